@@ -1,0 +1,84 @@
+// Package fault is the one error type of Sennit's core and modules: a code for
+// programs to test, a message for people, and the place in the input.
+package fault
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Code says what kind of failure an Error is.
+type Code string
+
+// The codes that scripts see in an error's code field.
+const (
+	Argument Code = "argument" // a call was given the wrong thing
+	Encoding Code = "encoding" // bytes are not text in their encoding, or text does not fit one
+	Number   Code = "number"   // text is not a number, or the number would be changed
+	Name     Code = "name"     // a dimension name is invalid, absent or ambiguous
+	Mismatch Code = "mismatch" // names, sizes or lengths disagree
+	Format   Code = "format"   // data does not have the structure that its format demands
+	IO       Code = "io"       // the system could not read or write
+	Denied   Code = "denied"   // the host has not granted this
+	Limit    Code = "limit"    // a limit on time, size or depth was reached
+)
+
+// Error is a failure and, as far as it is known, its place.
+type Error struct {
+	Code Code
+	// Message gives the cause and the cure; Error adds the place. Names of
+	// functions and options stand in `back_quotes`, so that each script language
+	// can show them in its own spelling. Text from the input goes through Quote.
+	Message string
+	Path    string
+	Line    int // from 1; 0 when unknown
+	Column  int // from 1; 0 when unknown
+	// Offset counts bytes from 0, after decompression and before decoding.
+	Offset    int64
+	HasOffset bool
+	Err       error // the cause, for errors.Is
+}
+
+// New returns an error with no place.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// At sets the byte offset and returns e.
+func (e *Error) At(offset int64) *Error {
+	e.Offset, e.HasOffset = offset, true
+	return e
+}
+
+// Because sets the cause and returns e.
+func (e *Error) Because(cause error) *Error {
+	e.Err = cause
+	return e
+}
+
+// Error gives the place and then the message, as in
+// "data.txt: line 3, column 2, offset 10: ...".
+func (e *Error) Error() string {
+	var place []string
+	if e.Line > 0 {
+		place = append(place, "line "+strconv.Itoa(e.Line))
+	}
+	if e.Column > 0 {
+		place = append(place, "column "+strconv.Itoa(e.Column))
+	}
+	if e.HasOffset {
+		place = append(place, "offset "+strconv.FormatInt(e.Offset, 10))
+	}
+	text := e.Message
+	if len(place) > 0 {
+		text = strings.Join(place, ", ") + ": " + text
+	}
+	if e.Path != "" {
+		text = Printable(e.Path) + ": " + text
+	}
+	return text
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
