@@ -1,0 +1,70 @@
+// Package text trims, splits, searches and formats strings, and packs lists of
+// them into ND4J's string buffer. Space means bytes 9 to 13 and 32 only; NUL and
+// all bytes outside ASCII are ordinary.
+package text
+
+import "strings"
+
+func isSpace(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }
+
+// CountSpaces returns the length in bytes of the run of space that s starts with.
+func CountSpaces(s string) int {
+	n := 0
+	for n < len(s) && isSpace(s[n]) {
+		n++
+	}
+	return n
+}
+
+// CountNonspaces returns the number of bytes before the first space in s.
+func CountNonspaces(s string) int {
+	n := 0
+	for n < len(s) && !isSpace(s[n]) {
+		n++
+	}
+	return n
+}
+
+// Trim returns s without space at either end.
+func Trim(s string) string {
+	s = s[CountSpaces(s):]
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// cutField splits s, which must not start with space, around its first run of space.
+func cutField(s string) (field, rest string) {
+	n := CountNonspaces(s)
+	return s[:n], s[n+CountSpaces(s[n:]):]
+}
+
+// EraseSpaces returns s without any space.
+func EraseSpaces(s string) string {
+	if s = Trim(s); CountNonspaces(s) == len(s) {
+		return s
+	}
+	var out strings.Builder
+	out.Grow(len(s))
+	for s != "" {
+		var field string
+		field, s = cutField(s)
+		out.WriteString(field)
+	}
+	return out.String()
+}
+
+// Fields returns the pieces of s between runs of space, none of them empty.
+func Fields(s string) []string {
+	s = Trim(s)
+	count := 0
+	for rest := s; rest != ""; count++ {
+		_, rest = cutField(rest)
+	}
+	fields := make([]string, count)
+	for i := range fields {
+		fields[i], s = cutField(s)
+	}
+	return fields
+}
