@@ -1,0 +1,106 @@
+package utf
+
+import (
+	"fmt"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Decoding gives these in place of a character.
+const (
+	badSequence rune = -1 - iota
+	cutShort         // more input could still complete the sequence
+	escape           // a change of state, which gives no text
+)
+
+// decodeUnicode reads the first character, or maximal bad subpart, of src,
+// which is not empty.
+func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
+	if enc == UTF8 {
+		if r, size = utf8.DecodeRune(src); r != utf8.RuneError || size > 1 {
+			return r, size
+		}
+		if !utf8.FullRune(src) {
+			return cutShort, len(src)
+		}
+		for !utf8.FullRune(src[:size+1]) {
+			size++
+		}
+		return badSequence, size
+	}
+	if size = unitSize(enc); len(src) < size {
+		return cutShort, len(src)
+	}
+	unit := getUnit(enc, src)
+	if utf8.ValidRune(rune(unit)) {
+		return rune(unit), size
+	}
+	if size == 2 && unit < 0xDC00 {
+		if len(src) < 4 {
+			return cutShort, len(src)
+		}
+		if joined := joinSurrogates(unit, getUnit(enc, src[2:])); joined != 0 {
+			return rune(joined), 4
+		}
+	}
+	return badSequence, size
+}
+
+func appendUnicode(dst []byte, r rune, enc Encoding) []byte {
+	if enc == UTF8 {
+		return utf8.AppendRune(dst, r)
+	}
+	var units [4]byte
+	if unitSize(enc) == 2 && r > 0xFFFF {
+		high, low := utf16.EncodeRune(r)
+		putUnit(enc, units[:], uint32(high))
+		putUnit(enc, units[2:], uint32(low))
+		return append(dst, units[:]...)
+	}
+	putUnit(enc, units[:], uint32(r))
+	return append(dst, units[:unitSize(enc)]...)
+}
+
+// describeBad says what is wrong with a sequence, given the decoder's verdict.
+func describeBad(sequence []byte, verdict rune, enc Encoding) string {
+	name := enc.String()
+	if enc < firstLegacy {
+		name = "UTF" + [...]string{UTF8: "-8", UTF16LE: "-16LE", UTF16BE: "-16BE", UTF32LE: "-32LE", UTF32BE: "-32BE"}[enc]
+	}
+	found, verb := "byte", "is"
+	if len(sequence) > 1 {
+		found, verb = "bytes", "are"
+	}
+	for _, b := range sequence {
+		found += fmt.Sprintf(" 0x%02X", b)
+	}
+	text := fmt.Sprintf("%s %s not %s", found, verb, name)
+	if size := enc.UnitSize(); size > 1 && len(sequence) == size {
+		unit := getUnit(enc, sequence)
+		if unit > utf8.MaxRune {
+			return fmt.Sprintf("%s: 0x%X is past U+10FFFF", text, unit)
+		}
+		return fmt.Sprintf("%s: 0x%X is a lone surrogate", text, unit)
+	}
+	if verdict == cutShort {
+		return text + ": the input ends in the middle of a character"
+	}
+	return text
+}
+
+const decodingCure = "; if the input is in another encoding, set `encoding` (such as \"windows-1252\"), or set `errors` to \"replace\""
+
+func unencodable(r rune, enc Encoding) *fault.Error {
+	return fault.New(fault.Encoding,
+		"%s has no character %s (%U); choose another encoding (such as \"utf-8\"), or set `errors` to \"replace\"",
+		enc, fault.Quote(string(r)), r)
+}
+
+// decodeFirstCure is for the calls that have no options.
+const decodeFirstCure = "; `decode` can read other encodings, and mends bad input when `errors` is \"replace\""
+
+func malformed(sequence []byte, verdict rune, enc Encoding, cure string) *fault.Error {
+	return fault.New(fault.Encoding, "%s%s", describeBad(sequence, verdict, enc), cure)
+}

@@ -1,0 +1,200 @@
+package utf
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Options adjust Recode and a Converter.
+type Options struct {
+	// Replace gives U+FFFD for each maximal bad subpart of the source, and "?"
+	// for a character that the target lacks, instead of an error.
+	Replace bool
+	// BOM begins Unicode output with exactly one BOM. Legacy encodings have none.
+	BOM bool
+	// KeepBOM passes the source's leading BOM on as U+FEFF.
+	KeepBOM bool
+}
+
+// Converter is Recode for one stream that arrives in pieces.
+type Converter struct {
+	from, to Encoding // as declared
+	options  Options
+	cure     string // ends the message about a bad sequence
+	decoder  decoder
+	encoder  encoder
+	measurer decoder // SourceLength's own, as it lags behind
+	started  bool
+	offset   int64 // of the first byte not yet converted
+	held     [2 * longestSequence]byte
+	heldSize int
+	err      error
+}
+
+// NewConverter returns a Converter at the start of a stream.
+func NewConverter(from, to Encoding, o Options) *Converter {
+	return &Converter{from: from, to: to, options: o, cure: decodingCure}
+}
+
+// Convert appends the conversion of src to dst. The stream may be cut anywhere:
+// an unfinished sequence waits for the next call, unless final says that there
+// is none. On error the result holds everything before the bad sequence, the
+// offset counts from the start of the stream, BOM included, and later calls
+// give the same error.
+func (c *Converter) Convert(dst, src []byte, final bool) ([]byte, error) {
+	// Held bytes are completed one at a time, so none of src is left among them
+	// that belongs to a later character.
+	for c.err == nil && c.heldSize > 0 && len(src) > 0 {
+		c.held[c.heldSize] = src[0]
+		src = src[1:]
+		dst = c.feed(dst, c.held[:c.heldSize+1], false)
+	}
+	if c.err == nil {
+		if c.heldSize > 0 {
+			src = c.held[:c.heldSize]
+		}
+		dst = c.feed(dst, src, final)
+	}
+	if c.err == nil && final {
+		dst = c.encoder.finish(dst)
+	}
+	return dst, c.err
+}
+
+// SourceLength maps a position in decoded text back to the source: it returns
+// how many bytes at the start of src give outputLength bytes of UTF-8, rounding
+// down to a whole character. A bad sequence counts as U+FFFD.
+//
+// src must begin at a character, after any BOM that was dropped (DetectBOM gives
+// its length), and must have passed through Convert. For a Stateful encoding,
+// each call must begin where the last one ended. The time taken is proportional
+// to outputLength.
+func (c *Converter) SourceLength(src []byte, outputLength int) int {
+	enc := c.from.concrete()
+	if c.started {
+		enc = c.decoder.enc
+	}
+	if c.measurer.enc != enc {
+		c.measurer = newDecoder(enc)
+	}
+	read := 0
+	if enc == UTF8 {
+		read = validUTF8(src[:max(0, min(len(src), outputLength))])
+		outputLength -= read
+	}
+	for outputLength > 0 && read < len(src) {
+		r, mark, size := c.measurer.next(src[read:], true)
+		switch r {
+		case escape:
+		case badSequence, cutShort:
+			outputLength -= utf8.RuneLen(utf8.RuneError)
+		default:
+			outputLength -= utf8.RuneLen(r)
+		}
+		if mark != 0 {
+			outputLength -= utf8.RuneLen(mark)
+		}
+		if outputLength >= 0 {
+			read += size
+		}
+	}
+	return read
+}
+
+// feed converts what it can of src and holds the rest.
+func (c *Converter) feed(dst, src []byte, final bool) []byte {
+	if !c.started && (final || !bomUndecided(src, c.from)) {
+		dst, src = c.start(dst, src)
+	}
+	if c.started {
+		dst, src = c.run(dst, src, final)
+	}
+	c.heldSize = copy(c.held[:], src)
+	return dst
+}
+
+// start settles the encodings and both BOMs.
+func (c *Converter) start(dst, src []byte) (out, rest []byte) {
+	from, bomLength := DetectBOM(src, c.from)
+	to := c.to.concrete()
+	c.decoder, c.encoder, c.started = newDecoder(from), newEncoder(to), true
+	writeBOM := to < firstLegacy && (c.options.BOM || c.to == UTF16 || c.to == UTF32)
+	if writeBOM {
+		dst = append(dst, boms[to]...)
+	}
+	if writeBOM || !c.options.KeepBOM {
+		src = src[bomLength:]
+		c.offset = int64(bomLength)
+	}
+	return dst, src
+}
+
+// run alternates between the kernel, if there is one, and single characters.
+func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
+	from, to := c.decoder.enc, c.encoder.enc
+	var bulk kernel
+	if from < firstLegacy && to < firstLegacy {
+		bulk = kernels[from][to]
+	}
+	// Growing by the least that the output can take spares a dst with room.
+	if least := leastOutput(len(src), from, to); cap(dst)-len(dst) < least {
+		dst = slices.Grow(dst, max(least, len(src)/from.UnitSize()*to.UnitSize()))
+	}
+	end := c.offset + int64(len(src))
+	for len(src) > 0 {
+		if bulk != nil {
+			read, written := bulk(dst[len(dst):cap(dst)], src)
+			if dst, src = dst[:len(dst)+written], src[read:]; len(src) == 0 {
+				break
+			}
+		}
+		r, mark, size := c.decoder.next(src, final)
+		if r == cutShort && !final {
+			break
+		}
+		var failure *fault.Error
+		switch {
+		case r == escape:
+		case r >= 0:
+			if dst, failure = c.put(dst, r); mark != 0 && failure == nil {
+				dst, failure = c.put(dst, mark)
+			}
+		case c.options.Replace:
+			dst, failure = c.put(dst, utf8.RuneError)
+		default:
+			failure = malformed(src[:size], r, from, c.cure)
+		}
+		if failure != nil {
+			c.err = failure.At(end - int64(len(src)))
+			return dst, nil
+		}
+		src = src[size:]
+	}
+	c.offset = end - int64(len(src))
+	return dst, src
+}
+
+// leastOutput is a lower bound on what length bytes of valid Unicode become.
+func leastOutput(length int, from, to Encoding) int {
+	if from == UTF8 && to != UTF8 {
+		return length / 4 * to.UnitSize()
+	}
+	if from.UnitSize() == 2 && to.UnitSize() == 4 {
+		return length
+	}
+	return length / from.UnitSize() * to.UnitSize()
+}
+
+func (c *Converter) put(dst []byte, r rune) ([]byte, *fault.Error) {
+	dst, ok := c.encoder.put(dst, r)
+	if ok {
+		return dst, nil
+	}
+	if !c.options.Replace {
+		return dst, unencodable(r, c.encoder.enc)
+	}
+	dst, _ = c.encoder.put(dst, '?')
+	return dst, nil
+}
