@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
@@ -64,7 +65,7 @@ func Unpack(data []byte, count int, enc utf.Encoding) ([]string, error) {
 	for i := range list {
 		start, end := header+int(offsetAt(data, i)), header+int(offsetAt(data, i+1))
 		if decoded, err = utf.Convert(decoded[:0], data[start:end], enc, utf.UTF8); err != nil {
-			return nil, inString(err, i, count, start)
+			return nil, inString(err, i, count, start, "set `encoding` to the one that the buffer was packed in")
 		}
 		list[i] = string(decoded)
 	}
@@ -118,7 +119,7 @@ func encodeEach(list []string, enc utf.Encoding, use func(i int, encoded []byte)
 	for i, s := range list {
 		source = append(source[:0], s...)
 		if encoded, err = utf.Convert(encoded[:0], source, utf.UTF8, enc); err != nil {
-			return inString(err, i, len(list), 0)
+			return inString(err, i, len(list), 0, "turn it into text with `utf.decode` first")
 		}
 		use(i, encoded)
 	}
@@ -126,10 +127,11 @@ func encodeEach(list []string, enc utf.Encoding, use func(i int, encoded []byte)
 }
 
 // inString places an encoding error in string i, which begins at offset start.
-func inString(err error, i, count, start int) error {
+func inString(err error, i, count, start int, cure string) error {
 	var e *fault.Error
 	if errors.As(err, &e) {
-		e.Message = fmt.Sprintf("in string %d of %d, %s", i+1, count, e.Message)
+		cause, _, _ := strings.Cut(e.Message, "; ") // its cure names options that packing lacks
+		e.Message = fmt.Sprintf("in string %d of %d, %s; %s", i+1, count, cause, cure)
 		e.Offset += int64(start)
 	}
 	return err
