@@ -1,0 +1,148 @@
+// Package files opens and writes the files that a host has granted. A write is
+// all or nothing: a failure leaves the old file whole.
+package files
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// stdio is the path of standard input and output.
+const stdio = "-"
+
+// Access is a set of grants. The zero value grants nothing.
+type Access struct {
+	Read   fs.FS     // what may be read; as confined as the FS itself
+	Write  *os.Root  // the folder that may be written in
+	All    bool      // every file of the process, in place of Read and Write
+	Stdin  io.Reader // what reading "-" gives
+	Stdout io.Writer // where writing "-" goes
+}
+
+// Open opens path for reading. The result is also an io.Seeker when it is a
+// regular file that can seek. Closing "-" leaves standard input open.
+func (a Access) Open(path string) (io.ReadCloser, error) {
+	if path == stdio {
+		if a.Stdin == nil {
+			return nil, notGranted(path, "reading standard input", "std.Stdio")
+		}
+		return io.NopCloser(a.Stdin), nil
+	}
+	file, err := a.open(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && info.IsDir() {
+		err = errFolder
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, failure(path, "read", err)
+	}
+	if !info.Mode().IsRegular() {
+		return struct{ io.ReadCloser }{file}, nil // hides a Seek that would fail or mislead
+	}
+	return file, nil
+}
+
+func (a Access) open(path string) (file fs.File, err error) {
+	switch {
+	case !a.All && a.Read == nil:
+		return nil, notGranted(path, "reading files", "std.ReadFrom")
+	case path == "":
+		err = errEmptyPath
+	case a.All:
+		file, err = os.Open(path)
+	case !filepath.IsLocal(path):
+		return nil, outside(path)
+	default:
+		file, err = a.Read.Open(filepath.ToSlash(filepath.Clean(path)))
+	}
+	if err != nil {
+		return nil, failure(path, "read", err)
+	}
+	return file, nil
+}
+
+// ReadBytes returns the bytes of path as they are. More than limit bytes are
+// refused; a limit of 0 or less is none.
+func (a Access) ReadBytes(path string, limit int) ([]byte, error) {
+	src, err := a.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = src.Close() }()
+	if limit <= 0 || limit == math.MaxInt {
+		limit = math.MaxInt - 1
+	}
+	var size int64
+	if file, ok := src.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			size = info.Size()
+		}
+	}
+	var data bytes.Buffer
+	if size <= int64(limit) {
+		data.Grow(int(size) + bytes.MinRead)
+		if size, err = data.ReadFrom(io.LimitReader(src, int64(limit)+1)); err != nil {
+			return nil, failure(path, "read", err)
+		}
+	}
+	if size > int64(limit) {
+		return nil, about(path, fault.New(fault.Limit,
+			"the file has more than the %d bytes that can be read at once; read it in pieces with `lines`", limit))
+	}
+	return data.Bytes(), nil
+}
+
+var (
+	errFolder    = errors.New("it is a folder; give the path of a file")
+	errEmptyPath = emptyPathError{}
+)
+
+type emptyPathError struct{}
+
+func (emptyPathError) Error() string { return "the path is empty" }
+func (emptyPathError) Unwrap() error { return fs.ErrNotExist }
+
+func about(path string, e *fault.Error) *fault.Error {
+	e.Path = path
+	return e
+}
+
+func notGranted(path, action, grant string) error {
+	return about(path, fault.New(fault.Denied, "%s is not granted; the host can grant it with %s", action, grant))
+}
+
+func outside(path string) error {
+	return about(path, fault.New(fault.Denied,
+		"the path is absolute or leads out of the granted folder; give a relative path that stays inside it"))
+}
+
+// failure words err for a user, without the system call or a temporary name.
+func failure(path, verb string, err error) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		placed := *known
+		return about(path, &placed)
+	}
+	cause := err
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		cause = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		cause = e.Err
+	}
+	// The os package does not export the error that a Root gives for an escape.
+	if strings.HasSuffix(cause.Error(), "path escapes from parent") {
+		return outside(path)
+	}
+	return about(path, fault.New(fault.IO, "cannot %s: %s", verb, fault.Printable(cause.Error())).Because(err))
+}

@@ -1,0 +1,166 @@
+package files
+
+import (
+	"bufio"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/utf"
+)
+
+const writeBlock = 64 << 10
+
+// WriteOptions say what happens to bytes on their way to a file.
+type WriteOptions struct {
+	Raw      bool         // never compress, whatever the name
+	Encode   bool         // Write is given UTF-8 text, cut anywhere, to encode
+	Encoding utf.Encoding // with Encode; the zero value is UTF-8
+	BOM      bool         // begin with a byte order mark; implies Encode
+}
+
+// Writer writes one file. Nothing is seen under the file's name until Close,
+// except in a pipe, a device or standard output, which are written directly.
+type Writer struct {
+	path       string
+	target     *target // nil for standard output
+	out        io.Writer
+	buffer     *bufio.Writer
+	compressor io.WriteCloser
+	converter  *utf.Converter
+	encoded    []byte
+	done       bool
+	err        error
+}
+
+// Create begins to write path, compressed if it ends in .gz or .zst. The caller
+// must end with Close or Discard.
+func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
+	var dir folder = everywhere{}
+	switch {
+	case path == stdio:
+		if a.Stdout == nil {
+			return nil, notGranted(path, "writing standard output", "std.Stdio")
+		}
+	case !a.All && a.Write == nil:
+		return nil, notGranted(path, "writing files", "std.WriteTo")
+	case path == "":
+		return nil, failure(path, "write", errEmptyPath)
+	case a.All:
+	case !filepath.IsLocal(path):
+		return nil, outside(path)
+	default:
+		dir = a.Write
+	}
+	suffix := strings.ToLower(filepath.Ext(path))
+	if o.Raw {
+		suffix = ""
+	}
+	if suffix == ".bz2" {
+		return nil, about(path, fault.New(fault.Argument,
+			"bzip2 can be read but not written; name the file .gz or .zst, or store compressed bytes with `write_bytes`"))
+	}
+	w := &Writer{path: path, out: a.Stdout}
+	if o.Encode || o.BOM {
+		w.converter = utf.NewConverter(utf.UTF8, o.Encoding, utf.Options{BOM: o.BOM, KeepBOM: true})
+	}
+	if path != stdio {
+		var err error
+		if w.target, err = openTarget(dir, path); err != nil {
+			return nil, failure(path, "write", err)
+		}
+		w.out = w.target.file
+		if w.target.temporary != "" { // someone may be waiting at the other end of anything else
+			w.buffer = bufio.NewWriterSize(w.out, writeBlock)
+			w.out = w.buffer
+		}
+	}
+	switch suffix {
+	case ".gz":
+		w.compressor = gzip.NewWriter(w.out)
+	case ".zst":
+		encoder, err := zstd.NewWriter(w.out, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+		if err != nil {
+			return nil, w.fail(err)
+		}
+		w.compressor = encoder
+	}
+	if w.compressor != nil {
+		w.out = w.compressor
+	}
+	return w, nil
+}
+
+// Write adds p to the file. A failure drops the file.
+func (w *Writer) Write(p []byte) (int, error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	if w.done {
+		return 0, failure(w.path, "write", fs.ErrClosed)
+	}
+	written := 0
+	for block := range slices.Chunk(p, writeBlock) {
+		if err := w.put(block, false); err != nil {
+			return written, w.fail(err)
+		}
+		written += len(block)
+	}
+	return written, nil
+}
+
+func (w *Writer) put(p []byte, final bool) (err error) {
+	if w.converter != nil {
+		if w.encoded, err = w.converter.Convert(w.encoded[:0], p, final); err != nil {
+			return err
+		}
+		p = w.encoded
+	}
+	if len(p) > 0 {
+		_, err = w.out.Write(p)
+	}
+	return err
+}
+
+// Close completes the file, or returns the error that dropped it. Further calls
+// give the same answer.
+func (w *Writer) Close() error {
+	if w.done {
+		return w.err
+	}
+	err := w.put(nil, true)
+	if err == nil && w.compressor != nil {
+		err = w.compressor.Close()
+	}
+	if err == nil && w.buffer != nil {
+		err = w.buffer.Flush()
+	}
+	if err == nil && w.target != nil {
+		err = w.target.complete()
+	}
+	if err != nil {
+		return w.fail(err)
+	}
+	*w = Writer{path: w.path, done: true}
+	return nil
+}
+
+// Discard drops what was written and leaves the old file. After Close it does nothing.
+func (w *Writer) Discard() {
+	if w.target != nil {
+		w.target.drop()
+	}
+	*w = Writer{path: w.path, done: true, err: w.err}
+}
+
+func (w *Writer) fail(err error) error {
+	w.err = failure(w.path, "write", err)
+	w.Discard()
+	return w.err
+}

@@ -1,0 +1,61 @@
+package lines
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/utf"
+)
+
+// Mark remembers where a record was, after its Reader has gone on or closed.
+type Mark struct {
+	path       string
+	line       int
+	origin     int64  // source offset of the window
+	position   int    // of the record in the window
+	raw        []byte // source of the window; nil if it needed no decoding
+	encoding   utf.Encoding
+	midStream  bool
+	binary     bool
+	undeclared bool // UTF-8 is only assumed
+}
+
+// Mark returns the place of the last record.
+func (r *Reader) Mark() Mark {
+	m := Mark{
+		path: r.options.Path, line: r.Line(), origin: r.origin + r.dropped, position: r.start,
+		binary: r.options.Binary, undeclared: r.options.Encoding == utf.Auto && r.origin == 0,
+	}
+	if r.decoder != nil {
+		m.origin, m.raw, m.encoding, m.midStream = r.origin+r.decoder.dropped, r.decoder.raw, r.encoding, r.dropped > 0
+	}
+	return m
+}
+
+// Place sets the path, line, column and source offset of e to those of the byte
+// at index in the last record, and returns e. Columns count characters.
+func (r *Reader) Place(e *fault.Error, index int) *fault.Error {
+	return r.Mark().Place(e, r.buf[r.start:r.start+r.length], index)
+}
+
+// Place is Reader.Place for a copy of the marked record.
+func (m Mark) Place(e *fault.Error, record []byte, index int) *fault.Error {
+	index = min(max(index, 0), len(record))
+	e.Path, e.Line, e.Column = m.path, m.line, index+1
+	if !m.binary {
+		e.Column = utf8.RuneCount(record[:index]) + 1
+		if nuls := bytes.Count(record, []byte{0}); m.undeclared && nuls > 0 && 3*nuls >= len(record) {
+			e.Message += "; the NUL bytes suggest UTF-16, which needs the option `encoding` (such as \"utf-16le\")"
+		}
+	}
+	length := m.position + index
+	if m.raw != nil {
+		if m.midStream && m.encoding.Stateful() {
+			e.Offset, e.HasOffset = 0, false // it depends on escape sequences that are gone
+			return e
+		}
+		length = utf.NewConverter(m.encoding, utf.UTF8, utf.Options{}).SourceLength(m.raw, length)
+	}
+	return e.At(m.origin + int64(length))
+}

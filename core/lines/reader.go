@@ -1,0 +1,215 @@
+// Package lines turns bytes into records: it decompresses, decodes and cuts, in
+// that order.
+package lines
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/utf"
+)
+
+// DefaultMaxLine is the most bytes in a record unless Options.MaxLine is set.
+const DefaultMaxLine = 256 << 20
+
+// Options say how to read. The zero value reads lines of UTF-8, or of the
+// encoding that a byte order mark shows.
+type Options struct {
+	Path      string // for errors
+	Encoding  utf.Encoding
+	Binary    bool   // give bytes: nothing is decoded, and a byte order mark stays
+	Replace   bool   // put U+FFFD for bad input instead of failing
+	Delimiter string // cut at exactly this, instead of at LF, CRLF and CR
+	MaxLine   int    // in decoded bytes; 0 means DefaultMaxLine
+	Range     *Range // needs an io.Seeker
+}
+
+// Reader gives the records of one input in order.
+type Reader struct {
+	text
+	delimiter []byte
+	maxLine   int
+	next      int // where in buf the next record begins
+	// No line end lies between next and these, so no byte is searched twice.
+	// With a delimiter only lf is used.
+	lf, cr  int
+	afterCR bool // an LF that comes next belongs to the last line end
+	start   int  // where in buf the last record begins
+	length  int
+	line    int
+	err     error
+}
+
+// NewReader reads records from src, which it never closes. Without a Range it
+// reads nothing until Next.
+func NewReader(src io.Reader, o Options) (*Reader, error) {
+	r := &Reader{text: text{src: src, options: o}, delimiter: []byte(o.Delimiter), maxLine: o.MaxLine}
+	var err error
+	switch {
+	case o.MaxLine < 0:
+		err = fault.New(fault.Argument, "`max_line` must be 1 or more, not %d", o.MaxLine)
+	case !o.Binary && !utf8.Valid(r.delimiter):
+		err = fault.New(fault.Argument, "`delimiter` %s is not text; to cut at bytes, set `encoding` to \"binary\"",
+			fault.Quote(o.Delimiter))
+	case o.Range != nil:
+		err = r.openShard()
+	}
+	if err != nil {
+		return nil, failure(o.Path, err)
+	}
+	if r.maxLine == 0 {
+		r.maxLine = DefaultMaxLine
+	}
+	return r, nil
+}
+
+// Next returns the next record without its end, or io.EOF. The bytes are valid
+// until the next call. After an error every call returns that error.
+func (r *Reader) Next() ([]byte, error) {
+	for r.err == nil {
+		var end, after int
+		if len(r.delimiter) == 0 {
+			end, after = r.findLineEnd()
+		} else {
+			end, after = r.findDelimiter()
+		}
+		if end < 0 {
+			if r.stop != io.EOF || r.next == r.ready {
+				r.err = r.refill()
+				continue
+			}
+			end, after = r.ready, r.ready
+		}
+		r.line++
+		r.start, r.length, r.next = r.next, end-r.next, after
+		if r.length > r.maxLine {
+			r.err = r.tooLong()
+			break
+		}
+		return r.buf[r.start:end:end], nil
+	}
+	return nil, r.err
+}
+
+// findLineEnd gives a line as soon as its CR has come, since a pipe may never
+// send another byte.
+func (r *Reader) findLineEnd() (end, after int) {
+	text := r.buf[:r.ready]
+	if r.afterCR && r.next < len(text) {
+		r.afterCR = false
+		if text[r.next] == '\n' {
+			r.next++
+		}
+	}
+	r.lf = indexFrom(text, max(r.lf, r.next), '\n')
+	if r.cr < r.lf {
+		r.cr = indexFrom(text, max(r.cr, r.next), '\r')
+	}
+	if r.cr < r.lf {
+		r.afterCR = true
+		return r.cr, r.cr + 1
+	}
+	if r.lf == len(text) {
+		return -1, 0
+	}
+	return r.lf, r.lf + 1
+}
+
+// indexFrom returns the index of the first c at or after from, or len(text).
+func indexFrom(text []byte, from int, c byte) int {
+	if i := bytes.IndexByte(text[from:], c); i >= 0 {
+		return from + i
+	}
+	return len(text)
+}
+
+func (r *Reader) findDelimiter() (end, after int) {
+	from := max(r.lf, r.next)
+	if i := bytes.Index(r.buf[from:r.ready], r.delimiter); i >= 0 {
+		return from + i, from + i + len(r.delimiter)
+	}
+	r.lf = r.ready - len(r.delimiter) + 1
+	return -1, 0
+}
+
+// refill gets more text for the unfinished record, or says why there is none.
+func (r *Reader) refill() error {
+	unfinished := r.ready - r.next
+	overlong := unfinished-max(len(r.delimiter)-1, 0) > r.maxLine
+	if r.stop == nil && !overlong {
+		r.forget(r.next)
+		r.lf, r.cr = max(r.lf-r.next, 0), max(r.cr-r.next, 0)
+		r.start, r.length, r.next = 0, 0, 0
+		r.fill()
+		return nil
+	}
+	if r.stop == io.EOF {
+		return io.EOF
+	}
+	r.line++
+	r.start, r.length = r.next, unfinished
+	if overlong {
+		return r.tooLong()
+	}
+	e := failure(r.options.Path, r.stop)
+	e.Line = r.Line()
+	if e.Code == fault.Encoding {
+		e.Column = utf8.RuneCount(r.buf[r.next:r.ready]) + 1
+	}
+	return e
+}
+
+func (r *Reader) tooLong() error {
+	e := r.Place(fault.New(fault.Limit,
+		"the line is longer than %d bytes; raise the option `max_line`, or set `delimiter` if lines end in another way",
+		r.maxLine), 0)
+	e.Column = 0
+	return e
+}
+
+// Line returns the number of the last record, from 1. In a shard it is 0.
+func (r *Reader) Line() int {
+	if r.options.Range != nil {
+		return 0
+	}
+	return r.line
+}
+
+// Close releases the decompressor and the buffers. It leaves the source open.
+func (r *Reader) Close() {
+	r.release()
+	r.start, r.length = 0, 0
+	if r.err == nil {
+		r.err = failure(r.options.Path, fs.ErrClosed)
+	}
+}
+
+// ReadAll returns the whole of src, decompressed and decoded, with its line ends
+// as they are. More than limit bytes are refused; a limit of 0 or less is none.
+func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
+	r, err := NewReader(src, o)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	r.unplaced = true
+	for r.stop == nil {
+		if r.fill(); limit > 0 && r.ready > limit {
+			return nil, failure(o.Path, fault.New(fault.Limit,
+				"the text has more than the %d bytes that can be read at once; read it in pieces with `lines`", limit))
+		}
+	}
+	all := r.buf[:r.ready]
+	if r.stop == io.EOF {
+		return all, nil
+	}
+	e := failure(o.Path, r.stop)
+	if e.Code == fault.Encoding && o.Range == nil {
+		e.Line = 1 + bytes.Count(all, []byte("\n")) + bytes.Count(all, []byte("\r")) - bytes.Count(all, []byte("\r\n"))
+		e.Column = 1 + utf8.RuneCount(all[bytes.LastIndexAny(all, "\r\n")+1:])
+	}
+	return nil, e
+}

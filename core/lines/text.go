@@ -1,0 +1,141 @@
+package lines
+
+import (
+	"errors"
+	"io"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/utf"
+)
+
+// Reads start small, so that a reader dropped after one line is cheap.
+const (
+	firstBlock   = 4 << 10
+	largestBlock = 128 << 10
+)
+
+var byteOrderMarks = []string{"\xef\xbb\xbf", "\xff\xfe\x00\x00", "\xfe\xff", "\x00\x00\xfe\xff"}
+
+// text is a window on the decompressed and decoded input.
+type text struct {
+	src          io.Reader
+	options      Options
+	in           *source // nil until the head of the input has been seen
+	decompressor *decompressor
+	encoding     utf.Encoding
+	decoder      *decoder // nil when the source's bytes are the text
+	origin       int64    // source offset of the first byte of text
+	unplaced     bool     // nobody will ask for source offsets
+
+	buf     []byte
+	ready   int   // buf[:ready] is checked; the rest is an unfinished character
+	dropped int64 // bytes of text before buf
+	block   int
+	stop    error // why nothing follows buf[:ready]
+}
+
+func (t *text) open() {
+	in := &source{Reader: t.src}
+	if format := in.compression(); format != "" {
+		t.decompressor = &decompressor{format: format, packed: in}
+		in = &source{Reader: t.decompressor}
+	}
+	t.readBOM(in)
+	t.begin(in)
+}
+
+func (t *text) readBOM(in *source) {
+	t.encoding = utf.UTF8
+	if !t.options.Binary {
+		var length int
+		t.encoding, length = utf.DetectBOM(in.peek(byteOrderMarks), t.options.Encoding)
+		in.head, t.origin = in.head[length:], int64(length)
+	}
+}
+
+func (t *text) begin(in *source) {
+	t.in = in
+	if !t.options.Binary && (t.encoding != utf.UTF8 || t.options.Replace) {
+		t.decoder = newDecoder(t.encoding, t.options.Replace)
+	}
+}
+
+// forget drops the first n bytes of the window.
+func (t *text) forget(n int) {
+	if n == 0 {
+		return
+	}
+	t.buf = t.buf[:copy(t.buf, t.buf[n:])]
+	t.ready -= n
+	t.dropped += int64(n)
+	if t.decoder != nil {
+		t.decoder.forget(n)
+	}
+}
+
+// fill reads once, and sets stop if that was the last time.
+func (t *text) fill() {
+	if t.in == nil {
+		t.open()
+	}
+	t.block = max(t.block, firstBlock)
+	if cap(t.buf)-len(t.buf) < t.block {
+		// Doubling keeps a very long line linear.
+		t.buf = append(make([]byte, 0, 2*len(t.buf)+t.block+t.block/4), t.buf...)
+	}
+	var n int
+	var bad error
+	if t.decoder != nil {
+		n, bad = t.decode()
+	} else {
+		n, t.stop = t.in.Read(t.buf[len(t.buf) : len(t.buf)+t.block])
+		t.buf = t.buf[:len(t.buf)+n]
+		bad = t.validate()
+	}
+	if bad != nil {
+		t.stop = bad
+		if e, ok := errors.AsType[*fault.Error](bad); ok && e.HasOffset {
+			e.Offset += t.origin
+		}
+	}
+	if n == t.block && n < largestBlock {
+		t.block *= 2
+	}
+}
+
+// validate moves ready over the good UTF-8 that has come.
+func (t *text) validate() error {
+	if t.options.Binary {
+		t.ready = len(t.buf)
+		return nil
+	}
+	fresh := t.buf[t.ready:]
+	if t.stop != io.EOF {
+		fresh = withoutUnfinishedRune(fresh)
+	}
+	err := utf.Validate(fresh, utf.UTF8)
+	if e, ok := errors.AsType[*fault.Error](err); ok {
+		t.ready += int(e.Offset)
+		e.Offset = t.dropped + int64(t.ready)
+	} else {
+		t.ready += len(fresh)
+	}
+	return err
+}
+
+func withoutUnfinishedRune(p []byte) []byte {
+	for i := len(p) - 1; i >= 0 && i > len(p)-utf8.UTFMax; i-- {
+		if !utf8.FullRune(p[i:]) {
+			return p[:i]
+		}
+	}
+	return p
+}
+
+func (t *text) release() {
+	if t.decompressor != nil {
+		t.decompressor.close()
+	}
+	*t = text{options: t.options}
+}
