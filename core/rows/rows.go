@@ -1,0 +1,294 @@
+// Package rows reads tables of numbers, working out their layout from the head
+// of the file. What it cannot read with confidence it refuses.
+package rows
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/lines"
+)
+
+// Options override parts of the layout. The zero value infers all of it.
+type Options struct {
+	Lines   lines.Options
+	Bits    int      // 32 or 64; 0 means 64
+	Sep     string   // " " means runs of spaces and tabs
+	Decimal byte     // '.' or ','
+	Header  *bool    // whether a line of names comes before the rows
+	Skip    *int     // lines to drop from the top, in place of looking for titles
+	Comment *string  // what begins a comment line; "" for none
+	Label   *bool    // whether the first column is text
+	Missing []string // words that mean NaN, as an empty cell does; nil for NA, N/A, #N/A and null
+	Ragged  bool     // rows may differ in width
+}
+
+// Row is one line of a table. It shares no memory with the reader.
+type Row struct {
+	Labels []string // the cells of the text columns
+	Values floats.Vector
+	Line   int // from 1; 0 in a shard
+}
+
+// Layout is how a file is being read.
+type Layout struct {
+	Sep          string
+	Decimal      byte
+	Header       bool
+	Names        []string // of the numeric columns; nil without a header
+	LabelNames   []string // of the text columns; nil without a header
+	LabelColumns []int    // from 0
+	Width        int      // numbers in a row; the usual count if rows are ragged
+	Count        int      // rows promised by word2vec's first line, else -1
+	Comment      string
+	Skipped      []int // lines before the first row, other than the header and count line
+}
+
+// Reader delivers the rows of one table. It reads nothing until first asked.
+type Reader struct {
+	src       io.Reader
+	options   Options
+	lines     *lines.Reader
+	table     *table
+	layoutErr error
+	held      []record // of the head, not yet delivered
+	afterHeld error    // what ended the head, if not its size
+	delivered int
+	err       error
+	scanner   scanner
+}
+
+// NewReader returns a reader of src, which it never closes. For a shard, src
+// must be an io.Seeker.
+func NewReader(src io.Reader, o Options) (*Reader, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	whole := o.Lines
+	whole.Range = nil
+	if _, seeks := src.(io.Seeker); !seeks && o.Lines.Range != nil {
+		return nil, fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
+	}
+	source, err := lines.NewReader(src, whole)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{src: src, options: o, lines: source}, nil
+}
+
+func (o *Options) check() error {
+	problem := ""
+	switch {
+	case o.Bits != 0 && o.Bits != 32 && o.Bits != 64:
+		problem = "`bits` must be 32 or 64"
+	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
+		problem = "`decimal` must be \".\" or \",\""
+	case strings.ContainsAny(o.Sep, "\"\r\n0123456789.+-"):
+		problem = "`sep` cannot hold a quote, a line end or part of a number"
+	case o.Skip != nil && *o.Skip < 0:
+		problem = "`skip` cannot be negative"
+	case o.Lines.Range != nil && o.Lines.Range.Start < 0:
+		problem = "`start` cannot be negative"
+	default:
+		return nil
+	}
+	return fault.New(fault.Argument, "%s", problem)
+}
+
+// Layout returns the layout, reading the head of the file if need be.
+func (r *Reader) Layout() (Layout, error) {
+	if err := r.prepare(); err != nil {
+		return Layout{}, err
+	}
+	l := r.table.Layout
+	l.Names, l.LabelNames = slices.Clone(l.Names), slices.Clone(l.LabelNames)
+	l.LabelColumns, l.Skipped = slices.Clone(l.LabelColumns), slices.Clone(l.Skipped)
+	return l, nil
+}
+
+// Next returns the next row, or io.EOF. An error comes after all the good rows
+// before it, and every later call repeats it.
+func (r *Reader) Next() (Row, error) {
+	if r.err != nil {
+		return Row{}, r.err
+	}
+	row, err := r.next()
+	r.err = err
+	return row, err
+}
+
+// Close releases the reader's buffers. Next then returns io.EOF.
+func (r *Reader) Close() {
+	r.lines.Close()
+	r.held, r.scanner = nil, scanner{}
+	if r.err == nil {
+		r.err = io.EOF
+	}
+	if r.table == nil && r.layoutErr == nil {
+		r.layoutErr = fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
+	}
+}
+
+func (r *Reader) next() (Row, error) {
+	if err := r.prepare(); err != nil {
+		return Row{}, err
+	}
+	for {
+		rec, err := r.record()
+		if err != nil {
+			return Row{}, r.finish(err)
+		}
+		row, ok := r.scanner.scan(r.table, rec.text)
+		if !ok {
+			if r.table.ignores(rec.text) {
+				continue
+			}
+			var bad *flaw
+			if row, bad = r.table.parse(rec.text); bad != nil {
+				if r.delivered == 0 && r.table.Count < 0 {
+					bad.err.Message += "; if this line is not a row, set `header` or `skip`"
+				}
+				return Row{}, rec.place(bad)
+			}
+		}
+		if r.delivered == r.table.Count && r.options.Lines.Range == nil {
+			return Row{}, rec.place(flawAt(0, fault.Format,
+				"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", r.table.Count))
+		}
+		r.delivered++
+		row.Line = rec.line
+		return row, nil
+	}
+}
+
+func (r *Reader) record() (record, error) {
+	if len(r.held) > 0 {
+		rec := r.held[0]
+		r.held[0] = record{}
+		r.held = r.held[1:]
+		return rec, nil
+	}
+	if r.afterHeld != nil {
+		return record{}, r.afterHeld
+	}
+	text, err := r.lines.Next()
+	if err != nil {
+		return record{}, err
+	}
+	return record{text, r.lines.Line(), r.lines.Mark()}, nil
+}
+
+func (r *Reader) finish(err error) error {
+	if !errors.Is(err, io.EOF) || r.options.Lines.Range != nil || r.delivered >= r.table.Count {
+		return err
+	}
+	e := fault.New(fault.Format, "the first line promises %d rows, but the file ends after %d; "+
+		"it may be cut off: fetch it again, or set `skip` to 1", r.table.Count, r.delivered)
+	e.Path, e.Line = r.options.Lines.Path, r.lines.Line()
+	return e
+}
+
+// The head that inference sees ends at whichever bound comes first, though wide
+// rows may pass the bound on bytes until there are enough to compare.
+const (
+	headLines    = 1000
+	headBytes    = 256 << 10
+	minHeadLines = 8
+	maxHeadBytes = 16 << 20
+)
+
+func (r *Reader) prepare() error {
+	if r.table == nil && r.layoutErr == nil {
+		r.layoutErr = r.readHead()
+	}
+	return r.layoutErr
+}
+
+func (r *Reader) readHead() error {
+	var head []record
+	var skipped []int
+	for size := 0; len(head) < headLines && size < maxHeadBytes && (size < headBytes || len(head) < minHeadLines); {
+		rec, err := r.record()
+		if err != nil {
+			r.afterHeld = err
+			break
+		}
+		if r.options.Skip != nil && rec.line <= *r.options.Skip {
+			skipped = append(skipped, rec.line)
+			continue
+		}
+		rec.text = bytes.Clone(rec.text)
+		head = append(head, rec)
+		size += len(rec.text)
+	}
+	t, first, err := infer(head, &r.options, r.afterHeld != nil)
+	if r.afterHeld != nil && !errors.Is(r.afterHeld, io.EOF) && (err != nil || first == len(head)) {
+		return r.afterHeld
+	}
+	if err != nil {
+		return err
+	}
+	t.Skipped = append(skipped, t.Skipped...)
+	r.held = head[first:]
+	if r.options.Lines.Range != nil {
+		if err := r.enterShard(); err != nil {
+			return err
+		}
+	}
+	r.table = t
+	return nil
+}
+
+// enterShard reopens the source at the shard, or at the first row if that is later.
+func (r *Reader) enterShard() error {
+	if len(r.held) == 0 {
+		return nil
+	}
+	shard, o := *r.options.Lines.Range, r.options.Lines
+	if r.held[0].line > 1 {
+		firstRow := r.held[0].place(flawAt(0, fault.Format, "")).Offset
+		if shard.Stop >= shard.Start {
+			firstRow = min(firstRow, shard.Stop)
+		}
+		shard.Start = max(shard.Start, firstRow)
+	}
+	o.Range = &shard
+	r.lines.Close()
+	r.held, r.afterHeld = nil, nil
+	if _, err := r.src.(io.Seeker).Seek(0, io.SeekStart); err != nil {
+		e := fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
+		e.Path = o.Path
+		return e.Because(err)
+	}
+	source, err := lines.NewReader(r.src, o)
+	if err == nil {
+		r.lines = source
+	}
+	return err
+}
+
+type record struct {
+	text []byte
+	line int
+	mark lines.Mark
+}
+
+// flaw is an error that knows its index in a record but not its place in the file.
+type flaw struct {
+	err *fault.Error
+	at  int
+}
+
+func flawAt(at int, code fault.Code, format string, args ...any) *flaw {
+	return &flaw{fault.New(code, format, args...), at}
+}
+
+func (rec record) place(f *flaw) *fault.Error {
+	rec.mark.Place(f.err, rec.text, f.at)
+	return f.err
+}
