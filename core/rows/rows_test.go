@@ -14,6 +14,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/utf"
 )
 
 func readAll(data string, o Options) ([]Row, *fault.Error) {
@@ -95,7 +96,11 @@ func TestEmbeddings(t *testing.T) {
 		{"pang_lee_polarity_fasttext.vec", "", 148, 100, 150},
 		{"pang_lee_polarity_fasttext.vec", "windows-1252", 1694, 100, 0},
 	} {
-		rows, e := readAll(load(t, corpus, "embeddings", c.file), Options{Lines: lines.Options{Encoding: c.encoding}})
+		var encoding utf.Encoding
+		if c.encoding != "" {
+			encoding, _ = utf.Lookup(c.encoding)
+		}
+		rows, e := readAll(load(t, corpus, "embeddings", c.file), Options{Lines: lines.Options{Encoding: encoding}})
 		if len(rows) != c.rows || len(rows[0].Values.F64) != c.width || (e != nil) != (c.failLine > 0) || e != nil && e.Line != c.failLine {
 			t.Errorf("%v: got %d rows, %v", c, len(rows), e)
 		}
