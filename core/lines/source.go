@@ -124,9 +124,10 @@ func (d *decompressor) open() (err error) {
 	default:
 		plain = bzip2.NewReader(d.packed)
 	}
-	if err == nil {
+	switch err {
+	case nil:
 		d.plain = plain
-	} else if err == io.EOF {
+	case io.EOF:
 		err = io.ErrUnexpectedEOF
 	}
 	return err
