@@ -289,6 +289,5 @@ func flawAt(at int, code fault.Code, format string, args ...any) *flaw {
 }
 
 func (rec record) place(f *flaw) *fault.Error {
-	rec.mark.Place(f.err, rec.text, f.at)
-	return f.err
+	return rec.mark.Place(f.err, rec.text, f.at)
 }
