@@ -22,6 +22,8 @@ const (
 	IO       Code = "io"       // the system could not read or write
 	Denied   Code = "denied"   // the host has not granted this
 	Limit    Code = "limit"    // a limit on time, size or depth was reached
+	Host     Code = "host"     // a host's function returned an error of its own
+	Panic    Code = "panic"    // a Go function panicked
 )
 
 // Error is a failure and, as far as it is known, its place.

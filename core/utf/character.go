@@ -25,7 +25,7 @@ func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
 		if !utf8.FullRune(src) {
 			return cutShort, len(src)
 		}
-		for !utf8.FullRune(src[:size+1]) {
+		for size < len(src) && !utf8.FullRune(src[:size+1]) {
 			size++
 		}
 		return badSequence, size

@@ -1,0 +1,171 @@
+package bridge
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Module is a named set of functions and constants.
+type Module struct {
+	Name, Doc string
+	Functions []*Function
+	Constants []*Constant
+}
+
+// ModuleRef lets the public Module type hold a declaration without showing it.
+type ModuleRef struct{ module *Module }
+
+// Ref wraps m.
+func (m *Module) Ref() ModuleRef { return ModuleRef{m} }
+
+// Module unwraps r.
+func (r ModuleRef) Module() *Module { return r.module }
+
+var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// Unwrap checks that the modules can stand side by side, and opens them.
+func Unwrap[M ~struct{ module *Module }](refs []M) ([]*Module, error) {
+	modules := make([]*Module, len(refs))
+	for i, ref := range refs {
+		module := ModuleRef(ref).module
+		if module == nil {
+			return nil, fault.New(fault.Argument, "module %d is empty; make it with bindings.NewModule", i)
+		}
+		for _, earlier := range modules[:i] {
+			if earlier.Name == module.Name {
+				return nil, fault.New(fault.Argument, "two modules are named %s; rename one", fault.Quote(module.Name))
+			}
+		}
+		modules[i] = module
+	}
+	return modules, nil
+}
+
+// MustBeIdentifier panics unless name can be written in a script. Declarations
+// are fixed in a program's source, so a bad one is a bug and not bad input.
+func MustBeIdentifier(name string) {
+	if !identifier.MatchString(name) {
+		panic(fmt.Sprintf("bindings: the name %q is not made of letters, digits and underscores", name))
+	}
+}
+
+// Constant is a value that a module holds.
+type Constant struct {
+	Name  Name
+	Doc   string
+	Shape *Shape
+	Make  func(Frame) (Value, error)
+}
+
+// Function is a function or a method.
+type Function struct {
+	Name Name
+	// Owner is the module or class, for messages.
+	Owner string
+	Doc   string
+	// Example holds the arguments of a sample call, as JSON values.
+	Example  string
+	Params   []Field
+	Result   *Shape
+	Method   bool // Params[0] is the receiver
+	Variadic bool
+	Invoke   func(Frame) (Value, error)
+}
+
+// Call runs the function on the frame's arguments.
+func (fn *Function) Call(f Frame) (Value, error) {
+	if f.Args() > len(fn.Params) && !fn.Variadic {
+		if err := fn.refuseExtraArguments(f); err != nil {
+			return nil, err
+		}
+	}
+	result, err := fn.Invoke(f)
+	if err != nil {
+		return nil, fn.explain(f, err)
+	}
+	return result, nil
+}
+
+func (fn *Function) refuseExtraArguments(f Frame) error {
+	given := f.Args()
+	for given > len(fn.Params) && f.Kind(f.Arg(given-1)) == KindNil {
+		given--
+	}
+	if given == len(fn.Params) {
+		return nil
+	}
+	return fault.New(fault.Argument, "%s: got %d arguments, but takes at most %d",
+		fn.title(), given-fn.receivers(), len(fn.Params)-fn.receivers())
+}
+
+func (fn *Function) receivers() int {
+	if fn.Method {
+		return 1
+	}
+	return 0
+}
+
+func (fn *Function) title() string {
+	if fn.Owner == "" {
+		return "`" + fn.Name.Snake + "`"
+	}
+	return "`" + fn.Owner + "." + fn.Name.Snake + "`"
+}
+
+// explain gives every conversion error the same wording, which names the function and the parameter.
+func (fn *Function) explain(f Frame, err error) error {
+	bad, ok := errors.AsType[*BadValue](err)
+	switch {
+	case !ok:
+		return err
+	case bad.Index == ResultIndex:
+		return Within(bad.Err, fn.title()+": result")
+	case fn.Method && bad.Index == 0:
+		return fault.New(fault.Argument, "%s is a method; call it on its object, as in x%s`%s`(...)",
+			fn.title(), f.Instance().Dialect.MethodCall, fn.Name.Snake)
+	}
+	place := fmt.Sprintf("%s: argument %d", fn.title(), bad.Index+1-fn.receivers())
+	if bad.Index < len(fn.Params) && fn.Params[bad.Index].Name.Snake != "" {
+		place += " (`" + fn.Params[bad.Index].Name.Snake + "`)"
+	}
+	return Within(bad.Err, place)
+}
+
+// Class is a kind of Go object that scripts hold by reference.
+type Class struct {
+	Name, Doc  string
+	Methods    []*Function
+	Properties []*Property
+	// Item and Next are set for an iterator. Next returns io.EOF at the end.
+	Item *Shape
+	Next func(f Frame, self any) (Value, error)
+}
+
+// Property is a field of a host's struct, which scripts read and write in place.
+type Property struct {
+	Name Name
+	Get  func(f Frame, self any) (Value, error)
+	Set  func(f Frame, self any, value Value) error
+}
+
+// Property finds a property by the language's spelling of its name.
+func (c *Class) Property(d *Dialect, name string) *Property {
+	for _, property := range c.Properties {
+		if d.Spell(property.Name) == name {
+			return property
+		}
+	}
+	return nil
+}
+
+// NoProperty is the error for assigning to a name that Property does not find.
+func (c *Class) NoProperty(d *Dialect, name string) error {
+	names := make([]string, len(c.Properties))
+	for i, property := range c.Properties {
+		names[i] = d.Spell(property.Name)
+	}
+	return Unknown("field", name, names)
+}

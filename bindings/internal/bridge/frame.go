@@ -1,0 +1,98 @@
+// Package bridge is where declarations and engine adapters meet: the call frame
+// that an adapter implements, and the declarations with their Go types erased.
+package bridge
+
+import (
+	"math/big"
+
+	"github.com/sennit/sennit/core/floats"
+)
+
+// Value is an engine's own value. Only the frame that it came from can look inside.
+type Value any
+
+// Kind sorts the values of both languages into the sets that declarations tell apart.
+type Kind uint8
+
+// The kinds of Value.
+const (
+	KindNil  Kind = iota // nil, undefined, or an argument left out
+	KindNull             // null, json.null
+	KindBool
+	KindNumber
+	KindBigInt
+	KindString
+	KindBytes
+	KindUnits16
+	KindUnits32
+	KindVector
+	KindList
+	KindMap
+	KindEmpty // Lua's empty table, which is both a list and a map
+	KindFunction
+	KindObject
+	KindOther
+)
+
+// Absent reports whether the kind stands for no value.
+func (k Kind) Absent() bool { return k <= KindNull }
+
+// Reader looks inside values. A false result means the value is of another kind.
+type Reader interface {
+	Kind(Value) Kind
+	// Describe names the value's type for a message, as in "a table".
+	Describe(Value) string
+	Bool(Value) (value, ok bool)
+	Number(Value) (float64, bool)
+	BigInt(Value) (*big.Int, bool)
+	// Text gives a string as UTF-8. Where that took a U+FFFD, flaw says why.
+	Text(Value) (text string, ok bool, flaw error)
+	// Bytes, Units16, Units32 and Vector share memory with the script.
+	Bytes(Value) ([]byte, bool)
+	Units16(Value) ([]uint16, bool)
+	Units32(Value) ([]uint32, bool)
+	Vector(Value) (floats.Vector, bool)
+	Object(Value) *Object
+	Len(list Value) int
+	Item(list Value, index int) Value
+	Keys(table Value) ([]string, error)
+	Get(table Value, key string) Value
+}
+
+// Writer makes values. It keeps the slices that it is given.
+type Writer interface {
+	// Nothing is the result of a function that has none.
+	Nothing() Value
+	// NoAnswer is nil or null.
+	NoAnswer() Value
+	// Null is like NoAnswer, but keeps its place in a list or map.
+	Null() Value
+	NewBool(bool) Value
+	NewNumber(float64) Value
+	NewBigInt(*big.Int) Value
+	NewText(string) (Value, error)
+	NewBytes([]byte) Value
+	NewUnits16([]uint16) Value
+	NewUnits32([]uint32) Value
+	NewVector(floats.Vector) Value
+	NewList([]Value) Value
+	NewMap(keys []string, values []Value) (Value, error)
+	// NewRecord shares keys, already in the language's spelling, among records.
+	NewRecord(keys []string, values []Value) Value
+	NewObject(*Object) Value
+	NewFunction(*Function) Value
+}
+
+// Frame is one call from a script, or the place from which the host calls one.
+type Frame interface {
+	Reader
+	Writer
+	Instance() *Instance
+	// Args and Arg count a method's receiver as argument 0.
+	Args() int
+	Arg(index int) Value
+	// Call calls a script function. It works after this frame's call has returned.
+	Call(function Value, args []Value) (Value, error)
+	// Current is the frame to use once this frame's call may have returned.
+	Current() Frame
+}

@@ -1,0 +1,60 @@
+package bridge
+
+import (
+	"context"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// DefaultMaxBytes bounds one string, list or file that a module builds.
+const DefaultMaxBytes = 256 << 20
+
+// State is the part of an Instance that the public type wraps.
+type State struct{ instance *Instance }
+
+// Instance gives the wrapped instance.
+func (s *State) Instance() *Instance { return s.instance }
+
+// Instance is what the modules keep for one VM.
+type Instance struct {
+	Dialect  *Dialect
+	MaxBytes int
+	// Context belongs to the running call.
+	Context context.Context
+	Resources
+	Turns
+	Public State
+	states map[*StateKey]any
+}
+
+// StateKey names a module's state by its address.
+type StateKey struct{ _ byte }
+
+// NewInstance returns the state of a VM in which nothing has run.
+func NewInstance(dialect *Dialect) *Instance {
+	in := &Instance{Dialect: dialect, MaxBytes: DefaultMaxBytes, Context: context.Background()}
+	in.Public.instance = in
+	in.changed.L = &in.mutex
+	return in
+}
+
+// StateOf returns the instance's own T for key, which starts as zero.
+func StateOf[T any](in *Instance, key *StateKey) *T {
+	state, ok := in.states[key].(*T)
+	if !ok {
+		if in.states == nil {
+			in.states = map[*StateKey]any{}
+		}
+		state = new(T)
+		in.states[key] = state
+	}
+	return state
+}
+
+// Reserve refuses to build count things of the given size when they pass MaxBytes.
+func (in *Instance) Reserve(count, size int) error {
+	if size > 0 && count > in.MaxBytes/size {
+		return fault.New(fault.Limit, "this needs more than the %d bytes allowed for one value; work in smaller pieces", in.MaxBytes)
+	}
+	return nil
+}

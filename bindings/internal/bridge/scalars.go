@@ -1,0 +1,180 @@
+package bridge
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
+)
+
+// MaxExact is the largest integer that no other integer rounds to as a double.
+const MaxExact = 1<<53 - 1
+
+// ReadBool reads true or false.
+func ReadBool(f Frame, v Value) (bool, error) {
+	if value, ok := f.Bool(v); ok {
+		return value, nil
+	}
+	return false, Expected(f, "a boolean", v)
+}
+
+// ReadFloat reads any number.
+func ReadFloat(f Frame, v Value) (float64, error) {
+	if value, ok := f.Number(v); ok {
+		return value, nil
+	}
+	return 0, Expected(f, "a number", v)
+}
+
+// ReadText reads a string, refusing one that has no UTF-8 form.
+func ReadText(f Frame, v Value) (string, error) {
+	text, ok, flaw := f.Text(v)
+	if !ok {
+		return "", Expected(f, "a string", v)
+	}
+	return text, flaw
+}
+
+// ReadBytes reads bytes, or a string as UTF-8, without copying.
+func ReadBytes(f Frame, v Value) ([]byte, error) {
+	if data, ok := f.Bytes(v); ok {
+		return data, nil
+	}
+	text, ok, flaw := f.Text(v)
+	if !ok {
+		return nil, Expected(f, "bytes or a string", v)
+	}
+	return []byte(text), flaw
+}
+
+// ReadInt reads a whole number from low to high.
+func ReadInt(f Frame, v Value, low, high int64) (int64, error) {
+	number, ok := f.Number(v)
+	value := int64(number)
+	if !ok || float64(value) != number || math.Abs(number) > MaxExact {
+		wide, err := readWide(f, v, false)
+		if err != nil {
+			return 0, err
+		}
+		if !wide.IsInt64() {
+			return 0, outOfRange(low, high, wide)
+		}
+		value = wide.Int64()
+	}
+	if value < low || value > high {
+		return 0, outOfRange(low, high, big.NewInt(value))
+	}
+	return value, nil
+}
+
+// ReadID reads an unsigned 64-bit integer.
+func ReadID(f Frame, v Value) (uint64, error) {
+	wide, err := readWide(f, v, true)
+	if err != nil {
+		return 0, err
+	}
+	if !wide.IsUint64() {
+		return 0, outOfRange(0, uint64(math.MaxUint64), wide)
+	}
+	return wide.Uint64(), nil
+}
+
+func outOfRange[T int64 | uint64](low, high T, got *big.Int) error {
+	return fault.New(fault.Argument, "expected an integer from %d to %d, got %.40s", low, high, got.String())
+}
+
+// readWide takes a decimal string only where the language has no better way to
+// hold the value: for an id, or past the integers that a double holds.
+func readWide(f Frame, v Value, isID bool) (*big.Int, error) {
+	if wide, ok := f.BigInt(v); ok {
+		return wide, nil
+	}
+	bigInts := f.Instance().Dialect.BigInts
+	if text, ok, _ := f.Text(v); ok && !bigInts && len(text) <= len("-18446744073709551615") {
+		if wide, ok := new(big.Int).SetString(text, 10); ok && (isID || wide.BitLen() > 53) {
+			return wide, nil
+		}
+	}
+	number, ok := f.Number(v)
+	shown := strconv.FormatFloat(number, 'g', -1, 64)
+	switch {
+	case !ok:
+		return nil, Expected(f, "an integer", v)
+	case number != math.Trunc(number) || math.IsInf(number, 0):
+		return nil, fault.New(fault.Argument, "expected an integer, got %s", shown)
+	case math.Abs(number) <= MaxExact:
+		return big.NewInt(int64(number)), nil
+	case bigInts:
+		return nil, fault.New(fault.Argument, "%s is past 2^53 and may have been rounded; pass a BigInt", shown)
+	}
+	return nil, fault.New(fault.Argument, "%s is past 2^53 and may have been rounded; pass its digits as a string", shown)
+}
+
+// WriteInt gives a number, or where that would round, the language's wide integer.
+func WriteInt(f Frame, value int64) Value {
+	if -MaxExact <= value && value <= MaxExact {
+		return f.NewNumber(float64(value))
+	}
+	return f.NewBigInt(big.NewInt(value))
+}
+
+// WriteID gives the language's wide integer, whatever the value.
+func WriteID(f Frame, id uint64) Value { return f.NewBigInt(new(big.Int).SetUint64(id)) }
+
+// ReadVector reads a vector without copying, or a list of numbers.
+func ReadVector(f Frame, v Value) (floats.Vector, error) {
+	if vector, ok := f.Vector(v); ok {
+		return vector, nil
+	}
+	values, err := ReadList(f, v, "a vector or a list of numbers", ReadFloat)
+	return floats.Vector{F64: values}, err
+}
+
+// ItemSize is about what one item of a list costs in an engine.
+const ItemSize = 16
+
+// ReadList reads each item of a list.
+func ReadList[T any](f Frame, v Value, want string, read func(Frame, Value) (T, error)) ([]T, error) {
+	if kind := f.Kind(v); kind != KindList && kind != KindEmpty {
+		return nil, Expected(f, want, v)
+	}
+	count := f.Len(v)
+	if err := f.Instance().Reserve(count, ItemSize); err != nil {
+		return nil, err
+	}
+	// A sparse array's length costs the script nothing, so it must not size an allocation.
+	items := make([]T, 0, min(count, 1<<12))
+	for i := range count {
+		item, err := read(f, f.Item(v, i))
+		if err != nil {
+			return nil, WithinItem(f, err, i)
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+// WriteList writes each item of a list.
+func WriteList[T any](f Frame, items []T, write func(Frame, T) (Value, error)) (Value, error) {
+	if err := f.Instance().Reserve(len(items), ItemSize); err != nil {
+		return nil, err
+	}
+	values := make([]Value, len(items))
+	for i, item := range items {
+		var err error
+		if values[i], err = write(f, item); err != nil {
+			return nil, WithinItem(f, err, i)
+		}
+	}
+	return f.NewList(values), nil
+}
+
+// ReadKeys gives the keys of a map.
+func ReadKeys(f Frame, v Value, want string) ([]string, error) {
+	if kind := f.Kind(v); kind != KindMap && kind != KindEmpty {
+		return nil, Expected(f, want, v)
+	}
+	return f.Keys(v)
+}

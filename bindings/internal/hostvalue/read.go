@@ -1,0 +1,249 @@
+package hostvalue
+
+import (
+	"encoding"
+	"math"
+	"reflect"
+	"strconv"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Read fills what target points to from a script's value. Everything is copied.
+func Read(f bridge.Frame, v bridge.Value, target any) (err error) {
+	walk := NewWalk(f)
+	switch target := target.(type) {
+	case nil:
+		return nil
+	case *string:
+		*target, err = bridge.ReadText(f, v)
+		return err
+	case *float64:
+		*target, err = bridge.ReadFloat(f, v)
+		return err
+	case PortableTarget:
+		return target.ReadScript(f, v)
+	}
+	pointer := reflect.ValueOf(target)
+	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
+		return fault.New(fault.Argument, "the result needs a pointer to go into, not %T", target)
+	}
+	return walk.read(v, pointer.Elem())
+}
+
+func (w *Walk) read(v bridge.Value, target reflect.Value) error {
+	f := w.frame
+	switch target.Kind() {
+	case reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map, reflect.Func:
+		if f.Kind(v).Absent() {
+			target.SetZero()
+			return nil
+		}
+	case reflect.Struct:
+		if target.Type() == reflect.TypeFor[struct{}]() {
+			return nil // the caller wants no result
+		}
+	}
+	if object := f.Object(v); object != nil && assignObject(object, target) {
+		return nil
+	}
+	if isText(target.Type()) {
+		return w.readTextual(v, target)
+	}
+	switch target.Kind() {
+	case reflect.Interface:
+		if target.NumMethod() > 0 {
+			return bridge.Expected(f, "a host's "+target.Type().String(), v)
+		}
+		found, err := w.readAny(f, v)
+		if err == nil {
+			target.Set(reflect.ValueOf(found))
+		}
+		return err
+	case reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		return w.read(v, target.Elem())
+	case reflect.Slice, reflect.Array:
+		return w.readList(v, target)
+	case reflect.Map:
+		return w.readMap(v, target)
+	case reflect.Struct:
+		return w.readStruct(v, target)
+	case reflect.Func:
+		return readFunc(f, v, target)
+	}
+	return w.readScalar(v, target)
+}
+
+func assignObject(object *bridge.Object, target reflect.Value) bool {
+	self := reflect.ValueOf(object.Self)
+	if self.Kind() == reflect.Pointer && self.Type().Elem() == target.Type() {
+		self = self.Elem()
+	}
+	if !self.Type().AssignableTo(target.Type()) {
+		return false
+	}
+	target.Set(self)
+	return true
+}
+
+func (w *Walk) readTextual(v bridge.Value, target reflect.Value) error {
+	text, err := w.readText(w.frame, v)
+	if wide, ok := w.frame.BigInt(v); ok {
+		text, err = wide.String(), nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := target.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)); err != nil {
+		return fault.New(fault.Argument, "%s is not a %s: %v", fault.Quote(text), target.Type(), err).Because(err)
+	}
+	return nil
+}
+
+func (w *Walk) readScalar(v bridge.Value, target reflect.Value) error {
+	f := w.frame
+	switch kind := target.Kind(); {
+	case kind == reflect.Bool:
+		truth, err := bridge.ReadBool(f, v)
+		target.SetBool(truth)
+		return err
+	case kind == reflect.String:
+		text, err := w.readText(f, v)
+		target.SetString(text)
+		return err
+	case target.CanInt():
+		high := int64(math.MaxInt64) >> (64 - target.Type().Bits())
+		number, err := bridge.ReadInt(f, v, -high-1, high)
+		target.SetInt(number)
+		return err
+	case kind == reflect.Uint64:
+		id, err := bridge.ReadID(f, v)
+		target.SetUint(id)
+		return err
+	case target.CanUint():
+		number, err := bridge.ReadInt(f, v, 0, int64(math.MaxInt64)>>max(63-target.Type().Bits(), 0))
+		target.SetUint(uint64(number))
+		return err
+	case target.CanFloat():
+		number, err := bridge.ReadFloat(f, v)
+		if target.OverflowFloat(number) {
+			return fault.New(fault.Argument, "%g is too large for a 32-bit float", number)
+		}
+		target.SetFloat(number)
+		return err
+	}
+	return unsupported(target.Type())
+}
+
+func unsupported(t reflect.Type) error {
+	return fault.New(fault.Argument, "a Go %s cannot pass to or from a script", t)
+}
+
+func (w *Walk) readList(v bridge.Value, target reflect.Value) error {
+	f := w.frame
+	kind := f.Kind(v)
+	if target.Kind() == reflect.Slice && target.Type().Elem().Kind() == reflect.Uint8 && kind != bridge.KindList && kind != bridge.KindEmpty {
+		shared, err := bridge.ReadBytes(f, v)
+		if err != nil {
+			return err
+		}
+		data, err := copyOf(w, shared)
+		target.SetBytes(data)
+		return err
+	}
+	count, item := itemsOf(f, kind, v)
+	if item == nil {
+		return bridge.Expected(f, "a list", v)
+	}
+	if err := w.Enter(v, count); err != nil {
+		return err
+	}
+	defer w.Leave()
+	if target.Kind() == reflect.Slice {
+		if err := w.Spend(count * max(int(target.Type().Elem().Size())-bridge.ItemSize, 0)); err != nil {
+			return err
+		}
+		target.Set(reflect.MakeSlice(target.Type(), count, count))
+	} else if count != target.Len() {
+		return fault.New(fault.Argument, "expected a list of %d items, got %d", target.Len(), count)
+	}
+	for i := range count {
+		if err := w.read(item(i), target.Index(i)); err != nil {
+			return bridge.WithinItem(f, err, i)
+		}
+	}
+	return nil
+}
+
+// itemsOf treats vectors and code units as the lists of numbers that they are.
+func itemsOf(f bridge.Frame, kind bridge.Kind, v bridge.Value) (count int, item func(int) bridge.Value) {
+	switch kind {
+	case bridge.KindList, bridge.KindEmpty:
+		return f.Len(v), func(i int) bridge.Value { return f.Item(v, i) }
+	case bridge.KindVector:
+		vector, _ := f.Vector(v)
+		return vector.Len(), func(i int) bridge.Value { return f.NewNumber(vector.At(i)) }
+	case bridge.KindUnits16:
+		units, _ := f.Units16(v)
+		return len(units), func(i int) bridge.Value { return f.NewNumber(float64(units[i])) }
+	case bridge.KindUnits32:
+		units, _ := f.Units32(v)
+		return len(units), func(i int) bridge.Value { return f.NewNumber(float64(units[i])) }
+	}
+	return 0, nil
+}
+
+func (w *Walk) readMap(v bridge.Value, target reflect.Value) error {
+	t := target.Type()
+	target.Set(reflect.MakeMap(t))
+	return w.eachEntry(w.frame, v, "a map", func(name string, entry bridge.Value) error {
+		key, item := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+		if err := parseKey(name, key); err != nil {
+			return err
+		}
+		err := w.read(entry, item)
+		target.SetMapIndex(key, item)
+		return err
+	})
+}
+
+// parseKey takes integer keys as decimal strings, as JSON does.
+func parseKey(name string, key reflect.Value) error {
+	var err error
+	switch {
+	case key.Kind() == reflect.String:
+		key.SetString(name)
+	case key.CanInt():
+		var number int64
+		number, err = strconv.ParseInt(name, 10, key.Type().Bits())
+		key.SetInt(number)
+	case key.CanUint():
+		var number uint64
+		number, err = strconv.ParseUint(name, 10, key.Type().Bits())
+		key.SetUint(number)
+	default:
+		return unsupported(reflect.MapOf(key.Type(), reflect.TypeFor[any]()))
+	}
+	if err != nil {
+		return fault.New(fault.Argument, "expected a key that is a Go %s", key.Type())
+	}
+	return nil
+}
+
+func (w *Walk) readStruct(v bridge.Value, target reflect.Value) error {
+	layout := structOf(target.Type())
+	dialect := w.frame.Instance().Dialect
+	return w.eachEntry(w.frame, v, "a record", func(key string, entry bridge.Value) error {
+		field := layout.find(dialect, key)
+		if field == nil {
+			return bridge.Unknown("field", key, layout.names(dialect))
+		}
+		place, err := field.settable(target)
+		if err != nil {
+			return err
+		}
+		return w.read(entry, place)
+	})
+}

@@ -1,0 +1,169 @@
+package hostvalue
+
+import (
+	"cmp"
+	"encoding"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
+)
+
+type structField struct {
+	name  bridge.Name
+	index []int
+}
+
+// structLayout is what scripts see of a struct type.
+type structLayout struct {
+	fields       []structField
+	snake, camel []string
+	// class is nil if a pointer to the struct has no methods to offer.
+	class           *bridge.Class
+	hasValueMethods bool
+}
+
+var layouts sync.Map // of reflect.Type to *structLayout
+
+func structOf(t reflect.Type) *structLayout {
+	if known, ok := layouts.Load(t); ok {
+		return known.(*structLayout)
+	}
+	layout := &structLayout{fields: fieldsOf(t)}
+	for _, field := range layout.fields {
+		layout.snake = append(layout.snake, field.name.Snake)
+		layout.camel = append(layout.camel, field.name.Camel)
+	}
+	if methods := methodsOf(reflect.PointerTo(t)); len(methods) > 0 {
+		layout.class = newClass(t, methods, layout.fields)
+		layout.hasValueMethods = len(methodsOf(t)) > 0
+	}
+	known, _ := layouts.LoadOrStore(t, layout)
+	return known.(*structLayout)
+}
+
+// fieldsOf follows json tags: a tag's name is used as written, in both languages.
+func fieldsOf(t reflect.Type) (fields []structField) {
+	var closed [][]int // embedded structs whose fields are not promoted
+	for _, field := range reflect.VisibleFields(t) {
+		if slices.ContainsFunc(closed, func(outer []int) bool {
+			return len(field.Index) > len(outer) && slices.Equal(field.Index[:len(outer)], outer)
+		}) {
+			continue
+		}
+		tag, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if field.Anonymous && tag != "" {
+			closed = append(closed, field.Index)
+		}
+		inner := field.Type
+		if inner.Kind() == reflect.Pointer {
+			inner = inner.Elem()
+		}
+		promoted := field.Anonymous && tag == "" && inner.Kind() == reflect.Struct
+		switch {
+		case !field.IsExported() || tag == "-" || promoted:
+		case tag != "":
+			fields = append(fields, structField{bridge.Name{Snake: tag, Camel: tag}, field.Index})
+		default:
+			fields = append(fields, structField{bridge.NameOf(bridge.SnakeCase(field.Name)), field.Index})
+		}
+	}
+	return fields
+}
+
+func (l *structLayout) names(d *bridge.Dialect) []string {
+	if d.CamelCase {
+		return l.camel
+	}
+	return l.snake
+}
+
+func (l *structLayout) find(d *bridge.Dialect, name string) *structField {
+	if i := slices.Index(l.names(d), name); i >= 0 {
+		return &l.fields[i]
+	}
+	return nil
+}
+
+// settable finds the field, making the embedded structs on the way to it.
+func (f *structField) settable(owner reflect.Value) (reflect.Value, error) {
+	for _, step := range f.index {
+		if owner.Kind() == reflect.Pointer {
+			if owner.IsNil() && !owner.CanSet() {
+				return owner, fault.New(fault.Argument, "the field is inside a nil, unexported %s", owner.Type())
+			}
+			if owner.IsNil() {
+				owner.Set(reflect.New(owner.Type().Elem()))
+			}
+			owner = owner.Elem()
+		}
+		owner = owner.Field(step)
+	}
+	return owner, nil
+}
+
+// goOnlyMethods serve Go's own interfaces. A script that took a host's embedded
+// mutex could stop the host, and a String method does not make data an object.
+var goOnlyMethods = []string{
+	"Lock", "Unlock", "TryLock", "RLock", "RUnlock", "TryRLock", "RLocker",
+	"String", "GoString", "MarshalJSON", "UnmarshalJSON",
+}
+
+func methodsOf(t reflect.Type) (methods []reflect.Method) {
+	for method := range t.Methods() {
+		if !slices.Contains(goOnlyMethods, method.Name) {
+			methods = append(methods, method)
+		}
+	}
+	return methods
+}
+
+func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *bridge.Class {
+	class := &bridge.Class{Name: cmp.Or(t.Name(), "struct")}
+	for _, method := range methods {
+		if function, err := newFunction(bridge.SnakeCase(method.Name), method.Func, true); err == nil {
+			function.Owner = class.Name
+			class.Methods = append(class.Methods, function)
+		}
+	}
+	for _, field := range fields {
+		class.Properties = append(class.Properties, &bridge.Property{
+			Name: field.name,
+			Get: func(f bridge.Frame, self any) (bridge.Value, error) {
+				walk := NewWalk(f)
+				return walk.writeField(reflect.ValueOf(self).Elem(), &field)
+			},
+			Set: func(f bridge.Frame, self any, v bridge.Value) error {
+				return field.set(f, reflect.ValueOf(self).Elem(), v)
+			},
+		})
+	}
+	return class
+}
+
+// set converts first, so that a bad value leaves the field as it was.
+func (f *structField) set(frame bridge.Frame, owner reflect.Value, v bridge.Value) error {
+	place, err := f.settable(owner)
+	if err != nil {
+		return err
+	}
+	walk, fresh := NewWalk(frame), reflect.New(place.Type()).Elem()
+	if err := walk.read(v, fresh); err != nil {
+		return bridge.Within(err, "field `"+f.name.Snake+"`")
+	}
+	place.Set(fresh)
+	return nil
+}
+
+type textual interface {
+	encoding.TextMarshaler
+	encoding.TextUnmarshaler
+}
+
+// isText reports whether scripts see the type as a string, as they do a time.Time.
+func isText(t reflect.Type) bool {
+	return t.PkgPath() != "" && t.Kind() != reflect.Interface && reflect.PointerTo(t).Implements(reflect.TypeFor[textual]())
+}

@@ -1,0 +1,136 @@
+package hostvalue
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+)
+
+// ReadData reads what JSON can hold, with maps as Pairs.
+func ReadData(f bridge.Frame, v bridge.Value) (any, error) {
+	walk := Walk{frame: f, dataOnly: true}
+	return walk.readAny(f, v)
+}
+
+// untypedCallback is what a script's function becomes when Go asks for no type.
+type untypedCallback = func(ctx context.Context, args ...any) (any, error)
+
+// readAny picks the Go type that fits the script's value.
+func (w *Walk) readAny(f bridge.Frame, v bridge.Value) (any, error) {
+	switch kind := f.Kind(v); kind {
+	case bridge.KindNil, bridge.KindNull:
+		return nil, nil
+	case bridge.KindBool:
+		return bridge.ReadBool(f, v)
+	case bridge.KindNumber:
+		return bridge.ReadFloat(f, v)
+	case bridge.KindString:
+		return w.readText(f, v)
+	case bridge.KindBigInt:
+		wide, _ := f.BigInt(v)
+		switch {
+		case !w.dataOnly && wide.IsInt64():
+			return wide.Int64(), nil
+		case !w.dataOnly && wide.IsUint64():
+			return wide.Uint64(), nil
+		}
+		return wide, w.Spend(wide.BitLen() / 8)
+	case bridge.KindVector:
+		vector, _ := f.Vector(v)
+		if vector.Bits() == 32 {
+			return copyOf(w, vector.F32)
+		}
+		return copyOf(w, vector.F64)
+	case bridge.KindUnits16:
+		units, _ := f.Units16(v)
+		return copyOf(w, units)
+	case bridge.KindUnits32:
+		units, _ := f.Units32(v)
+		return copyOf(w, units)
+	case bridge.KindList, bridge.KindEmpty:
+		if err := w.Enter(v, f.Len(v)); err != nil {
+			return nil, err
+		}
+		defer w.Leave()
+		return bridge.ReadList(f, v, "a list", w.readAny)
+	case bridge.KindMap:
+		return w.readAnyMap(f, v)
+	default:
+		if w.dataOnly {
+			return nil, bridge.Expected(f, "plain data", v)
+		}
+		return w.readReference(f, kind, v)
+	}
+}
+
+func (w *Walk) readReference(f bridge.Frame, kind bridge.Kind, v bridge.Value) (any, error) {
+	switch kind {
+	case bridge.KindBytes:
+		data, _ := f.Bytes(v)
+		return copyOf(w, data)
+	case bridge.KindObject:
+		return f.Object(v).Self, nil
+	case bridge.KindFunction:
+		var callback untypedCallback
+		err := readFunc(f, v, reflect.ValueOf(&callback).Elem())
+		return callback, err
+	}
+	return nil, bridge.Expected(f, "a value that Go can hold", v)
+}
+
+func (w *Walk) readText(f bridge.Frame, v bridge.Value) (string, error) {
+	text, err := bridge.ReadText(f, v)
+	if err != nil {
+		return "", err
+	}
+	return text, w.Spend(len(text))
+}
+
+func copyOf[T any](w *Walk, shared []T) ([]T, error) {
+	if err := w.Spend(len(shared) * int(reflect.TypeFor[T]().Size())); err != nil {
+		return nil, err
+	}
+	return slices.Clone(shared), nil
+}
+
+func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
+	var pairs Pairs
+	err := w.eachEntry(f, v, "a map", func(key string, entry bridge.Value) error {
+		item, err := w.readAny(f, entry)
+		pairs.Keys, pairs.Values = append(pairs.Keys, key), append(pairs.Values, item)
+		return err
+	})
+	if err != nil || w.dataOnly {
+		return pairs, err
+	}
+	items := make(map[string]any, len(pairs.Keys))
+	for i, key := range pairs.Keys {
+		items[key] = pairs.Values[i]
+	}
+	return items, nil
+}
+
+// eachEntry leaves out undefined entries, as Lua has none and JSON.stringify drops them.
+func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit func(key string, entry bridge.Value) error) error {
+	keys, err := bridge.ReadKeys(f, v, want)
+	if err != nil {
+		return err
+	}
+	if err := w.Enter(v, len(keys)); err != nil {
+		return err
+	}
+	defer w.Leave()
+	for _, key := range keys {
+		if err := w.Spend(len(key)); err != nil {
+			return err
+		}
+		if entry := f.Get(v, key); f.Kind(entry) != bridge.KindNil {
+			if err := visit(key, entry); err != nil {
+				return bridge.WithinKey(err, key)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+// Package hostvalue converts ordinary Go values to and from a script's by
+// reflection, as strictly as the declared types do.
+package hostvalue
+
+import (
+	"slices"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
+)
+
+// MaxDepth bounds the nesting of a value, since converting it uses the Go stack.
+const MaxDepth = 1000
+
+// Pairs is a map that keeps its order.
+type Pairs struct {
+	Keys   []string
+	Values []any
+}
+
+// Portable is a Go value that converts itself.
+type Portable interface {
+	WriteScript(bridge.Frame) (bridge.Value, error)
+}
+
+// PortableTarget is a pointer that fills itself from a script's value.
+type PortableTarget interface {
+	ReadScript(bridge.Frame, bridge.Value) error
+}
+
+// Walk is one conversion of one value. It bounds depth, size and time: a small
+// value that refers to its parts many times over can unfold without end.
+type Walk struct {
+	frame bridge.Frame
+	// open holds the containers that the walk is inside of.
+	open  []any
+	spent int
+	steps int
+	// dataOnly refuses what JSON cannot hold, and keeps the order of maps.
+	dataOnly bool
+}
+
+// NewWalk starts a conversion.
+func NewWalk(f bridge.Frame) Walk { return Walk{frame: f} }
+
+// Enter steps into a container of count items. identity is nil if it cannot be part of a cycle.
+func (w *Walk) Enter(identity any, count int) error {
+	if identity != nil && slices.Contains(w.open, identity) {
+		return fault.New(fault.Argument, "the value contains itself; break the cycle")
+	}
+	if len(w.open) >= MaxDepth {
+		return fault.New(fault.Limit, "the value is nested more than %d deep", MaxDepth)
+	}
+	w.open = append(w.open, identity)
+	if err := w.frame.Instance().Reserve(count, bridge.ItemSize); err != nil {
+		return err
+	}
+	const containerSize = 64
+	return w.Spend(containerSize + count*bridge.ItemSize)
+}
+
+// Leave steps out of a container.
+func (w *Walk) Leave() { w.open = w.open[:len(w.open)-1] }
+
+// Spend counts bytes towards the limit, and now and then looks at the deadline.
+func (w *Walk) Spend(bytes int) error {
+	instance := w.frame.Instance()
+	w.spent += bytes
+	if w.steps++; w.steps%1024 == 0 {
+		if err := instance.Context.Err(); err != nil {
+			return err
+		}
+	}
+	return instance.Reserve(w.spent, 1)
+}

@@ -1,0 +1,237 @@
+package hostvalue
+
+import (
+	"encoding"
+	"fmt"
+	"maps"
+	"math/big"
+	"reflect"
+	"slices"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/floats"
+)
+
+// Write hands a Go value to a script. Data is copied; a struct with methods is held by reference.
+func Write(f bridge.Frame, x any) (bridge.Value, error) {
+	walk := NewWalk(f)
+	return walk.writeAny(f, x)
+}
+
+// WriteNamed is Write for a global, whose name a function's errors should give.
+func WriteNamed(f bridge.Frame, name string, x any) (bridge.Value, error) {
+	if function := reflect.ValueOf(x); function.Kind() == reflect.Func && !function.IsNil() {
+		return writeFunc(f, name, function)
+	}
+	return Write(f, x)
+}
+
+// writeAny spares the commonest types the cost of reflection.
+func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
+	switch x := x.(type) {
+	case nil:
+		return w.missing(), nil
+	case string:
+		return f.NewText(x)
+	case float64:
+		return f.NewNumber(x), nil
+	case int:
+		return bridge.WriteInt(f, int64(x)), nil
+	case bool:
+		return f.NewBool(x), nil
+	case *big.Int:
+		if x != nil {
+			return f.NewBigInt(new(big.Int).Set(x)), nil
+		}
+	case floats.Vector:
+		return f.NewVector(floats.Vector{F64: slices.Clone(x.F64), F32: slices.Clone(x.F32)}), nil
+	case Pairs:
+		return w.writeEntries(nil, x.Keys, func(i int) (bridge.Value, error) { return w.writeAny(f, x.Values[i]) })
+	case Portable:
+		return x.WriteScript(f)
+	}
+	return w.write(reflect.ValueOf(x))
+}
+
+// missing is null inside a list or map, where Lua's nil would lose its place.
+func (w *Walk) missing() bridge.Value {
+	if len(w.open) > 0 {
+		return w.frame.Null()
+	}
+	return w.frame.NoAnswer()
+}
+
+func (w *Walk) write(x reflect.Value) (bridge.Value, error) {
+	f := w.frame
+	switch x.Kind() {
+	case reflect.Interface, reflect.Pointer, reflect.Func:
+		if x.IsNil() {
+			return w.missing(), nil
+		}
+	}
+	if isText(x.Type()) {
+		text, err := addressable(x).Addr().Interface().(encoding.TextMarshaler).MarshalText()
+		if err != nil {
+			return nil, err
+		}
+		return f.NewText(string(text))
+	}
+	switch x.Kind() {
+	case reflect.Interface:
+		if failure, ok := x.Interface().(error); ok {
+			return f.NewText(failure.Error())
+		}
+		return w.writeAny(f, x.Interface())
+	case reflect.Pointer:
+		return w.writePointer(x)
+	case reflect.Struct:
+		return w.writeStruct(x)
+	case reflect.Slice, reflect.Array:
+		return w.writeList(x)
+	case reflect.Map:
+		return w.writeMap(x)
+	case reflect.Func:
+		return writeFunc(f, "function", x)
+	}
+	return writeScalar(f, x)
+}
+
+func writeScalar(f bridge.Frame, x reflect.Value) (bridge.Value, error) {
+	switch kind := x.Kind(); {
+	case kind == reflect.Bool:
+		return f.NewBool(x.Bool()), nil
+	case kind == reflect.String:
+		return f.NewText(x.String())
+	case x.CanInt():
+		return bridge.WriteInt(f, x.Int()), nil
+	case x.CanUint() && (kind == reflect.Uint64 || x.Uint() > bridge.MaxExact):
+		return bridge.WriteID(f, x.Uint()), nil
+	case x.CanUint():
+		return f.NewNumber(float64(x.Uint())), nil
+	case x.CanFloat():
+		return f.NewNumber(x.Float()), nil
+	}
+	return nil, unsupported(x.Type())
+}
+
+func addressable(x reflect.Value) reflect.Value {
+	if x.CanAddr() {
+		return x
+	}
+	copied := reflect.New(x.Type()).Elem()
+	copied.Set(x)
+	return copied
+}
+
+// reference identifies a pointer, map or slice. A struct and its first field share an address, but not a type.
+type reference struct {
+	address uintptr
+	length  int
+	of      reflect.Type
+}
+
+func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
+	if wide, ok := x.Interface().(*big.Int); ok {
+		return w.writeAny(w.frame, wide)
+	}
+	if pointee := x.Type().Elem(); pointee.Kind() == reflect.Struct && !isText(pointee) {
+		if class := structOf(pointee).class; class != nil {
+			return w.frame.NewObject(&bridge.Object{Class: class, Self: x.Interface()}), nil
+		}
+	}
+	if err := w.Enter(reference{x.Pointer(), 0, x.Type()}, 0); err != nil {
+		return nil, err
+	}
+	defer w.Leave()
+	return w.write(x.Elem())
+}
+
+func (w *Walk) writeStruct(x reflect.Value) (bridge.Value, error) {
+	if x.Type() == reflect.TypeFor[floats.Vector]() || x.Type() == reflect.TypeFor[Pairs]() {
+		return w.writeAny(w.frame, x.Interface())
+	}
+	layout := structOf(x.Type())
+	if layout.hasValueMethods {
+		copied := reflect.New(x.Type())
+		copied.Elem().Set(x)
+		return w.writePointer(copied)
+	}
+	if err := w.Enter(nil, len(layout.fields)); err != nil {
+		return nil, err
+	}
+	defer w.Leave()
+	names := layout.names(w.frame.Instance().Dialect)
+	values := make([]bridge.Value, len(layout.fields))
+	for i := range layout.fields {
+		var err error
+		if values[i], err = w.writeField(x, &layout.fields[i]); err != nil {
+			return nil, bridge.WithinKey(err, names[i])
+		}
+	}
+	return w.frame.NewRecord(names, values), nil
+}
+
+// writeField gives nil, not null, for an unset field, so that Lua's `if x.field` works.
+func (w *Walk) writeField(owner reflect.Value, field *structField) (bridge.Value, error) {
+	x, err := owner.FieldByIndexErr(field.index)
+	if kind := x.Kind(); err != nil || (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Func) && x.IsNil() {
+		return w.frame.NoAnswer(), nil
+	}
+	return w.write(x)
+}
+
+func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
+	var identity any
+	if x.Kind() == reflect.Slice && x.Len() > 0 {
+		identity = reference{x.Pointer(), x.Len(), x.Type()}
+	}
+	if x.Kind() == reflect.Slice && x.Type().Elem().Kind() == reflect.Uint8 {
+		data, err := copyOf(w, x.Bytes())
+		return w.frame.NewBytes(data), err
+	}
+	if err := w.Enter(identity, x.Len()); err != nil {
+		return nil, err
+	}
+	defer w.Leave()
+	values := make([]bridge.Value, x.Len())
+	for i := range values {
+		var err error
+		if values[i], err = w.write(x.Index(i)); err != nil {
+			return nil, bridge.WithinItem(w.frame, err, i)
+		}
+	}
+	return w.frame.NewList(values), nil
+}
+
+func (w *Walk) writeMap(x reflect.Value) (bridge.Value, error) {
+	items := make(map[string]reflect.Value, x.Len())
+	for key, item := range x.Seq2() {
+		switch {
+		case key.Kind() == reflect.String:
+			items[key.String()] = item
+		case key.CanInt():
+			items[fmt.Sprint(key.Int())] = item
+		case key.CanUint():
+			items[fmt.Sprint(key.Uint())] = item
+		default:
+			return nil, unsupported(x.Type())
+		}
+	}
+	keys := slices.Sorted(maps.Keys(items))
+	return w.writeEntries(reference{x.Pointer(), 0, x.Type()}, keys, func(i int) (bridge.Value, error) { return w.write(items[keys[i]]) })
+}
+
+func (w *Walk) writeEntries(identity any, keys []string, entry func(int) (bridge.Value, error)) (bridge.Value, error) {
+	if err := w.Enter(identity, len(keys)); err != nil {
+		return nil, err
+	}
+	defer w.Leave()
+	values := make([]bridge.Value, len(keys))
+	for i, key := range keys {
+		var err error
+		if values[i], err = entry(i); err != nil {
+			return nil, bridge.WithinKey(err, key)
+		}
+	}
+	return w.frame.NewMap(keys, values)
+}

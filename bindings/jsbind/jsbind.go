@@ -1,0 +1,192 @@
+// Package jsbind puts declared modules into a goja runtime.
+package jsbind
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/bindings/internal/hostvalue"
+)
+
+const rootName = "sennit"
+
+var dialect = bridge.Dialect{CamelCase: true, UTF16: true, BigInts: true, MethodCall: "."}
+
+// Install makes the modules available to the global require, as "sennit/NAME" and
+// as fields of "sennit". Each is built when first required. Any other name goes to
+// the require that vm already has, so enable that one first.
+func Install(vm *goja.Runtime, mods ...bindings.Module) (*bindings.Instance, error) {
+	b, err := New(vm, mods...)
+	if err != nil {
+		return nil, err
+	}
+	hosts := vm.Get("require")
+	hostsRequire, hasRequire := goja.AssertFunction(hosts)
+	require := b.Native("require", func(call goja.FunctionCall) goja.Value {
+		name := call.Argument(0).String()
+		if module := b.Require(name); module != nil {
+			return module
+		}
+		if !hasRequire {
+			b.Throw(bridge.Unknown("module", name, b.Names()))
+		}
+		module, err := hostsRequire(call.This, call.Arguments...)
+		if err != nil {
+			panic(err)
+		}
+		return module
+	})
+	if hasRequire {
+		// This keeps properties such as require.resolve within reach.
+		if err := require.SetPrototype(hosts.ToObject(vm)); err != nil {
+			return nil, err
+		}
+	}
+	return b.Instance(), vm.Set("require", require)
+}
+
+// Binding joins modules and Go values to one goja runtime. It is for a host that
+// writes its own require; others need only [Install].
+type Binding struct {
+	vm       *goja.Runtime
+	instance *bridge.Instance
+	modules  []*bridge.Module
+	frame    frame
+
+	// These fill on first use, to keep a new VM cheap.
+	built        map[string]*goja.Object
+	prototypes   map[*bridge.Class]*goja.Object
+	constructors [builtinCount]goja.Value
+}
+
+// New binds the modules to vm, and changes nothing in it.
+func New(vm *goja.Runtime, mods ...bindings.Module) (*Binding, error) {
+	modules, err := bridge.Unwrap(mods)
+	if err != nil {
+		return nil, err
+	}
+	b := &Binding{vm: vm, instance: bridge.NewInstance(&dialect), modules: modules}
+	b.frame.Binding = b
+	return b, nil
+}
+
+// Instance returns the modules' state.
+func (b *Binding) Instance() *bindings.Instance { return (*bindings.Instance)(&b.instance.Public) }
+
+// Names lists what Require knows.
+func (b *Binding) Names() []string {
+	names := []string{rootName}
+	for _, module := range b.modules {
+		names = append(names, rootName+"/"+module.Name)
+	}
+	return names
+}
+
+// Require returns the object for "sennit" or "sennit/NAME", or nil for any other name.
+func (b *Binding) Require(name string) *goja.Object {
+	if object := b.built[name]; object != nil {
+		return object
+	}
+	var object *goja.Object
+	if name == rootName {
+		object = b.vm.NewObject()
+		for _, module := range b.modules {
+			define(object, module.Name, b.Require(rootName+"/"+module.Name))
+		}
+	} else if short, ok := strings.CutPrefix(name, rootName+"/"); ok {
+		object = b.build(short)
+	}
+	if object != nil {
+		if b.built == nil {
+			b.built = map[string]*goja.Object{}
+		}
+		b.built[name] = object
+	}
+	return object
+}
+
+func (b *Binding) build(name string) *goja.Object {
+	for _, module := range b.modules {
+		if module.Name != name {
+			continue
+		}
+		object := b.vm.NewObject()
+		for _, function := range module.Functions {
+			define(object, function.Name.Camel, b.function(function))
+		}
+		for _, constant := range module.Constants {
+			value, err := constant.Make(&b.frame)
+			if err != nil {
+				b.Throw(err)
+			}
+			define(object, constant.Name.Camel, value.(goja.Value))
+		}
+		return object
+	}
+	return nil
+}
+
+// ToJS converts a Go value, as script.Config.Globals describes. A function's errors give its name.
+func (b *Binding) ToJS(name string, x any) (goja.Value, error) {
+	value, err := hostvalue.WriteNamed(&b.frame, name, x)
+	if err != nil {
+		return nil, bridge.Within(err, name)
+	}
+	return value.(goja.Value), nil
+}
+
+// FromJS fills what target points to, as script.Call describes. Errors give name
+// as the place. Getters run, so call it where a script's exception may panic.
+func (b *Binding) FromJS(name string, value goja.Value, target any) error {
+	return bridge.Within(hostvalue.Read(&b.frame, value, target), name)
+}
+
+// Native makes a function that shows name in stack traces, in place of a Go symbol.
+func (b *Binding) Native(name string, body func(goja.FunctionCall) goja.Value) *goja.Object {
+	function := b.vm.ToValue(body).(*goja.Object)
+	must(function.DefineDataProperty("name", b.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	return function
+}
+
+func (b *Binding) function(function *bridge.Function) *goja.Object {
+	return b.Native(function.Name.Camel, func(call goja.FunctionCall) goja.Value {
+		f := &b.frame
+		defer b.leave(f.call)
+		f.call = arguments{values: call.Arguments}
+		if function.Method {
+			f.call.receiver = call.This
+		}
+		if len(call.Arguments) == 3 && isArrayCallback(function, call.Arguments) {
+			f.call.values = call.Arguments[:1]
+		}
+		result, err := function.Call(f)
+		if err != nil {
+			b.Throw(err)
+		}
+		return result.(goja.Value)
+	})
+}
+
+// isArrayCallback knows the item, index and array that list.map(text.trim) passes.
+func isArrayCallback(function *bridge.Function, args []goja.Value) bool {
+	if function.Variadic || len(function.Params) > 2 || !goja.IsNumber(args[1]) {
+		return false
+	}
+	array, ok := args[2].(*goja.Object)
+	return ok && args[0].SameAs(orUndefined(array.GetIdx(args[1].ToInteger())))
+}
+
+// define adds an own property. Unlike Set, it treats "__proto__" as any other name.
+func define(object *goja.Object, name string, value goja.Value) {
+	must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+}
+
+// must throws a script's exception on, as goja expects of native code.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,118 @@
+package jsbind
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
+)
+
+// handle shows a Go object's properties; its methods are on the prototype.
+type handle struct {
+	binding *Binding
+	object  *bridge.Object
+}
+
+func (h *handle) Has(key string) bool { return h.object.Class.Property(&dialect, key) != nil }
+func (h *handle) Delete(string) bool  { return false }
+
+func (h *handle) Keys() (keys []string) {
+	for _, property := range h.object.Class.Properties {
+		keys = append(keys, property.Name.Camel)
+	}
+	return keys
+}
+
+func (h *handle) Get(key string) goja.Value {
+	property := h.object.Class.Property(&dialect, key)
+	if property == nil {
+		return nil
+	}
+	b := h.binding
+	defer b.leave(b.frame.call)
+	value, err := property.Get(&b.frame, h.object.Self)
+	if err != nil {
+		b.Throw(err)
+	}
+	return value.(goja.Value)
+}
+
+func (h *handle) Set(key string, value goja.Value) bool {
+	b := h.binding
+	defer b.leave(b.frame.call)
+	property := h.object.Class.Property(&dialect, key)
+	if property == nil {
+		b.Throw(h.object.Class.NoProperty(&dialect, key))
+	}
+	if err := property.Set(&b.frame, h.object.Self, value); err != nil {
+		b.Throw(err)
+	}
+	return true
+}
+
+func (f *frame) NewObject(object *bridge.Object) bridge.Value {
+	value := f.vm.NewDynamicObject(&handle{f.Binding, object})
+	must(value.SetPrototype(f.prototype(object.Class)))
+	return value
+}
+
+func (b *Binding) prototype(class *bridge.Class) *goja.Object {
+	if prototype := b.prototypes[class]; prototype != nil {
+		return prototype
+	}
+	prototype := b.vm.NewObject()
+	must(prototype.DefineDataPropertySymbol(goja.SymToStringTag, b.vm.ToValue(class.Name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	for _, method := range class.Methods {
+		defineMethod(prototype, method.Name.Camel, b.function(method))
+	}
+	if class.Next != nil {
+		b.makeIterable(prototype, class)
+	}
+	if b.prototypes == nil {
+		b.prototypes = map[*bridge.Class]*goja.Object{}
+	}
+	b.prototypes[class] = prototype
+	return prototype
+}
+
+func defineMethod(prototype *goja.Object, name string, method *goja.Object) {
+	must(prototype.DefineDataProperty(name, method, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+var stepKeys = []string{"value", "done"}
+
+// step holds an iterator result and its two values in one allocation.
+type step struct {
+	record
+	slots [2]bridge.Value
+}
+
+func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
+	// Inheriting from the language's own iterators gives Symbol.iterator, take, map and toArray.
+	if iterator, ok := b.vm.GlobalObject().Get("Iterator").(*goja.Object); ok {
+		must(prototype.SetPrototype(iterator.Get("prototype").ToObject(b.vm)))
+	}
+	itself := func(call goja.FunctionCall) goja.Value { return call.This }
+	must(prototype.DefineDataPropertySymbol(goja.SymIterator, b.Native("[Symbol.iterator]", itself), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	stepper := func(name string, advance func(*bridge.Object) (item bridge.Value, more bool, err error)) {
+		defineMethod(prototype, name, b.Native(name, func(call goja.FunctionCall) goja.Value {
+			defer b.leave(b.frame.call)
+			object := b.frame.Object(call.This)
+			if object == nil || object.Class != class {
+				b.Throw(fault.New(fault.Argument, "%s is a method of %s", name, class.Name))
+			}
+			item, more, err := advance(object)
+			if err != nil {
+				b.Throw(err)
+			}
+			if !more {
+				item = goja.Undefined()
+			}
+			result := &step{slots: [2]bridge.Value{item, b.vm.ToValue(!more)}}
+			result.record = record{stepKeys, result.slots[:]}
+			return b.vm.NewDynamicObject(&result.record)
+		}))
+	}
+	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })
+	stepper("return", func(object *bridge.Object) (bridge.Value, bool, error) { return nil, false, object.Close() })
+}

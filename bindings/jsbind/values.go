@@ -1,0 +1,134 @@
+package jsbind
+
+import (
+	"math/big"
+	"slices"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/utf"
+)
+
+type builtin int
+
+const (
+	uint8Array builtin = iota
+	uint16Array
+	uint32Array
+	float32Array
+	float64Array
+	plainError
+	builtinCount
+)
+
+var builtinNames = [builtinCount]string{"Uint8Array", "Uint16Array", "Uint32Array", "Float32Array", "Float64Array", "Error"}
+
+func (b *Binding) construct(which builtin, argument goja.Value) *goja.Object {
+	if b.constructors[which] == nil {
+		b.constructors[which] = orUndefined(b.vm.GlobalObject().Get(builtinNames[which]))
+	}
+	object, err := b.vm.New(b.constructors[which], argument)
+	must(err)
+	return object
+}
+
+// typedArray wraps Go memory without copying it.
+func typedArray[T byte | uint16 | uint32 | float32 | float64](b *Binding, which builtin, items []T) *goja.Object {
+	data := []byte{} // goja takes nil for a detached buffer
+	if len(items) > 0 {
+		data = unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), len(items)*int(unsafe.Sizeof(items[0])))
+	}
+	return b.construct(which, b.vm.ToValue(b.vm.NewArrayBuffer(data)))
+}
+
+func (f *frame) Nothing() bridge.Value                 { return goja.Undefined() }
+func (f *frame) NoAnswer() bridge.Value                { return goja.Null() }
+func (f *frame) Null() bridge.Value                    { return goja.Null() }
+func (f *frame) NewBool(truth bool) bridge.Value       { return f.vm.ToValue(truth) }
+func (f *frame) NewNumber(number float64) bridge.Value { return f.vm.ToValue(number) }
+func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return f.vm.ToValue(wide) }
+func (f *frame) NewBytes(data []byte) bridge.Value     { return typedArray(f.Binding, uint8Array, data) }
+
+func (f *frame) NewUnits16(units []uint16) bridge.Value {
+	return typedArray(f.Binding, uint16Array, units)
+}
+
+func (f *frame) NewUnits32(units []uint32) bridge.Value {
+	return typedArray(f.Binding, uint32Array, units)
+}
+
+func (f *frame) NewVector(vector floats.Vector) bridge.Value {
+	if vector.Bits() == 32 {
+		return typedArray(f.Binding, float32Array, vector.F32)
+	}
+	return typedArray(f.Binding, float64Array, vector.F64)
+}
+
+func (f *frame) NewFunction(function *bridge.Function) bridge.Value { return f.function(function) }
+
+// NewText refuses bad UTF-8, which goja would later turn into U+FFFD without a word.
+func (f *frame) NewText(text string) (bridge.Value, error) {
+	if !utf8.ValidString(text) {
+		return nil, utf.Validate([]byte(text), utf.UTF8)
+	}
+	return f.vm.ToValue(text), nil
+}
+
+func (f *frame) NewList(items []bridge.Value) bridge.Value {
+	values := make([]any, len(items))
+	for i, item := range items {
+		values[i] = item
+	}
+	return f.vm.NewArray(values...)
+}
+
+func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
+	object := f.vm.NewObject()
+	for i, key := range keys {
+		if !utf8.ValidString(key) {
+			return nil, bridge.WithinKey(utf.Validate([]byte(key), utf.UTF8), key)
+		}
+		define(object, key, values[i].(goja.Value))
+	}
+	return object, nil
+}
+
+func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
+	return f.vm.NewDynamicObject(&record{keys, values})
+}
+
+// record behaves as a plain object, and costs a third as much to make.
+type record struct {
+	keys   []string // shared with other records, so copied before any change
+	values []bridge.Value
+}
+
+func (r *record) Has(key string) bool { return slices.Contains(r.keys, key) }
+func (r *record) Keys() []string      { return r.keys }
+
+func (r *record) Get(key string) goja.Value {
+	if i := slices.Index(r.keys, key); i >= 0 {
+		return r.values[i].(goja.Value)
+	}
+	return nil
+}
+
+func (r *record) Set(key string, value goja.Value) bool {
+	if i := slices.Index(r.keys, key); i >= 0 {
+		r.values[i] = value
+	} else {
+		r.keys, r.values = append(slices.Clip(r.keys), key), append(r.values, value)
+	}
+	return true
+}
+
+func (r *record) Delete(key string) bool {
+	if i := slices.Index(r.keys, key); i >= 0 {
+		r.keys, r.values = slices.Delete(slices.Clone(r.keys), i, i+1), slices.Delete(r.values, i, i+1)
+	}
+	return true
+}

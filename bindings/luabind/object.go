@@ -1,0 +1,94 @@
+package luabind
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
+)
+
+func (f *frame) NewObject(object *bridge.Object) bridge.Value {
+	b := f.binding
+	metatable := b.classes[object.Class]
+	if metatable == nil {
+		if b.classes == nil {
+			b.classes = map[*bridge.Class]*lua.LTable{}
+		}
+		metatable = b.classMetatable(f.thread, object.Class)
+		b.classes[object.Class] = metatable
+	}
+	return &lua.LUserData{Value: object, Env: f.thread.Env, Metatable: metatable}
+}
+
+// Members lists the methods and fields of a vector or handle, without running anything.
+func Members(value lua.LValue) (names []string) {
+	if payload[*vector](value) != nil {
+		return []string{"totable"}
+	}
+	if object := payload[*bridge.Object](value); object != nil {
+		for _, method := range object.Class.Methods {
+			names = append(names, method.Name.Snake)
+		}
+		for _, property := range object.Class.Properties {
+			names = append(names, property.Name.Snake)
+		}
+	}
+	return names
+}
+
+type metamethod func(f *frame, object *bridge.Object) (bridge.Value, error)
+
+func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable {
+	metatable := sealedMetatable(L, class.Name)
+	define := func(event string, body metamethod) {
+		metatable.RawSetString(event, L.NewFunction(func(L *lua.LState) int {
+			defer b.raisePanic(L)
+			object := payload[*bridge.Object](L.Get(1))
+			if object == nil || object.Class != class {
+				b.Raise(L, fault.New(fault.Argument, "%s needs a %s", event, class.Name))
+			}
+			result, err := body(b.frame(L), object)
+			if err != nil {
+				b.Raise(L, err)
+			}
+			L.Push(luaValue(result))
+			return 1
+		}))
+	}
+	methods := L.CreateTable(0, len(class.Methods))
+	for _, method := range class.Methods {
+		methods.RawSetString(method.Name.Snake, b.function(L, method))
+	}
+	metatable.RawSetString("__index", methods)
+	metatable.RawSetString("__tostring", constantFunction(L, lua.LString("<"+class.Name+">")))
+	define("__newindex", setProperty)
+	if len(class.Properties) > 0 {
+		define("__index", func(f *frame, object *bridge.Object) (bridge.Value, error) {
+			name := f.thread.Get(2).String()
+			if property := class.Property(&dialect, name); property != nil {
+				return property.Get(f, object.Self)
+			}
+			return methods.RawGetString(name), nil
+		})
+	}
+	if class.Next != nil {
+		// A generic for calls whatever it is given, so the handle is its own step function.
+		define("__call", func(f *frame, object *bridge.Object) (bridge.Value, error) {
+			item, _, err := object.Next(f)
+			if item == lua.LNil {
+				item = f.Null() // nil would end the loop early
+			}
+			return item, err
+		})
+	}
+	return metatable
+}
+
+func setProperty(f *frame, object *bridge.Object) (bridge.Value, error) {
+	name := f.thread.Get(2).String()
+	property := object.Class.Property(&dialect, name)
+	if property == nil {
+		return nil, object.Class.NoProperty(&dialect, name)
+	}
+	return nil, property.Set(f, object.Self, f.thread.Get(3))
+}

@@ -1,0 +1,121 @@
+package std
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"math"
+	"strings"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/utf"
+)
+
+// reading holds the options that all readers share.
+type reading struct {
+	source      sourceEncoding
+	replace     bool
+	delimiter   string
+	maxLine     int
+	start, stop *int
+}
+
+type sourceEncoding struct {
+	encoding utf.Encoding
+	binary   bool
+}
+
+func lookUpSource(name string) (source sourceEncoding, err error) {
+	if source.binary = strings.EqualFold(name, "binary"); !source.binary {
+		source.encoding, err = utf.Lookup(name)
+	}
+	return source, err
+}
+
+var nonEmptyString = b.Derive(b.String, func(s string) (string, error) {
+	if s == "" {
+		return "", fault.New(fault.Argument, "it is empty; give at least one character, or leave it out")
+	}
+	return s, nil
+}, nil)
+
+func decodingFields[S any](in func(*S) *reading) []b.Field[S] {
+	return []b.Field[S]{
+		b.NewField("encoding", `By default a byte order mark decides, else UTF-8. "binary" gives bytes.`,
+			b.Derive(b.String, lookUpSource, nil), func(o *S) *sourceEncoding { return &in(o).source }),
+		errorsField(func(o *S) *bool { return &in(o).replace }),
+	}
+}
+
+func readingFields[S any](in func(*S) *reading) []b.Field[S] {
+	offset := b.Optional(b.IntBetween(0, math.MaxInt))
+	return append(decodingFields(in),
+		b.NewField("delimiter", "Cut at exactly this, instead of at line ends.", nonEmptyString, func(o *S) *string { return &in(o).delimiter }),
+		b.NewField("max_line", "The longest line, in bytes; 256 MiB by default.", b.IntBetween(1, math.MaxInt), func(o *S) *int { return &in(o).maxLine }),
+		b.NewField("start", "Give only the lines that begin at or after this byte.", offset, func(o *S) **int { return &in(o).start }),
+		b.NewField("stop", "Give only the lines that begin before this byte.", offset, func(o *S) **int { return &in(o).stop }),
+	)
+}
+
+func itself[T any](x *T) *T { return x }
+
+var (
+	readOptions  = b.Options("ReadOptions", decodingFields(itself[reading])...)
+	linesOptions = b.Options("LinesOptions", readingFields(itself[reading])...)
+	textOrBytes  = b.OneOf(b.String, b.Bytes)
+	linesType    = b.Iterator[b.Either[string, []byte], *lineSource]("Lines", "The lines of a file.", textOrBytes, nil)
+)
+
+func (o reading) forFile(caller *b.Instance, path string) lines.Options {
+	options := lines.Options{
+		Path: path, Encoding: o.source.encoding, Binary: o.source.binary, Replace: o.replace,
+		Delimiter: o.delimiter, MaxLine: min(cmp.Or(o.maxLine, lines.DefaultMaxLine), caller.MaxBytes()),
+	}
+	if o.start != nil || o.stop != nil {
+		options.Range = &lines.Range{Start: int64(*cmp.Or(o.start, new(0))), Stop: int64(*cmp.Or(o.stop, new(-1)))}
+	}
+	return options
+}
+
+// opened is a reader together with the file under it.
+type opened[R interface{ Close() }] struct {
+	reader R
+	file   io.Closer
+}
+
+func (o *opened[R]) Close() error {
+	o.reader.Close()
+	return o.file.Close()
+}
+
+func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, path string, newReader func(io.Reader, O) (R, error), options O) (opened[R], error) {
+	file, err := g.open(caller, path)
+	if err != nil {
+		return opened[R]{}, err
+	}
+	reader, err := newReader(file, options)
+	if err != nil {
+		return opened[R]{}, cmp.Or(err, file.Close())
+	}
+	return opened[R]{reader, file}, nil
+}
+
+type lineSource struct {
+	opened[*lines.Reader]
+	binary bool
+}
+
+func (g *grants) lines(caller *b.Instance, path string, o reading) (*lineSource, error) {
+	source, err := openReader(g, caller, path, lines.NewReader, o.forFile(caller, path))
+	return &lineSource{source, o.source.binary}, err
+}
+
+func (s *lineSource) Next() (b.Either[string, []byte], error) {
+	line, err := s.reader.Next()
+	if s.binary {
+		return b.Either[string, []byte]{Second: bytes.Clone(line), IsSecond: true}, err
+	}
+	return b.Either[string, []byte]{First: string(line)}, err
+}

@@ -1,0 +1,82 @@
+package std
+
+import (
+	"math"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/rows"
+)
+
+type rowReading struct {
+	reading
+	rows.Options
+}
+
+var rowsOptions = b.Options("RowsOptions", append(readingFields(func(o *rowReading) *reading { return &o.reading }),
+	bitsField(func(o *rowReading) *int { return &o.Bits }),
+	b.NewField("sep", `What stands between cells; " " means runs of spaces and tabs.`, nonEmptyString, func(o *rowReading) *string { return &o.Sep }),
+	decimalField(func(o *rowReading) *byte { return &o.Decimal }),
+	b.NewField("header", "Whether a line of names comes before the rows.", b.Optional(b.Bool), func(o *rowReading) **bool { return &o.Header }),
+	b.NewField("skip", "How many lines to drop from the top.", b.Optional(b.IntBetween(0, math.MaxInt)), func(o *rowReading) **int { return &o.Skip }),
+	b.NewField("comment", `What begins a comment line; "" for none.`, b.Optional(b.String), func(o *rowReading) **string { return &o.Comment }),
+	b.NewField("label", "Whether the first column is text.", b.Optional(b.Bool), func(o *rowReading) **bool { return &o.Label }),
+	b.NewField("missing", "The words that mean NaN, in place of NA, N/A, #N/A and null.", b.Strings, func(o *rowReading) *[]string { return &o.Missing }),
+	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *rowReading) *bool { return &o.Ragged }),
+)...)
+
+// absentIf is an integer that has no answer at one value.
+func absentIf(absent int) b.Type[int] {
+	return b.Derive(b.Optional(b.Int), nil, func(number int) *int {
+		if number == absent {
+			return nil
+		}
+		return &number
+	})
+}
+
+func lineField[S any](in func(*S) *int) b.Field[S] {
+	return b.NewField("line", "The line number, from 1; absent in a shard.", absentIf(0), in)
+}
+
+var firstOrNone = b.Derive(b.Optional(b.String), nil, func(labels []string) *string {
+	if len(labels) == 0 {
+		return nil
+	}
+	return &labels[0]
+})
+
+var rowType = b.Record("Row",
+	b.NewField("label", "The first text cell.", firstOrNone, func(r *rows.Row) *[]string { return &r.Labels }),
+	b.NewField("labels", "All the text cells.", b.Strings, func(r *rows.Row) *[]string { return &r.Labels }),
+	b.NewField("values", "The numbers.", b.Vector, func(r *rows.Row) *floats.Vector { return &r.Values }),
+	lineField(func(r *rows.Row) *int { return &r.Line }),
+)
+
+var layoutType = b.Record("Layout",
+	b.NewField("sep", `What stands between cells; " " means runs of spaces and tabs.`, b.String, func(l *rows.Layout) *string { return &l.Sep }),
+	decimalField(func(l *rows.Layout) *byte { return &l.Decimal }),
+	b.NewField("header", "Whether there is a line of names.", b.Bool, func(l *rows.Layout) *bool { return &l.Header }),
+	b.NewField("names", "The names of the numeric columns; empty without a header.", b.Strings, func(l *rows.Layout) *[]string { return &l.Names }),
+	b.NewField("label_names", "The names of the text columns; empty without a header.", b.Strings, func(l *rows.Layout) *[]string { return &l.LabelNames }),
+	b.NewField("label_columns", "The positions of the text columns.", b.List(b.Position), func(l *rows.Layout) *[]int { return &l.LabelColumns }),
+	b.NewField("width", "How many numbers a row has.", b.Int, func(l *rows.Layout) *int { return &l.Width }),
+	b.NewField("count", "How many rows word2vec's first line promises.", absentIf(-1), func(l *rows.Layout) *int { return &l.Count }),
+	b.NewField("comment", "What begins a comment line.", b.String, func(l *rows.Layout) *string { return &l.Comment }),
+	b.NewField("skipped", "The numbers of the title, comment and empty lines before the first row.", b.List(b.Int), func(l *rows.Layout) *[]int { return &l.Skipped }),
+)
+
+type rowSource struct{ opened[*rows.Reader] }
+
+func (s *rowSource) Next() (rows.Row, error)      { return s.reader.Next() }
+func (s *rowSource) layout() (rows.Layout, error) { return s.reader.Layout() }
+
+var rowsType = b.Iterator("Rows", "The rows of a table.", rowType, func(self b.Param[*rowSource]) []b.Member {
+	return []b.Member{b.Func1("layout", "Tells what was worked out from the head of the file.", (*rowSource).layout, self, layoutType)}
+})
+
+func (g *grants) rows(caller *b.Instance, path string, o rowReading) (*rowSource, error) {
+	o.Lines = o.forFile(caller, path)
+	source, err := openReader(g, caller, path, rows.NewReader, o.Options)
+	return &rowSource{source}, err
+}

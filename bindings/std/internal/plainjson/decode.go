@@ -1,0 +1,139 @@
+// Package plainjson puts encoding/json behind the json module. It adds the order
+// of keys, and refuses what that package would change silently.
+package plainjson
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/utf"
+)
+
+// Decode reads one value, in the form that bindings.Data describes.
+func Decode(text []byte) (any, error) {
+	value, err := decode(text)
+	if placed, ok := errors.AsType[*fault.Error](err); ok && placed.HasOffset {
+		before := text[:placed.Offset]
+		placed.Line = bytes.Count(before, []byte("\n")) + 1
+		placed.Column = utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	}
+	return value, err
+}
+
+func decode(text []byte) (any, error) {
+	if err := utf.Validate(text, utf.UTF8); err != nil {
+		return nil, err
+	}
+	if rest, ok := bytes.CutPrefix(text, []byte("\ufeff")); ok {
+		text = append([]byte("   "), rest...) // spaces in place of the mark keep offsets true
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
+		offset := syntax.Offset
+		if strings.HasPrefix(syntax.Error(), "invalid character") {
+			offset--
+		}
+		return nil, fault.New(fault.Format, "this is not JSON: %v", syntax).At(offset)
+	}
+	if err := refuseLoneSurrogates(text); err != nil {
+		return nil, err
+	}
+	tokens := json.NewDecoder(bytes.NewReader(text))
+	tokens.UseNumber()
+	return readValue(tokens)
+}
+
+// refuseLoneSurrogates takes valid JSON, in which each backslash begins an escape.
+func refuseLoneSurrogates(text []byte) error {
+	unitAt := func(i int) rune {
+		if !bytes.HasPrefix(text[i:], []byte(`\u`)) {
+			return 0
+		}
+		unit, _ := strconv.ParseUint(string(text[i+2:i+6]), 16, 16)
+		return rune(unit)
+	}
+	for i := 0; i < len(text); i++ {
+		if text[i] != '\\' {
+			continue
+		}
+		if unit := unitAt(i); utf16.IsSurrogate(unit) {
+			if utf16.DecodeRune(unit, unitAt(i+6)) == utf8.RuneError {
+				return fault.New(fault.Encoding, "%s is half of a surrogate pair, and alone is not text", text[i:i+6]).At(int64(i))
+			}
+			i += 6
+		}
+		i++
+	}
+	return nil
+}
+
+func readValue(tokens *json.Decoder) (any, error) {
+	token, err := tokens.Token()
+	switch token := token.(type) {
+	case json.Number:
+		return readNumber(string(token), tokens.InputOffset()-int64(len(token)))
+	case json.Delim:
+		if token == '[' {
+			return readList(tokens)
+		}
+		return readMap(tokens)
+	}
+	return token, err
+}
+
+func readNumber(digits string, offset int64) (float64, error) {
+	number, _ := floats.Prefix64([]byte(digits))
+	if math.IsInf(number, 0) {
+		return 0, fault.New(fault.Number, "%s is too large for a double; put it in quotes", fault.Quote(digits)).At(offset)
+	}
+	if math.Abs(number) >= 1<<53 && !strings.ContainsAny(digits, ".eE") {
+		if exact, _ := new(big.Int).SetString(digits, 10); !fitsDouble(exact) {
+			return 0, fault.New(fault.Number, "a double would round the integer %.40s; put it in quotes", digits).At(offset)
+		}
+	}
+	return number, nil
+}
+
+func fitsDouble(integer *big.Int) bool {
+	_, accuracy := integer.Float64()
+	return accuracy == big.Exact
+}
+
+func readList(tokens *json.Decoder) (any, error) {
+	list := []any{}
+	for tokens.More() {
+		item, err := readValue(tokens)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, item)
+	}
+	_, err := tokens.Token()
+	return list, err
+}
+
+func readMap(tokens *json.Decoder) (any, error) {
+	var pairs bindings.Pairs
+	for tokens.More() {
+		key, err := tokens.Token()
+		if err != nil {
+			return nil, err
+		}
+		item, err := readValue(tokens)
+		if err != nil {
+			return nil, err
+		}
+		pairs.Keys, pairs.Values = append(pairs.Keys, key.(string)), append(pairs.Values, item)
+	}
+	_, err := tokens.Token()
+	return pairs, err
+}

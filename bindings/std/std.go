@@ -1,0 +1,40 @@
+// Package std declares Sennit's script modules: utf, text, floats, dims, files and json.
+package std
+
+import (
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/files"
+)
+
+// Option grants the files module something.
+type Option func(*grants)
+
+type grants struct{ files.Access }
+
+// Modules returns the modules. With no option a script gets no files.
+func Modules(opts ...Option) []bindings.Module {
+	var granted grants
+	for _, opt := range opts {
+		opt(&granted)
+	}
+	return []bindings.Module{utfModule(), textModule(), floatsModule(), dimsModule(), filesModule(&granted), jsonModule()}
+}
+
+// ReadFrom lets scripts read fsys. They are as confined as fsys is: use the FS of
+// an os.Root, since os.DirFS follows symbolic links out of its folder.
+func ReadFrom(fsys fs.FS) Option { return func(g *grants) { g.Read = fsys } }
+
+// WriteTo lets scripts write inside root.
+func WriteTo(root *os.Root) Option { return func(g *grants) { g.Write = root } }
+
+// AllFiles lets scripts read and write whatever the process can. It is for trusted scripts.
+func AllFiles() Option { return func(g *grants) { g.All = true } }
+
+// Stdio says what the path "-" reads and writes. Either may be nil.
+func Stdio(in io.Reader, out io.Writer) Option {
+	return func(g *grants) { g.Stdin, g.Stdout = in, out }
+}

@@ -1,0 +1,99 @@
+package std
+
+import (
+	"math"
+	"strings"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/text"
+	"github.com/sennit/sennit/core/utf"
+)
+
+// pieceSize is about what one piece of a split string costs.
+const pieceSize = 16
+
+type countOptions struct{ overlap *bool }
+
+type printable = b.Either[float64, b.Either[bool, string]]
+
+func textModule() b.Module {
+	var (
+		s        = b.String.Arg("s")
+		delim    = b.String.Arg("delim")
+		list     = b.Strings.Arg("list")
+		encoding = encodingType.Arg("encoding").Or(utf.UTF8)
+		overlap  = b.NewField("overlap", "Whether overlapping matches count; they do by default.", b.Optional(b.Bool),
+			func(o *countOptions) **bool { return &o.overlap })
+	)
+	return b.NewModule("text", "String utilities. Space is bytes 9 to 13 and 32 only, and NUL is an ordinary character.",
+		b.Func1("trim", "Removes space from both ends.", b.Pure1(text.Trim), s, b.String).Example(`"  a b\n"`),
+		b.Func1("erase_spaces", "Removes all space.", b.Pure1(text.EraseSpaces), s, b.String).Example(`" a b\tc "`),
+		b.Func1("fields", "Cuts s at runs of space. No piece is empty.", b.Pure1(text.Fields), s, b.Strings).Example(`" a  b "`),
+		b.Func1("count_spaces", "Measures the run of space that s begins with.", leading(text.CountSpaces), s, b.StringLength).Example(`"  a b"`),
+		b.Func1("count_nonspaces", "Measures the run of other characters that s begins with, in the language's own string units.",
+			leading(text.CountNonspaces), s, b.StringLength).Example(`"abc d"`),
+		b.Func3("split", "Cuts s at each delim. Empty pieces are kept.", split, b.Caller, s, delim, b.Strings).Example(`"a::b::", "::"`),
+		b.Func3("join", "Puts delim between the strings.", join, b.Caller, list, delim, b.String).Example(`["a", "b"], ", "`),
+		b.Func3("count", "Counts the places where needle occurs.", count,
+			b.Bytes.Arg("haystack"), b.Bytes.Arg("needle"), b.Options("CountOptions", overlap).Arg("options"), b.Int,
+		).Example(`"aaaa", "aa"`),
+		b.Func1("to_string", "Prints a number, boolean or string as a C++ stream does.", b.Pure1(toString),
+			b.OneOf(b.Float, b.OneOf(b.Bool, b.String)).Arg("value"), b.String).Example(`1234567`),
+		b.Func2("graph_error", "Puts a node's id after a message.", b.Pure2(text.GraphError),
+			b.String.Arg("message"), b.Int64.Arg("id"), b.String).Example(`"no input", 7`),
+		b.Func2("byte_length", "Counts the bytes that the strings take in an encoding, without a header.", text.ByteLength,
+			list, encoding, b.Int).Example(`["alpha", "beta"], "utf-16"`),
+		b.Func3("pack", "Packs strings into ND4J's string buffer, little-endian.", pack, b.Caller, list, encoding, b.Bytes).Example(`["hi"]`),
+		b.Func3("unpack", "Reads count strings from ND4J's string buffer.", text.Unpack,
+			b.Bytes.Arg("bytes"), b.IntBetween(0, math.MaxInt32).Arg("count"), encoding, b.Strings,
+		).Example(`"\u0000\u0000\u0000\u0000\u0000\u0000\u0000\u0000\u0002\u0000\u0000\u0000\u0000\u0000\u0000\u0000hi", 1`),
+	)
+}
+
+func leading(measure func(string) int) func(string) (string, error) {
+	return func(s string) (string, error) { return s[:measure(s)], nil }
+}
+
+func split(caller *b.Instance, s, delim string) ([]string, error) {
+	if caller.Reserve(len(s), pieceSize) != nil { // only then is it worth counting first
+		if err := caller.Reserve(strings.Count(s, delim), pieceSize); err != nil {
+			return nil, err
+		}
+	}
+	return text.Split(s, delim)
+}
+
+func totalLength(list []string) (total int) {
+	for _, item := range list {
+		total += len(item)
+	}
+	return total
+}
+
+func join(caller *b.Instance, list []string, delim string) (string, error) {
+	if err := caller.Reserve(totalLength(list)+len(delim)*(len(list)-1), 1); err != nil {
+		return "", err
+	}
+	return strings.Join(list, delim), nil
+}
+
+func pack(caller *b.Instance, list []string, encoding utf.Encoding) ([]byte, error) {
+	if err := caller.Reserve(totalLength(list), encoding.UnitSize()); err != nil {
+		return nil, err
+	}
+	return text.Pack(list, encoding)
+}
+
+func count(haystack, needle []byte, o countOptions) (int, error) {
+	return text.Count(string(haystack), string(needle), o.overlap == nil || *o.overlap)
+}
+
+func toString(value printable) string {
+	switch {
+	case !value.IsSecond:
+		return text.FormatFloat(value.First)
+	case !value.Second.IsSecond:
+		return text.FormatBool(value.Second.First)
+	}
+	return value.Second.Second
+}

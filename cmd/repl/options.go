@@ -1,0 +1,57 @@
+package main
+
+import (
+	"io"
+	"time"
+
+	"github.com/spf13/pflag"
+)
+
+const usage = `Sennit runs Lua and JavaScript with fast modules for text, numbers and files.
+
+  sennit [flags] FILE [ARG...]    run a script; its ending gives the language
+  sennit [flags] -e CODE          run code
+  sennit [flags] -p EXPR          print a value
+  sennit [flags]                  start a prompt, or run piped input
+
+Flags:
+      --js               use JavaScript, not Lua, where no file ending decides
+      --timeout 2s       stop the script after this long
+  -h, --help             show this text
+
+Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
+130 for an interrupt.
+`
+
+type options struct {
+	js, help bool
+	// code is set by -e and -p, and print by -p.
+	code    *string
+	print   bool
+	timeout time.Duration
+	args    []string
+}
+
+func parseOptions(args []string) (*options, error) {
+	var o options
+	flags := pflag.NewFlagSet("sennit", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SetInterspersed(false) // what follows the script's name is the script's
+	flags.BoolVar(&o.js, "js", false, "")
+	flags.BoolVarP(&o.help, "help", "h", false, "")
+	flags.DurationVar(&o.timeout, "timeout", 0, "")
+	evaluated := flags.StringArrayP("eval", "e", nil, "")
+	printed := flags.StringArrayP("print", "p", nil, "")
+	if err := flags.Parse(args); err != nil {
+		return nil, usageError{err}
+	}
+	switch code := append(*evaluated, *printed...); len(code) {
+	case 0:
+	case 1:
+		o.code, o.print = &code[0], len(*printed) > 0
+	default:
+		return nil, usagef("give -e or -p only once")
+	}
+	o.args = flags.Args()
+	return &o, nil
+}

@@ -1,0 +1,88 @@
+package luavm
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+	"github.com/yuin/gopher-lua/parse"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+type code struct {
+	proto *lua.FunctionProto
+	text  string
+}
+
+func (c *code) Name() string { return c.proto.SourceName }
+
+func (e *engine) compile(name, text string) (*code, *script.Error) {
+	text, refusal := source.Prepare(name, text, "--", e.maxSource)
+	if refusal != nil {
+		return nil, refusal
+	}
+	chunk, failure := parseChunk(name, text)
+	if failure != nil {
+		return nil, failure
+	}
+	return compileChunk(name, text, chunk)
+}
+
+// compileEntry takes an expression as well as statements.
+func (e *engine) compileEntry(name, text string) (*code, *script.Error) {
+	expression, expressionErr := e.compile(name, "return "+text)
+	if expressionErr == nil {
+		expression.text = text
+		return expression, nil
+	}
+	statements, err := e.compile(name, text)
+	if err != nil && expressionErr.Cause == script.ErrIncomplete {
+		err.Cause = script.ErrIncomplete
+	}
+	return statements, err
+}
+
+func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
+	chunk, err := parse.Parse(strings.NewReader(text), name)
+	if err == nil {
+		return chunk, nil
+	}
+	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
+	if place, ok := err.(*parse.Error); ok && place.Pos.Line == parse.EOF {
+		failure.Message, failure.Line = place.Message+" at the end of the source", strings.Count(strings.TrimRight(text, "\r\n"), "\n")+1
+		if place.Message != "unterminated string" {
+			failure.Cause = script.ErrIncomplete
+		}
+	} else if ok {
+		failure.Message, failure.Line = fmt.Sprintf("%s near %s", place.Message, fault.Quote(place.Token)), place.Pos.Line
+		// The scanner stands on the token's last byte.
+		line := source.Line(text, failure.Line)
+		end := min(place.Pos.Column, len(line))
+		if start := strings.LastIndex(line[:end], place.Token); start >= 0 && end > 0 {
+			failure.Column = source.Column(line, start)
+		}
+	}
+	failure.Source = source.Line(text, failure.Line)
+	return nil, failure
+}
+
+func compileChunk(name, text string, chunk []ast.Stmt) (compiled *code, failure *script.Error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			failure = &script.Error{Code: script.Syntax, Message: fmt.Sprint("the compiler failed: ", recovered), File: name}
+		}
+	}()
+	proto, err := lua.Compile(chunk, name)
+	if err == nil {
+		return &code{proto, text}, nil
+	}
+	failure = &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
+	if place, ok := err.(*lua.CompileError); ok {
+		failure.Message, failure.Line, failure.Source = place.Message, place.Line, source.Line(text, place.Line)
+	}
+	return nil, failure
+}

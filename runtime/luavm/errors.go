@@ -1,0 +1,117 @@
+package luavm
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// call is a script function on the stack at the time of an error.
+type call struct {
+	name, file string
+	line       int
+}
+
+// protect calls function from the host, and leaves its results alone on the stack.
+func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
+	L := m.state
+	L.SetTop(0)
+	L.Push(m.trampoline)
+	L.Push(function)
+	for _, arg := range args {
+		L.Push(arg)
+	}
+	m.trace = nil
+	if err := L.PCall(len(args)+1, lua.MultRet, nil); err != nil {
+		return m.failure(err.(*lua.ApiError))
+	}
+	return nil
+}
+
+// callTraced sets the hook that sees the stack before an error unwinds it. A
+// handler given to PCall would see it too, but would leave upvalues open.
+func (m *machine) callTraced(L *lua.LState) int {
+	L.Panic = func(L *lua.LState) {
+		m.trace = stackOf(L)
+		// With no trace of its own the engine builds one, with a line for every tail call.
+		panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: L.Get(-1), StackTrace: " "})
+	}
+	L.Call(L.GetTop()-1, lua.MultRet)
+	return L.GetTop()
+}
+
+func stackOf(L *lua.LState) (stack []call) {
+	const mostLevels = 2000
+	for level := range mostLevels {
+		info, ok := L.GetStack(level)
+		if !ok {
+			break
+		}
+		if _, err := L.GetInfo("Sln", info, lua.LNil); err == nil && info.CurrentLine > 0 {
+			stack = append(stack, call{info.Name, info.Source, info.CurrentLine})
+		}
+	}
+	return stack
+}
+
+var placePrefix = regexp.MustCompile(`^([^\n]*?):(\d+): `)
+
+func (m *machine) failure(raised *lua.ApiError) *script.Error {
+	trace := m.trace
+	failure := &script.Error{Code: script.Runtime, Message: m.describe(raised.Object)}
+	for _, call := range trace {
+		place := fmt.Sprintf("%s:%d", call.file, call.line)
+		if !strings.HasPrefix(call.name, "<") && call.name != "" {
+			place = call.name + " (" + place + ")"
+		}
+		failure.Stack = append(failure.Stack, place)
+	}
+	failure.Stack = source.Shorten(failure.Stack)
+	if len(trace) > 0 {
+		failure.File, failure.Line = trace[0].file, trace[0].line
+	}
+	if place := placePrefix.FindStringSubmatch(failure.Message); place != nil && m.texts[place[1]] != "" {
+		failure.File, failure.Message = place[1], failure.Message[len(place[0]):]
+		failure.Line, _ = strconv.Atoi(place[2])
+	}
+	failure.Source = source.Line(m.texts[failure.File], failure.Line)
+	switch cause := luabind.Cause(raised.Object); {
+	case cause != nil:
+		failure.Code, failure.Cause = script.AsError(cause).Code, cause
+	case raised.Type == lua.ApiErrorPanic:
+		failure.Code = fault.Panic
+	case strings.HasSuffix(failure.Message, "stack overflow") || strings.HasSuffix(failure.Message, "registry overflow"):
+		failure.Code = fault.Limit
+	}
+	return failure
+}
+
+// describe words a raised value, which may run its __tostring.
+func (m *machine) describe(raised lua.LValue) string {
+	L := m.state
+	if toString, ok := L.GetMetaField(raised, "__tostring").(*lua.LFunction); ok {
+		L.Push(m.trampoline)
+		L.Push(toString)
+		L.Push(raised)
+		if L.PCall(2, 1, nil) == nil && L.Get(-1).Type() == lua.LTString {
+			return L.Get(-1).String()
+		}
+	}
+	if table, ok := raised.(*lua.LTable); ok {
+		if message, ok := table.RawGetString("message").(lua.LString); ok {
+			return string(message)
+		}
+	}
+	if lua.LVCanConvToString(raised) {
+		return raised.String()
+	}
+	return "the script raised " + (&inspector{cut: true}).inspect(raised)
+}

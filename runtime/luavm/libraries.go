@@ -1,0 +1,123 @@
+package luavm
+
+import (
+	"os"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/source"
+)
+
+func (m *machine) open(name string, opener lua.LGFunction) *lua.LTable {
+	L := m.state
+	L.Push(L.NewFunction(opener))
+	L.Push(lua.LString(name))
+	L.Call(1, 1)
+	defer L.Pop(1)
+	return L.Get(-1).(*lua.LTable)
+}
+
+// openLibraries gives the script the standard library, as far as it is granted.
+func (m *machine) openLibraries() {
+	L := m.state
+	packages := m.open(lua.LoadLibName, lua.OpenPackage)
+	globals := m.open(lua.BaseLibName, lua.OpenBase)
+	m.open(lua.TabLibName, lua.OpenTable)
+	m.open(lua.StringLibName, lua.OpenString)
+	m.open(lua.MathLibName, lua.OpenMath)
+	m.open(lua.CoroutineLibName, lua.OpenCoroutine)
+	m.restrictOS(m.open(lua.OsLibName, lua.OpenOs))
+	globals.RawSetString("_printregs", lua.LNil)
+	globals.RawSetString("print", L.NewFunction(m.print))
+	if m.config.Trusted {
+		m.open(lua.IoLibName, lua.OpenIo)
+		m.open(lua.DebugLibName, lua.OpenDebug)
+	} else {
+		globals.RawSetString("dofile", lua.LNil)
+		globals.RawSetString("loadfile", lua.LNil)
+		packages.RawGetString("loaders").(*lua.LTable).RawSetInt(2, lua.LNil)
+		packages.RawSetString("path", lua.LString(""))
+	}
+	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
+	if m.config.Args != nil {
+		args := L.NewTable()
+		for i, arg := range m.config.Args {
+			args.RawSet(lua.LNumber(i), lua.LString(arg))
+		}
+		globals.RawSetString("arg", args)
+	}
+}
+
+func (m *machine) offerModules(preload *lua.LTable) {
+	L := m.state
+	for _, name := range m.binding.Names() {
+		preload.RawSetString(name, L.NewFunction(func(L *lua.LState) int {
+			L.Push(m.binding.Require(L, name))
+			return 1
+		}))
+		if _, short, ok := strings.Cut(name, "."); ok && m.config.ModuleGlobals {
+			L.SetGlobal(short, m.binding.Require(L, name))
+		}
+	}
+}
+
+// restrictOS leaves an untrusted script the clock and the calendar.
+func (m *machine) restrictOS(library *lua.LTable) {
+	L := m.state
+	if !m.config.Trusted {
+		for _, name := range stringKeys(library) {
+			if name != "clock" && name != "date" && name != "time" && name != "difftime" {
+				library.RawSetString(name, lua.LNil)
+			}
+		}
+	}
+	if m.config.Trusted || m.config.Env != nil {
+		library.RawSetString("getenv", L.NewFunction(m.getenv))
+	}
+	if m.config.Exit {
+		library.RawSetString("exit", L.NewFunction(m.exitScript))
+	}
+}
+
+func (m *machine) getenv(L *lua.LState) int {
+	value, ok := m.config.Env[L.CheckString(1)]
+	if !ok && m.config.Trusted {
+		value, ok = os.LookupEnv(L.CheckString(1))
+	}
+	if ok {
+		L.Push(lua.LString(value))
+	} else {
+		L.Push(lua.LNil)
+	}
+	return 1
+}
+
+// exitScript stops the script as a deadline does, so that pcall cannot catch it.
+func (m *machine) exitScript(L *lua.LState) int {
+	status := 0
+	if succeeded, ok := L.Get(1).(lua.LBool); !ok {
+		status = L.OptInt(1, 0)
+	} else if !succeeded {
+		status = 1
+	}
+	m.exit = source.Exited(status)
+	m.stopper.stopped.Store(true)
+	L.RaiseError("exit")
+	return 0
+}
+
+func (m *machine) print(L *lua.LState) int {
+	var line []byte
+	for i := 1; i <= L.GetTop(); i++ {
+		if i > 1 {
+			line = append(line, '\t')
+		}
+		line = append(line, L.ToStringMeta(L.Get(i)).String()...)
+	}
+	if _, err := m.config.Stdout.Write(append(line, '\n')); err != nil {
+		m.binding.Raise(L, fault.New(fault.IO, "cannot print: %v", err).Because(err))
+	}
+	return 0
+}

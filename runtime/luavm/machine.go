@@ -1,0 +1,210 @@
+package luavm
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+type machine struct {
+	engine  *engine
+	config  script.Config
+	state   *lua.LState
+	binding *luabind.Binding
+	exports map[string]*lua.LFunction
+	// texts holds the source of each script by name, to show the line of an error.
+	texts map[string]string
+
+	stopper stopper
+	stop    func()
+	stopped chan struct{}
+	// exit is set once the script has asked to exit.
+	exit *script.Error
+
+	trampoline *lua.LFunction
+	trace      []call
+}
+
+const (
+	// The value stack grows by copying, so it starts small and takes large steps.
+	firstStackSlots = 512
+	stackSlotsStep  = 1 << 15
+	mostStackSlots  = 1 << 20
+)
+
+func (e *engine) Start(c script.Config) (script.Machine, error) {
+	L := lua.NewState(lua.Options{
+		SkipOpenLibs: true, CallStackSize: c.MaxDepth,
+		RegistrySize: firstStackSlots, RegistryGrowStep: stackSlotsStep, RegistryMaxSize: mostStackSlots,
+	})
+	binding, err := luabind.New(L, c.Modules...)
+	if err != nil {
+		return nil, err
+	}
+	m := &machine{
+		engine: e, config: c, state: L, binding: binding, stopped: make(chan struct{}, 1),
+		exports: map[string]*lua.LFunction{}, texts: map[string]string{},
+	}
+	m.stop = func() {
+		m.stopper.stopped.Store(true)
+		m.stopped <- struct{}{}
+	}
+	m.trampoline = L.NewFunction(m.callTraced)
+	L.SetContext(&m.stopper)
+	m.openLibraries()
+	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
+		value, err := binding.ToLua(L, name, c.Globals[name])
+		if err != nil {
+			return nil, err
+		}
+		L.SetGlobal(name, value)
+	}
+	return m, nil
+}
+
+func (m *machine) Instance() *bindings.Instance { return m.binding.Instance() }
+func (m *machine) Complete() error              { return m.Instance().Complete() }
+func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys(m.exports)) }
+
+func (m *machine) Close() error {
+	defer m.state.Close()
+	return m.Instance().Close()
+}
+
+func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (err error) {
+	disarm := context.AfterFunc(ctx, m.stop)
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = &script.Error{Code: fault.Panic, Message: fmt.Sprint("the Lua engine panicked: ", recovered)}
+		}
+		if !disarm() {
+			<-m.stopped // or the stop could land on the next call
+			err = placed(script.Stopped(ctx), err)
+		}
+		if m.exit != nil {
+			err, m.exit = m.exit, nil
+		}
+		m.stopper.stopped.Store(false)
+		m.state.SetTop(0)
+	}()
+	return work(ctx)
+}
+
+// placed gives stopped the place where the script was, which err knows.
+func placed(stopped *script.Error, err error) *script.Error {
+	if at, ok := err.(*script.Error); ok {
+		stopped.File, stopped.Line, stopped.Source, stopped.Stack = at.File, at.Line, at.Source, at.Stack
+	}
+	return stopped
+}
+
+func (m *machine) load(compiled *code) *lua.LFunction {
+	m.texts[compiled.Name()] = compiled.text
+	return m.state.NewFunctionFromProto(compiled.proto)
+}
+
+func (m *machine) Run(ctx context.Context, c script.Code) error {
+	compiled, ok := c.(*code)
+	if !ok {
+		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
+	}
+	return m.Guard(ctx, func(context.Context) error {
+		var args []lua.LValue
+		for i := 1; i < len(m.config.Args); i++ {
+			args = append(args, lua.LString(m.config.Args[i]))
+		}
+		if err := m.protect(m.load(compiled), args...); err != nil {
+			return err
+		}
+		if returned, ok := m.state.Get(1).(*lua.LTable); ok {
+			returned.ForEach(func(key, value lua.LValue) {
+				if function, ok := value.(*lua.LFunction); ok && key.Type() == lua.LTString {
+					m.exports[key.String()] = function
+				}
+			})
+		}
+		return nil
+	})
+}
+
+func (m *machine) Eval(ctx context.Context, text string, result any) error {
+	compiled, err := m.engine.compileEntry("eval", text)
+	if err != nil {
+		return err
+	}
+	return m.Guard(ctx, func(context.Context) error {
+		if err := m.protect(m.load(compiled)); err != nil {
+			return err
+		}
+		return m.binding.FromLua(m.state, "the result", m.state.Get(1), result)
+	})
+}
+
+func (m *machine) Call(ctx context.Context, name string, args []any, result any) error {
+	function := m.find(name)
+	if function == nil {
+		return source.NoFunction(name, append(m.Exports(), stringKeys(m.state.G.Global)...))
+	}
+	return m.Guard(ctx, func(context.Context) error {
+		values := make([]lua.LValue, 0, 4)
+		for _, arg := range args {
+			value, err := m.binding.ToLua(m.state, "an argument", arg)
+			if err != nil {
+				return err
+			}
+			values = append(values, value)
+		}
+		if err := m.protect(function, values...); err != nil {
+			return err
+		}
+		return m.binding.FromLua(m.state, "the result", m.state.Get(1), result)
+	})
+}
+
+// find looks among the exports, then the globals, where a name may have dots.
+func (m *machine) find(name string) *lua.LFunction {
+	if function := m.exports[name]; function != nil {
+		return function
+	}
+	if spelling, ok := source.Respelled(name, m.Exports()); ok {
+		return m.exports[spelling]
+	}
+	function, _ := m.lookUp(name).(*lua.LFunction)
+	return function
+}
+
+func (m *machine) lookUp(path string) lua.LValue {
+	var found lua.LValue = m.state.G.Global
+	for name := range strings.SplitSeq(path, ".") {
+		table, ok := found.(*lua.LTable)
+		if !ok {
+			return lua.LNil
+		}
+		if found = table.RawGetString(name); found != lua.LNil {
+			continue
+		}
+		if spelling, ok := source.Respelled(name, stringKeys(table)); ok {
+			found = table.RawGetString(spelling)
+		}
+	}
+	return found
+}
+
+func stringKeys(table *lua.LTable) (keys []string) {
+	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
+		if name, ok := key.(lua.LString); ok {
+			keys = append(keys, string(name))
+		}
+	}
+	return keys
+}

@@ -1,0 +1,73 @@
+package script
+
+import (
+	"cmp"
+	"io"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/sennit/sennit/bindings"
+)
+
+// The limits that a zero in Config stands for.
+const (
+	DefaultTimeout  = 30 * time.Second
+	DefaultMaxDepth = 1000
+	DefaultMaxBytes = 256 << 20
+)
+
+// Config says what a script may use. The zero value grants nothing: no modules,
+// files, environment, processes, exit or output.
+type Config struct {
+	// Modules can be loaded with require.
+	Modules []bindings.Module
+	// ModuleGlobals also makes each module a global, as a REPL wants.
+	ModuleGlobals bool
+	// Globals holds Go values under the names that scripts use for them. A function
+	// may take a context first and return an error last. Slices, maps and plain structs
+	// are copied; a struct with methods is shared. A field or method UserID is user_id in
+	// Lua and userId in JavaScript, and a json tag gives a field one name for both.
+	Globals map[string]any
+	// Imports holds the files that require and import may load.
+	Imports fs.FS
+
+	// Stdin feeds Lua's io.read. Stdout and Stderr take print and console.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Args is the script's name and arguments, for arg and process.argv.
+	Args []string
+	// Env is what os.getenv and process.env see.
+	Env map[string]string
+	// Exit lets os.exit and process.exit end the call, with an error of the code Exit.
+	Exit bool
+	// Trusted gives a script what it has under lua or node: Lua's io, os and debug,
+	// any file to require, this process's environment, and Exit.
+	Trusted bool
+
+	// Timeout bounds each call, waiting for its turn included. Zero means
+	// DefaultTimeout, and a negative value none.
+	Timeout time.Duration
+	// MaxDepth bounds the depth of script calls. Zero means DefaultMaxDepth.
+	MaxDepth int
+	// MaxBytes bounds one string or list built by a module or a string function.
+	// Zero means DefaultMaxBytes. It does not cap a script's memory; only a worker can.
+	MaxBytes int
+}
+
+func (c Config) withDefaults() Config {
+	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
+	c.MaxDepth = cmp.Or(max(c.MaxDepth, 0), DefaultMaxDepth)
+	c.MaxBytes = cmp.Or(max(c.MaxBytes, 0), DefaultMaxBytes)
+	c.Exit = c.Exit || c.Trusted
+	if c.Stdin == nil {
+		c.Stdin = strings.NewReader("")
+	}
+	if c.Stdout == nil {
+		c.Stdout = io.Discard
+	}
+	if c.Stderr == nil {
+		c.Stderr = io.Discard
+	}
+	return c
+}

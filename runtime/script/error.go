@@ -1,0 +1,119 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// The codes that an Error has besides those of package fault.
+const (
+	Syntax   fault.Code = "syntax"   // the source does not compile
+	Runtime  fault.Code = "runtime"  // the script raised an error of its own, or the language did
+	Canceled fault.Code = "canceled" // the context was canceled; a deadline is fault.Limit
+	Exit     fault.Code = "exit"     // the script asked to exit, with Status
+)
+
+// Causes that errors.Is finds through an Error.
+var (
+	ErrClosed     = errors.New("the VM is closed")
+	ErrNoFunction = errors.New("no such function")
+	// ErrIncomplete marks a syntax error that more source could mend.
+	ErrIncomplete = errors.New("the source is unfinished")
+)
+
+// Error is every failure of a script.
+type Error struct {
+	Code    fault.Code
+	Message string
+	// File, Line and Column are the place in the script, counted from 1, or zero
+	// if unknown. A place in data is on the *fault.Error that errors.As finds.
+	File         string
+	Line, Column int
+	// Source is the text of that line, if known.
+	Source string
+	// Stack has one line for each script call, the innermost first.
+	Stack []string
+	// Status is the exit status that the script asked for.
+	Status int
+	Cause  error
+}
+
+// Error gives the place and the message.
+func (e *Error) Error() string {
+	place := e.File
+	if e.Line > 0 {
+		place += fmt.Sprint(":", e.Line)
+	}
+	if e.Line > 0 && e.Column > 0 {
+		place += fmt.Sprint(":", e.Column)
+	}
+	if place == "" {
+		return e.Message
+	}
+	return place + ": " + e.Message
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// Report gives the message, the source line with a caret, and the stack, in a form
+// that is safe to print to a terminal.
+func (e *Error) Report() string {
+	lines := strings.Split(e.Error(), "\n")
+	if strings.TrimSpace(e.Source) != "" {
+		lines = append(lines, e.excerpt()...)
+	}
+	for _, call := range e.Stack {
+		lines = append(lines, "    at "+call)
+	}
+	for i, line := range lines {
+		lines[i] = fault.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (e *Error) excerpt() []string {
+	const reach = 100 // characters shown on each side, since minified code is one line
+	source := []rune(e.Source)
+	at := min(max(e.Column-1, 0), len(source))
+	before, after := string(source[max(at-reach, 0):at]), string(source[at:min(at+reach, len(source))])
+	gutter := fmt.Sprintf("%5d | ", e.Line)
+	lines := []string{gutter + before + after}
+	if e.Column > 0 {
+		lines = append(lines, strings.Repeat(" ", len(gutter)-2)+"| "+blankOut(fault.Printable(before))+"^")
+	}
+	return lines
+}
+
+// Stopped returns the error for a call whose context has ended.
+func Stopped(ctx context.Context) *Error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return &Error{Code: fault.Limit, Message: "the script passed its time limit", Cause: ctx.Err()}
+	}
+	return &Error{Code: Canceled, Message: "the script was interrupted", Cause: ctx.Err()}
+}
+
+// AsError returns err if it is an *Error, and else makes it the cause of one.
+func AsError(err error) *Error {
+	if known, ok := err.(*Error); ok {
+		return known
+	}
+	code := fault.Host
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		code = known.Code
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		code = fault.Limit
+	}
+	return &Error{Code: code, Message: err.Error(), Cause: err}
+}
+
+func failure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return AsError(err)
+}
