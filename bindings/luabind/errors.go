@@ -82,7 +82,7 @@ func concatError(L *lua.LState) int {
 
 // stringMethod lets code written for string errors call err:find(...) or err:match(...).
 func stringMethod(L *lua.LState) int {
-	var method lua.LValue = lua.LNil
+	method := lua.LNil
 	if library, ok := L.GetMetaField(lua.LString(""), "__index").(*lua.LTable); ok {
 		method = library.RawGet(L.Get(2))
 	}

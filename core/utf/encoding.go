@@ -76,12 +76,12 @@ func (e Encoding) concrete() Encoding {
 // marked lists the encodings whose BOM may open a stream declared as e. UTF-32
 // comes first because its little-endian BOM begins with UTF-16's.
 func (e Encoding) marked() []Encoding {
-	switch {
-	case e == Auto:
+	switch e {
+	case Auto:
 		return longestBOMFirst[:]
-	case e == UTF32:
+	case UTF32:
 		return longestBOMFirst[:2]
-	case e == UTF16:
+	case UTF16:
 		return longestBOMFirst[3:]
 	}
 	for i, enc := range longestBOMFirst {

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// asCommand makes the test binary act as sennit, so tests run the real main.
+const asCommand = "SENNIT_TEST_AS_COMMAND"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		main()
+	}
+	os.Exit(m.Run())
+}
+
+func command(t *testing.T, args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd.Env = append(os.Environ(), asCommand+"=1")
+	return cmd
+}
+
+// invocation is a command line and what should come of it. stderr is a part of what is printed there.
+type invocation struct {
+	args                  []string
+	stdin, stdout, stderr string
+	status                int
+}
+
+func check(t *testing.T, invocations ...invocation) {
+	t.Helper()
+	for _, want := range invocations {
+		var stdout, stderr strings.Builder
+		cmd := command(t, want.args...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(want.stdin), &stdout, &stderr
+		if err := cmd.Run(); cmd.ProcessState == nil {
+			t.Fatal(err)
+		}
+		status := cmd.ProcessState.ExitCode()
+		if status != want.status || stdout.String() != want.stdout || !strings.Contains(stderr.String(), want.stderr) ||
+			strings.Contains(stderr.String(), "goroutine ") {
+			t.Errorf("sennit %q: status %d, stdout %q, stderr %q; want %d, %q, %q",
+				want.args, status, stdout.String(), stderr.String(), want.status, want.stdout, want.stderr)
+		}
+	}
+}
+
+func words(args ...string) []string { return args }
+
+func writeFile(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTour(t *testing.T) {
+	const want = "4 words, column means: 0.5 0.5 0.5\nGrüße, 世界 🪢 has 11 code points\nC.in and C.out unify as C\n"
+	check(t,
+		invocation{args: words("../../examples/tour/tour.lua"), stdout: want},
+		invocation{args: words("../../examples/tour/tour.js"), stdout: want},
+	)
+}
+
+func TestCommandLine(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "args.lua", "print(arg[0], text, ...)")
+	writeFile(t, "args.js", "console.log(typeof text, process.argv.slice(2).join())")
+	check(t,
+		invocation{args: words("args.lua", "-e", "b"), stdout: "args.lua\tnil\t-e\tb\n"},
+		invocation{args: words("args.js", "--js", "b"), stdout: "undefined --js,b\n"},
+		invocation{args: words("-p", `text.split("a b", " ")`), stdout: `{"a", "b"}` + "\n"},
+		invocation{args: words("--js", "-p", `text.trim(" a")`), stdout: "a\n"},
+		invocation{args: words("-e", `for line in files.lines("-") do print(#line) end`), stdin: "ab\nc", stdout: "2\n1\n"},
+		invocation{stdin: "print(1 + 1)", stdout: "2\n"},
+		invocation{args: words("--js"), stdin: "console.log(1 + 1)", stdout: "2\n"},
+		invocation{args: words("-e", "error('boom')"), stderr: "-e:1: boom", status: 1},
+		invocation{args: words("--js", "-e", "throw new Error('boom')"), stderr: "boom", status: 1},
+		invocation{args: words("-e", "pcall(os.exit, 7) print(1)"), status: 7},
+		invocation{args: words("--js", "-e", "try { process.exit(7) } finally { console.log(1) }"), status: 7},
+		invocation{args: words("--nope"), stderr: "--nope", status: 2},
+		invocation{args: words("none.lua"), stderr: "none.lua", status: 2},
+		invocation{args: words("--timeout", "50ms", "-e", "while true do end"), stderr: "time limit", status: 3},
+	)
+}
