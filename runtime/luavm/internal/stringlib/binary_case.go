@@ -1,0 +1,21 @@
+package stringlib
+
+import lua "github.com/yuin/gopher-lua"
+
+// The engine changes case by Unicode's rules, and replaces bytes that are not UTF-8.
+
+func (lib *library) upper(L *lua.LState) int { return lib.flipCase(L, "upper", 'a') }
+func (lib *library) lower(L *lua.LState) int { return lib.flipCase(L, "lower", 'A') }
+
+func (lib *library) flipCase(L *lua.LState, name string, firstLetter byte) int {
+	text, out := stringArgument(L, 1), lib.newResult(L, name)
+	out.reserve(len(text))
+	for i := range len(text) {
+		b := text[i]
+		if b-firstLetter < 26 {
+			b ^= 'a' - 'A'
+		}
+		out.addByte(b)
+	}
+	return out.push()
+}

@@ -1,0 +1,122 @@
+// Package stringlib makes gopher-lua's string library give the answers and errors of Lua 5.1.5.
+package stringlib
+
+import (
+	"math"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/luavm/internal/pattern"
+)
+
+// Limits bounds the strings that the library makes.
+type Limits struct {
+	// MaxBytes is the length of the longest result; 0 stands for 2 GiB less one byte.
+	MaxBytes int
+	// Raise throws a *fault.Error into the script, and does not return.
+	Raise func(L *lua.LState, err error)
+}
+
+// library is the state of one VM, which its coroutines share.
+type library struct {
+	limits   Limits
+	matcher  pattern.Matcher
+	searcher *lua.LState // the thread that the matcher is working for
+	patterns map[string]*pattern.Pattern
+}
+
+// Install replaces the functions of the global table `string`, which must be open.
+func Install(L *lua.LState, limits Limits) {
+	if limits.MaxBytes <= 0 {
+		limits.MaxBytes = math.MaxInt32
+	}
+	lib := &library{limits: limits}
+	lib.matcher.Stop = func() error { return stopped(lib.searcher) }
+	table := L.GetGlobal(lua.StringLibName).(*lua.LTable)
+	for _, repair := range [...]struct {
+		name     string
+		function lua.LGFunction
+	}{
+		{"byte", byteValues}, {"char", char}, {"len", length}, {"sub", sub},
+		{"find", lib.find}, {"match", lib.match}, {"gmatch", lib.gmatch}, {"gsub", lib.gsub},
+		{"format", lib.format}, {"rep", lib.rep},
+		{"lower", lib.lower}, {"upper", lib.upper}, {"reverse", lib.reverse},
+	} {
+		table.RawSetString(repair.name, L.NewFunction(repair.function))
+	}
+	table.RawSetString("gfind", table.RawGetString("gmatch"))
+}
+
+func stopped(L *lua.LState) error {
+	if ctx := L.Context(); ctx != nil {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// check raises err, if there is one, as a plain Lua error.
+func check(L *lua.LState, err error) {
+	if err != nil {
+		L.RaiseError("%s", err.Error())
+	}
+}
+
+// chunk is how many bytes are copied between two looks at the context.
+const chunk = 64 << 10
+
+// result builds a string, within the size limit and until the script is stopped.
+type result struct {
+	L      *lua.LState
+	limits *Limits
+	name   string // of the function, for the error
+	text   strings.Builder
+	work   int
+}
+
+func (lib *library) newResult(L *lua.LState, name string) result {
+	return result{L: L, limits: &lib.limits, name: name}
+}
+
+func (r *result) refuse() {
+	r.limits.Raise(r.L, fault.New(fault.Limit,
+		"the result of `%s` would pass the limit of %d bytes for one string; work on smaller pieces",
+		r.name, r.limits.MaxBytes))
+}
+
+// reserve makes room for size more bytes.
+func (r *result) reserve(size int) {
+	if size > r.limits.MaxBytes-r.text.Len() {
+		r.refuse()
+	}
+	r.text.Grow(size)
+}
+
+func (r *result) add(text string) {
+	r.reserve(len(text))
+	for len(text) > chunk {
+		r.text.WriteString(text[:chunk])
+		text = text[chunk:]
+		check(r.L, stopped(r.L))
+	}
+	r.text.WriteString(text)
+	// Empty pieces count too, so that no loop which adds can run unchecked.
+	if r.work += len(text) + 64; r.work >= chunk {
+		r.work = 0
+		check(r.L, stopped(r.L))
+	}
+}
+
+func (r *result) push() int {
+	r.L.Push(lua.LString(r.text.String()))
+	return 1
+}
+
+// addByte fills room that was reserved.
+func (r *result) addByte(b byte) {
+	r.text.WriteByte(b)
+	if r.text.Len()%chunk == 0 {
+		check(r.L, stopped(r.L))
+	}
+}
