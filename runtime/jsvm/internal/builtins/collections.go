@@ -1,0 +1,103 @@
+package builtins
+
+import (
+	"fmt"
+
+	"github.com/dop251/goja"
+)
+
+func (in *inspector) shapeList(s *shape, list *goja.Object, id identity) {
+	var length int64
+	if id.kind == typedArrayKind {
+		length = in.getter(in.typedArrayPrototype(), "length", list).ToInteger()
+	} else {
+		length = list.Get("length").ToInteger()
+	}
+	prefix := id.prefix(fmt.Sprintf("(%d)", length))
+	if in.cut && id.kind == typedArrayKind && in.typedArrayName(list) == "Uint8Array" {
+		data, _ := in.bytesOf(list)
+		s.base, s.isList = prefix+hexBytes(data), false
+		return
+	}
+	s.opening, s.closing = prefix+"[", "]"
+	if id.is("Array") {
+		s.opening = "["
+	}
+	if length > 0 {
+		s.items = func(level int) []string { return in.listItems(list, length, level) }
+	}
+}
+
+func (in *inspector) listItems(list *goja.Object, length int64, level int) (entries []string) {
+	var index int64
+	var keys []string // listed at the first hole, so that a gap of any size costs one step
+	for index < length && len(entries) < in.maxItems {
+		if descriptor := in.descriptor(list, in.vm.ToValue(index)); descriptor != nil {
+			entries = append(entries, in.property(descriptor, level))
+			index++
+			continue
+		}
+		if keys == nil {
+			keys = list.GetOwnPropertyNames()
+		}
+		next := length
+		for ; len(keys) > 0; keys = keys[1:] {
+			if present, ok := arrayIndex(keys[0]); ok && present > index {
+				next = min(present, length)
+				break
+			}
+		}
+		entries = append(entries, "<"+counted(next-index, "empty item")+">")
+		index = next
+	}
+	return withRemainder(entries, length-index)
+}
+
+func (in *inspector) shapeCollection(s *shape, collection *goja.Object, id identity) {
+	class := kindNames[id.kind]
+	size := in.getter(in.builtin(class, "prototype"), "size", collection).ToInteger()
+	s.opening = id.prefix(fmt.Sprintf("(%d)", size)) + "{"
+	if size == 0 {
+		return
+	}
+	s.items = func(level int) (entries []string) {
+		in.eachEntry(collection, class, func(key, value goja.Value) bool {
+			text := in.nested(key, level)
+			if id.kind == mapKind {
+				text += " => " + in.nested(value, level)
+			}
+			entries = append(entries, text)
+			return len(entries) < in.maxItems
+		})
+		return withRemainder(entries, size-int64(len(entries)))
+	}
+}
+
+// eachEntry visits a Map or Set until visit returns false.
+func (e engine) eachEntry(collection *goja.Object, class string, visit func(key, value goja.Value) bool) {
+	e.vm.ForOf(e.method(class, "entries", collection), func(entry goja.Value) bool {
+		pair := entry.ToObject(e.vm)
+		return visit(orUndefined(pair.GetIdx(0)), orUndefined(pair.GetIdx(1)))
+	})
+}
+
+func withRemainder(entries []string, remaining int64) []string {
+	if remaining > 0 {
+		return append(entries, "... "+counted(remaining, "more item"))
+	}
+	return entries
+}
+
+func counted(count int64, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+func hexBytes(data []byte) string {
+	if len(data) > maxItems {
+		return fmt.Sprintf("<% x ... %s>", data[:maxItems], counted(int64(len(data)-maxItems), "more byte"))
+	}
+	return fmt.Sprintf("<% x>", data)
+}

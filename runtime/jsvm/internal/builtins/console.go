@@ -1,0 +1,170 @@
+package builtins
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/core/fault"
+)
+
+const (
+	groupIndent = "  "
+	// maxKeptBuffer stops one huge line from holding its memory for good.
+	maxKeptBuffer = 64 << 10
+)
+
+type console struct {
+	engine
+	binding        *jsbind.Binding
+	stdout, stderr io.Writer
+	buffer         []byte
+	indent         string
+	counts         map[string]int
+	timers         map[string]time.Time
+}
+
+// Console makes the console object. Each call of its methods writes at most once.
+func Console(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goja.Object {
+	c := &console{engine: engine{vm}, binding: b, stdout: stdout, stderr: stderr, counts: map[string]int{}, timers: map[string]time.Time{}}
+	object := vm.NewObject()
+	add := func(method func(goja.FunctionCall), names ...string) {
+		for _, name := range names {
+			must(object.Set(name, b.Native(name, func(call goja.FunctionCall) goja.Value {
+				method(call)
+				return goja.Undefined()
+			})))
+		}
+	}
+	add(func(call goja.FunctionCall) { c.print(stdout, "", call.Arguments) }, "log", "info", "debug")
+	add(func(call goja.FunctionCall) { c.print(stderr, "", call.Arguments) }, "warn", "error")
+	add(func(call goja.FunctionCall) {
+		c.print(stdout, inspectWith(vm, call.Argument(0), call.Argument(1)), nil)
+	}, "dir")
+	add(c.table, "table")
+	add(c.trace, "trace")
+	add(c.assert, "assert")
+	add(c.group, "group", "groupCollapsed")
+	add(func(goja.FunctionCall) { c.indent = strings.TrimSuffix(c.indent, groupIndent) }, "groupEnd")
+	add(c.count, "count")
+	add(func(call goja.FunctionCall) { delete(c.counts, labelOf(call)) }, "countReset")
+	add(c.time, "time")
+	add(c.timeLog, "timeLog")
+	add(c.timeEnd, "timeEnd")
+	add(func(goja.FunctionCall) {}, "clear") // output is a stream, with no screen to clear
+	setTag(vm, object, "console")
+	return object
+}
+
+func (c *console) print(to io.Writer, head string, args []goja.Value) {
+	// Showing a value may run script code that logs, so the buffer is taken away meanwhile.
+	line := append(append(c.buffer[:0], c.indent...), head...)
+	c.buffer = nil
+	line = c.appendFormatted(line, args)
+	if c.indent != "" {
+		line = bytes.ReplaceAll(line, []byte("\n"), []byte("\n"+c.indent))
+	}
+	line = append(line, '\n')
+	if _, err := to.Write(line); err != nil {
+		c.binding.Throw(fault.New(fault.IO, "cannot write the console's output: %v", err).Because(err))
+	}
+	if cap(line) <= maxKeptBuffer {
+		c.buffer = line
+	}
+}
+
+func (c *console) trace(call goja.FunctionCall) {
+	text := "Trace"
+	if message := c.appendFormatted(nil, call.Arguments); len(message) > 0 {
+		text += ": " + string(message)
+	}
+	const ownFrames, shownFrames = 1, 10
+	var stack bytes.Buffer
+	for i, frame := range c.vm.CaptureCallStack(ownFrames+shownFrames, nil) {
+		if i >= ownFrames {
+			stack.WriteString("\n\tat ")
+			frame.Write(&stack)
+		}
+	}
+	c.print(c.stderr, text+stackText(stack.String()), nil)
+}
+
+func (c *console) assert(call goja.FunctionCall) {
+	switch {
+	case call.Argument(0).ToBoolean():
+	case len(call.Arguments) <= 1:
+		c.print(c.stderr, "Assertion failed", nil)
+	default:
+		c.print(c.stderr, "Assertion failed: ", call.Arguments[1:])
+	}
+}
+
+func (c *console) group(call goja.FunctionCall) {
+	if len(call.Arguments) > 0 {
+		c.print(c.stdout, "", call.Arguments)
+	}
+	c.indent += groupIndent
+}
+
+func labelOf(call goja.FunctionCall) string {
+	if goja.IsUndefined(call.Argument(0)) {
+		return "default"
+	}
+	return call.Argument(0).ToString().String()
+}
+
+func (c *console) count(call goja.FunctionCall) {
+	label := labelOf(call)
+	c.counts[label]++
+	c.print(c.stdout, fmt.Sprintf("%s: %d", label, c.counts[label]), nil)
+}
+
+func (c *console) time(call goja.FunctionCall) {
+	label := labelOf(call)
+	if _, running := c.timers[label]; running {
+		c.print(c.stderr, "Warning: the timer "+fault.Quote(label)+" is already running", nil)
+		return
+	}
+	c.timers[label] = time.Now()
+}
+
+func (c *console) timeLog(call goja.FunctionCall) {
+	c.printTimer(labelOf(call), call.Arguments[min(1, len(call.Arguments)):])
+}
+
+func (c *console) timeEnd(call goja.FunctionCall) {
+	label := labelOf(call)
+	c.printTimer(label, nil)
+	delete(c.timers, label)
+}
+
+func (c *console) printTimer(label string, extras []goja.Value) {
+	start, running := c.timers[label]
+	if !running {
+		c.print(c.stderr, "Warning: there is no timer "+fault.Quote(label)+"; start it with console.time", nil)
+		return
+	}
+	text := label + ": " + durationText(time.Since(start))
+	for _, extra := range extras {
+		text += " " + c.plain(extra)
+	}
+	c.print(c.stdout, text, nil)
+}
+
+func durationText(d time.Duration) string {
+	seconds := (d % time.Minute).Truncate(time.Millisecond).Seconds()
+	switch {
+	case d >= time.Hour:
+		return fmt.Sprintf("%d:%02d:%06.3f (h:mm:ss.mmm)", d/time.Hour, d%time.Hour/time.Minute, seconds)
+	case d >= time.Minute:
+		return fmt.Sprintf("%d:%06.3f (m:ss.mmm)", d/time.Minute, seconds)
+	case d >= time.Second:
+		return fmt.Sprintf("%.3fs", seconds)
+	}
+	return fmt.Sprintf("%gms", float64(d.Microseconds())/1000)
+}

@@ -1,0 +1,105 @@
+package builtins
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dop251/goja"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/utf"
+)
+
+type decoder struct {
+	engine
+	name     string
+	encoding utf.Encoding
+	options  utf.Options
+	stream   *utf.Converter // nil between streams
+}
+
+// TextDecoder makes the constructor of that name.
+func TextDecoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
+	class := newClass(vm, b, "TextDecoder", engine{vm}.newDecoder)
+	class.addGetter("encoding", func(d *decoder) goja.Value { return vm.ToValue(d.name) })
+	class.addGetter("fatal", func(d *decoder) goja.Value { return vm.ToValue(!d.options.Replace) })
+	class.addGetter("ignoreBOM", func(d *decoder) goja.Value { return vm.ToValue(d.options.KeepBOM) })
+	class.addMethod("decode", (*decoder).decode)
+	return class.constructor
+}
+
+func (e engine) newDecoder(call goja.ConstructorCall) *decoder {
+	label := "utf-8"
+	if !goja.IsUndefined(call.Argument(0)) {
+		label = e.toString(call.Argument(0)).String()
+	}
+	name, encoding, err := lookUpLabel(label)
+	if err != nil {
+		e.throw("RangeError", "ERR_ENCODING_NOT_SUPPORTED",
+			fmt.Sprintf(`TextDecoder has no encoding %s; use a label such as "utf-8", "utf-16le" or "windows-1252"`, fault.Quote(label)))
+	}
+	options := utf.Options{Replace: !e.flag(call.Argument(1), "fatal"), KeepBOM: e.flag(call.Argument(1), "ignoreBOM")}
+	return &decoder{engine: e, name: name, encoding: encoding, options: options}
+}
+
+// sharedDecoders lists the encodings that the Encoding Standard reads as another.
+var sharedDecoders = map[string]string{"gbk": "gb18030", "iso-8859-8-i": "iso-8859-8"}
+
+// lookUpLabel gives a label its meaning on the web, where "latin1" and "ascii" are windows-1252.
+func lookUpLabel(label string) (name string, encoding utf.Encoding, err error) {
+	codec, err := htmlindex.Get(label)
+	if err != nil {
+		return "", 0, err
+	}
+	if name, err = htmlindex.Name(codec); err != nil {
+		return "", 0, err
+	}
+	name = strings.ToLower(name)
+	if shared, ok := sharedDecoders[name]; ok {
+		encoding, err = utf.Lookup(shared)
+	} else {
+		encoding, err = utf.Lookup(name)
+	}
+	return name, encoding, err
+}
+
+func (e engine) flag(options goja.Value, name string) bool {
+	if object, ok := options.(*goja.Object); ok {
+		return orUndefined(object.Get(name)).ToBoolean()
+	}
+	if !goja.IsUndefined(options) && !goja.IsNull(options) {
+		e.throw("TypeError", "ERR_INVALID_ARG_TYPE", "the options must be an object, such as { "+name+": true }")
+	}
+	return false
+}
+
+func (d *decoder) decode(call goja.FunctionCall) goja.Value {
+	final := !d.flag(call.Argument(1), "stream")
+	data, ok := d.bytesOf(call.Argument(0))
+	if !ok && !goja.IsUndefined(call.Argument(0)) {
+		d.throw("TypeError", "ERR_INVALID_ARG_TYPE", "decode takes an ArrayBuffer, a typed array or a DataView")
+	}
+	if d.stream == nil {
+		d.stream = utf.NewConverter(d.encoding, utf.UTF8, d.options)
+	}
+	text, err := d.stream.Convert(make([]byte, 0, len(data)), data, final)
+	if final || err != nil {
+		d.stream = nil
+	}
+	if err != nil {
+		d.throw("TypeError", "ERR_ENCODING_INVALID_ENCODED_DATA", d.badData(err))
+	}
+	return d.vm.ToValue(string(text))
+}
+
+// badData words its own cure, as the transcoder's names options that TextDecoder lacks.
+func (d *decoder) badData(err error) string {
+	place := ""
+	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.HasOffset {
+		place = fmt.Sprintf(" at byte offset %d", failure.Offset)
+	}
+	return "the data is not valid " + d.name + place + "; choose its true encoding, or leave out fatal to get U+FFFD there"
+}

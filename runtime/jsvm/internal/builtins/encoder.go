@@ -1,0 +1,68 @@
+package builtins
+
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings/jsbind"
+)
+
+type encoder struct{ engine }
+
+// TextEncoder makes the constructor of that name.
+func TextEncoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
+	class := newClass(vm, b, "TextEncoder", func(goja.ConstructorCall) *encoder { return &encoder{engine{vm}} })
+	class.addGetter("encoding", func(*encoder) goja.Value { return vm.ToValue("utf-8") })
+	class.addMethod("encode", (*encoder).encode)
+	class.addMethod("encodeInto", (*encoder).encodeInto)
+	return class.constructor
+}
+
+// toString converts as the language does, which refuses a symbol.
+func (e engine) toString(value goja.Value) goja.String {
+	if text, ok := value.(goja.String); ok {
+		return text
+	}
+	if _, ok := value.(*goja.Symbol); ok {
+		panic(e.vm.NewTypeError("a symbol cannot be converted to a string"))
+	}
+	return e.vm.ToValue(value.String()).(goja.String)
+}
+
+func (e *encoder) encode(call goja.FunctionCall) goja.Value {
+	data := []byte{}
+	if input := call.Argument(0); !goja.IsUndefined(input) {
+		data = []byte(e.toString(input).String())
+	}
+	array, err := e.vm.New(e.builtin("Uint8Array"), e.vm.ToValue(e.vm.NewArrayBuffer(data)))
+	must(err)
+	return array
+}
+
+func (e *encoder) encodeInto(call goja.FunctionCall) goja.Value {
+	text := e.toString(call.Argument(0))
+	if e.typedArrayName(call.Argument(1)) != "Uint8Array" {
+		e.throw("TypeError", "ERR_INVALID_ARG_TYPE", "encodeInto takes a Uint8Array as its second argument")
+	}
+	target, _ := e.bytesOf(call.Argument(1))
+	read, written := 0, 0
+	for length := text.Length(); read < length; {
+		r := rune(text.CharAt(read))
+		if isPair(text, read) {
+			r = utf16.DecodeRune(r, rune(text.CharAt(read+1)))
+		} else if utf16.IsSurrogate(r) {
+			r = utf8.RuneError
+		}
+		if written+utf8.RuneLen(r) > len(target) {
+			break
+		}
+		written += utf8.EncodeRune(target[written:], r)
+		read += utf16.RuneLen(r)
+	}
+	result := e.vm.NewObject()
+	must(result.Set("read", read))
+	must(result.Set("written", written))
+	return result
+}

@@ -1,0 +1,115 @@
+package builtins
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+)
+
+// maxPrototypes is how far a prototype chain is followed.
+const maxPrototypes = 256
+
+// identity is what an object is called.
+type identity struct {
+	kind    kind
+	class   string // its constructor's name, or its kind's if it is an orphan
+	tag     string // Symbol.toStringTag
+	orphan  bool   // it has no prototype
+	endless bool   // its chain is too long to search
+}
+
+var kindNames = map[kind]string{
+	arrayKind: "Array", bufferKind: "ArrayBuffer", dataViewKind: "DataView", mapKind: "Map", setKind: "Set",
+	promiseKind: "Promise", functionKind: "Function", errorKind: "Error", dateKind: "Date", regexpKind: "RegExp",
+}
+
+func (in *inspector) identify(object *goja.Object, kind kind) identity {
+	id := identity{kind: kind, class: "Object"}
+	var chain []*goja.Object
+	for link := object; link != nil; link = link.Prototype() {
+		if chain = append(chain, link); len(chain) > maxPrototypes {
+			id.endless = true
+			break
+		}
+	}
+	if !id.endless {
+		if id.tag = textOf(object.GetSymbol(goja.SymToStringTag)); id.tag != "" && in.isEnumerable(object, goja.SymToStringTag) {
+			id.tag = ""
+		}
+		id.tag = in.visible(id.tag)
+	}
+	if kind == dynamicKind && id.tag != "" {
+		id.class = id.tag // a handle, whose class has no constructor
+		return id
+	}
+	if name := in.constructorName(chain); name != "" {
+		id.class = in.visible(name)
+		return id
+	}
+	if name, ok := kindNames[kind]; ok {
+		id.class = name
+	} else if kind == typedArrayKind {
+		id.class = in.typedArrayName(object)
+	}
+	if id.orphan = len(chain) == 1; !id.orphan && !id.endless {
+		id.class += " <" + in.ancestry(chain[1:], in.depth) + ">"
+	}
+	return id
+}
+
+// constructorName finds the nearest named constructor of which chain[0] is an instance.
+func (in *inspector) constructorName(chain []*goja.Object) string {
+	key := in.vm.ToValue("constructor")
+	for _, link := range chain {
+		descriptor := in.descriptor(link, key)
+		if descriptor == nil {
+			continue
+		}
+		constructor, ok := descriptor.Get("value").(*goja.Object)
+		if !ok || kindOf(constructor) != functionKind {
+			continue
+		}
+		prototype, _ := constructor.Get("prototype").(*goja.Object)
+		// Iterators are plain objects in Node 20, which has no class Iterator.
+		if name := textOf(constructor.Get("name")); name != "" && slices.Contains(chain[1:], prototype) && !in.isIteratorClass(constructor) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (in *inspector) isIteratorClass(constructor *goja.Object) bool {
+	return constructor.SameAs(orUndefined(in.vm.GlobalObject().Get("Iterator")))
+}
+
+// ancestry describes prototypes of which none has a constructor.
+func (in *inspector) ancestry(chain []*goja.Object, depth int) string {
+	switch {
+	case depth < 0:
+		return "Complex prototype"
+	case len(chain) > 1:
+		return "Object <" + in.ancestry(chain[1:], depth-1) + ">"
+	case len(chain[0].Keys()) > 0:
+		return "[Object: null prototype]"
+	}
+	return "[Object: null prototype] {}"
+}
+
+// prefix is what stands before the opening bracket, with a space at its end.
+func (id identity) prefix(size string) string {
+	text := id.class + size
+	if id.orphan {
+		text = "[" + text + ": null prototype]"
+	}
+	return text + id.tagSuffix() + " "
+}
+
+func (id identity) tagSuffix() string {
+	if id.tag == "" || id.tag == id.class {
+		return ""
+	}
+	return " [" + id.tag + "]"
+}
+
+// is reports whether the object goes by that name and no other.
+func (id identity) is(class string) bool { return id.class == class && !id.orphan && id.tag == "" }

@@ -1,0 +1,254 @@
+// Package builtins has the globals that JavaScript programs expect and goja
+// lacks: console, with Node's way of showing values, TextEncoder and TextDecoder.
+package builtins
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+)
+
+const (
+	defaultDepth = 2
+	maxItems     = 100
+	// maxDepth and maxValues bound the work when a script asks for every level.
+	maxDepth  = 500
+	maxValues = 1 << 21
+)
+
+// Style adjusts Inspect.
+type Style struct {
+	// Quote quotes a top-level string.
+	Quote bool
+	// Cut suits a prompt: it cuts long strings, shows Uint8Array and ArrayBuffer
+	// in hex, and escapes invisible characters.
+	Cut bool
+}
+
+// Inspect shows a value as Node's util.inspect does. Script code may run, such
+// as a getter of Symbol.toStringTag, so call it where an exception may panic.
+func Inspect(vm *goja.Runtime, value goja.Value, style Style) string {
+	in := newInspector(vm, defaultDepth)
+	in.cut = style.Cut
+	if text, ok := value.(goja.String); ok && !style.Quote {
+		if !style.Cut {
+			return text.String()
+		}
+		text, rest := in.shorten(text)
+		return in.visible(text.String()) + rest
+	}
+	return in.value(value, 0)
+}
+
+type inspector struct {
+	engine
+	depth, maxItems, lineWidth int
+	cut                        bool
+	hidden                     bool // show properties that are not enumerable
+
+	indent    int
+	lastLevel int // of the object opened last
+	shown     int
+	open      []*goja.Object
+	circular  []*goja.Object
+	customKey *goja.Symbol
+	// replacements counts the open objects that chose another to be shown for them.
+	replacements int
+}
+
+func newInspector(vm *goja.Runtime, depth int) *inspector {
+	return &inspector{engine: engine{vm}, depth: depth, maxItems: maxItems, lineWidth: lineWidth}
+}
+
+func (in *inspector) value(value goja.Value, level int) string {
+	if in.shown++; in.shown > maxValues {
+		in.depth = -1
+	}
+	object, ok := value.(*goja.Object)
+	if !ok {
+		return in.primitive(orUndefined(value))
+	}
+	receiver, kind := object, kindOf(object)
+	for ; kind == proxyKind; kind = kindOf(object) {
+		if object = object.Export().(goja.Proxy).Target(); object == nil {
+			return "<Revoked Proxy>"
+		}
+	}
+	identity := in.identify(object, kind)
+	if text, ok := in.custom(object, receiver, identity, level); ok {
+		return text
+	}
+	if slices.Contains(in.open, object) {
+		if !slices.Contains(in.circular, object) {
+			in.circular = append(in.circular, object)
+		}
+		return fmt.Sprintf("[Circular *%d]", slices.Index(in.circular, object)+1)
+	}
+	return in.object(object, identity, level)
+}
+
+// nested shows a value that lies within another.
+func (in *inspector) nested(value goja.Value, level int) string {
+	in.indent += 2
+	text := in.value(value, level)
+	in.indent -= 2
+	return text
+}
+
+func (in *inspector) primitive(value goja.Value) string {
+	switch value := value.(type) {
+	case goja.String:
+		return in.stringLiteral(value)
+	case *goja.Symbol:
+		return in.visible(symbolText(value))
+	}
+	return scalarText(value)
+}
+
+func symbolText(symbol *goja.Symbol) string { return "Symbol(" + symbol.String() + ")" }
+
+// scalarText shows a primitive other than a string or symbol.
+func scalarText(value goja.Value) string {
+	switch {
+	case goja.IsBigInt(value):
+		return value.String() + "n"
+	case goja.IsNumber(value) && value.ToFloat() == 0 && math.Signbit(value.ToFloat()):
+		return "-0"
+	}
+	return value.String()
+}
+
+// custom lets an object show itself through the method that Node looks for.
+func (in *inspector) custom(object, receiver *goja.Object, id identity, level int) (string, bool) {
+	if id.endless {
+		return "", false
+	}
+	if in.customKey == nil {
+		key := in.call(in.builtin("Symbol", "for"), goja.Undefined(), in.vm.ToValue("nodejs.util.inspect.custom"))
+		if in.customKey, _ = key.(*goja.Symbol); in.customKey == nil {
+			return "", false
+		}
+	}
+	method := object.GetSymbol(in.customKey)
+	if _, ok := goja.AssertFunction(method); !ok {
+		return "", false
+	}
+	if class, ok := object.Get("constructor").(*goja.Object); ok && object.SameAs(orUndefined(class.Get("prototype"))) {
+		return "", false
+	}
+	depth := in.vm.ToValue(in.depth - level)
+	options := in.vm.NewObject()
+	must(options.Set("depth", depth))
+	must(options.Set("stylize", func(call goja.FunctionCall) goja.Value { return call.Argument(0) }))
+	inspect := in.vm.ToValue(func(call goja.FunctionCall) goja.Value {
+		return in.vm.ToValue(inspectWith(in.vm, call.Argument(0), call.Argument(1)))
+	})
+	result := in.call(method, receiver, depth, options, inspect)
+	if _, ok := result.(*goja.Object); !ok {
+		return in.indented(in.visible(result.String())), true
+	}
+	if result.SameAs(receiver) || in.replacements > maxDepth {
+		return "", false
+	}
+	in.replacements++
+	defer func() { in.replacements-- }()
+	return in.value(result, level), true
+}
+
+// inspectWith obeys a script's options depth and showHidden.
+func inspectWith(vm *goja.Runtime, value, options goja.Value) string {
+	in := newInspector(vm, defaultDepth)
+	if options, ok := options.(*goja.Object); ok {
+		in.hidden = orUndefined(options.Get("showHidden")).ToBoolean()
+		if depth := orUndefined(options.Get("depth")); goja.IsNull(depth) {
+			in.depth = maxDepth
+		} else if !goja.IsUndefined(depth) {
+			in.depth = int(max(-1, min(depth.ToInteger(), maxDepth)))
+		}
+	}
+	return in.value(value, 0)
+}
+
+func (in *inspector) object(object *goja.Object, id identity, level int) string {
+	shape := in.shapeOf(object, id)
+	if len(shape.keys) == 0 && shape.items == nil {
+		if shape.base != "" {
+			return shape.base
+		}
+		return shape.opening + shape.closing
+	}
+	if level > in.depth {
+		if id.kind == regexpKind {
+			return shape.base
+		}
+		name := strings.TrimSuffix(id.prefix(""), " ")
+		if id.orphan {
+			return name
+		}
+		return "[" + name + "]"
+	}
+	in.open = append(in.open, object)
+	in.lastLevel = level
+	var entries []string
+	if shape.items != nil {
+		entries = shape.items(level + 1)
+	}
+	for _, key := range shape.keys {
+		if descriptor := in.descriptor(object, key); descriptor != nil {
+			entries = append(entries, in.keyText(key, descriptor)+": "+in.property(descriptor, level+1))
+		}
+	}
+	in.open = in.open[:len(in.open)-1]
+	if index := slices.Index(in.circular, object); index >= 0 {
+		shape.base = strings.TrimSuffix(fmt.Sprintf("<ref *%d> %s", index+1, shape.base), " ")
+	}
+	return in.layOut(object, shape, entries, level)
+}
+
+// property shows what a descriptor holds, and runs no getter.
+func (in *inspector) property(descriptor *goja.Object, level int) string {
+	gets, sets := orUndefined(descriptor.Get("get")).ToBoolean(), orUndefined(descriptor.Get("set")).ToBoolean()
+	switch {
+	case gets && sets:
+		return "[Getter/Setter]"
+	case gets:
+		return "[Getter]"
+	case sets:
+		return "[Setter]"
+	}
+	return in.nested(descriptor.Get("value"), level)
+}
+
+// keysOf lists the properties to show beside any items.
+func (in *inspector) keysOf(object *goja.Object, isList bool) (keys []goja.Value) {
+	var names []string
+	switch {
+	case isList:
+		if in.hidden && in.descriptor(object, in.vm.ToValue("length")) != nil {
+			names = []string{"length"}
+		}
+		for _, name := range namedKeys(object) {
+			if name != "length" && (in.hidden || in.isEnumerable(object, in.vm.ToValue(name))) {
+				names = append(names, name)
+			}
+		}
+	case in.hidden:
+		names = object.GetOwnPropertyNames()
+	default:
+		names = object.Keys()
+	}
+	for _, name := range names {
+		keys = append(keys, in.vm.ToValue(name))
+	}
+	for _, symbol := range object.Symbols() {
+		keys = append(keys, symbol)
+	}
+	return keys
+}
+
+func (in *inspector) indented(text string) string {
+	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", in.indent))
+}
