@@ -1,0 +1,19 @@
+//go:build unix
+
+package corelib
+
+import (
+	"syscall"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// clock gives the processor time of the process; the stock one gives the time on the wall.
+func clock(L *lua.LState) int {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		L.RaiseError("cannot read the processor time: %v", err)
+	}
+	return pushNumber(L, time.Duration(usage.Utime.Nano()+usage.Stime.Nano()).Seconds())
+}

@@ -1,0 +1,41 @@
+package corelib
+
+import (
+	lua "github.com/yuin/gopher-lua"
+)
+
+// foreach and foreachi are deprecated, but Lua 5.1 has them and the engine does not.
+
+func foreach(L *lua.LState) int {
+	table, visitor := L.CheckTable(1), L.CheckFunction(2)
+	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = nextEntry(table, key) {
+		if visit(L, visitor, key, value) {
+			return 1
+		}
+	}
+	return 0
+}
+
+func foreachi(L *lua.LState) int {
+	table, visitor := L.CheckTable(1), L.CheckFunction(2)
+	for i := range table.Len() {
+		if visit(L, visitor, lua.LNumber(i+1), table.RawGetInt(i+1)) {
+			return 1
+		}
+	}
+	return 0
+}
+
+// visit reports whether the visitor gave a result, which then stays on the stack.
+func visit(L *lua.LState, visitor *lua.LFunction, key, value lua.LValue) bool {
+	poll(L)
+	L.Push(visitor)
+	L.Push(key)
+	L.Push(value)
+	L.Call(2, 1)
+	if L.Get(-1) != lua.LNil {
+		return true
+	}
+	L.Pop(1)
+	return false
+}

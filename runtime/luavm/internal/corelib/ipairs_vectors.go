@@ -1,0 +1,34 @@
+package corelib
+
+import (
+	lua "github.com/yuin/gopher-lua"
+)
+
+// newIpairs makes an ipairs that also walks vectors.
+func newIpairs(L *lua.LState) lua.LGFunction {
+	step := L.NewFunction(ipairsStep)
+	return func(L *lua.LState) int {
+		checkList(L, 1)
+		L.Push(step)
+		L.Push(L.Get(1))
+		L.Push(lua.LNumber(0))
+		return 3
+	}
+}
+
+func ipairsStep(L *lua.LState) int {
+	index := checkInteger(L, 2) + 1
+	var value lua.LValue
+	if table, ok := L.Get(1).(*lua.LTable); ok {
+		value = element(table, index)
+	} else {
+		vector := checkList(L, 1)
+		value = vector.at(index)
+	}
+	if value == lua.LNil {
+		return 0
+	}
+	L.Push(lua.LNumber(index))
+	L.Push(value)
+	return 2
+}

@@ -1,0 +1,56 @@
+package corelib
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/core/floats"
+)
+
+// list reads a table, or else a vector, by position.
+type list struct {
+	table  *lua.LTable
+	vector floats.Vector
+}
+
+func checkList(L *lua.LState, position int) list {
+	value := L.Get(position)
+	if table, ok := value.(*lua.LTable); ok {
+		return list{table: table}
+	}
+	vector, ok := luabind.Vector(value)
+	if !ok {
+		L.TypeError(position, lua.LTTable)
+	}
+	return list{vector: vector}
+}
+
+// span reads the optional first and last positions, which start at the given argument.
+func (l *list) span(L *lua.LState, position int) (first, last int) {
+	first = optInteger(L, position, 1)
+	switch {
+	case L.Get(position+1) != lua.LNil:
+		return first, checkInteger(L, position+1)
+	case l.table != nil:
+		return first, l.table.Len()
+	}
+	return first, l.vector.Len()
+}
+
+func (l *list) at(index int) lua.LValue {
+	switch {
+	case l.table != nil:
+		return element(l.table, index)
+	case index < 1 || index > l.vector.Len():
+		return lua.LNil
+	}
+	return lua.LNumber(l.vector.At(index - 1))
+}
+
+// element also finds the keys outside the array part, which RawGetInt misses.
+func element(table *lua.LTable, index int) lua.LValue {
+	if index < 1 || index >= lua.MaxArrayIndex {
+		return table.RawGetH(lua.LNumber(index))
+	}
+	return table.RawGetInt(index)
+}

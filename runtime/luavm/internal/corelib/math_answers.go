@@ -1,0 +1,87 @@
+package corelib
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Every function is replaced, since the stock ones read the argument "010" as eight.
+var mathFunctions = []struct {
+	name string
+	body lua.LGFunction
+}{
+	{"abs", unary(math.Abs)}, {"ceil", unary(math.Ceil)}, {"floor", unary(math.Floor)},
+	{"sin", unary(math.Sin)}, {"cos", unary(math.Cos)}, {"tan", unary(math.Tan)},
+	{"asin", unary(math.Asin)}, {"acos", unary(math.Acos)}, {"atan", unary(math.Atan)},
+	{"sinh", unary(math.Sinh)}, {"cosh", unary(math.Cosh)}, {"tanh", unary(math.Tanh)},
+	{"exp", unary(math.Exp)}, {"log", unary(math.Log)}, {"log10", unary(log10)},
+	{"sqrt", unary(math.Sqrt)}, {"pow", binary(math.Pow)}, {"atan2", binary(math.Atan2)},
+	{"deg", unary(func(x float64) float64 { return x / (math.Pi / 180) })},
+	{"rad", unary(func(x float64) float64 { return x * (math.Pi / 180) })},
+	{"fmod", binary(math.Mod)}, {"mod", binary(math.Mod)},
+	{"modf", modf}, {"frexp", frexp}, {"ldexp", ldexp},
+	{"min", extreme(func(x, best float64) bool { return x < best })},
+	{"max", extreme(func(x, best float64) bool { return x > best })},
+}
+
+func installMath(l library) {
+	for _, function := range mathFunctions {
+		l.set(function.name, function.body)
+	}
+	generator := new(generator)
+	l.set("random", generator.random)
+	l.set("randomseed", generator.seed)
+	l.table.RawSetString("huge", lua.LNumber(math.Inf(1)))
+}
+
+func unary(f func(float64) float64) lua.LGFunction {
+	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1))) }
+}
+
+func binary(f func(x, y float64) float64) lua.LGFunction {
+	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1), checkNumber(L, 2))) }
+}
+
+func extreme(beats func(x, best float64) bool) lua.LGFunction {
+	return func(L *lua.LState) int {
+		count := L.GetTop()
+		if count == 0 {
+			L.ArgError(1, "number expected, got no value: wrong number of arguments")
+		}
+		best := checkNumber(L, 1)
+		for i := 2; i <= count; i++ {
+			if x := checkNumber(L, i); beats(x, best) {
+				best = x
+			}
+		}
+		return pushNumber(L, best)
+	}
+}
+
+// log10 is exact for powers of ten. Go's falls just short of some, which miscounts digits.
+func log10(x float64) float64 {
+	result := math.Log10(x)
+	if whole := math.Round(result); math.Abs(result-whole) < 1e-12 && math.Abs(x/math.Pow10(int(whole))-1) < 3e-16 && whole != 0 {
+		return whole
+	}
+	return result
+}
+
+func modf(L *lua.LState) int {
+	x := checkNumber(L, 1)
+	whole, fraction := math.Modf(x)
+	if math.IsInf(x, 0) {
+		fraction = math.Copysign(0, x)
+	}
+	return pushNumber(L, whole) + pushNumber(L, fraction)
+}
+
+func frexp(L *lua.LState) int {
+	fraction, exponent := math.Frexp(checkNumber(L, 1))
+	return pushNumber(L, fraction) + pushNumber(L, float64(exponent))
+}
+
+func ldexp(L *lua.LState) int {
+	return pushNumber(L, math.Ldexp(checkNumber(L, 1), checkInteger(L, 2)))
+}

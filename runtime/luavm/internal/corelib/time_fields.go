@@ -1,0 +1,52 @@
+package corelib
+
+import (
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// timestamp is os.time. The stock one takes a missing field for -1, and ignores
+// isdst and fields that come from a metatable.
+func timestamp(L *lua.LState) int {
+	if L.Get(1) == lua.LNil {
+		return pushNumber(L, float64(time.Now().Unix()))
+	}
+	table := L.CheckTable(1)
+	const required = -1
+	field := func(name string, fallback int) int {
+		if number, ok := toNumber(L.GetField(table, name)); ok {
+			return toInteger(number)
+		}
+		if fallback == required {
+			L.RaiseError("field '%s' missing in date table", name)
+		}
+		return fallback
+	}
+	second, minute, hour := field("sec", 0), field("min", 0), field("hour", 12)
+	day, month, year := field("day", required), field("month", required), field("year", required)
+	moment := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.Local)
+	if summer := L.GetField(table, "isdst"); summer != lua.LNil {
+		moment = readAs(moment, lua.LVAsBool(summer))
+	}
+	return pushNumber(L, float64(moment.Unix()))
+}
+
+// readAs takes the clock reading of moment to be in summer time or in standard
+// time, with the offset of the nearest period of that kind.
+func readAs(moment time.Time, summer bool) time.Time {
+	_, offset := moment.Zone()
+	const month = 30 * 24 * time.Hour
+	for distance := time.Duration(0); distance <= 12*month; distance += month {
+		for _, probe := range []time.Time{moment.Add(-distance), moment.Add(distance)} {
+			if _, wanted := probe.Zone(); probe.IsDST() == summer {
+				return moment.Add(time.Duration(offset-wanted) * time.Second)
+			}
+		}
+	}
+	return moment
+}
+
+func difftime(L *lua.LState) int {
+	return pushNumber(L, float64(checkInteger(L, 1)-optInteger(L, 2, 0)))
+}

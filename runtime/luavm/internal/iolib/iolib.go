@@ -1,0 +1,174 @@
+// Package iolib is Lua 5.1's io library. The engine's own cuts lines at 4,096
+// bytes and can use only the standard streams of the process.
+package iolib
+
+import (
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
+)
+
+// library is the state of one VM's io.
+type library struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	methods        *lua.LTable
+	input, output  *lua.LUserData
+	files          openFiles
+}
+
+// Open sets the global io and package.loaded.io, and gives os.remove and os.rename,
+// where they exist, Lua's results. A nil stream is empty, or discards. closeAll
+// flushes and closes what the script left open, but never the three streams.
+func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll func() error) {
+	if stdin == nil {
+		stdin = strings.NewReader("")
+	}
+	if stdout == nil {
+		stdout = io.Discard
+	}
+	if stderr == nil {
+		stderr = io.Discard
+	}
+	l := &library{stdin: stdin, stdout: stdout, stderr: stderr}
+	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
+		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
+		"lines":      func(L *lua.LState) int { return l.pushLines(L, checkFile(L), false) },
+		"read":       func(L *lua.LState) int { return read(L, checkFile(L), 2) },
+		"write":      func(L *lua.LState) int { return l.write(L, checkFile(L), 2) },
+		"seek":       seek,
+		"setvbuf":    setvbuf,
+		"__tostring": describe,
+	})
+	l.methods.RawSetString("__index", l.methods)
+
+	module := L.RegisterModule(lua.IoLibName, nil).(*lua.LTable)
+	L.SetFuncs(module, map[string]lua.LGFunction{
+		"close":   l.closeGivenOrOutput,
+		"flush":   func(L *lua.LState) int { return pushOutcome(L, current(L, l.output, "output").flush()) },
+		"input":   func(L *lua.LState) int { return l.choose(L, &l.input, "r") },
+		"output":  func(L *lua.LState) int { return l.choose(L, &l.output, "w") },
+		"read":    func(L *lua.LState) int { return read(L, current(L, l.input, "input"), 1) },
+		"write":   func(L *lua.LState) int { return l.write(L, current(L, l.output, "output"), 1) },
+		"lines":   l.lines,
+		"open":    l.open,
+		"popen":   l.popen,
+		"tmpfile": l.tmpfile,
+		"type":    fileType,
+	})
+	seeker, _ := stdin.(io.Seeker)
+	l.input = l.handle(L, &file{source: stdin, seeker: seeker})
+	l.output = l.handle(L, &file{sink: stdout, buffering: unbuffered, mustWrite: true})
+	module.RawSetString("stdin", l.input)
+	module.RawSetString("stdout", l.output)
+	module.RawSetString("stderr", l.handle(L, &file{sink: stderr, buffering: unbuffered}))
+
+	if system, ok := L.GetGlobal(lua.OsLibName).(*lua.LTable); ok && system.RawGetString("remove") != lua.LNil {
+		L.SetFuncs(system, map[string]lua.LGFunction{"remove": remove, "rename": rename})
+	}
+	return l.files.closeAll
+}
+
+func (l *library) handle(L *lua.LState, f *file) *lua.LUserData {
+	if f.release != nil {
+		l.files.add(f)
+	}
+	return &lua.LUserData{Value: f, Env: L.Env, Metatable: l.methods}
+}
+
+func toFile(value lua.LValue) *file {
+	if handle, ok := value.(*lua.LUserData); ok {
+		f, _ := handle.Value.(*file)
+		return f
+	}
+	return nil
+}
+
+func checkHandle(L *lua.LState) *file {
+	f := toFile(L.Get(1))
+	if f == nil {
+		L.ArgError(1, "FILE* expected, got "+L.Get(1).Type().String())
+	}
+	return f
+}
+
+func checkFile(L *lua.LState) *file {
+	f := checkHandle(L)
+	if f.closed {
+		L.RaiseError("attempt to use a closed file")
+	}
+	return f
+}
+
+func current(L *lua.LState, handle *lua.LUserData, role string) *file {
+	f := toFile(handle)
+	if f.closed {
+		L.RaiseError("standard %s file is closed", role)
+	}
+	return f
+}
+
+func checkText(L *lua.LState, position int) string {
+	if number, ok := L.Get(position).(lua.LNumber); ok {
+		return luanumber.Format(float64(number))
+	}
+	return L.CheckString(position)
+}
+
+func checkOption(L *lua.LState, position int, fallback string, options ...string) int {
+	given := L.OptString(position, fallback)
+	for i, option := range options {
+		if given == option {
+			return i
+		}
+	}
+	L.ArgError(position, "invalid option "+fault.Quote(given)+"; use one of "+strings.Join(options, ", "))
+	return 0
+}
+
+// explain gives C's wording and number for an error of the system.
+func explain(err error) (string, syscall.Errno) {
+	var errno syscall.Errno
+	if !errors.As(err, &errno) {
+		return err.Error(), syscall.EIO
+	}
+	message := errno.Error()
+	return strings.ToUpper(message[:1]) + message[1:], errno
+}
+
+// pushFailure gives Lua's three results of a failure: nil, a message and a number.
+func pushFailure(L *lua.LState, prefix string, err error) int {
+	message, errno := explain(err)
+	L.Push(lua.LNil)
+	L.Push(lua.LString(prefix + message))
+	L.Push(lua.LNumber(errno))
+	return 3
+}
+
+func pushOutcome(L *lua.LState, err error) int { return pushOutcomeFor(L, "", err) }
+
+func pushOutcomeFor(L *lua.LState, prefix string, err error) int {
+	if err != nil {
+		return pushFailure(L, prefix, err)
+	}
+	L.Push(lua.LTrue)
+	return 1
+}
+
+func remove(L *lua.LState) int {
+	path := checkText(L, 1)
+	return pushOutcomeFor(L, path+": ", os.Remove(path))
+}
+
+func rename(L *lua.LState) int {
+	path := checkText(L, 1)
+	return pushOutcomeFor(L, path+": ", os.Rename(path, checkText(L, 2)))
+}

@@ -1,0 +1,70 @@
+package iolib
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+func (l *library) popen(L *lua.LState) int {
+	line, mode := checkText(L, 1), L.OptString(2, "r")
+	if mode != "r" && mode != "w" {
+		return pushFailure(L, line+": ", syscall.EINVAL)
+	}
+	l.files.flush()
+	f, err := l.start(shell(line), mode == "w")
+	if err != nil {
+		return pushFailure(L, line+": ", err)
+	}
+	L.Push(l.handle(L, f))
+	return 1
+}
+
+// start runs the command with a pipe to its input, or else from its output.
+func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
+	f := &file{needsEnd: true}
+	var pipe io.Closer
+	var heldOutput, heldErrors bytes.Buffer
+	command.Stderr = fileOr(l.stderr, &heldErrors)
+	if writing {
+		command.Stdout = fileOr(l.stdout, &heldOutput)
+		sink, err := command.StdinPipe()
+		if err != nil {
+			return nil, err
+		}
+		f.sink, pipe = sink, sink
+	} else {
+		if stdin, ok := l.stdin.(*os.File); ok {
+			command.Stdin = stdin
+		}
+		source, err := command.StdoutPipe()
+		if err != nil {
+			return nil, err
+		}
+		f.source, pipe = source, source
+	}
+	f.release = func() error {
+		closeErr, waitErr := pipe.Close(), command.Wait()
+		if _, exited := errors.AsType[*exec.ExitError](waitErr); exited {
+			waitErr = nil // Lua 5.1 does not report the status
+		}
+		_, outputErr := heldOutput.WriteTo(l.stdout)
+		_, errorsErr := heldErrors.WriteTo(l.stderr)
+		return errors.Join(closeErr, waitErr, outputErr, errorsErr)
+	}
+	return f, command.Start()
+}
+
+// fileOr lets a command write to a real file. What it has for another writer is
+// held until it is closed, since the script may be using that writer meanwhile.
+func fileOr(stream io.Writer, held *bytes.Buffer) io.Writer {
+	if real, ok := stream.(*os.File); ok {
+		return real
+	}
+	return held
+}
