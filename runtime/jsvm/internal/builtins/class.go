@@ -28,9 +28,6 @@ type class[T any] struct {
 
 func newClass[T any](vm *goja.Runtime, b *jsbind.Binding, name string, create func(goja.ConstructorCall) *T) class[T] {
 	constructor := vm.ToValue(func(call goja.ConstructorCall) *goja.Object {
-		if call.NewTarget == nil {
-			panic(vm.NewTypeError("%s is a class; call it with new", name))
-		}
 		state := vm.NewDynamicObject(sealed[T]{create(call)})
 		must(call.This.DefineDataPropertySymbol(stateKey, state, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 		return call.This

@@ -40,10 +40,12 @@ var kindsByImplementation = map[string]kind{
 
 var kindsByClass = map[string]kind{"Array": arrayKind, "Arguments": argumentsKind}
 
+var selfField, _ = reflect.TypeFor[goja.Object]().FieldByName("self")
+
 // implementation is the struct behind an object, for reading only. goja's API
 // can neither tell several built-in kinds apart nor list keys without the indexes.
 func implementation(object *goja.Object) reflect.Value {
-	return reflect.ValueOf(object).Elem().FieldByName("self").Elem().Elem()
+	return reflect.ValueOf(object).Elem().FieldByIndex(selfField.Index).Elem().Elem()
 }
 
 func kindOf(object *goja.Object) kind {
