@@ -8,7 +8,7 @@ import (
 func maxn(L *lua.LState) int {
 	table := L.CheckTable(1)
 	largest := lua.LNumber(table.Len())
-	var start lua.LValue = lua.LNil
+	start := lua.LNil
 	if largest > 0 {
 		start = largest
 	}

@@ -148,7 +148,7 @@ func (l *library) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 		if f.closed {
 			L.RaiseError("file is already closed")
 		}
-		line := lua.LValue(lua.LNil)
+		line := lua.LNil
 		reader, err := f.startReading()
 		if err == nil {
 			line, err = readLine(L, reader)
