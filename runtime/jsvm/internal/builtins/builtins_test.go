@@ -178,6 +178,16 @@ func TestRecordIsAPlainObject(t *testing.T) {
 	}
 }
 
+func TestHandleGoesByItsClass(t *testing.T) {
+	vm := goja.New()
+	prototype, handle := vm.NewObject(), vm.NewDynamicObject(sealed[int]{})
+	setTag(vm, prototype, "Reader")
+	must(handle.SetPrototype(prototype))
+	if got := Inspect(vm, handle, Style{}); got != "Reader {}" {
+		t.Error(got)
+	}
+}
+
 func TestFailedWriteIsThrown(t *testing.T) {
 	writes := 0
 	full := writerFunc(func([]byte) (int, error) { writes++; return 0, io.ErrShortWrite })

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/sennit/sennit/bindings/jsbind"
@@ -18,7 +20,8 @@ type decoder struct {
 	name     string
 	encoding utf.Encoding
 	options  utf.Options
-	stream   *utf.Converter // nil between streams
+	page     *charmap.Charmap // for Windows code pages only
+	stream   *utf.Converter   // nil between streams
 }
 
 // TextDecoder makes the constructor of that name.
@@ -42,7 +45,11 @@ func (e engine) newDecoder(call goja.ConstructorCall) *decoder {
 			fmt.Sprintf(`TextDecoder has no encoding %s; use a label such as "utf-8", "utf-16le" or "windows-1252"`, fault.Quote(label)))
 	}
 	options := utf.Options{Replace: !e.flag(call.Argument(1), "fatal"), KeepBOM: e.flag(call.Argument(1), "ignoreBOM")}
-	return &decoder{engine: e, name: name, encoding: encoding, options: options}
+	d := &decoder{engine: e, name: name, encoding: encoding, options: options}
+	if codec, err := htmlindex.Get(name); err == nil && strings.HasPrefix(name, "windows-") {
+		d.page, _ = codec.(*charmap.Charmap)
+	}
+	return d
 }
 
 // sharedDecoders lists the encodings that the Encoding Standard reads as another.
@@ -85,7 +92,7 @@ func (d *decoder) decode(call goja.FunctionCall) goja.Value {
 	if d.stream == nil {
 		d.stream = utf.NewConverter(d.encoding, utf.UTF8, d.options)
 	}
-	text, err := d.stream.Convert(make([]byte, 0, len(data)), data, final)
+	text, err := d.convert(data, final)
 	if final || err != nil {
 		d.stream = nil
 	}
@@ -93,6 +100,30 @@ func (d *decoder) decode(call goja.FunctionCall) goja.Value {
 		d.throw("TypeError", "ERR_ENCODING_INVALID_ENCODED_DATA", d.badData(err))
 	}
 	return d.vm.ToValue(string(text))
+}
+
+// convert reads the gaps from 0x80 to 0x9F in Windows code pages as control
+// characters, as the web does. The transcoder would call them bad.
+func (d *decoder) convert(data []byte, final bool) (text []byte, err error) {
+	text = make([]byte, 0, len(data))
+	if d.page != nil {
+		start := 0
+		for i, b := range data {
+			if b < 0x80 || b > 0x9F || d.page.DecodeByte(b) != utf8.RuneError {
+				continue
+			}
+			if text, err = d.stream.Convert(text, data[start:i], false); err != nil {
+				return nil, err
+			}
+			// A byte stands in for the gap, to keep later offsets true.
+			if _, err = d.stream.Convert(text, []byte{' '}, false); err != nil {
+				return nil, err
+			}
+			text, start = utf8.AppendRune(text, rune(b)), i+1
+		}
+		data = data[start:]
+	}
+	return d.stream.Convert(text, data, final)
 }
 
 // badData words its own cure, as the transcoder's names options that TextDecoder lacks.
