@@ -18,6 +18,7 @@ import (
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
+	"github.com/sennit/sennit/runtime/typescript"
 )
 
 // A person's own script gets limits that only a runaway reaches.
@@ -28,7 +29,7 @@ const (
 
 var (
 	luaEngine = luavm.Engine(luavm.WithMaxSource(largestScript))
-	jsEngine  = jsvm.Engine(jsvm.WithMaxSource(largestScript))
+	jsEngine  = jsvm.Engine(jsvm.WithMaxSource(largestScript), jsvm.WithTransform(typescript.Transform))
 )
 
 func (o *options) execute() error {

@@ -1,56 +1,169 @@
 package jsvm
 
 import (
+	"path"
 	"strings"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
 
+	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
+)
+
+// A file is the body of the inner function, where it may declare a require or __dirname of its own.
+const (
+	wrapperStart = "(function (exports, require, module, __filename, __dirname) { return "
+	plainStart   = wrapperStart + "function () {"
+	asyncStart   = wrapperStart + "async function () {"
+	wrapperEnd   = "\n}})"
 )
 
 type code struct {
 	program    *goja.Program
 	name, text string
+	// wrapped says that the program's value is the wrapper, not the script's.
+	wrapped bool
+	// lowered says that a transform wrote the program, and positions come through its source map.
+	lowered      bool
+	async, entry bool
+	// scoped are the top-level names that the program hands to the scope hook.
+	// Only a snippet has vars, which are true globals.
+	scoped, vars []string
 }
 
 func (c *code) Name() string { return c.name }
 
-func (e *engine) compile(name, text string) (*code, *script.Error) {
-	text, refusal := source.Prepare(name, text, "//", e.maxSource)
+func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.Error) {
+	text, failure := source.Prepare(name, text, "//", e.maxSource)
+	if failure != nil {
+		return nil, failure
+	}
+	c := &code{name: name, text: text, wrapped: role != lowering.Snippet}
+	ending := strings.ToLower(path.Ext(name))
+	failure = c.compilePlain(role, e.transform != nil)
+	if e.transform == nil {
+		return c, failure
+	}
+	if failure == nil && ending != ".ts" && ending != ".mjs" || failure != nil && failure.Code != script.Syntax {
+		return c, failure
+	}
+	result, refusal := e.transform(lowering.Source{Name: name, Text: text, Role: role})
 	if refusal != nil {
+		if failure != nil && failure.Cause == script.ErrIncomplete && ending != ".ts" {
+			return nil, failure
+		}
 		return nil, refusal
 	}
-	// A source-map comment would have the parser read any file on the disk.
-	tree, err := parser.ParseFile(nil, name, text, 0, parser.WithDisableSourceMaps)
-	if err != nil {
-		return nil, syntaxError(name, text, err)
-	}
-	program, err := goja.CompileAST(tree, false)
-	if err != nil {
-		return nil, syntaxError(name, text, err)
-	}
-	return &code{program, name, text}, nil
+	c = &code{name: name, text: text, wrapped: true, lowered: true, async: result.Async}
+	return c, c.compileLowered(result, role)
 }
 
-func syntaxError(name, text string, err error) *script.Error {
-	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
+// parse never follows a source-map comment, which could name any file on the disk.
+func parse(name, text string) (*ast.Program, error) {
+	return parser.ParseFile(nil, name, text, 0, parser.WithDisableSourceMaps)
+}
+
+func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
+	text := c.text
+	if c.wrapped {
+		text = plainStart + text + wrapperEnd
+	}
+	tree, err := parse(c.name, text)
+	found := survey(tree, err, text)
+	if found.tooDeep {
+		return tooDeep(c.name)
+	}
+	if c.wrapped && (err != nil || wrappedFunction(tree) == nil) {
+		// The wrapper's closing brackets would be blamed for what the script left open.
+		if _, bare := parse(c.name, c.text); bare != nil && (err == nil || !strings.Contains(bare.Error(), "Illegal return")) {
+			return (&code{name: c.name, text: c.text}).syntaxError(bare)
+		}
+	}
+	if err != nil {
+		return c.syntaxError(err)
+	}
+	if found.await && canLower {
+		// goja reads await (x) as a call of a function by that name.
+		return &script.Error{Code: script.Syntax, File: c.name, Message: "SyntaxError: await is outside an async function"}
+	}
+	return c.finish(tree, role)
+}
+
+func (c *code) compileLowered(result lowering.Result, role lowering.Role) *script.Error {
+	start := plainStart
+	if c.async {
+		start = asyncStart
+	}
+	text := start + "\n" + result.Text + wrapperEnd
+	tree, err := parse(c.name+generated, text)
+	if survey(tree, err, text).tooDeep {
+		return tooDeep(c.name)
+	}
+	positions, mapErr := sourceMap(c.name, result)
+	if mapErr != nil {
+		return script.AsError(mapErr)
+	}
+	if list, ok := err.(parser.ErrorList); ok {
+		list[0].File.SetSourceMap(positions)
+	}
+	if err != nil {
+		return c.syntaxError(err)
+	}
+	tree.File.SetSourceMap(positions)
+	return c.finish(tree, role)
+}
+
+func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
+	c.entry = role == lowering.Entry
+	statements := tree.Body
+	if !c.wrapped {
+		c.scopeSnippet(tree)
+	} else if role != lowering.Module {
+		c.scopeFunction(wrappedFunction(tree), role == lowering.Snippet)
+	}
+	var err error
+	if c.program, err = goja.CompileAST(tree, false); err != nil && !c.wrapped && c.scoped != nil {
+		// A block is stricter than the top level about names declared twice.
+		tree.Body, c.scoped = statements, nil
+		c.program, err = goja.CompileAST(tree, false)
+	}
+	if err != nil {
+		return c.syntaxError(err)
+	}
+	return nil
+}
+
+// wrappedFunction finds the wrapper's inner function, or nil if stray brackets in the script have closed it.
+func wrappedFunction(tree *ast.Program) *ast.FunctionLiteral {
+	statement, ok := tree.Body[0].(*ast.ExpressionStatement)
+	if !ok || len(tree.Body) != 1 {
+		return nil
+	}
+	outer, ok := statement.Expression.(*ast.FunctionLiteral)
+	if !ok || len(outer.Body.List) != 1 {
+		return nil
+	}
+	inner, _ := outer.Body.List[0].(*ast.ReturnStatement).Argument.(*ast.FunctionLiteral)
+	return inner
+}
+
+func (c *code) syntaxError(err error) *script.Error {
+	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: c.name}
 	switch err := err.(type) {
 	case parser.ErrorList:
-		place := err[0].File.Position(err[0].Offset)
-		failure.Message, failure.Line, failure.Column = err[0].Message, place.Line, place.Column
+		failure.Message = err[0].Message
+		failure.Line, failure.Column, failure.Source = c.locate(err[0].File.Position(err[0].Offset))
 	case *goja.CompilerSyntaxError:
-		if err.File != nil {
-			place := err.File.Position(err.Offset)
-			failure.Message, failure.Line, failure.Column = err.Message, place.Line, place.Column
+		if failure.Message = err.Message; err.File != nil {
+			failure.Line, failure.Column, failure.Source = c.locate(err.File.Position(err.Offset))
 		}
 	}
 	if strings.Contains(failure.Message, "Unexpected end of input") {
 		failure.Cause = script.ErrIncomplete
 	}
 	failure.Message = "SyntaxError: " + failure.Message
-	failure.Source = source.Line(text, failure.Line)
-	failure.Column = source.Column(failure.Source, failure.Column-1)
 	return failure
 }

@@ -2,7 +2,10 @@
 // confined, with the parts of Node that scripts take for granted.
 package jsvm
 
-import "github.com/sennit/sennit/runtime/script"
+import (
+	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/runtime/script"
+)
 
 // DefaultMaxSource is the largest script, in bytes, that compiles unless an option says otherwise.
 const DefaultMaxSource = 4 << 20
@@ -13,7 +16,16 @@ type Option func(*engine)
 // WithMaxSource sets the largest script, in bytes, that compiles.
 func WithMaxSource(bytes int) Option { return func(e *engine) { e.maxSource = bytes } }
 
-type engine struct{ maxSource int }
+// WithTransform, given typescript.Transform, adds ES modules, TypeScript, top-level
+// await and the syntax that goja lacks. Plain JavaScript does not go through it.
+func WithTransform(transform lowering.Func) Option {
+	return func(e *engine) { e.transform = transform }
+}
+
+type engine struct {
+	maxSource int
+	transform lowering.Func
+}
 
 // Engine returns the JavaScript engine.
 func Engine(opts ...Option) script.Engine {
@@ -24,11 +36,17 @@ func Engine(opts ...Option) script.Engine {
 	return e
 }
 
-func (*engine) Name() string         { return "js" }
-func (*engine) Extensions() []string { return []string{".js", ".cjs"} }
+func (*engine) Name() string { return "js" }
+
+func (e *engine) Extensions() []string {
+	if e.transform != nil {
+		return []string{".js", ".cjs", ".mjs", ".ts"}
+	}
+	return []string{".js", ".cjs"}
+}
 
 func (e *engine) Compile(name, source string) (script.Code, error) {
-	compiled, err := e.compile(name, source)
+	compiled, err := e.compile(name, source, lowering.Entry)
 	if err != nil {
 		return nil, err
 	}

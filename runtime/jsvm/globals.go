@@ -2,75 +2,173 @@ package jsvm
 
 import (
 	"io"
+	"maps"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 )
 
+type global struct {
+	name string
+	make func(m *machine) goja.Value
+}
+
+func function(name string, body func(*machine, goja.FunctionCall) goja.Value) global {
+	return global{name, func(m *machine) goja.Value {
+		return m.binding.Native(name, func(call goja.FunctionCall) goja.Value { return body(m, call) })
+	}}
+}
+
+var globals = []global{
+	{"console", func(m *machine) goja.Value {
+		return builtins.Console(m.vm, m.binding, m.config.Stdout, m.config.Stderr)
+	}},
+	{"TextEncoder", func(m *machine) goja.Value { return builtins.TextEncoder(m.vm, m.binding) }},
+	{"TextDecoder", func(m *machine) goja.Value { return builtins.TextDecoder(m.vm, m.binding) }},
+	{"require", func(m *machine) goja.Value { return m.newRequire(m.entryLocation(evalName)) }},
+	{"global", func(m *machine) goja.Value { return m.vm.GlobalObject() }},
+	{"process", (*machine).newProcess},
+	function("setTimeout", (*machine).setTimeout),
+	function("setInterval", (*machine).setInterval),
+	function("setImmediate", (*machine).setImmediate),
+	function("clearTimeout", (*machine).clearTimer),
+	function("clearInterval", (*machine).clearTimer),
+	function("clearImmediate", (*machine).clearTimer),
+	function("queueMicrotask", (*machine).queueMicrotask),
+	function(scopeHook, (*machine).takeScope),
+	function(checkHook, (*machine).checkSource),
+}
+
+// lazyGlobals stands behind the global object as its prototype, and puts each global
+// there when it is first read. A new VM so pays for one object, however many there are.
+type lazyGlobals struct{ *machine }
+
+func (l lazyGlobals) index(name string) int {
+	return slices.IndexFunc(globals, func(g global) bool { return g.name == name })
+}
+
+func (l lazyGlobals) Get(name string) goja.Value {
+	i := l.index(name)
+	if i < 0 {
+		return nil
+	}
+	if l.made[name] == nil {
+		l.Set(name, globals[i].make(l.machine))
+	}
+	return l.made[name]
+}
+
+func (l lazyGlobals) Set(name string, value goja.Value) bool {
+	if l.made == nil {
+		l.made = map[string]goja.Value{}
+	}
+	l.made[name] = value
+	// If the global object is frozen, the value is still found here.
+	_ = l.vm.GlobalObject().DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE)
+	return true
+}
+
+func (l lazyGlobals) Has(name string) bool { return l.index(name) >= 0 }
+func (lazyGlobals) Delete(string) bool     { return false }
+func (lazyGlobals) Keys() []string         { return nil }
+
 func (m *machine) defineGlobals() {
-	must(m.vm.Set("require", m.binding.Native("require", m.require)))
-	console := m.vm.NewObject()
-	must(console.Set("log", m.printer("log", m.config.Stdout)))
-	must(console.Set("error", m.printer("error", m.config.Stderr)))
-	must(m.vm.Set("console", console))
+	must(m.vm.GlobalObject().SetPrototype(m.vm.NewDynamicObject(lazyGlobals{m})))
+	if !m.config.ModuleGlobals {
+		return
+	}
+	for _, name := range m.binding.Names() {
+		if _, short, ok := strings.Cut(name, "/"); ok {
+			must(m.vm.Set(short, m.binding.Require(name)))
+		}
+	}
+}
+
+// lazily gives owner a hidden property that is made when first read.
+func (m *machine) lazily(owner *goja.Object, name string, build func() goja.Value) {
+	var value goja.Value
+	set := func(call goja.FunctionCall) goja.Value {
+		value = call.Argument(0)
+		return value
+	}
+	get := func(goja.FunctionCall) goja.Value {
+		if value == nil {
+			value = build()
+		}
+		return value
+	}
+	must(owner.DefineAccessorProperty(name, m.vm.ToValue(get), m.vm.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+func (m *machine) newProcess() goja.Value {
 	process := m.vm.NewObject()
 	argv := []any{"sennit"}
 	for _, arg := range m.config.Args {
 		argv = append(argv, arg)
 	}
 	must(process.Set("argv", m.vm.NewArray(argv...)))
-	if m.config.Exit {
-		must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
-			m.exit = source.Exited(int(call.Argument(0).ToInteger()))
-			m.vm.Interrupt(nil)
-			return goja.Undefined()
-		})))
+	must(process.Set("env", m.environment()))
+	must(process.Set("stdout", m.stream(m.config.Stdout)))
+	must(process.Set("stderr", m.stream(m.config.Stderr)))
+	must(process.Set("nextTick", m.binding.Native("nextTick", m.nextTick)))
+	if !m.config.Exit {
+		return process
 	}
-	must(m.vm.Set("process", process))
-	for _, name := range m.binding.Names() {
-		if _, short, ok := strings.Cut(name, "/"); ok && m.config.ModuleGlobals {
-			must(m.vm.Set(short, m.binding.Require(name)))
+	must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
+		if !goja.IsUndefined(call.Argument(0)) {
+			m.exitCode = int(call.Argument(0).ToInteger())
 		}
+		m.abort(source.Exited(m.exitCode))
+		return goja.Undefined()
+	})))
+	get := func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.exitCode) }
+	set := func(call goja.FunctionCall) goja.Value {
+		m.exitCode = int(call.Argument(0).ToInteger())
+		return goja.Undefined()
 	}
+	must(process.DefineAccessorProperty("exitCode", m.vm.ToValue(get), m.vm.ToValue(set), goja.FLAG_FALSE, goja.FLAG_TRUE))
+	return process
 }
 
-func (m *machine) require(call goja.FunctionCall) goja.Value {
-	name := call.Argument(0).String()
-	module := m.binding.Require(name)
-	if module == nil {
-		m.binding.Throw(fault.New(fault.Name, "there is no module %s", fault.Quote(name)))
+func (m *machine) environment() *goja.Object {
+	variables := map[string]string{}
+	if m.config.Trusted {
+		for _, variable := range os.Environ() {
+			name, value, _ := strings.Cut(variable, "=")
+			variables[name] = value
+		}
 	}
-	return module
+	maps.Copy(variables, m.config.Env)
+	env := m.vm.NewObject()
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		must(env.Set(name, variables[name]))
+	}
+	return env
 }
 
-func (m *machine) printer(name string, out io.Writer) *goja.Object {
-	return m.binding.Native(name, func(call goja.FunctionCall) goja.Value {
-		texts := make([]string, len(call.Arguments))
-		for i, value := range call.Arguments {
-			texts[i] = m.format(value, false)
+func (m *machine) stream(out io.Writer) *goja.Object {
+	stream := m.vm.NewObject()
+	must(stream.Set("write", m.binding.Native("write", func(call goja.FunctionCall) goja.Value {
+		var data []byte
+		if chunk := call.Argument(0); goja.IsString(chunk) {
+			data = []byte(chunk.String())
+		} else if err := m.binding.FromJS("the data to write", chunk, &data); err != nil {
+			m.binding.Throw(err)
 		}
-		if _, err := io.WriteString(out, strings.Join(texts, " ")+"\n"); err != nil {
+		if _, err := out.Write(data); err != nil {
 			m.binding.Throw(fault.New(fault.IO, "cannot print: %v", err).Because(err))
 		}
-		return goja.Undefined()
-	})
-}
-
-// format writes objects, and quoted strings, as JSON.
-func (m *machine) format(value goja.Value, quoteStrings bool) string {
-	object, isObject := value.(*goja.Object)
-	if isObject && object.ClassName() != "Error" || quoteStrings && goja.IsString(value) {
-		var vector []float64
-		if isObject && m.binding.FromJS("", value, &vector) == nil {
-			value = m.vm.ToValue(vector)
+		last := call.Arguments[len(call.Arguments)-1:]
+		if _, ok := goja.AssertFunction(last[0]); ok {
+			m.nextTick(goja.FunctionCall{Arguments: last})
 		}
-		stringify, _ := goja.AssertFunction(m.vm.Get("JSON").ToObject(m.vm).Get("stringify"))
-		if text, err := stringify(goja.Undefined(), value); err == nil && goja.IsString(text) {
-			return text.String()
-		}
-	}
-	return value.String()
+		return m.vm.ToValue(true)
+	})))
+	return stream
 }

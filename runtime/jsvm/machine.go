@@ -12,9 +12,13 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 	"github.com/sennit/sennit/runtime/script"
 )
+
+const evalName = "eval"
 
 type machine struct {
 	engine  *engine
@@ -22,13 +26,23 @@ type machine struct {
 	vm      *goja.Runtime
 	binding *jsbind.Binding
 	exports map[string]export
-	// texts holds the source of each script by name, to show the line of an error.
-	texts map[string]string
+	// codes holds each script by name, to show the line of an error.
+	codes map[string]*code
+	// made holds the lazy globals that have been read.
+	made map[string]goja.Value
 
+	modules, main *goja.Object
+	resolved      map[resolution]location
+	// running names the entry or snippet under way, and scope is what it gave to the scope hook.
+	running string
+	scope   *goja.Object
+
+	loop
 	stop    func()
 	stopped chan struct{}
-	// exit is set once the script has asked to exit.
-	exit *script.Error
+	// aborted is why the machine has interrupted the script itself.
+	aborted  error
+	exitCode int
 }
 
 type export struct {
@@ -46,12 +60,13 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m := &machine{
 		engine: e, config: c, vm: vm, binding: binding, stopped: make(chan struct{}, 1),
-		exports: map[string]export{}, texts: map[string]string{},
+		exports: map[string]export{}, codes: map[string]*code{},
 	}
 	m.stop = func() {
 		vm.Interrupt(nil)
 		m.stopped <- struct{}{}
 	}
+	vm.SetPromiseRejectionTracker(m.trackRejection)
 	m.defineGlobals()
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
 		value, err := binding.ToJS(name, c.Globals[name])
@@ -74,22 +89,67 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) error {
 	disarm := context.AfterFunc(ctx, m.stop)
 	err := m.try(func() error { return work(ctx) })
+	if err == nil || m.aborted != nil {
+		err = m.trouble()
+	}
 	if err != nil {
+		m.dropWork()
+		if ctx.Err() != nil { // dropping has used up the interrupt
+			m.vm.Interrupt(nil)
+		}
 		err = m.failure(ctx, err)
+		m.dropWork()
+		m.exitCode = 0
 	}
 	if !disarm() {
 		<-m.stopped // or the interrupt could land on the next call
 	}
 	m.vm.ClearInterrupt()
-	if m.exit != nil {
-		err, m.exit = m.exit, nil
-	}
+	m.running = ""
 	return err
 }
 
-func (m *machine) run(compiled *code) (goja.Value, error) {
-	m.texts[compiled.name] = compiled.text
-	return m.vm.RunProgram(compiled.program)
+// enter runs an entry or a snippet, gives its value to use, and publishes its names, even after a failure.
+func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value, module *goja.Object) error) error {
+	err := m.Guard(ctx, func(ctx context.Context) error {
+		m.running = c.name
+		var at location
+		var module *goja.Object
+		if c.wrapped {
+			at = m.entryLocation(c.name)
+			module = m.newModule(at)
+		}
+		if c.entry {
+			m.main = module
+			must(m.cache().Set(at.path, module))
+		}
+		var value goja.Value
+		err := m.turn(func() (err error) {
+			value, err = m.execute(c, at, module)
+			return err
+		})
+		if err == nil && (c.async || !c.entry) {
+			value, err = m.await(ctx, value)
+		}
+		if err != nil {
+			return err
+		}
+		return use(value, module)
+	})
+	m.publish(c)
+	return err
+}
+
+// finish waits for the timers, and then honours process.exitCode.
+func (m *machine) finish(ctx context.Context) error {
+	if err := m.runAllTimers(ctx); err != nil || m.exitCode == 0 {
+		return err
+	}
+	// The script has run to its end, so what it wrote is whole.
+	if err := m.Complete(); err != nil {
+		return err
+	}
+	return source.Exited(m.exitCode)
 }
 
 func (m *machine) Run(ctx context.Context, c script.Code) error {
@@ -97,64 +157,65 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	if !ok {
 		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
 	}
-	return m.Guard(ctx, func(context.Context) error {
-		module, exports := m.vm.NewObject(), m.vm.NewObject()
-		must(module.Set("exports", exports))
-		must(m.vm.Set("module", module))
-		must(m.vm.Set("exports", exports))
-		if _, err := m.run(compiled); err != nil {
+	return m.enter(ctx, compiled, func(_ goja.Value, module *goja.Object) error {
+		if err := m.finish(ctx); err != nil {
 			return err
 		}
 		if exported, ok := module.Get("exports").(*goja.Object); ok {
-			for _, name := range exported.Keys() {
-				if call, ok := goja.AssertFunction(exported.Get(name)); ok {
-					m.exports[name] = export{call, exported}
-				}
+			m.remember(exported)
+			if byDefault, ok := exported.Get("default").(*goja.Object); ok {
+				m.remember(byDefault)
 			}
 		}
 		return nil
 	})
 }
 
-// compileEntry reads {a: 1} as an object, where the language would see a block.
-func (m *machine) compileEntry(name, text string) (*code, *script.Error) {
+func (m *machine) remember(exported *goja.Object) {
+	for _, name := range exported.Keys() {
+		if call, ok := goja.AssertFunction(exported.Get(name)); ok {
+			m.exports[name] = export{call, exported}
+		}
+	}
+}
+
+// compileSnippet reads {a: 1} as an object, where the language would see a block.
+func (m *machine) compileSnippet(name, text string) (*code, *script.Error) {
 	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") {
-		if compiled, err := m.engine.compile(name, "("+text+")"); err == nil {
+		if compiled, err := m.engine.compile(name, "("+text+")", lowering.Snippet); err == nil {
 			return compiled, nil
 		}
 	}
-	return m.engine.compile(name, text)
+	return m.engine.compile(name, text, lowering.Snippet)
 }
 
 func (m *machine) Eval(ctx context.Context, text string, result any) error {
-	compiled, err := m.compileEntry("eval", text)
+	compiled, err := m.compileSnippet(evalName, text)
 	if err != nil {
 		return err
 	}
-	return m.Guard(ctx, func(context.Context) error {
-		value, err := m.run(compiled)
-		if err != nil {
-			return err
-		}
+	return m.enter(ctx, compiled, func(value goja.Value, _ *goja.Object) error {
 		return m.binding.FromJS("the result", value, result)
 	})
 }
 
 func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, err error) {
-	compiled, failure := m.compileEntry(entry.Name, entry.Source)
+	compiled, failure := m.compileSnippet(entry.Name, entry.Source)
 	if failure != nil {
 		return "", failure
 	}
-	err = m.Guard(ctx, func(context.Context) error {
-		value, err := m.run(compiled)
-		if err != nil || entry.Prompt && goja.IsUndefined(value) {
-			return err
+	err = m.enter(ctx, compiled, func(value goja.Value, _ *goja.Object) error {
+		if !entry.Prompt {
+			shown = builtins.Inspect(m.vm, value, builtins.Style{})
+			return m.finish(ctx)
 		}
-		shown = m.format(value, entry.Prompt)
-		if entry.Prompt {
-			return m.vm.GlobalObject().Set("_", value)
+		if !goja.IsUndefined(value) {
+			shown = builtins.Inspect(m.vm, value, builtins.Style{Quote: true, Cut: true})
+			if err := m.vm.GlobalObject().DefineDataProperty("_", value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE); err != nil {
+				return err
+			}
 		}
-		return nil
+		return m.runDueTimers(ctx)
 	})
 	return shown, err
 }
@@ -173,6 +234,9 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 			}
 		}
 		value, err := function.call(function.this, values...)
+		if err == nil {
+			value, err = m.await(ctx, value)
+		}
 		if err != nil {
 			return err
 		}
@@ -188,7 +252,6 @@ func (m *machine) find(name string) (function export, ok bool) {
 	if spelling, ok := source.Respelled(name, m.Exports()); ok {
 		return m.exports[spelling], true
 	}
-	// A global made by let or const is no property of the global object.
 	found := m.vm.Get(name)
 	if function.this = goja.Undefined(); found == nil {
 		found = m.vm.GlobalObject()

@@ -1,0 +1,151 @@
+package jsvm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+)
+
+// Each run has a scope of its own, so that two may declare the same constant. It starts
+// by giving scopeHook a getter and a setter for each top-level name, and when it is over
+// those become globals.
+const scopeHook = "__sennitScope"
+
+func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
+	statements := function.Body.List
+	if last := len(statements) - 1; returnsValue && last >= 0 {
+		if value, ok := statements[last].(*ast.ExpressionStatement); ok && last >= directives(statements) {
+			statements[last] = &ast.ReturnStatement{Return: value.Idx0(), Argument: value.Expression}
+		}
+	}
+	c.scoped = append(lexicalNames(statements), varNames(function.DeclarationList)...)
+	if c.lowered { // the transform's helpers
+		c.scoped = slices.DeleteFunc(c.scoped, func(name string) bool { return strings.HasPrefix(name, "__") })
+	}
+	function.Body.List = slices.Insert(statements, directives(statements), handOver(c.scoped)...)
+}
+
+// scopeSnippet uses a block, which unlike a function has the value of its last statement.
+func (c *code) scopeSnippet(tree *ast.Program) {
+	c.scoped, c.vars = lexicalNames(tree.Body), varNames(tree.DeclarationList)
+	if c.scoped != nil {
+		start := directives(tree.Body)
+		block := &ast.BlockStatement{LeftBrace: 1, RightBrace: 1, List: append(handOver(c.scoped), tree.Body[start:]...)}
+		tree.Body = append(tree.Body[:start:start], block)
+	}
+}
+
+// directives counts the likes of "use strict", which must stay first.
+func directives(statements []ast.Statement) int {
+	for i, statement := range statements {
+		expression, ok := statement.(*ast.ExpressionStatement)
+		if ok {
+			_, ok = expression.Expression.(*ast.StringLiteral)
+		}
+		if !ok {
+			return i
+		}
+	}
+	return len(statements)
+}
+
+func handOver(names []string) []ast.Statement {
+	if len(names) == 0 {
+		return nil
+	}
+	var accessors strings.Builder
+	for _, name := range names {
+		fmt.Fprintf(&accessors, "() => %[1]s, function %[2]s(%[2]s) { %[1]s = %[2]s },", name, scopeHook)
+	}
+	// A declaration leaves the block's value alone.
+	tree, err := parse("", "const {} = "+scopeHook+"(["+accessors.String()+"])")
+	if err != nil {
+		return nil
+	}
+	return tree.Body
+}
+
+func lexicalNames(statements []ast.Statement) (names []string) {
+	for _, statement := range statements {
+		switch statement := statement.(type) {
+		case *ast.FunctionDeclaration:
+			names = appendBound(names, statement.Function.Name)
+		case *ast.ClassDeclaration:
+			names = appendBound(names, statement.Class.Name)
+		case *ast.LexicalDeclaration:
+			for _, binding := range statement.List {
+				names = appendBound(names, binding.Target)
+			}
+		}
+	}
+	return names
+}
+
+func varNames(declarations []*ast.VariableDeclaration) (names []string) {
+	for _, declaration := range declarations {
+		for _, binding := range declaration.List {
+			names = appendBound(names, binding.Target)
+		}
+	}
+	return names
+}
+
+func appendBound(names []string, target ast.Node) []string {
+	switch target := target.(type) {
+	case *ast.Identifier:
+		return append(names, target.Name.String())
+	case *ast.PropertyShort:
+		return appendBound(names, &target.Name)
+	case *ast.PropertyKeyed:
+		return appendBound(names, target.Value)
+	case *ast.AssignExpression:
+		return appendBound(names, target.Left)
+	case *ast.ArrayPattern:
+		for _, element := range target.Elements {
+			names = appendBound(names, element)
+		}
+		return appendBound(names, target.Rest)
+	case *ast.ObjectPattern:
+		for _, property := range target.Properties {
+			names = appendBound(names, property)
+		}
+		return appendBound(names, target.Rest)
+	}
+	return names
+}
+
+func (m *machine) takeScope(call goja.FunctionCall) goja.Value {
+	m.scope, _ = call.Argument(0).(*goja.Object)
+	return call.Argument(0)
+}
+
+// declareVars makes a snippet's vars first, since the language would make them so that no const could follow.
+func (m *machine) declareVars(c *code) {
+	for _, name := range c.vars {
+		value := m.vm.Get(name)
+		if value == nil {
+			value = goja.Undefined()
+		}
+		// This fails only for a global that is fixed, such as NaN, where var does nothing either.
+		_ = m.vm.GlobalObject().DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE)
+	}
+}
+
+// publish makes globals of the names whose declarations the run has reached.
+func (m *machine) publish(c *code) {
+	scope := m.scope
+	if m.scope = nil; scope == nil {
+		return
+	}
+	for i, name := range c.scoped {
+		getter, setter := scope.GetIdx(int64(2*i)), scope.GetIdx(int64(2*i+1))
+		if get, ok := goja.AssertFunction(getter); ok {
+			if _, err := get(nil); err == nil {
+				_ = m.vm.GlobalObject().DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.FLAG_TRUE) // as above
+			}
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package jsvm
+
+import (
+	"cmp"
+	"container/heap"
+	"math"
+	"time"
+
+	"github.com/dop251/goja"
+)
+
+type timer struct {
+	task
+	handle *goja.Object
+	id     int64
+	delay  time.Duration
+	due    time.Time
+	// order breaks ties, and index is the place in the queue.
+	order                 int64
+	index                 int
+	repeats, unreferenced bool
+}
+
+type timers struct {
+	queue timerQueue
+	byID  map[int64]*timer
+	// referenced counts the timers that a run waits for.
+	referenced int
+	serial     int64
+	// now is the time that delays count from. It stands still during a turn, so that
+	// timers fire in the order of their delays however slowly they were set.
+	now       time.Time
+	prototype *goja.Object
+}
+
+func (ts *timers) add(t *timer) {
+	if ts.byID == nil {
+		ts.byID = map[int64]*timer{}
+	}
+	// Past this, the turn has been long enough for a timer to be seen firing early.
+	const slack = 2 * time.Millisecond
+	if now := time.Now(); now.Sub(ts.now) > slack {
+		ts.now = now
+	}
+	ts.serial++
+	t.order, t.due, ts.byID[t.id] = ts.serial, ts.now.Add(t.delay), t
+	heap.Push(&ts.queue, t)
+	if !t.unreferenced {
+		ts.referenced++
+	}
+}
+
+func (ts *timers) remove(t *timer) {
+	delete(ts.byID, t.id)
+	heap.Remove(&ts.queue, t.index)
+	if !t.unreferenced {
+		ts.referenced--
+	}
+}
+
+func (ts *timers) clear() { ts.queue, ts.byID, ts.referenced = nil, nil, 0 }
+
+func (ts *timers) fire(t *timer) error {
+	ts.now = time.Now()
+	if ts.remove(t); t.repeats {
+		ts.add(t)
+	}
+	_, err := t.call(t.handle, t.args...)
+	return err
+}
+
+type timerQueue []*timer
+
+func (q timerQueue) Len() int { return len(q) }
+func (q timerQueue) Less(i, j int) bool {
+	return cmp.Or(q[i].due.Compare(q[j].due), cmp.Compare(q[i].order, q[j].order)) < 0
+}
+
+func (q timerQueue) Swap(i, j int) {
+	q[i], q[j] = q[j], q[i]
+	q[i].index, q[j].index = i, j
+}
+
+func (q *timerQueue) Push(t any) {
+	t.(*timer).index = len(*q)
+	*q = append(*q, t.(*timer))
+}
+
+func (q *timerQueue) Pop() any {
+	last := len(*q) - 1
+	t := (*q)[last]
+	(*q)[last], *q = nil, (*q)[:last]
+	return t
+}
+
+var timerID = goja.NewSymbol("id")
+
+func (m *machine) setTimeout(call goja.FunctionCall) goja.Value {
+	return m.startTimer(&timer{task: m.task("setTimeout", call, 2), delay: delay(call.Argument(1))})
+}
+
+func (m *machine) setInterval(call goja.FunctionCall) goja.Value {
+	return m.startTimer(&timer{task: m.task("setInterval", call, 2), delay: delay(call.Argument(1)), repeats: true})
+}
+
+func (m *machine) setImmediate(call goja.FunctionCall) goja.Value {
+	return m.startTimer(&timer{task: m.task("setImmediate", call, 1)})
+}
+
+// delay is 1 ms for anything out of range, as in Node.
+func delay(value goja.Value) time.Duration {
+	if milliseconds := value.ToFloat(); milliseconds >= 1 && milliseconds <= math.MaxInt32 {
+		return time.Duration(milliseconds) * time.Millisecond
+	}
+	return time.Millisecond
+}
+
+func (m *machine) startTimer(t *timer) goja.Value {
+	t.id, t.handle = m.timers.serial+1, m.vm.CreateObject(m.timerPrototype())
+	must(t.handle.DefineDataPropertySymbol(timerID, m.vm.ToValue(t.id), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	m.timers.add(t)
+	return t.handle
+}
+
+func (m *machine) clearTimer(call goja.FunctionCall) goja.Value {
+	if t := m.timers.byID[call.Argument(0).ToInteger()]; t != nil {
+		m.timers.remove(t)
+	}
+	return goja.Undefined()
+}
+
+func (m *machine) timerPrototype() *goja.Object {
+	ts := &m.timers
+	if ts.prototype != nil {
+		return ts.prototype
+	}
+	ts.prototype = m.vm.NewObject()
+	must(ts.prototype.SetSymbol(goja.SymToPrimitive, func(call goja.FunctionCall) goja.Value {
+		return cmp.Or(call.This.ToObject(m.vm).GetSymbol(timerID), goja.Undefined())
+	}))
+	for name, unreferenced := range map[string]bool{"ref": false, "unref": true} {
+		must(ts.prototype.Set(name, m.binding.Native(name, func(call goja.FunctionCall) goja.Value {
+			if t := ts.byID[call.This.ToInteger()]; t != nil && t.unreferenced != unreferenced {
+				if t.unreferenced = unreferenced; unreferenced {
+					ts.referenced--
+				} else {
+					ts.referenced++
+				}
+			}
+			return call.This
+		})))
+	}
+	return ts.prototype
+}
