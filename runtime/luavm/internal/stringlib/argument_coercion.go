@@ -33,7 +33,7 @@ func numberArgument(L *lua.LState, n int) float64 {
 	case lua.LNumber:
 		return float64(value)
 	case lua.LString:
-		if number, ok := luanumber.Parse(string(value)); ok {
+		if number, ok := luanumber.Parse(beforeZero(string(value))); ok {
 			return number
 		}
 	}

@@ -1,6 +1,7 @@
 package stringlib
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -9,6 +10,33 @@ import (
 
 // The engine leaves the function's name unquoted, calls a missing argument nil,
 // and counts the receiver of a method call as an argument.
+
+// raise gives the error a place only when Lua code made the call, and not `pcall` itself.
+func raise(L *lua.LState, format string, args ...any) {
+	level := 0
+	if luaCaller(L) != nil {
+		level = 1
+	}
+	L.Error(lua.LString(fmt.Sprintf(format, args...)), level)
+}
+
+// callerFrame reads what the engine does not export: the caller's place in its code.
+func callerFrame(L *lua.LState) reflect.Value {
+	return reflect.ValueOf(L).Elem().FieldByName("currentFrame").Elem().FieldByName("Parent")
+}
+
+// luaCaller gives the Lua function that called the running one, or nil.
+func luaCaller(L *lua.LState) *lua.LFunction {
+	caller, found := L.GetStack(1)
+	if callerFrame(L).IsNil() || !found {
+		return nil
+	}
+	value, _ := L.GetInfo("f", caller, lua.LNil)
+	if function, ok := value.(*lua.LFunction); ok && !function.IsG {
+		return function
+	}
+	return nil
+}
 
 func typeError(L *lua.LState, n int, want string) {
 	got := "no value"
@@ -22,26 +50,19 @@ func argumentError(L *lua.LState, n int, cause string) {
 	name, isMethod := callSite(L)
 	if isMethod {
 		if n--; n == 0 {
-			L.RaiseError("calling '%s' on bad self (%s)", name, cause)
+			raise(L, "calling '%s' on bad self (%s)", name, cause)
 		}
 	}
-	L.RaiseError("bad argument #%d to '%s' (%s)", n, name, cause)
+	raise(L, "bad argument #%d to '%s' (%s)", n, name, cause)
 }
 
 // callSite tells how the script named the running function.
 func callSite(L *lua.LState) (name string, isMethod bool) {
-	// The engine exports no way to the caller's place in its code.
-	frame := reflect.ValueOf(L).Elem().FieldByName("currentFrame").Elem().FieldByName("Parent")
-	caller, found := L.GetStack(1)
-	if frame.IsNil() || !found {
+	function := luaCaller(L)
+	if function == nil {
 		return "?", false
 	}
-	value, _ := L.GetInfo("f", caller, lua.LNil)
-	function, ok := value.(*lua.LFunction)
-	if !ok || function.IsG {
-		return "?", false
-	}
-	pc := int(frame.Elem().FieldByName("Pc").Int()) - 1
+	pc := int(callerFrame(L).Elem().FieldByName("Pc").Int()) - 1
 	for _, call := range function.Proto.DbgCalls {
 		if call.Pc == pc {
 			return call.Name, callsMethod(function.Proto.Code[:pc+1])

@@ -32,7 +32,7 @@ func byteValues(L *lua.LState) int {
 	text, first := stringArgument(L, 1), optionalInteger(L, 2, 1)
 	text = slice(text, first, optionalInteger(L, 3, first))
 	if len(text)+L.GetTop() > maxStack {
-		L.RaiseError("stack overflow (string slice too long)")
+		raise(L, "stack overflow (string slice too long)")
 	}
 	for i := range len(text) {
 		L.Push(lua.LNumber(text[i]))

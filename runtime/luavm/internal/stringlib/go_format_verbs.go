@@ -45,7 +45,7 @@ func readConversion(L *lua.LState, text string) (c conversion, rest string) {
 	rest = strings.TrimLeft(text, flags)
 	c.flags, c.precision = text[:len(text)-len(rest)], -1
 	if len(c.flags) > len(flags) {
-		L.RaiseError("invalid format (repeated flags)")
+		raise(L, "invalid format (repeated flags)")
 	}
 	c.width, rest = readTwoDigits(L, rest)
 	if strings.HasPrefix(rest, ".") {
@@ -61,7 +61,7 @@ func readTwoDigits(L *lua.LState, text string) (number int, rest string) {
 	count := 0
 	for ; count < len(text) && text[count]-'0' <= 9; count++ {
 		if count == 2 {
-			L.RaiseError("invalid format (width or precision too long)")
+			raise(L, "invalid format (width or precision too long)")
 		}
 		number = number*10 + int(text[count]-'0')
 	}
@@ -87,7 +87,7 @@ func (c conversion) write(L *lua.LState, n int, out *result) {
 	case "q":
 		quote(stringArgument(L, n), out)
 	default:
-		L.RaiseError("invalid option '%%%s' to 'format'", c.verb)
+		raise(L, "invalid option '%%%s' to 'format'", c.verb)
 	}
 }
 

@@ -84,7 +84,7 @@ func (s *search) lookUp(L *lua.LState, replacement lua.LValue) string {
 	}
 	text, ok := asString(value)
 	if !ok {
-		L.RaiseError("invalid replacement value (a %s)", value.Type().String())
+		raise(L, "invalid replacement value (a %s)", value.Type().String())
 	}
 	return text
 }

@@ -59,7 +59,7 @@ func stopped(L *lua.LState) error {
 // check raises err, if there is one, as a plain Lua error.
 func check(L *lua.LState, err error) {
 	if err != nil {
-		L.RaiseError("%s", err.Error())
+		raise(L, "%s", err.Error())
 	}
 }
 
