@@ -162,10 +162,10 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 			return err
 		}
 		if exported, ok := module.Get("exports").(*goja.Object); ok {
-			m.remember(exported)
 			if byDefault, ok := exported.Get("default").(*goja.Object); ok {
 				m.remember(byDefault)
 			}
+			m.remember(exported)
 		}
 		return nil
 	})
