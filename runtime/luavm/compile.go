@@ -10,6 +10,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/luavm/internal/repair"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -53,7 +54,7 @@ func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
 	}
 	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
 	if place, ok := err.(*parse.Error); ok && place.Pos.Line == parse.EOF {
-		failure.Message, failure.Line = place.Message+" at the end of the source", strings.Count(strings.TrimRight(text, "\r\n"), "\n")+1
+		failure.Message, failure.Line = place.Message+" near '<eof>'", strings.Count(strings.TrimRight(text, "\r\n"), "\n")+1
 		if place.Message != "unterminated string" {
 			failure.Cause = script.ErrIncomplete
 		}
@@ -70,19 +71,20 @@ func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
 	return nil, failure
 }
 
-func compileChunk(name, text string, chunk []ast.Stmt) (compiled *code, failure *script.Error) {
-	defer func() {
-		if recovered := recover(); recovered != nil {
-			failure = &script.Error{Code: script.Syntax, Message: fmt.Sprint("the compiler failed: ", recovered), File: name}
-		}
-	}()
-	proto, err := lua.Compile(chunk, name)
+func compileChunk(name, text string, chunk []ast.Stmt) (*code, *script.Error) {
+	proto, err := repair.Compile(chunk, name)
 	if err == nil {
 		return &code{proto, text}, nil
 	}
-	failure = &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
-	if place, ok := err.(*lua.CompileError); ok {
-		failure.Message, failure.Line, failure.Source = place.Message, place.Line, source.Line(text, place.Line)
+	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
+	switch err := err.(type) {
+	case *lua.CompileError:
+		failure.Message, failure.Line = err.Message, err.Line
+	case *repair.Error:
+		if failure.Message, failure.Line = err.Message, err.Line; err.TooDeep {
+			failure.Code = fault.Limit
+		}
 	}
+	failure.Source = source.Line(text, failure.Line)
 	return nil, failure
 }

@@ -1,10 +1,8 @@
 package luavm
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -13,12 +11,6 @@ import (
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
-
-// call is a script function on the stack at the time of an error.
-type call struct {
-	name, file string
-	line       int
-}
 
 // protect calls function from the host, and leaves its results alone on the stack.
 func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
@@ -40,26 +32,11 @@ func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
 // handler given to PCall would see it too, but would leave upvalues open.
 func (m *machine) callTraced(L *lua.LState) int {
 	L.Panic = func(L *lua.LState) {
-		m.trace = stackOf(L)
-		// With no trace of its own the engine builds one, with a line for every tail call.
-		panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: L.Get(-1), StackTrace: " "})
+		m.trace = m.scriptCalls(L, 0)
+		abort(L.Get(-1))
 	}
 	L.Call(L.GetTop()-1, lua.MultRet)
 	return L.GetTop()
-}
-
-func stackOf(L *lua.LState) (stack []call) {
-	const mostLevels = 2000
-	for level := range mostLevels {
-		info, ok := L.GetStack(level)
-		if !ok {
-			break
-		}
-		if _, err := L.GetInfo("Sln", info, lua.LNil); err == nil && info.CurrentLine > 0 {
-			stack = append(stack, call{info.Name, info.Source, info.CurrentLine})
-		}
-	}
-	return stack
 }
 
 var placePrefix = regexp.MustCompile(`^([^\n]*?):(\d+): `)
@@ -68,11 +45,7 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 	trace := m.trace
 	failure := &script.Error{Code: script.Runtime, Message: m.describe(raised.Object)}
 	for _, call := range trace {
-		place := fmt.Sprintf("%s:%d", call.file, call.line)
-		if !strings.HasPrefix(call.name, "<") && call.name != "" {
-			place = call.name + " (" + place + ")"
-		}
-		failure.Stack = append(failure.Stack, place)
+		failure.Stack = append(failure.Stack, call.String())
 	}
 	failure.Stack = source.Shorten(failure.Stack)
 	if len(trace) > 0 {
@@ -88,7 +61,7 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 		failure.Code, failure.Cause = script.AsError(cause).Code, cause
 	case raised.Type == lua.ApiErrorPanic:
 		failure.Code = fault.Panic
-	case strings.HasSuffix(failure.Message, "stack overflow") || strings.HasSuffix(failure.Message, "registry overflow"):
+	case isOverflow(raised.Object):
 		failure.Code = fault.Limit
 	}
 	return failure

@@ -56,7 +56,7 @@ func (in *inspector) inspect(value lua.LValue) string {
 	case *lua.LFunction, *lua.LState, *lua.LUserData:
 		return "<" + value.Type().String() + ">"
 	}
-	return value.String()
+	return plainText(value)
 }
 
 func printableLines(text string) string {

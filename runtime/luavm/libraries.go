@@ -8,6 +8,10 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/luavm/internal/corelib"
+	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
+	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
+	"github.com/sennit/sennit/runtime/luavm/internal/stringlib"
 )
 
 func (m *machine) open(name string, opener lua.LGFunction) *lua.LTable {
@@ -27,18 +31,18 @@ func (m *machine) openLibraries() {
 	m.open(lua.TabLibName, lua.OpenTable)
 	m.open(lua.StringLibName, lua.OpenString)
 	m.open(lua.MathLibName, lua.OpenMath)
-	m.open(lua.CoroutineLibName, lua.OpenCoroutine)
-	m.restrictOS(m.open(lua.OsLibName, lua.OpenOs))
+	m.repairCoroutines(m.open(lua.CoroutineLibName, lua.OpenCoroutine))
+	system := m.open(lua.OsLibName, lua.OpenOs)
+	stringlib.Install(L, stringlib.Limits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise})
+	corelib.Install(L, corelib.Limits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Trusted: m.config.Trusted})
+	L.SetFuncs(L.GetMetatable(lua.LString("")).(*lua.LTable), stringArithmetic)
+	L.SetFuncs(globals, map[string]lua.LGFunction{"print": m.print, "pcall": m.pcall, "xpcall": m.xpcall, "error": m.raise})
 	globals.RawSetString("_printregs", lua.LNil)
-	globals.RawSetString("print", L.NewFunction(m.print))
+	m.repairLoading(globals, packages)
+	m.restrictOS(system)
 	if m.config.Trusted {
-		m.open(lua.IoLibName, lua.OpenIo)
-		m.open(lua.DebugLibName, lua.OpenDebug)
-	} else {
-		globals.RawSetString("dofile", lua.LNil)
-		globals.RawSetString("loadfile", lua.LNil)
-		packages.RawGetString("loaders").(*lua.LTable).RawSetInt(2, lua.LNil)
-		packages.RawSetString("path", lua.LString(""))
+		m.closeFiles = iolib.Open(L, m.config.Stdin, m.config.Stdout, m.config.Stderr)
+		m.repairDebug(m.open(lua.DebugLibName, lua.OpenDebug))
 	}
 	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
 	if m.config.Args != nil {
@@ -114,10 +118,30 @@ func (m *machine) print(L *lua.LState) int {
 		if i > 1 {
 			line = append(line, '\t')
 		}
-		line = append(line, L.ToStringMeta(L.Get(i)).String()...)
+		line = append(line, toString(L, L.Get(i))...)
 	}
 	if _, err := m.config.Stdout.Write(append(line, '\n')); err != nil {
 		m.binding.Raise(L, fault.New(fault.IO, "cannot print: %v", err).Because(err))
 	}
 	return 0
+}
+
+// toString goes through the global tostring, as Lua's print does.
+func toString(L *lua.LState, value lua.LValue) string {
+	L.Push(L.GetGlobal("tostring"))
+	L.Push(value)
+	L.Call(1, 1)
+	defer L.Pop(1)
+	if !lua.LVCanConvToString(L.Get(-1)) {
+		L.RaiseError("'tostring' must return a string to 'print'")
+	}
+	return plainText(L.Get(-1))
+}
+
+// plainText is the engine's String, but with numbers as Lua writes them.
+func plainText(value lua.LValue) string {
+	if number, ok := value.(lua.LNumber); ok {
+		return luanumber.Format(float64(number))
+	}
+	return value.String()
 }

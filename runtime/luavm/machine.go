@@ -2,6 +2,7 @@ package luavm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -33,12 +34,21 @@ type machine struct {
 
 	trampoline *lua.LFunction
 	trace      []call
+	packages   *lua.LTable
+	// closeFiles closes what the io library has open.
+	closeFiles func() error
+
+	guardOptions, coroutineOptions lua.Options
+	guards                         []*guard
+	// guarded and resumed count the protected calls and coroutines that are running.
+	guarded, resumed int
+	coroutine        *lua.LState
 }
 
 const (
 	// The value stack grows by copying, so it starts small and takes large steps.
 	firstStackSlots = 512
-	stackSlotsStep  = 1 << 15
+	stackSlotsStep  = 1 << 14
 	mostStackSlots  = 1 << 20
 )
 
@@ -59,6 +69,9 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		m.stopper.stopped.Store(true)
 		m.stopped <- struct{}{}
 	}
+	m.stopper.binding, binding.Protect = binding, m.callOnce
+	m.guardOptions, m.coroutineOptions = L.Options, L.Options
+	m.coroutineOptions.MinimizeStackMemory, m.coroutineOptions.RegistrySize = true, firstStackSlots/4
 	m.trampoline = L.NewFunction(m.callTraced)
 	L.SetContext(&m.stopper)
 	m.openLibraries()
@@ -78,6 +91,9 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 
 func (m *machine) Close() error {
 	defer m.state.Close()
+	if m.closeFiles != nil {
+		return errors.Join(m.Instance().Close(), m.closeFiles())
+	}
 	return m.Instance().Close()
 }
 
@@ -119,6 +135,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
 	}
 	return m.Guard(ctx, func(context.Context) error {
+		m.searchBeside(compiled.Name())
 		var args []lua.LValue
 		for i := 1; i < len(m.config.Args); i++ {
 			args = append(args, lua.LString(m.config.Args[i]))

@@ -4,6 +4,10 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings/luabind"
 )
 
 var closed = func() chan struct{} {
@@ -15,7 +19,24 @@ var closed = func() chan struct{} {
 // stopper is the one context that all of a VM's threads ever have, so a coroutine
 // made in one call obeys the deadline of the next. The engine asks for Done before
 // each instruction, and a nil channel is the cheapest answer.
-type stopper struct{ stopped atomic.Bool }
+type stopper struct {
+	stopped atomic.Bool
+	binding *luabind.Binding
+}
+
+// check raises an error if the script must stop, for Go code that could hide that.
+func (s *stopper) check(L *lua.LState) {
+	if s.stopped.Load() {
+		L.RaiseError("the script was stopped")
+	}
+}
+
+// Reserve limits the .. operator, which can reach its VM only through the context.
+func (s *stopper) Reserve(L *lua.LState, size int) {
+	if instance := s.binding.Instance(); size > instance.MaxBytes() {
+		s.binding.Raise(L, instance.Reserve(size, 1))
+	}
+}
 
 func (*stopper) Deadline() (time.Time, bool) { return time.Time{}, false }
 func (*stopper) Value(any) any               { return nil }

@@ -1,0 +1,125 @@
+package repair
+
+import (
+	"fmt"
+
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// deepest bounds the tree, since the compiler recurses on the Go stack and is quadratic in depth.
+const deepest = 2000
+
+// contents counts what the walk has passed, so that a difference tells what a statement holds.
+type contents struct{ functions, breaks int }
+
+type walker struct {
+	depth int
+	seen  contents
+}
+
+func (w *walker) enter(node ast.PositionHolder) {
+	if w.depth++; w.depth > deepest {
+		panic(&Error{node.Line(), fmt.Sprintf("the source is nested more than %d deep; split it into statements", deepest), true})
+	}
+}
+
+func (w *walker) block(stmts []ast.Stmt) []ast.Stmt {
+	return markLabels(endScopeBeforeLastLabels(w.statements(stmts)))
+}
+
+func (w *walker) statements(stmts []ast.Stmt) []ast.Stmt {
+	for i, stmt := range stmts {
+		w.enter(stmt)
+		before := w.seen
+		w.stmtParts(stmt)
+		stmts[i] = repairStmt(stmt, contents{w.seen.functions - before.functions, w.seen.breaks - before.breaks})
+		w.depth--
+	}
+	return stmts
+}
+
+func (w *walker) stmtParts(stmt ast.Stmt) {
+	switch s := stmt.(type) {
+	case *ast.AssignStmt:
+		w.values(s.Lhs)
+		w.values(s.Rhs)
+	case *ast.LocalAssignStmt:
+		w.values(s.Exprs)
+	case *ast.FuncCallStmt:
+		w.expr(&s.Expr)
+	case *ast.DoBlockStmt:
+		s.Stmts = w.block(s.Stmts)
+	case *ast.WhileStmt:
+		w.expr(&s.Condition)
+		s.Stmts = w.block(s.Stmts)
+	case *ast.RepeatStmt:
+		s.Stmts = markLabels(w.statements(s.Stmts)) // its locals last into the condition
+		w.expr(&s.Condition)
+	case *ast.IfStmt:
+		w.expr(&s.Condition)
+		s.Then = w.block(s.Then)
+		s.Else = w.block(s.Else)
+	case *ast.NumberForStmt:
+		w.expr(&s.Init, &s.Limit, &s.Step)
+		s.Stmts = w.block(s.Stmts)
+	case *ast.GenericForStmt:
+		w.values(s.Exprs)
+		s.Stmts = w.block(s.Stmts)
+	case *ast.FuncDefStmt:
+		w.expr(&s.Name.Func, &s.Name.Receiver)
+		w.exprParts(s.Func)
+	case *ast.ReturnStmt:
+		w.values(s.Exprs)
+	case *ast.BreakStmt:
+		w.seen.breaks++
+	}
+}
+
+func (w *walker) expr(places ...*ast.Expr) {
+	for _, place := range places {
+		if *place != nil {
+			w.enter(*place)
+			w.exprParts(*place)
+			*place = repairExpr(*place)
+			w.depth--
+		}
+	}
+}
+
+func (w *walker) values(exprs []ast.Expr) {
+	for i := range exprs {
+		w.expr(&exprs[i])
+	}
+}
+
+func (w *walker) exprParts(expr ast.Expr) {
+	switch e := expr.(type) {
+	case *ast.AttrGetExpr:
+		w.expr(&e.Object, &e.Key)
+	case *ast.TableExpr:
+		for _, field := range e.Fields {
+			w.expr(&field.Key)
+			w.expr(&field.Value)
+		}
+	case *ast.FuncCallExpr:
+		w.expr(&e.Func, &e.Receiver)
+		w.values(e.Args)
+	case *ast.LogicalOpExpr:
+		w.expr(&e.Lhs, &e.Rhs)
+	case *ast.RelationalOpExpr:
+		w.expr(&e.Lhs, &e.Rhs)
+	case *ast.StringConcatOpExpr:
+		w.expr(&e.Lhs, &e.Rhs)
+	case *ast.ArithmeticOpExpr:
+		w.expr(&e.Lhs, &e.Rhs)
+	case *ast.UnaryMinusOpExpr:
+		w.expr(&e.Expr)
+	case *ast.UnaryNotOpExpr:
+		w.expr(&e.Expr)
+	case *ast.UnaryLenOpExpr:
+		w.expr(&e.Expr)
+	case *ast.FunctionExpr:
+		w.seen.functions++
+		e.Stmts = w.block(e.Stmts)
+	}
+}

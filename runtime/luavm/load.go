@@ -1,0 +1,176 @@
+package luavm
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/files"
+)
+
+// Every way of loading code goes through our compiler, and reads only what is granted.
+
+func (m *machine) repairLoading(globals, packages *lua.LTable) {
+	L := m.state
+	L.SetFuncs(globals, map[string]lua.LGFunction{
+		"load": m.loadPieces, "loadstring": m.loadString, "loadfile": m.loadFile, "dofile": m.doFile,
+	})
+	m.packages = packages
+	packages.RawGetString("loaders").(*lua.LTable).RawSetInt(2, L.NewFunction(m.searchFiles))
+	search := "./?.lua;./?/init.lua"
+	if given := os.Getenv("LUA_PATH"); given != "" && m.config.Trusted {
+		search = strings.ReplaceAll(given, ";;", ";"+search+";")
+	}
+	packages.RawSetString("path", lua.LString(search))
+}
+
+// searchBeside lets a script require the files next to it, wherever it is run from.
+func (m *machine) searchBeside(script string) {
+	folder, search := path.Dir(filepath.ToSlash(script)), m.packages.RawGetString("path").String()
+	if beside := folder + "/?.lua;" + folder + "/?/init.lua"; !strings.Contains(search, beside) && !strings.ContainsAny(folder, "?;") {
+		m.packages.RawSetString("path", lua.LString(beside+";"+search))
+	}
+}
+
+func (m *machine) readScript(name string) (string, error) {
+	access := files.Access{Read: m.config.Imports, All: m.config.Trusted && m.config.Imports == nil}
+	if access.Read == nil && !access.All {
+		return "", fault.New(fault.Denied, "loading %s is not granted; the host can set Config.Imports", fault.Quote(name))
+	}
+	if m.config.Trusted {
+		access.Stdin = m.config.Stdin
+	}
+	text, err := access.ReadBytes(name, m.engine.maxSource)
+	return string(text), err
+}
+
+// pushChunk gives a script a function, or nil and a message.
+func (m *machine) pushChunk(L *lua.LState, name, text string, isFile bool) int {
+	compiled, failure := m.engine.compile(name, text)
+	if failure != nil {
+		failure.Column = 0 // Lua's messages have none, and scripts match on them
+		return pushFailure(L, failure.Error())
+	}
+	if isFile { // strings are not kept: a script can load them without end
+		m.texts[name] = compiled.text
+	}
+	L.Push(L.NewFunctionFromProto(compiled.proto))
+	L.Get(-1).(*lua.LFunction).Env = L.Env
+	return 1
+}
+
+func pushFailure(L *lua.LState, message string) int {
+	L.Push(lua.LNil)
+	L.Push(lua.LString(message))
+	return 2
+}
+
+// chunkName shortens a name as Lua does for its messages.
+func chunkName(given string) string {
+	const longest = 43
+	if strings.HasPrefix(given, "=") || strings.HasPrefix(given, "@") {
+		return given[1:]
+	}
+	end := strings.IndexAny(given[:min(len(given), longest)], "\r\n")
+	if end < 0 && len(given) <= longest {
+		return `[string "` + given + `"]`
+	}
+	if end < 0 {
+		end = longest
+	}
+	return `[string "` + given[:end] + `..."]`
+}
+
+func (m *machine) loadString(L *lua.LState) int {
+	text := L.CheckString(1)
+	return m.pushChunk(L, chunkName(L.OptString(2, text)), text, false)
+}
+
+func (m *machine) loadPieces(L *lua.LState) int {
+	reader, name := L.CheckFunction(1), chunkName(L.OptString(2, "=(load)"))
+	var text strings.Builder
+	for text.Len() <= m.engine.maxSource {
+		piece, failure := m.callOnce(L, reader, nil)
+		m.stopper.check(L)
+		if failure != nil {
+			L.Push(lua.LNil)
+			L.Push(failure.Object)
+			return 2
+		}
+		if piece == lua.LNil || piece == lua.LString("") {
+			break
+		}
+		if !lua.LVCanConvToString(piece) {
+			return pushFailure(L, "reader function must return a string")
+		}
+		text.WriteString(piece.String())
+	}
+	return m.pushChunk(L, name, text.String(), false)
+}
+
+func (m *machine) loadFile(L *lua.LState) int {
+	name := L.OptString(1, "-")
+	text, err := m.readScript(name)
+	if err != nil {
+		return pushFailure(L, "cannot open "+err.Error())
+	}
+	return m.pushChunk(L, name, text, true)
+}
+
+func isUnreadable(err error) bool {
+	known, ok := errors.AsType[*fault.Error](err)
+	return ok && known.Code == fault.IO
+}
+
+// mustLoad leaves the file's function on the stack.
+func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
+	if isUnreadable(err) {
+		L.Error(lua.LString("cannot open "+err.Error()), 0) // a string, as scripts expect from Lua
+	} else if err != nil {
+		m.binding.Raise(L, err)
+	}
+	if m.pushChunk(L, name, text, true) == 2 {
+		m.texts[name] = text
+		L.Error(L.Get(-1), 0)
+	}
+}
+
+func (m *machine) doFile(L *lua.LState) int {
+	name := L.OptString(1, "-")
+	text, err := m.readScript(name)
+	L.SetTop(0)
+	m.mustLoad(L, name, text, err)
+	L.Call(0, lua.MultRet)
+	return L.GetTop()
+}
+
+// searchFiles is require's loader for files.
+func (m *machine) searchFiles(L *lua.LState) int {
+	module := strings.ReplaceAll(L.CheckString(1), ".", "/")
+	search, ok := m.packages.RawGetString("path").(lua.LString)
+	if !ok {
+		L.RaiseError("'package.path' must be a string")
+	}
+	var tried []string
+	for template := range strings.SplitSeq(string(search), ";") {
+		name := strings.ReplaceAll(template, "?", module)
+		text, err := m.readScript(name)
+		if isUnreadable(err) {
+			tried = append(tried, fmt.Sprintf("no file '%s'", name))
+			continue
+		}
+		m.mustLoad(L, path.Clean(name), text, err)
+		return 1
+	}
+	if nearest, found := fault.Nearest(L.CheckString(1), m.binding.Names()); found {
+		tried = append(tried, "did you mean "+fault.Quote(nearest)+"?")
+	}
+	L.Push(lua.LString(strings.Join(tried, "\n\t")))
+	return 1
+}

@@ -1,0 +1,173 @@
+package luavm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/script"
+)
+
+func output(t testing.TB, name, source string) (string, error) {
+	var out strings.Builder
+	vm, err := script.New(Engine(), script.Config{Trusted: true, Stdout: &out, Stderr: &out, Timeout: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = errors.Join(vm.Run(t.Context(), name, source), vm.Close())
+	return out.String(), err
+}
+
+func read(t testing.TB, path string) string {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestProgramsPrintWhatLuaPrints(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/programs/*.lua")
+	if len(paths) == 0 {
+		t.Fatal("no programs")
+	}
+	for _, path := range paths {
+		want := read(t, strings.TrimSuffix(path, ".lua")+".want")
+		if got, err := output(t, filepath.Base(path), read(t, path)); got != want || err != nil {
+			t.Errorf("%s: got %.200q, %v; want %.200q", path, got, err, want)
+		}
+	}
+}
+
+// When the stock engine gets all of a file's cases right, that file's repair can go.
+func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
+	for _, c := range []struct{ file, source string }{
+		{"protect", `local n = 0; local function add() n = n + 1 end; pcall(error, "x"); add(); assert(n == 1)`},
+		{"protect", `local f; xpcall(function() local x = 1; f = function() return x end; error() end, tostring); local a, b, c, d = 2, 3, 4, 5; assert(f() == 1)`},
+		{"stack", "local function f() error('x', 2) end\nlocal _, e = pcall(function()\nf() end) assert(e:find(':3: x'))"},
+		{"coroutines", `assert(coroutine.wrap(function() return coroutine.wrap(function() return 1 end) end)()() == 1)`},
+		{"coroutines", `local f = coroutine.wrap(function() local a, b = coroutine.yield(); return type(b) end); f(); assert(f(1) == "nil")`},
+		{"coroutines", `local f = coroutine.wrap(function() for _ in function() coroutine.yield() end do end end); assert(select(2, pcall(f)):find("yield across"))`},
+		{"string_arithmetic", `assert("010" + 0 == 10 and not pcall(function() return "1_0" + 0 end))`},
+		{"load", `local swap = loadstring("local a, b = ...; a, b = b, a; return b"); assert(swap(1, 2) == 1)`},
+	} {
+		if _, err := output(t, "test", c.source); err != nil {
+			t.Errorf("%s: %s: %v", c.file, c.source, err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		stock := lua.NewState()
+		stock.SetContext(ctx)
+		if stock.DoString(c.source) == nil {
+			t.Errorf("%s: the stock engine no longer needs this repair: %s", c.file, c.source)
+		}
+		cancel()
+	}
+}
+
+func TestSourceAsEditorsSaveIt(t *testing.T) {
+	got, err := output(t, "test", "\ufeff#!/usr/bin/env sennit\r\nprint(#[[a\r\nb]])\r\nerror('x')\r\n")
+	if failure, _ := errors.AsType[*script.Error](err); got != "3\n" || failure == nil || failure.Line != 4 || failure.Source != "error('x')" {
+		t.Errorf("got %q, %#v", got, failure)
+	}
+}
+
+func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
+	vm, err := script.New(Engine(), script.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := vm.Eval(t.Context(), `step = coroutine.wrap(function() coroutine.yield(1); coroutine.yield(2); while true do end end); step()`); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := vm.Eval(t.Context(), `step()`); got != 2.0 {
+		t.Errorf("got %v, %v", got, err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	if _, err := vm.Eval(ctx, `pcall(step)`); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := vm.Eval(t.Context(), `local function nest() coroutine.wrap(nest)() end nest()`); err == nil || !strings.Contains(err.Error(), "stack overflow") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// stockFaults lists the lines of the engine's own tests that assert what Lua 5.1 does not do.
+var stockFaults = map[string]string{
+	"_glua-tests/coroutine": "8, 17",            // "can not resume a ... thread"
+	"_glua-tests/issues":    "83, 90, 107, 479", // its own traceback layout; errno 1 for reading a folder
+	"_glua-tests/vm":        "5, 57",            // "__unm undefined"; "cannot perform concat operation"
+	"_glua-tests/strings":   "7",                // "%c" in a replacement keeps its percent sign
+}
+
+// excusing goes on a test's first line, and lets only the listed lines fail.
+const excusing = `local assert = function(ok, ...)
+	for _, line in ipairs({%s}) do if line == debug.getinfo(2, "l").currentline then return assert(not ok, "no longer a fault") end end
+	return assert(ok, ...) end `
+
+func TestEnginesOwnTests(t *testing.T) {
+	folder, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/yuin/gopher-lua").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for suite, names := range map[string]string{
+		"_lua5.1-tests": "attrib calls closure constructs events literals locals math sort strings vararg pm files",
+		"_glua-tests":   "base coroutine db issues os table vm math strings goto",
+	} {
+		t.Run(suite, func(t *testing.T) {
+			t.Chdir(t.TempDir()) // the tests write beside themselves
+			if err := os.CopyFS(".", os.DirFS(filepath.Join(strings.TrimSpace(string(folder)), suite))); err != nil {
+				t.Fatal(err)
+			}
+			t.Setenv("_____GLUATEST______", "")
+			_ = os.Unsetenv("_____GLUATEST______")
+			for name := range strings.FieldsSeq(names) {
+				source := read(t, name+".lua")
+				if lines := stockFaults[suite+"/"+name]; lines != "" {
+					source = strings.ReplaceAll(fmt.Sprintf(excusing, lines), "\n", " ") + source
+				}
+				if _, err := output(t, name+".lua", source); err != nil {
+					t.Errorf("%s: %v", name, err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkAgainstStock(b *testing.B) {
+	for name, source := range map[string]string{
+		"loop":   `local n = 0; for i = 1, 200000 do n = n + i end`,
+		"calls":  `local function fib(n) if n < 2 then return n end return fib(n - 1) + fib(n - 2) end fib(22)`,
+		"concat": `local s; for i = 1, 50000 do s = "item " .. i .. "," end`,
+		"pcall":  `local function f() end; for i = 1, 100000 do pcall(f) end`,
+	} {
+		b.Run(name+"/stock", func(b *testing.B) {
+			L := lua.NewState()
+			ctx, cancel := context.WithTimeout(b.Context(), time.Hour)
+			defer cancel()
+			L.SetContext(ctx)
+			for b.Loop() {
+				if err := L.DoString(source); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+		b.Run(name+"/sennit", func(b *testing.B) {
+			vm, err := script.New(Engine(), script.Config{Timeout: time.Hour})
+			for err == nil && b.Loop() {
+				err = vm.Run(b.Context(), name, source)
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}

@@ -1,0 +1,143 @@
+package luavm
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// When the engine raises an error it closes every upvalue of the thread, even those
+// of callers that will catch it; given a handler, it closes none. So each protected
+// call runs on a thread of its own, where closing all of them is exactly right.
+
+// deepestNesting bounds protected calls and coroutines within each other, as Lua does.
+const deepestNesting = 200
+
+// guard is a reusable thread for protected calls at one depth.
+type guard struct {
+	thread, caller *lua.LState
+	entry          *lua.LFunction
+	// handler is xpcall's, until it has been called.
+	handler lua.LValue
+}
+
+func (m *machine) newGuard() *guard {
+	g := &guard{thread: m.newThread(m.guardOptions)}
+	unwind := g.unwind
+	g.entry = m.state.NewFunction(func(L *lua.LState) int {
+		L.Panic = unwind
+		L.Call(L.GetTop()-1, lua.MultRet)
+		return L.GetTop()
+	})
+	return g
+}
+
+func (m *machine) newThread(options lua.Options) *lua.LState {
+	m.state.Options = options
+	thread, _ := m.state.NewThread() // the stopper's nil channel leaves nothing to cancel
+	thread.SetContext(&m.stopper)
+	return thread
+}
+
+// unwind runs xpcall's handler while the stack still stands, if there is room on it.
+func (g *guard) unwind(L *lua.LState) {
+	raised := L.Get(-1)
+	if handler := g.handler; handler != nil && !isOverflow(raised) {
+		g.handler = nil
+		L.Push(handler)
+		L.Push(raised)
+		L.Call(1, 1)
+		raised = L.Get(-1)
+	}
+	abort(raised)
+}
+
+// abort unwinds to the nearest PCall. With no trace of its own, the engine would
+// build one, with a line for every tail call ever made.
+func abort(raised lua.LValue) {
+	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: raised, StackTrace: " "})
+}
+
+func isOverflow(raised lua.LValue) bool {
+	message, _ := raised.(lua.LString)
+	return strings.HasSuffix(string(message), "stack overflow") || strings.HasSuffix(string(message), "registry overflow")
+}
+
+// callGuarded calls the function that lies under the top count values of L's
+// stack, and puts its results in their place.
+func (m *machine) callGuarded(L *lua.LState, count int, handler lua.LValue) *lua.ApiError {
+	base := L.GetTop() - count
+	if m.guarded+m.resumed >= deepestNesting {
+		L.SetTop(base - 1)
+		return &lua.ApiError{Type: lua.ApiErrorRun, Object: lua.LString("C stack overflow")}
+	}
+	if m.guarded == len(m.guards) {
+		m.guards = append(m.guards, m.newGuard())
+	}
+	g := m.guards[m.guarded]
+	g.caller, g.handler, g.thread.Env = L, handler, L.Env
+	g.thread.Push(g.entry)
+	L.XMoveTo(g.thread, count+1)
+
+	m.guarded++
+	L.G.CurrentThread = g.thread
+	err := g.thread.PCall(count+1, lua.MultRet, nil)
+	L.G.CurrentThread = L
+	m.guarded--
+
+	unused := g.handler
+	g.caller, g.handler = nil, nil
+	if err == nil {
+		defer g.thread.SetTop(0) // even if there is no room for the results
+		g.thread.XMoveTo(L, g.thread.GetTop())
+		return nil
+	}
+	failure := err.(*lua.ApiError)
+	if unused != nil {
+		failure.Object = m.handleLate(L, unused, failure.Object)
+	}
+	return failure
+}
+
+func (m *machine) handleLate(L *lua.LState, handler, raised lua.LValue) lua.LValue {
+	result, failure := m.callOnce(L, handler, []lua.LValue{raised})
+	if failure != nil {
+		return lua.LString("error in error handling")
+	}
+	return result
+}
+
+// callOnce is a protected call with one result.
+func (m *machine) callOnce(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError) {
+	top := L.GetTop()
+	defer L.SetTop(top)
+	L.Push(function)
+	for _, arg := range args {
+		L.Push(arg)
+	}
+	failure := m.callGuarded(L, len(args), nil)
+	return L.Get(top + 1), failure
+}
+
+func (m *machine) pcall(L *lua.LState) int {
+	if callee := L.CheckAny(1); callee.Type() != lua.LTFunction && L.GetMetaField(callee, "__call") == lua.LNil {
+		L.SetTop(0)
+		return m.protectedResults(L, &lua.ApiError{Object: lua.LString("attempt to call a " + callee.Type().String() + " value")})
+	}
+	return m.protectedResults(L, m.callGuarded(L, L.GetTop()-1, nil))
+}
+
+func (m *machine) xpcall(L *lua.LState) int {
+	handler := L.CheckAny(2)
+	L.SetTop(1)
+	return m.protectedResults(L, m.callGuarded(L, 0, handler))
+}
+
+func (m *machine) protectedResults(L *lua.LState, failure *lua.ApiError) int {
+	m.stopper.check(L)
+	if failure != nil {
+		L.Push(failure.Object)
+	}
+	L.Insert(lua.LBool(failure == nil), 1)
+	return L.GetTop()
+}
