@@ -65,19 +65,12 @@ func join(L *lua.LState, first, last int) lua.LString {
 }
 
 func concatByMetamethod(L *lua.LState, left, right lua.LValue) lua.LValue {
-	method := L.GetMetaField(left, "__concat")
-	if method == lua.LNil {
-		method = L.GetMetaField(right, "__concat")
-	}
-	if method == lua.LNil {
+	result := callMetamethod(L, "__concat", left, right)
+	if result == nil {
 		if lua.LVCanConvToString(left) {
 			left = right
 		}
 		L.RaiseError("attempt to concatenate a %s value", left.Type())
 	}
-	L.Push(method)
-	L.Push(left)
-	L.Push(right)
-	L.Call(2, 1)
-	return L.Get(-1)
+	return result
 }

@@ -61,12 +61,16 @@ func single(expr ast.Expr) ast.Expr {
 const (
 	labelPlaceholder  = "\x00\xff(label)"
 	concatPlaceholder = "\x00\xff(concat)"
+	moduloPlaceholder = "\x00\xff(modulo)"
+	boundPlaceholder  = "\x00\xff(bound)"
 	joinPlaceholder   = "\x00\xff(constructor)"
 )
 
 // The functions hold no state and scripts cannot change them, so all VMs share them.
 var placeholders = map[lua.LString]lua.LValue{
 	concatPlaceholder: &lua.LFunction{IsG: true, GFunction: concat},
+	moduloPlaceholder: &lua.LFunction{IsG: true, GFunction: modulo},
+	boundPlaceholder:  &lua.LFunction{IsG: true, GFunction: convertBound},
 	joinPlaceholder:   &lua.LFunction{IsG: true, GFunction: joinParts},
 }
 

@@ -51,6 +51,8 @@ func repairExpr(expr ast.Expr) ast.Expr {
 		return decimalLiteral(expr)
 	case *ast.LogicalOpExpr, *ast.UnaryNotOpExpr:
 		return foldConstantTest(expr)
+	case *ast.ArithmeticOpExpr:
+		return moduloByCall(expr)
 	case *ast.StringConcatOpExpr:
 		return concatByCall(expr)
 	case *ast.TableExpr:
@@ -78,7 +80,7 @@ func repairStmt(stmt ast.Stmt, inside contents) ast.Stmt {
 		stmt.Stmts = startWithoutJump(stmt, stmt.Stmts)
 		return closeAfterBreak(stmt, inside)
 	case *ast.NumberForStmt:
-		return closeAfterBreak(stmt, inside)
+		return closeAfterBreak(convertBounds(stmt), inside)
 	case *ast.GenericForStmt:
 		stmt.Stmts = startWithoutJump(stmt, stmt.Stmts)
 		return closeAfterBreak(threeLoopValues(stmt), inside)

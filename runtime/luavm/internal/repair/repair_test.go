@@ -54,6 +54,8 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"constructor_batches", `local function f() return 7, 8 end; local t = {` + fifty + `f()}; return #t * 10 + t[1]`, "521"},
 		{"constructor_batches", `return ({` + fifty + `x = {}})[1]`, "1"},
 		{"constructor_batches", `return #{` + strings.Repeat(fifty, 600) + `}`, "30000"},
+		{"modulo", `local a = 5.5; return a % 0.1`, "0"},
+		{"string_bounds", `local n = 0; for i = 1, "3" do n = i end; return n`, "3"},
 		{"concat", `return 1234567.5 .. " " .. 1 / 0`, "1234567.5 inf"},
 	} {
 		if got := result(c.source, Compile); got != c.want {
