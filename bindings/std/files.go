@@ -7,15 +7,12 @@ import (
 	"syscall"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
-	"github.com/sennit/sennit/core/utf"
 )
 
 var pathArg = b.String.Arg("path")
 
 func filesModule(g *grants) b.Module {
-	data := b.Bytes.Arg("data")
 	return b.NewModule("files", `Reading and writing the files that the host grants. The path "-" is standard input or output. `+
 		"gzip, zstd and bzip2 are known by their first bytes.",
 		b.Func3("lines", "Reads a file a line at a time. LF, CRLF and CR end a line.", g.lines,
@@ -26,7 +23,16 @@ func filesModule(g *grants) b.Module {
 			b.Caller, pathArg, readOptions.Arg("options"), textOrBytes).Example(`"notes.txt"`),
 		b.Func2("read_bytes", "Reads a whole file exactly as it is stored.", g.readBytes, b.Caller, pathArg, b.Bytes).Example(`"notes.txt"`),
 		b.Func4("write", "Replaces a file, all or nothing. A name that ends in .gz or .zst is compressed.", g.write,
-			b.Caller, pathArg, data, writeOptions.Arg("options"), b.Nothing).Example(`"out.txt", "é\n", {"encoding": "utf-16le", "bom": true}`),
+			b.Caller, pathArg, dataArg, writeOptions.Arg("options"), b.Nothing).Example(`"out.txt", "é\n", {"encoding": "utf-16le", "bom": true}`),
+		b.Func3("write_bytes", "Replaces a file with exactly these bytes, whatever its name.", g.writeBytes,
+			b.Caller, pathArg, b.Bytes.Arg("bytes"), b.Nothing).Example(`"out.bin", "abc"`),
+		b.Func3("create", "Begins a file to be written in pieces, all or nothing. A name that ends in .gz or .zst is compressed.", g.create,
+			b.Caller, pathArg, writeOptions.Arg("options"), writerType).Example(`"out.txt.gz"`),
+		b.Func4("convert", "Streams a file into another encoding, all or nothing. The source may be compressed, and may be the target.", g.convert,
+			b.Caller, b.String.Arg("source"), b.String.Arg("target"), conversionOptions.Arg("options"), b.Nothing,
+		).Example(`"notes.txt", "out.txt", {"to": "utf-16", "newline": "crlf"}`),
+		b.Func2("glob", `Lists the paths that match a pattern, sorted. "*", "?" and "[a-z]" match within a name, and "**" any number of folders.`, g.glob,
+			b.Caller, b.String.Arg("pattern"), b.List(b.String)).Example(`"*.txt"`),
 	)
 }
 
@@ -85,35 +91,6 @@ func (g *grants) readBytes(caller *b.Instance, path string) ([]byte, error) {
 	return withDescriptor(caller, func() ([]byte, error) { return g.ReadBytes(path, caller.MaxBytes()) })
 }
 
-type writing struct {
-	encoding *utf.Encoding
-	bom      bool
-}
-
-var writeOptions = b.Options("WriteOptions",
-	b.NewField("encoding", "Take the data as text, and encode it so.", b.Optional(encodingType), func(o *writing) **utf.Encoding { return &o.encoding }),
-	bomField(func(o *writing) *bool { return &o.bom }))
-
-func (g *grants) create(caller *b.Instance, path string, o writing) (*files.Writer, error) {
-	options := files.WriteOptions{BOM: o.bom, Encode: o.encoding != nil}
-	if options.Encode {
-		options.Encoding = *o.encoding
-	}
-	return withDescriptor(caller, func() (*files.Writer, error) { return g.Create(path, options) })
-}
-
-func (g *grants) write(caller *b.Instance, path string, data []byte, o writing) (b.None, error) {
-	writer, err := g.create(caller, path, o)
-	if err != nil {
-		return b.None{}, err
-	}
-	return b.None{}, writeAll(writer, data)
-}
-
-func writeAll(writer *files.Writer, data []byte) error {
-	if _, err := writer.Write(data); err != nil {
-		writer.Discard()
-		return err
-	}
-	return writer.Close()
+func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
+	return withDescriptor(caller, func() ([]string, error) { return g.Glob(caller.Context(), pattern) })
 }

@@ -208,8 +208,9 @@ func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
 	}
 	e := failure(o.Path, r.stop)
 	if e.Code == fault.Encoding && o.Range == nil {
-		e.Line = 1 + bytes.Count(all, []byte("\n")) + bytes.Count(all, []byte("\r")) - bytes.Count(all, []byte("\r\n"))
-		e.Column = 1 + utf8.RuneCount(all[bytes.LastIndexAny(all, "\r\n")+1:])
+		var at position
+		at.advance(all)
+		at.place(e)
 	}
 	return nil, e
 }

@@ -1,0 +1,97 @@
+package std
+
+import (
+	"cmp"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/utf"
+)
+
+type writing struct {
+	encoding *utf.Encoding
+	bom      bool
+}
+
+var (
+	dataArg = b.Bytes.Arg("data")
+
+	writeOptions = b.Options("WriteOptions",
+		b.NewField("encoding", "Take the data as text, and encode it so.", b.Optional(encodingType), func(o *writing) **utf.Encoding { return &o.encoding }),
+		bomField(func(o *writing) *bool { return &o.bom }))
+
+	writerType = b.Handle("Writer", "A file being written. It takes the old one's place on close, or when the script succeeds.",
+		func(self b.Param[*files.Writer]) []b.Member {
+			write := func(writer *files.Writer, data []byte) (b.None, error) {
+				_, err := writer.Write(data)
+				return b.None{}, err
+			}
+			return []b.Member{b.Func2("write", "Adds data to the file. A failure drops the file.", write, self, dataArg, b.Nothing).Example(`"a line\n"`)}
+		})
+
+	lineEnds    = map[string]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}
+	newlineType = b.Derive(b.Word("lf", "crlf", "cr"), b.Pure1(func(word string) string { return lineEnds[word] }), nil)
+
+	conversionOptions = b.Options("ConvertFileOptions",
+		b.NewField("from", "The source's encoding. By default a byte order mark decides, else UTF-8.", encodingType,
+			func(c *lines.Conversion) *utf.Encoding { return &c.From }),
+		b.NewField("to", "The target's encoding; UTF-8 by default.", encodingType, func(c *lines.Conversion) *utf.Encoding { return &c.To }),
+		errorsField(func(c *lines.Conversion) *bool { return &c.Replace }),
+		bomField(func(c *lines.Conversion) *bool { return &c.BOM }),
+		b.NewField("newline", "End every line so. By default line ends stay as they are.", newlineType,
+			func(c *lines.Conversion) *string { return &c.Newline }))
+)
+
+func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions) (*files.Writer, error) {
+	return withDescriptor(caller, func() (*files.Writer, error) { return g.Create(path, o) })
+}
+
+func (g *grants) create(caller *b.Instance, path string, o writing) (*files.Writer, error) {
+	options := files.WriteOptions{BOM: o.bom, Encode: o.encoding != nil}
+	if options.Encode {
+		options.Encoding = *o.encoding
+	}
+	return g.newWriter(caller, path, options)
+}
+
+func (g *grants) write(caller *b.Instance, path string, data []byte, o writing) (b.None, error) {
+	writer, err := g.create(caller, path, o)
+	if err != nil {
+		return b.None{}, err
+	}
+	_, err = writer.Write(data)
+	return finish(writer, err)
+}
+
+func (g *grants) writeBytes(caller *b.Instance, path string, data []byte) (b.None, error) {
+	writer, err := g.newWriter(caller, path, files.WriteOptions{Raw: true})
+	if err != nil {
+		return b.None{}, err
+	}
+	_, err = writer.Write(data)
+	return finish(writer, err)
+}
+
+func (g *grants) convert(caller *b.Instance, source, target string, c lines.Conversion) (b.None, error) {
+	file, err := g.open(caller, source)
+	if err != nil {
+		return b.None{}, err
+	}
+	writer, err := g.newWriter(caller, target, files.WriteOptions{})
+	if err != nil {
+		return b.None{}, cmp.Or(err, file.Close())
+	}
+	c.Path = source
+	// The source is closed first: it may be the target, and Windows cannot replace an open file.
+	return finish(writer, cmp.Or(lines.Convert(writer, file, c), file.Close()))
+}
+
+// finish completes the file, or drops it if writing has failed.
+func finish(writer *files.Writer, failure error) (b.None, error) {
+	if failure != nil {
+		writer.Discard()
+		return b.None{}, failure
+	}
+	return b.None{}, writer.Close()
+}

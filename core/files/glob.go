@@ -1,0 +1,150 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Glob returns the sorted paths that match pattern, with forward slashes. Each
+// part of the pattern is as for path.Match, and the part "**" is any number of
+// folders, without following links. As in a shell, wildcards pass over names
+// that begin with a dot, [!a] is [^a], and a final slash asks for folders only.
+func (a Access) Glob(ctx context.Context, pattern string) ([]string, error) {
+	switch {
+	case !a.All && a.Read == nil:
+		return nil, notGranted(pattern, "reading files", "std.ReadFrom")
+	case pattern == "":
+		return nil, nil
+	case !a.All && !filepath.IsLocal(pattern):
+		return nil, outside(pattern)
+	}
+	slashed := filepath.ToSlash(pattern)
+	rest := strings.TrimLeft(slashed[len(filepath.VolumeName(pattern)):], "/")
+	found := []string{slashed[:len(slashed)-len(rest)]}
+	parts := strings.Split(strings.ReplaceAll(rest, "[!", "[^"), "/")
+	if parts[len(parts)-1] == "**" {
+		parts = append(parts, "*")
+	}
+	for _, part := range parts {
+		if _, err := path.Match(part, ""); err != nil {
+			return nil, fault.New(fault.Argument, `the pattern %s is malformed; close each "[", and write "[[]" for that character itself`,
+				fault.Quote(pattern))
+		}
+	}
+	for i, part := range parts {
+		step := globStep{Access: a, ctx: ctx, part: part, last: i == len(parts)-1, found: map[string]bool{}}
+		for _, folder := range found {
+			if err := step.search(folder); err != nil {
+				return nil, err
+			}
+		}
+		found = found[:0]
+		for name := range step.found {
+			found = append(found, name)
+		}
+		slices.Sort(found)
+	}
+	return found, nil
+}
+
+// globStep matches one part of a pattern. Folders are named with a final slash,
+// and the current one by "".
+type globStep struct {
+	Access
+	ctx   context.Context
+	part  string
+	last  bool
+	found map[string]bool
+}
+
+func (s *globStep) search(folder string) error {
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
+	if !strings.ContainsAny(s.part, `*?[\`) {
+		return s.addLiteral(folder)
+	}
+	if s.part == "**" {
+		if s.found[folder] {
+			return nil
+		}
+		s.found[folder] = true
+	}
+	entries, err := lookAt(s.Access, folder, os.ReadDir, fs.ReadDir)
+	if err != nil {
+		return unlessAbsent(folder, err)
+	}
+	for _, entry := range entries {
+		name := folder + entry.Name()
+		matches, _ := path.Match(s.part, entry.Name()) // Glob has checked the pattern
+		switch {
+		case !matches || entry.Name()[0] == '.' && s.part[0] != '.':
+		case s.part == "**":
+			if entry.IsDir() {
+				if err := s.search(name + "/"); err != nil {
+					return err
+				}
+			}
+		case s.last:
+			s.found[name] = true
+		case entry.IsDir() || entry.Type()&fs.ModeSymlink != 0 && s.isFolder(name):
+			s.found[name+"/"] = true
+		}
+	}
+	return nil
+}
+
+func (s *globStep) addLiteral(folder string) error {
+	name := folder + s.part
+	switch {
+	case s.part == "":
+		if !s.last || folder != "" && s.isFolder(folder) {
+			s.found[folder] = true
+		}
+	case !s.last:
+		s.found[name+"/"] = true
+	default:
+		if _, err := lookAt(s.Access, name, os.Lstat, fs.Lstat); err != nil {
+			return unlessAbsent(name, err)
+		}
+		s.found[name] = true
+	}
+	return nil
+}
+
+func (s *globStep) isFolder(name string) bool {
+	info, err := lookAt(s.Access, name, os.Stat, fs.Stat)
+	return err == nil && info.IsDir()
+}
+
+// lookAt asks about name in the way that suits the grant.
+func lookAt[T any](a Access, name string, anywhere func(string) (T, error), within func(fs.FS, string) (T, error)) (T, error) {
+	switch {
+	case !a.All:
+		if name = path.Clean(name); !filepath.IsLocal(name) {
+			return *new(T), outside(name)
+		}
+		return within(a.Read, name)
+	case name == "":
+		return anywhere(".")
+	}
+	return anywhere(name)
+}
+
+// unlessAbsent reports a folder that cannot be searched, whose files would
+// otherwise go missing without a word.
+func unlessAbsent(name string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	return failure(name, "search", err)
+}

@@ -1,0 +1,148 @@
+package lines
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/utf"
+)
+
+// Conversion says what Convert does. The zero value gives UTF-8 without a byte
+// order mark, and leaves line ends as they are.
+type Conversion struct {
+	Path     string // of the source, for errors
+	From, To utf.Encoding
+	Replace  bool   // put U+FFFD for bad input, and "?" for what To lacks
+	BOM      bool   // begin with a byte order mark
+	Newline  string // unless empty, takes the place of each LF, CRLF and CR
+}
+
+// Convert decompresses and decodes src, and writes it to dst as it arrives, with
+// lines of any length. On bad input dst has been given all that came before it.
+// An error from dst is returned as it is.
+func Convert(dst io.Writer, src io.Reader, c Conversion) error {
+	in := text{src: src, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}}
+	defer in.release()
+	out := blockEncoder{Conversion: c, converter: utf.NewConverter(utf.UTF8, c.To, utf.Options{Replace: c.Replace, BOM: c.BOM, KeepBOM: true})}
+	var at position
+	for {
+		in.fill()
+		block := in.buf[:in.ready]
+		encoded, good, bad := out.encode(block, at.afterCR, in.stop == io.EOF)
+		if len(encoded) > 0 {
+			if _, err := dst.Write(encoded); err != nil {
+				return err
+			}
+		}
+		at.advance(block[:good])
+		switch {
+		case bad != nil:
+			return at.place(failure(c.Path, bad).At(in.sourceOffset(good)))
+		case in.stop == io.EOF:
+			return nil
+		case in.stop != nil:
+			e := failure(c.Path, in.stop)
+			e.Message = strings.Replace(e.Message, "`encoding`", "`from`", 1)
+			return at.place(e)
+		}
+		in.forget(good)
+	}
+}
+
+// sourceOffset places the byte at index in the window. It is the last use of t.
+func (t *text) sourceOffset(index int) int64 {
+	if d := t.decoder; d != nil {
+		return t.origin + d.dropped + int64(d.converter.SourceLength(d.raw, index))
+	}
+	return t.origin + t.dropped + int64(index)
+}
+
+type blockEncoder struct {
+	Conversion
+	converter       *utf.Converter
+	fed             int64
+	retyped, output []byte
+}
+
+// encode converts a block of whole characters, of which good bytes precede any error.
+func (e *blockEncoder) encode(block []byte, afterCR, final bool) (encoded []byte, good int, err error) {
+	text := block
+	if e.Newline != "" {
+		e.retyped = appendWithNewline(e.retyped[:0], block, e.Newline, afterCR)
+		text = e.retyped
+	}
+	if (e.To == utf.UTF8 || e.To == utf.Auto) && !e.BOM {
+		return text, len(block), nil
+	}
+	e.output, err = e.converter.Convert(e.output[:0], text, final)
+	if lacking, ok := errors.AsType[*fault.Error](err); ok {
+		// New line ends may have moved the character, but this is its first use.
+		rest := text[lacking.Offset-e.fed:]
+		_, size := utf8.DecodeRune(rest)
+		return e.output, max(bytes.Index(block, rest[:size]), 0), err
+	}
+	e.fed += int64(len(text))
+	return e.output, len(block), err
+}
+
+// appendWithNewline appends text with its line ends replaced. afterCR says that
+// the text before it ended in CR.
+func appendWithNewline(dst, text []byte, newline string, afterCR bool) []byte {
+	next := 0
+	if afterCR && len(text) > 0 && text[0] == '\n' {
+		next = 1
+	}
+	for lf, cr := -1, -1; ; {
+		if lf < next {
+			lf = indexFrom(text, next, '\n')
+		}
+		if cr < next {
+			cr = indexFrom(text, next, '\r')
+		}
+		end := min(lf, cr)
+		if dst = append(dst, text[next:end]...); end == len(text) {
+			return dst
+		}
+		dst = append(dst, newline...)
+		if next = end + 1; next == lf && lf < len(text) {
+			next++
+		}
+	}
+}
+
+// position counts the line ends in a text, and the characters since the last.
+type position struct {
+	ends, characters int
+	afterCR          bool
+}
+
+func (p *position) advance(text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	lfs, crs := bytes.Count(text, []byte{'\n'}), bytes.Count(text, []byte{'\r'})
+	p.ends += lfs + crs
+	if lfs > 0 && crs > 0 {
+		p.ends -= bytes.Count(text, []byte("\r\n"))
+	}
+	if p.afterCR && text[0] == '\n' {
+		p.ends--
+	}
+	p.afterCR = text[len(text)-1] == '\r'
+	if lfs+crs > 0 {
+		p.characters, text = 0, text[bytes.LastIndexAny(text, "\r\n")+1:]
+	}
+	p.characters += utf8.RuneCount(text)
+}
+
+// place sets the line of e, and the column if a character is at fault.
+func (p position) place(e *fault.Error) *fault.Error {
+	if e.Line = p.ends + 1; e.Code == fault.Encoding {
+		e.Column = p.characters + 1
+	}
+	return e
+}
