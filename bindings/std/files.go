@@ -14,7 +14,7 @@ var pathArg = b.String.Arg("path")
 
 func filesModule(g *grants) b.Module {
 	return b.NewModule("files", `Reading and writing the files that the host grants. The path "-" is standard input or output. `+
-		"gzip, zstd and bzip2 are known by their first bytes.",
+		"gzip, zstd and bzip2 are known by their first bytes.", append([]b.Member{
 		b.Func3("lines", "Reads a file a line at a time. LF, CRLF and CR end a line.", g.lines,
 			b.Caller, pathArg, linesOptions.Arg("options"), linesType).Example(`"notes.txt"`),
 		b.Func3("rows", "Reads a table of numbers a row at a time, working out its layout from the head of the file.", g.rows,
@@ -33,7 +33,7 @@ func filesModule(g *grants) b.Module {
 		).Example(`"notes.txt", "out.txt", {"to": "utf-16", "newline": "crlf"}`),
 		b.Func2("glob", `Lists the paths that match a pattern, sorted. "*", "?" and "[a-z]" match within a name, and "**" any number of folders.`, g.glob,
 			b.Caller, b.String.Arg("pattern"), b.List(b.String)).Example(`"*.txt"`),
-	)
+	}, g.sparseMembers()...)...)
 }
 
 // withDescriptor tries again after closing what the script has dropped, if descriptors have run out.
