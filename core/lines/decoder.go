@@ -8,21 +8,26 @@ import (
 )
 
 // decoder keeps the source bytes of the window, so that errors can be placed in
-// them. They are never overwritten, since Marks share them.
+// them. They are never overwritten if Marks may share them.
 type decoder struct {
 	converter *utf.Converter
+	stateful  bool // measuring must then see every byte
 	raw       []byte
-	dropped   int64 // source bytes before raw, after the byte order mark
+	reused    []byte // raw's memory, if there are no Marks
+	dropped   int64  // source bytes before raw, after the byte order mark
 }
 
 func newDecoder(encoding utf.Encoding, replace bool) *decoder {
 	// The byte order mark is gone already, so a further U+FEFF is text.
-	return &decoder{converter: utf.NewConverter(encoding, utf.UTF8, utf.Options{Replace: replace, KeepBOM: true})}
+	return &decoder{stateful: encoding.Stateful(), converter: utf.NewConverter(encoding, utf.UTF8, utf.Options{Replace: replace, KeepBOM: true})}
 }
 
-// forget drops the source of the first n bytes of text.
-func (d *decoder) forget(n int) {
-	length := d.converter.SourceLength(d.raw, n)
+// forget drops the source of the first n bytes of text, which may be all of it.
+func (d *decoder) forget(n int, all bool) {
+	length := len(d.raw) - d.converter.Held()
+	if !all || d.stateful {
+		length = d.converter.SourceLength(d.raw, n)
+	}
 	d.raw = d.raw[length:]
 	d.dropped += int64(length)
 }
@@ -34,7 +39,12 @@ func (t *text) decode() (n int, bad error) {
 		d.raw = d.raw[:0]
 	}
 	kept := len(d.raw)
-	if cap(d.raw)-kept < firstBlock {
+	switch {
+	case cap(d.raw)-kept >= firstBlock:
+	case t.unmarked:
+		d.reused = append(slices.Grow(d.reused[:0], 2*kept+t.block), d.raw...)
+		d.raw = d.reused
+	default:
 		d.raw = slices.Grow(d.raw, kept+t.block)
 	}
 	n, t.stop = t.in.Read(d.raw[kept:min(cap(d.raw), kept+t.block)])

@@ -82,6 +82,10 @@ func (s *source) compression() string {
 	return ""
 }
 
+// largestWindow bounds the memory that a zstd frame may ask for. The zstd command
+// has the same limit by default.
+const largestWindow = 128 << 20
+
 // decompressor tells damaged data from a source that failed.
 type decompressor struct {
 	format string
@@ -106,7 +110,7 @@ func (d *decompressor) Read(p []byte) (n int, err error) {
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		err = fault.New(fault.Format,
 			"the zstd data is damaged or needs a window of more than %d MiB; try to unpack it with the zstd command",
-			zstd.MaxWindowSize>>20).Because(err)
+			largestWindow>>20).Because(err)
 	default:
 		err = fault.New(fault.Format, "the %s data is damaged (%v); copy or download the file again", d.format, err).Because(err)
 	}
@@ -120,7 +124,7 @@ func (d *decompressor) open() (err error) {
 		plain, err = gzip.NewReader(d.packed)
 	case "zstd":
 		// Without concurrency there is no goroutine for a dropped reader to leak.
-		plain, err = zstd.NewReader(d.packed, zstd.WithDecoderConcurrency(1))
+		plain, err = zstd.NewReader(d.packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
 	default:
 		plain = bzip2.NewReader(d.packed)
 	}

@@ -27,6 +27,7 @@ type text struct {
 	decoder      *decoder // nil when the source's bytes are the text
 	origin       int64    // source offset of the first byte of text
 	unplaced     bool     // nobody will ask for source offsets
+	unmarked     bool     // nobody will ask for them once the window has moved on
 
 	buf     []byte
 	ready   int   // buf[:ready] is checked; the rest is an unfinished character
@@ -70,7 +71,7 @@ func (t *text) forget(n int) {
 	t.ready -= n
 	t.dropped += int64(n)
 	if t.decoder != nil {
-		t.decoder.forget(n)
+		t.decoder.forget(n, len(t.buf) == 0)
 	}
 }
 

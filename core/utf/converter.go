@@ -26,6 +26,7 @@ type Converter struct {
 	decoder  decoder
 	encoder  encoder
 	measurer decoder // SourceLength's own, as it lags behind
+	scratch  []byte  // takes what SourceLength converts only to measure it
 	started  bool
 	offset   int64 // of the first byte not yet converted
 	held     [2 * longestSequence]byte
@@ -63,6 +64,10 @@ func (c *Converter) Convert(dst, src []byte, final bool) ([]byte, error) {
 	return dst, c.err
 }
 
+// Held returns how many of the bytes given to Convert still wait for the rest of
+// their sequence.
+func (c *Converter) Held() int { return c.heldSize }
+
 // SourceLength maps a position in decoded text back to the source: it returns
 // how many bytes at the start of src give outputLength bytes of UTF-8, rounding
 // down to a whole character. A bad sequence counts as U+FFFD.
@@ -79,12 +84,15 @@ func (c *Converter) SourceLength(src []byte, outputLength int) int {
 	if c.measurer.enc != enc {
 		c.measurer = newDecoder(enc)
 	}
-	read := 0
-	if enc == UTF8 {
-		read = validUTF8(src[:max(0, min(len(src), outputLength))])
-		outputLength -= read
+	if c.scratch == nil {
+		c.scratch = make([]byte, 4<<10)
 	}
+	read, fast := 0, bulkFor(enc, UTF8)
 	for outputLength > 0 && read < len(src) {
+		if taken, written := fast.convert(c.scratch[:min(len(c.scratch), outputLength)], src[read:]); taken > 0 {
+			read, outputLength = read+taken, outputLength-written
+			continue
+		}
 		r, mark, size := c.measurer.next(src[read:], true)
 		switch r {
 		case escape:
@@ -134,21 +142,16 @@ func (c *Converter) start(dst, src []byte) (out, rest []byte) {
 // run alternates between the kernel, if there is one, and single characters.
 func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 	from, to := c.decoder.enc, c.encoder.enc
-	var bulk kernel
-	if from < firstLegacy && to < firstLegacy {
-		bulk = kernels[from][to]
-	}
+	fast := bulkFor(from, to)
 	// Growing by the least that the output can take spares a dst with room.
 	if least := leastOutput(len(src), from, to); cap(dst)-len(dst) < least {
 		dst = slices.Grow(dst, max(least, len(src)/from.UnitSize()*to.UnitSize()))
 	}
 	end := c.offset + int64(len(src))
 	for len(src) > 0 {
-		if bulk != nil {
-			read, written := bulk(dst[len(dst):cap(dst)], src)
-			if dst, src = dst[:len(dst)+written], src[read:]; len(src) == 0 {
-				break
-			}
+		read, written := fast.convert(dst[len(dst):cap(dst)], src)
+		if dst, src = dst[:len(dst)+written], src[read:]; len(src) == 0 {
+			break
 		}
 		r, mark, size := c.decoder.next(src, final)
 		if r == cutShort && !final {
