@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +65,39 @@ func TestLinksAndFailures(t *testing.T) {
 	for path, access := range map[string]Access{"escape": a, "../out": a, t.TempDir(): a, "file": {}, "-": a} {
 		if _, err := access.Open(path); !has(err, fault.Denied) || !has(write(access, path, "", WriteOptions{}), fault.Denied) {
 			t.Errorf("%s is not denied", path)
+		}
+	}
+}
+
+func check(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAnyTextReadsBack(t *testing.T) {
+	a, random := granted(t), rand.New(rand.NewPCG(4, 3))
+	pieces := []string{"a", "0.5 ", "é", "語", "😀", "\n", "\r\n", "\x00"}
+	for round := range 60 {
+		path := []string{"x", "x.gz", "x.zst"}[round%3]
+		encoding, err := utf.Lookup([]string{"utf-8", "utf-16", "utf-16be", "utf-32le", "gb18030"}[round%5])
+		w, createErr := a.Create(path, WriteOptions{Encode: true, Encoding: encoding, BOM: round%2 == 0})
+		check(t, err, createErr)
+		var want []byte
+		for range random.IntN(1 << random.IntN(17)) {
+			want = append(want, pieces[random.IntN(len(pieces))]...)
+		}
+		for piece := range slices.Chunk(want, 1+random.IntN(len(want)+1)) {
+			_, err = w.Write(piece)
+			check(t, err)
+		}
+		check(t, w.Close())
+		file, err := a.Open(path)
+		check(t, err)
+		got, err := lines.ReadAll(file, lines.Options{Encoding: encoding}, 0)
+		if check(t, err, file.Close()); !bytes.Equal(got, want) {
+			t.Fatalf("%s in %s: got %.40q, want %.40q", path, encoding, got, want)
 		}
 	}
 }
