@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -117,30 +118,41 @@ func (d *decompressor) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
+// Decoders are reused, since making one and its window costs a short read most of its time.
+var (
+	gzipReaders  = sync.Pool{New: func() any { return new(gzip.Reader) }}
+	zstdDecoders = sync.Pool{New: func() any {
+		// Without concurrency there is no goroutine to stop. These options cannot fail.
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
+		return decoder
+	}}
+)
+
 func (d *decompressor) open() (err error) {
-	var plain io.Reader
 	switch d.format {
 	case "gzip":
-		plain, err = gzip.NewReader(d.packed)
+		reader := gzipReaders.Get().(*gzip.Reader)
+		d.plain, err = reader, reader.Reset(d.packed)
 	case "zstd":
-		// Without concurrency there is no goroutine for a dropped reader to leak.
-		plain, err = zstd.NewReader(d.packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestWindow))
+		decoder := zstdDecoders.Get().(*zstd.Decoder)
+		d.plain, err = decoder, decoder.Reset(d.packed)
 	default:
-		plain = bzip2.NewReader(d.packed)
+		d.plain = bzip2.NewReader(d.packed)
 	}
-	switch err {
-	case nil:
-		d.plain = plain
-	case io.EOF:
-		err = io.ErrUnexpectedEOF
+	if err == io.EOF {
+		return io.ErrUnexpectedEOF
 	}
 	return err
 }
 
 func (d *decompressor) close() {
-	if decoder, ok := d.plain.(*zstd.Decoder); ok {
-		decoder.Close()
+	switch plain := d.plain.(type) {
+	case *gzip.Reader:
+		gzipReaders.Put(plain)
+	case *zstd.Decoder:
+		zstdDecoders.Put(plain)
 	}
+	d.plain = nil
 }
 
 // failure gives err as a new error about path.
