@@ -63,6 +63,7 @@ func TestConvertPlacesBadInput(t *testing.T) {
 func FuzzConvert(f *testing.F) {
 	f.Add([]byte("a\r\n\xe9\r"), uint8(0), uint8(1))
 	f.Add([]byte("\xff\xfea\x00\r\x00\n\x00\x00\xd8"), uint8(0), uint8(3))
+	f.Add([]byte("\xcb\xcb"), uint8(0), uint8(0))
 	names := []string{"auto", "utf-16", "utf-32be", "windows-1252", "ibm037", "big5", "iso-2022-jp"}
 	f.Fuzz(func(t *testing.T, src []byte, from, to uint8) {
 		if (&source{Reader: bytes.NewReader(src)}).compression() != "" {

@@ -210,7 +210,7 @@ func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
 	if e.Code == fault.Encoding && o.Range == nil {
 		var at position
 		at.advance(all)
-		at.place(e)
+		return nil, at.place(e)
 	}
 	return nil, e
 }

@@ -116,6 +116,10 @@ func (t *text) validate() error {
 		fresh = withoutUnfinishedRune(fresh)
 	}
 	err := utf.Validate(fresh, utf.UTF8)
+	if err != nil {
+		// The bytes left out show that a broken character is not the end of the input.
+		err = utf.Validate(t.buf[t.ready:], utf.UTF8)
+	}
 	if e, ok := errors.AsType[*fault.Error](err); ok {
 		t.ready += int(e.Offset)
 		e.Offset = t.dropped + int64(t.ready)
