@@ -17,9 +17,12 @@ type table struct {
 	missing       []string
 	single        bool // 32-bit values
 	ragged        bool
-	grouping      bool // the decimal mark is certain, so the other one may group thousands
-	trailingSep   bool // rows end with a separator
-	strictComment bool // the comment mark was given, so it never begins a row
+	unseen        []bool // by column: the head has nothing in it
+	quotedWords   bool   // quotes count between spaces, where embeddings have them as words
+	grouping      bool   // numbers may have thousands separators
+	decimalUnsure bool   // so a comma cannot be taken for one
+	trailingSep   bool   // rows end with a separator
+	strictComment bool   // the comment mark was given, so it never begins a row
 }
 
 func (t *table) isText(column int) bool { return column < len(t.text) && t.text[column] }
@@ -34,11 +37,11 @@ func (t *table) hasCommentMark(line []byte) bool {
 
 // ignores reports whether a line is blank, only separators or a comment.
 func (t *table) ignores(line []byte) bool {
-	cells, bad := split(line, t.Sep)
+	cells, bad := t.split(line)
 	if !t.hasCommentMark(line) {
-		return bad == nil && !slices.ContainsFunc(cells, func(c cell) bool { return len(c.text) > 0 })
+		return bad == nil && !slices.ContainsFunc(cells, isFilled)
 	}
-	if t.strictComment || len(cells) == 0 {
+	if t.strictComment || bad != nil {
 		return true
 	}
 	if !t.isText(0) {
@@ -57,7 +60,7 @@ func (t *table) ignores(line []byte) bool {
 
 // parse is the plain way to read a row, and the only one that reports errors.
 func (t *table) parse(line []byte) (Row, *flaw) {
-	cells, bad := split(line, t.Sep)
+	cells, bad := t.split(line)
 	if bad != nil {
 		return Row{}, bad
 	}
@@ -66,6 +69,10 @@ func (t *table) parse(line []byte) (Row, *flaw) {
 		at := len(line)
 		if len(cells) > len(t.text) {
 			at = cells[len(t.text)].at
+		}
+		if t.trailingSep && len(cells) > len(t.text) {
+			return Row{}, flawAt(at, fault.Format, "expected %d columns but found %d, as the rest were empty and unnamed in the head of the file; "+
+				"name them in a header, or set `ragged`", len(t.text), len(cells))
 		}
 		return Row{}, flawAt(at, fault.Format,
 			"expected %d columns but found %d; mend the line, or set `ragged` if rows differ in width", len(t.text), len(cells))
@@ -95,8 +102,8 @@ func (t *table) parse(line []byte) (Row, *flaw) {
 }
 
 func (t *table) dropTrailing(cells []cell) []cell {
-	if last := len(cells) - 1; t.trailingSep && last > 0 && len(cells[last].text) == 0 && (t.ragged || last == len(t.text)) {
-		return cells[:last]
+	for t.trailingSep && len(cells) > 1 && (t.ragged || len(cells) > len(t.text)) && !isFilled(cells[len(cells)-1]) {
+		cells = cells[:len(cells)-1]
 	}
 	return cells
 }
@@ -104,7 +111,7 @@ func (t *table) dropTrailing(cells []cell) []cell {
 // joinLabel makes one cell of a label with spaces in it, such as ". . .".
 func (t *table) joinLabel(line []byte, cells []cell) []cell {
 	extra := len(cells) - len(t.text)
-	if t.Sep != spaces || t.ragged || extra <= 0 || !t.isText(0) {
+	if t.Sep != spaces || t.quotedWords || t.ragged || extra <= 0 || !t.isText(0) {
 		return cells
 	}
 	for _, c := range cells[1 : extra+1] {
@@ -113,7 +120,7 @@ func (t *table) joinLabel(line []byte, cells []cell) []cell {
 		}
 	}
 	start, end := cells[0].at, cells[extra].at+len(cells[extra].text)
-	cells[extra] = cell{line[start:end], start}
+	cells[extra] = cell{text: line[start:end], at: start}
 	return cells[extra:]
 }
 
@@ -122,7 +129,8 @@ func (t *table) number(c cell, column int) (float64, *flaw) {
 	if t.isMissing(s) {
 		return math.NaN(), nil
 	}
-	if t.grouping && isGrouped(s, t.Decimal) {
+	s = respell(s)
+	if t.grouping && isGrouped(s, t.Decimal) && (!t.decimalUnsure || bytes.IndexByte(s, ',') < 0) {
 		s = ungroup(s, t.Decimal)
 	}
 	v, n := floats.Token64(s, t.Decimal)
@@ -132,8 +140,10 @@ func (t *table) number(c cell, column int) (float64, *flaw) {
 			cure = "set `decimal` to the mark that the file uses"
 		} else if column == 0 {
 			cure += ", or set `label` if the first column is text"
+		} else if column < len(t.unseen) && t.unseen[column] {
+			cure = "its column was empty in the head of the file, and so taken for numbers: list it in `missing`, or move a row with such text to the top"
 		}
-		return 0, flawAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(s), cure)
+		return 0, flawAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
 	}
 	if isRoundedID(s, v) {
 		return 0, flawAt(c.at, fault.Number, "%s is a whole number that a double would round; "+

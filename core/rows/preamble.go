@@ -11,35 +11,38 @@ import (
 
 // findFirstRow passes over titles and the header. Whatever may be a row, even a
 // damaged one, is left for the parser to read or refuse.
-func (in *inference) findFirstRow() {
+func (in *inference) findFirstRow() error {
 	o := in.options
-	var above []int // lines that may be titles or the header
-	end := in.first
-	for ; end < len(in.head); end++ {
-		if text := in.head[end].text; !in.ignores(text) {
-			if in.mayBeRow(text) {
-				break
-			}
-			above = append(above, end)
-		}
-	}
+	above, end := in.linesAboveRows()
 	header := in.pickHeader(above)
+	refused := o.Header != nil && !*o.Header
+	var commented []string
+	if header < 0 && !refused {
+		commented = in.namesInComment(end)
+	}
 	switch {
-	case o.Header != nil && !*o.Header:
+	case refused:
 		if header >= 0 {
 			end, header = header, -1
 		}
 	case o.Header != nil && o.Skip != nil && len(above) > 0:
 		header = above[0]
-	case header < 0 && end < len(in.head) && (o.Header != nil || in.isIndexHeader(in.head[end].text)):
+	case header >= 0 || commented != nil || end == len(in.head):
+	case in.isNumberedHeader(end):
 		header = end
+	case o.Header != nil:
+		if header = end; len(above) > 0 && countIf(in.cells(in.head[above[len(above)-1]].text), isFilled) > 1 && !in.holdsYears(in.sampleAt(end)) {
+			header = above[len(above)-1]
+		}
 	}
 	if header >= 0 {
 		end = header
 	}
-	for _, i := range above {
-		if i < end && (o.Skip != nil || header < 0 && in.isEmptyRow(in.head[i].text)) {
-			end, header = i, -1
+	if o.Skip != nil && len(above) > 0 && above[0] < end {
+		end, header, commented = above[0], -1, nil
+	} else if header < 0 && commented == nil {
+		if err := in.checkTitles(above, end); err != nil {
+			return err
 		}
 	}
 	for in.first < end {
@@ -47,23 +50,75 @@ func (in *inference) findFirstRow() {
 	}
 	if header >= 0 {
 		in.takeHeader()
+	} else if commented != nil {
+		in.Header, in.Names, in.Skipped = true, commented, in.Skipped[:len(in.Skipped)-1]
 	}
 	for in.first < len(in.head) && in.ignores(in.head[in.first].text) {
 		in.skipLine()
 	}
+	return nil
+}
+
+func (in *inference) sampleAt(i int) sample { return sample{in.head[i], in.cells(in.head[i].text)} }
+
+// linesAboveRows returns the lines that may be titles or the header, and the first that may be a row.
+func (in *inference) linesAboveRows() (above []int, end int) {
+	sure := -1 // how many of above come before any doubtful line
+	for i := in.first; i < len(in.head); i++ {
+		s := in.sampleAt(i)
+		switch {
+		case in.ignores(s.text):
+			continue
+		case !in.mayBeRow(s.text):
+			if sure >= 0 && len(in.text) > 1 && len(s.cells) >= len(in.text) && in.pickHeader([]int{i}) >= 0 {
+				sure = -1 // a title such as "Report 2024" is known by the header below it
+			}
+		case countIf(s.cells, isFilled) != len(in.text) && len(s.cells) > 0 && !isNumeric(s.cells[0].text) && !in.fits(s.text):
+			if sure < 0 {
+				sure, end = len(above), i
+			}
+		case sure >= 0:
+			return above[:sure], end
+		default:
+			return above, i
+		}
+		above = append(above, i)
+	}
+	if sure >= 0 {
+		return above[:sure], end
+	}
+	return above, len(in.head)
+}
+
+// namesInComment reads NumPy's header: a comment just above the rows, with a name for each column.
+func (in *inference) namesInComment(firstRow int) []string {
+	if firstRow == in.first || !in.hasCommentMark(in.head[firstRow-1].text) || !in.ignores(in.head[firstRow-1].text) {
+		return nil
+	}
+	_, text, _ := bytes.Cut(in.head[firstRow-1].text, []byte(in.Comment))
+	for _, cells := range [][]cell{in.cells(text), words(text)} {
+		if len(cells) == len(in.text) && countNumeric(cells) == 0 {
+			return texts(cells)
+		}
+	}
+	return nil
+}
+
+func texts(cells []cell) []string {
+	all := make([]string, len(cells))
+	for i, c := range cells {
+		all[i] = string(c.text)
+	}
+	return all
 }
 
 func (in *inference) takeHeader() {
-	cells, _ := split(in.head[in.first].text, in.Sep)
-	for _, c := range cells {
-		in.Names = append(in.Names, string(c.text))
-	}
-	in.Header = true
+	in.Header, in.Names = true, texts(in.cells(in.head[in.first].text))
 	in.first++
 }
 
 func (in *inference) mayBeRow(line []byte) bool {
-	cells, bad := split(line, in.Sep)
+	cells, bad := in.split(line)
 	if bad != nil {
 		return true
 	}
@@ -84,7 +139,7 @@ func (in *inference) mayBeRow(line []byte) bool {
 
 // isEmptyRow reports whether a line with no numbers still fits the layout.
 func (in *inference) isEmptyRow(line []byte) bool {
-	cells, _ := split(line, in.Sep)
+	cells := in.cells(line)
 	_, bad := in.parse(line)
 	return bad == nil && len(cells) >= len(in.text)
 }
@@ -96,9 +151,11 @@ func (in *inference) pickHeader(above []int) int {
 		above = above[len(above)-1:]
 	}
 	for n, i := range above {
-		cells, _ := split(in.head[i].text, in.Sep)
-		cells = in.dropTrailing(cells)
-		if n == len(above)-1 && len(cells) == len(in.text)-1 && len(cells) > 1 && in.isText(0) {
+		cells := in.cells(in.head[i].text)
+		for len(cells) > len(in.text) && !isFilled(cells[len(cells)-1]) {
+			cells = cells[:len(cells)-1]
+		}
+		if n == len(above)-1 && in.leavesRowNamesOut(cells) {
 			cells = slices.Insert(cells, 0, cell{})
 		}
 		named := 0
@@ -107,22 +164,50 @@ func (in *inference) pickHeader(above []int) int {
 				named++
 			}
 		}
-		if len(cells) == len(in.text) && (2*named >= len(cells)-1) && !in.isEmptyRow(in.head[i].text) {
+		if len(cells) == len(in.text) && 2*named >= len(cells)-1 && !in.isEmptyRow(in.head[i].text) {
 			return i
 		}
 	}
 	return -1
 }
 
-// isIndexHeader recognises ",0,1,2", which pandas writes above unnamed columns.
-func (in *inference) isIndexHeader(line []byte) bool {
-	cells, _ := split(line, in.Sep)
-	for i := 1; i < len(cells); i++ {
-		if string(cells[i].text) != strconv.Itoa(i-1) {
+// leavesRowNamesOut recognises R's header, which is one cell short. Unless it is
+// quoted, it takes two rows to show that no row has a cell too many.
+func (in *inference) leavesRowNamesOut(names []cell) bool {
+	if len(names) != len(in.text)-1 || len(names) == 0 {
+		return false
+	}
+	samples := in.samples()
+	if names[0].quoted && (len(names) > 1 || in.Sep == spaces) && !slices.ContainsFunc(samples, func(s sample) bool { return !s.cells[0].quoted }) {
+		return len(samples) > 1 || len(samples) == 1 && isNumeric(samples[0].cells[0].text) || in.options.Header != nil
+	}
+	return len(names) > 1 && in.isText(0) && len(samples) > 1 && (!in.holdsYears(samples[0]) || in.holdsYears(samples[1]))
+}
+
+// isNumberedHeader recognises names that are numbers: ",0,1,2" from pandas, and
+// whole numbers in quotes above numbers without.
+func (in *inference) isNumberedHeader(i int) bool {
+	if i+1 == len(in.head) {
+		return false
+	}
+	cells, below := in.cells(in.head[i].text), in.cells(in.head[i+1].text)
+	if len(cells) < 2 || len(below) < 2 {
+		return false
+	}
+	if !isFilled(cells[0]) && countsFromZero(cells[1:]) {
+		return in.isText(0) || string(below[0].text) == "0"
+	}
+	return !slices.ContainsFunc(cells, func(c cell) bool { return !c.quoted || bytes.ContainsAny(c.text, ".,") }) &&
+		slices.ContainsFunc(below, func(c cell) bool { return !c.quoted && isNumeric(c.text) })
+}
+
+func countsFromZero(cells []cell) bool {
+	for i, c := range cells {
+		if string(c.text) != strconv.Itoa(i) {
 			return false
 		}
 	}
-	return len(cells) > 2 && len(cells[0].text) == 0
+	return true
 }
 
 // withoutNumbers accepts a file that is empty or only a header, and refuses any other.
@@ -139,6 +224,9 @@ func (in *inference) withoutNumbers(ended bool) error {
 		case in.ignores(rec.text):
 			in.skipLine()
 		case !in.Header && !in.mayBeRow(rec.text) && (in.options.Header == nil || *in.options.Header):
+			if in.options.Header == nil && countIf(in.cells(rec.text), isFilled) < 2 {
+				return rec.refuse("%s may be a header, or a row that has lost its numbers; mend it, or set `header`", fault.Quote(rec.text))
+			}
 			in.takeHeader()
 			in.Width = len(in.Names)
 		default:
@@ -149,29 +237,4 @@ func (in *inference) withoutNumbers(ended bool) error {
 		return in.head[len(in.head)-1].place(flawAt(0, fault.Format, "found no row up to here; set `skip` to the number of lines above the table"))
 	}
 	return nil
-}
-
-// checkYearHeader refuses a first row such as "name,2019,2020" above rows that
-// look nothing like it, since it reads as well as a header.
-func (in *inference) checkYearHeader(samples []sample) error {
-	if in.Header || in.Count >= 0 || in.options.Header != nil || in.Width < 2 || len(samples) < 2 ||
-		!in.holdsRisingYears(samples[0]) || slices.ContainsFunc(samples[1:], in.holdsRisingYears) {
-		return nil
-	}
-	return samples[0].place(flawAt(0, fault.Format, "these years may be a row or the names of the columns; set `header` to say which"))
-}
-
-func (in *inference) holdsRisingYears(s sample) bool {
-	previous := 1800
-	for i, c := range s.cells {
-		if in.isText(i) || len(c.text) == 0 {
-			continue
-		}
-		year, err := strconv.Atoi(string(c.text))
-		if err != nil || year <= previous || year > 2200 {
-			return false
-		}
-		previous = year
-	}
-	return true
 }

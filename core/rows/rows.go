@@ -3,7 +3,6 @@
 package rows
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -61,10 +60,12 @@ type Reader struct {
 	delivered int
 	err       error
 	scanner   scanner
+	pending   chan arrival // a read that the head did not wait for
 }
 
 // NewReader returns a reader of src, which it never closes. For a shard, src
-// must be an io.Seeker.
+// must be an io.Seeker. One that cannot seek is taken for a pipe: its head is read
+// on another goroutine, and one such read may outlast the call that began it.
 func NewReader(src io.Reader, o Options) (*Reader, error) {
 	if err := o.check(); err != nil {
 		return nil, err
@@ -124,7 +125,7 @@ func (r *Reader) Next() (Row, error) {
 
 // Close releases the reader's buffers. Next then returns io.EOF.
 func (r *Reader) Close() {
-	r.lines.Close()
+	r.closeLines()
 	r.held, r.scanner = nil, scanner{}
 	if r.err == nil {
 		r.err = io.EOF
@@ -145,6 +146,9 @@ func (r *Reader) next() (Row, error) {
 		}
 		row, ok := r.scanner.scan(r.table, rec.text)
 		if !ok {
+			if rec, err = r.completeRow(rec); err != nil {
+				return Row{}, err
+			}
 			if r.table.ignores(rec.text) {
 				continue
 			}
@@ -166,23 +170,6 @@ func (r *Reader) next() (Row, error) {
 	}
 }
 
-func (r *Reader) record() (record, error) {
-	if len(r.held) > 0 {
-		rec := r.held[0]
-		r.held[0] = record{}
-		r.held = r.held[1:]
-		return rec, nil
-	}
-	if r.afterHeld != nil {
-		return record{}, r.afterHeld
-	}
-	text, err := r.lines.Next()
-	if err != nil {
-		return record{}, err
-	}
-	return record{text, r.lines.Line(), r.lines.Mark()}, nil
-}
-
 func (r *Reader) finish(err error) error {
 	if !errors.Is(err, io.EOF) || r.options.Lines.Range != nil || r.delivered >= r.table.Count {
 		return err
@@ -191,103 +178,4 @@ func (r *Reader) finish(err error) error {
 		"it may be cut off: fetch it again, or set `skip` to 1", r.table.Count, r.delivered)
 	e.Path, e.Line = r.options.Lines.Path, r.lines.Line()
 	return e
-}
-
-// The head that inference sees ends at whichever bound comes first, though wide
-// rows may pass the bound on bytes until there are enough to compare.
-const (
-	headLines    = 1000
-	headBytes    = 256 << 10
-	minHeadLines = 8
-	maxHeadBytes = 16 << 20
-)
-
-func (r *Reader) prepare() error {
-	if r.table == nil && r.layoutErr == nil {
-		r.layoutErr = r.readHead()
-	}
-	return r.layoutErr
-}
-
-func (r *Reader) readHead() error {
-	var head []record
-	var skipped []int
-	for size := 0; len(head) < headLines && size < maxHeadBytes && (size < headBytes || len(head) < minHeadLines); {
-		rec, err := r.record()
-		if err != nil {
-			r.afterHeld = err
-			break
-		}
-		if r.options.Skip != nil && rec.line <= *r.options.Skip {
-			skipped = append(skipped, rec.line)
-			continue
-		}
-		rec.text = bytes.Clone(rec.text)
-		head = append(head, rec)
-		size += len(rec.text)
-	}
-	t, first, err := infer(head, &r.options, r.afterHeld != nil)
-	if r.afterHeld != nil && !errors.Is(r.afterHeld, io.EOF) && (err != nil || first == len(head)) {
-		return r.afterHeld
-	}
-	if err != nil {
-		return err
-	}
-	t.Skipped = append(skipped, t.Skipped...)
-	r.held = head[first:]
-	if r.options.Lines.Range != nil {
-		if err := r.enterShard(); err != nil {
-			return err
-		}
-	}
-	r.table = t
-	return nil
-}
-
-// enterShard reopens the source at the shard, or at the first row if that is later.
-func (r *Reader) enterShard() error {
-	if len(r.held) == 0 {
-		return nil
-	}
-	shard, o := *r.options.Lines.Range, r.options.Lines
-	if r.held[0].line > 1 {
-		firstRow := r.held[0].place(flawAt(0, fault.Format, "")).Offset
-		if shard.Stop >= shard.Start {
-			firstRow = min(firstRow, shard.Stop)
-		}
-		shard.Start = max(shard.Start, firstRow)
-	}
-	o.Range = &shard
-	r.lines.Close()
-	r.held, r.afterHeld = nil, nil
-	if _, err := r.src.(io.Seeker).Seek(0, io.SeekStart); err != nil {
-		e := fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
-		e.Path = o.Path
-		return e.Because(err)
-	}
-	source, err := lines.NewReader(r.src, o)
-	if err == nil {
-		r.lines = source
-	}
-	return err
-}
-
-type record struct {
-	text []byte
-	line int
-	mark lines.Mark
-}
-
-// flaw is an error that knows its index in a record but not its place in the file.
-type flaw struct {
-	err *fault.Error
-	at  int
-}
-
-func flawAt(at int, code fault.Code, format string, args ...any) *flaw {
-	return &flaw{fault.New(code, format, args...), at}
-}
-
-func (rec record) place(f *flaw) *fault.Error {
-	return rec.mark.Place(f.err, rec.text, f.at)
 }

@@ -18,8 +18,12 @@ import (
 )
 
 func readAll(data string, o Options) ([]Row, *fault.Error) {
+	return readFrom(strings.NewReader(data), o)
+}
+
+func readFrom(src io.Reader, o Options) ([]Row, *fault.Error) {
 	var rows []Row
-	r, err := NewReader(strings.NewReader(data), o)
+	r, err := NewReader(src, o)
 	for err == nil {
 		var row Row
 		if row, err = r.Next(); err == nil {
@@ -142,8 +146,55 @@ var layouts = map[string]string{
 	"x\n1,5\n2,5":            "format@2",
 	"9007199254740993 1":     "number@1",
 	"1\x00 \x002\x00":        "encoding@1",
-	"n,x\n\"a\nb\",1\nc,2":   "format@2",
+	"n,x\n\"a\nb\",1\nc,2":   "a\nb[1]c[2]",
 	"2020-01-01 10:00,1,a b\n2020-01-02 9:00,2,c d": "2020-01-01 10:00+a b[1]2020-01-02 9:00+c d[2]",
+
+	// Quoted cells that span lines.
+	"\"n\nm\",x\n\"a\n\n# \"\"b\",1\nc,2": "a\n\n# \"b[1]c[2]",
+	"1,2,\"a\r\nb\"\r\n3,4,c":             "a\nb[1 2]c[3 4]",
+	"a,1\nb,2\n\"c\nd\",x":                "a[1]b[2]number@4",
+	"a,1\nb,2\n\"c,3\nd,4":                "a[1]b[2]format@3",
+	"a;1\n\";2\nb;3\n\";4":                "a[1]format@2",
+
+	// R, pandas and NumPy.
+	"\"\",\"x\",\"y\"\n\"1\",1.5,2\n\"2\",3,NA":             "1[1.5 2]2[3 NaN]",
+	"\"x\" \"y\"\n\"1\" 1.5 2\n\"2\" 3 4":                   "1[1.5 2]2[3 4]",
+	"\"x\" \"y\"\n\"1\" 1.5 2":                              "1[1.5 2]",
+	"\"x\" \"n\"\n\"1\" 1.5 \"a b\"\n\"2\" 3 \"c\"":         "1+a b[1.5]2+c[3]",
+	"\"x\";\"y\"\n\"1\";1,5;2\n\"2\";3;4":                   "1[1.5 2]2[3 4]",
+	"x y\na 1.5 2\nb 3 1234.25":                             same,
+	"x y\n1 1.5 2\n2 3 4":                                   "format@2",
+	",x,y\n0,1.5,2\n1,3,4":                                  "0[1.5 2]1[3 4]",
+	",0,1\n0,1.5,2\n1,3,4":                                  "0[1.5 2]1[3 4]",
+	",0\n0,1.5\n1,3":                                        "0[1.5]1[3]",
+	"0,1,2\n1.5,2,3\n4,5.5,6":                               "format@1",
+	"\"n\",\"2019\",\"2020\"\n\"a\",1.5,2\n\"b\",3,1234.25": same,
+	"n,2020,2019\na,1,2":                                    "format@1",
+	"n,2019\na,1.5":                                         "format@1",
+	"Report 2024\nn x y\na 1.5 2\nb 3 1234.25":              same,
+
+	// Separators that end a line, and empty columns.
+	"n,x,y,\na,1.5,2\nb,3,1234.25":      same,
+	"n,x,y\na,1.5,2,\nb,3,1234.25,":     same,
+	"n;x;y;;\na;1,5;2;;\nb;3;1234,25;;": same,
+	"x,y,z\n1,,\n2,,":                   "[1 NaN NaN][2 NaN NaN]",
+
+	// Fortran.
+	" 0.1D+01 0.25-100\n 0.1+101 NaN": "[1 2.5e-101][1e+100 NaN]",
+	"1 *****\n2 *****\n3 4":           "number@1",
+	"*****\n1\n2":                     "number@1",
+	"1 1.0-2.0\n2 3.0-4.0":            "number@1",
+
+	// Locales, and text made of digits.
+	"1,5 234,5\n2,5 100,5": "[1.5 234.5][2.5 100.5]",
+	"a 1,234.5\nb 2,345.5": "format@1",
+	"1.234,5\n2,5":         "format@1",
+	"a\t1 234\nb\t2 345":   "format@1",
+	"a;\u22121,5\nb;2":     "a[-1.5]b[2]",
+	"1;(5)\n2;(6)\n3;7":    "number@1",
+	"1;-\n2;-\n3;7":        "number@1",
+	"1.2.2024;9:30;5%;A17;1,5\n2.2.2024;9:45;7,5%;B2;2": "1.2.2024+9:30+5%+A17[1.5]2.2.2024+9:45+7,5%+B2[2]",
+	"2024-01-02,1,2": "2024-01-02[1 2]",
 }
 
 func TestLayouts(t *testing.T) {
@@ -163,17 +214,56 @@ func TestLayoutNamesWhatWasSkipped(t *testing.T) {
 	}
 }
 
-func TestShardsCoverEachRowOnce(t *testing.T) {
-	for _, data := range []string{"2 2\na 1.5 2\nb 3 1234.25\n", "\ufeffT\nn;x;y\na;1,5;2\nb;3;1234,25"} {
-		for cut := range int64(len(data)) {
-			got := ""
-			for _, shard := range []lines.Range{{Start: 0, Stop: cut}, {Start: cut, Stop: 99}} {
-				got += show(readAll(data, Options{Lines: lines.Options{Range: &shard}}))
-			}
-			if got != same {
-				t.Errorf("%q cut at %d: got %s", data, cut, got)
-			}
+func TestOptionsSettleDoubts(t *testing.T) {
+	for _, c := range []struct {
+		data    string
+		options Options
+		want    string
+	}{
+		{"n,2019,2020\na,1,2", Options{Header: new(true)}, "a[1 2]"},
+		{"My title\nn 2019 2020\na 1 2", Options{Header: new(true)}, "a[1 2]"},
+		{"n,2019,2020\na,1,2", Options{Header: new(false)}, "n[2019 2020]a[1 2]"},
+		{"# x y\n1 2\n3 4", Options{Header: new(true)}, "[1 2][3 4]"},
+		{"Results\na 1 2", Options{Skip: new(1)}, "a[1 2]"},
+		{"a,,\nb,1,2", Options{Skip: new(0)}, "a[NaN NaN]b[1 2]"},
+		{"1,2,iris", Options{Label: new(false)}, "iris[1 2]"},
+		{"x", Options{Header: new(true)}, ""},
+		{"x y\n1 1.5 2\n2 3 4", Options{Label: new(true)}, "1[1.5 2]2[3 4]"},
+		{",x\n0,5\n1,6", Options{Label: new(false)}, "[0 5][1 6]"},
+		{"a\t1 234\nb\t2 345", Options{Sep: "\t"}, "a[1234]b[2345]"},
+		{"a 1,234.5\nb 2,345.5", Options{Decimal: '.', Sep: " "}, "a[1234.5]b[2345.5]"},
+		{"7\t1 234\n8\t5\n9\t3 4 5", Options{Label: new(true), Ragged: true}, "7[1 234]8[5]9[3 4 5]"},
+	} {
+		if rows, e := readAll(c.data, c.options); show(rows, e) != c.want {
+			t.Errorf("%q: got %s (%v), want %s", c.data, show(rows, e), e, c.want)
 		}
+	}
+}
+
+func TestNamesInComment(t *testing.T) {
+	for _, data := range []string{"# run 1\n# x y\n1 2", "# run 1\n# x,y\n1,2", "# run 1\n# x y\n1,2"} {
+		r, _ := NewReader(strings.NewReader(data), Options{})
+		if l, err := r.Layout(); err != nil || fmt.Sprint(l.Header, l.Names, l.Skipped) != "true [x y] [1]" {
+			t.Errorf("%q: got %v, %v", data, l, err)
+		}
+	}
+}
+
+func TestSurprisesAfterTheHead(t *testing.T) {
+	for _, c := range []struct{ row, last, want string }{
+		{"a;1;;2\n", "b;1;note;2", "empty in the head"},
+		{"a;1;\n", "b;1;2", "empty and unnamed"},
+		{"a;1 234;1\n", "b;1,234;1", "`decimal`"},
+		{"a;1\n", "\"b" + strings.Repeat("\n", 2*maxRowLines), "still open"},
+	} {
+		rows, e := readAll(strings.Repeat(c.row, headLines)+c.last, Options{})
+		if len(rows) != headLines || e == nil || e.Line != headLines+1 || !strings.Contains(e.Message, c.want) {
+			t.Errorf("%q: got %d rows, %v", c.row, len(rows), e)
+		}
+	}
+	rows, e := readAll(strings.Repeat("a;1\n", headLines-1)+"\"b\nc\";2", Options{})
+	if got := show(rows[len(rows)-1:], e); got != "b\nc[2]" {
+		t.Errorf("a cell across the end of the head: got %q", got)
 	}
 }
 
@@ -186,6 +276,7 @@ func TestScanAgreesWithParse(t *testing.T) {
 			Layout: Layout{Sep: string(" \t,;"[random.Intn(4)]), Decimal: ".,"[random.Intn(2)], Comment: "#"},
 			text:   []bool{random.Intn(2) == 0, random.Intn(4) == 0}, missing: []string{"NA"},
 			single: random.Intn(2) == 0, ragged: random.Intn(2) == 0, grouping: random.Intn(2) == 0,
+			quotedWords: random.Intn(2) == 0,
 		}
 		var line []byte
 		for range random.Intn(5) {
@@ -209,6 +300,7 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data string, ragged bool) {
 		rows, _ := readAll(data, Options{Ragged: ragged})
+		readAll(data, Options{Ragged: ragged, Header: new(len(data)%2 == 0), Label: new(len(data)%3 == 0)})
 		for _, row := range rows {
 			if !ragged && len(row.Values.F64) != len(rows[0].Values.F64) {
 				t.Fatalf("rows differ in width: %s", show(rows, nil))

@@ -40,7 +40,7 @@ func (s *scanner) scan(t *table, line []byte) (Row, bool) {
 			for n < len(rest) && rest[n] != sep && rest[n] != '\t' {
 				n++
 			}
-			if n == 0 || !spaced && (rest[0] == '"' || rest[n-1] == ' ') {
+			if n == 0 || rest[0] == '"' || rest[n-1] == ' ' {
 				return Row{}, false
 			}
 			s.labels = append(s.labels, rest[:n])

@@ -1,0 +1,56 @@
+package rows
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+func (in *inference) findDecimal(samples []sample) error {
+	if in.options.Decimal != 0 {
+		in.Decimal, in.grouping = in.options.Decimal, true
+		return nil
+	}
+	var points, commas int
+	var doubt error
+	groupsShown, pointsShown := false, false
+	for _, s := range samples {
+		for i, c := range in.joinLabel(s.text, slices.Clone(s.cells)) {
+			if in.isText(i) || in.isMissing(c.text) {
+				continue
+			}
+			c.text = respell(bytes.Trim(c.text, " \t"))
+			if bytes.IndexByte(c.text, ',') < 0 && isNumber(c.text, '.') {
+				pointsShown = pointsShown || bytes.IndexByte(c.text, '.') >= 0
+				if bytes.IndexByte(c.text, '.') >= 0 && (points > headLines || !isGrouped(c.text, ',')) {
+					points++
+				}
+				continue
+			}
+			asPoint, asComma := isGrouped(c.text, '.'), isNumber(c.text, ',') || isGrouped(c.text, ',')
+			switch {
+			case asPoint && !asComma:
+				points++
+				groupsShown = true
+			case asComma && !asPoint:
+				commas++
+			case asPoint && bytes.IndexByte(c.text, ',') < 0:
+				groupsShown = true
+			case asPoint && doubt == nil:
+				doubt = s.place(flawAt(c.at, fault.Format, "the comma in %s may be a decimal mark or separate thousands; "+
+					"set `decimal` to \",\" or \".\"", fault.Quote(c.text)))
+			}
+		}
+	}
+	if commas > points {
+		in.Decimal = ','
+	}
+	in.grouping = commas > 0 && points == 0 || commas == 0 && groupsShown && (points > 0 || doubt == nil)
+	in.decimalUnsure = commas+points == 0
+	in.pointDoubt = in.decimalUnsure && pointsShown
+	if commas == 0 && !in.grouping {
+		return doubt
+	}
+	return nil
+}

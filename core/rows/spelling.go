@@ -1,0 +1,97 @@
+package rows
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/sennit/sennit/core/floats"
+)
+
+func isNumber(s []byte, decimal byte) bool {
+	_, n := floats.Token64(s, decimal)
+	return n > 0 && n == len(s)
+}
+
+var (
+	groupedWithPoint = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((,\d\d)*,\d{3}|(,\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(\.\d+)?$`)
+	groupedWithComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(,\d+)?$`)
+)
+
+// isGrouped reports whether s is a number with thousands separators.
+func isGrouped(s []byte, decimal byte) bool {
+	if len(s) < len("1,000") || !isDigit(s[len(s)-1]) {
+		return false
+	}
+	if decimal == ',' {
+		return groupedWithComma.Match(s)
+	}
+	return groupedWithPoint.Match(s)
+}
+
+func ungroup(s []byte, decimal byte) []byte {
+	var plain []byte
+	for _, b := range s {
+		if isDigit(b) || b == decimal || b == '-' {
+			plain = append(plain, b)
+		}
+	}
+	return plain
+}
+
+// isNumeric reports whether s is a number in any locale.
+func isNumeric(s []byte) bool {
+	s = respell(bytes.Trim(s, " \t"))
+	return isNumber(s, '.') || isNumber(s, ',') && s[len(s)-1] != ',' && s[0] != ',' ||
+		isGrouped(s, '.') || isGrouped(s, ',')
+}
+
+// resemblesNumber reports whether s is a number or what damage leaves of one.
+func resemblesNumber(s []byte) bool {
+	digits := 0
+	for _, b := range s {
+		if isDigit(b) {
+			digits++
+		}
+	}
+	_, n := floats.Token64(s, '.')
+	return isNumeric(s) || failedNumber.Match(s) || digits > 0 && (n > 0 && 3*digits >= len(s) && len(s)-digits < 6 || 2*digits > len(s) && !isName(s))
+}
+
+// isName picks out column names such as x10 and V123.
+func isName(s []byte) bool {
+	return len(s) > 0 && (s[0]|0x20)-'a' < 26 && !bytes.ContainsAny(s, ".,")
+}
+
+// isNumberRun reports whether s is several numbers with spaces between, which
+// shows that the line was cut at the wrong separator.
+func isNumberRun(s []byte) bool {
+	parts := words(s)
+	return len(parts) > 1 && countNumeric(parts) == len(parts) && !isNumeric(s)
+}
+
+func countNumeric(cells []cell) int {
+	return countIf(cells, func(c cell) bool { return isNumeric(c.text) })
+}
+
+// Fortran drops the E to make room for an exponent of three digits.
+var bareExponent = regexp.MustCompile(`^([-+]?\d?\.\d+)([-+][1-3]\d\d)$`)
+
+// respell puts the rarer ways to write a number into the common one.
+func respell(s []byte) []byte {
+	if rest, found := bytes.CutPrefix(s, []byte("\u2212")); found {
+		s = append([]byte{'-'}, rest...)
+	}
+	if sign := len(s) - len("+100"); sign > 0 && (s[sign] == '+' || s[sign] == '-') {
+		return bareExponent.ReplaceAll(s, []byte("${1}e$2"))
+	}
+	return s
+}
+
+var (
+	// failedNumber is what programs print in a column of numbers that is no number:
+	// Fortran's overflow, repeats and fields run together, a spreadsheet's errors,
+	// and an accountant's negatives.
+	failedNumber = regexp.MustCompile(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
+	// measure is text that is whole although made of digits: a date, a time or a percentage.
+	measure = regexp.MustCompile(`^(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T].*)?|\d{4}-(\d\d|[QW]\d+)|\d+:\d\d.*|[-+]?[\d.,]+\pZ?%)$`)
+)
