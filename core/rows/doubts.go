@@ -93,7 +93,7 @@ var splitNumber = regexp.MustCompile(`(^|[ \t])[-+]?(\d+,\d+|\d{1,3},\d{3}\.\d+|
 // checkCommaInNumber refuses two comma-separated columns when the file hints
 // that the comma is inside a number.
 func (in *inference) checkCommaInNumber(samples []sample) error {
-	if in.options.Sep != "" || in.options.Decimal != 0 || in.hinted || in.Sep != "," || len(in.text) != 2 || in.Header {
+	if in.options.Sep != "" || in.options.Decimal == ',' || in.hinted || in.Sep != "," || len(in.text) != 2 || in.Header {
 		return nil
 	}
 	hinted, thousands, points := in.isText(0), true, 0
@@ -103,16 +103,19 @@ func (in *inference) checkCommaInNumber(samples []sample) error {
 		}
 		last := s.cells[len(s.cells)-1].text
 		hinted = hinted || len(last) > 1 && last[0] == '0'
-		thousands = thousands && isGrouped(s.text, '.')
+		thousands = thousands && !slices.ContainsFunc(words(s.text), func(c cell) bool {
+			return bytes.IndexByte(c.text, ',') >= 0 && !isGrouped(c.text, '.')
+		})
 		points += min(bytes.Count(s.text, []byte(".")), 1)
 	}
 	for _, rec := range in.head[:in.first] {
 		hinted = hinted || !in.ignores(rec.text) // a title may be the name of one column
 	}
-	if !hinted && !thousands && (points == 0 || points == len(samples)) {
+	if !thousands && (in.options.Decimal == '.' || !hinted && (points == 0 || points == len(samples))) {
 		return nil
 	}
-	return samples[0].refuse("the comma in %s may separate columns or be part of a number; set `sep` or `decimal`", fault.Quote(samples[0].text))
+	return samples[0].refuse("the comma in %s may separate columns or be part of a number; set `sep` to a comma or a space",
+		fault.Quote(samples[0].text))
 }
 
 // checkSpaceInNumber refuses a key, a tab and "1 234" on every line, as that is also a checkpoint.

@@ -227,6 +227,8 @@ func TestOptionsSettleDoubts(t *testing.T) {
 		{"Results\na 1 2", Options{Skip: new(1)}, "a[1 2]"},
 		{"a,,\nb,1,2", Options{Skip: new(0)}, "a[NaN NaN]b[1 2]"},
 		{"1,2,iris", Options{Label: new(false)}, "iris[1 2]"},
+		{"1,234\n2,345", Options{Decimal: '.'}, "format@1"},
+		{"1,234\n2,345", Options{Sep: ","}, "[1 234][2 345]"},
 		{"x", Options{Header: new(true)}, ""},
 		{"x y\n1 1.5 2\n2 3 4", Options{Label: new(true)}, "1[1.5 2]2[3 4]"},
 		{",x\n0,5\n1,6", Options{Label: new(false)}, "[0 5][1 6]"},
@@ -300,7 +302,9 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data string, ragged bool) {
 		rows, _ := readAll(data, Options{Ragged: ragged})
-		readAll(data, Options{Ragged: ragged, Header: new(len(data)%2 == 0), Label: new(len(data)%3 == 0)})
+		if _, e := readAll(data, Options{Ragged: ragged, Header: new(len(data)%2 == 0), Label: new(len(data)%3 == 0)}); e != nil && e.Line == 0 {
+			t.Fatalf("an error without a line: %v", e)
+		}
 		for _, row := range rows {
 			if !ragged && len(row.Values.F64) != len(rows[0].Values.F64) {
 				t.Fatalf("rows differ in width: %s", show(rows, nil))
