@@ -111,6 +111,15 @@ func OneOf[A, B any](first Type[A], second Type[B]) Type[Either[A, B]] {
 	return Type[Either[A, B]]{&bridge.Shape{Form: bridge.FormOneOf, Choices: []*bridge.Shape{first.shape, second.shape}}, read, write}
 }
 
+// SecondWhen tells editors that a [OneOf] result is of the first type, unless the
+// call sets the named option to word. It changes no conversion.
+func (t Type[T]) SecondWhen(option, word string) Type[T] {
+	shape := *t.shape
+	shape.Option, shape.Word = option, word
+	t.shape = &shape
+	return t
+}
+
 // Data is whatever JSON can hold: nil, bool, float64, string, []any or [Pairs].
 // A script's wide integer arrives as a *big.Int, and its vector as a slice of floats.
 var Data = Type[any]{&bridge.Shape{Form: bridge.FormData}, hostvalue.ReadData, writeData}

@@ -15,6 +15,9 @@ func (in *Instance) inner() *bridge.Instance { return (*bridge.State)(in).Instan
 // Context returns the context of the running call. A slow function should watch it.
 func (in *Instance) Context() context.Context { return in.inner().Context }
 
+// Err is Context().Err() for work that goes on in the background: any goroutine may call it.
+func (in *Instance) Err() error { return in.inner().Err() }
+
 // MaxBytes returns the most that one string, list or file read whole may take.
 func (in *Instance) MaxBytes() int { return in.inner().MaxBytes }
 
@@ -33,16 +36,15 @@ func (in *Instance) Reclaim() { in.inner().Reclaim() }
 // fails, the writers that it opened are discarded.
 func (in *Instance) Do(ctx context.Context, call func(context.Context) error) error {
 	inner := in.inner()
+	outer, succeeded := inner.SwapContext(ctx), false
 	inner.Begin()
-	outer, succeeded := inner.Context, false
 	defer func() {
 		if !succeeded {
 			inner.DropCall()
 		}
-		inner.Context = outer
+		inner.SwapContext(outer)
 		inner.End()
 	}()
-	inner.Context = ctx
 	inner.StartCall()
 	err := call(ctx)
 	succeeded = err == nil

@@ -53,7 +53,7 @@ var (
 	Int = IntBetween(math.MinInt, math.MaxInt)
 
 	// Int64 is a whole number. Past 2^53 it is a decimal string in Lua and a BigInt in JavaScript.
-	Int64 = basic(bridge.FormInteger,
+	Int64 = basic(bridge.FormInt64,
 		func(f frame, v value) (int64, error) { return bridge.ReadInt(f, v, math.MinInt64, math.MaxInt64) },
 		bridge.WriteInt)
 

@@ -3,7 +3,6 @@ package std
 import (
 	"cmp"
 	"errors"
-	"io"
 	"syscall"
 
 	b "github.com/sennit/sennit/bindings"
@@ -28,8 +27,8 @@ func filesModule(g *grants) b.Module {
 			b.Caller, pathArg, b.Bytes.Arg("bytes"), b.Nothing).Example(`"out.bin", "abc"`),
 		b.Func3("create", "Begins a file to be written in pieces, all or nothing. A name that ends in .gz or .zst is compressed.", g.create,
 			b.Caller, pathArg, writeOptions.Arg("options"), writerType).Example(`"out.txt.gz"`),
-		b.Func4("convert", "Streams a file into another encoding, all or nothing. The source may be compressed, and may be the target.", g.convert,
-			b.Caller, b.String.Arg("source"), b.String.Arg("target"), conversionOptions.Arg("options"), b.Nothing,
+		b.Func4("convert", "Streams a file into another encoding, all or nothing. The source may be compressed, and may be the target. Several sources are joined.", g.convert,
+			b.Caller, b.OneOf(b.String, b.Strings).Arg("source"), b.String.Arg("target"), conversionOptions.Arg("options"), b.Nothing,
 		).Example(`"notes.txt", "out.txt", {"to": "utf-16", "newline": "crlf"}`),
 		b.Func2("glob", `Lists the paths that match a pattern, sorted. "*", "?" and "[a-z]" match within a name, and "**" any number of folders.`, g.glob,
 			b.Caller, b.String.Arg("pattern"), b.List(b.String)).Example(`"*.txt"`),
@@ -44,34 +43,6 @@ func withDescriptor[T any](caller *b.Instance, open func() (T, error)) (T, error
 		return open()
 	}
 	return opened, err
-}
-
-// open gives a file that stops reading once the running call's context has ended.
-func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
-	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.Open(path) })
-	if err != nil {
-		return nil, err
-	}
-	watched := watchedFile{file, caller}
-	if seeker, ok := file.(io.Seeker); ok {
-		return struct {
-			io.ReadCloser
-			io.Seeker
-		}{watched, seeker}, nil
-	}
-	return watched, nil
-}
-
-type watchedFile struct {
-	io.ReadCloser
-	caller *b.Instance
-}
-
-func (w watchedFile) Read(p []byte) (int, error) {
-	if err := w.caller.Context().Err(); err != nil {
-		return 0, err
-	}
-	return w.ReadCloser.Read(p)
 }
 
 func (g *grants) read(caller *b.Instance, path string, o reading) (content b.Either[string, []byte], err error) {

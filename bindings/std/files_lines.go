@@ -64,7 +64,7 @@ func itself[T any](x *T) *T { return x }
 var (
 	readOptions  = b.Options("ReadOptions", decodingFields(itself[reading])...)
 	linesOptions = b.Options("LinesOptions", readingFields(itself[reading])...)
-	textOrBytes  = b.OneOf(b.String, b.Bytes)
+	textOrBytes  = b.OneOf(b.String, b.Bytes).SecondWhen("encoding", "binary")
 	linesType    = b.Iterator[b.Either[string, []byte], *lineSource]("Lines", "The lines of a file.", textOrBytes, nil)
 )
 

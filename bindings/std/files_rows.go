@@ -1,10 +1,7 @@
 package std
 
 import (
-	"context"
-	"io"
 	"math"
-	"sync"
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/floats"
@@ -69,50 +66,10 @@ var layoutType = b.Record("Layout",
 	b.NewField("skipped", "The numbers of the title, comment and empty lines before the first row.", b.List(b.Int), func(l *rows.Layout) *[]int { return &l.Skipped }),
 )
 
-type rowSource struct {
-	opened[*rows.Reader]
-	pipe *watchedPipe // nil for a file that can seek
-}
+type rowSource struct{ opened[*rows.Reader] }
 
-func (s *rowSource) Next() (rows.Row, error) {
-	if s.pipe != nil {
-		s.pipe.watch(s.pipe.file.caller.Context())
-		defer s.pipe.watch(context.Background())
-	}
-	return s.reader.Next()
-}
-
-func (s *rowSource) layout() (rows.Layout, error) {
-	if s.pipe != nil {
-		s.pipe.watch(s.pipe.file.caller.Context())
-		defer s.pipe.watch(context.Background())
-	}
-	return s.reader.Layout()
-}
-
-// watchedPipe is a watchedFile that may be read while the VM goes on, as the
-// table reader does with a pipe, and so cannot ask the VM for its context.
-type watchedPipe struct {
-	file watchedFile
-	mu   sync.Mutex
-	ctx  context.Context
-}
-
-func (p *watchedPipe) watch(ctx context.Context) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.ctx = ctx
-}
-
-func (p *watchedPipe) Read(into []byte) (int, error) {
-	p.mu.Lock()
-	ctx := p.ctx
-	p.mu.Unlock()
-	if err := ctx.Err(); err != nil {
-		return 0, err
-	}
-	return p.file.ReadCloser.Read(into)
-}
+func (s *rowSource) Next() (rows.Row, error)      { return s.reader.Next() }
+func (s *rowSource) layout() (rows.Layout, error) { return s.reader.Layout() }
 
 var rowsType = b.Iterator("Rows", "The rows of a table.", rowType, func(self b.Param[*rowSource]) []b.Member {
 	return []b.Member{b.Func1("layout", "Tells what was worked out from the head of the file.", (*rowSource).layout, self, layoutType)}
@@ -120,13 +77,6 @@ var rowsType = b.Iterator("Rows", "The rows of a table.", rowType, func(self b.P
 
 func (g *grants) rows(caller *b.Instance, path string, o rowReading) (*rowSource, error) {
 	o.Lines = o.forFile(caller, path)
-	var pipe *watchedPipe
-	source, err := openReader(g, caller, path, func(src io.Reader, o rows.Options) (*rows.Reader, error) {
-		if file, cannotSeek := src.(watchedFile); cannotSeek {
-			pipe = &watchedPipe{file: file, ctx: context.Background()}
-			src = pipe
-		}
-		return rows.NewReader(src, o)
-	}, o.Options)
-	return &rowSource{source, pipe}, err
+	source, err := openReader(g, caller, path, rows.NewReader, o.Options)
+	return &rowSource{source}, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/core/utf"
@@ -73,18 +74,32 @@ func (g *grants) writeBytes(caller *b.Instance, path string, data []byte) (b.Non
 	return finish(writer, err)
 }
 
-func (g *grants) convert(caller *b.Instance, source, target string, c lines.Conversion) (b.None, error) {
-	file, err := g.open(caller, source)
-	if err != nil {
-		return b.None{}, err
+// convert joins its sources, with at most one byte order mark in front of them all.
+func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], target string, c lines.Conversion) (b.None, error) {
+	sources := source.Second
+	if !source.IsSecond {
+		sources = []string{source.First}
+	}
+	if len(sources) == 0 {
+		return b.None{}, fault.New(fault.Argument, "the list of sources is empty, which would erase %s", fault.Quote(target))
 	}
 	writer, err := g.newWriter(caller, target, files.WriteOptions{})
 	if err != nil {
-		return b.None{}, cmp.Or(err, file.Close())
+		return b.None{}, err
 	}
-	c.Path = source
-	// The source is closed first: it may be the target, and Windows cannot replace an open file.
-	return finish(writer, cmp.Or(lines.Convert(writer, file, c), file.Close()))
+	for _, c.Path = range sources {
+		file, err := g.open(caller, c.Path)
+		if err == nil {
+			// The source is closed first: it may be the target, and Windows cannot replace an open file.
+			err = cmp.Or(lines.Convert(writer, file, c), file.Close())
+		}
+		if err != nil {
+			return finish(writer, err)
+		}
+		c.BOM = false
+		c.To, _ = utf.DetectBOM(nil, c.To)
+	}
+	return finish(writer, nil)
 }
 
 // finish completes the file, or drops it if writing has failed.

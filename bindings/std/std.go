@@ -13,7 +13,10 @@ import (
 // Option grants the files module something.
 type Option func(*grants)
 
-type grants struct{ files.Access }
+type grants struct {
+	files.Access
+	watch func(path string, size int64) io.WriteCloser
+}
 
 // Modules returns the modules. With no option a script gets no files.
 func Modules(opts ...Option) []bindings.Module {
@@ -37,4 +40,11 @@ func AllFiles() Option { return func(g *grants) { g.All = true } }
 // Stdio says what the path "-" reads and writes. Either may be nil.
 func Stdio(in io.Reader, out io.Writer) Option {
 	return func(g *grants) { g.Stdin, g.Stdout = in, out }
+}
+
+// WatchReads is for showing progress. watch is called for each file that is read as
+// a stream, with its size or -1. The writer that it returns, if not nil, is given the
+// bytes as they are read, perhaps on another goroutine, and is closed with the file.
+func WatchReads(watch func(path string, size int64) io.WriteCloser) Option {
+	return func(g *grants) { g.watch = watch }
 }

@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/term"
-
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/jsvm"
@@ -39,9 +37,13 @@ func (o *options) execute() error {
 		return err
 	case o.code != nil:
 		return o.runCode()
+	case len(o.args) > 0 && o.args[0] == "types":
+		return writeTypes(o.args[1:])
+	case len(o.args) > 0 && commands[o.args[0]].script != "":
+		return o.runBundled(commands[o.args[0]], o.args[1:])
 	case len(o.args) > 0:
 		return o.runFile(o.args)
-	case term.IsTerminal(int(os.Stdin.Fd())):
+	case isTerminal(os.Stdin):
 		return o.prompt()
 	}
 	return o.runFile([]string{"-"})
@@ -60,10 +62,10 @@ func (o *options) engineFor(path string) script.Engine {
 	return luaEngine
 }
 
-func (o *options) config(out io.Writer, args []string) script.Config {
+func (o *options) config(args []string, extra ...std.Option) script.Config {
 	c := script.Config{
-		Modules: std.Modules(std.AllFiles(), std.Stdio(os.Stdin, out)),
-		Stdin:   os.Stdin, Stdout: out, Stderr: os.Stderr, Args: args, Trusted: true,
+		Modules: std.Modules(append(extra, std.AllFiles(), std.Stdio(os.Stdin, stdout))...),
+		Stdin:   os.Stdin, Stdout: stdout, Stderr: os.Stderr, Args: args, Trusted: true,
 		Timeout: o.timeout, MaxDepth: deepestCalls, MaxBytes: math.MaxInt / 2,
 	}
 	if o.timeout == 0 {
@@ -75,13 +77,13 @@ func (o *options) config(out io.Writer, args []string) script.Config {
 func (o *options) runFile(args []string) error {
 	source, err := files.Access{All: true, Stdin: os.Stdin}.ReadBytes(args[0], largestScript)
 	if err != nil {
-		return usageError{err}
+		return usageError{error: err}
 	}
 	name := args[0]
 	if name == "-" {
 		name = "stdin"
 	}
-	return withVM(o.engineFor(name), o.config(os.Stdout, args), func(ctx context.Context, vm *script.VM) error {
+	return withVM(o.engineFor(name), o.config(args), func(ctx context.Context, vm *script.VM) error {
 		return vm.Run(ctx, name, string(source))
 	})
 }
@@ -91,7 +93,7 @@ func (o *options) runCode() error {
 	if o.print {
 		name = "-p"
 	}
-	c := o.config(os.Stdout, append([]string{name}, o.args...))
+	c := o.config(append([]string{name}, o.args...))
 	c.ModuleGlobals = true
 	return withVM(o.engineFor(""), c, func(ctx context.Context, vm *script.VM) error {
 		if !o.print {

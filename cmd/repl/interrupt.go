@@ -17,7 +17,7 @@ func interruptibly(work func(context.Context) error) error {
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	defer signal.Stop(interrupts)
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(stdout.open)
 	defer cancel()
 	finished := make(chan struct{})
 	defer close(finished)

@@ -3,10 +3,9 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"syscall"
+	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/script"
@@ -29,6 +28,7 @@ func run(args []string) (status int) {
 			status = report(fmt.Errorf("internal error: %v", recovered))
 		}
 	}()
+	surviveClosedPipe()
 	options, err := parseOptions(args)
 	if err != nil {
 		return report(err)
@@ -37,17 +37,20 @@ func run(args []string) (status int) {
 }
 
 // usageError is a mistake in the command line.
-type usageError struct{ error }
+type usageError struct {
+	error
+	command string // the bundled one, if any
+}
 
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usagef(format string, args ...any) error { return usageError{error: fmt.Errorf(format, args...)} }
 
 // report prints err, if it is worth printing, and returns the exit status for it.
 func report(err error) int {
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || stdout.open.Err() != nil {
 		return statusOK
 	}
 	if usage, ok := err.(usageError); ok {
-		fmt.Fprintf(os.Stderr, "sennit: %s\nTry sennit --help.\n", fault.Printable(usage.Error()))
+		fmt.Fprintf(os.Stderr, "sennit: %s\nTry %s --help.\n", fault.Printable(usage.Error()), strings.TrimSpace("sennit "+usage.command))
 		return statusUsage
 	}
 	failure := script.AsError(err)

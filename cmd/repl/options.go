@@ -13,6 +13,9 @@ const usage = `Sennit runs Lua and JavaScript with fast modules for text, number
   sennit [flags] -e CODE          run code
   sennit [flags] -p EXPR          print a value
   sennit [flags]                  start a prompt, or run piped input
+  sennit convert [FILE...]        re-encode text
+  sennit stats [FILE...]          summarize the columns of a table
+  sennit types DIR                write type stubs for editors
 
 Flags:
       --js               use JavaScript, not Lua, where no file ending decides
@@ -43,7 +46,7 @@ func parseOptions(args []string) (*options, error) {
 	evaluated := flags.StringArrayP("eval", "e", nil, "")
 	printed := flags.StringArrayP("print", "p", nil, "")
 	if err := flags.Parse(args); err != nil {
-		return nil, usageError{err}
+		return nil, usageError{error: err}
 	}
 	switch code := append(*evaluated, *printed...); len(code) {
 	case 0:

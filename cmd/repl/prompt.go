@@ -12,7 +12,7 @@ import (
 
 // prompt reads entries from the terminal and prints their values, until the input ends.
 func (o *options) prompt() (err error) {
-	engine, c := o.engineFor(""), o.config(os.Stdout, nil)
+	engine, c := o.engineFor(""), o.config(nil)
 	c.ModuleGlobals = true
 	vm, err := script.New(engine, c)
 	if err != nil {

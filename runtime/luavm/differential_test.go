@@ -90,7 +90,7 @@ func (g *generator) expr(depth int) string {
 	return g.fill(g.pick(
 		"E and E", "E or E", "(E and E)", "(E or E)", "not E", "(E) == (E)", "(V ~= nil)", "(num(E) < num(E))",
 		"(num(E) + num(E))", "(num(E) % 3)", "(-num(E))", `("010" * num(E))`, "(str(E) .. num(E) + 0.5 .. str(E))", `(str(V) .. ((E) and "p" .. num(V) + 0.5 or "q"))`,
-		"many(L)", "(many(L))", "select('#', L)", "({L})[1]", "({x = E, E, y = many(L)})[2]", "T[key(E)]", "T.x", "O:id(L)",
+		"many(L)", "(many(L))", "select('#', L)", "({L})[1]", "({x = E, E, y = many(L)})[2]", "T[key(E)]", "T.x", "O:id(L)", "many(O).id(E, L)", "((E) and O or O):id(L)", "#{(E) or 1}", "T[(E) and 1 or 'x']",
 		"str(E):match('(%a*)%s*(%d?)')", "str(E):gsub('%w', '%0%0', 2)", "str(E):find('%f[%d]')", "('%5.1f|%-4s|%x'):format(num(E), str(E):sub(1, 3), 255)",
 	), depth-1)
 }
@@ -147,9 +147,9 @@ func (g *generator) stmt(depth int) string {
 	case 9, 10:
 		return "if " + g.expr(2) + " then\n" + g.block(depth) + g.pick("", "else\n"+g.block(depth), "elseif "+g.expr(1)+" then\n"+g.block(depth)) + "end"
 	case 11:
-		return "for " + name + " = " + g.pick("1, 2", "3, 1, -2", "1, 0") + " do\n" + g.loop(depth, name) + "end"
+		return "for " + name + " = " + g.fill(g.pick("1, 2", "3, 1, -2", "1, 0", "many(O):id(1), num(E) % 3", "(E) and 1 or 2, #many({1, 2}), '1'"), 1) + " do\n" + g.loop(depth, name) + "end"
 	case 12:
-		return "for " + name + ", " + other + " in " + g.pick("ipairs({4, 5})", "next, {7}", "next, {}, nil, 1", "next, many({6})", "('a b'):gmatch('%a')") + " do\n" + g.loop(depth, name, other) + "end"
+		return "for " + name + ", " + other + " in " + g.fill(g.pick("ipairs({4, 5})", "next, {7}", "next, {}, nil, 1", "next, many({E})", "str(E):gmatch('%a+')", "many(_G).ipairs({L})"), 1) + " do\n" + g.loop(depth, name, other) + "end"
 	case 13:
 		return "do local n = 0; local function more() n = n + 1; return n < 3 end; while " + g.fill(g.pick("more()", "(E) and more()", "more() and (E)"), 1) + " do\n" + g.loop(depth) + "end end"
 	case 14:

@@ -38,6 +38,21 @@ func NewInstance(dialect *Dialect) *Instance {
 	return in
 }
 
+// SwapContext sets Context, and returns the last one.
+func (in *Instance) SwapContext(ctx context.Context) context.Context {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	ctx, in.Context = in.Context, ctx
+	return ctx
+}
+
+// Err holds the lock while it asks, since a call's context is canceled just after it has succeeded.
+func (in *Instance) Err() error {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	return in.Context.Err()
+}
+
 // StateOf returns the instance's own T for key, which starts as zero.
 func StateOf[T any](in *Instance, key *StateKey) *T {
 	state, ok := in.states[key].(*T)

@@ -8,6 +8,7 @@ const (
 	FormNothing Form = iota
 	FormBool
 	FormInteger
+	FormInt64
 	FormID
 	FormPosition
 	FormFloat
@@ -38,6 +39,8 @@ type Shape struct {
 	Words   []string
 	Fields  []Field
 	Class   *Class
+	// Option and Word, if set, say that a one-of is its second choice just when that option is that word.
+	Option, Word string
 }
 
 // Field is a parameter, an option or a field of a record.

@@ -1,4 +1,0 @@
-declare module "sennit";
-declare function require(name: string): unknown;
-declare const console: { log(...values: unknown[]): void };
-declare const process: { argv: string[] };

@@ -1,0 +1,94 @@
+package stubs
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+)
+
+// call writes a function's example as an expression, or gives "" if it has none.
+func (l Language) call(receiver string, function *bridge.Function) string {
+	params := scriptParams(function)
+	if receiver == "" || function.Example == "" && len(params) > 0 {
+		return ""
+	}
+	tokens := json.NewDecoder(strings.NewReader("[" + function.Example + "]"))
+	tokens.UseNumber()
+	var args []string
+	for next(tokens); tokens.More(); {
+		args = append(args, l.literal(tokens, params[len(args)].Shape))
+	}
+	joint := "."
+	if function.Method {
+		joint = l.pick(":", ".")
+	}
+	return receiver + joint + l.spell(function.Name) + "(" + strings.Join(args, ", ") + ")"
+}
+
+// example is call, or for an iterator a loop over it.
+func (l Language) example(receiver string, function *bridge.Function) string {
+	call := l.call(receiver, function)
+	if class := function.Result.Class; call == "" || class == nil || class.Item == nil {
+		return call
+	}
+	shown := "item"
+	if item := function.Result.Class.Item; item.Form == bridge.FormRecord || item.Form == bridge.FormMap {
+		shown = "json.encode(item)"
+	}
+	return l.pick("for item in "+call+" do print("+shown+") end", "for (const item of "+call+") console.log(item)")
+}
+
+func next(tokens *json.Decoder) json.Token {
+	token, err := tokens.Token()
+	if err != nil {
+		panic(fmt.Sprint("stubs: an example's arguments are not JSON: ", err))
+	}
+	return token
+}
+
+var plainKey = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// literal rewrites the next JSON value. The shape tells names, which are respelled, from data.
+func (l Language) literal(tokens *json.Decoder, shape *bridge.Shape) string {
+	for shape.Form == bridge.FormOptional {
+		shape = shape.Item
+	}
+	inner := shape.Item
+	if inner == nil {
+		inner = &bridge.Shape{Form: bridge.FormData}
+	}
+	var parts []string
+	switch token := next(tokens); token {
+	case nil:
+		return l.pick("json.null", "null")
+	case json.Delim('['):
+		for tokens.More() {
+			parts = append(parts, l.literal(tokens, inner))
+		}
+		next(tokens)
+		return l.pick("{", "[") + strings.Join(parts, ", ") + l.pick("}", "]")
+	case json.Delim('{'):
+		for tokens.More() {
+			key, value := next(tokens).(string), inner
+			for _, field := range shape.Fields {
+				if field.Name.Snake == key {
+					key, value = l.spell(field.Name), field.Shape
+				}
+			}
+			if !plainKey.MatchString(key) || l == Lua && l.isKeyword(key) {
+				key = l.pick("[", "") + l.quote(key) + l.pick("]", "")
+			}
+			parts = append(parts, key+l.pick(" = ", ": ")+l.literal(tokens, value))
+		}
+		next(tokens)
+		return "{" + strings.Join(parts, ", ") + "}"
+	default:
+		if text, ok := token.(string); ok {
+			return l.quote(text)
+		}
+		return fmt.Sprint(token)
+	}
+}

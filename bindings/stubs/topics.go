@@ -1,0 +1,106 @@
+package stubs
+
+import (
+	"strings"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/bridge"
+)
+
+// Topic is the help for a module, function, constant, type or method.
+type Topic struct {
+	// Name is "text" or "text.split", or "Stats" or "Stats.add".
+	Name   string
+	Module string
+	// Signature follows the name, as in "(s: string): string".
+	Signature string
+	Doc       string
+	// Details lists a module's or type's members, or a function's options.
+	Details []Detail
+	// Example is a statement or expression that works where the modules are globals.
+	Example string
+}
+
+// Detail is a member or an option.
+type Detail struct{ Name, Type, Doc string }
+
+// Topics lists the help for the modules, in the order of their declarations.
+func Topics(l Language, mods ...bindings.Module) ([]Topic, error) {
+	modules, err := bridge.Unwrap(mods)
+	var topics []Topic
+	for _, module := range modules {
+		w := topicWriter{typeWriter: typeWriter{Language: l}, module: module.Name, makers: map[*bridge.Class]string{}}
+		topics = append(topics, w.topicsOf(module)...)
+	}
+	return topics, err
+}
+
+type topicWriter struct {
+	typeWriter
+	module string
+	// makers holds an expression that gives each class, for its methods' examples.
+	makers map[*bridge.Class]string
+}
+
+func (w *topicWriter) topicsOf(module *bridge.Module) []Topic {
+	var members []Topic
+	for _, function := range module.Functions {
+		members = append(members, w.function(module.Name, module.Name, function))
+	}
+	for _, constant := range module.Constants {
+		members = append(members, Topic{Name: module.Name + "." + w.spell(constant.Name), Module: w.module, Doc: w.prose(constant.Doc)})
+	}
+	topics := w.group(Topic{Name: module.Name, Module: w.module, Doc: w.prose(module.Doc)}, members)
+	w.eachNamed(func(named namedType) {
+		topic := Topic{Name: named.name, Module: w.module}
+		if class := named.shape.Class; class != nil {
+			topic.Doc, members = w.prose(class.Doc), nil
+			if class.Item != nil {
+				topic.Doc += " Each item is: " + strings.ReplaceAll(w.typeOf(class.Item, toScript), "sennit.", "") + "."
+			}
+			for _, method := range class.Methods {
+				members = append(members, w.function(named.name, w.makers[class], method))
+			}
+			topics = append(topics, w.group(topic, members)...)
+		} else if named.shape.Form == bridge.FormRecord {
+			topic.Details = w.details(named.shape, named.direction)
+			topics = append(topics, topic)
+		}
+	})
+	return topics
+}
+
+func (w *topicWriter) group(owner Topic, members []Topic) []Topic {
+	for _, member := range members {
+		summary, _, _ := strings.Cut(member.Doc, ". ")
+		owner.Details = append(owner.Details, Detail{Name: strings.TrimPrefix(member.Name, owner.Name+"."), Doc: strings.TrimSuffix(summary, ".") + "."})
+	}
+	return append([]Topic{owner}, members...)
+}
+
+func (w *topicWriter) function(owner, receiver string, function *bridge.Function) Topic {
+	topic := Topic{
+		Name: owner + "." + w.spell(function.Name), Module: w.module, Doc: w.prose(function.Doc),
+		Signature: strings.ReplaceAll(w.signature(function), "sennit.", ""), Example: w.example(receiver, function),
+	}
+	if function.Result.Form == bridge.FormNothing {
+		topic.Signature = topic.Signature[:strings.LastIndex(topic.Signature, ": ")]
+	}
+	for _, param := range function.Params {
+		if param.Shape.Form == bridge.FormOptions {
+			topic.Details = append(topic.Details, w.details(param.Shape, fromScript)...)
+		}
+	}
+	if class := function.Result.Class; class != nil && w.makers[class] == "" {
+		w.makers[class] = w.call(receiver, function)
+	}
+	return topic
+}
+
+func (w *topicWriter) details(shape *bridge.Shape, d direction) (details []Detail) {
+	for _, field := range shape.Fields {
+		_, typeName, _ := strings.Cut(w.field("", field, d), ": ")
+		details = append(details, Detail{w.spell(field.Name), strings.ReplaceAll(typeName, "sennit.", ""), w.prose(field.Doc)})
+	}
+	return details
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"github.com/spf13/pflag"
+
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/script"
+	"github.com/sennit/sennit/scripts"
+)
+
+func (o *options) runBundled(command bundled, args []string) error {
+	flags := pflag.NewFlagSet(o.args[0], pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	command.flags(flags)
+	err := flags.Parse(args)
+	if errors.Is(err, pflag.ErrHelp) {
+		_, err = fmt.Printf("%s\n\n%s", command.usage, flags.FlagUsagesWrapped(80))
+		return err
+	}
+	if err == nil && command.check != nil {
+		err = command.check(flags)
+	}
+	if err != nil {
+		return usageError{err, flags.Name()}
+	}
+	if flags.NArg() == 0 && isTerminal(os.Stdin) {
+		return usageError{errors.New("give a file, or pipe one in"), flags.Name()}
+	}
+	return command.explain(flags, o.callBundled(command, flags))
+}
+
+func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
+	source, err := fs.ReadFile(scripts.Files, command.script)
+	if err != nil {
+		return err
+	}
+	engine := o.engineFor(command.script)
+	c := o.config(nil, std.WatchReads(showProgress))
+	c.Imports = scripts.Files
+	c.Globals = map[string]any{"displayWidth": uniseg.StringWidth, "printable": fault.Printable}
+	given := givenFlags(flags, engine == jsEngine)
+	if flags.Name() == "convert" {
+		given["null_device"] = os.DevNull
+		given["report"] = func(message string) { _, _ = fmt.Fprintln(c.Stdout, command.reword(flags, message)) }
+		given["warn"] = func(message string) { fmt.Fprintln(os.Stderr, "sennit:", command.reword(flags, message)) }
+	}
+	return withVM(engine, c, func(ctx context.Context, vm *script.VM) error {
+		if err := vm.Run(ctx, command.script, string(source)); err != nil {
+			return err
+		}
+		status, err := script.Call[int](ctx, vm, "main", given)
+		if status != statusOK {
+			return &script.Error{Code: script.Exit, Status: status}
+		}
+		return err
+	})
+}
+
+// givenFlags holds only the flags that were given, so the modules' defaults stand for the rest.
+func givenFlags(flags *pflag.FlagSet, camelCase bool) map[string]any {
+	given := map[string]any{"files": flags.Args()}
+	if flags.NArg() == 0 {
+		given["files"] = []string{"-"}
+	}
+	flags.Visit(func(flag *pflag.Flag) {
+		name := strings.ReplaceAll(flag.Name, "-", "_")
+		if first, second, ok := strings.Cut(name, "_"); ok && camelCase {
+			name = first + strings.ToUpper(second[:1]) + second[1:]
+		}
+		switch text := flag.Value.String(); flag.Value.Type() {
+		case "bool":
+			given[name] = text == "true"
+		case "int":
+			given[name], _ = strconv.Atoi(text)
+		case "stringSlice":
+			given[name] = flag.Value.(pflag.SliceValue).GetSlice()
+		default:
+			given[name] = text
+		}
+	})
+	return given
+}
+
+var (
+	optionInMessage = regexp.MustCompile("(?:the )?(?:option )?`(\\w+)`")
+	callInMessage   = regexp.MustCompile("^`[\\w.]+`: argument \\d+ \\(`\\w+`\\): ")
+)
+
+// reword names options as the command's flags.
+func (b bundled) reword(flags *pflag.FlagSet, message string) string {
+	message = callInMessage.ReplaceAllString(message, "")
+	return fault.Printable(optionInMessage.ReplaceAllStringFunc(message, func(mention string) string {
+		name := optionInMessage.FindStringSubmatch(mention)[1]
+		if flag := flags.Lookup(cmp.Or(b.renamed[name], strings.ReplaceAll(name, "_", "-"))); flag != nil {
+			return "--" + flag.Name
+		}
+		return mention
+	}))
+}
+
+// explain leaves out the place in the script, which is not the user's.
+func (b bundled) explain(flags *pflag.FlagSet, err error) error {
+	cause, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return err
+	}
+	message := b.reword(flags, cause.Error())
+	if cause.Code == fault.Argument {
+		return usageError{errors.New(message), flags.Name()}
+	}
+	return &script.Error{Code: cause.Code, Message: message, Cause: cause}
+}

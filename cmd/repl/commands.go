@@ -1,0 +1,60 @@
+package main
+
+import (
+	"github.com/spf13/pflag"
+)
+
+// bundled is a command that one of the embedded scripts carries out.
+type bundled struct {
+	script, usage string
+	flags         func(*pflag.FlagSet)
+	// check refuses flags that do not go together.
+	check func(flags *pflag.FlagSet) error
+	// renamed maps an option in the modules' messages to the flag for it.
+	renamed map[string]string
+}
+
+var commands = map[string]bundled{
+	"convert": {
+		script: "convert.lua",
+		usage: "Usage: sennit convert [flags] [FILE...]\n\n" +
+			"Re-encodes files, or standard input, to standard output. Compressed input is\n" +
+			"unpacked. An output file is replaced only once all has gone well.",
+		flags: func(flags *pflag.FlagSet) {
+			flags.StringP("from", "f", "", "the input's `ENCODING` (default: its BOM, else UTF-8)")
+			flags.StringP("to", "t", "", "the output's `ENCODING` (default: UTF-8)")
+			flags.StringP("output", "o", "", "write to `FILE`")
+			flags.BoolP("in-place", "i", false, "replace each file")
+			flags.Bool("bom", false, "begin the output with a byte order mark")
+			flags.String("newline", "", "end lines with this `KIND`: lf, crlf or cr")
+			flags.String("errors", "", "the `RULE` for bad input: strict (default) or replace")
+			flags.Bool("check", false, "only report where files are bad")
+		},
+		check: func(flags *pflag.FlagSet) error {
+			if flags.Changed("output") && flags.Changed("in-place") || flags.Changed("check") && (flags.Changed("output") || flags.Changed("in-place")) {
+				return usagef("give only one of --output, --in-place and --check")
+			}
+			return nil
+		},
+		renamed: map[string]string{"encoding": "from"},
+	},
+	"stats": {
+		script: "stats.js",
+		usage: "Usage: sennit stats [flags] [FILE...]\n\n" +
+			"Shows the layout of a table, and each numeric column's count, missing values,\n" +
+			"mean, sample deviation, minimum and maximum. Flags override what is inferred.",
+		flags: func(flags *pflag.FlagSet) {
+			flags.Bool("json", false, "print one JSON object for each file")
+			flags.String("encoding", "", "the `ENCODING` (default: the BOM, else UTF-8)")
+			flags.String("errors", "", "the `RULE` for bad bytes: strict (default) or replace")
+			flags.String("sep", "", "the `TEXT` between cells; \" \" means runs of space")
+			flags.String("decimal", "", "the decimal `MARK`: . or ,")
+			flags.Bool("header", false, "there is a line of names; or --header=false")
+			flags.Bool("label", false, "the first column is text; or --label=false")
+			flags.Int("skip", 0, "drop `N` lines from the top")
+			flags.String("comment", "", "the `TEXT` that begins a comment line")
+			flags.StringSlice("missing", nil, "the `WORDS` that mean a missing value")
+			flags.Int("max-line", 0, "the longest line, in `BYTES` (default: 256 MiB)")
+		},
+	},
+}

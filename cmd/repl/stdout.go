@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
+	"time"
+)
+
+// output is standard output. When its reader has gone, as after `| head`, it stops
+// the script, even one that catches the error.
+type output struct {
+	open      context.Context
+	hangUp    context.CancelFunc
+	lastWrite atomic.Int64
+}
+
+var stdout = newOutput()
+
+func newOutput() *output {
+	o := new(output)
+	o.open, o.hangUp = context.WithCancel(context.Background())
+	return o
+}
+
+// surviveClosedPipe makes a closed pipe an error, so that temporary files are still removed.
+func surviveClosedPipe() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+
+func (o *output) Write(data []byte) (int, error) {
+	o.lastWrite.Store(time.Now().UnixNano())
+	count, err := os.Stdout.Write(data)
+	if errors.Is(err, syscall.EPIPE) {
+		o.hangUp()
+	}
+	return count, err
+}
+
+func (o *output) shownSince(moment time.Time) bool {
+	return o.lastWrite.Load() > moment.UnixNano() && isTerminal(os.Stdout)
+}

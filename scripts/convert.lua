@@ -1,0 +1,58 @@
+-- sennit convert: re-encodes files or a pipe.
+local files = require("sennit.files")
+
+---@class ConvertCommand
+---@field files string[]
+---@field from? string
+---@field to? string
+---@field errors? "strict"|"replace"
+---@field newline? "lf"|"crlf"|"cr"
+---@field bom? boolean
+---@field output? string
+---@field in_place? boolean
+---@field check? boolean
+---@field null_device string
+---@field report fun(message: string) Prints a message, with options named as flags.
+---@field warn fun(message: string) The same, on standard error.
+
+---Converts each file on its own, so that a bad one does not stop the rest.
+---@param command ConvertCommand
+---@param convert fun(path: string)
+---@return integer status
+local function each_file(command, convert)
+  local status = 0
+  for _, path in ipairs(command.files) do
+    local ok, err = pcall(convert, path)
+    if not ok then
+      ---@cast err {code: string, message: string}
+      if err.code == "argument" then
+        error(err)
+      end
+      local tell = command.check and command.report or command.warn
+      tell(err.message)
+      status = 1
+    end
+  end
+  return status
+end
+
+---@param command ConvertCommand
+---@return integer status
+local function main(command)
+  local options = {
+    from = command.from,
+    to = command.to,
+    errors = command.errors,
+    newline = command.newline,
+    bom = command.bom,
+  }
+  if command.check or command.in_place then
+    return each_file(command, function(path)
+      files.convert(path, command.check and command.null_device or path, options)
+    end)
+  end
+  files.convert(command.files, command.output or "-", options)
+  return 0
+end
+
+return { main = main }

@@ -1,0 +1,95 @@
+// sennit stats: the layout of a table, and statistics for each of its columns.
+const { files, floats, json } = require("sennit");
+const { align, printable } = require("./table.js");
+
+/** @typedef {import("sennit/files").Layout} Layout */
+/** @typedef {import("sennit/files").RowsOptions & {files: string[], json?: boolean}} Command */
+/** @typedef {{name: string, count: number, missing: number, mean: number, std: number, min: number, max: number}} Column */
+/** @typedef {{path: string, rows: number, layout: Layout, columns: Column[]}} Summary */
+
+/**
+ * @param {string} path
+ * @param {import("sennit/files").RowsOptions} options
+ * @returns {Summary}
+ */
+function summarize(path, options) {
+  const rows = files.rows(path, options);
+  const layout = rows.layout();
+  const stats = floats.stats();
+  for (const row of rows) stats.add(row.values);
+
+  const [missing, mean, std, min, max] = [stats.missing(), stats.mean(), stats.std(), stats.min(), stats.max()];
+  const positions = Array.from({ length: mean.length + layout.labelColumns.length }, (_, i) => i)
+    .filter((position) => !layout.labelColumns.includes(position));
+  const columns = Array.from(mean, (_, i) => ({
+    name: layout.names[i] || String(positions[i] + 1),
+    count: stats.count() - missing[i],
+    missing: missing[i],
+    mean: mean[i],
+    std: std[i],
+    min: min[i],
+    max: max[i],
+  }));
+  return { path, rows: stats.count(), layout, columns };
+}
+
+/** @type {Record<string, string>} */
+const separatorNames = { " ": "spaces", "\t": "tab", ",": "comma", ";": "semicolon" };
+
+/**
+ * @param {Layout} layout
+ * @returns {string}
+ */
+function describe(layout) {
+  const labels = layout.labelColumns.map((position, i) => layout.labelNames[i] || position + 1);
+  return [
+    `separator: ${separatorNames[layout.sep] ?? layout.sep}`,
+    `decimal: ${layout.decimal === "," ? "comma" : "point"}`,
+    `header: ${layout.header ? "yes" : "no"}`,
+    labels.length > 0 && `text columns: ${labels.join(", ")}`,
+    layout.skipped.length > 0 && `skipped lines: ${layout.skipped.join(", ")}`,
+    layout.count !== null && `word2vec count: ${layout.count}`,
+  ].filter(Boolean).join("; ");
+}
+
+/**
+ * @param {Summary} summary
+ * @returns {string}
+ */
+function asTable({ path, rows, layout, columns }) {
+  /** @param {number} x */
+  const short = (x) => (Number.isNaN(x) ? "-" : floats.format([x], { digits: 6 }));
+  return [
+    printable(`${path}: ${rows} ${rows === 1 ? "row" : "rows"}`),
+    printable(describe(layout)),
+    "",
+    ...align([
+      ["column", "count", "missing", "mean", "std", "min", "max"],
+      ...columns.map((c) => [c.name, String(c.count), String(c.missing), ...[c.mean, c.std, c.min, c.max].map(short)]),
+    ], 1),
+  ].join("\n");
+}
+
+/**
+ * JSON has no NaN or infinity, so they become null, "inf" and "-inf".
+ * @param {Summary} summary
+ * @returns {string}
+ */
+function asJson(summary) {
+  /** @param {number} x */
+  const plain = (x) => (Number.isFinite(x) ? x : Number.isNaN(x) ? null : floats.format([x]));
+  const columns = summary.columns.map((c) => ({ ...c, mean: plain(c.mean), std: plain(c.std), min: plain(c.min), max: plain(c.max) }));
+  return json.encode({ ...summary, columns });
+}
+
+/**
+ * @param {Command} command
+ * @returns {number} the exit status
+ */
+exports.main = ({ files: paths, json: wantsJson, ...options }) => {
+  paths.forEach((path, i) => {
+    const summary = summarize(path, options);
+    console.log(wantsJson ? asJson(summary) : (i > 0 ? "\n" : "") + asTable(summary));
+  });
+  return 0;
+};
