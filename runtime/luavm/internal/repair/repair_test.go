@@ -44,7 +44,7 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"early_assignment", `local x, y = 1, 2; x = (y or y) and x; return x`, "1"},
 		{"local_function_scope", `local function f() return 1 end; local f = function() return f() + 1 end; return f()`, "2"},
 		{"short_loop_list", `local t, n = {a = 1, b = 2}, 0; do local _, _, _ = 1, 2, "a" end; for k, v in next, t do n = n + 1 end; return n`, "2"},
-		{"short_loop_list", `local function m() return string end; for x in m(1).gmatch("a", ".") do return x end`, "a"},
+		{"short_loop_list", `local function m() return {each = string.gmatch} end; for x in m().each("a", ".") do return x end`, "a"},
 		{"jump_to_jump", `for _ in pairs({1}) do if false then local x end end; return "reached"`, "reached"},
 		{"jump_to_jump", `local n = 0; for i = 1, 3 do for _ in pairs({1}) do break end; n = n + 1 end; return n`, "3"},
 		{"open_after_break", `local f; while true do do local x = 1; f = function() return x end; break end end; local y = 2; return f()`, "1"},
