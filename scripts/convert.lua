@@ -1,6 +1,12 @@
 -- sennit convert: re-encodes files or a pipe.
 local files = require("sennit.files")
 
+---Prints users' text safely. The sennit command provides it.
+---@class Terminal
+---@field problem fun(self: Terminal, message: string, to_stderr: boolean)
+---@field table fun(self: Terminal, rows: string[][], left_columns: integer)
+local terminal = rawget(_G, "terminal")
+
 ---@class ConvertCommand
 ---@field files string[]
 ---@field from? string
@@ -12,8 +18,6 @@ local files = require("sennit.files")
 ---@field in_place? boolean
 ---@field check? boolean
 ---@field null_device string
----@field report fun(message: string) Prints a message, with options named as flags.
----@field warn fun(message: string) The same, on standard error.
 
 ---Converts each file on its own, so that a bad one does not stop the rest.
 ---@param command ConvertCommand
@@ -28,8 +32,7 @@ local function each_file(command, convert)
       if err.code == "argument" then
         error(err)
       end
-      local tell = command.check and command.report or command.warn
-      tell(err.message)
+      terminal:problem(err.message, not command.check)
       status = 1
     end
   end

@@ -6,5 +6,5 @@ import "embed"
 
 // Files holds the scripts.
 //
-//go:embed *.lua *.js
+//go:embed *.lua *.js pipeline
 var Files embed.FS

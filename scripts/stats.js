@@ -1,6 +1,8 @@
 // sennit stats: the layout of a table, and statistics for each of its columns.
 const { files, floats, json } = require("sennit");
-const { align, printable } = require("./table.js");
+
+/** @type {{line(text: string): void, table(rows: string[][], leftColumns: number): void}} Prints users' text safely. */
+const terminal = Reflect.get(globalThis, "terminal");
 
 /** @typedef {import("sennit/files").Layout} Layout */
 /** @typedef {import("sennit/files").RowsOptions & {files: string[], json?: boolean}} Command */
@@ -52,22 +54,17 @@ function describe(layout) {
   ].filter(Boolean).join("; ");
 }
 
-/**
- * @param {Summary} summary
- * @returns {string}
- */
-function asTable({ path, rows, layout, columns }) {
+/** @param {Summary} summary */
+function printTable({ path, rows, layout, columns }) {
   /** @param {number} x */
   const short = (x) => (Number.isNaN(x) ? "-" : floats.format([x], { digits: 6 }));
-  return [
-    printable(`${path}: ${rows} ${rows === 1 ? "row" : "rows"}`),
-    printable(describe(layout)),
-    "",
-    ...align([
-      ["column", "count", "missing", "mean", "std", "min", "max"],
-      ...columns.map((c) => [c.name, String(c.count), String(c.missing), ...[c.mean, c.std, c.min, c.max].map(short)]),
-    ], 1),
-  ].join("\n");
+  terminal.line(`${path}: ${rows} ${rows === 1 ? "row" : "rows"}`);
+  terminal.line(describe(layout));
+  terminal.line("");
+  terminal.table([
+    ["column", "count", "missing", "mean", "std", "min", "max"],
+    ...columns.map((c) => [c.name, String(c.count), String(c.missing), ...[c.mean, c.std, c.min, c.max].map(short)]),
+  ], 1);
 }
 
 /**
@@ -89,7 +86,9 @@ function asJson(summary) {
 exports.main = ({ files: paths, json: wantsJson, ...options }) => {
   paths.forEach((path, i) => {
     const summary = summarize(path, options);
-    console.log(wantsJson ? asJson(summary) : (i > 0 ? "\n" : "") + asTable(summary));
+    if (wantsJson) return console.log(asJson(summary));
+    if (i > 0) terminal.line("");
+    return printTable(summary);
   });
   return 0;
 };

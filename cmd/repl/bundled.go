@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/rivo/uniseg"
 	"github.com/spf13/pflag"
 
 	"github.com/sennit/sennit/bindings/std"
@@ -28,7 +27,7 @@ func (o *options) runBundled(command bundled, args []string) error {
 	command.flags(flags)
 	err := flags.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
-		_, err = fmt.Printf("%s\n\n%s", command.usage, flags.FlagUsagesWrapped(80))
+		_, err = fmt.Printf("%s\n\n%s", command.usage, strings.ReplaceAll(flags.FlagUsagesWrapped(80), "[=true|false]", strings.Repeat(" ", len("[=true|false]"))))
 		return err
 	}
 	if err == nil && command.check != nil {
@@ -51,12 +50,10 @@ func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
 	engine := o.engineFor(command.script)
 	c := o.config(nil, std.WatchReads(showProgress))
 	c.Imports = scripts.Files
-	c.Globals = map[string]any{"displayWidth": uniseg.StringWidth, "printable": fault.Printable}
+	c.Globals = map[string]any{"terminal": terminal{c.Stdout, func(message string) string { return command.reword(flags, message) }}}
 	given := givenFlags(flags, engine == jsEngine)
 	if flags.Name() == "convert" {
 		given["null_device"] = os.DevNull
-		given["report"] = func(message string) { _, _ = fmt.Fprintln(c.Stdout, command.reword(flags, message)) }
-		given["warn"] = func(message string) { fmt.Fprintln(os.Stderr, "sennit:", command.reword(flags, message)) }
 	}
 	return withVM(engine, c, func(ctx context.Context, vm *script.VM) error {
 		if err := vm.Run(ctx, command.script, string(source)); err != nil {

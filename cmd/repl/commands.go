@@ -38,6 +38,27 @@ var commands = map[string]bundled{
 		},
 		renamed: map[string]string{"encoding": "from"},
 	},
+	"check-dims": {
+		script: "check_dims.lua",
+		usage: `Usage: sennit check-dims [flags] FILE
+
+Follows dimension names and sizes through a pipeline, and exits with 1 at the
+first step that does not fit. FILE is JSON:
+
+  {"inputs": {"x": {"names": ["N", "C"], "shape": [8, 3]}, "w": ["C", "D"]},
+   "steps": [{"name": "y", "op": "matmul", "inputs": ["x", "w"]}]}
+
+An op and its fields: broadcast; matmul; concat (dim); refine (names);
+rename (map); align_to (order); transpose (dims); reduce (dims, keep);
+flatten (dims, out); unflatten (dim, names, shape).`,
+		flags: func(flags *pflag.FlagSet) { flags.Bool("json", false, "print one JSON object") },
+		check: func(flags *pflag.FlagSet) error {
+			if flags.NArg() > 1 {
+				return usagef("give one pipeline file")
+			}
+			return nil
+		},
+	},
 	"stats": {
 		script: "stats.js",
 		usage: "Usage: sennit stats [flags] [FILE...]\n\n" +

@@ -15,6 +15,7 @@ const usage = `Sennit runs Lua and JavaScript with fast modules for text, number
   sennit [flags]                  start a prompt, or run piped input
   sennit convert [FILE...]        re-encode text
   sennit stats [FILE...]          summarize the columns of a table
+  sennit check-dims FILE          check that a pipeline's dimensions line up
   sennit types DIR                write type stubs for editors
 
 Flags:

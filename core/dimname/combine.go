@@ -1,0 +1,150 @@
+package dimname
+
+import (
+	"slices"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// fromEnd gives the name back places from the end, or a wildcard before the start.
+func (l List) fromEnd(back int) Name {
+	if back >= len(l) {
+		return Name{}
+	}
+	return l[len(l)-1-back]
+}
+
+func axisFromEnd(back int) string {
+	if back == 0 {
+		return "the last axis"
+	}
+	return "the " + ordinal(back) + " axis from the end"
+}
+
+// unifyFromEnd lines the lists up at their ends, and unifies all but the last skip names.
+func unifyFromEnd(a, b List, skip int) (result List, failedAt int, ok bool) {
+	result = make(List, max(len(a), len(b), skip)-skip)
+	for i := range slices.Backward(result) {
+		back := len(result) - 1 - i + skip
+		if result[i], ok = Unify(a.fromEnd(back), b.fromEnd(back)); !ok {
+			return nil, back, false
+		}
+	}
+	return result, 0, true
+}
+
+func (o operation) differ(a, b List, back int, cure string) error {
+	if cure == "" {
+		cure = suggestion(b.fromEnd(back), List{a.fromEnd(back)})
+	}
+	return o.fail(fault.Mismatch, "%s is %s in one and %s in the other%s", axisFromEnd(back), a.fromEnd(back), b.fromEnd(back), cure)
+}
+
+// Broadcast lines two lists up at their ends and unifies them position by position.
+func Broadcast(a, b List) (List, error) {
+	if err := Check(a, b); err != nil {
+		return nil, err
+	}
+	return trying("broadcast %s with %s", a, b).broadcast(a, b)
+}
+
+func (o operation) broadcast(a, b List) (List, error) {
+	result, back, ok := unifyFromEnd(a, b, 0)
+	if !ok {
+		return nil, o.differ(a, b, back, alignmentThatFits(a, b))
+	}
+	if why := result.illegality(); why != "" {
+		if cure := alignmentThatFits(a, b); cure != "" {
+			return nil, o.fail(fault.Mismatch, "they are misaligned%s. As they stand, the result %s", cure, why)
+		}
+	}
+	return o.give(fault.Mismatch, result)
+}
+
+// alignmentThatFits suggests an order for one list only after trying it, and only if its names all occur in the other.
+func alignmentThatFits(a, b List) string {
+	for _, pair := range [][2]List{{b, a}, {a, b}} {
+		moved, order := pair[0], pair[1]
+		if aligned, err := AlignTo(moved, Pattern{Names: order}); err == nil {
+			if result, _, ok := unifyFromEnd(aligned, order, 0); ok && result.illegality() == "" {
+				return "; `align_to` " + order.String() + " on " + moved.String() + " would fit"
+			}
+		}
+	}
+	return ""
+}
+
+// Concat unifies one or more lists of the same, non-zero rank.
+func Concat(lists ...List) (List, error) {
+	if len(lists) == 0 {
+		return nil, fault.New(fault.Argument, "there is nothing to concatenate; give at least one list")
+	}
+	if err := Check(lists...); err != nil {
+		return nil, err
+	}
+	result := lists[0]
+	for i, list := range lists {
+		o := trying("concatenate %s with %s, the %s list", result, list, ordinal(i))
+		if len(list) == 0 {
+			return nil, o.fail(fault.Mismatch, "it has no axis to join along")
+		}
+		if len(list) != len(result) {
+			return nil, o.fail(fault.Mismatch, "they have %d and %d axes%s", len(result), len(list), alignmentThatFits(result, list))
+		}
+		var err error
+		if result, err = o.broadcast(result, list); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// Matmul names the result of a batched matrix product. Like PyTorch it ignores the
+// contracted names, unless strict, when they must match.
+func Matmul(a, b List, strict bool) (List, error) {
+	if err := Check(a, b); err != nil {
+		return nil, err
+	}
+	o := trying("multiply %s by %s", a, b)
+	if len(a) == 0 || len(b) == 0 {
+		return nil, o.fail(fault.Mismatch, "each needs at least one axis; `broadcast` takes a scalar")
+	}
+	if inner := min(1, len(b)-1); strict && !Match(a.fromEnd(0), b.fromEnd(inner)) {
+		return nil, o.fail(fault.Mismatch, "it contracts %s, the last axis of the first, with %s, %s of the second%s",
+			a.fromEnd(0), b.fromEnd(inner), axisFromEnd(inner), contractionCure(a, b, inner))
+	}
+	const matrixAxes = 2
+	result, back, ok := unifyFromEnd(a, b, matrixAxes)
+	if !ok {
+		return nil, o.differ(a, b, back, "")
+	}
+	for back := matrixAxes; back < min(len(a), len(b)); back++ {
+		for _, pair := range [][2]List{{a, b}, {b, a}} {
+			name, other := pair[0].fromEnd(back), pair[1]
+			elsewhere := slices.IndexFunc(other, func(n Name) bool { return clash(name, n) })
+			if other.fromEnd(back).Kind() == Wildcard && elsewhere >= 0 {
+				return nil, o.fail(fault.Mismatch, "%s faces a wildcard at %s, but is the %s axis of %s; `align_to` can move it",
+					name, axisFromEnd(back), ordinal(elsewhere), other)
+			}
+		}
+	}
+	if len(a) > 1 {
+		result = append(result, a.fromEnd(1))
+	}
+	if len(b) > 1 {
+		result = append(result, b.fromEnd(0))
+	}
+	return o.give(fault.Mismatch, result)
+}
+
+func contractionCure(a, b List, inner int) string {
+	for _, side := range []struct {
+		list         List
+		have, wanted Name
+	}{{b, b.fromEnd(inner), a.fromEnd(0)}, {a, a.fromEnd(0), b.fromEnd(inner)}} {
+		if i := slices.IndexFunc(side.list, func(n Name) bool { return clash(side.wanted, n) }); i >= 0 {
+			return "; `transpose` " + side.have.String() + " and " + side.list[i].String() + " in " + side.list.String()
+		}
+	}
+	return suggestion(b.fromEnd(inner), List{a.fromEnd(0)})
+}
