@@ -45,8 +45,7 @@ type Config struct {
 	// any file to require, this process's environment, and Exit.
 	Trusted bool
 
-	// Timeout bounds each call, waiting for its turn included. Zero means
-	// DefaultTimeout, and a negative value none.
+	// Timeout bounds each call. Zero means DefaultTimeout, and a negative value none.
 	Timeout time.Duration
 	// MaxDepth bounds the depth of script calls. Zero means DefaultMaxDepth.
 	MaxDepth int

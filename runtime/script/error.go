@@ -21,6 +21,8 @@ const (
 var (
 	ErrClosed     = errors.New("the VM is closed")
 	ErrNoFunction = errors.New("no such function")
+	// ErrLost marks a failure after which the VM's state is gone, as when its worker has died.
+	ErrLost = errors.New("the VM's state is lost")
 	// ErrIncomplete marks a syntax error that more source could mend.
 	ErrIncomplete = errors.New("the source is unfinished")
 )
@@ -95,6 +97,20 @@ func Stopped(ctx context.Context) *Error {
 		return &Error{Code: fault.Limit, Message: "the script passed its time limit", Cause: ctx.Err()}
 	}
 	return &Error{Code: Canceled, Message: "the script was interrupted", Cause: ctx.Err()}
+}
+
+func stoppedWaiting(ctx context.Context) error {
+	stopped := Stopped(ctx)
+	stopped.Message = "the call gave up waiting for another to finish: " + ctx.Err().Error()
+	return stopped
+}
+
+func closedError() error {
+	return &Error{Code: fault.Argument, Message: ErrClosed.Error(), Cause: ErrClosed}
+}
+
+func noEngine() error {
+	return &Error{Code: fault.Argument, Message: "no engine was given; pass luavm.Engine() or jsvm.Engine()"}
 }
 
 // AsError returns err if it is an *Error, and else makes it the cause of one.

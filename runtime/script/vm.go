@@ -5,6 +5,7 @@ package script
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
@@ -12,18 +13,20 @@ import (
 
 // VM is one instance of an engine, with its globals. Any goroutine may use it;
 // calls take turns. So a Go function must not call into the VM that called it,
-// except through a callback: it would wait for itself until the timeout.
+// except through a callback: it would wait for itself, and fail after 30 seconds or more.
 type VM struct {
 	engine  Engine
 	machine Machine // nil once closed
 	timeout time.Duration
 	turn    chan struct{}
+	// spoiled is set once a call has ended at a point that the script did not choose.
+	spoiled atomic.Bool
 }
 
 // New starts a VM.
 func New(e Engine, c Config) (*VM, error) {
 	if e == nil {
-		return nil, AsError(fault.New(fault.Argument, "no engine was given; pass luavm.Engine() or jsvm.Engine()"))
+		return nil, noEngine()
 	}
 	c = c.withDefaults()
 	machine, err := e.Start(c)
@@ -86,15 +89,24 @@ func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
 
 // Close waits for the running call, completes the writers that successful calls
 // left open, and frees the VM. A second Close does nothing.
-func (vm *VM) Close() error {
+func (vm *VM) Close() error { return vm.close(true) }
+
+// discard closes a VM whose state cannot be trusted, and so neither can its writers.
+func (vm *VM) discard() {
+	_ = vm.close(false) // the failure that led here is the one to report
+}
+
+func (vm *VM) close(complete bool) (err error) {
 	vm.turn <- struct{}{}
 	defer func() { <-vm.turn }()
 	machine := vm.machine
 	if machine == nil {
 		return nil
 	}
-	vm.machine = nil
-	return failure(errors.Join(machine.Complete(), machine.Close()))
+	if vm.machine = nil; complete {
+		err = machine.Complete()
+	}
+	return failure(errors.Join(err, machine.Close()))
 }
 
 // Caller is a VM or a Pool.
@@ -120,28 +132,46 @@ func (vm *VM) call(ctx context.Context, function string, args []any, result any)
 }
 
 func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
-	if vm.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, vm.timeout)
-		defer cancel()
-	}
 	select {
 	case vm.turn <- struct{}{}:
 	default:
-		select {
-		case vm.turn <- struct{}{}:
-		case <-ctx.Done():
-			stopped := Stopped(ctx)
-			stopped.Message += " while waiting for another call on the same VM"
-			return stopped
+		if err := vm.awaitTurn(ctx); err != nil {
+			return err
 		}
 	}
 	defer func() { <-vm.turn }()
 	switch {
 	case vm.machine == nil:
-		return &Error{Code: fault.Argument, Message: ErrClosed.Error(), Cause: ErrClosed}
+		return closedError()
 	case ctx.Err() != nil:
 		return Stopped(ctx)
+	case vm.timeout > 0:
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, vm.timeout)
+		defer cancel()
 	}
-	return failure(vm.machine.Instance().Do(ctx, work))
+	err := vm.machine.Instance().Do(ctx, work)
+	if err == nil {
+		return nil
+	}
+	failed := AsError(err)
+	if ctx.Err() != nil || failed.Code == fault.Panic || failed.Code == Exit || errors.Is(err, ErrLost) {
+		vm.spoiled.Store(true)
+	}
+	return failed
+}
+
+// awaitTurn gives up in the end, as the running call may be waiting for this one.
+func (vm *VM) awaitTurn(ctx context.Context) error {
+	if vm.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, max(2*vm.timeout, DefaultTimeout))
+		defer cancel()
+	}
+	select {
+	case vm.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return stoppedWaiting(ctx)
+	}
 }

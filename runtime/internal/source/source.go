@@ -3,6 +3,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -53,25 +54,29 @@ func Shorten(stack []string) []string {
 	return append(append(stack[:shownCalls:shownCalls], fmt.Sprintf("... %d more calls", hidden)), stack[len(stack)-shownCalls:]...)
 }
 
-// Respelled finds name among known in the other language's spelling, so that a
-// host's one call of on_request reaches a script's onRequest too.
-func Respelled(name string, known []string) (spelling string, found bool) {
-	for _, candidate := range known {
-		if isCamelOf(name, candidate) || isCamelOf(candidate, name) {
-			return candidate, true
+// OtherSpelling turns on_request into onRequest, and the reverse.
+func OtherSpelling(name string) string {
+	var out strings.Builder
+	toCamel := strings.Contains(strings.TrimLeft(name, "_"), "_")
+	for i := 0; i < len(name); i++ {
+		switch c := name[i]; {
+		case toCamel && c == '_' && i > 0 && i+1 < len(name) && 'a' <= name[i+1] && name[i+1] <= 'z':
+			i++
+			out.WriteByte(name[i] - 'a' + 'A')
+		case !toCamel && i > 0 && 'A' <= c && c <= 'Z':
+			out.Write([]byte{'_', c - 'A' + 'a'})
+		default:
+			out.WriteByte(c)
 		}
 	}
-	return "", false
+	return out.String()
 }
 
-func isCamelOf(snake, camel string) bool {
-	words := strings.Split(snake, "_")
-	for i, word := range words {
-		if i > 0 && word != "" {
-			words[i] = strings.ToUpper(word[:1]) + word[1:]
-		}
-	}
-	return words[0] != "" && strings.Join(words, "") == camel
+// Respelled finds name among known in the other language's spelling, so that one
+// call from the host reaches scripts in both.
+func Respelled(name string, known []string) (spelling string, found bool) {
+	spelling = OtherSpelling(name)
+	return spelling, slices.Contains(known, spelling)
 }
 
 // NoFunction is the error for calling a function that is not among known.

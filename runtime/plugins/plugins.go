@@ -1,0 +1,168 @@
+// Package plugins runs a folder of scripts as a host's plugins.
+//
+// Each top-level file that an engine knows is a plugin; files in subfolders are
+// helpers that plugins can require. A hook is a function that a plugin returns in a
+// table (Lua) or exports (JavaScript).
+package plugins
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"sync"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// Config says how plugins run.
+type Config struct {
+	// Engines are the languages; a file's ending picks one.
+	Engines []script.Engine
+	// Script is what each plugin may use. require looks in the plugins' folder
+	// first, and then in Script.Imports.
+	Script script.Config
+	// PoolSize is how many VMs each plugin may have. Zero means one, so that a
+	// plugin's state is in one place and its calls take turns.
+	PoolSize int
+}
+
+// Set is the plugins of one folder. Any goroutine may use it.
+type Set struct {
+	dir    fs.FS
+	config Config
+
+	// loading lets one Reload or Close go at a time.
+	loading sync.Mutex
+	// broken holds the versions that failed to load, by file.
+	broken map[string]*version
+
+	mutex   sync.RWMutex
+	current []*version // in name order; replaced, never changed
+
+	closed chan struct{}
+	// alive counts versions that have not been freed; failures are theirs, from freeing.
+	alive    sync.WaitGroup
+	failures []error
+}
+
+// Open loads the plugins in dir. If only some fail to load, it returns a working
+// Set of the others as well as the error, and a later Reload can mend them.
+//
+// Plugins can require anything in dir, so give it the FS of an os.Root: os.DirFS
+// follows symbolic links out of the folder.
+func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
+	if dir == nil || len(c.Engines) == 0 {
+		return nil, script.AsError(fault.New(fault.Argument, "plugins need a folder, and at least one engine in Config.Engines"))
+	}
+	s := &Set{dir: dir, config: c, closed: make(chan struct{})}
+	names, err := s.list()
+	if err != nil {
+		return nil, err
+	}
+	return s, s.update(ctx, names, true)
+}
+
+// Result is what one plugin made of a hook.
+type Result[R any] struct {
+	// Plugin is the file's name.
+	Plugin string
+	Value  R
+	Err    error
+}
+
+// Emit calls hook in each plugin that has it, in name order, and goes on past
+// failures. Values convert as in script.Call, and on_event also finds onEvent.
+// After Close the one result has no plugin and the error script.ErrClosed.
+func Emit[R any](ctx context.Context, s *Set, hook string, args ...any) []Result[R] {
+	versions, open := s.hold()
+	if !open {
+		return []Result[R]{{Err: script.AsError(errClosed)}}
+	}
+	defer s.release(versions...)
+	var results []Result[R]
+	for _, v := range versions {
+		if name, ok := v.hooks[hook]; ok {
+			value, err := script.Call[R](ctx, v.pool, name, args...)
+			results = append(results, Result[R]{v.name, value, err})
+		}
+	}
+	return results
+}
+
+var errClosed = fault.New(fault.Argument, "the plugins are closed").Because(script.ErrClosed)
+
+// Names lists the loaded plugins, in order.
+func (s *Set) Names() []string {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	names := make([]string, len(s.current))
+	for i, v := range s.current {
+		names[i] = v.name
+	}
+	return names
+}
+
+// Close waits for the running calls, ends any Watch, and frees the plugins.
+func (s *Set) Close() error {
+	s.loading.Lock()
+	if !s.isClosed() {
+		close(s.closed)
+		s.release(s.swap(nil)...)
+	}
+	s.loading.Unlock()
+	s.alive.Wait()
+	return s.takeFailures()
+}
+
+func (s *Set) isClosed() bool {
+	select {
+	case <-s.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+// hold keeps the current versions from being freed until they are released.
+func (s *Set) hold() (versions []*version, open bool) {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	if s.isClosed() {
+		return nil, false
+	}
+	for _, v := range s.current {
+		v.holders.Add(1)
+	}
+	return s.current, true
+}
+
+// release frees a version when its last holder lets go, so a reload never waits for a call.
+func (s *Set) release(versions ...*version) {
+	for _, v := range versions {
+		if v.holders.Add(-1) > 0 {
+			continue
+		}
+		if err := v.pool.Close(); err != nil {
+			s.mutex.Lock()
+			s.failures = append(s.failures, err)
+			s.mutex.Unlock()
+		}
+		s.alive.Done()
+	}
+}
+
+func (s *Set) swap(versions []*version) []*version {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	versions, s.current = s.current, versions
+	return versions
+}
+
+func (s *Set) takeFailures() error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	err := errors.Join(s.failures...)
+	s.failures = nil
+	return err
+}

@@ -1,0 +1,153 @@
+package plugins
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// version is one plugin as its files were at one time.
+type version struct {
+	name  string
+	files *snapshot
+	// Either pool or err is set.
+	pool *script.Pool
+	err  error
+	// hooks maps either spelling of a hook to the plugin's own.
+	hooks   map[string]string
+	holders atomic.Int64
+}
+
+// Reload loads the plugins whose content, or that of a helper they use, has changed,
+// and drops those that are gone. The rest keep their state, and running calls finish
+// on the old version. A plugin that fails to load keeps its last good version, and
+// the error says why.
+func (s *Set) Reload(ctx context.Context) error { return s.reload(ctx, true) }
+
+func (s *Set) reload(ctx context.Context, retry bool) error {
+	s.loading.Lock()
+	defer s.loading.Unlock()
+	if s.isClosed() {
+		return script.AsError(errClosed)
+	}
+	names, err := s.list()
+	if err != nil {
+		return err
+	}
+	return s.update(ctx, names, retry)
+}
+
+func (s *Set) engineFor(name string) script.Engine {
+	for _, engine := range s.config.Engines {
+		if slices.Contains(engine.Extensions(), strings.ToLower(path.Ext(name))) {
+			return engine
+		}
+	}
+	return nil
+}
+
+// list passes over editors' hidden files and TypeScript's declaration files.
+func (s *Set) list() (names []string, err error) {
+	entries, err := fs.ReadDir(s.dir, ".")
+	if err != nil {
+		return nil, script.AsError(fault.New(fault.IO, "cannot list the plugins: %v", err).Because(err))
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && s.engineFor(name) != nil && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".d.ts") {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// update loads what has changed. Without retry, it leaves alone what failed before and has not changed since.
+func (s *Set) update(ctx context.Context, names []string, retry bool) error {
+	running := map[string]*version{}
+	for _, v := range s.current {
+		running[v.name] = v
+	}
+	var next []*version
+	var errs []error
+	broken := map[string]*version{}
+	for _, name := range names {
+		v := running[name]
+		if v == nil || len(v.files.changes()) > 0 {
+			fresh := s.broken[name]
+			if fresh == nil || retry || len(fresh.files.changes()) > 0 {
+				fresh = s.load(ctx, name, v)
+				errs = append(errs, fresh.err)
+			}
+			if fresh.err == nil {
+				v = fresh
+			} else if ctx.Err() == nil {
+				broken[name] = fresh
+			}
+		}
+		if v != nil {
+			v.holders.Add(1)
+			next = append(next, v)
+		}
+	}
+	s.broken = broken
+	s.release(s.swap(next)...)
+	return errors.Join(append(errs, s.takeFailures())...)
+}
+
+func (s *Set) load(ctx context.Context, name string, last *version) *version {
+	v := &version{name: name, files: &snapshot{dir: s.dir, fallback: s.config.Script.Imports}, hooks: map[string]string{}}
+	program, err := s.compile(v.files, name)
+	if last != nil {
+		// A helper that a hook loads late would otherwise show its fault only then.
+		for helper := range last.files.changes() {
+			_, helperErr := s.compile(v.files, helper)
+			if err == nil && helperErr != nil && script.AsError(helperErr).Code == script.Syntax {
+				err = helperErr
+			}
+		}
+	}
+	if err == nil {
+		c := s.config.Script
+		c.Imports = v.files
+		v.pool, err = script.NewPool(ctx, program, c, max(s.config.PoolSize, 1))
+	}
+	if err != nil {
+		failure := *script.AsError(err)
+		if failure.File == "" {
+			failure.File = name
+		} else if failure.File != name {
+			failure.Message += " (while loading " + name + ")"
+		}
+		v.err = &failure
+		return v
+	}
+	s.alive.Add(1)
+	exports := v.pool.Exports()
+	for _, hook := range exports {
+		v.hooks[source.OtherSpelling(hook)] = hook
+	}
+	for _, hook := range exports {
+		v.hooks[hook] = hook
+	}
+	return v
+}
+
+// compile gives nothing for a file that is no script.
+func (s *Set) compile(files fs.FS, name string) (*script.Program, error) {
+	engine := s.engineFor(name)
+	if engine == nil {
+		return nil, nil
+	}
+	text, err := fs.ReadFile(files, name)
+	if err != nil {
+		return nil, fault.New(fault.IO, "cannot read the plugin: %v", err).Because(err)
+	}
+	return script.Compile(engine, name, string(text))
+}

@@ -1,0 +1,139 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Program is a compiled script, which any number of VMs can run.
+type Program struct {
+	engine Engine
+	code   Code
+}
+
+// Compile compiles source once. Its name stands in errors, and its relative imports start from there.
+func Compile(e Engine, name, source string) (*Program, error) {
+	if e == nil {
+		return nil, noEngine()
+	}
+	code, err := e.Compile(name, source)
+	if err != nil {
+		return nil, AsError(err)
+	}
+	return &Program{e, code}, nil
+}
+
+// Pool runs calls on up to a fixed number of VMs, each of which has run the same
+// program. A call waits for a free VM until its context ends; Config.Timeout starts
+// once it has one. A VM keeps its state from call to call, through ordinary errors
+// too, but is replaced after it was stopped in mid-call, panicked or exited.
+type Pool struct {
+	program *Program
+	config  Config
+	exports []string
+	// Each of the pool's places is in idle, in vacant, or taken by a call.
+	idle    chan *VM
+	vacant  chan struct{}
+	closing chan struct{}
+	close   func() error
+}
+
+// NewPool runs the program in a first VM. The others start when calls need them.
+func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error) {
+	if p == nil || size < 1 {
+		return nil, AsError(fault.New(fault.Argument, "a pool needs a program from Compile, and a size of at least 1"))
+	}
+	pool := &Pool{
+		program: p, config: c,
+		idle: make(chan *VM, size), vacant: make(chan struct{}, size), closing: make(chan struct{}),
+	}
+	pool.close = sync.OnceValue(pool.drain)
+	first, err := pool.start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	pool.exports = first.machine.Exports()
+	pool.idle <- first
+	for range size - 1 {
+		pool.vacant <- struct{}{}
+	}
+	return pool, nil
+}
+
+// Exports lists the functions that the program returned in a table or exported.
+func (p *Pool) Exports() []string { return slices.Clone(p.exports) }
+
+// Close waits for the running calls and frees the VMs. Other calls fail with ErrClosed.
+func (p *Pool) Close() error { return p.close() }
+
+func (p *Pool) drain() error {
+	close(p.closing)
+	var errs []error
+	for range cap(p.idle) {
+		select {
+		case vm := <-p.idle:
+			errs = append(errs, vm.Close())
+		case <-p.vacant:
+		}
+	}
+	return failure(errors.Join(errs...))
+}
+
+func (p *Pool) start(ctx context.Context) (*VM, error) {
+	vm, err := New(p.program.engine, p.config)
+	if err != nil {
+		return nil, err
+	}
+	if err := vm.do(ctx, func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }); err != nil {
+		vm.discard()
+		return nil, err
+	}
+	return vm, nil
+}
+
+func (p *Pool) take(ctx context.Context) (*VM, error) {
+	select {
+	case <-p.closing:
+		return nil, closedError()
+	default:
+	}
+	select {
+	case vm := <-p.idle:
+		return vm, nil
+	default:
+	}
+	select {
+	case vm := <-p.idle:
+		return vm, nil
+	case <-p.vacant:
+		vm, err := p.start(ctx)
+		if err != nil {
+			p.vacant <- struct{}{}
+		}
+		return vm, err
+	case <-p.closing:
+		return nil, closedError()
+	case <-ctx.Done():
+		return nil, stoppedWaiting(ctx)
+	}
+}
+
+func (p *Pool) call(ctx context.Context, function string, args []any, result any) error {
+	vm, err := p.take(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if vm.spoiled.Load() {
+			vm.discard()
+			p.vacant <- struct{}{}
+		} else {
+			p.idle <- vm
+		}
+	}()
+	return vm.call(ctx, function, args, result)
+}
