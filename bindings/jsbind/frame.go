@@ -58,6 +58,9 @@ func (f *frame) Call(function bridge.Value, args []bridge.Value) (bridge.Value, 
 	if err != nil {
 		return nil, f.thrown(err)
 	}
+	if f.Await != nil {
+		return f.Await(result)
+	}
 	return result, nil
 }
 

@@ -51,6 +51,9 @@ func Install(vm *goja.Runtime, mods ...bindings.Module) (*bindings.Instance, err
 // Binding joins modules and Go values to one goja runtime. It is for a host that
 // writes its own require; others need only [Install].
 type Binding struct {
+	// Await, if set, is given what a script's callback returns, and can wait for a promise.
+	Await func(goja.Value) (goja.Value, error)
+
 	vm       *goja.Runtime
 	instance *bridge.Instance
 	modules  []*bridge.Module

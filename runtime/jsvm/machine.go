@@ -66,6 +66,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		vm.Interrupt(nil)
 		m.stopped <- struct{}{}
 	}
+	binding.Await = m.awaitCallback
 	vm.SetPromiseRejectionTracker(m.trackRejection)
 	m.defineGlobals()
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
@@ -107,6 +108,21 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 	m.vm.ClearInterrupt()
 	m.running = ""
 	return err
+}
+
+// awaitCallback can wait only if no script is running beneath the callback, since jobs run when the stack is empty.
+func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
+	object, ok := value.(*goja.Object)
+	switch {
+	case !ok || object.ExportType() != promiseType:
+		return value, nil
+	case len(m.vm.CaptureCallStack(1, nil)) == 0:
+		return m.await(m.Instance().Context(), value)
+	}
+	if promise := object.Export().(*goja.Promise); promise.State() == goja.PromiseStateFulfilled {
+		return promise.Result(), nil
+	}
+	return value, nil
 }
 
 // enter runs an entry or a snippet, gives its value to use, and publishes its names, even after a failure.
