@@ -34,6 +34,13 @@ func (t *Turns) set(depthChange int, running bool) (depth int) {
 	return depth
 }
 
+// wake takes the mutex so that it cannot come between a waiter's check and its wait.
+func (t *Turns) wake() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.changed.Broadcast()
+}
+
 // Begin marks the start of a call from the host.
 func (t *Turns) Begin() { t.set(1, true) }
 
@@ -56,8 +63,15 @@ func (t *Turns) Resume(depth int) {
 // Callback runs a script function when it is safe to.
 func (t *Turns) Callback(ctx context.Context, run func(context.Context) error) error {
 	t.mutex.Lock()
-	for t.running {
+	if t.running {
+		defer context.AfterFunc(ctx, t.wake)()
+	}
+	for t.running && ctx.Err() == nil {
 		t.changed.Wait()
+	}
+	if err := ctx.Err(); err != nil {
+		t.mutex.Unlock()
+		return err
 	}
 	if t.depth == 0 && t.Outside != nil {
 		t.mutex.Unlock()

@@ -3,6 +3,7 @@ package hostvalue
 import (
 	"encoding"
 	"math"
+	"math/big"
 	"reflect"
 	"strconv"
 
@@ -92,6 +93,10 @@ func (w *Walk) readTextual(v bridge.Value, target reflect.Value) error {
 	text, err := w.readText(w.frame, v)
 	if wide, ok := w.frame.BigInt(v); ok {
 		text, err = wide.String(), nil
+	} else if w.frame.Kind(v) == bridge.KindNumber && target.Type() == reflect.TypeFor[big.Int]() {
+		var number int64
+		number, err = bridge.ReadInt(w.frame, v, math.MinInt64, math.MaxInt64)
+		text = strconv.FormatInt(number, 10)
 	}
 	if err != nil {
 		return err
@@ -118,12 +123,12 @@ func (w *Walk) readScalar(v bridge.Value, target reflect.Value) error {
 		number, err := bridge.ReadInt(f, v, -high-1, high)
 		target.SetInt(number)
 		return err
-	case kind == reflect.Uint64:
+	case target.CanUint() && target.Type().Bits() == 64:
 		id, err := bridge.ReadID(f, v)
 		target.SetUint(id)
 		return err
 	case target.CanUint():
-		number, err := bridge.ReadInt(f, v, 0, int64(math.MaxInt64)>>max(63-target.Type().Bits(), 0))
+		number, err := bridge.ReadInt(f, v, 0, int64(math.MaxInt64)>>(63-target.Type().Bits()))
 		target.SetUint(uint64(number))
 		return err
 	case target.CanFloat():

@@ -21,9 +21,9 @@ type structField struct {
 type structLayout struct {
 	fields       []structField
 	snake, camel []string
-	// class is nil if a pointer to the struct has no methods to offer.
-	class           *bridge.Class
-	hasValueMethods bool
+	// class is the struct as scripts hold it by reference.
+	class                       *bridge.Class
+	hasMethods, hasValueMethods bool
 }
 
 var layouts sync.Map // of reflect.Type to *structLayout
@@ -37,10 +37,9 @@ func structOf(t reflect.Type) *structLayout {
 		layout.snake = append(layout.snake, field.name.Snake)
 		layout.camel = append(layout.camel, field.name.Camel)
 	}
-	if methods := methodsOf(reflect.PointerTo(t)); len(methods) > 0 {
-		layout.class = newClass(t, methods, layout.fields)
-		layout.hasValueMethods = len(methodsOf(t)) > 0
-	}
+	methods := methodsOf(reflect.PointerTo(t))
+	layout.class = newClass(t, methods, layout.fields)
+	layout.hasMethods, layout.hasValueMethods = len(methods) > 0, len(methodsOf(t)) > 0
 	known, _ := layouts.LoadOrStore(t, layout)
 	return known.(*structLayout)
 }
@@ -133,8 +132,7 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 		class.Properties = append(class.Properties, &bridge.Property{
 			Name: field.name,
 			Get: func(f bridge.Frame, self any) (bridge.Value, error) {
-				walk := NewWalk(f)
-				return walk.writeField(reflect.ValueOf(self).Elem(), &field)
+				return field.get(f, reflect.ValueOf(self).Elem())
 			},
 			Set: func(f bridge.Frame, self any, v bridge.Value) error {
 				return field.set(f, reflect.ValueOf(self).Elem(), v)
@@ -142,6 +140,21 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 		})
 	}
 	return class
+}
+
+// get shares a struct inside a shared one, or an assignment to its field would be lost on a copy.
+func (f *structField) get(frame bridge.Frame, owner reflect.Value) (bridge.Value, error) {
+	if x, err := owner.FieldByIndexErr(f.index); err == nil {
+		if x = reflect.Indirect(x); x.Kind() == reflect.Struct && !isText(x.Type()) && !isBuiltIn(x.Type()) {
+			return share(frame, x.Addr()), nil
+		}
+	}
+	walk := NewWalk(frame)
+	return walk.writeField(owner, f)
+}
+
+func share(f bridge.Frame, pointer reflect.Value) bridge.Value {
+	return f.NewObject(&bridge.Object{Class: structOf(pointer.Type().Elem()).class, Self: pointer.Interface()})
 }
 
 // set converts first, so that a bad value leaves the field as it was.

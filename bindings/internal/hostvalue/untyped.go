@@ -58,6 +58,9 @@ func (w *Walk) readAny(f bridge.Frame, v bridge.Value) (any, error) {
 	case bridge.KindMap:
 		return w.readAnyMap(f, v)
 	default:
+		if w.dataOnly && sharedStruct(f, v) != nil {
+			return w.readAnyMap(f, v)
+		}
 		if w.dataOnly {
 			return nil, bridge.Expected(f, "plain data", v)
 		}
@@ -114,6 +117,9 @@ func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
 
 // eachEntry leaves out undefined entries, as Lua has none and JSON.stringify drops them.
 func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit func(key string, entry bridge.Value) error) error {
+	if object := sharedStruct(f, v); object != nil {
+		return w.eachField(f, object, visit)
+	}
 	keys, err := bridge.ReadKeys(f, v, want)
 	if err != nil {
 		return err
@@ -130,6 +136,33 @@ func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit func
 			if err := visit(key, entry); err != nil {
 				return bridge.WithinKey(err, key)
 			}
+		}
+	}
+	return nil
+}
+
+// sharedStruct returns the object if v is a host's struct with fields to show.
+func sharedStruct(f bridge.Frame, v bridge.Value) *bridge.Object {
+	if object := f.Object(v); object != nil && len(object.Class.Properties) > 0 {
+		return object
+	}
+	return nil
+}
+
+// eachField lets a shared struct stand wherever a copy of it could.
+func (w *Walk) eachField(f bridge.Frame, object *bridge.Object, visit func(key string, entry bridge.Value) error) error {
+	if err := w.Enter(object.Self, len(object.Class.Properties)); err != nil {
+		return err
+	}
+	defer w.Leave()
+	for _, property := range object.Class.Properties {
+		key := f.Instance().Dialect.Spell(property.Name)
+		entry, err := property.Get(f, object.Self)
+		if err == nil && f.Kind(entry) != bridge.KindNil {
+			err = visit(key, entry)
+		}
+		if err != nil {
+			return bridge.WithinKey(err, key)
 		}
 	}
 	return nil

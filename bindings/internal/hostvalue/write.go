@@ -32,7 +32,7 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 	case nil:
 		return w.missing(), nil
 	case string:
-		return f.NewText(x)
+		return w.writeText(x)
 	case float64:
 		return f.NewNumber(x), nil
 	case int:
@@ -92,16 +92,26 @@ func (w *Walk) write(x reflect.Value) (bridge.Value, error) {
 		return w.writeMap(x)
 	case reflect.Func:
 		return writeFunc(f, "function", x)
+	case reflect.String:
+		return w.writeText(x.String())
 	}
 	return writeScalar(f, x)
+}
+
+// writeText counts the strings of a container, where Go may hold one many times over.
+func (w *Walk) writeText(text string) (bridge.Value, error) {
+	if len(w.open) > 0 {
+		if err := w.Spend(len(text)); err != nil {
+			return nil, err
+		}
+	}
+	return w.frame.NewText(text)
 }
 
 func writeScalar(f bridge.Frame, x reflect.Value) (bridge.Value, error) {
 	switch kind := x.Kind(); {
 	case kind == reflect.Bool:
 		return f.NewBool(x.Bool()), nil
-	case kind == reflect.String:
-		return f.NewText(x.String())
 	case x.CanInt():
 		return bridge.WriteInt(f, x.Int()), nil
 	case x.CanUint() && (kind == reflect.Uint64 || x.Uint() > bridge.MaxExact):
@@ -134,10 +144,8 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 	if wide, ok := x.Interface().(*big.Int); ok {
 		return w.writeAny(w.frame, wide)
 	}
-	if pointee := x.Type().Elem(); pointee.Kind() == reflect.Struct && !isText(pointee) {
-		if class := structOf(pointee).class; class != nil {
-			return w.frame.NewObject(&bridge.Object{Class: class, Self: x.Interface()}), nil
-		}
+	if pointee := x.Type().Elem(); pointee.Kind() == reflect.Struct && !isText(pointee) && !isBuiltIn(pointee) && structOf(pointee).hasMethods {
+		return share(w.frame, x), nil
 	}
 	if err := w.Enter(reference{x.Pointer(), 0, x.Type()}, 0); err != nil {
 		return nil, err
@@ -146,8 +154,13 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 	return w.write(x.Elem())
 }
 
+// isBuiltIn reports whether a struct type has a form of its own in scripts.
+func isBuiltIn(t reflect.Type) bool {
+	return t == reflect.TypeFor[floats.Vector]() || t == reflect.TypeFor[Pairs]()
+}
+
 func (w *Walk) writeStruct(x reflect.Value) (bridge.Value, error) {
-	if x.Type() == reflect.TypeFor[floats.Vector]() || x.Type() == reflect.TypeFor[Pairs]() {
+	if isBuiltIn(x.Type()) {
 		return w.writeAny(w.frame, x.Interface())
 	}
 	layout := structOf(x.Type())
