@@ -1,4 +1,4 @@
-// The smallest host: one engine, the standard modules, one expression.
+// A host with Lua alone, which links no JavaScript engine.
 package main
 
 import (

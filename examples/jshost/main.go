@@ -1,0 +1,25 @@
+// A host with JavaScript alone, which links no Lua engine.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/runtime/jsvm"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+func main() {
+	vm, err := script.New(jsvm.Engine(), script.Config{Modules: std.Modules()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	name, err := vm.Eval(context.Background(), `require("sennit/dims").unify("C.in", "*")`)
+	if err := errors.Join(err, vm.Close()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(name)
+}
