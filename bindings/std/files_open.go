@@ -47,6 +47,7 @@ func (w *watchedFile) Read(p []byte) (int, error) {
 	if err := w.caller.Err(); err != nil {
 		return 0, err
 	}
+	p = p[:min(len(p), 16*stride)]
 	if w.progress != nil {
 		return io.TeeReader(w.file, w.progress).Read(p)
 	}

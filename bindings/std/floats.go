@@ -1,7 +1,6 @@
 package std
 
 import (
-	"cmp"
 	"slices"
 
 	b "github.com/sennit/sennit/bindings"
@@ -55,9 +54,9 @@ func floatsModule() b.Module {
 			b.NewField("consumed", "How many bytes they took.", b.Int, func(s *scanned) *int { return &s.consumed }))
 	)
 	return b.NewModule("floats", "Numbers from text and back, and arithmetic on vectors. The grammar is C's strtod.",
-		b.Func2("parse", "Reads numbers. Each token must be wholly a number; Fortran's 2.5D+02 is one.", floats.Parse,
-			b.Bytes.Arg("s"), parsing.Arg("options"), b.Vector).Example(`"1,5; 2e3", {"sep": ";", "decimal": ","}`),
-		b.Func2("scan", "Reads numbers leniently, up to where none starts.", scan, b.Bytes.Arg("s"), width, scanResult).Example(`"1-2 3x"`),
+		b.Func3("parse", "Reads numbers. Each token must be wholly a number; Fortran's 2.5D+02 is one.", parse,
+			b.Caller, b.Bytes.Arg("s"), parsing.Arg("options"), b.Vector).Example(`"1,5; 2e3", {"sep": ";", "decimal": ","}`),
+		b.Func3("scan", "Reads numbers leniently, up to where none starts.", scan, b.Caller, b.Bytes.Arg("s"), width, scanResult).Example(`"1-2 3x"`),
 		b.Func3("format", "Writes numbers as text.", format, b.Caller, v, formatting.Arg("options"), b.String).Example(`[0.1, 1234.56], {"digits": 3}`),
 		b.Func2("vector", "Copies numbers into a new vector.", b.Pure2(newVector), b.Vector.Arg("list"), width, b.Vector).Example(`[1, 2.5], {"bits": 32}`),
 		b.Func2("dot", "Gives the dot product.", floats.Dot, x, y, b.Float).Example(`[1, 2], [3, 4]`),
@@ -86,11 +85,6 @@ var statsType = b.Handle("Stats", "Running statistics for each column. NaN is sk
 		}
 	})
 
-func scan(s []byte, o floats.Options) (result scanned, err error) {
-	result.values, result.consumed, err = floats.Scan(s, cmp.Or(o.Bits, 64))
-	return result, err
-}
-
 func format(caller *b.Instance, v floats.Vector, o formatOptions) (string, error) {
 	sep := " "
 	if o.sep != nil {
@@ -99,7 +93,7 @@ func format(caller *b.Instance, v floats.Vector, o formatOptions) (string, error
 	if err := caller.Reserve(v.Len(), len(sep)+max(o.digits, 1)); err != nil {
 		return "", err
 	}
-	return string(floats.Format(nil, v, sep, o.digits)), nil
+	return formatInPieces(caller, v, sep, o.digits)
 }
 
 func newVector(list floats.Vector, o floats.Options) floats.Vector {

@@ -5,6 +5,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"sync"
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/files"
@@ -24,8 +26,13 @@ func Modules(opts ...Option) []bindings.Module {
 	for _, opt := range opts {
 		opt(&granted)
 	}
-	return []bindings.Module{utfModule(), textModule(), floatsModule(), dimsModule(), filesModule(&granted), jsonModule()}
+	return slices.Concat(grantFree(), []bindings.Module{filesModule(&granted)})
 }
+
+// grantFree is the modules that are the same for every host.
+var grantFree = sync.OnceValue(func() []bindings.Module {
+	return []bindings.Module{utfModule(), textModule(), floatsModule(), dimsModule(), jsonModule()}
+})
 
 // ReadFrom lets scripts read fsys. They are as confined as fsys is: use the FS of
 // an os.Root, since os.DirFS follows symbolic links out of its folder.

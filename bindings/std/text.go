@@ -27,8 +27,8 @@ func textModule() b.Module {
 	)
 	return b.NewModule("text", "String utilities. Space is bytes 9 to 13 and 32 only, and NUL is an ordinary character.",
 		b.Func1("trim", "Removes space from both ends.", b.Pure1(text.Trim), s, b.String).Example(`"  a b\n"`),
-		b.Func1("erase_spaces", "Removes all space.", b.Pure1(text.EraseSpaces), s, b.String).Example(`" a b\tc "`),
-		b.Func1("fields", "Cuts s at runs of space. No piece is empty.", b.Pure1(text.Fields), s, b.Strings).Example(`" a  b "`),
+		b.Func2("erase_spaces", "Removes all space.", eraseSpaces, b.Caller, s, b.String).Example(`" a b\tc "`),
+		b.Func2("fields", "Cuts s at runs of space. No piece is empty.", fields, b.Caller, s, b.Strings).Example(`" a  b "`),
 		b.Func1("count_spaces", "Measures the run of space that s begins with.", leading(text.CountSpaces), s, b.StringLength).Example(`"  a b"`),
 		b.Func1("count_nonspaces", "Measures the run of other characters that s begins with, in the language's own string units.",
 			leading(text.CountNonspaces), s, b.StringLength).Example(`"abc d"`),
@@ -44,8 +44,8 @@ func textModule() b.Module {
 		b.Func2("byte_length", "Counts the bytes that the strings take in an encoding, without a header.", text.ByteLength,
 			list, encoding, b.Int).Example(`["alpha", "beta"], "utf-16"`),
 		b.Func3("pack", "Packs strings into ND4J's string buffer, little-endian.", pack, b.Caller, list, encoding, b.Bytes).Example(`["hi"]`),
-		b.Func3("unpack", "Reads count strings from ND4J's string buffer.", text.Unpack,
-			b.Bytes.Arg("bytes"), b.IntBetween(0, math.MaxInt32).Arg("count"), encoding, b.Strings,
+		b.Func4("unpack", "Reads count strings from ND4J's string buffer.", unpack,
+			b.Caller, b.Bytes.Arg("bytes"), b.IntBetween(0, math.MaxInt32).Arg("count"), encoding, b.Strings,
 		).Example(`"\u0000\u0000\u0000\u0000\u0000\u0000\u0000\u0000\u0002\u0000\u0000\u0000\u0000\u0000\u0000\u0000hi", 1`),
 	)
 }
@@ -82,6 +82,14 @@ func pack(caller *b.Instance, list []string, encoding utf.Encoding) ([]byte, err
 		return nil, err
 	}
 	return text.Pack(list, encoding)
+}
+
+func unpack(caller *b.Instance, data []byte, count int, encoding utf.Encoding) ([]string, error) {
+	// A count that the data cannot hold is left for Unpack to explain.
+	if err := caller.Reserve(min(count, len(data)/8), pieceSize); err != nil {
+		return nil, err
+	}
+	return text.Unpack(data, count, encoding)
 }
 
 func count(haystack, needle []byte, o countOptions) (int, error) {

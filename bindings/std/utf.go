@@ -1,6 +1,8 @@
 package std
 
 import (
+	"encoding/binary"
+
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/utf"
 )
@@ -44,26 +46,28 @@ func utfModule() b.Module {
 		).Example(`"abc", "utf-16le"`),
 		b.Func1("length", "Counts code points.", utf.Length, b.String.Arg("s"), b.Int).Example(`"añ😀"`),
 
-		b.Func1("utf8_to_utf16", "Converts UTF-8 bytes to UTF-16 code units.", fresh(utf.UTF8ToUTF16), bytes, b.Units16).Example(`"a😀"`),
-		b.Func1("utf8_to_utf32", "Converts UTF-8 bytes to code points.", fresh(utf.UTF8ToUTF32), bytes, b.Units32).Example(`"a😀"`),
-		b.Func1("utf16_to_utf8", "Converts UTF-16 code units to UTF-8 bytes.", fresh(utf.UTF16ToUTF8), units16, b.Bytes).Example(`[104, 233]`),
-		b.Func1("utf16_to_utf32", "Converts UTF-16 code units to code points.", fresh(utf.UTF16ToUTF32), units16, b.Units32).Example(`[55357, 56832]`),
-		b.Func1("utf32_to_utf8", "Converts code points to UTF-8 bytes.", fresh(utf.UTF32ToUTF8), units32, b.Bytes).Example(`[104, 233]`),
-		b.Func1("utf32_to_utf16", "Converts code points to UTF-16 code units.", fresh(utf.UTF32ToUTF16), units32, b.Units16).Example(`[128512]`),
+		b.Func2("utf8_to_utf16", "Converts UTF-8 bytes to UTF-16 code units.", fresh(utf.UTF8ToUTF16), b.Caller, bytes, b.Units16).Example(`"a😀"`),
+		b.Func2("utf8_to_utf32", "Converts UTF-8 bytes to code points.", fresh(utf.UTF8ToUTF32), b.Caller, bytes, b.Units32).Example(`"a😀"`),
+		b.Func2("utf16_to_utf8", "Converts UTF-16 code units to UTF-8 bytes.", fresh(utf.UTF16ToUTF8), b.Caller, units16, b.Bytes).Example(`[104, 233]`),
+		b.Func2("utf16_to_utf32", "Converts UTF-16 code units to code points.", fresh(utf.UTF16ToUTF32), b.Caller, units16, b.Units32).Example(`[55357, 56832]`),
+		b.Func2("utf32_to_utf8", "Converts code points to UTF-8 bytes.", fresh(utf.UTF32ToUTF8), b.Caller, units32, b.Bytes).Example(`[104, 233]`),
+		b.Func2("utf32_to_utf16", "Converts code points to UTF-16 code units.", fresh(utf.UTF32ToUTF16), b.Caller, units32, b.Units16).Example(`[128512]`),
 	)
 }
 
 // fresh makes an appending conversion give new memory, which the script may keep.
-func fresh[From, To any](convert func([]To, []From) ([]To, error)) func([]From) ([]To, error) {
-	return func(src []From) ([]To, error) { return convert(nil, src) }
-}
-
-func recode(caller *b.Instance, src []byte, from, to utf.Encoding, o utf.Options) ([]byte, error) {
-	out, err := utf.Recode(nil, src, from, to, o)
-	if err != nil {
-		return nil, err
+func fresh[From, To any](convert func([]To, []From) ([]To, error)) func(*b.Instance, []From) ([]To, error) {
+	unitSize := binary.Size(*new(To))
+	return func(caller *b.Instance, src []From) ([]To, error) {
+		if err := caller.Reserve(len(src)/4, unitSize); err != nil { // a character takes four units at most
+			return nil, err
+		}
+		out, err := convert(nil, src)
+		if err != nil {
+			return nil, err
+		}
+		return out, caller.Reserve(len(out), unitSize)
 	}
-	return out, caller.Reserve(len(out), 1)
 }
 
 func decode(caller *b.Instance, src []byte, from utf.Encoding, o utf.Options) (string, error) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
 	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 )
 
@@ -79,6 +80,7 @@ func (lazyGlobals) Delete(string) bool     { return false }
 func (lazyGlobals) Keys() []string         { return nil }
 
 func (m *machine) defineGlobals() {
+	bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
 	must(m.vm.GlobalObject().SetPrototype(m.vm.NewDynamicObject(lazyGlobals{m})))
 	if !m.config.ModuleGlobals {
 		return

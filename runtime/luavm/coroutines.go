@@ -98,6 +98,10 @@ func (c *coroutines) resume(L *lua.LState) int {
 	}()
 	count := c.stockResume(L)
 	c.stopper.check(L)
+	// A stack that grows on demand never reports itself full, and panics with this instead.
+	if count == 2 && L.Get(-2) == lua.LFalse && L.Get(-1) == lua.LString("lua callstack overflow") {
+		L.Replace(-1, lua.LString("stack overflow"))
+	}
 	return count
 }
 
@@ -109,7 +113,7 @@ func (c *coroutines) wrap(L *lua.LState) int {
 		count := c.resume(L)
 		if L.Get(-count) == lua.LFalse {
 			raised := L.Get(-1)
-			if message, ok := raised.(lua.LString); ok {
+			if message, ok := raised.(lua.LString); ok && !isOverflow(raised) { // or each level would add its place
 				raised = lua.LString(c.where(L, 1)) + message
 			}
 			L.Error(raised, 0)

@@ -4,6 +4,7 @@ package plainjson
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"math"
@@ -19,9 +20,9 @@ import (
 	"github.com/sennit/sennit/core/utf"
 )
 
-// Decode reads one value, in the form that bindings.Data describes.
-func Decode(text []byte) (any, error) {
-	value, err := decode(text)
+// Decode reads one value, in the form that bindings.Data describes. reserve bounds it.
+func Decode(text []byte, reserve func(count, size int) error) (any, error) {
+	value, err := decode(text, reserve)
 	if placed, ok := errors.AsType[*fault.Error](err); ok && placed.HasOffset {
 		before := text[:placed.Offset]
 		placed.Line = bytes.Count(before, []byte("\n")) + 1
@@ -30,26 +31,49 @@ func Decode(text []byte) (any, error) {
 	return value, err
 }
 
-func decode(text []byte) (any, error) {
+func decode(text []byte, reserve func(count, size int) error) (any, error) {
 	if err := utf.Validate(text, utf.UTF8); err != nil {
 		return nil, err
 	}
 	if rest, ok := bytes.CutPrefix(text, []byte("\ufeff")); ok {
 		text = append([]byte("   "), rest...) // spaces in place of the mark keep offsets true
 	}
+	tokens := &reader{Decoder: json.NewDecoder(bytes.NewReader(text)), reserve: reserve}
+	tokens.UseNumber()
+	value, err := readValue(tokens)
+	if tokens.refusal != nil {
+		return nil, tokens.refusal
+	}
+	if err != nil || len(bytes.TrimLeft(text[tokens.InputOffset():], " \t\r\n")) > 0 {
+		return nil, cmp.Or(syntaxError(text), err)
+	}
+	return value, refuseLoneSurrogates(text)
+}
+
+// syntaxError reads the text again, as a Decoder's own errors have no true offset.
+func syntaxError(text []byte) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		offset := syntax.Offset
 		if strings.HasPrefix(syntax.Error(), "invalid character") {
 			offset--
 		}
-		return nil, fault.New(fault.Format, "this is not JSON: %v", syntax).At(offset)
+		return fault.New(fault.Format, "this is not JSON: %v", syntax).At(offset)
 	}
-	if err := refuseLoneSurrogates(text); err != nil {
-		return nil, err
-	}
-	tokens := json.NewDecoder(bytes.NewReader(text))
-	tokens.UseNumber()
-	return readValue(tokens)
+	return nil
+}
+
+const (
+	// valueSize is the least that a decoded value takes.
+	valueSize = 16
+	// deepestInput is encoding/json's own limit, so syntaxError reports what passes it.
+	deepestInput = 10000
+)
+
+type reader struct {
+	*json.Decoder
+	reserve       func(count, size int) error
+	refusal       error
+	values, depth int
 }
 
 // refuseLoneSurrogates takes valid JSON, in which each backslash begins an escape.
@@ -76,12 +100,20 @@ func refuseLoneSurrogates(text []byte) error {
 	return nil
 }
 
-func readValue(tokens *json.Decoder) (any, error) {
+func readValue(tokens *reader) (any, error) {
+	tokens.values++
+	if tokens.refusal = tokens.reserve(tokens.values, valueSize); tokens.refusal != nil {
+		return nil, tokens.refusal
+	}
 	token, err := tokens.Token()
 	switch token := token.(type) {
 	case json.Number:
 		return readNumber(string(token), tokens.InputOffset()-int64(len(token)))
 	case json.Delim:
+		if tokens.depth++; tokens.depth > deepestInput {
+			return nil, fault.New(fault.Limit, "the value is nested more than %d deep", deepestInput)
+		}
+		defer func() { tokens.depth-- }()
 		if token == '[' {
 			return readList(tokens)
 		}
@@ -108,7 +140,7 @@ func fitsDouble(integer *big.Int) bool {
 	return accuracy == big.Exact
 }
 
-func readList(tokens *json.Decoder) (any, error) {
+func readList(tokens *reader) (any, error) {
 	list := []any{}
 	for tokens.More() {
 		item, err := readValue(tokens)
@@ -121,7 +153,7 @@ func readList(tokens *json.Decoder) (any, error) {
 	return list, err
 }
 
-func readMap(tokens *json.Decoder) (any, error) {
+func readMap(tokens *reader) (any, error) {
 	var pairs bindings.Pairs
 	for tokens.More() {
 		key, err := tokens.Token()

@@ -1,0 +1,138 @@
+// Package bounds wraps the built-in functions that can allocate, loop or recurse
+// without end inside one native call, where an interrupt cannot reach them.
+package bounds
+
+import (
+	"math"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/core/fault"
+)
+
+const (
+	// unlimited is past any machine's memory, so no wrapper is worth its cost.
+	unlimited = 1 << 40
+	// slotSize is what one element of an array takes.
+	slotSize = 16
+	// deepest bounds native recursion, which has no script frames for the engine to count.
+	deepest = 10000
+	// stepsPerPoll is how many elements pass between looks at the deadline.
+	stepsPerPoll = 1024
+)
+
+type native = func(goja.FunctionCall) goja.Value
+
+// wrapper stands in for stock.
+type wrapper func(g *guard, stock native, call goja.FunctionCall) goja.Value
+
+type guard struct {
+	vm                 *goja.Runtime
+	binding            *jsbind.Binding
+	maxBytes, maxDepth int
+	depth, steps       int
+	// at is the stock Array.prototype.at, the quickest way to an element from Go.
+	at native
+	// joining holds the arrays whose join is under way.
+	joining []*goja.Object
+}
+
+// Install must come before any script runs.
+func Install(vm *goja.Runtime, binding *jsbind.Binding, maxBytes, maxDepth int) {
+	if maxBytes > unlimited {
+		return
+	}
+	g := &guard{vm: vm, binding: binding, maxBytes: maxBytes, maxDepth: max(maxDepth, deepest)}
+	g.boundStrings()
+	g.boundArrays()
+	g.boundBuffers()
+	g.wrap(g.global("JSON"), (*guard).stringify, "stringify")
+	g.wrap(g.global("JSON"), (*guard).parse, "parse")
+	g.wrap(g.prototype("Error"), (*guard).nested, "toString")
+}
+
+func (g *guard) global(name string) *goja.Object { return g.vm.GlobalObject().Get(name).(*goja.Object) }
+
+func (g *guard) prototype(name string) *goja.Object {
+	return g.global(name).Get("prototype").(*goja.Object)
+}
+
+func (g *guard) wrap(owner *goja.Object, with wrapper, names ...string) {
+	for _, name := range names {
+		original := owner.Get(name).(*goja.Object)
+		stock := original.Export().(native)
+		wrapped := g.binding.Native(name, func(call goja.FunctionCall) goja.Value { return with(g, stock, call) })
+		must(wrapped.DefineDataProperty("length", original.Get("length"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		must(owner.Set(name, wrapped))
+	}
+}
+
+// reserve takes a float, in which a script's sizes cannot overflow.
+func (g *guard) reserve(bytes float64) {
+	if !g.fits(bytes) {
+		g.binding.Throw(fault.New(fault.Limit, "this needs more than the %d bytes allowed for one value; work in smaller pieces", g.maxBytes))
+	}
+}
+
+func (g *guard) fits(bytes float64) bool { return bytes <= float64(g.maxBytes) }
+
+func (g *guard) poll() {
+	if g.steps++; g.steps%stepsPerPoll == 0 {
+		if err := g.binding.Instance().Err(); err != nil {
+			g.binding.Throw(err)
+		}
+	}
+}
+
+func (g *guard) checkDepth(depth int) {
+	if depth > g.maxDepth {
+		g.binding.Throw(fault.New(fault.Limit, "stack overflow: values or calls are nested more than %d deep", g.maxDepth))
+	}
+}
+
+// nested counts a call that can come back to itself with no script frame between.
+func (g *guard) nested(stock native, call goja.FunctionCall) goja.Value {
+	g.checkDepth(g.depth + 1)
+	g.depth++
+	defer func() { g.depth-- }()
+	return stock(call)
+}
+
+// replaced copies the arguments, which may be the storage of a script's array.
+func replaced(args []goja.Value, i int, value goja.Value) []goja.Value {
+	args = slices.Clone(args)
+	for len(args) <= i {
+		args = append(args, goja.Undefined())
+	}
+	args[i] = value
+	return args
+}
+
+// integer reads an argument, and leaves a number in the place of an object so that valueOf runs once.
+func integer(call *goja.FunctionCall, i int) float64 {
+	value := call.Argument(i)
+	if _, ok := value.(*goja.Object); ok {
+		value = value.ToNumber()
+		call.Arguments = replaced(call.Arguments, i, value)
+	}
+	return whole(value)
+}
+
+func whole(value goja.Value) float64 {
+	if number := value.ToFloat(); !math.IsNaN(number) {
+		return math.Trunc(number)
+	}
+	return 0
+}
+
+func isNullish(value goja.Value) bool {
+	return value == nil || goja.IsUndefined(value) || goja.IsNull(value)
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,70 @@
+package bounds
+
+import "github.com/dop251/goja"
+
+var buffers = []struct {
+	name string
+	size float64
+}{
+	{"ArrayBuffer", 1}, {"Int8Array", 1}, {"Uint8Array", 1}, {"Uint8ClampedArray", 1}, {"Int16Array", 2}, {"Uint16Array", 2},
+	{"Int32Array", 4}, {"Uint32Array", 4}, {"Float32Array", 4}, {"Float64Array", 8}, {"BigInt64Array", 8}, {"BigUint64Array", 8},
+}
+
+// boundBuffers puts a proxy before each constructor, which keeps its statics, its
+// prototype and new.target as they are.
+func (g *guard) boundBuffers() {
+	typedArray := g.global("Uint8Array").Prototype()
+	g.wrap(typedArray, func(g *guard, stock native, call goja.FunctionCall) goja.Value {
+		g.checkScan(lengthOf(call.Argument(0)))
+		return stock(call)
+	}, "from")
+	g.wrap(typedArray.Get("prototype").(*goja.Object), (*guard).joinNumbers, "join")
+	hasInstance := g.binding.Native("[Symbol.hasInstance]", g.hasInstance)
+	for _, owner := range []*goja.Object{typedArray, g.global("ArrayBuffer")} {
+		must(owner.DefineDataPropertySymbol(goja.SymHasInstance, hasInstance, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	}
+	for _, buffer := range buffers {
+		stock := g.global(buffer.name)
+		construct, _ := goja.AssertConstructor(stock)
+		var proxy goja.Value
+		proxy = g.vm.ToValue(g.vm.NewProxy(stock, &goja.ProxyTrapConfig{
+			Construct: func(_ *goja.Object, args []goja.Value, newTarget *goja.Object) *goja.Object {
+				call := goja.FunctionCall{Arguments: args}
+				if source, ok := call.Argument(0).(*goja.Object); ok && buffer.name != "ArrayBuffer" {
+					g.reserve(lengthOf(source) * buffer.size) // a buffer has no length, and a view of one costs nothing
+				} else {
+					g.reserve(integer(&call, 0) * buffer.size)
+				}
+				if newTarget == proxy {
+					newTarget = stock
+				}
+				made, err := construct(newTarget, call.Arguments...)
+				must(err)
+				return made
+			},
+		}))
+		must(stock.Get("prototype").(*goja.Object).Set("constructor", proxy))
+		must(g.vm.GlobalObject().Set(buffer.name, proxy))
+	}
+}
+
+func (g *guard) joinNumbers(stock native, call goja.FunctionCall) goja.Value {
+	each := 2.0
+	if separator, ok := call.Argument(0).(goja.String); ok {
+		each = float64(1 + separator.Length())
+	}
+	g.reserve((lengthOf(call.This) - 1) * each)
+	return stock(call)
+}
+
+// hasInstance is the ordinary instanceof, which goja refuses to apply to a proxy.
+func (g *guard) hasInstance(call goja.FunctionCall) goja.Value {
+	vm := g.vm
+	object, _ := call.Argument(0).(*goja.Object)
+	for prototype := call.This.ToObject(vm).Get("prototype"); object != nil; {
+		if object = object.Prototype(); object != nil && object == prototype {
+			return vm.ToValue(true)
+		}
+	}
+	return vm.ToValue(false)
+}
