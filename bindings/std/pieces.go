@@ -69,6 +69,28 @@ func recode(caller *b.Instance, src []byte, from, to utf.Encoding, o utf.Options
 	return out, nil
 }
 
+func convertUnits[From, To any](caller *b.Instance, src []From, convert func([]To, []From) ([]To, error)) (out []To, err error) {
+	if len(src) <= stride {
+		return convert(nil, src)
+	}
+	out = make([]To, 0, len(src))
+	for rest := src; len(rest) > 0; {
+		end := min(stride, len(rest))
+		longer, err := convert(out, rest[:end])
+		for ; err != nil && end < min(stride+3, len(rest)); longer, err = convert(out, rest[:end]) {
+			end++ // the cut may have been inside a character
+		}
+		if err != nil {
+			return convert(out[:0], src) // which places the error from the start
+		}
+		if err := caller.Err(); err != nil {
+			return nil, err
+		}
+		out, rest = longer, rest[end:]
+	}
+	return out, nil
+}
+
 func fields(caller *b.Instance, s string) (all []string, err error) {
 	if len(s) <= stride {
 		all = text.Fields(s)

@@ -19,6 +19,8 @@ import (
 	"github.com/sennit/sennit/core/utf"
 )
 
+var gbk, _ = utf.Lookup("gbk")
+
 func newCaller(t *testing.T) *b.Instance {
 	L := lua.NewState()
 	t.Cleanup(L.Close)
@@ -57,6 +59,13 @@ func TestPiecesAgreeWithTheWhole(t *testing.T) {
 			out, err := recode(caller, src, utf.Auto, utf.UTF16, utf.Options{})
 			whole, wantErr := utf.Recode(nil, src, utf.Auto, utf.UTF16, utf.Options{})
 			same("recode", slices.Equal(out, whole), err, wantErr)
+			units, err := convertUnits(caller, src, utf.UTF8ToUTF16)
+			wholeUnits, wantErr := utf.UTF8ToUTF16(nil, src)
+			same("units", slices.Equal(units, wholeUnits), err, wantErr)
+			list, err = split(caller, s, sep)
+			same("split", slices.Equal(list, strings.Split(s, sep)), err, nil)
+			sound, err := valid(caller, []byte(s), gbk)
+			same("valid", sound == (utf.Validate([]byte(s), gbk) == nil), err, nil)
 		}
 	}
 }
@@ -87,6 +96,9 @@ func TestLongCallsWatchTheContext(t *testing.T) {
 			"format":       second(formatInPieces(caller, floats.Vector{F64: make([]float64, stride)}, " ", 0)),
 			"fields":       second(fields(caller, s)),
 			"erase_spaces": second(eraseSpaces(caller, s)),
+			"units":        second(convertUnits(caller, []byte(s), utf.UTF8ToUTF16)),
+			"split":        second(split(caller, s, " ")),
+			"valid":        second(valid(caller, []byte(s), gbk)),
 			"recode":       second(recode(caller, []byte(s), utf.UTF8, utf.UTF16, utf.Options{})),
 			"decode":       second(decodeJSON(caller, []byte("["+strings.Repeat("1,", stride)+"1]"))),
 			"encode":       second(encodeJSON(caller, make([]any, stride), jsonOptions{})),

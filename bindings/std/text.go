@@ -12,6 +12,9 @@ import (
 // pieceSize is about what one piece of a split string costs.
 const pieceSize = 16
 
+// longDelimiter is the length past which only text.Split searches in linear time.
+const longDelimiter = 64
+
 type countOptions struct{ overlap *bool }
 
 type printable = b.Either[float64, b.Either[bool, string]]
@@ -60,7 +63,18 @@ func split(caller *b.Instance, s, delim string) ([]string, error) {
 			return nil, err
 		}
 	}
-	return text.Split(s, delim)
+	if len(s) <= stride || delim == "" || len(delim) > longDelimiter {
+		return text.Split(s, delim)
+	}
+	var pieces []string
+	step := watchful(caller)
+	for piece := range strings.SplitSeq(s, delim) {
+		pieces = append(pieces, piece)
+		if err := step(len(pieces), pieceSize); err != nil {
+			return nil, err
+		}
+	}
+	return pieces, nil
 }
 
 func totalLength(list []string) (total int) {

@@ -41,8 +41,8 @@ func utfModule() b.Module {
 		b.Func5("convert", "Decodes and encodes in one pass.", recode,
 			b.Caller, bytes, encodingType.Arg("from"), encodingType.Arg("to"), b.Options("ConvertOptions", errors, bom, keepBOM).Arg("options"), b.Bytes,
 		).Example(`"café", "utf-8", "latin1"`),
-		b.Func2("valid", "Tells whether bytes are well formed. With no encoding a byte order mark decides, else UTF-8.", b.Pure2(valid),
-			bytes, encoding.Or(utf.Auto), b.Bool,
+		b.Func3("valid", "Tells whether bytes are well formed. With no encoding a byte order mark decides, else UTF-8.", valid,
+			b.Caller, bytes, encoding.Or(utf.Auto), b.Bool,
 		).Example(`"abc", "utf-16le"`),
 		b.Func1("length", "Counts code points.", utf.Length, b.String.Arg("s"), b.Int).Example(`"añ😀"`),
 
@@ -62,7 +62,7 @@ func fresh[From, To any](convert func([]To, []From) ([]To, error)) func(*b.Insta
 		if err := caller.Reserve(len(src)/4, unitSize); err != nil { // a character takes four units at most
 			return nil, err
 		}
-		out, err := convert(nil, src)
+		out, err := convertUnits(caller, src, convert)
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +83,18 @@ func encode(caller *b.Instance, s b.UncheckedText, to utf.Encoding, o utf.Option
 	return recode(caller, []byte(s.Text), utf.UTF8, to, o)
 }
 
-func valid(src []byte, declared utf.Encoding) bool {
+func valid(caller *b.Instance, src []byte, declared utf.Encoding) (bool, error) {
 	encoding, _ := utf.DetectBOM(src, declared)
-	return utf.Validate(src, encoding) == nil
+	if len(src) <= stride || encoding == utf.UTF8 || encoding.UnitSize() > 1 { // the UTF encodings are quick at any length
+		return utf.Validate(src, encoding) == nil, nil
+	}
+	converter := utf.NewConverter(encoding, utf.UTF8, utf.Options{})
+	var scratch []byte
+	for ; len(src) > 0 && caller.Err() == nil; src = src[min(stride, len(src)):] {
+		var flaw error
+		if scratch, flaw = converter.Convert(scratch[:0], src[:min(stride, len(src))], len(src) <= stride); flaw != nil {
+			return false, nil
+		}
+	}
+	return true, caller.Err()
 }

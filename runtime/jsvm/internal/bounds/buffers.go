@@ -62,6 +62,7 @@ func (g *guard) hasInstance(call goja.FunctionCall) goja.Value {
 	vm := g.vm
 	object, _ := call.Argument(0).(*goja.Object)
 	for prototype := call.This.ToObject(vm).Get("prototype"); object != nil; {
+		g.poll()
 		if object = object.Prototype(); object != nil && object == prototype {
 			return vm.ToValue(true)
 		}
