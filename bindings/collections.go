@@ -11,11 +11,11 @@ import (
 
 // List is a Lua sequence or a JavaScript array.
 func List[T any](item Type[T]) Type[[]T] {
-	return Type[[]T]{
+	return newType(
 		&bridge.Shape{Form: bridge.FormList, Item: item.shape},
 		func(f frame, v value) ([]T, error) { return bridge.ReadList(f, v, "a list", item.read) },
 		func(f frame, items []T) (value, error) { return bridge.WriteList(f, items, item.write) },
-	}
+	)
 }
 
 // Map is a table or object whose keys are data, and so are never respelled.
@@ -44,13 +44,13 @@ func Map[T any](item Type[T]) Type[map[string]T] {
 		}
 		return f.NewMap(keys, values)
 	}
-	return Type[map[string]T]{&bridge.Shape{Form: bridge.FormMap, Item: item.shape}, read, write}
+	return newType(&bridge.Shape{Form: bridge.FormMap, Item: item.shape}, read, write)
 }
 
 // Optional is a T or no answer: nil in Go and Lua, null in JavaScript.
 // As an argument or a record's field it may be left out.
 func Optional[T any](item Type[T]) Type[*T] {
-	return Type[*T]{
+	return newType(
 		&bridge.Shape{Form: bridge.FormOptional, Item: item.shape},
 		func(f frame, v value) (*T, error) {
 			if f.Kind(v).Absent() {
@@ -65,7 +65,7 @@ func Optional[T any](item Type[T]) Type[*T] {
 			}
 			return item.write(f, *present)
 		},
-	}
+	)
 }
 
 // NullAs reads null and json.null as the given value. Unlike [Optional] it does not
@@ -77,7 +77,7 @@ func NullAs[T any](item Type[T], null T) Type[T] {
 		}
 		return item.read(f, v)
 	}
-	return Type[T]{&bridge.Shape{Form: bridge.FormNullable, Item: item.shape}, read, item.write}
+	return newType(&bridge.Shape{Form: bridge.FormNullable, Item: item.shape}, read, item.write)
 }
 
 // Either holds a value of one of two types.
@@ -108,7 +108,7 @@ func OneOf[A, B any](first Type[A], second Type[B]) Type[Either[A, B]] {
 		}
 		return first.write(f, either.First)
 	}
-	return Type[Either[A, B]]{&bridge.Shape{Form: bridge.FormOneOf, Choices: []*bridge.Shape{first.shape, second.shape}}, read, write}
+	return newType(&bridge.Shape{Form: bridge.FormOneOf, Choices: []*bridge.Shape{first.shape, second.shape}}, read, write)
 }
 
 // SecondWhen tells editors that a [OneOf] result is of the first type, unless the
@@ -122,7 +122,7 @@ func (t Type[T]) SecondWhen(option, word string) Type[T] {
 
 // Data is whatever JSON can hold: nil, bool, float64, string, []any or [Pairs].
 // A script's wide integer arrives as a *big.Int, and its vector as a slice of floats.
-var Data = Type[any]{&bridge.Shape{Form: bridge.FormData}, hostvalue.ReadData, writeData}
+var Data = newType(&bridge.Shape{Form: bridge.FormData}, hostvalue.ReadData, writeData)
 
 func writeData(f frame, data any) (value, error) {
 	if data == nil {
@@ -137,14 +137,14 @@ type Pairs = hostvalue.Pairs
 // Of converts by reflection, as script.Config.Globals does. It is slower than the
 // other types, and editor stubs show it as any value.
 func Of[T any]() Type[T] {
-	return Type[T]{
+	return newType(
 		Data.shape,
 		func(f frame, v value) (target T, err error) {
 			err = hostvalue.Read(f, v, &target)
 			return target, err
 		},
 		func(f frame, x T) (value, error) { return hostvalue.Write(f, x) },
-	}
+	)
 }
 
 // Callback is a script's function of one argument. Go may keep it and call it
@@ -169,5 +169,5 @@ func Callback[A, R any](argument Type[A], result Type[R]) Type[func(A) (R, error
 			return answer, err
 		}, err
 	}
-	return Type[func(A) (R, error)]{shape, read, argumentOnly[func(A) (R, error)]}
+	return newType(shape, read, argumentOnly[func(A) (R, error)])
 }

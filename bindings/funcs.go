@@ -40,7 +40,10 @@ func Func1[A, R any](name, doc string, fn func(A) (R, error), a Param[A], result
 	return declare(name, doc, result.shape, []parameter{&a}, func(f frame) (_ value, err error) {
 		a := a.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a) })
-	})
+	}).quickly(func(slots *bridge.Slots) (err error) {
+		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0))
+		return err
+	}, a.slot.usable, result.slot.usable)
 }
 
 // Func2 is [Func0] with two parameters.
@@ -48,7 +51,10 @@ func Func2[A, B, R any](name, doc string, fn func(A, B) (R, error), a Param[A], 
 	return declare(name, doc, result.shape, []parameter{&a, &b}, func(f frame) (_ value, err error) {
 		a, b := a.get(f, &err), b.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b) })
-	})
+	}).quickly(func(slots *bridge.Slots) (err error) {
+		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0), *b.slot.in(slots, 1))
+		return err
+	}, a.slot.usable, b.slot.usable, result.slot.usable)
 }
 
 // Func3 is [Func0] with three parameters.
@@ -56,7 +62,10 @@ func Func3[A, B, C, R any](name, doc string, fn func(A, B, C) (R, error), a Para
 	return declare(name, doc, result.shape, []parameter{&a, &b, &c}, func(f frame) (_ value, err error) {
 		a, b, c := a.get(f, &err), b.get(f, &err), c.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c) })
-	})
+	}).quickly(func(slots *bridge.Slots) (err error) {
+		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0), *b.slot.in(slots, 1), *c.slot.in(slots, 2))
+		return err
+	}, a.slot.usable, b.slot.usable, c.slot.usable, result.slot.usable)
 }
 
 // Func4 is [Func0] with four parameters.

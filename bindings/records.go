@@ -54,7 +54,7 @@ func newStruct[S any](form bridge.Form, name string, fields []Field[S]) Type[S] 
 		t.snake = append(t.snake, field.declared.Name.Snake)
 		t.camel = append(t.camel, field.declared.Name.Camel)
 	}
-	return Type[S]{shape, t.read, t.write}
+	return newType(shape, t.read, t.write)
 }
 
 func (t *structType[S]) names(f frame) []string {

@@ -21,14 +21,19 @@ type Type[T any] struct {
 	shape *bridge.Shape
 	read  func(frame, value) (T, error)
 	write func(frame, T) (value, error)
+	slot  slot[T]
+}
+
+func newType[T any](shape *bridge.Shape, read func(frame, value) (T, error), write func(frame, T) (value, error)) Type[T] {
+	return Type[T]{shape: shape, read: read, write: write}
 }
 
 func basic[T any](form bridge.Form, read func(frame, value) (T, error), write func(frame, T) value) Type[T] {
-	return Type[T]{&bridge.Shape{Form: form}, read, func(f frame, x T) (value, error) { return write(f, x), nil }}
+	return newType(&bridge.Shape{Form: form}, read, func(f frame, x T) (value, error) { return write(f, x), nil })
 }
 
 // None is the Go result of a function that gives a script nothing.
-type None struct{}
+type None = struct{}
 
 // UncheckedText is a string that may have no UTF-8 form, as a JavaScript string
 // with a lone surrogate has none. Then Text has U+FFFD there and Flaw is the error.
@@ -39,18 +44,18 @@ type UncheckedText struct {
 
 var (
 	// Nothing is the result of a function that has none.
-	Nothing = basic(bridge.FormNothing,
+	Nothing = inSlot(basic(bridge.FormNothing,
 		func(frame, value) (None, error) { return None{}, nil },
-		func(f frame, _ None) value { return f.Nothing() })
+		func(f frame, _ None) value { return f.Nothing() }), &sampleSlot.Nothing)
 
 	// Bool is true or false.
-	Bool = basic(bridge.FormBool, bridge.ReadBool, frame.NewBool)
+	Bool = inSlot(basic(bridge.FormBool, bridge.ReadBool, frame.NewBool), &sampleSlot.Bool)
 
 	// Float is any number.
-	Float = basic(bridge.FormFloat, bridge.ReadFloat, frame.NewNumber)
+	Float = inSlot(basic(bridge.FormFloat, bridge.ReadFloat, frame.NewNumber), &sampleSlot.Float)
 
 	// Int is a whole number.
-	Int = IntBetween(math.MinInt, math.MaxInt)
+	Int = inSlot(IntBetween(math.MinInt, math.MaxInt), &sampleSlot.Integer)
 
 	// Int64 is a whole number. Past 2^53 it is a decimal string in Lua and a BigInt in JavaScript.
 	Int64 = basic(bridge.FormInt64,
@@ -68,14 +73,14 @@ var (
 	StringLength = basic(bridge.FormInteger, resultOnly[string], writeLength)
 
 	// String is text. A Lua string arrives byte for byte, valid UTF-8 or not.
-	String = Type[string]{&bridge.Shape{Form: bridge.FormText}, bridge.ReadText, frame.NewText}
+	String = inSlot(newType(&bridge.Shape{Form: bridge.FormText}, bridge.ReadText, frame.NewText), &sampleSlot.Text)
 
 	// Strings is a list of text.
 	Strings = List(String)
 
 	// UncheckedString is for a function that deals with bad text itself.
-	UncheckedString = Type[UncheckedText]{String.shape, readUnchecked,
-		func(f frame, text UncheckedText) (value, error) { return f.NewText(text.Text) }}
+	UncheckedString = newType(String.shape, readUnchecked,
+		func(f frame, text UncheckedText) (value, error) { return f.NewText(text.Text) })
 
 	// Bytes is a string in Lua and a Uint8Array in JavaScript. Nothing is copied:
 	// do not change or keep an argument, and return memory that the script may have.
@@ -115,13 +120,13 @@ func Word(words ...string) Type[string] {
 		}
 		return word, err
 	}
-	return Type[string]{&bridge.Shape{Form: bridge.FormWord, Words: words}, read, frame.NewText}
+	return newType(&bridge.Shape{Form: bridge.FormWord, Words: words}, read, frame.NewText)
 }
 
 // Derive makes a type that scripts see as base and Go sees as T. An error from
 // parse names the argument. Either function may be nil if T only goes one way.
 func Derive[T, B any](base Type[B], parse func(B) (T, error), format func(T) B) Type[T] {
-	derived := Type[T]{base.shape, resultOnly[T], argumentOnly[T]}
+	derived := newType(base.shape, resultOnly[T], argumentOnly[T])
 	if parse != nil {
 		derived.read = func(f frame, v value) (parsed T, err error) {
 			raw, err := base.read(f, v)
@@ -175,7 +180,7 @@ func units[U uint16 | uint32](form bridge.Form, shared func(frame, value) ([]U, 
 		unit, err := bridge.ReadInt(f, v, 0, int64(^U(0)))
 		return U(unit), err
 	}
-	return Type[[]U]{
+	return newType(
 		&bridge.Shape{Form: form},
 		func(f frame, v value) ([]U, error) {
 			if all, ok := shared(f, v); ok {
@@ -189,5 +194,5 @@ func units[U uint16 | uint32](form bridge.Form, shared func(frame, value) ([]U, 
 			}
 			return write(f, all), nil
 		},
-	}
+	)
 }

@@ -56,7 +56,10 @@ var gojaPackage = reflect.TypeFor[goja.Runtime]().PkgPath()
 // into an Error. goja throws by panicking too, with values of its own types.
 func (b *Binding) leave(outer arguments) {
 	b.frame.call = outer
-	recovered := recover()
+	b.throwRecovered(recover())
+}
+
+func (b *Binding) throwRecovered(recovered any) {
 	if recovered == nil {
 		return
 	}

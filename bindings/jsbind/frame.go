@@ -177,14 +177,14 @@ func (f *frame) Text(v bridge.Value) (text string, ok bool, flaw error) {
 		return "", false, nil
 	}
 	text = s.String()
-	// goja gives U+FFFD for a lone surrogate, so only then is there anything to look for.
-	if strings.IndexByte(text, "\uFFFD"[0]) >= 0 && strings.Contains(text, "\uFFFD") {
-		flaw = loneSurrogate(s, text)
-	}
-	return text, true, flaw
+	return text, true, loneSurrogate(s, text)
 }
 
 func loneSurrogate(s goja.String, text string) error {
+	// goja gives U+FFFD for a lone surrogate, so only then is there anything to look for.
+	if !strings.Contains(text, "\uFFFD") {
+		return nil
+	}
 	index := 0
 	for offset, r := range text {
 		if r == utf8.RuneError && s.CharAt(index) != utf8.RuneError {

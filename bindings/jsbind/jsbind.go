@@ -154,34 +154,6 @@ func (b *Binding) Native(name string, body func(goja.FunctionCall) goja.Value) *
 	return function
 }
 
-func (b *Binding) function(function *bridge.Function) *goja.Object {
-	return b.Native(function.Name.Camel, func(call goja.FunctionCall) goja.Value {
-		f := &b.frame
-		defer b.leave(f.call)
-		f.call = arguments{values: call.Arguments}
-		if function.Method {
-			f.call.receiver = call.This
-		}
-		if len(call.Arguments) == 3 && isArrayCallback(function, call.Arguments) {
-			f.call.values = call.Arguments[:1]
-		}
-		result, err := function.Call(f)
-		if err != nil {
-			b.Throw(err)
-		}
-		return result.(goja.Value)
-	})
-}
-
-// isArrayCallback knows the item, index and array that list.map(text.trim) passes.
-func isArrayCallback(function *bridge.Function, args []goja.Value) bool {
-	if function.Variadic || len(function.Params) > 2 || !goja.IsNumber(args[1]) {
-		return false
-	}
-	array, ok := args[2].(*goja.Object)
-	return ok && args[0].SameAs(orUndefined(array.GetIdx(args[1].ToInteger())))
-}
-
 // define adds an own property. Unlike Set, it treats "__proto__" as any other name.
 func define(object *goja.Object, name string, value goja.Value) {
 	must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))

@@ -46,8 +46,10 @@ func (b *Binding) Raise(L *lua.LState, err error) {
 }
 
 // raisePanic is deferred. The engine's own errors are panics too, and pass through.
-func (b *Binding) raisePanic(L *lua.LState) {
-	switch recovered := recover().(type) {
+func (b *Binding) raisePanic(L *lua.LState) { b.raiseRecovered(L, recover()) }
+
+func (b *Binding) raiseRecovered(L *lua.LState, recovered any) {
+	switch recovered := recovered.(type) {
 	case nil:
 	case *lua.ApiError:
 		panic(recovered)

@@ -143,21 +143,6 @@ func (b *Binding) frame(L *lua.LState) *frame {
 	return b.last
 }
 
-func (b *Binding) function(L *lua.LState, function *bridge.Function) *lua.LFunction {
-	return L.NewFunction(func(L *lua.LState) int {
-		defer b.raisePanic(L)
-		result, err := function.Call(b.frame(L))
-		if err != nil {
-			b.Raise(L, err)
-		}
-		if result == nil {
-			return 0
-		}
-		L.Push(result.(lua.LValue))
-		return 1
-	})
-}
-
 // luaValue reads the nil that stands for no result as Lua's nil.
 func luaValue(v bridge.Value) lua.LValue {
 	if v == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
@@ -38,8 +39,7 @@ type machine struct {
 	scope   *goja.Object
 
 	loop
-	stop    func()
-	stopped chan struct{}
+	alarm *alarm.Alarm
 	// aborted is why the machine has interrupted the script itself.
 	aborted  error
 	exitCode int
@@ -59,13 +59,10 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		return nil, err
 	}
 	m := &machine{
-		engine: e, config: c, vm: vm, binding: binding, stopped: make(chan struct{}, 1),
+		engine: e, config: c, vm: vm, binding: binding,
 		exports: map[string]export{}, codes: map[string]*code{},
 	}
-	m.stop = func() {
-		vm.Interrupt(nil)
-		m.stopped <- struct{}{}
-	}
+	m.alarm = alarm.New(func() { vm.Interrupt(nil) })
 	binding.Await = m.awaitCallback
 	vm.SetPromiseRejectionTracker(m.trackRejection)
 	m.defineGlobals()
@@ -88,7 +85,7 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 
 // Guard keeps the deadline armed while an error is worded, as that can run script code too.
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) error {
-	disarm := context.AfterFunc(ctx, m.stop)
+	m.alarm.Arm(ctx)
 	err := m.try(func() error { return work(ctx) })
 	if err == nil || m.aborted != nil {
 		err = m.trouble()
@@ -102,9 +99,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		m.dropWork()
 		m.exitCode = 0
 	}
-	if !disarm() {
-		<-m.stopped // or the interrupt could land on the next call
-	}
+	m.alarm.Disarm()
 	m.vm.ClearInterrupt()
 	m.running = ""
 	return err

@@ -28,15 +28,13 @@ func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
 	return nil
 }
 
-// callTraced sets the hook that sees the stack before an error unwinds it. A
+// tracingEntry sets the hook that sees the stack before an error unwinds it. A
 // handler given to PCall would see it too, but would leave upvalues open.
-func (m *machine) callTraced(L *lua.LState) int {
-	L.Panic = func(L *lua.LState) {
+func (m *machine) tracingEntry() *lua.LFunction {
+	return m.entryWith(func(L *lua.LState) {
 		m.trace = m.scriptCalls(L, 0)
 		abort(L.Get(-1))
-	}
-	L.Call(L.GetTop()-1, lua.MultRet)
-	return L.GetTop()
+	})
 }
 
 var placePrefix = regexp.MustCompile(`^([^\n]*?):(\d+): `)

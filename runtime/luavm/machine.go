@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -27,8 +28,7 @@ type machine struct {
 	texts map[string]string
 
 	stopper stopper
-	stop    func()
-	stopped chan struct{}
+	alarm   *alarm.Alarm
 	// exit is set once the script has asked to exit.
 	exit *script.Error
 
@@ -62,17 +62,14 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		return nil, err
 	}
 	m := &machine{
-		engine: e, config: c, state: L, binding: binding, stopped: make(chan struct{}, 1),
+		engine: e, config: c, state: L, binding: binding,
 		exports: map[string]*lua.LFunction{}, texts: map[string]string{},
 	}
-	m.stop = func() {
-		m.stopper.stopped.Store(true)
-		m.stopped <- struct{}{}
-	}
+	m.alarm = alarm.New(func() { m.stopper.stopped.Store(true) })
 	m.stopper.binding, binding.Protect = binding, m.callOnce
 	m.guardOptions, m.coroutineOptions = L.Options, L.Options
 	m.coroutineOptions.MinimizeStackMemory, m.coroutineOptions.RegistrySize = true, firstStackSlots/4
-	m.trampoline = L.NewFunction(m.callTraced)
+	m.trampoline = m.tracingEntry()
 	L.SetContext(&m.stopper)
 	m.openLibraries()
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
@@ -98,13 +95,12 @@ func (m *machine) Close() error {
 }
 
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (err error) {
-	disarm := context.AfterFunc(ctx, m.stop)
+	m.alarm.Arm(ctx)
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			err = &script.Error{Code: fault.Panic, Message: fmt.Sprint("the Lua engine panicked: ", recovered)}
 		}
-		if !disarm() {
-			<-m.stopped // or the stop could land on the next call
+		if m.alarm.Disarm() {
 			err = placed(script.Stopped(ctx), err)
 		}
 		if m.exit != nil {

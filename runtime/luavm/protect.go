@@ -23,13 +23,17 @@ type guard struct {
 
 func (m *machine) newGuard() *guard {
 	g := &guard{thread: m.newThread(m.guardOptions)}
-	unwind := g.unwind
-	g.entry = m.state.NewFunction(func(L *lua.LState) int {
+	g.entry = m.entryWith(g.unwind)
+	return g
+}
+
+// entryWith gives a function that calls its first argument, with unwind as the hook for errors.
+func (m *machine) entryWith(unwind func(*lua.LState)) *lua.LFunction {
+	return m.state.NewFunction(func(L *lua.LState) int {
 		L.Panic = unwind
 		L.Call(L.GetTop()-1, lua.MultRet)
 		return L.GetTop()
 	})
-	return g
 }
 
 func (m *machine) newThread(options lua.Options) *lua.LState {

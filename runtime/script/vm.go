@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 )
 
 // VM is one instance of an engine, with its globals. Any goroutine may use it;
@@ -146,9 +147,9 @@ func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 	case ctx.Err() != nil:
 		return Stopped(ctx)
 	case vm.timeout > 0:
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, vm.timeout)
-		defer cancel()
+		deadline := alarm.After(ctx, vm.timeout)
+		defer deadline.Finish()
+		ctx = deadline
 	}
 	err := vm.machine.Instance().Do(ctx, work)
 	if err == nil {

@@ -3,7 +3,8 @@ package bridge
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -23,8 +24,6 @@ func (m *Module) Ref() ModuleRef { return ModuleRef{m} }
 
 // Module unwraps r.
 func (r ModuleRef) Module() *Module { return r.module }
-
-var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // Unwrap checks that the modules can stand side by side, and opens them.
 func Unwrap[M ~struct{ module *Module }](refs []M) ([]*Module, error) {
@@ -47,9 +46,13 @@ func Unwrap[M ~struct{ module *Module }](refs []M) ([]*Module, error) {
 // MustBeIdentifier panics unless name can be written in a script. Declarations
 // are fixed in a program's source, so a bad one is a bug and not bad input.
 func MustBeIdentifier(name string) {
-	if !identifier.MatchString(name) {
+	if name == "" || name[0]-'0' <= 9 || strings.ContainsFunc(name, isForeign) {
 		panic(fmt.Sprintf("bindings: the name %q is not made of letters, digits and underscores", name))
 	}
+}
+
+func isForeign(r rune) bool {
+	return r != '_' && (r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r))
 }
 
 // Constant is a value that a module holds.
@@ -73,6 +76,7 @@ type Function struct {
 	Method   bool // Params[0] is the receiver
 	Variadic bool
 	Invoke   func(Frame) (Value, error)
+	Quick    *Quick // nil unless the types allow it
 }
 
 // Call runs the function on the frame's arguments.

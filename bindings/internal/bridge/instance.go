@@ -21,6 +21,7 @@ type Instance struct {
 	MaxBytes int
 	// Context belongs to the running call.
 	Context context.Context
+	Slots   Slots
 	Resources
 	Turns
 	Public State

@@ -1,0 +1,104 @@
+// Package alarm stops a call when its context ends, as cheaply as a short call needs.
+package alarm
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Deadline is context.WithTimeout for one call, at half the cost. Most calls never
+// ask for Done, so the real context behind it is made only if one does.
+type Deadline struct {
+	context.Context
+	at time.Time
+
+	mutex    sync.Mutex
+	real     context.Context
+	cancel   context.CancelFunc
+	finished bool
+}
+
+// After returns a context that ends after timeout, or at Finish.
+func After(parent context.Context, timeout time.Duration) *Deadline {
+	return &Deadline{Context: parent, at: time.Now().Add(timeout)}
+}
+
+func (d *Deadline) Deadline() (time.Time, bool) {
+	if earlier, ok := d.Context.Deadline(); ok && earlier.Before(d.at) {
+		return earlier, true
+	}
+	return d.at, true
+}
+
+func (d *Deadline) Done() <-chan struct{} { return d.materialize().Done() }
+func (d *Deadline) Err() error            { return d.materialize().Err() }
+func (d *Deadline) Value(key any) any     { return d.materialize().Value(key) }
+
+func (d *Deadline) materialize() context.Context {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.real == nil {
+		if d.real, d.cancel = context.WithDeadline(d.Context, d.at); d.finished {
+			d.cancel()
+		}
+	}
+	return d.real
+}
+
+// Finish cancels the context.
+func (d *Deadline) Finish() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.finished = true; d.cancel != nil {
+		d.cancel()
+	}
+}
+
+// Alarm is how a machine learns that the context of its call has ended.
+type Alarm struct {
+	stop  func()
+	rung  chan struct{}
+	timer *time.Timer
+	// ctx is the armed call's. Either disarm is set, or the timer is running.
+	ctx    context.Context
+	disarm func() bool
+}
+
+// New returns an alarm that calls stop, on a goroutine of its own.
+func New(stop func()) *Alarm {
+	a := &Alarm{rung: make(chan struct{}, 1)}
+	a.stop = func() {
+		<-a.ctx.Done() // the timer may be a moment ahead of it
+		stop()
+		a.rung <- struct{}{}
+	}
+	return a
+}
+
+// Arm watches ctx until Disarm.
+func (a *Alarm) Arm(ctx context.Context) {
+	a.ctx = ctx
+	switch d, ok := ctx.(*Deadline); {
+	case !ok || d.Context.Done() != nil:
+		a.disarm = context.AfterFunc(ctx, a.stop)
+	case a.timer == nil:
+		a.timer = time.AfterFunc(time.Until(d.at), a.stop)
+	default:
+		a.timer.Reset(time.Until(d.at))
+	}
+}
+
+// Disarm reports whether stop was called. If so it has returned, and cannot land on the next call.
+func (a *Alarm) Disarm() (rang bool) {
+	if a.disarm != nil {
+		rang = !a.disarm()
+	} else {
+		rang = !a.timer.Stop()
+	}
+	if rang {
+		<-a.rung
+	}
+	a.ctx, a.disarm = nil, nil
+	return rang
+}

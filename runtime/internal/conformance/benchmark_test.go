@@ -1,0 +1,98 @@
+package conformance
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/dop251/goja"
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/core/text"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+func repeat(b *testing.B, name string, work func() error) {
+	b.Run(name, func(b *testing.B) {
+		b.ReportAllocs()
+		for b.Loop() {
+			if err := work(); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
+
+func need[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Each round is 10,000 calls of trim from a script's loop.
+func BenchmarkDeclaredFunction(b *testing.B) {
+	L := lua.NewState()
+	need(luabind.Preload(L, std.Modules()...))
+	L.SetGlobal("byHand", L.NewFunction(func(L *lua.LState) int {
+		L.Push(lua.LString(text.Trim(L.CheckString(1))))
+		return 1
+	}))
+	vm := goja.New()
+	need(jsbind.Install(vm, std.Modules()...))
+	_ = vm.Set("byHand", func(call goja.FunctionCall) goja.Value { return vm.ToValue(text.Trim(call.Argument(0).String())) })
+	for _, c := range [][3]string{{"hand", "byHand", "byHand"}, {"declared", `require("sennit.text").trim`, `require("sennit/text").trim`}} {
+		loop := need(L.LoadString(`local trim = ` + c[1] + `; for i = 1, 10000 do trim("  hello world ") end`))
+		repeat(b, "lua/"+c[0], func() error { return L.CallByParam(lua.P{Fn: loop, Protect: true}) })
+		program := goja.MustCompile("", `(trim => { for (let i = 0; i < 10000; i++) trim("  hello world ") })(`+c[2]+`)`, true)
+		repeat(b, "js/"+c[0], func() error { _, err := vm.RunProgram(program); return err })
+	}
+}
+
+func pooled(b *testing.B, engine script.Engine, source string) func() error {
+	pool := need(script.NewPool(b.Context(), need(script.Compile(engine, "hook", source)), script.Config{Timeout: time.Second}, 1))
+	b.Cleanup(func() { _ = pool.Close() })
+	return func() error { _, err := script.Call[string](context.Background(), pool, "hook", "word"); return err }
+}
+
+const luaHook, jsHook = `function hook(s) return s end return {hook = hook}`, `function hook(s) { return s }; exports.hook = hook`
+
+func BenchmarkHookCall(b *testing.B) {
+	L := lua.NewState()
+	_ = L.DoString(luaHook)
+	luaFunction := L.GetGlobal("hook")
+	repeat(b, "lua/hand", func() error {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		L.SetContext(ctx)
+		err := L.CallByParam(lua.P{Fn: luaFunction, NRet: 1, Protect: true}, lua.LString("word"))
+		_ = L.Get(-1).String()
+		L.Pop(1)
+		return err
+	})
+	repeat(b, "lua/pool", pooled(b, engines[0], luaHook))
+
+	vm := goja.New()
+	jsFunction, _ := goja.AssertFunction(need(vm.RunString("var exports = {}; " + jsHook)))
+	repeat(b, "js/hand", func() error {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		defer cancel()
+		defer context.AfterFunc(ctx, func() { vm.Interrupt(nil) })()
+		result, err := jsFunction(goja.Undefined(), vm.ToValue("word"))
+		_ = result.String()
+		return err
+	})
+	repeat(b, "js/pool", pooled(b, engines[1], jsHook))
+}
+
+func BenchmarkNewVM(b *testing.B) {
+	repeat(b, "stock-lua", func() error { lua.NewState().Close(); return nil })
+	modules := std.Modules()
+	for _, engine := range engines {
+		repeat(b, engine.Name(), func() error { return need(script.New(engine, script.Config{Modules: modules})).Close() })
+	}
+	repeat(b, "std.Modules", func() error { std.Modules(); return nil })
+}
