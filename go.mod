@@ -14,7 +14,12 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-require github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
+require (
+	github.com/dustin/go-humanize v1.1.0 // indirect
+	github.com/fxamacker/cbor/v2 v2.10.0 // indirect
+	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
+	github.com/x448/float16 v0.8.4 // indirect
+)
 
 require (
 	github.com/dlclark/regexp2/v2 v2.11.0 // indirect

@@ -14,7 +14,7 @@ import (
 
 const rootName = "sennit"
 
-var dialect = bridge.Dialect{Origin: 1, MethodCall: ":"}
+var dialect = bridge.Dialect{Origin: 1, Nil: "nil", MethodCall: ":"}
 
 // Preload makes the modules available to L's require, as "sennit.NAME" and as
 // fields of "sennit". Each is built when first required. Close the instance before L.

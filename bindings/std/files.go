@@ -6,6 +6,7 @@ import (
 	"syscall"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -59,9 +60,14 @@ func (g *grants) read(caller *b.Instance, path string, o reading) (content b.Eit
 }
 
 func (g *grants) readBytes(caller *b.Instance, path string) ([]byte, error) {
-	return withDescriptor(caller, func() ([]byte, error) { return g.ReadBytes(path, caller.MaxBytes()) })
+	file, err := g.open(caller, path)
+	if err != nil {
+		return nil, err
+	}
+	data, err := files.ReadAll(file, path, caller.MaxBytes())
+	return data, cmp.Or(err, file.Close())
 }
 
 func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
-	return withDescriptor(caller, func() ([]string, error) { return g.Glob(caller.Context(), pattern) })
+	return withDescriptor(caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), pattern) })
 }

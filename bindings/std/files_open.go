@@ -2,45 +2,92 @@ package std
 
 import (
 	"cmp"
+	"context"
 	"io"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/files"
 )
 
-// open gives a file that reports progress, and stops reading once the running call's context has ended.
-func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
-	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.Open(path) })
+// Files is what the files module opens paths through. Its methods are those of files.Access.
+type Files interface {
+	Open(path string) (io.ReadCloser, error)
+	Create(path string, o files.WriteOptions) (Writer, error)
+	Glob(ctx context.Context, pattern string) ([]string, error)
+}
+
+// Writer is a file that takes effect on Close, unless it is discarded.
+type Writer interface {
+	io.WriteCloser
+	Discard()
+}
+
+// WithFiles puts f in the place of all other grants. A worker reaches its host's files so.
+func WithFiles(f Files) Option { return func(g *grants) { g.backend = f } }
+
+// FilesOf returns what a files module from Modules was granted, or nil for any other module.
+func FilesOf(module b.Module) Files {
+	if granted, ok := bridge.ModuleRef(module).Module().Grants.(*grants); ok {
+		return granted.backend
+	}
+	return nil
+}
+
+type localFiles struct {
+	files.Access
+	watch func(path string, size int64) io.WriteCloser
+}
+
+func (l *localFiles) Create(path string, o files.WriteOptions) (Writer, error) {
+	writer, err := l.Access.Create(path, o)
 	if err != nil {
 		return nil, err
 	}
-	watched := &watchedFile{file: file, caller: caller}
-	if g.watch != nil {
-		watched.progress = g.watch(path, sizeOf(file))
+	return writer, nil
+}
+
+func (l *localFiles) Open(path string) (io.ReadCloser, error) {
+	file, err := l.Access.Open(path)
+	if err != nil || l.watch == nil {
+		return file, err
 	}
+	if progress := l.watch(path, files.Size(file)); progress != nil {
+		return seekingAs(file, reportingFile{io.TeeReader(file, progress), file, progress}), nil
+	}
+	return file, nil
+}
+
+type reportingFile struct {
+	io.Reader
+	file, progress io.Closer
+}
+
+func (r reportingFile) Close() error { return cmp.Or(r.progress.Close(), r.file.Close()) }
+
+// seekingAs lets a wrapper seek if the file under it can.
+func seekingAs(file, wrapper io.ReadCloser) io.ReadCloser {
 	if seeker, ok := file.(io.Seeker); ok {
 		return struct {
 			io.ReadCloser
 			io.Seeker
-		}{watched, seeker}, nil
+		}{wrapper, seeker}
 	}
-	return watched, nil
+	return wrapper
 }
 
-// sizeOf is -1 for a pipe. It takes a file that has not been read.
-func sizeOf(file io.Reader) int64 {
-	if seeker, ok := file.(io.Seeker); ok {
-		size, err := seeker.Seek(0, io.SeekEnd)
-		if _, rewindErr := seeker.Seek(0, io.SeekStart); err == nil && rewindErr == nil {
-			return size
-		}
+// open gives a file that stops reading once the running call's context has ended.
+func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
+	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.backend.Open(path) })
+	if err != nil {
+		return nil, err
 	}
-	return -1
+	return seekingAs(file, &watchedFile{file, caller}), nil
 }
 
 type watchedFile struct {
-	file     io.ReadCloser
-	caller   *b.Instance
-	progress io.WriteCloser
+	io.ReadCloser
+	caller *b.Instance
 }
 
 func (w *watchedFile) Read(p []byte) (int, error) {
@@ -48,15 +95,5 @@ func (w *watchedFile) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	p = p[:min(len(p), 16*stride)]
-	if w.progress != nil {
-		return io.TeeReader(w.file, w.progress).Read(p)
-	}
-	return w.file.Read(p)
-}
-
-func (w *watchedFile) Close() error {
-	if w.progress != nil {
-		return cmp.Or(w.progress.Close(), w.file.Close())
-	}
-	return w.file.Close()
+	return w.ReadCloser.Read(p)
 }

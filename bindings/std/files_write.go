@@ -23,8 +23,8 @@ var (
 		bomField(func(o *writing) *bool { return &o.bom }))
 
 	writerType = b.Handle("Writer", "A file being written. It takes the old one's place on close, or when the script succeeds.",
-		func(self b.Param[*files.Writer]) []b.Member {
-			write := func(writer *files.Writer, data []byte) (b.None, error) {
+		func(self b.Param[Writer]) []b.Member {
+			write := func(writer Writer, data []byte) (b.None, error) {
 				_, err := writer.Write(data)
 				return b.None{}, err
 			}
@@ -44,11 +44,11 @@ var (
 			func(c *lines.Conversion) *string { return &c.Newline }))
 )
 
-func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions) (*files.Writer, error) {
-	return withDescriptor(caller, func() (*files.Writer, error) { return g.Create(path, o) })
+func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions) (Writer, error) {
+	return withDescriptor(caller, func() (Writer, error) { return g.backend.Create(path, o) })
 }
 
-func (g *grants) create(caller *b.Instance, path string, o writing) (*files.Writer, error) {
+func (g *grants) create(caller *b.Instance, path string, o writing) (Writer, error) {
 	options := files.WriteOptions{BOM: o.bom, Encode: o.encoding != nil}
 	if options.Encode {
 		options.Encoding = *o.encoding
@@ -103,7 +103,7 @@ func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], 
 }
 
 // finish completes the file, or drops it if writing has failed.
-func finish(writer *files.Writer, failure error) (b.None, error) {
+func finish(writer Writer, failure error) (b.None, error) {
 	if failure != nil {
 		writer.Discard()
 		return b.None{}, failure

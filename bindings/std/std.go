@@ -9,24 +9,27 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/bindings/internal/bridge"
 )
 
 // Option grants the files module something.
 type Option func(*grants)
 
 type grants struct {
-	files.Access
-	watch func(path string, size int64) io.WriteCloser
+	local   localFiles
+	backend Files
 }
 
 // Modules returns the modules. With no option a script gets no files.
 func Modules(opts ...Option) []bindings.Module {
 	var granted grants
+	granted.backend = &granted.local
 	for _, opt := range opts {
 		opt(&granted)
 	}
-	return slices.Concat(grantFree(), []bindings.Module{filesModule(&granted)})
+	module := filesModule(&granted)
+	bridge.ModuleRef(module).Module().Grants = &granted
+	return slices.Concat(grantFree(), []bindings.Module{module})
 }
 
 // grantFree is the modules that are the same for every host.
@@ -36,22 +39,22 @@ var grantFree = sync.OnceValue(func() []bindings.Module {
 
 // ReadFrom lets scripts read fsys. They are as confined as fsys is: use the FS of
 // an os.Root, since os.DirFS follows symbolic links out of its folder.
-func ReadFrom(fsys fs.FS) Option { return func(g *grants) { g.Read = fsys } }
+func ReadFrom(fsys fs.FS) Option { return func(g *grants) { g.local.Read = fsys } }
 
 // WriteTo lets scripts write inside root.
-func WriteTo(root *os.Root) Option { return func(g *grants) { g.Write = root } }
+func WriteTo(root *os.Root) Option { return func(g *grants) { g.local.Write = root } }
 
 // AllFiles lets scripts read and write whatever the process can. It is for trusted scripts.
-func AllFiles() Option { return func(g *grants) { g.All = true } }
+func AllFiles() Option { return func(g *grants) { g.local.All = true } }
 
 // Stdio says what the path "-" reads and writes. Either may be nil.
 func Stdio(in io.Reader, out io.Writer) Option {
-	return func(g *grants) { g.Stdin, g.Stdout = in, out }
+	return func(g *grants) { g.local.Stdin, g.local.Stdout = in, out }
 }
 
 // WatchReads is for showing progress. watch is called for each file that is read as
 // a stream, with its size or -1. The writer that it returns, if not nil, is given the
 // bytes as they are read, perhaps on another goroutine, and is closed with the file.
 func WatchReads(watch func(path string, size int64) io.WriteCloser) Option {
-	return func(g *grants) { g.watch = watch }
+	return func(g *grants) { g.local.watch = watch }
 }

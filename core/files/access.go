@@ -81,15 +81,15 @@ func (a Access) ReadBytes(path string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = src.Close() }()
+	return ReadAll(src, path, limit)
+}
+
+// ReadAll is ReadBytes for a file that has been opened but not read. path is for errors.
+func ReadAll(src io.Reader, path string, limit int) (_ []byte, err error) {
 	if limit <= 0 || limit == math.MaxInt {
 		limit = math.MaxInt - 1
 	}
-	var size int64
-	if file, ok := src.(fs.File); ok {
-		if info, err := file.Stat(); err == nil {
-			size = info.Size()
-		}
-	}
+	size := max(Size(src), 0)
 	var data bytes.Buffer
 	if size <= int64(limit) {
 		data.Grow(int(size) + bytes.MinRead)
@@ -102,6 +102,17 @@ func (a Access) ReadBytes(path string, limit int) ([]byte, error) {
 			"the file has more than the %d bytes that can be read at once; read it in pieces with `lines`", limit))
 	}
 	return data.Bytes(), nil
+}
+
+// Size gives the size of a file that has been opened but not read, or -1 for a pipe.
+func Size(file io.Reader) int64 {
+	if seeker, ok := file.(io.Seeker); ok {
+		size, err := seeker.Seek(0, io.SeekEnd)
+		if _, rewindErr := seeker.Seek(0, io.SeekStart); err == nil && rewindErr == nil {
+			return size
+		}
+	}
+	return -1
 }
 
 var (

@@ -34,6 +34,7 @@ type code struct {
 	scoped, vars []string
 }
 
+func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.name }
 
 func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.Error) {

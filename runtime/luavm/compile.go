@@ -19,6 +19,7 @@ type code struct {
 	text  string
 }
 
+func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.proto.SourceName }
 
 func (e *engine) compile(name, text string) (*code, *script.Error) {

@@ -23,6 +23,8 @@ type Engine interface {
 type Code interface {
 	// Name is the name that the script was compiled under.
 	Name() string
+	// Check finds the syntax errors that Compile has left for Run to find, if any.
+	Check() error
 }
 
 // Machine is one running engine. A VM gives it one call at a time, inside
@@ -44,6 +46,8 @@ type Machine interface {
 	Complete() error
 	// Instance is the state of the modules.
 	Instance() *bindings.Instance
+	// Lost reports whether the machine's state has gone since its last call.
+	Lost() bool
 	// Close drops unfinished writers and frees the machine.
 	Close() error
 }

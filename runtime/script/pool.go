@@ -21,6 +21,9 @@ func Compile(e Engine, name, source string) (*Program, error) {
 		return nil, noEngine()
 	}
 	code, err := e.Compile(name, source)
+	if err == nil {
+		err = code.Check()
+	}
 	if err != nil {
 		return nil, AsError(err)
 	}
@@ -103,23 +106,33 @@ func (p *Pool) take(ctx context.Context) (*VM, error) {
 	}
 	select {
 	case vm := <-p.idle:
-		return vm, nil
+		return p.fill(ctx, vm)
 	default:
 	}
 	select {
 	case vm := <-p.idle:
-		return vm, nil
+		return p.fill(ctx, vm)
 	case <-p.vacant:
-		vm, err := p.start(ctx)
-		if err != nil {
-			p.vacant <- struct{}{}
-		}
-		return vm, err
+		return p.fill(ctx, nil)
 	case <-p.closing:
 		return nil, closedError()
 	case <-ctx.Done():
 		return nil, stoppedWaiting(ctx)
 	}
+}
+
+// fill gives a working VM for a place that has been taken, or else frees the place.
+func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
+	if vm != nil && !vm.spoiled.Load() && !vm.machine.Lost() {
+		return vm, nil
+	} else if vm != nil {
+		vm.discard()
+	}
+	vm, err := p.start(ctx)
+	if err != nil {
+		p.vacant <- struct{}{}
+	}
+	return vm, err
 }
 
 func (p *Pool) call(ctx context.Context, function string, args []any, result any) error {

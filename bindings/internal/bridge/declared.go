@@ -14,6 +14,8 @@ type Module struct {
 	Name, Doc string
 	Functions []*Function
 	Constants []*Constant
+	// Grants is what package std has built the module with.
+	Grants any
 }
 
 // ModuleRef lets the public Module type hold a declaration without showing it.

@@ -84,7 +84,7 @@ func TestWholeFiles(t *testing.T) {
 }
 
 func TestNoFilesUnlessGranted(t *testing.T) {
-	scripttest.Run(t, engines, script.Config{Modules: std.Modules()},
+	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules()},
 		fails(fault.Denied, "", "files.read", "doc.go"),
 		fails(fault.Denied, "", "files.lines", "-"),
 		fails(fault.Denied, "", "files.write", "x", ""),

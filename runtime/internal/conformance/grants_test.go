@@ -92,10 +92,10 @@ func TestOneGrantDoesNotBringAnother(t *testing.T) {
 	read := Case{Call: "files.read", Args: list("a.txt"), Code: fault.Denied}
 	write := Case{Call: "files.write", Args: list("a.txt", "x"), Code: fault.Denied}
 	load := Case{Source: both(`require("helper")`, `require("./helper")`), Code: fault.Denied}
-	scripttest.Run(t, engines, script.Config{Modules: std.Modules(std.ReadFrom(root.FS()))}, write, load)
-	scripttest.Run(t, engines, script.Config{Modules: std.Modules(std.WriteTo(root))}, read, load)
-	scripttest.Run(t, engines, script.Config{Modules: std.Modules(), Imports: root.FS()}, read, write)
-	scripttest.Run(t, engines, script.Config{Env: map[string]string{}}, Case{Source: both(`os.getenv("PATH")`, `process.env.PATH`)})
+	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.ReadFrom(root.FS()))}, write, load)
+	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.WriteTo(root))}, read, load)
+	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(), Imports: root.FS()}, read, write)
+	scripttest.Run(t, everyEngine, script.Config{Env: map[string]string{}}, Case{Source: both(`os.getenv("PATH")`, `process.env.PATH`)})
 }
 
 func TestNoWayOutOfARoot(t *testing.T) {

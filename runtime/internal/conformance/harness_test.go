@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/sennit/sennit/bindings/std"
@@ -11,6 +12,7 @@ import (
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/scripttest"
+	"github.com/sennit/sennit/runtime/worker"
 )
 
 type (
@@ -20,9 +22,19 @@ type (
 
 var engines = []script.Engine{luavm.Engine(), jsvm.Engine()}
 
+var workers = []script.Engine{worker.Engine(engines[0], worker.Limits{}), worker.Engine(engines[1], worker.Limits{})}
+
+// everyEngine is each language in-process and in a worker, which must not differ.
+var everyEngine = slices.Concat(engines, workers)
+
+func TestMain(m *testing.M) {
+	worker.Main(worker.Setup{Engines: engines})
+	os.Exit(m.Run())
+}
+
 func run(t *testing.T, cases ...Case) {
 	t.Helper()
-	scripttest.Run(t, engines, script.Config{Modules: std.Modules(std.AllFiles())}, cases...)
+	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.AllFiles())}, cases...)
 }
 
 func list(items ...any) []any { return items }
@@ -41,7 +53,7 @@ func both(lua, js string) map[string]string {
 
 // eachEngine runs a test that picks its source by language.
 func eachEngine(t *testing.T, test func(t *testing.T, engine script.Engine, pick func(lua, js string) string)) {
-	for _, engine := range engines {
+	for _, engine := range everyEngine {
 		t.Run(engine.Name(), func(t *testing.T) {
 			test(t, engine, func(lua, js string) string { return both(lua, js)[engine.Name()] })
 		})

@@ -57,7 +57,7 @@ func declaredModule() bindings.Module {
 }
 
 func TestAHostsDeclaredModule(t *testing.T) {
-	scripttest.Run(t, engines, script.Config{Modules: []bindings.Module{declaredModule()}},
+	scripttest.Run(t, everyEngine, script.Config{Modules: []bindings.Module{declaredModule()}},
 		evaluates(3, `require("sennit.host").max_size`, `require("sennit/host").maxSize`),
 		gives(Fields{"city_name": "Oslo", "count": 2}, "host.record", Fields{"city_name": "Oslo", "count": 2}),
 		fails(fault.Argument, "is missing", "host.record", Fields{"count": 2}),

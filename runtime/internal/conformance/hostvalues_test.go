@@ -67,7 +67,7 @@ func raises(code fault.Code, message, lua, js string) Case {
 
 func runGlobals(t *testing.T, globals map[string]any, cases ...Case) {
 	t.Helper()
-	scripttest.Run(t, engines, script.Config{Globals: globals, MaxBytes: 4 << 20}, cases...)
+	scripttest.Run(t, everyEngine, script.Config{Globals: globals, MaxBytes: 4 << 20}, cases...)
 }
 
 func TestHostFunctions(t *testing.T) {

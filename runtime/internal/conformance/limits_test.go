@@ -141,7 +141,7 @@ func TestMaxBytesIsACatchableLimit(t *testing.T) {
 	}
 	add(`utf.utf8_to_utf32(s)`, `utf.utf8ToUtf32(s)`)
 	add(`json.decode("[" .. s:gsub(" ", ",") .. "1]")`, `json.decode("[" + s.replaceAll(" ", ",") + "1]")`)
-	scripttest.Run(t, engines, script.Config{Modules: std.Modules(), MaxBytes: 1 << 20}, cases...)
+	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(), MaxBytes: 1 << 20}, cases...)
 }
 
 func TestStackOverflowInACoroutine(t *testing.T) {

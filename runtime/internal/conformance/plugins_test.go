@@ -20,7 +20,7 @@ import (
 )
 
 // hostings are the ways to run plugins, all of which pass the same tests.
-var hostings = map[string][]script.Engine{"in-process": engines}
+var hostings = map[string][]script.Engine{"in-process": engines, "worker": workers}
 
 // folder is a plugin folder that a test edits.
 type folder struct {
@@ -222,7 +222,7 @@ func TestNoCallIsLostThroughReloads(t *testing.T) {
 			})
 		}
 		reloads := 300
-		if f.engines[0] != engines[0] {
+		if f.engines[0] == workers[0] {
 			reloads = 30 // each starts processes
 		}
 		for version := range reloads {

@@ -77,7 +77,7 @@ func TestContextStopsACallAndNotTheNext(t *testing.T) {
 
 func TestGoPanicBecomesAScriptError(t *testing.T) {
 	crash := bindings.Func1("crash", "", func(i int) (int, error) { return []int{}[i], nil }, bindings.Int.Arg("i"), bindings.Int)
-	scripttest.Run(t, engines, script.Config{Modules: []bindings.Module{bindings.NewModule("host", "", crash)}},
+	scripttest.Run(t, everyEngine, script.Config{Modules: []bindings.Module{bindings.NewModule("host", "", crash)}},
 		fails(fault.Panic, "index out of range", "host.crash", 1),
 		Case{Source: both(`select(2, pcall(host.crash, 1)).code`, `try { host.crash(1) } catch (err) { err.code }`), Want: "panic"},
 	)

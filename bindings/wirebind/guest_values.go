@@ -1,0 +1,127 @@
+package wirebind
+
+import (
+	"math/big"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/bindings/internal/hostvalue"
+)
+
+// copy takes a script's value apart, whatever the host will make of it.
+func (g *Guest) copy(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value) (n *node, err error) {
+	n = &node{kind: f.Kind(v)}
+	switch n.kind {
+	case bridge.KindNumber:
+		n.number, _ = f.Number(v)
+		return n, nil
+	case bridge.KindBool:
+		truth, _ := f.Bool(v)
+		n = boolNode(truth)
+	case bridge.KindString:
+		text, _, flaw := f.Text(v)
+		n.data, n.flaw = []byte(text), g.Encode(flaw)
+	case bridge.KindBigInt:
+		wide, _ := f.BigInt(v)
+		n.data = wide.Append(nil, 10)
+	case bridge.KindBytes, bridge.KindUnits16, bridge.KindUnits32:
+		n.data, _ = f.Bytes(v)
+	case bridge.KindVector:
+		vector, _ := f.Vector(v)
+		n = vectorNode(vector)
+	case bridge.KindFunction:
+		callback, _ := bridge.ReadCallback(f, v)
+		n.ref, err = g.callbacks.add(callback)
+	case bridge.KindObject:
+		if object, ok := f.Object(v).Self.(interface{ reference() uint64 }); ok {
+			n.ref = object.reference()
+		} else {
+			n.kind = bridge.KindOther // a handle of the worker's own cannot leave it
+		}
+	case bridge.KindList:
+		err = g.copyItems(f, walk, v, n)
+	case bridge.KindMap:
+		err = g.copyEntries(f, walk, v, n)
+	}
+	if n.description = f.Describe(v); err != nil {
+		return nil, err
+	}
+	return n, walk.Spend(len(n.data))
+}
+
+func (g *Guest) copyItems(f bridge.Frame, walk *hostvalue.Walk, list bridge.Value, n *node) error {
+	count := f.Len(list)
+	if err := walk.Enter(list, count); err != nil {
+		return err
+	}
+	defer walk.Leave()
+	for i := range min(count, MaxValues) { // one more than fits is enough to be refused
+		item, err := g.copy(f, walk, f.Item(list, i))
+		if err != nil {
+			return bridge.WithinItem(f, err, i)
+		}
+		n.items = append(n.items, item)
+	}
+	return nil
+}
+
+func (g *Guest) copyEntries(f bridge.Frame, walk *hostvalue.Walk, table bridge.Value, n *node) error {
+	keys, flaw := f.Keys(table)
+	if err := walk.Enter(table, len(keys)); err != nil {
+		return err
+	}
+	defer walk.Leave()
+	n.flaw = g.Encode(flaw)
+	for _, key := range keys {
+		item, err := g.copy(f, walk, f.Get(table, key))
+		if err != nil {
+			return bridge.WithinKey(err, key)
+		}
+		n.add(key, item)
+	}
+	return nil
+}
+
+// replay makes in the engine what the host made in its frame.
+func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
+	items := make([]bridge.Value, len(n.items))
+	for i, item := range n.items {
+		var err error
+		if items[i], err = g.replay(f, item); err != nil {
+			return nil, err
+		}
+	}
+	switch n.kind {
+	case kindNoAnswer:
+		return f.NoAnswer(), nil
+	case bridge.KindNull:
+		return f.Null(), nil
+	case bridge.KindBool:
+		return f.NewBool(n.number != 0), nil
+	case bridge.KindNumber:
+		return f.NewNumber(n.number), nil
+	case bridge.KindBigInt:
+		wide, _ := new(big.Int).SetString(string(n.data), 10)
+		return f.NewBigInt(wide), nil
+	case bridge.KindString:
+		return f.NewText(string(n.data))
+	case bridge.KindBytes:
+		return f.NewBytes(n.data), nil
+	case bridge.KindUnits16:
+		return f.NewUnits16(itemsOf[uint16](n.data)), nil
+	case bridge.KindUnits32:
+		return f.NewUnits32(itemsOf[uint32](n.data)), nil
+	case bridge.KindVector:
+		return f.NewVector(n.vector()), nil
+	case bridge.KindList:
+		return f.NewList(items), nil
+	case bridge.KindMap:
+		return f.NewMap(n.keys, items)
+	case kindRecord:
+		return f.NewRecord(n.keys, items), nil
+	case bridge.KindFunction:
+		return f.NewFunction(g.function(n)), nil
+	case bridge.KindObject:
+		return f.NewObject(g.object(f, n)), nil
+	}
+	return f.Nothing(), nil
+}

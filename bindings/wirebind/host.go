@@ -1,0 +1,153 @@
+package wirebind
+
+import (
+	"github.com/sennit/sennit/bindings/internal/bridge"
+)
+
+// classInfo goes with the first object of each class.
+type classInfo struct {
+	_          struct{} `cbor:",toarray"`
+	ID         uint64
+	Name       string
+	Methods    []signature
+	Properties []bridge.Name
+	Iterates   bool
+}
+
+type signature struct {
+	_        struct{} `cbor:",toarray"`
+	Name     string
+	Params   int
+	Variadic bool
+}
+
+func (h *Host) pack(nodes ...*node) (*Message, error) {
+	m := new(Message)
+	err := flatten(m, nodes, func(n *node) (err error) {
+		if n.held != nil {
+			n.ref, err = h.held.add(n.held)
+		}
+		if object, ok := n.held.(*bridge.Object); ok {
+			n.number = float64(h.classID(m, object.Class))
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.Released = h.dropped.take()
+	return m, nil
+}
+
+// classID describes a class in every message that uses it, as an earlier one may never have been sent.
+func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
+	id := h.classes[class]
+	if id == 0 {
+		id = uint64(len(h.classes) + 1)
+		h.classes[class] = id
+	}
+	for _, known := range m.Classes {
+		if known.ID == id {
+			return id
+		}
+	}
+	info := classInfo{ID: id, Name: class.Name, Iterates: class.Next != nil}
+	for _, method := range class.Methods {
+		info.Methods = append(info.Methods, signature{Name: method.Name.Snake, Params: len(method.Params), Variadic: method.Variadic})
+	}
+	for _, property := range class.Properties {
+		info.Properties = append(info.Properties, property.Name)
+	}
+	m.Classes = append(m.Classes, info)
+	return id
+}
+
+func (h *Host) unpack(m *Message) ([]*node, error) {
+	if m == nil {
+		return nil, ErrGarbled
+	}
+	defer h.held.release(m.Released)
+	return unflatten(m, func(n *node) error {
+		const mostDigits = 1 << 16 // parsing them takes the host quadratic time
+		switch n.kind {
+		case bridge.KindFunction:
+			releaseWith(&h.peer, n, n.ref)
+		case bridge.KindObject:
+			if n.held, _ = h.held.values[n.ref].(*bridge.Object); n.held == (*bridge.Object)(nil) {
+				return ErrGarbled
+			}
+		case bridge.KindBigInt:
+			if len(n.data) > mostDigits {
+				n.kind = bridge.KindOther
+			}
+		case kindNoAnswer, kindRecord:
+			return ErrGarbled
+		}
+		return nil
+	})
+}
+
+// Serve answers a request of the Guest's.
+func (h *Host) Serve(request *Message) *Message {
+	result, err := h.serve(request)
+	if err != nil {
+		return h.answer(nil, err)
+	}
+	if result == nil {
+		return h.answer(h.pack())
+	}
+	return h.answer(h.pack(result.(*node)))
+}
+
+func (h *Host) serve(request *Message) (result bridge.Value, err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = bridge.Panicked(recovered)
+		}
+	}()
+	target := h.held.values[request.Ref]
+	args, err := h.unpack(request)
+	if err != nil {
+		return nil, err
+	}
+	f := &hostFrame{h, h.frame.instance, args}
+	if function, ok := target.(*bridge.Function); ok && request.Op == callFunction {
+		return function.Call(f)
+	}
+	if class := h.classByID(request.Ref); request.Op == callMethod && class != nil {
+		return pick(class.Methods, f, func(method *bridge.Function) (bridge.Value, error) { return method.Call(f) })
+	}
+	object, ok := target.(*bridge.Object)
+	switch {
+	case !ok:
+	case request.Op == getProperty:
+		return pick(object.Class.Properties, f, func(p *bridge.Property) (bridge.Value, error) { return p.Get(f, object.Self) })
+	case request.Op == setProperty:
+		return pick(object.Class.Properties, f, func(p *bridge.Property) (bridge.Value, error) { return nil, p.Set(f, object.Self, f.Arg(0)) })
+	case request.Op == nextItem && object.Class.Next != nil:
+		item, _, err := object.Next(f)
+		return item, err
+	case request.Op == closeObject:
+		return nil, object.Close()
+	}
+	return nil, ErrGarbled
+}
+
+func (h *Host) classByID(id uint64) *bridge.Class {
+	for class, known := range h.classes {
+		if known == id {
+			return class
+		}
+	}
+	return nil
+}
+
+// pick uses the member whose place is the frame's first value, and takes that value off.
+func pick[T any](members []T, f *hostFrame, use func(T) (bridge.Value, error)) (bridge.Value, error) {
+	if len(f.args) == 0 || f.args[0].ref >= uint64(len(members)) {
+		return nil, ErrGarbled
+	}
+	member := members[f.args[0].ref]
+	f.args = f.args[1:]
+	return use(member)
+}

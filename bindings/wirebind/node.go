@@ -1,0 +1,170 @@
+package wirebind
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/bindings/internal/hostvalue"
+	"github.com/sennit/sennit/core/fault"
+)
+
+// MaxValues bounds the values in one message, each item and key counting as one.
+const MaxValues = 1 << 21
+
+// ErrGarbled marks a message that no sound peer sends.
+var ErrGarbled = errors.New("the message is garbled")
+
+// Kinds that only a host writes.
+const (
+	kindNoAnswer = bridge.KindOther + 1 + iota
+	kindRecord
+)
+
+// node is a copy of a value, in either direction.
+type node struct {
+	kind bridge.Kind
+	// number is also a boolean's truth, a vector's width, or a function's count of parameters.
+	number float64
+	// data is also an integer's digits or a function's name.
+	data  []byte
+	items []*node
+	keys  []string
+	ref   uint64
+	// description is the engine's own name for the value's type.
+	description string
+	// flaw is what reading a string's text or a map's keys fails with.
+	flaw *Failure
+	// held is the host's function or object, on the host's side.
+	held any
+	// cursor is where the next search of keys starts.
+	cursor int
+}
+
+func (n *node) add(key string, value bridge.Value) {
+	n.keys, n.items = append(n.keys, key), append(n.items, value.(*node))
+}
+
+func (n *node) keyed() bool { return n.kind == bridge.KindMap || n.kind == kindRecord }
+
+// token is a node without its parts, which follow it. A flat list cannot nest deeper than the decoder allows.
+type token struct {
+	_      struct{} `cbor:",toarray"`
+	Kind   bridge.Kind
+	Number float64
+	Data   []byte
+	// Ref is also a container's count of items.
+	Ref uint64
+	// Word is the description's place in Words, from 1.
+	Word uint32
+	Flaw *Failure
+}
+
+func bytesOf[T any](items []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*int(unsafe.Sizeof(*new(T))))
+}
+
+// itemsOf copies, since data may not be aligned. Both sides are the same program, so byte order agrees.
+func itemsOf[T any](data []byte) []T {
+	items := make([]T, len(data)/int(unsafe.Sizeof(*new(T))))
+	copy(bytesOf(items), data)
+	return items
+}
+
+func hasItems(kind bridge.Kind) bool {
+	return kind == bridge.KindList || kind == bridge.KindMap || kind == kindRecord
+}
+
+// flatten appends the nodes to m. visit sees each node first.
+func flatten(m *Message, nodes []*node, visit func(*node) error) error {
+	words := map[string]uint32{}
+	var add func(n *node) error
+	add = func(n *node) error {
+		if len(m.Tokens) >= MaxValues {
+			return fault.New(fault.Limit, "more than %d values cannot pass to or from a worker at once; send them in pieces", MaxValues)
+		}
+		if err := visit(n); err != nil {
+			return err
+		}
+		if n.description != "" && words[n.description] == 0 {
+			m.Words = append(m.Words, []byte(n.description))
+			words[n.description] = uint32(len(m.Words))
+		}
+		t := token{Kind: n.kind, Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description], Flaw: n.flaw}
+		if hasItems(n.kind) {
+			t.Ref = uint64(len(n.items))
+		}
+		m.Tokens = append(m.Tokens, t)
+		for i, item := range n.items {
+			if n.keyed() {
+				m.Tokens = append(m.Tokens, token{Data: []byte(n.keys[i])})
+			}
+			if err := add(item); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for _, n := range nodes {
+		if err := add(n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unflattener trusts nothing in its message.
+type unflattener struct {
+	tokens []token
+	words  []string
+	visit  func(*node) error
+}
+
+func unflatten(m *Message, visit func(*node) error) (nodes []*node, err error) {
+	u := unflattener{tokens: m.Tokens, words: []string{""}, visit: visit}
+	for _, word := range m.Words {
+		u.words = append(u.words, string(word))
+	}
+	for len(u.tokens) > 0 {
+		n, err := u.next(0)
+		if err != nil {
+			return nil, err
+		}
+		nodes = append(nodes, n)
+	}
+	return nodes, nil
+}
+
+func (u *unflattener) next(depth int) (*node, error) {
+	const wrappers = 4 // an offer puts a few maps around each value
+	if len(u.tokens) == 0 || depth > hostvalue.MaxDepth+wrappers {
+		return nil, ErrGarbled
+	}
+	t := u.tokens[0]
+	if u.tokens = u.tokens[1:]; int(t.Word) >= len(u.words) || t.Kind > kindRecord {
+		return nil, ErrGarbled
+	}
+	n := &node{kind: t.Kind, number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], flaw: t.Flaw}
+	for i := uint64(0); hasItems(n.kind) && i < t.Ref; i++ {
+		if n.keyed() && len(u.tokens) > 0 {
+			n.keys, u.tokens = append(n.keys, string(u.tokens[0].Data)), u.tokens[1:]
+		}
+		item, err := u.next(depth + 1)
+		if err != nil {
+			return nil, err
+		}
+		n.items = append(n.items, item)
+	}
+	return n, u.visit(n)
+}
+
+// first gives the one value of a reply.
+func first(nodes []*node, err error) (*node, error) {
+	if err != nil {
+		return nil, err
+	}
+	if len(nodes) != 1 {
+		return nil, ErrGarbled
+	}
+	return nodes[0], nil
+}

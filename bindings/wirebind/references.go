@@ -1,0 +1,84 @@
+package wirebind
+
+import (
+	"runtime"
+	"sync"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// mostReferences bounds what one side can make the other hold.
+const mostReferences = 1 << 20
+
+// references keeps values alive while the other side holds their numbers.
+type references[T any] struct {
+	last   uint64
+	values map[uint64]T
+}
+
+func (r *references[T]) add(value T) (uint64, error) {
+	if len(r.values) >= mostReferences {
+		return 0, fault.New(fault.Limit, "more than %d functions and objects are held across the worker's pipe", mostReferences)
+	}
+	if r.values == nil {
+		r.values = map[uint64]T{}
+	}
+	r.last++
+	r.values[r.last] = value
+	return r.last, nil
+}
+
+func (r *references[T]) release(refs []uint64) {
+	for _, ref := range refs {
+		delete(r.values, ref)
+	}
+}
+
+// peer is what both sides have.
+type peer struct {
+	Errors
+	transport Transport
+	dropped   dropped
+}
+
+// dropped collects references from the garbage collector's goroutine.
+type dropped struct {
+	mutex sync.Mutex
+	refs  []uint64
+}
+
+// releaseWith lets go of ref once holder is garbage.
+func releaseWith[T any](p *peer, holder *T, ref uint64) {
+	runtime.AddCleanup(holder, p.dropped.add, ref)
+}
+
+func (d *dropped) add(ref uint64) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.refs = append(d.refs, ref)
+}
+
+func (d *dropped) take() (refs []uint64) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	refs, d.refs = d.refs, nil
+	return refs
+}
+
+// ask sends a request, and gives the reply or the error in it.
+func (p *peer) ask(op operation, ref uint64, request *Message) (*Message, error) {
+	request.Op, request.Ref = op, ref
+	reply, err := p.transport(request)
+	if err == nil && reply.Failure != nil {
+		err = p.Decode(reply.Failure)
+	}
+	return reply, err
+}
+
+// answer makes the reply to a request.
+func (p *peer) answer(reply *Message, err error) *Message {
+	if err != nil {
+		return &Message{Failure: p.Encode(err)}
+	}
+	return reply
+}

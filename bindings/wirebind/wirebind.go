@@ -1,0 +1,193 @@
+// Package wirebind joins a host's modules and values to an engine in another
+// process. It is the adapter behind package worker; hosts have no need of it.
+//
+// The host's side converts through a frame over plain copies of the script's
+// values, so it gives the same results and errors as an engine's own adapter.
+// Functions and objects stay where they are, and cross as numbers.
+package wirebind
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/bindings/internal/hostvalue"
+)
+
+// Message is values on their way to the other side. It is plain data, for any encoding of structs.
+type Message struct {
+	_       struct{} `cbor:",toarray"`
+	Op      operation
+	Ref     uint64
+	Tokens  []token
+	Words   [][]byte
+	Classes []classInfo
+	// Released lists the references that the sender has let go of.
+	Released []uint64
+	Failure  *Failure
+}
+
+type operation uint8
+
+// What a Message asks of the function or object that Ref names.
+const (
+	callFunction operation = iota + 1
+	callMethod             // the first value is the method's place in its class
+	getProperty
+	setProperty
+	nextItem
+	closeObject
+	callScript
+)
+
+// Transport sends a request and returns the reply. Meanwhile it passes the other side's requests to Serve.
+type Transport func(*Message) (*Message, error)
+
+// Host is the side that has the Go values. It serves one process of one VM.
+type Host struct {
+	peer
+	frame hostFrame
+	// held has the functions and objects that the script can reach.
+	held    references[any]
+	classes map[*bridge.Class]uint64
+}
+
+// NewInstance returns state for modules that serve the language of like.
+func NewInstance(like *bindings.Instance) *bindings.Instance {
+	return (*bindings.Instance)(&bridge.NewInstance(inner(like).Dialect).Public)
+}
+
+func inner(instance *bindings.Instance) *bridge.Instance { return (*bridge.State)(instance).Instance() }
+
+// NewHost returns the host's side of a new process.
+func NewHost(instance *bindings.Instance, transport Transport) *Host {
+	h := &Host{peer: peer{transport: transport}, classes: map[*bridge.Class]uint64{}}
+	h.frame = hostFrame{host: h, instance: inner(instance)}
+	return h
+}
+
+// Offer describes modules and globals, for Guest.Accept.
+func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, error) {
+	modules, err := bridge.Unwrap(mods)
+	if err != nil {
+		return nil, err
+	}
+	offered, named := &node{kind: bridge.KindMap}, &node{kind: bridge.KindMap}
+	for _, module := range modules {
+		members := &node{kind: bridge.KindMap}
+		for _, function := range module.Functions {
+			members.add(function.Name.Snake, h.frame.NewFunction(function))
+		}
+		for _, constant := range module.Constants {
+			value, err := constant.Make(&h.frame)
+			if err != nil {
+				return nil, err
+			}
+			members.add(constant.Name.Snake, value)
+		}
+		offered.add(module.Name, members)
+	}
+	for _, name := range slices.Sorted(maps.Keys(globals)) {
+		value, err := hostvalue.WriteNamed(&h.frame, name, globals[name])
+		if err != nil {
+			return nil, bridge.Within(err, name)
+		}
+		named.add(name, value)
+	}
+	return h.pack(offered, named)
+}
+
+// Arguments converts a call's arguments, for Guest.Arguments.
+func (h *Host) Arguments(args []any) (*Message, error) {
+	nodes := make([]*node, len(args))
+	for i, arg := range args {
+		value, err := hostvalue.WriteNamed(&h.frame, "an argument", arg)
+		if err != nil {
+			return nil, bridge.Within(err, "an argument")
+		}
+		nodes[i] = value.(*node)
+	}
+	return h.pack(nodes...)
+}
+
+// Result fills what target points to from a Guest's Result.
+func (h *Host) Result(m *Message, target any) error {
+	value, err := first(h.unpack(m))
+	if err != nil {
+		return err
+	}
+	return bridge.Within(hostvalue.Read(&h.frame, value, target), "the result")
+}
+
+// Guest is the side that has the engine.
+type Guest struct {
+	peer
+	callbacks references[bridge.Callback]
+	classes   map[uint64]*bridge.Class
+}
+
+// NewGuest returns the engine's side.
+func NewGuest(transport Transport) *Guest {
+	return &Guest{peer: peer{transport: transport}, classes: map[uint64]*bridge.Class{}}
+}
+
+// Accept turns a Host's offer into modules and globals that call back to it.
+func (g *Guest) Accept(offer *Message) (mods []bindings.Module, globals map[string]any, err error) {
+	nodes, err := g.unpack(offer)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, name := range nodes[0].keys {
+		module, members := &bridge.Module{Name: name}, nodes[0].items[i]
+		for j, member := range members.items {
+			if member.kind == bridge.KindFunction {
+				module.Functions = append(module.Functions, g.function(member))
+			} else {
+				module.Constants = append(module.Constants, &bridge.Constant{Name: bridge.NameOf(members.keys[j]), Make: portable{g, member}.WriteScript})
+			}
+		}
+		mods = append(mods, bindings.Module(module.Ref()))
+	}
+	globals = map[string]any{}
+	for i, name := range nodes[1].keys {
+		globals[name] = portable{g, nodes[1].items[i]}
+	}
+	return mods, globals, nil
+}
+
+// Arguments gives values for script.Machine's Call.
+func (g *Guest) Arguments(m *Message) ([]any, error) {
+	nodes, err := g.unpack(m)
+	args := make([]any, len(nodes))
+	for i, value := range nodes {
+		args[i] = portable{g, value}
+	}
+	return args, err
+}
+
+// Result gives a target for script.Machine's Call or Eval, which stores the value in *into.
+func (g *Guest) Result(into **Message) any { return &capture{g, into} }
+
+type portable struct {
+	guest *Guest
+	value *node
+}
+
+func (p portable) WriteScript(f bridge.Frame) (bridge.Value, error) {
+	return p.guest.replay(f, p.value)
+}
+
+type capture struct {
+	guest *Guest
+	into  **Message
+}
+
+func (c *capture) ReadScript(f bridge.Frame, v bridge.Value) error {
+	walk := hostvalue.NewWalk(f)
+	copied, err := c.guest.copy(f, &walk, v)
+	if err == nil {
+		*c.into, err = c.guest.pack(copied)
+	}
+	return err
+}

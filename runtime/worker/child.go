@@ -1,0 +1,213 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/bindings/wirebind"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// child is the worker's own side.
+type child struct {
+	setup   Setup
+	main    *link
+	side    *fileClient
+	guest   *wirebind.Guest
+	engine  script.Engine
+	machine script.Machine
+	// awaited says that the next output waits for its result; unheard, that some has not.
+	awaited, unheard bool
+
+	mutex sync.Mutex
+	// ctx serves every turn until one is interrupted, which spares each call a context of its own.
+	ctx    context.Context
+	cancel context.CancelFunc
+	// turn is the running one, and interrupted the latest that the host wants stopped.
+	turn, interrupted uint64
+}
+
+func serveHost(setup Setup, marker string) (status int) {
+	var passed []*os.File
+	for number := range strings.SplitSeq(marker, ",") {
+		if descriptor, err := strconv.ParseUint(number, 10, 64); err == nil {
+			passed = append(passed, adoptFile(uintptr(descriptor)))
+		}
+	}
+	if len(passed) < realStderr || os.Unsetenv(childMarker) != nil {
+		fmt.Fprintf(os.Stderr, "%s is set, but this is no worker; unset it\n", childMarker)
+		return 2
+	}
+	if len(passed) > realStderr {
+		os.Stderr = passed[realStderr] // the runtime's own reports still go to the host
+	}
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C is for the host to act on
+	c := &child{setup: setup, main: newLink(passed[mainIn], passed[mainOut])}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	c.side = &fileClient{link: newLink(passed[sideIn], passed[sideOut]), beforeWrite: c.syncOutput}
+	c.guest = wirebind.NewGuest(func(values *wirebind.Message) (*wirebind.Message, error) {
+		return c.request(&message{Verb: invoke, Values: values})
+	})
+	c.side.errors = &c.guest.Errors
+	go func() {
+		c.side.listen(c.interrupt)
+		os.Exit(0) // the host has gone
+	}()
+	for memory := (*poller)(nil); ; {
+		request := c.receive()
+		c.beginTurn(request.Turn)
+		if request.Verb == start {
+			debug.SetMaxStack(request.Settings.Limits.Stack)
+			memory = newPoller(watchMemory(request.Settings.Limits))
+		}
+		memory.enter()
+		c.answer(request)
+		memory.leave()
+	}
+}
+
+func (c *child) receive() *message {
+	received := new(message)
+	if c.main.receive(received) != nil {
+		os.Exit(0)
+	}
+	return received
+}
+
+func (c *child) beginTurn(turn uint64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.turn, c.awaited = turn, true; c.interrupted == turn {
+		c.cancel()
+	} else if c.ctx.Err() != nil {
+		c.ctx, c.cancel = context.WithCancel(context.Background())
+	}
+}
+
+func (c *child) interrupt(turn uint64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.interrupted = turn; c.turn == turn {
+		c.cancel()
+	}
+}
+
+// request asks the host, and meanwhile runs the callbacks that the host calls.
+func (c *child) request(m *message) (*wirebind.Message, error) {
+	if err := c.main.send(m); err != nil {
+		return nil, err
+	}
+	for c.unheard = false; ; {
+		received := c.receive()
+		if received.Verb == reply {
+			return received.Values, nil
+		}
+		c.answer(received)
+	}
+}
+
+func (c *child) answer(request *message) {
+	answer := new(message)
+	err := c.handle(request, answer)
+	answer.Failure = encodeFailure(&c.guest.Errors, err)
+	if refusal, ok := c.main.send(answer).(*fault.Error); ok {
+		_ = c.main.send(&message{Failure: encodeFailure(&c.guest.Errors, refusal)}) // the next receive finds a broken pipe
+	}
+}
+
+func (c *child) handle(request, answer *message) (err error) {
+	switch request.Verb {
+	case start:
+		return c.start(request.Settings, request.Values)
+	case invoke:
+		answer.Values, err = c.guest.Serve(c.ctx, request.Values)
+		if _, outermost := err.(*script.Error); err != nil && !outermost {
+			// Sent this way it is the script's own error again if the host hands it back.
+			answer.Values, err = &wirebind.Message{Failure: c.guest.Encode(err)}, nil
+		}
+		return err
+	case complete:
+		return c.machine.Complete()
+	case finish:
+		return c.machine.Close()
+	}
+	var result any
+	if request.Flag {
+		result = c.guest.Result(&answer.Values)
+	}
+	return c.machine.Instance().Do(c.ctx, func(ctx context.Context) (err error) {
+		switch request.Verb {
+		case eval:
+			return c.machine.Eval(ctx, request.Text, result)
+		case call:
+			args, err := c.guest.Arguments(request.Values)
+			if err != nil {
+				return err
+			}
+			return c.machine.Call(ctx, request.Name, args, result)
+		case show:
+			answer.Text, err = c.machine.Show(ctx, script.Entry{Name: request.Name, Source: request.Text, Prompt: request.Flag})
+			return c.completeOnCleanExit(err)
+		}
+		compiled, err := c.engine.Compile(request.Name, request.Text)
+		if err == nil && request.Verb == run {
+			err = c.completeOnCleanExit(c.machine.Run(ctx, compiled))
+			answer.Exports = c.machine.Exports()
+		}
+		return err
+	})
+}
+
+// completeOnCleanExit cannot wait for the host to ask: an exit is an error, after which the call's writers are dropped.
+func (c *child) completeOnCleanExit(err error) error {
+	if exit, ok := err.(*script.Error); ok && exit.Code == script.Exit && exit.Status == 0 {
+		if unfinished := c.machine.Complete(); unfinished != nil {
+			return unfinished
+		}
+	}
+	return err
+}
+
+func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
+	config := script.Config{
+		ModuleGlobals: s.ModuleGlobals, Args: s.Args, Env: s.Env, Exit: s.Exit, Trusted: s.Trusted, MaxDepth: s.MaxDepth, MaxBytes: s.MaxBytes,
+		Stdin: &remoteReader{c.side, stdinHandle}, Stdout: c.output(s, writeStdout, os.Stdout), Stderr: c.output(s, writeStderr, os.Stderr),
+	}
+	if s.Direct[0] {
+		config.Stdin = os.Stdin
+	}
+	if s.Imports {
+		config.Imports = remoteImports{c.side}
+	}
+	if config.Modules, config.Globals, err = c.guest.Accept(offer); err != nil {
+		return err
+	}
+	if len(s.Standard) > 0 {
+		config.Modules = append(config.Modules, named(std.Modules(std.WithFiles(c.side)), s.Standard)...)
+	}
+	config.Modules = append(config.Modules, named(c.setup.Modules, s.Own)...)
+	c.engine = c.setup.Engines[slices.IndexFunc(c.setup.Engines, func(e script.Engine) bool { return e.Name() == s.Engine })]
+	if c.machine, err = c.engine.Start(config); err != nil {
+		return err
+	}
+	instance := c.machine.Instance()
+	instance.SetMaxBytes(s.MaxBytes)
+	instance.OnCallback(func(ctx context.Context, callback func(context.Context) error) error {
+		return instance.Do(ctx, func(ctx context.Context) error { return c.machine.Guard(ctx, callback) })
+	})
+	return nil
+}
+
+func named(modules []bindings.Module, names []string) []bindings.Module {
+	return slices.DeleteFunc(slices.Clone(modules), func(m bindings.Module) bool { return !slices.Contains(names, m.Name()) })
+}

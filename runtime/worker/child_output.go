@@ -1,0 +1,51 @@
+package worker
+
+import (
+	"io"
+	"os"
+	"slices"
+)
+
+func (c *child) output(s *settings, to verb, own *os.File) io.Writer {
+	switch stream := to - writeStdout; {
+	case s.Direct[stream+1]:
+		return own
+	case s.Muted[stream]:
+		return io.Discard
+	}
+	return remoteOutput{c, to}
+}
+
+// remoteOutput waits for the host only on the first write of a call, since waiting for each would be slow.
+type remoteOutput struct {
+	child *child
+	to    verb
+}
+
+func (o remoteOutput) Write(data []byte) (int, error) {
+	c := o.child
+	for piece := range slices.Chunk(data, chunkSize) {
+		m := &message{Verb: o.to, Text: string(piece), Flag: c.awaited}
+		if !m.Flag {
+			if c.unheard = true; c.main.send(m) != nil {
+				os.Exit(0)
+			}
+			continue
+		}
+		answer, err := c.request(m)
+		if err == nil {
+			err = c.guest.Decode(answer.Failure)
+		}
+		if c.awaited = err != nil; err != nil {
+			return 0, err
+		}
+	}
+	return len(data), nil
+}
+
+// syncOutput keeps what was printed ahead of a write that takes the other link.
+func (c *child) syncOutput() {
+	if c.unheard {
+		_, _ = c.request(&message{Verb: writeStdout, Flag: true}) // it writes nothing, so cannot fail
+	}
+}

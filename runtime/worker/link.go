@@ -1,0 +1,91 @@
+package worker
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/sennit/sennit/bindings/wirebind"
+	"github.com/sennit/sennit/core/fault"
+)
+
+// maxMessage bounds one message, and so what a worker can make the host allocate.
+const maxMessage = 64 << 20
+
+// Go's strings need not be UTF-8, so they travel as bytes.
+var (
+	encoding = sync.OnceValues(cbor.EncOptions{String: cbor.StringToByteString, NaNConvert: cbor.NaNConvertNone}.UserBufferEncMode)
+	decoding = sync.OnceValues(cbor.DecOptions{
+		ByteStringToString: cbor.ByteStringToStringAllowed, FieldNameByteString: cbor.FieldNameByteStringAllowed,
+		MaxArrayElements: wirebind.MaxValues + 1, IndefLength: cbor.IndefLengthForbidden, TagsMd: cbor.TagsForbidden,
+	}.DecMode)
+)
+
+// link carries messages over a pair of pipes: four bytes of length, then CBOR.
+type link struct {
+	in      *bufio.Reader
+	out     io.Writer
+	sending sync.Mutex
+	// sent and received are kept between messages while they are small.
+	sent, received bytes.Buffer
+}
+
+const keptBuffer = 1 << 20
+
+func newLink(in io.Reader, out io.Writer) *link { return &link{in: bufio.NewReader(in), out: out} }
+
+func trim(buffer *bytes.Buffer) {
+	if buffer.Reset(); buffer.Cap() > keptBuffer {
+		*buffer = bytes.Buffer{}
+	}
+}
+
+// send gives a *fault.Error if nothing was sent, so that the link is still sound.
+func (l *link) send(message any) error {
+	l.sending.Lock()
+	defer l.sending.Unlock()
+	defer trim(&l.sent)
+	mode, err := encoding()
+	if err == nil {
+		l.sent.WriteString("size")
+		err = mode.MarshalToBuffer(message, &l.sent)
+	}
+	size := l.sent.Len() - 4
+	if err != nil {
+		return fault.New(fault.Argument, "a value cannot pass to or from a worker: %v", err)
+	} else if size > maxMessage {
+		return fault.New(fault.Limit, "%d bytes cannot pass to or from a worker at once; send at most %d MiB at a time", size, maxMessage>>20)
+	}
+	binary.LittleEndian.PutUint32(l.sent.Bytes(), uint32(size))
+	_, err = l.out.Write(l.sent.Bytes())
+	return err
+}
+
+// receive takes only as much memory as really arrives, whatever the length claims.
+func (l *link) receive(message any) error {
+	defer trim(&l.received)
+	header, err := l.in.Peek(4)
+	if err != nil {
+		return err
+	}
+	size := int(binary.LittleEndian.Uint32(header))
+	if _, _ = l.in.Discard(4); size > maxMessage {
+		return fmt.Errorf("%w: it claims %d bytes", wirebind.ErrGarbled, size)
+	}
+	if _, err := io.CopyN(&l.received, l.in, int64(size)); err != nil {
+		return err
+	}
+	mode, err := decoding()
+	if err == nil {
+		err = mode.Unmarshal(l.received.Bytes(), message)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %v", wirebind.ErrGarbled, err)
+	}
+	return nil
+}

@@ -1,0 +1,214 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// machine is the host's side of a VM. It outlives its processes.
+type machine struct {
+	engine   *engine
+	setup    *Setup
+	config   script.Config
+	instance *bindings.Instance
+	process  *process
+	exports  []string
+	// deaths is shared by all that run the same program.
+	deaths *backoff
+}
+
+func (m *machine) Instance() *bindings.Instance { return m.instance }
+func (m *machine) Exports() []string            { return m.exports }
+func (m *machine) Lost() bool                   { return m.process.hasEnded() }
+
+// housekeeping bounds the requests that have no context of their own.
+const housekeeping = 30 * time.Second
+
+func (m *machine) spawn() error {
+	c := m.config
+	s := &settings{
+		Engine: m.engine.Name(), Limits: m.engine.limits, Args: c.Args, Env: c.Env, Imports: c.Imports != nil,
+		ModuleGlobals: c.ModuleGlobals, Exit: c.Exit, Trusted: c.Trusted, MaxDepth: c.MaxDepth, MaxBytes: c.MaxBytes,
+		Muted: [2]bool{c.Stdout == io.Discard, c.Stderr == io.Discard},
+	}
+	// Programs that a trusted script starts need the real streams.
+	var direct [3]*os.File
+	for i, stream := range []any{c.Stdin, c.Stdout, c.Stderr} {
+		if file, ok := stream.(*os.File); ok && c.Trusted {
+			direct[i], s.Direct[i] = file, true
+		}
+	}
+	hosted, granted := m.placeModules(s)
+	p, err := m.startProcess(direct, granted)
+	if err != nil {
+		return fault.New(fault.IO, "cannot start a worker: %v", err).Because(err)
+	}
+	offer, err := p.host.Offer(hosted, c.Globals)
+	if err == nil {
+		ctx := alarm.After(context.Background(), housekeeping)
+		defer ctx.Finish()
+		err = p.within(ctx, func() error { _, err := p.request(&message{Verb: start, Settings: s, Values: offer}); return err })
+	}
+	if err != nil {
+		p.stop()
+		return err
+	}
+	m.process, m.exports = p, nil
+	return nil
+}
+
+// placeModules names those that the worker builds itself, and returns the rest.
+func (m *machine) placeModules(s *settings) (hosted []bindings.Module, granted std.Files) {
+	standard := standardModules()
+	for _, module := range m.config.Modules {
+		if module == (bindings.Module{}) {
+			return m.config.Modules, nil // for Offer to refuse
+		}
+		if files := std.FilesOf(module); files != nil || slices.Contains(standard, module) {
+			s.Standard, granted = append(s.Standard, module.Name()), cmp.Or(files, granted)
+		} else if slices.ContainsFunc(m.setup.Modules, func(own bindings.Module) bool {
+			return own.Name() == module.Name() && !slices.Contains(standard, own) && std.FilesOf(own) == nil
+		}) {
+			s.Own = append(s.Own, module.Name())
+		} else {
+			hosted = append(hosted, module)
+		}
+	}
+	return hosted, granted
+}
+
+// attend does work with a live worker, under the hard limits.
+func (m *machine) attend(ctx context.Context, work func(*process) error) error {
+	if m.Lost() {
+		m.process.stop()
+		if err := m.deaths.wait(ctx); err != nil {
+			return err
+		}
+		if err := m.spawn(); err != nil {
+			return err
+		}
+	}
+	if limit := m.engine.limits.Time; limit > 0 {
+		deadline := alarm.After(ctx, limit)
+		defer deadline.Finish()
+		ctx = deadline
+	}
+	p := m.process
+	err := p.within(ctx, func() error { return work(p) })
+	if err != nil && errors.Is(err, script.ErrLost) {
+		m.deaths.deaths.Add(1)
+	}
+	return err
+}
+
+func (m *machine) ask(ctx context.Context, request *message) (answer *message, err error) {
+	err = m.attend(ctx, func(p *process) (err error) {
+		answer, err = p.request(request)
+		return err
+	})
+	return answer, err
+}
+
+func (m *machine) Run(ctx context.Context, c script.Code) error {
+	compiled, ok := c.(*code)
+	if !ok {
+		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
+	}
+	m.deaths = &compiled.deaths
+	if err := m.deaths.wait(ctx); err != nil {
+		return err
+	}
+	answer, err := m.ask(ctx, &message{Verb: run, Name: compiled.name, Text: compiled.source})
+	if err == nil {
+		m.exports = answer.Exports
+	}
+	return err
+}
+
+// Check compiles in a worker of its own.
+func (c *code) Check() error {
+	started, err := c.engine.Start(script.Config{MaxDepth: script.DefaultMaxDepth, MaxBytes: script.DefaultMaxBytes})
+	if err != nil {
+		return err
+	}
+	ctx := alarm.After(context.Background(), housekeeping)
+	defer ctx.Finish()
+	_, err = started.(*machine).ask(ctx, &message{Verb: check, Name: c.name, Text: c.source})
+	return cmp.Or(err, started.Close())
+}
+
+func (m *machine) Eval(ctx context.Context, source string, result any) error {
+	return m.attend(ctx, func(p *process) error { return m.evaluate(p, &message{Verb: eval, Text: source}, result) })
+}
+
+func (m *machine) Call(ctx context.Context, function string, args []any, result any) error {
+	return m.attend(ctx, func(p *process) error {
+		values, err := p.host.Arguments(args)
+		if err != nil {
+			return err
+		}
+		return m.evaluate(p, &message{Verb: call, Name: function, Values: values}, result)
+	})
+}
+
+func (m *machine) evaluate(p *process, request *message, result any) error {
+	_, unwanted := result.(*struct{})
+	request.Flag = result != nil && !unwanted
+	answer, err := p.request(request)
+	if answer != nil && m.deaths.deaths.Load() != 0 {
+		m.deaths.deaths.Store(0)
+	}
+	if err != nil || !request.Flag {
+		return err
+	}
+	return p.host.Result(answer.Values, result)
+}
+
+func (m *machine) Show(ctx context.Context, entry script.Entry) (string, error) {
+	answer, err := m.ask(ctx, &message{Verb: show, Name: entry.Name, Text: entry.Source, Flag: entry.Prompt})
+	if err != nil {
+		return "", err
+	}
+	return answer.Text, nil
+}
+
+// Guard starts no new worker: the callback belongs to the one that it came from.
+func (m *machine) Guard(ctx context.Context, work func(context.Context) error) error {
+	if m.Lost() {
+		return m.process.death()
+	}
+	return m.attend(ctx, func(*process) error { return work(ctx) })
+}
+
+func (m *machine) Complete() error {
+	if !m.Lost() && m.process.files.hasWriters() {
+		ctx := alarm.After(context.Background(), housekeeping)
+		defer ctx.Finish()
+		if _, err := m.ask(ctx, &message{Verb: complete}); err != nil {
+			return err
+		}
+	}
+	return m.instance.Complete()
+}
+
+func (m *machine) Close() error {
+	var err error
+	if !m.Lost() && m.config.Trusted { // its own io library may hold output yet to be written
+		ctx := alarm.After(context.Background(), housekeeping)
+		defer ctx.Finish()
+		err = m.process.within(ctx, func() error { _, err := m.process.request(&message{Verb: finish}); return err })
+	}
+	m.process.stop()
+	return errors.Join(err, m.instance.Close())
+}

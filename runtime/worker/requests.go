@@ -1,0 +1,132 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/sennit/sennit/bindings/wirebind"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// grace is how long an interrupted script has to stop by itself.
+const grace = 200 * time.Millisecond
+
+// within does one call's work, interrupting and then killing the worker if ctx ends first.
+func (p *process) within(ctx context.Context, work func() error) error {
+	p.turn.Add(1)
+	p.memory.enter()
+	p.alarm.Arm(ctx)
+	err := func() error {
+		defer func() {
+			p.finished <- struct{}{}
+			if !p.alarm.Disarm() || len(p.finished) > 0 {
+				<-p.finished
+			}
+			p.memory.leave()
+		}()
+		return work()
+	}()
+	if isGarbled(err) {
+		p.kill(garbled(err))
+		return p.death()
+	}
+	if late := p.lateFailure; late != nil {
+		p.lateFailure = nil
+		return fault.New(fault.IO, "cannot print: %v", late).Because(late)
+	}
+	if err == nil || ctx.Err() == nil {
+		return err
+	}
+	failed, stopped := script.AsError(err), script.Stopped(ctx)
+	if errors.Is(err, errOverdue) {
+		stopped.Message += ", and its worker had to be killed"
+		stopped.Cause = errors.Join(stopped.Cause, script.ErrLost)
+	} else if failed.Code != script.Canceled && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	stopped.File, stopped.Line, stopped.Column, stopped.Source, stopped.Stack = failed.File, failed.Line, failed.Column, failed.Source, failed.Stack
+	return stopped
+}
+
+var errOverdue = errors.New("the worker did not stop when told to")
+
+// interrupt runs on the alarm's goroutine.
+func (p *process) interrupt() {
+	overdue := time.AfterFunc(grace, func() { p.kill(lost(fault.Limit, errOverdue, "%v", errOverdue)) })
+	defer overdue.Stop()
+	_ = p.side.send(&sideMessage{Verb: interrupt, ID: p.turn.Load()}) // a worker that cannot be told is killed
+	<-p.finished
+}
+
+// request sends m and serves the worker's own requests until the reply comes.
+// It gives the reply even if that holds a failure.
+func (p *process) request(m *message) (*message, error) {
+	m.Turn = p.turn.Load()
+	err := p.main.send(m)
+	if refusal, ok := err.(*fault.Error); ok {
+		return nil, refusal
+	}
+	for err == nil {
+		received := new(message)
+		if err = p.main.receive(received); err == nil && received.Verb == reply {
+			if received.Failure != nil {
+				return received, received.Failure.decode(&p.host.Errors)
+			}
+			return received, nil
+		} else if err == nil {
+			err = p.serve(received)
+		}
+	}
+	if isGarbled(err) {
+		p.kill(garbled(err))
+	}
+	return nil, p.death()
+}
+
+func (p *process) serve(request *message) error {
+	switch {
+	case request.Verb == invoke && request.Values != nil:
+		err := p.main.send(&message{Values: p.host.Serve(request.Values)})
+		if refusal, ok := err.(*fault.Error); ok {
+			return p.main.send(&message{Values: &wirebind.Message{Failure: p.host.Encode(refusal)}})
+		}
+		return err
+	case request.Verb == writeStdout || request.Verb == writeStderr:
+		return p.write(p.outputs[request.Verb-writeStdout], request)
+	}
+	return wirebind.ErrGarbled
+}
+
+// write passes output on. A failure that nobody is waiting to hear of ends the call.
+func (p *process) write(out io.Writer, request *message) error {
+	var err error
+	if request.Text != "" && out != nil && p.lateFailure == nil {
+		_, err = io.WriteString(out, request.Text)
+	}
+	if request.Flag {
+		return p.main.send(&message{Values: &wirebind.Message{Failure: p.host.Encode(err)}})
+	}
+	if err != nil {
+		p.lateFailure = err
+		return p.side.send(&sideMessage{Verb: interrupt, ID: p.turn.Load()})
+	}
+	return nil
+}
+
+// invoke is the wirebind.Transport.
+func (p *process) invoke(values *wirebind.Message) (*wirebind.Message, error) {
+	if p.hasEnded() {
+		return nil, p.death()
+	}
+	answer, err := p.request(&message{Verb: invoke, Values: values})
+	switch {
+	case err != nil:
+		return nil, err
+	case answer.Values == nil:
+		return nil, wirebind.ErrGarbled
+	}
+	return answer.Values, nil
+}

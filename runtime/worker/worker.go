@@ -1,0 +1,122 @@
+// Package worker runs any engine in a child process, under hard limits on memory,
+// time and stack, so that no script can take the host down. It is not an
+// operating-system sandbox: the child has the host's user and rights.
+//
+//	func main() {
+//		worker.Main(worker.Setup{Engines: []script.Engine{luavm.Engine()}})
+//		engine := worker.Engine(luavm.Engine(), worker.Limits{Memory: 256 << 20})
+//		...
+//	}
+package worker
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/bindings/wirebind"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// Setup says what a child can build, since closures cannot cross to it.
+type Setup struct {
+	// Engines are matched by name to the one given to Engine. Their options are the ones that count.
+	Engines []script.Engine
+	// Modules run inside the worker when a Config has a module of the same name. The
+	// standard modules always do, with the Config's grants. Every other module, and
+	// every global, stays in the host and is reached over a pipe.
+	Modules []bindings.Module
+}
+
+// The limits that a zero in Limits stands for.
+const (
+	DefaultMemory = 512 << 20
+	DefaultStack  = 64 << 20
+)
+
+// Limits are a worker's hard limits. Passing one ends the worker, and the call
+// fails with the code limit and script.ErrLost.
+type Limits struct {
+	// Memory bounds the bytes in use, garbage not counted. A negative value means no limit.
+	Memory int64
+	// Time bounds each call, besides Config.Timeout and the context. All three are
+	// hard: a script that has not stopped 200 ms after one of them is killed.
+	Time time.Duration
+	// Stack bounds the bytes of Go stack that the engine may use.
+	Stack int
+}
+
+// childMarker in the environment holds a child's pipes.
+const childMarker = "SENNIT_WORKER"
+
+var registered atomic.Pointer[Setup]
+
+// Main must be the first call in main, or in TestMain. In the host it returns at
+// once. In a child it serves the host, and never returns.
+func Main(s Setup) {
+	if pipes, isChild := os.LookupEnv(childMarker); isChild {
+		os.Exit(serveHost(s, pipes))
+	}
+	registered.Store(&s)
+}
+
+type engine struct {
+	script.Engine
+	limits Limits
+	// sample is an instance of the inner engine, from which others learn its language.
+	sample func() (*bindings.Instance, error)
+}
+
+// Engine returns an engine that runs e in a child process for each VM. After a VM's
+// worker has died its next call starts another, with no state; a pool runs its program again.
+func Engine(e script.Engine, l Limits) script.Engine {
+	l.Memory, l.Stack = cmp.Or(l.Memory, DefaultMemory), cmp.Or(max(l.Stack, 0), DefaultStack)
+	return &engine{e, l, sync.OnceValues(func() (*bindings.Instance, error) {
+		m, err := e.Start(script.Config{MaxDepth: 100, MaxBytes: 1 << 30})
+		if err != nil {
+			return nil, err
+		}
+		return m.Instance(), m.Close()
+	})}
+}
+
+// code is source, since even compiling it could take the host down.
+type code struct {
+	engine       *engine
+	name, source string
+	deaths       backoff
+}
+
+func (e *engine) Compile(name, source string) (script.Code, error) {
+	return &code{engine: e, name: name, source: source}, nil
+}
+
+func (c *code) Name() string { return c.name }
+
+func (e *engine) Start(c script.Config) (script.Machine, error) {
+	setup := registered.Load()
+	switch {
+	case setup == nil:
+		return nil, fault.New(fault.Argument, "workers need worker.Main; make it the first call in main, or in TestMain")
+	case !slices.ContainsFunc(setup.Engines, func(known script.Engine) bool { return known.Name() == e.Name() }):
+		return nil, fault.New(fault.Argument, "the engine %s is not in the Setup given to worker.Main; add it", fault.Quote(e.Name()))
+	}
+	sample, err := e.sample()
+	if err != nil {
+		return nil, err
+	}
+	m := &machine{engine: e, setup: setup, config: c, instance: wirebind.NewInstance(sample), deaths: new(backoff)}
+	m.instance.SetMaxBytes(c.MaxBytes)
+	if err := m.spawn(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+var standardModules = sync.OnceValue(func() []bindings.Module { return std.Modules() })
