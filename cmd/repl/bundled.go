@@ -51,7 +51,7 @@ func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
 	c := o.config(nil, std.WatchReads(showProgress))
 	c.Imports = scripts.Files
 	c.Globals = map[string]any{"terminal": terminal{c.Stdout, func(message string) string { return command.reword(flags, message) }}}
-	given := givenFlags(flags, engine == jsEngine)
+	given := givenFlags(flags, engine.Name() == jsEngine.Name())
 	if flags.Name() == "convert" {
 		given["null_device"] = os.DevNull
 	}

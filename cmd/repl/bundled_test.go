@@ -55,6 +55,8 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 		words("-e", "while true do pcall(print, 1) end"),
 		words("--js", "-e", "for (;;) console.log(1)"),
 		words("convert"),
+		words("--memory", "64MiB", "-e", "while true do pcall(print, 1) end"),
+		words("--sandbox", ".", "-e", "while true do pcall(print, 1) end"),
 	} {
 		reader, writer, err := os.Pipe()
 		if err != nil {

@@ -5,29 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/runtime/jsvm"
-	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
-	"github.com/sennit/sennit/runtime/typescript"
-)
-
-// A person's own script gets limits that only a runaway reaches.
-const (
-	largestScript = 256 << 20
-	deepestCalls  = 10000
-)
-
-var (
-	luaEngine = luavm.Engine(luavm.WithMaxSource(largestScript))
-	jsEngine  = jsvm.Engine(jsvm.WithMaxSource(largestScript), jsvm.WithTransform(typescript.Transform))
 )
 
 func (o *options) execute() error {
@@ -49,40 +30,12 @@ func (o *options) execute() error {
 	return o.runFile([]string{"-"})
 }
 
-// engineFor picks the language by the file's ending, else by the flag.
-func (o *options) engineFor(path string) script.Engine {
-	for _, engine := range []script.Engine{luaEngine, jsEngine} {
-		if slices.Contains(engine.Extensions(), strings.ToLower(filepath.Ext(path))) {
-			return engine
-		}
-	}
-	if o.js {
-		return jsEngine
-	}
-	return luaEngine
-}
-
-func (o *options) config(args []string, extra ...std.Option) script.Config {
-	c := script.Config{
-		Modules: std.Modules(append(extra, std.AllFiles(), std.Stdio(os.Stdin, stdout))...),
-		Stdin:   os.Stdin, Stdout: stdout, Stderr: os.Stderr, Args: args, Trusted: true,
-		Timeout: o.timeout, MaxDepth: deepestCalls, MaxBytes: math.MaxInt / 2,
-	}
-	if o.timeout == 0 {
-		c.Timeout = -1
-	}
-	return c
-}
-
 func (o *options) runFile(args []string) error {
 	source, err := files.Access{All: true, Stdin: os.Stdin}.ReadBytes(args[0], largestScript)
 	if err != nil {
 		return usageError{error: err}
 	}
-	name := args[0]
-	if name == "-" {
-		name = "stdin"
-	}
+	name := o.scriptName(args[0])
 	return withVM(o.engineFor(name), o.config(args), func(ctx context.Context, vm *script.VM) error {
 		return vm.Run(ctx, name, string(source))
 	})

@@ -12,11 +12,11 @@ func TestPackagesLinkOnlyWhatTheyNeed(t *testing.T) {
 		lua, goja, esbuild = "yuin/gopher-lua", "dop251/goja", "evanw/esbuild"
 	)
 	for packages, forbidden := range map[string][]string{
-		"core/...":                          {lua, goja, esbuild, module + "bindings", module + "runtime"},
-		"bindings bindings/std":             {lua, goja, esbuild, module + "runtime"},
-		"runtime/script runtime/scripttest": {lua, goja, esbuild},
-		"runtime/luavm bindings/luabind":    {goja, esbuild},
-		"runtime/jsvm bindings/jsbind":      {lua, esbuild},
+		"core/...":                             {lua, goja, esbuild, module + "bindings", module + "runtime"},
+		"bindings bindings/std bindings/stubs": {lua, goja, esbuild, module + "runtime"},
+		"runtime/script runtime/scripttest runtime/plugins runtime/worker": {lua, goja, esbuild},
+		"runtime/luavm bindings/luabind":                                   {goja, esbuild},
+		"runtime/jsvm bindings/jsbind":                                     {lua, esbuild},
 	} {
 		args := []string{"list", "-deps"}
 		for name := range strings.FieldsSeq(packages) {

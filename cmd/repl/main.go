@@ -3,12 +3,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/script"
+	"github.com/sennit/sennit/runtime/worker"
 )
 
 // Exit statuses.
@@ -20,7 +23,11 @@ const (
 	statusInterrupted = 130
 )
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	worker.Main(worker.Setup{Engines: engines})
+	go watchStack()
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) (status int) {
 	defer func() {
@@ -46,7 +53,7 @@ func usagef(format string, args ...any) error { return usageError{error: fmt.Err
 
 // report prints err, if it is worth printing, and returns the exit status for it.
 func report(err error) int {
-	if err == nil || stdout.open.Err() != nil {
+	if err == nil || stdout.open.Err() != nil || errors.Is(err, syscall.EPIPE) && errors.Is(err, script.ErrLost) {
 		return statusOK
 	}
 	if usage, ok := err.(usageError); ok {

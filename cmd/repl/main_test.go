@@ -6,12 +6,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/sennit/sennit/runtime/worker"
 )
 
 // asCommand makes the test binary act as sennit, so tests run the real main.
 const asCommand = "SENNIT_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
+	worker.Main(worker.Setup{Engines: engines})
 	if os.Getenv(asCommand) != "" {
 		main()
 	}

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"io"
+	"os"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 )
 
@@ -21,6 +24,8 @@ const usage = `Sennit runs Lua and JavaScript with fast modules for text, number
 Flags:
       --js               use JavaScript, not Lua, where no file ending decides
       --timeout 2s       stop the script after this long
+      --memory 256MiB    stop the script if it needs more memory
+      --sandbox DIR      grant the files under DIR, and nothing else
   -h, --help             show this text
 
 Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
@@ -33,6 +38,8 @@ type options struct {
 	code    *string
 	print   bool
 	timeout time.Duration
+	memory  int64
+	sandbox *os.Root
 	args    []string
 }
 
@@ -46,6 +53,11 @@ func parseOptions(args []string) (*options, error) {
 	flags.DurationVar(&o.timeout, "timeout", 0, "")
 	evaluated := flags.StringArrayP("eval", "e", nil, "")
 	printed := flags.StringArrayP("print", "p", nil, "")
+	flags.Func("memory", "", o.setMemory)
+	flags.Func("sandbox", "", func(dir string) (err error) {
+		o.sandbox, err = os.OpenRoot(dir)
+		return err
+	})
 	if err := flags.Parse(args); err != nil {
 		return nil, usageError{error: err}
 	}
@@ -58,4 +70,13 @@ func parseOptions(args []string) (*options, error) {
 	}
 	o.args = flags.Args()
 	return &o, nil
+}
+
+func (o *options) setMemory(text string) error {
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes < 4<<20 || bytes > 1<<50 {
+		return errors.New("give a size of at least 4MiB, such as 256MiB or 2GB")
+	}
+	o.memory = int64(bytes)
+	return nil
 }

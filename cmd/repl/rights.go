@@ -1,0 +1,85 @@
+package main
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/runtime/jsvm"
+	"github.com/sennit/sennit/runtime/luavm"
+	"github.com/sennit/sennit/runtime/script"
+	"github.com/sennit/sennit/runtime/typescript"
+	"github.com/sennit/sennit/runtime/worker"
+)
+
+// A person's own script gets limits that only a runaway reaches.
+const (
+	largestScript = 256 << 20
+	deepestCalls  = 10000
+	largestValue  = 16 << 30
+)
+
+var (
+	luaEngine = luavm.Engine(luavm.WithMaxSource(largestScript))
+	jsEngine  = jsvm.Engine(jsvm.WithMaxSource(largestScript), jsvm.WithTransform(typescript.Transform))
+	engines   = []script.Engine{luaEngine, jsEngine}
+)
+
+// needsWorker is true for a timeout too, since only a worker can always be stopped.
+func (o *options) needsWorker() bool { return o.timeout > 0 || o.memory > 0 || o.sandbox != nil }
+
+// engineFor picks the language by the file's ending, else by the flag.
+func (o *options) engineFor(path string) script.Engine {
+	for _, engine := range engines {
+		if slices.Contains(engine.Extensions(), strings.ToLower(filepath.Ext(path))) {
+			return o.hosted(engine)
+		}
+	}
+	if o.js {
+		return o.hosted(jsEngine)
+	}
+	return o.hosted(luaEngine)
+}
+
+func (o *options) hosted(engine script.Engine) script.Engine {
+	switch {
+	case !o.needsWorker():
+		return engine
+	case o.sandbox != nil:
+		return worker.Engine(engine, worker.Limits{Memory: o.memory})
+	}
+	return worker.Engine(engine, worker.Limits{Memory: cmp.Or(o.memory, -1), Stack: largestStack})
+}
+
+func (o *options) config(args []string, grants ...std.Option) script.Config {
+	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1), MaxDepth: deepestCalls}
+	grants = append(grants, std.Stdio(os.Stdin, stdout))
+	if o.sandbox != nil {
+		c.Imports = o.sandbox.FS()
+		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox))...)
+		return c
+	}
+	c.Modules, c.Trusted, c.Stdin, c.MaxBytes = std.Modules(append(grants, std.AllFiles())...), true, os.Stdin, largestValue
+	if o.needsWorker() {
+		c.Stdout = os.Stdout // so that the worker, and what it starts, write there themselves
+	}
+	return c
+}
+
+// scriptName is the name in errors, from which imports start. In a sandbox that is a place within it.
+func (o *options) scriptName(path string) string {
+	if path == "-" {
+		return "stdin"
+	} else if o.sandbox == nil {
+		return path
+	}
+	file, _ := filepath.Abs(path) // a failure here fails Rel too
+	folder, _ := filepath.Abs(o.sandbox.Name())
+	if inside, err := filepath.Rel(folder, file); err == nil && filepath.IsLocal(inside) {
+		return filepath.ToSlash(inside)
+	}
+	return filepath.Base(path)
+}

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+// largestStack is far more than the deepest calls that a script is allowed need.
+const largestStack = 256 << 20
+
+// watchStack ends a script that recurses inside the engine, where no call is counted,
+// before Go does so with a trace of its own.
+func watchStack() {
+	debug.SetMaxStack(1 << 31)
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/stacks:bytes"}}
+	for range time.Tick(50 * time.Millisecond) {
+		if metrics.Read(sample); sample[0].Value.Uint64() > largestStack {
+			fmt.Fprintln(os.Stderr, "sennit: stack overflow: the script recursed without end inside the engine")
+			os.Exit(statusLimit)
+		}
+	}
+}
