@@ -10,8 +10,10 @@ import (
 // NaN counts as missing, and a statistic with too few values is NaN. Results
 // are 64 bits wide. The zero value is ready to use.
 type Stats struct {
-	rows    int
-	columns []column
+	rows, width int
+	columns     []quartet
+	// widened holds a 32-bit row while it is taken in.
+	widened []float64
 }
 
 // column runs Welford's recurrence on distances from its first finite value, so
@@ -27,52 +29,73 @@ type column struct {
 	missing  float64
 }
 
+const lanes = 4
+
+// quartet is four columns side by side, so that one instruction updates them all.
+// The assembly depends on the order of its fields.
+type quartet struct {
+	count, sum, lostFromSum, origin, centre, squares, min, max, missing [lanes]float64
+}
+
+func (q *quartet) column(i int) *column {
+	return &column{q.count[i], compensatedSum{q.sum[i], q.lostFromSum[i]}, q.origin[i], q.centre[i], q.squares[i], q.min[i], q.max[i], q.missing[i]}
+}
+
 // Add takes in one row. The first row fixes the width; a row of another width
 // is refused and changes nothing.
 func (s *Stats) Add(row Vector) error {
 	if s.rows == 0 {
-		s.columns = make([]column, row.Len())
-		for i := range s.columns {
-			s.columns[i] = column{min: math.Inf(1), max: math.Inf(-1)}
+		s.width, s.columns = row.Len(), make([]quartet, (row.Len()+lanes-1)/lanes)
+		for i := range s.width {
+			s.columns[i/lanes].min[i%lanes], s.columns[i/lanes].max[i%lanes] = math.Inf(1), math.Inf(-1)
 		}
 	}
-	if row.Len() != len(s.columns) {
-		return fault.New(fault.Mismatch, "this vector has length %d, but the earlier ones have length %d; all must be equally long", row.Len(), len(s.columns))
+	if row.Len() != s.width {
+		return fault.New(fault.Mismatch, "this vector has length %d, but the earlier ones have length %d; all must be equally long", row.Len(), s.width)
 	}
 	s.rows++
+	values := row.F64
 	if row.F32 != nil {
-		addRow(s.columns, row.F32)
-	} else {
-		addRow(s.columns, row.F64)
+		s.widened = s.widened[:0]
+		for _, x := range row.F32 {
+			s.widened = append(s.widened, float64(x))
+		}
+		values = s.widened
+	}
+	for i := 0; i < len(s.columns); i++ {
+		if i += addFinite(s.columns[i:], values[i*lanes:]); i < len(s.columns) {
+			s.columns[i].add(values[i*lanes:])
+		}
 	}
 	return nil
 }
 
-func addRow[F float32 | float64](columns []column, row []F) {
-	columns = columns[:len(row)]
-	for i, element := range row {
-		c, x := &columns[i], float64(element)
-		if x < c.min {
-			c.min = x
+// add is the plain version, which gives the same bits as the assembly.
+func (q *quartet) add(row []float64) {
+	for i, x := range row[:min(len(row), lanes)] {
+		if x < q.min[i] {
+			q.min[i] = x
 		}
-		if x > c.max {
-			c.max = x
+		if x > q.max[i] {
+			q.max[i] = x
 		}
 		if x*0 != 0 { // NaN or infinite
 			if math.IsNaN(x) {
-				c.missing++
+				q.missing[i]++
 			}
 			continue
 		}
-		if c.count == 0 {
-			c.origin = x
+		if q.count[i] == 0 {
+			q.origin[i] = x
 		}
-		c.count++
-		c.sum.add(x)
-		distance := x - c.origin
-		step := distance - c.centre
-		c.centre += step / c.count
-		c.squares += float64(step * (distance - c.centre))
+		q.count[i]++
+		total := q.sum[i] + x
+		taken := total - q.sum[i]
+		q.sum[i], q.lostFromSum[i] = total, q.lostFromSum[i]+((q.sum[i]-(total-taken))+(x-taken))
+		distance := x - q.origin[i]
+		step := distance - q.centre[i]
+		q.centre[i] += step / q.count[i]
+		q.squares[i] += float64(step * (distance - q.centre[i]))
 	}
 }
 
@@ -125,9 +148,9 @@ func (c *column) unlessEmpty(x float64) float64 {
 }
 
 func (s *Stats) each(statistic func(*column) float64) Vector {
-	values := make([]float64, len(s.columns))
+	values := make([]float64, s.width)
 	for i := range values {
-		values[i] = statistic(&s.columns[i])
+		values[i] = statistic(s.columns[i/lanes].column(i % lanes))
 	}
 	return Vector{F64: values}
 }

@@ -1,0 +1,37 @@
+package floats
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestStatsKernelGivesThePlainBits(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	odd := []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), 1e300, 5e-324}
+	for width := range 20 {
+		var fast, plain Stats
+		for round := range 200 {
+			row := make([]float64, width)
+			for i := range row {
+				if row[i] = random.NormFloat64() + 1e9*float64(i%2); random.IntN(40) == 0 {
+					row[i] = odd[random.IntN(len(odd))]
+				}
+			}
+			if err := fast.Add(Vector{F64: row}); err != nil {
+				t.Fatal(err)
+			}
+			if round == 0 {
+				plain.columns = append(plain.columns, fast.columns...)
+				continue
+			}
+			for i := range plain.columns {
+				plain.columns[i].add(row[i*lanes:])
+			}
+		}
+		if got, want := fmt.Sprint(fast.columns), fmt.Sprint(plain.columns); got != want {
+			t.Fatalf("width %d:\n%s\n%s", width, got, want)
+		}
+	}
+}
