@@ -63,11 +63,14 @@ func Iterator[T any, S Source[T]](name, doc string, item Type[T], methods func(s
 	class := iterator.shape.Class
 	class.Item = item.shape
 	class.Next = func(f frame, self any) (value, error) {
-		next, err := bridge.RunGo(f.Instance(), self.(S).Next)
+		next, err := bridge.RunGo(f.Instance(), func() (T, error) { return self.(S).Next() })
 		if err != nil {
 			return nil, err
 		}
 		return item.write(f, next)
+	}
+	if item.slot.usable && item.shape.Form == bridge.FormText {
+		class.NextText = any(func(self any) (T, error) { return self.(S).Next() }).(func(any) (string, error))
 	}
 	return iterator
 }

@@ -30,12 +30,41 @@ func NewField[S, T any](name, doc string, t Type[T], in func(*S) *T) Field[S] {
 // Options is a table or object in which every field may be left out, as may the
 // whole. An unknown field is an error. The name is the type's, for editor stubs.
 func Options[S any](name string, fields ...Field[S]) Type[S] {
-	return newStruct(bridge.FormOptions, name, fields)
+	_, options := newStruct(bridge.FormOptions, name, fields)
+	return options
 }
 
 // Record is a table or object with fixed fields. The name is the type's, for editor stubs.
 func Record[S any](name string, fields ...Field[S]) Type[S] {
-	return newStruct(bridge.FormRecord, name, fields)
+	_, record := newStruct(bridge.FormRecord, name, fields)
+	return record
+}
+
+// LazyRecord is a [Record] for items that are many and seldom read whole. A field may
+// be converted when the script first reads it, so Go must not change the value afterwards.
+func LazyRecord[S any](name string, fields ...Field[S]) Type[S] {
+	t, record := newStruct(bridge.FormRecord, name, fields)
+	record.write = func(f frame, s S) (value, error) {
+		if lazy, ok := f.(bridge.LazyFrame); ok {
+			return lazy.NewLazyRecord(t.names(f), &unwritten[S]{t, s}), nil
+		}
+		return t.write(f, s)
+	}
+	return record
+}
+
+// unwritten is a struct on its way to a script.
+type unwritten[S any] struct {
+	of    *structType[S]
+	value S
+}
+
+func (u *unwritten[S]) Field(f frame, index int) (value, error) {
+	written, err := u.of.fields[index].write(f, &u.value)
+	if err != nil {
+		return nil, bridge.Within(err, "field `"+u.of.snake[index]+"`")
+	}
+	return written, nil
 }
 
 type structType[S any] struct {
@@ -44,7 +73,7 @@ type structType[S any] struct {
 	isOptions    bool
 }
 
-func newStruct[S any](form bridge.Form, name string, fields []Field[S]) Type[S] {
+func newStruct[S any](form bridge.Form, name string, fields []Field[S]) (*structType[S], Type[S]) {
 	bridge.MustBeIdentifier(name)
 	shape := &bridge.Shape{Form: form, Name: name}
 	t := &structType[S]{fields: fields, isOptions: form == bridge.FormOptions}
@@ -54,7 +83,7 @@ func newStruct[S any](form bridge.Form, name string, fields []Field[S]) Type[S] 
 		t.snake = append(t.snake, field.declared.Name.Snake)
 		t.camel = append(t.camel, field.declared.Name.Camel)
 	}
-	return newType(shape, t.read, t.write)
+	return t, newType(shape, t.read, t.write)
 }
 
 func (t *structType[S]) names(f frame) []string {
@@ -98,11 +127,16 @@ func (t *structType[S]) read(f frame, v value) (zero S, err error) {
 }
 
 func (t *structType[S]) write(f frame, s S) (value, error) {
-	values := make([]value, len(t.fields))
-	for i := range t.fields {
+	// A record of a few fields shares one allocation with its values.
+	held := &struct {
+		unwritten[S]
+		few [4]value
+	}{unwritten: unwritten[S]{t, s}}
+	values := slices.Grow(held.few[:0], len(t.fields))[:len(t.fields)]
+	for i := range values {
 		var err error
-		if values[i], err = t.fields[i].write(f, &s); err != nil {
-			return nil, bridge.Within(err, "field `"+t.snake[i]+"`")
+		if values[i], err = held.Field(f, i); err != nil {
+			return nil, err
 		}
 	}
 	return f.NewRecord(t.names(f), values), nil

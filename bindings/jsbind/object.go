@@ -81,12 +81,6 @@ func defineMethod(prototype *goja.Object, name string, method *goja.Object) {
 
 var stepKeys = []string{"value", "done"}
 
-// step holds an iterator result and its two values in one allocation.
-type step struct {
-	record
-	slots [2]bridge.Value
-}
-
 func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 	// Inheriting from the language's own iterators gives Symbol.iterator, take, map and toArray.
 	if iterator, ok := b.vm.GlobalObject().Get("Iterator").(*goja.Object); ok {
@@ -108,9 +102,9 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 			if !more {
 				item = goja.Undefined()
 			}
-			result := &step{slots: [2]bridge.Value{item, b.vm.ToValue(!more)}}
-			result.record = record{stepKeys, result.slots[:]}
-			return b.vm.NewDynamicObject(&result.record)
+			result := &record{keys: stepKeys, few: [4]bridge.Value{item, b.vm.ToValue(!more)}}
+			result.values = result.few[:len(stepKeys)]
+			return b.vm.NewDynamicObject(result)
 		}))
 	}
 	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })

@@ -81,7 +81,36 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 			return item, err
 		})
 	}
+	if class.NextText != nil {
+		step := metatable.RawGetString("__call").(*lua.LFunction)
+		step.GFunction = b.textStep(class, step.GFunction)
+	}
 	return metatable
+}
+
+func (b *Binding) textStep(class *bridge.Class, throughFrame lua.LGFunction) lua.LGFunction {
+	return func(L *lua.LState) int {
+		object := payload[*bridge.Object](L.Get(1))
+		if object == nil || object.Class != class || b.instance.Callbacks {
+			return throughFrame(L)
+		}
+		returned := false
+		defer func() {
+			if !returned {
+				b.raiseRecovered(L, recover())
+			}
+		}()
+		text, more, err := object.NextText()
+		if returned = true; err != nil {
+			b.Raise(L, err)
+		}
+		if more {
+			L.Push(lua.LString(text))
+		} else {
+			L.Push(lua.LNil)
+		}
+		return 1
+	}
 }
 
 func setProperty(f *frame, object *bridge.Object) (bridge.Value, error) {

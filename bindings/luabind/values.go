@@ -53,7 +53,7 @@ func (f *frame) NewList(items []bridge.Value) bridge.Value {
 
 // NewMap marks an empty map with a metatable, or it would read back as a list.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
-	table := f.NewRecord(keys, values).(*lua.LTable)
+	table := f.newTable(keys, values)
 	if len(keys) == 0 {
 		if f.binding.decodedMaps == nil {
 			f.binding.decodedMaps = f.thread.CreateTable(0, 0)
@@ -65,16 +65,6 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 
 func (f *frame) isDecodedMap(table *lua.LTable) bool {
 	return f.binding.decodedMaps != nil && table.Metatable == f.binding.decodedMaps
-}
-
-func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
-	table := f.thread.CreateTable(0, len(keys))
-	for i, key := range keys {
-		if value := luaValue(values[i]); value != lua.LNil {
-			table.RawSetString(key, value)
-		}
-	}
-	return table
 }
 
 // sealedMetatable hides itself, so a script cannot call a metamethod on the wrong value.

@@ -65,7 +65,10 @@ var (
 	readOptions  = b.Options("ReadOptions", decodingFields(itself[reading])...)
 	linesOptions = b.Options("LinesOptions", readingFields(itself[reading])...)
 	textOrBytes  = b.OneOf(b.String, b.Bytes).SecondWhen("encoding", "binary")
-	linesType    = b.Iterator[b.Either[string, []byte], *lineSource]("Lines", "The lines of a file.", textOrBytes, nil)
+	linesType    = b.OneOf(
+		b.Iterator[string, *lineSource]("Lines", "The lines of a file.", b.String, nil),
+		b.Iterator[[]byte, *byteLineSource]("ByteLines", "The lines of a file, not decoded.", b.Bytes, nil),
+	).SecondWhen("encoding", "binary")
 )
 
 func (o reading) forFile(caller *b.Instance, path string) lines.Options {
@@ -102,20 +105,22 @@ func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, pa
 	return opened[R]{reader, file}, nil
 }
 
-type lineSource struct {
-	opened[*lines.Reader]
-	binary bool
-}
+type (
+	lineSource     struct{ opened[*lines.Reader] }
+	byteLineSource struct{ opened[*lines.Reader] }
+)
 
-func (g *grants) lines(caller *b.Instance, path string, o reading) (*lineSource, error) {
+func (g *grants) lines(caller *b.Instance, path string, o reading) (b.Either[*lineSource, *byteLineSource], error) {
 	source, err := openReader(g, caller, path, lines.NewReader, o.forFile(caller, path))
-	return &lineSource{source, o.source.binary}, err
+	return b.Either[*lineSource, *byteLineSource]{First: &lineSource{source}, Second: &byteLineSource{source}, IsSecond: o.source.binary}, err
 }
 
-func (s *lineSource) Next() (b.Either[string, []byte], error) {
+func (s *lineSource) Next() (string, error) {
 	line, err := s.reader.Next()
-	if s.binary {
-		return b.Either[string, []byte]{Second: bytes.Clone(line), IsSecond: true}, err
-	}
-	return b.Either[string, []byte]{First: string(line)}, err
+	return string(line), err
+}
+
+func (s *byteLineSource) Next() ([]byte, error) {
+	line, err := s.reader.Next()
+	return bytes.Clone(line), err
 }

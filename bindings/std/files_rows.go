@@ -46,7 +46,7 @@ var firstOrNone = b.Derive(b.Optional(b.String), nil, func(labels []string) *str
 	return &labels[0]
 })
 
-var rowType = b.Record("Row",
+var rowType = b.LazyRecord("Row",
 	b.NewField("label", "The first text cell.", firstOrNone, func(r *rows.Row) *[]string { return &r.Labels }),
 	b.NewField("labels", "All the text cells.", b.Strings, func(r *rows.Row) *[]string { return &r.Labels }),
 	b.NewField("values", "The numbers.", b.Vector, func(r *rows.Row) *floats.Vector { return &r.Values }),

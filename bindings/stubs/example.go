@@ -31,11 +31,11 @@ func (l Language) call(receiver string, function *bridge.Function) string {
 // example is call, or for an iterator a loop over it.
 func (l Language) example(receiver string, function *bridge.Function) string {
 	call := l.call(receiver, function)
-	if class := function.Result.Class; call == "" || class == nil || class.Item == nil {
+	if class := usualResult(function).Class; call == "" || class == nil || class.Item == nil {
 		return call
 	}
 	shown := "item"
-	if item := function.Result.Class.Item; item.Form == bridge.FormRecord || item.Form == bridge.FormMap {
+	if item := usualResult(function).Class.Item; item.Form == bridge.FormRecord || item.Form == bridge.FormMap {
 		shown = "json.encode(item)"
 	}
 	return l.pick("for item in "+call+" do print("+shown+") end", "for (const item of "+call+") console.log(item)")

@@ -72,7 +72,7 @@ func (w *luaWriter) function(owner string, function *bridge.Function) {
 		names = append(names, w.variable(param.Name))
 		w.out.WriteString("---@param " + strings.Replace(w.field(w.variable(param.Name), param, fromScript), ":", "", 1) + "\n")
 	}
-	if result := function.Result; result.Class != nil && result.Class.Item != nil {
+	if result := usualResult(function); result.Class != nil && result.Class.Item != nil {
 		// LuaLS finds the type of a loop's variable only through a function type.
 		fmt.Fprintf(&w.out, "---@return %s|fun(): %s\n", w.typeOf(result, toScript), w.typeOf(result.Class.Item, toScript))
 	} else if result.Form != bridge.FormNothing {

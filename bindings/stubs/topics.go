@@ -91,7 +91,7 @@ func (w *topicWriter) function(owner, receiver string, function *bridge.Function
 			topic.Details = append(topic.Details, w.details(param.Shape, fromScript)...)
 		}
 	}
-	if class := function.Result.Class; class != nil && w.makers[class] == "" {
+	if class := usualResult(function).Class; class != nil && w.makers[class] == "" {
 		w.makers[class] = w.call(receiver, function)
 	}
 	return topic

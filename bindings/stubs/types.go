@@ -90,9 +90,6 @@ func (w *typeWriter) typeOf(shape *bridge.Shape, d direction) string {
 	case bridge.FormCallback:
 		return w.pick("(fun(", "((") + w.parameters(shape.Fields, !d) + w.pick("): ", ") => ") + w.typeOf(shape.Item, d) + ")"
 	case bridge.FormObject:
-		if item := shape.Class.Item; item != nil && item.Option != "" && w.second {
-			return w.nameOf(shape, toScript) + "<" + w.typeOf(item, toScript) + ">"
-		}
 		return w.nameOf(shape, toScript)
 	}
 	return w.nameOf(shape, d)
@@ -152,6 +149,14 @@ func (w *typeWriter) parameters(fields []bridge.Field, d direction) string {
 // signature gives "(a: type): type".
 func (w *typeWriter) signature(function *bridge.Function) string {
 	return "(" + w.parameters(scriptParams(function), fromScript) + "): " + w.typeOf(function.Result, toScript)
+}
+
+// usualResult is the result's type when no option changes it.
+func usualResult(function *bridge.Function) *bridge.Shape {
+	if function.Result.Option != "" {
+		return function.Result.Choices[0]
+	}
+	return function.Result
 }
 
 func scriptParams(function *bridge.Function) []bridge.Field {

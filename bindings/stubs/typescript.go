@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -79,9 +78,6 @@ func (w *tsWriter) module(module *bridge.Module) {
 // overload gives the signature for when an option changes the result's type.
 func (w *tsWriter) overload(function *bridge.Function) (string, bool) {
 	result := function.Result
-	if result.Class != nil {
-		result = cmp.Or(result.Class.Item, result)
-	}
 	params := slices.Clone(scriptParams(function))
 	last := len(params) - 1
 	if result.Option == "" || last < 0 || params[last].Shape.Form != bridge.FormOptions {
@@ -102,7 +98,7 @@ func (w *tsWriter) namedType(named namedType) {
 	case class.Item == nil:
 		w.line(1, class.Doc, "export interface "+named.name+" {")
 	default:
-		w.line(1, class.Doc, "export interface "+named.name+"<Item = "+w.typeOf(class.Item, toScript)+"> extends IteratorObject<Item, undefined> {")
+		w.line(1, class.Doc, "export interface "+named.name+" extends IteratorObject<"+w.typeOf(class.Item, toScript)+", undefined> {")
 	}
 	for _, field := range named.shape.Fields {
 		w.line(2, field.Doc, w.field(w.spell(field.Name), field, named.direction)+";")

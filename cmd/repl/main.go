@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -25,6 +26,7 @@ const (
 
 func main() {
 	worker.Main(worker.Setup{Engines: engines})
+	defer runtime.KeepAlive(ballast())
 	go watchStack()
 	os.Exit(run(os.Args[1:]))
 }

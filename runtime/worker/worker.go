@@ -57,7 +57,7 @@ const childMarker = "SENNIT_WORKER"
 
 var registered atomic.Pointer[Setup]
 
-// Main must be the first call in main, or in TestMain. In the host it returns at
+// Main must come first in main, or in TestMain. In the host it returns at
 // once. In a child it serves the host, and never returns.
 func Main(s Setup) {
 	if pipes, isChild := os.LookupEnv(childMarker); isChild {

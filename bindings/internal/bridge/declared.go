@@ -148,6 +148,8 @@ type Class struct {
 	// Item and Next are set for an iterator. Next returns io.EOF at the end.
 	Item *Shape
 	Next func(f Frame, self any) (Value, error)
+	// NextText is a way round the frame for an iterator of plain text.
+	NextText func(self any) (string, error)
 }
 
 // Property is a field of a host's struct, which scripts read and write in place.

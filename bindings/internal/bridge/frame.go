@@ -96,3 +96,13 @@ type Frame interface {
 	// Current is the frame to use once this frame's call may have returned.
 	Current() Frame
 }
+
+// Fields is a record whose values have not been made yet.
+type Fields interface {
+	Field(f Frame, index int) (Value, error)
+}
+
+// LazyFrame is a frame that can make a record's values as they are read, unseen by the script.
+type LazyFrame interface {
+	NewLazyRecord(keys []string, source Fields) Value
+}

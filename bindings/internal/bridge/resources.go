@@ -60,25 +60,39 @@ func (o *Object) Close() error {
 	return o.resource.close()
 }
 
+func (o *Object) hasEnded() bool { return o.ended || o.resource != nil && o.resource.closer == nil }
+
 // Next steps an iterator, and closes it at its end or first error.
 func (o *Object) Next(f Frame) (item Value, more bool, err error) {
-	if o.resource != nil && o.resource.closer == nil {
-		o.ended = true
-	}
-	if o.ended {
+	if o.hasEnded() {
 		return nil, false, nil
 	}
-	if item, err = o.Class.Next(f, o.Self); err == nil {
-		return item, true, nil
+	if item, err = o.Class.Next(f, o.Self); err != nil {
+		return nil, false, o.end(err)
 	}
+	return item, true, nil
+}
+
+// NextText is Next for a class that has NextText.
+func (o *Object) NextText() (item string, more bool, err error) {
+	if o.hasEnded() {
+		return "", false, nil
+	}
+	if item, err = o.Class.NextText(o.Self); err != nil {
+		return "", false, o.end(err)
+	}
+	return item, true, nil
+}
+
+func (o *Object) end(err error) error {
 	o.ended = true
 	if closeErr := o.Close(); err == io.EOF {
-		return nil, false, closeErr
+		return closeErr
 	}
 	if wrong, ok := err.(*WrongType); ok {
 		err = fault.New(fault.Argument, "%s: %v", o.Class.Name, wrong)
 	}
-	return nil, false, err
+	return err
 }
 
 // spareResources is how many objects may pile up before dropped ones are looked

@@ -1,8 +1,10 @@
 package conformance
 
 import (
+	"bytes"
 	"context"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/dop251/goja"
@@ -95,4 +97,18 @@ func BenchmarkNewVM(b *testing.B) {
 		repeat(b, engine.Name(), func() error { return need(script.New(engine, script.Config{Modules: modules})).Close() })
 	}
 	repeat(b, "std.Modules", func() error { std.Modules(); return nil })
+}
+
+// Each round is 20,000 short lines, so that the cost of handing one to a script shows.
+func BenchmarkIterators(b *testing.B) {
+	fsys := fstest.MapFS{"f": {Data: bytes.Repeat([]byte("word 0.5 -1.25 3 4\n"), 20000)}}
+	for name, sources := range map[string]map[string]string{
+		"rows":  both(`local s = floats.stats() for row in files.rows("f") do s:add(row.values) end`, `{ const s = floats.stats(); for (const row of files.rows("f")) s.add(row.values) };`),
+		"lines": both(`local n = 0 for _ in files.lines("f") do n = n + 1 end`, `{ let n = 0; for (const _ of files.lines("f")) n++ };`),
+	} {
+		for _, engine := range engines {
+			vm := start(b, engine, script.Config{Modules: std.Modules(std.ReadFrom(fsys)), ModuleGlobals: true})
+			repeat(b, name+"/"+engine.Name(), func() error { _, err := vm.Eval(b.Context(), sources[engine.Name()]); return err })
+		}
+	}
 }
