@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"strings"
+	"time"
+)
+
+type results struct {
+	rows  []row
+	notes []string
+	bars  []bar
+}
+
+type row struct{ work, peer, ours, theirs, ratio, goal string }
+
+// goal bounds a ratio from one side. The zero value is no goal.
+type goal struct{ least, most float64 }
+
+func atLeast(ratio float64) goal { return goal{least: ratio} }
+func atMost(ratio float64) goal  { return goal{most: ratio} }
+
+func (g goal) judge(ratio float64) string {
+	switch {
+	case g.least > 0:
+		return verdict(fmt.Sprintf("≥ %.2g", g.least), ratio >= g.least)
+	case g.most > 0:
+		return verdict(fmt.Sprintf("≤ %.2g", g.most), ratio <= g.most)
+	}
+	return ""
+}
+
+func verdict(goal string, met bool) string {
+	if met {
+		return goal + ", met"
+	}
+	return goal + ", **missed**"
+}
+
+func timeRow(work, peer string, ours, theirs time.Duration, g goal) row {
+	ratio := ours.Seconds() / theirs.Seconds()
+	return row{work, peer, milliseconds(ours), milliseconds(theirs), fmt.Sprintf("%.2f × time", ratio), g.judge(ratio)}
+}
+
+func speedRow(work, peer string, ours, theirs float64, g goal) row {
+	ratio := ours / theirs
+	return row{work, peer, fmt.Sprintf("%.2f GB/s", ours), fmt.Sprintf("%.2f GB/s", theirs), fmt.Sprintf("%.2f × speed", ratio), g.judge(ratio)}
+}
+
+func memoryRow(work, peer string, ours, theirs memory, limitMiB int64) row {
+	r := row{work: work, peer: peer, ours: ours.String(), theirs: theirs.String()}
+	if ours.bytes > 0 {
+		r.goal = verdict(fmt.Sprintf("< %d MiB", limitMiB), ours.bytes < limitMiB<<20)
+	}
+	return r
+}
+
+func (m memory) String() string {
+	if m.bytes == 0 {
+		return "not measured"
+	}
+	size := fmt.Sprintf("%.1f MiB", float64(m.bytes)/(1<<20))
+	if m.atMost {
+		return "≤ " + size
+	}
+	return size
+}
+
+func milliseconds(d time.Duration) string {
+	if d < 10*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%.0f ms", d.Seconds()*1000)
+}
+
+func (r *results) markdown(method string) string {
+	var out strings.Builder
+	out.WriteString("| work | peer | Sennit | the peer | ratio | goal |\n|---|---|--:|--:|--:|---|\n")
+	for _, row := range r.rows {
+		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s | %s |\n", row.work, row.peer, row.ours, row.theirs, row.ratio, row.goal)
+	}
+	fmt.Fprintf(&out, "\n%s\nTimes are of the whole process, by the wall clock unless marked. Speeds are in bytes of UTF-8, in memory,\nand over several files they are geometric means.\n", method)
+	for _, note := range r.notes {
+		fmt.Fprintf(&out, "\n%s\n", note)
+	}
+	return out.String()
+}
+
+func hardware() string {
+	return fmt.Sprintf("%d cores of %s (%s/%s, %s)",
+		runtime.GOMAXPROCS(0), cmp.Or(processorName(), "an unnamed processor"), runtime.GOOS, runtime.GOARCH, runtime.Version())
+}
