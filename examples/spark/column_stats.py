@@ -58,6 +58,12 @@ def on_spark(spark: SparkContext, sennit: str, table: Path, shards: int) -> list
     return sorted(lines.map(read_result).reduceByKey(merge, 1).collect())
 
 
+def agree(a: float, b: float, scale: float) -> bool:
+    """Allows for rounding, which grows with the scale of the values as well as of the result."""
+    slack = 1e-13 * abs(scale) if math.isfinite(scale) else 0.0
+    return math.isclose(a, b, rel_tol=1e-11, abs_tol=slack) or (math.isnan(a) and math.isnan(b))
+
+
 def check(sennit: str, table: Path, merged: list[Moments]) -> None:
     """Exits unless one process, reading the whole file, gives the same answer."""
     output = subprocess.run([sennit, "stats", "--json", str(table)], check=True, stdout=subprocess.PIPE).stdout
@@ -66,12 +72,7 @@ def check(sennit: str, table: Path, merged: list[Moments]) -> None:
         sys.exit(f"Spark found {len(merged)} columns, but one process found {len(columns)}")
     for whole, got in zip(columns, merged):
         mean, std = (math.nan if whole[key] is None else float(whole[key]) for key in ("mean", "std"))
-        # Rounding grows with the size of the values, whichever statistic it lands in.
-        tolerance = 1e-12 * sum(abs(x) for x in (mean, std) if math.isfinite(x))
-        close = all(
-            a == b or abs(a - b) <= tolerance or (math.isnan(a) and math.isnan(b))
-            for a, b in ((got.mean, mean), (got.std, std))
-        )
+        close = agree(got.mean, mean, scale=std) and agree(got.std, std, scale=mean)
         if got.size != whole["count"] or not close:
             sys.exit(f"Spark found count {got.size}, mean {got.mean}, std {got.std}, but one process found {whole}")
     print(f"all {len(merged)} columns agree with one process", file=sys.stderr)
