@@ -3,9 +3,14 @@ package floats
 import (
 	"bytes"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/number"
 )
+
+const space = " \t\n\v\f\r"
 
 // Options says how Parse reads. The zero value reads 64-bit numbers that have
 // decimal points and are separated by space.
@@ -64,7 +69,7 @@ func emptyVector(bits, textLength int) (Vector, error) {
 	if bits != 0 && bits != 32 && bits != 64 {
 		return Vector{}, fault.New(fault.Argument, "`bits` must be 32 or 64, not %d", bits)
 	}
-	return makeVector(0, min(textLength/7+1, 1<<16), bits == 32), nil
+	return makeVector(0, min(textLength/7+1, 1<<13), bits == 32), nil
 }
 
 func (v *Vector) push(pattern uint64) {
@@ -75,25 +80,52 @@ func (v *Vector) push(pattern uint64) {
 	}
 }
 
-func (v *Vector) appendFields(s []byte, o Options) error {
-	for start := skipSpace(s, 0); start < len(s); {
-		pattern, n := read(s[start:], o.Decimal, true, o.Bits == 32)
-		end := start + n
-		if end < len(s) && !isSpace(s[end]) {
-			for end < len(s) && !isSpace(s[end]) {
-				end++
-			}
-			return notANumber(s[start:end], n, o).At(int64(start))
-		}
-		v.push(pattern)
-		start = skipSpace(s, end)
+// appendRun reads from s[at] on while the fields are numbers, and returns what number.Fill does.
+func (v *Vector) appendRun(syntax *number.Syntax, s []byte, at int) (next int) {
+	if v.F32 != nil {
+		v.F32, next = appendRun(v.F32, syntax, s, at)
+	} else {
+		v.F64, next = appendRun(v.F64, syntax, s, at)
 	}
-	return nil
+	return next
+}
+
+func appendRun[T number.Float](list []T, syntax *number.Syntax, s []byte, at int) ([]T, int) {
+	for {
+		n, next := number.Fill(list[len(list):cap(list)], syntax, s, at, len(s))
+		if list, at = list[:len(list)+n], next; len(list) < cap(list) || at >= len(s) {
+			return list, at
+		}
+		// The rest of the text is probably as dense as what has been read.
+		expected := float64(len(list)) * float64(len(s)-at) / float64(at)
+		list = slices.Grow(list, min(int(1.05*expected), 16*len(list))+1)
+	}
+}
+
+func (v *Vector) appendFields(s []byte, o Options) error {
+	syntax := number.NewSyntax(space, true, o.Decimal)
+	start := v.appendRun(&syntax, s, 0)
+	if start >= len(s) {
+		return nil
+	}
+	token := s[start:]
+	if end := bytes.IndexAny(token, space); end >= 0 {
+		token = token[:end]
+	}
+	_, n := Token64(token, o.Decimal)
+	return notANumber(token, n, o).At(int64(start))
 }
 
 func (v *Vector) appendCells(s []byte, o Options) error {
 	sep := []byte(o.Sep)
+	inBulk := len(sep) == 1 && strings.Contains(",;|\t\n", o.Sep)
+	syntax := number.NewSyntax(o.Sep[:1], false, o.Decimal)
 	for offset := 0; ; {
+		if inBulk {
+			if offset = v.appendRun(&syntax, s, offset); offset > len(s) {
+				return nil
+			}
+		}
 		cell, _, more := bytes.Cut(s[offset:], sep)
 		start := skipSpace(cell, 0)
 		if start == len(cell) {
@@ -102,9 +134,9 @@ func (v *Vector) appendCells(s []byte, o Options) error {
 			}
 			return fault.New(fault.Number, "cell %d is empty; write nan for a missing number, or remove the extra %s", v.Len()+1, fault.Quote(o.Sep)).At(int64(offset))
 		}
-		pattern, n := read(cell[start:], o.Decimal, true, o.Bits == 32)
+		pattern, n := number.Read(cell[start:], o.Decimal, true, o.Bits == 32)
 		if skipSpace(cell, start+n) < len(cell) {
-			return notANumber(bytes.TrimRight(cell[start:], " \t\n\v\f\r"), n, o).At(int64(offset + start))
+			return notANumber(bytes.TrimRight(cell[start:], space), n, o).At(int64(offset + start))
 		}
 		v.push(pattern)
 		if !more {

@@ -101,8 +101,8 @@ func TestRandomNumbers(t *testing.T) {
 func TestNearHalfway(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 1500 {
-		wide := math.Float64frombits(r.Uint64N(binary64.infinity-1) >> (r.IntN(4) / 3 * r.IntN(64)))
-		narrow := math.Float32frombits(r.Uint32N(uint32(binary32.infinity)-1) >> (r.IntN(4) / 3 * r.IntN(32)))
+		wide := math.Float64frombits(r.Uint64N(math.Float64bits(math.MaxFloat64)) >> (r.IntN(4) / 3 * r.IntN(64)))
+		narrow := math.Float32frombits(r.Uint32N(math.Float32bits(math.MaxFloat32)) >> (r.IntN(4) / 3 * r.IntN(32)))
 		for _, pair := range [][2]float64{
 			{wide, math.Nextafter(wide, math.MaxFloat64)},
 			{float64(narrow), float64(math.Nextafter32(narrow, math.MaxFloat32))},
@@ -178,9 +178,8 @@ func benchmarkTokens(b *testing.B, text []byte) {
 		b.Run(fmt.Sprint(bits), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				for i := 0; i < len(text); {
-					_, n := read(text[i:], '.', true, bits == 32)
-					i += n + 1
+				if _, err := Parse(text, Options{Bits: bits}); err != nil {
+					b.Fatal(err)
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*count), "ns/number")

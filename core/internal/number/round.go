@@ -1,4 +1,4 @@
-package floats
+package number
 
 import (
 	"math"
@@ -36,7 +36,7 @@ const (
 )
 
 // power is a power of ten: high:low, rounded down and with its top bit set,
-// times 2^(log2-127).
+// times 2^(log2-127). The kernels rely on its layout.
 type power struct {
 	high, low uint64
 	log2      int
