@@ -20,7 +20,7 @@ const (
 	maxHeadBytes = 16 << 20
 )
 
-func (r *Reader) prepare() error {
+func (r *parser) prepare() error {
 	if r.table == nil && r.layoutErr == nil {
 		r.layoutErr = r.readHead()
 	}
@@ -31,11 +31,11 @@ func (r *Reader) prepare() error {
 // have come are tried.
 const patience = 250 * time.Millisecond
 
-func (r *Reader) readHead() error {
+func (r *parser) readHead() error {
 	var head []record
 	var skipped []int
 	var timer *time.Timer // runs while there are lines that have not been tried
-	live := !canSeek(r.src)
+	r.live = !canSeek(r.src)
 	for size := 0; len(head) < headLines && size < maxHeadBytes && (size < headBytes || len(head) < minHeadLines); {
 		if timer != nil && !r.arrivesBefore(timer.C) {
 			if in, err := infer(head, &r.options, nil); err == nil && in.isSettled() {
@@ -55,7 +55,7 @@ func (r *Reader) readHead() error {
 		rec.text = bytes.Clone(rec.text)
 		head = append(head, rec)
 		size += len(rec.text)
-		if live && timer == nil {
+		if r.live && timer == nil {
 			timer = time.NewTimer(patience)
 		}
 	}
@@ -95,7 +95,7 @@ type arrival struct {
 
 // arrivesBefore begins to read a line, which the next call of record gives, and
 // waits for it until the deadline.
-func (r *Reader) arrivesBefore(deadline <-chan time.Time) bool {
+func (r *parser) arrivesBefore(deadline <-chan time.Time) bool {
 	pending, source := make(chan arrival, 1), r.lines
 	r.pending = pending
 	go func() {
@@ -115,7 +115,7 @@ func (r *Reader) arrivesBefore(deadline <-chan time.Time) bool {
 	}
 }
 
-func (r *Reader) receive(a arrival) (record, error) {
+func (r *parser) receive(a arrival) (record, error) {
 	r.pending = nil
 	if a.panicked != nil {
 		panic(a.panicked) // on the caller's goroutine, where it can be recovered
@@ -123,7 +123,7 @@ func (r *Reader) receive(a arrival) (record, error) {
 	return a.record, a.err
 }
 
-func (r *Reader) closeLines() {
+func (r *parser) closeLines() {
 	if pending, source := r.pending, r.lines; pending != nil {
 		go func() {
 			<-pending
@@ -136,7 +136,7 @@ func (r *Reader) closeLines() {
 }
 
 // enterShard reopens the source at the shard, or at the first row if that is later.
-func (r *Reader) enterShard() error {
+func (r *parser) enterShard() error {
 	if len(r.held) == 0 {
 		return nil
 	}

@@ -49,7 +49,7 @@ func (rec record) refuse(format string, args ...any) error {
 }
 
 // record gives the next line, whose text is valid until the next call.
-func (r *Reader) record() (record, error) {
+func (r *parser) record() (record, error) {
 	switch {
 	case len(r.held) > 0:
 		rec := r.held[0]
@@ -116,7 +116,7 @@ func (t *table) join(rec record, o *lines.Options, next func() (record, error)) 
 
 const spansInShard = "this quoted cell runs past the end of its line, where a shard may begin; read the file without `start` and `stop`"
 
-func (r *Reader) completeRow(rec record) (record, error) {
+func (r *parser) completeRow(rec record) (record, error) {
 	t := r.table
 	if r.options.Lines.Range != nil {
 		if open := t.openQuote(rec.text); open != nil {

@@ -50,6 +50,14 @@ type Layout struct {
 
 // Reader delivers the rows of one table. It reads nothing until first asked.
 type Reader struct {
+	parser
+	gate  gate
+	ahead lookahead
+	err   error
+}
+
+// parser reads rows one after another, on whichever goroutine has it.
+type parser struct {
 	src       io.Reader
 	options   Options
 	lines     *lines.Reader
@@ -58,14 +66,15 @@ type Reader struct {
 	held      []record // of the head, not yet delivered
 	afterHeld error    // what ended the head, if not its size
 	delivered int
-	err       error
+	live      bool // the source cannot seek, so a read may wait for ever
 	scanner   scanner
 	pending   chan arrival // a read that the head did not wait for
 }
 
 // NewReader returns a reader of src, which it never closes. For a shard, src
-// must be an io.Seeker. One that cannot seek is taken for a pipe: its head is read
-// on another goroutine, and one such read may outlast the call that began it.
+// must be an io.Seeker; one that cannot seek is taken for a pipe. The head of a
+// pipe, and any input that proves long, is read on another goroutine, also between
+// calls, so leave src alone until Close.
 func NewReader(src io.Reader, o Options) (*Reader, error) {
 	if err := o.check(); err != nil {
 		return nil, err
@@ -75,11 +84,13 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 	if _, seeks := src.(io.Seeker); !seeks && o.Lines.Range != nil {
 		return nil, fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
 	}
-	source, err := lines.NewReader(src, whole)
+	r := &Reader{gate: gate{src: src}}
+	source, err := lines.NewReader(&r.gate, whole)
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{src: src, options: o, lines: source}, nil
+	r.parser = parser{src: &r.gate, options: o, lines: source}
+	return r, nil
 }
 
 func (o *Options) check() error {
@@ -118,15 +129,18 @@ func (r *Reader) Next() (Row, error) {
 	if r.err != nil {
 		return Row{}, r.err
 	}
-	row, err := r.next()
-	r.err = err
-	return row, err
+	var row Row
+	if r.err = r.nextAhead(&row); r.err != nil {
+		return Row{}, r.err
+	}
+	return row, nil
 }
 
-// Close releases the reader's buffers. Next then returns io.EOF.
+// Close stops reading and releases the buffers. It does not wait out a read that
+// is blocked, but no other follows. Next then returns io.EOF.
 func (r *Reader) Close() {
-	r.closeLines()
-	r.held, r.scanner = nil, scanner{}
+	r.gate.closed.Store(true)
+	r.stopAhead()
 	if r.err == nil {
 		r.err = io.EOF
 	}
@@ -135,42 +149,58 @@ func (r *Reader) Close() {
 	}
 }
 
-func (r *Reader) next() (Row, error) {
+func (r *parser) release() {
+	r.closeLines()
+	r.held, r.scanner = nil, scanner{}
+}
+
+// next reads one row, or leaves row in any state and gives an error.
+func (r *parser) next(row *Row) error {
 	if err := r.prepare(); err != nil {
-		return Row{}, err
+		return err
 	}
 	for {
-		rec, err := r.record()
-		if err != nil {
-			return Row{}, r.finish(err)
+		var rec record
+		var err error
+		scanned := false
+		if len(r.held) > 0 || r.afterHeld != nil || r.pending != nil {
+			rec, err = r.record()
+			scanned = err == nil && r.scanner.scan(r.table, rec.text, row)
+		} else if rec.text, err = r.lines.Next(); err == nil {
+			rec.line, scanned = r.lines.Line(), r.scanner.scan(r.table, rec.text, row)
+			if !scanned || r.delivered == r.table.Count { // only an error needs the mark
+				rec.mark = r.lines.Mark()
+			}
 		}
-		row, ok := r.scanner.scan(r.table, rec.text)
-		if !ok {
+		if err != nil {
+			return r.finish(err)
+		}
+		if !scanned {
 			if rec, err = r.completeRow(rec); err != nil {
-				return Row{}, err
+				return err
 			}
 			if r.table.ignores(rec.text) {
 				continue
 			}
 			var bad *flaw
-			if row, bad = r.table.parse(rec.text); bad != nil {
+			if *row, bad = r.table.parse(rec.text); bad != nil {
 				if r.delivered == 0 && r.table.Count < 0 {
 					bad.err.Message += "; if this line is not a row, set `header` or `skip`"
 				}
-				return Row{}, rec.place(bad)
+				return rec.place(bad)
 			}
 		}
 		if r.delivered == r.table.Count && r.options.Lines.Range == nil {
-			return Row{}, rec.place(flawAt(0, fault.Format,
+			return rec.place(flawAt(0, fault.Format,
 				"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", r.table.Count))
 		}
 		r.delivered++
 		row.Line = rec.line
-		return row, nil
+		return nil
 	}
 }
 
-func (r *Reader) finish(err error) error {
+func (r *parser) finish(err error) error {
 	if !errors.Is(err, io.EOF) || r.options.Lines.Range != nil || r.delivered >= r.table.Count {
 		return err
 	}

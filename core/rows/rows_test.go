@@ -271,20 +271,24 @@ func TestSurprisesAfterTheHead(t *testing.T) {
 
 func TestScanAgreesWithParse(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
-	pieces := []string{"1", "2.5", "-3e2", "1,5", "1.234", "nan", "NA", "a", "#", "\"", " ", "\t", "", "9007199254740993"}
+	pieces := []string{"1", "2.5", "-3e2", "1,5", "1.234", "nan", "NA", "a", "#", "\"", " ", "\t", "", "9007199254740993", "1e30", "-inf", "0.12345678901234567"}
 	accepted := 0
-	for range 100000 {
+	for range 300000 {
 		tb := &table{
 			Layout: Layout{Sep: string(" \t,;"[random.Intn(4)]), Decimal: ".,"[random.Intn(2)], Comment: "#"},
 			text:   []bool{random.Intn(2) == 0, random.Intn(4) == 0}, missing: []string{"NA"},
 			single: random.Intn(2) == 0, ragged: random.Intn(2) == 0, grouping: random.Intn(2) == 0,
-			quotedWords: random.Intn(2) == 0,
+			quotedWords: random.Intn(2) == 0, trailingSep: random.Intn(4) == 0,
 		}
 		var line []byte
-		for range random.Intn(5) {
-			line = append(line, pieces[random.Intn(len(pieces))]+tb.Sep[:random.Intn(2)]...)
+		for range random.Intn(6) {
+			line = append(line, pieces[random.Intn(len(pieces))]+tb.Sep[:min(random.Intn(3), 1)]...)
 		}
-		if fast, ok := new(scanner).scan(tb, line); ok {
+		if random.Intn(3) == 0 {
+			tb.text = append(tb.text, false, random.Intn(3) == 0)[:1+random.Intn(4)]
+		}
+		var fast Row
+		if new(scanner).scan(tb, line, &fast) {
 			accepted++
 			if plain, bad := tb.parse(line); bad != nil || tb.ignores(line) || fmt.Sprint(fast) != fmt.Sprint(plain) {
 				t.Fatalf("%q in %+v: scanned %v, parsed %v", line, tb, fast, plain)

@@ -1,80 +1,73 @@
 package rows
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unsafe"
 
-	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 )
 
 // scanner is the hot loop: it finds fields and parses numbers in one pass, and
 // declines any line that is unusual, for table.parse to read.
 type scanner struct {
 	checked, usable bool
-	labels          [][]byte
-	wide            []float64
-	narrow          []float32
+	spaced          bool
+	syntax          number.Syntax
+	runs            []int // how many numbers stand before each text column
+	width           int   // numbers in all
+	padded          []byte
+	wide            slab[float64]
+	narrow          slab[float32]
+	labels          slab[string]
+	labelText       slab[byte]
 }
 
-func (s *scanner) scan(t *table, line []byte) (Row, bool) {
-	if !s.checked {
-		s.checked, s.usable = true, scannable(t)
+// slabBytes is the most that small rows share, and so the most that keeping one pins of each kind.
+const slabBytes = 512
+
+// slab saves narrow rows an allocation each.
+type slab[T any] []T
+
+// room gives at least n unused elements, and take claims the first n of them.
+func (s *slab[T]) room(n int) []T {
+	if len(*s) < n {
+		var element T
+		size := slabBytes / int(unsafe.Sizeof(element))
+		*s = make([]T, max(n, size-size%n))
 	}
-	if !s.usable || t.hasCommentMark(line) {
-		return Row{}, false
+	return *s
+}
+
+func (s *slab[T]) take(n int) []T {
+	taken := s.room(n)[:n:n]
+	if *s = (*s)[n:]; len(*s) == 0 {
+		*s = nil // an empty slice would keep a wide row alive
 	}
-	s.labels, s.wide, s.narrow = s.labels[:0], s.wide[:0], s.narrow[:0]
-	sep, spaced := t.Sep[0], t.Sep == spaces
-	column := 0
-	for i := 0; ; i++ {
-		for i < len(line) && line[i] == ' ' {
-			i++
-		}
-		if i == len(line) && spaced {
-			break
-		}
-		n := 0
-		switch rest := line[i:]; {
-		case t.isText(column):
-			for n < len(rest) && rest[n] != sep && rest[n] != '\t' {
-				n++
-			}
-			if n == 0 || rest[0] == '"' || rest[n-1] == ' ' {
-				return Row{}, false
-			}
-			s.labels = append(s.labels, rest[:n])
-		case t.single:
-			var v float32
-			if v, n = floats.Token32(rest, t.Decimal); n == 0 || v >= exactLimit || v <= -exactLimit {
-				return Row{}, false
-			}
-			s.narrow = append(s.narrow, v)
-		default:
-			var v float64
-			if v, n = floats.Token64(rest, t.Decimal); n == 0 || v >= exactLimit || v <= -exactLimit {
-				return Row{}, false
-			}
-			s.wide = append(s.wide, v)
-		}
-		column++
-		if i += n; i == len(line) {
-			break
-		}
-		if line[i] != sep && (!spaced || line[i] != '\t') {
-			return Row{}, false
+	return taken
+}
+
+func (s *scanner) prepare(t *table) {
+	if s.checked, s.usable = true, scannable(t); !s.usable {
+		return
+	}
+	separators := t.Sep
+	if s.spaced = t.Sep == spaces; s.spaced {
+		separators = " \t"
+	}
+	s.syntax = number.NewSyntax(separators, s.spaced, t.Decimal)
+	s.syntax.StopAtIDs = true
+	run := 0
+	for _, text := range t.text {
+		if text {
+			s.runs, run = append(s.runs, run), 0
+		} else {
+			run++
+			s.width++
 		}
 	}
-	if column != len(t.text) && !t.ragged || len(s.wide)+len(s.narrow) == 0 {
-		return Row{}, false
-	}
-	row := Row{Labels: copyLabels(s.labels)}
-	if t.single {
-		row.Values.F32 = slices.Clone(s.narrow)
-	} else {
-		row.Values.F64 = slices.Clone(s.wide)
-	}
-	return row, true
+	s.usable = s.width > 0
 }
 
 // scannable is false where a number could swallow a separator or stand for a missing value.
@@ -83,20 +76,126 @@ func scannable(t *table) bool {
 		!slices.ContainsFunc(t.missing, func(word string) bool { return isNumber([]byte(word), t.Decimal) })
 }
 
-func copyLabels(cells [][]byte) []string {
-	// One short label, the usual case, shares an allocation with its slice.
-	type packed struct {
-		labels [1]string
-		text   [32]byte
+// Lines between these lengths are copied to where the vector loop has room on both sides.
+const minPadded, maxPadded = 8, 32 << 10
+
+// scan sets the labels and values of row, if it reports true.
+func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
+	if !s.checked {
+		s.prepare(t)
 	}
-	if len(cells) == 1 && len(cells[0]) <= len(packed{}.text) {
-		p := new(packed)
-		p.labels[0] = unsafe.String(&p.text[0], copy(p.text[:], cells[0]))
-		return p.labels[:]
+	if !s.usable || len(line) == 0 || t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.hasCommentMark(line) {
+		return false
 	}
-	labels := slices.Grow([]string(nil), len(cells))
-	for _, c := range cells {
-		labels = append(labels, string(c))
+	f := fields{text: line, end: len(line), sep: t.Sep[0], spaced: s.spaced}
+	if minPadded <= len(line) && len(line) <= maxPadded {
+		f.at, f.end = number.MarginBefore, number.MarginBefore+len(line)
+		if len(s.padded) < f.end+number.MarginAfter {
+			s.padded = make([]byte, 2*f.end+number.MarginAfter)
+		}
+		f.text = s.padded
+		copy(f.text[f.at:], line)
+		f.text[f.end] = f.sep
 	}
-	return labels
+	row.Labels = nil
+	if len(s.runs) > 0 {
+		row.Labels = s.labels.take(len(s.runs))
+	}
+	if t.single {
+		row.Values.F32, ok = scanFields(s, &s.narrow, &f, t, row.Labels)
+	} else {
+		row.Values.F64, ok = scanFields(s, &s.wide, &f, t, row.Labels)
+	}
+	if shared := row.Labels; slices.ContainsFunc(shared, func(label string) bool { return len(label) > slabBytes/16 }) {
+		row.Labels = slices.Clone(shared)
+		clear(shared) // or its neighbours would keep a long label alive
+	}
+	return ok
+}
+
+// fields is what is left of a line: text[at:end], or nothing at all if at is past end.
+type fields struct {
+	text    []byte
+	at, end int
+	sep     byte
+	spaced  bool
+}
+
+func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table, labels []string) ([]T, bool) {
+	values, n := store.room(s.width), 0
+	if !t.ragged {
+		values = values[:s.width]
+	}
+	for i, run := range s.runs {
+		if run > 0 {
+			count := fill(s, f, t, values[n:n+run])
+			if n += count; count < run {
+				return nil, false
+			}
+		}
+		label, plain := f.cell()
+		if !plain || len(label) == 0 {
+			return nil, false
+		}
+		kept := s.labelText.take(len(label))
+		labels[i] = unsafe.String(&kept[0], copy(kept, label))
+	}
+	n += fill(s, f, t, values[n:])
+	if !t.ragged {
+		if n < s.width || !f.finished(t) {
+			return nil, false
+		}
+		return store.take(n), true
+	}
+	// The room stays with the store, so that a short row pins no more than itself.
+	for n == len(values) && !f.finished(t) {
+		*store = append(values, make([]T, n)...)
+		values = *store
+		n += fill(s, f, t, values[n:])
+	}
+	if n == 0 || !f.finished(t) {
+		return nil, false
+	}
+	return slices.Clone(values[:n]), true
+}
+
+// fill reads numbers into dst, with NaN for missing ones, and returns their count.
+func fill[T number.Float](s *scanner, f *fields, t *table, dst []T) (n int) {
+	for {
+		count, next := number.Fill(dst[n:], &s.syntax, f.text, f.at, f.end)
+		if n, f.at = n+count, next; n == len(dst) || f.at > f.end || t.ragged {
+			return n
+		}
+		rest := *f
+		if cell, plain := rest.cell(); !plain || !t.isMissing(cell) || len(cell) == 0 && (f.spaced || n == 0) {
+			return n // with the first cell empty, the line may be only separators
+		}
+		dst[n], *f = T(math.NaN()), rest
+		n++
+	}
+}
+
+// cell takes the next field. It is plain unless it has quotes or blanks to remove.
+func (f *fields) cell() (text []byte, plain bool) {
+	if f.at > f.end {
+		return nil, false
+	}
+	line, start := f.text[:f.end], f.at
+	for start < len(line) && (line[start] == ' ' || f.spaced && line[start] == '\t') {
+		start++
+	}
+	end := start
+	for end < len(line) && line[end] != f.sep && line[end] != '\t' {
+		end++
+	}
+	text, f.at = line[start:end], end+1
+	return text, (end == len(line) || line[end] == f.sep || f.spaced) && (end == start || line[start] != '"' && line[end-1] != ' ')
+}
+
+// finished reports whether no cell is left.
+func (f *fields) finished(t *table) bool {
+	for f.spaced && f.at < f.end && isBlank(f.text[f.at]) {
+		f.at++
+	}
+	return f.at > f.end || f.at == f.end && (f.spaced || t.trailingSep)
 }
