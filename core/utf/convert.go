@@ -2,8 +2,6 @@ package utf
 
 import (
 	"encoding/binary"
-	"math/bits"
-	"unicode/utf8"
 	"unsafe"
 )
 
@@ -52,11 +50,20 @@ func Validate(src []byte, enc Encoding) error {
 
 func validate(src []byte, enc Encoding, cure string) error {
 	d := newDecoder(enc)
-	i := 0
-	if enc == UTF8 {
-		i = validUTF8(src)
+	var scratch []byte // UTF-16 and UTF-32 are checked by copying them
+	if enc.UnitSize() > 1 && len(src) > 64 {
+		scratch = make([]byte, min(len(src), 4<<10))
 	}
-	for i < len(src) {
+	for i := 0; i < len(src); {
+		if enc == UTF8 {
+			i += validUTF8(piece(src[i:]))
+		} else if scratch != nil {
+			read, _ := convertUnicode(scratch, src[i:], enc, enc)
+			i += read
+		}
+		if i == len(src) {
+			break
+		}
 		r, _, size := d.next(src[i:], true)
 		if r == badSequence || r == cutShort {
 			return malformed(src[i:i+size], r, enc, cure).At(int64(i))
@@ -72,17 +79,7 @@ func Length(s string) (int, error) {
 	if err := validate(src, UTF8, decodeFirstCure); err != nil {
 		return 0, err
 	}
-	count := len(src)
-	for ; len(src) >= 8; src = src[8:] {
-		w := le.Uint64(src)
-		count -= bits.OnesCount64(w &^ (w << 1) & highBits)
-	}
-	for _, b := range src {
-		if !utf8.RuneStart(b) {
-			count--
-		}
-	}
-	return count, nil
+	return outputSize(src, UTF8, UTF32LE) / 4, nil
 }
 
 // UTF8ToUTF16 appends src to dst as UTF-16. Like the other five conversions of

@@ -140,13 +140,10 @@ func (c *Converter) start(dst, src []byte) (out, rest []byte) {
 }
 
 // run alternates between the kernel, if there is one, and single characters.
+// It grows dst only once a character does not fit, and then for all the rest.
 func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 	from, to := c.decoder.enc, c.encoder.enc
 	fast := bulkFor(from, to)
-	// Growing by the least that the output can take spares a dst with room.
-	if least := leastOutput(len(src), from, to); cap(dst)-len(dst) < least {
-		dst = slices.Grow(dst, max(least, len(src)/from.UnitSize()*to.UnitSize()))
-	}
 	end := c.offset + int64(len(src))
 	for len(src) > 0 {
 		read, written := fast.convert(dst[len(dst):cap(dst)], src)
@@ -156,6 +153,9 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 		r, mark, size := c.decoder.next(src, final)
 		if r == cutShort && !final {
 			break
+		}
+		if room := cap(dst) - len(dst); room < longestSequence && room < c.sizeOf(r) {
+			dst = slices.Grow(dst, outputSize(src, from, to))
 		}
 		var failure *fault.Error
 		switch {
@@ -179,15 +179,19 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 	return dst, src
 }
 
-// leastOutput is a lower bound on what length bytes of valid Unicode become.
-func leastOutput(length int, from, to Encoding) int {
-	if from == UTF8 && to != UTF8 {
-		return length / 4 * to.UnitSize()
+// sizeOf returns the least room that a decoder's verdict takes in the output.
+func (c *Converter) sizeOf(r rune) int {
+	if r < 0 {
+		if r == escape || !c.options.Replace {
+			return 0
+		}
+		r = utf8.RuneError
 	}
-	if from.UnitSize() == 2 && to.UnitSize() == 4 {
-		return length
+	if c.encoder.enc >= firstLegacy {
+		return 1
 	}
-	return length / from.UnitSize() * to.UnitSize()
+	var spelt [longestSequence]byte
+	return len(appendUnicode(spelt[:0], r, c.encoder.enc))
 }
 
 func (c *Converter) put(dst []byte, r rune) ([]byte, *fault.Error) {

@@ -1,7 +1,7 @@
 // Package utf validates and transcodes UTF-8, UTF-16 and UTF-32, and gives
 // legacy encodings the same strictness. Bad input yields a *fault.Error with the
-// byte offset of the bad sequence. Functions that take dst append to it; dst and
-// src must not overlap.
+// byte offset of the bad sequence. Functions that take dst append to it, and may
+// write anywhere in its spare capacity, which must not overlap src.
 package utf
 
 import (

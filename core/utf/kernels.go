@@ -50,7 +50,7 @@ func copyUTF8(dst, src []byte) (read, written int) {
 // validUTF8 returns the length of a valid prefix that ends at a bad sequence or
 // within eight bytes of the end.
 func validUTF8(src []byte) int {
-	i := 0
+	i := validVectors(src)
 	for i+8 <= len(src) {
 		w := le.Uint64(src[i : i+8 : i+8])
 		switch {

@@ -102,33 +102,3 @@ func (t *byteTable) encode(dst, src []byte) (i, n int) {
 	}
 	return i, n
 }
-
-// bulk converts a valid prefix as a kernel does, or nothing if no kernel fits.
-type bulk struct {
-	unicode  kernel
-	from, to *byteTable
-}
-
-func bulkFor(from, to Encoding) bulk {
-	switch {
-	case from < firstLegacy && to < firstLegacy:
-		return bulk{unicode: kernels[from][to]}
-	case to == UTF8:
-		return bulk{from: from.byteTable()}
-	case from == UTF8:
-		return bulk{to: to.byteTable()}
-	}
-	return bulk{}
-}
-
-func (b bulk) convert(dst, src []byte) (read, written int) {
-	switch {
-	case b.unicode != nil:
-		return b.unicode(dst, src)
-	case b.from != nil:
-		return b.from.decode(dst, src)
-	case b.to != nil:
-		return b.to.encode(dst, src)
-	}
-	return 0, 0
-}
