@@ -2,6 +2,7 @@ package utf
 
 import (
 	"encoding/binary"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -44,6 +45,9 @@ func (c *Converter) whole(dst, src []byte) ([]byte, error) {
 
 // Validate returns an error for the first bad sequence in src, if there is one.
 func Validate(src []byte, enc Encoding) error {
+	if enc == UTF8 && len(src) < 64 && utf8.Valid(src) { // too short to repay setting out
+		return nil
+	}
 	enc, _ = DetectBOM(src, enc)
 	return validate(src, enc, decodingCure)
 }

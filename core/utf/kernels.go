@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // A kernel converts a valid prefix of src into dst and returns the bytes read
@@ -47,21 +48,24 @@ func copyUTF8(dst, src []byte) (read, written int) {
 	return n, n
 }
 
-// validUTF8 returns the length of a valid prefix that ends at a bad sequence or
-// within eight bytes of the end.
+// bytesAt is b[i:i+16] without the bounds checks, which would slow a kernel.
+// Each loop's own condition must keep it inside b.
+func bytesAt(b []byte, i int) *[16]byte {
+	return (*[16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(b)), i))
+}
+
+func wordAt(b []byte, i int) uint64 { return le.Uint64(bytesAt(b, i)[:]) }
+
+// validUTF8 returns the length of a valid prefix that ends at most 16 bytes
+// before the first bad sequence.
 func validUTF8(src []byte) int {
 	i := validVectors(src)
-	for i+8 <= len(src) {
-		w := le.Uint64(src[i : i+8 : i+8])
+	for last := len(src) - 16; i <= last; {
+		w := wordAt(src, i)
 		switch {
 		case w&highBits == 0:
-			i += 8
-			for i+32 <= len(src) {
-				s := src[i : i+32 : i+32]
-				if (le.Uint64(s)|le.Uint64(s[8:])|le.Uint64(s[16:])|le.Uint64(s[24:]))&highBits != 0 {
-					break
-				}
-				i += 32
+			if i += 8; le.Uint64(bytesAt(src, i-8)[8:])&highBits == 0 {
+				i = skipASCII(src, i+8)
 			}
 		case w&0x80 == 0:
 			i += bits.TrailingZeros64(w&highBits) / 8
@@ -70,30 +74,75 @@ func validUTF8(src []byte) int {
 			if isPair(w >> 16) {
 				i += 2
 			}
-		case w&0xC0C0F0 == 0x8080E0 && tripleInRange(w):
+		case isTriple(w):
 			i += 3
-			if w>>24&0xC0C0F0 == 0x8080E0 && tripleInRange(w>>24) {
+			if isTriple(w >> 24) {
 				i += 3
 			}
-		case w&0xC0C0C0F8 == 0x808080F0 && quad(w)-0x10000 < 0x100000:
+		case isQuad(w):
 			i += 4
+			if isQuad(w >> 32) {
+				i += 4
+			}
 		default:
 			return i
+		}
+	}
+	if utf8.Valid(src[i:]) {
+		return len(src)
+	}
+	return i
+}
+
+// skipASCII moves i past ASCII, to within 64 bytes of where that ends.
+func skipASCII(src []byte, i int) int {
+	for last := len(src) - 64; i <= last; i += 64 {
+		a := merged(src, i) | merged(src, i+16)
+		if (a|merged(src, i+32)|merged(src, i+48))&highBits != 0 {
+			return i + 32*count(a&highBits == 0)
 		}
 	}
 	return i
 }
 
-// These read the UTF-8 sequence in the low bytes of w.
-func isPair(w uint64) bool   { return w&0xC0E0 == 0x80C0 && w&0x1E != 0 }
-func pair(w uint64) uint32   { return uint32(w&0x1F<<6 | w>>8&0x3F) }
-func triple(w uint64) uint32 { return uint32(w&0x0F<<12 | w>>2&0xFC0 | w>>16&0x3F) }
-func quad(w uint64) uint32 {
-	return uint32(w&7<<18 | w<<4&0x3F000 | w>>10&0xFC0 | w>>24&0x3F)
+// merged overlays the two words at i.
+func merged(b []byte, i int) uint64 {
+	both := bytesAt(b, i)
+	return le.Uint64(both[:]) | le.Uint64(both[8:])
 }
 
-// tripleInRange excludes overlong forms and surrogates.
-func tripleInRange(w uint64) bool { return w&0x200F != 0 && w&0x200F != 0x200D }
+// These read the UTF-8 sequence in the low bytes of w. The tests exclude overlong
+// forms, surrogates and values past U+10FFFF.
+func isPair(w uint64) bool   { return w&0xC0E0 == 0x80C0 && w&0x1E != 0 }
+func isTriple(w uint64) bool { return w&0xC0C0F0 == 0x8080E0 && w&0x200F != 0 && w&0x200F != 0x200D }
+func isQuad(w uint64) bool {
+	return uint32(w)&0xC0C0C0F8 == 0x808080F0 && bits.ReverseBytes32(uint32(w))-0xF0900000 < 0x04000000
+}
+func pair(w uint64) uint32   { return uint32(w&0x1F<<6 | w>>8&0x3F) }
+func triple(w uint64) uint32 { return uint32(w&0x0F<<12 | w>>2&0xFC0 | w>>16&0x3F) }
+
+// quads reads a sequence of four bytes in each half of w.
+func quads(w uint64) uint64 {
+	w = w&(0x003F0007*lanes32)<<6 | w>>8&(0x003F003F*lanes32)
+	return w&(0xFFFF*lanes32)<<12 | w>>16&(0xFFFF*lanes32)
+}
+
+// lanes16 and lanes32 repeat a factor in each lane of a word.
+const (
+	lanes16 = 0x0001000100010001
+	lanes32 = 0x0000000100000001
+)
+
+// reorder turns a word of little-endian units into e's byte order, or back.
+func reorder(e Encoding, w uint64) uint64 {
+	switch e {
+	case UTF16BE:
+		return w&(0xFF*lanes16)<<8 | w>>8&(0xFF*lanes16)
+	case UTF32BE:
+		return bits.RotateLeft64(bits.ReverseBytes64(w), 32)
+	}
+	return w
+}
 
 func unitSize(e Encoding) int { return 2 + int(e&UTF32LE)/2 }
 
@@ -120,134 +169,6 @@ func putUnit(e Encoding, b []byte, u uint32) {
 	default:
 		binary.BigEndian.PutUint32(b, u)
 	}
-}
-
-// spread16 and spread32 move the low bytes of w each into a lane of its own.
-func spread16(w uint64) uint64 {
-	w = (w&0xFFFF | w&0xFFFF0000<<16)
-	return (w | w<<8) & 0x00FF00FF00FF00FF
-}
-func spread32(w uint64) uint64 { return w&0xFF | w&0xFF00<<24 }
-
-// widen converts UTF-8 to UTF-16 or UTF-32.
-func widen[T form](dst, src []byte) (i, n int) {
-	var target T
-	to := Encoding(len(target))
-	size := unitSize(to)
-	shift := int(to&1) * (size - 1) * 8 // big-endian units hold ASCII in their last byte
-	for i+8 <= len(src) && n+32 <= len(dst) {
-		w := le.Uint64(src[i : i+8 : i+8])
-		out := (*[32]byte)(dst[n : n+32 : n+32])
-		switch {
-		case w&0x80 == 0:
-			if w&highBits != 0 {
-				putUnit(to, out[:], uint32(w&0x7F))
-				i, n = i+1, n+size
-				continue
-			}
-			if size == 2 {
-				le.PutUint64(out[:], spread16(w)<<shift)
-				le.PutUint64(out[8:], spread16(w>>32)<<shift)
-			} else {
-				le.PutUint64(out[:], spread32(w)<<shift)
-				le.PutUint64(out[8:], spread32(w>>16)<<shift)
-				le.PutUint64(out[16:], spread32(w>>32)<<shift)
-				le.PutUint64(out[24:], spread32(w>>48)<<shift)
-			}
-			i, n = i+8, n+8*size
-		case isPair(w):
-			putUnit(to, out[:], pair(w))
-			i, n = i+2, n+size
-			if w >>= 16; isPair(w) {
-				putUnit(to, out[size:], pair(w))
-				i, n = i+2, n+size
-				if w >>= 16; isPair(w) {
-					putUnit(to, out[2*size:], pair(w))
-					i, n = i+2, n+size
-				}
-			}
-		case w&0xC0C0F0 == 0x8080E0 && tripleInRange(w):
-			putUnit(to, out[:], triple(w))
-			i, n = i+3, n+size
-			if w >>= 24; w&0xC0C0F0 == 0x8080E0 && tripleInRange(w) {
-				putUnit(to, out[size:], triple(w))
-				i, n = i+3, n+size
-			}
-		default:
-			r := quad(w)
-			if w&0xC0C0C0F8 != 0x808080F0 || r-0x10000 >= 0x100000 {
-				return i, n
-			}
-			if size == 2 {
-				putUnit(to, out[:], 0xD7C0+r>>10)
-				putUnit(to, out[2:], 0xDC00|r&0x3FF)
-			} else {
-				putUnit(to, out[:], r)
-			}
-			i, n = i+4, n+4
-		}
-	}
-	return i, n
-}
-
-// narrow converts UTF-16 or UTF-32 to UTF-8.
-func narrow[S form](dst, src []byte) (i, n int) {
-	var source S
-	from := Encoding(len(source))
-	size := unitSize(from)
-	shift := int(from&1) * (size - 1) * 8
-	ascii := uint64(0x007F007F007F007F)
-	if size == 4 {
-		ascii = 0x0000007F0000007F
-	}
-	for i+16 <= len(src) && n+8 <= len(dst) {
-		in := (*[16]byte)(src[i : i+16 : i+16])
-		out := (*[8]byte)(dst[n : n+8 : n+8])
-		r := getUnit(from, in[:])
-		switch {
-		case r < 0x80:
-			a, b := le.Uint64(in[:]), le.Uint64(in[8:])
-			if (a|b)&^(ascii<<shift) != 0 {
-				out[0] = byte(r)
-				i, n = i+size, n+1
-				continue
-			}
-			a, b = a>>shift, b>>shift
-			if size == 2 {
-				a, b = (a|a>>8)&0xFFFF0000FFFF, (b|b>>8)&0xFFFF0000FFFF
-				le.PutUint32(out[:], uint32(a|a>>16))
-				le.PutUint32(out[4:], uint32(b|b>>16))
-			} else {
-				le.PutUint16(out[:], uint16(a|a>>24))
-				le.PutUint16(out[2:], uint16(b|b>>24))
-			}
-			i, n = i+16, n+16/size
-		case r < 0x800:
-			le.PutUint16(out[:], uint16(0x80C0|r>>6|r&0x3F<<8))
-			i, n = i+size, n+2
-			if r = getUnit(from, in[size:]); r-0x80 < 0x780 {
-				le.PutUint16(out[2:], uint16(0x80C0|r>>6|r&0x3F<<8))
-				i, n = i+size, n+2
-			}
-		case r < 0xD800 || r-0xE000 < 0x2000:
-			out[0], out[1], out[2] = byte(0xE0|r>>12), byte(0x80|r>>6&0x3F), byte(0x80|r&0x3F)
-			i, n = i+size, n+3
-			if r = getUnit(from, in[size:]); r-0x800 < 0xD000 {
-				out[3], out[4], out[5] = byte(0xE0|r>>12), byte(0x80|r>>6&0x3F), byte(0x80|r&0x3F)
-				i, n = i+size, n+3
-			}
-		default:
-			if size == 2 {
-				r = joinSurrogates(r, getUnit(from, in[2:]))
-			}
-			if r-0x10000 >= 0x100000 {
-				return i, n
-			}
-			le.PutUint32(out[:], 0x808080F0|r>>18|r>>4&0x3F00|r<<10&0x3F0000|r&0x3F<<24)
-			i, n = i+4, n+4
-		}
-	}
-	return i, n
 }
 
 // joinSurrogates returns 0 unless high and low are a surrogate pair.

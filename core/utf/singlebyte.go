@@ -89,7 +89,7 @@ func (t *byteTable) encode(dst, src []byte) (i, n int) {
 		case w&0x80 == 0:
 		case isPair(w):
 			r, size = pair(w), 2
-		case w&0xC0C0F0 == 0x8080E0 && tripleInRange(w):
+		case isTriple(w):
 			r, size = triple(w), 3
 		default:
 			return i, n

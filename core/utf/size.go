@@ -66,10 +66,7 @@ func (c *census) addUTF8(src []byte) {
 func (c *census) addWide(src []byte, enc Encoding) {
 	size, ascii, short, astral := unitSize(enc), 0, 0, 0
 	for ; size == 2 && len(src) >= 8; src = src[8:] {
-		w := le.Uint64(src)
-		if enc == UTF16BE {
-			w = bits.ReverseBytes64(w)
-		}
+		w := reorder(enc, le.Uint64(src))
 		ascii += zeroLanes(w & (0xFF80 * lanes16))
 		short += zeroLanes(w & (0xF800 * lanes16))
 		astral += zeroLanes(w&(0xF800*lanes16) ^ 0xD800*lanes16)
@@ -82,9 +79,6 @@ func (c *census) addWide(src []byte, enc Encoding) {
 	}
 	c.ascii, c.short, c.astral = c.ascii+ascii*size, c.short+short*size, c.astral+astral*size
 }
-
-// lanes16 repeats a factor in each 16-bit lane of a word.
-const lanes16 = 0x0001000100010001
 
 // zeroLanes counts the 16-bit lanes of w that are zero. All must be even.
 func zeroLanes(w uint64) int { return bits.OnesCount64((0x8000*lanes16 - w>>1) & (0x8000 * lanes16)) }

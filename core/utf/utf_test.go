@@ -188,11 +188,16 @@ func TestConvertAllocatesNothingGivenRoom(t *testing.T) {
 }
 
 func FuzzConvert(f *testing.F) {
-	f.Add([]byte(strings.Repeat("aé表😀", 20)))
-	f.Add(plainEncode([]rune(strings.Repeat("aé表😀", 20)), UTF16LE))
+	for _, filler := range fillers {
+		for _, enc := range unicodeForms {
+			f.Add(plainEncode([]rune(strings.Repeat(filler, 70)), enc))
+		}
+	}
 	f.Fuzz(func(t *testing.T, src []byte) {
 		for _, from := range unicodeForms {
 			checkAgainstPlain(t, src, from)
+			// Mended, any input takes the kernels through to its end.
+			checkAgainstPlain(t, plainEncode([]rune(string(src)), from), from)
 		}
 		for _, name := range []string{"utf-8", "utf-16", "gb18030", "big5", "euc-jp", "iso-2022-jp"} {
 			if text, err := Recode(nil, src, lookUp(t, name), UTF8, Options{Replace: true}); err != nil || !utf8.Valid(text) {
