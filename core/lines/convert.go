@@ -2,8 +2,10 @@ package lines
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -25,7 +27,7 @@ type Conversion struct {
 // lines of any length. On bad input dst has been given all that came before it.
 // An error from dst is returned as it is.
 func Convert(dst io.Writer, src io.Reader, c Conversion) error {
-	in := text{src: src, unmarked: true, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}}
+	in := text{src: src, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}}
 	defer in.release()
 	out := blockEncoder{Conversion: c, converter: utf.NewConverter(utf.UTF8, c.To, utf.Options{Replace: c.Replace, BOM: c.BOM, KeepBOM: true})}
 	var at position
@@ -127,16 +129,47 @@ func (p *position) advance(text []byte) {
 	lfs, crs := bytes.Count(text, []byte{'\n'}), bytes.Count(text, []byte{'\r'})
 	p.ends += lfs + crs
 	if lfs > 0 && crs > 0 {
-		p.ends -= bytes.Count(text, []byte("\r\n"))
+		p.ends -= countCRLFs(text)
 	}
 	if p.afterCR && text[0] == '\n' {
 		p.ends--
 	}
 	p.afterCR = text[len(text)-1] == '\r'
 	if lfs+crs > 0 {
-		p.characters, text = 0, text[bytes.LastIndexAny(text, "\r\n")+1:]
+		p.characters = 0
 	}
-	p.characters += utf8.RuneCount(text)
+	if lfs > 0 {
+		text = text[bytes.LastIndexByte(text, '\n')+1:]
+	}
+	if crs > 0 {
+		text = text[bytes.LastIndexByte(text, '\r')+1:]
+	}
+	p.characters += countCharacters(text)
+}
+
+// countCRLFs takes a word at a time, where bytes.Count would make a call a line.
+func countCRLFs(text []byte) (n int) {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	for ; len(text) > 8; text = text[8:] {
+		differs := (binary.LittleEndian.Uint64(text) ^ '\r'*ones) | (binary.LittleEndian.Uint64(text[1:]) ^ '\n'*ones)
+		n += bits.OnesCount64(^(differs&low + low | differs | low))
+	}
+	return n + bytes.Count(text, []byte("\r\n"))
+}
+
+// countCharacters takes valid UTF-8 a word at a time, since a whole file may be one line.
+func countCharacters(text []byte) int {
+	n := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for _, c := range text {
+		if !utf8.RuneStart(c) {
+			n--
+		}
+	}
+	return n
 }
 
 // place sets the line of e, and the column if a character is at fault.

@@ -8,12 +8,13 @@ import (
 )
 
 // decoder keeps the source bytes of the window, so that errors can be placed in
-// them. They are never overwritten if Marks may share them.
+// them. They are never overwritten while a Mark shares them.
 type decoder struct {
 	converter *utf.Converter
 	stateful  bool // measuring must then see every byte
 	raw       []byte
-	reused    []byte // raw's memory, if there are no Marks
+	reused    []byte // raw's memory
+	marked    bool   // a Mark shares that memory
 	dropped   int64  // source bytes before raw, after the byte order mark
 }
 
@@ -39,13 +40,12 @@ func (t *text) decode() (n int, bad error) {
 		d.raw = d.raw[:0]
 	}
 	kept := len(d.raw)
-	switch {
-	case cap(d.raw)-kept >= firstBlock:
-	case t.unmarked:
+	if cap(d.raw)-kept < firstBlock {
+		if d.marked {
+			d.reused, d.marked = nil, false
+		}
 		d.reused = append(slices.Grow(d.reused[:0], 2*kept+t.block), d.raw...)
 		d.raw = d.reused
-	default:
-		d.raw = slices.Grow(d.raw, kept+t.block)
 	}
 	n, t.stop = t.in.Read(d.raw[kept:min(cap(d.raw), kept+t.block)])
 	d.raw = d.raw[:kept+n]

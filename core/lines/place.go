@@ -28,6 +28,7 @@ func (r *Reader) Mark() Mark {
 		binary: r.options.Binary, undeclared: r.options.Encoding == utf.Auto && r.origin == 0,
 	}
 	if r.decoder != nil {
+		r.decoder.marked = true
 		m.origin, m.raw, m.encoding, m.midStream = r.origin+r.decoder.dropped, r.decoder.raw, r.encoding, r.dropped > 0
 	}
 	return m

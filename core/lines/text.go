@@ -27,7 +27,6 @@ type text struct {
 	decoder      *decoder // nil when the source's bytes are the text
 	origin       int64    // source offset of the first byte of text
 	unplaced     bool     // nobody will ask for source offsets
-	unmarked     bool     // nobody will ask for them once the window has moved on
 
 	buf     []byte
 	ready   int   // buf[:ready] is checked; the rest is an unfinished character

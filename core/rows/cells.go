@@ -18,8 +18,14 @@ type cell struct {
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 func isDigit(b byte) bool { return b-'0' < 10 }
 
+// roomForCells guesses how many cells a line has, to save growing their list.
+func roomForCells(line []byte, sep string) []cell {
+	const most = 1 << 18 // the separators may all be padding, or in quotes
+	return make([]cell, 0, min(bytes.Count(line, []byte(sep))+1, most))
+}
+
 func words(line []byte) []cell {
-	var cells []cell
+	cells := roomForCells(line, spaces)
 	for i := 0; i < len(line); i++ {
 		start := i
 		for i < len(line) && !isBlank(line[i]) {
@@ -40,7 +46,7 @@ func (t *table) split(line []byte) ([]cell, *flaw) {
 	if !t.quotedWords {
 		return words(line), nil
 	}
-	var cells []cell
+	cells := roomForCells(line, spaces)
 	for i := 0; i < len(line); i++ {
 		if isBlank(line[i]) {
 			continue
@@ -61,14 +67,8 @@ func (t *table) split(line []byte) ([]cell, *flaw) {
 	return cells, nil
 }
 
-// cells is split for those who leave flaws for the parser to report.
-func (t *table) cells(line []byte) []cell {
-	cells, _ := t.split(line)
-	return cells
-}
-
 func splitAt(line []byte, sep string) ([]cell, *flaw) {
-	var cells []cell
+	cells := roomForCells(line, sep)
 	separator := []byte(sep)
 	pastBlanks := func(i int) int {
 		for i < len(line) && isBlank(line[i]) && !bytes.HasPrefix(line[i:], separator) {

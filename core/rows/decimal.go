@@ -2,7 +2,6 @@ package rows
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -16,7 +15,7 @@ func (in *inference) findDecimal(samples []sample) error {
 	var doubt error
 	groupsShown, pointsShown := false, false
 	for _, s := range samples {
-		for i, c := range in.joinLabel(s.text, slices.Clone(s.cells)) {
+		for i, c := range in.joinLabel(s.text, s.cells) {
 			if in.isText(i) || in.isMissing(c.text) {
 				continue
 			}

@@ -16,10 +16,13 @@ import (
 // damaged row, or a header that the rows do not match.
 func (in *inference) checkTitles(above []int, firstRow int) error {
 	above = slices.DeleteFunc(slices.Clone(above), func(i int) bool { return i >= firstRow })
+	if len(above) == 0 {
+		return nil
+	}
 	samples := slices.DeleteFunc(in.samples(), func(s sample) bool {
 		return firstRow < len(in.head) && s.line < in.head[firstRow].line
 	})
-	if len(above) == 0 || len(samples) == 0 {
+	if len(samples) == 0 {
 		return nil
 	}
 	const cure = "mend it, or set `skip` to the number of lines above the table"
@@ -58,7 +61,7 @@ func (in *inference) mayBeLabel(title sample, samples []sample) bool {
 	longest := 0
 	for _, s := range samples {
 		n := 0
-		for i, c := range in.joinLabel(s.text, slices.Clone(s.cells)) {
+		for i, c := range in.joinLabel(s.text, s.cells) {
 			if !in.isText(i) {
 				break
 			}

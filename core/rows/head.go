@@ -12,13 +12,23 @@ import (
 )
 
 // The head that inference sees ends at whichever bound comes first, though wide
-// rows may pass the bound on bytes until there are enough to compare.
+// rows may pass the bound on bytes until there are enough to compare. Cells take
+// several times the memory of their text, so a few very wide rows must do.
 const (
 	headLines    = 1000
 	headBytes    = 256 << 10
 	minHeadLines = 8
 	maxHeadBytes = 16 << 20
+
+	wideLineBytes = 128 << 10
+	wideHeadLines = 3
+	wideHeadBytes = 1 << 20
 )
+
+func headIsFull(lines, wideLines, size int) bool {
+	return lines >= headLines || size >= maxHeadBytes ||
+		size >= headBytes && lines >= minHeadLines || size >= wideHeadBytes && wideLines >= wideHeadLines
+}
 
 func (r *parser) prepare() error {
 	if r.table == nil && r.layoutErr == nil {
@@ -36,7 +46,7 @@ func (r *parser) readHead() error {
 	var skipped []int
 	var timer *time.Timer // runs while there are lines that have not been tried
 	r.live = !canSeek(r.src)
-	for size := 0; len(head) < headLines && size < maxHeadBytes && (size < headBytes || len(head) < minHeadLines); {
+	for size, wide := 0, 0; !headIsFull(len(head), wide, size); {
 		if timer != nil && !r.arrivesBefore(timer.C) {
 			if in, err := infer(head, &r.options, nil); err == nil && in.isSettled() {
 				break
@@ -54,7 +64,9 @@ func (r *parser) readHead() error {
 		}
 		rec.text = bytes.Clone(rec.text)
 		head = append(head, rec)
-		size += len(rec.text)
+		if size += len(rec.text); len(rec.text) >= wideLineBytes {
+			wide++
+		}
 		if r.live && timer == nil {
 			timer = time.NewTimer(patience)
 		}

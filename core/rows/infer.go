@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -21,6 +22,33 @@ type inference struct {
 	unfinished []record // lines after head, from a quote that none of them closes
 	hinted     bool     // a "sep=" line gave the separator
 	pointDoubt bool     // every point could also separate thousands
+
+	cut   map[lineID][]cell // the steps share each line's cells, and never change them
+	cutBy cutting
+}
+
+type lineID struct {
+	first  *byte
+	length int
+}
+
+type cutting struct {
+	sep         string
+	quotedWords bool
+}
+
+// cells is split for those who leave flaws for the parser to report.
+func (in *inference) cells(line []byte) []cell {
+	if by := (cutting{in.Sep, in.quotedWords}); by != in.cutBy || in.cut == nil {
+		in.cut, in.cutBy = map[lineID][]cell{}, by
+	}
+	id := lineID{unsafe.SliceData(line), len(line)}
+	cells, known := in.cut[id]
+	if !known {
+		cells, _ = in.split(line)
+		in.cut[id] = cells
+	}
+	return cells
 }
 
 // sample is a line of the head that holds a number.

@@ -120,8 +120,7 @@ func (t *table) joinLabel(line []byte, cells []cell) []cell {
 		}
 	}
 	start, end := cells[0].at, cells[extra].at+len(cells[extra].text)
-	cells[extra] = cell{text: line[start:end], at: start}
-	return cells[extra:]
+	return append([]cell{{text: line[start:end], at: start}}, cells[extra+1:]...)
 }
 
 func (t *table) number(c cell, column int) (float64, *flaw) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/lines"
@@ -52,6 +54,7 @@ type Layout struct {
 type Reader struct {
 	parser
 	gate  gate
+	_     cpu.CacheLinePad // the worker and the caller each write for every row
 	ahead lookahead
 	err   error
 }

@@ -87,7 +87,8 @@ func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 	if !s.usable || len(line) == 0 || t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.hasCommentMark(line) {
 		return false
 	}
-	f := fields{text: line, end: len(line), sep: t.Sep[0], spaced: s.spaced}
+	var f fields // a literal would be built elsewhere and copied, which stalls
+	f.text, f.end, f.sep, f.spaced = line, len(line), t.Sep[0], s.spaced
 	if minPadded <= len(line) && len(line) <= maxPadded {
 		f.at, f.end = number.MarginBefore, number.MarginBefore+len(line)
 		if len(s.padded) < f.end+number.MarginAfter {

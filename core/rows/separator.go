@@ -32,6 +32,9 @@ func (in *inference) electSeparator() string {
 	in.Sep = spaces
 	winner, best := spaces, len(in.samples())/2
 	for _, in.Sep = range delimiters {
+		if !slices.ContainsFunc(in.head[in.first:], func(rec record) bool { return bytes.Contains(rec.text, []byte(in.Sep)) }) {
+			continue
+		}
 		samples := in.samples()
 		if in.Sep == "\t" && in.ragged && slices.ContainsFunc(samples, in.holdsNumberRun) {
 			continue // a checkpoint: a key, a tab, and numbers with spaces between
@@ -60,6 +63,9 @@ func (in *inference) holdsNumberRun(s sample) bool {
 
 // showsQuotedWords recognises R's write.table, which quotes every name and label.
 func (in *inference) showsQuotedWords() bool {
+	if !slices.ContainsFunc(in.head[in.first:], func(rec record) bool { return bytes.IndexByte(rec.text, '"') >= 0 }) {
+		return false
+	}
 	quoting := table{Layout: Layout{Sep: spaces}, quotedWords: true}
 	var filled, quoted int
 	for _, rec := range in.head[in.first:] {
