@@ -2,7 +2,6 @@ package utf
 
 import (
 	"encoding/binary"
-	"unicode/utf8"
 	"unsafe"
 )
 
@@ -45,7 +44,7 @@ func (c *Converter) whole(dst, src []byte) ([]byte, error) {
 
 // Validate returns an error for the first bad sequence in src, if there is one.
 func Validate(src []byte, enc Encoding) error {
-	if enc == UTF8 && len(src) < 64 && utf8.Valid(src) { // too short to repay setting out
+	if enc == UTF8 && len(src) < 1<<10 && validUTF8(src) == len(src) { // spares short text the setup
 		return nil
 	}
 	enc, _ = DetectBOM(src, enc)
