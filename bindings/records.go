@@ -46,7 +46,9 @@ func LazyRecord[S any](name string, fields ...Field[S]) Type[S] {
 	t, record := newStruct(bridge.FormRecord, name, fields)
 	record.write = func(f frame, s S) (value, error) {
 		if lazy, ok := f.(bridge.LazyFrame); ok {
-			return lazy.NewLazyRecord(t.names(f), &unwritten[S]{t, s}), nil
+			if written := lazy.NewLazyRecord(t.names(f), &unwritten[S]{t, s}); written != nil {
+				return written, nil
+			}
 		}
 		return t.write(f, s)
 	}

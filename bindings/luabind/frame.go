@@ -65,6 +65,7 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 }
 
 func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
+	f.binding.Fill(f.thread, table)
 	if length := table.Len(); length > 0 {
 		if extra, _ := table.Next(lua.LNumber(length)); extra != lua.LNil {
 			return bridge.KindOther

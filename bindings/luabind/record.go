@@ -1,8 +1,6 @@
 package luabind
 
 import (
-	"maps"
-	"reflect"
 	"slices"
 	"unsafe"
 
@@ -11,55 +9,95 @@ import (
 	"github.com/sennit/sennit/bindings/internal/bridge"
 )
 
-// The engine keeps two maps and a list for a table's keys, and building them key by
-// key costs more than reading a row from a file. So a record is copied from the last
-// one with the same keys. The result is an ordinary table.
+// The engine keeps two maps and a list for a table's keys, and building them costs
+// more than reading a row from a file. So a lazy record starts as an empty table whose
+// metatable supplies the fields, and is filled in before anything could tell.
 
-// tableFields mirrors lua.LTable.
-type tableFields struct {
-	Metatable lua.LValue
-	array     []lua.LValue
-	dict      map[lua.LValue]lua.LValue
-	strdict   map[string]lua.LValue
-	keys      []lua.LValue
-	k2i       map[lua.LValue]int
+// lazyRecord begins with its table, so a pointer to one is a pointer to the other.
+// A table is such a record exactly while it has the binding's lazy metatable.
+type lazyRecord struct {
+	table  lua.LTable
+	keys   []string
+	source bridge.Fields
+	values [lazyFields]lua.LValue
+	reads  int
 }
 
-// mirrorFits is false for a version of the engine with other fields, whose records are built key by key.
-var mirrorFits = slices.EqualFunc(
-	reflect.VisibleFields(reflect.TypeFor[lua.LTable]()), reflect.VisibleFields(reflect.TypeFor[tableFields]()),
-	func(a, b reflect.StructField) bool { return a.Name == b.Name && a.Type == b.Type })
+const (
+	lazyFields = 4
+	// lazyReads is how many reads through the metatable cost as much as filling the table in.
+	lazyReads = 8
+)
 
-func fieldsOf(table *lua.LTable) *tableFields { return (*tableFields)(unsafe.Pointer(table)) }
+// EnableLazyRecords makes rows cheap. The host must then call Fill on each table
+// that its library looks into raw, or whose metatable it gets or sets.
+func (b *Binding) EnableLazyRecords(L *lua.LState) {
+	b.lazy = L.CreateTable(0, 2)
+	b.lazy.RawSetString("__index", L.NewFunction(b.readLazily))
+	b.lazy.RawSetString("__newindex", L.NewFunction(func(L *lua.LState) int {
+		b.Fill(L, L.Get(1))
+		L.RawSet(L.CheckTable(1), L.Get(2), L.Get(3))
+		return 0
+	}))
+}
 
-// recordPattern is the order of one record type's keys.
-type recordPattern struct {
-	first *string
-	keys  []lua.LValue
-	k2i   map[lua.LValue]int
+func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
+	if table, ok := value.(*lua.LTable); ok && b.lazy != nil && table.Metatable == lua.LValue(b.lazy) {
+		return (*lazyRecord)(unsafe.Pointer(table))
+	}
+	return nil
+}
+
+// Fill turns a lazy record into the ordinary table that it stands for, and leaves any other value alone.
+func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
+	record := b.asLazy(value)
+	if record == nil {
+		return
+	}
+	for i := range record.keys {
+		b.field(L, record, i)
+	}
+	filled := L.CreateTable(0, len(record.keys))
+	for i, key := range record.keys {
+		filled.RawSetString(key, record.values[i])
+	}
+	*record = lazyRecord{table: *filled}
+}
+
+func (b *Binding) field(L *lua.LState, record *lazyRecord, index int) lua.LValue {
+	if record.values[index] == nil {
+		value, err := record.source.Field(b.frame(L), index)
+		if err != nil {
+			b.Raise(L, err)
+		}
+		record.values[index] = luaValue(value)
+	}
+	return record.values[index]
+}
+
+func (b *Binding) readLazily(L *lua.LState) int {
+	record, value := b.asLazy(L.Get(1)), lua.LNil
+	if key, ok := L.Get(2).(lua.LString); ok && record != nil {
+		if index := slices.Index(record.keys, string(key)); index >= 0 {
+			value = b.field(L, record, index)
+		}
+		if record.reads++; record.reads == lazyReads {
+			b.Fill(L, &record.table)
+		}
+	}
+	L.Push(value)
+	return 1
+}
+
+func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
+	if f.binding.lazy == nil || len(keys) > lazyFields {
+		return nil
+	}
+	record := &lazyRecord{table: lua.LTable{Metatable: f.binding.lazy}, keys: keys, source: source}
+	return &record.table
 }
 
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
-	if !mirrorFits || len(keys) == 0 {
-		return f.newTable(keys, values)
-	}
-	pattern := &f.binding.lastRecord
-	if pattern.first != &keys[0] || len(pattern.keys) != len(keys) {
-		sample := fieldsOf(f.newTable(keys, slices.Repeat([]bridge.Value{lua.LTrue}, len(keys))))
-		*pattern = recordPattern{&keys[0], slices.Clip(sample.keys), sample.k2i}
-	}
-	table := &lua.LTable{Metatable: lua.LNil}
-	fields := fieldsOf(table)
-	fields.keys, fields.k2i, fields.strdict = pattern.keys, maps.Clone(pattern.k2i), make(map[string]lua.LValue, len(keys))
-	for i, key := range keys {
-		if value := luaValue(values[i]); value != lua.LNil {
-			fields.strdict[key] = value
-		}
-	}
-	return table
-}
-
-func (f *frame) newTable(keys []string, values []bridge.Value) *lua.LTable {
 	table := f.thread.CreateTable(0, len(keys))
 	for i, key := range keys {
 		if value := luaValue(values[i]); value != lua.LNil {

@@ -68,6 +68,7 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 // describe words a raised value, which may run its __tostring.
 func (m *machine) describe(raised lua.LValue) string {
 	L := m.state
+	m.binding.Fill(L, raised)
 	if toString, ok := L.GetMetaField(raised, "__tostring").(*lua.LFunction); ok {
 		L.Push(m.trampoline)
 		L.Push(toString)

@@ -29,10 +29,11 @@ const (
 // inspector writes a value much as it would be typed.
 type inspector struct {
 	// thread runs __tostring; without one no script code runs.
-	thread *lua.LState
-	cut    bool
-	open   []*lua.LTable
-	values int
+	thread  *lua.LState
+	binding *luabind.Binding
+	cut     bool
+	open    []*lua.LTable
+	values  int
 }
 
 func (in *inspector) inspect(value lua.LValue) string {
@@ -41,6 +42,7 @@ func (in *inspector) inspect(value lua.LValue) string {
 		return in.vector(vector)
 	}
 	if in.thread != nil {
+		in.binding.Fill(in.thread, value)
 		if err := in.thread.Context().Err(); err != nil {
 			in.thread.RaiseError("%v", err)
 		}

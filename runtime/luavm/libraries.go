@@ -44,6 +44,7 @@ func (m *machine) openLibraries() {
 		m.closeFiles = iolib.Open(L, m.config.Stdin, m.config.Stdout, m.config.Stderr)
 		m.repairDebug(m.open(lua.DebugLibName, lua.OpenDebug))
 	}
+	m.enableLazyRows()
 	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
 	if m.config.Args != nil {
 		args := L.NewTable()

@@ -22,7 +22,7 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 			if text, ok := L.Get(i + 1).(lua.LString); ok && !entry.Prompt {
 				texts[i] = string(text)
 			} else {
-				texts[i] = (&inspector{thread: L, cut: entry.Prompt}).inspect(L.Get(i + 1))
+				texts[i] = (&inspector{thread: L, binding: m.binding, cut: entry.Prompt}).inspect(L.Get(i + 1))
 			}
 		}
 		if entry.Prompt && len(texts) > 0 {

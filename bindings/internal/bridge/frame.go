@@ -104,5 +104,6 @@ type Fields interface {
 
 // LazyFrame is a frame that can make a record's values as they are read, unseen by the script.
 type LazyFrame interface {
+	// NewLazyRecord gives nil if this record must be made at once.
 	NewLazyRecord(keys []string, source Fields) Value
 }
