@@ -17,7 +17,10 @@ require (
 )
 
 require (
+	github.com/creack/pty v1.1.24 // indirect
+	github.com/hinshun/vt10x v0.0.0-20220301184237-5011da428d02 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
+	github.com/reeflective/readline v1.3.0 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 )
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -16,8 +17,13 @@ func (o *options) execute() error {
 	case o.help:
 		_, err := io.WriteString(os.Stdout, usage)
 		return err
+	case o.version:
+		_, err := fmt.Println(version())
+		return err
 	case o.code != nil:
 		return o.runCode()
+	case len(o.args) > 0 && o.args[0] == "help":
+		return o.showHelp(o.args[1:])
 	case len(o.args) > 0 && o.args[0] == "types":
 		return writeTypes(o.args[1:])
 	case len(o.args) > 0 && commands[o.args[0]].script != "":
@@ -28,6 +34,14 @@ func (o *options) execute() error {
 		return o.prompt()
 	}
 	return o.runFile([]string{"-"})
+}
+
+func (o *options) prompt() error {
+	o.interactive = true
+	return prompt.Run(prompt.Config{
+		Lua: o.hosted(luaEngine), JS: o.hosted(jsEngine), StartInJS: o.js, Script: o.config(nil),
+		Banner: version() + ". Type .help for help, .js or .lua to switch language.",
+	})
 }
 
 func (o *options) runFile(args []string) error {

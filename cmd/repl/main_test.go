@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,4 +97,15 @@ func TestCommandLine(t *testing.T) {
 		invocation{args: words("none.lua"), stderr: "none.lua", status: 2},
 		invocation{args: words("--timeout", "50ms", "-e", "while true do end"), stderr: "time limit", status: 3},
 	)
+}
+
+func TestHelpFitsAScreen(t *testing.T) {
+	for _, args := range [][]string{words("--help"), words("help"), words("help", "convert"), words("stats", "-h"), words("check-dims", "-h"), words("help", "lines"), words("--version")} {
+		printed, err := command(t, args...).Output()
+		lines := strings.Split(string(printed), "\n")
+		if err != nil || len(lines) < 2 || len(lines) > 24 && args[0] == "--help" || slices.ContainsFunc(lines, func(line string) bool { return len(line) > 80 }) {
+			t.Errorf("%q: %v:\n%s", args, err, printed)
+		}
+	}
+	check(t, invocation{args: words("help", "text.tirm"), stderr: "did you mean text.trim?", status: 2})
 }

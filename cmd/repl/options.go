@@ -19,6 +19,7 @@ const usage = `Sennit runs Lua and JavaScript with fast modules for text, number
   sennit convert [FILE...]        re-encode text
   sennit stats [FILE...]          summarize the columns of a table
   sennit check-dims FILE          check that a pipeline's dimensions line up
+  sennit help [NAME]              describe a module or function
   sennit types DIR                write type stubs for editors
 
 Flags:
@@ -26,14 +27,14 @@ Flags:
       --timeout 2s       stop the script after this long
       --memory 256MiB    stop the script if it needs more memory
       --sandbox DIR      grant the files under DIR, and nothing else
-  -h, --help             show this text
+      --version, --help
 
 Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
 130 for an interrupt.
 `
 
 type options struct {
-	js, help bool
+	js, help, version, interactive bool
 	// code is set by -e and -p, and print by -p.
 	code    *string
 	print   bool
@@ -50,6 +51,7 @@ func parseOptions(args []string) (*options, error) {
 	flags.SetInterspersed(false) // what follows the script's name is the script's
 	flags.BoolVar(&o.js, "js", false, "")
 	flags.BoolVarP(&o.help, "help", "h", false, "")
+	flags.BoolVar(&o.version, "version", false, "")
 	flags.DurationVar(&o.timeout, "timeout", 0, "")
 	evaluated := flags.StringArrayP("eval", "e", nil, "")
 	printed := flags.StringArrayP("print", "p", nil, "")

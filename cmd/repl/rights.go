@@ -28,8 +28,10 @@ var (
 	engines   = []script.Engine{luaEngine, jsEngine}
 )
 
-// needsWorker is true for a timeout too, since only a worker can always be stopped.
-func (o *options) needsWorker() bool { return o.timeout > 0 || o.memory > 0 || o.sandbox != nil }
+// needsWorker is true for a timeout and for the prompt too, since only a worker can always be stopped.
+func (o *options) needsWorker() bool {
+	return o.timeout > 0 || o.memory > 0 || o.sandbox != nil || o.interactive
+}
 
 // engineFor picks the language by the file's ending, else by the flag.
 func (o *options) engineFor(path string) script.Engine {

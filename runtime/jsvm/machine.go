@@ -32,6 +32,10 @@ type machine struct {
 	// made holds the lazy globals that have been read.
 	made map[string]goja.Value
 
+	// published holds the getters that stand for earlier runs' top-level names.
+	published map[string]goja.Value
+	describe  goja.Callable
+
 	modules, main *goja.Object
 	resolved      map[resolution]location
 	// running names the entry or snippet under way, and scope is what it gave to the scope hook.
@@ -60,7 +64,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m := &machine{
 		engine: e, config: c, vm: vm, binding: binding,
-		exports: map[string]export{}, codes: map[string]*code{},
+		exports: map[string]export{}, codes: map[string]*code{}, published: map[string]goja.Value{},
 	}
 	m.alarm = alarm.New(func() { vm.Interrupt(nil) })
 	binding.Await = m.awaitCallback
@@ -215,7 +219,10 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 	compiled, failure := m.compileSnippet(entry.Name, entry.Source)
 	if failure != nil {
 		return "", failure
+	} else if entry.CheckOnly {
+		return "", nil
 	}
+	m.keepDescriber()
 	err = m.enter(ctx, compiled, func(value goja.Value, _ *goja.Object) error {
 		if !entry.Prompt {
 			shown = builtins.Inspect(m.vm, value, builtins.Style{})

@@ -144,6 +144,7 @@ func (m *machine) publish(c *code) {
 		getter, setter := scope.GetIdx(int64(2*i)), scope.GetIdx(int64(2*i+1))
 		if get, ok := goja.AssertFunction(getter); ok {
 			if _, err := get(nil); err == nil {
+				m.published[name] = getter
 				_ = m.vm.GlobalObject().DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.FLAG_TRUE) // as above
 			}
 		}

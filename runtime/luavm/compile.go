@@ -23,6 +23,13 @@ func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.proto.SourceName }
 
 func (e *engine) compile(name, text string) (*code, *script.Error) {
+	return e.compileWith(name, text, nil)
+}
+
+// rewrite changes a chunk before it is compiled. It may be nil.
+type rewrite func([]ast.Stmt) []ast.Stmt
+
+func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.Error) {
 	text, refusal := source.Prepare(name, text, "--", e.maxSource)
 	if refusal != nil {
 		return nil, refusal
@@ -31,17 +38,20 @@ func (e *engine) compile(name, text string) (*code, *script.Error) {
 	if failure != nil {
 		return nil, failure
 	}
+	if change != nil {
+		chunk = change(chunk)
+	}
 	return compileChunk(name, text, chunk)
 }
 
 // compileEntry takes an expression as well as statements.
-func (e *engine) compileEntry(name, text string) (*code, *script.Error) {
-	expression, expressionErr := e.compile(name, "return "+text)
+func (e *engine) compileEntry(name, text string, change rewrite) (*code, *script.Error) {
+	expression, expressionErr := e.compileWith(name, "return "+text, change)
 	if expressionErr == nil {
 		expression.text = text
 		return expression, nil
 	}
-	statements, err := e.compile(name, text)
+	statements, err := e.compileWith(name, text, change)
 	if err != nil && expressionErr.Cause == script.ErrIncomplete {
 		err.Cause = script.ErrIncomplete
 	}

@@ -35,6 +35,8 @@ type machine struct {
 	trampoline *lua.LFunction
 	trace      []call
 	packages   *lua.LTable
+	// locals holds the top-level locals of earlier entries at a prompt.
+	locals map[string]*lua.Upvalue
 	// closeFiles closes what the io library has open.
 	closeFiles func() error
 
@@ -152,7 +154,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 }
 
 func (m *machine) Eval(ctx context.Context, text string, result any) error {
-	compiled, err := m.engine.compileEntry("eval", text)
+	compiled, err := m.engine.compileEntry("eval", text, nil)
 	if err != nil {
 		return err
 	}

@@ -10,9 +10,19 @@ import (
 )
 
 func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, err error) {
-	compiled, failure := m.engine.compileEntry(entry.Name, entry.Source)
+	var change rewrite
+	if entry.Prompt {
+		change = m.sharingLocals(entry.Source)
+	}
+	compiled, failure := m.engine.compileEntry(entry.Name, entry.Source, change)
 	if failure != nil {
 		return "", failure
+	} else if entry.CheckOnly {
+		return "", nil
+	}
+	function := m.load(compiled)
+	if entry.Prompt {
+		function = m.withLocals(compiled.proto)
 	}
 	L := m.state
 	show := L.NewFunction(func(L *lua.LState) int {
@@ -31,6 +41,6 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 		shown = strings.Join(texts, "\t")
 		return 0
 	})
-	err = m.Guard(ctx, func(context.Context) error { return m.protect(show, m.load(compiled)) })
+	err = m.Guard(ctx, func(context.Context) error { return m.protect(show, function) })
 	return shown, err
 }

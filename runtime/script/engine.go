@@ -40,6 +40,8 @@ type Machine interface {
 	Call(ctx context.Context, function string, args []any, result any) error
 	// Show runs an entry and returns its value as text.
 	Show(ctx context.Context, entry Entry) (string, error)
+	// Members lists what can follow a path of names, and runs no script code.
+	Members(ctx context.Context, path []string) (Members, error)
 	// Guard runs Go code that enters the engine through a callback, as a call of its own.
 	Guard(ctx context.Context, call func(context.Context) error) error
 	// Complete finishes the writers that scripts have left open.
@@ -60,4 +62,15 @@ type Entry struct {
 	// Prompt shows the value as a REPL does: strings quoted, long output cut, and
 	// nothing for no value. The value becomes _, and locals last to the next entry.
 	Prompt bool
+	// CheckOnly compiles the entry and runs nothing. An unfinished one fails with ErrIncomplete.
+	CheckOnly bool
+}
+
+// Members is what a value offers, for completing a name.
+type Members struct {
+	// Found is false if the value is absent, or could be reached only by running script code.
+	Found bool
+	// Type is the name of a handle's type.
+	Type  string
+	Names []string
 }

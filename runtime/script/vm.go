@@ -88,6 +88,16 @@ func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
 	return shown, err
 }
 
+// Members lists the names that can follow a path such as {"text"}; with no path, the
+// globals. It runs no script code.
+func (vm *VM) Members(ctx context.Context, path ...string) (members Members, err error) {
+	err = vm.do(ctx, func(ctx context.Context) (err error) {
+		members, err = vm.machine.Members(ctx, path)
+		return err
+	})
+	return members, err
+}
+
 // Close waits for the running call, completes the writers that successful calls
 // left open, and frees the VM. A second Close does nothing.
 func (vm *VM) Close() error { return vm.close(true) }

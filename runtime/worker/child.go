@@ -155,14 +155,18 @@ func (c *child) handle(request, answer *message) (err error) {
 				return err
 			}
 			return c.machine.Call(ctx, request.Name, args, result)
-		case show:
-			answer.Text, err = c.machine.Show(ctx, script.Entry{Name: request.Name, Source: request.Text, Prompt: request.Flag})
+		case members:
+			found, err := c.machine.Members(ctx, request.Names)
+			answer.Flag, answer.Name, answer.Names = found.Found, found.Type, found.Names
+			return err
+		case show, checkEntry:
+			answer.Text, err = c.machine.Show(ctx, script.Entry{Name: request.Name, Source: request.Text, Prompt: request.Flag, CheckOnly: request.Verb == checkEntry})
 			return c.completeOnCleanExit(err)
 		}
 		compiled, err := c.engine.Compile(request.Name, request.Text)
 		if err == nil && request.Verb == run {
 			err = c.completeOnCleanExit(c.machine.Run(ctx, compiled))
-			answer.Exports = c.machine.Exports()
+			answer.Names = c.machine.Exports()
 		}
 		return err
 	})

@@ -131,7 +131,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	}
 	answer, err := m.ask(ctx, &message{Verb: run, Name: compiled.name, Text: compiled.source})
 	if err == nil {
-		m.exports = answer.Exports
+		m.exports = answer.Names
 	}
 	return err
 }
@@ -176,11 +176,23 @@ func (m *machine) evaluate(p *process, request *message, result any) error {
 }
 
 func (m *machine) Show(ctx context.Context, entry script.Entry) (string, error) {
-	answer, err := m.ask(ctx, &message{Verb: show, Name: entry.Name, Text: entry.Source, Flag: entry.Prompt})
+	request := &message{Verb: show, Name: entry.Name, Text: entry.Source, Flag: entry.Prompt}
+	if entry.CheckOnly {
+		request.Verb = checkEntry
+	}
+	answer, err := m.ask(ctx, request)
 	if err != nil {
 		return "", err
 	}
 	return answer.Text, nil
+}
+
+func (m *machine) Members(ctx context.Context, path []string) (script.Members, error) {
+	answer, err := m.ask(ctx, &message{Verb: members, Names: path})
+	if err != nil {
+		return script.Members{}, err
+	}
+	return script.Members{Found: answer.Flag, Type: answer.Name, Names: answer.Names}, nil
 }
 
 // Guard starts no new worker: the callback belongs to the one that it came from.

@@ -24,6 +24,8 @@ const (
 	eval
 	call
 	show
+	checkEntry
+	members
 	complete
 	finish
 	// From either side, for wirebind:
@@ -44,8 +46,9 @@ type message struct {
 	Flag     bool
 	Values   *wirebind.Message
 	Settings *settings
-	Exports  []string
-	Failure  *failure
+	// Names holds exports, members, or the path to them.
+	Names   []string
+	Failure *failure
 }
 
 // settings is the part of a Config that can cross.

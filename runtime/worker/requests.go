@@ -42,7 +42,7 @@ func (p *process) within(ctx context.Context, work func() error) error {
 	}
 	failed, stopped := script.AsError(err), script.Stopped(ctx)
 	if errors.Is(err, errOverdue) {
-		stopped.Message += ", and its worker had to be killed"
+		stopped.Message += ", and had to be killed"
 		stopped.Cause = errors.Join(stopped.Cause, script.ErrLost)
 	} else if failed.Code != script.Canceled && !errors.Is(err, context.Canceled) {
 		return err

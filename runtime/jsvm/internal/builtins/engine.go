@@ -180,3 +180,15 @@ func must(err error) {
 		panic(err)
 	}
 }
+
+// OwnNames lists an object's own names other than a list's indexes. For a proxy,
+// whose names are its script's to give, ok is false.
+func OwnNames(object *goja.Object) (names []string, ok bool) {
+	switch kindOf(object) {
+	case proxyKind:
+		return nil, false
+	case arrayKind, typedArrayKind, boxKind:
+		return append(namedKeys(object), "length"), true
+	}
+	return object.GetOwnPropertyNames(), true
+}

@@ -1,0 +1,130 @@
+// Package prompt is the interactive session: it reads entries, runs them in either
+// language, and prints their values.
+package prompt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"time"
+
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// Config is what a session needs of the command.
+type Config struct {
+	// Lua and JS should run in workers, so that any entry can be stopped without ending the session.
+	Lua, JS   script.Engine
+	StartInJS bool
+	Script    script.Config
+	Banner    string
+}
+
+type session struct {
+	Config
+	lua, js, current *language
+	entries          int
+	timing           bool
+}
+
+// Run holds a session on the terminal until its input ends. A script's exit is returned as its error.
+func Run(c Config) (err error) {
+	c.Script.ModuleGlobals = true
+	s := &session{Config: c, lua: newLua(c.Lua), js: newJS(c.JS)}
+	defer func() {
+		if closeErr := errors.Join(s.lua.close(), s.js.close()); closeErr != nil {
+			err = closeErr
+		}
+	}()
+	if s.current = s.lua; c.StartInJS {
+		s.current = s.js
+	}
+	if err := s.current.start(c.Script); err != nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, c.Banner)
+	for read := s.newReader(); ; {
+		source, err := read()
+		if err == nil {
+			err = s.handle(source)
+		}
+		switch {
+		case err == nil || errors.Is(err, errCanceled):
+		case errors.Is(err, io.EOF) && !errors.As(err, new(*script.Error)):
+			return nil
+		case script.AsError(err).Code == script.Exit || errors.Is(err, errTerminal):
+			return err
+		default:
+			fmt.Fprintln(os.Stderr, script.AsError(err).Report())
+		}
+	}
+}
+
+var (
+	errCanceled = errors.New("the input was canceled")
+	errTerminal = errors.New("cannot read the terminal")
+)
+
+func (s *session) handle(source string) error {
+	if name, argument, ok := splitCommand(source); ok {
+		return s.command(name, argument)
+	}
+	if strings.TrimSpace(source) == "" {
+		return nil
+	}
+	return s.evaluate(s.current, "", source, s.timing)
+}
+
+// evaluate runs an entry. One with no name is the user's own, and gets a number, so
+// that a later error in a function that it defines can show its line.
+func (s *session) evaluate(l *language, name, source string, timed bool) error {
+	if err := l.start(s.Script); err != nil {
+		return err
+	}
+	typed := name == ""
+	if s.entries++; typed {
+		name = fmt.Sprint("entry", s.entries)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	started := time.Now()
+	shown, err := l.vm.Show(ctx, script.Entry{Name: name, Source: source, Prompt: true})
+	took := time.Since(started)
+	if shown != "" {
+		fmt.Println(shown)
+	}
+	if timed {
+		fmt.Fprintln(os.Stderr, "took", took.Round(10*time.Microsecond))
+	}
+	if err == nil {
+		l.entered = append(l.entered, source)
+		return nil
+	}
+	return l.explain(script.AsError(err), name, source)
+}
+
+// explain fits an error to the prompt, where the entry is still on the screen.
+func (l *language) explain(failure *script.Error, name, source string) error {
+	switch {
+	case failure.Code == script.Canceled:
+		fmt.Fprintln(os.Stderr) // the terminal has echoed ^C
+		failure = &script.Error{Code: failure.Code, Message: "interrupted", Cause: failure.Cause}
+	case failure.Code == script.Runtime:
+		failure.Message += l.suggestion(failure.Message, source)
+	}
+	if errors.Is(failure, script.ErrLost) {
+		failure.Message += "; the engine had to be restarted, so its variables are gone"
+		l.entered = nil
+	}
+	if len(failure.Stack) == 1 {
+		failure.Stack = nil
+	}
+	if failure.File == name && !strings.Contains(source, "\n") && failure.Code != script.Syntax {
+		failure.File, failure.Line, failure.Source = "", 0, ""
+	}
+	return failure
+}

@@ -1,0 +1,112 @@
+package prompt
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/reeflective/readline"
+	"github.com/reeflective/readline/inputrc"
+	"golang.org/x/term"
+)
+
+// reader gives one whole entry, errCanceled, or io.EOF.
+type reader func() (string, error)
+
+// newReader does without the editor where its escapes would be taken for output.
+func (s *session) newReader() reader {
+	if !term.IsTerminal(int(os.Stdout.Fd())) || os.Getenv("TERM") == "dumb" {
+		return s.plainReader()
+	}
+	return s.editor()
+}
+
+func (s *session) promptText() string { return s.current.engine.Name() + "> " }
+
+func (s *session) isWhole(source string) bool {
+	if name, argument, ok := splitCommand(source); ok {
+		return name != "time" || !s.current.isUnfinished(argument)
+	}
+	return !s.current.isUnfinished(source)
+}
+
+func (s *session) plainReader() reader {
+	input := bufio.NewReader(os.Stdin)
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the terminal itself drops the line
+	return func() (source string, err error) {
+		for prompt := s.promptText(); source == "" || !s.isWhole(source); prompt = "... " {
+			fmt.Fprint(os.Stderr, prompt)
+			line, err := input.ReadString('\n')
+			if err != nil {
+				fmt.Fprintln(os.Stderr)
+				return "", io.EOF
+			}
+			source += line
+		}
+		return strings.TrimSuffix(source, "\n"), nil
+	}
+}
+
+var (
+	// Without the first three, a typed é is dropped.
+	editorSettings = map[string]bool{
+		"convert-meta": false, "input-meta": true, "output-meta": true,
+		"enable-bracketed-paste": true, "multiline-column": true, "menu-complete-display-prefix": true,
+		"cursor-position-probe": false, // a terminal that does not answer would hang the prompt
+	}
+	editorKeys = map[string]string{
+		`\M-[A`: "up-line-or-history", `\M-OA`: "up-line-or-history",
+		`\M-[B`: "down-line-or-history", `\M-OB`: "down-line-or-history",
+		`\C-i`: "menu-complete",
+	}
+)
+
+// longestCall bounds the search, made at every key, for the call that the cursor is in.
+const longestCall = 400
+
+// keepPartialLine moves below output that has no line end, which the prompt would
+// overwrite. A screen's width of spaces wraps unless it starts in the first column.
+func keepPartialLine() {
+	if width, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+		fmt.Print(strings.Repeat(" ", width), "\r")
+	}
+}
+
+func (s *session) editor() reader {
+	shell := readline.NewShell()
+	for name, value := range editorSettings {
+		_ = shell.Config.Set(name, value) // these never fail
+	}
+	for key, action := range editorKeys {
+		for _, keymap := range []string{"emacs", "vi-insert"} {
+			_ = shell.Config.Bind(keymap, inputrc.Unescape(key), action, false)
+		}
+	}
+	shell.Prompt.Primary(s.promptText)
+	shell.History.Add("history", loadHistory(historyPath(), func() string { return s.current.engine.Name() }))
+	shell.AcceptMultiline = func(line []rune) bool { return s.isWhole(string(line)) }
+	shell.PasteTransformer = func(text string) string { return strings.TrimRight(text, "\n") }
+	shell.Completer = s.complete
+	shell.Hint.SetProvider(func(line []rune, cursor int) []rune {
+		return []rune(s.current.signatureAt(string(line[max(cursor-longestCall, 0):min(cursor, len(line))])))
+	})
+	if os.Getenv("NO_COLOR") == "" {
+		shell.SyntaxHighlighter = func(line []rune) string { return s.current.highlight(string(line)) }
+	}
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // for the moments between editing and running
+	return func() (string, error) {
+		keepPartialLine()
+		source, err := shell.Readline()
+		switch {
+		case errors.Is(err, readline.ErrInterrupt):
+			return "", errCanceled
+		case err != nil && !errors.Is(err, io.EOF):
+			return "", fmt.Errorf("%w: %v", errTerminal, err)
+		}
+		return source, err
+	}
+}

@@ -1,0 +1,70 @@
+package prompt
+
+import (
+	"slices"
+	"strings"
+)
+
+type tokenKind int
+
+const (
+	comment tokenKind = iota
+	text
+	number
+	name
+	keyword
+)
+
+type token struct {
+	kind       tokenKind
+	start, end int
+}
+
+// scan is rough: it need only be good enough to colour, complete and suggest.
+func (l *language) scan(source string) (tokens []token) {
+	for _, groups := range l.tokens.FindAllStringSubmatchIndex(source, -1) {
+		t := token{start: groups[0], end: groups[1]}
+		for groups[2+2*t.kind] < 0 {
+			t.kind++
+		}
+		if t.kind == name && slices.Contains(l.keywords, source[t.start:t.end]) && !l.followsJoint(source, t.start) {
+			t.kind = keyword
+		}
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+// followsJoint does not take Lua's .. or JavaScript's ... for a dot.
+func (l *language) followsJoint(source string, at int) bool {
+	return at > 0 && strings.IndexByte(l.joints, source[at-1]) >= 0 && !strings.HasSuffix(source[:at], "..")
+}
+
+// owners gives the names before position at, as in a.b. for {a, b}. ok is false after
+// anything else, such as a call, whose value is unknown without running it.
+func (l *language) owners(source string, tokens []token, at int) (path []string, ok bool) {
+	for l.followsJoint(source, at) {
+		i := slices.IndexFunc(tokens, func(t token) bool { return t.end == at-1 && t.kind == name })
+		if i < 0 {
+			return nil, false
+		}
+		path, at = slices.Insert(path, 0, source[tokens[i].start:tokens[i].end]), tokens[i].start
+	}
+	return path, true
+}
+
+var colours = map[tokenKind]string{comment: "\x1b[90m", text: "\x1b[32m", number: "\x1b[33m", keyword: "\x1b[35m"}
+
+func (l *language) highlight(source string) string {
+	const plain = "\x1b[0m"
+	var out strings.Builder
+	done := 0
+	for _, t := range l.scan(source) {
+		if colour := colours[t.kind]; colour != "" {
+			// The editor resets the colour at the start of each line.
+			out.WriteString(source[done:t.start] + colour + strings.ReplaceAll(source[t.start:t.end], "\n", plain+"\n"+colour) + plain)
+			done = t.end
+		}
+	}
+	return out.String() + source[done:]
+}

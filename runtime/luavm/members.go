@@ -1,0 +1,56 @@
+package luavm
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+func (m *machine) Members(_ context.Context, path []string) (script.Members, error) {
+	var value lua.LValue = m.state.G.Global
+	for i, name := range path {
+		owner := value
+		value = lua.LNil
+		for _, table := range slices.Backward(m.indexedTables(owner)) {
+			if found := table.RawGetString(name); found != lua.LNil {
+				value = found
+			}
+		}
+		if local := m.locals[name]; local != nil && i == 0 {
+			value = local.Value()
+		}
+	}
+	members := script.Members{Found: value != lua.LNil, Names: luabind.Members(value)}
+	if members.Names != nil {
+		members.Type = m.state.GetMetatable(value).String() // a sealed metatable gives its type's name
+	}
+	for _, table := range m.indexedTables(value) {
+		members.Names = append(members.Names, stringKeys(table)...)
+	}
+	if len(path) == 0 {
+		members.Names = slices.AppendSeq(members.Names, maps.Keys(m.locals))
+	}
+	slices.Sort(members.Names)
+	members.Names = slices.Compact(members.Names)
+	return members, nil
+}
+
+// indexedTables lists where indexing value looks, up to the first __index that is a function.
+func (m *machine) indexedTables(value lua.LValue) (tables []*lua.LTable) {
+	for {
+		if table, ok := value.(*lua.LTable); ok {
+			if slices.Contains(tables, table) {
+				return tables
+			}
+			tables = append(tables, table)
+		}
+		if value = m.state.GetMetaField(value, "__index"); value.Type() != lua.LTTable {
+			return tables
+		}
+	}
+}
