@@ -12,15 +12,25 @@ import (
 )
 
 // The head that inference sees ends at whichever bound comes first, though wide
-// rows may pass the bound on bytes until there are enough to compare.
+// rows may pass the bound on bytes until there are enough to compare. Cells take
+// several times the memory of their text, so a few very wide rows must do.
 const (
 	headLines    = 1000
 	headBytes    = 256 << 10
 	minHeadLines = 8
 	maxHeadBytes = 16 << 20
+
+	wideLineBytes = 128 << 10
+	wideHeadLines = 3
+	wideHeadBytes = 1 << 20
 )
 
-func (r *Reader) prepare() error {
+func headIsFull(lines, wideLines, size int) bool {
+	return lines >= headLines || size >= maxHeadBytes ||
+		size >= headBytes && lines >= minHeadLines || size >= wideHeadBytes && wideLines >= wideHeadLines
+}
+
+func (r *parser) prepare() error {
 	if r.table == nil && r.layoutErr == nil {
 		r.layoutErr = r.readHead()
 	}
@@ -31,12 +41,12 @@ func (r *Reader) prepare() error {
 // have come are tried.
 const patience = 250 * time.Millisecond
 
-func (r *Reader) readHead() error {
+func (r *parser) readHead() error {
 	var head []record
 	var skipped []int
 	var timer *time.Timer // runs while there are lines that have not been tried
-	live := !canSeek(r.src)
-	for size := 0; len(head) < headLines && size < maxHeadBytes && (size < headBytes || len(head) < minHeadLines); {
+	r.live = !canSeek(r.src)
+	for size, wide := 0, 0; !headIsFull(len(head), wide, size); {
 		if timer != nil && !r.arrivesBefore(timer.C) {
 			if in, err := infer(head, &r.options, nil); err == nil && in.isSettled() {
 				break
@@ -54,8 +64,10 @@ func (r *Reader) readHead() error {
 		}
 		rec.text = bytes.Clone(rec.text)
 		head = append(head, rec)
-		size += len(rec.text)
-		if live && timer == nil {
+		if size += len(rec.text); len(rec.text) >= wideLineBytes {
+			wide++
+		}
+		if r.live && timer == nil {
 			timer = time.NewTimer(patience)
 		}
 	}
@@ -95,7 +107,7 @@ type arrival struct {
 
 // arrivesBefore begins to read a line, which the next call of record gives, and
 // waits for it until the deadline.
-func (r *Reader) arrivesBefore(deadline <-chan time.Time) bool {
+func (r *parser) arrivesBefore(deadline <-chan time.Time) bool {
 	pending, source := make(chan arrival, 1), r.lines
 	r.pending = pending
 	go func() {
@@ -115,7 +127,7 @@ func (r *Reader) arrivesBefore(deadline <-chan time.Time) bool {
 	}
 }
 
-func (r *Reader) receive(a arrival) (record, error) {
+func (r *parser) receive(a arrival) (record, error) {
 	r.pending = nil
 	if a.panicked != nil {
 		panic(a.panicked) // on the caller's goroutine, where it can be recovered
@@ -123,7 +135,7 @@ func (r *Reader) receive(a arrival) (record, error) {
 	return a.record, a.err
 }
 
-func (r *Reader) closeLines() {
+func (r *parser) closeLines() {
 	if pending, source := r.pending, r.lines; pending != nil {
 		go func() {
 			<-pending
@@ -136,7 +148,7 @@ func (r *Reader) closeLines() {
 }
 
 // enterShard reopens the source at the shard, or at the first row if that is later.
-func (r *Reader) enterShard() error {
+func (r *parser) enterShard() error {
 	if len(r.held) == 0 {
 		return nil
 	}

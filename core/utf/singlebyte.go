@@ -89,7 +89,7 @@ func (t *byteTable) encode(dst, src []byte) (i, n int) {
 		case w&0x80 == 0:
 		case isPair(w):
 			r, size = pair(w), 2
-		case w&0xC0C0F0 == 0x8080E0 && tripleInRange(w):
+		case isTriple(w):
 			r, size = triple(w), 3
 		default:
 			return i, n
@@ -101,34 +101,4 @@ func (t *byteTable) encode(dst, src []byte) (i, n int) {
 		i, n = i+size, n+1
 	}
 	return i, n
-}
-
-// bulk converts a valid prefix as a kernel does, or nothing if no kernel fits.
-type bulk struct {
-	unicode  kernel
-	from, to *byteTable
-}
-
-func bulkFor(from, to Encoding) bulk {
-	switch {
-	case from < firstLegacy && to < firstLegacy:
-		return bulk{unicode: kernels[from][to]}
-	case to == UTF8:
-		return bulk{from: from.byteTable()}
-	case from == UTF8:
-		return bulk{to: to.byteTable()}
-	}
-	return bulk{}
-}
-
-func (b bulk) convert(dst, src []byte) (read, written int) {
-	switch {
-	case b.unicode != nil:
-		return b.unicode(dst, src)
-	case b.from != nil:
-		return b.from.decode(dst, src)
-	case b.to != nil:
-		return b.to.encode(dst, src)
-	}
-	return 0, 0
 }
