@@ -17,9 +17,9 @@ func unindented(t *testing.T, path string) string {
 	return strings.NewReplacer("\t", "", "\r", "").Replace(string(data))
 }
 
-func TestTheEmbeddingPageQuotesCodeThatRuns(t *testing.T) {
+func TestTheDocsQuoteGoCodeThatRuns(t *testing.T) {
 	var code strings.Builder
-	for _, pattern := range []string{"*/*.go", "../*/example_test.go", "../*/*/example_test.go"} {
+	for _, pattern := range []string{"*/*.go", "../*/example_test.go", "../*/*/example_test.go", "../bindings/std/text.go"} {
 		paths, err := filepath.Glob(pattern)
 		if err != nil {
 			t.Fatal(err)
@@ -28,9 +28,14 @@ func TestTheEmbeddingPageQuotesCodeThatRuns(t *testing.T) {
 			code.WriteString(unindented(t, path))
 		}
 	}
-	snippets := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(unindented(t, "../docs/embedding.md"), -1)
+	pages, _ := filepath.Glob("../docs/*.md")
+	var manual strings.Builder
+	for _, page := range append(pages, "../README.md") {
+		manual.WriteString(unindented(t, page))
+	}
+	snippets := regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(manual.String(), -1)
 	if len(snippets) == 0 {
-		t.Fatal("the page has no Go snippets")
+		t.Fatal("the docs have no Go snippets")
 	}
 	for _, snippet := range snippets {
 		if !strings.Contains(code.String(), snippet[1]) {

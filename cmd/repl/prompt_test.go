@@ -159,7 +159,8 @@ func TestPromptTakesBlocksAndRemembersThem(t *testing.T) {
 	s.enter("0", "\n30\n")
 	s.press(ctrlR + "print")
 	s.shows("for i = 1, 2 do")
-	s.enter("", "\n7\n14\n")
+	s.press("\r")
+	s.endsWith("\n7\n14\nlua>")
 
 	writeFile(t, filepath.Join(state, "file"), "")
 	openPrompt(t, filepath.Join(state, "file", "nowhere"), "--js").enter("function f() {\rreturn 5\r}", "", "f()", "\n5\n")
