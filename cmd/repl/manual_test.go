@@ -73,7 +73,7 @@ var (
 	scriptBlock  = regexp.MustCompile("(?s)```(lua|js|ts)\n(.*?)```\n(?:\n```text\n(.*?)```)?")
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 	shellWord    = regexp.MustCompile(`'[^']*'|\S+`)
-	link         = regexp.MustCompile(`\]\(([^):#]+)[^):]*\)`)
+	link         = regexp.MustCompile(`\]\(([\w./-]*[./][\w./-]*)(?:#[\w-]*)?\)`)
 )
 
 func TestManualsExamplesRun(t *testing.T) {

@@ -66,7 +66,10 @@ func (in *inspector) constructorName(chain []*goja.Object) string {
 			continue
 		}
 		constructor, ok := descriptor.Get("value").(*goja.Object)
-		if !ok || kindOf(constructor) != functionKind {
+		if ok && kindOf(constructor) == proxyKind { // as the typed arrays' are, where sizes are checked
+			constructor = constructor.Export().(goja.Proxy).Target()
+		}
+		if constructor == nil || kindOf(constructor) != functionKind {
 			continue
 		}
 		prototype, _ := constructor.Get("prototype").(*goja.Object)
