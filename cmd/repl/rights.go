@@ -18,7 +18,7 @@ import (
 // A person's own script gets limits that only a runaway reaches.
 const (
 	largestScript = 256 << 20
-	deepestCalls  = 10000
+	deepestCalls  = 20000 // as in Lua 5.1
 	largestValue  = 16 << 30
 )
 

@@ -101,6 +101,8 @@ func (c *coroutines) resume(L *lua.LState) int {
 	// A stack that grows on demand never reports itself full, and panics with this instead.
 	if count == 2 && L.Get(-2) == lua.LFalse && L.Get(-1) == lua.LString("lua callstack overflow") {
 		L.Replace(-1, lua.LString("stack overflow"))
+	} else if count == 2 && L.Get(-2) == lua.LFalse {
+		L.Replace(-1, reword(L.Get(-1), nil))
 	}
 	return count
 }

@@ -33,7 +33,7 @@ func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
 func (m *machine) tracingEntry() *lua.LFunction {
 	return m.entryWith(func(L *lua.LState) {
 		m.trace = m.scriptCalls(L, 0)
-		abort(L.Get(-1))
+		abort(reword(L.Get(-1), L))
 	})
 }
 

@@ -56,6 +56,16 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"coroutines", `assert(coroutine.wrap(function() return coroutine.wrap(function() return 1 end) end)()() == 1)`},
 		{"coroutines", `local f = coroutine.wrap(function() local a, b = coroutine.yield(); return type(b) end); f(); assert(f(1) == "nil")`},
 		{"coroutines", `local f = coroutine.wrap(function() for _ in function() coroutine.yield() end do end end); assert(select(2, pcall(f)):find("yield across"))`},
+		{"wording", `local function says(text, f) assert(select(2, pcall(f)):find(": attempt to " .. text, 1, true), text) end
+			local t = {}
+			says("call global 'nope' (a nil value)", function() nope(t and 1 or 2, t.x == 1) end)
+			says("call method 'm' (a nil value)", function() t:m() end)
+			says("index field 'a' (a nil value)", function() t.a.b = 1 end)
+			says("perform arithmetic on upvalue 't' (a table value)", function() return 1 + t end)
+			says("get length of global 'nope' (a nil value)", function() return #nope end)
+			says("call a table value", function() (t or nope)() end)
+			says("compare two table values", function() return t < {} end)
+			says("index a nil value", coroutine.wrap(function() local x; return x.y end))`},
 		{"string_arithmetic", `assert("010" + 0 == 10 and not pcall(function() return "1_0" + 0 end))`},
 		{"load", `local swap = loadstring("local a, b = ...; a, b = b, a; return b"); assert(swap(1, 2) == 1)`},
 	} {
@@ -102,10 +112,10 @@ func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
 
 // stockFaults lists the lines of the engine's own tests that assert what Lua 5.1 does not do.
 var stockFaults = map[string]string{
-	"_glua-tests/coroutine": "8, 17",            // "can not resume a ... thread"
-	"_glua-tests/issues":    "83, 90, 107, 479", // its own traceback layout; errno 1 for reading a folder
-	"_glua-tests/vm":        "5, 57",            // "__unm undefined"; "cannot perform concat operation"
-	"_glua-tests/strings":   "7",                // "%c" in a replacement keeps its percent sign
+	"_glua-tests/coroutine": "8, 17",                 // "can not resume a ... thread"
+	"_glua-tests/issues":    "83, 90, 107, 167, 479", // its own traceback layout and wording; errno 1 for reading a folder
+	"_glua-tests/vm":        "5, 52, 57",             // "__unm undefined"; "cannot perform ... operation"
+	"_glua-tests/strings":   "7",                     // "%c" in a replacement keeps its percent sign
 }
 
 // excusing goes on a test's first line, and lets only the listed lines fail.

@@ -45,7 +45,7 @@ func (m *machine) newThread(options lua.Options) *lua.LState {
 
 // unwind runs xpcall's handler while the stack still stands, if there is room on it.
 func (g *guard) unwind(L *lua.LState) {
-	raised := L.Get(-1)
+	raised := reword(L.Get(-1), L)
 	if handler := g.handler; handler != nil && !isOverflow(raised) {
 		g.handler = nil
 		L.Push(handler)

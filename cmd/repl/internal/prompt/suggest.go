@@ -9,13 +9,13 @@ import (
 )
 
 // aboutAbsence matches what the engines say when a name has no value.
-var aboutAbsence = regexp.MustCompile(`\bnil\b|non-function|non-table|undefined|is not defined|no member|not a function`)
+var aboutAbsence = regexp.MustCompile(`\bnil\b|wrong type|undefined|is not defined|no member|not a function`)
 
 // mostLookUps keeps a failed paste of a long script from taking long to explain.
 const mostLookUps = 200
 
 // suggestion finds a name in the entry that does not exist but is close to one that
-// does. Lua's errors do not say which name was nil, so the source is searched for it.
+// does. An error does not always say which name it was, so the source is searched for it.
 func (l *language) suggestion(message, source string) string {
 	if !aboutAbsence.MatchString(message) {
 		return ""
