@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // stringArithmetic goes into the strings' metatable, where the engine looks before
@@ -23,8 +23,8 @@ var stringArithmetic = map[string]lua.LGFunction{
 func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
 	return func(L *lua.LState) int {
 		left, right := L.Get(1), L.Get(max(L.GetTop(), 1))
-		a, leftOK := asNumber(left)
-		b, rightOK := asNumber(right)
+		a, leftOK := luaarg.AsNumber(left)
+		b, rightOK := luaarg.AsNumber(right)
 		if leftOK && rightOK {
 			L.Push(lua.LNumber(operate(a, b)))
 			return 1
@@ -40,12 +40,4 @@ func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction
 		L.RaiseError("attempt to perform arithmetic on a %s value", left.Type())
 		return 0
 	}
-}
-
-func asNumber(value lua.LValue) (float64, bool) {
-	if text, ok := value.(lua.LString); ok {
-		return luanumber.Parse(string(text))
-	}
-	number, ok := value.(lua.LNumber)
-	return float64(number), ok
 }

@@ -2,6 +2,8 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // assert raises a message that is not text unchanged, where the stock one loses it.
@@ -13,6 +15,6 @@ func assert(L *lua.LState) int {
 	if message != lua.LNil && !lua.LVCanConvToString(message) {
 		L.Error(message, 0)
 	}
-	L.RaiseError("%s", optText(L, 2, "assertion failed!"))
+	L.RaiseError("%s", luaarg.TextOr(L, 2, "assertion failed!"))
 	return 0
 }

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // newCollector makes collectgarbage. The stock one ignores its option, returns
@@ -15,7 +16,7 @@ import (
 func newCollector(trusted bool) lua.LGFunction {
 	pause, multiplier := 200, 200
 	return func(L *lua.LState) int {
-		option, setting := optText(L, 1, "collect"), optInteger(L, 2, 0)
+		option, setting := luaarg.TextOr(L, 1, "collect"), luaarg.IntegerOr(L, 2, 0)
 		previous := 0
 		switch option {
 		case "count":

@@ -4,13 +4,15 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // concat joins off the stack, which the stock one overflows, and reports a range
 // with missing items where the stock one shortens it.
 func (l Limits) concat(L *lua.LState) int {
 	items := checkList(L, 1)
-	separator := optText(L, 2, "")
+	separator := luaarg.TextOr(L, 2, "")
 	first, last := items.span(L, 3)
 
 	// A number counts as one byte here, so that it is formatted only once.
@@ -35,7 +37,7 @@ func (l Limits) concat(L *lua.LState) int {
 		if i > first {
 			joined.WriteString(separator)
 		}
-		text, _ := toText(items.at(i))
+		text, _ := luaarg.AsText(items.at(i))
 		l.checkSize(L, "table.concat", joined.Len()+len(text))
 		joined.WriteString(text)
 	}

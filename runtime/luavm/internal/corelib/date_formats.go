@@ -6,13 +6,15 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // date is os.date with every conversion of C's strftime in the C locale. The stock
 // one lacks many, spells others differently, and gives 0 as the day of the year.
 func (l Limits) date(L *lua.LState) int {
-	format, universal := strings.CutPrefix(optText(L, 1, "%c"), "!")
-	seconds := optInteger(L, 2, int(time.Now().Unix()))
+	format, universal := strings.CutPrefix(luaarg.TextOr(L, 1, "%c"), "!")
+	seconds := luaarg.IntegerOr(L, 2, int(time.Now().Unix()))
 	if seconds > 1<<56 || seconds < -1<<56 { // the year would not fit C's int
 		L.Push(lua.LNil)
 		return 1

@@ -2,6 +2,8 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // insert refuses extra arguments, and shifts from a position below 1 as from any other.
@@ -11,7 +13,7 @@ func insert(L *lua.LState) int {
 	case 2:
 		table.Append(L.Get(2))
 	case 3:
-		insertAt(L, table, checkInteger(L, 2), L.Get(3))
+		insertAt(L, table, luaarg.Integer(L, 2), L.Get(3))
 	default:
 		L.RaiseError("wrong number of arguments to 'insert'")
 	}

@@ -2,6 +2,8 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // newIpairs makes an ipairs that also walks vectors.
@@ -17,7 +19,7 @@ func newIpairs(L *lua.LState) lua.LGFunction {
 }
 
 func ipairsStep(L *lua.LState) int {
-	index := checkInteger(L, 2) + 1
+	index := luaarg.Integer(L, 2) + 1
 	var value lua.LValue
 	if table, ok := L.Get(1).(*lua.LTable); ok {
 		value = element(table, index)

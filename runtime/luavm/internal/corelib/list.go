@@ -5,6 +5,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // list reads a table, or else a vector, by position.
@@ -27,10 +28,10 @@ func checkList(L *lua.LState, position int) list {
 
 // span reads the optional first and last positions, which start at the given argument.
 func (l *list) span(L *lua.LState, position int) (first, last int) {
-	first = optInteger(L, position, 1)
+	first = luaarg.IntegerOr(L, position, 1)
 	switch {
 	case L.Get(position+1) != lua.LNil:
-		return first, checkInteger(L, position+1)
+		return first, luaarg.Integer(L, position+1)
 	case l.table != nil:
 		return first, l.table.Len()
 	}

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // Every function is replaced, since the stock ones read the argument "010" as eight.
@@ -36,11 +38,11 @@ func installMath(l library) {
 }
 
 func unary(f func(float64) float64) lua.LGFunction {
-	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1))) }
+	return func(L *lua.LState) int { return pushNumber(L, f(luaarg.Number(L, 1))) }
 }
 
 func binary(f func(x, y float64) float64) lua.LGFunction {
-	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1), checkNumber(L, 2))) }
+	return func(L *lua.LState) int { return pushNumber(L, f(luaarg.Number(L, 1), luaarg.Number(L, 2))) }
 }
 
 func extreme(beats func(x, best float64) bool) lua.LGFunction {
@@ -49,9 +51,9 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 		if count == 0 {
 			L.ArgError(1, "number expected, got no value: wrong number of arguments")
 		}
-		best := checkNumber(L, 1)
+		best := luaarg.Number(L, 1)
 		for i := 2; i <= count; i++ {
-			if x := checkNumber(L, i); beats(x, best) {
+			if x := luaarg.Number(L, i); beats(x, best) {
 				best = x
 			}
 		}
@@ -69,7 +71,7 @@ func log10(x float64) float64 {
 }
 
 func modf(L *lua.LState) int {
-	x := checkNumber(L, 1)
+	x := luaarg.Number(L, 1)
 	whole, fraction := math.Modf(x)
 	if math.IsInf(x, 0) {
 		fraction = math.Copysign(0, x)
@@ -78,10 +80,10 @@ func modf(L *lua.LState) int {
 }
 
 func frexp(L *lua.LState) int {
-	fraction, exponent := math.Frexp(checkNumber(L, 1))
+	fraction, exponent := math.Frexp(luaarg.Number(L, 1))
 	return pushNumber(L, fraction) + pushNumber(L, float64(exponent))
 }
 
 func ldexp(L *lua.LState) int {
-	return pushNumber(L, math.Ldexp(checkNumber(L, 1), checkInteger(L, 2)))
+	return pushNumber(L, math.Ldexp(luaarg.Number(L, 1), luaarg.Integer(L, 2)))
 }

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // generator is one VM's random numbers. The stock functions share the host's
@@ -17,7 +19,7 @@ func (g *generator) start(seed uint64) {
 }
 
 func (g *generator) seed(L *lua.LState) int {
-	g.start(uint64(checkInteger(L, 1)))
+	g.start(uint64(luaarg.Integer(L, 1)))
 	return 0
 }
 
@@ -31,11 +33,11 @@ func (g *generator) random(L *lua.LState) int {
 		return pushNumber(L, g.numbers.Float64())
 	case 1:
 	case 2:
-		low = checkInteger(L, 1)
+		low = luaarg.Integer(L, 1)
 	default:
 		L.RaiseError("wrong number of arguments")
 	}
-	high := checkInteger(L, count)
+	high := luaarg.Integer(L, count)
 	if low > high {
 		L.ArgError(count, "interval is empty")
 	}

@@ -2,6 +2,8 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // remove goes by the table's length. The stock one goes by its storage, which may
@@ -9,7 +11,7 @@ import (
 func remove(L *lua.LState) int {
 	table := L.CheckTable(1)
 	length := table.Len()
-	position := optInteger(L, 2, length)
+	position := luaarg.IntegerOr(L, 2, length)
 	if position < 1 || position > length {
 		return 0
 	}

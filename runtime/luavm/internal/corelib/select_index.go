@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // selectArguments is select, which also takes its index as a string of digits.
@@ -12,7 +14,7 @@ func selectArguments(L *lua.LState) int {
 	if text, ok := L.Get(1).(lua.LString); ok && strings.HasPrefix(string(text), "#") {
 		return pushNumber(L, float64(count))
 	}
-	index := checkInteger(L, 1)
+	index := luaarg.Integer(L, 1)
 	if index < 0 {
 		index += count + 1
 	}

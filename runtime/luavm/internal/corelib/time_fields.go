@@ -4,6 +4,8 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // timestamp is os.time. The stock one takes a missing field for -1, and ignores
@@ -15,8 +17,8 @@ func timestamp(L *lua.LState) int {
 	table := L.CheckTable(1)
 	const required = -1
 	field := func(name string, fallback int) int {
-		if number, ok := toNumber(L.GetField(table, name)); ok {
-			return toInteger(number)
+		if number, ok := luaarg.AsNumber(L.GetField(table, name)); ok {
+			return luaarg.Truncate(number)
 		}
 		if fallback == required {
 			L.RaiseError("field '%s' missing in date table", name)
@@ -48,5 +50,5 @@ func readAs(moment time.Time, summer bool) time.Time {
 }
 
 func difftime(L *lua.LState) int {
-	return pushNumber(L, float64(checkInteger(L, 1)-optInteger(L, 2, 0)))
+	return pushNumber(L, float64(luaarg.Integer(L, 1)-luaarg.IntegerOr(L, 2, 0)))
 }

@@ -6,17 +6,18 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/text"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // tonumber reads exponents, long integers and every base; the stock one gives nil for "3e2".
 func tonumber(L *lua.LState) int {
-	value, base := L.CheckAny(1), optInteger(L, 2, 10)
+	value, base := L.CheckAny(1), luaarg.IntegerOr(L, 2, 10)
 	var number float64
 	var ok bool
 	if base == 10 {
-		number, ok = toNumber(value)
+		number, ok = luaarg.AsNumber(value)
 	} else {
-		digits, isText := toText(value)
+		digits, isText := luaarg.AsText(value)
 		if !isText {
 			L.TypeError(1, lua.LTString)
 		}

@@ -2,6 +2,8 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // tostring spells numbers as Lua does; the stock one gives "+Inf" and "NaN".
@@ -13,7 +15,7 @@ func tostring(L *lua.LState) int {
 		L.Call(1, 1)
 		return 1
 	}
-	text, ok := toText(value)
+	text, ok := luaarg.AsText(value)
 	if !ok {
 		text = value.String()
 	}

@@ -12,7 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // library is the state of one VM's io.
@@ -116,13 +116,6 @@ func current(L *lua.LState, handle *lua.LUserData, role string) *file {
 	return f
 }
 
-func checkText(L *lua.LState, position int) string {
-	if number, ok := L.Get(position).(lua.LNumber); ok {
-		return luanumber.Format(float64(number))
-	}
-	return L.CheckString(position)
-}
-
 func checkOption(L *lua.LState, position int, fallback string, options ...string) int {
 	given := L.OptString(position, fallback)
 	for i, option := range options {
@@ -164,11 +157,11 @@ func pushOutcomeFor(L *lua.LState, prefix string, err error) int {
 }
 
 func remove(L *lua.LState) int {
-	path := checkText(L, 1)
+	path := luaarg.Text(L, 1)
 	return pushOutcomeFor(L, path+": ", os.Remove(path))
 }
 
 func rename(L *lua.LState) int {
-	path := checkText(L, 1)
-	return pushOutcomeFor(L, path+": ", os.Rename(path, checkText(L, 2)))
+	path := luaarg.Text(L, 1)
+	return pushOutcomeFor(L, path+": ", os.Rename(path, luaarg.Text(L, 2)))
 }

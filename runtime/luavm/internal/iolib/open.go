@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // openFlags reads a mode of C's fopen.
@@ -60,7 +62,7 @@ func (l *library) openPath(L *lua.LState, path, mode string) (*lua.LUserData, er
 }
 
 func (l *library) open(L *lua.LState) int {
-	path := checkText(L, 1)
+	path := luaarg.Text(L, 1)
 	handle, err := l.openPath(L, path, L.OptString(2, "r"))
 	if err != nil {
 		return pushFailure(L, path+": ", err)
@@ -71,7 +73,7 @@ func (l *library) open(L *lua.LState) int {
 
 // mustOpen opens the path in the first argument, or raises an error.
 func (l *library) mustOpen(L *lua.LState, mode string) *lua.LUserData {
-	path := checkText(L, 1)
+	path := luaarg.Text(L, 1)
 	handle, err := l.openPath(L, path, mode)
 	if err != nil {
 		message, _ := explain(err)

@@ -9,10 +9,12 @@ import (
 	"syscall"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 func (l *library) popen(L *lua.LState) int {
-	line, mode := checkText(L, 1), L.OptString(2, "r")
+	line, mode := luaarg.Text(L, 1), L.OptString(2, "r")
 	if mode != "r" && mode != "w" {
 		return pushFailure(L, line+": ", syscall.EINVAL)
 	}

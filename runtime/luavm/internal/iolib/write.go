@@ -2,12 +2,14 @@ package iolib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 func (l *library) write(L *lua.LState, f *file, first int) int {
 	for i := first; i <= L.GetTop(); i++ {
 		wasFlushed := !f.unwritten()
-		err := f.write(checkText(L, i))
+		err := f.write(luaarg.Text(L, i))
 		if wasFlushed && f.unwritten() {
 			l.files.unflushed[f] = struct{}{}
 		}

@@ -1,6 +1,10 @@
 package stringlib
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+)
 
 // The engine changes case by Unicode's rules, and replaces bytes that are not UTF-8.
 
@@ -8,7 +12,7 @@ func (lib *library) upper(L *lua.LState) int { return lib.flipCase(L, "upper", '
 func (lib *library) lower(L *lua.LState) int { return lib.flipCase(L, "lower", 'A') }
 
 func (lib *library) flipCase(L *lua.LState, name string, firstLetter byte) int {
-	text, out := stringArgument(L, 1), lib.newResult(L, name)
+	text, out := luaarg.Text(L, 1), lib.newResult(L, name)
 	out.reserve(len(text))
 	for i := range len(text) {
 		b := text[i]

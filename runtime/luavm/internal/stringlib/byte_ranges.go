@@ -1,6 +1,10 @@
 package stringlib
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+)
 
 // The engine's `byte` gives the whole string by default, and its `char` wraps values past 255.
 
@@ -24,15 +28,15 @@ func slice(text string, first, last int) string {
 }
 
 func sub(L *lua.LState) int {
-	L.Push(lua.LString(slice(stringArgument(L, 1), integerArgument(L, 2), optionalInteger(L, 3, -1))))
+	L.Push(lua.LString(slice(luaarg.Text(L, 1), luaarg.Integer(L, 2), luaarg.IntegerOr(L, 3, -1))))
 	return 1
 }
 
 func byteValues(L *lua.LState) int {
-	text, first := stringArgument(L, 1), optionalInteger(L, 2, 1)
-	text = slice(text, first, optionalInteger(L, 3, first))
+	text, first := luaarg.Text(L, 1), luaarg.IntegerOr(L, 2, 1)
+	text = slice(text, first, luaarg.IntegerOr(L, 3, first))
 	if len(text)+L.GetTop() > maxStack {
-		raise(L, "stack overflow (string slice too long)")
+		luaarg.Raise(L, "stack overflow (string slice too long)")
 	}
 	for i := range len(text) {
 		L.Push(lua.LNumber(text[i]))
@@ -43,12 +47,17 @@ func byteValues(L *lua.LState) int {
 func char(L *lua.LState) int {
 	text := make([]byte, L.GetTop())
 	for i := range text {
-		value := integerArgument(L, i+1)
+		value := luaarg.Integer(L, i+1)
 		if value < 0 || value > 255 {
-			argumentError(L, i+1, "invalid value")
+			luaarg.Refuse(L, i+1, "invalid value")
 		}
 		text[i] = byte(value)
 	}
 	L.Push(lua.LString(text))
+	return 1
+}
+
+func length(L *lua.LState) int {
+	L.Push(lua.LNumber(len(luaarg.Text(L, 1))))
 	return 1
 }

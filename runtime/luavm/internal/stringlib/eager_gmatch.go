@@ -4,12 +4,14 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // The engine finds every match before it gives the first, and its iterator works only in a for loop.
 
 func (lib *library) gmatch(L *lua.LState) int {
-	subject, source := stringArgument(L, 1), stringArgument(L, 2)
+	subject, source := luaarg.Text(L, 1), luaarg.Text(L, 2)
 	if strings.HasPrefix(source, "^") {
 		source = "%" + source // no anchor here, in Lua 5.1
 	}

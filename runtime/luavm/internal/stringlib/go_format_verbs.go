@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // The engine hands the format to Go's fmt, whose verbs and flags are not C's.
 
 func (lib *library) format(L *lua.LState) int {
-	rest, out := stringArgument(L, 1), lib.newResult(L, "format")
+	rest, out := luaarg.Text(L, 1), lib.newResult(L, "format")
 	out.reserve(min(len(rest)+16, lib.limits.MaxBytes))
 	for n := 1; ; {
 		plain, after, found := strings.Cut(rest, "%")
@@ -24,7 +26,7 @@ func (lib *library) format(L *lua.LState) int {
 			continue
 		}
 		if n++; n > L.GetTop() {
-			argumentError(L, n, "no value")
+			luaarg.Refuse(L, n, "no value")
 		}
 		var c conversion
 		c, rest = readConversion(L, rest)
@@ -45,7 +47,7 @@ func readConversion(L *lua.LState, text string) (c conversion, rest string) {
 	rest = strings.TrimLeft(text, flags)
 	c.flags, c.precision = text[:len(text)-len(rest)], -1
 	if len(c.flags) > len(flags) {
-		raise(L, "invalid format (repeated flags)")
+		luaarg.Raise(L, "invalid format (repeated flags)")
 	}
 	c.width, rest = readTwoDigits(L, rest)
 	if strings.HasPrefix(rest, ".") {
@@ -61,7 +63,7 @@ func readTwoDigits(L *lua.LState, text string) (number int, rest string) {
 	count := 0
 	for ; count < len(text) && text[count]-'0' <= 9; count++ {
 		if count == 2 {
-			raise(L, "invalid format (width or precision too long)")
+			luaarg.Raise(L, "invalid format (width or precision too long)")
 		}
 		number = number*10 + int(text[count]-'0')
 	}
@@ -73,21 +75,21 @@ func (c conversion) has(flag byte) bool { return strings.IndexByte(c.flags, flag
 func (c conversion) write(L *lua.LState, n int, out *result) {
 	switch c.verb {
 	case "d", "i", "u", "o", "x", "X":
-		out.add(c.integer(numberArgument(L, n)))
+		out.add(c.integer(luaarg.Number(L, n)))
 	case "e", "E", "f", "g", "G":
-		out.add(c.float(numberArgument(L, n)))
+		out.add(c.float(luaarg.Number(L, n)))
 	case "c":
 		var b byte
-		if number := numberArgument(L, n); math.Abs(number) < 1<<31 {
+		if number := luaarg.Number(L, n); math.Abs(number) < 1<<31 {
 			b = byte(int32(number))
 		}
 		out.add(beforeZero(c.pad("", string([]byte{b}), false)))
 	case "s":
-		out.add(c.text(stringArgument(L, n)))
+		out.add(c.text(luaarg.Text(L, n)))
 	case "q":
-		quote(stringArgument(L, n), out)
+		quote(luaarg.Text(L, n), out)
 	default:
-		raise(L, "invalid option '%%%s' to 'format'", c.verb)
+		luaarg.Raise(L, "invalid option '%%%s' to 'format'", c.verb)
 	}
 }
 

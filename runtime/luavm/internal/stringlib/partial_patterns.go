@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 	"github.com/sennit/sennit/runtime/luavm/internal/pattern"
 )
 
@@ -84,8 +85,8 @@ func (s *search) pushCaptures(L *lua.LState, atLeast int) int {
 }
 
 func searchArguments(L *lua.LState) (subject, source string, from int) {
-	subject, source = stringArgument(L, 1), stringArgument(L, 2)
-	from = fromStart(optionalInteger(L, 3, 1), len(subject)) - 1
+	subject, source = luaarg.Text(L, 1), luaarg.Text(L, 2)
+	from = fromStart(luaarg.IntegerOr(L, 3, 1), len(subject)) - 1
 	return subject, source, max(0, min(from, len(subject)))
 }
 

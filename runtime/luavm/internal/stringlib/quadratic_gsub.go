@@ -5,16 +5,18 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // The engine copies the whole subject for each match.
 
 func (lib *library) gsub(L *lua.LState) int {
-	subject, source, replacement := stringArgument(L, 1), stringArgument(L, 2), L.Get(3)
-	most := optionalInteger(L, 4, len(subject)+1)
-	template, isTemplate := asString(replacement)
+	subject, source, replacement := luaarg.Text(L, 1), luaarg.Text(L, 2), L.Get(3)
+	most := luaarg.IntegerOr(L, 4, len(subject)+1)
+	template, isTemplate := luaarg.AsText(replacement)
 	if kind := replacement.Type(); !isTemplate && kind != lua.LTFunction && kind != lua.LTTable {
-		argumentError(L, 3, "string/function/table expected")
+		luaarg.Refuse(L, 3, "string/function/table expected")
 	}
 	s, out := search{lib: lib, pattern: lib.compile(L, source), subject: subject}, lib.newResult(L, "gsub")
 	count, copied := 0, 0
@@ -82,9 +84,9 @@ func (s *search) lookUp(L *lua.LState, replacement lua.LValue) string {
 	if lua.LVIsFalse(value) {
 		return s.matched()
 	}
-	text, ok := asString(value)
+	text, ok := luaarg.AsText(value)
 	if !ok {
-		raise(L, "invalid replacement value (a %s)", value.Type().String())
+		luaarg.Raise(L, "invalid replacement value (a %s)", value.Type().String())
 	}
 	return text
 }

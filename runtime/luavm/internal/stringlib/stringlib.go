@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 	"github.com/sennit/sennit/runtime/luavm/internal/pattern"
 )
 
@@ -59,7 +60,7 @@ func stopped(L *lua.LState) error {
 // check raises err, if there is one, as a plain Lua error.
 func check(L *lua.LState, err error) {
 	if err != nil {
-		raise(L, "%s", err.Error())
+		luaarg.Raise(L, "%s", err.Error())
 	}
 }
 

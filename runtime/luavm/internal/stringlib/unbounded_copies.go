@@ -1,11 +1,15 @@
 package stringlib
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+)
 
 // The engine's `rep` allocates whatever it is asked for, and neither it nor `reverse` can be stopped.
 
 func (lib *library) rep(L *lua.LState) int {
-	text, count, out := stringArgument(L, 1), integerArgument(L, 2), lib.newResult(L, "rep")
+	text, count, out := luaarg.Text(L, 1), luaarg.Integer(L, 2), lib.newResult(L, "rep")
 	if text == "" || count <= 0 {
 		return out.push()
 	}
@@ -22,7 +26,7 @@ func (lib *library) rep(L *lua.LState) int {
 }
 
 func (lib *library) reverse(L *lua.LState) int {
-	text, out := stringArgument(L, 1), lib.newResult(L, "reverse")
+	text, out := luaarg.Text(L, 1), lib.newResult(L, "reverse")
 	out.reserve(len(text))
 	for i := len(text) - 1; i >= 0; i-- {
 		out.addByte(text[i])

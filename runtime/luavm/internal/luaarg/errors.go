@@ -1,4 +1,4 @@
-package stringlib
+package luaarg
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 // The engine leaves the function's name unquoted, calls a missing argument nil,
 // and counts the receiver of a method call as an argument.
 
-// raise gives the error a place only when Lua code made the call, and not `pcall` itself.
-func raise(L *lua.LState, format string, args ...any) {
+// Raise gives the error a place only when Lua code made the call, and not `pcall` itself.
+func Raise(L *lua.LState, format string, args ...any) {
 	level := 0
 	if luaCaller(L) != nil {
 		level = 1
@@ -38,22 +38,24 @@ func luaCaller(L *lua.LState) *lua.LFunction {
 	return nil
 }
 
-func typeError(L *lua.LState, n int, want string) {
+// WrongType raises the error for an argument that is not what want names.
+func WrongType(L *lua.LState, n int, want string) {
 	got := "no value"
 	if n <= L.GetTop() {
 		got = L.Get(n).Type().String()
 	}
-	argumentError(L, n, want+" expected, got "+got)
+	Refuse(L, n, want+" expected, got "+got)
 }
 
-func argumentError(L *lua.LState, n int, cause string) {
+// Refuse raises the error for a bad argument.
+func Refuse(L *lua.LState, n int, cause string) {
 	name, isMethod := callSite(L)
 	if isMethod {
 		if n--; n == 0 {
-			raise(L, "calling '%s' on bad self (%s)", name, cause)
+			Raise(L, "calling '%s' on bad self (%s)", name, cause)
 		}
 	}
-	raise(L, "bad argument #%d to '%s' (%s)", n, name, cause)
+	Raise(L, "bad argument #%d to '%s' (%s)", n, name, cause)
 }
 
 // callSite tells how the script named the running function.
