@@ -1,8 +1,8 @@
 // Benchmark runs Sennit beside whichever peers are installed, checks that the
 // answers agree, and prints a Markdown table. From the repository:
 //
-//	examples/benchmark/peers/setup /tmp/peers
-//	go run ./examples/benchmark -peers /tmp/peers -corpus DIR
+//	examples/benchmark/peers/setup PEERS
+//	go run ./examples/benchmark -peers PEERS -corpus DIR
 //
 // The corpus holds text/*.utf8.txt (from lemire/unicode_lipsum) and
 // numbers/canada.txt (from lemire/simple_fastfloat_benchmark). A disagreement

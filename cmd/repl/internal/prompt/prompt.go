@@ -109,11 +109,11 @@ func (s *session) evaluate(l *language, name, source string, timed bool) error {
 
 // explain fits an error to the prompt, where the entry is still on the screen.
 func (l *language) explain(failure *script.Error, name, source string) error {
-	switch {
-	case failure.Code == script.Canceled:
+	switch failure.Code {
+	case script.Canceled:
 		fmt.Fprintln(os.Stderr) // the terminal has echoed ^C
 		failure = &script.Error{Code: failure.Code, Message: "interrupted", Cause: failure.Cause}
-	case failure.Code == script.Runtime:
+	case script.Runtime:
 		failure.Message += l.suggestion(failure.Message, source)
 	}
 	if errors.Is(failure, script.ErrLost) {
