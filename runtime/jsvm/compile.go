@@ -42,8 +42,9 @@ func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.
 	if failure != nil {
 		return nil, failure
 	}
-	c := &code{name: name, text: text, wrapped: role != lowering.Snippet}
 	ending := strings.ToLower(path.Ext(name))
+	// A snippet that is named as a file needs that file's require.
+	c := &code{name: name, text: text, wrapped: role != lowering.Snippet || ending == ".js" || ending == ".cjs"}
 	failure = c.compilePlain(role, e.transform != nil)
 	if e.transform == nil {
 		return c, failure

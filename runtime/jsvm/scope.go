@@ -17,15 +17,33 @@ const scopeHook = "__sennitScope"
 func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 	statements := function.Body.List
 	if last := len(statements) - 1; returnsValue && last >= 0 {
+		if last > 0 && c.lowered && isHelper(statements[last]) {
+			last--
+		}
 		if value, ok := statements[last].(*ast.ExpressionStatement); ok && last >= directives(statements) {
-			statements[last] = &ast.ReturnStatement{Return: value.Idx0(), Argument: value.Expression}
+			statements[last] = returning(value, statements[last+1:])
+			statements = statements[:last+1]
 		}
 	}
 	c.scoped = append(lexicalNames(statements), varNames(function.DeclarationList)...)
-	if c.lowered { // the transform's helpers
-		c.scoped = slices.DeleteFunc(c.scoped, func(name string) bool { return strings.HasPrefix(name, "__") })
+	if c.lowered {
+		c.scoped = slices.DeleteFunc(c.scoped, isHelperName)
 	}
 	function.Body.List = slices.Insert(statements, directives(statements), handOver(c.scoped)...)
+}
+
+// isHelper knows a variable that the transform has added.
+func isHelper(statement ast.Statement) bool {
+	declaration, ok := statement.(*ast.VariableStatement)
+	return ok && slices.ContainsFunc(appendBound(nil, declaration.List[0].Target), isHelperName)
+}
+
+func isHelperName(name string) bool { return strings.HasPrefix(name, "__") }
+
+// returning runs first, and then returns the value.
+func returning(value *ast.ExpressionStatement, first []ast.Statement) ast.Statement {
+	result := &ast.ReturnStatement{Return: value.Idx0(), Argument: value.Expression}
+	return &ast.BlockStatement{LeftBrace: value.Idx0(), RightBrace: value.Idx0(), List: append(slices.Clone(first), result)}
 }
 
 // scopeSnippet uses a block, which unlike a function has the value of its last statement.

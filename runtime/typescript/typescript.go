@@ -32,6 +32,13 @@ func Transform(s lowering.Source) (lowering.Result, *script.Error) {
 	if len(built.Errors) > 0 {
 		return lowering.Result{}, syntaxError(s, built.Errors[0])
 	}
+	if kept := keepImports(s.Text); s.Role == lowering.Snippet && kept != "" {
+		// Only now, or an unfinished snippet would run on into the addition.
+		s.Text += kept
+		if extended := api.Build(options(s, async)); len(extended.Errors) == 0 {
+			built = extended
+		}
+	}
 	result := lowering.Result{Async: async, Origin: origin}
 	for _, file := range built.OutputFiles {
 		if strings.HasSuffix(file.Path, ".map") {
