@@ -18,7 +18,8 @@ type Stats struct {
 
 // column runs Welford's recurrence on distances from its first finite value, so
 // that a large offset takes no digits from a small spread. Infinities are
-// recorded in min and max alone.
+// recorded in min and max alone. The recurrence sees each value times scale, a
+// power of two that shrinks as larger values come, so that squares stay in range.
 type column struct {
 	count    float64 // of finite values
 	sum      compensatedSum
@@ -27,18 +28,24 @@ type column struct {
 	squares  float64 // sum of squared deviations
 	min, max float64
 	missing  float64
+	scale    float64
 }
+
+const (
+	scaleStep     = 0x1p600
+	largestSquare = 0x1p900 // of a scaled value; the assembly has it too
+)
 
 const lanes = 4
 
 // quartet is four columns side by side, so that one instruction updates them all.
 // The assembly depends on the order of its fields.
 type quartet struct {
-	count, sum, lostFromSum, origin, centre, squares, min, max, missing [lanes]float64
+	count, sum, lostFromSum, origin, centre, squares, min, max, missing, scale [lanes]float64
 }
 
 func (q *quartet) column(i int) *column {
-	return &column{q.count[i], compensatedSum{q.sum[i], q.lostFromSum[i]}, q.origin[i], q.centre[i], q.squares[i], q.min[i], q.max[i], q.missing[i]}
+	return &column{q.count[i], compensatedSum{q.sum[i], q.lostFromSum[i]}, q.origin[i], q.centre[i], q.squares[i], q.min[i], q.max[i], q.missing[i], q.scale[i]}
 }
 
 // Add takes in one row. The first row fixes the width; a row of another width
@@ -47,7 +54,8 @@ func (s *Stats) Add(row Vector) error {
 	if s.rows == 0 {
 		s.width, s.columns = row.Len(), make([]quartet, (row.Len()+lanes-1)/lanes)
 		for i := range s.width {
-			s.columns[i/lanes].min[i%lanes], s.columns[i/lanes].max[i%lanes] = math.Inf(1), math.Inf(-1)
+			q, lane := &s.columns[i/lanes], i%lanes
+			q.min[lane], q.max[lane], q.scale[lane] = math.Inf(1), math.Inf(-1), scaleStep
 		}
 	}
 	if row.Len() != s.width {
@@ -85,18 +93,30 @@ func (q *quartet) add(row []float64) {
 			}
 			continue
 		}
+		scaled := float64(x * q.scale[i])
+		for scaled*scaled >= largestSquare {
+			q.shrink(i)
+			scaled = float64(x * q.scale[i])
+		}
 		if q.count[i] == 0 {
-			q.origin[i] = x
+			q.origin[i] = scaled
 		}
 		q.count[i]++
 		total := q.sum[i] + x
 		taken := total - q.sum[i]
 		q.sum[i], q.lostFromSum[i] = total, q.lostFromSum[i]+((q.sum[i]-(total-taken))+(x-taken))
-		distance := x - q.origin[i]
+		distance := scaled - q.origin[i]
 		step := distance - q.centre[i]
 		q.centre[i] += step / q.count[i]
 		q.squares[i] += float64(step * (distance - q.centre[i]))
 	}
+}
+
+func (q *quartet) shrink(i int) {
+	q.scale[i] /= scaleStep
+	q.origin[i] /= scaleStep
+	q.centre[i] /= scaleStep
+	q.squares[i] = q.squares[i] / scaleStep / scaleStep
 }
 
 // Count returns the number of rows added.
@@ -111,7 +131,7 @@ func (s *Stats) Mean() Vector {
 		if sum := c.sum.value(); finite(sum) {
 			return min(max(sum/c.count, c.min), c.max)
 		}
-		return c.origin + c.centre
+		return (c.origin + c.centre) / c.scale
 	})
 }
 
@@ -121,7 +141,7 @@ func (s *Stats) Std() Vector {
 		if c.count < 2 || math.IsInf(c.min, 0) || math.IsInf(c.max, 0) {
 			return math.NaN()
 		}
-		return math.Sqrt(c.squares / (c.count - 1))
+		return math.Sqrt(c.squares/(c.count-1)) / c.scale
 	})
 }
 

@@ -12,50 +12,55 @@ TEXT ·addFiniteAVX2(SB), NOSPLIT, $0-32
 	MOVQ         quartets+16(FP), DX
 	XORQ         BX, BX
 	VBROADCASTSD statsOne<>+0(SB), Y0
+	VXORPD       Y0, Y0, Y1
+	VBROADCASTSD statsLargestSquare<>+0(SB), Y2
 
 next:
 	CMPQ    BX, DX
 	JGE     end
-	VMOVUPD (CX), Y1
-	VMOVUPD (AX), Y2
+	VMOVUPD (CX), Y3
+	VMOVUPD (AX), Y4
 
-	// x - x is NaN unless x is finite, so this fails for those and for a column's first value.
-	VSUBPD    Y1, Y1, Y3
-	VCMPPD    $0x1e, Y3, Y2, Y3
-	VMOVMSKPD Y3, SI
+	// This fails for a column's first value, and for one that is not finite or needs a smaller scale.
+	VMULPD    288(AX), Y3, Y7
+	VCMPPD    $0x1e, Y1, Y4, Y5
+	VMULPD    Y7, Y7, Y6
+	VCMPPD    $0x1e, Y6, Y2, Y6
+	VANDPD    Y6, Y5, Y5
+	VMOVMSKPD Y5, SI
 	CMPL      SI, $0x0f
 	JNE       end
-	VMINPD    192(AX), Y1, Y3
-	VMOVUPD   Y3, 192(AX)
-	VMAXPD    224(AX), Y1, Y3
-	VMOVUPD   Y3, 224(AX)
-	VADDPD    Y0, Y2, Y2
-	VMOVUPD   Y2, (AX)
+	VMINPD    192(AX), Y3, Y5
+	VMOVUPD   Y5, 192(AX)
+	VMAXPD    224(AX), Y3, Y5
+	VMOVUPD   Y5, 224(AX)
+	VADDPD    Y0, Y4, Y4
+	VMOVUPD   Y4, (AX)
 
 	// Knuth's two-sum.
-	VMOVUPD 32(AX), Y3
-	VADDPD  Y1, Y3, Y4
-	VSUBPD  Y3, Y4, Y5
-	VMOVUPD Y4, 32(AX)
-	VSUBPD  Y5, Y4, Y4
-	VSUBPD  Y4, Y3, Y3
-	VSUBPD  Y5, Y1, Y4
-	VADDPD  Y4, Y3, Y3
+	VMOVUPD 32(AX), Y5
+	VADDPD  Y3, Y5, Y6
+	VSUBPD  Y5, Y6, Y8
+	VMOVUPD Y6, 32(AX)
+	VSUBPD  Y8, Y6, Y6
+	VSUBPD  Y6, Y5, Y5
+	VSUBPD  Y8, Y3, Y3
+	VADDPD  Y3, Y5, Y3
 	VADDPD  64(AX), Y3, Y3
 	VMOVUPD Y3, 64(AX)
 
 	// Welford's step.
-	VSUBPD  96(AX), Y1, Y1
-	VMOVUPD 128(AX), Y3
-	VSUBPD  Y3, Y1, Y4
-	VDIVPD  Y2, Y4, Y2
-	VADDPD  Y2, Y3, Y2
-	VMOVUPD Y2, 128(AX)
-	VSUBPD  Y2, Y1, Y1
-	VMULPD  Y1, Y4, Y1
-	VADDPD  160(AX), Y1, Y1
-	VMOVUPD Y1, 160(AX)
-	ADDQ    $0x00000120, AX
+	VSUBPD  96(AX), Y7, Y3
+	VMOVUPD 128(AX), Y5
+	VSUBPD  Y5, Y3, Y6
+	VDIVPD  Y4, Y6, Y4
+	VADDPD  Y4, Y5, Y4
+	VMOVUPD Y4, 128(AX)
+	VSUBPD  Y4, Y3, Y3
+	VMULPD  Y3, Y6, Y3
+	VADDPD  160(AX), Y3, Y3
+	VMOVUPD Y3, 160(AX)
+	ADDQ    $0x00000140, AX
 	ADDQ    $0x00000020, CX
 	INCQ    BX
 	JMP     next
@@ -67,3 +72,6 @@ end:
 
 DATA statsOne<>+0(SB)/8, $(1.0)
 GLOBL statsOne<>(SB), RODATA|NOPTR, $8
+
+DATA statsLargestSquare<>+0(SB)/8, $0x7830000000000000
+GLOBL statsLargestSquare<>(SB), RODATA|NOPTR, $8

@@ -35,3 +35,19 @@ func TestStatsKernelGivesThePlainBits(t *testing.T) {
 		}
 	}
 }
+
+func TestStdAtEveryMagnitude(t *testing.T) {
+	for exponent := -1070; exponent <= 1021; exponent++ {
+		unit := math.Ldexp(1, exponent)
+		var s Stats
+		for _, k := range []float64{0, 4, -4} {
+			x := k * unit
+			if err := s.Add(Vector{F64: []float64{x, -x, 1, x, x}}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got, want := fmt.Sprint(s.Std().F64), fmt.Sprint([]float64{4 * unit, 4 * unit, 0, 4 * unit, 4 * unit}); got != want {
+			t.Fatalf("2^%d: got %s, want %s", exponent, got, want)
+		}
+	}
+}

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"math"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -18,6 +20,7 @@ const (
 	least
 	greatest
 	missing
+	scale
 	fields
 )
 
@@ -39,6 +42,9 @@ func main() {
 	done, one := build.GP64(), build.YMM()
 	build.XORQ(done, done)
 	build.VBROADCASTSD(build.ConstData("statsOne", operand.F64(1)), one)
+	zero, largestSquare := build.YMM(), build.YMM()
+	build.VXORPD(one, one, zero)
+	build.VBROADCASTSD(build.ConstData("statsLargestSquare", operand.U64(math.Float64bits(0x1p900))), largestSquare)
 	field := func(index int) operand.Mem { return operand.Mem{Base: columns, Disp: index * vectorSize} }
 	load := func(from operand.Mem) reg.VecVirtual {
 		value := build.YMM()
@@ -53,11 +59,13 @@ func main() {
 	build.JGE(operand.LabelRef("end"))
 	x, seen := load(operand.Mem{Base: row}), load(field(count))
 
-	build.Comment("x - x is NaN unless x is finite, so this fails for those and for a column's first value.")
+	build.Comment("This fails for a column's first value, and for one that is not finite or needs a smaller scale.")
 	const greaterThan = 0x1E
-	ordinary, lanes := build.YMM(), build.GP32()
-	build.VCMPPD(operand.U8(greaterThan), subtract(x, x), seen, ordinary)
-	build.VMOVMSKPD(ordinary, lanes)
+	begun, inRange, lanes := build.YMM(), build.YMM(), build.GP32()
+	scaled := apply(build.VMULPD, x, field(scale))
+	build.VCMPPD(operand.U8(greaterThan), zero, seen, begun)
+	build.VCMPPD(operand.U8(greaterThan), apply(build.VMULPD, scaled, scaled), largestSquare, inRange)
+	build.VMOVMSKPD(apply(build.VANDPD, begun, inRange), lanes)
 	build.CMPL(lanes, operand.U8(0xF))
 	build.JNE(operand.LabelRef("end"))
 
@@ -74,7 +82,7 @@ func main() {
 	build.VMOVUPD(add(add(subtract(before, subtract(total, taken)), subtract(x, taken)), field(lostFromSum)), field(lostFromSum))
 
 	build.Comment("Welford's step.")
-	distance, oldCentre := subtract(x, field(origin)), load(field(centre))
+	distance, oldCentre := subtract(scaled, field(origin)), load(field(centre))
 	step := subtract(distance, oldCentre)
 	newCentre := add(oldCentre, apply(build.VDIVPD, step, seen))
 	build.VMOVUPD(newCentre, field(centre))
