@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/keyboard"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -38,8 +40,11 @@ func (o *options) execute() error {
 
 func (o *options) prompt() error {
 	o.interactive = true
+	var entry atomic.Pointer[context.Context]
+	o.input = keyboard.Interruptible(os.Stdin, func() context.Context { return *entry.Load() })
 	return prompt.Run(prompt.Config{
-		Lua: o.hosted(luaEngine), JS: o.hosted(jsEngine), StartInJS: o.js, Script: o.config(nil),
+		Running: func(ctx context.Context) { entry.Store(&ctx) },
+		Lua:     o.hosted(luaEngine), JS: o.hosted(jsEngine), StartInJS: o.js, Script: o.config(nil),
 		Banner: version() + ". Type .help for help, .js or .lua to switch language.",
 	})
 }

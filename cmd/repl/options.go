@@ -42,10 +42,12 @@ type options struct {
 	memory  int64
 	sandbox *os.Root
 	args    []string
+	// input is what the modules read as "-".
+	input io.Reader
 }
 
 func parseOptions(args []string) (*options, error) {
-	var o options
+	o := options{input: os.Stdin}
 	flags := pflag.NewFlagSet("sennit", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.SetInterspersed(false) // what follows the script's name is the script's

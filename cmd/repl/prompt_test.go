@@ -103,6 +103,7 @@ func (s *screen) cancel() {
 func TestPromptShowsValues(t *testing.T) {
 	openPrompt(t, t.TempDir()).enter(
 		"1+1", "\n2\n",
+		"=_", "\n2\n",
 		"_ * 3", "\n6\n",
 		`t = {1, {a = "é\27"}}; t.t = t`, "",
 		"t", `{1, {a = "é\027"}, t = <cycle>}`,
@@ -157,7 +158,7 @@ func TestPromptTakesBlocksAndRemembersThem(t *testing.T) {
 	s.press(up)
 	s.shows("return a + 1")
 	s.enter("0", "\n30\n")
-	s.press(ctrlR + "print")
+	s.press(ctrlR + "print(.\x7fi *")
 	s.shows("for i = 1, 2 do")
 	s.press("\r")
 	s.endsWith("\n7\n14\nlua>")
@@ -188,11 +189,14 @@ func TestPromptHighlights(t *testing.T) {
 	for noColour, want := range map[string]vt10x.Color{"": vt10x.Magenta, "1": vt10x.DefaultFG} {
 		t.Setenv("NO_COLOR", noColour)
 		s := openPrompt(t, t.TempDir())
-		s.press("local x")
-		s.endsWith("lua> local x")
+		s.press("local x = #y")
+		s.endsWith("lua> local x = #y")
 		s.terminal.Lock()
 		if got := s.terminal.Cell(len("lua> "), s.terminal.Cursor().Y).FG; got != want {
 			t.Errorf("NO_COLOR=%s: colour %v", noColour, got)
+		}
+		if got := s.terminal.Cell(len("lua> local x = #"), s.terminal.Cursor().Y).FG; got != vt10x.DefaultFG {
+			t.Errorf("NO_COLOR=%s: # starts a comment, of colour %v", noColour, got)
 		}
 		s.terminal.Unlock()
 	}
@@ -215,6 +219,20 @@ func TestCtrlCKeepsTheSession(t *testing.T) {
 	s.shows("restarted")
 	s.endsWith("js>")
 	s.enter("1 + 1", "\n2\n", ".lua", "", "kept", "\n5\n")
+}
+
+func TestCtrlCEndsAWaitForInput(t *testing.T) {
+	for _, read := range []string{"io.read()", `files.lines("-")()`} {
+		s := openPrompt(t, t.TempDir())
+		s.enter("kept = 5", "")
+		s.press("print(6 * 7) for i = 1, 2 do print(" + read + ":upper()) end\r")
+		s.shows("\n42")
+		s.press("typed\n")
+		s.shows("TYPED")
+		s.press(ctrlC)
+		s.endsWith("interrupted\nlua>")
+		s.enter("kept", "\n5\n")
+	}
 }
 
 func TestPromptCommandsAndSuggestions(t *testing.T) {

@@ -58,7 +58,7 @@ func (o *options) hosted(engine script.Engine) script.Engine {
 
 func (o *options) config(args []string, grants ...std.Option) script.Config {
 	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1), MaxDepth: deepestCalls}
-	grants = append(grants, std.Stdio(os.Stdin, stdout))
+	grants = append(grants, std.Stdio(o.input, stdout))
 	if o.sandbox != nil {
 		c.Imports = o.sandbox.FS()
 		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox))...)

@@ -22,6 +22,8 @@ type Config struct {
 	StartInJS bool
 	Script    script.Config
 	Banner    string
+	// Running is told each entry's context, which ends with the entry.
+	Running func(context.Context)
 }
 
 type session struct {
@@ -76,6 +78,9 @@ func (s *session) handle(source string) error {
 	if strings.TrimSpace(source) == "" {
 		return nil
 	}
+	if s.current == s.lua && strings.HasPrefix(source, "=") { // how Lua 5.1's prompt is asked for a value
+		source = source[1:]
+	}
 	return s.evaluate(s.current, "", source, s.timing)
 }
 
@@ -91,6 +96,7 @@ func (s *session) evaluate(l *language, name, source string, timed bool) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	s.Running(ctx)
 	started := time.Now()
 	shown, err := l.vm.Show(ctx, script.Entry{Name: name, Source: source, Prompt: true})
 	took := time.Since(started)

@@ -61,7 +61,7 @@ var (
 	editorKeys = map[string]string{
 		`\M-[A`: "up-line-or-history", `\M-OA`: "up-line-or-history",
 		`\M-[B`: "down-line-or-history", `\M-OB`: "down-line-or-history",
-		`\C-i`: "menu-complete",
+		`\C-i`: "menu-complete", `\M-#`: "redraw-current-line",
 	}
 )
 
@@ -81,6 +81,9 @@ func (s *session) editor() reader {
 	for name, value := range editorSettings {
 		_ = shell.Config.Set(name, value) // these never fail
 	}
+	// The editor greys out what matches this, by default from any # on, which is an operator in Lua.
+	_ = shell.Config.Set("comment-begin", `\b\B`)
+	searchLiterally(shell)
 	for key, action := range editorKeys {
 		for _, keymap := range []string{"emacs", "vi-insert"} {
 			_ = shell.Config.Bind(keymap, inputrc.Unescape(key), action, false)

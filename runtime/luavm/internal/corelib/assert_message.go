@@ -15,6 +15,6 @@ func assert(L *lua.LState) int {
 	if message != lua.LNil && !lua.LVCanConvToString(message) {
 		L.Error(message, 0)
 	}
-	L.RaiseError("%s", luaarg.TextOr(L, 2, "assertion failed!"))
+	luaarg.Raise(L, "%s", luaarg.TextOr(L, 2, "assertion failed!"))
 	return 0
 }

@@ -34,7 +34,7 @@ func newCollector(trusted bool) lua.LGFunction {
 			previous, multiplier = multiplier, setting
 		case "stop", "restart":
 		default:
-			L.ArgError(1, "invalid option "+fault.Quote(option))
+			luaarg.Refuse(L, 1, "invalid option "+fault.Quote(option))
 		}
 		return pushNumber(L, float64(previous))
 	}

@@ -25,7 +25,7 @@ func (l Limits) concat(L *lua.LState) int {
 		case lua.LNumber:
 			leastSize += len(separator) + 1
 		default:
-			L.RaiseError("invalid value (%s) at index %d in table for 'concat'", item.Type(), i)
+			luaarg.Raise(L, "invalid value (%s) at index %d in table for 'concat'", item.Type(), i)
 		}
 		l.checkSize(L, "table.concat", leastSize)
 	}

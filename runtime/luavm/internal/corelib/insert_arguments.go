@@ -15,7 +15,7 @@ func insert(L *lua.LState) int {
 	case 3:
 		insertAt(L, table, luaarg.Integer(L, 2), L.Get(3))
 	default:
-		L.RaiseError("wrong number of arguments to 'insert'")
+		luaarg.Raise(L, "wrong number of arguments to 'insert'")
 	}
 	return 0
 }

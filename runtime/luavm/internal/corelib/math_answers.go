@@ -49,7 +49,7 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 	return func(L *lua.LState) int {
 		count := L.GetTop()
 		if count == 0 {
-			L.ArgError(1, "number expected, got no value: wrong number of arguments")
+			luaarg.Refuse(L, 1, "number expected, got no value: wrong number of arguments")
 		}
 		best := luaarg.Number(L, 1)
 		for i := 2; i <= count; i++ {

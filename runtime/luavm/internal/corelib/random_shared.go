@@ -35,11 +35,11 @@ func (g *generator) random(L *lua.LState) int {
 	case 2:
 		low = luaarg.Integer(L, 1)
 	default:
-		L.RaiseError("wrong number of arguments")
+		luaarg.Raise(L, "wrong number of arguments")
 	}
 	high := luaarg.Integer(L, count)
 	if low > high {
-		L.ArgError(count, "interval is empty")
+		luaarg.Refuse(L, count, "interval is empty")
 	}
 	return pushNumber(L, float64(low+g.numbers.IntN(high-low+1)))
 }

@@ -19,7 +19,7 @@ func selectArguments(L *lua.LState) int {
 		index += count + 1
 	}
 	if index < 1 {
-		L.ArgError(1, "index out of range")
+		luaarg.Refuse(L, 1, "index out of range")
 	}
 	return max(0, count-index+1)
 }

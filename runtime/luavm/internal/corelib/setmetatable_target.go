@@ -2,6 +2,8 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // setmetatable takes only a table. The stock one also changes userdata and whole types.
@@ -9,10 +11,10 @@ func setmetatable(L *lua.LState) int {
 	table := L.CheckTable(1)
 	metatable := L.Get(2)
 	if _, ok := metatable.(*lua.LTable); !ok && (metatable != lua.LNil || L.GetTop() < 2) {
-		L.ArgError(2, "nil or table expected")
+		luaarg.Refuse(L, 2, "nil or table expected")
 	}
 	if current, ok := table.Metatable.(*lua.LTable); ok && current.RawGetString("__metatable") != lua.LNil {
-		L.RaiseError("cannot change a protected metatable")
+		luaarg.Raise(L, "cannot change a protected metatable")
 	}
 	table.Metatable = metatable
 	L.SetTop(1)

@@ -21,7 +21,7 @@ func timestamp(L *lua.LState) int {
 			return luaarg.Truncate(number)
 		}
 		if fallback == required {
-			L.RaiseError("field '%s' missing in date table", name)
+			luaarg.Raise(L, "field '%s' missing in date table", name)
 		}
 		return fallback
 	}

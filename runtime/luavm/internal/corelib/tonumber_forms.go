@@ -22,7 +22,7 @@ func tonumber(L *lua.LState) int {
 			L.TypeError(1, lua.LTString)
 		}
 		if base < 2 || base > 36 {
-			L.ArgError(2, "base out of range")
+			luaarg.Refuse(L, 2, "base out of range")
 		}
 		number, ok = parseInBase(text.Trim(digits), base)
 	}

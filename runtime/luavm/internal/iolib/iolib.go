@@ -12,6 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/keyboard"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -65,7 +66,7 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll fu
 		"type":    fileType,
 	})
 	seeker, _ := stdin.(io.Seeker)
-	l.input = l.handle(L, &file{source: stdin, seeker: seeker})
+	l.input = l.handle(L, &file{source: keyboard.Interruptible(stdin, L.Context), seeker: seeker})
 	l.output = l.handle(L, &file{sink: stdout, buffering: unbuffered, mustWrite: true})
 	module.RawSetString("stdin", l.input)
 	module.RawSetString("stdout", l.output)
@@ -95,7 +96,7 @@ func toFile(value lua.LValue) *file {
 func checkHandle(L *lua.LState) *file {
 	f := toFile(L.Get(1))
 	if f == nil {
-		L.ArgError(1, "FILE* expected, got "+L.Get(1).Type().String())
+		luaarg.Refuse(L, 1, "FILE* expected, got "+L.Get(1).Type().String())
 	}
 	return f
 }
@@ -103,7 +104,7 @@ func checkHandle(L *lua.LState) *file {
 func checkFile(L *lua.LState) *file {
 	f := checkHandle(L)
 	if f.closed {
-		L.RaiseError("attempt to use a closed file")
+		luaarg.Raise(L, "attempt to use a closed file")
 	}
 	return f
 }
@@ -111,7 +112,7 @@ func checkFile(L *lua.LState) *file {
 func current(L *lua.LState, handle *lua.LUserData, role string) *file {
 	f := toFile(handle)
 	if f.closed {
-		L.RaiseError("standard %s file is closed", role)
+		luaarg.Raise(L, "standard %s file is closed", role)
 	}
 	return f
 }
@@ -123,7 +124,7 @@ func checkOption(L *lua.LState, position int, fallback string, options ...string
 			return i
 		}
 	}
-	L.ArgError(position, "invalid option "+fault.Quote(given)+"; use one of "+strings.Join(options, ", "))
+	luaarg.Refuse(L, position, "invalid option "+fault.Quote(given)+"; use one of "+strings.Join(options, ", "))
 	return 0
 }
 

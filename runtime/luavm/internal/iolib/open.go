@@ -77,7 +77,7 @@ func (l *library) mustOpen(L *lua.LState, mode string) *lua.LUserData {
 	handle, err := l.openPath(L, path, mode)
 	if err != nil {
 		message, _ := explain(err)
-		L.ArgError(1, path+": "+message)
+		luaarg.Refuse(L, 1, path+": "+message)
 	}
 	return handle
 }

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // read gives one result for each format from the argument first on, up to the first nil.
@@ -52,7 +53,7 @@ func readFormat(L *lua.LState, reader *bufio.Reader, position int) (lua.LValue, 
 	case strings.HasPrefix(format, "*a"):
 		return readBytes(L, reader, math.MaxInt)
 	}
-	L.ArgError(position, `invalid format; use "*l", "*n", "*a" or a count`)
+	luaarg.Refuse(L, position, `invalid format; use "*l", "*n", "*a" or a count`)
 	return lua.LNil, nil
 }
 
@@ -146,7 +147,7 @@ func (l *library) lines(L *lua.LState) int {
 func (l *library) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 	L.Push(L.NewFunction(func(L *lua.LState) int {
 		if f.closed {
-			L.RaiseError("file is already closed")
+			luaarg.Raise(L, "file is already closed")
 		}
 		line := lua.LNil
 		reader, err := f.startReading()
@@ -158,7 +159,7 @@ func (l *library) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 		}
 		if err != nil && err != io.EOF {
 			message, _ := explain(err)
-			L.RaiseError("%s", message)
+			luaarg.Raise(L, "%s", message)
 		}
 		if line == lua.LNil {
 			return 0

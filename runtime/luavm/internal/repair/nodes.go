@@ -63,6 +63,7 @@ const (
 	concatPlaceholder = "\x00\xff(concat)"
 	moduloPlaceholder = "\x00\xff(modulo)"
 	boundPlaceholder  = "\x00\xff(bound)"
+	shrinkPlaceholder = "\x00\xff(shrink)"
 	joinPlaceholder   = "\x00\xff(constructor)"
 )
 
@@ -71,6 +72,7 @@ var placeholders = map[lua.LString]lua.LValue{
 	concatPlaceholder: &lua.LFunction{IsG: true, GFunction: concat},
 	moduloPlaceholder: &lua.LFunction{IsG: true, GFunction: modulo},
 	boundPlaceholder:  &lua.LFunction{IsG: true, GFunction: convertBound},
+	shrinkPlaceholder: &lua.LFunction{IsG: true, GFunction: shrink},
 	joinPlaceholder:   &lua.LFunction{IsG: true, GFunction: joinParts},
 }
 

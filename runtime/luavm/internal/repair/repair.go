@@ -65,7 +65,7 @@ func repairExpr(expr ast.Expr) ast.Expr {
 func repairStmt(stmt ast.Stmt, inside contents) ast.Stmt {
 	switch stmt := stmt.(type) {
 	case *ast.AssignStmt:
-		return assignThroughTemporaries(stmt)
+		return shrinkAfterPop(stmt)
 	case *ast.LocalAssignStmt:
 		return scopeAfterFunction(stmt)
 	case *ast.IfStmt:

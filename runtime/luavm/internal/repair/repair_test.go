@@ -55,6 +55,9 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"constructor_batches", `local function f() return 7, 8 end; local t = {` + fifty + `f()}; return #t * 10 + t[1]`, "521"},
 		{"constructor_batches", `return ({` + fifty + `x = {}})[1]`, "1"},
 		{"constructor_batches", `return #{` + strings.Repeat(fifty, 600) + `}`, "30000"},
+		// The stock table.remove takes the last slot, and so shows whether an empty one was kept.
+		{"slow_pop", `local t = {1, 2, 3}; t[#t] = nil; return table.remove(t)`, "2"},
+		{"slow_pop", `local h = {items = {1, 2, 3}}; h.items[1], h.items[3] = h.items[3], nil; return table.remove(h.items) * 10 + h.items[1]`, "23"},
 		{"modulo", `local a = 5.5; return a % 0.1`, "0"},
 		{"string_bounds", `local n = 0; for i = 1, "3" do n = i end; return n`, "3"},
 		{"concat", `return 1234567.5 .. " " .. 1 / 0`, "1234567.5 inf"},
