@@ -78,7 +78,7 @@ func splitAt(line []byte, sep string) ([]cell, *flaw) {
 	}
 	for i := 0; i <= len(line); i += len(sep) {
 		i = pastBlanks(i)
-		if i == len(line) || line[i] != '"' {
+		if i == len(line) || line[i] != '"' || sep == "\t" && beginsWithQuotation(line[i:]) {
 			text, _, _ := bytes.Cut(line[i:], separator)
 			cells = append(cells, cell{text: bytes.TrimRight(text, " \t"), at: i})
 			i += len(text)
@@ -96,6 +96,13 @@ func splitAt(line []byte, sep string) ([]cell, *flaw) {
 		}
 	}
 	return cells, nil
+}
+
+// beginsWithQuotation recognises a cell such as `"Hi" he said`, which the many programs that never quote between tabs write.
+func beginsWithQuotation(rest []byte) bool {
+	text, _, _ := bytes.Cut(rest, []byte("\t"))
+	inside, n := unquote(text)
+	return n > 0 && n < len(bytes.TrimRight(text, " ")) && bytes.IndexByte(inside, '\n') < 0
 }
 
 func isFilled(c cell) bool { return len(c.text) > 0 }

@@ -91,6 +91,21 @@ func (in *inference) checkLoneColumn(samples []sample) error {
 	return samples[0].refuse("this row has one column, but %s may name several; mend the row, or set `sep`", fault.Quote(in.Names[0]))
 }
 
+var wholePair = regexp.MustCompile(`^[-+]?\d+,\d+$`)
+
+// checkLoneComma refuses one unnamed column such as "1,2", "3" and "4", which may be rows that have lost a cell.
+func (in *inference) checkLoneComma(samples []sample) error {
+	if in.options.Sep != "" || in.options.Decimal != 0 || in.Sep != spaces || len(in.text) != 1 || in.Header {
+		return nil
+	}
+	for _, s := range samples {
+		if wholePair.Match(s.text) && !isGrouped(s.text, '.') {
+			return s.refuse("the comma in %s may separate columns or be a decimal mark; set `sep` or `decimal` to a comma", fault.Quote(s.text))
+		}
+	}
+	return nil
+}
+
 var splitNumber = regexp.MustCompile(`(^|[ \t])[-+]?(\d+,\d+|\d{1,3},\d{3}\.\d+|\d{1,3}(\.\d{3})+,\d+)([ \t]|$)`)
 
 // checkCommaInNumber refuses two comma-separated columns when the file hints
@@ -111,8 +126,10 @@ func (in *inference) checkCommaInNumber(samples []sample) error {
 		})
 		points += min(bytes.Count(s.text, []byte(".")), 1)
 	}
-	for _, rec := range in.head[:in.first] {
-		hinted = hinted || !in.ignores(rec.text) // a title may be the name of one column
+	if above := in.first - 1; above >= 0 {
+		// A title may be the name of one column, unless a gap sets it apart.
+		apart := in.ignores(in.head[above].text) && (len(samples) == 1 || samples[1].line == samples[0].line+1)
+		hinted = hinted || !apart && slices.ContainsFunc(in.head[:in.first], func(rec record) bool { return !in.ignores(rec.text) })
 	}
 	if !thousands && (in.options.Decimal == '.' || !hinted && (points == 0 || points == len(samples))) {
 		return nil
@@ -145,10 +162,30 @@ func (in *inference) checkNumericHeader(samples []sample) error {
 	first, rest := samples[0], samples[1:]
 	years := in.holdsYears(first) && !slices.ContainsFunc(rest, in.holdsYears) && (in.Width > 1 || in.isText(0) && in.allFractional(rest))
 	numbered := in.Sep != spaces && len(first.cells) > 2 && countsFromZero(first.cells) && in.allFractional(rest)
-	if !years && !numbered {
+	stepped := in.Sep != spaces && len(rest) >= minUnlikeRows && in.holdsSteps(first) && in.allFractional(rest)
+	if !years && !numbered && !stepped {
 		return nil
 	}
 	return first.refuse("%s may be a row or the names of the columns; set `header` to say which", fault.Quote(first.text))
+}
+
+// minUnlikeRows is how many rows with fractions it takes to make one without them suspect.
+const minUnlikeRows = 8
+
+// holdsSteps reports whether a line's numbers are whole and rise evenly, as wavelengths or days that name columns do.
+func (in *inference) holdsSteps(s sample) bool {
+	var steps []int
+	for i, c := range s.cells {
+		if in.isText(i) {
+			continue
+		}
+		n, err := strconv.Atoi(string(c.text))
+		if k := len(steps); err != nil || k > 0 && n <= steps[k-1] || k > 1 && n-steps[k-1] != steps[1]-steps[0] {
+			return false
+		}
+		steps = append(steps, n)
+	}
+	return len(steps) > 2
 }
 
 func (in *inference) allFractional(samples []sample) bool {
@@ -176,7 +213,8 @@ func (in *inference) holdsYears(s sample) bool {
 }
 
 // checkLoneText refuses a column that is text on the word of one cell in a tiny
-// file, where damage cannot be outvoted.
+// file, where damage cannot be outvoted, if that cell is like a number or the lack of one, or stands
+// among numbers with only spaces between.
 func (in *inference) checkLoneText(samples []sample) error {
 	if len(samples) > 2 || in.Count >= 0 || in.options.Label != nil {
 		return nil
@@ -189,7 +227,7 @@ func (in *inference) checkLoneText(samples []sample) error {
 			continue
 		}
 		c := voters[0].cells[column]
-		if !isNumeric(c.text) && !measure.Match(c.text) && (column > 0 && !c.quoted || resemblesNumber(c.text)) {
+		if !isNumeric(c.text) && !measure.Match(c.text) && (column > 0 && !c.quoted && in.Sep == spaces || column > 0 && placeholder.Match(c.text) || resemblesNumber(c.text)) {
 			return voters[0].place(flawAt(c.at, fault.Number, "%s may be text or a damaged number, and no other row shows which; "+
 				"mend it, or accept it by setting `label` to whether the first column is text", fault.Quote(c.text)))
 		}

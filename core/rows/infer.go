@@ -99,7 +99,7 @@ func infer(head []record, o *Options, end error) (*inference, error) {
 		return in, in.findDecimal(nil)
 	}
 	for _, step := range []func([]sample) error{
-		in.checkSomeNumbers, in.checkLoneColumn, in.checkCommaInNumber, in.checkSpaceInNumber,
+		in.checkSomeNumbers, in.checkLoneColumn, in.checkLoneComma, in.checkCommaInNumber, in.checkSpaceInNumber,
 		in.checkNumericHeader, in.checkLoneText, in.findDecimal,
 	} {
 		if err := step(samples); err != nil {
@@ -160,13 +160,17 @@ func (in *inference) joinQuotedLines() error {
 
 func (in *inference) samples() []sample {
 	var plain, marked []sample
-	for _, rec := range in.head[in.first:] {
+	tagsFrom := in.lastUnmarked() + 1
+	for i := in.first; i < len(in.head); i++ {
+		rec := in.head[i]
 		cells := in.cells(rec.text)
 		switch {
 		case !slices.ContainsFunc(cells, func(c cell) bool { return isNumeric(c.text) }):
 		case !in.hasCommentMark(rec.text) || in.isMissing(cells[0].text):
 			plain = append(plain, sample{rec, cells})
-		case !in.strictComment && len(cells) > 2 && countNumeric(cells) == len(cells)-1:
+		case in.strictComment:
+		case len(cells) > 2 && countNumeric(cells) == len(cells)-1,
+			i >= tagsFrom && in.Sep != spaces && !bytes.HasPrefix(cells[0].text, []byte(in.Comment+" ")):
 			marked = append(marked, sample{rec, cells})
 		}
 	}
@@ -174,6 +178,17 @@ func (in *inference) samples() []sample {
 		return marked
 	}
 	return plain
+}
+
+// lastUnmarked finds the last line with text and no comment mark. Where only marked
+// lines follow, they may be rows that begin with a hashtag or a colour.
+func (in *inference) lastUnmarked() int {
+	for i, rec := range slices.Backward(in.head) {
+		if !in.hasCommentMark(rec.text) && len(bytes.Trim(rec.text, " \t"+in.Sep)) > 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 func (in *inference) skipLine() {

@@ -37,8 +37,12 @@ func (t *table) hasCommentMark(line []byte) bool {
 
 // ignores reports whether a line is blank, only separators or a comment.
 func (t *table) ignores(line []byte) bool {
+	marked := t.hasCommentMark(line)
+	if !marked && len(line) > 0 && !isBlank(line[0]) && line[0] != '"' && line[0] != t.Sep[0] {
+		return false // known without cutting a line that may be very wide
+	}
 	cells, bad := t.split(line)
-	if !t.hasCommentMark(line) {
+	if !marked {
 		return bad == nil && !slices.ContainsFunc(cells, isFilled)
 	}
 	if t.strictComment || bad != nil {
@@ -47,7 +51,9 @@ func (t *table) ignores(line []byte) bool {
 	if !t.isText(0) {
 		// A spreadsheet's #N/A or #DIV/0! stands where a number should.
 		first := cells[0].text
-		return !t.isMissing(first) && (t.Sep == spaces || len(cells) != len(t.text) || countNumeric(cells) == 0)
+		rest := bytes.TrimPrefix(first, []byte(t.Comment))
+		commentedOut := len(rest) > 0 && (isBlank(rest[0]) || isNumeric(rest))
+		return !t.isMissing(first) && (commentedOut || t.Sep == spaces || len(cells) != len(t.text) || countNumeric(cells) == 0)
 	}
 	numbers := countNumeric(cells[1:])
 	if _, bad := t.parse(line); bad == nil && len(cells) == len(t.text) {
@@ -74,8 +80,11 @@ func (t *table) parse(line []byte) (Row, *flaw) {
 			return Row{}, flawAt(at, fault.Format, "expected %d columns but found %d, as the rest were empty and unnamed in the head of the file; "+
 				"name them in a header, or set `ragged`", len(t.text), len(cells))
 		}
-		return Row{}, flawAt(at, fault.Format,
-			"expected %d columns but found %d; mend the line, or set `ragged` if rows differ in width", len(t.text), len(cells))
+		cure := "mend the line, or set `ragged` if rows differ in width"
+		if t.Sep == "," && !t.Header && len(t.text) == 2 && len(cells) == 1 && isNumeric(line) {
+			cure += "; if the file is one column with decimal commas, set `decimal`"
+		}
+		return Row{}, flawAt(at, fault.Format, "expected %d columns but found %d; %s", len(t.text), len(cells), cure)
 	}
 	var row Row
 	if t.single {

@@ -122,6 +122,9 @@ func (in *inference) mayBeRow(line []byte) bool {
 	if bad != nil {
 		return true
 	}
+	if in.namesDespiteDigits(cells) {
+		return false
+	}
 	for i, c := range cells {
 		if !in.isText(i) && len(c.text) > 0 && (in.isMissing(c.text) || resemblesNumber(c.text)) {
 			return true
@@ -135,6 +138,29 @@ func (in *inference) mayBeRow(line []byte) bool {
 		}
 	}
 	return numbers > 0 && len(cells) < len(in.text) && numbers >= len(pieces)-len(in.LabelColumns) && numbers >= min(in.Width, len(pieces))
+}
+
+// namesDespiteDigits recognises a header such as "x,y,3d", "mean,std,25%" or "2024-01,2024-02": it has
+// no number, and either plain words or several periods or ranks where the rows have numbers.
+func (in *inference) namesDespiteDigits(cells []cell) bool {
+	if len(cells) != len(in.text) {
+		return false
+	}
+	var plain, headings, doubtful int
+	for i, c := range cells {
+		switch {
+		case in.isText(i) || in.isMissing(c.text):
+		case isNumeric(c.text) || failedNumber.Match(c.text):
+			return false
+		case !resemblesNumber(c.text):
+			plain++
+		case heading.Match(c.text) || measure.Match(c.text) && !bytes.HasSuffix(c.text, []byte("%")):
+			headings++
+		default:
+			doubtful++
+		}
+	}
+	return plain > 1 || plain+headings > 1 && doubtful == 0
 }
 
 // isEmptyRow reports whether a line with no numbers still fits the layout.
@@ -164,11 +190,30 @@ func (in *inference) pickHeader(above []int) int {
 				named++
 			}
 		}
-		if len(cells) == len(in.text) && 2*named >= len(cells)-1 && !in.isEmptyRow(in.head[i].text) {
-			return i
+		if len(cells) != len(in.text) || 2*named < len(cells)-1 || in.isEmptyRow(in.head[i].text) {
+			continue
 		}
+		if later := above[n+1:]; len(later) > 0 && in.isTitleAbove(i, later[len(later)-1]) {
+			if header := in.pickHeader(later); header >= 0 {
+				return header
+			}
+		}
+		return i
 	}
 	return -1
+}
+
+// isTitleAbove reports whether a line that is as wide as the table is so by chance:
+// a gap parts it from the last line above the rows, or it alone has the commas of prose.
+func (in *inference) isTitleAbove(title, last int) bool {
+	if last+1 == len(in.head) || in.ignores(in.head[last+1].text) {
+		return false
+	}
+	if slices.ContainsFunc(in.head[title+1:last], func(rec record) bool { return len(bytes.Trim(rec.text, in.Sep)) == 0 }) {
+		return true
+	}
+	isProse := func(i int) bool { return bytes.Contains(in.head[i].text, []byte(", ")) }
+	return in.Sep == "," && isProse(title) && !isProse(last) && !isProse(last+1)
 }
 
 // leavesRowNamesOut recognises R's header, which is one cell short. Unless it is
@@ -210,6 +255,13 @@ func countsFromZero(cells []cell) bool {
 	return true
 }
 
+// isTitleOfEmptyTable reports whether the next line is one cell, and the last line several.
+func (in *inference) isTitleOfEmptyTable() bool {
+	title, last := in.head[in.first].text, in.head[len(in.head)-1].text
+	return in.Sep != spaces && in.options.Skip == nil && !in.mayBeRow(title) && countNumeric(words(title)) < 2 &&
+		countIf(in.cells(title), isFilled) == 1 && countIf(in.cells(last), isFilled) > 1 && !in.ignores(last)
+}
+
 // withoutNumbers accepts a file that is empty or only a header, and refuses any other.
 func (in *inference) withoutNumbers(ended bool) error {
 	for _, sep := range delimiters {
@@ -221,10 +273,11 @@ func (in *inference) withoutNumbers(ended bool) error {
 	for in.first < len(in.head) {
 		rec := in.head[in.first]
 		switch {
-		case in.ignores(rec.text):
+		case in.ignores(rec.text) || !in.Header && in.isTitleOfEmptyTable():
 			in.skipLine()
 		case !in.Header && !in.mayBeRow(rec.text) && (in.options.Header == nil || *in.options.Header):
-			if in.options.Header == nil && countIf(in.cells(rec.text), isFilled) < 2 {
+			if cells := in.cells(rec.text); in.options.Header == nil && countIf(cells, isFilled) < 2 &&
+				(len(cells) > 1 || countNumeric(words(rec.text)) > 0) {
 				return rec.refuse("%s may be a header, or a row that has lost its numbers; mend it, or set `header`", fault.Quote(rec.text))
 			}
 			in.takeHeader()

@@ -149,6 +149,41 @@ var layouts = map[string]string{
 	"n,x\n\"a\nb\",1\nc,2":   "a\nb[1]c[2]",
 	"2020-01-01 10:00,1,a b\n2020-01-02 9:00,2,c d": "2020-01-01 10:00+a b[1]2020-01-02 9:00+c d[2]",
 
+	// Very small files.
+	"price":                    "",
+	"id,name,score\n1,Bob,3.5": "Bob[1 3.5]",
+	"5.1\t3.5\tIris-setosa":    "Iris-setosa[5.1 3.5]",
+	"a,n/a,2":                  "number@1",
+	"My title\n\nx,y":          "",
+	"1,2x,3":                   "number@1",
+	"x,y\n1,2\n3":              "[1 2]format@3",
+	"1,2\n3":                   "[1 2]format@2",
+	"3\n1,2\n4":                "format@2",
+	"x\n1,5\n2":                "[1.5][2]",
+
+	// Titles that are as wide as the table, or stand above two columns.
+	"Sales, by region\nn,x\na,1\nb,2":   "a[1]b[2]",
+	"By:,Al\nFor:,Bo\n,\nn,x\na,1\nb,2": "a[1]b[2]",
+	"n,x\n\na,oops\n\nb,2\n\nc,3":       "number@3",
+	"My title\n\n1,2\n3,4":              "[1 2][3 4]",
+
+	// Names with digits in them.
+	"n,1st,2nd\na,1.5,2\nb,3,1234.25":         same,
+	"n,2024-01,2024-02\na,1.5,2\nb,3,1234.25": same,
+	"n;0-17;18+\na;1.5;2\nb;3;1234.25":        same,
+	"id,NA,EU\n1,2,3":                         "[1 2 3]",
+	"mean,std,25%\n1,2,3":                     "[1 2 3]",
+	"1x,2y\n3,4\n5,6":                         "number@1",
+	"n,400,410,420\n" + strings.Repeat("a,0.5,1,2\n", minUnlikeRows): "format@1",
+
+	// Marks that are part of a label, and marks that are not.
+	"x,y\n#1,2\n3,4\n# was 5,6\n7,8": "[3 4][7 8]",
+	"x,y\n1,2\n#DIV/0!,4\n5,6":       "[1 2]number@3",
+	"c,x\n#fff,1\n#000,2":            "#fff[1]#000[2]",
+	"#1,Al,5\n#2,Bo,6":               "#1+Al[5]#2+Bo[6]",
+	"#seed,7\n1 2":                   "[1 2]",
+	"\"Hi\" he said\t1\n\"a\tb\"\t2": "\"Hi\" he said[1]a\tb[2]",
+
 	// Quoted cells that span lines.
 	"\"n\nm\",x\n\"a\n\n# \"\"b\",1\nc,2": "a\n\n# \"b[1]c[2]",
 	"1,2,\"a\r\nb\"\r\n3,4,c":             "a\nb[1 2]c[3 4]",
@@ -226,7 +261,9 @@ func TestOptionsSettleDoubts(t *testing.T) {
 		{"# x y\n1 2\n3 4", Options{Header: new(true)}, "[1 2][3 4]"},
 		{"Results\na 1 2", Options{Skip: new(1)}, "a[1 2]"},
 		{"a,,\nb,1,2", Options{Skip: new(0)}, "a[NaN NaN]b[1 2]"},
-		{"1,2,iris", Options{Label: new(false)}, "iris[1 2]"},
+		{"1 2 iris", Options{Label: new(false)}, "iris[1 2]"},
+		{"1,2\n3\n4", Options{Ragged: true}, "[1 2][3][4]"},
+		{"1,2\n3\n4", Options{Decimal: ','}, "[1.2][3][4]"},
 		{"1,234\n2,345", Options{Decimal: '.'}, "format@1"},
 		{"1,234\n2,345", Options{Sep: ","}, "[1 234][2 345]"},
 		{"x", Options{Header: new(true)}, ""},
@@ -254,6 +291,7 @@ func TestNamesInComment(t *testing.T) {
 func TestSurprisesAfterTheHead(t *testing.T) {
 	for _, c := range []struct{ row, last, want string }{
 		{"a;1;;2\n", "b;1;note;2", "empty in the head"},
+		{"1,5\n", "2", "`decimal`"},
 		{"a;1;\n", "b;1;2", "empty and unnamed"},
 		{"a;1 234;1\n", "b;1,234;1", "`decimal`"},
 		{"a;1\n", "\"b" + strings.Repeat("\n", 2*maxRowLines), "still open"},

@@ -171,11 +171,14 @@ func TestDamagedFirstRow(t *testing.T) {
 			header := map[string]string{"": "x y z\n", "a ": "n x y z\n"}[label]
 			for _, top := range []string{"", header, "The_title_of_it\n" + header, "The_title_of_it\n\n"} {
 				for others := range 4 {
-					damaged := []string{label + "1x 2 3", label + "1.5 oops 3", label + "1.5 2 3..0"}
+					damaged := []string{label + "1x 2 3", label + "1.5 2 3..0"}
+					if others > 0 || sep == " " { // else the word is a text column
+						damaged = append(damaged, label+"1.5 oops 3")
+					}
 					if others > 0 || strings.HasSuffix(top, header) { // else nothing shows the width
 						damaged = append(damaged, label+"1.5 2", label+"1.5", label+"1.5 2 3 4")
 					}
-					if label != "" {
+					if label != "" && (others > 0 || top != "") { // else it is a header alone
 						damaged = append(damaged, "a")
 					}
 					for _, row := range damaged {

@@ -43,7 +43,7 @@ func (in *inference) electSeparator() string {
 			return bytes.Contains(s.text, []byte(in.Sep)) && !in.holdsNumberRun(s) &&
 				(in.Sep[0] != in.options.Decimal || bytes.ContainsRune(s.text, '"'))
 		})
-		if votes > best || in.Sep == "," && winner == spaces && in.hasCommaHeader(samples) {
+		if votes > best || in.Sep == "," && winner == spaces && (in.hasCommaHeader(samples) || in.beginsWithPair(samples, votes)) {
 			winner, best = in.Sep, votes
 		}
 	}
@@ -82,7 +82,7 @@ func (in *inference) showsQuotedWords() bool {
 	return 2*quoted > filled
 }
 
-// hasCommaHeader reports whether the file begins with a comma-separated name for each cell of its rows.
+// hasCommaHeader reports whether the file begins with a comma-separated name for each cell of at least half its rows.
 func (in *inference) hasCommaHeader(samples []sample) bool {
 	if len(samples) == 0 || in.options.Decimal == ',' {
 		return false
@@ -90,5 +90,12 @@ func (in *inference) hasCommaHeader(samples []sample) bool {
 	top := in.head[in.first].text
 	names := in.cells(top)
 	return len(names) > 1 && !bytes.ContainsAny(top, " \t0123456789") &&
-		!slices.ContainsFunc(samples, func(s sample) bool { return len(s.cells) != len(names) })
+		2*countIf(samples, func(s sample) bool { return len(s.cells) == len(names) }) >= len(samples)
+}
+
+// beginsWithPair reports whether the file begins with two whole numbers and a comma
+// between, and shorter rows are either allowed or too few to be the rule.
+func (in *inference) beginsWithPair(samples []sample, votes int) bool {
+	return len(samples) > 0 && in.options.Decimal != ',' && wholePair.Match(in.head[in.first].text) &&
+		!isGrouped(in.head[in.first].text, '.') && (in.ragged || 2*votes >= len(samples))
 }

@@ -71,10 +71,13 @@ func NewSlotReader(src io.Reader, schema []Slot, o SparseOptions) (*SlotReader, 
 func (r *SlotReader) Close() { r.in.close() }
 
 // Next returns the slots of the next line in the schema's order, or io.EOF. They share
-// no memory with the reader. After an error every call returns that error.
+// no memory with the reader. Empty lines are skipped. After an error every call returns that error.
 func (r *SlotReader) Next() (sample []SlotValues, err error) {
-	if r.in.nextLine() {
-		sample, r.in.err = r.sample()
+	for r.in.nextLine() {
+		if len(r.in.line) > 0 {
+			sample, r.in.err = r.sample()
+			break
+		}
 	}
 	return sample, r.in.err
 }

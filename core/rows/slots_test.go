@@ -36,7 +36,7 @@ func rewriteSlots(src io.Reader, o rows.SparseOptions) ([]string, error) {
 }
 
 func TestSlotsReadBack(t *testing.T) {
-	checkSparseReadsBack(t, rewriteSlots, []string{"\n", "\r\n", "\r", " \t\n"}, func(rng *rand.Rand, bits int) string {
+	checkSparseReadsBack(t, rewriteSlots, []string{"\n", "\r\n", "\r", " \t\n", "\n\n", "\r\n\r\n"}, func(rng *rand.Rand, bits int) string {
 		ids := make([]uint64, 1+rng.IntN(4))
 		for i := range ids {
 			ids[i] = rng.Uint64() >> rng.IntN(64)

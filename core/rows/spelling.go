@@ -92,6 +92,10 @@ var (
 	// Fortran's overflow, repeats and fields run together, a spreadsheet's errors,
 	// and an accountant's negatives.
 	failedNumber = regexp.MustCompile(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
+	// placeholder is what people write for a number that they lack.
+	placeholder = regexp.MustCompile(`^(?i:n/?a|none|null|[-.?]+)$`)
+	// heading is a rank or a band, which often names a column.
+	heading = regexp.MustCompile(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
 	// measure is text that is whole although made of digits: a date, a time or a percentage.
 	measure = regexp.MustCompile(`^(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T].*)?|\d{4}-(\d\d|[QW]\d+)|\d+:\d\d.*|[-+]?[\d.,]+\pZ?%)$`)
 )
