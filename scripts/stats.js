@@ -21,16 +21,17 @@ function summarize(path, options) {
   for (const row of rows) stats.add(row.values);
 
   const [missing, mean, std, min, max] = [stats.missing(), stats.mean(), stats.std(), stats.min(), stats.max()];
-  const positions = Array.from({ length: mean.length + layout.labelColumns.length }, (_, i) => i)
-    .filter((position) => !layout.labelColumns.includes(position));
-  const columns = Array.from(mean, (_, i) => ({
-    name: layout.names[i] || String(positions[i] + 1),
-    count: stats.count() - missing[i],
-    missing: missing[i],
-    mean: mean[i],
-    std: std[i],
-    min: min[i],
-    max: max[i],
+  const labelled = new Set(layout.labelColumns);
+  const positions = Array.from({ length: layout.width + labelled.size }, (_, i) => i).filter((position) => !labelled.has(position));
+  // A header with no rows names columns that have no statistics.
+  const columns = positions.map((position, i) => ({
+    name: layout.names[i] || String(position + 1),
+    count: stats.count() - (missing[i] ?? 0),
+    missing: missing[i] ?? 0,
+    mean: mean[i] ?? NaN,
+    std: std[i] ?? NaN,
+    min: min[i] ?? NaN,
+    max: max[i] ?? NaN,
   }));
   return { path, rows: stats.count(), layout, columns };
 }
@@ -84,6 +85,7 @@ function asJson(summary) {
  * @returns {number} the exit status
  */
 exports.main = ({ files: paths, json: wantsJson, ...options }) => {
+  if (options.sep === "\\t") options.sep = "\t"; // a tab is hard to type in a shell
   paths.forEach((path, i) => {
     const summary = summarize(path, options);
     if (wantsJson) return console.log(asJson(summary));

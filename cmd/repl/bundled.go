@@ -95,11 +95,12 @@ func givenFlags(flags *pflag.FlagSet, camelCase bool) map[string]any {
 var (
 	optionInMessage = regexp.MustCompile("(?:the )?(?:option )?`(\\w+)`")
 	callInMessage   = regexp.MustCompile("^`[\\w.]+`: argument \\d+ \\(`\\w+`\\): ")
+	raggedInMessage = regexp.MustCompile(", or set `ragged`[^;]*") // statistics need rows of one width
 )
 
 // reword names options as the command's flags.
 func (b bundled) reword(flags *pflag.FlagSet, message string) string {
-	message = callInMessage.ReplaceAllString(message, "")
+	message = raggedInMessage.ReplaceAllString(callInMessage.ReplaceAllString(message, ""), "")
 	return fault.Printable(optionInMessage.ReplaceAllStringFunc(message, func(mention string) string {
 		name := optionInMessage.FindStringSubmatch(mention)[1]
 		if flag := flags.Lookup(cmp.Or(b.renamed[name], strings.ReplaceAll(name, "_", "-"))); flag != nil {

@@ -46,6 +46,14 @@ größe\x1b      2        0     2  0.707107  1.5  2.5
 			`"names":[],"labelNames":[],"labelColumns":[],"width":1,"count":null,"comment":"#","skipped":[]},` +
 			`"columns":[{"name":"1","count":1,"missing":0,"mean":1,"std":null,"min":1,"max":1}]}` + "\n"},
 		invocation{args: words("stats"), stdin: "a;1,234\nb;2,345\n", stderr: "--decimal", status: 1},
+		invocation{args: words("stats"), stdin: "1,2,3\n4,5,6\n7,8\n", stderr: "mend the line\n", status: 1},
+		invocation{args: words("stats", "--sep", `\t`), stdin: "x,z\ty\n", stdout: `-: 0 rows
+separator: tab; decimal: point; header: yes
+
+column  count  missing  mean  std  min  max
+x,z         0        0     -    -    -    -
+y           0        0     -    -    -    -
+`},
 		invocation{args: words("stats", "none.csv"), stderr: "none.csv", status: 1},
 	)
 }

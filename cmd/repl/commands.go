@@ -68,7 +68,7 @@ flatten (dims, out); unflatten (dim, names, shape).`,
 			flags.Bool("json", false, "print one JSON object for each file")
 			flags.String("encoding", "", "the `ENCODING` (default: the BOM, else UTF-8)")
 			flags.String("errors", "", "the `RULE` for bad bytes: strict (default) or replace")
-			flags.String("sep", "", "the `TEXT` between cells; \" \" means runs of space")
+			flags.String("sep", "", "the `TEXT` between cells; \" \" means runs of space, and \\t a tab")
 			flags.String("decimal", "", "the decimal `MARK`: . or ,")
 			flags.Bool("header", false, "there is a line of names; or --header=false")
 			flags.Bool("label", false, "the first column is text; or --label=false")
