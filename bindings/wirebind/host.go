@@ -2,6 +2,7 @@ package wirebind
 
 import (
 	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/bindings/internal/hostvalue"
 )
 
 // classInfo goes with the first object of each class.
@@ -68,7 +69,6 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 	}
 	defer h.held.release(m.Released)
 	return unflatten(m, func(n *node) error {
-		const mostDigits = 1 << 16 // parsing them takes the host quadratic time
 		switch n.kind {
 		case bridge.KindFunction:
 			releaseWith(&h.peer, n, n.ref)
@@ -77,7 +77,7 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 				return ErrGarbled
 			}
 		case bridge.KindBigInt:
-			if len(n.data) > mostDigits {
+			if len(n.data) > hostvalue.MostDigits {
 				n.kind = bridge.KindOther
 			}
 		case kindNoAnswer, kindRecord:

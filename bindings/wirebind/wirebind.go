@@ -7,6 +7,7 @@
 package wirebind
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -65,6 +66,11 @@ func NewHost(instance *bindings.Instance, transport Transport) *Host {
 	h := &Host{peer: peer{transport: transport}, classes: map[*bridge.Class]uint64{}}
 	h.frame = hostFrame{host: h, instance: inner(instance)}
 	return h
+}
+
+// SwapContext sets the context that Go functions are given, and returns the last one.
+func (h *Host) SwapContext(ctx context.Context) context.Context {
+	return h.frame.instance.SwapContext(ctx)
 }
 
 // Offer describes modules and globals, for Guest.Accept.

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -32,15 +33,17 @@ type Set struct {
 	dir    fs.FS
 	config Config
 
-	// loading lets one Reload or Close go at a time.
-	loading sync.Mutex
+	// loading is full while a Reload or Close has its turn.
+	loading chan struct{}
 	// broken holds the versions that failed to load, by file.
 	broken map[string]*version
 
 	mutex   sync.RWMutex
 	current []*version // in name order; replaced, never changed
 
-	closed chan struct{}
+	// open ends at Close.
+	open  context.Context
+	close context.CancelFunc
 	// alive counts versions that have not been freed; failures are theirs, from freeing.
 	alive    sync.WaitGroup
 	failures []error
@@ -55,7 +58,9 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	if dir == nil || len(c.Engines) == 0 {
 		return nil, script.AsError(fault.New(fault.Argument, "plugins need a folder, and at least one engine in Config.Engines"))
 	}
-	s := &Set{dir: dir, config: c, closed: make(chan struct{})}
+	c.Script.Stdin, c.Script.Stdout, c.Script.Stderr = streams.Share(c.Script.Stdin, c.Script.Stdout, c.Script.Stderr)
+	s := &Set{dir: dir, config: c, loading: make(chan struct{}, 1)}
+	s.open, s.close = context.WithCancel(context.Background())
 	names, err := s.list()
 	if err != nil {
 		return nil, err
@@ -103,26 +108,18 @@ func (s *Set) Names() []string {
 	return names
 }
 
-// Close waits for the running calls, ends any Watch, and frees the plugins.
+// Close waits for the running calls, ends any Reload or Watch, and frees the plugins.
+// A Go function that a plugin calls must start it in a goroutine, or it waits for itself.
 func (s *Set) Close() error {
-	s.loading.Lock()
-	if !s.isClosed() {
-		close(s.closed)
-		s.release(s.swap(nil)...)
-	}
-	s.loading.Unlock()
+	s.close()
+	s.loading <- struct{}{}
+	s.release(s.swap(nil)...)
+	<-s.loading
 	s.alive.Wait()
 	return s.takeFailures()
 }
 
-func (s *Set) isClosed() bool {
-	select {
-	case <-s.closed:
-		return true
-	default:
-		return false
-	}
-}
+func (s *Set) isClosed() bool { return s.open.Err() != nil }
 
 // hold keeps the current versions from being freed until they are released.
 func (s *Set) hold() (versions []*version, open bool) {

@@ -33,8 +33,15 @@ type version struct {
 func (s *Set) Reload(ctx context.Context) error { return s.reload(ctx, true) }
 
 func (s *Set) reload(ctx context.Context, retry bool) error {
-	s.loading.Lock()
-	defer s.loading.Unlock()
+	select {
+	case s.loading <- struct{}{}:
+		defer func() { <-s.loading }()
+	case <-ctx.Done():
+		return script.Stopped(ctx)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.open, cancel)()
 	if s.isClosed() {
 		return script.AsError(errClosed)
 	}
@@ -42,7 +49,10 @@ func (s *Set) reload(ctx context.Context, retry bool) error {
 	if err != nil {
 		return err
 	}
-	return s.update(ctx, names, retry)
+	if err = s.update(ctx, names, retry); err != nil && s.isClosed() {
+		return errors.Join(script.AsError(errClosed), err)
+	}
+	return err
 }
 
 func (s *Set) engineFor(name string) script.Engine {
@@ -103,6 +113,11 @@ func (s *Set) update(ctx context.Context, names []string, retry bool) error {
 
 func (s *Set) load(ctx context.Context, name string, last *version) *version {
 	v := &version{name: name, files: &snapshot{dir: s.dir, fallback: s.config.Script.Imports}, hooks: map[string]string{}}
+	if ctx.Err() != nil {
+		stopped := script.Stopped(ctx)
+		stopped.File, stopped.Message, v.err = name, "the plugin was not loaded: "+ctx.Err().Error(), stopped
+		return v
+	}
 	program, err := s.compile(v.files, name)
 	if last != nil {
 		// A helper that a hook loads late would otherwise show its fault only then.

@@ -24,7 +24,7 @@ func (s *Set) Watch(ctx context.Context, interval time.Duration, report func(err
 		select {
 		case <-ctx.Done():
 			return
-		case <-s.closed:
+		case <-s.open.Done():
 			return
 		case <-ticker.C:
 		}
@@ -43,8 +43,8 @@ func (s *Set) Watch(ctx context.Context, interval time.Duration, report func(err
 
 // edits gives what differs between the folder and the versions last tried.
 func (s *Set) edits() map[string]digest {
-	s.loading.Lock()
-	defer s.loading.Unlock()
+	s.loading <- struct{}{}
+	defer func() { <-s.loading }()
 	names, err := s.list()
 	if err != nil {
 		return map[string]digest{".": {}}

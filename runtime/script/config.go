@@ -32,7 +32,8 @@ type Config struct {
 	// Imports holds the files that require and import may load.
 	Imports fs.FS
 
-	// Stdin feeds Lua's io.read. Stdout and Stderr take print and console.
+	// Stdin feeds Lua's io.read. Stdout and Stderr take print and console. The VMs of
+	// one pool or plugin set take turns with them.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Args is the script's name and arguments, for arg and process.argv.
@@ -53,6 +54,9 @@ type Config struct {
 	// Zero means DefaultMaxBytes. It does not cap a script's memory; only a worker can.
 	MaxBytes int
 }
+
+// patience is how long a call that keeps to its timeout could plausibly hold a VM.
+func patience(timeout time.Duration) time.Duration { return max(2*timeout, DefaultTimeout) }
 
 func (c Config) withDefaults() Config {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)

@@ -105,6 +105,10 @@ func stoppedWaiting(ctx context.Context) error {
 	return stopped
 }
 
+func waitsForItself() error {
+	return &Error{Code: fault.Argument, Message: "a Go function called back into the script that is waiting for it; use a callback, or make the call afterwards"}
+}
+
 func closedError() error {
 	return &Error{Code: fault.Argument, Message: ErrClosed.Error(), Cause: ErrClosed}
 }

@@ -5,8 +5,12 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/internal/streams"
 )
 
 // Program is a compiled script, which any number of VMs can run.
@@ -43,6 +47,8 @@ type Pool struct {
 	vacant  chan struct{}
 	closing chan struct{}
 	close   func() error
+	// served grows whenever a call gets a place or a VM.
+	served atomic.Uint64
 }
 
 // NewPool runs the program in a first VM. The others start when calls need them.
@@ -50,8 +56,11 @@ func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error)
 	if p == nil || size < 1 {
 		return nil, AsError(fault.New(fault.Argument, "a pool needs a program from Compile, and a size of at least 1"))
 	}
+	if size > 1 {
+		c.Stdin, c.Stdout, c.Stderr = streams.Share(c.Stdin, c.Stdout, c.Stderr)
+	}
 	pool := &Pool{
-		program: p, config: c,
+		program: p, config: c.withDefaults(),
 		idle: make(chan *VM, size), vacant: make(chan struct{}, size), closing: make(chan struct{}),
 	}
 	pool.close = sync.OnceValue(pool.drain)
@@ -87,10 +96,14 @@ func (p *Pool) drain() error {
 }
 
 func (p *Pool) start(ctx context.Context) (*VM, error) {
+	if ctx.Err() != nil {
+		return nil, Stopped(ctx)
+	}
 	vm, err := New(p.program.engine, p.config)
 	if err != nil {
 		return nil, err
 	}
+	vm.owner = p
 	if err := vm.do(ctx, func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }); err != nil {
 		vm.discard()
 		return nil, err
@@ -109,25 +122,48 @@ func (p *Pool) take(ctx context.Context) (*VM, error) {
 		return p.fill(ctx, vm)
 	default:
 	}
-	select {
-	case vm := <-p.idle:
-		return p.fill(ctx, vm)
-	case <-p.vacant:
-		return p.fill(ctx, nil)
-	case <-p.closing:
-		return nil, closedError()
-	case <-ctx.Done():
-		return nil, stoppedWaiting(ctx)
+	if cap(p.idle) == 1 && alarm.Inside(ctx, p) {
+		return nil, waitsForItself()
+	}
+	return p.await(ctx)
+}
+
+// await waits in a queue of any length, but not in one that stands still: the running calls may be waiting for this one.
+func (p *Pool) await(ctx context.Context) (*VM, error) {
+	var look <-chan time.Time
+	if p.config.Timeout > 0 {
+		ticker := time.NewTicker(patience(p.config.Timeout))
+		defer ticker.Stop()
+		look = ticker.C
+	}
+	for {
+		served := p.served.Load()
+		select {
+		case vm := <-p.idle:
+			return p.fill(ctx, vm)
+		case <-p.vacant:
+			return p.fill(ctx, nil)
+		case <-p.closing:
+			return nil, closedError()
+		case <-ctx.Done():
+			return nil, stoppedWaiting(ctx)
+		case <-look:
+			if p.served.Load() == served {
+				return nil, &Error{Code: fault.Limit, Message: "the call gave up waiting: every VM is in a Go function that has outlasted its time limit", Cause: context.DeadlineExceeded}
+			}
+		}
 	}
 }
 
 // fill gives a working VM for a place that has been taken, or else frees the place.
 func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
+	defer p.served.Add(1)
 	if vm != nil && !vm.spoiled.Load() && !vm.machine.Lost() {
 		return vm, nil
 	} else if vm != nil {
 		vm.discard()
 	}
+	p.served.Add(1)
 	vm, err := p.start(ctx)
 	if err != nil {
 		p.vacant <- struct{}{}
@@ -136,6 +172,14 @@ func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
 }
 
 func (p *Pool) call(ctx context.Context, function string, args []any, result any) error {
+	err := p.callOnce(ctx, function, args, result)
+	if foundLost(err) {
+		return p.callOnce(ctx, function, args, result)
+	}
+	return err
+}
+
+func (p *Pool) callOnce(ctx context.Context, function string, args []any, result any) error {
 	vm, err := p.take(ctx)
 	if err != nil {
 		return err

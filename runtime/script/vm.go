@@ -14,12 +14,15 @@ import (
 
 // VM is one instance of an engine, with its globals. Any goroutine may use it;
 // calls take turns. So a Go function must not call into the VM that called it,
-// except through a callback: it would wait for itself, and fail after 30 seconds or more.
+// except through a callback: that fails, at once if it passes its context on. Nor may
+// it wait for Close.
 type VM struct {
 	engine  Engine
 	machine Machine // nil once closed
 	timeout time.Duration
 	turn    chan struct{}
+	// owner is the VM, or its pool, as a call's context knows it.
+	owner Caller
 	// spoiled is set once a call has ended at a point that the script did not choose.
 	spoiled atomic.Bool
 }
@@ -35,6 +38,7 @@ func New(e Engine, c Config) (*VM, error) {
 		return nil, AsError(err)
 	}
 	vm := &VM{engine: e, machine: machine, timeout: c.Timeout, turn: make(chan struct{}, 1)}
+	vm.owner = vm
 	machine.Instance().SetMaxBytes(c.MaxBytes)
 	machine.Instance().OnCallback(func(ctx context.Context, call func(context.Context) error) error {
 		return vm.do(ctx, func(ctx context.Context) error { return machine.Guard(ctx, call) })
@@ -158,6 +162,7 @@ func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 		return Stopped(ctx)
 	case vm.timeout > 0:
 		deadline := alarm.After(ctx, vm.timeout)
+		deadline.Owner = vm.owner
 		defer deadline.Finish()
 		ctx = deadline
 	}
@@ -166,17 +171,27 @@ func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 		return nil
 	}
 	failed := AsError(err)
-	if ctx.Err() != nil || failed.Code == fault.Panic || failed.Code == Exit || errors.Is(err, ErrLost) {
+	if ctx.Err() != nil || failed.Code == fault.Panic || failed.Code == Exit || vm.machine.Lost() || foundLost(failed) {
 		vm.spoiled.Store(true)
 	}
 	return failed
 }
 
+// foundLost reports whether the state had gone before the call, so that nothing ran.
+// The same error from another VM, passed on by a Go function, lies deeper.
+func foundLost(err error) bool {
+	failed, ok := err.(*Error)
+	return ok && failed.Cause == ErrLost
+}
+
 // awaitTurn gives up in the end, as the running call may be waiting for this one.
 func (vm *VM) awaitTurn(ctx context.Context) error {
+	if alarm.Inside(ctx, vm) {
+		return waitsForItself()
+	}
 	if vm.timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, max(2*vm.timeout, DefaultTimeout))
+		ctx, cancel = context.WithTimeout(ctx, patience(vm.timeout))
 		defer cancel()
 	}
 	select {

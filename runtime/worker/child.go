@@ -20,12 +20,13 @@ import (
 
 // child is the worker's own side.
 type child struct {
-	setup   Setup
-	main    *link
-	side    *fileClient
-	guest   *wirebind.Guest
-	engine  script.Engine
-	machine script.Machine
+	setup    Setup
+	main     *link
+	side     *fileClient
+	guest    *wirebind.Guest
+	engine   script.Engine
+	machine  script.Machine
+	watchdog *watchdog
 	// awaited says that the next output waits for its result; unheard, that some has not.
 	awaited, unheard bool
 
@@ -48,6 +49,7 @@ func serveHost(setup Setup, marker string) (status int) {
 		fmt.Fprintf(os.Stderr, "%s is set, but this is no worker; unset it\n", childMarker)
 		return 2
 	}
+	hideOwnSetting()
 	if len(passed) > realStderr {
 		os.Stderr = passed[realStderr] // the runtime's own reports still go to the host
 	}
@@ -68,11 +70,21 @@ func serveHost(setup Setup, marker string) (status int) {
 		c.beginTurn(request.Turn)
 		if request.Verb == start {
 			debug.SetMaxStack(request.Settings.Limits.Stack)
-			memory = newPoller(watchMemory(request.Settings.Limits))
+			c.watchdog = newWatchdog(request.Settings.Limits)
+			memory = newPoller(func() { c.watchdog.check(false) })
 		}
 		memory.enter()
 		c.answer(request)
 		memory.leave()
+	}
+}
+
+// hideOwnSetting gives scripts, and the programs that they start, the host's GODEBUG. The runtime has read it by now.
+func hideOwnSetting() {
+	if hosts, found := strings.CutSuffix(os.Getenv("GODEBUG"), ","+pauseToCollect); found && hosts == "" {
+		_ = os.Unsetenv("GODEBUG") // the name is valid
+	} else if found {
+		_ = os.Setenv("GODEBUG", hosts)
 	}
 }
 
@@ -97,7 +109,7 @@ func (c *child) beginTurn(turn uint64) {
 func (c *child) interrupt(turn uint64) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.interrupted = turn; c.turn == turn {
+	if c.interrupted = max(c.interrupted, turn); c.turn == turn {
 		c.cancel()
 	}
 }
@@ -119,6 +131,7 @@ func (c *child) request(m *message) (*wirebind.Message, error) {
 func (c *child) answer(request *message) {
 	answer := new(message)
 	err := c.handle(request, answer)
+	c.watchdog.check(true)
 	answer.Failure = encodeFailure(&c.guest.Errors, err)
 	if refusal, ok := c.main.send(answer).(*fault.Error); ok {
 		_ = c.main.send(&message{Failure: encodeFailure(&c.guest.Errors, refusal)}) // the next receive finds a broken pipe
@@ -201,6 +214,9 @@ func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
 	}
 	config.Modules = append(config.Modules, named(c.setup.Modules, s.Own)...)
 	c.engine = c.setup.Engines[slices.IndexFunc(c.setup.Engines, func(e script.Engine) bool { return e.Name() == s.Engine })]
+	if wrapped, ok := c.engine.(*engine); ok {
+		c.engine = wrapped.Engine
+	}
 	if c.machine, err = c.engine.Start(config); err != nil {
 		return err
 	}

@@ -103,10 +103,11 @@ func (m *machine) attend(ctx context.Context, work func(*process) error) error {
 		deadline := alarm.After(ctx, limit)
 		defer deadline.Finish()
 		ctx = deadline
+		defer m.process.host.SwapContext(m.process.host.SwapContext(ctx))
 	}
 	p := m.process
 	err := p.within(ctx, func() error { return work(p) })
-	if err != nil && errors.Is(err, script.ErrLost) {
+	if err != nil && p.hasEnded() {
 		m.deaths.deaths.Add(1)
 	}
 	return err
@@ -153,13 +154,18 @@ func (m *machine) Eval(ctx context.Context, source string, result any) error {
 }
 
 func (m *machine) Call(ctx context.Context, function string, args []any, result any) error {
-	return m.attend(ctx, func(p *process) error {
+	before := m.process
+	err := m.attend(ctx, func(p *process) error {
 		values, err := p.host.Arguments(args)
 		if err != nil {
 			return err
 		}
 		return m.evaluate(p, &message{Verb: call, Name: function, Values: values}, result)
 	})
+	if m.process != before && errors.Is(err, script.ErrNoFunction) {
+		return &script.Error{Code: fault.Argument, Message: "the function " + fault.Quote(function) + " went with a worker that has died; run its script again", Cause: script.ErrLost}
+	}
+	return err
 }
 
 func (m *machine) evaluate(p *process, request *message, result any) error {

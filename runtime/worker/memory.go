@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -20,35 +21,51 @@ func (p *process) checkMemory() {
 	}
 }
 
-// watchMemory returns the check that a worker makes of itself.
-func watchMemory(l Limits) func() {
-	if l.Memory < 0 {
-		return func() {}
-	}
-	debug.SetMemoryLimit(l.Memory)
-	var judging atomic.Bool
-	return func() {
-		switch inUse, _, _ := heapBytes(); {
-		case inUse > l.ceiling():
-			os.Exit(statusOutOfMemory)
-		case inUse > l.Memory && judging.CompareAndSwap(false, true):
-			go func() {
-				defer judging.Store(false)
-				// Whatever is allocated during a collection counts as live, garbage or not.
-				_, _, before := heapBytes()
-				runtime.GC()
-				if _, live, after := heapBytes(); live-(after-before) > l.Memory {
-					os.Exit(statusOutOfMemory)
-				}
-			}()
-		}
-	}
+// pauseToCollect is the GODEBUG setting that stops a worker's script while its garbage is
+// collected. A script that ran on could pile up more than the ceiling during one collection.
+const pauseToCollect = "gcstoptheworld=1"
+
+// watchdog is a worker's check on itself.
+type watchdog struct {
+	limits  Limits
+	mutex   sync.Mutex
+	samples [2]metrics.Sample
+	// rested is when a running script has had enough time to itself to be stopped for another collection.
+	rested time.Time
 }
 
-func heapBytes() (inUse, live, everAllocated int64) {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(samples)
-	return int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())
+func newWatchdog(l Limits) *watchdog {
+	if l.Memory > 0 {
+		debug.SetMemoryLimit(l.Memory + l.Memory/4 + 16<<20) // with no room for garbage it would do nothing but collect
+	}
+	return &watchdog{limits: l, samples: [2]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}}
+}
+
+func (w *watchdog) heapBytes() (inUse, live int64) {
+	metrics.Read(w.samples[:])
+	return int64(w.samples[0].Value.Uint64()), int64(w.samples[1].Value.Uint64())
+}
+
+// check ends the worker if it is over its limit. At the end of a call it makes sure, or the next call would take the blame.
+func (w *watchdog) check(callEnded bool) {
+	if w.limits.Memory < 0 {
+		return
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	inUse, live := w.heapBytes()
+	if inUse <= w.limits.Memory || !callEnded && live <= w.limits.Memory && inUse <= w.limits.ceiling() && time.Now().Before(w.rested) {
+		return
+	}
+	if inUse > w.limits.ceiling() {
+		os.Exit(statusOutOfMemory)
+	}
+	began := time.Now()
+	runtime.GC()
+	if _, live = w.heapBytes(); live > w.limits.Memory {
+		os.Exit(statusOutOfMemory)
+	}
+	w.rested = time.Now().Add(4 * time.Since(began))
 }
 
 const pollInterval = 5 * time.Millisecond

@@ -31,6 +31,9 @@ type process struct {
 	// lateFailure is from output that the worker did not wait for.
 	lateFailure error
 
+	// waiting is set while the worker waits for the host; entered, by each Go function that it calls.
+	waiting, entered atomic.Bool
+
 	turn     atomic.Uint64
 	alarm    *alarm.Alarm
 	finished chan struct{}
@@ -101,8 +104,12 @@ func (p *process) launch(trusted bool, direct [3]*os.File, passed []*os.File) er
 		return err
 	}
 	command := &exec.Cmd{Path: self, Args: []string{self}, Env: []string{}, Stderr: &p.lastWords, WaitDelay: grace}
+	var runtimeSettings string
 	if trusted {
-		command.Env = os.Environ()
+		command.Env, runtimeSettings = os.Environ(), os.Getenv("GODEBUG")
+	}
+	if p.limits.Memory > 0 {
+		command.Env = append(command.Env, "GODEBUG="+runtimeSettings+","+pauseToCollect)
 	}
 	if direct[0] != nil {
 		command.Stdin = direct[0]

@@ -19,8 +19,13 @@ func (p *process) within(ctx context.Context, work func() error) error {
 	p.turn.Add(1)
 	p.memory.enter()
 	p.alarm.Arm(ctx)
-	err := func() error {
+	err := func() (err error) {
 		defer func() {
+			if recovered := recover(); recovered != nil { // from the host's own writer or conversion
+				cause, _ := recovered.(error)
+				p.kill(lost(fault.Panic, cause, "a Go function panicked: %v", recovered))
+				err = p.death()
+			}
 			p.finished <- struct{}{}
 			if !p.alarm.Disarm() || len(p.finished) > 0 {
 				<-p.finished
@@ -53,11 +58,24 @@ func (p *process) within(ctx context.Context, work func() error) error {
 
 var errOverdue = errors.New("the worker did not stop when told to")
 
-// interrupt runs on the alarm's goroutine.
+// interrupt runs on the alarm's goroutine. Time that the worker spends waiting for one slow Go function is not held against it.
 func (p *process) interrupt() {
-	overdue := time.AfterFunc(grace, func() { p.kill(lost(fault.Limit, errOverdue, "%v", errOverdue)) })
-	defer overdue.Stop()
-	_ = p.side.send(&sideMessage{Verb: interrupt, ID: p.turn.Load()}) // a worker that cannot be told is killed
+	turn := p.turn.Load()
+	go p.side.send(&sideMessage{Verb: interrupt, ID: turn}) //nolint:errcheck // a worker that cannot be told is killed
+	const looks = 10
+	look := time.NewTicker(grace / looks)
+	defer look.Stop()
+	for late := 0; late < looks; {
+		select {
+		case <-p.finished:
+			return
+		case <-look.C:
+			if !p.waiting.Load() || p.entered.Swap(false) {
+				late++
+			}
+		}
+	}
+	p.kill(lost(fault.Limit, errOverdue, "%v", errOverdue))
 	<-p.finished
 }
 
@@ -65,9 +83,16 @@ func (p *process) interrupt() {
 // It gives the reply even if that holds a failure.
 func (p *process) request(m *message) (*message, error) {
 	m.Turn = p.turn.Load()
+	p.waiting.Store(false)
+	defer p.waiting.Store(true)
 	err := p.main.send(m)
 	if refusal, ok := err.(*fault.Error); ok {
 		return nil, refusal
+	}
+	if err != nil && m.Verb == call { // it died while idle, so a pool can safely try another
+		died := p.death()
+		died.Cause = script.ErrLost
+		return nil, died
 	}
 	for err == nil {
 		received := new(message)
@@ -89,7 +114,11 @@ func (p *process) request(m *message) (*message, error) {
 func (p *process) serve(request *message) error {
 	switch {
 	case request.Verb == invoke && request.Values != nil:
-		err := p.main.send(&message{Values: p.host.Serve(request.Values)})
+		p.entered.Store(true)
+		p.waiting.Store(true)
+		values := p.host.Serve(request.Values)
+		p.waiting.Store(false)
+		err := p.main.send(&message{Values: values})
 		if refusal, ok := err.(*fault.Error); ok {
 			return p.main.send(&message{Values: &wirebind.Message{Failure: p.host.Encode(refusal)}})
 		}

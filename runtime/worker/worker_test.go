@@ -41,8 +41,9 @@ func probe(name string) bindings.Module {
 
 const asHost = "SENNIT_TEST_AS_HOST"
 
+// TestMain lists one engine already wrapped, as a host easily might.
 func TestMain(m *testing.M) {
-	Main(Setup{Engines: []script.Engine{lua, js}, Modules: append(std.Modules(std.AllFiles()), probe("inside"))})
+	Main(Setup{Engines: []script.Engine{lua, Engine(js, Limits{})}, Modules: append(std.Modules(std.AllFiles()), probe("inside"))})
 	if os.Getenv(asHost) != "" {
 		vm := need(script.New(Engine(lua, Limits{}), script.Config{Modules: []bindings.Module{probe("inside")}, Stdout: os.Stdout}))
 		fmt.Println(vm.Eval(context.Background(), `print(require("sennit.inside").pid()) while true do end`))
@@ -230,7 +231,9 @@ func TestPoolSurvivesEveryRunaway(t *testing.T) {
 		}
 		_ = pool.Close()
 	}
-	time.Sleep(10 * pollInterval)
+	for tries := 0; runtime.NumGoroutine() > goroutines && tries < 2000; tries++ {
+		time.Sleep(pollInterval)
+	}
 	if after := heap(); after > before+4<<20 || runtime.NumGoroutine() > goroutines {
 		t.Errorf("the host grew from %d to %d bytes, and from %d to %d goroutines", before, after, goroutines, runtime.NumGoroutine())
 	}

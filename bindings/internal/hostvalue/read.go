@@ -92,7 +92,7 @@ func assignObject(object *bridge.Object, target reflect.Value) bool {
 func (w *Walk) readTextual(v bridge.Value, target reflect.Value) error {
 	text, err := w.readText(w.frame, v)
 	if wide, ok := w.frame.BigInt(v); ok {
-		text, err = wide.String(), nil
+		text, err = wide.String(), w.Spend(wide.BitLen()/8)
 	} else if w.frame.Kind(v) == bridge.KindNumber && target.Type() == reflect.TypeFor[big.Int]() {
 		var number int64
 		number, err = bridge.ReadInt(w.frame, v, math.MinInt64, math.MaxInt64)
@@ -101,11 +101,16 @@ func (w *Walk) readTextual(v bridge.Value, target reflect.Value) error {
 	if err != nil {
 		return err
 	}
+	if isWideNumber(target.Type()) && len(text) > MostDigits {
+		return fault.New(fault.Limit, "a number may have at most %d digits; pass a longer one as a string or bytes", MostDigits)
+	}
 	if err := target.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)); err != nil {
 		return fault.New(fault.Argument, "%s is not a %s: %v", fault.Quote(text), target.Type(), err).Because(err)
 	}
 	return nil
 }
+
+func isWideNumber(t reflect.Type) bool { return t.PkgPath() == "math/big" }
 
 func (w *Walk) readScalar(v bridge.Value, target reflect.Value) error {
 	f := w.frame

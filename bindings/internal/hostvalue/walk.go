@@ -12,6 +12,9 @@ import (
 // MaxDepth bounds the nesting of a value, since converting it uses the Go stack.
 const MaxDepth = 1000
 
+// MostDigits bounds a wide integer. Parsing one takes quadratic time, and cannot be interrupted.
+const MostDigits = 1 << 16
+
 // Pairs is a map that keeps its order.
 type Pairs struct {
 	Keys   []string
@@ -36,6 +39,8 @@ type Walk struct {
 	open  []any
 	spent int
 	steps int
+	// looked is what had been spent at the last look at the deadline.
+	looked int
 	// dataOnly refuses what JSON cannot hold, and keeps the order of maps.
 	dataOnly bool
 }
@@ -66,7 +71,9 @@ func (w *Walk) Leave() { w.open = w.open[:len(w.open)-1] }
 func (w *Walk) Spend(bytes int) error {
 	instance := w.frame.Instance()
 	w.spent += bytes
-	if w.steps++; w.steps%1024 == 0 {
+	const bytesBetweenLooks = 16 << 10
+	if w.steps++; w.steps%1024 == 0 || w.spent-w.looked >= bytesBetweenLooks {
+		w.looked = w.spent
 		if err := instance.Context.Err(); err != nil {
 			return err
 		}

@@ -12,6 +12,8 @@ import (
 type Deadline struct {
 	context.Context
 	at time.Time
+	// Owner is what runs the call, for Inside.
+	Owner any
 
 	mutex    sync.Mutex
 	real     context.Context
@@ -33,7 +35,27 @@ func (d *Deadline) Deadline() (time.Time, bool) {
 
 func (d *Deadline) Done() <-chan struct{} { return d.materialize().Done() }
 func (d *Deadline) Err() error            { return d.materialize().Err() }
-func (d *Deadline) Value(key any) any     { return d.materialize().Value(key) }
+
+func (d *Deadline) Value(key any) any {
+	if wanted, ok := key.(ownedBy); ok && wanted.owner == d.Owner {
+		return d
+	}
+	return d.materialize().Value(key)
+}
+
+type ownedBy struct{ owner any }
+
+// Inside reports whether ctx comes from a running call of owner's, and ends with it.
+// One that has been cut loose, for work that outlasts the call, has another deadline.
+func Inside(ctx context.Context, owner any) bool {
+	call, ok := ctx.Value(ownedBy{owner}).(*Deadline)
+	if !ok || call.Err() != nil {
+		return false
+	}
+	own, _ := ctx.Deadline()
+	calls, _ := call.Deadline()
+	return own.Equal(calls)
+}
 
 func (d *Deadline) materialize() context.Context {
 	d.mutex.Lock()

@@ -107,14 +107,15 @@ func TestHooksRunInOrderPastFailures(t *testing.T) {
 }
 
 const (
-	luaCounter = `local n, step = 0, require("lib.step"); return {count = function() n = n + step; return n end, fail = error, spin = function() while true do end end}`
-	jsCounter  = `let n = 0; const step = require("./lib/step.json"); module.exports = {count: () => n += step, fail() { throw 1 }, spin() { for (;;); }}`
+	luaCounter = `local n, step = 0, require("lib.step"); return {count = function() n = n + step; return n end, fail = error, spin_a = function() stop() while true do end end}`
+	jsCounter  = `let n = 0; const step = require("./lib/step.json"); module.exports = {count: () => n += step, fail() { throw 1 }, spinB() { stop(); for (;;); }}`
 )
 
 func TestStateLastsUntilAStopOrAnEdit(t *testing.T) {
 	eachHosting(t, func(f folder) {
 		f.write("a.lua", luaCounter, "lib/step.lua", "return 1", "b.js", jsCounter, "lib/step.json", "1")
-		set, err := f.open(script.Config{Timeout: 300 * time.Millisecond}, 0)
+		var stop context.CancelFunc
+		set, err := f.open(script.Config{Globals: map[string]any{"stop": func() { stop() }}}, 0)
 		f.ok(err)
 		f.expect(set, "a.lua=1 b.js=1", "count")
 		f.expect(set, "a.lua!runtime b.js!runtime", "fail")
@@ -131,7 +132,12 @@ func TestStateLastsUntilAStopOrAnEdit(t *testing.T) {
 			f.Errorf("got %v", err)
 		}
 		f.expect(set, "a.lua=10 b.js=4", "count")
-		f.expect(set, "a.lua!limit b.js!limit", "spin")
+		for _, hook := range []string{"spin_a", "spin_b"} {
+			ctx, cancel := context.WithCancel(f.Context())
+			if stop = cancel; !strings.HasSuffix(emitted(ctx, set, hook), "!canceled") {
+				f.Error(hook, "was not stopped")
+			}
+		}
 		f.expect(set, "a.lua=5 b.js=1", "count") // new VMs, of the last good version
 
 		f.write("lib/step.lua", "return 5")

@@ -1,0 +1,53 @@
+// Package streams lets several VMs use a host's readers and writers, which need not be safe for that.
+package streams
+
+import (
+	"io"
+	"os"
+	"sync"
+)
+
+// Share puts locks around the streams. The writers have one between them, as they
+// may be the same. A file is safe already, and an engine may need to see that it is one.
+func Share(in io.Reader, out, errOut io.Writer) (io.Reader, io.Writer, io.Writer) {
+	switch in.(type) {
+	case nil, *os.File, *reader:
+	default:
+		in = &reader{from: in}
+	}
+	mutex := new(sync.Mutex)
+	return in, lock(out, mutex), lock(errOut, mutex)
+}
+
+func lock(w io.Writer, mutex *sync.Mutex) io.Writer {
+	switch w.(type) {
+	case nil, *os.File, *writer:
+		return w
+	}
+	if w == io.Discard {
+		return w
+	}
+	return &writer{mutex, w}
+}
+
+type reader struct {
+	mutex sync.Mutex
+	from  io.Reader
+}
+
+func (r *reader) Read(into []byte) (int, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.from.Read(into)
+}
+
+type writer struct {
+	mutex *sync.Mutex
+	to    io.Writer
+}
+
+func (w *writer) Write(data []byte) (int, error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.to.Write(data)
+}
