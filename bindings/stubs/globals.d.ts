@@ -10,8 +10,12 @@ interface Console {
   dir(value?: unknown): void;
   table(rows?: unknown, columns?: string[]): void;
   group(...values: unknown[]): void;
+  groupCollapsed(...values: unknown[]): void;
   groupEnd(): void;
   count(label?: string): void;
+  countReset(label?: string): void;
+  clear(): void;
+  timeLog(label?: string, ...values: unknown[]): void;
   time(label?: string): void;
   timeEnd(label?: string): void;
 }
@@ -22,13 +26,35 @@ declare var process: {
   env: Record<string, string | undefined>;
   exitCode?: number;
   exit(status?: number): never;
-  nextTick(callback: () => void): void;
-  stdout: { write(data: string | Uint8Array): boolean };
-  stderr: { write(data: string | Uint8Array): boolean };
+  nextTick<A extends unknown[]>(callback: (...args: A) => void, ...args: A): void;
+  stdout: { write(data: string | Uint8Array, done?: () => void): boolean };
+  stderr: { write(data: string | Uint8Array, done?: () => void): boolean };
 };
 declare var __filename: string;
 declare var __dirname: string;
+declare var global: typeof globalThis;
 declare function require(name: string): unknown;
+declare namespace require {
+  function resolve(name: string): string;
+  const main: unknown;
+  const cache: Record<string, unknown>;
+}
+interface ImportMeta {
+  url: string;
+  filename: string;
+  dirname: string;
+  main: boolean;
+}
+
+// A method of a union such as Vector can be called only through signatures that its members share.
+interface Float64Array {
+  reduce(fold: (total: number, value: number, index: number) => number): number;
+  reduce<T>(fold: (total: T, value: number, index: number) => T, start: T): T;
+}
+interface Float32Array {
+  reduce(fold: (total: number, value: number, index: number) => number): number;
+  reduce<T>(fold: (total: T, value: number, index: number) => T, start: T): T;
+}
 
 interface Timer {
   ref(): Timer;

@@ -1,12 +1,15 @@
 package stubs
 
 import (
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std"
 )
 
 func TestAHostsAwkwardModule(t *testing.T) {
@@ -41,6 +44,26 @@ func TestAHostsAwkwardModule(t *testing.T) {
 			if !strings.Contains(text, want) {
 				t.Errorf("no %s in:\n%s", want, text)
 			}
+		}
+	}
+}
+
+func TestARightScriptPassesTheCompiler(t *testing.T) {
+	if _, err := exec.LookPath("tsc"); err != nil {
+		t.Skip("tsc is not installed")
+	}
+	t.Chdir(t.TempDir())
+	const source = `import sennit, { files, json } from "sennit";
+		for (const { values } of files.rows("t.csv")) values.reduce((a, b) => a + b, 0).toFixed(values.reduce((a, b) => a * b));
+		for (const line of files.lines(import.meta.dirname)) global.console.timeLog(sennit.text.trim(line), json.null);
+		process.nextTick((n: number) => process.stdout.write(require.resolve("./a"), () => n), require.main ? 1 : 0);`
+	if err := errors.Join(Write(".", std.Modules(std.AllFiles())...), os.WriteFile("right.ts", []byte(source), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for _, libraries := range []string{"esnext", "esnext,dom"} {
+		tsc := exec.Command("tsc", "--noEmit", "--strict", "--skipDefaultLibCheck", "--target", "esnext", "--module", "preserve", "--lib", libraries, "sennit.d.ts", "right.ts")
+		if out, err := tsc.CombinedOutput(); err != nil {
+			t.Errorf("with %s: %v\n%s", libraries, err, out)
 		}
 	}
 }
