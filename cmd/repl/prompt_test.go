@@ -4,6 +4,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,7 +28,7 @@ type screen struct {
 
 func openPrompt(t *testing.T, state string, args ...string) *screen {
 	s := &screen{T: t, cmd: command(t, args...), terminal: vt10x.New(vt10x.WithSize(80, 200))}
-	s.cmd.Env = append(s.cmd.Env, "XDG_STATE_HOME="+state, "TERM=xterm", "INPUTRC="+os.DevNull)
+	s.cmd.Env = append(s.cmd.Env, "XDG_STATE_HOME="+state, "TERM="+cmp.Or(os.Getenv("PROMPT_TERM"), "xterm"), "INPUTRC="+os.DevNull)
 	var err error
 	if s.keyboard, err = pty.StartWithSize(s.cmd, &pty.Winsize{Cols: 80, Rows: 200}); err != nil {
 		t.Fatal(err)
@@ -233,6 +234,16 @@ func TestCtrlCEndsAWaitForInput(t *testing.T) {
 		s.endsWith("interrupted\nlua>")
 		s.enter("kept", "\n5\n")
 	}
+}
+
+func TestCtrlCDropsABlockWithoutTheEditor(t *testing.T) {
+	t.Setenv("PROMPT_TERM", "dumb")
+	s := openPrompt(t, t.TempDir())
+	s.press("if true then\r")
+	s.endsWith("...")
+	s.press(ctrlC)
+	s.endsWith("\nlua>")
+	s.enter("1 + 1", "\n2\n")
 }
 
 func TestPromptCommandsAndSuggestions(t *testing.T) {

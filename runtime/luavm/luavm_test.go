@@ -188,6 +188,7 @@ func TestEverydayIdioms(t *testing.T) {
 		`local t, n = {1, 2, 3, a = 4, b = 5}, 0; for k, v in pairs(t) do t[k] = nil; n = n + v end; print(n, next(t))`: "15\tnil\n",
 		`local t, n = {1, 2, 3, a = 4, b = 5}, 0; for k, v in pairs(t) do t[#t] = nil; n = n + v end; print(n)`:         "12\n",
 		`print(pcall(assert, false, "plain"))`: "false\tplain\n",
+		`print(pcall(type))`:                   "false\tbad argument #1 to '?' (value expected)\n",
 		`print(pcall(select, 0))`:              "false\tbad argument #1 to '?' (index out of range)\n",
 	} {
 		if got, err := output(t, "idiom.lua", source); got != want || err != nil {

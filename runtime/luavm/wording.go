@@ -22,6 +22,9 @@ var stockError = regexp.MustCompile(`^(.*?:\d+: )(?:` +
 func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	const longest = 500
 	text, _ := raised.(lua.LString)
+	if rest, ok := strings.CutPrefix(string(text), " bad argument #"); ok { // from a function that pcall itself called
+		return lua.LString("bad argument #" + strings.Replace(rest, " to (anonymous) ", " to '?' ", 1))
+	}
 	if len(text) > longest || !strings.Contains(string(text), " attempt to ") && !strings.Contains(string(text), " cannot perform ") && !strings.HasSuffix(string(text), " undefined") {
 		return raised
 	}

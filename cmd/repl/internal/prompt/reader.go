@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
 	"golang.org/x/term"
+
+	"github.com/sennit/sennit/internal/keyboard"
 )
 
 // reader gives one whole entry, errCanceled, or io.EOF.
@@ -35,14 +38,21 @@ func (s *session) isWhole(source string) bool {
 }
 
 func (s *session) plainReader() reader {
-	input := bufio.NewReader(os.Stdin)
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the terminal itself drops the line
+	var typing context.Context
+	input := bufio.NewReader(keyboard.Interruptible(os.Stdin, func() context.Context { return typing }))
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // for the moments between reading and running
 	return func() (source string, err error) {
+		var stop context.CancelFunc
+		typing, stop = signal.NotifyContext(context.Background(), os.Interrupt)
+		defer stop()
 		for prompt := s.promptText(); source == "" || !s.isWhole(source); prompt = "... " {
 			fmt.Fprint(os.Stderr, prompt)
 			line, err := input.ReadString('\n')
 			if err != nil {
 				fmt.Fprintln(os.Stderr)
+				if typing.Err() != nil {
+					return "", errCanceled
+				}
 				return "", io.EOF
 			}
 			source += line
