@@ -109,6 +109,8 @@ func (s *session) editor() reader {
 	})
 	if os.Getenv("NO_COLOR") == "" {
 		shell.SyntaxHighlighter = func(line []rune) string { return s.current.highlight(string(line)) }
+	} else {
+		_ = shell.Config.Set("multiline-column", false) // the editor always draws it in grey
 	}
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // for the moments between editing and running
 	return func() (string, error) {
