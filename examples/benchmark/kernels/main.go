@@ -54,21 +54,14 @@ func report[U uint8 | uint16 | uint64](speed float64, answer []U) {
 	fmt.Printf("%g %d:%x\n", speed, len(answer), sum)
 }
 
+// parse pays for allocating its result, which the peer has beforehand.
 func parse(text []byte) (err error) {
-	bits := make([]uint64, 0, len(text)/2+1)
-	speed := gigabytesPerSecond(len(text), func() { bits, err = parseLines(bits[:0], text) })
+	var numbers floats.Vector
+	speed := gigabytesPerSecond(len(text), func() { numbers, err = floats.Parse(text, floats.Options{}) })
+	bits := make([]uint64, numbers.Len())
+	for i, value := range numbers.F64 {
+		bits[i] = math.Float64bits(value)
+	}
 	report(speed, bits)
 	return err
-}
-
-func parseLines(bits []uint64, text []byte) ([]uint64, error) {
-	for at := 0; at < len(text); {
-		value, length := floats.Token64(text[at:], '.')
-		if length == 0 {
-			return bits, fmt.Errorf("no number at byte %d", at)
-		}
-		bits = append(bits, math.Float64bits(value))
-		at += length + 1
-	}
-	return bits, nil
 }
