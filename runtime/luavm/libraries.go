@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/luavm/internal/corelib"
 	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
-	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 	"github.com/sennit/sennit/runtime/luavm/internal/stringlib"
 )
 
@@ -141,8 +141,8 @@ func toString(L *lua.LState, value lua.LValue) string {
 
 // plainText is the engine's String, but with numbers as Lua writes them.
 func plainText(value lua.LValue) string {
-	if number, ok := value.(lua.LNumber); ok {
-		return luanumber.Format(float64(number))
+	if text, ok := luaarg.AsText(value); ok {
+		return text
 	}
 	return value.String()
 }

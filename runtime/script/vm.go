@@ -64,30 +64,29 @@ func (vm *VM) Run(ctx context.Context, name, source string) error {
 		return AsError(err)
 	}
 	return vm.do(ctx, func(ctx context.Context) error {
-		err := vm.machine.Run(ctx, code)
-		if err == nil || isCleanExit(err) {
-			if unfinished := vm.machine.Complete(); unfinished != nil {
-				return unfinished
-			}
+		if err := vm.machine.Run(ctx, code); err != nil {
+			return vm.completeOnCleanExit(err)
 		}
-		return err
+		return vm.machine.Complete()
 	})
 }
 
-func isCleanExit(err error) bool {
-	exit, ok := err.(*Error)
-	return ok && exit.Code == Exit && exit.Status == 0
+// completeOnCleanExit passes err on, unless it is an exit with status 0 and a writer
+// cannot be completed.
+func (vm *VM) completeOnCleanExit(err error) error {
+	if exit, ok := err.(*Error); ok && exit.Code == Exit && exit.Status == 0 {
+		if unfinished := vm.machine.Complete(); unfinished != nil {
+			return unfinished
+		}
+	}
+	return err
 }
 
 // Show runs an entry and returns its value as text for a person to read.
 func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
 	err = vm.do(ctx, func(ctx context.Context) (err error) {
-		if shown, err = vm.machine.Show(ctx, entry); isCleanExit(err) {
-			if unfinished := vm.machine.Complete(); unfinished != nil {
-				return unfinished
-			}
-		}
-		return err
+		shown, err = vm.machine.Show(ctx, entry)
+		return vm.completeOnCleanExit(err)
 	})
 	return shown, err
 }
