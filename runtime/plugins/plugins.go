@@ -61,11 +61,11 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	c.Script.Stdin, c.Script.Stdout, c.Script.Stderr = streams.Share(c.Script.Stdin, c.Script.Stdout, c.Script.Stderr)
 	s := &Set{dir: dir, config: c, loading: make(chan struct{}, 1)}
 	s.open, s.close = context.WithCancel(context.Background())
-	names, err := s.list()
+	look, err := s.survey()
 	if err != nil {
 		return nil, err
 	}
-	return s, s.update(ctx, names, true)
+	return s, s.update(ctx, look, true)
 }
 
 // Result is what one plugin made of a hook.

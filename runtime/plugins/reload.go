@@ -30,9 +30,18 @@ type version struct {
 // and drops those that are gone. The rest keep their state, and running calls finish
 // on the old version. A plugin that fails to load keeps its last good version, and
 // the error says why.
-func (s *Set) Reload(ctx context.Context) error { return s.reload(ctx, true) }
+func (s *Set) Reload(ctx context.Context) error {
+	return s.inTurn(ctx, func(ctx context.Context) error {
+		look, err := s.survey()
+		if err != nil {
+			return err
+		}
+		return s.update(ctx, look, true)
+	})
+}
 
-func (s *Set) reload(ctx context.Context, retry bool) error {
+// inTurn runs work while nothing else loads, under a context that Close ends.
+func (s *Set) inTurn(ctx context.Context, work func(context.Context) error) error {
 	select {
 	case s.loading <- struct{}{}:
 		defer func() { <-s.loading }()
@@ -45,11 +54,8 @@ func (s *Set) reload(ctx context.Context, retry bool) error {
 	if s.isClosed() {
 		return script.AsError(errClosed)
 	}
-	names, err := s.list()
-	if err != nil {
-		return err
-	}
-	if err = s.update(ctx, names, retry); err != nil && s.isClosed() {
+	err := work(ctx)
+	if err != nil && s.isClosed() {
 		return errors.Join(script.AsError(errClosed), err)
 	}
 	return err
@@ -64,22 +70,8 @@ func (s *Set) engineFor(name string) script.Engine {
 	return nil
 }
 
-// list passes over editors' hidden files and TypeScript's declaration files.
-func (s *Set) list() (names []string, err error) {
-	entries, err := fs.ReadDir(s.dir, ".")
-	if err != nil {
-		return nil, script.AsError(fault.New(fault.IO, "cannot list the plugins: %v", err).Because(err))
-	}
-	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && s.engineFor(name) != nil && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".d.ts") {
-			names = append(names, name)
-		}
-	}
-	return names, nil
-}
-
 // update loads what has changed. Without retry, it leaves alone what failed before and has not changed since.
-func (s *Set) update(ctx context.Context, names []string, retry bool) error {
+func (s *Set) update(ctx context.Context, look *survey, retry bool) error {
 	running := map[string]*version{}
 	for _, v := range s.current {
 		running[v.name] = v
@@ -87,12 +79,12 @@ func (s *Set) update(ctx context.Context, names []string, retry bool) error {
 	var next []*version
 	var errs []error
 	broken := map[string]*version{}
-	for _, name := range names {
+	for _, name := range look.plugins {
 		v := running[name]
-		if v == nil || len(v.files.changes()) > 0 {
+		if v == nil || len(v.files.changes(look)) > 0 {
 			fresh := s.broken[name]
-			if fresh == nil || retry || len(fresh.files.changes()) > 0 {
-				fresh = s.load(ctx, name, v)
+			if fresh == nil || retry || len(fresh.files.changes(look)) > 0 {
+				fresh = s.load(ctx, look, name, v)
 				errs = append(errs, fresh.err)
 			}
 			if fresh.err == nil {
@@ -111,8 +103,10 @@ func (s *Set) update(ctx context.Context, names []string, retry bool) error {
 	return errors.Join(append(errs, s.takeFailures())...)
 }
 
-func (s *Set) load(ctx context.Context, name string, last *version) *version {
-	v := &version{name: name, files: &snapshot{dir: s.dir, fallback: s.config.Script.Imports}, hooks: map[string]string{}}
+func (s *Set) load(ctx context.Context, look *survey, name string, last *version) *version {
+	files := &snapshot{source: s.read, seen: map[string]*content{}, surveyed: look.files}
+	defer files.forgetSurvey()
+	v := &version{name: name, files: files, hooks: map[string]string{}}
 	if ctx.Err() != nil {
 		stopped := script.Stopped(ctx)
 		stopped.File, stopped.Message, v.err = name, "the plugin was not loaded: "+ctx.Err().Error(), stopped
@@ -121,7 +115,7 @@ func (s *Set) load(ctx context.Context, name string, last *version) *version {
 	program, err := s.compile(v.files, name)
 	if last != nil {
 		// A helper that a hook loads late would otherwise show its fault only then.
-		for helper := range last.files.changes() {
+		for helper := range last.files.changes(look) {
 			_, helperErr := s.compile(v.files, helper)
 			if err == nil && helperErr != nil && script.AsError(helperErr).Code == script.Syntax {
 				err = helperErr

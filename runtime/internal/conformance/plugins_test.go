@@ -173,7 +173,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
 	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Since(start) > 20*time.Second {
-			t.Fatal("it never came about that ", what)
+			t.Fatal("it never came about that", what)
 		}
 	}
 }
