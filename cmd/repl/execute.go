@@ -10,7 +10,7 @@ import (
 
 	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/internal/keyboard"
+	"github.com/sennit/sennit/runtime/keyboard"
 	"github.com/sennit/sennit/runtime/script"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/reeflective/readline/inputrc"
 	"golang.org/x/term"
 
-	"github.com/sennit/sennit/internal/keyboard"
+	"github.com/sennit/sennit/runtime/keyboard"
 )
 
 // reader gives one whole entry, errCanceled, or io.EOF.

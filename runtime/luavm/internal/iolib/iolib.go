@@ -12,7 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/keyboard"
+	"github.com/sennit/sennit/runtime/keyboard"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
