@@ -28,14 +28,3 @@ func encodeJSON(caller *b.Instance, value any, o jsonOptions) (string, error) {
 func decodeJSON(caller *b.Instance, text []byte) (any, error) {
 	return plainjson.Decode(text, watchful(caller))
 }
-
-// watchful is Reserve for a loop to call at each step. Now and then it checks the deadline too.
-func watchful(caller *b.Instance) func(count, size int) error {
-	steps := 0
-	return func(count, size int) error {
-		if steps++; steps%1024 == 0 {
-			return mayGoOn(caller, count, size)
-		}
-		return caller.Reserve(count, size)
-	}
-}

@@ -2,7 +2,9 @@ package std
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
+	"unsafe"
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/floats"
@@ -17,12 +19,27 @@ const stride = 256 << 10
 
 const spaces = " \t\n\v\f\r"
 
+// asString and asBytes share memory, since a copy of a long input cannot be interrupted.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+func asBytes(s string) []byte     { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
 // mayGoOn checks the deadline, and the size of a result that has count things so far.
 func mayGoOn(caller *b.Instance, count, size int) error {
 	if err := caller.Err(); err != nil {
 		return err
 	}
 	return caller.Reserve(count, size)
+}
+
+// watchful is Reserve for a loop to call at each step. Now and then it checks the deadline too.
+func watchful(caller *b.Instance) func(count, size int) error {
+	steps := 0
+	return func(count, size int) error {
+		if steps++; steps%1024 == 0 {
+			return mayGoOn(caller, count, size)
+		}
+		return caller.Reserve(count, size)
+	}
 }
 
 // strideToSpace is the length of the next piece of s, which ends before a space.
@@ -102,6 +119,25 @@ func fields(caller *b.Instance, s string) (all []string, err error) {
 		err = mayGoOn(caller, len(all), pieceSize)
 	}
 	return all, err
+}
+
+func count(caller *b.Instance, haystack, needle []byte, o countOptions) (total int, err error) {
+	overlap := o.overlap == nil || *o.overlap
+	if len(haystack) <= stride || len(needle) == 0 || !overlap && len(needle) > longDelimiter {
+		return text.Count(asString(haystack), asString(needle), overlap)
+	}
+	for len(haystack) > 0 && err == nil {
+		// A piece holds the whole of each match that starts before next.
+		next := min(max(stride, len(needle)), len(haystack))
+		end := min(next+len(needle)-1, len(haystack))
+		if !overlap {
+			next = strideToSep(haystack, needle)
+			end = next
+		}
+		found, flaw := text.Count(asString(haystack[:end]), asString(needle), overlap)
+		total, haystack, err = total+found, haystack[next:], cmp.Or(flaw, caller.Err())
+	}
+	return total, err
 }
 
 func eraseSpaces(caller *b.Instance, s string) (string, error) {

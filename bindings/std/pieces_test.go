@@ -70,6 +70,24 @@ func TestPiecesAgreeWithTheWhole(t *testing.T) {
 	}
 }
 
+func TestCountInPiecesAgreesWithTheWhole(t *testing.T) {
+	caller, random := newCaller(t), rand.New(rand.NewPCG(3, 4))
+	mixed := make([]byte, 2*stride+5)
+	for i := range mixed {
+		mixed[i] = "aab"[random.IntN(3)]
+	}
+	for _, haystack := range []string{string(mixed), strings.Repeat("a", 2*stride+1)} {
+		for _, needle := range []string{"", "a", "aa", "aaa", "aba", "c", haystack[stride-40 : stride+40], haystack[:stride+1]} {
+			for _, overlap := range []bool{false, true} {
+				got, err := count(caller, []byte(haystack), []byte(needle), countOptions{&overlap})
+				if want, wantErr := text.Count(haystack, needle, overlap); got != want || (err == nil) != (wantErr == nil) {
+					t.Errorf("%.9q, overlap %v: got %d, %v; want %d", needle, overlap, got, err, want)
+				}
+			}
+		}
+	}
+}
+
 func TestDecodeAcceptsExactlyJSON(t *testing.T) {
 	caller, random := newCaller(t), rand.New(rand.NewPCG(1, 2))
 	tokens := []string{"[", "]", "{", "}", ",", ":", `"a"`, `"a":`, "1", "0", "null", " "}
@@ -97,6 +115,7 @@ func TestLongCallsWatchTheContext(t *testing.T) {
 			"fields":       second(fields(caller, s)),
 			"erase_spaces": second(eraseSpaces(caller, s)),
 			"units":        second(convertUnits(caller, []byte(s), utf.UTF8ToUTF16)),
+			"count":        second(count(caller, []byte(s), []byte("1 1"), countOptions{})),
 			"split":        second(split(caller, s, " ")),
 			"valid":        second(valid(caller, []byte(s), gbk)),
 			"recode":       second(recode(caller, []byte(s), utf.UTF8, utf.UTF16, utf.Options{})),

@@ -37,8 +37,8 @@ func textModule() b.Module {
 			leading(text.CountNonspaces), s, b.StringLength).Example(`"abc d"`),
 		b.Func3("split", "Cuts s at each delim. Empty pieces are kept.", split, b.Caller, s, delim, b.Strings).Example(`"a::b::", "::"`),
 		b.Func3("join", "Puts delim between the strings.", join, b.Caller, list, delim, b.String).Example(`["a", "b"], ", "`),
-		b.Func3("count", "Counts the places where needle occurs.", count,
-			b.Bytes.Arg("haystack"), b.Bytes.Arg("needle"), b.Options("CountOptions", overlap).Arg("options"), b.Int,
+		b.Func4("count", "Counts the places where needle occurs.", count,
+			b.Caller, b.Bytes.Arg("haystack"), b.Bytes.Arg("needle"), b.Options("CountOptions", overlap).Arg("options"), b.Int,
 		).Example(`"aaaa", "aa"`),
 		b.Func1("to_string", "Prints a number, boolean or string as a C++ stream does.", b.Pure1(toString),
 			b.OneOf(b.Float, b.OneOf(b.Bool, b.String)).Arg("value"), b.String).Example(`1234567`),
@@ -104,10 +104,6 @@ func unpack(caller *b.Instance, data []byte, count int, encoding utf.Encoding) (
 		return nil, err
 	}
 	return text.Unpack(data, count, encoding)
-}
-
-func count(haystack, needle []byte, o countOptions) (int, error) {
-	return text.Count(string(haystack), string(needle), o.overlap == nil || *o.overlap)
 }
 
 func toString(value printable) string {

@@ -80,7 +80,7 @@ func encode(caller *b.Instance, s b.UncheckedText, to utf.Encoding, o utf.Option
 		return nil, s.Flaw
 	}
 	o.KeepBOM = true // in text, U+FEFF is a character like any other
-	return recode(caller, []byte(s.Text), utf.UTF8, to, o)
+	return recode(caller, asBytes(s.Text), utf.UTF8, to, o)
 }
 
 func valid(caller *b.Instance, src []byte, declared utf.Encoding) (bool, error) {

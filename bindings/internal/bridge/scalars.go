@@ -135,6 +135,15 @@ func ReadVector(f Frame, v Value) (floats.Vector, error) {
 // ItemSize is about what one item of a list costs in an engine.
 const ItemSize = 16
 
+// watch looks at the deadline now and then, while going through a long list.
+func watch(f Frame, index int) error {
+	const itemsBetweenLooks = 1 << 14
+	if (index+1)%itemsBetweenLooks != 0 {
+		return nil
+	}
+	return f.Instance().Context.Err()
+}
+
 // ReadList reads each item of a list.
 func ReadList[T any](f Frame, v Value, want string, read func(Frame, Value) (T, error)) ([]T, error) {
 	if kind := f.Kind(v); kind != KindList && kind != KindEmpty {
@@ -147,6 +156,9 @@ func ReadList[T any](f Frame, v Value, want string, read func(Frame, Value) (T, 
 	// A sparse array's length costs the script nothing, so it must not size an allocation.
 	items := make([]T, 0, min(count, 1<<12))
 	for i := range count {
+		if err := watch(f, i); err != nil {
+			return nil, err
+		}
 		item, err := read(f, f.Item(v, i))
 		if err != nil {
 			return nil, WithinItem(f, err, i)
@@ -163,7 +175,10 @@ func WriteList[T any](f Frame, items []T, write func(Frame, T) (Value, error)) (
 	}
 	values := make([]Value, len(items))
 	for i, item := range items {
-		var err error
+		err := watch(f, i)
+		if err != nil {
+			return nil, err
+		}
 		if values[i], err = write(f, item); err != nil {
 			return nil, WithinItem(f, err, i)
 		}
