@@ -5,7 +5,7 @@ const { files, floats, json } = require("sennit");
 const terminal = Reflect.get(globalThis, "terminal");
 
 /** @typedef {import("sennit/files").Layout} Layout */
-/** @typedef {import("sennit/files").RowsOptions & {files: string[], json?: boolean}} Command */
+/** @typedef {import("sennit/files").RowsOptions & {files: string[], json?: boolean, max_line?: number}} Command */
 /** @typedef {{name: string, count: number, missing: number, mean: number, std: number, min: number, max: number}} Column */
 /** @typedef {{path: string, rows: number, layout: Layout, columns: Column[]}} Summary */
 
@@ -84,10 +84,10 @@ function asJson(summary) {
  * @param {Command} command
  * @returns {number} the exit status
  */
-exports.main = ({ files: paths, json: wantsJson, ...options }) => {
+exports.main = ({ files: paths, json: wantsJson, max_line: maxLine, ...options }) => {
   if (options.sep === "\\t") options.sep = "\t"; // a tab is hard to type in a shell
   paths.forEach((path, i) => {
-    const summary = summarize(path, options);
+    const summary = summarize(path, { ...options, maxLine });
     if (wantsJson) return console.log(asJson(summary));
     if (i > 0) terminal.line("");
     return printTable(summary);

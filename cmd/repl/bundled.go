@@ -51,7 +51,7 @@ func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
 	c := o.config(nil, std.WatchReads(showProgress))
 	c.Imports = scripts.Files
 	c.Globals = map[string]any{"terminal": terminal{c.Stdout, func(message string) string { return command.reword(flags, message) }}}
-	given := givenFlags(flags, engine.Name() == jsEngine.Name())
+	given := givenFlags(flags)
 	if flags.Name() == "convert" {
 		given["null_device"] = os.DevNull
 	}
@@ -68,16 +68,13 @@ func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
 }
 
 // givenFlags holds only the flags that were given, so the modules' defaults stand for the rest.
-func givenFlags(flags *pflag.FlagSet, camelCase bool) map[string]any {
+func givenFlags(flags *pflag.FlagSet) map[string]any {
 	given := map[string]any{"files": flags.Args()}
 	if flags.NArg() == 0 {
 		given["files"] = []string{"-"}
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		name := strings.ReplaceAll(flag.Name, "-", "_")
-		if first, second, ok := strings.Cut(name, "_"); ok && camelCase {
-			name = first + strings.ToUpper(second[:1]) + second[1:]
-		}
 		switch text := flag.Value.String(); flag.Value.Type() {
 		case "bool":
 			given[name] = text == "true"

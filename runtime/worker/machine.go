@@ -35,6 +35,20 @@ func (m *machine) Lost() bool                   { return m.process.hasEnded() }
 // housekeeping bounds the requests that have no context of their own.
 const housekeeping = 30 * time.Second
 
+func (p *process) housekeep(request *message) error {
+	ctx := alarm.After(context.Background(), housekeeping)
+	defer ctx.Finish()
+	return p.within(ctx, func() error { _, err := p.request(request); return err })
+}
+
+// tell is housekeep for a request that runs under the hard limits.
+func (m *machine) tell(request *message) error {
+	ctx := alarm.After(context.Background(), housekeeping)
+	defer ctx.Finish()
+	_, err := m.ask(ctx, request)
+	return err
+}
+
 func (m *machine) spawn() error {
 	c := m.config
 	s := &settings{
@@ -56,9 +70,7 @@ func (m *machine) spawn() error {
 	}
 	offer, err := p.host.Offer(hosted, c.Globals)
 	if err == nil {
-		ctx := alarm.After(context.Background(), housekeeping)
-		defer ctx.Finish()
-		err = p.within(ctx, func() error { _, err := p.request(&message{Verb: start, Settings: s, Values: offer}); return err })
+		err = p.housekeep(&message{Verb: start, Settings: s, Values: offer})
 	}
 	if err != nil {
 		p.stop()
@@ -143,9 +155,7 @@ func (c *code) Check() error {
 	if err != nil {
 		return err
 	}
-	ctx := alarm.After(context.Background(), housekeeping)
-	defer ctx.Finish()
-	_, err = started.(*machine).ask(ctx, &message{Verb: check, Name: c.name, Text: c.source})
+	err = started.(*machine).tell(&message{Verb: check, Name: c.name, Text: c.source})
 	return cmp.Or(err, started.Close())
 }
 
@@ -211,9 +221,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 
 func (m *machine) Complete() error {
 	if !m.Lost() && m.process.files.hasWriters() {
-		ctx := alarm.After(context.Background(), housekeeping)
-		defer ctx.Finish()
-		if _, err := m.ask(ctx, &message{Verb: complete}); err != nil {
+		if err := m.tell(&message{Verb: complete}); err != nil {
 			return err
 		}
 	}
@@ -223,9 +231,7 @@ func (m *machine) Complete() error {
 func (m *machine) Close() error {
 	var err error
 	if !m.Lost() && m.config.Trusted { // its own io library may hold output yet to be written
-		ctx := alarm.After(context.Background(), housekeeping)
-		defer ctx.Finish()
-		err = m.process.within(ctx, func() error { _, err := m.process.request(&message{Verb: finish}); return err })
+		err = m.process.housekeep(&message{Verb: finish})
 	}
 	m.process.stop()
 	return errors.Join(err, m.instance.Close())

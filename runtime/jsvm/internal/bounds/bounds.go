@@ -72,7 +72,7 @@ func (g *guard) wrap(owner *goja.Object, with wrapper, names ...string) {
 // reserve takes a float, in which a script's sizes cannot overflow.
 func (g *guard) reserve(bytes float64) {
 	if !g.fits(bytes) {
-		g.binding.Throw(fault.New(fault.Limit, "this needs more than the %d bytes allowed for one value; work in smaller pieces", g.maxBytes))
+		g.binding.Throw(g.binding.Instance().Reserve(math.MaxInt, 1))
 	}
 }
 
