@@ -89,7 +89,7 @@ func (g *generator) expr(depth int) string {
 	}
 	return g.fill(g.pick(
 		"E and E", "E or E", "(E and E)", "(E or E)", "not E", "(E) == (E)", "(V ~= nil)", "(num(E) < num(E))",
-		"(num(E) + num(E))", "(num(E) % 3)", "(-num(E))", `("010" * num(E))`, "(str(E) .. num(E) + 0.5 .. str(E))", `(str(V) .. ((E) and "p" .. num(V) + 0.5 or "q"))`,
+		"(num(E) + num(E))", "(num(E) % 3)", "(num(E) ^ 3)", "(1.5 ^ (num(E) % 9))", "(-num(E))", `("010" * num(E))`, "(str(E) .. num(E) + 0.5 .. str(E))", `(str(V) .. ((E) and "p" .. num(V) + 0.5 or "q"))`,
 		"many(L)", "(many(L))", "select('#', L)", "({L})[1]", "({x = E, E, y = many(L)})[2]", "T[key(E)]", "T.x", "O:id(L)", "many(O).id(E, L)", "((E) and O or O):id(L)", "#{(E) or 1}", "T[(E) and 1 or 'x']",
 		"str(E):match('(%a*)%s*(%d?)')", "str(E):gsub('%w', '%0%0', 2)", "str(E):find('%f[%d]')", "('%5.1f|%-4s|%x'):format(num(E), str(E):sub(1, 3), 255)",
 	), depth-1)

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/runtime/luavm/internal/rounded"
 )
 
 // stringArithmetic goes into the strings' metatable, where the engine looks before
@@ -16,7 +17,7 @@ var stringArithmetic = map[string]lua.LGFunction{
 	"__mul": arithmetic("__mul", func(a, b float64) float64 { return a * b }),
 	"__div": arithmetic("__div", func(a, b float64) float64 { return a / b }),
 	"__mod": arithmetic("__mod", func(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }),
-	"__pow": arithmetic("__pow", math.Pow),
+	"__pow": arithmetic("__pow", rounded.Pow),
 	"__unm": arithmetic("__unm", func(a, _ float64) float64 { return -a }),
 }
 

@@ -75,6 +75,7 @@ var faults = []struct{ name, body, want string }{
 	{"math_answers", `return math.huge == 1/0, math.abs("010"), math.mod(-1, 3)`, "true 10 -1"},
 	{"maxn_keys", `return table.maxn{1, [2.5] = 1}`, "2.5"},
 	{"next_after_remove", `local t, n = {1, x = 1}, 0 for k in pairs(t) do n = n + 1 if k == 1 then table.remove(t) end end return n`, "2"},
+	{"math_answers", `return math.pow(9, 1.5), math.tan(math.pi / 4) < 1`, "27 true"},
 	{"random_shared", `math.randomseed(1) local x = math.random() math.randomseed(1) return x == math.random()`, "true"},
 	{"rawset_result", `return type((rawset({}, 1, 1)))`, "table"},
 	{"remove_after_nil", `local t = {1, 2, 3} t[3] = nil return table.remove(t), #t`, "2 1"},

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/runtime/luavm/internal/rounded"
 )
 
 // Every function is replaced, since the stock ones read the argument "010" as eight.
@@ -14,11 +15,11 @@ var mathFunctions = []struct {
 	body lua.LGFunction
 }{
 	{"abs", unary(math.Abs)}, {"ceil", unary(math.Ceil)}, {"floor", unary(math.Floor)},
-	{"sin", unary(math.Sin)}, {"cos", unary(math.Cos)}, {"tan", unary(math.Tan)},
-	{"asin", unary(math.Asin)}, {"acos", unary(math.Acos)}, {"atan", unary(math.Atan)},
+	{"sin", unary(rounded.Sin)}, {"cos", unary(rounded.Cos)}, {"tan", unary(rounded.Tan)},
+	{"asin", unary(rounded.Asin)}, {"acos", unary(rounded.Acos)}, {"atan", unary(rounded.Atan)},
 	{"sinh", unary(math.Sinh)}, {"cosh", unary(math.Cosh)}, {"tanh", unary(math.Tanh)},
-	{"exp", unary(math.Exp)}, {"log", unary(math.Log)}, {"log10", unary(log10)},
-	{"sqrt", unary(math.Sqrt)}, {"pow", binary(math.Pow)}, {"atan2", binary(math.Atan2)},
+	{"exp", unary(rounded.Exp)}, {"log", unary(rounded.Log)}, {"log10", unary(rounded.Log10)},
+	{"sqrt", unary(math.Sqrt)}, {"pow", binary(rounded.Pow)}, {"atan2", binary(rounded.Atan2)},
 	{"deg", unary(func(x float64) float64 { return x / (math.Pi / 180) })},
 	{"rad", unary(func(x float64) float64 { return x * (math.Pi / 180) })},
 	{"fmod", binary(math.Mod)}, {"mod", binary(math.Mod)},
@@ -59,15 +60,6 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 		}
 		return pushNumber(L, best)
 	}
-}
-
-// log10 is exact for powers of ten. Go's falls just short of some, which miscounts digits.
-func log10(x float64) float64 {
-	result := math.Log10(x)
-	if whole := math.Round(result); math.Abs(result-whole) < 1e-12 && math.Abs(x/math.Pow10(int(whole))-1) < 3e-16 && whole != 0 {
-		return whole
-	}
-	return result
 }
 
 func modf(L *lua.LState) int {

@@ -5,6 +5,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/rounded"
 )
 
 // at gives a new node the lines of the one that it stands for, so that errors stay true.
@@ -62,6 +64,7 @@ const (
 	labelPlaceholder  = "\x00\xff(label)"
 	concatPlaceholder = "\x00\xff(concat)"
 	moduloPlaceholder = "\x00\xff(modulo)"
+	powerPlaceholder  = "\x00\xff(power)"
 	boundPlaceholder  = "\x00\xff(bound)"
 	shrinkPlaceholder = "\x00\xff(shrink)"
 	joinPlaceholder   = "\x00\xff(constructor)"
@@ -70,7 +73,8 @@ const (
 // The functions hold no state and scripts cannot change them, so all VMs share them.
 var placeholders = map[lua.LString]lua.LValue{
 	concatPlaceholder: &lua.LFunction{IsG: true, GFunction: concat},
-	moduloPlaceholder: &lua.LFunction{IsG: true, GFunction: modulo},
+	moduloPlaceholder: &lua.LFunction{IsG: true, GFunction: arithmetic("__mod", modulo)},
+	powerPlaceholder:  &lua.LFunction{IsG: true, GFunction: arithmetic("__pow", rounded.Pow)},
 	boundPlaceholder:  &lua.LFunction{IsG: true, GFunction: convertBound},
 	shrinkPlaceholder: &lua.LFunction{IsG: true, GFunction: shrink},
 	joinPlaceholder:   &lua.LFunction{IsG: true, GFunction: joinParts},

@@ -52,6 +52,9 @@ func repairExpr(expr ast.Expr) ast.Expr {
 	case *ast.LogicalOpExpr, *ast.UnaryNotOpExpr:
 		return foldConstantTest(expr)
 	case *ast.ArithmeticOpExpr:
+		if expr.Operator == "^" {
+			return powerByCall(expr)
+		}
 		return moduloByCall(expr)
 	case *ast.StringConcatOpExpr:
 		return concatByCall(expr)

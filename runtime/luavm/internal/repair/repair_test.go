@@ -59,6 +59,8 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"slow_pop", `local t = {1, 2, 3}; t[#t] = nil; return table.remove(t)`, "2"},
 		{"slow_pop", `local h = {items = {1, 2, 3}}; h.items[1], h.items[3] = h.items[3], nil; return table.remove(h.items) * 10 + h.items[1]`, "23"},
 		{"modulo", `local a = 5.5; return a % 0.1`, "0"},
+		{"inexact_power", `return 9 ^ 1.5`, "27"},
+		{"inexact_power", `local n = 308; return 10 ^ n == 1e308 and -3 ^ 2 ^ 1.5 < 0 and 2 ^ 9999 > 1e308`, "true"},
 		{"string_bounds", `local n = 0; for i = 1, "3" do n = i end; return n`, "3"},
 		{"concat", `return 1234567.5 .. " " .. 1 / 0`, "1234567.5 inf"},
 	} {
