@@ -61,9 +61,9 @@ func TestJavaScriptEventLoop(t *testing.T) {
 	js := func(code string) []string { return words("--js", "-e", code) }
 	check(t,
 		invocation{args: js(`const say = process.stdout.write
-			let n = 0; const every = setInterval(() => { say("5"); if (++n == 2) clearInterval(every) }, 50)
+			const twice = (n = 0) => { const every = setInterval(() => { say("5"); if (++n == 2) clearInterval(every) }, 1) }
 			clearTimeout(setTimeout(say, 1, "never")); setTimeout(say, 1e6, "never").unref()
-			setImmediate(say, "4"); Promise.resolve("2").then(say); queueMicrotask(() => say("3")); process.nextTick(say, "1")`), stdout: "123455"},
+			setImmediate(say, "4"); setImmediate(twice); Promise.resolve("2").then(say); queueMicrotask(() => say("3")); process.nextTick(say, "1")`), stdout: "123455"},
 		invocation{args: js(`Promise.reject(new Error("lost"))`), stderr: "-e:1:16: Error: lost", status: 1},
 		invocation{args: js(`setTimeout(() => { throw new Error("late") }); setTimeout(console.log, 99)`), stderr: "late", status: 1},
 		invocation{args: js(`await new Promise(() => {})`), stderr: "never settle", status: 1},
