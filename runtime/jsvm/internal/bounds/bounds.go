@@ -10,6 +10,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 )
 
 const (
@@ -59,13 +60,12 @@ func (g *guard) prototype(name string) *goja.Object {
 	return g.global(name).Get("prototype").(*goja.Object)
 }
 
+// wrap swaps the code inside each function. Making a second one for each would slow a VM's start by half.
 func (g *guard) wrap(owner *goja.Object, with wrapper, names ...string) {
 	for _, name := range names {
-		original := owner.Get(name).(*goja.Object)
-		stock := original.Export().(native)
-		wrapped := g.binding.Native(name, func(call goja.FunctionCall) goja.Value { return with(g, stock, call) })
-		must(wrapped.DefineDataProperty("length", original.Get("length"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-		must(owner.Set(name, wrapped))
+		body := builtins.BodyOf(owner.Get(name).(*goja.Object))
+		stock := *body
+		*body = func(call goja.FunctionCall) goja.Value { return with(g, stock, call) }
 	}
 }
 

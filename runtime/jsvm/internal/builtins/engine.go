@@ -42,10 +42,16 @@ var kindsByClass = map[string]kind{"Array": arrayKind, "Arguments": argumentsKin
 
 var selfField, _ = reflect.TypeFor[goja.Object]().FieldByName("self")
 
-// implementation is the struct behind an object, for reading only. goja's API
+// implementation is the struct behind an object. goja's API
 // can neither tell several built-in kinds apart nor list keys without the indexes.
 func implementation(object *goja.Object) reflect.Value {
 	return reflect.ValueOf(object).Elem().FieldByIndex(selfField.Index).Elem().Elem()
+}
+
+// BodyOf points at the Go code of a native function. Reflection checks the private field's type.
+func BodyOf(function *goja.Object) *func(goja.FunctionCall) goja.Value {
+	body := implementation(function).FieldByName("f")
+	return reflect.NewAt(body.Type(), body.Addr().UnsafePointer()).Interface().(*func(goja.FunctionCall) goja.Value)
 }
 
 func kindOf(object *goja.Object) kind {
