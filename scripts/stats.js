@@ -5,7 +5,7 @@ const { files, floats, json } = require("sennit");
 const terminal = Reflect.get(globalThis, "terminal");
 
 /** @typedef {import("sennit/files").Layout} Layout */
-/** @typedef {import("sennit/files").RowsOptions & {files: string[], json?: boolean, max_line?: number}} Command */
+/** @typedef {import("sennit/files").RowsOptions & {files: string[], json?: boolean, max_line?: number, label_columns?: number[]}} Command */
 /** @typedef {{name: string, count: number, missing: number, mean: number, std: number, min: number, max: number}} Column */
 /** @typedef {{path: string, rows: number, layout: Layout, columns: Column[]}} Summary */
 
@@ -84,10 +84,11 @@ function asJson(summary) {
  * @param {Command} command
  * @returns {number} the exit status
  */
-exports.main = ({ files: paths, json: wantsJson, max_line: maxLine, ...options }) => {
+exports.main = ({ files: paths, json: wantsJson, max_line: maxLine, label_columns: numbers, ...options }) => {
+  const labelColumns = numbers?.map((number) => number - 1);
   if (options.sep === "\\t") options.sep = "\t"; // a tab is hard to type in a shell
   paths.forEach((path, i) => {
-    const summary = summarize(path, { ...options, maxLine });
+    const summary = summarize(path, { ...options, maxLine, labelColumns });
     if (wantsJson) return console.log(asJson(summary));
     if (i > 0) terminal.line("");
     return printTable(summary);

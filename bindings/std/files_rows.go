@@ -21,6 +21,7 @@ var rowsOptions = b.Options("RowsOptions", append(readingFields(func(o *rowReadi
 	b.NewField("skip", "How many lines to drop from the top.", b.Optional(b.IntBetween(0, math.MaxInt)), func(o *rowReading) **int { return &o.Skip }),
 	b.NewField("comment", `What begins a comment line; "" for none.`, b.Optional(b.String), func(o *rowReading) **string { return &o.Comment }),
 	b.NewField("label", "Whether the first column is text.", b.Optional(b.Bool), func(o *rowReading) **bool { return &o.Label }),
+	b.NewField("label_columns", "The positions of all the text columns, such as those of ids.", b.List(b.Position), func(o *rowReading) *[]int { return &o.LabelColumns }),
 	b.NewField("missing", "The words that mean NaN, in place of NA, N/A, #N/A and null.", b.Strings, func(o *rowReading) *[]string { return &o.Missing }),
 	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *rowReading) *bool { return &o.Ragged }),
 )...)

@@ -80,6 +80,8 @@ func givenFlags(flags *pflag.FlagSet) map[string]any {
 			given[name] = text == "true"
 		case "int":
 			given[name], _ = strconv.Atoi(text)
+		case "intSlice":
+			given[name], _ = flags.GetIntSlice(flag.Name)
 		case "stringSlice":
 			given[name] = flag.Value.(pflag.SliceValue).GetSlice()
 		default:

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/pflag"
 )
 
@@ -72,10 +74,18 @@ flatten (dims, out); unflatten (dim, names, shape).`,
 			flags.String("decimal", "", "the decimal `MARK`: . or ,")
 			flags.Bool("header", false, "there is a line of names; or --header=false")
 			flags.Bool("label", false, "the first column is text; or --label=false")
+			flags.IntSlice("label-columns", nil, "the `NUMBERS` of all the text columns, from 1")
 			flags.Int("skip", 0, "drop `N` lines from the top")
 			flags.String("comment", "", "the `TEXT` that begins a comment line")
 			flags.StringSlice("missing", nil, "the `WORDS` that mean a missing value")
 			flags.Int("max-line", 0, "the longest line, in `BYTES` (default: 256 MiB)")
+		},
+		check: func(flags *pflag.FlagSet) error {
+			numbers, err := flags.GetIntSlice("label-columns")
+			if len(numbers) > 0 && slices.Min(numbers) < 1 {
+				return usagef("--label-columns counts from 1")
+			}
+			return err
 		},
 	},
 }

@@ -80,6 +80,9 @@ func (in *inference) findColumns(samples []sample) {
 		}
 		in.text[0] = in.text[0] || used > 1 && !in.unseen[0] && in.hasRowNames(samples)
 	}
+	for i := 0; in.options.LabelColumns != nil && i < len(in.text); i++ {
+		in.text[i] = slices.Contains(in.options.LabelColumns, i)
+	}
 	if in.Count >= 0 {
 		in.text[0] = true
 	} else if in.options.Label != nil && len(in.text) > 0 {

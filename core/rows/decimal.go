@@ -2,6 +2,7 @@ package rows
 
 import (
 	"bytes"
+	"net/netip"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -12,8 +13,8 @@ func (in *inference) findDecimal(samples []sample) error {
 		return nil
 	}
 	var points, commas int
-	var doubt error
-	groupsShown, pointsShown := false, false
+	var doubt, dotted error
+	groupsShown, pointsShown, commasShown := false, false, false
 	for _, s := range samples {
 		for i, c := range in.joinLabel(s.text, s.cells) {
 			if in.isText(i) || in.isMissing(c.text) {
@@ -34,6 +35,12 @@ func (in *inference) findDecimal(samples []sample) error {
 				groupsShown = true
 			case asComma && !asPoint:
 				commas++
+				if bytes.IndexByte(c.text, ',') >= 0 {
+					commasShown = true
+				} else if dotted == nil && (in.Sep == "," || isAddress(c.text)) {
+					dotted = s.place(flawAt(c.at, fault.Format, "the points in %s may separate thousands, or it may be an id; "+
+						"set `decimal` to \",\", or list the text columns in `label_columns`", fault.Quote(c.text)))
+				}
 			case asPoint && bytes.IndexByte(c.text, ',') < 0:
 				groupsShown = true
 			case asPoint && doubt == nil:
@@ -43,6 +50,9 @@ func (in *inference) findDecimal(samples []sample) error {
 		}
 	}
 	if commas > points {
+		if dotted != nil && !commasShown {
+			return dotted
+		}
 		in.Decimal = ','
 	}
 	in.grouping = commas > 0 && points == 0 || commas == 0 && groupsShown && (points > 0 || doubt == nil)
@@ -52,4 +62,9 @@ func (in *inference) findDecimal(samples []sample) error {
 		return doubt
 	}
 	return nil
+}
+
+func isAddress(s []byte) bool {
+	_, err := netip.ParseAddr(string(s))
+	return err == nil
 }

@@ -75,6 +75,13 @@ func (in *inference) mayBeLabel(title sample, samples []sample) bool {
 	return len(words(title.text)) <= longest
 }
 
+func (in *inference) checkLabelColumns(samples []sample) error {
+	if !slices.ContainsFunc(in.options.LabelColumns, func(column int) bool { return column >= len(in.text) }) {
+		return nil
+	}
+	return samples[0].place(flawAt(0, fault.Argument, "the rows have only %d columns; take the later ones out of `label_columns`", len(in.text)))
+}
+
 func (in *inference) checkSomeNumbers(samples []sample) error {
 	if in.Width > 0 {
 		return nil
@@ -154,13 +161,14 @@ func (in *inference) checkSpaceInNumber(samples []sample) error {
 }
 
 // checkNumericHeader refuses a first row such as "name,2019,2020" or "0,1,2"
-// above rows that look nothing like it, since it reads as well as a header.
+// above rows that are mostly unlike it, since it reads as well as a header.
 func (in *inference) checkNumericHeader(samples []sample) error {
 	if in.Header || in.Count >= 0 || in.options.Header != nil || len(samples) < 2 {
 		return nil
 	}
 	first, rest := samples[0], samples[1:]
-	years := in.holdsYears(first) && !slices.ContainsFunc(rest, in.holdsYears) && (in.Width > 1 || in.isText(0) && in.allFractional(rest))
+	unlike := 2*countIf(rest, in.holdsYears) < len(rest) || in.holdsSteps(first) && 2*countIf(rest, in.holdsSteps) < len(rest)
+	years := in.holdsYears(first) && unlike && (in.Width > 1 || in.isText(0) && in.allFractional(rest))
 	numbered := in.Sep != spaces && len(first.cells) > 2 && countsFromZero(first.cells) && in.allFractional(rest)
 	stepped := in.Sep != spaces && len(rest) >= minUnlikeRows && in.holdsSteps(first) && in.allFractional(rest)
 	if !years && !numbered && !stepped {
@@ -216,7 +224,7 @@ func (in *inference) holdsYears(s sample) bool {
 // file, where damage cannot be outvoted, if that cell is like a number or the lack of one, or stands
 // among numbers with only spaces between.
 func (in *inference) checkLoneText(samples []sample) error {
-	if len(samples) > 2 || in.Count >= 0 || in.options.Label != nil {
+	if len(samples) > 2 || in.Count >= 0 || in.options.fixesLabels() {
 		return nil
 	}
 	for _, column := range in.LabelColumns {

@@ -99,13 +99,14 @@ func infer(head []record, o *Options, end error) (*inference, error) {
 		return in, in.findDecimal(nil)
 	}
 	for _, step := range []func([]sample) error{
-		in.checkSomeNumbers, in.checkLoneColumn, in.checkLoneComma, in.checkCommaInNumber, in.checkSpaceInNumber,
+		in.checkLabelColumns, in.checkSomeNumbers, in.checkLoneColumn, in.checkLoneComma, in.checkCommaInNumber, in.checkSpaceInNumber,
 		in.checkNumericHeader, in.checkLoneText, in.findDecimal,
 	} {
 		if err := step(samples); err != nil {
 			return nil, err
 		}
 	}
+	in.tagged = slices.ContainsFunc(in.head[in.first:], func(rec record) bool { return in.beginsWithTag(rec.text) && in.fits(rec.text) })
 	return in, nil
 }
 
@@ -123,7 +124,7 @@ func (in *inference) isSettled() bool {
 		return true
 	}
 	only := samples[0]
-	mayBeTitle := in.isText(0) && in.Width == 1 && in.options.Label == nil
+	mayBeTitle := in.isText(0) && in.Width == 1 && !in.options.fixesLabels()
 	return !mayBeTitle && !countLine.Match(only.text) && !in.holdsYears(only)
 }
 
@@ -201,11 +202,11 @@ var countLine = regexp.MustCompile(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$
 // findCountLine accepts word2vec's "count width" only if the rows bear it out.
 func (in *inference) findCountLine() {
 	o := in.options
-	if in.first == len(in.head) || o.Header != nil && !*o.Header || o.Label != nil && !*o.Label {
+	if in.first == len(in.head) || o.Header != nil && !*o.Header || o.Label != nil && !*o.Label || o.LabelColumns != nil && !slices.Equal(o.LabelColumns, []int{0}) {
 		return
 	}
 	match := countLine.FindSubmatch(in.head[in.first].text)
-	if match == nil {
+	if match == nil || len(in.cells(in.head[in.first].text)) > 2 && in.head[in.first].text[0] == '\t' {
 		return
 	}
 	count, _ := strconv.Atoi(string(match[1]))

@@ -22,6 +22,7 @@ type table struct {
 	grouping      bool   // numbers may have thousands separators
 	decimalUnsure bool   // so a comma cannot be taken for one
 	trailingSep   bool   // rows end with a separator
+	tagged        bool   // the head has rows whose label begins with the comment mark
 	strictComment bool   // the comment mark was given, so it never begins a row
 }
 
@@ -43,7 +44,8 @@ func (t *table) ignores(line []byte) bool {
 	}
 	cells, bad := t.split(line)
 	if !marked {
-		return bad == nil && !slices.ContainsFunc(cells, isFilled)
+		onlyCell := len(cells) == 1 && cells[0].quoted && len(t.text) == 1 // as pandas writes a missing value
+		return bad == nil && !slices.ContainsFunc(cells, isFilled) && !onlyCell
 	}
 	if t.strictComment || bad != nil {
 		return true
@@ -59,9 +61,27 @@ func (t *table) ignores(line []byte) bool {
 	if _, bad := t.parse(line); bad == nil && len(cells) == len(t.text) {
 		return false
 	}
+	if t.beginsWithTag(line) && (t.tagged || t.Sep != spaces && len(cells) == len(t.text) && t.hasDamagedNumbersOnly(cells)) {
+		return false
+	}
 	damagedRow := numbers > 0 && len(cells) == len(t.text) && 2*numbers >= t.Width ||
 		numbers == len(cells)-1 && (numbers > 1 || numbers == 1 && t.ragged)
 	return !damagedRow
+}
+
+// beginsWithTag reports whether a comment mark runs on into a word, as in a hashtag or a colour.
+func (t *table) beginsWithTag(line []byte) bool {
+	rest, marked := bytes.CutPrefix(bytes.TrimLeft(line, " \t"), []byte(t.Comment))
+	return marked && t.Comment != "" && len(rest) > 0 && !isBlank(rest[0]) && !bytes.HasPrefix(rest, []byte(t.Comment))
+}
+
+func (t *table) hasDamagedNumbersOnly(cells []cell) bool {
+	for i, c := range cells {
+		if !t.isText(i) && !t.isMissing(c.text) && !isPlaceholder(c.text) && (!resemblesNumber(c.text) || heading.Match(c.text)) {
+			return false
+		}
+	}
+	return true
 }
 
 // parse is the plain way to read a row, and the only one that reports errors.
@@ -145,17 +165,20 @@ func (t *table) number(c cell, column int) (float64, *flaw) {
 	if n != len(s) {
 		cure := "mend it, or list it in `missing`"
 		if isNumeric(s) {
-			cure = "set `decimal` to the mark that the file uses"
+			cure = "set `decimal` to the mark that the file uses, or if this column is text, list the text columns in `label_columns`"
 		} else if column == 0 {
 			cure += ", or set `label` if the first column is text"
 		} else if column < len(t.unseen) && t.unseen[column] {
-			cure = "its column was empty in the head of the file, and so taken for numbers: list it in `missing`, or move a row with such text to the top"
+			cure = "its column was empty in the head of the file, and so taken for numbers: list it in `missing`, or the text columns in `label_columns`"
 		}
 		return 0, flawAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
 	}
 	if isRoundedID(s, v) {
-		return 0, flawAt(c.at, fault.Number, "%s is a whole number that a double would round; "+
-			"if it is an id, keep it in the first column and set `label`", fault.Quote(s))
+		cure := "set `label`"
+		if column > 0 {
+			cure = "list the text columns in `label_columns`"
+		}
+		return 0, flawAt(c.at, fault.Number, "%s is a whole number that a double would round; if it is an id, %s", fault.Quote(s), cure)
 	}
 	if t.single {
 		narrow, _ := floats.Token32(s, t.Decimal)

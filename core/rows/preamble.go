@@ -119,14 +119,14 @@ func (in *inference) takeHeader() {
 
 func (in *inference) mayBeRow(line []byte) bool {
 	cells, bad := in.split(line)
-	if bad != nil {
+	if bad != nil || in.isDated(cells) {
 		return true
 	}
 	if in.namesDespiteDigits(cells) {
 		return false
 	}
 	for i, c := range cells {
-		if !in.isText(i) && len(c.text) > 0 && (in.isMissing(c.text) || resemblesNumber(c.text)) {
+		if !in.isText(i) && len(c.text) > 0 && (in.isMissing(c.text) || isPlaceholder(c.text) || resemblesNumber(c.text)) {
 			return true
 		}
 	}
@@ -140,6 +140,12 @@ func (in *inference) mayBeRow(line []byte) bool {
 	return numbers > 0 && len(cells) < len(in.text) && numbers >= len(pieces)-len(in.LabelColumns) && numbers >= min(in.Width, len(pieces))
 }
 
+// isDated reports whether a full line has a date or a time in a text column, where a header has a name.
+func (in *inference) isDated(cells []cell) bool {
+	return len(cells) == len(in.text) && countIf(cells, isFilled) == len(cells) &&
+		slices.ContainsFunc(in.LabelColumns, func(column int) bool { return measure.Match(cells[column].text) })
+}
+
 // namesDespiteDigits recognises a header such as "x,y,3d", "mean,std,25%" or "2024-01,2024-02": it has
 // no number, and either plain words or several periods or ranks where the rows have numbers.
 func (in *inference) namesDespiteDigits(cells []cell) bool {
@@ -149,7 +155,7 @@ func (in *inference) namesDespiteDigits(cells []cell) bool {
 	var plain, headings, doubtful int
 	for i, c := range cells {
 		switch {
-		case in.isText(i) || in.isMissing(c.text):
+		case in.isText(i) || in.isMissing(c.text) || isPlaceholder(c.text):
 		case isNumeric(c.text) || failedNumber.Match(c.text):
 			return false
 		case !resemblesNumber(c.text):

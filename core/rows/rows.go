@@ -27,7 +27,11 @@ type Options struct {
 	Label   *bool    // whether the first column is text
 	Missing []string // words that mean NaN, as an empty cell does; nil for NA, N/A, #N/A and null
 	Ragged  bool     // rows may differ in width
+	// LabelColumns lists all the text columns, from 0. Label has the last word on the first.
+	LabelColumns []int
 }
+
+func (o *Options) fixesLabels() bool { return o.Label != nil || o.LabelColumns != nil }
 
 // Row is one line of a table. It shares no memory with the reader.
 type Row struct {
@@ -107,6 +111,8 @@ func (o *Options) check() error {
 		problem = "`sep` cannot hold a quote, a line end or part of a number"
 	case o.Skip != nil && *o.Skip < 0:
 		problem = "`skip` cannot be negative"
+	case slices.ContainsFunc(o.LabelColumns, func(column int) bool { return column < 0 }):
+		problem = "`label_columns` holds a position before the first column"
 	case o.Lines.Range != nil && o.Lines.Range.Start < 0:
 		problem = "`start` cannot be negative"
 	default:
@@ -187,7 +193,9 @@ func (r *parser) next(row *Row) error {
 			}
 			var bad *flaw
 			if *row, bad = r.table.parse(rec.text); bad != nil {
-				if r.delivered == 0 && r.table.Count < 0 {
+				if r.table.hasCommentMark(rec.text) {
+					bad.err.Message += "; if this line is a comment, set `comment`"
+				} else if r.delivered == 0 && r.table.Count < 0 {
 					bad.err.Message += "; if this line is not a row, set `header` or `skip`"
 				}
 				return rec.place(bad)

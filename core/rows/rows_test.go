@@ -184,6 +184,30 @@ var layouts = map[string]string{
 	"#seed,7\n1 2":                   "[1 2]",
 	"\"Hi\" he said\t1\n\"a\tb\"\t2": "\"Hi\" he said[1]a\tb[2]",
 
+	"c,x\n#a,1\n#b,-\n#c,3":       "#a[1]number@3",
+	"c,x\n#a,1\n#b\n#c,3":         "#a[1]format@3",
+	"c,x\n#a,1\n# note\n##\n#c,3": "#a[1]#c[3]",
+	"c,x\n#a,n/a\nb,2\nc,3":       "number@2",
+	"#c,x\n#a,1\nb,2":             "#a[1]b[2]",
+
+	// A first row without numbers is no header, and a header of years no row.
+	"a,-,-\nb,1,2\nc,3,4":                          "number@1",
+	"a,None,None\nb,1,2\nc,3,4":                    "number@1",
+	"?,?\n1,2\n3,4":                                "number@1",
+	"2024-01-01,ERR\n2024-01-02,1\n2024-01-03,3":   "number@1",
+	"2024-01-01,,\nday,x,y\n2024-01-02,1,2":        "2024-01-02[1 2]",
+	"n,none,some,all\na,1,2,3":                     "a[1 2 3]",
+	"n,2022,2023\na,1,2\nb,1980,2100\nc,3,4":       "format@1",
+	"n,2021,2022,2023\na,1900,1950,2100":           "format@1",
+	"a,1815,1852\nb,1912,1954\nc,1906,1992\nd,1,2": "a[1815 1852]b[1912 1954]c[1906 1992]d[1 2]",
+	"\t2\t2\n\t3\t4\n\t5\t6":                       "[NaN 2 2][NaN 3 4][NaN 5 6]",
+	"x\n1.5\n\"\"\n\n3":                            "[1.5][NaN][3]",
+
+	// Ids with points in them do not make other points into thousands separators.
+	"id,x\n123.456.789,1.250\n123.456.780,2.500":         "format@2",
+	"ip;x\n192.168.100.200;1.250\n192.168.100.101;2.500": "format@2",
+	"x;y\n1.234.567;1.250\n7;2.500":                      "[1.234567e+06 1250][7 2500]",
+
 	// Quoted cells that span lines.
 	"\"n\nm\",x\n\"a\n\n# \"\"b\",1\nc,2": "a\n\n# \"b[1]c[2]",
 	"1,2,\"a\r\nb\"\r\n3,4,c":             "a\nb[1 2]c[3 4]",
@@ -266,6 +290,10 @@ func TestOptionsSettleDoubts(t *testing.T) {
 		{"1,2\n3\n4", Options{Decimal: ','}, "[1.2][3][4]"},
 		{"1,234\n2,345", Options{Decimal: '.'}, "format@1"},
 		{"1,234\n2,345", Options{Sep: ","}, "[1 234][2 345]"},
+		{"x,id\n1.250,123.456.789\n2.5,1234567890123456789", Options{LabelColumns: []int{1}}, "123.456.789[1.25]1234567890123456789[2.5]"},
+		{"1,a\n2,b", Options{LabelColumns: []int{}}, "number@1"},
+		{"1,2\n3,4", Options{LabelColumns: []int{2}}, "argument@1"},
+		{"c,x\n#a,1\n#b\nc,3", Options{Comment: new("#")}, "c[3]"},
 		{"x", Options{Header: new(true)}, ""},
 		{"x y\n1 1.5 2\n2 3 4", Options{Label: new(true)}, "1[1.5 2]2[3 4]"},
 		{",x\n0,5\n1,6", Options{Label: new(false)}, "[0 5][1 6]"},

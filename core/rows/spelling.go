@@ -57,6 +57,9 @@ func resemblesNumber(s []byte) bool {
 	return isNumeric(s) || failedNumber.Match(s) || digits > 0 && (n > 0 && 3*digits >= len(s) && len(s)-digits < 6 || 2*digits > len(s) && !isName(s))
 }
 
+// isPlaceholder recognises what people write for a number that they lack. A longer run of dashes is a rule.
+func isPlaceholder(s []byte) bool { return placeholder.Match(s) && !bytes.HasPrefix(s, []byte("---")) }
+
 // isName picks out column names such as x10 and V123.
 func isName(s []byte) bool {
 	return len(s) > 0 && (s[0]|0x20)-'a' < 26 && !bytes.ContainsAny(s, ".,")
@@ -92,8 +95,7 @@ var (
 	// Fortran's overflow, repeats and fields run together, a spreadsheet's errors,
 	// and an accountant's negatives.
 	failedNumber = regexp.MustCompile(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
-	// placeholder is what people write for a number that they lack.
-	placeholder = regexp.MustCompile(`^(?i:n/?a|none|null|[-.?]+)$`)
+	placeholder  = regexp.MustCompile(`^(?i:n/?a|none|null|[-.?]+)$`)
 	// heading is a rank or a band, which often names a column.
 	heading = regexp.MustCompile(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
 	// measure is text that is whole although made of digits: a date, a time or a percentage.
