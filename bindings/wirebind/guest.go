@@ -21,7 +21,10 @@ func (g *Guest) pack(nodes ...*node) (*Message, error) {
 }
 
 func (g *Guest) unpack(m *Message) ([]*node, error) {
+	g.callbacksMutex.Lock()
 	g.callbacks.release(m.Released)
+	g.callbacksMutex.Unlock()
+	g.collectIfDue()
 	for _, info := range m.Classes {
 		if g.classes[info.ID] == nil {
 			g.classes[info.ID] = g.class(info)
@@ -139,7 +142,9 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 
 // Serve answers a request of the Host's, which is always to run a callback.
 func (g *Guest) Serve(ctx context.Context, request *Message) (*Message, error) {
+	g.callbacksMutex.Lock()
 	callback, ok := g.callbacks.values[request.Ref]
+	g.callbacksMutex.Unlock()
 	args, err := g.unpack(request)
 	if err != nil || !ok {
 		return nil, ErrGarbled

@@ -30,7 +30,9 @@ func (g *Guest) copy(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value) (n *n
 		n = vectorNode(vector)
 	case bridge.KindFunction:
 		callback, _ := bridge.ReadCallback(f, v)
+		g.callbacksMutex.Lock()
 		n.ref, err = g.callbacks.add(callback)
+		g.callbacksMutex.Unlock()
 	case bridge.KindObject:
 		if object, ok := f.Object(v).Self.(interface{ reference() uint64 }); ok {
 			n.ref = object.reference()
@@ -119,8 +121,10 @@ func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
 	case kindRecord:
 		return f.NewRecord(n.keys, items), nil
 	case bridge.KindFunction:
+		g.arrived++
 		return f.NewFunction(g.function(n)), nil
 	case bridge.KindObject:
+		g.arrived++
 		return f.NewObject(g.object(f, n)), nil
 	}
 	return f.Nothing(), nil

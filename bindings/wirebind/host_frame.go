@@ -2,6 +2,7 @@ package wirebind
 
 import (
 	"math/big"
+	"runtime"
 	"slices"
 	"unicode/utf8"
 
@@ -29,6 +30,7 @@ func (f *hostFrame) Arg(index int) bridge.Value {
 }
 
 func (f *hostFrame) Call(function bridge.Value, args []bridge.Value) (bridge.Value, error) {
+	defer runtime.KeepAlive(function)
 	message, err := f.host.pack(nodesOf(args)...)
 	if err == nil {
 		message, err = f.host.ask(callScript, function.(*node).ref, message)

@@ -1,11 +1,6 @@
 package wirebind
 
-import (
-	"runtime"
-	"sync"
-
-	"github.com/sennit/sennit/core/fault"
-)
+import "github.com/sennit/sennit/core/fault"
 
 // mostReferences bounds what one side can make the other hold.
 const mostReferences = 1 << 20
@@ -39,30 +34,6 @@ type peer struct {
 	Errors
 	transport Transport
 	dropped   dropped
-}
-
-// dropped collects references from the garbage collector's goroutine.
-type dropped struct {
-	mutex sync.Mutex
-	refs  []uint64
-}
-
-// releaseWith lets go of ref once holder is garbage.
-func releaseWith[T any](p *peer, holder *T, ref uint64) {
-	runtime.AddCleanup(holder, p.dropped.add, ref)
-}
-
-func (d *dropped) add(ref uint64) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	d.refs = append(d.refs, ref)
-}
-
-func (d *dropped) take() (refs []uint64) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	refs, d.refs = d.refs, nil
-	return refs
 }
 
 // ask sends a request, and gives the reply or the error in it.

@@ -10,6 +10,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/internal/bridge"
@@ -129,8 +130,10 @@ func (h *Host) Result(m *Message, target any) error {
 // Guest is the side that has the engine.
 type Guest struct {
 	peer
-	callbacks references[bridge.Callback]
-	classes   map[uint64]*bridge.Class
+	pacer
+	callbacksMutex sync.Mutex
+	callbacks      references[bridge.Callback]
+	classes        map[uint64]*bridge.Class
 }
 
 // NewGuest returns the engine's side.

@@ -70,13 +70,20 @@ func serveHost(setup Setup, marker string) (status int) {
 		c.beginTurn(request.Turn)
 		if request.Verb == start {
 			debug.SetMaxStack(request.Settings.Limits.Stack)
-			c.watchdog = newWatchdog(request.Settings.Limits)
+			c.watchdog = newWatchdog(request.Settings.Limits, c.reclaimCallbacks)
 			memory = newPoller(func() { c.watchdog.check(false) })
 		}
 		memory.enter()
 		c.answer(request)
 		memory.leave()
 	}
+}
+
+func (c *child) reclaimCallbacks() bool {
+	return c.guest.Reclaim(func() []uint64 {
+		answer, _ := c.side.ask(&sideMessage{Verb: collectCallbacks}) // without an answer, nothing is freed
+		return answer.Dropped
+	})
 }
 
 // hideOwnSetting gives scripts, and the programs that they start, the host's GODEBUG. The runtime has read it by now.

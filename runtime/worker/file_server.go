@@ -26,7 +26,7 @@ type fileServer struct {
 	granted std.Files
 	imports fs.FS
 	stdin   io.Reader
-	errors  *wirebind.Errors
+	host    *wirebind.Host
 
 	mutex sync.Mutex
 	last  uint64
@@ -72,10 +72,10 @@ func (s *fileServer) serve(l *link) error {
 		}
 		go func() {
 			answer := &sideMessage{ID: request.ID}
-			answer.Failure = s.errors.Encode(s.handle(ctx, request, answer))
+			answer.Failure = s.host.Encode(s.handle(ctx, request, answer))
 			<-running
 			if refusal, ok := l.send(answer).(*fault.Error); ok {
-				_ = l.send(&sideMessage{ID: request.ID, Failure: s.errors.Encode(refusal)}) // a broken pipe ends serve
+				_ = l.send(&sideMessage{ID: request.ID, Failure: s.host.Encode(refusal)}) // a broken pipe ends serve
 			}
 		}()
 	}
@@ -133,6 +133,9 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		}
 	}()
 	switch verb := request.Verb; {
+	case verb == collectCallbacks:
+		answer.Dropped = s.host.Collect()
+		return nil
 	case verb == openImport && s.imports != nil:
 		return s.readImport(request.Path, answer)
 	case verb == readFile && request.Handle == stdinHandle && s.stdin != nil:

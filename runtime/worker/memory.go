@@ -32,13 +32,15 @@ type watchdog struct {
 	samples [2]metrics.Sample
 	// rested is when a running script has had enough time to itself to be stopped for another collection.
 	rested time.Time
+	// reclaim frees the garbage that only the host can know of, and reports whether there was any.
+	reclaim func() bool
 }
 
-func newWatchdog(l Limits) *watchdog {
+func newWatchdog(l Limits, reclaim func() bool) *watchdog {
 	if l.Memory > 0 {
 		debug.SetMemoryLimit(l.Memory + l.Memory/4 + 16<<20) // with no room for garbage it would do nothing but collect
 	}
-	return &watchdog{limits: l, samples: [2]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}}
+	return &watchdog{limits: l, reclaim: reclaim, samples: [2]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}}
 }
 
 func (w *watchdog) heapBytes() (inUse, live int64) {
@@ -61,11 +63,16 @@ func (w *watchdog) check(callEnded bool) {
 		os.Exit(statusOutOfMemory)
 	}
 	began := time.Now()
-	runtime.GC()
-	if _, live = w.heapBytes(); live > w.limits.Memory {
+	if w.isOverWhenCollected() && (!w.reclaim() || w.isOverWhenCollected()) {
 		os.Exit(statusOutOfMemory)
 	}
 	w.rested = time.Now().Add(4 * time.Since(began))
+}
+
+func (w *watchdog) isOverWhenCollected() bool {
+	runtime.GC()
+	_, live := w.heapBytes()
+	return live > w.limits.Memory
 }
 
 const pollInterval = 5 * time.Millisecond

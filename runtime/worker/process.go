@@ -75,7 +75,7 @@ func (m *machine) startProcess(direct [3]*os.File, granted std.Files) (_ *proces
 	p.alarm = alarm.New(p.interrupt)
 	p.memory = newPoller(p.checkMemory)
 	p.host = wirebind.NewHost(m.instance, p.invoke)
-	p.files = &fileServer{errors: &p.host.Errors, granted: granted, imports: c.Imports, stdin: c.Stdin}
+	p.files = &fileServer{host: p.host, granted: granted, imports: c.Imports, stdin: c.Stdin}
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		if err := p.files.serve(p.side); isGarbled(err) {

@@ -120,6 +120,7 @@ const (
 	writeFile
 	closeFile
 	discardFile
+	collectCallbacks
 )
 
 // stdinHandle is Config.Stdin, which needs no opening.
@@ -137,6 +138,7 @@ type sideMessage struct {
 	Whence  int
 	Data    []byte
 	Paths   []string
+	Dropped []uint64
 	Writing *files.WriteOptions
 	// In a reply, Flag says that a file can seek, that a read met the end, or that an import is a folder.
 	Flag     bool

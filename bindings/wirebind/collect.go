@@ -1,0 +1,89 @@
+package wirebind
+
+import (
+	"runtime"
+	"sync"
+	"time"
+	"weak"
+)
+
+// A value is held on one side until the other side's collector finds that nobody uses
+// its stand-in. That collector feels none of the weight, so it has to be prompted.
+
+// dropped collects the references whose stand-ins have become garbage.
+type dropped struct {
+	mutex sync.Mutex
+	refs  []uint64
+	// isGone tells the same sooner: cleanups run some time after a collection.
+	isGone map[uint64]func() bool
+}
+
+// releaseWith lets go of ref once holder is garbage.
+func releaseWith[T any](p *peer, holder *T, ref uint64) {
+	d, pointer := &p.dropped, weak.Make(holder)
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.isGone == nil {
+		d.isGone = map[uint64]func() bool{}
+	}
+	d.isGone[ref] = func() bool { return pointer.Value() == nil }
+	runtime.AddCleanup(holder, d.add, ref)
+}
+
+func (d *dropped) add(ref uint64) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.refs = append(d.refs, ref)
+	delete(d.isGone, ref)
+}
+
+func (d *dropped) take() (refs []uint64) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	refs, d.refs = d.refs, nil
+	return refs
+}
+
+// Collect runs the host's collector, and gives the callbacks that Go code no longer holds,
+// for Guest.Reclaim. Any goroutine may call it.
+func (h *Host) Collect() (refs []uint64) {
+	runtime.GC()
+	d := &h.dropped
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for ref, isGone := range d.isGone {
+		if isGone() {
+			refs = append(refs, ref)
+		}
+	}
+	return append(refs, d.refs...)
+}
+
+// Reclaim frees the callbacks that collect says the host has dropped, and reports whether
+// there were any. Meanwhile the script can hand over no more. Any goroutine may call it.
+func (g *Guest) Reclaim(collect func() []uint64) bool {
+	g.callbacksMutex.Lock()
+	defer g.callbacksMutex.Unlock()
+	held := len(g.callbacks.values)
+	if held > 0 {
+		g.callbacks.release(collect())
+	}
+	return len(g.callbacks.values) < held
+}
+
+// pacer runs the guest's collector after a few of the host's values have arrived, since
+// each may be large, but for no more than a tenth of the time.
+type pacer struct {
+	arrived int
+	rested  time.Time
+}
+
+func (p *pacer) collectIfDue() {
+	const few = 16
+	if p.arrived < few || time.Now().Before(p.rested) {
+		return
+	}
+	began := time.Now()
+	runtime.GC()
+	p.arrived, p.rested = 0, time.Now().Add(9*time.Since(began))
+}
