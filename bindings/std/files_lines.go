@@ -86,6 +86,7 @@ func (o reading) forFile(caller *b.Instance, path string) lines.Options {
 type opened[R interface{ Close() }] struct {
 	reader R
 	file   io.Closer
+	input  *standardInput
 }
 
 func (o *opened[R]) Close() error {
@@ -102,7 +103,7 @@ func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, pa
 	if err != nil {
 		return opened[R]{}, cmp.Or(err, file.Close())
 	}
-	return opened[R]{reader, file}, nil
+	return opened[R]{reader, file, standardInputAt(caller, path)}, nil
 }
 
 type (
@@ -115,12 +116,20 @@ func (g *grants) lines(caller *b.Instance, path string, o reading) (b.Either[*li
 	return b.Either[*lineSource, *byteLineSource]{First: &lineSource{source}, Second: &byteLineSource{source}, IsSecond: o.source.binary}, err
 }
 
+func nextLine(from *opened[*lines.Reader]) ([]byte, error) {
+	line, err := from.reader.Next()
+	if from.input != nil {
+		from.input.note(err == nil && from.reader.HasReadAhead())
+	}
+	return line, err
+}
+
 func (s *lineSource) Next() (string, error) {
-	line, err := s.reader.Next()
+	line, err := nextLine(&s.opened)
 	return string(line), err
 }
 
 func (s *byteLineSource) Next() ([]byte, error) {
-	line, err := s.reader.Next()
+	line, err := nextLine(&s.opened)
 	return bytes.Clone(line), err
 }

@@ -78,6 +78,9 @@ func seekingAs(file, wrapper io.ReadCloser) io.ReadCloser {
 
 // open gives a file that stops reading once the running call's context has ended.
 func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
+	if err := standardInputAt(caller, path).checkWhole(); err != nil {
+		return nil, err
+	}
 	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.backend.Open(path) })
 	if err != nil {
 		return nil, err

@@ -69,8 +69,16 @@ var layoutType = b.Record("Layout",
 
 type rowSource struct{ opened[*rows.Reader] }
 
-func (s *rowSource) Next() (rows.Row, error)      { return s.reader.Next() }
-func (s *rowSource) layout() (rows.Layout, error) { return s.reader.Layout() }
+func (s *rowSource) Next() (rows.Row, error) {
+	row, err := s.reader.Next()
+	s.input.note(err == nil)
+	return row, err
+}
+
+func (s *rowSource) layout() (rows.Layout, error) {
+	s.input.note(true)
+	return s.reader.Layout()
+}
 
 var rowsType = b.Iterator("Rows", "The rows of a table.", rowType, func(self b.Param[*rowSource]) []b.Member {
 	return []b.Member{b.Func1("layout", "Tells what was worked out from the head of the file.", (*rowSource).layout, self, layoutType)}

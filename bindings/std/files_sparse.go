@@ -40,7 +40,11 @@ var libsvmType = b.Iterator[rows.LibSVMRow, *libsvmSource]("LibsvmRows", "The ro
 
 type libsvmSource struct{ opened[*rows.LibSVMReader] }
 
-func (s *libsvmSource) Next() (rows.LibSVMRow, error) { return s.reader.Next() }
+func (s *libsvmSource) Next() (rows.LibSVMRow, error) {
+	row, err := s.reader.Next()
+	s.input.note(err == nil)
+	return row, err
+}
 
 func (g *grants) libsvm(caller *b.Instance, path string, o sparseReading) (*libsvmSource, error) {
 	source, err := openReader(g, caller, path, rows.NewLibSVMReader, rows.SparseOptions{Lines: o.forFile(caller, path), Bits: o.bits})
@@ -65,7 +69,7 @@ type slotSource struct {
 
 func (s *slotSource) Next() (map[string]vectorOrIDs, error) {
 	sample, err := s.reader.Next()
-	if err != nil {
+	if s.input.note(err == nil); err != nil {
 		return nil, err
 	}
 	byName := make(map[string]vectorOrIDs, len(sample))

@@ -36,7 +36,10 @@ var commands = map[string]bundled{
 			if flags.Changed("output") && flags.Changed("in-place") || flags.Changed("check") && (flags.Changed("output") || flags.Changed("in-place")) {
 				return usagef("give only one of --output, --in-place and --check")
 			}
-			return nil
+			if flags.Changed("output") || flags.Changed("in-place") || flags.Changed("check") {
+				return nil
+			}
+			return refuseOwnOutput(flags.Args())
 		},
 		renamed: map[string]string{"encoding": "from"},
 	},

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -108,4 +109,34 @@ func TestHelpFitsAScreen(t *testing.T) {
 		}
 	}
 	check(t, invocation{args: words("help", "text.tirm"), stderr: "did you mean text.trim?", status: 2})
+}
+
+func TestASecondReaderOfStandardInput(t *testing.T) {
+	check(t,
+		invocation{args: words("-e", `files.lines("-")() files.read("-")`), stdin: "a\nb\n", stderr: "keep that reader", status: 1},
+		invocation{args: words("--js", "-e", `files.rows("-").layout(); files.lines("-")`), stdin: "1 2\n", stderr: "keep that reader", status: 1},
+		invocation{args: words("-e", `print(files.lines("-")(), #files.read("-"))`), stdin: "a\r\n", stdout: "a\t0\n"},
+	)
+}
+
+func TestOutputRedirectedToAFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there is no /dev/stdout")
+	}
+	t.Chdir(t.TempDir())
+	out, err := os.Create("out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for status, args := range map[int][]string{
+		statusOK: words("-e", `files.write("/dev/stdout", "first line\n") print("after")`), statusUsage: words("convert", "out"),
+	} {
+		cmd := command(t, args...)
+		if cmd.Stdout = out; cmd.Run() != nil && cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != status {
+			t.Errorf("%q: %v", args, cmd.ProcessState)
+		}
+	}
+	if got, _ := os.ReadFile("out"); out.Close() != nil || string(got) != "first line\nafter\n" {
+		t.Errorf("got %q", got)
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/sennit/sennit/core/fault"
 )
 
 // output is standard output. When its reader has gone, as after `| head`, it stops
@@ -40,4 +42,18 @@ func (o *output) Write(data []byte) (int, error) {
 
 func (o *output) shownSince(moment time.Time) bool {
 	return o.lastWrite.Load() > moment.UnixNano() && isTerminal(os.Stdout)
+}
+
+// refuseOwnOutput keeps `convert f >> f` from filling the disk.
+func refuseOwnOutput(paths []string) error {
+	out, err := os.Stdout.Stat()
+	if err != nil || !out.Mode().IsRegular() {
+		return nil
+	}
+	for _, path := range paths {
+		if in, err := os.Stat(path); err == nil && os.SameFile(in, out) {
+			return usagef("%s is both an input and the output; use --in-place to replace a file", fault.Quote(path))
+		}
+	}
+	return nil
 }

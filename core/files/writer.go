@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,15 +40,21 @@ type Writer struct {
 	err        error
 }
 
+// ownStreams are not opened again: a second handle on a redirected stream would have an offset of its own.
+var ownStreams = map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os.Stderr}
+
 // Create begins to write path, compressed if it ends in .gz or .zst. The caller
 // must end with Close or Discard.
 func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 	var dir folder = everywhere{}
+	var direct io.Writer
 	switch {
 	case path == stdio:
-		if a.Stdout == nil {
+		if direct = a.Stdout; direct == nil {
 			return nil, notGranted(path, "writing standard output", "std.Stdio")
 		}
+	case a.All && ownStreams[path] != nil:
+		direct = ownStreams[path]
 	case !a.All && a.Write == nil:
 		return nil, notGranted(path, "writing files", "std.WriteTo")
 	case path == "":
@@ -66,11 +73,11 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 		return nil, about(path, fault.New(fault.Argument,
 			"bzip2 can be read but not written; name the file .gz or .zst, or store compressed bytes with `write_bytes`"))
 	}
-	w := &Writer{path: path, out: a.Stdout}
+	w := &Writer{path: path, out: direct}
 	if o.Encode || o.BOM {
 		w.converter = utf.NewConverter(utf.UTF8, o.Encoding, utf.Options{BOM: o.BOM, KeepBOM: true})
 	}
-	if path != stdio {
+	if direct == nil {
 		var err error
 		if w.target, err = openTarget(dir, path); err != nil {
 			return nil, failure(path, "write", err)

@@ -178,6 +178,15 @@ func (r *Reader) Line() int {
 	return r.line
 }
 
+// HasReadAhead reports whether input has been taken from the source, but not yet given as a record.
+func (r *Reader) HasReadAhead() bool {
+	rest := r.buf[min(r.next, len(r.buf)):]
+	if r.afterCR {
+		rest = bytes.TrimPrefix(rest, []byte("\n"))
+	}
+	return len(rest) > 0 || r.decompressor != nil
+}
+
 // Close releases the decompressor and the buffers. It leaves the source open.
 func (r *Reader) Close() {
 	r.release()

@@ -1,0 +1,33 @@
+package std
+
+import (
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
+)
+
+// standardInput keeps a second reader from silently missing what the first has read ahead.
+type standardInput struct{ readAhead bool }
+
+var standardInputKey bridge.StateKey
+
+// standardInputAt gives nil for any other path.
+func standardInputAt(caller *b.Instance, path string) *standardInput {
+	if path != "-" {
+		return nil
+	}
+	return bridge.StateOf[standardInput]((*bridge.State)(caller).Instance(), &standardInputKey)
+}
+
+func (in *standardInput) note(readAhead bool) {
+	if in != nil {
+		in.readAhead = readAhead
+	}
+}
+
+func (in *standardInput) checkWhole() error {
+	if in == nil || !in.readAhead {
+		return nil
+	}
+	return fault.New(fault.IO, "an earlier reader has taken more of standard input than it has given; keep that reader, and go on with it")
+}
