@@ -187,8 +187,20 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	})
 }
 
+// remember takes an object's own functions, and the methods of its classes.
 func (m *machine) remember(exported *goja.Object) {
-	for _, name := range exported.Keys() {
+	names := exported.Keys()
+	if _, isFunction := goja.AssertFunction(exported); !isFunction && exported.ClassName() == "Object" {
+		for owner, inherited := range plainChain(exported.Prototype()) {
+			if owner.Prototype() != nil { // Object's own methods are no hooks
+				m.keepDescriber()
+				names = append(names, slices.DeleteFunc(inherited, func(name string) bool {
+					return name == "constructor" || m.ownValue(owner, m.vm.ToValue(name)) == nil
+				})...)
+			}
+		}
+	}
+	for _, name := range names {
 		if call, ok := goja.AssertFunction(exported.Get(name)); ok {
 			m.exports[name] = export{call, exported}
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -23,7 +22,7 @@ type machine struct {
 	config  script.Config
 	state   *lua.LState
 	binding *luabind.Binding
-	exports map[string]*lua.LFunction
+	exports map[string]export
 	// texts holds the source of each script by name, to show the line of an error.
 	texts map[string]string
 
@@ -65,7 +64,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m := &machine{
 		engine: e, config: c, state: L, binding: binding,
-		exports: map[string]*lua.LFunction{}, texts: map[string]string{},
+		exports: map[string]export{}, texts: map[string]string{},
 	}
 	m.alarm = alarm.New(func() { m.stopper.stopped.Store(true) })
 	m.stopper.binding, binding.Protect = binding, m.callOnce
@@ -143,11 +142,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 			return err
 		}
 		if returned, ok := m.state.Get(1).(*lua.LTable); ok {
-			returned.ForEach(func(key, value lua.LValue) {
-				if function, ok := value.(*lua.LFunction); ok && key.Type() == lua.LTString {
-					m.exports[key.String()] = function
-				}
-			})
+			m.remember(returned)
 		}
 		return nil
 	})
@@ -167,12 +162,15 @@ func (m *machine) Eval(ctx context.Context, text string, result any) error {
 }
 
 func (m *machine) Call(ctx context.Context, name string, args []any, result any) error {
-	function := m.find(name)
-	if function == nil {
+	found := m.find(name)
+	if found.function == nil {
 		return source.NoFunction(name, append(m.Exports(), stringKeys(m.state.G.Global)...))
 	}
 	return m.Guard(ctx, func(context.Context) error {
 		values := make([]lua.LValue, 0, 4)
+		if found.self != nil {
+			values = append(values, found.self)
+		}
 		for _, arg := range args {
 			value, err := m.binding.ToLua(m.state, "an argument", arg)
 			if err != nil {
@@ -180,47 +178,9 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 			}
 			values = append(values, value)
 		}
-		if err := m.protect(function, values...); err != nil {
+		if err := m.protect(found.function, values...); err != nil {
 			return err
 		}
 		return m.binding.FromLua(m.state, "the result", m.state.Get(1), result)
 	})
-}
-
-// find looks among the exports, then the globals, where a name may have dots.
-func (m *machine) find(name string) *lua.LFunction {
-	if function := m.exports[name]; function != nil {
-		return function
-	}
-	if spelling, ok := source.Respelled(name, m.Exports()); ok {
-		return m.exports[spelling]
-	}
-	function, _ := m.lookUp(name).(*lua.LFunction)
-	return function
-}
-
-func (m *machine) lookUp(path string) lua.LValue {
-	var found lua.LValue = m.state.G.Global
-	for name := range strings.SplitSeq(path, ".") {
-		table, ok := found.(*lua.LTable)
-		if !ok {
-			return lua.LNil
-		}
-		if found = table.RawGetString(name); found != lua.LNil {
-			continue
-		}
-		if spelling, ok := source.Respelled(name, stringKeys(table)); ok {
-			found = table.RawGetString(spelling)
-		}
-	}
-	return found
-}
-
-func stringKeys(table *lua.LTable) (keys []string) {
-	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
-		if name, ok := key.(lua.LString); ok {
-			keys = append(keys, string(name))
-		}
-	}
-	return keys
 }

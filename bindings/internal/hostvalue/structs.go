@@ -22,8 +22,8 @@ type structLayout struct {
 	fields       []structField
 	snake, camel []string
 	// class is the struct as scripts hold it by reference.
-	class                       *bridge.Class
-	hasMethods, hasValueMethods bool
+	class                          *bridge.Class
+	sharedByPointer, sharedByValue bool
 }
 
 var layouts sync.Map // of reflect.Type to *structLayout
@@ -39,7 +39,9 @@ func structOf(t reflect.Type) *structLayout {
 	}
 	methods := methodsOf(reflect.PointerTo(t))
 	layout.class = newClass(t, methods, layout.fields)
-	layout.hasMethods, layout.hasValueMethods = len(methods) > 0, len(methodsOf(t)) > 0
+	opaque := len(layout.fields) == 0 && t.Size() > 0 // a copy would come back empty
+	layout.sharedByPointer = opaque || slices.ContainsFunc(methods, makesAnObject)
+	layout.sharedByValue = opaque || slices.ContainsFunc(methodsOf(t), makesAnObject)
 	known, _ := layouts.LoadOrStore(t, layout)
 	return known.(*structLayout)
 }
@@ -104,11 +106,12 @@ func (f *structField) settable(owner reflect.Value) (reflect.Value, error) {
 	return owner, nil
 }
 
-// goOnlyMethods serve Go's own interfaces. A script that took a host's embedded
-// mutex could stop the host, and a String method does not make data an object.
+func makesAnObject(method reflect.Method) bool { return method.Name != "String" }
+
+// goOnlyMethods serve Go's own interfaces. A script that took a host's embedded mutex could stop the host.
 var goOnlyMethods = []string{
 	"Lock", "Unlock", "TryLock", "RLock", "RUnlock", "TryRLock", "RLocker",
-	"String", "GoString", "MarshalJSON", "UnmarshalJSON",
+	"GoString", "MarshalJSON", "UnmarshalJSON",
 }
 
 func methodsOf(t reflect.Type) (methods []reflect.Method) {
@@ -123,10 +126,14 @@ func methodsOf(t reflect.Type) (methods []reflect.Method) {
 func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *bridge.Class {
 	class := &bridge.Class{Name: cmp.Or(t.Name(), "struct")}
 	for _, method := range methods {
-		if function, err := newFunction(bridge.SnakeCase(method.Name), method.Func, true); err == nil {
-			function.Owner = class.Name
-			class.Methods = append(class.Methods, function)
+		name := bridge.SnakeCase(method.Name)
+		function, err := newFunction(name, method.Func, true)
+		if err != nil { // the other methods are still of use, so this one explains itself when called
+			refuse := func(bridge.Frame) (bridge.Value, error) { return nil, err }
+			function = &bridge.Function{Name: bridge.NameOf(name), Params: make([]bridge.Field, 1), Method: true, Variadic: true, Invoke: refuse}
 		}
+		function.Owner = class.Name
+		class.Methods = append(class.Methods, function)
 	}
 	for _, field := range fields {
 		class.Properties = append(class.Properties, &bridge.Property{

@@ -144,7 +144,7 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 	if wide, ok := x.Interface().(*big.Int); ok {
 		return w.writeAny(w.frame, wide)
 	}
-	if pointee := x.Type().Elem(); pointee.Kind() == reflect.Struct && !isText(pointee) && !isBuiltIn(pointee) && structOf(pointee).hasMethods {
+	if pointee := x.Type().Elem(); pointee.Kind() == reflect.Struct && !isText(pointee) && !isBuiltIn(pointee) && structOf(pointee).sharedByPointer {
 		return share(w.frame, x), nil
 	}
 	if err := w.Enter(reference{x.Pointer(), 0, x.Type()}, 0); err != nil {
@@ -164,7 +164,7 @@ func (w *Walk) writeStruct(x reflect.Value) (bridge.Value, error) {
 		return w.writeAny(w.frame, x.Interface())
 	}
 	layout := structOf(x.Type())
-	if layout.hasValueMethods {
+	if layout.sharedByValue {
 		copied := reflect.New(x.Type())
 		copied.Elem().Set(x)
 		return w.writePointer(copied)

@@ -254,3 +254,16 @@ func TestStructsSurviveACall(t *testing.T) {
 		}
 	})
 }
+
+type hostMoney struct{ cents int }
+
+func (t *hostTally) String() string            { return fmt.Sprint(t.Count, " so far") }
+func (t *hostTally) Lookup(string) (int, bool) { return t.Count, true }
+
+func TestNothingOfAStructIsLostSilently(t *testing.T) {
+	runGlobals(t, map[string]any{"price": hostMoney{250}, "cents": func(m hostMoney) int { return m.cents }, "tally": &hostTally{2}},
+		evaluates(250, `cents(price)`, `cents(price)`),
+		evaluates("2 so far", `tally:string()`, `tally.string()`),
+		raises(fault.Argument, "more than one result", `tally:lookup("a")`, `tally.lookup("a")`),
+	)
+}

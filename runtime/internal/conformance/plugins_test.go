@@ -106,6 +106,21 @@ func TestHooksRunInOrderPastFailures(t *testing.T) {
 	})
 }
 
+func TestHooksMayBeMethods(t *testing.T) {
+	eachHosting(t, func(f folder) {
+		f.write(
+			"a.lua", `local M = {step = 1}; function M:on_add(n) return n + self.step end; return M`,
+			"b.lua", `local P = {}; P.__index = P; function P:on_add(n) return n + self.step end; return setmetatable({step = 2}, P)`,
+			"c.js", `class Base { onAdd(n) { return n + this.step } get trap() { throw 1 } }; module.exports = new class extends Base { step = 3 }`,
+		)
+		set, err := f.open(script.Config{}, 0)
+		f.ok(err)
+		f.expect(set, "a.lua=11 b.lua=12 c.js=13", "on_add", 10)
+		f.expect(set, "", "constructor")
+		f.expect(set, "", "toString")
+	})
+}
+
 const (
 	luaCounter = `local n, step = 0, require("lib.step"); return {count = function() n = n + step; return n end, fail = error, spin_a = function() stop() while true do end end}`
 	jsCounter  = `let n = 0; const step = require("./lib/step.json"); module.exports = {count: () => n += step, fail() { throw 1 }, spinB() { stop(); for (;;); }}`
