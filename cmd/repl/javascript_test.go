@@ -57,6 +57,12 @@ func TestJavaScriptErrorPlaces(t *testing.T) {
 	)
 }
 
+func TestAModuleKeepsTheNamesThatItShadows(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "a.mjs", `class Foo {}; function inner() { class Foo {}; return Foo.name }; console.log(inner())`)
+	check(t, invocation{args: words("a.mjs"), stdout: "Foo\n"})
+}
+
 func TestJavaScriptEventLoop(t *testing.T) {
 	js := func(code string) []string { return words("--js", "-e", code) }
 	check(t,

@@ -263,10 +263,14 @@ func TestPromptCommandsAndSuggestions(t *testing.T) {
 		".load lib.js", "js>",
 		"twcie(4)", "did you mean twice?",
 		"twice(4)", "\n8\n",
+		"const again = 1", "",
+		"const again = 2", "",
+		"console.log(twice(again))", "\n4\n",
+		".save saved.js", "saved",
 	)
 	s.press(".exit\r")
 	if err := s.cmd.Wait(); err != nil {
 		t.Error(err)
 	}
-	check(t, invocation{args: words("saved.lua"), stdout: "5\n"})
+	check(t, invocation{args: words("saved.lua"), stdout: "5\n"}, invocation{args: words("saved.js"), stdout: "4\n"})
 }

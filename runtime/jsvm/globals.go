@@ -80,6 +80,7 @@ func (lazyGlobals) Delete(string) bool     { return false }
 func (lazyGlobals) Keys() []string         { return nil }
 
 func (m *machine) defineGlobals() {
+	repairBuiltins(m.vm)
 	bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
 	must(m.vm.GlobalObject().SetPrototype(m.vm.NewDynamicObject(lazyGlobals{m})))
 	if !m.config.ModuleGlobals {

@@ -9,6 +9,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/dop251/goja"
+
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/jsvm"
@@ -45,6 +47,24 @@ func fails(t *testing.T, vm *script.VM, source string, code fault.Code, part str
 	if failure, ok := errors.AsType[*script.Error](err); !ok || failure.Code != code || !strings.Contains(err.Error(), part) {
 		t.Errorf("%.80s failed with %#v; want %s, %q", source, err, code, part)
 	}
+}
+
+func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
+	for source, want := range map[string]string{
+		`["a", "bb", "c"].sort((x, y) => (x.length - y.length) * -1).join()`: "bb,a,c",
+		`["a", "b"].toSorted(() => -0).join()`:                               "a,b",
+		`new Int8Array([1, 2]).sort(() => -0).join()`:                        "1,2",
+		`[Math.log10(1e15), Math.log10(0.1), Math.log10(-1)].join()`:         "15,-1,NaN",
+	} {
+		evaluates(t, start(t, script.Config{}), source, want)
+		if stock, err := goja.New().RunString(source); err != nil || stock.String() == want {
+			t.Errorf("%s: the stock engine no longer needs this repair: %v", source, err)
+		}
+	}
+}
+
+func TestAnErrorsStackNamesNoGoCode(t *testing.T) {
+	evaluates(t, start(t, script.Config{}), `/github|jsvm/.test(new Error().stack)`, "false")
 }
 
 func TestTopLevelNames(t *testing.T) {

@@ -23,7 +23,10 @@ type loop struct {
 	timers     timers
 	ticks      []task
 	rejections []rejection
-	hold       goja.Callable
+	// hold calls runWork, which does the work of the innermost turn.
+	hold    goja.Callable
+	runWork goja.Value
+	work    func() error
 }
 
 type task struct {
@@ -75,13 +78,16 @@ func (m *machine) turn(work func() error) error {
 			return err
 		}
 		m.hold, _ = goja.AssertFunction(function)
+		m.runWork = m.binding.Native("run", func(call goja.FunctionCall) goja.Value {
+			if err := m.work(); err != nil {
+				m.abort(err)
+			}
+			return m.runTicks(call)
+		})
 	}
-	_, err := m.hold(nil, m.vm.ToValue(func(goja.FunctionCall) goja.Value {
-		if err := work(); err != nil {
-			m.abort(err)
-		}
-		return m.runTicks(goja.FunctionCall{})
-	}))
+	m.work = work
+	_, err := m.hold(nil, m.runWork)
+	m.work = nil
 	return err
 }
 

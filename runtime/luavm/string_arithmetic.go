@@ -5,8 +5,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/runtime/internal/rounded"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
-	"github.com/sennit/sennit/runtime/luavm/internal/rounded"
 )
 
 // stringArithmetic goes into the strings' metatable, where the engine looks before

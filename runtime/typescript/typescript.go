@@ -55,6 +55,7 @@ func options(s lowering.Source, async bool) api.BuildOptions {
 		EntryPoints: []string{"main"}, Outfile: "out.js", Format: api.FormatCommonJS, Platform: api.PlatformNeutral,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
 		TreeShaking: api.TreeShakingFalse, IgnoreAnnotations: true, TsconfigRaw: "{}",
+		KeepNames: s.Role != lowering.Snippet, // the calls that it adds would become a snippet's value
 		Supported: map[string]bool{
 			"async-generator": false, "for-await": false, "using": false, "decorators": false,
 			"dynamic-import": false, "import-attributes": false, "import-assertions": false, "import-meta": false,

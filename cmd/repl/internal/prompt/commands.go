@@ -109,19 +109,39 @@ func (s *session) load(path string) error {
 }
 
 func (l *language) save(path string) error {
-	var text strings.Builder
-	for _, entry := range l.entered {
-		text.WriteString(l.asStatement(strings.TrimRight(entry, " \t\r\n")) + "\n")
-	}
 	writer, err := files.Access{All: true}.Create(path, files.WriteOptions{Raw: true})
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(writer, text.String())
+	_, err = io.WriteString(writer, l.asScript())
 	if err = cmp.Or(err, writer.Close()); err == nil {
 		fmt.Fprintf(os.Stderr, "saved %d entries\n", len(l.entered))
 	}
 	return err
+}
+
+// asScript joins the entries. Where JavaScript's declared a name twice, only var lets a file do the same.
+func (l *language) asScript() string {
+	var text strings.Builder
+	for _, entry := range l.entered {
+		text.WriteString(l.asStatement(strings.TrimRight(entry, " \t\r\n")) + "\n")
+	}
+	whole := text.String()
+	if !l.isMalformed(whole) {
+		return whole
+	}
+	for _, t := range slices.Backward(l.scan(whole)) {
+		if word := whole[t.start:t.end]; t.kind == keyword && (word == "const" || word == "let") && (t.start == 0 || whole[t.start-1] == '\n') {
+			whole = whole[:t.start] + "var" + whole[t.end:]
+		}
+	}
+	return whole
+}
+
+func (l *language) isMalformed(source string) bool {
+	_, err := script.Compile(l.engine, "entry"+l.engine.Extensions()[0], source)
+	failure, ok := errors.AsType[*script.Error](err)
+	return ok && failure.Code == script.Syntax
 }
 
 // asStatement makes an entry fit into a file, in which it could neither be a bare value nor run into the next.
@@ -130,8 +150,7 @@ func (l *language) asStatement(entry string) string {
 	if len(tokens) > 0 && entry[:tokens[0].end] == "return" {
 		entry = strings.TrimSpace(entry[tokens[0].end:])
 	}
-	_, err := script.Compile(l.engine, "entry"+l.engine.Extensions()[0], entry)
-	if failure, ok := errors.AsType[*script.Error](err); ok && failure.Code == script.Syntax {
+	if l.isMalformed(entry) {
 		entry = "_ = " + entry
 	}
 	if tokens = l.scan(entry); strings.HasSuffix(entry, ";") || len(tokens) > 0 && tokens[len(tokens)-1].kind == comment {

@@ -5,8 +5,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/runtime/internal/rounded"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
-	"github.com/sennit/sennit/runtime/luavm/internal/rounded"
 )
 
 // Every function is replaced, since the stock ones read the argument "010" as eight.

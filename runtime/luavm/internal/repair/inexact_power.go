@@ -5,8 +5,8 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/sennit/sennit/runtime/internal/rounded"
 	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
-	"github.com/sennit/sennit/runtime/luavm/internal/rounded"
 )
 
 // powerByCall mends ^, which the engine takes from Go, where 9 ^ 1.5 is not 27.

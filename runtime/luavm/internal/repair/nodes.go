@@ -6,7 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/sennit/sennit/runtime/luavm/internal/rounded"
+	"github.com/sennit/sennit/runtime/internal/rounded"
 )
 
 // at gives a new node the lines of the one that it stands for, so that errors stay true.
