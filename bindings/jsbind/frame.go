@@ -146,6 +146,9 @@ func (f *frame) Describe(v bridge.Value) string {
 	} else if tag, ok := object.GetSymbol(goja.SymToStringTag).(goja.String); ok {
 		name = fault.Printable(tag.String())
 	}
+	if name == "Map" {
+		return "a Map; make it a plain object with Object.fromEntries"
+	}
 	if name != "" && strings.Contains("AEIO", name[:1]) {
 		return "an " + name
 	}

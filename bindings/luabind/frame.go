@@ -67,7 +67,7 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
 	f.binding.Fill(f.thread, table)
 	if length := table.Len(); length > 0 {
-		if extra, _ := table.Next(lua.LNumber(length)); extra != lua.LNil {
+		if extra, _ := table.Next(lua.LNumber(length)); extra != lua.LNil || isSparse(table, length) {
 			return bridge.KindOther
 		}
 		return bridge.KindList
@@ -76,6 +76,18 @@ func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
 		return bridge.KindMap
 	}
 	return bridge.KindEmpty
+}
+
+// isSparse tells a table keyed by ids from a list with a few nils in it.
+func isSparse(table *lua.LTable, length int) bool {
+	const mostEmpty = 10
+	filled := 0
+	for i := 1; i <= length && 2*filled < length; i++ {
+		if table.RawGetInt(i) != lua.LNil {
+			filled++
+		}
+	}
+	return 2*filled < length && length-filled > mostEmpty
 }
 
 func (f *frame) Describe(v bridge.Value) string {
@@ -91,7 +103,10 @@ func (f *frame) Describe(v bridge.Value) string {
 	case bridge.KindObject:
 		return "a " + f.Object(v).Class.Name
 	default:
-		if _, isTable := v.(*lua.LTable); isTable && kind == bridge.KindOther {
+		if table, isTable := v.(*lua.LTable); isTable && kind == bridge.KindOther {
+			if isSparse(table, table.Len()) {
+				return "a table with scattered integer keys; make them strings with tostring"
+			}
 			return "a table with both list items and other keys"
 		}
 		return "a " + luaValue(v).Type().String()

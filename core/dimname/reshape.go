@@ -103,7 +103,7 @@ func Sizes(names List, shape []int, known map[Name]int) (map[Name]int, error) {
 	}
 	o := trying("give %s the shape %s", names, bracket(sizes))
 	if len(shape) != len(names) {
-		return nil, o.fail(fault.Mismatch, "there are %d sizes for %d axes", len(shape), len(names))
+		return nil, o.fail(fault.Mismatch, "the count of sizes is %d, and of axes %d", len(shape), len(names))
 	}
 	result := make(map[Name]int, len(known)+len(names))
 	maps.Copy(result, known)

@@ -90,7 +90,12 @@ func describeBad(sequence []byte, verdict rune, enc Encoding) string {
 	return text
 }
 
-const decodingCure = "; if the input is in another encoding, set `encoding` (such as \"windows-1252\"), or set `errors` to \"replace\""
+func decodingCure(from Encoding) string {
+	if from >= firstLegacy {
+		return "; if the input is in another encoding, set `encoding` to that, or set `errors` to \"replace\""
+	}
+	return "; if the input is in another encoding, set `encoding` (such as \"windows-1252\"), or set `errors` to \"replace\""
+}
 
 func unencodable(r rune, enc Encoding) *fault.Error {
 	return fault.New(fault.Encoding,

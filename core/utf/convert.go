@@ -9,7 +9,7 @@ import (
 // leading BOM is dropped unless o.KeepBOM. On error the result holds everything
 // before the bad sequence.
 func Recode(dst, src []byte, from, to Encoding, o Options) ([]byte, error) {
-	c := Converter{from: from, to: to, options: o, cure: decodingCure}
+	c := Converter{from: from, to: to, options: o, cure: decodingCure(from)}
 	return c.whole(dst, src)
 }
 
@@ -17,7 +17,7 @@ func Recode(dst, src []byte, from, to Encoding, o Options) ([]byte, error) {
 // ordinary character, except that Auto, UTF16 and UTF32 consume the BOM that
 // they read, and the last two write one.
 func Convert(dst, src []byte, from, to Encoding) ([]byte, error) {
-	c := Converter{from: from, to: to, cure: decodingCure}
+	c := Converter{from: from, to: to, cure: decodingCure(from)}
 	source, bomLength := DetectBOM(src, from)
 	if source != from {
 		src, c.offset = src[bomLength:], int64(bomLength)
@@ -48,7 +48,7 @@ func Validate(src []byte, enc Encoding) error {
 		return nil
 	}
 	enc, _ = DetectBOM(src, enc)
-	return validate(src, enc, decodingCure)
+	return validate(src, enc, decodingCure(enc))
 }
 
 func validate(src []byte, enc Encoding, cure string) error {

@@ -36,7 +36,7 @@ type Converter struct {
 
 // NewConverter returns a Converter at the start of a stream.
 func NewConverter(from, to Encoding, o Options) *Converter {
-	return &Converter{from: from, to: to, options: o, cure: decodingCure}
+	return &Converter{from: from, to: to, options: o, cure: decodingCure(from)}
 }
 
 // Convert appends the conversion of src to dst. The stream may be cut anywhere:

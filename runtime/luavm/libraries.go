@@ -38,6 +38,7 @@ func (m *machine) openLibraries() {
 	L.SetFuncs(L.GetMetatable(lua.LString("")).(*lua.LTable), stringArithmetic)
 	L.SetFuncs(globals, map[string]lua.LGFunction{"print": m.print, "pcall": m.pcall, "xpcall": m.xpcall, "error": m.raise})
 	globals.RawSetString("_printregs", lua.LNil)
+	m.checkLevels(globals)
 	m.repairLoading(globals, packages)
 	m.restrictOS(system)
 	if m.config.Trusted {

@@ -53,6 +53,8 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"protect", `local n = 0; local function add() n = n + 1 end; pcall(error, "x"); add(); assert(n == 1)`},
 		{"protect", `local f; xpcall(function() local x = 1; f = function() return x end; error() end, tostring); local a, b, c, d = 2, 3, 4, 5; assert(f() == 1)`},
 		{"stack", "local function f() error('x', 2) end\nlocal _, e = pcall(function()\nf() end) assert(e:find(':3: x'))"},
+		{"stack", `assert(not pcall(getfenv, 4) and (function() return (pcall(getfenv, 4)) end)())`},
+		{"stack", `assert(debug.getinfo(1, "S").what == "main" and debug.getinfo(print).what == "C")`},
 		{"coroutines", `assert(coroutine.wrap(function() return coroutine.wrap(function() return 1 end) end)()() == 1)`},
 		{"coroutines", `local f = coroutine.wrap(function() local a, b = coroutine.yield(); return type(b) end); f(); assert(f(1) == "nil")`},
 		{"coroutines", `local f = coroutine.wrap(function() for _ in function() coroutine.yield() end do end end); assert(select(2, pcall(f)):find("yield across"))`},

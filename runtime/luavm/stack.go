@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // call is one level of the stack. Its line is 0 unless it is a script's function.
@@ -86,12 +87,36 @@ func (m *machine) raise(L *lua.LState) int {
 	return 0
 }
 
+// checkLevels makes getfenv and setfenv refuse a level past the stack, by which a file can tell that it is the main one.
+func (m *machine) checkLevels(globals *lua.LTable) {
+	for _, name := range []string{"getfenv", "setfenv"} {
+		function := globals.RawGetString(name).(*lua.LFunction)
+		stock := function.GFunction
+		function.GFunction = func(L *lua.LState) int {
+			level, _ := L.Get(1).(lua.LNumber)
+			for range m.levels(L) {
+				if level--; level < 0 {
+					return stock(L)
+				}
+			}
+			luaarg.Refuse(L, 1, "invalid level")
+			return 0
+		}
+	}
+}
+
 func (m *machine) repairDebug(library *lua.LTable) {
 	stockInfo := library.RawGetString("getinfo").(*lua.LFunction).GFunction
 	// The engine keeps one name for a chunk, and we give it the one for messages.
 	getInfo := func(L *lua.LState) int {
 		count := stockInfo(L)
 		if info, ok := L.Get(-1).(*lua.LTable); ok && count == 1 {
+			switch what := info.RawGetString("what").String(); {
+			case what == "G":
+				info.RawSetString("what", lua.LString("C"))
+			case what == "Lua" && info.RawGetString("linedefined") == lua.LNumber(0):
+				info.RawSetString("what", lua.LString("main"))
+			}
 			name := info.RawGetString("source").String()
 			info.RawSetString("short_src", lua.LString(name))
 			if given, ok := strings.CutPrefix(name, `[string "`); ok {

@@ -25,6 +25,9 @@ func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	if rest, ok := strings.CutPrefix(string(text), " bad argument #"); ok { // from a function that pcall itself called
 		return lua.LString("bad argument #" + strings.Replace(rest, " to (anonymous) ", " to '?' ", 1))
 	}
+	if strings.HasPrefix(string(text), " attempt to ") { // likewise: the space is what is left of a place
+		return text[1:]
+	}
 	if len(text) > longest || !strings.Contains(string(text), " attempt to ") && !strings.Contains(string(text), " cannot perform ") && !strings.HasSuffix(string(text), " undefined") {
 		return raised
 	}

@@ -132,3 +132,10 @@ func TestArgumentsAreNeverCoerced(t *testing.T) {
 		Case{Source: both(`files.lines("x", {maxLine = 1})`, `files.lines("x", {max_line: 1})`), Code: fault.Argument, Message: "did you mean"},
 	)
 }
+
+func TestATableKeyedByIDsIsNoList(t *testing.T) {
+	run(t,
+		raises(fault.Argument, "tostring", `json.encode({[1001] = "a", [1002] = "b"})`, ``),
+		evaluates("[1,null,3]", `json.encode({1, nil, 3})`, `json.encode([1, null, 3])`),
+	)
+}

@@ -125,6 +125,8 @@ func TestSummerTimeAgainstLua(t *testing.T) {
 		if summer == "absent" then fields.isdst = nil end
 		local at = os.time(fields)
 		s = s .. os.date("%c %Z %z ", at) .. tostring(os.date("*t", at).isdst)
+		fields.month, fields.day, fields.hour = 3, 14, 2 -- which the clocks jumped over
+		s = s .. os.time(fields)
 	end end return s`, "TZ="+name)
 }
 

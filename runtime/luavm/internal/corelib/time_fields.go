@@ -28,25 +28,31 @@ func timestamp(L *lua.LState) int {
 	second, minute, hour := field("sec", 0), field("min", 0), field("hour", 12)
 	day, month, year := field("day", required), field("month", required), field("year", required)
 	moment := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.Local)
-	if summer := L.GetField(table, "isdst"); summer != lua.LNil {
-		moment = readAs(moment, lua.LVAsBool(summer))
+	_, offset := moment.Zone()
+	summer := L.GetField(table, "isdst")
+	if summer != lua.LNil {
+		offset = nearestOffset(moment, lua.LVAsBool(summer))
 	}
-	return pushNumber(L, float64(moment.Unix()))
+	// A reading that the clocks jumped over falls after the jump, as in C; Go's may fall before it.
+	read := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.FixedZone("", offset))
+	if summer == lua.LNil && read.Before(moment) {
+		read = moment
+	}
+	return pushNumber(L, float64(read.Unix()))
 }
 
-// readAs takes the clock reading of moment to be in summer time or in standard
-// time, with the offset of the nearest period of that kind.
-func readAs(moment time.Time, summer bool) time.Time {
+// nearestOffset is that of the nearest period of summer time, or of standard time.
+func nearestOffset(moment time.Time, summer bool) int {
 	_, offset := moment.Zone()
 	const month = 30 * 24 * time.Hour
 	for distance := time.Duration(0); distance <= 12*month; distance += month {
 		for _, probe := range []time.Time{moment.Add(-distance), moment.Add(distance)} {
 			if _, wanted := probe.Zone(); probe.IsDST() == summer {
-				return moment.Add(time.Duration(offset-wanted) * time.Second)
+				return wanted
 			}
 		}
 	}
-	return moment
+	return offset
 }
 
 func difftime(L *lua.LState) int {
