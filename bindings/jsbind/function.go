@@ -1,7 +1,8 @@
 package jsbind
 
 import (
-	"unicode/utf8"
+	"encoding/binary"
+	"unsafe"
 
 	"github.com/dop251/goja"
 
@@ -85,12 +86,15 @@ func isShortASCII(text string) bool {
 	if len(text) > short {
 		return false
 	}
-	var all byte
-	for ; len(text) >= 4; text = text[4:] {
-		all |= text[0] | text[1] | text[2] | text[3]
+	var all uint64
+	if data := unsafe.Slice(unsafe.StringData(text), len(text)); len(data) >= 8 {
+		for all = binary.LittleEndian.Uint64(data[len(data)-8:]); len(data) > 8; data = data[8:] {
+			all |= binary.LittleEndian.Uint64(data)
+		}
+	} else {
+		for _, c := range data {
+			all |= uint64(c)
+		}
 	}
-	for i := range len(text) {
-		all |= text[i]
-	}
-	return all < utf8.RuneSelf
+	return all&0x8080808080808080 == 0
 }

@@ -1,6 +1,8 @@
 package luabind
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/bindings/internal/bridge"
@@ -8,6 +10,7 @@ import (
 
 func (b *Binding) function(L *lua.LState, function *bridge.Function) *lua.LFunction {
 	quick, slots := function.Quick, &b.instance.Slots
+	takesOneText := quick != nil && slices.Equal(quick.Params, []bridge.Form{bridge.FormText})
 	return L.NewFunction(func(L *lua.LState) int {
 		returned := false
 		defer func() {
@@ -17,7 +20,14 @@ func (b *Binding) function(L *lua.LState, function *bridge.Function) *lua.LFunct
 		}()
 		var result bridge.Value
 		var err error
-		if quick == nil || b.instance.Callbacks || !fillSlots(L, quick.Params, slots) {
+		filled := false
+		if takesOneText { // the commonest kind, for which fillSlots would be a third of the cost
+			text, isText := L.Get(1).(lua.LString)
+			slots[0].Text, filled = string(text), isText && L.GetTop() == 1
+		} else if quick != nil {
+			filled = fillSlots(L, quick.Params, slots)
+		}
+		if !filled || b.instance.Callbacks {
 			result, err = function.Call(b.frame(L))
 		} else if err = quick.Call(slots); err == nil {
 			switch returned = true; quick.Result {
