@@ -15,7 +15,7 @@ func (in *inference) findDecimal(samples []sample) error {
 	var points, commas int
 	var doubt, dotted error
 	groupsShown, pointsShown, commasShown := false, false, false
-	for _, s := range samples {
+	for _, s := range in.withTaggedRows(samples) {
 		for i, c := range in.joinLabel(s.text, s.cells) {
 			if in.isText(i) || in.isMissing(c.text) {
 				continue
@@ -62,6 +62,19 @@ func (in *inference) findDecimal(samples []sample) error {
 		return doubt
 	}
 	return nil
+}
+
+// withTaggedRows adds the rows that begin with a comment mark, which had no vote on the columns.
+func (in *inference) withTaggedRows(samples []sample) []sample {
+	if len(samples) == 0 || in.beginsWithTag(samples[0].text) {
+		return samples
+	}
+	for i := in.first; i < len(in.head); i++ {
+		if line := in.head[i].text; in.isText(0) && in.beginsWithTag(line) && !in.ignores(line) {
+			samples = append(samples, in.sampleAt(i))
+		}
+	}
+	return samples
 }
 
 func isAddress(s []byte) bool {

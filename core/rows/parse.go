@@ -50,7 +50,7 @@ func (t *table) ignores(line []byte) bool {
 	if t.strictComment || bad != nil {
 		return true
 	}
-	if !t.isText(0) {
+	if cells = t.dropTrailing(cells); !t.isText(0) {
 		// A spreadsheet's #N/A or #DIV/0! stands where a number should.
 		first := cells[0].text
 		rest := bytes.TrimPrefix(first, []byte(t.Comment))

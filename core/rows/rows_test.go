@@ -188,6 +188,8 @@ var layouts = map[string]string{
 	"c,x\n#a,1\n#b\n#c,3":         "#a[1]format@3",
 	"c,x\n#a,1\n# note\n##\n#c,3": "#a[1]#c[3]",
 	"c,x\n#a,n/a\nb,2\nc,3":       "number@2",
+	"n,x,\n#a,1,\nb,2,":           "#a[1]b[2]",
+	"n;x\n#a;1,5\nb;2":            "#a[1.5]b[2]",
 	"#c,x\n#a,1\nb,2":             "#a[1]b[2]",
 
 	// A first row without numbers is no header, and a header of years no row.
