@@ -120,22 +120,20 @@ func (l *language) save(path string) error {
 	return err
 }
 
+var leadingDeclaration = regexp.MustCompile(`^\s*(const|let)\b`)
+
 // asScript joins the entries. Where JavaScript's declared a name twice, only var lets a file do the same.
 func (l *language) asScript() string {
-	var text strings.Builder
+	var exact, relaxed strings.Builder
 	for _, entry := range l.entered {
-		text.WriteString(l.asStatement(strings.TrimRight(entry, " \t\r\n")) + "\n")
+		statement := l.asStatement(strings.TrimRight(entry, " \t\r\n")) + "\n"
+		exact.WriteString(statement)
+		relaxed.WriteString(leadingDeclaration.ReplaceAllString(statement, "var"))
 	}
-	whole := text.String()
-	if !l.isMalformed(whole) {
-		return whole
+	if l.isMalformed(exact.String()) {
+		return relaxed.String()
 	}
-	for _, t := range slices.Backward(l.scan(whole)) {
-		if word := whole[t.start:t.end]; t.kind == keyword && (word == "const" || word == "let") && (t.start == 0 || whole[t.start-1] == '\n') {
-			whole = whole[:t.start] + "var" + whole[t.end:]
-		}
-	}
-	return whole
+	return exact.String()
 }
 
 func (l *language) isMalformed(source string) bool {
