@@ -1,12 +1,11 @@
 package luavm
 
 import (
-	"math"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/runtime/internal/rounded"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
 )
 
 // stringArithmetic goes into the strings' metatable, where the engine looks before
@@ -16,7 +15,7 @@ var stringArithmetic = map[string]lua.LGFunction{
 	"__sub": arithmetic("__sub", func(a, b float64) float64 { return a - b }),
 	"__mul": arithmetic("__mul", func(a, b float64) float64 { return a * b }),
 	"__div": arithmetic("__div", func(a, b float64) float64 { return a / b }),
-	"__mod": arithmetic("__mod", func(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }),
+	"__mod": arithmetic("__mod", luanumber.Modulo),
 	"__pow": arithmetic("__pow", rounded.Pow),
 	"__unm": arithmetic("__unm", func(a, _ float64) float64 { return -a }),
 }

@@ -1,4 +1,4 @@
-// Package luanumber turns Lua's numbers into text and back.
+// Package luanumber is Lua's numbers where they differ from Go's: as text, and under %.
 package luanumber
 
 import (
@@ -32,4 +32,9 @@ func Format(number float64) string {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
 	return strconv.FormatFloat(number, 'e', -1, 64)
+}
+
+// Modulo is Lua 5.1's %, which rests on floor and not on fmod.
+func Modulo(a, b float64) float64 {
+	return a - float64(math.Floor(a/b)*b) // the conversion keeps the product from being fused into the difference
 }

@@ -1,10 +1,6 @@
 package repair
 
-import (
-	"math"
-
-	"github.com/yuin/gopher-lua/ast"
-)
+import "github.com/yuin/gopher-lua/ast"
 
 // moduloByCall mends %, which the engine bases on fmod and Lua 5.1 on floor, so
 // that 5.5 % 0.1 is nearly 0.1 and not 0.
@@ -13,8 +9,4 @@ func moduloByCall(e *ast.ArithmeticOpExpr) ast.Expr {
 		return e
 	}
 	return callPlaceholder(e, moduloPlaceholder, single(e.Lhs), single(e.Rhs))
-}
-
-func modulo(a, b float64) float64 {
-	return a - float64(math.Floor(a/b)*b) // the conversion keeps the product from being fused into the difference
 }

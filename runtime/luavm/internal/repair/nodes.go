@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/sennit/sennit/runtime/internal/rounded"
+	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
 )
 
 // at gives a new node the lines of the one that it stands for, so that errors stay true.
@@ -73,7 +74,7 @@ const (
 // The functions hold no state and scripts cannot change them, so all VMs share them.
 var placeholders = map[lua.LString]lua.LValue{
 	concatPlaceholder: &lua.LFunction{IsG: true, GFunction: concat},
-	moduloPlaceholder: &lua.LFunction{IsG: true, GFunction: arithmetic("__mod", modulo)},
+	moduloPlaceholder: &lua.LFunction{IsG: true, GFunction: arithmetic("__mod", luanumber.Modulo)},
 	powerPlaceholder:  &lua.LFunction{IsG: true, GFunction: arithmetic("__pow", rounded.Pow)},
 	boundPlaceholder:  &lua.LFunction{IsG: true, GFunction: convertBound},
 	shrinkPlaceholder: &lua.LFunction{IsG: true, GFunction: shrink},
