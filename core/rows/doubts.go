@@ -167,8 +167,8 @@ func (in *inference) checkNumericHeader(samples []sample) error {
 		return nil
 	}
 	first, rest := samples[0], samples[1:]
-	unlike := 2*countIf(rest, in.holdsYears) < len(rest) || in.holdsSteps(first) && 2*countIf(rest, in.holdsSteps) < len(rest)
-	years := in.holdsYears(first) && unlike && (in.Width > 1 || in.isText(0) && in.allFractional(rest))
+	isRare := func(holds func(sample) bool) bool { return holds(first) && 2*countIf(rest, holds) < len(rest) }
+	years := in.holdsYears(first) && (isRare(in.holdsYears) || isRare(in.holdsSteps)) && (in.Width > 1 || in.isText(0) && in.allFractional(rest))
 	numbered := in.Sep != spaces && len(first.cells) > 2 && countsFromZero(first.cells) && in.allFractional(rest)
 	stepped := in.Sep != spaces && len(rest) >= minUnlikeRows && in.holdsSteps(first) && in.allFractional(rest)
 	if !years && !numbered && !stepped {
