@@ -14,27 +14,30 @@ import (
 type dropped struct {
 	mutex sync.Mutex
 	refs  []uint64
-	// isGone tells the same sooner: cleanups run some time after a collection.
-	isGone map[uint64]func() bool
+	// callbacks holds the host's stand-ins, so that Collect need not wait for their cleanups to run.
+	callbacks map[uint64]weak.Pointer[node]
 }
 
 // releaseWith lets go of ref once holder is garbage.
 func releaseWith[T any](p *peer, holder *T, ref uint64) {
-	d, pointer := &p.dropped, weak.Make(holder)
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if d.isGone == nil {
-		d.isGone = map[uint64]func() bool{}
+	runtime.AddCleanup(holder, p.dropped.add, ref)
+}
+
+func (h *Host) trackCallback(n *node) {
+	h.dropped.mutex.Lock()
+	defer h.dropped.mutex.Unlock()
+	if h.dropped.callbacks == nil {
+		h.dropped.callbacks = map[uint64]weak.Pointer[node]{}
 	}
-	d.isGone[ref] = func() bool { return pointer.Value() == nil }
-	runtime.AddCleanup(holder, d.add, ref)
+	h.dropped.callbacks[n.ref] = weak.Make(n)
+	releaseWith(&h.peer, n, n.ref)
 }
 
 func (d *dropped) add(ref uint64) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	d.refs = append(d.refs, ref)
-	delete(d.isGone, ref)
+	delete(d.callbacks, ref)
 }
 
 func (d *dropped) take() (refs []uint64) {
@@ -51,8 +54,8 @@ func (h *Host) Collect() (refs []uint64) {
 	d := &h.dropped
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	for ref, isGone := range d.isGone {
-		if isGone() {
+	for ref, standIn := range d.callbacks {
+		if standIn.Value() == nil {
 			refs = append(refs, ref)
 		}
 	}

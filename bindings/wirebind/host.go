@@ -71,7 +71,7 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 	return unflatten(m, func(n *node) error {
 		switch n.kind {
 		case bridge.KindFunction:
-			releaseWith(&h.peer, n, n.ref)
+			h.trackCallback(n)
 		case bridge.KindObject:
 			if n.held, _ = h.held.values[n.ref].(*bridge.Object); n.held == (*bridge.Object)(nil) {
 				return ErrGarbled
