@@ -50,6 +50,9 @@ type Limits struct {
 	Time time.Duration
 	// Stack bounds the bytes of Go stack that the engine may use.
 	Stack int
+	// Sandbox has the kernel confine the worker, where CanSandbox allows: it cannot open files or sockets,
+	// start programs or reach other processes. Granted files come through the host. It is refused beside Config.Trusted.
+	Sandbox bool
 }
 
 // childMarker in the environment holds a child's pipes.
