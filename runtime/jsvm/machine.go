@@ -11,11 +11,8 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/jsbind"
-	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/alarm"
-	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/source"
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -27,21 +24,10 @@ type machine struct {
 	vm      *goja.Runtime
 	binding *jsbind.Binding
 	exports map[string]export
-	// codes holds each script by name, to show the line of an error.
-	codes map[string]*code
 	// made holds the lazy globals that have been read.
 	made map[string]goja.Value
 
-	// published holds the getters that stand for earlier runs' top-level names.
-	published map[string]goja.Value
-	describe  goja.Callable
-
-	modules, main *goja.Object
-	resolved      map[resolution]location
-	// running names the entry or snippet under way, and scope is what it gave to the scope hook.
-	running string
-	scope   *goja.Object
-
+	scripts
 	loop
 	alarm *alarm.Alarm
 	// aborted is why the machine has interrupted the script itself.
@@ -64,7 +50,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m := &machine{
 		engine: e, config: c, vm: vm, binding: binding,
-		exports: map[string]export{}, codes: map[string]*code{}, published: map[string]goja.Value{},
+		exports: map[string]export{}, scripts: newScripts(),
 	}
 	m.alarm = alarm.New(func() { vm.Interrupt(nil) })
 	binding.Await = m.awaitCallback
@@ -125,37 +111,6 @@ func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
 	return value, nil
 }
 
-// enter runs an entry or a snippet, gives its value to use, and publishes its names, even after a failure.
-func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value, module *goja.Object) error) error {
-	err := m.Guard(ctx, func(ctx context.Context) error {
-		m.running = c.name
-		var at location
-		var module *goja.Object
-		if c.wrapped {
-			at = m.entryLocation(c.name)
-			module = m.newModule(at)
-		}
-		if c.entry {
-			m.main = module
-			must(m.cache().Set(at.path, module))
-		}
-		var value goja.Value
-		err := m.turn(func() (err error) {
-			value, err = m.execute(c, at, module)
-			return err
-		})
-		if err == nil && (c.async || !c.entry) {
-			value, err = m.await(ctx, value)
-		}
-		if err != nil {
-			return err
-		}
-		return use(value, module)
-	})
-	m.publish(c)
-	return err
-}
-
 // finish waits for the timers, and then honours process.exitCode.
 func (m *machine) finish(ctx context.Context) error {
 	if err := m.runAllTimers(ctx); err != nil || m.exitCode == 0 {
@@ -166,89 +121,6 @@ func (m *machine) finish(ctx context.Context) error {
 		return err
 	}
 	return source.Exited(m.exitCode)
-}
-
-func (m *machine) Run(ctx context.Context, c script.Code) error {
-	compiled, ok := c.(*code)
-	if !ok {
-		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
-	}
-	return m.enter(ctx, compiled, func(_ goja.Value, module *goja.Object) error {
-		if err := m.finish(ctx); err != nil {
-			return err
-		}
-		if exported, ok := module.Get("exports").(*goja.Object); ok {
-			if byDefault, ok := exported.Get("default").(*goja.Object); ok {
-				m.remember(byDefault)
-			}
-			m.remember(exported)
-		}
-		return nil
-	})
-}
-
-// remember takes an object's own functions, and the methods of its classes.
-func (m *machine) remember(exported *goja.Object) {
-	names := exported.Keys()
-	if _, isFunction := goja.AssertFunction(exported); !isFunction && exported.ClassName() == "Object" {
-		for owner, inherited := range plainChain(exported.Prototype()) {
-			if owner.Prototype() != nil { // Object's own methods are no hooks
-				m.keepDescriber()
-				names = append(names, slices.DeleteFunc(inherited, func(name string) bool {
-					return name == "constructor" || m.ownValue(owner, m.vm.ToValue(name)) == nil
-				})...)
-			}
-		}
-	}
-	for _, name := range names {
-		if call, ok := goja.AssertFunction(exported.Get(name)); ok {
-			m.exports[name] = export{call, exported}
-		}
-	}
-}
-
-// compileSnippet reads {a: 1} as an object, where the language would see a block.
-func (m *machine) compileSnippet(name, text string) (*code, *script.Error) {
-	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") {
-		if compiled, err := m.engine.compile(name, "("+text+")", lowering.Snippet); err == nil {
-			return compiled, nil
-		}
-	}
-	return m.engine.compile(name, text, lowering.Snippet)
-}
-
-func (m *machine) Eval(ctx context.Context, text string, result any) error {
-	compiled, err := m.compileSnippet(evalName, text)
-	if err != nil {
-		return err
-	}
-	return m.enter(ctx, compiled, func(value goja.Value, _ *goja.Object) error {
-		return m.binding.FromJS("the result", value, result)
-	})
-}
-
-func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, err error) {
-	compiled, failure := m.compileSnippet(entry.Name, entry.Source)
-	if failure != nil {
-		return "", failure
-	} else if entry.CheckOnly {
-		return "", nil
-	}
-	m.keepDescriber()
-	err = m.enter(ctx, compiled, func(value goja.Value, _ *goja.Object) error {
-		if !entry.Prompt {
-			shown = builtins.Inspect(m.vm, value, builtins.Style{})
-			return m.finish(ctx)
-		}
-		if !goja.IsUndefined(value) {
-			shown = builtins.Inspect(m.vm, value, builtins.Style{Quote: true, Cut: true})
-			if err := m.vm.GlobalObject().DefineDataProperty("_", value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE); err != nil {
-				return err
-			}
-		}
-		return m.runDueTimers(ctx)
-	})
-	return shown, err
 }
 
 func (m *machine) Call(ctx context.Context, name string, args []any, result any) error {

@@ -7,8 +7,6 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/sennit/sennit/bindings"
@@ -39,19 +37,10 @@ type child struct {
 }
 
 func serveHost(setup Setup, marker string) (status int) {
-	var passed []*os.File
-	for number := range strings.SplitSeq(marker, ",") {
-		if descriptor, err := strconv.ParseUint(number, 10, 64); err == nil {
-			passed = append(passed, adoptFile(uintptr(descriptor)))
-		}
-	}
-	if len(passed) < realStderr || os.Unsetenv(childMarker) != nil {
-		fmt.Fprintf(os.Stderr, "%s is set, but this is no worker; unset it\n", childMarker)
+	passed, err := adoptPipes(marker)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
 		return 2
-	}
-	hideOwnSetting()
-	if len(passed) > realStderr {
-		os.Stderr = passed[realStderr] // the runtime's own reports still go to the host
 	}
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C is for the host to act on
 	c := &child{setup: setup, main: newLink(passed[mainIn], passed[mainOut])}
@@ -84,15 +73,6 @@ func (c *child) reclaimCallbacks() bool {
 		answer, _ := c.side.ask(&sideMessage{Verb: collectCallbacks}) // without an answer, nothing is freed
 		return answer.Dropped
 	})
-}
-
-// hideOwnSetting gives scripts, and the programs that they start, the host's GODEBUG. The runtime has read it by now.
-func hideOwnSetting() {
-	if hosts, found := strings.CutSuffix(os.Getenv("GODEBUG"), ","+pauseToCollect); found && hosts == "" {
-		_ = os.Unsetenv("GODEBUG") // the name is valid
-	} else if found {
-		_ = os.Setenv("GODEBUG", hosts)
-	}
 }
 
 func (c *child) receive() *message {
