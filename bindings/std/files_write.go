@@ -22,15 +22,6 @@ var (
 		b.NewField("encoding", "Take the data as text, and encode it so.", b.Optional(encodingType), func(o *writing) **utf.Encoding { return &o.encoding }),
 		bomField(func(o *writing) *bool { return &o.bom }))
 
-	writerType = b.Handle("Writer", "A file being written. It takes the old one's place on close, or when the script succeeds.",
-		func(self b.Param[Writer]) []b.Member {
-			write := func(writer Writer, data []byte) (b.None, error) {
-				_, err := writer.Write(data)
-				return b.None{}, err
-			}
-			return []b.Member{b.Func2("write", "Adds data to the file. A failure drops the file.", write, self, dataArg, b.Nothing).Example(`"a line\n"`)}
-		})
-
 	lineEnds    = map[string]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}
 	newlineType = b.Derive(b.Word("lf", "crlf", "cr"), b.Pure1(func(word string) string { return lineEnds[word] }), nil)
 
@@ -48,16 +39,24 @@ func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions
 	return withDescriptor(caller, func() (Writer, error) { return g.backend.Create(path, o) })
 }
 
-func (g *grants) create(caller *b.Instance, path string, o writing) (Writer, error) {
+func (o writing) forFile() files.WriteOptions {
 	options := files.WriteOptions{BOM: o.bom, Encode: o.encoding != nil}
 	if options.Encode {
 		options.Encoding = *o.encoding
 	}
-	return g.newWriter(caller, path, options)
+	return options
+}
+
+func (g *grants) create(caller *b.Instance, path string, o writing) (*scriptWriter, error) {
+	writer, err := g.newWriter(caller, path, o.forFile())
+	if err != nil {
+		return nil, err
+	}
+	return newScriptWriter(writer, path), nil
 }
 
 func (g *grants) write(caller *b.Instance, path string, data []byte, o writing) (b.None, error) {
-	writer, err := g.create(caller, path, o)
+	writer, err := g.newWriter(caller, path, o.forFile())
 	if err != nil {
 		return b.None{}, err
 	}

@@ -104,6 +104,9 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 	return w, nil
 }
 
+// Direct tells whether an open writer's output is seen as it is written, so that Discard cannot take it back.
+func (w *Writer) Direct() bool { return w.target == nil || w.target.temporary == "" }
+
 // Write adds p to the file. A failure drops the file.
 func (w *Writer) Write(p []byte) (int, error) {
 	if w.err != nil {

@@ -1,0 +1,87 @@
+package std
+
+import (
+	"io/fs"
+	"strings"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
+)
+
+var writerType = b.Handle("Writer",
+	"A file being written. It takes the old one's place on close, or when the script succeeds.",
+	func(self b.Param[*scriptWriter]) []b.Member {
+		return []b.Member{
+			b.Func2("write", "Adds data to the file. A failure drops the file.",
+				(*scriptWriter).write, self, dataArg, b.Nothing).Example(`"a line\n"`),
+			b.Func2("abort", "Drops what was written, and leaves the old file whole. After close it does nothing.",
+				abortWriter, b.Caller, self, b.Nothing),
+		}
+	})
+
+// scriptWriter is a Writer that a script holds, and so may use after it has ended.
+type scriptWriter struct {
+	file    Writer
+	path    string
+	direct  bool
+	closed  bool
+	dropped bool
+}
+
+func newScriptWriter(file Writer, path string) *scriptWriter {
+	return &scriptWriter{file: file, path: path, direct: isDirect(file, path)}
+}
+
+// isDirect tells whether output is seen as it is written. Only the name can tell for a writer that does not say.
+func isDirect(file Writer, path string) bool {
+	if knowing, ok := file.(interface{ Direct() bool }); ok {
+		return knowing.Direct()
+	}
+	return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" || path == "/dev/null" ||
+		strings.HasPrefix(path, "/dev/fd/")
+}
+
+// Path names the file that Discard would drop. It is empty for direct output, where nothing is held back.
+func (w *scriptWriter) Path() string {
+	if w.direct {
+		return ""
+	}
+	return w.path
+}
+
+func (w *scriptWriter) write(data []byte) (b.None, error) {
+	if w.dropped {
+		return b.None{}, w.droppedError()
+	}
+	_, err := w.file.Write(data)
+	return b.None{}, err
+}
+
+func (w *scriptWriter) Close() error {
+	if w.dropped {
+		return w.droppedError()
+	}
+	w.closed = true
+	return w.file.Close()
+}
+
+func (w *scriptWriter) Discard() {
+	if !w.closed && !w.dropped {
+		w.dropped = true
+		w.file.Discard()
+	}
+}
+
+func (w *scriptWriter) droppedError() error {
+	err := fault.New(fault.IO, "the writer is already closed, as it was dropped by `abort` or by a failure; "+
+		"create the file again").Because(fs.ErrClosed)
+	err.Path = w.path
+	return err
+}
+
+func abortWriter(caller *b.Instance, w *scriptWriter) (b.None, error) {
+	w.Discard()
+	(*bridge.State)(caller).Instance().Forget(w)
+	return b.None{}, nil
+}
