@@ -16,26 +16,40 @@ type Pattern struct {
 	RestAt  int
 }
 
-// ParsePattern parses names and at most one "...".
+// ParsePattern parses names and at most one "...". With an error it gives the empty pattern.
 func (r Rules) ParsePattern(texts []string) (Pattern, error) {
 	var p Pattern
 	if at := slices.Index(texts, ellipsis); at >= 0 {
 		p.HasRest, p.RestAt = true, at
 		if slices.Contains(texts[at+1:], ellipsis) {
-			return p, fault.New(fault.Name, `"..." is given twice, so what each stands for is unclear; keep one`)
+			return Pattern{}, fault.New(fault.Name, `"..." is given twice, so what each stands for is unclear; keep one`)
 		}
 		texts = slices.Clone(texts)
 		texts[at] = "*" // a stand-in keeps the positions in errors true
 	}
-	var err error
-	if p.Names, err = r.ParseList(texts); err == nil && p.HasRest {
-		p.Names = slices.Delete(p.Names, p.RestAt, p.RestAt+1)
+	names, err := r.ParseList(texts)
+	if err != nil {
+		return Pattern{}, err
 	}
-	return p, err
+	if p.HasRest {
+		names = slices.Delete(names, p.RestAt, p.RestAt+1)
+	}
+	p.Names = names
+	return p, nil
+}
+
+func (p Pattern) restIsInRange() bool { return p.RestAt >= 0 && p.RestAt <= len(p.Names) }
+
+// checkWith refuses an illegal list, and a pattern built by hand whose "..." lies outside it.
+func (p Pattern) checkWith(names List) error {
+	if !p.restIsInRange() {
+		return fault.New(fault.Argument, "the pattern's RestAt is %d; it must be from 0 to %d", p.RestAt, len(p.Names))
+	}
+	return Check(names)
 }
 
 func (p Pattern) String() string {
-	if p.HasRest {
+	if p.HasRest && p.restIsInRange() {
 		return bracket(slices.Insert(p.Names.Strings(), p.RestAt, ellipsis))
 	}
 	return p.Names.String()
@@ -43,7 +57,7 @@ func (p Pattern) String() string {
 
 // Refine names wildcards, and may add a tag to a name. "..." keeps the names in its place.
 func Refine(names List, refined Pattern) (List, error) {
-	if err := Check(names); err != nil {
+	if err := refined.checkWith(names); err != nil {
 		return nil, err
 	}
 	o := trying("refine %s to %s", names, refined)
@@ -109,7 +123,7 @@ func misspelling(missing Name, order, names List) string {
 
 // AlignTo puts the dimensions in the given order. A name that the tensor lacks adds a dimension.
 func AlignTo(names List, order Pattern) (List, error) {
-	if err := Check(names); err != nil {
+	if err := order.checkWith(names); err != nil {
 		return nil, err
 	}
 	_, result, err := trying("align %s to %s", names, order).sources(names, order)
@@ -118,7 +132,7 @@ func AlignTo(names List, order Pattern) (List, error) {
 
 // Permutation gives, for each place in order, the position in names of the dimension that goes there.
 func Permutation(names List, order Pattern) ([]int, error) {
-	if err := Check(names); err != nil {
+	if err := order.checkWith(names); err != nil {
 		return nil, err
 	}
 	o := trying("reorder %s as %s", names, order)
