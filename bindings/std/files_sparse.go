@@ -32,6 +32,8 @@ var featureIndex = b.Derive(b.Float, nil, func(index uint64) float64 { return fl
 
 var libsvmType = b.Iterator[rows.LibSVMRow, *libsvmSource]("LibsvmRows", "The rows of a libsvm file.", b.Record("LibsvmRow",
 	b.NewField("label", "The class or target.", b.Float, func(r *rows.LibSVMRow) *float64 { return &r.Label }),
+	b.NewField("weight", "The row's weight, if the line begins with XGBoost's label:weight.", b.Optional(b.Float),
+		func(r *rows.LibSVMRow) **float64 { return &r.Weight }),
 	b.NewField("qid", "The query id, if the line has one.", b.Optional(b.Uint64), func(r *rows.LibSVMRow) **uint64 { return &r.QID }),
 	b.NewField("indices", "The indices as the file has them, neither rebased nor sorted.", b.List(featureIndex), func(r *rows.LibSVMRow) *[]uint64 { return &r.Indices }),
 	b.NewField("values", "The value for each index.", b.Vector, func(r *rows.LibSVMRow) *floats.Vector { return &r.Values }),

@@ -3,6 +3,7 @@ package rows
 import (
 	"bytes"
 	"io"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -16,10 +17,11 @@ type LibSVMRow struct {
 	QID     *uint64  // nil if the line has none
 	Indices []uint64 // as in the file and in its order; each is exact as a double
 	Values  floats.Vector
-	Line    int // from 1; 0 in a shard
+	Line    int      // from 1; 0 in a shard
+	Weight  *float64 // nil unless the line begins with XGBoost's "label:weight"
 }
 
-// LibSVMReader reads lines of the form "label [qid:id] index:value ... [# comment]".
+// LibSVMReader reads lines of the form "label[:weight] [qid:id] index:value ... [# comment]".
 // Indices may come in any order, as feature hashing writes them, but not twice in a line.
 type LibSVMReader struct {
 	in     tokenReader
@@ -52,7 +54,7 @@ func (r *LibSVMReader) Next() (LibSVMRow, error) {
 			continue
 		}
 		row := LibSVMRow{Line: in.lines.Line()}
-		if row.Label, in.err = r.label(label); in.err != nil {
+		if in.err = r.labelAndWeight(&row, label); in.err != nil {
 			break
 		}
 		if in.err = r.features(&row); in.err == nil {
@@ -60,6 +62,30 @@ func (r *LibSVMReader) Next() (LibSVMRow, error) {
 		}
 	}
 	return LibSVMRow{}, in.err
+}
+
+// labelAndWeight reads the first token of a line.
+func (r *LibSVMReader) labelAndWeight(row *LibSVMRow, token []byte) (err error) {
+	in := &r.in
+	label, weightText, weighted := bytes.Cut(token, []byte(":"))
+	// Multi-label files write a row that has no label as a space and then its pairs.
+	if weighted && (in.start > 0 || len(label) == 0 || string(label) == "qid") {
+		return in.refuse(in.start, fault.Format, "the line begins with %s, not with a label; put one number and a space "+
+			"before the pairs, or label:weight at the very start of the line", fault.Quote(in.line[:in.end]))
+	}
+	row.Label, err = r.label(label)
+	if err != nil || !weighted {
+		return err
+	}
+	weight, problem := wholeFloat(weightText)
+	if problem == "" && (weight < 0 || math.IsNaN(weight) || math.IsInf(weight, 0)) {
+		problem = "must be finite and 0 or more; if this is a feature, put a label and a space before it"
+	}
+	if problem != "" {
+		return in.refuse(in.end-len(weightText), fault.Number, "the weight %s %s", fault.Quote(weightText), problem)
+	}
+	row.Weight = new(weight)
+	return nil
 }
 
 func (r *LibSVMReader) label(text []byte) (float64, error) {
@@ -70,8 +96,6 @@ func (r *LibSVMReader) label(text []byte) (float64, error) {
 		problem = "would be rounded, being past 2^53; put an id in `qid` instead"
 	case problem == "":
 		return label, nil
-	case bytes.IndexByte(text, ':') >= 0:
-		return 0, in.refuse(in.start, fault.Format, "the line begins with %s, not with a label; put one number and a space before the pairs", fault.Quote(text))
 	case bytes.IndexByte(text, ',') >= 0 && len(bytes.Trim(text, "+-.,0123456789")) == 0:
 		return 0, in.refuse(in.start, fault.Format, "%s looks like several labels, and multi-label lines are not supported; "+
 			"give each line one label, with a point if it has decimals", fault.Quote(text))

@@ -44,6 +44,9 @@ func sparseValue(v floats.Vector, i int) string {
 
 func writeLibSVM(row rows.LibSVMRow) string {
 	words := []string{strconv.FormatFloat(row.Label, 'e', -1, 64)}
+	if row.Weight != nil {
+		words[0] += fmt.Sprint(":", *row.Weight)
+	}
 	if row.QID != nil {
 		words = append(words, fmt.Sprint("qid:", *row.QID))
 	}
@@ -142,7 +145,8 @@ func fuzzSparse(f *testing.F, read sparseFormat, seeds ...string) {
 }
 
 func FuzzLibSVM(f *testing.F) {
-	fuzzSparse(f, rewriteLibSVM, "+1 qid:18446744073709551615 1:.5 7:1e3 # c\n\n-1\n", "0 3:1 2:nan 3:inf", "1,2 3:4", "9007199254740993 9007199254740993:0x1p3")
+	fuzzSparse(f, rewriteLibSVM, "+1 qid:18446744073709551615 1:.5 7:1e3 # c\n\n-1\n", "0 3:1 2:nan 3:inf", "1,2 3:4",
+		"1:0.5 qid:2 1:2", "9007199254740993 9007199254740993:0x1p3")
 }
 
 func checkSparseAllocations(t *testing.T, read func(tokens int)) {
