@@ -29,7 +29,8 @@ type version struct {
 // Reload loads the plugins whose content, or that of a helper they use, has changed,
 // and drops those that are gone. The rest keep their state, and running calls finish
 // on the old version. A plugin that fails to load keeps its last good version, and
-// the error says why.
+// the error says why. So does one that had hooks and now has none; to turn a plugin
+// off, remove its file.
 func (s *Set) Reload(ctx context.Context) error {
 	return s.inTurn(ctx, func(ctx context.Context) error {
 		look, err := s.survey()
@@ -103,6 +104,10 @@ func (s *Set) update(ctx context.Context, look *survey, retry bool) error {
 	return errors.Join(append(errs, s.takeFailures())...)
 }
 
+// errNoHooks is for an edit only, since a plugin that never had hooks may do its work as it loads.
+var errNoHooks = fault.New(fault.Argument, "the edited plugin exports no hooks, so its last version stays; "+
+	"return a table of functions (Lua) or export them (JavaScript), or remove the file to turn it off")
+
 func (s *Set) load(ctx context.Context, look *survey, name string, last *version) *version {
 	files := &snapshot{source: s.read, seen: map[string]*content{}, surveyed: look.files}
 	defer files.forgetSurvey()
@@ -126,6 +131,10 @@ func (s *Set) load(ctx context.Context, look *survey, name string, last *version
 		c := s.config.Script
 		c.Imports = v.files
 		v.pool, err = script.NewPool(ctx, program, c, max(s.config.PoolSize, 1))
+	}
+	if err == nil && last != nil && len(last.hooks) > 0 && len(v.pool.Exports()) == 0 {
+		err = errors.Join(errNoHooks, v.pool.Close())
+		v.pool = nil
 	}
 	if err != nil {
 		failure := *script.AsError(err)

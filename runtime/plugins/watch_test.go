@@ -3,6 +3,7 @@ package plugins_test
 import (
 	"io/fs"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
@@ -15,7 +16,7 @@ import (
 
 const (
 	interval  = 10 * time.Millisecond
-	halfSaved = "local unfinished" // valid Lua, with no hooks
+	halfSaved = "return {other = function() end}" // it loads, but lacks the hook
 )
 
 func answering(answer string) string { return `return {get = function() return "` + answer + `" end}` }
@@ -25,6 +26,8 @@ type edited struct {
 	sync.Mutex
 	texts []string // the last one stays
 	delay time.Duration
+	// reports counts the failures that Watch has reported.
+	reports atomic.Int64
 }
 
 func (e *edited) save(texts ...string) {
@@ -69,7 +72,7 @@ func watched(t *testing.T, test func(t *testing.T, folder *edited, after func(ti
 				t.Error(err)
 			}
 		}()
-		go set.Watch(t.Context(), interval, nil)
+		go set.Watch(t.Context(), interval, func(error) { folder.reports.Add(1) })
 		test(t, folder, func(wait time.Duration) string {
 			time.Sleep(wait)
 			synctest.Wait()
@@ -108,20 +111,27 @@ func TestWatchWaitsAWholeIntervalAfterASlowLook(t *testing.T) {
 	})
 }
 
-func TestWatchWaitsLongerForAnEmptiedFile(t *testing.T) {
+func TestWatchWaitsLongerForAnEmptiedFileAndReportsLostHooks(t *testing.T) {
 	watched(t, func(t *testing.T, folder *edited, after func(time.Duration) string) {
 		for _, step := range []struct {
-			text string
-			wait time.Duration
-			want string
+			text    string
+			wait    time.Duration
+			want    string
+			reports int64
 		}{
-			{"", 50 * interval, "old"},
-			{answering("new"), 3 * interval, "new"},
-			{"", 2 * time.Second, "no hook"},
+			{"", 50 * interval, "old", 0},
+			{answering("new"), 3 * interval, "new", 0},
+			{"", 2 * time.Second, "new", 1},
+			{"", time.Minute, "new", 1},
+			{"local unfinished", 3 * interval, "new", 2},
+			{answering("mended"), 3 * interval, "mended", 2},
 		} {
 			folder.save(step.text)
 			if got := after(step.wait); got != step.want {
 				t.Errorf("%q after %v: got %q, want %q", step.text, step.wait, got, step.want)
+			}
+			if got := folder.reports.Load(); got != step.reports {
+				t.Errorf("%q after %v: %d reports, want %d", step.text, step.wait, got, step.reports)
 			}
 		}
 	})
