@@ -77,22 +77,24 @@ func split(caller *b.Instance, s, delim string) ([]string, error) {
 	return pieces, nil
 }
 
-func totalLength(list []string) (total int) {
+// joinedLength saturates, since a list that repeats one long string can overflow a 32-bit int.
+func joinedLength(list []string, delim string) int {
+	total := int64(len(delim)) * int64(max(len(list)-1, 0))
 	for _, item := range list {
-		total += len(item)
+		total += int64(len(item))
 	}
-	return total
+	return int(min(total, math.MaxInt))
 }
 
 func join(caller *b.Instance, list []string, delim string) (string, error) {
-	if err := caller.Reserve(totalLength(list)+len(delim)*(len(list)-1), 1); err != nil {
+	if err := caller.Reserve(joinedLength(list, delim), 1); err != nil {
 		return "", err
 	}
 	return strings.Join(list, delim), nil
 }
 
 func pack(caller *b.Instance, list []string, encoding utf.Encoding) ([]byte, error) {
-	if err := caller.Reserve(totalLength(list), encoding.UnitSize()); err != nil {
+	if err := caller.Reserve(joinedLength(list, ""), encoding.UnitSize()); err != nil {
 		return nil, err
 	}
 	return text.Pack(list, encoding)

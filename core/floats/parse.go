@@ -98,7 +98,7 @@ func appendRun[T number.Float](list []T, syntax *number.Syntax, s []byte, at int
 		}
 		// The rest of the text is probably as dense as what has been read.
 		expected := float64(len(list)) * float64(len(s)-at) / float64(at)
-		list = slices.Grow(list, min(int(1.05*expected), 16*len(list))+1)
+		list = slices.Grow(list, int(min(1.05*expected, 16*float64(len(list))))+1)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 // peakMemory returns a child's peak resident size. Linux starts that count from
 // the parent's own peak, so a figure no greater than ours is only a bound.
 func peakMemory(state *os.ProcessState) memory {
-	childKiB := state.SysUsage().(*syscall.Rusage).Maxrss
+	childKiB := int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // It is an int32 on 32-bit systems.
 	var ownKiB int64
 	_, err := fmt.Sscan(procField("/proc/self/status", "VmHWM"), &ownKiB)
 	return memory{bytes: childKiB << 10, atMost: err != nil || childKiB <= ownKiB}

@@ -14,12 +14,15 @@ import (
 // one lacks many, spells others differently, and gives 0 as the day of the year.
 func (l Limits) date(L *lua.LState) int {
 	format, universal := strings.CutPrefix(luaarg.TextOr(L, 1, "%c"), "!")
-	seconds := luaarg.IntegerOr(L, 2, int(time.Now().Unix()))
+	seconds := time.Now().Unix()
+	if L.Get(2) != lua.LNil {
+		seconds = luaarg.Int64(L, 2)
+	}
 	if seconds > 1<<56 || seconds < -1<<56 { // the year would not fit C's int
 		L.Push(lua.LNil)
 		return 1
 	}
-	moment := time.Unix(int64(seconds), 0)
+	moment := time.Unix(seconds, 0)
 	if universal {
 		moment = moment.In(greenwich)
 	}

@@ -19,7 +19,7 @@ func (g *generator) start(seed uint64) {
 }
 
 func (g *generator) seed(L *lua.LState) int {
-	g.start(uint64(luaarg.Integer(L, 1)))
+	g.start(uint64(luaarg.Int64(L, 1)))
 	return 0
 }
 
@@ -27,19 +27,19 @@ func (g *generator) random(L *lua.LState) int {
 	if g.numbers == nil {
 		g.start(new(maphash.Hash).Sum64()) // a new Hash seeds itself at random
 	}
-	low, count := 1, L.GetTop()
+	low, count := int64(1), L.GetTop()
 	switch count {
 	case 0:
 		return pushNumber(L, g.numbers.Float64())
 	case 1:
 	case 2:
-		low = luaarg.Integer(L, 1)
+		low = luaarg.Int64(L, 1)
 	default:
 		luaarg.Raise(L, "wrong number of arguments")
 	}
-	high := luaarg.Integer(L, count)
+	high := luaarg.Int64(L, count)
 	if low > high {
 		luaarg.Refuse(L, count, "interval is empty")
 	}
-	return pushNumber(L, float64(low+g.numbers.IntN(high-low+1)))
+	return pushNumber(L, float64(low+g.numbers.Int64N(high-low+1)))
 }

@@ -1,6 +1,7 @@
 package corelib
 
 import (
+	"math"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -18,7 +19,7 @@ func timestamp(L *lua.LState) int {
 	const required = -1
 	field := func(name string, fallback int) int {
 		if number, ok := luaarg.AsNumber(L.GetField(table, name)); ok {
-			return luaarg.Truncate(number)
+			return int(max(math.MinInt, min(math.MaxInt, luaarg.Truncate(number))))
 		}
 		if fallback == required {
 			luaarg.Raise(L, "field '%s' missing in date table", name)
@@ -56,5 +57,9 @@ func nearestOffset(moment time.Time, summer bool) int {
 }
 
 func difftime(L *lua.LState) int {
-	return pushNumber(L, float64(luaarg.Integer(L, 1)-luaarg.IntegerOr(L, 2, 0)))
+	seconds := luaarg.Int64(L, 1)
+	if L.Get(2) != lua.LNil {
+		seconds -= luaarg.Int64(L, 2)
+	}
+	return pushNumber(L, float64(seconds))
 }

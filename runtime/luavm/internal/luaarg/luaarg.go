@@ -35,12 +35,12 @@ func AsText(value lua.LValue) (string, bool) {
 }
 
 // Truncate saturates, so that every processor agrees and sums cannot overflow.
-func Truncate(number float64) int {
+func Truncate(number float64) int64 {
 	const largest = 1 << 61
 	if math.IsNaN(number) {
 		return -largest
 	}
-	return int(max(-largest, min(largest, number)))
+	return int64(max(-largest, min(largest, number)))
 }
 
 // Number reads argument n, from 1, or raises an error.
@@ -61,8 +61,14 @@ func Text(L *lua.LState, n int) string {
 	return text
 }
 
-// Integer reads a count or a position.
-func Integer(L *lua.LState, n int) int { return Truncate(Number(L, n)) }
+// Int64 reads a whole number that must not depend on the width of int, such as a time.
+func Int64(L *lua.LState, n int) int64 { return Truncate(Number(L, n)) }
+
+// Integer reads a count or a position. It saturates early enough that the sum of two fits an int.
+func Integer(L *lua.LState, n int) int {
+	const largest = math.MaxInt / 2
+	return int(max(-largest, min(largest, Int64(L, n))))
+}
 
 // IntegerOr is Integer for an argument that may be left out.
 func IntegerOr(L *lua.LState, n, absent int) int {
