@@ -22,7 +22,7 @@ func Convert(dst, src []byte, from, to Encoding) ([]byte, error) {
 	if source != from {
 		src, c.offset = src[bomLength:], int64(bomLength)
 	}
-	if to == UTF16 || to == UTF32 {
+	if to.writesBOM() {
 		dst = append(dst, boms[to.concrete()]...)
 	}
 	c.decoder, c.encoder = newDecoder(source), newEncoder(to.concrete())

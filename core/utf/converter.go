@@ -128,7 +128,7 @@ func (c *Converter) start(dst, src []byte) (out, rest []byte) {
 	from, bomLength := DetectBOM(src, c.from)
 	to := c.to.concrete()
 	c.decoder, c.encoder, c.started = newDecoder(from), newEncoder(to), true
-	writeBOM := to < firstLegacy && (c.options.BOM || c.to == UTF16 || c.to == UTF32)
+	writeBOM := to < firstLegacy && (c.options.BOM || c.to.writesBOM())
 	if writeBOM {
 		dst = append(dst, boms[to]...)
 	}

@@ -4,12 +4,7 @@
 // write anywhere in its spare capacity, which must not overlap src.
 package utf
 
-import (
-	"bytes"
-	"strings"
-
-	"github.com/sennit/sennit/core/fault"
-)
+import "bytes"
 
 // Encoding is a character encoding. Lookup gives those that have no constant.
 type Encoding uint8
@@ -22,12 +17,11 @@ const (
 	UTF16BE
 	UTF32LE
 	UTF32BE
-	UTF16 // reads the BOM, else little-endian; writes a BOM
-	UTF32 // likewise
+	UTF16   // reads the BOM, else little-endian; writes a BOM
+	UTF32   // likewise
+	utf8BOM // UTF-8 that writes a BOM
 	firstLegacy
 )
-
-var unicodeNames = [firstLegacy]string{"auto", "utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be", "utf-16", "utf-32"}
 
 var boms = [...][]byte{
 	UTF8:    {0xEF, 0xBB, 0xBF},
@@ -40,7 +34,7 @@ var boms = [...][]byte{
 // String returns the encoding's usual name, which Lookup accepts.
 func (e Encoding) String() string {
 	if e < firstLegacy {
-		return unicodeNames[e]
+		return unicodeNames[e].name
 	}
 	return e.charset().name
 }
@@ -63,7 +57,7 @@ func (e Encoding) UnitSize() int {
 // concrete returns what e means when no BOM says otherwise.
 func (e Encoding) concrete() Encoding {
 	switch e {
-	case Auto:
+	case Auto, utf8BOM:
 		return UTF8
 	case UTF16:
 		return UTF16LE
@@ -72,6 +66,9 @@ func (e Encoding) concrete() Encoding {
 	}
 	return e
 }
+
+// writesBOM tells whether output in e always begins with a BOM.
+func (e Encoding) writesBOM() bool { return e == UTF16 || e == UTF32 || e == utf8BOM }
 
 // marked lists the encodings whose BOM may open a stream declared as e. UTF-32
 // comes first because its little-endian BOM begins with UTF-16's.
@@ -85,7 +82,7 @@ func (e Encoding) marked() []Encoding {
 		return longestBOMFirst[3:]
 	}
 	for i, enc := range longestBOMFirst {
-		if enc == e {
+		if enc == e.concrete() {
 			return longestBOMFirst[i : i+1]
 		}
 	}
@@ -94,8 +91,8 @@ func (e Encoding) marked() []Encoding {
 
 var longestBOMFirst = [...]Encoding{UTF32LE, UTF32BE, UTF8, UTF16LE, UTF16BE}
 
-// DetectBOM resolves Auto, UTF16 and UTF32 from head, the first four bytes or
-// more of the input (or all of it), and returns any other encoding unchanged.
+// DetectBOM resolves Auto, UTF16, UTF32 and "utf-8-sig" from head, the first four
+// bytes or more of the input (or all of it), and returns any other encoding unchanged.
 // bomLength is 0 unless head begins with the BOM of enc.
 func DetectBOM(head []byte, declared Encoding) (enc Encoding, bomLength int) {
 	for _, candidate := range declared.marked() {
@@ -114,46 +111,4 @@ func bomUndecided(head []byte, declared Encoding) bool {
 		}
 	}
 	return false
-}
-
-// Lookup returns the encoding with the given name, ignoring case, hyphens and
-// underscores. "latin1" is ISO-8859-1 and "ascii" has 128 characters: unlike in
-// a web browser, neither stands for windows-1252.
-func Lookup(name string) (Encoding, error) {
-	if enc, ok := byName[foldName(name)]; ok {
-		return enc, nil
-	}
-	if nearest, ok := fault.Nearest(name, allNames); ok {
-		return Auto, fault.New(fault.Argument, "unknown encoding %s; did you mean %q?", fault.Quote(name), nearest)
-	}
-	return Auto, fault.New(fault.Argument, `unknown encoding %s; use a name such as "utf-8", "utf-16le" or "windows-1252"`, fault.Quote(name))
-}
-
-var byName, allNames = indexNames()
-
-func indexNames() (map[string]Encoding, []string) {
-	index := map[string]Encoding{}
-	var names []string
-	add := func(name string, enc Encoding) {
-		index[foldName(name)] = enc
-		names = append(names, name)
-	}
-	for i, name := range unicodeNames {
-		add(name, Encoding(i))
-	}
-	for i, set := range charsets {
-		for _, name := range strings.Fields(set.name + " " + set.aliases) {
-			add(name, firstLegacy+Encoding(i))
-		}
-	}
-	return index, names
-}
-
-func foldName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
 }

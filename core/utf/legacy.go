@@ -2,9 +2,10 @@ package utf
 
 import (
 	"errors"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/transform"
 )
 
@@ -12,8 +13,8 @@ import (
 // x/text where a bad sequence lay.
 type decoder struct {
 	enc   Encoding
-	table *charmap.Charmap // for single-byte encodings
-	multi *multibyte       // for the other legacy ones
+	table codePage   // for single-byte encodings
+	multi *multibyte // for the other legacy ones
 }
 
 // multibyte keeps x/text's buffers on the heap, so that a caller's need not be.
@@ -28,9 +29,9 @@ const longestSequence = 4
 func newDecoder(enc Encoding) decoder {
 	d := decoder{enc: enc}
 	if enc >= firstLegacy {
-		codec := enc.charset().codec
-		if d.table, _ = codec.(*charmap.Charmap); d.table == nil {
-			d.multi = &multibyte{Transformer: codec.NewDecoder()}
+		d.table = enc.charset().table
+		if d.table == nil {
+			d.multi = &multibyte{Transformer: enc.charset().codec.NewDecoder()}
 		}
 	}
 	return d
@@ -101,8 +102,12 @@ func (e *encoder) put(dst []byte, r rune) (out []byte, ok bool) {
 	switch {
 	case e.multi != nil:
 		m := e.multi
-		// ESC would be read back as a change of state.
-		if r == 0x1B && e.enc.charset().name == "iso-2022-jp" {
+		switch name := e.enc.charset().name; {
+		case r == 0x1B && name == "iso-2022-jp": // ESC would be read back as a change of state
+			return dst, false
+		case r == '~' && name == "hz-gb-2312": // only ASCII mode has it
+			dst = e.finish(dst)
+		case unicode.Is(unicode.Co, r) && name == "gb18030" && !survivesGB18030(r):
 			return dst, false
 		}
 		written, _, err := m.Transform(m.out[:], utf8.AppendRune(m.in[:0], r), false)
@@ -126,6 +131,15 @@ func (e *encoder) finish(dst []byte) []byte {
 	if e.multi == nil {
 		return dst
 	}
-	written, _, _ := e.multi.Transform(e.multi.out[:], nil, true) // no input, ample room: cannot fail
-	return append(dst, e.multi.out[:written]...)
+	// A space, which is then left out, makes the encoder return to ASCII. The end of the input does not, in HZ.
+	m := e.multi
+	written, _, _ := m.Transform(m.out[:], append(m.in[:0], ' '), false) // with ample room it cannot fail
+	return append(dst, m.out[:written-1]...)
+}
+
+// survivesGB18030 is false for the private-use characters that x/text lacks, and writes as other characters.
+func survivesGB18030(r rune) bool {
+	encoded, _ := simplifiedchinese.GB18030.NewEncoder().String(string(r))
+	decoded, _ := simplifiedchinese.GB18030.NewDecoder().String(encoded)
+	return decoded == string(r)
 }

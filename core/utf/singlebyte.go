@@ -3,8 +3,6 @@ package utf
 import (
 	"sync"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // byteTable converts between a single-byte encoding and UTF-8 in bulk.
@@ -26,7 +24,7 @@ func (e Encoding) byteTable() *byteTable {
 	}
 	slot := &byteTables[e-firstLegacy]
 	slot.once.Do(func() {
-		if _, single := e.charset().codec.(*charmap.Charmap); single {
+		if e.charset().table != nil {
 			slot.table = newByteTable(e)
 		}
 	})
