@@ -2,6 +2,8 @@ package std
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/fault"
@@ -82,7 +84,9 @@ func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], 
 	if len(sources) == 0 {
 		return b.None{}, fault.New(fault.Argument, "the list of sources is empty, which would erase %s", fault.Quote(target))
 	}
-	writer, err := g.newWriter(caller, target, files.WriteOptions{})
+	// Of several sources, one that is named as the target decides its compression, or else the first.
+	own := slices.IndexFunc(sources, func(path string) bool { return filepath.Clean(path) == filepath.Clean(target) })
+	writer, err := g.newWriter(caller, target, files.WriteOptions{Source: sources[max(own, 0)]})
 	if err != nil {
 		return b.None{}, err
 	}

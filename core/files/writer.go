@@ -7,13 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-
-	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/compression"
 )
 
 const writeBlock = 64 << 10
@@ -24,6 +20,9 @@ type WriteOptions struct {
 	Encode   bool         // Write is given UTF-8 text, cut anywhere, to encode
 	Encoding utf.Encoding // with Encode; the zero value is UTF-8
 	BOM      bool         // begin with a byte order mark; implies Encode
+	// Source is the file that the data comes from, if any. When that is the very file being replaced, it keeps the
+	// compression that it has, whatever its name.
+	Source string
 }
 
 // Writer writes one file. Nothing is seen under the file's name until Close,
@@ -43,7 +42,7 @@ type Writer struct {
 // ownStreams are not opened again: a second handle on a redirected stream would have an offset of its own.
 var ownStreams = map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os.Stderr}
 
-// Create begins to write path, compressed if it ends in .gz or .zst. The caller
+// Create begins to write path, compressed if it ends in .gz, .zst or .xz. The caller
 // must end with Close or Discard.
 func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 	var dir folder = everywhere{}
@@ -65,20 +64,15 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 	default:
 		dir = a.Write
 	}
-	suffix := strings.ToLower(filepath.Ext(path))
-	if o.Raw {
-		suffix = ""
-	}
-	if suffix == ".bz2" {
-		return nil, about(path, fault.New(fault.Argument,
-			"bzip2 can be read but not written; name the file .gz or .zst, or store compressed bytes with `write_bytes`"))
+	format, err := a.formatFor(path, o)
+	if err != nil {
+		return nil, err
 	}
 	w := &Writer{path: path, out: direct}
 	if o.Encode || o.BOM {
 		w.converter = utf.NewConverter(utf.UTF8, o.Encoding, utf.Options{BOM: o.BOM, KeepBOM: true})
 	}
 	if direct == nil {
-		var err error
 		if w.target, err = openTarget(dir, path); err != nil {
 			return nil, failure(path, "write", err)
 		}
@@ -88,17 +82,11 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 			w.out = w.buffer
 		}
 	}
-	switch suffix {
-	case ".gz":
-		w.compressor = gzip.NewWriter(w.out)
-	case ".zst":
-		encoder, err := zstd.NewWriter(w.out, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+	if format != compression.None {
+		w.compressor, err = newCompressor(w.out, format)
 		if err != nil {
 			return nil, w.fail(err)
 		}
-		w.compressor = encoder
-	}
-	if w.compressor != nil {
 		w.out = w.compressor
 	}
 	return w, nil

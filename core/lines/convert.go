@@ -27,7 +27,7 @@ type Conversion struct {
 // lines of any length. On bad input dst has been given all that came before it.
 // An error from dst is returned as it is.
 func Convert(dst io.Writer, src io.Reader, c Conversion) error {
-	in := text{src: src, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}}
+	in := text{src: src, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}, refusesTar: true}
 	defer in.release()
 	out := blockEncoder{Conversion: c, converter: utf.NewConverter(utf.UTF8, c.To, utf.Options{Replace: c.Replace, BOM: c.BOM, KeepBOM: true})}
 	var at position

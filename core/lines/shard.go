@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/compression"
 )
 
 // Range selects the records that begin at byte Start or later and before Stop,
@@ -44,8 +45,8 @@ func (t *text) openShard() error {
 		return err
 	}
 	head := &source{Reader: file}
-	if format := head.compression(); format != "" {
-		return noShard(format+" data", "unpack the file first")
+	if format := head.compression(); format.Readable() || format != compression.None && !t.options.Binary {
+		return noShard(string(format)+" data", "unpack the file first")
 	}
 	t.readBOM(head)
 	if head.err != nil && head.err != io.EOF {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/compression"
 )
 
 // Reads start small, so that a reader dropped after one line is cheap.
@@ -14,8 +15,6 @@ const (
 	firstBlock   = 4 << 10
 	largestBlock = 128 << 10
 )
-
-var byteOrderMarks = []string{"\xef\xbb\xbf", "\xff\xfe\x00\x00", "\xfe\xff", "\x00\x00\xfe\xff"}
 
 // text is a window on the decompressed and decoded input.
 type text struct {
@@ -27,6 +26,7 @@ type text struct {
 	decoder      *decoder // nil when the source's bytes are the text
 	origin       int64    // source offset of the first byte of text
 	unplaced     bool     // nobody will ask for source offsets
+	refusesTar   bool     // searching an archive's text is harmless, but rewriting it breaks it
 
 	buf     []byte
 	ready   int   // buf[:ready] is checked; the rest is an unfinished character
@@ -37,21 +37,20 @@ type text struct {
 
 func (t *text) open() {
 	in := &source{Reader: t.src}
-	if format := in.compression(); format != "" {
-		t.decompressor = &decompressor{format: format, packed: in}
+	format := in.compression()
+	if format.Readable() {
+		t.decompressor = &decompressor{format: format, packed: in, plain: compression.NewReader(in, format)}
 		in = &source{Reader: t.decompressor}
+		format = in.compression()
+	}
+	if format != compression.None && !t.options.Binary {
+		in.refuse(notText(format))
+	}
+	if t.refusesTar {
+		in = &source{Reader: &tarGuard{Reader: in}}
 	}
 	t.readBOM(in)
 	t.begin(in)
-}
-
-func (t *text) readBOM(in *source) {
-	t.encoding = utf.UTF8
-	if !t.options.Binary {
-		var length int
-		t.encoding, length = utf.DetectBOM(in.peek(byteOrderMarks), t.options.Encoding)
-		in.head, t.origin = in.head[length:], int64(length)
-	}
 }
 
 func (t *text) begin(in *source) {
@@ -139,7 +138,7 @@ func withoutUnfinishedRune(p []byte) []byte {
 
 func (t *text) release() {
 	if t.decompressor != nil {
-		t.decompressor.close()
+		t.decompressor.plain.Release()
 	}
 	*t = text{options: t.options}
 }
