@@ -127,7 +127,7 @@ local function main(command)
     problem = { code = err.code, message = path .. ": " .. (run.spot and run.spot .. ": " or "") .. message }
   end
   if command.json then
-    print(as_json(run, problem))
+    terminal:json(as_json(run, problem))
   elseif #run.checked > 0 then
     terminal:table(as_rows(run), 3)
   end

@@ -4,6 +4,8 @@ local files = require("sennit.files")
 ---Prints users' text safely. The sennit command provides it.
 ---@class Terminal
 ---@field problem fun(self: Terminal, message: string, to_stderr: boolean)
+---@field json fun(self: Terminal, encoded: string)
+---@field encodings fun(self: Terminal)
 ---@field table fun(self: Terminal, rows: string[][], left_columns: integer)
 local terminal = rawget(_G, "terminal")
 
@@ -17,6 +19,7 @@ local terminal = rawget(_G, "terminal")
 ---@field output? string
 ---@field in_place? boolean
 ---@field check? boolean
+---@field list? boolean
 ---@field null_device string
 
 ---Converts each file on its own, so that a bad one does not stop the rest.
@@ -42,6 +45,10 @@ end
 ---@param command ConvertCommand
 ---@return integer status
 local function main(command)
+  if command.list then
+    terminal:encodings()
+    return 0
+  end
   local options = {
     from = command.from,
     to = command.to,

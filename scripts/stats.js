@@ -1,7 +1,10 @@
 // sennit stats: the layout of a table, and statistics for each of its columns.
 const { files, floats, json } = require("sennit");
 
-/** @type {{line(text: string): void, table(rows: string[][], leftColumns: number): void}} Prints users' text safely. */
+/**
+ * Prints users' text safely.
+ * @type {{line(text: string): void, json(encoded: string): void, table(rows: string[][], leftColumns: number): void}}
+ */
 const terminal = Reflect.get(globalThis, "terminal");
 
 /** @typedef {import("sennit/files").Layout} Layout */
@@ -89,7 +92,7 @@ exports.main = ({ files: paths, json: wantsJson, max_line: maxLine, label_column
   if (options.sep === "\\t") options.sep = "\t"; // a tab is hard to type in a shell
   paths.forEach((path, i) => {
     const summary = summarize(path, { ...options, maxLine, labelColumns });
-    if (wantsJson) return console.log(asJson(summary));
+    if (wantsJson) return terminal.json(asJson(summary));
     if (i > 0) terminal.line("");
     return printTable(summary);
   });

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 
 	"github.com/spf13/pflag"
@@ -26,13 +27,18 @@ var commands = map[string]bundled{
 			flags.StringP("from", "f", "", "the input's `ENCODING` (default: its BOM, else UTF-8)")
 			flags.StringP("to", "t", "", "the output's `ENCODING` (default: UTF-8)")
 			flags.StringP("output", "o", "", "write to `FILE`")
-			flags.BoolP("in-place", "i", false, "replace each file")
+			flags.BoolP("in-place", "i", false, "replace each file, keeping its compression")
 			flags.Bool("bom", false, "begin the output with a byte order mark")
 			flags.String("newline", "", "end lines with this `KIND`: lf, crlf or cr")
 			flags.String("errors", "", "the `RULE` for bad input: strict (default) or replace")
 			flags.Bool("check", false, "only report where files are bad")
+			flags.BoolP("list", "l", false, "list the encodings and their other names")
 		},
 		check: func(flags *pflag.FlagSet) error {
+			if list, _ := flags.GetBool("list"); list {
+				// The list needs no input, so an empty one stands in for the file that would be asked for.
+				return flags.Parse([]string{os.DevNull})
+			}
 			if flags.Changed("output") && flags.Changed("in-place") || flags.Changed("check") && (flags.Changed("output") || flags.Changed("in-place")) {
 				return usagef("give only one of --output, --in-place and --check")
 			}

@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/utf"
 )
 
 // terminal is how the bundled scripts print. Users' text in it stays text.
@@ -20,6 +24,38 @@ type terminal struct {
 // Line prints one line.
 func (t terminal) Line(text string) error {
 	_, err := fmt.Fprintln(t.out, fault.Printable(text))
+	return err
+}
+
+// JSON prints one line of JSON with the same value, but with whatever a terminal would act on or hide escaped.
+func (t terminal) JSON(encoded string) error {
+	var line []byte
+	for _, r := range encoded {
+		if strconv.IsPrint(r) {
+			line = utf8.AppendRune(line, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			line = fmt.Appendf(line, `\u%04x`, unit)
+		}
+	}
+	_, err := t.out.Write(append(line, '\n'))
+	return err
+}
+
+// Encodings prints each encoding with its other names.
+func (t terminal) Encodings() error {
+	var list strings.Builder
+	for _, encoding := range utf.Descriptions() {
+		words := encoding.Aliases
+		if encoding.Note != "" {
+			words = append(words, "("+encoding.Note+")")
+		}
+		fmt.Fprintf(&list, "%-15s %s\n", encoding.Name, strings.Join(words, " "))
+	}
+	list.WriteString("\nCase and punctuation do not matter. A code page's number may stand alone, or\n" +
+		"after cp, ibm, ms, win or windows.\n")
+	_, err := io.WriteString(t.out, list.String())
 	return err
 }
 
