@@ -51,7 +51,7 @@ func (o *options) hosted(engine script.Engine) script.Engine {
 	case !o.needsWorker():
 		return engine
 	case o.sandbox != nil:
-		return worker.Engine(engine, worker.Limits{Memory: o.memory})
+		return worker.Engine(engine, worker.Limits{Memory: o.memory, Sandbox: true})
 	}
 	return worker.Engine(engine, worker.Limits{Memory: cmp.Or(o.memory, -1), Stack: largestStack})
 }
@@ -60,7 +60,7 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1), MaxDepth: deepestCalls}
 	grants = append(grants, std.Stdio(o.input, stdout))
 	if o.sandbox != nil {
-		c.Imports = o.sandbox.FS()
+		c.Imports, c.Exit = o.sandbox.FS(), true
 		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox))...)
 		return c
 	}

@@ -183,6 +183,10 @@ func (c *child) completeOnCleanExit(err error) error {
 }
 
 func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
+	if err := confine(s.Limits); err != nil {
+		return err
+	}
+	c.side.sandboxed = s.Limits.Sandbox
 	config := script.Config{
 		ModuleGlobals: s.ModuleGlobals, Args: s.Args, Env: s.Env, Exit: s.Exit, Trusted: s.Trusted, MaxDepth: s.MaxDepth, MaxBytes: s.MaxBytes,
 		Stdin: &remoteReader{c.side, stdinHandle}, Stdout: c.output(s, writeStdout, os.Stdout), Stderr: c.output(s, writeStderr, os.Stderr),

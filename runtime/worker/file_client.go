@@ -24,6 +24,8 @@ type fileClient struct {
 	link        *link
 	errors      *wirebind.Errors
 	beforeWrite func()
+	// sandboxed says that the worker cannot open a file itself.
+	sandboxed bool
 
 	mutex   sync.Mutex
 	last    uint64
@@ -69,7 +71,7 @@ func (c *fileClient) Open(path string) (io.ReadCloser, error) {
 		return nil, err
 	}
 	remote := &remoteReader{c, answer.Handle}
-	if file := reopen(answer.Path, answer.Identity); file != nil {
+	if file := c.reopen(answer.Path, answer.Identity); file != nil {
 		return file, remote.Close()
 	}
 	if answer.Flag {
@@ -79,8 +81,8 @@ func (c *fileClient) Open(path string) (io.ReadCloser, error) {
 }
 
 // reopen opens the very file that the host has let the script have, so that its bytes need not cross a pipe.
-func reopen(path string, identity fileIdentity) *os.File {
-	if identity == (fileIdentity{}) {
+func (c *fileClient) reopen(path string, identity fileIdentity) *os.File {
+	if c.sandboxed || identity == (fileIdentity{}) {
 		return nil
 	}
 	if info, err := os.Stat(path); err != nil || identify(info) != identity {
