@@ -1,0 +1,79 @@
+// Package blocking opens, reads and writes pipes and devices in ways that can be given up.
+//
+// On Linux a file is polled, so giving up leaves nothing behind. Any other open or read runs
+// on a goroutine, which is left to end when the system answers. Regular files are used directly.
+package blocking
+
+import (
+	"io/fs"
+	"time"
+)
+
+// Stop ends a wait once Err gives an error. Any goroutine may ask it. A nil Stop never does.
+//
+// It is asked at intervals because an open file outlasts the call that opened it, and each
+// later call brings another context.
+type Stop interface{ Err() error }
+
+// interval is how long a wait goes on before Stop is asked again.
+const interval = 10 * time.Millisecond
+
+func stopped(stop Stop) error {
+	if stop == nil {
+		return nil
+	}
+	return stop.Err()
+}
+
+// IsStored reports whether mode is that of a file with stored content, which never makes a reader wait.
+// Go calls some such files irregular on Windows, among them those of a cloud drive.
+func IsStored(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
+
+// receive takes a value from channel, unless stop ends the wait first.
+func receive[T any](stop Stop, channel <-chan T) (value T, err error) {
+	select {
+	case value = <-channel:
+		return value, nil
+	default:
+	}
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for err == nil {
+		select {
+		case value = <-channel:
+			return value, nil
+		case <-ticker.C:
+			err = stopped(stop)
+		}
+	}
+	return value, err
+}
+
+// outcome is what work on another goroutine came to.
+type outcome[T any] struct {
+	value    T
+	err      error
+	panicked any
+}
+
+// get raises the work's panic again, on a goroutine that can recover from it.
+func (o outcome[T]) get() (T, error) {
+	if o.panicked != nil {
+		panic(o.panicked)
+	}
+	return o.value, o.err
+}
+
+// start runs work on a goroutine, which ends whether or not the outcome is received.
+func start[T any](work func() (T, error)) <-chan outcome[T] {
+	done := make(chan outcome[T], 1)
+	go func() {
+		var result outcome[T]
+		defer func() {
+			result.panicked = recover()
+			done <- result
+		}()
+		result.value, result.err = work()
+	}()
+	return done
+}

@@ -1,0 +1,90 @@
+package blocking
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// OpenFile opens a file of dir, which is to be used through a Reader or a Writer. Opening a named
+// pipe to read does not wait for a writer. A Reader does, where a plain read would find the end.
+func OpenFile(stop Stop, dir Folder, name string, flag int, perm fs.FileMode) (*os.File, error) {
+	for {
+		file, err := dir.OpenFile(name, flag|unix.O_NONBLOCK, perm)
+		// These mean that a file server must first give up its lease, and that a pipe has no reader yet.
+		mustWait := errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.ENXIO) && isPipe(dir.Stat(name))
+		if !mustWait {
+			return file, err
+		}
+		if err := stopped(stop); err != nil {
+			return nil, err
+		}
+		time.Sleep(interval)
+	}
+}
+
+func isPipe(info fs.FileInfo, err error) bool { return err == nil && info.Mode()&fs.ModeNamedPipe != 0 }
+
+// whenReady waits for one of events and calls transfer, again if another process got there first.
+func whenReady(stop Stop, file *os.File, verb string, events int16, transfer func(fd int) (int, error)) (int, error) {
+	raw, err := file.SyscallConn()
+	if err != nil {
+		return 0, err
+	}
+	for {
+		count, failure := 0, error(unix.EAGAIN)
+		closed := raw.Control(func(fd uintptr) {
+			ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: events}}, int(interval.Milliseconds()))
+			if err != nil {
+				failure = err
+			} else if ready > 0 {
+				count, failure = transfer(int(fd))
+			}
+		})
+		switch {
+		case closed != nil:
+			return 0, &fs.PathError{Op: verb, Path: file.Name(), Err: fs.ErrClosed}
+		case failure == nil:
+			return count, nil
+		case !errors.Is(failure, unix.EAGAIN) && !errors.Is(failure, unix.EINTR):
+			return 0, &fs.PathError{Op: verb, Path: file.Name(), Err: failure}
+		}
+		if err := stopped(stop); err != nil {
+			return 0, err
+		}
+	}
+}
+
+func (*Reader) readFile(stop Stop, file *os.File, into []byte) (int, error) {
+	count, err := whenReady(stop, file, "read", unix.POLLIN, func(fd int) (int, error) { return unix.Read(fd, into) })
+	if count == 0 && err == nil {
+		return 0, io.EOF
+	}
+	return count, err
+}
+
+// pipeBuf is how much a pipe that polls as writable is sure to take without waiting.
+const pipeBuf = 4096
+
+func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
+	transfer := func(fd int) (int, error) {
+		rest := data[written:]
+		// An inherited descriptor must stay in blocking mode, since other processes share that setting.
+		if flags, _ := unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0); flags&unix.O_NONBLOCK == 0 {
+			rest = rest[:min(len(rest), pipeBuf)]
+		}
+		return unix.Write(fd, rest)
+	}
+	for written < len(data) && err == nil {
+		var count int
+		count, err = whenReady(stop, file, "write", unix.POLLOUT, transfer)
+		if written += count; written < len(data) && err == nil {
+			err = stopped(stop)
+		}
+	}
+	return written, err
+}

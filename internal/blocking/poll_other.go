@@ -1,0 +1,36 @@
+//go:build !linux
+
+package blocking
+
+import (
+	"io"
+	"io/fs"
+	"os"
+)
+
+// OpenFile opens a file of dir, which is to be used through a Reader or a Writer.
+func OpenFile(stop Stop, dir Folder, name string, flag int, perm fs.FileMode) (*os.File, error) {
+	open := func() (*os.File, error) { return dir.OpenFile(name, flag, perm) }
+	if stop == nil || !mayBlock(dir.Stat(name)) {
+		return open()
+	}
+	return openInBackground(stop, open)
+}
+
+func (r *Reader) readFile(stop Stop, _ *os.File, into []byte) (int, error) {
+	return r.readInBackground(stop, into)
+}
+
+// writeFile writes a copy, since a write that was given up goes on after the caller has its buffer back.
+func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
+	const mostCopied = 64 << 10
+	for written < len(data) && err == nil {
+		piece := string(data[written:min(written+mostCopied, len(data))])
+		var result outcome[int]
+		result, err = receive(stop, start(func() (int, error) { return io.WriteString(file, piece) }))
+		if err == nil {
+			written, err = written+result.value, result.err
+		}
+	}
+	return written, err
+}

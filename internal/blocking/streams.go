@@ -1,0 +1,131 @@
+package blocking
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"sync/atomic"
+)
+
+// Reader is a stream whose reads can be given up without losing what they would have read.
+// Several goroutines may share one, and take turns.
+type Reader struct {
+	source    io.Reader
+	immediate bool // source never waits
+
+	turn    chan struct{} // holds a token while nobody reads, and so guards the fields below
+	pending <-chan outcome[[]byte]
+	buffer  []byte
+	unread  []byte
+	err     error // what follows unread
+}
+
+// NewReader gives source itself if it is a Reader already.
+func NewReader(source io.Reader) *Reader {
+	r := &Reader{source: source, turn: make(chan struct{}, 1)}
+	switch source := source.(type) {
+	case *Reader:
+		return source
+	case *os.File:
+		r.immediate = !mayBlock(source.Stat())
+	case *strings.Reader, *bytes.Reader, *bytes.Buffer:
+		r.immediate = true
+	}
+	r.turn <- struct{}{}
+	return r
+}
+
+// Read waits for as long as it takes.
+func (r *Reader) Read(into []byte) (int, error) { return r.read(nil, into) }
+
+// Until gives a view of r whose reads end when stop says so, or when it is closed. The source stays open.
+func (r *Reader) Until(stop Stop) io.ReadCloser { return &view{reader: r, stop: stop} }
+
+func (r *Reader) read(stop Stop, into []byte) (int, error) {
+	if len(into) == 0 {
+		return 0, nil
+	}
+	if _, err := receive(stop, r.turn); err != nil {
+		return 0, err
+	}
+	defer func() { r.turn <- struct{}{} }()
+	if r.immediate {
+		return r.source.Read(into)
+	}
+	if file, ok := r.source.(*os.File); ok {
+		return r.readFile(stop, file, into)
+	}
+	return r.readInBackground(stop, into)
+}
+
+// readInBackground leaves a read that was given up for the next caller to finish.
+func (r *Reader) readInBackground(stop Stop, into []byte) (int, error) {
+	if len(r.unread) == 0 {
+		if r.pending == nil {
+			if v, ok := stop.(*view); stop == nil || ok && v.stop == nil {
+				return r.source.Read(into)
+			}
+			r.startRead(len(into))
+		}
+		result, err := receive(stop, r.pending)
+		if err != nil {
+			return 0, err
+		}
+		r.pending = nil
+		r.unread, r.err = result.get()
+	}
+	count := copy(into, r.unread)
+	if r.unread = r.unread[count:]; len(r.unread) > 0 {
+		return count, nil
+	}
+	return count, r.err
+}
+
+func (r *Reader) startRead(size int) {
+	const largestBuffer = 256 << 10
+	if size = min(size, largestBuffer); len(r.buffer) < size {
+		r.buffer = make([]byte, size)
+	}
+	buffer := r.buffer[:size]
+	r.pending = start(func() ([]byte, error) {
+		count, err := r.source.Read(buffer)
+		return buffer[:count], err
+	})
+}
+
+type view struct {
+	reader *Reader
+	stop   Stop
+	closed atomic.Bool
+}
+
+func (v *view) Read(into []byte) (int, error) { return v.reader.read(v, into) }
+
+func (v *view) Close() error {
+	v.closed.Store(true)
+	return nil
+}
+
+func (v *view) Err() error {
+	if v.closed.Load() {
+		return fs.ErrClosed
+	}
+	return stopped(v.stop)
+}
+
+// Writer gives sink itself, unless it is an open pipe or device. Then a write ends when stop says so.
+func Writer(stop Stop, sink io.Writer) io.Writer {
+	if file, ok := sink.(*os.File); ok && stop != nil && mayBlock(file.Stat()) {
+		return fileWriter{file, stop}
+	}
+	return sink
+}
+
+type fileWriter struct {
+	file *os.File
+	stop Stop
+}
+
+func (w fileWriter) Write(data []byte) (int, error) { return writeFile(w.stop, w.file, data) }
