@@ -11,8 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // stdio is the path of standard input and output.
@@ -25,6 +27,9 @@ type Access struct {
 	All    bool      // every file of the process, in place of Read and Write
 	Stdin  io.Reader // what reading "-" gives
 	Stdout io.Writer // where writing "-" goes
+	// Stop, if set, ends a wait for a pipe, a device or Stdin once it gives an error. A context will do.
+	// It is asked for as long as a file is open, by whichever goroutine uses the file.
+	Stop interface{ Err() error }
 }
 
 // Open opens path for reading. The result is also an io.Seeker when it is a
@@ -34,7 +39,7 @@ func (a Access) Open(path string) (io.ReadCloser, error) {
 		if a.Stdin == nil {
 			return nil, notGranted(path, "reading standard input", "std.Stdio")
 		}
-		return io.NopCloser(a.Stdin), nil
+		return blocking.NewReader(a.Stdin).Until(a.Stop), nil
 	}
 	file, err := a.open(path)
 	if err != nil {
@@ -48,11 +53,19 @@ func (a Access) Open(path string) (io.ReadCloser, error) {
 		_ = file.Close()
 		return nil, failure(path, "read", err)
 	}
-	if !info.Mode().IsRegular() {
-		return struct{ io.ReadCloser }{file}, nil // hides a Seek that would fail or mislead
+	if !blocking.IsStored(info.Mode()) {
+		return stream{blocking.NewReader(file).Until(a.Stop), file}, nil
 	}
 	return file, nil
 }
+
+// stream is a pipe or a device. It hides a Seek that would fail or mislead.
+type stream struct {
+	io.ReadCloser
+	file io.Closer
+}
+
+func (s stream) Close() error { return errors.Join(s.ReadCloser.Close(), s.file.Close()) }
 
 func (a Access) open(path string) (file fs.File, err error) {
 	switch {
@@ -61,11 +74,11 @@ func (a Access) open(path string) (file fs.File, err error) {
 	case path == "":
 		err = errEmptyPath
 	case a.All:
-		file, err = os.Open(path)
+		file, err = blocking.OpenFile(a.Stop, blocking.Disk{}, path, os.O_RDONLY, 0)
 	case !filepath.IsLocal(path):
 		return nil, outside(path)
 	default:
-		file, err = a.Read.Open(filepath.ToSlash(filepath.Clean(path)))
+		file, err = blocking.Open(a.Stop, a.Read, filepath.ToSlash(filepath.Clean(path)))
 	}
 	if err != nil {
 		return nil, failure(path, "read", err)
@@ -144,6 +157,10 @@ func failure(path, verb string, err error) error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		placed := *known
 		return about(path, &placed)
+	}
+	if errors.Is(err, fs.ErrInvalid) && !utf8.ValidString(path) {
+		return about(path, fault.New(fault.IO,
+			"cannot %s: the name is not UTF-8, which a granted folder requires; rename it", verb).Because(err))
 	}
 	cause := err
 	if e, ok := errors.AsType[*fs.PathError](err); ok {

@@ -7,24 +7,21 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // folder is what writing needs of an os.Root, or of the whole file system.
 type folder interface {
-	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
-	Stat(name string) (fs.FileInfo, error)
+	blocking.Folder
 	Lstat(name string) (fs.FileInfo, error)
 	Readlink(name string) (string, error)
 	Rename(from, to string) error
 	Remove(name string) error
 }
 
-type everywhere struct{}
+type everywhere struct{ blocking.Disk }
 
-func (everywhere) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
-	return os.OpenFile(name, flag, perm)
-}
-func (everywhere) Stat(name string) (fs.FileInfo, error)  { return os.Stat(name) }
 func (everywhere) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(name) }
 func (everywhere) Readlink(name string) (string, error)   { return os.Readlink(name) }
 func (everywhere) Rename(from, to string) error           { return os.Rename(from, to) }
@@ -35,10 +32,13 @@ type target struct {
 	dir       folder
 	file      *os.File
 	name      string
-	temporary string // empty when the file is written directly
+	temporary string      // empty when the file is written directly
+	old       *attributes // nil unless a file is being replaced
 }
 
-func openTarget(dir folder, path string) (*target, error) {
+func openTarget(dir folder, path string) (*target, error) { return Access{}.openTarget(dir, path) }
+
+func (a Access) openTarget(dir folder, path string) (*target, error) {
 	old, err := dir.Stat(path)
 	exists := err == nil
 	switch {
@@ -51,58 +51,49 @@ func openTarget(dir folder, path string) (*target, error) {
 	if err != nil {
 		return nil, err
 	}
-	if exists && (!old.Mode().IsRegular() || isDescriptor(name)) {
-		flag := os.O_WRONLY
-		if old.Mode().IsRegular() {
-			flag |= os.O_APPEND
-		}
-		file, err := dir.OpenFile(path, flag, 0)
+	if exists && (!blocking.IsStored(old.Mode()) || isSpecial(dir, name)) {
+		file, err := a.openDirect(dir, name, old)
 		return &target{file: file}, err
-	}
-	mode := fs.FileMode(0o666)
-	if exists {
-		if err := checkWritable(dir, name, old); err != nil {
-			return nil, err
-		}
-		mode = 0o600 // private until it has the old file's owner and permissions
 	}
 	// The temporary name leaves out the target's, which may be as long as names can be.
 	parent, _ := filepath.Split(name)
 	t := &target{dir: dir, name: name, temporary: parent + ".sennit-" + rand.Text() + ".tmp"}
+	mode := fs.FileMode(0o666)
+	if exists {
+		if t.old, err = readAttributes(dir, name, old); err != nil {
+			return nil, err
+		}
+		mode = 0o600 // private until it has the old file's owner and permissions
+	}
 	if t.file, err = dir.OpenFile(t.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
 		return nil, err
-	}
-	if exists {
-		keepOwner(t.file, old)
-		_ = t.file.Chmod(old.Mode()) // fails on file systems that have no permissions
 	}
 	return t, nil
 }
 
-// checkWritable is needed because a rename asks only the folder's permission.
-func checkWritable(dir folder, name string, info fs.FileInfo) error {
-	if info.Mode().Perm()&0o222 == 0 {
-		return readOnlyError{}
+// openDirect opens what cannot be replaced. A descriptor of this process is not opened again: a
+// second handle would have an offset of its own, and later output would overwrite what it wrote.
+func (a Access) openDirect(dir folder, name string, info fs.FileInfo) (*os.File, error) {
+	if fd, own, _ := descriptorAt(name); own && dir == (everywhere{}) {
+		if file := duplicate(fd, name); file != nil {
+			return file, nil
+		}
 	}
-	file, err := dir.OpenFile(name, os.O_WRONLY, 0)
-	if err != nil {
-		return err
+	flag := os.O_WRONLY
+	if blocking.IsStored(info.Mode()) {
+		flag |= os.O_APPEND
 	}
-	return file.Close()
+	return blocking.OpenFile(a.Stop, dir, name, flag, 0)
 }
 
-type readOnlyError struct{}
-
-func (readOnlyError) Error() string {
-	return "the file is read-only; make it writable or choose another name"
-}
-func (readOnlyError) Unwrap() error { return fs.ErrPermission }
-
-// isDescriptor tells whether name stands for a file that is already open, as
-// /dev/stdout does. Replacing that file would cut off whoever holds it.
-func isDescriptor(name string) bool {
-	return strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/") ||
-		name == "/dev/stdout" || name == "/dev/stderr"
+// isSpecial tells whether name only looks like a file or a link: it is a setting of the kernel,
+// or a file that is already open. Replacing that file would cut off whoever holds it.
+func isSpecial(dir folder, name string) bool {
+	if dir != (everywhere{}) {
+		return false
+	}
+	_, _, isDescriptor := descriptorAt(name)
+	return isDescriptor || strings.HasPrefix(name, "/proc/")
 }
 
 // followLinks returns the name that path leads to, which need not exist. Paths
@@ -111,7 +102,7 @@ func followLinks(dir folder, path string) (string, error) {
 	const mostLinks = 64
 	for range mostLinks {
 		info, err := dir.Lstat(path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && (info.Mode()&fs.ModeSymlink == 0 || isDescriptor(path)) {
+		if errors.Is(err, fs.ErrNotExist) || err == nil && (info.Mode()&fs.ModeSymlink == 0 || isSpecial(dir, path)) {
 			return path, nil
 		} else if err != nil {
 			return "", err
@@ -133,9 +124,21 @@ func (t *target) complete() error {
 	if t.temporary == "" {
 		return t.file.Close()
 	}
+	if t.old != nil {
+		if err := t.old.giveTo(t.file); err != nil {
+			return err
+		}
+	}
 	if err := t.file.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
+	if t.old != nil {
+		return t.replace()
+	}
+	return t.rename()
+}
+
+func (t *target) rename() error {
 	if err := t.file.Close(); err != nil {
 		return err
 	}

@@ -1,0 +1,43 @@
+package files
+
+import (
+	"io/fs"
+	"os"
+)
+
+// attributes is what is attached to a file apart from its content.
+type attributes struct {
+	info     fs.FileInfo
+	extended map[string][]byte
+}
+
+// readAttributes also checks that the file may be written, since a rename asks only the folder's permission.
+func readAttributes(dir folder, name string, info fs.FileInfo) (*attributes, error) {
+	if info.Mode().Perm()&0o222 == 0 {
+		return nil, readOnlyError{}
+	}
+	file, err := dir.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // nothing was written
+	extended, err := readExtended(file)
+	return &attributes{info, extended}, err
+}
+
+// giveTo must come after the last write, which would clear the set-user-ID and set-group-ID bits.
+func (a *attributes) giveTo(file *os.File) error {
+	mode := keepOwner(file, a.info)
+	if err := writeExtended(file, a.extended); err != nil {
+		return err
+	}
+	_ = file.Chmod(mode) // fails on file systems that have no permissions
+	return nil
+}
+
+type readOnlyError struct{}
+
+func (readOnlyError) Error() string {
+	return "the file is read-only; make it writable or choose another name"
+}
+func (readOnlyError) Unwrap() error { return fs.ErrPermission }
