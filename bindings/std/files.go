@@ -3,9 +3,13 @@ package std
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"syscall"
+	"unicode/utf8"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
 )
@@ -69,5 +73,15 @@ func (g *grants) readBytes(caller *b.Instance, path string) ([]byte, error) {
 }
 
 func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
-	return withDescriptor(caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), pattern) })
+	paths, err := withDescriptor(caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), pattern) })
+	if err != nil || !(*bridge.State)(caller).Instance().Dialect.UTF16 {
+		return paths, err
+	}
+	if bad := slices.IndexFunc(paths, func(path string) bool { return !utf8.ValidString(path) }); bad >= 0 {
+		refusal := fault.New(fault.Encoding, "the name is not UTF-8, so a JavaScript string cannot hold it; "+
+			"rename the file, or use a pattern that does not match it")
+		refusal.Path = paths[bad]
+		return nil, refusal
+	}
+	return paths, nil
 }

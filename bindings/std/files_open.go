@@ -8,6 +8,7 @@ import (
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // Files is what the files module opens paths through. Its methods are those of files.Access.
@@ -37,6 +38,21 @@ func FilesOf(module b.Module) Files {
 type localFiles struct {
 	files.Access
 	watch func(path string, size int64) io.WriteCloser
+}
+
+// Until gives the same grants, with waits for pipes and devices that end when stop gives an error.
+func (l *localFiles) Until(stop blocking.Stop) Files {
+	bound := *l
+	bound.Stop = stop
+	return &bound
+}
+
+// filesFor gives the files, with waits that end with whichever call of the caller's is running.
+func (g *grants) filesFor(caller *b.Instance) Files {
+	if local, ok := g.backend.(*localFiles); ok {
+		return local.Until(caller)
+	}
+	return g.backend
 }
 
 func (l *localFiles) Create(path string, o files.WriteOptions) (Writer, error) {
@@ -81,7 +97,7 @@ func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
 	if err := standardInputAt(caller, path).checkWhole(); err != nil {
 		return nil, err
 	}
-	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.backend.Open(path) })
+	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.filesFor(caller).Open(path) })
 	if err != nil {
 		return nil, err
 	}

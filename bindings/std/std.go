@@ -10,6 +10,7 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // Option grants the files module something.
@@ -49,6 +50,9 @@ func AllFiles() Option { return func(g *grants) { g.local.All = true } }
 
 // Stdio says what the path "-" reads and writes. Either may be nil.
 func Stdio(in io.Reader, out io.Writer) Option {
+	if in != nil {
+		in = blocking.NewReader(in) // one for all VMs, so that a read which one gave up is not lost
+	}
 	return func(g *grants) { g.local.Stdin, g.local.Stdout = in, out }
 }
 

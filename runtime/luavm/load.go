@@ -38,7 +38,7 @@ func (m *machine) searchBeside(script string) {
 	}
 }
 
-func (m *machine) readScript(name string) (string, error) {
+func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 	access := files.Access{Read: m.config.Imports, All: m.config.Trusted && m.config.Imports == nil}
 	if access.Read == nil && !access.All {
 		return "", fault.New(fault.Denied, "loading %s is not granted; the host can set Config.Imports", fault.Quote(name))
@@ -46,7 +46,9 @@ func (m *machine) readScript(name string) (string, error) {
 	if m.config.Trusted {
 		access.Stdin = m.config.Stdin
 	}
+	access.Stop = L.Context()
 	text, err := access.ReadBytes(name, m.engine.maxSource)
+	m.stopper.check(L)
 	return string(text), err
 }
 
@@ -116,7 +118,7 @@ func (m *machine) loadPieces(L *lua.LState) int {
 
 func (m *machine) loadFile(L *lua.LState) int {
 	name := L.OptString(1, "-")
-	text, err := m.readScript(name)
+	text, err := m.readScript(L, name)
 	if err != nil {
 		return pushFailure(L, "cannot open "+err.Error())
 	}
@@ -143,7 +145,7 @@ func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
 
 func (m *machine) doFile(L *lua.LState) int {
 	name := L.OptString(1, "-")
-	text, err := m.readScript(name)
+	text, err := m.readScript(L, name)
 	L.SetTop(0)
 	m.mustLoad(L, name, text, err)
 	L.Call(0, lua.MultRet)
@@ -160,7 +162,7 @@ func (m *machine) searchFiles(L *lua.LState) int {
 	var tried []string
 	for template := range strings.SplitSeq(string(search), ";") {
 		name := strings.ReplaceAll(template, "?", module)
-		text, err := m.readScript(name)
+		text, err := m.readScript(L, name)
 		if isUnreadable(err) {
 			tried = append(tried, fmt.Sprintf("no file '%s'", name))
 			continue

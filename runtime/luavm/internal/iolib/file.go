@@ -30,6 +30,7 @@ type file struct {
 	buffering buffering
 	mustWrite bool // a failed write raises an error, since scripts never check those to stdout
 	needsEnd  bool // release does more than the garbage collector would
+	textMode  bool // a line ends with CRLF in the file, and with LF in the script
 	closed    bool
 }
 
@@ -61,6 +62,9 @@ func (f *file) write(text string) error {
 		if _, err := f.seek(0, io.SeekCurrent); err != nil && !errors.Is(err, syscall.ESPIPE) {
 			return err
 		}
+	}
+	if f.textMode {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	if f.buffering == unbuffered {
 		_, err := io.WriteString(f.sink, text)

@@ -12,6 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/runtime/keyboard"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
@@ -23,6 +24,7 @@ type library struct {
 	methods        *lua.LTable
 	input, output  *lua.LUserData
 	files          openFiles
+	stop           blocking.Stop
 }
 
 // Open sets the global io and package.loaded.io, and gives os.remove and os.rename,
@@ -38,7 +40,7 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll fu
 	if stderr == nil {
 		stderr = io.Discard
 	}
-	l := &library{stdin: stdin, stdout: stdout, stderr: stderr}
+	l := &library{stdin: stdin, stdout: stdout, stderr: stderr, stop: running{L}}
 	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
 		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
@@ -66,20 +68,44 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll fu
 		"type":    fileType,
 	})
 	seeker, _ := stdin.(io.Seeker)
-	l.input = l.handle(L, &file{source: keyboard.Interruptible(stdin, L.Context), seeker: seeker})
+	l.input = l.handle(L, &file{source: l.standardInput(L), seeker: seeker, textMode: hasTextMode})
 	l.output = l.handle(L, &file{sink: stdout, buffering: unbuffered, mustWrite: true})
 	module.RawSetString("stdin", l.input)
 	module.RawSetString("stdout", l.output)
 	module.RawSetString("stderr", l.handle(L, &file{sink: stderr, buffering: unbuffered}))
 
 	if system, ok := L.GetGlobal(lua.OsLibName).(*lua.LTable); ok && system.RawGetString("remove") != lua.LNil {
-		L.SetFuncs(system, map[string]lua.LGFunction{"remove": remove, "rename": rename})
+		L.SetFuncs(system, map[string]lua.LGFunction{"remove": remove, "rename": rename, "execute": l.execute})
 	}
 	return l.files.closeAll
 }
 
+// running ends a wait for a pipe or a device once the script has been told to stop.
+type running struct{ state *lua.LState }
+
+func (r running) Err() error {
+	if ctx := r.state.Context(); ctx != nil {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// standardInput leaves no read of a terminal waiting, since that would take the next reader's keys.
+func (l *library) standardInput(L *lua.LState) io.Reader {
+	if _, isFile := l.stdin.(*os.File); isFile {
+		if keys := keyboard.Interruptible(l.stdin, L.Context); keys != l.stdin {
+			return keys
+		}
+	}
+	return blocking.NewReader(l.stdin).Until(l.stop)
+}
+
 func (l *library) handle(L *lua.LState, f *file) *lua.LUserData {
 	if f.release != nil {
+		if source, ok := f.source.(*os.File); ok {
+			f.source = blocking.NewReader(source).Until(l.stop)
+		}
+		f.sink = blocking.Writer(l.stop, f.sink)
 		l.files.add(f)
 	}
 	return &lua.LUserData{Value: f, Env: L.Env, Metatable: l.methods}

@@ -13,6 +13,19 @@ import (
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
+// execute is os.execute, with the shell that popen has. Its result is 0 for success, and otherwise 1.
+func (l *library) execute(L *lua.LState) int {
+	command := shell(luaarg.Text(L, 1))
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
+	l.files.flush()
+	status := 0
+	if command.Run() != nil {
+		status = 1
+	}
+	L.Push(lua.LNumber(status))
+	return 1
+}
+
 func (l *library) popen(L *lua.LState) int {
 	line, mode := luaarg.Text(L, 1), L.OptString(2, "r")
 	if mode != "r" && mode != "w" {
@@ -29,7 +42,7 @@ func (l *library) popen(L *lua.LState) int {
 
 // start runs the command with a pipe to its input, or else from its output.
 func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
-	f := &file{needsEnd: true}
+	f := &file{needsEnd: true, textMode: hasTextMode}
 	var pipe io.Closer
 	var heldOutput, heldErrors bytes.Buffer
 	command.Stderr = fileOr(l.stderr, &heldErrors)

@@ -23,7 +23,7 @@ func read(L *lua.LState, f *file, first int) int {
 	}
 	last := L.GetTop()
 	for i := first; i <= last; i++ {
-		value, err := readFormat(L, reader, i)
+		value, err := readFormat(L, reader, i, f.textMode)
 		if err != nil && err != io.EOF {
 			return pushOutcome(L, err)
 		}
@@ -35,23 +35,23 @@ func read(L *lua.LState, f *file, first int) int {
 	return L.GetTop() - last
 }
 
-func readFormat(L *lua.LState, reader *bufio.Reader, position int) (lua.LValue, error) {
+func readFormat(L *lua.LState, reader *bufio.Reader, position int, textMode bool) (lua.LValue, error) {
 	if count, ok := L.Get(position).(lua.LNumber); ok {
 		if _, err := reader.Peek(1); err != nil {
 			return lua.LNil, err
 		}
 		if count >= 0 && count < 1<<62 {
-			return readBytes(L, reader, int(count))
+			return readBytes(L, reader, int(count), textMode)
 		}
-		return readBytes(L, reader, math.MaxInt)
+		return readBytes(L, reader, math.MaxInt, textMode)
 	}
 	switch format := L.CheckString(position); {
 	case strings.HasPrefix(format, "*l"):
-		return readLine(L, reader)
+		return readLine(L, reader, textMode)
 	case strings.HasPrefix(format, "*n"):
 		return readNumber(reader)
 	case strings.HasPrefix(format, "*a"):
-		return readBytes(L, reader, math.MaxInt)
+		return readBytes(L, reader, math.MaxInt, textMode)
 	}
 	luaarg.Refuse(L, position, `invalid format; use "*l", "*n", "*a" or a count`)
 	return lua.LNil, nil
@@ -65,12 +65,19 @@ func poll(L *lua.LState) {
 }
 
 // readBytes allocates for what arrives, whatever the count.
-func readBytes(L *lua.LState, reader *bufio.Reader, count int) (lua.LValue, error) {
+func readBytes(L *lua.LState, reader *bufio.Reader, count int, textMode bool) (lua.LValue, error) {
 	var text strings.Builder
 	for text.Len() < count {
 		poll(L)
 		chunk, err := reader.Peek(min(count-text.Len(), bufferSize))
 		text.Grow(len(chunk)) // doubles, where Write adds a quarter
+		if textMode && len(chunk) > 0 {
+			takeText(&text, reader, chunk)
+			if err == nil || reader.Buffered() > 0 {
+				continue
+			}
+			return lua.LString(text.String()), err
+		}
 		text.Write(chunk)
 		_, _ = reader.Discard(len(chunk)) // cannot fail within the buffer
 		if err != nil {
@@ -80,7 +87,7 @@ func readBytes(L *lua.LState, reader *bufio.Reader, count int) (lua.LValue, erro
 	return lua.LString(text.String()), nil
 }
 
-func readLine(L *lua.LState, reader *bufio.Reader) (lua.LValue, error) {
+func readLine(L *lua.LState, reader *bufio.Reader, textMode bool) (lua.LValue, error) {
 	var line strings.Builder
 	for {
 		chunk, err := reader.ReadSlice('\n')
@@ -94,6 +101,8 @@ func readLine(L *lua.LState, reader *bufio.Reader) (lua.LValue, error) {
 			poll(L)
 		case err != nil && line.Len() == 0:
 			return lua.LNil, err
+		case err == nil && textMode:
+			return lua.LString(strings.TrimSuffix(line.String(), "\r")), nil
 		default:
 			return lua.LString(line.String()), err
 		}
@@ -152,7 +161,7 @@ func (l *library) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 		line := lua.LNil
 		reader, err := f.startReading()
 		if err == nil {
-			line, err = readLine(L, reader)
+			line, err = readLine(L, reader, f.textMode)
 		}
 		if err == io.EOF && line == lua.LNil && closeAtEnd {
 			err = l.files.close(f)

@@ -1,0 +1,124 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/runtime/jsvm"
+	"github.com/sennit/sennit/runtime/luavm"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// withPipes moves to a folder in which nobody has the pipe "lonely.lua" open, and "idle.lua" is open but unused.
+func withPipes(t *testing.T) (root *os.Root, idle *os.File) {
+	t.Chdir(t.TempDir())
+	mustSucceed(t, os.Mkdir("in", 0o700))
+	t.Chdir("in")
+	mustSucceed(t, syscall.Mkfifo("lonely.lua", 0o600))
+	mustSucceed(t, syscall.Mkfifo("idle.lua", 0o600))
+	idle, err := os.OpenFile("idle.lua", os.O_RDWR, 0)
+	mustSucceed(t, err)
+	root, err = os.OpenRoot(".")
+	mustSucceed(t, err)
+	t.Cleanup(func() { _, _ = root.Close(), idle.Close() })
+	return root, idle
+}
+
+func mustSucceed(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func goroutinesAndDescriptors() (int, int) {
+	descriptors, _ := os.ReadDir("/proc/self/fd")
+	return runtime.NumGoroutine(), len(descriptors)
+}
+
+func wantTimeoutWithoutLeaks(t *testing.T, engine script.Engine, c script.Config, source string) {
+	t.Helper()
+	goroutines, descriptors := goroutinesAndDescriptors()
+	c.Timeout, c.ModuleGlobals = 15*time.Millisecond, true
+	vm, err := script.New(engine, c)
+	mustSucceed(t, err)
+	ended := make(chan error, 1)
+	go func() { ended <- vm.Run(t.Context(), "main", source) }()
+	select {
+	case err = <-ended:
+	case <-time.After(10 * time.Second):
+		t.Fatalf("%s: still blocked", source)
+	}
+	if _ = vm.Close(); err == nil || !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("%s: got %v", source, err)
+	}
+	for limit := time.Now().Add(5 * time.Second); ; time.Sleep(time.Millisecond) {
+		g, d := goroutinesAndDescriptors()
+		if g <= goroutines && d <= descriptors {
+			return
+		} else if time.Now().After(limit) {
+			t.Fatalf("%s: left %d goroutines and %d descriptors", source, g-goroutines, d-descriptors)
+		}
+	}
+}
+
+func TestReadingAPipeEndsAtTheDeadline(t *testing.T) {
+	root, idle := withPipes(t)
+	sub, err := fs.Sub(os.DirFS(".."), "in")
+	mustSucceed(t, err)
+	lua, js := luavm.Engine(), jsvm.Engine()
+	for _, path := range []string{"lonely.lua", "idle.lua", "-"} {
+		for _, grant := range []std.Option{std.AllFiles(), std.ReadFrom(root.FS()), std.ReadFrom(sub)} {
+			c := script.Config{Modules: std.Modules(grant, std.Stdio(idle, nil))}
+			wantTimeoutWithoutLeaks(t, js, c, fmt.Sprintf("files.read(%q)", path))
+			wantTimeoutWithoutLeaks(t, lua, c, fmt.Sprintf("for _ in files.lines(%q) do end", path))
+			wantTimeoutWithoutLeaks(t, lua, c, fmt.Sprintf("for _ in files.rows(%q) do end", path))
+		}
+	}
+	for _, c := range []script.Config{{Imports: root.FS()}, {Trusted: true}} {
+		for _, source := range []string{`dofile("lonely.lua")`, `loadfile("idle.lua")`, `pcall(require, "lonely")`} {
+			wantTimeoutWithoutLeaks(t, lua, c, source)
+		}
+	}
+	for _, source := range []string{`io.read()`, `dofile()`, `io.open("idle.lua"):read("*a")`} {
+		wantTimeoutWithoutLeaks(t, lua, script.Config{Trusted: true, Stdin: idle}, source)
+	}
+}
+
+func TestAPipeIsReadFromAWriterThatComesLate(t *testing.T) {
+	root, _ := withPipes(t)
+	eachEngine(t, func(t *testing.T, engine script.Engine, _ func(lua, js string) string) {
+		time.AfterFunc(50*time.Millisecond, func() {
+			if pipe, err := root.OpenFile("lonely.lua", os.O_WRONLY, 0); err == nil {
+				_, _ = io.WriteString(pipe, "late")
+				_ = pipe.Close()
+			}
+		})
+		vm := start(t, engine, script.Config{Modules: std.Modules(std.ReadFrom(root.FS())), ModuleGlobals: true})
+		if got, err := vm.Eval(t.Context(), `files.read("lonely.lua")`); got != "late" {
+			t.Errorf("got %v, %v", got, err)
+		}
+	})
+}
+
+func TestGlobNamesAFileThatJavaScriptCannot(t *testing.T) {
+	root, _ := withPipes(t)
+	mustSucceed(t, os.WriteFile("caf\xe9.txt", nil, 0o600))
+	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
+		vm := start(t, engine, script.Config{Modules: std.Modules(std.ReadFrom(root.FS())), ModuleGlobals: true})
+		_, err := vm.Eval(t.Context(), pick(`files.read(files.glob("*.txt")[1])`, `files.glob("*")`))
+		if message := fmt.Sprint(err); !strings.Contains(message, `caf\xe9.txt`) || !strings.Contains(message, "rename") {
+			t.Errorf("got %v", err)
+		}
+	})
+}
