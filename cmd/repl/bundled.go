@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,9 @@ func (o *options) runBundled(command bundled, args []string) error {
 	if errors.Is(err, pflag.ErrHelp) {
 		_, err = fmt.Printf("%s\n\n%s", command.usage, strings.ReplaceAll(flags.FlagUsagesWrapped(80), "[=true|false]", strings.Repeat(" ", len("[=true|false]"))))
 		return err
+	}
+	if err == nil && runtime.GOOS == "windows" {
+		err = expandFileArguments(flags)
 	}
 	if err == nil && command.check != nil {
 		err = command.check(flags)
