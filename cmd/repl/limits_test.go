@@ -4,9 +4,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestEveryRunawayScriptEnds(t *testing.T) {
@@ -14,20 +14,43 @@ func TestEveryRunawayScriptEnds(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("no scripts")
 	}
+	// These end by themselves, so they get all the time that they need. A limit must stop every other.
+	endings := map[string]int{
+		"coroutine_resume_parent.lua": statusOK, "cyclic_array_join.js": statusOK, "export_sparse_array.js": statusOK,
+		"file_read_huge_count.lua": statusOK, "gsub_many_matches.lua": statusOK, "result_getter_loops.js": statusOK,
+		"bigint_shift.js": statusFailed, "channel_huge_buffer.lua": statusFailed, "deep_pattern.lua": statusFailed,
+		"channel_receive_blocks.lua": statusFailed, "channel_send_blocks.lua": statusFailed,
+		"thrown_tostring_loops.js": statusFailed, "os_exit.lua": 7,
+	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			cmd := command(t, "--timeout", "200ms", "--memory", "256MiB", path)
-			printed, _ := cmd.CombinedOutput()
-			allowed := []int{statusOK, statusFailed, statusLimit}
-			if filepath.Base(path) == "os_exit.lua" {
-				allowed = []int{7, statusLimit}
+			want, ends := endings[filepath.Base(path)]
+			timeout := "1m"
+			if !ends {
+				want, timeout = statusLimit, "200ms"
 			}
-			if status := cmd.ProcessState.ExitCode(); !slices.Contains(allowed, status) || strings.Contains(string(printed), "goroutine ") {
-				t.Errorf("status %d: %.500s", status, printed)
+			cmd := command(t, "--timeout", timeout, "--memory", "256MiB", path)
+			printed, _ := cmd.CombinedOutput()
+			if status := cmd.ProcessState.ExitCode(); status != want || strings.Contains(string(printed), "goroutine ") {
+				t.Errorf("status %d, want %d: %.500s", status, want, printed)
 			}
 		})
 	}
+}
+
+func TestASandboxHasTheTimeZoneButNotTheEnvironment(t *testing.T) {
+	if _, err := time.LoadLocation("Asia/Tokyo"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("TZ has no effect here")
+	}
+	t.Chdir(t.TempDir())
+	t.Setenv("TZ", "Asia/Tokyo")
+	writeFile(t, "typed.ts", `const hour: number = await Promise.resolve(new Date(0).getHours()); console.log(hour)`)
+	check(t,
+		invocation{args: words("--sandbox", ".", "-p", `os.date("%H %Z", 0), os.getenv`), stdout: "09 JST\tnil\n"},
+		invocation{args: words("--sandbox", ".", "typed.ts"), stdout: "9\n"},
+		invocation{args: words("--timeout", "1m", "-p", `os.date("%H", 0), os.getenv("TZ")`), stdout: "09\tAsia/Tokyo\n"},
+	)
 }
 
 func TestLimitFlags(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 )
 
 // adoptPipes takes the files that the host has passed, and hides the signs of being a worker from scripts.
+// It takes on the host's time zone too.
 func adoptPipes(marker string) ([]*os.File, error) {
 	var passed []*os.File
 	for number := range strings.SplitSeq(marker, ",") {
@@ -19,6 +20,7 @@ func adoptPipes(marker string) ([]*os.File, error) {
 		return nil, fmt.Errorf("%s is set, but this is no worker; unset it", childMarker)
 	}
 	hideOwnSetting()
+	adoptZone()
 	if len(passed) > realStderr {
 		os.Stderr = passed[realStderr] // the runtime's own reports still go to the host
 	}

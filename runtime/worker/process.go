@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -59,10 +58,9 @@ func (m *machine) startProcess(direct [3]*os.File, granted std.Files) (_ *proces
 		}
 	}()
 	for i := range ours {
-		if ours[i], theirs[i], err = os.Pipe(); err != nil {
+		ours[i], theirs[i], err = newPipe(i == mainIn || i == sideIn)
+		if err != nil {
 			return nil, err
-		} else if i == mainIn || i == sideIn {
-			ours[i], theirs[i] = theirs[i], ours[i]
 		}
 	}
 	p := &process{
@@ -96,49 +94,6 @@ func closeAll(files []*os.File) {
 	for _, file := range files {
 		_ = file.Close() // pipes hold nothing to lose
 	}
-}
-
-func (p *process) launch(trusted bool, direct [3]*os.File, passed []*os.File) error {
-	self, err := executable()
-	if err != nil {
-		return err
-	}
-	command := &exec.Cmd{Path: self, Args: []string{self}, Env: []string{}, Stderr: &p.lastWords, WaitDelay: grace}
-	var runtimeSettings string
-	if trusted {
-		command.Env, runtimeSettings = os.Environ(), os.Getenv("GODEBUG")
-	}
-	if p.limits.Memory > 0 {
-		command.Env = append(command.Env, "GODEBUG="+runtimeSettings+","+pauseToCollect)
-	}
-	if direct[0] != nil {
-		command.Stdin = direct[0]
-	}
-	if direct[1] != nil {
-		command.Stdout = direct[1]
-	}
-	if direct[2] != nil {
-		passed = append(passed[:realStderr:realStderr], direct[2])
-	}
-	marker, err := passFiles(command, passed)
-	if err != nil {
-		return err
-	}
-	command.Env = append(command.Env, childMarker+"="+marker)
-	p.command = command
-	started := make(chan error)
-	go func() {
-		// Linux kills the child when the thread that started it ends, so this one stays.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		release, err := startConfined(command, p.limits)
-		if started <- err; err == nil {
-			_ = command.Wait() // death reads the outcome
-			release()
-			close(p.ended)
-		}
-	}()
-	return <-started
 }
 
 func (p *process) hasEnded() bool {

@@ -19,8 +19,17 @@ func identify(fs.FileInfo) fileIdentity     { return fileIdentity{} }
 // residentBytes has nothing to add to the job's limit.
 func residentBytes(int) int64 { return 0 }
 
+// newPipe returns the two ends of a one-way channel.
+func newPipe(toChild bool) (ours, theirs *os.File, err error) {
+	reader, writer, err := os.Pipe()
+	if toChild {
+		return writer, reader, err
+	}
+	return reader, writer, err
+}
+
 // passFiles returns the handles, which are the same in the child.
-func passFiles(command *exec.Cmd, files []*os.File) (string, error) {
+func passFiles(command *exec.Cmd, files []*os.File, _ bool) (string, error) {
 	command.SysProcAttr = new(syscall.SysProcAttr)
 	numbers := make([]string, len(files))
 	for i, file := range files {

@@ -1,6 +1,6 @@
 // Package worker runs any engine in a child process, under hard limits on memory,
-// time and stack, so that no script can take the host down. It is not an
-// operating-system sandbox: the child has the host's user and rights.
+// time and stack, so that no script can take the host down. The child has the
+// host's user and rights, unless Limits.Sandbox has the kernel take them away.
 //
 //	func main() {
 //		worker.Main(worker.Setup{Engines: []script.Engine{luavm.Engine()}})
@@ -51,7 +51,8 @@ type Limits struct {
 	// Stack bounds the bytes of Go stack that the engine may use.
 	Stack int
 	// Sandbox has the kernel confine the worker, where CanSandbox allows: it cannot open files or sockets,
-	// start programs or reach other processes. Granted files come through the host. It is refused beside Config.Trusted.
+	// start programs or reach other processes, and nor can the modules of the Setup. Granted files come
+	// through the host. It is refused beside Config.Trusted.
 	Sandbox bool
 }
 
@@ -107,6 +108,9 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	switch {
 	case setup == nil:
 		return nil, fault.New(fault.Argument, "workers need worker.Main; make it the first call in main, or in TestMain")
+	case e.limits.Sandbox && c.Trusted:
+		return nil, fault.New(fault.Argument,
+			"Limits.Sandbox forbids the files and programs that Config.Trusted grants; set only one of them")
 	case !slices.ContainsFunc(setup.Engines, func(known script.Engine) bool { return known.Name() == e.Name() }):
 		return nil, fault.New(fault.Argument, "the engine %s is not in the Setup given to worker.Main; add it", fault.Quote(e.Name()))
 	}

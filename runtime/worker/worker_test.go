@@ -27,10 +27,13 @@ import (
 
 var lua, js = luavm.Engine(), jsvm.Engine()
 
+// firstPipe is the descriptor of the first pipe in an untrusted worker on Unix.
+const firstPipe = 10
+
 // probe lets a test look at, and meddle with, the process that a module runs in.
 func probe(name string) bindings.Module {
 	scribble := func(text string) (bindings.None, error) {
-		_, err := adoptFile(3 + mainOut).WriteString(text)
+		_, err := adoptFile(firstPipe + mainOut).WriteString(text)
 		return bindings.None{}, err
 	}
 	return bindings.NewModule(name, "",
@@ -43,7 +46,12 @@ const asHost = "SENNIT_TEST_AS_HOST"
 
 // TestMain lists one engine already wrapped, as a host easily might.
 func TestMain(m *testing.M) {
-	Main(Setup{Engines: []script.Engine{lua, Engine(js, Limits{})}, Modules: append(std.Modules(std.AllFiles()), probe("inside"))})
+	modules := append(std.Modules(std.AllFiles()), probe("inside"), systemCalls())
+	Main(Setup{Engines: []script.Engine{lua, Engine(js, Limits{})}, Modules: modules})
+	if name := os.Getenv(asHostInZone); name != "" {
+		printHoursIn(name)
+		return
+	}
 	if os.Getenv(asHost) != "" {
 		vm := need(script.New(Engine(lua, Limits{}), script.Config{Modules: []bindings.Module{probe("inside")}, Stdout: os.Stdout}))
 		fmt.Println(vm.Eval(context.Background(), `print(require("sennit.inside").pid()) while true do end`))
@@ -95,6 +103,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 		{Limits{Time: 50 * time.Millisecond}, "time limit", `/(a+)+$/.test("a".repeat(99) + "!")`},
 		{Limits{Stack: 8 << 20}, "stack limit", `const a = {}; Object.setPrototypeOf(a, new Proxy(a, {})); a.x`},
 	} {
+		c.limits.Sandbox = true // the limits must hold with no more than the calls that a sandbox allows
 		vm := startVM(t, Engine(js, c.limits), script.Config{})
 		_, err := vm.Eval(t.Context(), c.source)
 		if !errors.Is(err, script.ErrLost) || script.AsError(err).Code != fault.Limit || !strings.Contains(err.Error(), c.want) {
@@ -220,7 +229,7 @@ func TestPoolSurvivesEveryRunaway(t *testing.T) {
 		lua: `function run(source) return assert(loadstring(source))() end function healthy(x) return x + 1 end`,
 		js:  `function run(source) { return (0, eval)(source) } function healthy(x) { return x + 1 }`,
 	} {
-		pool := startPool(t, Engine(e, Limits{Memory: 128 << 20}), source, script.Config{})
+		pool := startPool(t, Engine(e, Limits{Memory: 128 << 20, Sandbox: true}), source, script.Config{})
 		for _, path := range need(filepath.Glob("../internal/conformance/testdata/runaway/*." + e.Name())) {
 			ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 			_, _ = script.Call[any](ctx, pool, "run", string(need(os.ReadFile(path))))
@@ -250,8 +259,10 @@ func BenchmarkCall(b *testing.B) {
 	}
 }
 
-func BenchmarkStart(b *testing.B) {
-	e, c := Engine(lua, Limits{}), script.Config{Modules: std.Modules()}
+func BenchmarkStart(b *testing.B) { benchmarkStart(b, Limits{}) }
+
+func benchmarkStart(b *testing.B, l Limits) {
+	e, c := Engine(lua, l), script.Config{Modules: std.Modules()}
 	for b.Loop() {
 		vm := need(script.New(e, c))
 		need(vm.Eval(context.Background(), "1"))

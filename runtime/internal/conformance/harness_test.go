@@ -24,17 +24,36 @@ var engines = []script.Engine{luavm.Engine(), jsvm.Engine()}
 
 var workers = []script.Engine{worker.Engine(engines[0], worker.Limits{}), worker.Engine(engines[1], worker.Limits{})}
 
+// sandboxedWorker runs in a sandbox every Config that can be in one.
+type sandboxedWorker struct {
+	script.Engine
+	unconfined script.Engine
+}
+
+func (w sandboxedWorker) Start(c script.Config) (script.Machine, error) {
+	if c.Trusted {
+		return w.unconfined.Start(c)
+	}
+	return w.Engine.Start(c)
+}
+
+var sandboxed = []script.Engine{
+	sandboxedWorker{worker.Engine(engines[0], worker.Limits{Sandbox: true}), workers[0]},
+	sandboxedWorker{worker.Engine(engines[1], worker.Limits{Sandbox: true}), workers[1]},
+}
+
 // everyEngine is each language in-process and in a worker, which must not differ.
-var everyEngine = slices.Concat(engines, workers)
+var everyEngine = slices.Concat(engines, sandboxed)
 
 func TestMain(m *testing.M) {
 	worker.Main(worker.Setup{Engines: engines})
 	os.Exit(m.Run())
 }
 
+// run uses unconfined workers too, since they read granted files in another way.
 func run(t *testing.T, cases ...Case) {
 	t.Helper()
-	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.AllFiles())}, cases...)
+	scripttest.Run(t, slices.Concat(everyEngine, workers), script.Config{Modules: std.Modules(std.AllFiles())}, cases...)
 }
 
 func list(items ...any) []any { return items }

@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/scripttest"
+	"github.com/sennit/sennit/runtime/worker"
 )
 
 func checkNextCall(t *testing.T, vm *script.VM) {
@@ -22,14 +23,21 @@ func checkNextCall(t *testing.T, vm *script.VM) {
 	}
 }
 
-// runFor gives a script a deadline. With -v it shows how late the script stopped.
+// tooLate is far past the milliseconds that stopping takes, so that a busy machine does not reach it.
+const tooLate = 1500 * time.Millisecond
+
+// runFor gives a script a deadline, and fails if it runs on long after. With -v it shows how late the script stopped.
 func runFor(t *testing.T, vm *script.VM, limit time.Duration, source string) error {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	defer cancel()
 	_, err := vm.Eval(ctx, source)
 	if deadline, _ := ctx.Deadline(); ctx.Err() != nil {
-		t.Log("late by", time.Since(deadline))
+		late := time.Since(deadline)
+		t.Log("late by", late)
+		if late > tooLate {
+			t.Errorf("the script stopped %v after its deadline", late)
+		}
 	}
 	return err
 }
@@ -83,31 +91,38 @@ func TestRunawayScripts(t *testing.T) {
 		t.Fatalf("%d scripts for %d outcomes: %v", len(entries), len(outcomes), err)
 	}
 	for name, want := range outcomes {
-		if want == workerOnly {
-			continue
+		source, err := os.ReadFile(filepath.Join("testdata/runaway", name))
+		if err != nil {
+			t.Fatal(err)
 		}
-		t.Run(name, func(t *testing.T) {
-			source, err := os.ReadFile(filepath.Join("testdata/runaway", name))
-			if err != nil {
-				t.Fatal(err)
-			}
-			engine, limit := engines[0], time.Minute
-			if filepath.Ext(name) == ".js" {
-				engine = engines[1]
-			}
-			if want == deadline {
-				limit = 30 * time.Millisecond
-			}
+		engine, limit := engines[0], time.Minute
+		if filepath.Ext(name) == ".js" {
+			engine = engines[1]
+		}
+		if want == deadline || want == workerOnly {
+			limit = 30 * time.Millisecond
+		}
+		check := func(t *testing.T, engine script.Engine) {
 			vm, got := start(t, engine, script.Config{MaxBytes: 16 << 20}), ends
-			if err = runFor(t, vm, limit, string(source)); errors.Is(err, context.DeadlineExceeded) {
+			err := runFor(t, vm, limit, string(source))
+			if errors.Is(err, context.DeadlineExceeded) {
 				got = deadline
 			} else if err != nil {
 				got = script.AsError(err).Code
 			}
-			if got != want {
+			// Which of a worker's limits comes first depends on the machine's speed.
+			stopped := want == workerOnly && (got == deadline || got == fault.Limit)
+			if got != want && !stopped {
 				t.Errorf("got %s (%.200v), want %s", got, err, want)
 			}
 			checkNextCall(t, vm)
+		}
+		if want != workerOnly {
+			t.Run(name, func(t *testing.T) { check(t, engine) })
+		}
+		t.Run(name+" in a sandbox", func(t *testing.T) {
+			t.Parallel()
+			check(t, worker.Engine(engine, worker.Limits{Sandbox: true}))
 		})
 	}
 }

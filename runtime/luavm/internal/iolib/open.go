@@ -38,13 +38,30 @@ func openFlags(mode string) (flags int, ok bool) {
 	return flags, true
 }
 
+// redirectStderr makes every name for descriptor 2, such as /dev/stderr, stand for os.Stderr. The two differ in a
+// worker, whose descriptor 2 is a socket that takes the Go runtime's crash reports to the host.
+func redirectStderr(path string) string {
+	if runtime.GOOS == "windows" || os.Stderr.Fd() == 2 {
+		return path
+	}
+	named, err := os.Stat(path)
+	if err != nil || named.Mode()&os.ModeSocket == 0 {
+		return path
+	}
+	second, err := os.Stat("/dev/fd/2")
+	if err != nil || !os.SameFile(named, second) {
+		return path
+	}
+	return fmt.Sprintf("/dev/fd/%d", os.Stderr.Fd())
+}
+
 func (l *library) openPath(L *lua.LState, path, mode string) (*lua.LUserData, error) {
 	flags, ok := openFlags(mode)
 	if !ok {
 		return nil, syscall.EINVAL
 	}
 	l.files.flush()
-	opened, err := os.OpenFile(path, flags, 0o666)
+	opened, err := os.OpenFile(redirectStderr(path), flags, 0o666)
 	if err != nil {
 		return nil, err
 	}
