@@ -5,7 +5,6 @@
 package typescript
 
 import (
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -18,93 +17,73 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-const origin = "script:main"
+// origin is what source maps call the script. It has no ending by which esbuild could judge it.
+const origin = "main"
+
+// noInputMap follows a script that may name a source map, since esbuild heeds only the last such comment.
+const noInputMap = "\n//# sourceMappingURL=about:blank"
 
 var moduleSyntax = regexp.MustCompile(`(?m)^\s*(import|export)\s*[\s{*"']`)
 
-// Transform is the argument for jsvm.WithTransform. It reads no files.
+// Transform is the argument for jsvm.WithTransform. It reads no files and follows no source-map comment.
 func Transform(s lowering.Source) (lowering.Result, *script.Error) {
-	built := api.Build(options(s, false))
-	async := s.Role != lowering.Module && slices.ContainsFunc(built.Errors, isTopLevelAwait)
-	if async {
-		built = api.Build(options(s, true))
+	result, failure := lower(s)
+	if failure != nil || s.Role != lowering.Snippet {
+		return result, failure
 	}
-	if len(built.Errors) > 0 {
-		return lowering.Result{}, syntaxError(s, built.Errors[0])
-	}
-	if kept := keepImports(s.Text); s.Role == lowering.Snippet && kept != "" {
+	if kept := keepImports(s.Text); kept != "" {
 		// Only now, or an unfinished snippet would run on into the addition.
 		s.Text += kept
-		if extended := api.Build(options(s, async)); len(extended.Errors) == 0 {
-			built = extended
-		}
-	}
-	result := lowering.Result{Async: async, Origin: origin}
-	for _, file := range built.OutputFiles {
-		if strings.HasSuffix(file.Path, ".map") {
-			result.Map = file.Contents
-		} else {
-			result.Text = string(file.Contents)
+		if extended, failure := lower(s); failure == nil {
+			return extended, nil
 		}
 	}
 	return result, nil
 }
 
-func options(s lowering.Source, async bool) api.BuildOptions {
-	o := api.BuildOptions{
-		EntryPoints: []string{"main"}, Outfile: "out.js", Format: api.FormatCommonJS, Platform: api.PlatformNeutral,
-		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude, LegalComments: api.LegalCommentsNone,
-		TreeShaking: api.TreeShakingFalse, IgnoreAnnotations: true, TsconfigRaw: "{}",
+func lower(s lowering.Source) (lowering.Result, *script.Error) {
+	output := transform(s.Text, options(s))
+	if s.Role != lowering.Module && slices.ContainsFunc(output.Errors, isTopLevelAwait) {
+		return lowerAsync(s)
+	}
+	if len(output.Errors) > 0 {
+		return lowering.Result{}, syntaxError(s, output.Errors[0])
+	}
+	return lowering.Result{Text: string(output.Code), Map: output.Map, Origin: origin}, nil
+}
+
+// transform runs esbuild on a user's text. api.Transform has no file system, where api.Build has the real one.
+func transform(text string, o api.TransformOptions) api.TransformResult {
+	if strings.Contains(text, "sourceMappingURL=") {
+		if output := api.Transform(text+noInputMap, o); len(output.Errors) == 0 {
+			return output
+		}
+		// The errors must have their places in the text as it was given.
+		o.Sourcemap = api.SourceMapNone
+	}
+	return api.Transform(text, o)
+}
+
+func options(s lowering.Source) api.TransformOptions {
+	o := api.TransformOptions{
+		Sourcefile: origin, Loader: api.LoaderJS, Format: api.FormatCommonJS, Platform: api.PlatformNeutral,
+		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
+		LegalComments: api.LegalCommentsNone, TreeShaking: api.TreeShakingFalse, IgnoreAnnotations: true,
 		KeepNames: s.Role != lowering.Snippet, // the calls that it adds would become a snippet's value
 		Supported: map[string]bool{
 			"async-generator": false, "for-await": false, "using": false, "decorators": false,
 			"dynamic-import": false, "import-attributes": false, "import-assertions": false, "import-meta": false,
 		},
-		Define:  map[string]string{"import.meta": "module.meta"},
-		Plugins: []api.Plugin{{Name: "sennit", Setup: func(build api.PluginBuild) { serve(build, s) }}},
+		Define: map[string]string{"import.meta": "module.meta"},
 	}
-	if ending := strings.ToLower(path.Ext(s.Name)); ending == ".mjs" || ending == ".ts" || moduleSyntax.MatchString(s.Text) {
-		o.Banner = map[string]string{"js": `"use strict";`}
+	ending := strings.ToLower(path.Ext(s.Name))
+	if ending == ".ts" {
+		o.Loader = api.LoaderTS
 	}
-	if async {
-		// Only ES output may await at the top level, and bundling is what rids it of import and export.
-		o.Format, o.Bundle = api.FormatESModule, true
-		if s.Role == lowering.Entry {
-			o.EntryPoints = []string{"exporter"}
-		}
+	if ending == ".mjs" || ending == ".ts" || moduleSyntax.MatchString(s.Text) {
+		o.Banner = `"use strict";`
 	}
 	return o
-}
-
-// serve answers for every path, so that esbuild never looks at the disk. An import
-// becomes a module that calls require.
-func serve(build api.PluginBuild, s lowering.Source) {
-	build.OnResolve(api.OnResolveOptions{Filter: ".*"}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-		switch {
-		case args.Kind == api.ResolveEntryPoint || args.Namespace == "script" && args.Importer == "exporter":
-			return api.OnResolveResult{Namespace: "script", Path: path.Base(args.Path)}, nil
-		case args.Kind == api.ResolveJSImportStatement:
-			// The suffix keeps esbuild from judging the module by its ending.
-			return api.OnResolveResult{Namespace: "import", Path: args.Path + ".js"}, nil
-		}
-		return api.OnResolveResult{Path: args.Path, External: true}, nil
-	})
-	build.OnLoad(api.OnLoadOptions{Filter: ".*"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-		text, loader := s.Text, api.LoaderJS
-		switch {
-		case args.Namespace == "import":
-			name, err := json.Marshal(strings.TrimSuffix(args.Path, ".js"))
-			if err != nil {
-				return api.OnLoadResult{}, err
-			}
-			text = "module.exports = require(" + string(name) + ")"
-		case args.Path == "exporter":
-			text = `import * as all from "main"; if (Object.keys(all).length) module.exports = all; export {}`
-		case strings.EqualFold(path.Ext(s.Name), ".ts"):
-			loader = api.LoaderTS
-		}
-		return api.OnLoadResult{Contents: &text, Loader: loader}, nil
-	})
 }
 
 func isTopLevelAwait(message api.Message) bool {
