@@ -16,19 +16,19 @@ const longestScan = 1 << 25
 func (g *guard) boundArrays() {
 	prototype := g.prototype("Array")
 	g.at = prototype.Get("at").Export().(native)
-	g.wrap(prototype, (*guard).scan, "copyWithin", "every", "filter", "find", "findIndex", "findLast", "findLastIndex",
-		"flatMap", "forEach", "includes", "indexOf", "lastIndexOf", "reduce", "reduceRight", "reverse", "shift", "some",
-		"sort", "splice", "toLocaleString", "unshift")
+	g.wrap(prototype, (*guard).scan, "copyWithin", "every", "find", "findIndex", "findLast", "findLastIndex",
+		"forEach", "includes", "indexOf", "lastIndexOf", "reduce", "reduceRight", "reverse", "shift", "some",
+		"sort", "unshift")
+	g.wrap(prototype, (*guard).scanAndBuild, "filter", "splice", "toLocaleString")
 	g.wrap(prototype, (*guard).copyAll, "map", "toReversed", "toSorted", "toSpliced", "with")
+	g.wrap(prototype, (*guard).flatMap, "flatMap")
 	g.wrap(prototype, ranged(0), "slice")
 	g.wrap(prototype, ranged(1), "fill")
 	g.wrap(prototype, (*guard).concatArrays, "concat")
 	g.wrap(prototype, (*guard).flat, "flat")
 	g.wrap(prototype, (*guard).join, "join")
-	g.wrap(g.global("Array"), listAt(0), "from")
+	g.wrap(g.global("Array"), (*guard).arrayFrom, "from")
 	g.wrap(g.prototype("Function"), listAt(1), "apply")
-	g.wrap(g.global("Reflect"), listAt(1), "construct")
-	g.wrap(g.global("Reflect"), listAt(2), "apply")
 }
 
 func lengthOf(value goja.Value) float64 {
@@ -64,9 +64,51 @@ func (g *guard) scan(stock native, call goja.FunctionCall) goja.Value {
 	return stock(call)
 }
 
+func (g *guard) scanAndBuild(stock native, call goja.FunctionCall) goja.Value {
+	return g.checked(g.scan(stock, call))
+}
+
 func (g *guard) copyAll(stock native, call goja.FunctionCall) goja.Value {
 	g.reserve(lengthOf(call.This) * slotSize)
-	return stock(call)
+	return g.checked(stock(call))
+}
+
+func (g *guard) flatMap(stock native, call goja.FunctionCall) goja.Value {
+	if mapper := asNative(call.Argument(0)); mapper != nil {
+		total := 0.0
+		call.Arguments = replaced(call.Arguments, 0, g.vm.ToValue(func(item goja.FunctionCall) goja.Value {
+			g.poll()
+			mapped := mapper(item)
+			if array, ok := asArray(mapped); ok {
+				total += lengthOf(array)
+			} else {
+				total++
+			}
+			g.reserve(total * slotSize)
+			return mapped
+		}))
+	}
+	return g.scan(stock, call)
+}
+
+// arrayFrom counts the items of a source that has no length, as they pass through a mapping function.
+func (g *guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
+	length := lengthOf(call.Argument(0))
+	g.reserve(length * slotSize)
+	if length > 0 {
+		return g.checked(g.nested(stock, call))
+	}
+	if mapper := asNative(call.Argument(1)); mapper != nil || goja.IsUndefined(call.Argument(1)) {
+		call.Arguments = replaced(call.Arguments, 1, g.vm.ToValue(func(item goja.FunctionCall) goja.Value {
+			g.poll()
+			g.reserve((item.Argument(1).ToFloat() + 1) * slotSize)
+			if mapper == nil {
+				return item.Argument(0)
+			}
+			return mapper(item)
+		}))
+	}
+	return g.nested(stock, call)
 }
 
 // ranged bounds a method whose arguments from first on are a start and an end.
@@ -108,7 +150,7 @@ func (g *guard) concatArrays(stock native, call goja.FunctionCall) goja.Value {
 		}
 	}
 	g.reserve(length * slotSize)
-	return stock(call)
+	return g.checked(stock(call))
 }
 
 func (g *guard) flat(stock native, call goja.FunctionCall) goja.Value {

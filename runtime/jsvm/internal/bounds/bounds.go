@@ -34,8 +34,11 @@ type guard struct {
 	binding            *jsbind.Binding
 	maxBytes, maxDepth int
 	depth, steps       int
+	installed          [groupCount]bool
 	// at is the stock Array.prototype.at, the quickest way to an element from Go.
 	at native
+	// isRawJSON is the stock function of that name.
+	isRawJSON native
 	// joining holds the arrays whose join is under way.
 	joining []*goja.Object
 }
@@ -46,12 +49,12 @@ func Install(vm *goja.Runtime, binding *jsbind.Binding, maxBytes, maxDepth int) 
 		return
 	}
 	g := &guard{vm: vm, binding: binding, maxBytes: maxBytes, maxDepth: max(maxDepth, deepest)}
-	g.boundStrings()
 	g.boundArrays()
-	g.boundBuffers()
-	g.wrap(g.global("JSON"), (*guard).stringify, "stringify")
-	g.wrap(g.global("JSON"), (*guard).parse, "parse")
+	g.boundIterators()
+	g.boundPatterns()
+	g.boundJSON()
 	g.wrap(g.prototype("Error"), (*guard).nested, "toString")
+	g.deferGroups()
 }
 
 func (g *guard) global(name string) *goja.Object { return g.vm.GlobalObject().Get(name).(*goja.Object) }
@@ -63,10 +66,32 @@ func (g *guard) prototype(name string) *goja.Object {
 // wrap swaps the code inside each function. Making a second one for each would slow a VM's start by half.
 func (g *guard) wrap(owner *goja.Object, with wrapper, names ...string) {
 	for _, name := range names {
-		body := builtins.BodyOf(owner.Get(name).(*goja.Object))
-		stock := *body
-		*body = func(call goja.FunctionCall) goja.Value { return with(g, stock, call) }
+		g.wrapFunction(owner.Get(name), with)
 	}
+}
+
+func (g *guard) wrapFunction(function goja.Value, with wrapper) {
+	body := bodyOf(function)
+	stock := *body
+	*body = func(call goja.FunctionCall) goja.Value { return with(g, stock, call) }
+}
+
+func bodyOf(function goja.Value) *native { return builtins.BodyOf(function.(*goja.Object)) }
+
+// checked refuses a string or an array that is past the limit. Wrappers refuse what they can
+// before it is built, and leave the exact size to this.
+func (g *guard) checked(result goja.Value) goja.Value {
+	if text, ok := result.(goja.String); ok {
+		g.reserve(float64(text.Length()))
+	} else if array, ok := asArray(result); ok {
+		g.reserve(lengthOf(array) * slotSize)
+	}
+	return result
+}
+
+// checkResult is for a function whose result is at most a few times the size of its arguments.
+func (g *guard) checkResult(stock native, call goja.FunctionCall) goja.Value {
+	return g.checked(stock(call))
 }
 
 // reserve takes a float, in which a script's sizes cannot overflow.
@@ -80,9 +105,13 @@ func (g *guard) fits(bytes float64) bool { return bytes <= float64(g.maxBytes) }
 
 func (g *guard) poll() {
 	if g.steps++; g.steps%stepsPerPoll == 0 {
-		if err := g.binding.Instance().Err(); err != nil {
-			g.binding.Throw(err)
-		}
+		g.checkDeadline()
+	}
+}
+
+func (g *guard) checkDeadline() {
+	if err := g.binding.Instance().Err(); err != nil {
+		g.binding.Throw(err)
 	}
 }
 
@@ -129,6 +158,13 @@ func whole(value goja.Value) float64 {
 
 func isNullish(value goja.Value) bool {
 	return value == nil || goja.IsUndefined(value) || goja.IsNull(value)
+}
+
+func orUndefined(value goja.Value) goja.Value {
+	if value == nil {
+		return goja.Undefined()
+	}
+	return value
 }
 
 func must(err error) {

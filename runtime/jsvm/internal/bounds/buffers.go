@@ -1,13 +1,20 @@
 package bounds
 
-import "github.com/dop251/goja"
+import (
+	"reflect"
+
+	"github.com/dop251/goja"
+)
+
+var bufferType = reflect.TypeFor[goja.ArrayBuffer]()
 
 var buffers = []struct {
 	name string
 	size float64
 }{
 	{"ArrayBuffer", 1}, {"Int8Array", 1}, {"Uint8Array", 1}, {"Uint8ClampedArray", 1}, {"Int16Array", 2}, {"Uint16Array", 2},
-	{"Int32Array", 4}, {"Uint32Array", 4}, {"Float32Array", 4}, {"Float64Array", 8}, {"BigInt64Array", 8}, {"BigUint64Array", 8},
+	{"Float16Array", 2}, {"Int32Array", 4}, {"Uint32Array", 4}, {"Float32Array", 4}, {"Float64Array", 8},
+	{"BigInt64Array", 8}, {"BigUint64Array", 8},
 }
 
 // boundBuffers puts a proxy before each constructor, which keeps its statics, its
@@ -18,7 +25,10 @@ func (g *guard) boundBuffers() {
 		g.checkScan(lengthOf(call.Argument(0)))
 		return stock(call)
 	}, "from")
-	g.wrap(typedArray.Get("prototype").(*goja.Object), (*guard).joinNumbers, "join")
+	g.wrap(typedArray.Get("prototype").(*goja.Object), (*guard).joinNumbers, "join", "toLocaleString")
+	g.wrap(g.prototype("Uint8Array"), spelledIn(2), "toHex")
+	g.wrap(g.prototype("Uint8Array"), spelledIn(4.0/3), "toBase64")
+	g.wrap(g.prototype("ArrayBuffer"), (*guard).transfer, "transfer", "transferToFixedLength")
 	hasInstance := g.binding.Native("[Symbol.hasInstance]", g.hasInstance)
 	for _, owner := range []*goja.Object{typedArray, g.global("ArrayBuffer")} {
 		must(owner.DefineDataPropertySymbol(goja.SymHasInstance, hasInstance, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
@@ -40,6 +50,9 @@ func (g *guard) boundBuffers() {
 				}
 				made, err := construct(newTarget, call.Arguments...)
 				must(err)
+				if source, ok := call.Argument(0).(*goja.Object); ok && source.ExportType() != bufferType {
+					g.reserve(lengthOf(made) * buffer.size) // an iterator's length is known only now
+				}
 				return made
 			},
 		}))
@@ -54,6 +67,29 @@ func (g *guard) joinNumbers(stock native, call goja.FunctionCall) goja.Value {
 		each = float64(1 + separator.Length())
 	}
 	g.reserve((lengthOf(call.This) - 1) * each)
+	return g.checked(stock(call))
+}
+
+// spelledIn bounds a method that writes each byte as that many characters.
+func spelledIn(characters float64) wrapper {
+	return func(g *guard, stock native, call goja.FunctionCall) goja.Value {
+		g.reserve(lengthOf(call.This) * characters)
+		return g.checked(stock(call))
+	}
+}
+
+func (g *guard) transfer(stock native, call goja.FunctionCall) goja.Value {
+	g.reserve(integer(&call, 0))
+	return stock(call)
+}
+
+func (g *guard) boundBigInts() {
+	g.wrap(g.global("BigInt"), (*guard).truncateBigInt, "asIntN", "asUintN")
+}
+
+// truncateBigInt bounds the mask that goja builds, which has as many bits as are asked for.
+func (g *guard) truncateBigInt(stock native, call goja.FunctionCall) goja.Value {
+	g.reserve(integer(&call, 0) / 8)
 	return stock(call)
 }
 

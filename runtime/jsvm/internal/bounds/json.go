@@ -1,14 +1,32 @@
 package bounds
 
-import "github.com/dop251/goja"
+import (
+	"math/big"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
-// stringify watches the walk through a replacer. A list of keys leaves no room for one.
+	"github.com/dop251/goja"
+)
+
+func (g *guard) boundJSON() {
+	json := g.global("JSON")
+	g.isRawJSON = *bodyOf(json.Get("isRawJSON"))
+	g.wrap(json, (*guard).stringify, "stringify")
+	g.wrap(json, (*guard).parse, "parse")
+}
+
+// stringify watches the walk through a replacer.
 func (g *guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 	_, isObject := call.Argument(0).(*goja.Object)
-	if _, listsKeys := asArray(call.Argument(1)); listsKeys || !isObject && isNullish(call.Argument(1)) {
-		return stock(call)
+	if !isObject && isNullish(call.Argument(1)) {
+		return g.checked(stock(call))
 	}
 	replacer, size, indent := asNative(call.Argument(1)), 0, 0
+	if keys, ok := asArray(call.Argument(1)); ok {
+		replacer = g.keepKeys(keys)
+	}
 	if text, ok := call.Argument(2).(goja.String); ok {
 		indent = min(text.Length(), 10)
 	} else if goja.IsNumber(call.Argument(2)) {
@@ -41,33 +59,97 @@ func (g *guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 		g.reserve(float64(size))
 		return value
 	}))
-	return stock(call)
+	return g.checked(stock(call))
 }
+
+// keepKeys makes a replacer that does the work of a list of keys, as stringify takes only one of the two.
+func (g *guard) keepKeys(list *goja.Object) native {
+	length := lengthOf(list)
+	g.checkScan(length)
+	var keys []string
+	listed, index := map[string]bool{}, make([]goja.Value, 1)
+	for i := range int(length) {
+		g.poll()
+		item := g.element(list, index, i)
+		if !goja.IsString(item) && !goja.IsNumber(item) && !hasClass(item, "String", "Number") {
+			continue
+		}
+		if key := g.text(item).String(); !listed[key] {
+			keys, listed[key] = append(keys, key), true
+		}
+	}
+	// An object always gets the same view, so that the engine still finds a cycle.
+	views := map[*goja.Object]*goja.Object{}
+	return func(entry goja.FunctionCall) goja.Value {
+		value := entry.Argument(1)
+		object, ok := value.(*goja.Object)
+		if !ok || hasClass(object, "Array", "String", "Number", "Boolean") || object.ExportType() == bigIntType ||
+			asNative(object) != nil || g.isRawJSON(goja.FunctionCall{Arguments: []goja.Value{object}}).ToBoolean() {
+			return value
+		}
+		if views[object] == nil {
+			views[object] = g.vm.NewDynamicObject(&keyView{object, keys})
+		}
+		return views[object]
+	}
+}
+
+var bigIntType = reflect.TypeFor[*big.Int]()
+
+func hasClass(value goja.Value, classes ...string) bool {
+	object, ok := value.(*goja.Object)
+	return ok && slices.Contains(classes, object.ClassName())
+}
+
+// keyView shows the listed properties of an object, in the order of the list.
+type keyView struct {
+	object *goja.Object
+	keys   []string
+}
+
+func (v keyView) Get(key string) goja.Value { return orUndefined(v.object.Get(key)) }
+func (v keyView) Keys() []string            { return v.keys }
+func (keyView) Has(string) bool             { return true }
+func (keyView) Set(string, goja.Value) bool { return false }
+func (keyView) Delete(string) bool          { return false }
 
 func (g *guard) parse(stock native, call goja.FunctionCall) goja.Value {
 	source := g.text(call.Argument(0))
-	if source.Length() > g.maxDepth {
-		g.checkDepth(nesting(source.String()))
+	if length := source.Length(); length > g.maxDepth || !g.fits(float64(length)*slotSize) {
+		g.checkShape(source.String())
 	}
 	call.Arguments = replaced(call.Arguments, 0, source)
 	return stock(call)
 }
 
-func nesting(text string) (most int) {
-	depth, quoted := 0, false
+// checkShape refuses JSON that is nested too deeply, or holds a string, array or object that is too long.
+func (g *guard) checkShape(text string) {
+	var counts []int // the items so far in each open array or object
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-			most = max(most, depth)
-		case c == ']' || c == '}':
-			depth--
+		switch last := len(counts) - 1; text[i] {
+		case '"':
+			characters := 0
+			for i++; i < len(text) && text[i] != '"'; i++ {
+				if utf8.RuneStart(text[i]) {
+					characters++
+				}
+				if strings.HasPrefix(text[i:], `\u`) {
+					i += len("u0000")
+				} else if text[i] == '\\' {
+					i++
+				}
+			}
+			g.reserve(float64(characters))
+		case '[', '{':
+			counts = append(counts, 1)
+			g.checkDepth(len(counts))
+		case ']', '}':
+			counts = counts[:max(last, 0)]
+		case ',':
+			if last >= 0 {
+				counts[last]++
+				g.reserve(float64(counts[last]) * slotSize)
+			}
 		}
 	}
-	return most
 }

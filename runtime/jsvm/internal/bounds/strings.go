@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -22,6 +23,79 @@ func (g *guard) boundStrings() {
 	wrap((*guard).concatStrings, "concat")
 	wrap((*guard).replace, "replace", "replaceAll")
 	wrap((*guard).split, "split")
+	wrap((*guard).convertThis, "normalize", "toLowerCase", "toUpperCase", "toLocaleLowerCase", "toLocaleUpperCase")
+	g.wrap(prototype, (*guard).checkResult, "anchor", "big", "blink", "bold", "fixed", "fontcolor", "fontsize",
+		"italics", "link", "small", "strike", "sub", "sup")
+	g.wrap(g.vm.GlobalObject(), (*guard).convertArgument, "encodeURI", "encodeURIComponent", "escape")
+	g.wrap(g.global("String"), (*guard).raw, "raw")
+}
+
+const (
+	// mostGrowth is how many characters one can become, which U+FDFA does when normalized.
+	mostGrowth = 18
+	// chunkLength is how many characters are converted at a time to measure a result.
+	chunkLength = 1 << 16
+	// seamError is more than the characters that a cut between chunks can add.
+	seamError = 8
+)
+
+// measure refuses a conversion whose result is clearly past the limit, without holding that result.
+func (g *guard) measure(subject goja.String, convert func(goja.String) goja.Value) {
+	length, size := subject.Length(), 0.0
+	if length <= chunkLength || g.fits(float64(length)*mostGrowth) {
+		return
+	}
+	for start := 0; start < length; {
+		end := min(start+chunkLength, length)
+		if isLeadSurrogate := subject.CharAt(end-1)&0xFC00 == 0xD800; isLeadSurrogate && end < length {
+			end++
+		}
+		size += lengthOf(convert(subject.Substring(start, end))) - seamError
+		g.reserve(size)
+		g.checkDeadline()
+		start = end
+	}
+}
+
+func (g *guard) convertThis(stock native, call goja.FunctionCall) goja.Value {
+	subject := g.text(call.This)
+	convert := func(text goja.String) goja.Value {
+		return stock(goja.FunctionCall{This: text, Arguments: call.Arguments})
+	}
+	g.measure(subject, convert)
+	return g.checked(convert(subject))
+}
+
+func (g *guard) convertArgument(stock native, call goja.FunctionCall) goja.Value {
+	subject := g.text(call.Argument(0))
+	convert := func(text goja.String) goja.Value {
+		return stock(goja.FunctionCall{This: call.This, Arguments: []goja.Value{text}})
+	}
+	g.measure(subject, convert)
+	return g.checked(convert(subject))
+}
+
+// raw takes the stock one's place, since a piece's size is known only once it is text.
+func (g *guard) raw(_ native, call goja.FunctionCall) goja.Value {
+	literals := orUndefined(call.Argument(0).ToObject(g.vm).Get("raw")).ToObject(g.vm)
+	count := lengthOf(literals)
+	g.checkScan(count)
+	var out goja.StringBuilder
+	size := 0.0
+	write := func(value goja.Value) {
+		piece := g.text(orUndefined(value))
+		size += float64(piece.Length())
+		g.reserve(size)
+		out.WriteString(piece)
+	}
+	for i := range int(count) {
+		g.poll()
+		if i > 0 && i < len(call.Arguments) {
+			write(call.Arguments[i])
+		}
+		write(literals.Get(strconv.Itoa(i)))
+	}
+	return out.String()
 }
 
 // text converts as the language does; goja's ToString leaves most primitives as they are.
@@ -78,7 +152,10 @@ func (g *guard) split(stock native, call goja.FunctionCall) goja.Value {
 		}
 		g.reserve(pieces * slotSize)
 	}
-	return stock(call)
+	if _, isObject := call.Argument(0).(*goja.Object); isObject && !isRegExp(call.Argument(0)) {
+		return stock(call) // it may have a Symbol.split, whose result is the script's own
+	}
+	return g.checked(stock(call))
 }
 
 func (g *guard) replace(stock native, call goja.FunctionCall) goja.Value {
@@ -98,7 +175,8 @@ func (g *guard) replace(stock native, call goja.FunctionCall) goja.Value {
 	}
 	template, ok := call.Argument(1).(goja.String)
 	if !ok {
-		return stock(call)
+		template = g.text(call.Argument(1))
+		call.Arguments = replaced(call.Arguments, 1, template)
 	}
 	size, spelled := float64(template.Length()), template.String()
 	references := float64(strings.Count(spelled, "$"))

@@ -9,11 +9,14 @@ import (
 	"github.com/sennit/sennit/bindings/jsbind"
 )
 
-type encoder struct{ engine }
+type encoder struct {
+	engine
+	binding *jsbind.Binding
+}
 
 // TextEncoder makes the constructor of that name.
 func TextEncoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
-	class := newClass(vm, b, "TextEncoder", func(goja.ConstructorCall) *encoder { return &encoder{engine{vm}} })
+	class := newClass(vm, b, "TextEncoder", func(goja.ConstructorCall) *encoder { return &encoder{engine{vm}, b} })
 	class.addGetter("encoding", func(*encoder) goja.Value { return vm.ToValue("utf-8") })
 	class.addMethod("encode", (*encoder).encode)
 	class.addMethod("encodeInto", (*encoder).encodeInto)
@@ -34,7 +37,11 @@ func (e engine) toString(value goja.Value) goja.String {
 func (e *encoder) encode(call goja.FunctionCall) goja.Value {
 	data := []byte{}
 	if input := call.Argument(0); !goja.IsUndefined(input) {
-		data = []byte(e.toString(input).String())
+		text := e.toString(input).String()
+		if err := e.binding.Instance().Reserve(len(text), 1); err != nil {
+			e.binding.Throw(err)
+		}
+		data = []byte(text)
 	}
 	array, err := e.vm.New(e.builtin("Uint8Array"), e.vm.ToValue(e.vm.NewArrayBuffer(data)))
 	must(err)

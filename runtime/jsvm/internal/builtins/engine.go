@@ -50,8 +50,30 @@ func implementation(object *goja.Object) reflect.Value {
 
 // BodyOf points at the Go code of a native function. Reflection checks the private field's type.
 func BodyOf(function *goja.Object) *func(goja.FunctionCall) goja.Value {
-	body := implementation(function).FieldByName("f")
-	return reflect.NewAt(body.Type(), body.Addr().UnsafePointer()).Interface().(*func(goja.FunctionCall) goja.Value)
+	return privateField[func(goja.FunctionCall) goja.Value](function, "f")
+}
+
+// Step gives an iterator's next value, or false at its end.
+type Step = func(sent goja.Value) (goja.Value, bool)
+
+// FastPathOf points at the Go code by which goja steps a built-in iterator without calling its next function.
+func FastPathOf(next *goja.Object) *func(iterator *goja.Object) Step {
+	return privateField[func(*goja.Object) Step](next, "getNextResult")
+}
+
+func privateField[T any](object *goja.Object, name string) *T {
+	field := implementation(object).FieldByName(name)
+	if field.Type() != reflect.TypeFor[T]() {
+		panic("goja's private field " + name + " has changed its type")
+	}
+	return (*T)(field.Addr().UnsafePointer())
+}
+
+// HasEveryIndex reports whether an object is a typed array or a boxed value. Such an object has
+// a key for each index below its length, though it stores none.
+func HasEveryIndex(object *goja.Object) bool {
+	kind := kindsByImplementation[implementation(object).Type().Name()]
+	return kind == typedArrayKind || kind == boxKind
 }
 
 func kindOf(object *goja.Object) kind {

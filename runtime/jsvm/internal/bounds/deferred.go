@@ -1,0 +1,89 @@
+package bounds
+
+import (
+	"runtime"
+	"sync"
+	"weak"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+)
+
+// group is a set of wrappers that is installed when a script first reaches for one of its functions.
+// Wrapping makes goja build each function, and doing so for all of them would double a VM's start.
+type group int
+
+const (
+	stringGroup group = iota
+	objectGroup
+	bufferGroup
+	promiseGroup
+	bigIntGroup
+	groupCount
+)
+
+var installers = [groupCount]func(*guard){
+	stringGroup: (*guard).boundStrings, objectGroup: (*guard).boundObjects, bufferGroup: (*guard).boundBuffers,
+	promiseGroup: (*guard).boundPromises, bigIntGroup: (*guard).boundBigInts,
+}
+
+var groupsByGlobal = func() map[string]group {
+	groups := map[string]group{
+		"String": stringGroup, "encodeURI": stringGroup, "encodeURIComponent": stringGroup, "escape": stringGroup,
+		"Object": objectGroup, "Reflect": objectGroup, "Promise": promiseGroup, "BigInt": bigIntGroup,
+	}
+	for _, buffer := range buffers {
+		groups[buffer.name] = bufferGroup
+	}
+	return groups
+}()
+
+// A script reaches a group through a global, or through a value's prototype.
+var (
+	globalWatch = builtins.Watch{
+		Watches: func(name string) bool { _, found := groupsByGlobal[name]; return found },
+		Before: func(vm *goja.Runtime, name string) *goja.Object {
+			guardOf(vm).install(groupsByGlobal[name])
+			return vm.GlobalObject()
+		},
+	}
+	stringWatch = prototypeWatch(stringGroup, stringPrototype, func(string) bool { return true })
+	objectWatch = prototypeWatch(objectGroup, objectPrototype, func(name string) bool { return name == "constructor" })
+)
+
+func stringPrototype(vm *goja.Runtime) *goja.Object { return vm.ToValue("").ToObject(vm).Prototype() }
+func objectPrototype(vm *goja.Runtime) *goja.Object { return vm.NewObject().Prototype() }
+
+func prototypeWatch(of group, prototype func(*goja.Runtime) *goja.Object, watches func(string) bool) *builtins.Watch {
+	return &builtins.Watch{Watches: watches, Before: func(vm *goja.Runtime, _ string) *goja.Object {
+		guardOf(vm).install(of)
+		return prototype(vm)
+	}}
+}
+
+// guards maps each runtime to its guard, both weakly.
+var guards sync.Map
+
+func guardOf(vm *goja.Runtime) *guard {
+	found, _ := guards.Load(weak.Make(vm))
+	return found.(weak.Pointer[guard]).Value()
+}
+
+func (g *guard) deferGroups() {
+	// goja holds on to this function whatever a script deletes, so its wrapper keeps the guard alive.
+	g.wrap(g.prototype("Array"), (*guard).checkResult, "toString")
+	key := weak.Make(g.vm)
+	guards.Store(key, weak.Make(g))
+	runtime.AddCleanup(g.vm, func(key weak.Pointer[goja.Runtime]) { guards.Delete(key) }, key)
+	globalWatch.Attach(g.vm.GlobalObject())
+	stringWatch.Attach(stringPrototype(g.vm))
+	objectWatch.Attach(objectPrototype(g.vm))
+}
+
+func (g *guard) install(which group) {
+	if !g.installed[which] {
+		g.installed[which] = true
+		installers[which](g)
+	}
+}

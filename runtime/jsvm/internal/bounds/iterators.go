@@ -1,0 +1,48 @@
+package bounds
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+)
+
+// boundIterators makes the iterators that can give far more items than memory holds look at the deadline.
+// That stops everything that drains one: constructors, Promise.all, iterator helpers and spreading.
+func (g *guard) boundIterators() {
+	for _, empty := range []goja.Value{g.vm.NewArray(), g.vm.ToValue("")} {
+		iterate := *bodyOf(empty.ToObject(g.vm).GetSymbol(goja.SymIterator))
+		g.pollSteps(iterate(goja.FunctionCall{This: empty}))
+	}
+	helpers := g.prototype("Iterator")
+	take := *bodyOf(helpers.Get("take"))
+	g.wrap(helpers, func(g *guard, stock native, call goja.FunctionCall) goja.Value {
+		oneTooMany := g.vm.ToValue(g.maxBytes/slotSize + 1)
+		call.This = take(goja.FunctionCall{This: call.This, Arguments: []goja.Value{oneTooMany}})
+		return g.checked(stock(call))
+	}, "toArray")
+}
+
+func (g *guard) boundPromises() {
+	g.wrap(g.global("Promise"), listAt(0), "all", "allSettled", "any")
+}
+
+// pollSteps changes the next function that all iterators of this one's kind share.
+func (g *guard) pollSteps(iterator goja.Value) {
+	next := iterator.(*goja.Object).Get("next").(*goja.Object)
+	g.wrapFunction(next, func(g *guard, stock native, call goja.FunctionCall) goja.Value {
+		g.poll()
+		return stock(call)
+	})
+	fastPath := builtins.FastPathOf(next)
+	stock := *fastPath
+	*fastPath = func(iterator *goja.Object) builtins.Step {
+		step := stock(iterator)
+		if step == nil {
+			return nil
+		}
+		return func(sent goja.Value) (goja.Value, bool) {
+			g.poll()
+			return step(sent)
+		}
+	}
+}
