@@ -22,12 +22,8 @@ const (
 )
 
 type code struct {
-	program    *goja.Program
-	name, text string
-	// wrapped says that the program's value is the wrapper, not the script's.
-	wrapped bool
-	// lowered says that a transform wrote the program, and positions come through its source map.
-	lowered      bool
+	listing
+	program      *goja.Program
 	async, entry bool
 	// scoped are the top-level names that the program hands to the scope hook.
 	// Only a snippet has vars, which are true globals.
@@ -44,7 +40,8 @@ func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.
 	}
 	ending := strings.ToLower(path.Ext(name))
 	// A snippet that is named as a file needs that file's require.
-	c := &code{name: name, text: text, wrapped: role != lowering.Snippet || ending == ".js" || ending == ".cjs"}
+	wrapped := role != lowering.Snippet || ending == ".js" || ending == ".cjs"
+	c := &code{listing: listing{name: name, text: text, wrapped: wrapped}}
 	failure = c.compilePlain(role, e.transform != nil)
 	if e.transform == nil {
 		return c, failure
@@ -59,7 +56,7 @@ func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.
 		}
 		return nil, refusal
 	}
-	c = &code{name: name, text: text, wrapped: true, lowered: true, async: result.Async}
+	c = &code{listing: listing{name: name, text: text, wrapped: true, lowered: true}, async: result.Async}
 	return c, c.compileLowered(result, role)
 }
 
@@ -81,7 +78,7 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 	if c.wrapped && (err != nil || wrappedFunction(tree) == nil) {
 		// The wrapper's closing brackets would be blamed for what the script left open.
 		if _, bare := parse(c.name, c.text); bare != nil && (err == nil || !strings.Contains(bare.Error(), "Illegal return")) {
-			return (&code{name: c.name, text: c.text}).syntaxError(bare)
+			return listing{name: c.name, text: c.text}.syntaxError(bare)
 		}
 	}
 	if err != nil {
@@ -135,6 +132,7 @@ func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
 	if err != nil {
 		return c.syntaxError(err)
 	}
+	keepListing(tree.File, c.listing)
 	return nil
 }
 
@@ -152,15 +150,15 @@ func wrappedFunction(tree *ast.Program) *ast.FunctionLiteral {
 	return inner
 }
 
-func (c *code) syntaxError(err error) *script.Error {
-	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: c.name}
+func (l listing) syntaxError(err error) *script.Error {
+	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: l.name}
 	switch err := err.(type) {
 	case parser.ErrorList:
 		failure.Message = err[0].Message
-		failure.Line, failure.Column, failure.Source = c.locate(err[0].File.Position(err[0].Offset))
+		failure.Line, failure.Column, failure.Source = l.locate(err[0].File.Position(err[0].Offset))
 	case *goja.CompilerSyntaxError:
 		if failure.Message = err.Message; err.File != nil {
-			failure.Line, failure.Column, failure.Source = c.locate(err.File.Position(err.Offset))
+			failure.Line, failure.Column, failure.Source = l.locate(err.File.Position(err.Offset))
 		}
 	}
 	if strings.Contains(failure.Message, "Unexpected end of input") {

@@ -93,8 +93,8 @@ func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.S
 // place fills in where the script was.
 func (m *machine) place(failure *script.Error, stack []goja.StackFrame) *script.Error {
 	for _, frame := range stack {
-		c := m.codes[frame.SrcName()]
-		if c == nil || frame.FuncName() == scopeHook {
+		c, found := listingOf(frame)
+		if !found || frame.FuncName() == scopeHook {
 			continue
 		}
 		line, column, text := c.locate(frame.Position())

@@ -17,16 +17,16 @@ import (
 const generated = ".generated"
 
 // locate turns goja's position into one in the script's text. Line 0 means that it has none.
-func (c *code) locate(position file.Position) (line, column int, text string) {
-	text = source.Line(c.text, position.Line)
+func (l listing) locate(position file.Position) (line, column int, text string) {
+	text = source.Line(l.text, position.Line)
 	offset := position.Column - 1
 	switch {
-	case c.lowered && strings.HasSuffix(position.Filename, generated):
+	case l.lowered && strings.HasSuffix(position.Filename, generated):
 		return 0, 0, ""
-	case c.lowered:
+	case l.lowered:
 		units := utf16.Encode([]rune(text))
 		return position.Line, len(utf16.Decode(units[:min(max(offset, 0), len(units))])) + 1, text
-	case c.wrapped && position.Line == 1:
+	case l.wrapped && position.Line == 1:
 		offset -= len(plainStart)
 	}
 	return position.Line, source.Column(text, offset), text

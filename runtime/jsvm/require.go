@@ -26,6 +26,16 @@ func (m *machine) cache() *goja.Object {
 	return m.modules
 }
 
+// setMain makes an entry's module the main one. The entry before it stays in the cache only
+// if it is a file, since no require could reach it otherwise.
+func (m *machine) setMain(at location, module *goja.Object) {
+	if m.main != nil && m.mainAt.path != at.path && !m.isFile(m.mainAt) {
+		_ = m.cache().Delete(m.mainAt.path) // a script may have frozen the cache
+	}
+	m.main, m.mainAt = module, at
+	must(m.cache().Set(at.path, module))
+}
+
 func (m *machine) newModule(at location) *goja.Object {
 	module := m.vm.NewObject()
 	must(module.Set("id", at.path))
@@ -81,12 +91,15 @@ func (m *machine) mustResolve(from location, request string) location {
 	if err != nil {
 		m.binding.Throw(err)
 	}
-	if m.resolved == nil {
+	if m.resolved == nil || len(m.resolved) >= maxResolutions {
 		m.resolved = map[resolution]location{}
 	}
 	m.resolved[key] = at
 	return at
 }
+
+// maxResolutions bounds the memory of where requests led, which entries in ever new folders would fill.
+const maxResolutions = 4096
 
 type resolution struct {
 	dir, request string
@@ -145,9 +158,6 @@ func (m *machine) parseJSON(name, text string) goja.Value {
 
 // execute runs compiled code. Only wrapped code needs a place and a module.
 func (m *machine) execute(c *code, at location, module *goja.Object) (goja.Value, error) {
-	if m.codes[c.name] = c; c.lowered {
-		m.codes[c.name+generated] = c
-	}
 	if m.engine.transform != nil && strings.Contains(c.text, "ispose") {
 		if _, err := m.vm.RunProgram(disposeSymbols); err != nil {
 			return nil, err

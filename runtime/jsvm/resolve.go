@@ -100,6 +100,17 @@ func (m *machine) resolve(from location, request string) (location, error) {
 	return location{}, fault.New(fault.Denied, "cannot load the module %s: the host has granted no files to import", fault.Quote(request))
 }
 
+func (m *machine) isFile(at location) bool {
+	var info fs.FileInfo
+	err := fs.ErrNotExist
+	if at.onDisk {
+		info, err = os.Stat(at.path)
+	} else if m.config.Imports != nil && fs.ValidPath(at.path) {
+		info, err = fs.Stat(m.config.Imports, at.path)
+	}
+	return err == nil && info.Mode().IsRegular()
+}
+
 func (m *machine) noModule(request string) error {
 	advice := `a file's name must begin with "./" or "../", and Node's own modules and npm packages are not available`
 	if nearest, found := fault.Nearest(request, m.binding.Names()); found {

@@ -15,13 +15,12 @@ import (
 
 // scripts is what a machine keeps of the scripts that it has run.
 type scripts struct {
-	// codes holds each script by name, to show the line of an error.
-	codes map[string]*code
 	// published holds the getters that stand for earlier runs' top-level names.
 	published map[string]goja.Value
 	describe  goja.Callable
 
 	modules, main *goja.Object
+	mainAt        location
 	resolved      map[resolution]location
 	// running names the entry or snippet under way, and scope is what it gave to the scope hook.
 	running string
@@ -29,7 +28,7 @@ type scripts struct {
 }
 
 func newScripts() scripts {
-	return scripts{codes: map[string]*code{}, published: map[string]goja.Value{}}
+	return scripts{published: map[string]goja.Value{}}
 }
 
 // enter runs an entry or a snippet, gives its value to use, and publishes its names, even after a failure.
@@ -43,8 +42,7 @@ func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value,
 			module = m.newModule(at)
 		}
 		if c.entry {
-			m.main = module
-			must(m.cache().Set(at.path, module))
+			m.setMain(at, module)
 		}
 		var value goja.Value
 		err := m.turn(func() (err error) {
