@@ -48,12 +48,14 @@ func TestTopLevelAwaitGivesNodesAnswers(t *testing.T) {
 		{`console.log(await "main"); import {n, next} from "./lib.mjs"; next(); console.log(n)`, "lib main 2"},
 		{`console.log(await null ?? 1, (0, await undefined) ?? 2, (await null)?.x, await 0 || 3, await 0 ? 4 : 5)`,
 			"1 2 undefined 3 5"},
-		{`console.log(typeof await "", !await 0, -await -1, ~await ~2, await await 3, (await 2) ** await 3, void await 1)`,
+		{`console.log(typeof await "", !await 0, -await -1, ~await ~2, await await 3,
+			(await 2) ** await 3, void await 1)`,
 			"string true 1 2 3 8 undefined"},
 		{`console.log((await (() => 1))(), new (await Array)(2).length, await "a" + "b", await 1 === 1)`, "1 2 ab true"},
 		{"console.log('!~~~~~', !~-~~~1, String.raw`é\u2028await `.length, await 1)", "!~~~~~ false 8 1"},
 		{`async function* g() { yield 1; yield 2 } a: for await (const n of g()) { console.log(n); continue a }`, "1 2"},
-		{`{ await using r = {async [Symbol.asyncDispose]() { console.log("freed") }}; console.log("used") }`, "used freed"},
+		{`{ await using r = {async [Symbol.asyncDispose]() { console.log("freed") }}; console.log("used") }`,
+			"used freed"},
 		{`if (false) await 1; class A { [await "k"] = 1 } const {k = await 2} = new A; console.log(k, A.name)`, "1 A"},
 		{`const f = () => {}; export default function g() {} console.log(await f.name, g.name, this)`, "f g undefined"},
 	} {
@@ -78,7 +80,8 @@ func TestErrorsKeepTheirPlaceWhateverMapIsNamed(t *testing.T) {
 	for _, comment := range []string{
 		"",
 		"\n//# sourceMappingURL=file://" + filepath.ToSlash(onDisk),
-		"\n/*@ sourceMappingURL=data:application/json;base64," + base64.StdEncoding.EncodeToString([]byte(other)) + " */",
+		"\n/*@ sourceMappingURL=data:application/json;base64," +
+			base64.StdEncoding.EncodeToString([]byte(other)) + " */",
 	} {
 		for _, c := range []struct {
 			source       string
@@ -103,7 +106,8 @@ func TestErrorsKeepTheirPlaceWhateverMapIsNamed(t *testing.T) {
 
 func TestOutsideFilesMakeNoDifference(t *testing.T) {
 	t.Chdir(t.TempDir())
-	const source = `await 0; const name = "x"; try { require("./outside/" + name + ".json") } catch (e) { console.log(e.code) }`
+	const source = `await 0; const name = "x"
+		try { require("./outside/" + name + ".json") } catch (e) { console.log(e.code) }`
 	if err := os.CopyFS("outside", fstest.MapFS{"x.json": {Data: []byte("1")}}); err != nil {
 		t.Fatal(err)
 	}
