@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 150, "how many random calls each function gets")
+	rounds = flag.Int("rounds", 60, "how many random calls each function gets")
 	seed   = flag.Uint64("seed", 1, "the seed of the random calls")
 )
 
@@ -106,7 +106,7 @@ func search(t *testing.T, l language, function *bridge.Function, extra ...b.Modu
 	if err := call(c.arguments(function, false)); err != nil && script.AsError(err).Code != fault.Denied {
 		t.Errorf("the example fails: %v", err)
 	}
-	for _, args := range c.misfitArguments(function) {
+	for _, args := range c.sweptArguments(function) {
 		_ = call(args)
 	}
 	for range *rounds {
@@ -142,15 +142,15 @@ func (c *caller) start(extra []b.Module) {
 	must(err)
 }
 
-// misfitArguments gives the example with each misfit in each place, and in one place too many.
-func (c *caller) misfitArguments(function *bridge.Function) (calls [][]string) {
+// sweptArguments gives the example with each misfit and odd value in each place, cut short, and made too long.
+func (c *caller) sweptArguments(function *bridge.Function) (calls [][]string) {
 	count := len(scriptParams(function))
 	example := c.arguments(function, false)
 	example = append(example, slices.Repeat([]string{c.pick("nil", "undefined")}, count-len(example))...)
-	for at := range count {
+	for at, param := range scriptParams(function) {
 		calls = append(calls, example[:at])
-		for _, misfit := range c.misfits {
-			calls = append(calls, slices.Concat(example[:at], []string{misfit}, example[at+1:]))
+		for _, value := range slices.Concat(c.misfits, c.sweep(param.Shape)) {
+			calls = append(calls, slices.Concat(example[:at], []string{value}, example[at+1:]))
 		}
 	}
 	return append(calls, append(example, "1"))
@@ -241,7 +241,7 @@ func (c *caller) useHandle(place string, class *bridge.Class, depth int) {
 		step()
 		for _, method := range class.Methods {
 			callMethod(method, c.arguments(method, false))
-			for _, args := range c.misfitArguments(method) {
+			for _, args := range c.sweptArguments(method) {
 				callMethod(method, args)
 			}
 			unbound := place + "." + c.spell(method.Name) + c.pick("", ".call")

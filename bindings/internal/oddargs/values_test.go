@@ -249,3 +249,40 @@ func (g *generator) arguments(function *bridge.Function, mutate bool) (args []st
 	}
 	return args
 }
+
+// sweep gives values of the shape among which each odd word and number stands in each place, so that finding
+// a fault that needs only one of them takes no luck. Lists hold it alone, and repeated after another.
+func (g *generator) sweep(shape *bridge.Shape) (values []string) {
+	switch shape.Form {
+	case bridge.FormInteger, bridge.FormInt64, bridge.FormID, bridge.FormPosition:
+		return append(each(oddIntegers, g.number), g.wideIntegers...)
+	case bridge.FormFloat:
+		return each(oddFloats, g.number)
+	case bridge.FormText, bridge.FormBytes:
+		return each(oddTexts, g.text)
+	case bridge.FormOptional, bridge.FormNullable:
+		return g.sweep(shape.Item)
+	case bridge.FormList:
+		items := g.sweep(shape.Item)
+		for _, item := range items {
+			values = append(values, g.list([]string{item}), g.list([]string{anyOf(g, items), item, item}))
+		}
+	case bridge.FormOneOf:
+		return slices.Concat(each(shape.Choices, g.sweep)...)
+	case bridge.FormOptions:
+		for _, field := range shape.Fields {
+			for _, value := range g.sweep(field.Shape) {
+				values = append(values, g.table([]string{g.entry(g.spell(field.Name), value)}))
+			}
+		}
+	}
+	return values
+}
+
+func each[T, R any](items []T, convert func(T) R) []R {
+	converted := make([]R, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
