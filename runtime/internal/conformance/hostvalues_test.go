@@ -240,7 +240,7 @@ func TestStructsSurviveACall(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := []*hostUser{nil, {
-			hostAudit{"root"}, 1<<62 + 1, "a@b", "", hostAddress{"Oslo"}, &hostAddress{"Rome"},
+			hostAudit{"root"}, math.MaxInt/2 + 2, "a@b", "", hostAddress{"Oslo"}, &hostAddress{"Rome"},
 			[]string{"x"}, map[string]float64{"a_b": 0.5}, time.Unix(1, 5).UTC(),
 		}}
 		if got, err := script.Call[[]*hostUser](t.Context(), vm, "echo", want); err != nil || !reflect.DeepEqual(got, want) {
