@@ -35,7 +35,8 @@ func TestReplacingKeepsWhatWasAttached(t *testing.T) {
 	a := granted(t)
 	t.Chdir(a.Write.Name())
 	check(t, os.WriteFile("plain", nil, 0o640), os.WriteFile("rich", nil, 0o640))
-	for name, value := range map[string][]byte{"user.note": {0, 1}, "user.empty": {}, "system.posix_acl_access": acl(7)} {
+	extended := map[string][]byte{"user.note": {0, 1}, "user.empty": {}, "system.posix_acl_access": acl(7)}
+	for name, value := range extended {
 		if err := syscall.Setxattr("rich", name, value, 0); err != nil {
 			t.Skipf("this file system cannot hold %s: %v", name, err)
 		}

@@ -117,7 +117,8 @@ func TestGlobNamesAFileThatJavaScriptCannot(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		vm := start(t, engine, script.Config{Modules: std.Modules(std.ReadFrom(root.FS())), ModuleGlobals: true})
 		_, err := vm.Eval(t.Context(), pick(`files.read(files.glob("*.txt")[1])`, `files.glob("*")`))
-		if message := fmt.Sprint(err); !strings.Contains(message, `caf\xe9.txt`) || !strings.Contains(message, "rename") {
+		message := fmt.Sprint(err)
+		if !strings.Contains(message, `caf\xe9.txt`) || !strings.Contains(message, "rename") {
 			t.Errorf("got %v", err)
 		}
 	})
