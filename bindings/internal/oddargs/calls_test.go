@@ -67,7 +67,8 @@ func TestPlantedPanicsAreFound(t *testing.T) {
 		}
 		return []int{1}, nil
 	}
-	module := b.NewModule("planted", "", b.Func1("open", "", open, b.Strings.Arg("names"), b.List(handle)).Example(`["a"]`))
+	module := b.NewModule("planted", "",
+		b.Func1("open", "", open, b.Strings.Arg("names"), b.List(handle)).Example(`["a"]`))
 	for _, l := range languages {
 		found := strings.Join(search(t, l, bridge.ModuleRef(module).Module().Functions[0], module), "\n")
 		for _, place := range []string{"a function", "a method", "a step"} {
@@ -132,7 +133,9 @@ func (c *caller) start(extra []b.Module) {
 	root, err := os.OpenRoot(dir)
 	must(err)
 	modules := std.Modules(std.ReadFrom(root.FS()), std.WriteTo(root), std.Stdio(strings.NewReader("1 2\n"), io.Discard))
-	c.vm, err = script.New(c.engine, script.Config{Modules: append(modules, extra...), ModuleGlobals: true, MaxBytes: 1 << 20})
+	c.vm, err = script.New(c.engine, script.Config{
+		Modules: append(modules, extra...), ModuleGlobals: true, MaxBytes: 1 << 20,
+	})
 	must(err)
 	c.t.Cleanup(func() {
 		_ = c.vm.Close() // writers with odd names and content may well fail to complete
@@ -164,11 +167,13 @@ func (c *caller) run(statement string) error {
 		return nil
 	}
 	failure := script.AsError(err)
-	byEngine := failure.Code == script.Syntax || failure.Code == script.Runtime && !strings.Contains(failure.Message, thrown)
+	byEngine := failure.Code == script.Syntax ||
+		failure.Code == script.Runtime && !strings.Contains(failure.Message, thrown)
 	crashed := failure.Code == fault.Panic || strings.Contains(failure.Message, "runtime error:")
 	if (byEngine || crashed || errors.Is(err, context.DeadlineExceeded)) && c.findings[failure.Message] == "" {
 		calls := slices.Compact(slices.Concat(c.history[:1], c.history[max(len(c.history)-8, 0):]))
-		c.findings[failure.Message] = fmt.Sprintf("%s: %s, after\n%.3000s", failure.Code, failure.Message, strings.Join(calls, "\n"))
+		c.findings[failure.Message] = fmt.Sprintf("%s: %s, after\n%.3000s",
+			failure.Code, failure.Message, strings.Join(calls, "\n"))
 	}
 	return err
 }

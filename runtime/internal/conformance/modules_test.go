@@ -102,7 +102,7 @@ func TestJSON(t *testing.T) {
 		Case{Source: both("json.encode(json.decode([=["+document+"]=]))", "json.encode(json.decode(String.raw`"+document+"`))"), Want: document},
 		gives("[\n  1,\n  []\n]", "json.encode", list(1, list()), Fields{"indent": 2}),
 		gives("😀\\ud800", "json.decode", "\ufeff"+`"\ud83d\ude00\\ud800"`),
-		gives(1<<53, "json.decode", "9007199254740992"),
+		gives(int64(1<<53), "json.decode", "9007199254740992"),
 		Case{Source: both(`json.decode("null") == json.null`, `json.decode("null") === json.null`), Want: true},
 		Case{Source: both(`json.encode(floats.parse("1 2"))`, `json.encode(floats.parse("1 2"))`), Want: "[1,2]"},
 		fails(fault.Number, "line 2, column 1, offset 2", "json.decode", "[\n9007199254740993]"),

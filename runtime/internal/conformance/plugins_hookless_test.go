@@ -15,7 +15,9 @@ func TestReloadKeepsAPluginWhoseEditHasNoHooks(t *testing.T) {
 		f.write("c.lua", "local y") // it never had hooks, so nothing is lost
 		f.ok(set.Reload(f.Context()))
 
-		for _, edit := range [][2]string{{"", ""}, {"local M = {get = print}", "function get() {}"}, {"return {}", "exports.n = 1"}} {
+		for _, edit := range [][2]string{
+			{"", ""}, {"local M = {get = print}", "function get() {}"}, {"return {}", "exports.n = 1"},
+		} {
 			f.write("a.lua", edit[0], "b.js", edit[1])
 			err := set.Reload(f.Context())
 			for _, name := range []string{"a.lua", "b.js"} {
