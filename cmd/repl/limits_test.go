@@ -49,7 +49,8 @@ func TestASandboxHasTheTimeZoneButNotTheEnvironment(t *testing.T) {
 	check(t,
 		invocation{args: words("--sandbox", ".", "-p", `os.date("%H %Z", 0), os.getenv`), stdout: "09 JST\tnil\n"},
 		invocation{args: words("--sandbox", ".", "typed.ts"), stdout: "9\n"},
-		invocation{args: words("--timeout", "1m", "-p", `os.date("%H", 0), os.getenv("TZ")`), stdout: "09\tAsia/Tokyo\n"},
+		invocation{args: words("--timeout", "1m", "-p", `os.date("%H", 0), os.getenv("TZ")`),
+			stdout: "09\tAsia/Tokyo\n"},
 	)
 }
 

@@ -36,7 +36,7 @@ func adoptZone() {
 		}
 		time.Local = zone
 	}
-	time.Now().Zone() // the system's own zone is loaded on first use
+	_, _ = time.Now().Zone() // the system's own zone is loaded on first use
 }
 
 // loadZone takes a path too, as TZ does.
