@@ -1,12 +1,11 @@
 package bindings
 
 import (
-	"context"
 	"maps"
 	"slices"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/bindings/internal/hostvalue"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // List is a Lua sequence or a JavaScript array.
@@ -157,7 +156,7 @@ func Callback[A, R any](argument Type[A], result Type[R]) Type[func(A) (R, error
 	read := func(f frame, v value) (func(A) (R, error), error) {
 		callback, err := bridge.ReadCallback(f, v)
 		return func(x A) (answer R, err error) {
-			err = callback.Call(context.Background(),
+			err = callback.Call(
 				func(f frame) ([]value, error) {
 					written, err := argument.write(f, x)
 					return []value{written}, err

@@ -1,6 +1,6 @@
 package bindings
 
-import "github.com/sennit/sennit/bindings/internal/bridge"
+import "github.com/sennit/sennit/internal/bridge"
 
 type parameter interface{ addTo(*bridge.Function) }
 

@@ -4,7 +4,7 @@ import (
 	"io"
 	"reflect"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Handle is a Go object that a script holds and calls methods on. Each method is
@@ -12,13 +12,15 @@ import (
 //
 // If T is an io.Closer the handle gets a close method, and is closed with the VM
 // or after the script has dropped it. If T also has a method Discard(), it is
-// unfinished output: closed when the script succeeds, discarded when it fails.
+// unfinished output: closed when the script succeeds, and discarded when a call that
+// opened or last used it fails. The error then names it, by its method Path() string if it has one.
 func Handle[T any](name, doc string, methods func(self Param[T]) []Member) Type[T] {
 	bridge.MustBeIdentifier(name)
 	class := &bridge.Class{Name: name, Doc: doc}
 	shape := &bridge.Shape{Form: bridge.FormObject, Name: name, Class: class}
 	object := Type[*bridge.Object]{shape: shape, read: func(f frame, v value) (*bridge.Object, error) {
 		if held := f.Object(v); held != nil && held.Class == class {
+			f.Instance().Touch(held)
 			return held, nil
 		}
 		return nil, bridge.Expected(f, "a "+name, v)

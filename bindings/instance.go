@@ -3,7 +3,7 @@ package bindings
 import (
 	"context"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Instance is what the modules keep for one VM: its open files, its state and its
@@ -33,22 +33,9 @@ func (in *Instance) Reserve(count, size int) error { return in.inner().Reserve(c
 func (in *Instance) Reclaim() { in.inner().Reclaim() }
 
 // Do runs one call into the engine, with ctx as the modules' context. If the call
-// fails, the writers that it opened are discarded.
+// fails, the writers that it opened or used are discarded.
 func (in *Instance) Do(ctx context.Context, call func(context.Context) error) error {
-	inner := in.inner()
-	outer, succeeded := inner.SwapContext(ctx), false
-	inner.Begin()
-	defer func() {
-		if !succeeded {
-			inner.DropCall()
-		}
-		inner.SwapContext(outer)
-		inner.End()
-	}()
-	inner.StartCall()
-	err := call(ctx)
-	succeeded = err == nil
-	return err
+	return in.inner().Do(ctx, call)
 }
 
 // OnCallback says how to run a script's callback that Go calls while the VM is

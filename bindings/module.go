@@ -9,7 +9,7 @@
 // is a bug in the program, and panics.
 package bindings
 
-import "github.com/sennit/sennit/bindings/internal/bridge"
+import "github.com/sennit/sennit/internal/bridge"
 
 // Member is a function or a constant of a module, or a method of a handle.
 type Member struct {

@@ -1,6 +1,6 @@
 package bindings
 
-import "github.com/sennit/sennit/bindings/internal/bridge"
+import "github.com/sennit/sennit/internal/bridge"
 
 // Param is a parameter of a Go function. Most are a script's arguments, made by
 // [Type.Arg]; [Caller] and [State] are filled in without the script.

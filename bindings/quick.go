@@ -3,7 +3,7 @@ package bindings
 import (
 	"unsafe"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // slot says where in a bridge.Slot a value lies, for the few types that Go holds just as scripts do.

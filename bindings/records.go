@@ -3,8 +3,8 @@ package bindings
 import (
 	"slices"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Field is an option, or a field of a record, held in a Go struct S.

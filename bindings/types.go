@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 type (

@@ -1,6 +1,7 @@
 package jsbind
 
 import (
+	"math"
 	"math/big"
 	"reflect"
 	"strings"
@@ -9,9 +10,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // frame is one for each runtime. A call saves and restores the arguments in it.
@@ -238,7 +239,10 @@ func (f *frame) Object(v bridge.Value) *bridge.Object {
 	return nil
 }
 
-func (f *frame) Len(list bridge.Value) int { return int(list.(*goja.Object).Get("length").ToInteger()) }
+// Len saturates, since a sparse array can be longer than a 32-bit int counts.
+func (f *frame) Len(list bridge.Value) int {
+	return int(min(list.(*goja.Object).Get("length").ToInteger(), math.MaxInt))
+}
 
 func (f *frame) Item(list bridge.Value, index int) bridge.Value {
 	return orUndefined(list.(*goja.Object).GetIdx(int64(index)))

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 func (b *Binding) function(function *bridge.Function) *goja.Object {

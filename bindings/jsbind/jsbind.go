@@ -7,8 +7,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/bindings/internal/hostvalue"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 const rootName = "sennit"

@@ -1,10 +1,12 @@
 package jsbind
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // handle shows a Go object's properties; its methods are on the prototype.
@@ -65,6 +67,7 @@ func (b *Binding) prototype(class *bridge.Class) *goja.Object {
 	for _, method := range class.Methods {
 		defineMethod(prototype, method.Name.Camel, b.function(method))
 	}
+	b.makeDisposable(prototype, class)
 	if class.Next != nil {
 		b.makeIterable(prototype, class)
 	}
@@ -109,4 +112,35 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 	}
 	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })
 	stepper("return", func(object *bridge.Object) (bridge.Value, bool, error) { return nil, false, object.Close() })
+}
+
+// makeDisposable lets `using` end a handle. It aborts one that can be, since leaving a block does not say that all went well.
+func (b *Binding) makeDisposable(prototype *goja.Object, class *bridge.Class) {
+	for _, name := range []string{"abort", "close"} {
+		if slices.ContainsFunc(class.Methods, func(method *bridge.Function) bool { return method.Name.Camel == name }) {
+			if key := b.disposeSymbol(); key != nil {
+				must(prototype.DefineDataPropertySymbol(key, prototype.Get(name), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+			}
+			return
+		}
+	}
+}
+
+// disposeSymbol gives the registered symbol that stands for Symbol.dispose, which goja lacks.
+func (b *Binding) disposeSymbol() *goja.Symbol {
+	symbols, ok := b.vm.GlobalObject().Get("Symbol").(*goja.Object)
+	if !ok {
+		return nil
+	}
+	if own, ok := symbols.Get("dispose").(*goja.Symbol); ok {
+		return own
+	}
+	lookUp, ok := goja.AssertFunction(symbols.Get("for"))
+	if !ok {
+		return nil
+	}
+	registered, err := lookUp(symbols, b.vm.ToValue("Symbol.dispose"))
+	must(err)
+	key, _ := registered.(*goja.Symbol)
+	return key
 }

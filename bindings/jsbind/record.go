@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // record behaves as a plain object, and costs a third as much to make.

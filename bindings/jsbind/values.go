@@ -7,9 +7,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 type builtin int

@@ -3,7 +3,7 @@ package luabind
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // causeKey is where an error table's metatable keeps the Go error.

@@ -6,8 +6,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // frame reads its arguments from the thread's stack, so one serves all of a thread's calls.

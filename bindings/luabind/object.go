@@ -3,8 +3,8 @@ package luabind
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 func (f *frame) NewObject(object *bridge.Object) bridge.Value {

@@ -3,9 +3,9 @@ package luabind
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // vector holds its own userdata, so that making one is a single allocation.

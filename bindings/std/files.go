@@ -8,17 +8,17 @@ import (
 	"unicode/utf8"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 var pathArg = b.String.Arg("path")
 
 func filesModule(g *grants) b.Module {
 	return b.NewModule("files", `Reading and writing the files that the host grants. The path "-" is standard input or output. `+
-		"gzip, zstd and bzip2 are known by their first bytes.", append([]b.Member{
+		"gzip, zstd, xz and bzip2 are known by their first bytes.", append([]b.Member{
 		b.Func3("lines", "Reads a file a line at a time. LF, CRLF and CR end a line.", g.lines,
 			b.Caller, pathArg, linesOptions.Arg("options"), linesType).Example(`"notes.txt"`),
 		b.Func3("rows", "Reads a table of numbers a row at a time, working out its layout from the head of the file.", g.rows,
@@ -26,11 +26,11 @@ func filesModule(g *grants) b.Module {
 		b.Func3("read", "Reads a whole file as text, decompressed and decoded.", g.read,
 			b.Caller, pathArg, readOptions.Arg("options"), textOrBytes).Example(`"notes.txt"`),
 		b.Func2("read_bytes", "Reads a whole file exactly as it is stored.", g.readBytes, b.Caller, pathArg, b.Bytes).Example(`"notes.txt"`),
-		b.Func4("write", "Replaces a file, all or nothing. A name that ends in .gz or .zst is compressed.", g.write,
+		b.Func4("write", "Replaces a file, all or nothing. A name that ends in .gz, .zst or .xz is compressed.", g.write,
 			b.Caller, pathArg, dataArg, writeOptions.Arg("options"), b.Nothing).Example(`"out.txt", "é\n", {"encoding": "utf-16le", "bom": true}`),
 		b.Func3("write_bytes", "Replaces a file with exactly these bytes, whatever its name.", g.writeBytes,
 			b.Caller, pathArg, b.Bytes.Arg("bytes"), b.Nothing).Example(`"out.bin", "abc"`),
-		b.Func3("create", "Begins a file to be written in pieces, all or nothing. A name that ends in .gz or .zst is compressed.", g.create,
+		b.Func3("create", "Begins a file to be written in pieces, all or nothing. A name that ends in .gz, .zst or .xz is compressed.", g.create,
 			b.Caller, pathArg, writeOptions.Arg("options"), writerType).Example(`"out.txt.gz"`),
 		b.Func4("convert", "Streams a file into another encoding, all or nothing. The source may be compressed, and may be the target. Several sources are joined.", g.convert,
 			b.Caller, b.OneOf(b.String, b.Strings).Arg("source"), b.String.Arg("target"), conversionOptions.Arg("options"), b.Nothing,

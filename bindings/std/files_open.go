@@ -6,9 +6,9 @@ import (
 	"io"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Files is what the files module opens paths through. Its methods are those of files.Access.

@@ -2,8 +2,8 @@ package std
 
 import (
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // standardInput keeps a second reader from silently missing what the first has read ahead.

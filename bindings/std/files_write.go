@@ -38,7 +38,7 @@ var (
 )
 
 func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions) (Writer, error) {
-	return withDescriptor(caller, func() (Writer, error) { return g.backend.Create(path, o) })
+	return withDescriptor(caller, func() (Writer, error) { return g.filesFor(caller).Create(path, o) })
 }
 
 func (o writing) forFile() files.WriteOptions {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 var writerType = b.Handle("Writer",

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Option grants the files module something.

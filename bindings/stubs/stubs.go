@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Language picks the spelling of names, types and examples.

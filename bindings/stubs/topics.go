@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Topic is the help for a module, function, constant, type or method.

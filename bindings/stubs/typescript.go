@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 //go:embed globals.d.ts

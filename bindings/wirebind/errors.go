@@ -8,8 +8,8 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Failure is an error on its way to the other side.

@@ -5,8 +5,8 @@ import (
 	"io"
 	"runtime"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/bindings/internal/hostvalue"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 func anyNode(*node) error { return nil }
@@ -150,7 +150,7 @@ func (g *Guest) Serve(ctx context.Context, request *Message) (*Message, error) {
 		return nil, ErrGarbled
 	}
 	var reply *Message
-	err = callback.Call(ctx,
+	err = callback.CallWith(ctx,
 		func(f bridge.Frame) (values []bridge.Value, err error) {
 			values = make([]bridge.Value, len(args))
 			for i := 0; i < len(args) && err == nil; i++ {

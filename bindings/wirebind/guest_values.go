@@ -3,8 +3,8 @@ package wirebind
 import (
 	"math/big"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/bindings/internal/hostvalue"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // copy takes a script's value apart, whatever the host will make of it.

@@ -1,8 +1,8 @@
 package wirebind
 
 import (
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/bindings/internal/hostvalue"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // classInfo goes with the first object of each class.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // hostFrame is a frame whose values are nodes.

@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/bindings/internal/hostvalue"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Message is values on their way to the other side. It is plain data, for any encoding of structs.
@@ -71,7 +71,10 @@ func NewHost(instance *bindings.Instance, transport Transport) *Host {
 
 // SwapContext sets the context that Go functions are given, and returns the last one.
 func (h *Host) SwapContext(ctx context.Context) context.Context {
-	return h.frame.instance.SwapContext(ctx)
+	in := h.frame.instance
+	last := in.Context
+	in.ActFor(in.Caller(), ctx)
+	return last
 }
 
 // Offer describes modules and globals, for Guest.Accept.

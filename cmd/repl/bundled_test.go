@@ -78,7 +78,7 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 		}
 		line, _ := bufio.NewReader(reader).ReadString('\n')
 		_, _ = reader.Close(), writer.Close()
-		if err := cmd.Wait(); err != nil || line != "1\n" || stderr.Len() > 0 {
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != statusClosedPipe || line != "1\n" || stderr.Len() > 0 {
 			t.Errorf("%q: read %q, then %v and %q", args, line, err, stderr.String())
 		}
 	}

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -85,8 +85,12 @@ func withVM(engine script.Engine, c script.Config, use func(context.Context, *sc
 		return err
 	}
 	err = interruptibly(func(ctx context.Context) error { return use(ctx, vm) })
-	if closeErr := vm.Close(); closeErr != nil {
-		return errors.Join(err, closeErr)
+	closeErr := vm.Close()
+	if exit, ok := err.(*script.Error); ok && exit.Code == script.Exit && exit.Status == statusOK {
+		err = nil
 	}
-	return err
+	if err != nil && closeErr != nil { // joined, they would lose the script's status
+		fmt.Fprintln(os.Stderr, "sennit:", script.AsError(closeErr).Report())
+	}
+	return cmp.Or(err, closeErr)
 }

@@ -1,22 +1,40 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/signal"
+	"sync/atomic"
+	"syscall"
 	"time"
+
+	"github.com/sennit/sennit/internal/temporary"
 )
 
-// patience is how long an interrupted script has to stop by itself. One that waits
+// stoppingTime is how long an interrupted script has to stop by itself. One that waits
 // for input, or is deep inside the engine, cannot.
-const patience = 500 * time.Millisecond
+const stoppingTime = 500 * time.Millisecond
 
-// interruptibly runs work with a context that Ctrl-C cancels.
+var stopSignals = map[os.Signal]int32{
+	os.Interrupt: statusInterrupted, syscall.SIGTERM: statusTerminated, syscall.SIGHUP: statusHungUp,
+}
+
+// signalStatus is the exit status for the signal that has stopped the script, if one has.
+var signalStatus atomic.Int32
+
+func stopStatus() int { return int(cmp.Or(signalStatus.Load(), statusInterrupted)) }
+
+// interruptibly runs work with a context that Ctrl-C, or a request to end, cancels.
 func interruptibly(work func(context.Context) error) error {
-	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, os.Interrupt)
-	defer signal.Stop(interrupts)
+	signals := make(chan os.Signal, 1)
+	for stop := range stopSignals {
+		if stop == os.Interrupt || !signal.Ignored(stop) { // nohup must keep its effect
+			signal.Notify(signals, stop)
+		}
+	}
+	defer signal.Stop(signals)
 	ctx, cancel := context.WithCancel(stdout.open)
 	defer cancel()
 	finished := make(chan struct{})
@@ -25,15 +43,22 @@ func interruptibly(work func(context.Context) error) error {
 		select {
 		case <-finished:
 			return
-		case <-interrupts:
+		case received := <-signals:
+			signalStatus.Store(stopSignals[received])
 			cancel()
 		}
 		select {
 		case <-finished:
-		case <-time.After(patience):
-			fmt.Fprintln(os.Stderr, "sennit: the script was interrupted")
-			os.Exit(statusInterrupted)
+		case <-time.After(stoppingTime):
+			abandon("the script was interrupted", stopStatus())
 		}
 	}()
 	return work(ctx)
+}
+
+// abandon ends the process under a script that cannot be stopped.
+func abandon(reason string, status int) {
+	fmt.Fprintln(os.Stderr, "sennit:", reason)
+	reportDropped(temporary.RemoveAll())
+	os.Exit(status)
 }

@@ -8,9 +8,9 @@ import (
 	"os"
 	"runtime"
 	"strings"
-	"syscall"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/worker"
 )
@@ -22,6 +22,10 @@ const (
 	statusUsage       = 2
 	statusLimit       = 3
 	statusInterrupted = 130
+	// A shell gives these for a program that SIGHUP, SIGPIPE or SIGTERM has ended.
+	statusHungUp     = 129
+	statusClosedPipe = 141
+	statusTerminated = 143
 )
 
 func main() {
@@ -55,23 +59,45 @@ func usagef(format string, args ...any) error { return usageError{error: fmt.Err
 
 // report prints err, if it is worth printing, and returns the exit status for it.
 func report(err error) int {
-	if err == nil || stdout.open.Err() != nil || errors.Is(err, syscall.EPIPE) && errors.Is(err, script.ErrLost) {
-		return statusOK
-	}
 	if usage, ok := err.(usageError); ok {
 		fmt.Fprintf(os.Stderr, "sennit: %s\nTry %s --help.\n", fault.Printable(usage.Error()), strings.TrimSpace("sennit "+usage.command))
 		return statusUsage
 	}
+	if stdout.open.Err() != nil && err == nil {
+		return statusClosedPipe
+	} else if err == nil {
+		return statusOK
+	}
 	failure := script.AsError(err)
-	if failure.Code == script.Exit {
-		return failure.Status
+	switch {
+	case stdout.open.Err() != nil || isClosedPipe(err) && (errors.Is(err, script.ErrLost) || err == failure.Cause):
+		reportDropped(failure.Dropped)
+		return statusClosedPipe
+	case failure.Code == script.Exit:
+		reportDropped(failure.Dropped)
+		return exitStatus(failure.Status)
 	}
 	fmt.Fprintln(os.Stderr, "sennit:", failure.Report())
 	switch failure.Code {
 	case fault.Limit:
 		return statusLimit
 	case script.Canceled:
-		return statusInterrupted
+		return stopStatus()
 	}
 	return statusFailed
+}
+
+// reportDropped is for an ending that has no message of its own.
+func reportDropped(names []string) {
+	if len(names) > 0 {
+		fmt.Fprintln(os.Stderr, "sennit:", fault.Printable(bridge.DescribeDropped(names)))
+	}
+}
+
+// exitStatus keeps a failure from passing for success where the system takes only the lowest byte.
+func exitStatus(asked int) int {
+	if asked != 0 && asked%256 == 0 && runtime.GOOS != "windows" {
+		return statusFailed
+	}
+	return asked
 }

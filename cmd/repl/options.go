@@ -30,7 +30,7 @@ Flags:
       --version, --help
 
 Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
-130 for an interrupt.
+130 for an interrupt, 141 if the reader of the output has gone.
 `
 
 type options struct {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,7 @@ import (
 const (
 	largestScript = 256 << 20
 	deepestCalls  = 20000 // as in Lua 5.1
-	largestValue  = 16 << 30
+	largestValue  = min(16<<30, math.MaxInt/2)
 )
 
 var (

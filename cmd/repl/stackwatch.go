@@ -1,8 +1,7 @@
 package main
 
 import (
-	"fmt"
-	"os"
+	"math"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -14,12 +13,11 @@ const largestStack = 256 << 20
 // watchStack ends a script that recurses inside the engine, where no call is counted,
 // before Go does so with a trace of its own.
 func watchStack() {
-	debug.SetMaxStack(1 << 31)
+	debug.SetMaxStack(min(1<<31, math.MaxInt/2))
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/stacks:bytes"}}
 	for range time.Tick(50 * time.Millisecond) {
 		if metrics.Read(sample); sample[0].Value.Uint64() > largestStack {
-			fmt.Fprintln(os.Stderr, "sennit: stack overflow: the script recursed without end inside the engine")
-			os.Exit(statusLimit)
+			abandon("stack overflow: the script recursed without end inside the engine", statusLimit)
 		}
 	}
 }

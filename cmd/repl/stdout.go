@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/signal"
 	"sync/atomic"
@@ -34,7 +33,7 @@ func surviveClosedPipe() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIP
 func (o *output) Write(data []byte) (int, error) {
 	o.lastWrite.Store(time.Now().UnixNano())
 	count, err := os.Stdout.Write(data)
-	if errors.Is(err, syscall.EPIPE) {
+	if isClosedPipe(err) {
 		o.hangUp()
 	}
 	return count, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/temporary"
 )
 
 // folder is what writing needs of an os.Root, or of the whole file system.
@@ -29,14 +30,13 @@ func (everywhere) Remove(name string) error               { return os.Remove(nam
 
 // target is an open file on its way to a name.
 type target struct {
-	dir       folder
-	file      *os.File
-	name      string
-	temporary string      // empty when the file is written directly
-	old       *attributes // nil unless a file is being replaced
+	dir        folder
+	file       *os.File
+	name       string
+	temporary  string      // empty when the file is written directly
+	old        *attributes // nil unless a file is being replaced
+	registered *temporary.File
 }
-
-func openTarget(dir folder, path string) (*target, error) { return Access{}.openTarget(dir, path) }
 
 func (a Access) openTarget(dir folder, path string) (*target, error) {
 	old, err := dir.Stat(path)
@@ -68,6 +68,7 @@ func (a Access) openTarget(dir folder, path string) (*target, error) {
 	if t.file, err = dir.OpenFile(t.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
 		return nil, err
 	}
+	t.registered = temporary.Register(path, func() { _ = dir.Remove(t.temporary) })
 	return t, nil
 }
 
@@ -124,6 +125,7 @@ func (t *target) complete() error {
 	if t.temporary == "" {
 		return t.file.Close()
 	}
+	defer t.registered.Forget()
 	if t.old != nil {
 		if err := t.old.giveTo(t.file); err != nil {
 			return err
@@ -149,5 +151,6 @@ func (t *target) drop() {
 	_ = t.file.Close()
 	if t.temporary != "" {
 		_ = t.dir.Remove(t.temporary)
+		t.registered.Forget()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/compression"
 )
 
@@ -68,15 +69,15 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{path: path, out: direct}
+	w := &Writer{path: path, out: blocking.Writer(a.Stop, direct)}
 	if o.Encode || o.BOM {
 		w.converter = utf.NewConverter(utf.UTF8, o.Encoding, utf.Options{BOM: o.BOM, KeepBOM: true})
 	}
 	if direct == nil {
-		if w.target, err = openTarget(dir, path); err != nil {
+		if w.target, err = a.openTarget(dir, path); err != nil {
 			return nil, failure(path, "write", err)
 		}
-		w.out = w.target.file
+		w.out = blocking.Writer(a.Stop, w.target.file)
 		if w.target.temporary != "" { // someone may be waiting at the other end of anything else
 			w.buffer = bufio.NewWriterSize(w.out, writeBlock)
 			w.out = w.buffer

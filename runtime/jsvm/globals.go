@@ -3,6 +3,7 @@ package jsvm
 import (
 	"io"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -120,23 +121,28 @@ func (m *machine) newProcess() goja.Value {
 	must(process.Set("stdout", m.stream(m.config.Stdout)))
 	must(process.Set("stderr", m.stream(m.config.Stderr)))
 	must(process.Set("nextTick", m.binding.Native("nextTick", m.nextTick)))
-	if !m.config.Exit {
-		return process
+	if m.config.Exit {
+		must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
+			if !goja.IsUndefined(call.Argument(0)) {
+				m.setExitCode(call)
+			}
+			m.abort(source.Exited(m.exitCode))
+			return goja.Undefined()
+		})))
 	}
-	must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
-		if !goja.IsUndefined(call.Argument(0)) {
-			m.exitCode = int(call.Argument(0).ToInteger())
-		}
-		m.abort(source.Exited(m.exitCode))
-		return goja.Undefined()
-	})))
-	get := func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.exitCode) }
-	set := func(call goja.FunctionCall) goja.Value {
-		m.exitCode = int(call.Argument(0).ToInteger())
-		return goja.Undefined()
-	}
-	must(process.DefineAccessorProperty("exitCode", m.vm.ToValue(get), m.vm.ToValue(set), goja.FLAG_FALSE, goja.FLAG_TRUE))
+	get := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.exitCode) })
+	must(process.DefineAccessorProperty("exitCode", get, m.vm.ToValue(m.setExitCode), goja.FLAG_FALSE, goja.FLAG_TRUE))
 	return process
+}
+
+// setExitCode refuses what would pass for success without being zero, such as a message.
+func (m *machine) setExitCode(call goja.FunctionCall) goja.Value {
+	status := call.Argument(0)
+	if status.ToInteger() == 0 && !goja.IsUndefined(status) && status.ToFloat() != 0 {
+		panic(m.vm.NewTypeError("the exit code must be an integer, not %s", fault.Quote(status.String())))
+	}
+	m.exitCode = int(max(min(status.ToInteger(), math.MaxInt32), math.MinInt32))
+	return goja.Undefined()
 }
 
 func (m *machine) environment() *goja.Object {

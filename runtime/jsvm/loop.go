@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -23,6 +24,10 @@ type loop struct {
 	timers     timers
 	ticks      []task
 	rejections []rejection
+	// awaited is the promise that the call is waiting for.
+	awaited *goja.Promise
+	// suspended is set if the call was stopped while it waited for a timer, which leaves a function half done.
+	suspended bool
 	// hold calls runWork, which does the work of the innermost turn.
 	hold    goja.Callable
 	runWork goja.Value
@@ -32,12 +37,15 @@ type loop struct {
 type task struct {
 	call goja.Callable
 	args []goja.Value
+	// caller is the call that put the task off.
+	caller bridge.CallID
 }
 
 // rejection is a rejected promise that has no handler yet.
 type rejection struct {
 	promise *goja.Promise
 	stack   []goja.StackFrame
+	caller  bridge.CallID
 }
 
 // thrown is a value that was thrown or rejected, with a place to give if it has none itself.
@@ -50,7 +58,11 @@ func (*thrown) Error() string { return "a promise was rejected" }
 
 func (m *machine) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
 	if operation == goja.PromiseRejectionReject {
-		m.rejections = append(m.rejections, rejection{promise, m.vm.CaptureCallStack(0, nil)})
+		rejected := rejection{promise, m.vm.CaptureCallStack(0, nil), m.instance.Caller()}
+		if m.lastJob != 0 { // the engine rejects a job's promise after the job has returned
+			rejected.caller = m.lastJob
+		}
+		m.rejections = append(m.rejections, rejected)
 		return
 	}
 	// Handlers mostly come in the order of the rejections, or straight after one.
@@ -85,8 +97,9 @@ func (m *machine) turn(work func() error) error {
 			return m.runTicks(call)
 		})
 	}
-	m.work = work
+	m.work, m.lastJob = work, 0
 	_, err := m.hold(nil, m.runWork)
+	m.leaveJob()
 	m.work = nil
 	return err
 }
@@ -95,9 +108,7 @@ func (m *machine) runTicks(goja.FunctionCall) goja.Value {
 	for len(m.ticks) > 0 && m.aborted == nil {
 		tick := m.ticks[0]
 		m.ticks = m.ticks[1:]
-		if _, err := tick.call(nil, tick.args...); err != nil {
-			m.abort(err)
-		}
+		m.runTask(tick)
 	}
 	return goja.Undefined()
 }
@@ -112,9 +123,7 @@ func (m *machine) nextTick(call goja.FunctionCall) goja.Value {
 func (m *machine) queueMicrotask(call goja.FunctionCall) goja.Value {
 	job := m.task("queueMicrotask", call, len(call.Arguments))
 	m.enqueue(func(goja.FunctionCall) goja.Value {
-		if _, err := job.call(nil); err != nil {
-			m.abort(err)
-		}
+		m.runTask(job)
 		return goja.Undefined()
 	})
 	return goja.Undefined()
@@ -138,13 +147,19 @@ func (m *machine) task(name string, call goja.FunctionCall, rest int) task {
 	if !ok {
 		panic(m.vm.NewTypeError("the first argument of %s must be a function", name))
 	}
-	return task{callback, slices.Clone(call.Arguments[min(rest, len(call.Arguments)):])}
+	return task{callback, slices.Clone(call.Arguments[min(rest, len(call.Arguments)):]), m.instance.Caller()}
 }
 
-// trouble is what ends a call between turns.
-func (m *machine) trouble() error {
-	if m.aborted == nil && len(m.rejections) > 0 {
-		return &thrown{m.rejections[0].promise.Result(), m.rejections[0].stack}
+// pendingFailure is what ends a call between turns. The rejections that other calls have left are reported instead.
+func (m *machine) pendingFailure() error {
+	for m.aborted == nil && len(m.rejections) > 0 {
+		first := m.rejections[0]
+		failure := &thrown{first.promise.Result(), first.stack}
+		m.rejections = m.rejections[1:]
+		if first.caller == m.instance.Outermost() || first.promise == m.awaited {
+			return failure
+		}
+		m.reportLeftover(first.caller, failure)
 	}
 	return m.aborted
 }
@@ -152,7 +167,7 @@ func (m *machine) trouble() error {
 // runTimers runs timers as they fall due, for as long as wanted says so and any keeps the script alive.
 func (m *machine) runTimers(ctx context.Context, wanted func() bool) error {
 	for {
-		if err := m.trouble(); err != nil || !wanted() {
+		if err := m.pendingFailure(); err != nil || !wanted() {
 			return err
 		}
 		next := m.timers.queue[0]
@@ -163,16 +178,29 @@ func (m *machine) runTimers(ctx context.Context, wanted func() bool) error {
 			}
 		}
 		if ctx.Err() != nil {
+			m.suspended = true
 			return script.Stopped(ctx)
 		}
-		if err := m.turn(func() error { return m.timers.fire(next) }); err != nil {
+		if err := m.turn(func() error { return m.fire(next) }); err != nil {
 			return err
 		}
 	}
 }
 
+// runAllTimers waits for the call's own timers. Of those that earlier calls have left, it waits only
+// for the ones that fire once and soon enough, since another caller's interval must not time it out.
 func (m *machine) runAllTimers(ctx context.Context) error {
-	return m.runTimers(ctx, func() bool { return m.timers.referenced > 0 })
+	own := m.instance.Outermost()
+	var last time.Time
+	limit, bounded := halfway(ctx)
+	for _, t := range m.timers.queue {
+		if t.caller != own && !t.repeats && !t.unreferenced && t.due.After(last) && (!bounded || t.due.Before(limit)) {
+			last = t.due
+		}
+	}
+	return m.runTimers(ctx, func() bool {
+		return m.timers.referenced[own] > 0 || len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(last)
+	})
 }
 
 func (m *machine) runDueTimers(ctx context.Context) error {
@@ -184,10 +212,12 @@ func (m *machine) runDueTimers(ctx context.Context) error {
 func (m *machine) await(ctx context.Context, value goja.Value) (goja.Value, error) {
 	object, ok := value.(*goja.Object)
 	if !ok || object.ExportType() != promiseType {
-		return value, m.trouble()
+		return value, m.pendingFailure()
 	}
 	promise := object.Export().(*goja.Promise)
-	// Its rejection needs no care here: it is reported as any unhandled one is.
+	// Its rejection needs no care here: it ends the call as an unhandled one of the call's own does.
+	m.awaited = promise
+	defer func() { m.awaited = nil }()
 	err := m.runTimers(ctx, func() bool { return promise.State() == goja.PromiseStatePending && len(m.timers.queue) > 0 })
 	switch {
 	case err != nil:
@@ -205,6 +235,8 @@ func (m *machine) dropWork() {
 	// An interrupted run is the one way to have goja empty its job queue.
 	m.vm.Interrupt(nil)
 	_, _ = m.vm.RunProgram(nothing)
-	m.timers.clear()
-	m.ticks, m.rejections, m.aborted = nil, nil, nil
+	own := m.instance.Outermost()
+	m.timers.removeAllOf(own)
+	m.rejections = slices.DeleteFunc(m.rejections, func(r rejection) bool { return r.caller == own })
+	m.ticks, m.aborted = nil, nil
 }

@@ -2,6 +2,7 @@ package jsvm
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,7 +12,9 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -29,7 +32,8 @@ type machine struct {
 
 	scripts
 	loop
-	alarm *alarm.Alarm
+	callers
+	interrupter *alarm.Interrupter
 	// aborted is why the machine has interrupted the script itself.
 	aborted  error
 	exitCode int
@@ -52,7 +56,10 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		engine: e, config: c, vm: vm, binding: binding,
 		exports: map[string]export{}, scripts: newScripts(),
 	}
-	m.alarm = alarm.New(func() { vm.Interrupt(nil) })
+	m.interrupter = alarm.NewInterrupter(func() { vm.Interrupt(nil) }, m.resume, outcome.Stopped)
+	m.instance = bridge.Of(binding.Instance())
+	m.instance.Supervisor = m.interrupter
+	vm.SetAsyncContextTracker(jobTracker{m})
 	binding.Await = m.awaitCallback
 	vm.SetPromiseRejectionTracker(m.trackRejection)
 	m.defineGlobals()
@@ -76,11 +83,14 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 
 // Guard keeps the deadline armed while an error is worded, as that can run script code too.
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) error {
-	m.alarm.Arm(ctx)
+	m.interrupter.Arm(ctx)
+	m.suspended = false
 	err := m.try(func() error { return work(ctx) })
+	m.leaveJob()
 	if err == nil || m.aborted != nil {
-		err = m.trouble()
+		err = m.pendingFailure()
 	}
+	m.instance.Unwound = m.interrupter.Unwinding() && !m.suspended && m.aborted == nil
 	if err != nil {
 		m.dropWork()
 		if ctx.Err() != nil { // dropping has used up the interrupt
@@ -89,11 +99,21 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		err = m.failure(ctx, err)
 		m.dropWork()
 		m.exitCode = 0
+	} else if m.instance.Unwound {
+		m.dropWork()
+		err = script.Stopped(ctx)
 	}
-	m.alarm.Disarm()
+	m.interrupter.Disarm()
 	m.vm.ClearInterrupt()
-	m.running = ""
-	return err
+	m.running, m.lastJob = "", 0
+	return outcome.SettleExit(m.instance, err)
+}
+
+// resume lifts an interrupt, unless the machine has ended the call itself.
+func (m *machine) resume() {
+	if m.aborted == nil {
+		m.vm.ClearInterrupt()
+	}
 }
 
 // awaitCallback can wait only if no script is running beneath the callback, since jobs run when the stack is empty.
@@ -111,16 +131,21 @@ func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
 	return value, nil
 }
 
-// finish waits for the timers, and then honours process.exitCode.
+// finish waits for the timers, and then honours process.exitCode. A script that may not exit
+// fails by it only if that keeps an unfinished file from replacing a good one.
 func (m *machine) finish(ctx context.Context) error {
 	if err := m.runAllTimers(ctx); err != nil || m.exitCode == 0 {
 		return err
 	}
-	// The script has run to its end, so what it wrote is whole.
-	if err := m.Complete(); err != nil {
-		return err
+	status := m.exitCode
+	if m.config.Exit {
+		return source.Exited(status)
 	}
-	return source.Exited(m.exitCode)
+	m.exitCode = 0
+	if m.instance.DropAll() {
+		return &script.Error{Code: script.Runtime, Message: fmt.Sprint("the script set process.exitCode to ", status)}
+	}
+	return nil
 }
 
 func (m *machine) Call(ctx context.Context, name string, args []any, result any) error {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // location is where a script is.
@@ -76,7 +77,7 @@ func (m *machine) resolve(from location, request string) (location, error) {
 		absolute := path.IsAbs(candidate) || filepath.IsAbs(candidate)
 		if name := path.Join(from.dir(), candidate); m.config.Imports != nil && !from.onDisk && !absolute && fs.ValidPath(name) {
 			granted = true
-			if info, err := fs.Stat(m.config.Imports, name); err == nil && info.Mode().IsRegular() {
+			if info, err := fs.Stat(m.config.Imports, name); err == nil && blocking.IsStored(info.Mode()) {
 				return location{name: name, path: name}, nil
 			}
 		}
@@ -86,7 +87,7 @@ func (m *machine) resolve(from location, request string) (location, error) {
 			if !absolute {
 				name, file = filepath.Join(filepath.Dir(from.name), candidate), filepath.Join(from.dir(), candidate)
 			}
-			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			if info, err := os.Stat(file); err == nil && blocking.IsStored(info.Mode()) {
 				return location{name, realPath(file), true}, nil
 			}
 		}
@@ -108,7 +109,7 @@ func (m *machine) isFile(at location) bool {
 	} else if m.config.Imports != nil && fs.ValidPath(at.path) {
 		info, err = fs.Stat(m.config.Imports, at.path)
 	}
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && blocking.IsStored(info.Mode())
 }
 
 func (m *machine) noModule(request string) error {

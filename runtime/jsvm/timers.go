@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 type timer struct {
@@ -24,8 +26,8 @@ type timer struct {
 type timers struct {
 	queue timerQueue
 	byID  map[int64]*timer
-	// referenced counts the timers that a run waits for.
-	referenced int
+	// referenced counts, for each call, the timers that a run waits for.
+	referenced map[bridge.CallID]int
 	serial     int64
 	// now is the time that delays count from. It stands still during a turn, so that
 	// timers fire in the order of their delays however slowly they were set.
@@ -35,7 +37,7 @@ type timers struct {
 
 func (ts *timers) add(t *timer) {
 	if ts.byID == nil {
-		ts.byID = map[int64]*timer{}
+		ts.byID, ts.referenced = map[int64]*timer{}, map[bridge.CallID]int{}
 	}
 	// Past this, the turn has been long enough for a timer to be seen firing early.
 	const slack = 2 * time.Millisecond
@@ -45,20 +47,32 @@ func (ts *timers) add(t *timer) {
 	ts.serial++
 	t.order, t.due, ts.byID[t.id] = ts.serial, ts.now.Add(t.delay), t
 	heap.Push(&ts.queue, t)
-	if !t.unreferenced {
-		ts.referenced++
-	}
+	ts.count(t, +1)
 }
 
 func (ts *timers) remove(t *timer) {
 	delete(ts.byID, t.id)
 	heap.Remove(&ts.queue, t.index)
-	if !t.unreferenced {
-		ts.referenced--
+	ts.count(t, -1)
+}
+
+func (ts *timers) count(t *timer, change int) {
+	if t.unreferenced {
+		return
+	}
+	ts.referenced[t.caller] += change
+	if ts.referenced[t.caller] == 0 {
+		delete(ts.referenced, t.caller)
 	}
 }
 
-func (ts *timers) clear() { ts.queue, ts.byID, ts.referenced = nil, nil, 0 }
+func (ts *timers) removeAllOf(caller bridge.CallID) {
+	for _, t := range ts.byID {
+		if t.caller == caller {
+			ts.remove(t)
+		}
+	}
+}
 
 func (ts *timers) fire(t *timer) error {
 	ts.now = time.Now()
@@ -141,11 +155,9 @@ func (m *machine) timerPrototype() *goja.Object {
 	for name, unreferenced := range map[string]bool{"ref": false, "unref": true} {
 		must(ts.prototype.Set(name, m.binding.Native(name, func(call goja.FunctionCall) goja.Value {
 			if t := ts.byID[call.This.ToInteger()]; t != nil && t.unreferenced != unreferenced {
-				if t.unreferenced = unreferenced; unreferenced {
-					ts.referenced--
-				} else {
-					ts.referenced++
-				}
+				ts.count(t, -1)
+				t.unreferenced = unreferenced
+				ts.count(t, +1)
 			}
 			return call.This
 		})))

@@ -34,6 +34,7 @@ func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.
 	if refusal != nil {
 		return nil, refusal
 	}
+	name, text = joinListing(name, text)
 	chunk, failure := parseChunk(name, text)
 	if failure != nil {
 		return nil, failure
@@ -48,7 +49,7 @@ func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.
 func (e *engine) compileEntry(name, text string, change rewrite) (*code, *script.Error) {
 	expression, expressionErr := e.compileWith(name, "return "+text, change)
 	if expressionErr == nil {
-		expression.text = text
+		expression.text = strings.TrimPrefix(expression.text, "return ")
 		return expression, nil
 	}
 	statements, err := e.compileWith(name, text, change)

@@ -59,8 +59,8 @@ func (m *machine) pushChunk(L *lua.LState, name, text string, isFile bool) int {
 		failure.Column = 0 // Lua's messages have none, and scripts match on them
 		return pushFailure(L, failure.Error())
 	}
-	if isFile { // strings are not kept: a script can load them without end
-		m.texts[name] = compiled.text
+	if isFile { // a string's name is no place to look for a line
+		m.listings.add(name, compiled.text)
 	}
 	L.Push(L.NewFunctionFromProto(compiled.proto))
 	L.Get(-1).(*lua.LFunction).Env = L.Env
@@ -138,7 +138,8 @@ func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
 		m.binding.Raise(L, err)
 	}
 	if m.pushChunk(L, name, text, true) == 2 {
-		m.texts[name] = text
+		m.refused = strings.Clone(text)
+		m.listings.add(name, m.refused)
 		L.Error(L.Get(-1), 0)
 	}
 }

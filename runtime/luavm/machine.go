@@ -12,22 +12,25 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
 
 type machine struct {
-	engine  *engine
-	config  script.Config
-	state   *lua.LState
-	binding *luabind.Binding
-	exports map[string]export
-	// texts holds the source of each script by name, to show the line of an error.
-	texts map[string]string
+	engine   *engine
+	config   script.Config
+	state    *lua.LState
+	binding  *luabind.Binding
+	exports  map[string]export
+	listings listings
+	// refused is the text of the last file that did not compile, which no function keeps alive.
+	refused string
 
-	stopper stopper
-	alarm   *alarm.Alarm
+	stopper     stopper
+	interrupter *alarm.Interrupter
 	// exit is set once the script has asked to exit.
 	exit *script.Error
 
@@ -64,9 +67,11 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m := &machine{
 		engine: e, config: c, state: L, binding: binding,
-		exports: map[string]export{}, texts: map[string]string{},
+		exports: map[string]export{},
 	}
-	m.alarm = alarm.New(func() { m.stopper.stopped.Store(true) })
+	m.interrupter = alarm.NewInterrupter(
+		func() { m.stopper.stopped.Store(true) }, func() { m.stopper.stopped.Store(m.exit != nil) }, outcome.Stopped)
+	bridge.Of(binding.Instance()).Supervisor = m.interrupter
 	m.stopper.binding, binding.Protect = binding, m.callOnce
 	m.guardOptions, m.coroutineOptions = L.Options, L.Options
 	m.coroutineOptions.MinimizeStackMemory, m.coroutineOptions.RegistrySize = true, firstStackSlots/4
@@ -97,17 +102,21 @@ func (m *machine) Close() error {
 }
 
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (err error) {
-	m.alarm.Arm(ctx)
+	m.interrupter.Arm(ctx)
 	defer func() {
-		if recovered := recover(); recovered != nil {
+		recovered := recover()
+		if recovered != nil {
 			err = &script.Error{Code: fault.Panic, Message: fmt.Sprint("the Lua engine panicked: ", recovered)}
 		}
-		if m.alarm.Disarm() {
+		instance := bridge.Of(m.Instance())
+		instance.Unwound = m.interrupter.Unwinding() && m.exit == nil && recovered == nil
+		if m.interrupter.Disarm() {
 			err = placed(script.Stopped(ctx), err)
 		}
 		if m.exit != nil {
 			err, m.exit = m.exit, nil
 		}
+		err = outcome.SettleExit(instance, err)
 		m.stopper.stopped.Store(false)
 		m.state.SetTop(0)
 	}()
@@ -123,7 +132,7 @@ func placed(stopped *script.Error, err error) *script.Error {
 }
 
 func (m *machine) load(compiled *code) *lua.LFunction {
-	m.texts[compiled.Name()] = compiled.text
+	m.listings.add(compiled.Name(), compiled.text)
 	return m.state.NewFunctionFromProto(compiled.proto)
 }
 

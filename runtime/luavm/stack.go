@@ -121,7 +121,7 @@ func (m *machine) repairDebug(library *lua.LTable) {
 			info.RawSetString("short_src", lua.LString(name))
 			if given, ok := strings.CutPrefix(name, `[string "`); ok {
 				info.RawSetString("source", lua.LString(strings.TrimSuffix(given, `"]`)))
-			} else if m.texts[name] != "" {
+			} else if m.listings.text(name) != "" {
 				info.RawSetString("source", lua.LString("@"+name))
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -108,15 +109,23 @@ func (s *Set) Names() []string {
 	return names
 }
 
-// Close waits for the running calls, ends any Reload or Watch, and frees the plugins.
-// A Go function that a plugin calls must start it in a goroutine, or it waits for itself.
+// Close waits for the running calls, ends any Reload or Watch, and frees the plugins. In a Go
+// function that a script has called it waits for nothing, and each plugin is freed as its calls end.
 func (s *Set) Close() error {
 	s.close()
+	if bridge.InsideCall() {
+		go s.unloadAll()
+		return nil
+	}
+	s.unloadAll()
+	s.alive.Wait()
+	return s.takeFailures()
+}
+
+func (s *Set) unloadAll() {
 	s.loading <- struct{}{}
 	s.release(s.swap(nil)...)
 	<-s.loading
-	s.alive.Wait()
-	return s.takeFailures()
 }
 
 func (s *Set) isClosed() bool { return s.open.Err() != nil }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -64,7 +65,7 @@ func readFile(dir fs.FS, name string) *content {
 	if err != nil || info.IsDir() {
 		return &content{info: info, err: err}
 	}
-	if !info.Mode().IsRegular() || info.Size() > largestFile {
+	if !blocking.IsStored(info.Mode()) || info.Size() > largestFile {
 		return &content{err: &fs.PathError{Op: "open", Path: name, Err: fmt.Errorf("not a regular file of at most %d bytes", largestFile)}}
 	}
 	data, err := fs.ReadFile(dir, name)

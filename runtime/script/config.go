@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"io/fs"
 	"strings"
@@ -45,6 +46,10 @@ type Config struct {
 	// Trusted gives a script what it has under lua or node: Lua's io, os and debug,
 	// any file to require, this process's environment, and Exit.
 	Trusted bool
+	// OnError takes the failures that belong to no caller, such as that of a timer which has
+	// outlived its call. It is called once the VM is free, so it may use the VM, and in a pool
+	// it may be called from several goroutines at once. By default they are printed to Stderr.
+	OnError func(error)
 
 	// Timeout bounds each call. Zero means DefaultTimeout, and a negative value none.
 	Timeout time.Duration
@@ -71,6 +76,10 @@ func (c Config) withDefaults() Config {
 	}
 	if c.Stderr == nil {
 		c.Stderr = io.Discard
+	}
+	if c.OnError == nil {
+		stderr := c.Stderr
+		c.OnError = func(err error) { _, _ = fmt.Fprintln(stderr, AsError(err).Report()) } // there is nobody else to tell
 	}
 	return c
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // The codes that an Error has besides those of package fault.
@@ -21,7 +22,7 @@ const (
 var (
 	ErrClosed     = errors.New("the VM is closed")
 	ErrNoFunction = errors.New("no such function")
-	// ErrLost marks a failure after which the VM's state is gone, as when its worker has died.
+	// ErrLost marks every failure after which the VM's state is gone: its worker has died, or its pool has replaced it.
 	ErrLost = errors.New("the VM's state is lost")
 	// ErrIncomplete marks a syntax error that more source could mend.
 	ErrIncomplete = errors.New("the source is unfinished")
@@ -41,7 +42,12 @@ type Error struct {
 	Stack []string
 	// Status is the exit status that the script asked for.
 	Status int
-	Cause  error
+	// Dropped names the files whose open writers were dropped by this failure. What they would have replaced is whole.
+	Dropped []string
+	Cause   error
+
+	// replaced says that a pool has given up the VM for this failure.
+	replaced bool
 }
 
 // Error gives the place and the message.
@@ -53,11 +59,18 @@ func (e *Error) Error() string {
 	if e.Line > 0 && e.Column > 0 {
 		place += fmt.Sprint(":", e.Column)
 	}
-	if place == "" {
-		return e.Message
+	message := e.Message
+	if len(e.Dropped) > 0 {
+		message += "; " + bridge.DescribeDropped(e.Dropped)
 	}
-	return place + ": " + e.Message
+	if place == "" {
+		return message
+	}
+	return place + ": " + message
 }
+
+// Is finds ErrLost in a failure for which a pool has replaced the VM.
+func (e *Error) Is(target error) bool { return e.replaced && target == ErrLost }
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Cause }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/streams"
 )
@@ -37,16 +38,21 @@ func Compile(e Engine, name, source string) (*Program, error) {
 // Pool runs calls on up to a fixed number of VMs, each of which has run the same
 // program. A call waits for a free VM until its context ends; Config.Timeout starts
 // once it has one. A VM keeps its state from call to call, through ordinary errors
-// too, but is replaced after it was stopped in mid-call, panicked or exited.
+// too. One that was interrupted in mid-step, panicked or exited is replaced, and
+// errors.Is finds ErrLost in that call's error.
 type Pool struct {
 	program *Program
 	config  Config
 	exports []string
+	reports *reports
 	// Each of the pool's places is in idle, in vacant, or taken by a call.
 	idle    chan *VM
 	vacant  chan struct{}
 	closing chan struct{}
-	close   func() error
+	refuse  func()
+	drained func() error
+	// abandoned is set by a Close that could not wait, so that each call frees its own VM.
+	abandoned atomic.Bool
 	// served grows whenever a call gets a place or a VM.
 	served atomic.Uint64
 }
@@ -59,11 +65,14 @@ func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error)
 	if size > 1 {
 		c.Stdin, c.Stdout, c.Stderr = streams.Share(c.Stdin, c.Stdout, c.Stderr)
 	}
+	reports := deferReports(&c)
+	defer reports.deliver()
 	pool := &Pool{
-		program: p, config: c.withDefaults(),
+		program: p, config: c.withDefaults(), reports: reports,
 		idle: make(chan *VM, size), vacant: make(chan struct{}, size), closing: make(chan struct{}),
 	}
-	pool.close = sync.OnceValue(pool.drain)
+	pool.refuse = sync.OnceFunc(func() { close(pool.closing) })
+	pool.drained = sync.OnceValue(pool.drain)
 	first, err := pool.start(ctx)
 	if err != nil {
 		return nil, err
@@ -79,16 +88,39 @@ func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error)
 // Exports lists the functions that the program returned in a table or exported.
 func (p *Pool) Exports() []string { return slices.Clone(p.exports) }
 
-// Close waits for the running calls and frees the VMs. Other calls fail with ErrClosed.
-func (p *Pool) Close() error { return p.close() }
+// Close waits for the running calls and frees the VMs. Other calls fail with ErrClosed. In a Go
+// function that a script has called, Close waits for no call, and each VM is freed as its call ends.
+func (p *Pool) Close() error {
+	defer p.reports.deliver()
+	p.refuse()
+	if len(p.idle)+len(p.vacant) == cap(p.idle) || !bridge.InsideCall() {
+		return p.drained()
+	}
+	p.abandoned.Store(true)
+	go func() {
+		if err := p.drained(); err != nil {
+			p.config.OnError(err)
+			p.reports.deliver()
+		}
+	}()
+	return nil
+}
+
+func (p *Pool) isClosing() bool {
+	select {
+	case <-p.closing:
+		return true
+	default:
+		return false
+	}
+}
 
 func (p *Pool) drain() error {
-	close(p.closing)
 	var errs []error
 	for range cap(p.idle) {
 		select {
 		case vm := <-p.idle:
-			errs = append(errs, vm.Close())
+			errs = append(errs, vm.close())
 		case <-p.vacant:
 		}
 	}
@@ -99,23 +131,22 @@ func (p *Pool) start(ctx context.Context) (*VM, error) {
 	if ctx.Err() != nil {
 		return nil, Stopped(ctx)
 	}
-	vm, err := New(p.program.engine, p.config)
+	vm, err := start(p.program.engine, p.config, p.reports)
 	if err != nil {
 		return nil, err
 	}
 	vm.owner = p
-	if err := vm.do(ctx, func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }); err != nil {
+	if err := vm.inTurn(ctx, func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }); err != nil {
 		vm.discard()
 		return nil, err
 	}
+	vm.pooled = true
 	return vm, nil
 }
 
 func (p *Pool) take(ctx context.Context) (*VM, error) {
-	select {
-	case <-p.closing:
+	if p.isClosing() {
 		return nil, closedError()
-	default:
 	}
 	select {
 	case vm := <-p.idle:
@@ -158,7 +189,7 @@ func (p *Pool) await(ctx context.Context) (*VM, error) {
 // fill gives a working VM for a place that has been taken, or else frees the place.
 func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
 	defer p.served.Add(1)
-	if vm != nil && !vm.spoiled.Load() && !vm.machine.Lost() {
+	if vm != nil && !vm.unsound.Load() && !vm.machine.Lost() {
 		return vm, nil
 	} else if vm != nil {
 		vm.discard()
@@ -172,8 +203,10 @@ func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
 }
 
 func (p *Pool) call(ctx context.Context, function string, args []any, result any) error {
+	defer p.reports.deliver()
 	err := p.callOnce(ctx, function, args, result)
-	if foundLost(err) {
+	if foundLost(err) { // nothing has run, so the call is made again, but the host must hear of the loss
+		p.config.OnError(err)
 		return p.callOnce(ctx, function, args, result)
 	}
 	return err
@@ -185,12 +218,12 @@ func (p *Pool) callOnce(ctx context.Context, function string, args []any, result
 		return err
 	}
 	defer func() {
-		if vm.spoiled.Load() {
+		if vm.unsound.Load() || p.abandoned.Load() {
 			vm.discard()
 			p.vacant <- struct{}{}
 		} else {
 			p.idle <- vm
 		}
 	}()
-	return vm.call(ctx, function, args, result)
+	return vm.callInTurn(ctx, function, args, result)
 }

@@ -4,18 +4,18 @@ package script
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 )
 
 // VM is one instance of an engine, with its globals. Any goroutine may use it;
 // calls take turns. So a Go function must not call into the VM that called it,
-// except through a callback: that fails, at once if it passes its context on. Nor may
-// it wait for Close.
+// except through a callback: that fails, at once if it passes its context on.
 type VM struct {
 	engine  Engine
 	machine Machine // nil once closed
@@ -23,8 +23,13 @@ type VM struct {
 	turn    chan struct{}
 	// owner is the VM, or its pool, as a call's context knows it.
 	owner Caller
-	// spoiled is set once a call has ended at a point that the script did not choose.
-	spoiled atomic.Bool
+	// pooled is set once the VM has joined a pool, which replaces it when it is unsound.
+	pooled bool
+	// unsound is set once a call has ended at a point that the script did not choose.
+	unsound atomic.Bool
+	closing atomic.Bool
+	onError func(error)
+	reports *reports
 }
 
 // New starts a VM.
@@ -32,12 +37,16 @@ func New(e Engine, c Config) (*VM, error) {
 	if e == nil {
 		return nil, noEngine()
 	}
-	c = c.withDefaults()
+	reports := deferReports(&c)
+	return start(e, c.withDefaults(), reports)
+}
+
+func start(e Engine, c Config, reports *reports) (*VM, error) {
 	machine, err := e.Start(c)
 	if err != nil {
 		return nil, AsError(err)
 	}
-	vm := &VM{engine: e, machine: machine, timeout: c.Timeout, turn: make(chan struct{}, 1)}
+	vm := &VM{engine: e, machine: machine, timeout: c.Timeout, turn: make(chan struct{}, 1), onError: c.OnError, reports: reports}
 	vm.owner = vm
 	machine.Instance().SetMaxBytes(c.MaxBytes)
 	machine.Instance().OnCallback(func(ctx context.Context, call func(context.Context) error) error {
@@ -65,28 +74,20 @@ func (vm *VM) Run(ctx context.Context, name, source string) error {
 	}
 	return vm.do(ctx, func(ctx context.Context) error {
 		if err := vm.machine.Run(ctx, code); err != nil {
-			return vm.completeOnCleanExit(err)
+			return err
+		}
+		if ctx.Err() != nil { // a script that was told to stop may have cut its work short
+			return Stopped(ctx)
 		}
 		return vm.machine.Complete()
 	})
-}
-
-// completeOnCleanExit passes err on, unless it is an exit with status 0 and a writer
-// cannot be completed.
-func (vm *VM) completeOnCleanExit(err error) error {
-	if exit, ok := err.(*Error); ok && exit.Code == Exit && exit.Status == 0 {
-		if unfinished := vm.machine.Complete(); unfinished != nil {
-			return unfinished
-		}
-	}
-	return err
 }
 
 // Show runs an entry and returns its value as text for a person to read.
 func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
 	err = vm.do(ctx, func(ctx context.Context) (err error) {
 		shown, err = vm.machine.Show(ctx, entry)
-		return vm.completeOnCleanExit(err)
+		return err
 	})
 	return shown, err
 }
@@ -99,28 +100,6 @@ func (vm *VM) Members(ctx context.Context, path ...string) (members Members, err
 		return err
 	})
 	return members, err
-}
-
-// Close waits for the running call, completes the writers that successful calls
-// left open, and frees the VM. A second Close does nothing.
-func (vm *VM) Close() error { return vm.close(true) }
-
-// discard closes a VM whose state cannot be trusted, and so neither can its writers.
-func (vm *VM) discard() {
-	_ = vm.close(false) // the failure that led here is the one to report
-}
-
-func (vm *VM) close(complete bool) (err error) {
-	vm.turn <- struct{}{}
-	defer func() { <-vm.turn }()
-	machine := vm.machine
-	if machine == nil {
-		return nil
-	}
-	if vm.machine = nil; complete {
-		err = machine.Complete()
-	}
-	return failure(errors.Join(err, machine.Close()))
 }
 
 // Caller is a VM or a Pool.
@@ -142,10 +121,20 @@ func Call[R any](ctx context.Context, c Caller, function string, args ...any) (R
 }
 
 func (vm *VM) call(ctx context.Context, function string, args []any, result any) error {
-	return vm.do(ctx, func(ctx context.Context) error { return vm.machine.Call(ctx, function, args, result) })
+	defer vm.reports.deliver()
+	return vm.callInTurn(ctx, function, args, result)
+}
+
+func (vm *VM) callInTurn(ctx context.Context, function string, args []any, result any) error {
+	return vm.inTurn(ctx, func(ctx context.Context) error { return vm.machine.Call(ctx, function, args, result) })
 }
 
 func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
+	defer vm.reports.deliver()
+	return vm.inTurn(ctx, work)
+}
+
+func (vm *VM) inTurn(ctx context.Context, work func(context.Context) error) error {
 	select {
 	case vm.turn <- struct{}{}:
 	default:
@@ -155,7 +144,7 @@ func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 	}
 	defer func() { <-vm.turn }()
 	switch {
-	case vm.machine == nil:
+	case vm.machine == nil || vm.closing.Load():
 		return closedError()
 	case ctx.Err() != nil:
 		return Stopped(ctx)
@@ -166,14 +155,25 @@ func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 		ctx = deadline
 	}
 	err := vm.machine.Instance().Do(ctx, work)
-	if err == nil {
-		return nil
+	if err != nil {
+		err = vm.account(ctx, *AsError(err))
 	}
-	failed := AsError(err)
-	if ctx.Err() != nil || failed.Code == fault.Panic || failed.Code == Exit || vm.machine.Lost() || foundLost(failed) {
-		vm.spoiled.Store(true)
+	if vm.closing.Load() {
+		vm.report(vm.free())
 	}
-	return failed
+	return err
+}
+
+// account adds to a call's failure what has been lost with it.
+func (vm *VM) account(ctx context.Context, failed Error) *Error {
+	instance := bridge.Of(vm.machine.Instance())
+	failed.Dropped = slices.Concat(failed.Dropped, instance.TakeDropped())
+	interrupted := ctx.Err() != nil && !instance.Unwound
+	if interrupted || failed.Code == fault.Panic || failed.Code == Exit || vm.machine.Lost() || foundLost(&failed) {
+		vm.unsound.Store(true)
+		failed.replaced = vm.pooled
+	}
+	return &failed
 }
 
 // foundLost reports whether the state had gone before the call, so that nothing ran.

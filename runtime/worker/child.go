@@ -1,18 +1,17 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"slices"
-	"sync"
 
-	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -27,13 +26,9 @@ type child struct {
 	watchdog *watchdog
 	// awaited says that the next output waits for its result; unheard, that some has not.
 	awaited, unheard bool
-
-	mutex sync.Mutex
-	// ctx serves every turn until one is interrupted, which spares each call a context of its own.
-	ctx    context.Context
-	cancel context.CancelFunc
-	// turn is the running one, and interrupted the latest that the host wants stopped.
-	turn, interrupted uint64
+	// leftovers holds the failures for Config.OnError, until the next reply takes them along.
+	leftovers []*failure
+	turns     turnContexts
 }
 
 func serveHost(setup Setup, marker string) (status int) {
@@ -44,26 +39,27 @@ func serveHost(setup Setup, marker string) (status int) {
 	}
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C is for the host to act on
 	c := &child{setup: setup, main: newLink(passed[mainIn], passed[mainOut])}
-	c.ctx, c.cancel = context.WithCancel(context.Background())
 	c.side = &fileClient{link: newLink(passed[sideIn], passed[sideOut]), beforeWrite: c.syncOutput}
 	c.guest = wirebind.NewGuest(func(values *wirebind.Message) (*wirebind.Message, error) {
-		return c.request(&message{Verb: invoke, Values: values})
+		instance := bridge.Of(c.machine.Instance())
+		return c.request(&message{Verb: invoke, Values: values, Flag: instance.Position(instance.Caller()) < 0})
 	})
 	c.side.errors = &c.guest.Errors
 	go func() {
-		c.side.listen(c.interrupt)
+		c.side.listen(c.turns.interrupt)
 		os.Exit(0) // the host has gone
 	}()
 	for memory := (*poller)(nil); ; {
 		request := c.receive()
-		c.beginTurn(request.Turn)
+		ctx := c.turns.beginOutermost(request.Turn, request.Deadline)
+		c.awaited = true
 		if request.Verb == start {
 			debug.SetMaxStack(request.Settings.Limits.Stack)
 			c.watchdog = newWatchdog(request.Settings.Limits, c.reclaimCallbacks)
 			memory = newPoller(func() { c.watchdog.check(false) })
 		}
 		memory.enter()
-		c.answer(request)
+		c.answer(ctx, request)
 		memory.leave()
 	}
 }
@@ -83,24 +79,6 @@ func (c *child) receive() *message {
 	return received
 }
 
-func (c *child) beginTurn(turn uint64) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.turn, c.awaited = turn, true; c.interrupted == turn {
-		c.cancel()
-	} else if c.ctx.Err() != nil {
-		c.ctx, c.cancel = context.WithCancel(context.Background())
-	}
-}
-
-func (c *child) interrupt(turn uint64) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.interrupted = max(c.interrupted, turn); c.turn == turn {
-		c.cancel()
-	}
-}
-
 // request asks the host, and meanwhile runs the callbacks that the host calls.
 func (c *child) request(m *message) (*wirebind.Message, error) {
 	if err := c.main.send(m); err != nil {
@@ -109,29 +87,59 @@ func (c *child) request(m *message) (*wirebind.Message, error) {
 	for c.unheard = false; ; {
 		received := c.receive()
 		if received.Verb == reply {
+			if received.Turn != 0 { // the script must know this before it sees the Go function's error
+				c.turns.interrupt(received.Turn)
+			}
 			return received.Values, nil
 		}
-		c.answer(received)
+		c.answerNested(received)
 	}
 }
 
-func (c *child) answer(request *message) {
+// answerNested runs a callback for the same call as in the host, where the two stacks of calls agree.
+func (c *child) answerNested(request *message) {
+	instance := bridge.Of(c.machine.Instance())
+	if request.Turn == 0 {
+		c.answer(instance.Context, request)
+		return
+	}
+	parent := cmp.Or(instance.ContextAt(request.Position), context.Background())
+	ctx, end := c.turns.beginNested(parent, request.Turn)
+	defer end()
+	c.answer(ctx, request)
+}
+
+func (c *child) keepLeftoverFailure(err error) {
+	const most = 1000 // the host reports fewer, and counts the rest
+	if len(c.leftovers) < most {
+		c.leftovers = append(c.leftovers, encodeFailure(&c.guest.Errors, err))
+	}
+}
+
+func (c *child) answer(ctx context.Context, request *message) {
 	answer := new(message)
-	err := c.handle(request, answer)
+	err := c.handle(ctx, request, answer)
 	c.watchdog.check(true)
 	answer.Failure = encodeFailure(&c.guest.Errors, err)
+	if c.machine != nil && bridge.Of(c.machine.Instance()).Outermost() == 0 {
+		answer.Leftovers, c.leftovers = c.leftovers, nil
+	}
+	if err != nil && c.machine != nil {
+		instance := bridge.Of(c.machine.Instance())
+		answer.Failure.Dropped, answer.Unwound = instance.TakeDropped(), instance.Unwound
+	}
 	if refusal, ok := c.main.send(answer).(*fault.Error); ok {
 		_ = c.main.send(&message{Failure: encodeFailure(&c.guest.Errors, refusal)}) // the next receive finds a broken pipe
 	}
 }
 
-func (c *child) handle(request, answer *message) (err error) {
+func (c *child) handle(ctx context.Context, request, answer *message) (err error) {
 	switch request.Verb {
 	case start:
 		return c.start(request.Settings, request.Values)
 	case invoke:
-		answer.Values, err = c.guest.Serve(c.ctx, request.Values)
-		if _, outermost := err.(*script.Error); err != nil && !outermost {
+		answer.Values, err = c.guest.Serve(ctx, request.Values)
+		if err != nil && bridge.Of(c.machine.Instance()).Outermost() != 0 {
 			// Sent this way it is the script's own error again if the host hands it back.
 			answer.Values, err = &wirebind.Message{Failure: c.guest.Encode(err)}, nil
 		}
@@ -145,7 +153,7 @@ func (c *child) handle(request, answer *message) (err error) {
 	if request.Flag {
 		result = c.guest.Result(&answer.Values)
 	}
-	return c.machine.Instance().Do(c.ctx, func(ctx context.Context) (err error) {
+	return c.machine.Instance().Do(ctx, func(ctx context.Context) (err error) {
 		switch request.Verb {
 		case eval:
 			return c.machine.Eval(ctx, request.Text, result)
@@ -161,25 +169,15 @@ func (c *child) handle(request, answer *message) (err error) {
 			return err
 		case show, checkEntry:
 			answer.Text, err = c.machine.Show(ctx, script.Entry{Name: request.Name, Source: request.Text, Prompt: request.Flag, CheckOnly: request.Verb == checkEntry})
-			return c.completeOnCleanExit(err)
+			return err
 		}
 		compiled, err := c.engine.Compile(request.Name, request.Text)
 		if err == nil && request.Verb == run {
-			err = c.completeOnCleanExit(c.machine.Run(ctx, compiled))
+			err = c.machine.Run(ctx, compiled)
 			answer.Names = c.machine.Exports()
 		}
 		return err
 	})
-}
-
-// completeOnCleanExit cannot wait for the host to ask: an exit is an error, after which the call's writers are dropped.
-func (c *child) completeOnCleanExit(err error) error {
-	if exit, ok := err.(*script.Error); ok && exit.Code == script.Exit && exit.Status == 0 {
-		if unfinished := c.machine.Complete(); unfinished != nil {
-			return unfinished
-		}
-	}
-	return err
 }
 
 func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
@@ -187,23 +185,10 @@ func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
 		return err
 	}
 	c.side.sandboxed = s.Limits.Sandbox
-	config := script.Config{
-		ModuleGlobals: s.ModuleGlobals, Args: s.Args, Env: s.Env, Exit: s.Exit, Trusted: s.Trusted, MaxDepth: s.MaxDepth, MaxBytes: s.MaxBytes,
-		Stdin: &remoteReader{c.side, stdinHandle}, Stdout: c.output(s, writeStdout, os.Stdout), Stderr: c.output(s, writeStderr, os.Stderr),
-	}
-	if s.Direct[0] {
-		config.Stdin = os.Stdin
-	}
-	if s.Imports {
-		config.Imports = remoteImports{c.side}
-	}
-	if config.Modules, config.Globals, err = c.guest.Accept(offer); err != nil {
+	config, err := c.joinConfig(s, offer)
+	if err != nil {
 		return err
 	}
-	if len(s.Standard) > 0 {
-		config.Modules = append(config.Modules, named(std.Modules(std.WithFiles(c.side)), s.Standard)...)
-	}
-	config.Modules = append(config.Modules, named(c.setup.Modules, s.Own)...)
 	c.engine = c.setup.Engines[slices.IndexFunc(c.setup.Engines, func(e script.Engine) bool { return e.Name() == s.Engine })]
 	if wrapped, ok := c.engine.(*engine); ok {
 		c.engine = wrapped.Engine
@@ -212,13 +197,9 @@ func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
 		return err
 	}
 	instance := c.machine.Instance()
-	instance.SetMaxBytes(s.MaxBytes)
+	instance.SetMaxBytes(config.MaxBytes)
 	instance.OnCallback(func(ctx context.Context, callback func(context.Context) error) error {
 		return instance.Do(ctx, func(ctx context.Context) error { return c.machine.Guard(ctx, callback) })
 	})
 	return nil
-}
-
-func named(modules []bindings.Module, names []string) []bindings.Module {
-	return slices.DeleteFunc(slices.Clone(modules), func(m bindings.Module) bool { return !slices.Contains(names, m.Name()) })
 }

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"io/fs"
@@ -72,7 +73,7 @@ func (c *fileClient) Open(path string) (io.ReadCloser, error) {
 	}
 	remote := &remoteReader{c, answer.Handle}
 	if file := c.reopen(answer.Path, answer.Identity); file != nil {
-		return file, remote.Close()
+		return reopenedFile{file, remote}, nil
 	}
 	if answer.Flag {
 		return remoteSeeker{remote}, nil
@@ -99,6 +100,14 @@ func (c *fileClient) reopen(path string, identity fileIdentity) *os.File {
 	return file
 }
 
+// reopenedFile keeps its place among the files that the host counts.
+type reopenedFile struct {
+	*os.File
+	counted *remoteReader
+}
+
+func (f reopenedFile) Close() error { return cmp.Or(f.File.Close(), f.counted.Close()) }
+
 func (c *fileClient) Glob(_ context.Context, pattern string) ([]string, error) {
 	answer, err := c.ask(&sideMessage{Verb: globFiles, Path: pattern})
 	return answer.Paths, err
@@ -109,7 +118,7 @@ func (c *fileClient) Create(path string, o files.WriteOptions) (std.Writer, erro
 	if err != nil {
 		return nil, err
 	}
-	return &remoteWriter{c, answer.Handle}, nil
+	return &remoteWriter{c, answer.Handle, answer.Flag}, nil
 }
 
 type remoteReader struct {
@@ -140,7 +149,11 @@ func (r remoteSeeker) Seek(offset int64, whence int) (int64, error) {
 type remoteWriter struct {
 	client *fileClient
 	handle uint64
+	direct bool
 }
+
+// Direct reports whether output is seen as it is written.
+func (w *remoteWriter) Direct() bool { return w.direct }
 
 func (w *remoteWriter) send(verb sideVerb, data []byte) error {
 	w.client.beforeWrite()

@@ -2,10 +2,13 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
 
@@ -13,6 +16,7 @@ import (
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // These bound what one worker can make the host hold.
@@ -39,6 +43,9 @@ type servedFile struct {
 	reader  io.ReadCloser
 	writer  std.Writer
 	writing sync.Mutex
+	// path names a writer that holds its output back. touched, under the server's mutex, says that the running call has used it.
+	path    string
+	touched bool
 }
 
 func (f *servedFile) close(keep bool) error {
@@ -54,10 +61,9 @@ func (f *servedFile) close(keep bool) error {
 	return nil
 }
 
-// serve returns when the link breaks, having dropped whatever the worker left unfinished.
+// serve returns when the link breaks. What the worker has left open waits for settle.
 func (s *fileServer) serve(l *link) error {
 	ctx, cancel := context.WithCancel(context.Background())
-	defer s.dropAll()
 	defer cancel()
 	running := make(chan struct{}, mostRequests)
 	for {
@@ -81,14 +87,36 @@ func (s *fileServer) serve(l *link) error {
 	}
 }
 
-func (s *fileServer) dropAll() {
+// endCall marks the writers that are still open as whole, since the call that touched them has succeeded.
+func (s *fileServer) endCall() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, file := range s.open {
+		file.touched = false
+	}
+}
+
+// settle closes all that an ended worker has left open, and names the writers that it drops.
+// With completeWhole, those that the last call did not touch are completed.
+func (s *fileServer) settle(completeWhole bool) (dropped []string, err error) {
 	s.mutex.Lock()
 	open := s.open
 	s.open, s.ended = nil, true
 	s.mutex.Unlock()
-	for _, file := range open {
-		_ = file.close(false) // nobody is left to tell
+	for _, handle := range slices.Sorted(maps.Keys(open)) {
+		switch file := open[handle]; {
+		case file.writer != nil && completeWhole && !file.touched:
+			err = errors.Join(err, file.close(true))
+		case file.writer != nil && file.path == "":
+			go file.close(false) //nolint:errcheck // a write to a pipe may still be blocked, and nothing is held back
+		default:
+			_ = file.close(false) // neither dropping nor closing a reader can lose anything
+			if file.path != "" {
+				dropped = append(dropped, file.path)
+			}
+		}
 	}
+	return dropped, err
 }
 
 func (s *fileServer) hasWriters() bool {
@@ -120,6 +148,9 @@ func (s *fileServer) find(request *sideMessage) *servedFile {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	file := s.open[request.Handle]
+	if file != nil {
+		file.touched = true
+	}
 	if request.Verb == closeFile || request.Verb == discardFile {
 		delete(s.open, request.Handle)
 	}
@@ -144,11 +175,7 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 	case verb == openFile:
 		return s.openReader(request.Path, answer)
 	case verb == createFile && request.Writing != nil:
-		writer, err := s.granted.Create(request.Path, *request.Writing)
-		if err == nil {
-			answer.Handle, err = s.keep(&servedFile{writer: writer})
-		}
-		return err
+		return s.create(ctx, request.Path, *request.Writing, answer)
 	case verb == globFiles:
 		answer.Paths, err = s.granted.Glob(ctx, request.Path)
 		return err
@@ -179,12 +206,33 @@ func (f *servedFile) handle(request, answer *sideMessage) (err error) {
 	return fault.New(fault.IO, "the file is already closed").Because(fs.ErrClosed)
 }
 
+// until keeps the host from waiting at a pipe on behalf of a worker that has ended.
+func until(ctx context.Context, granted std.Files) std.Files {
+	if local, ok := granted.(interface{ Until(blocking.Stop) std.Files }); ok {
+		return local.Until(ctx)
+	}
+	return granted
+}
+
 func read(from io.Reader, count int64, answer *sideMessage) error {
 	answer.Data = make([]byte, min(max(count, 0), chunkSize))
 	got, err := from.Read(answer.Data)
 	if answer.Data, answer.Flag = answer.Data[:got], err == io.EOF; answer.Flag {
 		return nil
 	}
+	return err
+}
+
+func (s *fileServer) create(ctx context.Context, path string, o files.WriteOptions, answer *sideMessage) error {
+	writer, err := until(ctx, s.granted).Create(path, o)
+	if err != nil {
+		return err
+	}
+	file := &servedFile{writer: writer, path: path, touched: true}
+	if knowing, ok := writer.(interface{ Direct() bool }); ok && knowing.Direct() {
+		file.path, answer.Flag = "", true
+	}
+	answer.Handle, err = s.keep(file)
 	return err
 }
 
@@ -208,7 +256,7 @@ func (s *fileServer) readImport(name string, answer *sideMessage) error {
 		return fs.ErrInvalid
 	}
 	info, err := fs.Stat(s.imports, name)
-	if answer.Flag = err == nil && !info.Mode().IsRegular(); err != nil || answer.Flag {
+	if answer.Flag = err == nil && !blocking.IsStored(info.Mode()); err != nil || answer.Flag {
 		return err
 	}
 	answer.Data, err = files.Access{Read: s.imports}.ReadBytes("./"+name, maxMessage/2)

@@ -73,11 +73,11 @@ func (l *link) receive(message any) error {
 	if err != nil {
 		return err
 	}
-	size := int(binary.LittleEndian.Uint32(header))
+	size := int64(binary.LittleEndian.Uint32(header))
 	if _, _ = l.in.Discard(4); size > maxMessage {
 		return fmt.Errorf("%w: it claims %d bytes", wirebind.ErrGarbled, size)
 	}
-	if _, err := io.CopyN(&l.received, l.in, int64(size)); err != nil {
+	if _, err := io.CopyN(&l.received, l.in, size); err != nil {
 		return err
 	}
 	mode, err := decoding()

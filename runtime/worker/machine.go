@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -26,6 +25,8 @@ type machine struct {
 	exports  []string
 	// deaths is shared by all that run the same program.
 	deaths *backoff
+	// retired is set once the death of the current process has been dealt with.
+	retired bool
 }
 
 func (m *machine) Instance() *bindings.Instance { return m.instance }
@@ -50,25 +51,17 @@ func (m *machine) tell(request *message) error {
 }
 
 func (m *machine) spawn() error {
-	c := m.config
-	s := &settings{
-		Engine: m.engine.Name(), Limits: m.engine.limits, Args: c.Args, Env: c.Env, Imports: c.Imports != nil,
-		ModuleGlobals: c.ModuleGlobals, Exit: c.Exit, Trusted: c.Trusted, MaxDepth: c.MaxDepth, MaxBytes: c.MaxBytes,
-		Muted: [2]bool{c.Stdout == io.Discard, c.Stderr == io.Discard},
+	s, kept, err := m.splitConfig()
+	if err != nil {
+		return err
 	}
-	// Programs that a trusted script starts need the real streams.
-	var direct [3]*os.File
-	for i, stream := range []any{c.Stdin, c.Stdout, c.Stderr} {
-		if file, ok := stream.(*os.File); ok && c.Trusted {
-			direct[i], s.Direct[i] = file, true
-		}
-	}
-	hosted, granted := m.placeModules(s)
-	p, err := m.startProcess(direct, granted)
+	p, err := m.startProcess(kept.direct, kept.granted)
 	if err != nil {
 		return fault.New(fault.IO, "cannot start a worker: %v", err).Because(err)
 	}
-	offer, err := p.host.Offer(hosted, c.Globals)
+	p.instance = bridge.Of(m.instance)
+	p.instance.Supervisor = supervisor{m}
+	offer, err := p.host.Offer(kept.modules, m.config.Globals)
 	if err == nil {
 		err = p.housekeep(&message{Verb: start, Settings: s, Values: offer})
 	}
@@ -76,34 +69,14 @@ func (m *machine) spawn() error {
 		p.stop()
 		return err
 	}
-	m.process, m.exports = p, nil
+	m.process, m.exports, m.retired = p, nil, false
 	return nil
-}
-
-// placeModules names those that the worker builds itself, and returns the rest.
-func (m *machine) placeModules(s *settings) (hosted []bindings.Module, granted std.Files) {
-	standard := standardModules()
-	for _, module := range m.config.Modules {
-		if module == (bindings.Module{}) {
-			return m.config.Modules, nil // for Offer to refuse
-		}
-		if files := std.FilesOf(module); files != nil || slices.Contains(standard, module) {
-			s.Standard, granted = append(s.Standard, module.Name()), cmp.Or(files, granted)
-		} else if slices.ContainsFunc(m.setup.Modules, func(own bindings.Module) bool {
-			return own.Name() == module.Name() && !slices.Contains(standard, own) && std.FilesOf(own) == nil
-		}) {
-			s.Own = append(s.Own, module.Name())
-		} else {
-			hosted = append(hosted, module)
-		}
-	}
-	return hosted, granted
 }
 
 // attend does work with a live worker, under the hard limits.
 func (m *machine) attend(ctx context.Context, work func(*process) error) error {
 	if m.Lost() {
-		m.process.stop()
+		m.reportIdleDeath()
 		if err := m.deaths.wait(ctx); err != nil {
 			return err
 		}
@@ -119,10 +92,39 @@ func (m *machine) attend(ctx context.Context, work func(*process) error) error {
 	}
 	p := m.process
 	err := p.within(ctx, func() error { return work(p) })
+	for _, leftover := range p.leftovers {
+		if leftover != nil {
+			m.config.OnError(leftover.decode(&p.host.Errors))
+		}
+	}
+	instance := bridge.Of(m.instance)
+	instance.Unwound, p.unwound, p.leftovers = p.unwound, false, nil
 	if err != nil && p.hasEnded() {
 		m.deaths.deaths.Add(1)
+		return m.retire(script.AsError(err))
 	}
-	return err
+	p.files.endCall()
+	return outcome.SettleExit(instance, err)
+}
+
+// retire cleans up after a dead worker. The writers that its last call touched are dropped, and the others are whole.
+func (m *machine) retire(death *script.Error) *script.Error {
+	m.retired = true
+	m.process.stop()
+	dropped, err := m.process.files.settle(true)
+	if err != nil {
+		m.config.OnError(script.AsError(err))
+	}
+	failure := *death
+	failure.Dropped = slices.Concat(failure.Dropped, dropped)
+	return &failure
+}
+
+// reportIdleDeath tells of a worker that has died between calls, as no call's error will.
+func (m *machine) reportIdleDeath() {
+	if !m.retired {
+		m.config.OnError(m.retire(m.process.death()))
+	}
 }
 
 func (m *machine) ask(ctx context.Context, request *message) (answer *message, err error) {
@@ -151,7 +153,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 
 // Check compiles in a worker of its own.
 func (c *code) Check() error {
-	started, err := c.engine.Start(script.Config{MaxDepth: script.DefaultMaxDepth, MaxBytes: script.DefaultMaxBytes})
+	started, err := c.engine.Start(script.Config{MaxDepth: script.DefaultMaxDepth, MaxBytes: script.DefaultMaxBytes, OnError: func(error) {}})
 	if err != nil {
 		return err
 	}
@@ -220,7 +222,9 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 }
 
 func (m *machine) Complete() error {
-	if !m.Lost() && m.process.files.hasWriters() {
+	if m.Lost() {
+		m.reportIdleDeath()
+	} else if m.process.files.hasWriters() {
 		if err := m.tell(&message{Verb: complete}); err != nil {
 			return err
 		}
@@ -234,5 +238,6 @@ func (m *machine) Close() error {
 		err = m.process.housekeep(&message{Verb: finish})
 	}
 	m.process.stop()
+	_, _ = m.process.files.settle(false) // dropping cannot fail, and the caller asked for it
 	return errors.Join(err, m.instance.Close())
 }

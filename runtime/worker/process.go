@@ -33,6 +33,8 @@ type process struct {
 	// waiting is set while the worker waits for the host; entered, by each Go function that it calls.
 	waiting, entered atomic.Bool
 
+	turnStack
+	// turn is the number of the outermost turn, for the alarm.
 	turn     atomic.Uint64
 	alarm    *alarm.Alarm
 	finished chan struct{}

@@ -38,34 +38,27 @@ const (
 type message struct {
 	_    struct{} `cbor:",toarray"`
 	Verb verb
-	// Turn numbers the host's outermost requests, so that an interrupt cannot hit a later one.
+	// Turn numbers the host's requests, so that an interrupt cannot hit a later one. In a nested request
+	// it is zero unless the callback has a context of its own. In the host's reply it is a turn that has ended.
 	Turn uint64
+	// Deadline is that of an outermost request, in nanoseconds since 1970, or zero.
+	Deadline int64
+	// Position is the place, among the running calls, of the one that a nested turn works for.
+	Position int
 	// Name is a script's or function's. Text is source, output or a value shown.
 	Name, Text string
-	// Flag asks for a result, a prompt's style, or a reply to output.
+	// Flag asks for a result, a prompt's style, or a reply to output. In a worker's call of a
+	// Go function, it says that the call which the script is working for has ended.
 	Flag     bool
 	Values   *wirebind.Message
 	Settings *settings
 	// Names holds exports, members, or the path to them.
 	Names   []string
 	Failure *failure
-}
-
-// settings is the part of a Config that can cross.
-type settings struct {
-	Engine string
-	Limits Limits
-	// Standard and Own name the modules that the worker builds, from std and from the Setup.
-	Standard, Own                []string
-	Args                         []string
-	Env                          map[string]string
-	ModuleGlobals, Exit, Trusted bool
-	MaxDepth, MaxBytes           int
-	Imports                      bool
-	// Direct says which of standard input, output and error the worker has as its own.
-	Direct [3]bool
-	// Muted says which of output and error go nowhere.
-	Muted [2]bool
+	// Unwound is the instance's field of that name, after a failure.
+	Unwound bool
+	// Leftovers holds the failures that belong to no caller.
+	Leftovers []*failure
 }
 
 // failure is a *script.Error.
@@ -73,7 +66,7 @@ type failure struct {
 	Code                  fault.Code
 	Message, File, Source string
 	Line, Column, Status  int
-	Stack                 []string
+	Stack, Dropped        []string
 	Cause                 *wirebind.Failure
 	// Sentinel is the cause's place in causes, from 1.
 	Sentinel int
@@ -86,7 +79,7 @@ func encodeFailure(carrier *wirebind.Errors, err error) *failure {
 		return nil
 	}
 	e := script.AsError(err)
-	f := &failure{e.Code, e.Message, e.File, e.Source, e.Line, e.Column, e.Status, e.Stack, carrier.Encode(e.Cause), 0}
+	f := &failure{e.Code, e.Message, e.File, e.Source, e.Line, e.Column, e.Status, e.Stack, e.Dropped, carrier.Encode(e.Cause), 0}
 	for i, cause := range causes {
 		if errors.Is(e.Cause, cause) {
 			f.Sentinel = i + 1
@@ -98,7 +91,7 @@ func encodeFailure(carrier *wirebind.Errors, err error) *failure {
 func (f *failure) decode(carrier *wirebind.Errors) *script.Error {
 	e := &script.Error{
 		Code: f.Code, Message: f.Message, File: f.File, Source: f.Source, Line: f.Line, Column: f.Column,
-		Status: f.Status, Stack: f.Stack, Cause: carrier.Decode(f.Cause),
+		Status: f.Status, Stack: f.Stack, Dropped: f.Dropped, Cause: carrier.Decode(f.Cause),
 	}
 	if f.Sentinel >= 1 && f.Sentinel <= len(causes) {
 		e.Cause = causes[f.Sentinel-1]
@@ -140,7 +133,8 @@ type sideMessage struct {
 	Paths   []string
 	Dropped []uint64
 	Writing *files.WriteOptions
-	// In a reply, Flag says that a file can seek, that a read met the end, or that an import is a folder.
+	// In a reply, Flag says that a file can seek, that a read met the end, that an import is a folder,
+	// or that a writer holds nothing back.
 	Flag     bool
 	Identity fileIdentity
 	Failure  *wirebind.Failure

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -16,7 +17,8 @@ const grace = 200 * time.Millisecond
 
 // within does one call's work, interrupting and then killing the worker if ctx ends first.
 func (p *process) within(ctx context.Context, work func() error) error {
-	p.turn.Add(1)
+	p.turn.Store(p.beginTurn(ctx))
+	defer p.endTurn()
 	p.memory.enter()
 	p.alarm.Arm(ctx)
 	err := func() (err error) {
@@ -40,7 +42,11 @@ func (p *process) within(ctx context.Context, work func() error) error {
 	}
 	if late := p.lateFailure; late != nil {
 		p.lateFailure = nil
-		return fault.New(fault.IO, "cannot print: %v", late).Because(late)
+		failure := script.AsError(fault.New(fault.IO, "cannot print: %v", late).Because(late))
+		if err != nil {
+			failure.Dropped = script.AsError(err).Dropped
+		}
+		return failure
 	}
 	if err == nil || ctx.Err() == nil {
 		return err
@@ -52,22 +58,26 @@ func (p *process) within(ctx context.Context, work func() error) error {
 	} else if failed.Code != script.Canceled && !errors.Is(err, context.Canceled) {
 		return err
 	}
+	stopped.Dropped = failed.Dropped
 	stopped.File, stopped.Line, stopped.Column, stopped.Source, stopped.Stack = failed.File, failed.Line, failed.Column, failed.Source, failed.Stack
 	return stopped
 }
 
 var errOverdue = errors.New("the worker did not stop when told to")
 
-// interrupt runs on the alarm's goroutine. Time that the worker spends waiting for one slow Go function is not held against it.
-func (p *process) interrupt() {
-	turn := p.turn.Load()
-	go p.side.send(&sideMessage{Verb: interrupt, ID: turn}) //nolint:errcheck // a worker that cannot be told is killed
+// interrupt runs on the alarm's goroutine.
+func (p *process) interrupt() { p.interruptTurn(p.turn.Load(), p.finished) }
+
+// interruptTurn kills a worker that does not finish the turn in time. Time that the
+// worker spends waiting for one slow Go function is not held against it.
+func (p *process) interruptTurn(number uint64, finished <-chan struct{}) {
+	go p.side.send(&sideMessage{Verb: interrupt, ID: number}) //nolint:errcheck // a worker that cannot be told is killed
 	const looks = 10
 	look := time.NewTicker(grace / looks)
 	defer look.Stop()
 	for late := 0; late < looks; {
 		select {
-		case <-p.finished:
+		case <-finished:
 			return
 		case <-look.C:
 			if !p.waiting.Load() || p.entered.Swap(false) {
@@ -76,13 +86,23 @@ func (p *process) interrupt() {
 		}
 	}
 	p.kill(lost(fault.Limit, errOverdue, "%v", errOverdue))
-	<-p.finished
+	<-finished
 }
 
 // request sends m and serves the worker's own requests until the reply comes.
 // It gives the reply even if that holds a failure.
 func (p *process) request(m *message) (*message, error) {
-	m.Turn = p.turn.Load()
+	switch {
+	case p.nesting:
+		m.Turn, m.Position, p.nesting = p.turns[len(p.turns)-1].number, p.instance.Position(p.instance.Caller()), false
+	case p.depth == 0:
+		m.Turn = p.turn.Load()
+		if deadline, bounded := p.turns[0].ctx.Deadline(); bounded {
+			m.Deadline = deadline.UnixNano()
+		}
+	}
+	p.depth++
+	defer func() { p.depth-- }()
 	p.waiting.Store(false)
 	defer p.waiting.Store(true)
 	err := p.main.send(m)
@@ -97,6 +117,7 @@ func (p *process) request(m *message) (*message, error) {
 	for err == nil {
 		received := new(message)
 		if err = p.main.receive(received); err == nil && received.Verb == reply {
+			p.leftovers, p.unwound = received.Leftovers, received.Unwound
 			if received.Failure != nil {
 				return received, received.Failure.decode(&p.host.Errors)
 			}
@@ -116,9 +137,13 @@ func (p *process) serve(request *message) error {
 	case request.Verb == invoke && request.Values != nil:
 		p.entered.Store(true)
 		p.waiting.Store(true)
-		values := p.host.Serve(request.Values)
+		values := p.callGo(request)
 		p.waiting.Store(false)
-		err := p.main.send(&message{Values: values})
+		answer := &message{Values: values}
+		if values.Failure != nil {
+			answer.Turn = p.endedTurn()
+		}
+		err := p.main.send(answer)
 		if refusal, ok := err.(*fault.Error); ok {
 			return p.main.send(&message{Values: &wirebind.Message{Failure: p.host.Encode(refusal)}})
 		}
@@ -127,6 +152,14 @@ func (p *process) serve(request *message) error {
 		return p.write(p.outputs[request.Verb-writeStdout], request)
 	}
 	return wirebind.ErrGarbled
+}
+
+// callGo hides the running call's context values from work that an earlier call has left.
+func (p *process) callGo(request *message) *wirebind.Message {
+	if request.Flag {
+		defer p.instance.Restore(p.instance.ActFor(0, alarm.WithoutValues(p.turns[0].ctx)))
+	}
+	return p.host.Serve(request.Values)
 }
 
 // write passes output on. A failure that nobody is waiting to hear of ends the call.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"reflect"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // signature is a Go function type: an optional context first, an optional error last.
@@ -131,7 +131,7 @@ func readFunc(f bridge.Frame, v bridge.Value, target reflect.Value) error {
 }
 
 func (s *signature) callScript(callback bridge.Callback, args []reflect.Value) []reflect.Value {
-	ctx := context.Background()
+	var ctx context.Context
 	if s.contextAt == 0 {
 		if given, ok := args[0].Interface().(context.Context); ok {
 			ctx = given
@@ -149,7 +149,7 @@ func (s *signature) callScript(callback bridge.Callback, args []reflect.Value) [
 	for i := range results {
 		results[i] = reflect.New(s.Out(i)).Elem()
 	}
-	err := callback.Call(ctx,
+	err := callback.CallWith(ctx,
 		func(f bridge.Frame) (written []bridge.Value, err error) {
 			walk := NewWalk(f)
 			written = make([]bridge.Value, len(args))

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 type structField struct {

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // ReadData reads what JSON can hold, with maps as Pairs.

@@ -5,8 +5,8 @@ package hostvalue
 import (
 	"slices"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // MaxDepth bounds the nesting of a value, since converting it uses the Go stack.

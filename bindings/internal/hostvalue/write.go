@@ -8,8 +8,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Write hands a Go value to a script. Data is copied; a struct with methods is held by reference.

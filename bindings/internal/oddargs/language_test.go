@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sennit/sennit/bindings/internal/bridge"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 var (

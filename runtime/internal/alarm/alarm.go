@@ -40,6 +40,9 @@ func (d *Deadline) Value(key any) any {
 	if wanted, ok := key.(ownedBy); ok && wanted.owner == d.Owner {
 		return d
 	}
+	if _, ok := key.(ownerKey); ok && d.Owner != nil {
+		return d.Owner
+	}
 	return d.materialize().Value(key)
 }
 

@@ -95,6 +95,22 @@ func TestReadingAPipeEndsAtTheDeadline(t *testing.T) {
 	}
 }
 
+func TestWritingAPipeEndsAtTheDeadline(t *testing.T) {
+	root, idle := withPipes(t)
+	for _, path := range []string{"lonely.lua", "idle.lua", "-"} {
+		for _, grant := range []std.Option{std.AllFiles(), std.WriteTo(root)} {
+			c := script.Config{Modules: std.Modules(grant, std.Stdio(nil, idle))}
+			wantTimeoutWithoutLeaks(t, jsvm.Engine(), c, fmt.Sprintf(`files.write(%q, "x".repeat(1e5))`, path))
+			wantTimeoutWithoutLeaks(t, luavm.Engine(), c, fmt.Sprintf(`files.create(%q):write(("x"):rep(1e5))`, path))
+		}
+	}
+	for _, source := range []string{
+		`io.lines("lonely.lua")()`, `io.open("lonely.lua", "w")`, `io.open("idle.lua", "w"):write(("x"):rep(1e5))`,
+	} {
+		wantTimeoutWithoutLeaks(t, luavm.Engine(), script.Config{Trusted: true}, source)
+	}
+}
+
 func TestAPipeIsReadFromAWriterThatComesLate(t *testing.T) {
 	root, _ := withPipes(t)
 	eachEngine(t, func(t *testing.T, engine script.Engine, _ func(lua, js string) string) {

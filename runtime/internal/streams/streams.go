@@ -5,15 +5,17 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // Share puts locks around the streams. The writers have one between them, as they
 // may be the same. A file is safe already, and an engine may need to see that it is one.
 func Share(in io.Reader, out, errOut io.Writer) (io.Reader, io.Writer, io.Writer) {
 	switch in.(type) {
-	case nil, *os.File, *reader:
+	case nil, *os.File:
 	default:
-		in = &reader{from: in}
+		in = blocking.NewReader(in)
 	}
 	mutex := new(sync.Mutex)
 	return in, lock(out, mutex), lock(errOut, mutex)
@@ -28,17 +30,6 @@ func lock(w io.Writer, mutex *sync.Mutex) io.Writer {
 		return w
 	}
 	return &writer{mutex, w}
-}
-
-type reader struct {
-	mutex sync.Mutex
-	from  io.Reader
-}
-
-func (r *reader) Read(into []byte) (int, error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	return r.from.Read(into)
 }
 
 type writer struct {

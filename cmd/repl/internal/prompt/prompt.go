@@ -118,7 +118,7 @@ func (l *language) explain(failure *script.Error, name, source string) error {
 	switch failure.Code {
 	case script.Canceled:
 		fmt.Fprintln(os.Stderr) // the terminal has echoed ^C
-		failure = &script.Error{Code: failure.Code, Message: "interrupted", Cause: failure.Cause}
+		failure = &script.Error{Code: failure.Code, Message: "interrupted", Dropped: failure.Dropped, Cause: failure.Cause}
 	case script.Runtime:
 		failure.Message += l.suggestion(failure.Message, source)
 	}

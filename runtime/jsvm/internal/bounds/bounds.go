@@ -15,7 +15,7 @@ import (
 
 const (
 	// unlimited is past any machine's memory, so no wrapper is worth its cost.
-	unlimited = 1 << 40
+	unlimited = min(1<<40, math.MaxInt-1)
 	// slotSize is what one element of an array takes.
 	slotSize = 16
 	// deepest bounds native recursion, which has no script frames for the engine to count.

@@ -11,6 +11,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -61,11 +62,11 @@ func (l *library) openPath(L *lua.LState, path, mode string) (*lua.LUserData, er
 		return nil, syscall.EINVAL
 	}
 	l.files.flush()
-	opened, err := os.OpenFile(redirectStderr(path), flags, 0o666)
+	opened, err := blocking.OpenFile(l.stop, blocking.Disk{}, redirectStderr(path), flags, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	f := &file{seeker: opened, release: opened.Close}
+	f := &file{seeker: opened, release: opened.Close, textMode: hasTextMode && !strings.Contains(mode, "b")}
 	if flags&os.O_WRONLY == 0 {
 		f.source = opened
 	}

@@ -40,7 +40,7 @@ func readFormat(L *lua.LState, reader *bufio.Reader, position int, textMode bool
 		if _, err := reader.Peek(1); err != nil {
 			return lua.LNil, err
 		}
-		if count >= 0 && count < 1<<62 {
+		if count >= 0 && count < math.MaxInt/2 {
 			return readBytes(L, reader, int(count), textMode)
 		}
 		return readBytes(L, reader, math.MaxInt, textMode)

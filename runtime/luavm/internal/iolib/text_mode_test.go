@@ -37,6 +37,17 @@ func TestTextModeAgreesWithReplacingLineEnds(t *testing.T) {
 	}
 }
 
+func TestOnlyBinaryModeKeepsLineEnds(t *testing.T) {
+	useTextMode(t)
+	t.Chdir(t.TempDir())
+	L, _ := open(t, nil, nil)
+	run(t, L, `local f = io.open("f", "w") f:write("one\ntwo\n") f:close()
+		f = io.open("f", "rb") assert(f:read("*a") == "one\r\ntwo\r\n") f:close()
+		f = io.open("f") assert(f:read() == "one" and f:seek() == 5) f:close()
+		for line in io.lines("f") do assert(line == "one") break end
+		assert(os.remove("f"))`)
+}
+
 func TestExecuteKeepsQuotes(t *testing.T) {
 	t.Chdir(t.TempDir())
 	L, _ := open(t, nil, nil)

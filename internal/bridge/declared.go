@@ -90,6 +90,7 @@ func (fn *Function) Call(f Frame) (Value, error) {
 	}
 	result, err := fn.Invoke(f)
 	if err != nil {
+		f.Instance().goFailed(err)
 		return nil, fn.explain(f, err)
 	}
 	return result, nil

@@ -60,8 +60,8 @@ func (t *Turns) Resume(depth int) {
 	t.running = depth > 0
 }
 
-// Callback runs a script function when it is safe to.
-func (t *Turns) Callback(ctx context.Context, run func(context.Context) error) error {
+// Callback runs a script's function when it is safe to: through Outside if the VM is idle, and else as nested.
+func (t *Turns) Callback(ctx context.Context, outside func(context.Context) error, nested func() error) error {
 	t.mutex.Lock()
 	if t.running {
 		defer context.AfterFunc(ctx, t.wake)()
@@ -75,7 +75,7 @@ func (t *Turns) Callback(ctx context.Context, run func(context.Context) error) e
 	}
 	if t.depth == 0 && t.Outside != nil {
 		t.mutex.Unlock()
-		return t.Outside(ctx, run)
+		return t.Outside(ctx, outside)
 	}
 	if t.depth > deepestCallback {
 		t.mutex.Unlock()
@@ -85,7 +85,7 @@ func (t *Turns) Callback(ctx context.Context, run func(context.Context) error) e
 	t.running = true
 	t.mutex.Unlock()
 	defer t.End()
-	return run(ctx)
+	return nested()
 }
 
 // RunGo calls a Go function for a script, letting callbacks in meanwhile.

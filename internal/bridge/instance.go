@@ -15,6 +15,9 @@ type State struct{ instance *Instance }
 // Instance gives the wrapped instance.
 func (s *State) Instance() *Instance { return s.instance }
 
+// Of opens a *bindings.Instance, for the packages that run engines.
+func Of[P ~struct{ instance *Instance }](public *P) *Instance { return State(*public).instance }
+
 // Instance is what the modules keep for one VM.
 type Instance struct {
 	Dialect  *Dialect
@@ -24,8 +27,16 @@ type Instance struct {
 	Slots   Slots
 	Resources
 	Turns
-	Public State
-	states map[*StateKey]any
+	// Supervisor is nil in an engine that the host runs by itself.
+	Supervisor Supervisor
+	// Unwound is set by the engine after a call whose context ended, if the script
+	// came to an end by ordinary means and was never interrupted.
+	Unwound bool
+	Public  State
+
+	calls    []call // the running ones, the outermost first
+	lastCall CallID
+	states   map[*StateKey]any
 }
 
 // StateKey names a module's state by its address.
@@ -37,14 +48,6 @@ func NewInstance(dialect *Dialect) *Instance {
 	in.Public.instance = in
 	in.changed.L = &in.mutex
 	return in
-}
-
-// SwapContext sets Context, and returns the last one.
-func (in *Instance) SwapContext(ctx context.Context) context.Context {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	ctx, in.Context = in.Context, ctx
-	return ctx
 }
 
 // Err holds the lock while it asks, since a call's context is canceled just after it has succeeded.

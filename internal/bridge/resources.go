@@ -3,8 +3,12 @@ package bridge
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"runtime"
 	"slices"
+	"strconv"
+	"strings"
+	"sync"
 	"weak"
 
 	"github.com/sennit/sennit/core/fault"
@@ -26,12 +30,20 @@ type Draft interface {
 
 type resource struct {
 	closer io.Closer // nil once closed
+	class  *Class
 	holder weak.Pointer[Object]
-	call   uint64 // the call that opened it
+	// toucher is the call that opened it, or last used it.
+	toucher CallID
+	// droppedAs is the name of a draft that was discarded because a call failed.
+	droppedAs string
 }
 
 func (r *resource) close() error {
 	closer := r.closer
+	if r.droppedAs != "" {
+		return fault.New(fault.IO, "cannot close: %s, since a call that used it failed; create it again",
+			DescribeDropped([]string{r.droppedAs})).Because(fs.ErrClosed)
+	}
 	if closer == nil {
 		return nil
 	}
@@ -42,14 +54,6 @@ func (r *resource) close() error {
 func (r *resource) isDraft() bool {
 	_, ok := r.closer.(Draft)
 	return ok
-}
-
-func (r *resource) drop() error {
-	if draft, ok := r.closer.(Draft); ok {
-		r.closer = nil
-		draft.Discard()
-	}
-	return r.close()
 }
 
 // Close releases what the object holds. Closing twice does nothing.
@@ -68,6 +72,9 @@ func (o *Object) Next(f Frame) (item Value, more bool, err error) {
 		return nil, false, nil
 	}
 	if item, err = o.Class.Next(f, o.Self); err != nil {
+		if err != io.EOF {
+			f.Instance().goFailed(err)
+		}
 		return nil, false, o.end(err)
 	}
 	return item, true, nil
@@ -95,28 +102,45 @@ func (o *Object) end(err error) error {
 	return err
 }
 
-// spareResources is how many objects may pile up before dropped ones are looked
-// for. Lua's for loop has no closing step, so dropping a reader is ordinary use.
-const spareResources = 128
+// Lua's for loop has no closing step, so dropping a reader is ordinary use. Dropped readers
+// are found after the collections that happen anyway, since forcing one costs a pass over
+// the host's whole heap. That is left for when they threaten its supply of descriptors.
+const (
+	sweepInterval = 32
+	mostPiledUp   = 2048
+)
+
+var pileLimit = sync.OnceValue(func() int { return descriptorLimit(4*mostPiledUp) / 4 })
 
 // Resources tracks the open objects of a VM.
 type Resources struct {
-	open      []*resource
-	survivors int
-	call      uint64
+	open []*resource
+	// swept and survivors are how many were open after the last sweep, and the last forced collection.
+	swept, survivors int
+	caller           CallID
+	// dropped names the drafts that were discarded, until an error reports them.
+	dropped []string
 }
 
 // Track returns an object that is closed with the VM, or once the script has dropped it.
 func (r *Resources) Track(class *Class, self io.Closer) *Object {
-	if len(r.open) >= 2*r.survivors+spareResources {
-		if r.sweep(); len(r.open) >= r.survivors+spareResources/2 {
+	if len(r.open) >= r.swept+r.swept/8+sweepInterval {
+		r.sweep()
+		if len(r.open) >= 2*r.survivors+pileLimit() {
 			r.Reclaim()
 		}
 	}
 	object := &Object{Class: class, Self: self}
-	object.resource = &resource{closer: self, holder: weak.Make(object), call: r.call}
+	object.resource = &resource{closer: self, class: class, holder: weak.Make(object), toucher: r.caller}
 	r.open = append(r.open, object.resource)
 	return object
+}
+
+// Touch ties the object's fate to the call that is using it.
+func (r *Resources) Touch(o *Object) {
+	if o.resource != nil {
+		o.resource.toucher = r.caller
+	}
 }
 
 // Reclaim closes the readers that the script can no longer reach.
@@ -133,18 +157,61 @@ func (r *Resources) sweep() {
 		}
 		return open.closer == nil
 	})
+	r.swept = len(r.open)
 }
 
-// StartCall marks the resources opened from now on as belonging to a new call.
-func (r *Resources) StartCall() { r.call++ }
-
-// DropCall discards the drafts that the current call opened.
-func (r *Resources) DropCall() {
+// DropTouchedBy discards the drafts that a call opened or was the last to use.
+func (r *Resources) DropTouchedBy(id CallID) {
 	for _, open := range r.open {
-		if open.call == r.call && open.isDraft() {
-			_ = open.drop() // discarding cannot fail
+		if open.toucher == id {
+			r.drop(open)
 		}
 	}
+}
+
+// DropAll discards every open draft, and reports whether there was one.
+func (r *Resources) DropAll() bool {
+	found := slices.ContainsFunc(r.open, (*resource).isDraft)
+	for _, open := range r.open {
+		r.drop(open)
+	}
+	return found
+}
+
+func (r *Resources) drop(open *resource) {
+	draft, ok := open.closer.(Draft)
+	if !ok {
+		return
+	}
+	if named, ok := draft.(interface{ Path() string }); ok {
+		open.droppedAs = named.Path()
+	} else {
+		open.droppedAs = open.class.Name
+	}
+	if open.droppedAs != "" {
+		r.dropped = append(r.dropped, open.droppedAs)
+	}
+	open.closer = nil
+	draft.Discard()
+}
+
+// TakeDropped names the drafts that were discarded since it was last called.
+func (r *Resources) TakeDropped() []string {
+	dropped := r.dropped
+	r.dropped = nil
+	return dropped
+}
+
+// DescribeDropped words the loss of unfinished files, for the end of a message.
+func DescribeDropped(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(name)
+	}
+	if len(names) == 1 {
+		return "the unfinished " + quoted[0] + " was not written"
+	}
+	return "the unfinished " + strings.Join(quoted, ", ") + " were not written"
 }
 
 // Complete closes every open draft, so that it takes effect.
@@ -160,9 +227,12 @@ func (r *Resources) Complete() error {
 
 // Close closes readers and discards drafts.
 func (r *Resources) Close() error {
+	r.DropAll()
 	var errs []error
 	for _, open := range r.open {
-		errs = append(errs, open.drop())
+		if open.closer != nil {
+			errs = append(errs, open.close())
+		}
 	}
 	r.open = nil
 	return errors.Join(errs...)

@@ -1,0 +1,178 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// CallID numbers the calls of one VM, from 1. Zero stands for code that runs outside any call.
+type CallID uint64
+
+// call is one caller's use of the VM. Calls stack up when Go code, which a script is
+// waiting for, runs a callback under a context that does not come from that script's call.
+type call struct {
+	id      CallID
+	context context.Context
+}
+
+// callContext lets the contexts that Go code derives from a call's be traced back to the call.
+type callContext struct {
+	context.Context
+	key callKey
+}
+
+type callKey struct {
+	instance *Instance
+	id       CallID
+}
+
+func (c *callContext) Value(key any) any {
+	if wanted, ok := key.(callKey); ok && wanted == c.key {
+		return c
+	}
+	return c.Context.Value(key)
+}
+
+// Supervisor stops an engine on behalf of the contexts that it runs under.
+type Supervisor interface {
+	// Nest runs work inside the running call, under a context that has the values of ctx
+	// and ends when either ctx or that call does. The end of ctx stops only work.
+	Nest(ctx context.Context, work func(context.Context) error) error
+	// CallbackFailed says that a callback, which ran under the current context, has failed.
+	CallbackFailed()
+	// AllowUnwinding says that a Go function has returned an error after the current context
+	// ended. The script may then handle it as any other error, for a short while.
+	AllowUnwinding()
+}
+
+// Caller is the call that the running code works for.
+func (in *Instance) Caller() CallID { return in.caller }
+
+// Outermost is the call that has the VM's turn.
+func (in *Instance) Outermost() CallID {
+	if len(in.calls) == 0 {
+		return 0
+	}
+	return in.calls[0].id
+}
+
+// Position is the place of a call among the running ones, from the outermost, or -1 once it has ended.
+func (in *Instance) Position(id CallID) int {
+	return slices.IndexFunc(in.calls, func(c call) bool { return c.id == id })
+}
+
+// ContextAt gives the context of the running call at a position, or nil if there is none.
+func (in *Instance) ContextAt(position int) context.Context {
+	if position < 0 || position >= len(in.calls) {
+		return nil
+	}
+	return in.calls[position].context
+}
+
+// Acting is whom the running code works for, and the context that Go functions get.
+type Acting struct {
+	caller  CallID
+	context context.Context
+}
+
+// ActFor makes the running code work for a call, under ctx. It returns what Restore takes.
+func (in *Instance) ActFor(id CallID, ctx context.Context) Acting {
+	return in.Restore(Acting{id, &callContext{ctx, callKey{in, id}}})
+}
+
+// Restore undoes ActFor, and returns what it has replaced.
+func (in *Instance) Restore(acting Acting) Acting {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	replaced := Acting{in.caller, in.Context}
+	in.caller, in.Context = acting.caller, acting.context
+	return replaced
+}
+
+// Do runs one call from the host. If it fails, the writers that it touched are dropped.
+func (in *Instance) Do(ctx context.Context, work func(context.Context) error) error {
+	in.Begin()
+	defer in.End()
+	in.Unwound, in.dropped = false, nil
+	return in.asNewCall(ctx, work)
+}
+
+func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) error) error {
+	in.lastCall++
+	id, succeeded := in.lastCall, false
+	outer := in.ActFor(id, ctx)
+	in.calls = append(in.calls, call{id, in.Context})
+	defer func() {
+		if !succeeded {
+			in.DropTouchedBy(id)
+		}
+		in.calls[len(in.calls)-1] = call{}
+		in.calls = in.calls[:len(in.calls)-1]
+		in.Restore(outer)
+	}()
+	err := work(ctx)
+	succeeded = err == nil
+	return err
+}
+
+// runNested runs a callback while a script waits for Go code. With no context of its own, the
+// callback works for the call that made it, if that is still running, and else for the current one.
+func (in *Instance) runNested(ctx context.Context, maker CallID, run func(context.Context) error) error {
+	if ctx == nil && maker != in.caller {
+		ctx = in.ContextAt(in.Position(maker))
+	}
+	if own, ok := ctx.(*callContext); ctx == nil || ok && context.Context(own) == in.Context {
+		err := run(in.Context)
+		if err != nil && in.Supervisor != nil {
+			in.Supervisor.CallbackFailed()
+		}
+		return err
+	}
+	if id := in.origin(ctx); id != 0 {
+		return in.Nest(ctx, id, run)
+	}
+	earlier := in.TakeDropped()
+	err := in.supervise(ctx, func(ctx context.Context) error { return in.asNewCall(ctx, run) })
+	if dropped := in.TakeDropped(); len(dropped) > 0 {
+		err = fmt.Errorf("%w; %s", err, DescribeDropped(dropped))
+	}
+	in.dropped = earlier
+	return err
+}
+
+// origin finds the running call that ctx was derived from, or gives zero.
+func (in *Instance) origin(ctx context.Context) CallID {
+	if ctx.Value(callKey{in, in.caller}) != nil {
+		return in.caller
+	}
+	for _, running := range slices.Backward(in.calls) {
+		if ctx.Value(callKey{in, running.id}) != nil {
+			return running.id
+		}
+	}
+	return 0
+}
+
+// Nest runs work for a call, inside the running one, under a context whose end stops only work.
+func (in *Instance) Nest(ctx context.Context, id CallID, work func(context.Context) error) error {
+	return in.supervise(ctx, func(ctx context.Context) error {
+		defer in.Restore(in.ActFor(id, ctx))
+		return work(ctx)
+	})
+}
+
+func (in *Instance) supervise(ctx context.Context, work func(context.Context) error) error {
+	if in.Supervisor == nil {
+		return work(ctx)
+	}
+	return in.Supervisor.Nest(ctx, work)
+}
+
+// goFailed is told of each error that a Go function is about to raise in the script.
+func (in *Instance) goFailed(err error) {
+	if _, fromScript := errors.AsType[*BadValue](err); !fromScript && in.Supervisor != nil && in.Context.Err() != nil {
+		in.Supervisor.AllowUnwinding()
+	}
+}

@@ -1,0 +1,6 @@
+//go:build !unix
+
+package bridge
+
+// descriptorLimit is how many files the process may have open, up to most.
+func descriptorLimit(most int) int { return most }

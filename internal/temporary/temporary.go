@@ -1,0 +1,49 @@
+// Package temporary knows the temporary files of the whole process, so that a command
+// which must end under a script that it cannot stop leaves none behind, and can name them.
+package temporary
+
+import (
+	"slices"
+	"sync"
+)
+
+// File is a registered temporary file.
+type File struct {
+	// path is the name that the file was to take.
+	path   string
+	remove func()
+}
+
+var (
+	mutex sync.Mutex
+	open  = map[*File]bool{}
+)
+
+// Register notes a file that remove deletes. Any goroutine must be able to call remove.
+func Register(path string, remove func()) *File {
+	file := &File{path, remove}
+	mutex.Lock()
+	defer mutex.Unlock()
+	open[file] = true
+	return file
+}
+
+// Forget is for a file that has taken its name, or has been removed.
+func (f *File) Forget() {
+	mutex.Lock()
+	defer mutex.Unlock()
+	delete(open, f)
+}
+
+// RemoveAll deletes every registered file, and gives the names that they were to take.
+func RemoveAll() (paths []string) {
+	mutex.Lock()
+	defer mutex.Unlock()
+	for file := range open {
+		file.remove()
+		paths = append(paths, file.path)
+	}
+	clear(open)
+	slices.Sort(paths)
+	return paths
+}

@@ -1,0 +1,83 @@
+package script
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+// Close waits for the running call, completes the writers that successful calls left open,
+// and frees the VM. A second Close does nothing. In a Go function that a script has called,
+// Close returns at once; the VM is closed when its call ends, and a failure goes to OnError.
+func (vm *VM) Close() error {
+	defer vm.reports.deliver()
+	return vm.close()
+}
+
+func (vm *VM) close() error {
+	vm.closing.Store(true)
+	select {
+	case vm.turn <- struct{}{}:
+	default:
+		if bridge.InsideCall() {
+			go vm.closeWhenFree()
+			return nil
+		}
+		if !vm.awaitLastCall() {
+			go vm.closeWhenFree()
+			return &Error{Code: fault.Limit, Cause: context.DeadlineExceeded,
+				Message: "Close gave up waiting for a Go function that has outlasted its time limit; the VM closes when that returns"}
+		}
+	}
+	defer func() { <-vm.turn }()
+	return vm.free()
+}
+
+// awaitLastCall gives up in the end, as the running call may be waiting for this goroutine.
+func (vm *VM) awaitLastCall() bool {
+	var giveUp <-chan time.Time
+	if vm.timeout > 0 {
+		giveUp = time.After(patience(vm.timeout))
+	}
+	select {
+	case vm.turn <- struct{}{}:
+		return true
+	case <-giveUp:
+		return false
+	}
+}
+
+// closeWhenFree serves a Close that came just too late for the running call to see it.
+func (vm *VM) closeWhenFree() {
+	vm.turn <- struct{}{}
+	vm.report(vm.free())
+	<-vm.turn
+	vm.reports.deliver()
+}
+
+// discard closes a VM that a pool has no more use for. The failure that led here has
+// dropped the writers that it touched, so the others are whole.
+func (vm *VM) discard() {
+	vm.turn <- struct{}{}
+	defer func() { <-vm.turn }()
+	vm.report(vm.free())
+}
+
+// free needs the turn.
+func (vm *VM) free() error {
+	machine := vm.machine
+	if machine == nil {
+		return nil
+	}
+	vm.machine = nil
+	return failure(errors.Join(machine.Complete(), machine.Close()))
+}
+
+func (vm *VM) report(err error) {
+	if err != nil {
+		vm.onError(err)
+	}
+}

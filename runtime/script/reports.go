@@ -1,0 +1,59 @@
+package script
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// mostReports bounds the failures that one call can make the host hold.
+const mostReports = 100
+
+// reports holds failures for Config.OnError until the VM is free, so that the handler may use it.
+type reports struct {
+	handler func(error)
+	waiting atomic.Bool
+
+	mutex   sync.Mutex
+	pending []error
+	omitted int
+}
+
+// deferReports puts a queue in front of the host's handler. The default one only prints, and needs none.
+func deferReports(c *Config) *reports {
+	r := &reports{handler: c.OnError}
+	if c.OnError != nil {
+		c.OnError = r.add
+	}
+	return r
+}
+
+func (r *reports) add(err error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if len(r.pending) < mostReports {
+		r.pending = append(r.pending, err)
+	} else {
+		r.omitted++
+	}
+	r.waiting.Store(true)
+}
+
+func (r *reports) deliver() {
+	if !r.waiting.Load() {
+		return
+	}
+	r.mutex.Lock()
+	pending, omitted := r.pending, r.omitted
+	r.pending, r.omitted = nil, 0
+	r.waiting.Store(false)
+	r.mutex.Unlock()
+	for _, err := range pending {
+		r.handler(err)
+	}
+	if omitted > 0 {
+		r.handler(&Error{Code: fault.Limit, Message: fmt.Sprintf("%d more failures followed those", omitted)})
+	}
+}
