@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sennit/sennit/bindings/internal/hostvalue"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // List is a Lua sequence or a JavaScript array.

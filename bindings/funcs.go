@@ -22,6 +22,10 @@ func (t *Type[R]) finish(f frame, failure error, call func() (R, error)) (value,
 	if err != nil {
 		return nil, err
 	}
+	return t.writeResult(f, result)
+}
+
+func (t *Type[R]) writeResult(f frame, result R) (value, error) {
 	written, err := t.write(f, result)
 	if err != nil {
 		return nil, &bridge.BadValue{Index: bridge.ResultIndex, Err: err}
@@ -32,55 +36,76 @@ func (t *Type[R]) finish(f frame, failure error, call func() (R, error)) (value,
 // Func0 declares a function with a snake_case name and no parameters. An error
 // from fn is raised in the script, with its code and place if it is a *fault.Error.
 func Func0[R any](name, doc string, fn func() (R, error), result Type[R]) Member {
-	return declare(name, doc, result.shape, nil, func(f frame) (value, error) { return result.finish(f, nil, fn) })
+	member := declare(name, doc, result.shape, nil, func(f frame) (value, error) { return result.finish(f, nil, fn) })
+	return preparing(member, &result, func(frame, *error) func() (R, error) { return fn })
 }
 
 // Func1 is [Func0] with one parameter.
 func Func1[A, R any](name, doc string, fn func(A) (R, error), a Param[A], result Type[R]) Member {
-	return declare(name, doc, result.shape, []parameter{&a}, func(f frame) (_ value, err error) {
+	member := declare(name, doc, result.shape, []parameter{&a}, func(f frame) (_ value, err error) {
 		a := a.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a) })
 	}).quickly(func(slots *bridge.Slots) (err error) {
 		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0))
 		return err
 	}, a.slot.usable, result.slot.usable)
+	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+		a := a.get(f, err)
+		return func() (R, error) { return fn(a) }
+	})
 }
 
 // Func2 is [Func0] with two parameters.
 func Func2[A, B, R any](name, doc string, fn func(A, B) (R, error), a Param[A], b Param[B], result Type[R]) Member {
-	return declare(name, doc, result.shape, []parameter{&a, &b}, func(f frame) (_ value, err error) {
+	member := declare(name, doc, result.shape, []parameter{&a, &b}, func(f frame) (_ value, err error) {
 		a, b := a.get(f, &err), b.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b) })
 	}).quickly(func(slots *bridge.Slots) (err error) {
 		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0), *b.slot.in(slots, 1))
 		return err
 	}, a.slot.usable, b.slot.usable, result.slot.usable)
+	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+		a, b := a.get(f, err), b.get(f, err)
+		return func() (R, error) { return fn(a, b) }
+	})
 }
 
 // Func3 is [Func0] with three parameters.
 func Func3[A, B, C, R any](name, doc string, fn func(A, B, C) (R, error), a Param[A], b Param[B], c Param[C], result Type[R]) Member {
-	return declare(name, doc, result.shape, []parameter{&a, &b, &c}, func(f frame) (_ value, err error) {
+	member := declare(name, doc, result.shape, []parameter{&a, &b, &c}, func(f frame) (_ value, err error) {
 		a, b, c := a.get(f, &err), b.get(f, &err), c.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c) })
 	}).quickly(func(slots *bridge.Slots) (err error) {
 		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0), *b.slot.in(slots, 1), *c.slot.in(slots, 2))
 		return err
 	}, a.slot.usable, b.slot.usable, c.slot.usable, result.slot.usable)
+	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+		a, b, c := a.get(f, err), b.get(f, err), c.get(f, err)
+		return func() (R, error) { return fn(a, b, c) }
+	})
 }
 
 // Func4 is [Func0] with four parameters.
 func Func4[A, B, C, D, R any](name, doc string, fn func(A, B, C, D) (R, error), a Param[A], b Param[B], c Param[C], d Param[D], result Type[R]) Member {
-	return declare(name, doc, result.shape, []parameter{&a, &b, &c, &d}, func(f frame) (_ value, err error) {
+	member := declare(name, doc, result.shape, []parameter{&a, &b, &c, &d}, func(f frame) (_ value, err error) {
 		a, b, c, d := a.get(f, &err), b.get(f, &err), c.get(f, &err), d.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c, d) })
+	})
+	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+		a, b, c, d := a.get(f, err), b.get(f, err), c.get(f, err), d.get(f, err)
+		return func() (R, error) { return fn(a, b, c, d) }
 	})
 }
 
 // Func5 is [Func0] with five parameters.
 func Func5[A, B, C, D, E, R any](name, doc string, fn func(A, B, C, D, E) (R, error), a Param[A], b Param[B], c Param[C], d Param[D], e Param[E], result Type[R]) Member {
-	return declare(name, doc, result.shape, []parameter{&a, &b, &c, &d, &e}, func(f frame) (_ value, err error) {
+	member := declare(name, doc, result.shape, []parameter{&a, &b, &c, &d, &e}, func(f frame) (_ value, err error) {
 		a, b, c, d, e := a.get(f, &err), b.get(f, &err), c.get(f, &err), d.get(f, &err), e.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c, d, e) })
+	})
+	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+		a, b, c, d, e := a.get(f, err), b.get(f, err), c.get(f, err), d.get(f, err), e.get(f, err)
+		return func() (R, error) { return fn(a, b, c, d, e) }
 	})
 }
 

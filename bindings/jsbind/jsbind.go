@@ -7,13 +7,13 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/hostvalue"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 const rootName = "sennit"
 
-var dialect = bridge.Dialect{CamelCase: true, UTF16: true, BigInts: true, Nil: "undefined", MethodCall: "."}
+var dialect = bridge.Dialect{CamelCase: true, UTF16: true, BigInts: true, Promises: true, Nil: "undefined", MethodCall: "."}
 
 // Install makes the modules available to the global require, as "sennit/NAME" and
 // as fields of "sennit". Each is built when first required. Any other name goes to

@@ -5,8 +5,8 @@ import (
 	"io"
 	"runtime"
 
-	"github.com/sennit/sennit/bindings/internal/hostvalue"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 func anyNode(*node) error { return nil }

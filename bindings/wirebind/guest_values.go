@@ -3,8 +3,8 @@ package wirebind
 import (
 	"math/big"
 
-	"github.com/sennit/sennit/bindings/internal/hostvalue"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // copy takes a script's value apart, whatever the host will make of it.
@@ -118,6 +118,8 @@ func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
 		return f.NewList(items), nil
 	case bridge.KindMap:
 		return f.NewMap(n.keys, items)
+	case kindTask:
+		return g.promise(f, n.ref)
 	case kindRecord:
 		return f.NewRecord(n.keys, items), nil
 	case bridge.KindFunction:

@@ -1,8 +1,8 @@
 package wirebind
 
 import (
-	"github.com/sennit/sennit/bindings/internal/hostvalue"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // classInfo goes with the first object of each class.
@@ -80,7 +80,7 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 			if len(n.data) > hostvalue.MostDigits {
 				n.kind = bridge.KindOther
 			}
-		case kindNoAnswer, kindRecord:
+		case kindNoAnswer, kindTask, kindRecord:
 			return ErrGarbled
 		}
 		return nil
@@ -111,6 +111,12 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 		return nil, err
 	}
 	f := &hostFrame{h, h.frame.instance, args}
+	if request.Op == awaitAny && len(args) == 1 {
+		return awaitTasks(f, args[0].number)
+	}
+	if request.Op == takeResult {
+		return collectTask(f, request.Ref)
+	}
 	if function, ok := target.(*bridge.Function); ok && request.Op == callFunction {
 		return function.Call(f)
 	}

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/sennit/sennit/bindings/internal/hostvalue"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // MaxValues bounds the values in one message, each item and key counting as one.
@@ -18,6 +18,7 @@ var ErrGarbled = errors.New("the message is garbled")
 // Kinds that only a host writes.
 const (
 	kindNoAnswer = bridge.KindOther + 1 + iota
+	kindTask
 	kindRecord
 )
 

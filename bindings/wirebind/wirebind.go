@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/internal/hostvalue"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // Message is values on their way to the other side. It is plain data, for any encoding of structs.
@@ -41,6 +41,8 @@ const (
 	nextItem
 	closeObject
 	callScript
+	awaitAny   // Ref is unused, and the value is how long to wait
+	takeResult // Ref is a task
 )
 
 // Transport sends a request and returns the reply. Meanwhile it passes the other side's requests to Serve.
@@ -137,6 +139,8 @@ type Guest struct {
 	callbacksMutex sync.Mutex
 	callbacks      references[bridge.Callback]
 	classes        map[uint64]*bridge.Class
+	// tasks holds the host's tasks that are not ready, by the host's numbers.
+	tasks map[uint64]*bridge.Task
 }
 
 // NewGuest returns the engine's side.

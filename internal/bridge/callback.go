@@ -15,6 +15,9 @@ func ReadCallback(f Frame, v Value) (Callback, error) {
 	if f.Kind(v) != KindFunction {
 		return Callback{}, Expected(f, "a function", v)
 	}
+	if starting, ok := f.(taskFrame); ok {
+		f = starting.Frame
+	}
 	f.Instance().Callbacks = true
 	return Callback{f, v, f.Instance().caller}, nil
 }

@@ -29,8 +29,16 @@ type callKey struct {
 }
 
 func (c *callContext) Value(key any) any {
-	if wanted, ok := key.(callKey); ok && wanted == c.key {
-		return c
+	switch wanted := key.(type) {
+	case callKey:
+		if wanted == c.key {
+			return c
+		}
+	case lifetimeKey:
+		return c.key.instance
+	}
+	if value, ok := c.key.instance.values[key]; ok {
+		return value
 	}
 	return c.Context.Value(key)
 }
@@ -96,7 +104,11 @@ func (in *Instance) Do(ctx context.Context, work func(context.Context) error) er
 	in.Begin()
 	defer in.End()
 	in.Unwound, in.dropped = false, nil
-	return in.asNewCall(ctx, work)
+	err := in.asNewCall(ctx, work)
+	if in.lastTask != 0 && !in.Dialect.Promises {
+		in.forgetUnwaited()
+	}
+	return err
 }
 
 func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) error) error {
@@ -108,6 +120,7 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 		if !succeeded {
 			in.DropTouchedBy(id)
 		}
+		in.endTasks(id)
 		in.calls[len(in.calls)-1] = call{}
 		in.calls = in.calls[:len(in.calls)-1]
 		in.Restore(outer)
@@ -120,6 +133,9 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 // runNested runs a callback while a script waits for Go code. With no context of its own, the
 // callback works for the call that made it, if that is still running, and else for the current one.
 func (in *Instance) runNested(ctx context.Context, maker CallID, run func(context.Context) error) error {
+	if in.lastTask != 0 {
+		defer in.wakeWaiters() // the callback may have settled what the script is waiting for
+	}
 	if ctx == nil && maker != in.caller {
 		ctx = in.ContextAt(in.Position(maker))
 	}
@@ -144,7 +160,7 @@ func (in *Instance) runNested(ctx context.Context, maker CallID, run func(contex
 
 // origin finds the running call that ctx was derived from, or gives zero.
 func (in *Instance) origin(ctx context.Context) CallID {
-	if ctx.Value(callKey{in, in.caller}) != nil {
+	if in.caller != 0 && ctx.Value(callKey{in, in.caller}) != nil {
 		return in.caller
 	}
 	for _, running := range slices.Backward(in.calls) {

@@ -79,6 +79,9 @@ type Function struct {
 	Variadic bool
 	Invoke   func(Frame) (Value, error)
 	Quick    *Quick // nil unless the types allow it
+	// Async says that a call goes through Prepare, and gives a promise or task of Result.
+	Async   bool
+	Prepare func(Frame) (Work, error)
 }
 
 // Call runs the function on the frame's arguments.
@@ -88,7 +91,11 @@ func (fn *Function) Call(f Frame) (Value, error) {
 			return nil, err
 		}
 	}
-	result, err := fn.Invoke(f)
+	invoke := fn.Invoke
+	if fn.Async {
+		invoke = fn.start
+	}
+	result, err := invoke(f)
 	if err != nil {
 		f.Instance().goFailed(err)
 		return nil, fn.explain(f, err)

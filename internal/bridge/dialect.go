@@ -14,6 +14,8 @@ type Dialect struct {
 	UTF16 bool
 	// BigInts says that there is a type for large integers. Without one they are decimal strings.
 	BigInts bool
+	// Promises says that an async function gives a promise, and not a task to wait for.
+	Promises bool
 	// Nil is the word for an argument that was left out.
 	Nil string
 	// MethodCall stands between an object and the method called on it.

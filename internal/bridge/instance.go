@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"time"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -32,7 +33,16 @@ type Instance struct {
 	// Unwound is set by the engine after a call whose context ended, if the script
 	// came to an end by ordinary means and was never interrupted.
 	Unwound bool
+	// Background lets timers and tasks outlive the calls that start them.
+	Background bool
+	// Due is when the engine next has work of its own, or zero. RunDue does one piece of that work, inside Do.
+	Due    time.Time
+	RunDue func(context.Context) error
+	// OnError takes the failures of tasks that nobody has waited for. It may be nil.
+	OnError func(error)
 	Public  State
+	tasks
+	lifetime
 
 	calls    []call // the running ones, the outermost first
 	lastCall CallID

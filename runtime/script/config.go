@@ -46,6 +46,9 @@ type Config struct {
 	// Trusted gives a script what it has under lua or node: Lua's io, os and debug,
 	// any file to require, this process's environment, and Exit.
 	Trusted bool
+	// Background lets timers fire, and async functions finish, while the VM is idle, each as a
+	// call of its own. Run, and a pool's program, then do not wait for them. Close stops them.
+	Background bool
 	// OnError takes the failures that belong to no caller, such as that of a timer which has
 	// outlived its call. It is called once the VM is free, so it may use the VM, and in a pool
 	// it may be called from several goroutines at once. By default they are printed to Stderr.

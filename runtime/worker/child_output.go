@@ -4,6 +4,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/sennit/sennit/runtime/internal/streams"
 )
 
 func (c *child) output(s *settings, to verb, own *os.File) io.Writer {
@@ -13,19 +15,25 @@ func (c *child) output(s *settings, to verb, own *os.File) io.Writer {
 	case s.Muted[stream]:
 		return io.Discard
 	}
-	return remoteOutput{c, to}
+	return remoteOutput{child: c, to: to}
 }
 
 // remoteOutput waits for the host only on the first write of a call, since waiting for each would be slow.
 type remoteOutput struct {
 	child *child
 	to    verb
+	level *streams.Level
+}
+
+func (o remoteOutput) At(level streams.Level) io.Writer {
+	o.level = &level
+	return o
 }
 
 func (o remoteOutput) Write(data []byte) (int, error) {
 	c := o.child
 	for piece := range slices.Chunk(data, chunkSize) {
-		m := &message{Verb: o.to, Text: string(piece), Flag: c.awaited}
+		m := &message{Verb: o.to, Level: o.level, Text: string(piece), Flag: c.awaited}
 		if !m.Flag {
 			if c.unheard = true; c.main.send(m) != nil {
 				os.Exit(0)

@@ -6,6 +6,7 @@ import (
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -43,6 +44,8 @@ type message struct {
 	Turn uint64
 	// Deadline is that of an outermost request, in nanoseconds since 1970, or zero.
 	Deadline int64
+	// Level is set for output that has a level other than its stream's.
+	Level *streams.Level
 	// Position is the place, among the running calls, of the one that a nested turn works for.
 	Position int
 	// Name is a script's or function's. Text is source, output or a value shown.

@@ -9,6 +9,7 @@ import (
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -164,6 +165,9 @@ func (p *process) callGo(request *message) *wirebind.Message {
 
 // write passes output on. A failure that nobody is waiting to hear of ends the call.
 func (p *process) write(out io.Writer, request *message) error {
+	if request.Level != nil {
+		out = streams.At(out, *request.Level)
+	}
 	var err error
 	if request.Text != "" && out != nil && p.lateFailure == nil {
 		_, err = io.WriteString(out, request.Text)

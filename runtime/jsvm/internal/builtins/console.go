@@ -11,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/streams"
 )
 
 const (
@@ -41,8 +42,10 @@ func Console(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goj
 			})))
 		}
 	}
-	add(func(call goja.FunctionCall) { c.print(stdout, "", call.Arguments) }, "log", "info", "debug")
-	add(func(call goja.FunctionCall) { c.print(stderr, "", call.Arguments) }, "warn", "error")
+	add(func(call goja.FunctionCall) { c.print(stdout, "", call.Arguments) }, "log", "info")
+	add(func(call goja.FunctionCall) { c.print(streams.At(stdout, streams.Debug), "", call.Arguments) }, "debug")
+	add(func(call goja.FunctionCall) { c.print(streams.At(stderr, streams.Warn), "", call.Arguments) }, "warn")
+	add(func(call goja.FunctionCall) { c.print(stderr, "", call.Arguments) }, "error")
 	add(func(call goja.FunctionCall) {
 		c.print(stdout, inspectWith(vm, call.Argument(0), call.Argument(1)), nil)
 	}, "dir")

@@ -20,6 +20,9 @@ func Write(f bridge.Frame, x any) (bridge.Value, error) {
 
 // WriteNamed is Write for a global, whose name a function's errors should give.
 func WriteNamed(f bridge.Frame, name string, x any) (bridge.Value, error) {
+	if async, ok := x.(Async); ok {
+		return async.write(f, name)
+	}
 	if function := reflect.ValueOf(x); function.Kind() == reflect.Func && !function.IsNil() {
 		return writeFunc(f, name, function)
 	}

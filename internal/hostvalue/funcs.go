@@ -54,7 +54,8 @@ func newFunction(name string, fn reflect.Value, isMethod bool) (*bridge.Function
 	}
 	return &bridge.Function{
 		Name: bridge.NameOf(name), Params: make([]bridge.Field, count), Method: isMethod, Variadic: s.IsVariadic(),
-		Invoke: func(f bridge.Frame) (bridge.Value, error) { return s.invoke(f, fn, isMethod) },
+		Invoke:  func(f bridge.Frame) (bridge.Value, error) { return s.invoke(f, fn, isMethod) },
+		Prepare: func(f bridge.Frame) (bridge.Work, error) { return s.prepare(f, fn) },
 	}, nil
 }
 
@@ -69,11 +70,28 @@ func (s *signature) invoke(f bridge.Frame, fn reflect.Value, isMethod bool) (bri
 		return nil, err
 	}
 	results, _ := bridge.RunGo(f.Instance(), func() ([]reflect.Value, error) { return fn.Call(args), nil })
-	if s.hasError {
-		if err, _ := results[len(results)-1].Interface().(error); err != nil {
-			return nil, err
-		}
+	if err := s.failure(results); err != nil {
+		return nil, err
 	}
+	return s.writeResult(f, results)
+}
+
+func (s *signature) prepare(f bridge.Frame, fn reflect.Value) (bridge.Work, error) {
+	args, err := s.readArguments(f)
+	return func() (bridge.Outcome, error) {
+		results := fn.Call(args)
+		return func(f bridge.Frame) (bridge.Value, error) { return s.writeResult(f, results) }, s.failure(results)
+	}, err
+}
+
+func (s *signature) failure(results []reflect.Value) (err error) {
+	if s.hasError {
+		err, _ = results[len(results)-1].Interface().(error)
+	}
+	return err
+}
+
+func (s *signature) writeResult(f bridge.Frame, results []reflect.Value) (bridge.Value, error) {
 	if !s.hasResult {
 		return f.Nothing(), nil
 	}
@@ -94,7 +112,7 @@ func (s *signature) readArguments(f bridge.Frame) ([]reflect.Value, error) {
 	}
 	for index := 0; len(args) < fixed || s.IsVariadic() && index < f.Args(); {
 		if len(args) == s.contextAt {
-			args = append(args, reflect.ValueOf(f.Instance().Context))
+			args = append(args, reflect.ValueOf(bridge.ContextOf(f)))
 			continue
 		}
 		t := s.In(min(len(args), s.NumIn()-1))

@@ -1,0 +1,30 @@
+package bindings
+
+import "github.com/sennit/sennit/internal/bridge"
+
+// Async makes a declared function run on a goroutine of its own, while the script goes on.
+// JavaScript gets a promise, and Lua a task whose method wait gives the result.
+//
+// Up to 64 run at once for a VM, and more wait. Arguments are copied. [Caller] gives the
+// task's context, which ends with the call that started it unless the VM runs in the
+// background. A [State] or a handle is shared with other tasks, so guard it with a mutex.
+func Async(function Member) Member {
+	if function.function == nil || function.function.Prepare == nil {
+		panic("bindings: only a function can be async")
+	}
+	async := *function.function
+	async.Async, async.Quick = true, nil
+	return Member{function: &async}
+}
+
+// preparing lets a function be made async. bind reads the arguments, and returns the call to make with them.
+func preparing[R any](m Member, result *Type[R], bind func(frame, *error) func() (R, error)) Member {
+	m.function.Prepare = func(f frame) (_ bridge.Work, err error) {
+		call := bind(f, &err)
+		return func() (bridge.Outcome, error) {
+			answer, err := call()
+			return func(f frame) (value, error) { return result.writeResult(f, answer) }, err
+		}, err
+	}
+	return m
+}

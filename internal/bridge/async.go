@@ -1,0 +1,137 @@
+package bridge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sennit/sennit/core/floats"
+)
+
+// An async function runs in three steps. Function.Prepare reads the arguments, where the script
+// is. The Work that it returns runs on a goroutine. That Work's Outcome is written where the script is.
+
+// Work calls a Go function whose arguments have been read.
+type Work func() (Outcome, error)
+
+// Outcome converts a Go function's result.
+type Outcome func(Frame) (Value, error)
+
+// PromiseFrame is the frame of a language whose Dialect has Promises.
+type PromiseFrame interface {
+	NewPromise(*Task) Value
+}
+
+// taskFrame reads the arguments of a task. The script goes on while the task runs, so nothing is borrowed from it.
+type taskFrame struct {
+	Frame
+	task *Task
+}
+
+func (f taskFrame) Bytes(v Value) ([]byte, bool) {
+	data, ok := f.Frame.Bytes(v)
+	return slices.Clone(data), ok
+}
+
+func (f taskFrame) Units16(v Value) ([]uint16, bool) {
+	units, ok := f.Frame.Units16(v)
+	return slices.Clone(units), ok
+}
+
+func (f taskFrame) Units32(v Value) ([]uint32, bool) {
+	units, ok := f.Frame.Units32(v)
+	return slices.Clone(units), ok
+}
+
+func (f taskFrame) Vector(v Value) (floats.Vector, bool) {
+	vector, ok := f.Frame.Vector(v)
+	return floats.Vector{F64: slices.Clone(vector.F64), F32: slices.Clone(vector.F32)}, ok
+}
+
+// ContextOf gives the context for the Go function whose arguments f is reading.
+func ContextOf(f Frame) context.Context {
+	if starting, ok := f.(taskFrame); ok {
+		return starting.task.ctx
+	}
+	return f.Instance().Context
+}
+
+// CallerOf gives the instance for the Go function whose arguments f is reading. A task
+// gets one of its own, since the VM's belongs to the goroutine that has the engine.
+func CallerOf(f Frame) *Instance {
+	starting, ok := f.(taskFrame)
+	if !ok {
+		return f.Instance()
+	}
+	own := NewInstance(f.Instance().Dialect)
+	own.MaxBytes, own.Context = f.Instance().MaxBytes, starting.task.ctx
+	return own
+}
+
+func (fn *Function) start(f Frame) (Value, error) {
+	in := f.Instance()
+	t, err := in.newTask(fn)
+	if err != nil {
+		return nil, err
+	}
+	t.work, err = fn.Prepare(taskFrame{f, t})
+	if err != nil {
+		t.cancel()
+		return nil, err
+	}
+	in.launch(t)
+	return WriteTask(f, t), nil
+}
+
+// WriteTask gives the script a promise, or else a handle with the method wait.
+func WriteTask(f Frame, t *Task) Value {
+	if f.Instance().Dialect.Promises {
+		return f.(PromiseFrame).NewPromise(t)
+	}
+	return f.NewObject(&Object{Class: taskClass, Self: t})
+}
+
+var taskClass = &Class{Name: "Task"}
+
+func init() {
+	taskClass.Methods = []*Function{
+		{Name: NameOf("wait"), Owner: taskClass.Name, Method: true, Params: make([]Field, 1), Invoke: waitForTask},
+	}
+}
+
+func waitForTask(f Frame) (Value, error) {
+	object := f.Object(f.Arg(0))
+	if object == nil || object.Class != taskClass {
+		return nil, &BadValue{Index: 0}
+	}
+	t := object.Self.(*Task)
+	if err := t.Wait(f.Instance()); err != nil {
+		return nil, err
+	}
+	return t.Collect(f)
+}
+
+// Wait returns when a task of this process is ready, or fails when the current context ends.
+func (t *Task) Wait(in *Instance) error {
+	ctx := in.Context
+	_, err := RunGo(in, func() (None, error) {
+		select {
+		case <-t.done:
+			return None{}, nil
+		case <-ctx.Done():
+			return None{}, ctx.Err()
+		}
+	})
+	if !in.Dialect.Promises {
+		in.forgetCollected()
+	}
+	return err
+}
+
+// forgetCollected keeps the list of ready tasks short in a call that waits for millions of them, one after another.
+func (in *Instance) forgetCollected() {
+	in.taskMutex.Lock()
+	defer in.taskMutex.Unlock()
+	if len(in.finished) > 2*mostUnfinishedTasks {
+		in.finished = slices.DeleteFunc(in.finished, func(t *Task) bool { return in.unfinished[t.ID] == nil })
+	}
+}

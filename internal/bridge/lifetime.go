@@ -1,0 +1,58 @@
+package bridge
+
+import "context"
+
+// lifetime is what the contexts of a VM know about the VM itself, whoever has called it.
+type lifetime struct {
+	values map[any]any
+	// alive is made on first use, under the mutex, and ends when the instance is closed.
+	alive  context.Context
+	end    context.CancelFunc
+	closed bool
+}
+
+type lifetimeKey struct{}
+
+// SetValue puts a value in every context that the VM's Go functions get, even in timers and
+// callbacks. It hides a caller's value of the same key. Call it before the VM's first call.
+func (in *Instance) SetValue(key, value any) {
+	if in.values == nil {
+		in.values = map[any]any{}
+	}
+	in.values[key] = value
+}
+
+// Lifetime gives a context that ends when the instance is closed, and has no caller's values.
+func (in *Instance) Lifetime() context.Context {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if in.alive == nil {
+		in.alive, in.end = context.WithCancel(context.Background())
+		if in.closed {
+			in.end()
+		}
+	}
+	return &callContext{in.alive, callKey{instance: in}}
+}
+
+// InstanceIn finds the VM that gave ctx, or one derived from it, to a Go function. It gives nil for any other.
+func InstanceIn(ctx context.Context) *Instance {
+	in, _ := ctx.Value(lifetimeKey{}).(*Instance)
+	return in
+}
+
+// Close ends the lifetime and the tasks, closes readers and discards drafts.
+func (in *Instance) Close() error {
+	in.mutex.Lock()
+	in.closed = true
+	end := in.end
+	in.mutex.Unlock()
+	if end != nil {
+		end()
+	}
+	if !in.Dialect.Promises {
+		in.forgetUnwaited()
+	}
+	in.CancelTasks()
+	return in.Resources.Close()
+}

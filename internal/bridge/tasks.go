@@ -1,0 +1,311 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// These bound the async calls of one VM. A task is unfinished until its script has had the result.
+const (
+	mostRunningTasks    = 64
+	mostUnfinishedTasks = 10_000
+)
+
+// ErrAbandoned marks the failure of a task that was cancelled because its call had ended. Nobody needs to hear of it.
+var ErrAbandoned = errors.New("the call that started the task has ended")
+
+// Task is one call of an async function. Its exported parts belong to the goroutine that has the engine.
+type Task struct {
+	ID     uint64
+	Caller CallID
+	// Settle passes the result, or the given error, to the task's promise.
+	Settle func(instead error)
+
+	function *Function // nil for a task that runs in another process
+	work     Work
+	ctx      context.Context
+	cancel   context.CancelFunc
+	// endsWith is the call whose end cancels the task. It is zero in the background.
+	endsWith  CallID
+	abandoned bool
+
+	// done is closed once outcome and err are set.
+	done    chan struct{}
+	outcome Outcome
+	err     error
+}
+
+// tasks is the async calls of a VM.
+type tasks struct {
+	// OnTaskFinished is called on the task's goroutine. Set it before any task starts.
+	OnTaskFinished func()
+	// AwaitRemote waits, until a time if that is not zero, for the tasks that run in another process.
+	AwaitRemote func(until time.Time) error
+
+	unfinished map[uint64]*Task
+	byCaller   map[CallID]int
+	lastTask   uint64
+	remote     int
+
+	taskMutex    sync.Mutex
+	queued       []*Task
+	runningTasks int
+	finished     []*Task
+	// taskEvent is closed when a task finishes or a callback has run. Callbacks nest, so several may be waiting.
+	taskEvent chan struct{}
+}
+
+func (in *Instance) newTask(fn *Function) (*Task, error) {
+	if len(in.unfinished) >= mostUnfinishedTasks {
+		return nil, fault.New(fault.Limit, "more than %d async calls are unfinished; wait for some before starting more",
+			mostUnfinishedTasks)
+	}
+	in.lastTask++
+	t := &Task{ID: in.lastTask, Caller: in.caller, function: fn, done: make(chan struct{})}
+	parent := in.Context
+	switch {
+	case in.Background:
+		parent = context.WithoutCancel(parent)
+	case in.Position(in.caller) >= 0:
+		t.endsWith = in.caller
+	default:
+		t.endsWith = in.Outermost()
+	}
+	t.ctx, t.cancel = context.WithCancel(parent)
+	return t, nil
+}
+
+func (in *Instance) addTask(t *Task) {
+	if in.unfinished == nil {
+		in.unfinished, in.byCaller = map[uint64]*Task{}, map[CallID]int{}
+	}
+	in.unfinished[t.ID] = t
+	in.byCaller[t.Caller]++
+}
+
+func (in *Instance) removeTask(t *Task) {
+	if in.unfinished[t.ID] == nil {
+		return
+	}
+	delete(in.unfinished, t.ID)
+	in.byCaller[t.Caller]--
+	if in.byCaller[t.Caller] == 0 {
+		delete(in.byCaller, t.Caller)
+	}
+}
+
+func (in *Instance) launch(t *Task) {
+	in.addTask(t)
+	in.taskMutex.Lock()
+	defer in.taskMutex.Unlock()
+	if in.runningTasks == mostRunningTasks {
+		in.queued = append(in.queued, t)
+		return
+	}
+	in.runningTasks++
+	go in.runTasks(t)
+}
+
+// runTasks goes on with the queue after its first task.
+func (in *Instance) runTasks(t *Task) {
+	for t != nil {
+		t.run()
+		in.FinishTask(t)
+		in.taskMutex.Lock()
+		t = nil
+		if len(in.queued) > 0 {
+			t, in.queued[0], in.queued = in.queued[0], nil, in.queued[1:]
+		} else {
+			in.runningTasks--
+		}
+		in.taskMutex.Unlock()
+	}
+}
+
+func (t *Task) run() {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			t.err = Panicked(recovered)
+		}
+		t.work = nil
+		t.cancel()
+	}()
+	t.err = t.ctx.Err()
+	if t.err == nil {
+		t.outcome, t.err = t.work()
+	}
+}
+
+// AdoptTask stands for a task that runs in another process. outcome fetches its result from there.
+func (in *Instance) AdoptTask(outcome Outcome) (*Task, error) {
+	t, err := in.newTask(nil)
+	if err != nil {
+		return nil, err
+	}
+	t.outcome = outcome
+	in.remote++
+	in.addTask(t)
+	return t, nil
+}
+
+// FinishTask says that a task's result is ready.
+func (in *Instance) FinishTask(t *Task) {
+	if t.function == nil {
+		in.remote--
+		t.cancel()
+	}
+	in.taskMutex.Lock()
+	in.finished = append(in.finished, t)
+	close(t.done)
+	in.taskMutex.Unlock()
+	in.wakeWaiters()
+	if in.OnTaskFinished != nil {
+		in.OnTaskFinished()
+	}
+}
+
+func (in *Instance) wakeWaiters() {
+	in.taskMutex.Lock()
+	defer in.taskMutex.Unlock()
+	if in.taskEvent != nil {
+		close(in.taskEvent)
+		in.taskEvent = nil
+	}
+}
+
+// TakeFinished gives the tasks whose results have become ready since it was last called.
+func (in *Instance) TakeFinished() []*Task {
+	in.taskMutex.Lock()
+	defer in.taskMutex.Unlock()
+	finished := in.finished
+	in.finished = nil
+	return finished
+}
+
+// HasFinished reports whether TakeFinished would give any.
+func (in *Instance) HasFinished() bool {
+	in.taskMutex.Lock()
+	defer in.taskMutex.Unlock()
+	return len(in.finished) > 0
+}
+
+// Unfinished counts the tasks whose results the script has not had.
+func (in *Instance) Unfinished() int { return len(in.unfinished) }
+
+// UnfinishedHere counts those that do not run in another process.
+func (in *Instance) UnfinishedHere() int { return len(in.unfinished) - in.remote }
+
+// UnfinishedOf counts those that one call has started.
+func (in *Instance) UnfinishedOf(caller CallID) int { return in.byCaller[caller] }
+
+// UnfinishedTasks yields them in no order.
+func (in *Instance) UnfinishedTasks(yield func(*Task) bool) {
+	for _, t := range in.unfinished {
+		if !yield(t) {
+			return
+		}
+	}
+}
+
+// Task finds an unfinished task, or gives nil.
+func (in *Instance) Task(id uint64) *Task { return in.unfinished[id] }
+
+// Ready reports whether Collect can be called.
+func (t *Task) Ready() bool {
+	select {
+	case <-t.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// Collect converts the result of a task that is ready.
+func (t *Task) Collect(f Frame) (result Value, err error) {
+	f.Instance().removeTask(t)
+	err = t.err
+	if err == nil {
+		result, err = t.outcome(f)
+	}
+	if err != nil && t.function != nil {
+		err = t.function.explain(f, err)
+	}
+	if t.abandoned && errors.Is(err, context.Canceled) || t.abandoned && errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("%w: %w", ErrAbandoned, err)
+	}
+	return result, err
+}
+
+// AwaitTasks returns when a task may be ready, a callback has run, or until has come, if that
+// is not zero. Callbacks can run meanwhile. It fails if the current context ends.
+func (in *Instance) AwaitTasks(until time.Time) error {
+	ctx := in.Context
+	in.taskMutex.Lock()
+	if in.taskEvent == nil {
+		in.taskEvent = make(chan struct{})
+	}
+	event, ready := in.taskEvent, len(in.finished) > 0
+	in.taskMutex.Unlock()
+	if ready {
+		return ctx.Err()
+	}
+	if in.remote > 0 {
+		// The other process cannot see the tasks that run here, so they are looked at in between.
+		const interval = time.Millisecond
+		if soon := time.Now().Add(interval); in.UnfinishedHere() > 0 && (until.IsZero() || until.After(soon)) {
+			until = soon
+		}
+		return in.AwaitRemote(until)
+	}
+	var due <-chan time.Time
+	if !until.IsZero() {
+		due = time.After(time.Until(until))
+	}
+	_, err := RunGo(in, func() (None, error) {
+		select {
+		case <-event:
+		case <-due:
+		case <-ctx.Done():
+		}
+		return None{}, ctx.Err()
+	})
+	return err
+}
+
+// endTasks cancels the tasks that end with a call.
+func (in *Instance) endTasks(ended CallID) {
+	for _, t := range in.unfinished {
+		if t.endsWith == ended {
+			t.abandoned = true
+			t.cancel()
+		}
+	}
+}
+
+// forgetUnwaited serves a language without promises, whose scripts need not ask for a result.
+// Between calls a task that is ready no longer counts, and a failure that nobody has seen is reported.
+func (in *Instance) forgetUnwaited() {
+	for _, t := range in.TakeFinished() {
+		if in.unfinished[t.ID] == nil {
+			continue
+		}
+		in.removeTask(t)
+		cancelled := errors.Is(t.err, context.Canceled) || errors.Is(t.err, context.DeadlineExceeded)
+		if t.err != nil && in.OnError != nil && (!t.abandoned || !cancelled) {
+			in.OnError(fmt.Errorf("%s failed, and the script did not wait for it: %w", t.function.title(), t.err))
+		}
+	}
+}
+
+// CancelTasks gives up every task, as when the engine that they work for has gone.
+func (in *Instance) CancelTasks() {
+	for _, t := range in.unfinished {
+		t.cancel()
+	}
+	in.unfinished, in.byCaller = nil, nil
+}
