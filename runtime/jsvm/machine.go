@@ -63,6 +63,9 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	binding.Await = m.awaitCallback
 	vm.SetPromiseRejectionTracker(m.trackRejection)
 	m.defineGlobals()
+	if err := m.setUp(); err != nil {
+		return nil, err
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
 		value, err := binding.ToJS(name, c.Globals[name])
 		if err == nil {

@@ -27,6 +27,7 @@ const (
 	show
 	checkEntry
 	members
+	runDue
 	complete
 	finish
 	// From either side, for wirebind:
@@ -60,6 +61,8 @@ type message struct {
 	Failure *failure
 	// Unwound is the instance's field of that name, after a failure.
 	Unwound bool
+	// Due is when the engine next has work of its own, in nanoseconds since 1970, or zero.
+	Due int64
 	// Leftovers holds the failures that belong to no caller.
 	Leftovers []*failure
 }
