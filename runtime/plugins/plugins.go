@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"sync"
 
 	"github.com/sennit/sennit/core/fault"
@@ -27,7 +28,30 @@ type Config struct {
 	// PoolSize is how many VMs each plugin may have. Zero means one, so that a
 	// plugin's state is in one place and its calls take turns.
 	PoolSize int
+
+	// Folders makes a plugin of each subfolder with an init.lua, index.js or index.ts, named as the
+	// folder. It requires only from itself and Script.Imports, and no other plugin requires from it.
+	Folders bool
+	// Configure sets one plugin's grants, globals and limits before each load. It gets a copy of Script
+	// with maps and slices of its own. Skip leaves the plugin out, and any other error fails its load.
+	// It runs as part of the load, so it must not call Reload or Close.
+	Configure func(Info, *script.Config) error
+	// Order compares two plugins, as for slices.SortFunc. Ties, and all if it is nil, go by name.
+	Order func(a, b Info) int
+	// OnChange is told of each Event, in order and one at a time. It runs outside all locks, so it may
+	// call the set. Close waits for it.
+	OnChange func(Event)
+	// Logger takes print and console in place of Script.Stdout and Script.Stderr, with a level and the
+	// attribute "plugin". It also stands in for a nil Script.OnError. A call may log 1 MiB.
+	Logger *slog.Logger
+	// StoreBytes, if positive, gives each plugin the module store, which holds up to this much.
+	StoreBytes int
+	// Hooks declares the host's hooks. An export that nearly spells one of them fails the load.
+	Hooks []Declared
 }
+
+// Skip is what Config.Configure returns to leave a plugin out.
+var Skip = errors.New("skip this plugin")
 
 // Set is the plugins of one folder. Any goroutine may use it.
 type Set struct {
