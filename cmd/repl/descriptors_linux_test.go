@@ -25,7 +25,7 @@ func TestAWorkerKeepsTheUsersDescriptors(t *testing.T) {
 		log, input := openToInherit(t, "log", os.O_WRONLY|os.O_APPEND), openToInherit(t, "input", os.O_RDONLY)
 		var stdout, stderr strings.Builder
 		cmd := command(t, append(flags, "-e", source)...)
-		cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &stdout, &stderr, []*os.File{3 - 3: log, 4 - 3: input, 11 - 3: log}
+		cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &stdout, &stderr, []*os.File{log, input, 11 - 3: log}
 		err := cmd.Run()
 		logged, _ := os.ReadFile("log")
 		got := strings.Join([]string{stdout.String(), stderr.String(), string(logged)}, "| ")
