@@ -11,7 +11,7 @@ import (
 func (f *frame) NewPromise(task *bridge.Task) bridge.Value {
 	b := f.Binding
 	promise, resolve, reject := b.vm.NewPromise()
-	task.Settle = func(instead error) {
+	task.Settle = func(instead error) { // after the first time it only lets go of the task
 		var result goja.Value
 		failure := b.vm.Try(func() {
 			defer b.leave(b.frame.call)

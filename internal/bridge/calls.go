@@ -66,6 +66,9 @@ func (in *Instance) Outermost() CallID {
 	return in.calls[0].id
 }
 
+// Nested reports whether the running code is a callback inside a call that waits for Go code.
+func (in *Instance) Nested() bool { return in.nested > 0 }
+
 // Position is the place of a call among the running ones, from the outermost, or -1 once it has ended.
 func (in *Instance) Position(id CallID) int {
 	return slices.IndexFunc(in.calls, func(c call) bool { return c.id == id })
@@ -133,6 +136,8 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 // runNested runs a callback while a script waits for Go code. With no context of its own, the
 // callback works for the call that made it, if that is still running, and else for the current one.
 func (in *Instance) runNested(ctx context.Context, maker CallID, run func(context.Context) error) error {
+	in.nested++
+	defer func() { in.nested-- }()
 	if in.lastTask != 0 {
 		defer in.wakeWaiters() // the callback may have settled what the script is waiting for
 	}

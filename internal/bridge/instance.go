@@ -46,6 +46,7 @@ type Instance struct {
 
 	calls    []call // the running ones, the outermost first
 	lastCall CallID
+	nested   int // how many callbacks are running inside those calls
 	states   map[*StateKey]any
 }
 

@@ -1,6 +1,9 @@
 package bridge
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // lifetime is what the contexts of a VM know about the VM itself, whoever has called it.
 type lifetime struct {
@@ -41,18 +44,29 @@ func InstanceIn(ctx context.Context) *Instance {
 	return in
 }
 
-// Close ends the lifetime and the tasks, closes readers and discards drafts.
-func (in *Instance) Close() error {
+// EndLifetime ends the lifetime and the tasks, when the engine that they belong to has gone. A new engine may follow.
+func (in *Instance) EndLifetime() {
 	in.mutex.Lock()
-	in.closed = true
 	end := in.end
+	in.alive, in.end = nil, nil
 	in.mutex.Unlock()
 	if end != nil {
 		end()
 	}
+	for _, t := range in.unfinished {
+		t.cancel()
+	}
+	in.unfinished, in.byCaller, in.Due = nil, nil, time.Time{}
+}
+
+// Close ends the lifetime for good, closes readers and discards drafts.
+func (in *Instance) Close() error {
+	in.mutex.Lock()
+	in.closed = true
+	in.mutex.Unlock()
 	if !in.Dialect.Promises {
 		in.forgetUnwaited()
 	}
-	in.CancelTasks()
+	in.EndLifetime()
 	return in.Resources.Close()
 }

@@ -76,9 +76,20 @@ func (in *Instance) newTask(fn *Function) (*Task, error) {
 	default:
 		t.endsWith = in.Outermost()
 	}
+	if call := in.ContextAt(in.Position(t.endsWith)); call != nil && call != parent {
+		parent = &withValuesOf{call, parent} // a timer's or a callback's own context ends too soon
+	}
 	t.ctx, t.cancel = context.WithCancel(parent)
 	return t, nil
 }
+
+// withValuesOf ends with one context, and has the values of another.
+type withValuesOf struct {
+	context.Context
+	values context.Context
+}
+
+func (w *withValuesOf) Value(key any) any { return context.WithoutCancel(w.values).Value(key) }
 
 func (in *Instance) addTask(t *Task) {
 	if in.unfinished == nil {
@@ -235,10 +246,14 @@ func (t *Task) Collect(f Frame) (result Value, err error) {
 	if err != nil && t.function != nil {
 		err = t.function.explain(f, err)
 	}
-	if t.abandoned && errors.Is(err, context.Canceled) || t.abandoned && errors.Is(err, context.DeadlineExceeded) {
+	if t.abandoned && isCancellation(err) {
 		err = fmt.Errorf("%w: %w", ErrAbandoned, err)
 	}
 	return result, err
+}
+
+func isCancellation(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
 // AwaitTasks returns when a task may be ready, a callback has run, or until has come, if that
@@ -295,17 +310,8 @@ func (in *Instance) forgetUnwaited() {
 			continue
 		}
 		in.removeTask(t)
-		cancelled := errors.Is(t.err, context.Canceled) || errors.Is(t.err, context.DeadlineExceeded)
-		if t.err != nil && in.OnError != nil && (!t.abandoned || !cancelled) {
+		if t.err != nil && in.OnError != nil && (!t.abandoned || !isCancellation(t.err)) {
 			in.OnError(fmt.Errorf("%s failed, and the script did not wait for it: %w", t.function.title(), t.err))
 		}
 	}
-}
-
-// CancelTasks gives up every task, as when the engine that they work for has gone.
-func (in *Instance) CancelTasks() {
-	for _, t := range in.unfinished {
-		t.cancel()
-	}
-	in.unfinished, in.byCaller = nil, nil
 }

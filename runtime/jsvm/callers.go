@@ -2,6 +2,7 @@ package jsvm
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -103,5 +104,7 @@ func (m *machine) reportLeftover(caller bridge.CallID, err error) {
 	failure := *m.failure(m.interrupter.Context(), err)
 	m.instance.DropTouchedBy(caller)
 	failure.Dropped = slices.Concat(failure.Dropped, m.instance.TakeDropped())
-	m.config.OnError(&failure)
+	if !errors.Is(&failure, bridge.ErrAbandoned) || len(failure.Dropped) > 0 {
+		m.config.OnError(&failure)
+	}
 }

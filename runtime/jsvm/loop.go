@@ -1,15 +1,12 @@
 package jsvm
 
 import (
-	"context"
 	"reflect"
 	"slices"
-	"time"
 
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/script"
 )
 
 // goja runs promise jobs whenever its call stack empties. Working under this function holds them back.
@@ -26,6 +23,8 @@ type loop struct {
 	rejections []rejection
 	// awaited is the promise that the call is waiting for.
 	awaited *goja.Promise
+	// inCallbacks counts the async callbacks that are being awaited inside the call's own wait.
+	inCallbacks int
 	// suspended is set if the call was stopped while it waited for a timer, which leaves a function half done.
 	suspended bool
 	// hold calls runWork, which does the work of the innermost turn.
@@ -152,6 +151,10 @@ func (m *machine) task(name string, call goja.FunctionCall, rest int) task {
 
 // pendingFailure is what ends a call between turns. The rejections that other calls have left are reported instead.
 func (m *machine) pendingFailure() error {
+	if m.inCallbacks > 0 { // only its own rejection is a callback's business
+		m.rejections = slices.DeleteFunc(m.rejections, func(r rejection) bool { return r.promise == m.awaited })
+		return m.aborted
+	}
 	for m.aborted == nil && len(m.rejections) > 0 {
 		first := m.rejections[0]
 		failure := &thrown{first.promise.Result(), first.stack}
@@ -162,72 +165,6 @@ func (m *machine) pendingFailure() error {
 		m.reportLeftover(first.caller, failure)
 	}
 	return m.aborted
-}
-
-// runTimers runs timers as they fall due, for as long as wanted says so and any keeps the script alive.
-func (m *machine) runTimers(ctx context.Context, wanted func() bool) error {
-	for {
-		if err := m.pendingFailure(); err != nil || !wanted() {
-			return err
-		}
-		next := m.timers.queue[0]
-		if delay := time.Until(next.due); delay > 0 {
-			select {
-			case <-time.After(delay):
-			case <-ctx.Done():
-			}
-		}
-		if ctx.Err() != nil {
-			m.suspended = true
-			return script.Stopped(ctx)
-		}
-		if err := m.turn(func() error { return m.fire(next) }); err != nil {
-			return err
-		}
-	}
-}
-
-// runAllTimers waits for the call's own timers. Of those that earlier calls have left, it waits only
-// for the ones that fire once and soon enough, since another caller's interval must not time it out.
-func (m *machine) runAllTimers(ctx context.Context) error {
-	own := m.instance.Outermost()
-	var last time.Time
-	limit, bounded := halfway(ctx)
-	for _, t := range m.timers.queue {
-		if t.caller != own && !t.repeats && !t.unreferenced && t.due.After(last) && (!bounded || t.due.Before(limit)) {
-			last = t.due
-		}
-	}
-	return m.runTimers(ctx, func() bool {
-		return m.timers.referenced[own] > 0 || len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(last)
-	})
-}
-
-func (m *machine) runDueTimers(ctx context.Context) error {
-	now := time.Now()
-	return m.runTimers(ctx, func() bool { return len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(now) })
-}
-
-// await gives a promise's value once it has one, and any other value as it is.
-func (m *machine) await(ctx context.Context, value goja.Value) (goja.Value, error) {
-	object, ok := value.(*goja.Object)
-	if !ok || object.ExportType() != promiseType {
-		return value, m.pendingFailure()
-	}
-	promise := object.Export().(*goja.Promise)
-	// Its rejection needs no care here: it ends the call as an unhandled one of the call's own does.
-	m.awaited = promise
-	defer func() { m.awaited = nil }()
-	err := m.runTimers(ctx, func() bool { return promise.State() == goja.PromiseStatePending && len(m.timers.queue) > 0 })
-	switch {
-	case err != nil:
-		return nil, err
-	case promise.State() == goja.PromiseStateRejected:
-		return nil, &thrown{value: promise.Result()}
-	case promise.State() == goja.PromiseStatePending:
-		return nil, &script.Error{Code: script.Runtime, Message: "the script waits for a promise that can never settle, as no timer or job is left to do it"}
-	}
-	return promise.Result(), nil
 }
 
 // dropWork forgets what a failed call has put off.

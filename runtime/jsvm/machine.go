@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
@@ -58,7 +59,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m.interrupter = alarm.NewInterrupter(func() { vm.Interrupt(nil) }, m.resume, outcome.Stopped)
 	m.instance = bridge.Of(binding.Instance())
-	m.instance.Supervisor = m.interrupter
+	m.instance.Supervisor, m.instance.RunDue = m.interrupter, m.runInBackground
 	vm.SetAsyncContextTracker(jobTracker{m})
 	binding.Await = m.awaitCallback
 	vm.SetPromiseRejectionTracker(m.trackRejection)
@@ -88,7 +89,12 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) error {
 	m.interrupter.Arm(ctx)
 	m.suspended = false
-	err := m.try(func() error { return work(ctx) })
+	err := m.try(func() error {
+		if err := work(ctx); err != nil {
+			return err
+		}
+		return m.settleReadyTasks()
+	})
 	m.leaveJob()
 	if err == nil || m.aborted != nil {
 		err = m.pendingFailure()
@@ -108,7 +114,10 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 	}
 	m.interrupter.Disarm()
 	m.vm.ClearInterrupt()
-	m.running, m.lastJob = "", 0
+	m.running, m.lastJob, m.instance.Due = "", 0, time.Time{}
+	if len(m.timers.queue) > 0 {
+		m.instance.Due = m.timers.queue[0].due
+	}
 	return outcome.SettleExit(m.instance, err)
 }
 
@@ -119,25 +128,10 @@ func (m *machine) resume() {
 	}
 }
 
-// awaitCallback can wait only if no script is running beneath the callback, since jobs run when the stack is empty.
-func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
-	object, ok := value.(*goja.Object)
-	switch {
-	case !ok || object.ExportType() != promiseType:
-		return value, nil
-	case len(m.vm.CaptureCallStack(1, nil)) == 0:
-		return m.await(m.Instance().Context(), value)
-	}
-	if promise := object.Export().(*goja.Promise); promise.State() == goja.PromiseStateFulfilled {
-		return promise.Result(), nil
-	}
-	return value, nil
-}
-
 // finish waits for the timers, and then honours process.exitCode. A script that may not exit
 // fails by it only if that keeps an unfinished file from replacing a good one.
 func (m *machine) finish(ctx context.Context) error {
-	if err := m.runAllTimers(ctx); err != nil || m.exitCode == 0 {
+	if err := m.runToEnd(ctx); err != nil || m.exitCode == 0 {
 		return err
 	}
 	status := m.exitCode

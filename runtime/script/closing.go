@@ -73,6 +73,9 @@ func (vm *VM) free() error {
 		return nil
 	}
 	vm.machine = nil
+	if vm.background != nil {
+		close(vm.background.stopped)
+	}
 	return failure(errors.Join(machine.Complete(), machine.Close()))
 }
 

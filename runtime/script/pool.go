@@ -140,7 +140,7 @@ func (p *Pool) start(ctx context.Context) (*VM, error) {
 		vm.discard()
 		return nil, err
 	}
-	vm.pooled = true
+	vm.pooled.Store(true)
 	return vm, nil
 }
 

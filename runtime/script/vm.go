@@ -24,12 +24,14 @@ type VM struct {
 	// owner is the VM, or its pool, as a call's context knows it.
 	owner Caller
 	// pooled is set once the VM has joined a pool, which replaces it when it is unsound.
-	pooled bool
+	pooled atomic.Bool
 	// unsound is set once a call has ended at a point that the script did not choose.
 	unsound atomic.Bool
 	closing atomic.Bool
 	onError func(error)
 	reports *reports
+	// background is nil unless Config.Background is set.
+	background *background
 }
 
 // New starts a VM.
@@ -48,7 +50,12 @@ func start(e Engine, c Config, reports *reports) (*VM, error) {
 	}
 	vm := &VM{engine: e, machine: machine, timeout: c.Timeout, turn: make(chan struct{}, 1), onError: c.OnError, reports: reports}
 	vm.owner = vm
-	machine.Instance().SetMaxBytes(c.MaxBytes)
+	instance := bridge.Of(machine.Instance())
+	instance.MaxBytes, instance.Background = c.MaxBytes, c.Background
+	instance.OnError = func(err error) { c.OnError(AsError(err)) }
+	if c.Background {
+		vm.background = startBackground(vm, instance)
+	}
 	machine.Instance().OnCallback(func(ctx context.Context, call func(context.Context) error) error {
 		return vm.do(ctx, func(ctx context.Context) error { return machine.Guard(ctx, call) })
 	})
@@ -143,6 +150,10 @@ func (vm *VM) inTurn(ctx context.Context, work func(context.Context) error) erro
 		}
 	}
 	defer func() { <-vm.turn }()
+	return vm.withTurn(ctx, work)
+}
+
+func (vm *VM) withTurn(ctx context.Context, work func(context.Context) error) error {
 	switch {
 	case vm.machine == nil || vm.closing.Load():
 		return closedError()
@@ -160,6 +171,8 @@ func (vm *VM) inTurn(ctx context.Context, work func(context.Context) error) erro
 	}
 	if vm.closing.Load() {
 		vm.report(vm.free())
+	} else if vm.background != nil {
+		vm.background.schedule()
 	}
 	return err
 }
@@ -171,7 +184,7 @@ func (vm *VM) account(ctx context.Context, failed Error) *Error {
 	interrupted := ctx.Err() != nil && !instance.Unwound
 	if interrupted || failed.Code == fault.Panic || failed.Code == Exit || vm.machine.Lost() || foundLost(&failed) {
 		vm.unsound.Store(true)
-		failed.replaced = vm.pooled
+		failed.replaced = vm.pooled.Load()
 	}
 	return &failed
 }

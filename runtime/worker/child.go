@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
@@ -123,6 +124,7 @@ func (c *child) answer(ctx context.Context, request *message) {
 	answer.Failure = encodeFailure(&c.guest.Errors, err)
 	if c.machine != nil && bridge.Of(c.machine.Instance()).Outermost() == 0 {
 		answer.Leftovers, c.leftovers = c.leftovers, nil
+		answer.Due = nextDue(bridge.Of(c.machine.Instance()))
 	}
 	if err != nil && c.machine != nil {
 		instance := bridge.Of(c.machine.Instance())
@@ -131,6 +133,19 @@ func (c *child) answer(ctx context.Context, request *message) {
 	if refusal, ok := c.main.send(answer).(*fault.Error); ok {
 		_ = c.main.send(&message{Failure: encodeFailure(&c.guest.Errors, refusal)}) // the next receive finds a broken pipe
 	}
+}
+
+// nextDue tells the host when to call again. It cannot see a task finish that runs in the worker, so it has to look.
+func nextDue(in *bridge.Instance) int64 {
+	const interval = 5 * time.Millisecond
+	due := in.Due
+	if in.UnfinishedHere() > 0 && (due.IsZero() || time.Until(due) > interval) {
+		due = time.Now().Add(interval)
+	}
+	if due.IsZero() {
+		return 0
+	}
+	return due.UnixNano()
 }
 
 func (c *child) handle(ctx context.Context, request, answer *message) (err error) {
@@ -155,6 +170,11 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 	}
 	return c.machine.Instance().Do(ctx, func(ctx context.Context) (err error) {
 		switch request.Verb {
+		case runDue:
+			if run := bridge.Of(c.machine.Instance()).RunDue; run != nil {
+				return run(ctx)
+			}
+			return nil
 		case eval:
 			return c.machine.Eval(ctx, request.Text, result)
 		case call:
@@ -197,7 +217,8 @@ func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
 		return err
 	}
 	instance := c.machine.Instance()
-	instance.SetMaxBytes(config.MaxBytes)
+	inner := bridge.Of(instance)
+	inner.MaxBytes, inner.Background, inner.OnError = config.MaxBytes, config.Background, config.OnError
 	instance.OnCallback(func(ctx context.Context, callback func(context.Context) error) error {
 		return instance.Do(ctx, func(ctx context.Context) error { return c.machine.Guard(ctx, callback) })
 	})

@@ -60,7 +60,7 @@ func (m *machine) spawn() error {
 		return fault.New(fault.IO, "cannot start a worker: %v", err).Because(err)
 	}
 	p.instance = bridge.Of(m.instance)
-	p.instance.Supervisor = supervisor{m}
+	p.instance.Supervisor, p.instance.RunDue = supervisor{m}, m.runInBackground
 	offer, err := p.host.Offer(kept.modules, m.config.Globals)
 	if err == nil {
 		err = p.housekeep(&message{Verb: start, Settings: s, Values: offer})
@@ -111,6 +111,7 @@ func (m *machine) attend(ctx context.Context, work func(*process) error) error {
 func (m *machine) retire(death *script.Error) *script.Error {
 	m.retired = true
 	m.process.stop()
+	m.process.instance.EndLifetime()
 	dropped, err := m.process.files.settle(true)
 	if err != nil {
 		m.config.OnError(script.AsError(err))
@@ -219,6 +220,17 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		return m.process.death()
 	}
 	return m.attend(ctx, func(*process) error { return work(ctx) })
+}
+
+// runInBackground starts no new worker either, since the timers and tasks have gone with the old one.
+func (m *machine) runInBackground(ctx context.Context) error {
+	if m.Lost() {
+		m.reportIdleDeath()
+		m.process.instance.TakeFinished()
+		return nil
+	}
+	_, err := m.ask(ctx, &message{Verb: runDue})
+	return err
 }
 
 func (m *machine) Complete() error {

@@ -118,7 +118,10 @@ func (p *process) request(m *message) (*message, error) {
 	for err == nil {
 		received := new(message)
 		if err = p.main.receive(received); err == nil && received.Verb == reply {
-			p.leftovers, p.unwound = received.Leftovers, received.Unwound
+			p.leftovers, p.unwound, p.instance.Due = received.Leftovers, received.Unwound, time.Time{}
+			if received.Due != 0 {
+				p.instance.Due = time.Unix(0, received.Due)
+			}
 			if received.Failure != nil {
 				return received, received.Failure.decode(&p.host.Errors)
 			}

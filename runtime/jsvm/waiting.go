@@ -1,0 +1,213 @@
+package jsvm
+
+import (
+	"context"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// runLoop fires timers as they fall due and settles tasks as they finish, for as long as wanted says so.
+func (m *machine) runLoop(ctx context.Context, wanted func() bool) error {
+	for {
+		if err := m.pendingFailure(); err != nil || !wanted() {
+			return err
+		}
+		err := m.awaitEvent(ctx)
+		if ctx.Err() != nil {
+			return m.stopWaiting(ctx)
+		}
+		if err == nil {
+			err = m.settleTasks()
+		}
+		if err == nil {
+			err = m.pendingFailure()
+		}
+		// A task's result may have made the timer needless, and a callback may have cleared it.
+		if next := m.dueTimer(); err == nil && next != nil && wanted() {
+			err = m.turn(func() error { return m.fire(next) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// awaitEvent returns when a timer is due or a task may have finished.
+func (m *machine) awaitEvent(ctx context.Context) error {
+	var due time.Time
+	if len(m.timers.queue) > 0 {
+		due = m.timers.queue[0].due
+	}
+	if m.instance.Unfinished() > 0 {
+		return m.instance.AwaitTasks(due)
+	}
+	if delay := time.Until(due); delay > 0 {
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+func (m *machine) dueTimer() *timer {
+	if len(m.timers.queue) == 0 || m.timers.queue[0].due.After(time.Now()) {
+		return nil
+	}
+	return m.timers.queue[0]
+}
+
+// settleTasks settles the ready tasks in one turn, so that a rejection is not taken for unhandled
+// while the script is about to reach it, as after `await first` in `await first; await second`.
+func (m *machine) settleTasks() error {
+	if !m.instance.HasFinished() {
+		return nil
+	}
+	return m.turn(func() error {
+		for _, t := range m.instance.TakeFinished() {
+			m.settle(t, nil)
+		}
+		return nil
+	})
+}
+
+func (m *machine) settle(t *bridge.Task, instead error) {
+	if t.Caller != m.instance.Caller() {
+		defer m.instance.Restore(m.instance.ActFor(t.Caller, m.contextOf(t.Caller)))
+	}
+	t.Settle(instead)
+}
+
+// settleReadyTasks waits for nothing. It serves the calls that never await, whose tasks would else pile up.
+func (m *machine) settleReadyTasks() error {
+	if m.instance.Unfinished() == 0 {
+		return nil
+	}
+	if err := m.instance.AwaitTasks(time.Now()); err != nil {
+		return nil //nolint:nilerr // the call has done its work, and a later one settles the tasks
+	}
+	if err := m.settleTasks(); err != nil {
+		return err
+	}
+	return m.pendingFailure()
+}
+
+// stopWaiting ends a wait whose context has ended. The call's tasks fail with the context's error, as a
+// Go function that the script had called directly would, so the script can unwind and keep its state.
+func (m *machine) stopWaiting(ctx context.Context) error {
+	if m.interrupter.Context().Err() == nil { // only a callback's own context has ended
+		return script.Stopped(ctx)
+	}
+	own := m.instance.Outermost()
+	if m.instance.UnfinishedOf(own) > 0 && m.awaited != nil {
+		m.interrupter.AllowUnwinding()
+		err := m.turn(func() error {
+			for t := range m.instance.UnfinishedTasks {
+				if t.Caller == own {
+					m.settle(t, ctx.Err())
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	m.suspended = m.awaited == nil || m.awaited.State() == goja.PromiseStatePending
+	return script.Stopped(ctx)
+}
+
+// runToEnd waits for the call's own timers and tasks. Of the timers that earlier calls have left, it waits only
+// for the ones that fire once and soon enough, since another caller's interval must not time it out.
+func (m *machine) runToEnd(ctx context.Context) error {
+	if m.config.Background {
+		return m.pendingFailure()
+	}
+	own := m.instance.Outermost()
+	var last time.Time
+	limit, bounded := halfway(ctx)
+	for _, t := range m.timers.queue {
+		if t.caller != own && !t.repeats && !t.unreferenced && t.due.After(last) && (!bounded || t.due.Before(limit)) {
+			last = t.due
+		}
+	}
+	return m.runLoop(ctx, func() bool {
+		return m.timers.referenced[own] > 0 || m.instance.UnfinishedOf(own) > 0 ||
+			len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(last)
+	})
+}
+
+func (m *machine) runDueTimers(ctx context.Context) error {
+	now := time.Now()
+	return m.runLoop(ctx, func() bool { return len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(now) })
+}
+
+// runInBackground is a call of its own, for the ready tasks or else for one timer.
+func (m *machine) runInBackground(ctx context.Context) error {
+	return m.Guard(ctx, func(context.Context) error {
+		next := m.dueTimer()
+		if next == nil || m.instance.HasFinished() {
+			return nil // Guard settles the tasks
+		}
+		err := m.turn(func() error { return m.timers.fire(next) })
+		if ctx.Err() != nil && m.timers.byID[next.id] == next { // or an interval would hold the VM for good
+			m.timers.remove(next)
+		}
+		return err
+	})
+}
+
+// await gives a promise's value once it has one, and any other value as it is.
+func (m *machine) await(ctx context.Context, value goja.Value) (goja.Value, error) {
+	object, ok := value.(*goja.Object)
+	if !ok || object.ExportType() != promiseType {
+		return value, m.pendingFailure()
+	}
+	promise := object.Export().(*goja.Promise)
+	// Its rejection needs no care here: it ends the call as an unhandled one of the call's own does.
+	outer := m.awaited
+	m.awaited = promise
+	defer func() { m.awaited = outer }()
+	err := m.runLoop(ctx, func() bool {
+		return promise.State() == goja.PromiseStatePending && len(m.timers.queue)+m.instance.Unfinished() > 0
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case promise.State() == goja.PromiseStateRejected:
+		return nil, &thrown{value: promise.Result()}
+	case promise.State() == goja.PromiseStatePending:
+		return nil, &script.Error{Code: script.Runtime,
+			Message: "the script waits for a promise that can never settle, as no timer or job is left to do it"}
+	}
+	return promise.Result(), nil
+}
+
+// awaitCallback can wait only if no script is running beneath the callback, since jobs run when the stack is empty.
+func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
+	object, ok := value.(*goja.Object)
+	if !ok || object.ExportType() != promiseType {
+		return value, nil
+	}
+	if len(m.vm.CaptureCallStack(1, nil)) > 0 {
+		if promise := object.Export().(*goja.Promise); promise.State() == goja.PromiseStateFulfilled {
+			return promise.Result(), nil
+		}
+		return value, nil
+	}
+	ctx := m.instance.Context
+	if !m.instance.Nested() {
+		return m.await(ctx, value)
+	}
+	m.inCallbacks++
+	defer func() { m.inCallbacks-- }()
+	result, err := m.await(ctx, value)
+	if err != nil {
+		return nil, m.failure(ctx, err)
+	}
+	return result, nil
+}

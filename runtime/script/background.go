@@ -1,0 +1,76 @@
+package script
+
+import (
+	"context"
+	"time"
+
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+// background runs a VM's timers and finished tasks while no caller has it.
+type background struct {
+	vm       *VM
+	instance *bridge.Instance
+	timer    *time.Timer
+	// finished has a token when a task has finished since the last look.
+	finished chan struct{}
+	// stopped is closed when the VM is freed.
+	stopped chan struct{}
+}
+
+func startBackground(vm *VM, instance *bridge.Instance) *background {
+	b := &background{vm: vm, instance: instance, timer: time.NewTimer(0), finished: make(chan struct{}, 1)}
+	b.stopped = make(chan struct{})
+	b.timer.Stop()
+	instance.OnTaskFinished = func() {
+		select {
+		case b.finished <- struct{}{}:
+		default:
+		}
+	}
+	go b.run()
+	return b
+}
+
+// schedule needs the VM's turn.
+func (b *background) schedule() {
+	if b.instance.Due.IsZero() {
+		b.timer.Stop()
+	} else {
+		b.timer.Reset(time.Until(b.instance.Due))
+	}
+}
+
+func (b *background) run() {
+	defer b.timer.Stop()
+	for {
+		select {
+		case <-b.stopped:
+			return
+		case <-b.timer.C:
+		case <-b.finished:
+		}
+		b.vm.turn <- struct{}{}
+		b.runDue()
+		<-b.vm.turn
+		b.vm.reports.deliver()
+	}
+}
+
+// runDue looks again now that it has the turn, since a call may have done the work meanwhile.
+func (b *background) runDue() {
+	vm, in := b.vm, b.instance
+	if vm.machine == nil || vm.closing.Load() || vm.pooled.Load() && vm.unsound.Load() {
+		return
+	}
+	if !in.HasFinished() && (in.Due.IsZero() || in.Due.After(time.Now())) {
+		b.schedule()
+		return
+	}
+	vm.report(vm.withTurn(context.Background(), func(ctx context.Context) error {
+		if in.RunDue == nil {
+			return nil
+		}
+		return in.RunDue(ctx)
+	}))
+}
