@@ -72,6 +72,17 @@ func ExampleConfig_callback() {
 	// Output: 7 <nil>
 }
 
+func ExampleAsync() {
+	ctx := context.Background()
+	price := func(ctx context.Context, item string) (int, error) { return len(item), ctx.Err() }
+	vm, err := script.New(luavm.Engine(), script.Config{Globals: map[string]any{"price": script.Async(price)}})
+	check(err)
+	fmt.Println(vm.Eval(ctx, `local tea, milk = price("tea"), price("milk")
+		return tea:wait() + milk:wait()`))
+	check(vm.Close())
+	// Output: 7 <nil>
+}
+
 func ExampleError() {
 	errSoldOut := errors.New("sold out")
 	vm, err := script.New(luavm.Engine(), script.Config{

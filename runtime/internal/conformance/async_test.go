@@ -103,15 +103,20 @@ func TestATaskEndsWithItsCall(t *testing.T) {
 				return ctx.Err()
 			}),
 			"started": func() { <-started },
-			"hang_up": script.Async(func(ctx context.Context) error { hangUp(); <-ctx.Done(); return ctx.Err() }),
-			"fail":    script.Async(func() error { started <- struct{}{}; return errOverdrawn }),
+			"hang_up": script.Async(func(ctx context.Context, onceWaiting func()) error {
+				onceWaiting() // a callback runs only when the script has begun to wait
+				time.AfterFunc(50*time.Millisecond, hangUp)
+				<-ctx.Done()
+				return ctx.Err()
+			}),
+			"fail": script.Async(func() error { started <- struct{}{}; return errOverdrawn }),
 		}}, pick(
 			`local n = 0
 			return {forget = function() watch(); started() end, lose = function() fail(); started() end,
-				wait = function() n = n + 1; hang_up():wait() end, count = function() return n end}`,
+				wait = function() n = n + 1; hang_up(function() end):wait() end, count = function() return n end}`,
 			`let n = 0
 			module.exports = {forget() { watch(); started() }, lose() { setTimeout(() => { fail(); started() }, 1) },
-				async wait() { try { await hang_up() } finally { n++ } },
+				async wait() { try { await hang_up(() => {}) } finally { n++ } },
 				count: () => new Promise(resolve => setTimeout(resolve, 2, n))}`))
 		if _, err := script.Call[struct{}](asTenant(t.Context(), "a"), pool, "forget"); err != nil || <-ended != "a" {
 			t.Errorf("got %v", err)
