@@ -2,22 +2,191 @@ package plugins
 
 import (
 	"context"
-	"errors"
 	"iter"
+	"maps"
+	"path"
+	"reflect"
 	"slices"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
+	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/script"
 )
 
-// Each is Emit with each call made as the loop asks for its result.
+// Result is what one plugin made of a hook.
+type Result[R any] struct {
+	// Plugin is the plugin's name.
+	Plugin string
+	Value  R
+	Err    error
+}
+
+// Emit calls hook in each plugin that has it, in the set's order, and goes on past
+// failures. Values convert as in script.Call, and on_event also finds onEvent.
+// After Close the one result has no plugin and the error script.ErrClosed.
+func Emit[R any](ctx context.Context, s *Set, hook string, args ...any) []Result[R] {
+	versions, open := s.hold()
+	if !open {
+		return []Result[R]{{Err: script.AsError(errClosed)}}
+	}
+	defer s.release(versions...)
+	var results []Result[R]
+	for _, v := range versions {
+		if export, ok := v.hooks[hook]; ok {
+			value, err := call[R](ctx, v, export, args)
+			results = append(results, Result[R]{v.name, value, err})
+		}
+	}
+	return results
+}
+
+// Each is Emit with each call made as the loop asks for its result, so that break calls no more
+// plugins. The body of the loop may use the set, even to reload or close it.
 func Each[R any](ctx context.Context, s *Set, hook string, args ...any) iter.Seq[Result[R]] {
-	return slices.Values(Emit[R](ctx, s, hook, args...))
+	return func(yield func(Result[R]) bool) {
+		names := s.Names()
+		closed := s.isClosed()
+		for i := 0; i < len(names) && !closed; i++ {
+			result, called := callIfPresent[R](ctx, s, names[i], hook, args)
+			if called && !yield(result) {
+				return
+			}
+			closed = !called && s.isClosed()
+		}
+		if closed {
+			yield(Result[R]{Err: script.AsError(errClosed)})
+		}
+	}
 }
 
-// Call calls hook in one plugin.
-func Call[R any](ctx context.Context, s *Set, plugin, hook string, args ...any) (result R, err error) {
-	return result, errors.ErrUnsupported
+func callIfPresent[R any](ctx context.Context, s *Set, plugin, hook string, args []any) (Result[R], bool) {
+	v := s.holdOne(plugin)
+	if v == nil {
+		return Result[R]{}, false
+	}
+	defer s.release(v)
+	export, ok := v.hooks[hook]
+	if !ok {
+		return Result[R]{}, false
+	}
+	value, err := call[R](ctx, v, export, args)
+	return Result[R]{plugin, value, err}, true
 }
 
-// Chain passes value through each plugin that has hook.
+// Call calls hook in one plugin. An unknown plugin is an error of the code fault.Name. So is
+// a plugin that lacks the hook, and then errors.Is finds script.ErrNoFunction.
+func Call[R any](ctx context.Context, s *Set, plugin, hook string, args ...any) (R, error) {
+	var zero R
+	v := s.holdOne(plugin)
+	if v == nil {
+		return zero, script.AsError(s.noPlugin(plugin))
+	}
+	defer s.release(v)
+	export, ok := v.hooks[hook]
+	if !ok {
+		return zero, v.named(source.NoFunction(hook, slices.Sorted(maps.Values(v.hooks))), "in")
+	}
+	value, err := call[R](ctx, v, export, args)
+	if err != nil {
+		return zero, v.named(err, "in")
+	}
+	return value, nil
+}
+
+// noPlugin suggests no merely similar name, which could be that of another tenant.
+func (s *Set) noPlugin(plugin string) error {
+	if s.isClosed() {
+		return errClosed
+	}
+	err := fault.New(fault.Name, "no plugin %s is loaded", fault.Quote(plugin))
+	for _, name := range s.Names() {
+		if s.engineFor(name) != nil && strings.TrimSuffix(name, path.Ext(name)) == plugin {
+			err.Message += "; a file's name keeps its ending, as in " + fault.Quote(name)
+			break
+		}
+	}
+	return err
+}
+
+// Chain passes value through each plugin that has hook, in the set's order. A plugin returns the
+// next value, or false to drop it; returning nothing is an error. A drop or the first error stops
+// the chain, and gives the zero T with kept false. The error names the plugin.
+//
+// A chain of bool is refused, since false could mean either.
 func Chain[T any](ctx context.Context, s *Set, hook string, value T) (result T, kept bool, err error) {
-	return result, false, errors.ErrUnsupported
+	if isBool(reflect.TypeFor[T]()) || isBool(reflect.TypeOf(value)) {
+		return result, false, script.AsError(fault.New(fault.Argument,
+			"a chain cannot carry a bool, since false drops the value; put it in a struct, or use Each"))
+	}
+	versions, open := s.hold()
+	if !open {
+		return result, false, script.AsError(errClosed)
+	}
+	defer s.release(versions...)
+	for _, v := range versions {
+		export, ok := v.hooks[hook]
+		if !ok {
+			continue
+		}
+		next, err := call[chainResult[T]](ctx, v, export, []any{value})
+		switch {
+		case err != nil:
+			return result, false, v.named(err, "in")
+		case next.dropped:
+			return result, false, nil
+		case !next.given:
+			return result, false, v.named(fault.New(fault.Argument,
+				"%s returned no value for the chain; return the next value, or false to drop it",
+				fault.Quote(export)), "in")
+		}
+		value = next.value
+	}
+	return value, true, nil
+}
+
+func isBool(t reflect.Type) bool {
+	if t != nil && t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t != nil && t.Kind() == reflect.Bool
+}
+
+// chainResult is a plugin's answer in a chain. Neither flag is set for nothing, nor for true.
+type chainResult[T any] struct {
+	value          T
+	given, dropped bool
+}
+
+// ReadScript makes chainResult a hostvalue.PortableTarget.
+func (r *chainResult[T]) ReadScript(f bridge.Frame, v bridge.Value) error {
+	switch kind := f.Kind(v); {
+	case kind.Absent():
+		return nil
+	case kind == bridge.KindBool:
+		truth, err := bridge.ReadBool(f, v)
+		r.dropped = !truth
+		return err
+	}
+	r.given = true
+	return hostvalue.Read(f, v, &r.value)
+}
+
+// call needs the version to be held.
+func call[R any](ctx context.Context, v *version, export string, args []any) (R, error) {
+	ctx, flood := v.watchLog(ctx)
+	value, err := script.Call[R](ctx, v.pool, export, args...)
+	// The method, unlike errors.Is, ignores the loss of another VM that a Go function has passed on.
+	restarted := err != nil && script.AsError(err).Is(script.ErrLost)
+	err = flood.apply(err)
+	if err == nil {
+		return value, nil
+	}
+	if restarted {
+		v.reportRestart(err)
+	}
+	var zero R
+	return zero, err
 }

@@ -1,5 +1,13 @@
 package plugins
 
+import (
+	"reflect"
+	"runtime"
+	"sync"
+
+	"github.com/sennit/sennit/internal/bridge"
+)
+
 // Kind says what has happened to a plugin.
 type Kind string
 
@@ -20,4 +28,90 @@ type Event struct {
 	Kind   Kind
 	// Err is the reason for Failed and Restarted.
 	Err error
+}
+
+// events is the queue in front of Config.OnChange.
+type events struct {
+	handler func(Event)
+
+	mutex      sync.Mutex
+	pending    []Event
+	delivering bool
+	// unhandled counts the events that the handler has yet to finish with.
+	unhandled sync.WaitGroup
+}
+
+func (q *events) add(events ...Event) {
+	if q.handler == nil {
+		return
+	}
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.unhandled.Add(len(events))
+	q.pending = append(q.pending, events...)
+}
+
+// deliver empties the queue, unless another goroutine, or an outer call on this one, is doing so.
+func (q *events) deliver() {
+	switch {
+	case q.handler == nil:
+	case bridge.InsideCall(): // the handler may want the VM that is waiting for this goroutine
+		go q.deliver()
+	default:
+		for q.deliverOne() {
+		}
+	}
+}
+
+func (q *events) deliverOne() bool {
+	q.mutex.Lock()
+	if q.delivering || len(q.pending) == 0 {
+		q.mutex.Unlock()
+		return false
+	}
+	event := q.pending[0]
+	q.pending, q.delivering = q.pending[1:], true
+	q.mutex.Unlock()
+	defer func() {
+		q.mutex.Lock()
+		defer q.mutex.Unlock()
+		q.delivering = false
+		q.unhandled.Done()
+	}()
+	runHandler(func() { q.handler(event) })
+	return true
+}
+
+// reportRestart is silent about a version that is no longer in use. It does not keep the caller,
+// whose time may be up, waiting for the handler.
+func (v *version) reportRestart(err error) {
+	s := v.set
+	if s.events.handler == nil {
+		return
+	}
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	if s.byName[v.name] == v {
+		s.events.add(Event{s, v.name, Restarted, err})
+		go s.events.deliver()
+	}
+}
+
+// runHandler runs one of the host's functions from Config, and marks the stack for insideHandler.
+func runHandler(handler func()) { handler() }
+
+// insideHandler tells Close, which takes no context, that it would be waiting for its own caller.
+func insideHandler() bool {
+	marker := runtime.FuncForPC(reflect.ValueOf(runHandler).Pointer()).Name()
+	callers := make([]uintptr, 128)
+	for runtime.Callers(0, callers) == len(callers) {
+		callers = make([]uintptr, 4*len(callers))
+	}
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for {
+		frame, more := frames.Next()
+		if frame.Function == marker || !more {
+			return frame.Function == marker
+		}
+	}
 }

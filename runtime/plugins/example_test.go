@@ -3,6 +3,7 @@ package plugins_test
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"log"
 	"testing/fstest"
 
@@ -53,4 +54,63 @@ func ExampleSet_Reload() {
 	// Output:
 	// loaded: true version: 2
 	// loaded: false version: 2
+}
+
+func ExampleConfig_tenants() {
+	ctx := context.Background()
+	folder := fstest.MapFS{
+		"acme/plan": {Data: []byte("gold")},
+		"acme/init.lua": {Data: []byte(`local store = require("sennit.store")
+			return {on_visit = function() return whoami() .. " " .. plan .. " " .. store.add("visits", 1) end}`)},
+	}
+	set, err := plugins.Open(ctx, folder, plugins.Config{
+		Engines:    []script.Engine{luavm.Engine(), jsvm.Engine()},
+		Folders:    true,
+		StoreBytes: 1 << 20,
+		Configure: func(plugin plugins.Info, c *script.Config) error {
+			plan, err := fs.ReadFile(plugin.FS, "plan")
+			c.Globals["plan"] = string(plan)
+			return err
+		},
+		Script: script.Config{Globals: map[string]any{
+			"whoami": func(ctx context.Context) string {
+				caller, _ := plugins.From(ctx)
+				return caller.Name
+			},
+		}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(plugins.Call[string](ctx, set, "acme", "on_visit"))
+	if err := set.Close(); err != nil {
+		log.Fatal(err)
+	}
+	// Output: acme gold 1 <nil>
+}
+
+func ExampleChainHook() {
+	ctx := context.Background()
+	folder := fstest.MapFS{
+		"1-spam.lua": {Data: []byte(`return {on_post = function(post) return post.text ~= "spam" and post end}`)},
+		"2-shout.js": {Data: []byte(`exports.onPost = post => ({text: post.text.toUpperCase()})`)},
+	}
+	type Post struct{ Text string }
+	onPost := plugins.NewHook[Post, Post]("on_post", "Edits a post, or drops it.")
+	set, err := plugins.Open(ctx, folder, plugins.Config{
+		Engines: []script.Engine{luavm.Engine(), jsvm.Engine()},
+		Hooks:   []plugins.Declared{onPost},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	post, kept, err := plugins.ChainHook(ctx, set, onPost, Post{Text: "hello"})
+	fmt.Println(post, kept, err)
+	fmt.Println(plugins.ChainHook(ctx, set, onPost, Post{Text: "spam"}))
+	if err := set.Close(); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// {HELLO} true <nil>
+	// {} false <nil>
 }

@@ -4,6 +4,13 @@ import (
 	"context"
 	"iter"
 	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/source"
 )
 
 // Declared is a hook from NewHook, whatever its types. List hooks in Config.Hooks.
@@ -51,4 +58,44 @@ func arguments[In any](in In) []any {
 		return nil
 	}
 	return []any{in}
+}
+
+// checkSpelling refuses an export that was probably meant to be one of the hooks, as it would never be called.
+func checkSpelling(exports []string, hooks []Declared) error {
+	for _, export := range exports {
+		isExport := func(hook Declared) bool {
+			name := hook.declaration().name
+			return name == export || name == source.OtherSpelling(export)
+		}
+		if slices.ContainsFunc(hooks, isExport) {
+			continue
+		}
+		for _, hook := range hooks {
+			if name := hook.declaration().name; nearlySpells(export, name) {
+				return fault.New(fault.Name, "the export %s is no hook; did you mean %s? If not, give it another name",
+					fault.Quote(export), fault.Quote(name))
+			}
+		}
+	}
+	return nil
+}
+
+// nearlySpells is stricter than fault.Nearest, since a match fails a load: on_load is no slip for on_join.
+func nearlySpells(export, hook string) bool {
+	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+	a, b := fold(export), fold(hook)
+	if max(len(a)-len(b), len(b)-len(a)) > 2 {
+		return false
+	}
+	longer := max(len(a), len(b))
+	switch levenshtein.ComputeDistance(a, b) {
+	case 0:
+		return true
+	case 1:
+		return longer >= 4
+	case 2:
+		swapped := slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
+		return swapped || longer >= 8
+	}
+	return false
 }

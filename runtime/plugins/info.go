@@ -10,7 +10,7 @@ type Info struct {
 	// Name is the file's name, with its ending, or the folder's.
 	Name string
 	// FS holds the plugin's own files: its folder, or for a file the plugins' folder without the
-	// folder plugins. An edit to a file that Configure has read from it reloads the plugin.
+	// folder plugins. An edit to a file that Configure or Order has read from it reloads the plugin.
 	FS fs.FS
 	// Entry is the path in FS of the script that is run, such as "init.lua".
 	Entry string

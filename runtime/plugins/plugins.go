@@ -1,8 +1,8 @@
 // Package plugins runs a folder of scripts as a host's plugins.
 //
 // Each top-level file that an engine knows is a plugin; files in subfolders are
-// helpers that plugins can require. A hook is a function that a plugin returns in a
-// table (Lua) or exports (JavaScript).
+// helpers that plugins can require. With Config.Folders a subfolder can be a plugin
+// too. A hook is a function that a plugin returns in a table (Lua) or exports (JavaScript).
 package plugins
 
 import (
@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/sennit/sennit/core/fault"
@@ -34,7 +35,7 @@ type Config struct {
 	Folders bool
 	// Configure sets one plugin's grants, globals and limits before each load. It gets a copy of Script
 	// with maps and slices of its own. Skip leaves the plugin out, and any other error fails its load.
-	// It runs as part of the load, so it must not call Reload or Close.
+	// The values in Globals are not copied. It runs as part of the load, so it must not call Reload.
 	Configure func(Info, *script.Config) error
 	// Order compares two plugins, as for slices.SortFunc. Ties, and all if it is nil, go by name.
 	Order func(a, b Info) int
@@ -60,11 +61,20 @@ type Set struct {
 
 	// loading is full while a Reload or Close has its turn.
 	loading chan struct{}
-	// broken holds the versions that failed to load, by file.
-	broken map[string]*version
+	// rejected holds the versions that failed to load or were skipped. It and stores are by plugin,
+	// and need the turn.
+	rejected map[string]*version
+	stores   map[string]*store
 
-	mutex   sync.RWMutex
-	current []*version // in name order; replaced, never changed
+	mutex sync.RWMutex
+	// current is in calling order. It and byName are replaced, never changed, by whoever has the turn.
+	current []*version
+	byName  map[string]*version
+
+	shared *sharedFiles
+	// output makes the plugins take turns with the host's writers.
+	output sync.Mutex
+	events events
 
 	// open ends at Close.
 	open  context.Context
@@ -83,41 +93,24 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	if dir == nil || len(c.Engines) == 0 {
 		return nil, script.AsError(fault.New(fault.Argument, "plugins need a folder, and at least one engine in Config.Engines"))
 	}
-	c.Script.Stdin, c.Script.Stdout, c.Script.Stderr = streams.Share(c.Script.Stdin, c.Script.Stdout, c.Script.Stderr)
-	s := &Set{dir: dir, config: c, loading: make(chan struct{}, 1)}
+	if slices.Contains(c.Hooks, nil) {
+		return nil, script.AsError(fault.New(fault.Argument, "Config.Hooks holds a nil; make each hook with NewHook"))
+	}
+	c.Script.Stdin, _, _ = streams.Share(c.Script.Stdin, nil, nil)
+	s := &Set{
+		dir: dir, config: c, loading: make(chan struct{}, 1), stores: map[string]*store{},
+		shared: share(c.Script.Imports), events: events{handler: c.OnChange},
+	}
 	s.open, s.close = context.WithCancel(context.Background())
 	look, err := s.survey()
 	if err != nil {
 		return nil, err
 	}
+	// A plugin that runs in the background may reach the set before the others have loaded.
+	s.loading <- struct{}{}
+	defer s.events.deliver()
+	defer func() { <-s.loading }()
 	return s, s.update(ctx, look, true)
-}
-
-// Result is what one plugin made of a hook.
-type Result[R any] struct {
-	// Plugin is the file's name.
-	Plugin string
-	Value  R
-	Err    error
-}
-
-// Emit calls hook in each plugin that has it, in name order, and goes on past
-// failures. Values convert as in script.Call, and on_event also finds onEvent.
-// After Close the one result has no plugin and the error script.ErrClosed.
-func Emit[R any](ctx context.Context, s *Set, hook string, args ...any) []Result[R] {
-	versions, open := s.hold()
-	if !open {
-		return []Result[R]{{Err: script.AsError(errClosed)}}
-	}
-	defer s.release(versions...)
-	var results []Result[R]
-	for _, v := range versions {
-		if name, ok := v.hooks[hook]; ok {
-			value, err := script.Call[R](ctx, v.pool, name, args...)
-			results = append(results, Result[R]{v.name, value, err})
-		}
-	}
-	return results
 }
 
 var errClosed = fault.New(fault.Argument, "the plugins are closed").Because(script.ErrClosed)
@@ -133,22 +126,26 @@ func (s *Set) Names() []string {
 	return names
 }
 
-// Close waits for the running calls, ends any Reload or Watch, and frees the plugins. In a Go
-// function that a script has called it waits for nothing, and each plugin is freed as its calls end.
+// Close waits for the running calls and for OnChange, ends any Reload or Watch, and frees the plugins.
+// In a Go function that a script has called, or in one from Config such as OnChange, it waits for
+// nothing, and each plugin is freed as its calls end.
 func (s *Set) Close() error {
 	s.close()
-	if bridge.InsideCall() {
+	if bridge.InsideCall() || insideHandler() {
 		go s.unloadAll()
 		return nil
 	}
 	s.unloadAll()
 	s.alive.Wait()
+	s.events.deliver()
+	s.events.unhandled.Wait()
 	return s.takeFailures()
 }
 
 func (s *Set) unloadAll() {
 	s.loading <- struct{}{}
 	s.release(s.swap(nil)...)
+	clear(s.stores)
 	<-s.loading
 }
 
@@ -167,6 +164,18 @@ func (s *Set) hold() (versions []*version, open bool) {
 	return s.current, true
 }
 
+// holdOne is hold for one plugin. It gives nil if there is none, or the set is closed.
+func (s *Set) holdOne(name string) *version {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	v := s.byName[name]
+	if v == nil || s.isClosed() {
+		return nil
+	}
+	v.holders.Add(1)
+	return v
+}
+
 // release frees a version when its last holder lets go, so a reload never waits for a call.
 func (s *Set) release(versions ...*version) {
 	for _, v := range versions {
@@ -182,9 +191,15 @@ func (s *Set) release(versions ...*version) {
 	}
 }
 
-func (s *Set) swap(versions []*version) []*version {
+// swap queues the events in the same step, so that none about a new version comes before that of its load.
+func (s *Set) swap(versions []*version, events ...Event) []*version {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	s.events.add(events...)
+	s.byName = make(map[string]*version, len(versions))
+	for _, v := range versions {
+		s.byName[v.name] = v
+	}
 	versions, s.current = s.current, versions
 	return versions
 }

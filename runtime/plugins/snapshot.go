@@ -2,42 +2,42 @@ package plugins
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
+	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // snapshot remembers each file as one version of a plugin first saw it. So a VM
 // that replaces another runs the same code, whatever has been edited since, and a
 // reload knows which files matter.
 type snapshot struct {
-	source func(name string) *content
-	mutex  sync.Mutex
-	seen   map[string]*content
-	// surveyed is preferred to source while the version loads.
-	surveyed map[string]*content
+	mutex sync.Mutex
+	seen  map[fileID]*content
+	// surveyed is preferred to the files themselves while the version loads.
+	surveyed map[fileID]*content
 }
 
 // mostRemembered keeps a script that asks for endless names from filling the host's memory.
 const mostRemembered = 10000
 
-func (s *snapshot) Open(name string) (fs.File, error) {
+func (s *snapshot) read(id fileID) *content {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	found := s.seen[name]
+	found := s.seen[id]
 	if found == nil {
-		if found = s.surveyed[name]; found == nil {
-			found = s.source(name)
-		}
-		if len(s.seen) < mostRemembered {
-			s.seen[name] = found
-		}
+		found = s.surveyed[id]
 	}
-	if found.err != nil {
-		return nil, found.err
+	if found == nil {
+		found = id.origin.read(id.name)
 	}
-	return &openFile{bytes.NewReader(found.data), found.info}, nil
+	if len(s.seen) < mostRemembered {
+		s.seen[id] = found
+	}
+	return found
 }
 
 func (s *snapshot) forgetSurvey() {
@@ -47,17 +47,76 @@ func (s *snapshot) forgetSurvey() {
 }
 
 // changes gives the files that differ in look, with what they hold there.
-func (s *snapshot) changes(look *survey) map[string]*content {
+func (s *snapshot) changes(look *survey) map[fileID]*content {
 	s.mutex.Lock()
 	seen := maps.Clone(s.seen)
 	s.mutex.Unlock()
-	changed := map[string]*content{}
-	for name, then := range seen {
-		if now := look.read(name); !now.equal(then) {
-			changed[name] = now
+	changed := map[fileID]*content{}
+	for id, then := range seen {
+		if now := look.read(id); !now.equal(then) {
+			changed[id] = now
 		}
 	}
 	return changed
+}
+
+// importFiles is what a plugin can require. The scripts of a folder plugin have the folder in their
+// names, so that errors tell one init.lua from another.
+type importFiles struct {
+	snapshot *snapshot
+	own      ownFiles
+	entry    string
+	shared   *sharedFiles
+}
+
+func (f importFiles) Open(name string) (fs.File, error) {
+	isOwn := true
+	if f.own.folder != "" {
+		name, isOwn = strings.CutPrefix(name, f.own.folder+"/")
+		// In JavaScript such a name comes from "../", but Lua's dofile("x.lua") means the plugin's own.
+		isOwn = isOwn || f.entry == "init.lua"
+	}
+	found := &content{err: &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}}
+	if isOwn {
+		found = f.snapshot.read(fileID{f.own, name})
+	}
+	if f.shared != nil && errors.Is(found.err, fs.ErrNotExist) {
+		found = f.snapshot.read(fileID{f.shared, name})
+	}
+	return found.open()
+}
+
+// trackedFiles is a plugin's own files, read through its snapshot so that an edit to one reloads it.
+type trackedFiles struct {
+	ownFiles
+	snapshot *snapshot
+	stopped  atomic.Bool
+}
+
+func (f *trackedFiles) Stat(name string) (fs.FileInfo, error) {
+	if f.stopped.Load() {
+		return f.ownFiles.Stat(name)
+	}
+	found := f.snapshot.read(fileID{f.ownFiles, name})
+	return found.info, found.err
+}
+
+func (f *trackedFiles) Open(name string) (fs.File, error) {
+	if f.stopped.Load() {
+		return f.ownFiles.Open(name)
+	}
+	found := f.snapshot.read(fileID{f.ownFiles, name})
+	if found.err == nil && found.info.IsDir() {
+		return f.ownFiles.Open(name)
+	}
+	return found.open()
+}
+
+func (c *content) open() (fs.File, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
+	return &openFile{bytes.NewReader(c.data), c.info}, nil
 }
 
 type openFile struct {

@@ -1,26 +1,139 @@
 package plugins
 
 import (
-	"errors"
+	"math"
+	"math/big"
+	"reflect"
+	"strings"
+	"sync"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/fault"
 )
 
-type store struct{}
+// What a key, and each value or item, is counted as besides its text. They bound a store of many small things.
+const (
+	keyOverhead   = 32
+	valueOverhead = 16
+)
 
-func (s *store) get(string) (any, error)              { return nil, errors.ErrUnsupported }
-func (s *store) set(string, any) (b.None, error)      { return b.None{}, errors.ErrUnsupported }
-func (s *store) delete(string) (b.None, error)        { return b.None{}, errors.ErrUnsupported }
-func (s *store) add(string, float64) (float64, error) { return 0, errors.ErrUnsupported }
+// store is one plugin's data. A value is never changed once it is kept, so it can be read outside the lock.
+type store struct {
+	limit int
+
+	mutex   sync.Mutex
+	entries map[string]storeEntry
+	used    int
+}
+
+type storeEntry struct {
+	value any
+	size  int
+}
 
 // newStoreModule declares the module over one plugin's store, which may be nil if no function is called.
 func newStoreModule(s *store) b.Module {
 	key := b.String.Arg("key")
 	return b.NewModule("store", "Plain data of this plugin's own, which outlives reloads and restarts.",
-		b.Func1("get", "Gives a copy of the value under key, or no answer.", s.get, key, b.Data),
-		b.Func2("set", "Keeps a copy of value under key.", s.set, key, b.Data.Arg("value"), b.Nothing),
+		b.Func1("get", "Gives a copy of the value under key, or no answer.", s.get, key, b.Optional(b.Data)),
+		b.Func2("set", "Keeps a copy of value under key. Setting nil or null removes the key.",
+			s.set, key, b.Data.Arg("value"), b.Nothing),
 		b.Func1("delete", "Removes key, if it is there.", s.delete, key, b.Nothing),
 		b.Func2("add", "Adds to the number under key, which starts at 0, in one step. Gives the new total.",
 			s.add, key, b.Float.Arg("number"), b.Float),
 	)
+}
+
+func (s *store) get(key string) (*any, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	entry, ok := s.entries[key]
+	if !ok {
+		return nil, nil
+	}
+	return &entry.value, nil
+}
+
+func (s *store) set(key string, value any) (b.None, error) {
+	if value == nil {
+		return s.delete(key)
+	}
+	value, size := detach(value)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return b.None{}, s.put(key, value, size)
+}
+
+func (s *store) delete(key string) (b.None, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.used -= s.entries[key].size
+	delete(s.entries, key)
+	return b.None{}, nil
+}
+
+func (s *store) add(key string, number float64) (float64, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	entry, found := s.entries[key]
+	before, isNumber := entry.value.(float64)
+	if found && !isNumber {
+		return 0, fault.New(fault.Argument, "the value under %s is not a number; `set` or `delete` it first",
+			fault.Quote(key))
+	}
+	total := before + number
+	if math.IsNaN(total) || math.IsInf(total, 0) {
+		return 0, fault.New(fault.Number, "adding %v to the %v under %s gives no finite total",
+			number, before, fault.Quote(key))
+	}
+	return total, s.put(key, total, valueOverhead)
+}
+
+// put needs the lock. It changes nothing if the value does not fit.
+func (s *store) put(key string, value any, size int) error {
+	size += keyOverhead + len(key)
+	others := s.used - s.entries[key].size
+	if size > s.limit-others {
+		return fault.New(fault.Limit, "%s takes %d bytes, and the store has %d of its %d left; "+
+			"keep less or `delete` other keys, or the host can raise StoreBytes",
+			fault.Quote(key), size, s.limit-others, s.limit)
+	}
+	s.entries[strings.Clone(key)] = storeEntry{value, size}
+	s.used = others + size
+	return nil
+}
+
+// detach measures a value of bindings.Data, and gives its strings memory of their own: a short
+// piece of a script's string would otherwise keep the whole alive.
+func detach(value any) (detached any, size int) {
+	size = valueOverhead
+	switch value := value.(type) {
+	case nil, bool, float64:
+	case string:
+		return strings.Clone(value), size + len(value)
+	case *big.Int:
+		size += value.BitLen() / 8
+	case []any:
+		size += detachItems(value)
+	case b.Pairs:
+		for i, key := range value.Keys {
+			value.Keys[i] = strings.Clone(key)
+			size += valueOverhead + len(key)
+		}
+		size += detachItems(value.Values)
+	default:
+		if numbers := reflect.ValueOf(value); numbers.Kind() == reflect.Slice {
+			size += numbers.Len() * int(numbers.Type().Elem().Size())
+		}
+	}
+	return value, size
+}
+
+func detachItems(items []any) (total int) {
+	for i, item := range items {
+		detached, size := detach(item)
+		items[i] = detached
+		total += size
+	}
+	return total
 }

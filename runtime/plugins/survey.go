@@ -2,7 +2,6 @@ package plugins
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -21,42 +20,67 @@ type content struct {
 	err  error
 }
 
+// origin is somewhere that files are read from. Its values can be compared.
+type origin interface{ read(name string) *content }
+
+type fileID struct {
+	origin origin
+	name   string
+}
+
+// sharedFiles is Script.Imports as an origin.
+type sharedFiles struct{ files fs.FS }
+
+func share(imports fs.FS) *sharedFiles {
+	if imports == nil {
+		return nil
+	}
+	return &sharedFiles{imports}
+}
+
+func (s *sharedFiles) read(name string) *content { return readFile(s.files, name) }
+
+// candidate is a file or folder that is to be loaded as a plugin.
+type candidate struct {
+	name string
+	own  ownFiles
+	// entries are the scripts in own that could start it. There is at least one.
+	entries []string
+}
+
 // survey is one look at the folder. It reads a file only once, so what was compared
 // is what gets loaded, even while an editor is saving.
 type survey struct {
-	plugins []string
-	files   map[string]*content
-	source  func(name string) *content
+	plugins []candidate
+	files   map[fileID]*content
 }
 
 // survey passes over editors' hidden files and TypeScript's declaration files.
 func (s *Set) survey() (*survey, error) {
-	entries, err := fs.ReadDir(s.dir, ".")
+	listing, err := fs.ReadDir(s.dir, ".")
 	if err != nil {
 		return nil, script.AsError(fault.New(fault.IO, "cannot list the plugins: %v", err).Because(err))
 	}
-	look := &survey{files: map[string]*content{}, source: s.read}
-	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && s.engineFor(name) != nil && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".d.ts") {
-			look.plugins = append(look.plugins, name)
+	look := &survey{files: map[fileID]*content{}}
+	for _, item := range listing {
+		name := item.Name()
+		if strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".d.ts") {
+			continue
+		}
+		if entries := s.entriesOf(name); len(entries) > 0 {
+			look.plugins = append(look.plugins, candidate{name, ownFiles{s, name}, entries})
+		} else if !item.IsDir() && s.engineFor(name) != nil {
+			look.plugins = append(look.plugins, candidate{name, ownFiles{set: s}, []string{name}})
 		}
 	}
 	return look, nil
 }
 
-func (look *survey) read(name string) *content {
-	if look.files[name] == nil {
-		look.files[name] = look.source(name)
+func (look *survey) read(id fileID) *content {
+	if look.files[id] == nil {
+		look.files[id] = id.origin.read(id.name)
 	}
-	return look.files[name]
-}
-
-func (s *Set) read(name string) *content {
-	found := readFile(s.dir, name)
-	if imports := s.config.Script.Imports; imports != nil && errors.Is(found.err, fs.ErrNotExist) {
-		return readFile(imports, name)
-	}
-	return found
+	return look.files[id]
 }
 
 // readFile looks before it opens, since opening a pipe would block.

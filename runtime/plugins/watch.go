@@ -40,14 +40,14 @@ func (s *Set) Watch(ctx context.Context, interval time.Duration, report func(err
 type watcher struct {
 	set *Set
 	// edits have been the same at each look since.
-	edits   map[string]*content
+	edits   map[fileID]*content
 	since   time.Time
 	handled bool
 }
 
 func (w *watcher) check(ctx context.Context) error {
 	look, err := w.set.survey()
-	edits := map[string]*content{".": {err: err}}
+	edits := map[fileID]*content{{}: {err: err}}
 	if err == nil {
 		edits = w.set.edits(look)
 	}
@@ -66,7 +66,7 @@ func (w *watcher) check(ctx context.Context) error {
 	return err
 }
 
-func hasEmptyFile(files map[string]*content) bool {
+func hasEmptyFile(files map[fileID]*content) bool {
 	for _, file := range files {
 		if len(file.data) == 0 {
 			return true
@@ -76,19 +76,20 @@ func hasEmptyFile(files map[string]*content) bool {
 }
 
 // edits gives what differs between look and the versions last tried.
-func (s *Set) edits(look *survey) map[string]*content {
+func (s *Set) edits(look *survey) map[fileID]*content {
 	tried := map[string]*version{}
 	for _, v := range s.current {
 		tried[v.name] = v
 	}
-	maps.Copy(tried, s.broken)
-	edits := map[string]*content{}
+	maps.Copy(tried, s.rejected)
+	edits := map[fileID]*content{}
 	for _, v := range tried {
 		maps.Copy(edits, v.files.changes(look))
 	}
-	for _, name := range look.plugins {
-		if tried[name] == nil {
-			edits[name] = look.read(name)
+	for _, found := range look.plugins {
+		if tried[found.name] == nil {
+			entry := fileID{found.own, found.entries[0]}
+			edits[entry] = look.read(entry)
 		}
 	}
 	return edits

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/plugins"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -45,13 +46,38 @@ func (f folder) write(namesAndTexts ...string) {
 }
 
 func (f folder) open(c script.Config, poolSize int) (*plugins.Set, error) {
+	return f.openWith(plugins.Config{Script: c, PoolSize: poolSize})
+}
+
+func (f folder) openWith(c plugins.Config) (*plugins.Set, error) {
 	root, err := os.OpenRoot(f.path)
 	if err != nil {
 		f.Fatal(err)
 	}
-	set, err := plugins.Open(f.Context(), root.FS(), plugins.Config{Engines: f.engines, Script: c, PoolSize: poolSize})
+	c.Engines = f.engines
+	set, err := plugins.Open(f.Context(), root.FS(), c)
 	f.Cleanup(func() { f.ok(errors.Join(set.Close(), root.Close())) })
 	return set, err
+}
+
+func (f folder) mustOpen(c plugins.Config) *plugins.Set {
+	f.Helper()
+	set, err := f.openWith(c)
+	f.ok(err)
+	return set
+}
+
+// refused checks an error's code, and words that its text must hold.
+func (f folder) refused(err error, code fault.Code, words ...string) {
+	f.Helper()
+	if err == nil {
+		f.Fatalf("no error, want one of the code %s", code)
+	}
+	failure, _ := errors.AsType[*script.Error](err)
+	lacks := func(word string) bool { return !strings.Contains(err.Error(), word) }
+	if failure == nil || failure.Code != code || slices.ContainsFunc(words, lacks) {
+		f.Errorf("got %#v, want the code %s and %q", failure, code, words)
+	}
 }
 
 func (f folder) ok(err error) {

@@ -18,10 +18,11 @@ func Share(in io.Reader, out, errOut io.Writer) (io.Reader, io.Writer, io.Writer
 		in = blocking.NewReader(in)
 	}
 	mutex := new(sync.Mutex)
-	return in, lock(out, mutex), lock(errOut, mutex)
+	return in, Lock(out, mutex), Lock(errOut, mutex)
 }
 
-func lock(w io.Writer, mutex *sync.Mutex) io.Writer {
+// Lock makes each write to w hold mutex, unless w is safe already.
+func Lock(w io.Writer, mutex *sync.Mutex) io.Writer {
 	switch w.(type) {
 	case nil, *os.File, *writer:
 		return w

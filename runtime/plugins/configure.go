@@ -1,0 +1,118 @@
+package plugins
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// configure gives what the host grants to one version.
+func (s *Set) configure(v *version) (script.Config, error) {
+	c := s.config.Script
+	if v.logger != nil {
+		c.Stdout, c.Stderr = nil, nil
+	}
+	if s.config.Configure == nil {
+		return c, nil
+	}
+	c.Modules, c.Args = slices.Clone(c.Modules), slices.Clone(c.Args)
+	c.Globals, c.Env = writableCopy(c.Globals), writableCopy(c.Env)
+	// The host may keep the FS as a grant, and what a script then reads is data, not a reason to reload.
+	files := &trackedFiles{ownFiles: v.own, snapshot: v.files}
+	defer files.stopped.Store(true)
+	info := v.info
+	info.FS = files
+	var err error
+	runHandler(func() { err = s.config.Configure(info, &c) })
+	if len(c.Env) == 0 && s.config.Script.Env == nil {
+		c.Env = nil // even an empty one is a grant
+	}
+	return c, err
+}
+
+func writableCopy[V any](original map[string]V) map[string]V {
+	copied := make(map[string]V, len(original))
+	maps.Copy(copied, original)
+	return copied
+}
+
+// equip adds what the set itself gives to a plugin: its imports, store, locked streams and error handler.
+func (s *Set) equip(v *version, c *script.Config) {
+	imports := importFiles{snapshot: v.files, own: v.own, entry: v.info.Entry, shared: s.shared}
+	if s.config.Configure != nil {
+		imports.shared = share(c.Imports)
+	}
+	c.Imports = imports
+	c.Stdout, c.Stderr = streams.Lock(c.Stdout, &s.output), streams.Lock(c.Stderr, &s.output)
+	c.OnError = v.errorHandler(c.OnError, c.Stderr)
+	isStore := func(m bindings.Module) bool { return m != bindings.Module{} && m.Name() == "store" }
+	if s.config.StoreBytes > 0 && !slices.ContainsFunc(c.Modules, isStore) {
+		if s.stores[v.name] == nil {
+			s.stores[v.name] = &store{limit: s.config.StoreBytes, entries: map[string]storeEntry{}}
+		}
+		c.Modules = append(slices.Clip(c.Modules), newStoreModule(s.stores[v.name]))
+	}
+}
+
+// errorHandler takes the failures that belong to no caller.
+func (v *version) errorHandler(host func(error), stderr io.Writer) func(error) {
+	return func(err error) {
+		failure := v.named(floodAsLimit(err), "in")
+		if errors.Is(failure, script.ErrLost) {
+			v.reportRestart(failure)
+		}
+		switch {
+		case host != nil:
+			runHandler(func() { host(failure) })
+		case v.logger != nil:
+			v.logger.Error(failure.Error(), "code", string(failure.Code))
+		case stderr != nil:
+			_, _ = fmt.Fprintln(stderr, failure.Report()) // there is nobody else to tell
+		}
+	}
+}
+
+// named makes sure that an error names the plugin, even if its place is a shared helper or unknown.
+func (v *version) named(err error, relation string) *script.Error {
+	failure := *script.AsError(err)
+	if failure.File == "" {
+		failure.File = v.name
+	} else if failure.File != v.name && !strings.HasPrefix(failure.File, v.name+"/") {
+		failure.Message += " (" + relation + " " + v.name + ")"
+	}
+	return &failure
+}
+
+// pluginEngine starts the VMs of one version.
+type pluginEngine struct {
+	script.Engine
+	version *version
+	// These say which streams go to the Logger.
+	logStdout, logStderr bool
+}
+
+// Start gives the engine's own machine, as a wrapper would hide its optional methods.
+func (e pluginEngine) Start(c script.Config) (script.Machine, error) {
+	log := &vmLog{logger: e.version.logger, flushing: &e.version.set.alive}
+	if e.logStdout {
+		c.Stdout = logWriter{log, streams.Info}
+	}
+	if e.logStderr {
+		c.Stderr = logWriter{log, streams.Error}
+	}
+	machine, err := e.Engine.Start(c)
+	if err != nil {
+		return nil, err
+	}
+	log.instance = bridge.Of(machine.Instance())
+	log.instance.SetValue(infoKey{}, e.version.info)
+	return machine, nil
+}

@@ -1,0 +1,151 @@
+package plugins
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sennit/sennit/internal/blocking"
+)
+
+// entryNames are the scripts that make a folder a plugin.
+var entryNames = []string{"init.lua", "index.js", "index.ts"}
+
+// entriesOf gives the entry scripts in a top-level folder, which has none unless it is a plugin.
+func (s *Set) entriesOf(folder string) []string {
+	if !s.config.Folders || strings.HasPrefix(folder, ".") {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(entryNames), func(entry string) bool {
+		info, err := fs.Stat(s.dir, folder+"/"+entry)
+		return err != nil || info.IsDir()
+	})
+}
+
+// isPrivate reports whether a path lies in a folder plugin. It asks the file system, so that it holds
+// for a folder that is not loaded yet, and for a name in another case where the system ignores case.
+func (s *Set) isPrivate(name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	s.mutex.RLock()
+	loaded := s.byName[top]
+	s.mutex.RUnlock()
+	return loaded != nil && loaded.own.folder != "" || len(s.entriesOf(top)) > 0
+}
+
+// ownFiles is the part of the plugins' folder that one plugin may see.
+type ownFiles struct {
+	set *Set
+	// folder is empty for a plugin that is a file.
+	folder string
+}
+
+var (
+	errLinkOut   = errors.New("a link leads out of the plugin's folder; put the real file or folder in its place")
+	errNotStored = errors.New("not a regular file")
+)
+
+// locate gives a name's path in the plugins' folder, if the plugin may see it.
+func (o ownFiles) locate(name string) (string, error) {
+	if !o.set.config.Folders {
+		return name, nil
+	}
+	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		return "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
+	}
+	full := path.Join(o.folder, name)
+	target, inside := followLinks(o.set.dir, full)
+	switch {
+	case o.folder != "" && (!inside || !strings.HasPrefix(target+"/", o.folder+"/")):
+		return "", &fs.PathError{Op: "open", Path: full, Err: errLinkOut}
+	case o.folder == "" && (o.set.isPrivate(full) || inside && o.set.isPrivate(target)):
+		return "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+	}
+	return full, nil
+}
+
+// followLinks gives the path that name leads to, unless that is outside dir or the links go in a circle.
+func followLinks(dir fs.FS, name string) (target string, inside bool) {
+	const mostLinks = 40
+	if _, hasLinks := dir.(fs.ReadLinkFS); !hasLinks {
+		return name, true
+	}
+	target = "."
+	rest := strings.Split(name, "/")
+	for links := 0; len(rest) > 0; {
+		next := path.Join(target, rest[0])
+		rest = rest[1:]
+		if !fs.ValidPath(next) {
+			return "", false
+		}
+		info, err := fs.Lstat(dir, next)
+		if err != nil {
+			return next, true // opening it fails here too
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			target = next
+			continue
+		}
+		link, err := fs.ReadLink(dir, next)
+		links++
+		if err != nil || links > mostLinks || path.IsAbs(link) || filepath.VolumeName(link) != "" {
+			return "", false
+		}
+		rest = append(strings.Split(filepath.ToSlash(link), "/"), rest...)
+	}
+	return target, true
+}
+
+func (o ownFiles) Stat(name string) (fs.FileInfo, error) {
+	full, err := o.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	return fs.Stat(o.set.dir, full)
+}
+
+// Open looks before it opens, since opening a pipe would block.
+func (o ownFiles) Open(name string) (fs.File, error) {
+	full, err := o.locate(name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := fs.Stat(o.set.dir, full)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() && !blocking.IsStored(info.Mode()) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: errNotStored}
+	}
+	file, err := o.set.dir.Open(full)
+	if listing, ok := file.(fs.ReadDirFile); ok && err == nil && full == "." {
+		return topListing{listing, o.set}, nil
+	}
+	return file, err
+}
+
+func (o ownFiles) read(name string) *content {
+	full, err := o.locate(name)
+	if err != nil {
+		return &content{err: err}
+	}
+	return readFile(o.set.dir, full)
+}
+
+// topListing is the plugins' folder without the folder plugins.
+type topListing struct {
+	fs.ReadDirFile
+	set *Set
+}
+
+func (l topListing) ReadDir(count int) ([]fs.DirEntry, error) {
+	for {
+		entries, err := l.ReadDirFile.ReadDir(count)
+		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return l.set.isPrivate(entry.Name()) })
+		if len(entries) > 0 || count <= 0 || err != nil {
+			return entries, err
+		}
+	}
+}

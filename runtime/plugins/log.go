@@ -1,0 +1,137 @@
+package plugins
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// maxLogBytes is how much one call may print to Config.Logger.
+const maxLogBytes = 1 << 20
+
+var errLogFlood = fault.New(fault.Limit, "the plugin logged more than 1 MiB in one call; log less")
+
+// vmLog turns one VM's output into records, one for each print.
+type vmLog struct {
+	logger *slog.Logger
+	// instance is set once the VM has started.
+	instance *bridge.Instance
+	// flushing makes Close wait for an unfinished line.
+	flushing *sync.WaitGroup
+
+	mutex   sync.Mutex
+	call    bridge.CallID
+	written int
+	// unfinished has no newline yet: io.write prints in pieces, and a worker sends a long line so.
+	unfinished []byte
+	level      streams.Level
+	flushAtEnd sync.Once
+}
+
+// logWriter is a stream of one level.
+type logWriter struct {
+	log   *vmLog
+	level streams.Level
+}
+
+// At makes logWriter a streams.Leveled.
+func (w logWriter) At(level streams.Level) io.Writer { return logWriter{w.log, level} }
+
+func (w logWriter) Write(data []byte) (int, error) {
+	l := w.log
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	ctx, call := context.Background(), bridge.CallID(0)
+	if l.instance != nil {
+		ctx, call = l.instance.Context, l.instance.Outermost()
+	}
+	if call != l.call || w.level != l.level {
+		l.flush(context.Background())
+	}
+	if call != l.call {
+		l.call, l.written = call, 0
+	}
+	if len(data) > maxLogBytes-l.written {
+		l.written, l.unfinished = maxLogBytes, nil
+		l.noteFlood()
+		return 0, errLogFlood
+	}
+	l.written += len(data)
+	l.unfinished, l.level = append(l.unfinished, data...), w.level
+	if bytes.HasSuffix(data, []byte("\n")) {
+		l.flush(ctx)
+	} else if l.instance != nil {
+		l.flushAtEnd.Do(l.flushWhenClosed)
+	}
+	return len(data), nil
+}
+
+// flush needs the lock.
+func (l *vmLog) flush(ctx context.Context) {
+	if len(l.unfinished) == 0 {
+		return
+	}
+	message := string(bytes.TrimSuffix(l.unfinished, []byte("\n")))
+	l.unfinished = nil
+	l.logger.Log(ctx, slog.Level(l.level), message)
+}
+
+func (l *vmLog) flushWhenClosed() {
+	closed := l.instance.Lifetime().Done()
+	l.flushing.Go(func() {
+		<-closed
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		l.flush(context.Background())
+	})
+}
+
+func (l *vmLog) noteFlood() {
+	if l.instance == nil || l.call == 0 {
+		return
+	}
+	if watch, ok := l.instance.ContextAt(0).Value(floodKey{}).(*floodWatch); ok {
+		watch.flooded.Store(true)
+	}
+}
+
+// floodWatch travels in a call's context, so that the call fails even if its script catches the error.
+type floodWatch struct{ flooded atomic.Bool }
+
+type floodKey struct{}
+
+// watchLog gives a nil watch if there is no log to flood.
+func (v *version) watchLog(ctx context.Context) (context.Context, *floodWatch) {
+	if v.logger == nil {
+		return ctx, nil
+	}
+	watch := new(floodWatch)
+	return context.WithValue(ctx, floodKey{}, watch), watch
+}
+
+// apply gives a call's error once the limit on its log is taken into account.
+func (w *floodWatch) apply(err error) error {
+	if err == nil && w != nil && w.flooded.Load() {
+		return script.AsError(errLogFlood)
+	}
+	return floodAsLimit(err)
+}
+
+// floodAsLimit corrects the code, since an engine takes any failure to print for one of I/O.
+func floodAsLimit(err error) error {
+	if !errors.Is(err, errLogFlood) {
+		return err
+	}
+	failure := *script.AsError(err)
+	failure.Code, failure.Message = fault.Limit, errLogFlood.Message
+	return &failure
+}
