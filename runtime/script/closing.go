@@ -81,6 +81,6 @@ func (vm *VM) free() error {
 
 func (vm *VM) report(err error) {
 	if err != nil {
-		vm.onError(err)
+		vm.reports.take(err)
 	}
 }

@@ -65,10 +65,10 @@ func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error)
 	if size > 1 {
 		c.Stdin, c.Stdout, c.Stderr = streams.Share(c.Stdin, c.Stdout, c.Stderr)
 	}
-	reports := deferReports(&c)
+	c, reports := c.prepared()
 	defer reports.deliver()
 	pool := &Pool{
-		program: p, config: c.withDefaults(), reports: reports,
+		program: p, config: c, reports: reports,
 		idle: make(chan *VM, size), vacant: make(chan struct{}, size), closing: make(chan struct{}),
 	}
 	pool.refuse = sync.OnceFunc(func() { close(pool.closing) })

@@ -13,21 +13,24 @@ const mostReports = 100
 
 // reports holds failures for Config.OnError until the VM is free, so that the handler may use it.
 type reports struct {
-	handler func(error)
-	waiting atomic.Bool
+	// take is the OnError that machines get, and handler is the host's.
+	take, handler func(error)
+	waiting       atomic.Bool
 
 	mutex   sync.Mutex
 	pending []error
 	omitted int
 }
 
-// deferReports puts a queue in front of the host's handler. The default one only prints, and needs none.
-func deferReports(c *Config) *reports {
+// prepared fills in the defaults, and puts a queue in front of the host's handler. The default one only prints, and needs none.
+func (c Config) prepared() (Config, *reports) {
 	r := &reports{handler: c.OnError}
 	if c.OnError != nil {
 		c.OnError = r.add
 	}
-	return r
+	c = c.withDefaults()
+	r.take = c.OnError
+	return c, r
 }
 
 func (r *reports) add(err error) {

@@ -28,7 +28,6 @@ type VM struct {
 	// unsound is set once a call has ended at a point that the script did not choose.
 	unsound atomic.Bool
 	closing atomic.Bool
-	onError func(error)
 	reports *reports
 	// background is nil unless Config.Background is set.
 	background *background
@@ -39,8 +38,8 @@ func New(e Engine, c Config) (*VM, error) {
 	if e == nil {
 		return nil, noEngine()
 	}
-	reports := deferReports(&c)
-	return start(e, c.withDefaults(), reports)
+	c, reports := c.prepared()
+	return start(e, c, reports)
 }
 
 func start(e Engine, c Config, reports *reports) (*VM, error) {
@@ -48,7 +47,7 @@ func start(e Engine, c Config, reports *reports) (*VM, error) {
 	if err != nil {
 		return nil, AsError(err)
 	}
-	vm := &VM{engine: e, machine: machine, timeout: c.Timeout, turn: make(chan struct{}, 1), onError: c.OnError, reports: reports}
+	vm := &VM{engine: e, machine: machine, timeout: c.Timeout, turn: make(chan struct{}, 1), reports: reports}
 	vm.owner = vm
 	instance := bridge.Of(machine.Instance())
 	instance.MaxBytes, instance.Background = c.MaxBytes, c.Background
