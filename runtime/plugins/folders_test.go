@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/plugins"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/typescript"
@@ -16,10 +17,11 @@ import (
 func TestWatchFollowsATypeScriptFolder(t *testing.T) {
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
-		var kinds []plugins.Kind
+		kinds := make(chan plugins.Kind, 10)
 		set, err := plugins.Open(t.Context(), os.DirFS(dir), plugins.Config{
-			Engines: []script.Engine{typescript.Engine()}, Folders: true, Script: script.Config{Timeout: -1},
-			OnChange: func(e plugins.Event) { kinds = append(kinds, e.Kind) },
+			Engines: []script.Engine{jsvm.Engine(jsvm.WithTransform(typescript.Transform))},
+			Folders: true, Script: script.Config{Timeout: -1},
+			OnChange: func(e plugins.Event) { kinds <- e.Kind },
 		})
 		if err != nil {
 			t.Fatal(err)
@@ -49,8 +51,8 @@ func TestWatchFollowsATypeScriptFolder(t *testing.T) {
 			time.Sleep(2050 * time.Millisecond)
 			synctest.Wait()
 			got, err := plugins.Call[int](t.Context(), set, "acme", "get")
-			if got != step.want || len(kinds) != i+1 || kinds[i] != step.kind {
-				t.Errorf("step %d: got %d, %v, after %v", i, got, err, kinds)
+			if got != step.want || len(kinds) != 1 || <-kinds != step.kind {
+				t.Errorf("step %d: got %d, %v; want %d and one event, %s", i, got, err, step.want, step.kind)
 			}
 		}
 		if err := set.Close(); err != nil {

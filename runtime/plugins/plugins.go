@@ -52,7 +52,7 @@ type Config struct {
 }
 
 // Skip is what Config.Configure returns to leave a plugin out.
-var Skip = errors.New("skip this plugin")
+var Skip = errors.New("skip this plugin") //nolint:staticcheck // it is a signal, as fs.SkipDir is
 
 // Set is the plugins of one folder. Any goroutine may use it.
 type Set struct {
@@ -91,7 +91,8 @@ type Set struct {
 // follows symbolic links out of the folder.
 func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	if dir == nil || len(c.Engines) == 0 {
-		return nil, script.AsError(fault.New(fault.Argument, "plugins need a folder, and at least one engine in Config.Engines"))
+		return nil, script.AsError(fault.New(fault.Argument,
+			"plugins need a folder, and at least one engine in Config.Engines"))
 	}
 	if slices.Contains(c.Hooks, nil) {
 		return nil, script.AsError(fault.New(fault.Argument, "Config.Hooks holds a nil; make each hook with NewHook"))

@@ -90,7 +90,8 @@ func readFile(dir fs.FS, name string) *content {
 		return &content{info: info, err: err}
 	}
 	if !blocking.IsStored(info.Mode()) || info.Size() > largestFile {
-		return &content{err: &fs.PathError{Op: "open", Path: name, Err: fmt.Errorf("not a regular file of at most %d bytes", largestFile)}}
+		refusal := fmt.Errorf("not a regular file of at most %d bytes", largestFile)
+		return &content{err: &fs.PathError{Op: "open", Path: name, Err: refusal}}
 	}
 	data, err := fs.ReadFile(dir, name)
 	return &content{data, info, err}

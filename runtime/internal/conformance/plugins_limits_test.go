@@ -174,3 +174,20 @@ func TestPluginStoreCountsEveryCallThroughReloads(t *testing.T) {
 		f.expect(set, fmt.Sprintf("a=%v b=%[1]v", float64(calls[0]+calls[1]+calls[2]+calls[3])), "get", "n")
 	})
 }
+
+func TestPluginThatLoopsInTheBackgroundRestartsOnce(t *testing.T) {
+	eachHosting(t, func(f folder) {
+		f.write("a/index.js", `let n = 0; exports.count = () => ++n; exports.arm = () => { setTimeout(() => { for (;;); }, 1) }`)
+		var events changes
+		failures := make(chan error, 10)
+		set := f.mustOpen(plugins.Config{Folders: true, OnChange: events.add, Script: script.Config{
+			Background: true, Timeout: 300 * time.Millisecond, OnError: func(err error) { failures <- err },
+		}})
+		f.expect(set, "a=1", "count")
+		f.expect(set, "a=<nil>", "arm")
+		f.refused(<-failures, fault.Limit, "a/index.js")
+		f.expect(set, "a=1", "count")
+		f.ok(set.Close())
+		events.expect(f, "loaded a, restarted a")
+	})
+}
