@@ -9,6 +9,8 @@ import (
 
 var markdownText = strings.NewReplacer("|", `\|`, "<", `\<`, "*", `\*`, "[", `\[`)
 
+var languageLabels = [...]string{Lua: "Lua  ", JavaScript: "JS   "}
+
 // Markdown gives the body of a reference page for both languages. If run is not nil,
 // what it says of each example is shown as the result.
 func Markdown(run func(l Language, example string) string, mods ...bindings.Module) (string, error) {
@@ -47,7 +49,7 @@ func Markdown(run func(l Language, example string) string, mods ...bindings.Modu
 }
 
 func usage(l Language, topic Topic, run func(Language, string) string) string {
-	text := l.pick("Lua  ", "JS   ") + topic.Name + topic.Signature + "\n"
+	text := languageLabels[l] + topic.Name + topic.Signature + "\n"
 	if topic.Example != "" {
 		text += "     > " + topic.Example + "\n"
 	}

@@ -3,11 +3,9 @@
 package stubs
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/describe"
 )
 
 // Language picks the spelling of names, types and examples.
@@ -15,20 +13,9 @@ type Language int
 
 // The languages.
 const (
-	Lua Language = iota
-	JavaScript
+	Lua        = Language(describe.Lua)
+	JavaScript = Language(describe.JavaScript)
 )
-
-func (l Language) pick(lua, js string) string {
-	if l == Lua {
-		return lua
-	}
-	return js
-}
-
-func (l Language) dialect() *bridge.Dialect { return &bridge.Dialect{CamelCase: l == JavaScript} }
-
-func (l Language) spell(name bridge.Name) string { return l.dialect().Spell(name) }
 
 // Write puts sennit.d.ts and the LuaLS stubs (sennit.lua and sennit/NAME.lua) in dir.
 func Write(dir string, mods ...bindings.Module) error {
@@ -36,17 +23,38 @@ func Write(dir string, mods ...bindings.Module) error {
 	if err != nil {
 		return err
 	}
-	files := map[string]string{"sennit.d.ts": typeScript(modules), "sennit.lua": luaRoot(modules)}
-	for _, module := range modules {
-		files[filepath.Join("sennit", module.Name+".lua")] = luaModule(module)
-	}
-	if err := os.MkdirAll(filepath.Join(dir, "sennit"), 0o777); err != nil {
-		return err
-	}
-	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-			return err
+	return describe.WriteStubs(dir, modules, nil)
+}
+
+// Topic is the help for a module, function, constant, type or method.
+type Topic struct {
+	// Name is "text" or "text.split", or "Stats" or "Stats.add".
+	Name   string
+	Module string
+	// Signature follows the name, as in "(s: string): string".
+	Signature string
+	Doc       string
+	// Details lists a module's or type's members, or a function's options.
+	Details []Detail
+	// Example is a statement or expression that works where the modules are globals.
+	Example string
+}
+
+// Detail is a member or an option.
+type Detail struct{ Name, Type, Doc string }
+
+// Topics lists the help for the modules, in the order of their declarations.
+func Topics(l Language, mods ...bindings.Module) ([]Topic, error) {
+	modules, err := bridge.Unwrap(mods)
+	var topics []Topic
+	for _, found := range describe.Topics(describe.Language(l), modules) {
+		topic := Topic{
+			Name: found.Name, Module: found.Module, Signature: found.Signature, Doc: found.Doc, Example: found.Example,
 		}
+		for _, detail := range found.Details {
+			topic.Details = append(topic.Details, Detail(detail))
+		}
+		topics = append(topics, topic)
 	}
-	return nil
+	return topics, err
 }

@@ -34,7 +34,7 @@ func TestAHostsAwkwardModule(t *testing.T) {
 	}
 	for text, wants := range map[string][]string{
 		read("sennit.d.ts"): {
-			"/** Ends a comment *\\/ early, @class and `maxSize`. */", "maxSize?: number;",
+			"/** Ends a comment *\\/ early, \\@class and `maxSize`. */", "maxSize?: number;",
 			"function delete_(in_: readonly string[], end?: Limits): bigint | null;", "export { delete_ as delete };",
 		},
 		read("sennit/shop.lua"): {"--- Ends a comment */ early, \\@class", "---@param end_? sennit.shop.Limits", "function M.delete(in_, end_) end"},

@@ -1,38 +1,27 @@
-package stubs
+package describe
 
 import (
 	"strings"
 
-	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// Topic is the help for a module, function, constant, type or method.
+// Topic is the help for a module, function, constant, type or method. stubs.Topic explains the fields.
 type Topic struct {
-	// Name is "text" or "text.split", or "Stats" or "Stats.add".
-	Name   string
-	Module string
-	// Signature follows the name, as in "(s: string): string".
-	Signature string
-	Doc       string
-	// Details lists a module's or type's members, or a function's options.
-	Details []Detail
-	// Example is a statement or expression that works where the modules are globals.
-	Example string
+	Name, Module, Signature, Doc, Example string
+	Details                               []Detail
 }
 
 // Detail is a member or an option.
 type Detail struct{ Name, Type, Doc string }
 
 // Topics lists the help for the modules, in the order of their declarations.
-func Topics(l Language, mods ...bindings.Module) ([]Topic, error) {
-	modules, err := bridge.Unwrap(mods)
-	var topics []Topic
+func Topics(l Language, modules []*bridge.Module) (topics []Topic) {
 	for _, module := range modules {
-		w := topicWriter{typeWriter: typeWriter{Language: l}, module: module.Name, makers: map[*bridge.Class]string{}}
+		w := topicWriter{typeWriter{Language: l}, module.Name, map[*bridge.Class]string{}}
 		topics = append(topics, w.topicsOf(module)...)
 	}
-	return topics, err
+	return topics
 }
 
 type topicWriter struct {
@@ -83,7 +72,7 @@ func (w *topicWriter) function(owner, receiver string, function *bridge.Function
 		Name: owner + "." + w.spell(function.Name), Module: w.module, Doc: w.prose(function.Doc),
 		Signature: strings.ReplaceAll(w.signature(function), "sennit.", ""), Example: w.example(receiver, function),
 	}
-	if function.Result.Form == bridge.FormNothing {
+	if function.Result.Form == bridge.FormNothing && !function.Async {
 		topic.Signature = topic.Signature[:strings.LastIndex(topic.Signature, ": ")]
 	}
 	for _, param := range function.Params {
@@ -99,7 +88,7 @@ func (w *topicWriter) function(owner, receiver string, function *bridge.Function
 
 func (w *topicWriter) details(shape *bridge.Shape, d direction) (details []Detail) {
 	for _, field := range shape.Fields {
-		_, typeName, _ := strings.Cut(w.field("", field, d), ": ")
+		_, typeName := w.fieldType(field, d)
 		details = append(details, Detail{w.spell(field.Name), strings.ReplaceAll(typeName, "sennit.", ""), w.prose(field.Doc)})
 	}
 	return details

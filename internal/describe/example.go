@@ -1,4 +1,4 @@
-package stubs
+package describe
 
 import (
 	"encoding/json"
@@ -25,7 +25,14 @@ func (l Language) call(receiver string, function *bridge.Function) string {
 	if function.Method {
 		joint = l.pick(":", ".")
 	}
-	return receiver + joint + l.spell(function.Name) + "(" + strings.Join(args, ", ") + ")"
+	if strings.HasPrefix(receiver, "await ") {
+		receiver = "(" + receiver + ")"
+	}
+	call := receiver + joint + l.spell(function.Name) + "(" + strings.Join(args, ", ") + ")"
+	if function.Async {
+		return l.pick(call+":wait()", "await "+call)
+	}
+	return call
 }
 
 // example is call, or for an iterator a loop over it.

@@ -1,4 +1,4 @@
-package stubs
+package describe
 
 import (
 	_ "embed"
@@ -29,9 +29,18 @@ type tsWriter struct {
 	out *strings.Builder
 }
 
-func typeScript(modules []*bridge.Module) string {
+const typeScriptHeader = `// Generated from Sennit's declarations. Needs TypeScript 5.6 or later.
+/// <reference lib="esnext.disposable" />
+
+`
+
+func typeScript(modules []*bridge.Module, host *Host) string {
+	globals := globalDeclarations
+	if host != nil {
+		globals = host.withoutReplaced(globals)
+	}
 	var out strings.Builder
-	out.WriteString("// Generated from Sennit's declarations. Needs TypeScript 5.6 or later.\n\n" + globalDeclarations + "\ndeclare module \"sennit\" {\n")
+	out.WriteString(typeScriptHeader + globals + "\ndeclare module \"sennit\" {\n")
 	for _, module := range modules {
 		fmt.Fprintf(&out, "  export * as %s from \"sennit/%[1]s\";\n", module.Name)
 	}
@@ -40,13 +49,16 @@ func typeScript(modules []*bridge.Module) string {
 		w := tsWriter{typeWriter{Language: JavaScript}, &out}
 		w.module(module)
 	}
+	if host != nil {
+		host.typeScript(&out)
+	}
 	return out.String()
 }
 
 func (w *tsWriter) line(depth int, doc, text string) {
 	indent := strings.Repeat("  ", depth)
 	if doc != "" {
-		w.out.WriteString(indent + "/** " + strings.ReplaceAll(w.prose(doc), "*/", `*\/`) + " */\n")
+		w.out.WriteString(indent + "/** " + w.comment(doc) + " */\n")
 	}
 	w.out.WriteString(indent + text + "\n")
 }
@@ -87,26 +99,56 @@ func (w *tsWriter) overload(function *bridge.Function) (string, bool) {
 	list := fmt.Sprintf("%s & { %s: %s }", w.parameters(params, fromScript), bridge.CamelCase(result.Option), w.quote(result.Word))
 	w.second = true
 	defer func() { w.second = false }()
-	return "(" + list + "): " + w.typeOf(function.Result, toScript), true
+	return "(" + list + "): " + w.typeOf(callResult(function), toScript), true
 }
 
 func (w *tsWriter) namedType(named namedType) {
-	class := named.shape.Class
+	name, class := strings.TrimPrefix(named.name, w.prefix), named.shape.Class
 	switch {
+	case named.shape.Form == bridge.FormAlias:
+		w.line(1, "", "export type "+name+" = "+w.typeOf(named.shape.Item, named.direction)+";")
+		return
 	case class == nil:
-		w.line(1, "", "export interface "+named.name+" {")
+		w.line(1, "", "export interface "+name+" {")
 	case class.Item == nil:
-		w.line(1, class.Doc, "export interface "+named.name+" {")
+		w.line(1, class.Doc, "export interface "+name+" {")
 	default:
-		w.line(1, class.Doc, "export interface "+named.name+" extends IteratorObject<"+w.typeOf(class.Item, toScript)+", undefined> {")
+		item := w.typeOf(class.Item, toScript)
+		w.line(1, class.Doc, "export interface "+name+" extends IteratorObject<"+item+", undefined> {")
 	}
 	for _, field := range named.shape.Fields {
-		w.line(2, field.Doc, w.field(w.spell(field.Name), field, named.direction)+";")
+		w.field(field, named.direction)
 	}
 	if class != nil {
-		for _, method := range class.Methods {
-			w.line(2, method.Doc, w.quote(w.spell(method.Name))+w.signature(method)+";")
-		}
+		w.methods(class)
 	}
 	w.line(1, "", "}")
+}
+
+func (w *tsWriter) field(field bridge.Field, d direction) {
+	key := w.key(field.Name)
+	mark, typeName := w.fieldType(field, d)
+	if field.Assigned == nil || w.typeOf(field.Assigned, fromScript) == typeName {
+		w.line(2, field.Doc, key+mark+": "+typeName+";")
+		return
+	}
+	w.line(2, field.Doc, "get "+key+"(): "+typeName+";")
+	w.line(2, field.Doc, "set "+key+"(value: "+w.typeOf(field.Assigned, fromScript)+");")
+}
+
+func (w *tsWriter) methods(class *bridge.Class) {
+	for _, method := range class.Methods {
+		w.line(2, method.Doc, w.quote(w.spell(method.Name))+w.signature(method)+";")
+	}
+	if w.isHost() {
+		// Without this, any value would pass for a handle that shows no members.
+		w.line(2, "", "readonly [Symbol.toStringTag]: "+w.quote(class.Name)+";")
+	}
+	// The order is that of jsbind, which aborts a handle that can be.
+	for _, name := range []string{"abort", "close"} {
+		if slices.ContainsFunc(class.Methods, func(method *bridge.Function) bool { return method.Name.Camel == name }) {
+			w.line(2, "Calls `"+name+"`, at the end of a `using` block.", "[Symbol.dispose](): void;")
+			return
+		}
+	}
 }

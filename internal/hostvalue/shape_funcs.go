@@ -1,0 +1,144 @@
+package hostvalue
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+// Global describes a global. A nil pointer or function stands for one that will be set.
+func (s *Shapes) Global(name string, x any) (*bridge.Shape, error) {
+	shape, err := s.dynamic(name, x, written, 0)
+	if err != nil {
+		return nil, bridge.Within(err, "the global "+fault.Quote(name))
+	}
+	return shape, nil
+}
+
+// dynamic looks at a value and not only at its type, which for Async, Copy and a map of functions says nothing.
+func (s *Shapes) dynamic(name string, x any, v view, depth int) (*bridge.Shape, error) {
+	switch x := x.(type) {
+	case nil:
+		return plain(bridge.FormData), nil
+	case Async:
+		return s.async(name, x)
+	case map[string]any:
+		if len(x) > 0 {
+			return s.namespace(name, x, v, depth)
+		}
+	case Portable:
+		return plain(bridge.FormData), nil
+	}
+	t := reflect.TypeOf(x)
+	shape := s.present(t, v, name)
+	if shape.Form == bridge.FormNever {
+		return nil, whyNot(t)
+	}
+	return shape, nil
+}
+
+func whyNot(t reflect.Type) error {
+	if t.Kind() == reflect.Func {
+		if _, err := signatureOf(t, false); err != nil {
+			return err
+		}
+	}
+	return unsupported(t)
+}
+
+func (s *Shapes) async(name string, a Async) (*bridge.Shape, error) {
+	t := reflect.TypeOf(a.Function)
+	if t == nil || t.Kind() != reflect.Func {
+		return nil, fault.New(fault.Argument, "script.Async needs a function, not %T", a.Function)
+	}
+	call := s.call(t, written, name, false)
+	if call.Form == bridge.FormNever {
+		return nil, whyNot(t)
+	}
+	call.Item = &bridge.Shape{Form: bridge.FormTask, Name: identifier(name) + "Task", Item: call.Item}
+	return call, nil
+}
+
+func (s *Shapes) namespace(name string, members map[string]any, v view, depth int) (*bridge.Shape, error) {
+	if depth >= MaxDepth {
+		return nil, fault.New(fault.Limit, "the value contains itself, or is nested more than %d deep", MaxDepth)
+	}
+	record := &bridge.Shape{Form: bridge.FormRecord, Name: identifier(name) + "Table"}
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		shape, err := s.dynamic(key, members[key], v, depth+1)
+		if err != nil {
+			return nil, bridge.WithinKey(err, key)
+		}
+		record.Fields = append(record.Fields, bridge.Field{Name: bridge.Name{Snake: key, Camel: key}, Shape: shape})
+	}
+	return record, nil
+}
+
+// Hook describes a script's function that the host calls with an in, which is not nil, for an out.
+// Either may be struct{}, for none. One whose types are the same can be a chain's, and so may return false.
+func (s *Shapes) Hook(name string, in, out reflect.Type) (*bridge.Shape, error) {
+	none := reflect.TypeFor[struct{}]()
+	hook := &bridge.Shape{Form: bridge.FormCallback, Item: plain(bridge.FormNothing)}
+	if in != none {
+		hook.Fields = []bridge.Field{{Name: bridge.NameOf("value"), Shape: s.present(in, written, name+"Argument")}}
+		if hook.Fields[0].Shape.Form == bridge.FormNever {
+			return nil, bridge.Within(whyNot(in), "the hook "+fault.Quote(name))
+		}
+	}
+	if out == none {
+		return hook, nil
+	}
+	hook.Item = s.present(out, read, name+"Result")
+	switch {
+	case hook.Item.Form == bridge.FormNever:
+		return nil, bridge.Within(whyNot(out), "the hook "+fault.Quote(name))
+	case in == out && out.Kind() != reflect.Bool:
+		hook.Item = oneOf(hook.Item, plain(bridge.FormFalse))
+	case canBeAbsent(out, read):
+		hook.Item = optional(hook.Item)
+	}
+	return hook, nil
+}
+
+func (s *Shapes) function(t reflect.Type, v view, hint string) *bridge.Shape {
+	return s.call(t, v, hint, false)
+}
+
+// call describes a function, whose arguments go the other way from it and its result.
+func (s *Shapes) call(t reflect.Type, v view, hint string, isMethod bool) *bridge.Shape {
+	signature, err := signatureOf(t, isMethod)
+	if err != nil {
+		return plain(bridge.FormNever)
+	}
+	argumentView, resultView := read, written
+	if v == read {
+		argumentView, resultView = written, read
+	}
+	call := &bridge.Shape{Form: bridge.FormCallback, Item: plain(bridge.FormNothing)}
+	for i := range t.NumIn() {
+		if i == signature.contextAt || i == 0 && isMethod {
+			continue
+		}
+		param := s.parameter(t.In(i), t.IsVariadic() && i == t.NumIn()-1, argumentView, hint+"Argument")
+		param.Name = bridge.NameOf("arg" + strconv.Itoa(len(call.Fields)+1))
+		call.Fields = append(call.Fields, param)
+	}
+	if signature.hasResult && (v != read || t.Out(0) != reflect.TypeFor[struct{}]()) {
+		call.Item = s.value(t.Out(0), resultView, hint+"Result")
+	}
+	return call
+}
+
+func (s *Shapes) parameter(t reflect.Type, variadic bool, v view, hint string) bridge.Field {
+	if variadic {
+		t = t.Elem()
+	}
+	if t.Kind() == reflect.Func && v == read { // a callback cannot be left out
+		return bridge.Field{Shape: s.present(t, v, hint), Variadic: variadic, Optional: variadic}
+	}
+	return bridge.Field{Shape: s.value(t, v, hint), Variadic: variadic, Optional: variadic || canBeAbsent(t, v)}
+}
