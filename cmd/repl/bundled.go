@@ -17,6 +17,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/scripts"
 )
@@ -98,14 +99,15 @@ func givenFlags(flags *pflag.FlagSet) map[string]any {
 var (
 	optionInMessage = regexp.MustCompile("(?:the )?(?:option )?`(\\w+)`")
 	callInMessage   = regexp.MustCompile("^`[\\w.]+`: argument \\d+ \\(`\\w+`\\): ")
-	raggedInMessage = regexp.MustCompile(", or set `ragged`[^;]*") // statistics need rows of one width
+	// No command has a flag for these options.
+	flaglessInMessage = regexp.MustCompile(", or set `(ragged|delimiter)`[^;]*")
 )
 
 // reword names options as the command's flags.
 func (b bundled) reword(flags *pflag.FlagSet, message string) string {
-	message = raggedInMessage.ReplaceAllString(callInMessage.ReplaceAllString(message, ""), "")
+	message = flaglessInMessage.ReplaceAllString(callInMessage.ReplaceAllString(message, ""), "")
 	return fault.Printable(optionInMessage.ReplaceAllStringFunc(message, func(mention string) string {
-		name := optionInMessage.FindStringSubmatch(mention)[1]
+		name := bridge.SnakeCase(optionInMessage.FindStringSubmatch(mention)[1]) // a script may have respelled it
 		if flag := flags.Lookup(cmp.Or(b.renamed[name], strings.ReplaceAll(name, "_", "-"))); flag != nil {
 			return "--" + flag.Name
 		}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync/atomic"
 
+	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/keyboard"
@@ -90,7 +91,7 @@ func withVM(engine script.Engine, c script.Config, use func(context.Context, *sc
 		err = nil
 	}
 	if err != nil && closeErr != nil { // joined, they would lose the script's status
-		fmt.Fprintln(os.Stderr, "sennit:", script.AsError(closeErr).Report())
+		fmt.Fprintln(os.Stderr, "sennit:", advice.Report(closeErr))
 	}
 	return cmp.Or(err, closeErr)
 }

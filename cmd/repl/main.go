@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
@@ -60,7 +61,8 @@ func usagef(format string, args ...any) error { return usageError{error: fmt.Err
 // report prints err, if it is worth printing, and returns the exit status for it.
 func report(err error) int {
 	if usage, ok := err.(usageError); ok {
-		fmt.Fprintf(os.Stderr, "sennit: %s\nTry %s --help.\n", fault.Printable(usage.Error()), strings.TrimSpace("sennit "+usage.command))
+		message := advice.Reword(fault.Printable(usage.Error()))
+		fmt.Fprintf(os.Stderr, "sennit: %s\nTry %s --help.\n", message, strings.TrimSpace("sennit "+usage.command))
 		return statusUsage
 	}
 	if stdout.open.Err() != nil && err == nil {
@@ -77,7 +79,7 @@ func report(err error) int {
 		reportDropped(failure.Dropped)
 		return exitStatus(failure.Status)
 	}
-	fmt.Fprintln(os.Stderr, "sennit:", failure.Report())
+	fmt.Fprintln(os.Stderr, "sennit:", advice.Report(failure))
 	switch failure.Code {
 	case fault.Limit:
 		return statusLimit

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
@@ -59,6 +61,7 @@ func (o *options) hosted(engine script.Engine) script.Engine {
 
 func (o *options) config(args []string, grants ...std.Option) script.Config {
 	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1), MaxDepth: deepestCalls}
+	c.OnError = func(err error) { fmt.Fprintln(os.Stderr, advice.Report(err)) }
 	grants = append(grants, std.Stdio(o.input, stdout))
 	if o.sandbox != nil {
 		c.Imports, c.Exit = o.sandbox.FS(), true

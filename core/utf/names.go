@@ -50,7 +50,7 @@ func Lookup(name string) (Encoding, error) {
 	if enc, ok := byName()[folded]; ok {
 		return enc, nil
 	}
-	cure := `use a name such as "utf-8", "utf-16le" or "windows-1252"; "sennit convert -l" lists all`
+	cure := `use a name such as "utf-8", "utf-16le" or "windows-1252"`
 	if folded == "ansi" || folded == "oem" || folded == "mbcs" {
 		cure = `it differs from one computer to the next, so name the code page, such as "windows-1252" or "cp850"`
 	} else if meant, ok := misspelt(name); ok {

@@ -160,10 +160,16 @@ func (m *machine) searchFiles(L *lua.LState) int {
 	if !ok {
 		L.RaiseError("'package.path' must be a string")
 	}
+	// No grant of files is the cure for a module of Sennit's that is misspelt or not offered.
+	hopeless := m.config.Imports == nil && !m.config.Trusted && strings.HasPrefix(module, "sennit/")
 	var tried []string
 	for template := range strings.SplitSeq(string(search), ";") {
 		name := strings.ReplaceAll(template, "?", module)
 		text, err := m.readScript(L, name)
+		if hopeless {
+			tried = append(tried, "the host offers no such module")
+			break
+		}
 		if isUnreadable(err) {
 			tried = append(tried, fmt.Sprintf("no file '%s'", name))
 			continue
