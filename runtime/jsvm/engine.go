@@ -3,6 +3,8 @@
 package jsvm
 
 import (
+	"github.com/dop251/goja"
+
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -25,6 +27,7 @@ func WithTransform(transform lowering.Func) Option {
 type engine struct {
 	maxSource int
 	transform lowering.Func
+	setups    []func(*goja.Runtime) error
 }
 
 // Engine returns the JavaScript engine.

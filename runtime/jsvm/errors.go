@@ -10,6 +10,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 	"github.com/sennit/sennit/runtime/script"
@@ -50,14 +51,25 @@ func (m *machine) failure(ctx context.Context, err error) *script.Error {
 		return m.uncaught(ctx, err.Value(), err.Stack())
 	case *thrown:
 		stack := err.stack
-		if isError(err.value) { // throwing it is the way to read where it was made
-			if made := m.vm.Try(func() { panic(err.value) }).Stack(); len(made) > 0 {
+		if isError(err.value) {
+			if made := m.rethrow(err.value).Stack(); len(made) > 0 {
 				stack = made
 			}
 		}
 		return m.uncaught(ctx, err.value, stack)
+	case *bridge.Thrown: // from a callback that the host has called while the VM was idle
+		failure := script.AsError(err)
+		if exception, ok := err.Value.(*goja.Exception); ok && err.From == m.instance {
+			m.keepThrown(failure, exception.Value())
+		}
+		return failure
 	}
 	return script.AsError(err)
+}
+
+// rethrow is the way to read where an Error was made.
+func (m *machine) rethrow(value goja.Value) *goja.Exception {
+	return m.vm.Try(func() { panic(value) })
 }
 
 func isError(value goja.Value) bool {
@@ -68,26 +80,38 @@ func isError(value goja.Value) bool {
 func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.StackFrame) *script.Error {
 	failure := &script.Error{Code: script.Runtime, Message: "the script threw a value that has no text"}
 	_ = m.try(func() error { // if wording the value fails, the message above stands
-		cause := jsbind.Cause(value)
+		cause := thrownReader{m}.GoError(value)
 		if known, ok := cause.(*script.Error); ok && known.Stack == nil { // a module that does not compile
 			*failure = *known
 			if failure.Cause == script.ErrIncomplete { // more typing will not mend another file
 				failure.Cause = nil
 			}
-		} else if cause != nil {
-			failure.Code, failure.Cause = script.AsError(cause).Code, cause
-			failure.Message = value.(*goja.Object).Get("message").String()
-		} else if isError(value) {
-			failure.Message = value.String()
-		} else {
-			failure.Message = builtins.Inspect(m.vm, value, builtins.Style{Cut: true})
+			return nil
 		}
+		if cause != nil {
+			failure.Code, failure.Cause = script.AsError(cause).Code, cause
+		}
+		failure.Message = m.word(value)
 		return nil
 	})
+	if ctx.Err() == nil {
+		m.keepThrown(failure, value)
+	}
 	if ctx.Err() != nil {
 		failure = script.Stopped(ctx)
 	}
 	return m.place(failure, stack)
+}
+
+// word gives the message of a thrown value, which may run its toString.
+func (m *machine) word(value goja.Value) string {
+	switch {
+	case jsbind.Cause(value) != nil:
+		return value.(*goja.Object).Get("message").String()
+	case isError(value):
+		return value.String()
+	}
+	return builtins.Inspect(m.vm, value, builtins.Style{Cut: true})
 }
 
 // place fills in where the script was.

@@ -13,11 +13,13 @@ import (
 type coroutines struct {
 	*machine
 	stockCreate, stockResume lua.LGFunction
+	// top is the innermost call of a coroutine that is failing.
+	top call
 }
 
 func (m *machine) repairCoroutines(library *lua.LTable) {
 	stock := func(name string) lua.LGFunction { return library.RawGetString(name).(*lua.LFunction).GFunction }
-	c := &coroutines{m, stock("create"), stock("resume")}
+	c := &coroutines{machine: m, stockCreate: stock("create"), stockResume: stock("resume")}
 	m.state.SetFuncs(library, map[string]lua.LGFunction{
 		"create": c.create, "resume": c.resume, "wrap": c.wrap, "status": c.status, "running": c.running,
 	})
@@ -32,7 +34,8 @@ func (m *machine) repairCoroutines(library *lua.LTable) {
 // yieldWrapper takes all that a resume passes. The engine does not fit those values
 // to the number that the caller of yield wants, and mislays them after a tail call.
 var yieldWrapper = sync.OnceValue(func() *lua.FunctionProto {
-	compiled, err := (&engine{DefaultMaxSource}).compile("yield", "local yield, pass = ... return function(...) return pass(yield(...)) end")
+	const source = "local yield, pass = ... return function(...) return pass(yield(...)) end"
+	compiled, err := (&engine{maxSource: DefaultMaxSource}).compile("yield", source)
 	if err != nil {
 		panic(err)
 	}
@@ -46,8 +49,10 @@ func (c *coroutines) create(L *lua.LState) int {
 	}
 	c.stopper.check(L)
 	L.Options = c.coroutineOptions
+	ctx := L.RemoveContext() // or the engine would derive one that nothing cancels
+	defer L.SetContext(ctx)
 	c.stockCreate(L)
-	L.Get(-1).(*lua.LState).SetContext(&c.stopper)
+	L.Get(-1).(*lua.LState).SetContext(ctx)
 	return 1
 }
 
@@ -92,17 +97,23 @@ func (c *coroutines) resume(L *lua.LState) int {
 	outer := c.coroutine
 	c.coroutine = thread
 	c.resumed++
+	c.contexts.enter(thread)
+	if _, started := thread.GetStack(0); !started {
+		thread.SetContext(&firstStep{thread.Context(), thread, c.unwindCoroutine})
+	}
 	defer func() {
+		c.contexts.leave()
 		c.coroutine, L.G.CurrentThread = outer, L
 		c.resumed--
 	}()
 	count := c.stockResume(L)
 	c.stopper.check(L)
-	// A stack that grows on demand never reports itself full, and panics with this instead.
-	if count == 2 && L.Get(-2) == lua.LFalse && L.Get(-1) == lua.LString("lua callstack overflow") {
-		L.Replace(-1, lua.LString("stack overflow"))
-	} else if count == 2 && L.Get(-2) == lua.LFalse {
-		L.Replace(-1, reword(L.Get(-1), nil))
+	if count == 2 && L.Get(-2) == lua.LFalse {
+		// A stack that grows on demand never reports itself full, and panics with this instead.
+		if L.Get(-1) == lua.LString("lua callstack overflow") {
+			L.Replace(-1, lua.LString("stack overflow"))
+		}
+		c.recordFailure(thread, outer, L.Get(-1))
 	}
 	return count
 }

@@ -3,6 +3,8 @@
 package luavm
 
 import (
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -15,7 +17,10 @@ type Option func(*engine)
 // WithMaxSource sets the largest script, in bytes, that compiles.
 func WithMaxSource(bytes int) Option { return func(e *engine) { e.maxSource = bytes } }
 
-type engine struct{ maxSource int }
+type engine struct {
+	maxSource int
+	setups    []func(*lua.LState) error
+}
 
 // Engine returns the Lua engine.
 func Engine(opts ...Option) script.Engine {

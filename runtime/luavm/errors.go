@@ -40,12 +40,9 @@ func (m *machine) tracingEntry() *lua.LFunction {
 var placePrefix = regexp.MustCompile(`^([^\n]*?):(\d+): `)
 
 func (m *machine) failure(raised *lua.ApiError) *script.Error {
-	trace := m.trace
-	failure := &script.Error{Code: script.Runtime, Message: m.describe(raised.Object)}
-	for _, call := range trace {
-		failure.Stack = append(failure.Stack, call.String())
-	}
-	failure.Stack = source.Shorten(failure.Stack)
+	trace := m.withCoroutines(raised.Object, m.trace)
+	failure := &script.Error{Code: script.Runtime, Stack: stackLines(trace)}
+	failure.Message = m.describe(raised.Object, "the script raised ")
 	if len(trace) > 0 {
 		failure.File, failure.Line = trace[0].file, trace[0].line
 	}
@@ -62,11 +59,21 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 	case isOverflow(raised.Object):
 		failure.Code = fault.Limit
 	}
+	if raised.Type != lua.ApiErrorPanic {
+		m.keepThrown(failure, raised.Object)
+	}
 	return failure
 }
 
-// describe words a raised value, which may run its __tostring.
-func (m *machine) describe(raised lua.LValue) string {
+func stackLines(trace []call) (lines []string) {
+	for _, call := range trace {
+		lines = append(lines, call.String())
+	}
+	return source.Shorten(lines)
+}
+
+// describe words a raised value, which may run its __tostring. One that has no message is shown after preface.
+func (m *machine) describe(raised lua.LValue, preface string) string {
 	L := m.state
 	m.binding.Fill(L, raised)
 	if toString, ok := L.GetMetaField(raised, "__tostring").(*lua.LFunction); ok {
@@ -85,5 +92,5 @@ func (m *machine) describe(raised lua.LValue) string {
 	if lua.LVCanConvToString(raised) {
 		return raised.String()
 	}
-	return "the script raised " + (&inspector{cut: true}).inspect(raised)
+	return preface + (&inspector{cut: true}).inspect(raised)
 }

@@ -45,7 +45,9 @@ func (m *machine) openLibraries() {
 		m.closeFiles = iolib.Open(L, m.config.Stdin, m.config.Stdout, m.config.Stderr)
 		m.repairDebug(m.open(lua.DebugLibName, lua.OpenDebug))
 	}
-	m.enableLazyRows()
+	if len(m.engine.setups) == 0 { // a setup's functions would look into them raw, and find them empty
+		m.enableLazyRows()
+	}
 	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
 	if m.config.Args != nil {
 		args := L.NewTable()
@@ -109,7 +111,7 @@ func (m *machine) exitScript(L *lua.LState) int {
 		status = 1
 	}
 	m.exit = source.Exited(status)
-	m.stopper.stopped.Store(true)
+	m.stop()
 	L.RaiseError("exit")
 	return 0
 }

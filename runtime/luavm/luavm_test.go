@@ -173,15 +173,19 @@ func BenchmarkAgainstStock(b *testing.B) {
 				}
 			}
 		})
-		b.Run(name+"/sennit", func(b *testing.B) {
-			vm, err := script.New(Engine(), script.Config{Timeout: time.Hour})
-			for err == nil && b.Loop() {
-				err = vm.Run(b.Context(), name, source)
+		measure := func(engine script.Engine) func(*testing.B) {
+			return func(b *testing.B) {
+				vm, err := script.New(engine, script.Config{Timeout: time.Hour})
+				for err == nil && b.Loop() {
+					err = vm.Run(b.Context(), name, source)
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
 			}
-			if err != nil {
-				b.Fatal(err)
-			}
-		})
+		}
+		b.Run(name+"/sennit", measure(Engine()))
+		b.Run(name+"/setup", measure(Engine(WithSetup(func(*lua.LState) error { return nil }))))
 	}
 }
 

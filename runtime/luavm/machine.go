@@ -30,6 +30,7 @@ type machine struct {
 	refused string
 
 	stopper     stopper
+	contexts    *moduleContexts
 	interrupter *alarm.Interrupter
 	// exit is set once the script has asked to exit.
 	exit *script.Error
@@ -47,6 +48,8 @@ type machine struct {
 	// guarded and resumed count the protected calls and coroutines that are running.
 	guarded, resumed int
 	coroutine        *lua.LState
+	// failed holds the latest coroutines that have failed in this call.
+	failed []*failedCoroutine
 }
 
 const (
@@ -69,8 +72,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		engine: e, config: c, state: L, binding: binding,
 		exports: map[string]export{},
 	}
-	m.interrupter = alarm.NewInterrupter(
-		func() { m.stopper.stopped.Store(true) }, func() { m.stopper.stopped.Store(m.exit != nil) }, outcome.Stopped)
+	m.interrupter = alarm.NewInterrupter(m.stop, m.goOn, outcome.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = m.interrupter
 	m.stopper.binding, binding.Protect = binding, m.callOnce
 	m.guardOptions, m.coroutineOptions = L.Options, L.Options
@@ -78,6 +80,12 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	m.trampoline = m.tracingEntry()
 	L.SetContext(&m.stopper)
 	m.openLibraries()
+	if len(e.setups) > 0 {
+		m.contexts = newModuleContexts(&m.stopper)
+	}
+	if err := m.setUp(); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
 		value, err := binding.ToLua(L, name, c.Globals[name])
 		if err != nil {
@@ -95,6 +103,7 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 
 func (m *machine) Close() error {
 	defer m.state.Close()
+	m.contexts.stop()
 	if m.closeFiles != nil {
 		return errors.Join(m.Instance().Close(), m.closeFiles())
 	}
@@ -103,6 +112,7 @@ func (m *machine) Close() error {
 
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (err error) {
 	m.interrupter.Arm(ctx)
+	m.contexts.enter(m.state)
 	defer func() {
 		recovered := recover()
 		if recovered != nil {
@@ -117,10 +127,16 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 			err, m.exit = m.exit, nil
 		}
 		err = outcome.SettleExit(instance, err)
-		m.stopper.stopped.Store(false)
+		m.contexts.leave()
+		m.goOn()
+		m.failed = nil
 		m.state.SetTop(0)
 	}()
-	return work(ctx)
+	err = work(ctx)
+	if thrown, ok := err.(*bridge.Thrown); ok && thrown.From == bridge.Of(m.Instance()) {
+		return m.callbackFailure(thrown)
+	}
+	return err
 }
 
 // placed gives stopped the place where the script was, which err knows.

@@ -38,7 +38,8 @@ func (m *machine) entryWith(unwind func(*lua.LState)) *lua.LFunction {
 
 func (m *machine) newThread(options lua.Options) *lua.LState {
 	m.state.Options = options
-	thread, _ := m.state.NewThread() // the stopper's nil channel leaves nothing to cancel
+	defer m.state.SetContext(m.state.RemoveContext()) // or the engine would derive a context that nothing cancels
+	thread, _ := m.state.NewThread()
 	thread.SetContext(&m.stopper)
 	return thread
 }
@@ -85,7 +86,9 @@ func (m *machine) callGuarded(L *lua.LState, count int, handler lua.LValue) *lua
 
 	m.guarded++
 	L.G.CurrentThread = g.thread
+	m.contexts.enter(g.thread)
 	err := g.thread.PCall(count+1, lua.MultRet, nil)
+	m.contexts.leave()
 	L.G.CurrentThread = L
 	m.guarded--
 

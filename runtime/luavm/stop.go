@@ -16,9 +16,23 @@ var closed = func() chan struct{} {
 	return channel
 }()
 
-// stopper is the one context that all of a VM's threads ever have, so a coroutine
-// made in one call obeys the deadline of the next. The engine asks for Done before
-// each instruction, and a nil channel is the cheapest answer.
+// stop makes the script fail at its next instruction. Any goroutine may call it.
+func (m *machine) stop() {
+	m.stopper.stopped.Store(true)
+	m.contexts.stop()
+}
+
+// goOn undoes stop, unless the script has asked to exit.
+func (m *machine) goOn() {
+	if m.exit == nil {
+		m.stopper.stopped.Store(false)
+		m.contexts.renew()
+	}
+}
+
+// stopper is the one context that all the threads of a VM without setups ever have, so a
+// coroutine made in one call obeys the deadline of the next. The engine asks for Done
+// before each instruction, and a nil channel is the cheapest answer.
 type stopper struct {
 	stopped atomic.Bool
 	binding *luabind.Binding

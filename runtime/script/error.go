@@ -45,6 +45,8 @@ type Error struct {
 	// Dropped names the files whose open writers were dropped by this failure. What they would have replaced is whole.
 	Dropped []string
 	Cause   error
+	// Thrown is the engine's copy of the value that the script threw, or nil if it threw none. See Decode.
+	Thrown interface{ Decode(into any) error }
 
 	// replaced says that a pool has given up the VM for this failure.
 	replaced bool
@@ -75,20 +77,50 @@ func (e *Error) Is(target error) bool { return e.replaced && target == ErrLost }
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Cause }
 
-// Report gives the message, the source line with a caret, and the stack, in a form
-// that is safe to print to a terminal.
+// Decode fills what into points to from the value that the script threw, as Call converts a result.
+// A JavaScript Error gives its own fields. A struct need not have the fields message, name and cause.
+// The value was copied when the call failed, so any goroutine may decode it, even after Close.
+func (e *Error) Decode(into any) error {
+	if e.Thrown == nil {
+		return fault.New(fault.Argument, "this failure has no thrown value to decode; see its Code and Message")
+	}
+	return e.Thrown.Decode(into)
+}
+
+// Report gives the message, the source line with a caret, the stack and the thrown
+// value's causes, in a form that is safe to print to a terminal.
 func (e *Error) Report() string {
 	lines := strings.Split(e.Error(), "\n")
 	if strings.TrimSpace(e.Source) != "" {
 		lines = append(lines, e.excerpt()...)
 	}
-	for _, call := range e.Stack {
-		lines = append(lines, "    at "+call)
+	lines = appendStack(lines, e.Stack)
+	if causes, ok := e.Cause.(*bridge.Causes); ok {
+		outer := e.Stack
+		for _, cause := range causes.Chain {
+			lines = append(lines, strings.Split("caused by: "+cause.Message, "\n")...)
+			lines, outer = appendStack(lines, ownCalls(cause.Stack, outer)), cause.Stack
+		}
 	}
 	for i, line := range lines {
 		lines[i] = fault.Printable(line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func appendStack(lines, stack []string) []string {
+	for _, call := range stack {
+		lines = append(lines, "    at "+call)
+	}
+	return lines
+}
+
+// ownCalls leaves out the callers that a cause shares with the error which it led to.
+func ownCalls(stack, outer []string) []string {
+	for len(stack) > 1 && len(outer) > 0 && stack[len(stack)-1] == outer[len(outer)-1] {
+		stack, outer = stack[:len(stack)-1], outer[:len(outer)-1]
+	}
+	return stack
 }
 
 func (e *Error) excerpt() []string {

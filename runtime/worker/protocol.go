@@ -1,13 +1,9 @@
 package worker
 
 import (
-	"errors"
-
 	"github.com/sennit/sennit/bindings/wirebind"
-	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/internal/streams"
-	"github.com/sennit/sennit/runtime/script"
 )
 
 // A worker has two links. On the main one the sides take turns, and requests nest
@@ -65,44 +61,6 @@ type message struct {
 	Due int64
 	// Leftovers holds the failures that belong to no caller.
 	Leftovers []*failure
-}
-
-// failure is a *script.Error.
-type failure struct {
-	Code                  fault.Code
-	Message, File, Source string
-	Line, Column, Status  int
-	Stack, Dropped        []string
-	Cause                 *wirebind.Failure
-	// Sentinel is the cause's place in causes, from 1.
-	Sentinel int
-}
-
-var causes = []error{script.ErrNoFunction, script.ErrIncomplete}
-
-func encodeFailure(carrier *wirebind.Errors, err error) *failure {
-	if err == nil {
-		return nil
-	}
-	e := script.AsError(err)
-	f := &failure{e.Code, e.Message, e.File, e.Source, e.Line, e.Column, e.Status, e.Stack, e.Dropped, carrier.Encode(e.Cause), 0}
-	for i, cause := range causes {
-		if errors.Is(e.Cause, cause) {
-			f.Sentinel = i + 1
-		}
-	}
-	return f
-}
-
-func (f *failure) decode(carrier *wirebind.Errors) *script.Error {
-	e := &script.Error{
-		Code: f.Code, Message: f.Message, File: f.File, Source: f.Source, Line: f.Line, Column: f.Column,
-		Status: f.Status, Stack: f.Stack, Dropped: f.Dropped, Cause: carrier.Decode(f.Cause),
-	}
-	if f.Sentinel >= 1 && f.Sentinel <= len(causes) {
-		e.Cause = causes[f.Sentinel-1]
-	}
-	return e
 }
 
 type sideVerb uint8

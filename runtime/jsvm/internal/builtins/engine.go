@@ -88,7 +88,7 @@ func kindOf(object *goja.Object) kind {
 
 // namedKeys lists the own keys of a list other than its indexes, in time independent of its length.
 func namedKeys(list *goja.Object) (keys []string) {
-	if names := implementation(list).FieldByName("propNames"); names.IsValid() {
+	if names := fieldNamed(implementation(list), "propNames"); names.IsValid() {
 		for i := range names.Len() {
 			keys = append(keys, unistring.String(names.Index(i).String()).String())
 		}

@@ -1,0 +1,108 @@
+package luavm
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// A module that a setup has added may wait on its thread's context, or derive others from it. The
+// stopper will not do for that, since its Done is nil and its Err goes back to nil. So in a VM with
+// setups, each thread is given a proper context whenever it starts to run.
+
+// moduleContexts hands those out. Its methods do nothing on nil, which is what a VM without setups has.
+type moduleContexts struct {
+	stopper *stopper
+	// running holds the threads that have been entered and not left.
+	running []*lua.LState
+	latest  *moduleContext
+
+	// mutex guards the replacement of untilStop against stop, which any goroutine may call.
+	mutex sync.Mutex
+	// untilStop outlasts calls, so that a thread which a module has made obeys later deadlines too.
+	untilStop context.Context
+	cancel    context.CancelFunc
+}
+
+func newModuleContexts(s *stopper) *moduleContexts {
+	c := &moduleContexts{stopper: s}
+	c.untilStop, c.cancel = context.WithCancel(context.Background())
+	return c
+}
+
+// enter is called before a thread runs, and leave afterwards.
+func (c *moduleContexts) enter(thread *lua.LState) {
+	if c != nil {
+		c.running = append(c.running, thread)
+		thread.SetContext(c.contextFor(c.stopper.binding.Instance().Context()))
+	}
+}
+
+func (c *moduleContexts) leave() {
+	if c != nil {
+		last := len(c.running) - 1
+		c.running[last], c.running = nil, c.running[:last]
+	}
+}
+
+func (c *moduleContexts) contextFor(call context.Context) *moduleContext {
+	if c.latest == nil || c.latest.call != call {
+		c.latest = &moduleContext{c.untilStop, c.untilStop.Done(), call, c.stopper}
+	}
+	return c.latest
+}
+
+func (c *moduleContexts) stop() {
+	if c != nil {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.cancel()
+	}
+}
+
+// renew lets the running threads go on after a stop. The contexts that have ended stay so.
+func (c *moduleContexts) renew() {
+	if c == nil || c.untilStop.Err() == nil {
+		return
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.untilStop, c.cancel = context.WithCancel(context.Background())
+	c.latest = nil
+	for _, thread := range c.running {
+		if ended, ok := thread.Context().(*moduleContext); ok {
+			thread.SetContext(c.contextFor(ended.call))
+		}
+	}
+}
+
+// moduleContext has the deadline and the values of a call, and ends when the script is stopped.
+type moduleContext struct {
+	untilStop context.Context
+	// done is untilStop's, kept at hand because the engine asks for it before each instruction.
+	done    <-chan struct{}
+	call    context.Context
+	stopper *stopper
+}
+
+func (c *moduleContext) Done() <-chan struct{}           { return c.done }
+func (c *moduleContext) Deadline() (time.Time, bool)     { return c.call.Deadline() }
+func (c *moduleContext) Reserve(L *lua.LState, size int) { c.stopper.Reserve(L, size) }
+
+func (c *moduleContext) Err() error {
+	if c.untilStop.Err() == nil {
+		return nil
+	}
+	return cmp.Or(c.call.Err(), context.Canceled)
+}
+
+// Value asks untilStop first, which is how package context finds what to attach a derived context to.
+func (c *moduleContext) Value(key any) any {
+	if value := c.untilStop.Value(key); value != nil {
+		return value
+	}
+	return c.call.Value(key)
+}
