@@ -93,7 +93,8 @@ func (m *machine) withCoroutines(raised lua.LValue, trace []call) []call {
 		if len(calls) == 0 {
 			continue
 		}
-		if len(trace) > 0 && raised == failed.raised && calls[0].file == trace[0].file && calls[0].line == trace[0].line {
+		samePlace := len(trace) > 0 && calls[0].file == trace[0].file && calls[0].line == trace[0].line
+		if samePlace && raised == failed.raised {
 			break // the same line has raised the same error anew
 		}
 		calls[len(calls)-1].name = "coroutine"

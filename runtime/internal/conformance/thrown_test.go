@@ -74,7 +74,8 @@ func TestOddCausesDoNoHarm(t *testing.T) {
 			`throw Object.defineProperty(Error("top"), "cause", {enumerable: true, get() { for (;;); }})`, "top", 0},
 		{`error({message = "top", cause = setmetatable({}, {__tostring = error})})`,
 			`throw Error("top", {cause: Object.assign(Error(), {toString() { throw 1 }})})`, "top", 1},
-		{`error({message = "top", cause = ("x"):rep(1e7)})`, `throw Error("top", {cause: Error("x".repeat(1e7))})`, "x...", 1},
+		{`error({message = "top", cause = ("x"):rep(1e7)})`,
+			`throw Error("top", {cause: Error("x".repeat(1e7))})`, "x...", 1},
 	}
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		vm := start(t, engine, script.Config{})
@@ -99,7 +100,8 @@ func TestDecodeOutlastsTheVM(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		vm := start(t, engine, script.Config{})
 		failure := failureOf(t, vm, "refuse", pick(
-			`kept = {message = "slow down", status = 429, retry_after = 1.5, tags = {"a"}}; kept.cause = kept; error(kept)`,
+			`kept = {message = "slow down", status = 429, retry_after = 1.5, tags = {"a"}}
+			kept.cause = kept; error(kept)`,
 			`class Refusal extends Error { name = "Refusal"; status = 429; retryAfter = 1.5; tags = ["a"] }
 			globalThis.kept = new Refusal("slow down"); kept.cause = kept; (async () => { throw kept })()`))
 		if err := errors.Join(vm.Run(t.Context(), "change", "kept.status = 0"), vm.Close()); err != nil {
@@ -113,7 +115,8 @@ func TestDecodeOutlastsTheVM(t *testing.T) {
 					Message string
 				}
 				err := failure.Decode(&got)
-				if err != nil || got.Message != "slow down" || !reflect.DeepEqual(got.refusal, refusal{429, 1.5, []string{"a"}}) {
+				if err != nil || got.Message != "slow down" ||
+					!reflect.DeepEqual(got.refusal, refusal{429, 1.5, []string{"a"}}) {
 					t.Errorf("got %+v, %v", got, err)
 				}
 			})
@@ -132,7 +135,8 @@ func TestDecodeSaysWhatItCannotGive(t *testing.T) {
 		{`error("text")`, `throw "text"`, "got a string", fault.Argument},
 		{`error({status = print})`, `throw {status() {}}`, "a function does not outlast", fault.Argument},
 		{"", `throw {get status() { for (;;); }}`, "getter", fault.Argument},
-		{`local t = {}; t.tags = {t}; error(t)`, `{ const t = {}; t.tags = [t]; throw t }`, "contains itself", fault.Argument},
+		{`local t = {}; t.tags = {t}; error(t)`,
+			`{ const t = {}; t.tags = [t]; throw t }`, "contains itself", fault.Argument},
 		{`local t = {}; for i = 1, 60 do t = {t, t} end; error({tags = t})`,
 			`{ let t = []; for (let i = 0; i < 60; i++) t = [t, t]; throw {tags: t} }`, "throw less", fault.Limit},
 		{`error({tags = {("x"):rep(2e6)}})`, `throw {tags: Array(4e9)}`, "throw less", fault.Limit},
@@ -159,7 +163,8 @@ func TestDecodeAfterACallback(t *testing.T) {
 		}})
 		err := vm.Run(t.Context(), "events", pick(
 			`subscribe(function() error({message = "gone", status = 410, cause = select(2, pcall(buy))}) end)`,
-			`subscribe(() => { try { buy() } catch (cause) { throw Object.assign(Error("gone", {cause}), {status: 410}) } })`))
+			`subscribe(() => { try { buy() }
+				catch (cause) { throw Object.assign(Error("gone", {cause}), {status: 410}) } })`))
 		if err != nil {
 			t.Fatal(err)
 		}

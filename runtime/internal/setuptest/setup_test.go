@@ -29,7 +29,9 @@ var (
 			L.PreloadModule("kit", loadKit)
 			return L.DoString(`order, owner = "first", "setup"`)
 		}),
-		luavm.WithSetup(func(L *lua.LState) error { return L.DoString(`order = order .. " second"; kit = require("kit")`) }),
+		luavm.WithSetup(func(L *lua.LState) error {
+			return L.DoString(`order = order .. " second"; kit = require("kit")`)
+		}),
 	)
 	jsEngine = jsvm.Engine(
 		jsvm.WithSetup(func(vm *goja.Runtime) error {
@@ -85,7 +87,8 @@ func wantDeadline(t *testing.T, vm *script.VM, source string) {
 
 func TestSetupsRunInOrderBeforeGlobals(t *testing.T) {
 	for _, engine := range []script.Engine{luaEngine, jsEngine} {
-		inBothPlaces(t, engine, script.Config{Globals: map[string]any{"owner": "host"}}, func(t *testing.T, vm *script.VM) {
+		c := script.Config{Globals: map[string]any{"owner": "host"}}
+		inBothPlaces(t, engine, c, func(t *testing.T, vm *script.VM) {
 			want(t, vm, "order", "first second")
 			want(t, vm, "owner", "host")
 		})
@@ -114,7 +117,8 @@ func TestAGopherLuaModuleWorks(t *testing.T) {
 	c := script.Config{Modules: std.Modules(std.ReadFrom(fstest.MapFS{"t.csv": {Data: []byte("a,1,2\nb,3,4\n")}}))}
 	const rows = `for row in require("sennit.files").rows("t.csv") do `
 	plain, err := start(t, luavm.Engine(), c).Eval(t.Context(),
-		rows+`local k = {}; for key in pairs(row) do k[#k + 1] = key end; table.sort(k); return table.concat(k, " ") end`)
+		rows+`local k = {}; for key in pairs(row) do k[#k + 1] = key end
+		table.sort(k); return table.concat(k, " ") end`)
 	if err != nil || plain == "" {
 		t.Fatal(plain, err)
 	}
@@ -137,7 +141,8 @@ func TestAGopherLuaModuleObeysTheDeadline(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	inBothPlaces(t, luaEngine, script.Config{Globals: map[string]any{"url": server.URL}}, func(t *testing.T, vm *script.VM) {
+	c := script.Config{Globals: map[string]any{"url": server.URL}}
+	inBothPlaces(t, luaEngine, c, func(t *testing.T, vm *script.VM) {
 		want(t, vm, `later = coroutine.wrap(function() coroutine.yield(1); kit.wait() end); return later()`, "1")
 		for _, source := range []string{
 			`kit.wait()`, `kit.wait_derived()`, `pcall(kit.wait)`, `later()`, `kit.get(url .. "/hang")`,

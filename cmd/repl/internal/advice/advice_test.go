@@ -18,7 +18,8 @@ func TestAdviceForAHostIsReplaced(t *testing.T) {
 		config       script.Config
 		source, want string
 	}{
-		{luavm.Engine(), script.Config{Modules: std.Modules()}, `require("sennit.files").write("a", "")`, "without --sandbox"},
+		{luavm.Engine(), script.Config{Modules: std.Modules()},
+			`require("sennit.files").write("a", "")`, "without --sandbox"},
 		{luavm.Engine(), script.Config{}, `dofile("a.lua")`, "without --sandbox"},
 		{jsvm.Engine(), script.Config{Imports: fstest.MapFS{}}, `require("../a.js")`, "given to --sandbox"},
 		{luavm.Engine(luavm.WithMaxSource(2)), script.Config{}, `x = 1`, "smaller files"},
