@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
 	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 )
@@ -171,7 +172,7 @@ func (m *machine) stream(out io.Writer) *goja.Object {
 			m.binding.Throw(err)
 		}
 		if _, err := out.Write(data); err != nil {
-			m.binding.Throw(fault.New(fault.IO, "cannot print: %v", err).Because(err))
+			m.binding.Throw(streams.CannotPrint(err))
 		}
 		last := call.Arguments[len(call.Arguments)-1:]
 		if _, ok := goja.AssertFunction(last[0]); ok {

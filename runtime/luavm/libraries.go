@@ -6,8 +6,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/luavm/internal/corelib"
 	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
@@ -125,7 +125,7 @@ func (m *machine) print(L *lua.LState) int {
 		line = append(line, toString(L, L.Get(i))...)
 	}
 	if _, err := m.config.Stdout.Write(append(line, '\n')); err != nil {
-		m.binding.Raise(L, fault.New(fault.IO, "cannot print: %v", err).Because(err))
+		m.binding.Raise(L, streams.CannotPrint(err))
 	}
 	return 0
 }

@@ -65,7 +65,7 @@ func (s *Set) equip(v *version, c *script.Config) {
 // errorHandler takes the failures that belong to no caller.
 func (v *version) errorHandler(host func(error), stderr io.Writer) func(error) {
 	return func(err error) {
-		failure := v.named(floodAsLimit(err), "in")
+		failure := v.named(err, "in")
 		if errors.Is(failure, script.ErrLost) {
 			v.reportRestart(failure)
 		}

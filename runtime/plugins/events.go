@@ -102,16 +102,5 @@ func runHandler(handler func()) { handler() }
 
 // insideHandler tells Close, which takes no context, that it would be waiting for its own caller.
 func insideHandler() bool {
-	marker := runtime.FuncForPC(reflect.ValueOf(runHandler).Pointer()).Name()
-	callers := make([]uintptr, 128)
-	for runtime.Callers(0, callers) == len(callers) {
-		callers = make([]uintptr, 4*len(callers))
-	}
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	for {
-		frame, more := frames.Next()
-		if frame.Function == marker || !more {
-			return frame.Function == marker
-		}
-	}
+	return bridge.OnStack(runtime.FuncForPC(reflect.ValueOf(runHandler).Pointer()).Name())
 }

@@ -3,7 +3,6 @@ package plugins
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"log/slog"
 	"sync"
@@ -123,15 +122,5 @@ func (w *floodWatch) apply(err error) error {
 	if err == nil && w != nil && w.flooded.Load() {
 		return script.AsError(errLogFlood)
 	}
-	return floodAsLimit(err)
-}
-
-// floodAsLimit corrects the code, since an engine takes any failure to print for one of I/O.
-func floodAsLimit(err error) error {
-	if !errors.Is(err, errLogFlood) {
-		return err
-	}
-	failure := *script.AsError(err)
-	failure.Code, failure.Message = fault.Limit, errLogFlood.Message
-	return &failure
+	return err
 }

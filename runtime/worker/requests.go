@@ -43,7 +43,7 @@ func (p *process) within(ctx context.Context, work func() error) error {
 	}
 	if late := p.lateFailure; late != nil {
 		p.lateFailure = nil
-		failure := script.AsError(fault.New(fault.IO, "cannot print: %v", late).Because(late))
+		failure := script.AsError(streams.CannotPrint(late))
 		if err != nil {
 			failure.Dropped = script.AsError(err).Dropped
 		}

@@ -2,10 +2,12 @@
 package streams
 
 import (
+	"errors"
 	"io"
 	"os"
 	"sync"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/blocking"
 )
 
@@ -42,4 +44,13 @@ func (w *writer) Write(data []byte) (int, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return w.to.Write(data)
+}
+
+// CannotPrint is the error for a failed write to an output stream. A limit that the stream enforces keeps its code.
+func CannotPrint(err error) *fault.Error {
+	code := fault.IO
+	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Limit {
+		code = fault.Limit
+	}
+	return fault.New(code, "cannot print: %v", err).Because(err)
 }

@@ -74,7 +74,7 @@ func (c *console) print(to io.Writer, head string, args []goja.Value) {
 	}
 	line = append(line, '\n')
 	if _, err := to.Write(line); err != nil {
-		c.binding.Throw(fault.New(fault.IO, "cannot write the console's output: %v", err).Because(err))
+		c.binding.Throw(streams.CannotPrint(err))
 	}
 	if cap(line) <= maxKeptBuffer {
 		c.buffer = line
