@@ -17,9 +17,12 @@ func List[T any](item Type[T]) Type[[]T] {
 	)
 }
 
-// Map is a table or object whose keys are data, and so are never respelled.
+// Map is a table or object whose keys are data, and so are never respelled. A JavaScript Map is accepted too.
 func Map[T any](item Type[T]) Type[map[string]T] {
 	read := func(f frame, v value) (map[string]T, error) {
+		if f.Kind(v) == bridge.KindEntries {
+			return readEntries(f, v, item)
+		}
 		keys, err := bridge.ReadKeys(f, v, "a map")
 		if err != nil {
 			return nil, err
@@ -44,6 +47,25 @@ func Map[T any](item Type[T]) Type[map[string]T] {
 		return f.NewMap(keys, values)
 	}
 	return newType(&bridge.Shape{Form: bridge.FormMap, Item: item.shape}, read, write)
+}
+
+func readEntries[T any](f frame, v value, item Type[T]) (map[string]T, error) {
+	entries, err := f.Entries(v)
+	if err != nil {
+		return nil, err
+	}
+	items := make(map[string]T, len(entries))
+	for _, entry := range entries {
+		key, err := bridge.EntryName(f, entry)
+		if err != nil {
+			return nil, err
+		}
+		items[key], err = item.read(f, entry.Value)
+		if err != nil {
+			return nil, bridge.WithinKey(err, key)
+		}
+	}
+	return items, nil
 }
 
 // Optional is a T or no answer: nil in Go and Lua, null in JavaScript.

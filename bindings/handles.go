@@ -10,6 +10,8 @@ import (
 // Handle is a Go object that a script holds and calls methods on. Each method is
 // declared as a function whose first argument is self. methods may be nil.
 //
+// Two handles to one pointer are equal.
+//
 // If T is an io.Closer the handle gets a close method, and is closed with the VM
 // or after the script has dropped it. If T also has a method Discard(), it is
 // unfinished output: closed when the script succeeds, and discarded when a call that
@@ -28,7 +30,7 @@ func Handle[T any](name, doc string, methods func(self Param[T]) []Member) Type[
 	handle := Derive(object, func(held *bridge.Object) (T, error) { return held.Self.(T), nil }, nil)
 	handle.write = func(f frame, self T) (value, error) {
 		if closer, ok := any(self).(io.Closer); ok {
-			return f.NewObject(f.Instance().Track(class, closer)), nil
+			return f.NewObject(f.Instance().TrackOnce(class, closer)), nil
 		}
 		return f.NewObject(&bridge.Object{Class: class, Self: self}), nil
 	}

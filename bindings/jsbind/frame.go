@@ -1,10 +1,12 @@
 package jsbind
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"reflect"
 	"strings"
+	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -78,6 +80,8 @@ var kinds = map[reflect.Type]bridge.Kind{
 	reflect.TypeFor[[]int64]():          bridge.KindBytes,
 	reflect.TypeFor[[]uint64]():         bridge.KindBytes,
 	reflect.TypeFor[goja.ArrayBuffer](): bridge.KindBytes,
+	reflect.TypeFor[[][2]any]():         bridge.KindEntries,
+	reflect.TypeFor[time.Time]():        bridge.KindDate,
 	reflect.TypeFor[*handle]():          bridge.KindObject,
 	reflect.TypeFor[*record]():          bridge.KindMap,
 }
@@ -120,6 +124,9 @@ func (f *frame) objectKind(object *goja.Object) bridge.Kind {
 		} else if tag.String() == "DataView" {
 			return bridge.KindBytes
 		}
+	}
+	if f.Object(object) != nil {
+		return bridge.KindObject
 	}
 	if _, ok := goja.AssertFunction(object); ok {
 		return bridge.KindFunction
@@ -233,10 +240,44 @@ func (f *frame) Vector(v bridge.Value) (floats.Vector, bool) {
 }
 
 func (f *frame) Object(v bridge.Value) *bridge.Object {
-	if held, ok := exported[*handle](v); ok {
-		return held.object
+	object, ok := v.(*goja.Object)
+	if !ok {
+		return nil
+	}
+	switch object.ExportType() {
+	case reflect.TypeFor[*handle]():
+		return object.Export().(*handle).object
+	case reflect.TypeFor[func(goja.FunctionCall) goja.Value]():
+		if held, ok := exported[*handle](object.GetSymbol(handleKey)); ok {
+			return held.object
+		}
 	}
 	return nil
+}
+
+func (f *frame) UnixMilli(date bridge.Value) float64 {
+	if moment, valid := exported[time.Time](date); valid {
+		return float64(moment.UnixMilli())
+	}
+	return math.NaN()
+}
+
+func (f *frame) ElementKind(v bridge.Value) reflect.Kind {
+	if t := v.(*goja.Object).ExportType(); t.Kind() == reflect.Slice {
+		return t.Elem().Kind()
+	}
+	return reflect.Invalid
+}
+
+// Entries goes through the Map's iterator, which a script may have replaced with one that never ends.
+func (f *frame) Entries(v bridge.Value) (entries []bridge.Entry, err error) {
+	f.vm.ForOf(v.(*goja.Object), func(item goja.Value) bool {
+		pair := item.ToObject(f.vm)
+		entries = append(entries, bridge.Entry{Key: f.Item(pair, 0), Value: f.Item(pair, 1)})
+		err = cmp.Or(f.instance.Reserve(len(entries), 2*bridge.ItemSize), f.instance.Context.Err())
+		return err == nil
+	})
+	return entries, err
 }
 
 // Len saturates, since a sparse array can be longer than a 32-bit int counts.

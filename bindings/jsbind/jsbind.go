@@ -58,6 +58,7 @@ type Binding struct {
 	instance *bridge.Instance
 	modules  []*bridge.Module
 	frame    frame
+	handles  bridge.WeakValues[bridge.Identity, goja.Object]
 
 	// These fill on first use, to keep a new VM cheap.
 	built        map[string]*goja.Object

@@ -53,9 +53,29 @@ func (h *handle) Set(key string, value goja.Value) bool {
 }
 
 func (f *frame) NewObject(object *bridge.Object) bridge.Value {
+	identity := object.Identity()
+	if known := f.handles.Get(identity); known != nil {
+		return known
+	}
 	value := f.vm.NewDynamicObject(&handle{f.Binding, object})
+	if object.Class.Call != nil {
+		value = f.callable(value, object.Class.Call)
+	}
 	must(value.SetPrototype(f.prototype(object.Class)))
+	f.handles.Set(identity, value)
 	return value
+}
+
+// handleKey is where a function that stands for a Go object keeps its handle.
+var handleKey = goja.NewSymbol("sennit.handle")
+
+// callable wraps a handle in a function, since goja's dynamic objects cannot be called.
+func (b *Binding) callable(handle *goja.Object, method *bridge.Function) *goja.Object {
+	function := b.Native(method.Name.Camel, func(call goja.FunctionCall) goja.Value {
+		return b.callThroughFrame(method, goja.FunctionCall{This: handle, Arguments: call.Arguments})
+	})
+	must(function.DefineDataPropertySymbol(handleKey, handle, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return function
 }
 
 func (b *Binding) prototype(class *bridge.Class) *goja.Object {
@@ -111,7 +131,12 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 		}))
 	}
 	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })
-	stepper("return", func(object *bridge.Object) (bridge.Value, bool, error) { return nil, false, object.Close() })
+	stepper("return", func(object *bridge.Object) (bridge.Value, bool, error) {
+		if class.Call != nil { // a sequence's own method lets its cleanup call the script
+			b.callThroughFrame(class.Methods[0], goja.FunctionCall{This: b.frame.NewObject(object).(goja.Value)})
+		}
+		return nil, false, object.Close()
+	})
 }
 
 // makeDisposable lets `using` end a handle. It aborts one that can be, since leaving a block does not say that all went well.

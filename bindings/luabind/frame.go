@@ -2,6 +2,7 @@ package luabind
 
 import (
 	"math/big"
+	"reflect"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -137,6 +138,11 @@ func (f *frame) BigInt(bridge.Value) (*big.Int, bool)  { return nil, false }
 func (f *frame) Units16(bridge.Value) ([]uint16, bool) { return nil, false }
 func (f *frame) Units32(bridge.Value) ([]uint32, bool) { return nil, false }
 
+// Lua has none of the kinds that these are for.
+func (f *frame) Entries(bridge.Value) ([]bridge.Entry, error) { return nil, nil }
+func (f *frame) UnixMilli(bridge.Value) float64               { return 0 }
+func (f *frame) ElementKind(bridge.Value) reflect.Kind        { return reflect.Invalid }
+
 func (f *frame) Vector(v bridge.Value) (floats.Vector, bool) {
 	if held := payload[*vector](v); held != nil {
 		return held.Vector, true
@@ -159,8 +165,9 @@ func (f *frame) Item(list bridge.Value, index int) bridge.Value {
 	return list.(*lua.LTable).RawGetInt(index + 1)
 }
 
-func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
-	table := v.(*lua.LTable)
+func (f *frame) Keys(v bridge.Value) ([]string, error) {
+	const usualFields = 8
+	table, keys := v.(*lua.LTable), make([]string, 0, usualFields)
 	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
 		name, ok := key.(lua.LString)
 		if !ok {

@@ -54,6 +54,8 @@ type Binding struct {
 	modules  []*bridge.Module
 	built    map[*bridge.Module]*lua.LTable
 	classes  map[*bridge.Class]*lua.LTable
+	handles  bridge.WeakValues[bridge.Identity, lua.LUserData]
+	loops    []loop
 	last     *frame
 	lazy     *lua.LTable
 

@@ -8,7 +8,10 @@ import (
 )
 
 func (f *frame) NewObject(object *bridge.Object) bridge.Value {
-	b := f.binding
+	b, identity := f.binding, object.Identity()
+	if known := b.handles.Get(identity); known != nil {
+		return known
+	}
 	metatable := b.classes[object.Class]
 	if metatable == nil {
 		if b.classes == nil {
@@ -17,7 +20,9 @@ func (f *frame) NewObject(object *bridge.Object) bridge.Value {
 		metatable = b.classMetatable(f.thread, object.Class)
 		b.classes[object.Class] = metatable
 	}
-	return &lua.LUserData{Value: object, Env: f.thread.Env, Metatable: metatable}
+	handle := &lua.LUserData{Value: object, Env: f.thread.Env, Metatable: metatable}
+	b.handles.Set(identity, handle)
+	return handle
 }
 
 // Members lists the methods and fields of a vector or handle, without running anything.
@@ -84,6 +89,10 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 	if class.NextText != nil {
 		step := metatable.RawGetString("__call").(*lua.LFunction)
 		step.GFunction = b.textStep(class, step.GFunction)
+	}
+	if class.Call != nil {
+		step := metatable.RawGetString("__call").(*lua.LFunction)
+		step.GFunction = b.sequenceStep(class, step.GFunction, b.function(L, class.Call).GFunction)
 	}
 	return metatable
 }

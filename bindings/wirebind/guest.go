@@ -92,7 +92,20 @@ func (o *remoteIterator) Close() error {
 	return err
 }
 
+// object gives one stand-in for each of the host's objects. The reference that it was made with keeps that alive.
 func (g *Guest) object(f bridge.Frame, n *node) *bridge.Object {
+	identity := string(n.data)
+	object := g.objects.Get(identity)
+	if object == nil {
+		object = g.newObject(f, n)
+		g.objects.Set(identity, object)
+	} else if object.Self.(interface{ reference() uint64 }).reference() != n.ref {
+		g.dropped.add(n.ref)
+	}
+	return object
+}
+
+func (g *Guest) newObject(f bridge.Frame, n *node) *bridge.Object {
 	class := g.classes[uint64(n.number)]
 	if class.Next != nil {
 		self := &remoteIterator{remoteObject{g, n.ref}}
@@ -105,7 +118,10 @@ func (g *Guest) object(f bridge.Frame, n *node) *bridge.Object {
 }
 
 func (g *Guest) class(info classInfo) *bridge.Class {
-	class := &bridge.Class{Name: info.Name}
+	class := &bridge.Class{Name: info.Name, Pairs: info.Pairs}
+	if info.Call != nil {
+		class.Call = g.forward("", *info.Call, callMethod, info.ID, &node{ref: uint64(len(info.Methods))})
+	}
 	on := func(f bridge.Frame, self any, op operation, nodes ...*node) (bridge.Value, error) {
 		defer runtime.KeepAlive(self)
 		return g.request(f, op, self.(interface{ reference() uint64 }).reference(), nodes...)

@@ -25,6 +25,11 @@ func (g *Guest) copy(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value) (n *n
 		n.data = wide.Append(nil, 10)
 	case bridge.KindBytes, bridge.KindUnits16, bridge.KindUnits32:
 		n.data, _ = f.Bytes(v)
+		n.number = float64(f.ElementKind(v))
+	case bridge.KindDate:
+		n.number = f.UnixMilli(v)
+	case bridge.KindEntries:
+		err = g.copyMap(f, walk, v, n)
 	case bridge.KindVector:
 		vector, _ := f.Vector(v)
 		n = vectorNode(vector)
@@ -79,6 +84,32 @@ func (g *Guest) copyEntries(f bridge.Frame, walk *hostvalue.Walk, table bridge.V
 			return bridge.WithinKey(err, key)
 		}
 		n.add(key, item)
+	}
+	return nil
+}
+
+func (g *Guest) copyMap(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value, n *node) error {
+	entries, err := f.Entries(v)
+	if err != nil {
+		return err
+	}
+	if err := walk.Enter(v, len(entries)); err != nil {
+		return err
+	}
+	defer walk.Leave()
+	for _, entry := range entries {
+		key, err := g.copy(f, walk, entry.Key)
+		if err != nil {
+			return bridge.Within(err, "a key of the Map")
+		}
+		item, err := g.copy(f, walk, entry.Value)
+		if err != nil && key.kind == bridge.KindString {
+			err = bridge.WithinKey(err, string(key.data))
+		}
+		if err != nil {
+			return err
+		}
+		n.items = append(n.items, key, item)
 	}
 	return nil
 }

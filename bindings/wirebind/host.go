@@ -1,6 +1,10 @@
 package wirebind
 
 import (
+	"encoding/binary"
+	"hash/maphash"
+	"slices"
+
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
 )
@@ -13,6 +17,9 @@ type classInfo struct {
 	Methods    []signature
 	Properties []bridge.Name
 	Iterates   bool
+	Pairs      bool
+	// Call is the method that calling the object runs. Its place is after the last of Methods.
+	Call *signature
 }
 
 type signature struct {
@@ -22,6 +29,13 @@ type signature struct {
 	Variadic bool
 }
 
+func signatureOf(method *bridge.Function) signature {
+	return signature{Name: method.Name.Snake, Params: len(method.Params), Variadic: method.Variadic}
+}
+
+// identitySeed hides the host's addresses from the worker, which needs only to tell objects apart.
+var identitySeed = maphash.MakeSeed()
+
 func (h *Host) pack(nodes ...*node) (*Message, error) {
 	m := new(Message)
 	err := flatten(m, nodes, func(n *node) (err error) {
@@ -30,6 +44,7 @@ func (h *Host) pack(nodes ...*node) (*Message, error) {
 		}
 		if object, ok := n.held.(*bridge.Object); ok {
 			n.number = float64(h.classID(m, object.Class))
+			n.data = binary.LittleEndian.AppendUint64(nil, maphash.Comparable(identitySeed, object.Identity()))
 		}
 		return err
 	})
@@ -52,9 +67,12 @@ func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
 			return id
 		}
 	}
-	info := classInfo{ID: id, Name: class.Name, Iterates: class.Next != nil}
+	info := classInfo{ID: id, Name: class.Name, Iterates: class.Next != nil, Pairs: class.Pairs}
+	if class.Call != nil {
+		info.Call = new(signatureOf(class.Call))
+	}
 	for _, method := range class.Methods {
-		info.Methods = append(info.Methods, signature{Name: method.Name.Snake, Params: len(method.Params), Variadic: method.Variadic})
+		info.Methods = append(info.Methods, signatureOf(method))
 	}
 	for _, property := range class.Properties {
 		info.Properties = append(info.Properties, property.Name)
@@ -121,7 +139,11 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 		return function.Call(f)
 	}
 	if class := h.classByID(request.Ref); request.Op == callMethod && class != nil {
-		return pick(class.Methods, f, func(method *bridge.Function) (bridge.Value, error) { return method.Call(f) })
+		methods := class.Methods
+		if class.Call != nil {
+			methods = append(slices.Clip(methods), class.Call)
+		}
+		return pick(methods, f, func(method *bridge.Function) (bridge.Value, error) { return method.Call(f) })
 	}
 	object, ok := target.(*bridge.Object)
 	switch {

@@ -2,6 +2,7 @@ package wirebind
 
 import (
 	"math/big"
+	"reflect"
 	"runtime"
 	"slices"
 	"unicode/utf8"
@@ -159,6 +160,18 @@ func (f *hostFrame) Item(list bridge.Value, index int) bridge.Value { return lis
 func (f *hostFrame) Keys(table bridge.Value) ([]string, error) {
 	return table.(*node).keys, f.host.Decode(table.(*node).flaw)
 }
+
+func (f *hostFrame) Entries(v bridge.Value) ([]bridge.Entry, error) {
+	items := v.(*node).items
+	entries := make([]bridge.Entry, len(items)/2)
+	for i := range entries {
+		entries[i] = bridge.Entry{Key: items[2*i], Value: items[2*i+1]}
+	}
+	return entries, nil
+}
+
+func (f *hostFrame) UnixMilli(date bridge.Value) float64     { return date.(*node).number }
+func (f *hostFrame) ElementKind(v bridge.Value) reflect.Kind { return reflect.Kind(v.(*node).number) }
 
 // Get looks after the last key found first, which keeps a walk through a large map linear.
 func (f *hostFrame) Get(table bridge.Value, key string) bridge.Value {

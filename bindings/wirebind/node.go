@@ -25,10 +25,12 @@ const (
 // node is a copy of a value, in either direction.
 type node struct {
 	kind bridge.Kind
-	// number is also a boolean's truth, a vector's width, or a function's count of parameters.
+	// number is also a boolean's truth, a vector's width, a date's milliseconds, a typed
+	// array's kind of element, or a function's count of parameters.
 	number float64
-	// data is also an integer's digits or a function's name.
-	data  []byte
+	// data is also an integer's digits, a function's name or an object's identity.
+	data []byte
+	// items has the keys and values of a Map in turn.
 	items []*node
 	keys  []string
 	ref   uint64
@@ -73,7 +75,7 @@ func itemsOf[T any](data []byte) []T {
 }
 
 func hasItems(kind bridge.Kind) bool {
-	return kind == bridge.KindList || kind == bridge.KindMap || kind == kindRecord
+	return kind == bridge.KindList || kind == bridge.KindMap || kind == bridge.KindEntries || kind == kindRecord
 }
 
 // flatten appends the nodes to m. visit sees each node first.

@@ -139,6 +139,8 @@ type Guest struct {
 	callbacksMutex sync.Mutex
 	callbacks      references[bridge.Callback]
 	classes        map[uint64]*bridge.Class
+	// objects finds the stand-in for a host's object by its identity.
+	objects bridge.WeakValues[string, bridge.Object]
 	// tasks holds the host's tasks that are not ready, by the host's numbers.
 	tasks map[uint64]*bridge.Task
 }

@@ -158,6 +158,11 @@ type Class struct {
 	Next func(f Frame, self any) (Value, error)
 	// NextText is a way round the frame for an iterator of plain text.
 	NextText func(self any) (string, error)
+	// Pairs says that each item is a list of a key and a value, which Lua's for loop takes apart.
+	Pairs bool
+	// Call is set for a host's sequence, which is also a function. It is the method that calling one runs.
+	// The only one of Methods is then close.
+	Call *Function
 }
 
 // Property is a field of a host's struct, which scripts read and write in place.

@@ -4,6 +4,7 @@ package bridge
 
 import (
 	"math/big"
+	"reflect"
 
 	"github.com/sennit/sennit/core/floats"
 )
@@ -28,7 +29,9 @@ const (
 	KindVector
 	KindList
 	KindMap
-	KindEmpty // Lua's empty table, which is both a list and a map
+	KindEmpty   // Lua's empty table, which is both a list and a map
+	KindEntries // a JavaScript Map
+	KindDate
 	KindFunction
 	KindObject
 	KindOther
@@ -57,6 +60,12 @@ type Reader interface {
 	Item(list Value, index int) Value
 	Keys(table Value) ([]string, error)
 	Get(table Value, key string) Value
+	// Entries is for KindEntries.
+	Entries(Value) ([]Entry, error)
+	// UnixMilli is for KindDate. It gives NaN for an invalid date.
+	UnixMilli(date Value) float64
+	// ElementKind is for KindBytes: the type of a typed array's integers, or Invalid for a bare buffer.
+	ElementKind(Value) reflect.Kind
 }
 
 // Writer makes values. It keeps the slices that it is given.

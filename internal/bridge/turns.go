@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -18,20 +19,26 @@ type Turns struct {
 	Outside func(ctx context.Context, run func(context.Context) error) error
 	// Callbacks is set once Go code holds one; until then no locking is needed.
 	Callbacks bool
+	// BeforeEnd, if set, runs at the end of each call from the host, while that still has the turn. It must not Pause.
+	BeforeEnd func()
 
+	// state is atomic since each Go function changes it twice. The mutex is needed only to wait.
+	state   atomic.Int32
+	waiters atomic.Int32
 	mutex   sync.Mutex
 	changed sync.Cond
-	running bool
-	depth   int // 0 when idle
 }
 
-func (t *Turns) set(depthChange int, running bool) (depth int) {
-	t.mutex.Lock()
-	t.depth += depthChange
-	t.running, depth = running, t.depth
-	t.mutex.Unlock()
-	t.changed.Broadcast()
-	return depth
+// Turns.state holds the depth of calls, which is 0 when idle, above a bit that says whether the engine is running.
+const (
+	engineRunning = 1
+	oneLevel      = 2
+)
+
+func (t *Turns) wakeIfWaiting() {
+	if t.waiters.Load() > 0 {
+		t.wake()
+	}
 }
 
 // wake takes the mutex so that it cannot come between a waiter's check and its wait.
@@ -41,50 +48,83 @@ func (t *Turns) wake() {
 	t.changed.Broadcast()
 }
 
-// Begin marks the start of a call from the host.
-func (t *Turns) Begin() { t.set(1, true) }
+// CallbackIsWaiting reports whether the running code keeps a callback from starting.
+func (t *Turns) CallbackIsWaiting() bool { return t.waiters.Load() > 0 }
 
-// End marks the end of a call from the host.
-func (t *Turns) End() { t.set(-1, false) }
-
-// Pause marks the start of a Go function. Its result goes to Resume.
-func (t *Turns) Pause() (depth int) { return t.set(0, false) }
-
-// Resume waits for the callbacks that started since Pause.
-func (t *Turns) Resume(depth int) {
+// await returns once done has reported true.
+func (t *Turns) await(done func() bool) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	for t.running || t.depth != depth {
+	t.waiters.Add(1)
+	defer t.waiters.Add(-1)
+	for !done() {
 		t.changed.Wait()
 	}
-	t.running = depth > 0
+}
+
+func (t *Turns) changeDepth(levels, runningBit int32) {
+	for {
+		state := t.state.Load()
+		if t.state.CompareAndSwap(state, state&^engineRunning+levels*oneLevel+runningBit) {
+			break
+		}
+	}
+	t.wakeIfWaiting()
+}
+
+// Begin marks the start of a call from the host.
+func (t *Turns) Begin() { t.changeDepth(1, engineRunning) }
+
+// End marks the end of a call from the host.
+func (t *Turns) End() {
+	defer t.changeDepth(-1, 0)
+	if t.BeforeEnd != nil {
+		t.BeforeEnd()
+	}
+}
+
+// Pause marks the start of a Go function. Its result goes to Resume.
+func (t *Turns) Pause() (paused int32) {
+	paused = t.state.Load()
+	if paused&engineRunning != 0 {
+		paused = t.state.Add(-engineRunning)
+		t.wakeIfWaiting()
+	}
+	return paused
+}
+
+// Resume waits for the callbacks that started since Pause.
+func (t *Turns) Resume(paused int32) {
+	resumed := paused
+	if paused > 0 {
+		resumed += engineRunning
+	}
+	if !t.state.CompareAndSwap(paused, resumed) {
+		t.await(func() bool { return t.state.CompareAndSwap(paused, resumed) })
+	}
 }
 
 // Callback runs a script's function when it is safe to: through Outside if the VM is idle, and else as nested.
 func (t *Turns) Callback(ctx context.Context, outside func(context.Context) error, nested func() error) error {
-	t.mutex.Lock()
-	if t.running {
-		defer context.AfterFunc(ctx, t.wake)()
+	for ctx.Err() == nil {
+		switch state := t.state.Load(); {
+		case state&engineRunning != 0:
+			stop := context.AfterFunc(ctx, t.wake)
+			t.await(func() bool { return t.state.Load()&engineRunning == 0 || ctx.Err() != nil })
+			stop()
+		case state == 0 && t.Outside != nil:
+			return t.Outside(ctx, outside)
+		case state/oneLevel > deepestCallback:
+			return fault.New(fault.Limit, "callbacks are nested more than %d deep", deepestCallback)
+		case t.state.CompareAndSwap(state, state+oneLevel+engineRunning):
+			return t.runInTurn(nested)
+		}
 	}
-	for t.running && ctx.Err() == nil {
-		t.changed.Wait()
-	}
-	if err := ctx.Err(); err != nil {
-		t.mutex.Unlock()
-		return err
-	}
-	if t.depth == 0 && t.Outside != nil {
-		t.mutex.Unlock()
-		return t.Outside(ctx, outside)
-	}
-	if t.depth > deepestCallback {
-		t.mutex.Unlock()
-		return fault.New(fault.Limit, "callbacks are nested more than %d deep", deepestCallback)
-	}
-	t.depth++
-	t.running = true
-	t.mutex.Unlock()
-	defer t.End()
+	return ctx.Err()
+}
+
+func (t *Turns) runInTurn(nested func() error) error {
+	defer t.changeDepth(-1, 0)
 	return nested()
 }
 

@@ -3,21 +3,33 @@ package hostvalue
 import (
 	"context"
 	"reflect"
+	"slices"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// signature is a Go function type: an optional context first, an optional error last.
+// signature is a Go function type: an optional context first, an optional error last, and perhaps a bool after the result.
 type signature struct {
 	reflect.Type
 	// contextAt is the position of the context, or -1.
 	contextAt           int
 	hasResult, hasError bool
+	// hasOK says that a bool follows the result, and is false when there is no answer.
+	hasOK bool
+	// params has no context, and ends with the item type of a variadic function.
+	params   []parameter
+	variadic bool
+	result   *traits
+}
+
+type parameter struct {
+	reflect.Type
+	traits *traits
 }
 
 func signatureOf(t reflect.Type, isMethod bool) (signature, error) {
-	s := signature{Type: t, contextAt: -1}
+	s := signature{Type: t, contextAt: -1, variadic: t.IsVariadic()}
 	first := 0
 	if isMethod {
 		first = 1
@@ -29,13 +41,29 @@ func signatureOf(t reflect.Type, isMethod bool) (signature, error) {
 	if s.hasError = results > 0 && t.Out(results-1) == reflect.TypeFor[error](); s.hasError {
 		results--
 	}
-	if s.hasResult = results == 1; results > 1 {
-		return s, fault.New(fault.Argument, "%s has more than one result besides an error; return a struct", t)
+	s.hasResult, s.hasOK = results > 0, results == 2 && t.Out(1) == reflect.TypeFor[bool]()
+	if results > 1 && !s.hasOK {
+		return s, fault.New(fault.Argument, "%s has more than one result besides a bool and an error; return a struct", t)
+	}
+	if s.hasResult {
+		s.result = traitsOf(t.Out(0))
+	}
+	for i := range t.NumIn() {
+		param := t.In(i)
+		if s.variadic && i == t.NumIn()-1 {
+			param = param.Elem()
+		}
+		if i != s.contextAt {
+			s.params = append(s.params, parameter{param, traitsOf(param)})
+		}
 	}
 	return s, nil
 }
 
 func writeFunc(f bridge.Frame, name string, fn reflect.Value) (bridge.Value, error) {
+	if isSequence(fn.Type()) {
+		return writeSequence(f, &sequence{function: fn}), nil
+	}
 	function, err := newFunction(name, fn, false)
 	if err != nil {
 		return nil, err
@@ -48,12 +76,8 @@ func newFunction(name string, fn reflect.Value, isMethod bool) (*bridge.Function
 	if err != nil {
 		return nil, err
 	}
-	count := s.NumIn()
-	if s.contextAt >= 0 {
-		count--
-	}
 	return &bridge.Function{
-		Name: bridge.NameOf(name), Params: make([]bridge.Field, count), Method: isMethod, Variadic: s.IsVariadic(),
+		Name: bridge.NameOf(name), Params: make([]bridge.Field, len(s.params)), Method: isMethod, Variadic: s.variadic,
 		Invoke:  func(f bridge.Frame) (bridge.Value, error) { return s.invoke(f, fn, isMethod) },
 		Prepare: func(f bridge.Frame) (bridge.Work, error) { return s.prepare(f, fn) },
 	}, nil
@@ -65,7 +89,8 @@ func (s *signature) invoke(f bridge.Frame, fn reflect.Value, isMethod bool) (bri
 			return nil, &bridge.BadValue{Index: 0}
 		}
 	}
-	args, err := s.readArguments(f)
+	var few [4]reflect.Value
+	args, err := s.readArguments(f, few[:0])
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +102,10 @@ func (s *signature) invoke(f bridge.Frame, fn reflect.Value, isMethod bool) (bri
 }
 
 func (s *signature) prepare(f bridge.Frame, fn reflect.Value) (bridge.Work, error) {
-	args, err := s.readArguments(f)
+	args, err := s.readArguments(f, nil)
+	if s.contextAt >= 0 && s.hasResult && isSequence(s.Out(0)) {
+		return s.prepareSequence(fn, args), err
+	}
 	return func() (bridge.Outcome, error) {
 		results := fn.Call(args)
 		return func(f bridge.Frame) (bridge.Value, error) { return s.writeResult(f, results) }, s.failure(results)
@@ -95,42 +123,49 @@ func (s *signature) writeResult(f bridge.Frame, results []reflect.Value) (bridge
 	if !s.hasResult {
 		return f.Nothing(), nil
 	}
+	if s.hasOK && !results[1].Bool() {
+		return f.NoAnswer(), nil
+	}
 	walk := NewWalk(f)
-	result, err := walk.write(results[0])
+	result, err := walk.writeAs(results[0], s.result)
 	if err != nil {
 		return nil, &bridge.BadValue{Index: bridge.ResultIndex, Err: err}
 	}
 	return result, nil
 }
 
-func (s *signature) readArguments(f bridge.Frame) ([]reflect.Value, error) {
+// readArguments appends the Go function's arguments to args.
+func (s *signature) readArguments(f bridge.Frame, args []reflect.Value) ([]reflect.Value, error) {
 	walk := NewWalk(f)
-	args := make([]reflect.Value, 0, s.NumIn())
-	fixed := s.NumIn()
-	if s.IsVariadic() {
-		fixed--
+	count := len(s.params)
+	if s.variadic {
+		count = max(count-1, f.Args())
 	}
-	for index := 0; len(args) < fixed || s.IsVariadic() && index < f.Args(); {
-		if len(args) == s.contextAt {
-			args = append(args, reflect.ValueOf(bridge.ContextOf(f)))
-			continue
-		}
-		t := s.In(min(len(args), s.NumIn()-1))
-		if len(args) >= fixed {
-			t = t.Elem()
-		}
-		arg, given := reflect.New(t).Elem(), f.Arg(index)
-		err := walk.read(given, arg)
-		if t.Kind() == reflect.Func && arg.IsNil() && err == nil {
+	for index := range count {
+		param := &s.params[min(index, len(s.params)-1)]
+		arg, given := reflect.New(param.Type).Elem(), f.Arg(index)
+		err := walk.readAs(given, arg, param.traits)
+		if arg.Kind() == reflect.Func && arg.IsNil() && err == nil {
 			err = bridge.Expected(f, "a function", given)
 		}
 		if err != nil {
 			return nil, &bridge.BadValue{Index: index, Err: err}
 		}
 		args = append(args, arg)
-		index++
+	}
+	if s.contextAt >= 0 {
+		args = slices.Insert(args, s.contextAt, reflect.ValueOf(bridge.ContextOf(f)))
 	}
 	return args, nil
+}
+
+func writeEach(f bridge.Frame, values []reflect.Value) (written []bridge.Value, err error) {
+	walk := NewWalk(f)
+	written = make([]bridge.Value, len(values))
+	for i := 0; i < len(values) && err == nil; i++ {
+		written[i], err = walk.write(values[i])
+	}
+	return written, err
 }
 
 // readFunc makes a Go function that calls the script's. If its type has no error
@@ -168,20 +203,17 @@ func (s *signature) callScript(callback bridge.Callback, args []reflect.Value) [
 		results[i] = reflect.New(s.Out(i)).Elem()
 	}
 	err := callback.CallWith(ctx,
-		func(f bridge.Frame) (written []bridge.Value, err error) {
-			walk := NewWalk(f)
-			written = make([]bridge.Value, len(args))
-			for i := 0; i < len(args) && err == nil; i++ {
-				written[i], err = walk.write(args[i])
-			}
-			return written, err
-		},
+		func(f bridge.Frame) ([]bridge.Value, error) { return writeEach(f, args) },
 		func(f bridge.Frame, returned bridge.Value) error {
-			if !s.hasResult {
+			if !s.hasResult || s.hasOK && f.Kind(returned).Absent() {
 				return nil
 			}
 			walk := NewWalk(f)
-			return walk.read(returned, results[0])
+			err := walk.readAs(returned, results[0], s.result)
+			if s.hasOK {
+				results[1].SetBool(err == nil)
+			}
+			return err
 		})
 	if err != nil && !s.hasError {
 		panic(bridge.CallbackFailure{Err: err})

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"reflect"
 	"strconv"
+	"time"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -34,7 +35,19 @@ func Read(f bridge.Frame, v bridge.Value, target any) (err error) {
 }
 
 func (w *Walk) read(v bridge.Value, target reflect.Value) error {
+	return w.readAs(v, target, traitsOf(target.Type()))
+}
+
+// readAs is read for a caller that has the type's traits at hand.
+func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 	f := w.frame
+	if of.scalar {
+		err := w.readScalar(v, target)
+		if err != nil && assignObject(f.Object(v), target) {
+			return nil
+		}
+		return err
+	}
 	switch target.Kind() {
 	case reflect.Interface, reflect.Pointer, reflect.Slice, reflect.Map, reflect.Func:
 		if f.Kind(v).Absent() {
@@ -46,10 +59,10 @@ func (w *Walk) read(v bridge.Value, target reflect.Value) error {
 			return nil // the caller wants no result
 		}
 	}
-	if object := f.Object(v); object != nil && assignObject(object, target) {
+	if assignObject(f.Object(v), target) {
 		return nil
 	}
-	if isText(target.Type()) {
+	if of.text {
 		return w.readTextual(v, target)
 	}
 	switch target.Kind() {
@@ -70,15 +83,24 @@ func (w *Walk) read(v bridge.Value, target reflect.Value) error {
 	case reflect.Map:
 		return w.readMap(v, target)
 	case reflect.Struct:
-		return w.readStruct(v, target)
+		return w.readStruct(v, target, of.layout())
 	case reflect.Func:
+		if t := target.Type(); isSequence(t) && t.In(0).NumIn() == 1 && f.Kind(v) != bridge.KindFunction {
+			return w.readSequence(v, target)
+		}
 		return readFunc(f, v, target)
 	}
-	return w.readScalar(v, target)
+	if target.Type() == reflect.TypeFor[time.Duration]() {
+		return w.readDuration(v, target)
+	}
+	return unsupported(target.Type())
 }
 
 func assignObject(object *bridge.Object, target reflect.Value) bool {
-	self := reflect.ValueOf(object.Self)
+	if object == nil {
+		return false
+	}
+	self := reflect.ValueOf(goValueOf(object))
 	if self.Kind() == reflect.Pointer && self.Type().Elem() == target.Type() {
 		self = self.Elem()
 	}
@@ -90,6 +112,11 @@ func assignObject(object *bridge.Object, target reflect.Value) bool {
 }
 
 func (w *Walk) readTextual(v bridge.Value, target reflect.Value) error {
+	if target.Type() == reflect.TypeFor[time.Time]() && w.frame.Kind(v) == bridge.KindDate {
+		moment, err := readDate(w.frame, v)
+		target.Set(reflect.ValueOf(moment))
+		return err
+	}
 	text, err := w.readText(w.frame, v)
 	if wide, ok := w.frame.BigInt(v); ok {
 		text, err = wide.String(), w.Spend(wide.BitLen()/8)
@@ -163,7 +190,7 @@ func (w *Walk) readList(v bridge.Value, target reflect.Value) error {
 		target.SetBytes(data)
 		return err
 	}
-	count, item := itemsOf(f, kind, v)
+	count, item := bridge.Items(f, kind, v)
 	if item == nil {
 		return bridge.Expected(f, "a list", v)
 	}
@@ -179,44 +206,53 @@ func (w *Walk) readList(v bridge.Value, target reflect.Value) error {
 	} else if count != target.Len() {
 		return fault.New(fault.Argument, "expected a list of %d items, got %d", target.Len(), count)
 	}
+	of := traitsOf(target.Type().Elem())
 	for i := range count {
-		if err := w.read(item(i), target.Index(i)); err != nil {
+		if err := w.readAs(item(i), target.Index(i), of); err != nil {
 			return bridge.WithinItem(f, err, i)
 		}
 	}
 	return nil
 }
 
-// itemsOf treats vectors and code units as the lists of numbers that they are.
-func itemsOf(f bridge.Frame, kind bridge.Kind, v bridge.Value) (count int, item func(int) bridge.Value) {
-	switch kind {
-	case bridge.KindList, bridge.KindEmpty:
-		return f.Len(v), func(i int) bridge.Value { return f.Item(v, i) }
-	case bridge.KindVector:
-		vector, _ := f.Vector(v)
-		return vector.Len(), func(i int) bridge.Value { return f.NewNumber(vector.At(i)) }
-	case bridge.KindUnits16:
-		units, _ := f.Units16(v)
-		return len(units), func(i int) bridge.Value { return f.NewNumber(float64(units[i])) }
-	case bridge.KindUnits32:
-		units, _ := f.Units32(v)
-		return len(units), func(i int) bridge.Value { return f.NewNumber(float64(units[i])) }
-	}
-	return 0, nil
-}
-
 func (w *Walk) readMap(v bridge.Value, target reflect.Value) error {
 	t := target.Type()
 	target.Set(reflect.MakeMap(t))
-	return w.eachEntry(w.frame, v, "a map", func(name string, entry bridge.Value) error {
+	of := traitsOf(t.Elem())
+	visit := func(name string, entry bridge.Value) error {
 		key, item := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 		if err := parseKey(name, key); err != nil {
 			return err
 		}
-		err := w.read(entry, item)
+		err := w.readAs(entry, item, of)
 		target.SetMapIndex(key, item)
 		return err
-	})
+	}
+	if t.Key().Kind() != reflect.String && w.frame.Kind(v) == bridge.KindEntries {
+		return w.eachOfMap(w.frame, v, integerKeyNamer(), visit)
+	}
+	return w.eachEntry(w.frame, v, "a map", visit)
+}
+
+// integerKeyNamer spells the keys of one Map as those of an object would be, for parseKey.
+func integerKeyNamer() func(bridge.Frame, bridge.Entry) (string, error) {
+	seen := map[string]bool{}
+	return func(f bridge.Frame, entry bridge.Entry) (name string, err error) {
+		if wide, ok := f.BigInt(entry.Key); ok && wide.BitLen() <= 64 {
+			name = wide.String()
+		} else if f.Kind(entry.Key) == bridge.KindString {
+			name, err = bridge.EntryName(f, entry)
+		} else {
+			var number int64
+			number, err = bridge.ReadInt(f, entry.Key, math.MinInt64, math.MaxInt64)
+			name, err = strconv.FormatInt(number, 10), bridge.Within(err, "a key of the Map")
+		}
+		if err == nil && seen[name] {
+			err = fault.New(fault.Argument, "the Map has the key %s twice, in two types; use one", fault.Quote(name))
+		}
+		seen[name] = true
+		return name, err
+	}
 }
 
 // parseKey takes integer keys as decimal strings, as JSON does.
@@ -242,8 +278,7 @@ func parseKey(name string, key reflect.Value) error {
 	return nil
 }
 
-func (w *Walk) readStruct(v bridge.Value, target reflect.Value) error {
-	layout := structOf(target.Type())
+func (w *Walk) readStruct(v bridge.Value, target reflect.Value, layout *structLayout) error {
 	dialect := w.frame.Instance().Dialect
 	return w.eachEntry(w.frame, v, "a record", func(key string, entry bridge.Value) error {
 		field := layout.find(dialect, key)
@@ -254,6 +289,6 @@ func (w *Walk) readStruct(v bridge.Value, target reflect.Value) error {
 		if err != nil {
 			return err
 		}
-		return w.read(entry, place)
+		return w.readAs(entry, place, field.traits)
 	})
 }

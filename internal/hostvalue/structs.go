@@ -6,15 +6,15 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
 type structField struct {
-	name  bridge.Name
-	index []int
+	name   bridge.Name
+	index  []int
+	traits *traits
 }
 
 // structLayout is what scripts see of a struct type.
@@ -22,16 +22,13 @@ type structLayout struct {
 	fields       []structField
 	snake, camel []string
 	// class is the struct as scripts hold it by reference.
-	class                          *bridge.Class
-	sharedByPointer, sharedByValue bool
+	class                                  *bridge.Class
+	opaque, sharedByPointer, sharedByValue bool
 }
 
-var layouts sync.Map // of reflect.Type to *structLayout
+func structOf(t reflect.Type) *structLayout { return traitsOf(t).layout() }
 
-func structOf(t reflect.Type) *structLayout {
-	if known, ok := layouts.Load(t); ok {
-		return known.(*structLayout)
-	}
+func newLayout(t reflect.Type) *structLayout {
 	layout := &structLayout{fields: fieldsOf(t)}
 	for _, field := range layout.fields {
 		layout.snake = append(layout.snake, field.name.Snake)
@@ -39,11 +36,10 @@ func structOf(t reflect.Type) *structLayout {
 	}
 	methods := methodsOf(reflect.PointerTo(t))
 	layout.class = newClass(t, methods, layout.fields)
-	opaque := len(layout.fields) == 0 && t.Size() > 0 // a copy would come back empty
-	layout.sharedByPointer = opaque || slices.ContainsFunc(methods, makesAnObject)
-	layout.sharedByValue = opaque || slices.ContainsFunc(methodsOf(t), makesAnObject)
-	known, _ := layouts.LoadOrStore(t, layout)
-	return known.(*structLayout)
+	layout.opaque = len(layout.fields) == 0 && t.Size() > 0 // a copy would come back empty
+	layout.sharedByPointer = layout.opaque || slices.ContainsFunc(methods, makesAnObject)
+	layout.sharedByValue = layout.opaque || slices.ContainsFunc(methodsOf(t), makesAnObject)
+	return layout
 }
 
 // fieldsOf follows json tags: a tag's name is used as written, in both languages.
@@ -67,9 +63,9 @@ func fieldsOf(t reflect.Type) (fields []structField) {
 		switch {
 		case !field.IsExported() || tag == "-" || promoted:
 		case tag != "":
-			fields = append(fields, structField{bridge.Name{Snake: tag, Camel: tag}, field.Index})
+			fields = append(fields, structField{bridge.Name{Snake: tag, Camel: tag}, field.Index, traitsOf(field.Type)})
 		default:
-			fields = append(fields, structField{bridge.NameOf(bridge.SnakeCase(field.Name)), field.Index})
+			fields = append(fields, structField{bridge.NameOf(bridge.SnakeCase(field.Name)), field.Index, traitsOf(field.Type)})
 		}
 	}
 	return fields
@@ -152,7 +148,7 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 // get shares a struct inside a shared one, or an assignment to its field would be lost on a copy.
 func (f *structField) get(frame bridge.Frame, owner reflect.Value) (bridge.Value, error) {
 	if x, err := owner.FieldByIndexErr(f.index); err == nil {
-		if x = reflect.Indirect(x); x.Kind() == reflect.Struct && !isText(x.Type()) && !isBuiltIn(x.Type()) {
+		if x = reflect.Indirect(x); x.Kind() == reflect.Struct && !traitsOf(x.Type()).text && !isBuiltIn(x.Type()) {
 			return share(frame, x.Addr()), nil
 		}
 	}
@@ -171,7 +167,7 @@ func (f *structField) set(frame bridge.Frame, owner reflect.Value, v bridge.Valu
 		return err
 	}
 	walk, fresh := NewWalk(frame), reflect.New(place.Type()).Elem()
-	if err := walk.read(v, fresh); err != nil {
+	if err := walk.readAs(v, fresh, f.traits); err != nil {
 		return bridge.Within(err, "field `"+f.name.Snake+"`")
 	}
 	place.Set(fresh)

@@ -74,7 +74,11 @@ func (w *Walk) readReference(f bridge.Frame, kind bridge.Kind, v bridge.Value) (
 		data, _ := f.Bytes(v)
 		return copyOf(w, data)
 	case bridge.KindObject:
-		return f.Object(v).Self, nil
+		return goValueOf(f.Object(v)), nil
+	case bridge.KindDate:
+		return readDate(f, v)
+	case bridge.KindEntries:
+		return w.readAnyMap(f, v)
 	case bridge.KindFunction:
 		var callback untypedCallback
 		err := readFunc(f, v, reflect.ValueOf(&callback).Elem())
@@ -116,11 +120,56 @@ func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
 }
 
 // eachEntry leaves out undefined entries, as Lua has none and JSON.stringify drops them.
-func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit func(key string, entry bridge.Value) error) error {
+func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit entryVisitor) error {
+	switch f.Kind(v) {
+	case bridge.KindMap, bridge.KindEmpty:
+		return w.eachKey(f, v, visit)
+	case bridge.KindEntries:
+		return w.eachOfMap(f, v, bridge.EntryName, visit)
+	}
 	if object := sharedStruct(f, v); object != nil {
 		return w.eachField(f, object, visit)
 	}
-	keys, err := bridge.ReadKeys(f, v, want)
+	return bridge.Expected(f, want, v)
+}
+
+type entryVisitor func(key string, entry bridge.Value) error
+
+func (w *Walk) eachOfMap(
+	f bridge.Frame, v bridge.Value, nameOf func(bridge.Frame, bridge.Entry) (string, error), visit entryVisitor,
+) error {
+	entries, err := f.Entries(v)
+	if err != nil {
+		return err
+	}
+	if err := w.Enter(v, len(entries)); err != nil {
+		return err
+	}
+	defer w.Leave()
+	for _, entry := range entries {
+		key, err := nameOf(f, entry)
+		if err == nil {
+			err = w.visitEntry(f, key, entry.Value, visit)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Walk) visitEntry(f bridge.Frame, key string, entry bridge.Value, visit entryVisitor) error {
+	if err := w.Spend(len(key)); err != nil || f.Kind(entry) == bridge.KindNil {
+		return err
+	}
+	if err := visit(key, entry); err != nil {
+		return bridge.WithinKey(err, key)
+	}
+	return nil
+}
+
+func (w *Walk) eachKey(f bridge.Frame, v bridge.Value, visit entryVisitor) error {
+	keys, err := f.Keys(v)
 	if err != nil {
 		return err
 	}
@@ -129,13 +178,8 @@ func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit func
 	}
 	defer w.Leave()
 	for _, key := range keys {
-		if err := w.Spend(len(key)); err != nil {
+		if err := w.visitEntry(f, key, f.Get(v, key), visit); err != nil {
 			return err
-		}
-		if entry := f.Get(v, key); f.Kind(entry) != bridge.KindNil {
-			if err := visit(key, entry); err != nil {
-				return bridge.WithinKey(err, key)
-			}
 		}
 	}
 	return nil
@@ -150,7 +194,7 @@ func sharedStruct(f bridge.Frame, v bridge.Value) *bridge.Object {
 }
 
 // eachField lets a shared struct stand wherever a copy of it could.
-func (w *Walk) eachField(f bridge.Frame, object *bridge.Object, visit func(key string, entry bridge.Value) error) error {
+func (w *Walk) eachField(f bridge.Frame, object *bridge.Object, visit entryVisitor) error {
 	if err := w.Enter(object.Self, len(object.Class.Properties)); err != nil {
 		return err
 	}

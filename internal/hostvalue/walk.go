@@ -35,14 +35,18 @@ type PortableTarget interface {
 // value that refers to its parts many times over can unfold without end.
 type Walk struct {
 	frame bridge.Frame
-	// open holds the containers that the walk is inside of.
-	open  []any
+	// The walk is inside depth containers. The outermost are in near, which spares most walks an allocation.
+	depth int
+	near  [3]any
+	far   []any
 	spent int
 	steps int
 	// looked is what had been spent at the last look at the deadline.
 	looked int
 	// dataOnly refuses what JSON cannot hold, and keeps the order of maps.
 	dataOnly bool
+	// copying is set inside a Copy.
+	copying bool
 }
 
 // NewWalk starts a conversion.
@@ -50,13 +54,18 @@ func NewWalk(f bridge.Frame) Walk { return Walk{frame: f} }
 
 // Enter steps into a container of count items. identity is nil if it cannot be part of a cycle.
 func (w *Walk) Enter(identity any, count int) error {
-	if identity != nil && slices.Contains(w.open, identity) {
+	if identity != nil && w.isInside(identity) {
 		return fault.New(fault.Argument, "the value contains itself; break the cycle")
 	}
-	if len(w.open) >= MaxDepth {
+	if w.depth >= MaxDepth {
 		return fault.New(fault.Limit, "the value is nested more than %d deep", MaxDepth)
 	}
-	w.open = append(w.open, identity)
+	if w.depth < len(w.near) {
+		w.near[w.depth] = identity
+	} else {
+		w.far = append(w.far, identity)
+	}
+	w.depth++
 	if err := w.frame.Instance().Reserve(count, bridge.ItemSize); err != nil {
 		return err
 	}
@@ -65,7 +74,14 @@ func (w *Walk) Enter(identity any, count int) error {
 }
 
 // Leave steps out of a container.
-func (w *Walk) Leave() { w.open = w.open[:len(w.open)-1] }
+func (w *Walk) Leave() {
+	w.depth--
+	w.far = w.far[:max(w.depth-len(w.near), 0)]
+}
+
+func (w *Walk) isInside(identity any) bool {
+	return slices.Contains(w.near[:min(w.depth, len(w.near))], identity) || slices.Contains(w.far, identity)
+}
 
 // Spend counts bytes towards the limit, and now and then looks at the deadline.
 func (w *Walk) Spend(bytes int) error {

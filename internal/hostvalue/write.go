@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/internal/bridge"
 )
@@ -50,6 +51,8 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 		return f.NewVector(floats.Vector{F64: slices.Clone(x.F64), F32: slices.Clone(x.F32)}), nil
 	case Pairs:
 		return w.writeEntries(nil, x.Keys, func(i int) (bridge.Value, error) { return w.writeAny(f, x.Values[i]) })
+	case Copy:
+		return w.writeCopy(f, x)
 	case Portable:
 		return x.WriteScript(f)
 	}
@@ -58,13 +61,16 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 
 // missing is null inside a list or map, where Lua's nil would lose its place.
 func (w *Walk) missing() bridge.Value {
-	if len(w.open) > 0 {
+	if w.depth > 0 {
 		return w.frame.Null()
 	}
 	return w.frame.NoAnswer()
 }
 
-func (w *Walk) write(x reflect.Value) (bridge.Value, error) {
+func (w *Walk) write(x reflect.Value) (bridge.Value, error) { return w.writeAs(x, traitsOf(x.Type())) }
+
+// writeAs is write for a caller that has the type's traits at hand.
+func (w *Walk) writeAs(x reflect.Value, of *traits) (bridge.Value, error) {
 	f := w.frame
 	switch x.Kind() {
 	case reflect.Interface, reflect.Pointer, reflect.Func:
@@ -72,7 +78,7 @@ func (w *Walk) write(x reflect.Value) (bridge.Value, error) {
 			return w.missing(), nil
 		}
 	}
-	if isText(x.Type()) {
+	if of.text {
 		text, err := addressable(x).Addr().Interface().(encoding.TextMarshaler).MarshalText()
 		if err != nil {
 			return nil, err
@@ -88,7 +94,7 @@ func (w *Walk) write(x reflect.Value) (bridge.Value, error) {
 	case reflect.Pointer:
 		return w.writePointer(x)
 	case reflect.Struct:
-		return w.writeStruct(x)
+		return w.writeStruct(x, of.layout())
 	case reflect.Slice, reflect.Array:
 		return w.writeList(x)
 	case reflect.Map:
@@ -103,7 +109,7 @@ func (w *Walk) write(x reflect.Value) (bridge.Value, error) {
 
 // writeText counts the strings of a container, where Go may hold one many times over.
 func (w *Walk) writeText(text string) (bridge.Value, error) {
-	if len(w.open) > 0 {
+	if w.depth > 0 {
 		if err := w.Spend(len(text)); err != nil {
 			return nil, err
 		}
@@ -147,14 +153,16 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 	if wide, ok := x.Interface().(*big.Int); ok {
 		return w.writeAny(w.frame, wide)
 	}
-	if pointee := x.Type().Elem(); pointee.Kind() == reflect.Struct && !isText(pointee) && !isBuiltIn(pointee) && structOf(pointee).sharedByPointer {
+	pointee := traitsOf(x.Type().Elem())
+	isRecord := pointee.layout != nil && !pointee.text && !isBuiltIn(x.Type().Elem())
+	if isRecord && !w.copying && pointee.layout().sharedByPointer {
 		return share(w.frame, x), nil
 	}
 	if err := w.Enter(reference{x.Pointer(), 0, x.Type()}, 0); err != nil {
 		return nil, err
 	}
 	defer w.Leave()
-	return w.write(x.Elem())
+	return w.writeAs(x.Elem(), pointee)
 }
 
 // isBuiltIn reports whether a struct type has a form of its own in scripts.
@@ -162,12 +170,15 @@ func isBuiltIn(t reflect.Type) bool {
 	return t == reflect.TypeFor[floats.Vector]() || t == reflect.TypeFor[Pairs]()
 }
 
-func (w *Walk) writeStruct(x reflect.Value) (bridge.Value, error) {
+func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value, error) {
 	if isBuiltIn(x.Type()) {
 		return w.writeAny(w.frame, x.Interface())
 	}
-	layout := structOf(x.Type())
-	if layout.sharedByValue {
+	if layout.opaque && w.copying {
+		return nil, fault.New(fault.Argument,
+			"a Go %s has no exported fields to copy; pass it without script.Copy, or tag its field json:\"-\"", x.Type())
+	}
+	if layout.sharedByValue && !w.copying {
 		copied := reflect.New(x.Type())
 		copied.Elem().Set(x)
 		return w.writePointer(copied)
@@ -193,7 +204,7 @@ func (w *Walk) writeField(owner reflect.Value, field *structField) (bridge.Value
 	if kind := x.Kind(); err != nil || (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Func) && x.IsNil() {
 		return w.frame.NoAnswer(), nil
 	}
-	return w.write(x)
+	return w.writeAs(x, field.traits)
 }
 
 func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
@@ -209,10 +220,10 @@ func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
 		return nil, err
 	}
 	defer w.Leave()
-	values := make([]bridge.Value, x.Len())
+	values, item := make([]bridge.Value, x.Len()), traitsOf(x.Type().Elem())
 	for i := range values {
 		var err error
-		if values[i], err = w.write(x.Index(i)); err != nil {
+		if values[i], err = w.writeAs(x.Index(i), item); err != nil {
 			return nil, bridge.WithinItem(w.frame, err, i)
 		}
 	}

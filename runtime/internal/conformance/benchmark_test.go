@@ -10,10 +10,7 @@ import (
 	"github.com/dop251/goja"
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/jsbind"
-	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -33,25 +30,6 @@ func need[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// Each round is 10,000 calls of trim from a script's loop.
-func BenchmarkDeclaredFunction(b *testing.B) {
-	L := lua.NewState()
-	need(luabind.Preload(L, std.Modules()...))
-	L.SetGlobal("byHand", L.NewFunction(func(L *lua.LState) int {
-		L.Push(lua.LString(text.Trim(L.CheckString(1))))
-		return 1
-	}))
-	vm := goja.New()
-	need(jsbind.Install(vm, std.Modules()...))
-	_ = vm.Set("byHand", func(call goja.FunctionCall) goja.Value { return vm.ToValue(text.Trim(call.Argument(0).String())) })
-	for _, c := range [][3]string{{"hand", "byHand", "byHand"}, {"declared", `require("sennit.text").trim`, `require("sennit/text").trim`}} {
-		loop := need(L.LoadString(`local trim = ` + c[1] + `; for i = 1, 10000 do trim("  hello world ") end`))
-		repeat(b, "lua/"+c[0], func() error { return L.CallByParam(lua.P{Fn: loop, Protect: true}) })
-		program := goja.MustCompile("", `(trim => { for (let i = 0; i < 10000; i++) trim("  hello world ") })(`+c[2]+`)`, true)
-		repeat(b, "js/"+c[0], func() error { _, err := vm.RunProgram(program); return err })
-	}
 }
 
 func pooled(b *testing.B, engine script.Engine, source string) func() error {

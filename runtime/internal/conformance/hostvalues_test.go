@@ -145,7 +145,7 @@ func TestHostData(t *testing.T) {
 		gives(map[string]string{"-3": "x"}, "byid", map[int]string{-3: "x"}),
 		gives(list(1, nil, "x"), "anything", list(1, nil, "x")),
 		raises(fault.Argument, "", `grid{{1}, extra = 2}`, `grid([[1, , 2]])`),
-		raises(fault.Argument, "", `anything{1, nil, 3, x = 1}`, `counts(new Map([["a", 1]]))`),
+		raises(fault.Argument, "", `anything{1, nil, 3, x = 1}`, `counts(new Set(["a"]))`),
 	)
 }
 
@@ -257,8 +257,8 @@ func TestStructsSurviveACall(t *testing.T) {
 
 type hostMoney struct{ cents int }
 
-func (t *hostTally) String() string            { return fmt.Sprint(t.Count, " so far") }
-func (t *hostTally) Lookup(string) (int, bool) { return t.Count, true }
+func (t *hostTally) String() string           { return fmt.Sprint(t.Count, " so far") }
+func (t *hostTally) Lookup(string) (int, int) { return t.Count, 0 }
 
 func TestNothingOfAStructIsLostSilently(t *testing.T) {
 	runGlobals(t, map[string]any{"price": hostMoney{250}, "cents": func(m hostMoney) int { return m.cents }, "tally": &hostTally{2}},
