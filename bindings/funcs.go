@@ -18,7 +18,13 @@ func (t *Type[R]) finish(f frame, failure error, call func() (R, error)) (value,
 	if failure != nil {
 		return nil, failure
 	}
-	result, err := bridge.RunGo(f.Instance(), call)
+	var result R
+	var err error
+	if in := f.Instance(); in.Callbacks {
+		result, err = bridge.RunGo(in, call)
+	} else {
+		result, err = call() // RunGo would do the same, but cannot be inlined
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -45,10 +51,7 @@ func Func1[A, R any](name, doc string, fn func(A) (R, error), a Param[A], result
 	member := declare(name, doc, result.shape, []parameter{&a}, func(f frame) (_ value, err error) {
 		a := a.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a) })
-	}).quickly(func(slots *bridge.Slots) (err error) {
-		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0))
-		return err
-	}, a.slot.usable, result.slot.usable)
+	})
 	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
 		a := a.get(f, err)
 		return func() (R, error) { return fn(a) }
@@ -60,10 +63,7 @@ func Func2[A, B, R any](name, doc string, fn func(A, B) (R, error), a Param[A], 
 	member := declare(name, doc, result.shape, []parameter{&a, &b}, func(f frame) (_ value, err error) {
 		a, b := a.get(f, &err), b.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b) })
-	}).quickly(func(slots *bridge.Slots) (err error) {
-		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0), *b.slot.in(slots, 1))
-		return err
-	}, a.slot.usable, b.slot.usable, result.slot.usable)
+	})
 	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
 		a, b := a.get(f, err), b.get(f, err)
 		return func() (R, error) { return fn(a, b) }
@@ -75,10 +75,7 @@ func Func3[A, B, C, R any](name, doc string, fn func(A, B, C) (R, error), a Para
 	member := declare(name, doc, result.shape, []parameter{&a, &b, &c}, func(f frame) (_ value, err error) {
 		a, b, c := a.get(f, &err), b.get(f, &err), c.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c) })
-	}).quickly(func(slots *bridge.Slots) (err error) {
-		*result.slot.in(slots, 0), err = fn(*a.slot.in(slots, 0), *b.slot.in(slots, 1), *c.slot.in(slots, 2))
-		return err
-	}, a.slot.usable, b.slot.usable, c.slot.usable, result.slot.usable)
+	})
 	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
 		a, b, c := a.get(f, err), b.get(f, err), c.get(f, err)
 		return func() (R, error) { return fn(a, b, c) }

@@ -73,7 +73,7 @@ func Iterator[T any, S Source[T]](name, doc string, item Type[T], methods func(s
 		}
 		return item.write(f, next)
 	}
-	if item.slot.usable && item.shape.Form == bridge.FormText {
+	if item.isString {
 		class.NextText = any(func(self any) (T, error) { return self.(S).Next() }).(func(any) (string, error))
 	}
 	return iterator

@@ -21,7 +21,9 @@ type Type[T any] struct {
 	shape *bridge.Shape
 	read  func(frame, value) (T, error)
 	write func(frame, T) (value, error)
-	slot  slot[T]
+	// isString tells String from the types that are derived from it.
+	isString bool
+	slot     slot[T]
 }
 
 func newType[T any](shape *bridge.Shape, read func(frame, value) (T, error), write func(frame, T) (value, error)) Type[T] {
@@ -44,18 +46,20 @@ type UncheckedText struct {
 
 var (
 	// Nothing is the result of a function that has none.
-	Nothing = inSlot(basic(bridge.FormNothing,
+	Nothing = basic(bridge.FormNothing,
 		func(frame, value) (None, error) { return None{}, nil },
-		func(f frame, _ None) value { return f.Nothing() }), &sampleSlot.Nothing)
+		func(f frame, _ None) value { return f.Nothing() })
 
 	// Bool is true or false.
-	Bool = inSlot(basic(bridge.FormBool, bridge.ReadBool, frame.NewBool), &sampleSlot.Bool)
+	Bool = newType(&bridge.Shape{Form: bridge.FormBool}, bridge.ReadBool,
+		func(f frame, truth bool) (value, error) { return f.NewBool(truth), nil })
 
 	// Float is any number.
-	Float = inSlot(basic(bridge.FormFloat, bridge.ReadFloat, frame.NewNumber), &sampleSlot.Float)
+	Float = newType(&bridge.Shape{Form: bridge.FormFloat}, bridge.ReadFloat,
+		func(f frame, number float64) (value, error) { return f.NewNumber(number), nil })
 
 	// Int is a whole number.
-	Int = inSlot(IntBetween(math.MinInt, math.MaxInt), &sampleSlot.Integer)
+	Int = IntBetween(math.MinInt, math.MaxInt)
 
 	// Int64 is a whole number. Past 2^53 it is a decimal string in Lua and a BigInt in JavaScript.
 	Int64 = basic(bridge.FormInt64,
@@ -73,7 +77,10 @@ var (
 	StringLength = basic(bridge.FormInteger, resultOnly[string], writeLength)
 
 	// String is text. A Lua string arrives byte for byte, valid UTF-8 or not.
-	String = inSlot(newType(&bridge.Shape{Form: bridge.FormText}, bridge.ReadText, frame.NewText), &sampleSlot.Text)
+	String = Type[string]{
+		shape: &bridge.Shape{Form: bridge.FormText}, read: bridge.ReadText, isString: true,
+		write: func(f frame, text string) (value, error) { return f.NewText(text) },
+	}
 
 	// Strings is a list of text.
 	Strings = List(String)

@@ -112,11 +112,8 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 
 func (f *frame) objectKind(object *goja.Object) bridge.Kind {
 	exported := object.ExportType()
-	if kind, ok := kinds[exported]; ok {
-		return kind
-	}
 	switch class := object.ClassName(); {
-	case class == "Array" && exported != reflect.TypeFor[goja.Proxy]():
+	case class == "Array" && (exported == reflect.TypeFor[[]any]() || isWrappedList(exported)):
 		return bridge.KindList
 	case class == "Object" && exported == reflect.TypeFor[map[string]any]():
 		if tag := object.GetSymbol(goja.SymToStringTag); tag == nil || tag.String() == "Module" {
@@ -125,6 +122,9 @@ func (f *frame) objectKind(object *goja.Object) bridge.Kind {
 			return bridge.KindBytes
 		}
 	}
+	if kind, ok := kinds[exported]; ok {
+		return kind
+	}
 	if f.Object(object) != nil {
 		return bridge.KindObject
 	}
@@ -132,6 +132,12 @@ func (f *frame) objectKind(object *goja.Object) bridge.Kind {
 		return bridge.KindFunction
 	}
 	return bridge.KindOther
+}
+
+// isWrappedList is for an array that a host has made from a Go slice, with goja's own conversion.
+func isWrappedList(exported reflect.Type) bool {
+	_, hasOwnKind := kinds[exported]
+	return !hasOwnKind && exported != reflect.TypeFor[goja.Proxy]()
 }
 
 var descriptions = map[bridge.Kind]string{
@@ -164,8 +170,8 @@ func (f *frame) Describe(v bridge.Value) string {
 }
 
 func (f *frame) Bool(v bridge.Value) (value, ok bool) {
-	ok = f.Kind(v) == bridge.KindBool
-	return ok && v.(goja.Value).ToBoolean(), ok
+	value = v == any(f.vm.ToValue(true))
+	return value, value || v == any(f.vm.ToValue(false))
 }
 
 func (f *frame) Number(v bridge.Value) (float64, bool) {
@@ -188,14 +194,14 @@ func (f *frame) Text(v bridge.Value) (text string, ok bool, flaw error) {
 		return "", false, nil
 	}
 	text = s.String()
-	return text, true, loneSurrogate(s, text)
+	// goja gives U+FFFD for a lone surrogate, so only then is there anything to look for.
+	if strings.IndexByte(text, "\uFFFD"[0]) >= 0 && strings.Contains(text, "\uFFFD") {
+		flaw = loneSurrogate(s, text)
+	}
+	return text, true, flaw
 }
 
 func loneSurrogate(s goja.String, text string) error {
-	// goja gives U+FFFD for a lone surrogate, so only then is there anything to look for.
-	if !strings.Contains(text, "\uFFFD") {
-		return nil
-	}
 	index := 0
 	for offset, r := range text {
 		if r == utf8.RuneError && s.CharAt(index) != utf8.RuneError {
@@ -291,6 +297,9 @@ func (f *frame) Item(list bridge.Value, index int) bridge.Value {
 
 func (f *frame) Keys(v bridge.Value) ([]string, error) {
 	object := v.(*goja.Object)
+	if r, ok := exported[*record](object); ok && !r.reshaped {
+		return r.keys, nil
+	}
 	keys := object.Keys()
 	for _, key := range keys {
 		if strings.Contains(key, "\uFFFD") && object.Get(key) == nil {

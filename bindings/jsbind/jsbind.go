@@ -63,6 +63,8 @@ type Binding struct {
 	// These fill on first use, to keep a new VM cheap.
 	built        map[string]*goja.Object
 	prototypes   map[*bridge.Class]*goja.Object
+	fieldValues  []bridge.Value
+	ordinary     ordinaryLayout
 	constructors [builtinCount]goja.Value
 }
 

@@ -72,7 +72,7 @@ var handleKey = goja.NewSymbol("sennit.handle")
 // callable wraps a handle in a function, since goja's dynamic objects cannot be called.
 func (b *Binding) callable(handle *goja.Object, method *bridge.Function) *goja.Object {
 	function := b.Native(method.Name.Camel, func(call goja.FunctionCall) goja.Value {
-		return b.callThroughFrame(method, goja.FunctionCall{This: handle, Arguments: call.Arguments})
+		return b.invoke(method, goja.FunctionCall{This: handle, Arguments: call.Arguments})
 	})
 	must(function.DefineDataPropertySymbol(handleKey, handle, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	return function
@@ -133,7 +133,7 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })
 	stepper("return", func(object *bridge.Object) (bridge.Value, bool, error) {
 		if class.Call != nil { // a sequence's own method lets its cleanup call the script
-			b.callThroughFrame(class.Methods[0], goja.FunctionCall{This: b.frame.NewObject(object).(goja.Value)})
+			b.invoke(class.Methods[0], goja.FunctionCall{This: b.frame.NewObject(object).(goja.Value)})
 		}
 		return nil, false, object.Close()
 	})

@@ -14,7 +14,9 @@ type record struct {
 	values []bridge.Value // nil for a field of source that has not been read
 	source bridge.Fields
 	frame  *frame
-	few    [4]bridge.Value
+	// reshaped is set once the script has added a key, which may be any string.
+	reshaped bool
+	few      [4]bridge.Value
 }
 
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
@@ -42,6 +44,7 @@ func (r *record) Set(key string, value goja.Value) bool {
 		r.values[i] = value
 	} else {
 		r.keys, r.values = append(slices.Clip(r.keys), key), append(r.values, value)
+		r.reshaped = true
 	}
 	return true
 }

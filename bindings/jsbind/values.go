@@ -100,5 +100,7 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 }
 
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
-	return f.vm.NewDynamicObject(&record{keys: keys, values: values})
+	r := &record{keys: keys}
+	r.values = append(r.few[:0], values...)
+	return f.vm.NewDynamicObject(r)
 }

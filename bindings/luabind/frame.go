@@ -67,8 +67,12 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 
 func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
 	f.binding.Fill(f.thread, table)
+	parts := partsOf(table)
+	if parts.hasOnlyStringKeys() && len(parts.strdict) > 0 {
+		return bridge.KindMap
+	}
 	if length := table.Len(); length > 0 {
-		if extra, _ := table.Next(lua.LNumber(length)); extra != lua.LNil || isSparse(table, length) {
+		if len(parts.dict)+len(parts.strdict) > 0 || isSparse(table, length) {
 			return bridge.KindOther
 		}
 		return bridge.KindList
@@ -82,6 +86,9 @@ func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
 // isSparse tells a table keyed by ids from a list with a few nils in it.
 func isSparse(table *lua.LTable, length int) bool {
 	const mostEmpty = 10
+	if length <= mostEmpty {
+		return false
+	}
 	filled := 0
 	for i := 1; i <= length && 2*filled < length; i++ {
 		if table.RawGetInt(i) != lua.LNil {
@@ -165,9 +172,8 @@ func (f *frame) Item(list bridge.Value, index int) bridge.Value {
 	return list.(*lua.LTable).RawGetInt(index + 1)
 }
 
-func (f *frame) Keys(v bridge.Value) ([]string, error) {
-	const usualFields = 8
-	table, keys := v.(*lua.LTable), make([]string, 0, usualFields)
+func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
+	table := v.(*lua.LTable)
 	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
 		name, ok := key.(lua.LString)
 		if !ok {

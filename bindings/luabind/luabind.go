@@ -50,14 +50,16 @@ type Binding struct {
 	// protected call unless the host replaces it.
 	Protect func(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError)
 
-	instance *bridge.Instance
-	modules  []*bridge.Module
-	built    map[*bridge.Module]*lua.LTable
-	classes  map[*bridge.Class]*lua.LTable
-	handles  bridge.WeakValues[bridge.Identity, lua.LUserData]
-	loops    []loop
-	last     *frame
-	lazy     *lua.LTable
+	instance    *bridge.Instance
+	modules     []*bridge.Module
+	built       map[*bridge.Module]*lua.LTable
+	classes     map[*bridge.Class]*lua.LTable
+	handles     bridge.WeakValues[bridge.Identity, lua.LUserData]
+	loops       []loop
+	fieldValues []bridge.Value
+	keyOrders   map[keyOrderHint][]*keyOrder
+	last        *frame
+	lazy        *lua.LTable
 
 	// These are made on first use, to keep a new VM cheap.
 	vectors, decodedMaps *lua.LTable

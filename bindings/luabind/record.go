@@ -98,6 +98,23 @@ func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value 
 }
 
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
+	if len(keys) == 0 || slices.ContainsFunc(values, isNil) {
+		return f.newTable(keys, values)
+	}
+	table := f.binding.keyOrderOf(keys).newTable()
+	fields := partsOf(table).strdict
+	for i, key := range keys {
+		fields[key] = luaValue(values[i])
+	}
+	return table
+}
+
+func isNil(v bridge.Value) bool {
+	_, isLuaNil := v.(*lua.LNilType)
+	return isLuaNil || v == nil
+}
+
+func (f *frame) newTable(keys []string, values []bridge.Value) *lua.LTable {
 	table := f.thread.CreateTable(0, len(keys))
 	for i, key := range keys {
 		if value := luaValue(values[i]); value != lua.LNil {

@@ -53,7 +53,7 @@ func (f *frame) NewList(items []bridge.Value) bridge.Value {
 
 // NewMap marks an empty map with a metatable, or it would read back as a list.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
-	table := f.NewRecord(keys, values).(*lua.LTable)
+	table := f.newTable(keys, values)
 	if len(keys) == 0 {
 		if f.binding.decodedMaps == nil {
 			f.binding.decodedMaps = f.thread.CreateTable(0, 0)

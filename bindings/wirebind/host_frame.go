@@ -161,6 +161,9 @@ func (f *hostFrame) Keys(table bridge.Value) ([]string, error) {
 	return table.(*node).keys, f.host.Decode(table.(*node).flaw)
 }
 
+// FieldValues has no fast path, since the pipe costs far more.
+func (f *hostFrame) FieldValues(bridge.Value, []string) ([]bridge.Value, bool) { return nil, false }
+
 func (f *hostFrame) Entries(v bridge.Value) ([]bridge.Entry, error) {
 	items := v.(*node).items
 	entries := make([]bridge.Entry, len(items)/2)

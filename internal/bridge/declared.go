@@ -78,7 +78,7 @@ type Function struct {
 	Method   bool // Params[0] is the receiver
 	Variadic bool
 	Invoke   func(Frame) (Value, error)
-	Quick    *Quick // nil unless the types allow it
+	Quick    *None // unused
 	// Async says that a call goes through Prepare, and gives a promise or task of Result.
 	Async   bool
 	Prepare func(Frame) (Work, error)
@@ -91,11 +91,13 @@ func (fn *Function) Call(f Frame) (Value, error) {
 			return nil, err
 		}
 	}
-	invoke := fn.Invoke
+	var result Value
+	var err error
 	if fn.Async {
-		invoke = fn.start
+		result, err = fn.start(f)
+	} else {
+		result, err = fn.Invoke(f)
 	}
-	result, err := invoke(f)
 	if err != nil {
 		f.Instance().goFailed(err)
 		return nil, fn.explain(f, err)

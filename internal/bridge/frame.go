@@ -12,6 +12,9 @@ import (
 // Value is an engine's own value. Only the frame that it came from can look inside.
 type Value any
 
+// None is no value.
+type None = struct{}
+
 // Kind sorts the values of both languages into the sets that declarations tell apart.
 type Kind uint8
 
@@ -60,6 +63,9 @@ type Reader interface {
 	Item(list Value, index int) Value
 	Keys(table Value) ([]string, error)
 	Get(table Value, key string) Value
+	// FieldValues is a fast path for Keys and Get. It gives the value for each name, or nil for one that is missing
+	// or undefined, and false unless v is a plain map with no other key. The slice is good until the next call.
+	FieldValues(v Value, names []string) ([]Value, bool)
 	// Entries is for KindEntries.
 	Entries(Value) ([]Entry, error)
 	// UnixMilli is for KindDate. It gives NaN for an invalid date.
@@ -86,7 +92,7 @@ type Writer interface {
 	NewVector(floats.Vector) Value
 	NewList([]Value) Value
 	NewMap(keys []string, values []Value) (Value, error)
-	// NewRecord shares keys, already in the language's spelling, among records.
+	// NewRecord shares keys, already in the language's spelling, among records. It does not keep values.
 	NewRecord(keys []string, values []Value) Value
 	NewObject(*Object) Value
 	NewFunction(*Function) Value

@@ -142,6 +142,14 @@ func isWideNumber(t reflect.Type) bool { return t.PkgPath() == "math/big" }
 func (w *Walk) readScalar(v bridge.Value, target reflect.Value) error {
 	f := w.frame
 	switch kind := target.Kind(); {
+	case kind == reflect.Float64:
+		number, err := bridge.ReadFloat(f, v)
+		target.SetFloat(number)
+		return err
+	case kind == reflect.Int:
+		number, err := bridge.ReadInt(f, v, math.MinInt, math.MaxInt)
+		target.SetInt(number)
+		return err
 	case kind == reflect.Bool:
 		truth, err := bridge.ReadBool(f, v)
 		target.SetBool(truth)
@@ -279,7 +287,12 @@ func parseKey(name string, key reflect.Value) error {
 }
 
 func (w *Walk) readStruct(v bridge.Value, target reflect.Value, layout *structLayout) error {
-	dialect := w.frame.Instance().Dialect
+	dialect := w.instance.Dialect
+	if layout.distinctNames {
+		if values, ok := w.frame.FieldValues(v, layout.names(dialect)); ok {
+			return w.readFields(v, values, target, layout)
+		}
+	}
 	return w.eachEntry(w.frame, v, "a record", func(key string, entry bridge.Value) error {
 		field := layout.find(dialect, key)
 		if field == nil {
@@ -291,4 +304,29 @@ func (w *Walk) readStruct(v bridge.Value, target reflect.Value, layout *structLa
 		}
 		return w.readAs(entry, place, field.traits)
 	})
+}
+
+// readFields takes what Reader.FieldValues has given.
+func (w *Walk) readFields(v bridge.Value, borrowed []bridge.Value, target reflect.Value, layout *structLayout) error {
+	var few [8]bridge.Value
+	values := append(few[:0], borrowed...)
+	clear(borrowed)
+	if err := w.Enter(v, len(values)); err != nil {
+		return err
+	}
+	defer w.Leave()
+	for i, value := range values {
+		field := &layout.fields[i]
+		if value == nil {
+			continue
+		}
+		place, err := field.settable(target)
+		if err == nil {
+			err = w.readAs(value, place, field.traits)
+		}
+		if err != nil {
+			return bridge.WithinKey(err, w.instance.Dialect.Spell(field.name))
+		}
+	}
+	return nil
 }

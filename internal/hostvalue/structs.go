@@ -21,25 +21,33 @@ type structField struct {
 type structLayout struct {
 	fields       []structField
 	snake, camel []string
+	// distinctNames is false if two fields have one name, as a tag can make them.
+	distinctNames bool
 	// class is the struct as scripts hold it by reference.
 	class                                  *bridge.Class
+	builtIn                                bool
 	opaque, sharedByPointer, sharedByValue bool
 }
 
 func structOf(t reflect.Type) *structLayout { return traitsOf(t).layout() }
 
 func newLayout(t reflect.Type) *structLayout {
-	layout := &structLayout{fields: fieldsOf(t)}
+	layout := &structLayout{fields: fieldsOf(t), builtIn: isBuiltIn(t)}
 	for _, field := range layout.fields {
 		layout.snake = append(layout.snake, field.name.Snake)
 		layout.camel = append(layout.camel, field.name.Camel)
 	}
+	layout.distinctNames = areDistinct(layout.snake) && areDistinct(layout.camel)
 	methods := methodsOf(reflect.PointerTo(t))
 	layout.class = newClass(t, methods, layout.fields)
 	layout.opaque = len(layout.fields) == 0 && t.Size() > 0 // a copy would come back empty
 	layout.sharedByPointer = layout.opaque || slices.ContainsFunc(methods, makesAnObject)
 	layout.sharedByValue = layout.opaque || slices.ContainsFunc(methodsOf(t), makesAnObject)
 	return layout
+}
+
+func areDistinct(names []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(names)
 }
 
 // fieldsOf follows json tags: a tag's name is used as written, in both languages.
@@ -87,6 +95,9 @@ func (l *structLayout) find(d *bridge.Dialect, name string) *structField {
 
 // settable finds the field, making the embedded structs on the way to it.
 func (f *structField) settable(owner reflect.Value) (reflect.Value, error) {
+	if len(f.index) == 1 {
+		return owner.Field(f.index[0]), nil
+	}
 	for _, step := range f.index {
 		if owner.Kind() == reflect.Pointer {
 			if owner.IsNil() && !owner.CanSet() {

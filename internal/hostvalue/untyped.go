@@ -10,7 +10,8 @@ import (
 
 // ReadData reads what JSON can hold, with maps as Pairs.
 func ReadData(f bridge.Frame, v bridge.Value) (any, error) {
-	walk := Walk{frame: f, dataOnly: true}
+	walk := NewWalk(f)
+	walk.dataOnly = true
 	return walk.readAny(f, v)
 }
 

@@ -34,7 +34,8 @@ type PortableTarget interface {
 // Walk is one conversion of one value. It bounds depth, size and time: a small
 // value that refers to its parts many times over can unfold without end.
 type Walk struct {
-	frame bridge.Frame
+	frame    bridge.Frame
+	instance *bridge.Instance
 	// The walk is inside depth containers. The outermost are in near, which spares most walks an allocation.
 	depth int
 	near  [3]any
@@ -50,7 +51,7 @@ type Walk struct {
 }
 
 // NewWalk starts a conversion.
-func NewWalk(f bridge.Frame) Walk { return Walk{frame: f} }
+func NewWalk(f bridge.Frame) Walk { return Walk{frame: f, instance: f.Instance()} }
 
 // Enter steps into a container of count items. identity is nil if it cannot be part of a cycle.
 func (w *Walk) Enter(identity any, count int) error {
@@ -66,8 +67,8 @@ func (w *Walk) Enter(identity any, count int) error {
 		w.far = append(w.far, identity)
 	}
 	w.depth++
-	if err := w.frame.Instance().Reserve(count, bridge.ItemSize); err != nil {
-		return err
+	if count > w.instance.MaxBytes/bridge.ItemSize {
+		return w.instance.Reserve(count, bridge.ItemSize)
 	}
 	const containerSize = 64
 	return w.Spend(containerSize + count*bridge.ItemSize)
@@ -85,7 +86,7 @@ func (w *Walk) isInside(identity any) bool {
 
 // Spend counts bytes towards the limit, and now and then looks at the deadline.
 func (w *Walk) Spend(bytes int) error {
-	instance := w.frame.Instance()
+	instance := w.instance
 	w.spent += bytes
 	const bytesBetweenLooks = 16 << 10
 	if w.steps++; w.steps%1024 == 0 || w.spent-w.looked >= bytesBetweenLooks {
@@ -93,6 +94,9 @@ func (w *Walk) Spend(bytes int) error {
 		if err := instance.Context.Err(); err != nil {
 			return err
 		}
+	}
+	if w.spent <= instance.MaxBytes {
+		return nil
 	}
 	return instance.Reserve(w.spent, 1)
 }

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -101,10 +102,8 @@ func (w *Walk) writeAs(x reflect.Value, of *traits) (bridge.Value, error) {
 		return w.writeMap(x)
 	case reflect.Func:
 		return writeFunc(f, "function", x)
-	case reflect.String:
-		return w.writeText(x.String())
 	}
-	return writeScalar(f, x)
+	return w.writeScalar(x)
 }
 
 // writeText counts the strings of a container, where Go may hold one many times over.
@@ -117,8 +116,11 @@ func (w *Walk) writeText(text string) (bridge.Value, error) {
 	return w.frame.NewText(text)
 }
 
-func writeScalar(f bridge.Frame, x reflect.Value) (bridge.Value, error) {
+func (w *Walk) writeScalar(x reflect.Value) (bridge.Value, error) {
+	f := w.frame
 	switch kind := x.Kind(); {
+	case kind == reflect.String:
+		return w.writeText(x.String())
 	case kind == reflect.Bool:
 		return f.NewBool(x.Bool()), nil
 	case x.CanInt():
@@ -171,7 +173,7 @@ func isBuiltIn(t reflect.Type) bool {
 }
 
 func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value, error) {
-	if isBuiltIn(x.Type()) {
+	if layout.builtIn {
 		return w.writeAny(w.frame, x.Interface())
 	}
 	if layout.opaque && w.copying {
@@ -187,19 +189,29 @@ func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value,
 		return nil, err
 	}
 	defer w.Leave()
-	names := layout.names(w.frame.Instance().Dialect)
-	values := make([]bridge.Value, len(layout.fields))
+	names := layout.names(w.instance.Dialect)
+	buffer := fieldBuffers.Get().(*[]bridge.Value)
+	values := slices.Grow(*buffer, len(names))[:len(names)]
 	for i := range layout.fields {
 		var err error
 		if values[i], err = w.writeField(x, &layout.fields[i]); err != nil {
 			return nil, bridge.WithinKey(err, names[i])
 		}
 	}
-	return w.frame.NewRecord(names, values), nil
+	record := w.frame.NewRecord(names, values)
+	clear(values)
+	*buffer = values[:0]
+	fieldBuffers.Put(buffer)
+	return record, nil
 }
+
+var fieldBuffers = sync.Pool{New: func() any { return new([]bridge.Value) }}
 
 // writeField gives nil, not null, for an unset field, so that Lua's `if x.field` works.
 func (w *Walk) writeField(owner reflect.Value, field *structField) (bridge.Value, error) {
+	if field.traits.scalar && len(field.index) == 1 {
+		return w.writeScalar(owner.Field(field.index[0]))
+	}
 	x, err := owner.FieldByIndexErr(field.index)
 	if kind := x.Kind(); err != nil || (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Func) && x.IsNil() {
 		return w.frame.NoAnswer(), nil

@@ -44,6 +44,21 @@ type costCase struct {
 	js              func(*goja.Runtime, goja.FunctionCall) goja.Value
 }
 
+// costSetting is the circumstances of a call.
+type costSetting struct {
+	holdCallback bool
+	// literal has the script write the arguments out in each call. Otherwise they are
+	// made once, so that the engine's cost of making them does not hide ours.
+	literal bool
+}
+
+func (s costSetting) passed(c costCase, args string) string {
+	if s.literal {
+		return args
+	}
+	return c.variables()
+}
+
 var declaredCases = []costCase{
 	{
 		"text", b.Func1("f", "", b.Pure1(strings.TrimSpace), b.String.Arg("s"), b.String), `"  hello world "`, `"  hello world "`,
@@ -176,8 +191,7 @@ var structCase = costCase{
 const callsPerRound = 1000
 
 // rounds gives a script's loop over our binding, and the same loop over the hand-written one.
-// The arguments are made once, so that the engine's cost of making them does not hide ours.
-type rounds func(c costCase, holdCallback bool) (ours, byHand func())
+type rounds func(c costCase, s costSetting) (ours, byHand func())
 
 func (c costCase) modules() []b.Module {
 	if c.name == "" {
@@ -186,16 +200,16 @@ func (c costCase) modules() []b.Module {
 	return []b.Module{b.NewModule("m", "", c.declared)}
 }
 
-func luaRounds(c costCase, holdCallback bool) (ours, byHand func()) {
+func luaRounds(c costCase, s costSetting) (ours, byHand func()) {
 	L := lua.NewState()
 	binding := need(luabind.New(L, c.modules()...))
 	function := need(binding.ToLua(L, "settle", settle))
 	if c.name != "" {
 		function = L.GetField(binding.Require(L, "sennit.m"), "f")
 	}
-	loop := need(L.LoadString(fmt.Sprintf(`local f = ...; local %[1]s = %[2]s; for _ = 1, %[3]d do f(%[1]s) end`,
-		c.variables(), c.luaArgs, callsPerRound)))
-	if holdCallback {
+	loop := need(L.LoadString(fmt.Sprintf(`local f = ...; local %[1]s = %[2]s; for _ = 1, %[3]d do f(%[4]s) end`,
+		c.variables(), c.luaArgs, callsPerRound, s.passed(c, c.luaArgs))))
+	if s.holdCallback {
 		need(0, binding.FromLua(L, "callback", loop, new(func())))
 	}
 	instance := bridge.Of(binding.Instance())
@@ -209,16 +223,16 @@ func luaRounds(c costCase, holdCallback bool) (ours, byHand func()) {
 	return round(function), round(L.NewFunction(c.lua))
 }
 
-func jsRounds(c costCase, holdCallback bool) (ours, byHand func()) {
+func jsRounds(c costCase, s costSetting) (ours, byHand func()) {
 	vm := goja.New()
 	binding := need(jsbind.New(vm, c.modules()...))
 	function := need(binding.ToJS("settle", settle))
 	if c.name != "" {
 		function = binding.Require("sennit/m").Get("f")
 	}
-	source := need(vm.RunString(fmt.Sprintf(`f => { const [%[1]s] = [%[2]s]; for (let i = 0; i < %[3]d; i++) f(%[1]s) }`,
-		c.variables(), c.jsArgs, callsPerRound)))
-	if holdCallback {
+	source := need(vm.RunString(fmt.Sprintf(`f => { const [%[1]s] = [%[2]s]; for (let i = 0; i < %[3]d; i++) f(%[4]s) }`,
+		c.variables(), c.jsArgs, callsPerRound, s.passed(c, c.jsArgs))))
+	if s.holdCallback {
 		need(0, binding.FromJS("callback", source, new(func())))
 	}
 	loop, _ := goja.AssertFunction(source)
@@ -264,17 +278,18 @@ func BenchmarkCallCost(bench *testing.B) {
 	for i, roundsOf := range []rounds{luaRounds, jsRounds} {
 		for _, state := range []string{"plain", "callback-held"} {
 			group := engines[i].Name() + "/" + state
-			measure := func(name string, c costCase) (ratio float64) {
+			measure := func(name string, c costCase, literal bool) (ratio float64) {
 				bench.Run(group+"/"+name, func(bench *testing.B) {
-					ours, byHand := roundsOf(c, state != "plain")
+					ours, byHand := roundsOf(c, costSetting{holdCallback: state != "plain", literal: literal})
 					ratio = compare(bench, ours, byHand)
 				})
 				return ratio
 			}
-			measure("struct", structCase)
+			measure("struct-literal", structCase, true)
+			measure("struct-reused", structCase, false)
 			var ratios []float64
 			for _, c := range declaredCases {
-				ratios = append(ratios, measure(c.name, c))
+				ratios = append(ratios, measure(c.name, c, false))
 			}
 			if !slices.Contains(ratios, 0) {
 				fmt.Printf("%s, declared functions: mean %.2f, worst %.2f ×hand\n",
