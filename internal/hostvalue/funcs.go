@@ -9,7 +9,8 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// signature is a Go function type: an optional context first, an optional error last, and perhaps a bool after the result.
+// signature is a Go function type: an optional context first, an optional error last,
+// and perhaps a bool after the result.
 type signature struct {
 	reflect.Type
 	// contextAt is the position of the context, or -1.
@@ -43,7 +44,8 @@ func signatureOf(t reflect.Type, isMethod bool) (signature, error) {
 	}
 	s.hasResult, s.hasOK = results > 0, results == 2 && t.Out(1) == reflect.TypeFor[bool]()
 	if results > 1 && !s.hasOK {
-		return s, fault.New(fault.Argument, "%s has more than one result besides a bool and an error; return a struct", t)
+		return s, fault.New(fault.Argument,
+			"%s has more than one result besides a bool and an error; return a struct", t)
 	}
 	if s.hasResult {
 		s.result = traitsOf(t.Out(0))

@@ -91,7 +91,8 @@ func (s *sequence) run() {
 func (s *sequence) step(in *bridge.Instance) ([]reflect.Value, error) {
 	switch {
 	case s.stepping:
-		return nil, fault.New(fault.Argument, "the sequence is already working on an item; step it from one place at a time")
+		return nil, fault.New(fault.Argument,
+			"the sequence is already working on an item; step it from one place at a time")
 	case s.stopped:
 		return nil, io.EOF
 	case s.resume == nil:

@@ -73,7 +73,8 @@ func fieldsOf(t reflect.Type) (fields []structField) {
 		case tag != "":
 			fields = append(fields, structField{bridge.Name{Snake: tag, Camel: tag}, field.Index, traitsOf(field.Type)})
 		default:
-			fields = append(fields, structField{bridge.NameOf(bridge.SnakeCase(field.Name)), field.Index, traitsOf(field.Type)})
+			name := bridge.NameOf(bridge.SnakeCase(field.Name))
+			fields = append(fields, structField{name, field.Index, traitsOf(field.Type)})
 		}
 	}
 	return fields

@@ -33,7 +33,8 @@ func (w *Walk) readDuration(v bridge.Value, target reflect.Value) error {
 	}
 	duration, err := time.ParseDuration(text)
 	if err != nil {
-		return fault.New(fault.Argument, `%s is not a duration; write one such as "500ms" or "1h30m", with h the largest unit`,
+		return fault.New(fault.Argument,
+			`%s is not a duration; write one such as "500ms" or "1h30m", with h the largest unit`,
 			fault.Quote(text))
 	}
 	target.SetInt(int64(duration))

@@ -178,7 +178,8 @@ func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value,
 	}
 	if layout.opaque && w.copying {
 		return nil, fault.New(fault.Argument,
-			"a Go %s has no exported fields to copy; pass it without script.Copy, or tag its field json:\"-\"", x.Type())
+			"a Go %s has no exported fields to copy; pass it without script.Copy, or tag its field json:\"-\"",
+			x.Type())
 	}
 	if layout.sharedByValue && !w.copying {
 		copied := reflect.New(x.Type())

@@ -97,7 +97,8 @@ var declaredCases = []costCase{
 			return 1
 		},
 		func(vm *goja.Runtime, c goja.FunctionCall) goja.Value {
-			return vm.ToValue(clip(c.Argument(0).String(), int(c.Argument(1).ToInteger()), int(c.Argument(2).ToInteger())))
+			from, to := c.Argument(1).ToInteger(), c.Argument(2).ToInteger()
+			return vm.ToValue(clip(c.Argument(0).String(), int(from), int(to)))
 		},
 	},
 	{

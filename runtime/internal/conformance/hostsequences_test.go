@@ -77,8 +77,10 @@ func TestASequenceIsStopped(t *testing.T) {
 			{`pcall(function() for _ in rows() do error("x") end end)`, `try { for (const _ of rows()) throw 1 } catch {}`, 0},
 			{`local s = rows(); s(); s:close(); s:close()`, `{ const s = rows(); s.next(); s.close(); s.close() }`, 0},
 			{
-				`step = coroutine.wrap(function() for i in rows() do coroutine.yield(i) if i == 2 then break end end end); step()`,
-				`globalThis.steps = (function*() { for (const i of rows()) { yield i; if (i == 2) break } })(); steps.next()`, 1,
+				`step = coroutine.wrap(function()
+					for i in rows() do coroutine.yield(i) if i == 2 then break end end end); step()`,
+				`globalThis.steps = (function*() {
+					for (const i of rows()) { yield i; if (i == 2) break } })(); steps.next()`, 1,
 			},
 			{`assert(step() == 2)`, `if (steps.next().value != 2) throw 1`, 1},
 			{`step()`, `steps.next()`, 0},
@@ -104,7 +106,8 @@ func TestAStuckSequenceObeysTheDeadline(t *testing.T) {
 		vm := start(t, engine, script.Config{Globals: map[string]any{"stuck": stuck}})
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
-		if _, err := vm.Eval(ctx, pick(`for _ in stuck do end`, `[...stuck]`)); !errors.Is(err, context.DeadlineExceeded) {
+		_, err := vm.Eval(ctx, pick(`for _ in stuck do end`, `[...stuck]`))
+		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v", err)
 		}
 		if err := vm.Close(); err != nil {
