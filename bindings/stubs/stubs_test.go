@@ -67,3 +67,19 @@ func TestARightScriptPassesTheCompiler(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAsyncFunctionShowsItsPromiseOrTask(t *testing.T) {
+	shout := bindings.Func1("shout", "", bindings.Pure1(strings.ToUpper), bindings.String.Arg("s"), bindings.String)
+	markdown, err := Markdown(nil, bindings.NewModule("loud", "", bindings.Async(shout.Example(`"a"`))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"loud.shout(s: string): Task<string>", `> loud.shout("a"):wait()`,
+		"loud.shout(s: string): Promise<string>", `> await loud.shout("a")`,
+	} {
+		if !strings.Contains(markdown, want) {
+			t.Errorf("no %s in:\n%s", want, markdown)
+		}
+	}
+}

@@ -37,7 +37,7 @@ const (
 	FormHandle     // any shared Go value
 	FormTime       // text, or on the way in a date too
 	FormTypedArray // of any kind of number
-	FormSequence   // an iterator of Item
+	FormPair       // the two Choices, as an iterator gives a key and a value
 	FormTask       // a promise or task of Item
 	FormAlias      // a Name for Item, which refers to it
 )

@@ -75,8 +75,7 @@ func (w *luaWriter) resultType(result *bridge.Shape) string {
 		result = result.Choices[0]
 	}
 	if result.Class != nil && result.Class.Item != nil {
-		// LuaLS finds the type of a loop's variable only through a function type.
-		return w.typeOf(result, toScript) + "|fun(): " + w.typeOf(result.Class.Item, toScript)
+		return w.luaIterator(result)
 	}
 	return w.typeOf(result, toScript)
 }
@@ -96,22 +95,38 @@ func (w *luaWriter) function(owner string, function *bridge.Function) {
 	if result := callResult(function); result.Form != bridge.FormNothing {
 		w.out.WriteString("---@return " + w.resultType(result) + "\n")
 	}
-	if !w.isVariable(function.Name.Snake) {
-		fmt.Fprintf(&w.out, "%s[%s] = function(%s) end\n", owner, w.quote(function.Name.Snake), strings.Join(names, ", "))
+	name, params := function.Name.Snake, strings.Join(names, ", ")
+	if w.isVariable(name) {
+		fmt.Fprintf(&w.out, "function %s.%s(%s) end\n", owner, name, params)
 	} else {
-		fmt.Fprintf(&w.out, "function %s.%s(%s) end\n", owner, function.Name.Snake, strings.Join(names, ", "))
+		fmt.Fprintf(&w.out, "%s[%s] = function(%s) end\n", owner, w.quote(name), params)
 	}
 }
 
 func (w *luaWriter) namedType(named namedType) {
 	switch shape := named.shape; shape.Form {
 	case bridge.FormAlias:
-		fmt.Fprintf(&w.out, "\n---@alias %s %s\n", named.name, w.typeOf(shape.Item, named.direction))
+		w.alias(named)
 	case bridge.FormTask:
 		w.describe("Work that has been started. The method wait gives its result, or raises its error.")
 		fmt.Fprintf(&w.out, "---@class %s\n---@field wait fun(self: %[1]s): %s\n", named.name, w.resultType(shape.Item))
 	default:
 		w.class(named)
+	}
+}
+
+// alias works around LuaLS, which does not follow an alias into itself. A map or list
+// that a script gets is a class, and one that it gives is any table.
+func (w *luaWriter) alias(named namedType) {
+	body := named.shape.Item
+	key, isTable := map[bridge.Form]string{bridge.FormMap: "string", bridge.FormList: "integer"}[body.Form]
+	switch {
+	case !isTable:
+		fmt.Fprintf(&w.out, "\n---@alias %s %s\n", named.name, w.typeOf(body, named.direction))
+	case named.direction == fromScript:
+		fmt.Fprintf(&w.out, "\n---@alias %s table\n", named.name)
+	default:
+		fmt.Fprintf(&w.out, "\n---@class %s\n---@field [%s] %s\n", named.name, key, w.typeOf(body.Item, toScript))
 	}
 }
 

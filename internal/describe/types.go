@@ -90,9 +90,9 @@ func (w *typeWriter) typeOf(shape *bridge.Shape, d direction) string {
 		return w.listType(shape, d)
 	case bridge.FormMap:
 		return w.mapType(shape, d)
-	case bridge.FormSequence:
-		item := w.typeOf(shape.Item, d)
-		return w.pick("(fun(): "+item+")", "IteratorObject<"+item+", undefined>")
+	case bridge.FormPair:
+		pair := w.typeOf(shape.Choices[0], d) + ", " + w.typeOf(shape.Choices[1], d)
+		return w.pick(pair, "["+pair+"]")
 	case bridge.FormTask:
 		if w.Language == Lua && w.prefix != "" {
 			// LuaLS reports a missing field only for a class, so each task gets one.
@@ -119,9 +119,17 @@ func (w *typeWriter) typeOf(shape *bridge.Shape, d direction) string {
 	case bridge.FormCallback:
 		return w.functionType(shape, d)
 	case bridge.FormObject:
+		if w.isHost() && w.Language == Lua && shape.Class.Item != nil {
+			return "(" + w.luaIterator(shape) + ")"
+		}
 		return w.nameOf(shape, toScript)
 	}
 	return w.nameOf(shape, d)
+}
+
+// luaIterator adds a function type to the class, since only through one does LuaLS find the type of a loop's variable.
+func (w *typeWriter) luaIterator(shape *bridge.Shape) string {
+	return w.nameOf(shape, toScript) + "|fun(): " + w.typeOf(shape.Class.Item, toScript)
 }
 
 // longestTuple bounds the arrays of fixed length whose items are written out.
@@ -275,10 +283,11 @@ func scriptParams(function *bridge.Function) []bridge.Field {
 }
 
 var keywords = [2][]string{
-	strings.Fields("and break do else elseif end false for function goto if in local nil not or repeat return then true until while"),
-	strings.Fields("await break case catch class const continue debugger default delete do else enum export extends false finally for " +
-		"function if implements import in instanceof interface let new null package private protected public return static super " +
-		"switch this throw true try typeof var void while with yield arguments eval"),
+	strings.Fields(`and break do else elseif end false for function goto if in local nil not or repeat return then
+		true until while`),
+	strings.Fields(`await break case catch class const continue debugger default delete do else enum export extends
+		false finally for function if implements import in instanceof interface let new null package private protected
+		public return static super switch this throw true try typeof var void while with yield arguments eval`),
 }
 
 func (l Language) isKeyword(word string) bool { return slices.Contains(keywords[l], word) }

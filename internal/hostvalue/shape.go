@@ -45,11 +45,14 @@ func optional(item *bridge.Shape) *bridge.Shape {
 	return &bridge.Shape{Form: bridge.FormOptional, Item: item}
 }
 
-// canBeAbsent reports whether a script may get, or give, nothing for the type. A nil slice or map is written empty.
+// canBeAbsent reports whether a script may get, or give, nothing for the type. A nil slice or map is written
+// empty, and Go code does not expect a sequence to be nil.
 func canBeAbsent(t reflect.Type, v view) bool {
 	switch t.Kind() {
-	case reflect.Pointer, reflect.Interface, reflect.Func:
+	case reflect.Pointer, reflect.Interface:
 		return true
+	case reflect.Func:
+		return v == read || !isSequence(t)
 	case reflect.Slice, reflect.Map:
 		return v == read
 	}
@@ -82,6 +85,9 @@ func (s *Shapes) present(t reflect.Type, v view, hint string) *bridge.Shape {
 	case reflect.Struct:
 		if v == written && structOf(t).sharedByValue {
 			v = shared
+		}
+		if v == copied && structOf(t).opaque {
+			return plain(bridge.FormNever)
 		}
 		return s.structure(t, v, hint)
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map, reflect.Func:
@@ -154,7 +160,7 @@ func (s *Shapes) remember(key shapeKey, shape *bridge.Shape) {
 
 // composite gives a type an alias only if it holds itself, as in `type Tree map[string]Tree`.
 func (s *Shapes) composite(t reflect.Type, v view, hint string) *bridge.Shape {
-	if t.Name() == "" {
+	if t.Name() == "" || isSequence(t) {
 		return s.underlying(t, v, hint)
 	}
 	key := shapeKey{t, v}

@@ -26,6 +26,8 @@ func (s *Shapes) dynamic(name string, x any, v view, depth int) (*bridge.Shape, 
 		return plain(bridge.FormData), nil
 	case Async:
 		return s.async(name, x)
+	case Copy:
+		return s.dynamic(name, x.Value, copied, depth)
 	case map[string]any:
 		if len(x) > 0 {
 			return s.namespace(name, x, v, depth)
@@ -105,7 +107,36 @@ func (s *Shapes) Hook(name string, in, out reflect.Type) (*bridge.Shape, error) 
 }
 
 func (s *Shapes) function(t reflect.Type, v view, hint string) *bridge.Shape {
-	return s.call(t, v, hint, false)
+	switch {
+	case !isSequence(t):
+		return s.call(t, v, hint, false)
+	case v != read:
+		return s.sequence(t, hint)
+	case t.In(0).NumIn() == 1:
+		list := s.list(reflect.SliceOf(t.In(0).In(0)), read, hint)
+		return oneOf(list, s.sequence(t, hint), s.call(t, read, hint, false))
+	}
+	return oneOf(s.sequence(t, hint), s.call(t, read, hint, false))
+}
+
+// sequence describes the iterator that a script gets for an iter.Seq or iter.Seq2.
+func (s *Shapes) sequence(t reflect.Type, hint string) *bridge.Shape {
+	if known := s.known[shapeKey{t, shared}]; known != nil {
+		return known
+	}
+	class := &bridge.Class{Name: sequenceClass.Name}
+	shape := &bridge.Shape{Form: bridge.FormObject, Name: typeName(t), Class: class}
+	s.remember(shapeKey{t, shared}, shape)
+	class.Methods = []*bridge.Function{{
+		Name: bridge.NameOf("close"), Doc: "Stops the sequence before its end.", Method: true,
+		Params: []bridge.Field{{Name: bridge.NameOf("self"), Shape: shape}}, Result: plain(bridge.FormNothing),
+	}}
+	class.Item = s.item(t.In(0).In(0), written, hint)
+	if yieldsPairs(t) {
+		value := s.value(t.In(0).In(1), written, hint+"Value")
+		class.Item = &bridge.Shape{Form: bridge.FormPair, Choices: []*bridge.Shape{class.Item, value}}
+	}
+	return shape
 }
 
 // call describes a function, whose arguments go the other way from it and its result.
@@ -129,6 +160,9 @@ func (s *Shapes) call(t reflect.Type, v view, hint string, isMethod bool) *bridg
 	}
 	if signature.hasResult && (v != read || t.Out(0) != reflect.TypeFor[struct{}]()) {
 		call.Item = s.value(t.Out(0), resultView, hint+"Result")
+	}
+	if signature.hasOK {
+		call.Item = optional(call.Item)
 	}
 	return call
 }

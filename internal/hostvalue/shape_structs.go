@@ -14,7 +14,7 @@ import (
 
 func (s *Shapes) structure(t reflect.Type, v view, hint string) *bridge.Shape {
 	layout := structOf(t)
-	if v == read && len(layout.fields) == 0 && layout.sharedByPointer {
+	if v == read && layout.opaque {
 		v = shared // a script cannot make one, but can hand back the one that it was given
 	}
 	if known := s.known[shapeKey{t, v}]; known != nil {
@@ -127,7 +127,8 @@ func typeName(t reflect.Type) string {
 // identifier joins the words of any text into a name with a capital, which no keyword has.
 func identifier(text string) string {
 	var name strings.Builder
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(text, isGap) {
 		first, size := utf8.DecodeRuneInString(word)
 		name.WriteString(string(unicode.ToUpper(first)) + word[size:])
 	}
