@@ -61,14 +61,16 @@ func (s costSetting) passed(c costCase, args string) string {
 
 var declaredCases = []costCase{
 	{
-		"text", b.Func1("f", "", b.Pure1(strings.TrimSpace), b.String.Arg("s"), b.String), `"  hello world "`, `"  hello world "`,
+		"text", b.Func1("f", "", b.Pure1(strings.TrimSpace), b.String.Arg("s"), b.String),
+		`"  hello world "`, `"  hello world "`,
 		func(L *lua.LState) int { L.Push(lua.LString(strings.TrimSpace(L.CheckString(1)))); return 1 },
 		func(vm *goja.Runtime, c goja.FunctionCall) goja.Value {
 			return vm.ToValue(strings.TrimSpace(c.Argument(0).String()))
 		},
 	},
 	{
-		"numbers", b.Func2("f", "", b.Pure2(math.Hypot), b.Float.Arg("x"), b.Float.Arg("y"), b.Float), `1.5, 2.5`, `1.5, 2.5`,
+		"numbers", b.Func2("f", "", b.Pure2(math.Hypot), b.Float.Arg("x"), b.Float.Arg("y"), b.Float),
+		`1.5, 2.5`, `1.5, 2.5`,
 		func(L *lua.LState) int {
 			L.Push(lua.LNumber(math.Hypot(float64(L.CheckNumber(1)), float64(L.CheckNumber(2)))))
 			return 1
@@ -102,7 +104,8 @@ var declaredCases = []costCase{
 		},
 	},
 	{
-		"default", b.Func2("f", "", b.Pure2(strings.Repeat), b.String.Arg("s"), b.Int.Arg("n").Or(2), b.String), `"ab"`, `"ab"`,
+		"default", b.Func2("f", "", b.Pure2(strings.Repeat), b.String.Arg("s"), b.Int.Arg("n").Or(2), b.String),
+		`"ab"`, `"ab"`,
 		func(L *lua.LState) int {
 			L.Push(lua.LString(strings.Repeat(L.CheckString(1), L.OptInt(2, 2))))
 			return 1
@@ -116,7 +119,8 @@ var declaredCases = []costCase{
 		},
 	},
 	{
-		"list-in", b.Func1("f", "", b.Pure1(total), b.List(b.Float).Arg("numbers"), b.Float), `{1.5, 2, 3, 4}`, `[1.5, 2, 3, 4]`,
+		"list-in", b.Func1("f", "", b.Pure1(total), b.List(b.Float).Arg("numbers"), b.Float),
+		`{1.5, 2, 3, 4}`, `[1.5, 2, 3, 4]`,
 		func(L *lua.LState) int {
 			list := L.CheckTable(1)
 			numbers := make([]float64, list.Len())
@@ -136,7 +140,8 @@ var declaredCases = []costCase{
 		},
 	},
 	{
-		"list-out", b.Func1("f", "", b.Pure1(strings.Fields), b.String.Arg("s"), b.Strings), `"to be or not"`, `"to be or not"`,
+		"list-out", b.Func1("f", "", b.Pure1(strings.Fields), b.String.Arg("s"), b.Strings),
+		`"to be or not"`, `"to be or not"`,
 		func(L *lua.LState) int {
 			words := strings.Fields(L.CheckString(1))
 			list := L.CreateTable(len(words), 0)
@@ -178,7 +183,8 @@ var structCase = costCase{
 	js: func(vm *goja.Runtime, c goja.FunctionCall) goja.Value {
 		in := c.Argument(0).ToObject(vm)
 		o := settle(costOrder{
-			int(in.Get("id").ToInteger()), in.Get("customer").String(), in.Get("total").ToFloat(), in.Get("paid").ToBoolean(),
+			int(in.Get("id").ToInteger()), in.Get("customer").String(), in.Get("total").ToFloat(),
+			in.Get("paid").ToBoolean(),
 		})
 		out := vm.NewObject()
 		_ = out.Set("id", o.ID)
@@ -231,6 +237,7 @@ func jsRounds(c costCase, s costSetting) (ours, byHand func()) {
 	if c.name != "" {
 		function = binding.Require("sennit/m").Get("f")
 	}
+
 	source := need(vm.RunString(fmt.Sprintf(`f => { const [%[1]s] = [%[2]s]; for (let i = 0; i < %[3]d; i++) f(%[4]s) }`,
 		c.variables(), c.jsArgs, callsPerRound, s.passed(c, c.jsArgs))))
 	if s.holdCallback {

@@ -53,13 +53,15 @@ func TestDatesAndDurations(t *testing.T) {
 		Every time.Duration
 	}
 	runGlobals(t, map[string]any{
-		"when": unchanged[time.Time], "span": unchanged[time.Duration], "job": unchanged[job], "word": unchanged[string],
+		"when": unchanged[time.Time], "span": unchanged[time.Duration], "job": unchanged[job],
+		"word": unchanged[string],
 		"kind": func(x any) string { return fmt.Sprintf("%T", x) }, "later": script.Async(unchanged[job]),
 	},
 		evaluates("2024-02-29T11:00:00.005Z", ``, `when(new Date("2024-02-29T12:00:00.005+01:00"))`),
 		evaluates("1969-12-31T23:59:59.999Z", ``, `job({at: new Date(-1)}).at`),
 		evaluates("time.Time", ``, `kind(new Date())`),
-		evaluates(map[string]any{"at": "1970-01-01T00:00:00Z", "every": 1e9}, ``, `later({at: new Date(0), every: "1s"})`),
+		evaluates(map[string]any{"at": "1970-01-01T00:00:00Z", "every": 1e9}, ``,
+			`later({at: new Date(0), every: "1s"})`),
 		raises(fault.Argument, "Date is invalid", ``, `when(new Date("soon"))`),
 		raises(fault.Argument, "expected a string, got a Date", ``, `word(new Date())`),
 		gives(5e8, "span", "500ms"),
@@ -81,8 +83,9 @@ func TestMapsAndTypedArrays(t *testing.T) {
 		Modules: []b.Module{b.NewModule("m", "", count)}, ModuleGlobals: true, MaxBytes: 1 << 20,
 		Globals: map[string]any{
 			"counts": unchanged[map[string]int], "byid": unchanged[map[uint64]string], "home": unchanged[hostAddress],
-			"anything": unchanged[any], "ints": unchanged[[]int], "floats": unchanged[[]float32], "small": unchanged[[]int8],
-			"wide": func(x []uint64) string { return fmt.Sprint(x) }, "four": unchanged[[4]byte],
+			"anything": unchanged[any], "ints": unchanged[[]int], "floats": unchanged[[]float32],
+			"small": unchanged[[]int8],
+			"wide":  func(x []uint64) string { return fmt.Sprint(x) }, "four": unchanged[[4]byte],
 			"size": func(x []byte) int { return len(x) }, "later": script.Async(unchanged[map[string][]int]),
 		},
 	},
@@ -98,7 +101,8 @@ func TestMapsAndTypedArrays(t *testing.T) {
 		refused("twice", `byid(new Map([[1, "a"], ["1", "b"]]))`),
 		refused(`key "a": expected an integer`, `counts(new Map([["a", "x"]]))`),
 		refused("contains itself", `{ const m = new Map(); m.set("m", m); anything(m) }`),
-		raises(fault.Limit, "", ``, `{ const m = new Map(); m[Symbol.iterator] = function*() { for (;;) yield ["a", 1] }; counts(m) }`),
+		raises(fault.Limit, "", ``,
+			`{ const m = new Map(); m[Symbol.iterator] = function*() { for (;;) yield ["a", 1] }; counts(m) }`),
 		js([][]int{{-1, 2}, {-1, 2}, {-1, 2}, {255, 2}, {0, 2}},
 			`[Int8Array, Int16Array, Int32Array, Uint8Array, Uint8ClampedArray].map(A => ints(A.of(-1, 2)))`),
 		js([]int{-2, 3}, `ints(BigInt64Array.of(1n, -2n, 3n).subarray(1))`),
@@ -128,13 +132,15 @@ func TestHandlesToOnePointerAreEqual(t *testing.T) {
 		},
 	},
 		evaluates(true, `find() == account and rawequal(find(), find())`, `find() === account`),
-		evaluates(true, `account ~= other and account.visits ~= account.home`, `account !== other && account.visits !== account.home`),
+		evaluates(true, `account ~= other and account.visits ~= account.home`,
+			`account !== other && account.visits !== account.home`),
 		evaluates(true, `account.home == find().home`, `account.home === find().home`),
 		evaluates(true, `twice()[1] == twice()[2]`, `new Set(twice()).size === 1`),
 		evaluates(1, `({[find()] = 1})[find()]`, `new Map([[find(), 1]]).get(find())`),
 		evaluates(true, `later():wait() == account`, `later().then(found => found === account)`),
 		evaluates(true, `m.open() == m.open()`, `m.open() === m.open()`),
-		evaluates(true, `local a = m.open(); a:close(); return a ~= m.open()`, `{ const a = m.open(); a.close(); a !== m.open() }`),
+		evaluates(true, `local a = m.open(); a:close(); return a ~= m.open()`,
+			`{ const a = m.open(); a.close(); a !== m.open() }`),
 	)
 }
 
@@ -150,7 +156,8 @@ func TestADroppedHandleKeepsNothingAlive(t *testing.T) {
 			if time.Now().After(deadline) {
 				t.Fatal("the struct is still held")
 			}
-			need(vm.Eval(t.Context(), pick(`for _ = 1, 40 do other() end`, `for (let i = 0; i < 40; i++) void other()`)))
+			need(vm.Eval(t.Context(), pick(`for _ = 1, 40 do other() end`,
+				`for (let i = 0; i < 40; i++) void other()`)))
 		}
 	})
 }
@@ -161,11 +168,13 @@ func TestCopy(t *testing.T) {
 	copyOf := func(x any) func() any { return func() any { return script.Copy(x) } }
 	runGlobals(t, map[string]any{
 		"account": account, "copied": script.Copy(account), "points": copyOf([]hostPoint{{3, 4}}),
-		"mixed": list(script.Copy(account), account), "money": copyOf(hostMoney{1}), "ring": copyOf(ring), "none": copyOf(nil),
+		"mixed": list(script.Copy(account), account), "money": copyOf(hostMoney{1}), "ring": copyOf(ring),
+		"none":  copyOf(nil),
 		"later": script.Async(func(context.Context) any { return script.Copy(hostPoint{1, 2}) }),
 	},
 		evaluates(5, `copied.balance = 9; return account.balance`, `copied.balance = 9; account.balance`),
-		evaluates(true, `type(copied.visits) == "table" and copied.take_out == nil`, `!copied.visits.bump && !copied.takeOut`),
+		evaluates(true, `type(copied.visits) == "table" and copied.take_out == nil`,
+			`!copied.visits.bump && !copied.takeOut`),
 		evaluates(list(map[string]int{"x": 3, "y": 4}), `points()`, `points()`),
 		evaluates(true, `mixed[1] ~= account and mixed[2] == account`, `mixed[0] !== account && mixed[1] === account`),
 		evaluates(map[string]int{"x": 1, "y": 2}, `later():wait()`, `later()`),
