@@ -238,7 +238,8 @@ func jsRounds(c costCase, s costSetting) (ours, byHand func()) {
 		function = binding.Require("sennit/m").Get("f")
 	}
 
-	source := need(vm.RunString(fmt.Sprintf(`f => { const [%[1]s] = [%[2]s]; for (let i = 0; i < %[3]d; i++) f(%[4]s) }`,
+	source := need(vm.RunString(fmt.Sprintf(
+		`f => { const [%[1]s] = [%[2]s]; for (let i = 0; i < %[3]d; i++) f(%[4]s) }`,
 		c.variables(), c.jsArgs, callsPerRound, s.passed(c, c.jsArgs))))
 	if s.holdCallback {
 		need(0, binding.FromJS("callback", source, new(func())))
