@@ -13,7 +13,7 @@ func Async(function Member) Member {
 		panic("bindings: only a function can be async")
 	}
 	async := *function.function
-	async.Async, async.Quick = true, nil
+	async.Async = true
 	return Member{function: &async}
 }
 

@@ -8,7 +8,6 @@ type Param[T any] struct {
 	declared bridge.Field
 	read     func(frame, value) (T, error)
 	supply   func(frame) T
-	slot     slot[T]
 	index    int
 }
 
@@ -16,7 +15,7 @@ type Param[T any] struct {
 func (t Type[T]) Arg(name string) Param[T] {
 	bridge.MustBeIdentifier(name)
 	optional := t.shape.Form == bridge.FormOptional || t.shape.Form == bridge.FormOptions
-	return Param[T]{declared: bridge.Field{Name: bridge.NameOf(name), Shape: t.shape, Optional: optional}, read: t.read, slot: t.slot}
+	return Param[T]{declared: bridge.Field{Name: bridge.NameOf(name), Shape: t.shape, Optional: optional}, read: t.read}
 }
 
 // Or makes the argument optional, with a default.

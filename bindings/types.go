@@ -23,7 +23,6 @@ type Type[T any] struct {
 	write func(frame, T) (value, error)
 	// isString tells String from the types that are derived from it.
 	isString bool
-	slot     slot[T]
 }
 
 func newType[T any](shape *bridge.Shape, read func(frame, value) (T, error), write func(frame, T) (value, error)) Type[T] {

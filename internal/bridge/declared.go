@@ -78,7 +78,6 @@ type Function struct {
 	Method   bool // Params[0] is the receiver
 	Variadic bool
 	Invoke   func(Frame) (Value, error)
-	Quick    *None // unused
 	// Async says that a call goes through Prepare, and gives a promise or task of Result.
 	Async   bool
 	Prepare func(Frame) (Work, error)

@@ -25,7 +25,6 @@ type Instance struct {
 	MaxBytes int
 	// Context belongs to the running call.
 	Context context.Context
-	Slots   Slots
 	Resources
 	Turns
 	// Supervisor is nil in an engine that the host runs by itself.

@@ -1,3 +1,0 @@
-package bindings
-
-type slot[T any] struct{}

@@ -1,4 +1,0 @@
-package bridge
-
-// Slots is unused.
-type Slots struct{}
