@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	released "github.com/sennit/sennit/bindings/internal/hostvalue"
+
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
 )
@@ -153,7 +155,7 @@ func writeData(f frame, data any) (value, error) {
 }
 
 // Pairs is a map that keeps its order.
-type Pairs = hostvalue.Pairs
+type Pairs = released.Pairs
 
 // Of converts by reflection, as script.Config.Globals does. It is slower than the
 // other types, and editor stubs show it as any value.

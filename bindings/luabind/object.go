@@ -100,7 +100,7 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 func (b *Binding) textStep(class *bridge.Class, throughFrame lua.LGFunction) lua.LGFunction {
 	return func(L *lua.LState) int {
 		object := payload[*bridge.Object](L.Get(1))
-		if object == nil || object.Class != class || b.instance.Callbacks {
+		if object == nil || object.Class != class {
 			return throughFrame(L)
 		}
 		returned := false
@@ -109,7 +109,7 @@ func (b *Binding) textStep(class *bridge.Class, throughFrame lua.LGFunction) lua
 				b.raiseRecovered(L, recover())
 			}
 		}()
-		text, more, err := object.NextText()
+		text, more, err := object.NextText(b.instance)
 		if returned = true; err != nil {
 			b.Raise(L, err)
 		}

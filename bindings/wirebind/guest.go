@@ -132,7 +132,7 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 	for i, name := range info.Properties {
 		place := &node{ref: uint64(i)}
 		class.Properties = append(class.Properties, &bridge.Property{
-			Name: name,
+			Name: bridge.Name(name),
 			Get:  func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, getProperty, place) },
 			Set: func(f bridge.Frame, self any, v bridge.Value) error {
 				walk := hostvalue.NewWalk(f)

@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"slices"
 
+	wire "github.com/sennit/sennit/bindings/internal/bridge"
+
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
 )
@@ -15,7 +17,7 @@ type classInfo struct {
 	ID         uint64
 	Name       string
 	Methods    []signature
-	Properties []bridge.Name
+	Properties []wire.Name
 	Iterates   bool
 	Pairs      bool
 	// Call is the method that calling the object runs. Its place is after the last of Methods.
@@ -75,7 +77,7 @@ func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
 		info.Methods = append(info.Methods, signatureOf(method))
 	}
 	for _, property := range class.Properties {
-		info.Properties = append(info.Properties, property.Name)
+		info.Properties = append(info.Properties, wire.Name(property.Name))
 	}
 	m.Classes = append(m.Classes, info)
 	return id

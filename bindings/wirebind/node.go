@@ -4,6 +4,8 @@ import (
 	"errors"
 	"unsafe"
 
+	wire "github.com/sennit/sennit/bindings/internal/bridge"
+
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
@@ -53,7 +55,7 @@ func (n *node) keyed() bool { return n.kind == bridge.KindMap || n.kind == kindR
 // token is a node without its parts, which follow it. A flat list cannot nest deeper than the decoder allows.
 type token struct {
 	_      struct{} `cbor:",toarray"`
-	Kind   bridge.Kind
+	Kind   wire.Kind
 	Number float64
 	Data   []byte
 	// Ref is also a container's count of items.
@@ -93,7 +95,7 @@ func flatten(m *Message, nodes []*node, visit func(*node) error) error {
 			m.Words = append(m.Words, []byte(n.description))
 			words[n.description] = uint32(len(m.Words))
 		}
-		t := token{Kind: n.kind, Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description], Flaw: n.flaw}
+		t := token{Kind: wire.Kind(n.kind), Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description], Flaw: n.flaw}
 		if hasItems(n.kind) {
 			t.Ref = uint64(len(n.items))
 		}
@@ -144,10 +146,10 @@ func (u *unflattener) next(depth int) (*node, error) {
 		return nil, ErrGarbled
 	}
 	t := u.tokens[0]
-	if u.tokens = u.tokens[1:]; int(t.Word) >= len(u.words) || t.Kind > kindRecord {
+	if u.tokens = u.tokens[1:]; int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindRecord {
 		return nil, ErrGarbled
 	}
-	n := &node{kind: t.Kind, number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], flaw: t.Flaw}
+	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], flaw: t.Flaw}
 	for i := uint64(0); hasItems(n.kind) && i < t.Ref; i++ {
 		if n.keyed() && len(u.tokens) > 0 {
 			n.keys, u.tokens = append(n.keys, string(u.tokens[0].Data)), u.tokens[1:]

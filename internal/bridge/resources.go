@@ -81,11 +81,14 @@ func (o *Object) Next(f Frame) (item Value, more bool, err error) {
 }
 
 // NextText is Next for a class that has NextText.
-func (o *Object) NextText() (item string, more bool, err error) {
+func (o *Object) NextText(in *Instance) (item string, more bool, err error) {
 	if o.hasEnded() {
 		return "", false, nil
 	}
-	if item, err = o.Class.NextText(o.Self); err != nil {
+	if item, err = RunGo(in, func() (string, error) { return o.Class.NextText(o.Self) }); err != nil {
+		if err != io.EOF {
+			in.goFailed(err)
+		}
 		return "", false, o.end(err)
 	}
 	return item, true, nil

@@ -298,12 +298,24 @@ func (w *Walk) readStruct(v bridge.Value, target reflect.Value, layout *structLa
 		if field == nil {
 			return bridge.Unknown("field", key, layout.names(dialect))
 		}
+		if w.leavesEmbeddedNil(entry, target, field) {
+			return nil
+		}
 		place, err := field.settable(target)
 		if err != nil {
 			return err
 		}
 		return w.readAs(entry, place, field.traits)
 	})
+}
+
+// leavesEmbeddedNil takes back the null that a script is given for a field of a nil embedded struct.
+func (w *Walk) leavesEmbeddedNil(v bridge.Value, owner reflect.Value, field *structField) bool {
+	if len(field.index) == 1 || !w.frame.Kind(v).Absent() {
+		return false
+	}
+	_, err := owner.FieldByIndexErr(field.index)
+	return err != nil
 }
 
 // readFields takes what Reader.FieldValues has given.
@@ -317,7 +329,7 @@ func (w *Walk) readFields(v bridge.Value, borrowed []bridge.Value, target reflec
 	defer w.Leave()
 	for i, value := range values {
 		field := &layout.fields[i]
-		if value == nil {
+		if value == nil || w.leavesEmbeddedNil(value, target, field) {
 			continue
 		}
 		place, err := field.settable(target)

@@ -115,7 +115,7 @@ func specialShape(t reflect.Type, v view) *bridge.Shape {
 		return plain(bridge.FormID)
 	case t == reflect.TypeFor[floats.Vector]():
 		return plain(bridge.FormVector)
-	case t == reflect.TypeFor[Pairs]():
+	case t == publicPairs.Type:
 		return &bridge.Shape{Form: bridge.FormMap, Item: plain(bridge.FormData)}
 	}
 	return nil

@@ -49,7 +49,7 @@ func (s *Shapes) field(owner reflect.Type, field structField, v view) bridge.Fie
 	} else {
 		described.Shape = s.value(t, v, hint)
 	}
-	for depth := 1; depth < len(field.index) && v != read; depth++ {
+	for depth := 1; depth < len(field.index); depth++ {
 		if owner.FieldByIndex(field.index[:depth]).Type.Kind() == reflect.Pointer {
 			described.Shape = optional(described.Shape) // the embedded struct may be nil
 		}

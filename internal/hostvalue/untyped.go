@@ -104,18 +104,18 @@ func copyOf[T any](w *Walk, shared []T) ([]T, error) {
 }
 
 func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
-	var pairs Pairs
+	var entries pairs
 	err := w.eachEntry(f, v, "a map", func(key string, entry bridge.Value) error {
 		item, err := w.readAny(f, entry)
-		pairs.Keys, pairs.Values = append(pairs.Keys, key), append(pairs.Values, item)
+		entries.Keys, entries.Values = append(entries.Keys, key), append(entries.Values, item)
 		return err
 	})
 	if err != nil || w.dataOnly {
-		return pairs, err
+		return publicPairs.make(entries), err
 	}
-	items := make(map[string]any, len(pairs.Keys))
-	for i, key := range pairs.Keys {
-		items[key] = pairs.Values[i]
+	items := make(map[string]any, len(entries.Keys))
+	for i, key := range entries.Keys {
+		items[key] = entries.Values[i]
 	}
 	return items, nil
 }

@@ -15,12 +15,6 @@ const MaxDepth = 1000
 // MostDigits bounds a wide integer. Parsing one takes quadratic time, and cannot be interrupted.
 const MostDigits = 1 << 16
 
-// Pairs is a map that keeps its order.
-type Pairs struct {
-	Keys   []string
-	Values []any
-}
-
 // Portable is a Go value that converts itself.
 type Portable interface {
 	WriteScript(bridge.Frame) (bridge.Value, error)

@@ -50,12 +50,13 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 		}
 	case floats.Vector:
 		return f.NewVector(floats.Vector{F64: slices.Clone(x.F64), F32: slices.Clone(x.F32)}), nil
-	case Pairs:
-		return w.writeEntries(nil, x.Keys, func(i int) (bridge.Value, error) { return w.writeAny(f, x.Values[i]) })
 	case Copy:
 		return w.writeCopy(f, x)
 	case Portable:
 		return x.WriteScript(f)
+	}
+	if ordered, ok := publicPairs.open(x); ok {
+		return w.writeEntries(nil, ordered.Keys, func(i int) (bridge.Value, error) { return w.writeAny(f, ordered.Values[i]) })
 	}
 	return w.write(reflect.ValueOf(x))
 }
@@ -169,7 +170,7 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 
 // isBuiltIn reports whether a struct type has a form of its own in scripts.
 func isBuiltIn(t reflect.Type) bool {
-	return t == reflect.TypeFor[floats.Vector]() || t == reflect.TypeFor[Pairs]()
+	return t == reflect.TypeFor[floats.Vector]() || t == publicPairs.Type
 }
 
 func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value, error) {

@@ -19,7 +19,8 @@ func WithMaxSource(bytes int) Option { return func(e *engine) { e.maxSource = by
 
 type engine struct {
 	maxSource int
-	setups    []func(*lua.LState) error
+	// setups is nil if there are none. It is a pointer because engines have always been comparable.
+	setups *[]func(*lua.LState) error
 }
 
 // Engine returns the Lua engine.

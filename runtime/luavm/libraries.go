@@ -45,7 +45,7 @@ func (m *machine) openLibraries() {
 		m.closeFiles = iolib.Open(L, m.config.Stdin, m.config.Stdout, m.config.Stderr)
 		m.repairDebug(m.open(lua.DebugLibName, lua.OpenDebug))
 	}
-	if len(m.engine.setups) == 0 { // a setup's functions would look into them raw, and find them empty
+	if m.engine.setups == nil { // a setup's functions would look into them raw, and find them empty
 		m.enableLazyRows()
 	}
 	m.offerModules(packages.RawGetString("preload").(*lua.LTable))

@@ -80,11 +80,11 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	m.trampoline = m.tracingEntry()
 	L.SetContext(&m.stopper)
 	m.openLibraries()
-	if len(e.setups) > 0 {
+	if e.setups != nil {
 		m.contexts = newModuleContexts(&m.stopper)
-	}
-	if err := m.setUp(); err != nil {
-		return nil, errors.Join(err, m.Close())
+		if err := m.setUp(); err != nil {
+			return nil, errors.Join(err, m.Close())
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
 		value, err := binding.ToLua(L, name, c.Globals[name])
