@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // causeKey is where an error table's metatable keeps the Go error.
@@ -14,7 +15,7 @@ type cause struct{ err error }
 // Cause returns the Go error that a raised value stands for, or nil if the script made the value.
 func Cause(raised lua.LValue) error {
 	if table, ok := raised.(*lua.LTable); ok {
-		if metatable, ok := table.Metatable.(*lua.LTable); ok {
+		if metatable, ok := lualayout.Metatable(table).(*lua.LTable); ok {
 			return payload[cause](metatable.RawGetString(causeKey)).err
 		}
 	}

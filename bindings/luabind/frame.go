@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // frame reads its arguments from the thread's stack, so one serves all of a thread's calls.
@@ -67,34 +68,25 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 
 func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
 	f.binding.Fill(f.thread, table)
-	parts := partsOf(table)
-	if parts.hasOnlyStringKeys() && len(parts.strdict) > 0 {
-		return bridge.KindMap
-	}
-	if length := table.Len(); length > 0 {
-		if len(parts.dict)+len(parts.strdict) > 0 || isSparse(table, length) {
-			return bridge.KindOther
-		}
+	switch greatest, hasOtherKeys := lualayout.Indexes(table); {
+	case greatest > 0 && (hasOtherKeys || isSparse(table)):
+		return bridge.KindOther
+	case greatest > 0:
 		return bridge.KindList
-	}
-	if first, _ := table.Next(lua.LNil); first != lua.LNil || f.isDecodedMap(table) {
+	case hasOtherKeys || f.isDecodedMap(table):
 		return bridge.KindMap
 	}
 	return bridge.KindEmpty
 }
 
 // isSparse tells a table keyed by ids from a list with a few nils in it.
-func isSparse(table *lua.LTable, length int) bool {
+func isSparse(table *lua.LTable) bool {
 	const mostEmpty = 10
+	length, _ := lualayout.Indexes(table)
 	if length <= mostEmpty {
 		return false
 	}
-	filled := 0
-	for i := 1; i <= length && 2*filled < length; i++ {
-		if table.RawGetInt(i) != lua.LNil {
-			filled++
-		}
-	}
+	filled := lualayout.CountIndexes(table)
 	return 2*filled < length && length-filled > mostEmpty
 }
 
@@ -112,7 +104,7 @@ func (f *frame) Describe(v bridge.Value) string {
 		return "a " + f.Object(v).Class.Name
 	default:
 		if table, isTable := v.(*lua.LTable); isTable && kind == bridge.KindOther {
-			if isSparse(table, table.Len()) {
+			if isSparse(table) {
 				return "a table with scattered integer keys; make them strings with tostring"
 			}
 			return "a table with both list items and other keys"
@@ -166,15 +158,19 @@ func payload[T any](v bridge.Value) (held T) {
 	return held
 }
 
-func (f *frame) Len(list bridge.Value) int { return list.(*lua.LTable).Len() }
+// Len goes by the greatest key, and not by #, so that no item is left out.
+func (f *frame) Len(list bridge.Value) int {
+	greatest, _ := lualayout.Indexes(list.(*lua.LTable))
+	return greatest
+}
 
 func (f *frame) Item(list bridge.Value, index int) bridge.Value {
-	return list.(*lua.LTable).RawGetInt(index + 1)
+	return lualayout.Item(list.(*lua.LTable), index+1)
 }
 
 func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
 	table := v.(*lua.LTable)
-	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
+	for key, _ := lualayout.Next(f.thread, table, lua.LNil); key != lua.LNil; key, _ = lualayout.Next(f.thread, table, key) {
 		name, ok := key.(lua.LString)
 		if !ok {
 			return nil, &bridge.WrongType{Want: "a table whose keys are strings", Got: "a key that is " + f.Describe(key)}

@@ -10,6 +10,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 const rootName = "sennit"
@@ -68,6 +69,9 @@ type Binding struct {
 
 // New binds the modules to L, and changes nothing in it.
 func New(L *lua.LState, mods ...bindings.Module) (*Binding, error) {
+	if err := lualayout.Check(); err != nil {
+		return nil, err
+	}
 	modules, err := bridge.Unwrap(mods)
 	if err != nil {
 		return nil, err

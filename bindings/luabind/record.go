@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // The engine keeps two maps and a list for a table's keys, and building them costs
@@ -36,7 +37,7 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 	b.lazy.RawSetString("__index", L.NewFunction(b.readLazily))
 	b.lazy.RawSetString("__newindex", L.NewFunction(func(L *lua.LState) int {
 		b.Fill(L, L.Get(1))
-		L.RawSet(L.CheckTable(1), L.Get(2), L.Get(3))
+		lualayout.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
 	}))
 }
@@ -101,8 +102,7 @@ func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
 	if len(keys) == 0 || slices.ContainsFunc(values, isNil) {
 		return f.newTable(keys, values)
 	}
-	table := f.binding.keyOrderOf(keys).newTable()
-	fields := partsOf(table).strdict
+	table, fields := f.binding.keyOrderOf(keys).NewRecord()
 	for i, key := range keys {
 		fields[key] = luaValue(values[i])
 	}

@@ -2,7 +2,6 @@ package luabind
 
 import (
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -10,18 +9,6 @@ import (
 
 	"github.com/sennit/sennit/internal/bridge"
 )
-
-func TestTablePartsHasTheEnginesLayout(t *testing.T) {
-	ours, theirs := reflect.TypeFor[tableParts](), reflect.TypeFor[lua.LTable]()
-	if ours.NumField() != theirs.NumField() {
-		t.Fatalf("the engine's table has %d fields", theirs.NumField())
-	}
-	for i := range ours.NumField() {
-		if our, their := ours.Field(i), theirs.Field(i); our.Name != their.Name || our.Type != their.Type {
-			t.Errorf("field %d is %s %s", i, their.Name, their.Type)
-		}
-	}
-}
 
 func TestRecordsBehaveAsTablesBuiltByTheEngine(t *testing.T) {
 	L := lua.NewState()

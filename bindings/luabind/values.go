@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // null is what json.null holds.
@@ -64,7 +65,7 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 }
 
 func (f *frame) isDecodedMap(table *lua.LTable) bool {
-	return f.binding.decodedMaps != nil && table.Metatable == f.binding.decodedMaps
+	return f.binding.decodedMaps != nil && lualayout.Metatable(table) == f.binding.decodedMaps
 }
 
 // sealedMetatable hides itself, so a script cannot call a metamethod on the wrong value.

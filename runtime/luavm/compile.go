@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/luavm/internal/repair"
 	"github.com/sennit/sennit/runtime/script"
@@ -84,6 +85,9 @@ func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
 }
 
 func compileChunk(name, text string, chunk []ast.Stmt) (*code, *script.Error) {
+	if err := lualayout.Check(); err != nil {
+		return nil, script.AsError(err)
+	}
 	proto, err := repair.Compile(chunk, name)
 	if err == nil {
 		return &code{proto, text}, nil

@@ -178,11 +178,15 @@ func randomProgram(seed int) string {
 }
 
 func TestRandomProgramsAgreeWithLua(t *testing.T) {
+	compareWithLua(t, *programCount, prelude, randomProgram)
+}
+
+func compareWithLua(t *testing.T, count int, prelude string, randomProgram func(seed int) string) {
 	if _, err := exec.LookPath("lua5.1"); err != nil {
 		t.Skip("lua5.1 is not installed")
 	}
 	const batch = 100
-	for first := 0; first < *programCount && !t.Failed(); first += batch {
+	for first := 0; first < count && !t.Failed(); first += batch {
 		source := prelude
 		for seed := first; seed < first+batch; seed++ {
 			source += randomProgram(seed)

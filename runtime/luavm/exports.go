@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/internal/source"
 )
 
@@ -30,7 +31,7 @@ func (m *machine) remember(returned *lua.LTable) {
 			}
 			taken[key] = true
 		})
-		owner, _ = m.state.GetMetaField(owner, "__index").(*lua.LTable)
+		owner, _ = lualayout.MetaField(m.state, owner, "__index").(*lua.LTable)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // How much of a value a prompt shows.
@@ -130,7 +131,7 @@ func (in *inspector) table(table *lua.LTable) string {
 	defer func() { in.open = in.open[:len(in.open)-1] }()
 	var items []string
 	listed, hidden := 0, 0
-	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
+	for key, value := lualayout.Next(in.thread, table, lua.LNil); key != lua.LNil; key, value = lualayout.Next(in.thread, table, key) {
 		switch name, isText := key.(lua.LString); {
 		case in.cut && len(items) == shownItems:
 			hidden++

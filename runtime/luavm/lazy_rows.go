@@ -5,7 +5,7 @@ import lua "github.com/yuin/gopher-lua"
 // lookInside lists the functions that see a table raw, or its metatable.
 var lookInside = map[string][]string{
 	"_G":    {"next", "pairs", "rawget", "rawset", "getmetatable", "setmetatable"},
-	"table": {"foreach"},
+	"table": {"foreach", "insert"},
 	"debug": {"getmetatable", "setmetatable"},
 	"os":    {"time"},
 }
@@ -17,10 +17,12 @@ func (m *machine) enableLazyRows() {
 		library, ok := m.state.GetGlobal(libraryName).(*lua.LTable)
 		for i := 0; ok && i < len(names); i++ {
 			function := library.RawGetString(names[i]).(*lua.LFunction)
-			stock := function.GFunction
+			stock, takesMetatable := function.GFunction, names[i] == "setmetatable"
 			function.GFunction = func(L *lua.LState) int {
 				m.binding.Fill(L, L.Get(1))
-				m.binding.Fill(L, L.Get(2))
+				if takesMetatable {
+					m.binding.Fill(L, L.Get(2))
+				}
 				return stock(L)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/source"
@@ -85,6 +86,8 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		if err := m.setUp(); err != nil {
 			return nil, errors.Join(err, m.Close())
 		}
+	} else { // a setup's functions read tables with the engine's own methods
+		lualayout.AllowIrregularTables(L)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
 		value, err := binding.ToLua(L, name, c.Globals[name])

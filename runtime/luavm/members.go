@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -50,7 +51,7 @@ func (m *machine) indexedTables(value lua.LValue) (tables []*lua.LTable) {
 			}
 			tables = append(tables, table)
 		}
-		if value = m.state.GetMetaField(value, "__index"); value.Type() != lua.LTTable {
+		if value = lualayout.MetaField(m.state, value, "__index"); value.Type() != lua.LTTable {
 			return tables
 		}
 	}

@@ -2,11 +2,13 @@ package luavm
 
 import (
 	"fmt"
-	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // The engine words its run-time errors in its own way, and never says which variable was at fault.
@@ -38,21 +40,21 @@ func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	at, message := runningInstruction(thread), ""
 	switch {
 	case parts[2] != "":
-		message = "call " + at.describe(at.operand(fieldA), "")
-	case parts[3] != "" && at.stores():
-		message = "index " + at.describe(at.operand(fieldA), parts[3])
+		message = "call " + at.describe(at.operand(lualayout.Instruction.A), "")
+	case parts[3] != "" && at.stored() != unknown:
+		message = "index " + at.describe(at.stored(), parts[3])
 	case parts[3] != "":
-		message = "index " + at.describe(at.operand(fieldB), parts[3])
+		message = "index " + at.describe(at.operand(lualayout.Instruction.B), parts[3])
 	case parts[5] == "number":
-		message = "perform arithmetic on " + at.describe(at.operand(fieldC), parts[6])
+		message = "perform arithmetic on " + at.describe(at.operand(lualayout.Instruction.C), parts[6])
 	case parts[5] != "":
-		message = "perform arithmetic on " + at.describe(at.operand(fieldB), parts[5])
+		message = "perform arithmetic on " + at.describe(at.operand(lualayout.Instruction.B), parts[5])
 	case parts[7] != "" && parts[7] == parts[8]:
 		message = "compare two " + parts[7] + " values"
 	case parts[9] == "len":
-		message = "get length of " + at.describe(at.operand(fieldB), "")
+		message = "get length of " + at.describe(at.operand(lualayout.Instruction.B), "")
 	case parts[9] == "unm":
-		message = "perform arithmetic on " + at.describe(at.operand(fieldB), "")
+		message = "perform arithmetic on " + at.describe(at.operand(lualayout.Instruction.B), "")
 	default:
 		return raised
 	}
@@ -73,42 +75,39 @@ func runningInstruction(L *lua.LState) *instruction {
 	if L == nil {
 		return nil
 	}
-	level, ok := L.GetStack(0)
+	place, ok := lualayout.Running(L)
 	if !ok {
 		return nil
 	}
-	value, _ := L.GetInfo("f", level, lua.LNil)
-	function, _ := value.(*lua.LFunction)
-	pc := reflect.ValueOf(level).Elem().FieldByName("frame").Elem().FieldByName("Pc")
-	if function == nil || function.IsG || !pc.CanInt() || pc.Int() < 1 {
-		return nil
-	}
-	return &instruction{L, function.Proto, int(pc.Int()) - 1}
+	return &instruction{L, place.Function.Proto, place.PC}
 }
 
-type field struct{ shift, mask uint32 }
+// unknown stands for an operand that names no register.
+const unknown = lualayout.FirstConstant
 
-var opcode, fieldA, fieldB, fieldC, fieldBx = field{26, 0x3F}, field{18, 0xFF}, field{0, 0x1FF}, field{9, 0x1FF}, field{0, 0x3FFFF}
-
-// firstConstant is the least operand that names a constant and not a register.
-const firstConstant = 256
-
-func (in *instruction) operand(f field) int {
+func (in *instruction) operand(field func(lualayout.Instruction) int) int {
 	if in == nil {
-		return firstConstant
+		return unknown
 	}
-	return int(in.proto.Code[in.pc] >> f.shift & f.mask)
+	return field(lualayout.At(in.proto, in.pc))
 }
 
-func (in *instruction) stores() bool {
-	return in.operand(opcode) == lua.OP_SETTABLE || in.operand(opcode) == lua.OP_SETTABLEKS
+// stored gives the register of the object that is being stored into, or unknown if the instruction is no store.
+func (in *instruction) stored() int {
+	switch in.operand(lualayout.Instruction.Op) {
+	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
+		return in.operand(lualayout.Instruction.A)
+	case lua.OP_CALL: // a call indexes nothing, unless it stands for a store
+		return in.operand(lualayout.Instruction.A) + 1
+	}
+	return unknown
 }
 
 // describe gives "global 'x' (a nil value)", or as much of that as is known.
 func (in *instruction) describe(register int, typeName string) string {
-	if register >= firstConstant && typeName == "" {
+	if register >= unknown && typeName == "" {
 		return "a value of the wrong type"
-	} else if register >= firstConstant {
+	} else if register >= unknown {
 		return "a " + typeName + " value"
 	}
 	if typeName == "" {
@@ -123,22 +122,24 @@ func (in *instruction) describe(register int, typeName string) string {
 // origin looks back along straight code on the same line for what loaded a register.
 // The engine's record of locals' names is unreliable, so those go unnamed.
 func (in *instruction) origin(register int) string {
-	lines := in.proto.DbgSourcePositions
-	for earlier := (instruction{proto: in.proto, pc: in.pc - 1}); earlier.pc >= 0; earlier.pc-- {
-		op, isCall := earlier.operand(opcode), in.operand(opcode) == lua.OP_CALL || in.operand(opcode) == lua.OP_TAILCALL
-		// A call's arguments may branch and span lines, but never touch the register of its function.
-		if !isCall && (op == lua.OP_JMP || lines[earlier.pc] != lines[in.pc]) {
+	lines, running := in.proto.DbgSourcePositions, lualayout.At(in.proto, in.pc).Op()
+	isCall := running == lua.OP_CALL || running == lua.OP_TAILCALL
+	for pc := in.pc - 1; pc >= 0; pc-- {
+		earlier := lualayout.At(in.proto, pc)
+		op := earlier.Op()
+		// A call's arguments may branch and span lines, but never touch the registers before their own.
+		if !isCall && (op == lua.OP_JMP || lines[pc] != lines[in.pc]) {
 			return ""
 		}
-		if earlier.operand(fieldA) != register || earlier.stores() || op == lua.OP_JMP || op == lua.OP_EQ || op == lua.OP_LT || op == lua.OP_LE {
+		if earlier.A() != register || slices.Contains(keepRegisterA, op) {
 			continue
 		}
-		switch key := earlier.operand(fieldC) - firstConstant; {
-		case earlier.pc > 0 && int(in.proto.Code[earlier.pc-1]>>opcode.shift) == lua.OP_JMP && isCall && in.testsAt(earlier.pc-2, register):
+		switch key := earlier.C() - lualayout.FirstConstant; {
+		case isCall && lualayout.At(in.proto, pc-1).Op() == lua.OP_JMP && in.testsAt(pc-2, register):
 		case op == lua.OP_GETGLOBAL:
-			return "global '" + in.proto.Constants[earlier.operand(fieldBx)].String() + "'"
+			return "global '" + in.proto.Constants[earlier.Bx()].String() + "'"
 		case op == lua.OP_GETUPVAL:
-			return "upvalue '" + in.proto.DbgUpvalues[earlier.operand(fieldB)] + "'"
+			return "upvalue '" + in.proto.DbgUpvalues[earlier.B()] + "'"
 		case op == lua.OP_GETTABLEKS && key >= 0:
 			return "field '" + in.proto.Constants[key].String() + "'"
 		case op == lua.OP_SELF && key >= 0:
@@ -149,8 +150,11 @@ func (in *instruction) origin(register int) string {
 	return ""
 }
 
+// keepRegisterA lists the instructions whose first operand is not a register that they load.
+var keepRegisterA = []int{lua.OP_SETTABLE, lua.OP_SETTABLEKS, lua.OP_JMP, lua.OP_EQ, lua.OP_LT, lua.OP_LE}
+
 // testsAt reports whether the register may have had its value from the other side of an and or an or.
 func (in *instruction) testsAt(pc, register int) bool {
-	test := instruction{proto: in.proto, pc: pc}
-	return pc >= 0 && (test.operand(opcode) == lua.OP_TESTSET || test.operand(opcode) == lua.OP_TEST) && test.operand(fieldA) == register
+	test := lualayout.At(in.proto, pc)
+	return (test.Op() == lua.OP_TESTSET || test.Op() == lua.OP_TEST) && test.A() == register
 }

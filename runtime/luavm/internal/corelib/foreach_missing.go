@@ -2,13 +2,15 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // foreach and foreachi are deprecated, but Lua 5.1 has them and the engine does not.
 
 func foreach(L *lua.LState) int {
 	table, visitor := L.CheckTable(1), L.CheckFunction(2)
-	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = nextEntry(table, key) {
+	for key, value := lualayout.Next(L, table, lua.LNil); key != lua.LNil; key, value = lualayout.Next(L, table, key) {
 		if visit(L, visitor, key, value) {
 			return 1
 		}
@@ -18,8 +20,8 @@ func foreach(L *lua.LState) int {
 
 func foreachi(L *lua.LState) int {
 	table, visitor := L.CheckTable(1), L.CheckFunction(2)
-	for i := range table.Len() {
-		if visit(L, visitor, lua.LNumber(i+1), table.RawGetInt(i+1)) {
+	for i := range lualayout.Length(table) {
+		if visit(L, visitor, lua.LNumber(i+1), lualayout.Item(table, i+1)) {
 			return 1
 		}
 	}

@@ -3,6 +3,7 @@ package corelib
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -11,7 +12,7 @@ func insert(L *lua.LState) int {
 	table := L.CheckTable(1)
 	switch L.GetTop() {
 	case 2:
-		table.Append(L.Get(2))
+		lualayout.SetItem(L, table, lualayout.Length(table)+1, L.Get(2))
 	case 3:
 		insertAt(L, table, luaarg.Integer(L, 2), L.Get(3))
 	default:
@@ -21,15 +22,12 @@ func insert(L *lua.LState) int {
 }
 
 func insertAt(L *lua.LState, table *lua.LTable, position int, value lua.LValue) {
-	if position < 1 {
-		table.Insert(1, element(table, 0))
-		for i := 0; i > position; i-- {
-			pollAt(L, i)
-			table.RawSetInt(i, element(table, i-1))
-		}
-	} else if position <= table.Len() {
-		table.Insert(position, value)
-		return
+	if max(position, 1) <= lualayout.Length(table) {
+		lualayout.Insert(L, table, max(position, 1), value)
 	}
-	table.RawSetInt(position, value)
+	for i := 1; i > position; i-- {
+		pollAt(L, i)
+		lualayout.SetItem(L, table, i, lualayout.Item(table, i-1))
+	}
+	lualayout.SetItem(L, table, position, value)
 }

@@ -3,6 +3,7 @@ package corelib
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -22,7 +23,7 @@ func ipairsStep(L *lua.LState) int {
 	index := luaarg.Integer(L, 2) + 1
 	var value lua.LValue
 	if table, ok := L.Get(1).(*lua.LTable); ok {
-		value = element(table, index)
+		value = lualayout.Item(table, index)
 	} else {
 		vector := checkList(L, 1)
 		value = vector.at(index)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -33,7 +34,7 @@ func (l *list) span(L *lua.LState, position int) (first, last int) {
 	case L.Get(position+1) != lua.LNil:
 		return first, luaarg.Integer(L, position+1)
 	case l.table != nil:
-		return first, l.table.Len()
+		return first, lualayout.Length(l.table)
 	}
 	return first, l.vector.Len()
 }
@@ -41,17 +42,9 @@ func (l *list) span(L *lua.LState, position int) (first, last int) {
 func (l *list) at(index int) lua.LValue {
 	switch {
 	case l.table != nil:
-		return element(l.table, index)
+		return lualayout.Item(l.table, index)
 	case index < 1 || index > l.vector.Len():
 		return lua.LNil
 	}
 	return lua.LNumber(l.vector.At(index - 1))
-}
-
-// element also finds the keys outside the array part, which RawGetInt misses.
-func element(table *lua.LTable, index int) lua.LValue {
-	if index < 1 || index >= lua.MaxArrayIndex {
-		return table.RawGetH(lua.LNumber(index))
-	}
-	return table.RawGetInt(index)
 }

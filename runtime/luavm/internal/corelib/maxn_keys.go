@@ -2,18 +2,21 @@ package corelib
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // maxn also sees the fractions and large numbers, which are keys of the hash part.
 func maxn(L *lua.LState) int {
 	table := L.CheckTable(1)
-	largest := lua.LNumber(table.Len())
+	greatest, _ := lualayout.Indexes(table)
+	largest := lua.LNumber(greatest)
 	start := lua.LNil
 	if largest > 0 {
 		start = largest
 	}
 	step := 0
-	for key, _ := table.Next(start); key != lua.LNil; key, _ = table.Next(key) {
+	for key, _ := lualayout.Next(L, table, start); key != lua.LNil; key, _ = lualayout.Next(L, table, key) {
 		step++
 		pollAt(L, step)
 		if number, ok := key.(lua.LNumber); ok {

@@ -1,31 +1,14 @@
 package corelib
 
 import (
-	"math"
-
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
-// nextEntry is LTable.Next, which skips the first key of the hash part when
-// table.remove has shortened the array part to less than the current key.
-func nextEntry(table *lua.LTable, key lua.LValue) (lua.LValue, lua.LValue) {
-	following, value := table.Next(key)
-	if !inArrayPart(key) || inArrayPart(following) || table.RawGet(key) != lua.LNil {
-		return following, value
-	}
-	if length := table.Len(); length > 0 {
-		return table.Next(lua.LNumber(length))
-	}
-	return table.Next(lua.LNil)
-}
-
-func inArrayPart(key lua.LValue) bool {
-	number, ok := key.(lua.LNumber)
-	return ok && number >= 1 && number < lua.LNumber(lua.MaxArrayIndex) && float64(number) == math.Trunc(float64(number))
-}
-
+// next replaces the stock one, which misses far keys, and loses its place when keys are removed.
 func next(L *lua.LState) int {
-	key, value := nextEntry(L.CheckTable(1), L.Get(2))
+	key, value := lualayout.Next(L, L.CheckTable(1), L.Get(2))
 	L.Push(key)
 	if key == lua.LNil {
 		return 1

@@ -3,6 +3,7 @@ package corelib
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -16,7 +17,33 @@ func setmetatable(L *lua.LState) int {
 	if current, ok := table.Metatable.(*lua.LTable); ok && current.RawGetString("__metatable") != lua.LNil {
 		luaarg.Raise(L, "cannot change a protected metatable")
 	}
-	table.Metatable = metatable
+	lualayout.SetMetatable(table, metatable)
 	L.SetTop(1)
 	return 1
+}
+
+// getmetatable never shows the shadow that a table with far keys wears.
+func getmetatable(L *lua.LState) int {
+	table, ok := L.CheckAny(1).(*lua.LTable)
+	switch {
+	case !ok:
+		L.Push(L.GetMetatable(L.Get(1)))
+	case lualayout.MetaField(L, table, "__metatable") != lua.LNil:
+		L.Push(lualayout.MetaField(L, table, "__metatable"))
+	default:
+		L.Push(lualayout.Metatable(table))
+	}
+	return 1
+}
+
+// seeAll is package.seeall, whose stock form would write to that shadow.
+func seeAll(L *lua.LState) int {
+	module := L.CheckTable(1)
+	metatable, ok := lualayout.Metatable(module).(*lua.LTable)
+	if !ok {
+		metatable = L.CreateTable(0, 1)
+		lualayout.SetMetatable(module, metatable)
+	}
+	metatable.RawSetString("__index", L.Get(lua.GlobalsIndex))
+	return 0
 }

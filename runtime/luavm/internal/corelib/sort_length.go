@@ -5,22 +5,24 @@ import (
 	"sort"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // sortTable sorts up to the table's length and can be stopped. The stock one also
 // sorts the nils left in its storage, and refuses nil as the order function.
 func sortTable(L *lua.LState) int {
 	table := L.CheckTable(1)
-	s := sorter{state: L, items: make([]lua.LValue, table.Len())}
+	s := sorter{state: L, items: make([]lua.LValue, lualayout.Length(table))}
 	if L.Get(2) != lua.LNil {
 		s.order = L.CheckFunction(2)
 	}
 	for i := range s.items {
-		s.items[i] = table.RawGetInt(i + 1)
+		s.items[i] = lualayout.Item(table, i+1)
 	}
 	s.quicksort(0, len(s.items)-1, 4*bits.Len(uint(len(s.items))))
 	for i, item := range s.items {
-		table.RawSetInt(i+1, item)
+		lualayout.SetItem(L, table, i+1, item)
 	}
 	return 0
 }

@@ -2,10 +2,10 @@ package luaarg
 
 import (
 	"fmt"
-	"reflect"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // The engine leaves the function's name unquoted, calls a missing argument nil,
@@ -14,28 +14,10 @@ import (
 // Raise gives the error a place only when Lua code made the call, and not `pcall` itself.
 func Raise(L *lua.LState, format string, args ...any) {
 	level := 0
-	if luaCaller(L) != nil {
+	if _, fromLua := lualayout.Calling(L); fromLua {
 		level = 1
 	}
 	L.Error(lua.LString(fmt.Sprintf(format, args...)), level)
-}
-
-// callerFrame reads what the engine does not export: the caller's place in its code.
-func callerFrame(L *lua.LState) reflect.Value {
-	return reflect.ValueOf(L).Elem().FieldByName("currentFrame").Elem().FieldByName("Parent")
-}
-
-// luaCaller gives the Lua function that called the running one, or nil.
-func luaCaller(L *lua.LState) *lua.LFunction {
-	caller, found := L.GetStack(1)
-	if callerFrame(L).IsNil() || !found {
-		return nil
-	}
-	value, _ := L.GetInfo("f", caller, lua.LNil)
-	if function, ok := value.(*lua.LFunction); ok && !function.IsG {
-		return function
-	}
-	return nil
 }
 
 // WrongType raises the error for an argument that is not what want names.
@@ -60,28 +42,26 @@ func Refuse(L *lua.LState, n int, cause string) {
 
 // callSite tells how the script named the running function.
 func callSite(L *lua.LState) (name string, isMethod bool) {
-	function := luaCaller(L)
-	if function == nil {
+	caller, fromLua := lualayout.Calling(L)
+	if !fromLua {
 		return "?", false
 	}
-	pc := int(callerFrame(L).Elem().FieldByName("Pc").Int()) - 1
-	for _, call := range function.Proto.DbgCalls {
-		if call.Pc == pc {
-			return call.Name, callsMethod(function.Proto.Code[:pc+1])
+	for _, call := range caller.Function.Proto.DbgCalls {
+		if call.Pc == caller.PC {
+			return call.Name, callsMethod(caller.Function.Proto, caller.PC)
 		}
 	}
 	return "?", false
 }
 
-// callsMethod tells whether the call that ends code got its function from OP_SELF.
-func callsMethod(code []uint32) bool {
-	register := func(instruction uint32) uint32 { return instruction >> 18 & 0xff }
-	last := len(code) - 1
-	for _, instruction := range slices.Backward(code[:last]) {
-		if register(instruction) != register(code[last]) {
+// callsMethod tells whether a call got its function from OP_SELF.
+func callsMethod(proto *lua.FunctionProto, call int) bool {
+	for pc := call - 1; pc >= 0; pc-- {
+		instruction := lualayout.At(proto, pc)
+		if instruction.A() != lualayout.At(proto, call).A() {
 			continue
 		}
-		switch int(instruction >> 26) {
+		switch instruction.Op() {
 		case lua.OP_SELF:
 			return true
 		case lua.OP_GETTABLE, lua.OP_GETTABLEKS, lua.OP_GETGLOBAL, lua.OP_GETUPVAL,

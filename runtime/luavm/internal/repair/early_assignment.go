@@ -11,7 +11,7 @@ import (
 // side is still being worked out, as in a, b = b, a or x = (y or z) and x.
 func assignThroughTemporaries(s *ast.AssignStmt) ast.Stmt {
 	if len(s.Lhs) == 1 && len(s.Rhs) == 1 && !writesEarly(s.Lhs[0], s.Rhs[0]) {
-		return s
+		return storeByCall(s)
 	}
 	var stmts []ast.Stmt
 	hold := func(part *ast.Expr) {
@@ -29,7 +29,7 @@ func assignThroughTemporaries(s *ast.AssignStmt) ast.Stmt {
 	declaration, values := temporaries(s, "value", len(s.Lhs), s.Rhs...)
 	stmts = append(stmts, declaration)
 	for i, target := range slices.Backward(s.Lhs) { // the order in which Lua assigns
-		stmts = append(stmts, at(s, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: values[i : i+1]}))
+		stmts = append(stmts, storeByCall(at(s, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: values[i : i+1]})))
 	}
 	return block(s, stmts...)
 }

@@ -3,6 +3,8 @@ package repair
 import (
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // A goto closes every upvalue of its function, which cuts closures off from locals
@@ -36,26 +38,19 @@ func endScopeBeforeLastLabels(stmts []ast.Stmt) []ast.Stmt {
 	return append([]ast.Stmt{block(stmts[0], markLabels(stmts[:end])...)}, stmts[end:]...)
 }
 
-// The fields of an instruction.
-const (
-	opcodeShift  = 26
-	registerMask = 0xFF << 18
-	operandMask  = 1<<18 - 1
-	jumpBias     = operandMask >> 1
-)
-
 func closeOnlyWhatGotoLeaves(proto *lua.FunctionProto) {
-	code := proto.Code
-	is := func(pc, opcode int) bool { return pc >= 0 && pc < len(code) && int(code[pc]>>opcodeShift) == opcode }
-	for pc := range code {
-		target := pc + 2
-		if is(pc+1, lua.OP_JMP) {
-			target += int(code[pc+1]&operandMask) - jumpBias
-		} else if !is(pc+1, lua.OP_NOP) {
+	for pc := range proto.Code {
+		if lualayout.At(proto, pc).Op() != lua.OP_CLOSE {
 			continue
 		}
-		if is(pc, lua.OP_CLOSE) && is(target, lua.OP_LOADK) && proto.Constants[code[target]&operandMask] == lua.LString(labelPlaceholder) {
-			code[pc] = code[pc]&^registerMask | code[target]&registerMask
+		target := pc + 2
+		if next := lualayout.At(proto, pc+1); next.Op() == lua.OP_JMP {
+			target += next.Jump()
+		} else if next.Op() != lua.OP_NOP {
+			continue
+		}
+		if marker := lualayout.At(proto, target); marker.Op() == lua.OP_LOADK && proto.Constants[marker.Bx()] == lua.LString(labelPlaceholder) {
+			lualayout.SetA(proto, pc, marker.A())
 		}
 	}
 }

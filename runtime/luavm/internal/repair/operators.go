@@ -1,6 +1,10 @@
 package repair
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
+)
 
 // arithmetic makes the function that stands in for a binary operator.
 func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
@@ -29,9 +33,6 @@ func callMetamethod(L *lua.LState, event string, left, right lua.LValue) lua.LVa
 	if method == lua.LNil {
 		return nil
 	}
-	L.Push(method)
-	L.Push(left)
-	L.Push(right)
-	L.Call(2, 1)
+	L.Push(lualayout.CallAsOperator(L, method, left, right))
 	return L.Get(-1)
 }

@@ -8,6 +8,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // Error is source that must be refused before it is compiled.
@@ -38,6 +40,7 @@ func Compile(chunk []ast.Stmt, name string) (proto *lua.FunctionProto, err error
 
 func finish(proto *lua.FunctionProto) {
 	closeOnlyWhatGotoLeaves(proto)
+	lualayout.HintSmallTables(proto)
 	fillPlaceholders(proto)
 	for _, inner := range proto.FunctionPrototypes {
 		finish(inner)
@@ -59,16 +62,21 @@ func repairExpr(expr ast.Expr) ast.Expr {
 	case *ast.StringConcatOpExpr:
 		return concatByCall(expr)
 	case *ast.TableExpr:
-		return splitConstructor(expr)
+		return constructByCall(expr)
 	}
 	return expr
 }
 
 // repairStmt is given each statement after its parts.
-func repairStmt(stmt ast.Stmt, inside contents) ast.Stmt {
+func repairStmt(stmt ast.Stmt, inside contents, locals []string) ast.Stmt {
 	switch stmt := stmt.(type) {
 	case *ast.AssignStmt:
-		return shrinkAfterPop(stmt)
+		if inside.calls > 0 && readsLocalLate(stmt, locals) {
+			return storeAfterValue(stmt, locals)
+		}
+		return assignThroughTemporaries(stmt)
+	case *ast.FuncDefStmt:
+		return defineByStore(stmt)
 	case *ast.LocalAssignStmt:
 		return scopeAfterFunction(stmt)
 	case *ast.IfStmt:

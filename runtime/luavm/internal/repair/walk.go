@@ -10,11 +10,13 @@ import (
 const deepest = 2000
 
 // contents counts what the walk has passed, so that a difference tells what a statement holds.
-type contents struct{ functions, breaks int }
+type contents struct{ functions, breaks, calls int }
 
 type walker struct {
 	depth int
 	seen  contents
+	// locals names the variables of the current function that are in scope.
+	locals []string
 }
 
 func (w *walker) enter(node ast.PositionHolder) {
@@ -23,7 +25,11 @@ func (w *walker) enter(node ast.PositionHolder) {
 	}
 }
 
-func (w *walker) block(stmts []ast.Stmt) []ast.Stmt {
+// block takes the names of the variables that begin with it.
+func (w *walker) block(stmts []ast.Stmt, names ...string) []ast.Stmt {
+	outer := len(w.locals)
+	w.locals = append(w.locals, names...)
+	defer func() { w.locals = w.locals[:outer] }()
 	return markLabels(endScopeBeforeLastLabels(w.statements(stmts)))
 }
 
@@ -32,7 +38,8 @@ func (w *walker) statements(stmts []ast.Stmt) []ast.Stmt {
 		w.enter(stmt)
 		before := w.seen
 		w.stmtParts(stmt)
-		stmts[i] = repairStmt(stmt, contents{w.seen.functions - before.functions, w.seen.breaks - before.breaks})
+		inside := contents{w.seen.functions - before.functions, w.seen.breaks - before.breaks, w.seen.calls - before.calls}
+		stmts[i] = repairStmt(stmt, inside, w.locals)
 		w.depth--
 	}
 	return stmts
@@ -45,6 +52,7 @@ func (w *walker) stmtParts(stmt ast.Stmt) {
 		w.values(s.Rhs)
 	case *ast.LocalAssignStmt:
 		w.values(s.Exprs)
+		w.locals = append(w.locals, s.Names...)
 	case *ast.FuncCallStmt:
 		w.expr(&s.Expr)
 	case *ast.DoBlockStmt:
@@ -53,18 +61,20 @@ func (w *walker) stmtParts(stmt ast.Stmt) {
 		w.expr(&s.Condition)
 		s.Stmts = w.block(s.Stmts)
 	case *ast.RepeatStmt:
+		outer := len(w.locals)
 		s.Stmts = markLabels(w.statements(s.Stmts)) // its locals last into the condition
 		w.expr(&s.Condition)
+		w.locals = w.locals[:outer]
 	case *ast.IfStmt:
 		w.expr(&s.Condition)
 		s.Then = w.block(s.Then)
 		s.Else = w.block(s.Else)
 	case *ast.NumberForStmt:
 		w.expr(&s.Init, &s.Limit, &s.Step)
-		s.Stmts = w.block(s.Stmts)
+		s.Stmts = w.block(s.Stmts, s.Name)
 	case *ast.GenericForStmt:
 		w.values(s.Exprs)
-		s.Stmts = w.block(s.Stmts)
+		s.Stmts = w.block(s.Stmts, s.Names...)
 	case *ast.FuncDefStmt:
 		w.expr(&s.Name.Func, &s.Name.Receiver)
 		w.exprParts(s.Func)
@@ -102,6 +112,7 @@ func (w *walker) exprParts(expr ast.Expr) {
 			w.expr(&field.Value)
 		}
 	case *ast.FuncCallExpr:
+		w.seen.calls++
 		w.expr(&e.Func, &e.Receiver)
 		w.values(e.Args)
 	case *ast.LogicalOpExpr:
@@ -120,6 +131,9 @@ func (w *walker) exprParts(expr ast.Expr) {
 		w.expr(&e.Expr)
 	case *ast.FunctionExpr:
 		w.seen.functions++
-		e.Stmts = w.block(e.Stmts)
+		outer := w.locals
+		w.locals = nil
+		e.Stmts = w.block(e.Stmts, e.ParList.Names...)
+		w.locals = outer
 	}
 }

@@ -1,0 +1,46 @@
+package lualayout
+
+import (
+	"maps"
+	"unsafe"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Through the engine's own methods, listing or adding a record's keys costs more than all the rest of a call.
+
+// Fields gives the entries of a table whose keys are all strings. The map must only be read.
+func Fields(of *lua.LTable) (_ map[string]lua.LValue, onlyStrings bool) {
+	t := open(of)
+	return t.strdict, len(t.array) == 0 && len(t.dict) == 0 && t.irregular() == nil
+}
+
+// Shape is the part of a table that is the same for all records with the same keys.
+type Shape struct {
+	keys []lua.LValue
+	k2i  map[lua.LValue]int
+}
+
+// NewShape takes the keys in order.
+func NewShape(names []string) *Shape {
+	shape := &Shape{k2i: make(map[lua.LValue]int, len(names))}
+	for _, name := range names {
+		if _, repeated := shape.k2i[lua.LString(name)]; !repeated {
+			shape.k2i[lua.LString(name)] = len(shape.keys)
+			shape.keys = append(shape.keys, lua.LString(name))
+		}
+	}
+	return shape
+}
+
+// NewRecord gives a table and the map of its fields, in which the caller sets the shape's keys and no others.
+func (s *Shape) NewRecord() (*lua.LTable, map[string]lua.LValue) {
+	// A few keys share the table's allocation.
+	made := &struct {
+		table
+		few [4]lua.LValue
+	}{}
+	made.metatable, made.strdict = lua.LNil, make(map[string]lua.LValue, len(s.keys))
+	made.keys, made.k2i = append(made.few[:0], s.keys...), maps.Clone(s.k2i)
+	return (*lua.LTable)(unsafe.Pointer(&made.table)), made.strdict
+}

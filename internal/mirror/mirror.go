@@ -1,0 +1,53 @@
+// Package mirror checks that the structs through which we read an engine's private
+// fields still match that engine. A host's go.mod can select any newer version of it.
+package mirror
+
+import (
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Same reports how ours differs from theirs, whose fields it must have in the same order,
+// under the same names but for case. An unsafe.Pointer of ours stands for any pointer.
+func Same(ours, theirs reflect.Type) error {
+	if theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField() || ours.Size() != theirs.Size() {
+		return fmt.Errorf("%s has gained or lost a field", theirs)
+	}
+	for i := range ours.NumField() {
+		our, their := ours.Field(i), theirs.Field(i)
+		sameType := our.Type == their.Type ||
+			their.Type.Kind() == reflect.Pointer && (our.Type.Kind() == reflect.UnsafePointer || our.Type == reflect.PointerTo(ours))
+		if !strings.EqualFold(our.Name, their.Name) || !sameType {
+			return fmt.Errorf("%s has no field %s of the type %s", theirs, our.Name, our.Type)
+		}
+	}
+	return nil
+}
+
+// Unsupported is the error for an engine whose layout has changed. It is nil if difference is.
+func Unsupported(module string, tested []string, difference error) error {
+	if difference == nil {
+		return nil
+	}
+	return fault.New(fault.Host, "%s %s is not supported, as %v; Sennit is tested with %s, so select that in go.mod, or upgrade Sennit",
+		module, version(module), difference, strings.Join(tested, ", "))
+}
+
+func version(module string) string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, dependency := range build.Deps {
+			switch {
+			case dependency.Path != module:
+			case dependency.Replace != nil:
+				return strings.TrimSpace(dependency.Version + ", replaced by " + dependency.Replace.Path + " " + dependency.Replace.Version)
+			default:
+				return dependency.Version
+			}
+		}
+	}
+	return "of an unknown version"
+}
