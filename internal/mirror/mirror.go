@@ -51,3 +51,10 @@ func version(module string) string {
 	}
 	return "of an unknown version"
 }
+
+// Recover, when deferred, turns the panic of a check that met a changed engine into the difference that it found.
+func Recover(difference *error) {
+	if recovered := recover(); recovered != nil {
+		*difference = fmt.Errorf("a test of its private layout failed (%v)", recovered)
+	}
+}
