@@ -127,7 +127,9 @@ func (m *machine) repairDebug(library *lua.LTable) {
 		}
 		return count
 	}
-	m.state.SetFuncs(library, map[string]lua.LGFunction{"traceback": m.traceback, "getinfo": getInfo})
+	m.state.SetFuncs(library, map[string]lua.LGFunction{
+		"traceback": m.traceback, "getinfo": getInfo, "getmetatable": rawMetatable, "setmetatable": setRawMetatable,
+	})
 }
 
 // traceback is debug.traceback, which must see through protected calls.
