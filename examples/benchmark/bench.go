@@ -12,8 +12,8 @@ import (
 
 // bench is one run: its settings, and the results so far.
 type bench struct {
-	root, scratch, peers, corpus     string
-	rounds, convertBytes, shortLines int
+	root, testdata, scratch, peers, corpus string
+	rounds, convertBytes, shortLines       int
 	results
 }
 

@@ -18,9 +18,10 @@ type work struct {
 	run  func(*bench) error
 }
 
-// Column means come first, while this process is small: see peakMemory.
+// The works that measure memory come first, while this process is small: see peakMemory.
 var works = []work{
 	{"means", columnMeans},
+	{"growth", growth},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
 	{"floats", floatParsing},
@@ -28,6 +29,7 @@ var works = []work{
 	{"short-lines", shortLines},
 	{"long-lines", longLines},
 	{"start", startUp},
+	{"lua", luaPrograms},
 }
 
 func workNames() (names []string) {

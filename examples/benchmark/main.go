@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -48,6 +49,7 @@ func run(b *bench, only string, write bool) (err error) {
 	if b.root, err = moduleRoot(); err != nil {
 		return err
 	}
+	b.testdata = filepath.Join(b.root, "examples", "benchmark", "testdata")
 	if b.scratch, err = os.MkdirTemp("", "sennit-benchmark"); err != nil {
 		return err
 	}

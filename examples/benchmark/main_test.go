@@ -123,14 +123,16 @@ func TestWriteReplacesOnlyTheMarkedPart(t *testing.T) {
 func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 	dir := t.TempDir()
 	save(t, filepath.Join(dir, "text", "mixed.utf8.txt"), "\uFEFFcafé 火星 🚀\n")
-	b := bench{root: must(moduleRoot()), scratch: t.TempDir(), corpus: dir, rounds: 1, convertBytes: 100, shortLines: 160}
+	save(t, filepath.Join(dir, "growth", "echo.lua"), "-- 7\nprint(arg[1])")
+	save(t, filepath.Join(dir, "programs", "one.lua"), "print(1)")
+	b := bench{root: must(moduleRoot()), testdata: dir, scratch: t.TempDir(), corpus: dir, rounds: 1, convertBytes: 100, shortLines: 160}
 	for _, w := range works {
 		before := len(b.rows) + len(b.notes)
 		if err := b.measure(w); err != nil || len(b.rows)+len(b.notes) == before {
 			t.Errorf("%s gave no row and no note: %v", w.name, err)
 		}
 	}
-	for _, want := range []string{"| UTF-16 to UTF-8, portable |", "Skipped means: no `column_means`", "Skipped floats:"} {
+	for _, want := range []string{"| UTF-16 to UTF-8, portable |", "Skipped means: no `column_means`", "Skipped floats:", "`echo.lua` at 7"} {
 		if table := b.markdown(""); !strings.Contains(table, want) {
 			t.Errorf("no %q in\n%s", want, table)
 		}

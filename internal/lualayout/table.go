@@ -1,6 +1,7 @@
 package lualayout
 
 import (
+	"cmp"
 	"reflect"
 	"unsafe"
 
@@ -35,7 +36,9 @@ type table struct {
 	k2i  map[lua.LValue]int
 }
 
-func checkTables() error { return mirror.Same(reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()) }
+func checkTables() error {
+	return cmp.Or(mirror.Same(reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()), checkRegisters())
+}
 
 func open(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 

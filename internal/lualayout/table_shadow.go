@@ -142,13 +142,17 @@ func CallAsOperator(L *lua.LState, handler lua.LValue, args ...lua.LValue) lua.L
 
 // Store is the Lua function for object[key] = value.
 func Store(L *lua.LState) int {
-	object, key, value := L.Get(1), L.Get(2), L.Get(3)
+	args := Arguments(L)
+	if len(args) != 3 { // only a script that has spelled out the compiler's placeholder can do this
+		L.RaiseError("a store needs an object, a key and a value")
+	}
+	object, key, value := args[0], args[1], args[2]
+	if t, ok := object.(*lua.LTable); ok && isNil(t.Metatable) {
+		Set(L, t, key, value)
+		return 0
+	}
 	for range lua.MaxTableGetLoop {
 		t, isTable := object.(*lua.LTable)
-		if isTable && isNil(t.Metatable) {
-			Set(L, t, key, value)
-			return 0
-		}
 		switch handler := MetaField(L, object, "__newindex"); {
 		case isTable && (isNil(handler) || !isNil(Get(t, key))):
 			Set(L, t, key, value)
