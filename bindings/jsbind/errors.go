@@ -2,12 +2,12 @@ package jsbind
 
 import (
 	"errors"
-	"reflect"
 	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 // causeKey is where an Error keeps the Go error that it stands for.
@@ -50,8 +50,6 @@ func (b *Binding) Throw(err error) {
 	panic(object)
 }
 
-var gojaPackage = reflect.TypeFor[goja.Runtime]().PkgPath()
-
 // leave is deferred. It restores the outer call's arguments and turns a Go panic
 // into an Error. goja throws by panicking too, with values of its own types.
 func (b *Binding) leave(outer arguments) {
@@ -63,11 +61,7 @@ func (b *Binding) throwRecovered(recovered any) {
 	if recovered == nil {
 		return
 	}
-	t := reflect.TypeOf(recovered)
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if t.PkgPath() == gojaPackage {
+	if jslayout.IsThrow(recovered) {
 		panic(recovered)
 	}
 	b.Throw(bridge.Panicked(recovered))

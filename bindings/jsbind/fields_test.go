@@ -3,7 +3,6 @@ package jsbind
 import (
 	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -11,18 +10,6 @@ import (
 
 	"github.com/sennit/sennit/internal/bridge"
 )
-
-func TestHeadsHaveTheEnginesLayout(t *testing.T) {
-	if self := reflect.TypeFor[goja.Object]().Field(0); self.Name != "self" || self.Type.NumMethod() == 0 {
-		t.Fatalf("an object begins with %s %s", self.Name, self.Type)
-	}
-	ours, theirs := reflect.TypeFor[ordinaryHead](), implementationOf(goja.New().NewObject()).Type().Elem()
-	for i := range ours.NumField() {
-		if our, their := ours.Field(i), theirs.Field(i); our.Name != their.Name || our.Type != their.Type {
-			t.Errorf("field %d is %s %s", i, their.Name, their.Type)
-		}
-	}
-}
 
 func TestFieldValuesAgreeWithTheEngine(t *testing.T) {
 	vm := goja.New()

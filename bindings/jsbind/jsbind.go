@@ -9,6 +9,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 const rootName = "sennit"
@@ -64,12 +65,15 @@ type Binding struct {
 	built        map[string]*goja.Object
 	prototypes   map[*bridge.Class]*goja.Object
 	fieldValues  []bridge.Value
-	ordinary     ordinaryLayout
 	constructors [builtinCount]goja.Value
 }
 
-// New binds the modules to vm, and changes nothing in it.
+// New binds the modules to vm, and changes nothing in it. It fails if the program
+// was built with a version of goja whose private layout has changed.
 func New(vm *goja.Runtime, mods ...bindings.Module) (*Binding, error) {
+	if err := jslayout.Check(); err != nil {
+		return nil, err
+	}
 	modules, err := bridge.Unwrap(mods)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,10 @@ var testedVersions = []string{"v0.0.0-20261118204651-8dfece3d1e1d"}
 
 // checks run in order until one reports a difference, so each may rely on those before it. They share one
 // runtime, since making its built-in objects is most of the cost. A file that reads more of goja adds its check here.
-var checks = []func(vm *goja.Runtime) error{}
+var checks = []func(vm *goja.Runtime) error{
+	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators, checkTemplates,
+	checkFrames, checkThrows,
+}
 
 // Check reports whether the goja in this program is laid out as this package expects. It does its work once.
 func Check() error { return checkOnce() }
@@ -35,3 +38,14 @@ func firstDifference(checks []func(*goja.Runtime) error) (difference error) {
 	}
 	return nil
 }
+
+// evaluate makes a sample for a check. Check reports its panic as a difference.
+func evaluate(vm *goja.Runtime, expression string) *goja.Object {
+	value, err := vm.RunString(expression)
+	if err != nil {
+		panic(err)
+	}
+	return value.(*goja.Object)
+}
+
+func doNothing(goja.FunctionCall) goja.Value { return goja.Undefined() }

@@ -17,6 +17,14 @@ func Same(ours, theirs reflect.Type) error {
 	if theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField() || ours.Size() != theirs.Size() {
 		return fmt.Errorf("%s has gained or lost a field", theirs)
 	}
+	return SameStart(ours, theirs)
+}
+
+// SameStart is Same for a struct of ours that has only the first of their fields.
+func SameStart(ours, theirs reflect.Type) error {
+	if theirs.Kind() != reflect.Struct || ours.NumField() > theirs.NumField() {
+		return fmt.Errorf("%s has lost a field", theirs)
+	}
 	for i := range ours.NumField() {
 		our, their := ours.Field(i), theirs.Field(i)
 		sameType := our.Type == their.Type ||
@@ -26,6 +34,17 @@ func Same(ours, theirs reflect.Type) error {
 		}
 	}
 	return nil
+}
+
+// HasField reports a struct that lacks a field of that name and of the type T, its own or embedded.
+func HasField[T any](theirs reflect.Type, name string) error {
+	want := reflect.TypeFor[T]()
+	if theirs.Kind() == reflect.Struct {
+		if field, _ := theirs.FieldByName(name); field.Type == want {
+			return nil
+		}
+	}
+	return fmt.Errorf("%s has no field %s of the type %s", theirs, name, want)
 }
 
 // Unsupported is the error for an engine whose layout has changed. It is nil if difference is.

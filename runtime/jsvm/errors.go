@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/source"
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/runtime/jsvm/internal/inspect"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -111,7 +111,7 @@ func (m *machine) word(value goja.Value) string {
 	case isError(value):
 		return value.String()
 	}
-	return builtins.Inspect(m.vm, value, builtins.Style{Cut: true})
+	return inspect.Value(m.vm, value, inspect.Style{Cut: true})
 }
 
 // place fills in where the script was.

@@ -1,13 +1,14 @@
 package jsvm
 
 import (
-	"reflect"
 	"runtime"
 	"sync"
 	"weak"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
+
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 // listing is what it takes to show the place of an error in a script.
@@ -30,13 +31,8 @@ func keepListing(parsed *file.File, l listing) {
 }
 
 // listingOf finds the script of a frame. Native code and code given to eval have none.
-// goja tells only the name of a frame's file, which many scripts may share, so this reads the private field.
 func listingOf(frame goja.StackFrame) (l listing, found bool) {
-	program := reflect.ValueOf(frame).FieldByName("prg")
-	if program.IsNil() {
-		return l, false
-	}
-	kept, _ := listings.Load(weak.Make((*file.File)(program.Elem().FieldByName("src").UnsafePointer())))
+	kept, _ := listings.Load(weak.Make(jslayout.FileOf(frame)))
 	l, found = kept.(listing)
 	return l, found
 }

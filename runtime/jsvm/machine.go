@@ -14,6 +14,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/source"
@@ -46,6 +47,9 @@ type export struct {
 }
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
+	if err := jslayout.Check(); err != nil {
+		return nil, err
+	}
 	vm := goja.New()
 	vm.SetMaxCallStackSize(c.MaxDepth)
 	vm.SetParserOptions(parser.WithDisableSourceMaps)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -56,7 +56,7 @@ func plainChain(object *goja.Object) func(yield func(*goja.Object, []string) boo
 	return func(yield func(*goja.Object, []string) bool) {
 		const longest = 100
 		for link, owner := 0, object; link < longest && owner != nil; link, owner = link+1, owner.Prototype() {
-			if names, ok := builtins.OwnNames(owner); !ok || !yield(owner, names) {
+			if names, ok := jslayout.OwnNames(owner); !ok || !yield(owner, names) {
 				return
 			}
 		}

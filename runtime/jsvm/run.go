@@ -9,7 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/runtime/jsvm/internal/inspect"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -130,11 +130,11 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 	m.keepDescriber()
 	err = m.enter(ctx, compiled, func(value goja.Value, _ *goja.Object) error {
 		if !entry.Prompt {
-			shown = builtins.Inspect(m.vm, value, builtins.Style{})
+			shown = inspect.Value(m.vm, value, inspect.Style{})
 			return m.finish(ctx)
 		}
 		if !goja.IsUndefined(value) {
-			shown = builtins.Inspect(m.vm, value, builtins.Style{Quote: true, Cut: true})
+			shown = inspect.Value(m.vm, value, inspect.Style{Quote: true, Cut: true})
 			if err := m.vm.GlobalObject().DefineDataProperty("_", value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE); err != nil {
 				return err
 			}

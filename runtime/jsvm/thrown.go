@@ -8,7 +8,7 @@ import (
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -32,7 +32,7 @@ func (m *machine) keepThrown(failure *script.Error, value goja.Value) {
 
 func (r thrownReader) Next(value goja.Value) (goja.Value, bool) {
 	object, ok := value.(*goja.Object)
-	if !ok || builtins.OwnProperty(object, "cause") != builtins.Data {
+	if !ok || jslayout.OwnProperty(object, "cause") != jslayout.Data {
 		return nil, false
 	}
 	cause := object.Get("cause")
@@ -65,9 +65,9 @@ func (r thrownReader) ErrorKeys(v bridge.Value) (keys []string, ok bool) {
 	if !ok || !isError(object) {
 		return nil, false
 	}
-	keys = builtins.EnumerableNames(object)
+	keys = jslayout.EnumerableNames(object)
 	for _, hidden := range []string{"message", "name", "cause"} {
-		if !slices.Contains(keys, hidden) && builtins.Property(object, hidden) == builtins.Data {
+		if !slices.Contains(keys, hidden) && jslayout.Property(object, hidden) == jslayout.Data {
 			keys = append(keys, hidden)
 		}
 	}
@@ -75,5 +75,5 @@ func (r thrownReader) ErrorKeys(v bridge.Value) (keys []string, ok bool) {
 }
 
 func (r thrownReader) IsGetter(v bridge.Value, key string) bool {
-	return builtins.OwnProperty(v.(*goja.Object), key) == builtins.Accessor
+	return jslayout.OwnProperty(v.(*goja.Object), key) == jslayout.Accessor
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 const (
@@ -76,7 +76,7 @@ func (g *guard) wrapFunction(function goja.Value, with wrapper) {
 	*body = func(call goja.FunctionCall) goja.Value { return with(g, stock, call) }
 }
 
-func bodyOf(function goja.Value) *native { return builtins.BodyOf(function.(*goja.Object)) }
+func bodyOf(function goja.Value) *native { return jslayout.BodyOf(function.(*goja.Object)) }
 
 // checked refuses a string or an array that is past the limit. Wrappers refuse what they can
 // before it is built, and leave the exact size to this.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 // group is a set of wrappers that is installed when a script first reaches for one of its functions.
@@ -41,7 +41,7 @@ var groupsByGlobal = func() map[string]group {
 
 // A script reaches a group through a global, or through a value's prototype.
 var (
-	globalWatch = builtins.Watch{
+	globalWatch = jslayout.Watch{
 		Watches: func(name string) bool { _, found := groupsByGlobal[name]; return found },
 		Before: func(vm *goja.Runtime, name string) *goja.Object {
 			guardOf(vm).install(groupsByGlobal[name])
@@ -55,8 +55,8 @@ var (
 func stringPrototype(vm *goja.Runtime) *goja.Object { return vm.ToValue("").ToObject(vm).Prototype() }
 func objectPrototype(vm *goja.Runtime) *goja.Object { return vm.NewObject().Prototype() }
 
-func prototypeWatch(of group, prototype func(*goja.Runtime) *goja.Object, watches func(string) bool) *builtins.Watch {
-	return &builtins.Watch{Watches: watches, Before: func(vm *goja.Runtime, _ string) *goja.Object {
+func prototypeWatch(of group, prototype func(*goja.Runtime) *goja.Object, watches func(string) bool) *jslayout.Watch {
+	return &jslayout.Watch{Watches: watches, Before: func(vm *goja.Runtime, _ string) *goja.Object {
 		guardOf(vm).install(of)
 		return prototype(vm)
 	}}

@@ -3,7 +3,7 @@ package bounds
 import (
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 // boundIterators makes the iterators that can give far more items than memory holds look at the deadline.
@@ -33,9 +33,9 @@ func (g *guard) pollSteps(iterator goja.Value) {
 		g.poll()
 		return stock(call)
 	})
-	fastPath := builtins.FastPathOf(next)
+	fastPath := jslayout.FastPathOf(next)
 	stock := *fastPath
-	*fastPath = func(iterator *goja.Object) builtins.Step {
+	*fastPath = func(iterator *goja.Object) jslayout.Step {
 		step := stock(iterator)
 		if step == nil {
 			return nil

@@ -3,7 +3,7 @@ package bounds
 import (
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 func (g *guard) boundObjects() {
@@ -18,7 +18,7 @@ func (g *guard) boundObjects() {
 
 // impliedKeys counts the keys of a string or a typed array, which take far more room as a list than in it.
 func impliedKeys(value goja.Value) float64 {
-	if object, ok := value.(*goja.Object); ok && !builtins.HasEveryIndex(object) {
+	if object, ok := value.(*goja.Object); ok && !jslayout.HasEveryIndex(object) {
 		return 0
 	}
 	return lengthOf(value)

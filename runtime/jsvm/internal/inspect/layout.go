@@ -1,4 +1,4 @@
-package builtins
+package inspect
 
 import (
 	"math"
@@ -9,6 +9,8 @@ import (
 
 	"github.com/dop251/goja"
 	"golang.org/x/text/width"
+
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 // These figures are Node's.
@@ -98,11 +100,11 @@ func (in *inspector) columnCount(widths []int, entries int) int {
 
 func (in *inspector) beginsWithNumbers(list *goja.Object, count int) bool {
 	for i := range count {
-		descriptor := in.descriptor(list, in.vm.ToValue(i))
+		descriptor := in.Descriptor(list, in.VM.ToValue(i))
 		if descriptor == nil {
 			return false
 		}
-		if item := orUndefined(descriptor.Get("value")); !goja.IsNumber(item) && !goja.IsBigInt(item) {
+		if item := realm.OrUndefined(descriptor.Get("value")); !goja.IsNumber(item) && !goja.IsBigInt(item) {
 			return false
 		}
 	}

@@ -1,4 +1,4 @@
-package builtins
+package textcodec
 
 import (
 	"errors"
@@ -13,10 +13,11 @@ import (
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 type decoder struct {
-	engine
+	realm.Realm
 	name     string
 	encoding utf.Encoding
 	options  utf.Options
@@ -24,9 +25,11 @@ type decoder struct {
 	stream   *utf.Converter   // nil between streams
 }
 
-// TextDecoder makes the constructor of that name.
-func TextDecoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
-	class := newClass(vm, b, "TextDecoder", engine{vm}.newDecoder)
+// Decoder makes the constructor TextDecoder.
+func Decoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
+	class := newClass(vm, b, "TextDecoder", func(call goja.ConstructorCall) *decoder {
+		return newDecoder(realm.Realm{VM: vm}, call)
+	})
 	class.addGetter("encoding", func(d *decoder) goja.Value { return vm.ToValue(d.name) })
 	class.addGetter("fatal", func(d *decoder) goja.Value { return vm.ToValue(!d.options.Replace) })
 	class.addGetter("ignoreBOM", func(d *decoder) goja.Value { return vm.ToValue(d.options.KeepBOM) })
@@ -34,18 +37,18 @@ func TextDecoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
 	return class.constructor
 }
 
-func (e engine) newDecoder(call goja.ConstructorCall) *decoder {
+func newDecoder(e realm.Realm, call goja.ConstructorCall) *decoder {
 	label := "utf-8"
 	if !goja.IsUndefined(call.Argument(0)) {
-		label = e.toString(call.Argument(0)).String()
+		label = toString(e.VM, call.Argument(0)).String()
 	}
 	name, encoding, err := lookUpLabel(label)
 	if err != nil {
-		e.throw("RangeError", "ERR_ENCODING_NOT_SUPPORTED",
+		e.Throw("RangeError", "ERR_ENCODING_NOT_SUPPORTED",
 			fmt.Sprintf(`TextDecoder has no encoding %s; use a label such as "utf-8", "utf-16le" or "windows-1252"`, fault.Quote(label)))
 	}
-	options := utf.Options{Replace: !e.flag(call.Argument(1), "fatal"), KeepBOM: e.flag(call.Argument(1), "ignoreBOM")}
-	d := &decoder{engine: e, name: name, encoding: encoding, options: options}
+	options := utf.Options{Replace: !flag(e, call.Argument(1), "fatal"), KeepBOM: flag(e, call.Argument(1), "ignoreBOM")}
+	d := &decoder{Realm: e, name: name, encoding: encoding, options: options}
 	if codec, err := htmlindex.Get(name); err == nil && strings.HasPrefix(name, "windows-") {
 		d.page, _ = codec.(*charmap.Charmap)
 	}
@@ -73,21 +76,21 @@ func lookUpLabel(label string) (name string, encoding utf.Encoding, err error) {
 	return name, encoding, err
 }
 
-func (e engine) flag(options goja.Value, name string) bool {
+func flag(e realm.Realm, options goja.Value, name string) bool {
 	if object, ok := options.(*goja.Object); ok {
-		return orUndefined(object.Get(name)).ToBoolean()
+		return realm.OrUndefined(object.Get(name)).ToBoolean()
 	}
 	if !goja.IsUndefined(options) && !goja.IsNull(options) {
-		e.throw("TypeError", "ERR_INVALID_ARG_TYPE", "the options must be an object, such as { "+name+": true }")
+		e.Throw("TypeError", "ERR_INVALID_ARG_TYPE", "the options must be an object, such as { "+name+": true }")
 	}
 	return false
 }
 
 func (d *decoder) decode(call goja.FunctionCall) goja.Value {
-	final := !d.flag(call.Argument(1), "stream")
-	data, ok := d.bytesOf(call.Argument(0))
+	final := !flag(d.Realm, call.Argument(1), "stream")
+	data, ok := d.BytesOf(call.Argument(0))
 	if !ok && !goja.IsUndefined(call.Argument(0)) {
-		d.throw("TypeError", "ERR_INVALID_ARG_TYPE", "decode takes an ArrayBuffer, a typed array or a DataView")
+		d.Throw("TypeError", "ERR_INVALID_ARG_TYPE", "decode takes an ArrayBuffer, a typed array or a DataView")
 	}
 	if d.stream == nil {
 		d.stream = utf.NewConverter(d.encoding, utf.UTF8, d.options)
@@ -97,9 +100,9 @@ func (d *decoder) decode(call goja.FunctionCall) goja.Value {
 		d.stream = nil
 	}
 	if err != nil {
-		d.throw("TypeError", "ERR_ENCODING_INVALID_ENCODED_DATA", d.badData(err))
+		d.Throw("TypeError", "ERR_ENCODING_INVALID_ENCODED_DATA", d.badData(err))
 	}
-	return d.vm.ToValue(string(text))
+	return d.VM.ToValue(string(text))
 }
 
 // convert reads the gaps from 0x80 to 0x9F in Windows code pages as control

@@ -1,44 +1,44 @@
-package builtins
+package inspect
 
 import (
 	"slices"
 
 	"github.com/dop251/goja"
-)
 
-// maxPrototypes is how far a prototype chain is followed.
-const maxPrototypes = 256
+	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+)
 
 // identity is what an object is called.
 type identity struct {
-	kind    kind
+	kind    jslayout.Kind
 	class   string // its constructor's name, or its kind's if it is an orphan
 	tag     string // Symbol.toStringTag
 	orphan  bool   // it has no prototype
 	endless bool   // its chain is too long to search
 }
 
-var kindNames = map[kind]string{
-	arrayKind: "Array", bufferKind: "ArrayBuffer", dataViewKind: "DataView", mapKind: "Map", setKind: "Set",
-	promiseKind: "Promise", functionKind: "Function", errorKind: "Error", dateKind: "Date", regexpKind: "RegExp",
+var kindNames = map[jslayout.Kind]string{
+	jslayout.Array: "Array", jslayout.Buffer: "ArrayBuffer", jslayout.DataView: "DataView", jslayout.Map: "Map", jslayout.Set: "Set",
+	jslayout.Promise: "Promise", jslayout.Function: "Function", jslayout.Error: "Error", jslayout.Date: "Date", jslayout.RegExp: "RegExp",
 }
 
-func (in *inspector) identify(object *goja.Object, kind kind) identity {
+func (in *inspector) identify(object *goja.Object, kind jslayout.Kind) identity {
 	id := identity{kind: kind, class: "Object"}
 	var chain []*goja.Object
 	for link := object; link != nil; link = link.Prototype() {
-		if chain = append(chain, link); len(chain) > maxPrototypes {
+		if chain = append(chain, link); len(chain) > jslayout.MaxPrototypes {
 			id.endless = true
 			break
 		}
 	}
 	if !id.endless {
-		if id.tag = textOf(object.GetSymbol(goja.SymToStringTag)); id.tag != "" && in.isEnumerable(object, goja.SymToStringTag) {
+		if id.tag = realm.TextOf(object.GetSymbol(goja.SymToStringTag)); id.tag != "" && in.IsEnumerable(object, goja.SymToStringTag) {
 			id.tag = ""
 		}
 		id.tag = in.visible(id.tag)
 	}
-	if kind == dynamicKind && id.tag != "" {
+	if kind == jslayout.Dynamic && id.tag != "" {
 		id.class = id.tag // a handle, whose class has no constructor
 		return id
 	}
@@ -48,8 +48,8 @@ func (in *inspector) identify(object *goja.Object, kind kind) identity {
 	}
 	if name, ok := kindNames[kind]; ok {
 		id.class = name
-	} else if kind == typedArrayKind {
-		id.class = in.typedArrayName(object)
+	} else if kind == jslayout.TypedArray {
+		id.class = in.TypedArrayName(object)
 	}
 	if id.orphan = len(chain) == 1; !id.orphan && !id.endless {
 		id.class += " <" + in.ancestry(chain[1:], in.depth) + ">"
@@ -59,22 +59,22 @@ func (in *inspector) identify(object *goja.Object, kind kind) identity {
 
 // constructorName finds the nearest named constructor of which chain[0] is an instance.
 func (in *inspector) constructorName(chain []*goja.Object) string {
-	key := in.vm.ToValue("constructor")
+	key := in.VM.ToValue("constructor")
 	for _, link := range chain {
-		descriptor := in.descriptor(link, key)
+		descriptor := in.Descriptor(link, key)
 		if descriptor == nil {
 			continue
 		}
 		constructor, ok := descriptor.Get("value").(*goja.Object)
-		if ok && kindOf(constructor) == proxyKind { // as the typed arrays' are, where sizes are checked
+		if ok && jslayout.KindOf(constructor) == jslayout.Proxy { // as the typed arrays' are, where sizes are checked
 			constructor = constructor.Export().(goja.Proxy).Target()
 		}
-		if constructor == nil || kindOf(constructor) != functionKind {
+		if constructor == nil || jslayout.KindOf(constructor) != jslayout.Function {
 			continue
 		}
 		prototype, _ := constructor.Get("prototype").(*goja.Object)
 		// Iterators are plain objects in Node 20, which has no class Iterator.
-		if name := textOf(constructor.Get("name")); name != "" && slices.Contains(chain[1:], prototype) && !in.isIteratorClass(constructor) {
+		if name := realm.TextOf(constructor.Get("name")); name != "" && slices.Contains(chain[1:], prototype) && !in.isIteratorClass(constructor) {
 			return name
 		}
 	}
@@ -82,7 +82,7 @@ func (in *inspector) constructorName(chain []*goja.Object) string {
 }
 
 func (in *inspector) isIteratorClass(constructor *goja.Object) bool {
-	return constructor.SameAs(orUndefined(in.vm.GlobalObject().Get("Iterator")))
+	return constructor.SameAs(realm.OrUndefined(in.VM.GlobalObject().Get("Iterator")))
 }
 
 // ancestry describes prototypes of which none has a constructor.

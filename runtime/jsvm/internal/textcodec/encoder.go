@@ -1,4 +1,4 @@
-package builtins
+package textcodec
 
 import (
 	"unicode/utf16"
@@ -7,16 +7,19 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 type encoder struct {
-	engine
+	realm.Realm
 	binding *jsbind.Binding
 }
 
-// TextEncoder makes the constructor of that name.
-func TextEncoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
-	class := newClass(vm, b, "TextEncoder", func(goja.ConstructorCall) *encoder { return &encoder{engine{vm}, b} })
+// Encoder makes the constructor TextEncoder.
+func Encoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
+	class := newClass(vm, b, "TextEncoder", func(goja.ConstructorCall) *encoder {
+		return &encoder{realm.Realm{VM: vm}, b}
+	})
 	class.addGetter("encoding", func(*encoder) goja.Value { return vm.ToValue("utf-8") })
 	class.addMethod("encode", (*encoder).encode)
 	class.addMethod("encodeInto", (*encoder).encodeInto)
@@ -24,40 +27,40 @@ func TextEncoder(vm *goja.Runtime, b *jsbind.Binding) goja.Value {
 }
 
 // toString converts as the language does, which refuses a symbol.
-func (e engine) toString(value goja.Value) goja.String {
+func toString(vm *goja.Runtime, value goja.Value) goja.String {
 	if text, ok := value.(goja.String); ok {
 		return text
 	}
 	if _, ok := value.(*goja.Symbol); ok {
-		panic(e.vm.NewTypeError("a symbol cannot be converted to a string"))
+		panic(vm.NewTypeError("a symbol cannot be converted to a string"))
 	}
-	return e.vm.ToValue(value.String()).(goja.String)
+	return vm.ToValue(value.String()).(goja.String)
 }
 
 func (e *encoder) encode(call goja.FunctionCall) goja.Value {
 	data := []byte{}
 	if input := call.Argument(0); !goja.IsUndefined(input) {
-		text := e.toString(input).String()
+		text := toString(e.VM, input).String()
 		if err := e.binding.Instance().Reserve(len(text), 1); err != nil {
 			e.binding.Throw(err)
 		}
 		data = []byte(text)
 	}
-	array, err := e.vm.New(e.builtin("Uint8Array"), e.vm.ToValue(e.vm.NewArrayBuffer(data)))
+	array, err := e.VM.New(e.Builtin("Uint8Array"), e.VM.ToValue(e.VM.NewArrayBuffer(data)))
 	must(err)
 	return array
 }
 
 func (e *encoder) encodeInto(call goja.FunctionCall) goja.Value {
-	text := e.toString(call.Argument(0))
-	if e.typedArrayName(call.Argument(1)) != "Uint8Array" {
-		e.throw("TypeError", "ERR_INVALID_ARG_TYPE", "encodeInto takes a Uint8Array as its second argument")
+	text := toString(e.VM, call.Argument(0))
+	if e.TypedArrayName(call.Argument(1)) != "Uint8Array" {
+		e.Throw("TypeError", "ERR_INVALID_ARG_TYPE", "encodeInto takes a Uint8Array as its second argument")
 	}
-	target, _ := e.bytesOf(call.Argument(1))
+	target, _ := e.BytesOf(call.Argument(1))
 	read, written := 0, 0
 	for length := text.Length(); read < length; {
 		r := rune(text.CharAt(read))
-		if isPair(text, read) {
+		if realm.IsPair(text, read) {
 			r = utf16.DecodeRune(r, rune(text.CharAt(read+1)))
 		} else if utf16.IsSurrogate(r) {
 			r = utf8.RuneError
@@ -68,7 +71,7 @@ func (e *encoder) encodeInto(call goja.FunctionCall) goja.Value {
 		written += utf8.EncodeRune(target[written:], r)
 		read += utf16.RuneLen(r)
 	}
-	result := e.vm.NewObject()
+	result := e.VM.NewObject()
 	must(result.Set("read", read))
 	must(result.Set("written", written))
 	return result

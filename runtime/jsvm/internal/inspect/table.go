@@ -1,4 +1,4 @@
-package builtins
+package inspect
 
 import (
 	"cmp"
@@ -9,6 +9,9 @@ import (
 	"unicode"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 type column struct {
@@ -18,40 +21,32 @@ type column struct {
 
 func newColumn(title string) column { return column{title, map[int]string{}} }
 
-func (c *console) table(call goja.FunctionCall) {
-	wanted, _ := call.Argument(1).(*goja.Object)
-	if !goja.IsUndefined(call.Argument(1)) && (wanted == nil || wanted.ClassName() != "Array") {
-		c.throw("TypeError", "ERR_INVALID_ARG_TYPE", "console.table takes an array of column names as its second argument")
+// Table draws data for console.table. wanted is an array of the columns to show, or nil for all.
+func Table(vm *goja.Runtime, data, wanted *goja.Object) string {
+	f := formatter{realm.Realm{VM: vm}}
+	if kind := jslayout.KindOf(data); kind == jslayout.Map || kind == jslayout.Set {
+		return drawTable(f.collectionColumns(data, kind))
 	}
-	data, ok := call.Argument(0).(*goja.Object)
-	if !ok {
-		c.print(c.stdout, "", []goja.Value{call.Argument(0)})
-		return
-	}
-	if kind := kindOf(data); kind == mapKind || kind == setKind {
-		c.print(c.stdout, drawTable(c.collectionColumns(data, kind)), nil)
-		return
-	}
-	c.print(c.stdout, drawTable(c.recordColumns(data, wanted)), nil)
+	return drawTable(f.recordColumns(data, wanted))
 }
 
-func (c *console) collectionColumns(collection *goja.Object, kind kind) []column {
+func (f formatter) collectionColumns(collection *goja.Object, kind jslayout.Kind) []column {
 	index, keys, values := newColumn("(iteration index)"), newColumn("Key"), newColumn("Values")
-	c.eachEntry(collection, kindNames[kind], func(key, value goja.Value) bool {
+	f.EachEntry(collection, kindNames[kind], func(key, value goja.Value) bool {
 		row := len(index.cells)
-		index.cells[row], values.cells[row] = strconv.Itoa(row), c.cell(value)
-		if kind == mapKind {
-			keys.cells[row] = c.cell(key)
+		index.cells[row], values.cells[row] = strconv.Itoa(row), f.cell(value)
+		if kind == jslayout.Map {
+			keys.cells[row] = f.cell(key)
 		}
 		return true
 	})
-	if kind == mapKind {
+	if kind == jslayout.Map {
 		return []column{index, keys, values}
 	}
 	return []column{index, values}
 }
 
-func (c *console) recordColumns(data, wanted *goja.Object) []column {
+func (f formatter) recordColumns(data, wanted *goja.Object) []column {
 	index, values := newColumn("(index)"), newColumn("Values")
 	var fields []column
 	byName := map[string]column{}
@@ -63,7 +58,7 @@ func (c *console) recordColumns(data, wanted *goja.Object) []column {
 	}
 	if wanted != nil {
 		for _, key := range wanted.Keys() {
-			add(orUndefined(wanted.Get(key)).String())
+			add(realm.OrUndefined(wanted.Get(key)).String())
 		}
 	}
 	for row, key := range data.Keys() {
@@ -71,7 +66,7 @@ func (c *console) recordColumns(data, wanted *goja.Object) []column {
 		item := data.Get(key)
 		record, ok := item.(*goja.Object)
 		if !ok {
-			values.cells[row] = c.cell(item)
+			values.cells[row] = f.cell(item)
 			continue
 		}
 		for _, name := range record.Keys() {
@@ -79,7 +74,7 @@ func (c *console) recordColumns(data, wanted *goja.Object) []column {
 				add(name)
 			}
 			if field, shown := byName[name]; shown {
-				field.cells[row] = c.cell(record.Get(name))
+				field.cells[row] = f.cell(record.Get(name))
 			}
 		}
 	}
@@ -97,12 +92,12 @@ func (c *console) recordColumns(data, wanted *goja.Object) []column {
 	return append([]column{index}, fields...)
 }
 
-func (c *console) cell(value goja.Value) string {
+func (f formatter) cell(value goja.Value) string {
 	const maxCellItems, maxCellKeys = 3, 2
-	in := newInspector(c.vm, 0)
+	in := newInspector(f.VM, 0)
 	in.maxItems, in.lineWidth = maxCellItems, math.MaxInt
 	if object, ok := value.(*goja.Object); ok {
-		if kind := kindOf(object); kind != arrayKind && kind != typedArrayKind && len(object.Keys()) > maxCellKeys {
+		if kind := jslayout.KindOf(object); kind != jslayout.Array && kind != jslayout.TypedArray && len(object.Keys()) > maxCellKeys {
 			in.depth = -1
 		}
 	}

@@ -1,4 +1,4 @@
-package builtins
+package inspect
 
 import (
 	"fmt"
@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 // shape is an object's text in parts: base opening items keys closing.
@@ -20,22 +23,22 @@ type shape struct {
 }
 
 func (in *inspector) shapeOf(object *goja.Object, id identity) shape {
-	s := shape{opening: "{", closing: "}", isList: id.kind == arrayKind || id.kind == typedArrayKind}
-	s.keys = in.keysOf(object, s.isList || id.kind == boxKind && object.ClassName() == "String")
+	s := shape{opening: "{", closing: "}", isList: id.kind == jslayout.Array || id.kind == jslayout.TypedArray}
+	s.keys = in.keysOf(object, s.isList || id.kind == jslayout.Box && object.ClassName() == "String")
 	switch id.kind {
-	case arrayKind, typedArrayKind:
+	case jslayout.Array, jslayout.TypedArray:
 		in.shapeList(&s, object, id)
-	case mapKind, setKind:
+	case jslayout.Map, jslayout.Set:
 		in.shapeCollection(&s, object, id)
-	case argumentsKind:
+	case jslayout.Arguments:
 		s.opening = "[Arguments] {"
-	case functionKind:
+	case jslayout.Function:
 		s.base = in.functionText(object, id)
-	case errorKind:
+	case jslayout.Error:
 		in.shapeError(&s, object, id)
-	case boxKind:
+	case jslayout.Box:
 		s.base = in.boxText(object, id)
-	case dateKind, regexpKind:
+	case jslayout.Date, jslayout.RegExp:
 		if !id.is(kindNames[id.kind]) {
 			s.base = id.prefix("")
 		}
@@ -45,7 +48,7 @@ func (in *inspector) shapeOf(object *goja.Object, id identity) shape {
 			s.opening = id.prefix("") + "{"
 		}
 		s.items = in.internals(object, id.kind)
-		if id.kind == plainKind && !id.endless && in.vm.InstanceOf(object, in.builtin("Error")) {
+		if id.kind == jslayout.Plain && !id.endless && in.VM.InstanceOf(object, in.Builtin("Error")) {
 			s.opening = "{"
 			in.shapeError(&s, object, id)
 		}
@@ -53,23 +56,23 @@ func (in *inspector) shapeOf(object *goja.Object, id identity) shape {
 	return s
 }
 
-func (in *inspector) dateOrPattern(object *goja.Object, kind kind) string {
-	if kind == regexpKind {
-		prototype := in.builtin("RegExp", "prototype")
-		return in.visible("/" + in.getter(prototype, "source", object).String() + "/" + in.getter(prototype, "flags", object).String())
+func (in *inspector) dateOrPattern(object *goja.Object, kind jslayout.Kind) string {
+	if kind == jslayout.RegExp {
+		prototype := in.Builtin("RegExp", "prototype")
+		return in.visible("/" + in.Getter(prototype, "source", object).String() + "/" + in.Getter(prototype, "flags", object).String())
 	}
-	if math.IsNaN(in.method("Date", "getTime", object).ToFloat()) {
+	if math.IsNaN(in.Method("Date", "getTime", object).ToFloat()) {
 		return "Invalid Date"
 	}
-	return in.method("Date", "toISOString", object).String()
+	return in.Method("Date", "toISOString", object).String()
 }
 
 // internals lists what an object holds other than as properties.
-func (in *inspector) internals(object *goja.Object, kind kind) func(level int) []string {
+func (in *inspector) internals(object *goja.Object, kind jslayout.Kind) func(level int) []string {
 	switch kind {
-	case weakKind:
+	case jslayout.Weak:
 		return func(int) []string { return []string{"<items unknown>"} }
-	case bufferKind:
+	case jslayout.Buffer:
 		return func(int) []string {
 			buffer := object.Export().(goja.ArrayBuffer)
 			contents := "[Uint8Contents]: " + hexBytes(buffer.Bytes())
@@ -78,14 +81,14 @@ func (in *inspector) internals(object *goja.Object, kind kind) func(level int) [
 			}
 			return []string{contents, fmt.Sprint("byteLength: ", len(buffer.Bytes()))}
 		}
-	case dataViewKind:
+	case jslayout.DataView:
 		return func(level int) (entries []string) {
 			for _, name := range []string{"byteLength", "byteOffset", "buffer"} {
-				entries = append(entries, name+": "+in.nested(in.getter(in.builtin("DataView", "prototype"), name, object), level))
+				entries = append(entries, name+": "+in.nested(in.Getter(in.Builtin("DataView", "prototype"), name, object), level))
 			}
 			return entries
 		}
-	case promiseKind:
+	case jslayout.Promise:
 		return func(level int) []string {
 			switch promise := object.Export().(*goja.Promise); promise.State() {
 			case goja.PromiseStatePending:
@@ -114,21 +117,21 @@ func (in *inspector) boxText(object *goja.Object, id identity) string {
 	} else if id.class != class {
 		text += " (" + id.class + ")"
 	}
-	return text + ": " + in.primitive(in.method(class, "valueOf", object)) + "]" + id.tagSuffix()
+	return text + ": " + in.primitive(in.Method(class, "valueOf", object)) + "]" + id.tagSuffix()
 }
 
 var functionClasses = []string{"AsyncFunction", "GeneratorFunction", "AsyncGeneratorFunction"}
 
 func (in *inspector) functionText(function *goja.Object, id identity) string {
-	name := in.visible(textOf(function.Get("name")))
-	if implementation(function).Type().Name() == "classFuncObject" {
+	name := in.visible(realm.TextOf(function.Get("name")))
+	if jslayout.IsClass(function) {
 		if name == "" {
 			name = "(anonymous)"
 		}
 		text := "[class " + name + id.tagSuffix()
 		if id.orphan {
 			text += " extends [null prototype]"
-		} else if parent := textOf(function.Prototype().Get("name")); parent != "" {
+		} else if parent := realm.TextOf(function.Prototype().Get("name")); parent != "" {
 			text += " extends " + in.visible(parent)
 		}
 		return text + "]"
@@ -155,31 +158,31 @@ func (in *inspector) functionText(function *goja.Object, id identity) string {
 // frameLine matches a line of goja's stacks, which ends with an instruction's number.
 var frameLine = regexp.MustCompile(`(?m)^\tat (.*?)(?:\(\d+\)(\)?))?$`)
 
-// stackText writes goja's stack as V8 would.
-func stackText(stack string) string {
+// StackText writes goja's stack as V8 would.
+func StackText(stack string) string {
 	return frameLine.ReplaceAllString(strings.TrimSuffix(stack, "\n"), "    at $1$2")
 }
 
 func (in *inspector) shapeError(s *shape, object *goja.Object, id identity) {
-	text := stackText(textOf(object.Get("stack")))
+	text := StackText(realm.TextOf(object.Get("stack")))
 	if text == "" {
-		text = in.method("Error", "toString", object).String()
+		text = in.Method("Error", "toString", object).String()
 	}
 	s.keys = slices.DeleteFunc(s.keys, func(key goja.Value) bool {
-		name := textOf(key)
+		name := realm.TextOf(key)
 		if in.hidden || name != "name" && name != "message" && name != "stack" {
 			return false
 		}
 		value, ok := object.Get(name).(goja.String)
-		return ok && strings.Contains(text, stackText(value.String()))
+		return ok && strings.Contains(text, StackText(value.String()))
 	})
 	for _, name := range []string{"cause", "errors"} {
-		key := in.vm.ToValue(name)
-		if in.descriptor(object, key) != nil && !slices.ContainsFunc(s.keys, key.SameAs) {
+		key := in.VM.ToValue(name)
+		if in.Descriptor(object, key) != nil && !slices.ContainsFunc(s.keys, key.SameAs) {
 			s.keys = append(s.keys, key)
 		}
 	}
-	text = nameClass(text, textOf(object.Get("name")), id)
+	text = nameClass(text, realm.TextOf(object.Get("name")), id)
 	if !strings.Contains(text, "\n    at ") {
 		text = "[" + text + "]"
 	}

@@ -1,9 +1,11 @@
-package builtins
+// Package textcodec has the classes TextEncoder and TextDecoder.
+package textcodec
 
 import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 // stateKey is where an instance keeps its Go state.
@@ -20,7 +22,7 @@ func (sealed[T]) Keys() []string              { return nil }
 
 // class builds a constructor whose instances each hold a T.
 type class[T any] struct {
-	engine
+	realm.Realm
 	binding                *jsbind.Binding
 	name                   string
 	constructor, prototype *goja.Object
@@ -34,18 +36,18 @@ func newClass[T any](vm *goja.Runtime, b *jsbind.Binding, name string, create fu
 	}).(*goja.Object)
 	must(constructor.DefineDataProperty("name", vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	prototype := constructor.Get("prototype").ToObject(vm)
-	setTag(vm, prototype, name)
-	return class[T]{engine{vm}, b, name, constructor, prototype}
+	realm.SetTag(vm, prototype, name)
+	return class[T]{realm.Realm{VM: vm}, b, name, constructor, prototype}
 }
 
 func (c class[T]) native(name string, body func(*T, goja.FunctionCall) goja.Value) *goja.Object {
 	return c.binding.Native(name, func(call goja.FunctionCall) goja.Value {
 		var held sealed[T]
 		if this, ok := call.This.(*goja.Object); ok {
-			held, _ = orUndefined(this.GetSymbol(stateKey)).Export().(sealed[T])
+			held, _ = realm.OrUndefined(this.GetSymbol(stateKey)).Export().(sealed[T])
 		}
 		if held.state == nil {
-			c.throw("TypeError", "ERR_INVALID_THIS", name+" must be used on a "+c.name)
+			c.Throw("TypeError", "ERR_INVALID_THIS", name+" must be used on a "+c.name)
 		}
 		return body(held.state, call)
 	})
@@ -60,6 +62,9 @@ func (c class[T]) addGetter(name string, get func(*T) goja.Value) {
 	must(c.prototype.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_TRUE))
 }
 
-func setTag(vm *goja.Runtime, object *goja.Object, tag string) {
-	must(object.DefineDataPropertySymbol(goja.SymToStringTag, vm.ToValue(tag), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+// must throws a script's exception on, as goja expects of native code.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
 }

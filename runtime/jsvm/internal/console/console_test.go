@@ -1,4 +1,4 @@
-package builtins
+package console
 
 import (
 	"encoding/json"
@@ -17,6 +17,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/jsvm/internal/textcodec"
 )
 
 const prelude = `const log = console.log, fails = f => { try { f(); log("no error") } catch (e) { log(e.name) } };`
@@ -31,9 +32,9 @@ func newVM(t testing.TB, stdout, stderr io.Writer) *goja.Runtime {
 	if err != nil {
 		t.Fatal(err)
 	}
-	must(vm.Set("console", Console(vm, b, stdout, stderr)))
-	must(vm.Set("TextEncoder", TextEncoder(vm, b)))
-	must(vm.Set("TextDecoder", TextDecoder(vm, b)))
+	must(vm.Set("console", New(vm, b, stdout, stderr)))
+	must(vm.Set("TextEncoder", textcodec.Encoder(vm, b)))
+	must(vm.Set("TextDecoder", textcodec.Decoder(vm, b)))
 	return vm
 }
 
@@ -141,50 +142,6 @@ func TestEveryWebEncodingDecodes(t *testing.T) {
 		if got := output(t, `const d = new TextDecoder("`+name+`"); log(d.encoding, d.decode(new Uint8Array([65])))`); got != name+" A\n" {
 			t.Errorf("%s gave %q", name, got)
 		}
-	}
-}
-
-func TestInspectStyles(t *testing.T) {
-	prompt := Style{Quote: true, Cut: true}
-	for _, c := range []struct {
-		code  string
-		style Style
-		want  string
-	}{
-		{`"a\n"`, Style{}, "a\n"},
-		{`"a\n"`, Style{Quote: true}, `'a\n'`},
-		{`"a\u200b\u00a0é"`, prompt, `'a\u200B\xA0é'`},
-		{`"a\x1b"`, Style{Cut: true}, `a\x1B`},
-		{`"x".repeat(1002)`, prompt, "'" + strings.Repeat("x", 1000) + "'... 2 more characters"},
-		{`[new Uint8Array([1, 255])]`, prompt, "[ Uint8Array(2) <01 ff> ]"},
-	} {
-		vm := goja.New()
-		value, err := vm.RunString(c.code)
-		must(err)
-		if got := Inspect(vm, value, c.style); got != c.want {
-			t.Errorf("%s gave %s, want %s", c.code, got, c.want)
-		}
-	}
-}
-
-func TestRecordIsAPlainObject(t *testing.T) {
-	vm := goja.New()
-	b, err := jsbind.New(vm)
-	must(err)
-	record, err := b.ToJS("record", struct{ Items []string }{[]string{"a"}})
-	must(err)
-	if got := Inspect(vm, record, Style{}); got != "{ items: [ 'a' ] }" {
-		t.Error(got)
-	}
-}
-
-func TestHandleGoesByItsClass(t *testing.T) {
-	vm := goja.New()
-	prototype, handle := vm.NewObject(), vm.NewDynamicObject(sealed[int]{})
-	setTag(vm, prototype, "Reader")
-	must(handle.SetPrototype(prototype))
-	if got := Inspect(vm, handle, Style{}); got != "Reader {}" {
-		t.Error(got)
 	}
 }
 

@@ -1,6 +1,5 @@
-// Package builtins has the globals that JavaScript programs expect and goja
-// lacks: console, with Node's way of showing values, TextEncoder and TextDecoder.
-package builtins
+// Package inspect shows JavaScript values as text, in the ways that Node does.
+package inspect
 
 import (
 	"fmt"
@@ -9,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 const (
@@ -19,7 +21,7 @@ const (
 	maxValues = 1 << 21
 )
 
-// Style adjusts Inspect.
+// Style adjusts Value.
 type Style struct {
 	// Quote quotes a top-level string.
 	Quote bool
@@ -28,9 +30,9 @@ type Style struct {
 	Cut bool
 }
 
-// Inspect shows a value as Node's util.inspect does. Script code may run, such
+// Value shows a value as Node's util.inspect does. Script code may run, such
 // as a getter of Symbol.toStringTag, so call it where an exception may panic.
-func Inspect(vm *goja.Runtime, value goja.Value, style Style) string {
+func Value(vm *goja.Runtime, value goja.Value, style Style) string {
 	in := newInspector(vm, defaultDepth)
 	in.cut = style.Cut
 	if text, ok := value.(goja.String); ok && !style.Quote {
@@ -44,7 +46,7 @@ func Inspect(vm *goja.Runtime, value goja.Value, style Style) string {
 }
 
 type inspector struct {
-	engine
+	realm.Realm
 	depth, maxItems, lineWidth int
 	cut                        bool
 	hidden                     bool // show properties that are not enumerable
@@ -60,7 +62,7 @@ type inspector struct {
 }
 
 func newInspector(vm *goja.Runtime, depth int) *inspector {
-	return &inspector{engine: engine{vm}, depth: depth, maxItems: maxItems, lineWidth: lineWidth}
+	return &inspector{Realm: realm.Realm{VM: vm}, depth: depth, maxItems: maxItems, lineWidth: lineWidth}
 }
 
 func (in *inspector) value(value goja.Value, level int) string {
@@ -69,10 +71,10 @@ func (in *inspector) value(value goja.Value, level int) string {
 	}
 	object, ok := value.(*goja.Object)
 	if !ok {
-		return in.primitive(orUndefined(value))
+		return in.primitive(realm.OrUndefined(value))
 	}
-	receiver, kind := object, kindOf(object)
-	for ; kind == proxyKind; kind = kindOf(object) {
+	receiver, kind := object, jslayout.KindOf(object)
+	for ; kind == jslayout.Proxy; kind = jslayout.KindOf(object) {
 		if object = object.Export().(goja.Proxy).Target(); object == nil {
 			return "<Revoked Proxy>"
 		}
@@ -127,7 +129,7 @@ func (in *inspector) custom(object, receiver *goja.Object, id identity, level in
 		return "", false
 	}
 	if in.customKey == nil {
-		key := in.call(in.builtin("Symbol", "for"), goja.Undefined(), in.vm.ToValue("nodejs.util.inspect.custom"))
+		key := in.Call(in.Builtin("Symbol", "for"), goja.Undefined(), in.VM.ToValue("nodejs.util.inspect.custom"))
 		if in.customKey, _ = key.(*goja.Symbol); in.customKey == nil {
 			return "", false
 		}
@@ -136,17 +138,17 @@ func (in *inspector) custom(object, receiver *goja.Object, id identity, level in
 	if _, ok := goja.AssertFunction(method); !ok {
 		return "", false
 	}
-	if class, ok := object.Get("constructor").(*goja.Object); ok && object.SameAs(orUndefined(class.Get("prototype"))) {
+	if class, ok := object.Get("constructor").(*goja.Object); ok && object.SameAs(realm.OrUndefined(class.Get("prototype"))) {
 		return "", false
 	}
-	depth := in.vm.ToValue(in.depth - level)
-	options := in.vm.NewObject()
+	depth := in.VM.ToValue(in.depth - level)
+	options := in.VM.NewObject()
 	must(options.Set("depth", depth))
 	must(options.Set("stylize", func(call goja.FunctionCall) goja.Value { return call.Argument(0) }))
-	inspect := in.vm.ToValue(func(call goja.FunctionCall) goja.Value {
-		return in.vm.ToValue(inspectWith(in.vm, call.Argument(0), call.Argument(1)))
+	inspect := in.VM.ToValue(func(call goja.FunctionCall) goja.Value {
+		return in.VM.ToValue(WithOptions(in.VM, call.Argument(0), call.Argument(1)))
 	})
-	result := in.call(method, receiver, depth, options, inspect)
+	result := in.Call(method, receiver, depth, options, inspect)
 	if _, ok := result.(*goja.Object); !ok {
 		return in.indented(in.visible(result.String())), true
 	}
@@ -158,12 +160,12 @@ func (in *inspector) custom(object, receiver *goja.Object, id identity, level in
 	return in.value(result, level), true
 }
 
-// inspectWith obeys a script's options depth and showHidden.
-func inspectWith(vm *goja.Runtime, value, options goja.Value) string {
+// WithOptions obeys a script's options depth and showHidden.
+func WithOptions(vm *goja.Runtime, value, options goja.Value) string {
 	in := newInspector(vm, defaultDepth)
 	if options, ok := options.(*goja.Object); ok {
-		in.hidden = orUndefined(options.Get("showHidden")).ToBoolean()
-		if depth := orUndefined(options.Get("depth")); goja.IsNull(depth) {
+		in.hidden = realm.OrUndefined(options.Get("showHidden")).ToBoolean()
+		if depth := realm.OrUndefined(options.Get("depth")); goja.IsNull(depth) {
 			in.depth = maxDepth
 		} else if !goja.IsUndefined(depth) {
 			in.depth = int(max(-1, min(depth.ToInteger(), maxDepth)))
@@ -181,7 +183,7 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 		return shape.opening + shape.closing
 	}
 	if level > in.depth {
-		if id.kind == regexpKind {
+		if id.kind == jslayout.RegExp {
 			return shape.base
 		}
 		name := strings.TrimSuffix(id.prefix(""), " ")
@@ -197,7 +199,7 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 		entries = shape.items(level + 1)
 	}
 	for _, key := range shape.keys {
-		if descriptor := in.descriptor(object, key); descriptor != nil {
+		if descriptor := in.Descriptor(object, key); descriptor != nil {
 			entries = append(entries, in.keyText(key, descriptor)+": "+in.property(descriptor, level+1))
 		}
 	}
@@ -210,7 +212,7 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 
 // property shows what a descriptor holds, and runs no getter.
 func (in *inspector) property(descriptor *goja.Object, level int) string {
-	gets, sets := orUndefined(descriptor.Get("get")).ToBoolean(), orUndefined(descriptor.Get("set")).ToBoolean()
+	gets, sets := realm.OrUndefined(descriptor.Get("get")).ToBoolean(), realm.OrUndefined(descriptor.Get("set")).ToBoolean()
 	switch {
 	case gets && sets:
 		return "[Getter/Setter]"
@@ -227,11 +229,11 @@ func (in *inspector) keysOf(object *goja.Object, isList bool) (keys []goja.Value
 	var names []string
 	switch {
 	case isList:
-		if in.hidden && in.descriptor(object, in.vm.ToValue("length")) != nil {
+		if in.hidden && in.Descriptor(object, in.VM.ToValue("length")) != nil {
 			names = []string{"length"}
 		}
-		for _, name := range namedKeys(object) {
-			if name != "length" && (in.hidden || in.isEnumerable(object, in.vm.ToValue(name))) {
+		for _, name := range jslayout.NamedKeys(object) {
+			if name != "length" && (in.hidden || in.IsEnumerable(object, in.VM.ToValue(name))) {
 				names = append(names, name)
 			}
 		}
@@ -241,7 +243,7 @@ func (in *inspector) keysOf(object *goja.Object, isList bool) (keys []goja.Value
 		names = object.Keys()
 	}
 	for _, name := range names {
-		keys = append(keys, in.vm.ToValue(name))
+		keys = append(keys, in.VM.ToValue(name))
 	}
 	for _, symbol := range object.Symbols() {
 		keys = append(keys, symbol)
@@ -251,4 +253,11 @@ func (in *inspector) keysOf(object *goja.Object, isList bool) (keys []goja.Value
 
 func (in *inspector) indented(text string) string {
 	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", in.indent))
+}
+
+// must throws a script's exception on, as goja expects of native code.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
 }

@@ -1,4 +1,4 @@
-package builtins
+package inspect
 
 import (
 	"fmt"
@@ -8,6 +8,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 const (
@@ -26,7 +28,7 @@ func (in *inspector) shorten(text goja.String) (head goja.String, rest string) {
 	if text.Length() <= limit {
 		return text, ""
 	}
-	if in.cut && isPair(text, limit-1) {
+	if in.cut && realm.IsPair(text, limit-1) {
 		limit--
 	}
 	return text.Substring(0, limit), "... " + counted(int64(text.Length()-limit), "more character")
@@ -64,7 +66,7 @@ func (in *inspector) quote(text goja.String) string {
 	out.WriteRune(mark)
 	for i := 0; i < text.Length(); i++ {
 		r := rune(text.CharAt(i))
-		if isPair(text, i) {
+		if realm.IsPair(text, i) {
 			i++
 			r = utf16.DecodeRune(r, rune(text.CharAt(i)))
 		}
@@ -80,10 +82,6 @@ func (in *inspector) quote(text goja.String) string {
 	}
 	out.WriteRune(mark)
 	return out.String()
-}
-
-func isPair(text goja.String, i int) bool {
-	return text.CharAt(i)&0xFC00 == 0xD800 && i+1 < text.Length() && text.CharAt(i+1)&0xFC00 == 0xDC00
 }
 
 func isInvisible(r rune) bool {

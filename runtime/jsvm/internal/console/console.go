@@ -1,4 +1,5 @@
-package builtins
+// Package console is JavaScript's console object, as Node has it.
+package console
 
 import (
 	"bytes"
@@ -12,6 +13,8 @@ import (
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/runtime/jsvm/internal/inspect"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 const (
@@ -21,7 +24,7 @@ const (
 )
 
 type console struct {
-	engine
+	realm.Realm
 	binding        *jsbind.Binding
 	stdout, stderr io.Writer
 	buffer         []byte
@@ -30,9 +33,12 @@ type console struct {
 	timers         map[string]time.Time
 }
 
-// Console makes the console object. Each call of its methods writes at most once.
-func Console(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goja.Object {
-	c := &console{engine: engine{vm}, binding: b, stdout: stdout, stderr: stderr, counts: map[string]int{}, timers: map[string]time.Time{}}
+// New makes the console object. Each call of its methods writes at most once.
+func New(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goja.Object {
+	c := &console{
+		Realm: realm.Realm{VM: vm}, binding: b, stdout: stdout, stderr: stderr,
+		counts: map[string]int{}, timers: map[string]time.Time{},
+	}
 	object := vm.NewObject()
 	add := func(method func(goja.FunctionCall), names ...string) {
 		for _, name := range names {
@@ -47,7 +53,7 @@ func Console(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goj
 	add(func(call goja.FunctionCall) { c.print(streams.At(stderr, streams.Warn), "", call.Arguments) }, "warn")
 	add(func(call goja.FunctionCall) { c.print(stderr, "", call.Arguments) }, "error")
 	add(func(call goja.FunctionCall) {
-		c.print(stdout, inspectWith(vm, call.Argument(0), call.Argument(1)), nil)
+		c.print(stdout, inspect.WithOptions(vm, call.Argument(0), call.Argument(1)), nil)
 	}, "dir")
 	add(c.table, "table")
 	add(c.trace, "trace")
@@ -60,7 +66,7 @@ func Console(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goj
 	add(c.timeLog, "timeLog")
 	add(c.timeEnd, "timeEnd")
 	add(func(goja.FunctionCall) {}, "clear") // output is a stream, with no screen to clear
-	setTag(vm, object, "console")
+	realm.SetTag(vm, object, "console")
 	return object
 }
 
@@ -68,7 +74,7 @@ func (c *console) print(to io.Writer, head string, args []goja.Value) {
 	// Showing a value may run script code that logs, so the buffer is taken away meanwhile.
 	line := append(append(c.buffer[:0], c.indent...), head...)
 	c.buffer = nil
-	line = c.appendFormatted(line, args)
+	line = inspect.AppendFormatted(c.VM, line, args)
 	if c.indent != "" {
 		line = bytes.ReplaceAll(line, []byte("\n"), []byte("\n"+c.indent))
 	}
@@ -81,20 +87,33 @@ func (c *console) print(to io.Writer, head string, args []goja.Value) {
 	}
 }
 
+func (c *console) table(call goja.FunctionCall) {
+	wanted, _ := call.Argument(1).(*goja.Object)
+	if !goja.IsUndefined(call.Argument(1)) && (wanted == nil || wanted.ClassName() != "Array") {
+		c.Throw("TypeError", "ERR_INVALID_ARG_TYPE", "console.table takes an array of column names as its second argument")
+	}
+	data, ok := call.Argument(0).(*goja.Object)
+	if !ok {
+		c.print(c.stdout, "", []goja.Value{call.Argument(0)})
+		return
+	}
+	c.print(c.stdout, inspect.Table(c.VM, data, wanted), nil)
+}
+
 func (c *console) trace(call goja.FunctionCall) {
 	text := "Trace"
-	if message := c.appendFormatted(nil, call.Arguments); len(message) > 0 {
+	if message := inspect.AppendFormatted(c.VM, nil, call.Arguments); len(message) > 0 {
 		text += ": " + string(message)
 	}
 	const ownFrames, shownFrames = 1, 10
 	var stack bytes.Buffer
-	for i, frame := range c.vm.CaptureCallStack(ownFrames+shownFrames, nil) {
+	for i, frame := range c.VM.CaptureCallStack(ownFrames+shownFrames, nil) {
 		if i >= ownFrames {
 			stack.WriteString("\n\tat ")
 			frame.Write(&stack)
 		}
 	}
-	c.print(c.stderr, text+stackText(stack.String()), nil)
+	c.print(c.stderr, text+inspect.StackText(stack.String()), nil)
 }
 
 func (c *console) assert(call goja.FunctionCall) {
@@ -154,7 +173,7 @@ func (c *console) printTimer(label string, extras []goja.Value) {
 	}
 	text := label + ": " + durationText(time.Since(start))
 	for _, extra := range extras {
-		text += " " + c.plain(extra)
+		text += " " + inspect.Plain(c.VM, extra)
 	}
 	c.print(c.stdout, text, nil)
 }
@@ -170,4 +189,11 @@ func durationText(d time.Duration) string {
 		return fmt.Sprintf("%.3fs", seconds)
 	}
 	return fmt.Sprintf("%gms", float64(d.Microseconds())/1000)
+}
+
+// must throws a script's exception on, as goja expects of native code.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
 }

@@ -1,21 +1,24 @@
-package builtins
+package inspect
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 func (in *inspector) shapeList(s *shape, list *goja.Object, id identity) {
 	var length int64
-	if id.kind == typedArrayKind {
-		length = in.getter(in.typedArrayPrototype(), "length", list).ToInteger()
+	if id.kind == jslayout.TypedArray {
+		length = in.Getter(in.TypedArrayPrototype(), "length", list).ToInteger()
 	} else {
 		length = list.Get("length").ToInteger()
 	}
 	prefix := id.prefix(fmt.Sprintf("(%d)", length))
-	if in.cut && id.kind == typedArrayKind && in.typedArrayName(list) == "Uint8Array" {
-		data, _ := in.bytesOf(list)
+	if in.cut && id.kind == jslayout.TypedArray && in.TypedArrayName(list) == "Uint8Array" {
+		data, _ := in.BytesOf(list)
 		s.base, s.isList = prefix+hexBytes(data), false
 		return
 	}
@@ -32,7 +35,7 @@ func (in *inspector) listItems(list *goja.Object, length int64, level int) (entr
 	var index int64
 	var keys []string // listed at the first hole, so that a gap of any size costs one step
 	for index < length && len(entries) < in.maxItems {
-		if descriptor := in.descriptor(list, in.vm.ToValue(index)); descriptor != nil {
+		if descriptor := in.Descriptor(list, in.VM.ToValue(index)); descriptor != nil {
 			entries = append(entries, in.property(descriptor, level))
 			index++
 			continue
@@ -55,15 +58,15 @@ func (in *inspector) listItems(list *goja.Object, length int64, level int) (entr
 
 func (in *inspector) shapeCollection(s *shape, collection *goja.Object, id identity) {
 	class := kindNames[id.kind]
-	size := in.getter(in.builtin(class, "prototype"), "size", collection).ToInteger()
+	size := in.Getter(in.Builtin(class, "prototype"), "size", collection).ToInteger()
 	s.opening = id.prefix(fmt.Sprintf("(%d)", size)) + "{"
 	if size == 0 {
 		return
 	}
 	s.items = func(level int) (entries []string) {
-		in.eachEntry(collection, class, func(key, value goja.Value) bool {
+		in.EachEntry(collection, class, func(key, value goja.Value) bool {
 			text := in.nested(key, level)
-			if id.kind == mapKind {
+			if id.kind == jslayout.Map {
 				text += " => " + in.nested(value, level)
 			}
 			entries = append(entries, text)
@@ -71,14 +74,6 @@ func (in *inspector) shapeCollection(s *shape, collection *goja.Object, id ident
 		})
 		return withRemainder(entries, size-int64(len(entries)))
 	}
-}
-
-// eachEntry visits a Map or Set until visit returns false.
-func (e engine) eachEntry(collection *goja.Object, class string, visit func(key, value goja.Value) bool) {
-	e.vm.ForOf(e.method(class, "entries", collection), func(entry goja.Value) bool {
-		pair := entry.ToObject(e.vm)
-		return visit(orUndefined(pair.GetIdx(0)), orUndefined(pair.GetIdx(1)))
-	})
 }
 
 func withRemainder(entries []string, remaining int64) []string {
@@ -100,4 +95,9 @@ func hexBytes(data []byte) string {
 		return fmt.Sprintf("<% x ... %s>", data[:maxItems], counted(int64(len(data)-maxItems), "more byte"))
 	}
 	return fmt.Sprintf("<% x>", data)
+}
+
+func arrayIndex(key string) (int64, bool) {
+	index, err := strconv.ParseUint(key, 10, 32)
+	return int64(index), err == nil && strconv.FormatUint(index, 10) == key
 }

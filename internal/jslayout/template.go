@@ -1,6 +1,7 @@
-package builtins
+package jslayout
 
 import (
+	"fmt"
 	"reflect"
 	"sync"
 
@@ -28,7 +29,7 @@ func (w *Watch) Attach(object *goja.Object) {
 	template := writable(implementation(object).FieldByName("tmpl"))
 	w.once.Do(func() { w.template = w.copyOf(template) })
 	template.Set(w.template)
-	made := madeProperties(object)
+	made := storedProperties(object)
 	for name := range made {
 		if w.Watches(name.String()) {
 			delete(made, name)
@@ -45,7 +46,7 @@ func (w *Watch) copyOf(template reflect.Value) reflect.Value {
 		if name := key.Interface().(unistring.String); w.Watches(name.String()) {
 			stock := factory.Convert(reflect.TypeFor[propertyFactory]()).Interface().(propertyFactory)
 			factory = reflect.ValueOf(func(vm *goja.Runtime) goja.Value {
-				if made := madeProperties(w.Before(vm, name.String()))[name]; made != nil {
+				if made := storedProperties(w.Before(vm, name.String()))[name]; made != nil {
 					return made
 				}
 				return stock(vm)
@@ -57,11 +58,29 @@ func (w *Watch) copyOf(template reflect.Value) reflect.Value {
 	return changed
 }
 
-func madeProperties(object *goja.Object) map[unistring.String]goja.Value {
-	base := implementation(object).FieldByName("baseObject")
-	return writable(base.FieldByName("values")).Interface().(map[unistring.String]goja.Value)
-}
-
-func writable(field reflect.Value) reflect.Value {
-	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+func checkTemplates(vm *goja.Runtime) error {
+	for name, object := range map[string]*goja.Object{
+		"unescape":      vm.GlobalObject(),
+		"trim":          vm.ToValue("").ToObject(vm).Prototype(),
+		"isPrototypeOf": vm.NewObject().Prototype(),
+	} {
+		self := implementation(object).Type()
+		template, found := self.FieldByName("tmpl")
+		if !found {
+			return fmt.Errorf("%s has no field tmpl", self)
+		}
+		if _, found := template.Type.Elem().FieldByName("props"); !found {
+			return fmt.Errorf("%s has no field props", template.Type.Elem())
+		}
+		uses := 0
+		watch := Watch{
+			Watches: func(candidate string) bool { return candidate == name },
+			Before:  func(*goja.Runtime, string) *goja.Object { uses++; return object },
+		}
+		watch.Attach(object)
+		if object.Get(name) == nil || object.Get(name) == nil || uses != 1 {
+			return fmt.Errorf("%s does not make a property once, when it is first read", self)
+		}
+	}
+	return nil
 }

@@ -1,0 +1,116 @@
+package inspect
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+)
+
+type formatter struct{ realm.Realm }
+
+// AppendFormatted appends the arguments of console.log, of which the first may hold specifiers.
+func AppendFormatted(vm *goja.Runtime, line []byte, args []goja.Value) []byte {
+	f := formatter{realm.Realm{VM: vm}}
+	if len(args) == 0 {
+		return line
+	}
+	pattern, rest := Plain(f.VM, args[0]), args[1:]
+	if len(rest) > 0 && goja.IsString(args[0]) {
+		for {
+			at := strings.IndexByte(pattern, '%')
+			if at < 0 || at == len(pattern)-1 {
+				break
+			}
+			line = append(line, pattern[:at]...)
+			switch letter := pattern[at+1]; {
+			case letter == '%':
+				line = append(line, '%')
+			case len(rest) > 0 && strings.IndexByte("sdifjoOc", letter) >= 0:
+				line, rest = append(line, f.specified(letter, rest[0])...), rest[1:]
+			default:
+				line = append(line, '%', letter)
+			}
+			pattern = pattern[at+2:]
+		}
+	}
+	line = append(line, pattern...)
+	for _, value := range rest {
+		line = append(append(line, ' '), Plain(f.VM, value)...)
+	}
+	return line
+}
+
+// Plain shows a value as console.log does, with no quotes around a string.
+func Plain(vm *goja.Runtime, value goja.Value) string {
+	if goja.IsString(value) {
+		return value.String()
+	}
+	if goja.IsNumber(value) {
+		return scalarText(value)
+	}
+	return Value(vm, value, Style{})
+}
+
+func (f formatter) specified(letter byte, value goja.Value) string {
+	switch letter {
+	case 's':
+		object, ok := value.(*goja.Object)
+		if !ok {
+			return Plain(f.VM, value)
+		}
+		if jslayout.KindOf(object) == jslayout.Function || f.describesItself(object) {
+			return object.String()
+		}
+		return newInspector(f.VM, 0).value(value, 0)
+	case 'd', 'i', 'f':
+		return scalarText(f.number(letter, value))
+	case 'j':
+		return f.json(value)
+	case 'o':
+		in := newInspector(f.VM, 4)
+		in.hidden = true
+		return in.value(value, 0)
+	case 'O':
+		return Value(f.VM, value, Style{Quote: true})
+	}
+	return "" // %c styles a browser's console
+}
+
+// describesItself reports whether a script has given the object its own conversion to text.
+func (f formatter) describesItself(object *goja.Object) bool {
+	for _, method := range []goja.Value{object.Get("toString"), object.GetSymbol(goja.SymToPrimitive)} {
+		if function, ok := method.(*goja.Object); ok && jslayout.KindOf(function) == jslayout.Function &&
+			!strings.HasSuffix(f.Method("Function", "toString", function).String(), "[native code] }") {
+			return true
+		}
+	}
+	return false
+}
+
+func (f formatter) number(letter byte, value goja.Value) goja.Value {
+	switch _, isSymbol := value.(*goja.Symbol); {
+	case isSymbol:
+		return goja.NaN()
+	case letter == 'f':
+		return f.Call(f.Builtin("parseFloat"), goja.Undefined(), value)
+	case goja.IsBigInt(value):
+		return value
+	case letter == 'i':
+		return f.Call(f.Builtin("parseInt"), goja.Undefined(), value)
+	}
+	return value.ToNumber()
+}
+
+func (f formatter) json(value goja.Value) (text string) {
+	thrown := f.VM.Try(func() { text = f.Call(f.Builtin("JSON", "stringify"), goja.Undefined(), value).String() })
+	if thrown == nil {
+		return text
+	}
+	if failure, ok := thrown.Value().(*goja.Object); ok && strings.Contains(realm.TextOf(failure.Get("message")), "circular structure") {
+		return "[Circular]"
+	}
+	panic(thrown)
+}
