@@ -46,12 +46,13 @@ func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.
 	if e.transform == nil {
 		return c, failure
 	}
-	if failure == nil && ending != ".ts" && ending != ".mjs" || failure != nil && failure.Code != script.Syntax {
+	typed := lowering.IsTypeScript(name)
+	if failure == nil && !typed && ending != ".mjs" || failure != nil && failure.Code != script.Syntax {
 		return c, failure
 	}
 	result, refusal := e.transform(lowering.Source{Name: name, Text: text, Role: role})
 	if refusal != nil {
-		if failure != nil && failure.Cause == script.ErrIncomplete && ending != ".ts" {
+		if failure != nil && failure.Cause == script.ErrIncomplete && !typed {
 			return nil, failure
 		}
 		return nil, refusal

@@ -43,7 +43,7 @@ func (*engine) Name() string { return "js" }
 
 func (e *engine) Extensions() []string {
 	if e.transform != nil {
-		return []string{".js", ".cjs", ".mjs", ".ts"}
+		return []string{".js", ".cjs", ".mjs", ".ts", ".mts", ".cts"}
 	}
 	return []string{".js", ".cjs"}
 }

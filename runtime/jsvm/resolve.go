@@ -49,17 +49,23 @@ func isPath(request string) bool {
 	return first == "." || first == ".." || strings.HasPrefix(request, "/") || filepath.IsAbs(request)
 }
 
+// typeScriptEndings lets an import name a TypeScript file by the file that tsc would make of it.
+var typeScriptEndings = map[string]string{".js": ".ts", ".mjs": ".mts", ".cjs": ".cts"}
+
 // candidates lists the files that a request may mean, in the order in which they are tried.
 func (e *engine) candidates(request string) []string {
-	endings := append(e.Extensions(), ".json")
+	endings := []string{".js", ".cjs", ".json"}
+	if e.transform != nil {
+		endings = []string{".js", ".cjs", ".mjs", ".ts", ".json", ".mts", ".cts"}
+	}
 	var names []string
 	if last := path.Base(request); !strings.HasSuffix(request, "/") && last != "." && last != ".." {
 		names = append(names, request)
 		for _, ending := range endings {
 			names = append(names, request+ending)
 		}
-		if stem, ok := strings.CutSuffix(request, ".js"); ok && e.transform != nil {
-			names = append(names, stem+".ts")
+		if typed, ok := typeScriptEndings[path.Ext(request)]; ok && e.transform != nil {
+			names = append(names, strings.TrimSuffix(request, path.Ext(request))+typed)
 		}
 	}
 	for _, ending := range endings {

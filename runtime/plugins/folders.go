@@ -14,15 +14,22 @@ import (
 // entryNames are the scripts that make a folder a plugin.
 var entryNames = []string{"init.lua", "index.js", "index.ts"}
 
+// fallbackEntryNames count only in a folder with none of entryNames, where they cannot be an entry's source.
+var fallbackEntryNames = []string{"index.mts", "index.cts"}
+
 // entriesOf gives the entry scripts in a top-level folder, which has none unless it is a plugin.
 func (s *Set) entriesOf(folder string) []string {
 	if !s.config.Folders || strings.HasPrefix(folder, ".") {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(entryNames), func(entry string) bool {
+	isMissing := func(entry string) bool {
 		info, err := fs.Stat(s.dir, folder+"/"+entry)
 		return err != nil || info.IsDir()
-	})
+	}
+	if entries := slices.DeleteFunc(slices.Clone(entryNames), isMissing); len(entries) > 0 {
+		return entries
+	}
+	return slices.DeleteFunc(slices.Clone(fallbackEntryNames), isMissing)
 }
 
 // isPrivate reports whether a path lies in a folder plugin. It asks the file system, so that it holds

@@ -30,8 +30,8 @@ type Config struct {
 	// plugin's state is in one place and its calls take turns.
 	PoolSize int
 
-	// Folders makes a plugin of each subfolder with an init.lua, index.js or index.ts, named as the
-	// folder. It requires only from itself and Script.Imports, and no other plugin requires from it.
+	// Folders makes a plugin of each subfolder with an init.lua, index.js, index.ts, index.mts or index.cts,
+	// named as the folder. It requires only from itself and Script.Imports, and no other plugin requires from it.
 	Folders bool
 	// Configure sets one plugin's grants, globals and limits before each load. It gets a copy of Script
 	// with maps and slices of its own. Skip leaves the plugin out, and any other error fails its load.

@@ -64,7 +64,7 @@ func (s *Set) survey() (*survey, error) {
 	look := &survey{files: map[fileID]*content{}}
 	for _, item := range listing {
 		name := item.Name()
-		if strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".d.ts") {
+		if strings.HasPrefix(name, ".") || isDeclarationFile(name) {
 			continue
 		}
 		if entries := s.entriesOf(name); len(entries) > 0 {
@@ -99,4 +99,9 @@ func readFile(dir fs.FS, name string) *content {
 
 func (c *content) equal(other *content) bool {
 	return (c.err == nil) == (other.err == nil) && bytes.Equal(c.data, other.data)
+}
+
+// isDeclarationFile reports whether a file holds only TypeScript's types, and so is no plugin.
+func isDeclarationFile(name string) bool {
+	return strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".d.mts") || strings.HasSuffix(name, ".d.cts")
 }

@@ -76,11 +76,11 @@ func options(s lowering.Source) api.TransformOptions {
 		},
 		Define: map[string]string{"import.meta": "module.meta"},
 	}
-	ending := strings.ToLower(path.Ext(s.Name))
-	if ending == ".ts" {
+	typed := lowering.IsTypeScript(s.Name)
+	if typed {
 		o.Loader = api.LoaderTS
 	}
-	if ending == ".mjs" || ending == ".ts" || moduleSyntax.MatchString(s.Text) {
+	if typed || strings.EqualFold(path.Ext(s.Name), ".mjs") || moduleSyntax.MatchString(s.Text) {
 		o.Banner = `"use strict";`
 	}
 	return o
