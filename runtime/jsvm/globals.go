@@ -167,7 +167,7 @@ func (m *machine) stream(out io.Writer) *goja.Object {
 	must(stream.Set("write", m.binding.Native("write", func(call goja.FunctionCall) goja.Value {
 		var data []byte
 		if chunk := call.Argument(0); goja.IsString(chunk) {
-			data = []byte(chunk.String())
+			data = m.encode(chunk.(goja.String), call.Argument(1))
 		} else if err := m.binding.FromJS("the data to write", chunk, &data); err != nil {
 			m.binding.Throw(err)
 		}
