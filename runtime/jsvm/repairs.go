@@ -3,8 +3,8 @@ package jsvm
 import (
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/rounded"
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
 )
 
 // repairBuiltins mends goja's wrong answers. Each has a test that fails once goja no longer needs it.
@@ -13,11 +13,13 @@ func repairBuiltins(vm *goja.Runtime) {
 	global := vm.GlobalObject()
 	for _, class := range []*goja.Object{member(global, "Array"), member(global, "Uint8Array").Prototype()} {
 		for _, name := range []string{"sort", "toSorted"} {
-			keepTiesInOrder(vm, builtins.BodyOf(member(member(class, "prototype"), name)))
+			keepTiesInOrder(vm, jslayout.BodyOf(member(member(class, "prototype"), name)))
 		}
 	}
+	repairQueues(member(member(global, "Array"), "prototype"))
+	repairRegExps(vm, member(global, "RegExp"))
 	// Go's falls just short at some powers of ten, which miscounts digits.
-	*builtins.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
+	*jslayout.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
 		return vm.ToValue(rounded.Log10(call.Argument(0).ToFloat()))
 	}
 }
@@ -39,4 +41,21 @@ func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value)
 			return order
 		})}})
 	}
+}
+
+// repairQueues makes shift take constant time. goja's own shift and pop leave an array's count of
+// elements stale, after which it takes the array to have holes and moves each element by a property lookup.
+func repairQueues(arrayPrototype *goja.Object) {
+	tryFirst := func(name string, fastPath func(goja.Value) goja.Value) {
+		body := jslayout.BodyOf(arrayPrototype.Get(name).(*goja.Object))
+		stock := *body
+		*body = func(call goja.FunctionCall) goja.Value {
+			if removed := fastPath(call.This); removed != nil {
+				return removed
+			}
+			return stock(call)
+		}
+	}
+	tryFirst("shift", jslayout.ShiftDense)
+	tryFirst("pop", jslayout.PopDense)
 }
