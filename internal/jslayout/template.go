@@ -78,7 +78,8 @@ func checkTemplates(vm *goja.Runtime) error {
 			Before:  func(*goja.Runtime, string) *goja.Object { uses++; return object },
 		}
 		watch.Attach(object)
-		if object.Get(name) == nil || object.Get(name) == nil || uses != 1 {
+		first, second := object.Get(name), object.Get(name)
+		if first == nil || first != second || uses != 1 {
 			return fmt.Errorf("%s does not make a property once, when it is first read", self)
 		}
 	}

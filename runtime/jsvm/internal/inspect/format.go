@@ -109,7 +109,8 @@ func (f formatter) json(value goja.Value) (text string) {
 	if thrown == nil {
 		return text
 	}
-	if failure, ok := thrown.Value().(*goja.Object); ok && strings.Contains(realm.TextOf(failure.Get("message")), "circular structure") {
+	failure, ok := thrown.Value().(*goja.Object)
+	if ok && strings.Contains(realm.TextOf(failure.Get("message")), "circular structure") {
 		return "[Circular]"
 	}
 	panic(thrown)

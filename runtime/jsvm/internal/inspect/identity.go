@@ -19,8 +19,9 @@ type identity struct {
 }
 
 var kindNames = map[jslayout.Kind]string{
-	jslayout.Array: "Array", jslayout.Buffer: "ArrayBuffer", jslayout.DataView: "DataView", jslayout.Map: "Map", jslayout.Set: "Set",
-	jslayout.Promise: "Promise", jslayout.Function: "Function", jslayout.Error: "Error", jslayout.Date: "Date", jslayout.RegExp: "RegExp",
+	jslayout.Array: "Array", jslayout.Buffer: "ArrayBuffer", jslayout.DataView: "DataView",
+	jslayout.Map: "Map", jslayout.Set: "Set", jslayout.Promise: "Promise", jslayout.Function: "Function",
+	jslayout.Error: "Error", jslayout.Date: "Date", jslayout.RegExp: "RegExp",
 }
 
 func (in *inspector) identify(object *goja.Object, kind jslayout.Kind) identity {
@@ -33,7 +34,8 @@ func (in *inspector) identify(object *goja.Object, kind jslayout.Kind) identity 
 		}
 	}
 	if !id.endless {
-		if id.tag = realm.TextOf(object.GetSymbol(goja.SymToStringTag)); id.tag != "" && in.IsEnumerable(object, goja.SymToStringTag) {
+		id.tag = realm.TextOf(object.GetSymbol(goja.SymToStringTag))
+		if id.tag != "" && in.IsEnumerable(object, goja.SymToStringTag) {
 			id.tag = ""
 		}
 		id.tag = in.visible(id.tag)
@@ -74,7 +76,8 @@ func (in *inspector) constructorName(chain []*goja.Object) string {
 		}
 		prototype, _ := constructor.Get("prototype").(*goja.Object)
 		// Iterators are plain objects in Node 20, which has no class Iterator.
-		if name := realm.TextOf(constructor.Get("name")); name != "" && slices.Contains(chain[1:], prototype) && !in.isIteratorClass(constructor) {
+		name := realm.TextOf(constructor.Get("name"))
+		if name != "" && slices.Contains(chain[1:], prototype) && !in.isIteratorClass(constructor) {
 			return name
 		}
 	}

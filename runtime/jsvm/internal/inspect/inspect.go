@@ -138,7 +138,8 @@ func (in *inspector) custom(object, receiver *goja.Object, id identity, level in
 	if _, ok := goja.AssertFunction(method); !ok {
 		return "", false
 	}
-	if class, ok := object.Get("constructor").(*goja.Object); ok && object.SameAs(realm.OrUndefined(class.Get("prototype"))) {
+	class, ok := object.Get("constructor").(*goja.Object)
+	if ok && object.SameAs(realm.OrUndefined(class.Get("prototype"))) {
 		return "", false
 	}
 	depth := in.VM.ToValue(in.depth - level)
@@ -212,7 +213,8 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 
 // property shows what a descriptor holds, and runs no getter.
 func (in *inspector) property(descriptor *goja.Object, level int) string {
-	gets, sets := realm.OrUndefined(descriptor.Get("get")).ToBoolean(), realm.OrUndefined(descriptor.Get("set")).ToBoolean()
+	gets := realm.OrUndefined(descriptor.Get("get")).ToBoolean()
+	sets := realm.OrUndefined(descriptor.Get("set")).ToBoolean()
 	switch {
 	case gets && sets:
 		return "[Getter/Setter]"

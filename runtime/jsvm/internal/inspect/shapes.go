@@ -59,7 +59,8 @@ func (in *inspector) shapeOf(object *goja.Object, id identity) shape {
 func (in *inspector) dateOrPattern(object *goja.Object, kind jslayout.Kind) string {
 	if kind == jslayout.RegExp {
 		prototype := in.Builtin("RegExp", "prototype")
-		return in.visible("/" + in.Getter(prototype, "source", object).String() + "/" + in.Getter(prototype, "flags", object).String())
+		source, flags := in.Getter(prototype, "source", object), in.Getter(prototype, "flags", object)
+		return in.visible("/" + source.String() + "/" + flags.String())
 	}
 	if math.IsNaN(in.Method("Date", "getTime", object).ToFloat()) {
 		return "Invalid Date"

@@ -97,7 +97,8 @@ func (f formatter) cell(value goja.Value) string {
 	in := newInspector(f.VM, 0)
 	in.maxItems, in.lineWidth = maxCellItems, math.MaxInt
 	if object, ok := value.(*goja.Object); ok {
-		if kind := jslayout.KindOf(object); kind != jslayout.Array && kind != jslayout.TypedArray && len(object.Keys()) > maxCellKeys {
+		kind := jslayout.KindOf(object)
+		if kind != jslayout.Array && kind != jslayout.TypedArray && len(object.Keys()) > maxCellKeys {
 			in.depth = -1
 		}
 	}

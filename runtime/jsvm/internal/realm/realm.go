@@ -86,7 +86,8 @@ func (r Realm) TypedArrayPrototype() *goja.Object {
 
 // TypedArrayName gives "Uint8Array" or the like, and "undefined" for what is no typed array.
 func (r Realm) TypedArrayName(value goja.Value) string {
-	return r.Call(r.Builtin("Reflect", "get"), goja.Undefined(), r.TypedArrayPrototype(), goja.SymToStringTag, value).String()
+	get := r.Builtin("Reflect", "get")
+	return r.Call(get, goja.Undefined(), r.TypedArrayPrototype(), goja.SymToStringTag, value).String()
 }
 
 // Throw throws an error of a built-in class, with the code that Node gives it.
@@ -123,7 +124,8 @@ func (r Realm) EachEntry(collection *goja.Object, class string, visit func(key, 
 
 // SetTag sets an object's Symbol.toStringTag.
 func SetTag(vm *goja.Runtime, object *goja.Object, tag string) {
-	must(object.DefineDataPropertySymbol(goja.SymToStringTag, vm.ToValue(tag), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	text := vm.ToValue(tag)
+	must(object.DefineDataPropertySymbol(goja.SymToStringTag, text, goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 // IsPair reports whether a surrogate pair begins at index i.
