@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync/atomic"
 
 	"github.com/sennit/sennit/cmd/repl/internal/advice"
@@ -55,8 +56,11 @@ func (o *options) runFile(args []string) error {
 	if err != nil {
 		return usageError{error: err}
 	}
-	name := o.scriptName(args[0])
-	return withVM(o.engineFor(name), o.config(args), func(ctx context.Context, vm *script.VM) error {
+	name, c := o.scriptName(args[0]), o.config(args)
+	if o.sandbox != nil {
+		name, c.Imports = o.throughLink(args[0], name)
+	}
+	return withVM(o.engineFor(o.languageFile(args[0])), c, func(ctx context.Context, vm *script.VM) error {
 		return vm.Run(ctx, name, string(source))
 	})
 }
@@ -70,7 +74,7 @@ func (o *options) runCode() error {
 	c.ModuleGlobals = true
 	return withVM(o.engineFor(""), c, func(ctx context.Context, vm *script.VM) error {
 		if !o.print {
-			return vm.Run(ctx, name, *o.code)
+			return vm.Run(ctx, name, keepFirstLine(*o.code))
 		}
 		shown, err := vm.Show(ctx, script.Entry{Name: name, Source: *o.code})
 		if err == nil {
@@ -78,6 +82,14 @@ func (o *options) runCode() error {
 		}
 		return err
 	})
+}
+
+// keepFirstLine stops code such as "#list" from being skipped, as that line would be in a file.
+func keepFirstLine(code string) string {
+	if strings.HasPrefix(code, "#") && !strings.HasPrefix(code, "#!") {
+		return " " + code
+	}
+	return code
 }
 
 func withVM(engine script.Engine, c script.Config, use func(context.Context, *script.VM) error) error {

@@ -78,6 +78,9 @@ func report(err error) int {
 	case failure.Code == script.Exit:
 		reportDropped(failure.Dropped)
 		return exitStatus(failure.Status)
+	case isBareError(failure):
+		reportDropped(failure.Dropped)
+		return statusFailed
 	}
 	fmt.Fprintln(os.Stderr, "sennit:", advice.Report(failure))
 	switch failure.Code {
@@ -87,6 +90,12 @@ func report(err error) int {
 		return stopStatus()
 	}
 	return statusFailed
+}
+
+// isBareError finds Lua's error(), with which a script fails after it has printed a message of its own.
+func isBareError(failure *script.Error) bool {
+	var thrown *string
+	return failure.Message == "the script raised nil" && failure.Decode(&thrown) == nil && thrown == nil
 }
 
 // reportDropped is for an ending that has no message of its own.

@@ -3,13 +3,14 @@
 //   - table.go and its neighbours store into tables so that memory and time follow what they hold.
 //     All of our code reads and writes a script's tables through them.
 //   - frames.go reads a thread's call frames.
+//   - thread.go, call_stack.go and yield.go make coroutines and suspend them.
+//   - dispatch.go steps a thread through its instructions, keeping negative zero.
 //   - bytecode.go decodes and patches instructions.
 //
 // Check tells whether the engine that was linked in has the layout that they expect.
 package lualayout
 
 import (
-	"cmp"
 	"sync"
 
 	"github.com/sennit/sennit/internal/mirror"
@@ -20,7 +21,13 @@ const module = "github.com/yuin/gopher-lua"
 var testedVersions = []string{"v1.1.2"}
 
 var check = sync.OnceValue(func() error {
-	return mirror.Unsupported(module, testedVersions, cmp.Or(checkTables(), checkFrames(), checkBytecode()))
+	// A later check may run code that rests on an earlier one.
+	for _, part := range []func() error{checkTables, checkFrames, checkBytecode, checkThreads, checkDispatch} {
+		if difference := part(); difference != nil {
+			return mirror.Unsupported(module, testedVersions, difference)
+		}
+	}
+	return nil
 })
 
 // Check must pass before anything else in this package is used.

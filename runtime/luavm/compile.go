@@ -23,8 +23,18 @@ type code struct {
 func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.proto.SourceName }
 
+// compile takes the text of a file.
 func (e *engine) compile(name, text string) (*code, *script.Error) {
-	return e.compileWith(name, text, nil)
+	return e.compileWith(name, markFirstLine(text), nil)
+}
+
+// markFirstLine makes a #! line of any first line that begins with #, since Lua skips those too.
+func markFirstLine(text string) string {
+	rest, marked := strings.CutPrefix(strings.TrimPrefix(text, "\ufeff"), "#")
+	if marked && !strings.HasPrefix(rest, "!") {
+		return "#!" + rest
+	}
+	return text
 }
 
 // rewrite changes a chunk before it is compiled. It may be nil.

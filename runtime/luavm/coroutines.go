@@ -1,58 +1,37 @@
 package luavm
 
 import (
-	"runtime"
-	"strings"
-	"sync"
-
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // coroutines wraps the engine's, which keep the context that they were made under,
 // nest without bound, and can be resumed by their own children.
 type coroutines struct {
 	*machine
-	stockCreate, stockResume lua.LGFunction
+	stockResume lua.LGFunction
+	yield       *lua.LFunction
 	// top is the innermost call of a coroutine that is failing.
 	top call
 }
 
 func (m *machine) repairCoroutines(library *lua.LTable) {
-	stock := func(name string) lua.LGFunction { return library.RawGetString(name).(*lua.LFunction).GFunction }
-	c := &coroutines{machine: m, stockCreate: stock("create"), stockResume: stock("resume")}
+	stockResume := library.RawGetString("resume").(*lua.LFunction).GFunction
+	c := &coroutines{machine: m, stockResume: stockResume, yield: lualayout.NewYield(m.state)}
 	m.state.SetFuncs(library, map[string]lua.LGFunction{
 		"create": c.create, "resume": c.resume, "wrap": c.wrap, "status": c.status, "running": c.running,
 	})
-	m.state.Push(m.state.NewFunctionFromProto(yieldWrapper()))
-	m.state.Push(m.state.NewFunction(yield))
-	m.state.Push(m.state.NewFunction((*lua.LState).GetTop))
-	m.state.Call(2, 1)
-	library.RawSetString("yield", m.state.Get(-1))
-	m.state.Pop(1)
+	library.RawSetString("yield", c.yield)
 }
 
-// yieldWrapper takes all that a resume passes. The engine does not fit those values
-// to the number that the caller of yield wants, and mislays them after a tail call.
-var yieldWrapper = sync.OnceValue(func() *lua.FunctionProto {
-	const source = "local yield, pass = ... return function(...) return pass(yield(...)) end"
-	compiled, err := (&engine{maxSource: DefaultMaxSource}).compile("yield", source)
-	if err != nil {
-		panic(err)
-	}
-	clear(compiled.proto.FunctionPrototypes[0].DbgSourcePositions) // with no lines it stays out of stack traces
-	return compiled.proto
-})
-
 func (c *coroutines) create(L *lua.LState) int {
-	if function, ok := L.Get(1).(*lua.LFunction); !ok || function.IsG {
+	function, ok := L.Get(1).(*lua.LFunction)
+	if !ok || function.IsG && function != c.yield {
 		L.ArgError(1, "Lua function expected")
 	}
 	c.stopper.check(L)
-	L.Options = c.coroutineOptions
-	ctx := L.RemoveContext() // or the engine would derive one that nothing cancels
-	defer L.SetContext(ctx)
-	c.stockCreate(L)
-	L.Get(-1).(*lua.LState).SetContext(ctx)
+	L.Push(lualayout.NewCoroutine(L, function, c.coroutineOptions))
 	return 1
 }
 
@@ -98,8 +77,8 @@ func (c *coroutines) resume(L *lua.LState) int {
 	c.coroutine = thread
 	c.resumed++
 	c.contexts.enter(thread)
-	if _, started := thread.GetStack(0); !started {
-		thread.SetContext(&firstStep{thread.Context(), thread, c.unwindCoroutine})
+	if !lualayout.Started(thread) {
+		lualayout.SetContext(thread, &firstStep{thread.Context(), thread, c.unwindCoroutine})
 	}
 	defer func() {
 		c.contexts.leave()
@@ -134,21 +113,4 @@ func (c *coroutines) wrap(L *lua.LState) int {
 		return count - 1
 	}))
 	return 1
-}
-
-// yield refuses to cross Go code, which the engine would carry on in with a wrecked
-// stack. Only the Go stack shows whether a metamethod or an iterator is in the way.
-func yield(L *lua.LState) int {
-	var callers [5]uintptr
-	for _, caller := range callers[:runtime.Callers(2, callers[:])] {
-		name := runtime.FuncForPC(caller - 1).Name()
-		if strings.HasSuffix(name, ".threadRun") {
-			return -1
-		}
-		if strings.HasSuffix(name, ".callR") {
-			break
-		}
-	}
-	L.Error(lua.LString("attempt to yield across metamethod/C-call boundary"), 0)
-	return 0
 }

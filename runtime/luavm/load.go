@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/runtime/internal/source"
 )
 
 // Every way of loading code goes through our compiler, and reads only what is granted.
@@ -30,12 +31,32 @@ func (m *machine) repairLoading(globals, packages *lua.LTable) {
 	packages.RawSetString("path", lua.LString(search))
 }
 
-// searchBeside lets a script require the files next to it, wherever it is run from.
+// searchBeside lets a script require the files next to it, wherever it is run from. If
+// it is a link, those next to its target are tried last, so that they hide no other module.
 func (m *machine) searchBeside(script string) {
-	folder, search := path.Dir(filepath.ToSlash(script)), m.packages.RawGetString("path").String()
-	if beside := folder + "/?.lua;" + folder + "/?/init.lua"; !strings.Contains(search, beside) && !strings.ContainsAny(folder, "?;") {
-		m.packages.RawSetString("path", lua.LString(beside+";"+search))
+	search := m.packages.RawGetString("path").String()
+	if beside, isNew := templatesBeside(script, search); isNew {
+		search = beside + ";" + search
+		m.packages.RawSetString("path", lua.LString(search))
 	}
+	if !m.config.Trusted || m.config.Imports != nil {
+		return
+	}
+	if info, err := os.Lstat(script); err != nil || info.Mode()&os.ModeSymlink == 0 {
+		return
+	}
+	if target, err := filepath.EvalSymlinks(script); err == nil {
+		if beside, isNew := templatesBeside(target, search); isNew {
+			m.packages.RawSetString("path", lua.LString(search+";"+beside))
+		}
+	}
+}
+
+// templatesBeside gives the part of package.path for a file's folder, and whether search can take it and lacks it.
+func templatesBeside(file, search string) (templates string, isNew bool) {
+	folder := path.Dir(filepath.ToSlash(file))
+	templates = folder + "/?.lua;" + folder + "/?/init.lua"
+	return templates, !strings.Contains(";"+search, ";"+templates) && !strings.ContainsAny(folder, "?;")
 }
 
 func (m *machine) readScript(L *lua.LState, name string) (string, error) {
@@ -54,7 +75,10 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 
 // pushChunk gives a script a function, or nil and a message.
 func (m *machine) pushChunk(L *lua.LState, name, text string, isFile bool) int {
-	compiled, failure := m.engine.compile(name, text)
+	if isFile {
+		text = markFirstLine(text)
+	}
+	compiled, failure := m.engine.compileWith(name, text, nil)
 	if failure != nil {
 		failure.Column = 0 // Lua's messages have none, and scripts match on them
 		return pushFailure(L, failure.Error())
@@ -153,6 +177,17 @@ func (m *machine) doFile(L *lua.LState) int {
 	return L.GetTop()
 }
 
+// isEntry tells the running script by its text, which is the same through any path, link or granted folder.
+func (m *machine) isEntry(text string) bool {
+	prepared, _ := source.Prepare("", markFirstLine(text), "--", m.engine.maxSource)
+	return prepared != "" && prepared == m.listings.text(m.entryName)
+}
+
+func (m *machine) calledByEntry(L *lua.LState) bool {
+	calls := m.scriptCalls(L, 0)
+	return len(calls) > 0 && calls[0].file == m.entryName
+}
+
 // searchFiles is require's loader for files.
 func (m *machine) searchFiles(L *lua.LState) int {
 	module := strings.ReplaceAll(L.CheckString(1), ".", "/")
@@ -163,6 +198,7 @@ func (m *machine) searchFiles(L *lua.LState) int {
 	// No grant of files is the cure for a module of Sennit's that is misspelt or not offered.
 	hopeless := m.config.Imports == nil && !m.config.Trusted && strings.HasPrefix(module, "sennit/")
 	var tried []string
+	var entryFile, entryText string
 	for template := range strings.SplitSeq(string(search), ";") {
 		name := strings.ReplaceAll(template, "?", module)
 		text, err := m.readScript(L, name)
@@ -174,7 +210,17 @@ func (m *machine) searchFiles(L *lua.LState) int {
 			tried = append(tried, fmt.Sprintf("no file '%s'", name))
 			continue
 		}
+		if err == nil && m.isEntry(text) {
+			entryFile, entryText = name, text
+			tried = append(tried, fmt.Sprintf("the file '%s' is the running script", name))
+			continue
+		}
 		m.mustLoad(L, path.Clean(name), text, err)
+		return 1
+	}
+	// Another file may still use the running script as a library, if no other module has that name.
+	if entryFile != "" && !m.calledByEntry(L) {
+		m.mustLoad(L, path.Clean(entryFile), entryText, nil)
 		return 1
 	}
 	if nearest, found := fault.Nearest(L.CheckString(1), m.binding.Names()); found {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -27,6 +28,8 @@ type machine struct {
 	binding  *luabind.Binding
 	exports  map[string]export
 	listings listings
+	// entryName names the latest script that the host has run.
+	entryName string
 	// refused is the text of the last file that did not compile, which no function keeps alive.
 	refused string
 
@@ -61,6 +64,9 @@ const (
 )
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
+	if err := lualayout.Check(); err != nil {
+		return nil, err
+	}
 	L := lua.NewState(lua.Options{
 		SkipOpenLibs: true, CallStackSize: c.MaxDepth,
 		RegistrySize: firstStackSlots, RegistryGrowStep: stackSlotsStep, RegistryMaxSize: mostStackSlots,
@@ -77,9 +83,10 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	bridge.Of(binding.Instance()).Supervisor = m.interrupter
 	m.stopper.binding, binding.Protect = binding, m.callOnce
 	m.guardOptions, m.coroutineOptions = L.Options, L.Options
-	m.coroutineOptions.MinimizeStackMemory, m.coroutineOptions.RegistrySize = true, firstStackSlots/4
+	m.coroutineOptions.MinimizeStackMemory = true // for the threads that a module makes from a coroutine
+	m.coroutineOptions.RegistrySize = firstStackSlots / 4
 	m.trampoline = m.tracingEntry()
-	L.SetContext(&m.stopper)
+	lualayout.SetContext(L, &m.stopper)
 	m.openLibraries()
 	if e.setups != nil {
 		m.contexts = newModuleContexts(&m.stopper)
@@ -161,6 +168,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
 	}
 	return m.Guard(ctx, func(context.Context) error {
+		m.entryName = strings.Clone(compiled.Name())
 		m.searchBeside(compiled.Name())
 		var args []lua.LValue
 		for i := 1; i < len(m.config.Args); i++ {

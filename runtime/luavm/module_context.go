@@ -7,6 +7,8 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // A module that a setup has added may wait on its thread's context, or derive others from it. The
@@ -37,7 +39,7 @@ func newModuleContexts(s *stopper) *moduleContexts {
 func (c *moduleContexts) enter(thread *lua.LState) {
 	if c != nil {
 		c.running = append(c.running, thread)
-		thread.SetContext(c.contextFor(c.stopper.binding.Instance().Context()))
+		lualayout.SetContext(thread, c.contextFor(c.stopper.binding.Instance().Context()))
 	}
 }
 
@@ -74,7 +76,7 @@ func (c *moduleContexts) renew() {
 	c.latest = nil
 	for _, thread := range c.running {
 		if ended, ok := thread.Context().(*moduleContext); ok {
-			thread.SetContext(c.contextFor(ended.call))
+			lualayout.SetContext(thread, c.contextFor(ended.call))
 		}
 	}
 }

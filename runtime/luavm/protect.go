@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // When the engine raises an error it closes every upvalue of the thread, even those
@@ -38,9 +40,10 @@ func (m *machine) entryWith(unwind func(*lua.LState)) *lua.LFunction {
 
 func (m *machine) newThread(options lua.Options) *lua.LState {
 	m.state.Options = options
-	defer m.state.SetContext(m.state.RemoveContext()) // or the engine would derive a context that nothing cancels
+	// With a context, the engine would derive another that nothing cancels.
+	defer lualayout.SetContext(m.state, m.state.RemoveContext())
 	thread, _ := m.state.NewThread()
-	thread.SetContext(&m.stopper)
+	lualayout.SetContext(thread, &m.stopper)
 	return thread
 }
 

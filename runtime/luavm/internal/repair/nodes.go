@@ -63,29 +63,31 @@ func single(expr ast.Expr) ast.Expr {
 // A placeholder is a string that compiles as a constant, and is then swapped for a
 // value that the tree cannot express. A script that spells one out gains nothing.
 const (
-	labelPlaceholder   = "\x00\xff(label)"
-	concatPlaceholder  = "\x00\xff(concat)"
-	moduloPlaceholder  = "\x00\xff(modulo)"
-	powerPlaceholder   = "\x00\xff(power)"
-	boundPlaceholder   = "\x00\xff(bound)"
-	storePlaceholder   = "\x00\xff(store)"
-	refreshPlaceholder = "\x00\xff(refresh)"
-	finishPlaceholder  = "\x00\xff(finish)"
-	itemPlaceholder    = "\x00\xff(item)"
-	joinPlaceholder    = "\x00\xff(constructor)"
+	labelPlaceholder     = "\x00\xff(label)"
+	concatPlaceholder    = "\x00\xff(concat)"
+	moduloPlaceholder    = "\x00\xff(modulo)"
+	powerPlaceholder     = "\x00\xff(power)"
+	boundPlaceholder     = "\x00\xff(bound)"
+	storePlaceholder     = "\x00\xff(store)"
+	refreshPlaceholder   = "\x00\xff(refresh)"
+	finishPlaceholder    = "\x00\xff(finish)"
+	itemPlaceholder      = "\x00\xff(item)"
+	minusZeroPlaceholder = "\x00\xff(negative zero)"
+	joinPlaceholder      = "\x00\xff(constructor)"
 )
 
 // The functions hold no state and scripts cannot change them, so all VMs share them.
 var placeholders = map[lua.LString]lua.LValue{
-	concatPlaceholder:  &lua.LFunction{IsG: true, GFunction: concat},
-	moduloPlaceholder:  &lua.LFunction{IsG: true, GFunction: arithmetic("__mod", luanumber.Modulo)},
-	powerPlaceholder:   &lua.LFunction{IsG: true, GFunction: arithmetic("__pow", rounded.Pow)},
-	boundPlaceholder:   &lua.LFunction{IsG: true, GFunction: convertBound},
-	storePlaceholder:   &lua.LFunction{IsG: true, GFunction: lualayout.Store},
-	refreshPlaceholder: &lua.LFunction{IsG: true, GFunction: refreshGlobals},
-	finishPlaceholder:  &lua.LFunction{IsG: true, GFunction: finishTable},
-	itemPlaceholder:    listItem,
-	joinPlaceholder:    &lua.LFunction{IsG: true, GFunction: joinParts},
+	concatPlaceholder:    &lua.LFunction{IsG: true, GFunction: concat},
+	moduloPlaceholder:    &lua.LFunction{IsG: true, GFunction: arithmetic("__mod", luanumber.Modulo)},
+	powerPlaceholder:     &lua.LFunction{IsG: true, GFunction: arithmetic("__pow", rounded.Pow)},
+	boundPlaceholder:     &lua.LFunction{IsG: true, GFunction: convertBound},
+	storePlaceholder:     &lua.LFunction{IsG: true, GFunction: lualayout.Store},
+	refreshPlaceholder:   &lua.LFunction{IsG: true, GFunction: refreshGlobals},
+	finishPlaceholder:    &lua.LFunction{IsG: true, GFunction: finishTable},
+	itemPlaceholder:      listItem,
+	minusZeroPlaceholder: &lua.LFunction{IsG: true, GFunction: pushNegativeZero},
+	joinPlaceholder:      &lua.LFunction{IsG: true, GFunction: joinParts},
 }
 
 func placeholder(origin ast.PositionHolder, name string) ast.Expr {

@@ -58,7 +58,9 @@ func repairExpr(expr ast.Expr) ast.Expr {
 		if expr.Operator == "^" {
 			return powerByCall(expr)
 		}
-		return moduloByCall(expr)
+		return negativeZeroByCall(moduloByCall(expr))
+	case *ast.UnaryMinusOpExpr:
+		return negativeZeroByCall(expr)
 	case *ast.StringConcatOpExpr:
 		return concatByCall(expr)
 	case *ast.TableExpr:

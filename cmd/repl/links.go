@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// languageFile gives the name whose ending picks the language. That is a link's target if the link's own says nothing.
+func (o *options) languageFile(file string) string {
+	if target, err := filepath.EvalSymlinks(file); err == nil && file != "-" && filepath.Ext(file) == "" && !o.js {
+		return target
+	}
+	return file
+}
+
+// throughLink gives the name and the imports for a script in a sandbox, so that it finds the files beside its
+// target if it is a link. The worker cannot see links there. Outside a sandbox, the engines follow them.
+func (o *options) throughLink(file, name string) (string, fs.FS) {
+	imports := o.sandbox.FS()
+	target, err := filepath.Rel(realPath(o.sandbox.Name()), realPath(file))
+	if file == "-" || err != nil || !filepath.IsLocal(target) {
+		return name, imports
+	}
+	target = filepath.ToSlash(target)
+	ending := strings.ToLower(filepath.Ext(o.languageFile(file)))
+	switch {
+	case path.Dir(target) == path.Dir(name):
+		return name, imports
+	case slices.Contains(jsEngine.Extensions(), ending) || o.js && !slices.Contains(luaEngine.Extensions(), ending):
+		// JavaScript starts from the target, as in Node, so that "../" can lead from there.
+		return target, secondFolder{FS: imports, first: path.Dir(target), second: path.Dir(name), upward: true}
+	}
+	return name, secondFolder{FS: imports, first: path.Dir(name), second: path.Dir(target)}
+}
+
+// realPath is empty if there is no such file.
+func realPath(file string) string {
+	absolute, _ := filepath.Abs(file)
+	resolved, _ := filepath.EvalSymlinks(absolute)
+	return resolved
+}
+
+// secondFolder looks in second for a file that is missing from first.
+type secondFolder struct {
+	fs.FS
+	first, second string
+	// upward extends that to the files which "../" reaches from first.
+	upward bool
+}
+
+func (s secondFolder) Open(name string) (fs.File, error) {
+	file, err := s.FS.Open(name)
+	if other, ok := s.counterpart(name); ok && errors.Is(err, fs.ErrNotExist) {
+		return s.FS.Open(other)
+	}
+	return file, err
+}
+
+// Stat does not open the file, which would wait if it is a named pipe.
+func (s secondFolder) Stat(name string) (fs.FileInfo, error) {
+	info, err := fs.Stat(s.FS, name)
+	if other, ok := s.counterpart(name); ok && errors.Is(err, fs.ErrNotExist) {
+		return fs.Stat(s.FS, other)
+	}
+	return info, err
+}
+
+func (s secondFolder) counterpart(name string) (_ string, ok bool) {
+	relative, err := filepath.Rel(s.first, name)
+	other := path.Join(s.second, filepath.ToSlash(relative))
+	return other, err == nil && fs.ValidPath(other) && (s.upward || filepath.IsLocal(relative))
+}
