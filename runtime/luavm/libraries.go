@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/luavm/internal/corelib"
@@ -51,11 +52,20 @@ func (m *machine) openLibraries() {
 	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
 	if m.config.Args != nil {
 		args := L.NewTable()
+		lualayout.SetItem(L, args, -1, lua.LString(m.interpreterName()))
 		for i, arg := range m.config.Args {
-			args.RawSet(lua.LNumber(i), lua.LString(arg))
+			lualayout.SetItem(L, args, i, lua.LString(arg))
 		}
 		globals.RawSetString("arg", args)
 	}
+}
+
+// interpreterName is arg[-1], by which a script starts another. Only a trusted one may learn the program's path.
+func (m *machine) interpreterName() string {
+	if m.config.Trusted && len(os.Args) > 0 {
+		return os.Args[0]
+	}
+	return "sennit"
 }
 
 func (m *machine) offerModules(preload *lua.LTable) {

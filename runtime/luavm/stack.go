@@ -7,7 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -24,24 +24,64 @@ func (c call) String() string {
 	return fmt.Sprintf("%s (%s:%d)", c.name, c.file, c.line)
 }
 
-// mostLevels bounds a walk of the stack, in which each tail call counts as a level.
+// level is a frame of a thread. It has no Function where only a tail call's place is left.
+type level struct {
+	lualayout.Frame
+	thread *lua.LState
+}
+
+// mostLevels bounds the trace of an error.
 const mostLevels = 1000
 
-// levels walks the stack from the running function, on through the threads of protected calls.
-func (m *machine) levels(L *lua.LState) iter.Seq[call] {
-	return func(yield func(call) bool) {
+// frames walks the stack from the running function, on through the threads of protected calls.
+func (m *machine) frames(L *lua.LState) iter.Seq[level] {
+	return func(yield func(level) bool) {
 		for thread := L; thread != nil; {
 			caller := m.callerOf(thread)
-			for level := range mostLevels {
-				info, ok := thread.GetStack(level)
-				if _, more := thread.GetStack(level + 1); !ok || !more && caller != nil {
-					break // a guard's last level is its entry, which scripts must not count
+			for frame := range lualayout.Frames(thread) {
+				if frame.Outermost && caller != nil {
+					break // a guard's last frame is its entry, which scripts must not count
 				}
-				if _, err := thread.GetInfo("Sln", info, lua.LNil); err != nil || !yield(call{info.Name, info.Source, max(info.CurrentLine, 0)}) {
+				if !yield(level{frame, thread}) {
 					return
 				}
 			}
 			thread = caller
+		}
+	}
+}
+
+// levelAt counts as Lua does, where each tail call is a level.
+func (m *machine) levelAt(L *lua.LState, number int) (_ level, ok bool) {
+	for frame := range m.frames(L) {
+		if number < 0 {
+			break
+		}
+		if number == 0 {
+			return frame, true
+		}
+		if number <= frame.TailCalls {
+			return level{Frame: lualayout.Frame{PC: -1}}, true
+		}
+		number -= 1 + frame.TailCalls
+	}
+	return level{}, false
+}
+
+// levels gives the frames as the trace of an error shows them.
+func (m *machine) levels(L *lua.LState) iter.Seq[call] {
+	return func(yield func(call) bool) {
+		count := 0
+		for frame := range m.frames(L) {
+			info, ok := frame.thread.GetStack(frame.Level)
+			count++
+			if !ok || count > mostLevels {
+				return
+			}
+			_, err := frame.thread.GetInfo("Sn", info, lua.LNil)
+			if err != nil || !yield(call{info.Name, info.Source, frame.Line()}) {
+				return
+			}
 		}
 	}
 }
@@ -66,13 +106,9 @@ func (m *machine) scriptCalls(L *lua.LState, from int) (calls []call) {
 }
 
 // where gives the "file:line: " of a level, or nothing.
-func (m *machine) where(L *lua.LState, level int) string {
-	for call := range m.levels(L) {
-		if level--; level < 0 && call.line > 0 {
-			return fmt.Sprintf("%s:%d: ", call.file, call.line)
-		} else if level < 0 {
-			break
-		}
+func (m *machine) where(L *lua.LState, number int) string {
+	if found, ok := m.levelAt(L, number); ok && found.Line() > 0 {
+		return fmt.Sprintf("%s:%d: ", found.Function.Proto.SourceName, found.Line())
 	}
 	return ""
 }
@@ -87,68 +123,31 @@ func (m *machine) raise(L *lua.LState) int {
 	return 0
 }
 
-// checkLevels makes getfenv and setfenv refuse a level past the stack, by which a file can tell that it is the main one.
+// checkLevels gives getfenv and setfenv the function at a level, since they cannot see through a protected call.
+// They refuse a level past the stack, by which a file can tell that it is the main one.
 func (m *machine) checkLevels(globals *lua.LTable) {
 	for _, name := range []string{"getfenv", "setfenv"} {
 		function := globals.RawGetString(name).(*lua.LFunction)
 		stock := function.GFunction
 		function.GFunction = func(L *lua.LState) int {
-			level, _ := L.Get(1).(lua.LNumber)
-			for range m.levels(L) {
-				if level--; level < 0 {
-					return stock(L)
-				}
+			if L.Get(1).Type() == lua.LTFunction {
+				return stock(L)
 			}
-			luaarg.Refuse(L, 1, "invalid level")
-			return 0
+			L.SetTop(max(L.GetTop(), 1))
+			number := luaarg.IntegerOr(L, 1, 1)
+			switch found, ok := m.levelAt(L, number); {
+			case number < 0:
+				luaarg.Refuse(L, 1, "level must be non-negative")
+			case number == 0:
+				L.Replace(1, lua.LNumber(0))
+			case !ok:
+				luaarg.Refuse(L, 1, "invalid level")
+			case found.Function == nil:
+				luaarg.Raise(L, "no function environment for tail call at level %d", number)
+			default:
+				L.Replace(1, found.Function)
+			}
+			return stock(L)
 		}
 	}
-}
-
-func (m *machine) repairDebug(library *lua.LTable) {
-	stockInfo := library.RawGetString("getinfo").(*lua.LFunction).GFunction
-	// The engine keeps one name for a chunk, and we give it the one for messages.
-	getInfo := func(L *lua.LState) int {
-		count := stockInfo(L)
-		if info, ok := L.Get(-1).(*lua.LTable); ok && count == 1 {
-			switch what := info.RawGetString("what").String(); {
-			case what == "G":
-				info.RawSetString("what", lua.LString("C"))
-			case what == "Lua" && info.RawGetString("linedefined") == lua.LNumber(0):
-				info.RawSetString("what", lua.LString("main"))
-			}
-			name := info.RawGetString("source").String()
-			info.RawSetString("short_src", lua.LString(name))
-			if given, ok := strings.CutPrefix(name, `[string "`); ok {
-				info.RawSetString("source", lua.LString(strings.TrimSuffix(given, `"]`)))
-			} else if m.listings.text(name) != "" {
-				info.RawSetString("source", lua.LString("@"+name))
-			}
-		}
-		return count
-	}
-	m.state.SetFuncs(library, map[string]lua.LGFunction{
-		"traceback": m.traceback, "getinfo": getInfo, "getmetatable": rawMetatable, "setmetatable": setRawMetatable,
-	})
-}
-
-// traceback is debug.traceback, which must see through protected calls.
-func (m *machine) traceback(L *lua.LState) int {
-	thread, first, level := L, 1, 1
-	if given, ok := L.Get(1).(*lua.LState); ok {
-		thread, first, level = given, 2, 0
-	}
-	text := ""
-	if message := L.Get(first); lua.LVCanConvToString(message) {
-		text = message.String() + "\n"
-	} else if L.GetTop() >= first {
-		L.Push(message)
-		return 1
-	}
-	var lines []string
-	for _, call := range m.scriptCalls(thread, L.OptInt(first+1, level)) {
-		lines = append(lines, fmt.Sprintf("%s:%d: in function '%s'", call.file, call.line, call.name))
-	}
-	L.Push(lua.LString(text + strings.Join(append([]string{"stack traceback:"}, source.Shorten(lines)...), "\n\t")))
-	return 1
 }

@@ -49,6 +49,7 @@ func Install(L *lua.LState, limits Limits) {
 	os.set("clock", clock)
 	os.set("date", limits.date)
 	os.set("difftime", difftime)
+	os.set("setlocale", setlocale)
 	os.set("time", timestamp)
 }
 

@@ -75,7 +75,9 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll fu
 	module.RawSetString("stderr", l.handle(L, &file{sink: stderr, buffering: unbuffered}))
 
 	if system, ok := L.GetGlobal(lua.OsLibName).(*lua.LTable); ok && system.RawGetString("remove") != lua.LNil {
-		L.SetFuncs(system, map[string]lua.LGFunction{"remove": remove, "rename": rename, "execute": l.execute})
+		L.SetFuncs(system, map[string]lua.LGFunction{
+			"remove": remove, "rename": rename, "execute": l.execute, "tmpname": tmpname,
+		})
 	}
 	return l.files.closeAll
 }

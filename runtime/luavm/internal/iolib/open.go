@@ -127,6 +127,16 @@ func (l *library) tmpfile(L *lua.LState) int {
 	return 1
 }
 
+// tmpname leaves the empty file in place, as Lua does, so that nobody else can take the name.
+func tmpname(L *lua.LState) int {
+	created, err := os.CreateTemp("", "lua_")
+	if err != nil || created.Close() != nil {
+		luaarg.Raise(L, "unable to generate a unique filename")
+	}
+	L.Push(lua.LString(created.Name()))
+	return 1
+}
+
 func (l *library) closeGivenOrOutput(L *lua.LState) int {
 	if L.GetTop() == 0 {
 		L.Push(l.output)

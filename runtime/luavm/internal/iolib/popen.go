@@ -14,7 +14,16 @@ import (
 )
 
 // execute is os.execute, with the shell that popen has. Its result is 0 for success, and otherwise 1.
+// Without a command it tells whether there is a shell, by 1 or 0.
 func (l *library) execute(L *lua.LState) int {
+	if L.Get(1) == lua.LNil {
+		available := 0
+		if shell("exit 0").Run() == nil {
+			available = 1
+		}
+		L.Push(lua.LNumber(available))
+		return 1
+	}
 	command := shell(luaarg.Text(L, 1))
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	l.files.flush()

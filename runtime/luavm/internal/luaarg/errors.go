@@ -1,6 +1,7 @@
 package luaarg
 
 import (
+	"cmp"
 	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
@@ -46,28 +47,6 @@ func callSite(L *lua.LState) (name string, isMethod bool) {
 	if !fromLua {
 		return "?", false
 	}
-	for _, call := range caller.Function.Proto.DbgCalls {
-		if call.Pc == caller.PC {
-			return call.Name, callsMethod(caller.Function.Proto, caller.PC)
-		}
-	}
-	return "?", false
-}
-
-// callsMethod tells whether a call got its function from OP_SELF.
-func callsMethod(proto *lua.FunctionProto, call int) bool {
-	for pc := call - 1; pc >= 0; pc-- {
-		instruction := lualayout.At(proto, pc)
-		if instruction.A() != lualayout.At(proto, call).A() {
-			continue
-		}
-		switch instruction.Op() {
-		case lua.OP_SELF:
-			return true
-		case lua.OP_GETTABLE, lua.OP_GETTABLEKS, lua.OP_GETGLOBAL, lua.OP_GETUPVAL,
-			lua.OP_MOVE, lua.OP_MOVEN, lua.OP_CALL:
-			return false
-		}
-	}
-	return false
+	name, kind := lualayout.CallName(caller)
+	return cmp.Or(name, "?"), kind == "method"
 }
