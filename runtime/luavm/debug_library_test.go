@@ -15,7 +15,7 @@ func TestDebugPromptRunsLinesUntilCont(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer vm.Close()
+	defer func() { _ = vm.Close() }()
 	err = vm.Run(t.Context(), "main.lua", `debug.debug() print(x, io.read())`)
 	const want = "lua_debug> lua_debug> (debug command):1: oops\nlua_debug> "
 	if err != nil || out.String() != "1\trest\n" || prompts.String() != want {
