@@ -20,15 +20,18 @@ const module = "github.com/yuin/gopher-lua"
 
 var testedVersions = []string{"v1.1.2"}
 
-var check = sync.OnceValue(func() error {
+var check = sync.OnceValue(func() error { return mirror.Unsupported(module, testedVersions, firstDifference()) })
+
+func firstDifference() (difference error) {
+	defer mirror.Recover(&difference)
 	// A later check may run code that rests on an earlier one.
 	for _, part := range []func() error{checkTables, checkFrames, checkBytecode, checkThreads, checkDispatch} {
 		if difference := part(); difference != nil {
-			return mirror.Unsupported(module, testedVersions, difference)
+			return difference
 		}
 	}
 	return nil
-})
+}
 
 // Check must pass before anything else in this package is used.
 func Check() error { return check() }

@@ -5,6 +5,7 @@ package jsvm
 import (
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -49,6 +50,9 @@ func (e *engine) Extensions() []string {
 }
 
 func (e *engine) Compile(name, source string) (script.Code, error) {
+	if err := jslayout.Check(); err != nil {
+		return nil, err
+	}
 	compiled, err := e.compile(name, source, lowering.Entry)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,8 @@ import (
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
-	"github.com/sennit/sennit/runtime/jsvm/internal/builtins"
+	"github.com/sennit/sennit/runtime/jsvm/internal/console"
+	"github.com/sennit/sennit/runtime/jsvm/internal/textcodec"
 )
 
 type global struct {
@@ -30,10 +31,10 @@ func function(name string, body func(*machine, goja.FunctionCall) goja.Value) gl
 
 var globals = []global{
 	{"console", func(m *machine) goja.Value {
-		return builtins.Console(m.vm, m.binding, m.config.Stdout, m.config.Stderr)
+		return console.New(m.vm, m.binding, m.config.Stdout, m.config.Stderr)
 	}},
-	{"TextEncoder", func(m *machine) goja.Value { return builtins.TextEncoder(m.vm, m.binding) }},
-	{"TextDecoder", func(m *machine) goja.Value { return builtins.TextDecoder(m.vm, m.binding) }},
+	{"TextEncoder", func(m *machine) goja.Value { return textcodec.Encoder(m.vm, m.binding) }},
+	{"TextDecoder", func(m *machine) goja.Value { return textcodec.Decoder(m.vm, m.binding) }},
 	{"require", func(m *machine) goja.Value { return m.newRequire(m.entryLocation(evalName)) }},
 	{"global", func(m *machine) goja.Value { return m.vm.GlobalObject() }},
 	{"process", (*machine).newProcess},
