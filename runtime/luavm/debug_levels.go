@@ -2,6 +2,7 @@ package luavm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -43,13 +44,17 @@ func describeLevel(at level) functionInfo {
 	return info
 }
 
-// isScriptFunction leaves out our own functions that are written in Lua, which have no lines.
+// isScriptFunction leaves out the function that a suspended yield waits in, which is one instruction with no line.
 func isScriptFunction(function *lua.LFunction) bool {
-	return !function.IsG && (function.Proto.LineDefined == 0 || function.Proto.DbgSourcePositions[0] > 0)
+	return !function.IsG && !isYieldStub(function.Proto)
 }
 
-// levelOf is levelAt for any thread. In Lua, level 0 of a coroutine that has stopped is the
-// call to yield or error, which the engine has taken off the stack.
+func isYieldStub(proto *lua.FunctionProto) bool {
+	return proto.IsVarArg == 0 && slices.Equal(proto.DbgSourcePositions, []int{0})
+}
+
+// levelOf is levelAt for any thread. In Lua, level 0 of a coroutine that has failed is the
+// call to error, which the engine has taken off the stack.
 func (d *debugLibrary) levelOf(thread *lua.LState, number int) (_ level, ok bool) {
 	if top, ok := d.levelAt(thread, 0); ok && isScriptFunction(top.Function) {
 		if number == 0 {

@@ -13,14 +13,22 @@ import (
 // chunkSources keeps the names given to load and loadstring, since the engine has room only for the
 // short name that messages use. All functions of a chunk share that string, so its address is the key.
 type chunkSources struct {
-	given map[weak.Pointer[byte]]string
+	given map[uintptr]chunkSource
 	// pruned is how many were left when the dead ones were last removed.
 	pruned int
 }
 
+type chunkSource struct {
+	// name tells whether the address still belongs to that chunk.
+	name weak.Pointer[byte]
+	text string
+}
+
+func addressOf(name string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(name))) }
+
 // watch has load and loadstring record their chunks.
 func (s *chunkSources) watch(L *lua.LState) {
-	s.given = map[weak.Pointer[byte]]string{}
+	s.given = map[uintptr]chunkSource{}
 	for _, name := range []string{"load", "loadstring"} {
 		function := L.GetGlobal(name).(*lua.LFunction)
 		load := function.GFunction
@@ -41,14 +49,15 @@ func (s *chunkSources) watch(L *lua.LState) {
 	}
 }
 
+// add takes a name from joinListing. That is on the heap, as weak.Make requires, which other names need not be.
 func (s *chunkSources) add(chunk *lua.FunctionProto, source string) {
 	const spare = 16
 	if len(s.given) >= 2*s.pruned+spare {
-		maps.DeleteFunc(s.given, func(name weak.Pointer[byte], _ string) bool { return name.Value() == nil })
+		maps.DeleteFunc(s.given, func(_ uintptr, known chunkSource) bool { return known.name.Value() == nil })
 		s.pruned = len(s.given)
 	}
 	if chunk.SourceName != "" {
-		s.given[weak.Make(unsafe.StringData(chunk.SourceName))] = source
+		s.given[addressOf(chunk.SourceName)] = chunkSource{weak.Make(unsafe.StringData(chunk.SourceName)), source}
 	}
 }
 
@@ -58,8 +67,8 @@ func (s *chunkSources) of(function *lua.FunctionProto) string {
 	if name == "" {
 		return "="
 	}
-	if source, ok := s.given[weak.Make(unsafe.StringData(name))]; ok {
-		return source
+	if known := s.given[addressOf(name)]; known.name.Value() != nil {
+		return known.text
 	}
 	if name == "stdin" {
 		return "=stdin"

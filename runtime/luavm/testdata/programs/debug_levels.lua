@@ -53,3 +53,4 @@ end
 enclosed()
 print(debug.setfenv(t.field, env) == t.field, debug.getfenv(t.field) == env, pcall(debug.setfenv, 1, env))
 print(debug.getregistry()._LOADED == package.loaded, pcall(debug.sethook), debug.gethook())
+print(debug.getinfo(loadstring("")).what, debug.getinfo(function() end).what)
