@@ -215,12 +215,12 @@ func (m *machine) searchFiles(L *lua.LState) int {
 			tried = append(tried, fmt.Sprintf("the file '%s' is the running script", name))
 			continue
 		}
-		m.mustLoad(L, path.Clean(name), text, err)
+		m.mustLoad(L, m.moduleName(name), text, err)
 		return 1
 	}
 	// Another file may still use the running script as a library, if no other module has that name.
 	if entryFile != "" && !m.calledByEntry(L) {
-		m.mustLoad(L, path.Clean(entryFile), entryText, nil)
+		m.mustLoad(L, m.moduleName(entryFile), entryText, nil)
 		return 1
 	}
 	if nearest, found := fault.Nearest(L.CheckString(1), m.binding.Names()); found {
@@ -228,4 +228,13 @@ func (m *machine) searchFiles(L *lua.LState) int {
 	}
 	L.Push(lua.LString(strings.Join(tried, "\n\t")))
 	return 1
+}
+
+// moduleName is a required file's name in messages. A trusted script gets Lua's, such as ./luaunit.lua,
+// by which libraries know their own frames. Otherwise it is the file's one name within Config.Imports.
+func (m *machine) moduleName(found string) string {
+	if m.config.Trusted && m.config.Imports == nil {
+		return found
+	}
+	return path.Clean(found)
 }

@@ -78,8 +78,8 @@ func TestRunawayScripts(t *testing.T) {
 			string_doubling.lua string_repeat_huge.js table_concat_huge.lua tostring_recursion.js tostring_recursion.lua unpack_huge_range.lua`,
 		script.Runtime: `bigint_shift.js channel_huge_buffer.lua channel_receive_blocks.lua channel_send_blocks.lua deep_pattern.lua
 			deep_source_not.lua deep_source_tables.lua file_read_huge_count.lua os_exit.lua thrown_tostring_loops.js`,
-		ends: `coroutine_resume_parent.lua cyclic_array_join.js gsub_many_matches.lua load_reader_native.lua`,
-		workerOnly: `bigint_pow.js date_as_key.lua deep_regex.js proxy_prototype_cycle.js regex_backtracking.js spread_sparse_array.js
+		ends: `coroutine_resume_parent.lua cyclic_array_join.js date_as_key.lua gsub_many_matches.lua load_reader_native.lua`,
+		workerOnly: `bigint_pow.js deep_regex.js proxy_prototype_cycle.js regex_backtracking.js spread_sparse_array.js
 			string_doubling.js string_doubling_lazy.js`,
 	} {
 		for name := range strings.FieldsSeq(names) {

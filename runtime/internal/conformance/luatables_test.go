@@ -18,6 +18,8 @@ func TestTheLengthOfALuaTable(t *testing.T) {
 		inLua(list(0, 1, 65, 1), `return {#{[2] = 1}, #{1, [404] = 1}, #{1, [65] = 1}, #{1, [66] = 1}}`),
 		inLua(list(2, 3, 4, 3), `return {#{nil, 2}, #{nil, nil, 3}, #{1, nil, [4] = 4}, #(function(...) return {...} end)(nil, nil, 3)}`),
 		inLua(list(0, 3), `local t = {}; t[3] = 1; local before = #t; t[1] = 1; return {before, #t}`),
+		inLua(1, `local k, source = 0, "1"; for _ = 1, 12 do source = "{" .. ("[k] = 0, "):rep(24) .. "[true] = " .. source .. "}" end
+			local t = assert(loadstring("local k = 0; return " .. source))(); for _ = 1, 12 do t = t[true] end; return t`),
 		inLua(100000, `local q, head = {1}, 1; while head < 100000 do q[#q + 1] = true; q[head] = nil; head = head + 1 end; return #q`),
 		inLua(list(1, 7, 500, 20240101, "x"), `local t, keys = {x = 1, [20240101] = 1, [500] = 1, [7] = 1, 1}, {}
 			for key in pairs(t) do keys[#keys + 1] = key end; return keys`),

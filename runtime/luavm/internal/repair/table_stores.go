@@ -117,8 +117,21 @@ func constructByCall(e *ast.TableExpr) ast.Expr {
 		}
 		pairs++
 	}
+	numberFields(rest, pairs)
 	start := splitConstructor(at(e, &ast.TableExpr{Fields: e.Fields[:first]}))
 	return callPlaceholder(e, finishPlaceholder, start, number(e, float64(items)), splitConstructor(rest), number(e, float64(pairs)))
+}
+
+// numberFields gives the keys and values their positions as keys. List items wait in registers, 50 at a time,
+// so nested constructors would run out of them. A long list stays one, since each position is a constant.
+func numberFields(rest *ast.TableExpr, pairs int) {
+	const fewPairs, mostPairs = 3, 1000
+	if len(rest.Fields) != 2*pairs || pairs <= fewPairs || pairs > mostPairs {
+		return
+	}
+	for i, field := range rest.Fields {
+		field.Key = number(rest, float64(i+1))
+	}
 }
 
 // listItem stands in the place of a key, for a field that has none.
