@@ -53,7 +53,7 @@ func dispatch(L *lua.LState, base *frame) {
 			*loop = ours
 		}
 		op := instruction.Op()
-		if op >= lua.OP_ADD && op <= lua.OP_DIV && t.givesNegativeZero(instruction) {
+		if op >= lua.OP_ADD && op <= lua.OP_DIV && t.mayGiveNegativeZero(instruction) && t.givesNegativeZero(instruction) {
 			operations[op](L, uint32(instruction), base)
 			t.reg.array[call.localBase+instruction.A()] = negativeZero
 		} else if operations[op](L, uint32(instruction), base) == 1 {
@@ -68,6 +68,15 @@ var engineLoop = sync.OnceValue(func() func(*lua.LState, *frame) {
 	blank.RemoveContext()
 	return threadOf(blank).mainLoop
 })
+
+// mayGiveNegativeZero spares sums and differences a second working out, as they give it only from it.
+func (t *thread) mayGiveNegativeZero(instruction Instruction) bool {
+	if instruction.Op() > lua.OP_SUB || instruction.B() >= FirstConstant {
+		return true
+	}
+	left, ok := t.reg.array[t.currentFrame.localBase+instruction.B()].(lua.LNumber)
+	return ok && left == 0
+}
 
 func (t *thread) givesNegativeZero(instruction Instruction) bool {
 	a, leftOK := t.operand(instruction.B()).(lua.LNumber)
