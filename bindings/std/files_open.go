@@ -7,6 +7,7 @@ import (
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/bridge"
 )
@@ -27,7 +28,7 @@ type Writer interface {
 // WithFiles puts f in the place of all other grants. A worker reaches its host's files so.
 func WithFiles(f Files) Option { return func(g *grants) { g.backend = f } }
 
-// FilesOf returns what a files module from Modules was granted, or nil for any other module.
+// FilesOf returns what a module from Modules was granted, or nil for a module that takes no grants.
 func FilesOf(module b.Module) Files {
 	if granted, ok := bridge.ModuleRef(module).Module().Grants.(*grants); ok {
 		return granted.backend
@@ -37,7 +38,8 @@ func FilesOf(module b.Module) Files {
 
 type localFiles struct {
 	files.Access
-	watch func(path string, size int64) io.WriteCloser
+	programs proc.Grant
+	watch    func(path string, size int64) io.WriteCloser
 }
 
 // Until gives the same grants, with waits for pipes and devices that end when stop gives an error.

@@ -1,4 +1,4 @@
-// Package std declares Sennit's script modules: utf, text, floats, dims, files and json.
+// Package std declares Sennit's script modules: utf, text, floats, dims, files, json, path, proc and hash.
 package std
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// Option grants the files module something.
+// Option grants the modules something.
 type Option func(*grants)
 
 type grants struct {
@@ -21,16 +21,20 @@ type grants struct {
 	backend Files
 }
 
-// Modules returns the modules. With no option a script gets no files.
+// Modules returns the modules. With no option a script gets no files and no programs.
+// A host's own module that is named path, proc or hash takes the place of the one here.
 func Modules(opts ...Option) []bindings.Module {
 	var granted grants
 	granted.backend = &granted.local
 	for _, opt := range opts {
 		opt(&granted)
 	}
-	module := filesModule(&granted)
-	bridge.ModuleRef(module).Module().Grants = &granted
-	return slices.Concat(grantFree(), []bindings.Module{module})
+	modules := []bindings.Module{filesModule(&granted), pathModule(&granted), procModule(&granted), hashModule(&granted)}
+	for i, module := range modules {
+		declared := bridge.ModuleRef(module).Module()
+		declared.Grants, declared.GivesWay = &granted, i > 0
+	}
+	return slices.Concat(grantFree(), modules)
 }
 
 // grantFree is the modules that are the same for every host.

@@ -68,7 +68,7 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox))...)
 		return c
 	}
-	c.Modules, c.Trusted, c.Stdin, c.MaxBytes = std.Modules(append(grants, std.AllFiles())...), true, os.Stdin, largestValue
+	c.Modules, c.Trusted, c.Stdin, c.MaxBytes = std.Modules(append(grants, std.AllFiles(), std.AllPrograms())...), true, os.Stdin, largestValue
 	if o.needsWorker() {
 		c.Stdout = os.Stdout // so that the worker, and what it starts, write there themselves
 	}

@@ -3,6 +3,7 @@ package bridge
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,6 +17,8 @@ type Module struct {
 	Constants []*Constant
 	// Grants is what package std has built the module with.
 	Grants any
+	// GivesWay marks a standard module that is newer than hosts which may have their own of that name.
+	GivesWay bool
 }
 
 // ModuleRef lets the public Module type hold a declaration without showing it.
@@ -29,18 +32,21 @@ func (r ModuleRef) Module() *Module { return r.module }
 
 // Unwrap checks that the modules can stand side by side, and opens them.
 func Unwrap[M ~struct{ module *Module }](refs []M) ([]*Module, error) {
-	modules := make([]*Module, len(refs))
+	modules := make([]*Module, 0, len(refs))
 	for i, ref := range refs {
 		module := ModuleRef(ref).module
 		if module == nil {
 			return nil, fault.New(fault.Argument, "module %d is empty; make it with bindings.NewModule", i)
 		}
-		for _, earlier := range modules[:i] {
-			if earlier.Name == module.Name {
-				return nil, fault.New(fault.Argument, "two modules are named %s; rename one", fault.Quote(module.Name))
-			}
+		switch earlier := slices.IndexFunc(modules, func(other *Module) bool { return other.Name == module.Name }); {
+		case earlier < 0:
+			modules = append(modules, module)
+		case module.GivesWay:
+		case modules[earlier].GivesWay:
+			modules[earlier] = module
+		default:
+			return nil, fault.New(fault.Argument, "two modules are named %s; rename one", fault.Quote(module.Name))
 		}
-		modules[i] = module
 	}
 	return modules, nil
 }

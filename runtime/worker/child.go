@@ -41,6 +41,7 @@ func serveHost(setup Setup, marker string) (status int) {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C is for the host to act on
 	c := &child{setup: setup, main: newLink(passed[mainIn], passed[mainOut])}
 	c.side = &fileClient{link: newLink(passed[sideIn], passed[sideOut]), beforeWrite: c.syncOutput}
+	c.side.programs = make(chan struct{}, mostPrograms)
 	c.guest = wirebind.NewGuest(func(values *wirebind.Message) (*wirebind.Message, error) {
 		instance := bridge.Of(c.machine.Instance())
 		return c.request(&message{Verb: invoke, Values: values, Flag: instance.Position(instance.Caller()) < 0})

@@ -27,6 +27,8 @@ type fileClient struct {
 	beforeWrite func()
 	// sandboxed says that the worker cannot open a file itself.
 	sandboxed bool
+	// programs has a token for each program that is running.
+	programs chan struct{}
 
 	mutex   sync.Mutex
 	last    uint64

@@ -22,7 +22,7 @@ import (
 // These bound what one worker can make the host hold.
 const (
 	mostOpenFiles = 256
-	mostRequests  = 64
+	mostRequests  = 128
 )
 
 // fileServer opens files for a worker, under the host's own grants.
@@ -36,6 +36,8 @@ type fileServer struct {
 	last  uint64
 	open  map[uint64]*servedFile
 	ended bool
+	// programs is held for reading by each request that runs one.
+	programs sync.RWMutex
 }
 
 // servedFile takes one write at a time. A read may block, so it must not keep the file from closing.
@@ -64,7 +66,11 @@ func (f *servedFile) close(keep bool) error {
 // serve returns when the link breaks. What the worker has left open waits for settle.
 func (s *fileServer) serve(l *link) error {
 	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
+	defer func() {
+		cancel()
+		s.programs.Lock() // the programs of a worker that has ended are killed before its call returns
+		defer s.programs.Unlock()
+	}()
 	running := make(chan struct{}, mostRequests)
 	for {
 		request := new(sideMessage)
@@ -171,6 +177,12 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		return s.readImport(request.Path, answer)
 	case verb == readFile && request.Handle == stdinHandle && s.stdin != nil:
 		return read(s.stdin, request.Number, answer)
+	case verb == homeFolder:
+		return s.home(answer)
+	case verb == prepareProgram:
+		return s.prepareProgram(ctx, answer)
+	case verb == runProgram:
+		return s.runProgram(request, answer)
 	case s.granted == nil:
 	case verb == openFile:
 		return s.openReader(request.Path, answer)

@@ -3,6 +3,7 @@ package worker
 import (
 	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/runtime/internal/streams"
 )
 
@@ -78,6 +79,9 @@ const (
 	closeFile
 	discardFile
 	collectCallbacks
+	homeFolder
+	prepareProgram
+	runProgram
 )
 
 // stdinHandle is Config.Stdin, which needs no opening.
@@ -97,6 +101,8 @@ type sideMessage struct {
 	Paths   []string
 	Dropped []uint64
 	Writing *files.WriteOptions
+	Command *proc.Command
+	Ran     *proc.Result
 	// In a reply, Flag says that a file can seek, that a read met the end, that an import is a folder,
 	// or that a writer holds nothing back.
 	Flag     bool

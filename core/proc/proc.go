@@ -1,0 +1,174 @@
+// Package proc runs the programs that a host has granted. There is no shell: each word reaches the program as it is.
+package proc
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Grant says which programs may run. The zero value allows none.
+type Grant struct {
+	// Names are the programs that may run, each as the first word of a command must spell it. They are
+	// found on this process's PATH, and see none of its environment but for that and a few like it.
+	Names []string
+	// All allows any program, with this process's environment and, if asked for, its standard streams.
+	All bool
+}
+
+// Command is one run of a program.
+type Command struct {
+	// Words are the program and its arguments.
+	Words []string
+	// Dir is the working folder, or empty for this process's.
+	Dir string
+	// Env adds to the environment, or with ClearEnv, is all of it.
+	Env      map[string]string
+	ClearEnv bool
+	Input    []byte
+	// Inherit says which of standard input, output and error are this process's own.
+	Inherit [3]bool
+	// MaxOutput bounds each of the two outputs, in bytes. Zero means no limit.
+	MaxOutput int
+}
+
+// Result is how a program ended.
+type Result struct {
+	// Status is the exit status. For a program that a signal has ended, it is 128 plus Signal, as in a shell.
+	Status, Signal int
+	Stdout, Stderr []byte
+}
+
+// Run runs a program to its end. A status other than 0 is no error. When ctx
+// ends, the program and its children are killed, and the error is the context's.
+func (g Grant) Run(ctx context.Context, c Command) (Result, error) {
+	if err := g.allow(c); err != nil {
+		return Result{}, err
+	}
+	if c.Dir != "" {
+		if err := checkFolder(c.Dir); err != nil {
+			return Result{}, err
+		}
+	}
+	program, err := g.find(c)
+	if err != nil {
+		return Result{}, cannotRun(c.Words[0], err)
+	}
+	command := &exec.Cmd{Path: program, Args: c.Words, Dir: c.Dir}
+	command.Env = g.environment(command, c)
+	return run(ctx, command, c, g.All)
+}
+
+func (g Grant) allow(c Command) error {
+	switch {
+	case len(c.Words) == 0 || c.Words[0] == "":
+		return fault.New(fault.Argument, `no program is named; give a list such as ["git", "status"]`)
+	case slices.ContainsFunc(c.Words, hasZeroByte):
+		return fault.New(fault.Argument, "a word of the command has a zero byte, which no program can be given; pass it as `input`")
+	case !g.All && !slices.Contains(g.Names, c.Words[0]):
+		return fault.New(fault.Denied, "running %s is not granted; the host can grant it with std.RunPrograms", fault.Quote(c.Words[0]))
+	case !g.All && c.Inherit != [3]bool{}:
+		return fault.New(fault.Denied, "giving a program the standard streams is not granted; the host can grant it with std.AllPrograms")
+	case c.Inherit[0] && c.Input != nil:
+		return fault.New(fault.Argument, "the program cannot both inherit standard input and get `input`; give one of them")
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
+		if name == "" || strings.Contains(name, "=") || hasZeroByte(name+c.Env[name]) {
+			return fault.New(fault.Argument, `the variable %s cannot be set; a name has no "=", and neither it nor its value a zero byte`, fault.Quote(name))
+		}
+		if !g.All && picksCode(name) {
+			return fault.New(fault.Denied, "setting %s would let the script choose what code runs; leave it out of `env`", fault.Quote(name))
+		}
+	}
+	return checkWords(c.Words)
+}
+
+func hasZeroByte(text string) bool { return strings.ContainsRune(text, 0) }
+
+// picksCode knows the variables by which the system's loader and shells find code.
+func picksCode(name string) bool {
+	name = strings.ToUpper(name)
+	return strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_") || strings.HasPrefix(name, "BASH_") ||
+		slices.Contains([]string{"PATH", "PATHEXT", "COMSPEC", "ENV", "GCONV_PATH"}, name)
+}
+
+func checkFolder(dir string) error {
+	info, err := os.Stat(dir)
+	if err == nil && info.IsDir() {
+		return nil
+	}
+	failure := fault.New(fault.IO, "the program cannot run there, as it is no folder; give another `cwd`").Because(err)
+	failure.Path = dir
+	return failure
+}
+
+// find takes a granted path from this process's folder, since a script may be able to write in the command's.
+func (g Grant) find(c Command) (string, error) {
+	name := c.Words[0]
+	search, hasOwnSearch := c.Env["PATH"]
+	switch {
+	case !g.All || filepath.IsAbs(name):
+	case filepath.Base(name) != name:
+		name = "." + string(filepath.Separator) + name
+		if c.Dir != "" {
+			name = filepath.Join(c.Dir, name)
+		}
+	case hasOwnSearch:
+		for _, dir := range filepath.SplitList(search) {
+			if !filepath.IsAbs(dir) {
+				dir, _ = filepath.Abs(filepath.Join(c.Dir, dir)) // a failure leaves a name that is not found
+			}
+			if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+				return found, nil
+			}
+		}
+		return "", exec.ErrNotFound
+	}
+	found, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(found)
+}
+
+// harmless lists what a granted program sees of this process's environment.
+var harmless = []string{"PATH", "LANG", "LC_ALL", "TZ", "TMPDIR", "SystemRoot", "PATHEXT", "TEMP"}
+
+func (g Grant) environment(command *exec.Cmd, c Command) []string {
+	env := []string{}
+	if g.All && !c.ClearEnv {
+		env = command.Environ()
+	} else if !c.ClearEnv {
+		for _, name := range harmless {
+			if value, set := os.LookupEnv(name); set {
+				env = append(env, name+"="+value)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
+		env = append(env, name+"="+c.Env[name]) // the last of a name counts
+	}
+	return env
+}
+
+func cannotRun(name string, err error) error {
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		cure := "install it, or give its path"
+		if strings.Contains(name, " ") {
+			cure = "there is no shell, so give each argument as a word of its own"
+		}
+		return fault.New(fault.IO, "cannot run %s, as there is no such program; %s", fault.Quote(name), cure).Because(errNoProgram)
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return fault.New(fault.IO, "cannot run %s: %v", fault.Quote(name), err).Because(err)
+}

@@ -1,0 +1,59 @@
+//go:build unix
+
+package proc
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+func checkWords([]string) error { return nil }
+
+// start gives the program a process group, so that one signal ends its children too. At a
+// terminal it stays in ours, since a program in another group could not ask for a password there.
+func start(command *exec.Cmd, mayUseTerminal bool) (kill func(), err error) {
+	ownGroup := !mayUseTerminal || !hasTerminal()
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: ownGroup}
+	return func() {
+		killTree(command.Process.Pid)
+		if ownGroup {
+			_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) // it may have gone already
+		}
+	}, command.Start()
+}
+
+func hasTerminal() bool {
+	terminal, err := os.Open("/dev/tty")
+	return err == nil && terminal.Close() == nil
+}
+
+// killTree also finds the children that have left the group. It stops each process first, so that none starts another meanwhile.
+func killTree(pid int) {
+	if syscall.Kill(pid, syscall.SIGSTOP) != nil {
+		return
+	}
+	for _, child := range strings.Fields(childrenOf(strconv.Itoa(pid))) {
+		if number, err := strconv.Atoi(child); err == nil {
+			killTree(number)
+		}
+	}
+	_ = syscall.Kill(pid, syscall.SIGKILL) // it may have gone already
+}
+
+func childrenOf(pid string) string {
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	if len(lists) == 0 {
+		listed, _ := exec.Command("pgrep", "-P", pid).Output() // it fails if there are none
+		return string(listed)
+	}
+	var children strings.Builder
+	for _, list := range lists {
+		listed, _ := os.ReadFile(list) // the thread may have ended
+		children.Write(append(listed, ' '))
+	}
+	return children.String()
+}

@@ -1,0 +1,40 @@
+package proc
+
+import (
+	"cmp"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// checkWords keeps a word from becoming a command: Windows runs a batch file through cmd, which reads its line in its own way.
+func checkWords(words []string) error {
+	found, _ := exec.LookPath(words[0]) // a missing one is reported later
+	if ending := strings.ToLower(filepath.Ext(cmp.Or(found, words[0]))); ending != ".bat" && ending != ".cmd" {
+		return nil
+	}
+	for _, word := range words[1:] {
+		if strings.ContainsAny(word, "\"%!^&|<>()\r\n") {
+			return fault.New(fault.Argument, "%s is a batch file, and cmd would act on the argument %s; run the program behind it",
+				fault.Quote(words[0]), fault.Quote(word))
+		}
+	}
+	return nil
+}
+
+func start(command *exec.Cmd, _ bool) (kill func(), err error) {
+	// A line for cmd itself must arrive as it was written, and not under the quoting of other programs.
+	if words := command.Args; strings.EqualFold(filepath.Base(command.Path), "cmd.exe") &&
+		len(words) == 5 && slices.Equal(words[1:4], []string{"/d", "/s", "/c"}) {
+		command.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + words[4] + `"`}
+	}
+	return func() {
+		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run() // it may have gone already
+		_ = command.Process.Kill()
+	}, command.Start()
+}

@@ -1,0 +1,97 @@
+// Package pathname takes paths apart and joins them by the rules of Node's path module, for the system that it runs on.
+package pathname
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Sandbox is the absolute path under which a confined script sees its granted folder. Its real path is the host's secret.
+const Sandbox = "/sandbox"
+
+const separator = string(filepath.Separator)
+
+func isSeparator(r rune) bool { return r < 0x80 && os.IsPathSeparator(uint8(r)) }
+
+func endsWithSeparator(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
+
+// IsRooted reports whether path is independent of the working folder, or on Windows of all but its drive.
+func IsRooted(path string) bool {
+	return filepath.IsAbs(path) || path != "" && os.IsPathSeparator(path[0])
+}
+
+// Join cleans the result, but keeps a final separator. With nothing to join it gives ".".
+func Join(parts []string) string {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
+	if len(parts) == 0 {
+		return "."
+	}
+	joined := filepath.Join(parts...)
+	if endsWithSeparator(parts[len(parts)-1]) && !endsWithSeparator(joined) {
+		joined += separator
+	}
+	return joined
+}
+
+// split ignores final separators. folder ends with the separator before the name, if there is one.
+func split(path string) (volume, folder, name string) {
+	volume = filepath.VolumeName(path)
+	rest := strings.TrimRightFunc(path[len(volume):], isSeparator)
+	if rest == "" {
+		return volume, path[len(volume):min(len(volume)+1, len(path))], ""
+	}
+	end := strings.LastIndexFunc(rest, isSeparator) + 1
+	return volume, rest[:end], rest[end:]
+}
+
+// Dirname gives all but the last name, and does not clean it.
+func Dirname(path string) string {
+	volume, folder, _ := split(path)
+	switch {
+	case volume+folder == "":
+		return "."
+	case len(folder) <= 1 || folder == "//":
+		return volume + folder
+	}
+	return volume + folder[:len(folder)-1]
+}
+
+// Basename gives the last name, which is empty for a root.
+func Basename(path string) string {
+	_, _, name := split(path)
+	return name
+}
+
+// Ext gives the last name's ending, with its dot. A dot that begins the name does not count.
+func Ext(path string) string {
+	name := Basename(path)
+	if dot := strings.LastIndexByte(name, '.'); dot > 0 && name != ".." {
+		return name[dot:]
+	}
+	return ""
+}
+
+// Resolve goes through the parts as cd would, and gives a clean, absolute path. It asks for the working folder only if it must.
+func Resolve(parts []string, workingFolder func() (string, error)) (string, error) {
+	for i, part := range slices.Backward(parts) {
+		if IsRooted(part) {
+			return filepath.Join(parts[i:]...), nil
+		}
+	}
+	start, err := workingFolder()
+	return filepath.Join(append([]string{start}, parts...)...), err
+}
+
+// Relative gives the way from one resolved path to another: empty if they are the same, and to itself if there is none.
+func Relative(from, to string) string {
+	switch way, err := filepath.Rel(from, to); {
+	case err != nil:
+		return to
+	case way == ".":
+		return ""
+	default:
+		return way
+	}
+}
