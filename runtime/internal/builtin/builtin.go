@@ -1,0 +1,36 @@
+// Package builtin is how a library of built-in modules, such as Node's, joins a JavaScript machine.
+package builtin
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// Machine is what a library sees of one VM.
+type Machine struct {
+	VM      *goja.Runtime
+	Binding *jsbind.Binding
+	Config  *script.Config
+	// Intrinsic gives one of the machine's own globals, such as process or setTimeout, even if a script has replaced it.
+	Intrinsic func(name string) goja.Value
+	// RequireFrom makes the require of a script at a path or a file URL.
+	RequireFrom func(pathOrURL string) goja.Value
+}
+
+// Library is the built-in modules and globals of one VM. Each is made when it is first asked for.
+type Library interface {
+	// Has reports whether a request, with or without "node:", names a built-in module, even one that is not provided.
+	Has(request string) bool
+	// Require gives such a module's exports, or throws.
+	Require(request string) goja.Value
+	// HasGlobal is asked about every global that a script reads and does not find.
+	HasGlobal(name string) bool
+	Global(name string) goja.Value
+	// ExtendProcess adds to the process object, when that is first read.
+	ExtendProcess(process *goja.Object)
+}
+
+// Start gives a new VM its library. It must cost almost nothing.
+type Start func(*Machine) Library

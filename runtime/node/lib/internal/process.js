@@ -1,0 +1,4 @@
+/** @param {Record<string, unknown>} process */
+module.exports = process => {
+  process.title = "sennit";
+};

@@ -1,0 +1,152 @@
+// Package node gives JavaScript the built-in modules and globals of Node that scripts and npm packages use most.
+//
+//	jsvm.Engine(jsvm.WithTransform(typescript.Transform), node.Builtins())
+//
+// They grant nothing: fs and child_process work through the modules of package std, as far as those are granted.
+// There are no streams, sockets, HTTP or Intl. What is absent fails by name.
+package node
+
+import (
+	"embed"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/builtin"
+	"github.com/sennit/sennit/runtime/jsvm"
+)
+
+// Builtins adds Node's modules and globals to an engine. Each loads when a script first uses it.
+func Builtins() jsvm.Option { return jsvm.WithLibrary(start) }
+
+// Each module is a CommonJS file in lib, named as Node names it. Its require finds the others, Sennit's
+// modules, the shared files as "internal/NAME", and the parts that are written in Go as "native/NAME".
+//
+//go:embed lib
+var sources embed.FS
+
+// natives holds the parts that are written in Go. Each file of this package adds its own.
+var natives = map[string]func(*library) goja.Value{}
+
+// globals holds the makers of the globals, which the files of this package add likewise.
+var globals = map[string]func(*library) goja.Value{}
+
+// exportOf makes a global from one of a module's exports.
+func exportOf(module, name string) func(*library) goja.Value {
+	return func(l *library) goja.Value { return l.load(module).ToObject(l.VM).Get(name) }
+}
+
+// nodeModules lists all that Node 20 has, so that one which is missing here is never looked for among the packages.
+var nodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram
+	diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector module net os path path/posix
+	path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers stream/promises
+	stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib`)
+
+// library is the modules of one VM.
+type library struct {
+	*builtin.Machine
+	loaded map[string]*goja.Object
+}
+
+func start(m *builtin.Machine) builtin.Library { return &library{Machine: m} }
+
+func (l *library) Has(request string) bool {
+	return strings.HasPrefix(request, "node:") || slices.Contains(nodeModules, request)
+}
+
+func (l *library) Require(request string) goja.Value {
+	name := strings.TrimPrefix(request, "node:")
+	if _, err := fs.Stat(sources, "lib/"+name+".js"); err != nil || !slices.Contains(nodeModules, name) {
+		l.Binding.Throw(fault.New(fault.Name, "Node's module %s is not available in Sennit; the manual lists those that are",
+			fault.Quote(name)))
+	}
+	return l.load(name)
+}
+
+func (l *library) HasGlobal(name string) bool    { return globals[name] != nil }
+func (l *library) Global(name string) goja.Value { return globals[name](l) }
+
+// ExtendProcess lets internal/process add to the object, which it gets as its argument.
+func (l *library) ExtendProcess(process *goja.Object) {
+	extend, _ := goja.AssertFunction(l.load("internal/process"))
+	_, err := extend(nil, process)
+	must(err)
+}
+
+func (l *library) load(name string) goja.Value {
+	if module := l.loaded[name]; module != nil {
+		return module.Get("exports")
+	}
+	if l.loaded == nil {
+		l.loaded = map[string]*goja.Object{}
+	}
+	module, finished := l.VM.NewObject(), false
+	l.loaded[name] = module
+	defer func() {
+		if !finished { // the deadline or the depth of calls can cut a load short
+			delete(l.loaded, name)
+		}
+	}()
+	if native, isNative := strings.CutPrefix(name, "native/"); isNative {
+		must(module.Set("exports", natives[native](l)))
+	} else {
+		l.run(name, module)
+	}
+	finished = true
+	return module.Get("exports")
+}
+
+func (l *library) run(name string, module *goja.Object) {
+	program, err := compile(name)
+	if err != nil {
+		l.Binding.Throw(err)
+	}
+	wrapper, err := l.VM.RunProgram(program)
+	must(err)
+	exports := l.VM.NewObject()
+	must(module.Set("exports", exports))
+	body, _ := goja.AssertFunction(wrapper)
+	_, err = body(exports, exports, l.Binding.Native("require", l.requireInside), module)
+	must(err)
+}
+
+func (l *library) requireInside(call goja.FunctionCall) goja.Value {
+	name := call.Argument(0).String()
+	if !strings.HasPrefix(name, "sennit/") {
+		return l.load(name)
+	}
+	module := l.Binding.Require(name)
+	if module == nil {
+		l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s; the host can grant it with std.Modules", fault.Quote(name)))
+	}
+	return module
+}
+
+// programs holds each compiled file, which all VMs share.
+var programs sync.Map
+
+func compile(name string) (*goja.Program, error) {
+	if known, ok := programs.Load(name); ok {
+		return known.(*goja.Program), nil
+	}
+	source, err := sources.ReadFile("lib/" + name + ".js")
+	if err != nil {
+		return nil, err
+	}
+	program, err := goja.Compile("node:"+name, "(function (exports, require, module) {"+string(source)+"\n})", true)
+	if err == nil {
+		programs.Store(name, program)
+	}
+	return program, err
+}
+
+// must throws a script's exception on, as goja expects of native code.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

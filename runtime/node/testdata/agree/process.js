@@ -1,0 +1,1 @@
+console.log(require("node:process") === process, require("process") === process);
