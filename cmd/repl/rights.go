@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
+	"github.com/sennit/sennit/runtime/node"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/typescript"
 	"github.com/sennit/sennit/runtime/worker"
@@ -27,7 +28,7 @@ const (
 
 var (
 	luaEngine = luavm.Engine(luavm.WithMaxSource(largestScript))
-	jsEngine  = jsvm.Engine(jsvm.WithMaxSource(largestScript), jsvm.WithTransform(typescript.Transform))
+	jsEngine  = jsvm.Engine(jsvm.WithMaxSource(largestScript), jsvm.WithTransform(typescript.Transform), node.Builtins())
 	engines   = []script.Engine{luaEngine, jsEngine}
 )
 

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/internal/builtin"
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -25,10 +26,14 @@ func WithTransform(transform lowering.Func) Option {
 	return func(e *engine) { e.transform = transform }
 }
 
+// WithLibrary is for package node, whose Builtins gives this option.
+func WithLibrary(start builtin.Start) Option { return func(e *engine) { e.startLibrary = start } }
+
 type engine struct {
-	maxSource int
-	transform lowering.Func
-	setups    []func(*goja.Runtime) error
+	startLibrary builtin.Start
+	maxSource    int
+	transform    lowering.Func
+	setups       []func(*goja.Runtime) error
 }
 
 // Engine returns the JavaScript engine.

@@ -11,6 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/builtin"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
@@ -58,14 +59,36 @@ func (l lazyGlobals) index(name string) int {
 }
 
 func (l lazyGlobals) Get(name string) goja.Value {
-	i := l.index(name)
-	if i < 0 {
-		return nil
-	}
-	if l.made[name] == nil {
-		l.Set(name, globals[i].make(l.machine))
+	switch {
+	case l.made[name] != nil:
+	case l.index(name) >= 0:
+		l.Set(name, l.intrinsic(name))
+	case l.Has(name):
+		l.Set(name, l.library.Global(name))
 	}
 	return l.made[name]
+}
+
+// intrinsic gives one of the machine's own globals, whatever a script has put in its place.
+func (m *machine) intrinsic(name string) goja.Value {
+	if m.intrinsics[name] == nil {
+		if m.intrinsics == nil {
+			m.intrinsics = map[string]goja.Value{}
+		}
+		m.intrinsics[name] = globals[lazyGlobals{m}.index(name)].make(m)
+		if name == "process" && m.library != nil {
+			m.library.ExtendProcess(m.intrinsics[name].(*goja.Object))
+		}
+	}
+	return m.intrinsics[name]
+}
+
+func (m *machine) startLibrary() {
+	if m.engine.startLibrary != nil {
+		m.library = m.engine.startLibrary(&builtin.Machine{
+			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
+		})
+	}
 }
 
 func (l lazyGlobals) Set(name string, value goja.Value) bool {
@@ -78,9 +101,12 @@ func (l lazyGlobals) Set(name string, value goja.Value) bool {
 	return true
 }
 
-func (l lazyGlobals) Has(name string) bool { return l.index(name) >= 0 }
-func (lazyGlobals) Delete(string) bool     { return false }
-func (lazyGlobals) Keys() []string         { return nil }
+func (l lazyGlobals) Has(name string) bool {
+	return l.index(name) >= 0 || l.library != nil && l.library.HasGlobal(name)
+}
+
+func (lazyGlobals) Delete(string) bool { return false }
+func (lazyGlobals) Keys() []string     { return nil }
 
 func (m *machine) defineGlobals() {
 	repairBuiltins(m.vm)

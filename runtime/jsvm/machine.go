@@ -16,6 +16,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/internal/builtin"
 	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
@@ -29,6 +30,10 @@ type machine struct {
 	vm      *goja.Runtime
 	binding *jsbind.Binding
 	exports map[string]export
+	// library is nil unless the engine has Node's modules.
+	library builtin.Library
+	// intrinsics holds the machine's own globals as they were first made.
+	intrinsics map[string]goja.Value
 	// made holds the lazy globals that have been read.
 	made map[string]goja.Value
 
@@ -68,6 +73,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	binding.Await = m.awaitCallback
 	vm.SetPromiseRejectionTracker(m.trackRejection)
 	m.defineGlobals()
+	m.startLibrary()
 	if err := m.setUp(); err != nil {
 		return nil, err
 	}

@@ -59,6 +59,9 @@ func (m *machine) newRequire(from location) *goja.Object {
 		if module := m.binding.Require(request); module != nil {
 			return module
 		}
+		if m.library != nil && m.library.Has(request) {
+			return m.library.Require(request)
+		}
 		return m.load(m.mustResolve(from, request)).Get("exports")
 	})
 	must(require.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
@@ -73,6 +76,11 @@ func (m *machine) newRequire(from location) *goja.Object {
 		must(require.Set("main", m.main))
 	}
 	return require
+}
+
+// requireFrom is Node's createRequire.
+func (m *machine) requireFrom(pathOrURL string) goja.Value {
+	return m.newRequire(m.entryLocation(strings.TrimPrefix(pathOrURL, "file://")))
 }
 
 func (m *machine) request(call goja.FunctionCall) string {
