@@ -3,7 +3,10 @@ package std
 import (
 	"cmp"
 	"errors"
+	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"unicode/utf8"
 
@@ -17,7 +20,7 @@ import (
 var pathArg = b.String.Arg("path")
 
 func filesModule(g *grants) b.Module {
-	return b.NewModule("files", `Reading and writing the files that the host grants. The path "-" is standard input or output. `+
+	return b.NewModule("files", `Reading, writing and managing the files that the host grants. The path "-" is standard input or output. `+
 		"gzip, zstd, xz and bzip2 are known by their first bytes.", append([]b.Member{
 		b.Func3("lines", "Reads a file a line at a time. LF, CRLF and CR end a line.", g.lines,
 			b.Caller, pathArg, linesOptions.Arg("options"), linesType).Example(`"notes.txt"`),
@@ -25,19 +28,23 @@ func filesModule(g *grants) b.Module {
 			b.Caller, pathArg, rowsOptions.Arg("options"), rowsType).Example(`"table.csv"`),
 		b.Func3("read", "Reads a whole file as text, decompressed and decoded.", g.read,
 			b.Caller, pathArg, readOptions.Arg("options"), textOrBytes).Example(`"notes.txt"`),
-		b.Func2("read_bytes", "Reads a whole file exactly as it is stored.", g.readBytes, b.Caller, pathArg, b.Bytes).Example(`"notes.txt"`),
+		b.Func3("read_bytes", "Reads a file, or a range of it, exactly as it is stored.", g.readBytes,
+			b.Caller, pathArg, byteRangeOptions.Arg("options"), b.Bytes).Example(`"notes.txt"`),
 		b.Func4("write", "Replaces a file, all or nothing. A name that ends in .gz, .zst or .xz is compressed.", g.write,
 			b.Caller, pathArg, dataArg, writeOptions.Arg("options"), b.Nothing).Example(`"out.txt", "é\n", {"encoding": "utf-16le", "bom": true}`),
-		b.Func3("write_bytes", "Replaces a file with exactly these bytes, whatever its name.", g.writeBytes,
-			b.Caller, pathArg, b.Bytes.Arg("bytes"), b.Nothing).Example(`"out.bin", "abc"`),
+		b.Func4("write_bytes", "Replaces a file with exactly these bytes, whatever its name.", g.writeBytes,
+			b.Caller, pathArg, b.Bytes.Arg("bytes"), writeBytesOptions.Arg("options"), b.Nothing).Example(`"out.bin", "abc"`),
+		b.Func3("append", "Adds exactly these bytes to the end of a file, which it makes if there is none.", g.appendBytes,
+			b.Caller, pathArg, b.Bytes.Arg("bytes"), b.Nothing).Example(`"notes.txt", "one more line\n"`),
 		b.Func3("create", "Begins a file to be written in pieces, all or nothing. A name that ends in .gz, .zst or .xz is compressed.", g.create,
 			b.Caller, pathArg, writeOptions.Arg("options"), writerType).Example(`"out.txt.gz"`),
 		b.Func4("convert", "Streams a file into another encoding, all or nothing. The source may be compressed, and may be the target. Several sources are joined.", g.convert,
 			b.Caller, b.OneOf(b.String, b.Strings).Arg("source"), b.String.Arg("target"), conversionOptions.Arg("options"), b.Nothing,
 		).Example(`"notes.txt", "out.txt", {"to": "utf-16", "newline": "crlf"}`),
-		b.Func2("glob", `Lists the paths that match a pattern, sorted. "*", "?" and "[a-z]" match within a name, and "**" any number of folders.`, g.glob,
+		b.Func2("glob", `Lists the paths that match a pattern, sorted. "*", "?" and "[a-z]" match within a name, `+
+			`"**" any number of folders, and "{a,b}" either.`, g.glob,
 			b.Caller, b.String.Arg("pattern"), b.List(b.String)).Example(`"*.txt"`),
-	}, g.sparseMembers()...)...)
+	}, slices.Concat(g.folderMembers(), g.sparseMembers())...)...)
 }
 
 // withDescriptor tries again after closing what the script has dropped, if descriptors have run out.
@@ -63,25 +70,50 @@ func (g *grants) read(caller *b.Instance, path string, o reading) (content b.Eit
 	return b.Either[string, []byte]{First: string(data)}, err
 }
 
-func (g *grants) readBytes(caller *b.Instance, path string) ([]byte, error) {
+type byteRange struct {
+	start int
+	stop  *int
+}
+
+var byteRangeOptions = b.Options("ReadBytesOptions",
+	b.NewField("start", "The offset of the first byte, from 0.", b.IntBetween(0, math.MaxInt), func(o *byteRange) *int { return &o.start }),
+	b.NewField("stop", "The offset at which to stop, without that byte.", b.Optional(b.IntBetween(0, math.MaxInt)),
+		func(o *byteRange) **int { return &o.stop }))
+
+func (g *grants) readBytes(caller *b.Instance, path string, o byteRange) ([]byte, error) {
+	stop := int64(*cmp.Or(o.stop, new(-1)))
+	if o.stop != nil && *o.stop < o.start {
+		return nil, fault.New(fault.Argument, "`stop` is %d, which is before `start`; it is an offset and not a count", stop)
+	}
 	file, err := g.open(caller, path)
 	if err != nil {
 		return nil, err
 	}
-	data, err := files.ReadAll(file, path, caller.MaxBytes())
+	data, err := files.ReadRange(file, path, int64(o.start), stop, caller.MaxBytes())
 	return data, cmp.Or(err, file.Close())
 }
 
 func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
-	paths, err := withDescriptor(caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), pattern) })
-	if err != nil || !(*bridge.State)(caller).Instance().Dialect.UTF16 {
-		return paths, err
+	prefix := filepath.ToSlash(workingFolderOf(caller).prefixFor(pattern))
+	resolved := files.QuoteGlob(prefix) + pattern
+	paths, err := withDescriptor(caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), resolved) })
+	for i, path := range paths {
+		paths[i] = strings.TrimPrefix(path, prefix)
 	}
-	if bad := slices.IndexFunc(paths, func(path string) bool { return !utf8.ValidString(path) }); bad >= 0 {
+	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+	return paths, cmp.Or(respell(err, resolved, pattern), checkNames(caller, "", paths...))
+}
+
+// checkNames refuses a name that the script's strings would change, so that it would name no file.
+func checkNames(caller *b.Instance, folder string, names ...string) error {
+	if !(*bridge.State)(caller).Instance().Dialect.UTF16 {
+		return nil
+	}
+	if bad := slices.IndexFunc(names, func(name string) bool { return !utf8.ValidString(name) }); bad >= 0 {
 		refusal := fault.New(fault.Encoding, "the name is not UTF-8, so a JavaScript string cannot hold it; "+
 			"rename the file, or use a pattern that does not match it")
-		refusal.Path = paths[bad]
-		return nil, refusal
+		refusal.Path = folder + names[bad]
+		return refusal
 	}
-	return paths, nil
+	return nil
 }

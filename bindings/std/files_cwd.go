@@ -1,11 +1,17 @@
 package std
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
+	"syscall"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/fileop"
 	"github.com/sennit/sennit/internal/pathname"
 )
 
@@ -17,13 +23,67 @@ type workingFolder struct {
 
 var workingFolderState = b.State[workingFolder]()
 
-// resolve gives the path to pass to the grants. It is not cleaned, since ".." after a link is not the folder before it.
-func (w *workingFolder) resolve(path string) string {
+// changedFolderKey leads from a caller to its workingFolderState, once the script has changed folder.
+var changedFolderKey bridge.StateKey
+
+func changedFolder(caller *b.Instance) **workingFolder {
+	return bridge.StateOf[*workingFolder]((*bridge.State)(caller).Instance(), &changedFolderKey)
+}
+
+var unchangedFolder workingFolder
+
+func workingFolderOf(caller *b.Instance) *workingFolder {
+	return cmp.Or(*changedFolder(caller), &unchangedFolder)
+}
+
+// prefixFor gives what must stand before path, so that the grants find it from the working folder.
+func (w *workingFolder) prefixFor(path string) string {
 	chosen := w.chosen.Load()
-	if chosen == nil || path == "" || path == "-" || pathname.IsRooted(path) {
+	if chosen == nil || path == "" || pathname.IsRooted(path) || filepath.VolumeName(path) != "" {
+		return ""
+	}
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(*chosen, separator) + separator
+}
+
+// resolveName gives the path to pass to the grants. It is not cleaned, since ".." after a link is not the folder before it.
+func (w *workingFolder) resolveName(path string) string { return w.prefixFor(path) + path }
+
+// resolve is resolveName for a call that takes "-" for standard input or output.
+func (w *workingFolder) resolve(path string) string {
+	if path == "-" {
 		return path
 	}
-	return *chosen + string(filepath.Separator) + path
+	return w.resolveName(path)
+}
+
+// respell makes an error name a path as the script gave it.
+func respell(err error, resolved, given string) error {
+	if failure, ok := err.(*fault.Error); ok && resolved != given && failure.Path == resolved {
+		respelled := *failure
+		respelled.Path = given
+		return &respelled
+	}
+	return err
+}
+
+func (g *grants) chdir(caller *b.Instance, folder *workingFolder, path string) (b.None, error) {
+	resolved, err := g.perform(caller, fileop.Request{Op: fileop.RealPath, Path: path})
+	if err != nil {
+		return b.None{}, err
+	}
+	info, err := g.stat(caller, resolved.Path, changing{})
+	if err != nil {
+		return b.None{}, err
+	}
+	if info == nil || !info.Mode.IsDir() {
+		refusal := fault.New(fault.IO, "cannot change to it: it is not a folder").Because(syscall.ENOTDIR)
+		refusal.Path = path
+		return b.None{}, refusal
+	}
+	folder.chosen.Store(&resolved.Path)
+	*changedFolder(caller) = folder
+	return b.None{}, nil
 }
 
 // homed is a Files that knows the absolute path from which its relative ones start.

@@ -13,6 +13,7 @@ import (
 )
 
 // Files is what the files module opens paths through. Its methods are those of files.Access.
+// With a host's own Files, the calls that need more than these, such as stat, append and remove, are refused.
 type Files interface {
 	Open(path string) (io.ReadCloser, error)
 	Create(path string, o files.WriteOptions) (Writer, error)
@@ -99,9 +100,10 @@ func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
 	if err := standardInputAt(caller, path).checkWhole(); err != nil {
 		return nil, err
 	}
-	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.filesFor(caller).Open(path) })
+	resolved := workingFolderOf(caller).resolve(path)
+	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.filesFor(caller).Open(resolved) })
 	if err != nil {
-		return nil, err
+		return nil, respell(err, resolved, path)
 	}
 	return seekingAs(file, &watchedFile{file, caller}), nil
 }

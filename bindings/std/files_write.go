@@ -2,6 +2,7 @@ package std
 
 import (
 	"cmp"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -10,11 +11,17 @@ import (
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/fileop"
 )
 
 type writing struct {
 	encoding *utf.Encoding
 	bom      bool
+}
+
+type byteWriting struct {
+	replace *bool
+	mode    *fs.FileMode
 }
 
 var (
@@ -23,6 +30,12 @@ var (
 	writeOptions = b.Options("WriteOptions",
 		b.NewField("encoding", "Take the data as text, and encode it so.", b.Optional(encodingType), func(o *writing) **utf.Encoding { return &o.encoding }),
 		bomField(func(o *writing) *bool { return &o.bom }))
+
+	writeBytesOptions = b.Options("WriteBytesOptions",
+		b.NewField("replace", "With false, fail if the name is taken.", b.Optional(b.Bool),
+			func(o *byteWriting) **bool { return &o.replace }),
+		b.NewField("mode", "The permissions of a new file, less the umask.", b.Optional(modeType),
+			func(o *byteWriting) **fs.FileMode { return &o.mode }))
 
 	lineEnds    = map[string]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}
 	newlineType = b.Derive(b.Word("lf", "crlf", "cr"), b.Pure1(func(word string) string { return lineEnds[word] }), nil)
@@ -38,7 +51,14 @@ var (
 )
 
 func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions) (Writer, error) {
-	return withDescriptor(caller, func() (Writer, error) { return g.filesFor(caller).Create(path, o) })
+	if err := fileop.CheckOptions(g.backend, path, o); err != nil {
+		return nil, err
+	}
+	folder := workingFolderOf(caller)
+	resolved := folder.resolve(path)
+	o.Source = folder.resolve(o.Source)
+	writer, err := withDescriptor(caller, func() (Writer, error) { return g.filesFor(caller).Create(resolved, o) })
+	return writer, respell(err, resolved, path)
 }
 
 func (o writing) forFile() files.WriteOptions {
@@ -57,8 +77,8 @@ func (g *grants) create(caller *b.Instance, path string, o writing) (*scriptWrit
 	return newScriptWriter(writer, path), nil
 }
 
-func (g *grants) write(caller *b.Instance, path string, data []byte, o writing) (b.None, error) {
-	writer, err := g.newWriter(caller, path, o.forFile())
+func (g *grants) writeWhole(caller *b.Instance, path string, data []byte, o files.WriteOptions) (b.None, error) {
+	writer, err := g.newWriter(caller, path, o)
 	if err != nil {
 		return b.None{}, err
 	}
@@ -66,13 +86,17 @@ func (g *grants) write(caller *b.Instance, path string, data []byte, o writing) 
 	return finish(writer, err)
 }
 
-func (g *grants) writeBytes(caller *b.Instance, path string, data []byte) (b.None, error) {
-	writer, err := g.newWriter(caller, path, files.WriteOptions{Raw: true})
-	if err != nil {
-		return b.None{}, err
-	}
-	_, err = writer.Write(data)
-	return finish(writer, err)
+func (g *grants) write(caller *b.Instance, path string, data []byte, o writing) (b.None, error) {
+	return g.writeWhole(caller, path, data, o.forFile())
+}
+
+func (g *grants) writeBytes(caller *b.Instance, path string, data []byte, o byteWriting) (b.None, error) {
+	exclusive := o.replace != nil && !*o.replace
+	return g.writeWhole(caller, path, data, files.WriteOptions{Raw: true, Exclusive: exclusive, Mode: o.mode})
+}
+
+func (g *grants) appendBytes(caller *b.Instance, path string, data []byte) (b.None, error) {
+	return g.writeWhole(caller, path, data, files.WriteOptions{Raw: true, Append: true})
 }
 
 // convert joins its sources, with at most one byte order mark in front of them all.

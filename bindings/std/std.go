@@ -46,10 +46,13 @@ var grantFree = sync.OnceValue(func() []bindings.Module {
 // an os.Root, since os.DirFS follows symbolic links out of its folder.
 func ReadFrom(fsys fs.FS) Option { return func(g *grants) { g.local.Read = fsys } }
 
-// WriteTo lets scripts write inside root.
+// WriteTo lets scripts write files and make folders inside root.
 func WriteTo(root *os.Root) Option { return func(g *grants) { g.local.Write = root } }
 
-// AllFiles lets scripts read and write whatever the process can. It is for trusted scripts.
+// ManageIn lets scripts remove, rename and link what is inside root, and set its modes and times.
+func ManageIn(root *os.Root) Option { return func(g *grants) { g.local.Manage = root } }
+
+// AllFiles lets scripts read, write and manage whatever the process can. It is for trusted scripts.
 func AllFiles() Option { return func(g *grants) { g.local.All = true } }
 
 // Stdio says what the path "-" reads and writes. Either may be nil.

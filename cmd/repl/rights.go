@@ -66,7 +66,7 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 	grants = append(grants, std.Stdio(o.input, stdout))
 	if o.sandbox != nil {
 		c.Imports, c.Exit = o.sandbox.FS(), true
-		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox))...)
+		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox), std.ManageIn(o.sandbox))...)
 		return c
 	}
 	c.Modules, c.Trusted, c.Stdin, c.MaxBytes = std.Modules(append(grants, std.AllFiles(), std.AllPrograms())...), true, os.Stdin, largestValue

@@ -1,4 +1,4 @@
-// Package files opens and writes the files that a host has granted. A write is
+// Package files opens, writes and manages the files that a host has granted. A write is
 // all or nothing: a failure leaves the old file whole.
 package files
 
@@ -10,8 +10,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/blocking"
@@ -20,11 +18,13 @@ import (
 // stdio is the path of standard input and output.
 const stdio = "-"
 
-// Access is a set of grants. The zero value grants nothing.
+// Access is a set of grants. The zero value grants nothing. Unless All is set,
+// the granted folder also has the absolute path /sandbox.
 type Access struct {
 	Read   fs.FS     // what may be read; as confined as the FS itself
 	Write  *os.Root  // the folder that may be written in
-	All    bool      // every file of the process, in place of Read and Write
+	Manage *os.Root  // the folder in which files may be removed, renamed, linked, and given modes and times
+	All    bool      // every file of the process, in place of the three above
 	Stdin  io.Reader // what reading "-" gives
 	Stdout io.Writer // where writing "-" goes
 	// Stop, if set, ends a wait for a pipe, a device or Stdin once it gives an error. A context will do.
@@ -68,6 +68,7 @@ type stream struct {
 func (s stream) Close() error { return errors.Join(s.ReadCloser.Close(), s.file.Close()) }
 
 func (a Access) open(path string) (file fs.File, err error) {
+	name, inside := confine(path)
 	switch {
 	case !a.All && a.Read == nil:
 		return nil, notGranted(path, "reading files", "std.ReadFrom")
@@ -75,10 +76,10 @@ func (a Access) open(path string) (file fs.File, err error) {
 		err = errEmptyPath
 	case a.All:
 		file, err = blocking.OpenFile(a.Stop, blocking.Disk{}, path, os.O_RDONLY, 0)
-	case !filepath.IsLocal(path):
+	case !inside:
 		return nil, outside(path)
 	default:
-		file, err = blocking.Open(a.Stop, a.Read, filepath.ToSlash(filepath.Clean(path)))
+		file, err = blocking.Open(a.Stop, a.Read, filepath.ToSlash(filepath.Clean(name)))
 	}
 	if err != nil {
 		return nil, failure(path, "read", err)
@@ -117,6 +118,26 @@ func ReadAll(src io.Reader, path string, limit int) (_ []byte, err error) {
 	return data.Bytes(), nil
 }
 
+// ReadRange is ReadAll for the bytes from offset start up to stop. A negative stop is the end of the file.
+func ReadRange(src io.Reader, path string, start, stop int64, limit int) (_ []byte, err error) {
+	if start == 0 && stop < 0 {
+		return ReadAll(src, path, limit)
+	}
+	// The files of /proc claim to be empty.
+	if size := Size(src); size > 0 {
+		_, err = src.(io.Seeker).Seek(min(start, size), io.SeekStart)
+	} else {
+		_, err = io.Copy(io.Discard, io.LimitReader(src, start))
+	}
+	if err != nil {
+		return nil, failure(path, "read", err)
+	}
+	if stop < 0 {
+		stop = math.MaxInt64
+	}
+	return ReadAll(io.LimitReader(src, stop-start), path, limit)
+}
+
 // Size gives the size of a file that has been opened but not read, or -1 for a pipe.
 func Size(file io.Reader) int64 {
 	if seeker, ok := file.(io.Seeker); ok {
@@ -126,51 +147,4 @@ func Size(file io.Reader) int64 {
 		}
 	}
 	return -1
-}
-
-var (
-	errFolder    = errors.New("it is a folder; give the path of a file")
-	errEmptyPath = emptyPathError{}
-)
-
-type emptyPathError struct{}
-
-func (emptyPathError) Error() string { return "the path is empty" }
-func (emptyPathError) Unwrap() error { return fs.ErrNotExist }
-
-func about(path string, e *fault.Error) *fault.Error {
-	e.Path = path
-	return e
-}
-
-func notGranted(path, action, grant string) error {
-	return about(path, fault.New(fault.Denied, "%s is not granted; the host can grant it with %s", action, grant))
-}
-
-func outside(path string) error {
-	return about(path, fault.New(fault.Denied,
-		"the path is absolute or leads out of the granted folder; give a relative path that stays inside it"))
-}
-
-// failure words err for a user, without the system call or a temporary name.
-func failure(path, verb string, err error) error {
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		placed := *known
-		return about(path, &placed)
-	}
-	if errors.Is(err, fs.ErrInvalid) && !utf8.ValidString(path) {
-		return about(path, fault.New(fault.IO,
-			"cannot %s: the name is not UTF-8, which a granted folder requires; rename it", verb).Because(err))
-	}
-	cause := err
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		cause = e.Err
-	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
-		cause = e.Err
-	}
-	// The os package does not export the error that a Root gives for an escape.
-	if strings.HasSuffix(cause.Error(), "path escapes from parent") {
-		return outside(path)
-	}
-	return about(path, fault.New(fault.IO, "cannot %s: %s", verb, fault.Printable(cause.Error())).Because(err))
 }

@@ -14,7 +14,7 @@ type attributes struct {
 // readAttributes also checks that the file may be written, since a rename asks only the folder's permission.
 func readAttributes(dir folder, name string, info fs.FileInfo) (*attributes, error) {
 	if info.Mode().Perm()&0o222 == 0 {
-		return nil, readOnlyError{}
+		return nil, errReadOnly
 	}
 	file, err := dir.OpenFile(name, os.O_WRONLY, 0)
 	if err != nil {
@@ -34,10 +34,3 @@ func (a *attributes) giveTo(file *os.File) error {
 	_ = file.Chmod(mode) // fails on file systems that have no permissions
 	return nil
 }
-
-type readOnlyError struct{}
-
-func (readOnlyError) Error() string {
-	return "the file is read-only; make it writable or choose another name"
-}
-func (readOnlyError) Unwrap() error { return fs.ErrPermission }

@@ -31,13 +31,15 @@ func (a Access) sameFile(source, target string) bool {
 		return false
 	}
 	var read, written fs.FileInfo // nil if there is no such file
+	sourceName, inside := confine(source)
+	targetName, _ := confine(target)
 	switch {
 	case a.All:
 		read, _ = os.Stat(source)
 		written, _ = os.Stat(target)
-	case a.Read != nil && filepath.IsLocal(source):
-		read, _ = fs.Stat(a.Read, filepath.ToSlash(filepath.Clean(source)))
-		written, _ = a.Write.Stat(target)
+	case a.Read != nil && inside:
+		read, _ = fs.Stat(a.Read, filepath.ToSlash(filepath.Clean(sourceName)))
+		written, _ = a.Write.Stat(targetName)
 	}
 	return os.SameFile(read, written) && read.Mode().IsRegular()
 }

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -18,13 +19,35 @@ import (
 // part of the pattern is as for path.Match, and the part "**" is any number of
 // folders, without following links. As in a shell, wildcards pass over names
 // that begin with a dot, [!a] is [^a], and a final slash asks for folders only.
+// If nothing matches with braces taken as they stand, "{a,b}" means either of a and b.
 func (a Access) Glob(ctx context.Context, pattern string) ([]string, error) {
+	found, err := a.globWithoutBraces(ctx, pattern)
+	if len(found) > 0 || err != nil && !errors.Is(err, syscall.ENAMETOOLONG) || findAlternatives(pattern) == nil {
+		return found, err
+	}
+	alternatives, err := expandBraces(pattern)
+	if err != nil {
+		return nil, err
+	}
+	for _, alternative := range alternatives {
+		matches, err := a.globWithoutBraces(ctx, alternative)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, matches...)
+	}
+	slices.Sort(found)
+	return slices.Compact(found), nil
+}
+
+func (a Access) globWithoutBraces(ctx context.Context, pattern string) ([]string, error) {
+	_, inside := confine(pattern)
 	switch {
 	case !a.All && a.Read == nil:
 		return nil, notGranted(pattern, "reading files", "std.ReadFrom")
 	case pattern == "":
 		return nil, nil
-	case !a.All && !filepath.IsLocal(pattern):
+	case !a.All && !inside:
 		return nil, outside(pattern)
 	}
 	slashed := filepath.ToSlash(pattern)
@@ -130,10 +153,11 @@ func (s *globStep) isFolder(name string) bool {
 func lookAt[T any](a Access, name string, anywhere func(string) (T, error), within func(fs.FS, string) (T, error)) (T, error) {
 	switch {
 	case !a.All:
-		if name = path.Clean(name); !filepath.IsLocal(name) {
+		local, inside := confine(cmp.Or(name, "."))
+		if !inside {
 			return *new(T), outside(name)
 		}
-		return within(a.Read, name)
+		return within(a.Read, path.Clean(local))
 	case name == "":
 		return anywhere(".")
 	}

@@ -1,32 +1,20 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/temporary"
 )
 
-// folder is what writing needs of an os.Root, or of the whole file system.
-type folder interface {
-	blocking.Folder
-	Lstat(name string) (fs.FileInfo, error)
-	Readlink(name string) (string, error)
-	Rename(from, to string) error
-	Remove(name string) error
-}
-
-type everywhere struct{ blocking.Disk }
-
-func (everywhere) Lstat(name string) (fs.FileInfo, error) { return os.Lstat(name) }
-func (everywhere) Readlink(name string) (string, error)   { return os.Readlink(name) }
-func (everywhere) Rename(from, to string) error           { return os.Rename(from, to) }
-func (everywhere) Remove(name string) error               { return os.Remove(name) }
+const mostLinks = 64
 
 // target is an open file on its way to a name.
 type target struct {
@@ -35,15 +23,24 @@ type target struct {
 	name       string
 	temporary  string      // empty when the file is written directly
 	old        *attributes // nil unless a file is being replaced
+	exclusive  bool        // the name must still be free at the end
 	registered *temporary.File
 }
 
-func (a Access) openTarget(dir folder, path string) (*target, error) {
+// temporaryName gives a hidden name beside name. It leaves that name out, which may be as long as names can be.
+func temporaryName(name string) string {
+	parent, _ := filepath.Split(name)
+	return parent + ".sennit-" + rand.Text() + ".tmp"
+}
+
+func (a Access) openTarget(dir folder, path string, o WriteOptions) (*target, error) {
 	old, err := dir.Stat(path)
 	exists := err == nil
 	switch {
 	case !exists && !errors.Is(err, fs.ErrNotExist):
 		return nil, err
+	case o.Exclusive && isTaken(dir, path):
+		return nil, errExists
 	case exists && old.IsDir(), os.IsPathSeparator(path[len(path)-1]):
 		return nil, errFolder
 	}
@@ -55,10 +52,11 @@ func (a Access) openTarget(dir folder, path string) (*target, error) {
 		file, err := a.openDirect(dir, name, old)
 		return &target{file: file}, err
 	}
-	// The temporary name leaves out the target's, which may be as long as names can be.
-	parent, _ := filepath.Split(name)
-	t := &target{dir: dir, name: name, temporary: parent + ".sennit-" + rand.Text() + ".tmp"}
-	mode := fs.FileMode(0o666)
+	mode := cmp.Or(o.Mode, new(fs.FileMode(0o666))).Perm()
+	if o.Append {
+		return openToAppend(dir, name, old, mode, o.Exclusive)
+	}
+	t := &target{dir: dir, name: name, temporary: temporaryName(name), exclusive: o.Exclusive}
 	if exists {
 		if t.old, err = readAttributes(dir, name, old); err != nil {
 			return nil, err
@@ -70,6 +68,25 @@ func (a Access) openTarget(dir folder, path string) (*target, error) {
 	}
 	t.registered = temporary.Register(path, func() { _ = dir.Remove(t.temporary) })
 	return t, nil
+}
+
+// isTaken is true of a link that leads nowhere, too.
+func isTaken(dir folder, name string) bool {
+	_, err := dir.Lstat(name)
+	return err == nil
+}
+
+// openToAppend takes nil for old if there is no such file yet.
+func openToAppend(dir folder, name string, old fs.FileInfo, mode fs.FileMode, exclusive bool) (*target, error) {
+	if old != nil && old.Mode().Perm()&0o222 == 0 {
+		return nil, errReadOnly
+	}
+	flag := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	if exclusive {
+		flag |= os.O_EXCL
+	}
+	file, err := dir.OpenFile(name, flag, mode)
+	return &target{file: file}, err
 }
 
 // openDirect opens what cannot be replaced. A descriptor of this process is not opened again: a
@@ -100,7 +117,6 @@ func isSpecial(dir folder, name string) bool {
 // followLinks returns the name that path leads to, which need not exist. Paths
 // are not cleaned, since ".." after a linked folder is not the folder before it.
 func followLinks(dir folder, path string) (string, error) {
-	const mostLinks = 64
 	for range mostLinks {
 		info, err := dir.Lstat(path)
 		if errors.Is(err, fs.ErrNotExist) || err == nil && (info.Mode()&fs.ModeSymlink == 0 || isSpecial(dir, path)) {
@@ -118,7 +134,7 @@ func followLinks(dir folder, path string) (string, error) {
 		}
 		path = link
 	}
-	return "", errors.New("too many levels of symbolic links")
+	return "", syscall.ELOOP
 }
 
 func (t *target) complete() error {
@@ -143,6 +159,9 @@ func (t *target) complete() error {
 func (t *target) rename() error {
 	if err := t.file.Close(); err != nil {
 		return err
+	}
+	if t.exclusive {
+		return rename(t.dir, t.temporary, t.name, false)
 	}
 	return t.dir.Rename(t.temporary, t.name)
 }

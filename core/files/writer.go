@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/sennit/sennit/core/utf"
@@ -24,6 +23,12 @@ type WriteOptions struct {
 	// Source is the file that the data comes from, if any. When that is the very file being replaced, it keeps the
 	// compression that it has, whatever its name.
 	Source string
+	// Append adds to the end of the file, directly, so a failure keeps what was written before it.
+	Append bool
+	// Exclusive refuses a name that is taken, even one that is taken while the file is written.
+	Exclusive bool
+	// Mode gives the permissions of a new file, less the umask. It is 0666 if nil.
+	Mode *fs.FileMode
 }
 
 // Writer writes one file. Nothing is seen under the file's name until Close,
@@ -46,7 +51,9 @@ var ownStreams = map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os
 // Create begins to write path, compressed if it ends in .gz, .zst or .xz. The caller
 // must end with Close or Discard.
 func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
-	var dir folder = everywhere{}
+	var dir folder
+	var name string
+	var err error
 	var direct io.Writer
 	switch {
 	case path == stdio:
@@ -55,15 +62,11 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 		}
 	case a.All && ownStreams[path] != nil:
 		direct = ownStreams[path]
-	case !a.All && a.Write == nil:
-		return nil, notGranted(path, "writing files", "std.WriteTo")
-	case path == "":
-		return nil, failure(path, "write", errEmptyPath)
-	case a.All:
-	case !filepath.IsLocal(path):
-		return nil, outside(path)
 	default:
-		dir = a.Write
+		dir, name, err = a.writable(path, "write")
+	}
+	if err != nil {
+		return nil, err
 	}
 	format, err := a.formatFor(path, o)
 	if err != nil {
@@ -74,7 +77,7 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 		w.converter = utf.NewConverter(utf.UTF8, o.Encoding, utf.Options{BOM: o.BOM, KeepBOM: true})
 	}
 	if direct == nil {
-		if w.target, err = a.openTarget(dir, path); err != nil {
+		if w.target, err = a.openTarget(dir, name, o); err != nil {
 			return nil, failure(path, "write", err)
 		}
 		w.out = blocking.Writer(a.Stop, w.target.file)

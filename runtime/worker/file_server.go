@@ -17,6 +17,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/fileop"
 )
 
 // These bound what one worker can make the host hold.
@@ -36,7 +37,9 @@ type fileServer struct {
 	last  uint64
 	open  map[uint64]*servedFile
 	ended bool
-	// programs is held for reading by each request that runs one.
+	// cleanups remove the temporary folders, which must go even if the worker is killed.
+	cleanups []func() error
+	// programs is held for reading by each request that runs one, or that may have half a copy to take back.
 	programs sync.RWMutex
 }
 
@@ -106,8 +109,8 @@ func (s *fileServer) endCall() {
 // With completeWhole, those that the last call did not touch are completed.
 func (s *fileServer) settle(completeWhole bool) (dropped []string, err error) {
 	s.mutex.Lock()
-	open := s.open
-	s.open, s.ended = nil, true
+	open, cleanups := s.open, s.cleanups
+	s.open, s.cleanups, s.ended = nil, nil, true
 	s.mutex.Unlock()
 	for _, handle := range slices.Sorted(maps.Keys(open)) {
 		switch file := open[handle]; {
@@ -121,6 +124,9 @@ func (s *fileServer) settle(completeWhole bool) (dropped []string, err error) {
 				dropped = append(dropped, file.path)
 			}
 		}
+	}
+	for _, cleanup := range cleanups {
+		err = errors.Join(err, cleanup())
 	}
 	return dropped, err
 }
@@ -188,6 +194,8 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		return s.openReader(request.Path, answer)
 	case verb == createFile && request.Writing != nil:
 		return s.create(ctx, request.Path, *request.Writing, answer)
+	case verb == performFileOp && request.FileOp != nil:
+		return s.perform(ctx, request.FileOp.unpack().Request, answer)
 	case verb == globFiles:
 		answer.Paths, err = s.granted.Glob(ctx, request.Path)
 		return err
@@ -236,6 +244,9 @@ func read(from io.Reader, count int64, answer *sideMessage) error {
 }
 
 func (s *fileServer) create(ctx context.Context, path string, o files.WriteOptions, answer *sideMessage) error {
+	if err := fileop.CheckOptions(s.granted, path, o); err != nil {
+		return err
+	}
 	writer, err := until(ctx, s.granted).Create(path, o)
 	if err != nil {
 		return err

@@ -82,6 +82,7 @@ const (
 	homeFolder
 	prepareProgram
 	runProgram
+	performFileOp
 )
 
 // stdinHandle is Config.Stdin, which needs no opening.
@@ -103,6 +104,7 @@ type sideMessage struct {
 	Writing *files.WriteOptions
 	Command *proc.Command
 	Ran     *proc.Result
+	FileOp  *fileOpMessage
 	// In a reply, Flag says that a file can seek, that a read met the end, that an import is a folder,
 	// or that a writer holds nothing back.
 	Flag     bool

@@ -1,0 +1,77 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// explained is an error number in words that give the cure.
+type explained struct {
+	text  string
+	errno syscall.Errno
+}
+
+func (e explained) Error() string { return e.text }
+func (e explained) Unwrap() error { return e.errno }
+
+var (
+	errFolder     = explained{"it is a folder; give the path of a file", syscall.EISDIR}
+	errEmptyPath  = explained{"the path is empty", syscall.ENOENT}
+	errReadOnly   = explained{"the file is read-only; make it writable or choose another name", syscall.EACCES}
+	errExists     = explained{"it exists already; choose another name, or set `replace`", syscall.EEXIST}
+	errIntoItself = explained{"a folder cannot go inside itself", syscall.EINVAL}
+	errNoOwnName  = explained{`the path is the top folder, or ends in "." or ".."; give a folder's own name`, syscall.EINVAL}
+)
+
+func about(path string, e *fault.Error) *fault.Error {
+	e.Path = path
+	return e
+}
+
+func notGranted(path, action, grant string) error {
+	return about(path, fault.New(fault.Denied, "%s is not granted; the host can grant it with %s", action, grant))
+}
+
+func outside(path string) error {
+	return about(path, fault.New(fault.Denied,
+		"the path is absolute or leads out of the granted folder; give a relative path that stays inside it"))
+}
+
+// failure words err for a user, without the system call or a temporary name.
+func failure(path, verb string, err error) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		placed := *known
+		return about(path, &placed)
+	}
+	if errors.Is(err, fs.ErrInvalid) && !utf8.ValidString(path) {
+		return about(path, fault.New(fault.IO,
+			"cannot %s: the name is not UTF-8, which a granted folder requires; rename it", verb).Because(err))
+	}
+	cause := err
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		cause = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		cause = e.Err
+	}
+	if escapes(cause) {
+		return outside(path)
+	}
+	return about(path, fault.New(fault.IO, "cannot %s: %s", verb, fault.Printable(cause.Error())).Because(err))
+}
+
+// escapes goes by the text, since the os package does not export the error that a Root gives for an escape.
+func escapes(err error) bool { return strings.HasSuffix(err.Error(), "path escapes from parent") }
+
+// wrap is failure for an error that may be nil.
+func wrap(path, verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure(path, verb, err)
+}

@@ -1,0 +1,13 @@
+package files
+
+import (
+	"io/fs"
+	"syscall"
+	"time"
+)
+
+func addSystemFields(info *Info, found fs.FileInfo) {
+	if data, ok := found.Sys().(*syscall.Win32FileAttributeData); ok {
+		info.Accessed = time.Unix(0, data.LastAccessTime.Nanoseconds())
+	}
+}

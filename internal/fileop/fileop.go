@@ -1,0 +1,109 @@
+// Package fileop is the calls on files and folders as plain values, so that one method serves them all and
+// a worker can pass them to its host.
+package fileop
+
+import (
+	"context"
+	"io/fs"
+	"time"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/files"
+)
+
+// Op names a method of files.Access.
+type Op uint8
+
+// The operations.
+const (
+	Stat Op = iota
+	List
+	ReadLink
+	RealPath
+	Mkdir
+	Temp
+	Copy
+	Rename
+	Remove
+	Symlink
+	HardLink
+	SetTimes
+	SetMode
+)
+
+// Request is a call.
+type Request struct {
+	Op Op
+	// Path is the file that is examined, made or changed. Source is what is copied, renamed or linked to.
+	Path, Source                        string
+	Follow, Parents, Replace, Recursive bool
+	Mode                                fs.FileMode
+	Accessed, Modified                  time.Time
+}
+
+// Result is what a call gives.
+type Result struct {
+	Info  *files.Info
+	Names []string
+	Path  string
+	// Cleanup removes a temporary folder. It stays in the process that made the folder.
+	Cleanup func() error `cbor:"-"`
+}
+
+// Performer is a std.Files that has these calls, and that honours every field of files.WriteOptions.
+type Performer interface {
+	Perform(ctx context.Context, r Request) (Result, error)
+}
+
+// For gives the Performer of a std.Files, or the refusal for a call on path.
+func For(granted any, path string) (Performer, error) {
+	if performer, ok := granted.(Performer); ok {
+		return performer, nil
+	}
+	refusal := fault.New(fault.Denied, "this call is not granted, since the host's own files can only be read, replaced and searched")
+	refusal.Path = path
+	return nil, refusal
+}
+
+// CheckOptions refuses the options that a host's own std.Files may not know, since it would then replace the file.
+func CheckOptions(granted any, path string, o files.WriteOptions) (err error) {
+	if o.Append || o.Exclusive || o.Mode != nil {
+		_, err = For(granted, path)
+	}
+	return err
+}
+
+// Perform makes the call under the grants of a.
+func Perform(ctx context.Context, a files.Access, r Request) (result Result, err error) {
+	switch r.Op {
+	case Stat:
+		result.Info, err = a.Stat(r.Path, r.Follow)
+	case List:
+		result.Names, err = a.List(r.Path)
+	case ReadLink:
+		result.Path, err = a.ReadLink(r.Path)
+	case RealPath:
+		result.Path, err = a.RealPath(r.Path)
+	case Mkdir:
+		err = a.Mkdir(r.Path, r.Mode, r.Parents)
+	case Temp:
+		result.Path, result.Cleanup, err = a.Temp()
+	case Copy:
+		err = a.Copy(ctx, r.Source, r.Path, r.Replace)
+	case Rename:
+		err = a.Rename(ctx, r.Source, r.Path, r.Replace)
+	case Remove:
+		err = a.Remove(r.Path, r.Recursive)
+	case Symlink:
+		err = a.Symlink(r.Source, r.Path)
+	case HardLink:
+		err = a.HardLink(r.Source, r.Path)
+	case SetTimes:
+		err = a.SetTimes(r.Path, r.Accessed, r.Modified)
+	case SetMode:
+		err = a.SetMode(r.Path, r.Mode)
+	default:
+		err = fault.New(fault.Argument, "there is no file operation %d", r.Op)
+	}
+	return result, err
+}
