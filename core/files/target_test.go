@@ -22,7 +22,7 @@ func (cloudDrive) Stat(name string) (fs.FileInfo, error) {
 func TestAnIrregularFileIsReplacedWhole(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	check(t, os.WriteFile(path, []byte("a long old text"), 0o600))
-	target, err := Access{}.openTarget(cloudDrive{}, path)
+	target, err := Access{}.openTarget(cloudDrive{}, path, WriteOptions{})
 	check(t, err)
 	_, err = target.file.WriteString("new")
 	check(t, err, target.complete())
