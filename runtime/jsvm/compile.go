@@ -17,14 +17,17 @@ import (
 const (
 	wrapperStart = "(function (exports, require, module, __filename, __dirname) { return "
 	plainStart   = wrapperStart + "function () {"
-	asyncStart   = wrapperStart + "async function () {"
-	wrapperEnd   = "\n}})"
+	loweredStart = "(function (exports, require, module, __filename, __dirname, " +
+		lowering.RequireName + ", " + lowering.MetaName + ") { return "
+	wrapperEnd = "\n}})"
 )
 
 type code struct {
 	listing
 	program      *goja.Program
 	async, entry bool
+	// hasExports and usesMeta are about lowered code: whether it has export statements, and import.meta.
+	hasExports, usesMeta bool
 	// scoped are the top-level names that the program hands to the scope hook.
 	// Only a snippet has vars, which are true globals.
 	scoped, vars []string
@@ -50,15 +53,33 @@ func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.
 	if failure == nil && !typed && ending != ".mjs" || failure != nil && failure.Code != script.Syntax {
 		return c, failure
 	}
-	result, refusal := e.transform(lowering.Source{Name: name, Text: text, Role: role})
+	c, refusal := e.lower(lowering.Source{Name: name, Text: text, Role: role})
+	if c == nil && failure != nil && failure.Cause == script.ErrIncomplete && !typed {
+		return nil, failure
+	}
+	return c, refusal
+}
+
+// compileModule is for a file that is known to be an ES module.
+func (e *engine) compileModule(name, text string, role lowering.Role) (*code, *script.Error) {
+	text, failure := source.Prepare(name, text, "//", e.maxSource)
+	if failure != nil {
+		return nil, failure
+	}
+	return e.lower(lowering.Source{Name: name, Text: text, Role: role, IsModule: true})
+}
+
+// lower gives no code if the transform refuses the source.
+func (e *engine) lower(s lowering.Source) (*code, *script.Error) {
+	result, refusal := e.transform(s)
 	if refusal != nil {
-		if failure != nil && failure.Cause == script.ErrIncomplete && !typed {
-			return nil, failure
-		}
 		return nil, refusal
 	}
-	c = &code{listing: listing{name: name, text: text, wrapped: true, lowered: true}, async: result.Async}
-	return c, c.compileLowered(result, role)
+	c := &code{
+		listing: listing{name: s.Name, text: s.Text, wrapped: true, lowered: true},
+		async:   result.Async, hasExports: result.HasExports, usesMeta: strings.Contains(result.Text, lowering.MetaName),
+	}
+	return c, c.compileLowered(result, s.Role)
 }
 
 // parse never follows a source-map comment, which could name any file on the disk.
@@ -93,9 +114,9 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 }
 
 func (c *code) compileLowered(result lowering.Result, role lowering.Role) *script.Error {
-	start := plainStart
+	start := loweredStart + "function () {"
 	if c.async {
-		start = asyncStart
+		start = loweredStart + "async function () {"
 	}
 	text := start + "\n" + result.Text + wrapperEnd
 	tree, err := parse(c.name+generated, text)

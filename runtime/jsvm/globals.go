@@ -36,7 +36,7 @@ var globals = []global{
 	}},
 	{"TextEncoder", func(m *machine) goja.Value { return textcodec.Encoder(m.vm, m.binding) }},
 	{"TextDecoder", func(m *machine) goja.Value { return textcodec.Decoder(m.vm, m.binding) }},
-	{"require", func(m *machine) goja.Value { return m.newRequire(m.entryLocation(evalName)) }},
+	{"require", func(m *machine) goja.Value { return m.newRequire(m.entryLocation(evalName), nil) }},
 	{"global", func(m *machine) goja.Value { return m.vm.GlobalObject() }},
 	{"process", (*machine).newProcess},
 	function("setTimeout", (*machine).setTimeout),
@@ -120,22 +120,6 @@ func (m *machine) defineGlobals() {
 			must(m.vm.Set(short, m.binding.Require(name)))
 		}
 	}
-}
-
-// lazily gives owner a hidden property that is made when first read.
-func (m *machine) lazily(owner *goja.Object, name string, build func() goja.Value) {
-	var value goja.Value
-	set := func(call goja.FunctionCall) goja.Value {
-		value = call.Argument(0)
-		return value
-	}
-	get := func(goja.FunctionCall) goja.Value {
-		if value == nil {
-			value = build()
-		}
-		return value
-	}
-	must(owner.DefineAccessorProperty(name, m.vm.ToValue(get), m.vm.ToValue(set), goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 func (m *machine) newProcess() goja.Value {

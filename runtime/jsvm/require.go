@@ -3,13 +3,13 @@ package jsvm
 import (
 	"encoding/json"
 	"errors"
-	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/pathname"
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
@@ -30,46 +30,41 @@ func (m *machine) cache() *goja.Object {
 // if it is a file, since no require could reach it otherwise.
 func (m *machine) setMain(at location, module *goja.Object) {
 	if m.main != nil && m.mainAt.path != at.path && !m.isFile(m.mainAt) {
-		_ = m.cache().Delete(m.mainAt.path) // a script may have frozen the cache
+		_ = m.cache().Delete(m.filename(m.mainAt)) // a script may have frozen the cache
 	}
 	m.main, m.mainAt = module, at
-	must(m.cache().Set(at.path, module))
+	must(m.cache().Set(m.filename(at), module))
 }
 
-func (m *machine) newModule(at location) *goja.Object {
+func (m *machine) newModule(at location, parent goja.Value) *goja.Object {
 	module := m.vm.NewObject()
-	must(module.Set("id", at.path))
-	must(module.Set("filename", at.path))
+	must(module.Set("id", m.filename(at)))
+	must(module.Set("filename", m.filename(at)))
 	must(module.Set("exports", m.vm.NewObject()))
-	m.lazily(module, "meta", func() goja.Value { // the transform's import.meta
-		meta := m.vm.NewObject()
-		must(meta.Set("url", (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(at.path))}).String()))
-		must(meta.Set("filename", at.path))
-		must(meta.Set("dirname", at.dir()))
-		must(meta.Set("main", module == m.main))
-		return meta
-	})
+	hide(module, "parent", parent)
 	return module
 }
 
-// newRequire makes the require of the script at from.
-func (m *machine) newRequire(from location) *goja.Object {
+// hide gives owner a property that is not enumerable.
+func hide(owner *goja.Object, name string, value goja.Value) {
+	must(owner.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+// newRequire makes the require of the script at from. Its module is nil if it has none.
+func (m *machine) newRequire(from location, module *goja.Object) *goja.Object {
 	require := m.binding.Native("require", func(call goja.FunctionCall) goja.Value {
-		request := m.request(call)
-		if module := m.binding.Require(request); module != nil {
-			return module
+		target := m.mustResolve(from, m.request(call), byRequire)
+		if target.isBuiltin() {
+			return m.loadBuiltin(target.name)
 		}
-		if m.library != nil && m.library.Has(request) {
-			return m.library.Require(request)
-		}
-		return m.load(m.mustResolve(from, request)).Get("exports")
+		return m.load(target, module).Get("exports")
 	})
 	must(require.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
-		request := m.request(call)
-		if m.binding.Require(request) != nil {
-			return call.Argument(0)
+		target := m.resolveWithOptions(from, m.request(call), call.Argument(1))
+		if target.isBuiltin() {
+			return m.vm.ToValue(target.name)
 		}
-		return m.vm.ToValue(m.mustResolve(from, request).path)
+		return m.vm.ToValue(m.filename(target))
 	})))
 	must(require.Set("cache", m.cache()))
 	if m.main != nil {
@@ -78,9 +73,44 @@ func (m *machine) newRequire(from location) *goja.Object {
 	return require
 }
 
+// resolveWithOptions starts from each folder in the option paths, if there is one.
+func (m *machine) resolveWithOptions(from location, request string, options goja.Value) location {
+	var folders []string
+	if given, ok := options.(*goja.Object); ok && given.Get("paths") != nil && !goja.IsUndefined(given.Get("paths")) {
+		if err := m.binding.FromJS("the option paths", given.Get("paths"), &folders); err != nil {
+			m.binding.Throw(err)
+		}
+	}
+	for _, folder := range folders {
+		from = m.scriptAt(folder + "/")
+		if target, err := m.resolve(from, request, byRequire); err == nil {
+			return target
+		}
+	}
+	return m.mustResolve(from, request, byRequire)
+}
+
 // requireFrom is Node's createRequire.
 func (m *machine) requireFrom(pathOrURL string) goja.Value {
-	return m.newRequire(m.entryLocation(strings.TrimPrefix(pathOrURL, "file://")))
+	name, isFileURL := pathOfURL(pathOrURL)
+	if !isFileURL {
+		name = pathOrURL
+	}
+	if !pathname.IsRooted(name) {
+		return goja.Undefined()
+	}
+	return m.newRequire(m.scriptAt(name), nil)
+}
+
+// scriptAt places a script that need not exist. A final slash means one in that folder.
+func (m *machine) scriptAt(name string) location {
+	if strings.HasSuffix(filepath.ToSlash(name), "/") {
+		name += "index.js"
+	}
+	if places := m.locate(m.entryLocation(evalName).folder(), name); len(places) > 0 {
+		return places[0]
+	}
+	return location{name: name, path: "../" + path.Base(name)} // nothing is granted from there
 }
 
 func (m *machine) request(call goja.FunctionCall) string {
@@ -90,51 +120,42 @@ func (m *machine) request(call goja.FunctionCall) string {
 	return call.Argument(0).String()
 }
 
-func (m *machine) mustResolve(from location, request string) location {
-	key := resolution{from.dir(), request, from.onDisk}
-	if at, known := m.resolved[key]; known {
-		return at
+func (m *machine) loadBuiltin(name string) goja.Value {
+	if module := m.binding.Require(name); module != nil {
+		return module
 	}
-	at, err := m.resolve(from, request)
-	if err != nil {
-		m.binding.Throw(err)
-	}
-	if m.resolved == nil || len(m.resolved) >= maxResolutions {
-		m.resolved = map[resolution]location{}
-	}
-	m.resolved[key] = at
-	return at
+	return m.library.Require(name)
 }
 
-// maxResolutions bounds the memory of where requests led, which entries in ever new folders would fill.
-const maxResolutions = 4096
-
-type resolution struct {
-	dir, request string
-	onDisk       bool
-}
-
-func (m *machine) load(at location) *goja.Object {
-	if module, ok := m.cache().Get(at.path).(*goja.Object); ok {
+func (m *machine) load(at location, parent *goja.Object) *goja.Object {
+	key := m.filename(at)
+	if module, ok := m.cache().Get(key).(*goja.Object); ok {
 		return module
 	}
 	text, err := m.read(at)
 	if err != nil {
 		m.binding.Throw(err)
 	}
-	module := m.newModule(at)
+	if parent == nil { // or the module would take itself for the main one
+		parent = m.vm.NewObject()
+	}
+	module := m.newModule(at, parent)
 	// It is cached before it runs, for a cycle to find, but does not stay if it fails.
-	must(m.cache().Set(at.path, module))
+	must(m.cache().Set(key, module))
 	loaded := false
 	defer func() {
 		if !loaded {
-			_ = m.cache().Delete(at.path)
+			_ = m.cache().Delete(key)
 		}
 	}()
 	if strings.EqualFold(path.Ext(at.path), ".json") {
 		must(module.Set("exports", m.parseJSON(at.name, text)))
 	} else {
-		compiled, failure := m.engine.compile(at.name, text, lowering.Module)
+		compile := m.engine.compile
+		if m.isModule(at) {
+			compile = m.engine.compileModule
+		}
+		compiled, failure := compile(at.name, text, lowering.Module)
 		if failure != nil {
 			m.binding.Throw(failure)
 		}
@@ -149,11 +170,7 @@ func (m *machine) parseJSON(name, text string) goja.Value {
 	text = strings.TrimPrefix(text, "\ufeff")
 	// Unlike JSON.parse, this check gives a place and bounds the depth.
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-		before := text[:max(bad.Offset-1, 0)]
-		failure := &script.Error{Code: script.Syntax, Message: "SyntaxError: " + bad.Error(), File: name, Line: strings.Count(before, "\n") + 1}
-		failure.Source = source.Line(text, failure.Line)
-		failure.Column = source.Column(failure.Source, len(before)-strings.LastIndexByte(before, '\n')-1)
-		m.binding.Throw(failure)
+		m.binding.Throw(badJSON(name, text, bad))
 	}
 	parse, ok := goja.AssertFunction(m.vm.Get("JSON").ToObject(m.vm).Get("parse"))
 	if !ok {
@@ -162,6 +179,15 @@ func (m *machine) parseJSON(name, text string) goja.Value {
 	value, err := parse(nil, m.vm.ToValue(text))
 	must(err)
 	return value
+}
+
+func badJSON(name, text string, bad *json.SyntaxError) *script.Error {
+	before := text[:max(bad.Offset-1, 0)]
+	failure := &script.Error{Code: script.Syntax, Message: "SyntaxError: " + bad.Error(), File: name}
+	failure.Line = strings.Count(before, "\n") + 1
+	failure.Source = source.Line(text, failure.Line)
+	failure.Column = source.Column(failure.Source, len(before)-strings.LastIndexByte(before, '\n')-1)
+	return failure
 }
 
 // execute runs compiled code. Only wrapped code needs a place and a module.
@@ -177,8 +203,20 @@ func (m *machine) execute(c *code, at location, module *goja.Object) (goja.Value
 		return value, err
 	}
 	wrapper, _ := goja.AssertFunction(value)
-	exports := module.Get("exports")
-	if value, err = wrapper(nil, exports, m.newRequire(at), module, m.vm.ToValue(at.path), m.vm.ToValue(at.dir())); err != nil {
+	exports, require := module.Get("exports"), m.newRequire(at, module)
+	hide(module, "require", require)
+	args := []goja.Value{exports, require, module, m.vm.ToValue(m.filename(at)), m.vm.ToValue(m.dirname(at))}
+	if c.lowered {
+		args[1] = m.newImport(at, module)
+		args = append(args, require)
+	}
+	if c.usesMeta {
+		args = append(args, m.newMeta(at, module))
+	}
+	if c.hasExports {
+		must(module.DefineDataPropertySymbol(esModuleKey, module, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	}
+	if value, err = wrapper(nil, args...); err != nil {
 		return nil, err
 	}
 	body, _ := goja.AssertFunction(value)

@@ -1,47 +1,88 @@
 package jsvm
 
 import (
-	"io"
+	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/dop251/goja"
+
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/runtime/internal/builtin"
 )
 
-// location is where a script is.
-type location struct {
-	// name stands in errors. path is its one true name: absolute on the disk, else within Config.Imports.
-	name, path string
-	onDisk     bool
+// loadKind is how a module is asked for. Its value is the condition that it meets in a package.json.
+type loadKind string
+
+const (
+	byRequire loadKind = "require"
+	byImport  loadKind = "import"
+)
+
+// maxResolutions bounds the memory of where requests led, which entries in ever new folders would fill.
+const maxResolutions = 4096
+
+type resolution struct {
+	folder, request string
+	how             loadKind
+	onDisk          bool
 }
 
-func (l location) dir() string {
-	if l.onDisk {
-		return filepath.Dir(l.path)
-	}
-	return path.Dir(l.path)
+// isBuiltin reports whether a request has led to one of Sennit's or the library's modules, which have only a name.
+func (l location) isBuiltin() bool { return l.path == "" }
+
+// codedError is a failure for which Node has a code of its own.
+type codedError struct {
+	error
+	code string
 }
 
-func (m *machine) entryLocation(name string) location {
-	if m.config.Trusted && (m.config.Imports == nil || filepath.IsAbs(name)) {
-		return location{name, realPath(name), true}
+func notFound(how loadKind, err error) error {
+	if how == byImport {
+		return codedError{err, "ERR_MODULE_NOT_FOUND"}
 	}
-	return location{name: name, path: path.Clean(filepath.ToSlash(name))}
+	return codedError{err, "MODULE_NOT_FOUND"}
 }
 
-// realPath does its best for a name that is no file, such as -e.
-func realPath(name string) string {
-	if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
+func (m *machine) mustResolve(from location, request string, how loadKind) location {
+	key := resolution{from.folder().path, request, how, from.onDisk}
+	if at, known := m.resolved[key]; known {
+		return at
 	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
+	at, err := m.resolve(from, request, how)
+	if coded, ok := errors.AsType[codedError](err); ok {
+		// Packages probe by Node's codes. Other scripts keep Sennit's for files, and for all unless the host has opted in.
+		if from.isInPackage() || m.library != nil && !isPath(request) {
+			thrown := m.vm.Try(func() { m.binding.Throw(coded.error) }).Value().(*goja.Object)
+			must(thrown.Set("code", coded.code))
+			panic(thrown)
+		}
+		err = coded.error
 	}
-	return name
+	if err != nil {
+		m.binding.Throw(err)
+	}
+	if m.resolved == nil || len(m.resolved) >= maxResolutions {
+		m.resolved = map[resolution]location{}
+	}
+	m.resolved[key] = at
+	return at
+}
+
+func (m *machine) resolve(from location, request string, how loadKind) (location, error) {
+	if name, isFileURL := pathOfURL(request); isFileURL && how == byImport {
+		request = name
+	}
+	switch {
+	case isPath(request):
+		return m.resolvePath(from, request, how)
+	case strings.HasPrefix(request, "#"):
+		return m.resolvePrivate(from, request, how)
+	}
+	return m.resolveName(from, request, how)
 }
 
 func isPath(request string) bool {
@@ -49,100 +90,131 @@ func isPath(request string) bool {
 	return first == "." || first == ".." || strings.HasPrefix(request, "/") || filepath.IsAbs(request)
 }
 
+func (m *machine) resolvePath(from location, request string, how loadKind) (location, error) {
+	granted := false
+	at, found, err := m.findModule(filepath.ToSlash(request), func(name string) []location {
+		places := m.locate(from.folder(), name)
+		granted = granted || len(places) > 0
+		return places
+	})
+	quoted := fault.Quote(request)
+	switch {
+	case found || err != nil:
+		return at, err
+	case granted:
+		missing := fault.New(fault.IO, "cannot find the module %s from %s", quoted, fault.Quote(from.name))
+		return at, notFound(how, missing.Because(fs.ErrNotExist))
+	case m.config.Imports != nil:
+		return at, fault.New(fault.Denied, "the module %s is outside the files that the host has granted", quoted)
+	}
+	return at, fault.New(fault.Denied, "cannot load the module %s: the host has granted no files to import", quoted)
+}
+
+// findModule tries a request as a file, then as a folder with a main in its package.json, and then as one with an
+// index. places says where a name may be.
+func (m *machine) findModule(request string, places func(string) []location) (at location, found bool, err error) {
+	if at, found = m.findFile(m.engine.fileNames(request), places); found {
+		return at, true, nil
+	}
+	for _, folder := range places(request) {
+		owner := m.readPackage(folder)
+		switch {
+		case owner == nil:
+		case owner.err != nil:
+			err = owner.err
+		case owner.Main != "":
+			names := append(m.engine.fileNames(owner.Main), m.engine.indexNames(owner.Main)...)
+			if at, found = m.findFile(names, folder.only); found {
+				return at, true, nil
+			}
+		}
+	}
+	at, found = m.findFile(m.engine.indexNames(request), places)
+	if found && (err == nil || !at.isInPackage()) { // a script's own folder loads despite a broken package.json
+		return at, true, nil
+	}
+	return location{}, false, err
+}
+
+// only gives the one place that a name has within a folder.
+func (l location) only(name string) []location { return []location{l.join(name)} }
+
+func (m *machine) findFile(names []string, places func(string) []location) (at location, found bool) {
+	for _, name := range names {
+		for _, at := range places(name) {
+			if !m.isFile(at) {
+				continue
+			}
+			if at.onDisk {
+				at.path = realPath(at.path)
+			}
+			return at, true
+		}
+	}
+	return location{}, false
+}
+
+func (e *engine) endings() []string {
+	if e.transform != nil {
+		return []string{".js", ".cjs", ".mjs", ".ts", ".json", ".mts", ".cts"}
+	}
+	return []string{".js", ".cjs", ".json"}
+}
+
 // typeScriptEndings lets an import name a TypeScript file by the file that tsc would make of it.
 var typeScriptEndings = map[string]string{".js": ".ts", ".mjs": ".mts", ".cjs": ".cts"}
 
-// candidates lists the files that a request may mean, in the order in which they are tried.
-func (e *engine) candidates(request string) []string {
-	endings := []string{".js", ".cjs", ".json"}
-	if e.transform != nil {
-		endings = []string{".js", ".cjs", ".mjs", ".ts", ".json", ".mts", ".cts"}
+// fileNames lists the files that a request may mean, in the order in which they are tried.
+func (e *engine) fileNames(request string) []string {
+	if last := path.Base(request); strings.HasSuffix(request, "/") || last == "." || last == ".." {
+		return nil
 	}
-	var names []string
-	if last := path.Base(request); !strings.HasSuffix(request, "/") && last != "." && last != ".." {
-		names = append(names, request)
-		for _, ending := range endings {
-			names = append(names, request+ending)
-		}
-		if typed, ok := typeScriptEndings[path.Ext(request)]; ok && e.transform != nil {
-			names = append(names, strings.TrimSuffix(request, path.Ext(request))+typed)
-		}
+	names := []string{request}
+	for _, ending := range e.endings() {
+		names = append(names, request+ending)
 	}
-	for _, ending := range endings {
-		names = append(names, request+"/index"+ending)
+	if typed, ok := typeScriptEndings[path.Ext(request)]; ok && e.transform != nil {
+		names = append(names, strings.TrimSuffix(request, path.Ext(request))+typed)
 	}
 	return names
 }
 
-func (m *machine) resolve(from location, request string) (location, error) {
-	if !isPath(request) {
-		return location{}, m.noModule(request)
+func (e *engine) indexNames(folder string) (names []string) {
+	for _, ending := range e.endings() {
+		names = append(names, folder+"/index"+ending)
 	}
-	granted := false
-	for _, candidate := range m.engine.candidates(filepath.ToSlash(request)) {
-		absolute := path.IsAbs(candidate) || filepath.IsAbs(candidate)
-		if name := path.Join(from.dir(), candidate); m.config.Imports != nil && !from.onDisk && !absolute && fs.ValidPath(name) {
-			granted = true
-			if info, err := fs.Stat(m.config.Imports, name); err == nil && blocking.IsStored(info.Mode()) {
-				return location{name: name, path: name}, nil
-			}
-		}
-		if m.config.Trusted {
-			granted = true
-			name, file := candidate, candidate
-			if !absolute {
-				name, file = filepath.Join(filepath.Dir(from.name), candidate), filepath.Join(from.dir(), candidate)
-			}
-			if info, err := os.Stat(file); err == nil && blocking.IsStored(info.Mode()) {
-				return location{name, realPath(file), true}, nil
-			}
+	return names
+}
+
+// resolveName finds a built-in module or a package. Sennit's own names are never looked for among the packages.
+func (m *machine) resolveName(from location, request string, how loadKind) (location, error) {
+	if m.binding.Require(request) != nil || m.library != nil && m.library.Has(request) {
+		return location{name: request}, nil
+	}
+	name, subpath := splitPackageName(request)
+	hasPrefix := strings.HasPrefix(request, "node:")
+	if name != "sennit" && name != "" && !hasPrefix {
+		if at, found, err := m.findPackage(from, name, subpath, how); found || err != nil {
+			return at, err
 		}
 	}
+	advice := `install its package with npm, or begin a file's name with "./" or "../"`
+	nearest, isNear := fault.Nearest(request, m.binding.Names())
 	switch {
-	case granted:
-		return location{}, fault.New(fault.IO, "cannot find the module %s from %s", fault.Quote(request), fault.Quote(from.name)).Because(fs.ErrNotExist)
-	case m.config.Imports != nil:
-		return location{}, fault.New(fault.Denied, "the module %s is outside the files that the host has granted", fault.Quote(request))
-	}
-	return location{}, fault.New(fault.Denied, "cannot load the module %s: the host has granted no files to import", fault.Quote(request))
-}
-
-func (m *machine) isFile(at location) bool {
-	var info fs.FileInfo
-	err := fs.ErrNotExist
-	if at.onDisk {
-		info, err = os.Stat(at.path)
-	} else if m.config.Imports != nil && fs.ValidPath(at.path) {
-		info, err = fs.Stat(m.config.Imports, at.path)
-	}
-	return err == nil && blocking.IsStored(info.Mode())
-}
-
-func (m *machine) noModule(request string) error {
-	advice := `a file's name must begin with "./" or "../", and Node's own modules and npm packages are not available`
-	if nearest, found := fault.Nearest(request, m.binding.Names()); found {
+	case hasPrefix || slices.Contains(builtin.NodeModules, request):
+		advice = "the host can add Node's modules with the engine option node.Builtins()"
+	case isNear:
 		advice = "did you mean " + fault.Quote(nearest) + "?"
+	case name == "sennit":
+		advice = "the host has not granted it"
+	case !m.config.Trusted && m.config.Imports == nil:
+		advice = "the host has granted no files to import"
+	case !m.config.Trusted:
+		advice = `install its package within the granted files, or begin a file's name with "./" or "../"`
 	}
-	return fault.New(fault.Name, "there is no module %s; %s", fault.Quote(request), advice)
-}
-
-func (m *machine) read(at location) (text string, err error) {
-	var file fs.File
-	if at.onDisk {
-		file, err = os.Open(at.path)
-	} else {
-		file, err = m.config.Imports.Open(at.path)
+	err := fault.New(fault.Name, "there is no module %s; %s", fault.Quote(request), advice)
+	if name == "sennit" {
+		return location{}, err
 	}
-	var data []byte
-	if err == nil {
-		defer func() { _ = file.Close() }()
-		data, err = io.ReadAll(io.LimitReader(file, int64(m.engine.maxSource)+1))
-	}
-	if err != nil {
-		return "", fault.New(fault.IO, "cannot read the module %s: %v", fault.Quote(at.name), err).Because(err)
-	}
-	if len(data) > m.engine.maxSource {
-		return "", fault.New(fault.Limit, "the module %s is past the limit of %d bytes; the engine's WithMaxSource raises it", fault.Quote(at.name), m.engine.maxSource)
-	}
-	return string(data), nil
+	return location{}, notFound(how, err)
 }

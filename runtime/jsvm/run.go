@@ -22,6 +22,8 @@ type scripts struct {
 	modules, main *goja.Object
 	mainAt        location
 	resolved      map[resolution]location
+	// scopes holds the package that each folder lies in, or nil for none.
+	scopes map[location]*packageFolder
 	// running names the entry or snippet under way, and scope is what it gave to the scope hook.
 	running string
 	scope   *goja.Object
@@ -39,7 +41,7 @@ func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value,
 		var module *goja.Object
 		if c.wrapped {
 			at = m.entryLocation(c.name)
-			module = m.newModule(at)
+			module = m.newModule(at, goja.Null())
 		}
 		if c.entry {
 			m.setMain(at, module)
@@ -65,6 +67,12 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	compiled, ok := c.(*code)
 	if !ok {
 		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
+	}
+	if !compiled.lowered && m.isModule(m.entryLocation(compiled.name)) { // Compile could not see the package.json
+		var failure *script.Error
+		if compiled, failure = m.engine.compileModule(compiled.name, compiled.text, lowering.Entry); failure != nil {
+			return failure
+		}
 	}
 	return m.enter(ctx, compiled, func(_ goja.Value, module *goja.Object) error {
 		if err := m.finish(ctx); err != nil {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/runtime/internal/links"
 )
 
 // entryNames are the scripts that make a folder a plugin.
@@ -63,7 +63,7 @@ func (o ownFiles) locate(name string) (string, error) {
 		return "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
 	full := path.Join(o.folder, name)
-	target, inside := followLinks(o.set.dir, full)
+	target, inside := links.Follow(o.set.dir, full)
 	switch {
 	case o.folder != "" && (!inside || !strings.HasPrefix(target+"/", o.folder+"/")):
 		return "", &fs.PathError{Op: "open", Path: full, Err: errLinkOut}
@@ -71,38 +71,6 @@ func (o ownFiles) locate(name string) (string, error) {
 		return "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}
 	return full, nil
-}
-
-// followLinks gives the path that name leads to, unless that is outside dir or the links go in a circle.
-func followLinks(dir fs.FS, name string) (target string, inside bool) {
-	const mostLinks = 40
-	if _, hasLinks := dir.(fs.ReadLinkFS); !hasLinks {
-		return name, true
-	}
-	target = "."
-	rest := strings.Split(name, "/")
-	for links := 0; len(rest) > 0; {
-		next := path.Join(target, rest[0])
-		rest = rest[1:]
-		if !fs.ValidPath(next) {
-			return "", false
-		}
-		info, err := fs.Lstat(dir, next)
-		if err != nil {
-			return next, true // opening it fails here too
-		}
-		if info.Mode()&fs.ModeSymlink == 0 {
-			target = next
-			continue
-		}
-		link, err := fs.ReadLink(dir, next)
-		links++
-		if err != nil || links > mostLinks || path.IsAbs(link) || filepath.VolumeName(link) != "" {
-			return "", false
-		}
-		rest = append(strings.Split(filepath.ToSlash(link), "/"), rest...)
-	}
-	return target, true
 }
 
 func (o ownFiles) Stat(name string) (fs.FileInfo, error) {

@@ -6,9 +6,12 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"path"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/sennit/sennit/runtime/internal/links"
 )
 
 // snapshot remembers each file as one version of a plugin first saw it. So a VM
@@ -84,6 +87,25 @@ func (f importFiles) Open(name string) (fs.File, error) {
 		found = f.snapshot.read(fileID{f.shared, name})
 	}
 	return found.open()
+}
+
+// FollowLinks lets a linked package find the packages that lie beside its real folder.
+func (f importFiles) FollowLinks(name string) (target string, inside bool) {
+	within, isOwn := name, true
+	if f.own.folder != "" {
+		within, isOwn = strings.CutPrefix(name, f.own.folder+"/")
+	}
+	if isOwn && f.snapshot.read(fileID{f.own, within}).err == nil {
+		return links.Follow(f.own.set.dir, name)
+	}
+	if f.shared == nil {
+		return name, true
+	}
+	target, inside = links.Follow(f.shared.files, within)
+	if isOwn {
+		target = path.Join(f.own.folder, target)
+	}
+	return target, inside
 }
 
 // trackedFiles is a plugin's own files, read through its snapshot so that an edit to one reloads it.

@@ -26,6 +26,8 @@ func lowerAsync(s lowering.Source) (lowering.Result, *script.Error) {
 	toModule.Format, toModule.Sourcemap, toModule.Banner = api.FormatESModule, api.SourceMapInline, ""
 	// esbuild knows that a unary operator never gives null, and would drop the y of "await x ?? y".
 	toModule.Supported["nullish-coalescing"] = false
+	// An import() is left for the second transform, which alone can keep its require apart from the script's own.
+	toModule.Supported["dynamic-import"] = true
 	module := transform(s.Text, toModule)
 	if len(module.Errors) > 0 {
 		return lowering.Result{}, syntaxError(s, module.Errors[0])
@@ -36,7 +38,7 @@ func lowerAsync(s lowering.Source) (lowering.Result, *script.Error) {
 	}
 
 	toCommonJS := options(s)
-	toCommonJS.Loader, toCommonJS.KeepNames = api.LoaderJS, false
+	toCommonJS.Loader, toCommonJS.KeepNames, toCommonJS.Define = api.LoaderJS, false, nil
 	for _, offset := range awaitOffsets(module.Code, toCommonJS) {
 		copy(module.Code[offset:], disguise)
 	}
@@ -45,7 +47,7 @@ func lowerAsync(s lowering.Source) (lowering.Result, *script.Error) {
 		return lowering.Result{}, cannotLower(s, output.Errors[0].Text)
 	}
 	text := strings.ReplaceAll(string(output.Code), disguise, keyword)
-	return lowering.Result{Text: text, Async: true, Map: output.Map, Origin: origin}, nil
+	return newResult(text, output.Map, true), nil
 }
 
 // awaitOffsets finds each top-level await from the error that esbuild gives for it.

@@ -49,7 +49,12 @@ func lower(s lowering.Source) (lowering.Result, *script.Error) {
 	if len(output.Errors) > 0 {
 		return lowering.Result{}, syntaxError(s, output.Errors[0])
 	}
-	return lowering.Result{Text: string(output.Code), Map: output.Map, Origin: origin}, nil
+	return newResult(string(output.Code), output.Map, false), nil
+}
+
+func newResult(text string, sourceMap []byte, async bool) lowering.Result {
+	hasExports := strings.Contains(text, "\nmodule.exports = __toCommonJS("+origin+"_exports")
+	return lowering.Result{Text: text, Async: async, HasExports: hasExports, Map: sourceMap, Origin: origin}
 }
 
 // transform runs esbuild on a user's text. api.Transform has no file system, where api.Build has the real one.
@@ -74,13 +79,13 @@ func options(s lowering.Source) api.TransformOptions {
 			"async-generator": false, "for-await": false, "using": false, "decorators": false,
 			"dynamic-import": false, "import-attributes": false, "import-assertions": false, "import-meta": false,
 		},
-		Define: map[string]string{"import.meta": "module.meta"},
+		Define: map[string]string{"import.meta": lowering.MetaName, "require": lowering.RequireName},
 	}
 	typed := lowering.IsTypeScript(s.Name)
 	if typed {
 		o.Loader = api.LoaderTS
 	}
-	if typed || strings.EqualFold(path.Ext(s.Name), ".mjs") || moduleSyntax.MatchString(s.Text) {
+	if typed || s.IsModule || strings.EqualFold(path.Ext(s.Name), ".mjs") || moduleSyntax.MatchString(s.Text) {
 		o.Banner = `"use strict";`
 	}
 	return o

@@ -15,7 +15,7 @@ type Machine struct {
 	Config  *script.Config
 	// Intrinsic gives one of the machine's own globals, such as process or setTimeout, even if a script has replaced it.
 	Intrinsic func(name string) goja.Value
-	// RequireFrom makes the require of a script at a path or a file URL.
+	// RequireFrom makes the require of a script at an absolute path or a file URL. For other text it gives undefined.
 	RequireFrom func(pathOrURL string) goja.Value
 }
 

@@ -17,13 +17,23 @@ const (
 type Source struct {
 	Name, Text string
 	Role       Role
+	// IsModule says that its ending or its package makes it an ES module, whatever its syntax.
+	IsModule bool
 }
+
+// In lowered code, require is what an import calls. These variables hold the rest.
+const (
+	RequireName = "__sennitRequire" // the require that the script itself names
+	MetaName    = "__sennitMeta"    // import.meta
+)
 
 // Result is the body of a CommonJS module.
 type Result struct {
 	Text string
 	// Async says that it must be the body of an async function.
 	Async bool
+	// HasExports says that the script has export statements, and so its exports are an ES module's.
+	HasExports bool
 	// Map is a source map, in which the script is the source called Origin.
 	Map    []byte
 	Origin string

@@ -1,0 +1,166 @@
+package jsvm
+
+import (
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/pathname"
+)
+
+// location is where a script or a folder is.
+type location struct {
+	// name stands in errors. path is its one true name: absolute on the disk, else within Config.Imports.
+	name, path string
+	onDisk     bool
+}
+
+// join follows a relative path with forward slashes.
+func (l location) join(relative string) location {
+	if l.onDisk {
+		return location{filepath.Join(l.name, relative), filepath.Join(l.path, relative), true}
+	}
+	joined := path.Join(l.path, relative)
+	return location{name: joined, path: joined}
+}
+
+func (l location) folder() location { return l.join("..") }
+
+// ancestors gives a folder and each one above it.
+func (l location) ancestors(yield func(location) bool) {
+	for l.onDisk || fs.ValidPath(l.path) {
+		above := l.folder()
+		if !yield(l) || above.path == l.path {
+			return
+		}
+		l = above
+	}
+}
+
+func (l location) isInPackage() bool {
+	return slices.Contains(strings.Split(filepath.ToSlash(l.path), "/"), packagesFolder)
+}
+
+func (l location) absolute() string {
+	if l.onDisk {
+		return l.path
+	}
+	return path.Join(pathname.Sandbox, l.path)
+}
+
+func (l location) url() string {
+	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(l.absolute()))}).String()
+}
+
+// pathOfURL gives the path that a file URL names.
+func pathOfURL(text string) (name string, isFileURL bool) {
+	if !strings.HasPrefix(text, "file:") {
+		return "", false
+	}
+	parsed, err := url.Parse(text)
+	if err != nil || parsed.Path == "" || parsed.Host != "" && parsed.Host != "localhost" {
+		return "", false
+	}
+	if filepath.VolumeName(parsed.Path[1:]) != "" {
+		return parsed.Path[1:], true
+	}
+	return parsed.Path, true
+}
+
+// filename is the path that scripts see. Code written for Node needs it to be absolute. A trusted script's
+// absolute paths mean the disk, so there a file in Config.Imports keeps its relative one.
+func (m *machine) filename(at location) string {
+	if !m.config.Trusted && (m.library != nil || at.isInPackage()) {
+		return at.absolute()
+	}
+	return at.path
+}
+
+// dirname is the folder of filename.
+func (m *machine) dirname(at location) string { return m.filename(at.folder()) }
+
+func (m *machine) entryLocation(name string) location {
+	if m.config.Trusted && (m.config.Imports == nil || filepath.IsAbs(name)) {
+		return location{name, realPath(name), true}
+	}
+	return location{name: name, path: path.Clean(filepath.ToSlash(name))}
+}
+
+// locate gives the granted places that a path may mean from a folder, in the order in which they are tried.
+func (m *machine) locate(folder location, request string) (places []location) {
+	rooted := pathname.IsRooted(request)
+	if m.config.Imports != nil {
+		at, reachable := folder.join(request), !folder.onDisk
+		if rooted {
+			var inside string
+			inside, reachable = strings.CutPrefix(path.Clean(filepath.ToSlash(request))+"/", pathname.Sandbox+"/")
+			at = location{}.join("./" + inside)
+		}
+		if reachable && fs.ValidPath(at.path) {
+			places = append(places, at)
+		}
+	}
+	switch {
+	case !m.config.Trusted:
+		return places
+	case rooted:
+		return append(places, location{request, filepath.Clean(request), true})
+	case !folder.onDisk:
+		folder = location{folder.name, realPath(folder.path), true}
+	}
+	return append(places, folder.join(request))
+}
+
+// realPath does its best for a name that is no file, such as -e.
+func realPath(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}
+
+func (m *machine) stat(at location) (fs.FileInfo, error) {
+	switch {
+	case at.onDisk:
+		return os.Stat(at.path)
+	case m.config.Imports != nil && fs.ValidPath(at.path):
+		return fs.Stat(m.config.Imports, at.path)
+	}
+	return nil, fs.ErrNotExist
+}
+
+func (m *machine) isFile(at location) bool {
+	info, err := m.stat(at)
+	return err == nil && blocking.IsStored(info.Mode())
+}
+
+func (m *machine) read(at location) (text string, err error) {
+	var file fs.File
+	if at.onDisk {
+		file, err = os.Open(at.path)
+	} else {
+		file, err = m.config.Imports.Open(at.path)
+	}
+	var data []byte
+	if err == nil {
+		defer func() { _ = file.Close() }()
+		data, err = io.ReadAll(io.LimitReader(file, int64(m.engine.maxSource)+1))
+	}
+	if err != nil {
+		return "", fault.New(fault.IO, "cannot read the module %s: %v", fault.Quote(at.name), err).Because(err)
+	}
+	if len(data) > m.engine.maxSource {
+		return "", fault.New(fault.Limit, "the module %s is past the limit of %d bytes; the engine's WithMaxSource raises it", fault.Quote(at.name), m.engine.maxSource)
+	}
+	return string(data), nil
+}

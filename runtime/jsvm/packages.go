@@ -1,0 +1,205 @@
+package jsvm
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/links"
+	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/runtime/jsvm/internal/manifest"
+)
+
+const (
+	packagesFolder = "node_modules"
+	manifestName   = "package.json"
+)
+
+// packageFolder is a folder with a package.json. It has either a Manifest or an error.
+type packageFolder struct {
+	*manifest.Manifest
+	err error
+	at  location
+}
+
+// readPackage gives nil for a folder without a package.json.
+func (m *machine) readPackage(folder location) *packageFolder {
+	file := folder.join(manifestName)
+	if !m.isFile(file) {
+		return nil
+	}
+	text, err := m.read(file)
+	if err != nil {
+		return &packageFolder{err: err}
+	}
+	text = strings.TrimPrefix(text, "\ufeff")
+	parsed, err := manifest.Parse([]byte(text))
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = badJSON(file.name, text, bad)
+	} else if err != nil {
+		err = fault.New(fault.IO, "cannot use %s: %v", fault.Quote(file.name), err)
+	}
+	return &packageFolder{parsed, err, folder}
+}
+
+// scopeOf gives the package that a script lies in, or nil.
+func (m *machine) scopeOf(script location) *packageFolder {
+	start := script.folder()
+	scope, known := m.scopes[start]
+	if known {
+		return scope
+	}
+	for folder := range start.ancestors {
+		if filepath.Base(folder.path) == packagesFolder {
+			break
+		}
+		if scope = m.readPackage(folder); scope != nil {
+			break
+		}
+	}
+	if m.scopes == nil || len(m.scopes) >= maxResolutions {
+		m.scopes = map[location]*packageFolder{}
+	}
+	m.scopes[start] = scope
+	return scope
+}
+
+func (m *machine) inModulePackage(script location) bool {
+	scope := m.scopeOf(script)
+	return scope != nil && scope.err == nil && scope.IsModule
+}
+
+// isModule reports whether Node takes a script for an ES module before reading it, and this engine can run one.
+func (m *machine) isModule(script location) bool {
+	return m.engine.transform != nil && lowering.IsModule(script.name, func() bool { return m.inModulePackage(script) })
+}
+
+// conditions has "node" only with Node's modules, since without them a package's portable build is the one that runs.
+func (m *machine) conditions(how loadKind) []string {
+	if m.library != nil {
+		return []string{"node", string(how)}
+	}
+	return []string{string(how)}
+}
+
+// splitPackageName parts "@scope/name/file" into "@scope/name" and "./file". Without a file the subpath is ".".
+func splitPackageName(request string) (name, subpath string) {
+	count := 1
+	if strings.HasPrefix(request, "@") {
+		count = 2
+	}
+	parts := strings.SplitN(request, "/", count+1)
+	name = strings.Join(parts[:min(count, len(parts))], "/")
+	return name, "." + request[len(name):]
+}
+
+// findPackage tries the script's own package, and then each node_modules from its folder upwards.
+func (m *machine) findPackage(from location, name, subpath string, how loadKind) (location, bool, error) {
+	if scope := m.scopeOf(from); scope != nil && scope.err != nil {
+		return location{}, false, scope.err
+	} else if scope != nil && scope.Name == name && scope.HasExports() {
+		at, err := m.resolveExport(scope, subpath, how)
+		return at, err == nil, err
+	}
+	for _, start := range m.locate(from.folder(), ".") {
+		for folder := range start.ancestors {
+			if filepath.Base(folder.path) == packagesFolder {
+				continue
+			}
+			if at, found, err := m.findInstalled(folder.join(packagesFolder), name, subpath, how); found || err != nil {
+				return at, found, err
+			}
+		}
+	}
+	return location{}, false, nil
+}
+
+func (m *machine) findInstalled(packages location, name, subpath string, how loadKind) (location, bool, error) {
+	folder := packages.join(name)
+	if info, err := m.stat(folder); err != nil || !info.IsDir() {
+		if subpath != "." {
+			return location{}, false, nil
+		}
+		at, found := m.findFile(m.engine.fileNames(name), packages.only)
+		return at, found, nil
+	}
+	folder = m.realFolder(folder)
+	switch owner := m.readPackage(folder); {
+	case owner == nil:
+	case owner.err != nil:
+		return location{}, false, owner.err
+	case owner.HasExports():
+		at, err := m.resolveExport(owner, subpath, how)
+		return at, err == nil, err
+	}
+	return m.findModule(subpath, folder.only)
+}
+
+// realFolder follows the links to a package, since pnpm puts its dependencies beside its real folder.
+func (m *machine) realFolder(folder location) location {
+	if !folder.onDisk {
+		if target, inside := links.Follow(m.config.Imports, folder.path); inside {
+			return location{name: target, path: target}
+		}
+		return folder
+	}
+	folder.path = realPath(folder.path)
+	folder.name = folder.path
+	if working, err := os.Getwd(); err == nil {
+		if relative, err := filepath.Rel(working, folder.path); err == nil && filepath.IsLocal(relative) {
+			folder.name = relative
+		}
+	}
+	return folder
+}
+
+func (m *machine) resolveExport(owner *packageFolder, subpath string, how loadKind) (location, error) {
+	target, refusal := owner.Export(subpath, m.conditions(how))
+	if refusal != nil {
+		return location{}, owner.refuse(refusal)
+	}
+	return m.resolveTarget(owner, target, how)
+}
+
+// resolvePrivate maps a request that begins with "#" through the imports of the script's package.
+func (m *machine) resolvePrivate(from location, request string, how loadKind) (location, error) {
+	scope := m.scopeOf(from)
+	if scope == nil {
+		return location{}, notFound(how, fault.New(fault.Name,
+			`there is no module %s; such a name needs a package.json with "imports"`, fault.Quote(request)))
+	} else if scope.err != nil {
+		return location{}, scope.err
+	}
+	target, refusal := scope.Import(request, m.conditions(how))
+	switch {
+	case refusal != nil:
+		return location{}, scope.refuse(refusal)
+	case isPath(target):
+		return m.resolveTarget(scope, target, how)
+	}
+	return m.resolveName(scope.at.join(manifestName), target, how)
+}
+
+// resolveTarget adds no ending, but like any import it finds the TypeScript file behind a JavaScript name.
+func (m *machine) resolveTarget(owner *packageFolder, target string, how loadKind) (location, error) {
+	names := []string{target}
+	if typed, ok := typeScriptEndings[path.Ext(target)]; ok && m.engine.transform != nil {
+		names = append(names, strings.TrimSuffix(target, path.Ext(target))+typed)
+	}
+	if at, found := m.findFile(names, owner.at.only); found {
+		return at, nil
+	}
+	missing := fault.New(fault.IO, "cannot find the module %s, which %s names", fault.Quote(target), owner.quoted())
+	return location{}, notFound(how, missing.Because(fs.ErrNotExist))
+}
+
+func (p *packageFolder) quoted() string { return fault.Quote(p.at.join(manifestName).name) }
+
+func (p *packageFolder) refuse(refusal *manifest.Error) error {
+	return codedError{fault.New(fault.Name, "%s %s", p.quoted(), refusal.Reason), refusal.Code}
+}

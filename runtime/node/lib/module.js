@@ -1,0 +1,29 @@
+/** @type {{names: string, requireFrom(pathOrURL: string): ((request: string) => unknown) | undefined}} */
+const native = require("native/module");
+
+const names = native.names.split(" ");
+
+/** @type {string[]} */
+exports.builtinModules = [...names];
+
+/**
+ * @param {string} name
+ * @returns {boolean}
+ */
+exports.isBuiltin = function isBuiltin(name) {
+  return typeof name === "string" && names.includes(name.replace(/^node:/, ""));
+};
+
+/**
+ * @param {string | {href: string}} filename
+ * @returns {(request: string) => unknown}
+ */
+exports.createRequire = function createRequire(filename) {
+  const text = typeof filename === "string" ? filename : filename?.href;
+  const made = typeof text === "string" ? native.requireFrom(text) : undefined;
+  if (made === undefined) {
+    const message = "The argument 'filename' must be a file URL object, file URL string, or absolute path string.";
+    throw Object.assign(new TypeError(`${message} Received ${String(filename)}`), { code: "ERR_INVALID_ARG_VALUE" });
+  }
+  return made;
+};

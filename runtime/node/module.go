@@ -1,0 +1,20 @@
+package node
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/builtin"
+)
+
+func init() {
+	natives["module"] = func(l *library) goja.Value {
+		native := l.VM.NewObject()
+		must(native.Set("names", strings.Join(builtin.NodeModules, " ")))
+		must(native.Set("requireFrom", l.Binding.Native("requireFrom", func(call goja.FunctionCall) goja.Value {
+			return l.RequireFrom(call.Argument(0).String())
+		})))
+		return native
+	}
+}
