@@ -1,0 +1,51 @@
+/**
+ * Turns pushed values into an async iterator. Values that came before an end or a failure are still delivered.
+ * @param {() => void} release is called once, when no more values are wanted
+ */
+exports.asyncQueue = release => {
+  /** @type {unknown[]} */
+  const values = [];
+  /** @type {((result: Promise<IteratorResult<unknown>>) => void)[]} */
+  const waiting = [];
+  /** @type {unknown[]} */
+  const failures = [];
+  let ended = false;
+
+  /** @returns {Promise<IteratorResult<unknown>>} */
+  function next() {
+    if (values.length > 0) return Promise.resolve({ value: values.shift(), done: false });
+    if (failures.length > 0) return Promise.reject(failures.pop());
+    if (ended) return Promise.resolve({ value: undefined, done: true });
+    return new Promise(resolve => void waiting.push(resolve));
+  }
+
+  function end() {
+    if (!ended) release();
+    ended = true;
+    for (const resolve of waiting.splice(0)) resolve(next());
+  }
+
+  /** @param {unknown} error */
+  function fail(error) {
+    failures.push(error);
+    end();
+  }
+
+  /** @param {unknown} value */
+  function push(value) {
+    values.push(value);
+    waiting.shift()?.(next());
+  }
+
+  const iterator = {
+    next,
+    return() {
+      end();
+      return Promise.resolve({ value: undefined, done: true });
+    },
+    throw: fail,
+    // The engine has no Symbol.asyncIterator, and esbuild's for-await then looks for this one.
+    [Symbol.asyncIterator ?? Symbol.for("Symbol.asyncIterator")]() { return this; },
+  };
+  return { push, fail, end, iterator };
+};

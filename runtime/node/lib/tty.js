@@ -1,0 +1,4 @@
+const { absent } = require("internal/errors");
+
+exports.isatty = require("native/tty");
+absent(exports, "tty", ["ReadStream", "WriteStream"]);
