@@ -12,9 +12,9 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/inspect"
+	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/internal/streams"
-	"github.com/sennit/sennit/runtime/jsvm/internal/inspect"
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
 )
 
 const (

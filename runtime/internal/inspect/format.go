@@ -6,18 +6,42 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
-type formatter struct{ realm.Realm }
+type formatter struct {
+	realm.Realm
+	options goja.Value // of util.formatWithOptions, or nil
+}
 
 // AppendFormatted appends the arguments of console.log, of which the first may hold specifiers.
 func AppendFormatted(vm *goja.Runtime, line []byte, args []goja.Value) []byte {
-	f := formatter{realm.Realm{VM: vm}}
+	return formatter{Realm: realm.Realm{VM: vm}}.appendAll(line, args)
+}
+
+// Format is util.formatWithOptions.
+func Format(vm *goja.Runtime, options goja.Value, args []goja.Value) string {
+	return string(formatter{realm.Realm{VM: vm}, options}.appendAll(nil, args))
+}
+
+func (f formatter) inspector() *inspector {
+	in := newInspector(f.VM)
+	in.obey(f.options)
+	return in
+}
+
+func (f formatter) plain(value goja.Value) string {
+	if _, styled := f.options.(*goja.Object); styled && !goja.IsString(value) {
+		return f.inspector().value(value, 0)
+	}
+	return Plain(f.VM, value)
+}
+
+func (f formatter) appendAll(line []byte, args []goja.Value) []byte {
 	if len(args) == 0 {
 		return line
 	}
-	pattern, rest := Plain(f.VM, args[0]), args[1:]
+	pattern, rest := f.plain(args[0]), args[1:]
 	if len(rest) > 0 && goja.IsString(args[0]) {
 		for {
 			at := strings.IndexByte(pattern, '%')
@@ -38,7 +62,7 @@ func AppendFormatted(vm *goja.Runtime, line []byte, args []goja.Value) []byte {
 	}
 	line = append(line, pattern...)
 	for _, value := range rest {
-		line = append(append(line, ' '), Plain(f.VM, value)...)
+		line = append(append(line, ' '), f.plain(value)...)
 	}
 	return line
 }
@@ -64,17 +88,19 @@ func (f formatter) specified(letter byte, value goja.Value) string {
 		if jslayout.KindOf(object) == jslayout.Function || f.describesItself(object) {
 			return object.String()
 		}
-		return newInspector(f.VM, 0).value(value, 0)
+		in := f.inspector()
+		in.depth, in.colors = 0, false
+		return in.value(value, 0)
 	case 'd', 'i', 'f':
 		return scalarText(f.number(letter, value))
 	case 'j':
 		return f.json(value)
 	case 'o':
-		in := newInspector(f.VM, 4)
-		in.hidden = true
+		in := f.inspector()
+		in.depth, in.hidden, in.showProxy = 4, true, true
 		return in.value(value, 0)
 	case 'O':
-		return Value(f.VM, value, Style{Quote: true})
+		return f.inspector().value(value, 0)
 	}
 	return "" // %c styles a browser's console
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // identity is what an object is called.

@@ -10,7 +10,7 @@ import (
 	"github.com/dop251/goja"
 	"golang.org/x/text/width"
 
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // These figures are Node's.
@@ -18,30 +18,46 @@ const (
 	lineWidth    = 80
 	inlineLevels = 3 // of nesting on one line
 	maxUngrouped = 6
-	maxColumns   = 12
+	maxColumns   = 15
 	separator    = ", "
 )
 
 // layOut puts the entries on one line if they fit, else on one each or in columns.
 func (in *inspector) layOut(object *goja.Object, s shape, entries []string, level int) string {
+	if in.dense {
+		return in.layOutDensely(s, entries)
+	}
 	head := s.opening
 	if s.base != "" {
 		head = s.base + " " + head
 	}
 	lines := entries
-	if s.isList && len(entries) > maxUngrouped {
+	if s.isList && in.inlineLevels > 0 && len(entries) > maxUngrouped {
 		lines = in.inColumns(object, entries)
 	}
-	if len(lines) == len(entries) && in.lastLevel-level < inlineLevels {
-		const margin = 10
+	const margin = 10
+	if len(lines) == len(entries) && in.inlineLevels > 0 && in.lastLevel-level < in.inlineLevels {
 		line := strings.Join(entries, separator)
-		used := in.indent + unitCount(s.base) + unitCount(s.opening) + unitCount(line) + len(separator) + margin
+		used := in.indent + unitCount(s.base) + unitCount(s.opening) + unitCount(in.unpainted(line)) + len(separator) + margin
 		if used <= in.lineWidth && !strings.Contains(line, "\n") && !strings.Contains(s.base, "\n") {
 			return head + " " + line + " " + s.closing
 		}
 	}
 	newline := "\n" + strings.Repeat(" ", in.indent)
 	return head + newline + "  " + strings.Join(lines, ","+newline+"  ") + newline + s.closing
+}
+
+// layOutDensely is the layout of {compact: true}, in which no bracket has a line to itself.
+func (in *inspector) layOutDensely(s shape, entries []string) string {
+	head, newline := strings.TrimSuffix(s.opening+" "+s.base, " "), in.indented("\n  ")
+	if unitCount(in.unpainted(strings.Join(entries, ","))) < in.lineWidth && !strings.Contains(s.base, "\n") {
+		return head + " " + strings.Join(entries, separator) + " " + s.closing
+	}
+	gap := newline
+	if len(head) == 1 {
+		gap = " "
+	}
+	return head + gap + strings.Join(entries, ","+newline) + " " + s.closing
 }
 
 // inColumns arranges short entries of like width as a roughly square block.
@@ -52,7 +68,7 @@ func (in *inspector) inColumns(list *goja.Object, entries []string) (rows []stri
 	}
 	widths := make([]int, len(cells))
 	for i, cell := range cells {
-		widths[i] = displayWidth(cell)
+		widths[i] = displayWidth(in.unpainted(cell))
 	}
 	columns := in.columnCount(widths, len(entries))
 	if columns <= 1 {
@@ -88,14 +104,14 @@ func (in *inspector) columnCount(widths []int, entries int) int {
 		total += width + len(separator)
 	}
 	cell := widest + len(separator)
-	if alike := total > 5*cell || widest <= 6; !alike || 3*cell+in.indent >= lineWidth {
+	if alike := total > 5*cell || widest <= 6; !alike || 3*cell+in.indent >= in.lineWidth {
 		return 1
 	}
 	const characterAspect = 2.5
 	slack := math.Sqrt(float64(cell) - float64(total)/float64(entries))
 	weight := max(float64(cell)-3-slack, 1)
 	square := math.Round(math.Sqrt(characterAspect*weight*float64(len(widths))) / weight)
-	return min(int(square), (lineWidth-in.indent)/cell, maxColumns)
+	return min(int(square), (in.lineWidth-in.indent)/cell, 4*in.inlineLevels, maxColumns)
 }
 
 func (in *inspector) beginsWithNumbers(list *goja.Object, count int) bool {

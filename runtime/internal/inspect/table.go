@@ -11,7 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 type column struct {
@@ -23,7 +23,7 @@ func newColumn(title string) column { return column{title, map[int]string{}} }
 
 // Table draws data for console.table. wanted is an array of the columns to show, or nil for all.
 func Table(vm *goja.Runtime, data, wanted *goja.Object) string {
-	f := formatter{realm.Realm{VM: vm}}
+	f := formatter{Realm: realm.Realm{VM: vm}}
 	if kind := jslayout.KindOf(data); kind == jslayout.Map || kind == jslayout.Set {
 		return drawTable(f.collectionColumns(data, kind))
 	}
@@ -94,8 +94,8 @@ func (f formatter) recordColumns(data, wanted *goja.Object) []column {
 
 func (f formatter) cell(value goja.Value) string {
 	const maxCellItems, maxCellKeys = 3, 2
-	in := newInspector(f.VM, 0)
-	in.maxItems, in.lineWidth = maxCellItems, math.MaxInt
+	in := newInspector(f.VM)
+	in.depth, in.colors, in.maxItems, in.lineWidth = 0, false, maxCellItems, math.MaxInt
 	if object, ok := value.(*goja.Object); ok {
 		kind := jslayout.KindOf(object)
 		if kind != jslayout.Array && kind != jslayout.TypedArray && len(object.Keys()) > maxCellKeys {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 // shorten returns the part of text to show, and a note on the rest.
 func (in *inspector) shorten(text goja.String) (head goja.String, rest string) {
-	limit := maxString
+	limit := in.maxString
 	if in.cut {
 		limit = maxPromptString
 	}
@@ -37,13 +37,13 @@ func (in *inspector) shorten(text goja.String) (head goja.String, rest string) {
 func (in *inspector) stringLiteral(text goja.String) string {
 	text, rest := in.shorten(text)
 	length := text.Length()
-	if length <= maxUnbroken || length <= in.lineWidth-in.indent-4 {
-		return in.quote(text) + rest
+	if in.dense || length <= maxUnbroken || length <= in.lineWidth-in.indent-4 {
+		return in.paint("string", in.quote(text)) + rest
 	}
 	var lines []string
 	for start, i := 0, 0; i < length; i++ {
 		if text.CharAt(i) == '\n' || i == length-1 {
-			lines = append(lines, in.quote(text.Substring(start, i+1)))
+			lines = append(lines, in.paint("string", in.quote(text.Substring(start, i+1))))
 			start = i + 1
 		}
 	}
@@ -127,7 +127,7 @@ var bareKey = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
 func (in *inspector) keyText(key goja.Value, descriptor *goja.Object) string {
 	switch name := key.String(); {
 	case !goja.IsString(key):
-		return "[" + escapeWhere(in.primitive(key), unicode.IsControl) + "]"
+		return "[" + in.paint("symbol", escapeWhere(in.unpainted(in.primitive(key)), unicode.IsControl)) + "]"
 	case name == "__proto__":
 		return "['__proto__']"
 	case !descriptor.Get("enumerable").ToBoolean():
@@ -135,5 +135,5 @@ func (in *inspector) keyText(key goja.Value, descriptor *goja.Object) string {
 	case bareKey.MatchString(name):
 		return name
 	}
-	return in.quote(key.(goja.String))
+	return in.paint("string", in.quote(key.(goja.String)))
 }

@@ -36,7 +36,7 @@ func (in *inspector) listItems(list *goja.Object, length int64, level int) (entr
 	var keys []string // listed at the first hole, so that a gap of any size costs one step
 	for index < length && len(entries) < in.maxItems {
 		if descriptor := in.Descriptor(list, in.VM.ToValue(index)); descriptor != nil {
-			entries = append(entries, in.property(descriptor, level))
+			entries = append(entries, in.property(list, descriptor, level))
 			index++
 			continue
 		}
@@ -50,7 +50,7 @@ func (in *inspector) listItems(list *goja.Object, length int64, level int) (entr
 				break
 			}
 		}
-		entries = append(entries, "<"+counted(next-index, "empty item")+">")
+		entries = append(entries, in.paint("undefined", "<"+counted(next-index, "empty item")+">"))
 		index = next
 	}
 	return withRemainder(entries, length-index)

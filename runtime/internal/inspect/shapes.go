@@ -10,12 +10,13 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // shape is an object's text in parts: base opening items keys closing.
 type shape struct {
 	base             string
+	style            string // of a base that stands alone
 	opening, closing string
 	items            func(level int) []string // nil if there are none
 	keys             []goja.Value
@@ -33,15 +34,16 @@ func (in *inspector) shapeOf(object *goja.Object, id identity) shape {
 	case jslayout.Arguments:
 		s.opening = "[Arguments] {"
 	case jslayout.Function:
-		s.base = in.functionText(object, id)
+		s.base, s.style = in.functionText(object, id), "special"
 	case jslayout.Error:
 		in.shapeError(&s, object, id)
 	case jslayout.Box:
-		s.base = in.boxText(object, id)
+		s.base, s.style = in.boxText(object, id), strings.ToLower(object.ClassName())
 	case jslayout.Date, jslayout.RegExp:
 		if !id.is(kindNames[id.kind]) {
 			s.base = id.prefix("")
 		}
+		s.style = strings.ToLower(kindNames[id.kind])
 		s.base += in.dateOrPattern(object, id.kind)
 	default:
 		if !id.is("Object") {
@@ -72,7 +74,7 @@ func (in *inspector) dateOrPattern(object *goja.Object, kind jslayout.Kind) stri
 func (in *inspector) internals(object *goja.Object, kind jslayout.Kind) func(level int) []string {
 	switch kind {
 	case jslayout.Weak:
-		return func(int) []string { return []string{"<items unknown>"} }
+		return func(int) []string { return []string{in.paint("special", "<items unknown>")} }
 	case jslayout.Buffer:
 		return func(int) []string {
 			buffer := object.Export().(goja.ArrayBuffer)
@@ -93,9 +95,9 @@ func (in *inspector) internals(object *goja.Object, kind jslayout.Kind) func(lev
 		return func(level int) []string {
 			switch promise := object.Export().(*goja.Promise); promise.State() {
 			case goja.PromiseStatePending:
-				return []string{"<pending>"}
+				return []string{in.paint("special", "<pending>")}
 			case goja.PromiseStateRejected:
-				return []string{"<rejected> " + in.nested(promise.Result(), level)}
+				return []string{in.paint("special", "<rejected>") + " " + in.nested(promise.Result(), level)}
 			default:
 				return []string{in.nested(promise.Result(), level)}
 			}
@@ -118,7 +120,7 @@ func (in *inspector) boxText(object *goja.Object, id identity) string {
 	} else if id.class != class {
 		text += " (" + id.class + ")"
 	}
-	return text + ": " + in.primitive(in.Method(class, "valueOf", object)) + "]" + id.tagSuffix()
+	return text + ": " + in.unpainted(in.primitive(in.Method(class, "valueOf", object))) + "]" + id.tagSuffix()
 }
 
 var functionClasses = []string{"AsyncFunction", "GeneratorFunction", "AsyncGeneratorFunction"}
