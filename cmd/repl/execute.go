@@ -17,6 +17,13 @@ import (
 )
 
 func (o *options) execute() error {
+	if o.banner {
+		// Tools tell an interpreter's language by the first words.
+		_, err := fmt.Printf("Lua 5.1 (%s)\n", version())
+		if err != nil || o.code == nil && len(o.args) == 0 {
+			return err
+		}
+	}
 	switch {
 	case o.help:
 		_, err := io.WriteString(os.Stdout, usage)

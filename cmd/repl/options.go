@@ -27,7 +27,7 @@ Flags:
       --timeout 2s       stop the script after this long
       --memory 256MiB    stop the script if it needs more memory
       --sandbox DIR      grant the files under DIR, and nothing else
-      --version, --help
+      --version, --help  or -v, which prints Lua's version and runs any script
 
 Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
 130 for an interrupt, 141 if the reader of the output has gone.
@@ -35,6 +35,8 @@ Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
 
 type options struct {
 	js, help, version, interactive bool
+	// banner is -v, which as in lua prints the version before any script.
+	banner bool
 	// code is set by -e and -p, and print by -p.
 	code    *string
 	print   bool
@@ -54,6 +56,7 @@ func parseOptions(args []string) (*options, error) {
 	flags.BoolVar(&o.js, "js", false, "")
 	flags.BoolVarP(&o.help, "help", "h", false, "")
 	flags.BoolVar(&o.version, "version", false, "")
+	flags.BoolVarP(&o.banner, "v", "v", false, "")
 	flags.DurationVar(&o.timeout, "timeout", 0, "")
 	evaluated := flags.StringArrayP("eval", "e", nil, "")
 	printed := flags.StringArrayP("print", "p", nil, "")

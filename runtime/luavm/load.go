@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
 )
 
 // Every way of loading code goes through our compiler, and reads only what is granted.
@@ -21,6 +22,7 @@ func (m *machine) repairLoading(globals, packages *lua.LTable) {
 	L := m.state
 	L.SetFuncs(globals, map[string]lua.LGFunction{
 		"load": m.loadPieces, "loadstring": m.loadString, "loadfile": m.loadFile, "dofile": m.doFile,
+		"require": m.require,
 	})
 	m.packages = packages
 	packages.RawGetString("loaders").(*lua.LTable).RawSetInt(2, L.NewFunction(m.searchFiles))
@@ -68,8 +70,15 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 		access.Stdin = m.config.Stdin
 	}
 	access.Stop = L.Context()
-	text, err := access.ReadBytes(name, m.engine.maxSource)
+	resolved := name
+	if access.All && name != "-" {
+		resolved = iolib.WorkingFolder(m.workingFolder).Resolve(name)
+	}
+	text, err := access.ReadBytes(resolved, m.engine.maxSource)
 	m.stopper.check(L)
+	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Path == resolved {
+		failure.Path = name
+	}
 	return string(text), err
 }
 
@@ -149,14 +158,14 @@ func (m *machine) loadFile(L *lua.LState) int {
 	return m.pushChunk(L, name, text, true)
 }
 
-func isUnreadable(err error) bool {
+func hasCode(err error, code fault.Code) bool {
 	known, ok := errors.AsType[*fault.Error](err)
-	return ok && known.Code == fault.IO
+	return ok && known.Code == code
 }
 
 // mustLoad leaves the file's function on the stack.
 func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
-	if isUnreadable(err) {
+	if hasCode(err, fault.IO) {
 		L.Error(lua.LString("cannot open "+err.Error()), 0) // a string, as scripts expect from Lua
 	} else if err != nil {
 		m.binding.Raise(L, err)
@@ -206,7 +215,8 @@ func (m *machine) searchFiles(L *lua.LState) int {
 			tried = append(tried, "the host offers no such module")
 			break
 		}
-		if isUnreadable(err) {
+		// lfs needs no grant to load files.
+		if hasCode(err, fault.IO) || hasCode(err, fault.Denied) && m.filesForLFS(L, module) != nil {
 			tried = append(tried, fmt.Sprintf("no file '%s'", name))
 			continue
 		}

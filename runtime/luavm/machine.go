@@ -42,6 +42,8 @@ type machine struct {
 	trampoline *lua.LFunction
 	trace      []call
 	packages   *lua.LTable
+	// loading marks a module in package.loaded while it runs.
+	loading *lua.LUserData
 	// locals holds the top-level locals of earlier entries at a prompt.
 	locals map[string]*lua.Upvalue
 	// closeFiles closes what the io library has open.

@@ -25,12 +25,13 @@ type library struct {
 	input, output  *lua.LUserData
 	files          openFiles
 	stop           blocking.Stop
+	folder         WorkingFolder
 }
 
 // Open sets the global io and package.loaded.io, and gives os.remove and os.rename,
 // where they exist, Lua's results. A nil stream is empty, or discards. closeAll
 // flushes and closes what the script left open, but never the three streams.
-func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll func() error) {
+func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer, folder WorkingFolder) (closeAll func() error) {
 	if stdin == nil {
 		stdin = strings.NewReader("")
 	}
@@ -40,7 +41,7 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll fu
 	if stderr == nil {
 		stderr = io.Discard
 	}
-	l := &library{stdin: stdin, stdout: stdout, stderr: stderr, stop: running{L}}
+	l := &library{stdin: stdin, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
 	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
 		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
@@ -76,7 +77,7 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer) (closeAll fu
 
 	if system, ok := L.GetGlobal(lua.OsLibName).(*lua.LTable); ok && system.RawGetString("remove") != lua.LNil {
 		L.SetFuncs(system, map[string]lua.LGFunction{
-			"remove": remove, "rename": rename, "execute": l.execute, "tmpname": tmpname,
+			"remove": l.remove, "rename": l.rename, "execute": l.execute, "tmpname": tmpname,
 		})
 	}
 	return l.files.closeAll
@@ -156,8 +157,8 @@ func checkOption(L *lua.LState, position int, fallback string, options ...string
 	return 0
 }
 
-// explain gives C's wording and number for an error of the system.
-func explain(err error) (string, syscall.Errno) {
+// Explain gives C's wording and number for an error of the system.
+func Explain(err error) (string, syscall.Errno) {
 	var errno syscall.Errno
 	if !errors.As(err, &errno) {
 		return err.Error(), syscall.EIO
@@ -168,7 +169,7 @@ func explain(err error) (string, syscall.Errno) {
 
 // pushFailure gives Lua's three results of a failure: nil, a message and a number.
 func pushFailure(L *lua.LState, prefix string, err error) int {
-	message, errno := explain(err)
+	message, errno := Explain(err)
 	L.Push(lua.LNil)
 	L.Push(lua.LString(prefix + message))
 	L.Push(lua.LNumber(errno))
@@ -185,12 +186,12 @@ func pushOutcomeFor(L *lua.LState, prefix string, err error) int {
 	return 1
 }
 
-func remove(L *lua.LState) int {
+func (l *library) remove(L *lua.LState) int {
 	path := luaarg.Text(L, 1)
-	return pushOutcomeFor(L, path+": ", os.Remove(path))
+	return pushOutcomeFor(L, path+": ", os.Remove(l.folder.Resolve(path)))
 }
 
-func rename(L *lua.LState) int {
+func (l *library) rename(L *lua.LState) int {
 	path := luaarg.Text(L, 1)
-	return pushOutcomeFor(L, path+": ", os.Rename(path, luaarg.Text(L, 2)))
+	return pushOutcomeFor(L, path+": ", os.Rename(l.folder.Resolve(path), l.folder.Resolve(luaarg.Text(L, 2))))
 }

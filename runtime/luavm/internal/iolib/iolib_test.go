@@ -17,7 +17,7 @@ import (
 
 func open(t *testing.T, stdin io.Reader, stdout io.Writer) (*lua.LState, func() error) {
 	L := lua.NewState()
-	closeAll := Open(L, stdin, stdout, nil)
+	closeAll := Open(L, stdin, stdout, nil, func() string { return "" })
 	t.Cleanup(func() {
 		if err := closeAll(); err != nil {
 			t.Error(err)

@@ -62,7 +62,7 @@ func (l *library) openPath(L *lua.LState, path, mode string) (*lua.LUserData, er
 		return nil, syscall.EINVAL
 	}
 	l.files.flush()
-	opened, err := blocking.OpenFile(l.stop, blocking.Disk{}, redirectStderr(path), flags, 0o666)
+	opened, err := blocking.OpenFile(l.stop, blocking.Disk{}, redirectStderr(l.folder.Resolve(path)), flags, 0o666)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (l *library) mustOpen(L *lua.LState, mode string) *lua.LUserData {
 	path := luaarg.Text(L, 1)
 	handle, err := l.openPath(L, path, mode)
 	if err != nil {
-		message, _ := explain(err)
+		message, _ := Explain(err)
 		luaarg.Refuse(L, 1, path+": "+message)
 	}
 	return handle

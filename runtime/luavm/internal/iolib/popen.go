@@ -24,7 +24,7 @@ func (l *library) execute(L *lua.LState) int {
 		L.Push(lua.LNumber(available))
 		return 1
 	}
-	command := shell(luaarg.Text(L, 1))
+	command := l.folder.shell(luaarg.Text(L, 1))
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	l.files.flush()
 	status := 0
@@ -41,7 +41,7 @@ func (l *library) popen(L *lua.LState) int {
 		return pushFailure(L, line+": ", syscall.EINVAL)
 	}
 	l.files.flush()
-	f, err := l.start(shell(line), mode == "w")
+	f, err := l.start(l.folder.shell(line), mode == "w")
 	if err != nil {
 		return pushFailure(L, line+": ", err)
 	}

@@ -167,7 +167,7 @@ func (l *library) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 			err = l.files.close(f)
 		}
 		if err != nil && err != io.EOF {
-			message, _ := explain(err)
+			message, _ := Explain(err)
 			luaarg.Raise(L, "%s", message)
 		}
 		if line == lua.LNil {

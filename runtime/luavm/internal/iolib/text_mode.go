@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"runtime"
 	"strings"
+
+	lua "github.com/yuin/gopher-lua"
 )
 
 // hasTextMode says that C translates line ends in a stream that is opened without "b". Here that
@@ -22,4 +24,16 @@ func takeText(text *strings.Builder, reader *bufio.Reader, chunk []byte) {
 	if next, _ := reader.Peek(1); string(next) != "\n" {
 		text.WriteByte('\r')
 	}
+}
+
+// SetMode is lfs.setmode. It gives true and the file's former mode, which is binary wherever there is no other.
+func SetMode(L *lua.LState) int {
+	f, former := checkFile(L), "binary"
+	if f.textMode {
+		former = "text"
+	}
+	f.textMode = checkOption(L, 2, "", "binary", "text") == 1 && hasTextMode
+	L.Push(lua.LTrue)
+	L.Push(lua.LString(former))
+	return 2
 }

@@ -1,0 +1,88 @@
+package luavm
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/runtime/luavm/internal/lfs"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+)
+
+// require is the engine's, but with Lua's messages, and with lfs as the last resort.
+func (m *machine) require(L *lua.LState) int {
+	name := luaarg.Text(L, 1)
+	loaded := L.GetField(L.Get(lua.RegistryIndex), "_LOADED")
+	if m.loading == nil {
+		m.loading = L.NewUserData()
+	}
+	switch known := L.GetField(loaded, name); {
+	case known == m.loading:
+		luaarg.Raise(L, "loop or previous error loading module '%s'", name)
+	case lua.LVAsBool(known):
+		L.Push(known)
+		return 1
+	}
+	loader := m.findLoader(L, name)
+	L.SetField(loaded, name, m.loading)
+	result := callWithName(L, loader, name)
+	if L.GetField(loaded, name) == m.loading {
+		if result == lua.LNil {
+			result = lua.LTrue
+		}
+		L.SetField(loaded, name, result)
+	}
+	L.Push(L.GetField(loaded, name))
+	return 1
+}
+
+func callWithName(L *lua.LState, function lua.LValue, name string) lua.LValue {
+	L.Push(function)
+	L.Push(lua.LString(name))
+	L.Call(1, 1)
+	defer L.Pop(1)
+	return L.Get(-1)
+}
+
+func (m *machine) findLoader(L *lua.LState, name string) *lua.LFunction {
+	searchers, ok := L.GetField(L.Get(lua.RegistryIndex), "_LOADERS").(*lua.LTable)
+	if !ok {
+		luaarg.Raise(L, "'package.loaders' must be a table")
+	}
+	var tried strings.Builder
+	for i := 1; searchers.RawGetInt(i) != lua.LNil; i++ {
+		switch found := callWithName(L, searchers.RawGetInt(i), name).(type) {
+		case *lua.LFunction:
+			return found
+		case lua.LString: // a searcher that was written for Lua begins its own line
+			tried.WriteString("\n\t" + strings.TrimPrefix(string(found), "\n\t"))
+		}
+	}
+	files := m.filesForLFS(L, name)
+	if files == nil {
+		luaarg.Raise(L, "module '%s' not found:%s", name, tried.String())
+	}
+	return L.NewFunction(func(L *lua.LState) int {
+		L.Push(lfs.Open(L, files, m.callUnlessStopped))
+		return 1
+	})
+}
+
+// filesForLFS gives the standard files module if name is lfs and the VM has that module, and otherwise nil.
+func (m *machine) filesForLFS(L *lua.LState, name string) *lua.LTable {
+	if name != lfs.Name {
+		return nil
+	}
+	files, ok := m.binding.Require(L, "sennit.files").(*lua.LTable)
+	if !ok || !lfs.Fits(files) {
+		return nil
+	}
+	return files
+}
+
+// callUnlessStopped catches a function's error, but not the end of the script.
+func (m *machine) callUnlessStopped(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError) {
+	result, failure := m.callOnce(L, function, args)
+	m.stopper.check(L)
+	return result, failure
+}
