@@ -20,8 +20,10 @@ func TestDashVNamesLuaAndGoesOn(t *testing.T) {
 
 func TestLFSAndIOShareAFolderInAWorker(t *testing.T) {
 	t.Chdir(t.TempDir())
-	check(t, invocation{stdout: "0\tnil\tFile exists\t17\n", args: words("--timeout", "1m", "-e", `local lfs = require "lfs"
-		lfs.mkdir("d") lfs.chdir("d") io.open("f", "w"):close() print(lfs.attributes("../d/f", "size"), lfs.mkdir("f"))`)})
+	check(t, invocation{stdout: "0\tnil\tFile exists\t17\n", args: words("--timeout", "1m", "-e", `
+		local lfs = require "lfs"
+		lfs.mkdir("d") lfs.chdir("d") io.open("f", "w"):close()
+		print(lfs.attributes("../d/f", "size"), lfs.mkdir("f"))`)})
 }
 
 func TestLFSStaysInTheSandbox(t *testing.T) {

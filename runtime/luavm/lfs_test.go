@@ -1,6 +1,7 @@
 package luavm
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,8 +24,7 @@ func printedWith(t *testing.T, engine script.Engine, c script.Config, source str
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer vm.Close()
-	if err := vm.Run(t.Context(), "main.lua", source); err != nil {
+	if err := errors.Join(vm.Run(t.Context(), "main.lua", source), vm.Close()); err != nil {
 		t.Fatalf("%v, after %s", err, out.String())
 	}
 	return out.String()

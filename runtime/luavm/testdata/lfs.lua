@@ -34,8 +34,8 @@ for _, call in ipairs({
   { "attributes", "no" }, { "attributes", "" }, { "attributes", "dangling" }, { "attributes", "loop" },
   { "attributes", "f", "colour" }, { "attributes", "-", "size" }, { "attributes", "/dev/null", "mode" },
   { "symlinkattributes", "no" }, { "symlinkattributes", "soft", "target" }, { "symlinkattributes", "f", "target" },
-  { "chdir", "no" }, { "chdir", "f" }, { "chdir", "" }, { "dir", "no" }, { "dir", "f" }, { "dir", "" }, { "dir", "pipe" },
-  { "setmode", io.stdout, "text" },
+  { "chdir", "no" }, { "chdir", "f" }, { "chdir", "" }, { "dir", "no" }, { "dir", "f" }, { "dir", "" },
+  { "dir", "pipe" }, { "setmode", io.stdout, "text" },
 }) do
   show(call[1], type(call[2]) == "string" and call[2], pcall(lfs[call[1]], unpack(call, 2)))
 end

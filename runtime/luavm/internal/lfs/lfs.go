@@ -20,7 +20,9 @@ import (
 const Name = "lfs"
 
 // needed lists the functions of the files module that this one calls.
-var needed = []string{"stat", "list", "mkdir", "remove", "read_link", "symlink", "hard_link", "set_times", "cwd", "chdir"}
+var needed = []string{
+	"stat", "list", "mkdir", "remove", "read_link", "symlink", "hard_link", "set_times", "cwd", "chdir",
+}
 
 // Protect calls a function for one result, and catches its error.
 type Protect func(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError)
