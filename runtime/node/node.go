@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -49,10 +50,15 @@ var nodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_
 // library is the modules of one VM.
 type library struct {
 	*builtin.Machine
-	loaded map[string]*goja.Object
+	loaded  map[string]*goja.Object
+	started time.Time
 }
 
-func start(m *builtin.Machine) builtin.Library { return &library{Machine: m} }
+func start(m *builtin.Machine) builtin.Library {
+	l := &library{Machine: m, started: time.Now()}
+	l.extendError()
+	return l
+}
 
 func (l *library) Has(request string) bool {
 	return strings.HasPrefix(request, "node:") || slices.Contains(nodeModules, request)

@@ -65,12 +65,15 @@ func (in *inspector) shapeCollection(s *shape, collection *goja.Object, id ident
 	}
 	s.items = func(level int) (entries []string) {
 		in.EachEntry(collection, class, func(key, value goja.Value) bool {
+			if len(entries) == in.maxItems {
+				return false
+			}
 			text := in.nested(key, level)
 			if id.kind == jslayout.Map {
 				text += " => " + in.nested(value, level)
 			}
 			entries = append(entries, text)
-			return len(entries) < in.maxItems
+			return true
 		})
 		return withRemainder(entries, size-int64(len(entries)))
 	}

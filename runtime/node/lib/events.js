@@ -1,4 +1,5 @@
 const { codedError, invalidArgType, outOfRange, absent } = require("internal/errors");
+const { inspect, intrinsic } = require("native/util");
 
 /** @typedef {string | symbol} EventName */
 /** @typedef {((...args: unknown[]) => unknown) & {listener?: Listener}} Listener */
@@ -82,7 +83,7 @@ function add(emitter, name, listener, first) {
     const message = `Possible EventEmitter memory leak detected. ${list.length} ${String(name)} listeners added to ` +
       `[${emitter.constructor?.name}]. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`;
     const details = { name: "MaxListenersExceededWarning", emitter, type: name, count: list.length };
-    require("process").emitWarning(Object.assign(new Error(message), details));
+    intrinsic("process").emitWarning(Object.assign(new Error(message), details));
   }
   return emitter;
 }
@@ -105,7 +106,7 @@ function onlyOnce(emitter, name, listener) {
 /** @param {unknown} error */
 function unhandled(error) {
   if (error instanceof Error) return error;
-  const message = `Unhandled error. (${require("util").inspect(error)})`;
+  const message = `Unhandled error. (${inspect(error)})`;
   return Object.assign(codedError(Error, "ERR_UNHANDLED_ERROR", message), { context: error });
 }
 
@@ -113,7 +114,7 @@ function unhandled(error) {
 function captureRejection(emitter, result, name, args) {
   const promise = /** @type {PromiseLike<unknown> | undefined} */ (result);
   if (typeof promise?.then !== "function") return;
-  promise.then(undefined, error => require("process").nextTick(() => {
+  promise.then(undefined, error => intrinsic("process").nextTick(() => {
     const handler = emitter[captureRejectionSymbol];
     if (typeof handler === "function") {
       handler.call(emitter, error, name, ...args);

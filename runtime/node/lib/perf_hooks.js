@@ -1,0 +1,60 @@
+const { absent } = require("internal/errors");
+const { now, timeOrigin } = require("native/util");
+
+/** @typedef {{name: string, entryType: string, startTime: number, duration: number, detail: unknown}} Entry */
+/** @typedef {string | number} Moment A mark's name, or a time. */
+
+/** @type {Entry[]} */
+let entries = [];
+
+/** @param {Entry} entry */
+function record(entry) {
+  entries.push(entry);
+  return entry;
+}
+
+/** @param {string} type @param {string | undefined} name */
+function clear(type, name) {
+  entries = entries.filter(entry => entry.entryType !== type || name !== undefined && entry.name !== name);
+}
+
+/** @param {Moment} moment */
+function timeOf(moment) {
+  if (typeof moment === "number") return moment;
+  const mark = entries.findLast(entry => entry.entryType === "mark" && entry.name === moment);
+  if (mark) return mark.startTime;
+  throw Object.assign(new SyntaxError(`The "${moment}" performance mark has not been set`), { code: 12 });
+}
+
+const getEntries = () => entries.toSorted((a, b) => a.startTime - b.startTime);
+
+exports.performance = {
+  now,
+  timeOrigin,
+  getEntries,
+  /** @param {string} name @param {{startTime?: number, detail?: unknown}} [options] */
+  mark: (name, { startTime = now(), detail = null } = {}) =>
+    record({ name: String(name), entryType: "mark", startTime, duration: 0, detail }),
+  /**
+   * @param {string} name
+   * @param {string | {start?: Moment, end?: Moment, duration?: number, detail?: unknown}} [from]
+   * @param {string} [to]
+   */
+  measure(name, from = {}, to) {
+    const { start, end = to, duration, detail = null } = typeof from === "object" ? from : { start: from };
+    const defaultEnd = start !== undefined && duration !== undefined ? timeOf(start) + duration : now();
+    const endTime = timeOf(end ?? defaultEnd);
+    const startTime = timeOf(start ?? endTime - (duration ?? endTime));
+    return record({ name, entryType: "measure", startTime, duration: endTime - startTime, detail });
+  },
+  /** @param {string} name @param {string} [type] */
+  getEntriesByName: (name, type) => getEntries().filter(e => e.name === name && (!type || e.entryType === type)),
+  /** @param {string} type */
+  getEntriesByType: type => getEntries().filter(entry => entry.entryType === type),
+  /** @param {string} [name] */
+  clearMarks: name => clear("mark", name),
+  /** @param {string} [name] */
+  clearMeasures: name => clear("measure", name),
+};
+absent(exports.performance, "performance", ["timerify", "eventLoopUtilization"]);
+absent(exports, "perf_hooks", ["PerformanceObserver", "createHistogram", "monitorEventLoopDelay"]);

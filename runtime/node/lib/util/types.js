@@ -1,0 +1,71 @@
+const { kindOf } = require("native/util");
+
+/** @typedef {(value: unknown) => boolean} Test */
+
+/** @param {ReturnType<typeof kindOf>} kind @returns {Test} */
+const ofKind = kind => value => kindOf(value) === kind;
+
+/** @param {string} tag @returns {Test} */
+const tagged = tag => value => kindOf(value) !== "primitive" && Object(value)[Symbol.toStringTag] === tag;
+
+/**
+ * Tells apart the classes of one kind by a method that works on only one of them.
+ * @param {ReturnType<typeof kindOf>} kind
+ * @param {(value: never) => unknown} method
+ * @returns {Test}
+ */
+const accepting = (kind, method) => value => {
+  if (kindOf(value) !== kind) return false;
+  try {
+    Reflect.apply(method, value, []);
+    return true;
+  } catch {
+    return false;
+  }
+};
+
+/** @param {unknown} value @returns {string | undefined} */
+const typedArrayName = value => Reflect.get(Uint8Array.prototype, Symbol.toStringTag, Object(value));
+
+/**
+ * No value here is of the classes that the engine lacks.
+ * @type {Test}
+ */
+const ofMissingClass = () => false;
+
+/** @type {Record<string, Test>} */
+const types = {
+  isAnyArrayBuffer: ofKind("ArrayBuffer"),
+  isArrayBuffer: ofKind("ArrayBuffer"),
+  isArrayBufferView: ArrayBuffer.isView,
+  isArgumentsObject: ofKind("Arguments"),
+  isBoxedPrimitive: ofKind("Box"),
+  isDataView: ofKind("DataView"),
+  isDate: ofKind("Date"),
+  isMap: ofKind("Map"),
+  isNativeError: ofKind("Error"),
+  isPromise: ofKind("Promise"),
+  isProxy: ofKind("Proxy"),
+  isRegExp: ofKind("RegExp"),
+  isSet: ofKind("Set"),
+  isTypedArray: ofKind("TypedArray"),
+  isWeakMap: accepting("Weak", WeakMap.prototype.has),
+  isWeakSet: accepting("Weak", WeakSet.prototype.has),
+  isAsyncFunction: value => typeof value === "function" && tagged("AsyncFunction")(value),
+  isGeneratorFunction: value => typeof value === "function" && tagged("GeneratorFunction")(value),
+  isGeneratorObject: tagged("Generator"),
+  isMapIterator: tagged("Map Iterator"),
+  isSetIterator: tagged("Set Iterator"),
+  isSharedArrayBuffer: ofMissingClass,
+  isExternal: ofMissingClass,
+  isKeyObject: ofMissingClass,
+  isCryptoKey: ofMissingClass,
+};
+for (const Class of [Number, String, Boolean, BigInt, Symbol]) {
+  types[`is${Class.name}Object`] = accepting("Box", Class.prototype.valueOf);
+}
+for (const name of "Int8 Uint8 Uint8Clamped Int16 Uint16 Int32 Uint32 Float32 Float64 BigInt64 BigUint64".split(" ")) {
+  types[`is${name}Array`] = value => kindOf(value) === "TypedArray" && typedArrayName(value) === `${name}Array`;
+}
+require("internal/errors").absent(types, "util.types", ["isModuleNamespaceObject"]);
+module.exports = types;

@@ -1,0 +1,80 @@
+package node
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/inspect"
+	"github.com/sennit/sennit/runtime/internal/realm"
+)
+
+const defaultStackTraceLimit = 10
+
+// extendError adds what V8 has. Packages test for it without requiring anything, so it is there from the start.
+func (l *library) extendError() {
+	class := l.VM.Get("Error").(*goja.Object)
+	capture := l.Binding.Native("captureStackTrace", func(call goja.FunctionCall) goja.Value {
+		l.captureStackTrace(class, call.Argument(0), call.Argument(1))
+		return goja.Undefined()
+	})
+	must(class.DefineDataProperty("captureStackTrace", capture, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	must(class.Set("stackTraceLimit", defaultStackTraceLimit))
+}
+
+func (l *library) captureStackTrace(class *goja.Object, value, above goja.Value) {
+	target, ok := value.(*goja.Object)
+	if !ok {
+		panic(l.VM.NewTypeError("Invalid argument %s", inspect.Plain(l.VM, value)))
+	}
+	frames := l.VM.CaptureCallStack(0, nil)
+	frames = frames[min(1, len(frames)):] // the first is this function's own
+	if function, ok := above.(*goja.Object); ok {
+		// A frame knows its function only by name.
+		name := realm.TextOf(function.Get("name"))
+		frames = frames[1+slices.IndexFunc(frames, func(frame goja.StackFrame) bool { return frame.FuncName() == name }):]
+	}
+	limit := realm.OrUndefined(class.Get("stackTraceLimit")).ToInteger()
+	frames = frames[:max(0, min(limit, int64(len(frames))))]
+
+	builtins := realm.Realm{VM: l.VM}
+	var stack goja.Value
+	if prepare, ok := class.Get("prepareStackTrace").(*goja.Object); ok {
+		sites := make([]any, len(frames))
+		for i, frame := range frames {
+			sites[i] = l.callSite(frame)
+		}
+		stack = builtins.Call(prepare, class, target, l.VM.NewArray(sites...))
+	} else {
+		stack = l.VM.ToValue(builtins.Method("Error", "toString", target).String() + framesText(frames...))
+	}
+	must(target.DefineDataProperty("stack", stack, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+func framesText(frames ...goja.StackFrame) string {
+	var text bytes.Buffer
+	for _, frame := range frames {
+		text.WriteString("\n\tat ")
+		frame.Write(&text)
+	}
+	return inspect.StackText(text.String())
+}
+
+// callSite has those methods of V8's CallSite that a frame of this engine can answer.
+func (l *library) callSite(frame goja.StackFrame) *goja.Object {
+	var function any
+	if name := frame.FuncName(); name != "<anonymous>" {
+		function = name
+	}
+	position, site := frame.Position(), l.VM.NewObject()
+	for method, answer := range map[string]any{
+		"getFileName": position.Filename, "getLineNumber": position.Line, "getColumnNumber": position.Column,
+		"getFunctionName": function, "isNative": frame.SrcName() == "<native>", "isEval": frame.SrcName() == "<eval>",
+		"getThis": goja.Undefined(), "getFunction": goja.Undefined(), // as V8 answers in strict code
+		"toString": framesText(frame)[len("\n    at "):],
+	} {
+		must(site.Set(method, func(goja.FunctionCall) goja.Value { return l.VM.ToValue(answer) }))
+	}
+	return site
+}

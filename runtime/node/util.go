@@ -1,0 +1,62 @@
+package node
+
+import (
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/internal/inspect"
+)
+
+func init() {
+	natives["util"] = (*library).utilNatives
+	globals["performance"] = exportOf("perf_hooks", "performance")
+	globals["structuredClone"] = exportOf("internal/clone", "structuredClone")
+}
+
+var objectKindNames = [...]string{
+	jslayout.Plain: "Object", jslayout.Array: "Array", jslayout.TypedArray: "TypedArray", jslayout.Buffer: "ArrayBuffer",
+	jslayout.DataView: "DataView", jslayout.Map: "Map", jslayout.Set: "Set", jslayout.Weak: "Weak",
+	jslayout.Promise: "Promise", jslayout.Proxy: "Proxy", jslayout.Function: "Function", jslayout.Error: "Error",
+	jslayout.Date: "Date", jslayout.RegExp: "RegExp", jslayout.Box: "Box", jslayout.Arguments: "Arguments",
+	jslayout.Dynamic: "Handle",
+}
+
+// utilNatives is described in lib/utilities.d.ts.
+func (l *library) utilNatives() goja.Value {
+	exports := l.VM.NewObject()
+	add := func(name string, body func(goja.FunctionCall) any) {
+		must(exports.Set(name, l.Binding.Native(name, func(call goja.FunctionCall) goja.Value {
+			return l.VM.ToValue(body(call))
+		})))
+	}
+	add("inspect", func(call goja.FunctionCall) any {
+		return inspect.WithOptions(l.VM, call.Argument(0), call.Argument(1))
+	})
+	add("format", func(call goja.FunctionCall) any {
+		return inspect.Format(l.VM, call.Argument(0), call.Arguments[min(1, len(call.Arguments)):])
+	})
+	add("defaultOptions", func(goja.FunctionCall) any { return inspect.Defaults(l.VM) })
+	add("intrinsic", func(call goja.FunctionCall) any { return l.Intrinsic(call.Argument(0).String()) })
+	add("kindOf", func(call goja.FunctionCall) any {
+		if object, ok := call.Argument(0).(*goja.Object); ok {
+			return objectKindNames[jslayout.KindOf(object)]
+		}
+		return "primitive"
+	})
+	add("namedKeys", func(call goja.FunctionCall) any {
+		var keys []any
+		for _, key := range jslayout.NamedKeys(call.Argument(0).ToObject(l.VM)) {
+			keys = append(keys, key)
+		}
+		return l.VM.NewArray(keys...)
+	})
+	add("detach", func(call goja.FunctionCall) any {
+		buffer, ok := call.Argument(0).Export().(goja.ArrayBuffer)
+		return ok && buffer.Detach()
+	})
+	add("now", func(goja.FunctionCall) any { return float64(time.Since(l.started)) / float64(time.Millisecond) })
+	must(exports.Set("timeOrigin", float64(l.started.UnixMicro())/1000))
+	return exports
+}
