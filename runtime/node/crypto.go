@@ -1,0 +1,72 @@
+package node
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/subtle"
+	"hash"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/digest"
+)
+
+func init() {
+	natives["crypto"] = cryptoNatives
+	globals["crypto"] = exportOf("crypto", "webcrypto")
+}
+
+func cryptoNatives(l *library) goja.Value {
+	return l.byteFunctions(map[string]func(byteCall) any{
+		"hashNames": func(c byteCall) any {
+			var names []any
+			for _, name := range slices.DeleteFunc(digest.Names(), isChecksum) {
+				names = append(names, name)
+			}
+			return c.VM.NewArray(names...)
+		},
+		"startHash": startHash,
+		"fillRandom": func(c byteCall) any {
+			_, _ = rand.Read(c.memory(0)) // it never fails
+			return goja.Undefined()
+		},
+		"equal": func(c byteCall) any { return subtle.ConstantTimeCompare(c.memory(0), c.memory(1)) == 1 },
+	})
+}
+
+// isChecksum picks out what package digest has and Node's crypto refuses.
+func isChecksum(name string) bool { return name == "crc32" }
+
+// startHash takes an algorithm in lower case and, for an HMAC, a key. It gives null for an unknown algorithm.
+func startHash(c byteCall) any {
+	algorithm, err := digest.Lookup(c.text(0))
+	if err != nil || isChecksum(c.text(0)) {
+		return goja.Null()
+	}
+	if goja.IsUndefined(c.Argument(1)) {
+		return c.hashState(algorithm())
+	}
+	return c.hashState(hmac.New(algorithm, c.memory(1)))
+}
+
+func (l *library) hashState(state hash.Hash) *goja.Object {
+	return l.byteFunctions(map[string]func(byteCall) any{
+		"addBytes": func(c byteCall) any {
+			_, _ = state.Write(c.memory(0))
+			return goja.Undefined()
+		},
+		"addText": func(c byteCall) any {
+			_, _ = state.Write(c.encoded(0))
+			return goja.Undefined()
+		},
+		"sum": func(byteCall) any { return l.VM.NewArrayBuffer(state.Sum(nil)) },
+		"copy": func(byteCall) any {
+			clone, err := state.(hash.Cloner).Clone() // every hash of the standard library is a Cloner
+			if err != nil {
+				l.Binding.Throw(err)
+			}
+			return l.hashState(clone)
+		},
+	})
+}

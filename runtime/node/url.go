@@ -1,0 +1,69 @@
+package node
+
+import (
+	"github.com/dop251/goja"
+	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/net/idna"
+)
+
+func init() {
+	natives["url"] = urlNatives
+	globals["URL"] = exportOf("internal/url", "URL")
+	globals["URLSearchParams"] = exportOf("internal/url_search_params", "URLSearchParams")
+}
+
+func urlNatives(l *library) goja.Value {
+	return l.byteFunctions(map[string]func(byteCall) any{
+		"parse":  parseURL,
+		"update": updateURL,
+		"domainToUnicode": func(c byteCall) any {
+			name, _ := idna.ToUnicode(c.text(0)) // a label that does not decode stays as it is
+			return name
+		},
+	})
+}
+
+// parseURL takes a URL and perhaps a base, and gives null if either is not valid.
+func parseURL(c byteCall) any {
+	parse := whatwg.Parse
+	if !goja.IsUndefined(c.Argument(1)) {
+		base, err := whatwg.Parse(c.text(1))
+		if err != nil {
+			return goja.Null()
+		}
+		parse = base.Parse
+	}
+	parsed, err := parse(c.text(0))
+	if err != nil {
+		return goja.Null()
+	}
+	return urlParts(c, parsed)
+}
+
+// updateURL takes a valid URL, the name of a part and a new value, which the standard ignores if it does not fit.
+func updateURL(c byteCall) any {
+	u, err := whatwg.Parse(c.text(0))
+	if err != nil {
+		c.Binding.Throw(err)
+	}
+	setters := map[string]func(string){
+		"protocol": u.SetProtocol, "username": u.SetUsername, "password": u.SetPassword, "host": u.SetHost,
+		"hostname": u.SetHostname, "port": u.SetPort, "pathname": u.SetPathname, "search": u.SetSearch, "hash": u.SetHash,
+	}
+	setters[c.text(1)](c.text(2))
+	return urlParts(c, u)
+}
+
+func urlParts(c byteCall, u *whatwg.Url) *goja.Object {
+	href := u.Href(false)
+	c.reserve(len(href))
+	parts := c.VM.CreateObject(nil)
+	for _, part := range [][2]string{
+		{"href", href}, {"protocol", u.Protocol()}, {"username", u.Username()}, {"password", u.Password()},
+		{"host", u.Host()}, {"hostname", u.Hostname()}, {"port", u.Port()}, {"pathname", u.Pathname()},
+		{"search", u.Search()}, {"hash", u.Hash()},
+	} {
+		must(parts.Set(part[0], part[1]))
+	}
+	return parts
+}
