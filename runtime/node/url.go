@@ -1,10 +1,17 @@
 package node
 
 import (
+	"strings"
+
 	"github.com/dop251/goja"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/idna"
+
+	"github.com/sennit/sennit/core/fault"
 )
+
+// maxURLStart limits what comes before the query, where the parser takes quadratic time and cannot be interrupted.
+const maxURLStart = 16 << 10
 
 func init() {
 	natives["url"] = urlNatives
@@ -27,13 +34,13 @@ func urlNatives(l *library) goja.Value {
 func parseURL(c byteCall) any {
 	parse := whatwg.Parse
 	if !goja.IsUndefined(c.Argument(1)) {
-		base, err := whatwg.Parse(c.text(1))
+		base, err := whatwg.Parse(c.urlText(1))
 		if err != nil {
 			return goja.Null()
 		}
 		parse = base.Parse
 	}
-	parsed, err := parse(c.text(0))
+	parsed, err := parse(c.urlText(0))
 	if err != nil {
 		return goja.Null()
 	}
@@ -50,8 +57,31 @@ func updateURL(c byteCall) any {
 		"protocol": u.SetProtocol, "username": u.SetUsername, "password": u.SetPassword, "host": u.SetHost,
 		"hostname": u.SetHostname, "port": u.SetPort, "pathname": u.SetPathname, "search": u.SetSearch, "hash": u.SetHash,
 	}
-	setters[c.text(1)](c.text(2))
+	part, value := c.text(1), c.text(2)
+	if part != "search" && part != "hash" {
+		c.checkURLStart(value)
+	}
+	setters[part](value)
 	return urlParts(c, u)
+}
+
+// urlText gives an argument that is about to be parsed. A data URL has no host or segments, and so no limit.
+func (c byteCall) urlText(index int) string {
+	text := c.text(index)
+	if data, ok := strings.CutPrefix(text, "data:"); ok && data != "" && data[0] > ' ' && data[0] != '/' {
+		return text
+	}
+	start, _, _ := strings.Cut(text, "#")
+	start, _, _ = strings.Cut(start, "?")
+	c.checkURLStart(start)
+	return text
+}
+
+func (c byteCall) checkURLStart(text string) {
+	if len(text) > maxURLStart {
+		c.Binding.Throw(fault.New(fault.Limit,
+			"this URL has more than the %d bytes allowed before the query; put long data after the ?", maxURLStart))
+	}
 }
 
 func urlParts(c byteCall, u *whatwg.Url) *goja.Object {

@@ -165,7 +165,11 @@ class Bytes extends Uint8Array {
   swap16() { return swap(this, 2); }
   swap32() { return swap(this, 4); }
   swap64() { return swap(this, 8); }
+
+  /** @returns {ArrayBuffer | undefined} */
   get parent() { return this instanceof Bytes ? this.buffer : undefined; }
+
+  /** @returns {number | undefined} */
   get offset() { return this instanceof Bytes ? this.byteOffset : undefined; }
 }
 

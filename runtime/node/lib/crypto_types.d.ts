@@ -5,12 +5,10 @@ interface HashState {
   copy(): HashState;
 }
 
-interface NodeLib {
-  "native/crypto": {
-    hashNames(): string[];
-    /** Gives null for an unknown algorithm. A key makes the hash an HMAC. */
-    startHash(algorithm: string, key?: ByteSource): HashState | null;
-    fillRandom(target: ByteSource): void;
-    equal(first: ByteSource, second: ByteSource): boolean;
-  };
+declare module "native/crypto" {
+  function hashNames(): string[];
+  /** Gives null for an unknown algorithm. A key makes the hash an HMAC. */
+  function startHash(algorithm: string, key?: ByteSource): HashState | null;
+  function fillRandom(target: ByteSource): void;
+  function equal(first: ByteSource, second: ByteSource): boolean;
 }

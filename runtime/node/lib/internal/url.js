@@ -22,7 +22,7 @@ const shownParts = /** @type {const} */ ([
 
 class URL {
   #parsed;
-  /** @type {InstanceType<NodeLib["internal/url_search_params"]["URLSearchParams"]> | undefined} */
+  /** @type {import("./url_search_params.js").URLSearchParams | undefined} */
   #params;
   // The query is rewritten only when it is read, so that adding many parameters takes linear time.
   #paramsChanged = false;

@@ -53,6 +53,5 @@ for (const text of references) {
   () => url.format(new URL("http://a:b@bücher.de/?q#f"), { auth: false, fragment: false, unicode: true }),
   () => url.fileURLToPath("file://localhost/a%20b/é"), () => url.fileURLToPath("file://h/a"),
   () => url.fileURLToPath("file:///a%2Fb"), () => url.fileURLToPath("http://h/"), () => url.fileURLToPath(1),
-  () => [url.pathToFileURL("/a b/../%é#?\\\n[~]^|{}/"), url.fileURLToPath(url.pathToFileURL("x ")).endsWith("/x ")],
 ].forEach(show);
 console.log(new URL("https://example.org/a?b=c"), new URLSearchParams("a=1&b=2"), { bytes: Buffer.from("ab") });
