@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"maps"
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -132,13 +134,22 @@ func (c *caller) start(extra []b.Module) {
 	}
 	root, err := os.OpenRoot(dir)
 	must(err)
-	modules := std.Modules(std.ReadFrom(root.FS()), std.WriteTo(root), std.Stdio(strings.NewReader("1 2\n"), io.Discard))
+	modules := std.Modules(std.ReadFrom(root.FS()), std.WriteTo(root), std.ManageIn(root),
+		std.Stdio(strings.NewReader("1 2\n"), io.Discard))
 	c.vm, err = script.New(c.engine, script.Config{
 		Modules: append(modules, extra...), ModuleGlobals: true, MaxBytes: 1 << 20,
 	})
 	must(err)
 	c.t.Cleanup(func() {
 		_ = c.vm.Close() // writers with odd names and content may well fail to complete
+		// A folder with an odd mode could not be removed.
+		must(os.Chmod(dir, 0o700))
+		must(fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, _ error) error {
+			if entry == nil || entry.IsDir() {
+				_ = os.Chmod(filepath.Join(dir, name), 0o700) // the removal reports what is left
+			}
+			return nil
+		}))
 		must(root.Close())
 	})
 	_, err = c.vm.Eval(c.t.Context(), c.prelude+";"+c.pick("return 0", "0"))
