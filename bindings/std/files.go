@@ -20,7 +20,8 @@ import (
 var pathArg = b.String.Arg("path")
 
 func filesModule(g *grants) b.Module {
-	return b.NewModule("files", `Reading, writing and managing the files that the host grants. The path "-" is standard input or output. `+
+	return b.NewModule("files", `Reading, writing and managing the files that the host grants. `+
+		`The path "-" is standard input or output. `+
 		"gzip, zstd, xz and bzip2 are known by their first bytes.", append([]b.Member{
 		b.Func3("lines", "Reads a file a line at a time. LF, CRLF and CR end a line.", g.lines,
 			b.Caller, pathArg, linesOptions.Arg("options"), linesType).Example(`"notes.txt"`),
@@ -76,7 +77,8 @@ type byteRange struct {
 }
 
 var byteRangeOptions = b.Options("ReadBytesOptions",
-	b.NewField("start", "The offset of the first byte, from 0.", b.IntBetween(0, math.MaxInt), func(o *byteRange) *int { return &o.start }),
+	b.NewField("start", "The offset of the first byte, from 0.", b.IntBetween(0, math.MaxInt),
+		func(o *byteRange) *int { return &o.start }),
 	b.NewField("stop", "The offset at which to stop, without that byte.", b.Optional(b.IntBetween(0, math.MaxInt)),
 		func(o *byteRange) **int { return &o.stop }))
 

@@ -46,7 +46,8 @@ func (w *workingFolder) prefixFor(path string) string {
 	return strings.TrimSuffix(*chosen, separator) + separator
 }
 
-// resolveName gives the path to pass to the grants. It is not cleaned, since ".." after a link is not the folder before it.
+// resolveName gives the path to pass to the grants.
+// It is not cleaned, since ".." after a link is not the folder before it.
 func (w *workingFolder) resolveName(path string) string { return w.prefixFor(path) + path }
 
 // resolve is resolveName for a call that takes "-" for standard input or output.

@@ -26,9 +26,11 @@ var (
 	mkdirOptions = b.Options("MkdirOptions",
 		b.NewField("parents", "With false, make only the last folder, and fail if it exists.",
 			b.Optional(b.Bool), func(o *changing) **bool { return &o.parents }),
-		b.NewField("mode", "The permissions, less the umask.", b.Optional(modeType), func(o *changing) **fs.FileMode { return &o.mode }))
-	replaceOptions = b.Options("ReplaceOptions", b.NewField("replace", "Replace a file or an empty folder that has the name.",
-		b.Bool, func(o *changing) *bool { return &o.Replace }))
+		b.NewField("mode", "The permissions, less the umask.", b.Optional(modeType),
+			func(o *changing) **fs.FileMode { return &o.mode }))
+	replaceOptions = b.Options("ReplaceOptions",
+		b.NewField("replace", "Replace a file or an empty folder that has the name.",
+			b.Bool, func(o *changing) *bool { return &o.Replace }))
 	removeOptions = b.Options("RemoveOptions", b.NewField("recursive", "Remove a folder with all that it holds.",
 		b.Bool, func(o *changing) *bool { return &o.Recursive }))
 	timesOptions = b.Options("FileTimes",
@@ -54,11 +56,13 @@ func (g *grants) folderMembers() []b.Member {
 		b.Func1("temp", "Makes a new folder, which is removed with the VM.", g.temp, b.Caller, b.String),
 		b.Func2("read_link", "Gives the target of a symbolic link, as the link spells it.", g.askPath(fileop.ReadLink),
 			b.Caller, pathArg, b.String).Example(`"latest"`),
-		b.Func3("symlink", "Makes a symbolic link. A relative target starts from the link's own folder.", g.link(fileop.Symlink),
+		b.Func3("symlink", "Makes a symbolic link. A relative target starts from the link's own folder.",
+			g.link(fileop.Symlink),
 			b.Caller, target, pathArg, b.Nothing).Example(`"../notes.txt", "logs/notes"`),
 		b.Func3("hard_link", "Gives a file another name.", g.link(fileop.HardLink),
 			b.Caller, target, pathArg, b.Nothing).Example(`"notes.txt", "same.txt"`),
-		b.Func2("real_path", "Gives the absolute path of an existing file, with every link followed.", g.askPath(fileop.RealPath),
+		b.Func2("real_path", "Gives the absolute path of an existing file, with every link followed.",
+			g.askPath(fileop.RealPath),
 			b.Caller, pathArg, b.String).Example(`"notes.txt"`),
 		b.Func3("set_times", "Sets the times that are given, or with neither sets both to now.", g.setTimes,
 			b.Caller, pathArg, timesOptions.Arg("times"), b.Nothing).Example(`"notes.txt", {"modified": 1700000000}`),
@@ -114,8 +118,8 @@ func (g *grants) askPath(op fileop.Op) func(*b.Instance, string) (string, error)
 }
 
 func (g *grants) mkdir(caller *b.Instance, path string, o changing) (b.None, error) {
-	mode := *cmp.Or(o.mode, new(fs.ModePerm))
-	return g.change(caller, fileop.Request{Op: fileop.Mkdir, Path: path, Mode: mode, Parents: o.parents == nil || *o.parents})
+	mode, parents := *cmp.Or(o.mode, new(fs.ModePerm)), o.parents == nil || *o.parents
+	return g.change(caller, fileop.Request{Op: fileop.Mkdir, Path: path, Mode: mode, Parents: parents})
 }
 
 func (g *grants) transfer(op fileop.Op) func(*b.Instance, string, string, changing) (b.None, error) {

@@ -81,7 +81,8 @@ func secondsOf(t time.Time) float64 {
 func parseTime(seconds float64) (time.Time, error) {
 	const furthest = math.MaxInt64 / int64(time.Second)
 	if math.IsNaN(seconds) || math.Abs(seconds) > float64(furthest) {
-		return time.Time{}, fault.New(fault.Argument, "give seconds since 1970, not milliseconds, for a year from 1678 to 2261")
+		return time.Time{}, fault.New(fault.Argument,
+			"give seconds since 1970, not milliseconds, for a year from 1678 to 2261")
 	}
 	return time.UnixMicro(int64(math.Round(seconds * 1e6))), nil
 }
@@ -107,8 +108,10 @@ var (
 		b.NewField("accessed", "When it was last read.", timeType, func(i *files.Info) *time.Time { return &i.Accessed }),
 		b.NewField("changed", "When its content or attributes last changed.", timeType,
 			func(i *files.Info) *time.Time { return &i.Changed }),
-		b.NewField("device", "The number of its device.", plainNumber[uint64](), func(i *files.Info) *uint64 { return &i.Device }),
-		b.NewField("inode", "Its number on that device.", plainNumber[uint64](), func(i *files.Info) *uint64 { return &i.Inode }),
+		b.NewField("device", "The number of its device.", plainNumber[uint64](),
+			func(i *files.Info) *uint64 { return &i.Device }),
+		b.NewField("inode", "Its number on that device.", plainNumber[uint64](),
+			func(i *files.Info) *uint64 { return &i.Inode }),
 		b.NewField("links", "How many names it has.", plainNumber[uint64](), func(i *files.Info) *uint64 { return &i.Links }),
 		b.NewField("user", "The id of its owner.", plainNumber[uint32](), func(i *files.Info) *uint32 { return &i.User }),
 		b.NewField("group", "The id of its group.", plainNumber[uint32](), func(i *files.Info) *uint32 { return &i.Group }),

@@ -26,7 +26,7 @@ var (
 	errReadOnly   = explained{"the file is read-only; make it writable or choose another name", syscall.EACCES}
 	errExists     = explained{"it exists already; choose another name, or set `replace`", syscall.EEXIST}
 	errIntoItself = explained{"a folder cannot go inside itself", syscall.EINVAL}
-	errNoOwnName  = explained{`the path is the top folder, or ends in "." or ".."; give a folder's own name`, syscall.EINVAL}
+	errNoOwnName  = explained{`it is the top folder, or ends in "." or ".."; give a folder's name`, syscall.EINVAL}
 )
 
 func about(path string, e *fault.Error) *fault.Error {

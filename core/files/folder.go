@@ -79,7 +79,8 @@ func (a Access) manageable(path, verb string) (folder, string, error) {
 	return a.locate(a.Manage, path, verb, "removing, renaming, linking and setting modes or times", "std.ManageIn")
 }
 
-// managesWritten reports whether the folder that may be written in may be managed too. The grants can name different ones.
+// managesWritten reports whether the folder that may be written in may be managed too.
+// The grants can name different ones.
 func (a Access) managesWritten() bool {
 	if a.All || a.Write == nil || a.Manage == nil {
 		return a.All

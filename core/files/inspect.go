@@ -62,8 +62,8 @@ func (a Access) stat(path, verb string, follow bool) (fs.FileInfo, error) {
 }
 
 func describe(found fs.FileInfo) *Info {
-	modified := found.ModTime()
-	info := &Info{Mode: found.Mode(), Size: found.Size(), Modified: modified, Accessed: modified, Changed: modified, Links: 1}
+	info := &Info{Mode: found.Mode(), Size: found.Size(), Modified: found.ModTime(), Links: 1}
+	info.Accessed, info.Changed = info.Modified, info.Modified
 	addSystemFields(info, found)
 	return info
 }

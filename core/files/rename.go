@@ -26,7 +26,8 @@ func (a Access) Rename(ctx context.Context, from, to string, replace bool) error
 	if name != given && !found.IsDir() {
 		return failure(to, verb, explained{"it names a folder; give the file's own new path", syscall.ENOTDIR})
 	}
-	if existing, err := dir.Lstat(name); err == nil && os.SameFile(found, existing) && strings.EqualFold(source, name) && source != name {
+	existing, _ := dir.Lstat(name) // checkTarget reports a failure
+	if os.SameFile(found, existing) && strings.EqualFold(source, name) && source != name {
 		return wrap(to, verb, dir.Rename(source, name)) // only the case changes, on a system that ignores it
 	}
 	err = checkTarget(dir, name, found, replace)
@@ -128,5 +129,6 @@ func (a Access) move(ctx context.Context, dir folder, from, source, to, name str
 		return err
 	}
 	parent, _ := filepath.Split(trimSeparators(from))
-	return wrap(parent+filepath.Base(aside), "remove what is left of the original, though the move is complete", removeOwn(dir, aside))
+	const verb = "remove what is left of the original, though the move is complete"
+	return wrap(parent+filepath.Base(aside), verb, removeOwn(dir, aside))
 }

@@ -28,7 +28,8 @@ func TestRenameAcrossDevices(t *testing.T) {
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(far) })
 	then := time.Unix(1e9, 0)
-	err = errors.Join(os.Mkdir(near+"/d", 0o750), os.WriteFile(near+"/d/a", []byte("a"), 0o600), os.Chmod(near+"/d/a", 0o767),
+	err = errors.Join(os.Mkdir(near+"/d", 0o750), os.WriteFile(near+"/d/a", []byte("a"), 0o600),
+		os.Chmod(near+"/d/a", 0o767),
 		os.Chtimes(near+"/d/a", then, then), os.Symlink("a", near+"/d/link"), syscall.Mkfifo(near+"/d/pipe", 0o600))
 	if err != nil {
 		t.Fatal(err)
@@ -60,7 +61,8 @@ func TestRenameAcrossDevices(t *testing.T) {
 func TestRenameAgreesWithItsPortableTwin(t *testing.T) {
 	for _, move := range []func(folder, string, string, bool) error{rename, renamePortably} {
 		t.Chdir(t.TempDir())
-		err := errors.Join(os.WriteFile("a", nil, 0o600), os.WriteFile("b", nil, 0o600), os.Mkdir("d", 0o700), os.Mkdir("e", 0o700))
+		err := errors.Join(os.WriteFile("a", nil, 0o600), os.WriteFile("b", nil, 0o600),
+			os.Mkdir("d", 0o700), os.Mkdir("e", 0o700))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -60,7 +60,8 @@ func For(granted any, path string) (Performer, error) {
 	if performer, ok := granted.(Performer); ok {
 		return performer, nil
 	}
-	refusal := fault.New(fault.Denied, "this call is not granted, since the host's own files can only be read, replaced and searched")
+	refusal := fault.New(fault.Denied,
+		"this call is not granted, since the host's own files can only be read, replaced and searched")
 	refusal.Path = path
 	return nil, refusal
 }

@@ -285,7 +285,8 @@ type oldFiles struct{ std.Files }
 func TestOldGrantsCannotDestroy(t *testing.T) {
 	root, outside := fenced(t)
 	elsewhere, _ := fenced(t)
-	if err := errors.Join(root.Mkdir("d", 0o700), root.Mkdir("empty", 0o700), root.Symlink("../a.txt", "d/link")); err != nil {
+	err := errors.Join(root.Mkdir("d", 0o700), root.Mkdir("empty", 0o700), root.Symlink("../a.txt", "d/link"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	reading := []string{`stat("a.txt")`, `list(".")`, `read_link("d/link")`, `real_path(".")`, `chdir("d")`}
