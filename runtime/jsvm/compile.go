@@ -77,7 +77,8 @@ func (e *engine) lower(s lowering.Source) (*code, *script.Error) {
 	}
 	c := &code{
 		listing: listing{name: s.Name, text: s.Text, wrapped: true, lowered: true},
-		async:   result.Async, hasExports: result.HasExports, usesMeta: strings.Contains(result.Text, lowering.MetaName),
+		async:   result.Async, hasExports: result.HasExports,
+		usesMeta: strings.Contains(result.Text, lowering.MetaName),
 	}
 	return c, c.compileLowered(result, s.Role)
 }

@@ -70,7 +70,7 @@ func (m *machine) newMeta(at location, module *goja.Object) *goja.Object {
 	return meta
 }
 
-// resolveToURL looks at no file for a path or a URL, so that it can name a folder or a file that is still to be written.
+// resolveToURL looks at no file for a path or a URL, so that it can name a folder or a file yet to be made.
 func (m *machine) resolveToURL(from location, request string) string {
 	if reference, err := url.Parse(request); err == nil && (isPath(request) || reference.IsAbs()) {
 		if base, err := url.Parse(from.url()); err == nil {

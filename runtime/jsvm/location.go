@@ -160,7 +160,9 @@ func (m *machine) read(at location) (text string, err error) {
 		return "", fault.New(fault.IO, "cannot read the module %s: %v", fault.Quote(at.name), err).Because(err)
 	}
 	if len(data) > m.engine.maxSource {
-		return "", fault.New(fault.Limit, "the module %s is past the limit of %d bytes; the engine's WithMaxSource raises it", fault.Quote(at.name), m.engine.maxSource)
+		return "", fault.New(fault.Limit,
+			"the module %s is past the limit of %d bytes; the engine's WithMaxSource raises it",
+			fault.Quote(at.name), m.engine.maxSource)
 	}
 	return string(data), nil
 }

@@ -54,7 +54,8 @@ func (m *machine) mustResolve(from location, request string, how loadKind) locat
 	}
 	at, err := m.resolve(from, request, how)
 	if coded, ok := errors.AsType[codedError](err); ok {
-		// Packages probe by Node's codes. Other scripts keep Sennit's for files, and for all unless the host has opted in.
+		// Packages probe by Node's codes. Other scripts keep Sennit's for files,
+		// and for everything unless the host has opted in to Node's modules.
 		if from.isInPackage() || m.library != nil && !isPath(request) {
 			thrown := m.vm.Try(func() { m.binding.Throw(coded.error) }).Value().(*goja.Object)
 			must(thrown.Set("code", coded.code))

@@ -36,7 +36,7 @@ func (m *Manifest) Export(subpath string, conditions []string) (string, *Error) 
 	found, err := lookup{conditions: conditions}.find(table, subpath)
 	if found == "" && err == nil {
 		err = &Error{"ERR_PACKAGE_PATH_NOT_EXPORTED",
-			fmt.Sprintf("does not export %s under the conditions %s", fault.Quote(subpath), strings.Join(conditions, ", "))}
+			"does not export " + fault.Quote(subpath) + " under the conditions " + strings.Join(conditions, ", ")}
 	}
 	return found, err
 }
