@@ -36,7 +36,7 @@ class Channel {
         subscriber(message, this.name);
       } catch (error) {
         // The publisher must not see a subscriber's failure.
-        process.nextTick(() => {
+        queueMicrotask(() => {
           throw error;
         });
       }

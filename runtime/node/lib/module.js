@@ -1,4 +1,3 @@
-/** @type {{names: string, requireFrom(pathOrURL: string): ((request: string) => unknown) | undefined}} */
 const native = require("native/module");
 
 const names = native.names.split(" ");
