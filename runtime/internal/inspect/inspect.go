@@ -208,7 +208,7 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 	}
 	for _, key := range shape.keys {
 		if descriptor := in.Descriptor(object, key); descriptor != nil {
-			entries = append(entries, in.field(object, key, descriptor, level+1, shape.isList))
+			entries = append(entries, in.field(object, descriptor, key, level+1, shape.isList))
 		}
 	}
 	in.sort(entries[unsorted:])
@@ -225,7 +225,7 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 }
 
 // field shows a property with its key.
-func (in *inspector) field(object *goja.Object, key goja.Value, descriptor *goja.Object, level int, ofList bool) string {
+func (in *inspector) field(object, descriptor *goja.Object, key goja.Value, level int, ofList bool) string {
 	name := in.keyText(key, descriptor)
 	if !in.dense || ofList {
 		return name + ": " + in.property(object, descriptor, level)

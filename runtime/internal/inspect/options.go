@@ -130,7 +130,9 @@ func (in *inspector) optionsObject() *goja.Object {
 	}
 	if in.given != nil {
 		for _, name := range in.given.Keys() {
-			set(name, in.given.Get(name))
+			if setting := realm.OrUndefined(in.given.Get(name)); !goja.IsUndefined(setting) {
+				set(name, setting)
+			}
 		}
 	}
 	return object

@@ -14,7 +14,8 @@ const { inspect, kindOf } = require("native/util");
  */
 function failure(message, details, generated) {
   if (message instanceof Error) return message;
-  return Object.assign(new AssertionError({ ...details, message: message ?? generated }), { generatedMessage: !message });
+  const error = new AssertionError({ ...details, message: message ?? generated });
+  return Object.assign(error, { generatedMessage: !message });
 }
 
 /** @param {unknown} [value] @param {Message} [message] */
@@ -27,7 +28,8 @@ function ok(value, message) {
 
 /** @param {string} operator @param {(a: unknown, b: unknown) => boolean} equal @param {boolean} wanted */
 function comparison(operator, equal, wanted) {
-  return /** @param {unknown} actual @param {unknown} expected @param {Message} [message] */ function (actual, expected, message) {
+  /** @param {unknown} actual @param {unknown} expected @param {Message} [message] */
+  return function (actual, expected, message) {
     if (arguments.length < 2) {
       throw codedError(TypeError, "ERR_MISSING_ARGS", 'The "actual" and "expected" arguments must be specified');
     }
@@ -57,11 +59,14 @@ function propertiesMismatch(thrown, expected) {
   const keys = [...Object.keys(expected), ...(expected instanceof Error ? ["name", "message"] : [])];
   if (keys.length === 0) throw invalidArgValue("error", expected, "may not be an empty object");
   const operator = "deepStrictEqual";
-  if (typeof thrown !== "object" || thrown === null) return new AssertionError({ actual: thrown, expected, operator }).message;
+  if (typeof thrown !== "object" || thrown === null) {
+    return new AssertionError({ actual: thrown, expected, operator }).message;
+  }
   const found = Object.fromEntries(keys.filter(key => key in thrown).map(key => [key, Reflect.get(thrown, key)]));
   const wanted = Object.fromEntries(keys.map(key => {
     const value = Reflect.get(expected, key);
-    return [key, kindOf(value) === "RegExp" && typeof found[key] === "string" && value.test(found[key]) ? found[key] : value];
+    const matches = kindOf(value) === "RegExp" && typeof found[key] === "string" && value.test(found[key]);
+    return [key, matches ? found[key] : value];
   }));
   if (isDeepStrictEqual(found, wanted)) return undefined;
   return new AssertionError({ actual: found, expected: wanted, operator }).message;
@@ -74,7 +79,9 @@ function propertiesMismatch(thrown, expected) {
  */
 function mismatch(thrown, expected) {
   if (expected === undefined || expected === null) return undefined;
-  if (expected instanceof RegExp) return expected.test(String(thrown)) ? undefined : mismatchText(expected, String(thrown));
+  if (expected instanceof RegExp) {
+    return expected.test(String(thrown)) ? undefined : mismatchText(expected, String(thrown));
+  }
   if (typeof expected !== "function") return propertiesMismatch(thrown, expected);
   if (expected.prototype !== undefined && thrown instanceof expected) return undefined;
   if (expected === Error || expected.prototype instanceof Error) {
@@ -88,7 +95,7 @@ function mismatch(thrown, expected) {
     `Received ${inspect(verdict)}${thrown instanceof Error ? `\n\nCaught error:\n\n${thrown}` : ""}`;
 }
 
-/** @param {"throws" | "rejects"} operator @param {Outcome} outcome @param {unknown} expected @param {Message} message */
+/** @param {string} operator @param {Outcome} outcome @param {unknown} expected @param {Message} message */
 function expectError(operator, outcome, expected, message) {
   if (typeof expected === "string" && message === undefined) {
     if (outcome && (Object(outcome.thrown).message ?? outcome.thrown) === expected) {
@@ -114,8 +121,9 @@ function expectNoError(operator, outcome, expected, message) {
   if (!outcome) return;
   if (typeof expected === "string") [expected, message] = [undefined, expected];
   if (mismatch(outcome.thrown, expected)) throw outcome.thrown;
-  const text = `Got unwanted ${operator === "doesNotThrow" ? "exception" : "rejection"}${message ? `: ${message}` : "."}`;
-  throw failure(`${text}\nActual message: "${Object(outcome.thrown).message}"`, { actual: outcome.thrown, expected, operator });
+  const text = `Got unwanted ${operator === "doesNotThrow" ? "exception" : "rejection"}` +
+    `${message ? `: ${message}` : "."}\nActual message: "${Object(outcome.thrown).message}"`;
+  throw failure(text, { actual: outcome.thrown, expected, operator });
 }
 
 /** @param {unknown} action @returns {Outcome} */
@@ -139,7 +147,8 @@ function settlementOf(action) {
     `Expected instance of Promise to be returned from the "promiseFn" function but got ${inspect(promise)}.`);
 }
 
-/** @typedef {(action: unknown, expected?: unknown, message?: Message) => unknown} ErrorCheck */
+/** @typedef {(action: unknown, expected?: unknown, message?: Message) => void} ErrorCheck */
+/** @typedef {(action: unknown, expected?: unknown, message?: Message) => Promise<void>} RejectionCheck */
 /** @typedef {(text: string, pattern: RegExp, message?: Message) => void} MatchCheck */
 
 const checks = {
@@ -161,9 +170,9 @@ const checks = {
   throws: (action, expected, message) => expectError("throws", outcomeOf(action), expected, message),
   /** @type {ErrorCheck} */
   doesNotThrow: (action, expected, message) => expectNoError("doesNotThrow", outcomeOf(action), expected, message),
-  /** @type {ErrorCheck} */
+  /** @type {RejectionCheck} */
   rejects: async (action, expected, message) => expectError("rejects", await settlementOf(action), expected, message),
-  /** @type {ErrorCheck} */
+  /** @type {RejectionCheck} */
   doesNotReject: async (action, expected, message) =>
     expectNoError("doesNotReject", await settlementOf(action), expected, message),
   /** @param {Message} [message] */

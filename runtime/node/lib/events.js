@@ -11,7 +11,17 @@ const { inspect, intrinsic } = require("native/util");
  * @property {number} _eventsCount
  * @property {number | undefined} _maxListeners
  */
-/** @typedef {State & typeof methods & Record<symbol, unknown>} Emitter */
+/**
+ * @typedef {object} Calls
+ * @property {(name: EventName, ...args: unknown[]) => boolean} emit
+ * @property {(name: EventName, listener: Listener) => unknown} on
+ * @property {(name: EventName, listener: Listener) => unknown} prependListener
+ * @property {(name: EventName, listener: Listener) => unknown} removeListener
+ * @property {(name: EventName) => Listener[]} listeners
+ * @property {() => number} getMaxListeners
+ * @property {(limit: number) => unknown} setMaxListeners
+ */
+/** @typedef {State & Calls & Record<symbol, unknown>} Emitter */
 /** @typedef {import("./internal/abort").Signal} Signal */
 
 const errorMonitor = Symbol("events.errorMonitor");

@@ -2,6 +2,7 @@ const { absent, codedError, invalidArgType } = require("internal/errors");
 const native = require("native/util");
 
 /** @typedef {(this: unknown, ...args: unknown[]) => unknown} Callable */
+/** @typedef {(this: unknown, ...args: unknown[]) => void} Procedure */
 
 const customPromisify = Symbol.for("nodejs.util.promisify.custom");
 
@@ -10,9 +11,15 @@ function checkFunction(name, value) {
   if (typeof value !== "function") throw invalidArgType(name, "function", value);
 }
 
-/** @param {unknown} value @param {object | boolean} [options] @param {number | null} [depth] @param {boolean} [colors] */
+/**
+ * @param {unknown} value
+ * @param {object | boolean} [options] or, in the older form, showHidden
+ * @param {number | null} [depth]
+ * @param {boolean} [colors]
+ */
 function inspect(value, options, depth, colors) {
-  return native.inspect(value, { depth, colors, ...(typeof options === "boolean" ? { showHidden: options } : options) });
+  const named = typeof options === "boolean" ? { showHidden: options } : options;
+  return native.inspect(value, { depth, colors, ...named });
 }
 inspect.custom = Symbol.for("nodejs.util.inspect.custom");
 inspect.styles = Object.freeze({
@@ -70,7 +77,7 @@ promisify.custom = customPromisify;
 /** @param {(...args: unknown[]) => PromiseLike<unknown>} original */
 function callbackify(original) {
   checkFunction("original", original);
-  /** @type {Callable} */
+  /** @type {Procedure} */
   const callbackified = function (...args) {
     const callback = /** @type {Callable} */ (args.pop());
     checkFunction("last argument", callback);
@@ -117,13 +124,14 @@ function deprecate(original, message, code) {
   return Object.setPrototypeOf(deprecated, original);
 }
 
-/** @param {string} section @param {(log: Callable) => void} [onFirstUse] */
+/** @param {string} section @param {(log: Procedure) => void} [onFirstUse] */
 function debuglog(section, onFirstUse) {
   const process = native.intrinsic("process");
   const name = section.toUpperCase();
-  const patterns = (process.env.NODE_DEBUG ?? "").replace(/[^\w,*]/g, "\\$&").replaceAll("*", ".*").replaceAll(",", "|");
+  const patterns = (process.env.NODE_DEBUG ?? "")
+    .replace(/[^\w,*]/g, "\\$&").replaceAll("*", ".*").replaceAll(",", "|");
   const enabled = new RegExp(`^(?:${patterns})$`, "i").test(name);
-  /** @type {Callable} */
+  /** @type {Procedure} */
   const log = (...args) => {
     const notify = onFirstUse;
     onFirstUse = undefined;

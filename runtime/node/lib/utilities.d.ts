@@ -1,4 +1,4 @@
-// The parts of events, util, assert, timers and tty that one of them takes from another, or from Go.
+// The parts of events, util, assert, timers and tty that come from Go.
 
 type TimerCallback = (...args: unknown[]) => void;
 type TimerHandle = { unref(): unknown };
@@ -25,9 +25,13 @@ interface MachineGlobals {
   };
 }
 
-interface NodeLib {
-  "native/tty": (fd: unknown) => boolean;
-  "native/util": {
+declare module "native/tty" {
+  function isatty(fd: unknown): boolean;
+  export = isatty;
+}
+
+declare module "native/util" {
+  const natives: {
     inspect(value: unknown, options?: object): string;
     format(options: object | undefined, ...args: unknown[]): string;
     defaultOptions(): object;
@@ -43,13 +47,5 @@ interface NodeLib {
     now(): number;
     timeOrigin: number;
   };
-  "internal/abort": typeof import("./internal/abort.js");
-  "internal/assertion_error": typeof import("./internal/assertion_error.js");
-  "internal/async_queue": typeof import("./internal/async_queue.js");
-  "internal/deep_equal": typeof import("./internal/deep_equal.js");
-  "internal/parse_args": typeof import("./internal/parse_args.js");
-  "internal/styles": typeof import("./internal/styles.js");
-  "assert": { strict: unknown };
-  "timers/promises": typeof import("./timers/promises.js");
-  "util/types": typeof import("./util/types.js");
+  export = natives;
 }

@@ -31,10 +31,11 @@ function difference(actual, expected) {
 
   const lines = marked(" ", (actualEnd >= expectedEnd ? actual : expected).slice(0, start));
   if (start > contextLines + 2) lines.splice(1, start - contextLines - 1, "...");
+  const [bothEnd, eitherEnd] = [Math.min(actualEnd, expectedEnd), Math.max(actualEnd, expectedEnd)];
   const middle = [];
-  for (let i = start; i < Math.max(actualEnd, expectedEnd); i++) {
+  for (let i = start; i < eitherEnd; i++) {
     const from = i;
-    while (i < Math.max(actualEnd, expectedEnd) && !(i < Math.min(actualEnd, expectedEnd) && same(actual[i], expected[i]))) i++;
+    while (i < eitherEnd && !(i < bothEnd && same(actual[i], expected[i]))) i++;
     middle.push(marked("+", actual.slice(from, Math.min(i, actualEnd))));
     middle.push(marked("-", expected.slice(from, Math.min(i, expectedEnd))));
     if (i < actualEnd) middle.push(marked(" ", [actual[i]]));
@@ -50,7 +51,9 @@ function unequalMessage(heading, actual, expected) {
   if (a === b) return `Values have same structure but are not reference-equal:\n\n${a}\n`;
   const maxInlineLength = 12;
   const primitives = kindOf(actual) === "primitive" && kindOf(expected) === "primitive";
-  if (primitives && a.length + b.length <= maxInlineLength && actual !== expected) return `${heading}\n\n${a} !== ${b}\n`;
+  if (primitives && a.length + b.length <= maxInlineLength && actual !== expected) {
+    return `${heading}\n\n${a} !== ${b}\n`;
+  }
   return `${heading}\n+ actual - expected\n\n${difference(a.split("\n"), b.split("\n"))}`;
 }
 
@@ -78,7 +81,8 @@ function generateMessage(operator, actual, expected) {
     case "notDeepStrictEqual":
       return equalMessage('Expected "actual" not to be strictly deep-equal to:', actual);
     case "deepEqual":
-      return `Expected values to be loosely deep-equal:\n\n${brief(actual)}\n\nshould loosely deep-equal\n\n${brief(expected)}`;
+      return `Expected values to be loosely deep-equal:\n\n${brief(actual)}\n\n` +
+        `should loosely deep-equal\n\n${brief(expected)}`;
     case "notDeepEqual":
       return `Expected "actual" not to be loosely deep-equal to:\n\n${brief(actual)}`;
     default:

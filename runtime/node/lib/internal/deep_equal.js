@@ -53,7 +53,8 @@ class Comparison {
   /** @param {object} object */
   keysOf(object) {
     const keys = kindOf(object) === "TypedArray" ? namedKeys(object) : Object.keys(object);
-    return [...keys, ...(this.strict ? Object.getOwnPropertySymbols(object) : [])].filter(key => isEnumerable(object, key));
+    const symbols = this.strict ? Object.getOwnPropertySymbols(object) : [];
+    return [...keys, ...symbols].filter(key => isEnumerable(object, key));
   }
 
   /** @param {object} a @param {object} b @param {string | symbol} key */
@@ -103,7 +104,8 @@ class Comparison {
   sameEntries(a, b) {
     if (a.size !== b.size) return false;
     const unmatched = new Map(b);
-    const rest = [...a].filter(([key, value]) => !(b.has(key) && this.equal(value, b.get(key)) && unmatched.delete(key)));
+    const rest = [...a].filter(([key, value]) =>
+      !(b.has(key) && this.equal(value, b.get(key)) && unmatched.delete(key)));
     return rest.every(([key, value]) => {
       for (const [otherKey, otherValue] of unmatched) {
         if (this.equal(key, otherKey) && this.equal(value, otherValue)) return unmatched.delete(otherKey);

@@ -5,7 +5,8 @@ const { codedError, invalidArgType, invalidArgValue } = require("internal/errors
 /** @typedef {Record<string, Option | undefined>} Options */
 /**
  * @typedef {{kind: "option", name: string, rawName: string, index: number, value?: string, inlineValue?: boolean}} Flag
- * @typedef {Flag | {kind: "positional", index: number, value: string} | {kind: "option-terminator", index: number}} Token
+ * @typedef {Flag | {kind: "positional", index: number, value: string}
+ *   | {kind: "option-terminator", index: number}} Token
  */
 
 /** @param {string} name @param {Option} option */

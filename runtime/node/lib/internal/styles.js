@@ -47,8 +47,9 @@ function styleText(format, text, { validateStream = true, stream = intrinsic("pr
 }
 
 // These are ECMA-48's command strings, control sequences and short escapes, in that order.
-// oxlint-disable-next-line no-control-regex
-const escapes = /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[(#)]?[\dA-PR-TZc=><]/g;
+const escapes =
+  // oxlint-disable-next-line no-control-regex
+  /\x1b\][^\x07\x1b\x9c]*(?:\x07|\x1b\\|\x9c)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[(#)]?[\dA-PR-TZc<->]/g;
 
 /** @param {string} text */
 function stripVTControlCharacters(text) {

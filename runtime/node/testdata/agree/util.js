@@ -9,7 +9,7 @@ const samples = [
   Array.from({ length: 30 }, (_, i) => i * 1234), new Set(["b", "a", true]), cycle, [new Date(0), /a/g, 12345n, 1234.56789],
   { get g() { return 1; }, get h() { return { i: 2 }; }, set h(_) {} }, new Proxy({ a: 1 }, {}),
   { long: "word ".repeat(20), inner: { longer: "line\n".repeat(20), n: 1 } },
-  { [util.inspect.custom]: (depth, options, inspect) => options.stylize(`<${depth}>`, "special") + inspect([[1]], options) },
+  { [util.inspect.custom]: (depth, options, inspect) => options.stylize(`<${depth} ${options.depth} ${options.colors}>`, "special") + inspect([[1]], options) },
 ];
 for (const options of [{}, { colors: true }, { depth: 0 }, { compact: false }, { compact: true }, { compact: 1 },
   { breakLength: Infinity }, { breakLength: 30 }, { sorted: true }, { sorted: (a, b) => (a < b ? 1 : -1) }, { getters: true },
