@@ -10,7 +10,8 @@ let seed = 1;
 const pick = list => list[(seed = seed * 48271 % 2147483647) % list.length];
 const parts = u => [u.href, u.origin, u.protocol, u.username, u.password, u.host, u.port, u.pathname, u.search, u.hash];
 const starts = ["http://", "HTTPS://", "file://", "x://", "mailto:", "", "//", " ws:", "blob:http://", "1a:"];
-const hosts = ["a.com", "U:p@ss@B.c:80", "bücher.de", "0x7f.1", "1.2.3.256", "[::1]:8", "[1::2::3]", "a b", "", "a:99999",
+const hosts = ["a.com", "U:p@ss@B.c:80", "bücher.de", "0x7f.1", "1.2.3.256", "[::1]:8", "[1::2::3]", "a b",
+    "", "a:99999",
   "a_b-.c", "%41.com", "a%", "xn--a", "faß.de", "a..b", "😀.la", "a\tb", "a.1", "a<b", "localhost"];
 const paths = ["", "/", "/a/../b/./c", "/é {x}|", "\\a\\b", "/%2E%2e/%zz", "//a", "/C:/.."];
 const ends = ["", "?", "?a=é 'b'#c `d", "#", "?a+b=%ff&&c"];
@@ -28,7 +29,8 @@ for (const start of ["https://u:p@h.org:8/p?q#f", "file:///a", "mailto:a@b"]) {
     }
   }
 }
-for (const init of ["?a=1&b=%E2%82&a=+é&c&=%", { a: [1, 2], "~ !": "\ud800*" }, new Map([["b", 1]]), [["a"]], undefined]) {
+for (const init of ["?a=1&b=%E2%82&a=+é&c&=%", { a: [1, 2], "~ !": "\ud800*" }, new Map([["b", 1]]), [["a"]],
+    undefined]) {
   show(() => {
     const p = new URLSearchParams(init), seen = [`${p}`, [...p], p.size, p.get("a"), p.getAll("a"), p.has("a", "2")];
     p.append("A", 1), p.set("a", "&"), p.delete("b", "1"), p.sort();
@@ -47,8 +49,10 @@ for (const text of references) {
     p.append("b", "é"), seen.push(u.href), u.search = "c=3", seen.push([...p]), p.delete("c"), u.hash = "x";
     return [seen, u, (u.href = "x:?z=1", p.get("z"))];
   },
-  () => new URL("nope"), () => new URL(), () => [URL.parse("nope"), url.URL === URL, `${new URL("b", new URL("x:/a"))}`],
-  () => new URLSearchParams().append("a"), () => [url.domainToASCII("Bücher.de"), url.domainToUnicode("xn--bcher-kva.de")],
+  () => new URL("nope"), () => new URL(),
+  () => [URL.parse("nope"), url.URL === URL, `${new URL("b", new URL("x:/a"))}`],
+  () => new URLSearchParams().append("a"),
+  () => [url.domainToASCII("Bücher.de"), url.domainToUnicode("xn--bcher-kva.de")],
   () => url.format({ protocol: "https", hostname: "h", port: 1, pathname: "a?", query: { a: [1, "é "] }, hash: "x" }),
   () => url.format(new URL("http://a:b@bücher.de/?q#f"), { auth: false, fragment: false, unicode: true }),
   () => url.fileURLToPath("file://localhost/a%20b/é"), () => url.fileURLToPath("file://h/a"),
