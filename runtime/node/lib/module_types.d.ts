@@ -1,7 +1,9 @@
 interface NodeLib {
-  "native/module": {
-    /** The names of Node's modules, with spaces between them. */
-    names: string;
-    requireFrom(pathOrURL: string): ((request: string) => unknown) | undefined;
-  };
+  "native/module": typeof import("native/module");
+}
+
+declare module "native/module" {
+  /** The names of Node's modules, with spaces between them. */
+  const names: string;
+  function requireFrom(pathOrURL: string): ((request: string) => unknown) | undefined;
 }
