@@ -49,7 +49,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 		if err := errors.Join(err, vm.Close()); err != nil {
 			t.Errorf("%s: %v", example, err)
 		}
-		return printed.String() + shown
+		return hideMachinePaths(t, printed.String()+shown)
 	}, std.Modules()...)
 	if err != nil {
 		t.Fatal(err)

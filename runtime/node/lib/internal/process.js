@@ -1,4 +1,101 @@
-/** @param {Record<string, unknown>} process */
-module.exports = process => {
-  process.title = "sennit";
+// Adds Node's members to the process object that every script has.
+
+const system = require("native/system");
+const { absent, notAvailable } = require("internal/errors");
+
+/** The version of Node whose modules these follow. Packages choose their code by it. */
+const followedVersion = "20.20.0";
+
+/**
+ * Makes a member when it is first read, so that a script which wants only argv pays for nothing else.
+ * @param {object} owner
+ * @param {string} name
+ * @param {() => unknown} make
+ */
+function lazily(owner, name, make) {
+  const set = (/** @type {unknown} */ value) =>
+    void Object.defineProperty(owner, name, { value, writable: true, configurable: true, enumerable: true });
+  const get = () => {
+    const value = make();
+    set(value);
+    return value;
+  };
+  Object.defineProperty(owner, name, { get, set, configurable: true });
+}
+
+const listening = ["on", "once", "addListener", "prependListener", "prependOnceListener"];
+const emitterMethods = [...listening, "off", "removeListener", "removeAllListeners", "emit", "listeners", "listenerCount", "setMaxListeners"];
+
+/**
+ * Gives an object the methods of an EventEmitter, which is loaded when one is first called.
+ * @param {Record<string, unknown>} owner
+ * @param {(event: unknown) => void} checkEvent
+ */
+function makeEmitter(owner, checkEvent) {
+  for (const name of emitterMethods) {
+    owner[name] = (/** @type {unknown[]} */ ...args) => {
+      if (listening.includes(name)) checkEvent(args[0]);
+      return Reflect.apply(Reflect.get(require("events").prototype, name), owner, args);
+    };
+  }
+}
+
+/** @param {unknown} event */
+function refuseUndeliverable(event) {
+  if (typeof event === "string" && /^(SIG[A-Z0-9]+|uncaughtException|beforeExit)$/.test(event)) {
+    throw notAvailable(`the event ${event} of process`);
+  }
+}
+
+/** @param {[number, number]} [since] */
+function hrtime(since = [0, 0]) {
+  const elapsed = system.nanoseconds() - since[0] * 1e9 - since[1];
+  return [Math.floor(elapsed / 1e9), elapsed % 1e9];
+}
+hrtime.bigint = () => BigInt(system.nanoseconds());
+
+function cwd() {
+  try {
+    return require("sennit/files").cwd();
+  } catch (error) {
+    if (error instanceof Error && "code" in error && error.code === "denied") return require("native/path").sandbox;
+    throw error;
+  }
+}
+
+/** @param {string} folder */
+function chdir(folder) {
+  require("internal/system_errors").attempt(() => require("sennit/files").chdir(folder), "chdir", cwd(), folder);
+}
+
+/**
+ * @param {string | Error} warning
+ * @param {string | {type?: string}} [kind]
+ */
+function emitWarning(warning, kind) {
+  const name = (typeof kind === "string" ? kind : kind?.type) ?? "Warning";
+  process.stderr.write(`${warning instanceof Error ? `${warning.name}: ${warning.message}` : `${name}: ${warning}`}\n`);
+}
+
+/** @param {typeof process & Record<string, unknown>} own */
+module.exports = own => {
+  Object.assign(own, {
+    title: "sennit", argv0: "sennit", execArgv: [], version: "v" + followedVersion, versions: { node: followedVersion },
+    release: { name: "sennit" }, platform: system.platform, arch: system.arch, pid: system.pid,
+    cwd, chdir, hrtime, emitWarning, uptime: () => system.nanoseconds() / 1e9,
+  });
+  if (system.uid >= 0) Object.assign(own, { getuid: () => system.uid, getgid: () => system.gid });
+  Object.defineProperty(own, Symbol.toStringTag, { value: "process", configurable: true, writable: true });
+  lazily(own, "execPath", () => (system.trusted ? system.executable() : "sennit"));
+  lazily(own, "stdin", () => {
+    const stdin = { fd: 0, isTTY: require("tty").isatty(0) || undefined };
+    absent(stdin, "process.stdin", ["on", "once", "read", "resume", "pause", "pipe", "setEncoding", "setRawMode"]);
+    return Object.assign(stdin, { [Symbol.asyncIterator ?? Symbol.for("Symbol.asyncIterator")]() { throw notAvailable("iterating process.stdin"); } });
+  });
+  absent(own, "process", ["kill", "abort", "umask", "memoryUsage", "cpuUsage", "resourceUsage", "binding", "dlopen"]);
+  makeEmitter(own, refuseUndeliverable);
+  [own.stdout, own.stderr].forEach((stream, i) => {
+    makeEmitter(Object.assign(stream, { fd: i + 1 }), () => {});
+    lazily(stream, "isTTY", () => require("tty").isatty(i + 1) || undefined);
+  });
 };

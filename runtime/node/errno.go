@@ -1,0 +1,55 @@
+package node
+
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/core/fault"
+)
+
+func init() {
+	natives["errno"] = func(l *library) goja.Value {
+		return l.object(map[string]any{"codeOf": codeOf})
+	}
+}
+
+var errnoNames = []struct {
+	errno syscall.Errno
+	name  string
+}{
+	{syscall.ENOTEMPTY, "ENOTEMPTY"}, {syscall.ENOTDIR, "ENOTDIR"}, {syscall.EISDIR, "EISDIR"}, {syscall.EPERM, "EPERM"},
+	{syscall.EINVAL, "EINVAL"}, {syscall.ELOOP, "ELOOP"}, {syscall.ENAMETOOLONG, "ENAMETOOLONG"}, {syscall.EXDEV, "EXDEV"},
+	{syscall.ENOSPC, "ENOSPC"}, {syscall.EROFS, "EROFS"}, {syscall.EMFILE, "EMFILE"}, {syscall.EBUSY, "EBUSY"},
+	{syscall.EPIPE, "EPIPE"}, {syscall.ETIMEDOUT, "ETIMEDOUT"}, {syscall.ENOEXEC, "ENOEXEC"}, {syscall.E2BIG, "E2BIG"},
+}
+
+// codeOf gives Node's code for an error of Sennit's modules, or nothing for one that is not about the system.
+func codeOf(thrown goja.Value) string {
+	err := jsbind.Cause(thrown)
+	known, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return ""
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		for _, named := range errnoNames {
+			if named.errno == errno {
+				return named.name
+			}
+		}
+	}
+	switch {
+	case known.Code == fault.Denied || errors.Is(err, fs.ErrPermission):
+		return "EACCES"
+	case errors.Is(err, fs.ErrNotExist):
+		return "ENOENT"
+	case errors.Is(err, fs.ErrExist):
+		return "EEXIST"
+	case known.Code == fault.IO:
+		return "EIO"
+	}
+	return ""
+}

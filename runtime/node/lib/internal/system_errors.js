@@ -1,0 +1,65 @@
+const { codeOf } = require("native/errno");
+
+/**
+ * Each code's number on Linux, and Node's words for it.
+ * @type {Record<string, [number, string]>}
+ */
+const codes = {
+  EPERM: [1, "operation not permitted"], ENOENT: [2, "no such file or directory"], EIO: [5, "i/o error"],
+  E2BIG: [7, "argument list too long"], ENOEXEC: [8, "exec format error"], EBADF: [9, "bad file descriptor"],
+  EACCES: [13, "permission denied"], EBUSY: [16, "resource busy or locked"], EEXIST: [17, "file already exists"],
+  EXDEV: [18, "cross-device link not permitted"], ENOTDIR: [20, "not a directory"],
+  EISDIR: [21, "illegal operation on a directory"], EINVAL: [22, "invalid argument"], EMFILE: [24, "too many open files"],
+  ENOSPC: [28, "no space left on device"], EROFS: [30, "read-only file system"], EPIPE: [32, "broken pipe"],
+  ENAMETOOLONG: [36, "name too long"], ENOTEMPTY: [39, "directory not empty"],
+  ELOOP: [40, "too many symbolic links encountered"], ENOBUFS: [105, "no buffer space available"],
+  ETIMEDOUT: [110, "connection timed out"],
+};
+
+/** @typedef {Error & {errno: number, code: string, syscall: string, path?: string, dest?: string}} SystemError */
+
+/**
+ * @param {string} code
+ * @param {string} syscall
+ * @param {string} [path]
+ * @param {string} [dest]
+ * @returns {SystemError}
+ */
+function systemError(code, syscall, path, dest) {
+  const [number, words] = codes[code];
+  const place = (path === undefined ? "" : ` '${path}'`) + (dest === undefined ? "" : ` -> '${dest}'`);
+  const error = Object.assign(new Error(`${code}: ${words}, ${syscall}${place}`), { errno: -number, code, syscall });
+  return Object.assign(error, path === undefined ? {} : { path }, dest === undefined ? {} : { dest });
+}
+
+/**
+ * Adds Sennit's own message where Node's would not name the cause, as for a missing grant.
+ * @param {SystemError} error
+ * @param {unknown} thrown
+ */
+function explain(error, thrown) {
+  if (thrown instanceof Error && "code" in thrown && (thrown.code === "denied" || error.code === "EIO")) {
+    error.message += ` (${thrown.message})`;
+  }
+  return error;
+}
+
+/**
+ * Runs calls of Sennit's modules, and throws their failure as Node would.
+ * @template T
+ * @param {() => T} work
+ * @param {string} syscall
+ * @param {string} [path]
+ * @param {string} [dest]
+ * @returns {T}
+ */
+function attempt(work, syscall, path, dest) {
+  try {
+    return work();
+  } catch (thrown) {
+    const code = codeOf(thrown);
+    throw code ? explain(systemError(code, syscall, path, dest), thrown) : thrown;
+  }
+}
+
+module.exports = { codes, systemError, explain, attempt };

@@ -1,0 +1,41 @@
+const system = require("native/system");
+const { absent } = require("internal/errors");
+const { codes } = require("internal/system_errors");
+
+const onWindows = system.platform === "win32";
+
+/** @type {Record<string, string>} */
+const types = { linux: "Linux", darwin: "Darwin", win32: "Windows_NT", freebsd: "FreeBSD" };
+
+/** @type {string | undefined} */
+let ownTemporary;
+
+const os = {
+  EOL: onWindows ? "\r\n" : "\n",
+  devNull: onWindows ? "\\\\.\\nul" : "/dev/null",
+  constants: {
+    signals: require("internal/signals"),
+    errno: Object.fromEntries(Object.entries(codes).map(([code, [number]]) => [code, number])),
+  },
+  platform: () => system.platform,
+  type: () => types[system.platform] ?? system.platform,
+  arch: () => system.arch,
+  endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] ? "LE" : "BE"),
+  availableParallelism: () => system.processors,
+  // Scripts count these. What Node knows of each is left out.
+  cpus: () => Array.from({ length: system.processors }, () => ({ model: "unknown" })),
+  homedir: () => process.env[onWindows ? "USERPROFILE" : "HOME"] || system.homedir(),
+  hostname: () => system.hostname(),
+
+  // A confined script cannot write in the system's folder, so it gets one of its own.
+  tmpdir() {
+    if (!system.trusted) return (ownTemporary ??= require("path").resolve(require("sennit/files").temp()));
+    return require("path").resolve((!onWindows && process.env.TMPDIR) || system.tempdir());
+  },
+};
+
+absent(os, "os", [
+  "freemem", "totalmem", "loadavg", "uptime", "release", "version", "machine", "userInfo", "networkInterfaces", "getPriority", "setPriority",
+]);
+
+module.exports = os;

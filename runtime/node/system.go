@@ -1,0 +1,61 @@
+package node
+
+import (
+	"cmp"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+func init() { natives["system"] = newSystem }
+
+// Node's names, where they differ from Go's.
+var (
+	platforms     = map[string]string{"windows": "win32", "solaris": "sunos"}
+	architectures = map[string]string{"amd64": "x64", "386": "ia32", "ppc64le": "ppc64"}
+)
+
+// newSystem tells an untrusted script nothing that identifies the machine or its user.
+func newSystem(l *library) goja.Value {
+	started, trusted := time.Now(), l.Config.Trusted
+	_, hasRealStreams := l.Config.Stderr.(*os.File)
+	private := func(name string, find func() (string, error)) func() string {
+		return func() string {
+			if !trusted {
+				l.Binding.Throw(fault.New(fault.Denied, "%s is not granted; the host can set Config.Trusted", name))
+			}
+			found, err := find()
+			if err != nil {
+				l.Binding.Throw(fault.New(fault.IO, "%s: %v", name, err).Because(err))
+			}
+			return found
+		}
+	}
+	members := map[string]any{
+		"platform": cmp.Or(platforms[runtime.GOOS], runtime.GOOS), "arch": cmp.Or(architectures[runtime.GOARCH], runtime.GOARCH),
+		"trusted": trusted, "sharesStreams": trusted && hasRealStreams, "processors": runtime.GOMAXPROCS(0),
+		"pid": 1, "uid": -1, "gid": -1,
+		"nanoseconds": func() float64 { return float64(time.Since(started)) },
+		"homedir":     private("os.homedir", os.UserHomeDir),
+		"hostname":    private("os.hostname", os.Hostname),
+		"executable":  private("process.execPath", os.Executable),
+		"tempdir":     private("os.tmpdir", func() (string, error) { return os.TempDir(), nil }),
+	}
+	if trusted {
+		members["pid"], members["uid"], members["gid"] = os.Getpid(), os.Getuid(), os.Getgid()
+	}
+	return l.object(members)
+}
+
+// object makes an ordinary object of Go values and functions.
+func (l *library) object(members map[string]any) *goja.Object {
+	object := l.VM.NewObject()
+	for name, member := range members {
+		must(object.Set(name, member))
+	}
+	return object
+}
