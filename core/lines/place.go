@@ -24,7 +24,7 @@ type Mark struct {
 // Mark returns the place of the last record.
 func (r *Reader) Mark() Mark {
 	m := Mark{
-		path: r.options.Path, line: r.Line(), origin: r.origin + r.dropped, position: r.start,
+		path: r.options.Path, line: r.Line(), origin: r.origin + r.dropped, position: r.rawStart + r.start,
 		binary: r.options.Binary, undeclared: r.options.Encoding == utf.Auto && r.origin == 0,
 	}
 	if r.decoder != nil {

@@ -40,7 +40,9 @@ type Reader struct {
 	start   int  // where in buf the last record begins
 	length  int
 	line    int
-	err     error
+	// rawStart is where a block's text lies in the window whose source the decoder holds.
+	rawStart int
+	err      error
 }
 
 // NewReader reads records from src, which it never closes. Without a Range it
@@ -70,12 +72,7 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 // until the next call. After an error every call returns that error.
 func (r *Reader) Next() ([]byte, error) {
 	for r.err == nil {
-		var end, after int
-		if len(r.delimiter) == 0 {
-			end, after = r.findLineEnd()
-		} else {
-			end, after = r.findDelimiter()
-		}
+		end, after := r.findEnd()
 		if end < 0 {
 			if r.stop != io.EOF || r.next == r.ready {
 				r.err = r.refill()
@@ -92,6 +89,14 @@ func (r *Reader) Next() ([]byte, error) {
 		return r.buf[r.start:end:end], nil
 	}
 	return nil, r.err
+}
+
+// findEnd gives a negative end if the window holds no whole record.
+func (r *Reader) findEnd() (end, after int) {
+	if len(r.delimiter) == 0 {
+		return r.findLineEnd()
+	}
+	return r.findDelimiter()
 }
 
 // findLineEnd gives a line as soon as its CR has come, since a pipe may never

@@ -61,7 +61,16 @@ func (r *parser) record() (record, error) {
 	case r.pending != nil:
 		return r.receive(<-r.pending)
 	}
-	return readRecord(r.lines)
+	rec, err := readRecord(r.lines)
+	if errors.Is(err, io.EOF) && r.moreLines != nil {
+		block, err := r.moreLines()
+		if err != nil {
+			return record{}, err
+		}
+		r.lines = block
+		return r.record()
+	}
+	return rec, err
 }
 
 func readRecord(source *lines.Reader) (record, error) {

@@ -75,6 +75,9 @@ type parser struct {
 	delivered int
 	live      bool // the source cannot seek, so a read may wait for ever
 	scanner   scanner
+	// inBlock says that lines ends before the input does. moreLines, if set, then gives the next block.
+	inBlock   bool
+	moreLines func() (*lines.Reader, error)
 	pending   chan arrival // a read that the head did not wait for
 }
 
@@ -182,7 +185,7 @@ func (r *parser) next(row *Row) error {
 			}
 		}
 		if err != nil {
-			return r.finish(err)
+			return r.finishLines(err)
 		}
 		if !scanned {
 			if rec, err = r.completeRow(rec); err != nil {
@@ -201,7 +204,7 @@ func (r *parser) next(row *Row) error {
 				return rec.place(bad)
 			}
 		}
-		if r.delivered == r.table.Count && r.options.Lines.Range == nil {
+		if !r.inBlock && !r.accepts(1) {
 			return rec.place(flawAt(0, fault.Format,
 				"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", r.table.Count))
 		}
@@ -209,6 +212,13 @@ func (r *parser) next(row *Row) error {
 		row.Line = rec.line
 		return nil
 	}
+}
+
+func (r *parser) finishLines(err error) error {
+	if r.inBlock || r.moreLines != nil {
+		return err
+	}
+	return r.finish(err)
 }
 
 func (r *parser) finish(err error) error {

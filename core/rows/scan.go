@@ -84,7 +84,7 @@ func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 	if !s.checked {
 		s.prepare(t)
 	}
-	if !s.usable || len(line) == 0 || t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.hasCommentMark(line) {
+	if !s.usable || len(line) == 0 || s.declines(t, line) {
 		return false
 	}
 	var f fields // a literal would be built elsewhere and copied, which stalls
@@ -112,6 +112,11 @@ func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 		clear(shared) // or its neighbours would keep a long label alive
 	}
 	return ok
+}
+
+// declines knows by its start a line that may be no row.
+func (s *scanner) declines(t *table, line []byte) bool {
+	return t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.hasCommentMark(line)
 }
 
 // fields is what is left of a line: text[at:end], or nothing at all if at is past end.

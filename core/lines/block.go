@@ -1,0 +1,76 @@
+package lines
+
+import (
+	"bytes"
+	"io"
+	"slices"
+)
+
+// BlockMargin is how many spare bytes a block's memory has before and after its text, for loops that read wide.
+const BlockMargin = 64
+
+// Block is a run of whole records that has been cut from a Reader, so that another goroutine can work on it.
+// The zero value is ready for NextBlock, and keeps its memory from one to the next.
+type Block struct {
+	// Padded is the text with BlockMargin bytes on each side. The last record may lack its end.
+	Padded []byte
+	// Line is the number of the first record, or 0 in a shard.
+	Line int
+	// start is the Reader as it would be with just this text in its window.
+	start Reader
+}
+
+// Text is the block without its margins.
+func (b *Block) Text() []byte { return b.Padded[BlockMargin : len(b.Padded)-BlockMargin] }
+
+// Reader gives the block's records, with their true places, and then io.EOF.
+func (b *Block) Reader() *Reader {
+	r := b.start
+	r.buf = b.Text()
+	r.ready, r.stop = len(r.buf), io.EOF
+	return &r
+}
+
+// NextBlock takes as many whole records as have arrived, at least one. It fails as Next does.
+func (r *Reader) NextBlock(into *Block) error {
+	if _, err := r.Next(); err != nil {
+		return err
+	}
+	from := r.start
+	into.Line = r.Line()
+	into.start = Reader{
+		text:      text{options: r.options, encoding: r.encoding, origin: r.origin, dropped: r.dropped + int64(from)},
+		delimiter: r.delimiter, maxLine: r.maxLine, line: r.line - 1,
+	}
+	if r.decoder != nil {
+		r.decoder.marked = true
+		into.start.decoder = &decoder{raw: r.decoder.raw, dropped: r.decoder.dropped}
+		into.start.dropped, into.start.rawStart = r.dropped, from
+	}
+	r.skipWholeRecords()
+	var margin [BlockMargin]byte
+	padded := slices.Grow(into.Padded[:0], r.next-from+2*BlockMargin)
+	into.Padded = append(append(append(padded, margin[:]...), r.buf[from:r.next]...), margin[:]...)
+	return nil
+}
+
+// skipWholeRecords passes over those that are in the window, and counts them.
+func (r *Reader) skipWholeRecords() {
+	rest := r.buf[r.next:r.ready]
+	if len(r.delimiter) == 0 && !r.afterCR && len(rest) <= r.maxLine && bytes.IndexByte(rest, '\r') < 0 {
+		r.line += bytes.Count(rest, []byte{'\n'})
+		r.next += bytes.LastIndexByte(rest, '\n') + 1
+		return
+	}
+	for {
+		end, after := r.findEnd()
+		if end < 0 {
+			return
+		}
+		if end-r.next > r.maxLine { // left for Next to refuse
+			r.afterCR = false
+			return
+		}
+		r.line, r.next = r.line+1, after
+	}
+}

@@ -1,0 +1,16 @@
+package rows
+
+import "github.com/sennit/sennit/core/lines"
+
+// over gives a parser of the same table for one block, which any goroutine may use.
+func (r *parser) over(block *lines.Reader) *parser {
+	return &parser{options: r.options, table: r.table, lines: block, inBlock: true}
+}
+
+// isIndependent reports whether what a block's parser has read has no bearing on the lines after it.
+func (r *parser) isIndependent() bool { return true }
+
+// accepts reports whether so many more rows are in order, whatever they hold.
+func (r *parser) accepts(rows int) bool {
+	return r.table.Count < 0 || r.options.Lines.Range != nil || r.delivered+rows <= r.table.Count
+}
