@@ -22,6 +22,8 @@ var rowsOptions = b.Options("RowsOptions", append(readingFields(func(o *rowReadi
 	b.NewField("comment", `What begins a comment line; "" for none.`, b.Optional(b.String), func(o *rowReading) **string { return &o.Comment }),
 	b.NewField("label", "Whether the first column is text.", b.Optional(b.Bool), func(o *rowReading) **bool { return &o.Label }),
 	b.NewField("label_columns", "The positions of all the text columns, such as those of ids.", b.List(b.Position), func(o *rowReading) *[]int { return &o.LabelColumns }),
+	b.NewField("text", "The names of columns that are text, beside those inferred.", b.Strings,
+		func(o *rowReading) *[]string { return &o.Text }),
 	b.NewField("missing", "The words that mean NaN, in place of NA, N/A, #N/A and null.", b.Strings, func(o *rowReading) *[]string { return &o.Missing }),
 	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *rowReading) *bool { return &o.Ragged }),
 )...)
@@ -65,6 +67,10 @@ var layoutType = b.Record("Layout",
 	b.NewField("count", "How many rows word2vec's first line promises.", absentIf(-1), func(l *rows.Layout) *int { return &l.Count }),
 	b.NewField("comment", "What begins a comment line.", b.String, func(l *rows.Layout) *string { return &l.Comment }),
 	b.NewField("skipped", "The numbers of the title, comment and empty lines before the first row.", b.List(b.Int), func(l *rows.Layout) *[]int { return &l.Skipped }),
+	b.NewField("units", "The units of the numeric columns; empty unless a line of them follows the header.", b.Strings,
+		func(l *rows.Layout) *[]string { return &l.Units }),
+	b.NewField("doubts", "A sentence for each guess that could be wrong, with the option that settles it.", b.Strings,
+		func(l *rows.Layout) *[]string { return &l.Doubts }),
 )
 
 type rowSource struct{ opened[*rows.Reader] }

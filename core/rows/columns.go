@@ -3,6 +3,10 @@ package rows
 import (
 	"bytes"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
 )
 
 // usualWidth is the commonest number of columns, and if tied that of the line
@@ -83,6 +87,9 @@ func (in *inference) findColumns(samples []sample) {
 	for i := 0; in.options.LabelColumns != nil && i < len(in.text); i++ {
 		in.text[i] = slices.Contains(in.options.LabelColumns, i)
 	}
+	for i, name := range in.columnNames() {
+		in.text[i] = in.text[i] || slices.Contains(in.options.Text, name)
+	}
 	if in.Count >= 0 {
 		in.text[0] = true
 	} else if in.options.Label != nil && len(in.text) > 0 {
@@ -152,4 +159,26 @@ func (in *inference) usedWidth(samples []sample, width int) int {
 		}
 	}
 	return used
+}
+
+// columnNames gives each column's name, or without a header its position from 1.
+func (in *inference) columnNames() []string {
+	names := make([]string, len(in.text))
+	for i := range names {
+		if !in.Header {
+			names[i] = strconv.Itoa(i + 1)
+		}
+	}
+	copy(names[min(max(len(names)-len(in.header), 0), 1, len(names)):], in.header)
+	return names
+}
+
+func (in *inference) checkText(samples []sample) error {
+	names := in.columnNames()
+	for _, name := range in.options.Text {
+		if !slices.Contains(names, name) {
+			return samples[0].place(flawAt(0, fault.Argument, "`text` names %q, but the columns are %s", name, strings.Join(names, ", ")))
+		}
+	}
+	return nil
 }

@@ -16,6 +16,7 @@ import (
 type inference struct {
 	*table
 	options *Options
+	header  []string
 	head    []record
 	first   int // index in head of the first line not yet accounted for
 
@@ -99,7 +100,7 @@ func infer(head []record, o *Options, end error) (*inference, error) {
 		return in, in.findDecimal(nil)
 	}
 	for _, step := range []func([]sample) error{
-		in.checkLabelColumns, in.checkSomeNumbers, in.checkLoneColumn, in.checkLoneComma, in.checkCommaInNumber, in.checkSpaceInNumber,
+		in.checkText, in.checkLabelColumns, in.checkSomeNumbers, in.checkLoneColumn, in.checkLoneComma, in.checkCommaInNumber, in.checkSpaceInNumber,
 		in.checkNumericHeader, in.checkLoneText, in.findDecimal,
 	} {
 		if err := step(samples); err != nil {

@@ -53,6 +53,7 @@ func (in *inference) findFirstRow() error {
 	} else if commented != nil {
 		in.Header, in.Names, in.Skipped = true, commented, in.Skipped[:len(in.Skipped)-1]
 	}
+	in.header = in.Names
 	for in.first < len(in.head) && in.ignores(in.head[in.first].text) {
 		in.skipLine()
 	}

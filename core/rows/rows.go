@@ -29,6 +29,8 @@ type Options struct {
 	Ragged  bool     // rows may differ in width
 	// LabelColumns lists all the text columns, from 0. Label has the last word on the first.
 	LabelColumns []int
+	// Text names columns that are text beside those inferred. Without a header, a column's name is its position, from 1.
+	Text []string
 }
 
 func (o *Options) fixesLabels() bool { return o.Label != nil || o.LabelColumns != nil }
@@ -52,6 +54,11 @@ type Layout struct {
 	Count        int      // rows promised by word2vec's first line, else -1
 	Comment      string
 	Skipped      []int // lines before the first row, other than the header and count line
+	// Units has the unit of each numeric column, if a line of them follows the header; else it is nil.
+	Units []string
+	// Doubts has a sentence for each guess that could be wrong, with the option that settles it.
+	// It can grow while the rows are read.
+	Doubts []string
 }
 
 // Reader delivers the rows of one table. It reads nothing until first asked.
@@ -132,6 +139,7 @@ func (r *Reader) Layout() (Layout, error) {
 	l := r.table.Layout
 	l.Names, l.LabelNames = slices.Clone(l.Names), slices.Clone(l.LabelNames)
 	l.LabelColumns, l.Skipped = slices.Clone(l.LabelColumns), slices.Clone(l.Skipped)
+	l.Units, l.Doubts = slices.Clone(l.Units), slices.Clone(l.Doubts)
 	return l, nil
 }
 

@@ -270,7 +270,7 @@ func TestLayoutNamesWhatWasSkipped(t *testing.T) {
 	r, _ := NewReader(strings.NewReader("Title;;\n;;\nn;x;y\na;1,5;2"), Options{})
 	defer r.Close()
 	l, err := r.Layout()
-	if got := fmt.Sprint(l); err != nil || got != "{; 44 true [x y] [n] [0] 2 -1 # [1 2]}" {
+	if got := fmt.Sprint(l); err != nil || got != "{; 44 true [x y] [n] [0] 2 -1 # [1 2] [] []}" {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
