@@ -45,7 +45,7 @@ func filesModule(g *grants) b.Module {
 		b.Func2("glob", `Lists the paths that match a pattern, sorted. "*", "?" and "[a-z]" match within a name, `+
 			`"**" any number of folders, and "{a,b}" either.`, g.glob,
 			b.Caller, b.String.Arg("pattern"), b.List(b.String)).Example(`"*.txt"`),
-	}, slices.Concat(g.folderMembers(), g.sparseMembers())...)...)
+	}, slices.Concat(g.folderMembers(), g.recordMembers(), g.sparseMembers())...)...)
 }
 
 // withDescriptor tries again after closing what the script has dropped, if descriptors have run out.

@@ -1,6 +1,7 @@
 package std
 
 import (
+	"io"
 	"io/fs"
 	"strings"
 
@@ -15,8 +16,7 @@ var writerType = b.Handle("Writer",
 		return []b.Member{
 			b.Func2("write", "Adds data to the file. A failure drops the file.",
 				(*scriptWriter).write, self, dataArg, b.Nothing).Example(`"a line\n"`),
-			b.Func2("abort", "Drops what was written, and leaves the old file whole. After close it does nothing.",
-				abortWriter, b.Caller, self, b.Nothing),
+			b.Func2("abort", abortDoc, abortWriter[*scriptWriter], b.Caller, self, b.Nothing),
 		}
 	})
 
@@ -80,7 +80,12 @@ func (w *scriptWriter) droppedError() error {
 	return err
 }
 
-func abortWriter(caller *b.Instance, w *scriptWriter) (b.None, error) {
+const abortDoc = "Drops what was written, and leaves the old file whole. After close it does nothing."
+
+func abortWriter[W interface {
+	io.Closer
+	Discard()
+}](caller *b.Instance, w W) (b.None, error) {
 	w.Discard()
 	(*bridge.State)(caller).Instance().Forget(w)
 	return b.None{}, nil

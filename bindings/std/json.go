@@ -9,12 +9,23 @@ import (
 
 type jsonOptions struct{ indent b.Either[int, string] }
 
+func jsonDecodingFields[S any](in func(*S) *plainjson.Options) []b.Field[S] {
+	return []b.Field[S]{
+		b.NewField("big_ints", "Give an integer from 2^53 up as a decimal string in Lua, and as a BigInt in JavaScript.",
+			b.Bool, func(o *S) *bool { return &in(o).BigInts }),
+		b.NewField("nan", "Take NaN, Infinity and -Infinity, as Python writes them.",
+			b.Bool, func(o *S) *bool { return &in(o).NaN }),
+	}
+}
+
+var decodeOptions = b.Options("JsonDecodeOptions", jsonDecodingFields(itself[plainjson.Options])...)
+
 func jsonModule() b.Module {
 	indent := b.NewField("indent", "Spread the output over lines, indented by this many spaces or by this string.",
 		b.OneOf(b.IntBetween(0, 16), b.String), func(o *jsonOptions) *b.Either[int, string] { return &o.indent })
 	return b.NewModule("json", "JSON that never changes a value silently: bad UTF-8, a cycle, NaN or an integer that a double would round is an error.",
-		b.Func2("decode", "Reads one JSON value. Nulls are json.null, so they keep their place in Lua.", decodeJSON,
-			b.Caller, b.Bytes.Arg("s"), b.Data).Example(`"{\"a\": [1, null]}"`),
+		b.Func3("decode", "Reads one JSON value. Nulls are json.null, so they keep their place in Lua.", decodeJSON,
+			b.Caller, b.Bytes.Arg("s"), decodeOptions.Arg("options"), b.Data).Example(`"{\"a\": [1, null]}"`),
 		b.Func3("encode", "Writes JSON. An empty Lua table is [] unless it was decoded from {}.", encodeJSON,
 			b.Caller, b.Data.Arg("value"), b.Options("JsonOptions", indent).Arg("options"), b.String).Example(`{"a": [1, true]}`),
 		b.Const("null", "JSON's null.", b.Data, nil),
@@ -25,6 +36,6 @@ func encodeJSON(caller *b.Instance, value any, o jsonOptions) (string, error) {
 	return plainjson.Encode(value, strings.Repeat(" ", o.indent.First)+o.indent.Second, watchful(caller))
 }
 
-func decodeJSON(caller *b.Instance, text []byte) (any, error) {
-	return plainjson.Decode(text, watchful(caller))
+func decodeJSON(caller *b.Instance, text []byte, o plainjson.Options) (any, error) {
+	return plainjson.Decode(text, o, watchful(caller))
 }

@@ -14,6 +14,7 @@ import (
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/bindings/std/internal/plainjson"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
@@ -96,7 +97,7 @@ func TestDecodeAcceptsExactlyJSON(t *testing.T) {
 		for range random.IntN(8) {
 			source = append(source, tokens[random.IntN(len(tokens))]...)
 		}
-		if _, err := decodeJSON(caller, source); (err == nil) != json.Valid(source) {
+		if _, err := decodeJSON(caller, source, plainjson.Options{}); (err == nil) != json.Valid(source) {
 			t.Fatalf("%s: %v", source, err)
 		}
 	}
@@ -119,7 +120,7 @@ func TestLongCallsWatchTheContext(t *testing.T) {
 			"split":        second(split(caller, s, " ")),
 			"valid":        second(valid(caller, []byte(s), gbk)),
 			"recode":       second(recode(caller, []byte(s), utf.UTF8, utf.UTF16, utf.Options{})),
-			"decode":       second(decodeJSON(caller, []byte("["+strings.Repeat("1,", stride)+"1]"))),
+			"decode":       second(decodeJSON(caller, []byte("["+strings.Repeat("1,", stride)+"1]"), plainjson.Options{})),
 			"encode":       second(encodeJSON(caller, make([]any, stride), jsonOptions{})),
 		} {
 			if !errors.Is(err, context.Canceled) {

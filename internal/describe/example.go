@@ -42,7 +42,8 @@ func (l Language) example(receiver string, function *bridge.Function) string {
 		return call
 	}
 	shown := "item"
-	if item := usualResult(function).Class.Item; item.Form == bridge.FormRecord || item.Form == bridge.FormMap {
+	switch usualResult(function).Class.Item.Form {
+	case bridge.FormRecord, bridge.FormMap, bridge.FormData:
 		shown = "json.encode(item)"
 	}
 	return l.pick("for item in "+call+" do print("+shown+") end", "for (const item of "+call+") console.log(item)")

@@ -20,9 +20,15 @@ import (
 	"github.com/sennit/sennit/core/utf"
 )
 
+// Options widen what Decode takes.
+type Options struct {
+	BigInts bool // give an integer of 2^53 or more in size as a *big.Int
+	NaN     bool // take NaN, Infinity and -Infinity
+}
+
 // Decode reads one value, in the form that bindings.Data describes. reserve bounds it.
-func Decode(text []byte, reserve func(count, size int) error) (any, error) {
-	value, err := decode(text, reserve)
+func Decode(text []byte, o Options, reserve func(count, size int) error) (any, error) {
+	value, err := decode(text, o, reserve)
 	if placed, ok := errors.AsType[*fault.Error](err); ok && placed.HasOffset {
 		before := text[:placed.Offset]
 		placed.Line = bytes.Count(before, []byte("\n")) + 1
@@ -31,14 +37,18 @@ func Decode(text []byte, reserve func(count, size int) error) (any, error) {
 	return value, err
 }
 
-func decode(text []byte, reserve func(count, size int) error) (any, error) {
+func decode(text []byte, o Options, reserve func(count, size int) error) (any, error) {
 	if err := utf.Validate(text, utf.UTF8); err != nil {
 		return nil, err
 	}
 	if rest, ok := bytes.CutPrefix(text, []byte("\ufeff")); ok {
 		text = append([]byte("   "), rest...) // spaces in place of the mark keep offsets true
 	}
-	tokens := &reader{Decoder: json.NewDecoder(bytes.NewReader(text)), reserve: reserve}
+	tokens := &reader{options: o, source: text, reserve: reserve}
+	if o.NaN {
+		text = maskNonFinite(text)
+	}
+	tokens.Decoder = json.NewDecoder(bytes.NewReader(text))
 	tokens.UseNumber()
 	value, err := readValue(tokens)
 	if tokens.refusal != nil {
@@ -57,6 +67,12 @@ func syntaxError(text []byte) error {
 		if strings.HasPrefix(syntax.Error(), "invalid character") {
 			offset--
 		}
+		for _, start := range []int64{offset, offset - int64(len("-"))} {
+			if length, _ := nonFiniteAt(text, start); length > 0 {
+				return fault.New(fault.Format, "this is not JSON, which has no %s; set `nan` to take it",
+					text[start:][:length]).At(start)
+			}
+		}
 		return fault.New(fault.Format, "this is not JSON: %v", syntax).At(offset)
 	}
 	return nil
@@ -71,6 +87,8 @@ const (
 
 type reader struct {
 	*json.Decoder
+	options       Options
+	source        []byte // the text before any masking
 	reserve       func(count, size int) error
 	refusal       error
 	values, depth int
@@ -108,7 +126,7 @@ func readValue(tokens *reader) (any, error) {
 	token, err := tokens.Token()
 	switch token := token.(type) {
 	case json.Number:
-		return readNumber(string(token), tokens.InputOffset()-int64(len(token)))
+		return tokens.readNumber(string(token), tokens.InputOffset()-int64(len(token)))
 	case json.Delim:
 		if tokens.depth++; tokens.depth > deepestInput {
 			return nil, fault.New(fault.Limit, "the value is nested more than %d deep", deepestInput)
@@ -122,14 +140,24 @@ func readValue(tokens *reader) (any, error) {
 	return token, err
 }
 
-func readNumber(digits string, offset int64) (float64, error) {
+func (r *reader) readNumber(digits string, offset int64) (any, error) {
+	if r.options.NaN {
+		if length, value := nonFiniteAt(r.source, offset); length > 0 {
+			return value, nil
+		}
+	}
 	number, _ := floats.Prefix64([]byte(digits))
 	if math.IsInf(number, 0) {
 		return 0, fault.New(fault.Number, "%s is too large for a double; put it in quotes", fault.Quote(digits)).At(offset)
 	}
 	if math.Abs(number) >= 1<<53 && !strings.ContainsAny(digits, ".eE") {
-		if exact, _ := new(big.Int).SetString(digits, 10); !fitsDouble(exact) {
-			return 0, fault.New(fault.Number, "a double would round the integer %.40s; put it in quotes", digits).At(offset)
+		exact, _ := new(big.Int).SetString(digits, 10)
+		if r.options.BigInts {
+			return exact, nil
+		}
+		if !fitsDouble(exact) {
+			return 0, fault.New(fault.Number, "a double would round the integer %.40s; put it in quotes, or set `big_ints`",
+				digits).At(offset)
 		}
 	}
 	return number, nil

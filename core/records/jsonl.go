@@ -1,0 +1,59 @@
+package records
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/lines"
+)
+
+// JSONOptions say how to read JSON Lines.
+type JSONOptions[T any] struct {
+	Lines lines.Options
+	// Decode reads one line, which it must not keep. A *fault.Error from it has its offset in that line.
+	Decode func(line []byte) (T, error)
+}
+
+// JSONReader gives a value for each line that is not blank.
+type JSONReader[T any] struct {
+	source *lines.Reader
+	decode func([]byte) (T, error)
+}
+
+// NewJSONReader reads values from src, which it never closes.
+func NewJSONReader[T any](src io.Reader, o JSONOptions[T]) (*JSONReader[T], error) {
+	source, err := lines.NewReader(src, o.Lines)
+	if err != nil {
+		return nil, err
+	}
+	return &JSONReader[T]{source, o.Decode}, nil
+}
+
+// Next returns the next value, or io.EOF.
+func (r *JSONReader[T]) Next() (value T, err error) {
+	var text, trimmed []byte
+	for len(trimmed) == 0 {
+		if text, err = r.source.Next(); err != nil {
+			return value, err
+		}
+		trimmed = bytes.Trim(text, " \t\r\n")
+	}
+	value, err = r.decode(text)
+	failure, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		return value, err
+	}
+	placed := *failure
+	if placed.Code == fault.Format && bytes.ContainsAny(trimmed[len(trimmed)-1:], "[{,") {
+		placed.Message += "; each line must be a whole value, so give a file that is one value to `json.decode`"
+	}
+	return value, r.source.Place(&placed, int(placed.Offset))
+}
+
+// HasReadAhead reports whether input has been taken from the source, but not yet given as a value.
+func (r *JSONReader[T]) HasReadAhead() bool { return r.source.HasReadAhead() }
+
+// Close releases the buffers. It leaves the source open.
+func (r *JSONReader[T]) Close() { r.source.Close() }

@@ -1,0 +1,297 @@
+package records
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/lines"
+)
+
+// readAll gives the names, if there are any, and then the rows.
+func readAll(src io.Reader, o Options) (table [][]string, err error) {
+	reader, err := NewReader(src, o)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	if layout, _ := reader.Layout(); layout.Header {
+		table = append(table, layout.Names)
+	}
+	for {
+		record, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return table, nil
+		} else if err != nil {
+			return table, err
+		}
+		var row []string
+		for _, c := range record.Cells {
+			if c.IsNumber {
+				c.Text = fmt.Sprint("=", c.Number)
+			}
+			row = append(row, c.Text)
+		}
+		table = append(table, row)
+	}
+}
+
+func numbers(name string) Options { return Options{Numbers: []Column{{Name: name}}} }
+
+var readCases = []struct {
+	text    string
+	options Options
+	want    string // with ~ between cells and / between rows
+	refusal string
+}{
+	{text: ""},
+	{text: "\n\n"},
+	{text: "a,b", want: "a~b"},
+	{text: "\ufeffa, b\r\n007, x \r\n\r\n,\r\n", want: "a~b/007~ x "},
+	{text: "a,b\r1,\"x\r\ny\rz\n\n\"\"\"\r", want: "a~b/1~x\r\ny\rz\n\n\""},
+	{text: "a,b\n5\" pipe, \"x,y\" \n", want: "a~b/5\" pipe~x,y"},
+	{text: "a\tb\n\"Hi\" he said\tx, y\n", want: "a~b/\"Hi\" he said~x, y"},
+	{text: "a;b\n1,5;2,5\n", want: "a~b/1,5~2,5"},
+	{text: "sep=:\na:b\nx,y:z\n", want: "a~b/x,y~z"},
+	{text: "name  age\nbob   3\n", want: "name~age/bob~3"},
+	{text: "full name\nAda King\nAlan Turing\n", want: "full name/Ada King/Alan Turing"},
+	{text: "address\n12 High\n3 Low Road\nThe Mill\n", want: "address/12 High/3 Low Road/The Mill"},
+	{text: "note\nhello\na;b\nworld\n", want: "note/hello/a;b/world"},
+	{text: "address\n12 High Street\n3 Low Road\n", want: "address/12 High Street/3 Low Road"},
+	{text: "a,a,a_2,,,b\n1,2,3,4,5,6\n", want: "a~a_3~a_2~~_2~b/1~2~3~4~5~6"},
+	{text: "a,b,\n1,2,\n", want: "a~b/1~2"},
+	{text: "a,b,\n1,2,3\n", want: "a~b~/1~2~3"},
+	{text: "\"a\" \"b\"\n\"r1\" 1 \"x y\"\n\"r2\" 2 z\n", want: "~a~b/r1~1~x y/r2~2~z"},
+	{text: "Staff\nname,town\nAda,York\n", want: "name~town/Ada~York"},
+	{text: "Staff,,\n,,\nname,town,x\nAda,York,y\n", want: "name~town~x/Ada~York~y"},
+	{text: "Staff, by town\n\nname;town\nAda;York\n", want: "name~town/Ada~York"},
+	{text: "Staff, by town\n\nname,age\nAda,36\n", want: "name~age/Ada~36"},
+	{text: "# made by x, y\n# today\nname,n\n#dev,7\n", want: "name~n/#dev~7"},
+	{text: "#,name\nx,Ada\n", want: "#~name/x~Ada"},
+	{text: "name,town\n\nAda,York\n\nBob,Hull\n", want: "name~town/Ada~York/Bob~Hull"},
+	{text: "name,town\n\nAda,York\nBob,Hull\n", want: "name~town/Ada~York/Bob~Hull"},
+	{text: "name,town\r\r\nAda,York\r\r\n", want: "name~town/Ada~York"},
+	{text: "x,y\na,b\n1,2\n", options: Options{Skip: new(1)}, want: "a~b/1~2"},
+	{text: "a,b\n# x\n1,2\n", options: Options{Comment: "#"}, want: "a~b/1~2"},
+	{text: "a,b\n1,2\n", options: Options{NoHeader: true}, want: "a~b/1~2"},
+	{text: "a,b\n1\n1,2,3\n", options: Options{Ragged: true}, want: "a~b/1/1~2~3"},
+	{text: "a\n\nb,c\nd,e\n", options: Options{NoHeader: true, Ragged: true}, want: "a/b~c/d~e"},
+	{text: "a,b\n1,2\n3\n", want: "a~b/1~2", refusal: "line 3, column 2, offset 9: the row has 1 cell, but"},
+	{text: "a,b\nx,y,z\nu,v,w\n", want: "a~b", refusal: "line 2, column 5, offset 8: the row has 3 cells"},
+	{text: "a,b\n1,2\n# x\n", want: "a~b/1~2", refusal: "set `comment`"},
+	{text: "a,b\n1,\"x\n2,y\n", want: "a~b", refusal: "line 2, column 3, offset 6: this quote is never closed"},
+	{text: "a,b\n1,\"x\n2,\"y\"\n", want: "a~b", refusal: "a cell of the row from line 2"},
+	{text: "a,b\n1,\"x\"y\n", want: "a~b", refusal: "text follows a closing quote"},
+	{text: "\"a\"x,b\n1,2\n3,4\n", refusal: "line 1, column 4"},
+	{text: "a,b\n1,2\n\xff,3\n", want: "a~b/1~2", refusal: "line 3"},
+	{text: "a\x00,\x00b\x00\n\x00", refusal: "UTF-16"},
+	{text: "a,b\n1,\"x\nyyy\nzzz\"", options: Options{Lines: lines.Options{MaxLine: 8}}, want: "a~b", refusal: "max_line"},
+	{text: "a,b\n1,2,3,4\n", options: Options{MaxBytes: 48}, want: "a~b", refusal: "more than the 3 cells"},
+	{text: "a,n\nx, 1e3\ny,\nz,NA\nw,−2\n", options: numbers("n"), want: "a~n/x~=1000/y~=NaN/z~=NaN/w~=-2"},
+	{text: "a;n\nx;1,5\ny;1.234\n", options: numbers("n"), want: "a~n/x~=1.5/y~=1234"},
+	{text: "a,n\nx,1.5\ny,\"1,234\"\n", options: numbers("n"), want: "a~n/x~=1.5/y~=1234"},
+	{text: "a;n\nx;1,234\n", options: numbers("n"), want: "a~n", refusal: "set `decimal`"},
+	{text: "a,n\nx,2x\n", options: numbers("n"), want: "a~n", refusal: `column 3, offset 6: in the column "n", "2x"`},
+	{text: "n\n9007199254740993\n", options: numbers("n"), want: "n", refusal: "would round"},
+	{text: "n\n1e999\n", options: numbers("n"), want: "n", refusal: "too large"},
+	{text: "price,b\n1,2\n", options: numbers("prise"), want: "price~b", refusal: `did you mean "price"`},
+}
+
+func TestRead(t *testing.T) {
+	for _, c := range readCases {
+		table, err := readAll(strings.NewReader(c.text), c.options)
+		var rows []string
+		for _, row := range table {
+			rows = append(rows, strings.Join(row, "~"))
+		}
+		got := strings.Join(rows, "/")
+		if got != c.want || (err != nil) != (c.refusal != "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("%q gave %q, %v; want %q, %s", c.text, got, err, c.want, c.refusal)
+		}
+	}
+}
+
+func TestShardsGiveEachRowOnce(t *testing.T) {
+	const text = "\ufeffTitle\r\n\r\na;b\r\n1;x\r\n2;\"y;z\"\r\n3;w"
+	want, _ := readAll(strings.NewReader(text), Options{})
+	for cut := range int64(len(text) + 2) {
+		got := [][]string{want[0]}
+		for _, span := range []lines.Range{{Stop: cut}, {Start: cut, Stop: -1}} {
+			part, err := readAll(strings.NewReader(text), Options{Lines: lines.Options{Range: &span}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, part[1:]...)
+		}
+		if len(got) != 4 || !reflect.DeepEqual(got, want) {
+			t.Errorf("cut at %d: %q", cut, got)
+		}
+	}
+}
+
+func write(table [][]string, o WriteOptions) (string, error) {
+	encoder, err := NewEncoder(table[0], o)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	err = encoder.WriteHeader(&out)
+	for _, row := range table[1:] {
+		cells := make([]Cell, len(row))
+		for i, text := range row {
+			cells[i].Text = text
+		}
+		err = errors.Join(err, encoder.WriteList(&out, cells))
+	}
+	return out.String(), err
+}
+
+func TestRawTablesReadBackExactly(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "b", "1", "2.5", ",", ";", "|", "\t", " ", ":", `"`, "\n", "\r", "\r\n", "#", "# ", "=", "-",
+		"é", "\ufeff", "\x00", "sep=", "'", "__proto__"}
+	for range 20000 {
+		width, used := 1+random.IntN(4), pieces
+		if random.IntN(2) == 0 { // few pieces make the coincidences that mislead a reader
+			used = []string{pieces[random.IntN(4)], pieces[random.IntN(len(pieces))], pieces[random.IntN(len(pieces))]}
+		}
+		table := make([][]string, 1+random.IntN(5))
+		for i := range table {
+			table[i] = make([]string, width)
+			for j := range width {
+				for range random.IntN(4) {
+					table[i][j] += used[random.IntN(len(used))]
+				}
+			}
+		}
+		o := WriteOptions{Raw: true, Newline: []string{"\n", "\r\n", "\r"}[random.IntN(3)]}
+		o.Sep = []string{",", ",", ";", "\t", "|", " ", "::"}[random.IntN(7)]
+		text, err := write(table, o)
+		repeated := len(slices.Compact(slices.Sorted(slices.Values(table[0])))) < width
+		if err != nil && (repeated || strings.Contains(table[0][0], "sep=")) {
+			continue
+		}
+		var reading Options
+		if !slices.Contains(separators, o.Sep) {
+			reading.Sep = o.Sep
+		}
+		if got, readErr := readAll(strings.NewReader(text), reading); err != nil || !reflect.DeepEqual(got, table) {
+			t.Fatalf("%q was written as %q and read as %q: %v, %v", table, text, got, err, readErr)
+		}
+		if len(o.Sep) == 1 && o.Newline != "\r" {
+			compareWithStandard(t, text, rune(o.Sep[0]), table)
+		}
+	}
+}
+
+// compareWithStandard allows for the one change that encoding/csv makes to any file: a quoted CRLF becomes LF.
+func compareWithStandard(t *testing.T, text string, sep rune, table [][]string) {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma = sep
+	got, err := reader.ReadAll()
+	sameCell := func(got, want string) bool { return got == strings.ReplaceAll(want, "\r\n", "\n") }
+	if err != nil || !slices.EqualFunc(got, table, func(a, b []string) bool { return slices.EqualFunc(a, b, sameCell) }) {
+		t.Fatalf("encoding/csv read %q as %q, not %q: %v", text, got, table, err)
+	}
+}
+
+func TestNumbersReadBackExactly(t *testing.T) {
+	random, format := rand.New(rand.NewPCG(3, 4)), numberFormat{decimal: '.'}
+	for range 20000 {
+		want := math.Float64frombits(random.Uint64())
+		if got, err := format.parse(formatNumber(want)); err != nil || got != want && !math.IsNaN(want) {
+			t.Fatalf("%v came back as %v, %v", want, got, err)
+		}
+	}
+}
+
+func TestFormulasAreGuarded(t *testing.T) {
+	encoder := new(Encoder)
+	for _, text := range []string{"=1+1", "+A1", "-2+3", "@SUM(A1)", "\tx", "\rx", " =1", "\n=1", "-inf", "-1\n=2"} {
+		if got := encoder.guard(text); got != "'"+text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+	for _, text := range []string{"", " ", "a=b", "-5", "-1.5e-3", "-1,5", "-.5", "+3", "-", "-12%"} {
+		if got := encoder.guard(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func FuzzReader(f *testing.F) {
+	for _, c := range readCases {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, o := range []Options{{}, {Ragged: true, Numbers: []Column{{ByPosition: true}}}, {NoHeader: true}} {
+			whole, err := readAll(strings.NewReader(text), o)
+			slow, slowErr := readAll(iotest.OneByteReader(strings.NewReader(text)), o)
+			if !reflect.DeepEqual(whole, slow) || (err == nil) != (slowErr == nil) {
+				t.Fatalf("%q, %v at once, but %q, %v by bytes", whole, err, slow, slowErr)
+			}
+			if err == nil && len(whole) > 0 && !o.Ragged && !o.NoHeader && !strings.Contains(whole[0][0], "sep=") {
+				written, _ := write(whole, WriteOptions{Raw: true})
+				again, err := readAll(strings.NewReader(written), o)
+				if isRectangle(whole) && !reflect.DeepEqual(again, whole) {
+					t.Fatalf("%q came back as %q, %v", whole, again, err)
+				}
+			}
+		}
+	})
+}
+
+func isRectangle(table [][]string) bool {
+	return !slices.ContainsFunc(table, func(row []string) bool { return len(row) != len(table[0]) })
+}
+
+func FuzzJSONReader(f *testing.F) {
+	f.Add("1\n\n {\"a\": [2]}\r\nnull\n{\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		reader, _ := NewJSONReader(strings.NewReader(text), JSONOptions[[]byte]{Decode: func(line []byte) ([]byte, error) {
+			if !json.Valid(line) {
+				return nil, fault.New(fault.Format, "not JSON").At(int64(len(line)))
+			}
+			return line, nil
+		}})
+		defer reader.Close()
+		line, err := reader.Next()
+		for ; err == nil; line, err = reader.Next() {
+			if len(bytes.TrimSpace(line)) == 0 {
+				t.Fatal("a blank line was given")
+			}
+		}
+		if placed, ok := errors.AsType[*fault.Error](err); !errors.Is(err, io.EOF) && (!ok || placed.Line == 0) {
+			t.Fatalf("%v has no line", err)
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	text := []byte("id,word,date,price,note\n")
+	for i := range 50000 {
+		text = fmt.Appendf(text, "%d,word%d,2025-02-16,%d.25,%s\n", i, i%97, i%1000, []string{"plain", `"a, b"`}[i%2])
+	}
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		reader, _ := NewReader(bytes.NewReader(text), numbers("price"))
+		_, err := reader.Next()
+		for err == nil {
+			_, err = reader.Next()
+		}
+		if !errors.Is(err, io.EOF) {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package records
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
+)
+
+// WriteOptions say how to write a table.
+type WriteOptions struct {
+	Path    string // for errors, and for the separator
+	Sep     string // by default a tab if Path names a .tsv or .tab file, and else a comma
+	Newline string // LF by default
+	Raw     bool   // leave text that a spreadsheet would run as a formula as it is
+}
+
+// Encoder writes the lines of one table, with quotes as in RFC 4180.
+type Encoder struct {
+	options   WriteOptions
+	columns   []string
+	positions map[string]int
+	special   string // the characters that put a row's cell in quotes
+	line      []byte
+}
+
+// anySeparator holds all that a reader might take for the separator.
+const anySeparator = " \t;|,"
+
+// NewEncoder checks the columns and options, so that a caller can do so before it creates a file.
+func NewEncoder(columns []string, o WriteOptions) (*Encoder, error) {
+	if len(columns) == 0 {
+		return nil, fault.New(fault.Argument, "the list of columns is empty; give at least one name")
+	}
+	if err := checkSeparator(o.Sep); err != nil {
+		return nil, err
+	}
+	o.Sep, o.Newline = cmp.Or(o.Sep, separatorFor(o.Path)), cmp.Or(o.Newline, "\n")
+	e := &Encoder{options: o, columns: slices.Clone(columns), positions: map[string]int{}, special: "\"\r\n" + o.Sep}
+	if len(columns) == 1 {
+		e.special += anySeparator // no separator in the header shows which one is meant
+	} else if o.Sep == spaces {
+		e.special += blanks
+	}
+	for i, name := range columns {
+		if _, repeated := e.positions[name]; repeated {
+			return nil, fault.New(fault.Argument, "the column %s is repeated; give each a name of its own", fault.Quote(name))
+		}
+		e.positions[name] = i
+	}
+	firstLine, _, _ := strings.Cut(strings.ReplaceAll(string(e.header()), "\r", "\n"), "\n")
+	if _, found := separatorHint(firstLine); found {
+		return nil, fault.New(fault.Argument, "the column %s would be read as Excel's line that names the separator; "+
+			"rename it", fault.Quote(columns[0]))
+	}
+	return e, nil
+}
+
+func separatorFor(name string) string {
+	name = strings.ToLower(name)
+	if ending := path.Ext(name); ending == ".gz" || ending == ".zst" || ending == ".xz" {
+		name = strings.TrimSuffix(name, ending)
+	}
+	if ending := path.Ext(name); ending == ".tsv" || ending == ".tab" {
+		return "\t"
+	}
+	return ","
+}
+
+// WriteHeader writes the line of names.
+func (e *Encoder) WriteHeader(out io.Writer) error {
+	_, err := out.Write(e.header())
+	return err
+}
+
+// header quotes more than a row needs, so that a reader has only one way to find the layout.
+func (e *Encoder) header() (line []byte) {
+	for i, name := range e.columns {
+		if i > 0 {
+			line = append(line, e.options.Sep...)
+		}
+		name = e.guard(name)
+		line = appendCell(line, name, name == "" || e.needsQuotes(name) || strings.ContainsAny(name, "\t;|,\x00\ufeff") ||
+			i == 0 && name[0] == '#')
+	}
+	return append(line, e.options.Newline...)
+}
+
+// WriteList writes a cell for each column. A row that is refused leaves nothing in out.
+func (e *Encoder) WriteList(out io.Writer, cells []Cell) error {
+	if len(cells) != len(e.columns) {
+		return e.refusal(fault.New(fault.Mismatch, "the row's length is %d, but the table has %d columns; "+
+			"give \"\" for an empty cell, or give a map", len(cells), len(e.columns)))
+	}
+	// A line of only separators would be passed over as empty.
+	empty := !slices.ContainsFunc(cells, func(c Cell) bool { return c.IsNumber || c.Text != "" })
+	e.line = e.line[:0]
+	for i, c := range cells {
+		if i > 0 {
+			e.line = append(e.line, e.options.Sep...)
+		}
+		if !utf8.ValidString(c.Text) {
+			return e.refusal(fault.New(fault.Encoding, "in the column %s, %s is not UTF-8; read its source with `encoding`",
+				fault.Quote(e.columns[i]), fault.Quote(c.Text)))
+		}
+		text := e.guard(c.Text)
+		if c.IsNumber {
+			text = formatNumber(c.Number)
+		}
+		e.line = appendCell(e.line, text, i == 0 && empty || e.needsQuotes(text))
+	}
+	e.line = append(e.line, e.options.Newline...)
+	_, err := out.Write(e.line)
+	return err
+}
+
+// WriteMap writes cells by the names of their columns, and leaves the other columns empty.
+func (e *Encoder) WriteMap(out io.Writer, cells map[string]Cell) error {
+	list := make([]Cell, len(e.columns))
+	var unknown []string
+	for name, c := range cells {
+		if i, known := e.positions[name]; known {
+			list[i] = c
+		} else {
+			unknown = append(unknown, name)
+		}
+	}
+	if len(unknown) > 0 {
+		return e.refusal(noColumn(slices.Min(unknown), e.columns))
+	}
+	return e.WriteList(out, list)
+}
+
+func (e *Encoder) refusal(err *fault.Error) error {
+	err.Path = e.options.Path
+	return err
+}
+
+func (e *Encoder) needsQuotes(text string) bool {
+	if text == "" {
+		return e.options.Sep == spaces
+	}
+	return strings.ContainsAny(text, e.special) || len(strings.Trim(text, blanks)) < len(text)
+}
+
+func appendCell(line []byte, text string, quoted bool) []byte {
+	if !quoted {
+		return append(line, text...)
+	}
+	return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
+}
+
+func formatNumber(number float64) string {
+	if math.Abs(number) > 1<<53 && !math.IsInf(number, 0) {
+		// Written out with zeros, it would read back as a whole number that a double rounds.
+		return strconv.FormatFloat(number, 'e', -1, 64)
+	}
+	return string(floats.Format(nil, floats.Vector{F64: []float64{number}}, "", 0))
+}
+
+// signedNumber matches what begins as a formula does, but is only a number or a dash.
+var signedNumber = regexp.MustCompile(`^(-|[-+][.,]?\d[\d.,]*([eE][-+]?\d+)?%?)$`)
+
+// guard puts an apostrophe before text that a spreadsheet would run. Some of them drop leading space first.
+func (e *Encoder) guard(text string) string {
+	start := strings.TrimLeft(text, " \t\r\n")
+	if e.options.Raw || text == "" {
+		return text
+	}
+	if text[0] == '\t' || text[0] == '\r' ||
+		start != "" && strings.IndexByte("=+-@", start[0]) >= 0 && !signedNumber.MatchString(start) {
+		return "'" + text
+	}
+	return text
+}
