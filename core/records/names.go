@@ -26,7 +26,10 @@ func namesOf(header []cell, rows []sample) []string {
 // lacksNameForRows recognises R's write.table, which quotes its row names and gives their column no name.
 func lacksNameForRows(header []cell, rows []sample) bool {
 	return len(rows) > 0 && !slices.ContainsFunc(header, func(c cell) bool { return !c.quoted }) &&
-		!slices.ContainsFunc(rows, func(row sample) bool { return len(row.cells) != len(header)+1 || !row.cells[0].quoted })
+		!slices.ContainsFunc(rows, func(row sample) bool {
+			return len(row.cells) != len(header)+1 ||
+				!row.cells[0].quoted
+		})
 }
 
 // countPadding gives how many of the last columns come only from separators that end the lines.
@@ -73,7 +76,8 @@ func (s *keySet) add(name string) {
 // noColumn is the error for a name that is not among names.
 func noColumn(name string, names []string) *fault.Error {
 	if nearest, found := fault.Nearest(name, names); found {
-		return fault.New(fault.Argument, "there is no column %s; did you mean %s?", fault.Quote(name), fault.Quote(nearest))
+		return fault.New(fault.Argument, "there is no column %s; did you mean %s?", fault.Quote(name),
+			fault.Quote(nearest))
 	}
 	const mostShown = 10
 	var shown []string

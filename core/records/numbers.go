@@ -93,12 +93,15 @@ func (f *numberFormat) parse(text string) (float64, *fault.Error) {
 		return 0, fault.New(fault.Number, "%s is not a number with the decimal mark \"%c\"; set `decimal`",
 			fault.Quote(text), f.decimal)
 	case !ok:
-		return 0, fault.New(fault.Number, "%s is not a number; list it in `missing`, or take the column out of `numbers`",
+		return 0, fault.New(fault.Number,
+			"%s is not a number; list it in `missing`, or take the column out of `numbers`",
 			fault.Quote(text))
 	case math.IsInf(number, 0) && strings.ContainsAny(text, digits):
-		return 0, fault.New(fault.Number, "%s is too large for a double; take the column out of `numbers`", fault.Quote(text))
+		return 0, fault.New(fault.Number, "%s is too large for a double; take the column out of `numbers`",
+			fault.Quote(text))
 	case math.Abs(number) >= 1<<53 && isRounded(text):
-		return 0, fault.New(fault.Number, "a double would round %s; take the column out of `numbers`", fault.Quote(text))
+		return 0, fault.New(fault.Number, "a double would round %s; take the column out of `numbers`",
+			fault.Quote(text))
 	}
 	return number, nil
 }

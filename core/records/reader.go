@@ -185,7 +185,8 @@ func (r *Reader) findLayout() error {
 	head := r.rows.samples(r.rows.sep)
 	if o.Skip == nil {
 		if titles := countTitles(head, o); titles > 0 {
-			r.doubt("the text above line %d is taken for a title; if the table begins higher, set `skip`", head[titles].index+1)
+			r.doubt("the text above line %d is taken for a title; if the table begins higher, set `skip`",
+				head[titles].index+1)
 			head = head[titles:]
 		}
 	}
@@ -232,7 +233,8 @@ func (r *Reader) readHeader(below []sample) error {
 		}
 	}
 	if hasNumber(sample{cells: header}) {
-		r.doubt("line %d is taken for the header, but holds a number; if it is a row, set `header` to false", r.rows.index+1)
+		r.doubt("line %d is taken for the header, but holds a number; if it is a row, set `header` to false",
+			r.rows.index+1)
 	}
 	return nil
 }
@@ -378,7 +380,8 @@ func (r *Reader) wrongWidth(row []cell) error {
 	if len(row) == 1 {
 		count = "1 cell"
 	}
-	return r.rows.first.place(at, fault.New(fault.Format, "the row has %s, but %s has %d; %s", count, model, r.width, cure))
+	return r.rows.first.place(at,
+		fault.New(fault.Format, "the row has %s, but %s has %d; %s", count, model, r.width, cure))
 }
 
 // Close releases the buffers. It leaves the source open.

@@ -96,7 +96,8 @@ var readCases = []struct {
 	{text: "\"a\"x,b\n1,2\n3,4\n", refusal: "line 1, column 4"},
 	{text: "a,b\n1,2\n\xff,3\n", want: "a~b/1~2", refusal: "line 3"},
 	{text: "a\x00,\x00b\x00\n\x00", refusal: "UTF-16"},
-	{text: "a,b\n1,\"x\nyyy\nzzz\"", options: Options{Lines: lines.Options{MaxLine: 8}}, want: "a~b", refusal: "max_line"},
+	{text: "a,b\n1,\"x\nyyy\nzzz\"", options: Options{Lines: lines.Options{MaxLine: 8}}, want: "a~b",
+		refusal: "max_line"},
 	{text: "a,b\n1,2,3,4\n", options: Options{MaxBytes: 48}, want: "a~b", refusal: "more than the 3 cells"},
 	{text: "a,n\nx, 1e3\ny,\nz,NA\nw,−2\n", options: numbers("n"), want: "a~n/x~=1000/y~=NaN/z~=NaN/w~=-2"},
 	{text: "a;n\nx;1,5\ny;1.234\n", options: numbers("n"), want: "a~n/x~=1.5/y~=1234"},
@@ -116,7 +117,8 @@ func TestRead(t *testing.T) {
 			rows = append(rows, strings.Join(row, "~"))
 		}
 		got := strings.Join(rows, "/")
-		if got != c.want || (err != nil) != (c.refusal != "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+		if got != c.want || (err != nil) != (c.refusal != "") || err != nil &&
+			!strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%q gave %q, %v; want %q, %s", c.text, got, err, c.want, c.refusal)
 		}
 	}
@@ -159,7 +161,8 @@ func write(table [][]string, o WriteOptions) (string, error) {
 
 func TestRawTablesReadBackExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", "b", "1", "2.5", ",", ";", "|", "\t", " ", ":", `"`, "\n", "\r", "\r\n", "#", "# ", "=", "-",
+	pieces := []string{"a", "b", "1", "2.5", ",", ";", "|", "\t", " ", ":", `"`, "\n", "\r", "\r\n", "#", "# ", "=",
+		"-",
 		"é", "\ufeff", "\x00", "sep=", "'", "__proto__"}
 	for range 20000 {
 		width, used := 1+random.IntN(4), pieces
@@ -201,7 +204,8 @@ func compareWithStandard(t *testing.T, text string, sep rune, table [][]string) 
 	reader.Comma = sep
 	got, err := reader.ReadAll()
 	sameCell := func(got, want string) bool { return got == strings.ReplaceAll(want, "\r\n", "\n") }
-	if err != nil || !slices.EqualFunc(got, table, func(a, b []string) bool { return slices.EqualFunc(a, b, sameCell) }) {
+	if err != nil ||
+		!slices.EqualFunc(got, table, func(a, b []string) bool { return slices.EqualFunc(a, b, sameCell) }) {
 		t.Fatalf("encoding/csv read %q as %q, not %q: %v", text, got, table, err)
 	}
 }
@@ -259,12 +263,13 @@ func isRectangle(table [][]string) bool {
 func FuzzJSONReader(f *testing.F) {
 	f.Add("1\n\n {\"a\": [2]}\r\nnull\n{\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		reader, _ := NewJSONReader(strings.NewReader(text), JSONOptions[[]byte]{Decode: func(line []byte) ([]byte, error) {
-			if !json.Valid(line) {
-				return nil, fault.New(fault.Format, "not JSON").At(int64(len(line)))
-			}
-			return line, nil
-		}})
+		reader, _ := NewJSONReader(strings.NewReader(text),
+			JSONOptions[[]byte]{Decode: func(line []byte) ([]byte, error) {
+				if !json.Valid(line) {
+					return nil, fault.New(fault.Format, "not JSON").At(int64(len(line)))
+				}
+				return line, nil
+			}})
 		defer reader.Close()
 		line, err := reader.Next()
 		for ; err == nil; line, err = reader.Next() {

@@ -52,7 +52,8 @@ func NewEncoder(columns []string, o WriteOptions) (*Encoder, error) {
 	}
 	for i, name := range columns {
 		if _, repeated := e.positions[name]; repeated {
-			return nil, fault.New(fault.Argument, "the column %s is repeated; give each a name of its own", fault.Quote(name))
+			return nil, fault.New(fault.Argument, "the column %s is repeated; give each a name of its own",
+				fault.Quote(name))
 		}
 		e.positions[name] = i
 	}
@@ -88,7 +89,8 @@ func (e *Encoder) header() (line []byte) {
 			line = append(line, e.options.Sep...)
 		}
 		name = e.guard(name)
-		line = appendCell(line, name, name == "" || e.needsQuotes(name) || strings.ContainsAny(name, "\t;|,\x00\ufeff") ||
+		line = appendCell(line, name, name == "" || e.needsQuotes(name) ||
+			strings.ContainsAny(name, "\t;|,\x00\ufeff") ||
 			i == 0 && name[0] == '#')
 	}
 	return append(line, e.options.Newline...)
@@ -108,7 +110,8 @@ func (e *Encoder) WriteList(out io.Writer, cells []Cell) error {
 			e.line = append(e.line, e.options.Sep...)
 		}
 		if !utf8.ValidString(c.Text) {
-			return e.refusal(fault.New(fault.Encoding, "in the column %s, %s is not UTF-8; read its source with `encoding`",
+			return e.refusal(fault.New(fault.Encoding,
+				"in the column %s, %s is not UTF-8; read its source with `encoding`",
 				fault.Quote(e.columns[i]), fault.Quote(c.Text)))
 		}
 		text := e.guard(c.Text)

@@ -48,7 +48,10 @@ var recordScripts = both(`
 	const all = source => json.encode(Array.from(source));
 	function records(path, options) { return all(files.records(path, options)) }
 	function jsonl(path, options) { return all(files.jsonl(path, options)) }
-	function layout(path) { const l = files.records(path).layout(); return [l.sep, l.names, l.skipped, l.doubts.length] }
+	function layout(path) {
+		const l = files.records(path).layout();
+		return [l.sep, l.names, l.skipped, l.doubts.length];
+	}
 	function secondAsNumber(path) { return records(path, {header: false, numbers: [1]}) }
 	function special(path) {
 		for (const v of files.jsonl(path, {bigInts: true, nan: true})) {
@@ -84,9 +87,12 @@ func fileHolding(t *testing.T, content string) string {
 func TestRecords(t *testing.T) {
 	run(t,
 		Case{Source: recordScripts},
-		gives(`[{"z_id":"007","__proto__":"x\r\ny","":""}]`, "records", fileHolding(t, "z_id,__proto__,\"\"\n007,\"x\r\ny\",\n")),
-		gives(`[{"a":"é","n":1.5}]`, "records", fileHolding(t, "a;n\n\xe9;1,5"), Fields{"numbers": list("n"), "encoding": "latin1"}),
-		gives(`[{"a":"1"},{"a":"1","b":"2","":"3"}]`, "records", fileHolding(t, "a,b\n1\n1,2,3\n"), Fields{"ragged": true}),
+		gives(`[{"z_id":"007","__proto__":"x\r\ny","":""}]`, "records",
+			fileHolding(t, "z_id,__proto__,\"\"\n007,\"x\r\ny\",\n")),
+		gives(`[{"a":"é","n":1.5}]`, "records", fileHolding(t, "a;n\n\xe9;1,5"),
+			Fields{"numbers": list("n"), "encoding": "latin1"}),
+		gives(`[{"a":"1"},{"a":"1","b":"2","":"3"}]`, "records", fileHolding(t, "a,b\n1\n1,2,3\n"),
+			Fields{"ragged": true}),
 		gives(`[{"a":"3","b":"4"}]`, "records", fileHolding(t, "a,b\n1,2\n3,4\n"), Fields{"start": 5}),
 		gives(`[["1",2]]`, "secondAsNumber", fileHolding(t, "1,2\n")),
 		gives(list(";", list("a", "a_2"), list(1, 2), 2), "layout", fileHolding(t, "sep=;\nTitle\na;a\nx;y\n")),
@@ -99,10 +105,12 @@ func TestJSONLines(t *testing.T) {
 	run(t,
 		Case{Source: recordScripts},
 		gives(`[{"a":[1]},null,false,"x"]`, "jsonl", fileHolding(t, "\ufeff{\"a\": [1]}\r\n\n \nnull\nfalse\n\"x\"")),
-		gives(list(true, "18446744073709551615", 7, true, true), "special", fileHolding(t, "[18446744073709551615, 7, NaN, -Infinity]")),
+		gives(list(true, "18446744073709551615", 7, true, true), "special",
+			fileHolding(t, "[18446744073709551615, 7, NaN, -Infinity]")),
 		gives(list("-9007199254740993", true), "decoded", "[-9007199254740993,Infinity]"),
 		fails(fault.Format, "not JSON", "decoded", "[1NaN]"),
-		fails(fault.Format, "line 2, column 2, offset 3: this is not JSON, which has no -Infinity", "jsonl", fileHolding(t, "1\n[-Infinity]")),
+		fails(fault.Format, "line 2, column 2, offset 3: this is not JSON, which has no -Infinity", "jsonl",
+			fileHolding(t, "1\n[-Infinity]")),
 		fails(fault.Number, "line 2, column 1", "jsonl", fileHolding(t, "1\n9007199254740993")),
 		fails(fault.Format, "json.decode", "jsonl", fileHolding(t, "{\n\"a\": 1\n}")),
 	)
@@ -120,7 +128,8 @@ func TestCreateTable(t *testing.T) {
 			Fields{"raw": true, "sep": ";", "newline": "crlf", "encoding": "utf-16le", "bom": true}),
 		gives("a\tname\n", "written", filepath.Join(dir, "out.tsv.gz"), columns, list()),
 		gives("z,__proto__,\"\"\n\"a,\"\"\",\"'\r\n\",\n", "copied", fileHolding(t, odd), out),
-		fails(fault.Argument, `no column "nane"; did you mean "name"`, "written", old, columns, list(list(1, 2), Fields{"nane": 1})),
+		fails(fault.Argument, `no column "nane"; did you mean "name"`, "written", old, columns,
+			list(list(1, 2), Fields{"nane": 1})),
 		fails(fault.Mismatch, "has 2 columns", "written", old, columns, list(list(1))),
 		fails(fault.Argument, "cannot hold a list", "written", old, columns, list(list(1, list(2)))),
 		fails(fault.Argument, "repeated", "written", old, list("a", "a"), list()),
