@@ -5,9 +5,10 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/layout"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -25,9 +26,51 @@ const (
 	wideHeadBytes = 1 << 20
 )
 
-func headIsFull(lines, wideLines, size int) bool {
-	return lines >= headLines || size >= maxHeadBytes ||
-		size >= headBytes && lines >= minHeadLines || size >= wideHeadBytes && wideLines >= wideHeadLines
+// head is the lines that the layout is inferred from.
+type head struct {
+	lines           []layout.Line
+	skipped         []int // the lines that `skip` drops
+	size, wideLines int
+	end             error // what followed the lines, if the input has ended or failed
+}
+
+func (h *head) add(line layout.Line, err error, skip *int) {
+	switch {
+	case err != nil:
+		h.end = err
+	case skip != nil && line.Number <= *skip:
+		h.skipped = append(h.skipped, line.Number)
+	default:
+		line.Text = bytes.Clone(line.Text)
+		h.lines = append(h.lines, line)
+		h.size += len(line.Text)
+		if len(line.Text) >= wideLineBytes {
+			h.wideLines++
+		}
+	}
+}
+
+func (h *head) isComplete() bool {
+	return h.end != nil || len(h.lines) >= headLines || h.size >= maxHeadBytes ||
+		h.size >= headBytes && len(h.lines) >= minHeadLines || h.size >= wideHeadBytes && h.wideLines >= wideHeadLines
+}
+
+// infer prefers the error of the input to any that the lines before it lead to.
+func (h *head) infer(o *Options) (layout.Result, error) {
+	found, err := layout.Infer(h.lines, h.end != nil, o.forLayout())
+	if h.end != nil && !errors.Is(h.end, io.EOF) && (err != nil || !found.HasRows) {
+		return found, h.end
+	}
+	return found, err
+}
+
+// from gives the lines from a line number on.
+func (h *head) from(number int) []layout.Line {
+	at := slices.IndexFunc(h.lines, func(l layout.Line) bool { return l.Number >= number })
+	if at < 0 {
+		return nil
+	}
+	return h.lines[at:]
 }
 
 func (r *parser) prepare() error {
@@ -37,114 +80,44 @@ func (r *parser) prepare() error {
 	return r.layoutErr
 }
 
-// patience is how long a pipe may take to fill the head before the lines that
-// have come are tried.
-const patience = 250 * time.Millisecond
-
 func (r *parser) readHead() error {
-	var head []record
-	var skipped []int
-	var timer *time.Timer // runs while there are lines that have not been tried
 	r.live = !canSeek(r.src)
-	for size, wide := 0, 0; !headIsFull(len(head), wide, size); {
-		if timer != nil && !r.arrivesBefore(timer.C) {
-			if in, err := infer(head, &r.options, nil); err == nil && in.isSettled() {
-				break
-			}
-			timer = nil
-		}
-		rec, err := r.record()
-		if err != nil {
-			r.afterHeld = err
-			break
-		}
-		if r.options.Skip != nil && rec.line <= *r.options.Skip {
-			skipped = append(skipped, rec.line)
-			continue
-		}
-		rec.text = bytes.Clone(rec.text)
-		head = append(head, rec)
-		if size += len(rec.text); len(rec.text) >= wideLineBytes {
-			wide++
-		}
-		if r.live && timer == nil {
-			timer = time.NewTimer(patience)
-		}
-	}
-	in, err := infer(head, &r.options, r.afterHeld)
-	if r.afterHeld != nil && !errors.Is(r.afterHeld, io.EOF) && (err != nil || in.first == len(in.head)) {
-		return r.afterHeld
-	}
+	h := new(head)
+	found, err := r.gather(h)
 	if err != nil {
+		if other := r.start.otherFormat(); other != nil {
+			other.Path = r.options.Lines.Path
+			return other
+		}
 		return err
 	}
-	in.Skipped = append(skipped, in.Skipped...)
-	r.held = slices.Concat(in.head[in.first:], in.unfinished)
+	r.hold(h, found.FirstRow)
 	if r.options.Lines.Range != nil {
+		if found.Spanning != nil {
+			return found.Spanning.Refuse(spansInShard)
+		}
 		if err := r.enterShard(); err != nil {
 			return err
 		}
 	}
-	r.table = in.table
+	r.table = r.tableOf(h, &found)
+	r.doubts.replace(found.Doubts)
 	return nil
 }
 
-func canSeek(src io.Reader) bool {
-	seeker, ok := src.(io.Seeker)
-	if !ok {
-		return false
-	}
-	_, err := seeker.Seek(0, io.SeekCurrent)
-	return err == nil
-}
-
-// arrival is the outcome of a read on another goroutine.
-type arrival struct {
-	record
-	err      error
-	panicked any
-}
-
-// arrivesBefore begins to read a line, which the next call of record gives, and
-// waits for it until the deadline.
-func (r *parser) arrivesBefore(deadline <-chan time.Time) bool {
-	pending, source := make(chan arrival, 1), r.lines
-	r.pending = pending
-	go func() {
-		var a arrival
-		defer func() {
-			a.panicked = recover()
-			pending <- a
-		}()
-		a.record, a.err = readRecord(source)
-	}()
-	select {
-	case a := <-pending:
-		pending <- a
-		return true
-	case <-deadline:
-		return false
+func (r *parser) tableOf(h *head, found *layout.Result) *table {
+	return &table{
+		Table: found.Table, single: r.options.Bits == 32,
+		firstRow: found.FirstRow, skipped: slices.Concat(h.skipped, found.Skipped),
 	}
 }
 
-func (r *parser) receive(a arrival) (record, error) {
-	r.pending = nil
-	if a.panicked != nil {
-		panic(a.panicked) // on the caller's goroutine, where it can be recovered
+// hold queues the lines of the head from a line number on, and keeps the head if there is more of it to come.
+func (r *parser) hold(h *head, from int) {
+	r.held, r.afterHeld, r.partial = slices.Clone(h.from(from)), h.end, h
+	if h.isComplete() {
+		r.partial = nil
 	}
-	return a.record, a.err
-}
-
-func (r *parser) closeLines() {
-	if pending, source := r.pending, r.lines; pending != nil {
-		go func() {
-			<-pending
-			source.Close()
-		}()
-	} else if source != nil {
-		source.Close()
-	}
-	r.pending, r.lines = nil, nil
 }
 
 // enterShard reopens the source at the shard, or at the first row if that is later.
@@ -152,14 +125,9 @@ func (r *parser) enterShard() error {
 	if len(r.held) == 0 {
 		return nil
 	}
-	for _, rec := range r.held {
-		if rec.more != nil {
-			return rec.refuse(spansInShard)
-		}
-	}
 	shard, o := *r.options.Lines.Range, r.options.Lines
-	if r.held[0].line > 1 {
-		firstRow := r.held[0].place(flawAt(0, fault.Format, "")).Offset
+	if r.held[0].Number > 1 {
+		firstRow := r.held[0].Place(layout.FlawAt(0, fault.Format, "")).Offset
 		if shard.Stop >= shard.Start {
 			firstRow = min(firstRow, shard.Stop)
 		}
@@ -167,7 +135,7 @@ func (r *parser) enterShard() error {
 	}
 	o.Range = &shard
 	r.closeLines()
-	r.held, r.afterHeld = nil, nil
+	r.held, r.afterHeld, r.partial = nil, nil, nil
 	if _, err := r.src.(io.Seeker).Seek(0, io.SeekStart); err != nil {
 		e := fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
 		e.Path = o.Path
@@ -178,4 +146,25 @@ func (r *parser) enterShard() error {
 		r.lines = source
 	}
 	return err
+}
+
+// fileStart keeps the first bytes that pass through it, which tell a binary format.
+type fileStart struct {
+	*gate
+	mutex sync.Mutex // a read of a pipe may still be under way
+	bytes []byte
+}
+
+func (s *fileStart) Read(p []byte) (int, error) {
+	n, err := s.gate.Read(p)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.bytes = append(s.bytes, p[:min(n, layout.MagicBytes-len(s.bytes))]...)
+	return n, err
+}
+
+func (s *fileStart) otherFormat() *fault.Error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return layout.OtherFormat(s.bytes)
 }

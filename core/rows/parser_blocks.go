@@ -8,7 +8,8 @@ func (r *parser) over(block *lines.Reader) *parser {
 }
 
 // isIndependent reports whether what a block's parser has read has no bearing on the lines after it.
-func (r *parser) isIndependent() bool { return true }
+// A blank line at its end has, since a footer may follow it.
+func (r *parser) isIndependent() bool { return !r.isAfterGap() }
 
 // accepts reports whether so many more rows are in order, whatever they hold.
 func (r *parser) accepts(rows int) bool {

@@ -1,71 +1,33 @@
 package rows
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/layout"
 	"github.com/sennit/sennit/core/lines"
 )
 
-// record is a line, or the lines that a quoted cell joins.
-type record struct {
-	text []byte
-	line int
-	mark lines.Mark
-	more []continuation
-}
-
-type continuation struct {
-	at   int // index in the record's text
-	mark lines.Mark
-}
-
-// flaw is an error that knows its index in a record but not its place in the file.
-type flaw struct {
-	err      *fault.Error
-	at       int
-	unclosed bool // the line ends inside a quoted cell
-}
-
-func flawAt(at int, code fault.Code, format string, args ...any) *flaw {
-	return &flaw{err: fault.New(code, format, args...), at: at}
-}
-
-func (rec record) place(f *flaw) *fault.Error {
-	for _, c := range slices.Backward(rec.more) {
-		if f.at >= c.at {
-			return c.mark.Place(f.err, rec.text[c.at:], f.at-c.at)
-		}
-	}
-	return rec.mark.Place(f.err, rec.text, f.at)
-}
-
-func (rec record) refuse(format string, args ...any) error {
-	return rec.place(flawAt(0, fault.Format, format, args...))
-}
-
 // record gives the next line, whose text is valid until the next call.
-func (r *parser) record() (record, error) {
+func (r *parser) record() (layout.Line, error) {
 	switch {
 	case len(r.held) > 0:
 		rec := r.held[0]
-		r.held[0] = record{}
+		r.held[0] = layout.Line{}
 		r.held = r.held[1:]
 		return rec, nil
 	case r.afterHeld != nil:
-		return record{}, r.afterHeld
+		return layout.Line{}, r.afterHeld
 	case r.pending != nil:
-		return r.receive(<-r.pending)
+		r.extendHead()
+		return r.record()
 	}
 	rec, err := readRecord(r.lines)
 	if errors.Is(err, io.EOF) && r.moreLines != nil {
 		block, err := r.moreLines()
 		if err != nil {
-			return record{}, err
+			return layout.Line{}, err
 		}
 		r.lines = block
 		return r.record()
@@ -73,79 +35,77 @@ func (r *parser) record() (record, error) {
 	return rec, err
 }
 
-func readRecord(source *lines.Reader) (record, error) {
+func readRecord(source *lines.Reader) (layout.Line, error) {
 	text, err := source.Next()
 	if err != nil {
-		return record{}, err
+		return layout.Line{}, err
 	}
-	return record{text: text, line: source.Line(), mark: source.Mark()}, nil
+	return layout.Line{Text: text, Number: source.Line(), Mark: source.Mark()}, nil
 }
 
-// maxRowLines keeps a stray quote from drawing the rest of the file into memory.
-const maxRowLines = 10000
+const spansInShard = "this quoted cell runs past the end of its line, where a shard may begin; " +
+	"read the file without `start` and `stop`"
 
-// openQuote gives the flaw of a line that ends inside a quoted cell, or nil.
-func (t *table) openQuote(line []byte) *flaw {
-	if t.Sep == spaces || bytes.IndexByte(line, '"') < 0 {
-		return nil
-	}
-	if _, bad := t.split(line); bad != nil && bad.unclosed && !t.hasCommentMark(line) {
-		return bad
-	}
-	return nil
-}
-
-// join adds lines from next to rec until its quotes are closed.
-func (t *table) join(rec record, o *lines.Options, next func() (record, error)) (record, error) {
-	open := t.openQuote(rec.text)
-	if open == nil {
-		return rec, nil
-	}
-	rec.text = bytes.Clone(rec.text)
-	for limit := cmp.Or(o.MaxLine, lines.DefaultMaxLine); ; {
-		part, err := next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return rec, rec.place(open)
-		case err != nil:
-			return rec, err
-		case len(rec.more) == maxRowLines:
-			return rec, rec.place(flawAt(open.at, fault.Limit, "this quote is still open after %d lines; close it", maxRowLines))
-		case len(rec.text)+len(part.text) >= limit:
-			return rec, rec.place(flawAt(open.at, fault.Limit, "this quote is still open after %d bytes; close it, or raise `max_line`", limit))
-		}
-		rec.text = append(rec.text, cmp.Or(o.Delimiter, "\n")...)
-		rec.more = append(rec.more, continuation{len(rec.text), part.mark})
-		rec.text = append(rec.text, part.text...)
-		if t.openQuote(append([]byte{'"'}, part.text...)) == nil {
-			return rec, nil
-		}
-	}
-}
-
-const spansInShard = "this quoted cell runs past the end of its line, where a shard may begin; read the file without `start` and `stop`"
-
-func (r *parser) completeRow(rec record) (record, error) {
-	t := r.table
+func (r *parser) completeRow(rec layout.Line) (layout.Line, error) {
 	if r.options.Lines.Range != nil {
-		if open := t.openQuote(rec.text); open != nil {
-			return rec, rec.place(flawAt(open.at, fault.Format, spansInShard))
+		if open := r.table.OpenQuote(rec.Text); open != nil {
+			return rec, rec.Place(layout.FlawAt(open.At, fault.Format, spansInShard))
 		}
 	}
-	rec, err := t.join(rec, &r.options.Lines, r.record)
-	if err != nil || rec.more == nil {
+	rec, err := r.table.Join(rec, &r.options.Lines, r.record)
+	if err != nil {
 		return rec, err
 	}
-	// Two stray quotes, such as ditto marks, would swallow the rows between them.
-	first, last := rec.text[:rec.more[0].at], rec.text[rec.more[len(rec.more)-1].at:]
-	if t.fitsUnquoted(bytes.TrimSuffix(first, []byte(cmp.Or(r.options.Lines.Delimiter, "\n")))) && t.fitsUnquoted(last) {
-		return rec, rec.refuse("a quote here may begin a cell of %d lines, or each line may be a row; "+
-			"write a cell that is one quote as four, or set `sep` to \" \" if tabs separate the cells", len(rec.more)+1)
-	}
-	return rec, nil
+	return rec, r.table.CheckJoined(rec, &r.options.Lines)
 }
 
-func (t *table) fitsUnquoted(line []byte) bool {
-	row, bad := t.parse(bytes.ReplaceAll(line, []byte(`"`), []byte("'")))
-	return bad == nil && len(row.Values.F64)+len(row.Values.F32) > 0
+// parseUnusual reads a line that the scanner has declined. It reports false for one that is no row and no error.
+func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error) {
+	t := r.table
+	if t.Ignores(rec.Text) {
+		if !t.HasCommentMark(rec.Text) {
+			r.gapBefore = r.delivered + 1
+		}
+		return false, nil
+	}
+	var bad *layout.Flaw
+	*row, bad = t.parse(rec.Text)
+	switch {
+	case bad == nil:
+		return true, nil
+	case t.RepeatsTitle(rec.Text):
+		return false, nil
+	case t.HasCommentMark(rec.Text):
+		bad.Err.Message += "; if this line is a comment, set `comment`"
+	case r.delivered == 0 && t.Count < 0:
+		bad.Err.Message += "; if this line is not a row, set `header` or `skip`"
+	}
+	refusal := rec.Place(bad)
+	if r.skipFooter(rec) {
+		return false, io.EOF
+	}
+	return false, refusal
+}
+
+func (r *parser) isAfterGap() bool { return r.gapBefore == r.delivered+1 }
+
+// skipFooter reports whether the input is only notes from this line on. It may use up the lines that it looks at.
+func (r *parser) skipFooter(first layout.Line) bool {
+	shard := r.options.Lines.Range
+	if r.inBlock || r.delivered == 0 && shard == nil || !r.table.BeginsFooter(first.Text, r.isAfterGap()) {
+		return false
+	}
+	doubt := layout.FooterDoubt(first)
+	for range layout.MaxFooterLines {
+		rec, err := r.record()
+		if errors.Is(err, io.EOF) {
+			r.afterHeld = io.EOF
+			r.doubts.add(doubt)
+			return true
+		}
+		if err != nil || !r.table.Ignores(rec.Text) && !r.table.ContinuesFooter(rec.Text) {
+			break
+		}
+	}
+	return false
 }

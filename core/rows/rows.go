@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/layout"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -29,11 +30,9 @@ type Options struct {
 	Ragged  bool     // rows may differ in width
 	// LabelColumns lists all the text columns, from 0. Label has the last word on the first.
 	LabelColumns []int
-	// Text names columns that are text beside those inferred. Without a header, a column's name is its position, from 1.
+	// Text names columns that are text beside those inferred. A position, from 1, will do for a name.
 	Text []string
 }
-
-func (o *Options) fixesLabels() bool { return o.Label != nil || o.LabelColumns != nil }
 
 // Row is one line of a table. It shares no memory with the reader.
 type Row struct {
@@ -77,8 +76,8 @@ type parser struct {
 	lines     *lines.Reader
 	table     *table
 	layoutErr error
-	held      []record // of the head, not yet delivered
-	afterHeld error    // what ended the head, if not its size
+	held      []layout.Line // of the head, not yet delivered
+	afterHeld error         // what ended the head, if not its size
 	delivered int
 	live      bool // the source cannot seek, so a read may wait for ever
 	scanner   scanner
@@ -86,6 +85,10 @@ type parser struct {
 	inBlock   bool
 	moreLines func() (*lines.Reader, error)
 	pending   chan arrival // a read that the head did not wait for
+	partial   *head        // the head so far, while a pipe has yet to complete it
+	start     *fileStart
+	doubts    *doubtList
+	gapBefore int // which row, from 1, would follow the last blank line
 }
 
 // NewReader returns a reader of src, which it never closes. For a shard, src
@@ -102,11 +105,12 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 		return nil, fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
 	}
 	r := &Reader{gate: gate{src: src}}
-	source, err := lines.NewReader(&r.gate, whole)
+	start := &fileStart{gate: &r.gate}
+	source, err := lines.NewReader(start, whole)
 	if err != nil {
 		return nil, err
 	}
-	r.parser = parser{src: &r.gate, options: o, lines: source}
+	r.parser = parser{src: &r.gate, options: o, lines: source, start: start, doubts: new(doubtList)}
 	return r, nil
 }
 
@@ -136,10 +140,8 @@ func (r *Reader) Layout() (Layout, error) {
 	if err := r.prepare(); err != nil {
 		return Layout{}, err
 	}
-	l := r.table.Layout
-	l.Names, l.LabelNames = slices.Clone(l.Names), slices.Clone(l.LabelNames)
-	l.LabelColumns, l.Skipped = slices.Clone(l.LabelColumns), slices.Clone(l.Skipped)
-	l.Units, l.Doubts = slices.Clone(l.Units), slices.Clone(l.Doubts)
+	l := r.table.describe()
+	l.Doubts = r.doubts.all()
 	return l, nil
 }
 
@@ -171,7 +173,7 @@ func (r *Reader) Close() {
 
 func (r *parser) release() {
 	r.closeLines()
-	r.held, r.scanner = nil, scanner{}
+	r.held, r.partial, r.scanner = nil, nil, scanner{}
 }
 
 // next reads one row, or leaves row in any state and gives an error.
@@ -180,16 +182,16 @@ func (r *parser) next(row *Row) error {
 		return err
 	}
 	for {
-		var rec record
+		var rec layout.Line
 		var err error
 		scanned := false
 		if len(r.held) > 0 || r.afterHeld != nil || r.pending != nil {
 			rec, err = r.record()
-			scanned = err == nil && r.scanner.scan(r.table, rec.text, row)
-		} else if rec.text, err = r.lines.Next(); err == nil {
-			rec.line, scanned = r.lines.Line(), r.scanner.scan(r.table, rec.text, row)
+			scanned = err == nil && r.scanner.scan(r.table, rec.Text, row)
+		} else if rec.Text, err = r.lines.Next(); err == nil {
+			rec.Number, scanned = r.lines.Line(), r.scanner.scan(r.table, rec.Text, row)
 			if !scanned || r.delivered == r.table.Count { // only an error needs the mark
-				rec.mark = r.lines.Mark()
+				rec.Mark = r.lines.Mark()
 			}
 		}
 		if err != nil {
@@ -199,25 +201,20 @@ func (r *parser) next(row *Row) error {
 			if rec, err = r.completeRow(rec); err != nil {
 				return err
 			}
-			if r.table.ignores(rec.text) {
-				continue
+			isRow, err := r.parseUnusual(rec, row)
+			if err != nil {
+				return err
 			}
-			var bad *flaw
-			if *row, bad = r.table.parse(rec.text); bad != nil {
-				if r.table.hasCommentMark(rec.text) {
-					bad.err.Message += "; if this line is a comment, set `comment`"
-				} else if r.delivered == 0 && r.table.Count < 0 {
-					bad.err.Message += "; if this line is not a row, set `header` or `skip`"
-				}
-				return rec.place(bad)
+			if !isRow {
+				continue
 			}
 		}
 		if !r.inBlock && !r.accepts(1) {
-			return rec.place(flawAt(0, fault.Format,
+			return rec.Place(layout.FlawAt(0, fault.Format,
 				"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", r.table.Count))
 		}
 		r.delivered++
-		row.Line = rec.line
+		row.Line = rec.Number
 		return nil
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/layout"
 	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/core/utf"
 )
@@ -168,13 +169,13 @@ var layouts = map[string]string{
 	"My title\n\n1,2\n3,4":              "[1 2][3 4]",
 
 	// Names with digits in them.
-	"n,1st,2nd\na,1.5,2\nb,3,1234.25":         same,
-	"n,2024-01,2024-02\na,1.5,2\nb,3,1234.25": same,
-	"n;0-17;18+\na;1.5;2\nb;3;1234.25":        same,
-	"id,NA,EU\n1,2,3":                         "[1 2 3]",
-	"mean,std,25%\n1,2,3":                     "[1 2 3]",
-	"1x,2y\n3,4\n5,6":                         "number@1",
-	"n,400,410,420\n" + strings.Repeat("a,0.5,1,2\n", minUnlikeRows): "format@1",
+	"n,1st,2nd\na,1.5,2\nb,3,1234.25":                    same,
+	"n,2024-01,2024-02\na,1.5,2\nb,3,1234.25":            same,
+	"n;0-17;18+\na;1.5;2\nb;3;1234.25":                   same,
+	"id,NA,EU\n1,2,3":                                    "[1 2 3]",
+	"mean,std,25%\n1,2,3":                                "[1 2 3]",
+	"1x,2y\n3,4\n5,6":                                    "number@1",
+	"n,400,410,420\n" + strings.Repeat("a,0.5,1,2\n", 8): "format@1",
 
 	// Marks that are part of a label, and marks that are not.
 	"x,y\n#1,2\n3,4\n# was 5,6\n7,8": "[3 4][7 8]",
@@ -324,7 +325,7 @@ func TestSurprisesAfterTheHead(t *testing.T) {
 		{"1,5\n", "2", "`decimal`"},
 		{"a;1;\n", "b;1;2", "empty and unnamed"},
 		{"a;1 234;1\n", "b;1,234;1", "`decimal`"},
-		{"a;1\n", "\"b" + strings.Repeat("\n", 2*maxRowLines), "still open"},
+		{"a;1\n", "\"b" + strings.Repeat("\n", 2*layout.MaxRowLines), "still open"},
 	} {
 		rows, e := readAll(strings.Repeat(c.row, headLines)+c.last, Options{})
 		if len(rows) != headLines || e == nil || e.Line != headLines+1 || !strings.Contains(e.Message, c.want) {
@@ -342,23 +343,23 @@ func TestScanAgreesWithParse(t *testing.T) {
 	pieces := []string{"1", "2.5", "-3e2", "1,5", "1.234", "nan", "NA", "a", "#", "\"", " ", "\t", "", "9007199254740993", "1e30", "-inf", "0.12345678901234567"}
 	accepted := 0
 	for range 300000 {
-		tb := &table{
-			Layout: Layout{Sep: string(" \t,;"[random.Intn(4)]), Decimal: ".,"[random.Intn(2)], Comment: "#"},
-			text:   []bool{random.Intn(2) == 0, random.Intn(4) == 0}, missing: []string{"NA"},
-			single: random.Intn(2) == 0, ragged: random.Intn(2) == 0, grouping: random.Intn(2) == 0,
-			quotedWords: random.Intn(2) == 0, trailingSep: random.Intn(4) == 0,
-		}
+		tb := &table{single: random.Intn(2) == 0, Table: layout.Table{
+			Sep: string(" \t,;"[random.Intn(4)]), Decimal: ".,"[random.Intn(2)], Comment: "#",
+			Text: []bool{random.Intn(2) == 0, random.Intn(4) == 0}, Missing: []string{"NA"},
+			Ragged: random.Intn(2) == 0, Grouping: random.Intn(2) == 0,
+			QuotedWords: random.Intn(2) == 0, TrailingSep: random.Intn(4) == 0,
+		}}
 		var line []byte
 		for range random.Intn(6) {
 			line = append(line, pieces[random.Intn(len(pieces))]+tb.Sep[:min(random.Intn(3), 1)]...)
 		}
 		if random.Intn(3) == 0 {
-			tb.text = append(tb.text, false, random.Intn(3) == 0)[:1+random.Intn(4)]
+			tb.Text = append(tb.Text, false, random.Intn(3) == 0)[:1+random.Intn(4)]
 		}
 		var fast Row
 		if new(scanner).scan(tb, line, &fast) {
 			accepted++
-			if plain, bad := tb.parse(line); bad != nil || tb.ignores(line) || fmt.Sprint(fast) != fmt.Sprint(plain) {
+			if plain, bad := tb.parse(line); bad != nil || tb.Ignores(line) || fmt.Sprint(fast) != fmt.Sprint(plain) {
 				t.Fatalf("%q in %+v: scanned %v, parsed %v", line, tb, fast, plain)
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/layout"
 	"github.com/sennit/sennit/core/internal/number"
 )
 
@@ -53,13 +55,13 @@ func (s *scanner) prepare(t *table) {
 		return
 	}
 	separators := t.Sep
-	if s.spaced = t.Sep == spaces; s.spaced {
+	if s.spaced = t.Sep == layout.Spaces; s.spaced {
 		separators = " \t"
 	}
 	s.syntax = number.NewSyntax(separators, s.spaced, t.Decimal)
 	s.syntax.StopAtIDs = true
 	run := 0
-	for _, text := range t.text {
+	for _, text := range t.Text {
 		if text {
 			s.runs, run = append(s.runs, run), 0
 		} else {
@@ -73,7 +75,10 @@ func (s *scanner) prepare(t *table) {
 // scannable is false where a number could swallow a separator or stand for a missing value.
 func scannable(t *table) bool {
 	return len(t.Sep) == 1 && strings.Contains(" \t,;|", t.Sep) && t.Sep[0] != t.Decimal &&
-		!slices.ContainsFunc(t.missing, func(word string) bool { return isNumber([]byte(word), t.Decimal) })
+		!slices.ContainsFunc(t.Missing, func(word string) bool {
+			_, n := floats.Token64([]byte(word), t.Decimal)
+			return n > 0 && n == len(word)
+		})
 }
 
 // Lines between these lengths are copied to where the vector loop has room on both sides.
@@ -116,7 +121,7 @@ func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 
 // declines knows by its start a line that may be no row.
 func (s *scanner) declines(t *table, line []byte) bool {
-	return t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.hasCommentMark(line)
+	return t.MayBeNoRow(line)
 }
 
 // fields is what is left of a line: text[at:end], or nothing at all if at is past end.
@@ -129,7 +134,7 @@ type fields struct {
 
 func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table, labels []string) ([]T, bool) {
 	values, n := store.room(s.width), 0
-	if !t.ragged {
+	if !t.Ragged {
 		values = values[:s.width]
 	}
 	for i, run := range s.runs {
@@ -147,7 +152,7 @@ func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table,
 		labels[i] = unsafe.String(&kept[0], copy(kept, label))
 	}
 	n += fill(s, f, t, values[n:])
-	if !t.ragged {
+	if !t.Ragged {
 		if n < s.width || !f.finished(t) {
 			return nil, false
 		}
@@ -169,11 +174,11 @@ func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table,
 func fill[T number.Float](s *scanner, f *fields, t *table, dst []T) (n int) {
 	for {
 		count, next := number.Fill(dst[n:], &s.syntax, f.text, f.at, f.end)
-		if n, f.at = n+count, next; n == len(dst) || f.at > f.end || t.ragged {
+		if n, f.at = n+count, next; n == len(dst) || f.at > f.end || t.Ragged {
 			return n
 		}
 		rest := *f
-		if cell, plain := rest.cell(); !plain || !t.isMissing(cell) || len(cell) == 0 && (f.spaced || n == 0) {
+		if cell, plain := rest.cell(); !plain || !t.IsMissing(cell) || len(cell) == 0 && (f.spaced || n == 0) {
 			return n // with the first cell empty, the line may be only separators
 		}
 		dst[n], *f = T(math.NaN()), rest
@@ -200,8 +205,8 @@ func (f *fields) cell() (text []byte, plain bool) {
 
 // finished reports whether no cell is left.
 func (f *fields) finished(t *table) bool {
-	for f.spaced && f.at < f.end && isBlank(f.text[f.at]) {
+	for f.spaced && f.at < f.end && (f.text[f.at] == ' ' || f.text[f.at] == '\t') {
 		f.at++
 	}
-	return f.at > f.end || f.at == f.end && (f.spaced || t.trailingSep)
+	return f.at > f.end || f.at == f.end && (f.spaced || t.TrailingSep)
 }

@@ -1,8 +1,10 @@
-package rows
+package layout
 
 import (
 	"bytes"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/sennit/sennit/core/floats"
 )
@@ -13,8 +15,10 @@ func isNumber(s []byte, decimal byte) bool {
 }
 
 var (
-	groupedWithPoint = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((,\d\d)*,\d{3}|(,\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(\.\d+)?$`)
-	groupedWithComma = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(,\d+)?$`)
+	groupedWithPoint = regexp.MustCompile(
+		`^[-+]?[1-9]\d{0,2}((,\d\d)*,\d{3}|(,\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(\.\d+)?$`)
+	groupedWithComma = regexp.MustCompile(
+		`^[-+]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(,\d+)?$`)
 )
 
 // isGrouped reports whether s is a number with thousands separators.
@@ -40,7 +44,7 @@ func ungroup(s []byte, decimal byte) []byte {
 
 // isNumeric reports whether s is a number in any locale.
 func isNumeric(s []byte) bool {
-	s = respell(bytes.Trim(s, " \t"))
+	s = withExponentLetter(withPlainMinus(bytes.Trim(s, " \t")))
 	return isNumber(s, '.') || isNumber(s, ',') && s[len(s)-1] != ',' && s[0] != ',' ||
 		isGrouped(s, '.') || isGrouped(s, ',')
 }
@@ -54,7 +58,8 @@ func resemblesNumber(s []byte) bool {
 		}
 	}
 	_, n := floats.Token64(s, '.')
-	return isNumeric(s) || failedNumber.Match(s) || digits > 0 && (n > 0 && 3*digits >= len(s) && len(s)-digits < 6 || 2*digits > len(s) && !isName(s))
+	return isNumeric(s) || failedNumber.Match(s) ||
+		digits > 0 && (n > 0 && 3*digits >= len(s) && len(s)-digits < 6 || 2*digits > len(s) && !isName(s))
 }
 
 // isPlaceholder recognises what people write for a number that they lack. A longer run of dashes is a rule.
@@ -76,28 +81,64 @@ func countNumeric(cells []cell) int {
 	return countIf(cells, func(c cell) bool { return isNumeric(c.text) })
 }
 
+// dashes are what word processors and typesetters put in place of a minus sign.
+const dashes = "\u2212\u2010\u2011\u2012\u2013\u2014\ufe63\uff0d"
+
+func withPlainMinus(s []byte) []byte {
+	const dashBytes = 3
+	if len(s) > dashBytes && s[0] >= 0xe0 && strings.Contains(dashes, string(s[:dashBytes])) {
+		return append([]byte{'-'}, s[dashBytes:]...)
+	}
+	return s
+}
+
 // Fortran drops the E to make room for an exponent of three digits.
 var bareExponent = regexp.MustCompile(`^([-+]?\d?\.\d+)([-+][1-3]\d\d)$`)
 
-// respell puts the rarer ways to write a number into the common one.
-func respell(s []byte) []byte {
-	if rest, found := bytes.CutPrefix(s, []byte("\u2212")); found {
-		s = append([]byte{'-'}, rest...)
-	}
-	if sign := len(s) - len("+100"); sign > 0 && (s[sign] == '+' || s[sign] == '-') {
+func hasBareExponent(s []byte) bool {
+	sign := len(s) - len("+100")
+	return sign > 0 && (s[sign] == '+' || s[sign] == '-') && bareExponent.Match(s)
+}
+
+func withExponentLetter(s []byte) []byte {
+	if hasBareExponent(s) {
 		return bareExponent.ReplaceAll(s, []byte("${1}e$2"))
 	}
 	return s
+}
+
+func isDigits(s []byte) bool {
+	return len(s) > 0 && !slices.ContainsFunc(s, func(b byte) bool { return !isDigit(b) })
+}
+
+// codeLetter gives the D or E, in upper case, of a code such as 1D2 or 881E5 that also reads as a number; else 0.
+func codeLetter(s []byte) byte {
+	at := bytes.IndexAny(s, "DdEe")
+	if at < 0 || !isDigits(s[:at]) || !isDigits(s[at+1:]) {
+		return 0
+	}
+	return s[at] &^ 0x20
+}
+
+// isID reports whether s has both a letter and a digit, as a ticket or a part number does.
+func isID(s []byte) bool {
+	return slices.ContainsFunc(s, isDigit) && slices.ContainsFunc(s, func(b byte) bool { return (b|0x20)-'a' < 26 })
 }
 
 var (
 	// failedNumber is what programs print in a column of numbers that is no number:
 	// Fortran's overflow, repeats and fields run together, a spreadsheet's errors,
 	// and an accountant's negatives.
-	failedNumber = regexp.MustCompile(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
-	placeholder  = regexp.MustCompile(`^(?i:n/?a|none|null|[-.?]+)$`)
+	failedNumber = regexp.MustCompile(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|` +
+		`(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
+	placeholder = regexp.MustCompile(`^(?i:n/?a|none|null|[-.?` + dashes + `]+)$`)
 	// heading is a rank or a band, which often names a column.
 	heading = regexp.MustCompile(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
 	// measure is text that is whole although made of digits: a date, a time or a percentage.
-	measure = regexp.MustCompile(`^(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T].*)?|\d{4}-(\d\d|[QW]\d+)|\d+:\d\d.*|[-+]?[\d.,]+\pZ?%)$`)
+	measure = regexp.MustCompile(
+		`^(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T].*)?|\d{4}-(\d\d|[QW]\d+)|\d+:\d\d.*|[-+]?[\d.,]+\pZ?%)$`)
+	// signedExponent is an exponent as Fortran prints it.
+	signedExponent = regexp.MustCompile(`\d\.?[DdE][-+]\d\d?\b`)
+	// doublePrecision is a D that can only be an exponent.
+	doublePrecision = regexp.MustCompile(`^[-+]?(\d*\.\d*[Dd][-+]?\d+|\d+[Dd]([-+]\d+|0))$`)
 )

@@ -1,4 +1,4 @@
-package rows
+package layout
 
 import (
 	"bytes"
@@ -6,8 +6,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// spaces is the separator that stands for runs of spaces and tabs.
-const spaces = " "
+// Spaces is the separator that stands for runs of spaces and tabs.
+const Spaces = " "
 
 type cell struct {
 	text   []byte
@@ -25,7 +25,7 @@ func roomForCells(line []byte, sep string) []cell {
 }
 
 func words(line []byte) []cell {
-	cells := roomForCells(line, spaces)
+	cells := roomForCells(line, Spaces)
 	for i := 0; i < len(line); i++ {
 		start := i
 		for i < len(line) && !isBlank(line[i]) {
@@ -39,14 +39,14 @@ func words(line []byte) []cell {
 }
 
 // split cuts a record into cells. With a flaw it gives the cells before it.
-func (t *table) split(line []byte) ([]cell, *flaw) {
-	if t.Sep != spaces {
+func (t *Table) split(line []byte) ([]cell, *Flaw) {
+	if t.Sep != Spaces {
 		return splitAt(line, t.Sep)
 	}
-	if !t.quotedWords {
+	if !t.QuotedWords {
 		return words(line), nil
 	}
-	cells := roomForCells(line, spaces)
+	cells := roomForCells(line, Spaces)
 	for i := 0; i < len(line); i++ {
 		if isBlank(line[i]) {
 			continue
@@ -54,7 +54,8 @@ func (t *table) split(line []byte) ([]cell, *flaw) {
 		text, n := line[i:], bytes.IndexAny(line[i:], " \t")
 		if line[i] == '"' {
 			if text, n = unquote(text); n == 0 || i+n < len(line) && !isBlank(line[i+n]) {
-				return cells, flawAt(i, fault.Format, "this quote does not enclose a cell; write a quote inside a quoted cell twice")
+				return cells, FlawAt(i, fault.Format,
+					"this quote does not enclose a cell; write a quote inside a quoted cell twice")
 			}
 		} else if n < 0 {
 			n = len(text)
@@ -67,7 +68,7 @@ func (t *table) split(line []byte) ([]cell, *flaw) {
 	return cells, nil
 }
 
-func splitAt(line []byte, sep string) ([]cell, *flaw) {
+func splitAt(line []byte, sep string) ([]cell, *Flaw) {
 	cells := roomForCells(line, sep)
 	separator := []byte(sep)
 	pastBlanks := func(i int) int {
@@ -86,19 +87,22 @@ func splitAt(line []byte, sep string) ([]cell, *flaw) {
 		}
 		text, n := unquote(line[i:])
 		if n == 0 {
-			bad := flawAt(i, fault.Format, "this quote is never closed; close it, or write a cell that is one quote as four")
+			bad := FlawAt(i, fault.Format,
+				"this quote is never closed; close it, or write a cell that is one quote as four")
 			bad.unclosed = true
 			return cells, bad
 		}
 		cells = append(cells, cell{text, i, true})
 		if i = pastBlanks(i + n); i < len(line) && !bytes.HasPrefix(line[i:], separator) {
-			return cells, flawAt(i, fault.Format, "text follows a closing quote; write a quote inside a quoted cell twice")
+			return cells, FlawAt(i, fault.Format,
+				"text follows a closing quote; write a quote inside a quoted cell twice")
 		}
 	}
 	return cells, nil
 }
 
-// beginsWithQuotation recognises a cell such as `"Hi" he said`, which the many programs that never quote between tabs write.
+// beginsWithQuotation recognises a cell such as `"Hi" he said`, which the many programs
+// that never quote between tabs write.
 func beginsWithQuotation(rest []byte) bool {
 	text, _, _ := bytes.Cut(rest, []byte("\t"))
 	inside, n := unquote(text)
@@ -128,4 +132,12 @@ func unquote(s []byte) (text []byte, n int) {
 		text = append(text, s[i])
 	}
 	return nil, 0
+}
+
+func texts(cells []cell) []string {
+	all := make([]string, len(cells))
+	for i, c := range cells {
+		all[i] = string(c.text)
+	}
+	return all
 }

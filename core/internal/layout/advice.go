@@ -1,0 +1,59 @@
+package layout
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+var (
+	plainWord = regexp.MustCompile(`^[-\pL\pN_./]+$`)
+	// quotable means the same between double quotes in a shell and in a script, and is one item of a flag's list.
+	quotable = regexp.MustCompile("^[^\"$`!\\\\,\\pC]{1,60}$")
+)
+
+// column names a column in a message.
+func (t *Table) column(i int) string {
+	if names := t.Names(); i < len(names) && names[i] != "" {
+		return "column " + fault.Quote(names[i])
+	}
+	return "column " + strconv.Itoa(i+1)
+}
+
+// textOption gives the option that makes a column text, by position if its name could not be pasted.
+func (t *Table) textOption(i int) string {
+	if names := t.Names(); i < len(names) && quotable.MatchString(names[i]) && len(t.columnsNamed(names[i])) == 1 {
+		return "`text` " + pasteable(names[i])
+	}
+	if slices.Equal(t.columnsNamed(strconv.Itoa(i+1)), []int{i}) {
+		return "`text` " + strconv.Itoa(i+1)
+	}
+	return "its position to `label_columns`"
+}
+
+// missingOption gives the option that makes a word a missing value. The option replaces the usual words, so
+// it lists the others that the head has too.
+func (t *Table) missingOption(word []byte) string {
+	if !quotable.Match(word) {
+		return "it to `missing`"
+	}
+	list := t.missingSeen
+	if !slices.Contains(list, string(word)) {
+		list = slices.Concat(list, []string{string(word)})
+	}
+	return "`missing` " + pasteable(strings.Join(list, ","))
+}
+
+func pasteable(value string) string {
+	if plainWord.MatchString(strings.ReplaceAll(value, ",", "")) {
+		return value
+	}
+	return `"` + value + `"`
+}
+
+// noNumericColumn is the cause and the cure for a table that is all text.
+const noNumericColumn = "no column is numeric; read a table of text with `files.records`, " +
+	"or set `sep`, `skip` or `missing` to suit the file"

@@ -1,0 +1,110 @@
+package layout
+
+import (
+	"bytes"
+	"net/netip"
+	"slices"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+func findDecimal(d draft) (draft, error) {
+	if d.options.Decimal != 0 {
+		d.Decimal, d.Grouping = d.options.Decimal, true
+		return d, nil
+	}
+	var points, commas int
+	var doubt, dotted error
+	groupsShown, pointsShown, commasShown := false, false, false
+	for _, s := range d.withTaggedRows() {
+		for i, c := range d.joinLabel(s.Text, s.cells) {
+			if d.IsText(i) || d.IsMissing(c.text) {
+				continue
+			}
+			c.text = withExponentLetter(withPlainMinus(bytes.Trim(c.text, " \t")))
+			if bytes.IndexByte(c.text, ',') < 0 && isNumber(c.text, '.') {
+				pointsShown = pointsShown || bytes.IndexByte(c.text, '.') >= 0
+				if bytes.IndexByte(c.text, '.') >= 0 && (points > enoughPoints || !isGrouped(c.text, ',')) {
+					points++
+				}
+				continue
+			}
+			asPoint, asComma := isGrouped(c.text, '.'), isNumber(c.text, ',') || isGrouped(c.text, ',')
+			switch {
+			case asPoint && !asComma:
+				points++
+				groupsShown = true
+			case asComma && !asPoint:
+				commas++
+				if bytes.IndexByte(c.text, ',') >= 0 {
+					commasShown = true
+				} else if dotted == nil && (d.Sep == "," || isAddress(c.text)) {
+					dotted = s.Place(FlawAt(c.at, fault.Format,
+						"the points in %s may separate thousands, or it may be an id; "+
+							"set `decimal` to \",\", or if %s is text, add %s",
+						fault.Quote(c.text), d.column(i), d.textOption(i)))
+				}
+			case asPoint && bytes.IndexByte(c.text, ',') < 0:
+				groupsShown = true
+			case asPoint && doubt == nil:
+				doubt = s.Place(FlawAt(c.at, fault.Format,
+					"the comma in %s may be a decimal mark or separate thousands in %s; "+
+						"set `decimal` to \",\" or \".\"", fault.Quote(c.text), d.column(i)))
+			}
+		}
+	}
+	if commas > points {
+		if dotted != nil && !commasShown {
+			return d, dotted
+		}
+		d.Decimal = ','
+	}
+	d.Grouping = commas > 0 && points == 0 || commas == 0 && groupsShown && (points > 0 || doubt == nil)
+	d.decimalUnsure = commas+points == 0
+	d.pointDoubt = d.decimalUnsure && pointsShown
+	if commas == 0 && !d.Grouping {
+		return d, doubt
+	}
+	return d, nil
+}
+
+// withTaggedRows adds the rows that begin with a comment mark, which had no vote on the columns.
+func (d draft) withTaggedRows() []sample {
+	samples := slices.Clip(d.rows)
+	if len(samples) == 0 || d.beginsWithTag(samples[0].Text) {
+		return samples
+	}
+	for i := d.first; i < len(d.head); i++ {
+		if line := d.head[i].Text; d.IsText(0) && d.beginsWithTag(line) && !d.Ignores(line) {
+			samples = append(samples, d.head[i])
+		}
+	}
+	return samples
+}
+
+func isAddress(s []byte) bool {
+	_, err := netip.ParseAddr(string(s))
+	return err == nil
+}
+
+// enoughPoints is how many certain decimal points make it needless to test the rest.
+const enoughPoints = 1000
+
+// HasDoubtfulPoint reports whether a line has a number such as 1.234, whose value later lines could change.
+func (t *Table) HasDoubtfulPoint(line []byte) bool {
+	if !t.decimalUnsure || t.Sep == "," {
+		return false
+	}
+	cells, _ := t.split(line)
+	return t.doubtfulPoint(cells) >= 0
+}
+
+// doubtfulPoint finds the first cell with a point that may separate thousands, or gives -1.
+func (t *Table) doubtfulPoint(cells []cell) int {
+	for i, c := range cells {
+		if !t.IsText(i) && bytes.IndexByte(c.text, '.') >= 0 && isGrouped(withPlainMinus(c.text), ',') {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,125 @@
+package layout
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// The rules here keep a reading that is likelier than its rival, and say how to settle the matter.
+
+// maxColumnDoubts keeps a very wide table from burying its reader.
+const maxColumnDoubts = 20
+
+func doubtColumns(d draft) draft {
+	doubted := 0
+	for column := range d.tallies {
+		doubt := d.columnDoubt(column)
+		if doubt == "" {
+			continue
+		}
+		if doubted++; doubted <= maxColumnDoubts {
+			d = d.withDoubt("%s %s", d.column(column), doubt)
+		}
+	}
+	if doubted > maxColumnDoubts {
+		return d.withDoubt("%d more columns are in doubt; list the text columns in `label_columns`",
+			doubted-maxColumnDoubts)
+	}
+	return d
+}
+
+// columnDoubt gives the rest of a sentence that begins with the column's name, or "".
+func (d draft) columnDoubt(column int) string {
+	example := func(test func([]byte) bool) []byte {
+		if s, found := d.firstWith(column, test); found {
+			return s.cells[column].text
+		}
+		return nil
+	}
+	switch n := d.tallies[column]; {
+	case n.numbers == n.filled && n.codesWithE == 0 || d.fixes(column):
+	case !d.IsText(column):
+		// A number's exponent follows one digit, or a point.
+		code := example(func(s []byte) bool { return codeLetter(s) != 0 && bytes.IndexAny(s, "DdEe") > 1 })
+		if code != nil && n.wholes+n.codesWithE == n.numbers {
+			return fmt.Sprintf("was read as numbers, but %s may be a code; if so, add %s",
+				fault.Quote(code), d.textOption(column))
+		}
+	case n.ranges > 0:
+		return fmt.Sprintf("was read as text, but %s may be a number whose exponent has no letter; "+
+			"if so, write an E before it, and if not, add %s",
+			fault.Quote(example(hasBareExponent)), d.textOption(column))
+	case n.numbers > 0 && n.numbers+n.placeholders == n.filled:
+		word := example(func(s []byte) bool { return !d.IsMissing(s) && placeholder.Match(s) })
+		return fmt.Sprintf("was read as text, but has only numbers and marks such as %s; "+
+			"if those are missing values, add %s", fault.Quote(word), d.missingOption(word))
+	case n.numbers > 0 && 4*n.numbers >= n.filled && (column > 0 || n.numbers >= n.texts) && n.texts > 0:
+		word := example(func(s []byte) bool { return !d.IsMissing(s) && !isNumeric(s) })
+		return fmt.Sprintf("was read as text, as it has cells such as %s among its numbers; "+
+			"list those in `missing` if it is numeric, and if not, add %s", fault.Quote(word), d.textOption(column))
+	}
+	return ""
+}
+
+func doubtYearInFirstRow(d draft) draft {
+	if d.Header || d.Count >= 0 || d.options.Header != nil || len(d.rows) < 2 || !d.holdsYears(d.rows[0]) ||
+		countIf(d.rows, d.holdsYears) == len(d.rows) {
+		return d
+	}
+	return d.withDoubt("line %d was read as a row, but its years may name the columns; if so, set `header`",
+		d.rows[0].Number)
+}
+
+func doubtMarks(d draft) draft {
+	if d.pointDoubt && d.Sep == ";" {
+		return d.withDoubt("points were read as decimal marks, but each may separate thousands; " +
+			"set `decimal` to \".\" or \",\"")
+	}
+	if d.Sep == "," && d.options.Sep == "" && d.options.Decimal == 0 && !d.hinted && !d.Header &&
+		countIf(d.rows, func(s sample) bool { return wholePair.Match(s.Text) }) == len(d.rows) {
+		return d.withDoubt("%s was read as two columns, but may be one with a decimal comma; "+
+			"set `sep` or `decimal` to a comma", fault.Quote(d.rows[0].Text))
+	}
+	return d
+}
+
+// doubtProse doubts a table between spaces that is mostly words below some titles, and any that is mostly titles.
+func doubtProse(d draft) draft {
+	if d.options.Skip != nil || d.options.Sep != "" || d.Sep != Spaces || d.QuotedWords {
+		return d
+	}
+	labels := len(d.Text) - d.Width()
+	if len(d.above) > max(len(d.rows), 2) || labels > 1 && labels > d.Width() && (len(d.above) > 0 || !d.Header) {
+		return d.withDoubt("the lines from %d on were cut at spaces, but may be sentences rather than a table; "+
+			"set `sep` to \" \" if they are a table", d.rows[0].Number)
+	}
+	return d
+}
+
+// doubtFooter gives in advance the doubt that the reader will raise, if the head is the whole file.
+func doubtFooter(d draft) draft {
+	if !d.ended {
+		return d
+	}
+	start := len(d.head)
+	for start > d.first && (d.Ignores(d.head[start-1].Text) || d.ContinuesFooter(d.head[start-1].Text)) {
+		start--
+	}
+	afterGap := false
+	for _, s := range d.head[start:] {
+		switch {
+		case d.Ignores(s.Text):
+			afterGap = afterGap || !d.HasCommentMark(s.Text)
+		case d.Fits(s.Text):
+			afterGap = false
+		case d.RepeatsTitle(s.Text):
+		case d.BeginsFooter(s.Text, afterGap):
+			return d.withDoubt("%s", FooterDoubt(s.Line))
+		default:
+			return d
+		}
+	}
+	return d
+}

@@ -1,0 +1,56 @@
+package layout
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+)
+
+var countLine = regexp.MustCompile(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
+
+// findCountLine accepts word2vec's "count width" only if the rows bear it out.
+func findCountLine(d draft) draft {
+	o := d.options
+	if d.first == len(d.head) || o.Header != nil && !*o.Header || o.Label != nil && !*o.Label ||
+		o.LabelColumns != nil && !slices.Equal(o.LabelColumns, []int{0}) {
+		return d
+	}
+	top := d.head[d.first]
+	match := countLine.FindSubmatch(top.Text)
+	if match == nil || top.remarked || len(top.cells) > 2 && top.Text[0] == '\t' {
+		return d
+	}
+	count, _ := strconv.Atoi(string(match[1]))
+	width, _ := strconv.Atoi(string(match[2]))
+	counted := d.from(d.first + 1)
+	rows := counted.rows
+	fits := slices.ContainsFunc(rows[:min(len(rows), 2)], func(s sample) bool { return len(s.cells) == width+1 })
+	if fits && (width == 1 || d.Ragged) {
+		fits = d.tallyOf(rows, 0, true).isText() // else the line is as good a row as any
+	}
+	if !fits && (width == 1 || d.Ragged || counted.usualWidth() != width+1) {
+		return d
+	}
+	counted.Count, counted.Text = count, make([]bool, width+1)
+	if !d.strictComment {
+		counted.Comment = ""
+	}
+	return counted.from(counted.first)
+}
+
+// minEmbeddingWidth is how many fractions after a word it takes to know an embedding without a count line.
+const minEmbeddingWidth = 8
+
+func findTokens(d draft) draft {
+	hasFractions := func(n tally) bool { return 2*n.wholes < n.numbers }
+	d.tokens = d.Count >= 0 || !d.Header && d.Width() >= minEmbeddingWidth &&
+		slices.Equal(d.LabelColumns(), []int{0}) && countIf(d.tallies[1:], hasFractions) == d.Width()
+	return d
+}
+
+func findTags(d draft) draft {
+	d.tagged = slices.ContainsFunc(d.head[d.first:], func(s sample) bool {
+		return d.beginsWithTag(s.Text) && d.Fits(s.Text)
+	})
+	return d
+}

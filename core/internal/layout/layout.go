@@ -1,0 +1,217 @@
+// Package layout works out how a table is written from the head of its file. It reads nothing and waits for
+// nothing: the same lines and options always give the same result. rules.go lists the stages in order.
+package layout
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sennit/sennit/core/lines"
+)
+
+// Options override parts of the layout. They mean what those of package rows do.
+type Options struct {
+	Lines        lines.Options
+	Sep          string
+	Decimal      byte
+	Header       *bool
+	Skip         *int
+	Comment      *string
+	Label        *bool
+	Missing      []string
+	Ragged       bool
+	LabelColumns []int
+	Text         []string
+}
+
+func (o *Options) fixesLabels() bool { return o.Label != nil || o.LabelColumns != nil }
+
+// fixes reports whether the options say what kind a column is.
+func (d draft) fixes(column int) bool {
+	return d.options.LabelColumns != nil || column == 0 && (d.options.Label != nil || d.Count >= 0) ||
+		slices.ContainsFunc(d.options.Text, func(name string) bool {
+			return slices.Contains(d.columnsNamed(name), column)
+		})
+}
+
+// Result is what the head of a file shows.
+type Result struct {
+	Table
+	FirstRow int      // the number of the first line that is left to the reader of rows
+	HasRows  bool     // a whole row begins there
+	Skipped  []int    // the lines above it, other than the header, the units and the count line
+	Doubts   []string // a sentence for each guess that could be wrong
+	Spanning *Line    // the first row with a quoted cell that spans lines, if there is one
+	// Settled says that more lines are unlikely to change the layout, so that a slow input need not be waited for.
+	Settled bool
+}
+
+// Infer works out the layout of a table from its first lines. ended says that no more follow.
+func Infer(head []Line, ended bool, o Options) (Result, error) {
+	return apply(rules, newDraft(head, ended, &o))
+}
+
+func apply(rules []rule, d draft) (Result, error) {
+	for _, r := range rules {
+		if r.needsRows && len(d.rows) == 0 {
+			continue
+		}
+		next, err := r.apply(d)
+		if err != nil {
+			return Result{}, err
+		}
+		d = next
+	}
+	return d.result(), nil
+}
+
+// draft is a candidate layout. It is passed by value, and its slices are never written to once they are in it,
+// so a rule can try a change and drop it.
+type draft struct {
+	Table
+	options *Options
+	source  []Line
+	ended   bool
+
+	head       []sample // the source, as this candidate cuts it
+	first      int      // index in head of the first line not yet accounted for
+	rows       []sample // the lines from there on that hold a number
+	unfinished []Line   // the lines after head, from a quote that none of them closes
+	openQuote  error    // why they are unfinished
+	skipped    []int
+	doubts     []string
+	hinted     bool    // a "sep=" line gave the separator
+	pointDoubt bool    // every point could also separate thousands
+	tallies    []tally // by column
+}
+
+// sample is a line of the head with its cells.
+type sample struct {
+	Line
+	cells    []cell
+	numeric  bool // some cell is a number
+	remarked bool // a comment was taken off its end
+}
+
+func newDraft(head []Line, ended bool, o *Options) draft {
+	d := draft{options: o, source: head, ended: ended}
+	d.Table = Table{Sep: o.Sep, Decimal: '.', Count: -1, Comment: "#", Ragged: o.Ragged}
+	d.Missing = slices.Clone(o.Missing)
+	if o.Missing == nil {
+		d.Missing = []string{"NA", "N/A", "#N/A", "null"}
+	}
+	if o.Comment != nil {
+		d.Comment, d.strictComment = *o.Comment, true
+	}
+	for o.Skip != nil && len(d.source) > 0 && d.source[0].Number <= *o.Skip {
+		d.skipped, d.source = append(d.skipped, d.source[0].Number), d.source[1:]
+	}
+	return d
+}
+
+func (d draft) result() Result {
+	r := Result{Table: d.Table, FirstRow: math.MaxInt, Skipped: d.skipped, Doubts: d.doubts, Settled: d.isSettled()}
+	if r.HasRows = d.first < len(d.head); r.HasRows {
+		r.FirstRow = d.head[d.first].Number
+	} else if len(d.unfinished) > 0 {
+		r.FirstRow = d.unfinished[0].Number
+	}
+	if at := slices.IndexFunc(d.head[d.first:], func(s sample) bool { return s.more != nil }); at >= 0 {
+		r.Spanning = new(d.head[d.first+at].Line)
+	}
+	return r
+}
+
+func (d draft) isSettled() bool {
+	switch {
+	case len(d.rows) == 0 || d.pointDoubt && d.Sep != ",":
+		return false
+	case len(d.rows) > 2:
+		return true
+	case slices.ContainsFunc(d.rows, func(s sample) bool { return !d.Fits(s.Text) }):
+		return false
+	case len(d.rows) == 2 || d.Header || d.Count >= 0 || d.options.Header != nil:
+		return true
+	}
+	only := d.rows[0]
+	mayBeTitle := d.IsText(0) && d.Width() == 1 && !d.options.fixesLabels()
+	return !mayBeTitle && !countLine.Match(only.Text) && !d.holdsYears(only)
+}
+
+// cut splits a line, and leaves its flaws for the reader to report. It takes off a comment that follows a number.
+func (t *Table) cut(l Line) sample {
+	s := sample{Line: l}
+	s.Text = t.withoutByteOrderMark(s.Text)
+	if before, found := t.beforeRemark(s.Text); found {
+		cells, _ := t.split(before)
+		if t.Sep != Spaces && len(cells) > 0 {
+			cells = cells[len(cells)-1:]
+		}
+		if s.remarked = countNumeric(cells) > 0; s.remarked {
+			s.Text = before
+		}
+	}
+	s.cells, _ = t.split(s.Text)
+	s.numeric = slices.ContainsFunc(s.cells, func(c cell) bool { return isNumeric(c.text) })
+	return s
+}
+
+// cutAt gives the candidate that has this separator, with each line by itself.
+func (d draft) cutAt(sep string) draft {
+	d.Sep, d.head = sep, make([]sample, len(d.source))
+	for i, l := range d.source {
+		d.head[i] = d.cut(l)
+	}
+	return d.from(d.first)
+}
+
+// from gives the candidate whose rows begin at an index of the head.
+func (d draft) from(first int) draft {
+	var plain, marked []sample
+	tagsFrom := d.lastUnmarked() + 1
+	for i := first; i < len(d.head); i++ {
+		switch s := d.head[i]; {
+		case !s.numeric || d.repeatsHeader(s.Text):
+		case !d.HasCommentMark(s.Text) || d.IsMissing(s.cells[0].text):
+			plain = append(plain, s)
+		case d.strictComment:
+		case len(s.cells) > 2 && countNumeric(s.cells) == len(s.cells)-1,
+			i >= tagsFrom && d.Sep != Spaces && !bytes.HasPrefix(s.cells[0].text, []byte(d.Comment+" ")):
+			marked = append(marked, s)
+		}
+	}
+	if d.first, d.rows = first, plain; plain == nil {
+		d.rows = marked
+	}
+	return d
+}
+
+// lastUnmarked finds the last line with text and no comment mark. Where only marked
+// lines follow, they may be rows that begin with a hashtag or a colour.
+func (d draft) lastUnmarked() int {
+	for i, rec := range slices.Backward(d.head) {
+		if !d.HasCommentMark(rec.Text) && len(bytes.Trim(rec.Text, " \t"+d.Sep)) > 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// skipTo passes over the lines before an index of the head.
+func (d draft) skipTo(end int) draft {
+	d.skipped, d.above = slices.Clone(d.skipped), slices.Clone(d.above)
+	for _, s := range d.head[d.first:end] {
+		d.skipped = append(d.skipped, s.Number)
+		if !d.Ignores(s.Text) {
+			d.above = append(d.above, string(s.Text))
+		}
+	}
+	return d.from(end)
+}
+
+func (d draft) withDoubt(format string, args ...any) draft {
+	d.doubts = append(slices.Clip(d.doubts), fmt.Sprintf(format, args...))
+	return d
+}

@@ -1,0 +1,156 @@
+package layout
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
+)
+
+// Read is the plain way to read a row, and the only one that reports errors.
+func Read[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *Flaw) {
+	text := t.withoutByteOrderMark(line)
+	labels, values, bad = readCells[T](t, text)
+	if bad == nil {
+		return labels, values, nil
+	}
+	// A line that reads whole has no comment, since the mark may be part of its text.
+	if at := t.endComment(text); at >= 0 {
+		labels, values, bad = readCells[T](t, bytes.TrimRight(text[:at-1], " "))
+	}
+	if bad != nil {
+		bad.At += len(line) - len(text)
+	}
+	return labels, values, bad
+}
+
+// Fits reports whether a line reads as a row.
+func (t *Table) Fits(line []byte) bool {
+	_, _, bad := Read[float64](t, line)
+	return bad == nil
+}
+
+func readCells[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *Flaw) {
+	cells, bad := t.split(line)
+	if bad != nil {
+		return nil, nil, bad
+	}
+	cells = t.joinLabel(line, t.dropTrailing(cells))
+	if len(cells) != len(t.Text) && !t.Ragged {
+		return nil, nil, t.wrongWidth(line, cells)
+	}
+	values = make([]T, 0, len(cells))
+	_, single := any(values).([]float32)
+	for i, c := range cells {
+		if t.IsText(i) {
+			labels = append(labels, string(c.text))
+			continue
+		}
+		v, bad := t.number(line, c, i, single)
+		if bad != nil {
+			return nil, nil, bad
+		}
+		values = append(values, T(v))
+	}
+	return labels, values, nil
+}
+
+func (t *Table) wrongWidth(line []byte, cells []cell) *Flaw {
+	at, cure := len(line), "; mend the line, or set `ragged` if rows differ in width"
+	if len(cells) > len(t.Text) {
+		at = cells[len(t.Text)].at
+	}
+	if t.TrailingSep && len(cells) > len(t.Text) {
+		cure = ", as the rest were empty and unnamed in the head of the file; name them in a header, or set `ragged`"
+	} else if t.Sep == "," && !t.Header && len(t.Text) == 2 && len(cells) == 1 && isNumeric(line) {
+		cure += "; if the file is one column with decimal commas, set `decimal`"
+	}
+	return FlawAt(at, fault.Format, "expected %d columns but found %d%s", len(t.Text), len(cells), cure)
+}
+
+func (t *Table) dropTrailing(cells []cell) []cell {
+	for t.TrailingSep && len(cells) > 1 && (t.Ragged || len(cells) > len(t.Text)) &&
+		!isFilled(cells[len(cells)-1]) {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// joinLabel makes one cell of a label with spaces in it, such as ". . .". An embedding's token may also
+// hold whole numbers, as "route 66" does, or be nothing but a space.
+func (t *Table) joinLabel(line []byte, cells []cell) []cell {
+	extra := len(cells) - len(t.Text)
+	if t.Sep != Spaces || t.QuotedWords || t.Ragged || !t.IsText(0) {
+		return cells
+	}
+	if t.tokens && extra == -1 && len(cells) > 0 && cells[0].at > 0 {
+		return append([]cell{{text: line[:cells[0].at-1]}}, cells...)
+	}
+	if extra <= 0 {
+		return cells
+	}
+	for _, c := range cells[1 : extra+1] {
+		if (isNumeric(c.text) || t.IsMissing(c.text)) && (!t.tokens || !isDigits(c.text)) {
+			return cells
+		}
+	}
+	start, end := cells[0].at, cells[extra].at+len(cells[extra].text)
+	return append([]cell{{text: line[start:end], at: start}}, cells[extra+1:]...)
+}
+
+func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *Flaw) {
+	s := bytes.Trim(c.text, " \t")
+	if t.IsMissing(s) {
+		return math.NaN(), nil
+	}
+	s = withPlainMinus(s)
+	if hasBareExponent(s) && (t.bareExponents || t.Sep == Spaces || signedExponent.Match(line)) {
+		s = withExponentLetter(s)
+	}
+	if t.Grouping && isGrouped(s, t.Decimal) && (!t.decimalUnsure || bytes.IndexByte(s, ',') < 0) {
+		s = ungroup(s, t.Decimal)
+	}
+	v, n := floats.Token64(s, t.Decimal)
+	switch {
+	case n != len(s):
+		return 0, t.notANumber(c, column)
+	case isRoundedID(s, v):
+		return 0, FlawAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, add %s",
+			fault.Quote(s), t.column(column), t.textOption(column))
+	case single:
+		narrow, _ := floats.Token32(s, t.Decimal)
+		return float64(narrow), nil
+	}
+	return v, nil
+}
+
+func (t *Table) notANumber(c cell, column int) *Flaw {
+	cure := "mend it, or if it marks a missing value, add " + t.missingOption(c.text)
+	switch {
+	case hasBareExponent(c.text):
+		cure = "if it ends in an exponent, write an E before that"
+	case isNumeric(c.text):
+		cure = "set `decimal` to the mark that the file uses"
+	case column < len(t.unseen) && t.unseen[column]:
+		cure = "its column was empty in the head of the file, and so taken for numbers: " + cure
+	}
+	if column < len(t.Text) {
+		cure += fmt.Sprintf("; if %s is text, add %s", t.column(column), t.textOption(column))
+	}
+	return FlawAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
+}
+
+// exactLimit is the size from which doubles skip whole numbers.
+const exactLimit = 1 << 53
+
+func isRoundedID(s []byte, v float64) bool {
+	digits := bytes.TrimLeft(s, "+-0")
+	if v = math.Abs(v); v < exactLimit || slices.ContainsFunc(digits, func(b byte) bool { return !isDigit(b) }) {
+		return false
+	}
+	return strconv.FormatFloat(v, 'f', 0, 64) != string(digits)
+}

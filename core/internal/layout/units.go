@@ -1,0 +1,56 @@
+package layout
+
+import (
+	"regexp"
+	"slices"
+)
+
+const (
+	unitPrefix = `[GMkhdcmuµμnp]?`
+	unitSymbol = `(` + unitPrefix + `(m|g|s|A|K|mol|Hz|N|Pa|J|W|Wh|Ah|V|F|T|S|C|H|M|L|l|eV|bar|rad|B|Ω|[Oo]hms?)|` +
+		`(?i:°[cf]?|deg(rees?)?[ _]?[cfk]?|celsius|kelvin|%|percent|pct|pp[mbt]v?|db[am]?|rpm|psi|atm|psu|ntu|lux|` +
+		`h|hrs?|mins?|m?secs?|seconds|minutes|hours|d|days|yrs?|years|ft|in|mi|mph|kph|knots|lbs?|oz|t|mmhg|kcal|` +
+		`met(er|re)s|volts?|amps?|watts?|bytes|usd|eur|gbp|[$€£]))(\^?-?\d|[²³])?`
+)
+
+var (
+	knownUnit     = regexp.MustCompile(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
+	bracketedUnit = regexp.MustCompile(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
+)
+
+// findUnits takes a line of units from between the header and the rows.
+func findUnits(d draft) draft {
+	at := slices.IndexFunc(d.head[d.first:], func(s sample) bool { return s.numeric && d.Fits(s.Text) }) + d.first - 1
+	if d.Count >= 0 || at <= d.first || d.options.Header != nil && !*d.options.Header {
+		return d
+	}
+	names, units := d.head[at-1], d.head[at]
+	if d.Ignores(names.Text) || d.Ignores(units.Text) || d.mayBeRow(names.Text) || d.pickHeader([]int{at - 1}) < 0 ||
+		len(d.dropTrailing(units.cells)) != len(d.Text) || units.numeric {
+		return d
+	}
+	var known, unknown, long int
+	for i, c := range units.cells {
+		switch {
+		case d.IsText(i) || d.IsMissing(c.text) || isPlaceholder(c.text):
+		case knownUnit.Match(c.text) || bracketedUnit.Match(c.text):
+			known++
+			long += min(len(c.text)-1, 1)
+		case resemblesNumber(c.text):
+			return d
+		default:
+			unknown++
+		}
+	}
+	// Between spaces a title is often as wide as the table, and "t m" below it is then the header.
+	if known <= unknown || d.Sep == Spaces && long == 0 {
+		return d
+	}
+	if unknown > 0 {
+		d = d.withDoubt("line %d was taken for units; if it is the header, set `skip` to %d",
+			units.Number, units.Number-1)
+	}
+	d.Units, d.above = texts(units.cells[:len(d.Text)]), append(slices.Clip(d.above), string(units.Text))
+	d.head = slices.Concat(d.head[:at], d.head[at+1:])
+	return d.from(d.first)
+}
