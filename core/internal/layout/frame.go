@@ -39,7 +39,7 @@ func Frame(head [][]byte, o Options) Framing {
 
 // evenestSeparator takes the delimiter that cuts the most lines alike. Spaces must line up numbers to count.
 func (d draft) evenestSeparator() string {
-	winner, best := "", 0
+	winner, best, bestShare := "", 0, 0.0
 	for _, sep := range delimiters {
 		if !d.mentions(sep) {
 			continue
@@ -47,8 +47,10 @@ func (d draft) evenestSeparator() string {
 		rival := d.cutAt(sep).withJoinedLines()
 		_, alike, lines := rival.commonWidth()
 		topIsCut := len(rival.head) > 0 && len(rival.head[0].cells) > 1
-		if alike > best && (2*alike > lines || topIsCut) {
-			winner, best = sep, alike
+		// Shares are compared, as a wrong separator fails to join the lines of a quoted cell and so has more.
+		share := float64(alike) / float64(max(lines, 1))
+		if share > bestShare && (share > 0.5 || topIsCut) {
+			winner, best, bestShare = sep, alike, share
 		}
 	}
 	spaced := findQuotedWords(d.cutAt(Spaces))
@@ -65,7 +67,10 @@ func (d draft) evenestSeparator() string {
 // tableTop passes over blank lines, comments, lines of one cell above a wider table, and narrower lines that a
 // gap sets apart. Any other line may be the header, and is left for the reader to take or refuse.
 func (d draft) tableTop() int {
-	width, _, _ := d.commonWidth()
+	width, alike, lines := d.commonWidth()
+	if 2*alike <= lines && d.options.Sep == "" {
+		width = 1 // the separator is part of a few cells
+	}
 	top := d.first
 	for i := d.first; i < len(d.head); i++ {
 		s := d.head[i]
@@ -73,7 +78,7 @@ func (d draft) tableTop() int {
 		comment := d.HasCommentMark(s.Text) && (d.strictComment || width > 1 && len(s.cells) != width)
 		padded := filled == 1 && isFilled(s.cells[0]) && width > 2
 		switch {
-		case filled == 0:
+		case filled == 0 && i+1 < len(d.head):
 			top = i + 1
 		case comment || width > 1 && (len(s.cells) == 1 || padded) && i+1 < len(d.head):
 			if top == i {
