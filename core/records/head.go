@@ -160,8 +160,7 @@ func isSetApart(rows []sample, i int) bool { return i < len(rows) && rows[i-1].a
 // namesNumbers reports whether the first row is all words and all the others hold numbers, as under a header.
 func namesNumbers(rows []sample) bool {
 	hasGap := slices.ContainsFunc(rows[0].cells, func(c cell) bool {
-		return c.isBlank() ||
-			slices.Contains(defaultMissing, c.text)
+		return c.isBlank() || slices.Contains(defaultMissing, c.text)
 	})
 	return len(rows) > 1 && !hasGap && !hasNumber(rows[0]) && countIf(rows, hasNumber) == len(rows)-1
 }

@@ -27,8 +27,7 @@ func namesOf(header []cell, rows []sample) []string {
 func lacksNameForRows(header []cell, rows []sample) bool {
 	return len(rows) > 0 && !slices.ContainsFunc(header, func(c cell) bool { return !c.quoted }) &&
 		!slices.ContainsFunc(rows, func(row sample) bool {
-			return len(row.cells) != len(header)+1 ||
-				!row.cells[0].quoted
+			return len(row.cells) != len(header)+1 || !row.cells[0].quoted
 		})
 }
 

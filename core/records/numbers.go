@@ -48,10 +48,10 @@ func isNumber(text string, decimal byte) bool {
 }
 
 // findDecimal takes the mark that more cells can only be read with.
-func findDecimal(rows []sample, numeric []bool) (decimal byte, certain bool) {
+func findDecimal(rows []sample, numeric map[int]bool) (decimal byte, certain bool) {
 	var points, commas int
 	for _, row := range rows {
-		for i, c := range row.cells[:min(len(row.cells), len(numeric))] {
+		for i, c := range row.cells {
 			if !numeric[i] {
 				continue
 			}

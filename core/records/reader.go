@@ -68,9 +68,10 @@ type Reader struct {
 	started bool
 	layout  Layout
 	names   keySet
-	width   int // how many cells a row must have; 0 until it is known
-	padding int // how many more the header has room for
-	numeric []bool
+	width   int          // how many cells a row must have; 0 until it is known
+	padding int          // how many more the header has room for
+	listed  map[int]bool // the positions of the columns of numbers
+	numeric []bool       // the same, for as many columns as a row has had
 	format  numberFormat
 	cells   []Cell
 	headErr error
@@ -125,19 +126,23 @@ func (r *Reader) Layout() (Layout, error) {
 	return r.layout, r.headErr
 }
 
-// readHead holds the first lines. An error among them comes again once the lines before it have been given.
+// readHead holds the first lines, not counting those that are empty or may be comments. An error among them comes
+// again once the lines before it have been given.
 func (r *Reader) readHead() {
 	o := &r.options
 	wanted := headLines
 	if o.Sep != "" && o.Skip != nil && (o.Decimal != 0 || len(o.Numbers) == 0) {
 		wanted = 1 // nothing is left to work out, so a pipe's rows need not wait
 	}
-	for size := 0; len(r.rows.held) < wanted && (size < headBytes || len(r.rows.held) < 3); {
+	for count, size := 0, 0; count < wanted && (size < headBytes || len(r.rows.held) < 3); {
 		next, err := readLine(r.rows.source)
 		if err != nil {
 			return
 		}
-		r.rows.held, size = append(r.rows.held, next), size+len(next.text)
+		r.rows.held, size = append(r.rows.held, next), size+len(next.text)+1
+		if wanted == 1 || next.text != "" && next.text[0] != '#' {
+			count++
+		}
 	}
 }
 
@@ -247,10 +252,10 @@ func (r *Reader) findNumbers(head []sample) error {
 			width = max(width, len(row.cells))
 		}
 	}
-	if width == 0 {
-		return nil
+	if o.NoHeader && (o.Ragged || width == 0) {
+		width = math.MaxInt // the head does not show how wide a row can be
 	}
-	r.numeric = make([]bool, width)
+	r.listed = map[int]bool{}
 	for _, column := range o.Numbers {
 		var err *fault.Error
 		if !column.ByPosition {
@@ -258,7 +263,7 @@ func (r *Reader) findNumbers(head []sample) error {
 		}
 		switch {
 		case column.Position >= 0 && column.Position < width:
-			r.numeric[column.Position] = true
+			r.listed[column.Position] = true
 			continue
 		case column.ByPosition:
 			err = fault.New(fault.Argument, "a position is past the last of the %d columns", width)
@@ -273,7 +278,7 @@ func (r *Reader) findNumbers(head []sample) error {
 		r.format.missing = defaultMissing
 	}
 	if o.Decimal == 0 {
-		r.format.decimal, r.format.certain = findDecimal(head, r.numeric)
+		r.format.decimal, r.format.certain = findDecimal(head, r.listed)
 	}
 	r.layout.Decimal = r.format.decimal
 	return nil
@@ -346,9 +351,12 @@ func (r *Reader) readCells() error {
 	if !r.options.Ragged && (len(row) < r.width || len(row) > r.width+r.padding) {
 		return r.wrongWidth(row)
 	}
+	for len(r.numeric) < len(row) {
+		r.numeric = append(r.numeric, r.listed[len(r.numeric)])
+	}
 	r.cells = r.cells[:0]
 	for i, c := range row {
-		if i >= len(r.numeric) || !r.numeric[i] {
+		if !r.numeric[i] {
 			r.cells = append(r.cells, Cell{Text: c.text})
 			continue
 		}

@@ -57,6 +57,10 @@ var readCases = []struct {
 }{
 	{text: ""},
 	{text: "\n\n"},
+	{text: strings.Repeat("# note\n", 150) + "a;b\nx;y\n", want: "a~b/x~y"},
+	{text: "\n1,2\n", want: "=1~2", options: Options{
+		NoHeader: true, Sep: ",", Skip: new(0), Decimal: '.', Numbers: []Column{{ByPosition: true}},
+	}},
 	{text: "a,b", want: "a~b"},
 	{text: "\ufeffa, b\r\n007, x \r\n\r\n,\r\n", want: "a~b/007~ x "},
 	{text: "a,b\r1,\"x\r\ny\rz\n\n\"\"\"\r", want: "a~b/1~x\r\ny\rz\n\n\""},

@@ -89,9 +89,8 @@ func (e *Encoder) header() (line []byte) {
 			line = append(line, e.options.Sep...)
 		}
 		name = e.guard(name)
-		line = appendCell(line, name, name == "" || e.needsQuotes(name) ||
-			strings.ContainsAny(name, "\t;|,\x00\ufeff") ||
-			i == 0 && name[0] == '#')
+		misleading := name == "" || strings.ContainsAny(name, "\t;|,\x00\ufeff") || i == 0 && name[0] == '#'
+		line = appendCell(line, name, misleading || e.needsQuotes(name))
 	}
 	return append(line, e.options.Newline...)
 }
