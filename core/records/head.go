@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/sennit/sennit/core/internal/layout"
 )
 
 // The head is the part of a file that its layout is worked out from.
@@ -49,50 +51,41 @@ func separatorHint(text string) (sep string, found bool) {
 	return hint[:1], true
 }
 
-// findSeparator takes the separator that gives the most rows one width. A table of one column gets a comma.
+// findSeparator first looks for a separator under which the head is flawless RFC 4180, so that what an Encoder wrote
+// has one reading. Any other file is judged as a table of numbers would be.
 func findSeparator(head scanner) string {
-	winner, best := "", 0.0
 	for _, sep := range separators {
-		if score := agreement(head.samples(sep)); score > best {
-			winner, best = sep, score
+		if rows := head.samples(sep); len(rows) > 0 && len(rows[0].cells) > 1 && isFlawless(rows) {
+			return sep
 		}
 	}
-	if best <= 0.5 && isSpaced(head.samples(spaces)) {
+	if rows := head.samples(","); isFlawless(rows) && slices.ContainsFunc(rows, beginsWithQuotes) {
+		return "," // one column, from a program that quotes what could mislead
+	}
+	// R's header is one name short.
+	rows := head.samples(spaces)
+	if len(rows) > 0 && len(rows[0].cells) > 1 && lacksNameForRows(rows[0].cells, rows[1:]) {
 		return spaces
 	}
-	if winner == "" {
-		return ","
+	texts := make([][]byte, len(head.held))
+	for i, held := range head.held {
+		texts[i] = []byte(held.text)
 	}
-	return winner
+	var options layout.Options
+	if head.comment != "" {
+		options.Comment = &head.comment
+	}
+	return layout.Frame(texts, options).Sep
 }
 
-// isSpaced reports whether spaces separate the cells. Text has spaces of its own, so they must free numbers or quoted
-// cells, and a header must not be left as the one name of a column such as "12 High Street".
-func isSpaced(rows []sample) bool {
-	if agreement(rows) <= 0.5 || 2*countIf(rows, hasNumberOrQuotes) < len(rows) {
-		return false
-	}
-	width := usualWidth(rows)
-	top := slices.IndexFunc(rows, func(row sample) bool { return len(row.cells) == width })
-	return top == 0 || rows[0].hash || len(rows[0].cells) > 1 && rows[0].cells[0].quoted || namesNumbers(rows[top:])
+// isFlawless reports whether the rows have one width and sound quotes.
+func isFlawless(rows []sample) bool {
+	return !slices.ContainsFunc(rows, func(row sample) bool {
+		return row.flawed || len(row.cells) != len(rows[0].cells)
+	})
 }
 
-// agreement is the share of the rows that have the usual width. It is 0 for a table of one column, and over 1
-// if every row agrees and has sound quotes.
-func agreement(rows []sample) float64 {
-	width := usualWidth(rows)
-	if width < 2 {
-		if len(rows) > 0 && len(rows[0].cells) > 1 && !rows[0].flawed && !rows[0].hash {
-			return 0.1 // a header above short rows
-		}
-		return 0
-	}
-	if !slices.ContainsFunc(rows, func(row sample) bool { return row.flawed || len(row.cells) != width }) {
-		return 2
-	}
-	voters := countIf(rows, func(row sample) bool { return !row.hash || len(row.cells) == width })
-	return float64(countIf(rows, func(row sample) bool { return len(row.cells) == width })) / float64(voters)
-}
+func beginsWithQuotes(row sample) bool { return row.cells[0].quoted }
 
 // usualWidth is the commonest number of cells, and of two as common the greater. What may be a comment has no vote.
 func usualWidth(rows []sample) (width int) {
@@ -178,10 +171,6 @@ func hasNumber(row sample) bool {
 	return slices.ContainsFunc(row.cells, func(c cell) bool {
 		return strings.ContainsAny(c.text, digits) && (isNumber(c.text, '.') || isNumber(c.text, ','))
 	})
-}
-
-func hasNumberOrQuotes(row sample) bool {
-	return hasNumber(row) || slices.ContainsFunc(row.cells, func(c cell) bool { return c.quoted })
 }
 
 func countIf(rows []sample, test func(sample) bool) (n int) {
