@@ -58,7 +58,7 @@ func (d draft) tableWidth() int {
 		return usual
 	}
 	for _, s := range d.head[at:] {
-		if !s.numeric || len(s.cells) == usual && !isFilled(s.cells[usual-1]) {
+		if !s.numeric || len(s.cells) == usual && usual > len(first.cells) && !isFilled(s.cells[usual-1]) {
 			break
 		}
 		if len(s.cells) == usual {
@@ -82,9 +82,13 @@ func findColumns(d draft) draft {
 	} else if d.options.Label != nil && len(d.Text) > 0 {
 		d.Text[0] = *d.options.Label
 	}
+	d.fixed = slices.Repeat([]bool{d.options.LabelColumns != nil}, len(d.Text))
+	if len(d.Text) > 0 && (d.options.Label != nil || d.Count >= 0) {
+		d.fixed[0] = true
+	}
 	for _, name := range d.options.Text {
 		for _, column := range d.columnsNamed(name) {
-			d.Text[column] = true
+			d.Text[column], d.fixed[column] = true, true
 		}
 	}
 	return d

@@ -3,6 +3,7 @@ package layout
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -19,13 +20,11 @@ func doubtColumns(d draft) draft {
 		if doubt == "" {
 			continue
 		}
-		if doubted++; doubted <= maxColumnDoubts {
-			d = d.withDoubt("%s %s", d.column(column), doubt)
+		if doubted == maxColumnDoubts {
+			return d.withDoubt("more columns are in doubt; list the text columns in `label_columns`")
 		}
-	}
-	if doubted > maxColumnDoubts {
-		return d.withDoubt("%d more columns are in doubt; list the text columns in `label_columns`",
-			doubted-maxColumnDoubts)
+		d = d.withDoubt("%s %s", d.column(column), doubt)
+		doubted++
 	}
 	return d
 }
@@ -39,7 +38,7 @@ func (d draft) columnDoubt(column int) string {
 		return nil
 	}
 	switch n := d.tallies[column]; {
-	case n.numbers == n.filled && n.codesWithE == 0 || d.fixes(column):
+	case n.numbers == n.filled && n.codesWithE == 0 || d.fixed[column]:
 	case !d.IsText(column):
 		// A number's exponent follows one digit, or a point.
 		code := example(func(s []byte) bool { return codeLetter(s) != 0 && bytes.IndexAny(s, "DdEe") > 1 })
@@ -55,7 +54,8 @@ func (d draft) columnDoubt(column int) string {
 		word := example(func(s []byte) bool { return !d.IsMissing(s) && placeholder.Match(s) })
 		return fmt.Sprintf("was read as text, but has only numbers and marks such as %s; "+
 			"if those are missing values, add %s", fault.Quote(word), d.missingOption(word))
-	case n.numbers > 0 && 4*n.numbers >= n.filled && (column > 0 || n.numbers >= n.texts) && n.texts > 0:
+	case n.numbers > 0 && 4*n.numbers >= n.filled && (column > 0 || n.numbers >= n.texts) &&
+		n.texts > 0 && n.codesWithE < n.numbers:
 		word := example(func(s []byte) bool { return !d.IsMissing(s) && !isNumeric(s) })
 		return fmt.Sprintf("was read as text, as it has cells such as %s among its numbers; "+
 			"list those in `missing` if it is numeric, and if not, add %s", fault.Quote(word), d.textOption(column))
@@ -90,8 +90,10 @@ func doubtProse(d draft) draft {
 	if d.options.Skip != nil || d.options.Sep != "" || d.Sep != Spaces || d.QuotedWords {
 		return d
 	}
-	labels := len(d.Text) - d.Width()
-	if len(d.above) > max(len(d.rows), 2) || labels > 1 && labels > d.Width() && (len(d.above) > 0 || !d.Header) {
+	plainWords := countIf(d.rows[0].cells, func(c cell) bool {
+		return !slices.ContainsFunc(c.text, isDigit) && !d.IsMissing(c.text) && !isNumeric(c.text)
+	})
+	if len(d.above) > max(len(d.rows), 2) || plainWords > d.Width() && (len(d.above) > 0 || !d.Header) {
 		return d.withDoubt("the lines from %d on were cut at spaces, but may be sentences rather than a table; "+
 			"set `sep` to \" \" if they are a table", d.rows[0].Number)
 	}

@@ -28,14 +28,6 @@ type Options struct {
 
 func (o *Options) fixesLabels() bool { return o.Label != nil || o.LabelColumns != nil }
 
-// fixes reports whether the options say what kind a column is.
-func (d draft) fixes(column int) bool {
-	return d.options.LabelColumns != nil || column == 0 && (d.options.Label != nil || d.Count >= 0) ||
-		slices.ContainsFunc(d.options.Text, func(name string) bool {
-			return slices.Contains(d.columnsNamed(name), column)
-		})
-}
-
 // Result is what the head of a file shows.
 type Result struct {
 	Table
@@ -84,6 +76,7 @@ type draft struct {
 	doubts     []string
 	hinted     bool    // a "sep=" line gave the separator
 	pointDoubt bool    // every point could also separate thousands
+	fixed      []bool  // by column: the options or the count line say whether it is text
 	tallies    []tally // by column
 }
 

@@ -124,10 +124,11 @@ func (t *Table) endComment(line []byte) int {
 // beforeRemark gives what precedes a comment mark that stands alone, as one in a tag or a colour does not.
 func (t *Table) beforeRemark(line []byte) (before []byte, found bool) {
 	at := t.endComment(line)
-	if at < 0 || line[at-1] == t.Sep[0] && t.Sep != Spaces || !t.strictComment && t.beginsWithTag(line[at:]) {
+	if at < 0 || line[at-1] == t.Sep[0] && t.Sep != Spaces && !t.tabComments ||
+		!t.strictComment && t.beginsWithTag(line[at:]) {
 		return line, false
 	}
-	return bytes.TrimRight(line[:at], " \t"), true
+	return bytes.TrimRight(line[:at-1], " "), true
 }
 
 // MaxFooterLines is the most lines that may follow the last row.

@@ -58,7 +58,7 @@ func checkSomeNumbers(d draft) error {
 // checkCodes refuses a column of whole numbers with a cell such as 1D2, or one such as 881E590003 that overflows.
 func checkCodes(d draft) error {
 	for column, n := range d.tallies {
-		if d.IsText(column) || d.fixes(column) || n.codesWithD+n.codesWithE == 0 {
+		if d.IsText(column) || d.fixed[column] || n.codesWithD+n.codesWithE == 0 {
 			continue
 		}
 		s, found := d.firstWith(column, func(text []byte) bool {
@@ -198,7 +198,7 @@ func checkLoneText(d draft) error {
 		voters := slices.DeleteFunc(slices.Clone(d.rows), func(s sample) bool {
 			return column >= len(s.cells) || d.IsMissing(s.cells[column].text)
 		})
-		if len(voters) != 1 || d.fixes(column) {
+		if len(voters) != 1 || d.fixed[column] {
 			continue
 		}
 		c := voters[0].cells[column]

@@ -39,6 +39,7 @@ var rules = slices.Concat(
 		refusal("other format", "libsvm and JSON have numbers between spaces too", checkOtherFormat),
 		choice("separator", "the right one frees numbers on the most lines", findSeparator),
 		choice("delimited text", "spaces free the numbers inside cells of text too", preferDelimitedText),
+		choice("tab comments", "a comment after a tab looks like one more cell", findTabComments),
 		choice("quoted words", "R quotes between spaces, but embeddings have quotes as words", findQuotedWords),
 		stage("quoted lines", "a quoted cell may hold line ends", joinQuotedLines),
 		choice("count line", "word2vec's first line reads as a row", findCountLine),

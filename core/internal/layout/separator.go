@@ -128,6 +128,21 @@ func (d draft) holdsNumberRun(s sample) bool {
 	return slices.ContainsFunc(s.cells, func(c cell) bool { return !c.quoted && isNumberRun(c.text) })
 }
 
+// findTabComments takes a last cell such as "# note" for a comment, if that makes more lines alike.
+func findTabComments(d draft) draft {
+	if d.Sep != "\t" || d.Comment == "" || !d.mentions("\t"+d.Comment) {
+		return d
+	}
+	rival := d
+	rival.tabComments = true
+	rival = rival.cutAt(d.Sep)
+	_, alike, _ := d.commonWidth()
+	if _, more, _ := rival.commonWidth(); more > alike {
+		return rival
+	}
+	return d
+}
+
 func findQuotedWords(d draft) draft {
 	if d.Sep != Spaces || !d.showsQuotedWords() {
 		return d

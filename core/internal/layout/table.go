@@ -27,6 +27,7 @@ type Table struct {
 	unseen        []bool   // by column: the head has nothing in it
 	decimalUnsure bool     // so a comma cannot be taken for a thousands separator
 	bareExponents bool     // 0.25-100 is a number
+	tabComments   bool     // a cell after a tab may be a comment
 	tokens        bool     // the rows are embeddings, whose label may be anything
 	tagged        bool     // the head has rows whose label begins with the comment mark
 	strictComment bool     // the comment mark was given, so it never begins a row

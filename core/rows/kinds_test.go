@@ -1,0 +1,229 @@
+package rows
+
+import (
+	"fmt"
+	"io"
+	"math/rand"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+const wide = " 0.5 0.5 0.5 0.5 0.5 0.5 0.5 0.5"
+
+// kinds gives the rows of each file, and a part of its doubt or refusal; "" means that there is neither.
+var kinds = []struct{ data, rows, says string }{
+	// Text is not cut again at spaces.
+	{"who,where\nAl,flat 3\nBo,at home\nCy,flat 9", "format@2", "numeric"},
+	{"day;event\n2 May 2001;rain\n9 June 2002;snow", "format@2", "numeric"},
+	{"who\twhere\nAl\tflat 3\nBo\tflat 9", "format@2", "numeric"},
+	{"code,name\nINF,Infantry\nART,Artillery\nCAV,Cavalry", "format@2", "numeric"},
+	{"Lee,A 1 2\nKim,B 3 4", "Lee,A[1 2]Kim,B[3 4]", "`sep`"},
+	{"Night run.\n\nTime for step: 2\nTime for all: 9", "Time+for+step:[2]Time+for+all:[9]", "sentences"},
+
+	// Comments at the ends of lines.
+	{"u v\n1 2 # try 1\n3 4 # try 2", "[1 2][3 4]", ""},
+	{"u,v # names\n1,2 # try 1, warm\n3,4 # try 2, cold", "[1 2][3 4]", ""},
+	{"1\t2\n3\t4\t# odd\n5\t6 #odd\n7\t8", "[1 2][3 4][5 6][7 8]", ""},
+	{"1 2 #fff\n3 4 #000", "#fff[1 2]#000[3 4]", ""},
+	{"1,Flat # 2,3\n4,Flat # 5,6", "Flat # 2[1 3]Flat # 5[4 6]", ""},
+	{"1 7\n3 4\n5 6 #N/A", "[1 7][3 4]format@3", "columns"},
+
+	// Dashes.
+	{"u,v\n1,–2.5\n2,—3\n3,‐.5", "[1 -2.5][2 -3][3 -0.5]", ""},
+	{"u,v\n1,–\n2,–\n3,4", "–[1]–[2]4[3]", "`missing`"},
+	{"u,v\n1,--\n2,NA\n3,4\n5,6", "number@2", "`missing` --,NA"},
+
+	// Codes and ranges.
+	{"bay,n\n3D1,5\n4D2,6", "3D1[5]4D2[6]", ""},
+	{"bay,n\n3A1,5\n4E2,6\n5E1,7", "3A1[5]4E2[6]5E1[7]", ""},
+	{"bay,n\n301,5\n4D2,6\n302,7", "number@3", "`text` bay"},
+	{"lot,n\n52E7001,5\n77,6", "number@2", "`text` lot"},
+	{"lot,n\n52E7,5\n77,6", "[5.2e+08 5][77 6]", "`text` lot"},
+	{"1e5,2\n3,1e999", "[100000 2][3 +Inf]", ""},
+	{"1.5D2,1D1\n2.5D0,2D1", "[150 10][2.5 20]", ""},
+	{"dose,n\n0.5-100,1\n0.25-200,2", "0.5-100[1]0.25-200[2]", "exponent"},
+	{"u,n\n0.5-100,1\n0.1E+01,2", "[5e-101 1][1 2]", ""},
+	{"u,n\n0.5,1\n0.5-100,2\n3,3", "[0.5 1]number@3", "`text` u"},
+
+	// Mixed ids.
+	{"part,n\n11,1\nK 7,2\n12,3\nB/9,4\n13,5", "11[1]K 7[2]12[3]B/9[4]13[5]", "`text` part"},
+	{"my part,n\n11,1\n7b,2\n12,3", "[11 1]number@3", "`text` \"my part\""},
+	{"\"a,$b\",n\n11,1\n7b,2\n12,3", "[11 1]number@3", "`text` 1"},
+
+	// Headers and units.
+	{"d;v\n[m];[m/s]\n1;2", "[1 2]", ""},
+	{"n d v\n- km km/h\na 1 2", "a[1 2]", ""},
+	{"My results\nt m\n1 2", "[1 2]", ""},
+	{"no,1990,1991\n1,5,6\n2,7,8", "[1 5 6][2 7 8]", ""},
+	{"town,2020\nRye,40\nEly,200", "town[2020]Rye[40]Ely[200]", "`header`"},
+	{"u,v\n1,2\n3,4,5\n6,7,8\n9,1,2", "[1 2]format@3", "columns"},
+
+	// Footers.
+	{"u,v\n1,2\n3,4\n\nAll figures are made up\nSee page 12", "[1 2][3 4]", "footer"},
+	{"u|v\n1|2\n3|4\n(2 rows)\n", "[1 2][3 4]", "footer"},
+	{"u v\n1 2\n3 4\n\nSource: census of 2020", "[1 2][3 4]", "footer"},
+	{"u,v\n1,2\n\nSource: us\n3,4", "[1 2]format@4", "columns"},
+	{"n,v\na,1\nb,2\nNew York", "a[1]b[2]format@4", "columns"},
+
+	// Joined files.
+	{"n,v\na,1\n\ufeffn,v\nb,2\nn,v\nc,3", "a[1]b[2]c[3]", ""},
+	{"Log of the day\nd,v\nm,kg\n1,2\nLog of the day\nd,v\nm,kg\n3,4", "[1 2][3 4]", ""},
+	{"a,1.5\n\ufeffb,2", "a[1.5]b[2]", ""},
+	{"u,v\n1,2\nv,u\n3,4", "[1 2]number@3", "not a number"},
+
+	// Tokens.
+	{"4 2\na 1 2\n  3 4\napollo 11 5 6\n\u00a0 7 8", "a[1 2] [3 4]apollo 11[5 6]\u00a0[7 8]", ""},
+	{"2 2\na 1 2\nb 0.5 3 4", "a[1 2]format@3", "columns"},
+	{"a" + wide + "\nb" + wide + "\nc 7" + wide, "a[" + wide[1:] + "]b[" + wide[1:] + "]c 7[" + wide[1:] + "]", ""},
+
+	// Other formats.
+	{"\x93NUMPY\x01\x00v\x00{'descr': '<f8'}\n", "format@0", "npy"},
+	{"PK\x03\x04\x14\x00\x00\x00", "format@1", "zip"},
+	{"+1 1:0.5 4:2\n-1 2:1 3:0.25", "format@1", "libsvm"},
+	{"{\"a\": 1, \"b\": 2}", "format@1", "JSON"},
+	{"1 9:30 10:15\n2 9:45 11:00", "9:30+10:15[1]9:45+11:00[2]", ""},
+}
+
+func doubtsOf(data string, o Options) string {
+	r, _ := NewReader(strings.NewReader(data), o)
+	defer r.Close()
+	l, _ := r.Layout()
+	return strings.Join(l.Doubts, "\n")
+}
+
+func TestKinds(t *testing.T) {
+	for _, c := range kinds {
+		rows, e := readAll(c.data, Options{})
+		says := doubtsOf(c.data, Options{})
+		if e != nil {
+			says = e.Message
+		}
+		if got := show(rows, e); got != c.rows || !strings.Contains(says, c.says) || c.says == "" && says != "" {
+			t.Errorf("%q: got %s and %q, want %s and %q", c.data, got, says, c.rows, c.says)
+		}
+	}
+}
+
+func TestAdviceWorksWhenPasted(t *testing.T) {
+	advice := regexp.MustCompile("add `(text|missing)` (\"[^\"]*\"|[^ ;]+)")
+	tried := 0
+	for _, c := range kinds {
+		says := doubtsOf(c.data, Options{})
+		if _, e := readAll(c.data, Options{}); e != nil && !strings.Contains(c.data, "v,u") {
+			says = e.Message
+		}
+		for _, match := range advice.FindAllStringSubmatch(says, -1) {
+			values := strings.Split(strings.Trim(match[2], `"`), ",")
+			o := map[string]Options{"text": {Text: values}, "missing": {Missing: values}}[match[1]]
+			if _, e := readAll(c.data, o); e != nil || doubtsOf(c.data, o) != "" {
+				t.Errorf("%q with %s: got %v and %q", c.data, match[0], e, doubtsOf(c.data, o))
+			}
+			tried++
+		}
+	}
+	if tried < 10 {
+		t.Errorf("only %d options were tried", tried)
+	}
+}
+
+func TestTextAndUnits(t *testing.T) {
+	const data = "zip,d,v\n,km,kg\n01234,1,2"
+	r, _ := NewReader(strings.NewReader(data), Options{Text: []string{"zip"}})
+	defer r.Close()
+	l, err := r.Layout()
+	if got := fmt.Sprint(l.LabelNames, l.Names, l.Units, err); got != "[zip] [d v] [km kg] <nil>" {
+		t.Errorf("got %s", got)
+	}
+	if _, e := readAll(data, Options{Text: []string{"zap"}}); e == nil || !strings.Contains(e.Message, `"zip", "d", "v"`) {
+		t.Errorf("got %v", e)
+	}
+}
+
+func TestFootersAndJoinsInBatches(t *testing.T) {
+	random := rand.New(rand.NewSource(4))
+	for range 60 {
+		body := func() string { return strings.Repeat("a,1,2\n", headLines+random.Intn(500)) }
+		notes := strings.Repeat("These are notes on the figures above\n", 1+random.Intn(150))
+		end := oneOf(random, "\n"+notes, notes, "\n"+notes+body(), "\n"+body()+notes, "Source: us")
+		data := "n,2001,x\n" + body() + oneOf(random, "", "\ufeff") + "n,2001,x\n" + body() + end
+		o := Options{Header: new(true)}
+		rows, e := readAll(data, o)
+		r, _ := NewReader(struct {
+			io.Reader
+			io.Seeker
+		}{readFunc(shortReads(data, random.Intn(40)+5)), strings.NewReader("")}, o)
+		count := 0
+		err := r.Batches(func(b *Batch) error { count += b.Rows; return nil })
+		l, _ := r.Layout()
+		if count != len(rows) || fmt.Sprint(err) != fmt.Sprint(e) || (len(l.Doubts) == 1) != (e == nil) ||
+			e == nil && count != strings.Count(data, "a,1,2") {
+			t.Fatalf("ending in %.50q: got %d rows, %v, %q; Next gave %d, %v", end, count, err, l.Doubts, len(rows), e)
+		}
+		r.Close()
+	}
+}
+
+func shortReads(data string, size int) func([]byte) (int, error) {
+	source := strings.NewReader(data)
+	return func(p []byte) (int, error) { return source.Read(p[:min(len(p), size)]) }
+}
+
+// readWithPauses reads from a pipe whose producer sleeps after the lines that pauses picks.
+func readWithPauses(t *testing.T, data string, pauses func(line int) bool) (got string, refused bool) {
+	synctest.Test(t, func(*testing.T) {
+		src, producer := io.Pipe()
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			for i, line := range strings.SplitAfter(data, "\n") {
+				if _, _ = io.WriteString(producer, line); pauses(i) {
+					time.Sleep(time.Second)
+				}
+			}
+			_ = producer.Close()
+		}()
+		rows, e := readFrom(src, Options{})
+		got, refused = show(rows, nil), e != nil
+		_ = src.Close()
+		<-done
+	})
+	return got, refused
+}
+
+func TestPausesGiveTheSameValuesOrARefusal(t *testing.T) {
+	files := []string{}
+	for data := range layouts {
+		files = append(files, data)
+	}
+	for _, c := range kinds {
+		files = append(files, c.data)
+	}
+	random := rand.New(rand.NewSource(5))
+	for range 100 {
+		files = append(files, saveTable(random).data)
+	}
+	for _, data := range files {
+		rows, e := readAll(data, Options{})
+		for at := -1; at < min(strings.Count(data, "\n"), 6); at++ {
+			got, refused := readWithPauses(t, data, func(line int) bool { return at < 0 || line == at })
+			if !refused && (e != nil || got != show(rows, nil)) {
+				t.Errorf("%q with a pause after line %d: got %s, want %s", data, at+1, got, show(rows, e))
+			}
+		}
+	}
+}
+
+func TestPipeHoldsBackADoubtfulPoint(t *testing.T) {
+	for data, want := range map[string]string{
+		"a\t1.234\nb\t2.345\nc\t3.456\nd\t4,5\n": "a[1234]b[2345]c[3456]d[4.5]",
+		"a;1\nb;2\nc;3\nd;1.234\ne;4,5\n":        "a[1]b[2]c[3]d[1234]e[4.5]",
+		"a;1\nb;2\nc;3\nd;1.234\ne;4.5\n":        "a[1]b[2]c[3]d[1.234]e[4.5]",
+	} {
+		if got, refused := readWithPauses(t, data, func(int) bool { return true }); got != want || refused {
+			t.Errorf("%q: got %s, want %s", data, got, want)
+		}
+	}
+}
