@@ -21,6 +21,7 @@ var kinds = []struct{ data, rows, says string }{
 	{"who\twhere\nAl\tflat 3\nBo\tflat 9", "format@2", "numeric"},
 	{"code,name\nINF,Infantry\nART,Artillery\nCAV,Cavalry", "format@2", "numeric"},
 	{"Lee,A 1 2\nKim,B 3 4", "Lee,A[1 2]Kim,B[3 4]", "`sep`"},
+	{"a|b x y\nsp|P1 1 2\nsp|P2 3 4", "sp|P1[1 2]sp|P2[3 4]", "`sep`"},
 	{"Night run.\n\nTime for step: 2\nTime for all: 9", "Time+for+step:[2]Time+for+all:[9]", "sentences"},
 
 	// Comments at the ends of lines.
@@ -62,6 +63,10 @@ var kinds = []struct{ data, rows, says string }{
 	{"u,v\n1,2\n3,4,5\n6,7,8\n9,1,2", "[1 2]format@3", "columns"},
 
 	// Footers.
+	{"n,u,v\na,1,2\n,,\nSource: us,,", "a[1 2]", "footer"},
+	{"n u\na 1\nb 2\n\nNote: as of 2020", "a[1]b[2]", "footer"},
+	{"n,u\na,1\n\nNote: b,2\nc,3", "a[1]Note: b[2]c[3]", ""},
+	{"u,v\n1,2\n3,4\nFigures from the office", "[1 2][3 4]", "footer"},
 	{"u,v\n1,2\n3,4\n\nAll figures are made up\nSee page 12", "[1 2][3 4]", "footer"},
 	{"u|v\n1|2\n3|4\n(2 rows)\n", "[1 2][3 4]", "footer"},
 	{"u v\n1 2\n3 4\n\nSource: census of 2020", "[1 2][3 4]", "footer"},
@@ -69,12 +74,14 @@ var kinds = []struct{ data, rows, says string }{
 	{"n,v\na,1\nb,2\nNew York", "a[1]b[2]format@4", "columns"},
 
 	// Joined files.
+	{"u,v\n1,2\n\"u\",\"v\"\n3,4", "[1 2][3 4]", ""},
 	{"n,v\na,1\n\ufeffn,v\nb,2\nn,v\nc,3", "a[1]b[2]c[3]", ""},
 	{"Log of the day\nd,v\nm,kg\n1,2\nLog of the day\nd,v\nm,kg\n3,4", "[1 2][3 4]", ""},
 	{"a,1.5\n\ufeffb,2", "a[1.5]b[2]", ""},
 	{"u,v\n1,2\nv,u\n3,4", "[1 2]number@3", "not a number"},
 
 	// Tokens.
+	{"3 2\nla paz 1 2\nsan jose 3 4\nlima 5 6", "la paz[1 2]san jose[3 4]lima[5 6]", ""},
 	{"4 2\na 1 2\n  3 4\napollo 11 5 6\n\u00a0 7 8", "a[1 2] [3 4]apollo 11[5 6]\u00a0[7 8]", ""},
 	{"2 2\na 1 2\nb 0.5 3 4", "a[1 2]format@3", "columns"},
 	{"a" + wide + "\nb" + wide + "\nc 7" + wide, "a[" + wide[1:] + "]b[" + wide[1:] + "]c 7[" + wide[1:] + "]", ""},
@@ -137,7 +144,8 @@ func TestTextAndUnits(t *testing.T) {
 	if got := fmt.Sprint(l.LabelNames, l.Names, l.Units, err); got != "[zip] [d v] [km kg] <nil>" {
 		t.Errorf("got %s", got)
 	}
-	if _, e := readAll(data, Options{Text: []string{"zap"}}); e == nil || !strings.Contains(e.Message, `"zip", "d", "v"`) {
+	_, e := readAll(data, Options{Text: []string{"zap"}})
+	if e == nil || !strings.Contains(e.Message, `"zip", "d", "v"`) {
 		t.Errorf("got %v", e)
 	}
 }
@@ -147,7 +155,8 @@ func TestFootersAndJoinsInBatches(t *testing.T) {
 	for range 60 {
 		body := func() string { return strings.Repeat("a,1,2\n", headLines+random.Intn(500)) }
 		notes := strings.Repeat("These are notes on the figures above\n", 1+random.Intn(150))
-		end := oneOf(random, "\n"+notes, notes, "\n"+notes+body(), "\n"+body()+notes, "Source: us")
+		end := oneOf(random, "\n"+notes, notes, "\n"+notes+body(), "\n"+body()+notes, "Source: us",
+			"\nSource: us,,\n"+notes, "\nNote: a,1,2\n"+body()+"Source: us")
 		data := "n,2001,x\n" + body() + oneOf(random, "", "\ufeff") + "n,2001,x\n" + body() + end
 		o := Options{Header: new(true)}
 		rows, e := readAll(data, o)

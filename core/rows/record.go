@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"bytes"
 	"errors"
 	"io"
 
@@ -71,6 +72,8 @@ func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error)
 	var bad *layout.Flaw
 	*row, bad = t.parse(rec.Text)
 	switch {
+	case bad == nil && layout.OpensNote(rec.Text):
+		return r.judgeNote(rec)
 	case bad == nil:
 		return true, nil
 	case t.RepeatsTitle(rec.Text):
@@ -87,25 +90,43 @@ func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error)
 	return false, refusal
 }
 
+// judgeNote tells whether a note that reads as a row is one, or begins the footer.
+func (r *parser) judgeNote(rec layout.Line) (isRow bool, err error) {
+	if r.inBlock {
+		return false, rec.Refuse("only the lines around this block can tell a row from a footer")
+	}
+	if r.isAfterGap() && r.skipFooter(rec) {
+		return false, io.EOF
+	}
+	return true, nil
+}
+
 func (r *parser) isAfterGap() bool { return r.gapBefore == r.delivered+1 }
 
-// skipFooter reports whether the input is only notes from this line on. It may use up the lines that it looks at.
+// skipFooter reports whether the input is only notes from this line on. If not, it puts back what it read.
 func (r *parser) skipFooter(first layout.Line) bool {
 	shard := r.options.Lines.Range
 	if r.inBlock || r.delivered == 0 && shard == nil || !r.table.BeginsFooter(first.Text, r.isAfterGap()) {
 		return false
 	}
 	doubt := layout.FooterDoubt(first)
-	for range layout.MaxFooterLines {
+	var seen []layout.Line
+	for size := 0; len(seen) < layout.MaxFooterLines && size < headBytes; {
 		rec, err := r.record()
-		if errors.Is(err, io.EOF) {
-			r.afterHeld = io.EOF
-			r.doubts.add(doubt)
-			return true
+		if err != nil {
+			r.afterHeld = err
+			if errors.Is(err, io.EOF) {
+				r.doubts.add(doubt)
+				return true
+			}
+			break
 		}
-		if err != nil || !r.table.Ignores(rec.Text) && !r.table.ContinuesFooter(rec.Text) {
+		rec.Text = bytes.Clone(rec.Text)
+		seen, size = append(seen, rec), size+len(rec.Text)
+		if !r.table.Ignores(rec.Text) && !r.table.ContinuesFooter(rec.Text) {
 			break
 		}
 	}
+	r.held = append(seen, r.held...)
 	return false
 }

@@ -114,7 +114,7 @@ func doubtFooter(d draft) draft {
 		switch {
 		case d.Ignores(s.Text):
 			afterGap = afterGap || !d.HasCommentMark(s.Text)
-		case d.Fits(s.Text):
+		case d.Fits(s.Text) && (!afterGap || !OpensNote(s.Text)):
 			afterGap = false
 		case d.RepeatsTitle(s.Text):
 		case d.BeginsFooter(s.Text, afterGap):

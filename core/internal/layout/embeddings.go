@@ -28,7 +28,7 @@ func findCountLine(d draft) draft {
 	if fits && (width == 1 || d.Ragged) {
 		fits = d.tallyOf(rows, 0, true).isText() // else the line is as good a row as any
 	}
-	if !fits && (width == 1 || d.Ragged || counted.usualWidth() != width+1) {
+	if !fits && (width == 1 || d.Ragged || counted.usualWidth() != width+1 && !counted.hasTokensBefore(width)) {
 		return d
 	}
 	counted.Count, counted.Text = count, make([]bool, width+1)
@@ -36,6 +36,16 @@ func findCountLine(d draft) draft {
 		counted.Comment = ""
 	}
 	return counted.from(counted.first)
+}
+
+// hasTokensBefore reports whether every row is a token and so many numbers, and some tokens are one word.
+func (d draft) hasTokensBefore(width int) bool {
+	if !slices.ContainsFunc(d.rows, func(s sample) bool { return len(s.cells) == width+1 }) {
+		return false
+	}
+	d.Text, d.tokens = slices.Concat([]bool{true}, make([]bool, width)), true
+	return !slices.ContainsFunc(d.rows, func(s sample) bool { return !d.Fits(s.Text) }) &&
+		d.tallyOf(d.rows, 0, true).isText()
 }
 
 // minEmbeddingWidth is how many fractions after a word it takes to know an embedding without a count line.

@@ -51,6 +51,9 @@ func (d draft) takeHeader() draft {
 // dropHeaderComment takes a comment off a line above the rows, if that leaves a name for each column.
 // Between delimiters a name may hold the mark, as "Order # in year" does, so the rows must have comments too.
 func dropHeaderComment(d draft) draft {
+	if d.Comment == "" || !d.mentions(d.Comment) {
+		return d
+	}
 	expected := d.strictComment || slices.ContainsFunc(d.rows, func(s sample) bool { return s.remarked })
 	d.head = slices.Clone(d.head)
 	for i := d.first; i < len(d.head) && (!d.head[i].numeric || !d.Fits(d.head[i].Text)); i++ {

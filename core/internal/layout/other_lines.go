@@ -74,10 +74,11 @@ func (t *Table) hasDamagedNumbersOnly(cells []cell) bool {
 	return true
 }
 
-// MayBeNoRow knows by its start or its length a line that Ignores must judge, although it may parse.
+// MayBeNoRow knows by its start or its length a line that may be no row, although it may parse.
 func (t *Table) MayBeNoRow(line []byte) bool {
 	return t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.HasCommentMark(line) ||
-		string(line) == t.headerLine || line[0] == byteOrderMark[0] && bytes.HasPrefix(line, []byte(byteOrderMark))
+		string(line) == t.headerLine || line[0] == byteOrderMark[0] && bytes.HasPrefix(line, []byte(byteOrderMark)) ||
+		OpensNote(line)
 }
 
 // withoutByteOrderMark drops the mark that begins the second of two joined files, unless it may be a token.
@@ -92,9 +93,11 @@ func (t *Table) repeatsHeader(line []byte) bool {
 	return t.headerLine != "" && string(bytes.TrimPrefix(line, []byte(byteOrderMark))) == t.headerLine
 }
 
-// RepeatsTitle reports whether a line is one of the titles or the units again, as in files that were joined.
+// RepeatsTitle reports whether a line is a title, the names or the units again, as in files that were joined.
 func (t *Table) RepeatsTitle(line []byte) bool {
-	return slices.Contains(t.above, string(bytes.TrimPrefix(line, []byte(byteOrderMark))))
+	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
+	cells, _ := t.split(line)
+	return slices.Contains(t.above, string(line)) || t.Header && slices.Equal(texts(cells), t.header)
 }
 
 // endComment gives the index of a comment mark that follows a blank outside quotes, or -1.
@@ -138,14 +141,34 @@ var noteOpening = regexp.MustCompile(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*
 	`\*+ ?\pL|\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)|(generated|downloaded|exported) (on|at|by|from)\b)`)
 
 // BeginsFooter reports whether a line that is no row may be the first of some notes below the table.
-// It takes a word such as "Source:", or else a gap above it and several words.
 func (t *Table) BeginsFooter(line []byte, afterGap bool) bool {
 	if t.Ragged || t.Count >= 0 {
 		return false
 	}
 	cells, _ := t.split(line)
-	return noteOpening.Match(line) || afterGap && len(words(line)) > 1 && t.ContinuesFooter(line) &&
-		countIf(cells, isFilled) != len(t.Text)
+	wordCount, otherWidth := len(words(line)), countIf(cells, isFilled) != len(t.Text)
+	switch {
+	case noteOpening.Match(line):
+		return true
+	case !t.ContinuesFooter(line):
+		return false
+	case t.IsText(0): // a few words may be a row that has lost its numbers
+		return afterGap && wordCount > 1 && otherWidth
+	case afterGap:
+		return otherWidth || wordCount > len(cells)
+	default:
+		return otherWidth && wordCount > 2
+	}
+}
+
+// OpensNote knows the few notes that begin a footer after a gap even if they read as a row, as "Source: us,," does.
+func OpensNote(line []byte) bool {
+	if len(line) < len("Note:") || line[0] != 'S' && line[0] != 'N' && line[0] != '"' {
+		return false
+	}
+	word, _, found := bytes.Cut(bytes.TrimPrefix(line[:min(len(line), len(`"Sources:`))], []byte(`"`)), []byte(":"))
+	word = bytes.TrimSuffix(word, []byte("s"))
+	return found && (string(word) == "Source" || string(word) == "Note")
 }
 
 // ContinuesFooter reports whether a line is nothing like a row, even a damaged one.

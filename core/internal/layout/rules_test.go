@@ -25,12 +25,15 @@ var examples = map[string]string{
 	"comma in number": "1,234\n2,345", "space in number": "a\t1 234\nb\t2 345", "numeric header": "n,2019,2020\na,1,2",
 	"lone text": "1,2x,3", "code as number": "12E999,1\n3,4", "decimal mark": "1,5;2", "tags": "#a,1\nb,2",
 	"tab comments": "a\tb\n1\t2\t# c",
-	"tokens":       "1 2\na 1 2", "column doubts": "a,b\n1,--\n2,--\n3,4", "year doubt": "n,2019\na,5", "mark doubt": "1,2\n3,4",
+	"tokens":       "1 2\na 1 2", "column doubts": "a,b\n1,--\n2,--\n3,4",
+	"year doubt": "n,2019\na,5", "mark doubt": "1,2\n3,4",
 	"prose doubt": "it took 1\nit took 2", "footer doubt": "a,b\n1,2\nSource: us",
 }
 
 func TestEveryRuleDecidesItsExample(t *testing.T) {
-	options := map[string]Options{"text option": {Text: []string{"b"}}, "label columns option": {LabelColumns: []int{1}}}
+	options := map[string]Options{
+		"text option": {Text: []string{"b"}}, "label columns option": {LabelColumns: []int{1}},
+	}
 	for i, r := range rules {
 		if r.name == "separator" || r.name == "columns" {
 			continue // the others cannot run without them

@@ -69,7 +69,7 @@ func preferDelimitedText(d draft) draft {
 	for i, s := range rival.head {
 		if len(s.cells) == width && !rival.Ignores(s.Text) {
 			lines := countIf(rival.head, func(s sample) bool { return len(s.cells) == width })
-			if !d.head[i].numeric || 2*len(d.aligned(d.usualWidth())) <= lines {
+			if (!d.head[i].numeric || 2*len(d.aligned(d.usualWidth())) <= lines) && !d.endsInNumbers() {
 				return rival
 			}
 			break
@@ -77,6 +77,15 @@ func preferDelimitedText(d draft) draft {
 	}
 	return d.withDoubt("the lines were cut at spaces, but %s cuts them alike too; set `sep` to say which",
 		fault.Quote(rival.Sep))
+}
+
+// endsInNumbers reports whether the rows are equally wide and end in two numbers, as text seldom does.
+func (d draft) endsInNumbers() bool {
+	width := len(d.rows[0].cells)
+	return width > 2 && !slices.ContainsFunc(d.head, func(s sample) bool {
+		return s.Number >= d.rows[0].Number && !d.Ignores(s.Text) &&
+			(len(s.cells) != width || countNumeric(s.cells[width-2:]) < 2)
+	})
 }
 
 // delimitedRival finds a delimiter that is on nearly every line equally often, and never inside or between numbers.

@@ -23,7 +23,7 @@ var (
 
 // isGrouped reports whether s is a number with thousands separators.
 func isGrouped(s []byte, decimal byte) bool {
-	if len(s) < len("1,000") || !isDigit(s[len(s)-1]) {
+	if len(s) < len("1,000") || !isDigit(s[len(s)-1]) || s[0] > '9' {
 		return false
 	}
 	if decimal == ',' {
@@ -73,6 +73,9 @@ func isName(s []byte) bool {
 // isNumberRun reports whether s is several numbers with spaces between, which
 // shows that the line was cut at the wrong separator.
 func isNumberRun(s []byte) bool {
+	if !bytes.ContainsAny(s, " \t") {
+		return false
+	}
 	parts := words(s)
 	return len(parts) > 1 && countNumeric(parts) == len(parts) && !isNumeric(s)
 }

@@ -20,6 +20,10 @@ var (
 
 // findUnits takes a line of units from between the header and the rows.
 func findUnits(d draft) draft {
+	if len(d.head) < d.first+3 || d.head[d.first+1].numeric && d.head[d.first+1].Number == d.rows[0].Number &&
+		len(d.rows[0].cells) == len(d.Text) {
+		return d // there is no room for both names and units
+	}
 	at := slices.IndexFunc(d.head[d.first:], func(s sample) bool { return s.numeric && d.Fits(s.Text) }) + d.first - 1
 	if d.Count >= 0 || at <= d.first || d.options.Header != nil && !*d.options.Header {
 		return d
