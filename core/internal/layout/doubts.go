@@ -3,6 +3,7 @@ package layout
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
@@ -124,4 +125,17 @@ func doubtFooter(d draft) draft {
 		}
 	}
 	return d
+}
+
+var totalLabel = regexp.MustCompile(`^(?i:(grand )?totals?|sum):?$`)
+
+// doubtTotal doubts a last row that is called a total, if the head is the whole file.
+func doubtTotal(d draft) draft {
+	last := d.rows[len(d.rows)-1]
+	if !d.ended || d.Count >= 0 || len(d.rows) < 3 || !d.IsText(0) || !totalLabel.Match(last.cells[0].text) {
+		return d
+	}
+	return d.withDoubt("line %d was read as a row, but may be the total of the others; "+
+		"to leave it out, add `comment` %s",
+		last.Number, pasteable(string(last.cells[0].text)))
 }

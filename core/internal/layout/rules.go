@@ -74,6 +74,7 @@ var rules = slices.Concat(
 		choice("year doubt", "one year may name a column", doubtYearInFirstRow),
 		choice("mark doubt", "points and commas differ between locales", doubtMarks),
 		choice("prose doubt", "sentences with numbers in them line up by chance", doubtProse),
+		choice("total doubt", "a row of totals would double every sum", doubtTotal),
 		choice("footer doubt", "notes below a table may be damaged rows", doubtFooter),
 	),
 )

@@ -27,6 +27,7 @@ var examples = map[string]string{
 	"tab comments": "a\tb\n1\t2\t# c",
 	"tokens":       "1 2\na 1 2", "column doubts": "a,b\n1,--\n2,--\n3,4",
 	"year doubt": "n,2019\na,5", "mark doubt": "1,2\n3,4",
+	"total doubt": "a,1\nb,2\nTotal,3",
 	"prose doubt": "it took 1\nit took 2", "footer doubt": "a,b\n1,2\nSource: us",
 }
 
