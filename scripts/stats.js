@@ -1,42 +1,55 @@
 // sennit stats: the layout of a table, and statistics for each of its columns.
 const { files, floats, json } = require("sennit");
 
+/** @typedef {{title: string, text?: string[], numbers?: ArrayLike<number>, digits?: number}} PrintedColumn */
 /**
  * Prints users' text safely.
- * @type {{line(text: string): void, json(encoded: string): void, table(rows: string[][], leftColumns: number): void}}
+ * @type {{
+ *   line(text: string): void, json(encoded: string): void, jsonPart(encoded: string): void,
+ *   columns(columns: PrintedColumn[]): void, problem(message: string, toStderr: boolean): void, isScreen(): boolean,
+ * }}
  */
 const terminal = Reflect.get(globalThis, "terminal");
 
 /** @typedef {import("sennit/files").Layout} Layout */
-/** @typedef {import("sennit/files").RowsOptions & {files: string[], json?: boolean, max_line?: number, label_columns?: number[]}} Command */
-/** @typedef {{name: string, count: number, missing: number, mean: number, std: number, min: number, max: number}} Column */
-/** @typedef {{path: string, rows: number, layout: Layout, columns: Column[]}} Summary */
+/** @typedef {import("sennit/files").Group} Group */
+/** @typedef {import("sennit/files").SummarizeOptions} Options */
+/** @typedef {{files: string[], json?: boolean, by?: string[], max_line?: number, label_columns?: number[]}} Flags */
+/** @typedef {{path: string, rows: number, layout: Layout, names: string[], by: string[], groups: Group[]}} Report */
 
 /**
- * @param {string} path
- * @param {import("sennit/files").RowsOptions} options
- * @returns {Summary}
+ * Gives each numeric column's name, or else its position from 1.
+ * @param {Layout} layout
+ * @returns {string[]}
  */
-function summarize(path, options) {
-  const rows = files.rows(path, options);
-  const layout = rows.layout();
-  const stats = floats.stats();
-  for (const row of rows) stats.add(row.values);
+function columnNames({ width, names, labelColumns }) {
+  const labelled = new Set(labelColumns);
+  let position = -1;
+  return Array.from({ length: width }, (_, i) => {
+    do position++; while (labelled.has(position));
+    return names[i] || String(position + 1);
+  });
+}
 
-  const [missing, mean, std, min, max] = [stats.missing(), stats.mean(), stats.std(), stats.min(), stats.max()];
-  const labelled = new Set(layout.labelColumns);
-  const positions = Array.from({ length: layout.width + labelled.size }, (_, i) => i).filter((position) => !labelled.has(position));
-  // A header with no rows names columns that have no statistics.
-  const columns = positions.map((position, i) => ({
-    name: layout.names[i] || String(position + 1),
-    count: stats.count() - (missing[i] ?? 0),
-    missing: missing[i] ?? 0,
-    mean: mean[i] ?? NaN,
-    std: std[i] ?? NaN,
-    min: min[i] ?? NaN,
-    max: max[i] ?? NaN,
-  }));
-  return { path, rows: stats.count(), layout, columns };
+/**
+ * Gives nothing for a file that is refused, once it has told why.
+ * @param {string} path
+ * @param {string[]} by
+ * @param {Options} options
+ * @returns {Report | undefined}
+ */
+function summarize(path, by, options) {
+  try {
+    const { layout, groups } = files.summarize(path, { ...options, by });
+    const rows = groups.reduce((total, group) => total + group.count, 0);
+    return { path, rows, layout, names: columnNames(layout), by, groups };
+  } catch (thrown) {
+    const error = /** @type {Error & {code?: string, path?: string}} */ (thrown);
+    // A flag that no file could satisfy is a mistake of usage, and ends the command.
+    if (!error.code || (error.code === "argument" && !error.path)) throw error;
+    terminal.problem(error.message, true);
+    return undefined;
+  }
 }
 
 /** @type {Record<string, string>} */
@@ -58,43 +71,101 @@ function describe(layout) {
   ].filter(Boolean).join("; ");
 }
 
-/** @param {Summary} summary */
-function printTable({ path, rows, layout, columns }) {
-  /** @param {number} x */
-  const short = (x) => (Number.isNaN(x) ? "-" : floats.format([x], { digits: 6 }));
-  terminal.line(`${path}: ${rows} ${rows === 1 ? "row" : "rows"}`);
+/** @param {number} count */
+const rowCount = (count) => `${count} ${count === 1 ? "row" : "rows"}`;
+
+/** @param {Report} report */
+function printTables({ path, rows, layout, names, by, groups }) {
+  const digits = 6;
+  terminal.line(`${path}: ${rowCount(rows)}`);
   terminal.line(describe(layout));
-  terminal.line("");
-  terminal.table([
-    ["column", "count", "missing", "mean", "std", "min", "max"],
-    ...columns.map((c) => [c.name, String(c.count), String(c.missing), ...[c.mean, c.std, c.min, c.max].map(short)]),
-  ], 1);
+  for (const { key, count, missing, mean, std, min, max, sparklines } of groups) {
+    terminal.line("");
+    if (by.length > 0) {
+      terminal.line(`${by.map((name, i) => `${name} = ${JSON.stringify(key[i])}`).join(", ")}: ${rowCount(count)}`);
+    }
+    terminal.columns([
+      { title: "column", text: names },
+      ...(layout.units.length > 0 ? [{ title: "unit", text: layout.units }] : []),
+      { title: "count", numbers: missing.map((absent) => count - absent) },
+      { title: "missing", numbers: missing },
+      { title: "mean", numbers: mean, digits },
+      { title: "std", numbers: std, digits },
+      { title: "min", numbers: min, digits },
+      { title: "max", numbers: max, digits },
+      ...(sparklines ? [{ title: "histogram", text: sparklines }] : []),
+    ]);
+  }
 }
 
 /**
  * JSON has no NaN or infinity, so they become null, "inf" and "-inf".
- * @param {Summary} summary
- * @returns {string}
+ * @param {number} x
  */
-function asJson(summary) {
-  /** @param {number} x */
-  const plain = (x) => (Number.isFinite(x) ? x : Number.isNaN(x) ? null : floats.format([x]));
-  const columns = summary.columns.map((c) => ({ ...c, mean: plain(c.mean), std: plain(c.std), min: plain(c.min), max: plain(c.max) }));
-  return json.encode({ ...summary, columns });
+const plain = (x) => (Number.isFinite(x) ? x : Number.isNaN(x) ? null : floats.format([x]));
+
+/** JSON that is yet to be printed, since a write for each column would be slow. */
+let unprinted = "";
+
+/** @param {string} encoded */
+function emit(encoded) {
+  unprinted += encoded;
+  if (unprinted.length < 4096) return;
+  terminal.jsonPart(unprinted);
+  unprinted = "";
 }
 
 /**
- * @param {Command} command
+ * Prints an object with the fields of `head` and then a list, an item at a time, since the list may be very long.
+ * @template T
+ * @param {object} head
+ * @param {string} field
+ * @param {T[]} items
+ * @param {(item: T, index: number) => void} printItem
+ */
+function printWithList(head, field, items, printItem) {
+  emit(`${json.encode(head).slice(0, -1)},"${field}":[`);
+  items.forEach((item, i) => {
+    if (i > 0) emit(",");
+    printItem(item, i);
+  });
+  emit("]}");
+}
+
+/** @param {Report} report */
+function printJson({ path, rows, layout, names, by, groups }) {
+  /** @type {(head: object, group: Group) => void} */
+  const printColumns = (head, { count, missing, mean, std, min, max }) =>
+    printWithList(head, "columns", names, (name, i) => emit(json.encode({
+      name, count: count - missing[i], missing: missing[i],
+      mean: plain(mean[i]), std: plain(std[i]), min: plain(min[i]), max: plain(max[i]),
+    })));
+  if (by.length === 0) {
+    printColumns({ path, rows, layout }, groups[0]);
+  } else {
+    printWithList({ path, rows, layout, by }, "groups", groups, (group) =>
+      printColumns({ key: group.key, rows: group.count }, group));
+  }
+  terminal.json(unprinted);
+  unprinted = "";
+}
+
+/**
+ * @param {Omit<Options, "by"> & Flags} command
  * @returns {number} the exit status
  */
-exports.main = ({ files: paths, json: wantsJson, max_line: maxLine, label_columns: numbers, ...options }) => {
+exports.main = ({ files: paths, json: wantsJson, by = [], max_line: maxLine, label_columns: numbers, ...options }) => {
   const labelColumns = numbers?.map((number) => number - 1);
+  const sparklines = !wantsJson && terminal.isScreen();
   if (options.sep === "\\t") options.sep = "\t"; // a tab is hard to type in a shell
-  paths.forEach((path, i) => {
-    const summary = summarize(path, { ...options, maxLine, labelColumns });
-    if (wantsJson) return terminal.json(asJson(summary));
-    if (i > 0) terminal.line("");
-    return printTable(summary);
-  });
-  return 0;
+  let printed = 0;
+  for (const path of paths) {
+    const report = summarize(path, by, { ...options, maxLine, labelColumns, sparklines });
+    if (!report) continue;
+    if (printed > 0 && !wantsJson) terminal.line("");
+    (wantsJson ? printJson : printTables)(report);
+    for (const doubt of report.layout.doubts) terminal.problem(`${path}: ${doubt}`, true);
+    printed++;
+  }
+  return printed === paths.length ? 0 : 1;
 };

@@ -27,6 +27,7 @@ func filesModule(g *grants) b.Module {
 			b.Caller, pathArg, linesOptions.Arg("options"), linesType).Example(`"notes.txt"`),
 		b.Func3("rows", "Reads a table of numbers a row at a time, working out its layout from the head of the file.", g.rows,
 			b.Caller, pathArg, rowsOptions.Arg("options"), rowsType).Example(`"table.csv"`),
+		g.summarizeMember(),
 		b.Func3("read", "Reads a whole file as text, decompressed and decoded.", g.read,
 			b.Caller, pathArg, readOptions.Arg("options"), textOrBytes).Example(`"notes.txt"`),
 		b.Func3("read_bytes", "Reads a file, or a range of it, exactly as it is stored.", g.readBytes,

@@ -77,6 +77,7 @@ var statsType = b.Handle("Stats", "Running statistics for each column. NaN is sk
 		return []b.Member{
 			b.Func2("add", "Takes in a row.", add, self, b.Vector.Arg("v"), b.Nothing).Example(`[1, 2]`),
 			b.Func1("count", "Counts the rows.", b.Pure1((*floats.Stats).Count), self, b.Int),
+			column("sum", "Gives each column's total.", (*floats.Stats).Sum),
 			column("mean", "Gives each column's mean.", (*floats.Stats).Mean),
 			column("std", "Gives each column's sample standard deviation.", (*floats.Stats).Std),
 			column("min", "Gives each column's least value.", (*floats.Stats).Min),

@@ -74,9 +74,12 @@ flatten (dims, out); unflatten (dim, names, shape).`,
 		script: "stats.js",
 		usage: "Usage: sennit stats [flags] [FILE...]\n\n" +
 			"Shows the layout of a table, and each numeric column's count, missing values,\n" +
-			"mean, sample deviation, minimum and maximum. Flags override what is inferred.",
+			"mean, sample deviation, minimum and maximum. Flags override what is inferred.\n" +
+			"A terminal also gets a histogram of each column. Doubts go to standard error.",
 		flags: func(flags *pflag.FlagSet) {
 			flags.Bool("json", false, "print one JSON object for each file")
+			flags.StringSlice("by", nil, "group the rows by these `COLUMNS`: names, or numbers from 1 if there is no header")
+			flags.StringSlice("text", nil, "more `COLUMNS` that are text, given as for --by")
 			flags.String("encoding", "", "the `ENCODING` (default: the BOM, else UTF-8)")
 			flags.String("errors", "", "the `RULE` for bad bytes: strict (default) or replace")
 			flags.String("sep", "", "the `TEXT` between cells; \" \" means runs of space, and \\t a tab")

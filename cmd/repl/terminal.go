@@ -27,8 +27,16 @@ func (t terminal) Line(text string) error {
 	return err
 }
 
-// JSON prints one line of JSON with the same value, but with whatever a terminal would act on or hide escaped.
+// JSON prints JSON as JSONPart does, and ends the line.
 func (t terminal) JSON(encoded string) error {
+	if err := t.JSONPart(encoded); err != nil {
+		return err
+	}
+	return t.Line("")
+}
+
+// JSONPart prints JSON with the same value, but with whatever a terminal would act on or hide escaped.
+func (t terminal) JSONPart(encoded string) error {
 	var line []byte
 	for _, r := range encoded {
 		if strconv.IsPrint(r) {
@@ -39,7 +47,7 @@ func (t terminal) JSON(encoded string) error {
 			line = fmt.Appendf(line, `\u%04x`, unit)
 		}
 	}
-	_, err := t.out.Write(append(line, '\n'))
+	_, err := t.out.Write(line)
 	return err
 }
 

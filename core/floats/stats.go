@@ -44,19 +44,28 @@ type quartet struct {
 	count, sum, lostFromSum, origin, centre, squares, min, max, missing, scale [lanes]float64
 }
 
-func (q *quartet) column(i int) *column {
-	return &column{q.count[i], compensatedSum{q.sum[i], q.lostFromSum[i]}, q.origin[i], q.centre[i], q.squares[i], q.min[i], q.max[i], q.missing[i], q.scale[i]}
+func (q *quartet) column(i int) column {
+	return column{
+		q.count[i], compensatedSum{q.sum[i], q.lostFromSum[i]}, q.origin[i], q.centre[i], q.squares[i],
+		q.min[i], q.max[i], q.missing[i], q.scale[i],
+	}
 }
 
-// Add takes in one row. The first row fixes the width; a row of another width
-// is refused and changes nothing.
+// NewStats returns statistics of so many columns, which have their results even before the first row.
+func NewStats(width int) *Stats {
+	s := &Stats{width: width, columns: make([]quartet, (width+lanes-1)/lanes)}
+	for i := range width {
+		q, lane := &s.columns[i/lanes], i%lanes
+		q.min[lane], q.max[lane], q.scale[lane] = math.Inf(1), math.Inf(-1), scaleStep
+	}
+	return s
+}
+
+// Add takes in one row. In a zero Stats the first row fixes the width. A row of
+// another width is refused and changes nothing.
 func (s *Stats) Add(row Vector) error {
-	if s.rows == 0 {
-		s.width, s.columns = row.Len(), make([]quartet, (row.Len()+lanes-1)/lanes)
-		for i := range s.width {
-			q, lane := &s.columns[i/lanes], i%lanes
-			q.min[lane], q.max[lane], q.scale[lane] = math.Inf(1), math.Inf(-1), scaleStep
-		}
+	if s.columns == nil {
+		*s = *NewStats(row.Len())
 	}
 	if row.Len() != s.width {
 		return fault.New(fault.Mismatch, "this vector has length %d, but the earlier ones have length %d; all must be equally long", row.Len(), s.width)
@@ -122,6 +131,19 @@ func (q *quartet) shrink(i int) {
 // Count returns the number of rows added.
 func (s *Stats) Count() int { return s.rows }
 
+// Sum returns each column's total, compensated for rounding on the way. That of no values is 0.
+func (s *Stats) Sum() Vector {
+	return s.each(func(c *column) float64 {
+		if c.min <= c.max && (math.IsInf(c.min, 0) || math.IsInf(c.max, 0)) {
+			return c.min + c.max // NaN for opposite infinities
+		}
+		if sum := c.sum.value(); finite(sum) {
+			return sum
+		}
+		return (c.origin + c.centre) * c.count / c.scale // the running total overflowed, but the whole may not
+	})
+}
+
 // Mean returns each column's mean.
 func (s *Stats) Mean() Vector {
 	return s.each(func(c *column) float64 {
@@ -169,8 +191,10 @@ func (c *column) unlessEmpty(x float64) float64 {
 
 func (s *Stats) each(statistic func(*column) float64) Vector {
 	values := make([]float64, s.width)
+	var c column
 	for i := range values {
-		values[i] = statistic(s.columns[i/lanes].column(i % lanes))
+		c = s.columns[i/lanes].column(i % lanes)
+		values[i] = statistic(&c)
 	}
 	return Vector{F64: values}
 }

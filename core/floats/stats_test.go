@@ -51,3 +51,24 @@ func TestStdAtEveryMagnitude(t *testing.T) {
 		}
 	}
 }
+
+func TestStatsSum(t *testing.T) {
+	inf, nan := math.Inf(1), math.NaN()
+	s := NewStats(7)
+	if got := fmt.Sprint(s.Sum().F64[:1], s.Mean().F64[:1]); got != "[0] [NaN]" {
+		t.Errorf("no rows gave %s", got)
+	}
+	for _, row := range [][]float64{
+		{1e100, nan, inf, inf, 0x1p1023, 0x1p1023, nan},
+		{1, nan, 1, 1, 0x1p1023, 0x1p1023, 2},
+		{-1e100, nan, 1, -inf, -0x1p1023, 0x1p1023, 3},
+	} {
+		if err := s.Add(Vector{F64: row}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := s.Sum().F64
+	if math.Abs(got[4]/0x1p1023-1) > 1e-15 || fmt.Sprint(got[:4], got[5:]) != "[1 0 +Inf NaN] [+Inf 5]" {
+		t.Errorf("got %v", got)
+	}
+}

@@ -2,8 +2,10 @@ package rows
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
+	"math/bits"
 	"slices"
 
 	"github.com/sennit/sennit/core/floats"
@@ -17,20 +19,24 @@ type Batch struct {
 	// Values holds the numbers of each row in turn, as many for each as the layout is wide.
 	Values floats.Vector
 	// labels holds the text cells of each row in turn.
-	labels [][]byte
+	labels     [][]byte
+	labelCount int
 	// lines is where in the file each row is.
 	lines []int
+	// groups belongs to Summarize. It lasts as long as the batch's memory does, which one goroutine keeps.
+	groups batchGroups
 }
 
 // Label gives a row's cell in a text column. Both count from 0, the second among the text columns alone.
-func (b *Batch) Label(row, label int) []byte { return b.labels[row*(len(b.labels)/b.Rows)+label] }
+func (b *Batch) Label(row, label int) []byte { return b.labels[row*b.labelCount+label] }
 
 // Line gives a row's line number, or 0 in a shard.
 func (b *Batch) Line(row int) int { return b.lines[row] }
 
-func (b *Batch) reset(single bool) {
+func (b *Batch) reset(t *table) {
+	b.labelCount, b.groups.ofRows = len(t.LabelColumns), b.groups.ofRows[:0]
 	b.Rows, b.labels, b.lines = 0, b.labels[:0], b.lines[:0]
-	if single {
+	if t.single {
 		b.Values.F32 = slices.Grow(b.Values.F32[:0], 1) // never nil, which tells the width
 	} else {
 		b.Values.F64 = b.Values.F64[:0]
@@ -57,14 +63,14 @@ type blockParser struct {
 // parse reports false for a block that holds anything which only the reader's own parser can judge:
 // an error, or a quoted cell that may go on in the next block.
 func (p *blockParser) parse(own *parser) bool {
-	p.batch.reset(p.table.single)
+	p.batch.reset(p.table)
 	if !p.scanner.checked {
-		p.scanner.prepare(p.table)
+		p.scanner.prepare(p.table, "\r\n")
 	}
 	if p.scanner.usable && own.options.Lines.Delimiter == "" && p.scanAll() {
 		return true
 	}
-	p.batch.reset(p.table.single)
+	p.batch.reset(p.table)
 	plain := own.over(p.block.Reader())
 	var row Row
 	for {
@@ -105,12 +111,9 @@ func scanBlock[T number.Float](p *blockParser, values []T) (_ []T, ok bool) {
 		if f.at >= f.end || s.declines(t, text[f.at:f.end]) {
 			return values, false
 		}
-		// The number loop wants a separator where the line ends.
-		ending := text[f.end]
-		text[f.end] = f.sep
 		values = slices.Grow(values, s.width)[:len(values)+s.width]
 		b.labels, ok = scanInPlace(s, &f, t, values[len(values)-s.width:], b.labels)
-		if text[f.end] = ending; !ok {
+		if !ok {
 			return values, false
 		}
 		b.Rows++
@@ -134,7 +137,10 @@ func scanInPlace[T number.Float](s *scanner, f *fields, t *table, values []T, la
 			return labels, false
 		}
 		values = values[run:]
-		label, plain := f.quotedCell()
+		label, plain := f.bareCell()
+		if !plain {
+			label, plain = f.quotedCell()
+		}
 		if !plain {
 			label, plain = f.cell()
 		}
@@ -144,17 +150,42 @@ func scanInPlace[T number.Float](s *scanner, f *fields, t *table, values []T, la
 		}
 		labels = append(labels, label)
 	}
-	return labels, fill(s, f, t, values) == len(values) && f.finished(t)
+	return labels, (len(values) == 0 || fill(s, f, t, values) == len(values)) && f.finished(t)
 }
 
-// quotedCell takes the next field if it is in quotes, has none inside, and is followed at once by the separator.
+// bareCell is the fast path of cell, for a field with nothing to remove. It reads up to eight bytes past the line.
+func (f *fields) bareCell() (text []byte, taken bool) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	end := f.at
+	for ; end < f.end; end += 8 {
+		word := binary.LittleEndian.Uint64(f.text[end:])
+		seps, tabs := word^(ones*uint64(f.sep)), word^(ones*'\t')
+		// The lowest bit that is set marks the first byte that is zero in either.
+		if found := ((seps-ones)&^seps | (tabs-ones)&^tabs) & highs; found != 0 {
+			end += bits.TrailingZeros64(found) / 8
+			break
+		}
+	}
+	end = min(end, f.end)
+	if end <= f.at || end < f.end && f.text[end] != f.sep {
+		return nil, false
+	}
+	text = f.text[f.at:end]
+	if text[0] == ' ' || text[0] == '"' || text[len(text)-1] == ' ' {
+		return nil, false
+	}
+	f.at = end + 1
+	return text, true
+}
+
+// quotedCell takes the next field if it is in quotes, has none inside, and ends with the closing one.
 func (f *fields) quotedCell() (text []byte, taken bool) {
 	if f.spaced || f.at >= f.end || f.text[f.at] != '"' {
 		return nil, false
 	}
 	length := bytes.IndexByte(f.text[f.at+1:f.end], '"')
 	after := f.at + length + 2
-	if length < 0 || f.text[after] != f.sep {
+	if length < 0 || after < f.end && f.text[after] != f.sep {
 		return nil, false
 	}
 	text, f.at = f.text[f.at+1:after-1], after+1

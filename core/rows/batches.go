@@ -20,7 +20,10 @@ const mostParsers = 16
 // Each goroutine in turn cuts a range of whole lines from the input, parses it while the others do
 // the same, and waits to hand it over. A range that cannot be parsed by itself, such as one that ends
 // inside a quoted cell, is read again in its turn, together with as many of the next as that takes.
-func (r *Reader) Batches(use func(*Batch) error) error {
+func (r *Reader) Batches(use func(*Batch) error) error { return r.batches(func(*Batch) {}, use) }
+
+// batches calls ahead for most batches before their turn, on several goroutines at once. Such a batch may be dropped.
+func (r *Reader) batches(ahead func(*Batch), use func(*Batch) error) error {
 	if r.options.Ragged {
 		return fault.New(fault.Argument, "all rows must have one width for this; leave out `ragged`")
 	}
@@ -31,7 +34,7 @@ func (r *Reader) Batches(use func(*Batch) error) error {
 	if err := r.prepare(); err != nil {
 		return err
 	}
-	p := &pipeline{reader: r, use: use}
+	p := &pipeline{reader: r, ahead: ahead, use: use}
 	p.changed.L = &p.mutex
 	if err := p.deliverHead(); err != nil {
 		return r.parser.finishAll(err)
@@ -59,6 +62,7 @@ func (r *parser) finishAll(err error) error {
 
 type pipeline struct {
 	reader *Reader
+	ahead  func(*Batch)
 	use    func(*Batch) error
 	// careful holds the rows that the reader's own parser has read.
 	careful Batch
@@ -99,7 +103,7 @@ func (p *pipeline) deliverHead() error {
 
 func (p *pipeline) readCarefully(more func() bool) (err error) {
 	own := &p.reader.parser
-	p.careful.reset(own.table.single)
+	p.careful.reset(own.table)
 	var row Row
 	for err == nil && more() {
 		if err = own.next(&row); err == nil {
@@ -126,6 +130,9 @@ func (p *pipeline) work() {
 	mine := &piece{blockParser: blockParser{table: p.reader.table}}
 	for p.cutNext(mine) {
 		mine.parsed = mine.err == nil && mine.parse(&p.reader.parser)
+		if mine.parsed {
+			p.ahead(&mine.batch)
+		}
 		if p.awaitTurn(mine) {
 			p.release(mine, p.handOver(mine))
 		}

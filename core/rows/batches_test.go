@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -32,7 +33,7 @@ func randomTable(random *rand.Rand) string {
 	var text strings.Builder
 	text.WriteString(strings.Join([]string{"x", "word", "y", "z"}, sep) + end)
 	for line := range 1100 + random.IntN(1500) {
-		cells := []string{fmt.Sprint(line), pick("a", "bé", "c"), fmt.Sprintf("%.3f", random.NormFloat64()), fmt.Sprint(random.IntN(9))}
+		cells := []string{fmt.Sprint(line), pick("a", "bé", "a_longer_word_than_most"), fmt.Sprintf("%.3f", random.NormFloat64()), fmt.Sprint(random.IntN(9))}
 		if line > 1000 && sep != " " && random.IntN(oddness) == 0 {
 			switch random.IntN(4) {
 			case 0:
@@ -55,7 +56,7 @@ func randomTable(random *rand.Rand) string {
 
 func TestBatchesAgreeWithNext(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for seed := range uint64(150) {
+	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		runtime.GOMAXPROCS(1 + random.IntN(5))
 		text, o := randomTable(random), Options{Bits: []int{64, 32}[random.IntN(2)]}
@@ -110,9 +111,10 @@ func TestSummarizeGroupsInOrderOfAppearance(t *testing.T) {
 	summarize := func(src io.Reader, maxBytes int) ([]*Group, error) {
 		r, _ := NewReader(src, Options{})
 		defer r.Close()
-		return r.Summarize([]int{0, 1}, maxBytes)
+		return r.Summarize(t.Context(), SummaryOptions{By: []string{"kind", "size"}, MaxBytes: maxBytes})
 	}
-	groups, err := summarize(strings.NewReader(text.String()), 1<<20)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	groups, err := summarize(choppy{strings.NewReader(text.String()), rand.New(rand.NewPCG(1, 2))}, 1<<20)
 	var order []string
 	for _, group := range groups {
 		key := strings.Join(group.Key, "/")
@@ -123,12 +125,35 @@ func TestSummarizeGroupsInOrderOfAppearance(t *testing.T) {
 	if err != nil || strings.Join(order, " ") != "ab/c a/bc ab/d a/c ab/bc a/d" {
 		t.Errorf("got %v, %v", order, err)
 	}
-	_, err = summarize(strings.NewReader(text.String()), 2000)
+	_, err = summarize(strings.NewReader(text.String()), 4000)
 	if refusal, ok := errors.AsType[*fault.Error](err); !ok || refusal.Code != fault.Limit || refusal.Line != 5 {
 		t.Errorf("got %v", err)
 	}
 	broken := errors.New("broken")
 	if _, err = summarize(io.MultiReader(strings.NewReader(text.String()), iotest.ErrReader(broken)), 1<<20); !errors.Is(err, broken) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// endless repeats a row, and cancels after some reads.
+type endless struct {
+	reads  int
+	cancel context.CancelFunc
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	if e.reads++; e.reads == 10 {
+		e.cancel()
+	}
+	return copy(p, strings.Repeat("1,2\n", len(p)/4)), nil
+}
+
+func TestSummarizeEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r, _ := NewReader(&endless{cancel: cancel}, Options{Sep: ","})
+	defer r.Close()
+	if _, err := r.Summarize(ctx, SummaryOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

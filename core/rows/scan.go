@@ -50,7 +50,8 @@ func (s *slab[T]) take(n int) []T {
 	return taken
 }
 
-func (s *scanner) prepare(t *table) {
+// prepare takes the line ends that may follow a row where it lies. They stop the vector loop as a separator does.
+func (s *scanner) prepare(t *table, lineEnds string) {
 	if s.checked, s.usable = true, scannable(t); !s.usable {
 		return
 	}
@@ -58,7 +59,7 @@ func (s *scanner) prepare(t *table) {
 	if s.spaced = t.Sep == layout.Spaces; s.spaced {
 		separators = " \t"
 	}
-	s.syntax = number.NewSyntax(separators, s.spaced, t.Decimal)
+	s.syntax = number.NewSyntax(separators+lineEnds, s.spaced, t.Decimal)
 	s.syntax.StopAtIDs = true
 	run := 0
 	for _, text := range t.Text {
@@ -87,7 +88,7 @@ const minPadded, maxPadded = 8, 32 << 10
 // scan sets the labels and values of row, if it reports true.
 func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 	if !s.checked {
-		s.prepare(t)
+		s.prepare(t, "")
 	}
 	if !s.usable || len(line) == 0 || s.declines(t, line) {
 		return false

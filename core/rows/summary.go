@@ -1,103 +1,202 @@
 package rows
 
 import (
+	"context"
 	"encoding/binary"
-	"slices"
+	"hash/maphash"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 )
 
-// Group is the rows that have the same cells in some text columns.
-type Group struct {
-	Key   []string
-	Stats floats.Stats
+// SummaryOptions say how Summarize groups rows, and what it gathers.
+type SummaryOptions struct {
+	// By names the columns that tell groups apart, as Options.Text does. They are read as text, whatever they hold.
+	By []string
+	// ByPosition refuses a table with a header, where a number in By would be taken for a name.
+	ByPosition bool
+	// Histograms asks for one of each numeric column in each group.
+	Histograms bool
+	// MaxBytes bounds the memory of the groups and of their results; 0 means no bound.
+	MaxBytes int
 }
 
-// What a group takes, besides its key.
+// Group is the rows that have the same cells in some columns.
+type Group struct {
+	Key        []string
+	Stats      *floats.Stats
+	Histograms []floats.Histogram // nil unless asked for
+}
+
+// The bytes that a group takes besides its key, together with its results in a caller's hands.
 const (
-	groupBytes          = 256
-	bytesPerFourColumns = 320
+	groupBytes     = 1024
+	columnBytes    = 128
+	histogramBytes = 256
 )
 
-// Summarize reads all the rows, and gives the statistics of each group in order of first appearance. by
-// lists the text columns that tell groups apart, counted from 0 among the text columns. With none
-// there is one group, even of no rows. Groups that would take more than maxBytes are an error with the code limit.
+// Summarize reads all the rows, and gives the statistics of each group in order of first appearance. With no
+// o.By there is one group, even of no rows. Groups that would pass o.MaxBytes are an error with the code limit.
+// Call it in place of Next. Ask for the Layout only afterwards, since o.By has a say in it.
 //
 // The result is that of adding the rows one by one, to the last bit, however many cores there are.
-func (r *Reader) Summarize(by []int, maxBytes int) ([]*Group, error) {
-	layout, err := r.Layout()
+func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, error) {
+	by, err := r.findKeyColumns(o)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(by, func(label int) bool { return label < 0 || label >= len(layout.LabelColumns) }) {
-		return nil, fault.New(fault.Argument, "`by` names a column that is not text; the table has %d text columns", len(layout.LabelColumns))
+	s := &summary{
+		options: o, by: by, width: r.table.Width, path: r.options.Lines.Path,
+		seed: maphash.MakeSeed(), byKey: map[string]keyedGroup{},
 	}
-	s := &summary{by: by, width: layout.Width, spare: maxBytes, byKey: map[string]*Group{}, path: r.options.Lines.Path}
 	if len(by) == 0 {
-		s.groups = []*Group{{Key: []string{}}}
+		if _, err := s.newGroup(nil, []string{}, 0); err != nil {
+			return nil, err
+		}
 	}
-	if err := r.Batches(s.add); err != nil {
+	err = r.batches(s.findCachedGroups, func(b *Batch) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return s.add(b)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return s.groups, nil
 }
 
 type summary struct {
-	by           []int
-	width, spare int
-	path         string
-	groups       []*Group
-	byKey        map[string]*Group
-	joined       []byte
+	options SummaryOptions
+	// by counts among the text columns alone.
+	by    []int
+	width int
+	path  string
+	seed  maphash.Seed
+
+	// Only the goroutine that has the turn may use these.
+	usedBytes int
+	groups    []*Group
+	byKey     map[string]keyedGroup
 }
 
-func (s *summary) add(b *Batch) error {
+type keyedGroup struct {
+	key   string
+	group *Group
+}
+
+// batchGroups lets a goroutine find the groups of its rows before its turn, without a lock.
+type batchGroups struct {
+	// cache holds groups that this goroutine has met, by the hash of their keys.
+	cache *[cachedGroups]keyedGroup
+	// ofRows is nil for each row whose group is not in the cache.
+	ofRows    []*Group
+	joinedKey []byte
+}
+
+const cachedGroups = 1 << 14
+
+// keyOf is valid until the next call for the same batch.
+func (s *summary) keyOf(b *Batch, row int) []byte {
+	if len(s.by) == 1 {
+		return b.Label(row, s.by[0])
+	}
+	key := b.groups.joinedKey[:0]
+	for _, label := range s.by {
+		cell := b.Label(row, label)
+		key = append(binary.AppendUvarint(key, uint64(len(cell))), cell...)
+	}
+	b.groups.joinedKey = key
+	return key
+}
+
+func (s *summary) cacheSlot(b *Batch, key []byte) *keyedGroup {
+	return &b.groups.cache[maphash.Bytes(s.seed, key)%cachedGroups]
+}
+
+func (s *summary) findCachedGroups(b *Batch) {
+	if len(s.by) == 0 {
+		return
+	}
+	if b.groups.cache == nil {
+		b.groups.cache = new([cachedGroups]keyedGroup)
+	}
 	for row := range b.Rows {
-		group, err := s.groupOf(b, row)
+		key := s.keyOf(b, row)
+		var group *Group
+		if slot := s.cacheSlot(b, key); slot.key == string(key) {
+			group = slot.group
+		}
+		b.groups.ofRows = append(b.groups.ofRows, group)
+	}
+}
+
+func (s *summary) add(b *Batch) (err error) {
+	for row := range b.Rows {
+		var group *Group
+		if len(s.by) == 0 {
+			group = s.groups[0]
+		} else if row < len(b.groups.ofRows) {
+			group = b.groups.ofRows[row]
+		}
+		if group == nil {
+			if group, err = s.groupOf(b, row); err != nil {
+				return err
+			}
+		}
+		from, to := row*s.width, (row+1)*s.width
+		if b.Values.F32 != nil {
+			err = group.Stats.Add(floats.Vector{F32: b.Values.F32[from:to]})
+		} else {
+			err = group.Stats.Add(floats.Vector{F64: b.Values.F64[from:to]})
+		}
 		if err != nil {
 			return err
 		}
-		var values floats.Vector
-		if from, to := row*s.width, (row+1)*s.width; b.Values.F32 != nil {
-			values.F32 = b.Values.F32[from:to]
-		} else {
-			values.F64 = b.Values.F64[from:to]
-		}
-		if err := group.Stats.Add(values); err != nil {
-			return err
+		for i := range group.Histograms {
+			group.Histograms[i].Add(b.Values.At(from + i))
 		}
 	}
 	return nil
 }
 
-func (s *summary) groupOf(b *Batch, row int) (*Group, error) {
-	if len(s.by) == 0 {
-		return s.groups[0], nil
-	}
-	key := b.Label(row, s.by[0])
-	if len(s.by) > 1 {
-		key = s.joined[:0]
-		for _, label := range s.by {
-			cell := b.Label(row, label)
-			key = append(binary.AppendUvarint(key, uint64(len(cell))), cell...)
+func (s *summary) groupOf(b *Batch, row int) (_ *Group, err error) {
+	key := s.keyOf(b, row)
+	found, ok := s.byKey[string(key)]
+	if !ok {
+		cells := make([]string, len(s.by))
+		for i, label := range s.by {
+			cells[i] = string(b.Label(row, label))
 		}
-		s.joined = key
+		if found, err = s.newGroup(key, cells, b.Line(row)); err != nil {
+			return nil, err
+		}
 	}
-	if group := s.byKey[string(key)]; group != nil {
-		return group, nil
+	if b.groups.cache != nil {
+		*s.cacheSlot(b, key) = found
 	}
-	s.spare -= groupBytes + 2*len(key) + (s.width+3)/4*bytesPerFourColumns
-	if s.spare < 0 {
-		refusal := fault.New(fault.Limit, "there are more than %d groups, which is too many to hold; "+
-			"make `by` columns that have fewer different cells", len(s.groups))
-		refusal.Path, refusal.Line = s.path, b.Line(row)
-		return nil, refusal
+	return found.group, nil
+}
+
+func (s *summary) newGroup(key []byte, cells []string, line int) (keyedGroup, error) {
+	s.usedBytes += groupBytes + 3*len(key) + s.width*columnBytes
+	if s.options.Histograms {
+		s.usedBytes += s.width * histogramBytes
 	}
-	group := new(Group)
-	for _, label := range s.by {
-		group.Key = append(group.Key, string(b.Label(row, label)))
+	if s.options.MaxBytes > 0 && s.usedBytes > s.options.MaxBytes {
+		refusal := fault.New(fault.Limit, "more than %d groups would pass the limit of %d bytes; "+
+			"set `by` to columns that have fewer different cells", len(s.groups), s.options.MaxBytes)
+		if len(s.groups) == 0 {
+			refusal = fault.New(fault.Limit, "the statistics of %d columns would pass the limit of %d bytes; "+
+				"split the table", s.width, s.options.MaxBytes)
+		}
+		refusal.Path, refusal.Line = s.path, line
+		return keyedGroup{}, refusal
 	}
-	s.groups, s.byKey[string(key)] = append(s.groups, group), group
-	return group, nil
+	made := keyedGroup{string(key), &Group{Key: cells, Stats: floats.NewStats(s.width)}}
+	if s.options.Histograms {
+		made.group.Histograms = make([]floats.Histogram, s.width)
+	}
+	s.groups, s.byKey[made.key] = append(s.groups, made.group), made
+	return made, nil
 }

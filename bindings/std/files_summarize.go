@@ -1,0 +1,118 @@
+package std
+
+import (
+	"cmp"
+	"strconv"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/rows"
+)
+
+// nameOrPosition picks a column.
+type nameOrPosition = b.Either[string, int]
+
+type summarizing struct {
+	rowReading
+	by         b.Either[string, []nameOrPosition]
+	sparklines bool
+}
+
+var summarizeOptions = b.Options("SummarizeOptions", append(
+	tableFields(func(o *summarizing) *rowReading { return &o.rowReading }),
+	b.NewField("by", "The columns that tell groups apart: names, or positions if there is no header. They are read as text.",
+		b.OneOf(nonEmptyString, b.List(b.OneOf(b.String, b.Position))),
+		func(o *summarizing) *b.Either[string, []nameOrPosition] { return &o.by }),
+	b.NewField("sparklines", "Also draw a small histogram of each column.", b.Bool,
+		func(o *summarizing) *bool { return &o.sparklines }),
+)...)
+
+type summary struct {
+	names  []string
+	groups []*rows.Group
+	layout rows.Layout
+}
+
+// groupResult is made only as a group is handed over, so that the vectors of all groups are never held twice.
+type groupResult struct {
+	key                               []string
+	count                             int
+	sum, mean, std, min, max, missing floats.Vector
+	sparklines                        *[]string
+}
+
+func resultOf(group *rows.Group) groupResult {
+	s := group.Stats
+	result := groupResult{
+		key: group.Key, count: s.Count(),
+		sum: s.Sum(), mean: s.Mean(), std: s.Std(), min: s.Min(), max: s.Max(), missing: s.Missing(),
+	}
+	if group.Histograms != nil {
+		drawn := make([]string, len(group.Histograms))
+		for i := range drawn {
+			drawn[i] = group.Histograms[i].String()
+		}
+		result.sparklines = &drawn
+	}
+	return result
+}
+
+var groupType = b.Derive(b.Record("Group",
+	b.NewField("key", "The group's cells in the `by` columns.", b.Strings, func(g *groupResult) *[]string { return &g.key }),
+	b.NewField("count", "How many rows it has.", b.Int, func(g *groupResult) *int { return &g.count }),
+	b.NewField("sum", "Each column's total.", b.Vector, func(g *groupResult) *floats.Vector { return &g.sum }),
+	b.NewField("mean", "Each column's mean.", b.Vector, func(g *groupResult) *floats.Vector { return &g.mean }),
+	b.NewField("std", "Each column's sample standard deviation.", b.Vector,
+		func(g *groupResult) *floats.Vector { return &g.std }),
+	b.NewField("min", "Each column's least value.", b.Vector, func(g *groupResult) *floats.Vector { return &g.min }),
+	b.NewField("max", "Each column's greatest value.", b.Vector, func(g *groupResult) *floats.Vector { return &g.max }),
+	b.NewField("missing", "How many values each column lacks.", b.Vector,
+		func(g *groupResult) *floats.Vector { return &g.missing }),
+	b.NewField("sparklines", "Each column's histogram in block characters, if asked for.", b.Optional(b.Strings),
+		func(g *groupResult) **[]string { return &g.sparklines }),
+), nil, resultOf)
+
+var summaryType = b.Record("Summary",
+	b.NewField("names", "The names of the numeric columns; empty without a header.", b.Strings,
+		func(s *summary) *[]string { return &s.names }),
+	b.NewField("groups", "The groups, in order of first appearance. Without `by` there is one.", b.List(groupType),
+		func(s *summary) *[]*rows.Group { return &s.groups }),
+	b.NewField("layout", "How the file was read.", layoutType, func(s *summary) *rows.Layout { return &s.layout }),
+)
+
+func (g *grants) summarizeMember() b.Member {
+	return b.Func3("summarize", "Gives the statistics of a table's numeric columns, in groups or as a whole, using every core.",
+		g.summarize, b.Caller, pathArg, summarizeOptions.Arg("options"), summaryType).Example(`"table.csv"`)
+}
+
+func (o *summarizing) summaryOptions(maxBytes int) rows.SummaryOptions {
+	options := rows.SummaryOptions{Histograms: o.sparklines, MaxBytes: maxBytes}
+	if o.by.First != "" {
+		options.By = []string{o.by.First}
+	}
+	for _, column := range o.by.Second {
+		name := column.First
+		if column.IsSecond {
+			name, options.ByPosition = strconv.Itoa(column.Second+1), true
+		}
+		options.By = append(options.By, name)
+	}
+	return options
+}
+
+func (g *grants) summarize(caller *b.Instance, path string, o summarizing) (result summary, err error) {
+	o.Lines = o.forFile(caller, path)
+	source, err := openReader(g, caller, path, rows.NewReader, o.Options)
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = cmp.Or(err, source.Close()) }()
+	result.groups, err = source.reader.Summarize(caller.Context(), o.summaryOptions(caller.MaxBytes()))
+	source.input.note(err != nil)
+	if err != nil {
+		return result, err
+	}
+	result.layout, err = source.reader.Layout()
+	result.names = result.layout.Names
+	return result, err
+}
