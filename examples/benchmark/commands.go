@@ -21,6 +21,8 @@ type work struct {
 // The works that measure memory come first, while this process is small: see peakMemory.
 var works = []work{
 	{"means", columnMeans},
+	{"summarize-wide", wideSummary},
+	{"summarize-narrow", narrowSummary},
 	{"growth", growth},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
