@@ -9,12 +9,12 @@ import (
 	"github.com/sennit/sennit/core/rows"
 )
 
-// nameOrPosition picks a column.
-type nameOrPosition = b.Either[string, int]
+// keyColumn picks a column.
+type keyColumn = b.Either[string, int]
 
 type summarizing struct {
 	rowReading
-	by         b.Either[string, []nameOrPosition]
+	by         b.Either[string, []keyColumn]
 	sparklines bool
 }
 
@@ -22,7 +22,7 @@ var summarizeOptions = b.Options("SummarizeOptions", append(
 	tableFields(func(o *summarizing) *rowReading { return &o.rowReading }),
 	b.NewField("by", "The columns that tell groups apart: names, or positions if there is no header. They are read as text.",
 		b.OneOf(nonEmptyString, b.List(b.OneOf(b.String, b.Position))),
-		func(o *summarizing) *b.Either[string, []nameOrPosition] { return &o.by }),
+		func(o *summarizing) *b.Either[string, []keyColumn] { return &o.by }),
 	b.NewField("sparklines", "Also draw a small histogram of each column.", b.Bool,
 		func(o *summarizing) *bool { return &o.sparklines }),
 )...)
@@ -85,8 +85,11 @@ func (g *grants) summarizeMember() b.Member {
 		g.summarize, b.Caller, pathArg, summarizeOptions.Arg("options"), summaryType).Example(`"table.csv"`)
 }
 
+// mostGroupBytes holds where MaxBytes is higher, as on the command line, so that grouping by an id is refused quickly.
+const mostGroupBytes = 512 << 20
+
 func (o *summarizing) summaryOptions(maxBytes int) rows.SummaryOptions {
-	options := rows.SummaryOptions{Histograms: o.sparklines, MaxBytes: maxBytes}
+	options := rows.SummaryOptions{Histograms: o.sparklines, MaxBytes: min(maxBytes, mostGroupBytes)}
 	if o.by.First != "" {
 		options.By = []string{o.by.First}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -67,8 +68,12 @@ func (t terminal) Encodings() error {
 	return err
 }
 
-// Problem prints an error's message, with options named as flags.
-func (t terminal) Problem(message string, toStderr bool) error {
+// Problem prints an error's message, with options named as flags. Once the command has been stopped it prints
+// nothing, since the stop is then the cause.
+func (t terminal) Problem(ctx context.Context, message string, toStderr bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	if toStderr {
 		_, err := fmt.Fprintln(os.Stderr, "sennit:", t.reword(message))
 		return err

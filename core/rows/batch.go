@@ -34,7 +34,7 @@ func (b *Batch) Label(row, label int) []byte { return b.labels[row*b.labelCount+
 func (b *Batch) Line(row int) int { return b.lines[row] }
 
 func (b *Batch) reset(t *table) {
-	b.labelCount, b.groups.ofRows = len(t.LabelColumns), b.groups.ofRows[:0]
+	b.labelCount, b.groups.ofRows = len(t.LabelColumns()), b.groups.ofRows[:0]
 	b.Rows, b.labels, b.lines = 0, b.labels[:0], b.lines[:0]
 	if t.single {
 		b.Values.F32 = slices.Grow(b.Values.F32[:0], 1) // never nil, which tells the width

@@ -125,7 +125,7 @@ func TestSummarizeGroupsInOrderOfAppearance(t *testing.T) {
 	if err != nil || strings.Join(order, " ") != "ab/c a/bc ab/d a/c ab/bc a/d" {
 		t.Errorf("got %v, %v", order, err)
 	}
-	_, err = summarize(strings.NewReader(text.String()), 4000)
+	_, err = summarize(strings.NewReader(text.String()), 7000)
 	if refusal, ok := errors.AsType[*fault.Error](err); !ok || refusal.Code != fault.Limit || refusal.Line != 5 {
 		t.Errorf("got %v", err)
 	}

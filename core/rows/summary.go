@@ -30,7 +30,7 @@ type Group struct {
 
 // The bytes that a group takes besides its key, together with its results in a caller's hands.
 const (
-	groupBytes     = 1024
+	groupBytes     = 2048
 	columnBytes    = 128
 	histogramBytes = 256
 )
@@ -46,7 +46,7 @@ func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, err
 		return nil, err
 	}
 	s := &summary{
-		options: o, by: by, width: r.table.Width, path: r.options.Lines.Path,
+		options: o, by: by, width: r.table.Width(), path: r.options.Lines.Path,
 		seed: maphash.MakeSeed(), byKey: map[string]keyedGroup{},
 	}
 	if len(by) == 0 {

@@ -16,7 +16,7 @@ func (r *Reader) findKeyColumns(o SummaryOptions) ([]int, error) {
 	layout, err := r.Layout()
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Argument {
 		blamesBy := func(name string) bool {
-			return !slices.Contains(text, name) && strings.HasPrefix(refusal.Message, "`text` names "+strconv.Quote(name))
+			return !slices.Contains(text, name) && strings.HasPrefix(refusal.Message, "`text` names "+fault.Quote(name))
 		}
 		if slices.ContainsFunc(o.By, blamesBy) {
 			if o.ByPosition {

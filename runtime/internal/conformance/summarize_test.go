@@ -79,5 +79,5 @@ func TestTooManyGroupsIsALimit(t *testing.T) {
 		table += string(letter) + ",1\n"
 	}
 	scripttest.Run(t, slices.Concat(everyEngine, workers), script.Config{Modules: std.Modules(std.AllFiles()), MaxBytes: 16 << 10},
-		Case{Source: describeGroups}, gives("limit 16", "groups", saveTable(t, table), Fields{"by": "id"}, "sum"))
+		Case{Source: describeGroups}, gives("limit 9", "groups", saveTable(t, table), Fields{"by": "id"}, "sum"))
 }
