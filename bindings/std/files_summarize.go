@@ -20,7 +20,8 @@ type summarizing struct {
 
 var summarizeOptions = b.Options("SummarizeOptions", append(
 	tableFields(func(o *summarizing) *rowReading { return &o.rowReading }),
-	b.NewField("by", "The columns that tell groups apart: names, or positions if there is no header. They are read as text.",
+	b.NewField("by", "The columns that tell groups apart: names, or positions if there is no header. "+
+		"They are read as text.",
 		b.OneOf(nonEmptyString, b.List(b.OneOf(b.String, b.Position))),
 		func(o *summarizing) *b.Either[string, []keyColumn] { return &o.by }),
 	b.NewField("sparklines", "Also draw a small histogram of each column.", b.Bool,
@@ -58,7 +59,8 @@ func resultOf(group *rows.Group) groupResult {
 }
 
 var groupType = b.Derive(b.Record("Group",
-	b.NewField("key", "The group's cells in the `by` columns.", b.Strings, func(g *groupResult) *[]string { return &g.key }),
+	b.NewField("key", "The group's cells in the `by` columns.", b.Strings,
+		func(g *groupResult) *[]string { return &g.key }),
 	b.NewField("count", "How many rows it has.", b.Int, func(g *groupResult) *int { return &g.count }),
 	b.NewField("sum", "Each column's total.", b.Vector, func(g *groupResult) *floats.Vector { return &g.sum }),
 	b.NewField("mean", "Each column's mean.", b.Vector, func(g *groupResult) *floats.Vector { return &g.mean }),
@@ -81,7 +83,8 @@ var summaryType = b.Record("Summary",
 )
 
 func (g *grants) summarizeMember() b.Member {
-	return b.Func3("summarize", "Gives the statistics of a table's numeric columns, in groups or as a whole, using every core.",
+	return b.Func3("summarize",
+		"Gives the statistics of a table's numeric columns, in groups or as a whole, using every core.",
 		g.summarize, b.Caller, pathArg, summarizeOptions.Arg("options"), summaryType).Example(`"table.csv"`)
 }
 

@@ -43,7 +43,8 @@ größe\x1b      2        0     2  0.707107  1.5  2.5
 世界           1        1     2         -    2    2
 `},
 		invocation{args: words("stats", "--json", "--header=false"), stdin: "1\n", stdout: `{"path":"-","rows":1,"layout":{"sep":" ","decimal":".","header":false,` +
-			`"names":[],"labelNames":[],"labelColumns":[],"width":1,"count":null,"comment":"#","skipped":[],"units":[],"doubts":[]},` +
+			`"names":[],"labelNames":[],"labelColumns":[],"width":1,"count":null,"comment":"#","skipped":[],` +
+			`"units":[],"doubts":[]},` +
 			`"columns":[{"name":"1","count":1,"missing":0,"mean":1,"std":null,"min":1,"max":1}]}` + "\n"},
 		invocation{args: words("stats"), stdin: "a;1,234\nb;2,345\n", stderr: "--decimal", status: 1},
 		invocation{args: words("stats"), stdin: "1,2,3\n4,5,6\n7,8\n", stderr: "mend the line\n", status: 1},

@@ -31,7 +31,8 @@ func TestStatsGoesOnAfterARefusal(t *testing.T) {
 	out, _ := cmd.Output()
 	want := `"by":["1"],"groups":[{"key":["1"],"rows":2,"columns":[` +
 		`{"name":"3","count":2,"missing":0,"mean":4,"std":1.4142135623730951,"min":3,"max":5}]}]}` + "\n"
-	if !strings.HasSuffix(string(out), want) || !strings.Contains(stderr.String(), "none.csv") || cmd.ProcessState.ExitCode() != 1 {
+	if !strings.HasSuffix(string(out), want) || !strings.Contains(stderr.String(), "none.csv") ||
+		cmd.ProcessState.ExitCode() != 1 {
 		t.Errorf("got %s, %q and %v", out, stderr.String(), cmd.ProcessState)
 	}
 }

@@ -37,7 +37,7 @@ func (r *Reader) batches(ahead func(*Batch), use func(*Batch) error) error {
 	p := &pipeline{reader: r, ahead: ahead, use: use}
 	p.changed.L = &p.mutex
 	if err := p.deliverHead(); err != nil {
-		return r.parser.finishAll(err)
+		return r.finishAll(err)
 	}
 	p.source = r.lines
 	var parsers sync.WaitGroup
@@ -49,7 +49,7 @@ func (r *Reader) batches(ahead func(*Batch), use func(*Batch) error) error {
 	if p.panicked != nil {
 		panic(p.panicked) // on the caller's goroutine, where it can be recovered
 	}
-	return r.parser.finishAll(p.err)
+	return r.finishAll(p.err)
 }
 
 // finishAll makes nothing of the input's end, if it has come where it should.

@@ -33,7 +33,8 @@ func randomTable(random *rand.Rand) string {
 	var text strings.Builder
 	text.WriteString(strings.Join([]string{"x", "word", "y", "z"}, sep) + end)
 	for line := range 1100 + random.IntN(1500) {
-		cells := []string{fmt.Sprint(line), pick("a", "bé", "a_longer_word_than_most"), fmt.Sprintf("%.3f", random.NormFloat64()), fmt.Sprint(random.IntN(9))}
+		cells := []string{fmt.Sprint(line), pick("a", "bé", "a_longer_word_than_most"),
+			fmt.Sprintf("%.3f", random.NormFloat64()), fmt.Sprint(random.IntN(9))}
 		if line > 1000 && sep != " " && random.IntN(oddness) == 0 {
 			switch random.IntN(4) {
 			case 0:

@@ -78,6 +78,7 @@ func TestTooManyGroupsIsALimit(t *testing.T) {
 	for letter := 'a'; letter <= 'z'; letter++ {
 		table += string(letter) + ",1\n"
 	}
-	scripttest.Run(t, slices.Concat(everyEngine, workers), script.Config{Modules: std.Modules(std.AllFiles()), MaxBytes: 16 << 10},
+	scripttest.Run(t, slices.Concat(everyEngine, workers),
+		script.Config{Modules: std.Modules(std.AllFiles()), MaxBytes: 16 << 10},
 		Case{Source: describeGroups}, gives("limit 9", "groups", saveTable(t, table), Fields{"by": "id"}, "sum"))
 }
