@@ -20,7 +20,7 @@ func TestEveryRunawayScriptEnds(t *testing.T) {
 		"file_read_huge_count.lua": statusOK, "gsub_many_matches.lua": statusOK, "result_getter_loops.js": statusOK,
 		"bigint_shift.js": statusFailed, "channel_huge_buffer.lua": statusFailed, "deep_pattern.lua": statusFailed,
 		"channel_receive_blocks.lua": statusFailed, "channel_send_blocks.lua": statusFailed,
-		"thrown_tostring_loops.js": statusFailed, "os_exit.lua": 7,
+		"thrown_tostring_loops.js": statusFailed, "os_exit.lua": 7, "date_as_key.lua": statusOK,
 	}
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {

@@ -39,6 +39,9 @@ func (o *output) Write(data []byte) (int, error) {
 	return count, err
 }
 
+// SyscallConn lets a script see whether its output is a terminal.
+func (*output) SyscallConn() (syscall.RawConn, error) { return os.Stdout.SyscallConn() }
+
 func (o *output) shownSince(moment time.Time) bool {
 	return o.lastWrite.Load() > moment.UnixNano() && isTerminal(os.Stdout)
 }

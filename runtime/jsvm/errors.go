@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/internal/inspect"
 	"github.com/sennit/sennit/runtime/internal/source"
-	"github.com/sennit/sennit/runtime/jsvm/internal/inspect"
 	"github.com/sennit/sennit/runtime/script"
 )
 

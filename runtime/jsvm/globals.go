@@ -138,6 +138,7 @@ func (m *machine) newProcess() goja.Value {
 			if !goja.IsUndefined(call.Argument(0)) {
 				m.setExitCode(call)
 			}
+			must(m.emitExit())
 			m.abort(source.Exited(m.exitCode))
 			return goja.Undefined()
 		})))

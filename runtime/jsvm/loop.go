@@ -159,6 +159,14 @@ func (m *machine) pendingFailure() error {
 		first := m.rejections[0]
 		failure := &thrown{first.promise.Result(), first.stack}
 		m.rejections = m.rejections[1:]
+		if first.promise != m.awaited {
+			heard, err := m.emitRejection(first.promise)
+			if err != nil {
+				return err
+			} else if heard {
+				continue
+			}
+		}
 		if first.caller == m.instance.Outermost() || first.promise == m.awaited {
 			return failure
 		}

@@ -1,6 +1,7 @@
 package jsvm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -141,8 +142,16 @@ func (m *machine) resume() {
 // finish waits for the timers, and then honours process.exitCode. A script that may not exit
 // fails by it only if that keeps an unfinished file from replacing a good one.
 func (m *machine) finish(ctx context.Context) error {
-	if err := m.runToEnd(ctx); err != nil || m.exitCode == 0 {
+	if err := m.runToEnd(ctx); err != nil {
 		return err
+	}
+	if m.config.Exit && m.intrinsics["process"] != nil {
+		if err := cmp.Or(m.turn(m.emitExit), m.aborted); err != nil {
+			return err
+		}
+	}
+	if m.exitCode == 0 {
+		return nil
 	}
 	status := m.exitCode
 	if m.config.Exit {

@@ -8,8 +8,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/inspect"
 	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/jsvm/internal/inspect"
 	"github.com/sennit/sennit/runtime/script"
 )
 

@@ -52,7 +52,8 @@ func TestModulesAgreeWithNode(t *testing.T) {
 func run(t *testing.T, e script.Engine, path, source string) string {
 	var printed strings.Builder
 	vm, err := script.New(e, script.Config{
-		Modules: std.Modules(std.AllFiles(), std.AllPrograms()), Trusted: true, Args: []string{path}, Stdout: &printed, Stderr: t.Output(),
+		Modules: std.Modules(std.AllFiles(), std.AllPrograms()), Trusted: true, Exit: true,
+		Args: []string{path}, Stdout: &printed, Stderr: t.Output(),
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -41,17 +41,13 @@ func exportOf(module, name string) func(*library) goja.Value {
 	return func(l *library) goja.Value { return l.load(module).ToObject(l.VM).Get(name) }
 }
 
-// nodeModules lists all that Node 20 has, so that one which is missing here is never looked for among the packages.
-var nodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram
-	diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector module net os path path/posix
-	path/win32 perf_hooks process punycode querystring readline readline/promises repl stream stream/consumers stream/promises
-	stream/web string_decoder sys timers timers/promises tls trace_events tty url util util/types v8 vm wasi worker_threads zlib`)
-
 // library is the modules of one VM.
 type library struct {
 	*builtin.Machine
 	loaded  map[string]*goja.Object
 	started time.Time
+	// emit is nil until the script has read process.
+	emit goja.Callable
 }
 
 func start(m *builtin.Machine) builtin.Library {
@@ -61,12 +57,12 @@ func start(m *builtin.Machine) builtin.Library {
 }
 
 func (l *library) Has(request string) bool {
-	return strings.HasPrefix(request, "node:") || slices.Contains(nodeModules, request)
+	return strings.HasPrefix(request, "node:") || slices.Contains(builtin.NodeModules, request)
 }
 
 func (l *library) Require(request string) goja.Value {
 	name := strings.TrimPrefix(request, "node:")
-	if _, err := fs.Stat(sources, "lib/"+name+".js"); err != nil || !slices.Contains(nodeModules, name) {
+	if _, err := fs.Stat(sources, "lib/"+name+".js"); err != nil || !slices.Contains(builtin.NodeModules, name) {
 		l.Binding.Throw(fault.New(fault.Name, "Node's module %s is not available in Sennit; the manual lists those that are",
 			fault.Quote(name)))
 	}
@@ -79,8 +75,17 @@ func (l *library) Global(name string) goja.Value { return globals[name](l) }
 // ExtendProcess lets internal/process add to the object, which it gets as its argument.
 func (l *library) ExtendProcess(process *goja.Object) {
 	extend, _ := goja.AssertFunction(l.load("internal/process"))
-	_, err := extend(nil, process)
+	emit, err := extend(nil, process)
 	must(err)
+	l.emit, _ = goja.AssertFunction(emit)
+}
+
+func (l *library) Emit(event string, args ...goja.Value) (heard bool, err error) {
+	if l.emit == nil {
+		return false, nil
+	}
+	result, err := l.emit(nil, append([]goja.Value{l.VM.ToValue(event)}, args...)...)
+	return err == nil && result.ToBoolean(), err
 }
 
 func (l *library) load(name string) goja.Value {

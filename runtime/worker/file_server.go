@@ -18,6 +18,7 @@ import (
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/fileop"
+	"github.com/sennit/sennit/runtime/internal/links"
 )
 
 // These bound what one worker can make the host hold.
@@ -178,6 +179,9 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 	switch verb := request.Verb; {
 	case verb == collectCallbacks:
 		answer.Dropped = s.host.Collect()
+		return nil
+	case verb == followImport && s.imports != nil && fs.ValidPath(request.Path):
+		answer.Path, answer.Flag = links.Follow(s.imports, request.Path)
 		return nil
 	case verb == openImport && s.imports != nil:
 		return s.readImport(request.Path, answer)

@@ -71,6 +71,7 @@ const (
 	interrupt
 	openFile
 	openImport
+	followImport
 	createFile
 	globFiles
 	readFile

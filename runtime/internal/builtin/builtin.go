@@ -30,6 +30,8 @@ type Library interface {
 	Global(name string) goja.Value
 	// ExtendProcess adds to the process object, when that is first read.
 	ExtendProcess(process *goja.Object)
+	// Emit calls the listeners of one of process's events, and reports whether there were any.
+	Emit(event string, args ...goja.Value) (heard bool, err error)
 }
 
 // Start gives a new VM its library. It must cost almost nothing.

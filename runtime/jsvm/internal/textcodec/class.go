@@ -5,7 +5,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/bindings/jsbind"
-	"github.com/sennit/sennit/runtime/jsvm/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // stateKey is where an instance keeps its Go state.

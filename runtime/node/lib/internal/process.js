@@ -77,7 +77,10 @@ function emitWarning(warning, kind) {
   process.stderr.write(`${warning instanceof Error ? `${warning.name}: ${warning.message}` : `${name}: ${warning}`}\n`);
 }
 
-/** @param {typeof process & Record<string, unknown>} own */
+/**
+ * @param {typeof process & Record<string, unknown>} own
+ * @returns {(event: string, ...args: unknown[]) => boolean} what the machine calls to raise an event
+ */
 module.exports = own => {
   Object.assign(own, {
     title: "sennit", argv0: "sennit", execArgv: [], version: "v" + followedVersion, versions: { node: followedVersion },
@@ -93,9 +96,19 @@ module.exports = own => {
     return Object.assign(stdin, { [Symbol.asyncIterator ?? Symbol.for("Symbol.asyncIterator")]() { throw notAvailable("iterating process.stdin"); } });
   });
   absent(own, "process", ["kill", "abort", "umask", "memoryUsage", "cpuUsage", "resourceUsage", "binding", "dlopen"]);
-  makeEmitter(own, refuseUndeliverable);
+  /** @type {Set<unknown>} */
+  const awaited = new Set();
+  makeEmitter(own, event => {
+    refuseUndeliverable(event);
+    awaited.add(event);
+  });
   [own.stdout, own.stderr].forEach((stream, i) => {
     makeEmitter(Object.assign(stream, { fd: i + 1 }), () => {});
     lazily(stream, "isTTY", () => require("tty").isatty(i + 1) || undefined);
   });
+  return (event, ...args) => {
+    // A listener of exit may call process.exit itself, and is not called again for that.
+    const wanted = event === "exit" ? awaited.delete(event) : awaited.has(event);
+    return wanted && Reflect.apply(Reflect.get(require("events").prototype, "emit"), own, [event, ...args]);
+  };
 };
