@@ -59,6 +59,7 @@ type Binding struct {
 	instance *bridge.Instance
 	modules  []*bridge.Module
 	frame    frame
+	maker    jslayout.Maker
 	handles  bridge.WeakValues[bridge.Identity, goja.Object]
 
 	// These fill on first use, to keep a new VM cheap.
@@ -66,6 +67,7 @@ type Binding struct {
 	prototypes   map[*bridge.Class]*goja.Object
 	fieldValues  []bridge.Value
 	constructors [builtinCount]goja.Value
+	samples      [builtinCount]*goja.Object // of typed arrays, for the next ones to be modelled on
 }
 
 // New binds the modules to vm, and changes nothing in it. It fails if the program
@@ -78,7 +80,7 @@ func New(vm *goja.Runtime, mods ...bindings.Module) (*Binding, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Binding{vm: vm, instance: bridge.NewInstance(&dialect), modules: modules}
+	b := &Binding{vm: vm, instance: bridge.NewInstance(&dialect), modules: modules, maker: jslayout.NewMaker(vm)}
 	b.frame.Binding = b
 	return b, nil
 }

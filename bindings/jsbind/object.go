@@ -7,6 +7,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 // handle shows a Go object's properties; its methods are on the prototype.
@@ -127,16 +128,39 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 			}
 			result := &record{keys: stepKeys, few: [4]bridge.Value{item, b.vm.ToValue(!more)}}
 			result.values = result.few[:len(stepKeys)]
-			return b.vm.NewDynamicObject(result)
+			return b.maker.Dynamic(&result.room, result)
 		}))
 	}
 	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })
+	jslayout.WithFastPath(prototype.Get("next").(*goja.Object), func(iterator *goja.Object) jslayout.Step {
+		return b.fastStep(class, iterator)
+	})
 	stepper("return", func(object *bridge.Object) (bridge.Value, bool, error) {
 		if class.Call != nil { // a sequence's own method lets its cleanup call the script
 			b.invoke(class.Methods[0], goja.FunctionCall{This: b.frame.NewObject(object).(goja.Value)})
 		}
 		return nil, false, object.Close()
 	})
+}
+
+// fastStep is the method next without its result object. It gives nil, and
+// so leaves the error to that method, if the iterator is not of the class.
+func (b *Binding) fastStep(class *bridge.Class, iterator *goja.Object) jslayout.Step {
+	object := b.frame.Object(iterator)
+	if object == nil || object.Class != class {
+		return nil
+	}
+	return func(goja.Value) (goja.Value, bool) {
+		defer b.leave(b.frame.call)
+		item, more, err := object.Next(&b.frame)
+		if err != nil {
+			b.Throw(err)
+		}
+		if !more {
+			return goja.Undefined(), false
+		}
+		return item.(goja.Value), true
+	}
 }
 
 // makeDisposable lets `using` end a handle. It aborts one that can be, since leaving a block does not say that all went well.

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 // record behaves as a plain object, and costs a third as much to make.
@@ -17,12 +18,13 @@ type record struct {
 	// reshaped is set once the script has added a key, which may be any string.
 	reshaped bool
 	few      [4]bridge.Value
+	room     jslayout.DynamicRoom
 }
 
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
 	r := &record{keys: keys, source: source, frame: f}
 	r.values = slices.Grow(r.few[:0], len(keys))[:len(keys)]
-	return f.vm.NewDynamicObject(r)
+	return f.maker.Dynamic(&r.room, r)
 }
 
 func (r *record) Has(key string) bool { return slices.Contains(r.keys, key) }

@@ -2,6 +2,7 @@ package jsbind
 
 import (
 	"math/big"
+	"reflect"
 	"unicode/utf8"
 	"unsafe"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/jslayout"
 )
 
 type builtin int
@@ -44,7 +46,15 @@ func typedArray[T byte | uint16 | uint32 | float32 | float64](b *Binding, which 
 	if len(items) > 0 {
 		data = unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), len(items)*int(unsafe.Sizeof(items[0])))
 	}
-	return b.construct(which, b.vm.ToValue(b.vm.NewArrayBuffer(data)))
+	if b.samples[which] == nil {
+		made := b.construct(which, b.vm.ToValue(b.vm.NewArrayBuffer(data)))
+		if made.ExportType() != reflect.TypeFor[[]T]() || !jslayout.IsPlainTypedArray(made) {
+			return made // the script has put something else in the constructor's place
+		}
+		b.samples[which] = jslayout.TypedArrayLike(made, nil)
+		return made
+	}
+	return jslayout.TypedArrayLike(b.samples[which], data)
 }
 
 func (f *frame) Nothing() bridge.Value                 { return goja.Undefined() }
@@ -74,10 +84,34 @@ func (f *frame) NewFunction(function *bridge.Function) bridge.Value { return f.f
 
 // NewText refuses bad UTF-8, which goja would later turn into U+FFFD without a word.
 func (f *frame) NewText(text string) (bridge.Value, error) {
+	if isShortASCII(text) {
+		return f.maker.ASCII(text), nil
+	}
 	if !utf8.ValidString(text) {
 		return nil, utf.Validate([]byte(text), utf.UTF8)
 	}
 	return f.vm.ToValue(text), nil
+}
+
+// isShortASCII leaves long strings to goja, which scans them only if the script looks inside.
+func isShortASCII(text string) bool {
+	const longest = 32
+	if len(text) > longest {
+		return false
+	}
+	var bits byte
+	for i := range len(text) {
+		bits |= text[i]
+	}
+	return bits < utf8.RuneSelf
+}
+
+func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) bridge.Value {
+	var values [bridge.ShortList]goja.Value
+	for i := range count {
+		values[i] = items[i].(goja.Value)
+	}
+	return f.maker.ShortArray(values[:count])
 }
 
 func (f *frame) NewList(items []bridge.Value) bridge.Value {
@@ -102,5 +136,5 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
 	r := &record{keys: keys}
 	r.values = append(r.few[:0], values...)
-	return f.vm.NewDynamicObject(r)
+	return f.maker.Dynamic(&r.room, r)
 }

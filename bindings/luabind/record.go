@@ -40,6 +40,7 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 		lualayout.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
 	}))
+	lualayout.SetIndexer(b.lazy, b.readQuickly)
 }
 
 func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
@@ -88,6 +89,27 @@ func (b *Binding) readLazily(L *lua.LState) int {
 	}
 	L.Push(value)
 	return 1
+}
+
+// readQuickly is the fast path of readLazily. It costs no more than a read from a table, so it never fills one in.
+func (b *Binding) readQuickly(L *lua.LState, object, key lua.LValue) lua.LValue {
+	record := b.asLazy(object)
+	name, isName := key.(lua.LString)
+	if record == nil || !isName {
+		return nil
+	}
+	index := slices.Index(record.keys, string(name))
+	if index < 0 {
+		return lua.LNil
+	}
+	if record.values[index] == nil {
+		value, err := record.source.Field(b.frame(L), index)
+		if err != nil {
+			return nil // readLazily meets the same error, and raises it
+		}
+		record.values[index] = luaValue(value)
+	}
+	return record.values[index]
 }
 
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {

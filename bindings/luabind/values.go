@@ -52,6 +52,14 @@ func (f *frame) NewList(items []bridge.Value) bridge.Value {
 	return list
 }
 
+func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) bridge.Value {
+	var values [bridge.ShortList]lua.LValue
+	for i := range count {
+		values[i] = luaValue(items[i])
+	}
+	return lualayout.NewShortList(values[:count])
+}
+
 // NewMap marks an empty map with a metatable, or it would read back as a list.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
 	table := f.newTable(keys, values)

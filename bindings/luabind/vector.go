@@ -6,6 +6,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 // vector holds its own userdata, so that making one is a single allocation.
@@ -61,7 +62,18 @@ func (b *Binding) vectorMetatable(L *lua.LState) *lua.LTable {
 	metatable.RawSetString("__tostring", method(func(_ *lua.LState, v *vector) lua.LValue {
 		return lua.LString(append(floats.Format([]byte("["), v.Vector, ", ", 0), ']'))
 	}))
+	lualayout.SetIndexer(metatable, readElement)
 	return metatable
+}
+
+// readElement is the fast path of __index.
+func readElement(_ *lua.LState, object, key lua.LValue) lua.LValue {
+	if v := payload[*vector](object); v != nil {
+		if index, ok := v.index(key); ok {
+			return lua.LNumber(v.At(index))
+		}
+	}
+	return nil
 }
 
 func (v *vector) index(key lua.LValue) (int, bool) {

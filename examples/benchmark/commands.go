@@ -23,6 +23,8 @@ var works = []work{
 	{"means", columnMeans},
 	{"summarize-wide", wideSummary},
 	{"summarize-narrow", narrowSummary},
+	{"group-lua", groupRowsInLua},
+	{"group-js", groupRowsInJavaScript},
 	{"growth", growth},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},

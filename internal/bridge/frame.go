@@ -112,6 +112,14 @@ type Frame interface {
 	Current() Frame
 }
 
+// ShortList is the most items that NewShortList takes.
+const ShortList = 4
+
+// ShortListFrame is a frame with a fast path for NewList, whose items come by value and so need no allocation.
+type ShortListFrame interface {
+	NewShortList(items [ShortList]Value, count int) Value
+}
+
 // Fields is a record whose values have not been made yet.
 type Fields interface {
 	Field(f Frame, index int) (Value, error)

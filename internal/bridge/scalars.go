@@ -173,17 +173,31 @@ func WriteList[T any](f Frame, items []T, write func(Frame, T) (Value, error)) (
 	if err := f.Instance().Reserve(len(items), ItemSize); err != nil {
 		return nil, err
 	}
+	if short, ok := f.(ShortListFrame); ok && len(items) <= ShortList {
+		var values [ShortList]Value
+		if err := writeItems(f, values[:], items, write); err != nil {
+			return nil, err
+		}
+		return short.NewShortList(values, len(items)), nil
+	}
 	values := make([]Value, len(items))
+	if err := writeItems(f, values, items, write); err != nil {
+		return nil, err
+	}
+	return f.NewList(values), nil
+}
+
+func writeItems[T any](f Frame, values []Value, items []T, write func(Frame, T) (Value, error)) error {
 	for i, item := range items {
 		err := watch(f, i)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if values[i], err = write(f, item); err != nil {
-			return nil, WithinItem(f, err, i)
+			return WithinItem(f, err, i)
 		}
 	}
-	return f.NewList(values), nil
+	return nil
 }
 
 // ReadKeys gives the keys of a map.

@@ -12,7 +12,7 @@ import (
 
 // The engine stores the result of + - * and / through a cache of small integers, where -0 becomes 0. A test
 // after each operator would slow all arithmetic, so threads get a loop that looks out for that one result,
-// and hands every other instruction to the engine.
+// and hands every other instruction to the engine, but for those that fast_paths.go takes.
 
 // operations is the engine's function for each instruction. It is only read.
 //
@@ -53,6 +53,10 @@ func dispatch(L *lua.LState, base *frame) {
 			*loop = ours
 		}
 		op := instruction.Op()
+		if (op == lua.OP_GETTABLE || op == lua.OP_GETTABLEKS) && t.index(L, instruction) ||
+			op == lua.OP_CALL && t.store(L, instruction) {
+			continue
+		}
 		if op >= lua.OP_ADD && op <= lua.OP_DIV && t.mayGiveNegativeZero(instruction) && t.givesNegativeZero(instruction) {
 			operations[op](L, uint32(instruction), base)
 			t.reg.array[call.localBase+instruction.A()] = negativeZero

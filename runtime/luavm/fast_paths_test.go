@@ -1,0 +1,36 @@
+package luavm
+
+import (
+	"context"
+	"testing"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/lualayout"
+)
+
+func TestAVectorObeysAChangeToItsMetatable(t *testing.T) {
+	L := lua.NewState()
+	defer L.Close()
+	lualayout.SetContext(L, context.Background())
+	binding, err := luabind.New(L)
+	if err != nil {
+		t.Fatal(err)
+	}
+	vector, err := binding.ToLua(L, "v", floats.Vector{F64: []float64{1.5, 2.5}})
+	if _, isVector := luabind.Vector(vector); err != nil || !isVector {
+		t.Fatalf("got %v, %v; want a vector", vector, err)
+	}
+	L.SetGlobal("v", vector)
+	L.SetGlobal("reveal", L.NewFunction(rawMetatable))
+	if err := L.DoString(`
+		assert(v[2] == 2.5 and v[0] == nil and v[3] == nil and v[1.5] == nil)
+		local metatable = reveal(v)
+		assert(metatable[1] == nil and v[2] == 2.5)
+		metatable.__index = function() return "changed" end
+		assert(v[2] == "changed")`); err != nil {
+		t.Error(err)
+	}
+}
