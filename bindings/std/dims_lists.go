@@ -14,6 +14,8 @@ func switchOption(typeName, name, doc string) b.Param[switched] {
 	return b.Options(typeName, b.NewField(name, doc, b.Bool, func(s *switched) *bool { return &s.on })).Arg("options")
 }
 
+type matmulOptions struct{ strict, exact bool }
+
 func dimsListMembers() []b.Member {
 	var (
 		list          = b.List(nameType)
@@ -23,9 +25,17 @@ func dimsListMembers() []b.Member {
 		second, order = list.Arg("b"), list.Arg("order")
 		dims, fresh   = list.Arg("dims"), list.Arg("new")
 	)
-	matmul := func(r *dimname.Rules, x, y []string, o switched) (dimname.List, error) {
-		return named.Matmul(r, x, y, o.on)
+	matmul := func(r *dimname.Rules, x, y []string, o matmulOptions) (dimname.List, error) {
+		if o.exact {
+			return named.MatmulExact(r, x, y)
+		}
+		return named.Matmul(r, x, y, o.strict)
 	}
+	matmulChecks := b.Options("MatmulOptions",
+		b.NewField("strict", "Also require the contracted names to match.", b.Bool,
+			func(o *matmulOptions) *bool { return &o.strict }),
+		b.NewField("exact", "Require the contracted names, and named batch axes, to be the same, tags included.", b.Bool,
+			func(o *matmulOptions) *bool { return &o.exact }))
 	reduce := func(r *dimname.Rules, x, over []string, o switched) (dimname.List, error) {
 		return named.Reduce(r, x, over, o.on)
 	}
@@ -38,7 +48,7 @@ func dimsListMembers() []b.Member {
 		b.Func3("broadcast", "Lines two lists up at their ends, and unifies them position by position.", named.Broadcast,
 			nameRules, first, second, result).Example(`["N", "*", "H"], ["C", "*"]`),
 		b.Func4("matmul", "Names the result of a batched matrix product.", matmul, nameRules, first, second,
-			switchOption("MatmulOptions", "strict", "Also require the contracted names to match."), result,
+			matmulChecks.Arg("options"), result,
 		).Example(`["B", "N", "C"], ["C", "D"], {"strict": true}`),
 		b.Func2("concat", "Unifies lists of the same rank.", named.Concat, nameRules, b.List(list).Arg("lists"), result).Example(`[["N", "*"], ["*", "C"]]`),
 		b.Func3("refine", `Names wildcards, or adds tags. "..." keeps the names in its place.`, named.Refine,

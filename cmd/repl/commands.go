@@ -59,7 +59,7 @@ first step that does not fit. FILE is JSON:
   {"inputs": {"x": {"names": ["N", "C"], "shape": [8, 3]}, "w": ["C", "D"]},
    "steps": [{"name": "y", "op": "matmul", "inputs": ["x", "w"]}]}
 
-An op and its fields: broadcast; matmul; concat (dim); refine (names);
+An op and its fields: broadcast; matmul (exact); concat (dim); refine (names);
 rename (map); align_to (order); transpose (dims); reduce (dims, keep);
 flatten (dims, out); unflatten (dim, names, shape).`,
 		flags: func(flags *pflag.FlagSet) { flags.Bool("json", false, "print one JSON object") },

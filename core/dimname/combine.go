@@ -137,6 +137,40 @@ func Matmul(a, b List, strict bool) (List, error) {
 	return o.give(fault.Mismatch, result)
 }
 
+// MatmulExact is Matmul for names whose tags tell axes apart, as T.q and T.k do in attention. The contracted
+// axes must have the very same name, and so must two batch axes unless one is a wildcard.
+func MatmulExact(a, b List) (List, error) {
+	result, err := Matmul(a, b, true)
+	if err != nil {
+		return nil, err
+	}
+	o, inner := trying("multiply %s by %s", a, b), min(1, len(b)-1)
+	left, right := a.fromEnd(0), b.fromEnd(inner)
+	if left != right || left.Kind() == Wildcard {
+		return nil, o.fail(fault.Mismatch, "it contracts %s, the last axis of the first, with %s, %s of the second; %s",
+			left, right, axisFromEnd(inner), exactCure(a, b, left, right))
+	}
+	for back := 2; back < min(len(a), len(b)); back++ {
+		x, y := a.fromEnd(back), b.fromEnd(back)
+		if x != y && x.Kind() != Wildcard && y.Kind() != Wildcard {
+			return nil, o.differ(a, b, back, "; `rename` one if they are the same axis")
+		}
+	}
+	return result, nil
+}
+
+func exactCure(a, b List, left, right Name) string {
+	switch {
+	case left.Kind() == Wildcard || right.Kind() == Wildcard:
+		return "name both first, with `refine`"
+	case slices.Contains(a, right):
+		return "`transpose` " + left.String() + " and " + right.String() + " in " + a.String()
+	case slices.Contains(b, left):
+		return "`transpose` " + right.String() + " and " + left.String() + " in " + b.String()
+	}
+	return "`rename` one if they are the same axis"
+}
+
 func contractionCure(a, b List, inner int) string {
 	for _, side := range []struct {
 		list         List

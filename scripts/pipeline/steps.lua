@@ -124,9 +124,10 @@ steps.broadcast = {
 
 steps.matmul = {
   inputs = 2,
-  run = function(_, tensors)
+  optional = { exact = format.flag },
+  run = function(step, tensors)
     local a, b = tensors[1], tensors[2]
-    local names = dims.matmul(a.names, b.names, { strict = true })
+    local names = dims.matmul(a.names, b.names, { strict = true, exact = step.exact })
     shared_size(a, #a.names, b, math.max(#b.names - 1, 1), false)
     local shape = broadcast_shape(a, b, 2)
     if #a.names > 1 then

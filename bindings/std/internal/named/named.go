@@ -68,6 +68,11 @@ func Matmul(r rules, a, b []string, strict bool) (list, error) {
 	return with(r, func(p *parser) (list, error) { return dimname.Matmul(p.list(a), p.list(b), strict) })
 }
 
+// MatmulExact is dimname.MatmulExact.
+func MatmulExact(r rules, a, b []string) (list, error) {
+	return with(r, func(p *parser) (list, error) { return dimname.MatmulExact(p.list(a), p.list(b)) })
+}
+
 // Concat is dimname.Concat.
 func Concat(r rules, texts [][]string) (list, error) {
 	return with(r, func(p *parser) (list, error) {
