@@ -3,12 +3,15 @@ package bindings
 import (
 	"io"
 	"reflect"
+	"strings"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Handle is a Go object that a script holds and calls methods on. Each method is
-// declared as a function whose first argument is self. methods may be nil.
+// declared as a function whose first argument is self. methods may be nil, and may
+// also list a [Summary] and each [Operator].
 //
 // Two handles to one pointer are equal.
 //
@@ -44,14 +47,57 @@ func Handle[T any](name, doc string, methods func(self Param[T]) []Member) Type[
 		members = append(members, Func1("close", "Finishes with it. A second call does nothing.", closeObject, object.Arg("self"), Nothing))
 	}
 	for _, member := range members {
-		if member.function == nil || len(member.function.Params) == 0 || member.function.Params[0].Shape != shape {
-			panic("bindings: each member of " + name + " must be a function whose first argument is self")
-		}
-		method := *member.function
-		method.Owner, method.Method = name, true
-		class.Methods = append(class.Methods, &method)
+		member.addToClass(shape)
 	}
 	return handle
+}
+
+func (m Member) addToClass(self *bridge.Shape) {
+	class := self.Class
+	switch {
+	case m.operator != nil:
+		operator := *m.operator
+		operator.Owner = class.Name
+		class.Operators = append(class.Operators, &operator)
+	case m.summary != nil && m.summary.of == self:
+		class.Summary = m.summary.write
+	case m.function != nil && len(m.function.Params) > 0 && m.function.Params[0].Shape == self:
+		method := *m.function
+		method.Owner, method.Method = class.Name, true
+		class.Methods = append(class.Methods, &method)
+	default:
+		panic("bindings: each member of " + class.Name + " must be a function whose first argument is self")
+	}
+}
+
+// Operator makes a function one of Lua's operators on a [Handle]. Its name says which: add, sub,
+// mul, div, mod or pow, which take two arguments, or unm, the negation, which takes one. Lua calls it
+// when the handle is on either side. JavaScript has no such thing, so declare a method too.
+func Operator(function Member) Member {
+	declared := function.function
+	if declared == nil || declared.Async || len(declared.Params) == 0 ||
+		len(declared.Params) != bridge.Operators[declared.Name.Snake].Operands {
+		panic("bindings: an operator must be add, sub, mul, div, mod or pow of two arguments, or unm of one")
+	}
+	return Member{operator: declared}
+}
+
+type summary struct {
+	of    *bridge.Shape
+	write func(f frame, self any) (value, error)
+}
+
+// Summary says how a prompt shows a [Handle]. The text may have several lines, and what a terminal
+// would act on is escaped. Printing a handle still shows only the name of its type.
+func Summary[T any](self Param[T], describe func(T) string) Member {
+	write := func(f frame, self any) (value, error) {
+		lines := strings.Split(describe(self.(T)), "\n")
+		for i, line := range lines {
+			lines[i] = fault.Printable(line)
+		}
+		return f.NewText(strings.Join(lines, "\n"))
+	}
+	return Member{summary: &summary{self.declared.Shape, write}}
 }
 
 // Source gives the items of an iterator, and then io.EOF.

@@ -11,10 +11,12 @@ package bindings
 
 import "github.com/sennit/sennit/internal/bridge"
 
-// Member is a function or a constant of a module, or a method of a handle.
+// Member is a function or a constant of a module, or a method, an operator or the summary of a handle.
 type Member struct {
 	function *bridge.Function
 	constant *bridge.Constant
+	operator *bridge.Function
+	summary  *summary
 }
 
 // Const declares a value that a module holds.
@@ -43,13 +45,16 @@ func NewModule(name, doc string, members ...Member) Module {
 	taken := map[string]bool{}
 	for _, member := range members {
 		var memberName bridge.Name
-		if member.function != nil {
+		switch {
+		case member.function != nil:
 			function := *member.function
 			function.Owner, memberName = name, function.Name
 			module.Functions = append(module.Functions, &function)
-		} else {
+		case member.constant != nil:
 			memberName = member.constant.Name
 			module.Constants = append(module.Constants, member.constant)
+		default:
+			panic("bindings: each member of the module " + name + " must be a function or a constant")
 		}
 		if taken[memberName.Camel] {
 			panic("bindings: " + name + "." + memberName.Snake + " is declared twice")

@@ -9,14 +9,20 @@ type Param[T any] struct {
 	read     func(frame, value) (T, error)
 	supply   func(frame) T
 	index    int
+	of       *Type[T]
 }
 
 // Arg declares an argument with a snake_case name.
 func (t Type[T]) Arg(name string) Param[T] {
 	bridge.MustBeIdentifier(name)
 	optional := t.shape.Form == bridge.FormOptional || t.shape.Form == bridge.FormOptions
-	return Param[T]{declared: bridge.Field{Name: bridge.NameOf(name), Shape: t.shape, Optional: optional}, read: t.read}
+	declared := bridge.Field{Name: bridge.NameOf(name), Shape: t.shape, Optional: optional}
+	return Param[T]{declared: declared, read: t.read, of: &t}
 }
+
+// Type returns the type of a parameter that [Type.Arg] has made. Through self, the
+// methods of a [Handle] can take and give handles of their own type.
+func (p Param[T]) Type() Type[T] { return *p.of }
 
 // Or makes the argument optional, with a default.
 func (p Param[T]) Or(fallback T) Param[T] {

@@ -67,6 +67,16 @@ func (f *frame) NewObject(object *bridge.Object) bridge.Value {
 	return value
 }
 
+// Summary gives the text that a prompt shows for a handle, or "" for a value that has none.
+// It throws any error, so call it where a script's exception may panic.
+func (b *Binding) Summary(value goja.Value) string {
+	summary, err := bridge.Summarize(&b.frame, value)
+	if err != nil {
+		b.Throw(err)
+	}
+	return summary
+}
+
 // handleKey is where a function that stands for a Go object keeps its handle.
 var handleKey = goja.NewSymbol("sennit.handle")
 

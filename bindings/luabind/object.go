@@ -41,6 +41,15 @@ func Members(value lua.LValue) (names []string) {
 	return names
 }
 
+// Summary gives the text that a prompt shows for a handle, or "" for a value that has none. It raises any error in L.
+func (b *Binding) Summary(L *lua.LState, value lua.LValue) string {
+	summary, err := bridge.Summarize(b.frame(L), value)
+	if err != nil {
+		b.Raise(L, err)
+	}
+	return summary
+}
+
 type metamethod func(f *frame, object *bridge.Object) (bridge.Value, error)
 
 func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable {
@@ -65,6 +74,9 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 		methods.RawSetString(method.Name.Snake, b.function(L, method))
 	}
 	metatable.RawSetString("__index", methods)
+	for _, operator := range class.Operators {
+		metatable.RawSetString("__"+operator.Name.Snake, b.function(L, operator))
+	}
 	metatable.RawSetString("__tostring", constantFunction(L, lua.LString("<"+class.Name+">")))
 	define("__newindex", setProperty)
 	if len(class.Properties) > 0 {

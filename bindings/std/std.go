@@ -1,4 +1,4 @@
-// Package std declares Sennit's script modules: utf, text, floats, dims, files, json, path, proc and hash.
+// Package std declares Sennit's script modules: utf, text, floats, dims, files, json, path, proc, hash and tensor.
 package std
 
 import (
@@ -22,14 +22,16 @@ type grants struct {
 }
 
 // Modules returns the modules. With no option a script gets no files and no programs.
-// A host's own module that is named path, proc or hash takes the place of the one here.
+// A host's own module that is named path, proc, hash or tensor takes the place of the one here.
 func Modules(opts ...Option) []bindings.Module {
 	var granted grants
 	granted.backend = &granted.local
 	for _, opt := range opts {
 		opt(&granted)
 	}
-	modules := []bindings.Module{filesModule(&granted), pathModule(&granted), procModule(&granted), hashModule(&granted)}
+	modules := []bindings.Module{
+		filesModule(&granted), pathModule(&granted), procModule(&granted), hashModule(&granted), tensorModule(&granted),
+	}
 	for i, module := range modules {
 		declared := bridge.ModuleRef(module).Module()
 		declared.Grants, declared.GivesWay = &granted, i > 0

@@ -120,7 +120,13 @@ func (g *Guest) newObject(f bridge.Frame, n *node) *bridge.Object {
 func (g *Guest) class(info classInfo) *bridge.Class {
 	class := &bridge.Class{Name: info.Name, Pairs: info.Pairs}
 	if info.Call != nil {
-		class.Call = g.forward("", *info.Call, callMethod, info.ID, &node{ref: uint64(len(info.Methods))})
+		place := &node{ref: uint64(len(info.Methods) + len(info.Operators))}
+		class.Call = g.forward("", *info.Call, callMethod, info.ID, place)
+	}
+	for i, declared := range info.Operators {
+		operator := g.forward(info.Name, declared, callMethod, info.ID, &node{ref: uint64(len(info.Methods) + i)})
+		operator.Method = false // the object may be on the right
+		class.Operators = append(class.Operators, operator)
 	}
 	on := func(f bridge.Frame, self any, op operation, nodes ...*node) (bridge.Value, error) {
 		defer runtime.KeepAlive(self)
@@ -143,6 +149,9 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 				return err
 			},
 		})
+	}
+	if info.Summarizes {
+		class.Summary = func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, summarizeObject) }
 	}
 	if info.Iterates {
 		class.Next = func(f bridge.Frame, self any) (bridge.Value, error) {

@@ -20,8 +20,11 @@ type classInfo struct {
 	Properties []wire.Name
 	Iterates   bool
 	Pairs      bool
-	// Call is the method that calling the object runs. Its place is after the last of Methods.
+	// Call is the method that calling the object runs. Its place is after the last of Methods and Operators.
 	Call *signature
+	// Operators have their places after the last of Methods.
+	Operators  []signature
+	Summarizes bool
 }
 
 type signature struct {
@@ -70,6 +73,10 @@ func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
 		}
 	}
 	info := classInfo{ID: id, Name: class.Name, Iterates: class.Next != nil, Pairs: class.Pairs}
+	info.Summarizes = class.Summary != nil
+	for _, operator := range class.Operators {
+		info.Operators = append(info.Operators, signatureOf(operator))
+	}
 	if class.Call != nil {
 		info.Call = new(signatureOf(class.Call))
 	}
@@ -141,9 +148,9 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 		return function.Call(f)
 	}
 	if class := h.classByID(request.Ref); request.Op == callMethod && class != nil {
-		methods := class.Methods
+		methods := append(slices.Clip(class.Methods), class.Operators...)
 		if class.Call != nil {
-			methods = append(slices.Clip(methods), class.Call)
+			methods = append(methods, class.Call)
 		}
 		return pick(methods, f, func(method *bridge.Function) (bridge.Value, error) { return method.Call(f) })
 	}
@@ -157,6 +164,8 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 	case request.Op == nextItem && object.Class.Next != nil:
 		item, _, err := object.Next(f)
 		return item, err
+	case request.Op == summarizeObject && object.Class.Summary != nil:
+		return object.Class.Summary(f, object.Self)
 	case request.Op == closeObject:
 		return nil, object.Close()
 	}

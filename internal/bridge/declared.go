@@ -170,6 +170,37 @@ type Class struct {
 	// Call is set for a host's sequence, which is also a function. It is the method that calling one runs.
 	// The only one of Methods is then close.
 	Call *Function
+	// Operators are named as the keys of [Operators]. The object may be any of their arguments.
+	Operators []*Function
+	// Summary, if set, gives the text that a prompt shows for an object.
+	Summary func(f Frame, self any) (Value, error)
+}
+
+// Operators holds Lua's arithmetic operators, by the names of their events.
+var Operators = map[string]struct {
+	Symbol   string
+	Operands int
+}{
+	"add": {"+", 2}, "sub": {"-", 2}, "mul": {"*", 2}, "div": {"/", 2}, "mod": {"%", 2}, "pow": {"^", 2},
+	"unm": {"-", 1},
+}
+
+// Summarize gives the text that a prompt shows for v, or "" unless it is an object that has one.
+func Summarize(f Frame, v Value) (text string, err error) {
+	object := f.Object(v)
+	if object == nil || object.Class.Summary == nil {
+		return "", nil
+	}
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = Panicked(recovered)
+		}
+	}()
+	summary, err := object.Class.Summary(f, object.Self)
+	if err != nil {
+		return "", err
+	}
+	return ReadText(f, summary)
 }
 
 // Property is a field of a host's struct, which scripts read and write in place.

@@ -153,8 +153,20 @@ func (w *luaWriter) class(named namedType) {
 	if class == nil {
 		return
 	}
+	for _, operator := range class.Operators {
+		w.operator(operator)
+	}
 	w.out.WriteString("local class = {}\n")
 	for _, method := range class.Methods {
 		w.function("class", method)
 	}
+}
+
+// operator gives the type of the right operand. LuaLS tries the operands both ways round.
+func (w *luaWriter) operator(operator *bridge.Function) {
+	operand := ""
+	if len(operator.Params) == 2 {
+		operand = "(" + w.typeOf(operator.Params[1].Shape, fromScript) + ")"
+	}
+	fmt.Fprintf(&w.out, "---@operator %s%s: %s\n", operator.Name.Snake, operand, w.typeOf(operator.Result, toScript))
 }

@@ -47,6 +47,7 @@ func (w *topicWriter) topicsOf(module *bridge.Module) []Topic {
 			if class.Item != nil {
 				topic.Doc += " Each item is: " + strings.ReplaceAll(w.typeOf(class.Item, toScript), "sennit.", "") + "."
 			}
+			topic.Doc += w.operators(class)
 			for _, method := range class.Methods {
 				members = append(members, w.function(named.name, w.makers[class], method))
 			}
@@ -57,6 +58,22 @@ func (w *topicWriter) topicsOf(module *bridge.Module) []Topic {
 		}
 	})
 	return topics
+}
+
+// operators gives a sentence that lists those of the class, in the language that has them.
+func (w *topicWriter) operators(class *bridge.Class) string {
+	if w.Language != Lua || len(class.Operators) == 0 {
+		return ""
+	}
+	uses := make([]string, len(class.Operators))
+	for i, operator := range class.Operators {
+		symbol := bridge.Operators[operator.Name.Snake].Symbol
+		uses[i] = "a " + symbol + " b"
+		if len(operator.Params) == 1 {
+			uses[i] = symbol + "a"
+		}
+	}
+	return " In Lua it has the operators " + strings.Join(uses, ", ") + "."
 }
 
 func (w *topicWriter) group(owner Topic, members []Topic) []Topic {

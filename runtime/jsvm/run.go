@@ -142,7 +142,7 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 			return m.finish(ctx)
 		}
 		if !goja.IsUndefined(value) {
-			shown = inspect.Value(m.vm, value, inspect.Style{Quote: true, Cut: true})
+			shown = inspect.Value(m.vm, value, inspect.Style{Quote: true, Cut: true, Summary: m.binding.Summary})
 			if err := m.vm.GlobalObject().DefineDataProperty("_", value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE); err != nil {
 				return err
 			}

@@ -47,6 +47,9 @@ func (in *inspector) inspect(value lua.LValue) string {
 		if err := in.thread.Context().Err(); err != nil {
 			in.thread.RaiseError("%v", err)
 		}
+		if summary := in.summary(value); summary != "" {
+			return summary
+		}
 		if in.thread.GetMetaField(value, "__tostring") != lua.LNil {
 			return printableLines(in.thread.ToStringMeta(value).String())
 		}
@@ -60,6 +63,14 @@ func (in *inspector) inspect(value lua.LValue) string {
 		return "<" + value.Type().String() + ">"
 	}
 	return plainText(value)
+}
+
+// summary is empty except for a handle at a prompt.
+func (in *inspector) summary(value lua.LValue) string {
+	if !in.cut {
+		return ""
+	}
+	return in.binding.Summary(in.thread, value)
 }
 
 func printableLines(text string) string {

@@ -28,13 +28,15 @@ type Style struct {
 	// Cut suits a prompt: it cuts long strings, shows Uint8Array and ArrayBuffer
 	// in hex, and escapes invisible characters.
 	Cut bool
+	// Summary, if set, gives the text to show in place of an object, or "" for none.
+	Summary func(goja.Value) string
 }
 
 // Value shows a value as Node's util.inspect does. Script code may run, such
 // as a getter of Symbol.toStringTag, so call it where an exception may panic.
 func Value(vm *goja.Runtime, value goja.Value, style Style) string {
 	in := newInspector(vm)
-	in.cut = style.Cut
+	in.cut, in.summary = style.Cut, style.Summary
 	if text, ok := value.(goja.String); ok && !style.Quote {
 		if !style.Cut {
 			return text.String()
@@ -48,7 +50,8 @@ func Value(vm *goja.Runtime, value goja.Value, style Style) string {
 type inspector struct {
 	realm.Realm
 	options
-	cut bool
+	cut     bool
+	summary func(goja.Value) string
 
 	indent    int
 	lastLevel int // of the object opened last
@@ -67,6 +70,11 @@ func (in *inspector) value(value goja.Value, level int) string {
 	object, ok := value.(*goja.Object)
 	if !ok {
 		return in.primitive(realm.OrUndefined(value))
+	}
+	if in.summary != nil {
+		if text := in.summary(object); text != "" {
+			return in.indented(text)
+		}
 	}
 	receiver, kind := object, jslayout.KindOf(object)
 	if kind == jslayout.Proxy && in.showProxy {
