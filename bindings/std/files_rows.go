@@ -1,8 +1,6 @@
 package std
 
 import (
-	"math"
-
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/rows"
@@ -13,18 +11,7 @@ type rowReading struct {
 	rows.Options
 }
 
-var rowsOptions = b.Options("RowsOptions", append(readingFields(func(o *rowReading) *reading { return &o.reading }),
-	bitsField(func(o *rowReading) *int { return &o.Bits }),
-	b.NewField("sep", `What stands between cells; " " means runs of spaces and tabs.`, nonEmptyString, func(o *rowReading) *string { return &o.Sep }),
-	decimalField(func(o *rowReading) *byte { return &o.Decimal }),
-	b.NewField("header", "Whether a line of names comes before the rows.", b.Optional(b.Bool), func(o *rowReading) **bool { return &o.Header }),
-	b.NewField("skip", "How many lines to drop from the top.", b.Optional(b.IntBetween(0, math.MaxInt)), func(o *rowReading) **int { return &o.Skip }),
-	b.NewField("comment", `What begins a comment line; "" for none.`, b.Optional(b.String), func(o *rowReading) **string { return &o.Comment }),
-	b.NewField("label", "Whether the first column is text.", b.Optional(b.Bool), func(o *rowReading) **bool { return &o.Label }),
-	b.NewField("label_columns", "The positions of all the text columns, such as those of ids.", b.List(b.Position), func(o *rowReading) *[]int { return &o.LabelColumns }),
-	b.NewField("text", "The names of columns that are text, beside those inferred.", b.Strings,
-		func(o *rowReading) *[]string { return &o.Text }),
-	b.NewField("missing", "The words that mean NaN, in place of NA, N/A, #N/A and null.", b.Strings, func(o *rowReading) *[]string { return &o.Missing }),
+var rowsOptions = b.Options("RowsOptions", append(tableFields(itself[rowReading]),
 	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *rowReading) *bool { return &o.Ragged }),
 )...)
 

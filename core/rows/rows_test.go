@@ -323,6 +323,8 @@ func TestSurprisesAfterTheHead(t *testing.T) {
 	for _, c := range []struct{ row, last, want string }{
 		{"a;1;;2\n", "b;1;note;2", "empty in the head"},
 		{"1,5\n", "2", "`decimal`"},
+		{"12;1\n", "1D2;1", "like a code"},
+		{"12;1\n", "881E590003;1", "like a code"},
 		{"a;1;\n", "b;1;2", "empty and unnamed"},
 		{"a;1 234;1\n", "b;1,234;1", "`decimal`"},
 		{"a;1\n", "\"b" + strings.Repeat("\n", 2*layout.MaxRowLines), "still open"},

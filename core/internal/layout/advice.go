@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,9 +9,9 @@ import (
 )
 
 var (
-	plainWord = regexp.MustCompile(`^[-\pL\pN_./]+$`)
+	plainWord = lazyPattern(`^[-\pL\pN_./]+$`)
 	// quotable means the same between double quotes in a shell and in a script, and is one item of a flag's list.
-	quotable = regexp.MustCompile("^[^\"$`!\\\\,\\pC]{1,60}$")
+	quotable = lazyPattern("^[^\"$`!\\\\,\\pC]{1,60}$")
 )
 
 // column names a column in a message.
@@ -25,7 +24,7 @@ func (t *Table) column(i int) string {
 
 // textOption gives the option that makes a column text, by position if its name could not be pasted.
 func (t *Table) textOption(i int) string {
-	if names := t.Names(); i < len(names) && quotable.MatchString(names[i]) && len(t.columnsNamed(names[i])) == 1 {
+	if names := t.Names(); i < len(names) && quotable().MatchString(names[i]) && len(t.columnsNamed(names[i])) == 1 {
 		return "`text` " + pasteable(names[i])
 	}
 	if slices.Equal(t.columnsNamed(strconv.Itoa(i+1)), []int{i}) {
@@ -37,7 +36,7 @@ func (t *Table) textOption(i int) string {
 // missingOption gives the option that makes a word a missing value. The option replaces the usual words, so
 // it lists the others that the head has too.
 func (t *Table) missingOption(word []byte) string {
-	if !quotable.Match(word) {
+	if !quotable().Match(word) {
 		return "it to `missing`"
 	}
 	list := t.missingSeen
@@ -48,7 +47,7 @@ func (t *Table) missingOption(word []byte) string {
 }
 
 func pasteable(value string) string {
-	if plainWord.MatchString(strings.ReplaceAll(value, ",", "")) {
+	if plainWord().MatchString(strings.ReplaceAll(value, ",", "")) {
 		return value
 	}
 	return `"` + value + `"`

@@ -106,8 +106,10 @@ func voteOnColumns(d draft) draft {
 	})
 	fortran := showsDoublePrecision(voters)
 	d.Text, d.unseen, d.tallies = make([]bool, used), make([]bool, used), make([]tally, used)
+	d.integers = make([]bool, used)
 	for i := range d.Text {
 		d.tallies[i] = d.tallyOf(voters, i, fortran)
+		d.integers[i] = !fortran && d.options.LabelColumns == nil && d.tallies[i].wholes == d.tallies[i].numbers
 		d.Text[i], d.unseen[i] = d.tallies[i].isText(), d.tallies[i].filled == 0
 	}
 	d.Text[0] = d.Text[0] || used > 1 && !d.unseen[0] && d.hasRowNames(voters)
@@ -116,13 +118,13 @@ func voteOnColumns(d draft) draft {
 }
 
 func hasSignedExponent(s []byte) bool {
-	return bytes.ContainsAny(s, "DdE") && signedExponent.Match(s) && isNumeric(s)
+	return bytes.ContainsAny(s, "DdE") && signedExponent().Match(s) && isNumeric(s)
 }
 
 func showsDoublePrecision(samples []sample) bool {
 	return slices.ContainsFunc(samples, func(s sample) bool {
 		return slices.ContainsFunc(s.cells, func(c cell) bool {
-			return bytes.ContainsAny(c.text, "Dd") && doublePrecision.Match(c.text)
+			return bytes.ContainsAny(c.text, "Dd") && doublePrecision().Match(c.text)
 		})
 	})
 }
@@ -133,9 +135,9 @@ func (d draft) missingWords(samples []sample) []string {
 	var seen []string
 	for _, s := range samples {
 		for i, c := range s.cells[:min(len(s.cells), len(d.Text))] {
-			stands := d.IsMissing(c.text) || d.tallies[i].placeholders > 0 && placeholder.Match(c.text)
+			stands := d.IsMissing(c.text) || d.tallies[i].placeholders > 0 && placeholder().Match(c.text)
 			if stands && (!d.Text[i] || d.tallies[i].numbers > 0) && len(seen) < most &&
-				!slices.Contains(seen, string(c.text)) && quotable.Match(c.text) {
+				!slices.Contains(seen, string(c.text)) && quotable().Match(c.text) {
 				seen = append(seen, string(c.text))
 			}
 		}

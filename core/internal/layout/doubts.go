@@ -3,7 +3,6 @@ package layout
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
@@ -52,7 +51,7 @@ func (d draft) columnDoubt(column int) string {
 			"if so, write an E before it, and if not, add %s",
 			fault.Quote(example(hasBareExponent)), d.textOption(column))
 	case n.numbers > 0 && n.numbers+n.placeholders == n.filled:
-		word := example(func(s []byte) bool { return !d.IsMissing(s) && placeholder.Match(s) })
+		word := example(func(s []byte) bool { return !d.IsMissing(s) && placeholder().Match(s) })
 		return fmt.Sprintf("was read as text, but has only numbers and marks such as %s; "+
 			"if those are missing values, add %s", fault.Quote(word), d.missingOption(word))
 	case n.numbers > 0 && 4*n.numbers >= n.filled && (column > 0 || n.numbers >= n.texts) &&
@@ -79,7 +78,7 @@ func doubtMarks(d draft) draft {
 			"set `decimal` to \".\" or \",\"")
 	}
 	if d.Sep == "," && d.options.Sep == "" && d.options.Decimal == 0 && !d.hinted && !d.Header &&
-		countIf(d.rows, func(s sample) bool { return wholePair.Match(s.Text) }) == len(d.rows) {
+		countIf(d.rows, func(s sample) bool { return wholePair().Match(s.Text) }) == len(d.rows) {
 		return d.withDoubt("%s was read as two columns, but may be one with a decimal comma; "+
 			"set `sep` or `decimal` to a comma", fault.Quote(d.rows[0].Text))
 	}
@@ -127,12 +126,12 @@ func doubtFooter(d draft) draft {
 	return d
 }
 
-var totalLabel = regexp.MustCompile(`^(?i:(grand )?totals?|sum):?$`)
+var totalLabel = lazyPattern(`^(?i:(grand )?totals?|sum):?$`)
 
 // doubtTotal doubts a last row that is called a total, if the head is the whole file.
 func doubtTotal(d draft) draft {
 	last := d.rows[len(d.rows)-1]
-	if !d.ended || d.Count >= 0 || len(d.rows) < 3 || !d.IsText(0) || !totalLabel.Match(last.cells[0].text) {
+	if !d.ended || d.Count >= 0 || len(d.rows) < 3 || !d.IsText(0) || !totalLabel().Match(last.cells[0].text) {
 		return d
 	}
 	return d.withDoubt("line %d was read as a row, but may be the total of the others; "+

@@ -1,12 +1,11 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 )
 
-var countLine = regexp.MustCompile(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
+var countLine = lazyPattern(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
 
 // findCountLine accepts word2vec's "count width" only if the rows bear it out.
 func findCountLine(d draft) draft {
@@ -16,7 +15,7 @@ func findCountLine(d draft) draft {
 		return d
 	}
 	top := d.head[d.first]
-	match := countLine.FindSubmatch(top.Text)
+	match := countLine().FindSubmatch(top.Text)
 	if match == nil || top.remarked || len(top.cells) > 2 && top.Text[0] == '\t' {
 		return d
 	}

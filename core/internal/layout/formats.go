@@ -47,11 +47,11 @@ func checkZeroByte(d draft) error {
 }
 
 var (
-	sparseLine = regexp.MustCompile(`^[-+.,\deE]+([ \t]+qid:\d+)?([ \t]+\d+:[-+.\deE]+)*[ \t]*(#.*)?$`)
+	sparseLine = lazyPattern(`^[-+.,\deE]+([ \t]+qid:\d+)?([ \t]+\d+:[-+.\deE]+)*[ \t]*(#.*)?$`)
 	// sparsePair is an index and a value that cannot be a time of day.
-	sparsePair = regexp.MustCompile(`[ \t](\d+:(\d|\d{3,}|-.*|\d?\.\d.*)|\d{3,}:\d\d)([ \t]|$)`)
-	twoPairs   = regexp.MustCompile(`:.*:`)
-	markup     = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html)`)
+	sparsePair = lazyPattern(`[ \t](\d+:(\d|\d{3,}|-.*|\d?\.\d.*)|\d{3,}:\d\d)([ \t]|$)`)
+	twoPairs   = lazyPattern(`:.*:`)
+	markup     = lazyPattern(`(?i)^\s*<(\?xml|!doctype|html)`)
 )
 
 // checkOtherFormat names the formats of text that are not tables. Giving `sep` overrules it.
@@ -70,12 +70,12 @@ func checkOtherFormat(d draft) error {
 		return countIf(top, func(l Line) bool { return pattern.Match(l.Text) })
 	}
 	switch first := top[0]; {
-	case markup.Match(first.Text):
+	case markup().Match(first.Text):
 		return first.Refuse("this is HTML or XML, not a table of text; %s", exportIt)
 	case first.Text[0] == '{' && json.Valid(first.Text):
 		return first.Refuse("this is JSON, not a table; read a value on each line with `files.jsonl`")
 	case slices.ContainsFunc(top, func(l Line) bool { return bytes.IndexByte(l.Text, ':') >= 0 }) &&
-		matches(sparseLine) == len(top) && matches(sparsePair) > 0 && matches(twoPairs) > 0:
+		matches(sparseLine()) == len(top) && matches(sparsePair()) > 0 && matches(twoPairs()) > 0:
 		return first.Refuse("this is libsvm's sparse format, not a table; read it with `files.libsvm`, " +
 			"or set `sep` to \" \" if the cells with a colon are text")
 	}

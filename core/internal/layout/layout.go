@@ -130,7 +130,7 @@ func (d draft) isSettled() bool {
 	}
 	only := d.rows[0]
 	mayBeTitle := d.IsText(0) && d.Width() == 1 && !d.options.fixesLabels()
-	return !mayBeTitle && !countLine.Match(only.Text) && !d.holdsYears(only)
+	return !mayBeTitle && !countLine().Match(only.Text) && !d.holdsYears(only)
 }
 
 // cut splits a line, and leaves its flaws for the reader to report. It takes off a comment that follows a number.

@@ -3,7 +3,6 @@ package layout
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
@@ -67,7 +66,7 @@ func (t *Table) beginsWithTag(line []byte) bool {
 func (t *Table) hasDamagedNumbersOnly(cells []cell) bool {
 	for i, c := range cells {
 		if !t.IsText(i) && !t.IsMissing(c.text) && !isPlaceholder(c.text) &&
-			(!resemblesNumber(c.text) || heading.Match(c.text)) {
+			(!resemblesNumber(c.text) || heading().Match(c.text)) {
 			return false
 		}
 	}
@@ -116,7 +115,7 @@ func (t *Table) endComment(line []byte) int {
 		if end := bytes.IndexAny(word, " \t"+t.Sep); end >= 0 {
 			word = word[:end]
 		}
-		if t.IsMissing(word) || failedNumber.Match(word) {
+		if t.IsMissing(word) || failedNumber().Match(word) {
 			return -1 // a spreadsheet's #N/A or #DIV/0! is a cell
 		}
 		return i
@@ -137,7 +136,7 @@ func (t *Table) beforeRemark(line []byte) (before []byte, found bool) {
 // MaxFooterLines is the most lines that may follow the last row.
 const MaxFooterLines = 200
 
-var noteOpening = regexp.MustCompile(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
+var noteOpening = lazyPattern(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
 	`\*+ ?\pL|\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)|(generated|downloaded|exported) (on|at|by|from)\b)`)
 
 // BeginsFooter reports whether a line that is no row may be the first of some notes below the table.
@@ -148,7 +147,7 @@ func (t *Table) BeginsFooter(line []byte, afterGap bool) bool {
 	cells, _ := t.split(line)
 	wordCount, otherWidth := len(words(line)), countIf(cells, isFilled) != len(t.Text)
 	switch {
-	case noteOpening.Match(line):
+	case noteOpening().Match(line):
 		return true
 	case !t.ContinuesFooter(line):
 		return false
@@ -175,7 +174,7 @@ func OpensNote(line []byte) bool {
 func (t *Table) ContinuesFooter(line []byte) bool {
 	cells, _ := t.split(line)
 	switch numbers := countNumeric(cells); {
-	case numbers == 0 || noteOpening.Match(line):
+	case numbers == 0 || noteOpening().Match(line):
 		return true
 	case t.Fits(line) || isNumeric(cells[0].text) && t.Sep != Spaces:
 		return false

@@ -108,7 +108,7 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 		return math.NaN(), nil
 	}
 	s = withPlainMinus(s)
-	if hasBareExponent(s) && (t.bareExponents || t.Sep == Spaces || signedExponent.Match(line)) {
+	if hasBareExponent(s) && (t.bareExponents || t.Sep == Spaces || signedExponent().Match(line)) {
 		s = withExponentLetter(s)
 	}
 	if t.Grouping && isGrouped(s, t.Decimal) && (!t.decimalUnsure || bytes.IndexByte(s, ',') < 0) {
@@ -121,6 +121,8 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case isRoundedID(s, v):
 		return 0, FlawAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, add %s",
 			fault.Quote(s), t.column(column), t.textOption(column))
+	case column < len(t.integers) && t.integers[column] && (codeLetter(s) == 'D' || isOverflowingCode(s, v)):
+		return 0, t.looksLikeCode(c, column)
 	case single:
 		narrow, _ := floats.Token32(s, t.Decimal)
 		return float64(narrow), nil
@@ -142,6 +144,16 @@ func (t *Table) notANumber(c cell, column int) *Flaw {
 		cure += fmt.Sprintf("; if %s is text, add %s", t.column(column), t.textOption(column))
 	}
 	return FlawAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
+}
+
+func (t *Table) looksLikeCode(c cell, column int) *Flaw {
+	return FlawAt(c.at, fault.Number, "%s looks like a code rather than a number with an exponent; "+
+		"give its exponent a sign, or if %s is text, add %s", fault.Quote(c.text), t.column(column), t.textOption(column))
+}
+
+// isOverflowingCode leaves out 1e999, which people write for infinity.
+func isOverflowingCode(s []byte, v float64) bool {
+	return math.IsInf(v, 0) && codeLetter(s) != 0 && !bytes.HasPrefix(bytes.ToLower(s), []byte("1e"))
 }
 
 // exactLimit is the size from which doubles skip whole numbers.

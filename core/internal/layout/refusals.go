@@ -3,8 +3,6 @@ package layout
 import (
 	"bytes"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,8 +13,8 @@ import (
 // The checks here refuse a layout that is of no use, or whose second reading is as likely as the first.
 
 var (
-	wholePair   = regexp.MustCompile(`^[-+]?\d+,\d+$`)
-	splitNumber = regexp.MustCompile(`(^|[ \t])[-+]?(\d+,\d+|\d{1,3},\d{3}\.\d+|\d{1,3}(\.\d{3})+,\d+)([ \t]|$)`)
+	wholePair   = lazyPattern(`^[-+]?\d+,\d+$`)
+	splitNumber = lazyPattern(`(^|[ \t])[-+]?(\d+,\d+|\d{1,3},\d{3}\.\d+|\d{1,3}(\.\d{3})+,\d+)([ \t]|$)`)
 )
 
 // minUnlikeRows is how many rows with fractions it takes to make one without them suspect.
@@ -64,13 +62,10 @@ func checkCodes(d draft) error {
 		s, found := d.firstWith(column, func(text []byte) bool {
 			v, _ := floats.Token64(text, '.')
 			return codeLetter(text) == 'D' && n.codesWithD > 0 && n.wholes+n.codesWithE == n.numbers ||
-				codeLetter(text) != 0 && math.IsInf(v, 0) && !bytes.HasPrefix(bytes.ToLower(text), []byte("1e"))
+				isOverflowingCode(text, v)
 		})
 		if found {
-			c := s.cells[column]
-			return s.Place(FlawAt(c.at, fault.Number, "%s looks like a code rather than a number with an exponent; "+
-				"give its exponent a sign, or if %s is text, add %s",
-				fault.Quote(c.text), d.column(column), d.textOption(column)))
+			return s.Place(d.looksLikeCode(s.cells[column], column))
 		}
 	}
 	return nil
@@ -111,7 +106,7 @@ func checkLoneComma(d draft) error {
 		return nil
 	}
 	for _, s := range d.rows {
-		if wholePair.Match(s.Text) && !isGrouped(s.Text, '.') {
+		if wholePair().Match(s.Text) && !isGrouped(s.Text, '.') {
 			return s.Refuse("the comma in %s may separate columns or be a decimal mark; "+
 				"set `sep` or `decimal` to a comma",
 				fault.Quote(s.Text))
@@ -129,7 +124,7 @@ func checkCommaInNumber(d draft) error {
 	}
 	hinted, thousands, points := d.IsText(0), true, 0
 	for _, s := range d.rows {
-		if len(s.cells) == 2 && !splitNumber.Match(s.Text) {
+		if len(s.cells) == 2 && !splitNumber().Match(s.Text) {
 			return nil
 		}
 		last := s.cells[len(s.cells)-1].text
@@ -202,8 +197,8 @@ func checkLoneText(d draft) error {
 			continue
 		}
 		c := voters[0].cells[column]
-		if !isNumeric(c.text) && !measure.Match(c.text) && (column > 0 && !c.quoted && d.Sep == Spaces ||
-			column > 0 && placeholder.Match(c.text) || resemblesNumber(c.text)) {
+		if !isNumeric(c.text) && !measure().Match(c.text) && (column > 0 && !c.quoted && d.Sep == Spaces ||
+			column > 0 && placeholder().Match(c.text) || resemblesNumber(c.text)) {
 			return voters[0].Place(FlawAt(c.at, fault.Number,
 				"%s may be text or a damaged number, and no other row shows which; "+
 					"mend it, or if %s is text, add %s", fault.Quote(c.text), d.column(column), d.textOption(column)))

@@ -196,7 +196,7 @@ func (d draft) hasCommaHeader() bool {
 // beginsWithPair reports whether the file begins with two whole numbers and a comma
 // between, and shorter rows are either allowed or too few to be the rule.
 func (d draft) beginsWithPair(votes int) bool {
-	return len(d.rows) > 0 && d.options.Decimal != ',' && wholePair.Match(d.head[d.first].Text) &&
+	return len(d.rows) > 0 && d.options.Decimal != ',' && wholePair().Match(d.head[d.first].Text) &&
 		!isGrouped(d.head[d.first].Text, '.') && (d.Ragged || 2*votes >= len(d.rows))
 }
 

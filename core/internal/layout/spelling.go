@@ -2,7 +2,6 @@ package layout
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,9 +14,9 @@ func isNumber(s []byte, decimal byte) bool {
 }
 
 var (
-	groupedWithPoint = regexp.MustCompile(
+	groupedWithPoint = lazyPattern(
 		`^[-+]?[1-9]\d{0,2}((,\d\d)*,\d{3}|(,\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(\.\d+)?$`)
-	groupedWithComma = regexp.MustCompile(
+	groupedWithComma = lazyPattern(
 		`^[-+]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(,\d+)?$`)
 )
 
@@ -27,9 +26,9 @@ func isGrouped(s []byte, decimal byte) bool {
 		return false
 	}
 	if decimal == ',' {
-		return groupedWithComma.Match(s)
+		return groupedWithComma().Match(s)
 	}
-	return groupedWithPoint.Match(s)
+	return groupedWithPoint().Match(s)
 }
 
 func ungroup(s []byte, decimal byte) []byte {
@@ -58,12 +57,14 @@ func resemblesNumber(s []byte) bool {
 		}
 	}
 	_, n := floats.Token64(s, '.')
-	return isNumeric(s) || failedNumber.Match(s) ||
+	return isNumeric(s) || failedNumber().Match(s) ||
 		digits > 0 && (n > 0 && 3*digits >= len(s) && len(s)-digits < 6 || 2*digits > len(s) && !isName(s))
 }
 
 // isPlaceholder recognises what people write for a number that they lack. A longer run of dashes is a rule.
-func isPlaceholder(s []byte) bool { return placeholder.Match(s) && !bytes.HasPrefix(s, []byte("---")) }
+func isPlaceholder(s []byte) bool {
+	return placeholder().Match(s) && !bytes.HasPrefix(s, []byte("---"))
+}
 
 // isName picks out column names such as x10 and V123.
 func isName(s []byte) bool {
@@ -96,16 +97,16 @@ func withPlainMinus(s []byte) []byte {
 }
 
 // Fortran drops the E to make room for an exponent of three digits.
-var bareExponent = regexp.MustCompile(`^([-+]?\d?\.\d+)([-+][1-3]\d\d)$`)
+var bareExponent = lazyPattern(`^([-+]?\d?\.\d+)([-+][1-3]\d\d)$`)
 
 func hasBareExponent(s []byte) bool {
 	sign := len(s) - len("+100")
-	return sign > 0 && (s[sign] == '+' || s[sign] == '-') && bareExponent.Match(s)
+	return sign > 0 && (s[sign] == '+' || s[sign] == '-') && bareExponent().Match(s)
 }
 
 func withExponentLetter(s []byte) []byte {
 	if hasBareExponent(s) {
-		return bareExponent.ReplaceAll(s, []byte("${1}e$2"))
+		return bareExponent().ReplaceAll(s, []byte("${1}e$2"))
 	}
 	return s
 }
@@ -132,16 +133,16 @@ var (
 	// failedNumber is what programs print in a column of numbers that is no number:
 	// Fortran's overflow, repeats and fields run together, a spreadsheet's errors,
 	// and an accountant's negatives.
-	failedNumber = regexp.MustCompile(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|` +
+	failedNumber = lazyPattern(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|` +
 		`(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
-	placeholder = regexp.MustCompile(`^(?i:n/?a|none|null|[-.?` + dashes + `]+)$`)
+	placeholder = lazyPattern(`^(?i:n/?a|none|null|[-.?` + dashes + `]+)$`)
 	// heading is a rank or a band, which often names a column.
-	heading = regexp.MustCompile(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
+	heading = lazyPattern(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
 	// measure is text that is whole although made of digits: a date, a time or a percentage.
-	measure = regexp.MustCompile(
+	measure = lazyPattern(
 		`^(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T].*)?|\d{4}-(\d\d|[QW]\d+)|\d+:\d\d.*|[-+]?[\d.,]+\pZ?%)$`)
 	// signedExponent is an exponent as Fortran prints it.
-	signedExponent = regexp.MustCompile(`\d\.?[DdE][-+]\d\d?\b`)
+	signedExponent = lazyPattern(`\d\.?[DdE][-+]\d\d?\b`)
 	// doublePrecision is a D that can only be an exponent.
-	doublePrecision = regexp.MustCompile(`^[-+]?(\d*\.\d*[Dd][-+]?\d+|\d+[Dd]([-+]\d+|0))$`)
+	doublePrecision = lazyPattern(`^[-+]?(\d*\.\d*[Dd][-+]?\d+|\d+[Dd]([-+]\d+|0))$`)
 )

@@ -25,6 +25,7 @@ type Table struct {
 	above         []string // the titles and the line of units
 	missingSeen   []string // the words in the head that stand for a number, known or not
 	unseen        []bool   // by column: the head has nothing in it
+	integers      []bool   // by column: the head has only whole numbers in it, so 1D2 is a code
 	decimalUnsure bool     // so a comma cannot be taken for a thousands separator
 	bareExponents bool     // 0.25-100 is a number
 	tabComments   bool     // a cell after a tab may be a comment

@@ -45,14 +45,14 @@ func (t *Table) tallyOf(samples []sample, column int, fortran bool) tally {
 			if codeLetter(text) == 'E' {
 				n.codesWithE++
 			}
-		case failedNumber.Match(text) && (column > 0 || len(samples) > 2):
+		case failedNumber().Match(text) && (column > 0 || len(samples) > 2):
 			n.numbers++
 		case column > 0 && len(text) == 1 && bytes.ContainsAny(text, "-.?"):
 			n.signs++
 			n.placeholders++
 		default:
 			n.texts++
-			if placeholder.Match(text) {
+			if placeholder().Match(text) {
 				n.placeholders++
 			} else if isID(text) && !bytes.Equal(text, lastID) {
 				lastID = text

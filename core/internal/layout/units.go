@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"regexp"
 	"slices"
 )
 
@@ -14,8 +13,8 @@ const (
 )
 
 var (
-	knownUnit     = regexp.MustCompile(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
-	bracketedUnit = regexp.MustCompile(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
+	knownUnit     = lazyPattern(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
+	bracketedUnit = lazyPattern(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
 )
 
 // findUnits takes a line of units from between the header and the rows.
@@ -37,7 +36,7 @@ func findUnits(d draft) draft {
 	for i, c := range units.cells {
 		switch {
 		case d.IsText(i) || d.IsMissing(c.text) || isPlaceholder(c.text):
-		case knownUnit.Match(c.text) || bracketedUnit.Match(c.text):
+		case knownUnit().Match(c.text) || bracketedUnit().Match(c.text):
 			known++
 			long += min(len(c.text)-1, 1)
 		case resemblesNumber(c.text):

@@ -17,8 +17,8 @@ type Syntax struct {
 	decimal byte
 	runs    bool
 
-	// StopAtIDs makes Fill stop at a field of only digits that is 2^53 or more,
-	// which may have been rounded.
+	// StopAtIDs makes Fill stop at a field that may be an id or a code: one of only digits that is
+	// 2^53 or more and so may have been rounded, one such as 1D2, or one such as 881E590003, which overflows.
 	StopAtIDs bool
 }
 
@@ -114,13 +114,25 @@ func fillPortable[T Float](dst []T, s *Syntax, text []byte, at int) (n, next int
 		pattern, length := Read(text[i:], s.decimal, true, isNarrow[T]())
 		end, value := i+length, fromPattern[T](pattern)
 		if length == 0 || end < len(text) && !s.separates(text[end]) ||
-			s.StopAtIDs && (value >= 1<<53 || value <= -1<<53) && len(bytes.Trim(text[i:end], "+-0123456789")) == 0 {
+			s.StopAtIDs && mayBeID(text[i:end], float64(value)) {
 			break
 		}
 		dst[n] = value
 		n, at = n+1, end+1
 	}
 	return n, at
+}
+
+func mayBeID(field []byte, value float64) bool {
+	if letters := bytes.Trim(field, "0123456789"); len(letters) == 1 && letters[0] > '9' {
+		return letters[0]|0x20 == 'd' || overflowsDouble(field)
+	}
+	return math.Abs(value) >= 1<<53 && len(bytes.Trim(field, "+-0123456789")) == 0
+}
+
+func overflowsDouble(field []byte) bool {
+	pattern, _ := Read(field, '.', true, false)
+	return math.IsInf(math.Float64frombits(pattern), 0)
 }
 
 var signFactor = [2]float64{1, -1}

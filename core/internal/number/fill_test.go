@@ -29,7 +29,7 @@ func fillPlainly[T Float](room int, d dialect, stopAtIDs bool, text []byte) (val
 		if field = bytes.TrimLeft(field, " "); len(field) > 0 || !d.runs {
 			pattern, n := Read(field, d.decimal, true, isNarrow[T]())
 			value := fromPattern[T](pattern)
-			if n == 0 || n < len(field) || stopAtIDs && math.Abs(float64(value)) >= 1<<53 && len(bytes.Trim(field, "+-0123456789")) == 0 {
+			if n == 0 || n < len(field) || stopAtIDs && mayBeID(field, float64(value)) {
 				break
 			}
 			values = append(values, value)
