@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
 )
 
 // addressableBytes bounds a tensor whose context sets no limit, since Go panics at a slice much larger.
@@ -15,7 +16,7 @@ const addressableBytes = min(math.MaxInt, 1<<40)
 
 type maxBytesKey struct{}
 
-// WithMaxBytes returns a context in which no operation makes a tensor, or a working copy, of over n bytes.
+// WithMaxBytes returns a context in which no operation makes a tensor, or a list, of over n bytes.
 // If n is not positive, there is no limit.
 func WithMaxBytes(ctx context.Context, n int) context.Context {
 	return context.WithValue(ctx, maxBytesKey{}, n)
@@ -38,6 +39,24 @@ func Reserve(ctx context.Context, bits int, shape ...int) (count int, err error)
 		return 0, err
 	}
 	return count, nil
+}
+
+// allocate returns the values of a result, all 0.
+func allocate(ctx context.Context, bits int, axes []axis) (floats.Vector, error) {
+	count, err := Reserve(ctx, bits, shapeOf(axes)...)
+	if err != nil {
+		return floats.Vector{}, err
+	}
+	return makeVector(bits, count), nil
+}
+
+// reserveList is Reserve for a list of things other than values.
+func reserveList(ctx context.Context, things string, count, bytesEach int) error {
+	if limit := maxBytes(ctx); count > limit/bytesEach {
+		return fault.New(fault.Limit, "%d %s take %.0f bytes, and the limit is %d; work on fewer, or raise MaxBytes",
+			count, things, float64(count)*float64(bytesEach), limit)
+	}
+	return ctx.Err()
 }
 
 func maxBytes(ctx context.Context) int {

@@ -194,7 +194,7 @@ func (p *pairing) result() []axis {
 
 // ordinal words a position so that it holds whether the reader counts from 0 or from 1.
 func ordinal(position int) string {
-	number := position + 1
+	number := uint(position) + 1
 	if last := number % 10; last >= 1 && last <= 3 && number%100/10 != 1 {
 		return fmt.Sprint(number, [...]string{"st", "nd", "rd"}[last-1])
 	}

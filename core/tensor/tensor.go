@@ -9,6 +9,7 @@
 package tensor
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,8 +28,8 @@ type Axis struct {
 
 // Tensor is an immutable dense array of 32-bit or 64-bit floats. Make one with [New] or [Scalar].
 type Tensor struct {
-	axes   []axis
-	values floats.Vector
+	axes []axis
+	data *storage
 }
 
 // axis is a checked Axis. Tensors that derive from one another copy it, and so share the index of its labels.
@@ -58,7 +59,7 @@ func New(values floats.Vector, axes ...Axis) (*Tensor, error) {
 	if values.F32 != nil {
 		values.F64 = nil
 	}
-	return &Tensor{checked, values}, nil
+	return newTensor(checked, values), nil
 }
 
 // Scalar returns x as a tensor with no axes, 32 bits wide if bits is 32 and else 64. To combine a tensor with a
@@ -66,7 +67,11 @@ func New(values floats.Vector, axes ...Axis) (*Tensor, error) {
 func Scalar(x float64, bits int) *Tensor {
 	values := makeVector(bits, 1)
 	values.Set(0, x)
-	return &Tensor{values: values}
+	return newTensor(nil, values)
+}
+
+func newTensor(axes []axis, values floats.Vector) *Tensor {
+	return &Tensor{axes, &storage{contents: contents{values: values}}}
 }
 
 // Axes returns the axes in order. Their labels are shared, and must not be changed.
@@ -82,18 +87,22 @@ func (t *Tensor) Axis(dim string) (Axis, error) {
 }
 
 // Values returns the values, last axis fastest. They are shared, and must not be changed.
-func (t *Tensor) Values() floats.Vector { return t.values }
+func (t *Tensor) Values() floats.Vector {
+	values, _ := t.data.dense(context.Background()) // It fails only when its context ends.
+	return values
+}
 
 // Bits returns the width of a value, 32 or 64.
-func (t *Tensor) Bits() int { return t.values.Bits() }
+func (t *Tensor) Bits() int { return t.data.load().values.Bits() }
 
 // Item returns the value of a tensor that has just one.
 func (t *Tensor) Item() (float64, error) {
-	if t.values.Len() != 1 {
+	c := t.data.load()
+	if c.values.Len() != 1 {
 		return 0, fault.New(fault.Mismatch, "`item` needs a tensor of one value, and %s has %d; "+
-			"pick one with `get`, or take them all with `values`", describe(t.axes), t.values.Len())
+			"pick one with `get`, or take them all with `values`", describe(t.axes), c.values.Len())
 	}
-	return t.values.At(0), nil
+	return c.at(0), nil
 }
 
 // find gives the place of the one axis that dim refers to.
@@ -103,6 +112,22 @@ func (t *Tensor) find(dim string) (int, error) {
 		return 0, err
 	}
 	return dimname.Position(namesOf(t.axes), name)
+}
+
+// findAll gives the places of several axes, which must be different ones.
+func (t *Tensor) findAll(dims []string) ([]int, error) {
+	places := make([]int, len(dims))
+	for i, dim := range dims {
+		at, err := t.find(dim)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(places[:i], at) {
+			return nil, fault.New(fault.Name, "the axis %s is given twice; give it once", t.axes[at].name)
+		}
+		places[i] = at
+	}
+	return places, nil
 }
 
 // parseAxes checks the names and the labels, and lets a negative size pass.
@@ -181,9 +206,3 @@ func describe(axes []axis) string {
 	return "[" + strings.Join(parts, ", ") + "]"
 }
 
-func makeVector(bits, count int) floats.Vector {
-	if bits == 32 {
-		return floats.Vector{F32: make([]float32, count)}
-	}
-	return floats.Vector{F64: make([]float64, count)}
-}

@@ -1,0 +1,103 @@
+package tensor
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+)
+
+// Softmax returns the exponentials of the values, scaled to add up to 1 along dim. A value of -Inf gets 0.
+func (t *Tensor) Softmax(ctx context.Context, dim string) (*Tensor, error) {
+	at, err := t.find(dim)
+	if err != nil {
+		return nil, err
+	}
+	return t.rescale(ctx, at, addToExponentials, func(lane *tally, block []float64) {
+		for i, x := range block {
+			block[i] = math.Exp(x-lane.extreme) / lane.total
+		}
+	})
+}
+
+// Normalize scales the vectors along dim to length 1. A vector of zeros stays as it is.
+//
+// Along the last axis of a 32-bit tensor, the result shares t's memory for as long as it is only picked from, as by
+// Get and Take, or contracted over that axis with a vector.
+func (t *Tensor) Normalize(ctx context.Context, dim string) (*Tensor, error) {
+	at, err := t.find(dim)
+	if err != nil {
+		return nil, err
+	}
+	if width := t.axes[at].size; t.Bits() == 32 && at == len(t.axes)-1 && width > 0 && width <= widestRow {
+		if result, err := t.normalizeRows(ctx, width); result != nil || err != nil {
+			return result, err
+		}
+	}
+	return t.rescale(ctx, at, addToLength, func(lane *tally, block []float64) {
+		if length := lane.length(); length != 0 {
+			for i := range block {
+				block[i] /= length
+			}
+		}
+	})
+}
+
+// normalizeRows only finds the lengths; see contents. It returns nil if one of them does not fit in 32 bits.
+func (t *Tensor) normalizeRows(ctx context.Context, width int) (*Tensor, error) {
+	count, err := Reserve(ctx, 32, shapeOf(t.axes)...)
+	if err != nil || count == 0 {
+		return nil, err
+	}
+	values, err := t.data.dense(ctx)
+	if err != nil {
+		return nil, err
+	}
+	const leastNormal = 0x1p-126
+	var unfit atomic.Bool
+	divisors := make([]float32, count/width)
+	err = inParallel(ctx, len(divisors), width, func(from, to int) {
+		var buffer [blockSize]float64
+		for ; from < to; from += blockSize {
+			squares := buffer[:min(blockSize, to-from)]
+			squareRows(squares, values.F32[from*width:], width)
+			for i, square := range squares {
+				length := math.Sqrt(square)
+				if length == 0 {
+					length = 1
+				} else if length < leastNormal || length > math.MaxFloat32 {
+					unfit.Store(true)
+				}
+				divisors[from+i] = float32(length)
+			}
+		}
+	})
+	if err != nil || unfit.Load() {
+		return nil, err
+	}
+	return &Tensor{t.axes, &storage{contents: contents{values, divisors, width}}}, nil
+}
+
+// rescale tallies each lane along an axis, and then has scale change its values.
+func (t *Tensor) rescale(ctx context.Context, at int, add, scale func(*tally, []float64)) (*Tensor, error) {
+	out, err := allocate(ctx, t.Bits(), t.axes)
+	if err != nil {
+		return nil, err
+	}
+	if out.Len() == 0 {
+		return t, nil
+	}
+	l, _ := lanesOf(t.axes, func(place int) bool { return place == at })
+	if l.values, err = t.data.dense(ctx); err != nil {
+		return nil, err
+	}
+	err = l.tally(ctx, SpreadNaN, add, func(first int, tallies []tally, buffer []float64) {
+		l.eachBlock(ctx, first, len(tallies), buffer, func(i, from int, block []float64) {
+			scale(&tallies[i], block)
+			l.along.write(block, out, l.starts.offset(first+i), from)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newTensor(t.axes, out), nil
+}
