@@ -7,6 +7,7 @@
 //   - dispatch.go steps a thread through its instructions, keeping negative zero.
 //   - fast_paths.go runs the commonest reads and stores without a call frame.
 //   - bytecode.go decodes and patches instructions.
+//   - chunks.go tells which chunk a function came from.
 //
 // Check tells whether the engine that was linked in has the layout that they expect.
 package lualayout
@@ -26,7 +27,8 @@ var check = sync.OnceValue(func() error { return mirror.Unsupported(module, test
 func firstDifference() (difference error) {
 	defer mirror.Recover(&difference)
 	// A later check may run code that rests on an earlier one.
-	for _, part := range []func() error{checkTables, checkFrames, checkBytecode, checkThreads, checkDispatch} {
+	parts := []func() error{checkTables, checkFrames, checkBytecode, checkChunks, checkThreads, checkDispatch}
+	for _, part := range parts {
 		if difference := part(); difference != nil {
 			return difference
 		}

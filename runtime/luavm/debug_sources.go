@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -23,8 +24,6 @@ type chunkSource struct {
 	name weak.Pointer[byte]
 	text string
 }
-
-func addressOf(name string) uintptr { return uintptr(unsafe.Pointer(unsafe.StringData(name))) }
 
 // watch has load and loadstring record their chunks.
 func (s *chunkSources) watch(L *lua.LState) {
@@ -57,7 +56,7 @@ func (s *chunkSources) add(chunk *lua.FunctionProto, source string) {
 		s.pruned = len(s.given)
 	}
 	if chunk.SourceName != "" {
-		s.given[addressOf(chunk.SourceName)] = chunkSource{weak.Make(unsafe.StringData(chunk.SourceName)), source}
+		s.given[lualayout.ChunkAddress(chunk)] = chunkSource{weak.Make(unsafe.StringData(chunk.SourceName)), source}
 	}
 }
 
@@ -67,7 +66,7 @@ func (s *chunkSources) of(function *lua.FunctionProto) string {
 	if name == "" {
 		return "="
 	}
-	if known := s.given[addressOf(name)]; known.name.Value() != nil {
+	if known := s.given[lualayout.ChunkAddress(function)]; known.name.Value() != nil {
 		return known.text
 	}
 	if name == "stdin" {
