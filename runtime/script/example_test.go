@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"net/http"
+	"net/http/httptest"
 	"time"
 
 	"github.com/sennit/sennit/runtime/jsvm"
@@ -95,6 +97,23 @@ func ExampleError() {
 	}
 	check(vm.Close())
 	// Output: host shop.lua 1 true
+}
+
+func ExampleError_Decode() {
+	vm, err := script.New(luavm.Engine(), script.Config{})
+	check(err)
+	w := httptest.NewRecorder()
+	failure := script.AsError(vm.Run(context.Background(), "limit.lua", `error({status = 429, message = "slow down"})`))
+	var refusal struct {
+		Status  int
+		Message string
+	}
+	if failure.Decode(&refusal) == nil {
+		http.Error(w, refusal.Message, refusal.Status)
+	}
+	fmt.Print(w.Code, " ", w.Body)
+	check(vm.Close())
+	// Output: 429 slow down
 }
 
 func ExampleVM_Eval() {
