@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package tensor
 
 func dotRows32(sums []float64, rows []float32, query []float64) { plainDotRows(sums, rows, query) }

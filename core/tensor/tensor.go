@@ -205,4 +205,3 @@ func describe(axes []axis) string {
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
 }
-
