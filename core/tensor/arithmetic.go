@@ -90,7 +90,9 @@ func (t *Tensor) apply(ctx context.Context, function func(float64) float64) (*Te
 
 // combine has operate replace each block of left values with the result. It works in 64 bits at either width:
 // a sum, product or quotient of 32-bit values still rounds as it would in 32 bits.
-func (t *Tensor) combine(ctx context.Context, verb string, other *Tensor, operate func(a, b []float64)) (*Tensor, error) {
+func (t *Tensor) combine(
+	ctx context.Context, verb string, other *Tensor, operate func(a, b []float64),
+) (*Tensor, error) {
 	p, err := pair(verb, t.axes, other.axes, nil)
 	if err != nil {
 		return nil, err

@@ -140,7 +140,8 @@ func (p *pairing) markSummed(dim string) error {
 	}
 	var found []*pairedAxis
 	for i, a := range p.axes {
-		if dimname.CanReferTo(name, a.name) || a.inRight != absent && dimname.CanReferTo(name, p.right[a.inRight].name) {
+		onRight := a.inRight != absent && dimname.CanReferTo(name, p.right[a.inRight].name)
+		if onRight || dimname.CanReferTo(name, a.name) {
 			found = append(found, &p.axes[i])
 		}
 	}

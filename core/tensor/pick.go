@@ -40,7 +40,8 @@ func (t *Tensor) Slice(ctx context.Context, dim string, first, count int) (*Tens
 		_, err := a.resolve(ctx, Position(first))
 		return nil, err
 	case count < 0:
-		return nil, fault.New(fault.Argument, "cannot slice %d positions of %s; give a count of 0 or more", count, a.name)
+		return nil, fault.New(fault.Argument, "cannot slice %d positions of %s; give a count of 0 or more",
+			count, a.name)
 	case count > a.size-first:
 		return nil, fault.New(fault.Argument, "cannot slice %d positions of %s from the %s on: its size is %d; "+
 			"start earlier, or take fewer", count, a.name, ordinal(first), a.size)

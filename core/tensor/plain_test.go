@@ -112,7 +112,9 @@ func checkEach(t *testing.T, what string, got *Tensor, want func(point) float64)
 	}
 }
 
-func sameBits(a, b floats.Vector) bool { return slices.Equal(a.F32, b.F32) && slices.Equal(a.F64, b.F64) }
+func sameBits(a, b floats.Vector) bool {
+	return slices.Equal(a.F32, b.F32) && slices.Equal(a.F64, b.F64)
+}
 
 func checkContraction(t *testing.T, a, b *Tensor, summed ...Axis) {
 	t.Helper()
@@ -130,13 +132,15 @@ func TestPairedOperationsAgreeWithPlainLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 400 {
 		axes := randomAxes(r)
-		a, b := randomTensor(r, randomBits(r), someOf(r, axes, 0)...), randomTensor(r, randomBits(r), someOf(r, axes, 0)...)
+		a := randomTensor(r, randomBits(r), someOf(r, axes, 0)...)
+		b := randomTensor(r, randomBits(r), someOf(r, axes, 0)...)
 		difference := must(a.Sub(t.Context(), b))
 		checkEach(t, "Sub", difference, func(p point) float64 { return valueAt(a, p) - valueAt(b, p) })
 		if difference.Bits() != max(a.Bits(), b.Bits()) {
 			t.Fatalf("%d and %d bits give %d", a.Bits(), b.Bits(), difference.Bits())
 		}
-		shared := slices.DeleteFunc(a.Axes(), func(x Axis) bool { return !slices.Contains(axisNames(b.Axes()), x.Name) })
+		inB := axisNames(b.Axes())
+		shared := slices.DeleteFunc(a.Axes(), func(x Axis) bool { return !slices.Contains(inB, x.Name) })
 		checkContraction(t, a, b, someOf(r, shared, 0)...)
 	}
 }
@@ -190,7 +194,9 @@ func TestReductionsAgreeWithPlainLoops(t *testing.T) {
 		}
 		dims := axisNames(over)
 		check("Sum", must(a.Sum(ctx, nan, dims...)), 0, func(v []float64, _ float64) float64 { return plainSum(v) })
-		check("Mean", must(a.Mean(ctx, nan, dims...)), 1, func(v []float64, n float64) float64 { return plainSum(v) / n })
+		check("Mean", must(a.Mean(ctx, nan, dims...)), 1, func(v []float64, n float64) float64 {
+			return plainSum(v) / n
+		})
 		check("Min", must(a.Min(ctx, nan, dims...)), 1, func(v []float64, _ float64) float64 { return slices.Min(v) })
 		check("Max", must(a.Max(ctx, nan, dims...)), 1, func(v []float64, _ float64) float64 { return slices.Max(v) })
 		check("Norm", must(a.Norm(ctx, nan, dims...)), 0, func(v []float64, _ float64) float64 {
@@ -300,7 +306,9 @@ func TestLabelIndexAgreesWithScanning(t *testing.T) {
 
 func TestKernelsAgreeWithTheirTwins(t *testing.T) {
 	r := rand.New(rand.NewPCG(8, 8))
-	random := func(bits, count int) floats.Vector { return randomTensor(r, bits, Axis{Name: "x", Size: count}).Values() }
+	random := func(bits, count int) floats.Vector {
+		return randomTensor(r, bits, Axis{Name: "x", Size: count}).Values()
+	}
 	for width := 1; width <= 70; width++ {
 		compare := func(what string, count int, fast, plain func([]float64)) {
 			got := random(64, count).F64
@@ -335,10 +343,11 @@ func TestDeferredDivisionGivesTheValuesOfTheCopy(t *testing.T) {
 		query := randomTensor(r, randomBits(r), Axis{Name: "D", Size: width})
 		deferred, copied := must(table.Normalize(ctx, "D")), must(table.Normalize(ctx, "D"))
 		copied.Values()
+		key := map[string]Key{"word": Position(7)}
 		for what, operate := range map[string]func(*Tensor) (*Tensor, error){
 			"Contract":          func(x *Tensor) (*Tensor, error) { return x.Contract(ctx, query, "D") },
 			"Contract reversed": func(x *Tensor) (*Tensor, error) { return query.Contract(ctx, x, "D") },
-			"Get":               func(x *Tensor) (*Tensor, error) { return x.Get(ctx, map[string]Key{"word": Position(7)}) },
+			"Get":               func(x *Tensor) (*Tensor, error) { return x.Get(ctx, key) },
 			"Shuffle":           func(x *Tensor) (*Tensor, error) { return x.Shuffle(ctx, "D", 1) },
 			"Concat":            func(x *Tensor) (*Tensor, error) { return Concat(ctx, "D", x, table) },
 		} {

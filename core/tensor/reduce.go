@@ -123,7 +123,7 @@ func (l lanes) tally(
 
 // eachBlock reads count lanes into buffer, a block at a time. It gives use the lane's place among them, and the
 // block's in the lane.
-func (l lanes) eachBlock(ctx context.Context, first, count int, buffer []float64, use func(i, at int, block []float64)) {
+func (l lanes) eachBlock(ctx context.Context, first, count int, buffer []float64, use func(int, int, []float64)) {
 	length := l.along.count()
 	for at := 0; at < length && !ended(ctx, at); at += blockSize {
 		block := buffer[:min(blockSize, length-at)]

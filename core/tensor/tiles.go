@@ -67,7 +67,9 @@ func (c *contraction) multiplyTile(ctx context.Context, space *tileSpace, batch 
 
 // pack copies the terms of some lines, which are rows or columns, into panels of width lines each. A panel has the
 // first term of each of its lines, then the second, and so on, which is how multiplyPatch reads them.
-func pack(panels []float64, width int, values floats.Vector, base int, across view, lines span, along view, terms span) {
+func pack(
+	panels []float64, width int, values floats.Vector, base int, across view, lines span, along view, terms span,
+) {
 	var starts [max(patchRows, patchColumns)]int
 	var offsets [tileDepth]int
 	for k := range terms.count {

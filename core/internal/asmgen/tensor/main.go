@@ -22,7 +22,8 @@ func main() {
 	rowKernel{name: "dotRows32AVX2", parameters: "rows *float32, query *float64", size: 4}.generate()
 	rowKernel{name: "dotRows64AVX2", parameters: "rows *float64, query *float64", size: 8}.generate()
 	rowKernel{
-		name: "dotDividedRowsAVX2", parameters: "rows *float32, query *float64, divisors *float32", size: 4, divides: true,
+		name: "dotDividedRowsAVX2", parameters: "rows *float32, query *float64, divisors *float32",
+		size: 4, divides: true,
 	}.generate()
 	rowKernel{name: "squareRowsAVX2", parameters: "rows *float32", size: 4, squares: true}.generate()
 	multiplyPatch()
@@ -102,7 +103,9 @@ func (k rowKernel) generate() {
 	build.RET()
 }
 
-func (k rowKernel) value() operand.Mem { return operand.Mem{Base: k.row, Index: k.column, Scale: k.size} }
+func (k rowKernel) value() operand.Mem {
+	return operand.Mem{Base: k.row, Index: k.column, Scale: k.size}
+}
 
 // factor returns what to multiply x by, which is so many vectors past the current column.
 func (k rowKernel) factor(x operand.Op, vector int) operand.Op {
