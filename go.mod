@@ -16,6 +16,7 @@ require (
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/pflag v1.1.0
 	github.com/ulikunitz/xz v0.5.18
+	github.com/x448/float16 v0.8.4
 	github.com/yuin/gopher-lua v1.1.2
 	golang.org/x/net v0.65.0
 	golang.org/x/term v0.49.0
@@ -25,7 +26,6 @@ require (
 require (
 	github.com/bits-and-blooms/bitset v1.30.1 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
-	github.com/x448/float16 v0.8.4 // indirect
 )
 
 require (
