@@ -1,0 +1,171 @@
+package arrayfile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/rows"
+	"github.com/sennit/sennit/core/tensor"
+	"github.com/sennit/sennit/internal/compression"
+)
+
+// TableOptions say how ReadTable reads.
+type TableOptions struct {
+	// Rows overrides parts of the layout. It has the path for errors too. Ragged is refused.
+	Rows rows.Options
+	// Names has the names of the two axes, in place of row and column.
+	Names []string
+}
+
+// ReadTable reads a table or a text file of embeddings, on every core. The first text column labels the rows, and
+// the header the columns.
+func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Tensor, err error) {
+	defer func() { err = inFile(ctx, o.Rows.Lines.Path, err) }()
+	if o.Rows.Ragged {
+		return nil, fault.New(fault.Argument, "the rows of a tensor have one width; leave out `ragged`")
+	}
+	if o.Names == nil {
+		o.Names = []string{"row", "column"}
+	}
+	if len(o.Names) != 2 {
+		return nil, fault.New(fault.Mismatch, "`names` has length %d; a table has two axes, so give two", len(o.Names))
+	}
+	axes, err := namedAxes(o.Names, []int{0, 0})
+	if err != nil {
+		return nil, err
+	}
+	table := tableBuilder{ctx: ctx, bits: cmp.Or(o.Rows.Bits, 64)}
+	if o.Rows.Lines.Range == nil {
+		if table.expected, err = survey(ctx, src); err != nil {
+			return nil, err
+		}
+	}
+	reader, err := rows.NewReader(src, o.Rows)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	layout, err := reader.Layout()
+	if err != nil {
+		return nil, err
+	}
+	table.width, table.labelled = layout.Width, len(layout.LabelColumns) > 0
+	if err := reader.Batches(table.add); err != nil {
+		return nil, err
+	}
+	axes[0].Size, axes[0].Labels = table.rows, table.labels
+	axes[1].Size, axes[1].Labels = layout.Width, layout.Names
+	return tensor.New(table.values(), axes...)
+}
+
+// extent is the size of a file, and a little more than its likely number of lines. Both are 0 if unknown.
+type extent struct{ bytes, lines int64 }
+
+// survey samples a file that can seek, and leaves it where it stood.
+func survey(ctx context.Context, src io.Reader) (found extent, err error) {
+	const samples, sampleSize = 32, 16 << 10
+	file, ok := seekable(ctx, src)
+	if !ok {
+		return found, nil
+	}
+	defer func() {
+		reader, start, _ := file.Outer()
+		_, seekErr := reader.(seekingReader).src.Seek(start, io.SeekStart)
+		err = cmp.Or(err, seekErr)
+	}()
+	head, err := readHead(file)
+	if err != nil {
+		return found, err
+	}
+	if bytes.HasPrefix(head, []byte(npyMagic)) || isSafetensors(head) || isWord2vecBinary(head) {
+		return found, fault.New(fault.Format, "the file is an array file and not text; use `tensor.load`")
+	}
+	if file.Size() < samples*sampleSize || compression.Detect(head) != compression.None {
+		return found, nil
+	}
+	sample := make([]byte, sampleSize)
+	var lineEnds int64
+	for i := range int64(samples) {
+		if _, err := file.ReadAt(sample, file.Size()/samples*i); err != nil {
+			return found, err
+		}
+		lineEnds += int64(max(bytes.Count(sample, []byte("\n")), bytes.Count(sample, []byte("\r"))))
+	}
+	// Each sample may have missed one line end, and the lines between samples may be shorter.
+	perByte := float64(lineEnds+samples) / (samples * sampleSize)
+	return extent{file.Size(), int64(1.03 * perByte * float64(file.Size()))}, nil
+}
+
+func isWord2vecBinary(head []byte) bool { return word2vecHeader.Match(head) && !isText(head) }
+
+// tableBuilder gathers batches. If the survey was good they fill one block, which becomes the tensor as it is.
+type tableBuilder struct {
+	ctx         context.Context
+	bits, width int
+	labelled    bool
+	expected    extent
+
+	rows       int
+	blocks     []floats.Vector
+	labels     []string
+	labelBytes int64
+}
+
+func (t *tableBuilder) add(batch *rows.Batch) error {
+	t.rows += batch.Rows
+	if _, err := tensor.Reserve(t.ctx, t.bits, t.rows, t.width); err != nil {
+		return err
+	}
+	count := batch.Values.Len()
+	if len(t.blocks) == 0 {
+		t.blocks = append(t.blocks, makeVector(t.bits, 0, max(count, t.expectedValues())))
+	} else if spare(t.blocks[len(t.blocks)-1]) < count {
+		t.blocks = append(t.blocks, makeVector(t.bits, 0, count))
+	}
+	extend(&t.blocks[len(t.blocks)-1], batch.Values)
+	if !t.labelled {
+		return nil
+	}
+	for row := range batch.Rows {
+		label := batch.Label(row, 0)
+		t.labels = append(t.labels, string(label))
+		t.labelBytes += int64(len(label) + labelOverhead)
+	}
+	return reserveBytes(t.ctx, "the labels", t.labelBytes)
+}
+
+// expectedValues is the survey's estimate, within what the file could hold and the limit allows.
+func (t *tableBuilder) expectedValues() int {
+	const most = 1<<31 - 1
+	lines := int(min(t.expected.lines, t.expected.bytes/int64(max(t.width, 1)), most))
+	// The estimate errs on the high side, so a table that is just within the limit may still fit a smaller one.
+	for range 8 {
+		if count, err := tensor.Reserve(t.ctx, t.bits, lines, t.width); err == nil {
+			return count
+		}
+		lines -= lines / 64
+	}
+	return 0
+}
+
+func (t *tableBuilder) values() floats.Vector {
+	count := t.rows * t.width
+	if len(t.blocks) == 1 && spare(t.blocks[0]) <= count {
+		return t.blocks[0]
+	}
+	joined := makeVector(t.bits, 0, count)
+	for _, block := range t.blocks {
+		extend(&joined, block)
+	}
+	return joined
+}
+
+func spare(v floats.Vector) int { return cap(v.F32) + cap(v.F64) - v.Len() }
+
+func extend(v *floats.Vector, more floats.Vector) {
+	v.F32, v.F64 = append(v.F32, more.F32...), append(v.F64, more.F64...)
+}
