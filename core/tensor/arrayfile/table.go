@@ -81,7 +81,7 @@ func survey(ctx context.Context, src io.Reader) (found extent, err error) {
 	if err != nil {
 		return found, err
 	}
-	if bytes.HasPrefix(head, []byte(npyMagic)) || isSafetensors(head) || isWord2vecBinary(head) {
+	if isArrayFile(head) {
 		return found, fault.New(fault.Format, "the file is an array file and not text; use `tensor.load`")
 	}
 	if file.Size() < samples*sampleSize || compression.Detect(head) != compression.None {
@@ -100,7 +100,13 @@ func survey(ctx context.Context, src io.Reader) (found extent, err error) {
 	return extent{file.Size(), int64(1.03 * perByte * float64(file.Size()))}, nil
 }
 
-func isWord2vecBinary(head []byte) bool { return word2vecHeader.Match(head) && !isText(head) }
+func isArrayFile(head []byte) bool {
+	isNpz := compression.Detect(head) == "zip" && bytes.Contains(head, []byte(".npy"))
+	header := word2vecHeader.Find(head)
+	// Real embeddings in text have words with control characters, so their first row has the last say.
+	isWord2vec := header != nil && !isText(head) && !beginsWithNumbers(head[len(header):])
+	return isNpz || isWord2vec || isSafetensors(head) || bytes.HasPrefix(head, []byte(npyMagic))
+}
 
 // tableBuilder gathers batches. If the survey was good they fill one block, which becomes the tensor as it is.
 type tableBuilder struct {

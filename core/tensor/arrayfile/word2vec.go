@@ -35,7 +35,8 @@ type word2vec struct {
 
 func listWord2vec(file *io.SectionReader, head []byte) ([]array, error) {
 	match := word2vecHeader.FindSubmatch(head)
-	if hasNumbersAsText(head[len(match[0]):]) {
+	// The text format has the same header, and a line of it can be just as long as a binary record.
+	if isText(head) && beginsWithNumbers(head[len(match[0]):]) {
 		return nil, fault.New(fault.Format, "the file holds its numbers as text; read it with `tensor.read`")
 	}
 	count, countErr := strconv.Atoi(string(match[1]))
@@ -51,12 +52,11 @@ func listWord2vec(file *io.SectionReader, head []byte) ([]array, error) {
 	return []array{{newEntry("", "f32", []int{count, width}), w.load}}, nil
 }
 
-// hasNumbersAsText tells the text format from the binary one. They have the same header, and a line of text can be
-// just as long as a binary record.
-func hasNumbersAsText(records []byte) bool {
+// beginsWithNumbers tells whether the first record has a word and then a number in text.
+func beginsWithNumbers(records []byte) bool {
 	line, _, _ := bytes.Cut(bytes.TrimLeft(records, "\r\n"), []byte("\n"))
 	fields := bytes.Fields(line)
-	return isText(records) && len(fields) > 1 && slices.ContainsFunc(fields[1:], func(field []byte) bool {
+	return len(fields) > 1 && slices.ContainsFunc(fields[1:], func(field []byte) bool {
 		_, length := floats.Prefix64(bytes.Replace(field, []byte(","), []byte("."), 1))
 		return length == len(field)
 	})
