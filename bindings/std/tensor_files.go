@@ -70,7 +70,8 @@ func readOpened[R any](g *grants, caller *b.Instance, path string, read func(io.
 func (g *grants) readTensor(caller *b.Instance, path string, o tensorReading) (*tensor.Tensor, error) {
 	o.Lines = o.forFile(caller, path)
 	return readOpened(g, caller, path, func(file io.Reader) (*tensor.Tensor, error) {
-		table, err := arrayfile.ReadTable(tensorContext(caller), file, arrayfile.TableOptions{Rows: o.Options, Names: o.names})
+		options := arrayfile.TableOptions{Rows: o.Options, Names: o.names}
+		table, err := arrayfile.ReadTable(tensorContext(caller), file, options)
 		standardInputAt(caller, path).note(err != nil)
 		return table, err
 	})

@@ -150,8 +150,8 @@ func TestFortranOrderAgreesWithIndexing(t *testing.T) {
 		for i := range a * b * c {
 			data = append(data, byte(i>>24), byte(i>>16), byte(i>>8), byte(i))
 		}
-		got := numbers(must(loadText(t.Context(), npy("'>i4'", "True", fmt.Sprintf("(%d,%d,%d)", a, b, c), string(data)), "")))
-		for at, x := range got {
+		content := npy("'>i4'", "True", fmt.Sprintf("(%d,%d,%d)", a, b, c), string(data))
+		for at, x := range numbers(must(loadText(t.Context(), content, ""))) {
 			if want := at/(b*c) + a*(at/c%b) + a*b*(at%c); x != float64(want) {
 				t.Fatalf("shape %d, %d, %d: value %d is %v; want %d", a, b, c, at, x, want)
 			}
@@ -272,7 +272,8 @@ func (z *zeroPadded) ReadAt(p []byte, offset int64) (int, error) {
 
 func TestALargeCheckpointIsNotReadWhole(t *testing.T) {
 	const large = 10_000_000_000
-	file := &zeroPadded{head: safetensors(`{"large":{"dtype":"BF16","shape":[50000,100000],"data_offsets":[0,10000000000]},`+
+	file := &zeroPadded{head: safetensors(`{`+
+		`"large":{"dtype":"BF16","shape":[50000,100000],"data_offsets":[0,10000000000]},`+
 		`"bias":{"dtype":"F32","shape":[2],"data_offsets":[10000000000,10000000008]}}`, "")}
 	open := func() io.Reader { return io.NewSectionReader(file, 0, int64(len(file.head))+large+8) }
 	ctx := tensor.WithMaxBytes(t.Context(), 1<<20)
