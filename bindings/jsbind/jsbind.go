@@ -60,6 +60,7 @@ type Binding struct {
 	modules  []*bridge.Module
 	frame    frame
 	maker    jslayout.Maker
+	spare    spares
 	handles  bridge.WeakValues[bridge.Identity, goja.Object]
 
 	// These fill on first use, to keep a new VM cheap.

@@ -16,9 +16,10 @@ type record struct {
 	source bridge.Fields
 	frame  *frame
 	// reshaped is set once the script has added a key, which may be any string.
-	reshaped bool
-	few      [4]bridge.Value
-	room     jslayout.DynamicRoom
+	reshaped  bool
+	itemReads uint8 // counts those that fieldForItem has served
+	few       [4]bridge.Value
+	room      jslayout.DynamicRoom
 }
 
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
@@ -36,6 +37,9 @@ func (r *record) Get(key string) goja.Value {
 		return nil
 	}
 	if r.values[i] == nil {
+		if index, ok := r.frame.maker.ItemRead(&r.room, key); ok && r.itemReads < maxItemReads {
+			return r.fieldForItem(i, index)
+		}
 		r.values[i] = r.frame.orThrow(r.source.Field(r.frame, i))
 	}
 	return r.values[i].(goja.Value)

@@ -54,7 +54,15 @@ func typedArray[T byte | uint16 | uint32 | float32 | float64](b *Binding, which 
 		b.samples[which] = jslayout.TypedArrayLike(made, nil)
 		return made
 	}
-	return jslayout.TypedArrayLike(b.samples[which], data)
+	array := b.spare.typed[which]
+	if array == nil {
+		array = jslayout.TypedArrayLike(b.samples[which], data)
+	} else {
+		jslayout.RefillTypedArray(array, data)
+		b.spare.typed[which] = nil
+	}
+	b.spare.note(array, len(items), &b.spare.typed[which])
+	return array
 }
 
 func (f *frame) Nothing() bridge.Value                 { return goja.Undefined() }
@@ -108,10 +116,24 @@ func isShortASCII(text string) bool {
 
 func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) bridge.Value {
 	var values [bridge.ShortList]goja.Value
+	primitives := true
 	for i := range count {
 		values[i] = items[i].(goja.Value)
+		if _, isObject := values[i].(*goja.Object); isObject {
+			primitives = false
+		}
 	}
-	return f.maker.ShortArray(values[:count])
+	array := f.spare.array
+	if array == nil {
+		array = f.maker.ShortArray(values[:count])
+	} else {
+		jslayout.RefillArray(array, values[:count])
+		f.spare.array = nil
+	}
+	if primitives { // an object must be the same one at each read
+		f.spare.note(array, count, &f.spare.array)
+	}
+	return array
 }
 
 func (f *frame) NewList(items []bridge.Value) bridge.Value {

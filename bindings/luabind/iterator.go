@@ -9,6 +9,44 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
+// loopStep is the fast path of an iterator's __call.
+func (b *Binding) loopStep(class *bridge.Class) func(*lua.LState, *lua.LUserData) lua.LValue {
+	return func(L *lua.LState, handle *lua.LUserData) lua.LValue {
+		object, ok := handle.Value.(*bridge.Object)
+		if !ok || object.Class != class {
+			return nil
+		}
+		returned := false
+		defer func() {
+			if !returned {
+				b.raiseRecovered(L, recover())
+			}
+		}()
+		item, err := b.nextItem(L, object)
+		returned = true
+		if err != nil {
+			b.Raise(L, err)
+		}
+		return item
+	}
+}
+
+// nextItem gives Lua's nil at the end.
+func (b *Binding) nextItem(L *lua.LState, object *bridge.Object) (lua.LValue, error) {
+	if object.Class.NextText != nil {
+		text, more, err := object.NextText(b.instance)
+		if !more {
+			return lua.LNil, err
+		}
+		return lua.LString(text), nil
+	}
+	item, more, err := object.Next(b.frame(L))
+	if more && item == lua.LNil {
+		item = b.frame(L).Null() // nil would end the loop early
+	}
+	return luaValue(item), err
+}
+
 // sequenceStep adds to the step function of a host's sequence what other iterators lack.
 func (b *Binding) sequenceStep(class *bridge.Class, step, callWithYield lua.LGFunction) lua.LGFunction {
 	return func(L *lua.LState) int {

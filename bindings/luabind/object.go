@@ -5,6 +5,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lualayout"
 )
 
 func (f *frame) NewObject(object *bridge.Object) bridge.Value {
@@ -91,47 +92,17 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 	if class.Next != nil {
 		// A generic for calls whatever it is given, so the handle is its own step function.
 		define("__call", func(f *frame, object *bridge.Object) (bridge.Value, error) {
-			item, _, err := object.Next(f)
-			if item == lua.LNil {
-				item = f.Null() // nil would end the loop early
-			}
-			return item, err
+			return b.nextItem(f.thread, object)
 		})
 	}
-	if class.NextText != nil {
-		step := metatable.RawGetString("__call").(*lua.LFunction)
-		step.GFunction = b.textStep(class, step.GFunction)
+	if class.Next != nil && class.Call == nil {
+		lualayout.SetFastPaths(metatable, lualayout.FastPaths{Step: b.loopStep(class)})
 	}
 	if class.Call != nil {
 		step := metatable.RawGetString("__call").(*lua.LFunction)
 		step.GFunction = b.sequenceStep(class, step.GFunction, b.function(L, class.Call).GFunction)
 	}
 	return metatable
-}
-
-func (b *Binding) textStep(class *bridge.Class, throughFrame lua.LGFunction) lua.LGFunction {
-	return func(L *lua.LState) int {
-		object := payload[*bridge.Object](L.Get(1))
-		if object == nil || object.Class != class {
-			return throughFrame(L)
-		}
-		returned := false
-		defer func() {
-			if !returned {
-				b.raiseRecovered(L, recover())
-			}
-		}()
-		text, more, err := object.NextText(b.instance)
-		if returned = true; err != nil {
-			b.Raise(L, err)
-		}
-		if more {
-			L.Push(lua.LString(text))
-		} else {
-			L.Push(lua.LNil)
-		}
-		return 1
-	}
 }
 
 func setProperty(f *frame, object *bridge.Object) (bridge.Value, error) {

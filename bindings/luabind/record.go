@@ -21,7 +21,8 @@ type lazyRecord struct {
 	keys   []string
 	source bridge.Fields
 	values [lazyFields]lua.LValue
-	reads  int
+	// reads counts those through the metatable, and itemReads those by readItem.
+	reads, itemReads int32
 }
 
 const (
@@ -40,7 +41,7 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 		lualayout.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
 	}))
-	lualayout.SetIndexer(b.lazy, b.readQuickly)
+	lualayout.SetFastPaths(b.lazy, lualayout.FastPaths{Index: b.readQuickly, Item: b.readItem})
 }
 
 func (b *Binding) asLazy(value lua.LValue) *lazyRecord {

@@ -57,7 +57,16 @@ func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) br
 	for i := range count {
 		values[i] = luaValue(items[i])
 	}
-	return lualayout.NewShortList(values[:count])
+	spare := &f.binding.spare
+	list := spare.list
+	if list == nil {
+		list = lualayout.NewShortList(values[:count])
+	} else {
+		lualayout.RefillList(list, values[:count])
+		spare.list = nil
+	}
+	spare.note(list)
+	return list
 }
 
 // NewMap marks an empty map with a metatable, or it would read back as a list.

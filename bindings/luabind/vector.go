@@ -23,8 +23,13 @@ func (f *frame) NewVector(numbers floats.Vector) bridge.Value {
 	if b.vectors == nil {
 		b.vectors = b.vectorMetatable(f.thread)
 	}
-	v := &vector{Vector: numbers}
+	v := b.spare.vector
+	if v == nil {
+		v = new(vector)
+	}
+	v.Vector, b.spare.vector = numbers, nil
 	v.userdata = lua.LUserData{Value: v, Env: f.thread.Env, Metatable: b.vectors}
+	b.spare.note(&v.userdata)
 	return &v.userdata
 }
 
@@ -62,7 +67,7 @@ func (b *Binding) vectorMetatable(L *lua.LState) *lua.LTable {
 	metatable.RawSetString("__tostring", method(func(_ *lua.LState, v *vector) lua.LValue {
 		return lua.LString(append(floats.Format([]byte("["), v.Vector, ", ", 0), ']'))
 	}))
-	lualayout.SetIndexer(metatable, readElement)
+	lualayout.SetFastPaths(metatable, lualayout.FastPaths{Index: readElement})
 	return metatable
 }
 

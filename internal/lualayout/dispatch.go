@@ -54,7 +54,7 @@ func dispatch(L *lua.LState, base *frame) {
 		}
 		op := instruction.Op()
 		if (op == lua.OP_GETTABLE || op == lua.OP_GETTABLEKS) && t.index(L, instruction) ||
-			op == lua.OP_CALL && t.store(L, instruction) {
+			op == lua.OP_CALL && t.store(L, instruction) || op == lua.OP_TFORLOOP && t.step(L, instruction) {
 			continue
 		}
 		if op >= lua.OP_ADD && op <= lua.OP_DIV && t.mayGiveNegativeZero(instruction) && t.givesNegativeZero(instruction) {

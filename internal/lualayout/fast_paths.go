@@ -7,30 +7,37 @@ import (
 )
 
 // The engine builds a call frame for each Go function, which costs several times what a simple one does.
-// So dispatch runs the commonest of them itself: stores, and reads from values that have an Indexer.
+// So dispatch runs the commonest of them itself: stores, and the reads and loops of values that have FastPaths.
 
-// Indexer is the fast path of an __index metamethod. It gives nil to leave
-// a read to the metamethod. It must not raise an error, or run Lua code.
-type Indexer func(L *lua.LState, object, key lua.LValue) lua.LValue
-
-// SetIndexer gives a fast path to a metatable, which needs DropIndexer before a script sees it.
-// A table that has this metatable must hold nothing itself, since the Indexer is asked first.
-func SetIndexer(metatable *lua.LTable, indexer Indexer) {
-	metatable.RawSetInt(1, &lua.LUserData{Value: indexer, Metatable: lua.LNil})
+// FastPaths stand in for a metatable's functions. Any may be nil, and each
+// can give nil, before it has changed anything, to leave the work to the metamethod.
+type FastPaths struct {
+	// Index is object[key]. It must not raise an error, or run Lua code.
+	// A table that has this metatable must hold nothing itself, since Index is asked first.
+	Index func(L *lua.LState, object, key lua.LValue) lua.LValue
+	// Item is object[key][position], where the script keeps only the item. It has the same rules as Index.
+	Item func(L *lua.LState, object, key lua.LValue, position lua.LNumber) lua.LValue
+	// Step is the __call of a userdata that a for loop calls, with one result.
+	Step func(L *lua.LState, object *lua.LUserData) lua.LValue
 }
 
-// DropIndexer takes away a metatable's fast path, if it has one, so that a change to its __index counts.
-func DropIndexer(metatable lua.LValue) {
-	if indexerOf(metatable) != nil {
+// SetFastPaths gives fast paths to a metatable, which needs DropFastPaths before a script sees it.
+func SetFastPaths(metatable *lua.LTable, paths FastPaths) {
+	metatable.RawSetInt(1, &lua.LUserData{Value: &paths, Metatable: lua.LNil})
+}
+
+// DropFastPaths takes away a metatable's fast paths, if it has any, so that a change to its functions counts.
+func DropFastPaths(metatable lua.LValue) {
+	if fastPathsOf(metatable) != nil {
 		open(metatable.(*lua.LTable)).array = nil
 	}
 }
 
-func indexerOf(metatable lua.LValue) Indexer {
+func fastPathsOf(metatable lua.LValue) *FastPaths {
 	if t, ok := metatable.(*lua.LTable); ok && len(open(t).array) > 0 {
 		if holder, ok := open(t).array[0].(*lua.LUserData); ok {
-			indexer, _ := holder.Value.(Indexer)
-			return indexer
+			paths, _ := holder.Value.(*FastPaths)
+			return paths
 		}
 	}
 	return nil
@@ -47,20 +54,70 @@ func (t *thread) index(L *lua.LState, instruction Instruction) bool {
 	var value lua.LValue
 	switch held := object.(type) {
 	case *lua.LTable:
-		if indexer := indexerOf(held.Metatable); indexer != nil {
-			value = indexer(L, object, key)
+		if paths := fastPathsOf(held.Metatable); paths != nil {
+			value = t.indexWith(L, paths, instruction.A(), object, key)
 		} else if number, ok := key.(lua.LNumber); ok {
 			value = open(held).inArray(number)
+		} else if name, ok := key.(lua.LString); ok && isNil(held.Metatable) {
+			value = held.RawGetString(string(name))
 		}
 	case *lua.LUserData:
-		if indexer := indexerOf(held.Metatable); indexer != nil {
-			value = indexer(L, object, key)
+		if paths := fastPathsOf(held.Metatable); paths != nil {
+			value = t.indexWith(L, paths, instruction.A(), object, key)
 		}
 	}
 	if value == nil {
 		return false
 	}
 	reg.array[target], reg.top = value, max(reg.top, target+1)
+	return true
+}
+
+// indexWith also runs the next instruction, if that replaces the value with one of its own items.
+func (t *thread) indexWith(L *lua.LState, paths *FastPaths, target int, object, key lua.LValue) lua.LValue {
+	if paths.Item != nil {
+		next := At(t.currentFrame.fn.Proto, t.currentFrame.pc)
+		if next.Op() == lua.OP_GETTABLE && next.A() == target && next.B() == target && next.C() != target {
+			if position, ok := t.operand(next.C()).(lua.LNumber); ok {
+				if item := paths.Item(L, object, key, position); item != nil {
+					t.currentFrame.pc++
+					return item
+				}
+			}
+		}
+	}
+	if paths.Index == nil {
+		return nil
+	}
+	return paths.Index(L, object, key)
+}
+
+// step runs a TFORLOOP that has one variable, or reports false and leaves it to the engine.
+func (t *thread) step(L *lua.LState, instruction Instruction) bool {
+	reg, call := t.reg, t.currentFrame
+	first := call.localBase + instruction.A()
+	control, variable := first+2, first+3
+	iterator, ok := reg.array[first].(*lua.LUserData)
+	if !ok || instruction.C() != 1 || variable >= len(reg.array) || reg.top < variable {
+		return false
+	}
+	paths := fastPathsOf(iterator.Metatable)
+	if paths == nil || paths.Step == nil {
+		return false
+	}
+	// As in a call, the registers of the loop's body are let go.
+	clear(reg.array[variable:reg.top])
+	reg.top = variable
+	item := paths.Step(L, iterator)
+	if item == nil {
+		return false
+	}
+	reg.array[variable], reg.top = item, variable+1
+	if !isNil(item) {
+		reg.array[control] = item
+		call.pc += At(call.fn.Proto, call.pc).Jump()
+	}
+	call.pc++
 	return true
 }
 
@@ -110,6 +167,15 @@ func (t *thread) store(L *lua.LState, instruction Instruction) bool {
 	clear(reg.array[first:max(reg.top, first+len(call))])
 	reg.top = first
 	return true
+}
+
+// RefillList replaces the items of a list that no script has seen. It does not keep the slice.
+func RefillList(list *lua.LTable, items []lua.LValue) {
+	t := open(list)
+	if len(items) < len(t.array) {
+		clear(t.array[len(items):])
+	}
+	t.array = append(t.array[:0], items...)
 }
 
 // NewShortList makes a list in one allocation, if it has up to four items. It does not keep the slice.

@@ -5,7 +5,7 @@
 //   - frames.go reads a thread's call frames.
 //   - thread.go, call_stack.go and yield.go make coroutines and suspend them.
 //   - dispatch.go steps a thread through its instructions, keeping negative zero.
-//   - fast_paths.go runs the commonest reads and stores without a call frame.
+//   - fast_paths.go runs the commonest reads, stores and loops without a call frame.
 //   - bytecode.go decodes and patches instructions.
 //   - chunks.go tells which chunk a function came from.
 //

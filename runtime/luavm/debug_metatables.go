@@ -14,7 +14,7 @@ func rawMetatable(L *lua.LState) int {
 	case *lua.LTable:
 		L.Push(lualayout.Metatable(value))
 	case *lua.LUserData:
-		lualayout.DropIndexer(value.Metatable)
+		lualayout.DropFastPaths(value.Metatable)
 		L.Push(value.Metatable)
 	default:
 		L.Push(L.GetMetatable(value))
