@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
+	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -24,7 +26,7 @@ type TableOptions struct {
 // ReadTable reads a table or a text file of embeddings, on every core. The first text column labels the rows, and
 // the header the columns.
 func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Tensor, err error) {
-	defer func() { err = inFile(ctx, o.Rows.Lines.Path, err) }()
+	defer func() { err = inFile(ctx, o.Rows.Lines.Path, withoutRaggedCure(err)) }()
 	if o.Rows.Ragged {
 		return nil, fault.New(fault.Argument, "the rows of a tensor have one width; leave out `ragged`")
 	}
@@ -60,6 +62,14 @@ func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Te
 	axes[0].Size, axes[0].Labels = table.rows, table.labels
 	axes[1].Size, axes[1].Labels = layout.Width, layout.Names
 	return tensor.New(table.values(), axes...)
+}
+
+// withoutRaggedCure drops the advice of the package rows that cannot be followed here.
+func withoutRaggedCure(err error) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		known.Message = strings.Replace(known.Message, ", or set `ragged` if rows differ in width", "", 1)
+	}
+	return err
 }
 
 // extent is the size of a file, and a little more than its likely number of lines. Both are 0 if unknown.

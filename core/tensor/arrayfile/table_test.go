@@ -92,6 +92,9 @@ func TestReadTableRefusals(t *testing.T) {
 		return err
 	}
 	expectFault(t, read(embeddings(100, 100)), fault.Limit, "MaxBytes")
+	if err := read("x,y\n1,2\n3,4\n5\n6,7\n"); err == nil || !strings.HasSuffix(err.Error(), "mend the line") {
+		t.Errorf("got %v; want no advice to set `ragged`", err)
+	}
 	expectFault(t, read("1 2\n", "a"), fault.Mismatch, "two axes")
 	expectFault(t, read("1 2\n", "a", "a"), fault.Name, "a")
 	for _, ending := range []string{".npy", ".npz", ".safetensors", ".bin"} {
