@@ -52,8 +52,10 @@ func TestAFullDiskLeavesTheOldFile(t *testing.T) {
 	withOldFile(t, 0o644)
 	var usual syscall.Rlimit
 	check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	for _, size := range []int{2000, 3 * writeBlock} {
-		check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1000, Max: usual.Max}))
+	// The limit binds the whole process, so it must leave room for the log that `go test` keeps.
+	const room = 16 << 20
+	for _, size := range []int{room + 1000, room + 3*writeBlock} {
+		check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: room, Max: usual.Max}))
 		err := write(all, "file", strings.Repeat("x", size), WriteOptions{})
 		check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 		if !has(err, fault.IO) || !errors.Is(err, syscall.EFBIG) {
