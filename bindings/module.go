@@ -27,10 +27,19 @@ func Const[T any](name, doc string, t Type[T], x T) Member {
 }
 
 // Example gives a function the arguments of a sample call, as JSON values with
-// commas between them. Help shows the call in each language.
+// commas between them. Help shows the call in each language. Where the function takes a
+// handle, give the call that makes one, as in {"floats.stats": []}.
 func (m Member) Example(arguments string) Member {
 	function := *m.function
 	function.Example = arguments
+	return Member{function: &function}
+}
+
+// ExampleOn gives a method's example a handle of its own, as a call written for [Member.Example].
+// Without it, the example is called on the result of the first example that gives such a handle.
+func (m Member) ExampleOn(receiver string) Member {
+	function := *m.function
+	function.ExampleReceiver = receiver
 	return Member{function: &function}
 }
 

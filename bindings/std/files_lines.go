@@ -66,8 +66,8 @@ var (
 	linesOptions = b.Options("LinesOptions", readingFields(itself[reading])...)
 	textOrBytes  = b.OneOf(b.String, b.Bytes).SecondWhen("encoding", "binary")
 	linesType    = b.OneOf(
-		b.Iterator[string, *lineSource]("Lines", "The lines of a file.", b.String, nil),
-		b.Iterator[[]byte, *byteLineSource]("ByteLines", "The lines of a file, not decoded.", b.Bytes, nil),
+		fileIterator[string, *lineSource]("Lines", "The lines of a file.", "line", b.String, nil),
+		fileIterator[[]byte, *byteLineSource]("ByteLines", "The lines of a file, not decoded.", "line", b.Bytes, nil),
 	).SecondWhen("encoding", "binary")
 )
 
@@ -87,9 +87,11 @@ type opened[R interface{ Close() }] struct {
 	reader R
 	file   io.Closer
 	input  *standardInput
+	readProgress
 }
 
 func (o *opened[R]) Close() error {
+	o.closed = true
 	o.reader.Close()
 	return o.file.Close()
 }
@@ -103,7 +105,7 @@ func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, pa
 	if err != nil {
 		return opened[R]{}, cmp.Or(err, file.Close())
 	}
-	return opened[R]{reader, file, standardInputAt(caller, path)}, nil
+	return opened[R]{reader, file, standardInputAt(caller, path), readProgress{path: path}}, nil
 }
 
 type (
@@ -118,6 +120,7 @@ func (g *grants) lines(caller *b.Instance, path string, o reading) (b.Either[*li
 
 func nextLine(from *opened[*lines.Reader]) ([]byte, error) {
 	line, err := from.reader.Next()
+	from.count(err)
 	if from.input != nil {
 		from.input.note(err == nil && from.reader.HasReadAhead())
 	}

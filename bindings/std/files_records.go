@@ -66,7 +66,7 @@ var recordsLayoutType = b.Record("RecordsLayout",
 // textRecordType is plain data, since the options decide whether it is a map or a list, and which cells are numbers.
 var textRecordType = b.Derive(b.Data, nil, func(source *recordSource) any { return source })
 
-var recordsType = b.Iterator("Records", "The rows of a table of text.", textRecordType,
+var recordsType = fileIterator("Records", "The rows of a table of text.", "row", textRecordType,
 	func(self b.Param[*recordSource]) []b.Member {
 		return []b.Member{b.Func1("layout", "Tells what was worked out from the head of the file.",
 			(*recordSource).layout, self, recordsLayoutType)}
@@ -81,6 +81,7 @@ type recordSource struct {
 
 func (s *recordSource) Next() (_ *recordSource, err error) {
 	s.last, err = s.reader.Next()
+	s.count(err)
 	s.input.note(err == nil)
 	return s, err
 }
@@ -125,7 +126,7 @@ type jsonlReading struct {
 var (
 	jsonlOptions = b.Options("JsonlOptions", append(readingFields(func(o *jsonlReading) *reading { return &o.reading }),
 		jsonDecodingFields(func(o *jsonlReading) *plainjson.Options { return &o.decoding })...)...)
-	jsonlType = b.Iterator[any, *jsonlSource]("JsonLines", "The values of a JSON Lines file.", b.Data, nil)
+	jsonlType = fileIterator[any, *jsonlSource]("JsonLines", "The values of a JSON Lines file.", "value", b.Data, nil)
 )
 
 type jsonlSource struct {
@@ -134,6 +135,7 @@ type jsonlSource struct {
 
 func (s *jsonlSource) Next() (any, error) {
 	value, err := s.reader.Next()
+	s.count(err)
 	s.input.note(err == nil && s.reader.HasReadAhead())
 	return value, err
 }

@@ -64,6 +64,7 @@ type rowSource struct{ opened[*rows.Reader] }
 
 func (s *rowSource) Next() (rows.Row, error) {
 	row, err := s.reader.Next()
+	s.count(err)
 	s.input.note(err == nil)
 	return row, err
 }
@@ -73,9 +74,11 @@ func (s *rowSource) layout() (rows.Layout, error) {
 	return s.reader.Layout()
 }
 
-var rowsType = b.Iterator("Rows", "The rows of a table.", rowType, func(self b.Param[*rowSource]) []b.Member {
-	return []b.Member{b.Func1("layout", "Tells what was worked out from the head of the file.", (*rowSource).layout, self, layoutType)}
-})
+var rowsType = fileIterator("Rows", "The rows of a table.", "row", rowType,
+	func(self b.Param[*rowSource]) []b.Member {
+		return []b.Member{b.Func1("layout", "Tells what was worked out from the head of the file.",
+			(*rowSource).layout, self, layoutType)}
+	})
 
 func (g *grants) rows(caller *b.Instance, path string, o rowReading) (*rowSource, error) {
 	o.Lines = o.forFile(caller, path)

@@ -30,7 +30,10 @@ var sparseOptions = b.Options("SparseOptions", append(readingFields(func(o *spar
 // The reader lets through only the indices that a double holds exactly.
 var featureIndex = b.Derive(b.Float, nil, func(index uint64) float64 { return float64(index) })
 
-var libsvmType = b.Iterator[rows.LibSVMRow, *libsvmSource]("LibsvmRows", "The rows of a libsvm file.", b.Record("LibsvmRow",
+var libsvmType = fileIterator[rows.LibSVMRow, *libsvmSource]("LibsvmRows", "The rows of a libsvm file.", "row",
+	libsvmRowType, nil)
+
+var libsvmRowType = b.Record("LibsvmRow",
 	b.NewField("label", "The class or target.", b.Float, func(r *rows.LibSVMRow) *float64 { return &r.Label }),
 	b.NewField("weight", "The row's weight, if the line begins with XGBoost's label:weight.", b.Optional(b.Float),
 		func(r *rows.LibSVMRow) **float64 { return &r.Weight }),
@@ -38,12 +41,13 @@ var libsvmType = b.Iterator[rows.LibSVMRow, *libsvmSource]("LibsvmRows", "The ro
 	b.NewField("indices", "The indices as the file has them, neither rebased nor sorted.", b.List(featureIndex), func(r *rows.LibSVMRow) *[]uint64 { return &r.Indices }),
 	b.NewField("values", "The value for each index.", b.Vector, func(r *rows.LibSVMRow) *floats.Vector { return &r.Values }),
 	lineField(func(r *rows.LibSVMRow) *int { return &r.Line }),
-), nil)
+)
 
 type libsvmSource struct{ opened[*rows.LibSVMReader] }
 
 func (s *libsvmSource) Next() (rows.LibSVMRow, error) {
 	row, err := s.reader.Next()
+	s.count(err)
 	s.input.note(err == nil)
 	return row, err
 }
@@ -61,7 +65,7 @@ var slotSchema = b.Derive(b.List(b.Record("Slot",
 
 type vectorOrIDs = b.Either[floats.Vector, []uint64]
 
-var slotsType = b.Iterator[map[string]vectorOrIDs, *slotSource]("Slots", "The samples of a MultiSlot file.",
+var slotsType = fileIterator[map[string]vectorOrIDs, *slotSource]("Slots", "The samples of a MultiSlot file.", "sample",
 	b.Map(b.OneOf(b.Vector, b.List(b.Uint64))), nil)
 
 type slotSource struct {
@@ -71,6 +75,7 @@ type slotSource struct {
 
 func (s *slotSource) Next() (map[string]vectorOrIDs, error) {
 	sample, err := s.reader.Next()
+	s.count(err)
 	if s.input.note(err == nil); err != nil {
 		return nil, err
 	}

@@ -63,12 +63,14 @@ var tableWriterType = b.Handle("TableWriter",
 				(*tableWriter).writeRow, self, b.OneOf(b.Map(cellType), cellListType).Arg("row"), b.Nothing).
 				Example(`{"name": "Ada", "age": 36}`),
 			b.Func2("abort", abortDoc, abortWriter[*tableWriter], b.Caller, self, b.Nothing),
+			b.Summary(self, (*tableWriter).summary),
 		}
 	})
 
 type tableWriter struct {
 	*scriptWriter
 	encoder *records.Encoder
+	rows    int64
 }
 
 func (w *tableWriter) Write(line []byte) (int, error) {
@@ -78,11 +80,16 @@ func (w *tableWriter) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func (w *tableWriter) writeRow(row b.Either[map[string]records.Cell, []records.Cell]) (b.None, error) {
+func (w *tableWriter) writeRow(row b.Either[map[string]records.Cell, []records.Cell]) (_ b.None, err error) {
 	if row.IsSecond {
-		return b.None{}, w.encoder.WriteList(w, row.Second)
+		err = w.encoder.WriteList(w, row.Second)
+	} else {
+		err = w.encoder.WriteMap(w, row.First)
 	}
-	return b.None{}, w.encoder.WriteMap(w, row.First)
+	if err == nil {
+		w.rows++
+	}
+	return b.None{}, err
 }
 
 func (g *grants) createTable(caller *b.Instance, path string, columns []string, o tableWriting) (*tableWriter, error) {
@@ -99,5 +106,5 @@ func (g *grants) createTable(caller *b.Instance, path string, columns []string, 
 		file.Discard()
 		return nil, err
 	}
-	return &tableWriter{newScriptWriter(file, path), encoder}, nil
+	return &tableWriter{scriptWriter: newScriptWriter(file, path), encoder: encoder}, nil
 }

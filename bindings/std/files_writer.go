@@ -17,6 +17,7 @@ var writerType = b.Handle("Writer",
 			b.Func2("write", "Adds data to the file. A failure drops the file.",
 				(*scriptWriter).write, self, dataArg, b.Nothing).Example(`"a line\n"`),
 			b.Func2("abort", abortDoc, abortWriter[*scriptWriter], b.Caller, self, b.Nothing),
+			b.Summary(self, (*scriptWriter).summary),
 		}
 	})
 
@@ -27,6 +28,7 @@ type scriptWriter struct {
 	direct  bool
 	closed  bool
 	dropped bool
+	written int64
 }
 
 func newScriptWriter(file Writer, path string) *scriptWriter {
@@ -54,7 +56,8 @@ func (w *scriptWriter) write(data []byte) (b.None, error) {
 	if w.dropped {
 		return b.None{}, w.droppedError()
 	}
-	_, err := w.file.Write(data)
+	count, err := w.file.Write(data)
+	w.written += int64(count)
 	return b.None{}, err
 }
 

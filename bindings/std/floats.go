@@ -83,6 +83,7 @@ var statsType = b.Handle("Stats", "Running statistics for each column. NaN is sk
 			column("min", "Gives each column's least value.", (*floats.Stats).Min),
 			column("max", "Gives each column's greatest value.", (*floats.Stats).Max),
 			column("missing", "Counts each column's NaNs.", (*floats.Stats).Missing),
+			b.Summary(self, statsSummary),
 		}
 	})
 

@@ -129,18 +129,11 @@ func (n *nestedNumbers) axes(names []string, given *[]int) ([]tensor.Axis, error
 	case given != nil && len(n.shape) > 1 && !slices.Equal(shape, n.shape):
 		return nil, fault.New(fault.Mismatch, "the lists have the shape %v and `shape` is %v; "+
 			"leave it out, or give a flat list", n.shape, shape)
-	case given != nil && len(names) != len(shape):
-		return nil, fault.New(fault.Mismatch, "there are %d names and `shape` has %d sizes; give one for each axis",
-			len(names), len(shape))
-	case len(names) != len(shape):
-		return nil, fault.New(fault.Mismatch, "there are %d names and the values are nested %d deep; "+
-			"give a name for each level, or a flat list with `shape`", len(names), len(shape))
+	case given == nil && len(names) != len(shape):
+		return nil, fault.New(fault.Mismatch, "`names` has %s and the values are nested %d deep; "+
+			"give a name for each level, or a flat list with `shape`", counted(int64(len(names)), "name"), len(shape))
 	}
-	axes := make([]tensor.Axis, len(names))
-	for i, name := range names {
-		axes[i] = tensor.Axis{Name: name, Size: shape[i]}
-	}
-	return axes, nil
+	return namedSizes(names, shape)
 }
 
 func newTensor(caller *b.Instance, numbers nestedNumbers, names []string, o tensorMaking) (*tensor.Tensor, error) {

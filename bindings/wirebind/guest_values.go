@@ -41,6 +41,8 @@ func (g *Guest) copy(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value) (n *n
 	case bridge.KindObject:
 		if object, ok := f.Object(v).Self.(interface{ reference() uint64 }); ok {
 			n.ref = object.reference()
+		} else if f.Object(v).Class.Value != nil {
+			err = g.copyValue(f, walk, f.Object(v), n)
 		} else {
 			n.kind = bridge.KindOther // a handle of the worker's own cannot leave it
 		}
@@ -149,6 +151,8 @@ func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
 		return f.NewList(items), nil
 	case bridge.KindMap:
 		return f.NewMap(n.keys, items)
+	case kindValue:
+		return replayValue(f, n, items[0])
 	case kindTask:
 		return g.promise(f, n.ref)
 	case kindRecord:

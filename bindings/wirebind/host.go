@@ -44,6 +44,9 @@ var identitySeed = maphash.MakeSeed()
 func (h *Host) pack(nodes ...*node) (*Message, error) {
 	m := new(Message)
 	err := flatten(m, nodes, func(n *node) (err error) {
+		if object, ok := n.held.(*bridge.Object); ok && object.Class.Value != nil {
+			return h.packValue(n, object)
+		}
 		if n.held != nil {
 			n.ref, err = h.held.add(n.held)
 		}
@@ -107,6 +110,8 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 			if len(n.data) > hostvalue.MostDigits {
 				n.kind = bridge.KindOther
 			}
+		case kindValue:
+			return h.unpackValue(n)
 		case kindNoAnswer, kindTask, kindRecord:
 			return ErrGarbled
 		}

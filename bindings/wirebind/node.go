@@ -17,10 +17,11 @@ const MaxValues = 1 << 21
 // ErrGarbled marks a message that no sound peer sends.
 var ErrGarbled = errors.New("the message is garbled")
 
-// Kinds that only a host writes.
+// Kinds that no engine has. Only a host writes them, but for kindValue.
 const (
 	kindNoAnswer = bridge.KindOther + 1 + iota
 	kindTask
+	kindValue
 	kindRecord
 )
 
@@ -77,7 +78,8 @@ func itemsOf[T any](data []byte) []T {
 }
 
 func hasItems(kind bridge.Kind) bool {
-	return kind == bridge.KindList || kind == bridge.KindMap || kind == bridge.KindEntries || kind == kindRecord
+	return kind == bridge.KindList || kind == bridge.KindMap || kind == bridge.KindEntries ||
+		kind == kindRecord || kind == kindValue
 }
 
 // flatten appends the nodes to m. visit sees each node first.

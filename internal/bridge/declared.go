@@ -78,7 +78,10 @@ type Function struct {
 	Owner string
 	Doc   string
 	// Example holds the arguments of a sample call, as JSON values.
-	Example  string
+	Example string
+	// ExampleReceiver, if set, is the JSON of the call that makes the object for a method's example.
+	ExampleReceiver string
+
 	Params   []Field
 	Result   *Shape
 	Method   bool // Params[0] is the receiver
@@ -174,6 +177,8 @@ type Class struct {
 	Operators []*Function
 	// Summary, if set, gives the text that a prompt shows for an object.
 	Summary func(f Frame, self any) (Value, error)
+	// Value is set if hosts pass the class's objects as values.
+	Value *ValueType
 }
 
 // Operators holds Lua's arithmetic operators, by the names of their events.

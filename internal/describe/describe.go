@@ -35,7 +35,7 @@ func WriteStubs(dir string, modules []*bridge.Module, host *Host) error {
 		files[filepath.Join("sennit", module.Name+".lua")] = luaModule(module)
 	}
 	if host != nil {
-		files["sennit-host.lua"] = host.lua()
+		files["sennit-host.lua"] = host.lua(modules)
 	}
 	if err := os.MkdirAll(filepath.Join(dir, "sennit"), 0o777); err != nil {
 		return err

@@ -15,8 +15,10 @@ func (l Language) call(receiver string, function *bridge.Function) string {
 	if receiver == "" || function.Example == "" && len(params) > 0 {
 		return ""
 	}
-	tokens := json.NewDecoder(strings.NewReader("[" + function.Example + "]"))
-	tokens.UseNumber()
+	if function.ExampleReceiver != "" {
+		receiver = l.literal(tokensOf(function.ExampleReceiver), function.Params[0].Shape)
+	}
+	tokens := tokensOf("[" + function.Example + "]")
 	var args []string
 	for next(tokens); tokens.More(); {
 		args = append(args, l.literal(tokens, params[len(args)].Shape))
@@ -49,6 +51,12 @@ func (l Language) example(receiver string, function *bridge.Function) string {
 	return l.pick("for item in "+call+" do print("+shown+") end", "for (const item of "+call+") console.log(item)")
 }
 
+func tokensOf(text string) *json.Decoder {
+	tokens := json.NewDecoder(strings.NewReader(text))
+	tokens.UseNumber()
+	return tokens
+}
+
 func next(tokens *json.Decoder) json.Token {
 	token, err := tokens.Token()
 	if err != nil {
@@ -79,6 +87,9 @@ func (l Language) literal(tokens *json.Decoder, shape *bridge.Shape) string {
 		next(tokens)
 		return l.pick("{", "[") + strings.Join(parts, ", ") + l.pick("}", "]")
 	case json.Delim('{'):
+		if shape.Form == bridge.FormObject && tokens.More() {
+			return l.makingCall(tokens)
+		}
 		for tokens.More() {
 			key, value := next(tokens).(string), inner
 			for _, field := range shape.Fields {
@@ -99,4 +110,13 @@ func (l Language) literal(tokens *json.Decoder, shape *bridge.Shape) string {
 		}
 		return fmt.Sprint(token)
 	}
+}
+
+// makingCall rewrites the rest of {"module.function": [arguments]}, which stands for a handle.
+func (l Language) makingCall(tokens *json.Decoder) string {
+	module, function, _ := strings.Cut(next(tokens).(string), ".")
+	arguments := l.literal(tokens, &bridge.Shape{Form: bridge.FormData})
+	next(tokens)
+	arguments = strings.TrimSuffix(arguments[1:], l.pick("}", "]"))
+	return module + "." + l.spell(bridge.NameOf(function)) + "(" + arguments + ")"
 }

@@ -23,13 +23,23 @@ const (
 	hooksDoc   = "The functions that a plugin may export."
 )
 
-func hostTypes(l Language) typeWriter {
+func hostTypes(l Language, modules []*bridge.Module) typeWriter {
 	// Nothing has the shape of the first entry, which keeps a host's own type from taking its name.
-	return typeWriter{Language: l, prefix: hostPrefix, named: []namedType{{name: hostPrefix + "Hooks"}}, visited: 1}
+	hooks := namedType{name: hostPrefix + "Hooks"}
+	return typeWriter{Language: l, prefix: hostPrefix, named: []namedType{hooks}, visited: 1, modules: modules}
 }
 
-func (h *Host) lua() string {
-	w := luaWriter{typeWriter: hostTypes(Lua)}
+// moduleType names a value type as its module's stub does, or gives "" if that is not among the stubs.
+func (w *typeWriter) moduleType(class *bridge.Class) string {
+	declares := func(module *bridge.Module) bool { return module.Name == class.Value.Module && module.GivesWay }
+	if class.Value == nil || !slices.ContainsFunc(w.modules, declares) {
+		return ""
+	}
+	return w.pick("sennit."+class.Value.Module, `import("sennit/`+class.Value.Module+`")`) + "." + class.Name
+}
+
+func (h *Host) lua(modules []*bridge.Module) string {
+	w := luaWriter{typeWriter: hostTypes(Lua, modules)}
 	w.out.WriteString("---@meta _\n")
 	w.describe(hooksDoc)
 	w.out.WriteString("---@class Host.Hooks\n")
@@ -54,8 +64,8 @@ func luaGlobal(name string) string {
 	return "_G[" + Lua.quote(name) + "]"
 }
 
-func (h *Host) typeScript(out *strings.Builder) {
-	w := tsWriter{hostTypes(JavaScript), out}
+func (h *Host) typeScript(out *strings.Builder, modules []*bridge.Module) {
+	w := tsWriter{hostTypes(JavaScript, modules), out}
 	declare := func(name, typeName string) {
 		if w.isVariable(name) {
 			w.line(0, "", "declare var "+name+": "+typeName+";")

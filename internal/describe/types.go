@@ -37,6 +37,8 @@ type typeWriter struct {
 	visited int
 	// second picks the other side of a one-of that depends on an option.
 	second bool
+	// modules, in a host's stubs, are those whose types it may refer to.
+	modules []*bridge.Module
 }
 
 // simpleTypes holds, for Lua and then JavaScript, the type to and from a script.
@@ -119,6 +121,9 @@ func (w *typeWriter) typeOf(shape *bridge.Shape, d direction) string {
 	case bridge.FormCallback:
 		return w.functionType(shape, d)
 	case bridge.FormObject:
+		if name := w.moduleType(shape.Class); name != "" {
+			return name
+		}
 		if w.isHost() && w.Language == Lua && shape.Class.Item != nil {
 			return "(" + w.luaIterator(shape) + ")"
 		}

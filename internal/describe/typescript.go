@@ -50,7 +50,7 @@ func typeScript(modules []*bridge.Module, host *Host) string {
 		w.module(module)
 	}
 	if host != nil {
-		host.typeScript(&out)
+		host.typeScript(&out, modules)
 	}
 	return out.String()
 }

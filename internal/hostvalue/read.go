@@ -83,6 +83,9 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 	case reflect.Map:
 		return w.readMap(v, target)
 	case reflect.Struct:
+		if of.declared != nil {
+			return bridge.Expected(f, "a "+of.declared.Shape.Name, v)
+		}
 		return w.readStruct(v, target, of.layout())
 	case reflect.Func:
 		if t := target.Type(); isSequence(t) && t.In(0).NumIn() == 1 && f.Kind(v) != bridge.KindFunction {

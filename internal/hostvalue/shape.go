@@ -101,6 +101,8 @@ func (s *Shapes) present(t reflect.Type, v view, hint string) *bridge.Shape {
 // specialShape gives nil unless the type converts by a rule of its own.
 func specialShape(t reflect.Type, v view) *bridge.Shape {
 	switch {
+	case bridge.ValueTypeOf(t) != nil:
+		return bridge.ValueTypeOf(t).Shape
 	case t == reflect.TypeFor[time.Time]():
 		return plain(bridge.FormTime)
 	case v == read && t == reflect.TypeFor[time.Duration]():

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // traits is what a conversion needs to know of a type. Reflection takes longer to find it out than to convert a value.
@@ -14,6 +16,8 @@ type traits struct {
 	scalar bool
 	// layout is set for a struct. It is worked out on first use, as a struct may refer to itself.
 	layout func() *structLayout
+	// declared is set for a struct that scripts know as a module's handle.
+	declared *bridge.ValueType
 }
 
 var knownTraits sync.Map // of reflect.Type to *traits
@@ -22,7 +26,7 @@ func traitsOf(t reflect.Type) *traits {
 	if known, ok := knownTraits.Load(t); ok {
 		return known.(*traits)
 	}
-	found := &traits{text: isText(t)}
+	found := &traits{text: isText(t), declared: bridge.ValueTypeOf(t)}
 	switch kind := t.Kind(); {
 	case kind == reflect.Struct:
 		found.layout = sync.OnceValue(func() *structLayout { return newLayout(t) })

@@ -96,6 +96,9 @@ func (w *Walk) writeAs(x reflect.Value, of *traits) (bridge.Value, error) {
 	case reflect.Pointer:
 		return w.writePointer(x)
 	case reflect.Struct:
+		if of.declared != nil {
+			return w.writePointer(pointerToCopy(x))
+		}
 		return w.writeStruct(x, of.layout())
 	case reflect.Slice, reflect.Array:
 		return w.writeList(x)
@@ -140,8 +143,12 @@ func addressable(x reflect.Value) reflect.Value {
 	if x.CanAddr() {
 		return x
 	}
-	copied := reflect.New(x.Type()).Elem()
-	copied.Set(x)
+	return pointerToCopy(x).Elem()
+}
+
+func pointerToCopy(x reflect.Value) reflect.Value {
+	copied := reflect.New(x.Type())
+	copied.Elem().Set(x)
 	return copied
 }
 
@@ -157,6 +164,9 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 		return w.writeAny(w.frame, wide)
 	}
 	pointee := traitsOf(x.Type().Elem())
+	if pointee.declared != nil {
+		return w.frame.NewObject(&bridge.Object{Class: pointee.declared.Shape.Class, Self: x.Interface()}), nil
+	}
 	isRecord := pointee.layout != nil && !pointee.text && !isBuiltIn(x.Type().Elem())
 	if isRecord && !w.copying && pointee.layout().sharedByPointer {
 		return share(w.frame, x), nil
@@ -170,7 +180,7 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 
 // isBuiltIn reports whether a struct type has a form of its own in scripts.
 func isBuiltIn(t reflect.Type) bool {
-	return t == reflect.TypeFor[floats.Vector]() || t == publicPairs.Type
+	return t == reflect.TypeFor[floats.Vector]() || t == publicPairs.Type || bridge.ValueTypeOf(t) != nil
 }
 
 func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value, error) {
@@ -183,9 +193,7 @@ func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value,
 			x.Type())
 	}
 	if layout.sharedByValue && !w.copying {
-		copied := reflect.New(x.Type())
-		copied.Elem().Set(x)
-		return w.writePointer(copied)
+		return w.writePointer(pointerToCopy(x))
 	}
 	if err := w.Enter(nil, len(layout.fields)); err != nil {
 		return nil, err

@@ -206,6 +206,9 @@ func (g *generator) example(value any, shape *bridge.Shape, mutate bool) string 
 		}
 		return g.list(items)
 	case map[string]any:
+		if shape.Form == bridge.FormObject {
+			return g.makingCall(value)
+		}
 		var entries []string
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			name, itemShape := key, inner
@@ -222,6 +225,13 @@ func (g *generator) example(value any, shape *bridge.Shape, mutate bool) string 
 		return g.table(entries)
 	}
 	return fmt.Sprint(value)
+}
+
+// makingCall writes the one call with which an example makes a handle.
+func (g *generator) makingCall(call map[string]any) string {
+	name := slices.Collect(maps.Keys(call))[0]
+	args := each(call[name].([]any), func(arg any) string { return g.example(arg, dataShape, false) })
+	return g.spell(bridge.NameOf(name)) + "(" + strings.Join(args, ", ") + ")"
 }
 
 func scriptParams(function *bridge.Function) []bridge.Field {

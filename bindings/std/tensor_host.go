@@ -1,0 +1,46 @@
+package std
+
+import (
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/tensor"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
+)
+
+// A host's *tensor.Tensor is the script's Tensor, wherever a Go value meets a script.
+func init() {
+	// A type keeps its shape to itself, but a declaration that uses it does not.
+	holder := b.NewModule("holder", "", b.Const("tensor", "", tensorType, nil))
+	bridge.DeclareValueType[tensor.Tensor](&bridge.ValueType{
+		Module: tensorModuleName, Shape: bridge.ModuleRef(holder).Module().Constants[0].Shape,
+		ToPlain: tensorToPlain, FromPlain: tensorFromPlain,
+	})
+}
+
+// tensorToPlain gives a list of the values and the axes.
+func tensorToPlain(self any) any {
+	t := self.(*tensor.Tensor)
+	return []any{t.Values(), t.Axes()}
+}
+
+func tensorFromPlain(f bridge.Frame, plain bridge.Value) (any, error) {
+	if f.Kind(plain) != bridge.KindList || f.Len(plain) != 2 {
+		return nil, bridge.Expected(f, "the values and the axes of a tensor", plain)
+	}
+	var axes []tensor.Axis
+	if err := hostvalue.Read(f, f.Item(plain, 1), &axes); err != nil {
+		return nil, err
+	}
+	for i, axis := range axes {
+		if len(axis.Labels) == 0 {
+			axes[i].Labels = nil
+		}
+	}
+	values, err := bridge.ReadVector(f, f.Item(plain, 0))
+	if err != nil {
+		return nil, err
+	}
+	// A script may have replaced the constructor of typed arrays, and so may still hold this one.
+	return tensor.New(newVector(values, floats.Options{Bits: values.Bits()}), axes...)
+}
