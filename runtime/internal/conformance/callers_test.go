@@ -103,6 +103,8 @@ func TestACallbackRunsUnderItsOwnContext(t *testing.T) {
 			if _, err := own(t.Context(), true); !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, context.Canceled) {
 				t.Errorf("the earlier deadline: got %v", err)
 			}
+			// A worker hears of the deadline a little later, and until then the outer call could still succeed.
+			time.Sleep(50 * time.Millisecond)
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 		defer cancel()

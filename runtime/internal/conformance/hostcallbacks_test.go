@@ -109,7 +109,7 @@ func TestKeptCallbacks(t *testing.T) {
 func TestAnEndlessCallbackIsStopped(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		var kept hostStep
-		vm := start(t, engine, script.Config{Globals: callbackGlobals(&kept), Timeout: time.Second})
+		vm := start(t, engine, script.Config{Globals: callbackGlobals(&kept), Timeout: 400 * time.Millisecond})
 		endless := pick(`function(n) while n > 0 do end; return 7 end`, `n => { while (n > 0); return 7 }`)
 		if _, err := vm.Eval(t.Context(), "keep("+endless+")"); err != nil {
 			t.Fatal(err)
