@@ -145,7 +145,9 @@ func (t Type[T]) SecondWhen(option, word string) Type[T] {
 
 // Data is whatever JSON can hold: nil, bool, float64, string, []any or [Pairs].
 // A script's wide integer arrives as a *big.Int, and its vector as a slice of floats.
-var Data = newType(&bridge.Shape{Form: bridge.FormData}, hostvalue.ReadData, writeData)
+var Data Type[any]
+
+func init() { Data = newType(&bridge.Shape{Form: bridge.FormData}, hostvalue.ReadData, writeData) }
 
 func writeData(f frame, data any) (value, error) {
 	if data == nil {

@@ -38,7 +38,11 @@ func (p Param[T]) Or(fallback T) Param[T] {
 }
 
 // Caller gives a function the instance of the VM that called it.
-var Caller = Param[*Instance]{supply: func(f frame) *Instance { return (*Instance)(&bridge.CallerOf(f).Public) }}
+var Caller Param[*Instance]
+
+func init() {
+	Caller.supply = func(f frame) *Instance { return (*Instance)(&bridge.CallerOf(f).Public) }
+}
 
 // State declares a T that each VM has for itself, zero at first. Functions
 // declared with the same Param share it.

@@ -43,65 +43,86 @@ type UncheckedText struct {
 	Flaw error
 }
 
+// The basic types.
 var (
 	// Nothing is the result of a function that has none.
+	Nothing Type[None]
+
+	// Bool is true or false.
+	Bool Type[bool]
+
+	// Float is any number.
+	Float Type[float64]
+
+	// Int is a whole number.
+	Int Type[int]
+
+	// Int64 is a whole number. Past 2^53 it is a decimal string in Lua and a BigInt in JavaScript.
+	Int64 Type[int64]
+
+	// Uint64 is an id: a decimal string in Lua and a BigInt in JavaScript.
+	Uint64 Type[uint64]
+
+	// Position is a place in a list. It counts from 0 in Go and JavaScript, and from 1 in Lua.
+	Position Type[int]
+
+	// StringLength, as a result, gives the length of the Go string in the language's own units.
+	StringLength Type[string]
+
+	// String is text. A Lua string arrives byte for byte, valid UTF-8 or not.
+	String Type[string]
+
+	// Strings is a list of text.
+	Strings Type[[]string]
+
+	// UncheckedString is for a function that deals with bad text itself.
+	UncheckedString Type[UncheckedText]
+
+	// Bytes is a string in Lua and a Uint8Array in JavaScript. Nothing is copied:
+	// do not change or keep an argument, and return memory that the script may have.
+	Bytes Type[[]byte]
+
+	// Units16 is UTF-16 code units: a list of numbers in Lua, a Uint16Array in JavaScript.
+	Units16 Type[[]uint16]
+
+	// Units32 is UTF-32 code units: a list of numbers in Lua, a Uint32Array in JavaScript.
+	Units32 Type[[]uint32]
+
+	// Vector is userdata in Lua and a typed array in JavaScript, sharing its memory
+	// with Go. A plain list of numbers is accepted too.
+	Vector Type[floats.Vector]
+)
+
+// The types are set here so that the documentation shows only their declarations.
+// No package-level variable of this package may therefore be built from one.
+func init() {
 	Nothing = basic(bridge.FormNothing,
 		func(frame, value) (None, error) { return None{}, nil },
 		func(f frame, _ None) value { return f.Nothing() })
-
-	// Bool is true or false.
 	Bool = newType(&bridge.Shape{Form: bridge.FormBool}, bridge.ReadBool,
 		func(f frame, truth bool) (value, error) { return f.NewBool(truth), nil })
-
-	// Float is any number.
 	Float = newType(&bridge.Shape{Form: bridge.FormFloat}, bridge.ReadFloat,
 		func(f frame, number float64) (value, error) { return f.NewNumber(number), nil })
-
-	// Int is a whole number.
 	Int = IntBetween(math.MinInt, math.MaxInt)
-
-	// Int64 is a whole number. Past 2^53 it is a decimal string in Lua and a BigInt in JavaScript.
 	Int64 = basic(bridge.FormInt64,
 		func(f frame, v value) (int64, error) { return bridge.ReadInt(f, v, math.MinInt64, math.MaxInt64) },
 		bridge.WriteInt)
-
-	// Uint64 is an id: a decimal string in Lua and a BigInt in JavaScript.
 	Uint64 = basic(bridge.FormID, bridge.ReadID, bridge.WriteID)
-
-	// Position is a place in a list. It counts from 0 in Go and JavaScript, and from 1 in Lua.
 	Position = basic(bridge.FormPosition, readPosition,
 		func(f frame, index int) value { return f.NewNumber(float64(index + f.Instance().Dialect.Origin)) })
-
-	// StringLength, as a result, gives the length of the Go string in the language's own units.
 	StringLength = basic(bridge.FormInteger, resultOnly[string], writeLength)
-
-	// String is text. A Lua string arrives byte for byte, valid UTF-8 or not.
 	String = Type[string]{
 		shape: &bridge.Shape{Form: bridge.FormText}, read: bridge.ReadText, isString: true,
 		write: func(f frame, text string) (value, error) { return f.NewText(text) },
 	}
-
-	// Strings is a list of text.
 	Strings = List(String)
-
-	// UncheckedString is for a function that deals with bad text itself.
 	UncheckedString = newType(String.shape, readUnchecked,
 		func(f frame, text UncheckedText) (value, error) { return f.NewText(text.Text) })
-
-	// Bytes is a string in Lua and a Uint8Array in JavaScript. Nothing is copied:
-	// do not change or keep an argument, and return memory that the script may have.
 	Bytes = basic(bridge.FormBytes, bridge.ReadBytes, frame.NewBytes)
-
-	// Units16 is UTF-16 code units: a list of numbers in Lua, a Uint16Array in JavaScript.
 	Units16 = units(bridge.FormUnits16, frame.Units16, frame.NewUnits16)
-
-	// Units32 is UTF-32 code units: a list of numbers in Lua, a Uint32Array in JavaScript.
 	Units32 = units(bridge.FormUnits32, frame.Units32, frame.NewUnits32)
-
-	// Vector is userdata in Lua and a typed array in JavaScript, sharing its memory
-	// with Go. A plain list of numbers is accepted too.
-	Vector Type[floats.Vector] = basic(bridge.FormVector, bridge.ReadVector, frame.NewVector)
-)
+	Vector = basic(bridge.FormVector, bridge.ReadVector, frame.NewVector)
+}
 
 // IntBetween is a whole number from low to high.
 func IntBetween(low, high int) Type[int] {

@@ -92,14 +92,6 @@ type homed interface {
 	Home() (string, error)
 }
 
-// Home gives that path.
-func (l *localFiles) Home() (string, error) {
-	if l.All {
-		return os.Getwd()
-	}
-	return pathname.Sandbox, nil
-}
-
 func (g *grants) cwd(folder *workingFolder) (string, error) {
 	if chosen := folder.chosen.Load(); chosen != nil {
 		return *chosen, nil
@@ -108,4 +100,19 @@ func (g *grants) cwd(folder *workingFolder) (string, error) {
 		return backend.Home()
 	}
 	return pathname.Sandbox, nil
+}
+
+// ChangedFolder is for an engine whose own library opens paths on the disk. It gives the folder that the caller has
+// changed to. That is "" if there is none, or if the granted files have paths of their own, which the disk lacks.
+func (g *grants) ChangedFolder(caller *b.Instance) string {
+	chosen := workingFolderOf(caller).chosen.Load()
+	if chosen == nil {
+		return ""
+	}
+	if home, err := g.cwd(&unchangedFolder); err == nil && home == pathname.Sandbox {
+		if process, _ := os.Getwd(); process != home { // a failure gives ""
+			return ""
+		}
+	}
+	return *chosen
 }

@@ -2,7 +2,6 @@ package std
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io/fs"
 	"time"
@@ -73,11 +72,6 @@ func (g *grants) folderMembers() []b.Member {
 		b.Func3("chdir", "Changes the working folder of this VM alone.", g.chdir,
 			b.Caller, workingFolderState, pathArg, b.Nothing).Example(`"logs"`),
 	}
-}
-
-// Perform makes a call under the host's grants.
-func (l *localFiles) Perform(ctx context.Context, r fileop.Request) (fileop.Result, error) {
-	return fileop.Perform(ctx, l.Access, r)
 }
 
 // perform starts the request's paths from the working folder.

@@ -1,13 +1,13 @@
 package std
 
 import (
-	"cmp"
 	"context"
 	"io"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std/internal/chunked"
+	"github.com/sennit/sennit/bindings/std/internal/grant"
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/bridge"
 )
@@ -26,10 +26,11 @@ type Writer interface {
 	Discard()
 }
 
-// WithFiles puts f in the place of all other grants. A worker reaches its host's files so.
+// WithFiles makes the files module use f, in place of all other grants.
 func WithFiles(f Files) Option { return func(g *grants) { g.backend = f } }
 
-// FilesOf returns what a module from Modules was granted, or nil for a module that takes no grants.
+// FilesOf is for Sennit's own packages; hosts do not need it.
+// It returns what a module from Modules was granted, or nil for a module that takes no grants.
 func FilesOf(module b.Module) Files {
 	if granted, ok := bridge.ModuleRef(module).Module().Grants.(*grants); ok {
 		return granted.backend
@@ -37,25 +38,14 @@ func FilesOf(module b.Module) Files {
 	return nil
 }
 
-type localFiles struct {
-	files.Access
-	programs proc.Grant
-	watch    func(path string, size int64) io.WriteCloser
-}
+// localFiles fits grant.Local to Files. It adds the methods whose results are types of this package.
+type localFiles struct{ grant.Local }
 
-// Until gives the same grants, with waits for pipes and devices that end when stop gives an error.
+// Until returns the same grants, with waits for pipes and devices that end when stop gives an error.
 func (l *localFiles) Until(stop blocking.Stop) Files {
 	bound := *l
 	bound.Stop = stop
 	return &bound
-}
-
-// filesFor gives the files, with waits that end with whichever call of the caller's is running.
-func (g *grants) filesFor(caller *b.Instance) Files {
-	if local, ok := g.backend.(*localFiles); ok {
-		return local.Until(caller)
-	}
-	return g.backend
 }
 
 func (l *localFiles) Create(path string, o files.WriteOptions) (Writer, error) {
@@ -66,33 +56,12 @@ func (l *localFiles) Create(path string, o files.WriteOptions) (Writer, error) {
 	return writer, nil
 }
 
-func (l *localFiles) Open(path string) (io.ReadCloser, error) {
-	file, err := l.Access.Open(path)
-	if err != nil || l.watch == nil {
-		return file, err
+// filesFor gives the files, with waits that end with whichever call of the caller's is running.
+func (g *grants) filesFor(caller *b.Instance) Files {
+	if local, ok := g.backend.(*localFiles); ok {
+		return local.Until(caller)
 	}
-	if progress := l.watch(path, files.Size(file)); progress != nil {
-		return seekingAs(file, reportingFile{io.TeeReader(file, progress), file, progress}), nil
-	}
-	return file, nil
-}
-
-type reportingFile struct {
-	io.Reader
-	file, progress io.Closer
-}
-
-func (r reportingFile) Close() error { return cmp.Or(r.progress.Close(), r.file.Close()) }
-
-// seekingAs lets a wrapper seek if the file under it can.
-func seekingAs(file, wrapper io.ReadCloser) io.ReadCloser {
-	if seeker, ok := file.(io.Seeker); ok {
-		return struct {
-			io.ReadCloser
-			io.Seeker
-		}{wrapper, seeker}
-	}
-	return wrapper
+	return g.backend
 }
 
 // open gives a file that stops reading once the running call's context has ended.
@@ -105,7 +74,7 @@ func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, respell(err, resolved, path)
 	}
-	return seekingAs(file, &watchedFile{file, caller}), nil
+	return grant.KeepSeeker(file, &watchedFile{file, caller}), nil
 }
 
 type watchedFile struct {
@@ -117,6 +86,6 @@ func (w *watchedFile) Read(p []byte) (int, error) {
 	if err := w.caller.Err(); err != nil {
 		return 0, err
 	}
-	p = p[:min(len(p), 16*stride)]
+	p = p[:min(len(p), 16*chunked.Size)]
 	return w.ReadCloser.Read(p)
 }

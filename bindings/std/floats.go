@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 )
@@ -28,11 +29,6 @@ func decimalField[S any](in func(*S) *byte) b.Field[S] {
 	return b.NewField("decimal", "The decimal mark.", decimalType, in)
 }
 
-type scanned struct {
-	values   floats.Vector
-	consumed int
-}
-
 type formatOptions struct {
 	sep    *string
 	digits int
@@ -50,13 +46,13 @@ func floatsModule() b.Module {
 			b.NewField("sep", "What stands between numbers; by default a space.", b.Optional(b.String), func(o *formatOptions) **string { return &o.sep }),
 			b.NewField("digits", "Significant digits; by default the fewest that read back exactly.", b.IntBetween(1, 800), func(o *formatOptions) *int { return &o.digits }))
 		scanResult = b.Record("Scan",
-			b.NewField("values", "The numbers read.", b.Vector, func(s *scanned) *floats.Vector { return &s.values }),
-			b.NewField("consumed", "How many bytes they took.", b.Int, func(s *scanned) *int { return &s.consumed }))
+			b.NewField("values", "The numbers read.", b.Vector, func(s *chunked.Scanned) *floats.Vector { return &s.Values }),
+			b.NewField("consumed", "How many bytes they took.", b.Int, func(s *chunked.Scanned) *int { return &s.Consumed }))
 	)
 	return b.NewModule("floats", "Numbers from text and back, and arithmetic on vectors. The grammar is C's strtod.",
-		b.Func3("parse", "Reads numbers. Each token must be wholly a number; Fortran's 2.5D+02 is one.", parse,
+		b.Func3("parse", "Reads numbers. Each token must be wholly a number; Fortran's 2.5D+02 is one.", chunked.Parse,
 			b.Caller, b.Bytes.Arg("s"), parsing.Arg("options"), b.Vector).Example(`"1,5; 2e3", {"sep": ";", "decimal": ","}`),
-		b.Func3("scan", "Reads numbers leniently, up to where none starts.", scan, b.Caller, b.Bytes.Arg("s"), width, scanResult).Example(`"1-2 3x"`),
+		b.Func3("scan", "Reads numbers leniently, up to where none starts.", chunked.Scan, b.Caller, b.Bytes.Arg("s"), width, scanResult).Example(`"1-2 3x"`),
 		b.Func3("format", "Writes numbers as text.", format, b.Caller, v, formatting.Arg("options"), b.String).Example(`[0.1, 1234.56], {"digits": 3}`),
 		b.Func2("vector", "Copies numbers into a new vector.", b.Pure2(newVector), b.Vector.Arg("list"), width, b.Vector).Example(`[1, 2.5], {"bits": 32}`),
 		b.Func2("dot", "Gives the dot product.", floats.Dot, x, y, b.Float).Example(`[1, 2], [3, 4]`),
@@ -95,7 +91,7 @@ func format(caller *b.Instance, v floats.Vector, o formatOptions) (string, error
 	if err := caller.Reserve(v.Len(), len(sep)+max(o.digits, 1)); err != nil {
 		return "", err
 	}
-	return formatInPieces(caller, v, sep, o.digits)
+	return chunked.Format(caller, v, sep, o.digits)
 }
 
 func newVector(list floats.Vector, o floats.Options) floats.Vector {

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"crypto/hmac"
 	"encoding/hex"
-	"hash"
 	"io"
-	"slices"
 	"strings"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/digest"
 )
@@ -28,24 +27,14 @@ func hashModule(g *grants) b.Module {
 }
 
 func digestBytes(caller *b.Instance, algorithm digest.Algorithm, data []byte) (string, error) {
-	return sum(caller, algorithm(), data)
+	return chunked.Digest(caller, algorithm(), data)
 }
 
 func signBytes(caller *b.Instance, algorithm digest.Algorithm, key, data []byte) (string, error) {
 	if h := algorithm(); h.Size() > h.BlockSize() {
 		return "", fault.New(fault.Argument, "that algorithm only detects accidents, and cannot sign; use sha256")
 	}
-	return sum(caller, hmac.New(algorithm, key), data)
-}
-
-func sum(caller *b.Instance, h hash.Hash, data []byte) (string, error) {
-	for piece := range slices.Chunk(data, 16*stride) {
-		if len(piece) < len(data) && caller.Err() != nil {
-			return "", caller.Err()
-		}
-		h.Write(piece)
-	}
-	return hex.EncodeToString(h.Sum(nil)), nil
+	return chunked.Digest(caller, hmac.New(algorithm, key), data)
 }
 
 func (g *grants) digestFile(caller *b.Instance, algorithm digest.Algorithm, path string) (string, error) {

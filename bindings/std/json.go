@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/bindings/std/internal/plainjson"
 )
 
@@ -33,9 +34,9 @@ func jsonModule() b.Module {
 }
 
 func encodeJSON(caller *b.Instance, value any, o jsonOptions) (string, error) {
-	return plainjson.Encode(value, strings.Repeat(" ", o.indent.First)+o.indent.Second, watchful(caller))
+	return plainjson.Encode(value, strings.Repeat(" ", o.indent.First)+o.indent.Second, chunked.StepCheck(caller))
 }
 
 func decodeJSON(caller *b.Instance, text []byte, o plainjson.Options) (any, error) {
-	return plainjson.Decode(text, o, watchful(caller))
+	return plainjson.Decode(text, o, chunked.StepCheck(caller))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	b "github.com/sennit/sennit/bindings"
@@ -13,6 +14,14 @@ import (
 	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/core/utf"
 )
+
+// errTimedOut differs from the context's error, so that a host can tell a program's timeout from the script's.
+const errTimedOut = syscall.ETIMEDOUT
+
+// programRunner is a Files that can also run programs. The folder of a command is a path as the files module takes them.
+type programRunner interface {
+	Run(ctx context.Context, c proc.Command) (proc.Result, error)
+}
 
 type running struct {
 	proc.Command
@@ -83,7 +92,7 @@ func parseTimeout(given b.Either[float64, string]) (time.Duration, error) {
 func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string, o running) (result b.Either[ran, ran], err error) {
 	runner, ok := g.backend.(programRunner)
 	if !ok {
-		runner = new(localFiles) // which refuses every program
+		runner = new(localFiles) // with no grant, it refuses every program
 	}
 	command := o.Command
 	command.Words, command.Dir, command.MaxOutput = words, folder.resolve(cmp.Or(o.Dir, ".")), caller.MaxBytes()

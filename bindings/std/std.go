@@ -57,6 +57,16 @@ func ManageIn(root *os.Root) Option { return func(g *grants) { g.local.Manage = 
 // AllFiles lets scripts read, write and manage whatever the process can. It is for trusted scripts.
 func AllFiles() Option { return func(g *grants) { g.local.All = true } }
 
+// RunPrograms lets scripts run just these programs, with any arguments. They are found on the host's
+// PATH, start in the folder of WriteTo if there is one, and see almost none of the host's environment.
+// A program is not confined to the granted files, so grant none that can run others, such as a shell.
+func RunPrograms(names ...string) Option {
+	return func(g *grants) { g.local.Programs.Names = slices.Concat(g.local.Programs.Names, names) }
+}
+
+// AllPrograms lets scripts run any program, with the host's environment. It is for trusted scripts.
+func AllPrograms() Option { return func(g *grants) { g.local.Programs.All = true } }
+
 // Stdio says what the path "-" reads and writes. Either may be nil.
 func Stdio(in io.Reader, out io.Writer) Option {
 	if in != nil {
@@ -69,5 +79,5 @@ func Stdio(in io.Reader, out io.Writer) Option {
 // a stream, with its size or -1. The writer that it returns, if not nil, is given the
 // bytes as they are read, perhaps on another goroutine, and is closed with the file.
 func WatchReads(watch func(path string, size int64) io.WriteCloser) Option {
-	return func(g *grants) { g.local.watch = watch }
+	return func(g *grants) { g.local.Watch = watch }
 }

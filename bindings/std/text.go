@@ -5,15 +5,10 @@ import (
 	"strings"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
 )
-
-// pieceSize is about what one piece of a split string costs.
-const pieceSize = 16
-
-// longDelimiter is the length past which only text.Split searches in linear time.
-const longDelimiter = 64
 
 type countOptions struct{ overlap *bool }
 
@@ -30,12 +25,12 @@ func textModule() b.Module {
 	)
 	return b.NewModule("text", "String utilities. Space is bytes 9 to 13 and 32 only, and NUL is an ordinary character.",
 		b.Func1("trim", "Removes space from both ends.", b.Pure1(text.Trim), s, b.String).Example(`"  a b\n"`),
-		b.Func2("erase_spaces", "Removes all space.", eraseSpaces, b.Caller, s, b.String).Example(`" a b\tc "`),
-		b.Func2("fields", "Cuts s at runs of space. No piece is empty.", fields, b.Caller, s, b.Strings).Example(`" a  b "`),
+		b.Func2("erase_spaces", "Removes all space.", chunked.EraseSpaces, b.Caller, s, b.String).Example(`" a b\tc "`),
+		b.Func2("fields", "Cuts s at runs of space. No piece is empty.", chunked.Fields, b.Caller, s, b.Strings).Example(`" a  b "`),
 		b.Func1("count_spaces", "Measures the run of space that s begins with.", leading(text.CountSpaces), s, b.StringLength).Example(`"  a b"`),
 		b.Func1("count_nonspaces", "Measures the run of other characters that s begins with, in the language's own string units.",
 			leading(text.CountNonspaces), s, b.StringLength).Example(`"abc d"`),
-		b.Func3("split", "Cuts s at each delim. Empty pieces are kept.", split, b.Caller, s, delim, b.Strings).Example(`"a::b::", "::"`),
+		b.Func3("split", "Cuts s at each delim. Empty pieces are kept.", chunked.Split, b.Caller, s, delim, b.Strings).Example(`"a::b::", "::"`),
 		b.Func3("join", "Puts delim between the strings.", join, b.Caller, list, delim, b.String).Example(`["a", "b"], ", "`),
 		b.Func4("count", "Counts the places where needle occurs.", count,
 			b.Caller, b.Bytes.Arg("haystack"), b.Bytes.Arg("needle"), b.Options("CountOptions", overlap).Arg("options"), b.Int,
@@ -53,28 +48,12 @@ func textModule() b.Module {
 	)
 }
 
-func leading(measure func(string) int) func(string) (string, error) {
-	return func(s string) (string, error) { return s[:measure(s)], nil }
+func count(caller *b.Instance, haystack, needle []byte, o countOptions) (int, error) {
+	return chunked.Count(caller, haystack, needle, o.overlap == nil || *o.overlap)
 }
 
-func split(caller *b.Instance, s, delim string) ([]string, error) {
-	if caller.Reserve(len(s), pieceSize) != nil { // only then is it worth counting first
-		if err := caller.Reserve(strings.Count(s, delim), pieceSize); err != nil {
-			return nil, err
-		}
-	}
-	if len(s) <= stride || delim == "" || len(delim) > longDelimiter {
-		return text.Split(s, delim)
-	}
-	var pieces []string
-	step := watchful(caller)
-	for piece := range strings.SplitSeq(s, delim) {
-		pieces = append(pieces, piece)
-		if err := step(len(pieces), pieceSize); err != nil {
-			return nil, err
-		}
-	}
-	return pieces, nil
+func leading(measure func(string) int) func(string) (string, error) {
+	return func(s string) (string, error) { return s[:measure(s)], nil }
 }
 
 // joinedLength saturates, since a list that repeats one long string can overflow a 32-bit int.
@@ -102,7 +81,7 @@ func pack(caller *b.Instance, list []string, encoding utf.Encoding) ([]byte, err
 
 func unpack(caller *b.Instance, data []byte, count int, encoding utf.Encoding) ([]string, error) {
 	// A count that the data cannot hold is left for Unpack to explain.
-	if err := caller.Reserve(min(count, len(data)/8), pieceSize); err != nil {
+	if err := caller.Reserve(min(count, len(data)/8), chunked.StringSize); err != nil {
 		return nil, err
 	}
 	return text.Unpack(data, count, encoding)

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/core/utf"
 )
 
@@ -38,10 +39,10 @@ func utfModule() b.Module {
 		b.Func4("encode", "Turns text into bytes.", encode,
 			b.Caller, b.UncheckedString.Arg("s"), encoding, b.Options("EncodeOptions", errors, bom).Arg("options"), b.Bytes,
 		).Example(`"é", "utf-16be", {"bom": true}`),
-		b.Func5("convert", "Decodes and encodes in one pass.", recode,
+		b.Func5("convert", "Decodes and encodes in one pass.", chunked.Recode,
 			b.Caller, bytes, encodingType.Arg("from"), encodingType.Arg("to"), b.Options("ConvertOptions", errors, bom, keepBOM).Arg("options"), b.Bytes,
 		).Example(`"café", "utf-8", "latin1"`),
-		b.Func3("valid", "Tells whether bytes are well formed. With no encoding a byte order mark decides, else UTF-8.", valid,
+		b.Func3("valid", "Tells whether bytes are well formed. With no encoding a byte order mark decides, else UTF-8.", chunked.Valid,
 			b.Caller, bytes, encoding.Or(utf.Auto), b.Bool,
 		).Example(`"abc", "utf-16le"`),
 		b.Func1("length", "Counts code points.", utf.Length, b.String.Arg("s"), b.Int).Example(`"añ😀"`),
@@ -62,7 +63,7 @@ func fresh[From, To any](convert func([]To, []From) ([]To, error)) func(*b.Insta
 		if err := caller.Reserve(len(src)/4, unitSize); err != nil { // a character takes four units at most
 			return nil, err
 		}
-		out, err := convertUnits(caller, src, convert)
+		out, err := chunked.ConvertUnits(caller, src, convert)
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +72,7 @@ func fresh[From, To any](convert func([]To, []From) ([]To, error)) func(*b.Insta
 }
 
 func decode(caller *b.Instance, src []byte, from utf.Encoding, o utf.Options) (string, error) {
-	out, err := recode(caller, src, from, utf.UTF8, o)
+	out, err := chunked.Recode(caller, src, from, utf.UTF8, o)
 	return string(out), err
 }
 
@@ -80,21 +81,5 @@ func encode(caller *b.Instance, s b.UncheckedText, to utf.Encoding, o utf.Option
 		return nil, s.Flaw
 	}
 	o.KeepBOM = true // in text, U+FEFF is a character like any other
-	return recode(caller, asBytes(s.Text), utf.UTF8, to, o)
-}
-
-func valid(caller *b.Instance, src []byte, declared utf.Encoding) (bool, error) {
-	encoding, _ := utf.DetectBOM(src, declared)
-	if len(src) <= stride || encoding == utf.UTF8 || encoding.UnitSize() > 1 { // the UTF encodings are quick at any length
-		return utf.Validate(src, encoding) == nil, nil
-	}
-	converter := utf.NewConverter(encoding, utf.UTF8, utf.Options{})
-	var scratch []byte
-	for ; len(src) > 0 && caller.Err() == nil; src = src[min(stride, len(src)):] {
-		var flaw error
-		if scratch, flaw = converter.Convert(scratch[:0], src[:min(stride, len(src))], len(src) <= stride); flaw != nil {
-			return false, nil
-		}
-	}
-	return true, caller.Err()
+	return chunked.Recode(caller, chunked.AsBytes(s.Text), utf.UTF8, to, o)
 }

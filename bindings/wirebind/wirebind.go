@@ -1,5 +1,5 @@
-// Package wirebind joins a host's modules and values to an engine in another
-// process. It is the adapter behind package worker; hosts have no need of it.
+// Package wirebind is for Sennit's own packages; hosts use package worker instead.
+// It joins a host's modules and values to an engine in another process.
 //
 // The host's side converts through a frame over plain copies of the script's
 // values, so it gives the same results and errors as an engine's own adapter.
