@@ -75,7 +75,7 @@ func findSeparator(head scanner) string {
 	if head.comment != "" {
 		options.Comment = &head.comment
 	}
-	return layout.Frame(texts, options).Sep
+	return layout.FindSeparator(texts, options)
 }
 
 // isFlawless reports whether the rows have one width and sound quotes.

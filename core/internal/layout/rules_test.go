@@ -59,8 +59,8 @@ func FuzzRulesLeaveTheirInputAlone(f *testing.F) {
 		for _, l := range head {
 			raw = append(raw, l.Text)
 		}
-		if framing := Frame(raw, Options{}); framing.Sep == "" || framing.Skip > len(raw) {
-			t.Fatalf("framed as %+v", framing)
+		if sep := FindSeparator(raw, Options{}); sep == "" {
+			t.Fatalf("framed as %+v", sep)
 		}
 		d := newDraft(head, true, &Options{Ragged: ragged})
 		for _, r := range rules {
