@@ -17,8 +17,9 @@ func Async(function Member) Member {
 	return Member{function: &async}
 }
 
-// preparing lets a function be made async. bind reads the arguments, and returns the call to make with them.
-func preparing[R any](m Member, result *Type[R], bind func(frame, *error) func() (R, error)) Member {
+// withPrepare adds to a function what Async needs. bind reads the arguments, and returns the call to make with
+// them.
+func withPrepare[R any](m Member, result *Type[R], bind func(frame, *error) func() (R, error)) Member {
 	m.function.Prepare = func(f frame) (_ bridge.Work, err error) {
 		call := bind(f, &err)
 		return func() (bridge.Outcome, error) {

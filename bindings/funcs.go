@@ -43,7 +43,7 @@ func (t *Type[R]) writeResult(f frame, result R) (value, error) {
 // from fn is raised in the script, with its code and place if it is a *fault.Error.
 func Func0[R any](name, doc string, fn func() (R, error), result Type[R]) Member {
 	member := declare(name, doc, result.shape, nil, func(f frame) (value, error) { return result.finish(f, nil, fn) })
-	return preparing(member, &result, func(frame, *error) func() (R, error) { return fn })
+	return withPrepare(member, &result, func(frame, *error) func() (R, error) { return fn })
 }
 
 // Func1 is [Func0] with one parameter.
@@ -52,7 +52,7 @@ func Func1[A, R any](name, doc string, fn func(A) (R, error), a Param[A], result
 		a := a.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a) })
 	})
-	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+	return withPrepare(member, &result, func(f frame, err *error) func() (R, error) {
 		a := a.get(f, err)
 		return func() (R, error) { return fn(a) }
 	})
@@ -64,7 +64,7 @@ func Func2[A, B, R any](name, doc string, fn func(A, B) (R, error), a Param[A], 
 		a, b := a.get(f, &err), b.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b) })
 	})
-	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+	return withPrepare(member, &result, func(f frame, err *error) func() (R, error) {
 		a, b := a.get(f, err), b.get(f, err)
 		return func() (R, error) { return fn(a, b) }
 	})
@@ -76,7 +76,7 @@ func Func3[A, B, C, R any](name, doc string, fn func(A, B, C) (R, error), a Para
 		a, b, c := a.get(f, &err), b.get(f, &err), c.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c) })
 	})
-	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+	return withPrepare(member, &result, func(f frame, err *error) func() (R, error) {
 		a, b, c := a.get(f, err), b.get(f, err), c.get(f, err)
 		return func() (R, error) { return fn(a, b, c) }
 	})
@@ -88,7 +88,7 @@ func Func4[A, B, C, D, R any](name, doc string, fn func(A, B, C, D) (R, error), 
 		a, b, c, d := a.get(f, &err), b.get(f, &err), c.get(f, &err), d.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c, d) })
 	})
-	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+	return withPrepare(member, &result, func(f frame, err *error) func() (R, error) {
 		a, b, c, d := a.get(f, err), b.get(f, err), c.get(f, err), d.get(f, err)
 		return func() (R, error) { return fn(a, b, c, d) }
 	})
@@ -100,7 +100,7 @@ func Func5[A, B, C, D, E, R any](name, doc string, fn func(A, B, C, D, E) (R, er
 		a, b, c, d, e := a.get(f, &err), b.get(f, &err), c.get(f, &err), d.get(f, &err), e.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c, d, e) })
 	})
-	return preparing(member, &result, func(f frame, err *error) func() (R, error) {
+	return withPrepare(member, &result, func(f frame, err *error) func() (R, error) {
 		a, b, c, d, e := a.get(f, err), b.get(f, err), c.get(f, err), d.get(f, err), e.get(f, err)
 		return func() (R, error) { return fn(a, b, c, d, e) }
 	})

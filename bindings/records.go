@@ -46,7 +46,7 @@ func LazyRecord[S any](name string, fields ...Field[S]) Type[S] {
 	t, record := newStruct(bridge.FormRecord, name, fields)
 	record.write = func(f frame, s S) (value, error) {
 		if lazy, ok := f.(bridge.LazyFrame); ok {
-			if written := lazy.NewLazyRecord(t.names(f), &unwritten[S]{t, s}); written != nil {
+			if written := lazy.NewLazyRecord(t.names(f), &pendingRecord[S]{t, s}); written != nil {
 				return written, nil
 			}
 		}
@@ -55,13 +55,13 @@ func LazyRecord[S any](name string, fields ...Field[S]) Type[S] {
 	return record
 }
 
-// unwritten is a struct on its way to a script.
-type unwritten[S any] struct {
+// pendingRecord is a struct whose fields have not yet been converted for a script.
+type pendingRecord[S any] struct {
 	of    *structType[S]
 	value S
 }
 
-func (u *unwritten[S]) Field(f frame, index int) (value, error) {
+func (u *pendingRecord[S]) Field(f frame, index int) (value, error) {
 	written, err := u.of.fields[index].write(f, &u.value)
 	if err != nil {
 		return nil, bridge.Within(err, "field `"+u.of.snake[index]+"`")
@@ -131,9 +131,9 @@ func (t *structType[S]) read(f frame, v value) (zero S, err error) {
 func (t *structType[S]) write(f frame, s S) (value, error) {
 	// A record of a few fields shares one allocation with its values.
 	held := &struct {
-		unwritten[S]
+		pendingRecord[S]
 		few [4]value
-	}{unwritten: unwritten[S]{t, s}}
+	}{pendingRecord: pendingRecord[S]{t, s}}
 	values := slices.Grow(held.few[:0], len(t.fields))[:len(t.fields)]
 	for i := range values {
 		var err error

@@ -195,11 +195,11 @@ func writeLength(f frame, text string) value {
 }
 
 func readUnchecked(f frame, v value) (UncheckedText, error) {
-	text, ok, flaw := f.Text(v)
+	text, ok, invalid := f.Text(v)
 	if !ok {
 		return UncheckedText{}, bridge.Expected(f, "a string", v)
 	}
-	return UncheckedText{text, flaw}, nil
+	return UncheckedText{text, invalid}, nil
 }
 
 func units[U uint16 | uint32](form bridge.Form, shared func(frame, value) ([]U, bool), write func(frame, []U) value) Type[[]U] {

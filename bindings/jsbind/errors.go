@@ -67,7 +67,7 @@ func (b *Binding) throwRecovered(recovered any) {
 	b.Throw(bridge.Panicked(recovered))
 }
 
-// thrown words the failure of a callback now, as wording it may run script code.
+// thrown formats the error of a callback at once, since formatting it may run script code.
 func (b *Binding) thrown(failure error) error {
 	thrown := &bridge.Thrown{From: b.instance, Value: failure, Message: "the callback was stopped", Cause: failure}
 	if exception, ok := failure.(*goja.Exception); ok {

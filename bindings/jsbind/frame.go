@@ -188,7 +188,7 @@ func (f *frame) BigInt(v bridge.Value) (*big.Int, bool) {
 	return nil, false
 }
 
-func (f *frame) Text(v bridge.Value) (text string, ok bool, flaw error) {
+func (f *frame) Text(v bridge.Value) (text string, ok bool, invalid error) {
 	s, ok := v.(goja.String)
 	if !ok {
 		return "", false, nil
@@ -196,9 +196,9 @@ func (f *frame) Text(v bridge.Value) (text string, ok bool, flaw error) {
 	text = s.String()
 	// goja gives U+FFFD for a lone surrogate, so only then is there anything to look for.
 	if strings.IndexByte(text, "\uFFFD"[0]) >= 0 && strings.Contains(text, "\uFFFD") {
-		flaw = loneSurrogate(s, text)
+		invalid = loneSurrogate(s, text)
 	}
-	return text, true, flaw
+	return text, true, invalid
 }
 
 func loneSurrogate(s goja.String, text string) error {

@@ -38,7 +38,7 @@ func (b *Binding) invoke(function *bridge.Function, call goja.FunctionCall) goja
 	return b.orThrow(result, err)
 }
 
-// isArrayCallback knows the item, index and array that list.map(text.trim) passes.
+// isArrayCallback recognises the item, index and array that list.map(text.trim) passes.
 func isArrayCallback(function *bridge.Function, args []goja.Value) bool {
 	if function.Variadic || len(function.Params) > 2 || !goja.IsNumber(args[1]) {
 		return false

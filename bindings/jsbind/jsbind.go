@@ -169,7 +169,7 @@ func define(object *goja.Object, name string, value goja.Value) {
 	must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 }
 
-// must throws a script's exception on, as goja expects of native code.
+// must throws err in the script if it is not nil, as goja expects of native code.
 func must(err error) {
 	if err != nil {
 		panic(err)

@@ -32,7 +32,7 @@ func (b *Binding) construct(which builtin, argument goja.Value) *goja.Object {
 	if b.constructors[which] == nil {
 		b.constructors[which] = orUndefined(b.vm.GlobalObject().Get(builtinNames[which]))
 		if wrapper, ok := exported[goja.Proxy](b.constructors[which]); ok {
-			b.constructors[which] = wrapper.Target() // a host's check on sizes has nothing to say of memory that exists
+			b.constructors[which] = wrapper.Target() // the memory exists already, so the host's size check is skipped
 		}
 	}
 	object, err := b.vm.New(b.constructors[which], argument)

@@ -123,7 +123,7 @@ func (f *frame) Number(v bridge.Value) (float64, bool) {
 	return float64(number), ok
 }
 
-func (f *frame) Text(v bridge.Value) (text string, ok bool, flaw error) {
+func (f *frame) Text(v bridge.Value) (text string, ok bool, invalid error) {
 	s, ok := v.(lua.LString)
 	return string(s), ok, nil
 }
@@ -137,7 +137,7 @@ func (f *frame) BigInt(bridge.Value) (*big.Int, bool)  { return nil, false }
 func (f *frame) Units16(bridge.Value) ([]uint16, bool) { return nil, false }
 func (f *frame) Units32(bridge.Value) ([]uint32, bool) { return nil, false }
 
-// Lua has none of the kinds that these are for.
+// Lua has none of the kinds of value that these methods read.
 func (f *frame) Entries(bridge.Value) ([]bridge.Entry, error) { return nil, nil }
 func (f *frame) UnixMilli(bridge.Value) float64               { return 0 }
 func (f *frame) ElementKind(bridge.Value) reflect.Kind        { return reflect.Invalid }

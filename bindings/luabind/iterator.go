@@ -88,7 +88,7 @@ func (b *Binding) beginLoop(L *lua.LState, sequence *bridge.Object) {
 	b.instance.BeforeEnd = b.stopLeftLoops
 }
 
-// stopLeftLoops spares the loops of coroutines that are suspended.
+// stopLeftLoops stops the sequences whose loops have been left. Loops in suspended coroutines go on.
 func (b *Binding) stopLeftLoops() {
 	loops := b.loops
 	b.loops = nil
@@ -98,7 +98,7 @@ func (b *Binding) stopLeftLoops() {
 		case isSuspended(l.thread.Value()):
 			b.loops = append(b.loops, l)
 		default:
-			_ = sequence.Close() // nobody is left to tell
+			_ = sequence.Close() // the call has ended, so nobody can receive the error
 		}
 	}
 }

@@ -26,7 +26,8 @@ func (f *frame) NewObject(object *bridge.Object) bridge.Value {
 	return handle
 }
 
-// Members lists the methods and fields of a vector or handle, without running anything.
+// Members is for Sennit's own packages. It lists the methods and fields of a vector or handle, without running
+// anything.
 func Members(value lua.LValue) (names []string) {
 	if payload[*vector](value) != nil {
 		return []string{"totable"}

@@ -31,8 +31,8 @@ const (
 	lazyReads = 8
 )
 
-// EnableLazyRecords makes rows cheap. The host must then call Fill on each table
-// that its library looks into raw, or whose metatable it gets or sets.
+// EnableLazyRecords is for Sennit's own packages. It makes rows cheap, but the caller must then call Fill on
+// each table that its library reads raw, or whose metatable it gets or sets.
 func (b *Binding) EnableLazyRecords(L *lua.LState) {
 	b.lazy = L.CreateTable(0, 2)
 	b.lazy.RawSetString("__index", L.NewFunction(b.readLazily))
@@ -41,7 +41,7 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 		lualayout.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
 	}))
-	lualayout.SetFastPaths(b.lazy, lualayout.FastPaths{Index: b.readQuickly, Item: b.readItem})
+	lualayout.SetFastPaths(b.lazy, lualayout.FastPaths{Index: b.readFastPath, Item: b.readItem})
 }
 
 func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
@@ -51,7 +51,8 @@ func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
 	return nil
 }
 
-// Fill turns a lazy record into the ordinary table that it stands for, and leaves any other value alone.
+// Fill is for Sennit's own packages. It turns a lazy record into the ordinary table that it stands for, and
+// leaves any other value alone.
 func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
 	record := b.asLazy(value)
 	if record == nil {
@@ -92,8 +93,8 @@ func (b *Binding) readLazily(L *lua.LState) int {
 	return 1
 }
 
-// readQuickly is the fast path of readLazily. It costs no more than a read from a table, so it never fills one in.
-func (b *Binding) readQuickly(L *lua.LState, object, key lua.LValue) lua.LValue {
+// readFastPath is the fast path of readLazily. It costs no more than a read from a table, so it never fills one in.
+func (b *Binding) readFastPath(L *lua.LState, object, key lua.LValue) lua.LValue {
 	record := b.asLazy(object)
 	name, isName := key.(lua.LString)
 	if record == nil || !isName {

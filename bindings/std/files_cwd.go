@@ -73,7 +73,7 @@ func (g *grants) chdir(caller *b.Instance, folder *workingFolder, path string) (
 	if err != nil {
 		return b.None{}, err
 	}
-	info, err := g.stat(caller, resolved.Path, changing{})
+	info, err := g.stat(caller, resolved.Path, changeOptions{})
 	if err != nil {
 		return b.None{}, err
 	}
@@ -87,8 +87,8 @@ func (g *grants) chdir(caller *b.Instance, folder *workingFolder, path string) (
 	return b.None{}, nil
 }
 
-// homed is a Files that knows the absolute path from which its relative ones start.
-type homed interface {
+// homeProvider is a Files that knows the absolute path from which its relative ones start.
+type homeProvider interface {
 	Home() (string, error)
 }
 
@@ -96,7 +96,7 @@ func (g *grants) cwd(folder *workingFolder) (string, error) {
 	if chosen := folder.chosen.Load(); chosen != nil {
 		return *chosen, nil
 	}
-	if backend, ok := g.backend.(homed); ok {
+	if backend, ok := g.backend.(homeProvider); ok {
 		return backend.Home()
 	}
 	return pathname.Sandbox, nil

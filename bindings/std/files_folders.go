@@ -12,8 +12,8 @@ import (
 	"github.com/sennit/sennit/internal/fileop"
 )
 
-// changing holds the options of the calls in this file. Those that are not false or zero by default are pointers.
-type changing struct {
+// changeOptions holds the options of the calls in this file. Those that are not false or zero by default are pointers.
+type changeOptions struct {
 	fileop.Request
 	follow, parents *bool
 	mode            *fs.FileMode
@@ -21,20 +21,20 @@ type changing struct {
 
 var (
 	statOptions = b.Options("StatOptions", b.NewField("follow", "With false, describe a link itself.",
-		b.Optional(b.Bool), func(o *changing) **bool { return &o.follow }))
+		b.Optional(b.Bool), func(o *changeOptions) **bool { return &o.follow }))
 	mkdirOptions = b.Options("MkdirOptions",
 		b.NewField("parents", "With false, make only the last folder, and fail if it exists.",
-			b.Optional(b.Bool), func(o *changing) **bool { return &o.parents }),
+			b.Optional(b.Bool), func(o *changeOptions) **bool { return &o.parents }),
 		b.NewField("mode", "The permissions, less the umask.", b.Optional(modeType),
-			func(o *changing) **fs.FileMode { return &o.mode }))
+			func(o *changeOptions) **fs.FileMode { return &o.mode }))
 	replaceOptions = b.Options("ReplaceOptions",
 		b.NewField("replace", "Replace a file or an empty folder that has the name.",
-			b.Bool, func(o *changing) *bool { return &o.Replace }))
+			b.Bool, func(o *changeOptions) *bool { return &o.Replace }))
 	removeOptions = b.Options("RemoveOptions", b.NewField("recursive", "Remove a folder with all that it holds.",
-		b.Bool, func(o *changing) *bool { return &o.Recursive }))
+		b.Bool, func(o *changeOptions) *bool { return &o.Recursive }))
 	timesOptions = b.Options("FileTimes",
-		b.NewField("modified", "In seconds since 1970.", timeType, func(o *changing) *time.Time { return &o.Modified }),
-		b.NewField("accessed", "In seconds since 1970.", timeType, func(o *changing) *time.Time { return &o.Accessed }))
+		b.NewField("modified", "In seconds since 1970.", timeType, func(o *changeOptions) *time.Time { return &o.Modified }),
+		b.NewField("accessed", "In seconds since 1970.", timeType, func(o *changeOptions) *time.Time { return &o.Accessed }))
 )
 
 func (g *grants) folderMembers() []b.Member {
@@ -74,7 +74,7 @@ func (g *grants) folderMembers() []b.Member {
 	}
 }
 
-// perform starts the request's paths from the working folder.
+// perform carries out a request, with its paths resolved from the working folder.
 func (g *grants) perform(caller *b.Instance, given fileop.Request) (fileop.Result, error) {
 	performer, err := fileop.For(g.filesFor(caller), given.Path)
 	if err != nil {
@@ -94,7 +94,7 @@ func (g *grants) change(caller *b.Instance, r fileop.Request) (b.None, error) {
 	return b.None{}, err
 }
 
-func (g *grants) stat(caller *b.Instance, path string, o changing) (*files.Info, error) {
+func (g *grants) stat(caller *b.Instance, path string, o changeOptions) (*files.Info, error) {
 	result, err := g.perform(caller, fileop.Request{Op: fileop.Stat, Path: path, Follow: o.follow == nil || *o.follow})
 	return result.Info, err
 }
@@ -111,13 +111,13 @@ func (g *grants) askPath(op fileop.Op) func(*b.Instance, string) (string, error)
 	}
 }
 
-func (g *grants) mkdir(caller *b.Instance, path string, o changing) (b.None, error) {
+func (g *grants) mkdir(caller *b.Instance, path string, o changeOptions) (b.None, error) {
 	mode, parents := *cmp.Or(o.mode, new(fs.ModePerm)), o.parents == nil || *o.parents
 	return g.change(caller, fileop.Request{Op: fileop.Mkdir, Path: path, Mode: mode, Parents: parents})
 }
 
-func (g *grants) transfer(op fileop.Op) func(*b.Instance, string, string, changing) (b.None, error) {
-	return func(caller *b.Instance, from, to string, o changing) (b.None, error) {
+func (g *grants) transfer(op fileop.Op) func(*b.Instance, string, string, changeOptions) (b.None, error) {
+	return func(caller *b.Instance, from, to string, o changeOptions) (b.None, error) {
 		return g.change(caller, fileop.Request{Op: op, Source: from, Path: to, Replace: o.Replace})
 	}
 }
@@ -128,11 +128,11 @@ func (g *grants) link(op fileop.Op) func(*b.Instance, string, string) (b.None, e
 	}
 }
 
-func (g *grants) remove(caller *b.Instance, path string, o changing) (b.None, error) {
+func (g *grants) remove(caller *b.Instance, path string, o changeOptions) (b.None, error) {
 	return g.change(caller, fileop.Request{Op: fileop.Remove, Path: path, Recursive: o.Recursive})
 }
 
-func (g *grants) setTimes(caller *b.Instance, path string, o changing) (b.None, error) {
+func (g *grants) setTimes(caller *b.Instance, path string, o changeOptions) (b.None, error) {
 	if o.Accessed.IsZero() && o.Modified.IsZero() {
 		o.Accessed = time.Now()
 		o.Modified = o.Accessed
@@ -163,7 +163,7 @@ func (t *temporaryFolders) Close() (err error) {
 
 func (g *grants) temp(caller *b.Instance) (string, error) {
 	result, err := g.perform(caller, fileop.Request{Op: fileop.Temp})
-	if result.Cleanup != nil { // in a worker the host keeps it
+	if result.Cleanup != nil { // in a worker it is nil, since the host cleans up
 		instance := (*bridge.State)(caller).Instance()
 		folders := bridge.StateOf[temporaryFolders](instance, &temporaryFoldersKey)
 		if folders.tracked == nil {

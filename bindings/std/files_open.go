@@ -56,7 +56,7 @@ func (l *localFiles) Create(path string, o files.WriteOptions) (Writer, error) {
 	return writer, nil
 }
 
-// filesFor gives the files, with waits that end with whichever call of the caller's is running.
+// filesFor returns the granted files. A wait for a pipe or device ends when the caller's running call does.
 func (g *grants) filesFor(caller *b.Instance) Files {
 	if local, ok := g.backend.(*localFiles); ok {
 		return local.Until(caller)

@@ -11,7 +11,7 @@ type standardInput struct{ readAhead bool }
 
 var standardInputKey bridge.StateKey
 
-// standardInputAt gives nil for any other path.
+// standardInputAt returns the state of standard input if path is "-", and otherwise nil.
 func standardInputAt(caller *b.Instance, path string) *standardInput {
 	if path != "-" {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/sennit/sennit/core/rows"
 )
 
-// keyColumn picks a column.
+// keyColumn picks a column to group by.
 type keyColumn = b.Either[string, int]
 
 type summarizing struct {
@@ -88,11 +88,12 @@ func (g *grants) summarizeMember() b.Member {
 		g.summarize, b.Caller, pathArg, summarizeOptions.Arg("options"), summaryType).Example(`"table.csv"`)
 }
 
-// mostGroupBytes holds where MaxBytes is higher, as on the command line, so that grouping by an id is refused quickly.
-const mostGroupBytes = 512 << 20
+// maxGroupBytes applies when MaxBytes is higher, as on the command line, so that grouping by an id is refused
+// quickly.
+const maxGroupBytes = 512 << 20
 
 func (o *summarizing) summaryOptions(maxBytes int) rows.SummaryOptions {
-	options := rows.SummaryOptions{Histograms: o.sparklines, MaxBytes: min(maxBytes, mostGroupBytes)}
+	options := rows.SummaryOptions{Histograms: o.sparklines, MaxBytes: min(maxBytes, maxGroupBytes)}
 	if o.by.First != "" {
 		options.By = []string{o.by.First}
 	}

@@ -35,7 +35,8 @@ func newScriptWriter(file Writer, path string) *scriptWriter {
 	return &scriptWriter{file: file, path: path, direct: isDirect(file, path)}
 }
 
-// isDirect tells whether output is seen as it is written. Only the name can tell for a writer that does not say.
+// isDirect reports whether output is seen as it is written. If the writer has no method to say so, the path
+// decides.
 func isDirect(file Writer, path string) bool {
 	if knowing, ok := file.(interface{ Direct() bool }); ok {
 		return knowing.Direct()

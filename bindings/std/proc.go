@@ -23,7 +23,7 @@ type programRunner interface {
 	Run(ctx context.Context, c proc.Command) (proc.Result, error)
 }
 
-type running struct {
+type runSettings struct {
 	proc.Command
 	reading
 	timeout time.Duration
@@ -31,7 +31,7 @@ type running struct {
 	inherit []string
 }
 
-type ran struct {
+type runResult struct {
 	status         int
 	signal         *int
 	stdout, stderr b.Either[string, []byte]
@@ -40,35 +40,35 @@ type ran struct {
 var (
 	streamNames = []string{"stdin", "stdout", "stderr"}
 
-	runOptions = b.Options("RunOptions", append([]b.Field[running]{
-		b.NewField("cwd", "The folder to run in; the script's working folder by default.", nonEmptyString, func(o *running) *string { return &o.Dir }),
-		b.NewField("env", "Variables to add to the environment.", b.Map(b.String), func(o *running) *map[string]string { return &o.Env }),
-		b.NewField("clear_env", "Make `env` the whole environment.", b.Bool, func(o *running) *bool { return &o.ClearEnv }),
-		b.NewField("input", "What the program reads from standard input; nothing by default.", b.Bytes, func(o *running) *[]byte { return &o.Input }),
+	runOptions = b.Options("RunOptions", append([]b.Field[runSettings]{
+		b.NewField("cwd", "The folder to run in; the script's working folder by default.", nonEmptyString, func(o *runSettings) *string { return &o.Dir }),
+		b.NewField("env", "Variables to add to the environment.", b.Map(b.String), func(o *runSettings) *map[string]string { return &o.Env }),
+		b.NewField("clear_env", "Make `env` the whole environment.", b.Bool, func(o *runSettings) *bool { return &o.ClearEnv }),
+		b.NewField("input", "What the program reads from standard input; nothing by default.", b.Bytes, func(o *runSettings) *[]byte { return &o.Input }),
 		b.NewField("timeout", `Kill it after this many seconds, or after a time such as "500ms".`,
-			b.Derive(b.OneOf(b.Float, b.String), parseTimeout, nil), func(o *running) *time.Duration { return &o.timeout }),
-		b.NewField("check", "With false, a status other than 0 is returned and not raised.", b.Optional(b.Bool), func(o *running) **bool { return &o.check }),
+			b.Derive(b.OneOf(b.Float, b.String), parseTimeout, nil), func(o *runSettings) *time.Duration { return &o.timeout }),
+		b.NewField("check", "With false, a status other than 0 is returned and not raised.", b.Optional(b.Bool), func(o *runSettings) **bool { return &o.check }),
 		b.NewField("inherit", "The streams that it shares with this process, in place of pipes.", b.List(b.Word(streamNames...)),
-			func(o *running) *[]string { return &o.inherit }),
-	}, decodingFields(func(o *running) *reading { return &o.reading })...)...)
+			func(o *runSettings) *[]string { return &o.inherit }),
+	}, decodingFields(func(o *runSettings) *reading { return &o.reading })...)...)
 
-	ranType = b.OneOf(ranRecord("RunResult", b.String, func(e b.Either[string, []byte]) string { return e.First }),
-		ranRecord("BinaryRunResult", b.Bytes, func(e b.Either[string, []byte]) []byte { return e.Second }),
+	runResultType = b.OneOf(runResultRecord("RunResult", b.String, func(e b.Either[string, []byte]) string { return e.First }),
+		runResultRecord("BinaryRunResult", b.Bytes, func(e b.Either[string, []byte]) []byte { return e.Second }),
 	).SecondWhen("encoding", "binary")
 )
 
-func ranRecord[T any](name string, content b.Type[T], pick func(b.Either[string, []byte]) T) b.Type[ran] {
+func runResultRecord[T any](name string, content b.Type[T], pick func(b.Either[string, []byte]) T) b.Type[runResult] {
 	output := b.Derive(content, nil, pick)
 	return b.Record(name,
-		b.NewField("status", "The exit status, or 128 plus the signal.", b.Int, func(r *ran) *int { return &r.status }),
-		b.NewField("stdout", "What it wrote to standard output.", output, func(r *ran) *b.Either[string, []byte] { return &r.stdout }),
-		b.NewField("stderr", "What it wrote to standard error.", output, func(r *ran) *b.Either[string, []byte] { return &r.stderr }),
-		b.NewField("signal", "The number of the signal that ended it, if one did.", b.Optional(b.Int), func(r *ran) **int { return &r.signal }))
+		b.NewField("status", "The exit status, or 128 plus the signal.", b.Int, func(r *runResult) *int { return &r.status }),
+		b.NewField("stdout", "What it wrote to standard output.", output, func(r *runResult) *b.Either[string, []byte] { return &r.stdout }),
+		b.NewField("stderr", "What it wrote to standard error.", output, func(r *runResult) *b.Either[string, []byte] { return &r.stderr }),
+		b.NewField("signal", "The number of the signal that ended it, if one did.", b.Optional(b.Int), func(r *runResult) **int { return &r.signal }))
 }
 
 func procModule(g *grants) b.Module {
 	declare := func(name, doc string) b.Member {
-		return b.Func4(name, doc, g.run, b.Caller, workingFolderState, b.Strings.Arg("words"), runOptions.Arg("options"), ranType).
+		return b.Func4(name, doc, g.run, b.Caller, workingFolderState, b.Strings.Arg("words"), runOptions.Arg("options"), runResultType).
 			Example(`["sort"], {"input": "b\na\n"}`)
 	}
 	return b.NewModule("proc", "Running the programs that the host grants. There is no shell, so no word needs quoting.",
@@ -81,7 +81,7 @@ func parseTimeout(given b.Either[float64, string]) (time.Duration, error) {
 	const longest = 1e9
 	timeout := time.Duration(min(given.First, longest) * float64(time.Second))
 	if given.IsSecond {
-		timeout, _ = time.ParseDuration(given.Second) // a failure gives zero
+		timeout, _ = time.ParseDuration(given.Second) // a failure gives zero, which is refused below
 	}
 	if timeout <= 0 || given.First != given.First { //nolint:staticcheck // only NaN differs from itself
 		return 0, fault.New(fault.Argument, `give a positive number of seconds, or a time such as "500ms"`)
@@ -89,7 +89,7 @@ func parseTimeout(given b.Either[float64, string]) (time.Duration, error) {
 	return timeout, nil
 }
 
-func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string, o running) (result b.Either[ran, ran], err error) {
+func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string, o runSettings) (result b.Either[runResult, runResult], err error) {
 	runner, ok := g.backend.(programRunner)
 	if !ok {
 		runner = new(localFiles) // with no grant, it refuses every program
@@ -114,7 +114,7 @@ func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string, 
 	case ended.Status != 0 && (o.check == nil || *o.check):
 		return result, failedProgram(words[0], ended)
 	}
-	record := ran{status: ended.Status}
+	record := runResult{status: ended.Status}
 	if ended.Signal != 0 {
 		record.signal = &ended.Signal
 	}
@@ -122,10 +122,10 @@ func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string, 
 	if err == nil {
 		record.stderr, err = o.decode(caller, "the error output of "+words[0], ended.Stderr)
 	}
-	return b.Either[ran, ran]{First: record, Second: record, IsSecond: o.source.binary}, err
+	return b.Either[runResult, runResult]{First: record, Second: record, IsSecond: o.source.binary}, err
 }
 
-func (o *running) decode(caller *b.Instance, name string, output []byte) (b.Either[string, []byte], error) {
+func (o *runSettings) decode(caller *b.Instance, name string, output []byte) (b.Either[string, []byte], error) {
 	if o.source.binary {
 		return b.Either[string, []byte]{Second: output}, nil
 	}

@@ -47,17 +47,17 @@ func utfModule() b.Module {
 		).Example(`"abc", "utf-16le"`),
 		b.Func1("length", "Counts code points.", utf.Length, b.String.Arg("s"), b.Int).Example(`"añ😀"`),
 
-		b.Func2("utf8_to_utf16", "Converts UTF-8 bytes to UTF-16 code units.", fresh(utf.UTF8ToUTF16), b.Caller, bytes, b.Units16).Example(`"a😀"`),
-		b.Func2("utf8_to_utf32", "Converts UTF-8 bytes to code points.", fresh(utf.UTF8ToUTF32), b.Caller, bytes, b.Units32).Example(`"a😀"`),
-		b.Func2("utf16_to_utf8", "Converts UTF-16 code units to UTF-8 bytes.", fresh(utf.UTF16ToUTF8), b.Caller, units16, b.Bytes).Example(`[104, 233]`),
-		b.Func2("utf16_to_utf32", "Converts UTF-16 code units to code points.", fresh(utf.UTF16ToUTF32), b.Caller, units16, b.Units32).Example(`[55357, 56832]`),
-		b.Func2("utf32_to_utf8", "Converts code points to UTF-8 bytes.", fresh(utf.UTF32ToUTF8), b.Caller, units32, b.Bytes).Example(`[104, 233]`),
-		b.Func2("utf32_to_utf16", "Converts code points to UTF-16 code units.", fresh(utf.UTF32ToUTF16), b.Caller, units32, b.Units16).Example(`[128512]`),
+		b.Func2("utf8_to_utf16", "Converts UTF-8 bytes to UTF-16 code units.", allocating(utf.UTF8ToUTF16), b.Caller, bytes, b.Units16).Example(`"a😀"`),
+		b.Func2("utf8_to_utf32", "Converts UTF-8 bytes to code points.", allocating(utf.UTF8ToUTF32), b.Caller, bytes, b.Units32).Example(`"a😀"`),
+		b.Func2("utf16_to_utf8", "Converts UTF-16 code units to UTF-8 bytes.", allocating(utf.UTF16ToUTF8), b.Caller, units16, b.Bytes).Example(`[104, 233]`),
+		b.Func2("utf16_to_utf32", "Converts UTF-16 code units to code points.", allocating(utf.UTF16ToUTF32), b.Caller, units16, b.Units32).Example(`[55357, 56832]`),
+		b.Func2("utf32_to_utf8", "Converts code points to UTF-8 bytes.", allocating(utf.UTF32ToUTF8), b.Caller, units32, b.Bytes).Example(`[104, 233]`),
+		b.Func2("utf32_to_utf16", "Converts code points to UTF-16 code units.", allocating(utf.UTF32ToUTF16), b.Caller, units32, b.Units16).Example(`[128512]`),
 	)
 }
 
-// fresh makes an appending conversion give new memory, which the script may keep.
-func fresh[From, To any](convert func([]To, []From) ([]To, error)) func(*b.Instance, []From) ([]To, error) {
+// allocating wraps an appending conversion so that it returns new memory, which the script may keep.
+func allocating[From, To any](convert func([]To, []From) ([]To, error)) func(*b.Instance, []From) ([]To, error) {
 	unitSize := binary.Size(*new(To))
 	return func(caller *b.Instance, src []From) ([]To, error) {
 		if err := caller.Reserve(len(src)/4, unitSize); err != nil { // a character takes four units at most

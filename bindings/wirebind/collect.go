@@ -7,8 +7,8 @@ import (
 	"weak"
 )
 
-// A value is held on one side until the other side's collector finds that nobody uses
-// its stand-in. That collector feels none of the weight, so it has to be prompted.
+// A value is kept on one side until the other side's garbage collector finds its proxy unused. That collector
+// does not see the value's size, so it has to be run explicitly.
 
 // dropped collects the references whose stand-ins have become garbage.
 type dropped struct {
@@ -78,15 +78,15 @@ func (g *Guest) Reclaim(collect func() []uint64) bool {
 // each may be large, but for no more than a tenth of the time.
 type pacer struct {
 	arrived int
-	rested  time.Time
+	nextRun time.Time
 }
 
 func (p *pacer) collectIfDue() {
 	const few = 16
-	if p.arrived < few || time.Now().Before(p.rested) {
+	if p.arrived < few || time.Now().Before(p.nextRun) {
 		return
 	}
 	began := time.Now()
 	runtime.GC()
-	p.arrived, p.rested = 0, time.Now().Add(9*time.Since(began))
+	p.arrived, p.nextRun = 0, time.Now().Add(9*time.Since(began))
 }

@@ -33,7 +33,7 @@ func (g *Guest) unpack(m *Message) ([]*node, error) {
 	return unflatten(m, anyNode)
 }
 
-// request has the host work on what ref names. It gives nil if the reply holds no value.
+// request asks the host to perform an operation on what ref names. It returns nil if the reply holds no value.
 func (g *Guest) request(f bridge.Frame, op operation, ref uint64, nodes ...*node) (bridge.Value, error) {
 	message, err := g.pack(nodes...)
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/sennit/sennit/internal/hostvalue"
 )
 
-// copy takes a script's value apart, whatever the host will make of it.
+// copy copies a script's value into nodes, without knowing which Go type the host will convert it to.
 func (g *Guest) copy(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value) (n *node, err error) {
 	n = &node{kind: f.Kind(v)}
 	switch n.kind {
@@ -18,8 +18,8 @@ func (g *Guest) copy(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value) (n *n
 		truth, _ := f.Bool(v)
 		n = boolNode(truth)
 	case bridge.KindString:
-		text, _, flaw := f.Text(v)
-		n.data, n.flaw = []byte(text), g.Encode(flaw)
+		text, _, readErr := f.Text(v)
+		n.data, n.readErr = []byte(text), g.Encode(readErr)
 	case bridge.KindBigInt:
 		wide, _ := f.BigInt(v)
 		n.data = wide.Append(nil, 10)
@@ -74,12 +74,12 @@ func (g *Guest) copyItems(f bridge.Frame, walk *hostvalue.Walk, list bridge.Valu
 }
 
 func (g *Guest) copyEntries(f bridge.Frame, walk *hostvalue.Walk, table bridge.Value, n *node) error {
-	keys, flaw := f.Keys(table)
+	keys, readErr := f.Keys(table)
 	if err := walk.Enter(table, len(keys)); err != nil {
 		return err
 	}
 	defer walk.Leave()
-	n.flaw = g.Encode(flaw)
+	n.readErr = g.Encode(readErr)
 	for _, key := range keys {
 		item, err := g.copy(f, walk, f.Get(table, key))
 		if err != nil {
@@ -116,7 +116,7 @@ func (g *Guest) copyMap(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value, n 
 	return nil
 }
 
-// replay makes in the engine what the host made in its frame.
+// replay builds a value in the engine from the nodes that the host has sent.
 func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
 	items := make([]bridge.Value, len(n.items))
 	for i, item := range n.items {

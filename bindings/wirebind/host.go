@@ -186,7 +186,7 @@ func (h *Host) classByID(id uint64) *bridge.Class {
 	return nil
 }
 
-// pick uses the member whose place is the frame's first value, and takes that value off.
+// pick calls use on the member that the frame's first value selects by position, and removes that value.
 func pick[T any](members []T, f *hostFrame, use func(T) (bridge.Value, error)) (bridge.Value, error) {
 	if len(f.args) == 0 || f.args[0].ref >= uint64(len(members)) {
 		return nil, ErrGarbled

@@ -90,12 +90,12 @@ func (f *hostFrame) BigInt(v bridge.Value) (*big.Int, bool) {
 	return wide, true
 }
 
-func (f *hostFrame) Text(v bridge.Value) (text string, ok bool, flaw error) {
+func (f *hostFrame) Text(v bridge.Value) (text string, ok bool, readErr error) {
 	n, ok := as(v, bridge.KindString)
 	if !ok {
 		return "", false, nil
 	}
-	return string(n.data), true, f.host.Decode(n.flaw)
+	return string(n.data), true, f.host.Decode(n.readErr)
 }
 
 func (f *hostFrame) Bytes(v bridge.Value) ([]byte, bool) {
@@ -158,7 +158,7 @@ func (f *hostFrame) Len(list bridge.Value) int                      { return len
 func (f *hostFrame) Item(list bridge.Value, index int) bridge.Value { return list.(*node).items[index] }
 
 func (f *hostFrame) Keys(table bridge.Value) ([]string, error) {
-	return table.(*node).keys, f.host.Decode(table.(*node).flaw)
+	return table.(*node).keys, f.host.Decode(table.(*node).readErr)
 }
 
 // FieldValues has no fast path, since the pipe costs far more.
@@ -176,7 +176,7 @@ func (f *hostFrame) Entries(v bridge.Value) ([]bridge.Entry, error) {
 func (f *hostFrame) UnixMilli(date bridge.Value) float64     { return date.(*node).number }
 func (f *hostFrame) ElementKind(v bridge.Value) reflect.Kind { return reflect.Kind(v.(*node).number) }
 
-// Get looks after the last key found first, which keeps a walk through a large map linear.
+// Get starts its search after the key that it found last, which keeps a walk through a large map linear.
 func (f *hostFrame) Get(table bridge.Value, key string) bridge.Value {
 	n := table.(*node)
 	for range n.keys {

@@ -14,7 +14,7 @@ import (
 // MaxValues bounds the values in one message, each item and key counting as one.
 const MaxValues = 1 << 21
 
-// ErrGarbled marks a message that no sound peer sends.
+// ErrGarbled marks a message that a correct peer never sends.
 var ErrGarbled = errors.New("the message is garbled")
 
 // Kinds that no engine has. Only a host writes them, but for kindValue.
@@ -39,8 +39,8 @@ type node struct {
 	ref   uint64
 	// description is the engine's own name for the value's type.
 	description string
-	// flaw is what reading a string's text or a map's keys fails with.
-	flaw *Failure
+	// readErr is the error from reading a string's text or a map's keys.
+	readErr *Failure
 	// held is the host's function or object, on the host's side.
 	held any
 	// cursor is where the next search of keys starts.
@@ -97,7 +97,7 @@ func flatten(m *Message, nodes []*node, visit func(*node) error) error {
 			m.Words = append(m.Words, []byte(n.description))
 			words[n.description] = uint32(len(m.Words))
 		}
-		t := token{Kind: wire.Kind(n.kind), Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description], Flaw: n.flaw}
+		t := token{Kind: wire.Kind(n.kind), Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description], Flaw: n.readErr}
 		if hasItems(n.kind) {
 			t.Ref = uint64(len(n.items))
 		}
@@ -120,7 +120,7 @@ func flatten(m *Message, nodes []*node, visit func(*node) error) error {
 	return nil
 }
 
-// unflattener trusts nothing in its message.
+// unflattener rebuilds nodes from tokens. It checks everything, since the message may be garbled.
 type unflattener struct {
 	tokens []token
 	words  []string
@@ -151,7 +151,7 @@ func (u *unflattener) next(depth int) (*node, error) {
 	if u.tokens = u.tokens[1:]; int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindRecord {
 		return nil, ErrGarbled
 	}
-	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], flaw: t.Flaw}
+	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], readErr: t.Flaw}
 	for i := uint64(0); hasItems(n.kind) && i < t.Ref; i++ {
 		if n.keyed() && len(u.tokens) > 0 {
 			n.keys, u.tokens = append(n.keys, string(u.tokens[0].Data)), u.tokens[1:]

@@ -2,8 +2,8 @@ package wirebind
 
 import "github.com/sennit/sennit/core/fault"
 
-// mostReferences bounds what one side can make the other hold.
-const mostReferences = 1 << 20
+// maxReferences bounds what one side can make the other hold.
+const maxReferences = 1 << 20
 
 // references keeps values alive while the other side holds their numbers.
 type references[T any] struct {
@@ -12,8 +12,8 @@ type references[T any] struct {
 }
 
 func (r *references[T]) add(value T) (uint64, error) {
-	if len(r.values) >= mostReferences {
-		return 0, fault.New(fault.Limit, "more than %d functions and objects are held across the worker's pipe", mostReferences)
+	if len(r.values) >= maxReferences {
+		return 0, fault.New(fault.Limit, "more than %d functions and objects are held across the worker's pipe", maxReferences)
 	}
 	if r.values == nil {
 		r.values = map[uint64]T{}
@@ -29,7 +29,7 @@ func (r *references[T]) release(refs []uint64) {
 	}
 }
 
-// peer is what both sides have.
+// peer is the state that the host and the guest each have.
 type peer struct {
 	Errors
 	transport Transport

@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/internal/hostvalue"
 )
 
-// Every failure pays for its snapshot, whether or not the host decodes it, so one is small.
+// A snapshot is taken for every failure, whether or not the host decodes it, so these limits keep it small.
 const (
 	snapshotValues = 10_000
 	snapshotBytes  = 1 << 20
@@ -42,10 +42,10 @@ func (s *Snapshot) Target(objects ObjectReader) hostvalue.PortableTarget {
 	return &snapshotter{into: s, objects: objects, values: snapshotValues, bytes: snapshotBytes}
 }
 
-// scalarCopier serves all snapshots. For what they ask of it, it keeps no state but its Errors.
+// scalarCopier is shared by all snapshots. Copying scalars changes no state in it other than its Errors.
 var scalarCopier Guest
 
-// snapshotter leaves a flaw in place of each part that it cannot copy, so the rest is still of use.
+// snapshotter leaves an error in place of each part that it cannot copy, so that the rest can still be used.
 type snapshotter struct {
 	into    *Snapshot
 	objects ObjectReader
@@ -66,7 +66,7 @@ func (s *snapshotter) ReadScript(f bridge.Frame, v bridge.Value) error {
 func (s *snapshotter) take(v bridge.Value) *node {
 	n, err := s.copy(v)
 	if err != nil {
-		return &node{kind: bridge.KindOther, flaw: scalarCopier.Encode(err)}
+		return &node{kind: bridge.KindOther, readErr: scalarCopier.Encode(err)}
 	}
 	return n
 }
@@ -157,7 +157,7 @@ func (s *snapshotter) copyItems(list bridge.Value) (*node, error) {
 	for i := range count {
 		item := s.take(s.frame.Item(list, i))
 		n.items = append(n.items, item)
-		if item.kind == bridge.KindOther && item.flaw != nil { // decoding will end here
+		if item.kind == bridge.KindOther && item.readErr != nil { // decoding will end here
 			break
 		}
 	}
@@ -181,7 +181,7 @@ func (s *snapshotter) copyEntries(table bridge.Value, keys []string) (*node, err
 		}
 		if s.objects != nil && s.objects.IsGetter(table, key) {
 			getter := fault.New(fault.Argument, "a getter of a thrown value is not run; throw plain data")
-			n.add(key, &node{kind: bridge.KindOther, flaw: scalarCopier.Encode(getter)})
+			n.add(key, &node{kind: bridge.KindOther, readErr: scalarCopier.Encode(getter)})
 		} else {
 			n.add(key, s.take(s.frame.Get(table, key)))
 		}
@@ -203,7 +203,7 @@ func (s *Snapshot) Decode(into any) error {
 	host := &Host{}
 	host.frame = hostFrame{host: host, instance: bridge.NewInstance(s.Dialect)}
 	s.dropUnwanted(value, reflect.TypeOf(into))
-	err = firstFlaw(&host.frame, value)
+	err = firstCopyError(&host.frame, value)
 	if err == nil {
 		err = hostvalue.Read(&host.frame, value, into)
 	}
@@ -231,13 +231,13 @@ func (s *Snapshot) dropUnwanted(n *node, t reflect.Type) {
 	}
 }
 
-// firstFlaw says why a part of the value was not copied, if one was not.
-func firstFlaw(f *hostFrame, n *node) error {
+// firstCopyError returns the error of the first part of the value that was not copied, or nil.
+func firstCopyError(f *hostFrame, n *node) error {
 	if n.kind == bridge.KindOther {
-		return f.host.Decode(n.flaw)
+		return f.host.Decode(n.readErr)
 	}
 	for i, item := range n.items {
-		if err := firstFlaw(f, item); err != nil && n.keyed() {
+		if err := firstCopyError(f, item); err != nil && n.keyed() {
 			return bridge.WithinKey(err, n.keys[i])
 		} else if err != nil {
 			return bridge.WithinItem(f, err, i)

@@ -115,7 +115,7 @@ func (b bundled) reword(flags *pflag.FlagSet, message string) string {
 	}))
 }
 
-// explain leaves out the place in the script, which is not the user's.
+// explain removes the place in the bundled script from an error, since the user did not write that script.
 func (b bundled) explain(flags *pflag.FlagSet, err error) error {
 	cause, ok := errors.AsType[*fault.Error](err)
 	if !ok {

@@ -18,7 +18,7 @@ import (
 
 func (o *options) execute() error {
 	if o.banner {
-		// Tools tell an interpreter's language by the first words.
+		// Tools recognise an interpreter's language by the first words of its version.
 		_, err := fmt.Printf("Lua 5.1 (%s)\n", version())
 		if err != nil || o.code == nil && len(o.args) == 0 {
 			return err
@@ -109,7 +109,7 @@ func withVM(engine script.Engine, c script.Config, use func(context.Context, *sc
 	if exit, ok := err.(*script.Error); ok && exit.Code == script.Exit && exit.Status == statusOK {
 		err = nil
 	}
-	if err != nil && closeErr != nil { // joined, they would lose the script's status
+	if err != nil && closeErr != nil { // joining the errors would lose the script's status
 		fmt.Fprintln(os.Stderr, "sennit:", advice.Report(closeErr))
 	}
 	return cmp.Or(err, closeErr)

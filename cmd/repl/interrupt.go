@@ -13,9 +13,9 @@ import (
 	"github.com/sennit/sennit/internal/temporary"
 )
 
-// stoppingTime is how long an interrupted script has to stop by itself. One that waits
+// stopTimeout is how long an interrupted script has to stop by itself. One that waits
 // for input, or is deep inside the engine, cannot.
-const stoppingTime = 500 * time.Millisecond
+const stopTimeout = 500 * time.Millisecond
 
 var stopSignals = map[os.Signal]int32{
 	os.Interrupt: statusInterrupted, syscall.SIGTERM: statusTerminated, syscall.SIGHUP: statusHungUp,
@@ -49,14 +49,14 @@ func interruptibly(work func(context.Context) error) error {
 		}
 		select {
 		case <-finished:
-		case <-time.After(stoppingTime):
+		case <-time.After(stopTimeout):
 			abandon("the script was interrupted", stopStatus())
 		}
 	}()
 	return work(ctx)
 }
 
-// abandon ends the process under a script that cannot be stopped.
+// abandon ends the process when its script cannot be stopped.
 func abandon(reason string, status int) {
 	fmt.Fprintln(os.Stderr, "sennit:", reason)
 	reportDropped(temporary.RemoveAll())

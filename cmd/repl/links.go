@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// languageFile gives the name whose ending picks the language. That is a link's target if the link's own says nothing.
+// languageFile returns the file name whose extension picks the language. For a link without a known extension,
+// that is its target.
 func (o *options) languageFile(file string) string {
 	if target, err := filepath.EvalSymlinks(file); err == nil && file != "-" && filepath.Ext(file) == "" && !o.js {
 		return target
@@ -32,9 +33,9 @@ func (o *options) throughLink(file, name string) (string, fs.FS) {
 		return name, imports
 	case slices.Contains(jsEngine.Extensions(), ending) || o.js && !slices.Contains(luaEngine.Extensions(), ending):
 		// JavaScript starts from the target, as in Node, so that "../" can lead from there.
-		return target, secondFolder{FS: imports, first: path.Dir(target), second: path.Dir(name), upward: true}
+		return target, fallbackFS{FS: imports, first: path.Dir(target), second: path.Dir(name), upward: true}
 	}
-	return name, secondFolder{FS: imports, first: path.Dir(name), second: path.Dir(target)}
+	return name, fallbackFS{FS: imports, first: path.Dir(name), second: path.Dir(target)}
 }
 
 // realPath is empty if there is no such file.
@@ -44,15 +45,15 @@ func realPath(file string) string {
 	return resolved
 }
 
-// secondFolder looks in second for a file that is missing from first.
-type secondFolder struct {
+// fallbackFS looks in second for a file that is missing from first.
+type fallbackFS struct {
 	fs.FS
 	first, second string
 	// upward extends that to the files which "../" reaches from first.
 	upward bool
 }
 
-func (s secondFolder) Open(name string) (fs.File, error) {
+func (s fallbackFS) Open(name string) (fs.File, error) {
 	file, err := s.FS.Open(name)
 	if other, ok := s.counterpart(name); ok && errors.Is(err, fs.ErrNotExist) {
 		return s.FS.Open(other)
@@ -61,7 +62,7 @@ func (s secondFolder) Open(name string) (fs.File, error) {
 }
 
 // Stat does not open the file, which would wait if it is a named pipe.
-func (s secondFolder) Stat(name string) (fs.FileInfo, error) {
+func (s fallbackFS) Stat(name string) (fs.FileInfo, error) {
 	info, err := fs.Stat(s.FS, name)
 	if other, ok := s.counterpart(name); ok && errors.Is(err, fs.ErrNotExist) {
 		return fs.Stat(s.FS, other)
@@ -69,7 +70,7 @@ func (s secondFolder) Stat(name string) (fs.FileInfo, error) {
 	return info, err
 }
 
-func (s secondFolder) counterpart(name string) (_ string, ok bool) {
+func (s fallbackFS) counterpart(name string) (_ string, ok bool) {
 	relative, err := filepath.Rel(s.first, name)
 	other := path.Join(s.second, filepath.ToSlash(relative))
 	return other, err == nil && fs.ValidPath(other) && (s.upward || filepath.IsLocal(relative))

@@ -98,7 +98,7 @@ func isBareError(failure *script.Error) bool {
 	return failure.Message == "the script raised nil" && failure.Decode(&thrown) == nil && thrown == nil
 }
 
-// reportDropped is for an ending that has no message of its own.
+// reportDropped names the dropped files after an exit that prints no error of its own.
 func reportDropped(names []string) {
 	if len(names) > 0 {
 		fmt.Fprintln(os.Stderr, "sennit:", fault.Printable(bridge.DescribeDropped(names)))

@@ -12,8 +12,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// longRead is how long a read must last to be worth a progress bar.
-const longRead = 400 * time.Millisecond
+// progressDelay is how long a read must last to be worth a progress bar.
+const progressDelay = 400 * time.Millisecond
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
@@ -34,7 +34,7 @@ func showProgress(path string, size int64) io.WriteCloser {
 func (p *progress) Write(read []byte) (int, error) {
 	p.count += int64(len(read))
 	// A bar would tear through output that is going to the same screen.
-	if p.bar == nil && time.Since(p.started) > longRead && !stdout.shownSince(p.started) {
+	if p.bar == nil && time.Since(p.started) > progressDelay && !stdout.shownSince(p.started) {
 		p.bar = progressbar.NewOptions64(p.size,
 			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(fault.Printable(filepath.Base(p.path))),
 			progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(20), progressbar.OptionThrottle(100*time.Millisecond),

@@ -19,10 +19,10 @@ import (
 	"github.com/sennit/sennit/runtime/worker"
 )
 
-// A person's own script gets limits that only a runaway reaches.
+// The user's own script gets limits that only a runaway script reaches.
 const (
 	largestScript = 256 << 20
-	deepestCalls  = 20000 // as in Lua 5.1
+	maxCallDepth  = 20000 // as in Lua 5.1
 	largestValue  = min(16<<30, math.MaxInt/2)
 )
 
@@ -32,7 +32,8 @@ var (
 	engines   = []script.Engine{luaEngine, jsEngine}
 )
 
-// needsWorker is true for a timeout and for the prompt too, since only a worker can always be stopped.
+// needsWorker reports whether the script must run in a worker. A timeout and the prompt need one too, since only
+// a worker can always be stopped.
 func (o *options) needsWorker() bool {
 	return o.timeout > 0 || o.memory > 0 || o.sandbox != nil || o.interactive
 }
@@ -57,11 +58,11 @@ func (o *options) hosted(engine script.Engine) script.Engine {
 	case o.sandbox != nil:
 		return worker.Engine(engine, worker.Limits{Memory: o.memory, Sandbox: true})
 	}
-	return worker.Engine(engine, worker.Limits{Memory: cmp.Or(o.memory, -1), Stack: largestStack})
+	return worker.Engine(engine, worker.Limits{Memory: cmp.Or(o.memory, -1), Stack: maxStack})
 }
 
 func (o *options) config(args []string, grants ...std.Option) script.Config {
-	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1), MaxDepth: deepestCalls}
+	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1), MaxDepth: maxCallDepth}
 	c.OnError = func(err error) { fmt.Fprintln(os.Stderr, advice.Report(err)) }
 	grants = append(grants, std.Stdio(o.input, stdout))
 	if o.sandbox != nil {

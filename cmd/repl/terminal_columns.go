@@ -22,7 +22,7 @@ type printedColumn struct {
 	Digits int
 }
 
-// cell takes -1 for the title.
+// cell formats one row of the column, or its title for row -1.
 func (c *printedColumn) cell(row int) string {
 	switch {
 	case row < 0:
@@ -37,7 +37,8 @@ func (c *printedColumn) cell(row int) string {
 	return string(floats.Format(nil, floats.Vector{F64: c.Numbers[row : row+1]}, "", c.Digits))
 }
 
-// Columns prints equally long columns side by side. It spells each cell twice, to hold none of a very long table.
+// Columns prints equally long columns side by side. It formats each cell twice, to measure and to print it, so
+// that a very long table is not held in memory.
 func (t terminal) Columns(columns []printedColumn) error {
 	rows := len(columns[0].Text) + len(columns[0].Numbers)
 	widths := make([]int, len(columns))

@@ -18,7 +18,7 @@ import (
 func expandFileArguments(flags *pflag.FlagSet) error {
 	expanded := []string{"--"}
 	for _, arg := range flags.Args() {
-		volume := filepath.VolumeName(arg) // which may be \\?\C:
+		volume := filepath.VolumeName(arg) // the volume may be \\?\C:
 		if !strings.ContainsAny(arg[len(volume):], "*?") {
 			expanded = append(expanded, arg)
 			continue

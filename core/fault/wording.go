@@ -8,17 +8,17 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// longestQuote keeps a message readable when the input is a megabyte on one line.
-const longestQuote = 60
+// maxQuoteLength keeps a message readable when the input is a megabyte on one line.
+const maxQuoteLength = 60
 
 // Quote puts a user's text in double quotes for a message, cut short when it is
 // long, with control characters and bad bytes escaped.
 func Quote[T string | []byte](text T) string {
-	if len(text) <= longestQuote {
+	if len(text) <= maxQuoteLength {
 		return strconv.Quote(string(text))
 	}
-	end := longestQuote
-	for end > longestQuote-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+	end := maxQuoteLength
+	for end > maxQuoteLength-utf8.UTFMax && !utf8.RuneStart(text[end]) {
 		end--
 	}
 	return strconv.Quote(string(text[:end])) + "..."
@@ -43,13 +43,13 @@ func Printable(text string) string {
 
 // Nearest returns the candidate that word is most likely a misspelling of.
 func Nearest(word string, candidates []string) (nearest string, found bool) {
-	if len(word) > longestQuote {
+	if len(word) > maxQuoteLength {
 		return "", false
 	}
 	folded := fold(word)
 	best := min(len(folded), len(folded)/3+2)
 	for _, candidate := range candidates {
-		if candidate == word || len(candidate) > 2*longestQuote {
+		if candidate == word || len(candidate) > 2*maxQuoteLength {
 			continue
 		}
 		if distance := editDistance(folded, fold(candidate)); distance < best {

@@ -5,7 +5,7 @@ import (
 	"os"
 )
 
-// attributes is what is attached to a file apart from its content.
+// attributes is a file's metadata: all that belongs to it apart from its content.
 type attributes struct {
 	info     fs.FileInfo
 	extended map[string][]byte
@@ -25,8 +25,9 @@ func readAttributes(dir folder, name string, info fs.FileInfo) (*attributes, err
 	return &attributes{info, extended}, err
 }
 
-// giveTo must come after the last write, which would clear the set-user-ID and set-group-ID bits.
-func (a *attributes) giveTo(file *os.File) error {
+// applyTo applies the attributes to a file. It must come after the last write, which would clear the set-user-ID
+// and set-group-ID bits.
+func (a *attributes) applyTo(file *os.File) error {
 	mode := keepOwner(file, a.info)
 	if err := writeExtended(file, a.extended); err != nil {
 		return err

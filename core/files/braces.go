@@ -9,8 +9,8 @@ import (
 
 // These bound the work that the braces of one pattern can ask for.
 const (
-	mostAlternatives = 1024
-	longestBraced    = 16 << 10
+	maxAlternatives = 1024
+	maxBracedLength = 16 << 10
 )
 
 // expandBraces gives the patterns that "{a,b}" stands for. Braces with no comma between them are ordinary characters.
@@ -23,9 +23,9 @@ func expandBraces(pattern string) ([]string, error) {
 			expanded = append(expanded, next)
 			continue
 		}
-		if len(next) > longestBraced || len(expanded)+len(pending)+len(marks)-2 > mostAlternatives {
+		if len(next) > maxBracedLength || len(expanded)+len(pending)+len(marks)-2 > maxAlternatives {
 			return nil, fault.New(fault.Limit, "a pattern with braces may have %d bytes and stand for %d patterns; "+
-				"split it, or use a wildcard", longestBraced, mostAlternatives)
+				"split it, or use a wildcard", maxBracedLength, maxAlternatives)
 		}
 		for i, end := range marks[1:] {
 			pending = append(pending, next[:marks[0]]+next[marks[i]+1:end]+next[marks[len(marks)-1]+1:])

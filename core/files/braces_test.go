@@ -27,7 +27,7 @@ func FuzzExpandBraces(f *testing.F) {
 	f.Add(`{a,{b,c}}[{,]\{`)
 	f.Fuzz(func(t *testing.T, pattern string) {
 		expanded, _ := expandBraces(pattern)
-		if len(expanded) > mostAlternatives {
+		if len(expanded) > maxAlternatives {
 			t.Errorf("%d patterns", len(expanded))
 		}
 		if quoted := QuoteGlob(pattern); findAlternatives(quoted) != nil {

@@ -71,12 +71,12 @@ func newCompressor(out io.Writer, format compression.Format) (io.WriteCloser, er
 	if format == compression.Gzip || format == compression.Zstd {
 		return compression.NewWriter(out, format)
 	}
-	return &unlessPacked{out: out, format: format}, nil
+	return &autoCompressor{out: out, format: format}, nil
 }
 
-// unlessPacked stores data that is in its format already, as when a script copies a zip or xz file in pieces. It
+// autoCompressor stores data that is in its format already, as when a script copies a zip or xz file in pieces. It
 // compresses other data, or refuses it if the format cannot be written.
-type unlessPacked struct {
+type autoCompressor struct {
 	out        io.Writer
 	format     compression.Format
 	head       []byte
@@ -84,7 +84,7 @@ type unlessPacked struct {
 	compressor io.WriteCloser // nil if the data is stored
 }
 
-func (u *unlessPacked) Write(p []byte) (int, error) {
+func (u *autoCompressor) Write(p []byte) (int, error) {
 	if u.decided {
 		return u.out.Write(p)
 	}
@@ -95,7 +95,7 @@ func (u *unlessPacked) Write(p []byte) (int, error) {
 	return len(p), u.decide()
 }
 
-func (u *unlessPacked) decide() (err error) {
+func (u *autoCompressor) decide() (err error) {
 	u.decided = true
 	if compression.Detect(u.head) != u.format {
 		if !u.format.Writable() {
@@ -112,7 +112,7 @@ func (u *unlessPacked) decide() (err error) {
 	return err
 }
 
-func (u *unlessPacked) Close() error {
+func (u *autoCompressor) Close() error {
 	if !u.decided {
 		if err := u.decide(); err != nil {
 			return err

@@ -57,7 +57,7 @@ type copier struct {
 	staged fs.FileInfo
 }
 
-var errNotCopyable = explained{"it is a pipe, a socket or a device, and has no stored content", syscall.EINVAL}
+var errNotCopyable = explainedErrno{"it is a pipe, a socket or a device, and has no stored content", syscall.EINVAL}
 
 // copyAlone writes a single file as any other write does, so that a file which it replaces keeps its attributes.
 func (c *copier) copyAlone(from string, found fs.FileInfo, replace bool) error {

@@ -11,22 +11,22 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// explained is an error number in words that give the cure.
-type explained struct {
+// explainedErrno is an error number in words that give the cure.
+type explainedErrno struct {
 	text  string
 	errno syscall.Errno
 }
 
-func (e explained) Error() string { return e.text }
-func (e explained) Unwrap() error { return e.errno }
+func (e explainedErrno) Error() string { return e.text }
+func (e explainedErrno) Unwrap() error { return e.errno }
 
 var (
-	errFolder     = explained{"it is a folder; give the path of a file", syscall.EISDIR}
-	errEmptyPath  = explained{"the path is empty", syscall.ENOENT}
-	errReadOnly   = explained{"the file is read-only; make it writable or choose another name", syscall.EACCES}
-	errExists     = explained{"it exists already; choose another name, or set `replace`", syscall.EEXIST}
-	errIntoItself = explained{"a folder cannot go inside itself", syscall.EINVAL}
-	errNoOwnName  = explained{`it is the top folder, or ends in "." or ".."; give a folder's name`, syscall.EINVAL}
+	errFolder     = explainedErrno{"it is a folder; give the path of a file", syscall.EISDIR}
+	errEmptyPath  = explainedErrno{"the path is empty", syscall.ENOENT}
+	errReadOnly   = explainedErrno{"the file is read-only; make it writable or choose another name", syscall.EACCES}
+	errExists     = explainedErrno{"it exists already; choose another name, or set `replace`", syscall.EEXIST}
+	errIntoItself = explainedErrno{"a folder cannot go inside itself", syscall.EINVAL}
+	errNoOwnName  = explainedErrno{`it is the top folder, or ends in "." or ".."; give a folder's name`, syscall.EINVAL}
 )
 
 func about(path string, e *fault.Error) *fault.Error {
@@ -43,7 +43,7 @@ func outside(path string) error {
 		"the path is absolute or leads out of the granted folder; give a relative path that stays inside it"))
 }
 
-// failure words err for a user, without the system call or a temporary name.
+// failure rewrites err for a user, without the system call or a temporary name.
 func failure(path, verb string, err error) error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		placed := *known
@@ -65,7 +65,8 @@ func failure(path, verb string, err error) error {
 	return about(path, fault.New(fault.IO, "cannot %s: %s", verb, fault.Printable(cause.Error())).Because(err))
 }
 
-// escapes goes by the text, since the os package does not export the error that a Root gives for an escape.
+// escapes reports whether err is an os.Root's refusal of a path that leaves it. It compares the text, since
+// package os does not export that error.
 func escapes(err error) bool { return strings.HasSuffix(err.Error(), "path escapes from parent") }
 
 // wrap is failure for an error that may be nil.

@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/internal/pathname"
 )
 
-// folder is what changing files needs of an os.Root, or of the whole file system.
+// folder is the operations that change files, on an os.Root or on the whole file system.
 type folder interface {
 	blocking.Folder
 	Lstat(name string) (fs.FileInfo, error)

@@ -102,9 +102,9 @@ func (s *globStep) search(folder string) error {
 		}
 		s.found[folder] = true
 	}
-	entries, err := lookAt(s.Access, folder, os.ReadDir, fs.ReadDir)
+	entries, err := queryPath(s.Access, folder, os.ReadDir, fs.ReadDir)
 	if err != nil {
-		return unlessAbsent(folder, err)
+		return ignoreNotExist(folder, err)
 	}
 	for _, entry := range entries {
 		name := folder + entry.Name()
@@ -136,8 +136,8 @@ func (s *globStep) addLiteral(folder string) error {
 	case !s.last:
 		s.found[name+"/"] = true
 	default:
-		if _, err := lookAt(s.Access, name, os.Lstat, fs.Lstat); err != nil {
-			return unlessAbsent(name, err)
+		if _, err := queryPath(s.Access, name, os.Lstat, fs.Lstat); err != nil {
+			return ignoreNotExist(name, err)
 		}
 		s.found[name] = true
 	}
@@ -145,12 +145,12 @@ func (s *globStep) addLiteral(folder string) error {
 }
 
 func (s *globStep) isFolder(name string) bool {
-	info, err := lookAt(s.Access, name, os.Stat, fs.Stat)
+	info, err := queryPath(s.Access, name, os.Stat, fs.Stat)
 	return err == nil && info.IsDir()
 }
 
-// lookAt asks about name in the way that suits the grant.
-func lookAt[T any](a Access, name string, anywhere func(string) (T, error), within func(fs.FS, string) (T, error)) (T, error) {
+// queryPath calls anywhere if all files are granted, and otherwise calls within on the granted file system.
+func queryPath[T any](a Access, name string, anywhere func(string) (T, error), within func(fs.FS, string) (T, error)) (T, error) {
 	switch {
 	case !a.All:
 		local, inside := confine(cmp.Or(name, "."))
@@ -164,9 +164,9 @@ func lookAt[T any](a Access, name string, anywhere func(string) (T, error), with
 	return anywhere(name)
 }
 
-// unlessAbsent reports a folder that cannot be searched, whose files would
-// otherwise go missing without a word.
-func unlessAbsent(name string, err error) error {
+// ignoreNotExist ignores the error for a missing file. It keeps the one for a folder that cannot be searched,
+// whose files would otherwise be left out silently.
+func ignoreNotExist(name string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}

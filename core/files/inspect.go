@@ -23,7 +23,7 @@ type Info struct {
 	User, Group                 uint32
 }
 
-// inspect is lookAt with the checks and the wording that a script's own path needs.
+// inspect is queryPath with the checks and the wording that a script's own path needs.
 func inspect[T any](a Access, path, verb string,
 	anywhere func(string) (T, error), within func(fs.FS, string) (T, error),
 ) (found T, err error) {
@@ -33,7 +33,7 @@ func inspect[T any](a Access, path, verb string,
 	case path == "":
 		return found, failure(path, verb, errEmptyPath)
 	}
-	found, err = lookAt(a, filepath.ToSlash(path), anywhere, within)
+	found, err = queryPath(a, filepath.ToSlash(path), anywhere, within)
 	return found, wrap(path, verb, err)
 }
 
@@ -121,7 +121,7 @@ func (a Access) RealPath(path string) (string, error) {
 }
 
 func realPathOnDisk(path string) (string, error) {
-	// Links go first, since making a path absolute also cleans it.
+	// Links are resolved first, since making a path absolute also cleans it.
 	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil || filepath.IsAbs(resolved) {
 		return resolved, err
@@ -159,7 +159,7 @@ func resolveWithin(fsys fs.FS, name string, mayBeMissing bool) (string, error) {
 			switch {
 			case err != nil:
 				return "", err
-			case links > mostLinks:
+			case links > maxLinks:
 				return "", syscall.ELOOP
 			case pathname.IsRooted(target):
 				return "", outside(name)

@@ -84,7 +84,7 @@ func unlockFolders(dir folder, name string) {
 	}
 }
 
-// entry finds the file, link or folder that path itself names, for a call that takes it away.
+// entry finds the file, link or folder that path itself names, for a call that removes or moves it.
 func (a Access) entry(path, verb string) (dir folder, name string, found fs.FileInfo, err error) {
 	dir, given, err := a.manageable(path, verb)
 	if err != nil {
@@ -118,7 +118,7 @@ func (a Access) Remove(path string, recursive bool) error {
 	}
 	err = dir.Remove(name)
 	if errors.Is(err, fs.ErrExist) { // as Go classes a folder that is not empty
-		err = explained{"the folder is not empty; set `recursive` to remove all that it holds", syscall.ENOTEMPTY}
+		err = explainedErrno{"the folder is not empty; set `recursive` to remove all that it holds", syscall.ENOTEMPTY}
 	}
 	return wrap(path, "remove", err)
 }
@@ -132,7 +132,7 @@ func (a Access) Symlink(target, path string) error {
 	case err != nil:
 		return err
 	case target == "":
-		return failure(path, verb, explained{"its target is empty", syscall.ENOENT})
+		return failure(path, verb, explainedErrno{"its target is empty", syscall.ENOENT})
 	case trimSeparators(name) != name:
 		return failure(path, verb, errFolder)
 	case !a.All:
@@ -161,7 +161,7 @@ func targetWithin(fsys fs.FS, target, name string) (string, error) {
 		return "", outside(name)
 	}
 	_, err = resolveWithin(fsys, parent+separator+target, true)
-	if errors.Is(err, syscall.ELOOP) { // which leads nowhere
+	if errors.Is(err, syscall.ELOOP) { // a dangling link
 		err = nil
 	}
 	return target, err

@@ -24,7 +24,7 @@ func (a Access) Rename(ctx context.Context, from, to string, replace bool) error
 	}
 	name := trimSeparators(given)
 	if name != given && !found.IsDir() {
-		return failure(to, verb, explained{"it names a folder; give the file's own new path", syscall.ENOTDIR})
+		return failure(to, verb, explainedErrno{"it names a folder; give the file's own new path", syscall.ENOTDIR})
 	}
 	existing, _ := dir.Lstat(name) // checkTarget reports a failure
 	if os.SameFile(found, existing) && strings.EqualFold(source, name) && source != name {
@@ -58,9 +58,9 @@ func checkTarget(dir folder, name string, source fs.FileInfo, replace bool) erro
 	case existing.IsDir() && !source.IsDir():
 		return errFolder
 	case !existing.IsDir() && source.IsDir():
-		return explained{"a folder cannot replace a file; remove the file first", syscall.ENOTDIR}
+		return explainedErrno{"a folder cannot replace a file; remove the file first", syscall.ENOTDIR}
 	case existing.IsDir() && !os.SameFile(source, existing) && holdsAnything(dir, name):
-		return explained{"it is a folder that is not empty; remove it first", syscall.ENOTEMPTY}
+		return explainedErrno{"it is a folder that is not empty; remove it first", syscall.ENOTEMPTY}
 	}
 	return nil
 }
@@ -81,7 +81,7 @@ func renamePortably(dir folder, from, to string, replace bool) error {
 	if err != nil {
 		return err
 	}
-	// Making a link does refuse one, in one step.
+	// Making a hard link does refuse an existing target, in one step.
 	if !replace && source.Mode().IsRegular() && dir.Link(from, to) == nil {
 		if err := dir.Remove(from); err != nil {
 			return errors.Join(err, dir.Remove(to))
@@ -97,7 +97,7 @@ func renamePortably(dir folder, from, to string, replace bool) error {
 	case os.SameFile(source, existing):
 		return nil
 	}
-	// Go renames onto no folder, not even an empty one.
+	// os.Rename refuses to replace a folder, even an empty one.
 	if err := dir.Remove(to); err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/sennit/sennit/internal/temporary"
 )
 
-const mostLinks = 64
+const maxLinks = 64
 
 // target is an open file on its way to a name.
 type target struct {
@@ -70,13 +70,13 @@ func (a Access) openTarget(dir folder, path string, o WriteOptions) (*target, er
 	return t, nil
 }
 
-// isTaken is true of a link that leads nowhere, too.
+// isTaken reports whether a name exists, even as a dangling link.
 func isTaken(dir folder, name string) bool {
 	_, err := dir.Lstat(name)
 	return err == nil
 }
 
-// openToAppend takes nil for old if there is no such file yet.
+// openToAppend opens a file for appending. old is nil if the file does not exist yet.
 func openToAppend(dir folder, name string, old fs.FileInfo, mode fs.FileMode, exclusive bool) (*target, error) {
 	if old != nil && old.Mode().Perm()&0o222 == 0 {
 		return nil, errReadOnly
@@ -117,7 +117,7 @@ func isSpecial(dir folder, name string) bool {
 // followLinks returns the name that path leads to, which need not exist. Paths
 // are not cleaned, since ".." after a linked folder is not the folder before it.
 func followLinks(dir folder, path string) (string, error) {
-	for range mostLinks {
+	for range maxLinks {
 		info, err := dir.Lstat(path)
 		if errors.Is(err, fs.ErrNotExist) || err == nil && (info.Mode()&fs.ModeSymlink == 0 || isSpecial(dir, path)) {
 			return path, nil
@@ -143,7 +143,7 @@ func (t *target) complete() error {
 	}
 	defer t.registered.Forget()
 	if t.old != nil {
-		if err := t.old.giveTo(t.file); err != nil {
+		if err := t.old.applyTo(t.file); err != nil {
 			return err
 		}
 	}

@@ -45,7 +45,8 @@ type Writer struct {
 	err        error
 }
 
-// ownStreams are not opened again: a second handle on a redirected stream would have an offset of its own.
+// ownStreams names the process's standard streams. They are not opened again, since a second handle on a
+// redirected stream would have an offset of its own.
 var ownStreams = map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os.Stderr}
 
 // Create begins to write path, compressed if it ends in .gz, .zst or .xz. The caller
@@ -81,7 +82,7 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 			return nil, failure(path, "write", err)
 		}
 		w.out = blocking.Writer(a.Stop, w.target.file)
-		if w.target.temporary != "" { // someone may be waiting at the other end of anything else
+		if w.target.temporary != "" { // a reader may be waiting on a pipe or device
 			w.buffer = bufio.NewWriterSize(w.out, writeBlock)
 			w.out = w.buffer
 		}

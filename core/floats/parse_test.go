@@ -10,13 +10,13 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// Each text is built from known cells, so its values and the place of its one flaw are known too.
+// Each text is built from known cells, so its values and the place of its one error are known too.
 func TestParseAgreesWithTokens(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	for i := range 3000 {
 		o := Options{Sep: []string{"", ",", ";", "\t", "\n", "::"}[i%6], Bits: 32 << r.IntN(2)}
 		count := 2 + r.IntN(80)
-		flawed, flawAt := r.IntN(3*count), int64(-1)
+		badIndex, errorAt := r.IntN(3*count), int64(-1)
 		want := makeVector(count, count, o.Bits == 32)
 		var text []byte
 		for j := range count {
@@ -27,10 +27,10 @@ func TestParseAgreesWithTokens(t *testing.T) {
 			}
 			padding := strings.Repeat(" ", r.IntN(5)/3)
 			cell := fmt.Sprintf("%.*g", r.IntN(22), r.NormFloat64()*100)
-			if j == flawed && o.Sep != "" && r.IntN(2) == 0 {
-				cell, flawAt = "", int64(len(text))
-			} else if j == flawed {
-				cell, flawAt = cell+"-", int64(len(text)+len(padding))
+			if j == badIndex && o.Sep != "" && r.IntN(2) == 0 {
+				cell, errorAt = "", int64(len(text))
+			} else if j == badIndex {
+				cell, errorAt = cell+"-", int64(len(text)+len(padding))
 			}
 			text = append(text, padding+cell+" "[:r.IntN(9)/8]...)
 			if o.Bits == 32 {
@@ -40,8 +40,8 @@ func TestParseAgreesWithTokens(t *testing.T) {
 			}
 		}
 		got, err := Parse(text, o)
-		if e, failed := errors.AsType[*fault.Error](err); failed != (flawAt >= 0) || failed && e.Offset != flawAt {
-			t.Fatalf("%q with %+v: got %v, want an error at %d", text, o, err, flawAt)
+		if e, failed := errors.AsType[*fault.Error](err); failed != (errorAt >= 0) || failed && e.Offset != errorAt {
+			t.Fatalf("%q with %+v: got %v, want an error at %d", text, o, err, errorAt)
 		} else if !failed && fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Fatalf("%q with %+v: got %v, want %v", text, o, got, want)
 		}

@@ -9,7 +9,8 @@ import "golang.org/x/sys/cpu"
 //go:noescape
 func addFiniteAVX2(columns *float64, row *float64, quartets int) (done int)
 
-// addFinite takes in whole quartets of a row for as long as they are ordinary, and counts them.
+// addFinite adds a row four columns at a time, until it meets values that need the slow path. It returns how
+// many groups of four it has added.
 func addFinite(columns []quartet, row []float64) (done int) {
 	if !cpu.X86.HasAVX2 || len(row) < lanes {
 		return 0

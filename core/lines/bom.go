@@ -9,7 +9,8 @@ import (
 
 var byteOrderMarks = []string{"\xef\xbb\xbf", "\xff\xfe\x00\x00", "\xfe\xff", "\x00\x00\xfe\xff"}
 
-// readBOM settles the encoding. It makes in fail if its mark contradicts the encoding that was named.
+// readBOM decides the encoding. If the byte order mark contradicts the encoding that was named, reading from in
+// fails.
 func (t *text) readBOM(in *source) {
 	t.encoding = utf.UTF8
 	if t.options.Binary {

@@ -55,7 +55,7 @@ func Convert(dst io.Writer, src io.Reader, c Conversion) error {
 	}
 }
 
-// sourceOffset places the byte at index in the window. It is the last use of t.
+// sourceOffset returns the source offset of the byte at index in the window. t must not be used afterwards.
 func (t *text) sourceOffset(index int) int64 {
 	if d := t.decoder; d != nil {
 		return t.origin + d.dropped + int64(d.converter.SourceLength(d.raw, index))
@@ -82,7 +82,7 @@ func (e *blockEncoder) encode(block []byte, afterCR, final bool) (encoded []byte
 	}
 	e.output, err = e.converter.Convert(e.output[:0], text, final)
 	if lacking, ok := errors.AsType[*fault.Error](err); ok {
-		// New line ends may have moved the character, but this is its first use.
+		// Replacing line ends may have moved the character, so it is found again by its first occurrence.
 		rest := text[lacking.Offset-e.fed:]
 		_, size := utf8.DecodeRune(rest)
 		return e.output, max(bytes.Index(block, rest[:size]), 0), err

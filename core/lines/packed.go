@@ -18,7 +18,7 @@ func notText(format compression.Format) error {
 	return fault.New(fault.Format, "this is %s data, not text; unpack it first", format)
 }
 
-// decompressor tells damaged data from a source that failed.
+// decompressor wraps a decompressing reader, to distinguish damaged data from a failure of the source.
 type decompressor struct {
 	format compression.Format
 	packed *source

@@ -140,7 +140,7 @@ func (r *Reader) findDelimiter() (end, after int) {
 	return -1, 0
 }
 
-// refill gets more text for the unfinished record, or says why there is none.
+// refill reads more text for the unfinished record, or returns the reason why there is none.
 func (r *Reader) refill() error {
 	unfinished := r.ready - r.next
 	overlong := unfinished-max(len(r.delimiter)-1, 0) > r.maxLine

@@ -80,7 +80,8 @@ type cutFinder struct {
 	ends        [][]byte // longest first
 }
 
-// prepare refuses whatever cannot be found exactly from the middle of a file.
+// prepare refuses the encodings and delimiters whose record ends cannot be found reliably from the middle of a
+// file.
 func (c *cutFinder) prepare(o Options, encoding utf.Encoding) error {
 	const readWhole = "read the file whole"
 	ends := []string{"\r\n", "\r", "\n"}

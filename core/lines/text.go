@@ -73,14 +73,14 @@ func (t *text) forget(n int) {
 	}
 }
 
-// fill reads once, and sets stop if that was the last time.
+// fill reads once, and sets stop if the input has ended or failed.
 func (t *text) fill() {
 	if t.in == nil {
 		t.open()
 	}
 	t.block = max(t.block, firstBlock)
 	if cap(t.buf)-len(t.buf) < t.block {
-		// Doubling keeps a very long line linear.
+		// Doubling the buffer keeps the time for a very long line linear.
 		t.buf = append(make([]byte, 0, 2*len(t.buf)+t.block+t.block/4), t.buf...)
 	}
 	var n int
@@ -103,7 +103,7 @@ func (t *text) fill() {
 	}
 }
 
-// validate moves ready over the good UTF-8 that has come.
+// validate advances ready over the valid UTF-8 that has arrived.
 func (t *text) validate() error {
 	if t.options.Binary {
 		t.ready = len(t.buf)

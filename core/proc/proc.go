@@ -84,7 +84,7 @@ func (g Grant) allow(c Command) error {
 		if name == "" || strings.Contains(name, "=") || hasZeroByte(name+c.Env[name]) {
 			return fault.New(fault.Argument, `the variable %s cannot be set; a name has no "=", and neither it nor its value a zero byte`, fault.Quote(name))
 		}
-		if !g.All && picksCode(name) {
+		if !g.All && isLoaderVariable(name) {
 			return fault.New(fault.Denied, "setting %s would let the script choose what code runs; leave it out of `env`", fault.Quote(name))
 		}
 	}
@@ -93,8 +93,8 @@ func (g Grant) allow(c Command) error {
 
 func hasZeroByte(text string) bool { return strings.ContainsRune(text, 0) }
 
-// picksCode knows the variables by which the system's loader and shells find code.
-func picksCode(name string) bool {
+// isLoaderVariable reports whether an environment variable tells the system's loader or a shell where to find code.
+func isLoaderVariable(name string) bool {
 	name = strings.ToUpper(name)
 	return strings.HasPrefix(name, "LD_") || strings.HasPrefix(name, "DYLD_") || strings.HasPrefix(name, "BASH_") ||
 		slices.Contains([]string{"PATH", "PATHEXT", "COMSPEC", "ENV", "GCONV_PATH"}, name)
@@ -110,7 +110,8 @@ func checkFolder(dir string) error {
 	return failure
 }
 
-// find takes a granted path from this process's folder, since a script may be able to write in the command's.
+// find locates the program. A granted relative path starts from this process's folder, since a script may be
+// able to write in the command's.
 func (g Grant) find(c Command) (string, error) {
 	name := c.Words[0]
 	search, hasOwnSearch := c.Env["PATH"]
@@ -139,22 +140,22 @@ func (g Grant) find(c Command) (string, error) {
 	return filepath.Abs(found)
 }
 
-// harmless lists what a granted program sees of this process's environment.
-var harmless = []string{"PATH", "LANG", "LC_ALL", "TZ", "TMPDIR", "SystemRoot", "PATHEXT", "TEMP"}
+// inheritedVariables lists the variables of this process's environment that a granted program sees.
+var inheritedVariables = []string{"PATH", "LANG", "LC_ALL", "TZ", "TMPDIR", "SystemRoot", "PATHEXT", "TEMP"}
 
 func (g Grant) environment(command *exec.Cmd, c Command) []string {
 	env := []string{}
 	if g.All && !c.ClearEnv {
 		env = command.Environ()
 	} else if !c.ClearEnv {
-		for _, name := range harmless {
+		for _, name := range inheritedVariables {
 			if value, set := os.LookupEnv(name); set {
 				env = append(env, name+"="+value)
 			}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
-		env = append(env, name+"="+c.Env[name]) // the last of a name counts
+		env = append(env, name+"="+c.Env[name]) // the last value for a name wins
 	}
 	return env
 }

@@ -61,7 +61,7 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 		return Result{}, cannotRun(c.Words[0], err)
 	}
 
-	stillAllowed := context.AfterFunc(ctx, func() {
+	stopWatching := context.AfterFunc(ctx, func() {
 		kill()
 		closeAll(p.ours)
 	})
@@ -72,7 +72,7 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 	copying.Wait()
 	// The program is reaped last, so that its number cannot pass to another before a kill.
 	err = command.Wait()
-	switch finished := stillAllowed(); {
+	switch finished := stopWatching(); {
 	case !finished && parent.Err() != nil:
 		return Result{}, parent.Err()
 	case !finished:

@@ -23,7 +23,7 @@ type sample struct {
 	cells        []cell
 	index, after int // of its first line, and of the line after its last
 	hash         bool
-	flawed       bool // its quotes are not as RFC 4180 has them
+	badQuotes    bool // its quotes are not as RFC 4180 has them
 }
 
 // samples cuts the held lines at sep. A row that cannot be cut has no cells.
@@ -35,7 +35,7 @@ func (s scanner) samples(sep string) (all []sample) {
 			return all
 		}
 		row := sample{index: s.index, after: s.taken, hash: strings.HasPrefix(s.first.text, "#")}
-		if row.flawed = s.stray || err != nil; err == nil {
+		if row.badQuotes = s.stray || err != nil; err == nil {
 			row.cells = slices.Clone(s.cells)
 		}
 		all = append(all, row)
@@ -51,15 +51,15 @@ func separatorHint(text string) (sep string, found bool) {
 	return hint[:1], true
 }
 
-// findSeparator first looks for a separator under which the head is flawless RFC 4180, so that what an Encoder wrote
-// has one reading. Any other file is judged as a table of numbers would be.
+// findSeparator first looks for a separator under which the head is strict RFC 4180, so that an Encoder's output
+// always reads back the same way. Any other file is judged as a table of numbers would be.
 func findSeparator(head scanner) string {
 	for _, sep := range separators {
-		if rows := head.samples(sep); len(rows) > 0 && len(rows[0].cells) > 1 && isFlawless(rows) {
+		if rows := head.samples(sep); len(rows) > 0 && len(rows[0].cells) > 1 && isWellFormed(rows) {
 			return sep
 		}
 	}
-	if rows := head.samples(","); isFlawless(rows) && slices.ContainsFunc(rows, beginsWithQuotes) {
+	if rows := head.samples(","); isWellFormed(rows) && slices.ContainsFunc(rows, beginsWithQuotes) {
 		return "," // one column, from a program that quotes what could mislead
 	}
 	// R's header is one name short.
@@ -78,16 +78,17 @@ func findSeparator(head scanner) string {
 	return layout.FindSeparator(texts, options)
 }
 
-// isFlawless reports whether the rows have one width and sound quotes.
-func isFlawless(rows []sample) bool {
+// isWellFormed reports whether the rows all have one width and valid quotes.
+func isWellFormed(rows []sample) bool {
 	return !slices.ContainsFunc(rows, func(row sample) bool {
-		return row.flawed || len(row.cells) != len(rows[0].cells)
+		return row.badQuotes || len(row.cells) != len(rows[0].cells)
 	})
 }
 
 func beginsWithQuotes(row sample) bool { return row.cells[0].quoted }
 
-// usualWidth is the commonest number of cells, and of two as common the greater. What may be a comment has no vote.
+// usualWidth returns the most common number of cells, and the greater one in a tie. Rows that may be comments
+// are not counted.
 func usualWidth(rows []sample) (width int) {
 	votes := map[int]int{}
 	onlyHashes := !slices.ContainsFunc(rows, func(row sample) bool { return !row.hash })
@@ -118,7 +119,7 @@ func countTitles(rows []sample, o *Options) int {
 	if top < 0 {
 		return 0
 	}
-	for !o.NoHeader && top+1 < len(rows) && (isRemark(rows[top]) && (rows[top+1].hash || !hasNumber(rows[top+1])) ||
+	for !o.NoHeader && top+1 < len(rows) && (isComment(rows[top]) && (rows[top+1].hash || !hasNumber(rows[top+1])) ||
 		top == 0 && isSetApart(rows, 1) && !isSetApart(rows, 2) && namesNumbers(rows[1:])) {
 		top++
 	}
@@ -163,7 +164,7 @@ func isCaption(row sample) bool {
 	return len(row.cells) > 1 && !slices.ContainsFunc(row.cells[1:], func(c cell) bool { return !c.isBlank() })
 }
 
-func isRemark(row sample) bool {
+func isComment(row sample) bool {
 	return row.hash && len(row.cells) > 0 && strings.HasPrefix(row.cells[0].text, "# ")
 }
 

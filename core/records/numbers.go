@@ -47,7 +47,7 @@ func isNumber(text string, decimal byte) bool {
 	return ok || grouped[decimal].MatchString(text)
 }
 
-// findDecimal takes the mark that more cells can only be read with.
+// findDecimal picks the decimal mark that more cells require.
 func findDecimal(rows []sample, numeric map[int]bool) (decimal byte, certain bool) {
 	var points, commas int
 	for _, row := range rows {

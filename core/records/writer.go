@@ -88,9 +88,9 @@ func (e *Encoder) header() (line []byte) {
 		if i > 0 {
 			line = append(line, e.options.Sep...)
 		}
-		name = e.guard(name)
-		misleading := name == "" || strings.ContainsAny(name, "\t;|,\x00\ufeff") || i == 0 && name[0] == '#'
-		line = appendCell(line, name, misleading || e.needsQuotes(name))
+		name = e.escapeFormula(name)
+		ambiguous := name == "" || strings.ContainsAny(name, "\t;|,\x00\ufeff") || i == 0 && name[0] == '#'
+		line = appendCell(line, name, ambiguous || e.needsQuotes(name))
 	}
 	return append(line, e.options.Newline...)
 }
@@ -113,7 +113,7 @@ func (e *Encoder) WriteList(out io.Writer, cells []Cell) error {
 				"in the column %s, %s is not UTF-8; read its source with `encoding`",
 				fault.Quote(e.columns[i]), fault.Quote(c.Text)))
 		}
-		text := e.guard(c.Text)
+		text := e.escapeFormula(c.Text)
 		if c.IsNumber {
 			text = formatNumber(c.Number)
 		}
@@ -162,7 +162,7 @@ func appendCell(line []byte, text string, quoted bool) []byte {
 
 func formatNumber(number float64) string {
 	if math.Abs(number) > 1<<53 && !math.IsInf(number, 0) {
-		// Written out with zeros, it would read back as a whole number that a double rounds.
+		// Without an exponent, the number would read back as a whole number that a double rounds.
 		return strconv.FormatFloat(number, 'e', -1, 64)
 	}
 	return string(floats.Format(nil, floats.Vector{F64: []float64{number}}, "", 0))
@@ -171,8 +171,9 @@ func formatNumber(number float64) string {
 // signedNumber matches what begins as a formula does, but is only a number or a dash.
 var signedNumber = regexp.MustCompile(`^(-|[-+][.,]?\d[\d.,]*([eE][-+]?\d+)?%?)$`)
 
-// guard puts an apostrophe before text that a spreadsheet would run. Some of them drop leading space first.
-func (e *Encoder) guard(text string) string {
+// escapeFormula puts an apostrophe before text that a spreadsheet would run as a formula. Some spreadsheets drop leading
+// space first.
+func (e *Encoder) escapeFormula(text string) string {
 	start := strings.TrimLeft(text, " \t\r\n")
 	if e.options.Raw || text == "" {
 		return text

@@ -11,16 +11,16 @@ import (
 	"time"
 )
 
-// Rows are weighed in bytes of memory.
+// The weight of a row is the bytes of memory that it takes.
 const (
-	aheadAfter  = 256 << 10 // a reader that has given this much is long
-	batchWeight = 512 << 10 // the worker rests once this much is waiting
+	aheadAfter  = 256 << 10 // read-ahead starts once this much has been read
+	batchWeight = 512 << 10 // the worker stops once this much is waiting
 	hugeWeight  = 4 << 20   // rows so large are read only when asked for
 	rowOverhead = 80
 )
 
-// pipeGrace is how long Close gives a read of a pipe to show that it is not blocked.
-const pipeGrace = 10 * time.Millisecond
+// pipeCloseTimeout is how long Close gives a read of a pipe to show that it is not blocked.
+const pipeCloseTimeout = 10 * time.Millisecond
 
 func (row *Row) weight() int {
 	weight := rowOverhead + 8*len(row.Values.F64) + 4*len(row.Values.F32)
@@ -34,7 +34,7 @@ func (row *Row) weight() int {
 // caller: when enough rows are ready it ends, and the caller starts another on taking
 // them. So a reader that is dropped without Close leaves nothing running.
 type lookahead struct {
-	// The caller's own.
+	// Only the caller's goroutine uses these fields.
 	taken  []Row
 	cursor int
 	given  int // weight of the rows read without a worker
@@ -51,13 +51,13 @@ type queue struct {
 	working  bool          // the parser is the worker's
 	stopped  chan struct{} // set by Close, for the worker to close
 
-	// The worker's own: rows that it has yet to publish.
+	// Only the worker uses these fields, for the rows that it has yet to publish.
 	fresh       []Row
 	freshWeight int
 	published   int // weight, when last seen
 }
 
-// nextAhead is parser.next, from a worker once the input has proved long.
+// nextAhead is parser.next, except that rows come from a worker goroutine once the input has proved long.
 func (r *Reader) nextAhead(row *Row) error {
 	a := &r.ahead
 	if a.cursor == len(a.taken) && a.shared != nil {
@@ -94,7 +94,7 @@ func (r *Reader) startAhead() {
 	go r.work(r.ahead.shared)
 }
 
-// takeBatch waits for rows or an error. With neither, the parser is the caller's again.
+// takeBatch waits for rows or an error. If it gets neither, the worker has returned the parser to the caller.
 func (r *Reader) takeBatch() error {
 	a, q := &r.ahead, r.ahead.shared
 	q.mutex.Lock()
@@ -140,7 +140,7 @@ func (q *queue) publishLocked() {
 }
 
 func (r *Reader) work(q *queue) {
-	err := errors.New("the reader's goroutine was ended by its source") // as by runtime.Goexit
+	err := errors.New("the reader's goroutine was ended by its source") // the goroutine may have been ended by runtime.Goexit
 	locked := false
 	defer func() {
 		if !locked {
@@ -175,7 +175,7 @@ func (r *Reader) work(q *queue) {
 	err = nil
 }
 
-// stopAhead has the parser released, by the worker if there is one.
+// stopAhead releases the parser, or has the worker do so if one is running.
 func (r *Reader) stopAhead() {
 	q := r.ahead.shared
 	if r.ahead.taken, r.ahead.cursor = nil, 0; q == nil {
@@ -193,11 +193,11 @@ func (r *Reader) stopAhead() {
 	case !working:
 		r.release()
 	default:
-		grace := patience
+		timeout := headTimeout
 		if r.live {
-			grace = pipeGrace
+			timeout = pipeCloseTimeout
 		}
-		timer := time.NewTimer(grace)
+		timer := time.NewTimer(timeout)
 		defer timer.Stop()
 		select {
 		case <-q.stopped:
@@ -206,7 +206,7 @@ func (r *Reader) stopAhead() {
 	}
 }
 
-// gate stands before the source, and lets nothing through once it is closed.
+// gate wraps the source, and refuses all reads once it is closed.
 type gate struct {
 	src        io.Reader
 	closed     atomic.Bool

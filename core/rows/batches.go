@@ -11,8 +11,9 @@ import (
 	"github.com/sennit/sennit/core/lines"
 )
 
-// mostParsers is about as many as the two steps that take turns can keep busy.
-const mostParsers = 16
+// maxParsers limits the goroutines that parse. Cutting and delivering are serial, and cannot keep more of them
+// busy.
+const maxParsers = 16
 
 // Batches gives all the rows to use, in order and one batch at a time, though not on one goroutine. It
 // parses on every core, and gives the same rows and the same error as Next. Call it in place of Next.
@@ -41,7 +42,7 @@ func (r *Reader) batches(ahead func(*Batch), use func(*Batch) error) error {
 	}
 	p.source = r.lines
 	var parsers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), mostParsers) - 1 {
+	for range min(runtime.GOMAXPROCS(0), maxParsers) - 1 {
 		parsers.Go(p.work)
 	}
 	p.work()
@@ -52,7 +53,7 @@ func (r *Reader) batches(ahead func(*Batch), use func(*Batch) error) error {
 	return r.finishAll(p.err)
 }
 
-// finishAll makes nothing of the input's end, if it has come where it should.
+// finishAll turns io.EOF into nil, unless the input has ended too early.
 func (r *parser) finishAll(err error) error {
 	if err = r.finish(err); errors.Is(err, io.EOF) {
 		return nil
@@ -64,8 +65,8 @@ type pipeline struct {
 	reader *Reader
 	ahead  func(*Batch)
 	use    func(*Batch) error
-	// careful holds the rows that the reader's own parser has read.
-	careful Batch
+	// slowBatch holds the rows that the slow path, the reader's own parser, has read.
+	slowBatch Batch
 
 	cutting sync.Mutex
 	source  *lines.Reader
@@ -98,20 +99,20 @@ const (
 // deliverHead reads the rows that were looked at to work out the layout.
 func (p *pipeline) deliverHead() error {
 	own := &p.reader.parser
-	return p.readCarefully(func() bool { return len(own.held) > 0 || own.afterHeld != nil || own.pending != nil })
+	return p.readSlowPath(func() bool { return len(own.held) > 0 || own.afterHeld != nil || own.pending != nil })
 }
 
-func (p *pipeline) readCarefully(more func() bool) (err error) {
+func (p *pipeline) readSlowPath(more func() bool) (err error) {
 	own := &p.reader.parser
-	p.careful.reset(own.table)
+	p.slowBatch.reset(own.table)
 	var row Row
 	for err == nil && more() {
 		if err = own.next(&row); err == nil {
-			p.careful.add(&row)
+			p.slowBatch.add(&row)
 		}
 	}
-	if p.careful.Rows > 0 {
-		if refusal := p.use(&p.careful); refusal != nil {
+	if p.slowBatch.Rows > 0 {
+		if refusal := p.use(&p.slowBatch); refusal != nil {
 			return refusal
 		}
 	}
@@ -159,7 +160,8 @@ func (p *pipeline) enqueue(next *piece) bool {
 	return p.err == nil
 }
 
-// awaitTurn reports false if the work has ended, or if an earlier piece has taken this one along.
+// awaitTurn waits until a piece is next to be delivered. It reports false if the work has ended, or if the piece
+// was read again as part of an earlier one.
 func (p *pipeline) awaitTurn(mine *piece) bool {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -213,7 +215,7 @@ func (p *pipeline) handOver(mine *piece) error {
 		}
 		return borrowed.block.Reader(), nil
 	}
-	if err := p.readCarefully(func() bool { return true }); !errors.Is(err, io.EOF) {
+	if err := p.readSlowPath(func() bool { return true }); !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil

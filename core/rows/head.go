@@ -127,7 +127,7 @@ func (r *parser) enterShard() error {
 	}
 	shard, o := *r.options.Lines.Range, r.options.Lines
 	if r.held[0].Number > 1 {
-		firstRow := r.held[0].Place(layout.FlawAt(0, fault.Format, "")).Offset
+		firstRow := r.held[0].Place(layout.ErrorAt(0, fault.Format, "")).Offset
 		if shard.Stop >= shard.Start {
 			firstRow = min(firstRow, shard.Stop)
 		}

@@ -83,7 +83,7 @@ func (r *tokenReader) appendValue(v *floats.Vector, text []byte) (problem string
 	if r.narrow {
 		x, n := floats.Token32(text, '.')
 		v.F32 = append(v.F32, x)
-		return floatProblem(text, float64(x), n, "is too large for 32 bits; set `bits` to 64")
+		return checkFloat(text, float64(x), n, "is too large for 32 bits; set `bits` to 64")
 	}
 	x, problem := wholeFloat(text)
 	v.F64 = append(v.F64, x)
@@ -92,11 +92,11 @@ func (r *tokenReader) appendValue(v *floats.Vector, text []byte) (problem string
 
 func wholeFloat(text []byte) (x float64, problem string) {
 	x, n := floats.Token64(text, '.')
-	return x, floatProblem(text, x, n, "is too large for 64 bits; scale it down")
+	return x, checkFloat(text, x, n, "is too large for 64 bits; scale it down")
 }
 
-// floatProblem judges x, which was read from the first n bytes of text.
-func floatProblem(text []byte, x float64, n int, overflow string) string {
+// checkFloat says what is wrong, if anything, with x, which was read from the first n bytes of text.
+func checkFloat(text []byte, x float64, n int, overflow string) string {
 	switch {
 	case n > 0 && n == len(text):
 		if math.IsInf(x, 0) && !bytes.ContainsAny(text, "iI") {

@@ -2,7 +2,7 @@ package rows
 
 import "github.com/sennit/sennit/core/lines"
 
-// over gives a parser of the same table for one block, which any goroutine may use.
+// over returns a parser of the same table for one block. Any goroutine may use it.
 func (r *parser) over(block *lines.Reader) *parser {
 	return &parser{options: r.options, table: r.table, lines: block, inBlock: true}
 }
@@ -11,7 +11,7 @@ func (r *parser) over(block *lines.Reader) *parser {
 // A blank line at its end has, since a footer may follow it.
 func (r *parser) isIndependent() bool { return !r.isAfterGap() }
 
-// accepts reports whether so many more rows are in order, whatever they hold.
+// accepts reports whether that many more rows may follow, whatever they hold.
 func (r *parser) accepts(rows int) bool {
 	return r.table.Count < 0 || r.options.Lines.Range != nil || r.delivered+rows <= r.table.Count
 }

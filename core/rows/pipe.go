@@ -16,15 +16,16 @@ import (
 // A read is pending for as long as the head is partial. That keeps the parser on the caller's goroutine, so
 // its table can be replaced.
 
-// patience is how long a pipe may take to fill the head before the lines that have come are tried.
-const patience = 250 * time.Millisecond
+// headTimeout is how long a pipe may take to fill the head. After that, the layout is inferred from the lines so
+// far.
+const headTimeout = 250 * time.Millisecond
 
 // gather adds to the head until it is complete, or until a pipe pauses after lines that settle the layout.
 func (r *parser) gather(h *head) (layout.Result, error) {
 	var deadline <-chan time.Time // set while there are lines that have not been tried
 	for !h.isComplete() {
 		if r.live && deadline == nil && len(h.lines) > 0 {
-			deadline = time.After(patience)
+			deadline = time.After(headTimeout)
 		}
 		if deadline != nil && !r.arrivesBefore(deadline) {
 			if found, err := h.infer(&r.options); err == nil && found.Settled {
@@ -88,7 +89,7 @@ func checkUnchanged(early, revised *table, given []layout.Line) error {
 	return nil
 }
 
-// reading spells out what a line gives, in a form in which NaN equals itself.
+// reading formats the result of parsing a line, so that results can be compared even if they hold NaN.
 func (t *table) reading(line layout.Line) string {
 	row, bad := t.parse(line.Text)
 	return fmt.Sprint(t.Ignores(line.Text), bad == nil, row)
@@ -103,8 +104,8 @@ func canSeek(src io.Reader) bool {
 	return err == nil
 }
 
-// arrival is the outcome of a read on another goroutine.
-type arrival struct {
+// readResult is the outcome of a read on another goroutine.
+type readResult struct {
 	line     layout.Line
 	err      error
 	panicked any
@@ -112,10 +113,10 @@ type arrival struct {
 
 // beginRead reads a line on another goroutine, for readInto to take.
 func (r *parser) beginRead() {
-	pending, source := make(chan arrival, 1), r.lines
+	pending, source := make(chan readResult, 1), r.lines
 	r.pending = pending
 	go func() {
-		var a arrival
+		var a readResult
 		defer func() {
 			a.panicked = recover()
 			pending <- a
@@ -136,7 +137,7 @@ func (r *parser) arrivesBefore(deadline <-chan time.Time) bool {
 	}
 }
 
-func (r *parser) receive(a arrival) (layout.Line, error) {
+func (r *parser) receive(a readResult) (layout.Line, error) {
 	r.pending = nil
 	if a.panicked != nil {
 		panic(a.panicked) // on the caller's goroutine, where it can be recovered

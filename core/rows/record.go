@@ -50,7 +50,7 @@ const spansInShard = "this quoted cell runs past the end of its line, where a sh
 func (r *parser) completeRow(rec layout.Line) (layout.Line, error) {
 	if r.options.Lines.Range != nil {
 		if open := r.table.OpenQuote(rec.Text); open != nil {
-			return rec, rec.Place(layout.FlawAt(open.At, fault.Format, spansInShard))
+			return rec, rec.Place(layout.ErrorAt(open.At, fault.Format, spansInShard))
 		}
 	}
 	rec, err := r.table.Join(rec, &r.options.Lines, r.record)
@@ -60,7 +60,8 @@ func (r *parser) completeRow(rec layout.Line) (layout.Line, error) {
 	return rec, r.table.CheckJoined(rec, &r.options.Lines)
 }
 
-// parseUnusual reads a line that the scanner has declined. It reports false for one that is no row and no error.
+// parseUnusual is the slow path, for a line that the scanner has declined. It reports false for a line that is
+// neither a row nor an error.
 func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error) {
 	t := r.table
 	if t.Ignores(rec.Text) {
@@ -69,11 +70,11 @@ func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error)
 		}
 		return false, nil
 	}
-	var bad *layout.Flaw
+	var bad *layout.LineError
 	*row, bad = t.parse(rec.Text)
 	switch {
 	case bad == nil && layout.OpensNote(rec.Text):
-		return r.judgeNote(rec)
+		return r.classifyNote(rec)
 	case bad == nil:
 		return true, nil
 	case t.RepeatsTitle(rec.Text):
@@ -90,8 +91,8 @@ func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error)
 	return false, refusal
 }
 
-// judgeNote tells whether a note that reads as a row is one, or begins the footer.
-func (r *parser) judgeNote(rec layout.Line) (isRow bool, err error) {
+// classifyNote decides whether a note that parses as a row is a row, or the start of the footer.
+func (r *parser) classifyNote(rec layout.Line) (isRow bool, err error) {
 	if r.inBlock {
 		return false, rec.Refuse("only the lines around this block can tell a row from a footer")
 	}

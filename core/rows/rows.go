@@ -84,8 +84,8 @@ type parser struct {
 	// inBlock says that lines ends before the input does. moreLines, if set, then gives the next block.
 	inBlock   bool
 	moreLines func() (*lines.Reader, error)
-	pending   chan arrival // a read that the head did not wait for
-	partial   *head        // the head so far, while a pipe has yet to complete it
+	pending   chan readResult // a read that the head did not wait for
+	partial   *head           // the head so far, while a pipe has yet to complete it
 	start     *fileStart
 	doubts    *doubtList
 	gapBefore int // which row, from 1, would follow the last blank line
@@ -210,7 +210,7 @@ func (r *parser) next(row *Row) error {
 			}
 		}
 		if !r.inBlock && !r.accepts(1) {
-			return rec.Place(layout.FlawAt(0, fault.Format,
+			return rec.Place(layout.ErrorAt(0, fault.Format,
 				"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", r.table.Count))
 		}
 		r.delivered++

@@ -26,7 +26,8 @@ type scanner struct {
 	labelText       slab[byte]
 }
 
-// slabBytes is the most that small rows share, and so the most that keeping one pins of each kind.
+// slabBytes is the size of the allocation that small rows share. Keeping one row alive therefore keeps at most
+// that much for its labels, and as much for its values.
 const slabBytes = 512
 
 // slab saves narrow rows an allocation each.
@@ -120,9 +121,9 @@ func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 	return ok
 }
 
-// declines knows by its start a line that may be no row.
+// declines reports whether a line's start suggests that it is not a row.
 func (s *scanner) declines(t *table, line []byte) bool {
-	return t.MayBeNoRow(line)
+	return t.MayNotBeRow(line)
 }
 
 // fields is what is left of a line: text[at:end], or nothing at all if at is past end.
@@ -159,7 +160,7 @@ func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table,
 		}
 		return store.take(n), true
 	}
-	// The room stays with the store, so that a short row pins no more than itself.
+	// The spare capacity stays with the slab, so that a short row keeps no more memory alive than it uses.
 	for n == len(values) && !f.finished(t) {
 		*store = append(values, make([]T, n)...)
 		values = *store

@@ -123,7 +123,7 @@ func (r *SlotReader) fill(values *SlotValues, slot Slot) error {
 		return err
 	}
 	countAt := in.start
-	// The count may be a lie, and a value takes at least two bytes of the line.
+	// The count may be wrong, so it is bounded by the line: each value takes at least two bytes.
 	most := int(min(count, uint64(len(in.line)-in.end)/2))
 	isID := slot.Type == Uint64Slot
 	if isID {

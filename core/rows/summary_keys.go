@@ -15,10 +15,10 @@ func (r *Reader) findKeyColumns(o SummaryOptions) ([]int, error) {
 	r.options.Text = slices.Concat(text, o.By)
 	layout, err := r.Layout()
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Argument {
-		blamesBy := func(name string) bool {
+		isUnknownKey := func(name string) bool {
 			return !slices.Contains(text, name) && strings.HasPrefix(refusal.Message, "`text` names "+fault.Quote(name))
 		}
-		if slices.ContainsFunc(o.By, blamesBy) {
+		if slices.ContainsFunc(o.By, isUnknownKey) {
 			if o.ByPosition {
 				return nil, r.refuseKey(positionRefusal)
 			}

@@ -16,8 +16,8 @@ type table struct {
 
 func (t *table) isText(column int) bool { return t.IsText(column) }
 
-// parse is the plain way to read a row, and the only one that reports errors.
-func (t *table) parse(line []byte) (row Row, bad *layout.Flaw) {
+// parse is the slow path for reading a row, and the only one that reports errors.
+func (t *table) parse(line []byte) (row Row, bad *layout.LineError) {
 	if t.single {
 		row.Labels, row.Values.F32, bad = layout.Read[float32](&t.Table, line)
 	} else {

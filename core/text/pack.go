@@ -130,7 +130,7 @@ func encodeEach(list []string, enc utf.Encoding, use func(i int, encoded []byte)
 func inString(err error, i, count, start int, cure string) error {
 	var e *fault.Error
 	if errors.As(err, &e) {
-		cause, _, _ := strings.Cut(e.Message, "; ") // its cure names options that packing lacks
+		cause, _, _ := strings.Cut(e.Message, "; ") // its advice names options that packing lacks
 		e.Message = fmt.Sprintf("in string %d of %d, %s; %s", i+1, count, cause, cure)
 		e.Offset += int64(start)
 	}

@@ -11,7 +11,7 @@ import (
 // Decoding gives these in place of a character.
 const (
 	badSequence rune = -1 - iota
-	cutShort         // more input could still complete the sequence
+	truncated        // more input could still complete the sequence
 	escape           // a change of state, which gives no text
 )
 
@@ -23,7 +23,7 @@ func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
 			return r, size
 		}
 		if !utf8.FullRune(src) {
-			return cutShort, len(src)
+			return truncated, len(src)
 		}
 		for size < len(src) && !utf8.FullRune(src[:size+1]) {
 			size++
@@ -31,7 +31,7 @@ func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
 		return badSequence, size
 	}
 	if size = unitSize(enc); len(src) < size {
-		return cutShort, len(src)
+		return truncated, len(src)
 	}
 	unit := getUnit(enc, src)
 	if utf8.ValidRune(rune(unit)) {
@@ -39,7 +39,7 @@ func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
 	}
 	if size == 2 && unit < 0xDC00 {
 		if len(src) < 4 {
-			return cutShort, len(src)
+			return truncated, len(src)
 		}
 		if joined := joinSurrogates(unit, getUnit(enc, src[2:])); joined != 0 {
 			return rune(joined), 4
@@ -63,7 +63,7 @@ func appendUnicode(dst []byte, r rune, enc Encoding) []byte {
 	return append(dst, units[:unitSize(enc)]...)
 }
 
-// describeBad says what is wrong with a sequence, given the decoder's verdict.
+// describeBad says what is wrong with a sequence, given the decoder's result for it.
 func describeBad(sequence []byte, verdict rune, enc Encoding) string {
 	name := enc.String()
 	if enc < firstLegacy {
@@ -84,7 +84,7 @@ func describeBad(sequence []byte, verdict rune, enc Encoding) string {
 		}
 		return fmt.Sprintf("%s: 0x%X is a lone surrogate", text, unit)
 	}
-	if verdict == cutShort {
+	if verdict == truncated {
 		return text + ": the input ends in the middle of a character"
 	}
 	return text
@@ -103,8 +103,8 @@ func unencodable(r rune, enc Encoding) *fault.Error {
 		enc, fault.Quote(string(r)), r)
 }
 
-// decodeFirstCure is for the calls that have no options.
-const decodeFirstCure = "; `decode` can read other encodings, and mends bad input when `errors` is \"replace\""
+// decodeFirstAdvice is the advice in errors from the calls that have no options.
+const decodeFirstAdvice = "; `decode` can read other encodings, and mends bad input when `errors` is \"replace\""
 
 func malformed(sequence []byte, verdict rune, enc Encoding, cure string) *fault.Error {
 	return fault.New(fault.Encoding, "%s%s", describeBad(sequence, verdict, enc), cure)

@@ -32,8 +32,7 @@ func Convert(dst, src []byte, from, to Encoding) ([]byte, error) {
 	return c.encoder.finish(dst), nil
 }
 
-// whole converts a stream that is all at hand. It never uses the held bytes,
-// which lets c stay on the stack.
+// whole converts a complete input. It never uses the held bytes, which lets c stay on the stack.
 func (c *Converter) whole(dst, src []byte) ([]byte, error) {
 	dst, src = c.start(dst, src)
 	if dst, _ = c.run(dst, src, true); c.err != nil {
@@ -44,7 +43,7 @@ func (c *Converter) whole(dst, src []byte) ([]byte, error) {
 
 // Validate returns an error for the first bad sequence in src, if there is one.
 func Validate(src []byte, enc Encoding) error {
-	if enc == UTF8 && len(src) < 1<<10 && validUTF8(src) == len(src) { // spares short text the setup
+	if enc == UTF8 && len(src) < 1<<10 && validUTF8(src) == len(src) { // short text skips the setup
 		return nil
 	}
 	enc, _ = DetectBOM(src, enc)
@@ -68,7 +67,7 @@ func validate(src []byte, enc Encoding, cure string) error {
 			break
 		}
 		r, _, size := d.next(src[i:], true)
-		if r == badSequence || r == cutShort {
+		if r == badSequence || r == truncated {
 			return malformed(src[i:i+size], r, enc, cure).At(int64(i))
 		}
 		i += size
@@ -79,7 +78,7 @@ func validate(src []byte, enc Encoding, cure string) error {
 // Length returns the number of code points in s, which must be UTF-8.
 func Length(s string) (int, error) {
 	src := unsafe.Slice(unsafe.StringData(s), len(s))
-	if err := validate(src, UTF8, decodeFirstCure); err != nil {
+	if err := validate(src, UTF8, decodeFirstAdvice); err != nil {
 		return 0, err
 	}
 	return outputSize(src, UTF8, UTF32LE) / 4, nil
@@ -110,7 +109,7 @@ type codeUnit interface{ uint8 | uint16 | uint32 }
 func convertUnits[T, S codeUnit](dst []T, src []S) ([]T, error) {
 	in, from := memoryOf(src)
 	out, to := memoryOf(dst)
-	c := Converter{decoder: newDecoder(from), encoder: newEncoder(to), cure: decodeFirstCure}
+	c := Converter{decoder: newDecoder(from), encoder: newEncoder(to), cure: decodeFirstAdvice}
 	out, _ = c.run(out, in, true)
 	// A grown buffer is aligned: append rounds its size up to a multiple of eight.
 	size := to.UnitSize()

@@ -96,7 +96,7 @@ func (c *Converter) SourceLength(src []byte, outputLength int) int {
 		r, mark, size := c.measurer.next(src[read:], true)
 		switch r {
 		case escape:
-		case badSequence, cutShort:
+		case badSequence, truncated:
 			outputLength -= utf8.RuneLen(utf8.RuneError)
 		default:
 			outputLength -= utf8.RuneLen(r)
@@ -151,7 +151,7 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 			break
 		}
 		r, mark, size := c.decoder.next(src, final)
-		if r == cutShort && !final {
+		if r == truncated && !final {
 			break
 		}
 		if room := cap(dst) - len(dst); room < longestSequence && room < c.sizeOf(r) {
@@ -179,7 +179,7 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 	return dst, src
 }
 
-// sizeOf returns the least room that a decoder's verdict takes in the output.
+// sizeOf returns the least room that a decoded character, or the replacement for a bad one, takes in the output.
 func (c *Converter) sizeOf(r rune) int {
 	if r < 0 {
 		if r == escape || !c.options.Replace {

@@ -57,7 +57,7 @@ func (d *decoder) next(src []byte, final bool) (r, mark rune, size int) {
 	return r, 0, 1
 }
 
-// nextMultibyte shows x/text ever more of src until it takes something.
+// nextMultibyte passes x/text a longer and longer prefix of src, until it decodes something.
 func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int) {
 	m := d.multi
 	available := copy(m.in[:longestSequence], src)
@@ -83,7 +83,7 @@ func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int)
 		}
 		return r, mark, read
 	}
-	return cutShort, 0, available
+	return truncated, 0, available
 }
 
 // encoder writes one character at a time.

@@ -59,8 +59,8 @@ func Lookup(name string) (Encoding, error) {
 	return Auto, fault.New(fault.Argument, "unknown encoding %s; %s", fault.Quote(name), cure)
 }
 
-// misspelt finds a name that differs by one slip among the letters before the same final number. Names that are alike
-// in other ways, as cp864 and cp865 or koi8-t and koi8-r, belong to different encodings.
+// misspelt finds a known name with the same final number, whose letters differ by one typing mistake. Names that
+// are alike in other ways, as cp864 and cp865 or koi8-t and koi8-r, belong to different encodings.
 func misspelt(name string) (meant string, found bool) {
 	const shortestWord, longestWord = 3, 20
 	word, number := splitNumber(name)
@@ -70,7 +70,7 @@ func misspelt(name string) (meant string, found bool) {
 	for _, known := range Descriptions() {
 		for _, candidate := range append([]string{known.Name}, known.Aliases...) {
 			otherWord, otherNumber := splitNumber(candidate)
-			if number == otherNumber && oneSlipApart(word, otherWord) {
+			if number == otherNumber && oneEditApart(word, otherWord) {
 				return candidate, true
 			}
 		}
@@ -78,7 +78,7 @@ func misspelt(name string) (meant string, found bool) {
 	return "", false
 }
 
-func oneSlipApart(a, b string) bool {
+func oneEditApart(a, b string) bool {
 	for i := 0; i+1 < len(a); i++ {
 		if a[:i]+a[i+1:i+2]+a[i:i+1]+a[i+2:] == b {
 			return true

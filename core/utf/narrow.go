@@ -41,30 +41,30 @@ func narrow[S form](dst, src []byte) (i, n int) {
 		}
 		switch {
 		case r < 0x800:
-			le.PutUint16(out[:], spellPair(r))
+			le.PutUint16(out[:], encodePair(r))
 			if r = getUnit(from, in[size:]); r-0x80 >= 0x780 {
 				i, n = i+size, n+2
 				continue
 			}
-			le.PutUint16(out[2:], spellPair(r))
+			le.PutUint16(out[2:], encodePair(r))
 			if r = getUnit(from, in[2*size:]); r-0x80 >= 0x780 {
 				i, n = i+2*size, n+4
 				continue
 			}
-			le.PutUint16(out[4:], spellPair(r))
+			le.PutUint16(out[4:], encodePair(r))
 			i, n = i+3*size, n+6
 		case r < 0xD800 || r-0xE000 < 0x2000:
-			le.PutUint32(out[:], spellTriple(r))
+			le.PutUint32(out[:], encodeTriple(r))
 			if r = getUnit(from, in[size:]); r-0x800 >= 0xD000 {
 				i, n = i+size, n+3
 				continue
 			}
-			le.PutUint32(out[3:], spellTriple(r))
+			le.PutUint32(out[3:], encodeTriple(r))
 			if r = getUnit(from, in[2*size:]); r-0x800 >= 0xD000 {
 				i, n = i+2*size, n+6
 				continue
 			}
-			le.PutUint32(out[6:], spellTriple(r))
+			le.PutUint32(out[6:], encodeTriple(r))
 			i, n = i+3*size, n+9
 		default:
 			w := reorder(from, le.Uint64(in[:]))
@@ -77,7 +77,7 @@ func narrow[S form](dst, src []byte) (i, n int) {
 			if size == 2 {
 				w = w&(0x3FF*lanes32)<<10 + w>>16&(0x3FF*lanes32) + 0x10000*lanes32
 			}
-			le.PutUint64(out[:], spellQuads(w))
+			le.PutUint64(out[:], encodeQuads(w))
 		}
 	}
 	for ; i+size <= len(src) && n+3 <= len(dst); i += size {
@@ -99,11 +99,11 @@ func isAstral(units uint32, size int) bool {
 	return units-0x10000 < 0x100000
 }
 
-func spellPair(r uint32) uint16   { return uint16(0x80C0 | r>>6 | r&0x3F<<8) }
-func spellTriple(r uint32) uint32 { return 0x8080E0 | r>>12 | r<<2&0x3F00 | r&0x3F<<16 }
+func encodePair(r uint32) uint16   { return uint16(0x80C0 | r>>6 | r&0x3F<<8) }
+func encodeTriple(r uint32) uint32 { return 0x8080E0 | r>>12 | r<<2&0x3F00 | r&0x3F<<16 }
 
-// spellQuads spells the character in each half of w.
-func spellQuads(w uint64) uint64 {
+// encodeQuads encodes the character in each half of w as four bytes of UTF-8.
+func encodeQuads(w uint64) uint64 {
 	w = w>>12&(0x1FF*lanes32) | w&(0xFFF*lanes32)<<16
 	return w>>6&(0x3F*lanes16) | w&(0x3F*lanes16)<<8 | 0x808080F0*lanes32
 }

@@ -12,7 +12,7 @@ func outputSize(src []byte, from, to Encoding) int {
 	if from >= firstLegacy || to >= firstLegacy || size == to.UnitSize() {
 		return len(src) / size * to.UnitSize()
 	}
-	c := takeCensus(src, from)
+	c := countBytes(src, from)
 	characters, astral := c.starts, c.astral
 	if size > 1 {
 		characters, astral = (len(src)-c.astral)/size+c.astral/4, c.astral/4
@@ -26,14 +26,14 @@ func outputSize(src []byte, from, to Encoding) int {
 	return 3*characters + astral - (c.ascii+c.short)/size
 }
 
-// census counts bytes of text by what they are part of.
-type census struct {
+// byteCounts counts bytes of text by what they are part of.
+type byteCounts struct {
 	starts       int // UTF-8 only: first bytes of characters
 	ascii, short int // wide forms only: characters up to U+7F, and up to U+7FF
 	astral       int // characters past U+FFFF; in UTF-8, only their first bytes
 }
 
-func takeCensus(src []byte, enc Encoding) (total census) {
+func countBytes(src []byte, enc Encoding) (total byteCounts) {
 	for len(src) > 0 {
 		part := piece(src)
 		src = src[len(part):]
@@ -43,12 +43,12 @@ func takeCensus(src []byte, enc Encoding) (total census) {
 		} else {
 			c.addWide(rest, enc)
 		}
-		total = census{total.starts + c.starts, total.ascii + c.ascii, total.short + c.short, total.astral + c.astral}
+		total = byteCounts{total.starts + c.starts, total.ascii + c.ascii, total.short + c.short, total.astral + c.astral}
 	}
 	return total
 }
 
-func (c *census) addUTF8(src []byte) {
+func (c *byteCounts) addUTF8(src []byte) {
 	starts, astral := len(src), 0
 	for ; len(src) >= 8; src = src[8:] {
 		if w := le.Uint64(src); w&highBits != 0 {
@@ -63,7 +63,7 @@ func (c *census) addUTF8(src []byte) {
 	c.starts, c.astral = c.starts+starts, c.astral+astral
 }
 
-func (c *census) addWide(src []byte, enc Encoding) {
+func (c *byteCounts) addWide(src []byte, enc Encoding) {
 	size, ascii, short, astral := unitSize(enc), 0, 0, 0
 	for ; size == 2 && len(src) >= 8; src = src[8:] {
 		w := reorder(enc, le.Uint64(src))

@@ -52,8 +52,8 @@ func validVectors(src []byte) int {
 	return read - unfinishedUTF8(src[:read])
 }
 
-// tallyVectors takes the census of a prefix of src and returns the rest.
-func tallyVectors(src []byte, enc Encoding) (c census, rest []byte) {
+// tallyVectors counts the bytes of a prefix of src by kind, and returns the rest.
+func tallyVectors(src []byte, enc Encoding) (c byteCounts, rest []byte) {
 	switch {
 	case !hasVectors:
 		return c, src

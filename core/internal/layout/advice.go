@@ -10,7 +10,8 @@ import (
 
 var (
 	plainWord = lazyPattern(`^[-\pL\pN_./]+$`)
-	// quotable means the same between double quotes in a shell and in a script, and is one item of a flag's list.
+	// quotable matches text that means the same between double quotes in a shell and in a script, and has no
+	// comma to split a flag's list.
 	quotable = lazyPattern("^[^\"$`!\\\\,\\pC]{1,60}$")
 )
 

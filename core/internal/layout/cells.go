@@ -18,14 +18,14 @@ type cell struct {
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 func isDigit(b byte) bool { return b-'0' < 10 }
 
-// roomForCells guesses how many cells a line has, to save growing their list.
-func roomForCells(line []byte, sep string) []cell {
-	const most = 1 << 18 // the separators may all be padding, or in quotes
+// estimateCells estimates how many cells a line has, so that their list need not grow.
+func estimateCells(line []byte, sep string) []cell {
+	const most = 1 << 18 // the separators may all be padding, or inside quotes
 	return make([]cell, 0, min(bytes.Count(line, []byte(sep))+1, most))
 }
 
 func words(line []byte) []cell {
-	cells := roomForCells(line, Spaces)
+	cells := estimateCells(line, Spaces)
 	for i := 0; i < len(line); i++ {
 		start := i
 		for i < len(line) && !isBlank(line[i]) {
@@ -38,15 +38,15 @@ func words(line []byte) []cell {
 	return cells
 }
 
-// split cuts a record into cells. With a flaw it gives the cells before it.
-func (t *Table) split(line []byte) ([]cell, *Flaw) {
+// split cuts a record into cells. On an error it also returns the cells before it.
+func (t *Table) split(line []byte) ([]cell, *LineError) {
 	if t.Sep != Spaces {
 		return splitAt(line, t.Sep)
 	}
 	if !t.QuotedWords {
 		return words(line), nil
 	}
-	cells := roomForCells(line, Spaces)
+	cells := estimateCells(line, Spaces)
 	for i := 0; i < len(line); i++ {
 		if isBlank(line[i]) {
 			continue
@@ -54,7 +54,7 @@ func (t *Table) split(line []byte) ([]cell, *Flaw) {
 		text, n := line[i:], bytes.IndexAny(line[i:], " \t")
 		if line[i] == '"' {
 			if text, n = unquote(text); n == 0 || i+n < len(line) && !isBlank(line[i+n]) {
-				return cells, FlawAt(i, fault.Format,
+				return cells, ErrorAt(i, fault.Format,
 					"this quote does not enclose a cell; write a quote inside a quoted cell twice")
 			}
 		} else if n < 0 {
@@ -68,8 +68,8 @@ func (t *Table) split(line []byte) ([]cell, *Flaw) {
 	return cells, nil
 }
 
-func splitAt(line []byte, sep string) ([]cell, *Flaw) {
-	cells := roomForCells(line, sep)
+func splitAt(line []byte, sep string) ([]cell, *LineError) {
+	cells := estimateCells(line, sep)
 	separator := []byte(sep)
 	pastBlanks := func(i int) int {
 		for i < len(line) && isBlank(line[i]) && !bytes.HasPrefix(line[i:], separator) {
@@ -87,22 +87,22 @@ func splitAt(line []byte, sep string) ([]cell, *Flaw) {
 		}
 		text, n := unquote(line[i:])
 		if n == 0 {
-			bad := FlawAt(i, fault.Format,
+			bad := ErrorAt(i, fault.Format,
 				"this quote is never closed; close it, or write a cell that is one quote as four")
 			bad.unclosed = true
 			return cells, bad
 		}
 		cells = append(cells, cell{text, i, true})
 		if i = pastBlanks(i + n); i < len(line) && !bytes.HasPrefix(line[i:], separator) {
-			return cells, FlawAt(i, fault.Format,
+			return cells, ErrorAt(i, fault.Format,
 				"text follows a closing quote; write a quote inside a quoted cell twice")
 		}
 	}
 	return cells, nil
 }
 
-// beginsWithQuotation recognises a cell such as `"Hi" he said`, which the many programs
-// that never quote between tabs write.
+// beginsWithQuotation recognises a cell such as `"Hi" he said`. Many programs write such cells, since they never
+// quote between tabs.
 func beginsWithQuotation(rest []byte) bool {
 	text, _, _ := bytes.Cut(rest, []byte("\t"))
 	inside, n := unquote(text)

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// usualWidth is the commonest number of columns, and if tied that of the line
-// above them or else the earliest. Between spaces,
-// lines that differ only in the words of their label count as alike.
+// usualWidth returns the most common number of columns. A tie goes to the width of the line above the rows, or
+// else to the earliest. Between spaces, lines that differ only in the words of their label count as equally
+// wide.
 func (d draft) usualWidth() int {
 	samples := d.rows
 	votes, width := map[int]int{}, map[int]int{}
@@ -68,7 +68,7 @@ func (d draft) tableWidth() int {
 	return usual
 }
 
-// findColumns settles how many columns there are, and which are text.
+// findColumns decides how many columns there are, and which are text.
 func findColumns(d draft) draft {
 	d.Text = slices.Clone(d.Text)
 	if d.Count < 0 && len(d.rows) > 0 {

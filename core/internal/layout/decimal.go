@@ -24,7 +24,7 @@ func findDecimal(d draft) (draft, error) {
 			c.text = withExponentLetter(withPlainMinus(bytes.Trim(c.text, " \t")))
 			if bytes.IndexByte(c.text, ',') < 0 && isNumber(c.text, '.') {
 				pointsShown = pointsShown || bytes.IndexByte(c.text, '.') >= 0
-				if bytes.IndexByte(c.text, '.') >= 0 && (points > enoughPoints || !isGrouped(c.text, ',')) {
+				if bytes.IndexByte(c.text, '.') >= 0 && (points > maxPointsTested || !isGrouped(c.text, ',')) {
 					points++
 				}
 				continue
@@ -39,7 +39,7 @@ func findDecimal(d draft) (draft, error) {
 				if bytes.IndexByte(c.text, ',') >= 0 {
 					commasShown = true
 				} else if dotted == nil && (d.Sep == "," || isAddress(c.text)) {
-					dotted = s.Place(FlawAt(c.at, fault.Format,
+					dotted = s.Place(ErrorAt(c.at, fault.Format,
 						"the points in %s may separate thousands, or it may be an id; "+
 							"set `decimal` to \",\", or if %s is text, add %s",
 						fault.Quote(c.text), d.column(i), d.textOption(i)))
@@ -47,7 +47,7 @@ func findDecimal(d draft) (draft, error) {
 			case asPoint && bytes.IndexByte(c.text, ',') < 0:
 				groupsShown = true
 			case asPoint && doubt == nil:
-				doubt = s.Place(FlawAt(c.at, fault.Format,
+				doubt = s.Place(ErrorAt(c.at, fault.Format,
 					"the comma in %s may be a decimal mark or separate thousands in %s; "+
 						"set `decimal` to \",\" or \".\"", fault.Quote(c.text), d.column(i)))
 			}
@@ -68,7 +68,8 @@ func findDecimal(d draft) (draft, error) {
 	return d, nil
 }
 
-// withTaggedRows adds the rows that begin with a comment mark, which had no vote on the columns.
+// withTaggedRows adds the rows that begin with a comment mark, which were left out when the columns were
+// decided.
 func (d draft) withTaggedRows() []sample {
 	samples := slices.Clip(d.rows)
 	if len(samples) == 0 || d.beginsWithTag(samples[0].Text) {
@@ -87,8 +88,8 @@ func isAddress(s []byte) bool {
 	return err == nil
 }
 
-// enoughPoints is how many certain decimal points make it needless to test the rest.
-const enoughPoints = 1000
+// maxPointsTested is the number of unambiguous decimal points after which the remaining cells are not tested.
+const maxPointsTested = 1000
 
 // HasDoubtfulPoint reports whether a line has a number such as 1.234, whose value later lines could change.
 func (t *Table) HasDoubtfulPoint(line []byte) bool {

@@ -8,9 +8,9 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// The rules here keep a reading that is likelier than its rival, and say how to settle the matter.
+// The rules here accept the likelier of two readings, and add a doubt that names the option to settle it.
 
-// maxColumnDoubts keeps a very wide table from burying its reader.
+// maxColumnDoubts limits the doubts about columns, so that a very wide table does not bury the user in them.
 const maxColumnDoubts = 20
 
 func doubtColumns(d draft) draft {
@@ -85,7 +85,8 @@ func doubtMarks(d draft) draft {
 	return d
 }
 
-// doubtProse doubts a table between spaces that is mostly words below some titles, and any that is mostly titles.
+// doubtProse adds a doubt for a space-separated table that is mostly words below some titles, and for any table
+// that is mostly titles.
 func doubtProse(d draft) draft {
 	if d.options.Skip != nil || d.options.Sep != "" || d.Sep != Spaces || d.QuotedWords {
 		return d
@@ -100,7 +101,8 @@ func doubtProse(d draft) draft {
 	return d
 }
 
-// doubtFooter gives in advance the doubt that the reader will raise, if the head is the whole file.
+// doubtFooter adds the doubt about a footer at once if the head is the whole file. Otherwise the reader adds it
+// on reaching the footer.
 func doubtFooter(d draft) draft {
 	if !d.ended {
 		return d
@@ -128,7 +130,7 @@ func doubtFooter(d draft) draft {
 
 var totalLabel = lazyPattern(`^(?i:(grand )?totals?|sum):?$`)
 
-// doubtTotal doubts a last row that is called a total, if the head is the whole file.
+// doubtTotal adds a doubt for a last row that is labelled as a total, if the head is the whole file.
 func doubtTotal(d draft) draft {
 	last := d.rows[len(d.rows)-1]
 	if !d.ended || d.Count >= 0 || len(d.rows) < 3 || !d.IsText(0) || !totalLabel().Match(last.cells[0].text) {

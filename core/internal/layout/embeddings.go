@@ -7,7 +7,7 @@ import (
 
 var countLine = lazyPattern(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
 
-// findCountLine accepts word2vec's "count width" only if the rows bear it out.
+// findCountLine accepts word2vec's "count width" line only if the rows agree with it.
 func findCountLine(d draft) draft {
 	o := d.options
 	if d.first == len(d.head) || o.Header != nil && !*o.Header || o.Label != nil && !*o.Label ||
@@ -16,7 +16,7 @@ func findCountLine(d draft) draft {
 	}
 	top := d.head[d.first]
 	match := countLine().FindSubmatch(top.Text)
-	if match == nil || top.remarked || len(top.cells) > 2 && top.Text[0] == '\t' {
+	if match == nil || top.hadComment || len(top.cells) > 2 && top.Text[0] == '\t' {
 		return d
 	}
 	count, _ := strconv.Atoi(string(match[1]))
@@ -25,7 +25,7 @@ func findCountLine(d draft) draft {
 	rows := counted.rows
 	fits := slices.ContainsFunc(rows[:min(len(rows), 2)], func(s sample) bool { return len(s.cells) == width+1 })
 	if fits && (width == 1 || d.Ragged) {
-		fits = d.tallyOf(rows, 0, true).isText() // else the line is as good a row as any
+		fits = d.tallyOf(rows, 0, true).isText() // otherwise the line is an ordinary row
 	}
 	if !fits && (width == 1 || d.Ragged || counted.usualWidth() != width+1 && !counted.hasTokensBefore(width)) {
 		return d
@@ -37,7 +37,8 @@ func findCountLine(d draft) draft {
 	return counted.from(counted.first)
 }
 
-// hasTokensBefore reports whether every row is a token and so many numbers, and some tokens are one word.
+// hasTokensBefore reports whether every row is a token followed by the given count of numbers, and some tokens
+// are one word.
 func (d draft) hasTokensBefore(width int) bool {
 	if !slices.ContainsFunc(d.rows, func(s sample) bool { return len(s.cells) == width+1 }) {
 		return false
@@ -47,7 +48,8 @@ func (d draft) hasTokensBefore(width int) bool {
 		d.tallyOf(d.rows, 0, true).isText()
 }
 
-// minEmbeddingWidth is how many fractions after a word it takes to know an embedding without a count line.
+// minEmbeddingWidth is how many fractions must follow a word for a file without a count line to be taken for
+// embeddings.
 const minEmbeddingWidth = 8
 
 func findTokens(d draft) draft {

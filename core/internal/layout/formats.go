@@ -39,7 +39,7 @@ func OtherFormat(start []byte) *fault.Error {
 func checkZeroByte(d draft) error {
 	for _, l := range d.source[:min(2, len(d.source))] {
 		if at := bytes.IndexByte(l.Text, 0); at >= 0 && !d.options.Lines.Binary {
-			return l.Place(FlawAt(at, fault.Encoding, "a table of text holds no zero byte; "+
+			return l.Place(ErrorAt(at, fault.Encoding, "a table of text holds no zero byte; "+
 				"if the file is UTF-16 without a byte order mark, set `encoding` to \"utf-16le\" or \"utf-16be\""))
 		}
 	}
@@ -54,7 +54,7 @@ var (
 	markup     = lazyPattern(`(?i)^\s*<(\?xml|!doctype|html)`)
 )
 
-// checkOtherFormat names the formats of text that are not tables. Giving `sep` overrules it.
+// checkOtherFormat refuses, by name, the text formats that are not tables. Setting `sep` turns the check off.
 func checkOtherFormat(d draft) error {
 	const enough = 20
 	var top []Line

@@ -6,8 +6,9 @@ import (
 	"strconv"
 )
 
-// chooseHeader gives the index of the header or -1, where the titles end, and the names if a comment has them.
-// above lists the lines that cannot be rows, and firstRow is the first that may be one.
+// chooseHeader returns the index of the header or -1, the index at which the titles end, and the column names if
+// a comment holds them. above lists the lines that cannot be rows, and firstRow is the first line that may be
+// one.
 func (d draft) chooseHeader(above []int, firstRow int) (header, end int, commented []string) {
 	o := d.options
 	header = d.pickHeader(above)
@@ -54,11 +55,11 @@ func dropHeaderComment(d draft) draft {
 	if d.Comment == "" || !d.mentions(d.Comment) {
 		return d
 	}
-	expected := d.strictComment || slices.ContainsFunc(d.rows, func(s sample) bool { return s.remarked })
+	expected := d.strictComment || slices.ContainsFunc(d.rows, func(s sample) bool { return s.hadComment })
 	d.head = slices.Clone(d.head)
 	for i := d.first; i < len(d.head) && (!d.head[i].numeric || !d.Fits(d.head[i].Text)); i++ {
 		shorter := d.head[i].Line
-		before, found := d.beforeRemark(shorter.Text)
+		before, found := d.beforeComment(shorter.Text)
 		if !found || !expected && len(d.head[i].cells) == len(d.Text) {
 			continue
 		}
@@ -119,8 +120,8 @@ func (d draft) pickHeader(above []int) int {
 	return -1
 }
 
-// isTitleAbove reports whether a line that is as wide as the table is so by chance:
-// a gap parts it from the last line above the rows, or it alone has the commas of prose.
+// isTitleAbove reports whether a line is a title that has the table's width only by chance: a gap separates it
+// from the last line above the rows, or it alone has the commas of prose.
 func (d draft) isTitleAbove(title, last int) bool {
 	if last+1 == len(d.head) || d.Ignores(d.head[last+1].Text) {
 		return false

@@ -83,9 +83,9 @@ type draft struct {
 // sample is a line of the head with its cells.
 type sample struct {
 	Line
-	cells    []cell
-	numeric  bool // some cell is a number
-	remarked bool // a comment was taken off its end
+	cells      []cell
+	numeric    bool // some cell is a number
+	hadComment bool // a comment was taken off its end
 }
 
 func newDraft(head []Line, ended bool, o *Options) draft {
@@ -133,16 +133,17 @@ func (d draft) isSettled() bool {
 	return !mayBeTitle && !countLine().Match(only.Text) && !d.holdsYears(only)
 }
 
-// cut splits a line, and leaves its flaws for the reader to report. It takes off a comment that follows a number.
+// cut splits a line into cells, and removes a comment that follows a number. It ignores errors, which the reader
+// of rows reports later.
 func (t *Table) cut(l Line) sample {
 	s := sample{Line: l}
 	s.Text = t.withoutByteOrderMark(s.Text)
-	if before, found := t.beforeRemark(s.Text); found {
+	if before, found := t.beforeComment(s.Text); found {
 		cells, _ := t.split(before)
 		if t.Sep != Spaces && len(cells) > 0 {
 			cells = cells[len(cells)-1:]
 		}
-		if s.remarked = countNumeric(cells) > 0; s.remarked {
+		if s.hadComment = countNumeric(cells) > 0; s.hadComment {
 			s.Text = before
 		}
 	}
@@ -151,7 +152,8 @@ func (t *Table) cut(l Line) sample {
 	return s
 }
 
-// cutAt gives the candidate that has this separator, with each line by itself.
+// cutAt returns the candidate layout that uses this separator. Lines that a quoted cell spans are not yet
+// joined.
 func (d draft) cutAt(sep string) draft {
 	d.Sep, d.head = sep, make([]sample, len(d.source))
 	for i, l := range d.source {

@@ -24,20 +24,20 @@ type continuation struct {
 	mark lines.Mark
 }
 
-// Flaw is an error that knows its index in a line but not its place in the file.
-type Flaw struct {
+// LineError is an error at an index in a line. Line.Place turns that index into a place in the file.
+type LineError struct {
 	Err      *fault.Error
 	At       int
 	unclosed bool // the line ends inside a quoted cell
 }
 
-// FlawAt makes a flaw at an index of a line.
-func FlawAt(at int, code fault.Code, format string, args ...any) *Flaw {
-	return &Flaw{Err: fault.New(code, format, args...), At: at}
+// ErrorAt returns an error at an index of a line.
+func ErrorAt(at int, code fault.Code, format string, args ...any) *LineError {
+	return &LineError{Err: fault.New(code, format, args...), At: at}
 }
 
-// Place gives the error of a flaw in this line.
-func (l Line) Place(f *Flaw) *fault.Error {
+// Place returns the error of f, with its place in the file.
+func (l Line) Place(f *LineError) *fault.Error {
 	for _, c := range slices.Backward(l.more) {
 		if f.At >= c.at {
 			return c.mark.Place(f.Err, l.Text[c.at:], f.At-c.at)
@@ -46,16 +46,16 @@ func (l Line) Place(f *Flaw) *fault.Error {
 	return l.Mark.Place(f.Err, l.Text, f.At)
 }
 
-// Refuse gives an error of format about the whole line.
+// Refuse returns a format error about the whole line.
 func (l Line) Refuse(format string, args ...any) error {
-	return l.Place(FlawAt(0, fault.Format, format, args...))
+	return l.Place(ErrorAt(0, fault.Format, format, args...))
 }
 
 // MaxRowLines keeps a stray quote from drawing the rest of the file into memory.
 const MaxRowLines = 10000
 
-// OpenQuote gives the flaw of a line that ends inside a quoted cell, or nil.
-func (t *Table) OpenQuote(line []byte) *Flaw {
+// OpenQuote returns the error for a line that ends inside a quoted cell, or nil.
+func (t *Table) OpenQuote(line []byte) *LineError {
 	if t.Sep == Spaces || bytes.IndexByte(line, '"') < 0 {
 		return nil
 	}
@@ -80,10 +80,10 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (Line,
 		case err != nil:
 			return l, err
 		case len(l.more) == MaxRowLines:
-			return l, l.Place(FlawAt(open.At, fault.Limit,
+			return l, l.Place(ErrorAt(open.At, fault.Limit,
 				"this quote is still open after %d lines; close it", MaxRowLines))
 		case len(l.Text)+len(part.Text) >= limit:
-			return l, l.Place(FlawAt(open.At, fault.Limit,
+			return l, l.Place(ErrorAt(open.At, fault.Limit,
 				"this quote is still open after %d bytes; close it, or raise `max_line`", limit))
 		}
 		l.Text = append(l.Text, cmp.Or(o.Delimiter, "\n")...)

@@ -8,7 +8,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// The lines among the rows that are not rows: comments, the top of a second file, and a footer.
+// This file recognises the lines among the rows that are not rows: comments, the top of a second file, and a
+// footer.
 
 const byteOrderMark = "\ufeff"
 
@@ -73,8 +74,8 @@ func (t *Table) hasDamagedNumbersOnly(cells []cell) bool {
 	return true
 }
 
-// MayBeNoRow knows by its start or its length a line that may be no row, although it may parse.
-func (t *Table) MayBeNoRow(line []byte) bool {
+// MayNotBeRow reports whether a line's start or length suggests that it is not a row, even if it parses as one.
+func (t *Table) MayNotBeRow(line []byte) bool {
 	return t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.HasCommentMark(line) ||
 		string(line) == t.headerLine || line[0] == byteOrderMark[0] && bytes.HasPrefix(line, []byte(byteOrderMark)) ||
 		OpensNote(line)
@@ -115,7 +116,7 @@ func (t *Table) endComment(line []byte) int {
 		if end := bytes.IndexAny(word, " \t"+t.Sep); end >= 0 {
 			word = word[:end]
 		}
-		if t.IsMissing(word) || failedNumber().Match(word) {
+		if t.IsMissing(word) || numberErrorText().Match(word) {
 			return -1 // a spreadsheet's #N/A or #DIV/0! is a cell
 		}
 		return i
@@ -123,8 +124,9 @@ func (t *Table) endComment(line []byte) int {
 	return -1
 }
 
-// beforeRemark gives what precedes a comment mark that stands alone, as one in a tag or a colour does not.
-func (t *Table) beforeRemark(line []byte) (before []byte, found bool) {
+// beforeComment returns the text before a comment mark that stands alone. A mark inside a hashtag or a colour
+// does not count.
+func (t *Table) beforeComment(line []byte) (before []byte, found bool) {
 	at := t.endComment(line)
 	if at < 0 || line[at-1] == t.Sep[0] && t.Sep != Spaces && !t.tabComments ||
 		!t.strictComment && t.beginsWithTag(line[at:]) {
@@ -139,7 +141,7 @@ const MaxFooterLines = 200
 var noteOpening = lazyPattern(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
 	`\*+ ?\pL|\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)|(generated|downloaded|exported) (on|at|by|from)\b)`)
 
-// BeginsFooter reports whether a line that is no row may be the first of some notes below the table.
+// BeginsFooter reports whether a line that is not a row may be the first of some notes below the table.
 func (t *Table) BeginsFooter(line []byte, afterGap bool) bool {
 	if t.Ragged || t.Count >= 0 {
 		return false
@@ -160,7 +162,8 @@ func (t *Table) BeginsFooter(line []byte, afterGap bool) bool {
 	}
 }
 
-// OpensNote knows the few notes that begin a footer after a gap even if they read as a row, as "Source: us,," does.
+// OpensNote recognises the few notes that begin a footer after a gap even if they parse as a row, as "Source:
+// us,," does.
 func OpensNote(line []byte) bool {
 	if len(line) < len("Note:") || line[0] != 'S' && line[0] != 'N' && line[0] != '"' {
 		return false

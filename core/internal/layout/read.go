@@ -12,7 +12,7 @@ import (
 )
 
 // Read is the plain way to read a row, and the only one that reports errors.
-func Read[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *Flaw) {
+func Read[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *LineError) {
 	text := t.withoutByteOrderMark(line)
 	labels, values, bad = readCells[T](t, text)
 	if bad == nil {
@@ -34,7 +34,7 @@ func (t *Table) Fits(line []byte) bool {
 	return bad == nil
 }
 
-func readCells[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *Flaw) {
+func readCells[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *LineError) {
 	cells, bad := t.split(line)
 	if bad != nil {
 		return nil, nil, bad
@@ -59,7 +59,7 @@ func readCells[T float32 | float64](t *Table, line []byte) (labels []string, val
 	return labels, values, nil
 }
 
-func (t *Table) wrongWidth(line []byte, cells []cell) *Flaw {
+func (t *Table) wrongWidth(line []byte, cells []cell) *LineError {
 	at, cure := len(line), "; mend the line, or set `ragged` if rows differ in width"
 	if len(cells) > len(t.Text) {
 		at = cells[len(t.Text)].at
@@ -69,7 +69,7 @@ func (t *Table) wrongWidth(line []byte, cells []cell) *Flaw {
 	} else if t.Sep == "," && !t.Header && len(t.Text) == 2 && len(cells) == 1 && isNumeric(line) {
 		cure += "; if the file is one column with decimal commas, set `decimal`"
 	}
-	return FlawAt(at, fault.Format, "expected %d columns but found %d%s", len(t.Text), len(cells), cure)
+	return ErrorAt(at, fault.Format, "expected %d columns but found %d%s", len(t.Text), len(cells), cure)
 }
 
 func (t *Table) dropTrailing(cells []cell) []cell {
@@ -102,7 +102,7 @@ func (t *Table) joinLabel(line []byte, cells []cell) []cell {
 	return append([]cell{{text: line[start:end], at: start}}, cells[extra+1:]...)
 }
 
-func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *Flaw) {
+func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *LineError) {
 	s := bytes.Trim(c.text, " \t")
 	if t.IsMissing(s) {
 		return math.NaN(), nil
@@ -119,7 +119,7 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case n != len(s):
 		return 0, t.notANumber(c, column)
 	case isRoundedID(s, v):
-		return 0, FlawAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, add %s",
+		return 0, ErrorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, add %s",
 			fault.Quote(s), t.column(column), t.textOption(column))
 	case column < len(t.integers) && t.integers[column] && (codeLetter(s) == 'D' || isOverflowingCode(s, v)):
 		return 0, t.looksLikeCode(c, column)
@@ -130,7 +130,7 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	return v, nil
 }
 
-func (t *Table) notANumber(c cell, column int) *Flaw {
+func (t *Table) notANumber(c cell, column int) *LineError {
 	cure := "mend it, or if it marks a missing value, add " + t.missingOption(c.text)
 	switch {
 	case hasBareExponent(c.text):
@@ -143,11 +143,11 @@ func (t *Table) notANumber(c cell, column int) *Flaw {
 	if column < len(t.Text) {
 		cure += fmt.Sprintf("; if %s is text, add %s", t.column(column), t.textOption(column))
 	}
-	return FlawAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
+	return ErrorAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
 }
 
-func (t *Table) looksLikeCode(c cell, column int) *Flaw {
-	return FlawAt(c.at, fault.Number, "%s looks like a code rather than a number with an exponent; "+
+func (t *Table) looksLikeCode(c cell, column int) *LineError {
+	return ErrorAt(c.at, fault.Number, "%s looks like a code rather than a number with an exponent; "+
 		"give its exponent a sign, or if %s is text, add %s", fault.Quote(c.text), t.column(column), t.textOption(column))
 }
 

@@ -10,14 +10,14 @@ import (
 	"github.com/sennit/sennit/core/floats"
 )
 
-// The checks here refuse a layout that is of no use, or whose second reading is as likely as the first.
+// The checks here refuse a layout that is useless, or that has a second reading as likely as the first.
 
 var (
 	wholePair   = lazyPattern(`^[-+]?\d+,\d+$`)
 	splitNumber = lazyPattern(`(^|[ \t])[-+]?(\d+,\d+|\d{1,3},\d{3}\.\d+|\d{1,3}(\.\d{3})+,\d+)([ \t]|$)`)
 )
 
-// minUnlikeRows is how many rows with fractions it takes to make one without them suspect.
+// minUnlikeRows is how many rows must have fractions before a row without any is suspected of being a header.
 const minUnlikeRows = 8
 
 func checkTextOption(d draft) error {
@@ -36,18 +36,18 @@ func checkTextOption(d draft) error {
 				known += fmt.Sprintf(" and %d more", len(names)-mostListed)
 			}
 		}
-		return d.head[0].Place(FlawAt(0, fault.Argument, "`text` names %s, but %s", fault.Quote(name), known))
+		return d.head[0].Place(ErrorAt(0, fault.Argument, "`text` names %s, but %s", fault.Quote(name), known))
 	}
 	return nil
 }
 
-// checkSomeNumbers refuses a table that is all text, or whose numbers are in fewer rows than lack them.
+// checkSomeNumbers refuses a table that is all text, or in which most rows have no numbers.
 func checkSomeNumbers(d draft) error {
-	wordy := countIf(d.head[d.first:], func(s sample) bool {
+	textRows := countIf(d.head[d.first:], func(s sample) bool {
 		return !s.numeric && len(s.cells) == len(d.Text) && !d.Ignores(s.Text) && !d.Fits(s.Text) &&
 			!slices.ContainsFunc(s.cells, func(c cell) bool { return isPlaceholder(c.text) })
 	})
-	if d.Width() > 0 && (wordy <= len(d.rows) || wordy < 2) {
+	if d.Width() > 0 && (textRows <= len(d.rows) || textRows < 2) {
 		return nil
 	}
 	return d.head[d.first].Refuse("%s", noNumericColumn)
@@ -85,7 +85,7 @@ func checkLabelColumns(d draft) error {
 	if !slices.ContainsFunc(d.options.LabelColumns, func(column int) bool { return column >= len(d.Text) }) {
 		return nil
 	}
-	return d.rows[0].Place(FlawAt(0, fault.Argument,
+	return d.rows[0].Place(ErrorAt(0, fault.Argument,
 		"the rows have only %d columns; take the later ones out of `label_columns`", len(d.Text)))
 }
 
@@ -148,7 +148,8 @@ func checkCommaInNumber(d draft) error {
 		fault.Quote(d.rows[0].Text))
 }
 
-// checkSpaceInNumber refuses a key, a tab and "1 234" on every line, as that is also a checkpoint.
+// checkSpaceInNumber refuses a file with a key, a tab and "1 234" on every line, which could be one number or
+// the two of a checkpoint.
 func checkSpaceInNumber(d draft) error {
 	if d.options.Sep != "" || d.hinted || d.Sep != "\t" || len(d.Text) != 2 || d.IsText(1) || d.Header {
 		return nil
@@ -159,7 +160,7 @@ func checkSpaceInNumber(d draft) error {
 		}
 	}
 	c := d.rows[0].cells[1]
-	return d.rows[0].Place(FlawAt(c.at, fault.Format,
+	return d.rows[0].Place(ErrorAt(c.at, fault.Format,
 		"the space in %s may separate columns or thousands; set `sep` to a space or a tab", fault.Quote(c.text)))
 }
 
@@ -182,8 +183,8 @@ func checkNumericHeader(d draft) error {
 		fault.Quote(first.Text))
 }
 
-// checkLoneText refuses a column that is text on the word of one cell in a tiny
-// file, where damage cannot be outvoted, if that cell is like a number or the lack of one, or stands
+// checkLoneText refuses a tiny file in which a single cell makes a column text, since too few rows remain to
+// show whether the cell is damaged. It applies if the cell resembles a number or a missing value, or stands
 // among numbers with only spaces between.
 func checkLoneText(d draft) error {
 	if len(d.rows) > 2 || d.Count >= 0 || d.options.fixesLabels() {
@@ -197,9 +198,9 @@ func checkLoneText(d draft) error {
 			continue
 		}
 		c := voters[0].cells[column]
-		if !isNumeric(c.text) && !measure().Match(c.text) && (column > 0 && !c.quoted && d.Sep == Spaces ||
+		if !isNumeric(c.text) && !dateTimeOrPercent().Match(c.text) && (column > 0 && !c.quoted && d.Sep == Spaces ||
 			column > 0 && placeholder().Match(c.text) || resemblesNumber(c.text)) {
-			return voters[0].Place(FlawAt(c.at, fault.Number,
+			return voters[0].Place(ErrorAt(c.at, fault.Number,
 				"%s may be text or a damaged number, and no other row shows which; "+
 					"mend it, or if %s is text, add %s", fault.Quote(c.text), d.column(column), d.textOption(column)))
 		}

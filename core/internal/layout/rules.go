@@ -24,7 +24,7 @@ func refusal(name, reason string, check func(draft) error) rule {
 	return stage(name, reason, func(d draft) (draft, error) { return d, check(d) })
 }
 
-// onRows makes rules pass over a table that has no rows.
+// onRows wraps rules so that they are skipped for a table without rows.
 func onRows(rules ...rule) []rule {
 	for i := range rules {
 		rules[i].needsRows = true

@@ -59,8 +59,8 @@ func FuzzRulesLeaveTheirInputAlone(f *testing.F) {
 		for _, l := range head {
 			raw = append(raw, l.Text)
 		}
-		if sep := FindSeparator(raw, Options{}); sep == "" {
-			t.Fatalf("framed as %+v", sep)
+		if FindSeparator(raw, Options{}) == "" {
+			t.Fatal("no separator was found")
 		}
 		d := newDraft(head, true, &Options{Ragged: ragged})
 		for _, r := range rules {

@@ -28,16 +28,16 @@ func findSeparator(d draft) draft {
 	if d.Sep != "" {
 		return d.cutAt(d.Sep)
 	}
-	return electSeparator(d)
+	return chooseSeparator(d)
 }
 
 func (d draft) mentions(text string) bool {
 	return slices.ContainsFunc(d.source, func(l Line) bool { return bytes.Contains(l.Text, []byte(text)) })
 }
 
-// electSeparator takes the delimiter that frees numbers on the most lines, or
-// spaces if they do so on at least twice as many.
-func electSeparator(d draft) draft {
+// chooseSeparator picks the delimiter that yields numeric cells on the most lines, or spaces if they do so on at
+// least twice as many.
+func chooseSeparator(d draft) draft {
 	winner := d.cutAt(Spaces)
 	best := len(winner.rows) / 2
 	for _, sep := range delimiters {
@@ -60,7 +60,8 @@ func electSeparator(d draft) draft {
 	return winner
 }
 
-// preferDelimitedText gives up spaces for a delimiter that cuts nearly all lines alike, if spaces do not.
+// preferDelimitedText replaces spaces with a delimiter that cuts nearly all lines into equally many cells, if
+// spaces do not.
 func preferDelimitedText(d draft) draft {
 	rival, width, found := d.delimitedRival()
 	if !found {
@@ -193,8 +194,8 @@ func (d draft) hasCommaHeader() bool {
 		2*countIf(d.rows, func(s sample) bool { return len(s.cells) == len(names) }) >= len(d.rows)
 }
 
-// beginsWithPair reports whether the file begins with two whole numbers and a comma
-// between, and shorter rows are either allowed or too few to be the rule.
+// beginsWithPair reports whether the file begins with two whole numbers and a comma between them, and shorter
+// rows are either allowed or rare.
 func (d draft) beginsWithPair(votes int) bool {
 	return len(d.rows) > 0 && d.options.Decimal != ',' && wholePair().Match(d.head[d.first].Text) &&
 		!isGrouped(d.head[d.first].Text, '.') && (d.Ragged || 2*votes >= len(d.rows))

@@ -48,7 +48,7 @@ func isNumeric(s []byte) bool {
 		isGrouped(s, '.') || isGrouped(s, ',')
 }
 
-// resemblesNumber reports whether s is a number or what damage leaves of one.
+// resemblesNumber reports whether s is a number, or a damaged one.
 func resemblesNumber(s []byte) bool {
 	digits := 0
 	for _, b := range s {
@@ -57,11 +57,12 @@ func resemblesNumber(s []byte) bool {
 		}
 	}
 	_, n := floats.Token64(s, '.')
-	return isNumeric(s) || failedNumber().Match(s) ||
+	return isNumeric(s) || numberErrorText().Match(s) ||
 		digits > 0 && (n > 0 && 3*digits >= len(s) && len(s)-digits < 6 || 2*digits > len(s) && !isName(s))
 }
 
-// isPlaceholder recognises what people write for a number that they lack. A longer run of dashes is a rule.
+// isPlaceholder recognises what people write for a missing number. A longer run of dashes is a ruled line
+// instead.
 func isPlaceholder(s []byte) bool {
 	return placeholder().Match(s) && !bytes.HasPrefix(s, []byte("---"))
 }
@@ -130,16 +131,16 @@ func isID(s []byte) bool {
 }
 
 var (
-	// failedNumber is what programs print in a column of numbers that is no number:
+	// numberErrorText is what programs print in a column of numbers that is no number:
 	// Fortran's overflow, repeats and fields run together, a spreadsheet's errors,
 	// and an accountant's negatives.
-	failedNumber = lazyPattern(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|` +
+	numberErrorText = lazyPattern(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|` +
 		`(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
 	placeholder = lazyPattern(`^(?i:n/?a|none|null|[-.?` + dashes + `]+)$`)
 	// heading is a rank or a band, which often names a column.
 	heading = lazyPattern(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
-	// measure is text that is whole although made of digits: a date, a time or a percentage.
-	measure = lazyPattern(
+	// dateTimeOrPercent matches a date, a time or a percentage: text that is made of digits but is not a damaged number.
+	dateTimeOrPercent = lazyPattern(
 		`^(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T].*)?|\d{4}-(\d\d|[QW]\d+)|\d+:\d\d.*|[-+]?[\d.,]+\pZ?%)$`)
 	// signedExponent is an exponent as Fortran prints it.
 	signedExponent = lazyPattern(`\d\.?[DdE][-+]\d\d?\b`)

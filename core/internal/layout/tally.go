@@ -45,7 +45,7 @@ func (t *Table) tallyOf(samples []sample, column int, fortran bool) tally {
 			if codeLetter(text) == 'E' {
 				n.codesWithE++
 			}
-		case failedNumber().Match(text) && (column > 0 || len(samples) > 2):
+		case numberErrorText().Match(text) && (column > 0 || len(samples) > 2):
 			n.numbers++
 		case column > 0 && len(text) == 1 && bytes.ContainsAny(text, "-.?"):
 			n.signs++

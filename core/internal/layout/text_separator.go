@@ -17,13 +17,14 @@ func FindSeparator(head [][]byte, o Options) string {
 		d.Sep, d.first = cmp.Or(d.Sep, separatorHint(d.source[0].Text)), 1
 	}
 	if d.Sep == "" {
-		d.Sep = d.evenestSeparator()
+		d.Sep = d.mostConsistentSeparator()
 	}
 	return d.Sep
 }
 
-// evenestSeparator takes the delimiter that cuts the most lines alike. Spaces must line up numbers to count.
-func (d draft) evenestSeparator() string {
+// mostConsistentSeparator returns the delimiter that cuts the most lines into equally many cells. Spaces count only if
+// they line up numbers.
+func (d draft) mostConsistentSeparator() string {
 	winner, best, bestShare := "", 0, 0.0
 	for _, sep := range delimiters {
 		if !d.mentions(sep) {
@@ -43,7 +44,7 @@ func (d draft) evenestSeparator() string {
 	topFits := slices.ContainsFunc(spaced.head, func(s sample) bool { return !s.numeric && len(s.cells) == width }) ||
 		alike == lines
 	if alike > best && topFits && 4*alike >= 3*lines && 2*len(spaced.rows) >= lines && (best == 0 || winner == ",") &&
-		(best == 0 || electSeparator(d).Sep == Spaces) {
+		(best == 0 || chooseSeparator(d).Sep == Spaces) {
 		return Spaces
 	}
 	return cmp.Or(winner, ",")

@@ -8,8 +8,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// findFirstRow passes over titles and the header. Whatever may be a row, even a
-// damaged one, is left for the reader to read or refuse.
+// findFirstRow skips the titles and the header. A line that may be a row, even a damaged one, is left for the
+// reader to accept or refuse.
 func findFirstRow(d draft) (draft, error) {
 	if d.Count >= 0 {
 		return d, nil
@@ -94,7 +94,7 @@ func (d draft) mayBeRow(line []byte) bool {
 // isDated reports whether a full line has a date or a time in a text column, where a header has a name.
 func (d draft) isDated(cells []cell) bool {
 	return len(cells) == len(d.Text) && countIf(cells, isFilled) == len(cells) &&
-		slices.ContainsFunc(d.LabelColumns(), func(column int) bool { return measure().Match(cells[column].text) })
+		slices.ContainsFunc(d.LabelColumns(), func(column int) bool { return dateTimeOrPercent().Match(cells[column].text) })
 }
 
 // namesDespiteDigits recognises a header such as "x,y,3d", "mean,std,25%" or "2024-01,2024-02": it has
@@ -107,11 +107,11 @@ func (d draft) namesDespiteDigits(cells []cell) bool {
 	for i, c := range cells {
 		switch {
 		case d.IsText(i) || d.IsMissing(c.text) || isPlaceholder(c.text):
-		case isNumeric(c.text) || failedNumber().Match(c.text):
+		case isNumeric(c.text) || numberErrorText().Match(c.text):
 			return false
 		case !resemblesNumber(c.text):
 			plain++
-		case heading().Match(c.text) || measure().Match(c.text) && !bytes.HasSuffix(c.text, []byte("%")):
+		case heading().Match(c.text) || dateTimeOrPercent().Match(c.text) && !bytes.HasSuffix(c.text, []byte("%")):
 			headings++
 		default:
 			doubtful++

@@ -60,7 +60,7 @@ func decode(text []byte, o Options, reserve func(count, size int) error) (any, e
 	return value, refuseLoneSurrogates(text)
 }
 
-// syntaxError reads the text again, as a Decoder's own errors have no true offset.
+// syntaxError parses the text again to place an error, since a Decoder's own errors have no reliable offset.
 func syntaxError(text []byte) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		offset := syntax.Offset
@@ -81,8 +81,8 @@ func syntaxError(text []byte) error {
 const (
 	// valueSize is the least that a decoded value takes.
 	valueSize = 16
-	// deepestInput is encoding/json's own limit, so syntaxError reports what passes it.
-	deepestInput = 10000
+	// maxInputDepth is encoding/json's own limit, so syntaxError reports what passes it.
+	maxInputDepth = 10000
 )
 
 type reader struct {
@@ -128,8 +128,8 @@ func readValue(tokens *reader) (any, error) {
 	case json.Number:
 		return tokens.readNumber(string(token), tokens.InputOffset()-int64(len(token)))
 	case json.Delim:
-		if tokens.depth++; tokens.depth > deepestInput {
-			return nil, fault.New(fault.Limit, "the value is nested more than %d deep", deepestInput)
+		if tokens.depth++; tokens.depth > maxInputDepth {
+			return nil, fault.New(fault.Limit, "the value is nested more than %d deep", maxInputDepth)
 		}
 		defer func() { tokens.depth-- }()
 		if token == '[' {

@@ -62,7 +62,7 @@ func (e *encoder) write(value any) error {
 			return fault.New(fault.Number, "JSON has no %v; put json.null or a string in its place", value)
 		}
 		if math.Abs(value) > 1<<53 {
-			// Written out with zeros, it would read back as an integer that a double rounds.
+			// Without an exponent, the number would read back as an integer that a double rounds.
 			e.out.WriteString(strconv.FormatFloat(value, 'e', -1, 64))
 			return nil
 		}

@@ -122,7 +122,8 @@ func (l *language) save(path string) error {
 
 var leadingDeclaration = regexp.MustCompile(`^\s*(const|let)\b`)
 
-// asScript joins the entries. Where JavaScript's declared a name twice, only var lets a file do the same.
+// asScript joins the entries into one file. If JavaScript entries declared a name twice, it uses var, which
+// alone allows that in a file.
 func (l *language) asScript() string {
 	var exact, relaxed strings.Builder
 	for _, entry := range l.entered {
@@ -142,7 +143,7 @@ func (l *language) isMalformed(source string) bool {
 	return ok && failure.Code == script.Syntax
 }
 
-// asStatement makes an entry fit into a file, in which it could neither be a bare value nor run into the next.
+// asStatement rewrites an entry for a file, where it must not be a bare value or run into the next entry.
 func (l *language) asStatement(entry string) string {
 	tokens := l.scan(entry)
 	if len(tokens) > 0 && entry[:tokens[0].end] == "return" {

@@ -28,7 +28,7 @@ func (c *choices) offer(word, description string) {
 func (s *session) complete(line []rune, cursor int) readline.Completions {
 	c := s.choicesAfter(string(line[:cursor]))
 	if c.typed == "" && cursor > 0 && line[cursor-1] != ' ' {
-		// Given no prefix, the editor would take everything since the last space for one.
+		// Without a prefix, the editor would replace everything since the last space.
 		c.typed = string(line[cursor-1])
 		for i := range c.words {
 			c.words[i].Value = c.typed + c.words[i].Value

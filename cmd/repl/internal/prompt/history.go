@@ -9,11 +9,11 @@ import (
 	"slices"
 )
 
-// mostRecalled is how many entries are loaded. The file keeps them all.
-const mostRecalled = 5000
+// maxHistory is how many entries are loaded. The file keeps them all.
+const maxHistory = 5000
 
-// remembered is a line of the history file. Readers ignore fields that they do not know.
-type remembered struct {
+// historyLine is a line of the history file. Readers ignore fields that they do not know.
+type historyLine struct {
 	Language string `json:"language"`
 	Source   string `json:"source"`
 }
@@ -23,8 +23,8 @@ type history struct {
 	path     string // empty if there is nowhere to keep it
 	language func() string
 	entries  []string
-	// torn says that the file ends in the middle of a line.
-	torn bool
+	// partialLine says that the file ends in the middle of a line.
+	partialLine bool
 }
 
 func historyPath() string {
@@ -39,13 +39,13 @@ func historyPath() string {
 	return filepath.Join(state, "sennit", "history.jsonl")
 }
 
-// loadHistory passes over what it cannot read: a session works without its history.
+// loadHistory ignores what it cannot read, since a session works without its history.
 func loadHistory(path string, language func() string) *history {
 	data, _ := os.ReadFile(path)
-	h := &history{path: path, language: language, torn: len(data) > 0 && !bytes.HasSuffix(data, []byte("\n"))}
+	h := &history{path: path, language: language, partialLine: len(data) > 0 && !bytes.HasSuffix(data, []byte("\n"))}
 	for _, line := range slices.Backward(bytes.Split(data, []byte("\n"))) {
-		var entry remembered
-		if len(h.entries) < mostRecalled && json.Unmarshal(line, &entry) == nil && entry.Source != "" {
+		var entry historyLine
+		if len(h.entries) < maxHistory && json.Unmarshal(line, &entry) == nil && entry.Source != "" {
 			h.entries = append(h.entries, entry.Source)
 		}
 	}
@@ -55,11 +55,11 @@ func loadHistory(path string, language func() string) *history {
 
 func (h *history) Write(source string) (int, error) {
 	h.entries = append(h.entries, source)
-	_ = h.store(remembered{h.language(), source}) // a read-only home is no error
+	_ = h.store(historyLine{h.language(), source}) // a read-only home is no error
 	return len(h.entries), nil
 }
 
-func (h *history) store(entry remembered) error {
+func (h *history) store(entry historyLine) error {
 	line, err := json.Marshal(entry)
 	if err != nil || h.path == "" {
 		return err
@@ -71,8 +71,8 @@ func (h *history) store(entry remembered) error {
 	if err != nil {
 		return err
 	}
-	if h.torn {
-		line, h.torn = append([]byte("\n"), line...), false
+	if h.partialLine {
+		line, h.partialLine = append([]byte("\n"), line...), false
 	}
 	_, err = file.Write(append(line, '\n'))
 	return errors.Join(err, file.Close())

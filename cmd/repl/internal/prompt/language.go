@@ -12,15 +12,15 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// language is one half of a session.
+// language is the state of one of a session's two languages.
 type language struct {
 	engine   script.Engine
 	spelling stubs.Language
 	keywords []string
 	// tokens has a group for each kind of token, in the order of tokenKind.
 	tokens *regexp.Regexp
-	// joints stand between a value and its member.
-	joints string
+	// memberOperators are the characters that join a value to its member, such as the dot.
+	memberOperators string
 
 	vm     *script.VM // nil until the language is first used
 	topics map[string]stubs.Topic
@@ -36,14 +36,14 @@ func tokenPattern(comment, text string) *regexp.Regexp {
 func newLua(engine script.Engine) *language {
 	const long = `\[=*\[[\s\S]*?(?:\]=*\]|$)`
 	return &language{
-		engine: engine, spelling: stubs.Lua, joints: ".:", tokens: tokenPattern(`--`+long+`|--.*`, long),
+		engine: engine, spelling: stubs.Lua, memberOperators: ".:", tokens: tokenPattern(`--`+long+`|--.*`, long),
 		keywords: strings.Fields("and break do else elseif end false for function goto if in local nil not or repeat return then true until while"),
 	}
 }
 
 func newJS(engine script.Engine) *language {
 	return &language{
-		engine: engine, spelling: stubs.JavaScript, joints: ".", tokens: tokenPattern(`//.*|/\*[\s\S]*?(?:\*/|$)`, "`(?:\\\\[\\s\\S]|[^`\\\\])*`?"),
+		engine: engine, spelling: stubs.JavaScript, memberOperators: ".", tokens: tokenPattern(`//.*|/\*[\s\S]*?(?:\*/|$)`, "`(?:\\\\[\\s\\S]|[^`\\\\])*`?"),
 		keywords: strings.Fields("async await break case catch class const continue default delete do else extends false finally for function " +
 			"if import in instanceof let new null of return static super switch this throw true try typeof undefined var void while yield"),
 	}
@@ -68,7 +68,7 @@ func (l *language) close() error {
 	return l.vm.Close()
 }
 
-// whileTyping bounds the questions asked of a VM between keys.
+// whileTyping limits how long a query to the VM may take between two keys.
 const whileTyping = 5 * time.Second
 
 func (l *language) isUnfinished(source string) bool {

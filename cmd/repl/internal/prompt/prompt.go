@@ -79,7 +79,7 @@ func (s *session) handle(source string) error {
 	if strings.TrimSpace(source) == "" {
 		return nil
 	}
-	if s.current == s.lua && strings.HasPrefix(source, "=") { // how Lua 5.1's prompt is asked for a value
+	if s.current == s.lua && strings.HasPrefix(source, "=") { // Lua 5.1's prompt prints the value after a leading =
 		source = source[1:]
 	}
 	return s.evaluate(s.current, "", source, s.timing)

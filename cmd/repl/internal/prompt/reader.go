@@ -20,7 +20,7 @@ import (
 // reader gives one whole entry, errCanceled, or io.EOF.
 type reader func() (string, error)
 
-// newReader does without the editor where its escapes would be taken for output.
+// newReader leaves out the line editor where its escape sequences would end up in the output.
 func (s *session) newReader() reader {
 	if !term.IsTerminal(int(os.Stdout.Fd())) || os.Getenv("TERM") == "dumb" {
 		return s.plainReader()
@@ -75,8 +75,8 @@ var (
 	}
 )
 
-// longestCall bounds the search, made at every key, for the call that the cursor is in.
-const longestCall = 400
+// maxCallLength bounds the search, made at every key, for the call that the cursor is in.
+const maxCallLength = 400
 
 // keepPartialLine moves below output that has no line end, which the prompt would
 // overwrite. A screen's width of spaces wraps unless it starts in the first column.
@@ -105,7 +105,7 @@ func (s *session) editor() reader {
 	shell.PasteTransformer = func(text string) string { return strings.TrimRight(text, "\n") }
 	shell.Completer = s.complete
 	shell.Hint.SetProvider(func(line []rune, cursor int) []rune {
-		return []rune(s.current.signatureAt(string(line[max(cursor-longestCall, 0):min(cursor, len(line))])))
+		return []rune(s.current.signatureAt(string(line[max(cursor-maxCallLength, 0):min(cursor, len(line))])))
 	})
 	if os.Getenv("NO_COLOR") == "" {
 		shell.SyntaxHighlighter = func(line []rune) string { return s.current.highlight(string(line)) }

@@ -8,20 +8,20 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// aboutAbsence matches what the engines say when a name has no value.
-var aboutAbsence = regexp.MustCompile(`\bnil\b|wrong type|undefined|is not defined|no member|not a function`)
+// undefinedPattern matches the engines' messages for an undefined name.
+var undefinedPattern = regexp.MustCompile(`\bnil\b|wrong type|undefined|is not defined|no member|not a function`)
 
-// mostLookUps keeps a failed paste of a long script from taking long to explain.
-const mostLookUps = 200
+// maxLookups keeps a failed paste of a long script from taking long to explain.
+const maxLookups = 200
 
 // suggestion finds a name in the entry that does not exist but is close to one that
 // does. An error does not always say which name it was, so the source is searched for it.
 func (l *language) suggestion(message, source string) string {
-	if !aboutAbsence.MatchString(message) {
+	if !undefinedPattern.MatchString(message) {
 		return ""
 	}
 	tokens := l.scan(source)
-	for _, t := range tokens[:min(len(tokens), mostLookUps)] {
+	for _, t := range tokens[:min(len(tokens), maxLookups)] {
 		word := source[t.start:t.end]
 		path, ok := l.owners(source, tokens, t.start)
 		if t.kind != name || !ok || isDeclared(source, word) {
@@ -29,11 +29,11 @@ func (l *language) suggestion(message, source string) string {
 		}
 		members := l.members(path...)
 		if nearest, found := fault.Nearest(word, members.Names); found && !slices.Contains(members.Names, word) {
-			joint := source[max(t.start-1, 0):t.start]
+			operator := source[max(t.start-1, 0):t.start]
 			if len(path) == 0 {
-				joint = ""
+				operator = ""
 			}
-			return "; did you mean " + strings.Join(path, ".") + joint + nearest + "?"
+			return "; did you mean " + strings.Join(path, ".") + operator + nearest + "?"
 		}
 	}
 	return ""

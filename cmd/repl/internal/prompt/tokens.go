@@ -20,14 +20,14 @@ type token struct {
 	start, end int
 }
 
-// scan is rough: it need only be good enough to colour, complete and suggest.
+// scan splits source into tokens. It is only approximate, which is enough to colour, complete and suggest.
 func (l *language) scan(source string) (tokens []token) {
 	for _, groups := range l.tokens.FindAllStringSubmatchIndex(source, -1) {
 		t := token{start: groups[0], end: groups[1]}
 		for groups[2+2*t.kind] < 0 {
 			t.kind++
 		}
-		if t.kind == name && slices.Contains(l.keywords, source[t.start:t.end]) && !l.followsJoint(source, t.start) {
+		if t.kind == name && slices.Contains(l.keywords, source[t.start:t.end]) && !l.followsMemberOperator(source, t.start) {
 			t.kind = keyword
 		}
 		tokens = append(tokens, t)
@@ -35,15 +35,16 @@ func (l *language) scan(source string) (tokens []token) {
 	return tokens
 }
 
-// followsJoint does not take Lua's .. or JavaScript's ... for a dot.
-func (l *language) followsJoint(source string, at int) bool {
-	return at > 0 && strings.IndexByte(l.joints, source[at-1]) >= 0 && !strings.HasSuffix(source[:at], "..")
+// followsMemberOperator reports whether a member operator comes just before at. Lua's .. and JavaScript's ... are not
+// such operators.
+func (l *language) followsMemberOperator(source string, at int) bool {
+	return at > 0 && strings.IndexByte(l.memberOperators, source[at-1]) >= 0 && !strings.HasSuffix(source[:at], "..")
 }
 
 // owners gives the names before position at, as in a.b. for {a, b}. ok is false after
 // anything else, such as a call, whose value is unknown without running it.
 func (l *language) owners(source string, tokens []token, at int) (path []string, ok bool) {
-	for l.followsJoint(source, at) {
+	for l.followsMemberOperator(source, at) {
 		i := slices.IndexFunc(tokens, func(t token) bool { return t.end == at-1 && t.kind == name })
 		if i < 0 {
 			return nil, false
