@@ -62,8 +62,7 @@ func readEntries[T any](f frame, v value, item Type[T]) (map[string]T, error) {
 		if err != nil {
 			return nil, err
 		}
-		items[key], err = item.read(f, entry.Value)
-		if err != nil {
+		if items[key], err = item.read(f, entry.Value); err != nil {
 			return nil, bridge.WithinKey(err, key)
 		}
 	}

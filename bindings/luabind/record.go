@@ -85,7 +85,8 @@ func (b *Binding) readLazily(L *lua.LState) int {
 		if index := slices.Index(record.keys, string(key)); index >= 0 {
 			value = b.field(L, record, index)
 		}
-		if record.reads++; record.reads == lazyReads {
+		record.reads++
+		if record.reads == lazyReads {
 			b.Fill(L, &record.table)
 		}
 	}

@@ -28,7 +28,8 @@ type sourceEncoding struct {
 }
 
 func lookUpSource(name string) (source sourceEncoding, err error) {
-	if source.binary = strings.EqualFold(name, "binary"); !source.binary {
+	source.binary = strings.EqualFold(name, "binary")
+	if !source.binary {
 		source.encoding, err = utf.Lookup(name)
 	}
 	return source, err

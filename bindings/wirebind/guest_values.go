@@ -51,7 +51,8 @@ func (g *Guest) copy(f bridge.Frame, walk *hostvalue.Walk, v bridge.Value) (n *n
 	case bridge.KindMap:
 		err = g.copyEntries(f, walk, v, n)
 	}
-	if n.description = f.Describe(v); err != nil {
+	n.description = f.Describe(v)
+	if err != nil {
 		return nil, err
 	}
 	return n, walk.Spend(len(n.data))

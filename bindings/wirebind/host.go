@@ -103,7 +103,8 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 		case bridge.KindFunction:
 			h.trackCallback(n)
 		case bridge.KindObject:
-			if n.held, _ = h.held.values[n.ref].(*bridge.Object); n.held == (*bridge.Object)(nil) {
+			n.held, _ = h.held.values[n.ref].(*bridge.Object)
+			if n.held == (*bridge.Object)(nil) {
 				return ErrGarbled
 			}
 		case bridge.KindBigInt:

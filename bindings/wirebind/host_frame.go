@@ -181,7 +181,8 @@ func (f *hostFrame) Get(table bridge.Value, key string) bridge.Value {
 	n := table.(*node)
 	for range n.keys {
 		n.cursor %= len(n.keys)
-		if n.cursor++; n.keys[n.cursor-1] == key {
+		n.cursor++
+		if n.keys[n.cursor-1] == key {
 			return n.items[n.cursor-1]
 		}
 	}

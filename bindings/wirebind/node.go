@@ -148,7 +148,8 @@ func (u *unflattener) next(depth int) (*node, error) {
 		return nil, ErrGarbled
 	}
 	t := u.tokens[0]
-	if u.tokens = u.tokens[1:]; int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindRecord {
+	u.tokens = u.tokens[1:]
+	if int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindRecord {
 		return nil, ErrGarbled
 	}
 	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], readErr: t.Flaw}

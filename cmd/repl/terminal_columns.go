@@ -54,7 +54,8 @@ func (t terminal) Columns(columns []printedColumn) error {
 		for i := range columns {
 			cell := columns[i].cell(row)
 			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
-			if cells[i] = padding + cell; columns[i].Text != nil {
+			cells[i] = padding + cell
+			if columns[i].Text != nil {
 				cells[i] = cell + padding
 			}
 		}

@@ -58,7 +58,8 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 	var direct io.Writer
 	switch {
 	case path == stdio:
-		if direct = a.Stdout; direct == nil {
+		direct = a.Stdout
+		if direct == nil {
 			return nil, notGranted(path, "writing standard output", "std.Stdio")
 		}
 	case a.All && ownStreams[path] != nil:

@@ -93,7 +93,8 @@ func (v *Vector) appendRun(syntax *number.Syntax, s []byte, at int) (next int) {
 func appendRun[T number.Float](list []T, syntax *number.Syntax, s []byte, at int) ([]T, int) {
 	for {
 		n, next := number.Fill(list[len(list):cap(list)], syntax, s, at, len(s))
-		if list, at = list[:len(list)+n], next; len(list) < cap(list) || at >= len(s) {
+		list, at = list[:len(list)+n], next
+		if len(list) < cap(list) || at >= len(s) {
 			return list, at
 		}
 		// The rest of the text is probably as dense as what has been read.
@@ -122,7 +123,8 @@ func (v *Vector) appendCells(s []byte, o Options) error {
 	syntax := number.NewSyntax(o.Sep[:1], false, o.Decimal)
 	for offset := 0; ; {
 		if inBulk {
-			if offset = v.appendRun(&syntax, s, offset); offset > len(s) {
+			offset = v.appendRun(&syntax, s, offset)
+			if offset > len(s) {
 				return nil
 			}
 		}

@@ -80,7 +80,8 @@ func (s *Stats) Add(row Vector) error {
 		values = s.widened
 	}
 	for i := 0; i < len(s.columns); i++ {
-		if i += addFinite(s.columns[i:], values[i*lanes:]); i < len(s.columns) {
+		i += addFinite(s.columns[i:], values[i*lanes:])
+		if i < len(s.columns) {
 			s.columns[i].add(values[i*lanes:])
 		}
 	}

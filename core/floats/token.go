@@ -44,7 +44,8 @@ func skipSpace(s []byte, i int) int {
 
 func readAfterSpace(s []byte, narrow bool) (pattern uint64, n int) {
 	start := skipSpace(s, 0)
-	if pattern, n = number.Read(s[start:], '.', false, narrow); n == 0 {
+	pattern, n = number.Read(s[start:], '.', false, narrow)
+	if n == 0 {
 		return 0, 0
 	}
 	return pattern, start + n

@@ -106,11 +106,13 @@ func appendWithNewline(dst, text []byte, newline string, afterCR bool) []byte {
 			cr = indexFrom(text, next, '\r')
 		}
 		end := min(lf, cr)
-		if dst = append(dst, text[next:end]...); end == len(text) {
+		dst = append(dst, text[next:end]...)
+		if end == len(text) {
 			return dst
 		}
 		dst = append(dst, newline...)
-		if next = end + 1; next == lf && lf < len(text) {
+		next = end + 1
+		if next == lf && lf < len(text) {
 			next++
 		}
 	}
@@ -174,7 +176,8 @@ func countCharacters(text []byte) int {
 
 // place sets the line of e, and the column if a character is at fault.
 func (p position) place(e *fault.Error) *fault.Error {
-	if e.Line = p.ends + 1; e.Code == fault.Encoding {
+	e.Line = p.ends + 1
+	if e.Code == fault.Encoding {
 		e.Column = p.characters + 1
 	}
 	return e

@@ -154,7 +154,8 @@ func (c *cutFinder) recordFrom(offset int64) (int64, error) {
 		step := c.unit
 		for _, end := range c.ends {
 			if ahead[0] == end[0] && bytes.HasPrefix(ahead, end) {
-				if step = int64(len(end)); at+step >= offset {
+				step = int64(len(end))
+				if at+step >= offset {
 					return at + step, nil
 				}
 				break

@@ -29,7 +29,8 @@ func (s *source) Read(p []byte) (n int, err error) {
 func (s *source) read(p []byte) (n int, err error) {
 	const maxEmptyReads = 100
 	for tries := 0; n == 0 && s.err == nil && len(p) > 0; tries++ {
-		if n, s.err = s.Reader.Read(p); n == 0 && s.err == nil && tries == maxEmptyReads {
+		n, s.err = s.Reader.Read(p)
+		if n == 0 && s.err == nil && tries == maxEmptyReads {
 			s.err = io.ErrNoProgress
 		}
 	}

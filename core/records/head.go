@@ -35,7 +35,8 @@ func (s scanner) samples(sep string) (all []sample) {
 			return all
 		}
 		row := sample{index: s.index, after: s.taken, hash: strings.HasPrefix(s.first.text, "#")}
-		if row.badQuotes = s.stray || err != nil; err == nil {
+		row.badQuotes = s.stray || err != nil
+		if err == nil {
 			row.cells = slices.Clone(s.cells)
 		}
 		all = append(all, row)
@@ -97,7 +98,8 @@ func usualWidth(rows []sample) (width int) {
 			continue
 		}
 		n := len(row.cells)
-		if votes[n]++; votes[n] > votes[width] || votes[n] == votes[width] && n > width {
+		votes[n]++
+		if votes[n] > votes[width] || votes[n] == votes[width] && n > width {
 			width = n
 		}
 	}

@@ -105,7 +105,8 @@ func (s *scanner) cutRow() error {
 	hasQuote := strings.IndexByte(rest, '"') >= 0
 	for more := true; more; {
 		if s.sep == spaces {
-			if rest = strings.TrimLeft(rest, blanks); rest == "" {
+			rest = strings.TrimLeft(rest, blanks)
+			if rest == "" {
 				break
 			}
 		}
@@ -117,7 +118,8 @@ func (s *scanner) cutRow() error {
 		if s.taken == s.index+1 {
 			c.at = len(s.last.text) - len(rest)
 		}
-		if c.quoted = hasQuote && s.beginsQuoted(rest); c.quoted {
+		c.quoted = hasQuote && s.beginsQuoted(rest)
+		if c.quoted {
 			var err error
 			if c.text, rest, err = s.unquote(s.pastBlanks(rest)); err != nil {
 				return err
@@ -188,7 +190,8 @@ func closingQuote(text string) int {
 		if i < 0 {
 			return -1
 		}
-		if from += i; !strings.HasPrefix(text[from:], `""`) {
+		from += i
+		if !strings.HasPrefix(text[from:], `""`) {
 			return from
 		}
 	}
@@ -215,7 +218,8 @@ func (s *scanner) unquote(opened string) (text, rest string, err error) {
 		} else if err != nil {
 			return "", "", err
 		}
-		if s.size += len(s.last.before) + len(s.last.text); s.size > s.maxRow {
+		s.size += len(s.last.before) + len(s.last.text)
+		if s.size > s.maxRow {
 			return "", "", opening.place(at, fault.New(fault.Limit,
 				"this quote is still open after %d bytes; close it, or raise `max_line`", s.maxRow))
 		}

@@ -74,8 +74,10 @@ func (r *Reader) nextAhead(row *Row) error {
 		return err
 	}
 	weight := row.weight()
-	if a.given += weight; a.given >= aheadAfter && weight < hugeWeight {
-		if a.given = 0; runtime.GOMAXPROCS(0) > 1 && r.pending == nil {
+	a.given += weight
+	if a.given >= aheadAfter && weight < hugeWeight {
+		a.given = 0
+		if runtime.GOMAXPROCS(0) > 1 && r.pending == nil {
 			r.startAhead()
 		}
 	}
@@ -162,10 +164,12 @@ func (r *Reader) work(q *queue) {
 			return
 		}
 		q.fresh = append(q.fresh, row)
-		if q.freshWeight += row.weight(); q.freshWeight >= batchWeight/4 || q.published >= batchWeight {
+		q.freshWeight += row.weight()
+		if q.freshWeight >= batchWeight/4 || q.published >= batchWeight {
 			q.mutex.Lock()
 			q.publishLocked()
-			if locked = q.weight >= batchWeight; locked {
+			locked = q.weight >= batchWeight
+			if locked {
 				q.published = 0
 				break
 			}
@@ -178,7 +182,8 @@ func (r *Reader) work(q *queue) {
 // stopAhead releases the parser, or has the worker do so if one is running.
 func (r *Reader) stopAhead() {
 	q := r.ahead.shared
-	if r.ahead.taken, r.ahead.cursor = nil, 0; q == nil {
+	r.ahead.taken, r.ahead.cursor = nil, 0
+	if q == nil {
 		r.release()
 		return
 	}

@@ -55,7 +55,8 @@ func (r *Reader) batches(ahead func(*Batch), use func(*Batch) error) error {
 
 // finishAll turns io.EOF into nil, unless the input has ended too early.
 func (r *parser) finishAll(err error) error {
-	if err = r.finish(err); errors.Is(err, io.EOF) {
+	err = r.finish(err)
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err

@@ -45,7 +45,8 @@ func (s *slab[T]) room(n int) []T {
 
 func (s *slab[T]) take(n int) []T {
 	taken := s.room(n)[:n:n]
-	if *s = (*s)[n:]; len(*s) == 0 {
+	*s = (*s)[n:]
+	if len(*s) == 0 {
 		*s = nil // an empty slice would keep a wide row alive
 	}
 	return taken
@@ -53,11 +54,13 @@ func (s *slab[T]) take(n int) []T {
 
 // prepare takes the line ends that may follow a row where it lies. They stop the vector loop as a separator does.
 func (s *scanner) prepare(t *table, lineEnds string) {
-	if s.checked, s.usable = true, scannable(t); !s.usable {
+	s.checked, s.usable = true, scannable(t)
+	if !s.usable {
 		return
 	}
 	separators := t.Sep
-	if s.spaced = t.Sep == layout.Spaces; s.spaced {
+	s.spaced = t.Sep == layout.Spaces
+	if s.spaced {
 		separators = " \t"
 	}
 	s.syntax = number.NewSyntax(separators+lineEnds, s.spaced, t.Decimal)
@@ -142,7 +145,8 @@ func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table,
 	for i, run := range s.runs {
 		if run > 0 {
 			count := fill(s, f, t, values[n:n+run])
-			if n += count; count < run {
+			n += count
+			if count < run {
 				return nil, false
 			}
 		}
@@ -176,7 +180,8 @@ func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table,
 func fill[T number.Float](s *scanner, f *fields, t *table, dst []T) (n int) {
 	for {
 		count, next := number.Fill(dst[n:], &s.syntax, f.text, f.at, f.end)
-		if n, f.at = n+count, next; n == len(dst) || f.at > f.end || t.Ragged {
+		n, f.at = n+count, next
+		if n == len(dst) || f.at > f.end || t.Ragged {
 			return n
 		}
 		rest := *f

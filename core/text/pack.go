@@ -89,7 +89,8 @@ func stringsHeld(data []byte) (int, error) {
 		if room < 0 || offsetAt(data, i) < previous || offsetAt(data, i) > uint64(room) {
 			return 0, fault.New(fault.Format, "the offsets do not fit a buffer of %d bytes: it is cut short, damaged or has bytes left over; %s", len(data), cure).At(int64(offsetSize * i))
 		}
-		if previous = offsetAt(data, i); previous == uint64(room) {
+		previous = offsetAt(data, i)
+		if previous == uint64(room) {
 			return i, nil
 		}
 	}

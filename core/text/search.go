@@ -67,13 +67,15 @@ func matches(haystack, needle string, overlap bool) iter.Seq[int] {
 		}
 		matched := 0
 		for i := range len(haystack) {
-			if matched = extend(matched, haystack[i]); matched < len(needle) {
+			matched = extend(matched, haystack[i])
+			if matched < len(needle) {
 				continue
 			}
 			if !yield(i + 1 - matched) {
 				return
 			}
-			if matched = border[matched]; !overlap {
+			matched = border[matched]
+			if !overlap {
 				matched = 0
 			}
 		}

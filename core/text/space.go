@@ -42,7 +42,8 @@ func cutField(s string) (field, rest string) {
 
 // EraseSpaces returns s without any space.
 func EraseSpaces(s string) string {
-	if s = Trim(s); CountNonspaces(s) == len(s) {
+	s = Trim(s)
+	if CountNonspaces(s) == len(s) {
 		return s
 	}
 	var out strings.Builder

@@ -19,7 +19,8 @@ const (
 // which is not empty.
 func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
 	if enc == UTF8 {
-		if r, size = utf8.DecodeRune(src); r != utf8.RuneError || size > 1 {
+		r, size = utf8.DecodeRune(src)
+		if r != utf8.RuneError || size > 1 {
 			return r, size
 		}
 		if !utf8.FullRune(src) {
@@ -30,7 +31,8 @@ func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
 		}
 		return badSequence, size
 	}
-	if size = unitSize(enc); len(src) < size {
+	size = unitSize(enc)
+	if len(src) < size {
 		return truncated, len(src)
 	}
 	unit := getUnit(enc, src)

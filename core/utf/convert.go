@@ -26,7 +26,8 @@ func Convert(dst, src []byte, from, to Encoding) ([]byte, error) {
 		dst = append(dst, boms[to.concrete()]...)
 	}
 	c.decoder, c.encoder = newDecoder(source), newEncoder(to.concrete())
-	if dst, _ = c.run(dst, src, true); c.err != nil {
+	dst, _ = c.run(dst, src, true)
+	if c.err != nil {
 		return dst, c.err
 	}
 	return c.encoder.finish(dst), nil
@@ -35,7 +36,8 @@ func Convert(dst, src []byte, from, to Encoding) ([]byte, error) {
 // whole converts a complete input. It never uses the held bytes, which lets c stay on the stack.
 func (c *Converter) whole(dst, src []byte) ([]byte, error) {
 	dst, src = c.start(dst, src)
-	if dst, _ = c.run(dst, src, true); c.err != nil {
+	dst, _ = c.run(dst, src, true)
+	if c.err != nil {
 		return dst, c.err
 	}
 	return c.encoder.finish(dst), nil

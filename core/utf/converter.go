@@ -147,7 +147,8 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 	end := c.offset + int64(len(src))
 	for len(src) > 0 {
 		read, written := fast.convert(dst[len(dst):cap(dst)], src)
-		if dst, src = dst[:len(dst)+written], src[read:]; len(src) == 0 {
+		dst, src = dst[:len(dst)+written], src[read:]
+		if len(src) == 0 {
 			break
 		}
 		r, mark, size := c.decoder.next(src, final)
@@ -161,7 +162,8 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 		switch {
 		case r == escape:
 		case r >= 0:
-			if dst, failure = c.put(dst, r); mark != 0 && failure == nil {
+			dst, failure = c.put(dst, r)
+			if mark != 0 && failure == nil {
 				dst, failure = c.put(dst, mark)
 			}
 		case c.options.Replace:

@@ -64,7 +64,8 @@ func validUTF8(src []byte) int {
 		w := wordAt(src, i)
 		switch {
 		case w&highBits == 0:
-			if i += 8; le.Uint64(bytesAt(src, i-8)[8:])&highBits == 0 {
+			i += 8
+			if le.Uint64(bytesAt(src, i-8)[8:])&highBits == 0 {
 				i = skipASCII(src, i+8)
 			}
 		case w&0x80 == 0:

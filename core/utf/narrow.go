@@ -33,7 +33,8 @@ func narrow[S form](dst, src []byte) (i, n int) {
 			out[0] = byte(r)
 			i, n = i+size, n+1
 			in, out = bytesAt(src, i), bytesAt(dst, n)
-			if r = getUnit(from, in[:]); r < 0x80 {
+			r = getUnit(from, in[:])
+			if r < 0x80 {
 				out[0] = byte(r)
 				i, n = i+size, n+1
 				continue
@@ -42,12 +43,14 @@ func narrow[S form](dst, src []byte) (i, n int) {
 		switch {
 		case r < 0x800:
 			le.PutUint16(out[:], encodePair(r))
-			if r = getUnit(from, in[size:]); r-0x80 >= 0x780 {
+			r = getUnit(from, in[size:])
+			if r-0x80 >= 0x780 {
 				i, n = i+size, n+2
 				continue
 			}
 			le.PutUint16(out[2:], encodePair(r))
-			if r = getUnit(from, in[2*size:]); r-0x80 >= 0x780 {
+			r = getUnit(from, in[2*size:])
+			if r-0x80 >= 0x780 {
 				i, n = i+2*size, n+4
 				continue
 			}
@@ -55,12 +58,14 @@ func narrow[S form](dst, src []byte) (i, n int) {
 			i, n = i+3*size, n+6
 		case r < 0xD800 || r-0xE000 < 0x2000:
 			le.PutUint32(out[:], encodeTriple(r))
-			if r = getUnit(from, in[size:]); r-0x800 >= 0xD000 {
+			r = getUnit(from, in[size:])
+			if r-0x800 >= 0xD000 {
 				i, n = i+size, n+3
 				continue
 			}
 			le.PutUint32(out[3:], encodeTriple(r))
-			if r = getUnit(from, in[2*size:]); r-0x800 >= 0xD000 {
+			r = getUnit(from, in[2*size:])
+			if r-0x800 >= 0xD000 {
 				i, n = i+2*size, n+6
 				continue
 			}
@@ -71,7 +76,8 @@ func narrow[S form](dst, src []byte) (i, n int) {
 			if !isAstral(uint32(w), size) {
 				return i, n
 			}
-			if i, n = i+4, n+4; isAstral(uint32(w>>32), size) {
+			i, n = i+4, n+4
+			if isAstral(uint32(w>>32), size) {
 				i, n = i+4, n+4
 			}
 			if size == 2 {

@@ -32,11 +32,13 @@ func convertVectors(dst, src []byte, from, to Encoding) (read, written int) {
 	switch {
 	case from == UTF8:
 		unfinished := unfinishedUTF8(src[:read])
-		if read -= unfinished; unfinished == 3 && to.UnitSize() == 2 {
+		read -= unfinished
+		if unfinished == 3 && to.UnitSize() == 2 {
 			written -= 2 // the high surrogate
 		}
 	case from.UnitSize() == 2 && read > 0 && getUnit(from, src[read-2:])&0xFC00 == 0xD800:
-		if read -= 2; to.UnitSize() < 4 {
+		read -= 2
+		if to.UnitSize() < 4 {
 			written -= 2 // half of the character
 		}
 	}

@@ -68,7 +68,8 @@ func widen[T form](dst, src []byte) (i, n int) {
 				continue
 			}
 			putUnit(to, out[size:], triple(w))
-			if w = wordAt(src, i+5) >> 8; !isTriple(w) {
+			w = wordAt(src, i+5) >> 8
+			if !isTriple(w) {
 				i, n = i+6, n+2*size
 				continue
 			}
@@ -80,7 +81,8 @@ func widen[T form](dst, src []byte) (i, n int) {
 				units = units>>10&(0x7FF*lanes32) + units&(0x3FF*lanes32)<<16 + 0xDC00D7C0*lanes32
 			}
 			le.PutUint64(out[:], reorder(to, units))
-			if i, n = i+4, n+4; isQuad(w >> 32) {
+			i, n = i+4, n+4
+			if isQuad(w >> 32) {
 				i, n = i+4, n+4
 			}
 		default:

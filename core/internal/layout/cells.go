@@ -53,7 +53,8 @@ func (t *Table) split(line []byte) ([]cell, *LineError) {
 		}
 		text, n := line[i:], bytes.IndexAny(line[i:], " \t")
 		if line[i] == '"' {
-			if text, n = unquote(text); n == 0 || i+n < len(line) && !isBlank(line[i+n]) {
+			text, n = unquote(text)
+			if n == 0 || i+n < len(line) && !isBlank(line[i+n]) {
 				return cells, ErrorAt(i, fault.Format,
 					"this quote does not enclose a cell; write a quote inside a quoted cell twice")
 			}
@@ -93,7 +94,8 @@ func splitAt(line []byte, sep string) ([]cell, *LineError) {
 			return cells, bad
 		}
 		cells = append(cells, cell{text, i, true})
-		if i = pastBlanks(i + n); i < len(line) && !bytes.HasPrefix(line[i:], separator) {
+		i = pastBlanks(i + n)
+		if i < len(line) && !bytes.HasPrefix(line[i:], separator) {
 			return cells, ErrorAt(i, fault.Format,
 				"text follows a closing quote; write a quote inside a quoted cell twice")
 		}
@@ -125,7 +127,8 @@ func countIf[T any](list []T, test func(T) bool) int {
 func unquote(s []byte) (text []byte, n int) {
 	for i := 1; i < len(s); i++ {
 		if s[i] == '"' {
-			if i++; i == len(s) || s[i] != '"' {
+			i++
+			if i == len(s) || s[i] != '"' {
 				return text, i
 			}
 		}

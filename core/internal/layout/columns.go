@@ -22,7 +22,8 @@ func (d draft) usualWidth() int {
 				shape = -shape
 			}
 		}
-		if votes[shape]++; votes[shape] == 1 {
+		votes[shape]++
+		if votes[shape] == 1 {
 			order, width[shape] = append(order, shape), len(s.cells)
 		}
 		width[shape] = min(width[shape], len(s.cells))

@@ -106,7 +106,8 @@ func newDraft(head []Line, ended bool, o *Options) draft {
 
 func (d draft) result() Result {
 	r := Result{Table: d.Table, FirstRow: math.MaxInt, Skipped: d.skipped, Doubts: d.doubts, Settled: d.isSettled()}
-	if r.HasRows = d.first < len(d.head); r.HasRows {
+	r.HasRows = d.first < len(d.head)
+	if r.HasRows {
 		r.FirstRow = d.head[d.first].Number
 	} else if len(d.unfinished) > 0 {
 		r.FirstRow = d.unfinished[0].Number
@@ -143,7 +144,8 @@ func (t *Table) cut(l Line) sample {
 		if t.Sep != Spaces && len(cells) > 0 {
 			cells = cells[len(cells)-1:]
 		}
-		if s.hadComment = countNumeric(cells) > 0; s.hadComment {
+		s.hadComment = countNumeric(cells) > 0
+		if s.hadComment {
 			s.Text = before
 		}
 	}
@@ -177,7 +179,8 @@ func (d draft) from(first int) draft {
 			marked = append(marked, s)
 		}
 	}
-	if d.first, d.rows = first, plain; plain == nil {
+	d.first, d.rows = first, plain
+	if plain == nil {
 		d.rows = marked
 	}
 	return d

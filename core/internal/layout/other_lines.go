@@ -36,7 +36,8 @@ func (t *Table) Ignores(line []byte) bool {
 	if t.strictComment || bad != nil {
 		return true
 	}
-	if cells = t.dropTrailing(cells); !t.IsText(0) {
+	cells = t.dropTrailing(cells)
+	if !t.IsText(0) {
 		// A spreadsheet's #N/A or #DIV/0! stands where a number should.
 		first := cells[0].text
 		rest := bytes.TrimPrefix(first, []byte(t.Comment))

@@ -32,7 +32,8 @@ func checkTextOption(d draft) error {
 			for _, name := range names[:min(len(names), mostListed)] {
 				quoted = append(quoted, fault.Quote(name))
 			}
-			if known = "the columns are " + strings.Join(quoted, ", "); len(names) > mostListed {
+			known = "the columns are " + strings.Join(quoted, ", ")
+			if len(names) > mostListed {
 				known += fmt.Sprintf(" and %d more", len(names)-mostListed)
 			}
 		}

@@ -120,7 +120,8 @@ func (d draft) commonWidth() (width, alike, lines int) {
 			continue
 		}
 		lines++
-		if votes[len(s.cells)]++; len(s.cells) > 1 && votes[len(s.cells)] > alike {
+		votes[len(s.cells)]++
+		if len(s.cells) > 1 && votes[len(s.cells)] > alike {
 			width, alike = len(s.cells), votes[len(s.cells)]
 		}
 	}

@@ -40,7 +40,8 @@ func checkLimits(caller *b.Instance, count, size int) error {
 func StepCheck(caller *b.Instance) func(count, size int) error {
 	steps := 0
 	return func(count, size int) error {
-		if steps++; steps%1024 == 0 {
+		steps++
+		if steps%1024 == 0 {
 			return checkLimits(caller, count, size)
 		}
 		return caller.Reserve(count, size)
@@ -64,7 +65,8 @@ func lengthToSep(s, sep []byte) int {
 		if at < 0 {
 			return len(s)
 		}
-		if from += at; from >= Size {
+		from += at
+		if from >= Size {
 			return from
 		}
 	}
@@ -193,7 +195,8 @@ func Parse(caller *b.Instance, s []byte, o floats.Options) (all floats.Vector, e
 		if err != nil || o.Sep != "" && more.Len() == 0 {
 			return floats.Parse(s, o) // a second run counts the error's offset from the start
 		}
-		if all, err = extend(caller, all, more); err != nil || end == len(s) {
+		all, err = extend(caller, all, more)
+		if err != nil || end == len(s) {
 			return all, err
 		}
 		start = end

@@ -128,7 +128,8 @@ func readValue(tokens *reader) (any, error) {
 	case json.Number:
 		return tokens.readNumber(string(token), tokens.InputOffset()-int64(len(token)))
 	case json.Delim:
-		if tokens.depth++; tokens.depth > maxInputDepth {
+		tokens.depth++
+		if tokens.depth > maxInputDepth {
 			return nil, fault.New(fault.Limit, "the value is nested more than %d deep", maxInputDepth)
 		}
 		defer func() { tokens.depth-- }()

@@ -106,7 +106,8 @@ func (e *encoder) enclose(opening, closing byte, count int, item func(int) error
 			return err
 		}
 	}
-	if e.depth--; count > 0 {
+	e.depth--
+	if count > 0 {
 		e.breakLine()
 	}
 	return e.out.WriteByte(closing)

@@ -152,7 +152,8 @@ func (l *language) asStatement(entry string) string {
 	if l.isMalformed(entry) {
 		entry = "_ = " + entry
 	}
-	if tokens = l.scan(entry); strings.HasSuffix(entry, ";") || len(tokens) > 0 && tokens[len(tokens)-1].kind == comment {
+	tokens = l.scan(entry)
+	if strings.HasSuffix(entry, ";") || len(tokens) > 0 && tokens[len(tokens)-1].kind == comment {
 		return entry
 	}
 	return entry + ";"

@@ -43,7 +43,8 @@ func Run(c Config) (err error) {
 			err = closeErr
 		}
 	}()
-	if s.current = s.lua; c.StartInJS {
+	s.current = s.lua
+	if c.StartInJS {
 		s.current = s.js
 	}
 	if err := s.current.start(c.Script); err != nil {
@@ -92,7 +93,8 @@ func (s *session) evaluate(l *language, name, source string, timed bool) error {
 		return err
 	}
 	typed := name == ""
-	if s.entries++; typed {
+	s.entries++
+	if typed {
 		name = fmt.Sprint("entry", s.entries)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
