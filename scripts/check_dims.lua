@@ -2,18 +2,20 @@
 local dims = require("sennit.dims")
 local files = require("sennit.files")
 local json = require("sennit.json")
+local dirname = require("sennit.path").dirname
 local format = require("pipeline.format")
+local inputs = require("pipeline.inputs")
 local steps = require("pipeline.steps")
 
 ---@type Terminal
 local terminal = rawget(_G, "terminal")
 
----@class Checked: Tensor
+---@class Checked: Axes
 ---@field name string
 ---@field op string
 
 ---@class Run
----@field tensors table<string, Tensor>
+---@field tensors table<string, Axes>
 ---@field checked Checked[]
 ---@field spot? string Where in the file the check has got to.
 ---@field step? string
@@ -26,20 +28,6 @@ local terminal = rawget(_G, "terminal")
 local function record(run, name, op, names, shape)
   local checked = { name = name, op = op, names = names, shape = shape }
   run.tensors[name], run.checked[#run.checked + 1] = checked, checked
-end
-
----@param run Run
----@param name string
----@param input any
-local function read_input(run, name, input)
-  run.spot = "input " .. json.encode(name)
-  if format.kind_of(input) == "a list" then
-    input = { names = input }
-  end
-  format.object(input, "it")
-  format.fields(input, { names = format.list_of(format.name) }, { shape = format.list_of(format.size) })
-  dims.check(input.names)
-  record(run, name, "input", dims.broadcast(input.names, {}), format.shape(input.shape, #input.names))
 end
 
 ---@param run Run
@@ -73,13 +61,15 @@ end
 
 ---@param run Run
 ---@param text string
-local function check(run, text)
+---@param folder string
+local function check(run, text, folder)
   local pipeline = json.decode(text)
   format.object(pipeline, "the file")
   format.fields(pipeline, { inputs = format.object, steps = format.list }, { allow_digits = format.flag, about = format.text })
   dims.allow_digits(pipeline.allow_digits == true)
   for name, input in pairs(pipeline.inputs) do
-    read_input(run, name, input)
+    run.spot = "input " .. json.encode(name)
+    record(run, name, "input", inputs.read(input, folder))
   end
   for number, step in ipairs(pipeline.steps) do
     run_step(run, number, step)
@@ -118,7 +108,7 @@ local function main(command)
   local text = files.read(path)
   ---@type Run
   local run = { tensors = {}, checked = {} }
-  local ok, err = pcall(check, run, text)
+  local ok, err = pcall(check, run, text, dirname(path))
   ---@type Problem?
   local problem
   if not ok then

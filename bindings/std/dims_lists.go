@@ -50,6 +50,8 @@ func dimsListMembers() []b.Member {
 		b.Func4("matmul", "Names the result of a batched matrix product.", matmul, nameRules, first, second,
 			matmulChecks.Arg("options"), result,
 		).Example(`["B", "N", "C"], ["C", "D"], {"strict": true}`),
+		b.Func4("contract", "Names the result of a tensor's `contract`, which pairs axes by name and sums over dims.",
+			named.Contract, nameRules, first, second, dims, result).Example(`["T.q", "T.k"], ["T.k", "D"], ["T.k"]`),
 		b.Func2("concat", "Unifies lists of the same rank.", named.Concat, nameRules, b.List(list).Arg("lists"), result).Example(`[["N", "*"], ["*", "C"]]`),
 		b.Func3("refine", `Names wildcards, or adds tags. "..." keeps the names in its place.`, named.Refine,
 			nameRules, names, fresh, result).Example(`["N", "*", "*"], ["...", "H", "W"]`),

@@ -5,7 +5,7 @@ local format = require("pipeline.format")
 
 ---@alias Size integer|false A size, or false if it is unknown.
 
----@class Tensor
+---@class Axes
 ---@field names string[]
 ---@field shape Size[]
 
@@ -13,14 +13,14 @@ local format = require("pipeline.format")
 ---@field inputs integer? How many tensors it takes; any number if absent.
 ---@field required? table<string, Check>
 ---@field optional? table<string, Check>
----@field run fun(step: table<string, any>, tensors: Tensor[]): string[], Size[]
+---@field run fun(step: table<string, any>, tensors: Axes[]): string[], Size[]
 
 ---@type table<string, Operation>
 local steps = {}
 
 local names_list = format.list_of(format.name)
 
----@param tensor Tensor
+---@param tensor Axes
 ---@return string
 local function describe(tensor)
   local parts = {}
@@ -31,9 +31,9 @@ local function describe(tensor)
 end
 
 ---Gives the size that axis i of a and axis j of b share.
----@param a Tensor
+---@param a Axes
 ---@param i integer
----@param b Tensor
+---@param b Axes
 ---@param j integer
 ---@param stretch boolean whether a size of 1, or no axis, fits any other
 ---@return Size
@@ -51,8 +51,8 @@ local function shared_size(a, i, b, j, stretch)
 end
 
 ---Broadcasts all but the last skip axes.
----@param a Tensor
----@param b Tensor
+---@param a Axes
+---@param b Axes
 ---@param skip integer
 ---@return Size[]
 local function broadcast_shape(a, b, skip)
@@ -64,7 +64,7 @@ local function broadcast_shape(a, b, skip)
 end
 
 ---Looks sizes up by name, and gives a name that is new the size 1.
----@param tensor Tensor
+---@param tensor Axes
 ---@param names string[]
 ---@param unnamed Size[] the sizes of the wildcards, in order
 ---@return Size[]
@@ -135,6 +135,32 @@ steps.matmul = {
     end
     if #b.names > 1 then
       shape[#shape + 1] = b.shape[#b.names]
+    end
+    return names, shape
+  end,
+}
+
+steps.contract = {
+  inputs = 2,
+  required = { dims = format.list_of(format.text) },
+  run = function(step, tensors)
+    local a, b = tensors[1], tensors[2]
+    -- This refuses a name that could pair with two, so each axis has at most one partner below.
+    local names, sizes = dims.contract(a.names, b.names, step.dims), {}
+    for j, name in ipairs(b.names) do
+      sizes[name] = b.shape[j]
+    end
+    for i, name in ipairs(a.names) do
+      sizes[name] = a.shape[i]
+      for j, other in ipairs(b.names) do
+        if dims.can_refer_to(name, other) or dims.can_refer_to(other, name) then
+          sizes[name] = shared_size(a, i, b, j, false)
+        end
+      end
+    end
+    local shape = {}
+    for i, name in ipairs(names) do
+      shape[i] = sizes[name]
     end
     return names, shape
   end,

@@ -43,6 +43,7 @@ func TestListsWithTags(t *testing.T) {
 		gives(l("N E"), "dims.matmul", l("N C"), l("D E")),
 		fails(fault.Mismatch, "`transpose` E and C in [E, C]", "dims.matmul", l("N C"), l("E C"), Fields{"strict": true}),
 		fails(fault.Mismatch, "`transpose` T.q and T.k", "dims.matmul", l("T.k T.q"), l("T.k D"), Fields{"exact": true}),
+		fails(fault.Name, "ambiguous", "dims.contract", l("T.q T.k"), l("T D"), l("T.k")),
 		gives(l("C.in N"), "dims.align_to", l("N C.in"), l("C N")),
 		Case{Source: both(`table.concat(dims.permutation({"A", "B", "C"}, {"C", "..."})) == "312"`, `dims.permutation(["A", "B", "C"], ["C", "..."]).join("") === "201"`), Want: true},
 		fails(fault.Name, "no axis is named D", "dims.permutation", l("A"), l("A D")),

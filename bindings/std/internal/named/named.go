@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/dimname"
+	"github.com/sennit/sennit/core/tensor"
 )
 
 type (
@@ -71,6 +72,26 @@ func Matmul(r rules, a, b []string, strict bool) (list, error) {
 // MatmulExact is dimname.MatmulExact.
 func MatmulExact(r rules, a, b []string) (list, error) {
 	return with(r, func(p *parser) (list, error) { return dimname.MatmulExact(p.list(a), p.list(b)) })
+}
+
+// Contract is tensor.Pair for axes of unknown size.
+func Contract(r rules, a, b, summed []string) (list, error) {
+	return with(r, func(p *parser) (list, error) {
+		axes, err := tensor.Pair(unsized(p.list(a)), unsized(p.list(b)), p.list(summed).Strings()...)
+		names := make([]string, len(axes))
+		for i, axis := range axes {
+			names[i] = axis.Name
+		}
+		return p.list(names), err
+	})
+}
+
+func unsized(names list) []tensor.Axis {
+	axes := make([]tensor.Axis, len(names))
+	for i, name := range names {
+		axes[i] = tensor.Axis{Name: name.String(), Size: -1}
+	}
+	return axes
 }
 
 // Concat is dimname.Concat.
