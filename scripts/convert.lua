@@ -4,6 +4,7 @@ local files = require("sennit.files")
 ---Prints users' text safely. The sennit command provides it.
 ---@class Terminal
 ---@field problem fun(self: Terminal, message: string, to_stderr: boolean)
+---@field line fun(self: Terminal, text: string)
 ---@field json fun(self: Terminal, encoded: string)
 ---@field encodings fun(self: Terminal)
 ---@field table fun(self: Terminal, rows: string[][], left_columns: integer)

@@ -117,7 +117,7 @@ func (b bundled) reword(flags *pflag.FlagSet, message string) string {
 
 // explain removes the place in the bundled script from an error, since the user did not write that script.
 func (b bundled) explain(flags *pflag.FlagSet, err error) error {
-	cause, ok := errors.AsType[*fault.Error](err)
+	cause, ok := faultOf(err)
 	if !ok {
 		return err
 	}
@@ -126,4 +126,17 @@ func (b bundled) explain(flags *pflag.FlagSet, err error) error {
 		return usageError{errors.New(message), flags.Name()}
 	}
 	return &script.Error{Code: cause.Code, Message: message, Cause: cause}
+}
+
+// faultOf finds the error of a module, or the table with a code and a message that the command raised itself.
+func faultOf(err error) (*fault.Error, bool) {
+	if cause, ok := errors.AsType[*fault.Error](err); ok {
+		return cause, true
+	}
+	var raised struct{ Code, Message string }
+	failure, ok := errors.AsType[*script.Error](err)
+	if !ok || failure.Decode(&raised) != nil || raised.Code == "" {
+		return nil, false
+	}
+	return fault.New(fault.Code(raised.Code), "%s", raised.Message), true
 }

@@ -7,10 +7,12 @@ import (
 
 func TestPipelineExamples(t *testing.T) {
 	for name, want := range map[string]string{
-		"attention":          "flatten    [N=2, T=10, E=64]\n",
-		"convolution":        "align_to   [N=8, C.out=16, H=30, W=30]\n",
-		"attention-broken":   `step 4 ("scores"): cannot multiply [N, H, T, D] by [N, H, S, D]: it contracts D`,
-		"convolution-broken": `step 2 ("products"): C.in, axis 4 of [N=8, P=900, C.out=1, C.in=3, K=9], has size 3, but C.in`,
+		"attention":             "flatten    [N=2, T=10, E=64]\n",
+		"convolution":           "align_to   [N=8, C.out=16, H=30, W=30]\n",
+		"self-attention":        "contract  [N=2, T.q=10, V=32]\n",
+		"self-attention-broken": `step 2 ("mixed"): `,
+		"attention-broken":      `step 4 ("scores"): cannot multiply [N, H, T, D] by [N, H, S, D]: it contracts D`,
+		"convolution-broken":    `step 2 ("products"): C.in, axis 4 of [N=8, P=900, C.out=1, C.in=3, K=9], has size 3, but C.in`,
 	} {
 		cmd := command(t, "check-dims", "../../examples/pipelines/"+name+".json")
 		got, _ := cmd.CombinedOutput()
@@ -48,4 +50,58 @@ func TestPipelineSteps(t *testing.T) {
 		args: words("check-dims", "--json"), stdin: `{"inputs": {"x": ["N"]}, "steps": [{"name": "y"}]}`, status: 1,
 		stdout: `{"ok":false,"steps":[{"name":"x","op":"input","names":["N"],"shape":[null]}],"error":{"code":"format","step":"y","message":"-: step 1 (\"y\"): \"op\" is missing"}}` + "\n",
 	})
+}
+
+// expectPipeline takes a want that is a shape to mean success.
+func expectPipeline(t *testing.T, pipeline, want string) {
+	t.Helper()
+	writeFile(t, "models/pipeline.json", pipeline)
+	got, err := command(t, "check-dims", "models/pipeline.json").CombinedOutput()
+	if !strings.Contains(string(got), want) || (err == nil) != strings.HasPrefix(want, "[") {
+		t.Errorf("%s: %v:\n%s", pipeline, err, got)
+	}
+}
+
+func TestPipelineContractions(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const inputs = `{"inputs": {
+		"swapped": {"names": ["T.k", "T.q"], "shape": [4, 4]},
+		"v": {"names": ["T.k", "V"], "shape": [4, null]},
+		"x": {"names": ["N", "C"], "shape": [null, 3]},
+		"w": {"names": ["D", "C.in", "N"], "shape": [5, 3, 8]},
+		"thin": {"names": ["C"], "shape": [1]},
+		"bare": ["T"], "unnamed": ["C", "*"]}, "steps": [{"name": "y", `
+	for step, want := range map[string]string{
+		`"op": "matmul", "inputs": ["swapped", "v"]`:                       "[T.k=4, V]",
+		`"op": "matmul", "inputs": ["swapped", "v"], "exact": true`:        "it contracts T.q",
+		`"op": "contract", "inputs": ["swapped", "v"], "dims": ["T.k"]`:    "[T.q=4, V]",
+		`"op": "contract", "inputs": ["swapped", "v"], "dims": ["T.q"]`:    "T.q",
+		`"op": "contract", "inputs": ["x", "w"], "dims": ["C"]`:            "[N=8, D=5]",
+		`"op": "contract", "inputs": ["x", "w"], "dims": ["N"]`:            "[C=3, D=5]",
+		`"op": "contract", "inputs": ["x", "thin"], "dims": ["C"]`:         "has size 3, but C",
+		`"op": "contract", "inputs": ["swapped", "bare"], "dims": ["T.k"]`: "T.q",
+		`"op": "contract", "inputs": ["x", "unnamed"], "dims": ["C"]`:      "refine",
+	} {
+		expectPipeline(t, inputs+step+"}]}", want)
+	}
+}
+
+func TestPipelineInputsFromArrayFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeCheckpoint(t, "models/model.safetensors")
+	check(t, invocation{args: words("-e", `tensor.save("models/named.safetensors", tensor.new({{1, 2}}, {"N", "C"}))`)})
+	for input, want := range map[string]string{
+		`"file": "model.safetensors", "entry": "fc.weight", "names": ["D", "C"]`: "[D=2, C=3]",
+		`"file": "model.safetensors", "entry": "fc.weight"`:                      "[*=2, *=3]",
+		`"file": "model.safetensors", "entry": "fc.weight", "names": ["D"]`:      "cannot refine",
+		`"file": "model.safetensors", "entry": "fc.bias"`:                        `unknown entry "fc.bias"`,
+		`"file": "model.safetensors"`:                                            `pick one with "entry"`,
+		`"file": "named.safetensors"`:                                            "[N=1, C=2]",
+		`"file": "named.safetensors", "names": ["...", "C.in"]`:                  "[N=1, C.in=2]",
+		`"file": "named.safetensors", "names": ["C", "N"]`:                       "cannot refine",
+		`"file": "named.safetensors", "shape": [null, 3]`:                        "but the file has [1,2]",
+		`"file": "none.npy"`:                                                     "none.npy",
+	} {
+		expectPipeline(t, `{"inputs": {"w": {`+input+`}}, "steps": []}`, want)
+	}
 }

@@ -15,9 +15,22 @@ type bundled struct {
 	check func(flags *pflag.FlagSet) error
 	// renamed maps an option in the modules' messages to the flag for it.
 	renamed map[string]string
+	// yieldsToScript lets a file of the command's name run as a script, as it does in releases without the command.
+	yieldsToScript bool
+}
+
+func isCommand(word string) bool {
+	command, found := commands[word]
+	if found && command.yieldsToScript {
+		info, err := os.Stat(word)
+		return err != nil || info.IsDir()
+	}
+	return found
 }
 
 var commands = map[string]bundled{
+	"inspect":       inspectCommand,
+	"convert-array": convertArrayCommand,
 	"convert": {
 		script: "convert.lua",
 		usage: "Usage: sennit convert [flags] [FILE...]\n\n" +
@@ -59,9 +72,12 @@ first step that does not fit. FILE is JSON:
   {"inputs": {"x": {"names": ["N", "C"], "shape": [8, 3]}, "w": ["C", "D"]},
    "steps": [{"name": "y", "op": "matmul", "inputs": ["x", "w"]}]}
 
-An op and its fields: broadcast; matmul (exact); concat (dim); refine (names);
-rename (map); align_to (order); transpose (dims); reduce (dims, keep);
-flatten (dims, out); unflatten (dim, names, shape).`,
+An input may take its shape from an array file beside FILE, as in
+{"file": "model.safetensors", "entry": "fc.weight", "names": ["D", "C"]}.
+
+An op and its fields: broadcast; matmul (exact); contract (dims); concat (dim);
+refine (names); rename (map); align_to (order); transpose (dims);
+reduce (dims, keep); flatten (dims, out); unflatten (dim, names, shape).`,
 		flags: func(flags *pflag.FlagSet) { flags.Bool("json", false, "print one JSON object") },
 		check: func(flags *pflag.FlagSet) error {
 			if flags.NArg() > 1 {

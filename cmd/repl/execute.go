@@ -37,7 +37,7 @@ func (o *options) execute() error {
 		return o.showHelp(o.args[1:])
 	case len(o.args) > 0 && o.args[0] == "types":
 		return writeTypes(o.args[1:])
-	case len(o.args) > 0 && commands[o.args[0]].script != "":
+	case len(o.args) > 0 && isCommand(o.args[0]):
 		return o.runBundled(commands[o.args[0]], o.args[1:])
 	case len(o.args) > 0:
 		return o.runFile(o.args)

@@ -18,6 +18,8 @@ const usage = `Sennit runs Lua and JavaScript with fast modules for text, number
   sennit [flags]                  start a prompt, or run piped input
   sennit convert [FILE...]        re-encode text
   sennit stats [FILE...]          summarize the columns of a table
+  sennit inspect FILE             list the arrays in a file
+  sennit convert-array IN OUT     rewrite arrays in another format
   sennit check-dims FILE          check that a pipeline's dimensions line up
   sennit help [NAME]              describe a module or function
   sennit types DIR                write type stubs for editors
