@@ -71,7 +71,8 @@ func writeFile(t *testing.T, path, content string) {
 }
 
 func TestTour(t *testing.T) {
-	const want = "4 words, column means: 0.5 0.5 0.5\nGrüße, 世界 🪢 has 11 code points\nC.in and C.out unify as C\n"
+	const want = "4 words, column means: 0.5 0.5 0.5\nGrüße, 世界 🪢 has 11 code points\nC.in and C.out unify as C\n" +
+		"king - man + woman is nearest to queen\n"
 	check(t,
 		invocation{args: words("../../examples/tour/tour.lua"), stdout: want},
 		invocation{args: words("../../examples/tour/tour.js"), stdout: want},
@@ -101,7 +102,8 @@ func TestCommandLine(t *testing.T) {
 }
 
 func TestHelpFitsAScreen(t *testing.T) {
-	for _, args := range [][]string{words("--help"), words("help"), words("help", "convert"), words("stats", "-h"), words("check-dims", "-h"), words("help", "lines"), words("--version")} {
+	for _, args := range [][]string{words("--help"), words("help"), words("help", "convert"), words("stats", "-h"), words("check-dims", "-h"),
+		words("inspect", "-h"), words("help", "convert-array"), words("help", "lines"), words("--version")} {
 		printed, err := command(t, args...).Output()
 		lines := strings.Split(string(printed), "\n")
 		if err != nil || len(lines) < 2 || len(lines) > 24 && args[0] == "--help" || slices.ContainsFunc(lines, func(line string) bool { return len(line) > 80 }) {

@@ -1,6 +1,6 @@
-// Reads embeddings, converts a UTF-16 file and unifies dimension names.
+// Reads embeddings, converts a UTF-16 file, unifies dimension names and solves a word analogy.
 // Usage: sennit examples/tour/tour.js [EMBEDDINGS [ENCODING]]
-const { files, floats, text, utf, dims } = require("sennit");
+const { files, floats, text, utf, dims, tensor } = require("sennit");
 
 /** @type {string[]} */
 const [, script, embeddings, encoding] = process.argv;
@@ -16,3 +16,7 @@ const greeting = text.trim(utf.decode(files.readBytes(`${here}greeting.txt`), "u
 console.log(`${greeting} has ${utf.length(greeting)} code points`);
 
 console.log(`C.in and C.out unify as ${dims.unify("C.in", "C.out")}`);
+
+const words = tensor.read(`${here}../tensors/words.vec`, { names: ["word", "D"] }).normalize("D");
+const query = words.get({ word: "king" }).sub(words.get({ word: "man" })).add(words.get({ word: "woman" }));
+console.log(`king - man + woman is nearest to ${words.contract(query, "D").top(1)[0].label}`);
