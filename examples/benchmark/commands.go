@@ -25,6 +25,8 @@ var works = []work{
 	{"summarize-narrow", narrowSummary},
 	{"group-lua", groupRowsInLua},
 	{"group-js", groupRowsInJavaScript},
+	{"neighbours", neighbours},
+	{"contraction", contraction},
 	{"growth", growth},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
