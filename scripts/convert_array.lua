@@ -38,7 +38,7 @@ local compressed_endings = { [".gz"] = true, [".zst"] = true, [".xz"] = true }
 local narrow_dtypes = { f16 = true, bf16 = true, f32 = true }
 
 ---@class LoadedArray
----@field value Tensor
+---@field value sennit.tensor.Tensor
 ---@field entry? string
 ---@field dtype? string As the input stores it; text has none.
 ---@field default_names? boolean Whether the names are only those that any table gets.
@@ -94,7 +94,7 @@ end
 
 ---@param command ConvertArrayCommand
 ---@param target ArrayFormat
----@param entries ArrayEntry[]
+---@param entries sennit.tensor.ArrayEntry[]
 ---@return LoadedArray[]
 local function load_arrays(command, target, entries)
   local input = command.files[1]

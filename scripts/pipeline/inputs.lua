@@ -28,13 +28,13 @@ local function stored_axes(file, entry)
   if entry then
     return entries[entry] or format.unknown("entry", entry, entries)
   end
-  local first, axes = next(entries)
+  local first = next(entries)
   if not first then
     format.fail("format", file .. " holds no arrays")
   elseif next(entries, first) then
     format.fail("format", file .. ' holds several arrays; pick one with "entry" (sennit inspect lists them)')
   end
-  return axes
+  return entries[first]
 end
 
 ---@param input {file: string, entry?: string, names?: string[], shape?: integer[]}
