@@ -1,6 +1,6 @@
-// Package blocking opens, reads and writes pipes and devices in ways that can be given up.
+// Package blocking opens, reads and writes pipes and devices in ways that can be canceled.
 //
-// On Linux a file is polled, so giving up leaves nothing behind. Any other open or read runs
+// On Linux a file is polled, so canceling leaves nothing behind. Any other open or read runs
 // on a goroutine, which is left to end when the system answers. Regular files are used directly.
 package blocking
 
@@ -9,13 +9,11 @@ import (
 	"time"
 )
 
-// Stop ends a wait once Err gives an error. Any goroutine may ask it. A nil Stop never does.
-//
-// It is asked at intervals because an open file outlasts the call that opened it, and each
-// later call brings another context.
+// Stop cancels a wait once Err returns an error. Any goroutine may call Err. A nil Stop never cancels. It is
+// polled because an open file outlasts the call that opened it, and each later call brings another context.
 type Stop interface{ Err() error }
 
-// interval is how long a wait goes on before Stop is asked again.
+// interval is how often a wait polls its Stop.
 const interval = 10 * time.Millisecond
 
 func stopped(stop Stop) error {
@@ -49,7 +47,7 @@ func receive[T any](stop Stop, channel <-chan T) (value T, err error) {
 	return value, err
 }
 
-// outcome is what work on another goroutine came to.
+// outcome is the result, error or panic of work that ran on another goroutine.
 type outcome[T any] struct {
 	value    T
 	err      error

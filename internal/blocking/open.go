@@ -70,7 +70,8 @@ func locate(fsys reflect.Value, name string) (dir Folder, local string) {
 	return nil, ""
 }
 
-// openInBackground closes the file if it opens after the wait was given up.
+// openInBackground opens a file on another goroutine. If the wait is canceled first, the file is closed when
+// it opens.
 func openInBackground[F io.Closer](stop Stop, open func() (F, error)) (file F, err error) {
 	if stop == nil {
 		return open()

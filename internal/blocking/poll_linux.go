@@ -29,7 +29,8 @@ func OpenFile(stop Stop, dir Folder, name string, flag int, perm fs.FileMode) (*
 
 func isPipe(info fs.FileInfo, err error) bool { return err == nil && info.Mode()&fs.ModeNamedPipe != 0 }
 
-// whenReady waits for one of events and calls transfer, again if another process got there first.
+// whenReady waits for one of events and calls transfer. It retries if another process took the data or the
+// room first.
 func whenReady(stop Stop, file *os.File, verb string, events int16, transfer func(fd int) (int, error)) (int, error) {
 	raw, err := file.SyscallConn()
 	if err != nil {

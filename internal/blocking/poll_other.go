@@ -21,11 +21,11 @@ func (r *Reader) readFile(stop Stop, _ *os.File, into []byte) (int, error) {
 	return r.readInBackground(stop, into)
 }
 
-// writeFile writes a copy, since a write that was given up goes on after the caller has its buffer back.
+// writeFile writes a copy of the data, since a canceled write continues after the caller has its buffer back.
 func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
-	const mostCopied = 64 << 10
+	const maxCopySize = 64 << 10
 	for written < len(data) && err == nil {
-		piece := string(data[written:min(written+mostCopied, len(data))])
+		piece := string(data[written:min(written+maxCopySize, len(data))])
 		var result outcome[int]
 		result, err = receive(stop, start(func() (int, error) { return io.WriteString(file, piece) }))
 		if err == nil {

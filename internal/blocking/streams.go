@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 )
 
-// Reader is a stream whose reads can be given up without losing what they would have read.
-// Several goroutines may share one, and take turns.
+// Reader is a stream whose reads can be canceled without losing data. Several goroutines may share one, and
+// read one at a time.
 type Reader struct {
 	source    io.Reader
 	immediate bool // source never waits
@@ -22,7 +22,7 @@ type Reader struct {
 	err     error // what follows unread
 }
 
-// NewReader gives source itself if it is a Reader already.
+// NewReader returns source itself if it is a Reader already.
 func NewReader(source io.Reader) *Reader {
 	r := &Reader{source: source, turn: make(chan struct{}, 1)}
 	switch source := source.(type) {
@@ -37,10 +37,10 @@ func NewReader(source io.Reader) *Reader {
 	return r
 }
 
-// Read waits for as long as it takes.
+// Read blocks until there is data or an error. Use Until for a read that can be canceled.
 func (r *Reader) Read(into []byte) (int, error) { return r.read(nil, into) }
 
-// Until gives a view of r whose reads end when stop says so, or when it is closed. The source stays open.
+// Until returns a view of r whose reads end when stop says so, or when it is closed. The source stays open.
 func (r *Reader) Until(stop Stop) io.ReadCloser { return &view{reader: r, stop: stop} }
 
 func (r *Reader) read(stop Stop, into []byte) (int, error) {
@@ -60,7 +60,7 @@ func (r *Reader) read(stop Stop, into []byte) (int, error) {
 	return r.readInBackground(stop, into)
 }
 
-// readInBackground leaves a read that was given up for the next caller to finish.
+// readInBackground reads on another goroutine. If the wait is canceled, the next caller gets the result.
 func (r *Reader) readInBackground(stop Stop, into []byte) (int, error) {
 	if len(r.unread) == 0 {
 		if r.pending == nil {
@@ -84,8 +84,8 @@ func (r *Reader) readInBackground(stop Stop, into []byte) (int, error) {
 }
 
 func (r *Reader) startRead(size int) {
-	const largestBuffer = 256 << 10
-	if size = min(size, largestBuffer); len(r.buffer) < size {
+	const maxBufferSize = 256 << 10
+	if size = min(size, maxBufferSize); len(r.buffer) < size {
 		r.buffer = make([]byte, size)
 	}
 	buffer := r.buffer[:size]
@@ -115,7 +115,7 @@ func (v *view) Err() error {
 	return stopped(v.stop)
 }
 
-// Writer gives sink itself, unless it is an open pipe or device. Then a write ends when stop says so.
+// Writer wraps an open pipe or device so that stop can cancel a write. It returns any other sink unchanged.
 func Writer(stop Stop, sink io.Writer) io.Writer {
 	if file, ok := sink.(*os.File); ok && stop != nil && mayBlock(file.Stat()) {
 		return fileWriter{file, stop}

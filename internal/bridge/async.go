@@ -7,8 +7,9 @@ import (
 	"github.com/sennit/sennit/core/floats"
 )
 
-// An async function runs in three steps. Function.Prepare reads the arguments, where the script
-// is. The Work that it returns runs on a goroutine. That Work's Outcome is written where the script is.
+// An async function runs in three steps. Function.Prepare reads the arguments on the script's goroutine. The
+// Work that it returns runs on a new goroutine. That Work's Outcome converts the result on the script's
+// goroutine again.
 
 // Work calls a Go function whose arguments have been read.
 type Work func() (Outcome, error)
@@ -47,7 +48,7 @@ func (f taskFrame) Vector(v Value) (floats.Vector, bool) {
 	return floats.Vector{F64: slices.Clone(vector.F64), F32: slices.Clone(vector.F32)}, ok
 }
 
-// ContextOf gives the context for the Go function whose arguments f is reading.
+// ContextOf returns the context for the Go function whose arguments f is reading.
 func ContextOf(f Frame) context.Context {
 	if starting, ok := f.(taskFrame); ok {
 		return starting.task.ctx
@@ -55,7 +56,7 @@ func ContextOf(f Frame) context.Context {
 	return f.Instance().Context
 }
 
-// CallerOf gives the instance for the Go function whose arguments f is reading. A task
+// CallerOf returns the instance for the Go function whose arguments f is reading. A task
 // gets one of its own, since the VM's belongs to the goroutine that has the engine.
 func CallerOf(f Frame) *Instance {
 	starting, ok := f.(taskFrame)
@@ -131,7 +132,7 @@ func (t *Task) Wait(in *Instance) error {
 func (in *Instance) forgetCollected() {
 	in.taskMutex.Lock()
 	defer in.taskMutex.Unlock()
-	if len(in.finished) > 2*mostUnfinishedTasks {
+	if len(in.finished) > 2*maxUnfinishedTasks {
 		in.finished = slices.DeleteFunc(in.finished, func(t *Task) bool { return in.unfinished[t.ID] == nil })
 	}
 }

@@ -27,8 +27,8 @@ func (c Callback) Call(write func(Frame) ([]Value, error), read func(Frame, Valu
 	return c.CallWith(nil, write, read) //nolint:staticcheck // nil means that the caller gave none
 }
 
-// CallWith waits for its turn, and within it writes the arguments, calls and reads the result.
-// If ctx is nil, the callback is part of the call that it finds running.
+// CallWith waits until the engine is free, and then writes the arguments, calls the function and reads the
+// result. If ctx is nil, the callback runs as part of the current call.
 func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, error), read func(Frame, Value) error) error {
 	run := func(context.Context) error {
 		f := c.frame.Current()

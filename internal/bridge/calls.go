@@ -48,17 +48,17 @@ type Supervisor interface {
 	// Nest runs work inside the running call, under a context that has the values of ctx
 	// and ends when either ctx or that call does. The end of ctx stops only work.
 	Nest(ctx context.Context, work func(context.Context) error) error
-	// CallbackFailed says that a callback, which ran under the current context, has failed.
+	// CallbackFailed records that a callback, which ran under the current context, has failed.
 	CallbackFailed()
 	// AllowUnwinding says that a Go function has returned an error after the current context
 	// ended. The script may then handle it as any other error, for a short while.
 	AllowUnwinding()
 }
 
-// Caller is the call that the running code works for.
+// Caller returns the call on whose behalf the current code runs.
 func (in *Instance) Caller() CallID { return in.caller }
 
-// Outermost is the call that has the VM's turn.
+// Outermost returns the call from the host that holds the VM.
 func (in *Instance) Outermost() CallID {
 	if len(in.calls) == 0 {
 		return 0
@@ -74,7 +74,7 @@ func (in *Instance) Position(id CallID) int {
 	return slices.IndexFunc(in.calls, func(c call) bool { return c.id == id })
 }
 
-// ContextAt gives the context of the running call at a position, or nil if there is none.
+// ContextAt returns the context of the running call at a position, or nil if there is none.
 func (in *Instance) ContextAt(position int) context.Context {
 	if position < 0 || position >= len(in.calls) {
 		return nil
@@ -82,13 +82,13 @@ func (in *Instance) ContextAt(position int) context.Context {
 	return in.calls[position].context
 }
 
-// Acting is whom the running code works for, and the context that Go functions get.
+// Acting is the call on whose behalf the current code runs, with the context that Go functions get.
 type Acting struct {
 	caller  CallID
 	context context.Context
 }
 
-// ActFor makes the running code work for a call, under ctx. It returns what Restore takes.
+// ActFor runs the code that follows on behalf of a call, under ctx. Pass its result to Restore.
 func (in *Instance) ActFor(id CallID, ctx context.Context) Acting {
 	return in.Restore(Acting{id, &callContext{ctx, callKey{in, id}}})
 }
@@ -102,14 +102,14 @@ func (in *Instance) Restore(acting Acting) Acting {
 	return replaced
 }
 
-// Do runs one call from the host. If it fails, the writers that it touched are dropped.
+// Do runs one call from the host. If the call fails, the unfinished files that it used are discarded.
 func (in *Instance) Do(ctx context.Context, work func(context.Context) error) error {
 	in.Begin()
 	defer in.End()
 	in.Unwound, in.dropped = false, nil
 	err := in.asNewCall(ctx, work)
 	if in.lastTask != 0 && !in.Dialect.Promises {
-		in.forgetUnwaited()
+		in.releaseUnawaited()
 	}
 	return err
 }
@@ -163,7 +163,7 @@ func (in *Instance) runNested(ctx context.Context, maker CallID, run func(contex
 	return err
 }
 
-// origin finds the running call that ctx was derived from, or gives zero.
+// origin finds the running call that ctx was derived from, or returns zero.
 func (in *Instance) origin(ctx context.Context) CallID {
 	if in.caller != 0 && ctx.Value(callKey{in, in.caller}) != nil {
 		return in.caller
@@ -191,8 +191,8 @@ func (in *Instance) supervise(ctx context.Context, work func(context.Context) er
 	return in.Supervisor.Nest(ctx, work)
 }
 
-// goFailed is told of each error that a Go function is about to raise in the script.
-func (in *Instance) goFailed(err error) {
+// noteGoError is called with each error that a Go function is about to raise in the script.
+func (in *Instance) noteGoError(err error) {
 	if _, fromScript := errors.AsType[*BadValue](err); !fromScript && in.Supervisor != nil && in.Context.Err() != nil {
 		in.Supervisor.AllowUnwinding()
 	}

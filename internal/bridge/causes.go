@@ -8,9 +8,9 @@ import (
 
 // A script can make a chain of causes of any length, with messages of any size.
 const (
-	followedCauses = 256
+	maxCauses      = 256
 	shownCauses    = 8
-	longestCause   = 2000
+	maxCauseLength = 2000
 	// MostGoCauses bounds the Go errors that are kept from one chain.
 	MostGoCauses = 16
 )
@@ -42,14 +42,14 @@ func (c *Causes) Unwrap() []error { return c.Errs }
 
 // CauseReader reads one language's thrown values.
 type CauseReader[V any] interface {
-	// Next gives a value's cause, if it has one.
+	// Next returns a value's cause, if it has one.
 	Next(V) (V, bool)
-	// GoError gives the Go error that a value stands for, or nil.
+	// GoError returns the Go error that a value stands for, or nil.
 	GoError(V) error
 	Describe(V) Cause
 }
 
-// FollowCauses gives the Go cause of a thrown value. That is a *Causes if the value has a cause
+// FollowCauses returns the Go cause of a thrown value. That is a *Causes if the value has a cause
 // of its own, and else the Go error that it stands for, which may be nil.
 func FollowCauses[V comparable](reader CauseReader[V], thrown V) error {
 	values, endless := []V{thrown}, false
@@ -59,7 +59,7 @@ func FollowCauses[V comparable](reader CauseReader[V], thrown V) error {
 			break
 		}
 		values = append(values, next)
-		endless = len(values) > followedCauses
+		endless = len(values) > maxCauses
 	}
 	if len(values) == 1 {
 		return reader.GoError(thrown)
@@ -83,8 +83,8 @@ func FollowCauses[V comparable](reader CauseReader[V], thrown V) error {
 }
 
 func (c Cause) shortened() Cause {
-	if len(c.Message) > longestCause {
-		c.Message = strings.ToValidUTF8(c.Message[:longestCause], "") + "..."
+	if len(c.Message) > maxCauseLength {
+		c.Message = strings.ToValidUTF8(c.Message[:maxCauseLength], "") + "..."
 	}
 	return c
 }

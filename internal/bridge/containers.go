@@ -8,13 +8,13 @@ import (
 // Entry is a key and its value in a JavaScript Map, whose keys may be of any type.
 type Entry struct{ Key, Value Value }
 
-// EntryName gives the key of an entry that must be a string.
+// EntryName returns the key of an entry that must be a string.
 func EntryName(f Frame, entry Entry) (string, error) {
 	name, err := ReadText(f, entry.Key)
 	return name, Within(err, "a key of the Map")
 }
 
-// Items treats vectors and typed arrays as the lists of numbers that they are. item is nil if v is no list.
+// Items reads a list, and treats vectors and typed arrays as lists of numbers. item is nil if v is not a list.
 func Items(f Frame, kind Kind, v Value) (count int, item func(int) Value) {
 	switch kind {
 	case KindList, KindEmpty:

@@ -17,7 +17,8 @@ type Module struct {
 	Constants []*Constant
 	// Grants is what package std has built the module with.
 	Grants any
-	// GivesWay marks a standard module that is newer than hosts which may have their own of that name.
+	// GivesWay marks a standard module that a host's own module of the same name replaces without an error.
+	// Hosts may have used the name before the standard module existed.
 	GivesWay bool
 }
 
@@ -30,7 +31,7 @@ func (m *Module) Ref() ModuleRef { return ModuleRef{m} }
 // Module unwraps r.
 func (r ModuleRef) Module() *Module { return r.module }
 
-// Unwrap checks that the modules can stand side by side, and opens them.
+// Unwrap checks that the modules do not conflict with each other, and returns their declarations.
 func Unwrap[M ~struct{ module *Module }](refs []M) ([]*Module, error) {
 	modules := make([]*Module, 0, len(refs))
 	for i, ref := range refs {
@@ -107,7 +108,7 @@ func (fn *Function) Call(f Frame) (Value, error) {
 		result, err = fn.Invoke(f)
 	}
 	if err != nil {
-		f.Instance().goFailed(err)
+		f.Instance().noteGoError(err)
 		return nil, fn.explain(f, err)
 	}
 	return result, nil
@@ -166,12 +167,12 @@ type Class struct {
 	// Item and Next are set for an iterator. Next returns io.EOF at the end.
 	Item *Shape
 	Next func(f Frame, self any) (Value, error)
-	// NextText is a way round the frame for an iterator of plain text.
+	// NextText is the fast path for an iterator of plain text, which needs no frame.
 	NextText func(self any) (string, error)
 	// Pairs says that each item is a list of a key and a value, which Lua's for loop takes apart.
 	Pairs bool
-	// Call is set for a host's sequence, which is also a function. It is the method that calling one runs.
-	// The only one of Methods is then close.
+	// Call is set for a host's sequence, which a script can also call as a function. Such a class has no
+	// method but close.
 	Call *Function
 	// Operators are named as the keys of [Operators]. The object may be any of their arguments.
 	Operators []*Function

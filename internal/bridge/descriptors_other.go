@@ -3,4 +3,4 @@
 package bridge
 
 // descriptorLimit is how many files the process may have open, up to most.
-func descriptorLimit(most int) int { return most }
+func descriptorLimit(upperBound int) int { return upperBound }

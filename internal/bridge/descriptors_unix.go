@@ -5,10 +5,10 @@ package bridge
 import "syscall"
 
 // descriptorLimit is how many files the process may have open, up to most.
-func descriptorLimit(most int) int {
+func descriptorLimit(upperBound int) int {
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
-		return most
+		return upperBound
 	}
-	return int(min(uint64(limit.Cur), uint64(most))) //nolint:unconvert // the type differs among systems
+	return int(min(uint64(limit.Cur), uint64(upperBound))) //nolint:unconvert // the type differs among systems
 }

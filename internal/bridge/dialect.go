@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-// Dialect is the habits of a language that conversions follow.
+// Dialect describes the conventions of a language that conversions must follow.
 type Dialect struct {
 	CamelCase bool
 	// Origin is the position of a list's first item.

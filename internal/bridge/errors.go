@@ -12,7 +12,8 @@ import (
 // ResultIndex is the Index of a BadValue that the Go side returned.
 const ResultIndex = -1
 
-// BadValue is a failed conversion, on its way to the Function that can name it.
+// BadValue is a failed conversion. The Function that receives it adds the names of the function and the
+// parameter.
 type BadValue struct {
 	Index int
 	Err   error
@@ -28,13 +29,13 @@ func (e *WrongType) Error() string { return "expected " + e.Want + ", got " + e.
 // Expected reports that v is not what want describes.
 func Expected(f Frame, want string, v Value) error { return &WrongType{want, f.Describe(v)} }
 
-// longestTrail bounds the list of places in front of a message about deeply nested data.
-const longestTrail = 300
+// maxPathLength limits the path that is put in front of a message about deeply nested data.
+const maxPathLength = 300
 
 // Within puts the place of a value in front of the error about it.
 func Within(err error, place string) error {
-	if wrong, ok := err.(*WrongType); ok {
-		return fault.New(fault.Argument, "%s: %v", place, wrong)
+	if wrongType, ok := err.(*WrongType); ok {
+		return fault.New(fault.Argument, "%s: %v", place, wrongType)
 	}
 	inner, ok := err.(*fault.Error)
 	if !ok {
@@ -54,7 +55,7 @@ func WithinItem(f Frame, err error, index int) error {
 func WithinKey(err error, key string) error { return withinPart(err, "key "+fault.Quote(key)) }
 
 func withinPart(err error, place string) error {
-	if inner, ok := err.(*fault.Error); ok && len(inner.Message) > longestTrail {
+	if inner, ok := err.(*fault.Error); ok && len(inner.Message) > maxPathLength {
 		return err
 	}
 	return Within(err, place)

@@ -51,8 +51,8 @@ type Reader interface {
 	Bool(Value) (value, ok bool)
 	Number(Value) (float64, bool)
 	BigInt(Value) (*big.Int, bool)
-	// Text gives a string as UTF-8. Where that took a U+FFFD, flaw says why.
-	Text(Value) (text string, ok bool, flaw error)
+	// Text returns a string as UTF-8. If a character had to be replaced by U+FFFD, encodingErr says why.
+	Text(Value) (text string, ok bool, encodingErr error)
 	// Bytes, Units16, Units32 and Vector share memory with the script.
 	Bytes(Value) ([]byte, bool)
 	Units16(Value) ([]uint16, bool)
@@ -64,11 +64,11 @@ type Reader interface {
 	Keys(table Value) ([]string, error)
 	Get(table Value, key string) Value
 	// FieldValues is a fast path for Keys and Get. It gives the value for each name, or nil for one that is missing
-	// or undefined, and false unless v is a plain map with no other key. The slice is good until the next call.
+	// or undefined, and false unless v is a plain map with no other key. The slice is valid until the next call.
 	FieldValues(v Value, names []string) ([]Value, bool)
 	// Entries is for KindEntries.
 	Entries(Value) ([]Entry, error)
-	// UnixMilli is for KindDate. It gives NaN for an invalid date.
+	// UnixMilli is for KindDate. It returns NaN for an invalid date.
 	UnixMilli(date Value) float64
 	// ElementKind is for KindBytes: the type of a typed array's integers, or Invalid for a bare buffer.
 	ElementKind(Value) reflect.Kind
@@ -78,7 +78,7 @@ type Reader interface {
 type Writer interface {
 	// Nothing is the result of a function that has none.
 	Nothing() Value
-	// NoAnswer is nil or null.
+	// NoAnswer is the value for a missing result: nil in Lua, and null in JavaScript.
 	NoAnswer() Value
 	// Null is like NoAnswer, but keeps its place in a list or map.
 	Null() Value
@@ -125,8 +125,8 @@ type Fields interface {
 	Field(f Frame, index int) (Value, error)
 }
 
-// LazyFrame is a frame that can make a record's values as they are read, unseen by the script.
+// LazyFrame is a frame that can convert a record's values when they are first read. Scripts see no difference.
 type LazyFrame interface {
-	// NewLazyRecord gives nil if this record must be made at once.
+	// NewLazyRecord returns nil if this record must be made at once.
 	NewLazyRecord(keys []string, source Fields) Value
 }

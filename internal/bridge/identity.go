@@ -14,31 +14,31 @@ type WeakValues[K comparable, V any] struct {
 	survivors int
 }
 
-// Get gives nil for a key that is unknown, or whose value has been collected.
+// Get returns nil for a key that is unknown, or whose value has been collected.
 func (m *WeakValues[K, V]) Get(key K) *V { return m.entries[key].Value() }
 
 // Set also forgets the keys of collected values, each time the map has doubled.
 func (m *WeakValues[K, V]) Set(key K, value *V) {
-	const fewestToPrune = 64
+	const minPruneSize = 64
 	if m.entries == nil {
 		m.entries = map[K]weak.Pointer[V]{}
 	}
-	if len(m.entries) >= 2*m.survivors+fewestToPrune {
+	if len(m.entries) >= 2*m.survivors+minPruneSize {
 		maps.DeleteFunc(m.entries, func(_ K, entry weak.Pointer[V]) bool { return entry.Value() == nil })
 		m.survivors = len(m.entries)
 	}
 	m.entries[key] = weak.Make(value)
 }
 
-// Identity is the same for objects that scripts must see as one. It keeps nothing alive, and
-// means something only while such an object is, since Go reuses addresses.
+// Identity is equal for objects that scripts must see as the same object. It keeps nothing alive, and is valid
+// only while such an object is alive, since Go reuses addresses.
 type Identity struct {
 	class   *Class
 	address uintptr
 }
 
-// Identity is that of the pointer which the object holds. An object that holds
-// anything else, or has its own state of being open or closed, is only itself.
+// Identity returns the identity of the pointer that the object holds. An object that holds anything else, or
+// that can be closed, is equal only to itself.
 func (o *Object) Identity() Identity {
 	self := reflect.ValueOf(o.Self)
 	if o.resource != nil || o.Class.Next != nil || self.Kind() != reflect.Pointer {

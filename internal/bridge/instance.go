@@ -13,10 +13,10 @@ const DefaultMaxBytes = 256 << 20
 // State is the part of an Instance that the public type wraps.
 type State struct{ instance *Instance }
 
-// Instance gives the wrapped instance.
+// Instance returns the wrapped instance.
 func (s *State) Instance() *Instance { return s.instance }
 
-// Of opens a *bindings.Instance, for the packages that run engines.
+// Of returns the Instance inside a *bindings.Instance, for the packages that run engines.
 func Of[P ~struct{ instance *Instance }](public *P) *Instance { return State(*public).instance }
 
 // Instance is what the modules keep for one VM.
@@ -60,7 +60,8 @@ func NewInstance(dialect *Dialect) *Instance {
 	return in
 }
 
-// Err holds the lock while it asks, since a call's context is canceled just after it has succeeded.
+// Err holds the lock while it checks the context, since a call's context is canceled just after the call has
+// succeeded.
 func (in *Instance) Err() error {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()

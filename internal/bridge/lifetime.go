@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// lifetime is what the contexts of a VM know about the VM itself, whoever has called it.
+// lifetime holds the context state that belongs to the VM itself and not to any one call.
 type lifetime struct {
 	values map[any]any
 	// alive is made on first use, under the mutex, and ends when the instance is closed.
@@ -25,7 +25,7 @@ func (in *Instance) SetValue(key, value any) {
 	in.values[key] = value
 }
 
-// Lifetime gives a context that ends when the instance is closed, and has no caller's values.
+// Lifetime returns a context that ends when the instance is closed, and has no caller's values.
 func (in *Instance) Lifetime() context.Context {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
@@ -38,7 +38,7 @@ func (in *Instance) Lifetime() context.Context {
 	return &callContext{in.alive, callKey{instance: in}}
 }
 
-// InstanceIn finds the VM that gave ctx, or one derived from it, to a Go function. It gives nil for any other.
+// InstanceIn finds the VM that gave ctx, or one derived from it, to a Go function. It returns nil for any other.
 func InstanceIn(ctx context.Context) *Instance {
 	in, _ := ctx.Value(lifetimeKey{}).(*Instance)
 	return in
@@ -59,13 +59,13 @@ func (in *Instance) EndLifetime() {
 	in.unfinished, in.byCaller, in.Due = nil, nil, time.Time{}
 }
 
-// Close ends the lifetime for good, closes readers and discards drafts.
+// Close ends the lifetime permanently, closes readers and discards drafts.
 func (in *Instance) Close() error {
 	in.mutex.Lock()
 	in.closed = true
 	in.mutex.Unlock()
 	if !in.Dialect.Promises {
-		in.forgetUnwaited()
+		in.releaseUnawaited()
 	}
 	in.EndLifetime()
 	return in.Resources.Close()

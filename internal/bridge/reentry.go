@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// InsideCall reports whether this goroutine is running a Go function for some script. A method
-// that takes no context has only the stack to tell it that it would be waiting for its own caller.
+// InsideCall reports whether this goroutine is running a Go function for some script. A method that takes no
+// context uses it to avoid a deadlock with its own caller.
 func InsideCall() bool {
 	methods := reflect.TypeFor[Instance]().PkgPath() + ".(*Instance)."
 	return OnStack(methods+"Do", methods+"runNested")

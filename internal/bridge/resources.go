@@ -32,8 +32,8 @@ type resource struct {
 	closer io.Closer // nil once closed
 	class  *Class
 	holder weak.Pointer[Object]
-	// toucher is the call that opened it, or last used it.
-	toucher CallID
+	// lastUser is the call that opened the object or used it last.
+	lastUser CallID
 	// droppedAs is the name of a draft that was discarded because a call failed.
 	droppedAs string
 }
@@ -73,7 +73,7 @@ func (o *Object) Next(f Frame) (item Value, more bool, err error) {
 	}
 	if item, err = o.Class.Next(f, o.Self); err != nil {
 		if err != io.EOF {
-			f.Instance().goFailed(err)
+			f.Instance().noteGoError(err)
 		}
 		return nil, false, o.end(err)
 	}
@@ -87,7 +87,7 @@ func (o *Object) NextText(in *Instance) (item string, more bool, err error) {
 	}
 	if item, err = RunGo(in, func() (string, error) { return o.Class.NextText(o.Self) }); err != nil {
 		if err != io.EOF {
-			in.goFailed(err)
+			in.noteGoError(err)
 		}
 		return "", false, o.end(err)
 	}
@@ -99,21 +99,21 @@ func (o *Object) end(err error) error {
 	if closeErr := o.Close(); err == io.EOF {
 		return closeErr
 	}
-	if wrong, ok := err.(*WrongType); ok {
-		err = fault.New(fault.Argument, "%s: %v", o.Class.Name, wrong)
+	if wrongType, ok := err.(*WrongType); ok {
+		err = fault.New(fault.Argument, "%s: %v", o.Class.Name, wrongType)
 	}
 	return err
 }
 
-// Lua's for loop has no closing step, so dropping a reader is ordinary use. Dropped readers
-// are found after the collections that happen anyway, since forcing one costs a pass over
-// the host's whole heap. That is left for when they threaten its supply of descriptors.
+// Lua's for loop has no closing step, so scripts often leave a reader open. Such readers are closed after
+// ordinary garbage collections. A forced collection scans the host's whole heap, so it is used only when file
+// descriptors are about to run out.
 const (
 	sweepInterval = 32
-	mostPiledUp   = 2048
+	maxUnclosed   = 2048
 )
 
-var pileLimit = sync.OnceValue(func() int { return descriptorLimit(4*mostPiledUp) / 4 })
+var unclosedLimit = sync.OnceValue(func() int { return descriptorLimit(4*maxUnclosed) / 4 })
 
 // Resources tracks the open objects of a VM.
 type Resources struct {
@@ -129,20 +129,20 @@ type Resources struct {
 func (r *Resources) Track(class *Class, self io.Closer) *Object {
 	if len(r.open) >= r.swept+r.swept/8+sweepInterval {
 		r.sweep()
-		if len(r.open) >= 2*r.survivors+pileLimit() {
+		if len(r.open) >= 2*r.survivors+unclosedLimit() {
 			r.Reclaim()
 		}
 	}
 	object := &Object{Class: class, Self: self}
-	object.resource = &resource{closer: self, class: class, holder: weak.Make(object), toucher: r.caller}
+	object.resource = &resource{closer: self, class: class, holder: weak.Make(object), lastUser: r.caller}
 	r.open = append(r.open, object.resource)
 	return object
 }
 
-// Touch ties the object's fate to the call that is using it.
+// Touch records that the current call has used the object, so that a draft is discarded if that call fails.
 func (r *Resources) Touch(o *Object) {
 	if o.resource != nil {
-		o.resource.toucher = r.caller
+		o.resource.lastUser = r.caller
 	}
 }
 
@@ -156,7 +156,7 @@ func (r *Resources) Reclaim() {
 func (r *Resources) sweep() {
 	r.open = slices.DeleteFunc(r.open, func(open *resource) bool {
 		if !open.isDraft() && open.holder.Value() == nil {
-			_ = open.close() // nobody is left to tell
+			_ = open.close() // there is no caller to report an error to
 		}
 		return open.closer == nil
 	})
@@ -166,7 +166,7 @@ func (r *Resources) sweep() {
 // DropTouchedBy discards the drafts that a call opened or was the last to use.
 func (r *Resources) DropTouchedBy(id CallID) {
 	for _, open := range r.open {
-		if open.toucher == id {
+		if open.lastUser == id {
 			r.drop(open)
 		}
 	}
@@ -205,7 +205,7 @@ func (r *Resources) TakeDropped() []string {
 	return dropped
 }
 
-// DescribeDropped words the loss of unfinished files, for the end of a message.
+// DescribeDropped returns the end of an error message that names the discarded files.
 func DescribeDropped(names []string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {

@@ -30,11 +30,11 @@ func ReadFloat(f Frame, v Value) (float64, error) {
 
 // ReadText reads a string, refusing one that has no UTF-8 form.
 func ReadText(f Frame, v Value) (string, error) {
-	text, ok, flaw := f.Text(v)
+	text, ok, encodingErr := f.Text(v)
 	if !ok {
 		return "", Expected(f, "a string", v)
 	}
-	return text, flaw
+	return text, encodingErr
 }
 
 // ReadBytes reads bytes, or a string as UTF-8, without copying.
@@ -42,11 +42,11 @@ func ReadBytes(f Frame, v Value) ([]byte, error) {
 	if data, ok := f.Bytes(v); ok {
 		return data, nil
 	}
-	text, ok, flaw := f.Text(v)
+	text, ok, encodingErr := f.Text(v)
 	if !ok {
 		return nil, Expected(f, "bytes or a string", v)
 	}
-	return []byte(text), flaw
+	return []byte(text), encodingErr
 }
 
 // ReadInt reads a whole number from low to high.
@@ -85,8 +85,8 @@ func outOfRange[T int64 | uint64](low, high T, got *big.Int) error {
 	return fault.New(fault.Argument, "expected an integer from %d to %d, got %.40s", low, high, got.String())
 }
 
-// readWide takes a decimal string only where the language has no better way to
-// hold the value: for an id, or past the integers that a double holds.
+// readWide accepts a decimal string only where the language has no better way to hold the value: for an id, or
+// for an integer too large for a double.
 func readWide(f Frame, v Value, isID bool) (*big.Int, error) {
 	if wide, ok := f.BigInt(v); ok {
 		return wide, nil
@@ -112,7 +112,7 @@ func readWide(f Frame, v Value, isID bool) (*big.Int, error) {
 	return nil, fault.New(fault.Argument, "%s is past 2^53 and may have been rounded; pass its digits as a string", shown)
 }
 
-// WriteInt gives a number, or where that would round, the language's wide integer.
+// WriteInt returns a number, or where that would round, the language's wide integer.
 func WriteInt(f Frame, value int64) Value {
 	if -MaxExact <= value && value <= MaxExact {
 		return f.NewNumber(float64(value))
@@ -120,7 +120,7 @@ func WriteInt(f Frame, value int64) Value {
 	return f.NewBigInt(big.NewInt(value))
 }
 
-// WriteID gives the language's wide integer, whatever the value.
+// WriteID returns the language's wide integer, whatever the value.
 func WriteID(f Frame, id uint64) Value { return f.NewBigInt(new(big.Int).SetUint64(id)) }
 
 // ReadVector reads a vector without copying, or a list of numbers.
@@ -135,10 +135,10 @@ func ReadVector(f Frame, v Value) (floats.Vector, error) {
 // ItemSize is about what one item of a list costs in an engine.
 const ItemSize = 16
 
-// watch looks at the deadline now and then, while going through a long list.
-func watch(f Frame, index int) error {
-	const itemsBetweenLooks = 1 << 14
-	if (index+1)%itemsBetweenLooks != 0 {
+// pollDeadline checks the deadline at intervals during a loop over a long list.
+func pollDeadline(f Frame, index int) error {
+	const itemsPerPoll = 1 << 14
+	if (index+1)%itemsPerPoll != 0 {
 		return nil
 	}
 	return f.Instance().Context.Err()
@@ -156,7 +156,7 @@ func ReadList[T any](f Frame, v Value, want string, read func(Frame, Value) (T, 
 	// A sparse array's length costs the script nothing, so it must not size an allocation.
 	items := make([]T, 0, min(count, 1<<12))
 	for i := range count {
-		if err := watch(f, i); err != nil {
+		if err := pollDeadline(f, i); err != nil {
 			return nil, err
 		}
 		item, err := read(f, f.Item(v, i))
@@ -189,7 +189,7 @@ func WriteList[T any](f Frame, items []T, write func(Frame, T) (Value, error)) (
 
 func writeItems[T any](f Frame, values []Value, items []T, write func(Frame, T) (Value, error)) error {
 	for i, item := range items {
-		err := watch(f, i)
+		err := pollDeadline(f, i)
 		if err != nil {
 			return err
 		}
@@ -200,7 +200,7 @@ func writeItems[T any](f Frame, values []Value, items []T, write func(Frame, T) 
 	return nil
 }
 
-// ReadKeys gives the keys of a map.
+// ReadKeys returns the keys of a map.
 func ReadKeys(f Frame, v Value, want string) ([]string, error) {
 	if kind := f.Kind(v); kind != KindMap && kind != KindEmpty {
 		return nil, Expected(f, want, v)

@@ -12,11 +12,11 @@ import (
 
 // These bound the async calls of one VM. A task is unfinished until its script has had the result.
 const (
-	mostRunningTasks    = 64
-	mostUnfinishedTasks = 10_000
+	maxRunningTasks    = 64
+	maxUnfinishedTasks = 10_000
 )
 
-// ErrAbandoned marks the failure of a task that was cancelled because its call had ended. Nobody needs to hear of it.
+// ErrAbandoned marks the failure of a task that was canceled because its call had ended. It is not reported.
 var ErrAbandoned = errors.New("the call that started the task has ended")
 
 // Task is one call of an async function. Its exported parts belong to the goroutine that has the engine.
@@ -24,7 +24,7 @@ type Task struct {
 	ID     uint64
 	Caller CallID
 	// Settle passes the result, or the given error, to the task's promise.
-	Settle func(instead error)
+	Settle func(override error)
 
 	function *Function // nil for a task that runs in another process
 	work     Work
@@ -44,7 +44,7 @@ type Task struct {
 type tasks struct {
 	// OnTaskFinished is called on the task's goroutine. Set it before any task starts.
 	OnTaskFinished func()
-	// AwaitRemote waits, until a time if that is not zero, for the tasks that run in another process.
+	// AwaitRemote waits for the tasks that run in another process. A time that is not zero is its deadline.
 	AwaitRemote func(until time.Time) error
 
 	unfinished map[uint64]*Task
@@ -61,9 +61,9 @@ type tasks struct {
 }
 
 func (in *Instance) newTask(fn *Function) (*Task, error) {
-	if len(in.unfinished) >= mostUnfinishedTasks {
+	if len(in.unfinished) >= maxUnfinishedTasks {
 		return nil, fault.New(fault.Limit, "more than %d async calls are unfinished; wait for some before starting more",
-			mostUnfinishedTasks)
+			maxUnfinishedTasks)
 	}
 	in.lastTask++
 	t := &Task{ID: in.lastTask, Caller: in.caller, function: fn, done: make(chan struct{})}
@@ -114,7 +114,7 @@ func (in *Instance) launch(t *Task) {
 	in.addTask(t)
 	in.taskMutex.Lock()
 	defer in.taskMutex.Unlock()
-	if in.runningTasks == mostRunningTasks {
+	if in.runningTasks == maxRunningTasks {
 		in.queued = append(in.queued, t)
 		return
 	}
@@ -122,7 +122,7 @@ func (in *Instance) launch(t *Task) {
 	go in.runTasks(t)
 }
 
-// runTasks goes on with the queue after its first task.
+// runTasks runs its first task, and then the queued ones until none is left.
 func (in *Instance) runTasks(t *Task) {
 	for t != nil {
 		t.run()
@@ -152,7 +152,7 @@ func (t *Task) run() {
 	}
 }
 
-// AdoptTask stands for a task that runs in another process. outcome fetches its result from there.
+// AdoptTask registers a task that runs in another process. outcome fetches its result from there.
 func (in *Instance) AdoptTask(outcome Outcome) (*Task, error) {
 	t, err := in.newTask(nil)
 	if err != nil {
@@ -164,7 +164,7 @@ func (in *Instance) AdoptTask(outcome Outcome) (*Task, error) {
 	return t, nil
 }
 
-// FinishTask says that a task's result is ready.
+// FinishTask marks a task's result as ready.
 func (in *Instance) FinishTask(t *Task) {
 	if t.function == nil {
 		in.remote--
@@ -189,7 +189,7 @@ func (in *Instance) wakeWaiters() {
 	}
 }
 
-// TakeFinished gives the tasks whose results have become ready since it was last called.
+// TakeFinished returns the tasks whose results have become ready since it was last called.
 func (in *Instance) TakeFinished() []*Task {
 	in.taskMutex.Lock()
 	defer in.taskMutex.Unlock()
@@ -208,13 +208,13 @@ func (in *Instance) HasFinished() bool {
 // Unfinished counts the tasks whose results the script has not had.
 func (in *Instance) Unfinished() int { return len(in.unfinished) }
 
-// UnfinishedHere counts those that do not run in another process.
+// UnfinishedHere counts the unfinished tasks that run in this process.
 func (in *Instance) UnfinishedHere() int { return len(in.unfinished) - in.remote }
 
-// UnfinishedOf counts those that one call has started.
+// UnfinishedOf counts the unfinished tasks that one call has started.
 func (in *Instance) UnfinishedOf(caller CallID) int { return in.byCaller[caller] }
 
-// UnfinishedTasks yields them in no order.
+// UnfinishedTasks yields the unfinished tasks in no particular order.
 func (in *Instance) UnfinishedTasks(yield func(*Task) bool) {
 	for _, t := range in.unfinished {
 		if !yield(t) {
@@ -223,7 +223,7 @@ func (in *Instance) UnfinishedTasks(yield func(*Task) bool) {
 	}
 }
 
-// Task finds an unfinished task, or gives nil.
+// Task finds an unfinished task, or returns nil.
 func (in *Instance) Task(id uint64) *Task { return in.unfinished[id] }
 
 // Ready reports whether Collect can be called.
@@ -256,8 +256,8 @@ func isCancellation(err error) bool {
 	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
-// AwaitTasks returns when a task may be ready, a callback has run, or until has come, if that
-// is not zero. Callbacks can run meanwhile. It fails if the current context ends.
+// AwaitTasks returns when a task may be ready, when a callback has run, or at the time until, unless that is
+// zero. Callbacks can run meanwhile. It fails if the current context ends.
 func (in *Instance) AwaitTasks(until time.Time) error {
 	ctx := in.Context
 	in.taskMutex.Lock()
@@ -270,7 +270,7 @@ func (in *Instance) AwaitTasks(until time.Time) error {
 		return ctx.Err()
 	}
 	if in.remote > 0 {
-		// The other process cannot see the tasks that run here, so they are looked at in between.
+		// The other process cannot see the tasks that run here, so its wait is cut short to poll them.
 		const interval = time.Millisecond
 		if soon := time.Now().Add(interval); in.UnfinishedHere() > 0 && (until.IsZero() || until.After(soon)) {
 			until = soon
@@ -302,9 +302,9 @@ func (in *Instance) endTasks(ended CallID) {
 	}
 }
 
-// forgetUnwaited serves a language without promises, whose scripts need not ask for a result.
-// Between calls a task that is ready no longer counts, and a failure that nobody has seen is reported.
-func (in *Instance) forgetUnwaited() {
+// releaseUnawaited releases finished tasks between calls, in a language without promises, whose scripts need not
+// ask for a result. It reports each failure that the script has not seen.
+func (in *Instance) releaseUnawaited() {
 	for _, t := range in.TakeFinished() {
 		if in.unfinished[t.ID] == nil {
 			continue

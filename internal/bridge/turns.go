@@ -8,8 +8,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// deepestCallback bounds script, Go, script, Go... nesting, which uses the Go stack.
-const deepestCallback = 200
+// maxCallbackDepth limits how deeply script and Go calls can nest in each other, since that uses the Go stack.
+const maxCallbackDepth = 200
 
 // Turns lets any goroutine call a script's callback. The engine runs on one
 // goroutine at a time: a callback starts when the VM is idle, or while the script
@@ -17,7 +17,7 @@ const deepestCallback = 200
 type Turns struct {
 	// Outside runs a callback that arrives while the VM is idle, as a call of its own.
 	Outside func(ctx context.Context, run func(context.Context) error) error
-	// Callbacks is set once Go code holds one; until then no locking is needed.
+	// Callbacks is set once Go code holds a callback. Until then no locking is needed.
 	Callbacks bool
 	// BeforeEnd, if set, runs at the end of each call from the host, while that still has the turn. It must not Pause.
 	BeforeEnd func()
@@ -29,7 +29,8 @@ type Turns struct {
 	changed sync.Cond
 }
 
-// Turns.state holds the depth of calls, which is 0 when idle, above a bit that says whether the engine is running.
+// The lowest bit of Turns.state says whether the engine is running. The other bits hold the depth of calls,
+// which is 0 when the VM is idle.
 const (
 	engineRunning = 1
 	oneLevel      = 2
@@ -41,7 +42,7 @@ func (t *Turns) wakeIfWaiting() {
 	}
 }
 
-// wake takes the mutex so that it cannot come between a waiter's check and its wait.
+// wake wakes all waiters. It takes the mutex so that it cannot come between a waiter's check and its wait.
 func (t *Turns) wake() {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -104,7 +105,8 @@ func (t *Turns) Resume(paused int32) {
 	}
 }
 
-// Callback runs a script's function when it is safe to: through Outside if the VM is idle, and else as nested.
+// Callback runs a script's function as soon as that is safe. If the VM is idle it passes outside to Outside.
+// Otherwise it calls nested inside the running call.
 func (t *Turns) Callback(ctx context.Context, outside func(context.Context) error, nested func() error) error {
 	for ctx.Err() == nil {
 		switch state := t.state.Load(); {
@@ -114,8 +116,8 @@ func (t *Turns) Callback(ctx context.Context, outside func(context.Context) erro
 			stop()
 		case state == 0 && t.Outside != nil:
 			return t.Outside(ctx, outside)
-		case state/oneLevel > deepestCallback:
-			return fault.New(fault.Limit, "callbacks are nested more than %d deep", deepestCallback)
+		case state/oneLevel > maxCallbackDepth:
+			return fault.New(fault.Limit, "callbacks are nested more than %d deep", maxCallbackDepth)
 		case t.state.CompareAndSwap(state, state+oneLevel+engineRunning):
 			return t.runInTurn(nested)
 		}

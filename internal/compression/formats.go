@@ -63,7 +63,7 @@ var Magics = func() (all []string) {
 	return all
 }()
 
-// Detect gives the format of a file that begins with head.
+// Detect returns the format of a file that begins with head.
 func Detect(head []byte) Format {
 	if string(head) == "\x1f\x8b" {
 		return Gzip // cut off after two bytes
@@ -77,7 +77,7 @@ func Detect(head []byte) Format {
 	return None
 }
 
-// BySuffix gives the format that a file name's ending, such as ".gz", promises.
+// BySuffix returns the format that a file name's ending, such as ".gz", promises.
 func BySuffix(suffix string) Format {
 	for _, known := range formats {
 		if known.suffix != "" && strings.EqualFold(suffix, known.suffix) {
@@ -87,8 +87,8 @@ func BySuffix(suffix string) Format {
 	return None
 }
 
-// Readable tells whether NewReader takes f.
+// Readable reports whether NewReader takes f.
 func (f Format) Readable() bool { return f.Writable() || f == Bzip2 }
 
-// Writable tells whether NewWriter takes f.
+// Writable reports whether NewWriter takes f.
 func (f Format) Writable() bool { return f == Gzip || f == Zstd || f == XZ }

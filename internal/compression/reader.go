@@ -17,7 +17,7 @@ import (
 // by default.
 const LargestWindow = 128 << 20
 
-// IsWindowError tells whether a Reader failed because the data asks for more than LargestWindow.
+// IsWindowError reports whether a Reader failed because the data asks for more than LargestWindow.
 func IsWindowError(err error) bool {
 	_, tooLarge := errors.AsType[*lzma.ErrDictSize](err)
 	return tooLarge || errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded)
@@ -89,8 +89,8 @@ func (r *Reader) open() (err error) {
 	return err
 }
 
-// endsStream tells whether err comes right after a whole stream, and then leaves the input at the zeros or the stream
-// that follow. Only gzip's decoder reports that plainly; the others complain of what they found next.
+// endsStream reports whether err came right after a complete stream. If so, it leaves the input at the padding
+// or the stream that follows. Only gzip's decoder reports the end directly; the others fail on the next bytes.
 func (r *Reader) endsStream(err error) bool {
 	const xzFooter = 'Y'<<8 | 'Z'
 	in := &r.packed
@@ -155,7 +155,7 @@ func (t *trackedInput) ReadByte() (byte, error) {
 	return b, nil
 }
 
-// skipZeros gives io.EOF if nothing else is left.
+// skipZeros returns io.EOF if nothing else is left.
 func (t *trackedInput) skipZeros() error {
 	for {
 		b, err := t.buffered.ReadByte()

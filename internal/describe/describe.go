@@ -1,4 +1,4 @@
-// Package describe spells declarations and the shapes of a host's values as help and as editor stubs.
+// Package describe renders declarations and the shapes of a host's values as help and as editor stubs.
 package describe
 
 import (

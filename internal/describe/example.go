@@ -9,7 +9,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// call writes a function's example as an expression, or gives "" if it has none.
+// call writes a function's example as an expression, or returns "" if it has none.
 func (l Language) call(receiver string, function *bridge.Function) string {
 	params := scriptParams(function)
 	if receiver == "" || function.Example == "" && len(params) > 0 {
@@ -37,7 +37,7 @@ func (l Language) call(receiver string, function *bridge.Function) string {
 	return call
 }
 
-// example is call, or for an iterator a loop over it.
+// example is like call, but writes a loop for an iterator.
 func (l Language) example(receiver string, function *bridge.Function) string {
 	call := l.call(receiver, function)
 	if class := usualResult(function).Class; call == "" || class == nil || class.Item == nil {
@@ -67,7 +67,8 @@ func next(tokens *json.Decoder) json.Token {
 
 var plainKey = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// literal rewrites the next JSON value. The shape tells names, which are respelled, from data.
+// literal rewrites the next JSON value in the language's syntax. The shape says which keys are declared names,
+// whose case is converted, and which are data.
 func (l Language) literal(tokens *json.Decoder, shape *bridge.Shape) string {
 	for shape.Form == bridge.FormOptional {
 		shape = shape.Item

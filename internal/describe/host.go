@@ -24,7 +24,7 @@ const (
 )
 
 func hostTypes(l Language, modules []*bridge.Module) typeWriter {
-	// Nothing has the shape of the first entry, which keeps a host's own type from taking its name.
+	// This unused entry reserves the name, so that a host's own type cannot take it.
 	hooks := namedType{name: hostPrefix + "Hooks"}
 	return typeWriter{Language: l, prefix: hostPrefix, named: []namedType{hooks}, visited: 1, modules: modules}
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// direction matters because scripts may pass more kinds of value than they are given.
+// direction says whether a value goes to or comes from a script. Scripts may pass more kinds of value than
+// they get.
 type direction bool
 
 const (
@@ -137,15 +138,15 @@ func (w *typeWriter) luaIterator(shape *bridge.Shape) string {
 	return w.nameOf(shape, toScript) + "|fun(): " + w.typeOf(shape.Class.Item, toScript)
 }
 
-// longestTuple bounds the arrays of fixed length whose items are written out.
-const longestTuple = 16
+// maxTupleLength bounds the arrays of fixed length whose items are written out.
+const maxTupleLength = 16
 
 func (w *typeWriter) listType(shape *bridge.Shape, d direction) string {
 	item, modifier := w.typeOf(shape.Item, d), ""
 	if d == fromScript {
 		modifier = w.pick("", "readonly ")
 	}
-	if w.Language == JavaScript && shape.Length > 0 && shape.Length <= longestTuple {
+	if w.Language == JavaScript && shape.Length > 0 && shape.Length <= maxTupleLength {
 		return modifier + "[" + strings.Join(slices.Repeat([]string{item}, shape.Length), ", ") + "]"
 	}
 	if strings.ContainsAny(item, "| ") {
@@ -214,14 +215,14 @@ func (w *typeWriter) nameOf(shape *bridge.Shape, d direction) string {
 	}
 }
 
-// eachNamed also visits the types that visiting brings to light.
+// eachNamed visits the named types, including those that are first met during the visit.
 func (w *typeWriter) eachNamed(visit func(namedType)) {
 	for ; w.visited < len(w.named); w.visited++ {
 		visit(w.named[w.visited])
 	}
 }
 
-// fieldType gives the type, and "?" if the field may be left out. A field that goes
+// fieldType returns the type, and "?" if the field may be left out. A field that goes
 // to a script is always there, if only as no answer.
 func (w *typeWriter) fieldType(field bridge.Field, d direction) (mark, typeName string) {
 	shape := field.Shape
@@ -258,7 +259,7 @@ func (w *typeWriter) restParameter(field bridge.Field, d direction) string {
 	return "..." + w.variable(field.Name) + ": " + w.listType(&bridge.Shape{Item: field.Shape}, d)
 }
 
-// signature gives "(a: type): type".
+// signature returns "(a: type): type".
 func (w *typeWriter) signature(function *bridge.Function) string {
 	return "(" + w.parameters(scriptParams(function), fromScript) + "): " + w.typeOf(callResult(function), toScript)
 }

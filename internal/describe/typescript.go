@@ -87,7 +87,7 @@ func (w *tsWriter) module(module *bridge.Module) {
 	w.line(0, "", "}")
 }
 
-// overload gives the signature for when an option changes the result's type.
+// overload returns the signature for when an option changes the result's type.
 func (w *tsWriter) overload(function *bridge.Function) (string, bool) {
 	result := function.Result
 	params := slices.Clone(scriptParams(function))

@@ -1,5 +1,5 @@
-// Package fileop is the calls on files and folders as plain values, so that one method serves them all and
-// a worker can pass them to its host.
+// Package fileop represents operations on files and folders as plain values, so that one method can perform
+// them all and a worker can send them to its host.
 package fileop
 
 import (
@@ -55,7 +55,7 @@ type Performer interface {
 	Perform(ctx context.Context, r Request) (Result, error)
 }
 
-// For gives the Performer of a std.Files, or the refusal for a call on path.
+// For returns the Performer of a std.Files, or the refusal for a call on path.
 func For(granted any, path string) (Performer, error) {
 	if performer, ok := granted.(Performer); ok {
 		return performer, nil

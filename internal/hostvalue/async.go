@@ -10,7 +10,7 @@ import (
 // Async marks a Go function that runs on a goroutine of its own.
 type Async struct{ Function any }
 
-// WriteScript serves one that lies inside another value, where it has no name.
+// WriteScript converts an Async that lies inside another value, where it has no name.
 func (a Async) WriteScript(f bridge.Frame) (bridge.Value, error) { return a.write(f, "function") }
 
 func (a Async) write(f bridge.Frame, name string) (bridge.Value, error) {

@@ -6,7 +6,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// FieldType gives the type of the field of struct t that a script knows by name, or nil if there is none.
+// FieldType returns the type of the field of struct t that a script knows by name, or nil if there is none.
 func FieldType(d *bridge.Dialect, t reflect.Type, name string) reflect.Type {
 	field := structOf(t).find(d, name)
 	if field == nil {

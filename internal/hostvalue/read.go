@@ -312,7 +312,8 @@ func (w *Walk) readStruct(v bridge.Value, target reflect.Value, layout *structLa
 	})
 }
 
-// leavesEmbeddedNil takes back the null that a script is given for a field of a nil embedded struct.
+// leavesEmbeddedNil reports whether a value is the null that scripts get for a field of a nil embedded struct.
+// Reading it back leaves that struct nil.
 func (w *Walk) leavesEmbeddedNil(v bridge.Value, owner reflect.Value, field *structField) bool {
 	if len(field.index) == 1 || !w.frame.Kind(v).Absent() {
 		return false
@@ -321,7 +322,7 @@ func (w *Walk) leavesEmbeddedNil(v bridge.Value, owner reflect.Value, field *str
 	return err != nil
 }
 
-// readFields takes what Reader.FieldValues has given.
+// readFields fills a struct from the result of Reader.FieldValues.
 func (w *Walk) readFields(v bridge.Value, borrowed []bridge.Value, target reflect.Value, layout *structLayout) error {
 	var few [8]bridge.Value
 	values := append(few[:0], borrowed...)

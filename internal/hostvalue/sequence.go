@@ -61,7 +61,7 @@ func writeSequence(f bridge.Frame, s *sequence) bridge.Value {
 	return f.NewObject(f.Instance().Track(class, s))
 }
 
-// goValueOf gives what Go handed to the script as this object.
+// goValueOf returns what Go handed to the script as this object.
 func goValueOf(object *bridge.Object) any {
 	if s, ok := object.Self.(*sequence); ok {
 		return s.function.Interface()
@@ -96,7 +96,7 @@ func (s *sequence) step(in *bridge.Instance) ([]reflect.Value, error) {
 	case s.stopped:
 		return nil, io.EOF
 	case s.resume == nil:
-		// The buffers let a sequence that nobody waits for come to its end.
+		// The channels are buffered so that the goroutine can finish even if nothing receives from them.
 		s.resume, s.items = make(chan struct{}, 1), make(chan []reflect.Value, 1)
 		go s.run()
 	default:
@@ -109,7 +109,7 @@ func (s *sequence) step(in *bridge.Instance) ([]reflect.Value, error) {
 	return item, err
 }
 
-// await gives the next item, or nil once the function has returned.
+// await returns the next item, or nil once the function has returned.
 func (s *sequence) await(in *bridge.Instance) ([]reflect.Value, error) {
 	ctx := in.Context
 	s.stepping = true
@@ -128,8 +128,9 @@ func (s *sequence) await(in *bridge.Instance) ([]reflect.Value, error) {
 	return item, err
 }
 
-// tellToStop reports whether there is cleanup to wait for. There is none in a sequence that is stuck in a step.
-func (s *sequence) tellToStop() bool {
+// requestStop stops the sequence, and reports whether there is cleanup to wait for. There is none if the
+// sequence is blocked in a step.
+func (s *sequence) requestStop() bool {
 	if s.resume == nil || s.stopped {
 		return false
 	}
@@ -138,21 +139,21 @@ func (s *sequence) tellToStop() bool {
 	return !s.stepping
 }
 
-// Close may come where no script code can run, and under no deadline. So it leaves the sequence's
-// cleanup to finish by itself if that takes long, or may be waiting to call the script.
+// Close stops the sequence. It may be called where no script code can run, and with no deadline. So it stops
+// waiting for the sequence's cleanup if that takes long, or if the cleanup may be waiting to call the script.
 func (s *sequence) Close() error {
-	const patience, betweenLooks = time.Second, time.Millisecond
+	const cleanupTimeout, pollInterval = time.Second, time.Millisecond
 	if s.release != nil {
 		defer s.release()
 	}
-	if !s.tellToStop() {
+	if !s.requestStop() {
 		return nil
 	}
-	for began := time.Now(); time.Since(began) < patience; {
+	for began := time.Now(); time.Since(began) < cleanupTimeout; {
 		select {
 		case <-s.items:
 			return s.failure
-		case <-time.After(betweenLooks):
+		case <-time.After(pollInterval):
 			if s.turns.CallbackIsWaiting() {
 				return nil
 			}
@@ -197,7 +198,7 @@ func closeSequence(f bridge.Frame) (bridge.Value, error) {
 		return nil, err
 	}
 	s := object.Self.(*sequence)
-	if s.tellToStop() {
+	if s.requestStop() {
 		_, err = s.await(f.Instance())
 	}
 	return f.Nothing(), cmp.Or(err, object.Close())

@@ -98,7 +98,7 @@ func (s *Shapes) present(t reflect.Type, v view, hint string) *bridge.Shape {
 	return plain(scalarForm(t.Kind()))
 }
 
-// specialShape gives nil unless the type converts by a rule of its own.
+// specialShape returns nil unless the type converts by a rule of its own.
 func specialShape(t reflect.Type, v view) *bridge.Shape {
 	switch {
 	case bridge.ValueTypeOf(t) != nil:
@@ -160,7 +160,7 @@ func (s *Shapes) remember(key shapeKey, shape *bridge.Shape) {
 	s.known[key] = shape
 }
 
-// composite gives a type an alias only if it holds itself, as in `type Tree map[string]Tree`.
+// composite returns a type an alias only if it holds itself, as in `type Tree map[string]Tree`.
 func (s *Shapes) composite(t reflect.Type, v view, hint string) *bridge.Shape {
 	if t.Name() == "" || isSequence(t) {
 		return s.underlying(t, v, hint)

@@ -19,7 +19,8 @@ func (s *Shapes) Global(name string, x any) (*bridge.Shape, error) {
 	return shape, nil
 }
 
-// dynamic looks at a value and not only at its type, which for Async, Copy and a map of functions says nothing.
+// dynamic describes a value by its contents, since the type says too little for Async, Copy and a map of
+// functions.
 func (s *Shapes) dynamic(name string, x any, v view, depth int) (*bridge.Shape, error) {
 	switch x := x.(type) {
 	case nil:
@@ -38,12 +39,12 @@ func (s *Shapes) dynamic(name string, x any, v view, depth int) (*bridge.Shape, 
 	t := reflect.TypeOf(x)
 	shape := s.present(t, v, name)
 	if shape.Form == bridge.FormNever {
-		return nil, whyNot(t)
+		return nil, conversionError(t)
 	}
 	return shape, nil
 }
 
-func whyNot(t reflect.Type) error {
+func conversionError(t reflect.Type) error {
 	if t.Kind() == reflect.Func {
 		if _, err := signatureOf(t, false); err != nil {
 			return err
@@ -59,7 +60,7 @@ func (s *Shapes) async(name string, a Async) (*bridge.Shape, error) {
 	}
 	call := s.call(t, written, name, false)
 	if call.Form == bridge.FormNever {
-		return nil, whyNot(t)
+		return nil, conversionError(t)
 	}
 	call.Item = &bridge.Shape{Form: bridge.FormTask, Name: identifier(name) + "Task", Item: call.Item}
 	return call, nil
@@ -80,15 +81,16 @@ func (s *Shapes) namespace(name string, members map[string]any, v view, depth in
 	return record, nil
 }
 
-// Hook describes a script's function that the host calls with an in, which is not nil, for an out.
-// Either may be struct{}, for none. One whose types are the same can be a chain's, and so may return false.
+// Hook describes a script's function that the host calls with a non-nil argument of type in, for a result of
+// type out. Either type may be struct{}, for none. If the two are the same, the hook can be part of a chain
+// and may return false.
 func (s *Shapes) Hook(name string, in, out reflect.Type) (*bridge.Shape, error) {
 	none := reflect.TypeFor[struct{}]()
 	hook := &bridge.Shape{Form: bridge.FormCallback, Item: plain(bridge.FormNothing)}
 	if in != none {
 		hook.Fields = []bridge.Field{{Name: bridge.NameOf("value"), Shape: s.present(in, written, name+"Argument")}}
 		if hook.Fields[0].Shape.Form == bridge.FormNever {
-			return nil, bridge.Within(whyNot(in), "the hook "+fault.Quote(name))
+			return nil, bridge.Within(conversionError(in), "the hook "+fault.Quote(name))
 		}
 	}
 	if out == none {
@@ -97,7 +99,7 @@ func (s *Shapes) Hook(name string, in, out reflect.Type) (*bridge.Shape, error) 
 	hook.Item = s.present(out, read, name+"Result")
 	switch {
 	case hook.Item.Form == bridge.FormNever:
-		return nil, bridge.Within(whyNot(out), "the hook "+fault.Quote(name))
+		return nil, bridge.Within(conversionError(out), "the hook "+fault.Quote(name))
 	case in == out && out.Kind() != reflect.Bool:
 		hook.Item = oneOf(hook.Item, plain(bridge.FormFalse))
 	case canBeAbsent(out, read):

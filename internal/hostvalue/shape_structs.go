@@ -72,7 +72,7 @@ func (s *Shapes) property(t reflect.Type, hint string) *bridge.Shape {
 	return s.structure(t, shared, hint)
 }
 
-// methods leaves out those that a script can only get an error from.
+// methods describes a type's methods, except those that a script cannot call successfully.
 func (s *Shapes) methods(t reflect.Type, self *bridge.Shape) (methods []*bridge.Function) {
 	for _, method := range methodsOf(reflect.PointerTo(t)) {
 		call := s.call(method.Type, written, s.names[t]+method.Name, true)

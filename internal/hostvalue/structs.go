@@ -116,7 +116,8 @@ func (f *structField) settable(owner reflect.Value) (reflect.Value, error) {
 
 func makesAnObject(method reflect.Method) bool { return method.Name != "String" }
 
-// goOnlyMethods serve Go's own interfaces. A script that took a host's embedded mutex could stop the host.
+// goOnlyMethods implement Go's own interfaces and are hidden from scripts. A script that locked a host's
+// embedded mutex could block the host.
 var goOnlyMethods = []string{
 	"Lock", "Unlock", "TryLock", "RLock", "RUnlock", "TryRLock", "RLocker",
 	"GoString", "MarshalJSON", "UnmarshalJSON",
@@ -136,7 +137,7 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 	for _, method := range methods {
 		name := bridge.SnakeCase(method.Name)
 		function, err := newFunction(name, method.Func, true)
-		if err != nil { // the other methods are still of use, so this one explains itself when called
+		if err != nil { // the other methods still work, so this error is raised only when this one is called
 			refuse := func(bridge.Frame) (bridge.Value, error) { return nil, err }
 			function = &bridge.Function{Name: bridge.NameOf(name), Params: make([]bridge.Field, 1), Method: true, Variadic: true, Invoke: refuse}
 		}
@@ -157,7 +158,8 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 	return class
 }
 
-// get shares a struct inside a shared one, or an assignment to its field would be lost on a copy.
+// get reads a field. A struct inside a shared struct is shared too, since an assignment to a copy would be
+// lost.
 func (f *structField) get(frame bridge.Frame, owner reflect.Value) (bridge.Value, error) {
 	if x, err := owner.FieldByIndexErr(f.index); err == nil {
 		if x = reflect.Indirect(x); x.Kind() == reflect.Struct && !traitsOf(x.Type()).text && !isBuiltIn(x.Type()) {

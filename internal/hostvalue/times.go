@@ -9,7 +9,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// readDate gives UTC, since a Date has no zone.
+// readDate returns UTC, since a Date has no zone.
 func readDate(f bridge.Frame, date bridge.Value) (time.Time, error) {
 	milliseconds := f.UnixMilli(date)
 	if math.IsNaN(milliseconds) {

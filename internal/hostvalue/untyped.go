@@ -120,7 +120,8 @@ func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
 	return items, nil
 }
 
-// eachEntry leaves out undefined entries, as Lua has none and JSON.stringify drops them.
+// eachEntry visits the entries of a map. It skips undefined ones, as Lua has none and JSON.stringify drops
+// them.
 func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit entryVisitor) error {
 	switch f.Kind(v) {
 	case bridge.KindMap, bridge.KindEmpty:

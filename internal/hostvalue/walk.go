@@ -36,8 +36,8 @@ type Walk struct {
 	far   []any
 	spent int
 	steps int
-	// looked is what had been spent at the last look at the deadline.
-	looked int
+	// spentAtPoll is the value of spent at the last check of the deadline.
+	spentAtPoll int
 	// dataOnly refuses what JSON cannot hold, and keeps the order of maps.
 	dataOnly bool
 	// copying is set inside a Copy.
@@ -78,13 +78,13 @@ func (w *Walk) isInside(identity any) bool {
 	return slices.Contains(w.near[:min(w.depth, len(w.near))], identity) || slices.Contains(w.far, identity)
 }
 
-// Spend counts bytes towards the limit, and now and then looks at the deadline.
+// Spend counts bytes towards the limit, and checks the deadline at intervals.
 func (w *Walk) Spend(bytes int) error {
 	instance := w.instance
 	w.spent += bytes
-	const bytesBetweenLooks = 16 << 10
-	if w.steps++; w.steps%1024 == 0 || w.spent-w.looked >= bytesBetweenLooks {
-		w.looked = w.spent
+	const bytesPerPoll = 16 << 10
+	if w.steps++; w.steps%1024 == 0 || w.spent-w.spentAtPoll >= bytesPerPoll {
+		w.spentAtPoll = w.spent
 		if err := instance.Context.Err(); err != nil {
 			return err
 		}

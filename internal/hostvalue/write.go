@@ -31,7 +31,7 @@ func WriteNamed(f bridge.Frame, name string, x any) (bridge.Value, error) {
 	return Write(f, x)
 }
 
-// writeAny spares the commonest types the cost of reflection.
+// writeAny has a fast path without reflection for the most common types.
 func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 	switch x := x.(type) {
 	case nil:
@@ -61,7 +61,8 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 	return w.write(reflect.ValueOf(x))
 }
 
-// missing is null inside a list or map, where Lua's nil would lose its place.
+// missing returns the value for a Go nil. That is null inside a list or map, where Lua's nil would leave a
+// hole.
 func (w *Walk) missing() bridge.Value {
 	if w.depth > 0 {
 		return w.frame.Null()
@@ -110,7 +111,8 @@ func (w *Walk) writeAs(x reflect.Value, of *traits) (bridge.Value, error) {
 	return w.writeScalar(x)
 }
 
-// writeText counts the strings of a container, where Go may hold one many times over.
+// writeText writes a string. Inside a container it counts towards the limit, since Go may share one string
+// many times.
 func (w *Walk) writeText(text string) (bridge.Value, error) {
 	if w.depth > 0 {
 		if err := w.Spend(len(text)); err != nil {
@@ -217,7 +219,7 @@ func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value,
 
 var fieldBuffers = sync.Pool{New: func() any { return new([]bridge.Value) }}
 
-// writeField gives nil, not null, for an unset field, so that Lua's `if x.field` works.
+// writeField returns nil, not null, for an unset field, so that Lua's `if x.field` works.
 func (w *Walk) writeField(owner reflect.Value, field *structField) (bridge.Value, error) {
 	if field.traits.scalar && len(field.index) == 1 {
 		return w.writeScalar(owner.Field(field.index[0]))

@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/internal/mirror"
 )
 
-// FileOf gives the parsed file that a frame runs, and nil for native code. goja's API
+// FileOf returns the parsed file that a frame runs, and nil for native code. goja's API
 // tells only the file's name, which many scripts may share.
 func FileOf(frame goja.StackFrame) *file.File {
 	program := reflect.ValueOf(frame).FieldByName("prg")

@@ -13,7 +13,7 @@ func BodyOf(function *goja.Object) *func(goja.FunctionCall) goja.Value {
 	return privateField[func(goja.FunctionCall) goja.Value](implementation(function), "f")
 }
 
-// Step gives an iterator's next value, or false at its end.
+// Step returns an iterator's next value, or false at its end.
 type Step = func(sent goja.Value) (goja.Value, bool)
 
 // FastPathOf points at the Go code by which goja steps a built-in iterator without calling its next function.

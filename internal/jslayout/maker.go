@@ -113,7 +113,7 @@ func (m *Maker) ShortArray(items []goja.Value) *goja.Object {
 	}{}
 	array, self := made.like(m.array, unsafe.Pointer(&made.self)), &made.self
 	self.init(array, sample.class, sample.prototype)
-	// goja takes the room past an array's end for holes, so it must stay nil.
+	// goja treats an array's spare capacity as holes, so it must stay nil.
 	self.values = append(made.items[:0], items...)
 	self.length, self.objCount, self.lengthProp.writable = uint32(len(items)), len(items), true
 	length := sample.baseObject.values["length"]

@@ -45,7 +45,7 @@ type fieldKey struct {
 
 var fieldIndexes sync.Map // of fieldKey to []int
 
-// fieldNamed is FieldByName with a memory, since a search through embedded structs is slow.
+// fieldNamed is FieldByName with a cache, since a search through embedded structs is slow.
 func fieldNamed(owner reflect.Value, name string) reflect.Value {
 	key := fieldKey{owner.Type(), name}
 	known, ok := fieldIndexes.Load(key)

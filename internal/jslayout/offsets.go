@@ -24,7 +24,7 @@ func offsetOf[T any](owner reflect.Type, name string) offset[T] {
 
 func (o offset[T]) in(owner unsafe.Pointer) *T { return (*T)(unsafe.Add(owner, o)) }
 
-// implementedBy gives the struct behind a value, or nil unless the value is an object built on that struct.
+// implementedBy returns the struct behind a value, or nil unless the value is an object built on that struct.
 func implementedBy(value goja.Value, pointerType reflect.Type) unsafe.Pointer {
 	if object, ok := value.(*goja.Object); ok {
 		if self := selfOf(object); self.Type() == pointerType {

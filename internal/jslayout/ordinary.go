@@ -31,7 +31,7 @@ type Fields struct {
 	values map[unistring.String]goja.Value
 }
 
-// FieldsOf gives false for any object but an ordinary one without a Symbol.toStringTag.
+// FieldsOf returns false for any object but an ordinary one without a Symbol.toStringTag.
 func FieldsOf(object *goja.Object) (_ Fields, ok bool) {
 	self := selfOf(object)
 	if self.Type() != ordinaryType {
@@ -48,7 +48,7 @@ func FieldsOf(object *goja.Object) (_ Fields, ok bool) {
 // Len counts the properties, whatever their attributes.
 func (f Fields) Len() int { return len(f.values) }
 
-// Plain gives a property that is neither a getter nor has attributes of its own. It
+// Plain returns a property that is neither a getter nor has attributes of its own. It
 // does not find a name that is not ASCII, which goja spells in another way.
 func (f Fields) Plain(name string) (_ goja.Value, found bool) {
 	value, found := f.values[unistring.String(name)]

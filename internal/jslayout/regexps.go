@@ -51,7 +51,7 @@ var regExpLayout = sync.OnceValue(func() *regExpOffsets {
 // Pattern is the compiled part of a RegExp. goja copies a literal's each time, so it belongs to one runtime.
 type Pattern struct{}
 
-// PatternOf gives nil unless the value is a RegExp.
+// PatternOf returns nil unless the value is a RegExp.
 func PatternOf(value goja.Value) *Pattern {
 	layout := regExpLayout()
 	if object := implementedBy(value, layout.self); object != nil {
@@ -62,7 +62,7 @@ func PatternOf(value goja.Value) *Pattern {
 
 func (p *Pattern) wrapper() unsafe.Pointer { return *regExpLayout().wrapper.in(unsafe.Pointer(p)) }
 
-// TakeSource gives the text that goja compiled the first time, and "" after that.
+// TakeSource returns the text that goja compiled the first time, and "" after that.
 // goja never reads it again: a script's source property is another field.
 func (p *Pattern) TakeSource() string {
 	field := regExpLayout().source.in(unsafe.Pointer(p))

@@ -19,7 +19,7 @@ const (
 	aMask, bcMask, bxMask   = 0xFF, 0x1FF, 0x3FFFF
 )
 
-// At gives an instruction of a function, or one that does nothing if pc lies outside its code.
+// At returns an instruction of a function, or one that does nothing if pc lies outside its code.
 func At(proto *lua.FunctionProto, pc int) Instruction {
 	if pc < 0 || pc >= len(proto.Code) {
 		return Instruction(lua.OP_NOP) << opShift

@@ -73,7 +73,8 @@ var engineLoop = sync.OnceValue(func() func(*lua.LState, *frame) {
 	return threadOf(blank).mainLoop
 })
 
-// mayGiveNegativeZero spares sums and differences a second working out, as they give it only from it.
+// mayGiveNegativeZero is a quick test that saves computing most sums and differences twice. They can be -0
+// only if an operand is.
 func (t *thread) mayGiveNegativeZero(instruction Instruction) bool {
 	if instruction.Op() > lua.OP_SUB || instruction.B() >= FirstConstant {
 		return true

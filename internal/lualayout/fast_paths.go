@@ -7,7 +7,7 @@ import (
 )
 
 // The engine builds a call frame for each Go function, which costs several times what a simple one does.
-// So dispatch runs the commonest of them itself: stores, and the reads and loops of values that have FastPaths.
+// So dispatch runs the most common of them itself: stores, and the reads and loops of values that have FastPaths.
 
 // FastPaths stand in for a metatable's functions. Any may be nil, and each
 // can give nil, before it has changed anything, to leave the work to the metamethod.
@@ -121,7 +121,7 @@ func (t *thread) step(L *lua.LState, instruction Instruction) bool {
 	return true
 }
 
-// inArray gives nil unless the array has a value at that index.
+// inArray returns nil unless the array has a value at that index.
 func (t *table) inArray(number lua.LNumber) lua.LValue {
 	index := int(number)
 	if lua.LNumber(index) != number || index < 1 || index > len(t.array) || isNil(t.array[index-1]) {

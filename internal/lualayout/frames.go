@@ -43,10 +43,10 @@ type Place struct {
 	PC       int
 }
 
-// Running gives the instruction that a thread is at, if it is in a Lua function.
+// Running returns the instruction that a thread is at, if it is in a Lua function.
 func Running(L *lua.LState) (_ Place, ok bool) { return (*currentFrame(L)).place() }
 
-// Calling gives the instruction that has called the running Go function, if a Lua function has.
+// Calling returns the instruction that has called the running Go function, if a Lua function has.
 func Calling(L *lua.LState) (_ Place, ok bool) {
 	if running := *currentFrame(L); running != nil {
 		return running.parent.place()

@@ -5,11 +5,11 @@
 //   - frames.go reads a thread's call frames.
 //   - thread.go, call_stack.go and yield.go make coroutines and suspend them.
 //   - dispatch.go steps a thread through its instructions, keeping negative zero.
-//   - fast_paths.go runs the commonest reads, stores and loops without a call frame.
+//   - fast_paths.go runs the most common reads, stores and loops without a call frame.
 //   - bytecode.go decodes and patches instructions.
 //   - chunks.go tells which chunk a function came from.
 //
-// Check tells whether the engine that was linked in has the layout that they expect.
+// Check reports whether the engine that was linked in has the layout that they expect.
 package lualayout
 
 import (

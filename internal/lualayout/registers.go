@@ -29,8 +29,8 @@ func checkRegisters() error {
 	return nil
 }
 
-// Arguments gives those of the running Go function without a call of L.Get for each.
-// The slice is good until the next push.
+// Arguments returns the arguments of the running Go function without a call of L.Get for each. The slice is
+// valid until the next push.
 func Arguments(L *lua.LState) []lua.LValue {
 	stack := *(**registers)(unsafe.Add(unsafe.Pointer(L), registersField.Offset))
 	return stack.array[(*currentFrame(L)).localBase:stack.top]

@@ -43,7 +43,7 @@ func checkTables() error {
 func open(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 
 // extension is what a table keeps besides the engine's fields. It poses as the
-// table's first key, which has been deleted, so the engine passes over it.
+// table's first key, which has been deleted, so the engine skips it.
 type extension struct {
 	irregular bool
 	// metatable and length are the true ones, while the table is irregular.
@@ -62,7 +62,7 @@ type extension struct {
 func (*extension) String() string       { return "extension" }
 func (*extension) Type() lua.LValueType { return lua.LTUserData }
 
-// extension gives nil if there is none.
+// extension returns nil if there is none.
 func (t *table) extension() *extension {
 	if len(t.keys) == 0 {
 		return nil
@@ -71,7 +71,7 @@ func (t *table) extension() *extension {
 	return x
 }
 
-// irregular gives nil for a regular table.
+// irregular returns nil for a regular table.
 func (t *table) irregular() *extension {
 	if x := t.extension(); x != nil && x.irregular {
 		return x
@@ -105,7 +105,8 @@ func AllowIrregularTables(L *lua.LState) {
 	registry.k2i[irregularAllowed] = 0
 }
 
-// keepsStockLayout takes nil for an unknown state.
+// keepsStockLayout reports whether a state's tables must stay as the engine expects them. L may be nil if it
+// is unknown.
 func keepsStockLayout(L *lua.LState) bool {
 	if L == nil {
 		return true

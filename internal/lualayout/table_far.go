@@ -21,9 +21,9 @@ type run struct {
 	values  []lua.LValue
 }
 
-const longestRun = 128
+const maxRunLength = 128
 
-// find gives the run in which index is or belongs, and its place there. There must be a run.
+// find returns the run in which index is or belongs, and its place there. There must be a run.
 func (f *farKeys) find(index int) (which, place int, found bool) {
 	which = max(sort.Search(len(f.runs), func(i int) bool { return int(f.runs[i].first) > index })-1, 0)
 	place, found = slices.BinarySearch(f.runs[which].indexes, int32(index))
@@ -46,7 +46,7 @@ func (f *farKeys) get(index int) lua.LValue {
 	return lua.LNil
 }
 
-// after gives the least index past the given one, or zero.
+// after returns the least index past the given one, or zero.
 func (f *farKeys) after(index int) (int, lua.LValue) {
 	if f.count == 0 || index >= f.last() {
 		return 0, lua.LNil
@@ -58,7 +58,7 @@ func (f *farKeys) after(index int) (int, lua.LValue) {
 	return int(f.runs[which].indexes[place]), f.runs[which].values[place]
 }
 
-// before gives the greatest index below the given one, or zero.
+// before returns the greatest index below the given one, or zero.
 func (f *farKeys) before(index int) int {
 	if f.count == 0 || index <= f.first() {
 		return 0
@@ -93,8 +93,8 @@ func (f *farKeys) set(index int, value lua.LValue) {
 	f.count++
 	r.indexes, r.values = slices.Insert(r.indexes, place, int32(index)), slices.Insert(r.values, place, value)
 	r.first = r.indexes[0]
-	if len(r.indexes) == longestRun {
-		const half = longestRun / 2
+	if len(r.indexes) == maxRunLength {
+		const half = maxRunLength / 2
 		upper := run{r.indexes[half], slices.Clone(r.indexes[half:]), slices.Clone(r.values[half:])}
 		r.indexes, r.values = slices.Clone(r.indexes[:half]), slices.Clone(r.values[:half])
 		f.runs = slices.Insert(f.runs, which+1, upper)

@@ -12,10 +12,10 @@ const spareKeys = 16
 // removedKeys lets a walk go on from a deleted key after that key has left the table. It has only a
 // fingerprint of each, so that a large string or an object is not kept alive by having been a key.
 type removedKeys struct {
-	// following gives the place in keys of the next key that was still live.
+	// following returns the place in keys of the next key that was still live.
 	following map[uint64]int
-	// keysThen is how long the table's keys were made.
-	keysThen int
+	// compactedLength is the length of the table's key list just after it was compacted.
+	compactedLength int
 }
 
 var fingerprintSeed = maphash.MakeSeed()
@@ -69,7 +69,8 @@ func (t *table) noteKey(L *lua.LState, key lua.LValue, growth int) {
 	if x := t.extension(); live == 0 && x != nil && x.removed != nil && len(x.removed.following) > smallArray {
 		due = true
 	}
-	// The stock Next cannot go on from a key that has left, but no walk may add one.
+	// The stock Next cannot continue from a removed key. That is safe here, since a traversal must not add
+	// keys.
 	if due && (growth > 0 || !keepsStockLayout(L)) {
 		t.compact()
 	}
@@ -88,7 +89,7 @@ func (t *table) compact() {
 	if _, isRegistry := old.k2i[irregularAllowed]; isRegistry {
 		t.k2i[irregularAllowed] = 0
 	}
-	if live == 0 { // a walk has nowhere left to go
+	if live == 0 { // no traversal has a key left to visit
 		return
 	}
 	following := make(map[uint64]int, len(old.keys)-live)
@@ -108,8 +109,9 @@ func (t *table) compact() {
 		t.k2i[key], t.keys = len(t.keys), append(t.keys, key)
 	}
 	newPlaces[len(old.keys)] = len(t.keys)
-	// Lua forbids adding a key during a walk, so after one was added, no walk stands at a key that left before.
-	if earlier != nil && earlier.keysThen == len(old.keys) {
+	// Lua forbids adding a key during a traversal. So once a key was added, no traversal can be at a key
+	// removed earlier.
+	if earlier != nil && earlier.compactedLength == len(old.keys) {
 		for mark, place := range earlier.following {
 			if _, again := following[mark]; !again {
 				following[mark] = newPlaces[place]
@@ -186,7 +188,8 @@ func (t *table) firstHashed() (key, value lua.LValue) {
 	if place-start > longSkip {
 		x := t.extend()
 		x.firstKey = t.k2i[key]
-		// A key that comes back must be listed anew, at the end. A walk that stands at one goes on from the first live key.
+		// A key that is added again goes to the end of the list. A traversal that is at such a key continues
+		// from the first live key.
 		for skipped := max(start, 1); skipped < x.firstKey; skipped++ {
 			delete(t.k2i, t.keys[skipped])
 			t.keys[skipped] = x

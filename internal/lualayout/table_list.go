@@ -8,13 +8,13 @@ import (
 )
 
 // A table's length does not depend on where its keys are kept. The list begins at index 1, and takes in
-// each index that lies at most longestGap past its end. The length is the greatest index that it has
+// each index that lies at most maxGap past its end. The length is the greatest index that it has
 // taken in and still holds. Other indexes wait outside until the list comes near enough.
-const longestGap = 64
+const maxGap = 64
 
 const (
-	// longestPadding is how far the array grows to reach a new index.
-	longestPadding = 8
+	// maxPadding is how far the array grows to reach a new index.
+	maxPadding = 8
 	// Far keys move into the array when they would fill a quarter of the new part, and
 	// out when an eighth is left. The distance between the two keeps moves rare.
 	denseShare, sparseShare = 4, 8
@@ -30,7 +30,7 @@ func Length(of *lua.LTable) int {
 	return of.Len()
 }
 
-// Indexes gives the greatest index of a table, and whether it has a key that is no index.
+// Indexes returns the greatest index of a table, and whether it has a key that is no index.
 func Indexes(of *lua.LTable) (greatest int, hasOtherKeys bool) {
 	t := open(of)
 	hasOtherKeys = len(t.dict)+len(t.strdict) > 0
@@ -115,14 +115,14 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 			t.trim()
 		}
 		end := len(t.array)
-		joinsList := index <= end+1 || end > 0 && index-end <= longestPadding
+		joinsList := index <= end+1 || end > 0 && index-end <= maxPadding
 		if joinsList && t.hasRoomFor(index) || keepsStockLayout(L) {
 			t.place(index, value)
 			return
 		}
 		x = t.makeIrregular()
 	}
-	switch near := index-len(t.array) <= longestPadding && (x.far.count == 0 || index < x.far.first()); {
+	switch near := index-len(t.array) <= maxPadding && (x.far.count == 0 || index < x.far.first()); {
 	case near && t.hasRoomFor(index):
 		t.place(index, value)
 		t.takeNearKeys(x)
@@ -133,7 +133,7 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 		x.far.set(index, value)
 		t.reviewFarKeys(x)
 	}
-	if index == x.length+1 || x.length > 0 && x.length < index && index-x.length <= longestGap {
+	if index == x.length+1 || x.length > 0 && x.length < index && index-x.length <= maxGap {
 		for next := index; next != 0; next = t.nextWithinGap(x, next) {
 			x.length = next
 		}
@@ -147,7 +147,8 @@ func (t *table) removeIndex(L *lua.LState, index int) {
 	case index <= len(t.array):
 		t.array[index-1] = lua.LNil
 		t.trim()
-		// Counting the array on one removal in so many costs each of them a constant.
+		// The array is counted only once in a number of removals proportional to its size, so the amortized
+		// cost is constant.
 		const countsPerPass = 4
 		if size := len(t.array); size > smallArray && rand.IntN(size) < countsPerPass && t.isSparse(size) && !keepsStockLayout(L) {
 			x = t.makeIrregular()
@@ -172,7 +173,7 @@ func (t *table) lowerFirstSlot(index int) {
 	}
 }
 
-// place pads the array as far as it must.
+// place stores a value in the array, and pads the array up to its index if needed.
 func (t *table) place(index int, value lua.LValue) {
 	if index <= len(t.array) {
 		t.array[index-1] = value
@@ -260,7 +261,8 @@ func (t *table) takeFirstFarKey(x *extension) {
 	x.far.remove(index)
 }
 
-// reviewFarKeys moves as many into the array as would fill it well enough, each time that their count has doubled.
+// reviewFarKeys runs each time the count of far keys has doubled. It moves as many of them into the array as
+// keep the array dense enough.
 func (t *table) reviewFarKeys(x *extension) {
 	if x.far.count < x.nextReview {
 		return
@@ -278,14 +280,14 @@ func (t *table) reviewFarKeys(x *extension) {
 	x.nextReview = 2*x.far.count + denseShare
 }
 
-// nextWithinGap gives the next index that would join a list which ends at end, or zero.
+// nextWithinGap returns the next index that would join a list which ends at end, or zero.
 func (t *table) nextWithinGap(x *extension, end int) int {
-	for index := end + 1; index <= min(end+longestGap, len(t.array)); index++ {
+	for index := end + 1; index <= min(end+maxGap, len(t.array)); index++ {
 		if !isNil(t.array[index-1]) {
 			return index
 		}
 	}
-	if index, _ := x.far.after(end); index != 0 && index-end <= longestGap {
+	if index, _ := x.far.after(end); index != 0 && index-end <= maxGap {
 		return index
 	}
 	return 0

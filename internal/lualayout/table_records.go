@@ -9,7 +9,7 @@ import (
 
 // Through the engine's own methods, listing or adding a record's keys costs more than all the rest of a call.
 
-// Fields gives the entries of a table whose keys are all strings. The map must only be read.
+// Fields returns the entries of a table whose keys are all strings. The map must only be read.
 func Fields(of *lua.LTable) (_ map[string]lua.LValue, onlyStrings bool) {
 	t := open(of)
 	return t.strdict, len(t.array) == 0 && len(t.dict) == 0 && t.irregular() == nil
@@ -33,7 +33,7 @@ func NewShape(names []string) *Shape {
 	return shape
 }
 
-// NewRecord gives a table and the map of its fields, in which the caller sets the shape's keys and no others.
+// NewRecord returns a table and the map of its fields, in which the caller sets the shape's keys and no others.
 func (s *Shape) NewRecord() (*lua.LTable, map[string]lua.LValue) {
 	// A few keys share the table's allocation.
 	made := &struct {

@@ -67,7 +67,7 @@ func (t *table) refreshShadow(name string) {
 	}
 }
 
-// Metatable gives a table's true metatable, or LNil.
+// Metatable returns a table's true metatable, or LNil.
 func Metatable(of *lua.LTable) lua.LValue {
 	if x := open(of).irregular(); x != nil {
 		return x.metatable

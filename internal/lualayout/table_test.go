@@ -37,7 +37,7 @@ func (p *plainList) set(index int, value lua.LValue) {
 		return
 	}
 	p.items[index] = value
-	for gap := 1; gap <= longestGap && (p.length > 0 || gap == 1); gap++ {
+	for gap := 1; gap <= maxGap && (p.length > 0 || gap == 1); gap++ {
 		if p.items[p.length+gap] != nil {
 			p.length, gap = p.length+gap, 0
 		}

@@ -49,7 +49,7 @@ type interfaceWords struct {
 
 func threadOf(L *lua.LState) *thread { return (*thread)(unsafe.Pointer(L)) }
 
-// NewCoroutine gives a thread that will call function when it is resumed, and has the context of L.
+// NewCoroutine returns a thread that will call function when it is resumed, and has the context of L.
 // The engine's own NewThread builds a set of globals only to drop it, and sizes its stack for the deepest recursion.
 func NewCoroutine(L *lua.LState, function *lua.LFunction, options lua.Options) *lua.LState {
 	created := &lua.LState{G: L.G, Env: L.Env, Panic: L.Panic, Options: options}

@@ -2,7 +2,8 @@ package lualayout
 
 import lua "github.com/yuin/gopher-lua"
 
-// NewYield makes coroutine.yield. It refuses to cross Go code, which the engine would carry on in with a wrecked stack.
+// NewYield makes coroutine.yield. It refuses to yield across Go code, which the engine would resume with a
+// corrupt stack.
 func NewYield(L *lua.LState) *lua.LFunction {
 	// This returns all that is on its stack. With no line, it stays out of stack traces.
 	passOn := L.NewFunctionFromProto(&lua.FunctionProto{

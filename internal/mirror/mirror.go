@@ -47,7 +47,7 @@ func HasField[T any](theirs reflect.Type, name string) error {
 	return fmt.Errorf("%s has no field %s of the type %s", theirs, name, want)
 }
 
-// Unsupported is the error for an engine whose layout has changed. It is nil if difference is.
+// Unsupported returns the error for an engine whose layout has changed, or nil if difference is nil.
 func Unsupported(module string, tested []string, difference error) error {
 	if difference == nil {
 		return nil

@@ -46,7 +46,7 @@ func split(path string) (volume, folder, name string) {
 	return volume, rest[:end], rest[end:]
 }
 
-// Dirname gives all but the last name, and does not clean it.
+// Dirname returns all but the last name, and does not clean it.
 func Dirname(path string) string {
 	volume, folder, _ := split(path)
 	switch {
@@ -58,13 +58,13 @@ func Dirname(path string) string {
 	return volume + folder[:len(folder)-1]
 }
 
-// Basename gives the last name, which is empty for a root.
+// Basename returns the last name, which is empty for a root.
 func Basename(path string) string {
 	_, _, name := split(path)
 	return name
 }
 
-// Ext gives the last name's ending, with its dot. A dot that begins the name does not count.
+// Ext returns the last name's ending, with its dot. A dot that begins the name does not count.
 func Ext(path string) string {
 	name := Basename(path)
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 && name != ".." {
@@ -84,7 +84,7 @@ func Resolve(parts []string, workingFolder func() (string, error)) (string, erro
 	return filepath.Join(append([]string{start}, parts...)...), err
 }
 
-// Relative gives the way from one resolved path to another: empty if they are the same, and to itself if there is none.
+// Relative returns the way from one resolved path to another: empty if they are the same, and to itself if there is none.
 func Relative(from, to string) string {
 	switch way, err := filepath.Rel(from, to); {
 	case err != nil:

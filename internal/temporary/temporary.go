@@ -1,5 +1,5 @@
-// Package temporary knows the temporary files of the whole process, so that a command
-// which must end under a script that it cannot stop leaves none behind, and can name them.
+// Package temporary tracks the temporary files of the whole process. A command that must exit while a script
+// is still running uses it to remove them and to report their names.
 package temporary
 
 import (
@@ -28,7 +28,7 @@ func Register(path string, remove func()) *File {
 	return file
 }
 
-// Forget is for a file that has taken its name, or has been removed.
+// Forget unregisters a file that has been renamed into place or removed.
 func (f *File) Forget() {
 	mutex.Lock()
 	defer mutex.Unlock()

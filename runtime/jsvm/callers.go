@@ -15,16 +15,16 @@ import (
 // Timers, ticks and promise jobs can outlive the call that asked for them, and then run
 // during another. Such leftover work sees no caller's context values, and fails no call.
 
-// callers is what the machine knows about whom the running code works for.
+// callers tracks the call on whose behalf the current code runs.
 type callers struct {
 	instance *bridge.Instance
-	// aroundJob is what to restore after a promise job of another call's.
-	aroundJob *bridge.Acting
-	// lastJob is, between two promise jobs, the call that the first one worked for.
+	// beforeJob is the state to restore after a promise job that belongs to another call.
+	beforeJob *bridge.Acting
+	// lastJob is the call that the previous promise job belonged to. It is set only between jobs.
 	lastJob bridge.CallID
 }
 
-// contextOf gives the context of a call that is running, and for any other, one without values.
+// contextOf returns the context of a call that is running, and for any other, one without values.
 func (m *machine) contextOf(caller bridge.CallID) context.Context {
 	if ctx := m.instance.ContextAt(m.instance.Position(caller)); ctx != nil {
 		return ctx
@@ -32,7 +32,7 @@ func (m *machine) contextOf(caller bridge.CallID) context.Context {
 	return alarm.WithoutValues(m.interrupter.Context())
 }
 
-// jobTracker has each promise job work for the call that registered it.
+// jobTracker runs each promise job on behalf of the call that registered it.
 type jobTracker struct{ *machine }
 
 func (t jobTracker) Grab() any { return t.instance.Caller() }
@@ -46,15 +46,16 @@ func (t jobTracker) Resumed(grabbed any) {
 	caller, _ := grabbed.(bridge.CallID)
 	t.lastJob = 0
 	if caller != t.instance.Caller() {
-		t.aroundJob = new(t.instance.ActFor(caller, t.contextOf(caller)))
+		t.beforeJob = new(t.instance.ActFor(caller, t.contextOf(caller)))
 	}
 }
 
-// leaveJob is also needed after an interrupt, which ends a job without a word to the tracker.
+// leaveJob restores the state from before a promise job. It is also needed after an interrupt, which ends a
+// job without notifying the tracker.
 func (m *machine) leaveJob() {
-	if m.aroundJob != nil {
-		m.instance.Restore(*m.aroundJob)
-		m.aroundJob = nil
+	if m.beforeJob != nil {
+		m.instance.Restore(*m.beforeJob)
+		m.beforeJob = nil
 	}
 }
 
@@ -86,7 +87,7 @@ func (m *machine) fire(t *timer) error {
 	if err == nil || m.aborted != nil || m.interrupter.Context().Err() != nil {
 		return err
 	}
-	if ctx.Err() != nil && m.timers.byID[t.id] == t { // or an interval would take its share of every call
+	if ctx.Err() != nil && m.timers.byID[t.id] == t { // otherwise an interval would take its share of every call
 		m.timers.remove(t)
 	}
 	m.reportLeftover(t.caller, err)
@@ -100,7 +101,7 @@ func halfway(ctx context.Context) (moment time.Time, bounded bool) {
 
 // reportLeftover passes on the failure of work whose call has ended, and drops that call's writers.
 func (m *machine) reportLeftover(caller bridge.CallID, err error) {
-	defer m.instance.Restore(m.instance.ActFor(caller, m.contextOf(caller))) // wording an error can run script code
+	defer m.instance.Restore(m.instance.ActFor(caller, m.contextOf(caller))) // formatting an error can run script code
 	failure := *m.failure(m.interrupter.Context(), err)
 	m.instance.DropTouchedBy(caller)
 	failure.Dropped = slices.Concat(failure.Dropped, m.instance.TakeDropped())

@@ -69,7 +69,7 @@ func (e *engine) compileModule(name, text string, role lowering.Role) (*code, *s
 	return e.lower(lowering.Source{Name: name, Text: text, Role: role, IsModule: true})
 }
 
-// lower gives no code if the transform refuses the source.
+// lower returns no code if the transform refuses the source.
 func (e *engine) lower(s lowering.Source) (*code, *script.Error) {
 	result, refusal := e.transform(s)
 	if refusal != nil {
@@ -94,7 +94,7 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 		text = plainStart + text + wrapperEnd
 	}
 	tree, err := parse(c.name, text)
-	found := survey(tree, err, text)
+	found := scanTree(tree, err, text)
 	if found.tooDeep {
 		return tooDeep(c.name)
 	}
@@ -121,7 +121,7 @@ func (c *code) compileLowered(result lowering.Result, role lowering.Role) *scrip
 	}
 	text := start + "\n" + result.Text + wrapperEnd
 	tree, err := parse(c.name+generated, text)
-	if survey(tree, err, text).tooDeep {
+	if scanTree(tree, err, text).tooDeep {
 		return tooDeep(c.name)
 	}
 	positions, mapErr := sourceMap(c.name, result)

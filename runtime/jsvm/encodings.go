@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// encode gives the bytes that a string stands for in one of Node's encodings. Anything but a name means UTF-8,
+// encode returns the bytes that a string stands for in one of Node's encodings. Anything but a name means UTF-8,
 // since a callback may stand in the encoding's place.
 func (m *machine) encode(text goja.String, encoding goja.Value) []byte {
 	if !goja.IsString(encoding) {

@@ -67,7 +67,7 @@ func (m *machine) failure(ctx context.Context, err error) *script.Error {
 	return script.AsError(err)
 }
 
-// rethrow is the way to read where an Error was made.
+// rethrow throws a value again, which is the only way to read the stack of the place where an Error was made.
 func (m *machine) rethrow(value goja.Value) *goja.Exception {
 	return m.vm.Try(func() { panic(value) })
 }
@@ -79,11 +79,11 @@ func isError(value goja.Value) bool {
 
 func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.StackFrame) *script.Error {
 	failure := &script.Error{Code: script.Runtime, Message: "the script threw a value that has no text"}
-	_ = m.try(func() error { // if wording the value fails, the message above stands
+	_ = m.try(func() error { // if formatting the value fails, the message above stands
 		cause := thrownReader{m}.GoError(value)
 		if known, ok := cause.(*script.Error); ok && known.Stack == nil { // a module that does not compile
 			*failure = *known
-			if failure.Cause == script.ErrIncomplete { // more typing will not mend another file
+			if failure.Cause == script.ErrIncomplete { // more input cannot fix an error in another file
 				failure.Cause = nil
 			}
 			return nil
@@ -91,7 +91,7 @@ func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.S
 		if cause != nil {
 			failure.Code, failure.Cause = script.AsError(cause).Code, cause
 		}
-		failure.Message = m.word(value)
+		failure.Message = m.thrownMessage(value)
 		return nil
 	})
 	if ctx.Err() == nil {
@@ -103,8 +103,8 @@ func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.S
 	return m.place(failure, stack)
 }
 
-// word gives the message of a thrown value, which may run its toString.
-func (m *machine) word(value goja.Value) string {
+// thrownMessage returns the message of a thrown value, which may run its toString.
+func (m *machine) thrownMessage(value goja.Value) string {
 	switch {
 	case jsbind.Cause(value) != nil:
 		return value.(*goja.Object).Get("message").String()

@@ -69,7 +69,7 @@ func (l lazyGlobals) Get(name string) goja.Value {
 	return l.made[name]
 }
 
-// intrinsic gives one of the machine's own globals, whatever a script has put in its place.
+// intrinsic returns one of the machine's own globals, whatever a script has put in its place.
 func (m *machine) intrinsic(name string) goja.Value {
 	if m.intrinsics[name] == nil {
 		if m.intrinsics == nil {

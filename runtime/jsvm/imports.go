@@ -28,7 +28,7 @@ func (m *machine) newImport(from location, module *goja.Object) *goja.Object {
 		if !isObject || imported.GetSymbol(esModuleKey) != nil || !claimsToBeModule(exports) {
 			return imported.Get("exports")
 		}
-		// Node gives an ES module all of a CommonJS file's exports as the default, where bundlers and tsc give the
+		// Node returns an ES module all of a CommonJS file's exports as the default, where bundlers and tsc give the
 		// one named so. Node's rule holds wherever packages are involved, since they are written against it.
 		followsNode := m.isModule(from) && (target.isInPackage() || !isPath(request) || m.inModulePackage(from))
 		if followsNode || exports.Get("default") == nil {
@@ -43,7 +43,7 @@ func claimsToBeModule(exports *goja.Object) bool {
 	return claim != nil && claim.ToBoolean()
 }
 
-// withDefault gives a live view of exports, in which the default is the whole of them.
+// withDefault returns a live view of exports, in which the default is the whole of them.
 func (m *machine) withDefault(exports *goja.Object) *goja.Object {
 	view := m.vm.NewObject()
 	hide(view, "__esModule", m.vm.ToValue(true))

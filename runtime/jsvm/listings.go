@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/internal/jslayout"
 )
 
-// listing is what it takes to show the place of an error in a script.
+// listing holds the source and the details needed to show the position of an error in a script.
 type listing struct {
 	name, text string
 	// wrapped says that the program's value is the wrapper, not the script's.

@@ -17,7 +17,8 @@ import (
 
 // location is where a script or a folder is.
 type location struct {
-	// name stands in errors. path is its one true name: absolute on the disk, else within Config.Imports.
+	// name is shown in errors. path is the canonical path: absolute on the disk, or else relative to
+	// Config.Imports.
 	name, path string
 	onDisk     bool
 }
@@ -33,7 +34,7 @@ func (l location) join(relative string) location {
 
 func (l location) folder() location { return l.join("..") }
 
-// ancestors gives a folder and each one above it.
+// ancestors returns a folder and each one above it.
 func (l location) ancestors(yield func(location) bool) {
 	for l.onDisk || fs.ValidPath(l.path) {
 		above := l.folder()
@@ -59,7 +60,7 @@ func (l location) url() string {
 	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(l.absolute()))}).String()
 }
 
-// pathOfURL gives the path that a file URL names.
+// pathOfURL returns the path that a file URL names.
 func pathOfURL(text string) (name string, isFileURL bool) {
 	if !strings.HasPrefix(text, "file:") {
 		return "", false
@@ -93,7 +94,7 @@ func (m *machine) entryLocation(name string) location {
 	return location{name: name, path: path.Clean(filepath.ToSlash(name))}
 }
 
-// locate gives the granted places that a path may mean from a folder, in the order in which they are tried.
+// locate returns the granted places that a path may mean from a folder, in the order in which they are tried.
 func (m *machine) locate(folder location, request string) (places []location) {
 	rooted := pathname.IsRooted(request)
 	if m.config.Imports != nil {
@@ -118,7 +119,7 @@ func (m *machine) locate(folder location, request string) (places []location) {
 	return append(places, folder.join(request))
 }
 
-// realPath does its best for a name that is no file, such as -e.
+// realPath resolves links where it can. It also accepts a name that is not a file, such as -e.
 func realPath(name string) string {
 	if absolute, err := filepath.Abs(name); err == nil {
 		name = absolute

@@ -9,14 +9,16 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// goja runs promise jobs whenever its call stack empties. Working under this function holds them back.
+// goja runs promise jobs whenever its call stack empties. Running code inside this function delays them until
+// it returns.
 var holder = goja.MustCompile("", "(work => { work() })", true)
 
 var nothing = goja.MustCompile("", "0", true)
 
 var promiseType = reflect.TypeFor[*goja.Promise]()
 
-// loop is the work that a script has put off. All of it runs on the goroutine of a call.
+// loop is the event loop, which holds the work that a script has deferred. All of it runs on the goroutine of
+// a call.
 type loop struct {
 	timers     timers
 	ticks      []task
@@ -36,7 +38,7 @@ type loop struct {
 type task struct {
 	call goja.Callable
 	args []goja.Value
-	// caller is the call that put the task off.
+	// caller is the call that queued the task.
 	caller bridge.CallID
 }
 
@@ -81,7 +83,7 @@ func (m *machine) abort(err error) {
 	m.vm.Interrupt(nil)
 }
 
-// turn does work, then the ticks, then the promise jobs. After a failure none of the rest runs.
+// turn runs work, then the nextTick callbacks, then the promise jobs. After a failure none of the rest runs.
 func (m *machine) turn(work func() error) error {
 	if m.hold == nil {
 		function, err := m.vm.RunProgram(holder)
@@ -149,9 +151,10 @@ func (m *machine) task(name string, call goja.FunctionCall, rest int) task {
 	return task{callback, slices.Clone(call.Arguments[min(rest, len(call.Arguments)):]), m.instance.Caller()}
 }
 
-// pendingFailure is what ends a call between turns. The rejections that other calls have left are reported instead.
+// pendingFailure returns the error that ends a call between turns, if there is one. Rejections that belong to
+// other calls are reported and do not end it.
 func (m *machine) pendingFailure() error {
-	if m.inCallbacks > 0 { // only its own rejection is a callback's business
+	if m.inCallbacks > 0 { // a callback fails only by its own rejection
 		m.rejections = slices.DeleteFunc(m.rejections, func(r rejection) bool { return r.promise == m.awaited })
 		return m.aborted
 	}
@@ -175,7 +178,7 @@ func (m *machine) pendingFailure() error {
 	return m.aborted
 }
 
-// dropWork forgets what a failed call has put off.
+// dropWork discards the work that a failed call has deferred.
 func (m *machine) dropWork() {
 	// An interrupted run is the one way to have goja empty its job queue.
 	m.vm.Interrupt(nil)

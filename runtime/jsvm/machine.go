@@ -96,7 +96,8 @@ func (m *machine) Complete() error              { return m.Instance().Complete()
 func (m *machine) Close() error                 { return m.Instance().Close() }
 func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys(m.exports)) }
 
-// Guard keeps the deadline armed while an error is worded, as that can run script code too.
+// Guard runs work as one call. The deadline stays armed while an error is formatted, as that can run script
+// code too.
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) error {
 	m.interrupter.Arm(ctx)
 	m.suspended = false
@@ -139,8 +140,8 @@ func (m *machine) resume() {
 	}
 }
 
-// finish waits for the timers, and then honours process.exitCode. A script that may not exit
-// fails by it only if that keeps an unfinished file from replacing a good one.
+// finish waits for the timers, and then honours process.exitCode. If the script may not exit, a nonzero code
+// fails the call only when that keeps an unfinished file from replacing a good one.
 func (m *machine) finish(ctx context.Context) error {
 	if err := m.runToEnd(ctx); err != nil {
 		return err

@@ -51,7 +51,7 @@ func (m *machine) Members(ctx context.Context, path []string) (members script.Me
 	return members, err
 }
 
-// plainChain gives an object and its prototypes with their names, up to the first proxy.
+// plainChain returns an object and its prototypes with their names, up to the first proxy.
 func plainChain(object *goja.Object) func(yield func(*goja.Object, []string) bool) {
 	return func(yield func(*goja.Object, []string) bool) {
 		const longest = 100
@@ -63,7 +63,7 @@ func plainChain(object *goja.Object) func(yield func(*goja.Object, []string) boo
 	}
 }
 
-// peek reads a property, or gives nil if that would run a script's getter.
+// peek reads a property, or returns nil if that would run a script's getter.
 func (m *machine) peek(object *goja.Object, name string) goja.Value {
 	key := m.vm.ToValue(name)
 	for owner := range plainChain(object) {

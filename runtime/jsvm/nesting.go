@@ -27,11 +27,11 @@ func tooDeep(name string) *script.Error {
 	return &script.Error{Code: fault.Limit, File: name, Message: tooDeepMessage}
 }
 
-type findings struct{ tooDeep, await bool }
+type treeScan struct{ tooDeep, await bool }
 
-// survey looks over what the parser returned, and routes the source given to eval and
-// Function through checkHook. Replacing eval itself would cost it the caller's scope.
-func survey(tree *ast.Program, err error, text string) (found findings) {
+// scanTree scans the syntax tree for its depth and for await, and routes the source given to eval and Function
+// through checkHook. Replacing eval itself would lose the caller's scope.
+func scanTree(tree *ast.Program, err error, text string) (found treeScan) {
 	if list, ok := err.(parser.ErrorList); ok {
 		for _, each := range list {
 			found.tooDeep = found.tooDeep || strings.Contains(each.Message, "Maximum nesting depth")
@@ -46,7 +46,7 @@ func survey(tree *ast.Program, err error, text string) (found findings) {
 
 var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
 
-func (f *findings) walk(node reflect.Value, depth int) {
+func (f *treeScan) walk(node reflect.Value, depth int) {
 	if f.tooDeep = f.tooDeep || depth > maxNesting; f.tooDeep {
 		return
 	}
@@ -72,7 +72,7 @@ func (f *findings) walk(node reflect.Value, depth int) {
 	}
 }
 
-func (f *findings) visit(node any) {
+func (f *treeScan) visit(node any) {
 	switch node := node.(type) {
 	case *ast.Identifier:
 		f.await = f.await || node.Name == "await"
@@ -103,7 +103,7 @@ func (m *machine) checkSource(call goja.FunctionCall) goja.Value {
 			m.binding.Throw(fault.New(fault.Limit, "the source to evaluate is past the limit of %d bytes", m.engine.maxSource))
 		}
 		text := plainStart + given.String() + wrapperEnd
-		if tree, err := parse("", text); survey(tree, err, text).tooDeep {
+		if tree, err := parse("", text); scanTree(tree, err, text).tooDeep {
 			m.binding.Throw(fault.New(fault.Limit, "%s", tooDeepMessage))
 		}
 	}

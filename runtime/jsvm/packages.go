@@ -27,7 +27,7 @@ type packageFolder struct {
 	at  location
 }
 
-// readPackage gives nil for a folder without a package.json.
+// readPackage returns nil for a folder without a package.json.
 func (m *machine) readPackage(folder location) *packageFolder {
 	file := folder.join(manifestName)
 	if !m.isFile(file) {
@@ -47,7 +47,7 @@ func (m *machine) readPackage(folder location) *packageFolder {
 	return &packageFolder{parsed, err, folder}
 }
 
-// scopeOf gives the package that a script lies in, or nil.
+// scopeOf returns the package that a script lies in, or nil.
 func (m *machine) scopeOf(script location) *packageFolder {
 	start := script.folder()
 	scope, known := m.scopes[start]
@@ -87,7 +87,8 @@ func (m *machine) conditions(how loadKind) []string {
 	return []string{string(how)}
 }
 
-// splitPackageName parts "@scope/name/file" into "@scope/name" and "./file". Without a file the subpath is ".".
+// splitPackageName splits "@scope/name/file" into "@scope/name" and "./file". Without a file the subpath is
+// ".".
 func splitPackageName(request string) (name, subpath string) {
 	count := 1
 	if strings.HasPrefix(request, "@") {

@@ -11,10 +11,10 @@ import (
 // maxRewrites bounds the memory of the rewritten patterns that a VM keeps.
 const maxRewrites = 256
 
-// regExpRepairs mends a regular expression as it is used, which covers every way of making one.
+// regExpRepairs fixes a regular expression as it is used, which covers every way of making one.
 type regExpRepairs struct {
 	vm *goja.Runtime
-	// rewrites spares a literal, which is a new object each time it is reached, from being compiled again.
+	// rewrites caches compiled patterns, since a literal is a new object each time it is evaluated.
 	rewrites map[patternKey]*regexp2.Regexp
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/sennit/sennit/runtime/internal/rounded"
 )
 
-// repairBuiltins mends goja's wrong answers. Each has a test that fails once goja no longer needs it.
+// repairBuiltins fixes goja's wrong answers. Each has a test that fails once goja no longer needs it.
 func repairBuiltins(vm *goja.Runtime) {
 	member := func(owner *goja.Object, name string) *goja.Object { return owner.Get(name).(*goja.Object) }
 	global := vm.GlobalObject()
@@ -18,13 +18,13 @@ func repairBuiltins(vm *goja.Runtime) {
 	}
 	repairQueues(member(member(global, "Array"), "prototype"))
 	repairRegExps(vm, member(global, "RegExp"))
-	// Go's falls just short at some powers of ten, which miscounts digits.
+	// Go's logarithm is slightly too small at some powers of ten, which makes scripts miscount digits.
 	*jslayout.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
 		return vm.ToValue(rounded.Log10(call.Argument(0).ToFloat()))
 	}
 }
 
-// keepTiesInOrder mends a sort that takes -0 for "less", so that (a - b) * -1 reverses equal items.
+// keepTiesInOrder fixes a sort that takes -0 for "less", so that (a - b) * -1 reverses equal items.
 func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value) {
 	stock := *sort
 	*sort = func(call goja.FunctionCall) goja.Value {

@@ -15,7 +15,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// These are the symbols that a lowered using looks for.
+// These are the symbols that the transform's code for a `using` declaration looks up.
 var disposeSymbols = goja.MustCompile("", `for (const name of ["dispose", "asyncDispose"]) Symbol[name] ??= Symbol.for("Symbol." + name)`, true)
 
 // cache is require.cache: each module by its path.
@@ -136,11 +136,11 @@ func (m *machine) load(at location, parent *goja.Object) *goja.Object {
 	if err != nil {
 		m.binding.Throw(err)
 	}
-	if parent == nil { // or the module would take itself for the main one
+	if parent == nil { // otherwise the module would take itself for the main one
 		parent = m.vm.NewObject()
 	}
 	module := m.newModule(at, parent)
-	// It is cached before it runs, for a cycle to find, but does not stay if it fails.
+	// The module is cached before it runs, so that a circular require finds it. It is removed if it fails.
 	must(m.cache().Set(key, module))
 	loaded := false
 	defer func() {

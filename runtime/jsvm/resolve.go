@@ -22,7 +22,8 @@ const (
 	byImport  loadKind = "import"
 )
 
-// maxResolutions bounds the memory of where requests led, which entries in ever new folders would fill.
+// maxResolutions limits the cache of resolved requests, which scripts in ever new folders would otherwise
+// fill.
 const maxResolutions = 4096
 
 type resolution struct {
@@ -54,8 +55,8 @@ func (m *machine) mustResolve(from location, request string, how loadKind) locat
 	}
 	at, err := m.resolve(from, request, how)
 	if coded, ok := errors.AsType[codedError](err); ok {
-		// Packages probe by Node's codes. Other scripts keep Sennit's for files,
-		// and for everything unless the host has opted in to Node's modules.
+		// Packages test for Node's error codes, so they always get those. Other scripts get Sennit's codes for
+		// files, and for everything else too unless the host has added Node's modules.
 		if from.isInPackage() || m.library != nil && !isPath(request) {
 			thrown := m.vm.Try(func() { m.binding.Throw(coded.error) }).Value().(*goja.Object)
 			must(thrown.Set("code", coded.code))
@@ -137,7 +138,7 @@ func (m *machine) findModule(request string, places func(string) []location) (at
 	return location{}, false, err
 }
 
-// only gives the one place that a name has within a folder.
+// only returns the one place that a name has within a folder.
 func (l location) only(name string) []location { return []location{l.join(name)} }
 
 func (m *machine) findFile(names []string, places func(string) []location) (at location, found bool) {

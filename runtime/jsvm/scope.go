@@ -32,7 +32,7 @@ func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 	function.Body.List = slices.Insert(statements, directives(statements), handOver(c.scoped)...)
 }
 
-// isHelper knows a variable that the transform has added.
+// isHelper reports whether a variable was added by the transform.
 func isHelper(statement ast.Statement) bool {
 	declaration, ok := statement.(*ast.VariableStatement)
 	return ok && slices.ContainsFunc(appendBound(nil, declaration.List[0].Target), isHelperName)
@@ -56,7 +56,7 @@ func (c *code) scopeSnippet(tree *ast.Program) {
 	}
 }
 
-// directives counts the likes of "use strict", which must stay first.
+// directives counts the directives, such as "use strict", which must stay first.
 func directives(statements []ast.Statement) int {
 	for i, statement := range statements {
 		expression, ok := statement.(*ast.ExpressionStatement)
@@ -140,7 +140,8 @@ func (m *machine) takeScope(call goja.FunctionCall) goja.Value {
 	return call.Argument(0)
 }
 
-// declareVars makes a snippet's vars first, since the language would make them so that no const could follow.
+// declareVars declares a snippet's vars beforehand, since the language's own declaration would forbid a later
+// const of the same name.
 func (m *machine) declareVars(c *code) {
 	for _, name := range c.vars {
 		value := m.vm.Get(name)

@@ -50,8 +50,8 @@ func (r thrownReader) GoError(value goja.Value) error {
 
 func (r thrownReader) Describe(value goja.Value) bridge.Cause {
 	cause := bridge.Cause{Message: "a value that has no text"}
-	_ = r.m.try(func() error { // if wording the value fails, the message above stands
-		cause.Message = r.m.word(value)
+	_ = r.m.try(func() error { // if formatting the value fails, the message above stands
+		cause.Message = r.m.thrownMessage(value)
 		return nil
 	})
 	if isError(value) {

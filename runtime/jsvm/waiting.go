@@ -75,14 +75,15 @@ func (m *machine) settleTasks() error {
 	})
 }
 
-func (m *machine) settle(t *bridge.Task, instead error) {
+func (m *machine) settle(t *bridge.Task, override error) {
 	if t.Caller != m.instance.Caller() {
 		defer m.instance.Restore(m.instance.ActFor(t.Caller, m.contextOf(t.Caller)))
 	}
-	t.Settle(instead)
+	t.Settle(override)
 }
 
-// settleReadyTasks waits for nothing. It serves the calls that never await, whose tasks would else pile up.
+// settleReadyTasks settles the finished tasks without waiting. Otherwise they would pile up in calls that
+// never await.
 func (m *machine) settleReadyTasks() error {
 	if m.instance.Unfinished() == 0 {
 		return nil
@@ -154,21 +155,21 @@ func (m *machine) runInBackground(ctx context.Context) error {
 			return nil // Guard settles the tasks
 		}
 		err := m.turn(func() error { return m.timers.fire(next) })
-		if ctx.Err() != nil && m.timers.byID[next.id] == next { // or an interval would hold the VM for good
+		if ctx.Err() != nil && m.timers.byID[next.id] == next { // otherwise an interval would hold the VM forever
 			m.timers.remove(next)
 		}
 		return err
 	})
 }
 
-// await gives a promise's value once it has one, and any other value as it is.
+// await returns a promise's value once it has one, and any other value as it is.
 func (m *machine) await(ctx context.Context, value goja.Value) (goja.Value, error) {
 	object, ok := value.(*goja.Object)
 	if !ok || object.ExportType() != promiseType {
 		return value, m.pendingFailure()
 	}
 	promise := object.Export().(*goja.Promise)
-	// Its rejection needs no care here: it ends the call as an unhandled one of the call's own does.
+	// A rejection needs no handling here, since it ends the call as any unhandled rejection of the call does.
 	outer := m.awaited
 	m.awaited = promise
 	defer func() { m.awaited = outer }()

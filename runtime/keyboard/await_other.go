@@ -2,5 +2,5 @@
 
 package keyboard
 
-// awaitKeys need not wait, as Ctrl-C ends a read of the Windows console.
+// awaitKeys returns at once, since Ctrl-C already ends a read of the Windows console.
 func awaitKeys(int) bool { return true }

@@ -1,5 +1,6 @@
-// Package keyboard reads a terminal in a way that can be given up. A plain read would
-// go on waiting, and take keys that were meant for whoever reads next.
+// Package keyboard is exported only for Sennit's own packages; hosts do not need it. It reads a terminal so
+// that the read can be canceled. A plain read would keep waiting, and take keys that were meant for the next
+// reader.
 package keyboard
 
 import (
@@ -10,8 +11,8 @@ import (
 	"golang.org/x/term"
 )
 
-// Interruptible gives input itself, unless it is a terminal. Then each read ends with
-// the context that current gives at its start.
+// Interruptible is for Sennit's own packages. It wraps a terminal so that each read ends with the context that
+// current returns at its start. It returns any other input unchanged.
 func Interruptible(input io.Reader, current func() context.Context) io.Reader {
 	if file, ok := input.(*os.File); ok {
 		// File.Fd would take a pipe out of non-blocking mode.

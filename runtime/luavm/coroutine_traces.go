@@ -14,7 +14,7 @@ import (
 // keptFailures is enough for a scheduler that resumes a few coroutines before it raises an error.
 const keptFailures = 8
 
-// failedCoroutine is the record of one.
+// failedCoroutine records a coroutine that ended with an error.
 type failedCoroutine struct {
 	raised lua.LValue
 	// thread still has its stack, apart from the innermost call, which is top.

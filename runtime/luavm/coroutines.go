@@ -65,7 +65,7 @@ func (c *coroutines) resume(L *lua.LState) int {
 	thread, refusal := L.CheckThread(1), ""
 	if status := c.statusOf(thread); status != "suspended" {
 		refusal = "cannot resume " + status + " coroutine"
-	} else if c.guarded+c.resumed >= deepestNesting {
+	} else if c.guarded+c.resumed >= maxNesting {
 		refusal = "C stack overflow"
 	}
 	if refusal != "" {
@@ -105,7 +105,7 @@ func (c *coroutines) wrap(L *lua.LState) int {
 		count := c.resume(L)
 		if L.Get(-count) == lua.LFalse {
 			raised := L.Get(-1)
-			if message, ok := raised.(lua.LString); ok && !isOverflow(raised) { // or each level would add its place
+			if message, ok := raised.(lua.LString); ok && !isOverflow(raised) { // otherwise each level would add its place
 				raised = lua.LString(c.where(L, 1)) + message
 			}
 			L.Error(raised, 0)

@@ -91,7 +91,7 @@ func (d *debugLibrary) newPrompt() lua.LGFunction {
 	read, load := d.state.GetField(stdin, "read"), d.state.GetGlobal("loadstring")
 	return func(L *lua.LState) int {
 		for {
-			d.tell("lua_debug> ")
+			d.writeStderr("lua_debug> ")
 			L.SetTop(0)
 			L.Push(load)
 			L.Push(read)
@@ -103,19 +103,19 @@ func (d *debugLibrary) newPrompt() lua.LGFunction {
 			L.Push(lua.LString("=(debug command)"))
 			L.Call(2, 2)
 			if L.Get(1) == lua.LNil {
-				d.tell(plainText(L.Get(2)) + "\n")
+				d.writeStderr(plainText(L.Get(2)) + "\n")
 				continue
 			}
 			_, failure := d.callOnce(L, L.Get(1), nil)
 			d.stopper.check(L)
 			if failure != nil {
-				d.tell(plainText(failure.Object) + "\n")
+				d.writeStderr(plainText(failure.Object) + "\n")
 			}
 		}
 	}
 }
 
-func (d *debugLibrary) tell(text string) {
+func (d *debugLibrary) writeStderr(text string) {
 	if d.config.Stderr != nil {
 		_, _ = fmt.Fprint(d.config.Stderr, text) // there is nowhere else to report a failure
 	}

@@ -15,12 +15,12 @@ import (
 // short name that messages use. All functions of a chunk share that string, so its address is the key.
 type chunkSources struct {
 	given map[uintptr]chunkSource
-	// pruned is how many were left when the dead ones were last removed.
+	// pruned is how many entries were left when the collected ones were last removed.
 	pruned int
 }
 
 type chunkSource struct {
-	// name tells whether the address still belongs to that chunk.
+	// name is nil once the address no longer belongs to that chunk.
 	name weak.Pointer[byte]
 	text string
 }
@@ -48,7 +48,8 @@ func (s *chunkSources) watch(L *lua.LState) {
 	}
 }
 
-// add takes a name from joinListing. That is on the heap, as weak.Make requires, which other names need not be.
+// add records a chunk's source. The name must come from joinListing, which puts it on the heap as weak.Make
+// requires.
 func (s *chunkSources) add(chunk *lua.FunctionProto, source string) {
 	const spare = 16
 	if len(s.given) >= 2*s.pruned+spare {
@@ -60,7 +61,7 @@ func (s *chunkSources) add(chunk *lua.FunctionProto, source string) {
 	}
 }
 
-// of gives the field source of debug.getinfo. Any chunk that was not recorded came from a file.
+// of returns the field source of debug.getinfo. Any chunk that was not recorded came from a file.
 func (s *chunkSources) of(function *lua.FunctionProto) string {
 	name := function.SourceName
 	if name == "" {

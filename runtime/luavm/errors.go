@@ -72,7 +72,8 @@ func stackLines(trace []call) (lines []string) {
 	return source.Shorten(lines)
 }
 
-// describe words a raised value, which may run its __tostring. One that has no message is shown after preface.
+// describe returns the message of a raised value, which may run its __tostring. A value with no message is
+// shown after preface.
 func (m *machine) describe(raised lua.LValue, preface string) string {
 	L := m.state
 	m.binding.Fill(L, raised)

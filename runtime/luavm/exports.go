@@ -18,9 +18,9 @@ type export struct {
 
 // remember takes the functions of the table that a script has returned, and those that it inherits.
 func (m *machine) remember(returned *lua.LTable) {
-	const longestChain = 100
+	const maxIndexChain = 100
 	taken := map[lua.LValue]bool{}
-	for link, owner := 0, returned; owner != nil && link < longestChain; link++ {
+	for link, owner := 0, returned; owner != nil && link < maxIndexChain; link++ {
 		owner.ForEach(func(key, value lua.LValue) {
 			if function, ok := value.(*lua.LFunction); ok && key.Type() == lua.LTString && !taken[key] {
 				found := export{function: function}

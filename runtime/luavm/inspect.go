@@ -24,7 +24,7 @@ const (
 	shownValues = 1000
 	lineWidth   = 76
 	// Even uncut output stops here, since nesting uses the Go stack.
-	deepestShown = 200
+	maxShownDepth = 200
 )
 
 // inspector writes a value much as it would be typed.
@@ -135,7 +135,7 @@ func (in *inspector) table(table *lua.LTable) string {
 	switch {
 	case slices.Contains(in.open, table):
 		return "<cycle>"
-	case len(in.open) >= in.limit(deepestShown, shownDepth), in.cut && in.values > shownValues:
+	case len(in.open) >= in.limit(maxShownDepth, shownDepth), in.cut && in.values > shownValues:
 		return "{...}"
 	}
 	in.open = append(in.open, table)

@@ -2,18 +2,19 @@ package luavm
 
 import lua "github.com/yuin/gopher-lua"
 
-// lookInside lists the functions that see a table raw, or its metatable.
-var lookInside = map[string][]string{
+// rawAccessors lists the functions that read a table without metamethods, or that read its metatable.
+var rawAccessors = map[string][]string{
 	"_G":    {"next", "pairs", "rawget", "rawset", "getmetatable", "setmetatable"},
 	"table": {"foreach", "insert"},
 	"debug": {"getmetatable", "setmetatable"},
 	"os":    {"time"},
 }
 
-// enableLazyRows has each of them fill a lazy record in first, so that no script can tell it from a table.
+// enableLazyRows makes each of those functions fill in a lazy record first, so that no script can tell it from
+// a table.
 func (m *machine) enableLazyRows() {
 	m.binding.EnableLazyRecords(m.state)
-	for libraryName, names := range lookInside {
+	for libraryName, names := range rawAccessors {
 		library, ok := m.state.GetGlobal(libraryName).(*lua.LTable)
 		for i := 0; ok && i < len(names); i++ {
 			function := library.RawGetString(names[i]).(*lua.LFunction)

@@ -19,7 +19,7 @@ func joinListing(name, text string) (joinedName, joinedText string) {
 // listings finds the text of a script by its name, to show the line of an error.
 type listings struct {
 	byName map[string]listing
-	// pruned is how many were left when the dead ones were last removed.
+	// pruned is how many entries were left when the collected ones were last removed.
 	pruned int
 }
 

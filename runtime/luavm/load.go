@@ -54,7 +54,8 @@ func (m *machine) searchBeside(script string) {
 	}
 }
 
-// templatesBeside gives the part of package.path for a file's folder, and whether search can take it and lacks it.
+// templatesBeside returns the package.path templates for a file's folder, and whether they can and need to be
+// added to search.
 func templatesBeside(file, search string) (templates string, isNew bool) {
 	folder := path.Dir(filepath.ToSlash(file))
 	templates = folder + "/?.lua;" + folder + "/?/init.lua"
@@ -171,8 +172,8 @@ func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
 		m.binding.Raise(L, err)
 	}
 	if m.pushChunk(L, name, text, true) == 2 {
-		m.refused = strings.Clone(text)
-		m.listings.add(name, m.refused)
+		m.failedSource = strings.Clone(text)
+		m.listings.add(name, m.failedSource)
 		L.Error(L.Get(-1), 0)
 	}
 }
@@ -204,14 +205,14 @@ func (m *machine) searchFiles(L *lua.LState) int {
 	if !ok {
 		L.RaiseError("'package.path' must be a string")
 	}
-	// No grant of files is the cure for a module of Sennit's that is misspelt or not offered.
-	hopeless := m.config.Imports == nil && !m.config.Trusted && strings.HasPrefix(module, "sennit/")
+	// Granting files would not help with a module of Sennit's that is misspelled or not offered.
+	isUnknownBuiltin := m.config.Imports == nil && !m.config.Trusted && strings.HasPrefix(module, "sennit/")
 	var tried []string
 	var entryFile, entryText string
 	for template := range strings.SplitSeq(string(search), ";") {
 		name := strings.ReplaceAll(template, "?", module)
 		text, err := m.readScript(L, name)
-		if hopeless {
+		if isUnknownBuiltin {
 			tried = append(tried, "the host offers no such module")
 			break
 		}

@@ -30,8 +30,8 @@ type machine struct {
 	listings listings
 	// entryName names the latest script that the host has run.
 	entryName string
-	// refused is the text of the last file that did not compile, which no function keeps alive.
-	refused string
+	// failedSource is the text of the last file that did not compile, which no function keeps alive.
+	failedSource string
 
 	stopper     stopper
 	contexts    *moduleContexts
@@ -62,7 +62,7 @@ const (
 	// The value stack grows by copying, so it starts small and takes large steps.
 	firstStackSlots = 512
 	stackSlotsStep  = 1 << 14
-	mostStackSlots  = 1 << 20
+	maxStackSlots   = 1 << 20
 )
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
@@ -71,7 +71,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	L := lua.NewState(lua.Options{
 		SkipOpenLibs: true, CallStackSize: c.MaxDepth,
-		RegistrySize: firstStackSlots, RegistryGrowStep: stackSlotsStep, RegistryMaxSize: mostStackSlots,
+		RegistrySize: firstStackSlots, RegistryGrowStep: stackSlotsStep, RegistryMaxSize: maxStackSlots,
 	})
 	binding, err := luabind.New(L, c.Modules...)
 	if err != nil {
@@ -81,7 +81,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		engine: e, config: c, state: L, binding: binding,
 		exports: map[string]export{},
 	}
-	m.interrupter = alarm.NewInterrupter(m.stop, m.goOn, outcome.Stopped)
+	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, outcome.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = m.interrupter
 	m.stopper.binding, binding.Protect = binding, m.callOnce
 	m.guardOptions, m.coroutineOptions = L.Options, L.Options
@@ -133,14 +133,14 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		instance := bridge.Of(m.Instance())
 		instance.Unwound = m.interrupter.Unwinding() && m.exit == nil && recovered == nil
 		if m.interrupter.Disarm() {
-			err = placed(script.Stopped(ctx), err)
+			err = withPosition(script.Stopped(ctx), err)
 		}
 		if m.exit != nil {
 			err, m.exit = m.exit, nil
 		}
 		err = outcome.SettleExit(instance, err)
 		m.contexts.leave()
-		m.goOn()
+		m.clearStop()
 		m.failed = nil
 		m.state.SetTop(0)
 	}()
@@ -151,8 +151,8 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 	return err
 }
 
-// placed gives stopped the place where the script was, which err knows.
-func placed(stopped *script.Error, err error) *script.Error {
+// withPosition copies the script's position from err to stopped.
+func withPosition(stopped *script.Error, err error) *script.Error {
 	if at, ok := err.(*script.Error); ok {
 		stopped.File, stopped.Line, stopped.Source, stopped.Stack = at.File, at.Line, at.Source, at.Stack
 	}

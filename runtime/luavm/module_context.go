@@ -15,7 +15,7 @@ import (
 // stopper will not do for that, since its Done is nil and its Err goes back to nil. So in a VM with
 // setups, each thread is given a proper context whenever it starts to run.
 
-// moduleContexts hands those out. Its methods do nothing on nil, which is what a VM without setups has.
+// moduleContexts creates those contexts. It is nil in a VM without setups, and its methods then do nothing.
 type moduleContexts struct {
 	stopper *stopper
 	// running holds the threads that have been entered and not left.
@@ -84,7 +84,7 @@ func (c *moduleContexts) renew() {
 // moduleContext has the deadline and the values of a call, and ends when the script is stopped.
 type moduleContext struct {
 	untilStop context.Context
-	// done is untilStop's, kept at hand because the engine asks for it before each instruction.
+	// done caches the Done channel of untilStop, because the engine asks for it before each instruction.
 	done    <-chan struct{}
 	call    context.Context
 	stopper *stopper

@@ -11,11 +11,11 @@ import (
 // earlier entries' locals, so they are its upvalues, and real locals still: a closure
 // shares them, and declaring one again makes a new variable.
 
-// keeper is the upvalue that an entry calls with a closure over each new local.
-const keeper = "(keep)"
+// keepUpvalue is the upvalue that an entry calls with a closure over each new local.
+const keepUpvalue = "(keep)"
 
 func (m *machine) sharingLocals(source string) rewrite {
-	outer := &ast.LocalAssignStmt{Names: []string{keeper}}
+	outer := &ast.LocalAssignStmt{Names: []string{keepUpvalue}}
 	for name := range m.locals {
 		if strings.Contains(source, name) { // a function can have only so many
 			outer.Names = append(outer.Names, name)
@@ -39,14 +39,14 @@ func keep(names []string) ast.Stmt {
 		uses.Exprs = append(uses.Exprs, &ast.IdentExpr{Value: name})
 	}
 	closure := &ast.FunctionExpr{ParList: &ast.ParList{}, Stmts: []ast.Stmt{uses}}
-	return &ast.FuncCallStmt{Expr: &ast.FuncCallExpr{Func: &ast.IdentExpr{Value: keeper}, Args: []ast.Expr{closure}}}
+	return &ast.FuncCallStmt{Expr: &ast.FuncCallExpr{Func: &ast.IdentExpr{Value: keepUpvalue}, Args: []ast.Expr{closure}}}
 }
 
-// withLocals gives the inner function of an entry that sharingLocals has rewritten.
+// withLocals returns the inner function of an entry that sharingLocals has rewritten.
 func (m *machine) withLocals(outer *lua.FunctionProto) *lua.LFunction {
 	entry := m.state.NewFunctionFromProto(outer.FunctionPrototypes[0])
 	for i, name := range entry.Proto.DbgUpvalues {
-		if entry.Upvalues[i] = m.locals[name]; name == keeper {
+		if entry.Upvalues[i] = m.locals[name]; name == keepUpvalue {
 			entry.Upvalues[i] = new(lua.Upvalue)
 			entry.Upvalues[i].SetValue(m.state.NewFunction(m.keepLocals))
 		}

@@ -12,8 +12,8 @@ import (
 // of callers that will catch it; given a handler, it closes none. So each protected
 // call runs on a thread of its own, where closing all of them is exactly right.
 
-// deepestNesting bounds protected calls and coroutines within each other, as Lua does.
-const deepestNesting = 200
+// maxNesting bounds protected calls and coroutines within each other, as Lua does.
+const maxNesting = 200
 
 // guard is a reusable thread for protected calls at one depth.
 type guard struct {
@@ -29,7 +29,7 @@ func (m *machine) newGuard() *guard {
 	return g
 }
 
-// entryWith gives a function that calls its first argument, with unwind as the hook for errors.
+// entryWith returns a function that calls its first argument, with unwind as the hook for errors.
 func (m *machine) entryWith(unwind func(*lua.LState)) *lua.LFunction {
 	return m.state.NewFunction(func(L *lua.LState) int {
 		L.Panic = unwind
@@ -47,7 +47,7 @@ func (m *machine) newThread(options lua.Options) *lua.LState {
 	return thread
 }
 
-// unwind runs xpcall's handler while the stack still stands, if there is room on it.
+// unwind runs xpcall's handler before the stack is unwound, if there is room on the stack.
 func (g *guard) unwind(L *lua.LState) {
 	raised := reword(L.Get(-1), L)
 	if handler := g.handler; handler != nil && !isOverflow(raised) {
@@ -75,7 +75,7 @@ func isOverflow(raised lua.LValue) bool {
 // stack, and puts its results in their place.
 func (m *machine) callGuarded(L *lua.LState, count int, handler lua.LValue) *lua.ApiError {
 	base := L.GetTop() - count
-	if m.guarded+m.resumed >= deepestNesting {
+	if m.guarded+m.resumed >= maxNesting {
 		L.SetTop(base - 1)
 		return &lua.ApiError{Type: lua.ApiErrorRun, Object: lua.LString("C stack overflow")}
 	}

@@ -68,7 +68,7 @@ func (m *machine) findLoader(L *lua.LState, name string) *lua.LFunction {
 	})
 }
 
-// filesForLFS gives the standard files module if name is lfs and the VM has that module, and otherwise nil.
+// filesForLFS returns the standard files module if name is lfs and the VM has that module, and otherwise nil.
 func (m *machine) filesForLFS(L *lua.LState, name string) *lua.LTable {
 	if name != lfs.Name {
 		return nil

@@ -30,8 +30,8 @@ type level struct {
 	thread *lua.LState
 }
 
-// mostLevels bounds the trace of an error.
-const mostLevels = 1000
+// maxTraceLevels bounds the trace of an error.
+const maxTraceLevels = 1000
 
 // frames walks the stack from the running function, on through the threads of protected calls.
 func (m *machine) frames(L *lua.LState) iter.Seq[level] {
@@ -68,14 +68,14 @@ func (m *machine) levelAt(L *lua.LState, number int) (_ level, ok bool) {
 	return level{}, false
 }
 
-// levels gives the frames as the trace of an error shows them.
+// levels returns the frames as the trace of an error shows them.
 func (m *machine) levels(L *lua.LState) iter.Seq[call] {
 	return func(yield func(call) bool) {
 		count := 0
 		for frame := range m.frames(L) {
 			info, ok := frame.thread.GetStack(frame.Level)
 			count++
-			if !ok || count > mostLevels {
+			if !ok || count > maxTraceLevels {
 				return
 			}
 			_, err := frame.thread.GetInfo("Sn", info, lua.LNil)
@@ -105,7 +105,7 @@ func (m *machine) scriptCalls(L *lua.LState, from int) (calls []call) {
 	return calls
 }
 
-// where gives the "file:line: " of a level, or nothing.
+// where returns the "file:line: " of a level, or nothing.
 func (m *machine) where(L *lua.LState, number int) string {
 	if found, ok := m.levelAt(L, number); ok && found.Line() > 0 {
 		return fmt.Sprintf("%s:%d: ", found.Function.Proto.SourceName, found.Line())

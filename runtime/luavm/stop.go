@@ -22,8 +22,8 @@ func (m *machine) stop() {
 	m.contexts.stop()
 }
 
-// goOn undoes stop, unless the script has asked to exit.
-func (m *machine) goOn() {
+// clearStop undoes stop, unless the script has asked to exit.
+func (m *machine) clearStop() {
 	if m.exit == nil {
 		m.stopper.stopped.Store(false)
 		m.contexts.renew()

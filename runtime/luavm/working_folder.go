@@ -5,16 +5,17 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// folderKeeper is the grants of the standard modules, which a host that does not use them must not have to link.
-type folderKeeper interface {
+// workingFolderSource is implemented by the grants of the standard modules. It is an interface so that a host that
+// does not use those modules need not link them.
+type workingFolderSource interface {
 	ChangedFolder(caller *bindings.Instance) string
 }
 
-// workingFolder gives the folder that files.chdir has chosen, or "" for the process's own.
+// workingFolder returns the folder that files.chdir has chosen, or "" for the process's own.
 func (m *machine) workingFolder() string {
 	for _, module := range m.config.Modules {
-		if keeper, ok := bridge.ModuleRef(module).Module().Grants.(folderKeeper); ok {
-			return keeper.ChangedFolder(m.Instance())
+		if keepUpvalue, ok := bridge.ModuleRef(module).Module().Grants.(workingFolderSource); ok {
+			return keepUpvalue.ChangedFolder(m.Instance())
 		}
 	}
 	return ""

@@ -35,7 +35,7 @@ func (l *library) byteFunctions(functions map[string]func(byteCall) any) *goja.O
 	return object
 }
 
-// memory gives the bytes of an ArrayBuffer or a view, without copying them.
+// memory returns the bytes of an ArrayBuffer or a view, without copying them.
 func (c byteCall) memory(index int) (data []byte) {
 	object := c.Argument(index).ToObject(c.VM)
 	switch jslayout.KindOf(object) {
@@ -53,7 +53,7 @@ func (c byteCall) memory(index int) (data []byte) {
 func (c byteCall) text(index int) string { return c.Argument(index).String() }
 func (c byteCall) integer(index int) int { return int(c.Argument(index).ToInteger()) }
 
-// encoded gives the bytes of the string at index, in the encoding that follows it.
+// encoded returns the bytes of the string at index, in the encoding that follows it.
 func (c byteCall) encoded(index int) []byte {
 	text, ok := c.Argument(index).(goja.String)
 	if !ok {

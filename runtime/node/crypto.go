@@ -38,7 +38,7 @@ func cryptoNatives(l *library) goja.Value {
 // isChecksum picks out what package digest has and Node's crypto refuses.
 func isChecksum(name string) bool { return name == "crc32" }
 
-// startHash takes an algorithm in lower case and, for an HMAC, a key. It gives null for an unknown algorithm.
+// startHash takes an algorithm in lower case and, for an HMAC, a key. It returns null for an unknown algorithm.
 func startHash(c byteCall) any {
 	algorithm, err := digest.Lookup(c.text(0))
 	if err != nil || isChecksum(c.text(0)) {

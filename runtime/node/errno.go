@@ -27,7 +27,7 @@ var errnoNames = []struct {
 	{syscall.EPIPE, "EPIPE"}, {syscall.ETIMEDOUT, "ETIMEDOUT"}, {syscall.ENOEXEC, "ENOEXEC"}, {syscall.E2BIG, "E2BIG"},
 }
 
-// codeOf gives Node's code for an error of Sennit's modules, or nothing for one that is not about the system.
+// codeOf returns Node's code for an error of Sennit's modules, or nothing for one that is not about the system.
 func codeOf(thrown goja.Value) string {
 	err := jsbind.Cause(thrown)
 	known, ok := errors.AsType[*fault.Error](err)

@@ -8,7 +8,7 @@ import (
 	"github.com/sennit/sennit/internal/pathname"
 )
 
-// The path module needs no grant, so it takes its rules from where Sennit's does, and not from that module.
+// Node's path module needs no grant, so it uses package pathname directly and not Sennit's path module.
 func init() {
 	natives["path"] = func(l *library) goja.Value {
 		return l.object(map[string]any{

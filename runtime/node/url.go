@@ -65,7 +65,7 @@ func updateURL(c byteCall) any {
 	return urlParts(c, u)
 }
 
-// urlText gives an argument that is about to be parsed. A data URL has no host or segments, and so no limit.
+// urlText returns an argument that is about to be parsed. A data URL has no host or segments, and so no limit.
 func (c byteCall) urlText(index int) string {
 	text := c.text(index)
 	if data, ok := strings.CutPrefix(text, "data:"); ok && data != "" && data[0] > ' ' && data[0] != '/' {

@@ -16,7 +16,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// Result is what one plugin made of a hook.
+// Result is the outcome of calling a hook in one plugin.
 type Result[R any] struct {
 	// Plugin is the plugin's name.
 	Plugin string
@@ -96,7 +96,8 @@ func Call[R any](ctx context.Context, s *Set, plugin, hook string, args ...any) 
 	return value, nil
 }
 
-// noPlugin suggests no merely similar name, which could be that of another tenant.
+// noPlugin returns the error for an unknown plugin. It suggests no similar name, which could be another
+// tenant's.
 func (s *Set) noPlugin(plugin string) error {
 	if s.isClosed() {
 		return errClosed
@@ -174,7 +175,7 @@ func (r *chainResult[T]) ReadScript(f bridge.Frame, v bridge.Value) error {
 	return hostvalue.Read(f, v, &r.value)
 }
 
-// call needs the version to be held.
+// call calls a hook. The caller must hold the version.
 func call[R any](ctx context.Context, v *version, export string, args []any) (R, error) {
 	ctx, flood := v.watchLog(ctx)
 	value, err := script.Call[R](ctx, v.pool, export, args...)

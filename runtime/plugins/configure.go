@@ -14,7 +14,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// configure gives what the host grants to one version.
+// configure returns what the host grants to one version.
 func (s *Set) configure(v *version) (script.Config, error) {
 	c := s.config.Script
 	if v.logger != nil {
@@ -44,8 +44,8 @@ func writableCopy[V any](original map[string]V) map[string]V {
 	return copied
 }
 
-// equip adds what the set itself gives to a plugin: its imports, store, locked streams and error handler.
-func (s *Set) equip(v *version, c *script.Config) {
+// addSetServices adds what the set itself provides to a plugin: its imports, store, locked streams and error handler.
+func (s *Set) addSetServices(v *version, c *script.Config) {
 	imports := importFiles{snapshot: v.files, own: v.own, entry: v.info.Entry, shared: s.shared}
 	if s.config.Configure != nil {
 		imports.shared = share(c.Imports)
@@ -75,7 +75,7 @@ func (v *version) errorHandler(host func(error), stderr io.Writer) func(error) {
 		case v.logger != nil:
 			v.logger.Error(failure.Error(), "code", string(failure.Code))
 		case stderr != nil:
-			_, _ = fmt.Fprintln(stderr, failure.Report()) // there is nobody else to tell
+			_, _ = fmt.Fprintln(stderr, failure.Report()) // a failure to print has nowhere to be reported
 		}
 	}
 }

@@ -82,8 +82,8 @@ func (q *events) deliverOne() bool {
 	return true
 }
 
-// reportRestart is silent about a version that is no longer in use. It does not keep the caller,
-// whose time may be up, waiting for the handler.
+// reportRestart sends the event Restarted, unless the version is no longer in use. It does not wait for the
+// handler, since the caller's deadline may have passed.
 func (v *version) reportRestart(err error) {
 	s := v.set
 	if s.events.handler == nil {
@@ -100,7 +100,8 @@ func (v *version) reportRestart(err error) {
 // runHandler runs one of the host's functions from Config, and marks the stack for insideHandler.
 func runHandler(handler func()) { handler() }
 
-// insideHandler tells Close, which takes no context, that it would be waiting for its own caller.
+// insideHandler reports whether this goroutine is in a host's handler, where Close would wait for its own
+// caller.
 func insideHandler() bool {
 	return bridge.OnStack(runtime.FuncForPC(reflect.ValueOf(runHandler).Pointer()).Name())
 }

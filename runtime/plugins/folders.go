@@ -17,7 +17,7 @@ var entryNames = []string{"init.lua", "index.js", "index.ts"}
 // fallbackEntryNames count only in a folder with none of entryNames, where they cannot be an entry's source.
 var fallbackEntryNames = []string{"index.mts", "index.cts"}
 
-// entriesOf gives the entry scripts in a top-level folder, which has none unless it is a plugin.
+// entriesOf returns the entry scripts in a top-level folder, which has none unless it is a plugin.
 func (s *Set) entriesOf(folder string) []string {
 	if !s.config.Folders || strings.HasPrefix(folder, ".") {
 		return nil
@@ -54,7 +54,7 @@ var (
 	errNotStored = errors.New("not a regular file")
 )
 
-// locate gives a name's path in the plugins' folder, if the plugin may see it.
+// locate returns a name's path in the plugins' folder, if the plugin may see it.
 func (o ownFiles) locate(name string) (string, error) {
 	if !o.set.config.Folders {
 		return name, nil
@@ -81,7 +81,7 @@ func (o ownFiles) Stat(name string) (fs.FileInfo, error) {
 	return fs.Stat(o.set.dir, full)
 }
 
-// Open looks before it opens, since opening a pipe would block.
+// Open checks the file's type first, since opening a pipe would block.
 func (o ownFiles) Open(name string) (fs.File, error) {
 	full, err := o.locate(name)
 	if err != nil {

@@ -71,7 +71,7 @@ func checkSpelling(exports []string, hooks []Declared) error {
 			continue
 		}
 		for _, hook := range hooks {
-			if name := hook.declaration().name; nearlySpells(export, name) {
+			if name := hook.declaration().name; isLikelyTypo(export, name) {
 				return fault.New(fault.Name, "the export %s is no hook; did you mean %s? If not, give it another name",
 					fault.Quote(export), fault.Quote(name))
 			}
@@ -80,8 +80,8 @@ func checkSpelling(exports []string, hooks []Declared) error {
 	return nil
 }
 
-// nearlySpells is stricter than fault.Nearest, since a match fails a load: on_load is no slip for on_join.
-func nearlySpells(export, hook string) bool {
+// isLikelyTypo is stricter than fault.Nearest, since a match fails a load: on_load is not a typo for on_join.
+func isLikelyTypo(export, hook string) bool {
 	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	a, b := fold(export), fold(hook)
 	if max(len(a)-len(b), len(b)-len(a)) > 2 {

@@ -32,16 +32,16 @@ type version struct {
 	holders atomic.Int64
 }
 
-// errNoHooks is for an edit only, since a plugin that never had hooks may do its work as it loads.
+// errNoHooks applies only to a reload, since a plugin that never had hooks may do its work as it loads.
 var errNoHooks = fault.New(fault.Argument, "the edited plugin exports no hooks, so its last version stays; "+
 	"return a table of functions (Lua) or export them (JavaScript), or remove the file to turn it off")
 
-func (s *Set) load(ctx context.Context, look *survey, found candidate, last *version) *version {
+func (s *Set) load(ctx context.Context, scan *folderScan, found candidate, last *version) *version {
 	v := &version{
 		set: s, name: found.name, own: found.own, hooks: map[string]string{},
-		files: &snapshot{seen: map[fileID]*content{}, surveyed: look.files},
+		files: &snapshot{seen: map[fileID]*content{}, scanned: scan.files},
 	}
-	defer v.files.forgetSurvey()
+	defer v.files.forgetScan()
 	if ctx.Err() != nil {
 		stopped := script.Stopped(ctx)
 		stopped.File, stopped.Message, v.err = v.name, "the plugin was not loaded: "+ctx.Err().Error(), stopped
@@ -60,7 +60,7 @@ func (s *Set) load(ctx context.Context, look *survey, found candidate, last *ver
 		err = entryErr
 	}
 	if err == nil {
-		err = v.start(ctx, c, look, last)
+		err = v.start(ctx, c, scan, last)
 	}
 	if err != nil {
 		v.err = v.named(err, "while loading")
@@ -83,7 +83,7 @@ func (v *version) describe(found candidate) error {
 	if v.own.folder != "" {
 		watched = entryNames
 	}
-	for _, entry := range watched { // one that comes, goes or changes is a reason to try again
+	for _, entry := range watched { // adding, removing or changing any of them triggers another attempt
 		v.files.read(fileID{v.own, entry})
 	}
 	v.info = Info{Name: v.name, FS: v.own, Entry: found.entries[0]}
@@ -101,16 +101,16 @@ func (v *version) describe(found candidate) error {
 }
 
 // start sets the pool, unless it fails.
-func (v *version) start(ctx context.Context, c script.Config, look *survey, last *version) error {
+func (v *version) start(ctx context.Context, c script.Config, scan *folderScan, last *version) error {
 	s := v.set
 	engine := pluginEngine{
 		Engine: s.engineFor(v.info.Entry), version: v,
 		logStdout: v.logger != nil && c.Stdout == nil, logStderr: v.logger != nil && c.Stderr == nil,
 	}
-	s.equip(v, &c)
+	s.addSetServices(v, &c)
 	program, err := compile(engine, c.Imports, path.Join(v.own.folder, v.info.Entry))
 	if last != nil {
-		helperErr := s.checkHelpers(c.Imports, last.files.changes(look))
+		helperErr := s.checkHelpers(c.Imports, last.files.changes(scan))
 		if err == nil {
 			err = helperErr
 		}

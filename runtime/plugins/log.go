@@ -17,7 +17,7 @@ import (
 // maxLogBytes is how much one call may print to Config.Logger.
 const maxLogBytes = 1 << 20
 
-var errLogFlood = fault.New(fault.Limit, "the plugin logged more than 1 MiB in one call; log less")
+var errLogOverflow = fault.New(fault.Limit, "the plugin logged more than 1 MiB in one call; log less")
 
 // vmLog turns one VM's output into records, one for each print.
 type vmLog struct {
@@ -30,7 +30,8 @@ type vmLog struct {
 	mutex   sync.Mutex
 	call    bridge.CallID
 	written int
-	// unfinished has no newline yet: io.write prints in pieces, and a worker sends a long line so.
+	// unfinished is a line that has no newline yet. io.write prints in pieces, and a worker sends a long line
+	// in pieces too.
 	unfinished []byte
 	level      streams.Level
 	flushAtEnd sync.Once
@@ -61,8 +62,8 @@ func (w logWriter) Write(data []byte) (int, error) {
 	}
 	if len(data) > maxLogBytes-l.written {
 		l.written, l.unfinished = maxLogBytes, nil
-		l.noteFlood()
-		return 0, errLogFlood
+		l.noteOverflow()
+		return 0, errLogOverflow
 	}
 	l.written += len(data)
 	l.unfinished, l.level = append(l.unfinished, data...), w.level
@@ -74,7 +75,7 @@ func (w logWriter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// flush needs the lock.
+// flush logs the unfinished line. The caller must hold the lock.
 func (l *vmLog) flush(ctx context.Context) {
 	if len(l.unfinished) == 0 {
 		return
@@ -94,33 +95,33 @@ func (l *vmLog) flushWhenClosed() {
 	})
 }
 
-func (l *vmLog) noteFlood() {
+func (l *vmLog) noteOverflow() {
 	if l.instance == nil || l.call == 0 {
 		return
 	}
-	if watch, ok := l.instance.ContextAt(0).Value(floodKey{}).(*floodWatch); ok {
-		watch.flooded.Store(true)
+	if watch, ok := l.instance.ContextAt(0).Value(logOverflowKey{}).(*logOverflow); ok {
+		watch.overflowed.Store(true)
 	}
 }
 
-// floodWatch travels in a call's context, so that the call fails even if its script catches the error.
-type floodWatch struct{ flooded atomic.Bool }
+// logOverflow travels in a call's context, so that the call fails even if its script catches the error.
+type logOverflow struct{ overflowed atomic.Bool }
 
-type floodKey struct{}
+type logOverflowKey struct{}
 
-// watchLog gives a nil watch if there is no log to flood.
-func (v *version) watchLog(ctx context.Context) (context.Context, *floodWatch) {
+// watchLog returns a nil watch if there is no log to flood.
+func (v *version) watchLog(ctx context.Context) (context.Context, *logOverflow) {
 	if v.logger == nil {
 		return ctx, nil
 	}
-	watch := new(floodWatch)
-	return context.WithValue(ctx, floodKey{}, watch), watch
+	watch := new(logOverflow)
+	return context.WithValue(ctx, logOverflowKey{}, watch), watch
 }
 
-// apply gives a call's error once the limit on its log is taken into account.
-func (w *floodWatch) apply(err error) error {
-	if err == nil && w != nil && w.flooded.Load() {
-		return script.AsError(errLogFlood)
+// apply returns a call's error once the limit on its log is taken into account.
+func (w *logOverflow) apply(err error) error {
+	if err == nil && w != nil && w.overflowed.Load() {
+		return script.AsError(errLogOverflow)
 	}
 	return err
 }

@@ -59,15 +59,16 @@ type Set struct {
 	dir    fs.FS
 	config Config
 
-	// loading is full while a Reload or Close has its turn.
+	// loading is a lock. It holds a token while a Reload or Close is running.
 	loading chan struct{}
-	// rejected holds the versions that failed to load or were skipped. It and stores are by plugin,
-	// and need the turn.
+	// rejected holds the versions that failed to load or were skipped. It and stores are keyed by plugin name,
+	// and guarded by loading.
 	rejected map[string]*version
 	stores   map[string]*store
 
 	mutex sync.RWMutex
-	// current is in calling order. It and byName are replaced, never changed, by whoever has the turn.
+	// current is in calling order. It and byName are never changed in place; the holder of loading replaces
+	// them.
 	current []*version
 	byName  map[string]*version
 
@@ -79,13 +80,13 @@ type Set struct {
 	// open ends at Close.
 	open  context.Context
 	close context.CancelFunc
-	// alive counts versions that have not been freed; failures are theirs, from freeing.
+	// alive counts the versions that have not been freed, and failures holds the errors from freeing them.
 	alive    sync.WaitGroup
 	failures []error
 }
 
 // Open loads the plugins in dir. If only some fail to load, it returns a working
-// Set of the others as well as the error, and a later Reload can mend them.
+// Set of the others as well as the error, and a later Reload can fix them.
 //
 // Plugins can require anything in dir, so give it the FS of an os.Root: os.DirFS
 // follows symbolic links out of the folder.
@@ -103,7 +104,7 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 		shared: share(c.Script.Imports), events: events{handler: c.OnChange},
 	}
 	s.open, s.close = context.WithCancel(context.Background())
-	look, err := s.survey()
+	scan, err := s.scanFolder()
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +112,7 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	s.loading <- struct{}{}
 	defer s.events.deliver()
 	defer func() { <-s.loading }()
-	return s, s.update(ctx, look, true)
+	return s, s.update(ctx, scan, true)
 }
 
 var errClosed = fault.New(fault.Argument, "the plugins are closed").Because(script.ErrClosed)
@@ -165,7 +166,7 @@ func (s *Set) hold() (versions []*version, open bool) {
 	return s.current, true
 }
 
-// holdOne is hold for one plugin. It gives nil if there is none, or the set is closed.
+// holdOne is hold for one plugin. It returns nil if there is none, or the set is closed.
 func (s *Set) holdOne(name string) *version {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()

@@ -18,11 +18,11 @@ import (
 // off, remove its file or folder. Plugins that failed or were skipped are tried again.
 func (s *Set) Reload(ctx context.Context) error {
 	return s.inTurn(ctx, func(ctx context.Context) error {
-		look, err := s.survey()
+		scan, err := s.scanFolder()
 		if err != nil {
 			return err
 		}
-		return s.update(ctx, look, true)
+		return s.update(ctx, scan, true)
 	})
 }
 
@@ -58,17 +58,17 @@ func (s *Set) engineFor(name string) script.Engine {
 }
 
 // update loads what has changed. Without retry, it leaves alone what failed before and has not changed since.
-func (s *Set) update(ctx context.Context, look *survey, retry bool) error {
+func (s *Set) update(ctx context.Context, scan *folderScan, retry bool) error {
 	var next []*version
 	var errs []error
 	var events []Event
 	rejected, wanted := map[string]*version{}, map[string]bool{}
-	for _, found := range look.plugins {
+	for _, found := range scan.plugins {
 		name, v := found.name, s.byName[found.name]
-		if v == nil || len(v.files.changes(look)) > 0 {
+		if v == nil || len(v.files.changes(scan)) > 0 {
 			fresh := s.rejected[name]
-			if fresh == nil || retry || len(fresh.files.changes(look)) > 0 {
-				fresh = s.load(ctx, look, found, v)
+			if fresh == nil || retry || len(fresh.files.changes(scan)) > 0 {
+				fresh = s.load(ctx, scan, found, v)
 				errs = append(errs, fresh.err)
 				if !fresh.skipped {
 					events = append(events, Event{s, name, loadKind(fresh, v), fresh.err})

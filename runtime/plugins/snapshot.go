@@ -20,43 +20,43 @@ import (
 type snapshot struct {
 	mutex sync.Mutex
 	seen  map[fileID]*content
-	// surveyed is preferred to the files themselves while the version loads.
-	surveyed map[fileID]*content
+	// scanned is preferred to the files themselves while the version loads.
+	scanned map[fileID]*content
 }
 
-// mostRemembered keeps a script that asks for endless names from filling the host's memory.
-const mostRemembered = 10000
+// maxSnapshotFiles keeps a script that asks for endless names from filling the host's memory.
+const maxSnapshotFiles = 10000
 
 func (s *snapshot) read(id fileID) *content {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	found := s.seen[id]
 	if found == nil {
-		found = s.surveyed[id]
+		found = s.scanned[id]
 	}
 	if found == nil {
 		found = id.origin.read(id.name)
 	}
-	if len(s.seen) < mostRemembered {
+	if len(s.seen) < maxSnapshotFiles {
 		s.seen[id] = found
 	}
 	return found
 }
 
-func (s *snapshot) forgetSurvey() {
+func (s *snapshot) forgetScan() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.surveyed = nil
+	s.scanned = nil
 }
 
-// changes gives the files that differ in look, with what they hold there.
-func (s *snapshot) changes(look *survey) map[fileID]*content {
+// changes returns the files that differ in a scan, with their new contents.
+func (s *snapshot) changes(scan *folderScan) map[fileID]*content {
 	s.mutex.Lock()
 	seen := maps.Clone(s.seen)
 	s.mutex.Unlock()
 	changed := map[fileID]*content{}
 	for id, then := range seen {
-		if now := look.read(id); !now.equal(then) {
+		if now := scan.read(id); !now.equal(then) {
 			changed[id] = now
 		}
 	}

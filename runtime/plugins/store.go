@@ -11,7 +11,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// What a key, and each value or item, is counted as besides its text. They bound a store of many small things.
+// These are the bytes charged for a key, and for each value or item, besides its text. They limit a store of
+// many small values.
 const (
 	keyOverhead   = 32
 	valueOverhead = 16
@@ -89,7 +90,7 @@ func (s *store) add(key string, number float64) (float64, error) {
 	return total, s.put(key, total, valueOverhead)
 }
 
-// put needs the lock. It changes nothing if the value does not fit.
+// put stores a value, or changes nothing if it does not fit. The caller must hold the lock.
 func (s *store) put(key string, value any, size int) error {
 	size += keyOverhead + len(key)
 	others := s.used - s.entries[key].size

@@ -6,12 +6,12 @@ import (
 	"time"
 )
 
-// DefaultInterval is how often Watch looks when it is given no interval.
+// DefaultInterval is how often Watch polls when it is given no interval.
 const DefaultInterval = 500 * time.Millisecond
 
-// emptyPatience is the least that Watch waits before it believes an empty or missing
-// file: a save first empties the file or moves it away, and a busy disk can keep it so.
-const emptyPatience = time.Second
+// emptyFileDelay is the least time that Watch waits before it accepts an empty or missing file. Saving a file
+// first empties it or moves it away, and a busy disk can prolong that state.
+const emptyFileDelay = time.Second
 
 // Watch reloads plugins as their files change, until ctx ends or the set is closed.
 // It blocks, so run it in a goroutine. So that a half-saved file is not loaded, an edit
@@ -23,7 +23,7 @@ func (s *Set) Watch(ctx context.Context, interval time.Duration, report func(err
 	}
 	w := watcher{set: s}
 	for {
-		// Not a ticker, whose ticks come close together after a slow look.
+		// A ticker would not do, since its ticks come close together after a slow scan.
 		select {
 		case <-ctx.Done():
 			return
@@ -39,30 +39,30 @@ func (s *Set) Watch(ctx context.Context, interval time.Duration, report func(err
 
 type watcher struct {
 	set *Set
-	// edits have been the same at each look since.
+	// edits have been the same in every scan from the time since.
 	edits   map[fileID]*content
 	since   time.Time
 	handled bool
 }
 
 func (w *watcher) check(ctx context.Context) error {
-	look, err := w.set.survey()
+	scan, err := w.set.scanFolder()
 	edits := map[fileID]*content{{}: {err: err}}
 	if err == nil {
-		edits = w.set.edits(look)
+		edits = w.set.edits(scan)
 	}
 	if !maps.EqualFunc(edits, w.edits, (*content).equal) {
 		w.edits, w.since, w.handled = edits, time.Now(), false
 		return nil
 	}
-	if len(edits) == 0 || w.handled || hasEmptyFile(edits) && time.Since(w.since) < emptyPatience {
+	if len(edits) == 0 || w.handled || hasEmptyFile(edits) && time.Since(w.since) < emptyFileDelay {
 		return nil
 	}
 	if w.handled = true; err != nil {
 		return err
 	}
-	err = w.set.update(ctx, look, false)
-	w.edits = w.set.edits(look)
+	err = w.set.update(ctx, scan, false)
+	w.edits = w.set.edits(scan)
 	return err
 }
 
@@ -75,8 +75,8 @@ func hasEmptyFile(files map[fileID]*content) bool {
 	return false
 }
 
-// edits gives what differs between look and the versions last tried.
-func (s *Set) edits(look *survey) map[fileID]*content {
+// edits returns the differences between a scan and the versions last tried.
+func (s *Set) edits(scan *folderScan) map[fileID]*content {
 	tried := map[string]*version{}
 	for _, v := range s.current {
 		tried[v.name] = v
@@ -84,12 +84,12 @@ func (s *Set) edits(look *survey) map[fileID]*content {
 	maps.Copy(tried, s.rejected)
 	edits := map[fileID]*content{}
 	for _, v := range tried {
-		maps.Copy(edits, v.files.changes(look))
+		maps.Copy(edits, v.files.changes(scan))
 	}
-	for _, found := range look.plugins {
+	for _, found := range scan.plugins {
 		if tried[found.name] == nil {
 			entry := fileID{found.own, found.entries[0]}
-			edits[entry] = look.read(entry)
+			edits[entry] = scan.read(entry)
 		}
 	}
 	return edits

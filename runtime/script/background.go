@@ -12,7 +12,7 @@ type background struct {
 	vm       *VM
 	instance *bridge.Instance
 	timer    *time.Timer
-	// finished has a token when a task has finished since the last look.
+	// finished holds a token if a task has finished since it was last checked.
 	finished chan struct{}
 	// stopped is closed when the VM is freed.
 	stopped chan struct{}
@@ -32,7 +32,7 @@ func startBackground(vm *VM, instance *bridge.Instance) *background {
 	return b
 }
 
-// schedule needs the VM's turn.
+// schedule sets the timer for the engine's next work. The caller must hold the VM.
 func (b *background) schedule() {
 	if b.instance.Due.IsZero() {
 		b.timer.Stop()
@@ -57,10 +57,11 @@ func (b *background) run() {
 	}
 }
 
-// runDue looks again now that it has the turn, since a call may have done the work meanwhile.
+// runDue runs the work that is due. It checks again once it holds the VM, since a call may have done the work
+// meanwhile.
 func (b *background) runDue() {
 	vm, in := b.vm, b.instance
-	if vm.machine == nil || vm.closing.Load() || vm.pooled.Load() && vm.unsound.Load() {
+	if vm.machine == nil || vm.closing.Load() || vm.pooled.Load() && vm.tainted.Load() {
 		return
 	}
 	if !in.HasFinished() && (in.Due.IsZero() || in.Due.After(time.Now())) {

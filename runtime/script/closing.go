@@ -36,21 +36,22 @@ func (vm *VM) close() error {
 	return vm.free()
 }
 
-// awaitLastCall gives up in the end, as the running call may be waiting for this goroutine.
+// awaitLastCall waits for the running call. It has a timeout, since that call may be waiting for this
+// goroutine.
 func (vm *VM) awaitLastCall() bool {
-	var giveUp <-chan time.Time
+	var timedOut <-chan time.Time
 	if vm.timeout > 0 {
-		giveUp = time.After(patience(vm.timeout))
+		timedOut = time.After(waitTimeout(vm.timeout))
 	}
 	select {
 	case vm.turn <- struct{}{}:
 		return true
-	case <-giveUp:
+	case <-timedOut:
 		return false
 	}
 }
 
-// closeWhenFree serves a Close that came just too late for the running call to see it.
+// closeWhenFree finishes a Close that came too late for the running call to notice it.
 func (vm *VM) closeWhenFree() {
 	vm.turn <- struct{}{}
 	vm.report(vm.free())
@@ -66,7 +67,7 @@ func (vm *VM) discard() {
 	vm.report(vm.free())
 }
 
-// free needs the turn.
+// free closes the machine. The caller must hold the VM.
 func (vm *VM) free() error {
 	machine := vm.machine
 	if machine == nil {

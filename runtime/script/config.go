@@ -43,7 +43,7 @@ type Config struct {
 	Env map[string]string
 	// Exit lets os.exit and process.exit end the call, with an error of the code Exit.
 	Exit bool
-	// Trusted gives a script what it has under lua or node: Lua's io, os and debug,
+	// Trusted returns a script what it has under lua or node: Lua's io, os and debug,
 	// any file to require, this process's environment, and Exit.
 	Trusted bool
 	// Background lets timers fire, and async functions finish, while the VM is idle, each as a
@@ -63,8 +63,8 @@ type Config struct {
 	MaxBytes int
 }
 
-// patience is how long a call that keeps to its timeout could plausibly hold a VM.
-func patience(timeout time.Duration) time.Duration { return max(2*timeout, DefaultTimeout) }
+// waitTimeout is the longest that a call which obeys its timeout could plausibly hold a VM.
+func waitTimeout(timeout time.Duration) time.Duration { return max(2*timeout, DefaultTimeout) }
 
 func (c Config) withDefaults() Config {
 	c.Timeout = cmp.Or(c.Timeout, DefaultTimeout)
@@ -82,7 +82,7 @@ func (c Config) withDefaults() Config {
 	}
 	if c.OnError == nil {
 		stderr := c.Stderr
-		c.OnError = func(err error) { _, _ = fmt.Fprintln(stderr, AsError(err).Report()) } // there is nobody else to tell
+		c.OnError = func(err error) { _, _ = fmt.Fprintln(stderr, AsError(err).Report()) } // a failure to print has nowhere to be reported
 	}
 	return c
 }

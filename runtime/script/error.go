@@ -24,7 +24,7 @@ var (
 	ErrNoFunction = errors.New("no such function")
 	// ErrLost marks every failure after which the VM's state is gone: its worker has died, or its pool has replaced it.
 	ErrLost = errors.New("the VM's state is lost")
-	// ErrIncomplete marks a syntax error that more source could mend.
+	// ErrIncomplete marks a syntax error that more source could fix.
 	ErrIncomplete = errors.New("the source is unfinished")
 )
 
@@ -52,7 +52,7 @@ type Error struct {
 	replaced bool
 }
 
-// Error gives the place and the message.
+// Error returns the place and the message.
 func (e *Error) Error() string {
 	place := e.File
 	if e.Line > 0 {
@@ -87,7 +87,7 @@ func (e *Error) Decode(into any) error {
 	return e.Thrown.Decode(into)
 }
 
-// Report gives the message, the source line with a caret, the stack and the thrown
+// Report returns the message, the source line with a caret, the stack and the thrown
 // value's causes, in a form that is safe to print to a terminal.
 func (e *Error) Report() string {
 	lines := strings.Split(e.Error(), "\n")
@@ -124,10 +124,10 @@ func ownCalls(stack, outer []string) []string {
 }
 
 func (e *Error) excerpt() []string {
-	const reach = 100 // characters shown on each side, since minified code is one line
+	const contextWidth = 100 // characters shown on each side, since minified code is one line
 	source := []rune(e.Source)
 	at := min(max(e.Column-1, 0), len(source))
-	before, after := string(source[max(at-reach, 0):at]), string(source[at:min(at+reach, len(source))])
+	before, after := string(source[max(at-contextWidth, 0):at]), string(source[at:min(at+contextWidth, len(source))])
 	gutter := fmt.Sprintf("%5d | ", e.Line)
 	lines := []string{gutter + before + after}
 	if e.Column > 0 {

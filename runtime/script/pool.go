@@ -45,7 +45,7 @@ type Pool struct {
 	config  Config
 	exports []string
 	reports *reports
-	// Each of the pool's places is in idle, in vacant, or taken by a call.
+	// Each of the pool's slots is in idle, in vacant, or taken by a call.
 	idle    chan *VM
 	vacant  chan struct{}
 	closing chan struct{}
@@ -53,7 +53,7 @@ type Pool struct {
 	drained func() error
 	// abandoned is set by a Close that could not wait, so that each call frees its own VM.
 	abandoned atomic.Bool
-	// served grows whenever a call gets a place or a VM.
+	// served is incremented whenever a call gets a slot or a VM.
 	served atomic.Uint64
 }
 
@@ -159,13 +159,14 @@ func (p *Pool) take(ctx context.Context) (*VM, error) {
 	return p.await(ctx)
 }
 
-// await waits in a queue of any length, but not in one that stands still: the running calls may be waiting for this one.
+// await waits for a slot for as long as the queue moves. It times out if the queue stalls, since the running
+// calls may be waiting for this one.
 func (p *Pool) await(ctx context.Context) (*VM, error) {
-	var look <-chan time.Time
+	var stallCheck <-chan time.Time
 	if p.config.Timeout > 0 {
-		ticker := time.NewTicker(patience(p.config.Timeout))
+		ticker := time.NewTicker(waitTimeout(p.config.Timeout))
 		defer ticker.Stop()
-		look = ticker.C
+		stallCheck = ticker.C
 	}
 	for {
 		served := p.served.Load()
@@ -178,7 +179,7 @@ func (p *Pool) await(ctx context.Context) (*VM, error) {
 			return nil, closedError()
 		case <-ctx.Done():
 			return nil, stoppedWaiting(ctx)
-		case <-look:
+		case <-stallCheck:
 			if p.served.Load() == served {
 				return nil, &Error{Code: fault.Limit, Message: "the call gave up waiting: every VM is in a Go function that has outlasted its time limit", Cause: context.DeadlineExceeded}
 			}
@@ -186,10 +187,10 @@ func (p *Pool) await(ctx context.Context) (*VM, error) {
 	}
 }
 
-// fill gives a working VM for a place that has been taken, or else frees the place.
+// fill returns a working VM for a slot that has been taken, or else frees the slot.
 func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
 	defer p.served.Add(1)
-	if vm != nil && !vm.unsound.Load() && !vm.machine.Lost() {
+	if vm != nil && !vm.tainted.Load() && !vm.machine.Lost() {
 		return vm, nil
 	} else if vm != nil {
 		vm.discard()
@@ -205,7 +206,7 @@ func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
 func (p *Pool) call(ctx context.Context, function string, args []any, result any) error {
 	defer p.reports.deliver()
 	err := p.callOnce(ctx, function, args, result)
-	if foundLost(err) { // nothing has run, so the call is made again, but the host must hear of the loss
+	if lostBeforeCall(err) { // nothing has run, so the call is retried, but the loss must still be reported
 		p.config.OnError(err)
 		return p.callOnce(ctx, function, args, result)
 	}
@@ -218,7 +219,7 @@ func (p *Pool) callOnce(ctx context.Context, function string, args []any, result
 		return err
 	}
 	defer func() {
-		if vm.unsound.Load() || p.abandoned.Load() {
+		if vm.tainted.Load() || p.abandoned.Load() {
 			vm.discard()
 			p.vacant <- struct{}{}
 		} else {

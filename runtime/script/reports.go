@@ -8,8 +8,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// mostReports bounds the failures that one call can make the host hold.
-const mostReports = 100
+// maxReports bounds the failures that one call can make the host hold.
+const maxReports = 100
 
 // reports holds failures for Config.OnError until the VM is free, so that the handler may use it.
 type reports struct {
@@ -22,7 +22,8 @@ type reports struct {
 	omitted int
 }
 
-// prepared fills in the defaults, and puts a queue in front of the host's handler. The default one only prints, and needs none.
+// prepared fills in the defaults, and puts a queue in front of the host's error handler. The default handler
+// only prints, so it needs no queue.
 func (c Config) prepared() (Config, *reports) {
 	r := &reports{handler: c.OnError}
 	if c.OnError != nil {
@@ -36,7 +37,7 @@ func (c Config) prepared() (Config, *reports) {
 func (r *reports) add(err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if len(r.pending) < mostReports {
+	if len(r.pending) < maxReports {
 		r.pending = append(r.pending, err)
 	} else {
 		r.omitted++

@@ -23,10 +23,11 @@ type VM struct {
 	turn    chan struct{}
 	// owner is the VM, or its pool, as a call's context knows it.
 	owner Caller
-	// pooled is set once the VM has joined a pool, which replaces it when it is unsound.
+	// pooled is set once the VM has joined a pool, which replaces it when it is tainted.
 	pooled atomic.Bool
-	// unsound is set once a call has ended at a point that the script did not choose.
-	unsound atomic.Bool
+	// tainted is set once a call has ended at a point that the script did not choose, so its state may be
+	// inconsistent.
+	tainted atomic.Bool
 	closing atomic.Bool
 	reports *reports
 	// background is nil unless Config.Background is set.
@@ -166,7 +167,7 @@ func (vm *VM) withTurn(ctx context.Context, work func(context.Context) error) er
 	}
 	err := vm.machine.Instance().Do(ctx, work)
 	if err != nil {
-		err = vm.account(ctx, *AsError(err))
+		err = vm.addLosses(ctx, *AsError(err))
 	}
 	if vm.closing.Load() {
 		vm.report(vm.free())
@@ -176,33 +177,33 @@ func (vm *VM) withTurn(ctx context.Context, work func(context.Context) error) er
 	return err
 }
 
-// account adds to a call's failure what has been lost with it.
-func (vm *VM) account(ctx context.Context, failed Error) *Error {
+// addLosses adds to a call's error the files and the state that were lost with the call.
+func (vm *VM) addLosses(ctx context.Context, failed Error) *Error {
 	instance := bridge.Of(vm.machine.Instance())
 	failed.Dropped = slices.Concat(failed.Dropped, instance.TakeDropped())
 	interrupted := ctx.Err() != nil && !instance.Unwound
-	if interrupted || failed.Code == fault.Panic || failed.Code == Exit || vm.machine.Lost() || foundLost(&failed) {
-		vm.unsound.Store(true)
+	if interrupted || failed.Code == fault.Panic || failed.Code == Exit || vm.machine.Lost() || lostBeforeCall(&failed) {
+		vm.tainted.Store(true)
 		failed.replaced = vm.pooled.Load()
 	}
 	return &failed
 }
 
-// foundLost reports whether the state had gone before the call, so that nothing ran.
+// lostBeforeCall reports whether the state had gone before the call, so that nothing ran.
 // The same error from another VM, passed on by a Go function, lies deeper.
-func foundLost(err error) bool {
+func lostBeforeCall(err error) bool {
 	failed, ok := err.(*Error)
 	return ok && failed.Cause == ErrLost
 }
 
-// awaitTurn gives up in the end, as the running call may be waiting for this one.
+// awaitTurn waits until the VM is free. It has a timeout, since the running call may be waiting for this one.
 func (vm *VM) awaitTurn(ctx context.Context) error {
 	if alarm.Inside(ctx, vm) {
 		return waitsForItself()
 	}
 	if vm.timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience(vm.timeout))
+		ctx, cancel = context.WithTimeout(ctx, waitTimeout(vm.timeout))
 		defer cancel()
 	}
 	select {

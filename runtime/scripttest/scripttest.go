@@ -23,7 +23,7 @@ type Case struct {
 	Call string
 	Args []any
 	// Source, in place of Call, holds source to evaluate, by the engine's name.
-	// An engine with no entry is passed over. Modules are globals there.
+	// An engine with no entry is skipped. Modules are globals there.
 	Source map[string]string
 
 	// Want is the result. Any Go number or slice matches a script's with the same

@@ -21,7 +21,7 @@ var (
 	typeOnly  = regexp.MustCompile(`^[\s{]*type\s+\S`)
 )
 
-// keepImports gives a last statement for a snippet, which makes globals of the names that its opening
+// keepImports returns a last statement for a snippet, which makes globals of the names that its opening
 // imports bind. The output has no variables for them, so they would not last as its other names do.
 func keepImports(text string) string {
 	var names []string

@@ -32,7 +32,7 @@ func Transform(s lowering.Source) (lowering.Result, *script.Error) {
 		return result, failure
 	}
 	if kept := keepImports(s.Text); kept != "" {
-		// Only now, or an unfinished snippet would run on into the addition.
+		// This is appended only now, since an unfinished snippet would otherwise run on into it.
 		s.Text += kept
 		if extended, failure := lower(s); failure == nil {
 			return extended, nil

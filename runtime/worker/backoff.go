@@ -12,18 +12,19 @@ import (
 type backoff struct{ deaths atomic.Int64 }
 
 const (
-	freeDeaths   = 2
-	firstPause   = 20 * time.Millisecond
-	longestPause = 2 * time.Second
+	freeDeaths = 2
+	firstPause = 20 * time.Millisecond
+	maxPause   = 2 * time.Second
 )
 
-// wait keeps a script that always kills its worker from using the machine to start more.
+// wait delays the next start, so that a script which always kills its worker cannot overload the machine with
+// restarts.
 func (b *backoff) wait(ctx context.Context) error {
 	extra := b.deaths.Load() - freeDeaths
 	if extra <= 0 {
 		return nil
 	}
-	pause := min(firstPause<<min(extra-1, 10), longestPause)
+	pause := min(firstPause<<min(extra-1, 10), maxPause)
 	if deadline, ok := ctx.Deadline(); ok {
 		pause = min(pause, time.Until(deadline)/2) // the pause alone must not fail a healthy call
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// child is the worker's own side.
+// child is the worker process's side of a VM.
 type child struct {
 	setup    Setup
 	main     *link
@@ -25,8 +25,9 @@ type child struct {
 	engine   script.Engine
 	machine  script.Machine
 	watchdog *watchdog
-	// awaited says that the next output waits for its result; unheard, that some has not.
-	awaited, unheard bool
+	// awaited says that the next write must wait for the host's reply. unacknowledged says that some output
+	// was sent without one.
+	awaited, unacknowledged bool
 	// leftovers holds the failures for Config.OnError, until the next reply takes them along.
 	leftovers []*failure
 	turns     turnContexts
@@ -41,7 +42,7 @@ func serveHost(setup Setup, marker string) (status int) {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C is for the host to act on
 	c := &child{setup: setup, main: newLink(passed[mainIn], passed[mainOut])}
 	c.side = &fileClient{link: newLink(passed[sideIn], passed[sideOut]), beforeWrite: c.syncOutput}
-	c.side.programs = make(chan struct{}, mostPrograms)
+	c.side.programs = make(chan struct{}, maxPrograms)
 	c.guest = wirebind.NewGuest(func(values *wirebind.Message) (*wirebind.Message, error) {
 		instance := bridge.Of(c.machine.Instance())
 		return c.request(&message{Verb: invoke, Values: values, Flag: instance.Position(instance.Caller()) < 0})
@@ -86,7 +87,7 @@ func (c *child) request(m *message) (*wirebind.Message, error) {
 	if err := c.main.send(m); err != nil {
 		return nil, err
 	}
-	for c.unheard = false; ; {
+	for c.unacknowledged = false; ; {
 		received := c.receive()
 		if received.Verb == reply {
 			if received.Turn != 0 { // the script must know this before it sees the Go function's error
@@ -112,8 +113,8 @@ func (c *child) answerNested(request *message) {
 }
 
 func (c *child) keepLeftoverFailure(err error) {
-	const most = 1000 // the host reports fewer, and counts the rest
-	if len(c.leftovers) < most {
+	const maxLeftovers = 1000 // the host reports fewer, and counts the rest
+	if len(c.leftovers) < maxLeftovers {
 		c.leftovers = append(c.leftovers, encodeFailure(&c.guest.Errors, err))
 	}
 }
@@ -136,7 +137,8 @@ func (c *child) answer(ctx context.Context, request *message) {
 	}
 }
 
-// nextDue tells the host when to call again. It cannot see a task finish that runs in the worker, so it has to look.
+// nextDue returns the time at which the host should call again. The host cannot see a task finish inside the
+// worker, so it has to poll.
 func nextDue(in *bridge.Instance) int64 {
 	const interval = 5 * time.Millisecond
 	due := in.Due
@@ -156,7 +158,7 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 	case invoke:
 		answer.Values, err = c.guest.Serve(ctx, request.Values)
 		if err != nil && bridge.Of(c.machine.Instance()).Outermost() != 0 {
-			// Sent this way it is the script's own error again if the host hands it back.
+			// Encoded like this, the error becomes the script's own again if the host hands it back.
 			answer.Values, err = &wirebind.Message{Failure: c.guest.Encode(err)}, nil
 		}
 		return err

@@ -35,7 +35,7 @@ func (o remoteOutput) Write(data []byte) (int, error) {
 	for piece := range slices.Chunk(data, chunkSize) {
 		m := &message{Verb: o.to, Level: o.level, Text: string(piece), Flag: c.awaited}
 		if !m.Flag {
-			if c.unheard = true; c.main.send(m) != nil {
+			if c.unacknowledged = true; c.main.send(m) != nil {
 				os.Exit(0)
 			}
 			continue
@@ -51,9 +51,10 @@ func (o remoteOutput) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// syncOutput keeps what was printed ahead of a write that takes the other link.
+// syncOutput waits until the host has written all output, so that a write over the side link cannot overtake
+// it.
 func (c *child) syncOutput() {
-	if c.unheard {
+	if c.unacknowledged {
 		_, _ = c.request(&message{Verb: writeStdout, Flag: true}) // it writes nothing, so cannot fail
 	}
 }

@@ -6,14 +6,16 @@ import (
 	"time"
 )
 
-// turnContexts gives each of the host's requests a context, which the host can end from afar.
+// turnContexts makes a context for each of the host's requests, which the host can cancel with an interrupt
+// message.
 type turnContexts struct {
 	mutex sync.Mutex
 	// outermost serves every turn until one is interrupted, which spares each call a context of its own.
 	outermost context.Context
 	// running holds the outermost turn, and those that callbacks have nested in it.
 	running []runningTurn
-	// interrupted is the latest turn that the host wants stopped. Word of it can overtake the request.
+	// interrupted is the latest turn that the host wants stopped. The interrupt can arrive before the request
+	// does.
 	interrupted uint64
 }
 
@@ -36,16 +38,16 @@ func (t *turnContexts) beginOutermost(turn uint64, deadline int64) context.Conte
 	if deadline == 0 {
 		return t.outermost
 	}
-	return &hostsDeadline{t.outermost, time.Unix(0, deadline)}
+	return &hostDeadline{t.outermost, time.Unix(0, deadline)}
 }
 
-// hostsDeadline only tells of a deadline, since it is the host that keeps it.
-type hostsDeadline struct {
+// hostDeadline reports a deadline but does not enforce it, since the host does that.
+type hostDeadline struct {
 	context.Context
 	at time.Time
 }
 
-func (d *hostsDeadline) Deadline() (time.Time, bool) { return d.at, true }
+func (d *hostDeadline) Deadline() (time.Time, bool) { return d.at, true }
 
 func (t *turnContexts) beginNested(parent context.Context, turn uint64) (_ context.Context, end func()) {
 	t.mutex.Lock()

@@ -79,7 +79,7 @@ func (m *machine) placeModules(s *settings) (hosted []bindings.Module, granted s
 	standard := standardModules()
 	for _, module := range m.config.Modules {
 		if module == (bindings.Module{}) {
-			return m.config.Modules, nil // for Offer to refuse
+			return m.config.Modules, nil // Offer reports the error
 		}
 		isOwn := func(own bindings.Module) bool {
 			return own.Name() == module.Name() && !slices.Contains(standard, own) && std.FilesOf(own) == nil

@@ -20,7 +20,7 @@ import (
 // chunkSize is the most that one message reads or writes.
 const chunkSize = 256 << 10
 
-// fileClient is a worker's way to the files that the host has granted. Any goroutine may read.
+// fileClient gives a worker access to the files that the host has granted. Any goroutine may read through it.
 type fileClient struct {
 	link        *link
 	errors      *wirebind.Errors
@@ -83,7 +83,8 @@ func (c *fileClient) Open(path string) (io.ReadCloser, error) {
 	return remote, nil
 }
 
-// reopen opens the very file that the host has let the script have, so that its bytes need not cross a pipe.
+// reopen opens, in the worker, the same file that the host has opened for the script, so that its bytes need
+// not cross a pipe.
 func (c *fileClient) reopen(path string, identity fileIdentity) *os.File {
 	if c.sandboxed || identity == (fileIdentity{}) {
 		return nil
@@ -102,7 +103,8 @@ func (c *fileClient) reopen(path string, identity fileIdentity) *os.File {
 	return file
 }
 
-// reopenedFile keeps its place among the files that the host counts.
+// reopenedFile is a file that the worker reads directly. It still counts towards the host's limit on open
+// files.
 type reopenedFile struct {
 	*os.File
 	counted *remoteReader

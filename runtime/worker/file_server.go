@@ -23,8 +23,8 @@ import (
 
 // These bound what one worker can make the host hold.
 const (
-	mostOpenFiles = 256
-	mostRequests  = 128
+	maxOpenFiles = 256
+	maxRequests  = 128
 )
 
 // fileServer opens files for a worker, under the host's own grants.
@@ -40,7 +40,7 @@ type fileServer struct {
 	ended bool
 	// cleanups remove the temporary folders, which must go even if the worker is killed.
 	cleanups []func() error
-	// programs is held for reading by each request that runs one, or that may have half a copy to take back.
+	// programs is read-locked by each request that runs a program, or that may have a partial copy to remove.
 	programs sync.RWMutex
 }
 
@@ -67,7 +67,7 @@ func (f *servedFile) close(keep bool) error {
 	return nil
 }
 
-// serve returns when the link breaks. What the worker has left open waits for settle.
+// serve answers requests until the link breaks. Files that the worker has left open stay open until settle.
 func (s *fileServer) serve(l *link) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer func() {
@@ -75,7 +75,7 @@ func (s *fileServer) serve(l *link) error {
 		s.programs.Lock() // the programs of a worker that has ended are killed before its call returns
 		defer s.programs.Unlock()
 	}()
-	running := make(chan struct{}, mostRequests)
+	running := make(chan struct{}, maxRequests)
 	for {
 		request := new(sideMessage)
 		if err := l.receive(request); err != nil {
@@ -97,7 +97,7 @@ func (s *fileServer) serve(l *link) error {
 	}
 }
 
-// endCall marks the writers that are still open as whole, since the call that touched them has succeeded.
+// endCall marks the writers that are still open as intact, since the call that used them has succeeded.
 func (s *fileServer) endCall() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -107,15 +107,15 @@ func (s *fileServer) endCall() {
 }
 
 // settle closes all that an ended worker has left open, and names the writers that it drops.
-// With completeWhole, those that the last call did not touch are completed.
-func (s *fileServer) settle(completeWhole bool) (dropped []string, err error) {
+// With completeIntact, those that the last call did not touch are completed.
+func (s *fileServer) settle(completeIntact bool) (dropped []string, err error) {
 	s.mutex.Lock()
 	open, cleanups := s.open, s.cleanups
 	s.open, s.cleanups, s.ended = nil, nil, true
 	s.mutex.Unlock()
 	for _, handle := range slices.Sorted(maps.Keys(open)) {
 		switch file := open[handle]; {
-		case file.writer != nil && completeWhole && !file.touched:
+		case file.writer != nil && completeIntact && !file.touched:
 			err = errors.Join(err, file.close(true))
 		case file.writer != nil && file.path == "":
 			go file.close(false) //nolint:errcheck // a write to a pipe may still be blocked, and nothing is held back
@@ -146,9 +146,9 @@ func (s *fileServer) hasWriters() bool {
 func (s *fileServer) keep(file *servedFile) (handle uint64, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.ended || len(s.open) >= mostOpenFiles {
+	if s.ended || len(s.open) >= maxOpenFiles {
 		_ = file.close(false) // nothing was read or written
-		return 0, fault.New(fault.Limit, "a worker may have at most %d files open; close some", mostOpenFiles).Because(syscall.EMFILE)
+		return 0, fault.New(fault.Limit, "a worker may have at most %d files open; close some", maxOpenFiles).Because(syscall.EMFILE)
 	}
 	if s.last++; s.open == nil {
 		s.open = map[uint64]*servedFile{}
@@ -256,7 +256,7 @@ func (s *fileServer) create(ctx context.Context, path string, o files.WriteOptio
 		return err
 	}
 	file := &servedFile{writer: writer, path: path, touched: true}
-	if knowing, ok := writer.(interface{ Direct() bool }); ok && knowing.Direct() {
+	if directWriter, ok := writer.(interface{ Direct() bool }); ok && directWriter.Direct() {
 		file.path, answer.Flag = "", true
 	}
 	answer.Handle, err = s.keep(file)

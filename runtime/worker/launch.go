@@ -29,18 +29,18 @@ func (p *process) launch(trusted bool, direct [3]*os.File, pipes []*os.File) err
 	}
 	command.Env = append(command.Env, childMarker+"="+marker)
 	// The Go runtime prints its traces to descriptor 2, so that must lead to the host and not to the user.
-	reports, childsEnd, err := newPipe(false)
+	reports, childEnd, err := newPipe(false)
 	if err != nil {
 		return err
 	}
-	command.Stderr, p.command = childsEnd, command
+	command.Stderr, p.command = childEnd, command
 	started := make(chan error)
 	go func() {
-		// Linux kills the child when the thread that started it ends, so this one stays.
+		// Linux kills the child when the thread that started it ends, so this goroutine keeps its thread.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		release, err := startConfined(command, p.limits)
-		_ = childsEnd.Close() // a pipe holds nothing to lose
+		_ = childEnd.Close() // a pipe holds nothing to lose
 		if err != nil {
 			_ = reports.Close()
 			started <- err
@@ -66,14 +66,14 @@ func childEnvironment(trusted bool, l Limits) []string {
 	return append(environment, zoneVariable+"="+describeZone())
 }
 
-// wait returns once the child has ended and its last words have been read.
+// wait returns once the child has ended and its crash report, if any, has been read.
 func (p *process) wait(reports *os.File) {
 	read := make(chan struct{})
 	go func() {
-		_, _ = io.Copy(&p.lastWords, reports) // an error only cuts them short
+		_, _ = io.Copy(&p.crashReport, reports) // an error only cuts the report short
 		close(read)
 	}()
-	_ = p.command.Wait() // death reads the outcome
+	_ = p.command.Wait() // exitError reads the outcome
 	select {
 	case <-read:
 	case <-time.After(grace): // a program that the child started holds the pipe open

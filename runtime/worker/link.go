@@ -45,7 +45,7 @@ func trim(buffer *bytes.Buffer) {
 	}
 }
 
-// send gives a *fault.Error if nothing was sent, so that the link is still sound.
+// send writes one message. A *fault.Error means that nothing was sent and the link is still usable.
 func (l *link) send(message any) error {
 	l.sending.Lock()
 	defer l.sending.Unlock()

@@ -33,18 +33,18 @@ func (m *machine) Instance() *bindings.Instance { return m.instance }
 func (m *machine) Exports() []string            { return m.exports }
 func (m *machine) Lost() bool                   { return m.process.hasEnded() }
 
-// housekeeping bounds the requests that have no context of their own.
-const housekeeping = 30 * time.Second
+// controlTimeout is the timeout for requests that have no context of their own.
+const controlTimeout = 30 * time.Second
 
-func (p *process) housekeep(request *message) error {
-	ctx := alarm.After(context.Background(), housekeeping)
+func (p *process) sendControl(request *message) error {
+	ctx := alarm.After(context.Background(), controlTimeout)
 	defer ctx.Finish()
 	return p.within(ctx, func() error { _, err := p.request(request); return err })
 }
 
-// tell is housekeep for a request that runs under the hard limits.
-func (m *machine) tell(request *message) error {
-	ctx := alarm.After(context.Background(), housekeeping)
+// sendLimited is like sendControl, but runs the request under the hard limits.
+func (m *machine) sendLimited(request *message) error {
+	ctx := alarm.After(context.Background(), controlTimeout)
 	defer ctx.Finish()
 	_, err := m.ask(ctx, request)
 	return err
@@ -63,7 +63,7 @@ func (m *machine) spawn() error {
 	p.instance.Supervisor, p.instance.RunDue = supervisor{m}, m.runInBackground
 	offer, err := p.host.Offer(kept.modules, m.config.Globals)
 	if err == nil {
-		err = p.housekeep(&message{Verb: start, Settings: s, Values: offer})
+		err = p.sendControl(&message{Verb: start, Settings: s, Values: offer})
 	}
 	if err != nil {
 		p.stop()
@@ -73,8 +73,8 @@ func (m *machine) spawn() error {
 	return nil
 }
 
-// attend does work with a live worker, under the hard limits.
-func (m *machine) attend(ctx context.Context, work func(*process) error) error {
+// withProcess runs work under the hard limits, and first starts a new worker if the last one has died.
+func (m *machine) withProcess(ctx context.Context, work func(*process) error) error {
 	if m.Lost() {
 		m.reportIdleDeath()
 		if err := m.deaths.wait(ctx); err != nil {
@@ -107,8 +107,9 @@ func (m *machine) attend(ctx context.Context, work func(*process) error) error {
 	return outcome.SettleExit(instance, err)
 }
 
-// retire cleans up after a dead worker. The writers that its last call touched are dropped, and the others are whole.
-func (m *machine) retire(death *script.Error) *script.Error {
+// retire cleans up after a dead worker. The writers that its last call used are discarded, and the others are
+// completed.
+func (m *machine) retire(cause *script.Error) *script.Error {
 	m.retired = true
 	m.process.stop()
 	m.process.instance.EndLifetime()
@@ -116,20 +117,20 @@ func (m *machine) retire(death *script.Error) *script.Error {
 	if err != nil {
 		m.config.OnError(script.AsError(err))
 	}
-	failure := *death
+	failure := *cause
 	failure.Dropped = slices.Concat(failure.Dropped, dropped)
 	return &failure
 }
 
-// reportIdleDeath tells of a worker that has died between calls, as no call's error will.
+// reportIdleDeath reports a worker that has died between calls, since no call's error will.
 func (m *machine) reportIdleDeath() {
 	if !m.retired {
-		m.config.OnError(m.retire(m.process.death()))
+		m.config.OnError(m.retire(m.process.exitError()))
 	}
 }
 
 func (m *machine) ask(ctx context.Context, request *message) (answer *message, err error) {
-	err = m.attend(ctx, func(p *process) (err error) {
+	err = m.withProcess(ctx, func(p *process) (err error) {
 		answer, err = p.request(request)
 		return err
 	})
@@ -158,17 +159,17 @@ func (c *code) Check() error {
 	if err != nil {
 		return err
 	}
-	err = started.(*machine).tell(&message{Verb: check, Name: c.name, Text: c.source})
+	err = started.(*machine).sendLimited(&message{Verb: check, Name: c.name, Text: c.source})
 	return cmp.Or(err, started.Close())
 }
 
 func (m *machine) Eval(ctx context.Context, source string, result any) error {
-	return m.attend(ctx, func(p *process) error { return m.evaluate(p, &message{Verb: eval, Text: source}, result) })
+	return m.withProcess(ctx, func(p *process) error { return m.evaluate(p, &message{Verb: eval, Text: source}, result) })
 }
 
 func (m *machine) Call(ctx context.Context, function string, args []any, result any) error {
 	before := m.process
-	err := m.attend(ctx, func(p *process) error {
+	err := m.withProcess(ctx, func(p *process) error {
 		values, err := p.host.Arguments(args)
 		if err != nil {
 			return err
@@ -217,9 +218,9 @@ func (m *machine) Members(ctx context.Context, path []string) (script.Members, e
 // Guard starts no new worker: the callback belongs to the one that it came from.
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) error {
 	if m.Lost() {
-		return m.process.death()
+		return m.process.exitError()
 	}
-	return m.attend(ctx, func(*process) error { return work(ctx) })
+	return m.withProcess(ctx, func(*process) error { return work(ctx) })
 }
 
 // runInBackground starts no new worker either, since the timers and tasks have gone with the old one.
@@ -237,7 +238,7 @@ func (m *machine) Complete() error {
 	if m.Lost() {
 		m.reportIdleDeath()
 	} else if m.process.files.hasWriters() {
-		if err := m.tell(&message{Verb: complete}); err != nil {
+		if err := m.sendLimited(&message{Verb: complete}); err != nil {
 			return err
 		}
 	}
@@ -247,7 +248,7 @@ func (m *machine) Complete() error {
 func (m *machine) Close() error {
 	var err error
 	if !m.Lost() && m.config.Trusted { // its own io library may hold output yet to be written
-		err = m.process.housekeep(&message{Verb: finish})
+		err = m.process.sendControl(&message{Verb: finish})
 	}
 	m.process.stop()
 	_, _ = m.process.files.settle(false) // dropping cannot fail, and the caller asked for it

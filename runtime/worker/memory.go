@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// ceiling is what a worker may take with its garbage, and with a value and its
-// larger copy both alive. There it is ended without waiting for a collection.
+// ceiling is the most memory that a worker may use, counting garbage and a value that is being copied to a
+// larger one. Above it the worker is ended without waiting for a collection.
 func (l Limits) ceiling() int64 { return 2*l.Memory + 64<<20 }
 
 // checkMemory is the host's backstop. A worker's own watchdog stands still while one huge copy holds up the collector.
@@ -30,8 +30,8 @@ type watchdog struct {
 	limits  Limits
 	mutex   sync.Mutex
 	samples [2]metrics.Sample
-	// rested is when a running script has had enough time to itself to be stopped for another collection.
-	rested time.Time
+	// nextCollection is the earliest time at which a running script may be paused for another collection.
+	nextCollection time.Time
 	// reclaim frees the garbage that only the host can know of, and reports whether there was any.
 	reclaim func() bool
 }
@@ -48,7 +48,8 @@ func (w *watchdog) heapBytes() (inUse, live int64) {
 	return int64(w.samples[0].Value.Uint64()), int64(w.samples[1].Value.Uint64())
 }
 
-// check ends the worker if it is over its limit. At the end of a call it makes sure, or the next call would take the blame.
+// check ends the worker if it is over its limit. At the end of a call the check is exact, so that the next
+// call is not blamed.
 func (w *watchdog) check(callEnded bool) {
 	if w.limits.Memory < 0 {
 		return
@@ -56,7 +57,7 @@ func (w *watchdog) check(callEnded bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	inUse, live := w.heapBytes()
-	if inUse <= w.limits.Memory || !callEnded && live <= w.limits.Memory && inUse <= w.limits.ceiling() && time.Now().Before(w.rested) {
+	if inUse <= w.limits.Memory || !callEnded && live <= w.limits.Memory && inUse <= w.limits.ceiling() && time.Now().Before(w.nextCollection) {
 		return
 	}
 	if inUse > w.limits.ceiling() {
@@ -66,7 +67,7 @@ func (w *watchdog) check(callEnded bool) {
 	if w.isOverWhenCollected() && (!w.reclaim() || w.isOverWhenCollected()) {
 		os.Exit(statusOutOfMemory)
 	}
-	w.rested = time.Now().Add(4 * time.Since(began))
+	w.nextCollection = time.Now().Add(4 * time.Since(began))
 }
 
 func (w *watchdog) isOverWhenCollected() bool {

@@ -8,13 +8,13 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// turn is a request of the host's, with all that it leads to, under one context.
+// turn is one request of the host's, with all the work that it causes, under one context.
 type turn struct {
 	number uint64
 	ctx    context.Context
 }
 
-// turnStack belongs to the goroutine that has the worker's attention.
+// turnStack tracks the nested requests. It belongs to the goroutine that is talking to the worker.
 type turnStack struct {
 	turns    []turn // the outermost first
 	lastTurn uint64
@@ -29,7 +29,7 @@ type turnStack struct {
 	instance *bridge.Instance
 }
 
-// supervisor gives a callback that has a context of its own a turn of its own, which can be interrupted alone.
+// supervisor runs a callback that has its own context in a new turn, which can be interrupted separately.
 type supervisor struct{ *machine }
 
 func (supervisor) CallbackFailed() {}
@@ -64,7 +64,7 @@ func (p *process) endTurn() {
 	p.turns = p.turns[:len(p.turns)-1]
 }
 
-// endedTurn gives the number of the outermost turn, or else the innermost, if its context has ended.
+// endedTurn returns the number of the outermost turn, or else the innermost, if its context has ended.
 func (p *process) endedTurn() uint64 {
 	for _, t := range []turn{p.turns[0], p.turns[len(p.turns)-1]} {
 		if t.ctx.Err() != nil {

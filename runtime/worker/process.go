@@ -18,8 +18,8 @@ type process struct {
 	limits  Limits
 	command *exec.Cmd
 	ended   chan struct{}
-	// lastWords is the start of what the Go runtime printed, which tells why it died.
-	lastWords head
+	// crashReport is the start of what the Go runtime printed, which tells why it died.
+	crashReport prefixBuffer
 	// killedFor is why the host killed it, if it did.
 	killedFor atomic.Pointer[script.Error]
 
@@ -30,7 +30,8 @@ type process struct {
 	// lateFailure is from output that the worker did not wait for.
 	lateFailure error
 
-	// waiting is set while the worker waits for the host; entered, by each Go function that it calls.
+	// waiting is set while the worker waits for the host. entered is set by each Go function that the worker
+	// calls.
 	waiting, entered atomic.Bool
 
 	turnStack
@@ -79,7 +80,7 @@ func (m *machine) startProcess(direct [3]*os.File, granted std.Files) (_ *proces
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		if err := p.files.serve(p.side); isGarbled(err) {
-			p.kill(garbled(err))
+			p.kill(protocolError(err))
 		}
 	})
 	p.stop = sync.OnceFunc(func() {
@@ -112,11 +113,11 @@ func (p *process) kill(reason *script.Error) {
 	_ = p.command.Process.Kill() // it may have gone already
 }
 
-// head keeps the first few kilobytes written to it.
-type head struct{ text []byte }
+// prefixBuffer keeps the first few kilobytes written to it.
+type prefixBuffer struct{ text []byte }
 
-func (h *head) Write(data []byte) (int, error) {
-	const most = 4096
-	h.text = append(h.text, data[:min(len(data), most-len(h.text))]...)
+func (h *prefixBuffer) Write(data []byte) (int, error) {
+	const maxLeftovers = 4096
+	h.text = append(h.text, data[:min(len(data), maxLeftovers-len(h.text))]...)
 	return len(data), nil
 }

@@ -12,8 +12,8 @@ import (
 
 // The host runs a script's programs, under its own grant, since a sandboxed worker can start none.
 
-// mostPrograms leaves room among a worker's requests for the one that kills each, and for its files.
-const mostPrograms = mostRequests / 4
+// maxPrograms leaves room among a worker's requests for the one that kills each, and for its files.
+const maxPrograms = maxRequests / 4
 
 // Run has the host run a program, and kill it when ctx ends.
 func (c *fileClient) Run(ctx context.Context, command proc.Command) (proc.Result, error) {
@@ -24,21 +24,21 @@ func (c *fileClient) Run(ctx context.Context, command proc.Command) (proc.Result
 		return proc.Result{}, ctx.Err()
 	}
 	command.MaxOutput = min(cmp.Or(command.MaxOutput, maxMessage), maxMessage/2-chunkSize)
-	begun, err := c.ask(&sideMessage{Verb: prepareProgram})
+	prepared, err := c.ask(&sideMessage{Verb: prepareProgram})
 	if err != nil {
 		return proc.Result{}, err
 	}
-	release := func() { _, _ = c.ask(&sideMessage{Verb: closeFile, Handle: begun.Handle}) } // that cannot fail
+	release := func() { _, _ = c.ask(&sideMessage{Verb: closeFile, Handle: prepared.Handle}) } // that cannot fail
 	defer release()
 	defer context.AfterFunc(ctx, release)()
-	answer, err := c.ask(&sideMessage{Verb: runProgram, Handle: begun.Handle, Command: &command})
+	answer, err := c.ask(&sideMessage{Verb: runProgram, Handle: prepared.Handle, Command: &command})
 	if err != nil || answer.Ran == nil {
 		return proc.Result{}, cmp.Or(ctx.Err(), err)
 	}
 	return *answer.Ran, nil
 }
 
-// Home gives the path from which the host takes relative ones.
+// Home returns the path from which the host takes relative ones.
 func (c *fileClient) Home() (string, error) {
 	answer, err := c.ask(&sideMessage{Verb: homeFolder})
 	return answer.Path, err
@@ -90,8 +90,8 @@ func (s *fileServer) runProgram(request, answer *sideMessage) (err error) {
 
 func (s *fileServer) home(answer *sideMessage) (err error) {
 	answer.Path = pathname.Sandbox
-	if homed, ok := s.granted.(interface{ Home() (string, error) }); ok {
-		answer.Path, err = homed.Home()
+	if withHome, ok := s.granted.(interface{ Home() (string, error) }); ok {
+		answer.Path, err = withHome.Home()
 	}
 	return err
 }

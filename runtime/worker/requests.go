@@ -27,7 +27,7 @@ func (p *process) within(ctx context.Context, work func() error) error {
 			if recovered := recover(); recovered != nil { // from the host's own writer or conversion
 				cause, _ := recovered.(error)
 				p.kill(lost(fault.Panic, cause, "a Go function panicked: %v", recovered))
-				err = p.death()
+				err = p.exitError()
 			}
 			p.finished <- struct{}{}
 			if !p.alarm.Disarm() || len(p.finished) > 0 {
@@ -38,8 +38,8 @@ func (p *process) within(ctx context.Context, work func() error) error {
 		return work()
 	}()
 	if isGarbled(err) {
-		p.kill(garbled(err))
-		return p.death()
+		p.kill(protocolError(err))
+		return p.exitError()
 	}
 	if late := p.lateFailure; late != nil {
 		p.lateFailure = nil
@@ -69,14 +69,14 @@ var errOverdue = errors.New("the worker did not stop when told to")
 // interrupt runs on the alarm's goroutine.
 func (p *process) interrupt() { p.interruptTurn(p.turn.Load(), p.finished) }
 
-// interruptTurn kills a worker that does not finish the turn in time. Time that the
-// worker spends waiting for one slow Go function is not held against it.
+// interruptTurn interrupts a turn, and kills the worker if the turn does not end in time. Time that the worker
+// spends waiting for one slow Go function does not count.
 func (p *process) interruptTurn(number uint64, finished <-chan struct{}) {
 	go p.side.send(&sideMessage{Verb: interrupt, ID: number}) //nolint:errcheck // a worker that cannot be told is killed
-	const looks = 10
-	look := time.NewTicker(grace / looks)
+	const graceChecks = 10
+	look := time.NewTicker(grace / graceChecks)
 	defer look.Stop()
-	for late := 0; late < looks; {
+	for late := 0; late < graceChecks; {
 		select {
 		case <-finished:
 			return
@@ -91,7 +91,7 @@ func (p *process) interruptTurn(number uint64, finished <-chan struct{}) {
 }
 
 // request sends m and serves the worker's own requests until the reply comes.
-// It gives the reply even if that holds a failure.
+// It returns the reply even if that holds a failure.
 func (p *process) request(m *message) (*message, error) {
 	switch {
 	case p.nesting:
@@ -111,7 +111,7 @@ func (p *process) request(m *message) (*message, error) {
 		return nil, refusal
 	}
 	if err != nil && m.Verb == call { // it died while idle, so a pool can safely try another
-		died := p.death()
+		died := p.exitError()
 		died.Cause = script.ErrLost
 		return nil, died
 	}
@@ -131,9 +131,9 @@ func (p *process) request(m *message) (*message, error) {
 		}
 	}
 	if isGarbled(err) {
-		p.kill(garbled(err))
+		p.kill(protocolError(err))
 	}
-	return nil, p.death()
+	return nil, p.exitError()
 }
 
 func (p *process) serve(request *message) error {
@@ -166,7 +166,8 @@ func (p *process) callGo(request *message) *wirebind.Message {
 	return p.host.Serve(request.Values)
 }
 
-// write passes output on. A failure that nobody is waiting to hear of ends the call.
+// write passes output to the host's writer. If the worker is not waiting for the reply, a failure ends the
+// call.
 func (p *process) write(out io.Writer, request *message) error {
 	if request.Level != nil {
 		out = streams.At(out, *request.Level)
@@ -188,7 +189,7 @@ func (p *process) write(out io.Writer, request *message) error {
 // invoke is the wirebind.Transport.
 func (p *process) invoke(values *wirebind.Message) (*wirebind.Message, error) {
 	if p.hasEnded() {
-		return nil, p.death()
+		return nil, p.exitError()
 	}
 	answer, err := p.request(&message{Verb: invoke, Values: values})
 	switch {

@@ -90,7 +90,7 @@ func inheritableDescriptors() []int {
 	return numbers
 }
 
-// borrowed keeps each *os.File for good, since collecting one would close a descriptor that is not ours.
+// borrowed keeps each *os.File alive forever, since collecting one would close a descriptor that is not ours.
 var borrowed = struct {
 	sync.Mutex
 	files map[int]*os.File

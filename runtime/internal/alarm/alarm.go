@@ -1,4 +1,4 @@
-// Package alarm stops a call when its context ends, as cheaply as a short call needs.
+// Package alarm stops a call when its context ends, with little overhead for short calls.
 package alarm
 
 import (
@@ -48,8 +48,8 @@ func (d *Deadline) Value(key any) any {
 
 type ownedBy struct{ owner any }
 
-// Inside reports whether ctx comes from a running call of owner's, and ends with it.
-// One that has been cut loose, for work that outlasts the call, has another deadline.
+// Inside reports whether ctx comes from a running call of owner's, and ends with it. A context that was
+// detached for work that outlasts the call has another deadline, and does not count.
 func Inside(ctx context.Context, owner any) bool {
 	call, ok := ctx.Value(ownedBy{owner}).(*Deadline)
 	if !ok || call.Err() != nil {
@@ -82,9 +82,9 @@ func (d *Deadline) Finish() {
 
 // Alarm is how a machine learns that the context of its call has ended.
 type Alarm struct {
-	stop  func()
-	rung  chan struct{}
-	timer *time.Timer
+	stop     func()
+	stopDone chan struct{}
+	timer    *time.Timer
 	// ctx is the armed call's. Either disarm is set, or the timer is running.
 	ctx    context.Context
 	disarm func() bool
@@ -92,11 +92,11 @@ type Alarm struct {
 
 // New returns an alarm that calls stop, on a goroutine of its own.
 func New(stop func()) *Alarm {
-	a := &Alarm{rung: make(chan struct{}, 1)}
+	a := &Alarm{stopDone: make(chan struct{}, 1)}
 	a.stop = func() {
 		<-a.ctx.Done() // the timer may be a moment ahead of it
 		stop()
-		a.rung <- struct{}{}
+		a.stopDone <- struct{}{}
 	}
 	return a
 }
@@ -114,16 +114,16 @@ func (a *Alarm) Arm(ctx context.Context) {
 	}
 }
 
-// Disarm reports whether stop was called. If so it has returned, and cannot land on the next call.
-func (a *Alarm) Disarm() (rang bool) {
+// Disarm reports whether stop was called. If so, stop has already returned and cannot affect the next call.
+func (a *Alarm) Disarm() (fired bool) {
 	if a.disarm != nil {
-		rang = !a.disarm()
+		fired = !a.disarm()
 	} else {
-		rang = !a.timer.Stop()
+		fired = !a.timer.Stop()
 	}
-	if rang {
-		<-a.rung
+	if fired {
+		<-a.stopDone
 	}
 	a.ctx, a.disarm = nil, nil
-	return rang
+	return fired
 }

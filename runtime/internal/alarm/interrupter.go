@@ -16,7 +16,7 @@ const unwindingTime = 100 * time.Millisecond
 type Interrupter struct {
 	// interrupt may be called on any goroutine, and resume only on the engine's.
 	interrupt, resume func()
-	// stopped gives the error for work whose context has ended.
+	// stopped returns the error for work whose context has ended.
 	stopped func(context.Context) error
 	alarm   *Alarm
 
@@ -36,7 +36,7 @@ type scope struct {
 
 func (s *scope) mustStop() bool { return s.interrupted || s.unwinding == nil && s.ctx.Err() != nil }
 
-// NewInterrupter takes the functions that make an engine stop and go on.
+// NewInterrupter takes the functions that interrupt and resume an engine.
 func NewInterrupter(interrupt, resume func(), stopped func(context.Context) error) *Interrupter {
 	i := &Interrupter{interrupt: interrupt, resume: resume, stopped: stopped}
 	i.innermost = &i.outermost
@@ -56,7 +56,7 @@ func (i *Interrupter) interruptIfDue() {
 	}
 }
 
-// change alters the scopes, and sets the engine going or stops it to match.
+// change updates the scopes, and then interrupts or resumes the engine to match.
 func (i *Interrupter) change(alter func()) {
 	i.locked(func() {
 		alter()
@@ -103,14 +103,14 @@ func (i *Interrupter) Nest(ctx context.Context, work func(context.Context) error
 	defer finish()
 	inner, outer := &scope{ctx: ctx}, i.innermost
 	i.change(func() { i.innermost = inner })
-	rung := make(chan struct{})
+	stopDone := make(chan struct{})
 	disarm := context.AfterFunc(ctx, func() {
 		i.locked(i.interruptIfDue)
-		close(rung)
+		close(stopDone)
 	})
 	defer func() {
 		if !disarm() {
-			<-rung
+			<-stopDone
 		}
 		if ctx.Err() != nil && (err != nil || inner.unwinding != nil) {
 			err = i.stopped(ctx)
@@ -126,7 +126,7 @@ func (i *Interrupter) Nest(ctx context.Context, work func(context.Context) error
 	return work(ctx)
 }
 
-// CallbackFailed notes an interrupt that Go code could pass off as an ordinary error.
+// CallbackFailed records an interrupt, which Go code might otherwise report as an ordinary error.
 func (i *Interrupter) CallbackFailed() {
 	i.locked(func() {
 		for _, s := range []*scope{&i.outermost, i.innermost} {

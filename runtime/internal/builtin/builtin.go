@@ -1,4 +1,5 @@
-// Package builtin is how a library of built-in modules, such as Node's, joins a JavaScript machine.
+// Package builtin is the interface between a JavaScript machine and a library of built-in modules, such as
+// Node's.
 package builtin
 
 import (
@@ -13,7 +14,7 @@ type Machine struct {
 	VM      *goja.Runtime
 	Binding *jsbind.Binding
 	Config  *script.Config
-	// Intrinsic gives one of the machine's own globals, such as process or setTimeout, even if a script has replaced it.
+	// Intrinsic returns one of the machine's own globals, such as process or setTimeout, even if a script has replaced it.
 	Intrinsic func(name string) goja.Value
 	// RequireFrom makes the require of a script at an absolute path or a file URL. For other text it gives undefined.
 	RequireFrom func(pathOrURL string) goja.Value

@@ -26,7 +26,7 @@ func Format(vm *goja.Runtime, options goja.Value, args []goja.Value) string {
 
 func (f formatter) inspector() *inspector {
 	in := newInspector(f.VM)
-	in.obey(f.options)
+	in.applyOptions(f.options)
 	return in
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
-// identity is what an object is called.
+// identity holds the names under which an object is shown.
 type identity struct {
 	kind    jslayout.Kind
 	class   string // its constructor's name, or its kind's if it is an orphan
@@ -117,5 +117,5 @@ func (id identity) tagSuffix() string {
 	return " [" + id.tag + "]"
 }
 
-// is reports whether the object goes by that name and no other.
+// is reports whether name is the object's only name.
 func (id identity) is(class string) bool { return id.class == class && !id.orphan && id.tag == "" }

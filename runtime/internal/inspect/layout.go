@@ -104,7 +104,7 @@ func (in *inspector) columnCount(widths []int, entries int) int {
 		total += width + len(separator)
 	}
 	cell := widest + len(separator)
-	if alike := total > 5*cell || widest <= 6; !alike || 3*cell+in.indent >= in.lineWidth {
+	if similarWidths := total > 5*cell || widest <= 6; !similarWidths || 3*cell+in.indent >= in.lineWidth {
 		return 1
 	}
 	const characterAspect = 2.5

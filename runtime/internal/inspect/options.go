@@ -32,11 +32,11 @@ func newInspector(vm *goja.Runtime) *inspector {
 	in := &inspector{Realm: realm.Realm{VM: vm}, options: options{
 		depth: defaultDepth, maxItems: maxItems, maxString: maxString, lineWidth: lineWidth, inlineLevels: inlineLevels,
 	}}
-	in.obey(vm.GlobalObject().GetSymbol(defaultsKey))
+	in.applyOptions(vm.GlobalObject().GetSymbol(defaultsKey))
 	return in
 }
 
-// Defaults gives the object whose properties set the options of all later output.
+// Defaults returns the object whose properties set the options of all later output.
 func Defaults(vm *goja.Runtime) goja.Value {
 	global := vm.GlobalObject()
 	if global.GetSymbol(defaultsKey) == nil {
@@ -49,11 +49,11 @@ func Defaults(vm *goja.Runtime) goja.Value {
 // WithOptions shows a value under a script's options for util.inspect.
 func WithOptions(vm *goja.Runtime, value, options goja.Value) string {
 	in := newInspector(vm)
-	in.obey(options)
+	in.applyOptions(options)
 	return in.value(value, 0)
 }
 
-func (o *options) obey(value goja.Value) {
+func (o *options) applyOptions(value goja.Value) {
 	given, ok := value.(*goja.Object)
 	if !ok {
 		return

@@ -13,9 +13,9 @@ type Follower interface {
 	FollowLinks(name string) (target string, inside bool)
 }
 
-// Follow gives the path that name leads to, unless that is outside dir or the links go in a circle.
+// Follow returns the path that name leads to, unless that is outside dir or the links go in a circle.
 func Follow(dir fs.FS, name string) (target string, inside bool) {
-	const mostLinks = 40
+	const maxLinks = 40
 	if follower, ok := dir.(Follower); ok {
 		return follower.FollowLinks(name)
 	}
@@ -40,7 +40,7 @@ func Follow(dir fs.FS, name string) (target string, inside bool) {
 		}
 		link, err := fs.ReadLink(dir, next)
 		links++
-		if err != nil || links > mostLinks || path.IsAbs(link) || filepath.VolumeName(link) != "" {
+		if err != nil || links > maxLinks || path.IsAbs(link) || filepath.VolumeName(link) != "" {
 			return "", false
 		}
 		rest = append(strings.Split(filepath.ToSlash(link), "/"), rest...)

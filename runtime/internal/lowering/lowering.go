@@ -1,4 +1,4 @@
-// Package lowering is what jsvm and its transform say to each other, so that neither imports the other.
+// Package lowering holds the types that jsvm and its transform share, so that neither imports the other.
 package lowering
 
 import "github.com/sennit/sennit/runtime/script"

@@ -9,8 +9,8 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// SettleExit decides the fate of the open writers if err says that the script has exited: status 0
-// completes them all, and any other drops them all. It returns err, or why one could not be completed.
+// SettleExit handles the open writers if err says that the script has exited: status 0 completes them all, and
+// any other status discards them all. It returns err, or the error of a writer that could not be completed.
 func SettleExit(in *bridge.Instance, err error) error {
 	exit, ok := err.(*script.Error)
 	switch {

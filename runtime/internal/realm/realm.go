@@ -84,7 +84,7 @@ func (r Realm) TypedArrayPrototype() *goja.Object {
 	return r.Builtin("Uint8Array", "prototype").Prototype()
 }
 
-// TypedArrayName gives "Uint8Array" or the like, and "undefined" for what is no typed array.
+// TypedArrayName returns "Uint8Array" or the like, and "undefined" for what is no typed array.
 func (r Realm) TypedArrayName(value goja.Value) string {
 	get := r.Builtin("Reflect", "get")
 	return r.Call(get, goja.Undefined(), r.TypedArrayPrototype(), goja.SymToStringTag, value).String()

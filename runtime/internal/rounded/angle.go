@@ -9,10 +9,10 @@ import (
 var halfPi = [3]float64{math.Pi / 2, 6.123233995736766e-17, -1.4973849048591698e-33}
 
 const (
-	// Past largestAngle those bits are too few, and Go's own reduction is used.
-	largestAngle = 1 << 45
-	// Below smallestAngle, sine, tangent and their inverses all round to the angle itself.
-	smallestAngle = 1.0 / (1 << 28)
+	// Past maxAngle those bits are too few, and Go's own reduction is used.
+	maxAngle = 1 << 45
+	// Below minAngle, sine, tangent and their inverses all round to the angle itself.
+	minAngle = 1.0 / (1 << 28)
 )
 
 type point struct{ sin, cos wide }
@@ -49,7 +49,7 @@ func pointAt(angle float64) point {
 }
 
 func isReducible(angle float64) bool {
-	return smallestAngle < math.Abs(angle) && math.Abs(angle) < largestAngle
+	return minAngle < math.Abs(angle) && math.Abs(angle) < maxAngle
 }
 
 // Sin is the sine.
@@ -94,7 +94,7 @@ func Atan2(y, x float64) float64 {
 	}
 	// Scaled, so that no product overflows or loses its low part.
 	_, exponent := math.Frexp(max(math.Abs(x), math.Abs(y)))
-	if angle := direction(widen(math.Ldexp(y, -exponent)), widen(math.Ldexp(x, -exponent))); math.Abs(angle) > smallestAngle {
+	if angle := direction(widen(math.Ldexp(y, -exponent)), widen(math.Ldexp(x, -exponent))); math.Abs(angle) > minAngle {
 		return math.Copysign(angle, y) // Go loses the sign where y/x underflows
 	}
 	return y / x

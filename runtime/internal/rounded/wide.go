@@ -54,7 +54,7 @@ func (a wide) root() wide {
 	return orderedSum(root, (math.FMA(-root, root, a.high)+a.low)/(2*root))
 }
 
-// taylor gives the terms x^n/n! added up in four sums, by n modulo 4. It is slow, and fills tables.
+// taylor returns the terms x^n/n! added up in four sums, by n modulo 4. It is slow, and fills tables.
 func taylor(x wide) (sums [4]wide) {
 	term := widen(1)
 	for n := range 32 {

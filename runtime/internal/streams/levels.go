@@ -2,7 +2,7 @@ package streams
 
 import "io"
 
-// Level is how grave a line of output is. Its values are those of log/slog.
+// Level is the severity of a line of output. Its values are those of log/slog.
 type Level int
 
 // The levels of console's methods. Plain output is Info on standard output, and Error on standard error.
@@ -15,11 +15,11 @@ const (
 
 // Leveled is an output stream that tells levels apart.
 type Leveled interface {
-	// At gives the writer for one level.
+	// At returns the writer for one level.
 	At(Level) io.Writer
 }
 
-// At gives the writer for output of one level, which is w itself unless it is Leveled.
+// At returns the writer for output of one level, which is w itself unless it is Leveled.
 func At(w io.Writer, level Level) io.Writer {
 	if leveled, ok := w.(Leveled); ok {
 		return leveled.At(level)

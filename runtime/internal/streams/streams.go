@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/internal/blocking"
 )
 
-// Share puts locks around the streams. The writers have one between them, as they
-// may be the same. A file is safe already, and an engine may need to see that it is one.
+// Share puts locks around the streams. The writers share one lock, as they may be the same writer. A file is
+// left unwrapped, since it is safe already and an engine may need to see that it is a file.
 func Share(in io.Reader, out, errOut io.Writer) (io.Reader, io.Writer, io.Writer) {
 	switch in.(type) {
 	case nil, *os.File:

@@ -9,9 +9,9 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// longestScan lets a method that builds nothing walk any array that a script is
+// maxScanLength lets a method that builds nothing walk any array that a script is
 // likely to have filled, however low the limit on bytes.
-const longestScan = 1 << 25
+const maxScanLength = 1 << 25
 
 func (g *guard) boundArrays() {
 	prototype := g.prototype("Array")
@@ -54,8 +54,8 @@ func (g *guard) element(array *goja.Object, index []goja.Value, i int) goja.Valu
 }
 
 func (g *guard) checkScan(length float64) {
-	if most := max(g.maxBytes/slotSize, longestScan); length > float64(most) {
-		g.binding.Throw(fault.New(fault.Limit, "a length of %.0f is past the %d elements allowed for one call; use a loop, or a Map for sparse keys", length, most))
+	if maxCount := max(g.maxBytes/slotSize, maxScanLength); length > float64(maxCount) {
+		g.binding.Throw(fault.New(fault.Limit, "a length of %.0f is past the %d elements allowed for one call; use a loop, or a Map for sparse keys", length, maxCount))
 	}
 }
 
@@ -178,7 +178,7 @@ func (g *guard) flat(stock native, call goja.FunctionCall) goja.Value {
 	return stock(call)
 }
 
-// join takes the stock one's place, since an element's size is known only once it is text.
+// join replaces the built-in join, since an element's size is known only once it has been converted to text.
 func (g *guard) join(_ native, call goja.FunctionCall) goja.Value {
 	var out goja.StringBuilder
 	list := call.This.ToObject(g.vm)

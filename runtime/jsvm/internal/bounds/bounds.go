@@ -18,15 +18,15 @@ const (
 	unlimited = min(1<<40, math.MaxInt-1)
 	// slotSize is what one element of an array takes.
 	slotSize = 16
-	// deepest bounds native recursion, which has no script frames for the engine to count.
-	deepest = 10000
-	// stepsPerPoll is how many elements pass between looks at the deadline.
+	// maxNativeDepth bounds native recursion, which has no script frames for the engine to count.
+	maxNativeDepth = 10000
+	// stepsPerPoll is how many elements are processed between checks of the deadline.
 	stepsPerPoll = 1024
 )
 
 type native = func(goja.FunctionCall) goja.Value
 
-// wrapper stands in for stock.
+// wrapper replaces a built-in function, which it receives as stock.
 type wrapper func(g *guard, stock native, call goja.FunctionCall) goja.Value
 
 type guard struct {
@@ -48,7 +48,7 @@ func Install(vm *goja.Runtime, binding *jsbind.Binding, maxBytes, maxDepth int) 
 	if maxBytes > unlimited {
 		return
 	}
-	g := &guard{vm: vm, binding: binding, maxBytes: maxBytes, maxDepth: max(maxDepth, deepest)}
+	g := &guard{vm: vm, binding: binding, maxBytes: maxBytes, maxDepth: max(maxDepth, maxNativeDepth)}
 	g.boundArrays()
 	g.boundIterators()
 	g.boundPatterns()
@@ -78,8 +78,8 @@ func (g *guard) wrapFunction(function goja.Value, with wrapper) {
 
 func bodyOf(function goja.Value) *native { return jslayout.BodyOf(function.(*goja.Object)) }
 
-// checked refuses a string or an array that is past the limit. Wrappers refuse what they can
-// before it is built, and leave the exact size to this.
+// checked refuses a string or an array that is past the limit. Wrappers refuse what they can estimate before
+// it is built, and this function checks the exact size afterwards.
 func (g *guard) checked(result goja.Value) goja.Value {
 	if text, ok := result.(goja.String); ok {
 		g.reserve(float64(text.Length()))
@@ -94,7 +94,8 @@ func (g *guard) checkResult(stock native, call goja.FunctionCall) goja.Value {
 	return g.checked(stock(call))
 }
 
-// reserve takes a float, in which a script's sizes cannot overflow.
+// reserve refuses a size that is past the limit. The size is a float so that a script's values cannot overflow
+// it.
 func (g *guard) reserve(bytes float64) {
 	if !g.fits(bytes) {
 		g.binding.Throw(g.binding.Instance().Reserve(math.MaxInt, 1))
@@ -121,7 +122,7 @@ func (g *guard) checkDepth(depth int) {
 	}
 }
 
-// nested counts a call that can come back to itself with no script frame between.
+// nested counts the depth of a native call that can recurse with no script frame in between.
 func (g *guard) nested(stock native, call goja.FunctionCall) goja.Value {
 	g.checkDepth(g.depth + 1)
 	g.depth++

@@ -10,8 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/jslayout"
 )
 
-// group is a set of wrappers that is installed when a script first reaches for one of its functions.
-// Wrapping makes goja build each function, and doing so for all of them would double a VM's start.
+// group is a set of wrappers that is installed when a script first uses one of its functions. Wrapping makes
+// goja build each function, and doing so for all of them would double a VM's start-up time.
 type group int
 
 const (

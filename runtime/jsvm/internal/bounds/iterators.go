@@ -6,7 +6,7 @@ import (
 	"github.com/sennit/sennit/internal/jslayout"
 )
 
-// boundIterators makes the iterators that can give far more items than memory holds look at the deadline.
+// boundIterators makes the iterators that can give far more items than memory holds check the deadline.
 // That stops everything that drains one: constructors, Promise.all, iterator helpers and spreading.
 func (g *guard) boundIterators() {
 	for _, empty := range []goja.Value{g.vm.NewArray(), g.vm.ToValue("")} {

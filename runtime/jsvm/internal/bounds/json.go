@@ -17,7 +17,7 @@ func (g *guard) boundJSON() {
 	g.wrap(json, (*guard).parse, "parse")
 }
 
-// stringify watches the walk through a replacer.
+// stringify limits the size and depth of JSON.stringify through a replacer function.
 func (g *guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 	_, isObject := call.Argument(0).(*goja.Object)
 	if !isObject && isNullish(call.Argument(1)) {

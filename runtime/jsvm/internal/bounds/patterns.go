@@ -53,18 +53,18 @@ func (p patterns) match(g *guard, stock native, call goja.FunctionCall) goja.Val
 
 func (p patterns) split(g *guard, stock native, call goja.FunctionCall) goja.Value {
 	if mayOverflow(g, call) {
-		most := math.Inf(1)
+		maxCount := math.Inf(1)
 		if limit := integer(&call, 1); limit >= 0 && !goja.IsUndefined(call.Argument(1)) {
-			most = limit
+			maxCount = limit
 		}
-		p.count(g, call, strings.NewReplacer("g", "", "y", "").Replace(flagsOf(call.This))+"g", most)
+		p.count(g, call, strings.NewReplacer("g", "", "y", "").Replace(flagsOf(call.This))+"g", maxCount)
 	}
 	return g.checked(stock(call))
 }
 
 // count walks up to most matches with a copy of the pattern, and refuses more than a list may hold.
 // The stock methods find every match before they return, and use far more memory than their result.
-func (p patterns) count(g *guard, call goja.FunctionCall, flags string, most float64) {
+func (p patterns) count(g *guard, call goja.FunctionCall, flags string, maxCount float64) {
 	pattern, err := g.vm.New(p.constructor, call.This, g.vm.ToValue(flags))
 	must(err)
 	const emptyEnds = 2 // split ignores an empty match at either end
@@ -73,6 +73,6 @@ func (p patterns) count(g *guard, call goja.FunctionCall, flags string, most flo
 		g.poll()
 		matches++
 		g.reserve((matches - emptyEnds) * slotSize)
-		return matches < most
+		return matches < maxCount
 	})
 }

@@ -31,18 +31,18 @@ func (g *guard) boundStrings() {
 }
 
 const (
-	// mostGrowth is how many characters one can become, which U+FDFA does when normalized.
-	mostGrowth = 18
+	// maxGrowth is how many characters one can become, which U+FDFA does when normalized.
+	maxGrowth = 18
 	// chunkLength is how many characters are converted at a time to measure a result.
 	chunkLength = 1 << 16
-	// seamError is more than the characters that a cut between chunks can add.
-	seamError = 8
+	// chunkMargin is an upper bound on the characters that a cut between two chunks can add.
+	chunkMargin = 8
 )
 
 // measure refuses a conversion whose result is clearly past the limit, without holding that result.
 func (g *guard) measure(subject goja.String, convert func(goja.String) goja.Value) {
 	length, size := subject.Length(), 0.0
-	if length <= chunkLength || g.fits(float64(length)*mostGrowth) {
+	if length <= chunkLength || g.fits(float64(length)*maxGrowth) {
 		return
 	}
 	for start := 0; start < length; {
@@ -50,7 +50,7 @@ func (g *guard) measure(subject goja.String, convert func(goja.String) goja.Valu
 		if isLeadSurrogate := subject.CharAt(end-1)&0xFC00 == 0xD800; isLeadSurrogate && end < length {
 			end++
 		}
-		size += lengthOf(convert(subject.Substring(start, end))) - seamError
+		size += lengthOf(convert(subject.Substring(start, end))) - chunkMargin
 		g.reserve(size)
 		g.checkDeadline()
 		start = end
@@ -75,7 +75,7 @@ func (g *guard) convertArgument(stock native, call goja.FunctionCall) goja.Value
 	return g.checked(convert(subject))
 }
 
-// raw takes the stock one's place, since a piece's size is known only once it is text.
+// raw replaces the built-in String.raw, since a piece's size is known only once it has been converted to text.
 func (g *guard) raw(_ native, call goja.FunctionCall) goja.Value {
 	literals := orUndefined(call.Argument(0).ToObject(g.vm).Get("raw")).ToObject(g.vm)
 	count := lengthOf(literals)
@@ -147,8 +147,8 @@ func (g *guard) split(stock native, call goja.FunctionCall) goja.Value {
 	separator, isPlain := call.Argument(0).(goja.String)
 	if isText && isPlain && !g.fits(float64(subject.Length())*slotSize) {
 		pieces := float64(strings.Count(subject.String(), separator.String()))
-		if most := integer(&call, 1); most >= 0 && !goja.IsUndefined(call.Argument(1)) {
-			pieces = min(pieces, most)
+		if maxCount := integer(&call, 1); maxCount >= 0 && !goja.IsUndefined(call.Argument(1)) {
+			pieces = min(pieces, maxCount)
 		}
 		g.reserve(pieces * slotSize)
 	}
@@ -167,7 +167,7 @@ func (g *guard) replace(stock native, call goja.FunctionCall) goja.Value {
 	call.This = subject
 	length := float64(subject.Length())
 	if replacer := asNative(call.Argument(1)); replacer != nil {
-		call.Arguments = replaced(call.Arguments, 1, g.tally(length, func(match goja.FunctionCall) (goja.Value, float64) {
+		call.Arguments = replaced(call.Arguments, 1, g.sizingReplacer(length, func(match goja.FunctionCall) (goja.Value, float64) {
 			piece := g.text(replacer(match))
 			return piece, float64(piece.Length())
 		}))
@@ -190,7 +190,7 @@ func (g *guard) replace(stock native, call goja.FunctionCall) goja.Value {
 		lastIndex = pattern.Get("lastIndex")
 	}
 	empty := g.vm.ToValue("")
-	measure := g.tally(length, func(match goja.FunctionCall) (goja.Value, float64) {
+	measure := g.sizingReplacer(length, func(match goja.FunctionCall) (goja.Value, float64) {
 		return empty, size + references*float64(g.text(match.Argument(0)).Length()) + sides*length
 	})
 	stock(goja.FunctionCall{This: subject, Arguments: replaced(call.Arguments, 1, measure)})
@@ -200,8 +200,8 @@ func (g *guard) replace(stock native, call goja.FunctionCall) goja.Value {
 	return stock(call)
 }
 
-// tally makes a replacer that follows the size of the result, starting from the subject's.
-func (g *guard) tally(size float64, replace func(goja.FunctionCall) (goja.Value, float64)) goja.Value {
+// sizingReplacer makes a replacer that follows the size of the result, starting from the subject's.
+func (g *guard) sizingReplacer(size float64, replace func(goja.FunctionCall) (goja.Value, float64)) goja.Value {
 	return g.vm.ToValue(func(match goja.FunctionCall) goja.Value {
 		g.poll()
 		piece, added := replace(match)

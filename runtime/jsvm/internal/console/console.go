@@ -19,7 +19,7 @@ import (
 
 const (
 	groupIndent = "  "
-	// maxKeptBuffer stops one huge line from holding its memory for good.
+	// maxKeptBuffer stops one huge line from holding its memory permanently.
 	maxKeptBuffer = 64 << 10
 )
 

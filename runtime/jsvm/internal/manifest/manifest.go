@@ -35,7 +35,7 @@ const (
 	objectKind
 )
 
-// Parse passes over a name, main or type that is not a string, as Node does. Bad JSON gives a *json.SyntaxError.
+// Parse skips a name, main or type that is not a string, as Node does. Bad JSON gives a *json.SyntaxError.
 func Parse(data []byte) (*Manifest, error) {
 	var fields map[string]json.RawMessage // a struct would match keys in any case
 	if err := json.Unmarshal(data, &fields); err != nil {

@@ -81,7 +81,8 @@ func (l lookup) find(table *target, request string) (string, *Error) {
 	return found, err
 }
 
-// choose is undecided when no condition applies, so that the search goes on. A null decides for no path.
+// choose picks the target whose conditions apply. If none does, decided is false and the search continues. A
+// null target is a decision that there is no path.
 func (l lookup) choose(t *target) (found string, decided bool, err *Error) {
 	switch t.kind {
 	case nullKind:
@@ -115,8 +116,8 @@ func (l lookup) choose(t *target) (found string, decided bool, err *Error) {
 	return "", true, &Error{invalidTarget, "has a number or a boolean where a path belongs"}
 }
 
-// longestTarget keeps a pattern with many stars from multiplying a long request.
-const longestTarget = 32 << 10
+// maxTargetLength keeps a pattern with many stars from multiplying a long request.
+const maxTargetLength = 32 << 10
 
 func (l lookup) expand(text string) (string, *Error) {
 	inside, isPath := strings.CutPrefix(text, "./")
@@ -125,7 +126,7 @@ func (l lookup) expand(text string) (string, *Error) {
 		return "", &Error{invalidTarget,
 			fmt.Sprintf(`has the target %s, which must begin with "./" and stay in the package`, fault.Quote(text))}
 	}
-	if leavesPackage(l.star) || strings.Count(text, "*")*len(l.star) > longestTarget {
+	if leavesPackage(l.star) || strings.Count(text, "*")*len(l.star) > maxTargetLength {
 		return "", &Error{"ERR_INVALID_MODULE_SPECIFIER", "does not let a * stand for " + fault.Quote(l.star)}
 	}
 	if l.star != "" {

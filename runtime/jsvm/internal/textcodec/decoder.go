@@ -58,7 +58,7 @@ func newDecoder(e realm.Realm, call goja.ConstructorCall) *decoder {
 // sharedDecoders lists the encodings that the Encoding Standard reads as another.
 var sharedDecoders = map[string]string{"gbk": "gb18030", "iso-8859-8-i": "iso-8859-8"}
 
-// lookUpLabel gives a label its meaning on the web, where "latin1" and "ascii" are windows-1252.
+// lookUpLabel returns a label its meaning on the web, where "latin1" and "ascii" are windows-1252.
 func lookUpLabel(label string) (name string, encoding utf.Encoding, err error) {
 	codec, err := htmlindex.Get(label)
 	if err != nil {
@@ -129,7 +129,7 @@ func (d *decoder) convert(data []byte, final bool) (text []byte, err error) {
 	return d.stream.Convert(text, data, final)
 }
 
-// badData words its own cure, as the transcoder's names options that TextDecoder lacks.
+// badData writes its own advice, since the transcoder's message names options that TextDecoder lacks.
 func (d *decoder) badData(err error) string {
 	place := ""
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.HasOffset {

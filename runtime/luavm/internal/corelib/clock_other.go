@@ -10,5 +10,5 @@ import (
 
 var started = time.Now()
 
-// clock gives the time since the process began, as C's clock does on Windows.
+// clock returns the time since the process began, as C's clock does on Windows.
 func clock(L *lua.LState) int { return pushNumber(L, time.Since(started).Seconds()) }

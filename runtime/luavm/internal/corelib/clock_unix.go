@@ -9,7 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// clock gives the processor time of the process; the stock one gives the time on the wall.
+// clock returns the processor time of the process. The stock one returns the wall-clock time.
 func clock(L *lua.LState) int {
 	var usage syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {

@@ -22,7 +22,7 @@ func setmetatable(L *lua.LState) int {
 	return 1
 }
 
-// getmetatable never shows the shadow that a table with far keys wears.
+// getmetatable returns the real metatable, and never the shadow metatable of a table with far keys.
 func getmetatable(L *lua.LState) int {
 	table, ok := L.CheckAny(1).(*lua.LTable)
 	switch {

@@ -30,25 +30,25 @@ func timestamp(L *lua.LState) int {
 	day, month, year := field("day", required), field("month", required), field("year", required)
 	moment := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.Local)
 	_, offset := moment.Zone()
-	summer := L.GetField(table, "isdst")
-	if summer != lua.LNil {
-		offset = nearestOffset(moment, lua.LVAsBool(summer))
+	isDST := L.GetField(table, "isdst")
+	if isDST != lua.LNil {
+		offset = nearestOffset(moment, lua.LVAsBool(isDST))
 	}
-	// A reading that the clocks jumped over falls after the jump, as in C; Go's may fall before it.
+	// A local time that a clock change skipped is placed after the change, as in C. Go may place it before.
 	read := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.FixedZone("", offset))
-	if summer == lua.LNil && read.Before(moment) {
+	if isDST == lua.LNil && read.Before(moment) {
 		read = moment
 	}
 	return pushNumber(L, float64(read.Unix()))
 }
 
 // nearestOffset is that of the nearest period of summer time, or of standard time.
-func nearestOffset(moment time.Time, summer bool) int {
+func nearestOffset(moment time.Time, isDST bool) int {
 	_, offset := moment.Zone()
 	const month = 30 * 24 * time.Hour
 	for distance := time.Duration(0); distance <= 12*month; distance += month {
 		for _, probe := range []time.Time{moment.Add(-distance), moment.Add(distance)} {
-			if _, wanted := probe.Zone(); probe.IsDST() == summer {
+			if _, wanted := probe.Zone(); probe.IsDST() == isDST {
 				return wanted
 			}
 		}

@@ -25,13 +25,13 @@ type file struct {
 	seeker  io.Seeker    // nil when it has no position
 	release func() error // nil for a standard stream, which stays open
 
-	reader    *bufio.Reader
-	writer    *bufio.Writer
-	buffering buffering
-	mustWrite bool // a failed write raises an error, since scripts never check those to stdout
-	needsEnd  bool // release does more than the garbage collector would
-	textMode  bool // a line ends with CRLF in the file, and with LF in the script
-	closed    bool
+	reader     *bufio.Reader
+	writer     *bufio.Writer
+	buffering  buffering
+	mustWrite  bool // a failed write raises an error, since scripts never check those to stdout
+	needsClose bool // release does more than the garbage collector would
+	textMode   bool // a line ends with CRLF in the file, and with LF in the script
+	closed     bool
 }
 
 func (f *file) startReading() (*bufio.Reader, error) {

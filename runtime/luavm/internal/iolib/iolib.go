@@ -157,7 +157,7 @@ func checkOption(L *lua.LState, position int, fallback string, options ...string
 	return 0
 }
 
-// Explain gives C's wording and number for an error of the system.
+// Explain returns C's wording and number for an error of the system.
 func Explain(err error) (string, syscall.Errno) {
 	var errno syscall.Errno
 	if !errors.As(err, &errno) {
@@ -167,7 +167,7 @@ func Explain(err error) (string, syscall.Errno) {
 	return strings.ToUpper(message[:1]) + message[1:], errno
 }
 
-// pushFailure gives Lua's three results of a failure: nil, a message and a number.
+// pushFailure returns Lua's three results of a failure: nil, a message and a number.
 func pushFailure(L *lua.LState, prefix string, err error) int {
 	message, errno := Explain(err)
 	L.Push(lua.LNil)

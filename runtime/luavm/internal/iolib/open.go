@@ -120,7 +120,7 @@ func (l *library) tmpfile(L *lua.LState) int {
 	f := &file{source: opened, sink: opened, seeker: opened, release: opened.Close}
 	// Windows cannot remove a file that is open.
 	if runtime.GOOS == "windows" || os.Remove(opened.Name()) != nil {
-		f.needsEnd = true
+		f.needsClose = true
 		f.release = func() error { return errors.Join(opened.Close(), os.Remove(opened.Name())) }
 	}
 	L.Push(l.handle(L, f))

@@ -6,10 +6,10 @@ import (
 	"weak"
 )
 
-// openFiles knows what a script has open. It holds a file only while dropping it
-// would lose something, so the garbage collector closes the others, as in Lua.
+// openFiles tracks the files that a script has open. It keeps a file alive only if collecting it would lose
+// data, so the garbage collector closes the others, as in Lua.
 type openFiles struct {
-	all       map[weak.Pointer[file]]*file // the value is nil unless the file needs an end
+	all       map[weak.Pointer[file]]*file // the value is nil unless the file must be closed explicitly
 	unflushed map[*file]struct{}
 	pruneAt   int
 }
@@ -23,7 +23,7 @@ func (o *openFiles) add(f *file) {
 		o.pruneAt = 2*len(o.all) + 64
 	}
 	var held *file
-	if f.needsEnd {
+	if f.needsClose {
 		held = f
 	}
 	o.all[weak.Make(f)] = held

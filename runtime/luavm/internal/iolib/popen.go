@@ -14,7 +14,7 @@ import (
 )
 
 // execute is os.execute, with the shell that popen has. Its result is 0 for success, and otherwise 1.
-// Without a command it tells whether there is a shell, by 1 or 0.
+// Without a command it reports whether there is a shell, by 1 or 0.
 func (l *library) execute(L *lua.LState) int {
 	if L.Get(1) == lua.LNil {
 		available := 0
@@ -51,7 +51,7 @@ func (l *library) popen(L *lua.LState) int {
 
 // start runs the command with a pipe to its input, or else from its output.
 func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
-	f := &file{needsEnd: true, textMode: hasTextMode}
+	f := &file{needsClose: true, textMode: hasTextMode}
 	var pipe io.Closer
 	var heldOutput, heldErrors bytes.Buffer
 	command.Stderr = fileOr(l.stderr, &heldErrors)

@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
-// read gives one result for each format from the argument first on, up to the first nil.
+// read returns one result for each format from the argument first on, up to the first nil.
 func read(L *lua.LState, f *file, first int) int {
 	if L.GetTop() < first {
 		L.Push(lua.LString("*l"))

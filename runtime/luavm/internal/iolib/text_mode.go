@@ -26,7 +26,7 @@ func takeText(text *strings.Builder, reader *bufio.Reader, chunk []byte) {
 	}
 }
 
-// SetMode is lfs.setmode. It gives true and the file's former mode, which is binary wherever there is no other.
+// SetMode is lfs.setmode. It returns true and the file's former mode, which is binary wherever there is no other.
 func SetMode(L *lua.LState) int {
 	f, former := checkFile(L), "binary"
 	if f.textMode {

@@ -16,7 +16,7 @@ var numbers = []struct{ attribute, field string }{
 	{"access", "accessed"}, {"modification", "modified"}, {"change", "changed"}, {"size", "size"},
 }
 
-// modeName gives lfs's word for a type of files.stat.
+// modeName returns lfs's word for a type of files.stat.
 func modeName(fileType string) string {
 	switch fileType {
 	case "folder":
@@ -55,7 +55,7 @@ func fill(attributes, info *lua.LTable) {
 	attributes.RawSetString("permissions", lua.LString(permissions.String()[1:]))
 }
 
-// attributes gives all of them, in the second argument if that is a table, or else the one that it names.
+// attributes returns all of them, in the second argument if that is a table, or else the one that it names.
 func (l *library) attributes(L *lua.LState, follow bool) int {
 	path := pathArg(L, 1)
 	name, isNamed := luaarg.AsText(L.Get(2))

@@ -34,7 +34,7 @@ type library struct {
 	folderType *lua.LTable
 }
 
-// Fits tells the standard files module from a host's own of that name.
+// Fits reports whether a module is the standard files module, and not a host's own of that name.
 func Fits(files *lua.LTable) bool {
 	return !slices.ContainsFunc(needed, func(name string) bool { return files.RawGetString(name) == lua.LNil })
 }
@@ -67,7 +67,7 @@ func Open(L *lua.LState, files *lua.LTable, protect Protect) *lua.LTable {
 	return module
 }
 
-// noLocks raises, since a script that is told nil may wait for the lock for ever.
+// noLocks raises an error, since a script that got nil might retry the lock forever.
 func noLocks(name string) lua.LGFunction {
 	return func(L *lua.LState) int {
 		luaarg.Raise(L, "lfs.%s is not available, since Sennit has no file locks; "+
@@ -76,7 +76,7 @@ func noLocks(name string) lua.LGFunction {
 	}
 }
 
-// call gives the failures that lfs returns to a script, and raises the rest, such as a limit.
+// call returns the failures that lfs returns to a script, and raises the rest, such as a limit.
 func (l *library) call(L *lua.LState, name string, args ...lua.LValue) (lua.LValue, error) {
 	result, failure := l.protect(L, l.files[name], args)
 	if failure == nil {
@@ -89,7 +89,8 @@ func (l *library) call(L *lua.LState, name string, args ...lua.LValue) (lua.LVal
 	return lua.LNil, cause
 }
 
-// pathArg keeps "-" a file's name, which to the files module is a standard stream.
+// pathArg reads a path. It keeps "-" an ordinary file name, which the files module would take for a standard
+// stream.
 func pathArg(L *lua.LState, n int) lua.LString {
 	path := luaarg.Text(L, n)
 	if path == "-" {
@@ -104,7 +105,7 @@ func option(L *lua.LState, name string, value lua.LValue) *lua.LTable {
 	return options
 }
 
-// explain gives C's wording and number. A refusal keeps its own words, which name the missing grant.
+// explain returns C's wording and number. A refusal keeps its own words, which name the missing grant.
 func explain(err error) (string, syscall.Errno) {
 	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Denied {
 		return known.Error(), syscall.EACCES
@@ -162,7 +163,7 @@ func (l *library) mkdir(L *lua.LState) int {
 	return l.perform(L, "mkdir", pathArg(L, 1), options)
 }
 
-// rmdir looks first, since remove would take a file or a link too.
+// rmdir checks for a folder first, since remove would delete a file or a link too.
 func (l *library) rmdir(L *lua.LState) int {
 	path := pathArg(L, 1)
 	info, err := l.stat(L, path, false)

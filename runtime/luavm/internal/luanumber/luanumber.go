@@ -16,7 +16,7 @@ func Parse(s string) (float64, bool) {
 	return number, length > 0 && length == len(s)
 }
 
-// Format gives the shortest digits that read back exactly. An exponent is used
+// Format returns the shortest digits that read back exactly. An exponent is used
 // below 1e-4, as in C, and for what is too large to be a 64-bit integer.
 func Format(number float64) string {
 	switch size := math.Abs(number); {

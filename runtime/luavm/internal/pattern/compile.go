@@ -60,17 +60,17 @@ const (
 
 // Pattern is a compiled pattern. It never changes.
 type Pattern struct {
-	items    []item
-	captures []captureKind
-	anchored bool
-	first    *set  // every match starts with one of these bytes; nil when unknown
-	mistake  error // what opMalformed reports
+	items     []item
+	captures  []captureKind
+	anchored  bool
+	first     *set  // every match starts with one of these bytes; nil when unknown
+	syntaxErr error // what opMalformed reports
 }
 
-// Anchored tells whether the pattern is tried at the starting place alone.
+// Anchored reports whether the pattern is tried at the starting place alone.
 func (p *Pattern) Anchored() bool { return p.anchored }
 
-// Captures gives the number of captures.
+// Captures returns the number of captures.
 func (p *Pattern) Captures() int { return len(p.captures) }
 
 // Compile prepares source, which as in Lua 5.1 ends at its first zero byte. It fails only
@@ -81,7 +81,7 @@ func (m *Matcher) Compile(source string) (*Pattern, error) {
 	p := c.pattern
 	c.rest, p.anchored = strings.CutPrefix(source, "^")
 	m.stopped = nil
-	for c.rest != "" && p.mistake == nil && m.spend(8) {
+	for c.rest != "" && p.syntaxErr == nil && m.spend(8) {
 		if len(p.items) == maxItems {
 			return nil, errTooComplex
 		}
@@ -123,8 +123,8 @@ func (c *compiler) skip(prefix string) (found bool) {
 	return found
 }
 
-func (c *compiler) malformed(mistake error) item {
-	c.pattern.mistake = mistake
+func (c *compiler) malformed(syntaxErr error) item {
+	c.pattern.syntaxErr = syntaxErr
 	return item{op: opMalformed}
 }
 
@@ -172,9 +172,9 @@ func (c *compiler) next() item {
 
 // literal takes plain bytes, leaving the last for the next item if a repeat sign follows it.
 func (c *compiler) literal() item {
-	length := strings.IndexAny(c.rest[1:min(len(c.rest), stride)], "()%[.$*+?-") + 1
+	length := strings.IndexAny(c.rest[1:min(len(c.rest), stepsPerPoll)], "()%[.$*+?-") + 1
 	if length == 0 {
-		length = min(len(c.rest), stride)
+		length = min(len(c.rest), stepsPerPoll)
 	}
 	if length < len(c.rest) && strings.IndexByte("*+?-", c.rest[length]) >= 0 {
 		length--
@@ -232,7 +232,7 @@ func (c *compiler) backReference(index int) item {
 	return item{op: opBackReference, capture: uint8(index)}
 }
 
-// bracket reads a set whose "[" has been taken. It gives nil when there is no "]".
+// bracket reads a set whose "[" has been taken. It returns nil when there is no "]".
 func (c *compiler) bracket() *set {
 	negated := c.skip("^")
 	end := 0

@@ -2,8 +2,8 @@ package pattern
 
 import "strings"
 
-// stride is how many steps pass between two questions to Matcher.Stop.
-const stride = 4096
+// stepsPerPoll is how many steps pass between two calls of Matcher.Stop.
+const stepsPerPoll = 4096
 
 // Matcher compiles and runs patterns, and holds the last match. It serves one goroutine.
 type Matcher struct {
@@ -24,10 +24,10 @@ type Span struct{ Start, End int }
 // choice is a repeat that ends at `at`, and could end as far away as `limit`.
 type choice struct{ item, at, limit int }
 
-// spend counts work, and tells whether it may go on.
+// spend counts work, and reports whether the match may continue.
 func (m *Matcher) spend(steps int) bool {
 	m.steps += steps
-	return m.steps < stride || m.poll()
+	return m.steps < stepsPerPoll || m.poll()
 }
 
 func (m *Matcher) poll() bool {
@@ -41,7 +41,7 @@ func (m *Matcher) poll() bool {
 	return true
 }
 
-// Find gives the first match that starts at or after from, which is at most len(subject).
+// Find returns the first match that starts at or after from, which is at most len(subject).
 func (m *Matcher) Find(p *Pattern, subject string, from int) (match Span, found bool, err error) {
 	m.stopped = nil
 	for start := from; start <= len(subject); start++ {
@@ -58,7 +58,7 @@ func (m *Matcher) Find(p *Pattern, subject string, from int) (match Span, found 
 	return Span{}, false, m.stopped
 }
 
-// Capture gives a capture, counted from 0, of the match that Find last made with p.
+// Capture returns a capture, counted from 0, of the match that Find last made with p.
 // Of a position capture only Start has a meaning.
 func (m *Matcher) Capture(p *Pattern, index int) (span Span, isPosition bool, err error) {
 	switch {
@@ -72,7 +72,7 @@ func (m *Matcher) Capture(p *Pattern, index int) (span Span, isPosition bool, er
 
 // FindPlain is Find for text that has no special characters.
 func (m *Matcher) FindPlain(text, subject string, from int) (match Span, found bool, err error) {
-	window := max(16*stride, len(text))
+	window := max(16*stepsPerPoll, len(text))
 	for ; from+len(text) <= len(subject); from += window {
 		if at := strings.Index(subject[from:min(len(subject), from+window+len(text))], text); at >= 0 {
 			return Span{from + at, from + at + len(text)}, true, nil
@@ -87,17 +87,17 @@ func (m *Matcher) FindPlain(text, subject string, from int) (match Span, found b
 // scan passes the bytes that are in members, or those that are not.
 func (m *Matcher) scan(subject string, at int, members *set, inside bool) int {
 	for {
-		start, part := at, subject[:min(len(subject), at+stride)]
+		start, part := at, subject[:min(len(subject), at+stepsPerPoll)]
 		for at < len(part) && members.has(part[at]) == inside {
 			at++
 		}
-		if !m.spend(at-start) || at-start < stride {
+		if !m.spend(at-start) || at-start < stepsPerPoll {
 			return at
 		}
 	}
 }
 
-// matchAt gives the end of the match that starts at `at`, or -1.
+// matchAt returns the end of the match that starts at `at`, or -1.
 func (m *Matcher) matchAt(p *Pattern, subject string, at int) int {
 	m.choices = m.choices[:0]
 	for next := 0; m.spend(1); next++ {
@@ -145,7 +145,7 @@ func (m *Matcher) matchAt(p *Pattern, subject string, at int) int {
 		case opEnd:
 			matched = at == len(subject)
 		case opMalformed:
-			m.stopped = p.mistake
+			m.stopped = p.syntaxErr
 			return -1
 		}
 		if !matched {
@@ -193,7 +193,7 @@ func (m *Matcher) balance(subject string, at int, opener, closer byte) (end int,
 	return 0, false
 }
 
-// byteAt takes the subject to lie between zero bytes.
+// byteAt returns a byte of the subject, or zero outside it.
 func byteAt(subject string, at int) byte {
 	if at < 0 || at >= len(subject) {
 		return 0

@@ -23,7 +23,7 @@ func TestFindPlainAcrossWindows(t *testing.T) {
 	var m Matcher
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		subject := strings.Repeat("a", 16*stride*(1+random.IntN(2))-4+random.IntN(12)) + "bc"
+		subject := strings.Repeat("a", 16*stepsPerPoll*(1+random.IntN(2))-4+random.IntN(12)) + "bc"
 		text, from := []string{"abc", "aab", "c", "cd", ""}[random.IntN(5)], random.IntN(4)
 		want := strings.Index(subject[from:], text)
 		match, found, err := m.FindPlain(text, subject, from)

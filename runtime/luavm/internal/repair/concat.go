@@ -9,14 +9,14 @@ import (
 	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
 )
 
-// mostOperands keeps a long chain within the engine's registers.
-const mostOperands = 100
+// maxOperands keeps a long chain within the engine's registers.
+const maxOperands = 100
 
-// concatByCall mends the .. operator, which prints numbers as Go does (1.2345675e+06,
+// concatByCall fixes the .. operator, which prints numbers as Go does (1.2345675e+06,
 // +Inf) and has no limit on what it allocates.
 func concatByCall(e *ast.StringConcatOpExpr) ast.Expr {
 	operands := []ast.Expr{single(e.Lhs), single(e.Rhs)}
-	if rest, ok := e.Rhs.(*ast.FuncCallExpr); ok && isPlaceholder(rest.Func, concatPlaceholder) && len(rest.Args) < mostOperands {
+	if rest, ok := e.Rhs.(*ast.FuncCallExpr); ok && isPlaceholder(rest.Func, concatPlaceholder) && len(rest.Args) < maxOperands {
 		operands = append(operands[:1], rest.Args...)
 	}
 	return callPlaceholder(e, concatPlaceholder, operands...)

@@ -5,10 +5,10 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// mostItems is how many list items the compiler can number in one constructor.
-const mostItems = 500 * 50
+// maxListItems is how many list items the compiler can number in one constructor.
+const maxListItems = 500 * 50
 
-// splitConstructor mends table constructors, whose list items are stored 50 at a
+// splitConstructor fixes table constructors, whose list items are stored 50 at a
 // time. The compiler repeats a full batch when a keyed field or an open call follows
 // it, lets a last keyed call spill into the list, and loses count past 511 batches.
 func splitConstructor(e *ast.TableExpr) ast.Expr {
@@ -18,7 +18,7 @@ func splitConstructor(e *ast.TableExpr) ast.Expr {
 			single(field.Value)
 		}
 		afterBatch := items > 0 && items%lua.FieldsPerFlush == 0
-		if items == mostItems || afterBatch && (field.Key != nil || i == len(e.Fields)-1 && isOpen(field.Value)) {
+		if items == maxListItems || afterBatch && (field.Key != nil || i == len(e.Fields)-1 && isOpen(field.Value)) {
 			safe = min(safe, i)
 		}
 		if field.Key == nil && i < safe {
@@ -39,7 +39,7 @@ func splitConstructor(e *ast.TableExpr) ast.Expr {
 	add(e.Fields[:safe], items)
 	for rest := e.Fields[safe:]; len(rest) > 0; {
 		keyed, length := rest[0].Key != nil, 1
-		for length < min(len(rest)-1, mostItems) && (rest[length].Key != nil) == keyed {
+		for length < min(len(rest)-1, maxListItems) && (rest[length].Key != nil) == keyed {
 			length++
 		}
 		switch {

@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// assignThroughTemporaries mends a compiler that writes to a local while the right
+// assignThroughTemporaries fixes a compiler that writes to a local while the right
 // side is still being worked out, as in a, b = b, a or x = (y or z) and x.
 func assignThroughTemporaries(s *ast.AssignStmt) ast.Stmt {
 	if len(s.Lhs) == 1 && len(s.Rhs) == 1 && !writesEarly(s.Lhs[0], s.Rhs[0]) {

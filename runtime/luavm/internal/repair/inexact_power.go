@@ -9,7 +9,7 @@ import (
 	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
 )
 
-// powerByCall mends ^, which the engine takes from Go, where 9 ^ 1.5 is not 27.
+// powerByCall fixes ^, which the engine takes from Go, where 9 ^ 1.5 is not 27.
 func powerByCall(e *ast.ArithmeticOpExpr) ast.Expr {
 	base, baseKnown := literalValue(e.Lhs)
 	exponent, exponentKnown := literalValue(e.Rhs)

@@ -2,7 +2,7 @@ package repair
 
 import "github.com/yuin/gopher-lua/ast"
 
-// scopeAfterFunction mends local f = function() ... end, which compiles as if it
+// scopeAfterFunction fixes local f = function() ... end, which compiles as if it
 // were local function f, so that a wrapper calls itself and not the outer f. The
 // parser gives only the second form a last line. A spare value avoids the special case.
 func scopeAfterFunction(s *ast.LocalAssignStmt) *ast.LocalAssignStmt {

@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// negativeZeroByCall mends a compiler that keeps one constant for 0 and -0, so
+// negativeZeroByCall fixes a compiler that keeps one constant for 0 and -0, so
 // that whichever comes first in a function stands for both.
 func negativeZeroByCall(expr ast.Expr) ast.Expr {
 	if value, known := foldedValue(expr); known && value == 0 && math.Signbit(value) {
@@ -21,7 +21,7 @@ func pushNegativeZero(L *lua.LState) int {
 	return 1
 }
 
-// foldedValue gives the constant that the compiler would make of an expression.
+// foldedValue returns the constant that the compiler would make of an expression.
 func foldedValue(expr ast.Expr) (value float64, known bool) {
 	switch e := expr.(type) {
 	case *ast.UnaryMinusOpExpr:

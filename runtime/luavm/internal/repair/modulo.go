@@ -2,7 +2,7 @@ package repair
 
 import "github.com/yuin/gopher-lua/ast"
 
-// moduloByCall mends %, which the engine bases on fmod and Lua 5.1 on floor, so
+// moduloByCall fixes %, which the engine bases on fmod and Lua 5.1 on floor, so
 // that 5.5 % 0.1 is nearly 0.1 and not 0.
 func moduloByCall(e *ast.ArithmeticOpExpr) ast.Expr {
 	if e.Operator != "%" {

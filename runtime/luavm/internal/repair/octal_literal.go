@@ -9,7 +9,7 @@ import (
 	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
 )
 
-// decimalLiteral mends a compiler that reads numbers by Go's rules: 0010 as octal,
+// decimalLiteral fixes a compiler that reads numbers by Go's rules: 0010 as octal,
 // and 1e999 or anything malformed as NaN.
 func decimalLiteral(e *ast.NumberExpr) ast.Expr {
 	value, ok := luanumber.Parse(e.Value)

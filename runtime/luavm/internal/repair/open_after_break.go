@@ -2,7 +2,7 @@ package repair
 
 import "github.com/yuin/gopher-lua/ast"
 
-// closeAfterBreak mends a break that leaves the captured locals of inner blocks
+// closeAfterBreak fixes a break that leaves the captured locals of inner blocks
 // open, so that closures later see whatever takes their place. A goto closes them.
 func closeAfterBreak(loop ast.Stmt, inside contents) ast.Stmt {
 	if inside.functions == 0 || inside.breaks == 0 {

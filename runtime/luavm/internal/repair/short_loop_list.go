@@ -2,7 +2,7 @@ package repair
 
 import "github.com/yuin/gopher-lua/ast"
 
-// threeLoopValues mends a generic for that fits its list to the count of its
+// threeLoopValues fixes a generic for that fits its list to the count of its
 // variables and not to three, so that for k, v in next, t starts from a stale key,
 // and that overwrites the result of an inner call, as in for x in m().each(y).
 func threeLoopValues(s *ast.GenericForStmt) ast.Stmt {

@@ -7,7 +7,7 @@ import (
 	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
 )
 
-// convertBounds mends a numeric for that refuses strings, as in for i = 1, arg[1].
+// convertBounds fixes a numeric for that refuses strings, as in for i = 1, arg[1].
 func convertBounds(s *ast.NumberForStmt) ast.Stmt {
 	for _, bound := range []*ast.Expr{&s.Init, &s.Limit, &s.Step} {
 		switch (*bound).(type) {

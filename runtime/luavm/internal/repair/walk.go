@@ -6,10 +6,11 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// deepest bounds the tree, since the compiler recurses on the Go stack and is quadratic in depth.
-const deepest = 2000
+// maxTreeDepth bounds the tree, since the compiler recurses on the Go stack and is quadratic in depth.
+const maxTreeDepth = 2000
 
-// contents counts what the walk has passed, so that a difference tells what a statement holds.
+// contents counts the nodes that the walk has passed. Comparing it before and after a statement shows what
+// that holds.
 type contents struct{ functions, breaks, calls int }
 
 type walker struct {
@@ -20,8 +21,8 @@ type walker struct {
 }
 
 func (w *walker) enter(node ast.PositionHolder) {
-	if w.depth++; w.depth > deepest {
-		panic(&Error{node.Line(), fmt.Sprintf("the source is nested more than %d deep; split it into statements", deepest), true})
+	if w.depth++; w.depth > maxTreeDepth {
+		panic(&Error{node.Line(), fmt.Sprintf("the source is nested more than %d deep; split it into statements", maxTreeDepth), true})
 	}
 }
 

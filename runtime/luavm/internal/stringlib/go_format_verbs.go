@@ -93,7 +93,7 @@ func (c conversion) write(L *lua.LState, n int, out *result) {
 	}
 }
 
-// beforeZero gives what C sees of text.
+// beforeZero cuts text at its first zero byte, as C does.
 func beforeZero(text string) string {
 	text, _, _ = strings.Cut(text, "\x00")
 	return text

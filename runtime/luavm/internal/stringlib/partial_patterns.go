@@ -12,15 +12,15 @@ import (
 // The engine's matcher lacks %f, gives up on long subjects, and cannot be stopped.
 
 const (
-	cachedPatterns     = 128
-	longestCachedBytes = 256
+	cachedPatterns = 128
+	maxCachedBytes = 256
 )
 
 func (lib *library) compile(L *lua.LState, source string) *pattern.Pattern {
 	if compiled, ok := lib.patterns[source]; ok {
 		return compiled
 	}
-	cached := len(source) <= longestCachedBytes
+	cached := len(source) <= maxCachedBytes
 	if cached {
 		source = strings.Clone(source) // it may be a slice of something large
 	}
@@ -54,7 +54,7 @@ func (s *search) next(L *lua.LState, from int) bool {
 
 func (s *search) matched() string { return s.subject[s.match.Start:s.match.End] }
 
-// capture gives the text of a capture, or else a position from 1.
+// capture returns the text of a capture, or else a position from 1.
 // The whole match stands in for the first capture of a pattern that has none.
 func (s *search) capture(L *lua.LState, index int) (text string, position int) {
 	if index == 0 && s.pattern.Captures() == 0 {

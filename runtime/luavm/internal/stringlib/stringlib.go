@@ -64,7 +64,7 @@ func check(L *lua.LState, err error) {
 	}
 }
 
-// chunk is how many bytes are copied between two looks at the context.
+// chunk is how many bytes are copied between two checks of the context.
 const chunk = 64 << 10
 
 // result builds a string, within the size limit and until the script is stopped.

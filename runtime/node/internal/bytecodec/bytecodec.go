@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// Encode gives the bytes that a text stands for. Like Node, it reads as much of bad hex and base64 as it can.
+// Encode returns the bytes that a text stands for. Like Node, it reads as much of bad hex and base64 as it can.
 func Encode(text goja.String, encoding string) []byte {
 	switch encoding {
 	case "utf16le":
@@ -78,7 +78,7 @@ func DecodedLength(size int, encoding string) int {
 	return size
 }
 
-// Decode gives the text for some bytes. Bad UTF-8 becomes U+FFFD, and a byte order mark is kept.
+// Decode returns the text for some bytes. Bad UTF-8 becomes U+FFFD, and a byte order mark is kept.
 func Decode(vm *goja.Runtime, data []byte, encoding string) goja.Value {
 	switch encoding {
 	case "hex":

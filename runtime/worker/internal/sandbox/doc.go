@@ -1,3 +1,3 @@
-// Package sandbox has the kernel confine the calling process for good. The process can still compute, start
+// Package sandbox has the kernel confine the calling process permanently. The process can still compute, start
 // threads and use the descriptors that it holds, but it can reach no file, socket, program or other process.
 package sandbox

@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// largestFile bounds what is kept of one file. It is well past the engines' limits on source.
-const largestFile = 64 << 20
+// maxFileSize bounds what is kept of one file. It is well past the engines' limits on source.
+const maxFileSize = 64 << 20
 
 type content struct {
 	data []byte
@@ -48,49 +48,49 @@ type candidate struct {
 	entries []string
 }
 
-// survey is one look at the folder. It reads a file only once, so what was compared
-// is what gets loaded, even while an editor is saving.
-type survey struct {
+// folderScan is one scan of the folder. It reads each file only once, so what was compared is what gets loaded,
+// even while an editor is saving.
+type folderScan struct {
 	plugins []candidate
 	files   map[fileID]*content
 }
 
-// survey passes over editors' hidden files and TypeScript's declaration files.
-func (s *Set) survey() (*survey, error) {
+// scanFolder lists the plugins. It skips editors' hidden files and TypeScript's declaration files.
+func (s *Set) scanFolder() (*folderScan, error) {
 	listing, err := fs.ReadDir(s.dir, ".")
 	if err != nil {
 		return nil, script.AsError(fault.New(fault.IO, "cannot list the plugins: %v", err).Because(err))
 	}
-	look := &survey{files: map[fileID]*content{}}
+	scan := &folderScan{files: map[fileID]*content{}}
 	for _, item := range listing {
 		name := item.Name()
 		if strings.HasPrefix(name, ".") || isDeclarationFile(name) {
 			continue
 		}
 		if entries := s.entriesOf(name); len(entries) > 0 {
-			look.plugins = append(look.plugins, candidate{name, ownFiles{s, name}, entries})
+			scan.plugins = append(scan.plugins, candidate{name, ownFiles{s, name}, entries})
 		} else if !item.IsDir() && s.engineFor(name) != nil {
-			look.plugins = append(look.plugins, candidate{name, ownFiles{set: s}, []string{name}})
+			scan.plugins = append(scan.plugins, candidate{name, ownFiles{set: s}, []string{name}})
 		}
 	}
-	return look, nil
+	return scan, nil
 }
 
-func (look *survey) read(id fileID) *content {
-	if look.files[id] == nil {
-		look.files[id] = id.origin.read(id.name)
+func (scan *folderScan) read(id fileID) *content {
+	if scan.files[id] == nil {
+		scan.files[id] = id.origin.read(id.name)
 	}
-	return look.files[id]
+	return scan.files[id]
 }
 
-// readFile looks before it opens, since opening a pipe would block.
+// readFile checks the file's type first, since opening a pipe would block.
 func readFile(dir fs.FS, name string) *content {
 	info, err := fs.Stat(dir, name)
 	if err != nil || info.IsDir() {
 		return &content{info: info, err: err}
 	}
-	if !blocking.IsStored(info.Mode()) || info.Size() > largestFile {
-		refusal := fmt.Errorf("not a regular file of at most %d bytes", largestFile)
+	if !blocking.IsStored(info.Mode()) || info.Size() > maxFileSize {
+		refusal := fmt.Errorf("not a regular file of at most %d bytes", maxFileSize)
 		return &content{err: &fs.PathError{Op: "open", Path: name, Err: refusal}}
 	}
 	data, err := fs.ReadFile(dir, name)

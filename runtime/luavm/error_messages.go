@@ -20,7 +20,8 @@ var stockError = regexp.MustCompile(`^(.*?:\d+: )(?:` +
 	`attempt to compare (\w+) with (\w+)|` +
 	`__(len|unm) undefined)$`)
 
-// reword gives Lua's message for one of the engine's. thread is where it is being raised, or nil if that is over.
+// reword translates one of the engine's messages into Lua's. thread is the one that is raising it, or nil if
+// it has already unwound.
 func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	const longest = 500
 	text, _ := raised.(lua.LString)
@@ -64,7 +65,7 @@ func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	return lua.LString(parts[1] + "attempt to " + message)
 }
 
-// instruction is the one that a thread is running. Its methods take nil for unknown.
+// instruction is the bytecode instruction that a thread is running. Its methods accept nil for an unknown one.
 type instruction struct {
 	thread *lua.LState
 	proto  *lua.FunctionProto
@@ -92,7 +93,7 @@ func (in *instruction) operand(field func(lualayout.Instruction) int) int {
 	return field(lualayout.At(in.proto, in.pc))
 }
 
-// stored gives the register of the object that is being stored into, or unknown if the instruction is no store.
+// stored returns the register of the object that is being stored into, or unknown if the instruction is no store.
 func (in *instruction) stored() int {
 	switch in.operand(lualayout.Instruction.Op) {
 	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
@@ -103,7 +104,7 @@ func (in *instruction) stored() int {
 	return unknown
 }
 
-// describe gives "global 'x' (a nil value)", or as much of that as is known.
+// describe returns "global 'x' (a nil value)", or as much of that as is known.
 func (in *instruction) describe(register int, typeName string) string {
 	if register >= unknown && typeName == "" {
 		return "a value of the wrong type"

@@ -14,7 +14,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// statusOutOfMemory is how a worker's own watchdog ends it.
+// statusOutOfMemory is the exit status with which a worker's own watchdog ends it.
 const statusOutOfMemory = 86
 
 func lost(code fault.Code, cause error, format string, args ...any) *script.Error {
@@ -23,7 +23,7 @@ func lost(code fault.Code, cause error, format string, args ...any) *script.Erro
 
 func isGarbled(err error) bool { return err != nil && errors.Is(err, wirebind.ErrGarbled) }
 
-func garbled(err error) *script.Error {
+func protocolError(err error) *script.Error {
 	return lost(fault.Panic, nil, "the worker was stopped for breaking the protocol: %.200v", err)
 }
 
@@ -34,8 +34,8 @@ func (p *process) outOfMemory() *script.Error {
 	return lost(fault.Limit, nil, "the script passed its memory limit of %s", humanize.IBytes(uint64(p.limits.Memory)))
 }
 
-// death waits for a worker whose pipe has broken, and says what ended it.
-func (p *process) death() *script.Error {
+// exitError waits for a worker whose pipe has broken, and returns an error that says why it ended.
+func (p *process) exitError() *script.Error {
 	select {
 	case <-p.ended:
 	case <-time.After(10 * grace):
@@ -45,23 +45,23 @@ func (p *process) death() *script.Error {
 	if reason := p.killedFor.Load(); reason != nil {
 		return new(*reason)
 	}
-	words, state := string(p.lastWords.text), p.command.ProcessState
-	says := func(phrases ...string) bool {
+	crashText, state := string(p.crashReport.text), p.command.ProcessState
+	reportMentions := func(phrases ...string) bool {
 		for _, phrase := range phrases {
-			if strings.Contains(words, phrase) {
+			if strings.Contains(crashText, phrase) {
 				return true
 			}
 		}
 		return false
 	}
 	switch status, _ := state.Sys().(syscall.WaitStatus); {
-	case says("stack overflow", "stack exceeds"):
+	case reportMentions("stack overflow", "stack exceeds"):
 		return lost(fault.Limit, nil, "the script passed its stack limit of %s", humanize.IBytes(uint64(p.limits.Stack)))
-	case state.ExitCode() == statusOutOfMemory || says("out of memory", "cannot allocate memory", "VirtualAlloc"):
+	case state.ExitCode() == statusOutOfMemory || reportMentions("out of memory", "cannot allocate memory", "VirtualAlloc"):
 		return p.outOfMemory()
 	case status.Signaled() && status.Signal() == syscall.SIGPIPE:
 		return lost(fault.IO, syscall.EPIPE, "cannot print: %v", syscall.EPIPE)
 	}
-	firstLine, _, _ := strings.Cut(strings.TrimSpace(words), "\n")
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(crashText), "\n")
 	return lost(fault.Panic, nil, "%s", strings.TrimSuffix(fmt.Sprintf("the worker died (%v): %.200s", state, firstLine), ": "))
 }
