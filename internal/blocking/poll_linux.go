@@ -83,7 +83,8 @@ func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
 	for written < len(data) && err == nil {
 		var count int
 		count, err = whenReady(stop, file, "write", unix.POLLOUT, transfer)
-		if written += count; written < len(data) && err == nil {
+		written += count
+		if written < len(data) && err == nil {
 			err = stopped(stop)
 		}
 	}

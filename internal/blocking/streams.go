@@ -77,7 +77,8 @@ func (r *Reader) readInBackground(stop Stop, into []byte) (int, error) {
 		r.unread, r.err = result.get()
 	}
 	count := copy(into, r.unread)
-	if r.unread = r.unread[count:]; len(r.unread) > 0 {
+	r.unread = r.unread[count:]
+	if len(r.unread) > 0 {
 		return count, nil
 	}
 	return count, r.err
@@ -85,7 +86,8 @@ func (r *Reader) readInBackground(stop Stop, into []byte) (int, error) {
 
 func (r *Reader) startRead(size int) {
 	const maxBufferSize = 256 << 10
-	if size = min(size, maxBufferSize); len(r.buffer) < size {
+	size = min(size, maxBufferSize)
+	if len(r.buffer) < size {
 		r.buffer = make([]byte, size)
 	}
 	buffer := r.buffer[:size]

@@ -2,7 +2,6 @@ package bridge
 
 import (
 	"strings"
-	"unicode"
 )
 
 // Dialect describes the conventions of a language that conversions must follow.
@@ -69,38 +68,4 @@ func closingQuote(text string, start int) (end int) {
 		}
 	}
 	return len(text)
-}
-
-// CamelCase turns utf8_to_utf16 into utf8ToUtf16.
-func CamelCase(snake string) string {
-	if !strings.Contains(snake, "_") {
-		return snake
-	}
-	out := make([]byte, 0, len(snake))
-	for i := 0; i < len(snake); i++ {
-		if snake[i] == '_' && i > 0 && i+1 < len(snake) && 'a' <= snake[i+1] && snake[i+1] <= 'z' {
-			i++
-			out = append(out, snake[i]-'a'+'A')
-		} else {
-			out = append(out, snake[i])
-		}
-	}
-	return string(out)
-}
-
-// SnakeCase turns the Go name UserID into user_id, and HTTPStatus into http_status.
-func SnakeCase(goName string) string {
-	runes := []rune(goName)
-	var out strings.Builder
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) && runes[i-1] != '_' {
-			rest := runes[i+1:]
-			pluralInitials := string(rest) == "s"
-			if !unicode.IsUpper(runes[i-1]) || len(rest) > 0 && unicode.IsLower(rest[0]) && !pluralInitials {
-				out.WriteByte('_')
-			}
-		}
-		out.WriteRune(unicode.ToLower(r))
-	}
-	return out.String()
 }

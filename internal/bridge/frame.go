@@ -1,5 +1,3 @@
-// Package bridge is where declarations and engine adapters meet: the call frame
-// that an adapter implements, and the declarations with their Go types erased.
 package bridge
 
 import (

@@ -288,9 +288,12 @@ func scriptParams(function *bridge.Function) []bridge.Field {
 	return function.Params
 }
 
+// LuaKeywords lists the words that Lua reserves.
+var LuaKeywords = strings.Fields(`and break do else elseif end false for function goto if in local nil not or repeat return then
+	true until while`)
+
 var keywords = [2][]string{
-	strings.Fields(`and break do else elseif end false for function goto if in local nil not or repeat return then
-		true until while`),
+	LuaKeywords,
 	strings.Fields(`await break case catch class const continue debugger default delete do else enum export extends
 		false finally for function if implements import in instanceof interface let new null package private protected
 		public return static super switch this throw true try typeof var void while with yield arguments eval`),

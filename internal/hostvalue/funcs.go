@@ -39,7 +39,8 @@ func signatureOf(t reflect.Type, isMethod bool) (signature, error) {
 		s.contextAt = first
 	}
 	results := t.NumOut()
-	if s.hasError = results > 0 && t.Out(results-1) == reflect.TypeFor[error](); s.hasError {
+	s.hasError = results > 0 && t.Out(results-1) == reflect.TypeFor[error]()
+	if s.hasError {
 		results--
 	}
 	s.hasResult, s.hasOK = results > 0, results == 2 && t.Out(1) == reflect.TypeFor[bool]()

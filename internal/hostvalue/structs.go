@@ -162,7 +162,8 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 // lost.
 func (f *structField) get(frame bridge.Frame, owner reflect.Value) (bridge.Value, error) {
 	if x, err := owner.FieldByIndexErr(f.index); err == nil {
-		if x = reflect.Indirect(x); x.Kind() == reflect.Struct && !traitsOf(x.Type()).text && !isBuiltIn(x.Type()) {
+		x = reflect.Indirect(x)
+		if x.Kind() == reflect.Struct && !traitsOf(x.Type()).text && !isBuiltIn(x.Type()) {
 			return share(frame, x.Addr()), nil
 		}
 	}

@@ -83,7 +83,8 @@ func (w *Walk) Spend(bytes int) error {
 	instance := w.instance
 	w.spent += bytes
 	const bytesPerPoll = 16 << 10
-	if w.steps++; w.steps%1024 == 0 || w.spent-w.spentAtPoll >= bytesPerPoll {
+	w.steps++
+	if w.steps%1024 == 0 || w.spent-w.spentAtPoll >= bytesPerPoll {
 		w.spentAtPoll = w.spent
 		if err := instance.Context.Err(); err != nil {
 			return err

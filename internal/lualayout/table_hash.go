@@ -146,7 +146,8 @@ func Next(L *lua.LState, in *lua.LTable, after lua.LValue) (key, value lua.LValu
 	} else if !isNil(after) {
 		return t.nextHashed(after)
 	}
-	if index, value = t.nextIndex(L, index); index != 0 {
+	index, value = t.nextIndex(L, index)
+	if index != 0 {
 		return lua.LNumber(index), value
 	}
 	return t.firstHashed()
@@ -207,7 +208,8 @@ func (t *table) nextHashed(after lua.LValue) (key, value lua.LValue) {
 	if !known {
 		return t.firstHashed()
 	}
-	if place, value = t.liveFrom(place); place < len(t.keys) {
+	place, value = t.liveFrom(place)
+	if place < len(t.keys) {
 		return t.keys[place], value
 	}
 	return lua.LNil, lua.LNil

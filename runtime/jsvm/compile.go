@@ -147,7 +147,8 @@ func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
 		c.scopeFunction(wrappedFunction(tree), role == lowering.Snippet)
 	}
 	var err error
-	if c.program, err = goja.CompileAST(tree, false); err != nil && !c.wrapped && c.scoped != nil {
+	c.program, err = goja.CompileAST(tree, false)
+	if err != nil && !c.wrapped && c.scoped != nil {
 		// A block is stricter than the top level about names declared twice.
 		tree.Body, c.scoped = statements, nil
 		c.program, err = goja.CompileAST(tree, false)
@@ -180,7 +181,8 @@ func (l listing) syntaxError(err error) *script.Error {
 		failure.Message = err[0].Message
 		failure.Line, failure.Column, failure.Source = l.locate(err[0].File.Position(err[0].Offset))
 	case *goja.CompilerSyntaxError:
-		if failure.Message = err.Message; err.File != nil {
+		failure.Message = err.Message
+		if err.File != nil {
 			failure.Line, failure.Column, failure.Source = l.locate(err.File.Position(err.Offset))
 		}
 	}

@@ -1,5 +1,3 @@
-// Package jsvm is JavaScript for package script: goja, made stoppable and
-// confined, with the parts of Node that scripts take for granted.
 package jsvm
 
 import (
@@ -26,7 +24,7 @@ func WithTransform(transform lowering.Func) Option {
 	return func(e *engine) { e.transform = transform }
 }
 
-// WithLibrary is for package node, whose Builtins gives this option.
+// WithLibrary is exported only for Sennit's own package node. Hosts use node.Builtins, which returns this option.
 func WithLibrary(start builtin.Start) Option { return func(e *engine) { e.startLibrary = start } }
 
 type engine struct {

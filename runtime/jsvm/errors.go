@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/inspect"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -134,6 +134,6 @@ func (m *machine) place(failure *script.Error, stack []goja.StackFrame) *script.
 		}
 		failure.Stack = append(failure.Stack, place)
 	}
-	failure.File, failure.Stack = cmp.Or(failure.File, m.running), source.Shorten(failure.Stack)
+	failure.File, failure.Stack = cmp.Or(failure.File, m.running), outcome.ShortenStack(failure.Stack)
 	return failure
 }

@@ -12,7 +12,8 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/builtin"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/internal/outcome"
+	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
 	"github.com/sennit/sennit/runtime/jsvm/internal/console"
@@ -111,13 +112,13 @@ func (lazyGlobals) Keys() []string     { return nil }
 func (m *machine) defineGlobals() {
 	repairBuiltins(m.vm)
 	bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
-	must(m.vm.GlobalObject().SetPrototype(m.vm.NewDynamicObject(lazyGlobals{m})))
+	realm.Must(m.vm.GlobalObject().SetPrototype(m.vm.NewDynamicObject(lazyGlobals{m})))
 	if !m.config.ModuleGlobals {
 		return
 	}
 	for _, name := range m.binding.Names() {
 		if _, short, ok := strings.Cut(name, "/"); ok {
-			must(m.vm.Set(short, m.binding.Require(name)))
+			realm.Must(m.vm.Set(short, m.binding.Require(name)))
 		}
 	}
 }
@@ -128,23 +129,23 @@ func (m *machine) newProcess() goja.Value {
 	for _, arg := range m.config.Args {
 		argv = append(argv, arg)
 	}
-	must(process.Set("argv", m.vm.NewArray(argv...)))
-	must(process.Set("env", m.environment()))
-	must(process.Set("stdout", m.stream(m.config.Stdout)))
-	must(process.Set("stderr", m.stream(m.config.Stderr)))
-	must(process.Set("nextTick", m.binding.Native("nextTick", m.nextTick)))
+	realm.Must(process.Set("argv", m.vm.NewArray(argv...)))
+	realm.Must(process.Set("env", m.environment()))
+	realm.Must(process.Set("stdout", m.stream(m.config.Stdout)))
+	realm.Must(process.Set("stderr", m.stream(m.config.Stderr)))
+	realm.Must(process.Set("nextTick", m.binding.Native("nextTick", m.nextTick)))
 	if m.config.Exit {
-		must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
+		realm.Must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
 			if !goja.IsUndefined(call.Argument(0)) {
 				m.setExitCode(call)
 			}
-			must(m.emitExit())
-			m.abort(source.Exited(m.exitCode))
+			realm.Must(m.emitExit())
+			m.abort(outcome.Exited(m.exitCode))
 			return goja.Undefined()
 		})))
 	}
 	get := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.exitCode) })
-	must(process.DefineAccessorProperty("exitCode", get, m.vm.ToValue(m.setExitCode), goja.FLAG_FALSE, goja.FLAG_TRUE))
+	realm.Must(process.DefineAccessorProperty("exitCode", get, m.vm.ToValue(m.setExitCode), goja.FLAG_FALSE, goja.FLAG_TRUE))
 	return process
 }
 
@@ -169,14 +170,14 @@ func (m *machine) environment() *goja.Object {
 	maps.Copy(variables, m.config.Env)
 	env := m.vm.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		must(env.Set(name, variables[name]))
+		realm.Must(env.Set(name, variables[name]))
 	}
 	return env
 }
 
 func (m *machine) stream(out io.Writer) *goja.Object {
 	stream := m.vm.NewObject()
-	must(stream.Set("write", m.binding.Native("write", func(call goja.FunctionCall) goja.Value {
+	realm.Must(stream.Set("write", m.binding.Native("write", func(call goja.FunctionCall) goja.Value {
 		var data []byte
 		if chunk := call.Argument(0); goja.IsString(chunk) {
 			data = m.encode(chunk.(goja.String), call.Argument(1))

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // esModuleKey marks the module object of a file that has export statements.
@@ -47,11 +49,11 @@ func claimsToBeModule(exports *goja.Object) bool {
 func (m *machine) withDefault(exports *goja.Object) *goja.Object {
 	view := m.vm.NewObject()
 	hide(view, "__esModule", m.vm.ToValue(true))
-	must(view.Set("default", exports))
+	realm.Must(view.Set("default", exports))
 	for _, name := range exports.GetOwnPropertyNames() {
 		if name != "default" && name != "__esModule" {
 			get := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return exports.Get(name) })
-			must(view.DefineAccessorProperty(name, get, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
+			realm.Must(view.DefineAccessorProperty(name, get, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
 		}
 	}
 	return view
@@ -60,11 +62,11 @@ func (m *machine) withDefault(exports *goja.Object) *goja.Object {
 // newMeta makes import.meta.
 func (m *machine) newMeta(at location, module *goja.Object) *goja.Object {
 	meta := m.vm.NewObject()
-	must(meta.Set("url", at.url()))
-	must(meta.Set("filename", m.filename(at)))
-	must(meta.Set("dirname", m.dirname(at)))
-	must(meta.Set("main", module == m.main))
-	must(meta.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
+	realm.Must(meta.Set("url", at.url()))
+	realm.Must(meta.Set("filename", m.filename(at)))
+	realm.Must(meta.Set("dirname", m.dirname(at)))
+	realm.Must(meta.Set("main", module == m.main))
+	realm.Must(meta.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
 		return m.vm.ToValue(m.resolveToURL(at, call.Argument(0).String()))
 	})))
 	return meta

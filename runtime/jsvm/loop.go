@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // goja runs promise jobs whenever its call stack empties. Running code inside this function delays them until
@@ -115,7 +116,8 @@ func (m *machine) runTicks(goja.FunctionCall) goja.Value {
 }
 
 func (m *machine) nextTick(call goja.FunctionCall) goja.Value {
-	if m.ticks = append(m.ticks, m.task("nextTick", call, 1)); len(m.ticks) == 1 {
+	m.ticks = append(m.ticks, m.task("nextTick", call, 1))
+	if len(m.ticks) == 1 {
 		m.enqueue(m.runTicks) // for a tick asked for outside a turn
 	}
 	return goja.Undefined()
@@ -138,8 +140,8 @@ func (m *machine) enqueue(job func(goja.FunctionCall) goja.Value) {
 		panic(m.vm.NewTypeError("Promise.prototype.then is not a function"))
 	}
 	_, err := then(object, m.vm.ToValue(job))
-	must(err)
-	must(resolve(goja.Undefined()))
+	realm.Must(err)
+	realm.Must(resolve(goja.Undefined()))
 }
 
 // task takes a callback from the first argument, and its arguments from those at and after rest.

@@ -19,7 +19,6 @@ import (
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/builtin"
 	"github.com/sennit/sennit/runtime/internal/outcome"
-	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -156,7 +155,7 @@ func (m *machine) finish(ctx context.Context) error {
 	}
 	status := m.exitCode
 	if m.config.Exit {
-		return source.Exited(status)
+		return outcome.Exited(status)
 	}
 	m.exitCode = 0
 	if m.instance.DropAll() {
@@ -169,7 +168,7 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 	return m.Guard(ctx, func(context.Context) error {
 		function, ok := m.find(name)
 		if !ok {
-			return source.NoFunction(name, append(m.Exports(), m.vm.GlobalObject().Keys()...))
+			return outcome.NoFunction(name, append(m.Exports(), m.vm.GlobalObject().Keys()...))
 		}
 		values := make([]goja.Value, len(args))
 		for i, arg := range args {
@@ -191,35 +190,31 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 
 // find looks among the exports, then the globals, where a name may have dots.
 func (m *machine) find(name string) (function export, ok bool) {
-	if function, ok = m.exports[name]; ok {
+	function, ok = m.exports[name]
+	if ok {
 		return function, true
 	}
-	if spelling, ok := source.Respelled(name, m.Exports()); ok {
+	if spelling, ok := bridge.Respelled(name, m.Exports()); ok {
 		return m.exports[spelling], true
 	}
 	found := m.vm.Get(name)
-	if function.this = goja.Undefined(); found == nil {
+	function.this = goja.Undefined()
+	if found == nil {
 		found = m.vm.GlobalObject()
 		for step := range strings.SplitSeq(name, ".") {
 			owner, ok := found.(*goja.Object)
 			if !ok {
 				return function, false
 			}
-			if function.this, found = owner, owner.Get(step); found != nil {
+			function.this, found = owner, owner.Get(step)
+			if found != nil {
 				continue
 			}
-			if spelling, ok := source.Respelled(step, owner.Keys()); ok {
+			if spelling, ok := bridge.Respelled(step, owner.Keys()); ok {
 				found = owner.Get(spelling)
 			}
 		}
 	}
 	function.call, ok = goja.AssertFunction(found)
 	return function, ok
-}
-
-// must throws a script's exception on, as goja expects of native code.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -89,10 +90,10 @@ func (m *machine) descriptor(owner *goja.Object, key goja.Value) *goja.Object {
 		return nil
 	}
 	found, err := m.describe(nil, owner, key)
-	must(err)
+	realm.Must(err)
 	descriptor, ok := found.(*goja.Object)
 	if ok {
-		must(descriptor.SetPrototype(nil))
+		realm.Must(descriptor.SetPrototype(nil))
 	}
 	return descriptor
 }

@@ -47,7 +47,8 @@ func scanTree(tree *ast.Program, err error, text string) (found treeScan) {
 var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
 
 func (f *treeScan) walk(node reflect.Value, depth int) {
-	if f.tooDeep = f.tooDeep || depth > maxNesting; f.tooDeep {
+	f.tooDeep = f.tooDeep || depth > maxNesting
+	if f.tooDeep {
 		return
 	}
 	switch node.Kind() {

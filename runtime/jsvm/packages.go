@@ -58,7 +58,8 @@ func (m *machine) scopeOf(script location) *packageFolder {
 		if filepath.Base(folder.path) == packagesFolder {
 			break
 		}
-		if scope = m.readPackage(folder); scope != nil {
+		scope = m.readPackage(folder)
+		if scope != nil {
 			break
 		}
 	}

@@ -47,7 +47,8 @@ func sourceMap(name string, result lowering.Result) (*sourcemap.Consumer, error)
 		return nil, nil
 	}
 	for i, origin := range m.Sources {
-		if m.Sources[i] = filepath.Base(name); origin != result.Origin {
+		m.Sources[i] = filepath.Base(name)
+		if origin != result.Origin {
 			m.Sources[i] += generated
 		}
 	}
@@ -72,7 +73,8 @@ func countFromOne(mappings string) string {
 		if line == "" {
 			continue
 		}
-		if lines[i] = incremented(line); !started {
+		lines[i] = incremented(line)
+		if !started {
 			lines[i-1], started = farRightStepSource, true
 		}
 	}
@@ -93,7 +95,8 @@ func incremented(line string) string {
 		if sum < more {
 			return string(append(head, digits[digit+carry])) + line[i+1:]
 		}
-		if head, carry = append(head, digits[sum]), 1; digit < more {
+		head, carry = append(head, digits[sum]), 1
+		if digit < more {
 			return string(head) + "B" + line[i+1:]
 		}
 	}

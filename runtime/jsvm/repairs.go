@@ -4,6 +4,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/internal/rounded"
 )
 
@@ -34,8 +35,9 @@ func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value)
 		}
 		return stock(goja.FunctionCall{This: call.This, Arguments: []goja.Value{vm.ToValue(func(pair goja.FunctionCall) goja.Value {
 			order, err := compare(pair.This, pair.Arguments...)
-			must(err)
-			if order = order.ToNumber(); order.ToFloat() == 0 {
+			realm.Must(err)
+			order = order.ToNumber()
+			if order.ToFloat() == 0 {
 				return vm.ToValue(0)
 			}
 			return order

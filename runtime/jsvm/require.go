@@ -11,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/internal/pathname"
 	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -33,21 +34,21 @@ func (m *machine) setMain(at location, module *goja.Object) {
 		_ = m.cache().Delete(m.filename(m.mainAt)) // a script may have frozen the cache
 	}
 	m.main, m.mainAt = module, at
-	must(m.cache().Set(m.filename(at), module))
+	realm.Must(m.cache().Set(m.filename(at), module))
 }
 
 func (m *machine) newModule(at location, parent goja.Value) *goja.Object {
 	module := m.vm.NewObject()
-	must(module.Set("id", m.filename(at)))
-	must(module.Set("filename", m.filename(at)))
-	must(module.Set("exports", m.vm.NewObject()))
+	realm.Must(module.Set("id", m.filename(at)))
+	realm.Must(module.Set("filename", m.filename(at)))
+	realm.Must(module.Set("exports", m.vm.NewObject()))
 	hide(module, "parent", parent)
 	return module
 }
 
 // hide gives owner a property that is not enumerable.
 func hide(owner *goja.Object, name string, value goja.Value) {
-	must(owner.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	realm.Must(owner.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 // newRequire makes the require of the script at from. Its module is nil if it has none.
@@ -59,16 +60,16 @@ func (m *machine) newRequire(from location, module *goja.Object) *goja.Object {
 		}
 		return m.load(target, module).Get("exports")
 	})
-	must(require.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
+	realm.Must(require.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
 		target := m.resolveWithOptions(from, m.request(call), call.Argument(1))
 		if target.isBuiltin() {
 			return m.vm.ToValue(target.name)
 		}
 		return m.vm.ToValue(m.filename(target))
 	})))
-	must(require.Set("cache", m.cache()))
+	realm.Must(require.Set("cache", m.cache()))
 	if m.main != nil {
-		must(require.Set("main", m.main))
+		realm.Must(require.Set("main", m.main))
 	}
 	return require
 }
@@ -141,7 +142,7 @@ func (m *machine) load(at location, parent *goja.Object) *goja.Object {
 	}
 	module := m.newModule(at, parent)
 	// The module is cached before it runs, so that a circular require finds it. It is removed if it fails.
-	must(m.cache().Set(key, module))
+	realm.Must(m.cache().Set(key, module))
 	loaded := false
 	defer func() {
 		if !loaded {
@@ -149,7 +150,7 @@ func (m *machine) load(at location, parent *goja.Object) *goja.Object {
 		}
 	}()
 	if strings.EqualFold(path.Ext(at.path), ".json") {
-		must(module.Set("exports", m.parseJSON(at.name, text)))
+		realm.Must(module.Set("exports", m.parseJSON(at.name, text)))
 	} else {
 		compile := m.engine.compile
 		if m.isModule(at) {
@@ -160,7 +161,7 @@ func (m *machine) load(at location, parent *goja.Object) *goja.Object {
 			m.binding.Throw(failure)
 		}
 		_, err = m.execute(compiled, at, module)
-		must(err)
+		realm.Must(err)
 	}
 	loaded = true
 	return module
@@ -177,7 +178,7 @@ func (m *machine) parseJSON(name, text string) goja.Value {
 		panic(m.vm.NewTypeError("JSON.parse is not a function"))
 	}
 	value, err := parse(nil, m.vm.ToValue(text))
-	must(err)
+	realm.Must(err)
 	return value
 }
 
@@ -214,7 +215,7 @@ func (m *machine) execute(c *code, at location, module *goja.Object) (goja.Value
 		args = append(args, m.newMeta(at, module))
 	}
 	if c.hasExports {
-		must(module.DefineDataPropertySymbol(esModuleKey, module, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		realm.Must(module.DefineDataPropertySymbol(esModuleKey, module, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	}
 	if value, err = wrapper(nil, args...); err != nil {
 		return nil, err

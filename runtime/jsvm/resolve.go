@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/builtin"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // loadKind is how a module is asked for. Its value is the condition that it meets in a package.json.
@@ -59,7 +60,7 @@ func (m *machine) mustResolve(from location, request string, how loadKind) locat
 		// files, and for everything else too unless the host has added Node's modules.
 		if from.isInPackage() || m.library != nil && !isPath(request) {
 			thrown := m.vm.Try(func() { m.binding.Throw(coded.error) }).Value().(*goja.Object)
-			must(thrown.Set("code", coded.code))
+			realm.Must(thrown.Set("code", coded.code))
 			panic(thrown)
 		}
 		err = coded.error
@@ -115,7 +116,8 @@ func (m *machine) resolvePath(from location, request string, how loadKind) (loca
 // findModule tries a request as a file, then as a folder with a main in its package.json, and then as one with an
 // index. places says where a name may be.
 func (m *machine) findModule(request string, places func(string) []location) (at location, found bool, err error) {
-	if at, found = m.findFile(m.engine.fileNames(request), places); found {
+	at, found = m.findFile(m.engine.fileNames(request), places)
+	if found {
 		return at, true, nil
 	}
 	for _, folder := range places(request) {
@@ -126,7 +128,8 @@ func (m *machine) findModule(request string, places func(string) []location) (at
 			err = owner.err
 		case owner.Main != "":
 			names := append(m.engine.fileNames(owner.Main), m.engine.indexNames(owner.Main)...)
-			if at, found = m.findFile(names, folder.only); found {
+			at, found = m.findFile(names, folder.only)
+			if found {
 				return at, true, nil
 			}
 		}

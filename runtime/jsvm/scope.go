@@ -156,7 +156,8 @@ func (m *machine) declareVars(c *code) {
 // publish makes globals of the names whose declarations the run has reached.
 func (m *machine) publish(c *code) {
 	scope := m.scope
-	if m.scope = nil; scope == nil {
+	m.scope = nil
+	if scope == nil {
 		return
 	}
 	for i, name := range c.scoped {

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 type timer struct {
@@ -131,7 +132,7 @@ func delay(value goja.Value) time.Duration {
 
 func (m *machine) startTimer(t *timer) goja.Value {
 	t.id, t.handle = m.timers.serial+1, m.vm.CreateObject(m.timerPrototype())
-	must(t.handle.DefineDataPropertySymbol(timerID, m.vm.ToValue(t.id), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	realm.Must(t.handle.DefineDataPropertySymbol(timerID, m.vm.ToValue(t.id), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	m.timers.add(t)
 	return t.handle
 }
@@ -149,11 +150,11 @@ func (m *machine) timerPrototype() *goja.Object {
 		return ts.prototype
 	}
 	ts.prototype = m.vm.NewObject()
-	must(ts.prototype.SetSymbol(goja.SymToPrimitive, func(call goja.FunctionCall) goja.Value {
+	realm.Must(ts.prototype.SetSymbol(goja.SymToPrimitive, func(call goja.FunctionCall) goja.Value {
 		return cmp.Or(call.This.ToObject(m.vm).GetSymbol(timerID), goja.Undefined())
 	}))
 	for name, unreferenced := range map[string]bool{"ref": false, "unref": true} {
-		must(ts.prototype.Set(name, m.binding.Native(name, func(call goja.FunctionCall) goja.Value {
+		realm.Must(ts.prototype.Set(name, m.binding.Native(name, func(call goja.FunctionCall) goja.Value {
 			if t := ts.byID[call.This.ToInteger()]; t != nil && t.unreferenced != unreferenced {
 				ts.count(t, -1)
 				t.unreferenced = unreferenced

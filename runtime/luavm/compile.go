@@ -107,7 +107,8 @@ func compileChunk(name, text string, chunk []ast.Stmt) (*code, *script.Error) {
 	case *lua.CompileError:
 		failure.Message, failure.Line = err.Message, err.Line
 	case *repair.Error:
-		if failure.Message, failure.Line = err.Message, err.Line; err.TooDeep {
+		failure.Message, failure.Line = err.Message, err.Line
+		if err.TooDeep {
 			failure.Code = fault.Limit
 		}
 	}

@@ -73,7 +73,9 @@ func (d *debugLibrary) getInfo(L *lua.LState) int {
 		at.Function, at.PC = function, -1
 	} else if _, ok := luaarg.AsNumber(L.Get(first)); !ok {
 		luaarg.Refuse(L, first, "function or level expected")
-	} else if at, ok = d.levelOf(thread, luaarg.Integer(L, first)); !ok {
+	} else if found, ok := d.levelOf(thread, luaarg.Integer(L, first)); ok {
+		at = found
+	} else {
 		L.Push(lua.LNil)
 		return 1
 	}

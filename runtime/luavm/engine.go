@@ -1,5 +1,3 @@
-// Package luavm is Lua 5.1 for package script: gopher-lua, made correct,
-// stoppable and confined.
 package luavm
 
 import (

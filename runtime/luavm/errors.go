@@ -8,6 +8,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -69,7 +70,7 @@ func stackLines(trace []call) (lines []string) {
 	for _, call := range trace {
 		lines = append(lines, call.String())
 	}
-	return source.Shorten(lines)
+	return outcome.ShortenStack(lines)
 }
 
 // describe returns the message of a raised value, which may run its __tostring. A value with no message is

@@ -5,8 +5,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/internal/source"
 )
 
 // export is a function that the host can call.
@@ -40,7 +40,7 @@ func (m *machine) find(name string) export {
 	if found, ok := m.exports[name]; ok {
 		return found
 	}
-	if spelling, ok := source.Respelled(name, m.Exports()); ok {
+	if spelling, ok := bridge.Respelled(name, m.Exports()); ok {
 		return m.exports[spelling]
 	}
 	function, _ := m.lookUp(name).(*lua.LFunction)
@@ -54,10 +54,11 @@ func (m *machine) lookUp(path string) lua.LValue {
 		if !ok {
 			return lua.LNil
 		}
-		if found = table.RawGetString(name); found != lua.LNil {
+		found = table.RawGetString(name)
+		if found != lua.LNil {
 			continue
 		}
-		if spelling, ok := source.Respelled(name, stringKeys(table)); ok {
+		if spelling, ok := bridge.Respelled(name, stringKeys(table)); ok {
 			found = table.RawGetString(spelling)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/luavm/internal/corelib"
 	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
@@ -120,7 +120,7 @@ func (m *machine) exitScript(L *lua.LState) int {
 	} else if !succeeded {
 		status = 1
 	}
-	m.exit = source.Exited(status)
+	m.exit = outcome.Exited(status)
 	m.stop()
 	L.RaiseError("exit")
 	return 0

@@ -17,7 +17,6 @@ import (
 	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/outcome"
-	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -202,7 +201,7 @@ func (m *machine) Eval(ctx context.Context, text string, result any) error {
 func (m *machine) Call(ctx context.Context, name string, args []any, result any) error {
 	found := m.find(name)
 	if found.function == nil {
-		return source.NoFunction(name, append(m.Exports(), stringKeys(m.state.G.Global)...))
+		return outcome.NoFunction(name, append(m.Exports(), stringKeys(m.state.G.Global)...))
 	}
 	return m.Guard(ctx, func(context.Context) error {
 		values := make([]lua.LValue, 0, 4)

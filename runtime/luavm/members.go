@@ -51,7 +51,8 @@ func (m *machine) indexedTables(value lua.LValue) (tables []*lua.LTable) {
 			}
 			tables = append(tables, table)
 		}
-		if value = lualayout.MetaField(m.state, value, "__index"); value.Type() != lua.LTTable {
+		value = lualayout.MetaField(m.state, value, "__index")
+		if value.Type() != lua.LTTable {
 			return tables
 		}
 	}

@@ -46,7 +46,8 @@ func keep(names []string) ast.Stmt {
 func (m *machine) withLocals(outer *lua.FunctionProto) *lua.LFunction {
 	entry := m.state.NewFunctionFromProto(outer.FunctionPrototypes[0])
 	for i, name := range entry.Proto.DbgUpvalues {
-		if entry.Upvalues[i] = m.locals[name]; name == keepUpvalue {
+		entry.Upvalues[i] = m.locals[name]
+		if name == keepUpvalue {
 			entry.Upvalues[i] = new(lua.Upvalue)
 			entry.Upvalues[i].SetValue(m.state.NewFunction(m.keepLocals))
 		}

@@ -98,7 +98,8 @@ func (m *machine) callerOf(thread *lua.LState) *lua.LState {
 // scriptCalls lists the script's functions on the stack, from a level on.
 func (m *machine) scriptCalls(L *lua.LState, from int) (calls []call) {
 	for call := range m.levels(L) {
-		if from--; from < 0 && call.line > 0 {
+		from--
+		if from < 0 && call.line > 0 {
 			calls = append(calls, call)
 		}
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/node/internal/bytecodec"
+	"github.com/sennit/sennit/runtime/internal/bytecodec"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 func init() {
@@ -28,7 +29,7 @@ type byteCall struct {
 func (l *library) byteFunctions(functions map[string]func(byteCall) any) *goja.Object {
 	object := l.VM.NewObject()
 	for name, function := range functions {
-		must(object.Set(name, l.Binding.Native(name, func(call goja.FunctionCall) goja.Value {
+		realm.Must(object.Set(name, l.Binding.Native(name, func(call goja.FunctionCall) goja.Value {
 			return l.VM.ToValue(function(byteCall{l, call}))
 		})))
 	}
@@ -45,7 +46,7 @@ func (c byteCall) memory(index int) (data []byte) {
 	}
 	// Exporting a view of a detached buffer would panic.
 	if size := object.Get("byteLength"); size != nil && size.ToInteger() > 0 {
-		must(c.VM.ExportTo(object, &data))
+		realm.Must(c.VM.ExportTo(object, &data))
 	}
 	return data
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/builtin"
+	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/jsvm"
 )
 
@@ -76,7 +77,7 @@ func (l *library) Global(name string) goja.Value { return globals[name](l) }
 func (l *library) ExtendProcess(process *goja.Object) {
 	extend, _ := goja.AssertFunction(l.load("internal/process"))
 	emit, err := extend(nil, process)
-	must(err)
+	realm.Must(err)
 	l.emit, _ = goja.AssertFunction(emit)
 }
 
@@ -103,7 +104,7 @@ func (l *library) load(name string) goja.Value {
 		}
 	}()
 	if native, isNative := strings.CutPrefix(name, "native/"); isNative {
-		must(module.Set("exports", natives[native](l)))
+		realm.Must(module.Set("exports", natives[native](l)))
 	} else {
 		l.run(name, module)
 	}
@@ -117,12 +118,12 @@ func (l *library) run(name string, module *goja.Object) {
 		l.Binding.Throw(err)
 	}
 	wrapper, err := l.VM.RunProgram(program)
-	must(err)
+	realm.Must(err)
 	exports := l.VM.NewObject()
-	must(module.Set("exports", exports))
+	realm.Must(module.Set("exports", exports))
 	body, _ := goja.AssertFunction(wrapper)
 	_, err = body(exports, exports, l.Binding.Native("require", l.requireInside), module)
-	must(err)
+	realm.Must(err)
 }
 
 func (l *library) requireInside(call goja.FunctionCall) goja.Value {
@@ -153,11 +154,4 @@ func compile(name string) (*goja.Program, error) {
 		programs.Store(name, program)
 	}
 	return program, err
-}
-
-// must throws a script's exception on, as goja expects of native code.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

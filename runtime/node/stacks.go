@@ -19,8 +19,8 @@ func (l *library) extendError() {
 		l.captureStackTrace(class, call.Argument(0), call.Argument(1))
 		return goja.Undefined()
 	})
-	must(class.DefineDataProperty("captureStackTrace", capture, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	must(class.Set("stackTraceLimit", defaultStackTraceLimit))
+	realm.Must(class.DefineDataProperty("captureStackTrace", capture, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	realm.Must(class.Set("stackTraceLimit", defaultStackTraceLimit))
 }
 
 func (l *library) captureStackTrace(class *goja.Object, value, above goja.Value) {
@@ -49,7 +49,7 @@ func (l *library) captureStackTrace(class *goja.Object, value, above goja.Value)
 	} else {
 		stack = l.VM.ToValue(builtins.Method("Error", "toString", target).String() + framesText(frames...))
 	}
-	must(target.DefineDataProperty("stack", stack, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	realm.Must(target.DefineDataProperty("stack", stack, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 func framesText(frames ...goja.StackFrame) string {
@@ -74,7 +74,7 @@ func (l *library) callSite(frame goja.StackFrame) *goja.Object {
 		"getThis": goja.Undefined(), "getFunction": goja.Undefined(), // as V8 answers in strict code
 		"toString": framesText(frame)[len("\n    at "):],
 	} {
-		must(site.Set(method, func(goja.FunctionCall) goja.Value { return l.VM.ToValue(answer) }))
+		realm.Must(site.Set(method, func(goja.FunctionCall) goja.Value { return l.VM.ToValue(answer) }))
 	}
 	return site
 }

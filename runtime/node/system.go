@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 func init() { natives["system"] = newSystem }
@@ -55,7 +56,7 @@ func newSystem(l *library) goja.Value {
 func (l *library) object(members map[string]any) *goja.Object {
 	object := l.VM.NewObject()
 	for name, member := range members {
-		must(object.Set(name, member))
+		realm.Must(object.Set(name, member))
 	}
 	return object
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // maxURLStart limits what comes before the query, where the parser takes quadratic time and cannot be interrupted.
@@ -93,7 +94,7 @@ func urlParts(c byteCall, u *whatwg.Url) *goja.Object {
 		{"host", u.Host()}, {"hostname", u.Hostname()}, {"port", u.Port()}, {"pathname", u.Pathname()},
 		{"search", u.Search()}, {"hash", u.Hash()},
 	} {
-		must(parts.Set(part[0], part[1]))
+		realm.Must(parts.Set(part[0], part[1]))
 	}
 	return parts
 }

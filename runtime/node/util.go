@@ -7,6 +7,7 @@ import (
 
 	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/inspect"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 func init() {
@@ -27,7 +28,7 @@ var objectKindNames = [...]string{
 func (l *library) utilNatives() goja.Value {
 	exports := l.VM.NewObject()
 	add := func(name string, body func(goja.FunctionCall) any) {
-		must(exports.Set(name, l.Binding.Native(name, func(call goja.FunctionCall) goja.Value {
+		realm.Must(exports.Set(name, l.Binding.Native(name, func(call goja.FunctionCall) goja.Value {
 			return l.VM.ToValue(body(call))
 		})))
 	}
@@ -57,6 +58,6 @@ func (l *library) utilNatives() goja.Value {
 		return ok && buffer.Detach()
 	})
 	add("now", func(goja.FunctionCall) any { return float64(time.Since(l.started)) / float64(time.Millisecond) })
-	must(exports.Set("timeOrigin", float64(l.started.UnixMicro())/1000))
+	realm.Must(exports.Set("timeOrigin", float64(l.started.UnixMicro())/1000))
 	return exports
 }

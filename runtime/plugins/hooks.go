@@ -10,7 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // Declared is a hook from NewHook, whatever its types. List hooks in Config.Hooks.
@@ -65,7 +65,7 @@ func checkSpelling(exports []string, hooks []Declared) error {
 	for _, export := range exports {
 		isExport := func(hook Declared) bool {
 			name := hook.declaration().name
-			return name == export || name == source.OtherSpelling(export)
+			return name == export || name == bridge.OtherSpelling(export)
 		}
 		if slices.ContainsFunc(hooks, isExport) {
 			continue

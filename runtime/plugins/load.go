@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -69,7 +69,7 @@ func (s *Set) load(ctx context.Context, scan *folderScan, found candidate, last 
 	s.alive.Add(1)
 	exports := v.pool.Exports()
 	for _, hook := range exports {
-		v.hooks[source.OtherSpelling(hook)] = hook
+		v.hooks[bridge.OtherSpelling(hook)] = hook
 	}
 	for _, hook := range exports {
 		v.hooks[hook] = hook

@@ -9,7 +9,6 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/describe"
 	"github.com/sennit/sennit/internal/hostvalue"
-	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -95,9 +94,9 @@ func describeHost(c Config, modules []*bridge.Module) (*describe.Host, error) {
 
 // hookSpellings gives each language its usual spelling of a hook, if a call would find the hook under it.
 func hookSpellings(name string) bridge.Name {
-	other := source.OtherSpelling(name)
+	other := bridge.OtherSpelling(name)
 	switch {
-	case source.OtherSpelling(other) != name:
+	case bridge.OtherSpelling(other) != name:
 		return bridge.Name{Snake: name, Camel: name}
 	case strings.Count(other, "_") > strings.Count(name, "_"):
 		return bridge.Name{Snake: other, Camel: name}

@@ -58,7 +58,8 @@ func (w *watcher) check(ctx context.Context) error {
 	if len(edits) == 0 || w.handled || hasEmptyFile(edits) && time.Since(w.since) < emptyFileDelay {
 		return nil
 	}
-	if w.handled = true; err != nil {
+	w.handled = true
+	if err != nil {
 		return err
 	}
 	err = w.set.update(ctx, scan, false)

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -138,7 +138,7 @@ func matchesMap(got map[string]any, want reflect.Value) bool {
 	keys := slices.Collect(maps.Keys(got))
 	for key, value := range want.Seq2() {
 		name := key.String()
-		if spelling, ok := source.Respelled(name, keys); ok && want.Type() == reflect.TypeFor[Fields]() {
+		if spelling, ok := bridge.Respelled(name, keys); ok && want.Type() == reflect.TypeFor[Fields]() {
 			name = spelling
 		}
 		if !matches(got[name], value.Interface()) {

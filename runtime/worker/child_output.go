@@ -35,7 +35,8 @@ func (o remoteOutput) Write(data []byte) (int, error) {
 	for piece := range slices.Chunk(data, chunkSize) {
 		m := &message{Verb: o.to, Level: o.level, Text: string(piece), Flag: c.awaited}
 		if !m.Flag {
-			if c.unacknowledged = true; c.main.send(m) != nil {
+			c.unacknowledged = true
+			if c.main.send(m) != nil {
 				os.Exit(0)
 			}
 			continue
@@ -44,7 +45,8 @@ func (o remoteOutput) Write(data []byte) (int, error) {
 		if err == nil {
 			err = c.guest.Decode(answer.Failure)
 		}
-		if c.awaited = err != nil; err != nil {
+		c.awaited = err != nil
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -4,24 +4,21 @@ import (
 	"errors"
 
 	"github.com/sennit/sennit/bindings/wirebind"
-	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// failure is a *script.Error.
+// failure is a *script.Error in a message. Each Go error inside it travels as a wirebind.Failure.
 type failure struct {
-	Code                  fault.Code
-	Message, File, Source string
-	Line, Column, Status  int
-	Stack, Dropped        []string
-	Cause                 *wirebind.Failure
+	script.Error
+	// Cause and Thrown hide the fields of script.Error that hold interfaces, which cannot be encoded.
+	Cause  *wirebind.Failure
+	Thrown *wirebind.Snapshot
 	// Sentinel is the cause's place in sentinels, from 1.
 	Sentinel int
 	// Chain and GoCauses stand in place of Cause for a *bridge.Causes.
 	Chain    []bridge.Cause
 	GoCauses []*wirebind.Failure
-	Thrown   *wirebind.Snapshot
 }
 
 var sentinels = []error{script.ErrNoFunction, script.ErrIncomplete}
@@ -31,10 +28,7 @@ func encodeFailure(carrier *wirebind.Errors, err error) *failure {
 		return nil
 	}
 	e := script.AsError(err)
-	f := &failure{
-		Code: e.Code, Message: e.Message, File: e.File, Source: e.Source, Line: e.Line, Column: e.Column,
-		Status: e.Status, Stack: e.Stack, Dropped: e.Dropped,
-	}
+	f := &failure{Error: *e}
 	f.Thrown, _ = e.Thrown.(*wirebind.Snapshot)
 	if causes, ok := e.Cause.(*bridge.Causes); ok {
 		f.Chain = causes.Chain
@@ -53,10 +47,8 @@ func encodeFailure(carrier *wirebind.Errors, err error) *failure {
 }
 
 func (f *failure) decode(carrier *wirebind.Errors) *script.Error {
-	e := &script.Error{
-		Code: f.Code, Message: f.Message, File: f.File, Source: f.Source, Line: f.Line, Column: f.Column,
-		Status: f.Status, Stack: f.Stack, Dropped: f.Dropped, Cause: carrier.Decode(f.Cause),
-	}
+	e := new(f.Error)
+	e.Cause = carrier.Decode(f.Cause)
 	if f.Thrown != nil {
 		e.Thrown = f.Thrown
 	}

@@ -56,7 +56,8 @@ func (c *fileClient) listen(onInterrupt func(turn uint64)) {
 func (c *fileClient) ask(request *sideMessage) (*sideMessage, error) {
 	answered := make(chan *sideMessage, 1)
 	c.mutex.Lock()
-	if c.last++; c.waiting == nil {
+	c.last++
+	if c.waiting == nil {
 		c.waiting = map[uint64]chan *sideMessage{}
 	}
 	request.ID, c.waiting[c.last] = c.last, answered

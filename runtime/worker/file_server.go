@@ -150,7 +150,8 @@ func (s *fileServer) keep(file *servedFile) (handle uint64, err error) {
 		_ = file.close(false) // nothing was read or written
 		return 0, fault.New(fault.Limit, "a worker may have at most %d files open; close some", maxOpenFiles).Because(syscall.EMFILE)
 	}
-	if s.last++; s.open == nil {
+	s.last++
+	if s.open == nil {
 		s.open = map[uint64]*servedFile{}
 	}
 	s.open[s.last] = file
@@ -241,7 +242,8 @@ func until(ctx context.Context, granted std.Files) std.Files {
 func read(from io.Reader, count int64, answer *sideMessage) error {
 	answer.Data = make([]byte, min(max(count, 0), chunkSize))
 	got, err := from.Read(answer.Data)
-	if answer.Data, answer.Flag = answer.Data[:got], err == io.EOF; answer.Flag {
+	answer.Data, answer.Flag = answer.Data[:got], err == io.EOF
+	if answer.Flag {
 		return nil
 	}
 	return err
@@ -283,7 +285,8 @@ func (s *fileServer) readImport(name string, answer *sideMessage) error {
 		return fs.ErrInvalid
 	}
 	info, err := fs.Stat(s.imports, name)
-	if answer.Flag = err == nil && !blocking.IsStored(info.Mode()); err != nil || answer.Flag {
+	answer.Flag = err == nil && !blocking.IsStored(info.Mode())
+	if err != nil || answer.Flag {
 		return err
 	}
 	answer.Data, err = files.Access{Read: s.imports}.ReadBytes("./"+name, maxMessage/2)

@@ -74,7 +74,8 @@ func (l *link) receive(message any) error {
 		return err
 	}
 	size := int64(binary.LittleEndian.Uint32(header))
-	if _, _ = l.in.Discard(4); size > maxMessage {
+	_, _ = l.in.Discard(4)
+	if size > maxMessage {
 		return fmt.Errorf("%w: it claims %d bytes", wirebind.ErrGarbled, size)
 	}
 	if _, err := io.CopyN(&l.received, l.in, size); err != nil {

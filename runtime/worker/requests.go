@@ -117,7 +117,8 @@ func (p *process) request(m *message) (*message, error) {
 	}
 	for err == nil {
 		received := new(message)
-		if err = p.main.receive(received); err == nil && received.Verb == reply {
+		err = p.main.receive(received)
+		if err == nil && received.Verb == reply {
 			p.leftovers, p.unwound, p.instance.Due = received.Leftovers, received.Unwound, time.Time{}
 			if received.Due != 0 {
 				p.instance.Due = time.Unix(0, received.Due)

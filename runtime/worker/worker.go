@@ -1,12 +1,3 @@
-// Package worker runs any engine in a child process, under hard limits on memory,
-// time and stack, so that no script can take the host down. The child has the
-// host's user and rights, unless Limits.Sandbox has the kernel take them away.
-//
-//	func main() {
-//		worker.Main(worker.Setup{Engines: []script.Engine{luavm.Engine()}})
-//		engine := worker.Engine(luavm.Engine(), worker.Limits{Memory: 256 << 20})
-//		...
-//	}
 package worker
 
 import (

@@ -64,7 +64,8 @@ func (d *Deadline) materialize() context.Context {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.real == nil {
-		if d.real, d.cancel = context.WithDeadline(d.Context, d.at); d.finished {
+		d.real, d.cancel = context.WithDeadline(d.Context, d.at)
+		if d.finished {
 			d.cancel()
 		}
 	}
@@ -75,7 +76,8 @@ func (d *Deadline) materialize() context.Context {
 func (d *Deadline) Finish() {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if d.finished = true; d.cancel != nil {
+	d.finished = true
+	if d.cancel != nil {
 		d.cancel()
 	}
 }

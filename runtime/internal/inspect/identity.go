@@ -28,7 +28,8 @@ func (in *inspector) identify(object *goja.Object, kind jslayout.Kind) identity 
 	id := identity{kind: kind, class: "Object"}
 	var chain []*goja.Object
 	for link := object; link != nil; link = link.Prototype() {
-		if chain = append(chain, link); len(chain) > jslayout.MaxPrototypes {
+		chain = append(chain, link)
+		if len(chain) > jslayout.MaxPrototypes {
 			id.endless = true
 			break
 		}
@@ -53,7 +54,8 @@ func (in *inspector) identify(object *goja.Object, kind jslayout.Kind) identity 
 	} else if kind == jslayout.TypedArray {
 		id.class = in.TypedArrayName(object)
 	}
-	if id.orphan = len(chain) == 1; !id.orphan && !id.endless {
+	id.orphan = len(chain) == 1
+	if !id.orphan && !id.endless {
 		id.class += " <" + in.ancestry(chain[1:], in.depth) + ">"
 	}
 	return id

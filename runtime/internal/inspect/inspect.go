@@ -64,7 +64,8 @@ type inspector struct {
 }
 
 func (in *inspector) value(value goja.Value, level int) string {
-	if in.shown++; in.shown > maxValues {
+	in.shown++
+	if in.shown > maxValues {
 		in.depth = -1
 	}
 	object, ok := value.(*goja.Object)
@@ -81,7 +82,8 @@ func (in *inspector) value(value goja.Value, level int) string {
 		return in.proxy(object, level)
 	}
 	for ; kind == jslayout.Proxy; kind = jslayout.KindOf(object) {
-		if object = object.Export().(goja.Proxy).Target(); object == nil {
+		object = object.Export().(goja.Proxy).Target()
+		if object == nil {
 			return in.paint("special", "<Revoked Proxy>")
 		}
 	}
@@ -154,7 +156,8 @@ func (in *inspector) custom(object, receiver *goja.Object, id identity, level in
 	}
 	if in.customKey == nil {
 		key := in.Call(in.Builtin("Symbol", "for"), goja.Undefined(), in.VM.ToValue("nodejs.util.inspect.custom"))
-		if in.customKey, _ = key.(*goja.Symbol); in.customKey == nil {
+		in.customKey, _ = key.(*goja.Symbol)
+		if in.customKey == nil {
 			return "", false
 		}
 	}
@@ -168,7 +171,7 @@ func (in *inspector) custom(object, receiver *goja.Object, id identity, level in
 	}
 	depth := in.VM.ToValue(in.depth - level)
 	options := in.optionsObject()
-	must(options.Set("stylize", func(call goja.FunctionCall) goja.Value {
+	realm.Must(options.Set("stylize", func(call goja.FunctionCall) goja.Value {
 		return in.VM.ToValue(in.paint(call.Argument(1).String(), call.Argument(0).String()))
 	}))
 	inspect := in.VM.ToValue(func(call goja.FunctionCall) goja.Value {
@@ -303,11 +306,4 @@ func (in *inspector) keysOf(object *goja.Object, isList bool) (keys []goja.Value
 
 func (in *inspector) indented(text string) string {
 	return strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", in.indent))
-}
-
-// must throws a script's exception on, as goja expects of native code.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

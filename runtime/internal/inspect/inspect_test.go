@@ -26,7 +26,7 @@ func TestInspectStyles(t *testing.T) {
 	} {
 		vm := goja.New()
 		value, err := vm.RunString(c.code)
-		must(err)
+		realm.Must(err)
 		if got := Value(vm, value, c.style); got != c.want {
 			t.Errorf("%s gave %s, want %s", c.code, got, c.want)
 		}
@@ -36,9 +36,9 @@ func TestInspectStyles(t *testing.T) {
 func TestRecordIsAPlainObject(t *testing.T) {
 	vm := goja.New()
 	b, err := jsbind.New(vm)
-	must(err)
+	realm.Must(err)
 	record, err := b.ToJS("record", struct{ Items []string }{[]string{"a"}})
-	must(err)
+	realm.Must(err)
 	if got := Value(vm, record, Style{}); got != "{ items: [ 'a' ] }" {
 		t.Error(got)
 	}
@@ -48,7 +48,7 @@ func TestHandleGoesByItsClass(t *testing.T) {
 	vm := goja.New()
 	prototype, handle := vm.NewObject(), vm.NewDynamicObject(empty{})
 	realm.SetTag(vm, prototype, "Reader")
-	must(handle.SetPrototype(prototype))
+	realm.Must(handle.SetPrototype(prototype))
 	if got := Value(vm, handle, Style{}); got != "Reader {}" {
 		t.Error(got)
 	}

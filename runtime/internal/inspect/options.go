@@ -41,7 +41,7 @@ func Defaults(vm *goja.Runtime) goja.Value {
 	global := vm.GlobalObject()
 	if global.GetSymbol(defaultsKey) == nil {
 		defaults := newInspector(vm).optionsObject()
-		must(global.DefineDataPropertySymbol(defaultsKey, defaults, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		realm.Must(global.DefineDataPropertySymbol(defaultsKey, defaults, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	}
 	return global.GetSymbol(defaultsKey)
 }
@@ -106,7 +106,7 @@ func (o *options) set(name string, setting goja.Value) {
 
 func (in *inspector) optionsObject() *goja.Object {
 	object := in.VM.NewObject()
-	set := func(name string, value any) { must(object.Set(name, value)) }
+	set := func(name string, value any) { realm.Must(object.Set(name, value)) }
 	orFalse := func(setting goja.Value) any {
 		if setting == nil {
 			return false

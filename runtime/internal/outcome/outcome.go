@@ -1,8 +1,9 @@
-// Package outcome holds the rules for how a call ends, which every machine follows.
+// Package outcome holds the rules for how a call ends, and the errors that it ends with, which every machine shares.
 package outcome
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -32,3 +33,29 @@ func SettleExit(in *bridge.Instance, err error) error {
 
 // Stopped is script.Stopped as a plain error.
 func Stopped(ctx context.Context) error { return script.Stopped(ctx) }
+
+// NoFunction is the error for calling a function that is not among known.
+func NoFunction(name string, known []string) *script.Error {
+	message := "the script has no function " + fault.Quote(name)
+	if nearest, found := fault.Nearest(name, known); found {
+		message += "; did you mean " + fault.Quote(nearest) + "?"
+	}
+	return &script.Error{Code: fault.Name, Message: message, Cause: script.ErrNoFunction}
+}
+
+// Exited is the error for a script that asked to exit.
+func Exited(status int) *script.Error {
+	return &script.Error{Code: script.Exit, Status: status, Message: fmt.Sprint("the script exited with status ", status)}
+}
+
+// shownCalls is how many calls at each end of a deep stack are worth reading.
+const shownCalls = 8
+
+// ShortenStack leaves out the middle of a deep stack.
+func ShortenStack(stack []string) []string {
+	hidden := len(stack) - 2*shownCalls
+	if hidden <= 1 {
+		return stack
+	}
+	return append(append(stack[:shownCalls:shownCalls], fmt.Sprintf("... %d more calls", hidden)), stack[len(stack)-shownCalls:]...)
+}

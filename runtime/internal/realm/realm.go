@@ -26,7 +26,7 @@ func (r Realm) Call(function, this goja.Value, args ...goja.Value) goja.Value {
 		panic(r.VM.NewTypeError("a built-in function has been replaced by something else"))
 	}
 	result, err := callable(this, args...)
-	must(err)
+	Must(err)
 	return result
 }
 
@@ -44,7 +44,7 @@ func (r Realm) Getter(prototype *goja.Object, name string, object *goja.Object) 
 func (r Realm) Descriptor(object *goja.Object, key goja.Value) *goja.Object {
 	descriptor, ok := r.Call(r.Builtin("Object", "getOwnPropertyDescriptor"), goja.Undefined(), object, key).(*goja.Object)
 	if ok {
-		must(descriptor.SetPrototype(nil))
+		Must(descriptor.SetPrototype(nil))
 	}
 	return descriptor
 }
@@ -74,7 +74,7 @@ func (r Realm) BytesOf(value goja.Value) (data []byte, ok bool) {
 	}
 	// Exporting a view of a detached buffer would panic.
 	if buffer, ok := r.Getter(prototype, "buffer", object).Export().(goja.ArrayBuffer); ok && !buffer.Detached() {
-		must(r.VM.ExportTo(object, &data))
+		Must(r.VM.ExportTo(object, &data))
 	}
 	return data, true
 }
@@ -93,8 +93,8 @@ func (r Realm) TypedArrayName(value goja.Value) string {
 // Throw throws an error of a built-in class, with the code that Node gives it.
 func (r Realm) Throw(class, code, message string) {
 	thrown, err := r.VM.New(r.Builtin(class), r.VM.ToValue(message))
-	must(err)
-	must(thrown.Set("code", code))
+	Must(err)
+	Must(thrown.Set("code", code))
 	panic(thrown)
 }
 
@@ -125,7 +125,7 @@ func (r Realm) EachEntry(collection *goja.Object, class string, visit func(key, 
 // SetTag sets an object's Symbol.toStringTag.
 func SetTag(vm *goja.Runtime, object *goja.Object, tag string) {
 	text := vm.ToValue(tag)
-	must(object.DefineDataPropertySymbol(goja.SymToStringTag, text, goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	Must(object.DefineDataPropertySymbol(goja.SymToStringTag, text, goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 // IsPair reports whether a surrogate pair begins at index i.
@@ -133,8 +133,8 @@ func IsPair(text goja.String, i int) bool {
 	return text.CharAt(i)&0xFC00 == 0xD800 && i+1 < text.Length() && text.CharAt(i+1)&0xFC00 == 0xDC00
 }
 
-// must throws a script's exception on, as goja expects of native code.
-func must(err error) {
+// Must rethrows a script's exception as a panic, which is how goja expects native code to throw.
+func Must(err error) {
 	if err != nil {
 		panic(err)
 	}

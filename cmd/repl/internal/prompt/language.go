@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/stubs"
 	"github.com/sennit/sennit/cmd/repl/internal/help"
+	"github.com/sennit/sennit/internal/describe"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -37,7 +38,7 @@ func newLua(engine script.Engine) *language {
 	const long = `\[=*\[[\s\S]*?(?:\]=*\]|$)`
 	return &language{
 		engine: engine, spelling: stubs.Lua, memberOperators: ".:", tokens: tokenPattern(`--`+long+`|--.*`, long),
-		keywords: strings.Fields("and break do else elseif end false for function goto if in local nil not or repeat return then true until while"),
+		keywords: describe.LuaKeywords,
 	}
 }
 

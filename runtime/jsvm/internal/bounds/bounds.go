@@ -105,7 +105,8 @@ func (g *guard) reserve(bytes float64) {
 func (g *guard) fits(bytes float64) bool { return bytes <= float64(g.maxBytes) }
 
 func (g *guard) poll() {
-	if g.steps++; g.steps%stepsPerPoll == 0 {
+	g.steps++
+	if g.steps%stepsPerPoll == 0 {
 		g.checkDeadline()
 	}
 }
@@ -159,17 +160,4 @@ func whole(value goja.Value) float64 {
 
 func isNullish(value goja.Value) bool {
 	return value == nil || goja.IsUndefined(value) || goja.IsNull(value)
-}
-
-func orUndefined(value goja.Value) goja.Value {
-	if value == nil {
-		return goja.Undefined()
-	}
-	return value
-}
-
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/bindings/jsbind"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 func newRuntime(t testing.TB, maxBytes int) *goja.Runtime {
@@ -66,7 +67,7 @@ func TestWrappersGiveTheStockAnswers(t *testing.T) {
 	} {
 		answer := func(maxBytes int) string {
 			vm := newRuntime(t, maxBytes)
-			must(vm.Set("source", source))
+			realm.Must(vm.Set("source", source))
 			value, err := vm.RunString(`try { JSON.stringify(eval(source)) } catch (e) { e.name + ": " + e.message }`)
 			if err != nil {
 				t.Fatal(source, err)
@@ -92,10 +93,10 @@ func BenchmarkWrappers(b *testing.B) {
 			b.Run(work+"/"+name, func(b *testing.B) {
 				vm, program := newRuntime(b, maxBytes), goja.MustCompile("", source, false)
 				_, err := vm.RunString(`var list = Array.from({length: 100}, (_, i) => i % 2 ? "s" + i : i)`)
-				must(err)
+				realm.Must(err)
 				for b.Loop() {
 					_, err = vm.RunProgram(program)
-					must(err)
+					realm.Must(err)
 				}
 			})
 		}

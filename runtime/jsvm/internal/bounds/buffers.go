@@ -4,6 +4,8 @@ import (
 	"reflect"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 var bufferType = reflect.TypeFor[goja.ArrayBuffer]()
@@ -31,7 +33,7 @@ func (g *guard) boundBuffers() {
 	g.wrap(g.prototype("ArrayBuffer"), (*guard).transfer, "transfer", "transferToFixedLength")
 	hasInstance := g.binding.Native("[Symbol.hasInstance]", g.hasInstance)
 	for _, owner := range []*goja.Object{typedArray, g.global("ArrayBuffer")} {
-		must(owner.DefineDataPropertySymbol(goja.SymHasInstance, hasInstance, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		realm.Must(owner.DefineDataPropertySymbol(goja.SymHasInstance, hasInstance, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 	}
 	for _, buffer := range buffers {
 		stock := g.global(buffer.name)
@@ -49,15 +51,15 @@ func (g *guard) boundBuffers() {
 					newTarget = stock
 				}
 				made, err := construct(newTarget, call.Arguments...)
-				must(err)
+				realm.Must(err)
 				if source, ok := call.Argument(0).(*goja.Object); ok && source.ExportType() != bufferType {
 					g.reserve(lengthOf(made) * buffer.size) // an iterator's length is known only now
 				}
 				return made
 			},
 		}))
-		must(stock.Get("prototype").(*goja.Object).Set("constructor", proxy))
-		must(g.vm.GlobalObject().Set(buffer.name, proxy))
+		realm.Must(stock.Get("prototype").(*goja.Object).Set("constructor", proxy))
+		realm.Must(g.vm.GlobalObject().Set(buffer.name, proxy))
 	}
 }
 
@@ -99,7 +101,8 @@ func (g *guard) hasInstance(call goja.FunctionCall) goja.Value {
 	object, _ := call.Argument(0).(*goja.Object)
 	for prototype := call.This.ToObject(vm).Get("prototype"); object != nil; {
 		g.poll()
-		if object = object.Prototype(); object != nil && object == prototype {
+		object = object.Prototype()
+		if object != nil && object == prototype {
 			return vm.ToValue(true)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 func (g *guard) boundJSON() {
@@ -107,7 +109,7 @@ type keyView struct {
 	keys   []string
 }
 
-func (v keyView) Get(key string) goja.Value { return orUndefined(v.object.Get(key)) }
+func (v keyView) Get(key string) goja.Value { return realm.OrUndefined(v.object.Get(key)) }
 func (v keyView) Keys() []string            { return v.keys }
 func (keyView) Has(string) bool             { return true }
 func (keyView) Set(string, goja.Value) bool { return false }

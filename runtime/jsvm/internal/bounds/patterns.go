@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 // boundPatterns wraps the methods of RegExp to which those of a string hand their work.
@@ -41,7 +43,7 @@ func mayOverflow(g *guard, call goja.FunctionCall) bool {
 }
 
 func flagsOf(pattern goja.Value) string {
-	return orUndefined(pattern.(*goja.Object).Get("flags")).String()
+	return realm.OrUndefined(pattern.(*goja.Object).Get("flags")).String()
 }
 
 func (p patterns) match(g *guard, stock native, call goja.FunctionCall) goja.Value {
@@ -66,7 +68,7 @@ func (p patterns) split(g *guard, stock native, call goja.FunctionCall) goja.Val
 // The stock methods find every match before they return, and use far more memory than their result.
 func (p patterns) count(g *guard, call goja.FunctionCall, flags string, maxCount float64) {
 	pattern, err := g.vm.New(p.constructor, call.This, g.vm.ToValue(flags))
-	must(err)
+	realm.Must(err)
 	const emptyEnds = 2 // split ignores an empty match at either end
 	matches := 0.0
 	g.vm.ForOf(p.matchAll(goja.FunctionCall{This: pattern, Arguments: call.Arguments}), func(goja.Value) bool {

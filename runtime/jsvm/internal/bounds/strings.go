@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 func (g *guard) boundStrings() {
@@ -77,13 +79,13 @@ func (g *guard) convertArgument(stock native, call goja.FunctionCall) goja.Value
 
 // raw replaces the built-in String.raw, since a piece's size is known only once it has been converted to text.
 func (g *guard) raw(_ native, call goja.FunctionCall) goja.Value {
-	literals := orUndefined(call.Argument(0).ToObject(g.vm).Get("raw")).ToObject(g.vm)
+	literals := realm.OrUndefined(call.Argument(0).ToObject(g.vm).Get("raw")).ToObject(g.vm)
 	count := lengthOf(literals)
 	g.checkScan(count)
 	var out goja.StringBuilder
 	size := 0.0
 	write := func(value goja.Value) {
-		piece := g.text(orUndefined(value))
+		piece := g.text(realm.OrUndefined(value))
 		size += float64(piece.Length())
 		g.reserve(size)
 		out.WriteString(piece)
@@ -205,7 +207,8 @@ func (g *guard) sizingReplacer(size float64, replace func(goja.FunctionCall) (go
 	return g.vm.ToValue(func(match goja.FunctionCall) goja.Value {
 		g.poll()
 		piece, added := replace(match)
-		if added -= float64(g.text(match.Argument(0)).Length()); added > 0 {
+		added -= float64(g.text(match.Argument(0)).Length())
+		if added > 0 {
 			g.reserve(size + added)
 		}
 		size += added
@@ -221,7 +224,7 @@ func asNative(value goja.Value) native {
 	}
 	return func(call goja.FunctionCall) goja.Value {
 		result, err := function(call.This, call.Arguments...)
-		must(err)
+		realm.Must(err)
 		return result
 	}
 }

@@ -42,7 +42,7 @@ func New(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goja.Ob
 	object := vm.NewObject()
 	add := func(method func(goja.FunctionCall), names ...string) {
 		for _, name := range names {
-			must(object.Set(name, b.Native(name, func(call goja.FunctionCall) goja.Value {
+			realm.Must(object.Set(name, b.Native(name, func(call goja.FunctionCall) goja.Value {
 				method(call)
 				return goja.Undefined()
 			})))
@@ -189,11 +189,4 @@ func durationText(d time.Duration) string {
 		return fmt.Sprintf("%.3fs", seconds)
 	}
 	return fmt.Sprintf("%gms", float64(d.Microseconds())/1000)
-}
-
-// must throws a script's exception on, as goja expects of native code.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/jsvm/internal/textcodec"
 )
 
@@ -32,9 +33,9 @@ func newVM(t testing.TB, stdout, stderr io.Writer) *goja.Runtime {
 	if err != nil {
 		t.Fatal(err)
 	}
-	must(vm.Set("console", New(vm, b, stdout, stderr)))
-	must(vm.Set("TextEncoder", textcodec.Encoder(vm, b)))
-	must(vm.Set("TextDecoder", textcodec.Decoder(vm, b)))
+	realm.Must(vm.Set("console", New(vm, b, stdout, stderr)))
+	realm.Must(vm.Set("TextEncoder", textcodec.Encoder(vm, b)))
+	realm.Must(vm.Set("TextDecoder", textcodec.Decoder(vm, b)))
 	return vm
 }
 
@@ -55,7 +56,7 @@ func nodeOutputs(t *testing.T, programs []string) (outputs []string) {
 		t.Skip("Node 20 is not installed")
 	}
 	input, err := json.Marshal(programs)
-	must(err)
+	realm.Must(err)
 	node := exec.Command("node", "-e", `
 		process.stdout.write(JSON.stringify(JSON.parse(fs.readFileSync(0, "utf8")).map(code => {
 			let out = "";
@@ -66,14 +67,14 @@ func nodeOutputs(t *testing.T, programs []string) (outputs []string) {
 		})))`, prelude)
 	node.Stdin, node.Stderr = strings.NewReader(string(input)), os.Stderr
 	result, err := node.Output()
-	must(err)
-	must(json.Unmarshal(result, &outputs))
+	realm.Must(err)
+	realm.Must(json.Unmarshal(result, &outputs))
 	return outputs
 }
 
 func TestCases(t *testing.T) {
 	file, err := os.ReadFile("testdata/cases.txt")
-	must(err)
+	realm.Must(err)
 	var programs, wants []string
 	for _, entry := range strings.Split(strings.ReplaceAll(string(file), "\r\n", "\n"), ">>> ")[1:] {
 		code, want, _ := strings.Cut(entry, "\n")
@@ -149,7 +150,7 @@ func TestFailedWriteIsThrown(t *testing.T) {
 	writes := 0
 	full := writerFunc(func([]byte) (int, error) { writes++; return 0, io.ErrShortWrite })
 	thrown, err := newVM(t, full, full).RunString(`try { console.log("a", 1, {}) } catch (e) { e }`)
-	must(err)
+	realm.Must(err)
 	failure, ok := errors.AsType[*fault.Error](jsbind.Cause(thrown))
 	if !ok || failure.Code != fault.IO || !errors.Is(failure, io.ErrShortWrite) || writes != 1 {
 		t.Errorf("got %v after %d writes", thrown, writes)
@@ -171,5 +172,5 @@ func BenchmarkLog(b *testing.B) {
 	vm := newVM(b, io.Discard, io.Discard)
 	b.ReportAllocs()
 	_, err := vm.RunString(fmt.Sprintf(`for (let i = 0; i < %d; i++) console.log("row", i)`, b.N))
-	must(err)
+	realm.Must(err)
 }

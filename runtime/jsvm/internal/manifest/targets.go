@@ -95,7 +95,8 @@ func (l lookup) choose(t *target) (found string, decided bool, err *Error) {
 			if key != "default" && !slices.Contains(l.conditions, key) {
 				continue
 			}
-			if found, decided, err = l.choose(t.items[i]); decided {
+			found, decided, err = l.choose(t.items[i])
+			if decided {
 				break
 			}
 		}
@@ -135,7 +136,8 @@ func (l lookup) expand(text string) (string, *Error) {
 	if !isPath {
 		return text, nil
 	}
-	if text = unescape(text); leavesPackage(text[len("./"):]) { // the two halves can make a ".." between them
+	text = unescape(text)
+	if leavesPackage(text[len("./"):]) { // the two halves can make a ".." between them
 		return "", &Error{"ERR_INVALID_MODULE_SPECIFIER", "does not let a path lead to " + fault.Quote(text)}
 	}
 	return text, nil

@@ -31,10 +31,10 @@ type class[T any] struct {
 func newClass[T any](vm *goja.Runtime, b *jsbind.Binding, name string, create func(goja.ConstructorCall) *T) class[T] {
 	constructor := vm.ToValue(func(call goja.ConstructorCall) *goja.Object {
 		state := vm.NewDynamicObject(sealed[T]{create(call)})
-		must(call.This.DefineDataPropertySymbol(stateKey, state, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		realm.Must(call.This.DefineDataPropertySymbol(stateKey, state, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 		return call.This
 	}).(*goja.Object)
-	must(constructor.DefineDataProperty("name", vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	realm.Must(constructor.DefineDataProperty("name", vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	prototype := constructor.Get("prototype").ToObject(vm)
 	realm.SetTag(vm, prototype, name)
 	return class[T]{realm.Realm{VM: vm}, b, name, constructor, prototype}
@@ -54,17 +54,10 @@ func (c class[T]) native(name string, body func(*T, goja.FunctionCall) goja.Valu
 }
 
 func (c class[T]) addMethod(name string, body func(*T, goja.FunctionCall) goja.Value) {
-	must(c.prototype.DefineDataProperty(name, c.native(name, body), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+	realm.Must(c.prototype.DefineDataProperty(name, c.native(name, body), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 }
 
 func (c class[T]) addGetter(name string, get func(*T) goja.Value) {
 	getter := c.native(name, func(state *T, _ goja.FunctionCall) goja.Value { return get(state) })
-	must(c.prototype.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_TRUE))
-}
-
-// must throws a script's exception on, as goja expects of native code.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
+	realm.Must(c.prototype.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_TRUE))
 }

@@ -47,7 +47,7 @@ func (e *encoder) encode(call goja.FunctionCall) goja.Value {
 		data = []byte(text)
 	}
 	array, err := e.VM.New(e.Builtin("Uint8Array"), e.VM.ToValue(e.VM.NewArrayBuffer(data)))
-	must(err)
+	realm.Must(err)
 	return array
 }
 
@@ -72,7 +72,7 @@ func (e *encoder) encodeInto(call goja.FunctionCall) goja.Value {
 		read += utf16.RuneLen(r)
 	}
 	result := e.VM.NewObject()
-	must(result.Set("read", read))
-	must(result.Set("written", written))
+	realm.Must(result.Set("read", read))
+	realm.Must(result.Set("written", written))
 	return result
 }

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 func pushNumber(L *lua.LState, number float64) int {
@@ -11,17 +12,10 @@ func pushNumber(L *lua.LState, number float64) int {
 	return 1
 }
 
-// poll raises an error once the script has been told to stop.
-func poll(L *lua.LState) {
-	if ctx := L.Context(); ctx != nil && ctx.Err() != nil {
-		L.RaiseError("%v", ctx.Err())
-	}
-}
-
 // pollAt polls on a few of the steps of a loop.
 func pollAt(L *lua.LState, step int) {
 	if step%2048 == 0 {
-		poll(L)
+		luaarg.Poll(L)
 	}
 }
 

@@ -33,7 +33,7 @@ func (l Limits) date(L *lua.LState) int {
 	var text []byte
 	for i := 0; i < len(format); i++ {
 		if format[i] == '%' && i+1 < len(format) {
-			poll(L)
+			luaarg.Poll(L)
 			i++
 			text = appendConversion(text, format[i], moment)
 		} else {

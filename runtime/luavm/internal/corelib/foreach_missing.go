@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // foreach and foreachi are deprecated, but Lua 5.1 has them and the engine does not.
@@ -30,7 +31,7 @@ func foreachi(L *lua.LState) int {
 
 // visit reports whether the visitor gave a result, which then stays on the stack.
 func visit(L *lua.LState, visitor *lua.LFunction, key, value lua.LValue) bool {
-	poll(L)
+	luaarg.Poll(L)
 	L.Push(visitor)
 	L.Push(key)
 	L.Push(value)

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
 // sortTable sorts up to the table's length and can be stopped. The stock one also
@@ -35,7 +36,7 @@ type sorter struct {
 
 func (s *sorter) less(a, b lua.LValue) bool {
 	L := s.state
-	poll(L) // one comparison of long strings is already a long step
+	luaarg.Poll(L) // one comparison of long strings is already a long step
 	if s.order != nil {
 		L.Push(s.order)
 		L.Push(a)

@@ -50,7 +50,8 @@ func parseInBase(digits string, base int) (float64, bool) {
 			return 0, false
 		}
 		// Whatever fits 64 bits is rounded only once.
-		if exact = exact*uint64(base) + uint64(digit); number*float64(base)+float64(digit) < 1<<64-1<<16 {
+		exact = exact*uint64(base) + uint64(digit)
+		if number*float64(base)+float64(digit) < 1<<64-1<<16 {
 			number = float64(exact)
 		} else {
 			number = number*float64(base) + float64(digit)

@@ -57,18 +57,11 @@ func readFormat(L *lua.LState, reader *bufio.Reader, position int, textMode bool
 	return lua.LNil, nil
 }
 
-// poll raises an error once the script has been told to stop.
-func poll(L *lua.LState) {
-	if ctx := L.Context(); ctx != nil && ctx.Err() != nil {
-		L.RaiseError("%v", ctx.Err())
-	}
-}
-
 // readBytes allocates for what arrives, whatever the count.
 func readBytes(L *lua.LState, reader *bufio.Reader, count int, textMode bool) (lua.LValue, error) {
 	var text strings.Builder
 	for text.Len() < count {
-		poll(L)
+		luaarg.Poll(L)
 		chunk, err := reader.Peek(min(count-text.Len(), bufferSize))
 		text.Grow(len(chunk)) // doubles, where Write adds a quarter
 		if textMode && len(chunk) > 0 {
@@ -98,7 +91,7 @@ func readLine(L *lua.LState, reader *bufio.Reader, textMode bool) (lua.LValue, e
 		line.Write(chunk)
 		switch {
 		case err == bufio.ErrBufferFull:
-			poll(L)
+			luaarg.Poll(L)
 		case err != nil && line.Len() == 0:
 			return lua.LNil, err
 		case err == nil && textMode:

@@ -34,7 +34,8 @@ func WrongType(L *lua.LState, n int, want string) {
 func Refuse(L *lua.LState, n int, cause string) {
 	name, isMethod := callSite(L)
 	if isMethod {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			Raise(L, "calling '%s' on bad self (%s)", name, cause)
 		}
 	}
@@ -49,4 +50,11 @@ func callSite(L *lua.LState) (name string, isMethod bool) {
 	}
 	name, kind := lualayout.CallName(caller)
 	return cmp.Or(name, "?"), kind == "method"
+}
+
+// Poll raises an error once the script has been told to stop.
+func Poll(L *lua.LState) {
+	if ctx := L.Context(); ctx != nil && ctx.Err() != nil {
+		L.RaiseError("%v", ctx.Err())
+	}
 }

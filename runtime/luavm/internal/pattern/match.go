@@ -149,7 +149,8 @@ func (m *Matcher) matchAt(p *Pattern, subject string, at int) int {
 			return -1
 		}
 		if !matched {
-			if next, at, matched = m.backtrack(p, subject); !matched {
+			next, at, matched = m.backtrack(p, subject)
+			if !matched {
 				return -1
 			}
 		}
@@ -183,7 +184,8 @@ func (m *Matcher) balance(subject string, at int, opener, closer byte) (end int,
 	for at++; at < len(subject) && m.spend(1); at++ {
 		switch subject[at] {
 		case closer:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1, true
 			}
 		case opener:

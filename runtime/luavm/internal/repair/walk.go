@@ -21,7 +21,8 @@ type walker struct {
 }
 
 func (w *walker) enter(node ast.PositionHolder) {
-	if w.depth++; w.depth > maxTreeDepth {
+	w.depth++
+	if w.depth > maxTreeDepth {
 		panic(&Error{node.Line(), fmt.Sprintf("the source is nested more than %d deep; split it into statements", maxTreeDepth), true})
 	}
 }

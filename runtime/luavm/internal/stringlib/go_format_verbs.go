@@ -21,11 +21,13 @@ func (lib *library) format(L *lua.LState) int {
 		if !found {
 			return out.push()
 		}
-		if rest, found = strings.CutPrefix(after, "%"); found {
+		rest, found = strings.CutPrefix(after, "%")
+		if found {
 			out.add("%")
 			continue
 		}
-		if n++; n > L.GetTop() {
+		n++
+		if n > L.GetTop() {
 			luaarg.Refuse(L, n, "no value")
 		}
 		var c conversion
@@ -175,13 +177,15 @@ func (c conversion) integer(number float64) string {
 	value, prefix, base := integerBits(number, signed), "", 10
 	switch c.verb {
 	case "d", "i":
-		if prefix = c.sign(int64(value) < 0); prefix == "-" {
+		prefix = c.sign(int64(value) < 0)
+		if prefix == "-" {
 			value = -value
 		}
 	case "o":
 		base = 8
 	case "x", "X":
-		if base = 16; c.has('#') && value != 0 {
+		base = 16
+		if c.has('#') && value != 0 {
 			prefix = "0" + c.verb
 		}
 	}

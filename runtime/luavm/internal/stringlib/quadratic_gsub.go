@@ -21,7 +21,8 @@ func (lib *library) gsub(L *lua.LState) int {
 	s, out := search{lib: lib, pattern: lib.compile(L, source), subject: subject}, lib.newResult(L, "gsub")
 	count, copied := 0, 0
 	for from := 0; count < most && from <= len(subject) && s.next(L, from); {
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			out.reserve(min(len(subject), lib.limits.MaxBytes))
 		}
 		out.add(subject[copied:s.match.Start])

@@ -103,7 +103,8 @@ func (r *result) add(text string) {
 	}
 	r.text.WriteString(text)
 	// Empty pieces count too, so that no loop which adds can run unchecked.
-	if r.work += len(text) + 64; r.work >= chunk {
+	r.work += len(text) + 64
+	if r.work >= chunk {
 		r.work = 0
 		check(r.L, stopped(r.L))
 	}

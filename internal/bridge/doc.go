@@ -1,0 +1,36 @@
+// Package bridge is where declarations and engine adapters meet: the call frame
+// that an adapter implements, and the declarations with their Go types erased.
+//
+// # How a call flows
+//
+// A call from the host enters through [Instance.Do], which takes the VM's turn and sets the current context.
+// When the script calls a declared function, the adapter (luabind, jsbind or wirebind) presents the engine's
+// arguments as a [Frame] and passes it to [Function.Call]. The declaration reads each argument from the frame,
+// runs the Go function, and writes the result through the same frame. An error returns to the adapter, which
+// uses [Describe] to raise it in the script's language.
+//
+// While the Go function runs, [Turns] lets other goroutines call the script's callbacks. An async function runs
+// as a [Task] on its own goroutine, and its result is converted when the script collects it. If the call from
+// the host fails, the unfinished files that it used are discarded.
+//
+// # Files
+//
+// Declarations:
+//
+//   - declared.go has modules, functions and classes; shape.go describes their types for help and stubs.
+//   - dialect.go has each language's conventions; casing.go converts between snake_case and camelCase.
+//
+// Values and errors:
+//
+//   - frame.go has the interfaces that an adapter implements.
+//   - scalars.go and containers.go read and write numbers, strings, lists and maps through a frame.
+//   - errors.go has conversion errors and what a script sees of an error; causes.go follows chains of causes.
+//
+// The state of one VM:
+//
+//   - instance.go has that state; lifetime.go has the context that ends with the VM.
+//   - calls.go tracks the running calls; reentry.go tells whether a goroutine is inside one.
+//   - turns.go keeps the engine on one goroutine at a time; callback.go calls a script's function from Go.
+//   - async.go and tasks.go run async functions.
+//   - resources.go, forget.go and descriptors_*.go track open objects; identity.go gives a pointer one object.
+package bridge
