@@ -2,5 +2,5 @@
 
 package bridge
 
-// descriptorLimit is how many files the process may have open, up to most.
+// descriptorLimit is how many files the process may have open, up to upperBound.
 func descriptorLimit(upperBound int) int { return upperBound }

@@ -4,7 +4,7 @@ package bridge
 
 import "syscall"
 
-// descriptorLimit is how many files the process may have open, up to most.
+// descriptorLimit is how many files the process may have open, up to upperBound.
 func descriptorLimit(upperBound int) int {
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {

@@ -72,10 +72,7 @@ func (o *Object) Next(f Frame) (item Value, more bool, err error) {
 		return nil, false, nil
 	}
 	if item, err = o.Class.Next(f, o.Self); err != nil {
-		if err != io.EOF {
-			f.Instance().noteGoError(err)
-		}
-		return nil, false, o.end(err)
+		return nil, false, o.end(f.Instance(), err)
 	}
 	return item, true, nil
 }
@@ -86,19 +83,19 @@ func (o *Object) NextText(in *Instance) (item string, more bool, err error) {
 		return "", false, nil
 	}
 	if item, err = RunGo(in, func() (string, error) { return o.Class.NextText(o.Self) }); err != nil {
-		if err != io.EOF {
-			in.noteGoError(err)
-		}
-		return "", false, o.end(err)
+		return "", false, o.end(in, err)
 	}
 	return item, true, nil
 }
 
-func (o *Object) end(err error) error {
+// end closes an iterator whose step has failed with err, and returns the error to raise, if any.
+func (o *Object) end(in *Instance, err error) error {
 	o.ended = true
-	if closeErr := o.Close(); err == io.EOF {
-		return closeErr
+	if err == io.EOF {
+		return o.Close()
 	}
+	in.noteGoError(err)
+	_ = o.Close() // the error of the step matters more
 	if wrongType, ok := err.(*WrongType); ok {
 		err = fault.New(fault.Argument, "%s: %v", o.Class.Name, wrongType)
 	}
@@ -218,10 +215,12 @@ func DescribeDropped(names []string) string {
 }
 
 // Complete closes every open draft, so that it takes effect.
-func (r *Resources) Complete() error {
+func (r *Resources) Complete() error { return r.closeEach((*resource).isDraft) }
+
+func (r *Resources) closeEach(wanted func(*resource) bool) error {
 	var errs []error
 	for _, open := range r.open {
-		if open.isDraft() {
+		if wanted(open) {
 			errs = append(errs, open.close())
 		}
 	}
@@ -231,12 +230,7 @@ func (r *Resources) Complete() error {
 // Close closes readers and discards drafts.
 func (r *Resources) Close() error {
 	r.DropAll()
-	var errs []error
-	for _, open := range r.open {
-		if open.closer != nil {
-			errs = append(errs, open.close())
-		}
-	}
+	err := r.closeEach(func(open *resource) bool { return open.closer != nil })
 	r.open = nil
-	return errors.Join(errs...)
+	return err
 }

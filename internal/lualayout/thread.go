@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/mirror"
 )
 
 // thread mirrors lua.LState.
@@ -71,11 +73,11 @@ func Started(L *lua.LState) bool { return threadOf(L).currentFrame != nil }
 
 func checkThreads() error {
 	state := reflect.TypeFor[lua.LState]()
-	if err := sameFields(reflect.TypeFor[thread](), state); err != nil {
+	if err := mirror.SameFunc(reflect.TypeFor[thread](), state, standsFor); err != nil {
 		return err
 	}
 	values, _ := state.FieldByName("reg")
-	if err := sameFields(reflect.TypeFor[registry](), values.Type.Elem()); err != nil {
+	if err := mirror.SameFunc(reflect.TypeFor[registry](), values.Type.Elem(), standsFor); err != nil {
 		return err
 	}
 	if loop, _ := state.FieldByName("mainLoop"); loop.Type.String() != "func(*lua.LState, *lua.callFrame)" {
@@ -85,20 +87,7 @@ func checkThreads() error {
 	return checkCallStack(calls.Type)
 }
 
-// sameFields is mirror.Same for structs with fields whose types we cannot name. Those must be of the same kind.
-func sameFields(ours, theirs reflect.Type) error {
-	if theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField() || ours.Size() != theirs.Size() {
-		return fmt.Errorf("%s has gained or lost a field", theirs)
-	}
-	for i := range ours.NumField() {
-		our, their := ours.Field(i), theirs.Field(i)
-		if !strings.EqualFold(our.Name, their.Name) || !standsFor(our.Type, their.Type) {
-			return fmt.Errorf("%s has no field %s of the type %s", theirs, our.Name, our.Type)
-		}
-	}
-	return nil
-}
-
+// standsFor compares the types of two fields. Where we cannot name the engine's type, the kinds must match.
 func standsFor(ours, theirs reflect.Type) bool {
 	switch {
 	case ours == reflect.TypeFor[unsafe.Pointer]():

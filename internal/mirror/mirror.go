@@ -13,27 +13,38 @@ import (
 
 // Same reports how ours differs from theirs, whose fields it must have in the same order,
 // under the same names but for case. An unsafe.Pointer of ours stands for any pointer.
-func Same(ours, theirs reflect.Type) error {
+func Same(ours, theirs reflect.Type) error { return SameFunc(ours, theirs, sameTypeIn(ours)) }
+
+// SameFunc is Same with the caller's own test of whether a field's type stands for theirs.
+func SameFunc(ours, theirs reflect.Type, standsFor func(our, their reflect.Type) bool) error {
 	if theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField() || ours.Size() != theirs.Size() {
 		return fmt.Errorf("%s has gained or lost a field", theirs)
 	}
-	return SameStart(ours, theirs)
+	return compareFields(ours, theirs, standsFor)
 }
 
 // SameStart is Same for a struct of ours that has only the first of their fields.
-func SameStart(ours, theirs reflect.Type) error {
+func SameStart(ours, theirs reflect.Type) error { return compareFields(ours, theirs, sameTypeIn(ours)) }
+
+func compareFields(ours, theirs reflect.Type, standsFor func(our, their reflect.Type) bool) error {
 	if theirs.Kind() != reflect.Struct || ours.NumField() > theirs.NumField() {
 		return fmt.Errorf("%s has lost a field", theirs)
 	}
 	for i := range ours.NumField() {
 		our, their := ours.Field(i), theirs.Field(i)
-		sameType := our.Type == their.Type ||
-			their.Type.Kind() == reflect.Pointer && (our.Type.Kind() == reflect.UnsafePointer || our.Type == reflect.PointerTo(ours))
-		if !strings.EqualFold(our.Name, their.Name) || !sameType {
+		if !strings.EqualFold(our.Name, their.Name) || !standsFor(our.Type, their.Type) {
 			return fmt.Errorf("%s has no field %s of the type %s", theirs, our.Name, our.Type)
 		}
 	}
 	return nil
+}
+
+// sameTypeIn returns the usual test for the fields of owner, which may point to owner itself.
+func sameTypeIn(owner reflect.Type) func(our, their reflect.Type) bool {
+	return func(our, their reflect.Type) bool {
+		anyPointer := our.Kind() == reflect.UnsafePointer || our == reflect.PointerTo(owner)
+		return our == their || anyPointer && their.Kind() == reflect.Pointer
+	}
 }
 
 // HasField reports a struct that lacks a field of that name and of the type T, its own or embedded.

@@ -64,7 +64,7 @@ func (p patterns) split(g *guard, stock native, call goja.FunctionCall) goja.Val
 	return g.checked(stock(call))
 }
 
-// count walks up to most matches with a copy of the pattern, and refuses more than a list may hold.
+// count walks up to maxCount matches with a copy of the pattern, and refuses more than a list may hold.
 // The stock methods find every match before they return, and use far more memory than their result.
 func (p patterns) count(g *guard, call goja.FunctionCall, flags string, maxCount float64) {
 	pattern, err := g.vm.New(p.constructor, call.This, g.vm.ToValue(flags))

@@ -41,13 +41,12 @@ const (
 	chunkMargin = 8
 )
 
-// measure refuses a conversion whose result is clearly past the limit, without holding that result.
-func (g *guard) measure(subject goja.String, convert func(goja.String) goja.Value) {
+// converted runs a conversion within the limit. A result that may be too large is first measured in chunks, so
+// that it can be refused without being built.
+func (g *guard) converted(subject goja.String, convert func(goja.String) goja.Value) goja.Value {
 	length, size := subject.Length(), 0.0
-	if length <= chunkLength || g.fits(float64(length)*maxGrowth) {
-		return
-	}
-	for start := 0; start < length; {
+	mayOverflow := length > chunkLength && !g.fits(float64(length)*maxGrowth)
+	for start := 0; mayOverflow && start < length; {
 		end := min(start+chunkLength, length)
 		if isLeadSurrogate := subject.CharAt(end-1)&0xFC00 == 0xD800; isLeadSurrogate && end < length {
 			end++
@@ -57,24 +56,19 @@ func (g *guard) measure(subject goja.String, convert func(goja.String) goja.Valu
 		g.checkDeadline()
 		start = end
 	}
+	return g.checked(convert(subject))
 }
 
 func (g *guard) convertThis(stock native, call goja.FunctionCall) goja.Value {
-	subject := g.text(call.This)
-	convert := func(text goja.String) goja.Value {
+	return g.converted(g.text(call.This), func(text goja.String) goja.Value {
 		return stock(goja.FunctionCall{This: text, Arguments: call.Arguments})
-	}
-	g.measure(subject, convert)
-	return g.checked(convert(subject))
+	})
 }
 
 func (g *guard) convertArgument(stock native, call goja.FunctionCall) goja.Value {
-	subject := g.text(call.Argument(0))
-	convert := func(text goja.String) goja.Value {
+	return g.converted(g.text(call.Argument(0)), func(text goja.String) goja.Value {
 		return stock(goja.FunctionCall{This: call.This, Arguments: []goja.Value{text}})
-	}
-	g.measure(subject, convert)
-	return g.checked(convert(subject))
+	})
 }
 
 // raw replaces the built-in String.raw, since a piece's size is known only once it has been converted to text.

@@ -86,12 +86,7 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer, folder Worki
 // running ends a wait for a pipe or a device once the script has been told to stop.
 type running struct{ state *lua.LState }
 
-func (r running) Err() error {
-	if ctx := r.state.Context(); ctx != nil {
-		return ctx.Err()
-	}
-	return nil
-}
+func (r running) Err() error { return luaarg.Stopped(r.state) }
 
 // standardInput leaves no read of a terminal waiting, since that would take the next reader's keys.
 func (l *library) standardInput(L *lua.LState) io.Reader {

@@ -52,9 +52,17 @@ func callSite(L *lua.LState) (name string, isMethod bool) {
 	return cmp.Or(name, "?"), kind == "method"
 }
 
+// Stopped returns the error of the thread's context, which is nil until the script is told to stop.
+func Stopped(L *lua.LState) error {
+	if ctx := L.Context(); ctx != nil {
+		return ctx.Err()
+	}
+	return nil
+}
+
 // Poll raises an error once the script has been told to stop.
 func Poll(L *lua.LState) {
-	if ctx := L.Context(); ctx != nil && ctx.Err() != nil {
-		L.RaiseError("%v", ctx.Err())
+	if err := Stopped(L); err != nil {
+		L.RaiseError("%v", err)
 	}
 }

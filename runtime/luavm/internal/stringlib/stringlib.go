@@ -34,7 +34,7 @@ func Install(L *lua.LState, limits Limits) {
 		limits.MaxBytes = math.MaxInt32
 	}
 	lib := &library{limits: limits}
-	lib.matcher.Stop = func() error { return stopped(lib.searcher) }
+	lib.matcher.Stop = func() error { return luaarg.Stopped(lib.searcher) }
 	table := L.GetGlobal(lua.StringLibName).(*lua.LTable)
 	for _, repair := range [...]struct {
 		name     string
@@ -48,13 +48,6 @@ func Install(L *lua.LState, limits Limits) {
 		table.RawSetString(repair.name, L.NewFunction(repair.function))
 	}
 	table.RawSetString("gfind", table.RawGetString("gmatch"))
-}
-
-func stopped(L *lua.LState) error {
-	if ctx := L.Context(); ctx != nil {
-		return ctx.Err()
-	}
-	return nil
 }
 
 // check raises err, if there is one, as a plain Lua error.
@@ -99,14 +92,14 @@ func (r *result) add(text string) {
 	for len(text) > chunk {
 		r.text.WriteString(text[:chunk])
 		text = text[chunk:]
-		check(r.L, stopped(r.L))
+		check(r.L, luaarg.Stopped(r.L))
 	}
 	r.text.WriteString(text)
 	// Empty pieces count too, so that no loop which adds can run unchecked.
 	r.work += len(text) + 64
 	if r.work >= chunk {
 		r.work = 0
-		check(r.L, stopped(r.L))
+		check(r.L, luaarg.Stopped(r.L))
 	}
 }
 
@@ -119,6 +112,6 @@ func (r *result) push() int {
 func (r *result) addByte(b byte) {
 	r.text.WriteByte(b)
 	if r.text.Len()%chunk == 0 {
-		check(r.L, stopped(r.L))
+		check(r.L, luaarg.Stopped(r.L))
 	}
 }
