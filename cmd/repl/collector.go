@@ -1,5 +1,34 @@
 package main
 
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
 // ballast makes the heap look larger, so that a script with a small heap is not collected every 4 MB. Unlike a
 // higher GOGC, it does not let a large heap grow further. It is never touched, so it takes no memory.
 func ballast() []byte { return make([]byte, 10<<20) }
+
+// paceCollector sets the heap's room to grow after each collection, unless the user has set GOGC. A collection
+// costs by the memory that holds pointers, so a heap of tensors or text can be collected often, and need not double.
+func paceCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+		metrics.Read(heap)
+		debug.SetGCPercent(growthPercent(heap[0].Value.Uint64(), heap[1].Value.Uint64()))
+		paceCollector()
+	}, struct{}{})
+}
+
+func growthPercent(live, withPointers uint64) int {
+	const alwaysAllowed, least, usual = 64 << 20, 10, 100
+	if live <= alwaysAllowed {
+		return usual
+	}
+	return int(min(max(200*withPointers/live, least), usual))
+}

@@ -32,6 +32,7 @@ const (
 func main() {
 	worker.Main(worker.Setup{Engines: engines})
 	defer runtime.KeepAlive(ballast())
+	paceCollector()
 	go watchStack()
 	os.Exit(run(os.Args[1:]))
 }

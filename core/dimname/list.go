@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/wording"
 )
 
 // MaxRank is the length of the longest list.
@@ -24,7 +25,7 @@ func (r Rules) ParseList(texts []string) (List, error) {
 	for i, text := range texts {
 		var err error
 		if list[i], err = r.Parse(text); err != nil {
-			return nil, fault.New(fault.Name, "the %s name: %v", ordinal(i), err)
+			return nil, fault.New(fault.Name, "the %s name: %v", wording.Ordinal(i), err)
 		}
 	}
 	return list, nil
@@ -55,15 +56,6 @@ func bracket(texts []string) string {
 	return "[" + text + "]"
 }
 
-// ordinal names an axis in words that hold whether positions count from 0 or 1.
-func ordinal(index int) string {
-	number := index + 1
-	if last := number % 10; last >= 1 && last <= 3 && number%100/10 != 1 {
-		return fmt.Sprint(number, [...]string{"st", "nd", "rd"}[last-1])
-	}
-	return fmt.Sprint(number, "th")
-}
-
 func clash(a, b Name) bool { return CanReferTo(a, b) || CanReferTo(b, a) }
 
 // illegality says why the list is not legal, or is empty.
@@ -74,10 +66,10 @@ func (l List) illegality() string {
 		case earlier < 0:
 		case l[earlier] == name:
 			return fmt.Sprintf("%s has %s at both its %s and %s axes; rename one, or tag both, as in %s.a and %[5]s.b",
-				l, name, ordinal(earlier), ordinal(later), name.Untagged())
+				l, name, wording.Ordinal(earlier), wording.Ordinal(later), name.Untagged())
 		default:
 			return fmt.Sprintf("%s has %s at its %s axis and %s at its %s, and one can refer to the other; give both a tag",
-				l, l[earlier], ordinal(earlier), name, ordinal(later))
+				l, l[earlier], wording.Ordinal(earlier), name, wording.Ordinal(later))
 		}
 	}
 	return ""
@@ -144,7 +136,7 @@ func (o operation) find(names List, name Name) (int, error) {
 	for i, candidate := range names {
 		if CanReferTo(name, candidate) && found >= 0 {
 			return 0, o.fail(fault.Name, "%s is ambiguous: it could be %s at the %s axis or %s at the %s; add the tag",
-				name, names[found], ordinal(found), candidate, ordinal(i))
+				name, names[found], wording.Ordinal(found), candidate, wording.Ordinal(i))
 		} else if CanReferTo(name, candidate) {
 			found = i
 		}
@@ -168,7 +160,7 @@ func (o operation) positions(names, wanted List) ([]int, error) {
 }
 
 func (o operation) repeated(names List, index int) error {
-	return o.fail(fault.Name, "%s, the %s axis, is given twice", names[index], ordinal(index))
+	return o.fail(fault.Name, "%s, the %s axis, is given twice", names[index], wording.Ordinal(index))
 }
 
 func suggestion(name Name, known List) string {

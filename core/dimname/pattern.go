@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/wording"
 )
 
 const ellipsis = "..."
@@ -68,7 +69,7 @@ func Refine(names List, refined Pattern) (List, error) {
 	result = slices.Insert(result, refined.RestAt, names[refined.RestAt:refined.RestAt+spare]...)
 	for i, old := range names {
 		if old.Kind() != Wildcard && !CanReferTo(old, result[i]) {
-			return nil, o.fail(fault.Mismatch, "the %s axis is already %s, so it cannot become %s; `rename` can change a name", ordinal(i), old, result[i])
+			return nil, o.fail(fault.Mismatch, "the %s axis is already %s, so it cannot become %s; `rename` can change a name", wording.Ordinal(i), old, result[i])
 		}
 	}
 	return o.give(fault.Name, result)
@@ -102,9 +103,9 @@ func (o operation) sources(names List, order Pattern) (sources []int, result Lis
 		case order.HasRest:
 			sources, result, at = slices.Insert(sources, at, i), slices.Insert(result, at, name), at+1
 		case name.Kind() == Wildcard:
-			return nil, nil, o.fail(fault.Mismatch, "the %s axis has no name; `refine` it, or add \"...\" to the order", ordinal(i))
+			return nil, nil, o.fail(fault.Mismatch, "the %s axis has no name; `refine` it, or add \"...\" to the order", wording.Ordinal(i))
 		default:
-			return nil, nil, o.fail(fault.Mismatch, `%s, the %s axis, is not in the order; add it or "..."%s`, name, ordinal(i), misspelling(name, order.Names, names))
+			return nil, nil, o.fail(fault.Mismatch, `%s, the %s axis, is not in the order; add it or "..."%s`, name, wording.Ordinal(i), misspelling(name, order.Names, names))
 		}
 	}
 	result, err = o.give(fault.Name, result)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/wording"
 )
 
 // Pair returns the axes that result from arithmetic on tensors with the given axes, or from contracting them over
@@ -127,7 +128,7 @@ func merge(a, b axis) (merged axis, why string) {
 		if other := b.labels.texts[i]; label != other {
 			return a, fmt.Sprintf("the %s label of %s is %s in the first and %s in the second; "+
 				"put them in one order with `take`, or replace them with `with_labels`",
-				ordinal(i), a.name, fault.Quote(label), fault.Quote(other))
+				wording.Ordinal(i), a.name, fault.Quote(label), fault.Quote(other))
 		}
 	}
 	return a, ""
@@ -191,13 +192,4 @@ func (p *pairing) result() []axis {
 		}
 	}
 	return axes
-}
-
-// ordinal words a position so that it holds whether the reader counts from 0 or from 1.
-func ordinal(position int) string {
-	number := uint(position) + 1
-	if last := number % 10; last >= 1 && last <= 3 && number%100/10 != 1 {
-		return fmt.Sprint(number, [...]string{"st", "nd", "rd"}[last-1])
-	}
-	return fmt.Sprint(number, "th")
 }

@@ -104,7 +104,9 @@ func readHead(file *io.SectionReader) ([]byte, error) {
 }
 
 // whole gives a reader of file with a position of its own.
-func whole(file *io.SectionReader) *io.SectionReader { return io.NewSectionReader(file, 0, file.Size()) }
+func whole(file *io.SectionReader) *io.SectionReader {
+	return io.NewSectionReader(file, 0, file.Size())
+}
 
 // randomAccess gives the rest of src. A pipe has to be read into memory for that.
 func randomAccess(ctx context.Context, src io.Reader) (*io.SectionReader, error) {
