@@ -71,7 +71,8 @@ func Func2[A, B, R any](name, doc string, fn func(A, B) (R, error), a Param[A], 
 }
 
 // Func3 is [Func0] with three parameters.
-func Func3[A, B, C, R any](name, doc string, fn func(A, B, C) (R, error), a Param[A], b Param[B], c Param[C], result Type[R]) Member {
+func Func3[A, B, C, R any](name, doc string, fn func(A, B, C) (R, error), a Param[A], b Param[B], c Param[C],
+	result Type[R]) Member {
 	member := declare(name, doc, result.shape, []parameter{&a, &b, &c}, func(f frame) (_ value, err error) {
 		a, b, c := a.get(f, &err), b.get(f, &err), c.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c) })
@@ -83,7 +84,8 @@ func Func3[A, B, C, R any](name, doc string, fn func(A, B, C) (R, error), a Para
 }
 
 // Func4 is [Func0] with four parameters.
-func Func4[A, B, C, D, R any](name, doc string, fn func(A, B, C, D) (R, error), a Param[A], b Param[B], c Param[C], d Param[D], result Type[R]) Member {
+func Func4[A, B, C, D, R any](name, doc string, fn func(A, B, C, D) (R, error), a Param[A], b Param[B], c Param[C],
+	d Param[D], result Type[R]) Member {
 	member := declare(name, doc, result.shape, []parameter{&a, &b, &c, &d}, func(f frame) (_ value, err error) {
 		a, b, c, d := a.get(f, &err), b.get(f, &err), c.get(f, &err), d.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c, d) })
@@ -95,7 +97,8 @@ func Func4[A, B, C, D, R any](name, doc string, fn func(A, B, C, D) (R, error), 
 }
 
 // Func5 is [Func0] with five parameters.
-func Func5[A, B, C, D, E, R any](name, doc string, fn func(A, B, C, D, E) (R, error), a Param[A], b Param[B], c Param[C], d Param[D], e Param[E], result Type[R]) Member {
+func Func5[A, B, C, D, E, R any](name, doc string, fn func(A, B, C, D, E) (R, error), a Param[A], b Param[B],
+	c Param[C], d Param[D], e Param[E], result Type[R]) Member {
 	member := declare(name, doc, result.shape, []parameter{&a, &b, &c, &d, &e}, func(f frame) (_ value, err error) {
 		a, b, c, d, e := a.get(f, &err), b.get(f, &err), c.get(f, &err), d.get(f, &err), e.get(f, &err)
 		return result.finish(f, err, func() (R, error) { return fn(a, b, c, d, e) })

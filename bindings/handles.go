@@ -44,7 +44,8 @@ func Handle[T any](name, doc string, methods func(self Param[T]) []Member) Type[
 	}
 	if reflect.TypeFor[T]().Implements(reflect.TypeFor[io.Closer]()) {
 		closeObject := func(held *bridge.Object) (None, error) { return None{}, held.Close() }
-		members = append(members, Func1("close", "Finishes with it. A second call does nothing.", closeObject, object.Arg("self"), Nothing))
+		members = append(members, Func1("close", "Finishes with it. A second call does nothing.", closeObject,
+			object.Arg("self"), Nothing))
 	}
 	for _, member := range members {
 		member.addToClass(shape)

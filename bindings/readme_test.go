@@ -27,7 +27,8 @@ func TestTheDeclarationBecomesWhatTheReadmeSays(t *testing.T) {
 		}
 		return quotes
 	}
-	for row, engine := range map[string]script.Engine{"a Lua function": luavm.Engine(), "a JavaScript function": jsvm.Engine()} {
+	for row, engine := range map[string]script.Engine{"a Lua function": luavm.Engine(),
+		"a JavaScript function": jsvm.Engine()} {
 		vm, err := script.New(engine, script.Config{Modules: []bindings.Module{words}})
 		if err != nil {
 			t.Fatal(err)
@@ -54,7 +55,8 @@ func TestTheDeclarationBecomesWhatTheReadmeSays(t *testing.T) {
 			t.Errorf("the stubs lack %q:\n%s", quote, &described)
 		}
 	}
-	if help := quotedIn("help")[0]; !slices.ContainsFunc(topics, func(topic stubs.Topic) bool { return topic.Doc == help }) {
+	if help := quotedIn("help")[0]; !slices.ContainsFunc(topics,
+		func(topic stubs.Topic) bool { return topic.Doc == help }) {
 		t.Errorf("no topic says %q", help)
 	}
 }

@@ -25,7 +25,8 @@ type Type[T any] struct {
 	isString bool
 }
 
-func newType[T any](shape *bridge.Shape, read func(frame, value) (T, error), write func(frame, T) (value, error)) Type[T] {
+func newType[T any](shape *bridge.Shape, read func(frame, value) (T, error),
+	write func(frame, T) (value, error)) Type[T] {
 	return Type[T]{shape: shape, read: read, write: write}
 }
 
@@ -202,7 +203,8 @@ func readUnchecked(f frame, v value) (UncheckedText, error) {
 	return UncheckedText{text, invalid}, nil
 }
 
-func units[U uint16 | uint32](form bridge.Form, shared func(frame, value) ([]U, bool), write func(frame, []U) value) Type[[]U] {
+func units[U uint16 | uint32](form bridge.Form, shared func(frame, value) ([]U, bool),
+	write func(frame, []U) value) Type[[]U] {
 	readUnit := func(f frame, v value) (U, error) {
 		unit, err := bridge.ReadInt(f, v, 0, int64(^U(0)))
 		return U(unit), err

@@ -19,7 +19,8 @@ func unindented(t *testing.T, path string) string {
 
 func TestTheDocsQuoteGoCodeThatRuns(t *testing.T) {
 	var code strings.Builder
-	for _, pattern := range []string{"*/*.go", "../*/example_test.go", "../*/*/example_test.go", "../bindings/std/text.go"} {
+	for _, pattern := range []string{"*/*.go", "../*/example_test.go", "../*/*/example_test.go",
+		"../bindings/std/text.go"} {
 		paths, err := filepath.Glob(pattern)
 		if err != nil {
 			t.Fatal(err)

@@ -8,7 +8,8 @@ import (
 	"testing"
 )
 
-// documentedLayers gives the row of each folder in the architecture's table. A bare name after the first is its sibling.
+// documentedLayers gives the row of each folder in the architecture's table. A bare name after the first is its
+// sibling.
 func documentedLayers(t *testing.T) map[string]int {
 	layers := map[string]int{}
 	firstCells := regexp.MustCompile("(?m)^\\| `([^|]*)` \\|")

@@ -46,7 +46,8 @@ func (b *Binding) Throw(err error) {
 	for name, number := range report.Numbers {
 		define(object, name, b.vm.ToValue(number))
 	}
-	must(object.DefineDataPropertySymbol(causeKey, b.vm.NewDynamicObject(&cause{err: err}), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	must(object.DefineDataPropertySymbol(causeKey, b.vm.NewDynamicObject(&cause{err: err}), goja.FLAG_FALSE,
+		goja.FLAG_FALSE, goja.FLAG_FALSE))
 	panic(object)
 }
 

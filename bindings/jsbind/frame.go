@@ -205,7 +205,8 @@ func loneSurrogate(s goja.String, text string) error {
 	index := 0
 	for offset, r := range text {
 		if r == utf8.RuneError && s.CharAt(index) != utf8.RuneError {
-			return fault.New(fault.Encoding, "the string has a lone surrogate, U+%04X at index %d, which is not text; toWellFormed() replaces it",
+			return fault.New(fault.Encoding,
+				"the string has a lone surrogate, U+%04X at index %d, which is not text; toWellFormed() replaces it",
 				s.CharAt(index), index).At(int64(offset))
 		}
 		index += utf16.RuneLen(r)

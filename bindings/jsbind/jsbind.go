@@ -14,7 +14,8 @@ import (
 
 const rootName = "sennit"
 
-var dialect = bridge.Dialect{CamelCase: true, UTF16: true, BigInts: true, Promises: true, Nil: "undefined", MethodCall: "."}
+var dialect = bridge.Dialect{CamelCase: true, UTF16: true, BigInts: true, Promises: true, Nil: "undefined",
+	MethodCall: "."}
 
 // Install makes the modules available to the global require, as "sennit/NAME" and
 // as fields of "sennit". Each is built when first required. Any other name goes to

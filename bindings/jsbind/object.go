@@ -94,7 +94,8 @@ func (b *Binding) prototype(class *bridge.Class) *goja.Object {
 		return prototype
 	}
 	prototype := b.vm.NewObject()
-	must(prototype.DefineDataPropertySymbol(goja.SymToStringTag, b.vm.ToValue(class.Name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	must(prototype.DefineDataPropertySymbol(goja.SymToStringTag, b.vm.ToValue(class.Name), goja.FLAG_FALSE, goja.FLAG_TRUE,
+		goja.FLAG_FALSE))
 	for _, method := range class.Methods {
 		defineMethod(prototype, method.Name.Camel, b.function(method))
 	}
@@ -121,7 +122,8 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 		must(prototype.SetPrototype(iterator.Get("prototype").ToObject(b.vm)))
 	}
 	itself := func(call goja.FunctionCall) goja.Value { return call.This }
-	must(prototype.DefineDataPropertySymbol(goja.SymIterator, b.Native("[Symbol.iterator]", itself), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	must(prototype.DefineDataPropertySymbol(goja.SymIterator, b.Native("[Symbol.iterator]", itself), goja.FLAG_TRUE,
+		goja.FLAG_TRUE, goja.FLAG_FALSE))
 	stepper := func(name string, advance func(*bridge.Object) (item bridge.Value, more bool, err error)) {
 		defineMethod(prototype, name, b.Native(name, func(call goja.FunctionCall) goja.Value {
 			defer b.leave(b.frame.call)
@@ -173,7 +175,8 @@ func (b *Binding) fastStep(class *bridge.Class, iterator *goja.Object) jslayout.
 	}
 }
 
-// makeDisposable lets `using` end a handle. It aborts one that can be, since leaving a block does not say that all went well.
+// makeDisposable lets `using` end a handle. It aborts one that can be, since leaving a block does not say that all
+// went well.
 func (b *Binding) makeDisposable(prototype *goja.Object, class *bridge.Class) {
 	for _, name := range []string{"abort", "close"} {
 		if slices.ContainsFunc(class.Methods, func(method *bridge.Function) bool { return method.Name.Camel == name }) {

@@ -26,7 +26,8 @@ const (
 	builtinCount
 )
 
-var builtinNames = [builtinCount]string{"Uint8Array", "Uint16Array", "Uint32Array", "Float32Array", "Float64Array", "Error"}
+var builtinNames = [builtinCount]string{"Uint8Array", "Uint16Array", "Uint32Array", "Float32Array", "Float64Array",
+	"Error"}
 
 func (b *Binding) construct(which builtin, argument goja.Value) *goja.Object {
 	if b.constructors[which] == nil {

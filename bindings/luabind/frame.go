@@ -170,7 +170,8 @@ func (f *frame) Item(list bridge.Value, index int) bridge.Value {
 
 func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
 	table := v.(*lua.LTable)
-	for key, _ := lualayout.Next(f.thread, table, lua.LNil); key != lua.LNil; key, _ = lualayout.Next(f.thread, table, key) {
+	for key, _ := lualayout.Next(f.thread, table, lua.LNil); key != lua.LNil; key, _ = lualayout.Next(f.thread, table,
+		key) {
 		name, ok := key.(lua.LString)
 		if !ok {
 			return nil, &bridge.WrongType{Want: "a table whose keys are strings", Got: "a key that is " + f.Describe(key)}

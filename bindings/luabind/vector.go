@@ -90,7 +90,8 @@ func (v *vector) index(key lua.LValue) (int, bool) {
 func (b *Binding) setElement(L *lua.LState, v *vector) lua.LValue {
 	index, ok := v.index(L.Get(2))
 	if !ok {
-		b.Raise(L, fault.New(fault.Argument, "a vector has positions 1 to %d and cannot grow, so %s is none; v:totable() gives a list that can",
+		b.Raise(L, fault.New(fault.Argument,
+			"a vector has positions 1 to %d and cannot grow, so %s is none; v:totable() gives a list that can",
 			v.Len(), fault.Quote(L.Get(2).String())))
 	}
 	number, err := bridge.ReadFloat(b.frame(L), L.Get(3))

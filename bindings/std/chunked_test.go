@@ -79,7 +79,8 @@ func TestCountInChunksAgreesWithTheWhole(t *testing.T) {
 		mixed[i] = "aab"[random.IntN(3)]
 	}
 	for _, haystack := range []string{string(mixed), strings.Repeat("a", 2*chunked.Size+1)} {
-		for _, needle := range []string{"", "a", "aa", "aaa", "aba", "c", haystack[chunked.Size-40 : chunked.Size+40], haystack[:chunked.Size+1]} {
+		for _, needle := range []string{"", "a", "aa", "aaa", "aba", "c", haystack[chunked.Size-40 : chunked.Size+40],
+			haystack[:chunked.Size+1]} {
 			for _, overlap := range []bool{false, true} {
 				got, err := count(caller, []byte(haystack), []byte(needle), countOptions{&overlap})
 				if want, wantErr := text.Count(haystack, needle, overlap); got != want || (err == nil) != (wantErr == nil) {

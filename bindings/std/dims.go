@@ -17,22 +17,34 @@ func dimsModule() b.Module {
 		name, first, second = nameType.Arg("name"), nameType.Arg("a"), nameType.Arg("b")
 
 		parsed = b.Record("Name",
-			b.NewField("type", "What kind of name it is.", b.Word("normal", "tagged", "wildcard"), func(p *parsedName) *string { return &p.kind }),
+			b.NewField("type", "What kind of name it is.", b.Word("normal", "tagged", "wildcard"),
+				func(p *parsedName) *string { return &p.kind }),
 			b.NewField("full", "The whole name.", b.String, func(p *parsedName) *string { return &p.full }),
 			b.NewField("untagged", "The name without its tag.", b.String, func(p *parsedName) *string { return &p.untagged }))
 	)
-	return b.NewModule("dims", `Names of tensor dimensions: "C", "C.in" with a tag, or the wildcard "*", for which null is accepted.`, append([]b.Member{
-		b.Func2("valid", "Tells whether s is a name.", b.Pure2((*dimname.Rules).Valid), nameRules, nameType.Arg("s"), b.Bool).Example(`"C.in"`),
-		b.Func2("is_identifier", "Tells whether s is a name with no tag, and not the wildcard.", b.Pure2((*dimname.Rules).IsIdentifier),
-			nameRules, nameType.Arg("s"), b.Bool).Example(`"C.in"`),
-		b.Func2("parse", "Takes a name apart.", onName(describeName), nameRules, nameType.Arg("s"), parsed).Example(`"C.in"`),
-		b.Func2("format", "Prints a name as PyTorch does.", onName(dimname.Name.Format), nameRules, name, b.String).Example(`"*"`),
-		b.Func3("unify", "Gives the name that fits both, or no answer.", onNames(unify), nameRules, first, second, b.Optional(b.String)).Example(`"C.in", "C.out"`),
-		b.Func3("match", "Tells whether two names unify.", onNames(dimname.Match), nameRules, first, second, b.Bool).Example(`"N", "*"`),
-		b.Func3("can_refer_to", "Tells whether a can be used to look b up.", onNames(dimname.CanReferTo), nameRules, first, second, b.Bool).Example(`"C", "C.in"`),
-		b.Func2("allow_digits", `Lets names in this VM hold digits after their first character, as in "conv1".`, b.Pure2(allowDigits),
-			nameRules, b.Bool.Arg("on").Or(true), b.Nothing).Example(`true`),
-	}, dimsListMembers()...)...)
+	return b.NewModule("dims",
+		`Names of tensor dimensions: "C", "C.in" with a tag, or the wildcard "*", for which null is accepted.`,
+		append([]b.Member{
+			b.Func2("valid", "Tells whether s is a name.", b.Pure2((*dimname.Rules).Valid), nameRules, nameType.Arg("s"),
+				b.Bool).
+				Example(`"C.in"`),
+			b.Func2("is_identifier", "Tells whether s is a name with no tag, and not the wildcard.",
+				b.Pure2((*dimname.Rules).IsIdentifier),
+				nameRules, nameType.Arg("s"), b.Bool).Example(`"C.in"`),
+			b.Func2("parse", "Takes a name apart.", onName(describeName), nameRules, nameType.Arg("s"), parsed).
+				Example(`"C.in"`),
+			b.Func2("format", "Prints a name as PyTorch does.", onName(dimname.Name.Format), nameRules, name, b.String).
+				Example(`"*"`),
+			b.Func3("unify", "Gives the name that fits both, or no answer.", onNames(unify), nameRules, first, second,
+				b.Optional(b.String)).Example(`"C.in", "C.out"`),
+			b.Func3("match", "Tells whether two names unify.", onNames(dimname.Match), nameRules, first, second, b.Bool).
+				Example(`"N", "*"`),
+			b.Func3("can_refer_to", "Tells whether a can be used to look b up.", onNames(dimname.CanReferTo), nameRules, first,
+				second, b.Bool).Example(`"C", "C.in"`),
+			b.Func2("allow_digits", `Lets names in this VM hold digits after their first character, as in "conv1".`,
+				b.Pure2(allowDigits),
+				nameRules, b.Bool.Arg("on").Or(true), b.Nothing).Example(`true`),
+		}, dimsListMembers()...)...)
 }
 
 func onName[R any](use func(dimname.Name) R) func(*dimname.Rules, string) (R, error) {

@@ -33,15 +33,19 @@ func filesModule(g *grants) b.Module {
 		b.Func3("read_bytes", "Reads a file, or a range of it, exactly as it is stored.", g.readBytes,
 			b.Caller, pathArg, byteRangeOptions.Arg("options"), b.Bytes).Example(`"notes.txt"`),
 		b.Func4("write", "Replaces a file, all or nothing. A name that ends in .gz, .zst or .xz is compressed.", g.write,
-			b.Caller, pathArg, dataArg, writeOptions.Arg("options"), b.Nothing).Example(`"out.txt", "é\n", {"encoding": "utf-16le", "bom": true}`),
+			b.Caller, pathArg, dataArg, writeOptions.Arg("options"), b.Nothing).
+			Example(`"out.txt", "é\n", {"encoding": "utf-16le", "bom": true}`),
 		b.Func4("write_bytes", "Replaces a file with exactly these bytes, whatever its name.", g.writeBytes,
 			b.Caller, pathArg, b.Bytes.Arg("bytes"), writeBytesOptions.Arg("options"), b.Nothing).Example(`"out.bin", "abc"`),
 		b.Func3("append", "Adds exactly these bytes to the end of a file, which it makes if there is none.", g.appendBytes,
 			b.Caller, pathArg, b.Bytes.Arg("bytes"), b.Nothing).Example(`"notes.txt", "one more line\n"`),
-		b.Func3("create", "Begins a file to be written in pieces, all or nothing. A name that ends in .gz, .zst or .xz is compressed.", g.create,
+		b.Func3("create", "Begins a file to be written in pieces, all or nothing. A name that ends in .gz, .zst or "+
+			".xz is compressed.", g.create,
 			b.Caller, pathArg, writeOptions.Arg("options"), writerType).Example(`"out.txt.gz"`),
-		b.Func4("convert", "Streams a file into another encoding, all or nothing. The source may be compressed, and may be the target. Several sources are joined.", g.convert,
-			b.Caller, b.OneOf(b.String, b.Strings).Arg("source"), b.String.Arg("target"), conversionOptions.Arg("options"), b.Nothing,
+		b.Func4("convert", "Streams a file into another encoding, all or nothing. The source may be compressed, and "+
+			"may be the target. Several sources are joined.", g.convert,
+			b.Caller, b.OneOf(b.String, b.Strings).Arg("source"), b.String.Arg("target"), conversionOptions.Arg("options"),
+			b.Nothing,
 		).Example(`"notes.txt", "out.txt", {"to": "utf-16", "newline": "crlf"}`),
 		b.Func2("glob", `Lists the paths that match a pattern, sorted. "*", "?" and "[a-z]" match within a name, `+
 			`"**" any number of folders, and "{a,b}" either.`, g.glob,

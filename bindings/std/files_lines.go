@@ -53,10 +53,14 @@ func decodingFields[S any](in func(*S) *reading) []b.Field[S] {
 func readingFields[S any](in func(*S) *reading) []b.Field[S] {
 	offset := b.Optional(b.IntBetween(0, math.MaxInt))
 	return append(decodingFields(in),
-		b.NewField("delimiter", "Cut at exactly this, instead of at line ends.", nonEmptyString, func(o *S) *string { return &in(o).delimiter }),
-		b.NewField("max_line", "The longest line, in bytes; 256 MiB by default.", b.IntBetween(1, math.MaxInt), func(o *S) *int { return &in(o).maxLine }),
-		b.NewField("start", "Give only the lines that begin at or after this byte.", offset, func(o *S) **int { return &in(o).start }),
-		b.NewField("stop", "Give only the lines that begin before this byte.", offset, func(o *S) **int { return &in(o).stop }),
+		b.NewField("delimiter", "Cut at exactly this, instead of at line ends.", nonEmptyString,
+			func(o *S) *string { return &in(o).delimiter }),
+		b.NewField("max_line", "The longest line, in bytes; 256 MiB by default.", b.IntBetween(1, math.MaxInt),
+			func(o *S) *int { return &in(o).maxLine }),
+		b.NewField("start", "Give only the lines that begin at or after this byte.", offset,
+			func(o *S) **int { return &in(o).start }),
+		b.NewField("stop", "Give only the lines that begin before this byte.", offset,
+			func(o *S) **int { return &in(o).stop }),
 	)
 }
 
@@ -97,7 +101,8 @@ func (o *opened[R]) Close() error {
 	return o.file.Close()
 }
 
-func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, path string, newReader func(io.Reader, O) (R, error), options O) (opened[R], error) {
+func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, path string,
+	newReader func(io.Reader, O) (R, error), options O) (opened[R], error) {
 	file, err := g.open(caller, path)
 	if err != nil {
 		return opened[R]{}, err
@@ -116,7 +121,8 @@ type (
 
 func (g *grants) lines(caller *b.Instance, path string, o reading) (b.Either[*lineSource, *byteLineSource], error) {
 	source, err := openReader(g, caller, path, lines.NewReader, o.forFile(caller, path))
-	return b.Either[*lineSource, *byteLineSource]{First: &lineSource{source}, Second: &byteLineSource{source}, IsSecond: o.source.binary}, err
+	return b.Either[*lineSource, *byteLineSource]{First: &lineSource{source}, Second: &byteLineSource{source},
+		IsSecond: o.source.binary}, err
 }
 
 func nextLine(from *opened[*lines.Reader]) ([]byte, error) {

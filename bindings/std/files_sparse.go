@@ -13,7 +13,8 @@ func (g *grants) sparseMembers() []b.Member {
 	return []b.Member{
 		b.Func3("libsvm", "Reads a libsvm or SVMlight file a row at a time, skipping comments and blank lines.", g.libsvm,
 			b.Caller, pathArg, options, libsvmType).Example(`"sparse.svm"`),
-		b.Func4("slots", "Reads Paddle's MultiSlot text. Each line gives a map from slot name to a vector, or to a list of exact ids.", g.slots,
+		b.Func4("slots", "Reads Paddle's MultiSlot text. Each line gives a map from slot name to a vector, or to a "+
+			"list of exact ids.", g.slots,
 			b.Caller, pathArg, slotSchema.Arg("schema"), options, slotsType).
 			Example(`"slots.txt", [{"name": "ids", "type": "uint64"}, {"name": "weights", "type": "float"}]`),
 	}
@@ -24,8 +25,9 @@ type sparseReading struct {
 	bits int
 }
 
-var sparseOptions = b.Options("SparseOptions", append(readingFields(func(o *sparseReading) *reading { return &o.reading }),
-	bitsField(func(o *sparseReading) *int { return &o.bits }))...)
+var sparseOptions = b.Options("SparseOptions",
+	append(readingFields(func(o *sparseReading) *reading { return &o.reading }),
+		bitsField(func(o *sparseReading) *int { return &o.bits }))...)
 
 // The reader lets through only the indices that a double holds exactly.
 var featureIndex = b.Derive(b.Float, nil, func(index uint64) float64 { return float64(index) })
@@ -37,9 +39,12 @@ var libsvmRowType = b.Record("LibsvmRow",
 	b.NewField("label", "The class or target.", b.Float, func(r *rows.LibSVMRow) *float64 { return &r.Label }),
 	b.NewField("weight", "The row's weight, if the line begins with XGBoost's label:weight.", b.Optional(b.Float),
 		func(r *rows.LibSVMRow) **float64 { return &r.Weight }),
-	b.NewField("qid", "The query id, if the line has one.", b.Optional(b.Uint64), func(r *rows.LibSVMRow) **uint64 { return &r.QID }),
-	b.NewField("indices", "The indices as the file has them, neither rebased nor sorted.", b.List(featureIndex), func(r *rows.LibSVMRow) *[]uint64 { return &r.Indices }),
-	b.NewField("values", "The value for each index.", b.Vector, func(r *rows.LibSVMRow) *floats.Vector { return &r.Values }),
+	b.NewField("qid", "The query id, if the line has one.", b.Optional(b.Uint64),
+		func(r *rows.LibSVMRow) **uint64 { return &r.QID }),
+	b.NewField("indices", "The indices as the file has them, neither rebased nor sorted.", b.List(featureIndex),
+		func(r *rows.LibSVMRow) *[]uint64 { return &r.Indices }),
+	b.NewField("values", "The value for each index.", b.Vector,
+		func(r *rows.LibSVMRow) *floats.Vector { return &r.Values }),
 	lineField(func(r *rows.LibSVMRow) *int { return &r.Line }),
 )
 
@@ -53,7 +58,8 @@ func (s *libsvmSource) Next() (rows.LibSVMRow, error) {
 }
 
 func (g *grants) libsvm(caller *b.Instance, path string, o sparseReading) (*libsvmSource, error) {
-	source, err := openReader(g, caller, path, rows.NewLibSVMReader, rows.SparseOptions{Lines: o.forFile(caller, path), Bits: o.bits})
+	source, err := openReader(g, caller, path, rows.NewLibSVMReader,
+		rows.SparseOptions{Lines: o.forFile(caller, path), Bits: o.bits})
 	return &libsvmSource{source}, err
 }
 
@@ -81,7 +87,8 @@ func (s *slotSource) Next() (map[string]vectorOrIDs, error) {
 	}
 	byName := make(map[string]vectorOrIDs, len(sample))
 	for i, slot := range s.schema {
-		byName[slot.Name] = vectorOrIDs{First: sample[i].Floats, Second: sample[i].IDs, IsSecond: slot.Type == rows.Uint64Slot}
+		byName[slot.Name] = vectorOrIDs{First: sample[i].Floats, Second: sample[i].IDs,
+			IsSecond: slot.Type == rows.Uint64Slot}
 	}
 	return byName, nil
 }

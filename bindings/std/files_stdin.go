@@ -29,5 +29,6 @@ func (in *standardInput) checkWhole() error {
 	if in == nil || !in.readAhead {
 		return nil
 	}
-	return fault.New(fault.IO, "an earlier reader has taken more of standard input than it has given; keep that reader, and go on with it")
+	return fault.New(fault.IO,
+		"an earlier reader has taken more of standard input than it has given; keep that reader, and go on with it")
 }

@@ -28,7 +28,8 @@ var (
 	dataArg = b.Bytes.Arg("data")
 
 	writeOptions = b.Options("WriteOptions",
-		b.NewField("encoding", "Take the data as text, and encode it so.", b.Optional(encodingType), func(o *writing) **utf.Encoding { return &o.encoding }),
+		b.NewField("encoding", "Take the data as text, and encode it so.", b.Optional(encodingType),
+			func(o *writing) **utf.Encoding { return &o.encoding }),
 		bomField(func(o *writing) *bool { return &o.bom }))
 
 	writeBytesOptions = b.Options("WriteBytesOptions",
@@ -43,7 +44,8 @@ var (
 	conversionOptions = b.Options("ConvertFileOptions",
 		b.NewField("from", "The source's encoding. By default a byte order mark decides, else UTF-8.", encodingType,
 			func(c *lines.Conversion) *utf.Encoding { return &c.From }),
-		b.NewField("to", "The target's encoding; UTF-8 by default.", encodingType, func(c *lines.Conversion) *utf.Encoding { return &c.To }),
+		b.NewField("to", "The target's encoding; UTF-8 by default.", encodingType,
+			func(c *lines.Conversion) *utf.Encoding { return &c.To }),
 		errorsField(func(c *lines.Conversion) *bool { return &c.Replace }),
 		bomField(func(c *lines.Conversion) *bool { return &c.BOM }),
 		b.NewField("newline", "End every line so. By default line ends stay as they are.", newlineType,
@@ -100,7 +102,8 @@ func (g *grants) appendBytes(caller *b.Instance, path string, data []byte) (b.No
 }
 
 // convert joins its sources, with at most one byte order mark in front of them all.
-func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], target string, c lines.Conversion) (b.None, error) {
+func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], target string,
+	c lines.Conversion) (b.None, error) {
 	sources := source.Second
 	if !source.IsSecond {
 		sources = []string{source.First}

@@ -11,7 +11,8 @@ import (
 
 var (
 	bitsType    = b.Derive(b.Int, checkBits, nil)
-	decimalType = b.Derive(b.Word(".", ","), b.Pure1(func(mark string) byte { return mark[0] }), func(mark byte) string { return string(rune(mark)) })
+	decimalType = b.Derive(b.Word(".", ","), b.Pure1(func(mark string) byte { return mark[0] }),
+		func(mark byte) string { return string(rune(mark)) })
 )
 
 func checkBits(bits int) (int, error) {
@@ -40,11 +41,14 @@ func floatsModule() b.Module {
 		bits    = bitsField(func(o *floats.Options) *int { return &o.Bits })
 		width   = b.Options("WidthOptions", bits).Arg("options")
 		parsing = b.Options("ParseOptions", bits,
-			b.NewField("sep", "What stands between numbers; by default any run of space.", b.String, func(o *floats.Options) *string { return &o.Sep }),
+			b.NewField("sep", "What stands between numbers; by default any run of space.", b.String,
+				func(o *floats.Options) *string { return &o.Sep }),
 			decimalField(func(o *floats.Options) *byte { return &o.Decimal }))
 		formatting = b.Options("FormatOptions",
-			b.NewField("sep", "What stands between numbers; by default a space.", b.Optional(b.String), func(o *formatOptions) **string { return &o.sep }),
-			b.NewField("digits", "Significant digits; by default the fewest that read back exactly.", b.IntBetween(1, 800), func(o *formatOptions) *int { return &o.digits }))
+			b.NewField("sep", "What stands between numbers; by default a space.", b.Optional(b.String),
+				func(o *formatOptions) **string { return &o.sep }),
+			b.NewField("digits", "Significant digits; by default the fewest that read back exactly.", b.IntBetween(1, 800),
+				func(o *formatOptions) *int { return &o.digits }))
 		scanResult = b.Record("Scan",
 			b.NewField("values", "The numbers read.", b.Vector, func(s *chunked.Scanned) *floats.Vector { return &s.Values }),
 			b.NewField("consumed", "How many bytes they took.", b.Int, func(s *chunked.Scanned) *int { return &s.Consumed }))
@@ -52,15 +56,20 @@ func floatsModule() b.Module {
 	return b.NewModule("floats", "Numbers from text and back, and arithmetic on vectors. The grammar is C's strtod.",
 		b.Func3("parse", "Reads numbers. Each token must be wholly a number; Fortran's 2.5D+02 is one.", chunked.Parse,
 			b.Caller, b.Bytes.Arg("s"), parsing.Arg("options"), b.Vector).Example(`"1,5; 2e3", {"sep": ";", "decimal": ","}`),
-		b.Func3("scan", "Reads numbers leniently, up to where none starts.", chunked.Scan, b.Caller, b.Bytes.Arg("s"), width, scanResult).Example(`"1-2 3x"`),
-		b.Func3("format", "Writes numbers as text.", format, b.Caller, v, formatting.Arg("options"), b.String).Example(`[0.1, 1234.56], {"digits": 3}`),
-		b.Func2("vector", "Copies numbers into a new vector.", b.Pure2(newVector), b.Vector.Arg("list"), width, b.Vector).Example(`[1, 2.5], {"bits": 32}`),
+		b.Func3("scan", "Reads numbers leniently, up to where none starts.", chunked.Scan, b.Caller, b.Bytes.Arg("s"), width,
+			scanResult).Example(`"1-2 3x"`),
+		b.Func3("format", "Writes numbers as text.", format, b.Caller, v, formatting.Arg("options"), b.String).
+			Example(`[0.1, 1234.56], {"digits": 3}`),
+		b.Func2("vector", "Copies numbers into a new vector.", b.Pure2(newVector), b.Vector.Arg("list"), width, b.Vector).
+			Example(`[1, 2.5], {"bits": 32}`),
 		b.Func2("dot", "Gives the dot product.", floats.Dot, x, y, b.Float).Example(`[1, 2], [3, 4]`),
 		b.Func1("norm", "Gives the Euclidean length.", b.Pure1(floats.Norm), v, b.Float).Example(`[3, 4]`),
 		b.Func1("sum", "Adds up the numbers.", b.Pure1(floats.Sum), v, b.Float).Example(`[1, 2, 3]`),
 		b.Func2("add", "Adds two vectors, giving a new one.", floats.Add, x, y, b.Vector).Example(`[1, 2], [3, 4]`),
-		b.Func2("scale", "Multiplies each number by k, giving a new vector.", b.Pure2(floats.Scale), v, b.Float.Arg("k"), b.Vector).Example(`[1, 2], 0.5`),
-		b.Func0("stats", "Starts statistics over the columns of many rows.", func() (*floats.Stats, error) { return new(floats.Stats), nil }, statsType),
+		b.Func2("scale", "Multiplies each number by k, giving a new vector.", b.Pure2(floats.Scale), v, b.Float.Arg("k"),
+			b.Vector).Example(`[1, 2], 0.5`),
+		b.Func0("stats", "Starts statistics over the columns of many rows.",
+			func() (*floats.Stats, error) { return new(floats.Stats), nil }, statsType),
 	)
 }
 

@@ -9,10 +9,13 @@ func pathModule(g *grants) b.Module {
 	return b.NewModule("path", "Paths as text, by the rules of Node's path module. Nothing here looks at a file.",
 		b.Func1("join", "Joins the parts, and takes out `.` and `..`.", b.Pure1(pathname.Join),
 			b.Strings.Arg("parts"), b.String).Example(`["a", "b", "../c.txt"]`),
-		b.Func1("dirname", "Gives all but the last name.", b.Pure1(pathname.Dirname), pathArg, b.String).Example(`"a/b/c.txt"`),
+		b.Func1("dirname", "Gives all but the last name.", b.Pure1(pathname.Dirname), pathArg, b.String).
+			Example(`"a/b/c.txt"`),
 		b.Func1("basename", "Gives the last name.", b.Pure1(pathname.Basename), pathArg, b.String).Example(`"a/b/c.txt"`),
-		b.Func1("ext", "Gives the last name's ending, with its dot.", b.Pure1(pathname.Ext), pathArg, b.String).Example(`"c.tar.gz"`),
-		b.Func2("resolve", "Makes a path absolute, from the working folder. It goes through a list as cd would.", g.resolvePath,
+		b.Func1("ext", "Gives the last name's ending, with its dot.", b.Pure1(pathname.Ext), pathArg, b.String).
+			Example(`"c.tar.gz"`),
+		b.Func2("resolve", "Makes a path absolute, from the working folder. It goes through a list as cd would.",
+			g.resolvePath,
 			workingFolderState, b.OneOf(b.String, b.Strings).Arg("path"), b.String).Example(`["/a/b", "../c"]`),
 		b.Func3("relative", "Gives the way from one path to another, which is empty if they are the same.", g.relativePath,
 			workingFolderState, b.String.Arg("from"), b.String.Arg("to"), b.String).Example(`"a/b", "a/c/d.txt"`),

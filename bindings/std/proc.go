@@ -18,7 +18,8 @@ import (
 // errTimedOut differs from the context's error, so that a host can tell a program's timeout from the script's.
 const errTimedOut = syscall.ETIMEDOUT
 
-// programRunner is a Files that can also run programs. The folder of a command is a path as the files module takes them.
+// programRunner is a Files that can also run programs. The folder of a command is a path as the files module takes
+// them.
 type programRunner interface {
 	Run(ctx context.Context, c proc.Command) (proc.Result, error)
 }
@@ -41,18 +42,25 @@ var (
 	streamNames = []string{"stdin", "stdout", "stderr"}
 
 	runOptions = b.Options("RunOptions", append([]b.Field[runSettings]{
-		b.NewField("cwd", "The folder to run in; the script's working folder by default.", nonEmptyString, func(o *runSettings) *string { return &o.Dir }),
-		b.NewField("env", "Variables to add to the environment.", b.Map(b.String), func(o *runSettings) *map[string]string { return &o.Env }),
-		b.NewField("clear_env", "Make `env` the whole environment.", b.Bool, func(o *runSettings) *bool { return &o.ClearEnv }),
-		b.NewField("input", "What the program reads from standard input; nothing by default.", b.Bytes, func(o *runSettings) *[]byte { return &o.Input }),
+		b.NewField("cwd", "The folder to run in; the script's working folder by default.", nonEmptyString,
+			func(o *runSettings) *string { return &o.Dir }),
+		b.NewField("env", "Variables to add to the environment.", b.Map(b.String),
+			func(o *runSettings) *map[string]string { return &o.Env }),
+		b.NewField("clear_env", "Make `env` the whole environment.", b.Bool,
+			func(o *runSettings) *bool { return &o.ClearEnv }),
+		b.NewField("input", "What the program reads from standard input; nothing by default.", b.Bytes,
+			func(o *runSettings) *[]byte { return &o.Input }),
 		b.NewField("timeout", `Kill it after this many seconds, or after a time such as "500ms".`,
 			b.Derive(b.OneOf(b.Float, b.String), parseTimeout, nil), func(o *runSettings) *time.Duration { return &o.timeout }),
-		b.NewField("check", "With false, a status other than 0 is returned and not raised.", b.Optional(b.Bool), func(o *runSettings) **bool { return &o.check }),
-		b.NewField("inherit", "The streams that it shares with this process, in place of pipes.", b.List(b.Word(streamNames...)),
+		b.NewField("check", "With false, a status other than 0 is returned and not raised.", b.Optional(b.Bool),
+			func(o *runSettings) **bool { return &o.check }),
+		b.NewField("inherit", "The streams that it shares with this process, in place of pipes.",
+			b.List(b.Word(streamNames...)),
 			func(o *runSettings) *[]string { return &o.inherit }),
 	}, decodingFields(func(o *runSettings) *reading { return &o.reading })...)...)
 
-	runResultType = b.OneOf(runResultRecord("RunResult", b.String, func(e b.Either[string, []byte]) string { return e.First }),
+	runResultType = b.OneOf(runResultRecord("RunResult", b.String,
+		func(e b.Either[string, []byte]) string { return e.First }),
 		runResultRecord("BinaryRunResult", b.Bytes, func(e b.Either[string, []byte]) []byte { return e.Second }),
 	).SecondWhen("encoding", "binary")
 )
@@ -61,18 +69,23 @@ func runResultRecord[T any](name string, content b.Type[T], pick func(b.Either[s
 	output := b.Derive(content, nil, pick)
 	return b.Record(name,
 		b.NewField("status", "The exit status, or 128 plus the signal.", b.Int, func(r *runResult) *int { return &r.status }),
-		b.NewField("stdout", "What it wrote to standard output.", output, func(r *runResult) *b.Either[string, []byte] { return &r.stdout }),
-		b.NewField("stderr", "What it wrote to standard error.", output, func(r *runResult) *b.Either[string, []byte] { return &r.stderr }),
-		b.NewField("signal", "The number of the signal that ended it, if one did.", b.Optional(b.Int), func(r *runResult) **int { return &r.signal }))
+		b.NewField("stdout", "What it wrote to standard output.", output,
+			func(r *runResult) *b.Either[string, []byte] { return &r.stdout }),
+		b.NewField("stderr", "What it wrote to standard error.", output,
+			func(r *runResult) *b.Either[string, []byte] { return &r.stderr }),
+		b.NewField("signal", "The number of the signal that ended it, if one did.", b.Optional(b.Int),
+			func(r *runResult) **int { return &r.signal }))
 }
 
 func procModule(g *grants) b.Module {
 	declare := func(name, doc string) b.Member {
-		return b.Func4(name, doc, g.run, b.Caller, workingFolderState, b.Strings.Arg("words"), runOptions.Arg("options"), runResultType).
+		return b.Func4(name, doc, g.run, b.Caller, workingFolderState, b.Strings.Arg("words"), runOptions.Arg("options"),
+			runResultType).
 			Example(`["sort"], {"input": "b\na\n"}`)
 	}
 	return b.NewModule("proc", "Running the programs that the host grants. There is no shell, so no word needs quoting.",
-		declare("run", "Runs a program to its end. A status other than 0 is an error. The script's deadline ends it and its children."),
+		declare("run", "Runs a program to its end. A status other than 0 is an error. The script's deadline ends it "+
+			"and its children."),
 		b.Async(declare("start", "Is `run` while the script goes on, so that several programs can run at once.")),
 	)
 }
@@ -89,7 +102,8 @@ func parseTimeout(given b.Either[float64, string]) (time.Duration, error) {
 	return timeout, nil
 }
 
-func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string, o runSettings) (result b.Either[runResult, runResult], err error) {
+func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string,
+	o runSettings) (result b.Either[runResult, runResult], err error) {
 	runner, ok := g.backend.(programRunner)
 	if !ok {
 		runner = new(localFiles) // with no grant, it refuses every program
@@ -108,7 +122,8 @@ func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string, 
 	ended, err := runner.Run(ctx, command)
 	switch {
 	case err != nil && caller.Err() == nil && ctx.Err() != nil:
-		return result, fault.New(fault.Limit, "%s was killed after its `timeout` of %v", fault.Quote(words[0]), o.timeout).Because(errTimedOut)
+		return result, fault.New(fault.Limit, "%s was killed after its `timeout` of %v", fault.Quote(words[0]),
+			o.timeout).Because(errTimedOut)
 	case err != nil:
 		return result, err
 	case ended.Status != 0 && (o.check == nil || *o.check):
@@ -140,7 +155,8 @@ func (o *runSettings) decode(caller *b.Instance, name string, output []byte) (b.
 
 func failedProgram(name string, ended proc.Result) error {
 	const shownBytes = 2000
-	failure := fault.New(fault.IO, "%s ended with status %d; with `check` set to false that is no error", fault.Quote(name), ended.Status)
+	failure := fault.New(fault.IO, "%s ended with status %d; with `check` set to false that is no error",
+		fault.Quote(name), ended.Status)
 	if said := strings.TrimSpace(string(ended.Stderr[max(len(ended.Stderr)-shownBytes, 0):])); said != "" {
 		failure.Message += "\nIt said: " + strings.ToValidUTF8(strings.ReplaceAll(said, "`", "'"), "\uFFFD")
 	}

@@ -14,7 +14,8 @@ var (
 )
 
 func errorsField[S any](in func(*S) *bool) b.Field[S] {
-	return b.NewField("errors", `"strict" (the default) raises at bad input; "replace" puts U+FFFD there.`, replaceType, in)
+	return b.NewField("errors", `"strict" (the default) raises at bad input; "replace" puts U+FFFD there.`, replaceType,
+		in)
 }
 
 func bomField[S any](in func(*S) *bool) b.Field[S] {
@@ -25,7 +26,8 @@ func utfModule() b.Module {
 	var (
 		errors  = errorsField(func(o *utf.Options) *bool { return &o.Replace })
 		bom     = bomField(func(o *utf.Options) *bool { return &o.BOM })
-		keepBOM = b.NewField("keep_bom", "Keep a leading byte order mark, as U+FEFF.", b.Bool, func(o *utf.Options) *bool { return &o.KeepBOM })
+		keepBOM = b.NewField("keep_bom", "Keep a leading byte order mark, as U+FEFF.", b.Bool,
+			func(o *utf.Options) *bool { return &o.KeepBOM })
 
 		bytes    = b.Bytes.Arg("bytes")
 		encoding = encodingType.Arg("encoding")
@@ -40,19 +42,27 @@ func utfModule() b.Module {
 			b.Caller, b.UncheckedString.Arg("s"), encoding, b.Options("EncodeOptions", errors, bom).Arg("options"), b.Bytes,
 		).Example(`"é", "utf-16be", {"bom": true}`),
 		b.Func5("convert", "Decodes and encodes in one pass.", chunked.Recode,
-			b.Caller, bytes, encodingType.Arg("from"), encodingType.Arg("to"), b.Options("ConvertOptions", errors, bom, keepBOM).Arg("options"), b.Bytes,
+			b.Caller, bytes, encodingType.Arg("from"), encodingType.Arg("to"),
+			b.Options("ConvertOptions", errors, bom, keepBOM).Arg("options"), b.Bytes,
 		).Example(`"café", "utf-8", "latin1"`),
-		b.Func3("valid", "Tells whether bytes are well formed. With no encoding a byte order mark decides, else UTF-8.", chunked.Valid,
+		b.Func3("valid", "Tells whether bytes are well formed. With no encoding a byte order mark decides, else UTF-8.",
+			chunked.Valid,
 			b.Caller, bytes, encoding.Or(utf.Auto), b.Bool,
 		).Example(`"abc", "utf-16le"`),
 		b.Func1("length", "Counts code points.", utf.Length, b.String.Arg("s"), b.Int).Example(`"añ😀"`),
 
-		b.Func2("utf8_to_utf16", "Converts UTF-8 bytes to UTF-16 code units.", allocating(utf.UTF8ToUTF16), b.Caller, bytes, b.Units16).Example(`"a😀"`),
-		b.Func2("utf8_to_utf32", "Converts UTF-8 bytes to code points.", allocating(utf.UTF8ToUTF32), b.Caller, bytes, b.Units32).Example(`"a😀"`),
-		b.Func2("utf16_to_utf8", "Converts UTF-16 code units to UTF-8 bytes.", allocating(utf.UTF16ToUTF8), b.Caller, units16, b.Bytes).Example(`[104, 233]`),
-		b.Func2("utf16_to_utf32", "Converts UTF-16 code units to code points.", allocating(utf.UTF16ToUTF32), b.Caller, units16, b.Units32).Example(`[55357, 56832]`),
-		b.Func2("utf32_to_utf8", "Converts code points to UTF-8 bytes.", allocating(utf.UTF32ToUTF8), b.Caller, units32, b.Bytes).Example(`[104, 233]`),
-		b.Func2("utf32_to_utf16", "Converts code points to UTF-16 code units.", allocating(utf.UTF32ToUTF16), b.Caller, units32, b.Units16).Example(`[128512]`),
+		b.Func2("utf8_to_utf16", "Converts UTF-8 bytes to UTF-16 code units.", allocating(utf.UTF8ToUTF16), b.Caller, bytes,
+			b.Units16).Example(`"a😀"`),
+		b.Func2("utf8_to_utf32", "Converts UTF-8 bytes to code points.", allocating(utf.UTF8ToUTF32), b.Caller, bytes,
+			b.Units32).Example(`"a😀"`),
+		b.Func2("utf16_to_utf8", "Converts UTF-16 code units to UTF-8 bytes.", allocating(utf.UTF16ToUTF8), b.Caller, units16,
+			b.Bytes).Example(`[104, 233]`),
+		b.Func2("utf16_to_utf32", "Converts UTF-16 code units to code points.", allocating(utf.UTF16ToUTF32), b.Caller,
+			units16, b.Units32).Example(`[55357, 56832]`),
+		b.Func2("utf32_to_utf8", "Converts code points to UTF-8 bytes.", allocating(utf.UTF32ToUTF8), b.Caller, units32,
+			b.Bytes).Example(`[104, 233]`),
+		b.Func2("utf32_to_utf16", "Converts code points to UTF-16 code units.", allocating(utf.UTF32ToUTF16), b.Caller,
+			units32, b.Units16).Example(`[128512]`),
 	)
 }
 

@@ -41,7 +41,8 @@ func Markdown(run func(l Language, example string) string, mods ...bindings.Modu
 		if len(topic.Details) > 0 && !hasMembers[topic.Name] {
 			out.WriteString("\n| name | type | meaning |\n|---|---|---|\n")
 			for _, detail := range topic.Details {
-				fmt.Fprintf(&out, "| `%s` | `%s` | %s |\n", detail.Name, strings.ReplaceAll(detail.Type, "|", `\|`), markdownText.Replace(detail.Doc))
+				fmt.Fprintf(&out, "| `%s` | `%s` | %s |\n", detail.Name, strings.ReplaceAll(detail.Type, "|", `\|`),
+					markdownText.Replace(detail.Doc))
 			}
 		}
 	}

@@ -34,7 +34,8 @@ type faultInfo struct {
 	HasOffset           bool
 }
 
-var sentinels = []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission, fs.ErrInvalid, context.DeadlineExceeded, context.Canceled, io.ErrUnexpectedEOF}
+var sentinels = []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission, fs.ErrInvalid, context.DeadlineExceeded,
+	context.Canceled, io.ErrUnexpectedEOF}
 
 // Errors carries errors across, so that one that comes back is the same error again.
 // It remembers the latest few. Any goroutine may use it.

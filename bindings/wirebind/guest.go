@@ -52,7 +52,8 @@ func (g *Guest) request(f bridge.Frame, op operation, ref uint64, nodes ...*node
 // forward makes a function that passes its arguments on, after any nodes given.
 func (g *Guest) forward(owner string, s signature, op operation, ref uint64, before ...*node) *bridge.Function {
 	function := &bridge.Function{
-		Name: bridge.NameOf(s.Name), Owner: owner, Params: make([]bridge.Field, s.Params), Variadic: s.Variadic, Method: op == callMethod,
+		Name: bridge.NameOf(s.Name), Owner: owner, Params: make([]bridge.Field, s.Params), Variadic: s.Variadic,
+		Method: op == callMethod,
 	}
 	function.Invoke = func(f bridge.Frame) (bridge.Value, error) {
 		defer runtime.KeepAlive(function)

@@ -164,9 +164,13 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 	switch {
 	case !ok:
 	case request.Op == getProperty:
-		return pick(object.Class.Properties, f, func(p *bridge.Property) (bridge.Value, error) { return p.Get(f, object.Self) })
+		return pick(object.Class.Properties, f,
+			func(p *bridge.Property) (bridge.Value, error) { return p.Get(f, object.Self) })
 	case request.Op == setProperty:
-		return pick(object.Class.Properties, f, func(p *bridge.Property) (bridge.Value, error) { return nil, p.Set(f, object.Self, f.Arg(0)) })
+		return pick(object.Class.Properties, f, func(p *bridge.Property) (bridge.Value, error) {
+			return nil,
+				p.Set(f, object.Self, f.Arg(0))
+		})
 	case request.Op == nextItem && object.Class.Next != nil:
 		item, _, err := object.Next(f)
 		return item, err

@@ -238,7 +238,8 @@ func (f *hostFrame) NewObject(object *bridge.Object) bridge.Value {
 }
 
 func (f *hostFrame) NewFunction(function *bridge.Function) bridge.Value {
-	n := &node{kind: bridge.KindFunction, held: function, data: []byte(function.Name.Snake), description: function.Owner, number: float64(len(function.Params))}
+	n := &node{kind: bridge.KindFunction, held: function, data: []byte(function.Name.Snake), description: function.Owner,
+		number: float64(len(function.Params))}
 	if function.Variadic {
 		n.number = -1
 	}

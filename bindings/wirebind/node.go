@@ -88,7 +88,8 @@ func flatten(m *Message, nodes []*node, visit func(*node) error) error {
 	var add func(n *node) error
 	add = func(n *node) error {
 		if len(m.Tokens) >= MaxValues {
-			return fault.New(fault.Limit, "more than %d values cannot pass to or from a worker at once; send them in pieces", MaxValues)
+			return fault.New(fault.Limit, "more than %d values cannot pass to or from a worker at once; send them in pieces",
+				MaxValues)
 		}
 		if err := visit(n); err != nil {
 			return err
@@ -97,7 +98,8 @@ func flatten(m *Message, nodes []*node, visit func(*node) error) error {
 			m.Words = append(m.Words, []byte(n.description))
 			words[n.description] = uint32(len(m.Words))
 		}
-		t := token{Kind: wire.Kind(n.kind), Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description], Flaw: n.readErr}
+		t := token{Kind: wire.Kind(n.kind), Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description],
+			Flaw: n.readErr}
 		if hasItems(n.kind) {
 			t.Ref = uint64(len(n.items))
 		}
@@ -152,7 +154,8 @@ func (u *unflattener) next(depth int) (*node, error) {
 	if int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindRecord {
 		return nil, ErrGarbled
 	}
-	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], readErr: t.Flaw}
+	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word],
+		readErr: t.Flaw}
 	for i := uint64(0); hasItems(n.kind) && i < t.Ref; i++ {
 		if n.keyed() && len(u.tokens) > 0 {
 			n.keys, u.tokens = append(n.keys, string(u.tokens[0].Data)), u.tokens[1:]

@@ -13,7 +13,8 @@ type references[T any] struct {
 
 func (r *references[T]) add(value T) (uint64, error) {
 	if len(r.values) >= maxReferences {
-		return 0, fault.New(fault.Limit, "more than %d functions and objects are held across the worker's pipe", maxReferences)
+		return 0, fault.New(fault.Limit, "more than %d functions and objects are held across the worker's pipe",
+			maxReferences)
 	}
 	if r.values == nil {
 		r.values = map[uint64]T{}

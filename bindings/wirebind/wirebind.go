@@ -163,7 +163,8 @@ func (g *Guest) Accept(offer *Message) (mods []bindings.Module, globals map[stri
 			if member.kind == bridge.KindFunction {
 				module.Functions = append(module.Functions, g.function(member))
 			} else {
-				module.Constants = append(module.Constants, &bridge.Constant{Name: bridge.NameOf(members.keys[j]), Make: portable{g, member}.WriteScript})
+				module.Constants = append(module.Constants,
+					&bridge.Constant{Name: bridge.NameOf(members.keys[j]), Make: portable{g, member}.WriteScript})
 			}
 		}
 		mods = append(mods, bindings.Module(module.Ref()))

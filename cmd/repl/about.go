@@ -36,7 +36,9 @@ func (o *options) showHelp(names []string) error {
 	}
 	switch {
 	case len(names) == 0:
-		_, err := fmt.Print(help.Overview(language), "\nsennit help NAME describes a module or function; put --js first for JavaScript.\nsennit --help lists the commands and flags.\n")
+		_, err := fmt.Print(help.Overview(language),
+			"\nsennit help NAME describes a module or function; put --js first for JavaScript.\nsennit --help lists "+
+				"the commands and flags.\n")
 		return err
 	case len(names) > 1:
 		return usagef("give one name: sennit help NAME")

@@ -29,7 +29,8 @@ func (o *options) runBundled(command bundled, args []string) error {
 	command.flags(flags)
 	err := flags.Parse(args)
 	if errors.Is(err, pflag.ErrHelp) {
-		_, err = fmt.Printf("%s\n\n%s", command.usage, strings.ReplaceAll(flags.FlagUsagesWrapped(80), "[=true|false]", strings.Repeat(" ", len("[=true|false]"))))
+		_, err = fmt.Printf("%s\n\n%s", command.usage, strings.ReplaceAll(flags.FlagUsagesWrapped(80), "[=true|false]",
+			strings.Repeat(" ", len("[=true|false]"))))
 		return err
 	}
 	if err == nil && runtime.GOOS == "windows" {
@@ -55,7 +56,8 @@ func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
 	engine := o.engineFor(command.script)
 	c := o.config(nil, std.WatchReads(showProgress))
 	c.Imports = scripts.Files
-	c.Globals = map[string]any{"terminal": terminal{c.Stdout, func(message string) string { return command.reword(flags, message) }}}
+	c.Globals = map[string]any{"terminal": terminal{c.Stdout,
+		func(message string) string { return command.reword(flags, message) }}}
 	given := givenFlags(flags)
 	if flags.Name() == "convert" {
 		given["null_device"] = os.DevNull

@@ -14,10 +14,12 @@ func TestConvert(t *testing.T) {
 	writeFile(t, "out.txt", "old")
 	check(t,
 		invocation{args: words("convert", "wide.txt"), stdout: "é\r\n"},
-		invocation{args: words("convert", "--newline=lf", "-t", "utf-16", "wide.txt", "wide.txt"), stdout: "\xff\xfe\xe9\x00\n\x00\xe9\x00\n\x00"},
+		invocation{args: words("convert", "--newline=lf", "-t", "utf-16", "wide.txt", "wide.txt"),
+			stdout: "\xff\xfe\xe9\x00\n\x00\xe9\x00\n\x00"},
 		invocation{args: words("convert", "-f", "cp1252", "--bom"), stdin: "\x80", stdout: "\ufeff€"},
 		invocation{args: words("convert", "--errors", "replace", "legacy.txt"), stdout: "ok\nit\ufffds\n"},
-		invocation{args: words("convert", "wide.txt", "legacy.txt", "-o", "out.txt"), stderr: "legacy.txt: line 2, column 3, offset 5", status: 1},
+		invocation{args: words("convert", "wide.txt", "legacy.txt", "-o", "out.txt"),
+			stderr: "legacy.txt: line 2, column 3, offset 5", status: 1},
 		invocation{args: words("convert", "legacy.txt", "-o", "out.txt"), stderr: "--from", status: 1},
 		invocation{args: words("convert", "out.txt"), stdout: "old"},
 		invocation{args: words("convert", "--check", "wide.txt", "out.txt")},
@@ -42,10 +44,11 @@ column     count  missing  mean       std  min  max
 größe\x1b      2        0     2  0.707107  1.5  2.5
 世界           1        1     2         -    2    2
 `},
-		invocation{args: words("stats", "--json", "--header=false"), stdin: "1\n", stdout: `{"path":"-","rows":1,"layout":{"sep":" ","decimal":".","header":false,` +
-			`"names":[],"labelNames":[],"labelColumns":[],"width":1,"count":null,"comment":"#","skipped":[],` +
-			`"units":[],"doubts":[]},` +
-			`"columns":[{"name":"1","count":1,"missing":0,"mean":1,"std":null,"min":1,"max":1}]}` + "\n"},
+		invocation{args: words("stats", "--json", "--header=false"), stdin: "1\n",
+			stdout: `{"path":"-","rows":1,"layout":{"sep":" ","decimal":".","header":false,` +
+				`"names":[],"labelNames":[],"labelColumns":[],"width":1,"count":null,"comment":"#","skipped":[],` +
+				`"units":[],"doubts":[]},` +
+				`"columns":[{"name":"1","count":1,"missing":0,"mean":1,"std":null,"min":1,"max":1}]}` + "\n"},
 		invocation{args: words("stats"), stdin: "a;1,234\nb;2,345\n", stderr: "--decimal", status: 1},
 		invocation{args: words("stats"), stdin: "1,2,3\n4,5,6\n7,8\n", stderr: "mend the line\n", status: 1},
 		invocation{args: words("stats", "--sep", `\t`), stdin: "x,z\ty\n", stdout: `-: 0 rows

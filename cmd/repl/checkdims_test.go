@@ -42,7 +42,8 @@ func TestPipelineSteps(t *testing.T) {
 	} {
 		cmd := command(t, "check-dims", "-")
 		cmd.Stdin = strings.NewReader(inputs + step + "]}")
-		if got, err := cmd.CombinedOutput(); !strings.Contains(string(got), want) || (err == nil) != strings.HasPrefix(want, "[") {
+		if got, err := cmd.CombinedOutput(); !strings.Contains(string(got), want) ||
+			(err == nil) != strings.HasPrefix(want, "[") {
 			t.Errorf("%s: %v:\n%s", step, err, got)
 		}
 	}

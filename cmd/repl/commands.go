@@ -52,7 +52,8 @@ var commands = map[string]bundled{
 				// The list needs no input, so an empty one stands in for the file that would be asked for.
 				return flags.Parse([]string{os.DevNull})
 			}
-			if flags.Changed("output") && flags.Changed("in-place") || flags.Changed("check") && (flags.Changed("output") || flags.Changed("in-place")) {
+			if flags.Changed("output") && flags.Changed("in-place") || flags.Changed("check") &&
+				(flags.Changed("output") || flags.Changed("in-place")) {
 				return usagef("give only one of --output, --in-place and --check")
 			}
 			if flags.Changed("output") || flags.Changed("in-place") || flags.Changed("check") {

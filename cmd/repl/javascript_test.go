@@ -11,7 +11,8 @@ func writeScripts(t *testing.T, scripts map[string]string) {
 
 func TestJavaScriptModules(t *testing.T) {
 	writeScripts(t, map[string]string{
-		"cycle.js":     "\ufeff#!/usr/bin/env sennit\r\nexports.a = 1\r\nconsole.log(require('./lib/back'), require.main === module)\r\nreturn",
+		"cycle.js": "\ufeff#!/usr/bin/env sennit\r\nexports.a = 1\r\nconsole.log(require('./lib/back'), " +
+			"require.main === module)\r\nreturn",
 		"lib/back.cjs": `module.exports = [require("../cycle").a, require.main === module]`,
 		"lib/index.ts": `export enum E { A = 4 }; export let n = 0; export function bump(): void { n++ }; export default "d"`,
 		"data.json":    `{"k": 1}`,
@@ -39,8 +40,9 @@ func TestJavaScriptModules(t *testing.T) {
 
 func TestJavaScriptErrorPlaces(t *testing.T) {
 	writeScripts(t, map[string]string{
-		"first.js":    `const é = 1; throw new Error("boom")`,
-		"typed.ts":    "interface A {\r\n  a: number\r\n}\r\nexport function f(a: A) {\r\n  /* 🪢 */ throw new Error('boom')\r\n}\r\n",
+		"first.js": `const é = 1; throw new Error("boom")`,
+		"typed.ts": "interface A {\r\n  a: number\r\n}\r\nexport function f(a: A) {\r\n  /* 🪢 */ throw new " +
+			"Error('boom')\r\n}\r\n",
 		"calls.mjs":   "import {f} from './typed.ts'\nawait 1\nf(\n  1)",
 		"stack.ts":    "type A = 1\n\ntry { throw new Error() } catch (e) { console.log(e.stack.includes('stack.ts:3:13')) }",
 		"broken.ts":   "let a: number = ;",
@@ -71,9 +73,11 @@ func TestJavaScriptEventLoop(t *testing.T) {
 			clearTimeout(setTimeout(say, 1, "never")); setTimeout(say, 1e6, "never").unref()
 			setImmediate(say, "4"); setImmediate(twice); Promise.resolve("2").then(say); queueMicrotask(() => say("3")); process.nextTick(say, "1")`), stdout: "123455"},
 		invocation{args: js(`Promise.reject(new Error("lost"))`), stderr: "-e:1:16: Error: lost", status: 1},
-		invocation{args: js(`setTimeout(() => { throw new Error("late") }); setTimeout(console.log, 99)`), stderr: "late", status: 1},
+		invocation{args: js(`setTimeout(() => { throw new Error("late") }); setTimeout(console.log, 99)`), stderr: "late",
+			status: 1},
 		invocation{args: js(`await new Promise(() => {})`), stderr: "never settle", status: 1},
 		invocation{args: js(`process.exitCode = 4; setTimeout(console.log, 1, "ran")`), stdout: "ran\n", status: 4},
-		invocation{args: js(`setTimeout(console.log, 99); await 1; try { process.exit(5) } finally { console.log(1) }`), status: 5},
+		invocation{args: js(`setTimeout(console.log, 99); await 1; try { process.exit(5) } finally { console.log(1) }`),
+			status: 5},
 	)
 }

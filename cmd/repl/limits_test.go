@@ -64,23 +64,31 @@ func TestLimitFlags(t *testing.T) {
 	const garbage = `const kept = new Float64Array(50e6 / 8).fill(1); for (let i = 0; i < 100; i++) new Uint8Array(20e6); console.log(kept.length)`
 	check(t,
 		invocation{args: words("--memory", "256MiB", "--js", "-e", garbage), stdout: "6250000\n"},
-		invocation{args: words("--memory", "32MiB", "-e", "local t = {} for i = 1, 1e9 do t[i] = {} end"), stderr: "memory limit of 32 MiB", status: 3},
-		invocation{args: words("--timeout", "100ms", "--js", "-e", `/(a+)+$/.test("a".repeat(99) + "!")`), stderr: "time limit", status: 3},
-		invocation{args: words("--memory", "64MiB", "-e", `io.write(os.getenv("SECRET"), io.read("*a"), files.read("out.txt")) io.stderr:write("e")`), stdin: "-", stdout: "kept-outside", stderr: "e"},
-		invocation{args: words("--memory", "64MiB", "-e", `files.create("left.txt"):write("x") io.open("io.txt", "w"):write("y")`)},
+		invocation{args: words("--memory", "32MiB", "-e", "local t = {} for i = 1, 1e9 do t[i] = {} end"),
+			stderr: "memory limit of 32 MiB", status: 3},
+		invocation{args: words("--timeout", "100ms", "--js", "-e", `/(a+)+$/.test("a".repeat(99) + "!")`),
+			stderr: "time limit", status: 3},
+		invocation{args: words("--memory", "64MiB", "-e",
+			`io.write(os.getenv("SECRET"), io.read("*a"), files.read("out.txt")) io.stderr:write("e")`), stdin: "-",
+			stdout: "kept-outside", stderr: "e"},
+		invocation{args: words("--memory", "64MiB", "-e",
+			`files.create("left.txt"):write("x") io.open("io.txt", "w"):write("y")`)},
 		invocation{args: words("-p", `files.read("left.txt") .. files.read("io.txt")`), stdout: "xy\n"},
 		invocation{args: words("--memory", "64MiB", "convert", "out.txt"), stdout: "outside"},
 		invocation{args: words("--memory", "12"), stderr: "such as 256MiB", status: 2},
 		invocation{args: words("--sandbox", "box", "box/main.lua"), stdout: "1\tnil\tnil\tinside\n"},
 		invocation{args: words("--sandbox", "box", "-e", `files.read("../out.txt")`), stderr: "granted folder", status: 1},
-		invocation{args: words("--sandbox", "box", "-e", `print(1) print(2) files.write("-", "3") files.write("new.txt", "")`), stdout: "1\n2\n3"},
+		invocation{args: words("--sandbox", "box", "-e",
+			`print(1) print(2) files.write("-", "3") files.write("new.txt", "")`), stdout: "1\n2\n3"},
 		invocation{args: words("--sandbox", "none", "-e", ""), stderr: "none", status: 2},
-		invocation{args: words("--js", "-e", `const a = {}; Object.setPrototypeOf(a, new Proxy(a, {})); a.x`), stderr: "stack overflow", status: 3},
+		invocation{args: words("--js", "-e", `const a = {}; Object.setPrototypeOf(a, new Proxy(a, {})); a.x`),
+			stderr: "stack overflow", status: 3},
 	)
 	if _, err := os.Stat("box/new.txt"); err != nil {
 		t.Error(err)
 	}
 	if runtime.GOOS != "windows" {
-		check(t, invocation{args: words("--memory", "64MiB", "-e", `print(1) os.execute("echo 2; echo e >&2") print(3)`), stdout: "1\n2\n3\n", stderr: "e"})
+		check(t, invocation{args: words("--memory", "64MiB", "-e", `print(1) os.execute("echo 2; echo e >&2") print(3)`),
+			stdout: "1\n2\n3\n", stderr: "e"})
 	}
 }

@@ -102,11 +102,13 @@ func TestCommandLine(t *testing.T) {
 }
 
 func TestHelpFitsAScreen(t *testing.T) {
-	for _, args := range [][]string{words("--help"), words("help"), words("help", "convert"), words("stats", "-h"), words("check-dims", "-h"),
+	for _, args := range [][]string{words("--help"), words("help"), words("help", "convert"), words("stats", "-h"),
+		words("check-dims", "-h"),
 		words("inspect", "-h"), words("help", "convert-array"), words("help", "lines"), words("--version")} {
 		printed, err := command(t, args...).Output()
 		lines := strings.Split(string(printed), "\n")
-		if err != nil || len(lines) < 2 || len(lines) > 24 && args[0] == "--help" || slices.ContainsFunc(lines, func(line string) bool { return len(line) > 80 }) {
+		if err != nil || len(lines) < 2 || len(lines) > 24 && args[0] == "--help" ||
+			slices.ContainsFunc(lines, func(line string) bool { return len(line) > 80 }) {
 			t.Errorf("%q: %v:\n%s", args, err, printed)
 		}
 	}
@@ -115,8 +117,10 @@ func TestHelpFitsAScreen(t *testing.T) {
 
 func TestASecondReaderOfStandardInput(t *testing.T) {
 	check(t,
-		invocation{args: words("-e", `files.lines("-")() files.read("-")`), stdin: "a\nb\n", stderr: "keep that reader", status: 1},
-		invocation{args: words("--js", "-e", `files.rows("-").layout(); files.lines("-")`), stdin: "1 2\n", stderr: "keep that reader", status: 1},
+		invocation{args: words("-e", `files.lines("-")() files.read("-")`), stdin: "a\nb\n", stderr: "keep that reader",
+			status: 1},
+		invocation{args: words("--js", "-e", `files.rows("-").layout(); files.lines("-")`), stdin: "1 2\n",
+			stderr: "keep that reader", status: 1},
 		invocation{args: words("-e", `print(files.lines("-")(), #files.read("-"))`), stdin: "a\r\n", stdout: "a\t0\n"},
 	)
 }
@@ -131,7 +135,8 @@ func TestOutputRedirectedToAFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for status, args := range map[int][]string{
-		statusOK: words("-e", `files.write("/dev/stdout", "first line\n") print("after")`), statusUsage: words("convert", "out"),
+		statusOK:    words("-e", `files.write("/dev/stdout", "first line\n") print("after")`),
+		statusUsage: words("convert", "out"),
 	} {
 		cmd := command(t, args...)
 		if cmd.Stdout = out; cmd.Run() != nil && cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != status {

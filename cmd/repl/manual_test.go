@@ -41,7 +41,8 @@ func TestReferenceIsCurrent(t *testing.T) {
 	page, err := stubs.Markdown(func(l stubs.Language, example string) string {
 		enterSamples(t)
 		var printed strings.Builder
-		vm, err := script.New(engines[l], script.Config{Modules: std.Modules(std.AllFiles(), std.AllPrograms()), ModuleGlobals: true, Stdout: &printed})
+		vm, err := script.New(engines[l], script.Config{Modules: std.Modules(std.AllFiles(), std.AllPrograms()),
+			ModuleGlobals: true, Stdout: &printed})
 		if err != nil {
 			t.Fatal(err)
 		}

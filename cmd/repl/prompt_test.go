@@ -28,7 +28,8 @@ type screen struct {
 
 func openPrompt(t *testing.T, state string, args ...string) *screen {
 	s := &screen{T: t, cmd: command(t, args...), terminal: vt10x.New(vt10x.WithSize(80, 200))}
-	s.cmd.Env = append(s.cmd.Env, "XDG_STATE_HOME="+state, "TERM="+cmp.Or(os.Getenv("PROMPT_TERM"), "xterm"), "INPUTRC="+os.DevNull)
+	s.cmd.Env = append(s.cmd.Env, "XDG_STATE_HOME="+state, "TERM="+cmp.Or(os.Getenv("PROMPT_TERM"), "xterm"), "INPUTRC="+
+		os.DevNull)
 	var err error
 	if s.keyboard, err = pty.StartWithSize(s.cmd, &pty.Winsize{Cols: 80, Rows: 200}); err != nil {
 		t.Fatal(err)
@@ -84,7 +85,8 @@ func (s *screen) enter(entriesAndWants ...string) {
 		s.until(entriesAndWants[i+1], func(text string) bool {
 			lines := strings.Split(text, "\n")
 			last := lines[len(lines)-1]
-			return len(lines) > before+1 && (last == "lua>" || last == "js>") && strings.Contains("\n"+strings.Join(lines[before+1:], "\n"), entriesAndWants[i+1])
+			return len(lines) > before+1 && (last == "lua>" || last == "js>") &&
+				strings.Contains("\n"+strings.Join(lines[before+1:], "\n"), entriesAndWants[i+1])
 		})
 	}
 }
@@ -255,7 +257,8 @@ func TestPromptCommandsAndSuggestions(t *testing.T) {
 		"prnt(1)", "did you mean print?",
 		".hlep", "did you mean .help?",
 		".help", ".load FILE",
-		".help split", "text.split(s: string, delim: string): string[]\n  Cuts s at each delim. Empty pieces are kept.\n\nExample:\n  text.split(",
+		".help split", "text.split(s: string, delim: string): string[]\n  Cuts s at each delim. Empty pieces are "+
+			"kept.\n\nExample:\n  text.split(",
 		".time 1 + 1", "\n2\ntook ",
 		"local w = 4", "",
 		"print(w + 1)", "\n5\n",

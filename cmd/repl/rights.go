@@ -62,7 +62,8 @@ func (o *options) hosted(engine script.Engine) script.Engine {
 }
 
 func (o *options) config(args []string, grants ...std.Option) script.Config {
-	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1), MaxDepth: maxCallDepth}
+	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1),
+		MaxDepth: maxCallDepth}
 	c.OnError = func(err error) { fmt.Fprintln(os.Stderr, advice.Report(err)) }
 	grants = append(grants, std.Stdio(o.input, stdout))
 	if o.sandbox != nil {
@@ -70,7 +71,8 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox), std.ManageIn(o.sandbox))...)
 		return c
 	}
-	c.Modules, c.Trusted, c.Stdin, c.MaxBytes = std.Modules(append(grants, std.AllFiles(), std.AllPrograms())...), true, os.Stdin, largestValue
+	c.Modules, c.Trusted, c.Stdin, c.MaxBytes = std.Modules(append(grants, std.AllFiles(), std.AllPrograms())...), true,
+		os.Stdin, largestValue
 	if o.needsWorker() {
 		c.Stdout = os.Stdout // so that the worker, and what it starts, write there themselves
 	}

@@ -23,11 +23,13 @@ func keepsOnlyTheOldFile(t *testing.T) {
 func TestAFailingStatusDropsOpenWritersByName(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, "out", "old")
-	const js, lua, named = `files.create("out").write("new"); `, `files.create("out"):write("new"); `, `"out" was not written`
+	const js, lua, named = `files.create("out").write("new"); `, `files.create("out"):write("new"); `,
+		`"out" was not written`
 	for _, way := range waysOfRunning {
 		with := func(args ...string) []string { return append(way[:len(way):len(way)], args...) }
 		check(t,
-			invocation{args: with("--js", "-e", js+`(async () => { throw 1 })().catch(() => { process.exitCode = 1 })`), stderr: named, status: 1},
+			invocation{args: with("--js", "-e", js+`(async () => { throw 1 })().catch(() => { process.exitCode = 1 })`),
+				stderr: named, status: 1},
 			invocation{args: with("--js", "-e", js+`process.exit(256)`), stderr: named, status: 1},
 			invocation{args: with("--js", "-e", js+`process.exit("failed")`), stderr: named, status: 1},
 			invocation{args: with("-e", lua+`os.exit(4)`), stderr: named, status: 4},
@@ -61,7 +63,8 @@ func TestAScriptThatIsCutOffDoesNotSucceed(t *testing.T) {
 			}
 			_ = out.Close()
 			_ = cmd.Wait()
-			if status := cmd.ProcessState.ExitCode(); status != want || !strings.Contains(stderr.String(), `"out" was not written`) {
+			if status := cmd.ProcessState.ExitCode(); status != want ||
+				!strings.Contains(stderr.String(), `"out" was not written`) {
 				t.Errorf("%q: want status %d, got %d and %q", way, want, status, &stderr)
 			}
 			keepsOnlyTheOldFile(t)

@@ -38,7 +38,8 @@ func (o operation) differ(a, b List, back int, cure string) error {
 	if cure == "" {
 		cure = suggestion(b.fromEnd(back), List{a.fromEnd(back)})
 	}
-	return o.fail(fault.Mismatch, "%s is %s in one and %s in the other%s", axisFromEnd(back), a.fromEnd(back), b.fromEnd(back), cure)
+	return o.fail(fault.Mismatch, "%s is %s in one and %s in the other%s", axisFromEnd(back), a.fromEnd(back),
+		b.fromEnd(back), cure)
 }
 
 // Broadcast lines two lists up at their ends and unifies them position by position.
@@ -90,7 +91,8 @@ func Concat(lists ...List) (List, error) {
 			return nil, o.fail(fault.Mismatch, "it has no axis to join along")
 		}
 		if len(list) != len(result) {
-			return nil, o.fail(fault.Mismatch, "they have %d and %d axes%s", len(result), len(list), alignmentThatFits(result, list))
+			return nil, o.fail(fault.Mismatch, "they have %d and %d axes%s", len(result), len(list),
+				alignmentThatFits(result, list))
 		}
 		var err error
 		if result, err = o.broadcast(result, list); err != nil {

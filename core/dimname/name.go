@@ -127,13 +127,16 @@ func (r Rules) Parse(s string) (Name, error) {
 		return name, nil
 	}
 	if (Rules{AllowDigits: true}).Valid(s) {
-		return Name{}, fault.New(fault.Name, "the dimension name %s has a digit; call `dims.allow_digits` to accept such names", fault.Quote(s))
+		return Name{}, fault.New(fault.Name,
+			"the dimension name %s has a digit; call `dims.allow_digits` to accept such names", fault.Quote(s))
 	}
 	identifier := "ASCII letters and underscores"
 	if r.AllowDigits {
 		identifier = "ASCII letters, underscores and digits (but no digit first)"
 	}
-	return Name{}, fault.New(fault.Name, "%s is not a dimension name; write \"*\", a word of %s, or two such words joined by a dot, as in \"C.in\"", fault.Quote(s), identifier)
+	return Name{}, fault.New(fault.Name,
+		"%s is not a dimension name; write \"*\", a word of %s, or two such words joined by a dot, as in \"C.in\"",
+		fault.Quote(s), identifier)
 }
 
 func (r Rules) parse(s string) (Name, bool) {

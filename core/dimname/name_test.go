@@ -69,7 +69,8 @@ func TestNameVectors(t *testing.T) {
 }
 
 func TestDigitsHintAppearsOnlyWhereItHelps(t *testing.T) {
-	for s, hint := range map[string]bool{"conv1": true, "C.in2": true, "1x": false, "a.1": false, "a1 b": false, "": false} {
+	for s, hint := range map[string]bool{"conv1": true, "C.in2": true, "1x": false, "a.1": false, "a1 b": false,
+		"": false} {
 		_, err := Rules{}.Parse(s)
 		var e *fault.Error
 		if !errors.As(err, &e) || e.Code != fault.Name || strings.Contains(e.Message, "`dims.allow_digits`") != hint {

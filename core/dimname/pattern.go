@@ -64,12 +64,14 @@ func Refine(names List, refined Pattern) (List, error) {
 	o := trying("refine %s to %s", names, refined)
 	result, spare := slices.Clone(refined.Names), len(names)-len(refined.Names)
 	if spare < 0 || spare > 0 && !refined.HasRest {
-		return nil, o.fail(fault.Mismatch, `there are %d names for %d axes; give one for each, or "..." for the rest`, len(result), len(names))
+		return nil, o.fail(fault.Mismatch, `there are %d names for %d axes; give one for each, or "..." for the rest`,
+			len(result), len(names))
 	}
 	result = slices.Insert(result, refined.RestAt, names[refined.RestAt:refined.RestAt+spare]...)
 	for i, old := range names {
 		if old.Kind() != Wildcard && !CanReferTo(old, result[i]) {
-			return nil, o.fail(fault.Mismatch, "the %s axis is already %s, so it cannot become %s; `rename` can change a name", wording.Ordinal(i), old, result[i])
+			return nil, o.fail(fault.Mismatch, "the %s axis is already %s, so it cannot become %s; `rename` can change a name",
+				wording.Ordinal(i), old, result[i])
 		}
 	}
 	return o.give(fault.Name, result)
@@ -103,9 +105,11 @@ func (o operation) sources(names List, order Pattern) (sources []int, result Lis
 		case order.HasRest:
 			sources, result, at = slices.Insert(sources, at, i), slices.Insert(result, at, name), at+1
 		case name.Kind() == Wildcard:
-			return nil, nil, o.fail(fault.Mismatch, "the %s axis has no name; `refine` it, or add \"...\" to the order", wording.Ordinal(i))
+			return nil, nil, o.fail(fault.Mismatch, "the %s axis has no name; `refine` it, or add \"...\" to the order",
+				wording.Ordinal(i))
 		default:
-			return nil, nil, o.fail(fault.Mismatch, `%s, the %s axis, is not in the order; add it or "..."%s`, name, wording.Ordinal(i), misspelling(name, order.Names, names))
+			return nil, nil, o.fail(fault.Mismatch, `%s, the %s axis, is not in the order; add it or "..."%s`, name,
+				wording.Ordinal(i), misspelling(name, order.Names, names))
 		}
 	}
 	result, err = o.give(fault.Name, result)
@@ -115,7 +119,8 @@ func (o operation) sources(names List, order Pattern) (sources []int, result Lis
 // misspelling looks for a name in order that refers to nothing and is close to missing.
 func misspelling(missing Name, order, names List) string {
 	for _, name := range order {
-		if !slices.ContainsFunc(names, func(n Name) bool { return CanReferTo(name, n) }) && suggestion(name, List{missing}) != "" {
+		if !slices.ContainsFunc(names, func(n Name) bool { return CanReferTo(name, n) }) &&
+			suggestion(name, List{missing}) != "" {
 			return "; or is " + name.String() + " meant to be " + missing.String() + "?"
 		}
 	}

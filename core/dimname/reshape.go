@@ -15,7 +15,8 @@ func Rename(names List, replacements map[Name]Name) (List, error) {
 	if err := Check(names); err != nil {
 		return nil, err
 	}
-	old := List(slices.SortedFunc(maps.Keys(replacements), func(a, b Name) int { return cmp.Compare(a.String(), b.String()) }))
+	old := List(slices.SortedFunc(maps.Keys(replacements),
+		func(a, b Name) int { return cmp.Compare(a.String(), b.String()) }))
 	fresh := make(List, len(old))
 	for i, name := range old {
 		fresh[i] = replacements[name]
@@ -114,7 +115,8 @@ func Sizes(names List, shape []int, known map[Name]int) (map[Name]int, error) {
 			return nil, o.fail(fault.Argument, "the size of the %s axis is negative", wording.Ordinal(i))
 		case name.Kind() == Wildcard:
 		case ok && earlier != shape[i]:
-			return nil, o.fail(fault.Mismatch, "%s, the %s axis, has size %d here and %d before", name, wording.Ordinal(i), shape[i], earlier)
+			return nil, o.fail(fault.Mismatch, "%s, the %s axis, has size %d here and %d before", name, wording.Ordinal(i),
+				shape[i], earlier)
 		default:
 			result[name] = shape[i]
 		}

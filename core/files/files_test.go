@@ -46,7 +46,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		err := write(a, path, "é😀\r\n", WriteOptions{Encode: true, Encoding: utf.UTF16})
 		data, readErr := a.ReadBytes(path, 1000)
 		text, textErr := lines.ReadAll(bytes.NewReader(data), lines.Options{}, 1000)
-		if err = errors.Join(err, readErr, textErr); err != nil || string(text) != "é😀\r\n" || (data[0] == 0xff) == (path[0] == 'x') {
+		if err = errors.Join(err, readErr, textErr); err != nil || string(text) != "é😀\r\n" ||
+			(data[0] == 0xff) == (path[0] == 'x') {
 			t.Errorf("%s: got %q, %v", path, data, err)
 		}
 	}
@@ -59,11 +60,13 @@ func TestLinksAndFailures(t *testing.T) {
 	}
 	good, bad := write(a, "link", "old", WriteOptions{}), write(a, "link", "new\xff", WriteOptions{Encode: true})
 	data, _ := a.ReadBytes("file", 3)
-	if left, _ := fs.ReadDir(a.Read, "."); good != nil || !has(bad, fault.Encoding) || string(data) != "old" || len(left) != 3 {
+	if left, _ := fs.ReadDir(a.Read, "."); good != nil || !has(bad, fault.Encoding) || string(data) != "old" ||
+		len(left) != 3 {
 		t.Errorf("got %v, %v, %q, %v", good, bad, data, left)
 	}
 	for path, access := range map[string]Access{"escape": a, "../out": a, t.TempDir(): a, "file": {}, "-": a} {
-		if _, err := access.Open(path); !has(err, fault.Denied) || !has(write(access, path, "", WriteOptions{}), fault.Denied) {
+		if _, err := access.Open(path); !has(err, fault.Denied) ||
+			!has(write(access, path, "", WriteOptions{}), fault.Denied) {
 			t.Errorf("%s is not denied", path)
 		}
 	}

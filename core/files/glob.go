@@ -59,7 +59,8 @@ func (a Access) globWithoutBraces(ctx context.Context, pattern string) ([]string
 	}
 	for _, part := range parts {
 		if _, err := path.Match(part, ""); err != nil {
-			return nil, fault.New(fault.Argument, `the pattern %s is malformed; close each "[", and write "[[]" for that character itself`,
+			return nil, fault.New(fault.Argument,
+				`the pattern %s is malformed; close each "[", and write "[[]" for that character itself`,
 				fault.Quote(pattern))
 		}
 	}
@@ -150,7 +151,8 @@ func (s *globStep) isFolder(name string) bool {
 }
 
 // queryPath calls anywhere if all files are granted, and otherwise calls within on the granted file system.
-func queryPath[T any](a Access, name string, anywhere func(string) (T, error), within func(fs.FS, string) (T, error)) (T, error) {
+func queryPath[T any](a Access, name string, anywhere func(string) (T, error),
+	within func(fs.FS, string) (T, error)) (T, error) {
 	switch {
 	case !a.All:
 		local, inside := confine(cmp.Or(name, "."))

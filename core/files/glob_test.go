@@ -20,8 +20,9 @@ func TestGlob(t *testing.T) {
 	}
 	for pattern, want := range map[string]string{
 		"*.txt": "a.txt b.txt", "./?.txt": "./a.txt ./b.txt", "[!a].txt": "b.txt", ".*.txt": ".hidden.txt", "[[]x]": "[x]",
-		"**/*.txt": "a.txt b.txt d/c.txt d/e/f.txt", "**/**/f.txt": "d/e/f.txt", "d/**": "d/c.txt d/e d/e/f.txt d/e/g.csv d/up",
-		"*/": "d/", "d/*/a.txt": "d/up/a.txt", "d//c.txt": "d/c.txt", "none/**": "", "a.txt/*": "", "none": "", "": "",
+		"**/*.txt": "a.txt b.txt d/c.txt d/e/f.txt", "**/**/f.txt": "d/e/f.txt",
+		"d/**": "d/c.txt d/e d/e/f.txt d/e/g.csv d/up",
+		"*/":   "d/", "d/*/a.txt": "d/up/a.txt", "d//c.txt": "d/c.txt", "none/**": "", "a.txt/*": "", "none": "", "": "",
 	} {
 		for _, access := range []Access{a, {All: true}} {
 			if got, err := access.Glob(t.Context(), pattern); err != nil || strings.Join(got, " ") != want {
@@ -30,11 +31,13 @@ func TestGlob(t *testing.T) {
 		}
 	}
 	here := filepath.ToSlash(a.Write.Name())
-	if got, err := (Access{All: true}).Glob(t.Context(), here+"/a.*"); err != nil || strings.Join(got, " ") != here+"/a.txt" {
+	if got, err := (Access{All: true}).Glob(t.Context(), here+"/a.*"); err != nil ||
+		strings.Join(got, " ") != here+"/a.txt" {
 		t.Errorf("got %q, %v", got, err)
 	}
 	check(t, os.Symlink("..", "out"))
-	for pattern, code := range map[string]fault.Code{"../*": fault.Denied, here + "/*": fault.Denied, "out/*": fault.Denied, "none/[a": fault.Argument} {
+	for pattern, code := range map[string]fault.Code{"../*": fault.Denied, here + "/*": fault.Denied,
+		"out/*": fault.Denied, "none/[a": fault.Argument} {
 		if got, err := a.Glob(t.Context(), pattern); !has(err, code) {
 			t.Errorf("%q: got %q, %v", pattern, got, err)
 		}

@@ -92,7 +92,8 @@ func checkReadsBack(t *testing.T, v Vector) {
 }
 
 func TestFormat(t *testing.T) {
-	expect(t, wide(1e-6, 1e-7, 1e20, 1e21, 1e-10, math.Copysign(0, -1), math.NaN()), "0.000001 1e-7 100000000000000000000 1e+21 1e-10 -0 nan")
+	expect(t, wide(1e-6, 1e-7, 1e20, 1e21, 1e-10, math.Copysign(0, -1), math.NaN()),
+		"0.000001 1e-7 100000000000000000000 1e+21 1e-10 -0 nan")
 	if got := string(Format([]byte("v="), wide(math.Pi, 1.5, 12345), ",", 3)); got != "v=3.14,1.5,1.23e+04" {
 		t.Error(got)
 	}
@@ -109,7 +110,8 @@ func TestFormat(t *testing.T) {
 func TestArithmetic(t *testing.T) {
 	narrow := Vector{F32: []float32{3, 4}}
 	product, _ := Dot(narrow, wide(2, 0.5))
-	expect(t, wide(product, Norm(narrow), Norm(wide(0x3p1000, 0x4p1000))/0x1p1000, Norm(wide(0x3p-1074, 0x4p-1074))/0x1p-1074, Norm(wide())), "8 5 5 5 0")
+	expect(t, wide(product, Norm(narrow), Norm(wide(0x3p1000, 0x4p1000))/0x1p1000,
+		Norm(wide(0x3p-1074, 0x4p-1074))/0x1p-1074, Norm(wide())), "8 5 5 5 0")
 	expect(t, wide(Sum(wide(1e16, 1, -1e16)), Sum(wide(1, math.Inf(1), 2))), "1 inf")
 	sum, _ := Add(narrow, wide(1e-9, 1))
 	expect(t, sum, "3.000000001 5")

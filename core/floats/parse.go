@@ -134,7 +134,8 @@ func (v *Vector) appendCells(s []byte, o Options) error {
 			if offset == 0 && !more {
 				return nil
 			}
-			return fault.New(fault.Number, "cell %d is empty; write nan for a missing number, or remove the extra %s", v.Len()+1, fault.Quote(o.Sep)).At(int64(offset))
+			return fault.New(fault.Number, "cell %d is empty; write nan for a missing number, or remove the extra %s", v.Len()+1,
+				fault.Quote(o.Sep)).At(int64(offset))
 		}
 		pattern, n := number.Read(cell[start:], o.Decimal, true, o.Bits == 32)
 		if skipSpace(cell, start+n) < len(cell) {

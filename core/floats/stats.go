@@ -68,7 +68,8 @@ func (s *Stats) Add(row Vector) error {
 		*s = *NewStats(row.Len())
 	}
 	if row.Len() != s.width {
-		return fault.New(fault.Mismatch, "this vector has length %d, but the earlier ones have length %d; all must be equally long", row.Len(), s.width)
+		return fault.New(fault.Mismatch,
+			"this vector has length %d, but the earlier ones have length %d; all must be equally long", row.Len(), s.width)
 	}
 	s.rows++
 	values := row.F64

@@ -46,7 +46,8 @@ func TestStdAtEveryMagnitude(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if got, want := fmt.Sprint(s.Std().F64), fmt.Sprint([]float64{4 * unit, 4 * unit, 0, 4 * unit, 4 * unit}); got != want {
+		if got, want := fmt.Sprint(s.Std().F64),
+			fmt.Sprint([]float64{4 * unit, 4 * unit, 0, 4 * unit, 4 * unit}); got != want {
 			t.Fatalf("2^%d: got %s, want %s", exponent, got, want)
 		}
 	}

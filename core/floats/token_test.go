@@ -83,7 +83,8 @@ func checkAgainstFractions(t *testing.T, s string) {
 	if s[0] == '-' {
 		narrow, wide = -narrow, -wide
 	}
-	checkPrefix(t, s+" 1234567", fmt.Sprintf("%08x", math.Float32bits(narrow)), fmt.Sprintf("%016x", math.Float64bits(wide)), len(s))
+	checkPrefix(t, s+" 1234567", fmt.Sprintf("%08x", math.Float32bits(narrow)),
+		fmt.Sprintf("%016x", math.Float64bits(wide)), len(s))
 }
 
 func TestRandomNumbers(t *testing.T) {
@@ -93,8 +94,10 @@ func TestRandomNumbers(t *testing.T) {
 		digits = digits[:1+r.IntN(24)]
 		point := r.IntN(len(digits) + 1)
 		span := []int{3, 50, 350}[r.IntN(3)]
-		checkAgainstFractions(t, fmt.Sprintf("%s%s.%se%d", "-"[:r.IntN(2)], digits[:point], digits[point:], r.IntN(2*span)-span))
-		checkAgainstFractions(t, fmt.Sprintf("0x%x.%xp%d", r.Uint64()>>r.IntN(64), r.Uint64()<<r.IntN(64), r.IntN(7*span)-4*span))
+		checkAgainstFractions(t, fmt.Sprintf("%s%s.%se%d", "-"[:r.IntN(2)], digits[:point], digits[point:],
+			r.IntN(2*span)-span))
+		checkAgainstFractions(t, fmt.Sprintf("0x%x.%xp%d", r.Uint64()>>r.IntN(64), r.Uint64()<<r.IntN(64),
+			r.IntN(7*span)-4*span))
 	}
 }
 
@@ -119,7 +122,8 @@ func TestNearHalfway(t *testing.T) {
 
 func TestMillionsOfDigits(t *testing.T) {
 	zeros := strings.Repeat("0", 2_000_000)
-	for _, s := range []string{"1" + zeros + "e-2000000", "." + zeros + "1e2000001", "0x1" + zeros + "p-8000000", "1e" + zeros} {
+	for _, s := range []string{"1" + zeros + "e-2000000", "." + zeros + "1e2000001", "0x1" + zeros + "p-8000000", "1e" +
+		zeros} {
 		checkPrefix(t, s, "3f800000", "3ff0000000000000", len(s))
 	}
 }

@@ -29,7 +29,8 @@ type Conversion struct {
 func Convert(dst io.Writer, src io.Reader, c Conversion) error {
 	in := text{src: src, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}, refusesTar: true}
 	defer in.release()
-	out := blockEncoder{Conversion: c, converter: utf.NewConverter(utf.UTF8, c.To, utf.Options{Replace: c.Replace, BOM: c.BOM, KeepBOM: true})}
+	out := blockEncoder{Conversion: c,
+		converter: utf.NewConverter(utf.UTF8, c.To, utf.Options{Replace: c.Replace, BOM: c.BOM, KeepBOM: true})}
 	var at position
 	for {
 		in.fill()

@@ -41,13 +41,15 @@ func TestConvertAgreesWithWholeTextHoweverItIsRead(t *testing.T) {
 		if lacking {
 			src = must(utf.Convert(nil, []byte(text.String()+"§\n§"), utf.UTF8, from))
 		}
-		for _, in := range []io.Reader{bytes.NewReader(src), iotest.OneByteReader(bytes.NewReader(src)), iotest.DataErrReader(bytes.NewReader(src))} {
+		for _, in := range []io.Reader{bytes.NewReader(src), iotest.OneByteReader(bytes.NewReader(src)),
+			iotest.DataErrReader(bytes.NewReader(src))} {
 			var got bytes.Buffer
 			err := Convert(&got, in, c)
 			e, failed := errors.AsType[*fault.Error](err)
 			if !bytes.Equal(got.Bytes(), want) || failed != lacking ||
 				failed && (e.Path != "in" || e.Line != line || e.Column != column || e.Offset != offset) {
-				t.Fatalf("%+v: got %.60q, %v; want %.60q, line %d, column %d, offset %d", c, got.Bytes(), err, want, line, column, offset)
+				t.Fatalf("%+v: got %.60q, %v; want %.60q, line %d, column %d, offset %d", c, got.Bytes(), err, want, line, column,
+					offset)
 			}
 		}
 	}
@@ -55,7 +57,8 @@ func TestConvertAgreesWithWholeTextHoweverItIsRead(t *testing.T) {
 
 func TestConvertPlacesBadInput(t *testing.T) {
 	err := Convert(io.Discard, strings.NewReader("\xef\xbb\xbfa\r\né\x92"), Conversion{Path: "in", Newline: "\n"})
-	if err == nil || !strings.HasPrefix(err.Error(), "in: line 2, column 2, offset 8: ") || !strings.Contains(err.Error(), "`from`") {
+	if err == nil || !strings.HasPrefix(err.Error(), "in: line 2, column 2, offset 8: ") ||
+		!strings.Contains(err.Error(), "`from`") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -69,10 +72,13 @@ func FuzzConvert(f *testing.F) {
 		if (&source{Reader: bytes.NewReader(src)}).compression() != "" {
 			return
 		}
-		c := Conversion{From: must(utf.Lookup(names[int(from)%len(names)])), To: must(utf.Lookup(names[int(to)%len(names)])), Newline: "\r\n"}
+		c := Conversion{From: must(utf.Lookup(names[int(from)%len(names)])), To: must(utf.Lookup(names[int(to)%len(names)])),
+			Newline: "\r\n"}
 		var whole, cut bytes.Buffer
-		wholeErr, cutErr := Convert(&whole, bytes.NewReader(src), c), Convert(&cut, iotest.OneByteReader(bytes.NewReader(src)), c)
-		if whole.String() != cut.String() || (wholeErr == nil) != (cutErr == nil) || wholeErr != nil && wholeErr.Error() != cutErr.Error() {
+		wholeErr, cutErr := Convert(&whole, bytes.NewReader(src), c),
+			Convert(&cut, iotest.OneByteReader(bytes.NewReader(src)), c)
+		if whole.String() != cut.String() || (wholeErr == nil) != (cutErr == nil) || wholeErr != nil &&
+			wholeErr.Error() != cutErr.Error() {
 			t.Errorf("got %q, %v, and a byte at a time %q, %v", whole.Bytes(), wholeErr, cut.Bytes(), cutErr)
 		}
 	})
@@ -104,7 +110,8 @@ func TestCountCRLFs(t *testing.T) {
 
 func TestMarksOutliveTheWindow(t *testing.T) {
 	const line = "é😀 x\n"
-	source, _ := utf.Convert(nil, []byte(strings.Repeat(line, 20000)+strings.Repeat("plain\n", 90000)), utf.UTF8, utf.UTF16LE)
+	source, _ := utf.Convert(nil, []byte(strings.Repeat(line, 20000)+strings.Repeat("plain\n", 90000)), utf.UTF8,
+		utf.UTF16LE)
 	r, _ := NewReader(bytes.NewReader(source), Options{Encoding: utf.UTF16LE})
 	marks := map[int]Mark{}
 	for i := 0; ; i++ {

@@ -20,7 +20,8 @@ type decoder struct {
 
 func newDecoder(encoding utf.Encoding, replace bool) *decoder {
 	// The byte order mark is gone already, so a further U+FEFF is text.
-	return &decoder{stateful: encoding.Stateful(), converter: utf.NewConverter(encoding, utf.UTF8, utf.Options{Replace: replace, KeepBOM: true})}
+	return &decoder{stateful: encoding.Stateful(),
+		converter: utf.NewConverter(encoding, utf.UTF8, utf.Options{Replace: replace, KeepBOM: true})}
 }
 
 // forget drops the source of the first n bytes of text, which may be all of it.

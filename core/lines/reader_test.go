@@ -80,7 +80,8 @@ func TestAnyReadsAndShardsGiveThePlainRecords(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		encoding := must(utf.Lookup([]string{"utf-8", "utf-16le", "utf-16be", "utf-32be", "gbk"}[random.IntN(5)]))
-		o := Options{Encoding: encoding, Delimiter: []string{"", "", "|", "a|", "aa", "\n"}[random.IntN(6)], Replace: random.IntN(4) == 0}
+		o := Options{Encoding: encoding, Delimiter: []string{"", "", "|", "a|", "aa", "\n"}[random.IntN(6)],
+			Replace: random.IntN(4) == 0}
 		text := ""
 		for range random.IntN(20) {
 			text += []string{"a", "|", "\r", "\n", "億", "上", "é", "\x00"}[random.IntN(8)]
@@ -92,7 +93,8 @@ func TestAnyReadsAndShardsGiveThePlainRecords(t *testing.T) {
 			t.Fatalf("%q, %+v: got %q, %v", text, o, got, err)
 		}
 		for i, offset := range offsets {
-			if rest := string(must(utf.Convert(nil, data[offset:], encoding, utf.UTF8))); !slices.Equal(plainCut(rest, o.Delimiter), want[i:]) {
+			if rest := string(must(utf.Convert(nil, data[offset:], encoding, utf.UTF8))); !slices.Equal(plainCut(rest,
+				o.Delimiter), want[i:]) {
 				t.Fatalf("%q, %+v: record %d is not at %d", text, o, i, offset)
 			}
 		}
@@ -123,7 +125,8 @@ func TestALineInAPipeNeedsNoFurtherRead(t *testing.T) {
 
 func TestLimitsStopReading(t *testing.T) {
 	src := strings.NewReader("12345\n" + strings.Repeat("x", 1<<20))
-	if got, _, err := collect(src, Options{MaxLine: 5}); len(got) != 1 || err == nil || err.Code != fault.Limit || err.Line != 2 || src.Len() == 0 {
+	if got, _, err := collect(src, Options{MaxLine: 5}); len(got) != 1 || err == nil || err.Code != fault.Limit ||
+		err.Line != 2 || src.Len() == 0 {
 		t.Errorf("got %q, %v", got, err)
 	}
 	if _, err := ReadAll(src, Options{}, 10); err == nil || src.Len() == 0 {
@@ -132,7 +135,8 @@ func TestLimitsStopReading(t *testing.T) {
 }
 
 func FuzzReader(f *testing.F) {
-	for _, seed := range []string{"a\r\nb\xe2\x82", "\xff\xfea\x00\x00\xd8", "\x1f\x8b\x08", "\x28\xb5\x2f\xfd", "BZh91AY&SY"} {
+	for _, seed := range []string{"a\r\nb\xe2\x82", "\xff\xfea\x00\x00\xd8", "\x1f\x8b\x08", "\x28\xb5\x2f\xfd",
+		"BZh91AY&SY"} {
 		f.Add([]byte(seed), "", false)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, delimiter string, replace bool) {

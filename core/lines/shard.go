@@ -103,7 +103,8 @@ func (c *cutFinder) prepare(o Options, encoding utf.Encoding) error {
 	// No multi-byte character set uses a byte below '0' inside a character.
 	if c.unit == 1 && encoding != utf.UTF8 && strings.ContainsFunc(o.Delimiter, func(r rune) bool { return r >= '0' }) &&
 		!isSingleByte(encoding) {
-		return noShard("the `delimiter` "+fault.Quote(o.Delimiter)+", which in "+encoding.String()+" may be part of a character",
+		return noShard("the `delimiter` "+fault.Quote(o.Delimiter)+", which in "+encoding.String()+
+			" may be part of a character",
 			"convert the file to UTF-8 first")
 	}
 	for _, end := range ends {

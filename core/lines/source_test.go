@@ -72,7 +72,8 @@ func TestAHugeZstdWindowIsNotAllocated(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, _, err := collect(strings.NewReader(magic+header+block), Options{})
 		runtime.ReadMemStats(&after)
-		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Message, "128 MiB") || used > 4<<20 {
+		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Message, "128 MiB") ||
+			used > 4<<20 {
 			t.Errorf("%q: got %v after allocating %d bytes", header, err, used)
 		}
 	}

@@ -72,20 +72,25 @@ func (g Grant) allow(c Command) error {
 	case len(c.Words) == 0 || c.Words[0] == "":
 		return fault.New(fault.Argument, `no program is named; give a list such as ["git", "status"]`)
 	case slices.ContainsFunc(c.Words, hasZeroByte):
-		return fault.New(fault.Argument, "a word of the command has a zero byte, which no program can be given; pass it as `input`")
+		return fault.New(fault.Argument,
+			"a word of the command has a zero byte, which no program can be given; pass it as `input`")
 	case !g.All && !slices.Contains(g.Names, c.Words[0]):
-		return fault.New(fault.Denied, "running %s is not granted; the host can grant it with std.RunPrograms", fault.Quote(c.Words[0]))
+		return fault.New(fault.Denied, "running %s is not granted; the host can grant it with std.RunPrograms",
+			fault.Quote(c.Words[0]))
 	case !g.All && c.Inherit != [3]bool{}:
-		return fault.New(fault.Denied, "giving a program the standard streams is not granted; the host can grant it with std.AllPrograms")
+		return fault.New(fault.Denied,
+			"giving a program the standard streams is not granted; the host can grant it with std.AllPrograms")
 	case c.Inherit[0] && c.Input != nil:
 		return fault.New(fault.Argument, "the program cannot both inherit standard input and get `input`; give one of them")
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Env)) {
 		if name == "" || strings.Contains(name, "=") || hasZeroByte(name+c.Env[name]) {
-			return fault.New(fault.Argument, `the variable %s cannot be set; a name has no "=", and neither it nor its value a zero byte`, fault.Quote(name))
+			return fault.New(fault.Argument,
+				`the variable %s cannot be set; a name has no "=", and neither it nor its value a zero byte`, fault.Quote(name))
 		}
 		if !g.All && isLoaderVariable(name) {
-			return fault.New(fault.Denied, "setting %s would let the script choose what code runs; leave it out of `env`", fault.Quote(name))
+			return fault.New(fault.Denied, "setting %s would let the script choose what code runs; leave it out of `env`",
+				fault.Quote(name))
 		}
 	}
 	return checkWords(c.Words)
@@ -166,7 +171,8 @@ func cannotRun(name string, err error) error {
 		if strings.Contains(name, " ") {
 			cure = "there is no shell, so give each argument as a word of its own"
 		}
-		return fault.New(fault.IO, "cannot run %s, as there is no such program; %s", fault.Quote(name), cure).Because(errNoProgram)
+		return fault.New(fault.IO, "cannot run %s, as there is no such program; %s", fault.Quote(name),
+			cure).Because(errNoProgram)
 	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)

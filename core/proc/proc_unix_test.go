@@ -24,10 +24,12 @@ func TestWordsInputAndStatusArriveAsTheyAre(t *testing.T) {
 		Words: append(shell(`cat; printf '%s|' "$1" "$A" "$PWD"; echo oops >&2; exit 3`), "sh", `$HOME; "x"`),
 		Dir:   dir, Env: map[string]string{"A": "b"}, Input: []byte("in|"),
 	})
-	if want := `in|$HOME; "x"|b|` + dir + "|"; err != nil || string(got.Stdout) != want || string(got.Stderr) != "oops\n" || got.Status != 3 {
+	if want := `in|$HOME; "x"|b|` + dir + "|"; err != nil || string(got.Stdout) != want ||
+		string(got.Stderr) != "oops\n" || got.Status != 3 {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if got, err = (Grant{All: true}).Run(t.Context(), Command{Words: shell("kill -9 $$")}); got.Status != 137 || got.Signal != 9 {
+	if got, err = (Grant{All: true}).Run(t.Context(), Command{Words: shell("kill -9 $$")}); got.Status != 137 ||
+		got.Signal != 9 {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -63,7 +65,8 @@ func TestOnlyWhatIsGrantedRuns(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	got, err := grant.Run(t.Context(), Command{Words: []string{"env"}, Dir: dir})
-	if printed := string(got.Stdout); err != nil || strings.Contains(printed, "SECRET") || !strings.Contains(printed, "PATH=") {
+	if printed := string(got.Stdout); err != nil || strings.Contains(printed, "SECRET") ||
+		!strings.Contains(printed, "PATH=") {
 		t.Errorf("got %q, %v", printed, err)
 	}
 }
@@ -84,7 +87,8 @@ func TestTheEndOfTheContextEndsTheChildrenToo(t *testing.T) {
 			}
 			childEnded <- err
 		}()
-		if _, err := (Grant{Names: []string{"sh"}}).Run(ctx, Command{Words: shell(line), Dir: dir}); !errors.Is(err, context.Canceled) {
+		if _, err := (Grant{Names: []string{"sh"}}).Run(ctx, Command{Words: shell(line), Dir: dir}); !errors.Is(err,
+			context.Canceled) {
 			t.Errorf("%s: got %v", line, err)
 		}
 		if err := <-childEnded; err != nil {

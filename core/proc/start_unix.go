@@ -31,7 +31,8 @@ func hasTerminal() bool {
 	return err == nil && terminal.Close() == nil
 }
 
-// killTree also finds the children that have left the group. It stops each process first, so that none starts another meanwhile.
+// killTree also finds the children that have left the group. It stops each process first, so that none starts another
+// meanwhile.
 func killTree(pid int) {
 	if syscall.Kill(pid, syscall.SIGSTOP) != nil {
 		return

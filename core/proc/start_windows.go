@@ -12,7 +12,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// checkWords keeps a word from becoming a command: Windows runs a batch file through cmd, which reads its line in its own way.
+// checkWords keeps a word from becoming a command: Windows runs a batch file through cmd, which reads its line in its
+// own way.
 func checkWords(words []string) error {
 	found, _ := exec.LookPath(words[0]) // a missing one is reported later
 	if ending := strings.ToLower(filepath.Ext(cmp.Or(found, words[0]))); ending != ".bat" && ending != ".cmd" {
@@ -20,7 +21,8 @@ func checkWords(words []string) error {
 	}
 	for _, word := range words[1:] {
 		if strings.ContainsAny(word, "\"%!^&|<>()\r\n") {
-			return fault.New(fault.Argument, "%s is a batch file, and cmd would act on the argument %s; run the program behind it",
+			return fault.New(fault.Argument,
+				"%s is a batch file, and cmd would act on the argument %s; run the program behind it",
 				fault.Quote(words[0]), fault.Quote(word))
 		}
 	}

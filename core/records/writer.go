@@ -171,8 +171,8 @@ func formatNumber(number float64) string {
 // signedNumber matches what begins as a formula does, but is only a number or a dash.
 var signedNumber = regexp.MustCompile(`^(-|[-+][.,]?\d[\d.,]*([eE][-+]?\d+)?%?)$`)
 
-// escapeFormula puts an apostrophe before text that a spreadsheet would run as a formula. Some spreadsheets drop leading
-// space first.
+// escapeFormula puts an apostrophe before text that a spreadsheet would run as a formula. Some spreadsheets drop
+// leading space first.
 func (e *Encoder) escapeFormula(text string) string {
 	start := strings.TrimLeft(text, " \t\r\n")
 	if e.options.Raw || text == "" {

@@ -142,7 +142,8 @@ func (q *queue) publishLocked() {
 }
 
 func (r *Reader) work(q *queue) {
-	err := errors.New("the reader's goroutine was ended by its source") // the goroutine may have been ended by runtime.Goexit
+	// The goroutine may have been ended by runtime.Goexit.
+	err := errors.New("the reader's goroutine was ended by its source")
 	locked := false
 	defer func() {
 		if !locked {

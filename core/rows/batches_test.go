@@ -29,7 +29,8 @@ func (c choppy) Read(p []byte) (int, error) {
 
 func randomTable(random *rand.Rand) string {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	sep, end, oddness := pick(",", ",", "\t", " ", ";"), pick("\n", "\n", "\r\n", "\r"), []int{5, 100, 5000}[random.IntN(3)]
+	sep, end, oddness := pick(",", ",", "\t", " ", ";"), pick("\n", "\n", "\r\n", "\r"),
+		[]int{5, 100, 5000}[random.IntN(3)]
 	var text strings.Builder
 	text.WriteString(strings.Join([]string{"x", "word", "y", "z"}, sep) + end)
 	for line := range 1100 + random.IntN(1500) {
@@ -131,7 +132,8 @@ func TestSummarizeGroupsInOrderOfAppearance(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	broken := errors.New("broken")
-	if _, err = summarize(io.MultiReader(strings.NewReader(text.String()), iotest.ErrReader(broken)), 1<<20); !errors.Is(err, broken) {
+	if _, err = summarize(io.MultiReader(strings.NewReader(text.String()), iotest.ErrReader(broken)),
+		1<<20); !errors.Is(err, broken) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -122,7 +122,8 @@ func (r *LibSVMReader) features(row *LibSVMRow) error {
 	for pair := in.token(); len(pair) > 0; pair = in.token() {
 		colon := bytes.IndexByte(pair, ':')
 		if colon <= 0 || colon == len(pair)-1 {
-			return in.refuse(in.start, fault.Format, `%s is not a pair; write an index, a colon and a value with no space, as in "3:0.5"`, fault.Quote(pair))
+			return in.refuse(in.start, fault.Format,
+				`%s is not a pair; write an index, a colon and a value with no space, as in "3:0.5"`, fault.Quote(pair))
 		}
 		index, err := r.index(pair[:colon])
 		if err != nil {

@@ -77,7 +77,8 @@ func randomSparseValues(rng *rand.Rand, n, bits int) (v floats.Vector) {
 }
 
 // checkSparseReadsBack dresses random lines in varied space, and reads them whole, by the byte and in shards.
-func checkSparseReadsBack(t *testing.T, read sparseFormat, ends []string, randomLine func(rng *rand.Rand, bits int) string) {
+func checkSparseReadsBack(t *testing.T, read sparseFormat, ends []string,
+	randomLine func(rng *rand.Rand, bits int) string) {
 	rng := rand.New(rand.NewPCG(4, 1))
 	pick := func(from ...string) string { return from[rng.IntN(len(from))] }
 	for round := range 200 {
@@ -110,17 +111,18 @@ func checkSparseReadsBack(t *testing.T, read sparseFormat, ends []string, random
 }
 
 func TestLibSVMReadsBack(t *testing.T) {
-	checkSparseReadsBack(t, rewriteLibSVM, []string{"\n", "\r\n", "\r", " \n\n", " # 1:2\n", "#é\n# 3\n"}, func(rng *rand.Rand, bits int) string {
-		row := rows.LibSVMRow{Label: rng.NormFloat64()}
-		if rng.IntN(2) == 0 {
-			row.QID = new(rng.Uint64())
-		}
-		for _, index := range rng.Perm(rng.IntN(6)) {
-			row.Indices = append(row.Indices, uint64(index)+rng.Uint64N(1<<50)>>rng.IntN(51)*8)
-		}
-		row.Values = randomSparseValues(rng, len(row.Indices), bits)
-		return writeLibSVM(row)
-	})
+	checkSparseReadsBack(t, rewriteLibSVM, []string{"\n", "\r\n", "\r", " \n\n", " # 1:2\n", "#é\n# 3\n"},
+		func(rng *rand.Rand, bits int) string {
+			row := rows.LibSVMRow{Label: rng.NormFloat64()}
+			if rng.IntN(2) == 0 {
+				row.QID = new(rng.Uint64())
+			}
+			for _, index := range rng.Perm(rng.IntN(6)) {
+				row.Indices = append(row.Indices, uint64(index)+rng.Uint64N(1<<50)>>rng.IntN(51)*8)
+			}
+			row.Values = randomSparseValues(rng, len(row.Indices), bits)
+			return writeLibSVM(row)
+		})
 }
 
 // fuzzSparse checks that every refusal has a place, and that what was accepted reads back unchanged.
@@ -134,7 +136,8 @@ func fuzzSparse(f *testing.F, read sparseFormat, seeds ...string) {
 			o.Bits = 32
 		}
 		records, err := read(strings.NewReader(data), o)
-		if e, ok := errors.AsType[*fault.Error](err); err != nil && (!ok || e.Code == fault.Number && (e.Line == 0 || e.Column == 0 || !e.HasOffset)) {
+		if e, ok := errors.AsType[*fault.Error](err); err != nil &&
+			(!ok || e.Code == fault.Number && (e.Line == 0 || e.Column == 0 || !e.HasOffset)) {
 			t.Fatalf("unplaced error: %v", err)
 		}
 		again, err := read(strings.NewReader(strings.Join(records, "\n")), rows.SparseOptions{Bits: o.Bits})

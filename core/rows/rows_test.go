@@ -106,7 +106,8 @@ func TestEmbeddings(t *testing.T) {
 			encoding, _ = utf.Lookup(c.encoding)
 		}
 		rows, e := readAll(load(t, corpus, "embeddings", c.file), Options{Lines: lines.Options{Encoding: encoding}})
-		if len(rows) != c.rows || len(rows[0].Values.F64) != c.width || (e != nil) != (c.failLine > 0) || e != nil && e.Line != c.failLine {
+		if len(rows) != c.rows || len(rows[0].Values.F64) != c.width || (e != nil) != (c.failLine > 0) || e != nil &&
+			e.Line != c.failLine {
 			t.Errorf("%v: got %d rows, %v", c, len(rows), e)
 		}
 	}
@@ -293,7 +294,8 @@ func TestOptionsSettleDoubts(t *testing.T) {
 		{"1,2\n3\n4", Options{Decimal: ','}, "[1.2][3][4]"},
 		{"1,234\n2,345", Options{Decimal: '.'}, "format@1"},
 		{"1,234\n2,345", Options{Sep: ","}, "[1 234][2 345]"},
-		{"x,id\n1.250,123.456.789\n2.5,1234567890123456789", Options{LabelColumns: []int{1}}, "123.456.789[1.25]1234567890123456789[2.5]"},
+		{"x,id\n1.250,123.456.789\n2.5,1234567890123456789", Options{LabelColumns: []int{1}},
+			"123.456.789[1.25]1234567890123456789[2.5]"},
 		{"1,a\n2,b", Options{LabelColumns: []int{}}, "number@1"},
 		{"1,2\n3,4", Options{LabelColumns: []int{2}}, "argument@1"},
 		{"c,x\n#a,1\n#b\nc,3", Options{Comment: new("#")}, "c[3]"},
@@ -342,7 +344,8 @@ func TestSurprisesAfterTheHead(t *testing.T) {
 
 func TestScanAgreesWithParse(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
-	pieces := []string{"1", "2.5", "-3e2", "1,5", "1.234", "nan", "NA", "a", "#", "\"", " ", "\t", "", "9007199254740993", "1e30", "-inf", "0.12345678901234567"}
+	pieces := []string{"1", "2.5", "-3e2", "1,5", "1.234", "nan", "NA", "a", "#", "\"", " ", "\t", "", "9007199254740993",
+		"1e30", "-inf", "0.12345678901234567"}
 	accepted := 0
 	for range 300000 {
 		tb := &table{single: random.Intn(2) == 0, Table: layout.Table{
@@ -377,7 +380,8 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data string, ragged bool) {
 		rows, _ := readAll(data, Options{Ragged: ragged})
-		if _, e := readAll(data, Options{Ragged: ragged, Header: new(len(data)%2 == 0), Label: new(len(data)%3 == 0)}); e != nil && e.Line == 0 {
+		if _, e := readAll(data,
+			Options{Ragged: ragged, Header: new(len(data)%2 == 0), Label: new(len(data)%3 == 0)}); e != nil && e.Line == 0 {
 			t.Fatalf("an error without a line: %v", e)
 		}
 		for _, row := range rows {

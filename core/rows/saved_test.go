@@ -32,7 +32,8 @@ func saveTable(random *rand.Rand) savedTable {
 	if sep == " " && group == " " {
 		group = ""
 	}
-	label := oneOf(random, "", "", "row%d", "2024-01-1%d", "1%d.02.2024", "9:3%d", "1%d%%", "AB-10%d", "New York %d", "a\nb%d")
+	label := oneOf(random, "", "", "row%d", "2024-01-1%d", "1%d.02.2024", "9:3%d", "1%d%%", "AB-10%d", "New York %d",
+		"a\nb%d")
 	if sep == " " && strings.ContainsAny(label, " \n") {
 		label = "w%d"
 	}
@@ -140,7 +141,8 @@ func TestReadsOfOneByte(t *testing.T) {
 
 func TestShardsCoverEachRowOnce(t *testing.T) {
 	random := rand.New(rand.NewSource(3))
-	tables := []savedTable{{data: "2 2\na 1.5 2\nb 3 1234.25\n"}, {data: "\"n\nm\",x\na,1\nb,2"}, {data: "# x y\n1 2\n3 4"}}
+	tables := []savedTable{{data: "2 2\na 1.5 2\nb 3 1234.25\n"}, {data: "\"n\nm\",x\na,1\nb,2"},
+		{data: "# x y\n1 2\n3 4"}}
 	for range 10 {
 		tables = append(tables, saveTable(random))
 	}

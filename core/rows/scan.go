@@ -207,7 +207,8 @@ func (f *fields) cell() (text []byte, plain bool) {
 		end++
 	}
 	text, f.at = line[start:end], end+1
-	return text, (end == len(line) || line[end] == f.sep || f.spaced) && (end == start || line[start] != '"' && line[end-1] != ' ')
+	return text, (end == len(line) || line[end] == f.sep || f.spaced) &&
+		(end == start || line[start] != '"' && line[end-1] != ' ')
 }
 
 // finished reports whether no cell is left.

@@ -48,7 +48,8 @@ func CheckSlots(schema []Slot) error {
 		case seen[slot.Name]:
 			return fault.New(fault.Argument, "the slot name %s is repeated; give each slot its own", fault.Quote(slot.Name))
 		case slot.Type != FloatSlot && slot.Type != Uint64Slot:
-			return fault.New(fault.Argument, "slot %s has the `type` %s; use %q or %q", fault.Quote(slot.Name), fault.Quote(string(slot.Type)), FloatSlot, Uint64Slot)
+			return fault.New(fault.Argument, "slot %s has the `type` %s; use %q or %q", fault.Quote(slot.Name),
+				fault.Quote(string(slot.Type)), FloatSlot, Uint64Slot)
 		}
 		seen[slot.Name] = true
 	}
@@ -91,7 +92,8 @@ func (r *SlotReader) sample() ([]SlotValues, error) {
 		}
 	}
 	if len(in.token()) > 0 {
-		return nil, in.refuse(in.start, fault.Format, "%s is left over after the last slot, %s; check the counts, and that the schema lists every slot",
+		return nil, in.refuse(in.start, fault.Format,
+			"%s is left over after the last slot, %s; check the counts, and that the schema lists every slot",
 			fault.Quote(in.line[in.start:]), fault.Quote(r.schema[len(r.schema)-1].Name))
 	}
 	return sample, nil
@@ -104,14 +106,19 @@ func (r *SlotReader) count(slot Slot) (uint64, error) {
 	count, problem := wholeUint(text)
 	switch {
 	case len(text) == 0 && atStart:
-		return 0, in.refuse(0, fault.Format, "the line is blank where slot %s should begin; remove it", fault.Quote(slot.Name))
+		return 0, in.refuse(0, fault.Format, "the line is blank where slot %s should begin; remove it",
+			fault.Quote(slot.Name))
 	case len(text) == 0:
-		return 0, in.refuse(in.start, fault.Format, "the line ends before slot %s; check the counts, and that the schema lists only the file's slots", fault.Quote(slot.Name))
+		return 0, in.refuse(in.start, fault.Format,
+			"the line ends before slot %s; check the counts, and that the schema lists only the file's slots",
+			fault.Quote(slot.Name))
 	case problem != "":
-		return 0, in.refuse(in.start, fault.Format, "slot %s begins with %s, which is not a count of its values; check the counts before it, and the schema",
+		return 0, in.refuse(in.start, fault.Format,
+			"slot %s begins with %s, which is not a count of its values; check the counts before it, and the schema",
 			fault.Quote(slot.Name), fault.Quote(text))
 	case count == 0:
-		return 0, in.refuse(in.start, fault.Format, `slot %s has a count of 0; pad an empty slot with one value, as in "1 0"`, fault.Quote(slot.Name))
+		return 0, in.refuse(in.start, fault.Format, `slot %s has a count of 0; pad an empty slot with one value, as in "1 0"`,
+			fault.Quote(slot.Name))
 	}
 	return count, nil
 }
@@ -135,7 +142,8 @@ func (r *SlotReader) fill(values *SlotValues, slot Slot) error {
 		text, problem := in.token(), ""
 		switch {
 		case len(text) == 0:
-			return in.refuse(countAt, fault.Format, "slot %s has a count of %d, but the line ends after %d of them; check the count, and whether the line was cut off",
+			return in.refuse(countAt, fault.Format,
+				"slot %s has a count of %d, but the line ends after %d of them; check the count, and whether the line was cut off",
 				fault.Quote(slot.Name), count, found)
 		case isID:
 			var id uint64
@@ -147,7 +155,8 @@ func (r *SlotReader) fill(values *SlotValues, slot Slot) error {
 			problem = in.appendValue(&values.Floats, text)
 		}
 		if problem != "" {
-			return in.refuse(in.start, fault.Number, "in %s slot %s, %s %s", slot.Type, fault.Quote(slot.Name), fault.Quote(text), problem)
+			return in.refuse(in.start, fault.Number, "in %s slot %s, %s %s", slot.Type, fault.Quote(slot.Name),
+				fault.Quote(text), problem)
 		}
 	}
 	return nil

@@ -36,17 +36,19 @@ func rewriteSlots(src io.Reader, o rows.SparseOptions) ([]string, error) {
 }
 
 func TestSlotsReadBack(t *testing.T) {
-	checkSparseReadsBack(t, rewriteSlots, []string{"\n", "\r\n", "\r", " \t\n", "\n\n", "\r\n\r\n"}, func(rng *rand.Rand, bits int) string {
-		ids := make([]uint64, 1+rng.IntN(4))
-		for i := range ids {
-			ids[i] = rng.Uint64() >> rng.IntN(64)
-		}
-		return writeSlots([]rows.SlotValues{{IDs: ids}, {Floats: randomSparseValues(rng, 1+rng.IntN(4), bits)}})
-	})
+	checkSparseReadsBack(t, rewriteSlots, []string{"\n", "\r\n", "\r", " \t\n", "\n\n", "\r\n\r\n"},
+		func(rng *rand.Rand, bits int) string {
+			ids := make([]uint64, 1+rng.IntN(4))
+			for i := range ids {
+				ids[i] = rng.Uint64() >> rng.IntN(64)
+			}
+			return writeSlots([]rows.SlotValues{{IDs: ids}, {Floats: randomSparseValues(rng, 1+rng.IntN(4), bits)}})
+		})
 }
 
 func FuzzSlots(f *testing.F) {
-	fuzzSparse(f, rewriteSlots, "2 17 18446744073709551615 1 0.5\n1 0 2 nan -1e30 \n", "9999999999999 1", "1 1 0\n\n", "1 1 1 9007199254740992 x")
+	fuzzSparse(f, rewriteSlots, "2 17 18446744073709551615 1 0.5\n1 0 2 nan -1e30 \n", "9999999999999 1", "1 1 0\n\n",
+		"1 1 1 9007199254740992 x")
 }
 
 func TestSlotsAllocateByTheSlot(t *testing.T) {

@@ -57,7 +57,9 @@ func Unpack(data []byte, count int, enc utf.Encoding) ([]string, error) {
 		return nil, err
 	}
 	if held != count {
-		return nil, fault.New(fault.Format, "`count` is %d, but the buffer's offsets and length fit a count of %d; check the count, and that the buffer is whole", count, held)
+		return nil, fault.New(fault.Format,
+			"`count` is %d, but the buffer's offsets and length fit a count of %d; check the count, and that the "+
+				"buffer is whole", count, held)
 	}
 	header := offsetSize * (count + 1)
 	list := make([]string, count)
@@ -87,7 +89,9 @@ func stringsHeld(data []byte) (int, error) {
 	for i := 0; ; i++ {
 		room := len(data) - offsetSize*(i+1)
 		if room < 0 || offsetAt(data, i) < previous || offsetAt(data, i) > uint64(room) {
-			return 0, fault.New(fault.Format, "the offsets do not fit a buffer of %d bytes: it is cut short, damaged or has bytes left over; %s", len(data), cure).At(int64(offsetSize * i))
+			return 0, fault.New(fault.Format,
+				"the offsets do not fit a buffer of %d bytes: it is cut short, damaged or has bytes left over; %s", len(data),
+				cure).At(int64(offsetSize * i))
 		}
 		previous = offsetAt(data, i)
 		if previous == uint64(room) {
@@ -107,7 +111,8 @@ func bufferEncoding(enc utf.Encoding) (utf.Encoding, error) {
 	case utf.UTF8, utf.UTF16LE, utf.UTF16BE, utf.UTF32LE, utf.UTF32BE:
 		return enc, nil
 	}
-	return enc, fault.New(fault.Argument, "packed strings cannot be in %v; set `encoding` to \"utf-8\", \"utf-16\" or \"utf-32\"", enc)
+	return enc, fault.New(fault.Argument,
+		"packed strings cannot be in %v; set `encoding` to \"utf-8\", \"utf-16\" or \"utf-32\"", enc)
 }
 
 // encodeEach passes each string's bytes to use, which must not keep them.

@@ -14,7 +14,8 @@ const shortNeedle = 64
 // Split cuts s at each delim and keeps empty pieces, so "" gives one piece.
 func Split(s, delim string) ([]string, error) {
 	if delim == "" {
-		return nil, fault.New(fault.Argument, "the delimiter is empty; give at least one character, or use `fields` to split at space")
+		return nil, fault.New(fault.Argument,
+			"the delimiter is empty; give at least one character, or use `fields` to split at space")
 	}
 	if len(delim) <= shortNeedle {
 		return strings.Split(s, delim), nil

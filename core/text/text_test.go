@@ -54,7 +54,8 @@ func TestSpaceAgainstPlainVersions(t *testing.T) {
 	for range 5000 {
 		s := randomText(r, 8, strings.Split(spaces+"a\x00\b\x0e\x1c\u0085\u00a0\xff", "")...)
 		fields := strings.FieldsFunc(s, func(c rune) bool { return strings.ContainsRune(spaces, c) })
-		if !slices.Equal(Fields(s), fields) || EraseSpaces(s) != strings.Join(fields, "") || Trim(s) != strings.Trim(s, spaces) ||
+		if !slices.Equal(Fields(s), fields) || EraseSpaces(s) != strings.Join(fields, "") ||
+			Trim(s) != strings.Trim(s, spaces) ||
 			s[CountSpaces(s):] != strings.TrimLeft(s, spaces) || CountNonspaces(s) != strings.IndexAny(s+" ", spaces) {
 			t.Fatalf("disagreement on %q", s)
 		}

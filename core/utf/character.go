@@ -96,7 +96,8 @@ func decodingCure(from Encoding) string {
 	if from >= firstLegacy {
 		return "; if the input is in another encoding, set `encoding` to that, or set `errors` to \"replace\""
 	}
-	return "; if the input is in another encoding, set `encoding` (such as \"windows-1252\"), or set `errors` to \"replace\""
+	return "; if the input is in another encoding, set `encoding` (such as \"windows-1252\"), or set `errors` to " +
+		"\"replace\""
 }
 
 func unencodable(r rune, enc Encoding) *fault.Error {

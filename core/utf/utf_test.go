@@ -55,7 +55,8 @@ func TestEveryScalarRoundTrips(t *testing.T) {
 	}
 }
 
-func checkUnits[From any, To byte | uint16 | uint32](t *testing.T, convert func([]To, []From) ([]To, error), src []From, want []To) {
+func checkUnits[From any, To byte | uint16 | uint32](t *testing.T, convert func([]To, []From) ([]To, error), src []From,
+	want []To) {
 	t.Helper()
 	if got, err := convert([]To{7}, src); err != nil || got[0] != 7 || !slices.Equal(got[1:], want) {
 		t.Errorf("%T: wrong result, error %v", convert, err)
@@ -76,7 +77,8 @@ func TestAgreesWithPlainVersion(t *testing.T) {
 
 func TestStreamsMayBeCutAnywhere(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	sources := slices.Concat(unicodeForms, []Encoding{Auto, UTF16, UTF32, lookUp(t, "gb18030"), lookUp(t, "shift_jis"), lookUp(t, "iso-2022-jp")})
+	sources := slices.Concat(unicodeForms, []Encoding{Auto, UTF16, UTF32, lookUp(t, "gb18030"), lookUp(t, "shift_jis"),
+		lookUp(t, "iso-2022-jp")})
 	for range 8000 {
 		from, to := sources[random.IntN(len(sources))], sources[random.IntN(len(sources))]
 		options := Options{Replace: random.IntN(2) == 0, BOM: random.IntN(2) == 0, KeepBOM: random.IntN(2) == 0}
@@ -169,7 +171,8 @@ func TestCorpusConvertsAmongAllForms(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		stored := map[string]Encoding{".utf8": UTF8, ".utf16": UTF16LE, ".utf32": UTF32LE}[filepath.Ext(strings.TrimSuffix(path, ".txt"))]
+		stored := map[string]Encoding{".utf8": UTF8, ".utf16": UTF16LE,
+			".utf32": UTF32LE}[filepath.Ext(strings.TrimSuffix(path, ".txt"))]
 		runes, bad := plainDecode(src, stored)
 		if bad >= 0 {
 			t.Fatalf("%s is bad at %d", path, bad)

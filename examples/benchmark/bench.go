@@ -49,7 +49,8 @@ func (b *bench) build(pkg, tags string) (string, error) {
 	if _, err := os.Stat(program); err == nil {
 		return program, nil
 	}
-	if out, err := exec.Command("go", "build", "-C", b.root, "-tags", tags, "-o", program, pkg).CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-C", b.root, "-tags", tags, "-o", program,
+		pkg).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building %s: %w\n%s", pkg, err, out)
 	}
 	return program, nil

@@ -34,8 +34,10 @@ func vectorTranscoding(b *bench) error {
 	worst := worstCase(ours, theirs)
 	file := strings.TrimSuffix(filepath.Base(texts[worst/len(operations)]), ".utf8.txt")
 	b.rows = append(b.rows,
-		speedRow(fmt.Sprintf("those three, all %d cases", cases), against, geometricMean(ours), geometricMean(theirs), atLeast(0.9)),
-		speedRow("worst case: "+operations[worst%len(operations)]+", "+file, against, ours[worst], theirs[worst], atLeast(0.5)))
+		speedRow(fmt.Sprintf("those three, all %d cases", cases), against, geometricMean(ours), geometricMean(theirs),
+			atLeast(0.9)),
+		speedRow("worst case: "+operations[worst%len(operations)]+", "+file, against, ours[worst], theirs[worst],
+			atLeast(0.5)))
 	return nil
 }
 
@@ -57,7 +59,8 @@ func portableTranscoding(b *bench) error {
 		if i == 0 {
 			against, target = "Go's `utf8.Valid`", atLeast(1)
 		}
-		b.rows = append(b.rows, speedRow(name+", portable", against, operationMean(best[0].speeds, i), operationMean(best[1].speeds, i), target))
+		b.rows = append(b.rows, speedRow(name+", portable", against, operationMean(best[0].speeds, i),
+			operationMean(best[1].speeds, i), target))
 	}
 	return nil
 }
@@ -69,11 +72,13 @@ func floatParsing(b *bench) error {
 	if err := cmp.Or(err, peerErr, corpusErr); err != nil {
 		return err
 	}
-	best, err := race(b.rounds, selfTimed("Sennit", 1, kernels, "parse", numbers[0]), selfTimed("fast_float", 1, peer, numbers[0]))
+	best, err := race(b.rounds, selfTimed("Sennit", 1, kernels, "parse", numbers[0]),
+		selfTimed("fast_float", 1, peer, numbers[0]))
 	if err != nil {
 		return err
 	}
-	b.rows = append(b.rows, speedRow("parsing canada.txt", "fast_float", best[0].speeds[0], best[1].speeds[0], atLeast(0.9)))
+	b.rows = append(b.rows, speedRow("parsing canada.txt", "fast_float", best[0].speeds[0], best[1].speeds[0],
+		atLeast(0.9)))
 	return nil
 }
 

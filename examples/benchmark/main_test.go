@@ -99,7 +99,8 @@ func TestRatiosAndGoals(t *testing.T) {
 func TestWriteReplacesOnlyTheMarkedPart(t *testing.T) {
 	root := t.TempDir()
 	page := save(t, filepath.Join(root, "docs", "performance.md"), "a\n"+openMarker+"\nold\n"+closeMarker+"\nz\n")
-	if err := writeDocs(root, "new\n", []bar{{"<ours>", time.Second, true}, {"theirs", 5 * time.Second, false}}); err != nil {
+	if err := writeDocs(root, "new\n",
+		[]bar{{"<ours>", time.Second, true}, {"theirs", 5 * time.Second, false}}); err != nil {
 		t.Fatal(err)
 	}
 	if got := string(must(os.ReadFile(page))); got != "a\n"+openMarker+"\n\nnew\n\n"+closeMarker+"\nz\n" {
@@ -125,27 +126,31 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 	save(t, filepath.Join(dir, "text", "mixed.utf8.txt"), "\uFEFFcafé 火星 🚀\n")
 	save(t, filepath.Join(dir, "growth", "echo.lua"), "-- 7\nprint(arg[1])")
 	save(t, filepath.Join(dir, "programs", "one.lua"), "print(1)")
-	b := bench{root: must(moduleRoot()), testdata: dir, scratch: t.TempDir(), corpus: dir, rounds: 1, convertBytes: 100, shortLines: 160}
+	b := bench{root: must(moduleRoot()), testdata: dir, scratch: t.TempDir(), corpus: dir, rounds: 1, convertBytes: 100,
+		shortLines: 160}
 	for _, w := range works {
 		before := len(b.rows) + len(b.notes)
 		if err := b.measure(w); err != nil || len(b.rows)+len(b.notes) == before {
 			t.Errorf("%s gave no row and no note: %v", w.name, err)
 		}
 	}
-	for _, want := range []string{"| UTF-16 to UTF-8, portable |", "Skipped means: no `column_means`", "Skipped floats:", "`echo.lua` at 7"} {
+	for _, want := range []string{"| UTF-16 to UTF-8, portable |", "Skipped means: no `column_means`", "Skipped floats:",
+		"`echo.lua` at 7"} {
 		if table := b.markdown(""); !strings.Contains(table, want) {
 			t.Errorf("no %q in\n%s", want, table)
 		}
 	}
 
 	table := save(t, filepath.Join(dir, "table.txt"), "a 1 2\nb 2 4\nc 4.5 6\n")
-	for script, want := range map[string]string{"column_means.lua": "3 2.500000000", "column_means.js": "3 2.500000000", "count_lines.lua": "3"} {
+	for script, want := range map[string]string{"column_means.lua": "3 2.500000000", "column_means.js": "3 2.500000000",
+		"count_lines.lua": "3"} {
 		if got := must(printing(script, must(b.sennit()), b.script(script), table).run()).answer; got != want {
 			t.Errorf("%s printed %q, want %q", script, got, want)
 		}
 	}
 	numbers := save(t, filepath.Join(dir, "numbers.txt"), "0\n1\n")
-	if got := must(selfTimed("parse", 1, must(b.kernels("purego")), "parse", numbers).run()).answer; got != "2:3ff0000000000000 " {
+	if got := must(selfTimed("parse", 1, must(b.kernels("purego")), "parse",
+		numbers).run()).answer; got != "2:3ff0000000000000 " {
 		t.Errorf("parsing gave %q", got)
 	}
 }

@@ -48,7 +48,8 @@ func race(rounds int, contenders ...contender) ([]sample, error) {
 				best[i] = s
 			}
 			if s.answer != best[0].answer {
-				return nil, fmt.Errorf("the answers disagree:\n%s: %q\n%s: %q", contenders[0].name, best[0].answer, c.name, s.answer)
+				return nil, fmt.Errorf("the answers disagree:\n%s: %q\n%s: %q", contenders[0].name, best[0].answer, c.name,
+					s.answer)
 			}
 			best[i].improve(s)
 		}

@@ -46,7 +46,8 @@ func timeRow(work, peer string, ours, theirs time.Duration, g goal) row {
 
 func speedRow(work, peer string, ours, theirs float64, g goal) row {
 	ratio := ours / theirs
-	return row{work, peer, fmt.Sprintf("%.2f GB/s", ours), fmt.Sprintf("%.2f GB/s", theirs), fmt.Sprintf("%.2f × speed", ratio), g.judge(ratio)}
+	return row{work, peer, fmt.Sprintf("%.2f GB/s", ours), fmt.Sprintf("%.2f GB/s", theirs),
+		fmt.Sprintf("%.2f × speed", ratio), g.judge(ratio)}
 }
 
 func memoryRow(work, peer string, ours, theirs memory, limitMiB int64) row {
@@ -81,7 +82,8 @@ func (r *results) markdown(method string) string {
 	for _, row := range r.rows {
 		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s | %s |\n", row.work, row.peer, row.ours, row.theirs, row.ratio, row.goal)
 	}
-	fmt.Fprintf(&out, "\n%s\nTimes are of the whole process, by the wall clock unless marked. Speeds are in bytes of UTF-8, in memory,\nand over several files they are geometric means.\n", method)
+	fmt.Fprintf(&out, "\n%s\nTimes are of the whole process, by the wall clock unless marked. Speeds are in "+
+		"bytes of UTF-8, in memory,\nand over several files they are geometric means.\n", method)
 	for _, note := range r.notes {
 		fmt.Fprintf(&out, "\n%s\n", note)
 	}
@@ -90,5 +92,6 @@ func (r *results) markdown(method string) string {
 
 func hardware() string {
 	return fmt.Sprintf("%d cores of %s (%s/%s, %s)",
-		runtime.GOMAXPROCS(0), cmp.Or(processorName(), "an unnamed processor"), runtime.GOOS, runtime.GOARCH, runtime.Version())
+		runtime.GOMAXPROCS(0), cmp.Or(processorName(), "an unnamed processor"), runtime.GOOS, runtime.GOARCH,
+		runtime.Version())
 }

@@ -29,7 +29,8 @@ func (c Callback) Call(write func(Frame) ([]Value, error), read func(Frame, Valu
 
 // CallWith waits until the engine is free, and then writes the arguments, calls the function and reads the
 // result. If ctx is nil, the callback runs as part of the current call.
-func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, error), read func(Frame, Value) error) error {
+func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, error),
+	read func(Frame, Value) error) error {
 	run := func(context.Context) error {
 		f := c.frame.Current()
 		args, err := write(f)

@@ -84,7 +84,8 @@ func StateOf[T any](in *Instance, key *StateKey) *T {
 // Reserve refuses to build count things of the given size when they pass MaxBytes.
 func (in *Instance) Reserve(count, size int) error {
 	if size > 0 && count > in.MaxBytes/size {
-		return fault.New(fault.Limit, "this needs more than the %d bytes allowed for one value; work in smaller pieces", in.MaxBytes)
+		return fault.New(fault.Limit, "this needs more than the %d bytes allowed for one value; work in smaller pieces",
+			in.MaxBytes)
 	}
 	return nil
 }

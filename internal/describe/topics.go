@@ -37,7 +37,8 @@ func (w *topicWriter) topicsOf(module *bridge.Module) []Topic {
 		members = append(members, w.function(module.Name, module.Name, function))
 	}
 	for _, constant := range module.Constants {
-		members = append(members, Topic{Name: module.Name + "." + w.spell(constant.Name), Module: w.module, Doc: w.prose(constant.Doc)})
+		members = append(members, Topic{Name: module.Name + "." + w.spell(constant.Name), Module: w.module,
+			Doc: w.prose(constant.Doc)})
 	}
 	topics := w.group(Topic{Name: module.Name, Module: w.module, Doc: w.prose(module.Doc)}, members)
 	w.eachNamed(func(named namedType) {
@@ -79,7 +80,8 @@ func (w *topicWriter) operators(class *bridge.Class) string {
 func (w *topicWriter) group(owner Topic, members []Topic) []Topic {
 	for _, member := range members {
 		summary, _, _ := strings.Cut(member.Doc, ". ")
-		owner.Details = append(owner.Details, Detail{Name: strings.TrimPrefix(member.Name, owner.Name+"."), Doc: strings.TrimSuffix(summary, ".") + "."})
+		owner.Details = append(owner.Details, Detail{Name: strings.TrimPrefix(member.Name, owner.Name+"."),
+			Doc: strings.TrimSuffix(summary, ".") + "."})
 	}
 	return append([]Topic{owner}, members...)
 }
@@ -106,7 +108,8 @@ func (w *topicWriter) function(owner, receiver string, function *bridge.Function
 func (w *topicWriter) details(shape *bridge.Shape, d direction) (details []Detail) {
 	for _, field := range shape.Fields {
 		_, typeName := w.fieldType(field, d)
-		details = append(details, Detail{w.spell(field.Name), strings.ReplaceAll(typeName, "sennit.", ""), w.prose(field.Doc)})
+		details = append(details, Detail{w.spell(field.Name), strings.ReplaceAll(typeName, "sennit.", ""),
+			w.prose(field.Doc)})
 	}
 	return details
 }

@@ -96,7 +96,8 @@ func (w *tsWriter) overload(function *bridge.Function) (string, bool) {
 		return "", false
 	}
 	params[last].Optional = false
-	list := fmt.Sprintf("%s & { %s: %s }", w.parameters(params, fromScript), bridge.CamelCase(result.Option), w.quote(result.Word))
+	list := fmt.Sprintf("%s & { %s: %s }", w.parameters(params, fromScript), bridge.CamelCase(result.Option),
+		w.quote(result.Word))
 	w.second = true
 	defer func() { w.second = false }()
 	return "(" + list + "): " + w.typeOf(callResult(function), toScript), true

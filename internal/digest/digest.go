@@ -35,5 +35,6 @@ func Lookup(name string) (Algorithm, error) {
 	if algorithm := algorithms[strings.Replace(strings.ToLower(name), "sha-", "sha", 1)]; algorithm != nil {
 		return algorithm, nil
 	}
-	return nil, fault.New(fault.Argument, "unknown algorithm %s; use one of: %s", fault.Quote(name), strings.Join(Names(), ", "))
+	return nil, fault.New(fault.Argument, "unknown algorithm %s; use one of: %s", fault.Quote(name),
+		strings.Join(Names(), ", "))
 }

@@ -182,7 +182,8 @@ func readFunc(f bridge.Frame, v bridge.Value, target reflect.Value) error {
 	if err != nil {
 		return err
 	}
-	target.Set(reflect.MakeFunc(s.Type, func(args []reflect.Value) []reflect.Value { return s.callScript(callback, args) }))
+	target.Set(reflect.MakeFunc(s.Type,
+		func(args []reflect.Value) []reflect.Value { return s.callScript(callback, args) }))
 	return nil
 }
 

@@ -132,7 +132,8 @@ func (w *Walk) readTextual(v bridge.Value, target reflect.Value) error {
 		return err
 	}
 	if isWideNumber(target.Type()) && len(text) > MostDigits {
-		return fault.New(fault.Limit, "a number may have at most %d digits; pass a longer one as a string or bytes", MostDigits)
+		return fault.New(fault.Limit, "a number may have at most %d digits; pass a longer one as a string or bytes",
+			MostDigits)
 	}
 	if err := target.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text)); err != nil {
 		return fault.New(fault.Argument, "%s is not a %s: %v", fault.Quote(text), target.Type(), err).Because(err)
@@ -192,7 +193,8 @@ func unsupported(t reflect.Type) error {
 func (w *Walk) readList(v bridge.Value, target reflect.Value) error {
 	f := w.frame
 	kind := f.Kind(v)
-	if target.Kind() == reflect.Slice && target.Type().Elem().Kind() == reflect.Uint8 && kind != bridge.KindList && kind != bridge.KindEmpty {
+	if target.Kind() == reflect.Slice && target.Type().Elem().Kind() == reflect.Uint8 && kind != bridge.KindList &&
+		kind != bridge.KindEmpty {
 		shared, err := bridge.ReadBytes(f, v)
 		if err != nil {
 			return err

@@ -139,7 +139,8 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 		function, err := newFunction(name, method.Func, true)
 		if err != nil { // the other methods still work, so this error is raised only when this one is called
 			refuse := func(bridge.Frame) (bridge.Value, error) { return nil, err }
-			function = &bridge.Function{Name: bridge.NameOf(name), Params: make([]bridge.Field, 1), Method: true, Variadic: true, Invoke: refuse}
+			function = &bridge.Function{Name: bridge.NameOf(name), Params: make([]bridge.Field, 1), Method: true, Variadic: true,
+				Invoke: refuse}
 		}
 		function.Owner = class.Name
 		class.Methods = append(class.Methods, function)
@@ -196,5 +197,6 @@ type textual interface {
 
 // isText reports whether scripts see the type as a string, as they do a time.Time.
 func isText(t reflect.Type) bool {
-	return t.PkgPath() != "" && t.Kind() != reflect.Interface && reflect.PointerTo(t).Implements(reflect.TypeFor[textual]())
+	return t.PkgPath() != "" && t.Kind() != reflect.Interface &&
+		reflect.PointerTo(t).Implements(reflect.TypeFor[textual]())
 }

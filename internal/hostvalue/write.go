@@ -56,7 +56,8 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 		return x.WriteScript(f)
 	}
 	if ordered, ok := publicPairs.open(x); ok {
-		return w.writeEntries(nil, ordered.Keys, func(i int) (bridge.Value, error) { return w.writeAny(f, ordered.Values[i]) })
+		return w.writeEntries(nil, ordered.Keys,
+			func(i int) (bridge.Value, error) { return w.writeAny(f, ordered.Values[i]) })
 	}
 	return w.write(reflect.ValueOf(x))
 }
@@ -225,7 +226,8 @@ func (w *Walk) writeField(owner reflect.Value, field *structField) (bridge.Value
 		return w.writeScalar(owner.Field(field.index[0]))
 	}
 	x, err := owner.FieldByIndexErr(field.index)
-	if kind := x.Kind(); err != nil || (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Func) && x.IsNil() {
+	if kind := x.Kind(); err != nil || (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Func) &&
+		x.IsNil() {
 		return w.frame.NoAnswer(), nil
 	}
 	return w.writeAs(x, field.traits)
@@ -269,7 +271,8 @@ func (w *Walk) writeMap(x reflect.Value) (bridge.Value, error) {
 		}
 	}
 	keys := slices.Sorted(maps.Keys(items))
-	return w.writeEntries(reference{x.Pointer(), 0, x.Type()}, keys, func(i int) (bridge.Value, error) { return w.write(items[keys[i]]) })
+	return w.writeEntries(reference{x.Pointer(), 0, x.Type()}, keys,
+		func(i int) (bridge.Value, error) { return w.write(items[keys[i]]) })
 }
 
 func (w *Walk) writeEntries(identity any, keys []string, entry func(int) (bridge.Value, error)) (bridge.Value, error) {

@@ -153,7 +153,8 @@ func Next(L *lua.LState, in *lua.LTable, after lua.LValue) (key, value lua.LValu
 	return t.firstHashed()
 }
 
-// longSkip is how many empty places at a table's start are worth remembering, as a script may ask for its first key again and again.
+// longSkip is how many empty places at a table's start are worth remembering, as a script may ask for its first key
+// again and again.
 const longSkip = 32
 
 func (t *table) nextIndex(L *lua.LState, after int) (int, lua.LValue) {

@@ -150,7 +150,8 @@ func (t *table) removeIndex(L *lua.LState, index int) {
 		// The array is counted only once in a number of removals proportional to its size, so the amortized
 		// cost is constant.
 		const countsPerPass = 4
-		if size := len(t.array); size > smallArray && rand.IntN(size) < countsPerPass && t.isSparse(size) && !keepsStockLayout(L) {
+		if size := len(t.array); size > smallArray && rand.IntN(size) < countsPerPass && t.isSparse(size) &&
+			!keepsStockLayout(L) {
 			x = t.makeIrregular()
 			t.spill(x)
 		}

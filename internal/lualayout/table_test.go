@@ -121,7 +121,8 @@ func TestAWalkSeesEachKeyOnceWhateverIsDeleted(t *testing.T) {
 		for range 3 {
 			for range random.IntN(400) {
 				n := random.IntN(500)
-				key := []lua.LValue{lua.LString(fmt.Sprint(n)), lua.LNumber(-n), lua.LNumber(n * n), L.CreateTable(0, 0)}[random.IntN(4)]
+				key := []lua.LValue{lua.LString(fmt.Sprint(n)), lua.LNumber(-n), lua.LNumber(n * n),
+					L.CreateTable(0, 0)}[random.IntN(4)]
 				Set(L, got, key, lua.LTrue)
 				keys, live[key] = append(keys, key), true
 			}

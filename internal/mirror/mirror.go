@@ -63,7 +63,8 @@ func Unsupported(module string, tested []string, difference error) error {
 	if difference == nil {
 		return nil
 	}
-	return fault.New(fault.Host, "%s %s is not supported, as %v; Sennit is tested with %s, so select that in go.mod, or upgrade Sennit",
+	return fault.New(fault.Host,
+		"%s %s is not supported, as %v; Sennit is tested with %s, so select that in go.mod, or upgrade Sennit",
 		module, version(module), difference, strings.Join(tested, ", "))
 }
 
@@ -73,7 +74,8 @@ func version(module string) string {
 			switch {
 			case dependency.Path != module:
 			case dependency.Replace != nil:
-				return strings.TrimSpace(dependency.Version + ", replaced by " + dependency.Replace.Path + " " + dependency.Replace.Version)
+				return strings.TrimSpace(dependency.Version + ", replaced by " + dependency.Replace.Path + " " +
+					dependency.Replace.Version)
 			default:
 				return dependency.Version
 			}

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// Sandbox is the absolute path under which a confined script sees its granted folder. Its real path is the host's secret.
+// Sandbox is the absolute path under which a confined script sees its granted folder. Its real path is the host's
+// secret.
 const Sandbox = "/sandbox"
 
 const separator = string(filepath.Separator)
@@ -73,7 +74,8 @@ func Ext(path string) string {
 	return ""
 }
 
-// Resolve goes through the parts as cd would, and gives a clean, absolute path. It asks for the working folder only if it must.
+// Resolve goes through the parts as cd would, and gives a clean, absolute path. It asks for the working folder only if
+// it must.
 func Resolve(parts []string, workingFolder func() (string, error)) (string, error) {
 	for i, part := range slices.Backward(parts) {
 		if IsRooted(part) {
@@ -84,7 +86,8 @@ func Resolve(parts []string, workingFolder func() (string, error)) (string, erro
 	return filepath.Join(append([]string{start}, parts...)...), err
 }
 
-// Relative returns the way from one resolved path to another: empty if they are the same, and to itself if there is none.
+// Relative returns the way from one resolved path to another: empty if they are the same, and to itself if there is
+// none.
 func Relative(from, to string) string {
 	switch way, err := filepath.Rel(from, to); {
 	case err != nil:

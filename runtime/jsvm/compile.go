@@ -100,7 +100,8 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 	}
 	if c.wrapped && (err != nil || wrappedFunction(tree) == nil) {
 		// The wrapper's closing brackets would be blamed for what the script left open.
-		if _, bare := parse(c.name, c.text); bare != nil && (err == nil || !strings.Contains(bare.Error(), "Illegal return")) {
+		if _, bare := parse(c.name, c.text); bare != nil &&
+			(err == nil || !strings.Contains(bare.Error(), "Illegal return")) {
 			return listing{name: c.name, text: c.text}.syntaxError(bare)
 		}
 	}

@@ -145,7 +145,8 @@ func (m *machine) newProcess() goja.Value {
 		})))
 	}
 	get := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.exitCode) })
-	realm.Must(process.DefineAccessorProperty("exitCode", get, m.vm.ToValue(m.setExitCode), goja.FLAG_FALSE, goja.FLAG_TRUE))
+	realm.Must(process.DefineAccessorProperty("exitCode", get, m.vm.ToValue(m.setExitCode), goja.FLAG_FALSE,
+		goja.FLAG_TRUE))
 	return process
 }
 

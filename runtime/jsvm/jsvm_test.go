@@ -44,7 +44,8 @@ func evaluates(t *testing.T, vm *script.VM, source, want string) {
 func fails(t *testing.T, vm *script.VM, source string, code fault.Code, part string) {
 	t.Helper()
 	_, err := vm.Eval(t.Context(), source)
-	if failure, ok := errors.AsType[*script.Error](err); !ok || failure.Code != code || !strings.Contains(err.Error(), part) {
+	if failure, ok := errors.AsType[*script.Error](err); !ok || failure.Code != code ||
+		!strings.Contains(err.Error(), part) {
 		t.Errorf("%.80s failed with %#v; want %s, %q", source, err, code, part)
 	}
 }
@@ -82,7 +83,8 @@ func TestTopLevelNames(t *testing.T) {
 	fails(t, vm, `let z = nope()`, script.Runtime, "nope")
 	evaluates(t, vm, `z = 1; z`, "1")
 	fails(t, vm, `"use strict"; let q; undeclared = 1`, script.Runtime, "undeclared")
-	evaluates(t, vm, `setTimeout = 4; [globalThis.setTimeout, typeof clearTimeout, typeof missing]`, "[4 function undefined]")
+	evaluates(t, vm, `setTimeout = 4; [globalThis.setTimeout, typeof clearTimeout, typeof missing]`,
+		"[4 function undefined]")
 	evaluates(t, vm, `(function (local) { return eval("local") + new Function("x", "return x")(1) })(1)`, "2")
 }
 
@@ -131,7 +133,8 @@ func TestFailedCallsLeaveNothing(t *testing.T) {
 	const check = `new Promise(resolve => setTimeout(() => resolve(ran), 5))`
 	fails(t, vm, putOff+`throw 1`, script.Runtime, "1")
 	evaluates(t, vm, check, "false")
-	for _, endless := range []string{putOff + `for (;;);`, `setInterval(() => {}, 1e6)`, `(function again() { process.nextTick(again) })()`} {
+	for _, endless := range []string{putOff + `for (;;);`, `setInterval(() => {}, 1e6)`,
+		`(function again() { process.nextTick(again) })()`} {
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Millisecond)
 		if err := vm.Run(ctx, "endless.js", endless); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: %v", endless, err)

@@ -21,7 +21,8 @@ const maxNesting = 5000
 // checkHook is the global through which source passes on its way to eval or Function.
 const checkHook = "__sennitCheck"
 
-var tooDeepMessage = fmt.Sprintf("the source is nested more than %d deep; split the expression into several statements", maxNesting)
+var tooDeepMessage = fmt.Sprintf("the source is nested more than %d deep; split the expression into several statements",
+	maxNesting)
 
 func tooDeep(name string) *script.Error {
 	return &script.Error{Code: fault.Limit, File: name, Message: tooDeepMessage}

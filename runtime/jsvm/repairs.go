@@ -33,15 +33,16 @@ func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value)
 		if !ok {
 			return stock(call)
 		}
-		return stock(goja.FunctionCall{This: call.This, Arguments: []goja.Value{vm.ToValue(func(pair goja.FunctionCall) goja.Value {
-			order, err := compare(pair.This, pair.Arguments...)
-			realm.Must(err)
-			order = order.ToNumber()
-			if order.ToFloat() == 0 {
-				return vm.ToValue(0)
-			}
-			return order
-		})}})
+		return stock(goja.FunctionCall{This: call.This,
+			Arguments: []goja.Value{vm.ToValue(func(pair goja.FunctionCall) goja.Value {
+				order, err := compare(pair.This, pair.Arguments...)
+				realm.Must(err)
+				order = order.ToNumber()
+				if order.ToFloat() == 0 {
+					return vm.ToValue(0)
+				}
+				return order
+			})}})
 	}
 }
 

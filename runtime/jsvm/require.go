@@ -17,7 +17,8 @@ import (
 )
 
 // These are the symbols that the transform's code for a `using` declaration looks up.
-var disposeSymbols = goja.MustCompile("", `for (const name of ["dispose", "asyncDispose"]) Symbol[name] ??= Symbol.for("Symbol." + name)`, true)
+var disposeSymbols = goja.MustCompile("",
+	`for (const name of ["dispose", "asyncDispose"]) Symbol[name] ??= Symbol.for("Symbol." + name)`, true)
 
 // cache is require.cache: each module by its path.
 func (m *machine) cache() *goja.Object {

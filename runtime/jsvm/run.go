@@ -143,7 +143,8 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 		}
 		if !goja.IsUndefined(value) {
 			shown = inspect.Value(m.vm, value, inspect.Style{Quote: true, Cut: true, Summary: m.binding.Summary})
-			if err := m.vm.GlobalObject().DefineDataProperty("_", value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE); err != nil {
+			if err := m.vm.GlobalObject().DefineDataProperty("_", value, goja.FLAG_TRUE, goja.FLAG_TRUE,
+				goja.FLAG_TRUE); err != nil {
 				return err
 			}
 		}

@@ -43,7 +43,8 @@ func isHelperName(name string) bool { return strings.HasPrefix(name, "__") }
 // returning runs first, and then returns the value.
 func returning(value *ast.ExpressionStatement, first []ast.Statement) ast.Statement {
 	result := &ast.ReturnStatement{Return: value.Idx0(), Argument: value.Expression}
-	return &ast.BlockStatement{LeftBrace: value.Idx0(), RightBrace: value.Idx0(), List: append(slices.Clone(first), result)}
+	return &ast.BlockStatement{LeftBrace: value.Idx0(), RightBrace: value.Idx0(),
+		List: append(slices.Clone(first), result)}
 }
 
 // scopeSnippet uses a block, which unlike a function has the value of its last statement.

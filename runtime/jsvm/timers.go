@@ -132,7 +132,8 @@ func delay(value goja.Value) time.Duration {
 
 func (m *machine) startTimer(t *timer) goja.Value {
 	t.id, t.handle = m.timers.serial+1, m.vm.CreateObject(m.timerPrototype())
-	realm.Must(t.handle.DefineDataPropertySymbol(timerID, m.vm.ToValue(t.id), goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	realm.Must(t.handle.DefineDataPropertySymbol(timerID, m.vm.ToValue(t.id), goja.FLAG_FALSE, goja.FLAG_FALSE,
+		goja.FLAG_FALSE))
 	m.timers.add(t)
 	return t.handle
 }

@@ -74,7 +74,8 @@ func (g tableGenerator) statement() string {
 		`for i = $R do $T["k" .. i] = $V end`, "for i = $R do $T[i + 3] = i; $T[i] = nil end",
 		"prune($T, 1)", "prune($T, 2, true)", "prune($T, 3, true)", "dump($T)", "dump(spare)",
 		"for i = 1, 40 do local k = next($T); if k ~= nil then local v = $T[k]; rawset($T, k, nil); rawset($T, k, v) end end",
-		"setmetatable($T, $M)", "setmetatable($T, $M)", "setmetatable($T, nil)", "out(getmetatable($T) == $M, getmetatable($T) == nil)",
+		"setmetatable($T, $M)", "setmetatable($T, $M)", "setmetatable($T, nil)",
+		"out(getmetatable($T) == $M, getmetatable($T) == nil)",
 		"$M.__eq = same", "$M.__eq = nil", "out(A == B)", "out((pcall($T, $K)))", `$M["__" .. "call"] = same`,
 		"do local m = $M; function m:__unm() return rawget(self, 7) end end", "out((pcall(function() return -$T end)))",
 		"$M.__index = nil", "$M.__index = {[20240101] = 5}", "$M.__newindex = nil", "$M[$K] = $V",
@@ -90,7 +91,8 @@ func randomTableProgram(seed int) string {
 	for range 25 {
 		text.WriteString(g.statement() + ";\n")
 	}
-	return fmt.Sprintf("print('program %d'); reset(); assert(loadstring([==[%sdump(A); dump(B); out(log)]==]))();\n", seed, &text)
+	return fmt.Sprintf("print('program %d'); reset(); assert(loadstring([==[%sdump(A); dump(B); out(log)]==]))();\n", seed,
+		&text)
 }
 
 func TestRandomTableProgramsAgreeWithLua(t *testing.T) {

@@ -85,13 +85,17 @@ func (g *generator) expr(depth int) string {
 		if g.vararg && g.IntN(8) == 0 {
 			return g.pick("...", "(...)")
 		}
-		return g.fill(g.pick("V", "V", "V", "V", "nil", "true", "false", "0", "1", "007", "2.5", "-1", `"a"`, `"010"`, "none()"), 0)
+		return g.fill(g.pick("V", "V", "V", "V", "nil", "true", "false", "0", "1", "007", "2.5", "-1", `"a"`, `"010"`,
+			"none()"), 0)
 	}
 	return g.fill(g.pick(
 		"E and E", "E or E", "(E and E)", "(E or E)", "not E", "(E) == (E)", "(V ~= nil)", "(num(E) < num(E))",
-		"(num(E) + num(E))", "(num(E) % 3)", "(num(E) ^ 3)", "(1.5 ^ (num(E) % 9))", "(-num(E))", `("010" * num(E))`, "(str(E) .. num(E) + 0.5 .. str(E))", `(str(V) .. ((E) and "p" .. num(V) + 0.5 or "q"))`,
-		"many(L)", "(many(L))", "select('#', L)", "({L})[1]", "({x = E, E, y = many(L)})[2]", "T[key(E)]", "T.x", "O:id(L)", "many(O).id(E, L)", "((E) and O or O):id(L)", "#{(E) or 1}", "T[(E) and 1 or 'x']",
-		"str(E):match('(%a*)%s*(%d?)')", "str(E):gsub('%w', '%0%0', 2)", "str(E):find('%f[%d]')", "('%5.1f|%-4s|%x'):format(num(E), str(E):sub(1, 3), 255)",
+		"(num(E) + num(E))", "(num(E) % 3)", "(num(E) ^ 3)", "(1.5 ^ (num(E) % 9))", "(-num(E))", `("010" * num(E))`,
+		"(str(E) .. num(E) + 0.5 .. str(E))", `(str(V) .. ((E) and "p" .. num(V) + 0.5 or "q"))`,
+		"many(L)", "(many(L))", "select('#', L)", "({L})[1]", "({x = E, E, y = many(L)})[2]", "T[key(E)]", "T.x", "O:id(L)",
+		"many(O).id(E, L)", "((E) and O or O):id(L)", "#{(E) or 1}", "T[(E) and 1 or 'x']",
+		"str(E):match('(%a*)%s*(%d?)')", "str(E):gsub('%w', '%0%0', 2)", "str(E):find('%f[%d]')",
+		"('%5.1f|%-4s|%x'):format(num(E), str(E):sub(1, 3), 255)",
 	), depth-1)
 }
 
@@ -116,7 +120,8 @@ func (g *generator) loop(depth int, locals ...string) string {
 }
 
 func (g *generator) function(depth int, ending string) string {
-	defer func(loop, vararg bool, locals []string) { g.inLoop, g.vararg, g.locals = loop, vararg, locals }(g.inLoop, g.vararg, g.locals)
+	defer func(loop, vararg bool, locals []string) { g.inLoop, g.vararg, g.locals = loop, vararg, locals }(g.inLoop,
+		g.vararg, g.locals)
 	parameter := g.fresh()
 	g.inLoop, g.vararg, g.locals = false, g.IntN(2) == 0, append(g.locals[:len(g.locals):len(g.locals)], parameter)
 	if g.vararg {
@@ -136,7 +141,8 @@ func (g *generator) stmt(depth int) string {
 		g.locals = append(g.locals[:len(g.locals):len(g.locals)], name, other)
 		return text
 	case 2, 3:
-		return g.list(1, 3, func() string { return g.fill(g.pick("V", "V", "V", "T.x", "T[key(V)]"), 0) }) + " = " + g.exprs(1, 2)
+		return g.list(1, 3, func() string { return g.fill(g.pick("V", "V", "V", "T.x", "T[key(V)]"), 0) }) + " = " +
+			g.exprs(1, 2)
 	case 4, 5:
 		return g.fill("V = E", 3)
 	case 6, 7:
@@ -145,21 +151,29 @@ func (g *generator) stmt(depth int) string {
 		variable := g.variable()
 		return "F[#F + 1] = function(v) local old = " + variable + "; " + variable + " = v; return old end"
 	case 9, 10:
-		return "if " + g.expr(2) + " then\n" + g.block(depth) + g.pick("", "else\n"+g.block(depth), "elseif "+g.expr(1)+" then\n"+g.block(depth)) + "end"
+		return "if " + g.expr(2) + " then\n" + g.block(depth) + g.pick("", "else\n"+g.block(depth), "elseif "+g.expr(1)+
+			" then\n"+g.block(depth)) + "end"
 	case 11:
-		return "for " + name + " = " + g.fill(g.pick("1, 2", "3, 1, -2", "1, 0", "many(O):id(1), num(E) % 3", "(E) and 1 or 2, #many({1, 2}), '1'"), 1) + " do\n" + g.loop(depth, name) + "end"
+		return "for " + name + " = " + g.fill(g.pick("1, 2", "3, 1, -2", "1, 0", "many(O):id(1), num(E) % 3",
+			"(E) and 1 or 2, #many({1, 2}), '1'"), 1) + " do\n" + g.loop(depth, name) + "end"
 	case 12:
-		return "for " + name + ", " + other + " in " + g.fill(g.pick("ipairs({4, 5})", "next, {7}", "next, {}, nil, 1", "next, many({E})", "str(E):gmatch('%a+')", "many(_G).ipairs({L})"), 1) + " do\n" + g.loop(depth, name, other) + "end"
+		return "for " + name + ", " + other + " in " +
+			g.fill(g.pick("ipairs({4, 5})", "next, {7}", "next, {}, nil, 1", "next, many({E})", "str(E):gmatch('%a+')",
+				"many(_G).ipairs({L})"), 1) + " do\n" + g.loop(depth, name, other) + "end"
 	case 13:
-		return "do local n = 0; local function more() n = n + 1; return n < 3 end; while " + g.fill(g.pick("more()", "(E) and more()", "more() and (E)"), 1) + " do\n" + g.loop(depth) + "end end"
+		return "do local n = 0; local function more() n = n + 1; return n < 3 end; while " +
+			g.fill(g.pick("more()", "(E) and more()", "more() and (E)"), 1) + " do\n" + g.loop(depth) + "end end"
 	case 14:
-		return "do local n = 0; local function done() n = n + 1; return n > 1 end; repeat\n" + g.loop(depth) + "until done() or " + g.pick("false", "G1") + " end"
+		return "do local n = 0; local function done() n = n + 1; return n > 1 end; repeat\n" + g.loop(depth) +
+			"until done() or " + g.pick("false", "G1") + " end"
 	case 15:
-		return "out(pcall(" + g.function(depth, g.pick("return L", "error({E})", "error(str(E), 0)")) + ", " + g.exprs(1, 1) + "))"
+		return "out(pcall(" + g.function(depth, g.pick("return L", "error({E})", "error(str(E), 0)")) + ", " + g.exprs(1, 1) +
+			"))"
 	case 16:
 		return "out(xpcall(" + g.function(depth, g.pick("return L", "error({E})")) + ", function(e) return e, 1 end))"
 	case 17:
-		return "do local co = coroutine.wrap(" + g.function(depth, g.pick("V, V = coroutine.yield(L) return V", "return coroutine.yield(L)", "local a, b = coroutine.yield() return b, a")) +
+		return "do local co = coroutine.wrap(" + g.function(depth, g.pick("V, V = coroutine.yield(L) return V",
+			"return coroutine.yield(L)", "local a, b = coroutine.yield() return b, a")) +
 			g.fill("); out(co(L)); out(co(", 1) + g.exprs(0, 1) + ")) end"
 	case 18:
 		return "out((" + g.function(depth, "return L") + ")(" + g.exprs(0, 1) + "))"
@@ -173,8 +187,10 @@ func randomProgram(seed int) string {
 	for range 6 {
 		text.WriteString(g.stmt(3) + ";\n")
 	}
-	return fmt.Sprintf("print('program %d'); G1, G2, T, F, O = nil, 2, {}, {}, {id = function(_, ...) return ... end};\n", seed) +
-		"assert(loadstring([==[" + text.String() + g.fill("out(V, V, V, T[1], T.x) for i, f in ipairs(F) do out(f(i)) end", 0) + "]==]))();\n"
+	return fmt.Sprintf("print('program %d'); G1, G2, T, F, O = nil, 2, {}, {}, {id = function(_, ...) return ... end};\n",
+		seed) +
+		"assert(loadstring([==[" + text.String() + g.fill("out(V, V, V, T[1], T.x) for i, f in ipairs(F) do out(f(i)) end",
+		0) + "]==]))();\n"
 }
 
 func TestRandomProgramsAgreeWithLua(t *testing.T) {
@@ -203,7 +219,8 @@ func compareWithLua(t *testing.T, count int, prelude string, randomProgram func(
 			gotLines, wantLines := strings.Split(part, "\n"), strings.Split(wantParts[i], "\n")
 			for line := range min(len(gotLines), len(wantLines)) {
 				if gotLines[line] != wantLines[line] {
-					t.Fatalf("output line %d: got %q (%v), want %q from\n%s", line, gotLines[line], err, wantLines[line], randomProgram(first+i-1))
+					t.Fatalf("output line %d: got %q (%v), want %q from\n%s", line, gotLines[line], err, wantLines[line],
+						randomProgram(first+i-1))
 				}
 			}
 		}

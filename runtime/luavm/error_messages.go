@@ -31,7 +31,8 @@ func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	if strings.HasPrefix(string(text), " attempt to ") { // likewise: the space is what is left of a place
 		return text[1:]
 	}
-	if len(text) > longest || !strings.Contains(string(text), " attempt to ") && !strings.Contains(string(text), " cannot perform ") && !strings.HasSuffix(string(text), " undefined") {
+	if len(text) > longest || !strings.Contains(string(text), " attempt to ") &&
+		!strings.Contains(string(text), " cannot perform ") && !strings.HasSuffix(string(text), " undefined") {
 		return raised
 	}
 	parts := stockError.FindStringSubmatch(string(text))

@@ -142,7 +142,8 @@ func (in *inspector) table(table *lua.LTable) string {
 	defer func() { in.open = in.open[:len(in.open)-1] }()
 	var items []string
 	listed, hidden := 0, 0
-	for key, value := lualayout.Next(in.thread, table, lua.LNil); key != lua.LNil; key, value = lualayout.Next(in.thread, table, key) {
+	for key, value := lualayout.Next(in.thread, table, lua.LNil); key != lua.LNil; key, value = lualayout.Next(in.thread,
+		table, key) {
 		switch name, isText := key.(lua.LString); {
 		case in.cut && len(items) == shownItems:
 			hidden++

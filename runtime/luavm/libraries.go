@@ -37,7 +37,8 @@ func (m *machine) openLibraries() {
 	stringlib.Install(L, stringlib.Limits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise})
 	corelib.Install(L, corelib.Limits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Trusted: m.config.Trusted})
 	L.SetFuncs(L.GetMetatable(lua.LString("")).(*lua.LTable), stringArithmetic)
-	L.SetFuncs(globals, map[string]lua.LGFunction{"print": m.print, "pcall": m.pcall, "xpcall": m.xpcall, "error": m.raise})
+	L.SetFuncs(globals, map[string]lua.LGFunction{"print": m.print, "pcall": m.pcall, "xpcall": m.xpcall,
+		"error": m.raise})
 	globals.RawSetString("_printregs", lua.LNil)
 	m.checkLevels(globals)
 	m.repairLoading(globals, packages)

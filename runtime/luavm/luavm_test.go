@@ -86,7 +86,8 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 
 func TestSourceAsEditorsSaveIt(t *testing.T) {
 	got, err := output(t, "test", "\ufeff#!/usr/bin/env sennit\r\nprint(#[[a\r\nb]])\r\nerror('x')\r\n")
-	if failure, _ := errors.AsType[*script.Error](err); got != "3\n" || failure == nil || failure.Line != 4 || failure.Source != "error('x')" {
+	if failure, _ := errors.AsType[*script.Error](err); got != "3\n" || failure == nil || failure.Line != 4 ||
+		failure.Source != "error('x')" {
 		t.Errorf("got %q, %#v", got, failure)
 	}
 }
@@ -96,7 +97,8 @@ func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := vm.Eval(t.Context(), `step = coroutine.wrap(function() coroutine.yield(1); coroutine.yield(2); while true do end end); step()`); err != nil {
+	if _, err := vm.Eval(t.Context(),
+		`step = coroutine.wrap(function() coroutine.yield(1); coroutine.yield(2); while true do end end); step()`); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := vm.Eval(t.Context(), `step()`); got != 2.0 {
@@ -107,7 +109,8 @@ func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
 	if _, err := vm.Eval(ctx, `pcall(step)`); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
-	if _, err := vm.Eval(t.Context(), `local function nest() coroutine.wrap(nest)() end nest()`); err == nil || !strings.Contains(err.Error(), "stack overflow") {
+	if _, err := vm.Eval(t.Context(), `local function nest() coroutine.wrap(nest)() end nest()`); err == nil ||
+		!strings.Contains(err.Error(), "stack overflow") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -132,7 +132,8 @@ func (m *machine) callOnce(L *lua.LState, function lua.LValue, args []lua.LValue
 func (m *machine) pcall(L *lua.LState) int {
 	if callee := L.CheckAny(1); callee.Type() != lua.LTFunction && L.GetMetaField(callee, "__call") == lua.LNil {
 		L.SetTop(0)
-		return m.protectedResults(L, &lua.ApiError{Object: lua.LString("attempt to call a " + callee.Type().String() + " value")})
+		return m.protectedResults(L,
+			&lua.ApiError{Object: lua.LString("attempt to call a " + callee.Type().String() + " value")})
 	}
 	return m.protectedResults(L, m.callGuarded(L, L.GetTop()-1, nil))
 }

@@ -37,8 +37,9 @@ func newSystem(l *library) goja.Value {
 		}
 	}
 	members := map[string]any{
-		"platform": cmp.Or(platforms[runtime.GOOS], runtime.GOOS), "arch": cmp.Or(architectures[runtime.GOARCH], runtime.GOARCH),
-		"trusted": trusted, "sharesStreams": trusted && hasRealStreams, "processors": runtime.GOMAXPROCS(0),
+		"platform": cmp.Or(platforms[runtime.GOOS], runtime.GOOS),
+		"arch":     cmp.Or(architectures[runtime.GOARCH], runtime.GOARCH),
+		"trusted":  trusted, "sharesStreams": trusted && hasRealStreams, "processors": runtime.GOMAXPROCS(0),
 		"pid": 1, "uid": -1, "gid": -1,
 		"nanoseconds": func() float64 { return float64(time.Since(started)) },
 		"homedir":     private("os.homedir", os.UserHomeDir),

@@ -29,7 +29,8 @@ func (vm *VM) close() error {
 		if !vm.awaitLastCall() {
 			go vm.closeWhenFree()
 			return &Error{Code: fault.Limit, Cause: context.DeadlineExceeded,
-				Message: "Close gave up waiting for a Go function that has outlasted its time limit; the VM closes when that returns"}
+				Message: "Close gave up waiting for a Go function that has outlasted its time limit; the VM closes when " +
+					"that returns"}
 		}
 	}
 	defer func() { <-vm.turn }()

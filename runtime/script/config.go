@@ -82,7 +82,8 @@ func (c Config) withDefaults() Config {
 	}
 	if c.OnError == nil {
 		stderr := c.Stderr
-		c.OnError = func(err error) { _, _ = fmt.Fprintln(stderr, AsError(err).Report()) } // a failure to print has nowhere to be reported
+		// A failure to print has nowhere to be reported.
+		c.OnError = func(err error) { _, _ = fmt.Fprintln(stderr, AsError(err).Report()) }
 	}
 	return c
 }

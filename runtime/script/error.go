@@ -151,7 +151,9 @@ func stoppedWaiting(ctx context.Context) error {
 }
 
 func waitsForItself() error {
-	return &Error{Code: fault.Argument, Message: "a Go function called back into the script that is waiting for it; use a callback, or make the call afterwards"}
+	return &Error{Code: fault.Argument,
+		Message: "a Go function called back into the script that is waiting for it; use a callback, or make the " +
+			"call afterwards"}
 }
 
 func closedError() error {

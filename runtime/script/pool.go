@@ -181,7 +181,9 @@ func (p *Pool) await(ctx context.Context) (*VM, error) {
 			return nil, stoppedWaiting(ctx)
 		case <-stallCheck:
 			if p.served.Load() == served {
-				return nil, &Error{Code: fault.Limit, Message: "the call gave up waiting: every VM is in a Go function that has outlasted its time limit", Cause: context.DeadlineExceeded}
+				return nil, &Error{Code: fault.Limit,
+					Message: "the call gave up waiting: every VM is in a Go function that has outlasted its time limit",
+					Cause:   context.DeadlineExceeded}
 			}
 		}
 	}

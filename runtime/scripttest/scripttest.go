@@ -48,7 +48,8 @@ func Run(t *testing.T, engines []script.Engine, c script.Config, cases ...Case) 
 		}
 		for _, one := range cases {
 			if problem := one.check(t, vm, engine.Name()); problem != "" {
-				t.Errorf("%s: %s: %s", engine.Name(), cmp.Or(one.Source[engine.Name()], fmt.Sprintf("%s%.200q", one.Call, fmt.Sprint(one.Args))), problem)
+				t.Errorf("%s: %s: %s", engine.Name(),
+					cmp.Or(one.Source[engine.Name()], fmt.Sprintf("%s%.200q", one.Call, fmt.Sprint(one.Args))), problem)
 			}
 		}
 		if err := vm.Close(); err != nil {

@@ -40,6 +40,7 @@ func keepImports(text string) string {
 	if names == nil {
 		return ""
 	}
-	return "\n;var __imports = [" + strings.Join(names, ",") + `].forEach(([name, get]) => Object.defineProperty(globalThis, name, {
+	return "\n;var __imports = [" + strings.Join(names, ",") +
+		`].forEach(([name, get]) => Object.defineProperty(globalThis, name, {
 		get, set(value) { Object.defineProperty(globalThis, name, {value, writable: true}) }, configurable: true, enumerable: true}))`
 }

@@ -34,7 +34,8 @@ func ExampleTransform() {
 
 func TestUnfinishedSource(t *testing.T) {
 	engine := jsvm.Engine(jsvm.WithTransform(typescript.Transform))
-	for source, want := range map[string]bool{"f(": true, "await f(": true, "if (a) {": true, "`a": true, "f())": false, "}; {": false} {
+	for source, want := range map[string]bool{"f(": true, "await f(": true, "if (a) {": true, "`a": true, "f())": false,
+		"}; {": false} {
 		if _, err := engine.Compile("a.js", source); err == nil || errors.Is(err, script.ErrIncomplete) != want {
 			t.Errorf("%s: %v; want unfinished to be %t", source, err, want)
 		}
@@ -59,7 +60,8 @@ func TestSnippetsKeepImportsAndRequireBesideTheirFile(t *testing.T) {
 		{"lib/a.js", `var beside = require("./n.mjs"); module.exports = {}; beside.n`, "2"},
 		{"entry", `beside.n + m`, "4"},
 	} {
-		if got, err := vm.Show(t.Context(), script.Entry{Name: c.name, Source: c.source, Prompt: true}); got != c.want || err != nil {
+		if got, err := vm.Show(t.Context(), script.Entry{Name: c.name, Source: c.source, Prompt: true}); got != c.want ||
+			err != nil {
 			t.Errorf("%s = %q, %v; want %s", c.source, got, err, c.want)
 		}
 	}

@@ -191,7 +191,8 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 			answer.Flag, answer.Name, answer.Names = found.Found, found.Type, found.Names
 			return err
 		case show, checkEntry:
-			answer.Text, err = c.machine.Show(ctx, script.Entry{Name: request.Name, Source: request.Text, Prompt: request.Flag, CheckOnly: request.Verb == checkEntry})
+			answer.Text, err = c.machine.Show(ctx, script.Entry{Name: request.Name, Source: request.Text, Prompt: request.Flag,
+				CheckOnly: request.Verb == checkEntry})
 			return err
 		}
 		compiled, err := c.engine.Compile(request.Name, request.Text)
@@ -212,7 +213,8 @@ func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
 	if err != nil {
 		return err
 	}
-	c.engine = c.setup.Engines[slices.IndexFunc(c.setup.Engines, func(e script.Engine) bool { return e.Name() == s.Engine })]
+	c.engine = c.setup.Engines[slices.IndexFunc(c.setup.Engines,
+		func(e script.Engine) bool { return e.Name() == s.Engine })]
 	if wrapped, ok := c.engine.(*engine); ok {
 		c.engine = wrapped.Engine
 	}

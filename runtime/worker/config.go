@@ -125,5 +125,6 @@ func (c *child) joinConfig(s *settings, offer *wirebind.Message) (config script.
 }
 
 func named(modules []bindings.Module, names []string) []bindings.Module {
-	return slices.DeleteFunc(slices.Clone(modules), func(m bindings.Module) bool { return !slices.Contains(names, m.Name()) })
+	return slices.DeleteFunc(slices.Clone(modules),
+		func(m bindings.Module) bool { return !slices.Contains(names, m.Name()) })
 }

@@ -18,7 +18,8 @@ func TestEveryFieldOfAConfigCrosses(t *testing.T) {
 	sent := script.Config{
 		Modules: std.Modules(), ModuleGlobals: true, Globals: map[string]any{"a": 1}, Imports: fstest.MapFS{},
 		Stdin: strings.NewReader(""), Stdout: new(strings.Builder), Stderr: new(strings.Builder),
-		Args: []string{"\xff"}, Env: map[string]string{"A": "b"}, Exit: true, Background: true, Trusted: true, OnError: func(error) {},
+		Args: []string{"\xff"}, Env: map[string]string{"A": "b"}, Exit: true, Background: true, Trusted: true,
+		OnError: func(error) {},
 		Timeout: time.Second, MaxDepth: 1, MaxBytes: 2,
 	}
 	inner := Engine(luavm.Engine(), Limits{}).(*engine)

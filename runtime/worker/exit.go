@@ -57,11 +57,13 @@ func (p *process) exitError() *script.Error {
 	switch status, _ := state.Sys().(syscall.WaitStatus); {
 	case reportMentions("stack overflow", "stack exceeds"):
 		return lost(fault.Limit, nil, "the script passed its stack limit of %s", humanize.IBytes(uint64(p.limits.Stack)))
-	case state.ExitCode() == statusOutOfMemory || reportMentions("out of memory", "cannot allocate memory", "VirtualAlloc"):
+	case state.ExitCode() == statusOutOfMemory ||
+		reportMentions("out of memory", "cannot allocate memory", "VirtualAlloc"):
 		return p.outOfMemory()
 	case status.Signaled() && status.Signal() == syscall.SIGPIPE:
 		return lost(fault.IO, syscall.EPIPE, "cannot print: %v", syscall.EPIPE)
 	}
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(crashText), "\n")
-	return lost(fault.Panic, nil, "%s", strings.TrimSuffix(fmt.Sprintf("the worker died (%v): %.200s", state, firstLine), ": "))
+	return lost(fault.Panic, nil, "%s", strings.TrimSuffix(fmt.Sprintf("the worker died (%v): %.200s", state, firstLine),
+		": "))
 }

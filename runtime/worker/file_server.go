@@ -49,7 +49,8 @@ type servedFile struct {
 	reader  io.ReadCloser
 	writer  std.Writer
 	writing sync.Mutex
-	// path names a writer that holds its output back. touched, under the server's mutex, says that the running call has used it.
+	// path names a writer that holds its output back. touched, under the server's mutex, says that the running call has
+	// used it.
 	path    string
 	touched bool
 }
@@ -148,7 +149,8 @@ func (s *fileServer) keep(file *servedFile) (handle uint64, err error) {
 	defer s.mutex.Unlock()
 	if s.ended || len(s.open) >= maxOpenFiles {
 		_ = file.close(false) // nothing was read or written
-		return 0, fault.New(fault.Limit, "a worker may have at most %d files open; close some", maxOpenFiles).Because(syscall.EMFILE)
+		return 0, fault.New(fault.Limit, "a worker may have at most %d files open; close some",
+			maxOpenFiles).Because(syscall.EMFILE)
 	}
 	s.last++
 	if s.open == nil {

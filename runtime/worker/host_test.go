@@ -17,7 +17,8 @@ func TestAHostFunctionSeesTheWorkersTimeLimit(t *testing.T) {
 		deadline, _ := ctx.Deadline()
 		return time.Until(deadline).Minutes()
 	}
-	vm := startVM(t, Engine(lua, Limits{Time: time.Minute}), script.Config{Timeout: time.Hour, Globals: map[string]any{"left": left}})
+	vm := startVM(t, Engine(lua, Limits{Time: time.Minute}),
+		script.Config{Timeout: time.Hour, Globals: map[string]any{"left": left}})
 	if got, err := vm.Eval(t.Context(), `left() <= 1`); got != true {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -26,7 +27,8 @@ func TestAHostFunctionSeesTheWorkersTimeLimit(t *testing.T) {
 func TestASlowHostFunctionDoesNotCostTheWorkerItsLife(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	vm := startVM(t, Engine(lua, Limits{}), script.Config{Globals: map[string]any{"slow": func() { cancel(); time.Sleep(2 * grace) }}})
+	vm := startVM(t, Engine(lua, Limits{}),
+		script.Config{Globals: map[string]any{"slow": func() { cancel(); time.Sleep(2 * grace) }}})
 	if _, err := vm.Eval(ctx, `kept = 1; slow(); while true do end`); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -40,7 +42,8 @@ func TestAnotherWorkersDeathLeavesAPoolItsState(t *testing.T) {
 	crash := func(ctx context.Context) (any, error) {
 		return other.Eval(ctx, `globalThis.kept = new ArrayBuffer(2e7); 1`)
 	}
-	pool := startPool(t, lua, `n = 0; function run() n = n + 1; if n == 1 then crash() end return n end`, script.Config{Globals: map[string]any{"crash": crash}})
+	pool := startPool(t, lua, `n = 0; function run() n = n + 1; if n == 1 then crash() end return n end`,
+		script.Config{Globals: map[string]any{"crash": crash}})
 	if _, err := script.Call[int](t.Context(), pool, "run"); !errors.Is(err, script.ErrLost) {
 		t.Errorf("got %v", err)
 	}
@@ -90,7 +93,8 @@ func TestAVMSaysWhereItsFunctionsWent(t *testing.T) {
 	vm := startVM(t, Engine(js, Limits{Memory: 16 << 20}), script.Config{})
 	need(0, vm.Run(t.Context(), "main", `exports.hoard = () => { globalThis.kept = new ArrayBuffer(2e7) }`))
 	for _, want := range []string{"memory limit", "run its script again"} {
-		if _, err := script.Call[any](t.Context(), vm, "hoard"); !errors.Is(err, script.ErrLost) || !strings.Contains(err.Error(), want) {
+		if _, err := script.Call[any](t.Context(), vm, "hoard"); !errors.Is(err, script.ErrLost) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -107,7 +111,9 @@ func TestAProgramThatOutlivesItsWorkerHoldsNothingUp(t *testing.T) {
 		time.AfterFunc(50*time.Millisecond, cancel)
 	}
 	vm := startVM(t, Engine(lua, Limits{}), script.Config{Trusted: true, Globals: map[string]any{"started": started}})
-	if _, err := vm.Eval(ctx, `local p = io.popen("echo $$; exec sleep 600"); started(tonumber(p:read())); p:read("*a")`); !errors.Is(err, context.Canceled) {
+	if _, err := vm.Eval(ctx,
+		`local p = io.popen("echo $$; exec sleep 600"); started(tonumber(p:read())); p:read("*a")`); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	if got, err := vm.Eval(t.Context(), "1"); got != 1.0 {

@@ -19,7 +19,8 @@ const maxMessage = 64 << 20
 
 // Go's strings need not be UTF-8, so they travel as bytes.
 var (
-	encoding = sync.OnceValues(cbor.EncOptions{String: cbor.StringToByteString, NaNConvert: cbor.NaNConvertNone}.UserBufferEncMode)
+	encoding = sync.OnceValues(cbor.EncOptions{String: cbor.StringToByteString,
+		NaNConvert: cbor.NaNConvertNone}.UserBufferEncMode)
 	decoding = sync.OnceValues(cbor.DecOptions{
 		ByteStringToString: cbor.ByteStringToStringAllowed, FieldNameByteString: cbor.FieldNameByteStringAllowed,
 		MaxArrayElements: wirebind.MaxValues + 1, IndefLength: cbor.IndefLengthForbidden, TagsMd: cbor.TagsForbidden,
@@ -59,7 +60,8 @@ func (l *link) send(message any) error {
 	if err != nil {
 		return fault.New(fault.Argument, "a value cannot pass to or from a worker: %v", err)
 	} else if size > maxMessage {
-		return fault.New(fault.Limit, "%d bytes cannot pass to or from a worker at once; send at most %d MiB at a time", size, maxMessage>>20)
+		return fault.New(fault.Limit, "%d bytes cannot pass to or from a worker at once; send at most %d MiB at a time", size,
+			maxMessage>>20)
 	}
 	binary.LittleEndian.PutUint32(l.sent.Bytes(), uint32(size))
 	_, err = l.out.Write(l.sent.Bytes())

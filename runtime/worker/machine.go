@@ -155,7 +155,8 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 
 // Check compiles in a worker of its own.
 func (c *code) Check() error {
-	started, err := c.engine.Start(script.Config{MaxDepth: script.DefaultMaxDepth, MaxBytes: script.DefaultMaxBytes, OnError: func(error) {}})
+	started, err := c.engine.Start(script.Config{MaxDepth: script.DefaultMaxDepth, MaxBytes: script.DefaultMaxBytes,
+		OnError: func(error) {}})
 	if err != nil {
 		return err
 	}
@@ -177,7 +178,8 @@ func (m *machine) Call(ctx context.Context, function string, args []any, result 
 		return m.evaluate(p, &message{Verb: call, Name: function, Values: values}, result)
 	})
 	if m.process != before && errors.Is(err, script.ErrNoFunction) {
-		return &script.Error{Code: fault.Argument, Message: "the function " + fault.Quote(function) + " went with a worker that has died; run its script again", Cause: script.ErrLost}
+		return &script.Error{Code: fault.Argument, Message: "the function " + fault.Quote(function) +
+			" went with a worker that has died; run its script again", Cause: script.ErrLost}
 	}
 	return err
 }

@@ -40,7 +40,8 @@ func newWatchdog(l Limits, reclaim func() bool) *watchdog {
 	if l.Memory > 0 {
 		debug.SetMemoryLimit(l.Memory + l.Memory/4 + 16<<20) // with no room for garbage it would do nothing but collect
 	}
-	return &watchdog{limits: l, reclaim: reclaim, samples: [2]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/heap/live:bytes"}}}
+	return &watchdog{limits: l, reclaim: reclaim, samples: [2]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"},
+		{Name: "/gc/heap/live:bytes"}}}
 }
 
 func (w *watchdog) heapBytes() (inUse, live int64) {
@@ -57,7 +58,8 @@ func (w *watchdog) check(callEnded bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	inUse, live := w.heapBytes()
-	if inUse <= w.limits.Memory || !callEnded && live <= w.limits.Memory && inUse <= w.limits.ceiling() && time.Now().Before(w.nextCollection) {
+	if inUse <= w.limits.Memory || !callEnded && live <= w.limits.Memory && inUse <= w.limits.ceiling() &&
+		time.Now().Before(w.nextCollection) {
 		return
 	}
 	if inUse > w.limits.ceiling() {

@@ -14,7 +14,8 @@ import (
 func TestGarbageIsNotHeldAgainstAScript(t *testing.T) {
 	// Many small objects make each collection slow, and large buffers make garbage fast.
 	vm := startVM(t, Engine(js, Limits{Memory: 32 << 20}), script.Config{Timeout: -1})
-	if _, err := vm.Eval(t.Context(), `let kept; for (let i = 0; i < 3e4; i++) kept = {kept}; for (let i = 0; i < 300; i++) new ArrayBuffer(4e6); 1`); err != nil {
+	if _, err := vm.Eval(t.Context(),
+		`let kept; for (let i = 0; i < 3e4; i++) kept = {kept}; for (let i = 0; i < 300; i++) new ArrayBuffer(4e6); 1`); err != nil {
 		t.Error(err)
 	}
 }

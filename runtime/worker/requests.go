@@ -60,7 +60,8 @@ func (p *process) within(ctx context.Context, work func() error) error {
 		return err
 	}
 	stopped.Dropped = failed.Dropped
-	stopped.File, stopped.Line, stopped.Column, stopped.Source, stopped.Stack = failed.File, failed.Line, failed.Column, failed.Source, failed.Stack
+	stopped.File, stopped.Line, stopped.Column, stopped.Source, stopped.Stack = failed.File, failed.Line, failed.Column,
+		failed.Source, failed.Stack
 	return stopped
 }
 

@@ -57,13 +57,17 @@ func startConfined(command *exec.Cmd, l Limits) (release func(), err error) {
 		info.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_PROCESS_MEMORY
 		info.ProcessMemoryLimit = uintptr(l.ceiling())
 	}
-	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
 	if err == nil {
 		err = command.Start()
 	}
 	if err == nil {
 		var joinErr error
-		if err = command.Process.WithHandle(func(handle uintptr) { joinErr = windows.AssignProcessToJobObject(job, windows.Handle(handle)) }); err == nil {
+		if err = command.Process.WithHandle(func(handle uintptr) {
+			joinErr = windows.AssignProcessToJobObject(job,
+				windows.Handle(handle))
+		}); err == nil {
 			err = joinErr
 		}
 		if err != nil {

@@ -103,7 +103,8 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		return nil, fault.New(fault.Argument,
 			"Limits.Sandbox forbids the files and programs that Config.Trusted grants; set only one of them")
 	case !slices.ContainsFunc(setup.Engines, func(known script.Engine) bool { return known.Name() == e.Name() }):
-		return nil, fault.New(fault.Argument, "the engine %s is not in the Setup given to worker.Main; add it", fault.Quote(e.Name()))
+		return nil, fault.New(fault.Argument, "the engine %s is not in the Setup given to worker.Main; add it",
+			fault.Quote(e.Name()))
 	}
 	sample, err := e.sample()
 	if err != nil {

@@ -53,7 +53,8 @@ func TestMain(m *testing.M) {
 		return
 	}
 	if os.Getenv(asHost) != "" {
-		vm := need(script.New(Engine(lua, Limits{}), script.Config{Modules: []bindings.Module{probe("inside")}, Stdout: os.Stdout}))
+		vm := need(script.New(Engine(lua, Limits{}),
+			script.Config{Modules: []bindings.Module{probe("inside")}, Stdout: os.Stdout}))
 		fmt.Println(vm.Eval(context.Background(), `print(require("sennit.inside").pid()) while true do end`))
 	}
 	os.Exit(m.Run())
@@ -80,16 +81,20 @@ func startPool(t testing.TB, e script.Engine, source string, c script.Config) *s
 }
 
 func TestWhatRunsWhere(t *testing.T) {
-	vm := startVM(t, Engine(lua, Limits{}), script.Config{Modules: std.Modules(std.ReadFrom(fstest.MapFS{"a": {Data: []byte("x")}}))})
-	got, err := vm.Eval(t.Context(), `{outside.pid(), inside.pid() ~= outside.pid(), inside.environment(), files.read("a"), pcall(files.read, "worker.go") or nil}`)
-	if want := fmt.Sprint([]any{float64(os.Getpid()), true, []any{}, "x"}); fmt.Sprint(got) != want && runtime.GOOS != "windows" {
+	vm := startVM(t, Engine(lua, Limits{}),
+		script.Config{Modules: std.Modules(std.ReadFrom(fstest.MapFS{"a": {Data: []byte("x")}}))})
+	got, err := vm.Eval(t.Context(),
+		`{outside.pid(), inside.pid() ~= outside.pid(), inside.environment(), files.read("a"), pcall(files.read, "worker.go") or nil}`)
+	if want := fmt.Sprint([]any{float64(os.Getpid()), true, []any{}, "x"}); fmt.Sprint(got) != want &&
+		runtime.GOOS != "windows" {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
 
 func TestForgettingMain(t *testing.T) {
 	defer registered.Store(registered.Swap(nil))
-	if _, err := script.New(Engine(lua, Limits{}), script.Config{}); err == nil || !strings.Contains(err.Error(), "worker.Main") {
+	if _, err := script.New(Engine(lua, Limits{}), script.Config{}); err == nil ||
+		!strings.Contains(err.Error(), "worker.Main") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -106,7 +111,8 @@ func TestEachLimitIsNamed(t *testing.T) {
 		c.limits.Sandbox = true // the limits must hold with no more than the calls that a sandbox allows
 		vm := startVM(t, Engine(js, c.limits), script.Config{})
 		_, err := vm.Eval(t.Context(), c.source)
-		if !errors.Is(err, script.ErrLost) || script.AsError(err).Code != fault.Limit || !strings.Contains(err.Error(), c.want) {
+		if !errors.Is(err, script.ErrLost) || script.AsError(err).Code != fault.Limit ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v", c.want, err)
 		}
 		if c.limits.Time == 0 {
@@ -152,7 +158,8 @@ func awaitEnd(t *testing.T, pid int) {
 		t.Skip("this looks in /proc")
 	}
 	for range 2000 {
-		if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); err != nil || strings.Contains(string(status), ") Z ") {
+		if status, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)); err != nil ||
+			strings.Contains(string(status), ") Z ") {
 			return
 		}
 		time.Sleep(5 * time.Millisecond)
@@ -182,11 +189,13 @@ func TestBadMessagesEndOnlyTheWorker(t *testing.T) {
 	}
 	vm := startVM(t, Engine(lua, Limits{}), script.Config{})
 	for _, bytes := range []string{`"\255\255\255\255"`, `"\3\0\0\0abc"`} {
-		if _, err := vm.Eval(t.Context(), "inside.scribble("+bytes+")"); !errors.Is(err, script.ErrLost) || !strings.Contains(err.Error(), "protocol") {
+		if _, err := vm.Eval(t.Context(), "inside.scribble("+bytes+")"); !errors.Is(err, script.ErrLost) ||
+			!strings.Contains(err.Error(), "protocol") {
 			t.Errorf("got %v", err)
 		}
 	}
-	if _, err := vm.Eval(t.Context(), `kept = 1; return ("x"):rep(70e6)`); err == nil || script.AsError(err).Code != fault.Limit {
+	if _, err := vm.Eval(t.Context(), `kept = 1; return ("x"):rep(70e6)`); err == nil ||
+		script.AsError(err).Code != fault.Limit {
 		t.Errorf("got %.100v", err)
 	}
 	if got, err := vm.Eval(t.Context(), "kept"); got != 1.0 {
@@ -197,7 +206,8 @@ func TestBadMessagesEndOnlyTheWorker(t *testing.T) {
 func FuzzHostReadsAnyMessage(f *testing.F) {
 	sample := need(Engine(js, Limits{}).(*engine).sample())
 	var seed bytes.Buffer
-	values := need(wirebind.NewHost(wirebind.NewInstance(sample), nil).Arguments([]any{map[string]any{"a": []any{1, "b", []byte("c"), true}}}))
+	values := need(wirebind.NewHost(wirebind.NewInstance(sample),
+		nil).Arguments([]any{map[string]any{"a": []any{1, "b", []byte("c"), true}}}))
 	if err := newLink(nil, &seed).send(&message{Values: values}); err != nil {
 		f.Fatal(err)
 	}
@@ -211,7 +221,8 @@ func FuzzHostReadsAnyMessage(f *testing.F) {
 		need(host.Offer(std.Modules(), map[string]any{"buffer": new(strings.Builder)}))
 		var result any
 		_ = host.Result(received.Values, &result)
-		if failure := host.Serve(received.Values).Failure; failure != nil && script.AsError(host.Decode(failure)).Code == fault.Panic {
+		if failure := host.Serve(received.Values).Failure; failure != nil &&
+			script.AsError(host.Decode(failure)).Code == fault.Panic {
 			t.Error(host.Decode(failure))
 		}
 	})
@@ -244,12 +255,14 @@ func TestPoolSurvivesEveryRunaway(t *testing.T) {
 		time.Sleep(pollInterval)
 	}
 	if after := heap(); after > before+4<<20 || runtime.NumGoroutine() > goroutines {
-		t.Errorf("the host grew from %d to %d bytes, and from %d to %d goroutines", before, after, goroutines, runtime.NumGoroutine())
+		t.Errorf("the host grew from %d to %d bytes, and from %d to %d goroutines", before, after, goroutines,
+			runtime.NumGoroutine())
 	}
 }
 
 func BenchmarkCall(b *testing.B) {
-	for e, source := range map[script.Engine]string{lua: `function echo(s) return s end`, js: `function echo(s) { return s }`} {
+	for e, source := range map[script.Engine]string{lua: `function echo(s) return s end`,
+		js: `function echo(s) { return s }`} {
 		b.Run(e.Name(), func(b *testing.B) {
 			pool := startPool(b, Engine(e, Limits{}), source, script.Config{})
 			for b.Loop() {
@@ -277,7 +290,8 @@ func BenchmarkRowScan(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			vm := startVM(b, e, script.Config{Modules: std.Modules(std.ReadFrom(need(os.OpenRoot(".")).FS()))})
 			for b.Loop() {
-				need(vm.Eval(context.Background(), `local s = floats.stats() for row in files.rows("rows") do s:add(row.values) end`))
+				need(vm.Eval(context.Background(),
+					`local s = floats.stats() for row in files.rows("rows") do s:add(row.values) end`))
 			}
 		})
 	}

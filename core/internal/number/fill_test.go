@@ -17,7 +17,8 @@ type dialect struct {
 	decimal    byte
 }
 
-var dialects = []dialect{{" \t", true, '.'}, {" \t\n\v\f\r", true, ','}, {",", false, '.'}, {"\t", false, '.'}, {";", false, ','}, {"|", false, '.'}}
+var dialects = []dialect{{" \t", true, '.'}, {" \t\n\v\f\r", true, ','}, {",", false, '.'}, {"\t", false, '.'},
+	{";", false, ','}, {"|", false, '.'}}
 
 // fillPlainly cuts the fields first and reads them one by one. It gives the text that is left.
 func fillPlainly[T Float](room int, d dialect, stopAtIDs bool, text []byte) (values []T, rest []byte) {
@@ -111,7 +112,8 @@ func FuzzFill(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, fields []byte, choice uint8) {
 		d := dialects[int(choice)%len(dialects)]
-		text := slices.Concat(bytes.Repeat([]byte("1e."), MarginBefore/3), fields, bytes.Repeat([]byte(d.separators[:1]), MarginAfter))
+		text := slices.Concat(bytes.Repeat([]byte("1e."), MarginBefore/3), fields,
+			bytes.Repeat([]byte(d.separators[:1]), MarginAfter))
 		checkFill(t, make([]float64, 20), d, choice > 127, text, MarginBefore, MarginBefore+len(fields))
 		checkFill(t, make([]float32, 20), d, choice > 127, text, MarginBefore, MarginBefore+len(fields))
 	})

@@ -58,7 +58,8 @@ func TestAsyncCallsOverlapUpToTheLimit(t *testing.T) {
 					for i = 1, count do tasks[i] = `+function+`(i) end
 					for _, task in ipairs(tasks) do sum = sum + task:wait() end
 					return sum`,
-					`Promise.all(Array.from({length: count}, (_, i) => `+function+`(i + 1))).then(all => all.reduce((a, b) => a + b))`))
+					`Promise.all(Array.from({length: count}, (_, i) => `+function+
+						`(i + 1))).then(all => all.reduce((a, b) => a + b))`))
 				if sum != float64(started*(started+1)/2) || err != nil || m.most.Load() != together {
 					t.Errorf("%s: got %v, %v, with %d of %d at once", function, sum, err, m.most.Load(), started)
 				}
@@ -79,14 +80,17 @@ func TestAsyncResultsAndFailures(t *testing.T) {
 		evaluates(8, `local t = double(2); return t:wait() + t:wait()`, `double(2).then(double)`),
 		evaluates(4, `api.double(2):wait()`, `api.double(2)`),
 		evaluates(nil, `nothing():wait()`, `nothing()`),
-		evaluates(5, `each(function(n) return double(n + 1):wait() + 1 end):wait()`, `each(async n => await double(n + 1) + 1)`),
-		evaluates(4, `coroutine.wrap(function() return double(2):wait() end)()`, `(async () => { await new Promise(r => setTimeout(r, 1)); return double(2) })()`),
+		evaluates(5, `each(function(n) return double(n + 1):wait() + 1 end):wait()`,
+			`each(async n => await double(n + 1) + 1)`),
+		evaluates(4, `coroutine.wrap(function() return double(2):wait() end)()`,
+			`(async () => { await new Promise(r => setTimeout(r, 1)); return double(2) })()`),
 		evaluates("host", `local t = fail(); return select(2, pcall(t.wait, t)).code`, `fail().catch(e => e.code)`),
 		evaluates(25000, `local n = 0; for i = 1, 25000 do n = n + double(1):wait() / 2 end; return n`, ``),
 		raises(fault.Host, errOverdrawn.Error(), `fail():wait()`, `fail()`),
 		raises(fault.Panic, "crash", `crash():wait()`, `crash()`),
 		raises(fault.Argument, "`double`: argument 1", `double("x")`, `double("x")`),
-		raises(fault.Limit, "10000 async calls", `for i = 1, 1e6 do double(i) end`, `for (let i = 0; i < 1e6; i++) double(i)`),
+		raises(fault.Limit, "10000 async calls", `for i = 1, 1e6 do double(i) end`,
+			`for (let i = 0; i < 1e6; i++) double(i)`),
 	)
 }
 
@@ -124,7 +128,8 @@ func TestATaskEndsWithItsCall(t *testing.T) {
 		var ctx context.Context
 		ctx, hangUp = context.WithCancel(t.Context())
 		defer hangUp()
-		if _, err := script.Call[struct{}](ctx, pool, "wait"); !errors.Is(err, context.Canceled) || errors.Is(err, script.ErrLost) {
+		if _, err := script.Call[struct{}](ctx, pool, "wait"); !errors.Is(err, context.Canceled) ||
+			errors.Is(err, script.ErrLost) {
 			t.Errorf("a hang-up: got %v", err)
 		}
 		if _, err := script.Call[struct{}](t.Context(), pool, "lose"); err != nil {
@@ -145,15 +150,16 @@ func TestBackgroundWorkGoesOnWhileIdle(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		events, release := make(chan string, 10), make(chan struct{})
 		var lifetime context.Context
-		vm := start(t, engine, script.Config{Background: true, OnError: func(err error) { events <- err.Error() }, Globals: map[string]any{
-			"note":      func(ctx context.Context, what string) { events <- what + tenantOf(ctx) },
-			"subscribe": func(ctx context.Context) { lifetime = script.Lifetime(ctx) },
-			"slow": script.Async(func(ctx context.Context) error {
-				<-release
-				events <- "task of " + tenantOf(ctx)
-				return errors.Join(ctx.Err(), errOverdrawn)
-			}),
-		}})
+		vm := start(t, engine, script.Config{Background: true, OnError: func(err error) { events <- err.Error() },
+			Globals: map[string]any{
+				"note":      func(ctx context.Context, what string) { events <- what + tenantOf(ctx) },
+				"subscribe": func(ctx context.Context) { lifetime = script.Lifetime(ctx) },
+				"slow": script.Async(func(ctx context.Context) error {
+					<-release
+					events <- "task of " + tenantOf(ctx)
+					return errors.Join(ctx.Err(), errOverdrawn)
+				}),
+			}})
 		expect := func(wants ...string) {
 			t.Helper()
 			for _, want := range wants {
@@ -162,7 +168,8 @@ func TestBackgroundWorkGoesOnWhileIdle(t *testing.T) {
 				}
 			}
 		}
-		err := vm.Run(asTenant(t.Context(), "a"), "plugin", pick(`subscribe(); slow()`, `subscribe(); slow().finally(() => {}); setInterval(() => {}, 1e6)
+		err := vm.Run(asTenant(t.Context(), "a"), "plugin",
+			pick(`subscribe(); slow()`, `subscribe(); slow().finally(() => {}); setInterval(() => {}, 1e6)
 			let n = 0
 			const ticker = setInterval(() => { if (++n == 1) throw new Error("once"); note("tick " + n); if (n == 3) clearInterval(ticker) }, 1)`))
 		if err != nil {
@@ -182,7 +189,8 @@ func TestBackgroundWorkGoesOnWhileIdle(t *testing.T) {
 func TestABackgroundTimerThatLoopsIsStopped(t *testing.T) {
 	for _, engine := range []script.Engine{engines[1], workers[1]} {
 		failed := make(chan error, 1)
-		pool := newPool(t, engine, script.Config{Background: true, Timeout: time.Second, OnError: func(err error) { failed <- err }},
+		pool := newPool(t, engine,
+			script.Config{Background: true, Timeout: time.Second, OnError: func(err error) { failed <- err }},
 			`let n = 0; exports.count = () => ++n; exports.spin = () => { n++; setInterval(() => { for (;;); }, 1) }`)
 		if _, err := script.Call[struct{}](t.Context(), pool, "spin"); err != nil {
 			t.Fatal(err)

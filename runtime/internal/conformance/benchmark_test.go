@@ -33,12 +33,14 @@ func need[T any](value T, err error) T {
 }
 
 func pooled(b *testing.B, engine script.Engine, source string) func() error {
-	pool := need(script.NewPool(b.Context(), need(script.Compile(engine, "hook", source)), script.Config{Timeout: time.Second}, 1))
+	pool := need(script.NewPool(b.Context(), need(script.Compile(engine, "hook", source)),
+		script.Config{Timeout: time.Second}, 1))
 	b.Cleanup(func() { _ = pool.Close() })
 	return func() error { _, err := script.Call[string](context.Background(), pool, "hook", "word"); return err }
 }
 
-const luaHook, jsHook = `function hook(s) return s end return {hook = hook}`, `function hook(s) { return s }; exports.hook = hook`
+const luaHook, jsHook = `function hook(s) return s end return {hook = hook}`,
+	`function hook(s) { return s }; exports.hook = hook`
 
 func BenchmarkHookCall(b *testing.B) {
 	L := lua.NewState()
@@ -81,12 +83,15 @@ func BenchmarkNewVM(b *testing.B) {
 func BenchmarkIterators(b *testing.B) {
 	fsys := fstest.MapFS{"f": {Data: bytes.Repeat([]byte("word 0.5 -1.25 3 4\n"), 20000)}}
 	for name, sources := range map[string]map[string]string{
-		"rows":  both(`local s = floats.stats() for row in files.rows("f") do s:add(row.values) end`, `{ const s = floats.stats(); for (const row of files.rows("f")) s.add(row.values) };`),
-		"lines": both(`local n = 0 for _ in files.lines("f") do n = n + 1 end`, `{ let n = 0; for (const _ of files.lines("f")) n++ };`),
+		"rows": both(`local s = floats.stats() for row in files.rows("f") do s:add(row.values) end`,
+			`{ const s = floats.stats(); for (const row of files.rows("f")) s.add(row.values) };`),
+		"lines": both(`local n = 0 for _ in files.lines("f") do n = n + 1 end`,
+			`{ let n = 0; for (const _ of files.lines("f")) n++ };`),
 	} {
 		for _, engine := range engines {
 			vm := start(b, engine, script.Config{Modules: std.Modules(std.ReadFrom(fsys)), ModuleGlobals: true})
-			repeat(b, name+"/"+engine.Name(), func() error { _, err := vm.Eval(b.Context(), sources[engine.Name()]); return err })
+			repeat(b, name+"/"+engine.Name(),
+				func() error { _, err := vm.Eval(b.Context(), sources[engine.Name()]); return err })
 		}
 	}
 }

@@ -77,7 +77,8 @@ func TestACallbackRunsUnderItsOwnContext(t *testing.T) {
 			let calls = 0
 			exports.run = async () => { calls++; await 0; wait(); await 0; return tenant() + calls }`))
 		meanwhile = func(running context.Context) {
-			for want, ctx := range map[string]context.Context{"b": asTenant(t.Context(), "b"), "": context.Background(), "a": running} {
+			for want, ctx := range map[string]context.Context{"b": asTenant(t.Context(), "b"), "": context.Background(),
+				"a": running} {
 				if got, err := own(ctx, false); got != want || err != nil {
 					t.Errorf("want %q, got %q, %v", want, got, err)
 				}
@@ -108,7 +109,8 @@ func TestACallbackRunsUnderItsOwnContext(t *testing.T) {
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 		defer cancel()
-		if _, err := script.Call[string](ctx, pool, "run"); !errors.Is(err, context.DeadlineExceeded) || !errors.Is(err, script.ErrLost) {
+		if _, err := script.Call[string](ctx, pool, "run"); !errors.Is(err, context.DeadlineExceeded) ||
+			!errors.Is(err, script.ErrLost) {
 			t.Errorf("got %v", err)
 		}
 	})
@@ -156,10 +158,12 @@ func TestALeftoverTimerCannotTimeOutACall(t *testing.T) {
 	for _, engine := range []script.Engine{engines[1], workers[1]} {
 		var stderr strings.Builder
 		vm := start(t, engine, script.Config{Timeout: 2 * time.Second, Stderr: &stderr})
-		if _, err := vm.Eval(t.Context(), `setInterval(() => { for (;;); }, 1); setInterval(() => {}, 1); setTimeout(() => {}, 1e6); 0`); err != nil {
+		if _, err := vm.Eval(t.Context(),
+			`setInterval(() => { for (;;); }, 1); setInterval(() => {}, 1); setTimeout(() => {}, 1e6); 0`); err != nil {
 			t.Fatal(err)
 		}
-		if err := vm.Run(t.Context(), "next", `setTimeout(() => {}, 10)`); err != nil || !strings.Contains(stderr.String(), "time limit") {
+		if err := vm.Run(t.Context(), "next", `setTimeout(() => {}, 10)`); err != nil ||
+			!strings.Contains(stderr.String(), "time limit") {
 			t.Errorf("got %v, and %q", err, &stderr)
 		}
 	}
@@ -195,14 +199,16 @@ func TestStateIsLostOnlyWithErrLost(t *testing.T) {
 		for _, step := range []struct {
 			function string
 			count    int
-		}{{"unwind", 1}, {"unwind", 2}, {"tidy", 4}, {"swallow", 5}, {"persist", 1}, {"loop", 1}, {"inner", 1}, {"crash", 1}} {
+		}{{"unwind", 1}, {"unwind", 2}, {"tidy", 4}, {"swallow", 5}, {"persist", 1}, {"loop", 1}, {"inner", 1},
+			{"crash", 1}} {
 			var ctx context.Context
 			ctx, cancel = context.WithCancel(t.Context())
 			_, err := script.Call[struct{}](ctx, pool, step.function)
 			cancel()
 			count, _ := script.Call[int](t.Context(), pool, "count")
 			wantLost := step.count == 1 && step.function != "unwind"
-			if count != step.count || errors.Is(err, script.ErrLost) != wantLost || errors.Is(err, context.Canceled) == (step.function == "crash") {
+			if count != step.count || errors.Is(err, script.ErrLost) != wantLost ||
+				errors.Is(err, context.Canceled) == (step.function == "crash") {
 				t.Errorf("%s: got %v (lost: %t), and then the count %d", step.function, err, errors.Is(err, script.ErrLost), count)
 			}
 		}

@@ -66,14 +66,18 @@ func TestRowsAreOrdinaryRecords(t *testing.T) {
 	t.Chdir(t.TempDir())
 	cases := []Case{
 		gives(nil, "files.write", "t", "a 1 2\nb 3 4\n"),
-		{Source: both(`function row() return files.rows("t")() end`, `function row() { return files.rows("t").next().value }`)},
+		{Source: both(`function row() return files.rows("t")() end`,
+			`function row() { return files.rows("t").next().value }`)},
 		gives(Fields{"label": "a", "labels": list("a"), "values": list(1, 2), "line": 1}, "row"),
 	}
 	for _, pair := range [][2]string{
 		{`local n = 0 for _ in pairs(row()) do n = n + 1 end return n == 4`, `Object.keys(row()).length === 4`},
-		{`local r = row() return r.values == r.values and r.nope == nil`, `{ const r = row(); r.values === r.values && r.nope === undefined };`},
-		{`local r = row() r.label, r.x = nil, 1 return r.label == nil and r.x == 1 and r.line == 1`, `{ const r = row(); delete r.label; r.x = 1; !("label" in r) && r.x === 1 && r.line === 1 };`},
-		{`local r = row() local v = r.values for _ = 1, 20 do assert(r.values == v) end return true`, `({...row()}).labels[0] === "a"`},
+		{`local r = row() return r.values == r.values and r.nope == nil`,
+			`{ const r = row(); r.values === r.values && r.nope === undefined };`},
+		{`local r = row() r.label, r.x = nil, 1 return r.label == nil and r.x == 1 and r.line == 1`,
+			`{ const r = row(); delete r.label; r.x = 1; !("label" in r) && r.x === 1 && r.line === 1 };`},
+		{`local r = row() local v = r.values for _ = 1, 20 do assert(r.values == v) end return true`,
+			`({...row()}).labels[0] === "a"`},
 		{`type(row()) == "table" and getmetatable(row()) == nil and rawget(row(), "line") == 1 and next(row()) ~= nil`, ""},
 		{`setmetatable(row(), {}).line == 1 and setmetatable({}, {__index = row()}).label == "a" and #json.encode(row()) > 40`, `json.encode(row()).length > 40`},
 	} {

@@ -55,11 +55,13 @@ func TestEachGrantAllowsWhatIsElseDenied(t *testing.T) {
 		{"Stdio out", with(std.Stdio(nil, &printed)), `files.write("-", "open")`, ""},
 		{"Imports", script.Config{Imports: root.FS()}, `require("helper")`, `require("./helper")`},
 		{"Stdout", script.Config{Stdout: &printed}, `print("open")`, `console.log("open")`},
-		{"Env", script.Config{Env: map[string]string{"SENNIT_GRANT": "open"}}, `os.getenv("SENNIT_GRANT")`, `process.env.SENNIT_GRANT`},
+		{"Env", script.Config{Env: map[string]string{"SENNIT_GRANT": "open"}}, `os.getenv("SENNIT_GRANT")`,
+			`process.env.SENNIT_GRANT`},
 		{"Args", script.Config{Args: []string{"main", "open"}}, `arg[1]`, `process.argv[2]`},
 		{"Exit", script.Config{Exit: true}, `os.exit(7)`, `process.exit(7)`},
 		{"Trusted environment", script.Config{Trusted: true}, `os.getenv("SENNIT_GRANT")`, `process.env.SENNIT_GRANT`},
-		{"Trusted files", script.Config{Trusted: true}, fmt.Sprintf(`io.open(%q):read("*a")`, outside+"/in/a.txt"), fmt.Sprintf(`require(%q)`, outside+"/in/helper.js")},
+		{"Trusted files", script.Config{Trusted: true}, fmt.Sprintf(`io.open(%q):read("*a")`, outside+"/in/a.txt"),
+			fmt.Sprintf(`require(%q)`, outside+"/in/helper.js")},
 	} {
 		t.Run(grant.name, func(t *testing.T) {
 			if grant.js == "" {
@@ -95,7 +97,8 @@ func TestOneGrantDoesNotBringAnother(t *testing.T) {
 	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.ReadFrom(root.FS()))}, write, load)
 	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.WriteTo(root))}, read, load)
 	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(), Imports: root.FS()}, read, write)
-	scripttest.Run(t, everyEngine, script.Config{Env: map[string]string{}}, Case{Source: both(`os.getenv("PATH")`, `process.env.PATH`)})
+	scripttest.Run(t, everyEngine, script.Config{Env: map[string]string{}},
+		Case{Source: both(`os.getenv("PATH")`, `process.env.PATH`)})
 }
 
 func TestNoWayOutOfARoot(t *testing.T) {
@@ -109,10 +112,12 @@ func TestNoWayOutOfARoot(t *testing.T) {
 			}
 		}
 	}
-	config := script.Config{Modules: std.Modules(std.ReadFrom(root.FS()), std.WriteTo(root)), Imports: root.FS(), ModuleGlobals: true}
+	config := script.Config{Modules: std.Modules(std.ReadFrom(root.FS()), std.WriteTo(root)), Imports: root.FS(),
+		ModuleGlobals: true}
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		attempts := []string{
-			`files.read("@.txt")`, `files.lines("@.txt")`, `files.rows("@.txt")`, `files.write("@.txt", "x")`, `files.create("@.txt")`,
+			`files.read("@.txt")`, `files.lines("@.txt")`, `files.rows("@.txt")`, `files.write("@.txt", "x")`,
+			`files.create("@.txt")`,
 			`files.convert("@.txt", "copy.txt")`, `files.convert("a.txt", "@.txt")`,
 			pick(`files.read_bytes("@.txt")`, `files.readBytes("@.txt")`), pick(`require("@")`, `require("./@.js")`),
 			pick(`dofile("@.lua")`, `require("@.js")`), pick(`assert(loadfile("@.lua"))`, `require.resolve("./@")`),
@@ -122,14 +127,16 @@ func TestNoWayOutOfARoot(t *testing.T) {
 		for _, way := range ways {
 			for _, attempt := range attempts {
 				source := strings.ReplaceAll(attempt, "@", way)
-				if got, err := start(t, engine, config).Eval(t.Context(), source); err == nil || strings.Contains(err.Error(), "secret") {
+				if got, err := start(t, engine, config).Eval(t.Context(), source); err == nil ||
+					strings.Contains(err.Error(), "secret") {
 					t.Errorf("%s gave %v, %v", source, got, err)
 				}
 			}
 		}
 		vm := start(t, engine, config)
 		for _, pattern := range []string{"../*", outside + "/*", "up/*", "*/out.txt", "**/out.txt", "*/../../*"} {
-			if got, _ := vm.Eval(t.Context(), fmt.Sprintf("files.glob(%q)", pattern)); strings.Contains(fmt.Sprint(got), "out.txt") {
+			if got, _ := vm.Eval(t.Context(), fmt.Sprintf("files.glob(%q)", pattern)); strings.Contains(fmt.Sprint(got),
+				"out.txt") {
 				t.Errorf("%s found %v", pattern, got)
 			}
 		}
@@ -147,7 +154,8 @@ func TestSourceMapCommentsAreNotFollowed(t *testing.T) {
 			vm := start(t, engines[1], script.Config{})
 			_, evaluated := vm.Eval(t.Context(), source)
 			for _, err := range []error{evaluated, vm.Run(t.Context(), "main.js", source)} {
-				if err == nil || script.AsError(err).Message != "Error: own" || strings.Contains(script.AsError(err).Report(), "secret") {
+				if err == nil || script.AsError(err).Message != "Error: own" ||
+					strings.Contains(script.AsError(err).Report(), "secret") {
 					t.Errorf("%s: %v", source, err)
 				}
 			}
@@ -185,7 +193,8 @@ func TestLuaHidesTheStockLibraries(t *testing.T) {
 }
 
 func TestOneVMCannotChangeAnother(t *testing.T) {
-	config := script.Config{Modules: std.Modules(), ModuleGlobals: true, Env: map[string]string{"A": "1"}, Globals: map[string]any{"shared": map[string]int{"n": 1}}}
+	config := script.Config{Modules: std.Modules(), ModuleGlobals: true, Env: map[string]string{"A": "1"},
+		Globals: map[string]any{"shared": map[string]int{"n": 1}}}
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		earlier := start(t, engine, config)
 		// Everything within reach is marked, and then the same walk looks for marks.

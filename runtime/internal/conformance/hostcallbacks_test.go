@@ -44,7 +44,8 @@ func fromManyGoroutines(call func() error) error {
 func TestCallbacksDuringAHostFunction(t *testing.T) {
 	runGlobals(t, callbackGlobals(new(hostStep)),
 		evaluates(4, `apply(function(n) return n * 2 end, 2)`, `apply(n => n * 2, 2)`),
-		evaluates(3, `plain(function(a) return plain(function(b) return a + b + 1 end) end)`, `plain(a => plain(b => a + b + 1))`),
+		evaluates(3, `plain(function(a) return plain(function(b) return a + b + 1 end) end)`,
+			`plain(a => plain(b => a + b + 1))`),
 		evaluates(200, `local sum = 0; fan(function(n) sum = sum + n; return plain(math.abs) end); return sum`,
 			`{ let sum = 0; fan(n => { sum += n; return plain(Math.abs) }); sum }`),
 		evaluates(200, `coroutine.wrap(function() local sum = 0; fan(function(n) sum = sum + n; return n end); coroutine.yield(sum) end)()`, ``),
@@ -136,7 +137,8 @@ func TestAKeptCallbackGivesUpWaitingForABusyVM(t *testing.T) {
 		busy, stop := context.WithCancel(t.Context())
 		done := make(chan error)
 		go func() {
-			done <- vm.Run(busy, "busy", pick(`keep(math.abs); print(); while true do end`, `keep(Math.abs); console.log(); for (;;);`))
+			done <- vm.Run(busy, "busy",
+				pick(`keep(math.abs); print(); while true do end`, `keep(Math.abs); console.log(); for (;;);`))
 		}()
 		<-writing
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)

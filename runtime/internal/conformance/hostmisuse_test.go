@@ -96,7 +96,8 @@ func TestAWideNumberIsRefusedBeforeItIsParsed(t *testing.T) {
 
 func TestAHookThatEmitsDoesNotWaitForItself(t *testing.T) {
 	eachHosting(t, func(f folder) {
-		f.write("a.lua", `return {outer = function() return emit() end, inner = function() return 1 end}`, "b.js", `exports.inner = () => 2`)
+		f.write("a.lua", `return {outer = function() return emit() end, inner = function() return 1 end}`, "b.js",
+			`exports.inner = () => 2`)
 		var set *plugins.Set
 		var later sync.WaitGroup
 		emit := func(ctx context.Context) string {
@@ -144,7 +145,10 @@ func TestAPoolGivesUpOnlyOnAQueueThatStandsStill(t *testing.T) {
 func TestAVMDoesNotWaitForItself(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, _ func(lua, js string) string) {
 		var vm *script.VM
-		vm = start(t, engine, script.Config{Globals: map[string]any{"again": func(ctx context.Context) (any, error) { return vm.Eval(ctx, "1") }}})
+		vm = start(t, engine, script.Config{Globals: map[string]any{"again": func(ctx context.Context) (any,
+			error) {
+			return vm.Eval(ctx, "1")
+		}}})
 		if _, err := vm.Eval(t.Context(), "again()"); err == nil || !strings.Contains(err.Error(), "use a callback") {
 			t.Errorf("got %v", err)
 		}

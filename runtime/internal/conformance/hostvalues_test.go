@@ -118,21 +118,27 @@ func TestUnusableGlobalsAreRefusedAtTheStart(t *testing.T) {
 }
 
 func TestHostData(t *testing.T) {
-	user := hostUser{hostAudit: hostAudit{"root"}, UserID: 7, Email: "a@b", Secret: "s", Home: hostAddress{"Oslo"}, Created: time.Unix(1, 5).UTC()}
+	user := hostUser{hostAudit: hostAudit{"root"}, UserID: 7, Email: "a@b", Secret: "s", Home: hostAddress{"Oslo"},
+		Created: time.Unix(1, 5).UTC()}
 	runGlobals(t, map[string]any{
-		"user": user, "pointer": &user, "same": func(u hostUser) bool { return u.UserID == 7 && u.Created.Equal(user.Created) },
+		"user": user, "pointer": &user, "same": func(u hostUser) bool {
+			return u.UserID == 7 &&
+				u.Created.Equal(user.Created)
+		},
 		"when": unchanged[time.Time], "data": unchanged[[]byte], "pair": unchanged[[2]int], "grid": unchanged[[][]int],
 		"counts": unchanged[map[string]int], "byid": unchanged[map[int]string], "anything": unchanged[any],
 	},
 		evaluates(list(7, "a@b", "root", "Oslo", "1970-01-01T00:00:01.000000005Z"),
 			`{user.user_id, user.e_mail, user.created_by, pointer.home.city, user.created}`,
 			`[user.userId, user.e_mail, user.createdBy, pointer.home.city, user.created]`),
-		evaluates(true, `user.secret == nil and user.work == nil and #user.tags == 0`, `user.secret === undefined && user.work === null && user.tags.length === 0`),
+		evaluates(true, `user.secret == nil and user.work == nil and #user.tags == 0`,
+			`user.secret === undefined && user.work === null && user.tags.length === 0`),
 		evaluates(true, `same(user)`, `same(user)`),
 		evaluates(7, `user.user_id = 8; return pointer.user_id`, `user.userId = 8; pointer.userId`),
 		raises(fault.Argument, `did you mean "tags"`, `same{tag = {}}`, `same({tag: []})`),
 		raises(fault.Argument, `"secret"`, `same{secret = "x"}`, `same({secret: "x"})`),
-		raises(fault.Argument, `key "home": key "city": expected a string`, `same{home = {city = 1}}`, `same({home: {city: 1}})`),
+		raises(fault.Argument, `key "home": key "city": expected a string`, `same{home = {city = 1}}`,
+			`same({home: {city: 1}})`),
 		gives("2024-02-29T12:00:00+01:00", "when", "2024-02-29T12:00:00+01:00"),
 		fails(fault.Argument, "not a time.Time", "when", "yesterday"),
 		gives("\x00\xff", "data", []byte{0, 255}),
@@ -152,15 +158,20 @@ func TestHostData(t *testing.T) {
 func TestHostObjects(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, _ func(lua, js string) string) {
 		account := &hostAccount{OwnerName: "Ada", Balance: 10}
-		globals := map[string]any{"account": account, "point": hostPoint{3, 4}, "ours": func(a *hostAccount) bool { return a == account }, "norm": hostPoint.Norm}
+		globals := map[string]any{"account": account, "point": hostPoint{3, 4},
+			"ours": func(a *hostAccount) bool { return a == account }, "norm": hostPoint.Norm}
 		scripttest.Run(t, []script.Engine{engine}, script.Config{Globals: globals, Modules: std.Modules()},
 			evaluates(7, `account:take_out(3)`, `account.takeOut(3)`),
-			evaluates("Bo", `account.owner_name = "Bo"; return account.owner_name`, `account.ownerName = "Bo"; account.ownerName`),
-			evaluates(2, `account.visits:bump(); account.visits:bump(); return account.visits.count`, `account.visits.bump(); account.visits.bump(); account.visits.count`),
-			evaluates("Rome", `account.home.city = "Rome"; return account.home.city`, `account.home.city = "Rome"; account.home.city`),
+			evaluates("Bo", `account.owner_name = "Bo"; return account.owner_name`,
+				`account.ownerName = "Bo"; account.ownerName`),
+			evaluates(2, `account.visits:bump(); account.visits:bump(); return account.visits.count`,
+				`account.visits.bump(); account.visits.bump(); account.visits.count`),
+			evaluates("Rome", `account.home.city = "Rome"; return account.home.city`,
+				`account.home.city = "Rome"; account.home.city`),
 			evaluates(true, `ours(account) and account.lock == nil`, `ours(account) && account.lock === undefined`),
 			evaluates(list(5, 5, 3), `{point:norm(), norm(point), point.x}`, `[point.norm(), norm(point), point.x]`),
-			evaluates(list(`{"city":"Rome"}`, `{"x":3,"y":4}`), `{json.encode(account.home), json.encode(point)}`, `[json.encode(account.home), JSON.stringify(point)]`),
+			evaluates(list(`{"city":"Rome"}`, `{"x":3,"y":4}`), `{json.encode(account.home), json.encode(point)}`,
+				`[json.encode(account.home), JSON.stringify(point)]`),
 			raises(fault.Host, "overdrawn", `account:take_out(30)`, `account.takeOut(30)`),
 			raises(fault.Argument, "balance", `account.balance = "x"`, `account.balance = "x"`),
 			raises(fault.Argument, "balance", `account.balanse = 1`, `account.balanse = 1`),
@@ -176,7 +187,8 @@ func TestHostObjects(t *testing.T) {
 func TestWideIntegersAreNeverRounded(t *testing.T) {
 	runGlobals(t, map[string]any{
 		"signed": unchanged[int64], "unsigned": unchanged[uint64], "word": unchanged[uint], "float": unchanged[float64],
-		"big": (*big.Int).String, "exact": int64(1<<53 - 1), "past": int64(1 << 53), "lowest": int64(math.MinInt64), "highest": uint64(math.MaxUint64),
+		"big": (*big.Int).String, "exact": int64(1<<53 - 1), "past": int64(1 << 53), "lowest": int64(math.MinInt64),
+		"highest": uint64(math.MaxUint64),
 	},
 		evaluates(true, `signed(exact) == 2^53 - 1`, `signed(exact) === 2**53 - 1`),
 		evaluates(true, `signed(past) == "9007199254740992"`, `signed(past) === 2n**53n`),
@@ -226,9 +238,12 @@ func TestConversionIsBounded(t *testing.T) {
 		fails(fault.Limit, "", "wordy"),
 		evaluates(nil, `local t = {1}; take{t, t}`, `{ const t = [1]; take([t, t]) }`),
 		raises(fault.Argument, "contains itself", `local t = {}; t[1] = t; take(t)`, `{ const t = []; t[0] = t; take(t) }`),
-		raises(fault.Argument, "contains itself", `local t = {}; t.next = t; link(t)`, `{ const t = {}; t.next = t; link(t) }`),
-		raises(fault.Limit, "nested", `local t = {}; for _ = 1, 5000 do t = {next = t} end; link(t)`, `{ let t = {}; for (let i = 0; i < 5000; i++) t = {next: t}; link(t) }`),
-		raises(fault.Limit, "", `local t = {}; for _ = 1, 60 do t = {t, t} end; take(t)`, `{ let t = []; for (let i = 0; i < 60; i++) t = [t, t]; take(t) }`),
+		raises(fault.Argument, "contains itself", `local t = {}; t.next = t; link(t)`,
+			`{ const t = {}; t.next = t; link(t) }`),
+		raises(fault.Limit, "nested", `local t = {}; for _ = 1, 5000 do t = {next = t} end; link(t)`,
+			`{ let t = {}; for (let i = 0; i < 5000; i++) t = {next: t}; link(t) }`),
+		raises(fault.Limit, "", `local t = {}; for _ = 1, 60 do t = {t, t} end; take(t)`,
+			`{ let t = []; for (let i = 0; i < 60; i++) t = [t, t]; take(t) }`),
 		raises(fault.Limit, "", ``, `take(new Array(2**32 - 1))`),
 	)
 }
@@ -236,7 +251,8 @@ func TestConversionIsBounded(t *testing.T) {
 func TestStructsSurviveACall(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		vm := start(t, engine, script.Config{})
-		if err := vm.Run(t.Context(), "echo", pick(`return {echo = function(x) return x end}`, `exports.echo = x => x`)); err != nil {
+		if err := vm.Run(t.Context(), "echo",
+			pick(`return {echo = function(x) return x end}`, `exports.echo = x => x`)); err != nil {
 			t.Fatal(err)
 		}
 		want := []*hostUser{nil, {
@@ -246,7 +262,8 @@ func TestStructsSurviveACall(t *testing.T) {
 		if got, err := script.Call[[]*hostUser](t.Context(), vm, "echo", want); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v", got, err)
 		}
-		if got, err := script.Call[hostPoint](t.Context(), vm, "echo", hostPoint{1, 2}); err != nil || got != (hostPoint{1, 2}) {
+		if got, err := script.Call[hostPoint](t.Context(), vm, "echo", hostPoint{1, 2}); err != nil ||
+			got != (hostPoint{1, 2}) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 		if got, err := script.Call[hostAddress](t.Context(), vm, "echo", nil); err == nil {
@@ -261,7 +278,8 @@ func (t *hostTally) String() string           { return fmt.Sprint(t.Count, " so 
 func (t *hostTally) Lookup(string) (int, int) { return t.Count, 0 }
 
 func TestNothingOfAStructIsLostSilently(t *testing.T) {
-	runGlobals(t, map[string]any{"price": hostMoney{250}, "cents": func(m hostMoney) int { return m.cents }, "tally": &hostTally{2}},
+	runGlobals(t, map[string]any{"price": hostMoney{250}, "cents": func(m hostMoney) int { return m.cents },
+		"tally": &hostTally{2}},
 		evaluates(250, `cents(price)`, `cents(price)`),
 		evaluates("2 so far", `tally:string()`, `tally.string()`),
 		raises(fault.Argument, "more than one result", `tally:lookup("a")`, `tally.lookup("a")`),

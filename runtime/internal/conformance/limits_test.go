@@ -44,19 +44,26 @@ func runFor(t *testing.T, vm *script.VM, limit time.Duration, source string) err
 
 func TestLoopsStopAtTheDeadline(t *testing.T) {
 	for name, sources := range map[string][2]string{
-		"loop":      {`while true do end`, `for (;;) {}`},
-		"catch":     {`while true do pcall(function() while true do end end) end`, `for (;;) try { for (;;) {} } catch {}`},
-		"handler":   {`local function spin() while true do end end return xpcall(spin, spin)`, `try { for (;;) {} } finally { for (;;) {} }`},
-		"coroutine": {`while true do coroutine.resume(coroutine.create(function() while true do end end)) end`, `(async () => { for (;;) await 0 })()`},
-		"waiting":   {`for _ in coroutine.wrap(function() while true do coroutine.yield(1) end end) do end`, `new Promise(() => setInterval(() => {}, 1))`},
-		"chain":     {`local function f() return pcall(f) end while true do f() end`, `new Promise(function again() { setTimeout(again) })`},
-		"callback":  {`("x"):gsub(".", function() while true do end end)`, `"x".replace("x", () => { for (;;) try { JSON.stringify([1], () => { for (;;) {} }) } catch {} })`},
-		"module":    {`local s = ("1 "):rep(1e6) while true do pcall(floats.parse, s) end`, `const s = "1 ".repeat(1e6); for (;;) try { floats.parse(s) } catch {}`},
+		"loop":  {`while true do end`, `for (;;) {}`},
+		"catch": {`while true do pcall(function() while true do end end) end`, `for (;;) try { for (;;) {} } catch {}`},
+		"handler": {`local function spin() while true do end end return xpcall(spin, spin)`,
+			`try { for (;;) {} } finally { for (;;) {} }`},
+		"coroutine": {`while true do coroutine.resume(coroutine.create(function() while true do end end)) end`,
+			`(async () => { for (;;) await 0 })()`},
+		"waiting": {`for _ in coroutine.wrap(function() while true do coroutine.yield(1) end end) do end`,
+			`new Promise(() => setInterval(() => {}, 1))`},
+		"chain": {`local function f() return pcall(f) end while true do f() end`,
+			`new Promise(function again() { setTimeout(again) })`},
+		"callback": {`("x"):gsub(".", function() while true do end end)`,
+			`"x".replace("x", () => { for (;;) try { JSON.stringify([1], () => { for (;;) {} }) } catch {} })`},
+		"module": {`local s = ("1 "):rep(1e6) while true do pcall(floats.parse, s) end`,
+			`const s = "1 ".repeat(1e6); for (;;) try { floats.parse(s) } catch {}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 				vm := start(t, engine, script.Config{Modules: std.Modules(), ModuleGlobals: true})
-				if err := runFor(t, vm, 30*time.Millisecond, pick(sources[0], sources[1])); !errors.Is(err, context.DeadlineExceeded) {
+				if err := runFor(t, vm, 30*time.Millisecond, pick(sources[0], sources[1])); !errors.Is(err,
+					context.DeadlineExceeded) {
 					t.Errorf("got %v", err)
 				}
 				checkNextCall(t, vm)
@@ -138,20 +145,27 @@ func TestMaxBytesIsACatchableLimit(t *testing.T) {
 		}
 		cases = append(cases, Case{Source: both(lua, js), Want: "limit"})
 	}
-	for _, lua := range []string{`s:rep(2)`, `s .. s`, `table.concat{s, s}`, `("%s%s"):format(s, s)`, `s:gsub(" ", s)`, `s:gsub(" ", function() return s end)`} {
+	for _, lua := range []string{`s:rep(2)`, `s .. s`, `table.concat{s, s}`, `("%s%s"):format(s, s)`, `s:gsub(" ", s)`,
+		`s:gsub(" ", function() return s end)`} {
 		add(lua, "")
 	}
 	for _, js := range []string{
-		`s.repeat(2)`, `s.padStart(2 ** 33)`, `s.padEnd(2 ** 33)`, `s.concat(s)`, `s.split("")`, `s.replaceAll(" ", s)`, `s.replace(/ /g, "$'")`,
-		`s.replace(/ /g, () => s)`, `[s, s].join()`, `String([[s], [s]])`, `Array(9).join(s)`, `Array(1e9).fill(0)`, `Array.from({length: 1e9})`,
-		`Array(1e9).map(x => x)`, `Array(1e9).concat(1)`, `Array(1e9).toSorted()`, `Array(1e9).includes(1)`, `[Array(1e9)].flat()`,
+		`s.repeat(2)`, `s.padStart(2 ** 33)`, `s.padEnd(2 ** 33)`, `s.concat(s)`, `s.split("")`, `s.replaceAll(" ", s)`,
+		`s.replace(/ /g, "$'")`,
+		`s.replace(/ /g, () => s)`, `[s, s].join()`, `String([[s], [s]])`, `Array(9).join(s)`, `Array(1e9).fill(0)`,
+		`Array.from({length: 1e9})`,
+		`Array(1e9).map(x => x)`, `Array(1e9).concat(1)`, `Array(1e9).toSorted()`, `Array(1e9).includes(1)`,
+		`[Array(1e9)].flat()`,
 		`Reflect.apply(Math.max, null, {length: 1e9})`, `Reflect.construct(Array, {length: 1e9})`, `new ArrayBuffer(2 ** 33)`,
-		`new Float64Array(2e5)`, `new Uint8Array({length: 2 ** 33})`, `Uint8Array.from({length: 2 ** 33})`, `new (class extends Int8Array {})(2 ** 33)`,
-		`new (floats.vector([1]).constructor)(2 ** 33)`, `new Uint8Array(9).join(s)`, `JSON.stringify([s, s])`, `JSON.parse("[".repeat(1e6))`,
+		`new Float64Array(2e5)`, `new Uint8Array({length: 2 ** 33})`, `Uint8Array.from({length: 2 ** 33})`,
+		`new (class extends Int8Array {})(2 ** 33)`,
+		`new (floats.vector([1]).constructor)(2 ** 33)`, `new Uint8Array(9).join(s)`, `JSON.stringify([s, s])`,
+		`JSON.parse("[".repeat(1e6))`,
 	} {
 		add("", js)
 	}
-	for _, shared := range []string{`text.fields(s)`, `text.split(s, " ")`, `floats.parse(s)`, `floats.scan(s)`, `utf.encode(s, "utf-32")`} {
+	for _, shared := range []string{`text.fields(s)`, `text.split(s, " ")`, `floats.parse(s)`, `floats.scan(s)`,
+		`utf.encode(s, "utf-32")`} {
 		add(shared, shared)
 	}
 	add(`utf.utf8_to_utf32(s)`, `utf.utf8ToUtf32(s)`)

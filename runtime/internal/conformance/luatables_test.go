@@ -16,7 +16,8 @@ func inLua(want any, source string) Case { return Case{Source: both(source, ""),
 func TestTheLengthOfALuaTable(t *testing.T) {
 	run(t,
 		inLua(list(0, 1, 65, 1), `return {#{[2] = 1}, #{1, [404] = 1}, #{1, [65] = 1}, #{1, [66] = 1}}`),
-		inLua(list(2, 3, 4, 3), `return {#{nil, 2}, #{nil, nil, 3}, #{1, nil, [4] = 4}, #(function(...) return {...} end)(nil, nil, 3)}`),
+		inLua(list(2, 3, 4, 3),
+			`return {#{nil, 2}, #{nil, nil, 3}, #{1, nil, [4] = 4}, #(function(...) return {...} end)(nil, nil, 3)}`),
 		inLua(list(0, 3), `local t = {}; t[3] = 1; local before = #t; t[1] = 1; return {before, #t}`),
 		inLua(1, `local k, source = 0, "1"; for _ = 1, 12 do source = "{" .. ("[k] = 0, "):rep(24) .. "[true] = " .. source .. "}" end
 			local t = assert(loadstring("local k = 0; return " .. source))(); for _ = 1, 12 do t = t[true] end; return t`),
@@ -42,7 +43,8 @@ func TestFarKeysDoNotShow(t *testing.T) {
 			local _, read = pcall(function() return (t[1]) end)
 			local _, written = pcall(function() t[1] = 1 end)
 			return read:find(":3: here") ~= nil and written:find(":4: here") ~= nil`),
-		Case{Source: both(`local t, k = {}, 1; t.items[k] = 1`, ""), Code: script.Runtime, Message: "index field 'items' (a nil value)"},
+		Case{Source: both(`local t, k = {}, 1; t.items[k] = 1`, ""), Code: script.Runtime,
+			Message: "index field 'items' (a nil value)"},
 	)
 }
 

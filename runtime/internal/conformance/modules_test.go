@@ -32,7 +32,8 @@ func TestUTF(t *testing.T) {
 		fails(fault.Encoding, "offset 2", "utf.utf16_to_utf8", list(65, 0xD800)),
 		fails(fault.Argument, "0 to 65535", "utf.utf16_to_utf8", list(65536)),
 		Case{Source: both(`utf.length("a\255")`, `utf.length("a\ud800")`), Code: fault.Encoding, Message: "offset 1"},
-		Case{Source: both(`utf.encode("\255", "utf-8", {errors = "replace"})`, `utf.encode("\ud800", "utf-8", {errors: "replace"})`), Want: "\ufffd"},
+		Case{Source: both(`utf.encode("\255", "utf-8", {errors = "replace"})`,
+			`utf.encode("\ud800", "utf-8", {errors: "replace"})`), Want: "\ufffd"},
 		Case{Source: both("", `utf.decode(new DataView(new Uint8Array([97, 98, 99]).buffer, 1))`), Want: "bc"},
 		Case{Source: both("", `utf.decode(new Uint16Array([97, 98]).subarray(1), "utf-16le") + utf.decode(new Uint8Array([99]).buffer)`), Want: "bc"},
 		Case{Source: both("", `utf.utf8ToUtf16("") instanceof Uint16Array && utf.encode("", "utf-8").length`), Want: 0},
@@ -55,7 +56,8 @@ func TestText(t *testing.T) {
 		gives("1", "text.to_string", true),
 		gives("boom [-9223372036854775808]", "text.graph_error", "boom", int64(math.MinInt64)),
 		gives(10, "text.byte_length", list("alpha"), "utf-16"),
-		Case{Source: both(`text.unpack(text.pack({"é", ""}, "utf-32"), 2, "utf-32")`, `text.unpack(text.pack(["é", ""], "utf-32"), 2, "utf-32")`), Want: list("é", "")},
+		Case{Source: both(`text.unpack(text.pack({"é", ""}, "utf-32"), 2, "utf-32")`,
+			`text.unpack(text.pack(["é", ""], "utf-32"), 2, "utf-32")`), Want: list("é", "")},
 		fails(fault.Argument, "", "text.pack", list("a"), "gbk"),
 		Case{Source: both("", `[" a", "b "].map(text.trim)`), Want: list("a", "b")},
 	)
@@ -80,7 +82,8 @@ func TestFloats(t *testing.T) {
 		Case{Want: list(2, 7, "[1, 7]", list(1, 7), true), Source: both(
 			`local v = floats.parse("1 2"); v[2] = 7; return {#v, v[2], tostring(v), v:totable(), v[3] == nil}`, "")},
 		Case{Source: both(`floats.parse("1")[2] = 1`, ""), Code: fault.Argument, Message: "cannot grow"},
-		Case{Source: both(`floats.stats().add({1})`, `(0, floats.stats().add)([1])`), Code: fault.Argument, Message: "is a method"},
+		Case{Source: both(`floats.stats().add({1})`, `(0, floats.stats().add)([1])`), Code: fault.Argument,
+			Message: "is a method"},
 	)
 }
 
@@ -99,7 +102,8 @@ func TestDims(t *testing.T) {
 func TestJSON(t *testing.T) {
 	const document = `{"z":[1,null,{},[]],"a":"<é\n","__proto__":{"k_k":1e+300}}`
 	run(t,
-		Case{Source: both("json.encode(json.decode([=["+document+"]=]))", "json.encode(json.decode(String.raw`"+document+"`))"), Want: document},
+		Case{Source: both("json.encode(json.decode([=["+document+"]=]))", "json.encode(json.decode(String.raw`"+document+
+			"`))"), Want: document},
 		gives("[\n  1,\n  []\n]", "json.encode", list(1, list()), Fields{"indent": 2}),
 		gives("😀\\ud800", "json.decode", "\ufeff"+`"\ud83d\ude00\\ud800"`),
 		gives(int64(1<<53), "json.decode", "9007199254740992"),
@@ -113,7 +117,8 @@ func TestJSON(t *testing.T) {
 		fails(fault.Encoding, "offset 1", "json.decode", []byte("\"\xff\"")),
 		fails(fault.Number, "NaN", "json.encode", math.NaN()),
 		Case{Source: both(`json.encode("\255")`, `json.encode({"\ud800": 1})`), Code: fault.Encoding},
-		Case{Source: both(`local t = {}; t.t = t; json.encode(t)`, `const t = {}; t.t = t; json.encode(t)`), Code: fault.Argument, Message: "cycle"},
+		Case{Source: both(`local t = {}; t.t = t; json.encode(t)`, `const t = {}; t.t = t; json.encode(t)`),
+			Code: fault.Argument, Message: "cycle"},
 		Case{Source: both(`json.encode({1, a = 2})`, `json.encode(new Map([[1, 2]]))`), Code: fault.Argument},
 		Case{Source: both("", `json.encode(2n ** 53n + 1n)`), Code: fault.Number},
 	)
@@ -128,8 +133,10 @@ func TestArgumentsAreNeverCoerced(t *testing.T) {
 		fails(fault.Argument, "may have been rounded", "text.graph_error", "a", 1e17),
 		fails(fault.Argument, "got 2 arguments", "text.trim", "a", "b"),
 		fails(fault.Argument, `unknown option "bitz"; did you mean "bits"?`, "floats.parse", "1", Fields{"bitz": 32}),
-		Case{Source: both(`text.join({"a", 1}, "")`, `text.join(["a", "b", 1], "")`), Code: fault.Argument, Message: "item 2: expected a string"},
-		Case{Source: both(`files.lines("x", {maxLine = 1})`, `files.lines("x", {max_line: 1})`), Code: fault.Argument, Message: "did you mean"},
+		Case{Source: both(`text.join({"a", 1}, "")`, `text.join(["a", "b", 1], "")`), Code: fault.Argument,
+			Message: "item 2: expected a string"},
+		Case{Source: both(`files.lines("x", {maxLine = 1})`, `files.lines("x", {max_line: 1})`), Code: fault.Argument,
+			Message: "did you mean"},
 	)
 }
 

@@ -40,8 +40,9 @@ func TestPluginChain(t *testing.T) {
 			f.Errorf("got %v, %v, %v", got, kept, err)
 		}
 		for verdict, words := range map[string][]string{
-			"lua drops": nil, "js drops": nil, "lua forgets": {"a.lua", "false to drop"}, "js forgets": {"b.js", "false to drop"},
-			"null": {"b.js"}, "true": {"b.js"}, "typo": {"b.js", "netPrice"}, "throw": {"b.js"},
+			"lua drops": nil, "js drops": nil, "lua forgets": {"a.lua", "false to drop"},
+			"js forgets": {"b.js", "false to drop"},
+			"null":       {"b.js"}, "true": {"b.js"}, "typo": {"b.js", "netPrice"}, "throw": {"b.js"},
 		} {
 			_, kept, err := plugins.Chain(f.Context(), set, "on_order", chainedOrder{Verdict: verdict})
 			if kept || reached != 1 || (err == nil) != (words == nil) {

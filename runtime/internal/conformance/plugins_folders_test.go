@@ -36,14 +36,16 @@ func TestFolderPluginsKeepTheirFiles(t *testing.T) {
 		} {
 			f.ok(os.Symlink(target, filepath.Join(f.path, link)))
 		}
-		shared := fstest.MapFS{"common.lua": {Data: []byte(`return "common"`)}, "common.js": {Data: []byte(`module.exports = "common"`)}}
+		shared := fstest.MapFS{"common.lua": {Data: []byte(`return "common"`)},
+			"common.js": {Data: []byte(`module.exports = "common"`)}}
 		infos := map[string]plugins.Info{}
 		set := f.mustOpen(plugins.Config{
 			Folders: true, Script: script.Config{Imports: shared},
 			Configure: func(info plugins.Info, _ *script.Config) error { infos[info.Name] = info; return nil },
 		})
 		for _, c := range [][4]string{
-			{"l", "load", "own", "l"}, {"l", "load", "alias", "l"}, {"l", "run", "own.lua", "l"}, {"l", "load", "common", "common"},
+			{"l", "load", "own", "l"}, {"l", "load", "alias", "l"}, {"l", "run", "own.lua", "l"},
+			{"l", "load", "common", "common"},
 			{"l", "load", "j.own"}, {"l", "run", "../j/own.lua"}, {"l", "run", "l/../j/own.lua"}, {"l", "load", "stolen"},
 			{"l", "load", "lib.x"}, {"l", "load", "top"},
 			{"j", "load", "./own", "j"}, {"j", "load", "./common", "common"}, {"j", "load", "../common", "common"},

@@ -81,9 +81,11 @@ func TestPluginLogJoinsPiecesAndTakesStrayFailures(t *testing.T) {
 			"b/index.js", `setTimeout(() => { throw new Error("late") }, 1)`,
 		)
 		var log logged
-		set := f.mustOpen(plugins.Config{Folders: true, Logger: log.logger(), Script: script.Config{Trusted: true, Background: true}})
+		set := f.mustOpen(plugins.Config{Folders: true, Logger: log.logger(),
+			Script: script.Config{Trusted: true, Background: true}})
 		var got []string
-		eventually(f.T, "the timer's failure was logged", func() bool { got = append(got, log.take()...); return len(got) >= 2 })
+		eventually(f.T, "the timer's failure was logged",
+			func() bool { got = append(got, log.take()...); return len(got) >= 2 })
 		f.ok(set.Close())
 		got = append(got, log.take()...)
 		if len(got) != 3 || got[0] != "level=INFO msg=abc plugin=a.lua" || got[2] != "level=INFO msg=last plugin=a.lua" ||

@@ -39,7 +39,8 @@ func eachHosting(t *testing.T, test func(f folder)) {
 func (f folder) write(namesAndTexts ...string) {
 	for pair := range slices.Chunk(namesAndTexts, 2) {
 		path := filepath.Join(f.path, pair[0])
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(pair[1]), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755),
+			os.WriteFile(path, []byte(pair[1]), 0o644)); err != nil {
 			f.Fatal(err)
 		}
 	}
@@ -119,7 +120,8 @@ func TestHooksRunInOrderPastFailures(t *testing.T) {
 			"d.js", `this is not JavaScript`,
 			"notes.txt", "", ".#a.lua", "an editor's lock",
 		)
-		set, err := f.open(script.Config{Modules: std.Modules(), Globals: map[string]any{"greeting": func(n int) string { return fmt.Sprint(n) }}}, 0)
+		set, err := f.open(script.Config{Modules: std.Modules(),
+			Globals: map[string]any{"greeting": func(n int) string { return fmt.Sprint(n) }}}, 0)
 		if failure, _ := errors.AsType[*script.Error](err); failure == nil || failure.File != "d.js" {
 			f.Errorf("got %v", err)
 		}
@@ -169,7 +171,8 @@ func TestStateLastsUntilAStopOrAnEdit(t *testing.T) {
 		f.expect(set, "a.lua=5 b.js=3", "count")
 
 		f.write("lib/step.lua", "return return", "b.js", "throw new Error('broken')")
-		if err := set.Reload(f.Context()); err == nil || !strings.Contains(err.Error(), "lib/step.lua:1") || !strings.Contains(err.Error(), "b.js:1") {
+		if err := set.Reload(f.Context()); err == nil || !strings.Contains(err.Error(), "lib/step.lua:1") ||
+			!strings.Contains(err.Error(), "b.js:1") {
 			f.Errorf("got %v", err)
 		}
 		f.expect(set, "a.lua=10 b.js=4", "count")
@@ -233,7 +236,8 @@ func TestWatch(t *testing.T) {
 		f.write("a.js", "(", "b.lua", "return {}")
 		eventually(f.T, "the broken edit was reported", func() bool { return reports.Load() > 0 && len(set.Names()) == 2 })
 		f.write("b.lua", "return {get = function() return 3 end}")
-		eventually(f.T, "the other edit was loaded", func() bool { return emitted(f.Context(), set, "get") == "a.js=2 b.lua=3" })
+		eventually(f.T, "the other edit was loaded",
+			func() bool { return emitted(f.Context(), set, "get") == "a.js=2 b.lua=3" })
 		f.ok(set.Close())
 		if watching.Wait(); reports.Load() != 1 {
 			f.Errorf("%d reports", reports.Load())
@@ -281,19 +285,24 @@ func TestNoCallIsLostThroughReloads(t *testing.T) {
 		done.Store(true)
 		callers.Wait()
 		f.ok(set.Close())
-		eventually(f.T, "all was freed", func() bool { return runtime.NumGoroutine() <= goroutines && openDescriptors() <= descriptors })
+		eventually(f.T, "all was freed", func() bool {
+			return runtime.NumGoroutine() <= goroutines &&
+				openDescriptors() <= descriptors
+		})
 	})
 }
 
 func TestPoolIsBoundedAndReplacesAPanickedVM(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		var started atomic.Int64
-		program, err := script.Compile(engine, "main", pick(`started(); function run(f) _G[f]() end`, `started(); function run(f) { globalThis[f]() }`))
+		program, err := script.Compile(engine, "main",
+			pick(`started(); function run(f) _G[f]() end`, `started(); function run(f) { globalThis[f]() }`))
 		if err != nil {
 			t.Fatal(err)
 		}
 		pool, err := script.NewPool(t.Context(), program, script.Config{Globals: map[string]any{
-			"started": func() { started.Add(1) }, "nap": func() { time.Sleep(time.Millisecond) }, "crash": func() { panic("crash") },
+			"started": func() { started.Add(1) }, "nap": func() { time.Sleep(time.Millisecond) },
+			"crash": func() { panic("crash") },
 		}}, 3)
 		if err != nil {
 			t.Fatal(err)

@@ -44,16 +44,20 @@ func TestRunningPrograms(t *testing.T) {
 		return Fields{"status": status, "stdout": stdout, "stderr": stderr}
 	}
 	result := func(want Fields, lua, js string) Case {
-		return Case{Want: want, Source: both(`local r = `+lua+`; return {status = r.status, stdout = r.stdout, stderr = r.stderr}`,
-			`Promise.resolve(`+js+`).then(({status, stdout, stderr}) => ({status, stdout, stderr}))`)}
+		return Case{Want: want,
+			Source: both(`local r = `+lua+`; return {status = r.status, stdout = r.stdout, stderr = r.stderr}`,
+				`Promise.resolve(`+js+`).then(({status, stdout, stderr}) => ({status, stdout, stderr}))`)}
 	}
 	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.AllFiles(), std.AllPrograms())},
 		result(printed(0, "a\nb\n", ""), `proc.run({"sort"}, {input = "b\na\n"})`, `proc.run(["sort"], {input: "b\na\n"})`),
 		result(printed(0, "$x; *\n", ""), `proc.start({"echo", "$x; *"}):wait()`, `proc.start(["echo", "$x; *"])`),
-		result(printed(3, "/ 1\n", "no\n"), `proc.run({"sh", "-c", "echo $PWD $A; echo no >&2; exit 3"}, {cwd = "/", env = {A = "1"}, check = false})`,
+		result(printed(3, "/ 1\n", "no\n"),
+			`proc.run({"sh", "-c", "echo $PWD $A; echo no >&2; exit 3"}, {cwd = "/", env = {A = "1"}, check = false})`,
 			`proc.run(["sh", "-c", "echo $PWD $A; echo no >&2; exit 3"], {cwd: "/", env: {A: "1"}, check: false})`),
-		result(printed(0, "é", ""), `proc.run({"printf", "\\351"}, {encoding = "latin1"})`, `proc.run(["printf", "\\351"], {encoding: "latin1"})`),
-		Case{Want: 2, Source: both(`#proc.run({"printf", "\\351\\0"}, {encoding = "binary"}).stdout`, `proc.run(["printf", "\\351\\0"], {encoding: "binary"}).stdout.length`)},
+		result(printed(0, "é", ""), `proc.run({"printf", "\\351"}, {encoding = "latin1"})`,
+			`proc.run(["printf", "\\351"], {encoding: "latin1"})`),
+		Case{Want: 2, Source: both(`#proc.run({"printf", "\\351\\0"}, {encoding = "binary"}).stdout`,
+			`proc.run(["printf", "\\351\\0"], {encoding: "binary"}).stdout.length`)},
 		fails(fault.Encoding, "the output of printf", "proc.run", list("printf", `\351`)),
 		fails(fault.IO, "It said: no", "proc.run", sh("echo no >&2; exit 3")),
 		fails(fault.IO, "no shell", "proc.run", list("ls -l")),
@@ -65,12 +69,14 @@ func TestRunningPrograms(t *testing.T) {
 
 func TestAGrantedProgramStartsInsideTheGrantedFolder(t *testing.T) {
 	root, err := os.OpenRoot(t.TempDir())
-	if err := errors.Join(err, root.Mkdir("in", 0o700), root.WriteFile("in/mark", nil, 0o600), root.Symlink("/", "out")); err != nil {
+	if err := errors.Join(err, root.Mkdir("in", 0o700), root.WriteFile("in/mark", nil, 0o600),
+		root.Symlink("/", "out")); err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = root.Close() }()
 	scripttest.Run(t, everyEngine, script.Config{Modules: std.Modules(std.WriteTo(root), std.RunPrograms("ls"))},
-		Case{Want: "mark\n", Source: both(`proc.run({"ls"}, {cwd = path.resolve("in")}).stdout`, `proc.run(["ls"], {cwd: path.resolve("in")}).stdout`)},
+		Case{Want: "mark\n", Source: both(`proc.run({"ls"}, {cwd = path.resolve("in")}).stdout`,
+			`proc.run(["ls"], {cwd: path.resolve("in")}).stdout`)},
 		fails(fault.Denied, "out", "proc.run", list("ls"), Fields{"cwd": "out"}),
 		fails(fault.Denied, "..", "proc.run", list("ls"), Fields{"cwd": ".."}),
 		fails(fault.Denied, "not granted", "proc.run", list("cat", "in/mark")),
@@ -90,8 +96,10 @@ func TestTheDeadlineEndsAProgram(t *testing.T) {
 }
 
 func TestAHostsModuleWinsOverANewStandardOne(t *testing.T) {
-	own := bindings.NewModule("path", "", bindings.Func0("ext", "", func() (string, error) { return "own", nil }, bindings.String))
-	for _, modules := range [][]bindings.Module{append(std.Modules(), own), append([]bindings.Module{own}, std.Modules()...)} {
+	own := bindings.NewModule("path", "", bindings.Func0("ext", "", func() (string, error) { return "own", nil },
+		bindings.String))
+	for _, modules := range [][]bindings.Module{append(std.Modules(), own),
+		append([]bindings.Module{own}, std.Modules()...)} {
 		scripttest.Run(t, everyEngine, script.Config{Modules: modules}, gives("own", "path.ext"))
 	}
 }

@@ -27,7 +27,8 @@ func hexBits(t *testing.T, text any) uint64 {
 func TestDimnameVectors(t *testing.T) {
 	var cases []Case
 	for _, v := range readCases[vector](t, "core/dimname/testdata/dimname.jsonl") {
-		c := Case{Call: "dims." + cmp.Or(map[string]string{"is_valid_identifier": "is_identifier"}[v.Op], v.Op), Args: v.Args, Want: v.Want}
+		c := Case{Call: "dims." + cmp.Or(map[string]string{"is_valid_identifier": "is_identifier"}[v.Op], v.Op), Args: v.Args,
+			Want: v.Want}
 		if v.Error && v.Op != "unify" {
 			c.Code = fault.Name
 		}
@@ -60,7 +61,8 @@ func TestFloatVectors(t *testing.T) {
 			64: math.Float64frombits(hexBits(t, want["f64"])),
 		} {
 			cases = append(cases,
-				gives(Fields{"values": list(value), "consumed": consumed}, "floats.scan", text[:consumed]+" ?", Fields{"bits": bits}),
+				gives(Fields{"values": list(value), "consumed": consumed}, "floats.scan", text[:consumed]+" ?",
+					Fields{"bits": bits}),
 				gives(list(value), "floats.parse", text[:consumed], Fields{"bits": bits}))
 		}
 	}

@@ -32,7 +32,8 @@ func TestTypedCall(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := script.Call[total](t.Context(), vm, "sum_up", []string{"a", "b"}); err != nil || got.ItemCount != 2 || got.Names[1] != "b" {
+		if got, err := script.Call[total](t.Context(), vm, "sum_up", []string{"a", "b"}); err != nil || got.ItemCount != 2 ||
+			got.Names[1] != "b" {
 			t.Errorf("got %+v, %v", got, err)
 		}
 		if _, err := script.Call[int](t.Context(), vm, "sum_up", []string{}); script.AsError(err).Code != fault.Argument {
@@ -48,12 +49,14 @@ func TestErrorsHaveTheirPlace(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		vm := start(t, engine, script.Config{})
 		for source, want := range map[string]fault.Code{
-			pick("\nlocal function f() error('boom') end\nf()", "\nfunction f() { throw new Error('boom') }\nf()"): script.Runtime,
+			pick("\nlocal function f() error('boom') end\nf()",
+				"\nfunction f() { throw new Error('boom') }\nf()"): script.Runtime,
 			"\nx = = 1": script.Syntax,
 			pick("\nlocal function r() return 1 + r() end r()", "\nfunction r() { return 1 + r() } r()"): fault.Limit,
 		} {
 			got, _ := errors.AsType[*script.Error](vm.Run(t.Context(), "main", source))
-			if got == nil || got.Code != want || got.File != "main" || got.Line != 2 || got.Source != strings.Split(source, "\n")[1] {
+			if got == nil || got.Code != want || got.File != "main" || got.Line != 2 ||
+				got.Source != strings.Split(source, "\n")[1] {
 				t.Errorf("%q: got %#v", source, got)
 			}
 		}
@@ -65,7 +68,8 @@ func TestContextStopsACallAndNotTheNext(t *testing.T) {
 		vm := start(t, engine, script.Config{})
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 		defer cancel()
-		_, err := vm.Eval(ctx, pick(`while true do pcall(function() while true do end end) end`, `for (;;) try { for (;;); } catch {}`))
+		_, err := vm.Eval(ctx, pick(`while true do pcall(function() while true do end end) end`,
+			`for (;;) try { for (;;); } catch {}`))
 		if !errors.Is(err, context.DeadlineExceeded) || script.AsError(err).Code != fault.Limit {
 			t.Errorf("got %v", err)
 		}
@@ -76,10 +80,12 @@ func TestContextStopsACallAndNotTheNext(t *testing.T) {
 }
 
 func TestGoPanicBecomesAScriptError(t *testing.T) {
-	crash := bindings.Func1("crash", "", func(i int) (int, error) { return []int{}[i], nil }, bindings.Int.Arg("i"), bindings.Int)
+	crash := bindings.Func1("crash", "", func(i int) (int, error) { return []int{}[i], nil }, bindings.Int.Arg("i"),
+		bindings.Int)
 	scripttest.Run(t, everyEngine, script.Config{Modules: []bindings.Module{bindings.NewModule("host", "", crash)}},
 		fails(fault.Panic, "index out of range", "host.crash", 1),
-		Case{Source: both(`select(2, pcall(host.crash, 1)).code`, `try { host.crash(1) } catch (err) { err.code }`), Want: "panic"},
+		Case{Source: both(`select(2, pcall(host.crash, 1)).code`, `try { host.crash(1) } catch (err) { err.code }`),
+			Want: "panic"},
 	)
 }
 

@@ -130,7 +130,8 @@ func TestAWorkerCountsEveryOpenReader(t *testing.T) {
 	}
 	vm := start(t, workers[0], script.Config{Modules: std.Modules(std.AllFiles()), ModuleGlobals: true})
 	_, err := vm.Eval(t.Context(), `held = {}; for i = 1, 1000 do held[i] = files.lines("f") end`)
-	if count, _ := vm.Eval(t.Context(), `#held`); err == nil || !strings.Contains(err.Error(), "at most 256 files") || count != 256.0 {
+	if count, _ := vm.Eval(t.Context(), `#held`); err == nil || !strings.Contains(err.Error(), "at most 256 files") ||
+		count != 256.0 {
 		t.Errorf("got %v, after %v files", err, count)
 	}
 }

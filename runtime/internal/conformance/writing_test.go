@@ -75,7 +75,8 @@ func (c *conversation) Read(p []byte) (int, error) {
 func TestStandardInputIsAnsweredAsItArrives(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		for _, source := range []string{
-			pick(`for line in files.lines("-") do files.write("-", line .. "\n") end`, `for (const line of files.lines("-")) files.write("-", line + "\n")`),
+			pick(`for line in files.lines("-") do files.write("-", line .. "\n") end`,
+				`for (const line of files.lines("-")) files.write("-", line + "\n")`),
 			pick(`files.convert("-", "-", {newline = "lf"})`, `files.convert("-", "-", {newline: "lf"})`),
 		} {
 			c := &conversation{pieces: []string{"B\n", "b\r", "\nc\r", "d\n"}}

@@ -57,5 +57,6 @@ func ShortenStack(stack []string) []string {
 	if hidden <= 1 {
 		return stack
 	}
-	return append(append(stack[:shownCalls:shownCalls], fmt.Sprintf("... %d more calls", hidden)), stack[len(stack)-shownCalls:]...)
+	return append(append(stack[:shownCalls:shownCalls], fmt.Sprintf("... %d more calls", hidden)),
+		stack[len(stack)-shownCalls:]...)
 }

@@ -37,7 +37,10 @@ var functions = []function{
 	{"log", unary(Log), unary(math.Log), spread(0, 1)},
 	{"sin", unary(Sin), unary(math.Sin), spread(-30, 45)},
 	{"cos", unary(Cos), unary(math.Cos), spread(-30, 45)},
-	{"cos", unary(Cos), unary(math.Cos), func(r *rand.Rand) (x, y float64) { return float64(r.IntN(1e6)) * math.Pi / 2, 0 }},
+	{"cos", unary(Cos), unary(math.Cos), func(r *rand.Rand) (x, y float64) {
+		return float64(r.IntN(1e6)) * math.Pi / 2,
+			0
+	}},
 	{"tan", unary(Tan), unary(math.Tan), spread(-30, 45)},
 	{"asin", unary(Asin), unary(math.Asin), spread(-30, 1)},
 	{"acos", unary(Acos), unary(math.Acos), spread(-3, 0)},

@@ -96,7 +96,8 @@ func Recode(caller *b.Instance, src []byte, from, to utf.Encoding, o utf.Options
 }
 
 // ConvertUnits runs one of the conversions of code units in package utf.
-func ConvertUnits[From, To any](caller *b.Instance, src []From, convert func([]To, []From) ([]To, error)) (out []To, err error) {
+func ConvertUnits[From, To any](caller *b.Instance, src []From, convert func([]To, []From) ([]To, error)) (out []To,
+	err error) {
 	if len(src) <= Size {
 		return convert(nil, src)
 	}

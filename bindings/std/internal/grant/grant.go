@@ -97,7 +97,8 @@ func (l *Local) systemFolder(dir string) (string, error) {
 			return l.Write.Name() + string(filepath.Separator) + inside, nil
 		}
 	}
-	refusal := fault.New(fault.Denied, "a program can run only in a folder that the script may write in; give another `cwd`")
+	refusal := fault.New(fault.Denied,
+		"a program can run only in a folder that the script may write in; give another `cwd`")
 	refusal.Path = dir
 	return "", refusal
 }

@@ -23,7 +23,8 @@ func FuzzWhatDecodesIsWrittenBackUnchanged(f *testing.F) {
 			t.Fatalf("%q became %q: %v, %v", text, written, err, again)
 		}
 		var got, want any
-		if json.Unmarshal([]byte(written), &got) != nil || json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &want) != nil || !reflect.DeepEqual(got, want) {
+		if json.Unmarshal([]byte(written), &got) != nil ||
+			json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &want) != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%q became %q", text, written)
 		}
 	})

@@ -31,7 +31,8 @@ type language struct {
 
 func tokenPattern(comment, text string) *regexp.Regexp {
 	const quoted = `"(?:\\[\s\S]|[^"\\\n])*"?|'(?:\\[\s\S]|[^'\\\n])*'?`
-	return regexp.MustCompile(`(` + comment + `)|(` + quoted + `|` + text + `)|(\d(?:[eE][+-]|[\w.])*)|([\pL_$][\pL\pN_$]*)`)
+	return regexp.MustCompile(`(` + comment + `)|(` + quoted + `|` + text +
+		`)|(\d(?:[eE][+-]|[\w.])*)|([\pL_$][\pL\pN_$]*)`)
 }
 
 func newLua(engine script.Engine) *language {
@@ -44,9 +45,12 @@ func newLua(engine script.Engine) *language {
 
 func newJS(engine script.Engine) *language {
 	return &language{
-		engine: engine, spelling: stubs.JavaScript, memberOperators: ".", tokens: tokenPattern(`//.*|/\*[\s\S]*?(?:\*/|$)`, "`(?:\\\\[\\s\\S]|[^`\\\\])*`?"),
-		keywords: strings.Fields("async await break case catch class const continue default delete do else extends false finally for function " +
-			"if import in instanceof let new null of return static super switch this throw true try typeof undefined var void while yield"),
+		engine: engine, spelling: stubs.JavaScript, memberOperators: ".",
+		tokens: tokenPattern(`//.*|/\*[\s\S]*?(?:\*/|$)`, "`(?:\\\\[\\s\\S]|[^`\\\\])*`?"),
+		keywords: strings.Fields("async await break case catch class const continue default delete do else extends " +
+			"false finally for function " +
+			"if import in instanceof let new null of return static super switch this throw true try typeof undefined " +
+			"var void while yield"),
 	}
 }
 

@@ -42,5 +42,6 @@ func (l *language) suggestion(message, source string) string {
 // isDeclared guesses whether the entry itself gives the name a meaning: as a variable, key or parameter.
 func isDeclared(source, word string) bool {
 	w := regexp.QuoteMeta(word)
-	return regexp.MustCompile(`\b(?:local|let|const|var|for|function|class)\s[\w\s,({\[]*\b` + w + `\b|function[\w\s.:]*\([^)]*\b` + w + `\b|\b` + w + `\s*(?:=[^=]|:\s|\)\s*=>)`).MatchString(source)
+	return regexp.MustCompile(`\b(?:local|let|const|var|for|function|class)\s[\w\s,({\[]*\b` + w +
+		`\b|function[\w\s.:]*\([^)]*\b` + w + `\b|\b` + w + `\s*(?:=[^=]|:\s|\)\s*=>)`).MatchString(source)
 }

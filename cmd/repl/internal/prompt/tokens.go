@@ -63,7 +63,8 @@ func (l *language) highlight(source string) string {
 	for _, t := range l.scan(source) {
 		if colour := colours[t.kind]; colour != "" {
 			// The editor resets the colour at the start of each line.
-			out.WriteString(source[done:t.start] + colour + strings.ReplaceAll(source[t.start:t.end], "\n", plain+"\n"+colour) + plain)
+			out.WriteString(source[done:t.start] + colour + strings.ReplaceAll(source[t.start:t.end], "\n", plain+"\n"+
+				colour) + plain)
 			done = t.end
 		}
 	}

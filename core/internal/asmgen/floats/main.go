@@ -83,7 +83,8 @@ func (k *kernel) inTable(offset int, index Register) Mem {
 
 func (k *kernel) generate(width int, data Mem) {
 	TEXT(fmt.Sprintf("fill%dAVX2", width), NOSPLIT, fmt.Sprintf(
-		"func(dst *float%d, room int, text *byte, at, last int, ends *[16]byte, decimal byte, runs bool) (n, next int)", width))
+		"func(dst *float%d, room int, text *byte, at, last int, ends *[16]byte, decimal byte, runs bool) (n, next int)",
+		width))
 	k.start, k.end, k.negative, k.table, k.dst, k.value = GP64(), GP64(), GP64(), GP64(), GP64(), XMM()
 	full, last, block, found, t := AllocLocal(8), AllocLocal(8), GP64(), GP64(), GP64()
 	Load(Param("dst"), k.dst)

@@ -79,7 +79,8 @@ func main() {
 	total := add(before, x)
 	taken := subtract(total, before)
 	build.VMOVUPD(total, field(sum))
-	build.VMOVUPD(add(add(subtract(before, subtract(total, taken)), subtract(x, taken)), field(lostFromSum)), field(lostFromSum))
+	build.VMOVUPD(add(add(subtract(before, subtract(total, taken)), subtract(x, taken)), field(lostFromSum)),
+		field(lostFromSum))
 
 	build.Comment("Welford's step.")
 	distance, oldCentre := subtract(scaled, field(origin)), load(field(centre))

@@ -47,6 +47,7 @@ func tallyWide(f form) {
 		if f.unitSize == 2 {
 			return [3]Op{atMost16(units, 0x7F), atMost16(units, 0x7FF), isSurrogate(units)}
 		}
-		return [3]Op{greater32(load(each32(0x80)), units), greater32(load(each32(0x800)), units), greater32(units, each32(0xFFFF))}
+		return [3]Op{greater32(load(each32(0x80)), units), greater32(load(each32(0x800)), units),
+			greater32(units, each32(0xFFFF))}
 	})
 }

@@ -55,7 +55,9 @@ func (g *guard) element(array *goja.Object, index []goja.Value, i int) goja.Valu
 
 func (g *guard) checkScan(length float64) {
 	if maxCount := max(g.maxBytes/slotSize, maxScanLength); length > float64(maxCount) {
-		g.binding.Throw(fault.New(fault.Limit, "a length of %.0f is past the %d elements allowed for one call; use a loop, or a Map for sparse keys", length, maxCount))
+		g.binding.Throw(fault.New(fault.Limit,
+			"a length of %.0f is past the %d elements allowed for one call; use a loop, or a Map for sparse keys", length,
+			maxCount))
 	}
 }
 
@@ -144,7 +146,8 @@ func (g *guard) concatArrays(stock native, call goja.FunctionCall) goja.Value {
 	length := lengthOf(call.This)
 	for _, argument := range call.Arguments {
 		if object, ok := argument.(*goja.Object); ok {
-			if spreads := object.GetSymbol(goja.SymIsConcatSpreadable); object.ClassName() == "Array" || spreads != nil && spreads.ToBoolean() {
+			if spreads := object.GetSymbol(goja.SymIsConcatSpreadable); object.ClassName() == "Array" || spreads != nil &&
+				spreads.ToBoolean() {
 				length += lengthOf(object)
 			}
 		}

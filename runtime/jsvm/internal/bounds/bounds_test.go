@@ -25,7 +25,8 @@ func TestWrappersGiveTheStockAnswers(t *testing.T) {
 		`"x".repeat(-1)`, `"x".repeat(Infinity)`, `"".repeat.call(null, 1)`, `"".concat(Symbol())`, `[Symbol()].join()`,
 		`let n = 0; "x".repeat({valueOf() { return ++n }}) + n`,
 		`["a-b-c".replaceAll("-", "$&$'"), "a1".replace(/(?<d>\d)/, (...all) => JSON.stringify(all)), "a".replace("a", 1)]`,
-		`"a".replace({[Symbol.replace]: (s, r) => typeof r}, 1)`, `"a".replaceAll(/a/, "")`, `"a".replace("a", () => { throw new URIError("x") })`,
+		`"a".replace({[Symbol.replace]: (s, r) => typeof r}, 1)`, `"a".replaceAll(/a/, "")`,
+		`"a".replace("a", () => { throw new URIError("x") })`,
 		`const p = /a/y; ["a".padEnd(5e5, "b").replace(p, "xyz").length, p.lastIndex]`,
 		`["x".repeat(5e5).split(",").length, "x".repeat(5e5).split("", 2)]`,
 		`const a = [1.5, , null, "é\ud800", [2, [3]], {}, true]; a.push(a); escape(a.join("") + a + a.join(null) + [].join())`,
@@ -88,7 +89,8 @@ func BenchmarkWrappers(b *testing.B) {
 			}
 		})
 		for work, source := range map[string]string{
-			"join": `list.join()`, "stringify": `JSON.stringify(list)`, "indexOf": `list.indexOf("s3")`, "typed": `new Uint8Array(8)`,
+			"join": `list.join()`, "stringify": `JSON.stringify(list)`, "indexOf": `list.indexOf("s3")`,
+			"typed": `new Uint8Array(8)`,
 		} {
 			b.Run(work+"/"+name, func(b *testing.B) {
 				vm, program := newRuntime(b, maxBytes), goja.MustCompile("", source, false)

@@ -14,7 +14,8 @@ var buffers = []struct {
 	name string
 	size float64
 }{
-	{"ArrayBuffer", 1}, {"Int8Array", 1}, {"Uint8Array", 1}, {"Uint8ClampedArray", 1}, {"Int16Array", 2}, {"Uint16Array", 2},
+	{"ArrayBuffer", 1}, {"Int8Array", 1}, {"Uint8Array", 1}, {"Uint8ClampedArray", 1}, {"Int16Array", 2},
+	{"Uint16Array", 2},
 	{"Float16Array", 2}, {"Int32Array", 4}, {"Uint32Array", 4}, {"Float32Array", 4}, {"Float64Array", 8},
 	{"BigInt64Array", 8}, {"BigUint64Array", 8},
 }
@@ -33,7 +34,8 @@ func (g *guard) boundBuffers() {
 	g.wrap(g.prototype("ArrayBuffer"), (*guard).transfer, "transfer", "transferToFixedLength")
 	hasInstance := g.binding.Native("[Symbol.hasInstance]", g.hasInstance)
 	for _, owner := range []*goja.Object{typedArray, g.global("ArrayBuffer")} {
-		realm.Must(owner.DefineDataPropertySymbol(goja.SymHasInstance, hasInstance, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+		realm.Must(owner.DefineDataPropertySymbol(goja.SymHasInstance, hasInstance, goja.FLAG_FALSE, goja.FLAG_FALSE,
+			goja.FLAG_FALSE))
 	}
 	for _, buffer := range buffers {
 		stock := g.global(buffer.name)

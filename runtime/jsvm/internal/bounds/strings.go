@@ -163,10 +163,11 @@ func (g *guard) replace(stock native, call goja.FunctionCall) goja.Value {
 	call.This = subject
 	length := float64(subject.Length())
 	if replacer := asNative(call.Argument(1)); replacer != nil {
-		call.Arguments = replaced(call.Arguments, 1, g.sizingReplacer(length, func(match goja.FunctionCall) (goja.Value, float64) {
-			piece := g.text(replacer(match))
-			return piece, float64(piece.Length())
-		}))
+		call.Arguments = replaced(call.Arguments, 1,
+			g.sizingReplacer(length, func(match goja.FunctionCall) (goja.Value, float64) {
+				piece := g.text(replacer(match))
+				return piece, float64(piece.Length())
+			}))
 		return stock(call)
 	}
 	template, ok := call.Argument(1).(goja.String)

@@ -52,7 +52,8 @@ func output(t *testing.T, code string) string {
 
 // nodeOutputs is output for Node 20, whose layout later versions have changed.
 func nodeOutputs(t *testing.T, programs []string) (outputs []string) {
-	if version, err := exec.Command("node", "--version").Output(); err != nil || !strings.HasPrefix(string(version), "v20.") {
+	if version, err := exec.Command("node", "--version").Output(); err != nil ||
+		!strings.HasPrefix(string(version), "v20.") {
 		t.Skip("Node 20 is not installed")
 	}
 	input, err := json.Marshal(programs)
@@ -99,7 +100,8 @@ func randomValue(r *rand.Rand, depth int) string {
 			fmt.Sprintf("%q", strings.Repeat([]string{"x", "ab\n", "語"}[r.IntN(3)], r.IntN(1<<r.IntN(6)))),
 		}[r.IntN(4)]
 	}
-	form := [][2]string{{"[%s]", "%.0s%s"}, {"{%s}", "k%s: %s"}, {"new Set([%s])", "%.0s%s"}, {"new Map([%s])", "[%s, %s]"}}[r.IntN(4)]
+	form := [][2]string{{"[%s]", "%.0s%s"}, {"{%s}", "k%s: %s"}, {"new Set([%s])", "%.0s%s"},
+		{"new Map([%s])", "[%s, %s]"}}[r.IntN(4)]
 	items := make([]string, r.IntN([]int{0, 130, 12, 5, 3}[depth]))
 	for i := range items {
 		items[i] = fmt.Sprintf(form[1], fmt.Sprint(i), randomValue(r, depth-1))
@@ -140,7 +142,8 @@ func TestEveryWebEncodingDecodes(t *testing.T) {
 		iso-8859-8 iso-8859-8-i iso-8859-10 iso-8859-13 iso-8859-14 iso-8859-15 iso-8859-16 koi8-r koi8-u macintosh
 		windows-874 windows-1250 windows-1251 windows-1252 windows-1253 windows-1254 windows-1255 windows-1256
 		windows-1257 windows-1258 x-mac-cyrillic gbk gb18030 big5 euc-jp iso-2022-jp shift_jis euc-kr`) {
-		if got := output(t, `const d = new TextDecoder("`+name+`"); log(d.encoding, d.decode(new Uint8Array([65])))`); got != name+" A\n" {
+		if got := output(t, `const d = new TextDecoder("`+name+
+			`"); log(d.encoding, d.decode(new Uint8Array([65])))`); got != name+" A\n" {
 			t.Errorf("%s gave %q", name, got)
 		}
 	}

@@ -45,7 +45,8 @@ func newDecoder(e realm.Realm, call goja.ConstructorCall) *decoder {
 	name, encoding, err := lookUpLabel(label)
 	if err != nil {
 		e.Throw("RangeError", "ERR_ENCODING_NOT_SUPPORTED",
-			fmt.Sprintf(`TextDecoder has no encoding %s; use a label such as "utf-8", "utf-16le" or "windows-1252"`, fault.Quote(label)))
+			fmt.Sprintf(`TextDecoder has no encoding %s; use a label such as "utf-8", "utf-16le" or "windows-1252"`,
+				fault.Quote(label)))
 	}
 	options := utf.Options{Replace: !flag(e, call.Argument(1), "fatal"), KeepBOM: flag(e, call.Argument(1), "ignoreBOM")}
 	d := &decoder{Realm: e, name: name, encoding: encoding, options: options}

@@ -21,6 +21,7 @@ func pollAt(L *lua.LState, step int) {
 
 func (l Limits) checkSize(L *lua.LState, function string, size int) {
 	if l.MaxBytes > 0 && size > l.MaxBytes {
-		l.Raise(L, fault.New(fault.Limit, "the result of `%s` would pass the limit of %d bytes; build it in smaller parts", function, l.MaxBytes))
+		l.Raise(L, fault.New(fault.Limit, "the result of `%s` would pass the limit of %d bytes; build it in smaller parts",
+			function, l.MaxBytes))
 	}
 }

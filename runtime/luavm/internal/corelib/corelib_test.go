@@ -240,7 +240,8 @@ func BenchmarkLoops(b *testing.B) {
 		for name, open := range map[string]func(testing.TB) *lua.LState{"stock": stock, "repaired": repaired} {
 			b.Run(loop+"/"+name, func(b *testing.B) {
 				L := open(b)
-				if err := L.DoString(`local t = {} for i = 1, 1e4 do t[i] = i end return function() for _ in ` + loop + `(t) do end end`); err != nil {
+				if err := L.DoString(`local t = {} for i = 1, 1e4 do t[i] = i end return function() for _ in ` + loop +
+					`(t) do end end`); err != nil {
 					b.Fatal(err)
 				}
 				for b.Loop() {

@@ -15,7 +15,8 @@ func (l Limits) unpack(L *lua.LState) int {
 	first, last := items.span(L, 2)
 	count := max(0, last-first+1)
 	if count > maxResults {
-		l.Raise(L, fault.New(fault.Limit, "too many results to unpack: the limit is %d; use a loop or a smaller range", maxResults))
+		l.Raise(L, fault.New(fault.Limit, "too many results to unpack: the limit is %d; use a loop or a smaller range",
+			maxResults))
 	}
 	for i := range count {
 		pollAt(L, i+1)

@@ -10,7 +10,8 @@ import (
 // WorkingFolder returns the folder that a script has changed to, or "" while that is the process's own.
 type WorkingFolder func() string
 
-// Resolve returns the path to pass to the system. It is not cleaned, since ".." after a link is not the folder before it.
+// Resolve returns the path to pass to the system. It is not cleaned, since ".." after a link is not the folder before
+// it.
 func (w WorkingFolder) Resolve(path string) string {
 	if path == "" || pathname.IsRooted(path) {
 		return path

@@ -16,7 +16,8 @@ const maxOperands = 100
 // +Inf) and has no limit on what it allocates.
 func concatByCall(e *ast.StringConcatOpExpr) ast.Expr {
 	operands := []ast.Expr{single(e.Lhs), single(e.Rhs)}
-	if rest, ok := e.Rhs.(*ast.FuncCallExpr); ok && isPlaceholder(rest.Func, concatPlaceholder) && len(rest.Args) < maxOperands {
+	if rest, ok := e.Rhs.(*ast.FuncCallExpr); ok && isPlaceholder(rest.Func, concatPlaceholder) &&
+		len(rest.Args) < maxOperands {
 		operands = append(operands[:1], rest.Args...)
 	}
 	return callPlaceholder(e, concatPlaceholder, operands...)

@@ -34,7 +34,8 @@ func splitConstructor(e *ast.TableExpr) ast.Expr {
 		if count >= 0 {
 			single(fields[len(fields)-1].Value)
 		}
-		parts.Fields = append(parts.Fields, &ast.Field{Value: at(e, &ast.TableExpr{Fields: fields})}, &ast.Field{Value: number(e, float64(count))})
+		parts.Fields = append(parts.Fields, &ast.Field{Value: at(e, &ast.TableExpr{Fields: fields})},
+			&ast.Field{Value: number(e, float64(count))})
 	}
 	add(e.Fields[:safe], items)
 	for rest := e.Fields[safe:]; len(rest) > 0; {

@@ -49,7 +49,8 @@ func closeOnlyWhatGotoLeaves(proto *lua.FunctionProto) {
 		} else if next.Op() != lua.OP_NOP {
 			continue
 		}
-		if marker := lualayout.At(proto, target); marker.Op() == lua.OP_LOADK && proto.Constants[marker.Bx()] == lua.LString(labelPlaceholder) {
+		if marker := lualayout.At(proto, target); marker.Op() == lua.OP_LOADK &&
+			proto.Constants[marker.Bx()] == lua.LString(labelPlaceholder) {
 			lualayout.SetA(proto, pc, marker.A())
 		}
 	}

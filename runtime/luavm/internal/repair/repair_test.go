@@ -52,7 +52,8 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"octal_literal", `return 0010`, "10"},
 		{"octal_literal", `return 1e999 > 1e308`, "true"},
 		{"constructor_batches", `return #{1, x = unpack({7, 8})}`, "1"},
-		{"constructor_batches", `local function f() return 7, 8 end; local t = {` + fifty + `f()}; return #t * 10 + t[1]`, "521"},
+		{"constructor_batches", `local function f() return 7, 8 end; local t = {` + fifty + `f()}; return #t * 10 + t[1]`,
+			"521"},
 		{"constructor_batches", `return ({` + fifty + `x = {}})[1]`, "1"},
 		{"constructor_batches", `return #{` + strings.Repeat(fifty, 600) + `}`, "30000"},
 		// The stock table.remove takes the last slot, and so shows whether an empty one was kept.

@@ -34,7 +34,8 @@ func storeByCall(s *ast.AssignStmt) ast.Stmt {
 	return s
 }
 
-// readsLocalLate finds t[k] = f() where t or k is a local. Lua reads that only after the call, which may have changed it.
+// readsLocalLate finds t[k] = f() where t or k is a local. Lua reads that only after the call, which may have changed
+// it.
 func readsLocalLate(s *ast.AssignStmt, locals []string) bool {
 	target, isField := s.Lhs[0].(*ast.AttrGetExpr)
 	return isField && len(s.Lhs) == 1 && len(s.Rhs) == 1 && !isPlainKey(target.Key) &&
@@ -113,13 +114,15 @@ func constructByCall(e *ast.TableExpr) ast.Expr {
 			rest.Fields = append(rest.Fields, field)
 			continue
 		default:
-			rest.Fields = append(rest.Fields, &ast.Field{Value: placeholder(e, itemPlaceholder)}, &ast.Field{Value: single(field.Value)})
+			rest.Fields = append(rest.Fields, &ast.Field{Value: placeholder(e, itemPlaceholder)},
+				&ast.Field{Value: single(field.Value)})
 		}
 		pairs++
 	}
 	numberFields(rest, pairs)
 	start := splitConstructor(at(e, &ast.TableExpr{Fields: e.Fields[:first]}))
-	return callPlaceholder(e, finishPlaceholder, start, number(e, float64(items)), splitConstructor(rest), number(e, float64(pairs)))
+	return callPlaceholder(e, finishPlaceholder, start, number(e, float64(items)), splitConstructor(rest),
+		number(e, float64(pairs)))
 }
 
 // numberFields gives the keys and values their positions as keys. List items wait in registers, 50 at a time,

@@ -23,7 +23,8 @@ type walker struct {
 func (w *walker) enter(node ast.PositionHolder) {
 	w.depth++
 	if w.depth > maxTreeDepth {
-		panic(&Error{node.Line(), fmt.Sprintf("the source is nested more than %d deep; split it into statements", maxTreeDepth), true})
+		panic(&Error{node.Line(), fmt.Sprintf("the source is nested more than %d deep; split it into statements",
+			maxTreeDepth), true})
 	}
 }
 

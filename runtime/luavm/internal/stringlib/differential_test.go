@@ -54,7 +54,8 @@ func (g generator) pattern(depth int) (source string) {
 			source += g.pick("()", "%1", "%2", "%0", "%b()", "%baa", "%f[%w]", "%f[%z]", "%f[^a]", "ab",
 				"(", ")", "[", "]", "%", "%b", "%f", "^", "$", "*", "-", "\x00")
 		case kind < 6:
-			source += "[" + g.join(4, "a", "c", "^", "-", "-", "]", "%", "%a", "%S", "0-9", "\xff") + "]" + g.join(1, "*", "+", "-", "?")
+			source += "[" + g.join(4, "a", "c", "^", "-", "-", "]", "%", "%a", "%S", "0-9", "\xff") + "]" +
+				g.join(1, "*", "+", "-", "?")
 		default:
 			class := "%" + g.pick(strings.Split("acdlpsuwxzACDLPSUWXZg(.", "")...)
 			source += g.pick("a", "b", " ", ".", ".", class, class) + g.join(1, "*", "+", "-", "?")
@@ -67,7 +68,8 @@ func (g generator) number() string {
 	number := float64(g.IntN(2000)-500) / 8
 	switch g.IntN(5) {
 	case 0:
-		return g.pick("0", "1/0", "-1/0", "0.5", "2.5", "1e-5", "0.0001", "99999.95", "2^53", "2^63", "2^64", `"0x10"`, `" 1e2 "`)
+		return g.pick("0", "1/0", "-1/0", "0.5", "2.5", "1e-5", "0.0001", "99999.95", "2^53", "2^63", "2^64", `"0x10"`,
+			`" 1e2 "`)
 	case 1:
 		number = g.NormFloat64() * math.Pow(10, float64(g.IntN(40)-15))
 	case 2:
@@ -79,7 +81,8 @@ func (g generator) number() string {
 func (g generator) format() string {
 	verb := g.pick(strings.Split("diuoxXeEffggGcssq%ylF", "")...)
 	layout := g.join(1, "a", "%%", "\x00") + "%" + g.join(g.IntN(7), "-", "+", " ", "#", "0") +
-		g.join(1, "1", "7", "25", "99", "100") + g.join(1, ".", ".0", ".1", ".3", ".17", ".99", ".100") + verb + g.pick("", "", "", "|", "%")
+		g.join(1, "1", "7", "25", "99", "100") + g.join(1, ".", ".0", ".1", ".3", ".17", ".99", ".100") + verb + g.pick("",
+		"", "", "|", "%")
 	value := g.number()
 	switch {
 	case verb == "s" || verb == "q":
@@ -102,7 +105,8 @@ func (g generator) call() string {
 		return "drain(" + subject + g.pick(":gmatch(", ":gfind(") + source + "))"
 	case 3, 4:
 		template := literal(g.join(3, "x", "%0", "%1", "%2", "%%", "%"))
-		return subject + ":gsub(" + source + ", " + g.pick(template, template, "replace", "replacements") + g.pick("", "", position()) + ")"
+		return subject + ":gsub(" + source + ", " + g.pick(template, template, "replace", "replacements") + g.pick("", "",
+			position()) + ")"
 	case 5:
 		return subject + g.pick(":sub(", ":byte(", ":rep(") + position()[2:] + g.join(1, position()) + ")"
 	case 6:
