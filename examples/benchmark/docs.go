@@ -51,7 +51,8 @@ func chart(bars []bar) string {
 		slowest = max(slowest, b.time)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="Helvetica, Arial, sans-serif" font-size="14">
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
+		`role="img" font-family="Helvetica, Arial, sans-serif" font-size="14">
 <title>%[3]s</title>
 <text x="4" y="18" fill="%[4]s" font-weight="bold">%[3]s</text>
 `, width, top+pitch*len(bars), title, grey)

@@ -289,8 +289,8 @@ func scriptParams(function *bridge.Function) []bridge.Field {
 }
 
 // LuaKeywords lists the words that Lua reserves.
-var LuaKeywords = strings.Fields(`and break do else elseif end false for function goto if in local nil not or repeat return then
-	true until while`)
+var LuaKeywords = strings.Fields(`and break do else elseif end false for function goto if in local nil not or repeat
+	return then true until while`)
 
 var keywords = [2][]string{
 	LuaKeywords,
