@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,17 @@ type dialect struct {
 var dialects = []dialect{{" \t", true, '.'}, {" \t\n\v\f\r", true, ','}, {",", false, '.'}, {"\t", false, '.'},
 	{";", false, ','}, {"|", false, '.'}}
 
+var wholeNumber, code = regexp.MustCompile(`^[-+]?\d+$`), regexp.MustCompile(`^\d+[DdEe]\d+$`)
+
+// plainlyAnID states the rule of StopAtIDs without the code under test.
+func plainlyAnID(field []byte, value float64) bool {
+	if code.Match(field) {
+		_, overflow := strconv.ParseFloat(string(field), 64)
+		return bytes.ContainsAny(field, "Dd") || overflow != nil
+	}
+	return wholeNumber.Match(field) && math.Abs(value) >= 1<<53
+}
+
 // fillPlainly cuts the fields first and reads them one by one. It gives the text that is left.
 func fillPlainly[T Float](room int, d dialect, stopAtIDs bool, text []byte) (values []T, rest []byte) {
 	for len(values) < room && len(text) > 0 {
@@ -30,7 +42,7 @@ func fillPlainly[T Float](room int, d dialect, stopAtIDs bool, text []byte) (val
 		if field = bytes.TrimLeft(field, " "); len(field) > 0 || !d.runs {
 			pattern, n := Read(field, d.decimal, true, isNarrow[T]())
 			value := fromPattern[T](pattern)
-			if n == 0 || n < len(field) || stopAtIDs && mayBeID(field, float64(value)) {
+			if n == 0 || n < len(field) || stopAtIDs && plainlyAnID(field, float64(value)) {
 				break
 			}
 			values = append(values, value)
