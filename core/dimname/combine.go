@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/wording"
+	"github.com/sennit/sennit/internal/wording"
 )
 
 // fromEnd gives the name back places from the end, or a wildcard before the start.

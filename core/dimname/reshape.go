@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/wording"
+	"github.com/sennit/sennit/internal/wording"
 )
 
 // Rename makes all the replacements at once, so names can be swapped. A wildcard removes a name.

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 // WriteOptions say how to write a table.
@@ -169,7 +169,7 @@ func formatNumber(number float64) string {
 }
 
 // signedNumber matches what begins as a formula does, but is only a number or a dash.
-var signedNumber = regexp.MustCompile(`^(-|[-+][.,]?\d[\d.,]*([eE][-+]?\d+)?%?)$`)
+var signedNumber = lazy.Regexp(`^(-|[-+][.,]?\d[\d.,]*([eE][-+]?\d+)?%?)$`)
 
 // escapeFormula puts an apostrophe before text that a spreadsheet would run as a formula. Some spreadsheets drop
 // leading space first.
@@ -179,7 +179,7 @@ func (e *Encoder) escapeFormula(text string) string {
 		return text
 	}
 	if text[0] == '\t' || text[0] == '\r' ||
-		start != "" && strings.IndexByte("=+-@", start[0]) >= 0 && !signedNumber.MatchString(start) {
+		start != "" && strings.IndexByte("=+-@", start[0]) >= 0 && !signedNumber().MatchString(start) {
 		return "'" + text
 	}
 	return text

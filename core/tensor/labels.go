@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/wording"
+	"github.com/sennit/sennit/internal/wording"
 )
 
 // labelBytes is the size of a string's header. Lists of labels share the text itself.

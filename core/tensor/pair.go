@@ -6,7 +6,7 @@ import (
 
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/wording"
+	"github.com/sennit/sennit/internal/wording"
 )
 
 // Pair returns the axes that result from arithmetic on tensors with the given axes, or from contracting them over

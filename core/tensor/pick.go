@@ -7,7 +7,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/core/internal/wording"
+	"github.com/sennit/sennit/internal/wording"
 )
 
 // Get picks one position of each axis named in keys, and drops those axes.

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 var (
-	plainWord = lazyPattern(`^[-\pL\pN_./]+$`)
+	plainWord = lazy.Regexp(`^[-\pL\pN_./]+$`)
 	// quotable matches text that means the same between double quotes in a shell and in a script, and has no
 	// comma to split a flag's list.
-	quotable = lazyPattern("^[^\"$`!\\\\,\\pC]{1,60}$")
+	quotable = lazy.Regexp("^[^\"$`!\\\\,\\pC]{1,60}$")
 )
 
 // column names a column in a message.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 // The rules here accept the likelier of two readings, and add a doubt that names the option to settle it.
@@ -128,7 +129,7 @@ func doubtFooter(d draft) draft {
 	return d
 }
 
-var totalLabel = lazyPattern(`^(?i:(grand )?totals?|sum):?$`)
+var totalLabel = lazy.Regexp(`^(?i:(grand )?totals?|sum):?$`)
 
 // doubtTotal adds a doubt for a last row that is labelled as a total, if the head is the whole file.
 func doubtTotal(d draft) draft {

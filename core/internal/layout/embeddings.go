@@ -3,9 +3,11 @@ package layout
 import (
 	"slices"
 	"strconv"
+
+	"github.com/sennit/sennit/internal/lazy"
 )
 
-var countLine = lazyPattern(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
+var countLine = lazy.Regexp(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
 
 // findCountLine accepts word2vec's "count width" line only if the rows agree with it.
 func findCountLine(d draft) draft {

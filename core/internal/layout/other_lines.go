@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 // This file recognises the lines among the rows that are not rows: comments, the top of a second file, and a
@@ -139,7 +140,7 @@ func (t *Table) beforeComment(line []byte) (before []byte, found bool) {
 // MaxFooterLines is the most lines that may follow the last row.
 const MaxFooterLines = 200
 
-var noteOpening = lazyPattern(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
+var noteOpening = lazy.Regexp(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
 	`\*+ ?\pL|\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)|(generated|downloaded|exported) (on|at|by|from)\b)`)
 
 // BeginsFooter reports whether a line that is not a row may be the first of some notes below the table.

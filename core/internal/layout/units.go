@@ -2,6 +2,8 @@ package layout
 
 import (
 	"slices"
+
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 const (
@@ -13,8 +15,8 @@ const (
 )
 
 var (
-	knownUnit     = lazyPattern(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
-	bracketedUnit = lazyPattern(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
+	knownUnit     = lazy.Regexp(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
+	bracketedUnit = lazy.Regexp(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
 )
 
 // findUnits takes a line of units from between the header and the rows.

@@ -76,7 +76,7 @@ func listByContent(ctx context.Context, file *io.SectionReader, head []byte) ([]
 		return []array{only}, err
 	case compression.Detect(head) == "zip":
 		return listNpz(ctx, file)
-	case word2vecHeader.Match(head):
+	case word2vecHeader().Match(head):
 		return listWord2vec(file, head)
 	}
 	for _, foreign := range foreignFormats {

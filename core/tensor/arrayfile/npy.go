@@ -3,13 +3,13 @@ package arrayfile
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/tensor"
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 const (
@@ -22,9 +22,9 @@ const (
 
 var (
 	// npyField matches one item of the header, a Python dict: text, a truth value, a tuple or a record's fields.
-	npyField = regexp.MustCompile(
+	npyField = lazy.Regexp(
 		`^\s*['"](\w+)['"]\s*:\s*('[^']*'|"[^"]*"|True|False|\([^()]*\)|\[(?s:.*)\])\s*(?:,\s*|$)`)
-	npyDescr = regexp.MustCompile(`^([<>|=]?)([A-Za-z])(\d{0,9})(?:\[\w+\])?$`)
+	npyDescr = lazy.Regexp(`^([<>|=]?)([A-Za-z])(\d{0,9})(?:\[\w+\])?$`)
 
 	npyOtherKinds = map[string]string{
 		"O": "object", "U": "text", "S": "bytes", "V": "void", "M": "datetime", "m": "timedelta",
@@ -105,7 +105,7 @@ func parseNpyHeader(text string) (header npyHeader, ok bool) {
 	text, closed := strings.CutSuffix(text, "}")
 	fields := map[string]string{}
 	for range 3 {
-		match := npyField.FindStringSubmatch(text)
+		match := npyField().FindStringSubmatch(text)
 		if match == nil {
 			return header, false
 		}
@@ -135,7 +135,7 @@ func parseTuple(text string) (sizes []int, ok bool) {
 
 // npyType gives our name for a NumPy type such as "<f4".
 func npyType(descr string) (name string, bigEndian bool) {
-	match := npyDescr.FindStringSubmatch(descr)
+	match := npyDescr().FindStringSubmatch(descr)
 	if match == nil && descr[0] == '[' {
 		return "record", false
 	}

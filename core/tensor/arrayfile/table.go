@@ -112,7 +112,7 @@ func survey(ctx context.Context, src io.Reader) (found extent, err error) {
 
 func isArrayFile(head []byte) bool {
 	isNpz := compression.Detect(head) == "zip" && bytes.Contains(head, []byte(".npy"))
-	header := word2vecHeader.Find(head)
+	header := word2vecHeader().Find(head)
 	// Real embeddings in text have words with control characters, so their first row has the last say.
 	isWord2vec := header != nil && !isText(head) && !beginsWithNumbers(head[len(header):])
 	return isNpz || isWord2vec || isSafetensors(head) || bytes.HasPrefix(head, []byte(npyMagic))

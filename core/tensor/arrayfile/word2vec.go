@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/tensor"
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 	labelOverhead = 16
 )
 
-var word2vecHeader = regexp.MustCompile(`^(\d+) (\d+) ?\r?\n`)
+var word2vecHeader = lazy.Regexp(`^(\d+) (\d+) ?\r?\n`)
 
 // word2vec is the records of a binary file: each a word, a space, float32 values and perhaps a line end.
 type word2vec struct {
@@ -34,7 +34,7 @@ type word2vec struct {
 }
 
 func listWord2vec(file *io.SectionReader, head []byte) ([]array, error) {
-	match := word2vecHeader.FindSubmatch(head)
+	match := word2vecHeader().FindSubmatch(head)
 	// The text format has the same header, and a line of it can be just as long as a binary record.
 	if isText(head) && beginsWithNumbers(head[len(match[0]):]) {
 		return nil, fault.New(fault.Format, "the file holds its numbers as text; read it with `tensor.read`")

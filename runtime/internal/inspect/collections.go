@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/internal/wording"
 )
 
 func (in *inspector) shapeList(s *shape, list *goja.Object, id identity) {
@@ -50,7 +51,7 @@ func (in *inspector) listItems(list *goja.Object, length int64, level int) (entr
 				break
 			}
 		}
-		entries = append(entries, in.paint("undefined", "<"+counted(next-index, "empty item")+">"))
+		entries = append(entries, in.paint("undefined", "<"+wording.Counted(next-index, "empty item")+">"))
 		index = next
 	}
 	return withRemainder(entries, length-index)
@@ -81,21 +82,14 @@ func (in *inspector) shapeCollection(s *shape, collection *goja.Object, id ident
 
 func withRemainder(entries []string, remaining int64) []string {
 	if remaining > 0 {
-		return append(entries, "... "+counted(remaining, "more item"))
+		return append(entries, "... "+wording.Counted(remaining, "more item"))
 	}
 	return entries
 }
 
-func counted(count int64, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 func hexBytes(data []byte) string {
 	if len(data) > maxItems {
-		return fmt.Sprintf("<% x ... %s>", data[:maxItems], counted(int64(len(data)-maxItems), "more byte"))
+		return fmt.Sprintf("<% x ... %s>", data[:maxItems], wording.Counted(int64(len(data)-maxItems), "more byte"))
 	}
 	return fmt.Sprintf("<% x>", data)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/wording"
 	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
@@ -31,7 +32,7 @@ func (in *inspector) shorten(text goja.String) (head goja.String, rest string) {
 	if in.cut && realm.IsPair(text, limit-1) {
 		limit--
 	}
-	return text.Substring(0, limit), "... " + counted(int64(text.Length()-limit), "more character")
+	return text.Substring(0, limit), "... " + wording.Counted(int64(text.Length()-limit), "more character")
 }
 
 func (in *inspector) stringLiteral(text goja.String) string {

@@ -10,8 +10,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
+
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)` + pattern) })
+	return lazy.Regexp(`(?s)` + pattern)
 }
 
 var (

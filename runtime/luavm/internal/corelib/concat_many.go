@@ -11,7 +11,7 @@ import (
 // concat joins off the stack, which the stock one overflows, and reports a range
 // with missing items where the stock one shortens it.
 func (l Limits) concat(L *lua.LState) int {
-	items := checkList(L, 1)
+	items := checkList(L)
 	separator := luaarg.TextOr(L, 2, "")
 	first, last := items.span(L, 3)
 

@@ -11,7 +11,7 @@ import (
 func newIpairs(L *lua.LState) lua.LGFunction {
 	step := L.NewFunction(ipairsStep)
 	return func(L *lua.LState) int {
-		checkList(L, 1)
+		checkList(L)
 		L.Push(step)
 		L.Push(L.Get(1))
 		L.Push(lua.LNumber(0))
@@ -25,7 +25,7 @@ func ipairsStep(L *lua.LState) int {
 	if table, ok := L.Get(1).(*lua.LTable); ok {
 		value = lualayout.Item(table, index)
 	} else {
-		vector := checkList(L, 1)
+		vector := checkList(L)
 		value = vector.at(index)
 	}
 	if value == lua.LNil {

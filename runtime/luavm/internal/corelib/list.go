@@ -15,14 +15,15 @@ type list struct {
 	vector floats.Vector
 }
 
-func checkList(L *lua.LState, position int) list {
-	value := L.Get(position)
+// checkList reads the first argument.
+func checkList(L *lua.LState) list {
+	value := L.Get(1)
 	if table, ok := value.(*lua.LTable); ok {
 		return list{table: table}
 	}
 	vector, ok := luabind.Vector(value)
 	if !ok {
-		L.TypeError(position, lua.LTTable)
+		L.TypeError(1, lua.LTTable)
 	}
 	return list{vector: vector}
 }

@@ -11,7 +11,7 @@ const maxResults = 1_000_000
 
 // unpack reads keys below 1, and refuses a huge range before it fills the stack.
 func (l Limits) unpack(L *lua.LState) int {
-	items := checkList(L, 1)
+	items := checkList(L)
 	first, last := items.span(L, 2)
 	count := max(0, last-first+1)
 	if count > maxResults {

@@ -1,4 +1,4 @@
-// Package wording has the phrases that the errors of several packages share.
+// Package wording has the phrases that the messages of several packages share.
 package wording
 
 import "fmt"
@@ -10,4 +10,12 @@ func Ordinal(position int) string {
 		return fmt.Sprint(number, [...]string{"st", "nd", "rd"}[last-1])
 	}
 	return fmt.Sprint(number, "th")
+}
+
+// Counted puts a count before a noun whose plural ends in s.
+func Counted(count int64, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
 }
