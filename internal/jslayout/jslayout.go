@@ -12,7 +12,7 @@ import (
 
 const module = "github.com/dop251/goja"
 
-var testedVersions = []string{"v0.0.0-20261118204651-8dfece3d1e1d"}
+var testedVersions = []string{"v0.0.0-20261203221755-2444fb574d84"}
 
 // checks run in order until one reports a difference, so each may rely on those before it. They share one
 // runtime, since making its built-in objects is most of the cost. A file that reads more of goja adds its check here.
