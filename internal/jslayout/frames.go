@@ -14,11 +14,15 @@ import (
 // FileOf returns the parsed file that a frame runs, and nil for native code. goja's API
 // tells only the file's name, which many scripts may share.
 func FileOf(frame goja.StackFrame) *file.File {
-	program := reflect.ValueOf(frame).FieldByName("prg")
-	if program.IsNil() {
+	program := programOfFrame(frame)
+	if program == nil {
 		return nil
 	}
-	return (*file.File)(program.Elem().FieldByName("src").UnsafePointer())
+	return (*file.File)(reflect.ValueOf(program).Elem().FieldByName("src").UnsafePointer())
+}
+
+func programOfFrame(frame goja.StackFrame) *goja.Program {
+	return (*goja.Program)(reflect.ValueOf(frame).FieldByName("prg").UnsafePointer())
 }
 
 func checkFrames(vm *goja.Runtime) error {
