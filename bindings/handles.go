@@ -25,8 +25,7 @@ func Handle[T any](name, doc string, methods func(self Param[T]) []Member) Type[
 	shape := &bridge.Shape{Form: bridge.FormObject, Name: name, Class: class}
 	object := Type[*bridge.Object]{shape: shape, read: func(f frame, v value) (*bridge.Object, error) {
 		if held := f.Object(v); held != nil && held.Class == class {
-			f.Instance().Touch(held)
-			return held, nil
+			return held, f.Instance().Use(held)
 		}
 		return nil, bridge.Expected(f, "a "+name, v)
 	}}
@@ -113,8 +112,8 @@ func Iterator[T any, S Source[T]](name, doc string, item Type[T], methods func(s
 	iterator := Handle(name, doc, methods)
 	class := iterator.shape.Class
 	class.Item = item.shape
-	class.Next = func(f frame, self any) (value, error) {
-		next, err := bridge.RunGo(f.Instance(), func() (T, error) { return self.(S).Next() })
+	class.Next = func(f frame, object *bridge.Object) (value, error) {
+		next, err := bridge.RunGo(f.Instance(), func() (T, error) { return object.Self.(S).Next() }, object)
 		if err != nil {
 			return nil, err
 		}

@@ -7,16 +7,18 @@ import (
 )
 
 // Instance is what the modules keep for one VM: its open files, its state and its
-// limits. Like the VM, it is for one goroutine at a time.
+// limits. Like the VM, it is for one goroutine at a time. The one that [Caller] gives
+// belongs to a single call, and its Context, Err, MaxBytes, Reserve and Reclaim are for any goroutine.
 type Instance bridge.State
 
 func (in *Instance) inner() *bridge.Instance { return (*bridge.State)(in).Instance() }
 
-// Context returns the context of the running call. A slow function should watch it.
-func (in *Instance) Context() context.Context { return in.inner().Context }
+// Context returns the context of the call. A slow function should watch it. If the function
+// makes a handle that keeps the Instance, it is the context of the call that is using the handle.
+func (in *Instance) Context() context.Context { return (*bridge.State)(in).Context() }
 
-// Err is Context().Err() for work that goes on in the background: any goroutine may call it.
-func (in *Instance) Err() error { return in.inner().Err() }
+// Err is Context().Err() for work that goes on in the background: a call that succeeds never makes it an error.
+func (in *Instance) Err() error { return (*bridge.State)(in).Err() }
 
 // MaxBytes returns the most that one string, list or file read whole may take.
 func (in *Instance) MaxBytes() int { return in.inner().MaxBytes }

@@ -7,9 +7,11 @@ import "github.com/sennit/sennit/internal/bridge"
 type Param[T any] struct {
 	declared bridge.Field
 	read     func(frame, value) (T, error)
-	supply   func(frame) T
-	index    int
-	of       *Type[T]
+	// supply is given the shape of the function's result.
+	supply func(frame, *bridge.Shape) T
+	result *bridge.Shape
+	index  int
+	of     *Type[T]
 }
 
 // Arg declares an argument with a snake_case name.
@@ -37,22 +39,24 @@ func (p Param[T]) Or(fallback T) Param[T] {
 	return p
 }
 
-// Caller gives a function the instance of the VM that called it.
+// Caller gives a function the instance of the VM that called it, with the context of that call.
 var Caller Param[*Instance]
 
 func init() {
-	Caller.supply = func(f frame) *Instance { return (*Instance)(&bridge.CallerOf(f).Public) }
+	Caller.supply = func(f frame, result *bridge.Shape) *Instance { return (*Instance)(bridge.CallerOf(f, result)) }
 }
 
 // State declares a T that each VM has for itself, zero at first. Functions
-// declared with the same Param share it.
+// declared with the same Param share it. A callback on another goroutine can call one of them while
+// another runs, so guard it with a mutex if the host has such callbacks.
 func State[T any]() Param[*T] {
 	key := new(bridge.StateKey)
-	return Param[*T]{supply: func(f frame) *T { return bridge.StateOf[T](f.Instance(), key) }}
+	return Param[*T]{supply: func(f frame, _ *bridge.Shape) *T { return bridge.StateOf[T](f.Instance(), key) }}
 }
 
 // addTo gives the parameter the function's next argument position.
 func (p *Param[T]) addTo(fn *bridge.Function) {
+	p.result = fn.Result
 	if p.supply == nil {
 		p.index = len(fn.Params)
 		fn.Params = append(fn.Params, p.declared)
@@ -65,7 +69,7 @@ func (p *Param[T]) get(f frame, failure *error) (argument T) {
 		return argument
 	}
 	if p.supply != nil {
-		return p.supply(f)
+		return p.supply(f, p.result)
 	}
 	argument, err := p.read(f, f.Arg(p.index))
 	if err != nil {

@@ -281,7 +281,7 @@ func (f *frame) Entries(v bridge.Value) (entries []bridge.Entry, err error) {
 	f.vm.ForOf(v.(*goja.Object), func(item goja.Value) bool {
 		pair := item.ToObject(f.vm)
 		entries = append(entries, bridge.Entry{Key: f.Item(pair, 0), Value: f.Item(pair, 1)})
-		err = cmp.Or(f.instance.Reserve(len(entries), 2*bridge.ItemSize), f.instance.Context.Err())
+		err = cmp.Or(f.instance.Reserve(len(entries), 2*bridge.ItemSize), f.instance.Context().Err())
 		return err == nil
 	})
 	return entries, err

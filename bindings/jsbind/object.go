@@ -151,6 +151,9 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 		if class.Call != nil { // a sequence's own method lets its cleanup call the script
 			b.invoke(class.Methods[0], goja.FunctionCall{This: b.frame.NewObject(object).(goja.Value)})
 		}
+		if err := b.instance.Use(object); err != nil {
+			return nil, false, err
+		}
 		return nil, false, object.Close()
 	})
 }

@@ -26,14 +26,14 @@ var workingFolderState = b.State[workingFolder]()
 // changedFolderKey leads from a caller to its workingFolderState, once the script has changed folder.
 var changedFolderKey bridge.StateKey
 
-func changedFolder(caller *b.Instance) **workingFolder {
-	return bridge.StateOf[*workingFolder]((*bridge.State)(caller).Instance(), &changedFolderKey)
+func changedFolder(caller *b.Instance) *atomic.Pointer[workingFolder] {
+	return bridge.StateOf[atomic.Pointer[workingFolder]]((*bridge.State)(caller).Instance(), &changedFolderKey)
 }
 
 var unchangedFolder workingFolder
 
 func workingFolderOf(caller *b.Instance) *workingFolder {
-	return cmp.Or(*changedFolder(caller), &unchangedFolder)
+	return cmp.Or(changedFolder(caller).Load(), &unchangedFolder)
 }
 
 // prefixFor gives what must stand before path, so that the grants find it from the working folder.
@@ -83,7 +83,7 @@ func (g *grants) chdir(caller *b.Instance, folder *workingFolder, path string) (
 		return b.None{}, refusal
 	}
 	folder.chosen.Store(&resolved.Path)
-	*changedFolder(caller) = folder
+	changedFolder(caller).Store(folder)
 	return b.None{}, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"sync"
 	"time"
 
 	b "github.com/sennit/sennit/bindings"
@@ -146,6 +147,8 @@ func (g *grants) setMode(caller *b.Instance, path string, mode fs.FileMode) (b.N
 
 // temporaryFolders is closed with its VM.
 type temporaryFolders struct {
+	// mutex is needed since a callback can ask for a folder while the script that it has interrupted does.
+	mutex    sync.Mutex
 	cleanups []func() error
 	// tracked is held so that the VM does not take the folders for a handle that the script has dropped.
 	tracked *bridge.Object
@@ -157,7 +160,7 @@ func (t *temporaryFolders) Close() (err error) {
 	for _, cleanup := range t.cleanups {
 		err = errors.Join(err, cleanup())
 	}
-	*t = temporaryFolders{}
+	t.cleanups, t.tracked = nil, nil
 	return err
 }
 
@@ -166,6 +169,8 @@ func (g *grants) temp(caller *b.Instance) (string, error) {
 	if result.Cleanup != nil { // in a worker it is nil, since the host cleans up
 		instance := (*bridge.State)(caller).Instance()
 		folders := bridge.StateOf[temporaryFolders](instance, &temporaryFoldersKey)
+		folders.mutex.Lock()
+		defer folders.mutex.Unlock()
 		if folders.tracked == nil {
 			folders.tracked = instance.Track(new(bridge.Class), folders)
 		}

@@ -36,7 +36,9 @@ func Modules(opts ...Option) []bindings.Module {
 		declared := bridge.ModuleRef(module).Module()
 		declared.Grants, declared.GivesWay = &granted, i > 0
 	}
-	return slices.Concat(grantFree(), modules)
+	all := slices.Concat(grantFree(), modules)
+	markOnce.Do(func() { markHandles(all) })
+	return all
 }
 
 // grantFree is the modules that are the same for every host.

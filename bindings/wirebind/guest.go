@@ -155,8 +155,8 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 		class.Summary = func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, summarizeObject) }
 	}
 	if info.Iterates {
-		class.Next = func(f bridge.Frame, self any) (bridge.Value, error) {
-			item, err := on(f, self, nextItem)
+		class.Next = func(f bridge.Frame, object *bridge.Object) (bridge.Value, error) {
+			item, err := on(f, object.Self, nextItem)
 			if item == nil && err == nil {
 				return nil, io.EOF
 			}

@@ -7,7 +7,6 @@
 package wirebind
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"sync"
@@ -70,14 +69,6 @@ func NewHost(instance *bindings.Instance, transport Transport) *Host {
 	h := &Host{peer: peer{transport: transport}, classes: map[*bridge.Class]uint64{}}
 	h.frame = hostFrame{host: h, instance: inner(instance)}
 	return h
-}
-
-// SwapContext sets the context that Go functions are given, and returns the last one.
-func (h *Host) SwapContext(ctx context.Context) context.Context {
-	in := h.frame.instance
-	last := in.Context
-	in.ActFor(in.Caller(), ctx)
-	return last
 }
 
 // Offer describes modules and globals, for Guest.Accept.

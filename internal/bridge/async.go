@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"context"
 	"slices"
 
 	"github.com/sennit/sennit/core/floats"
@@ -46,26 +45,6 @@ func (f taskFrame) Units32(v Value) ([]uint32, bool) {
 func (f taskFrame) Vector(v Value) (floats.Vector, bool) {
 	vector, ok := f.Frame.Vector(v)
 	return floats.Vector{F64: slices.Clone(vector.F64), F32: slices.Clone(vector.F32)}, ok
-}
-
-// ContextOf returns the context for the Go function whose arguments f is reading.
-func ContextOf(f Frame) context.Context {
-	if starting, ok := f.(taskFrame); ok {
-		return starting.task.ctx
-	}
-	return f.Instance().Context
-}
-
-// CallerOf returns the instance for the Go function whose arguments f is reading. A task
-// gets one of its own, since the VM's belongs to the goroutine that has the engine.
-func CallerOf(f Frame) *Instance {
-	starting, ok := f.(taskFrame)
-	if !ok {
-		return f.Instance()
-	}
-	own := NewInstance(f.Instance().Dialect)
-	own.MaxBytes, own.Context = f.Instance().MaxBytes, starting.task.ctx
-	return own
 }
 
 func (fn *Function) start(f Frame) (Value, error) {
@@ -113,7 +92,7 @@ func waitForTask(f Frame) (Value, error) {
 
 // Wait returns when a task of this process is ready, or fails when the current context ends.
 func (t *Task) Wait(in *Instance) error {
-	ctx := in.Context
+	ctx := in.Context()
 	_, err := RunGo(in, func() (None, error) {
 		select {
 		case <-t.done:

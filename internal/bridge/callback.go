@@ -19,7 +19,7 @@ func ReadCallback(f Frame, v Value) (Callback, error) {
 		f = starting.Frame
 	}
 	f.Instance().Callbacks = true
-	return Callback{f, v, f.Instance().caller}, nil
+	return Callback{f, v, f.Instance().Caller()}, nil
 }
 
 // Call is CallWith for a callback that has no context of its own.

@@ -21,6 +21,11 @@ type call struct {
 type callContext struct {
 	context.Context
 	key callKey
+	// outer is the context that this one has replaced, until it has ended. The instance's mutex guards both.
+	outer *callContext
+	ended bool
+	// state is what Go functions get under this context.
+	state State
 }
 
 type callKey struct {
@@ -56,7 +61,7 @@ type Supervisor interface {
 }
 
 // Caller returns the call on whose behalf the current code runs.
-func (in *Instance) Caller() CallID { return in.caller }
+func (in *Instance) Caller() CallID { return in.current.key.id }
 
 // Outermost returns the call from the host that holds the VM.
 func (in *Instance) Outermost() CallID {
@@ -82,24 +87,27 @@ func (in *Instance) ContextAt(position int) context.Context {
 	return in.calls[position].context
 }
 
-// Acting is the call on whose behalf the current code runs, with the context that Go functions get.
-type Acting struct {
-	caller  CallID
-	context context.Context
-}
+// Acting is a call on whose behalf code runs, with the context that Go functions get.
+type Acting *callContext
 
 // ActFor runs the code that follows on behalf of a call, under ctx. Pass its result to Restore.
 func (in *Instance) ActFor(id CallID, ctx context.Context) Acting {
-	return in.Restore(Acting{id, &callContext{ctx, callKey{in, id}}})
-}
-
-// Restore undoes ActFor, and returns what it has replaced.
-func (in *Instance) Restore(acting Acting) Acting {
+	next := &callContext{Context: ctx, key: callKey{in, id}, outer: in.current}
+	next.state = State{instance: in, call: next}
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	replaced := Acting{in.caller, in.Context}
-	in.caller, in.Context = acting.caller, acting.context
-	return replaced
+	in.current = next
+	return next.outer
+}
+
+// Restore undoes ActFor, and any later one that an interrupt has left in force.
+func (in *Instance) Restore(acting Acting) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	for !acting.ended && in.current != acting {
+		left := in.current
+		in.current, left.outer, left.ended = left.outer, nil, true
+	}
 }
 
 // Do runs one call from the host. If the call fails, the unfinished files that it used are discarded.
@@ -118,7 +126,7 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 	in.lastCall++
 	id, succeeded := in.lastCall, false
 	outer := in.ActFor(id, ctx)
-	in.calls = append(in.calls, call{id, in.Context})
+	in.calls = append(in.calls, call{id, in.current})
 	defer func() {
 		if !succeeded {
 			in.DropTouchedBy(id)
@@ -141,11 +149,11 @@ func (in *Instance) runNested(ctx context.Context, maker CallID, run func(contex
 	if in.lastTask != 0 {
 		defer in.wakeWaiters() // the callback may have settled what the script is waiting for
 	}
-	if ctx == nil && maker != in.caller {
+	if ctx == nil && maker != in.Caller() {
 		ctx = in.ContextAt(in.Position(maker))
 	}
-	if own, ok := ctx.(*callContext); ctx == nil || ok && context.Context(own) == in.Context {
-		err := run(in.Context)
+	if own, ok := ctx.(*callContext); ctx == nil || ok && own == in.current {
+		err := run(in.current)
 		if err != nil && in.Supervisor != nil {
 			in.Supervisor.CallbackFailed()
 		}
@@ -165,8 +173,8 @@ func (in *Instance) runNested(ctx context.Context, maker CallID, run func(contex
 
 // origin finds the running call that ctx was derived from, or returns zero.
 func (in *Instance) origin(ctx context.Context) CallID {
-	if in.caller != 0 && ctx.Value(callKey{in, in.caller}) != nil {
-		return in.caller
+	if in.Caller() != 0 && ctx.Value(callKey{in, in.Caller()}) != nil {
+		return in.Caller()
 	}
 	for _, running := range slices.Backward(in.calls) {
 		if ctx.Value(callKey{in, running.id}) != nil {
@@ -193,7 +201,7 @@ func (in *Instance) supervise(ctx context.Context, work func(context.Context) er
 
 // noteGoError is called with each error that a Go function is about to raise in the script.
 func (in *Instance) noteGoError(err error) {
-	if _, fromScript := errors.AsType[*BadValue](err); !fromScript && in.Supervisor != nil && in.Context.Err() != nil {
+	if _, fromScript := errors.AsType[*BadValue](err); !fromScript && in.Supervisor != nil && in.current.Err() != nil {
 		in.Supervisor.AllowUnwinding()
 	}
 }

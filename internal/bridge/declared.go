@@ -166,7 +166,7 @@ type Class struct {
 	Properties []*Property
 	// Item and Next are set for an iterator. Next returns io.EOF at the end.
 	Item *Shape
-	Next func(f Frame, self any) (Value, error)
+	Next func(Frame, *Object) (Value, error)
 	// NextText is the fast path for an iterator of plain text, which needs no frame.
 	NextText func(self any) (string, error)
 	// Pairs says that each item is a list of a key and a value, which Lua's for loop takes apart.
@@ -178,6 +178,8 @@ type Class struct {
 	Operators []*Function
 	// Summary, if set, gives the text that a prompt shows for an object.
 	Summary func(f Frame, self any) (Value, error)
+	// Serial says that an object takes one Go call at a time, and that those calls run no callback.
+	Serial bool
 	// Value is set if hosts pass the class's objects as values.
 	Value *ValueType
 }
@@ -202,6 +204,9 @@ func Summarize(f Frame, v Value) (text string, err error) {
 			err = Panicked(recovered)
 		}
 	}()
+	if err := f.Instance().awaitFree(object); err != nil {
+		return "", err
+	}
 	summary, err := object.Class.Summary(f, object.Self)
 	if err != nil {
 		return "", err

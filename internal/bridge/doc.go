@@ -30,7 +30,9 @@
 //
 //   - instance.go has that state; lifetime.go has the context that ends with the VM.
 //   - calls.go tracks the running calls; reentry.go tells whether a goroutine is inside one.
+//   - caller.go has what a Go function is given of its own call.
 //   - turns.go keeps the engine on one goroutine at a time; callback.go calls a script's function from Go.
 //   - async.go and tasks.go run async functions.
-//   - resources.go, forget.go and descriptors_*.go track open objects; identity.go gives a pointer one object.
+//   - objects.go has the objects that scripts hold; identity.go gives a pointer one object.
+//   - resources.go and descriptors_*.go track the open ones.
 package bridge

@@ -51,6 +51,16 @@ var trackedPointers StateKey
 
 // TrackOnce is Track, but gives the same object for a pointer that the script already holds open.
 func (in *Instance) TrackOnce(class *Class, self io.Closer) *Object {
+	object := in.trackedObject(class, self)
+	if object.resource.maker == nil {
+		object.resource.maker = in.handleMaker
+	}
+	in.handleMaker = nil
+	in.touch(object.resource)
+	return object
+}
+
+func (in *Instance) trackedObject(class *Class, self io.Closer) *Object {
 	pointer := reflect.ValueOf(self)
 	if pointer.Kind() != reflect.Pointer {
 		return in.Track(class, self)
@@ -62,6 +72,5 @@ func (in *Instance) TrackOnce(class *Class, self io.Closer) *Object {
 		object = in.Track(class, self)
 		known.Set(identity, object)
 	}
-	in.Touch(object)
 	return object
 }

@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
@@ -10,21 +11,11 @@ import (
 // DefaultMaxBytes bounds one string, list or file that a module builds.
 const DefaultMaxBytes = 256 << 20
 
-// State is the part of an Instance that the public type wraps.
-type State struct{ instance *Instance }
-
-// Instance returns the wrapped instance.
-func (s *State) Instance() *Instance { return s.instance }
-
-// Of returns the Instance inside a *bindings.Instance, for the packages that run engines.
-func Of[P ~struct{ instance *Instance }](public *P) *Instance { return State(*public).instance }
-
-// Instance is what the modules keep for one VM.
+// Instance is what the modules keep for one VM. It belongs to the goroutine that has the engine. A Go function
+// runs without the engine, and may use only its [State], [StateOf], Reserve, Track, Forget and Reclaim.
 type Instance struct {
 	Dialect  *Dialect
 	MaxBytes int
-	// Context belongs to the running call.
-	Context context.Context
 	Resources
 	Turns
 	// Supervisor is nil in an engine that the host runs by itself.
@@ -43,10 +34,17 @@ type Instance struct {
 	tasks
 	lifetime
 
+	// current is the context of the running code, and idle stands for it between calls. Changes take the mutex.
+	current *callContext
+	idle    callContext
+	// handleMaker is the State that was given to the running Go function, if that makes a handle.
+	handleMaker *State
+
 	calls    []call // the running ones, the outermost first
 	lastCall CallID
 	nested   int // how many callbacks are running inside those calls
-	states   map[*StateKey]any
+	// states maps each *StateKey to its value.
+	states sync.Map
 }
 
 // StateKey names a module's state by its address.
@@ -54,31 +52,23 @@ type StateKey struct{ _ byte }
 
 // NewInstance returns the state of a VM in which nothing has run.
 func NewInstance(dialect *Dialect) *Instance {
-	in := &Instance{Dialect: dialect, MaxBytes: DefaultMaxBytes, Context: context.Background()}
-	in.Public.instance = in
+	in := &Instance{Dialect: dialect, MaxBytes: DefaultMaxBytes}
+	in.Public.instance, in.current = in, &in.idle
+	in.idle = callContext{Context: context.Background(), key: callKey{instance: in}, state: in.Public}
 	in.changed.L = &in.mutex
 	return in
 }
 
-// Err holds the lock while it checks the context, since a call's context is canceled just after the call has
-// succeeded.
-func (in *Instance) Err() error {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	return in.Context.Err()
-}
+// Context returns the context of the running code.
+func (in *Instance) Context() context.Context { return in.current }
 
 // StateOf returns the instance's own T for key, which starts as zero.
 func StateOf[T any](in *Instance, key *StateKey) *T {
-	state, ok := in.states[key].(*T)
+	state, ok := in.states.Load(key)
 	if !ok {
-		if in.states == nil {
-			in.states = map[*StateKey]any{}
-		}
-		state = new(T)
-		in.states[key] = state
+		state, _ = in.states.LoadOrStore(key, new(T))
 	}
-	return state
+	return state.(*T)
 }
 
 // Reserve refuses to build count things of the given size when they pass MaxBytes.

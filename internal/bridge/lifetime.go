@@ -35,7 +35,7 @@ func (in *Instance) Lifetime() context.Context {
 			in.end()
 		}
 	}
-	return &callContext{in.alive, callKey{instance: in}}
+	return &callContext{Context: in.alive, key: callKey{instance: in}}
 }
 
 // InstanceIn finds the VM that gave ctx, or one derived from it, to a Go function. It returns nil for any other.

@@ -9,18 +9,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"weak"
 
 	"github.com/sennit/sennit/core/fault"
 )
-
-// Object is a Go value that a script holds.
-type Object struct {
-	Class    *Class
-	Self     any
-	resource *resource
-	ended    bool
-}
 
 // Draft is output that takes effect only when it is closed.
 type Draft interface {
@@ -29,77 +22,32 @@ type Draft interface {
 }
 
 type resource struct {
-	closer io.Closer // nil once closed
-	class  *Class
-	holder weak.Pointer[Object]
+	closer io.Closer
+	closed atomic.Bool
+	// droppedAs is the name of a draft that was discarded because a call failed.
+	droppedAs atomic.Pointer[string]
+	class     *Class
+	holder    weak.Pointer[Object]
 	// lastUser is the call that opened the object or used it last.
 	lastUser CallID
-	// droppedAs is the name of a draft that was discarded because a call failed.
-	droppedAs string
+	// maker is the State that the function which opened the object was given, or nil.
+	maker *State
 }
 
 func (r *resource) close() error {
-	closer := r.closer
-	if r.droppedAs != "" {
+	if name := r.droppedAs.Load(); name != nil {
 		return fault.New(fault.IO, "cannot close: %s, since a call that used it failed; create it again",
-			DescribeDropped([]string{r.droppedAs})).Because(fs.ErrClosed)
+			DescribeDropped([]string{*name})).Because(fs.ErrClosed)
 	}
-	if closer == nil {
+	if r.closed.Swap(true) {
 		return nil
 	}
-	r.closer = nil
-	return closer.Close()
+	return r.closer.Close()
 }
 
-func (r *resource) isDraft() bool {
+func (r *resource) isOpenDraft() bool {
 	_, ok := r.closer.(Draft)
-	return ok
-}
-
-// Close releases what the object holds. Closing twice does nothing.
-func (o *Object) Close() error {
-	if o.resource == nil {
-		return nil
-	}
-	return o.resource.close()
-}
-
-func (o *Object) hasEnded() bool { return o.ended || o.resource != nil && o.resource.closer == nil }
-
-// Next steps an iterator, and closes it at its end or first error.
-func (o *Object) Next(f Frame) (item Value, more bool, err error) {
-	if o.hasEnded() {
-		return nil, false, nil
-	}
-	if item, err = o.Class.Next(f, o.Self); err != nil {
-		return nil, false, o.end(f.Instance(), err)
-	}
-	return item, true, nil
-}
-
-// NextText is Next for a class that has NextText.
-func (o *Object) NextText(in *Instance) (item string, more bool, err error) {
-	if o.hasEnded() {
-		return "", false, nil
-	}
-	if item, err = RunGo(in, func() (string, error) { return o.Class.NextText(o.Self) }); err != nil {
-		return "", false, o.end(in, err)
-	}
-	return item, true, nil
-}
-
-// end closes an iterator whose step has failed with err, and returns the error to raise, if any.
-func (o *Object) end(in *Instance, err error) error {
-	o.ended = true
-	if err == io.EOF {
-		return o.Close()
-	}
-	in.noteGoError(err)
-	_ = o.Close() // the error of the step matters more
-	if wrongType, ok := err.(*WrongType); ok {
-		err = fault.New(fault.Argument, "%s: %v", o.Class.Name, wrongType)
-	}
-	return err
+	return ok && !r.closed.Load()
 }
 
 // Lua's for loop has no closing step, so scripts often leave a reader open. Such readers are closed after
@@ -114,55 +62,70 @@ var unclosedLimit = sync.OnceValue(func() int { return descriptorLimit(4*maxUncl
 
 // Resources tracks the open objects of a VM.
 type Resources struct {
+	// openMutex guards the next three fields. It is never held while an object is closed, as that can run a callback.
+	openMutex sync.Mutex
+	// open is replaced when objects leave it, so that a copy of the slice can be read without the lock.
 	open []*resource
 	// swept and survivors are how many were open after the last sweep, and the last forced collection.
 	swept, survivors int
-	caller           CallID
 	// dropped names the drafts that were discarded, until an error reports them.
 	dropped []string
 }
 
+func (r *Resources) tracked() []*resource {
+	r.openMutex.Lock()
+	defer r.openMutex.Unlock()
+	return r.open
+}
+
 // Track returns an object that is closed with the VM, or once the script has dropped it.
 func (r *Resources) Track(class *Class, self io.Closer) *Object {
-	if len(r.open) >= r.swept+r.swept/8+sweepInterval {
-		r.sweep()
-		if len(r.open) >= 2*r.survivors+unclosedLimit() {
-			r.Reclaim()
-		}
-	}
 	object := &Object{Class: class, Self: self}
-	object.resource = &resource{closer: self, class: class, holder: weak.Make(object), lastUser: r.caller}
+	object.resource = &resource{closer: self, class: class, holder: weak.Make(object)}
+	r.openMutex.Lock()
 	r.open = append(r.open, object.resource)
+	sweepDue, tooMany := len(r.open) > r.swept+r.swept/8+sweepInterval, 2*r.survivors+unclosedLimit()
+	r.openMutex.Unlock()
+	if sweepDue && r.sweep() > tooMany {
+		r.Reclaim()
+	}
 	return object
 }
 
-// Touch records that the current call has used the object, so that a draft is discarded if that call fails.
-func (r *Resources) Touch(o *Object) {
-	if o.resource != nil {
-		o.resource.lastUser = r.caller
-	}
+// Forget stops tracking a draft that the script has discarded on purpose, so that nothing completes or reports it.
+func (r *Resources) Forget(draft io.Closer) {
+	r.remove(func(open *resource) bool { return open.closer == draft })
+}
+
+func (r *Resources) remove(unwanted func(*resource) bool) (left int) {
+	r.openMutex.Lock()
+	defer r.openMutex.Unlock()
+	r.open = slices.DeleteFunc(slices.Clone(r.open), unwanted)
+	r.swept = len(r.open)
+	return len(r.open)
 }
 
 // Reclaim closes the readers that the script can no longer reach.
 func (r *Resources) Reclaim() {
 	runtime.GC()
-	r.sweep()
-	r.survivors = len(r.open)
+	left := r.sweep()
+	r.openMutex.Lock()
+	defer r.openMutex.Unlock()
+	r.survivors = left
 }
 
-func (r *Resources) sweep() {
-	r.open = slices.DeleteFunc(r.open, func(open *resource) bool {
-		if !open.isDraft() && open.holder.Value() == nil {
+func (r *Resources) sweep() (left int) {
+	for _, open := range r.tracked() {
+		if !open.isOpenDraft() && open.holder.Value() == nil {
 			_ = open.close() // there is no caller to report an error to
 		}
-		return open.closer == nil
-	})
-	r.swept = len(r.open)
+	}
+	return r.remove(func(open *resource) bool { return open.closed.Load() })
 }
 
 // DropTouchedBy discards the drafts that a call opened or was the last to use.
 func (r *Resources) DropTouchedBy(id CallID) {
-	for _, open := range r.open {
+	for _, open := range r.tracked() {
 		if open.lastUser == id {
 			r.drop(open)
 		}
@@ -170,29 +133,28 @@ func (r *Resources) DropTouchedBy(id CallID) {
 }
 
 // DropAll discards every open draft, and reports whether there was one.
-func (r *Resources) DropAll() bool {
-	found := slices.ContainsFunc(r.open, (*resource).isDraft)
-	for _, open := range r.open {
-		r.drop(open)
+func (r *Resources) DropAll() (found bool) {
+	for _, open := range r.tracked() {
+		found = r.drop(open) || found
 	}
 	return found
 }
 
-func (r *Resources) drop(open *resource) {
+func (r *Resources) drop(open *resource) bool {
 	draft, ok := open.closer.(Draft)
-	if !ok {
-		return
+	if !ok || open.closed.Swap(true) {
+		return false
 	}
+	name := open.class.Name
 	if named, ok := draft.(interface{ Path() string }); ok {
-		open.droppedAs = named.Path()
-	} else {
-		open.droppedAs = open.class.Name
+		name = named.Path()
 	}
-	if open.droppedAs != "" {
-		r.dropped = append(r.dropped, open.droppedAs)
+	if name != "" {
+		open.droppedAs.Store(&name)
+		r.dropped = append(r.dropped, name)
 	}
-	open.closer = nil
 	draft.Discard()
+	return true
 }
 
 // TakeDropped names the drafts that were discarded since it was last called.
@@ -215,12 +177,11 @@ func DescribeDropped(names []string) string {
 }
 
 // Complete closes every open draft, so that it takes effect.
-func (r *Resources) Complete() error { return r.closeEach((*resource).isDraft) }
-
-func (r *Resources) closeEach(wanted func(*resource) bool) error {
+func (in *Instance) Complete() error {
 	var errs []error
-	for _, open := range r.open {
-		if wanted(open) {
+	for _, open := range in.tracked() {
+		if open.isOpenDraft() {
+			in.touch(open)
 			errs = append(errs, open.close())
 		}
 	}
@@ -230,7 +191,12 @@ func (r *Resources) closeEach(wanted func(*resource) bool) error {
 // Close closes readers and discards drafts.
 func (r *Resources) Close() error {
 	r.DropAll()
-	err := r.closeEach(func(open *resource) bool { return open.closer != nil })
-	r.open = nil
-	return err
+	var errs []error
+	for _, open := range r.tracked() {
+		if !open.closed.Load() {
+			errs = append(errs, open.close())
+		}
+	}
+	r.remove(func(*resource) bool { return true })
+	return errors.Join(errs...)
 }

@@ -141,7 +141,7 @@ func pollDeadline(f Frame, index int) error {
 	if (index+1)%itemsPerPoll != 0 {
 		return nil
 	}
-	return f.Instance().Context.Err()
+	return f.Instance().Context().Err()
 }
 
 // ReadList reads each item of a list.

@@ -66,13 +66,13 @@ func (in *Instance) newTask(fn *Function) (*Task, error) {
 			maxUnfinishedTasks)
 	}
 	in.lastTask++
-	t := &Task{ID: in.lastTask, Caller: in.caller, function: fn, done: make(chan struct{})}
-	parent := in.Context
+	t := &Task{ID: in.lastTask, Caller: in.Caller(), function: fn, done: make(chan struct{})}
+	parent := in.Context()
 	switch {
 	case in.Background:
 		parent = context.WithoutCancel(parent)
-	case in.Position(in.caller) >= 0:
-		t.endsWith = in.caller
+	case in.Position(in.Caller()) >= 0:
+		t.endsWith = in.Caller()
 	default:
 		t.endsWith = in.Outermost()
 	}
@@ -259,7 +259,7 @@ func isCancellation(err error) bool {
 // AwaitTasks returns when a task may be ready, when a callback has run, or at the time until, unless that is
 // zero. Callbacks can run meanwhile. It fails if the current context ends.
 func (in *Instance) AwaitTasks(until time.Time) error {
-	ctx := in.Context
+	ctx := in.Context()
 	in.taskMutex.Lock()
 	if in.taskEvent == nil {
 		in.taskEvent = make(chan struct{})

@@ -130,10 +130,21 @@ func (t *Turns) runInTurn(nested func() error) error {
 	return nested()
 }
 
-// RunGo calls a Go function for a script, letting callbacks in meanwhile.
-func RunGo[R any](in *Instance, call func() (R, error)) (R, error) {
-	if in.Callbacks {
-		defer in.Resume(in.Pause())
+// RunGo calls a Go function for a script, letting callbacks in meanwhile. Those that need one of the objects wait
+// until the function has returned.
+func RunGo[R any](in *Instance, call func() (R, error), objects ...*Object) (R, error) {
+	if !in.Callbacks {
+		return call()
 	}
+	maker := in.handleMaker
+	setBusy(objects, true)
+	paused := in.Pause()
+	defer func() {
+		if setBusy(objects, false) {
+			in.wakeIfWaiting()
+		}
+		in.Resume(paused)
+		in.handleMaker = maker
+	}()
 	return call()
 }

@@ -111,7 +111,7 @@ func (s *sequence) step(in *bridge.Instance) ([]reflect.Value, error) {
 
 // await returns the next item, or nil once the function has returned.
 func (s *sequence) await(in *bridge.Instance) ([]reflect.Value, error) {
-	ctx := in.Context
+	ctx := in.Context()
 	s.stepping = true
 	item, err := bridge.RunGo(in, func() ([]reflect.Value, error) {
 		select {
@@ -162,8 +162,8 @@ func (s *sequence) Close() error {
 	return nil
 }
 
-func nextOfSequence(f bridge.Frame, self any) (bridge.Value, error) {
-	s := self.(*sequence)
+func nextOfSequence(f bridge.Frame, object *bridge.Object) (bridge.Value, error) {
+	s := object.Self.(*sequence)
 	item, err := s.step(f.Instance())
 	if err != nil {
 		return nil, err

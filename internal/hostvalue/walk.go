@@ -86,7 +86,7 @@ func (w *Walk) Spend(bytes int) error {
 	w.steps++
 	if w.steps%1024 == 0 || w.spent-w.spentAtPoll >= bytesPerPoll {
 		w.spentAtPoll = w.spent
-		if err := instance.Context.Err(); err != nil {
+		if err := instance.Context().Err(); err != nil {
 			return err
 		}
 	}

@@ -19,7 +19,7 @@ import (
 type callers struct {
 	instance *bridge.Instance
 	// beforeJob is the state to restore after a promise job that belongs to another call.
-	beforeJob *bridge.Acting
+	beforeJob bridge.Acting
 	// lastJob is the call that the previous promise job belonged to. It is set only between jobs.
 	lastJob bridge.CallID
 }
@@ -46,7 +46,7 @@ func (t jobTracker) Resumed(grabbed any) {
 	caller, _ := grabbed.(bridge.CallID)
 	t.lastJob = 0
 	if caller != t.instance.Caller() {
-		t.beforeJob = new(t.instance.ActFor(caller, t.contextOf(caller)))
+		t.beforeJob = t.instance.ActFor(caller, t.contextOf(caller))
 	}
 }
 
@@ -54,7 +54,7 @@ func (t jobTracker) Resumed(grabbed any) {
 // job without notifying the tracker.
 func (m *machine) leaveJob() {
 	if m.beforeJob != nil {
-		m.instance.Restore(*m.beforeJob)
+		m.instance.Restore(m.beforeJob)
 		m.beforeJob = nil
 	}
 }

@@ -200,7 +200,7 @@ func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
 		}
 		return value, nil
 	}
-	ctx := m.instance.Context
+	ctx := m.instance.Context()
 	if !m.instance.Nested() {
 		return m.await(ctx, value)
 	}

@@ -52,7 +52,7 @@ func (w logWriter) Write(data []byte) (int, error) {
 	defer l.mutex.Unlock()
 	ctx, call := context.Background(), bridge.CallID(0)
 	if l.instance != nil {
-		ctx, call = l.instance.Context, l.instance.Outermost()
+		ctx, call = l.instance.Context(), l.instance.Outermost()
 	}
 	if call != l.call || w.level != l.level {
 		l.flush(context.Background())

@@ -103,7 +103,7 @@ func (c *child) request(m *message) (*wirebind.Message, error) {
 func (c *child) answerNested(request *message) {
 	instance := bridge.Of(c.machine.Instance())
 	if request.Turn == 0 {
-		c.answer(instance.Context, request)
+		c.answer(instance.Context(), request)
 		return
 	}
 	parent := cmp.Or(instance.ContextAt(request.Position), context.Background())

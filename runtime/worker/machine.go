@@ -84,11 +84,12 @@ func (m *machine) withProcess(ctx context.Context, work func(*process) error) er
 			return err
 		}
 	}
+	instance := bridge.Of(m.instance)
 	if limit := m.engine.limits.Time; limit > 0 {
 		deadline := alarm.After(ctx, limit)
 		defer deadline.Finish()
 		ctx = deadline
-		defer m.process.host.SwapContext(m.process.host.SwapContext(ctx))
+		defer instance.Restore(instance.ActFor(instance.Caller(), ctx))
 	}
 	p := m.process
 	err := p.within(ctx, func() error { return work(p) })
@@ -97,7 +98,6 @@ func (m *machine) withProcess(ctx context.Context, work func(*process) error) er
 			m.config.OnError(leftover.decode(&p.host.Errors))
 		}
 	}
-	instance := bridge.Of(m.instance)
 	instance.Unwound, p.unwound, p.leftovers = p.unwound, false, nil
 	if err != nil && p.hasEnded() {
 		m.deaths.deaths.Add(1)

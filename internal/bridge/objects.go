@@ -1,0 +1,120 @@
+package bridge
+
+import (
+	"context"
+	"io"
+	"sync/atomic"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// Object is a Go value that a script holds.
+type Object struct {
+	Class    *Class
+	Self     any
+	resource *resource
+	ended    bool
+	// busy is set while a Go call that lets callbacks in is using an object of a Serial class.
+	busy atomic.Bool
+}
+
+// Close releases what the object holds. Closing twice does nothing.
+func (o *Object) Close() error {
+	if o.resource == nil {
+		return nil
+	}
+	return o.resource.close()
+}
+
+func (o *Object) hasEnded() bool { return o.ended || o.resource != nil && o.resource.closed.Load() }
+
+// Use hands an object to the running call, so that a draft is discarded if that call fails.
+func (in *Instance) Use(o *Object) error {
+	if o.busy.Load() {
+		if err := in.awaitFree(o); err != nil {
+			return err
+		}
+	}
+	if o.resource != nil {
+		in.touch(o.resource)
+	}
+	return nil
+}
+
+// awaitFree makes a callback wait for the Go function, if any, that is using the object.
+func (in *Instance) awaitFree(o *Object) error {
+	ctx := in.current
+	defer context.AfterFunc(ctx, in.wake)()
+	in.await(func() bool { return !o.busy.Load() || ctx.Err() != nil })
+	if o.busy.Load() {
+		return ctx.Err()
+	}
+	return nil
+}
+
+func (in *Instance) touch(r *resource) {
+	r.lastUser = in.Caller()
+	if r.maker != nil {
+		r.maker.follow()
+	}
+}
+
+// SerialArguments appends to objects the arguments of a call on an object of a Serial class, for [RunGo].
+func SerialArguments(f Frame, objects []*Object) []*Object {
+	for i := range f.Args() {
+		if object := f.Object(f.Arg(i)); object != nil && object.Class.Serial {
+			objects = append(objects, object)
+		} else if i == 0 {
+			break
+		}
+	}
+	return objects
+}
+
+// setBusy reports whether any of the objects is of a Serial class.
+func setBusy(objects []*Object, busy bool) (changed bool) {
+	for _, object := range objects {
+		if object.Class.Serial {
+			object.busy.Store(busy)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// Next steps an iterator, and closes it at its end or first error.
+func (o *Object) Next(f Frame) (item Value, more bool, err error) {
+	in := f.Instance()
+	if err := in.Use(o); err != nil || o.hasEnded() {
+		return nil, false, err
+	}
+	if item, err = o.Class.Next(f, o); err != nil {
+		return nil, false, o.end(in, err)
+	}
+	return item, true, nil
+}
+
+// NextText is Next for a class that has NextText.
+func (o *Object) NextText(in *Instance) (item string, more bool, err error) {
+	if err := in.Use(o); err != nil || o.hasEnded() {
+		return "", false, err
+	}
+	if item, err = RunGo(in, func() (string, error) { return o.Class.NextText(o.Self) }, o); err != nil {
+		return "", false, o.end(in, err)
+	}
+	return item, true, nil
+}
+
+// end closes an iterator whose step has failed with err, and returns the error to raise, if any.
+func (o *Object) end(in *Instance, err error) error {
+	o.ended = true
+	if err == io.EOF {
+		return o.Close()
+	}
+	in.noteGoError(err)
+	_ = o.Close() // the error of the step matters more
+	if wrongType, ok := err.(*WrongType); ok {
+		err = fault.New(fault.Argument, "%s: %v", o.Class.Name, wrongType)
+	}
+	return err
+}
