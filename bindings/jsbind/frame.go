@@ -131,8 +131,14 @@ func (f *frame) objectKind(object *goja.Object) bridge.Kind {
 	if _, ok := goja.AssertFunction(object); ok {
 		return bridge.KindFunction
 	}
+	if exported != nil && exported.Implements(reflect.TypeFor[plainData]()) {
+		return bridge.KindMap
+	}
 	return bridge.KindOther
 }
+
+// plainData marks an object that is written in Go and is read as a map, such as process.env.
+type plainData interface{ PlainData() }
 
 // isWrappedList is for an array that a host has made from a Go slice, with goja's own conversion.
 func isWrappedList(exported reflect.Type) bool {
