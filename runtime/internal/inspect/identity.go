@@ -55,10 +55,18 @@ func (in *inspector) identify(object *goja.Object, kind jslayout.Kind) identity 
 		id.class = in.TypedArrayName(object)
 	}
 	id.orphan = len(chain) == 1
+	if isNamespace(object) {
+		id.class = id.tag
+	}
 	if !id.orphan && !id.endless {
 		id.class += " <" + in.ancestry(chain[1:], in.depth) + ">"
 	}
 	return id
+}
+
+// isNamespace knows a module's namespace, whose getters stand for plain values.
+func isNamespace(object *goja.Object) bool {
+	return object.Prototype() == nil && realm.TextOf(object.GetSymbol(goja.SymToStringTag)) == "Module"
 }
 
 // constructorName finds the nearest named constructor of which chain[0] is an instance.

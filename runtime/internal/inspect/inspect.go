@@ -262,6 +262,12 @@ func (in *inspector) property(object, descriptor *goja.Object, level int) string
 		return in.paint("special", "[Setter]")
 	case !gets:
 		return in.nested(descriptor.Get("value"), level)
+	case isNamespace(object):
+		var value goja.Value
+		if in.VM.Try(func() { value = in.Call(getter, object) }) != nil {
+			return in.paint("special", "<uninitialized>")
+		}
+		return in.nested(value, level)
 	}
 	if !realm.OrUndefined(in.getters).ToBoolean() || realm.TextOf(in.getters) == unwanted {
 		return in.paint("special", label+"]")
