@@ -67,7 +67,11 @@ func (o *options) runFile(args []string) error {
 	if o.sandbox != nil {
 		name, c.Imports = o.throughLink(args[0], name)
 	}
-	return withVM(o.engineFor(o.languageFile(args[0])), c, func(ctx context.Context, vm *script.VM) error {
+	engine := o.engineFor(o.languageFile(args[0]))
+	if engine.Name() == jsEngine.Name() && args[0] != "-" {
+		c.Args = append([]string{o.absolutePath(args[0])}, args[1:]...)
+	}
+	return withVM(engine, c, func(ctx context.Context, vm *script.VM) error {
 		return vm.Run(ctx, name, string(source))
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/sennit/sennit/internal/pathname"
 )
 
 // languageFile returns the file name whose extension picks the language. For a link without a known extension,
@@ -29,13 +31,27 @@ func (o *options) throughLink(file, name string) (string, fs.FS) {
 	target = filepath.ToSlash(target)
 	ending := strings.ToLower(filepath.Ext(o.languageFile(file)))
 	switch {
-	case path.Dir(target) == path.Dir(name):
-		return name, imports
 	case slices.Contains(jsEngine.Extensions(), ending) || o.js && !slices.Contains(luaEngine.Extensions(), ending):
 		// JavaScript starts from the target, as in Node, so that "../" can lead from there.
 		return target, fallbackFS{FS: imports, first: path.Dir(target), second: path.Dir(name), upward: true}
+	case path.Dir(target) == path.Dir(name):
+		return name, imports
 	}
 	return name, fallbackFS{FS: imports, first: path.Dir(name), second: path.Dir(target)}
+}
+
+// absolutePath is process.argv[1], which a script compares with import.meta.url to learn that it is the main one.
+// As in Node, it starts from the real working folder, and a link that the user has named is not followed.
+func (o *options) absolutePath(file string) string {
+	if o.sandbox != nil {
+		return path.Join(pathname.Sandbox, o.scriptName(file))
+	} else if !pathname.IsRooted(file) {
+		file = filepath.Join(realPath("."), file)
+	}
+	if absolute, err := filepath.Abs(file); err == nil {
+		return absolute
+	}
+	return file
 }
 
 // realPath is empty if there is no such file.

@@ -6,10 +6,12 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
 
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -18,7 +20,7 @@ const (
 	wrapperStart = "(function (exports, require, module, __filename, __dirname) { return "
 	plainStart   = wrapperStart + "function () {"
 	loweredStart = "(function (exports, require, module, __filename, __dirname, " +
-		lowering.RequireName + ", " + lowering.MetaName + ") { return "
+		lowering.RequireName + ", " + lowering.MetaName + ", " + lowering.ImportName + ", " + linkage.Hook + ") { return "
 	wrapperEnd = "\n}})"
 )
 
@@ -26,8 +28,9 @@ type code struct {
 	listing
 	program      *goja.Program
 	async, entry bool
-	// hasExports and usesMeta are about lowered code: whether it has export statements, and import.meta.
-	hasExports, usesMeta bool
+	// linkage is set for lowered code with import or export statements.
+	linkage               *linkage.Module
+	usesMeta, callsImport bool
 	// scoped are the top-level names that the program hands to the scope hook.
 	// Only a snippet has vars, which are true globals.
 	scoped, vars []string
@@ -77,10 +80,10 @@ func (e *engine) lower(s lowering.Source) (*code, *script.Error) {
 	}
 	c := &code{
 		listing: listing{name: s.Name, text: s.Text, wrapped: true, lowered: true},
-		async:   result.Async, hasExports: result.HasExports,
+		async:   result.Async, callsImport: strings.Contains(result.Text, lowering.ImportName),
 		usesMeta: strings.Contains(result.Text, lowering.MetaName),
 	}
-	return c, c.compileLowered(result, s.Role)
+	return c, c.compileLowered(s, result)
 }
 
 // parse never follows a source-map comment, which could name any file on the disk.
@@ -115,7 +118,7 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 	return c.finish(tree, role)
 }
 
-func (c *code) compileLowered(result lowering.Result, role lowering.Role) *script.Error {
+func (c *code) compileLowered(s lowering.Source, result lowering.Result) *script.Error {
 	start := loweredStart + "function () {"
 	if c.async {
 		start = loweredStart + "async function () {"
@@ -136,7 +139,16 @@ func (c *code) compileLowered(result lowering.Result, role lowering.Role) *scrip
 		return c.syntaxError(err)
 	}
 	tree.File.SetSourceMap(positions)
-	return c.finish(tree, role)
+	function, base := wrappedFunction(tree), file.Idx(tree.File.Base()+len(start)+len("\n"))
+	var scope *ast.BlockStatement
+	if c.linkage, scope, err = linkage.Split(function, base, s, result); err != nil {
+		return script.AsError(err)
+	}
+	if s.Role != lowering.Module {
+		c.scopeFunction(&ast.FunctionLiteral{Body: scope, DeclarationList: function.DeclarationList},
+			s.Role == lowering.Snippet)
+	}
+	return c.finish(tree, s.Role)
 }
 
 func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
@@ -144,7 +156,7 @@ func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
 	statements := tree.Body
 	if !c.wrapped {
 		c.scopeSnippet(tree)
-	} else if role != lowering.Module {
+	} else if role != lowering.Module && !c.lowered {
 		c.scopeFunction(wrappedFunction(tree), role == lowering.Snippet)
 	}
 	var err error
@@ -189,6 +201,9 @@ func (l listing) syntaxError(err error) *script.Error {
 	}
 	if strings.Contains(failure.Message, "Unexpected end of input") {
 		failure.Cause = script.ErrIncomplete
+	}
+	if l.lowered && strings.Contains(failure.Message, "'super' keyword") { // the transform has accepted it
+		failure.Message = "super in an async generator is not supported; call it through an ordinary method"
 	}
 	failure.Message = "SyntaxError: " + failure.Message
 	return failure

@@ -2,9 +2,7 @@ package jsvm
 
 import (
 	"io"
-	"maps"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
@@ -130,7 +128,7 @@ func (m *machine) newProcess() goja.Value {
 		argv = append(argv, arg)
 	}
 	realm.Must(process.Set("argv", m.vm.NewArray(argv...)))
-	realm.Must(process.Set("env", m.environment()))
+	realm.Must(process.Set("env", m.newEnvironment()))
 	realm.Must(process.Set("stdout", m.stream(m.config.Stdout)))
 	realm.Must(process.Set("stderr", m.stream(m.config.Stderr)))
 	realm.Must(process.Set("nextTick", m.binding.Native("nextTick", m.nextTick)))
@@ -158,22 +156,6 @@ func (m *machine) setExitCode(call goja.FunctionCall) goja.Value {
 	}
 	m.exitCode = int(max(min(status.ToInteger(), math.MaxInt32), math.MinInt32))
 	return goja.Undefined()
-}
-
-func (m *machine) environment() *goja.Object {
-	variables := map[string]string{}
-	if m.config.Trusted {
-		for _, variable := range os.Environ() {
-			name, value, _ := strings.Cut(variable, "=")
-			variables[name] = value
-		}
-	}
-	maps.Copy(variables, m.config.Env)
-	env := m.vm.NewObject()
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		realm.Must(env.Set(name, variables[name]))
-	}
-	return env
 }
 
 func (m *machine) stream(out io.Writer) *goja.Object {

@@ -1,73 +1,141 @@
 package jsvm
 
 import (
+	"fmt"
+	"maps"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
 )
 
-// esModuleKey marks the module object of a file that has export statements.
-var esModuleKey = goja.NewSymbol("ES module")
+// loadEdge finds the module of an import, and stages it if it is new.
+func (m *machine) loadEdge(from *record, request linkage.Request) *edge {
+	at, suffix := m.resolveImport(from.at, request.Specifier)
+	m.checkAttributes(request, at)
+	e := &edge{Request: request, from: from, to: m.loadRecord(at, suffix, from.module)}
+	e.names = m.holderOf(e)
+	return e
+}
 
-// newImport makes the function that the lowered imports of the script at from call.
-func (m *machine) newImport(from location, module *goja.Object) *goja.Object {
-	how := byImport
+// resolveImport reads a specifier as the URL that it is in Node, with escapes, a query and a fragment. If that leads
+// to no file, it may still be a plain path with such characters.
+func (m *machine) resolveImport(from location, specifier string) (at location, suffix string) {
 	if strings.EqualFold(path.Ext(from.name), ".cts") { // tsc turns its imports into require
-		how = byRequire
+		return m.mustResolve(from, specifier, byRequire), ""
 	}
-	return m.binding.Native("import", func(call goja.FunctionCall) goja.Value {
-		request := call.Argument(0).String()
-		target := m.mustResolve(from, request, how)
-		if target.isBuiltin() {
-			return m.loadBuiltin(target.name)
+	request := specifier
+	if i := strings.IndexAny(specifier, "?#"); i > 0 {
+		request, suffix = specifier[:i], specifier[i:]
+	}
+	if plain, err := url.PathUnescape(request); err == nil && !strings.HasPrefix(request, "file:") &&
+		strings.Count(plain, "/") == strings.Count(request, "/") {
+		request = plain
+	}
+	if request != specifier {
+		if at, err := m.resolve(from, request, byImport); err == nil && !at.isBuiltin() {
+			return at, suffix
 		}
-		imported := m.load(target, module)
-		exports, isObject := imported.Get("exports").(*goja.Object)
-		if !isObject || imported.GetSymbol(esModuleKey) != nil || !claimsToBeModule(exports) {
-			return imported.Get("exports")
+	}
+	return m.mustResolve(from, specifier, byImport), ""
+}
+
+// checkAttributes has the codes of Node 20. Unlike Node, it lets JSON be imported without its type.
+func (m *machine) checkAttributes(request linkage.Request, at location) {
+	for _, key := range slices.Sorted(maps.Keys(request.Attributes)) {
+		switch value := request.Attributes[key]; {
+		case key != "type":
+			m.throwTypeError("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED",
+				`the import attribute %s is not supported; the only one is "type"`, fault.Quote(key))
+		case value != "json":
+			m.throwTypeError("ERR_IMPORT_ASSERTION_TYPE_UNSUPPORTED",
+				`modules of type %s are not supported; the only type is "json"`, fault.Quote(value))
+		case !isJSON(at):
+			m.throwTypeError("ERR_IMPORT_ASSERTION_TYPE_FAILED",
+				`the module %s is not of type "json"; import it without that attribute`, fault.Quote(request.Specifier))
 		}
-		// Node returns an ES module all of a CommonJS file's exports as the default, where bundlers and tsc give the
-		// one named so. Node's rule holds wherever packages are involved, since they are written against it.
-		followsNode := m.isModule(from) && (target.isInPackage() || !isPath(request) || m.inModulePackage(from))
-		if followsNode || exports.Get("default") == nil {
-			return m.withDefault(exports)
+	}
+}
+
+// throwTypeError throws an error with one of Node's codes.
+func (m *machine) throwTypeError(code, format string, args ...any) {
+	thrown := m.vm.NewTypeError("%s", fmt.Sprintf(format, args...))
+	realm.Must(thrown.Set("code", code))
+	panic(thrown)
+}
+
+// deferral makes import() from a function that reads its arguments at once, and returns another that loads the module.
+var deferral = sync.OnceValue(func() *goja.Program {
+	return goja.MustCompile("", `start => async (specifier, options) => (await start(specifier, options))()`, true)
+})
+
+func (m *machine) newImportCall(from *record) goja.Value {
+	start := m.binding.Native("import", func(call goja.FunctionCall) goja.Value {
+		request := linkage.Request{
+			Namespace: true, Specifier: call.Argument(0).ToString().String(), Attributes: m.attributesOf(call.Argument(1)),
 		}
-		return exports
+		return m.binding.Native("import", func(goja.FunctionCall) goja.Value {
+			m.startLoading()
+			e := m.loadEdge(from, request)
+			m.link()
+			m.evaluate(e.to)
+			m.bindNames(e)
+			return e.names
+		})
 	})
+	maker, err := m.vm.RunProgram(deferral())
+	realm.Must(err)
+	wrap, _ := goja.AssertFunction(maker)
+	importCall, err := wrap(nil, start)
+	realm.Must(err)
+	return importCall
 }
 
-func claimsToBeModule(exports *goja.Object) bool {
-	claim := exports.Get("__esModule")
-	return claim != nil && claim.ToBoolean()
-}
-
-// withDefault returns a live view of exports, in which the default is the whole of them.
-func (m *machine) withDefault(exports *goja.Object) *goja.Object {
-	view := m.vm.NewObject()
-	hide(view, "__esModule", m.vm.ToValue(true))
-	realm.Must(view.Set("default", exports))
-	for _, name := range exports.GetOwnPropertyNames() {
-		if name != "default" && name != "__esModule" {
-			get := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return exports.Get(name) })
-			realm.Must(view.DefineAccessorProperty(name, get, nil, goja.FLAG_FALSE, goja.FLAG_TRUE))
-		}
+func (m *machine) attributesOf(options goja.Value) map[string]string {
+	if goja.IsUndefined(options) {
+		return nil
 	}
-	return view
+	object, ok := options.(*goja.Object)
+	if !ok {
+		panic(m.vm.NewTypeError("the second argument of import() must be an object"))
+	}
+	given := realm.OrUndefined(object.Get("with"))
+	if goja.IsUndefined(given) {
+		given = realm.OrUndefined(object.Get("assert"))
+	}
+	if goja.IsUndefined(given) {
+		return nil
+	}
+	if object, ok = given.(*goja.Object); !ok {
+		panic(m.vm.NewTypeError(`the option "with" of import() must be an object`))
+	}
+	attributes := map[string]string{}
+	for _, key := range object.Keys() {
+		value := object.Get(key)
+		if !goja.IsString(value) {
+			panic(m.vm.NewTypeError("the import attribute %s must be a string", fault.Quote(key)))
+		}
+		attributes[key] = value.String()
+	}
+	return attributes
 }
 
 // newMeta makes import.meta.
-func (m *machine) newMeta(at location, module *goja.Object) *goja.Object {
+func (m *machine) newMeta(r *record) *goja.Object {
 	meta := m.vm.NewObject()
-	realm.Must(meta.Set("url", at.url()))
-	realm.Must(meta.Set("filename", m.filename(at)))
-	realm.Must(meta.Set("dirname", m.dirname(at)))
-	realm.Must(meta.Set("main", module == m.main))
+	realm.Must(meta.Set("url", r.at.url()+r.key.suffix))
+	realm.Must(meta.Set("filename", m.filename(r.at)))
+	realm.Must(meta.Set("dirname", m.dirname(r.at)))
+	realm.Must(meta.Set("main", r.module == m.main))
 	realm.Must(meta.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
-		return m.vm.ToValue(m.resolveToURL(at, call.Argument(0).String()))
+		return m.vm.ToValue(m.resolveToURL(r.at, call.Argument(0).String()))
 	})))
 	return meta
 }
@@ -79,10 +147,10 @@ func (m *machine) resolveToURL(from location, request string) string {
 			return base.ResolveReference(reference).String()
 		}
 	}
-	target := m.mustResolve(from, request, byImport)
+	target, suffix := m.resolveImport(from, request)
 	switch {
 	case !target.isBuiltin():
-		return target.url()
+		return target.url() + suffix
 	case m.binding.Require(target.name) != nil:
 		return target.name
 	}

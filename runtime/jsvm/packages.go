@@ -81,11 +81,16 @@ func (m *machine) isModule(script location) bool {
 }
 
 // conditions has "node" only with Node's modules, since without them a package's portable build is the one that runs.
+// "module-sync" names an ES module that require can load too.
 func (m *machine) conditions(how loadKind) []string {
+	conditions := []string{string(how)}
 	if m.library != nil {
-		return []string{"node", string(how)}
+		conditions = []string{"node", string(how)}
 	}
-	return []string{string(how)}
+	if m.engine.transform != nil {
+		conditions = append(conditions, "module-sync")
+	}
+	return conditions
 }
 
 // splitPackageName splits "@scope/name/file" into "@scope/name" and "./file". Without a file the subpath is
@@ -101,11 +106,11 @@ func splitPackageName(request string) (name, subpath string) {
 }
 
 // findPackage tries the script's own package, and then each node_modules from its folder upwards.
-func (m *machine) findPackage(from location, name, subpath string, how loadKind) (location, bool, error) {
+func (m *machine) findPackage(from location, name, subpath string, s search) (location, bool, error) {
 	if scope := m.scopeOf(from); scope != nil && scope.err != nil {
 		return location{}, false, scope.err
 	} else if scope != nil && scope.Name == name && scope.HasExports() {
-		at, err := m.resolveExport(scope, subpath, how)
+		at, err := m.resolveExport(scope, subpath, s)
 		return at, err == nil, err
 	}
 	for _, start := range m.locate(from.folder(), ".") {
@@ -113,7 +118,7 @@ func (m *machine) findPackage(from location, name, subpath string, how loadKind)
 			if filepath.Base(folder.path) == packagesFolder {
 				continue
 			}
-			if at, found, err := m.findInstalled(folder.join(packagesFolder), name, subpath, how); found || err != nil {
+			if at, found, err := m.findInstalled(folder.join(packagesFolder), name, subpath, s); found || err != nil {
 				return at, found, err
 			}
 		}
@@ -121,25 +126,34 @@ func (m *machine) findPackage(from location, name, subpath string, how loadKind)
 	return location{}, false, nil
 }
 
-func (m *machine) findInstalled(packages location, name, subpath string, how loadKind) (location, bool, error) {
+// findInstalled tries a package's exports, then a file named as the package, and then the package's folder.
+func (m *machine) findInstalled(packages location, name, subpath string, s search) (location, bool, error) {
 	folder := packages.join(name)
-	if info, err := m.stat(folder); err != nil || !info.IsDir() {
-		if subpath != "." {
-			return location{}, false, nil
+	info, err := m.stat(folder)
+	isFolder := err == nil && info.IsDir()
+	if isFolder {
+		folder = m.realFolder(folder)
+		switch owner := m.readPackage(folder); {
+		case owner == nil:
+		case owner.err != nil:
+			return location{}, false, owner.err
+		case owner.HasExports():
+			at, err := m.resolveExport(owner, subpath, s)
+			return at, err == nil, err
 		}
-		at, found := m.findFile(m.engine.fileNames(name), packages.only)
-		return at, found, nil
 	}
-	folder = m.realFolder(folder)
-	switch owner := m.readPackage(folder); {
-	case owner == nil:
-	case owner.err != nil:
-		return location{}, false, owner.err
-	case owner.HasExports():
-		at, err := m.resolveExport(owner, subpath, how)
-		return at, err == nil, err
+	if subpath == "." && s != (search{how: byImport}) {
+		if at, found := m.findFile(fileNames(name, m.engine.endings(s)), packages.only); found {
+			return at, true, nil
+		}
 	}
-	return m.findModule(subpath, folder.only)
+	switch {
+	case !isFolder:
+		return location{}, false, nil
+	case subpath == ".":
+		return m.findInFolder(subpath, m.engine.endings(s), folder.only)
+	}
+	return m.findModule(subpath, s, folder.only)
 }
 
 // realFolder follows the links to a package, since pnpm puts its dependencies beside its real folder.
@@ -160,35 +174,35 @@ func (m *machine) realFolder(folder location) location {
 	return folder
 }
 
-func (m *machine) resolveExport(owner *packageFolder, subpath string, how loadKind) (location, error) {
-	target, refusal := owner.Export(subpath, m.conditions(how))
+func (m *machine) resolveExport(owner *packageFolder, subpath string, s search) (location, error) {
+	target, refusal := owner.Export(subpath, m.conditions(s.how))
 	if refusal != nil {
 		return location{}, owner.refuse(refusal)
 	}
-	return m.resolveTarget(owner, target, how)
+	return m.resolveTarget(owner, target, s)
 }
 
 // resolvePrivate maps a request that begins with "#" through the imports of the script's package.
-func (m *machine) resolvePrivate(from location, request string, how loadKind) (location, error) {
+func (m *machine) resolvePrivate(from location, request string, s search) (location, error) {
 	scope := m.scopeOf(from)
 	if scope == nil {
-		return location{}, notFound(how, fault.New(fault.Name,
+		return location{}, notFound(s.how, fault.New(fault.Name,
 			`there is no module %s; such a name needs a package.json with "imports"`, fault.Quote(request)))
 	} else if scope.err != nil {
 		return location{}, scope.err
 	}
-	target, refusal := scope.Import(request, m.conditions(how))
+	target, refusal := scope.Import(request, m.conditions(s.how))
 	switch {
 	case refusal != nil:
 		return location{}, scope.refuse(refusal)
 	case isPath(target):
-		return m.resolveTarget(scope, target, how)
+		return m.resolveTarget(scope, target, s)
 	}
-	return m.resolveName(scope.at.join(manifestName), target, how)
+	return m.resolveName(scope.at.join(manifestName), target, s)
 }
 
 // resolveTarget adds no ending, but like any import it finds the TypeScript file behind a JavaScript name.
-func (m *machine) resolveTarget(owner *packageFolder, target string, how loadKind) (location, error) {
+func (m *machine) resolveTarget(owner *packageFolder, target string, s search) (location, error) {
 	names := []string{target}
 	if typed, ok := typeScriptEndings[path.Ext(target)]; ok && m.engine.transform != nil {
 		names = append(names, strings.TrimSuffix(target, path.Ext(target))+typed)
@@ -197,7 +211,7 @@ func (m *machine) resolveTarget(owner *packageFolder, target string, how loadKin
 		return at, nil
 	}
 	missing := fault.New(fault.IO, "cannot find the module %s, which %s names", fault.Quote(target), owner.quoted())
-	return location{}, notFound(how, missing.Because(fs.ErrNotExist))
+	return location{}, notFound(s.how, missing.Because(fs.ErrNotExist))
 }
 
 func (p *packageFolder) quoted() string { return fault.Quote(p.at.join(manifestName).name) }

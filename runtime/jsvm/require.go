@@ -9,10 +9,10 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/pathname"
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -33,6 +33,7 @@ func (m *machine) cache() *goja.Object {
 func (m *machine) setMain(at location, module *goja.Object) {
 	if m.main != nil && m.mainAt.path != at.path && !m.isFile(m.mainAt) {
 		_ = m.cache().Delete(m.filename(m.mainAt)) // a script may have frozen the cache
+		delete(m.records, recordKey{name: m.filename(m.mainAt)})
 	}
 	m.main, m.mainAt = module, at
 	realm.Must(m.cache().Set(m.filename(at), module))
@@ -43,6 +44,7 @@ func (m *machine) newModule(at location, parent goja.Value) *goja.Object {
 	realm.Must(module.Set("id", m.filename(at)))
 	realm.Must(module.Set("filename", m.filename(at)))
 	realm.Must(module.Set("exports", m.vm.NewObject()))
+	realm.Must(module.Set("loaded", false))
 	hide(module, "parent", parent)
 	return module
 }
@@ -59,7 +61,7 @@ func (m *machine) newRequire(from location, module *goja.Object) *goja.Object {
 		if target.isBuiltin() {
 			return m.loadBuiltin(target.name)
 		}
-		return m.load(target, module).Get("exports")
+		return m.require(target, module)
 	})
 	realm.Must(require.Set("resolve", m.binding.Native("resolve", func(call goja.FunctionCall) goja.Value {
 		target := m.resolveWithOptions(from, m.request(call), call.Argument(1))
@@ -87,6 +89,12 @@ func (m *machine) resolveWithOptions(from location, request string, options goja
 		from = m.scriptAt(folder + "/")
 		if target, err := m.resolve(from, request, byRequire); err == nil {
 			return target
+		}
+	}
+	if folders != nil && len(folders) == 0 && !pathname.IsRooted(request) {
+		if target, err := m.resolve(from, request, byRequire); err == nil && !target.isBuiltin() {
+			m.throwUnresolved(from, request, notFound(byRequire, fault.New(fault.Name,
+				"cannot find the module %s, since the option `paths` lists no folder", fault.Quote(request))))
 		}
 	}
 	return m.mustResolve(from, request, byRequire)
@@ -129,19 +137,88 @@ func (m *machine) loadBuiltin(name string) goja.Value {
 	return m.library.Require(name)
 }
 
-func (m *machine) load(at location, parent *goja.Object) *goja.Object {
-	key := m.filename(at)
-	if module, ok := m.cache().Get(key).(*goja.Object); ok {
-		return module
+func isJSON(at location) bool { return strings.EqualFold(path.Ext(at.path), ".json") }
+
+// require returns the exports of a file. An ES module can choose them with an export named "module.exports".
+func (m *machine) require(at location, parent *goja.Object) goja.Value {
+	module := m.load(at, parent)
+	if r := m.records[recordKey{name: m.filename(at)}]; r != nil && r.module == module && r.namespace != nil {
+		if chosen := r.namespace.Get("module.exports"); chosen != nil {
+			return chosen
+		}
 	}
+	return module.Get("exports")
+}
+
+// load returns a file's module object, after running the file if that is still to do.
+func (m *machine) load(at location, parent *goja.Object) *goja.Object {
+	key := recordKey{name: m.filename(at)}
+	cached, _ := m.cache().Get(key.name).(*goja.Object)
+	r := m.records[key]
+	// A file is loaded afresh once it is out of the cache, unless Node would know it for an ES module.
+	if r == nil || !r.hasStatements() || cached != r.module && r.state == evaluated && !m.isModule(at) {
+		if cached != nil || isJSON(at) {
+			return m.loadCommonJS(at, nil, parent)
+		}
+		r = &record{key: key, at: at, parent: parent, code: m.compileFile(at)}
+		if !r.hasStatements() {
+			return m.loadCommonJS(at, r.code, parent)
+		}
+		delete(m.records, key)
+		m.startLoading()
+		m.stage(r)
+		m.link()
+	}
+	m.evaluate(r)
+	return r.module
+}
+
+func (m *machine) compileFile(at location) *code {
+	compile := m.engine.compile
+	if m.isModule(at) {
+		compile = m.engine.compileModule
+	}
+	compiled, failure := compile(at.name, m.mustRead(at), lowering.Module)
+	if failure != nil {
+		m.throwSyntax(failure)
+	}
+	return compiled
+}
+
+func (m *machine) mustRead(at location) string {
 	text, err := m.read(at)
 	if err != nil {
 		m.binding.Throw(err)
 	}
-	if parent == nil { // otherwise the module would take itself for the main one
-		parent = m.vm.NewObject()
+	return text
+}
+
+// throwSyntax throws a failure with its place in another file, as a SyntaxError if it is one.
+func (m *machine) throwSyntax(failure *script.Error) {
+	thrown := m.vm.Try(func() { m.binding.Throw(failure) }).Value().(*goja.Object)
+	if class, ok := m.vm.Get("SyntaxError").(*goja.Object); ok && failure.Code == script.Syntax {
+		if prototype, ok := class.Get("prototype").(*goja.Object); ok {
+			realm.Must(thrown.SetPrototype(prototype))
+		}
 	}
-	module := m.newModule(at, parent)
+	panic(thrown)
+}
+
+// orStandIn gives a module a parent in any case, since without one it would take itself for the main one.
+func (m *machine) orStandIn(parent *goja.Object) *goja.Object {
+	if parent == nil {
+		return m.vm.NewObject()
+	}
+	return parent
+}
+
+// loadCommonJS also loads JSON. The code is nil if the file has not been compiled.
+func (m *machine) loadCommonJS(at location, c *code, parent *goja.Object) *goja.Object {
+	key := m.filename(at)
+	if module, ok := m.cache().Get(key).(*goja.Object); ok {
+		return module
+	}
+	module := m.newModule(at, m.orStandIn(parent))
 	// The module is cached before it runs, so that a circular require finds it. It is removed if it fails.
 	realm.Must(m.cache().Set(key, module))
 	loaded := false
@@ -150,29 +227,25 @@ func (m *machine) load(at location, parent *goja.Object) *goja.Object {
 			_ = m.cache().Delete(key)
 		}
 	}()
-	if strings.EqualFold(path.Ext(at.path), ".json") {
-		realm.Must(module.Set("exports", m.parseJSON(at.name, text)))
+	if isJSON(at) {
+		realm.Must(module.Set("exports", m.parseJSON(at)))
 	} else {
-		compile := m.engine.compile
-		if m.isModule(at) {
-			compile = m.engine.compileModule
+		if c == nil {
+			c = m.compileFile(at)
 		}
-		compiled, failure := compile(at.name, text, lowering.Module)
-		if failure != nil {
-			m.binding.Throw(failure)
-		}
-		_, err = m.execute(compiled, at, module)
+		_, err := m.execute(c, &record{at: at, code: c, module: module})
 		realm.Must(err)
 	}
 	loaded = true
+	_ = module.Set("loaded", true) // a script may have frozen it
 	return module
 }
 
-func (m *machine) parseJSON(name, text string) goja.Value {
-	text = strings.TrimPrefix(text, "\ufeff")
+func (m *machine) parseJSON(at location) goja.Value {
+	text := strings.TrimPrefix(m.mustRead(at), "\ufeff")
 	// Unlike JSON.parse, this check gives a place and bounds the depth.
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
-		m.binding.Throw(badJSON(name, text, bad))
+		m.throwSyntax(badJSON(at.name, text, bad))
 	}
 	parse, ok := goja.AssertFunction(m.vm.Get("JSON").ToObject(m.vm).Get("parse"))
 	if !ok {
@@ -184,16 +257,13 @@ func (m *machine) parseJSON(name, text string) goja.Value {
 }
 
 func badJSON(name, text string, bad *json.SyntaxError) *script.Error {
-	before := text[:max(bad.Offset-1, 0)]
 	failure := &script.Error{Code: script.Syntax, Message: "SyntaxError: " + bad.Error(), File: name}
-	failure.Line = strings.Count(before, "\n") + 1
-	failure.Source = source.Line(text, failure.Line)
-	failure.Column = source.Column(failure.Source, len(before)-strings.LastIndexByte(before, '\n')-1)
+	placeAt(failure, text, int(max(bad.Offset-1, 0)))
 	return failure
 }
 
-// execute runs compiled code. Only wrapped code needs a place and a module.
-func (m *machine) execute(c *code, at location, module *goja.Object) (goja.Value, error) {
+// execute runs compiled code. Only wrapped code needs the record's place and module.
+func (m *machine) execute(c *code, r *record) (goja.Value, error) {
 	if m.engine.transform != nil && strings.Contains(c.text, "ispose") {
 		if _, err := m.vm.RunProgram(disposeSymbols); err != nil {
 			return nil, err
@@ -205,19 +275,20 @@ func (m *machine) execute(c *code, at location, module *goja.Object) (goja.Value
 		return value, err
 	}
 	wrapper, _ := goja.AssertFunction(value)
-	exports, require := module.Get("exports"), m.newRequire(at, module)
-	hide(module, "require", require)
-	args := []goja.Value{exports, require, module, m.vm.ToValue(m.filename(at)), m.vm.ToValue(m.dirname(at))}
-	if c.lowered {
-		args[1] = m.newImport(at, module)
-		args = append(args, require)
-	}
+	exports, require := r.module.Get("exports"), m.newRequire(r.at, r.module)
+	hide(r.module, "require", require)
+	meta, importCall, linkHook := goja.Undefined(), goja.Undefined(), goja.Undefined()
 	if c.usesMeta {
-		args = append(args, m.newMeta(at, module))
+		meta = m.newMeta(r)
 	}
-	if c.hasExports {
-		realm.Must(module.DefineDataPropertySymbol(esModuleKey, module, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	if c.callsImport {
+		importCall = m.newImportCall(r)
 	}
+	if c.linkage != nil {
+		linkHook = m.newLinkHook(r)
+	}
+	filename, dirname := m.vm.ToValue(m.filename(r.at)), m.vm.ToValue(m.dirname(r.at))
+	args := []goja.Value{exports, require, r.module, filename, dirname, require, meta, importCall, linkHook}
 	if value, err = wrapper(nil, args...); err != nil {
 		return nil, err
 	}

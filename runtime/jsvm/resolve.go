@@ -55,6 +55,17 @@ func (m *machine) mustResolve(from location, request string, how loadKind) locat
 		return at
 	}
 	at, err := m.resolve(from, request, how)
+	if err != nil {
+		m.throwUnresolved(from, request, err)
+	}
+	if m.resolved == nil || len(m.resolved) >= maxResolutions {
+		m.resolved = map[resolution]location{}
+	}
+	m.resolved[key] = at
+	return at
+}
+
+func (m *machine) throwUnresolved(from location, request string, err error) {
 	if coded, ok := errors.AsType[codedError](err); ok {
 		// Packages test for Node's error codes, so they always get those. Other scripts get Sennit's codes for
 		// files, and for everything else too unless the host has added Node's modules.
@@ -65,27 +76,33 @@ func (m *machine) mustResolve(from location, request string, how loadKind) locat
 		}
 		err = coded.error
 	}
-	if err != nil {
-		m.binding.Throw(err)
-	}
-	if m.resolved == nil || len(m.resolved) >= maxResolutions {
-		m.resolved = map[resolution]location{}
-	}
-	m.resolved[key] = at
-	return at
+	m.binding.Throw(err)
 }
 
+// search is one attempt to find a module.
+type search struct {
+	how loadKind
+	// beyondNode adds our own endings, and lets an import leave out an ending or name a folder.
+	beyondNode bool
+}
+
+// resolve looks everywhere that Node does before it tries anything else, so that what works there gets the same file.
 func (m *machine) resolve(from location, request string, how loadKind) (location, error) {
 	if name, isFileURL := pathOfURL(request); isFileURL && how == byImport {
 		request = name
 	}
+	find := m.resolveName
 	switch {
 	case isPath(request):
-		return m.resolvePath(from, request, how)
+		find = m.resolvePath
 	case strings.HasPrefix(request, "#"):
-		return m.resolvePrivate(from, request, how)
+		find = m.resolvePrivate
 	}
-	return m.resolveName(from, request, how)
+	at, err := find(from, request, search{how: how})
+	if err != nil {
+		return find(from, request, search{how, true})
+	}
+	return at, nil
 }
 
 func isPath(request string) bool {
@@ -93,9 +110,9 @@ func isPath(request string) bool {
 	return first == "." || first == ".." || strings.HasPrefix(request, "/") || filepath.IsAbs(request)
 }
 
-func (m *machine) resolvePath(from location, request string, how loadKind) (location, error) {
+func (m *machine) resolvePath(from location, request string, s search) (location, error) {
 	granted := false
-	at, found, err := m.findModule(filepath.ToSlash(request), func(name string) []location {
+	at, found, err := m.findModule(filepath.ToSlash(request), s, func(name string) []location {
 		places := m.locate(from.folder(), name)
 		granted = granted || len(places) > 0
 		return places
@@ -106,7 +123,7 @@ func (m *machine) resolvePath(from location, request string, how loadKind) (loca
 		return at, err
 	case granted:
 		missing := fault.New(fault.IO, "cannot find the module %s from %s", quoted, fault.Quote(from.name))
-		return at, notFound(how, missing.Because(fs.ErrNotExist))
+		return at, notFound(s.how, missing.Because(fs.ErrNotExist))
 	case m.config.Imports != nil:
 		return at, fault.New(fault.Denied, "the module %s is outside the files that the host has granted", quoted)
 	}
@@ -115,11 +132,20 @@ func (m *machine) resolvePath(from location, request string, how loadKind) (loca
 
 // findModule tries a request as a file, then as a folder with a main in its package.json, and then as one with an
 // index. places says where a name may be.
-func (m *machine) findModule(request string, places func(string) []location) (at location, found bool, err error) {
-	at, found = m.findFile(m.engine.fileNames(request), places)
-	if found {
+func (m *machine) findModule(request string, s search, places func(string) []location) (location, bool, error) {
+	if s == (search{how: byImport}) {
+		at, found := m.findFile(fileNames(request, nil), places)
+		return at, found, nil
+	}
+	if at, found := m.findFile(fileNames(request, m.engine.endings(s)), places); found {
 		return at, true, nil
 	}
+	return m.findInFolder(request, m.engine.endings(s), places)
+}
+
+func (m *machine) findInFolder(request string, endings []string, places func(string) []location) (
+	at location, found bool, err error,
+) {
 	for _, folder := range places(request) {
 		owner := m.readPackage(folder)
 		switch {
@@ -127,14 +153,14 @@ func (m *machine) findModule(request string, places func(string) []location) (at
 		case owner.err != nil:
 			err = owner.err
 		case owner.Main != "":
-			names := append(m.engine.fileNames(owner.Main), m.engine.indexNames(owner.Main)...)
+			names := append(fileNames(owner.Main, endings), indexNames(owner.Main, endings)...)
 			at, found = m.findFile(names, folder.only)
 			if found {
 				return at, true, nil
 			}
 		}
 	}
-	at, found = m.findFile(m.engine.indexNames(request), places)
+	at, found = m.findFile(indexNames(request, endings), places)
 	if found && (err == nil || !at.isInPackage()) { // a script's own folder loads despite a broken package.json
 		return at, true, nil
 	}
@@ -159,8 +185,10 @@ func (m *machine) findFile(names []string, places func(string) []location) (at l
 	return location{}, false
 }
 
-func (e *engine) endings() []string {
-	if e.transform != nil {
+func (e *engine) endings(s search) []string {
+	if !s.beyondNode {
+		return []string{".js", ".json"}
+	} else if e.transform != nil {
 		return []string{".js", ".cjs", ".mjs", ".ts", ".json", ".mts", ".cts"}
 	}
 	return []string{".js", ".cjs", ".json"}
@@ -170,36 +198,36 @@ func (e *engine) endings() []string {
 var typeScriptEndings = map[string]string{".js": ".ts", ".mjs": ".mts", ".cjs": ".cts"}
 
 // fileNames lists the files that a request may mean, in the order in which they are tried.
-func (e *engine) fileNames(request string) []string {
+func fileNames(request string, endings []string) []string {
 	if last := path.Base(request); strings.HasSuffix(request, "/") || last == "." || last == ".." {
 		return nil
 	}
 	names := []string{request}
-	for _, ending := range e.endings() {
+	for _, ending := range endings {
 		names = append(names, request+ending)
 	}
-	if typed, ok := typeScriptEndings[path.Ext(request)]; ok && e.transform != nil {
+	if typed, ok := typeScriptEndings[path.Ext(request)]; ok && slices.Contains(endings, typed) {
 		names = append(names, strings.TrimSuffix(request, path.Ext(request))+typed)
 	}
 	return names
 }
 
-func (e *engine) indexNames(folder string) (names []string) {
-	for _, ending := range e.endings() {
+func indexNames(folder string, endings []string) (names []string) {
+	for _, ending := range endings {
 		names = append(names, folder+"/index"+ending)
 	}
 	return names
 }
 
 // resolveName finds a built-in module or a package. Sennit's own names are never looked for among the packages.
-func (m *machine) resolveName(from location, request string, how loadKind) (location, error) {
+func (m *machine) resolveName(from location, request string, s search) (location, error) {
 	if m.binding.Require(request) != nil || m.library != nil && m.library.Has(request) {
 		return location{name: request}, nil
 	}
 	name, subpath := splitPackageName(request)
 	hasPrefix := strings.HasPrefix(request, "node:")
 	if name != "sennit" && name != "" && !hasPrefix {
-		if at, found, err := m.findPackage(from, name, subpath, how); found || err != nil {
+		if at, found, err := m.findPackage(from, name, subpath, s); found || err != nil {
 			return at, err
 		}
 	}
@@ -221,5 +249,5 @@ func (m *machine) resolveName(from location, request string, how loadKind) (loca
 	if name == "sennit" {
 		return location{}, err
 	}
-	return location{}, notFound(how, err)
+	return location{}, notFound(s.how, err)
 }

@@ -19,6 +19,7 @@ type scripts struct {
 	published map[string]goja.Value
 	describe  goja.Callable
 
+	graph
 	modules, main *goja.Object
 	mainAt        location
 	resolved      map[resolution]location
@@ -48,7 +49,7 @@ func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value,
 		}
 		var value goja.Value
 		err := m.turn(func() (err error) {
-			value, err = m.execute(c, at, module)
+			value, err = m.executeRoot(c, at, module)
 			return err
 		})
 		if err == nil && (c.async || !c.entry) {

@@ -49,6 +49,8 @@ type library struct {
 	started time.Time
 	// emit is nil until the script has read process.
 	emit goja.Callable
+	// env is process.env, which passes for a plain object.
+	env goja.Value
 }
 
 func start(m *builtin.Machine) builtin.Library {
@@ -75,6 +77,7 @@ func (l *library) Global(name string) goja.Value { return globals[name](l) }
 
 // ExtendProcess lets internal/process add to the object, which it gets as its argument.
 func (l *library) ExtendProcess(process *goja.Object) {
+	l.env = process.Get("env")
 	extend, _ := goja.AssertFunction(l.load("internal/process"))
 	emit, err := extend(nil, process)
 	realm.Must(err)

@@ -41,7 +41,9 @@ func (l *library) utilNatives() goja.Value {
 	add("defaultOptions", func(goja.FunctionCall) any { return inspect.Defaults(l.VM) })
 	add("intrinsic", func(call goja.FunctionCall) any { return l.Intrinsic(call.Argument(0).String()) })
 	add("kindOf", func(call goja.FunctionCall) any {
-		if object, ok := call.Argument(0).(*goja.Object); ok {
+		if object, ok := call.Argument(0).(*goja.Object); ok && object == l.env {
+			return objectKindNames[jslayout.Plain]
+		} else if ok {
 			return objectKindNames[jslayout.KindOf(object)]
 		}
 		return "primitive"

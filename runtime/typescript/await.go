@@ -2,7 +2,6 @@ package typescript
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
@@ -14,20 +13,13 @@ import (
 // keyword is await as esbuild prints it.
 const keyword = "await "
 
-// lineEnding matches what esbuild counts as one in the place of an error.
-var lineEnding = regexp.MustCompile("\r\n|[\r\n\u2028\u2029]")
-
 // lowerAsync lowers a script that awaits at the top level, which esbuild refuses to do for CommonJS.
 // It writes the script as an ES module first. While that becomes CommonJS, each top-level await is
 // disguised as unary operators, which have its precedence and its width, so the source map stays true.
 func lowerAsync(s lowering.Source) (lowering.Result, *script.Error) {
-	toModule := options(s)
-	// The second transform composes its map with the inline one.
-	toModule.Format, toModule.Sourcemap, toModule.Banner = api.FormatESModule, api.SourceMapInline, ""
+	toModule := firstPass(s, api.FormatESModule)
 	// esbuild knows that a unary operator never gives null, and would drop the y of "await x ?? y".
 	toModule.Supported["nullish-coalescing"] = false
-	// An import() is left for the second transform, which alone can keep its require apart from the script's own.
-	toModule.Supported["dynamic-import"] = true
 	module := transform(s.Text, toModule)
 	if len(module.Errors) > 0 {
 		return lowering.Result{}, syntaxError(s, module.Errors[0])
@@ -37,27 +29,26 @@ func lowerAsync(s lowering.Source) (lowering.Result, *script.Error) {
 		return lowering.Result{}, cannotLower(s, "it holds too many runs of operators such as !~~~~~")
 	}
 
-	toCommonJS := options(s)
-	toCommonJS.Loader, toCommonJS.KeepNames, toCommonJS.Define = api.LoaderJS, false, nil
-	for _, offset := range awaitOffsets(module.Code, toCommonJS) {
-		copy(module.Code[offset:], disguise)
+	toCommonJS := secondPass(s)
+	text, restore := disguiseImports(string(module.Code), &toCommonJS)
+	code := []byte(text)
+	for _, offset := range awaitOffsets(text, toCommonJS) {
+		copy(code[offset:], disguise)
 	}
-	output := api.Transform(string(module.Code), toCommonJS)
+	output := api.Transform(string(code), toCommonJS)
+	restore(&output)
 	if len(output.Errors) > 0 {
 		return lowering.Result{}, cannotLower(s, output.Errors[0].Text)
 	}
-	text := strings.ReplaceAll(string(output.Code), disguise, keyword)
-	return newResult(text, output.Map, true), nil
+	text = strings.ReplaceAll(string(output.Code), disguise, keyword)
+	return lowering.Result{Text: text, Async: true, Map: output.Map, Origin: origin}, nil
 }
 
 // awaitOffsets finds each top-level await from the error that esbuild gives for it.
-func awaitOffsets(module []byte, toCommonJS api.TransformOptions) (offsets []int) {
-	lineStarts := []int{0}
-	for _, ending := range lineEnding.FindAllIndex(module, -1) {
-		lineStarts = append(lineStarts, ending[1])
-	}
+func awaitOffsets(module string, toCommonJS api.TransformOptions) (offsets []int) {
+	lineStarts := lowering.LineStarts(module)
 	toCommonJS.Sourcemap = api.SourceMapNone
-	for _, message := range api.Transform(string(module), toCommonJS).Errors {
+	for _, message := range api.Transform(module, toCommonJS).Errors {
 		if isTopLevelAwait(message) {
 			offsets = append(offsets, lineStarts[message.Location.Line-1]+message.Location.Column)
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/sennit/sennit/runtime/internal/lowering"
 )
 
 const (
@@ -40,7 +42,7 @@ func keepImports(text string) string {
 	if names == nil {
 		return ""
 	}
-	return "\n;var __imports = [" + strings.Join(names, ",") +
+	return "\n;var " + lowering.KeptImportsName + " = [" + strings.Join(names, ",") +
 		`].forEach(([name, get]) => Object.defineProperty(globalThis, name, {
 		get, set(value) { Object.defineProperty(globalThis, name, {value, writable: true}) }, configurable: true, enumerable: true}))`
 }

@@ -5,7 +5,6 @@
 package typescript
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,19 +41,47 @@ func Transform(s lowering.Source) (lowering.Result, *script.Error) {
 }
 
 func lower(s lowering.Source) (lowering.Result, *script.Error) {
-	output := transform(s.Text, options(s))
-	if s.Role != lowering.Module && slices.ContainsFunc(output.Errors, isTopLevelAwait) {
+	// TypeScript also has import() among its types, which must be gone before the calls are disguised.
+	hasTypes := lowering.IsTypeScript(s.Name) && importCalls(s.Text) != nil
+	text, o := s.Text, options(s)
+	if hasTypes {
+		first := transform(text, firstPass(s, api.FormatDefault))
+		if len(first.Errors) > 0 {
+			return lowering.Result{}, syntaxError(s, first.Errors[0])
+		}
+		text, o = string(first.Code), secondPass(s)
+	}
+	text, restore := disguiseImports(text, &o)
+	run := transform
+	if hasTypes {
+		run = api.Transform // the inline map is the first pass's
+	}
+	output := run(text, o)
+	restore(&output)
+	switch {
+	case len(output.Errors) == 0:
+		return lowering.Result{Text: string(output.Code), Map: output.Map, Origin: origin}, nil
+	case s.Role != lowering.Module && slices.ContainsFunc(output.Errors, isTopLevelAwait):
 		return lowerAsync(s)
+	case hasTypes:
+		// The error must have its place in the text as it was given.
+		output.Errors = append(transform(s.Text, options(s)).Errors, output.Errors...)
 	}
-	if len(output.Errors) > 0 {
-		return lowering.Result{}, syntaxError(s, output.Errors[0])
-	}
-	return newResult(string(output.Code), output.Map, false), nil
+	return lowering.Result{}, syntaxError(s, output.Errors[0])
 }
 
-func newResult(text string, sourceMap []byte, async bool) lowering.Result {
-	hasExports := strings.Contains(text, "\nmodule.exports = __toCommonJS("+origin+"_exports")
-	return lowering.Result{Text: text, Async: async, HasExports: hasExports, Map: sourceMap, Origin: origin}
+// firstPass writes JavaScript that still has its imports, with an inline map that the second pass composes with its own.
+func firstPass(s lowering.Source, format api.Format) api.TransformOptions {
+	o := options(s)
+	o.Format, o.Sourcemap, o.Banner = format, api.SourceMapInline, ""
+	o.Supported["dynamic-import"], o.Supported["import-attributes"] = true, true
+	return o
+}
+
+func secondPass(s lowering.Source) api.TransformOptions {
+	o := options(s)
+	o.Loader, o.KeepNames, o.Define = api.LoaderJS, false, map[string]string{}
+	return o
 }
 
 // transform runs esbuild on a user's text. api.Transform has no file system, where api.Build has the real one.
@@ -85,7 +112,10 @@ func options(s lowering.Source) api.TransformOptions {
 	if typed {
 		o.Loader = api.LoaderTS
 	}
-	if typed || s.IsModule || strings.EqualFold(path.Ext(s.Name), ".mjs") || moduleSyntax.MatchString(s.Text) {
+	if s.IsKnownModule() {
+		o.Define["this"] = "undefined"
+	}
+	if typed || s.IsKnownModule() || moduleSyntax.MatchString(s.Text) {
 		o.Banner = `"use strict";`
 	}
 	return o

@@ -26,6 +26,8 @@ type Library interface {
 	Has(request string) bool
 	// Require gives such a module's exports, or throws.
 	Require(request string) goja.Value
+	// Lacks reports whether such a module has an export in Node that it may not have here.
+	Lacks(request, name string) bool
 	// HasGlobal is asked about every global that a script reads and does not find.
 	HasGlobal(name string) bool
 	Global(name string) goja.Value

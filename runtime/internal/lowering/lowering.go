@@ -21,10 +21,16 @@ type Source struct {
 	IsModule bool
 }
 
-// In lowered code, require is what an import calls. These variables hold the rest.
+// IsKnownModule also goes by the ending, for a source whose package has not been looked at.
+func (s Source) IsKnownModule() bool { return IsModule(s.Name, func() bool { return s.IsModule }) }
+
+// In lowered code, a call of require stands for an import statement. These variables hold the rest.
 const (
 	RequireName = "__sennitRequire" // the require that the script itself names
 	MetaName    = "__sennitMeta"    // import.meta
+	ImportName  = "__sennitImport"  // import()
+	// KeptImportsName is declared by the statement that makes globals of a snippet's imports.
+	KeptImportsName = "__imports"
 )
 
 // Result is the body of a CommonJS module.
@@ -32,8 +38,6 @@ type Result struct {
 	Text string
 	// Async says that it must be the body of an async function.
 	Async bool
-	// HasExports says that the script has export statements, and so its exports are an ES module's.
-	HasExports bool
 	// Map is a source map, in which the script is the source called Origin.
 	Map    []byte
 	Origin string

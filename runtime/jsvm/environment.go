@@ -1,0 +1,117 @@
+package jsvm
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/realm"
+)
+
+// environment is process.env, which holds only strings. It is the VM's own copy.
+type environment struct {
+	m *machine
+	// values has no prototype, and keeps the order in which names were added.
+	values *goja.Object
+	// firstZone is nil if TZ was not set.
+	firstZone goja.Value
+}
+
+func (m *machine) newEnvironment() *goja.Object {
+	variables := map[string]string{}
+	if m.config.Trusted {
+		for _, variable := range os.Environ() {
+			name, value, _ := strings.Cut(variable, "=")
+			variables[name] = value
+		}
+	}
+	maps.Copy(variables, m.config.Env)
+	values := m.vm.CreateObject(nil)
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		realm.Must(values.Set(name, variables[name]))
+	}
+	return m.vm.NewDynamicObject(&environment{m, values, values.Get("TZ")})
+}
+
+// PlainData lets jsbind read it as it reads an ordinary object.
+func (*environment) PlainData() {}
+
+func (e *environment) Get(name string) goja.Value { return e.values.Get(name) }
+func (e *environment) Has(name string) bool       { return e.values.Get(name) != nil }
+func (e *environment) Keys() []string             { return e.values.Keys() }
+
+func (e *environment) Set(name string, value goja.Value) bool {
+	if _, isSymbol := value.(*goja.Symbol); isSymbol {
+		panic(e.m.vm.NewTypeError("Cannot convert a Symbol value to a string"))
+	}
+	text, _, _ := strings.Cut(realm.OrUndefined(value).String(), "\x00") // where the system's own strings end
+	if name == "TZ" && (e.firstZone == nil || text != e.firstZone.String()) {
+		e.m.keepZone(text)
+	}
+	return name == "" || e.values.Set(name, text) == nil
+}
+
+func (e *environment) Delete(name string) bool {
+	if name == "TZ" && e.m.config.Trusted && os.Getenv("TZ") != "" && !isLocal(systemZone()) {
+		e.m.refuseZone("remove")
+	}
+	return e.values.Delete(name) == nil
+}
+
+// keepZone refuses a value of TZ that would move the clock in Node. Date follows the zone of the whole process here,
+// which one script must not change.
+func (m *machine) keepZone(name string) {
+	name = strings.TrimPrefix(name, ":")
+	var zone *time.Location
+	// Node takes "undefined", which is what restoring a variable that was never set gives, for UTC too.
+	if slices.Contains([]string{"", "UTC", "UTC0", "Etc/UTC", "GMT", "undefined"}, name) {
+		zone = time.UTC
+	} else if m.config.Trusted {
+		zone, _ = time.LoadLocation(name) // one that is not known is refused too
+	}
+	if !isLocal(zone) {
+		m.refuseZone("change")
+	}
+}
+
+func (m *machine) refuseZone(verb string) {
+	m.binding.Throw(fault.New(fault.Argument, "a script cannot %s process.env.TZ, since Date keeps the time zone "+
+		"of the process; set TZ before the program starts, as in TZ=Europe/Paris sennit main.js, "+
+		"or for a child, in its option `env`", verb))
+}
+
+// systemZone is the one that holds when TZ is not set.
+func systemZone() *time.Location {
+	if data, err := os.ReadFile("/etc/localtime"); err == nil {
+		if zone, err := time.LoadLocationFromTZData("", data); err == nil {
+			return zone
+		}
+	}
+	return time.UTC
+}
+
+// isLocal reports whether a zone has the offsets of the process's own, from 1900 to 2100.
+func isLocal(zone *time.Location) bool {
+	if zone == nil {
+		return false
+	}
+	for _, walked := range []*time.Location{zone, time.Local} {
+		for at := time.Date(1900, 1, 1, 0, 0, 0, 0, time.UTC); !at.IsZero() && at.Year() < 2100; {
+			_, offset := at.In(zone).Zone()
+			if _, local := at.Local().Zone(); offset != local {
+				return false
+			}
+			_, end := at.In(walked).ZoneBounds()
+			if !end.IsZero() && !end.After(at) {
+				end = at.Add(time.Hour)
+			}
+			at = end
+		}
+	}
+	return true
+}

@@ -1,0 +1,292 @@
+package jsvm
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
+)
+
+// moduleState is how far a record has come.
+type moduleState int
+
+const (
+	loading    moduleState = iota // its graph is not yet whole
+	linked                        // its names are matched, and its body waits
+	evaluating                    // its body, or another of its cycle, is running
+	evaluated                     // it has ended, perhaps with a failure
+)
+
+// recordKey is a file's name or a built-in module's, and the query and fragment with which it was imported.
+type recordKey struct{ name, suffix string }
+
+// record is a module that has been imported, or that has import or export statements of its own.
+type record struct {
+	key     recordKey
+	at      location
+	state   moduleState
+	failure goja.Value
+	// code is nil for JSON, a built-in module and one that require had loaded. module is nil until it has run.
+	code           *code
+	module, parent *goja.Object
+
+	// These are for a file with import or export statements.
+	imports []*edge
+	resume  func() error
+	getters *goja.Object
+	// namespace is set if the statements say all that it exports. Otherwise module.exports does, once it has run.
+	namespace *goja.Object
+	// providers has the modules that offer each name through "export *".
+	providers map[string][]*record
+	// awaited has the CommonJS modules behind an "export *" that had not run when providers was made.
+	awaited []*record
+
+	// views has the namespaces of a module that has no namespace field.
+	views       map[viewKind]*view
+	whenSettled []func()
+	// index is its place in graph.stack, and lowest is the least such place that it leads back to.
+	index, lowest int
+}
+
+// edge is one request of a module.
+type edge struct {
+	linkage.Request
+	from, to *record
+	// names is the object through which the importer reads.
+	names *goja.Object
+}
+
+// graph holds a machine's records.
+type graph struct {
+	records map[recordKey]*record
+	// staged has the records that are loading. No script runs meanwhile, and if the load fails they are forgotten.
+	staged map[recordKey]*record
+	// stagedOrder has them with each after those that it imports.
+	stagedOrder []*record
+	stack       []*record
+}
+
+func (r *record) hasStatements() bool { return r.code != nil && r.code.linkage != nil }
+
+func (g *graph) startLoading() { g.staged, g.stagedOrder = map[recordKey]*record{}, nil }
+
+// loadRecord readies a module and all that it imports, and runs none of them.
+func (m *machine) loadRecord(at location, suffix string, parent *goja.Object) *record {
+	key := recordKey{m.filename(at), suffix}
+	if at.isBuiltin() {
+		key = recordKey{suffix: strings.TrimPrefix(at.name, "node:")}
+		if m.binding.Require(at.name) == nil {
+			key.suffix = "node:" + key.suffix
+		}
+	}
+	if r := cmp.Or(m.records[key], m.staged[key]); r != nil {
+		return r
+	}
+	r := &record{key: key, at: at, parent: parent}
+	_, isCached := m.cache().Get(key.name).(*goja.Object)
+	switch plain := m.records[recordKey{name: key.name}]; {
+	case at.isBuiltin():
+		r.module, r.state = m.vm.NewObject(), evaluated
+		realm.Must(r.module.Set("exports", m.loadBuiltin(at.name)))
+	case isJSON(at) && suffix != "":
+		r.module, r.state = m.vm.NewObject(), evaluated
+		realm.Must(r.module.Set("exports", m.parseJSON(at)))
+	case isJSON(at):
+		r.module, r.state = m.load(at, parent), evaluated
+	case plain != nil && plain.hasStatements() && !plain.code.entry:
+		r.code = plain.code
+	case !isCached || plain != nil && plain.hasStatements():
+		r.code = m.compileFile(at)
+	}
+	m.stage(r)
+	return r
+}
+
+// stage runs the part of a module that declares its functions and loads its imports.
+func (m *machine) stage(r *record) {
+	m.staged[r.key] = r
+	if r.hasStatements() {
+		r.module = m.newModule(r.at, m.orStandIn(r.parent))
+		started, err := m.execute(r.code, r)
+		realm.Must(err)
+		generator := started.(*goja.Object)
+		next, ok := goja.AssertFunction(generator.Get("next"))
+		if !ok {
+			panic(m.vm.NewTypeError("modules cannot load, since the method next of generators has been replaced"))
+		}
+		r.resume = func() error {
+			_, err := next(generator)
+			return err
+		}
+		realm.Must(r.resume())
+	}
+	m.stagedOrder = append(m.stagedOrder, r)
+}
+
+// newLinkHook makes the function that a module's rewritten statements call.
+func (m *machine) newLinkHook(r *record) goja.Value {
+	if r.code.linkage.HasExports || !mentionsExports(r.code.text) {
+		r.namespace = m.newNamespace()
+	}
+	return m.binding.Native("import", func(call goja.FunctionCall) goja.Value {
+		argument := call.Argument(1)
+		switch linkage.Step(call.Argument(0).ToInteger()) {
+		case linkage.Export:
+			r.getters = argument.ToObject(m.vm)
+		case linkage.Load:
+			e := m.loadEdge(r, r.code.linkage.Requests[len(r.imports)])
+			r.imports = append(r.imports, e)
+			return e.names
+		case linkage.Link:
+			m.stagedOrder = append(m.stagedOrder, r)
+			m.link()
+			m.push(r)
+		case linkage.Run:
+			e := r.imports[argument.ToInteger()]
+			m.evaluate(e.to)
+			if e.to.state == evaluating && e.to.hasStatements() {
+				r.lowest = min(r.lowest, e.to.lowest)
+			}
+			m.checkNames(e)
+		}
+		return goja.Undefined()
+	})
+}
+
+// link matches the names of the staged modules, and keeps the modules if all are found.
+func (m *machine) link() {
+	loaded := m.stagedOrder
+	for _, r := range loaded {
+		m.fillNamespace(r)
+	}
+	for _, r := range loaded {
+		for _, e := range r.imports {
+			m.checkNames(e)
+		}
+	}
+	if m.records == nil {
+		m.records = map[recordKey]*record{}
+	}
+	m.staged, m.stagedOrder = nil, nil
+	for _, r := range loaded {
+		r.state = max(r.state, linked)
+		if r.key == (recordKey{}) { // a snippet, which nothing can import
+			continue
+		}
+		m.records[r.key] = r
+		if r.hasStatements() && r.key.suffix == "" {
+			realm.Must(m.cache().Set(r.key.name, r.module))
+		}
+	}
+	for _, r := range loaded {
+		for _, e := range r.imports {
+			m.bindNames(e)
+		}
+		for _, source := range r.awaited {
+			source.whenSettled = append(source.whenSettled, func() { m.fillNamespace(r) })
+		}
+	}
+}
+
+// evaluate runs a module once. A failure is thrown again at each later import.
+func (m *machine) evaluate(r *record) {
+	if r.state == linked {
+		realm.Must(m.track(r, func() error {
+			if r.hasStatements() {
+				m.push(r)
+				return r.resume()
+			}
+			r.state = evaluating
+			r.module = m.loadCommonJS(r.at, r.code, r.parent)
+			return nil
+		}))
+	}
+	if r.failure != nil {
+		panic(r.failure)
+	}
+}
+
+func (g *graph) push(r *record) {
+	r.state, r.index, r.lowest = evaluating, len(g.stack), len(g.stack)
+	g.stack = append(g.stack, r)
+}
+
+// track records how a module's body ends. The modules of a cycle end together, as in ECMA-262's
+// InnerModuleEvaluation, so that none counts as loaded if another fails.
+func (m *machine) track(r *record, body func() error) (err error) {
+	height, wasStopped := len(m.stack), true
+	defer func() {
+		if wasStopped {
+			m.forgetUnfinished(height)
+		}
+	}()
+	if thrown := m.vm.Try(func() { err = body() }); thrown != nil {
+		err = thrown
+	}
+	thrown, hasThrown := errors.AsType[*goja.Exception](err)
+	if wasStopped = err != nil && !hasThrown; wasStopped {
+		return err
+	}
+	if r.module != nil && r.hasStatements() {
+		_ = r.module.Set("loaded", !hasThrown) // a script may have frozen it
+	}
+	ended := []*record{r}
+	switch {
+	case !r.hasStatements():
+	case hasThrown || r.lowest == r.index:
+		ended, m.stack = slices.Clone(m.stack[height:]), slices.Delete(m.stack, height, len(m.stack))
+	default:
+		ended = nil
+	}
+	for _, member := range ended {
+		member.state, member.resume = evaluated, nil
+		if hasThrown {
+			member.failure, member.whenSettled = thrown.Value(), nil
+		}
+	}
+	waiting := r.whenSettled
+	r.whenSettled = nil
+	for _, notify := range waiting {
+		notify()
+	}
+	return err
+}
+
+// forgetUnfinished follows a deadline or a stack overflow, which is no fault of the modules, so they may load again.
+func (m *machine) forgetUnfinished(height int) {
+	m.stack = slices.Delete(m.stack, min(height, len(m.stack)), len(m.stack))
+	maps.DeleteFunc(m.records, func(key recordKey, r *record) bool {
+		if r.state != evaluated && r.hasStatements() && !r.code.entry {
+			_ = m.cache().Delete(key.name) // a script may have frozen the cache
+		}
+		return r.state != evaluated
+	})
+}
+
+// executeRoot runs an entry or a snippet.
+func (m *machine) executeRoot(c *code, at location, module *goja.Object) (value goja.Value, err error) {
+	r := &record{at: at, code: c, module: module}
+	if c.entry {
+		r.key.name = m.filename(at)
+		delete(m.records, r.key)
+	}
+	if c.linkage == nil {
+		if value, err = m.execute(c, r); c.entry {
+			_ = module.Set("loaded", true) // a script may have frozen it
+		}
+		return value, err
+	}
+	m.startLoading()
+	m.staged[r.key] = r
+	err = m.track(r, func() (err error) {
+		value, err = m.execute(c, r)
+		return err
+	})
+	return value, err
+}

@@ -1,0 +1,243 @@
+package jsvm
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// verdict is what the search for an exported name finds.
+type verdict int
+
+const (
+	missing   verdict = iota
+	undecided         // only a CommonJS module that has yet to run may have it
+	present
+	ambiguous // "export *" offers it from two modules
+)
+
+// origin is a name in a module: an export while it is searched for, and a variable once it is found.
+type origin struct {
+	in   *record
+	name string
+}
+
+func (m *machine) newNamespace() *goja.Object {
+	namespace := m.vm.CreateObject(nil)
+	realm.Must(namespace.DefineDataPropertySymbol(goja.SymToStringTag, m.vm.ToValue("Module"),
+		goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return namespace
+}
+
+// collectStars finds the names that "export *" brings to a module. Within a cycle, the result for another module
+// than the first may lack names, so seen holds those, and only the first's is kept.
+func (m *machine) collectStars(r *record, seen map[*record]map[string][]*record, awaited *[]*record,
+) map[string][]*record {
+	if providers, ok := seen[r]; ok {
+		return providers
+	}
+	providers := map[string][]*record{}
+	seen[r] = nil
+	offer := func(name string, from ...*record) {
+		if _, isOwn := r.code.linkage.Exports[name]; isOwn || name == "default" {
+			return
+		}
+		for _, provider := range from {
+			if !slices.Contains(providers[name], provider) {
+				providers[name] = append(providers[name], provider)
+			}
+		}
+	}
+	for _, e := range r.imports {
+		switch {
+		case !e.Star:
+		case e.to.namespace != nil:
+			for name := range e.to.code.linkage.Exports {
+				offer(name, e.to)
+			}
+			further := e.to.providers
+			if further == nil || e.to.awaited != nil {
+				further = m.collectStars(e.to, seen, awaited)
+			}
+			for name, from := range further {
+				offer(name, from...)
+			}
+		case e.to.isSettled():
+			for _, name := range m.exportedNames(e.to) {
+				offer(name, e.to)
+			}
+		default:
+			*awaited = append(*awaited, e.to)
+		}
+	}
+	seen[r] = providers
+	return providers
+}
+
+func (m *machine) findProviders(r *record) {
+	var awaited []*record
+	providers := m.collectStars(r, map[*record]map[string][]*record{}, &awaited)
+	r.providers, r.awaited = providers, awaited
+}
+
+// findExport is ECMA-262's ResolveExport. path has the exports that are being followed.
+func (m *machine) findExport(wanted origin, path []origin) (origin, verdict) {
+	r := wanted.in
+	if r.namespace == nil {
+		return wanted, m.provides(r, wanted.name)
+	}
+	if slices.Contains(path, wanted) {
+		return wanted, missing
+	}
+	if binding, ok := r.code.linkage.Exports[wanted.name]; ok && binding.Request == linkage.Local {
+		return origin{r, binding.Name}, present
+	} else if ok {
+		return m.findExport(origin{r.imports[binding.Request].to, binding.Name}, append(path, wanted))
+	}
+	if r.providers == nil {
+		m.findProviders(r)
+	}
+	found, result := wanted, missing
+	if r.awaited != nil && wanted.name != "default" {
+		result = undecided
+	}
+	for _, provider := range r.providers[wanted.name] {
+		other, v := m.findExport(origin{provider, wanted.name}, append(path, wanted))
+		if v == present && result == present && found != other {
+			return wanted, ambiguous
+		} else if v > result {
+			found, result = other, v
+		}
+	}
+	return found, result
+}
+
+// fillNamespace gives a namespace its getters. It is called again when a module behind an "export *" has run.
+func (m *machine) fillNamespace(r *record) {
+	if r.namespace == nil {
+		return
+	}
+	isFirst := r.state == loading
+	if r.providers == nil || r.awaited != nil {
+		m.findProviders(r)
+	}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(r.code.linkage.Exports)), maps.Keys(r.providers))
+	slices.Sort(names)
+	objects := []*goja.Object{r.namespace}
+	if isFirst {
+		realm.Must(r.module.Set("exports", m.forRequire(r)))
+	}
+	if exports, ok := r.module.Get("exports").(*goja.Object); ok && exports != r.namespace {
+		objects = append(objects, exports)
+	}
+	for _, name := range names {
+		if _, v := m.findExport(origin{r, name}, nil); v == missing || v == ambiguous {
+			continue
+		}
+		getter := m.getterOf(r, name)
+		for _, object := range objects {
+			// This fails for a name that an earlier call has defined.
+			_ = object.DefineAccessorProperty(name, getter, nil, goja.FLAG_FALSE, goja.FLAG_TRUE)
+		}
+	}
+	if r.awaited == nil {
+		m.preventExtensions(r.namespace)
+	}
+}
+
+// preventExtensions has no counterpart in goja's API. If a script has taken the function away, the object stays open.
+func (m *machine) preventExtensions(object *goja.Object) {
+	if reflect, ok := m.vm.Get("Reflect").(*goja.Object); ok {
+		if prevent, ok := goja.AssertFunction(reflect.Get("preventExtensions")); ok {
+			_, err := prevent(nil, object)
+			realm.Must(err)
+		}
+	}
+}
+
+// forRequire is an ES module's module.exports. As in Node it is the namespace, or if there is a default, a copy that
+// tells transpiled code so. A file that also uses module.exports gets such a copy, which it can add to.
+func (m *machine) forRequire(r *record) *goja.Object {
+	_, hasDefault := r.code.linkage.Exports["default"]
+	_, hasMark := r.code.linkage.Exports["__esModule"]
+	if hasMark || !hasDefault && !strings.Contains(r.code.text, "module.exports") {
+		return r.namespace
+	}
+	exports := m.newNamespace()
+	hide(exports, "__esModule", m.vm.ToValue(true))
+	return exports
+}
+
+func (m *machine) getterOf(r *record, name string) goja.Value {
+	if _, isOwn := r.code.linkage.Exports[name]; isOwn {
+		return r.getters.Get(name)
+	}
+	providers := r.providers[name]
+	provider := providers[max(0, slices.IndexFunc(providers, func(provider *record) bool {
+		_, v := m.findExport(origin{provider, name}, []origin{{r, name}})
+		return v != missing
+	}))]
+	if provider.namespace != nil {
+		return provider.getters.Get(name)
+	}
+	return m.liveGetter(provider, name, false)
+}
+
+// checkNames throws for a name that a module is known to lack.
+func (m *machine) checkNames(e *edge) {
+	for _, name := range e.Names {
+		if name.MayBeType {
+			continue
+		}
+		switch end, v := m.findExport(origin{e.to, name.Text}, nil); {
+		case v == ambiguous:
+			m.refuseName(e, name, "gets "+fault.Quote(name.Text)+` from more than one "export *"; export one of them by name`)
+		case v == missing && !m.isKnownButAbsent(end):
+			m.refuseName(e, name, "has no export named "+fault.Quote(name.Text)+m.adviseName(e.to, name.Text))
+		}
+	}
+}
+
+func (m *machine) adviseName(r *record, name string) string {
+	var names []string
+	if r.namespace != nil {
+		names = r.namespace.Keys()
+	} else {
+		names = m.exportedNames(r)
+	}
+	nearest, isNear := fault.Nearest(name, names)
+	switch {
+	case name == "default":
+		return `; import its names in braces, or all of them with "* as"`
+	case isNear:
+		return "; did you mean " + fault.Quote(nearest) + "?"
+	case r.at.isBuiltin() && r.at.name == "sennit":
+		return "; the host has not granted such a module"
+	case r.namespace == nil && !r.at.isBuiltin():
+		return "; import its default to get all that it exports"
+	}
+	return ""
+}
+
+func (m *machine) refuseName(e *edge, name linkage.Name, reason string) {
+	failure := &script.Error{Code: script.Syntax, File: e.from.code.name,
+		Message: "SyntaxError: the module " + fault.Quote(e.Specifier) + " " + reason}
+	placeAt(failure, e.from.code.text, name.Offset)
+	m.throwSyntax(failure)
+}
+
+// placeAt gives a failure the place of a byte of text.
+func placeAt(failure *script.Error, text string, offset int) {
+	before := text[:offset]
+	failure.Line = strings.Count(before, "\n") + 1
+	failure.Source = source.Line(text, failure.Line)
+	failure.Column = source.Column(failure.Source, len(before)-strings.LastIndexByte(before, '\n')-1)
+}
