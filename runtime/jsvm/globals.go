@@ -164,6 +164,8 @@ func (m *machine) stream(out io.Writer) *goja.Object {
 		var data []byte
 		if chunk := call.Argument(0); goja.IsString(chunk) {
 			data = m.encode(chunk.(goja.String), call.Argument(1))
+		} else if goja.IsUndefined(chunk) || goja.IsNull(chunk) {
+			panic(m.vm.NewTypeError("the data to write must be a string or bytes, not %s", chunk))
 		} else if err := m.binding.FromJS("the data to write", chunk, &data); err != nil {
 			m.binding.Throw(err)
 		}
