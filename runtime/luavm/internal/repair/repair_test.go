@@ -59,6 +59,7 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		// The stock table.remove takes the last slot, and so shows whether an empty one was kept.
 		{"slow_pop", `local t = {1, 2, 3}; t[#t] = nil; return table.remove(t)`, "2"},
 		{"slow_pop", `local h = {items = {1, 2, 3}}; h.items[1], h.items[3] = h.items[3], nil; return table.remove(h.items) * 10 + h.items[1]`, "23"},
+		{"table_stores", `local t = {}; pcall(function() local same = t; (12).x = 3 end); return t.x`, "nil"},
 		{"merged_zeros", `local a, b = 0, -0; return 1 / a > 1 / b`, "true"},
 		{"merged_zeros", `local a, b = (2 - 2) * -1, 0; return 1 / a < 1 / b`, "true"},
 		{"modulo", `local a = 5.5; return a % 0.1`, "0"},

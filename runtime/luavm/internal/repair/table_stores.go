@@ -19,11 +19,21 @@ func isPlainKey(key ast.Expr) bool {
 	return ok && !lualayout.IsCopiedEvent(name.Value)
 }
 
+// mayBeConstant reports whether the compiler could reduce an expression to a number or a string. As the object of a
+// store, it would write that constant's position where a register belongs, and so change whatever is there.
+func mayBeConstant(object ast.Expr) bool {
+	switch object.(type) {
+	case *ast.IdentExpr, *ast.AttrGetExpr, *ast.FuncCallExpr:
+		return false
+	}
+	return true
+}
+
 // storeByCall takes an assignment of one value to one target.
 func storeByCall(s *ast.AssignStmt) ast.Stmt {
 	switch target := s.Lhs[0].(type) {
 	case *ast.AttrGetExpr:
-		if !isPlainKey(target.Key) {
+		if !isPlainKey(target.Key) || mayBeConstant(target.Object) {
 			return callStatement(s, storePlaceholder, single(target.Object), single(target.Key), single(s.Rhs[0]))
 		}
 	case *ast.IdentExpr:
