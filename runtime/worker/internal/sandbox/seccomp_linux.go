@@ -37,6 +37,8 @@ func allowList(pid uint32) []rule {
 		unix.SYS_RESTART_SYSCALL,
 		// Time and randomness.
 		unix.SYS_CLOCK_GETTIME, unix.SYS_GETTIMEOFDAY, unix.SYS_NANOSLEEP, unix.SYS_CLOCK_NANOSLEEP, unix.SYS_GETRANDOM,
+		// The processor time that the process has used itself.
+		unix.SYS_GETRUSAGE,
 	} {
 		rules = append(rules, rule{call: call})
 	}
