@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/layout"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -181,6 +182,11 @@ func (r *Reader) findLayout() error {
 		}
 	}
 	if r.rows.sep == "" {
+		for _, held := range r.rows.held {
+			if layout.IsTooWide(held.text, "") {
+				return held.place(0, layout.TooManyCells())
+			}
+		}
 		r.rows.sep = findSeparator(r.rows)
 		if r.rows.sep == spaces {
 			r.doubt("spaces are taken to separate the cells; if each line is one cell, set `sep` to \",\"")

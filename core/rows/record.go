@@ -54,6 +54,9 @@ func (r *parser) completeRow(rec layout.Line) (layout.Line, error) {
 		}
 	}
 	rec, err := r.table.Join(rec, &r.options.Lines, r.record)
+	if err == nil {
+		err = rec.CheckWidth(r.table.Sep)
+	}
 	if err != nil {
 		return rec, err
 	}

@@ -94,7 +94,7 @@ func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 	if !s.checked {
 		s.prepare(t, "")
 	}
-	if !s.usable || len(line) == 0 || s.declines(t, line) {
+	if !s.usable || len(line) == 0 || s.declines(t, line) || t.Ragged && t.IsTooWide(line) {
 		return false
 	}
 	var f fields // a literal would be built elsewhere and copied, which stalls

@@ -40,6 +40,9 @@ func words(line []byte) []cell {
 
 // split cuts a record into cells. On an error it also returns the cells before it.
 func (t *Table) split(line []byte) ([]cell, *LineError) {
+	if t.IsTooWide(line) {
+		return nil, &LineError{Err: TooManyCells()}
+	}
 	if t.Sep != Spaces {
 		return splitAt(line, t.Sep)
 	}

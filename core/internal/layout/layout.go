@@ -4,6 +4,7 @@ package layout
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -42,7 +43,13 @@ type Result struct {
 
 // Infer works out the layout of a table from its first lines. ended says that no more follow.
 func Infer(head []Line, ended bool, o Options) (Result, error) {
-	return apply(rules, newDraft(head, ended, &o))
+	d := newDraft(head, ended, &o)
+	for _, l := range d.source {
+		if err := l.CheckWidth(cmp.Or(o.Sep, separatorHint(d.source[0].Text))); err != nil {
+			return Result{}, err
+		}
+	}
+	return apply(rules, d)
 }
 
 func apply(rules []rule, d draft) (Result, error) {
