@@ -53,7 +53,7 @@ func CountIndexes(of *lua.LTable) int {
 func Insert(L *lua.LState, into *lua.LTable, position int, value lua.LValue) {
 	t, length := open(into), Length(into)
 	t.setIndex(L, length+1, t.at(length))
-	if t.irregular() == nil {
+	if length < len(t.array) {
 		copy(t.array[position:length], t.array[position-1:])
 		t.lowerFirstSlot(position)
 	} else {
@@ -69,14 +69,16 @@ func Remove(L *lua.LState, from *lua.LTable, position int) lua.LValue {
 	t, length := open(from), Length(from)
 	removed := t.at(position)
 	switch {
-	case t.irregular() != nil:
+	case length > len(t.array):
 		for i := position; i < length; i++ {
 			t.setIndex(L, i, t.at(i+1))
 		}
-	case position == 1 && length > smallArray: // a queue need not be copied each time
+	case position == 1 && length > smallArray && length == len(t.array): // a queue need not be copied each time
 		t.array[0], t.array = nil, t.array[1:]
 		t.lowerFirstSlot(1)
-		t.trim()
+		if x := t.irregular(); x != nil {
+			x.length--
+		}
 		return removed
 	default:
 		copy(t.array[position-1:], t.array[position:length])
