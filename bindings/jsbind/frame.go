@@ -111,6 +111,9 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 }
 
 func (f *frame) objectKind(object *goja.Object) bridge.Kind {
+	if view := f.ViewOf(object); view != nil {
+		object = view.Data().(*goja.Object)
+	}
 	exported := object.ExportType()
 	switch class := object.ClassName(); {
 	case class == "Array" && (exported == reflect.TypeFor[[]any]() || isWrappedList(exported)):

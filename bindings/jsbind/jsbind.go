@@ -63,10 +63,12 @@ type Binding struct {
 	maker    jslayout.Maker
 	spare    spares
 	handles  bridge.WeakValues[bridge.Identity, goja.Object]
+	watchers bridge.WeakValues[uintptr, watcher]
 
 	// These fill on first use, to keep a new VM cheap.
 	built        map[string]*goja.Object
 	prototypes   map[*bridge.Class]*goja.Object
+	movers       map[string]*goja.Object
 	fieldValues  []bridge.Value
 	constructors [builtinCount]goja.Value
 	samples      [builtinCount]*goja.Object // of typed arrays, for the next ones to be modelled on

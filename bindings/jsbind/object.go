@@ -14,6 +14,7 @@ import (
 type handle struct {
 	binding *Binding
 	object  *bridge.Object
+	value   *goja.Object
 }
 
 func (h *handle) Has(key string) bool { return h.object.Class.Property(&dialect, key) != nil }
@@ -33,7 +34,7 @@ func (h *handle) Get(key string) goja.Value {
 	}
 	b := h.binding
 	defer b.leave(b.frame.call)
-	value, err := property.Get(&b.frame, h.object.Self)
+	value, err := h.object.Read(&b.frame, h.value, property)
 	if err != nil {
 		b.Throw(err)
 	}
@@ -47,7 +48,7 @@ func (h *handle) Set(key string, value goja.Value) bool {
 	if property == nil {
 		b.Throw(h.object.Class.NoProperty(&dialect, key))
 	}
-	if err := property.Set(&b.frame, h.object.Self, value); err != nil {
+	if err := h.object.Assign(&b.frame, property, value); err != nil {
 		b.Throw(err)
 	}
 	return true
@@ -58,7 +59,9 @@ func (f *frame) NewObject(object *bridge.Object) bridge.Value {
 	if known := f.handles.Get(identity); known != nil {
 		return known
 	}
-	value := f.vm.NewDynamicObject(&handle{f.Binding, object})
+	h := &handle{binding: f.Binding, object: object}
+	value := f.vm.NewDynamicObject(h)
+	h.value = value
 	if object.Class.Call != nil {
 		value = f.callable(value, object.Class.Call)
 	}

@@ -73,7 +73,7 @@ func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
 		return bridge.KindOther
 	case greatest > 0:
 		return bridge.KindList
-	case hasOtherKeys || f.isDecodedMap(table):
+	case hasOtherKeys || lualayout.IsMarkedAsMap(table):
 		return bridge.KindMap
 	}
 	return bridge.KindEmpty

@@ -64,8 +64,8 @@ type Binding struct {
 	spare       spares
 
 	// These are made on first use, to keep a new VM cheap.
-	vectors, decodedMaps *lua.LTable
-	null                 *lua.LUserData
+	vectors *lua.LTable
+	null    *lua.LUserData
 }
 
 // New binds the modules to L, and changes nothing in it.

@@ -85,7 +85,7 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 		define("__index", func(f *frame, object *bridge.Object) (bridge.Value, error) {
 			name := f.thread.Get(2).String()
 			if property := class.Property(&dialect, name); property != nil {
-				return property.Get(f, object.Self)
+				return object.Read(f, f.thread.Get(1), property)
 			}
 			return methods.RawGetString(name), nil
 		})
@@ -112,5 +112,5 @@ func setProperty(f *frame, object *bridge.Object) (bridge.Value, error) {
 	if property == nil {
 		return nil, object.Class.NoProperty(&dialect, name)
 	}
-	return nil, property.Set(f, object.Self, f.thread.Get(3))
+	return nil, object.Assign(f, property, f.thread.Get(3))
 }

@@ -69,20 +69,13 @@ func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) br
 	return list
 }
 
-// NewMap marks an empty map with a metatable, or it would read back as a list.
+// NewMap marks an empty map, or it would read back as a list.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
 	table := f.newTable(keys, values)
 	if len(keys) == 0 {
-		if f.binding.decodedMaps == nil {
-			f.binding.decodedMaps = f.thread.CreateTable(0, 0)
-		}
-		table.Metatable = f.binding.decodedMaps
+		lualayout.MarkAsMap(table)
 	}
 	return table, nil
-}
-
-func (f *frame) isDecodedMap(table *lua.LTable) bool {
-	return f.binding.decodedMaps != nil && lualayout.Metatable(table) == f.binding.decodedMaps
 }
 
 // sealedMetatable hides itself, so a script cannot call a metamethod on the wrong value.

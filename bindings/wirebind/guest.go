@@ -53,7 +53,7 @@ func (g *Guest) request(f bridge.Frame, op operation, ref uint64, nodes ...*node
 func (g *Guest) forward(owner string, s signature, op operation, ref uint64, before ...*node) *bridge.Function {
 	function := &bridge.Function{
 		Name: bridge.NameOf(s.Name), Owner: owner, Params: make([]bridge.Field, s.Params), Variadic: s.Variadic,
-		Method: op == callMethod,
+		Method: op == callMethod, ChangesCopy: s.ChangesCopy,
 	}
 	function.Invoke = func(f bridge.Frame) (bridge.Value, error) {
 		defer runtime.KeepAlive(function)
@@ -119,7 +119,7 @@ func (g *Guest) newObject(f bridge.Frame, n *node) *bridge.Object {
 }
 
 func (g *Guest) class(info classInfo) *bridge.Class {
-	class := &bridge.Class{Name: info.Name, Pairs: info.Pairs}
+	class := &bridge.Class{Name: info.Name, Pairs: info.Pairs, Copied: info.Copied}
 	if info.Call != nil {
 		place := &node{ref: uint64(len(info.Methods) + len(info.Operators))}
 		class.Call = g.forward("", *info.Call, callMethod, info.ID, place)
@@ -150,6 +150,9 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 				return err
 			},
 		})
+		if info.Editable[i] {
+			g.forwardEdits(class.Properties[i], on, place)
+		}
 	}
 	if info.Summarizes {
 		class.Summary = func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, summarizeObject) }

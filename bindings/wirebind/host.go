@@ -25,17 +25,23 @@ type classInfo struct {
 	// Operators have their places after the last of Methods.
 	Operators  []signature
 	Summarizes bool
+	Copied     bool
+	// Editable says for each property whether it has Reread and Edit.
+	Editable []bool
 }
 
 type signature struct {
-	_        struct{} `cbor:",toarray"`
-	Name     string
-	Params   int
-	Variadic bool
+	_           struct{} `cbor:",toarray"`
+	Name        string
+	Params      int
+	Variadic    bool
+	ChangesCopy bool
 }
 
 func signatureOf(method *bridge.Function) signature {
-	return signature{Name: method.Name.Snake, Params: len(method.Params), Variadic: method.Variadic}
+	return signature{
+		Name: method.Name.Snake, Params: len(method.Params), Variadic: method.Variadic, ChangesCopy: method.ChangesCopy,
+	}
 }
 
 // identitySeed hides the host's addresses from the worker, which needs only to tell objects apart.
@@ -76,7 +82,7 @@ func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
 		}
 	}
 	info := classInfo{ID: id, Name: class.Name, Iterates: class.Next != nil, Pairs: class.Pairs}
-	info.Summarizes = class.Summary != nil
+	info.Summarizes, info.Copied = class.Summary != nil, class.Copied
 	for _, operator := range class.Operators {
 		info.Operators = append(info.Operators, signatureOf(operator))
 	}
@@ -88,6 +94,7 @@ func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
 	}
 	for _, property := range class.Properties {
 		info.Properties = append(info.Properties, wire.Name(property.Name))
+		info.Editable = append(info.Editable, property.Edit != nil)
 	}
 	m.Classes = append(m.Classes, info)
 	return id
@@ -171,6 +178,8 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 			return nil,
 				p.Set(f, object.Self, f.Arg(0))
 		})
+	case request.Op == rereadProperty || request.Op == editProperty:
+		return serveEdits(f, object, request.Op)
 	case request.Op == nextItem && object.Class.Next != nil:
 		item, _, err := object.Next(f)
 		return item, err

@@ -43,6 +43,8 @@ const (
 	awaitAny   // Ref is unused, and the value is how long to wait
 	takeResult // Ref is a task
 	summarizeObject
+	rereadProperty
+	editProperty
 )
 
 // Transport sends a request and returns the reply. Meanwhile it passes the other side's requests to Serve.

@@ -1,6 +1,9 @@
 package bridge
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // Callback is a script's function that Go code holds.
 type Callback struct {
@@ -33,15 +36,18 @@ func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, erro
 	read func(Frame, Value) error) error {
 	run := func(context.Context) error {
 		f := c.frame.Current()
+		if err := f.Instance().SaveEdits(); err != nil {
+			return err
+		}
 		args, err := write(f)
 		if err != nil {
 			return Within(err, "the callback's argument")
 		}
 		result, err := f.Call(c.function, args)
-		if err != nil {
-			return err
+		if err == nil {
+			err = Within(read(f, result), "the callback's result")
 		}
-		return Within(read(f, result), "the callback's result")
+		return cmp.Or(err, f.Instance().saveAllEdits())
 	}
 	waiting := ctx
 	if ctx == nil {

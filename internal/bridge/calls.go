@@ -137,6 +137,9 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 		in.Restore(outer)
 	}()
 	err := work(ctx)
+	if saveErr := in.saveAllEdits(); err == nil {
+		err = saveErr
+	}
 	succeeded = err == nil
 	return err
 }

@@ -87,7 +87,9 @@ type Function struct {
 	Result   *Shape
 	Method   bool // Params[0] is the receiver
 	Variadic bool
-	Invoke   func(Frame) (Value, error)
+	// ChangesCopy is set for a method of a Copied class whose receiver is a pointer.
+	ChangesCopy bool
+	Invoke      func(Frame) (Value, error)
 	// Async says that a call goes through Prepare, and gives a promise or task of Result.
 	Async   bool
 	Prepare func(Frame) (Work, error)
@@ -100,8 +102,11 @@ func (fn *Function) Call(f Frame) (Value, error) {
 			return nil, err
 		}
 	}
+	err := f.Instance().saveEditsBefore(f)
+	if err != nil {
+		return nil, err
+	}
 	var result Value
-	var err error
 	if fn.Async {
 		result, err = fn.start(f)
 	} else {
@@ -111,7 +116,10 @@ func (fn *Function) Call(f Frame) (Value, error) {
 		f.Instance().noteGoError(err)
 		return nil, fn.explain(f, err)
 	}
-	return result, nil
+	if fn.ChangesCopy {
+		err = f.Object(f.Arg(0)).carryHome(f)
+	}
+	return result, err
 }
 
 func (fn *Function) refuseExtraArguments(f Frame) error {
@@ -180,6 +188,8 @@ type Class struct {
 	Summary func(f Frame, self any) (Value, error)
 	// Serial says that an object takes one Go call at a time, and that those calls run no callback.
 	Serial bool
+	// Copied says that an object is a copy of a struct in a field's map or slice, which a change must replace.
+	Copied bool
 	// Value is set if hosts pass the class's objects as values.
 	Value *ValueType
 }
@@ -219,6 +229,11 @@ type Property struct {
 	Name Name
 	Get  func(f Frame, self any) (Value, error)
 	Set  func(f Frame, self any, value Value) error
+	// Reread and Edit are set unless the field is a scalar. Reread is Get for a script that makes a View. If held
+	// says that the script has the last one, with all its edits, it gives nil while that is still right.
+	Reread func(f Frame, self any, held bool) (Value, error)
+	// Edit returns a list of the new values, as Get would give them.
+	Edit func(f Frame, self any, edit Edit) (Value, error)
 }
 
 // Property finds a property by the language's spelling of its name.

@@ -25,6 +25,8 @@
 //   - frame.go has the interfaces that an adapter implements.
 //   - scalars.go and containers.go read and write numbers, strings, lists and maps through a frame.
 //   - errors.go has conversion errors and what a script sees of an error; causes.go follows chains of causes.
+//   - views.go, shared_fields.go and buffer_views.go carry a script's writes into the maps and slices of a host's
+//     struct, as the edits of edits.go.
 //
 // The state of one VM:
 //

@@ -32,6 +32,7 @@ type Instance struct {
 	OnError func(error)
 	Public  State
 	tasks
+	edits
 	lifetime
 
 	// current is the context of the running code, and idle stands for it between calls. Changes take the mutex.

@@ -16,6 +16,9 @@ type Object struct {
 	ended    bool
 	// busy is set while a Go call that lets callbacks in is using an object of a Serial class.
 	busy atomic.Bool
+	// fields are those that the script has a view of. home is set for a copy, and is its place in another's field.
+	fields []*sharedField
+	home   *View
 }
 
 // Close releases what the object holds. Closing twice does nothing.
@@ -88,6 +91,9 @@ func (o *Object) Next(f Frame) (item Value, more bool, err error) {
 	if err := in.Use(o); err != nil || o.hasEnded() {
 		return nil, false, err
 	}
+	if err := in.SaveEdits(); err != nil {
+		return nil, false, err
+	}
 	if item, err = o.Class.Next(f, o); err != nil {
 		return nil, false, o.end(in, err)
 	}
@@ -97,6 +103,9 @@ func (o *Object) Next(f Frame) (item Value, more bool, err error) {
 // NextText is Next for a class that has NextText.
 func (o *Object) NextText(in *Instance) (item string, more bool, err error) {
 	if err := in.Use(o); err != nil || o.hasEnded() {
+		return "", false, err
+	}
+	if err := in.SaveEdits(); err != nil {
 		return "", false, err
 	}
 	if item, err = RunGo(in, func() (string, error) { return o.Class.NextText(o.Self) }, o); err != nil {

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -239,7 +240,7 @@ func (t *Task) Ready() bool {
 // Collect converts the result of a task that is ready.
 func (t *Task) Collect(f Frame) (result Value, err error) {
 	f.Instance().removeTask(t)
-	err = t.err
+	err = cmp.Or(t.err, f.Instance().SaveEdits())
 	if err == nil {
 		result, err = t.outcome(f)
 	}

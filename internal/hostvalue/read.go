@@ -5,10 +5,12 @@ import (
 	"math"
 	"math/big"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
@@ -43,7 +45,7 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 	f := w.frame
 	if of.scalar {
 		err := w.readScalar(v, target)
-		if err != nil && assignObject(f.Object(v), target) {
+		if err != nil && w.assignObject(f.Object(v), target) {
 			return nil
 		}
 		return err
@@ -59,8 +61,15 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 			return nil // the caller wants no result
 		}
 	}
-	if assignObject(f.Object(v), target) {
-		return nil
+	if object := f.Object(v); object != nil {
+		if target.Kind() == reflect.Struct || object.Class.Copied { // the struct is copied, and must have its edits
+			if err := w.instance.SaveEdits(); err != nil {
+				return err
+			}
+		}
+		if w.assignObject(object, target) {
+			return nil
+		}
 	}
 	if of.text {
 		return w.readTextual(v, target)
@@ -86,6 +95,10 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 		if of.declared != nil {
 			return bridge.Expected(f, "a "+of.declared.Shape.Name, v)
 		}
+		if vector, ok := f.Vector(v); ok && target.Type() == reflect.TypeFor[floats.Vector]() {
+			target.Set(reflect.ValueOf(floats.Vector{F64: slices.Clone(vector.F64), F32: slices.Clone(vector.F32)}))
+			return w.Spend(vector.Len() * vector.Bits() / 8)
+		}
 		return w.readStruct(v, target, of.layout())
 	case reflect.Func:
 		if t := target.Type(); isSequence(t) && t.In(0).NumIn() == 1 && f.Kind(v) != bridge.KindFunction {
@@ -99,12 +112,13 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 	return unsupported(target.Type())
 }
 
-func assignObject(object *bridge.Object, target reflect.Value) bool {
+func (w *Walk) assignObject(object *bridge.Object, target reflect.Value) bool {
 	if object == nil {
 		return false
 	}
 	self := reflect.ValueOf(goValueOf(object))
-	if self.Kind() == reflect.Pointer && self.Type().Elem() == target.Type() {
+	if self.Kind() == reflect.Pointer && (self.Type().Elem() == target.Type() ||
+		w.inField && object.Class.Copied && self.Type().Elem().AssignableTo(target.Type())) {
 		self = self.Elem()
 	}
 	if !self.Type().AssignableTo(target.Type()) {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -24,7 +25,9 @@ type structLayout struct {
 	// distinctNames is false if two fields have one name, as a tag can make them.
 	distinctNames bool
 	// class is the struct as scripts hold it by reference.
-	class                                  *bridge.Class
+	class *bridge.Class
+	// copyClass is for a copy of one that lies in a field's map or slice.
+	copyClass                              func() *bridge.Class
 	builtIn                                bool
 	opaque, sharedByPointer, sharedByValue bool
 }
@@ -39,7 +42,8 @@ func newLayout(t reflect.Type) *structLayout {
 	}
 	layout.distinctNames = areDistinct(layout.snake) && areDistinct(layout.camel)
 	methods := methodsOf(reflect.PointerTo(t))
-	layout.class = newClass(t, methods, layout.fields)
+	layout.class = newClass(t, methods, layout.fields, false)
+	layout.copyClass = sync.OnceValue(func() *bridge.Class { return newClass(t, methods, layout.fields, true) })
 	layout.opaque = len(layout.fields) == 0 && t.Size() > 0 // a copy would come back empty
 	layout.sharedByPointer = layout.opaque || slices.ContainsFunc(methods, makesAnObject)
 	layout.sharedByValue = layout.opaque || slices.ContainsFunc(methodsOf(t), makesAnObject)
@@ -132,8 +136,8 @@ func methodsOf(t reflect.Type) (methods []reflect.Method) {
 	return methods
 }
 
-func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *bridge.Class {
-	class := &bridge.Class{Name: cmp.Or(t.Name(), "struct")}
+func newClass(t reflect.Type, methods []reflect.Method, fields []structField, copied bool) *bridge.Class {
+	class := &bridge.Class{Name: cmp.Or(t.Name(), "struct"), Copied: copied}
 	for _, method := range methods {
 		name := bridge.SnakeCase(method.Name)
 		function, err := newFunction(name, method.Func, true)
@@ -142,34 +146,59 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField) *b
 			function = &bridge.Function{Name: bridge.NameOf(name), Params: make([]bridge.Field, 1), Method: true, Variadic: true,
 				Invoke: refuse}
 		}
-		function.Owner = class.Name
+		_, takesValue := t.MethodByName(method.Name)
+		function.Owner, function.ChangesCopy = class.Name, copied && !takesValue
 		class.Methods = append(class.Methods, function)
 	}
-	for _, field := range fields {
-		class.Properties = append(class.Properties, &bridge.Property{
-			Name: field.name,
-			Get: func(f bridge.Frame, self any) (bridge.Value, error) {
-				return field.get(f, reflect.ValueOf(self).Elem())
-			},
-			Set: func(f bridge.Frame, self any, v bridge.Value) error {
-				return field.set(f, reflect.ValueOf(self).Elem(), v)
-			},
-		})
+	for i := range fields {
+		class.Properties = append(class.Properties, fields[i].property(copied))
 	}
 	return class
 }
 
-// get reads a field. A struct inside a shared struct is shared too, since an assignment to a copy would be
-// lost.
-func (f *structField) get(frame bridge.Frame, owner reflect.Value) (bridge.Value, error) {
-	if x, err := owner.FieldByIndexErr(f.index); err == nil {
-		x = reflect.Indirect(x)
-		if x.Kind() == reflect.Struct && !traitsOf(x.Type()).text && !isBuiltIn(x.Type()) {
-			return share(frame, x.Addr()), nil
+// property takes whether the struct is that of a Copied class.
+func (f *structField) property(copied bool) *bridge.Property {
+	property := &bridge.Property{
+		Name: f.name, Set: f.set,
+		Get: func(frame bridge.Frame, owner any) (bridge.Value, error) { return f.get(frame, owner, copied) },
+	}
+	if !f.traits.scalar {
+		property.Edit = f.edit
+		property.Reread = func(frame bridge.Frame, owner any, held bool) (bridge.Value, error) {
+			return f.reread(frame, owner, copied, held)
 		}
 	}
-	walk := NewWalk(frame)
-	return walk.writeField(owner, f)
+	return property
+}
+
+// isShared reports whether a field's type is a struct, or a pointer to one, that scripts get by reference. A struct
+// inside a shared struct is shared too, since an assignment to a copy would be lost.
+func isShared(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return t.Kind() == reflect.Struct && !traitsOf(t).text && !isBuiltIn(t)
+}
+
+func (f *structField) get(frame bridge.Frame, owner any, copied bool) (bridge.Value, error) {
+	walk, self := NewWalk(frame), reflect.ValueOf(owner).Elem()
+	x, err := self.FieldByIndexErr(f.index)
+	switch {
+	case err != nil || f.traits.scalar:
+		return walk.writeField(self, f)
+	case !isShared(x.Type()):
+		if err := openFieldsOf(frame).publish(); err != nil {
+			return nil, err
+		}
+		return walk.writeAs(load(x), f.traits)
+	case x.Kind() == reflect.Struct && copied:
+		return frame.NewObject(&bridge.Object{Class: structOf(x.Type()).copyClass(), Self: x.Addr().Interface()}), nil
+	case x.Kind() == reflect.Struct:
+		return share(frame, x.Addr()), nil
+	case x.IsNil():
+		return frame.NoAnswer(), nil
+	}
+	return share(frame, x.Elem().Addr()), nil
 }
 
 func share(f bridge.Frame, pointer reflect.Value) bridge.Value {
@@ -177,17 +206,24 @@ func share(f bridge.Frame, pointer reflect.Value) bridge.Value {
 }
 
 // set converts first, so that a bad value leaves the field as it was.
-func (f *structField) set(frame bridge.Frame, owner reflect.Value, v bridge.Value) error {
-	place, err := f.settable(owner)
+func (f *structField) set(frame bridge.Frame, owner any, v bridge.Value) error {
+	place, err := f.settable(reflect.ValueOf(owner).Elem())
 	if err != nil {
 		return err
 	}
 	walk, fresh := NewWalk(frame), reflect.New(place.Type()).Elem()
+	walk.inField = true
 	if err := walk.readAs(v, fresh, f.traits); err != nil {
 		return bridge.Within(err, "field `"+f.name.Snake+"`")
 	}
+	if !f.traits.scalar {
+		err = frame.Instance().SaveEdits()
+		defer lockField(place).Unlock()
+	} else if frame.Instance().OnSave != nil {
+		openFieldsOf(frame).noteWrite(owner)
+	}
 	place.Set(fresh)
-	return nil
+	return err
 }
 
 type textual interface {

@@ -42,6 +42,8 @@ type Walk struct {
 	dataOnly bool
 	// copying is set inside a Copy.
 	copying bool
+	// inField is set for the value of a shared struct's field, whose parts a script can change.
+	inField bool
 }
 
 // NewWalk starts a conversion.

@@ -195,6 +195,9 @@ func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value,
 			"a Go %s has no exported fields to copy; pass it without script.Copy, or tag its field json:\"-\"",
 			x.Type())
 	}
+	if layout.sharedByValue && !w.copying && w.inField {
+		return w.frame.NewObject(&bridge.Object{Class: layout.copyClass(), Self: pointerToCopy(x).Interface()}), nil
+	}
 	if layout.sharedByValue && !w.copying {
 		return w.writePointer(pointerToCopy(x))
 	}

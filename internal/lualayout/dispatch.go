@@ -54,7 +54,8 @@ func dispatch(L *lua.LState, base *frame) {
 		}
 		op := instruction.Op()
 		if (op == lua.OP_GETTABLE || op == lua.OP_GETTABLEKS) && t.index(L, instruction) ||
-			op == lua.OP_CALL && t.store(L, instruction) || op == lua.OP_TFORLOOP && t.step(L, instruction) {
+			op == lua.OP_CALL && t.store(L, instruction) || op == lua.OP_TFORLOOP && t.step(L, instruction) ||
+			(op == lua.OP_SETTABLEKS || op == lua.OP_SETGLOBAL) && t.storeField(L, instruction) {
 			continue
 		}
 		if op >= lua.OP_ADD && op <= lua.OP_DIV && t.mayGiveNegativeZero(instruction) && t.givesNegativeZero(instruction) {

@@ -147,7 +147,8 @@ func (t *thread) store(L *lua.LState, instruction Instruction) bool {
 	call := reg.array[first : first+4]
 	function, isFunction := call[0].(*lua.LFunction)
 	into, isTable := call[1].(*lua.LTable)
-	if !isFunction || !isTable || closureOf(&function.GFunction) != closureOf(&storeFunction) || !isNil(into.Metatable) {
+	if !isFunction || !isTable || closureOf(&function.GFunction) != closureOf(&storeFunction) || !isNil(into.Metatable) ||
+		WatcherOf(into) != nil {
 		return false
 	}
 	// Other keys may raise an error, whose traceback counts on the call's frame.

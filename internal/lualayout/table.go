@@ -24,6 +24,7 @@ import (
 //   - table_hash.go has all other keys, and the order of a walk.
 //   - table_records.go makes and reads tables of string keys quickly.
 //   - table_shadow.go has the shadow metatables, and Store.
+//   - table_watch.go lets Go code take over the writes to a table.
 
 // table mirrors lua.LTable.
 type table struct {
@@ -45,7 +46,7 @@ func open(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 // extension is what a table keeps besides the engine's fields. It poses as the
 // table's first key, which has been deleted, so the engine skips it.
 type extension struct {
-	irregular bool
+	irregular, isMap bool
 	// metatable and length are the true ones, while the table is irregular.
 	metatable lua.LValue
 	length    int
@@ -56,7 +57,8 @@ type extension struct {
 	firstSlot, firstKey int
 	removed             *removedKeys
 	// shadow stands in for this table as the metatable of irregular tables.
-	shadow *lua.LTable
+	shadow  *lua.LTable
+	watcher Watcher
 }
 
 func (*extension) String() string       { return "extension" }
@@ -147,6 +149,13 @@ func Item(from *lua.LTable, position int) lua.LValue {
 
 // Set is rawset. It raises an error for a key that is nil or NaN.
 func Set(L *lua.LState, into *lua.LTable, key, value lua.LValue) {
+	if watcher := WatcherOf(into); watcher == nil || !watcher.Set(L, key, value) {
+		SetUnwatched(L, into, key, value)
+	}
+}
+
+// SetUnwatched is Set without asking the table's watcher.
+func SetUnwatched(L *lua.LState, into *lua.LTable, key, value lua.LValue) {
 	t := open(into)
 	switch k := key.(type) {
 	case lua.LNumber:
@@ -165,7 +174,7 @@ func Set(L *lua.LState, into *lua.LTable, key, value lua.LValue) {
 	t.setOther(L, key, value)
 }
 
-// SetItem is Set for any whole number.
+// SetItem is SetUnwatched for any whole number.
 func SetItem(L *lua.LState, into *lua.LTable, position int, value lua.LValue) {
 	if isIndex(position) {
 		open(into).setIndex(L, position, value)

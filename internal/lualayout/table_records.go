@@ -44,3 +44,13 @@ func (s *Shape) NewRecord() (*lua.LTable, map[string]lua.LValue) {
 	made.keys, made.k2i = append(made.few[:0], s.keys...), maps.Clone(s.k2i)
 	return (*lua.LTable)(unsafe.Pointer(&made.table)), made.strdict
 }
+
+// MarkAsMap notes that a table stands for a map even when it is empty. A metatable would not do as the mark,
+// since a script could change it for all the tables that share it.
+func MarkAsMap(t *lua.LTable) { open(t).extend().isMap = true }
+
+// IsMarkedAsMap reports whether MarkAsMap was called on a table.
+func IsMarkedAsMap(t *lua.LTable) bool {
+	x := open(t).extension()
+	return x != nil && x.isMap
+}

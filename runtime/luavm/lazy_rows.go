@@ -4,10 +4,11 @@ import lua "github.com/yuin/gopher-lua"
 
 // rawAccessors lists the functions that read a table without metamethods, or that read its metatable.
 var rawAccessors = map[string][]string{
-	"_G":    {"next", "pairs", "rawget", "rawset", "getmetatable", "setmetatable"},
-	"table": {"foreach", "insert"},
-	"debug": {"getmetatable", "setmetatable"},
-	"os":    {"time"},
+	"_G":      {"next", "pairs", "rawget", "rawset", "getmetatable", "setmetatable"},
+	"table":   {"foreach", "insert"},
+	"debug":   {"getmetatable", "setmetatable"},
+	"package": {"seeall"},
+	"os":      {"time"},
 }
 
 // enableLazyRows makes each of those functions fill in a lazy record first, so that no script can tell it from

@@ -44,7 +44,7 @@ func (l *library) utilNatives() goja.Value {
 		if object, ok := call.Argument(0).(*goja.Object); ok && object == l.env {
 			return objectKindNames[jslayout.Plain]
 		} else if ok {
-			return objectKindNames[jslayout.KindOf(object)]
+			return objectKindNames[jslayout.KindOf(jslayout.Behind(object))]
 		}
 		return "primitive"
 	})

@@ -78,7 +78,7 @@ func (in *inspector) value(value goja.Value, level int) string {
 		}
 	}
 	receiver, kind := object, jslayout.KindOf(object)
-	if kind == jslayout.Proxy && in.showProxy {
+	if kind == jslayout.Proxy && in.showProxy && jslayout.Behind(object) == object {
 		return in.proxy(object, level)
 	}
 	for ; kind == jslayout.Proxy; kind = jslayout.KindOf(object) {

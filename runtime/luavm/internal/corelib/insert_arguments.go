@@ -12,7 +12,10 @@ func insert(L *lua.LState) int {
 	table := L.CheckTable(1)
 	switch L.GetTop() {
 	case 2:
-		lualayout.SetItem(L, table, lualayout.Length(table)+1, L.Get(2))
+		end := lualayout.Length(table) + 1
+		if watcher := lualayout.WatcherOf(table); watcher == nil || !watcher.Set(L, lua.LNumber(end), L.Get(2)) {
+			lualayout.SetItem(L, table, end, L.Get(2))
+		}
 	case 3:
 		insertAt(L, table, luaarg.Integer(L, 2), L.Get(3))
 	default:
@@ -22,6 +25,9 @@ func insert(L *lua.LState) int {
 }
 
 func insertAt(L *lua.LState, table *lua.LTable, position int, value lua.LValue) {
+	if watcher := lualayout.WatcherOf(table); watcher != nil && watcher.Splice(L, position, 0, value) {
+		return
+	}
 	if max(position, 1) <= lualayout.Length(table) {
 		lualayout.Insert(L, table, max(position, 1), value)
 	}

@@ -16,6 +16,10 @@ func remove(L *lua.LState) int {
 	if position < 1 || position > length {
 		return 0
 	}
-	L.Push(lualayout.Remove(L, table, position))
+	removed := lualayout.Item(table, position)
+	if watcher := lualayout.WatcherOf(table); watcher == nil || !watcher.Splice(L, position, 1) {
+		lualayout.Remove(L, table, position)
+	}
+	L.Push(removed)
 	return 1
 }

@@ -22,6 +22,9 @@ func sortTable(L *lua.LState) int {
 		s.items[i] = lualayout.Item(table, i+1)
 	}
 	s.quicksort(0, len(s.items)-1, 4*bits.Len(uint(len(s.items))))
+	if watcher := lualayout.WatcherOf(table); watcher != nil && watcher.Reorder(L, s.items) {
+		return 0
+	}
 	for i, item := range s.items {
 		lualayout.SetItem(L, table, i+1, item)
 	}
