@@ -120,7 +120,8 @@ func TestMissingImports(t *testing.T) {
 		ours(missing("our module", `import './noisy.mjs'; import {trimm} from 'sennit/text'`, `did you mean "trim"?`)),
 		ours(missing("our root", `import {nothing} from 'sennit'`, `has no export named "nothing"`)),
 		program{name: "caught", stdout: "SyntaxError true\nSyntaxError true\nconfig\ntrue\n", files: tree{
-			"main.mjs": `for (const _ of [1, 2]) await import("./bad.mjs").catch(e => console.log(e.name, e instanceof SyntaxError))
+			"main.mjs": `for (const _ of [1, 2])
+					await import("./bad.mjs").catch(e => console.log(e.name, e instanceof SyntaxError))
 				console.log((await import("./config.mjs")).dryRun)`,
 			"bad.mjs": `import {x} from "./config.mjs"`, "config.mjs": config,
 		}},
@@ -175,7 +176,8 @@ func TestModuleCycles(t *testing.T) {
 	checkPrograms(t,
 		barrel("namespace", `import * as lib from "./index.mjs"; export const label = s => lib.upper(s) + lib.mark`, "OK!\n"),
 		barrel("named", `import {upper, mark} from "./index.mjs"; export const label = s => upper(s) + mark`, "OK!\n"),
-		barrel("hoisted", `import {upper} from "./index.mjs"; const a = upper("a"); export const label = s => a + s`, "Aok\n"),
+		barrel("hoisted", `import {upper} from "./index.mjs"; const a = upper("a"); export const label = s => a + s`,
+			"Aok\n"),
 		barrel("too early", `import {late} from "./index.mjs"; try { late } catch (e) { console.log(e.name) }
 			export const label = () => late`, "ReferenceError\n1\n"),
 		program{name: "default too early", stdout: "ReferenceError\n", files: tree{
@@ -195,6 +197,12 @@ func TestModuleCycles(t *testing.T) {
 			"c.mjs": `export * from "./a.mjs"; export const c = "c"`,
 			"d.mjs": `export * from "./a.mjs"; export * from "./e.mjs"`,
 			"e.mjs": `export {same} from "./a.mjs"; export const c = 2`,
+		}},
+		program{name: "one namespace by two ways", stdout: "default\n", files: tree{
+			"main.mjs": `import {c} from "./both.mjs"; console.log(c.default.name)`,
+			"both.mjs": `export * from "./a.mjs"; export * from "./b.mjs"`,
+			"a.mjs":    `export * as c from "./c.mjs"`, "b.mjs": `export * from "./a.mjs"`,
+			"c.mjs": `export default function () {}`,
 		}},
 		program{name: "a failure fails the whole cycle", stdout: "b\na\na\n", files: tree{
 			"main.mjs": `for (const name of ["./a.mjs", "./b.mjs"]) await import(name).catch(e => console.log(e.message))`,
@@ -245,19 +253,29 @@ func TestModuleIdentity(t *testing.T) {
 			"b.mjs": `var __export = (to, all) => Object.assign(to, all)
 				var main_exports = {}; __export(main_exports, {b: 2}); export const {b} = main_exports`,
 		}},
+		program{name: "lowered syntax", beyondNode: true, stdout: "1 2 3 2\n", files: tree{
+			"main.mjs": `import {g, C, use, call} from "./a.ts"
+				console.log((await g().next()).value, new C().x, use(), call())`,
+			"a.ts": `const same = (c: any) => c; @same export class C { accessor x = 2 }
+				export async function* g() { yield await 1; yield* [] }
+				export function use() { using r = null; return 3 }
+				export const call = () => Object.keys({a: 1, ...{b: require("fs")}}).length; import("fs")`,
+		}},
 		with("the specifier is read at once", `let name = "./a b.mjs"
 			const early = import(name), o = {import(x) { return x + "import(" }}; name = "./none.mjs"
 			console.log((await early).default, (await import /* c */ (await "./count.mjs")).n, o.import(1), /import(s)/.source)`,
 			"space 1 1import( import(s)\n"),
-		program{name: "code as JSON", stderr: `main.mjs:2:15: TypeError: the module "./a.mjs" is not of type "json"`, files: tree{
-			"main.mjs": "\nimport a from './a.mjs' with {type: 'json'}", "a.mjs": `console.log("runs"); export default 1`,
-		}},
+		program{name: "code as JSON", stderr: `main.mjs:2:15: TypeError: the module "./a.mjs" is not of type "json"`,
+			files: tree{
+				"main.mjs": "\nimport a from './a.mjs' with {type: 'json'}", "a.mjs": `console.log("runs"); export default 1`,
+			}},
 	)
 }
 
 func TestResolutionOrder(t *testing.T) {
 	files := tree{
-		"main.cjs": `for (const name of ["./c", "./d", "./e", "./m", "p", "p/", "q", "s"]) console.log(require("./in/ask")(name))
+		"main.cjs": `for (const name of ["./c", "./d", "./e", "./m", "p", "p/", "q", "s"])
+				console.log(require("./in/ask")(name))
 			Promise.all(["p", "s"].map(name => import(name))).then(all => console.log(all.map(m => m.default).join()))`,
 		"in/ask.js": `module.exports = require`,
 		"in/c.json": `"c.json"`, "in/m/package.json": `{"main": "lib"}`,
@@ -303,8 +321,9 @@ func TestTopLevelUsingKeepsDeclarations(t *testing.T) {
 
 func TestMissingSyntaxIsNamed(t *testing.T) {
 	checkPrograms(t,
-		program{name: "await", beyondNode: true, stderr: "a.mjs:1:1: SyntaxError: only the entry file may use await at the top",
-			files: tree{"main.mjs": `console.log(1); import "./a.mjs"`, "a.mjs": `await 0`}},
+		program{name: "await", beyondNode: true,
+			stderr: "a.mjs:1:1: SyntaxError: only the entry file may use await at the top",
+			files:  tree{"main.mjs": `console.log(1); import "./a.mjs"`, "a.mjs": `await 0`}},
 		program{name: "super", beyondNode: true, stderr: "super in an async generator", files: tree{
 			"main.js": `class A { f() { return 1 } }; class B extends A { async *g() { yield super.f() } }
 				new B().g().next().then(r => console.log(r.value))`}},

@@ -20,7 +20,8 @@ const (
 	wrapperStart = "(function (exports, require, module, __filename, __dirname) { return "
 	plainStart   = wrapperStart + "function () {"
 	loweredStart = "(function (exports, require, module, __filename, __dirname, " +
-		lowering.RequireName + ", " + lowering.MetaName + ", " + lowering.ImportName + ", " + linkage.Hook + ") { return "
+		lowering.RequireName + ", " + lowering.MetaName + ", " + lowering.ImportName + ", " + linkage.Hook +
+		") { return "
 	wrapperEnd = "\n}})"
 )
 

@@ -59,7 +59,8 @@ func (m *machine) checkAttributes(request linkage.Request, at location) {
 				`modules of type %s are not supported; the only type is "json"`, fault.Quote(value))
 		case !isJSON(at):
 			m.throwTypeError("ERR_IMPORT_ASSERTION_TYPE_FAILED",
-				`the module %s is not of type "json"; import it without that attribute`, fault.Quote(request.Specifier))
+				`the module %s is not of type "json"; import it without that attribute`,
+				fault.Quote(request.Specifier))
 		}
 	}
 }

@@ -25,6 +25,7 @@ const (
 )
 
 // origin is a name in a module: an export while it is searched for, and a variable once it is found.
+// With no name, it is the module's namespace.
 type origin struct {
 	in   *record
 	name string
@@ -99,6 +100,8 @@ func (m *machine) findExport(wanted origin, path []origin) (origin, verdict) {
 	}
 	if binding, ok := r.code.linkage.Exports[wanted.name]; ok && binding.Request == linkage.Local {
 		return origin{r, binding.Name}, present
+	} else if binding.Namespace {
+		return origin{in: r.imports[binding.Request].to}, present
 	} else if ok {
 		return m.findExport(origin{r.imports[binding.Request].to, binding.Name}, append(path, wanted))
 	}
@@ -199,7 +202,8 @@ func (m *machine) checkNames(e *edge) {
 		}
 		switch end, v := m.findExport(origin{e.to, name.Text}, nil); {
 		case v == ambiguous:
-			m.refuseName(e, name, "gets "+fault.Quote(name.Text)+` from more than one "export *"; export one of them by name`)
+			m.refuseName(e, name,
+				"gets "+fault.Quote(name.Text)+` from more than one "export *"; export one of them by name`)
 		case v == missing && !m.isKnownButAbsent(end):
 			m.refuseName(e, name, "has no export named "+fault.Quote(name.Text)+m.adviseName(e.to, name.Text))
 		}

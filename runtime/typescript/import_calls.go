@@ -35,7 +35,8 @@ func importCalls(text string) (offsets []int) {
 }
 
 func isNamePart(c byte) bool {
-	return c >= utf8.RuneSelf || c == '#' || c == '$' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return c >= utf8.RuneSelf || c == '#' || c == '$' || c == '_' ||
+		'0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // disguiseImports makes import() an ordinary call of lowering.ImportName. esbuild's own lowering drops the options,

@@ -70,7 +70,7 @@ func lower(s lowering.Source) (lowering.Result, *script.Error) {
 	return lowering.Result{}, syntaxError(s, output.Errors[0])
 }
 
-// firstPass writes JavaScript that still has its imports, with an inline map that the second pass composes with its own.
+// firstPass writes JavaScript that still has its imports, with an inline map for the second pass to build on.
 func firstPass(s lowering.Source, format api.Format) api.TransformOptions {
 	o := options(s)
 	o.Format, o.Sourcemap, o.Banner = format, api.SourceMapInline, ""

@@ -60,6 +60,8 @@ type Binding struct {
 	Name string
 	// Request is an index into Requests, or Local.
 	Request int
+	// Namespace says that it is the whole of the requested module, and so has no Name.
+	Namespace bool
 }
 
 // Local marks a Binding that is a variable of the module itself.
@@ -122,7 +124,8 @@ func (s *splitter) sort(statements []ast.Statement) (directives []ast.Statement)
 		switch {
 		case i == len(directives) && isDirective(statement):
 			directives = append(directives, statement)
-		case s.body == nil && isHelper(statement):
+		case s.body == nil && isHelper(statement),
+			s.module.HasExports && namesFunction(statement, statements[i-1]):
 			s.prologue = append(s.prologue, statement)
 		case !s.takeExports(statement) && !s.takeRequest(statement):
 			s.body = append(s.body, statement)
@@ -134,6 +137,13 @@ func (s *splitter) sort(statements []ast.Statement) (directives []ast.Statement)
 func isDirective(statement ast.Statement) bool {
 	_, ok := expressionOf(statement).(*ast.StringLiteral)
 	return ok
+}
+
+// namesFunction knows the call that gives a function declaration the name that it has in the source.
+func namesFunction(statement, previous ast.Statement) bool {
+	declaration, ok := previous.(*ast.FunctionDeclaration)
+	call := callOf(expressionOf(statement), "__name", 2)
+	return ok && call != nil && nameOf(call.ArgumentList[0]) == nameOf(declaration.Function.Name)
 }
 
 // isHelper knows the transform's own functions. Moving a script's variable of this shape does no harm.
@@ -149,8 +159,11 @@ func isHelper(statement ast.Statement) bool {
 		}
 		value = member.Left
 	}
-	_, isArrow := value.(*ast.ArrowFunctionLiteral)
-	return isArrow || nameOf(value) == "Object" || nameOf(value) == "Reflect"
+	switch value.(type) {
+	case *ast.ArrowFunctionLiteral, *ast.FunctionLiteral:
+		return true
+	}
+	return slices.Contains([]string{"Object", "Reflect", "Math"}, nameOf(value)) || name == "__decoratorStrings"
 }
 
 // takeExports replaces the transform's exports object.
@@ -159,7 +172,8 @@ func (s *splitter) takeExports(statement ast.Statement) bool {
 		if callOf(assignment.Right, "__toCommonJS", 1) == nil || s.isBundled(statement, "__toCommonJS") {
 			return false
 		}
-		s.module.HasExports, s.body = true, nil // all that it held is the object's declaration
+		// All that came before is the transform's own, and the last of it is the object's declaration.
+		s.module.HasExports, s.prologue, s.body = true, append(s.prologue, s.body[:len(s.body)-1]...), nil
 		return true
 	}
 	call := callOf(expressionOf(statement), "__export", 2)
@@ -174,10 +188,10 @@ func (s *splitter) takeExports(statement ast.Statement) bool {
 // isBundled reports whether a call of a helper is the script's own, as in a bundle. The transform's own calls come
 // before all of the script, and lead to no such words in the source.
 func (s *splitter) isBundled(statement ast.Statement, helper string) bool {
-	if s.module.HasExports || len(s.body) != 1 {
+	if s.module.HasExports || len(s.body) == 0 {
 		return true
 	}
-	name, _ := declared(s.body[0])
+	name, _ := declared(s.body[len(s.body)-1])
 	first := s.firstWords(statement).next()
 	return !strings.HasPrefix(name, s.origin+"_exports") ||
 		(first.is("module") || first.is(helper)) && strings.Contains(s.source.Text, helper)
@@ -241,12 +255,16 @@ func (s *splitter) readExports() {
 	for _, property := range s.getters.Value {
 		getter := property.(*ast.PropertyKeyed)
 		value := getter.Value.(*ast.ArrowFunctionLiteral).Body.(*ast.ExpressionBody).Expression
-		binding := Binding{nameOf(value), Local}
+		binding := Binding{Name: nameOf(value), Request: Local}
 		switch member := value.(type) {
+		case *ast.Identifier:
+			if request, isHolder := requests[binding.Name]; isHolder {
+				binding = Binding{Request: request, Namespace: true}
+			}
 		case *ast.DotExpression:
-			binding = Binding{member.Identifier.Name.String(), requests[nameOf(member.Left)]}
+			binding = Binding{Name: member.Identifier.Name.String(), Request: requests[nameOf(member.Left)]}
 		case *ast.BracketExpression:
-			binding = Binding{member.Member.(*ast.StringLiteral).Value.String(), requests[nameOf(member.Left)]}
+			binding = Binding{Name: member.Member.(*ast.StringLiteral).Value.String(), Request: requests[nameOf(member.Left)]}
 		}
 		s.module.Exports[getter.Key.(*ast.StringLiteral).Value.String()] = binding
 	}

@@ -36,7 +36,8 @@ func newOrigins(source string, result lowering.Result) (*origins, error) {
 	if err := json.Unmarshal(result.Map, &m); err != nil {
 		return nil, err
 	}
-	o := &origins{source: source, lineStarts: lowering.LineStarts(source), outputStarts: lowering.LineStarts(result.Text)}
+	o := &origins{source: source}
+	o.lineStarts, o.outputStarts = lowering.LineStarts(source), lowering.LineStarts(result.Text)
 	wanted := slices.Index(m.Sources, result.Origin)
 	// A segment has the steps in these numbers: the output's column, and the source's index, line and column.
 	var sums [4]int
