@@ -20,7 +20,7 @@ func (in *inspector) shapeList(s *shape, list *goja.Object, id identity) {
 	prefix := id.prefix(fmt.Sprintf("(%d)", length))
 	if in.cut && id.kind == jslayout.TypedArray && in.TypedArrayName(list) == "Uint8Array" {
 		data, _ := in.BytesOf(list)
-		s.base, s.isList = prefix+hexBytes(data), false
+		s.base, s.isList = prefix+hexBytes(data, maxItems), false
 		return
 	}
 	s.opening, s.closing = prefix+"[", "]"
@@ -87,9 +87,9 @@ func withRemainder(entries []string, remaining int64) []string {
 	return entries
 }
 
-func hexBytes(data []byte) string {
-	if len(data) > maxItems {
-		return fmt.Sprintf("<% x ... %s>", data[:maxItems], wording.Counted(int64(len(data)-maxItems), "more byte"))
+func hexBytes(data []byte, limit int) string {
+	if len(data) > limit {
+		return fmt.Sprintf("<% x ... %s>", data[:limit], wording.Counted(int64(len(data)-limit), "more byte"))
 	}
 	return fmt.Sprintf("<% x>", data)
 }

@@ -82,7 +82,9 @@ func (f formatter) specified(letter byte, value goja.Value) string {
 	switch letter {
 	case 's':
 		object, ok := value.(*goja.Object)
-		if !ok {
+		if goja.IsNumber(value) || goja.IsBigInt(value) {
+			return f.numberText(value)
+		} else if !ok {
 			return Plain(f.VM, value)
 		}
 		if jslayout.KindOf(object) == jslayout.Function || f.describesItself(object) {
@@ -92,7 +94,7 @@ func (f formatter) specified(letter byte, value goja.Value) string {
 		in.depth, in.colors = 0, false
 		return in.value(value, 0)
 	case 'd', 'i', 'f':
-		return scalarText(f.number(letter, value))
+		return f.numberText(f.number(letter, value))
 	case 'j':
 		return f.json(value)
 	case 'o':
@@ -105,11 +107,19 @@ func (f formatter) specified(letter byte, value goja.Value) string {
 	return "" // %c styles a browser's console
 }
 
+// numberText obeys numericSeparator, and is never coloured.
+func (f formatter) numberText(value goja.Value) string {
+	if _, styled := f.options.(*goja.Object); !styled && f.VM.GlobalObject().GetSymbol(defaultsKey) == nil {
+		return scalarText(value)
+	}
+	return f.inspector().numberText(value)
+}
+
 // describesItself reports whether a script has given the object its own conversion to text.
 func (f formatter) describesItself(object *goja.Object) bool {
 	for _, method := range []goja.Value{object.Get("toString"), object.GetSymbol(goja.SymToPrimitive)} {
 		if function, ok := method.(*goja.Object); ok && jslayout.KindOf(function) == jslayout.Function &&
-			!strings.HasSuffix(f.Method("Function", "toString", function).String(), "[native code] }") {
+			!isNative(f.Realm, function) {
 			return true
 		}
 	}

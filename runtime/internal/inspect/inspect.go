@@ -128,7 +128,9 @@ func (in *inspector) primitive(value goja.Value) string {
 		return in.paint("symbol", in.visible(symbolText(value)))
 	}
 	switch {
-	case goja.IsNumber(value) || goja.IsBigInt(value):
+	case goja.IsBigInt(value):
+		return in.paint("bigint", in.numberText(value))
+	case goja.IsNumber(value):
 		return in.paint("number", in.numberText(value))
 	case goja.IsNull(value) || goja.IsUndefined(value):
 		return in.paint(value.String(), value.String())
@@ -191,7 +193,8 @@ func (in *inspector) custom(object, receiver *goja.Object, id identity, level in
 
 func (in *inspector) object(object *goja.Object, id identity, level int) string {
 	shape := in.shapeOf(object, id)
-	if len(shape.keys) == 0 && shape.items == nil {
+	inherited := in.inherited(object, id)
+	if len(shape.keys) == 0 && shape.items == nil && inherited == nil {
 		if shape.base != "" {
 			return in.paint(shape.style, shape.base)
 		}
@@ -221,6 +224,13 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 		if descriptor := in.Descriptor(object, key); descriptor != nil {
 			entries = append(entries, in.field(object, descriptor, key, level+1, shape.isList))
 		}
+	}
+	for _, each := range inherited {
+		entry := in.field(object, each.descriptor, each.key, level+1, shape.isList)
+		if in.colors {
+			entry = "\x1b[2m" + entry + "\x1b[22m"
+		}
+		entries = append(entries, entry)
 	}
 	in.sort(entries[unsorted:])
 	in.open = in.open[:len(in.open)-1]

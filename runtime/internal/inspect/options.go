@@ -46,6 +46,15 @@ func Defaults(vm *goja.Runtime) goja.Value {
 	return global.GetSymbol(defaultsKey)
 }
 
+// stylizeKey holds the function that SetStylize was given, on the global object.
+var stylizeKey = goja.NewSymbol("inspect.stylize")
+
+// SetStylize has a function of a text and a style's name do the colouring, since a script may change the styles.
+func SetStylize(vm *goja.Runtime, stylize goja.Value) {
+	// If the global object is frozen, the standard colours stay.
+	_ = vm.GlobalObject().DefineDataPropertySymbol(stylizeKey, stylize, goja.FLAG_TRUE, goja.FLAG_FALSE, goja.FLAG_FALSE)
+}
+
 // WithOptions shows a value under a script's options for util.inspect.
 func WithOptions(vm *goja.Runtime, value, options goja.Value) string {
 	in := newInspector(vm)
@@ -142,6 +151,9 @@ func (in *inspector) optionsObject() *goja.Object {
 func (in *inspector) paint(style, text string) string {
 	if !in.colors {
 		return text
+	}
+	if stylize := in.VM.GlobalObject().GetSymbol(stylizeKey); stylize != nil {
+		return in.Call(stylize, goja.Undefined(), in.VM.ToValue(text), in.VM.ToValue(style)).String()
 	}
 	on, off := 0, 39
 	switch style {

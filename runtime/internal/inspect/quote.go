@@ -134,7 +134,7 @@ func (in *inspector) keyText(key goja.Value, descriptor *goja.Object) string {
 	case !descriptor.Get("enumerable").ToBoolean():
 		return "[" + escapeWhere(in.visible(name), unicode.IsControl) + "]"
 	case bareKey.MatchString(name):
-		return name
+		return in.paint("name", name)
 	}
 	return in.paint("string", in.quote(key.(goja.String)))
 }

@@ -78,7 +78,7 @@ func (in *inspector) internals(object *goja.Object, kind jslayout.Kind) func(lev
 	case jslayout.Buffer:
 		return func(int) []string {
 			buffer := object.Export().(goja.ArrayBuffer)
-			contents := "[Uint8Contents]: " + hexBytes(buffer.Bytes())
+			contents := "[Uint8Contents]: " + hexBytes(buffer.Bytes(), in.maxItems)
 			if buffer.Detached() {
 				contents = "(detached)"
 			}

@@ -52,9 +52,7 @@ func New(vm *goja.Runtime, b *jsbind.Binding, stdout, stderr io.Writer) *goja.Ob
 	add(func(call goja.FunctionCall) { c.print(streams.At(stdout, streams.Debug), "", call.Arguments) }, "debug")
 	add(func(call goja.FunctionCall) { c.print(streams.At(stderr, streams.Warn), "", call.Arguments) }, "warn")
 	add(func(call goja.FunctionCall) { c.print(stderr, "", call.Arguments) }, "error")
-	add(func(call goja.FunctionCall) {
-		c.print(stdout, inspect.WithOptions(vm, call.Argument(0), call.Argument(1)), nil)
-	}, "dir")
+	add(c.dir, "dir")
 	add(c.table, "table")
 	add(c.trace, "trace")
 	add(c.assert, "assert")
@@ -85,6 +83,18 @@ func (c *console) print(to io.Writer, head string, args []goja.Value) {
 	if cap(line) <= maxKeptBuffer {
 		c.buffer = line
 	}
+}
+
+// dir calls no custom method of an object unless the options ask for that.
+func (c *console) dir(call goja.FunctionCall) {
+	options := c.VM.NewObject()
+	realm.Must(options.Set("customInspect", false))
+	if given, ok := call.Argument(1).(*goja.Object); ok {
+		for _, name := range given.Keys() {
+			realm.Must(options.Set(name, given.Get(name)))
+		}
+	}
+	c.print(c.stdout, inspect.WithOptions(c.VM, call.Argument(0), options), nil)
 }
 
 func (c *console) table(call goja.FunctionCall) {
