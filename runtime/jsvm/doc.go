@@ -19,7 +19,7 @@
 //   - require.go and imports.go load modules; resolve.go, packages.go and location.go find them.
 //   - graph.go links and runs ES modules; namespaces.go matches their names; interop.go shows them CommonJS.
 //   - loop.go, timers.go and waiting.go are the event loop; callers.go tracks which call each job belongs to.
-//   - globals.go, environment.go, process_events.go and encodings.go define the globals, such as process.
+//   - globals.go, environment.go, process_events.go, before_exit.go and encodings.go define the globals.
 //   - errors.go and thrown.go build errors; positions.go and listings.go map them to the source.
 //   - repairs.go and regexps.go correct goja's wrong results.
 //   - members.go lists names for completion.

@@ -142,7 +142,7 @@ func (m *machine) resume() {
 // finish waits for the timers, and then honours process.exitCode. If the script may not exit, a nonzero code
 // fails the call only when that keeps an unfinished file from replacing a good one.
 func (m *machine) finish(ctx context.Context) error {
-	if err := m.runToEnd(ctx); err != nil {
+	if err := m.runToExit(ctx); err != nil {
 		return err
 	}
 	if m.config.Exit && m.intrinsics["process"] != nil {

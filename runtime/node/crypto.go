@@ -60,7 +60,8 @@ func (l *library) hashState(state hash.Hash) *goja.Object {
 			_, _ = state.Write(c.encoded(0))
 			return goja.Undefined()
 		},
-		"sum": func(byteCall) any { return l.VM.NewArrayBuffer(state.Sum(nil)) },
+		"size": func(byteCall) any { return state.Size() },
+		"sum":  func(byteCall) any { return l.VM.NewArrayBuffer(state.Sum(nil)) },
 		"copy": func(byteCall) any {
 			clone, err := state.(hash.Cloner).Clone() // every hash of the standard library is a Cloner
 			if err != nil {

@@ -2,7 +2,9 @@ package node
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -50,6 +52,16 @@ func (l *library) captureStackTrace(class *goja.Object, value, above goja.Value)
 		stack = l.VM.ToValue(builtins.Method("Error", "toString", target).String() + framesText(frames...))
 	}
 	realm.Must(target.DefineDataProperty("stack", stack, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+// isCalledByPackage reports whether the nearest code on the stack that is not ours lies in node_modules.
+func (l *library) isCalledByPackage() bool {
+	for _, frame := range l.VM.CaptureCallStack(0, nil) {
+		if name := frame.SrcName(); name != "<native>" && !strings.HasPrefix(name, "node:") {
+			return slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "node_modules")
+		}
+	}
+	return false
 }
 
 func framesText(frames ...goja.StackFrame) string {

@@ -39,6 +39,11 @@ func (l *library) utilNatives() goja.Value {
 		return inspect.Format(l.VM, call.Argument(0), call.Arguments[min(1, len(call.Arguments)):])
 	})
 	add("defaultOptions", func(goja.FunctionCall) any { return inspect.Defaults(l.VM) })
+	add("setStylize", func(call goja.FunctionCall) any {
+		inspect.SetStylize(l.VM, call.Argument(0))
+		return goja.Undefined()
+	})
+	add("isCalledByPackage", func(goja.FunctionCall) any { return l.isCalledByPackage() })
 	add("intrinsic", func(call goja.FunctionCall) any { return l.Intrinsic(call.Argument(0).String()) })
 	add("kindOf", func(call goja.FunctionCall) any {
 		if object, ok := call.Argument(0).(*goja.Object); ok && object == l.env {

@@ -9,7 +9,7 @@ const { inspect, kindOf } = require("native/util");
 /**
  * Gives the user's own error, or one with the user's message, or else with ours.
  * @param {Message} message
- * @param {{actual?: unknown, expected?: unknown, operator: string}} details
+ * @param {{actual?: unknown, expected?: unknown, operator: string, stackStartFn?: unknown}} details
  * @param {string} [generated]
  */
 function failure(message, details, generated) {
@@ -120,6 +120,9 @@ function expectError(operator, outcome, expected, message) {
 function expectNoError(operator, outcome, expected, message) {
   if (!outcome) return;
   if (typeof expected === "string") [expected, message] = [undefined, expected];
+  if (expected && typeof expected !== "function" && kindOf(expected) !== "RegExp") {
+    throw invalidArgType("expected", "of type function or an instance of RegExp", expected);
+  }
   if (mismatch(outcome.thrown, expected)) throw outcome.thrown;
   const text = `Got unwanted ${operator === "doesNotThrow" ? "exception" : "rejection"}` +
     `${message ? `: ${message}` : "."}\nActual message: "${Object(outcome.thrown).message}"`;
@@ -175,8 +178,12 @@ const checks = {
   /** @type {RejectionCheck} */
   doesNotReject: async (action, expected, message) =>
     expectNoError("doesNotReject", await settlementOf(action), expected, message),
-  /** @param {Message} [message] */
-  fail(message) { throw failure(message, { operator: "fail" }, "Failed"); },
+  /** @type {(actual?: unknown, expected?: unknown, message?: Message, operator?: string, start?: unknown) => never} */
+  fail(actual, expected, message, operator, stackStartFn) {
+    if (arguments.length < 2) throw failure(/** @type {Message} */ (actual), { operator: "fail" }, "Failed");
+    operator ??= arguments.length === 2 ? "!=" : "fail";
+    throw failure(message, { actual, expected, operator, stackStartFn });
+  },
   /** @param {unknown} value */
   ifError(value) {
     if (value === undefined || value === null) return;

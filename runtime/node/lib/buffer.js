@@ -230,6 +230,9 @@ function from(value, encodingOrOffset, length) {
  * @param {number} [length]
  */
 function construct(value, encodingOrOffset, length) {
+  if (typeof value === "number" && typeof encodingOrOffset === "string") {
+    throw invalidArgType("string", "string", value);
+  }
   return typeof value === "number" ? alloc(value) : from(value, encodingOrOffset, length);
 }
 

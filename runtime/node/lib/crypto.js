@@ -1,6 +1,6 @@
 const native = require("native/crypto");
 const { Buffer } = require("buffer");
-const { absent, codedError, invalidArgType, invalidArgValue, outOfRange } = require("internal/errors");
+const { absent, codedError, invalidArgType, invalidArgValue, optionsOf, outOfRange } = require("internal/errors");
 const { findEncoding } = require("internal/encodings");
 
 const maxSize = 2 ** 31 - 1, randomIntRange = 2 ** 48;
@@ -64,13 +64,21 @@ function unfinished(state) {
   return state;
 }
 
+/** @typedef {{outputLength?: number}} HashOptions */
+
 class Hash {
   /** @type {HashState | undefined} */
   #state;
 
-  /** @param {string | Hash} algorithm */
-  constructor(algorithm) {
+  /** @param {string | Hash} algorithm @param {HashOptions} [options] */
+  constructor(algorithm, options) {
     this.#state = algorithm instanceof Hash ? unfinished(algorithm.#state).copy() : startHash("algorithm", algorithm);
+    const length = options?.outputLength, size = this.#state.size();
+    if (length === undefined || length === size) return;
+    if (typeof length !== "number") throw invalidArgType("options.outputLength", "number", length);
+    // Only the SHAKE functions, which are not here, have a length to choose.
+    throw codedError(Error, "ERR_OSSL_EVP_NOT_XOF_OR_INVALID_LENGTH",
+      `The option outputLength is ${length}, but this hash always has ${size} bytes; leave it out, and cut the digest`);
   }
 
   /** @type {(data: unknown, encoding?: string) => Hash} */
@@ -86,7 +94,8 @@ class Hash {
     return present(sum, encoding);
   }
 
-  copy() { return new Hash(this); }
+  /** @param {HashOptions} [options] */
+  copy(options) { return new Hash(this, options); }
 }
 
 class Hmac {
@@ -189,7 +198,10 @@ function randomInt(min, max, callback) {
   }
 }
 
-function randomUUID() {
+/** @param {{disableEntropyCache?: boolean}} [options] There is never a cache. */
+function randomUUID(options) {
+  const { disableEntropyCache: flag = false } = optionsOf(options);
+  if (typeof flag !== "boolean") throw invalidArgType("options.disableEntropyCache", "boolean", flag);
   const bytes = Buffer.alloc(16);
   native.fillRandom(bytes);
   bytes[6] = bytes[6] & 0x0f | 0x40;
@@ -234,14 +246,14 @@ absent(subtle, "crypto.subtle", [
 
 const crypto = {
   Hash, Hmac, hash, randomBytes, randomFill, randomFillSync, randomInt, randomUUID, getRandomValues, timingSafeEqual,
-  /** @param {string} algorithm */
-  createHash: algorithm => new Hash(algorithm),
+  /** @type {(algorithm: string, options?: HashOptions) => Hash} */
+  createHash: (algorithm, options) => new Hash(algorithm, options),
   /** @type {(algorithm: string, key: unknown, options?: {encoding?: string}) => Hmac} */
   createHmac: (algorithm, key, options) => new Hmac(algorithm, key, options),
   getHashes: () => native.hashNames(),
   pseudoRandomBytes: randomBytes,
   subtle,
-  webcrypto: { subtle, getRandomValues, randomUUID, [Symbol.toStringTag]: "Crypto" },
+  webcrypto: { subtle, getRandomValues, randomUUID: () => randomUUID(), [Symbol.toStringTag]: "Crypto" },
 };
 absent(crypto, "crypto", `Certificate Cipher Cipheriv Decipher Decipheriv DiffieHellman DiffieHellmanGroup ECDH
   KeyObject Sign Verify X509Certificate checkPrime checkPrimeSync createCipher createCipheriv createDecipher

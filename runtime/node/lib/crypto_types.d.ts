@@ -1,6 +1,7 @@
 interface HashState {
   addBytes(data: ByteSource): void;
   addText(text: string, encoding: ByteEncoding): void;
+  size(): number;
   sum(): ArrayBuffer;
   copy(): HashState;
 }

@@ -1,4 +1,4 @@
-const { codedError, invalidArgType, outOfRange, absent } = require("internal/errors");
+const { absent, codedError, invalidArgType, optionsOf, outOfRange } = require("internal/errors");
 const { inspect, intrinsic } = require("native/util");
 
 /** @typedef {string | symbol} EventName */
@@ -240,20 +240,40 @@ function once(emitter, name, options) {
       stop();
       resolve(args);
     };
-    const stop = subscribe(emitter, [[name, succeed]], options?.signal, error => {
+    const stop = subscribe(emitter, [[name, succeed]], optionsOf(options).signal, error => {
       stop();
       reject(error);
     });
   });
 }
 
-/** @param {Emitter} emitter @param {EventName} name @param {{signal?: Signal, close?: EventName[]}} [options] */
-function on(emitter, name, options) {
-  const queue = require("internal/async_queue").asyncQueue(() => stop());
+/** @param {string} name @param {unknown} mark */
+function checkMark(name, mark) {
+  if (typeof mark !== "number") throw invalidArgType(name, "number", mark);
+  if (!Number.isSafeInteger(mark) || mark < 1) throw outOfRange(name, "an integer >= 1", mark);
+  return mark;
+}
+
+/**
+ * @param {Emitter} emitter
+ * @param {EventName} name
+ * @param {{signal?: Signal, close?: EventName[], highWaterMark?: number, lowWaterMark?: number,
+ *   highWatermark?: number, lowWatermark?: number}} [given] The last two are older spellings.
+ */
+function on(emitter, name, given) {
+  const options = optionsOf(given);
+  const high = checkMark("options.highWaterMark", options.highWaterMark ?? options.highWatermark ?? 2 ** 53 - 1);
+  const low = checkMark("options.lowWaterMark", options.lowWaterMark ?? options.lowWatermark ?? 1);
+  let paused = false;
+  const queue = require("internal/async_queue").asyncQueue(() => stop(), count => {
+    if (paused ? count >= low : count <= high) return;
+    paused = !paused;
+    Object(emitter)[paused ? "pause" : "resume"]();
+  });
   /** @type {[EventName, Listener][]} */
   const listeners = [[name, (...args) => queue.push(args)]];
-  for (const closing of options?.close ?? []) listeners.push([closing, queue.end]);
-  const stop = subscribe(emitter, listeners, options?.signal, queue.fail);
+  for (const closing of options.close ?? []) listeners.push([closing, queue.end]);
+  const stop = subscribe(emitter, listeners, options.signal, queue.fail);
   return queue.iterator;
 }
 

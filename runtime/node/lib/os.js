@@ -30,7 +30,8 @@ const os = {
   // A confined script cannot write in the system's folder, so it gets one of its own.
   tmpdir() {
     if (!system.trusted) return (ownTemporary ??= require("path").resolve(require("sennit/files").temp()));
-    return require("path").resolve((!onWindows && process.env.TMPDIR) || system.tempdir());
+    const { TMPDIR, TMP, TEMP } = process.env;
+    return require("path").resolve((onWindows ? TEMP || TMP : TMPDIR || TMP || TEMP) || system.tempdir());
   },
 };
 

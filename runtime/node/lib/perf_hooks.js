@@ -1,4 +1,4 @@
-const { absent } = require("internal/errors");
+const { absent, codedError, invalidArgType, optionsOf } = require("internal/errors");
 const { now, timeOrigin } = require("native/util");
 
 /** @typedef {{name: string, entryType: string, startTime: number, duration: number, detail: unknown}} Entry */
@@ -9,6 +9,7 @@ let entries = [];
 
 /** @param {Entry} entry */
 function record(entry) {
+  if (entry.detail !== null) entry.detail = require("internal/clone").structuredClone(entry.detail);
   entries.push(entry);
   return entry;
 }
@@ -18,9 +19,16 @@ function clear(type, name) {
   entries = entries.filter(entry => entry.entryType !== type || name !== undefined && entry.name !== name);
 }
 
+/** @param {unknown} time */
+function checkTime(time) {
+  if (typeof time !== "number") throw invalidArgType("startTime", "number", time);
+  if (time < 0) throw codedError(TypeError, "ERR_PERFORMANCE_INVALID_TIMESTAMP", `${time} is not a valid timestamp`);
+  return time;
+}
+
 /** @param {Moment} moment */
 function timeOf(moment) {
-  if (typeof moment === "number") return moment;
+  if (typeof moment === "number") return checkTime(moment);
   const mark = entries.findLast(entry => entry.entryType === "mark" && entry.name === moment);
   if (mark) return mark.startTime;
   throw Object.assign(new SyntaxError(`The "${moment}" performance mark has not been set`), { code: 12 });
@@ -33,15 +41,26 @@ exports.performance = {
   timeOrigin,
   getEntries,
   /** @param {string} name @param {{startTime?: number, detail?: unknown}} [options] */
-  mark: (name, { startTime = now(), detail = null } = {}) =>
-    record({ name: String(name), entryType: "mark", startTime, duration: 0, detail }),
+  mark(name, options) {
+    const { startTime = now(), detail = null } = optionsOf(options);
+    return record({ name: String(name), entryType: "mark", startTime: checkTime(startTime), duration: 0, detail });
+  },
   /**
    * @param {string} name
    * @param {string | {start?: Moment, end?: Moment, duration?: number, detail?: unknown}} [from]
    * @param {string} [to]
    */
-  measure(name, from = {}, to) {
-    const { start, end = to, duration, detail = null } = typeof from === "object" ? from : { start: from };
+  measure(name, from, to) {
+    const options = typeof from === "string" ? { start: from } : optionsOf(from);
+    const { start, end = to, duration, detail = null } = options;
+    /** @param {string} message */
+    const conflict = message => codedError(TypeError, "ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS", message);
+    if (typeof from === "object" && (start ?? options.end) !== undefined && to !== undefined) {
+      throw conflict("endMark must not be specified");
+    }
+    if (start !== undefined && end !== undefined && duration !== undefined) {
+      throw conflict("Must not have options.start, options.end, and options.duration specified");
+    }
     const defaultEnd = start !== undefined && duration !== undefined ? timeOf(start) + duration : now();
     const endTime = timeOf(end ?? defaultEnd);
     const startTime = timeOf(start ?? endTime - (duration ?? endTime));

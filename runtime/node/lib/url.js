@@ -1,14 +1,26 @@
 const native = require("native/url");
-const { absent, codedError, invalidArgType } = require("internal/errors");
+const { absent, codedError, invalidArgType, notAvailable, optionsOf } = require("internal/errors");
 const { URL } = require("internal/url");
 const { URLSearchParams } = require("internal/url_search_params");
 const legacy = require("internal/url_legacy");
 
-/** @param {unknown} location */
-function fileURLToPath(location) {
+/** @param {InstanceType<typeof URL>} url */
+function toWindowsPath({ hostname, pathname }) {
+  /** @param {string} rule */
+  const invalid = rule => codedError(TypeError, "ERR_INVALID_FILE_URL_PATH", `File URL path must ${rule}`);
+  if (/%2f|%5c/i.test(pathname)) throw invalid("not include encoded \\ or / characters");
+  const path = decodeURIComponent(pathname.replaceAll("/", "\\"));
+  if (hostname !== "") return `\\\\${native.domainToUnicode(hostname)}${path}`;
+  if (!/^\\[a-z]:/i.test(path)) throw invalid("be absolute");
+  return path.slice(1);
+}
+
+/** @param {unknown} location @param {{windows?: boolean}} [options] */
+function fileURLToPath(location, options) {
   const url = typeof location === "string" ? new URL(location) : location;
   if (!(url instanceof URL)) throw invalidArgType("path", "of type string or an instance of URL", location);
   if (url.protocol !== "file:") throw codedError(TypeError, "ERR_INVALID_URL_SCHEME", "The URL must be of scheme file");
+  if (options?.windows) return toWindowsPath(url);
   if (url.hostname !== "") {
     throw codedError(TypeError, "ERR_INVALID_FILE_URL_HOST", 'File URL host must be "localhost" or empty');
   }
@@ -18,9 +30,10 @@ function fileURLToPath(location) {
   return decodeURIComponent(url.pathname);
 }
 
-/** @param {unknown} path */
-function pathToFileURL(path) {
+/** @param {unknown} path @param {{windows?: boolean}} [options] */
+function pathToFileURL(path, options) {
   if (typeof path !== "string") throw invalidArgType("path", "string", path);
+  if (options?.windows) throw notAvailable("the option windows of url.pathToFileURL");
   const absolute = require("path").resolve(path), slash = path.endsWith("/") && absolute !== "/" ? "/" : "";
   const escaped = absolute.replace(/[%\\\t\n\r ?#[\]^|]/g, encodeURIComponent).replaceAll("~", "%7E");
   return new URL(`file://${escaped}${slash}`);
@@ -36,14 +49,14 @@ const domainToUnicode = domain => native.domainToUnicode(domainToASCII(domain));
  * @param {string | InstanceType<typeof URL> | Parameters<typeof legacy.format>[0]} url
  * @param {{auth?: boolean, fragment?: boolean, search?: boolean, unicode?: boolean}} [options]
  */
-function format(url, { auth = true, fragment = true, search = true, unicode = false } = {}) {
+function format(url, options) {
   if (typeof url === "string") return legacy.format(legacy.parse(url));
   if (typeof url !== "object" || url === null) throw invalidArgType("urlObject", "one of type object or string", url);
   if (!(url instanceof URL)) return legacy.format(url);
-  const copy = new URL(url);
-  if (!auth) Object.assign(copy, { username: "", password: "" });
-  if (!fragment) copy.hash = "";
-  if (!search) copy.search = "";
+  const copy = new URL(url), { auth, fragment, search, unicode } = optionsOf(options || undefined);
+  if (!(auth ?? true)) Object.assign(copy, { username: "", password: "" });
+  if (!(fragment ?? true)) copy.hash = "";
+  if (!(search ?? true)) copy.search = "";
   const { href, hostname } = copy;
   if (!unicode || !hostname) return href;
   const start = copy.username || copy.password ? href.indexOf("@") + 1 : href.indexOf("//") + 2;

@@ -22,9 +22,15 @@ function inspect(value, options, depth, colors) {
   return native.inspect(value, { depth, colors, ...named });
 }
 inspect.custom = Symbol.for("nodejs.util.inspect.custom");
-inspect.styles = Object.freeze({
+/** @type {Record<string, string | undefined>} */
+inspect.styles = {
   special: "cyan", number: "yellow", bigint: "yellow", boolean: "yellow", undefined: "grey", null: "bold",
   string: "green", symbol: "green", date: "magenta", regexp: "red", module: "underline",
+};
+native.setStylize((text, style) => {
+  const { colors } = require("internal/styles");
+  const codes = colors[inspect.styles[style] ?? ""];
+  return codes ? `\x1b[${codes[0]}m${text}\x1b[${codes[1]}m` : text;
 });
 Object.defineProperties(inspect, {
   colors: { enumerable: true, get: () => require("internal/styles").colors },

@@ -18,6 +18,9 @@ interface MachineGlobals {
     env: Record<string, string | undefined>;
     pid: number;
     noDeprecation?: boolean;
+    throwDeprecation?: boolean;
+    traceDeprecation?: boolean;
+    traceProcessWarnings?: boolean;
     stdout: { isTTY?: boolean };
     stderr: { write(text: string): boolean };
     nextTick(callback: () => void): void;
@@ -35,6 +38,8 @@ declare module "native/util" {
     inspect(value: unknown, options?: object): string;
     format(options: object | undefined, ...args: unknown[]): string;
     defaultOptions(): object;
+    setStylize(stylize: (text: string, style: string) => string): void;
+    isCalledByPackage(): boolean;
     intrinsic<Name extends keyof MachineGlobals>(name: Name): MachineGlobals[Name];
     /** What a value really is, whatever its prototype claims. */
     kindOf(value: unknown):

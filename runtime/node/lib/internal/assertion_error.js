@@ -91,10 +91,13 @@ function generateMessage(operator, actual, expected) {
 }
 
 class AssertionError extends Error {
-  /** @param {{message?: unknown, actual?: unknown, expected?: unknown, operator?: string}} options */
+  /**
+   * @param {{message?: unknown, actual?: unknown, expected?: unknown, operator?: string,
+   *   stackStartFn?: unknown}} options
+   */
   constructor(options) {
     if (typeof options !== "object" || options === null) throw invalidArgType("options", "object", options);
-    const { message, actual, expected, operator } = options;
+    const { message, actual, expected, operator, stackStartFn } = options;
     super(String(message ?? generateMessage(operator, actual, expected)));
     Object.defineProperty(this, "name", { value: "AssertionError", writable: true, configurable: true });
     this.generatedMessage = !message;
@@ -102,6 +105,7 @@ class AssertionError extends Error {
     this.actual = actual;
     this.expected = expected;
     this.operator = operator;
+    if (stackStartFn) Reflect.get(Error, "captureStackTrace")(this, stackStartFn);
   }
 
   toString() { return `${this.name} [${this.code}]: ${this.message}`; }

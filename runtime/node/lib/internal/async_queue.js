@@ -1,8 +1,9 @@
 /**
  * Turns pushed values into an async iterator. Values that came before an end or a failure are still delivered.
  * @param {() => void} release is called once, when no more values are wanted
+ * @param {(count: number) => void} [onBacklog] is told how many values wait, after each has come or gone
  */
-exports.asyncQueue = release => {
+exports.asyncQueue = (release, onBacklog) => {
   /** @type {unknown[]} */
   const values = [];
   /** @type {((result: Promise<IteratorResult<unknown>>) => void)[]} */
@@ -13,7 +14,11 @@ exports.asyncQueue = release => {
 
   /** @returns {Promise<IteratorResult<unknown>>} */
   function next() {
-    if (values.length > 0) return Promise.resolve({ value: values.shift(), done: false });
+    if (values.length > 0) {
+      const value = values.shift();
+      onBacklog?.(values.length);
+      return Promise.resolve({ value, done: false });
+    }
     if (failures.length > 0) return Promise.reject(failures.pop());
     if (ended) return Promise.resolve({ value: undefined, done: true });
     return new Promise(resolve => void waiting.push(resolve));
@@ -34,7 +39,8 @@ exports.asyncQueue = release => {
   /** @param {unknown} value */
   function push(value) {
     values.push(value);
-    waiting.shift()?.(next());
+    if (waiting.length > 0) waiting.shift()?.(next());
+    else onBacklog?.(values.length);
   }
 
   const iterator = {

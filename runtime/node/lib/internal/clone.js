@@ -1,4 +1,4 @@
-const { codedError } = require("internal/errors");
+const { codedError, invalidArgType, optionsOf } = require("internal/errors");
 const { kindOf, inspect, detach } = require("native/util");
 
 const errorClasses = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
@@ -74,7 +74,11 @@ function clone(value, copies) {
 /** @param {unknown} value @param {{transfer?: Iterable<ArrayBuffer>}} [options] */
 exports.structuredClone = function structuredClone(value, options) {
   if (arguments.length === 0) throw codedError(TypeError, "ERR_MISSING_ARGS", 'The "value" argument must be specified');
-  const transferred = [...(options?.transfer ?? [])];
+  const { transfer = [] } = optionsOf(options);
+  if (typeof transfer !== "object" || !(Symbol.iterator in Object(transfer))) {
+    throw invalidArgType("options.transfer", "an instance of Array", transfer);
+  }
+  const transferred = [...transfer];
   if (transferred.some(buffer => kindOf(buffer) !== "ArrayBuffer")) {
     throw codedError(TypeError, "ERR_INVALID_TRANSFER_OBJECT", "Found invalid object in transferList");
   }

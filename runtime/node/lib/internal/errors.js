@@ -60,6 +60,17 @@ function outOfRange(name, range, value) {
   return codedError(RangeError, "ERR_OUT_OF_RANGE", message);
 }
 
+/**
+ * Gives an argument of options, or an empty one if it was left out.
+ * @template {object} Options
+ * @param {Options | null | undefined} options
+ * @returns {Partial<Options>}
+ */
+function optionsOf(options) {
+  if (options !== undefined && typeof options !== "object") throw invalidArgType("options", "object", options);
+  return options ?? {};
+}
+
 /** @param {string} what */
 function notAvailable(what) {
   return codedError(Error, "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", `${what} is not available in Sennit`);
@@ -80,4 +91,4 @@ function absent(exports, moduleName, names) {
   }
 }
 
-module.exports = { codedError, invalidArgType, invalidArgValue, outOfRange, notAvailable, absent };
+module.exports = { codedError, invalidArgType, invalidArgValue, outOfRange, optionsOf, notAvailable, absent };

@@ -1,7 +1,7 @@
 // Adds Node's members to the process object that every script has.
 
 const system = require("native/system");
-const { absent, notAvailable } = require("internal/errors");
+const { absent, invalidArgType, notAvailable, outOfRange } = require("internal/errors");
 
 /** The version of Node whose modules these follow. Packages choose their code by it. */
 const followedVersion = "20.20.0";
@@ -24,31 +24,41 @@ function lazily(owner, name, make) {
 }
 
 const listening = ["on", "once", "addListener", "prependListener", "prependOnceListener"];
-const emitterMethods = [...listening, "off", "removeListener", "removeAllListeners", "emit", "listeners", "listenerCount", "setMaxListeners"];
+const emitterMethods = [
+  ...listening, "off", "removeListener", "removeAllListeners", "emit", "listeners", "rawListeners", "listenerCount",
+  "eventNames", "setMaxListeners", "getMaxListeners",
+];
 
 /**
  * Gives an object the methods of an EventEmitter, which is loaded when one is first called.
  * @param {Record<string, unknown>} owner
- * @param {(event: unknown) => void} checkEvent
+ * @param {(method: string, args: unknown[]) => void} beforeCall
  */
-function makeEmitter(owner, checkEvent) {
+function makeEmitter(owner, beforeCall) {
   for (const name of emitterMethods) {
     owner[name] = (/** @type {unknown[]} */ ...args) => {
-      if (listening.includes(name)) checkEvent(args[0]);
+      beforeCall(name, args);
       return Reflect.apply(Reflect.get(require("events").prototype, name), owner, args);
     };
   }
 }
 
-/** @param {unknown} event */
+/**
+ * Refuses a script's listener that would never be called. Packages add such listeners as they load, for what seldom
+ * happens, so theirs are accepted. A signal or an uncaught error then still ends the script with a failure.
+ * @param {unknown} event
+ */
 function refuseUndeliverable(event) {
-  if (typeof event === "string" && /^(SIG[A-Z0-9]+|uncaughtException|beforeExit)$/.test(event)) {
+  const undeliverable = /^(SIG[A-Z0-9]+|uncaughtException(Monitor)?|rejectionHandled|multipleResolves)$/;
+  if (typeof event === "string" && undeliverable.test(event) && !require("native/util").isCalledByPackage()) {
     throw notAvailable(`the event ${event} of process`);
   }
 }
 
 /** @param {[number, number]} [since] */
 function hrtime(since = [0, 0]) {
+  if (!Array.isArray(since)) throw invalidArgType("time", "an instance of Array", since);
+  if (since.length !== 2) throw outOfRange("time", "2", since.length);
   const elapsed = system.nanoseconds() - since[0] * 1e9 - since[1];
   return [Math.floor(elapsed / 1e9), elapsed % 1e9];
 }
@@ -69,19 +79,23 @@ function chdir(folder) {
 }
 
 /**
- * @param {string | Error} warning
- * @param {string | {type?: string}} [kind]
- */
-function emitWarning(warning, kind) {
-  const name = (typeof kind === "string" ? kind : kind?.type) ?? "Warning";
-  process.stderr.write(`${warning instanceof Error ? `${warning.name}: ${warning.message}` : `${name}: ${warning}`}\n`);
-}
-
-/**
  * @param {typeof process & Record<string, unknown>} own
  * @returns {(event: string, ...args: unknown[]) => boolean} what the machine calls to raise an event
  */
 module.exports = own => {
+  /** @type {Set<unknown>} */
+  const awaited = new Set();
+  /** @type {(event: string, ...args: unknown[]) => boolean} */
+  function raise(event, ...args) {
+    // A listener of exit may call process.exit itself, and is not called again for that.
+    const wanted = event === "exit" ? awaited.delete(event) : awaited.has(event);
+    return wanted && Reflect.apply(Reflect.get(require("events").prototype, "emit"), own, [event, ...args]);
+  }
+  let printsWarnings = true;
+  /** @param {unknown[]} args */
+  function emitWarning(...args) {
+    require("internal/warnings").warn(args, printsWarnings, warning => raise("warning", warning));
+  }
   Object.assign(own, {
     title: "sennit", argv0: "sennit", execArgv: [], version: "v" + followedVersion, versions: { node: followedVersion },
     release: { name: "sennit" }, platform: system.platform, arch: system.arch, pid: system.pid,
@@ -96,9 +110,10 @@ module.exports = own => {
     return Object.assign(stdin, { [Symbol.asyncIterator ?? Symbol.for("Symbol.asyncIterator")]() { throw notAvailable("iterating process.stdin"); } });
   });
   absent(own, "process", ["kill", "abort", "umask", "memoryUsage", "cpuUsage", "resourceUsage", "binding", "dlopen"]);
-  /** @type {Set<unknown>} */
-  const awaited = new Set();
-  makeEmitter(own, event => {
+  makeEmitter(own, (method, [event]) => {
+    // In Node a listener prints the warnings, and scripts remove it to be rid of them.
+    if (method === "removeAllListeners" && (event ?? "warning") === "warning") printsWarnings = false;
+    if (!listening.includes(method)) return;
     refuseUndeliverable(event);
     awaited.add(event);
   });
@@ -106,9 +121,5 @@ module.exports = own => {
     makeEmitter(Object.assign(stream, { fd: i + 1 }), () => {});
     lazily(stream, "isTTY", () => require("tty").isatty(i + 1) || undefined);
   });
-  return (event, ...args) => {
-    // A listener of exit may call process.exit itself, and is not called again for that.
-    const wanted = event === "exit" ? awaited.delete(event) : awaited.has(event);
-    return wanted && Reflect.apply(Reflect.get(require("events").prototype, "emit"), own, [event, ...args]);
-  };
+  return raise;
 };

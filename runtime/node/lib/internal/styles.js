@@ -38,6 +38,8 @@ function takesColor(stream) {
  */
 function styleText(format, text, { validateStream = true, stream = intrinsic("process").stdout } = {}) {
   if (typeof text !== "string") throw invalidArgType("text", "string", text);
+  if (typeof validateStream !== "boolean") throw invalidArgType("options.validateStream", "boolean", validateStream);
+  if (validateStream && Object(stream) !== stream) throw invalidArgType("stream", "an instance of Stream", stream);
   const styled = [format].flat().reduceRight((inner, name) => {
     const codes = colors[name];
     if (!codes) throw invalidArgValue("format", name, `must be one of: '${Object.keys(colors).join("', '")}'`);
