@@ -25,6 +25,8 @@ type Instance struct {
 	Unwound bool
 	// Background lets timers and tasks outlive the calls that start them.
 	Background bool
+	// Plugin is set if running a script loads a plugin, whose likely mistakes the engine then refuses.
+	Plugin *Plugin
 	// Due is when the engine next has work of its own, or zero. RunDue does one piece of that work, inside Do.
 	Due    time.Time
 	RunDue func(context.Context) error
@@ -46,6 +48,12 @@ type Instance struct {
 	nested   int // how many callbacks are running inside those calls
 	// states maps each *StateKey to its value.
 	states sync.Map
+}
+
+// Plugin is what an engine needs to know of a plugin's host.
+type Plugin struct {
+	// Hooks are the names of those that the host has declared.
+	Hooks []string
 }
 
 // StateKey names a module's state by its address.

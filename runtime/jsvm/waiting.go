@@ -128,6 +128,9 @@ func (m *machine) runToEnd(ctx context.Context) error {
 	if m.config.Background {
 		return m.pendingFailure()
 	}
+	if m.instance.Plugin != nil {
+		return m.awaitPluginTimers(ctx)
+	}
 	own := m.instance.Outermost()
 	var last time.Time
 	limit, bounded := halfway(ctx)

@@ -175,13 +175,14 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 		for i := 1; i < len(m.config.Args); i++ {
 			args = append(args, lua.LString(m.config.Args[i]))
 		}
-		if err := m.protect(m.load(compiled), args...); err != nil {
+		chunk := m.load(compiled)
+		if err := m.protect(chunk, args...); err != nil {
 			return err
 		}
 		if returned, ok := m.state.Get(1).(*lua.LTable); ok {
 			m.remember(returned)
 		}
-		return nil
+		return m.checkPluginGlobals(chunk)
 	})
 }
 

@@ -113,6 +113,10 @@ func (e pluginEngine) Start(c script.Config) (script.Machine, error) {
 		return nil, err
 	}
 	log.instance = bridge.Of(machine.Instance())
+	log.instance.Plugin = &bridge.Plugin{}
+	for _, hook := range e.version.set.config.Hooks {
+		log.instance.Plugin.Hooks = append(log.instance.Plugin.Hooks, hook.declaration().name)
+	}
 	log.instance.SetValue(infoKey{}, e.version.info)
 	return machine, nil
 }

@@ -91,7 +91,7 @@ func (v *version) describe(found candidate) error {
 		return v.set.engineFor(entry) == nil
 	})
 	if len(runnable) == 0 {
-		return fault.New(fault.Argument, "no engine in plugins.Config.Engines runs %s", v.info.Entry)
+		return v.set.noEngine(v.info.Entry)
 	}
 	v.info.Entry, v.info.Language = runnable[0], v.set.engineFor(runnable[0]).Name()
 	if len(runnable) > 1 {

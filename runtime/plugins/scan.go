@@ -69,7 +69,7 @@ func (s *Set) scanFolder() (*folderScan, error) {
 		}
 		if entries := s.entriesOf(name); len(entries) > 0 {
 			scan.plugins = append(scan.plugins, candidate{name, ownFiles{s, name}, entries})
-		} else if !item.IsDir() && s.engineFor(name) != nil {
+		} else if !item.IsDir() && (s.engineFor(name) != nil || s.isUnbuiltSource(name, listing)) {
 			scan.plugins = append(scan.plugins, candidate{name, ownFiles{set: s}, []string{name}})
 		}
 	}

@@ -197,6 +197,9 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 		}
 		compiled, err := c.engine.Compile(request.Name, request.Text)
 		if err == nil && request.Verb == run {
+			if request.Flag {
+				bridge.Of(c.machine.Instance()).Plugin = &bridge.Plugin{Hooks: request.Names}
+			}
 			err = c.machine.Run(ctx, compiled)
 			answer.Names = c.machine.Exports()
 		}

@@ -146,7 +146,11 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	if err := m.deaths.wait(ctx); err != nil {
 		return err
 	}
-	answer, err := m.ask(ctx, &message{Verb: run, Name: compiled.name, Text: compiled.source})
+	request := &message{Verb: run, Name: compiled.name, Text: compiled.source}
+	if plugin := bridge.Of(m.Instance()).Plugin; plugin != nil {
+		request.Flag, request.Names = true, plugin.Hooks
+	}
+	answer, err := m.ask(ctx, request)
 	if err == nil {
 		m.exports = answer.Names
 	}

@@ -48,12 +48,12 @@ type message struct {
 	Position int
 	// Name is a script's or function's. Text is source, output or a value shown.
 	Name, Text string
-	// Flag asks for a result, a prompt's style, or a reply to output. In a worker's call of a
-	// Go function, it says that the call which the script is working for has ended.
+	// Flag asks for a result, a prompt's style, a reply to output, or a plugin's load. In a worker's
+	// call of a Go function, it says that the call which the script is working for has ended.
 	Flag     bool
 	Values   *wirebind.Message
 	Settings *settings
-	// Names holds exports, members, or the path to them.
+	// Names holds exports, members, the path to them, or a plugin's hooks.
 	Names   []string
 	Failure *failure
 	// Unwound is the instance's field of that name, after a failure.
