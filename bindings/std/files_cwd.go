@@ -2,7 +2,6 @@ package std
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -110,7 +109,7 @@ func (g *grants) ChangedFolder(caller *b.Instance) string {
 		return ""
 	}
 	if home, err := g.cwd(&unchangedFolder); err == nil && home == pathname.Sandbox {
-		if process, _ := os.Getwd(); process != home { // a failure gives ""
+		if process, _ := pathname.WorkingFolder(); process != home { // a failure gives ""
 			return ""
 		}
 	}

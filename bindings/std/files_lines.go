@@ -97,6 +97,9 @@ type opened[R interface{ Close() }] struct {
 
 func (o *opened[R]) Close() error {
 	o.closed = true
+	if o.input != nil {
+		o.input.Release()
+	}
 	o.reader.Close()
 	return o.file.Close()
 }
@@ -111,7 +114,11 @@ func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, pa
 	if err != nil {
 		return opened[R]{}, cmp.Or(err, file.Close())
 	}
-	return opened[R]{reader, file, standardInputAt(caller, path), readProgress{path: path}}, nil
+	input := asStandardInput(file)
+	if byLine, ok := any(reader).(interface{ Unread() ([]byte, bool, bool) }); ok && input != nil {
+		input.Unread = byLine.Unread
+	}
+	return opened[R]{reader, file, input, readProgress{path: path}}, nil
 }
 
 type (
@@ -128,9 +135,6 @@ func (g *grants) lines(caller *b.Instance, path string, o reading) (b.Either[*li
 func nextLine(from *opened[*lines.Reader]) ([]byte, error) {
 	line, err := from.reader.Next()
 	from.count(err)
-	if from.input != nil {
-		from.input.note(err == nil && from.reader.HasReadAhead())
-	}
 	return line, err
 }
 

@@ -66,13 +66,13 @@ func (g *grants) filesFor(caller *b.Instance) Files {
 
 // open gives a file that stops reading once the running call's context has ended.
 func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
-	if err := standardInputAt(caller, path).checkWhole(); err != nil {
-		return nil, err
-	}
 	resolved := workingFolderOf(caller).resolve(path)
 	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.filesFor(caller).Open(resolved) })
 	if err != nil {
 		return nil, respell(err, resolved, path)
+	}
+	if path == "-" {
+		return g.takeTurnAtInput(caller, &watchedFile{file, caller})
 	}
 	return grant.KeepSeeker(file, &watchedFile{file, caller}), nil
 }

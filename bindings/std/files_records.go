@@ -136,7 +136,6 @@ type jsonlSource struct {
 func (s *jsonlSource) Next() (any, error) {
 	value, err := s.reader.Next()
 	s.count(err)
-	s.input.note(err == nil && s.reader.HasReadAhead())
 	return value, err
 }
 

@@ -1,34 +1,56 @@
 package std
 
 import (
+	"io"
+
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/stdin"
 )
 
-// standardInput keeps a second reader from silently missing what the first has read ahead.
-type standardInput struct{ readAhead bool }
-
-var standardInputKey bridge.StateKey
-
-// standardInputAt returns the state of standard input if path is "-", and otherwise nil.
-func standardInputAt(caller *b.Instance, path string) *standardInput {
-	if path != "-" {
-		return nil
-	}
-	return bridge.StateOf[standardInput]((*bridge.State)(caller).Instance(), &standardInputKey)
+// standardInput is the path "-", opened for one reader.
+type standardInput struct {
+	*stdin.Reader
+	file io.Closer
+	// holdsRows says that the reader of a table has taken input, which it cannot give back as it came.
+	holdsRows bool
 }
 
-func (in *standardInput) note(readAhead bool) {
+// inputSharer is a Files that can tell whether "-" is the stream that the engine reads.
+type inputSharer interface {
+	SharesInput(engines io.Reader) bool
+}
+
+var separateInputKey bridge.StateKey
+
+func (g *grants) takeTurnAtInput(caller *b.Instance, file io.ReadCloser) (io.ReadCloser, error) {
+	instance := (*bridge.State)(caller).Instance()
+	input := stdin.Of(instance)
+	if sharer, ok := g.backend.(inputSharer); input.Source != nil && (!ok || !sharer.SharesInput(input.Source)) {
+		input = bridge.StateOf[stdin.Input](instance, &separateInputKey)
+	}
+	in := &standardInput{Reader: input.NewReader(file), file: file}
+	in.Unread = func() ([]byte, bool, bool) { return nil, false, !in.holdsRows }
+	if err := in.Claim(); err != nil {
+		_ = file.Close() // nothing was read
+		return nil, err
+	}
+	return in, nil
+}
+
+// asStandardInput gives nil for any other file.
+func asStandardInput(file io.Reader) *standardInput {
+	in, _ := file.(*standardInput)
+	return in
+}
+
+func (in *standardInput) note(holdsRows bool) {
 	if in != nil {
-		in.readAhead = readAhead
+		in.holdsRows = holdsRows
 	}
 }
 
-func (in *standardInput) checkWhole() error {
-	if in == nil || !in.readAhead {
-		return nil
-	}
-	return fault.New(fault.IO,
-		"an earlier reader has taken more of standard input than it has given; keep that reader, and go on with it")
+func (in *standardInput) Close() error {
+	in.Release()
+	return in.file.Close()
 }

@@ -111,8 +111,8 @@ func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], 
 	if len(sources) == 0 {
 		return b.None{}, fault.New(fault.Argument, "the list of sources is empty, which would erase %s", fault.Quote(target))
 	}
-	// Of several sources, one that is named as the target decides its compression, or else the first.
-	own := slices.IndexFunc(sources, func(path string) bool { return filepath.Clean(path) == filepath.Clean(target) })
+	// Of several sources, one that is the target decides its compression, or else the first.
+	own := slices.IndexFunc(sources, func(path string) bool { return g.isSameFile(caller, path, target) })
 	writer, err := g.newWriter(caller, target, files.WriteOptions{Source: sources[max(own, 0)]})
 	if err != nil {
 		return b.None{}, err
@@ -130,6 +130,17 @@ func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], 
 		c.To, _ = utf.DetectBOM(nil, c.To)
 	}
 	return finish(writer, nil)
+}
+
+func (g *grants) isSameFile(caller *b.Instance, source, target string) bool {
+	if source == "-" || target == "-" {
+		return false
+	}
+	result, err := g.perform(caller, fileop.Request{Op: fileop.SameFile, Source: source, Path: target})
+	if err != nil { // a host's own files have only their names
+		return filepath.Clean(source) == filepath.Clean(target)
+	}
+	return result.Same
 }
 
 // finish completes the file, or drops it if writing has failed.

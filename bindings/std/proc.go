@@ -41,7 +41,8 @@ type runResult struct {
 var (
 	streamNames = []string{"stdin", "stdout", "stderr"}
 
-	runOptions = b.Options("RunOptions", append([]b.Field[runSettings]{
+	// startFields say how a program starts.
+	startFields = []b.Field[runSettings]{
 		b.NewField("cwd", "The folder to run in; the script's working folder by default.", nonEmptyString,
 			func(o *runSettings) *string { return &o.Dir }),
 		b.NewField("env", "Variables to add to the environment.", b.Map(b.String),
@@ -50,14 +51,17 @@ var (
 			func(o *runSettings) *bool { return &o.ClearEnv }),
 		b.NewField("input", "What the program reads from standard input; nothing by default.", b.Bytes,
 			func(o *runSettings) *[]byte { return &o.Input }),
+	}
+	inheritField = b.NewField("inherit", "The streams that it shares with this process, in place of pipes.",
+		b.List(b.Word(streamNames...)), func(o *runSettings) *[]string { return &o.inherit })
+
+	runOptions = b.Options("RunOptions", slices.Concat(startFields, []b.Field[runSettings]{
 		b.NewField("timeout", `Kill it after this many seconds, or after a time such as "500ms".`,
 			b.Derive(b.OneOf(b.Float, b.String), parseTimeout, nil), func(o *runSettings) *time.Duration { return &o.timeout }),
 		b.NewField("check", "With false, a status other than 0 is returned and not raised.", b.Optional(b.Bool),
 			func(o *runSettings) **bool { return &o.check }),
-		b.NewField("inherit", "The streams that it shares with this process, in place of pipes.",
-			b.List(b.Word(streamNames...)),
-			func(o *runSettings) *[]string { return &o.inherit }),
-	}, decodingFields(func(o *runSettings) *reading { return &o.reading })...)...)
+		inheritField,
+	}, decodingFields(func(o *runSettings) *reading { return &o.reading }))...)
 
 	runResultType = b.OneOf(runResultRecord("RunResult", b.String,
 		func(e b.Either[string, []byte]) string { return e.First }),
@@ -104,22 +108,13 @@ func parseTimeout(given b.Either[float64, string]) (time.Duration, error) {
 
 func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string,
 	o runSettings) (result b.Either[runResult, runResult], err error) {
-	runner, ok := g.backend.(programRunner)
-	if !ok {
-		runner = new(localFiles) // with no grant, it refuses every program
-	}
-	command := o.Command
-	command.Words, command.Dir, command.MaxOutput = words, folder.resolve(cmp.Or(o.Dir, ".")), caller.MaxBytes()
-	for i, name := range streamNames {
-		command.Inherit[i] = slices.Contains(o.inherit, name)
-	}
 	ctx := caller.Context()
 	if o.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, o.timeout)
 		defer cancel()
 	}
-	ended, err := runner.Run(ctx, command)
+	ended, err := g.runProgram(ctx, caller, folder, words, o)
 	switch {
 	case err != nil && caller.Err() == nil && ctx.Err() != nil:
 		return result, fault.New(fault.Limit, "%s was killed after its `timeout` of %v", fault.Quote(words[0]),
@@ -138,6 +133,21 @@ func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string,
 		record.stderr, err = o.decode(caller, "the error output of "+words[0], ended.Stderr)
 	}
 	return b.Either[runResult, runResult]{First: record, Second: record, IsSecond: o.source.binary}, err
+}
+
+func (g *grants) runProgram(ctx context.Context, caller *b.Instance, folder *workingFolder, words []string,
+	o runSettings,
+) (proc.Result, error) {
+	runner, ok := g.backend.(programRunner)
+	if !ok {
+		runner = new(localFiles) // with no grant, it refuses every program
+	}
+	command := o.Command
+	command.Words, command.Dir, command.MaxOutput = words, folder.resolveName(cmp.Or(o.Dir, ".")), caller.MaxBytes()
+	for i, name := range streamNames {
+		command.Inherit[i] = slices.Contains(o.inherit, name)
+	}
+	return runner.Run(ctx, command)
 }
 
 func (o *runSettings) decode(caller *b.Instance, name string, output []byte) (b.Either[string, []byte], error) {

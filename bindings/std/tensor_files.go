@@ -72,7 +72,7 @@ func (g *grants) readTensor(caller *b.Instance, path string, o tensorReading) (*
 	return readOpened(g, caller, path, func(file io.Reader) (*tensor.Tensor, error) {
 		options := arrayfile.TableOptions{Rows: o.Options, Names: o.names}
 		table, err := arrayfile.ReadTable(tensorContext(caller), file, options)
-		standardInputAt(caller, path).note(err != nil)
+		asStandardInput(file).note(err != nil)
 		return table, err
 	})
 }

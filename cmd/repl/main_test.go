@@ -117,8 +117,8 @@ func TestHelpFitsAScreen(t *testing.T) {
 
 func TestASecondReaderOfStandardInput(t *testing.T) {
 	check(t,
-		invocation{args: words("-e", `files.lines("-")() files.read("-")`), stdin: "a\nb\n", stderr: "keep that reader",
-			status: 1},
+		invocation{args: words("-e", `files.lines("-")() print(io.read(), files.read("-"))`), stdin: "a\nb\nc",
+			stdout: "b\tc\n"},
 		invocation{args: words("--js", "-e", `files.rows("-").layout(); files.lines("-")`), stdin: "1 2\n",
 			stderr: "keep that reader", status: 1},
 		invocation{args: words("-e", `print(files.lines("-")(), #files.read("-"))`), stdin: "a\r\n", stdout: "a\t0\n"},

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/blocking"
@@ -30,6 +29,9 @@ type Access struct {
 	// Stop, if set, ends a wait for a pipe, a device or Stdin once it gives an error. A context will do.
 	// It is asked for as long as a file is open, by whichever goroutine uses the file.
 	Stop interface{ Err() error }
+	// POSIX is for imitating C's library or Node. The methods then give the results and error numbers of the system's
+	// own calls, wherever that destroys nothing. Each method says what differs.
+	POSIX bool
 }
 
 // Open opens path for reading. The result is also an io.Seeker when it is a
@@ -68,7 +70,6 @@ type stream struct {
 func (s stream) Close() error { return errors.Join(s.ReadCloser.Close(), s.file.Close()) }
 
 func (a Access) open(path string) (file fs.File, err error) {
-	name, inside := confine(path)
 	switch {
 	case !a.All && a.Read == nil:
 		return nil, notGranted(path, "reading files", "std.ReadFrom")
@@ -76,10 +77,15 @@ func (a Access) open(path string) (file fs.File, err error) {
 		err = errEmptyPath
 	case a.All:
 		file, err = blocking.OpenFile(a.Stop, blocking.Disk{}, path, os.O_RDONLY, 0)
-	case !inside:
-		return nil, outside(path)
+	case wantsFolder(path):
+		if _, err := a.stat(path, "read", true); err != nil {
+			return nil, err
+		}
+		fallthrough
 	default:
-		file, err = blocking.Open(a.Stop, a.Read, filepath.ToSlash(filepath.Clean(name)))
+		file, err = queryPath(a, path, nil, func(fsys fs.FS, name string) (fs.File, error) {
+			return blocking.Open(a.Stop, fsys, name)
+		})
 	}
 	if err != nil {
 		return nil, failure(path, "read", err)

@@ -13,9 +13,6 @@ type attributes struct {
 
 // readAttributes also checks that the file may be written, since a rename asks only the folder's permission.
 func readAttributes(dir folder, name string, info fs.FileInfo) (*attributes, error) {
-	if info.Mode().Perm()&0o222 == 0 {
-		return nil, errReadOnly
-	}
 	file, err := dir.OpenFile(name, os.O_WRONLY, 0)
 	if err != nil {
 		return nil, err

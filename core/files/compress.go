@@ -2,7 +2,6 @@ package files
 
 import (
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -15,7 +14,7 @@ func (a Access) formatFor(path string, o WriteOptions) (compression.Format, erro
 	if o.Raw {
 		return compression.None, nil
 	}
-	if a.sameFile(o.Source, path) {
+	if o.Source != "" && a.SameFile(o.Source, path) {
 		return a.formatToKeep(o.Source)
 	}
 	format := compression.BySuffix(filepath.Ext(path))
@@ -25,22 +24,14 @@ func (a Access) formatFor(path string, o WriteOptions) (compression.Format, erro
 	return format, nil
 }
 
-// sameFile tells whether reading source and writing target reach one regular file, under whatever names.
-func (a Access) sameFile(source, target string) bool {
-	if source == "" || source == stdio || target == stdio {
+// SameFile tells whether reading source and writing target reach one regular file, under whatever names.
+func (a Access) SameFile(source, target string) bool {
+	dir, name, err := a.writable(target, "write")
+	if err != nil || source == stdio || target == stdio {
 		return false
 	}
-	var read, written fs.FileInfo // nil if there is no such file
-	sourceName, inside := confine(source)
-	targetName, _ := confine(target)
-	switch {
-	case a.All:
-		read, _ = os.Stat(source)
-		written, _ = os.Stat(target)
-	case a.Read != nil && inside:
-		read, _ = fs.Stat(a.Read, filepath.ToSlash(filepath.Clean(sourceName)))
-		written, _ = a.Write.Stat(targetName)
-	}
+	read, _ := a.stat(source, "read", true) // nil is the same as no file
+	written, _ := dir.Stat(name)
 	return os.SameFile(read, written) && read.Mode().IsRegular()
 }
 

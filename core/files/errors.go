@@ -29,6 +29,11 @@ var (
 	errNoOwnName  = explainedErrno{`it is the top folder, or ends in "." or ".."; give a folder's name`, syscall.EINVAL}
 )
 
+// isMissing reports whether err says that nothing is at a path.
+func isMissing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
 func about(path string, e *fault.Error) *fault.Error {
 	e.Path = path
 	return e

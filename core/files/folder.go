@@ -4,11 +4,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/pathname"
 )
 
 // folder is the operations that change files, on an os.Root or on the whole file system.
@@ -18,9 +16,8 @@ type folder interface {
 	Readlink(name string) (string, error)
 	Rename(from, to string) error
 	Remove(name string) error
-	RemoveAll(name string) error
 	Mkdir(name string, mode fs.FileMode) error
-	MkdirAll(name string, mode fs.FileMode) error
+	OpenRoot(name string) (*os.Root, error)
 	Symlink(target, name string) error
 	Link(target, name string) error
 	Chmod(name string, mode fs.FileMode) error
@@ -29,16 +26,15 @@ type folder interface {
 
 type everywhere struct{ blocking.Disk }
 
-func (everywhere) Lstat(name string) (fs.FileInfo, error)       { return os.Lstat(name) }
-func (everywhere) Readlink(name string) (string, error)         { return os.Readlink(name) }
-func (everywhere) Rename(from, to string) error                 { return os.Rename(from, to) }
-func (everywhere) Remove(name string) error                     { return os.Remove(name) }
-func (everywhere) RemoveAll(name string) error                  { return os.RemoveAll(name) }
-func (everywhere) Mkdir(name string, mode fs.FileMode) error    { return os.Mkdir(name, mode) }
-func (everywhere) MkdirAll(name string, mode fs.FileMode) error { return os.MkdirAll(name, mode) }
-func (everywhere) Symlink(target, name string) error            { return os.Symlink(target, name) }
-func (everywhere) Link(target, name string) error               { return os.Link(target, name) }
-func (everywhere) Chmod(name string, mode fs.FileMode) error    { return os.Chmod(name, mode) }
+func (everywhere) Lstat(name string) (fs.FileInfo, error)    { return os.Lstat(name) }
+func (everywhere) Readlink(name string) (string, error)      { return os.Readlink(name) }
+func (everywhere) Rename(from, to string) error              { return os.Rename(from, to) }
+func (everywhere) Remove(name string) error                  { return os.Remove(name) }
+func (everywhere) Mkdir(name string, mode fs.FileMode) error { return os.Mkdir(name, mode) }
+func (everywhere) OpenRoot(name string) (*os.Root, error)    { return os.OpenRoot(name) }
+func (everywhere) Symlink(target, name string) error         { return os.Symlink(target, name) }
+func (everywhere) Link(target, name string) error            { return os.Link(target, name) }
+func (everywhere) Chmod(name string, mode fs.FileMode) error { return os.Chmod(name, mode) }
 
 func (everywhere) Chtimes(name string, accessed, modified time.Time) error {
 	return os.Chtimes(name, accessed, modified)
@@ -46,18 +42,9 @@ func (everywhere) Chtimes(name string, accessed, modified time.Time) error {
 
 const separator = string(filepath.Separator)
 
-// confine gives the name of path within a granted folder, and reports whether it is spelled as one inside.
-// Links are left to the folder itself.
-func confine(path string) (name string, inside bool) {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), pathname.Sandbox); ok && (rest == "" || rest[0] == '/') {
-		path = "." + rest
-	}
-	return path, filepath.IsLocal(path)
-}
-
 // locate gives the folder and the name by which to change path, where root is the grant that the change needs.
 func (a Access) locate(root *os.Root, path, verb, action, grant string) (folder, string, error) {
-	name, inside := confine(path)
+	name, _ := confine(path)
 	switch {
 	case !a.All && root == nil:
 		return nil, "", notGranted(path, action, grant)
@@ -65,7 +52,7 @@ func (a Access) locate(root *os.Root, path, verb, action, grant string) (folder,
 		return nil, "", failure(path, verb, errEmptyPath)
 	case a.All:
 		return everywhere{}, path, nil
-	case !inside:
+	case !mayBeWithin(root.FS(), path):
 		return nil, "", outside(path)
 	}
 	return root, name, nil
@@ -96,4 +83,32 @@ func trimSeparators(name string) string {
 		name = name[:len(name)-1]
 	}
 	return name
+}
+
+// wantsFolder reports whether path ends so that only a folder, or a link to one, can be meant.
+func wantsFolder(path string) bool {
+	_, base := filepath.Split(path)
+	return base == "" || base == "." || base == ".."
+}
+
+// parentOf names the folder that holds name. Nothing is cleaned, so the system finds it as it would find name.
+func parentOf(name string) string {
+	parent, _ := filepath.Split(trimSeparators(name))
+	return parent + "."
+}
+
+// checkParent gives the error of the system's search for the folder that holds name.
+func checkParent(dir folder, name string) error {
+	_, err := dir.Stat(parentOf(name))
+	return err
+}
+
+// namesIn gives up to limit names from a folder, in the system's order, or all of them if limit is 0.
+func namesIn(dir blocking.Folder, name string, limit int) ([]string, error) {
+	opened, err := dir.OpenFile(name, os.O_RDONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = opened.Close() }()
+	return opened.Readdirnames(limit)
 }

@@ -41,13 +41,12 @@ func (a Access) Glob(ctx context.Context, pattern string) ([]string, error) {
 }
 
 func (a Access) globWithoutBraces(ctx context.Context, pattern string) ([]string, error) {
-	_, inside := confine(pattern)
 	switch {
 	case !a.All && a.Read == nil:
 		return nil, notGranted(pattern, "reading files", "std.ReadFrom")
 	case pattern == "":
 		return nil, nil
-	case !a.All && !inside:
+	case !a.All && !mayBeWithin(a.Read, pattern):
 		return nil, outside(pattern)
 	}
 	slashed := filepath.ToSlash(pattern)
@@ -155,11 +154,11 @@ func queryPath[T any](a Access, name string, anywhere func(string) (T, error),
 	within func(fs.FS, string) (T, error)) (T, error) {
 	switch {
 	case !a.All:
-		local, inside := confine(cmp.Or(name, "."))
-		if !inside {
-			return *new(T), outside(name)
+		local, err := nameWithin(a.Read, cmp.Or(name, "."))
+		if err != nil {
+			return *new(T), err
 		}
-		return within(a.Read, path.Clean(local))
+		return within(a.Read, local)
 	case name == "":
 		return anywhere(".")
 	}
@@ -169,7 +168,7 @@ func queryPath[T any](a Access, name string, anywhere func(string) (T, error),
 // ignoreNotExist ignores the error for a missing file. It keeps the one for a folder that cannot be searched,
 // whose files would otherwise be left out silently.
 func ignoreNotExist(name string, err error) error {
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if isMissing(err) {
 		return nil
 	}
 	return failure(name, "search", err)

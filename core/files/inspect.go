@@ -1,15 +1,15 @@
 package files
 
 import (
-	"errors"
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/pathname"
 )
 
@@ -37,10 +37,11 @@ func inspect[T any](a Access, path, verb string,
 	return found, wrap(path, verb, err)
 }
 
-// Stat describes path, or the link itself unless follow is set. It gives nil if there is no such file.
+// Stat describes path, or the link itself unless follow is set. It gives nil if there is no such file, or under
+// POSIX the error that says why.
 func (a Access) Stat(path string, follow bool) (*Info, error) {
 	found, err := a.stat(path, "examine", follow)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if isMissing(err) && !a.POSIX {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -49,13 +50,12 @@ func (a Access) Stat(path string, follow bool) (*Info, error) {
 }
 
 func (a Access) stat(path, verb string, follow bool) (fs.FileInfo, error) {
-	wantsFolder := trimSeparators(path) != path
 	anywhere, within := os.Lstat, fs.Lstat
-	if follow || wantsFolder {
+	if follow || wantsFolder(path) {
 		anywhere, within = os.Stat, fs.Stat
 	}
 	found, err := inspect(a, path, verb, anywhere, within)
-	if err == nil && wantsFolder && !found.IsDir() {
+	if err == nil && wantsFolder(path) && !found.IsDir() {
 		return nil, failure(path, verb, syscall.ENOTDIR)
 	}
 	return found, err
@@ -70,28 +70,45 @@ func describe(found fs.FileInfo) *Info {
 
 // List gives the sorted names in a folder, with the hidden ones.
 func (a Access) List(path string) ([]string, error) {
+	names, err := a.list(path)
+	slices.Sort(names)
+	return names, err
+}
+
+// list gives the names in the system's order.
+func (a Access) list(path string) ([]string, error) {
 	// Opening a pipe would wait for a writer.
 	if found, err := a.stat(path, "list", true); err != nil {
 		return nil, err
 	} else if !found.IsDir() {
 		return nil, failure(path, "list", syscall.ENOTDIR)
 	}
-	entries, err := inspect(a, path, "list", os.ReadDir, fs.ReadDir)
-	if err != nil {
-		return nil, err
+	return inspect(a, path, "list", func(name string) ([]string, error) { return namesIn(everywhere{}, name, 0) },
+		namesWithin)
+}
+
+func namesWithin(fsys fs.FS, name string) ([]string, error) {
+	// A host's own FS may hide names in its ReadDir, so only one that is known to be the disk is read directly.
+	if dir, local := blocking.Locate(fsys, name); dir != nil {
+		return namesIn(dir, local, 0)
 	}
+	entries, err := fs.ReadDir(fsys, name)
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()
 	}
-	slices.Sort(names)
-	return names, nil
+	return names, err
 }
 
 // ReadLink gives the text of a symbolic link. Within a granted folder an absolute one is refused,
 // since it would tell where the host keeps its files.
 func (a Access) ReadLink(path string) (string, error) {
-	target, err := inspect(a, path, "read the link", os.Readlink, fs.ReadLink)
+	const verb = "read the link"
+	if wantsFolder(path) {
+		_, err := a.stat(path, verb, true)
+		return "", cmp.Or(err, failure(path, verb, syscall.EINVAL))
+	}
+	target, err := inspect(a, path, verb, os.Readlink, fs.ReadLink)
 	if err == nil && !a.All && pathname.IsRooted(target) {
 		return "", outside(path)
 	}
@@ -129,47 +146,6 @@ func realPathOnDisk(path string) (string, error) {
 	if pathname.IsRooted(resolved) || filepath.VolumeName(resolved) != "" {
 		return filepath.Abs(resolved)
 	}
-	current, err := os.Getwd()
-	if err == nil {
-		current, err = filepath.EvalSymlinks(current)
-	}
+	current, err := pathname.WorkingFolder()
 	return filepath.Join(current, resolved), err
-}
-
-// resolveWithin follows every link in name, and refuses a step that leaves fsys.
-func resolveWithin(fsys fs.FS, name string, mayBeMissing bool) (string, error) {
-	if pathname.IsRooted(name) || filepath.VolumeName(name) != "" {
-		return "", outside(name)
-	}
-	resolved, pending, links := ".", strings.Split(filepath.ToSlash(name), "/"), 0
-	for len(pending) > 0 {
-		next := filepath.Join(resolved, pending[0])
-		pending = pending[1:]
-		if !filepath.IsLocal(next) {
-			return "", outside(name)
-		}
-		found, err := fs.Lstat(fsys, filepath.ToSlash(next))
-		switch {
-		case mayBeMissing && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)):
-		case err != nil:
-			return "", err
-		case found.Mode()&fs.ModeSymlink != 0:
-			target, err := fs.ReadLink(fsys, filepath.ToSlash(next))
-			links++
-			switch {
-			case err != nil:
-				return "", err
-			case links > maxLinks:
-				return "", syscall.ELOOP
-			case pathname.IsRooted(target):
-				return "", outside(name)
-			}
-			pending = append(strings.Split(filepath.ToSlash(target), "/"), pending...)
-			continue
-		case len(pending) > 0 && !found.IsDir() && !mayBeMissing:
-			return "", syscall.ENOTDIR
-		}
-		resolved = next
-	}
-	return resolved, nil
 }

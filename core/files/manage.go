@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/pathname"
 )
 
@@ -21,21 +23,48 @@ func (a Access) Mkdir(path string, mode fs.FileMode, parents bool) error {
 	if err != nil {
 		return err
 	}
-	name = trimSeparators(name)
-	err = dir.Mkdir(name, mode.Perm())
-	if err == nil || !parents {
-		return wrap(path, verb, err)
+	if !parents {
+		return wrap(path, verb, mkdir(dir, trimSeparators(name), mode))
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return wrap(path, verb, dir.MkdirAll(name, mode.Perm()))
+	err = a.mkdirAll(dir, trimSeparators(name), mode)
+	if a.POSIX && errors.Is(err, fs.ErrExist) && wantsFolder(name) {
+		err = syscall.ENOTDIR
 	}
-	found, statErr := dir.Stat(name)
-	if statErr == nil && found.IsDir() {
+	return wrap(path, verb, err)
+}
+
+func mkdir(dir folder, name string, mode fs.FileMode) error {
+	// An os.Root takes no bits but the permissions.
+	if err := dir.Mkdir(name, mode.Perm()); err != nil || mode&fs.ModeSticky == 0 {
+		return err
+	}
+	made, err := dir.Stat(name)
+	if err != nil {
+		return err
+	}
+	return dir.Chmod(name, made.Mode()|fs.ModeSticky)
+}
+
+func (a Access) mkdirAll(dir folder, name string, mode fs.FileMode) error {
+	err := mkdir(dir, name, mode)
+	if parent, _ := filepath.Split(name); errors.Is(err, fs.ErrNotExist) && parent != "" && parent != name {
+		if err := a.mkdirAll(dir, trimSeparators(parent), mode); errors.Is(err, fs.ErrExist) {
+			return syscall.ENOTDIR
+		} else if err != nil {
+			return err
+		}
+		err = mkdir(dir, name, mode)
+	}
+	if err == nil {
 		return nil
-	} else if statErr != nil && escapes(statErr) {
-		err = statErr
 	}
-	return failure(path, verb, err)
+	switch found, statErr := dir.Stat(name); {
+	case statErr == nil && found.IsDir():
+		return nil
+	case statErr != nil && (escapes(statErr) || a.POSIX && errors.Is(err, fs.ErrExist)):
+		return statErr
+	}
+	return err
 }
 
 // Temp makes a private folder, and gives the function that removes it with all that it holds.
@@ -59,31 +88,6 @@ func (a Access) Temp() (path string, remove func() error, err error) {
 	return path, func() error { return wrap(path, "remove", removeOwn(dir, name)) }, nil
 }
 
-// removeOwn removes a temporary tree, even where its folders have been made read-only.
-func removeOwn(dir folder, name string) error {
-	if err := dir.RemoveAll(name); !errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	unlockFolders(dir, name)
-	return dir.RemoveAll(name)
-}
-
-// unlockFolders ignores failures, since the removal that follows reports them.
-func unlockFolders(dir folder, name string) {
-	if found, err := dir.Lstat(name); err != nil || !found.IsDir() || dir.Chmod(name, 0o700) != nil {
-		return
-	}
-	opened, err := dir.OpenFile(name, os.O_RDONLY, 0)
-	if err != nil {
-		return
-	}
-	children, _ := opened.Readdirnames(0)
-	_ = opened.Close()
-	for _, child := range children {
-		unlockFolders(dir, name+separator+child)
-	}
-}
-
 // entry finds the file, link or folder that path itself names, for a call that removes or moves it.
 func (a Access) entry(path, verb string) (dir folder, name string, found fs.FileInfo, err error) {
 	dir, given, err := a.manageable(path, verb)
@@ -94,94 +98,12 @@ func (a Access) entry(path, verb string) (dir folder, name string, found fs.File
 	found, err = dir.Lstat(name)
 	switch {
 	case err != nil:
-	case !hasOwnName(name):
+	case wantsFolder(name):
 		err = errNoOwnName
 	case name != given && !found.IsDir():
 		err = syscall.ENOTDIR
 	}
 	return dir, name, found, wrap(path, verb, err)
-}
-
-func hasOwnName(name string) bool {
-	_, base := filepath.Split(name)
-	return base != "" && base != "." && base != ".."
-}
-
-// Remove removes a file, a link or an empty folder, and with recursive any folder. It never follows a final link.
-func (a Access) Remove(path string, recursive bool) error {
-	dir, name, _, err := a.entry(path, "remove")
-	if err != nil {
-		return err
-	}
-	if recursive {
-		return wrap(path, "remove", dir.RemoveAll(name))
-	}
-	err = dir.Remove(name)
-	if errors.Is(err, fs.ErrExist) { // as Go classes a folder that is not empty
-		err = explainedErrno{"the folder is not empty; set `recursive` to remove all that it holds", syscall.ENOTEMPTY}
-	}
-	return wrap(path, "remove", err)
-}
-
-// Symlink makes path a symbolic link to target, which need not exist and is relative to the link's folder.
-// Within a granted folder the target must stay inside, and an absolute one is stored as a relative one.
-func (a Access) Symlink(target, path string) error {
-	const verb = "make the link"
-	dir, name, err := a.manageable(path, verb)
-	switch {
-	case err != nil:
-		return err
-	case target == "":
-		return failure(path, verb, explainedErrno{"its target is empty", syscall.ENOENT})
-	case trimSeparators(name) != name:
-		return failure(path, verb, errFolder)
-	case !a.All:
-		target, err = targetWithin(a.Manage.FS(), target, name)
-		if err != nil {
-			return failure(path, verb, err)
-		}
-	}
-	return wrap(path, verb, dir.Symlink(target, name))
-}
-
-// targetWithin gives the text for a link at name. No grant would follow a link that leads out, but the host might.
-func targetWithin(fsys fs.FS, target, name string) (string, error) {
-	parent, _ := filepath.Split(name)
-	parent, err := resolveWithin(fsys, parent, true)
-	if err != nil {
-		return "", err
-	}
-	if absolute, inside := confine(target); inside && absolute != target {
-		target, err = filepath.Rel(parent, absolute)
-		if err != nil {
-			return "", err
-		}
-	}
-	if pathname.IsRooted(target) || filepath.VolumeName(target) != "" {
-		return "", outside(name)
-	}
-	_, err = resolveWithin(fsys, parent+separator+target, true)
-	if errors.Is(err, syscall.ELOOP) { // a dangling link
-		err = nil
-	}
-	return target, err
-}
-
-// HardLink makes path another name for the file target.
-func (a Access) HardLink(target, path string) error {
-	const verb = "make the link"
-	dir, existing, _, err := a.entry(target, "link to it")
-	if err != nil {
-		return err
-	}
-	_, name, err := a.manageable(path, verb)
-	if err != nil {
-		return err
-	}
-	if trimSeparators(name) != name {
-		return failure(path, verb, errFolder)
-	}
-	return wrap(path, verb, dir.Link(existing, name))
 }
 
 // SetTimes sets the times of the file that path leads to. A zero time is left as it is.
@@ -195,17 +117,45 @@ func (a Access) SetTimes(path string, accessed, modified time.Time) error {
 }
 
 // SetMode sets the permissions of the file that path leads to.
-// Within a granted folder it refuses the bits that would run a file as its owner or group.
+// Within a granted folder it refuses the bits that would run a file as its owner or group, and that folder itself.
 func (a Access) SetMode(path string, mode fs.FileMode) error {
 	const verb = "set the mode"
 	dir, name, err := a.followed(path, verb)
 	if err != nil {
 		return err
 	}
-	if !a.All && mode&(fs.ModeSetuid|fs.ModeSetgid) != 0 {
-		return about(path, fault.New(fault.Denied, "the set-user-ID and set-group-ID bits are not granted; leave them out"))
+	if err := a.checkMode(path, mode); err != nil {
+		return err
+	}
+	if !a.All && isSameFile(dir, name, ".") {
+		return about(path, fault.New(fault.Denied,
+			"the mode of the granted folder itself is the host's to set; make a folder inside it"))
 	}
 	return wrap(path, verb, dir.Chmod(name, mode))
+}
+
+// setID is the bits that run a file as its owner or group.
+const setID = fs.ModeSetuid | fs.ModeSetgid
+
+func (a Access) checkMode(path string, mode fs.FileMode) error {
+	if !a.All && mode&setID != 0 {
+		return about(path, fault.New(fault.Denied, "the set-user-ID and set-group-ID bits are not granted; leave them out"))
+	}
+	return nil
+}
+
+// Truncate cuts an existing file to size bytes, or fills it up with zeros, in place.
+func (a Access) Truncate(path string, size int64) error {
+	const verb = "truncate"
+	dir, name, err := a.writable(path, verb)
+	if err != nil {
+		return err
+	}
+	file, err := blocking.OpenFile(a.Stop, dir, name, os.O_RDWR, 0)
+	if err != nil {
+		return failure(path, verb, err)
+	}
+	return wrap(path, verb, cmp.Or(file.Truncate(size), file.Close()))
 }
 
 // followed is manageable for a call that acts on the file behind a link, which must exist.

@@ -1,23 +1,33 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 )
 
+var errOntoOwnTarget = explainedErrno{
+	"the link that is renamed leads to this very file, which would be lost; choose another name", syscall.EINVAL,
+}
+
 // Rename moves a file, a link or a folder, also to another device. An existing target is refused unless replace
-// is set, and a folder that holds anything always is. A failure leaves both sides as they were.
+// is set. A folder that holds anything always is, and so is the file that a moved link leads to. A failure leaves
+// both sides as they were. Under POSIX, renaming one hard link of a file to another leaves both.
 func (a Access) Rename(ctx context.Context, from, to string, replace bool) error {
+	const verb = "rename to it"
+	if a.POSIX {
+		if err := a.checkRenamedPaths(from, to); err != nil {
+			return err
+		}
+	}
 	dir, source, found, err := a.entry(from, "rename")
 	if err != nil {
 		return err
 	}
-	const verb = "rename to it"
 	_, given, err := a.manageable(to, verb)
 	if err != nil {
 		return err
@@ -26,21 +36,52 @@ func (a Access) Rename(ctx context.Context, from, to string, replace bool) error
 	if name != given && !found.IsDir() {
 		return failure(to, verb, explainedErrno{"it names a folder; give the file's own new path", syscall.ENOTDIR})
 	}
-	existing, _ := dir.Lstat(name) // checkTarget reports a failure
-	if os.SameFile(found, existing) && strings.EqualFold(source, name) && source != name {
+	existing, _ := dir.Lstat(name) // a failure comes again below
+	isOneFile := os.SameFile(found, existing)
+	if isOneFile && !wantsFolder(name) && filepath.Base(source) != filepath.Base(name) && isSameEntry(dir, source, name) {
 		return wrap(to, verb, dir.Rename(source, name)) // only the case changes, on a system that ignores it
 	}
-	err = checkTarget(dir, name, found, replace)
-	if err == nil {
-		err = rename(dir, source, name, replace)
+	if !a.POSIX {
+		if err := checkTarget(dir, name, found, replace); err != nil {
+			return failure(to, verb, err)
+		}
 	}
 	switch {
+	case isOneFile && !a.POSIX && !isSameEntry(dir, source, name):
+		return wrap(from, "rename", dir.Remove(source)) // the system's rename would leave both names
+	case existing != nil && !existing.IsDir() && found.Mode()&fs.ModeSymlink != 0 && leadsTo(dir, source, name):
+		return failure(to, verb, errOntoOwnTarget)
+	case !a.All && !isOneFile:
+		if err := checkMovedLinks(ctx, a.Manage, source, name, found); err != nil {
+			return cmp.Or(ctx.Err(), failure(to, verb, err))
+		}
+	}
+	switch err = rename(dir, source, name, replace); {
 	case isAcrossDevices(err):
-		return a.move(ctx, dir, from, source, to, name, replace)
+		if err = checkTarget(dir, name, found, replace); err == nil {
+			return a.move(ctx, dir, from, source, to, name, found, replace)
+		}
 	case errors.Is(err, syscall.EINVAL) && found.IsDir():
 		err = errIntoItself
 	}
 	return wrap(to, verb, err)
+}
+
+// checkRenamedPaths refuses what rename(2) refuses before it looks for the source, in the same order.
+func (a Access) checkRenamedPaths(paths ...string) (busy error) {
+	for _, path := range paths {
+		dir, name, err := a.manageable(path, "rename")
+		if err != nil {
+			return err
+		}
+		if err := checkParent(dir, name); err != nil {
+			return failure(path, "rename", err)
+		}
+		if wantsFolder(trimSeparators(name)) {
+			busy = failure(path, "rename", explainedErrno{errNoOwnName.text, syscall.EBUSY})
+		}
+	}
+	return busy
 }
 
 // checkTarget refuses early, and in plain words, what the final rename would refuse.
@@ -53,7 +94,7 @@ func checkTarget(dir folder, name string, source fs.FileInfo, replace bool) erro
 		return err
 	case !replace:
 		return errExists
-	case !hasOwnName(name):
+	case wantsFolder(name):
 		return errNoOwnName
 	case existing.IsDir() && !source.IsDir():
 		return errFolder
@@ -66,12 +107,7 @@ func checkTarget(dir folder, name string, source fs.FileInfo, replace bool) erro
 }
 
 func holdsAnything(dir folder, name string) bool {
-	opened, err := dir.OpenFile(name, os.O_RDONLY, 0)
-	if err != nil {
-		return false // the rename decides
-	}
-	defer func() { _ = opened.Close() }()
-	names, _ := opened.Readdirnames(1)
+	names, _ := namesIn(dir, name, 1) // if it cannot be read, the rename decides
 	return len(names) > 0
 }
 
@@ -88,10 +124,11 @@ func renamePortably(dir folder, from, to string, replace bool) error {
 		}
 		return nil
 	}
+	if err := checkTarget(dir, to, source, replace); err != nil {
+		return err
+	}
 	existing, err := dir.Lstat(to)
 	switch {
-	case err == nil && !replace:
-		return errExists
 	case err != nil || !existing.IsDir() || !source.IsDir():
 		return dir.Rename(from, to)
 	case os.SameFile(source, existing):
@@ -109,14 +146,16 @@ func renamePortably(dir folder, from, to string, replace bool) error {
 
 // move renames across devices. The source is set aside before the copy takes its name, which proves that the
 // source can be taken away while both steps can still be undone.
-func (a Access) move(ctx context.Context, dir folder, from, source, to, name string, replace bool) error {
+func (a Access) move(ctx context.Context, dir folder, from, source, to, name string, found fs.FileInfo,
+	replace bool,
+) error {
 	reading := a
 	if !a.All {
 		reading.Read = a.Manage.FS()
 	}
 	job := copier{ctx: ctx, source: reading, dir: dir, target: to, moving: true}
 	aside := temporaryName(source)
-	err := job.stage(trimSeparators(from), name, func(staged string) error {
+	err := job.stage(trimSeparators(from), name, found, func(staged string) error {
 		if err := dir.Rename(source, aside); err != nil {
 			return failure(from, "rename", err)
 		}

@@ -21,9 +21,12 @@ type target struct {
 	dir        folder
 	file       *os.File
 	name       string
-	temporary  string      // empty when the file is written directly
-	old        *attributes // nil unless a file is being replaced
-	exclusive  bool        // the name must still be free at the end
+	temporary  string       // empty when the file is written directly
+	old        *attributes  // nil unless a file is being replaced
+	exclusive  bool         // the name must still be free at the end
+	stale      bool         // the file is written in place, and still has its old content
+	sync       bool         // the content must reach the disk
+	mode       *fs.FileMode // if set, the mode that the file gets, whatever the umask or the old file says
 	registered *temporary.File
 }
 
@@ -34,59 +37,93 @@ func temporaryName(name string) string {
 }
 
 func (a Access) openTarget(dir folder, path string, o WriteOptions) (*target, error) {
-	old, err := dir.Stat(path)
-	exists := err == nil
-	switch {
-	case !exists && !errors.Is(err, fs.ErrNotExist):
-		return nil, err
-	case o.Exclusive && isTaken(dir, path):
+	if o.Exclusive && isTaken(dir, path) && trimSeparators(path) == path {
 		return nil, errExists
-	case exists && old.IsDir(), os.IsPathSeparator(path[len(path)-1]):
-		return nil, errFolder
 	}
 	name, err := followLinks(dir, path)
 	if err != nil {
 		return nil, err
 	}
-	if exists && (!blocking.IsStored(old.Mode()) || isSpecial(dir, name)) {
+	if trimSeparators(name) != name {
+		return nil, cmp.Or(checkParent(dir, name), error(errFolder))
+	}
+	old, err := dir.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return openNew(dir, path, name, o)
+	case err != nil:
+		return nil, err
+	case old.IsDir():
+		return nil, errFolder
+	case !blocking.IsStored(old.Mode()) || isSpecial(dir, name):
 		file, err := a.openDirect(dir, name, old)
 		return &target{file: file}, err
+	case old.Mode().Perm()&0o222 == 0 && !a.POSIX:
+		return nil, errReadOnly
+	case o.Append:
+		file, err := dir.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+		return &target{file: file, sync: o.Sync}, err
+	case a.POSIX && !isReplaceable(old):
+		return openInPlace(dir, name, o)
 	}
-	mode := cmp.Or(o.Mode, new(fs.FileMode(0o666))).Perm()
-	if o.Append {
-		return openToAppend(dir, name, old, mode, o.Exclusive)
-	}
-	t := &target{dir: dir, name: name, temporary: temporaryName(name), exclusive: o.Exclusive}
-	if exists {
-		if t.old, err = readAttributes(dir, name, old); err != nil {
-			return nil, err
-		}
-		mode = 0o600 // private until it has the old file's owner and permissions
-	}
-	if t.file, err = dir.OpenFile(t.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+	kept, err := readAttributes(dir, name, old)
+	if err != nil {
 		return nil, err
 	}
-	t.registered = temporary.Register(path, func() { _ = dir.Remove(t.temporary) })
-	return t, nil
+	t, err := openBeside(dir, path, name, 0o600) // private until it has the old file's owner and permissions
+	if a.POSIX && errors.Is(err, fs.ErrPermission) {
+		return openInPlace(dir, name, o)
+	}
+	t.old = kept
+	return t, err
+}
+
+// isReplaceable reports whether a new file in the place of old would be the same as old written over.
+func isReplaceable(old fs.FileInfo) bool {
+	info, user := describe(old), os.Geteuid()
+	return info.Links == 1 && (user <= 0 || info.User == uint32(user) && old.Mode()&setID == 0)
+}
+
+func openNew(dir folder, path, name string, o WriteOptions) (t *target, err error) {
+	mode := *cmp.Or(o.Mode, new(fs.FileMode(0o666)))
+	if o.Append {
+		flag := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+		if o.Exclusive {
+			flag |= os.O_EXCL
+		}
+		t = &target{sync: o.Sync}
+		t.file, err = dir.OpenFile(name, flag, mode.Perm())
+	} else {
+		t, err = openBeside(dir, path, name, mode.Perm())
+		t.exclusive = o.Exclusive
+	}
+	// An os.Root takes no bits but the permissions.
+	if special := mode & (setID | fs.ModeSticky); err == nil && special != 0 {
+		if made, err := t.file.Stat(); err == nil {
+			t.mode = new(made.Mode() | special)
+		}
+	}
+	return t, err
+}
+
+// openBeside opens the temporary file that is to take the name.
+func openBeside(dir folder, path, name string, mode fs.FileMode) (t *target, err error) {
+	t = &target{dir: dir, name: name, temporary: temporaryName(name), sync: true}
+	if t.file, err = dir.OpenFile(t.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err == nil {
+		t.registered = temporary.Register(path, func() { _ = dir.Remove(t.temporary) })
+	}
+	return t, err
+}
+
+func openInPlace(dir folder, name string, o WriteOptions) (*target, error) {
+	file, err := dir.OpenFile(name, os.O_WRONLY, 0)
+	return &target{name: name, file: file, stale: true, sync: o.Sync}, err
 }
 
 // isTaken reports whether a name exists, even as a dangling link.
 func isTaken(dir folder, name string) bool {
 	_, err := dir.Lstat(name)
 	return err == nil
-}
-
-// openToAppend opens a file for appending. old is nil if the file does not exist yet.
-func openToAppend(dir folder, name string, old fs.FileInfo, mode fs.FileMode, exclusive bool) (*target, error) {
-	if old != nil && old.Mode().Perm()&0o222 == 0 {
-		return nil, errReadOnly
-	}
-	flag := os.O_WRONLY | os.O_CREATE | os.O_APPEND
-	if exclusive {
-		flag |= os.O_EXCL
-	}
-	file, err := dir.OpenFile(name, flag, mode)
-	return &target{file: file}, err
 }
 
 // openDirect opens what cannot be replaced. A descriptor of this process is not opened again: a
@@ -118,6 +155,9 @@ func isSpecial(dir folder, name string) bool {
 // are not cleaned, since ".." after a linked folder is not the folder before it.
 func followLinks(dir folder, path string) (string, error) {
 	for range maxLinks {
+		if trimSeparators(path) != path {
+			return path, nil
+		}
 		info, err := dir.Lstat(path)
 		if errors.Is(err, fs.ErrNotExist) || err == nil && (info.Mode()&fs.ModeSymlink == 0 || isSpecial(dir, path)) {
 			return path, nil
@@ -137,23 +177,61 @@ func followLinks(dir folder, path string) (string, error) {
 	return "", syscall.ELOOP
 }
 
-func (t *target) complete() error {
-	if t.temporary == "" {
-		return t.file.Close()
+// begin empties a file that is written in place. That waits for the first bytes, so that an earlier failure loses
+// nothing.
+func (t *target) begin() error {
+	if !t.stale {
+		return nil
 	}
-	defer t.registered.Forget()
+	t.stale = false
+	if err := t.setMode(); err != nil { // first, since the new content may be a secret
+		return err
+	}
+	return t.file.Truncate(0)
+}
+
+func (t *target) setMode() error {
+	if t.mode == nil {
+		return nil
+	}
+	err := t.file.Chmod(*t.mode)
+	if t.temporary != "" {
+		return nil // the file is our own, so only a file system without permissions refuses
+	}
+	return err
+}
+
+func (t *target) complete() error {
+	if t.temporary != "" {
+		defer t.registered.Forget()
+	}
 	if t.old != nil {
 		if err := t.old.applyTo(t.file); err != nil {
 			return err
 		}
 	}
-	if err := t.file.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+	if err := cmp.Or(t.begin(), t.setMode()); err != nil {
 		return err
 	}
-	if t.old != nil {
+	if t.sync {
+		if err := syncFile(t.file); err != nil {
+			return err
+		}
+	}
+	switch {
+	case t.temporary == "":
+		return t.file.Close()
+	case t.old != nil:
 		return t.replace()
 	}
 	return t.rename()
+}
+
+func syncFile(file *os.File) error {
+	if err := file.Sync(); !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return nil
 }
 
 func (t *target) rename() error {

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -29,6 +30,10 @@ type WriteOptions struct {
 	Exclusive bool
 	// Mode gives the permissions of a new file, less the umask. It is 0666 if nil.
 	Mode *fs.FileMode
+	// Sync makes Close wait until what was written in place has reached the disk, as it does for any other file.
+	Sync bool
+	// POSIX is as in Access, for this one file.
+	POSIX bool
 }
 
 // Writer writes one file. Nothing is seen under the file's name until Close,
@@ -50,8 +55,10 @@ type Writer struct {
 var ownStreams = map[string]*os.File{"/dev/stdout": os.Stdout, "/dev/stderr": os.Stderr}
 
 // Create begins to write path, compressed if it ends in .gz, .zst or .xz. The caller
-// must end with Close or Discard.
+// must end with Close or Discard. Under POSIX a file is written in place if a new one could not stand in for it: it has
+// other hard links or another owner, or its folder is read-only. The system then decides what may be written.
 func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
+	a.POSIX = a.POSIX || o.POSIX
 	var dir folder
 	var name string
 	var err error
@@ -68,6 +75,9 @@ func (a Access) Create(path string, o WriteOptions) (*Writer, error) {
 		dir, name, err = a.writable(path, "write")
 	}
 	if err != nil {
+		return nil, err
+	}
+	if err := a.checkMode(path, *cmp.Or(o.Mode, new(fs.FileMode))); err != nil {
 		return nil, err
 	}
 	format, err := a.formatFor(path, o)
@@ -126,7 +136,10 @@ func (w *Writer) put(p []byte, final bool) (err error) {
 		}
 		p = w.encoded
 	}
-	if len(p) > 0 {
+	if w.target != nil {
+		err = w.target.begin()
+	}
+	if len(p) > 0 && err == nil {
 		_, err = w.out.Write(p)
 	}
 	return err

@@ -11,8 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/pathname"
 )
 
 // Grant says which programs may run. The zero value allows none.
@@ -38,6 +41,21 @@ type Command struct {
 	Inherit [3]bool
 	// MaxOutput bounds each of the two outputs, in bytes. Zero means no limit.
 	MaxOutput int
+	// Name, if set, is what the program is told that it is called, in place of the first word.
+	Name *string
+	// HideWindow keeps the program from showing a console window on Windows.
+	HideWindow bool
+	// Cutoff ends the program early, without an error.
+	Cutoff Cutoff
+}
+
+// Cutoff says when a program and its children are sent Signal. Run then reads no more, and waits for the program.
+// On Windows any signal kills.
+type Cutoff struct {
+	Signal int
+	// After is a time, and Output a count of bytes for standard output and error. Zero means never.
+	After  time.Duration
+	Output [2]int
 }
 
 // Result is how a program ended.
@@ -45,16 +63,18 @@ type Result struct {
 	// Status is the exit status. For a program that a signal has ended, it is 128 plus Signal, as in a shell.
 	Status, Signal int
 	Stdout, Stderr []byte
+	// CutOff is "timeout", "stdout" or "stderr" if Command.Cutoff was reached.
+	CutOff string
 }
 
 // Run runs a program to its end. A status other than 0 is no error. When ctx
 // ends, the program and its children are killed, and the error is the context's.
-func (g Grant) Run(ctx context.Context, c Command) (Result, error) {
+func (g Grant) Run(ctx context.Context, c Command) (_ Result, err error) {
 	if err := g.allow(c); err != nil {
 		return Result{}, err
 	}
 	if c.Dir != "" {
-		if err := checkFolder(c.Dir); err != nil {
+		if c.Dir, err = realFolder(c.Dir); err != nil {
 			return Result{}, err
 		}
 	}
@@ -62,7 +82,13 @@ func (g Grant) Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		return Result{}, cannotRun(c.Words[0], err)
 	}
+	if err := checkWords(program, c.Words); err != nil {
+		return Result{}, err
+	}
 	command := &exec.Cmd{Path: program, Args: c.Words, Dir: c.Dir}
+	if c.Name != nil {
+		command.Args = append([]string{*c.Name}, c.Words[1:]...)
+	}
 	command.Env = g.environment(command, c)
 	return run(ctx, command, c, g.All)
 }
@@ -80,6 +106,9 @@ func (g Grant) allow(c Command) error {
 	case !g.All && c.Inherit != [3]bool{}:
 		return fault.New(fault.Denied,
 			"giving a program the standard streams is not granted; the host can grant it with std.AllPrograms")
+	case !g.All && c.Name != nil: // one file may be many programs, which it tells apart by that name
+		return fault.New(fault.Denied,
+			"giving a program another name is not granted; the host can grant it with std.AllPrograms")
 	case c.Inherit[0] && c.Input != nil:
 		return fault.New(fault.Argument, "the program cannot both inherit standard input and get `input`; give one of them")
 	}
@@ -93,7 +122,7 @@ func (g Grant) allow(c Command) error {
 				fault.Quote(name))
 		}
 	}
-	return checkWords(c.Words)
+	return nil
 }
 
 func hasZeroByte(text string) bool { return strings.ContainsRune(text, 0) }
@@ -105,34 +134,56 @@ func isLoaderVariable(name string) bool {
 		slices.Contains([]string{"PATH", "PATHEXT", "COMSPEC", "ENV", "GCONV_PATH"}, name)
 }
 
-func checkFolder(dir string) error {
-	info, err := os.Stat(dir)
-	if err == nil && info.IsDir() {
-		return nil
+// realFolder resolves links, since exec.Cmd makes $PWD from the path's text.
+func realFolder(dir string) (string, error) {
+	resolved, err := absolute("", dir)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if info, statErr := os.Stat(dir); statErr != nil {
+		err = statErr
+	} else if !info.IsDir() {
+		err = syscall.ENOTDIR
+	}
+	if err == nil {
+		return resolved, nil
 	}
 	failure := fault.New(fault.IO, "the program cannot run there, as it is no folder; give another `cwd`").Because(err)
 	failure.Path = dir
-	return failure
+	return "", failure
+}
+
+// absolute starts path from dir, or from this process's folder if dir is empty. It cleans nothing, since ".." after a
+// link is not the folder before it.
+func absolute(dir, path string) (_ string, err error) {
+	switch {
+	case filepath.IsAbs(path):
+		return path, nil
+	case pathname.IsRooted(path) || filepath.VolumeName(path) != "": // on Windows, with no drive or only a drive
+		return filepath.Abs(path)
+	case dir == "":
+		dir, err = os.Getwd()
+	}
+	return dir + string(filepath.Separator) + path, err
 }
 
 // find locates the program. A granted relative path starts from this process's folder, since a script may be
 // able to write in the command's.
-func (g Grant) find(c Command) (string, error) {
-	name := c.Words[0]
+func (g Grant) find(c Command) (name string, err error) {
+	name = c.Words[0]
 	search, hasOwnSearch := c.Env["PATH"]
 	switch {
-	case !g.All || filepath.IsAbs(name):
+	case !g.All:
 	case filepath.Base(name) != name:
-		name = "." + string(filepath.Separator) + name
-		if c.Dir != "" {
-			name = filepath.Join(c.Dir, name)
+		if name, err = absolute(c.Dir, name); err != nil {
+			return "", err
 		}
 	case hasOwnSearch:
 		for _, dir := range filepath.SplitList(search) {
-			if !filepath.IsAbs(dir) {
-				dir, _ = filepath.Abs(filepath.Join(c.Dir, dir)) // a failure leaves a name that is not found
+			if dir, err = absolute(c.Dir, dir); err != nil {
+				return "", err
 			}
-			if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			if found, err := exec.LookPath(dir + string(filepath.Separator) + name); err == nil {
 				return found, nil
 			}
 		}
@@ -142,7 +193,7 @@ func (g Grant) find(c Command) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Abs(found)
+	return absolute("", found)
 }
 
 // inheritedVariables lists the variables of this process's environment that a granted program sees.

@@ -2,17 +2,23 @@ package proc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/sennit/sennit/core/fault"
 )
 
-const errNoProgram = syscall.ENOENT
+const (
+	errNoProgram = syscall.ENOENT
+	killSignal   = 9
+)
 
 // pipes are made here, and not by exec.Cmd, so that they can be closed under a
 // child that has outlived the program and cannot be found to be killed.
@@ -45,14 +51,16 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 	defer stop(nil)
 	var result Result
 	var p pipes
-	err := p.connect(command, c, &result, stop)
+	reached, reach := context.WithCancelCause(context.Background())
+	defer reach(nil)
+	err := p.connect(command, c, &result, stop, reach)
 	defer closeAll(p.ours)
 	if err == nil {
 		err = ctx.Err()
 	}
-	var kill func()
+	var send func(signal int)
 	if err == nil {
-		kill, err = start(command, mayUseTerminal)
+		send, err = start(command, c, mayUseTerminal)
 	}
 	closeAll(p.theirs)
 	if err != nil && ctx.Err() != nil {
@@ -62,9 +70,16 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 	}
 
 	stopWatching := context.AfterFunc(ctx, func() {
-		kill()
+		send(killSignal)
 		closeAll(p.ours)
 	})
+	stopCutoff := context.AfterFunc(reached, func() {
+		send(cmp.Or(c.Cutoff.Signal, killSignal))
+		closeAll(p.ours)
+	})
+	if c.Cutoff.After > 0 {
+		defer time.AfterFunc(c.Cutoff.After, func() { reach(errors.New("timeout")) }).Stop()
+	}
 	var copying sync.WaitGroup
 	for _, work := range p.work {
 		copying.Go(work)
@@ -72,6 +87,9 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 	copying.Wait()
 	// The program is reaped last, so that its number cannot pass to another before a kill.
 	err = command.Wait()
+	if !stopCutoff() {
+		result.CutOff = context.Cause(reached).Error()
+	}
 	switch finished := stopWatching(); {
 	case !finished && parent.Err() != nil:
 		return Result{}, parent.Err()
@@ -89,21 +107,24 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 	return result, nil
 }
 
-func (p *pipes) connect(command *exec.Cmd, c Command, result *Result, stop func(error)) (err error) {
-	collect := func(inherited bool, own *os.File, into *[]byte) (*os.File, error) {
-		if inherited {
+func (p *pipes) connect(command *exec.Cmd, c Command, result *Result, stop, reach func(error)) (err error) {
+	collect := func(descriptor int, name string, own *os.File, into *[]byte) (*os.File, error) {
+		if c.Inherit[descriptor] {
 			return own, nil
 		}
 		return p.add(false, func(from *os.File) {
 			var all bytes.Buffer
 			var source io.Reader = from
-			if c.MaxOutput > 0 {
-				source = io.LimitReader(from, int64(c.MaxOutput)+1)
+			cutoff := c.Cutoff.Output[descriptor-1]
+			if limit := min(cmp.Or(c.MaxOutput, cutoff), cmp.Or(cutoff, c.MaxOutput)); limit > 0 {
+				source = io.LimitReader(from, int64(limit)+1)
 			}
-			_, _ = all.ReadFrom(source) // only the end of the context makes it fail
-			if c.MaxOutput > 0 && all.Len() > c.MaxOutput {
-				stop(fault.New(fault.Limit, "%s printed more than the %d bytes that can be taken at once; have it write to a file",
-					fault.Quote(c.Words[0]), c.MaxOutput))
+			_, _ = all.ReadFrom(source) // only the end of the context or the cutoff makes it fail
+			if cutoff > 0 && all.Len() > cutoff {
+				reach(errors.New(name))
+			} else if c.MaxOutput > 0 && all.Len() > c.MaxOutput {
+				stop(fault.New(fault.Limit, "%s printed more than the %d bytes that can be taken at once; "+
+					"have it write to a file", fault.Quote(c.Words[0]), c.MaxOutput))
 			}
 			*into = all.Bytes()
 		})
@@ -117,10 +138,10 @@ func (p *pipes) connect(command *exec.Cmd, c Command, result *Result, stop func(
 		})
 	}
 	if err == nil {
-		command.Stdout, err = collect(c.Inherit[1], os.Stdout, &result.Stdout)
+		command.Stdout, err = collect(1, "stdout", os.Stdout, &result.Stdout)
 	}
 	if err == nil {
-		command.Stderr, err = collect(c.Inherit[2], os.Stderr, &result.Stderr)
+		command.Stderr, err = collect(2, "stderr", os.Stderr, &result.Stderr)
 	}
 	return err
 }

@@ -4,8 +4,8 @@ package proc
 
 import "os/exec"
 
-func checkWords([]string) error { return nil }
+func checkWords(string, []string) error { return nil }
 
-func start(command *exec.Cmd, _ bool) (kill func(), err error) {
-	return func() { _ = command.Process.Kill() }, command.Start()
+func start(command *exec.Cmd, _ Command, _ bool) (send func(signal int), err error) {
+	return func(int) { _ = command.Process.Kill() }, command.Start()
 }

@@ -11,17 +11,19 @@ import (
 	"syscall"
 )
 
-func checkWords([]string) error { return nil }
+func checkWords(string, []string) error { return nil }
 
 // start gives the program a process group, so that one signal ends its children too. At a
 // terminal it stays in ours, since a program in another group could not ask for a password there.
-func start(command *exec.Cmd, mayUseTerminal bool) (kill func(), err error) {
+func start(command *exec.Cmd, _ Command, mayUseTerminal bool) (send func(signal int), err error) {
 	ownGroup := !mayUseTerminal || !hasTerminal()
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: ownGroup}
-	return func() {
-		killTree(command.Process.Pid)
+	return func(signal int) {
+		if !ownGroup || signal == killSignal { // any other signal must not arrive twice
+			signalTree(command.Process.Pid, syscall.Signal(signal))
+		}
 		if ownGroup {
-			_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) // it may have gone already
+			_ = syscall.Kill(-command.Process.Pid, syscall.Signal(signal)) // it may have gone already
 		}
 	}, command.Start()
 }
@@ -31,18 +33,19 @@ func hasTerminal() bool {
 	return err == nil && terminal.Close() == nil
 }
 
-// killTree also finds the children that have left the group. It stops each process first, so that none starts another
-// meanwhile.
-func killTree(pid int) {
+// signalTree also finds the children that have left the group. It stops each process first, so that none starts
+// another meanwhile.
+func signalTree(pid int, signal syscall.Signal) {
 	if syscall.Kill(pid, syscall.SIGSTOP) != nil {
 		return
 	}
 	for _, child := range strings.Fields(childrenOf(strconv.Itoa(pid))) {
 		if number, err := strconv.Atoi(child); err == nil {
-			killTree(number)
+			signalTree(number, signal)
 		}
 	}
-	_ = syscall.Kill(pid, syscall.SIGKILL) // it may have gone already
+	_ = syscall.Kill(pid, signal) // it may have gone already
+	_ = syscall.Kill(pid, syscall.SIGCONT)
 }
 
 func childrenOf(pid string) string {

@@ -1,7 +1,6 @@
 package proc
 
 import (
-	"cmp"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -14,9 +13,8 @@ import (
 
 // checkWords keeps a word from becoming a command: Windows runs a batch file through cmd, which reads its line in its
 // own way.
-func checkWords(words []string) error {
-	found, _ := exec.LookPath(words[0]) // a missing one is reported later
-	if ending := strings.ToLower(filepath.Ext(cmp.Or(found, words[0]))); ending != ".bat" && ending != ".cmd" {
+func checkWords(program string, words []string) error {
+	if ending := strings.ToLower(filepath.Ext(program)); ending != ".bat" && ending != ".cmd" {
 		return nil
 	}
 	for _, word := range words[1:] {
@@ -29,13 +27,14 @@ func checkWords(words []string) error {
 	return nil
 }
 
-func start(command *exec.Cmd, _ bool) (kill func(), err error) {
+func start(command *exec.Cmd, c Command, _ bool) (send func(signal int), err error) {
+	command.SysProcAttr = &syscall.SysProcAttr{HideWindow: c.HideWindow}
 	// A line for cmd itself must arrive as it was written, and not under the quoting of other programs.
 	if words := command.Args; strings.EqualFold(filepath.Base(command.Path), "cmd.exe") &&
 		len(words) == 5 && slices.Equal(words[1:4], []string{"/d", "/s", "/c"}) {
-		command.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + words[4] + `"`}
+		command.SysProcAttr.CmdLine = `cmd.exe /d /s /c "` + words[4] + `"`
 	}
-	return func() {
+	return func(int) {
 		_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(command.Process.Pid)).Run() // it may have gone already
 		_ = command.Process.Kill()
 	}, command.Start()

@@ -23,7 +23,7 @@ func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
 
 // Open opens a file of fsys, which is to be read through a Reader.
 func Open(stop Stop, fsys fs.FS, name string) (fs.File, error) {
-	if dir, local := locate(reflect.ValueOf(fsys), name); dir != nil {
+	if dir, local := Locate(fsys, name); dir != nil {
 		file, err := OpenFile(stop, dir, local, os.O_RDONLY, 0)
 		if err != nil {
 			return nil, err
@@ -49,8 +49,12 @@ var (
 	}()
 )
 
-// locate finds name on the disk if fsys comes from os.Root.FS, os.DirFS or fs.Sub, and otherwise gives nil.
+// Locate finds name on the disk if fsys comes from os.Root.FS, os.DirFS or fs.Sub, and otherwise gives nil.
 // An fs.FS takes no flags, so only the folder behind it can open a pipe without waiting.
+func Locate(fsys fs.FS, name string) (dir Folder, local string) {
+	return locate(reflect.ValueOf(fsys), name)
+}
+
 func locate(fsys reflect.Value, name string) (dir Folder, local string) {
 	local, err := filepath.Localize(name)
 	if err != nil || !fsys.IsValid() {

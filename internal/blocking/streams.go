@@ -40,6 +40,9 @@ func NewReader(source io.Reader) *Reader {
 // Read blocks until there is data or an error. Use Until for a read that can be canceled.
 func (r *Reader) Read(into []byte) (int, error) { return r.read(nil, into) }
 
+// Source returns the stream that r reads.
+func (r *Reader) Source() io.Reader { return r.source }
+
 // Until returns a view of r whose reads end when stop says so, or when it is closed. The source stays open.
 func (r *Reader) Until(stop Stop) io.ReadCloser { return &view{reader: r, stop: stop} }
 

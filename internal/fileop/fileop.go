@@ -29,6 +29,11 @@ const (
 	HardLink
 	SetTimes
 	SetMode
+	Merge
+	Unlink
+	Rmdir
+	Truncate
+	SameFile
 )
 
 // Request is a call.
@@ -39,13 +44,19 @@ type Request struct {
 	Follow, Parents, Replace, Recursive bool
 	Mode                                fs.FileMode
 	Accessed, Modified                  time.Time
+	Size                                int64
+	Merging                             files.MergeOptions
+	// POSIX is as in files.Access.
+	POSIX bool
 }
 
 // Result is what a call gives.
 type Result struct {
-	Info  *files.Info
-	Names []string
-	Path  string
+	Info   *files.Info
+	Names  []string
+	Path   string
+	Same   bool
+	Merged files.Merged
 	// Cleanup removes a temporary folder. It stays in the process that made the folder.
 	Cleanup func() error `cbor:"-"`
 }
@@ -76,6 +87,7 @@ func CheckOptions(granted any, path string, o files.WriteOptions) (err error) {
 
 // Perform makes the call under the grants of a.
 func Perform(ctx context.Context, a files.Access, r Request) (result Result, err error) {
+	a.POSIX = r.POSIX
 	switch r.Op {
 	case Stat:
 		result.Info, err = a.Stat(r.Path, r.Follow)
@@ -103,6 +115,14 @@ func Perform(ctx context.Context, a files.Access, r Request) (result Result, err
 		err = a.SetTimes(r.Path, r.Accessed, r.Modified)
 	case SetMode:
 		err = a.SetMode(r.Path, r.Mode)
+	case Merge:
+		result.Merged, err = a.Merge(ctx, r.Source, r.Path, r.Merging)
+	case Unlink, Rmdir:
+		err = a.Unlink(r.Path, r.Op == Rmdir)
+	case Truncate:
+		err = a.Truncate(r.Path, r.Size)
+	case SameFile:
+		result.Same = a.SameFile(r.Source, r.Path)
 	default:
 		err = fault.New(fault.Argument, "there is no file operation %d", r.Op)
 	}

@@ -74,6 +74,19 @@ func Ext(path string) string {
 	return ""
 }
 
+// WorkingFolder returns the real path of the process's folder. os.Getwd gives $PWD, which may go through a link, so
+// that ".." joined to it would name another folder than it does for the system.
+func WorkingFolder() (string, error) {
+	folder, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+		return resolved, nil
+	}
+	return folder, nil
+}
+
 // Resolve goes through the parts as cd would, and gives a clean, absolute path. It asks for the working folder only if
 // it must.
 func Resolve(parts []string, workingFolder func() (string, error)) (string, error) {

@@ -33,6 +33,9 @@ type terminal struct {
 	current func() context.Context
 }
 
+// Source returns the terminal itself.
+func (t terminal) Source() io.Reader { return t.file }
+
 func (t terminal) Read(into []byte) (int, error) {
 	for ctx := t.current(); ; {
 		ready := awaitKeys(t.fd)

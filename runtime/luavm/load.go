@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
 )
@@ -68,7 +69,7 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 		return "", fault.New(fault.Denied, "loading %s is not granted; the host can set Config.Imports", fault.Quote(name))
 	}
 	if m.config.Trusted {
-		access.Stdin = m.config.Stdin
+		access.Stdin = m.standardInput().NewReader(blocking.NewReader(m.config.Stdin).Until(L.Context()))
 	}
 	access.Stop = L.Context()
 	resolved := name

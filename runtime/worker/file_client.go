@@ -113,6 +113,12 @@ type reopenedFile struct {
 
 func (f reopenedFile) Close() error { return cmp.Or(f.File.Close(), f.counted.Close()) }
 
+// SharesInput asks the host whether the path "-" reads its Config.Stdin.
+func (c *fileClient) SharesInput(io.Reader) bool {
+	answer, _ := c.ask(&sideMessage{Verb: compareInputs}) // a broken link fails the read that follows
+	return answer.Flag
+}
+
 func (c *fileClient) Glob(_ context.Context, pattern string) ([]string, error) {
 	answer, err := c.ask(&sideMessage{Verb: globFiles, Path: pattern})
 	return answer.Paths, err

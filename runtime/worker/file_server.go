@@ -190,6 +190,10 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		return s.readImport(request.Path, answer)
 	case verb == readFile && request.Handle == stdinHandle && s.stdin != nil:
 		return read(s.stdin, request.Number, answer)
+	case verb == compareInputs:
+		sharer, ok := s.granted.(interface{ SharesInput(io.Reader) bool })
+		answer.Flag = ok && sharer.SharesInput(s.stdin)
+		return nil
 	case verb == homeFolder:
 		return s.home(answer)
 	case verb == prepareProgram:

@@ -84,6 +84,7 @@ const (
 	prepareProgram
 	runProgram
 	performFileOp
+	compareInputs
 )
 
 // stdinHandle is Config.Stdin, which needs no opening.

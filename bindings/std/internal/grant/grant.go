@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/internal/fileop"
 	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/stdin"
 )
 
 // Local is the files and programs that a host has granted. The zero value grants nothing.
@@ -61,10 +61,13 @@ func (l *Local) Perform(ctx context.Context, r fileop.Request) (fileop.Result, e
 	return fileop.Perform(ctx, l.Access, r)
 }
 
+// SharesInput reports whether the path "-" reads the same stream as an engine's own library does.
+func (l *Local) SharesInput(engines io.Reader) bool { return stdin.Same(l.Stdin, engines) }
+
 // Home returns the absolute path from which relative paths start.
 func (l *Local) Home() (string, error) {
 	if l.All {
-		return os.Getwd()
+		return pathname.WorkingFolder()
 	}
 	return pathname.Sandbox, nil
 }
@@ -87,10 +90,12 @@ func (l *Local) systemFolder(dir string) (string, error) {
 		inside = "./" + rest
 	}
 	switch {
-	case l.Write == nil && filepath.Clean(inside) == "." || l.All && dir == ".":
+	case dir == "." && l.All:
 		return "", nil
 	case l.All:
 		return dir, nil
+	case l.Write == nil && filepath.Clean(inside) == "." && !strings.Contains(inside, ".."):
+		return "", nil
 	case l.Write != nil:
 		// The root refuses a link that leads out of it.
 		if info, err := l.Write.Stat(inside); err == nil && info.IsDir() {

@@ -51,6 +51,15 @@ func (f *file) unread() int64 {
 	return int64(f.reader.Buffered())
 }
 
+// giveBack empties the buffer for another reader of standard input.
+func (f *file) giveBack() (rest []byte, afterCR, ok bool) {
+	if f.reader != nil {
+		rest, _ = f.reader.Peek(f.reader.Buffered()) // cannot fail within the buffer
+		f.reader.Reset(f.source)
+	}
+	return rest, false, true
+}
+
 func (f *file) unwritten() bool { return f.writer != nil && f.writer.Buffered() > 0 }
 
 func (f *file) write(text string) error {

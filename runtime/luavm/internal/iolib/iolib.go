@@ -3,6 +3,8 @@
 package iolib
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -12,7 +14,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/stdin"
 	"github.com/sennit/sennit/runtime/keyboard"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
@@ -31,9 +35,9 @@ type library struct {
 // Open sets the global io and package.loaded.io, and gives os.remove and os.rename,
 // where they exist, Lua's results. A nil stream is empty, or discards. closeAll
 // flushes and closes what the script left open, but never the three streams.
-func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer, folder WorkingFolder) (closeAll func() error) {
-	if stdin == nil {
-		stdin = strings.NewReader("")
+func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer, folder WorkingFolder) (closeAll func() error) {
+	if input.Source == nil {
+		input.Source = strings.NewReader("")
 	}
 	if stdout == nil {
 		stdout = io.Discard
@@ -41,7 +45,7 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer, folder Worki
 	if stderr == nil {
 		stderr = io.Discard
 	}
-	l := &library{stdin: stdin, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
+	l := &library{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
 	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
 		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
@@ -68,8 +72,10 @@ func Open(L *lua.LState, stdin io.Reader, stdout, stderr io.Writer, folder Worki
 		"tmpfile": l.tmpfile,
 		"type":    fileType,
 	})
-	seeker, _ := stdin.(io.Seeker)
-	l.input = l.handle(L, &file{source: l.standardInput(L), seeker: seeker, textMode: hasTextMode})
+	shared := input.NewReader(l.standardInput(L))
+	standard := &file{source: shared, seeker: shared.Seeker(), textMode: hasTextMode}
+	shared.Unread = standard.giveBack
+	l.input = l.handle(L, standard)
 	l.output = l.handle(L, &file{sink: stdout, buffering: unbuffered, mustWrite: true})
 	module.RawSetString("stdin", l.input)
 	module.RawSetString("stdout", l.output)
@@ -164,6 +170,9 @@ func Explain(err error) (string, syscall.Errno) {
 
 // pushFailure returns Lua's three results of a failure: nil, a message and a number.
 func pushFailure(L *lua.LState, prefix string, err error) int {
+	if errors.Is(err, stdin.ErrTaken) { // a script would take nil for the end of its input
+		luaarg.Raise(L, "%s", stdin.ErrTaken.Message)
+	}
 	message, errno := Explain(err)
 	L.Push(lua.LNil)
 	L.Push(lua.LString(prefix + message))
@@ -188,5 +197,8 @@ func (l *library) remove(L *lua.LState) int {
 
 func (l *library) rename(L *lua.LState) int {
 	path := luaarg.Text(L, 1)
-	return pushOutcomeFor(L, path+": ", os.Rename(l.folder.Resolve(path), l.folder.Resolve(luaarg.Text(L, 2))))
+	from, to := l.folder.Resolve(path), l.folder.Resolve(luaarg.Text(L, 2))
+	err := files.Access{All: true, POSIX: true}.Rename(cmp.Or(L.Context(), context.Background()), from, to, true)
+	luaarg.Poll(L)
+	return pushOutcomeFor(L, path+": ", err)
 }

@@ -13,11 +13,13 @@ import (
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/stdin"
 )
 
-func open(t *testing.T, stdin io.Reader, stdout io.Writer) (*lua.LState, func() error) {
+func open(t *testing.T, input io.Reader, stdout io.Writer) (*lua.LState, func() error) {
 	L := lua.NewState()
-	closeAll := Open(L, stdin, stdout, nil, func() string { return "" })
+	closeAll := Open(L, &stdin.Input{Source: input}, stdout, nil, func() string { return "" })
 	t.Cleanup(func() {
 		if err := closeAll(); err != nil {
 			t.Error(err)

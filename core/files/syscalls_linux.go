@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -12,10 +13,9 @@ import (
 func rename(dir folder, from, to string, replace bool) error {
 	var parents [2]int
 	for i, name := range []string{from, to} {
-		parent, _ := filepath.Split(name)
-		opened, err := dir.OpenFile(parent+".", os.O_RDONLY|unix.O_DIRECTORY, 0)
+		opened, err := openParent(dir, name)
 		if err != nil {
-			return renamePortably(dir, from, to, replace) // a folder may be writable without being readable
+			return err
 		}
 		defer func() { _ = opened.Close() }()
 		parents[i] = int(opened.Fd())
@@ -31,6 +31,25 @@ func rename(dir folder, from, to string, replace bool) error {
 	default:
 		return err
 	}
+}
+
+// openParent uses O_PATH, since a folder may be writable without being readable.
+func openParent(dir folder, name string) (*os.File, error) {
+	return dir.OpenFile(parentOf(name), unix.O_PATH|unix.O_DIRECTORY, 0)
+}
+
+// unlink is rmdir(2) for a folder, and otherwise unlink(2). Neither follows the last name, even with a final separator.
+func unlink(dir folder, name string, isFolder bool) error {
+	parent, err := openParent(dir, name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = parent.Close() }()
+	last, flags := name[len(parentOf(name))-1:], 0
+	if isFolder {
+		flags = unix.AT_REMOVEDIR
+	}
+	return unix.Unlinkat(int(parent.Fd()), cmp.Or(last, "/"), flags)
 }
 
 func isAcrossDevices(err error) bool { return errors.Is(err, unix.EXDEV) }

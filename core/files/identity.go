@@ -1,0 +1,76 @@
+package files
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// Two paths may differ in their text and still name one file, through links, "..", mounts or a system that ignores
+// case. So the functions here ask the system which file each one is.
+
+// isSameFile reports whether two names lead to one existing file.
+func isSameFile(dir folder, first, second string) bool {
+	one, _ := dir.Stat(first) // nil is the same as no file
+	other, _ := dir.Stat(second)
+	return os.SameFile(one, other)
+}
+
+// isSameEntry reports whether two names are one entry of one folder, which two hard links of a file are not.
+func isSameEntry(dir folder, first, second string) bool {
+	one, _ := dir.Lstat(first) // nil is the same as no file
+	other, _ := dir.Lstat(second)
+	switch {
+	case !os.SameFile(one, other):
+		return false
+	case one.IsDir():
+		return true
+	case !isSameFile(dir, parentOf(first), parentOf(second)):
+		return false
+	}
+	oneName, otherName := filepath.Base(first), filepath.Base(second)
+	if oneName == otherName {
+		return true
+	}
+	// A system that ignores case lists only one spelling. A folder that cannot be read counts as such, which is safe.
+	names, _ := namesIn(dir, parentOf(first), 0)
+	return !slices.Contains(names, oneName) || !slices.Contains(names, otherName)
+}
+
+// leadsTo reports whether following link ends at the entry name.
+func leadsTo(dir folder, link, name string) bool {
+	end, err := followLinks(dir, link)
+	return err == nil && isSameEntry(dir, end, name)
+}
+
+// foldersAround gives the existing folders that hold name or will hold it. spelled are those that its text goes
+// through after its last "..", and above are those that really lie above it.
+func foldersAround(dir folder, name string) (spelled, above []fs.FileInfo) {
+	head, _ := cutAfterClimbs(name)
+	nearest := ""
+	for step := trimSeparators(name); len(step) > len(head); {
+		parent, _ := filepath.Split(step)
+		if found, err := dir.Stat(parent + "."); err == nil {
+			spelled, nearest = append(spelled, found), cmp.Or(nearest, parent+".")
+		}
+		if parent == step {
+			break
+		}
+		step = trimSeparators(parent)
+	}
+	// The climb ends at the top of the disk or of the granted folder.
+	for ; nearest != ""; nearest += separator + ".." {
+		found, err := dir.Stat(nearest)
+		if err != nil || len(above) > 0 && os.SameFile(found, above[len(above)-1]) {
+			break
+		}
+		above = append(above, found)
+	}
+	return spelled, above
+}
+
+func containsFile(list []fs.FileInfo, file fs.FileInfo) bool {
+	return slices.ContainsFunc(list, func(other fs.FileInfo) bool { return os.SameFile(other, file) })
+}
