@@ -25,6 +25,7 @@ var errnoNames = []struct {
 	{syscall.EINVAL, "EINVAL"}, {syscall.ELOOP, "ELOOP"}, {syscall.ENAMETOOLONG, "ENAMETOOLONG"}, {syscall.EXDEV, "EXDEV"},
 	{syscall.ENOSPC, "ENOSPC"}, {syscall.EROFS, "EROFS"}, {syscall.EMFILE, "EMFILE"}, {syscall.EBUSY, "EBUSY"},
 	{syscall.EPIPE, "EPIPE"}, {syscall.ETIMEDOUT, "ETIMEDOUT"}, {syscall.ENOEXEC, "ENOEXEC"}, {syscall.E2BIG, "E2BIG"},
+	{syscall.ENFILE, "ENFILE"}, {syscall.EFBIG, "EFBIG"}, {syscall.EMLINK, "EMLINK"}, {syscall.ETXTBSY, "ETXTBSY"},
 }
 
 // codeOf returns Node's code for an error of Sennit's modules, or nothing for one that is not about the system.

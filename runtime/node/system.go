@@ -12,7 +12,19 @@ import (
 	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
-func init() { natives["system"] = newSystem }
+func init() {
+	natives["system"] = newSystem
+	for _, name := range []string{"files", "proc"} {
+		natives[name] = func(l *library) goja.Value {
+			calls := l.Binding.SystemCalls(name)
+			if calls == nil {
+				l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s; the host can grant it with std.Modules",
+					fault.Quote("sennit/"+name)))
+			}
+			return calls
+		}
+	}
+}
 
 // Node's names, where they differ from Go's.
 var (
@@ -40,6 +52,7 @@ func newSystem(l *library) goja.Value {
 		"platform": cmp.Or(platforms[runtime.GOOS], runtime.GOOS),
 		"arch":     cmp.Or(architectures[runtime.GOARCH], runtime.GOARCH),
 		"trusted":  trusted, "sharesStreams": trusted && hasRealStreams, "processors": runtime.GOMAXPROCS(0),
+		"signalNumber": signalNumber, "signalName": signalName,
 		"pid": 1, "uid": -1, "gid": -1,
 		"nanoseconds": func() float64 { return float64(time.Since(started)) },
 		"homedir":     private("os.homedir", os.UserHomeDir),

@@ -1,24 +1,12 @@
-const proc = require("sennit/proc");
+const proc = require("native/proc");
 const system = require("native/system");
-const signals = require("internal/signals");
 const { codeOf } = require("native/errno");
 const { Buffer } = require("buffer");
-const { absent, invalidArgType, notAvailable } = require("internal/errors");
+const { absent, codedError, invalidArgValue, notAvailable } = require("internal/errors");
 const { codes, explain } = require("internal/system_errors");
-const { pathOf } = require("internal/fs_arguments");
+const { textOf, sortArguments, checkOptions, streamsOf, requestOf } = require("internal/child_options");
 
-/**
- * @typedef {object} Options
- * @property {import("./internal/fs_arguments.js").PathLike} [cwd]
- * @property {Record<string, unknown>} [env]
- * @property {string | Uint8Array} [input]
- * @property {string | null} [encoding]
- * @property {boolean | string} [shell]
- * @property {number} [timeout]
- * @property {number} [maxBuffer]
- * @property {string | unknown[]} [stdio]
- */
-
+/** @typedef {import("./internal/child_options.js").Options} Options */
 /** @typedef {string | Uint8Array | null} Output */
 /** @typedef {{status: number | null, signal: string | null, stdout: Output, stderr: Output, error?: Error}} Outcome */
 /** @typedef {(error: Error | null, stdout: Output, stderr: Output) => void} Callback */
@@ -26,59 +14,59 @@ const { pathOf } = require("internal/fs_arguments");
 /** One run of a program, from Node's arguments to Node's result. */
 class Run {
   /**
-   * @param {string} syscall
+   * @param {"spawn" | "spawnSync"} syscall
    * @param {unknown} file
    * @param {unknown[]} rest The arguments, the options and the callback, each of which may be left out.
-   * @param {Options} defaults
+   * @param {boolean} isCommand Whether file is a line for the shell, whatever the options say.
    */
-  constructor(syscall, file, rest, defaults) {
-    if (typeof file !== "string") throw invalidArgType("file", "string", file);
-    const [first] = rest;
-    this.options = { ...defaults, .../** @type {Options} */ (rest.find(part => typeof part === "object" && part && !Array.isArray(part))) };
-    this.callback = /** @type {Callback | undefined} */ (rest.find(part => typeof part === "function"));
-    this.words = [file, ...(Array.isArray(first) ? first.map(String) : [])];
-    this.line = this.words.join(" ");
-    const shell = this.options.shell || defaults.shell;
-    if (shell && system.platform === "win32") this.words = [typeof shell === "string" ? shell : "cmd.exe", "/d", "/s", "/c", this.line];
-    else if (shell) this.words = [typeof shell === "string" ? shell : "/bin/sh", "-c", this.line];
-    this.syscall = `${syscall} ${this.words[0]}`;
-    this.streams = [0, 1, 2].map(i => streamUse(this.options.stdio, i));
-    for (const name of ["uid", "gid", "signal", "detached"]) {
-      if (Reflect.get(this.options, name)) throw notAvailable(`the option ${name} of child_process`);
+  constructor(syscall, file, rest, isCommand) {
+    const program = textOf(file, isCommand ? "command" : "file");
+    if (program === "") throw invalidArgValue("file", file, "cannot be empty");
+    const { args, options, callback } = sortArguments(isCommand ? [[], ...rest] : rest);
+    if (isCommand && typeof options.shell !== "string") options.shell = true;
+    this.waits = syscall === "spawnSync";
+    if (!this.waits) {
+      // Output always goes to the callback, as text unless the encoding is set to something that is none.
+      options.stdio = undefined;
+      if (!("encoding" in options)) options.encoding = "utf8";
+      if (!Buffer.isEncoding(options.encoding)) options.encoding = null;
     }
-  }
-
-  /** The options for Sennit's proc module. */
-  request() {
-    const { cwd, env, input, timeout } = this.options;
-    const variables = Object.entries(env ?? process.env).filter(([, value]) => value !== undefined);
-    const names = /** @type {const} */ (["stdin", "stdout", "stderr"]);
-    return {
-      cwd: cwd ? pathOf(cwd, "options.cwd") : undefined,
-      env: Object.fromEntries(variables.map(([name, value]) => [name, String(value)])),
-      clearEnv: system.trusted || Boolean(env),
-      input,
-      timeout: timeout ? timeout / 1000 : undefined,
-      inherit: names.filter((_, i) => system.sharesStreams && this.streams[i] === "inherit" && (i > 0 || input === undefined)),
-      check: false,
-      encoding: /** @type {const} */ ("binary"),
-    };
+    checkOptions(options);
+    if (this.waits && options.maxBuffer === 0) options.maxBuffer = Infinity; // as in Node
+    this.options = options;
+    this.callback = /** @type {Callback | undefined} */ (callback);
+    this.words = [program, ...args];
+    this.line = this.words.join(" ");
+    if (options.shell) this.words = shellWords(options.shell, this.line);
+    this.syscall = `${syscall} ${this.words[0]}`;
+    this.streams = streamsOf(options.stdio || "pipe");
+    this.request = requestOf(options, this.streams);
   }
 
   /**
-   * @param {{status: number, signal?: number | null, stdout: Uint8Array, stderr: Uint8Array}} ended
+   * @param {import("native/proc").Ran} ended
    * @returns {Outcome}
    */
   outcome(ended) {
-    const { encoding, maxBuffer = Infinity } = this.options;
+    const { encoding } = this.options;
+    const limit = this.options.maxBuffer ?? Infinity;
+    const sizes = [ended.stdout, ended.stderr].map((bytes, i) => (this.streams[i + 1] === "pipe" ? bytes.length : 0));
     const [stdout, stderr] = [ended.stdout, ended.stderr].map((bytes, i) => {
-      if (this.streams[i + 1] === "inherit" && bytes.length > 0) (i === 0 ? process.stdout : process.stderr).write(bytes);
-      const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-      return this.streams[i + 1] !== "pipe" ? null : encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
+      const use = this.streams[i + 1];
+      if (use === "inherit" && bytes.length > 0) (i === 0 ? process.stdout : process.stderr).write(bytes);
+      const kept = this.waits ? bytes.length : Math.min(bytes.length, Math.floor(limit));
+      const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, kept);
+      return use !== "pipe" ? null : encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
     });
-    const signal = ended.signal ? (Object.keys(signals).find(name => signals[name] === ended.signal) ?? `SIG${ended.signal}`) : null;
+    const signal = ended.signal ? system.signalName(ended.signal) || `SIG${ended.signal}` : null;
     const outcome = { status: signal ? null : ended.status, signal, stdout, stderr };
-    return Math.max(ended.stdout.length, ended.stderr.length) > maxBuffer ? { ...outcome, error: this.error("ENOBUFS") } : outcome;
+    if (ended.cutOff === "timeout") return { ...outcome, error: this.error("ETIMEDOUT") };
+    // Node's blocking forms count both outputs together.
+    if (this.waits) return sizes[0] + sizes[1] > limit ? { ...outcome, error: this.error("ENOBUFS") } : outcome;
+    const full = ["stdout", "stderr"].find((_, i) => sizes[i] > limit);
+    if (!full) return outcome;
+    const error = codedError(RangeError, "ERR_CHILD_PROCESS_STDIO_MAXBUFFER", `${full} maxBuffer length exceeded`);
+    return { ...outcome, error };
   }
 
   /**
@@ -89,20 +77,25 @@ class Run {
     const code = codeOf(thrown);
     if (!code) throw thrown;
     const error = explain(this.error(code), thrown);
-    if (thrown instanceof Error && "code" in thrown && thrown.code === "denied") throw error; // a result would let this pass unseen
-    return { status: null, signal: code === "ETIMEDOUT" ? "SIGTERM" : null, stdout: null, stderr: null, error };
+    // A result would let a missing grant pass unseen.
+    if (thrown instanceof Error && "code" in thrown && thrown.code === "denied") throw error;
+    return { status: null, signal: null, stdout: null, stderr: null, error };
   }
 
   /** @param {string} code */
   error(code) {
     const [path, ...spawnargs] = this.words;
-    return Object.assign(new Error(`${this.syscall} ${code}`), { errno: -codes[code][0], code, syscall: this.syscall, path, spawnargs });
+    const details = { errno: -codes[code][0], code, syscall: this.syscall, path, spawnargs };
+    return Object.assign(new Error(`${this.syscall} ${code}`), details);
   }
 
   wait() {
-    let outcome;
+    /** @type {Outcome} */
+    let outcome = { status: null, signal: null, stdout: null, stderr: null };
     try {
-      outcome = this.outcome(proc.run(this.words, this.request()));
+      // Only the forms with a callback take an empty cwd for none.
+      if (this.options.cwd === "") outcome.error = this.error("ENOENT");
+      else outcome = this.outcome(proc.run(this.words, this.request));
     } catch (thrown) {
       outcome = this.failedToRun(thrown);
     }
@@ -112,21 +105,24 @@ class Run {
   /** Gives the output, or throws for any failure. */
   waitChecked() {
     const { error, ...outcome } = this.wait();
-    if (outcome.stderr?.length && this.options.stdio === undefined) process.stderr.write(outcome.stderr);
+    if (outcome.stderr?.length && !this.options.stdio) process.stderr.write(outcome.stderr);
     if (error || outcome.status !== 0) {
-      throw Object.assign(error ?? new Error(`Command failed: ${this.line}${outcome.stderr?.length ? "\n" + outcome.stderr : ""}`), outcome);
+      const said = outcome.stderr?.length ? "\n" + outcome.stderr : "";
+      throw Object.assign(error ?? new Error(`Command failed: ${this.line}${said}`), outcome);
     }
     return outcome.stdout;
   }
 
   /** Starts it, and gives what stands for the child. */
   start() {
-    const ended = proc.start(this.words, this.request()).then(result => this.outcome(result), thrown => this.failedToRun(thrown));
+    const ended = proc.start(this.words, this.request)
+      .then(result => this.outcome(result), thrown => this.failedToRun(thrown));
     ended.then(({ status, signal, stdout, stderr, error }) => {
       const timedOut = error !== undefined && "code" in error && error.code === "ETIMEDOUT";
-      let failure = error ?? null;
-      if (timedOut || (!error && status !== 0)) {
-        failure = Object.assign(new Error(`Command failed: ${this.line}\n${stderr ?? ""}`), { code: status, killed: timedOut, signal });
+      let failure = timedOut ? null : error ?? null; // a program that handles the signal may still succeed
+      if (!failure && status !== 0) {
+        const details = { code: status, killed: timedOut, signal };
+        failure = Object.assign(new Error(`Command failed: ${this.line}\n${stderr ?? ""}`), details);
       }
       this.callback?.(failure && Object.assign(failure, { cmd: this.line }), stdout ?? "", stderr ?? "");
     }, denied => {
@@ -142,37 +138,37 @@ class Run {
 }
 
 /**
- * @param {Options["stdio"]} stdio
- * @param {number} descriptor
+ * @param {unknown} shell
+ * @param {string} line
  */
-function streamUse(stdio, descriptor) {
-  const given = (Array.isArray(stdio) ? stdio[descriptor] : stdio) ?? "pipe";
-  if (given === "pipe" || given === "ignore" || given === "inherit") return given;
-  if (given === descriptor || (typeof given === "object" && "fd" in given && given.fd === descriptor)) return "inherit";
-  throw notAvailable(`the value ${String(given)} in the option stdio of child_process`);
+function shellWords(shell, line) {
+  const onWindows = system.platform === "win32";
+  const program = typeof shell === "string" ? textOf(shell, "options.shell") : onWindows ? "cmd.exe" : "/bin/sh";
+  return onWindows && /(^|\\)cmd(\.exe)?$/i.test(program) ? [program, "/d", "/s", "/c", line] : [program, "-c", line];
 }
 
-/** @param {Options} defaults */
-function starter(defaults) {
+/** @param {boolean} isCommand */
+function starter(isCommand) {
   /** @type {(file: string, ...rest: unknown[]) => object} */
-  const start = (file, ...rest) => new Run("spawn", file, rest, defaults).start();
+  const start = (file, ...rest) => new Run("spawn", file, rest, isCommand).start();
   /** @type {(file: string, ...rest: unknown[]) => Promise<{stdout: Output, stderr: Output}>} */
   const promised = (file, ...rest) => new Promise((resolve, reject) => {
     /** @type {Callback} */
-    const settle = (error, stdout, stderr) => (error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr }));
+    const settle = (error, stdout, stderr) =>
+      (error ? reject(Object.assign(error, { stdout, stderr })) : resolve({ stdout, stderr }));
     start(file, ...rest, settle);
   });
   return Object.assign(start, { [Symbol.for("nodejs.util.promisify.custom")]: promised });
 }
 
 module.exports = {
-  exec: starter({ shell: true, encoding: "utf8" }),
-  execFile: starter({ encoding: "utf8" }),
+  exec: starter(true),
+  execFile: starter(false),
   /** @type {(command: string, options?: Options) => Output} */
-  execSync: (command, options) => new Run("spawnSync", command, [options], { shell: true }).waitChecked(),
+  execSync: (command, options) => new Run("spawnSync", command, [options], true).waitChecked(),
   /** @type {(file: string, ...rest: unknown[]) => Output} */
-  execFileSync: (file, ...rest) => new Run("spawnSync", file, rest, {}).waitChecked(),
+  execFileSync: (file, ...rest) => new Run("spawnSync", file, rest, false).waitChecked(),
   /** @type {(file: string, ...rest: unknown[]) => Outcome} */
-  spawnSync: (file, ...rest) => new Run("spawnSync", file, rest, {}).wait(),
+  spawnSync: (file, ...rest) => new Run("spawnSync", file, rest, false).wait(),
 };
 absent(module.exports, "child_process", ["spawn", "fork", "ChildProcess"]);

@@ -1,34 +1,102 @@
-// Each call is written once, in its blocking form. The other two forms do the work at once, and deliver its result later.
+// Each call is written once, in its blocking form. The other two forms do the work at once and deliver its result
+// later, unless they have something to wait for: a signal, a filter or an iterable.
 
+const constants = require("internal/fs_constants");
 const { absent, invalidArgType } = require("internal/errors");
+const { abortError } = require("internal/abort");
+const { optionsOf } = require("internal/fs_arguments");
 const { Stats, Dirent, exists, access, stat, lstat } = require("internal/fs_stats");
+const { bytesOf, readFile, write, writeFile, appendFile, truncate, copyFile } = require("internal/fs_files");
+const { mkdir, mkdirLater, mkdtemp, readdir, rmdir, rm } = require("internal/fs_folders");
+const {
+  rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes,
+} = require("internal/fs_entries");
+const { cp, cpSync } = require("internal/fs_cp");
 
-const calls = { access, stat, lstat, ...require("internal/fs_files"), ...require("internal/fs_folders"), ...require("internal/fs_entries") };
-
-const constants = {
-  F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4, COPYFILE_EXCL: 1, COPYFILE_FICLONE: 2,
-  S_IFMT: 0o170000, S_IFIFO: 0o10000, S_IFCHR: 0o20000, S_IFDIR: 0o40000, S_IFBLK: 0o60000, S_IFREG: 0o100000,
-  S_IFLNK: 0o120000, S_IFSOCK: 0o140000, S_IRWXU: 0o700, S_IRUSR: 0o400, S_IWUSR: 0o200, S_IXUSR: 0o100,
-  S_IRWXG: 0o70, S_IRGRP: 0o40, S_IWGRP: 0o20, S_IXGRP: 0o10, S_IRWXO: 0o7, S_IROTH: 0o4, S_IWOTH: 0o2, S_IXOTH: 0o1,
+/** @type {Record<string, Function>} */
+const calls = {
+  access, stat, lstat, readFile, write, writeFile, appendFile, truncate, copyFile, cp: cpSync,
+  mkdir, mkdtemp, readdir, rmdir, rm, rename, unlink, symlink, link, readlink, realpath, chmod, utimes,
 };
+
+/**
+ * Gives the caller one turn of the event loop in which to abort, as it would have in Node.
+ * @param {Function} call
+ * @param {number} position Where the options stand.
+ * @returns {(...args: any[]) => unknown}
+ */
+const abortable = (call, position) => (...args) => {
+  const { signal } = optionsOf(args[position]);
+  if (!signal) return call(...args);
+  return new Promise(resolve => void setImmediate(resolve, null)).then(() => {
+    if (signal.aborted) throw abortError(signal);
+    return call(...args);
+  });
+};
+
+/**
+ * Only the blocking forms of stat have throwIfNoEntry.
+ * @param {typeof stat} call
+ * @returns {typeof stat}
+ */
+const mustExist = call => (path, options) => call(path, { bigint: options?.bigint });
+
+/**
+ * What the two later forms call. A result may be a promise.
+ * @type {Record<string, Function>}
+ */
+const laterCalls = {
+  ...calls, cp, mkdir: mkdirLater, stat: mustExist(stat), lstat: mustExist(lstat),
+  readFile: abortable(readFile, 1), writeFile: abortable(writeFile, 2), appendFile: abortable(appendFile, 2),
+};
+
+/**
+ * Node throws for a wrong argument, and does not call back.
+ * @param {unknown} error
+ */
+const isWrongArgument = error =>
+  error instanceof TypeError || error instanceof RangeError || Object(error).code === "ERR_FS_INVALID_SYMLINK_TYPE";
 
 /**
  * @param {Function} call
  * @returns {(...args: unknown[]) => void}
  */
 const withCallback = call => (...args) => {
+  while (args.length > 0 && args.at(-1) === undefined) args.pop();
   const callback = args.pop();
   if (typeof callback !== "function") throw invalidArgType("cb", "function", callback);
-  /** @type {unknown[]} */
-  let outcome;
+  /** @param {unknown} error */
+  const fail = error => void setImmediate(() => callback(error));
+  /** @param {unknown} result */
+  const succeed = result => {
+    const values = call === write ? [result, args[1]] : result === undefined ? [] : [result];
+    setImmediate(() => callback(null, ...values));
+  };
   try {
     const result = call(...args);
-    outcome = result === undefined ? [null] : [null, result];
+    if (result instanceof Promise) result.then(succeed, fail);
+    else succeed(result);
   } catch (error) {
-    if (error instanceof TypeError) throw error; // Node throws for a wrong argument, and does not call back
-    outcome = [error];
+    if (isWrongArgument(error)) throw error;
+    fail(error);
   }
-  setImmediate(() => callback(...outcome));
+};
+
+/**
+ * The form with promises also takes its data in pieces, from an iterable.
+ * @param {Function} call
+ * @returns {(file: unknown, data: any, options?: import("internal/fs_arguments").Encoded) => Promise<unknown>}
+ */
+const takingPieces = call => async (file, data, options) => {
+  const isIterable = data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator];
+  if (!isIterable || typeof data === "string" || ArrayBuffer.isView(data)) return call(file, data, options);
+  const { encoding, signal } = optionsOf(options);
+  const iterator = isIterable === data[Symbol.iterator] ? data[Symbol.iterator]() : data[Symbol.asyncIterator]();
+  const pieces = [];
+  for (let step = await iterator.next(); !step.done && !signal?.aborted; step = await iterator.next()) {
+    pieces.push(bytesOf(await step.value, encoding).slice()); // the iterator may use its buffer again
+  }
+  return call(file, require("buffer").Buffer.concat(pieces), options);
 };
 
 /** @type {Record<string, unknown>} */
@@ -37,20 +105,32 @@ const promises = { constants };
 /** @type {Record<string, unknown>} */
 const fs = { constants, promises, Stats, Dirent, existsSync: exists, F_OK: 0, X_OK: 1, W_OK: 2, R_OK: 4 };
 
-for (const [name, call] of /** @type {[string, Function][]} */ (Object.entries(calls))) {
-  fs[name + "Sync"] = call;
+for (const [name, call] of Object.entries(laterCalls)) {
+  fs[name + "Sync"] = calls[name];
   fs[name] = withCallback(call);
-  if (name !== "write") promises[name] = async (/** @type {unknown[]} */ ...args) => call(...args);
+  const promised = name === "realpath" ? systemRealpath : call;
+  if (name === "writeFile" || name === "appendFile") promises[name] = takingPieces(call);
+  else if (name !== "write") promises[name] = async (/** @type {[any]} */ ...args) => promised(...args);
 }
-for (const form of [fs.realpath, fs.realpathSync]) Object.assign(/** @type {Function} */ (form), { native: form });
+Object.assign(realpath, { native: systemRealpath });
+Object.assign(/** @type {Function} */ (fs.realpath), { native: withCallback(systemRealpath) });
 
 /** @type {(path: string, callback: (found: boolean) => void) => void} */
-fs.exists = (path, callback) => void setImmediate(callback, exists(path));
+const existsLater = (path, callback) => {
+  if (typeof callback !== "function") throw invalidArgType("cb", "function", callback);
+  setImmediate(callback, exists(path));
+};
+fs.exists = Object.assign(existsLater, {
+  [Symbol.for("nodejs.util.promisify.custom")]: async (/** @type {string} */ path) => exists(path),
+});
 
-const lacking = ["open", "opendir", "truncate", "chown", "lchown", "lutimes", "statfs"];
-const ofDescriptors = ["close", "read", "readv", "writev", "fstat", "fsync", "fdatasync", "ftruncate", "fchmod", "fchown", "futimes"];
+const lacking = ["open", "opendir", "chown", "lchown", "lutimes", "statfs"];
+const ofDescriptors = [
+  "close", "read", "readv", "writev", "fstat", "fsync", "fdatasync", "ftruncate", "fchmod", "fchown", "futimes",
+];
 absent(fs, "fs", [...lacking, ...ofDescriptors].flatMap(name => [name, name + "Sync"]));
-absent(fs, "fs", ["createReadStream", "createWriteStream", "ReadStream", "WriteStream", "watch", "watchFile", "unwatchFile"]);
-absent(promises, "fs.promises", [...lacking, "watch"]);
+absent(fs, "fs", ["createReadStream", "createWriteStream", "ReadStream", "WriteStream"]);
+absent(fs, "fs", ["watch", "watchFile", "unwatchFile", "openAsBlob", "Dir"]);
+absent(promises, "fs.promises", [...lacking, "lchmod", "watch"]);
 
 module.exports = fs;

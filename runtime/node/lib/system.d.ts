@@ -17,8 +17,41 @@ declare module "native/system" {
     hostname(): string;
     executable(): string;
     tempdir(): string;
+    /** These give 0 and "" for a signal that this system lacks. */
+    signalNumber(name: string): number;
+    signalName(number: number): string;
   };
   export = system;
+}
+
+/** The calls of core/files, with the system's own results. bindings/std declares them, and those of native/proc. */
+declare module "native/files" {
+  type Request = {
+    source?: string; mode?: number; size?: number; follow?: boolean; parents?: boolean; replace?: boolean;
+  };
+  type Writing = { append: boolean; exclusive: boolean; sync: boolean; mode: number };
+  type Change = (path: string, request?: Request) => void;
+  type MergeOption =
+    | "recursive" | "force" | "errorOnExist" | "exclusive" | "dereference" | "preserveTimestamps" | "verbatimSymlinks"
+    | "async" | "shallow";
+  const files: Record<"mkdir" | "rename" | "copyFile" | "unlink" | "rmdir" | "truncate" | "symlink" | "link", Change> & {
+    stat(path: string, request: Request): NonNullable<ReturnType<typeof import("sennit/files").stat>>;
+    merge(from: string, to: string, options: Partial<Record<MergeOption, boolean>> & { depth: number }):
+      { conflict: string; from: string; to: string; names: string[]; mode: number | null };
+    write(path: string, data: Uint8Array, options: Writing): void;
+    pause(milliseconds: number): void;
+  };
+  export = files;
+}
+
+declare module "native/proc" {
+  type Ran = { status: number; signal: number; stdout: Uint8Array; stderr: Uint8Array; cutOff: string };
+  type Request = {
+    cwd?: string; env: Record<string, string>; clearEnv: boolean; input?: Uint8Array; inherit: string[]; name?: string;
+    hideWindow: boolean; signal: number; timeout: number; maxStdout: number; maxStderr: number;
+  };
+  function run(words: string[], request: Request): Ran;
+  function start(words: string[], request: Request): Promise<Ran>;
 }
 
 declare module "native/errno" {

@@ -29,3 +29,5 @@ exports.onAbort = (signal, fail) => {
   signal.addEventListener("abort", listener);
   return () => signal.removeEventListener("abort", listener);
 };
+
+exports.abortError = abortError;

@@ -1,7 +1,8 @@
-const { invalidArgType, invalidArgValue } = require("internal/errors");
+const constants = require("internal/fs_constants");
+const { invalidArgType, invalidArgValue, outOfRange, notAvailable } = require("internal/errors");
 
 /** @typedef {string | Uint8Array | {href: string, protocol: string}} PathLike */
-/** @typedef {{encoding?: string | null}} Encoded */
+/** @typedef {{encoding?: string | null, signal?: import("./abort.js").Signal}} Encoded */
 
 /**
  * @param {unknown} path
@@ -10,7 +11,9 @@ const { invalidArgType, invalidArgValue } = require("internal/errors");
  */
 function pathOf(path, name = "path") {
   if (path instanceof Uint8Array) path = new TextDecoder("utf-8", { fatal: true }).decode(path);
-  else if (typeof path === "object" && path !== null && "href" in path) path = require("url").fileURLToPath(String(path.href));
+  else if (typeof path === "object" && path !== null && "href" in path) {
+    path = require("url").fileURLToPath(String(path.href));
+  }
   if (typeof path !== "string") throw invalidArgType(name, "string or an instance of Buffer or URL", path);
   if (path.includes("\0")) throw invalidArgValue(name, path, "must be a string, Uint8Array, or URL without null bytes");
   return path;
@@ -23,29 +26,96 @@ function pathOf(path, name = "path") {
 const literal = path => (path === "-" ? "./-" : path);
 
 /**
+ * Reads the options of a call that also takes just an encoding.
  * @template {Encoded} Options
  * @param {Options | string | null | undefined} given
  * @returns {Partial<Options> & Encoded}
  */
 function optionsOf(given) {
-  if (typeof given !== "string" && typeof given !== "object" && given !== undefined) {
+  if (!["string", "object", "undefined", "function"].includes(typeof given)) {
     throw invalidArgType("options", "one of type string or object", given);
   }
-  const options = Object.assign(/** @type {Partial<Options>} */ ({}), typeof given === "string" ? { encoding: given } : given);
-  const { encoding } = options;
+  /** @type {Partial<Options> & Encoded} */
+  const options = Object(typeof given === "string" ? { encoding: given } : given);
+  const { encoding, signal } = options;
   if (encoding && encoding !== "buffer" && encoding !== "utf8" && !require("buffer").Buffer.isEncoding(encoding)) {
     throw invalidArgValue("encoding", encoding, "is invalid encoding");
+  }
+  if (signal !== undefined && (typeof signal !== "object" || signal === null || !("aborted" in signal))) {
+    throw invalidArgType("options.signal", "an instance of AbortSignal", signal);
   }
   return options;
 }
 
-/** @param {number | string} mode */
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+function checkObject(value, name) {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) throw invalidArgType(name, "object", value);
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+function booleanOf(value, name) {
+  if (typeof value !== "boolean") throw invalidArgType(name, "boolean", value);
+  return value;
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name
+ */
+function integerOf(value, name, least = 0, most = Number.MAX_SAFE_INTEGER) {
+  if (typeof value !== "number") throw invalidArgType(name, "number", value);
+  if (!Number.isInteger(value)) throw outOfRange(name, "an integer", value);
+  if (value < least || value > most) throw outOfRange(name, `>= ${least} && <= ${most}`, value);
+  return value;
+}
+
+/**
+ * Lays options over their defaults. One whose default is a boolean must be one, so that "false" never means true.
+ * @template {object} Options
+ * @param {unknown} given
+ * @param {Options} defaults
+ * @returns {Options}
+ */
+function withDefaults(given, defaults) {
+  if (given !== undefined) checkObject(given, "options");
+  const options = Object.assign({}, defaults, given);
+  for (const [name, value] of Object.entries(defaults)) {
+    if (typeof value === "boolean") booleanOf(Reflect.get(options, name), `options.${name}`);
+  }
+  return options;
+}
+
+/** @param {unknown} mode */
 function modeOf(mode) {
-  const number = typeof mode === "string" && /^[0-7]+$/.test(mode) ? parseInt(mode, 8) : mode;
-  if (typeof number !== "number" || !Number.isInteger(number) || number < 0) {
+  if (typeof mode === "string" && !/^[0-7]+$/.test(mode)) {
     throw invalidArgValue("mode", mode, "must be a 32-bit unsigned integer or an octal string");
   }
-  return number & 0o7777;
+  return integerOf(typeof mode === "string" ? parseInt(mode, 8) : mode, "mode", 0, 2 ** 32 - 1) & 0o7777;
+}
+
+/**
+ * Reads the mode of copyFile or cp, and tells whether it forbids replacing.
+ * @param {number} mode
+ */
+function isExclusiveCopy(mode) {
+  // COPYFILE_FICLONE allows a plain copy, and this one does not.
+  if (mode & constants.COPYFILE_FICLONE_FORCE) throw notAvailable("the mode COPYFILE_FICLONE_FORCE");
+  return (mode & constants.COPYFILE_EXCL) !== 0;
+}
+
+/**
+ * Reads the three bits of the mode of access or copyFile.
+ * @param {unknown} mode
+ */
+function bitsOf(mode) {
+  const bits = typeof mode === "number" && Number.isFinite(mode) ? Math.trunc(mode) : mode;
+  return integerOf(bits ?? 0, "mode", 0, 7);
 }
 
 /**
@@ -59,4 +129,7 @@ function encodeName(name, { encoding }) {
   return encoding === "buffer" ? bytes : bytes.toString(encoding);
 }
 
-module.exports = { pathOf, literal, optionsOf, modeOf, encodeName };
+module.exports = {
+  pathOf, literal, optionsOf, checkObject, booleanOf, integerOf, withDefaults, modeOf, isExclusiveCopy, bitsOf,
+  encodeName,
+};

@@ -1,49 +1,46 @@
 // The calls that rename, link or describe one entry of a folder.
 
 const files = require("sennit/files");
-const { attempt, systemError } = require("internal/system_errors");
-const { pathOf, literal, optionsOf, modeOf, encodeName } = require("internal/fs_arguments");
-const { find, mustFind } = require("internal/fs_stats");
-const { invalidArgType } = require("internal/errors");
+const system = require("native/files");
+const { attempt } = require("internal/system_errors");
+const { pathOf, optionsOf, modeOf, encodeName } = require("internal/fs_arguments");
+const { find } = require("internal/fs_stats");
+const { codedError, invalidArgType, notAvailable } = require("internal/errors");
 
 /** @typedef {import("./fs_arguments.js").PathLike} PathLike */
 /** @typedef {import("./fs_arguments.js").Encoded | string | null} Encoding */
 
 /**
- * Replaces only what the system's rename would: a file by a file, or an empty folder by a folder.
  * @param {PathLike} source
  * @param {PathLike} target
  */
 function rename(source, target) {
-  const from = pathOf(source, "oldPath");
-  const to = pathOf(target, "newPath");
-  attempt(() => {
-    const moved = find(from, false, "rename");
-    const old = moved && find(to, false, "rename");
-    if (moved && old) {
-      if (old.inode === moved.inode && old.device === moved.device && files.realPath(from) === files.realPath(to)) return;
-      const [movesFolder, replacesFolder] = [moved.kind === "folder", old.kind === "folder"];
-      if (movesFolder !== replacesFolder) throw systemError(movesFolder ? "ENOTDIR" : "EISDIR", "rename", from, to);
-      if (replacesFolder && files.list(literal(to)).length > 0) throw systemError("ENOTEMPTY", "rename", from, to);
-    }
-    files.rename(literal(from), literal(to), { replace: true });
-  }, "rename", from, to);
+  const [from, to] = [pathOf(source, "oldPath"), pathOf(target, "newPath")];
+  attempt(() => system.rename(to, { source: from, replace: true }), "rename", from, to);
 }
 
 /** @param {PathLike} given */
 function unlink(given) {
   const path = pathOf(given);
-  if (mustFind(path, false, "unlink").kind === "folder") throw systemError("EISDIR", "unlink", path);
-  attempt(() => files.remove(literal(path)), "unlink", path);
+  attempt(() => system.unlink(path), "unlink", path);
 }
 
 /**
  * @param {PathLike} target
  * @param {PathLike} path
+ * @param {unknown} [type] Only Windows has types of links, and there the target decides.
  */
-function symlink(target, path) {
+function symlink(target, path, type) {
   const [from, to] = [pathOf(target, "target"), pathOf(path)];
-  attempt(() => files.symlink(from, literal(to)), "symlink", from, to);
+  if (typeof type === "string" && !["dir", "file", "junction"].includes(type)) {
+    const message = `Symlink type must be one of "dir", "file", or "junction". Received "${type}"`;
+    throw codedError(Error, "ERR_FS_INVALID_SYMLINK_TYPE", message);
+  }
+  if (typeof type === "string" && require("native/system").platform === "win32") {
+    const isFolder = find(require("path").resolve(to, "..", from), true, "symlink")?.kind === "folder";
+    if (type !== (isFolder ? "dir" : "file")) throw notAvailable(`the type ${type} of fs.symlink for this target`);
+  }
+  attempt(() => system.symlink(to, { source: from }), "symlink", from, to);
 }
 
 /**
@@ -52,25 +49,36 @@ function symlink(target, path) {
  */
 function link(target, path) {
   const [from, to] = [pathOf(target, "existingPath"), pathOf(path, "newPath")];
-  attempt(() => files.hardLink(literal(from), literal(to)), "link", from, to);
+  attempt(() => system.link(to, { source: from }), "link", from, to);
 }
 
 /**
  * @param {PathLike} given
- * @param {Encoding} [options]
+ * @param {Encoding} [wanted]
  */
-function readlink(given, options) {
-  const path = pathOf(given);
-  return encodeName(attempt(() => files.readLink(literal(path)), "readlink", path), optionsOf(options));
+function readlink(given, wanted) {
+  const [options, path] = [optionsOf(wanted), pathOf(given)];
+  return encodeName(attempt(() => files.readLink(path), "readlink", path), options);
 }
 
 /**
+ * This is realpath.native, and the form with promises.
+ * @param {PathLike} given
+ * @param {Encoding} [wanted]
+ */
+function systemRealpath(given, wanted) {
+  const [options, path] = [optionsOf(wanted), pathOf(given)];
+  return encodeName(attempt(() => files.realPath(path), "realpath", path), options);
+}
+
+/**
+ * Node's own realpath takes ".." out of the path before it follows links.
  * @param {PathLike} given
  * @param {Encoding} [options]
  */
 function realpath(given, options) {
-  const path = pathOf(given) || ".";
-  return encodeName(attempt(() => files.realPath(literal(path)), "realpath", path), optionsOf(options));
+  const path = pathOf(given);
+  return systemRealpath(/\.\.|[/\\]\.?$/.test(path) ? require("path").resolve(path) : path || ".", options);
 }
 
 /**
@@ -79,14 +87,14 @@ function realpath(given, options) {
  */
 function chmod(given, mode) {
   const path = pathOf(given);
-  attempt(() => files.setMode(literal(path), modeOf(mode)), "chmod", path);
+  attempt(() => files.setMode(path, modeOf(mode)), "chmod", path);
 }
 
 /** @param {Date | number | string} time */
 function secondsOf(time) {
-  const seconds = time instanceof Date ? time.getTime() / 1000 : Number(time);
+  const seconds = time instanceof Date ? time.getTime() / 1000 : typeof time === "string" ? Number(time) : time;
   if (!Number.isFinite(seconds)) throw invalidArgType("time", "an instance of Date or an Time in seconds", time);
-  return seconds;
+  return typeof time === "number" && time < 0 ? Date.now() / 1000 : seconds; // as in Node
 }
 
 /**
@@ -96,7 +104,8 @@ function secondsOf(time) {
  */
 function utimes(given, accessed, modified) {
   const path = pathOf(given);
-  attempt(() => files.setTimes(literal(path), { accessed: secondsOf(accessed), modified: secondsOf(modified) }), "utime", path);
+  const times = { accessed: secondsOf(accessed), modified: secondsOf(modified) };
+  attempt(() => files.setTimes(path, times), "utime", path);
 }
 
-module.exports = { rename, unlink, symlink, link, readlink, realpath, chmod, utimes };
+module.exports = { rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes };

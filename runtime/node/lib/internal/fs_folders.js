@@ -1,157 +1,165 @@
-// The calls that make, list, copy or remove folders.
+// The calls that make, list or remove folders.
 
 const files = require("sennit/files");
+const system = require("native/files");
 const { join, dirname, sep } = require("native/path");
 const { attempt, systemError } = require("internal/system_errors");
-const { pathOf, literal, optionsOf, modeOf, encodeName } = require("internal/fs_arguments");
-const { Dirent, find, mustFind } = require("internal/fs_stats");
-const { codedError } = require("internal/errors");
+const { pathOf, optionsOf, booleanOf, integerOf, withDefaults, modeOf, encodeName } = require("internal/fs_arguments");
+const { Dirent, find, mustFind, exists } = require("internal/fs_stats");
 
 /** @typedef {import("./fs_arguments.js").PathLike} PathLike */
+/** @typedef {{recursive: boolean, maxRetries: number, retryDelay: number}} Removal */
 
 /**
  * @param {PathLike} given
- * @param {{recursive?: boolean, mode?: number | string} | number | string} [options]
+ * @param {{recursive?: unknown, mode?: unknown} | number | string | null} [options]
  * @returns {string | undefined} With `recursive`, the first folder that had to be made.
  */
 function mkdir(given, options) {
   const path = pathOf(given);
-  const { recursive = false, mode = 0o777 } = (typeof options === "object" ? options : { mode: options }) ?? {};
+  const isMode = typeof options === "number" || typeof options === "string";
+  const { recursive = false, mode = 0o777 } = isMode ? { mode: options } : options || {};
+  const request = { parents: booleanOf(recursive, "options.recursive"), mode: modeOf(mode) };
   let first;
-  for (let folder = path; recursive && folder !== first && !find(folder, true, "mkdir"); folder = dirname(folder)) first = folder;
-  if (recursive && first === undefined && mustFind(path, true, "mkdir").kind !== "folder") throw systemError("EEXIST", "mkdir", path);
-  attempt(() => files.mkdir(literal(path), { parents: recursive, mode: modeOf(mode) }), "mkdir", path);
+  for (let folder = path; recursive && folder !== first && !exists(folder); folder = dirname(folder)) first = folder;
+  attempt(() => system.mkdir(path, request), "mkdir", path);
   return first;
 }
 
 /**
- * @param {PathLike} given
- * @param {import("./fs_arguments.js").Encoded | string | null} [options]
+ * Node's later forms give another code for a dangling link on the way to the folder.
+ * @type {typeof mkdir}
  */
-function mkdtemp(given, options) {
-  const prefix = pathOf(given, "prefix");
+const mkdirLater = (given, options) => {
+  try {
+    return mkdir(given, options);
+  } catch (error) {
+    const path = pathOf(given);
+    const isOnTheWay = codeOf(error) === "ENOENT" && Object(options).recursive && path !== "" &&
+      !find(path.replace(/\/+$/, ""), false, "mkdir");
+    throw isOnTheWay ? systemError("ENOTDIR", "mkdir", path) : error;
+  }
+};
+
+/**
+ * @param {PathLike} given
+ * @param {import("./fs_arguments.js").Encoded | string | null} [wanted]
+ */
+function mkdtemp(given, wanted) {
+  const [options, prefix] = [optionsOf(wanted), pathOf(given, "prefix")];
   const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
   let path;
   do {
     path = prefix + Array.from({ length: 6 }, () => letters[Math.floor(Math.random() * letters.length)]).join("");
   } while (find(path, false, "mkdtemp"));
-  attempt(() => files.mkdir(path, { parents: false, mode: 0o700 }), "mkdtemp", prefix + "XXXXXX");
-  return encodeName(path, optionsOf(options));
+  attempt(() => system.mkdir(path, { mode: 0o700 }), "mkdtemp", prefix + "XXXXXX");
+  return encodeName(path, options);
+}
+
+/** @param {string} path */
+function leadsToFolder(path) {
+  try {
+    return files.stat(path)?.kind === "folder";
+  } catch {
+    return false;
+  }
 }
 
 /**
+ * As in Node 20, `recursive` follows links to folders unless `withFileTypes` is set.
  * @param {PathLike} given
- * @param {{encoding?: string | null, withFileTypes?: boolean, recursive?: boolean} | string | null} [wanted]
+ * @param {{encoding?: string | null, withFileTypes?: unknown, recursive?: unknown} | string | null} [wanted]
  */
 function readdir(given, wanted) {
-  const top = pathOf(given);
-  const options = optionsOf(wanted);
+  const [options, top] = [optionsOf(wanted), pathOf(given)];
+  const recursive = booleanOf(options.recursive ?? false, "options.recursive");
   const entries = [];
   const folders = [""];
   for (const inner of folders) {
-    const folder = inner ? join([top, inner]) : top;
-    for (const name of attempt(() => files.list(literal(folder)), "scandir", folder)) {
-      const type = options.withFileTypes || options.recursive ? find(folder + sep + name, false, "lstat")?.type : "other";
+    const folder = inner ? joinNames(top, inner) : top;
+    for (const name of attempt(() => files.list(folder), "scandir", folder)) {
       const path = inner ? inner + sep + name : name;
-      if (type === "folder" && options.recursive) folders.push(path);
-      if (type) entries.push(options.withFileTypes ? new Dirent(encodeName(name, options), folder, type) : encodeName(path, options));
+      const type = options.withFileTypes ? find(folder + sep + name, false, "lstat")?.type : undefined;
+      if (!options.withFileTypes) entries.push(encodeName(path, options));
+      else if (type) entries.push(new Dirent(encodeName(name, options), folder, type));
+      if (recursive && (options.withFileTypes ? type === "folder" : leadsToFolder(folder + sep + name))) {
+        folders.push(path);
+      }
     }
   }
   return entries;
 }
 
 /**
+ * Joins as Node does, but keeps a ".." that follows a name, since that name may be a link.
+ * @param {string} folder
+ * @param {string} name
+ */
+const joinNames = (folder, name) =>
+  (/[^./\\][./\\]*[/\\]\.\.([/\\]|$)/.test(folder) ? folder + sep + name : join([folder, name]));
+
+/**
+ * @template {object} More
+ * @param {unknown} given
+ * @param {More} more
+ */
+function removalOf(given, more) {
+  const options = withDefaults(given, { recursive: false, maxRetries: 0, retryDelay: 100, ...more });
+  integerOf(options.retryDelay, "options.retryDelay", 0, 2 ** 31 - 1);
+  integerOf(options.maxRetries, "options.maxRetries", 0, 2 ** 32 - 1);
+  return options;
+}
+
+const passingFaults = ["EBUSY", "EMFILE", "ENFILE", "ENOTEMPTY", "EPERM"];
+
+/** @param {unknown} error */
+const codeOf = error => (error instanceof Error && "code" in error ? String(error.code) : "");
+
+/**
+ * @param {string} path
+ * @param {Removal} options
+ * @param {string} syscall
+ */
+function remove(path, { recursive, maxRetries, retryDelay }, syscall) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return attempt(() => files.remove(path, { recursive }), syscall, path);
+    } catch (error) {
+      if (codeOf(error) === "ENOENT") return undefined;
+      if (tries > maxRetries || !passingFaults.includes(codeOf(error))) throw error;
+      system.pause(tries * retryDelay);
+    }
+  }
+}
+
+/**
  * @param {PathLike} given
- * @param {{recursive?: boolean}} [options]
+ * @param {unknown} [wanted]
  */
-function rmdir(given, options) {
-  const path = pathOf(given);
-  if (mustFind(path, false, "rmdir").kind !== "folder") throw systemError("ENOTDIR", "rmdir", path);
-  attempt(() => files.remove(literal(path), { recursive: Boolean(options?.recursive) }), "rmdir", path);
+function rmdir(given, wanted) {
+  const [path, options] = [pathOf(given), removalOf(wanted, {})];
+  if (options.recursive && mustFind(path, false, "lstat").kind === "folder") remove(path, options, "rmdir");
+  else attempt(() => system.rmdir(path), "rmdir", path);
 }
 
 /**
  * @param {PathLike} given
- * @param {{recursive?: boolean, force?: boolean}} [options]
+ * @param {unknown} [wanted]
  */
-function rm(given, options) {
-  const path = pathOf(given);
-  const found = (options?.force ? find : mustFind)(path, false, "lstat");
-  if (found?.kind === "folder" && !options?.recursive) {
-    throw codedError(Error, "ERR_FS_EISDIR", `Path is a directory: rm returned EISDIR (is a directory) ${path}`);
+function rm(given, wanted) {
+  const [path, options] = [pathOf(given), removalOf(wanted, { force: false })];
+  let kind;
+  try {
+    kind = mustFind(path, false, "lstat").kind;
+  } catch (error) {
+    if (options.force && codeOf(error) === "ENOENT") return;
+    throw error;
   }
-  if (found) attempt(() => files.remove(literal(path), { recursive: Boolean(options?.recursive) }), "rm", path);
+  if (kind === "folder" && !options.recursive) {
+    const message = `Path is a directory: rm returned EISDIR (is a directory) ${path}`;
+    throw Object.assign(systemError("EISDIR", "rm", path), { code: "ERR_FS_EISDIR", errno: 21, message });
+  }
+  remove(path, options, "rm");
 }
 
-/**
- * @typedef {object} CopyOptions
- * @property {boolean} [recursive]
- * @property {boolean} [force]
- * @property {boolean} [errorOnExist]
- * @property {boolean} [dereference]
- * @property {boolean} [preserveTimestamps]
- * @property {boolean} [verbatimSymlinks]
- * @property {(from: string, to: string) => unknown} [filter]
- */
-
-/**
- * Merges into a folder that exists, as Node does, so it copies one file at a time.
- * @param {PathLike} source
- * @param {PathLike} target
- * @param {CopyOptions} [options]
- */
-function cp(source, target, options = {}) {
-  const [from, to] = [pathOf(source, "src"), pathOf(target, "dest")];
-  const { resolve } = require("path");
-  if ((resolve(to) + sep).startsWith(resolve(from) + sep)) {
-    throw codedError(Error, "ERR_FS_CP_EINVAL", `Invalid src or dest: cannot copy ${from} to itself or into itself, at ${to}`);
-  }
-  mustFind(from, false, "lstat");
-  mkdir(dirname(to), { recursive: true });
-  copyEntry(from, to, options);
-}
-
-/**
- * @param {string} from
- * @param {string} to
- * @param {CopyOptions} options
- */
-function copyEntry(from, to, options) {
-  const wanted = options.filter ? options.filter(from, to) : true;
-  if (wanted instanceof Promise) throw codedError(TypeError, "ERR_INVALID_RETURN_VALUE", "The filter of fs.cp must not be async");
-  if (!wanted) return;
-  const found = mustFind(from, Boolean(options.dereference), "lstat");
-  const old = find(to, false, "lstat");
-  if (old && (found.kind === "folder") !== (old.kind === "folder")) {
-    const code = found.kind === "folder" ? "ERR_FS_CP_DIR_TO_NON_DIR" : "ERR_FS_CP_NON_DIR_TO_DIR";
-    throw codedError(Error, code, `Cannot overwrite ${to} with ${from}, as only one of them is a directory`);
-  }
-  if (found.kind === "folder") {
-    if (!options.recursive) throw codedError(Error, "ERR_FS_EISDIR", `Recursive option not enabled, cannot copy a directory: ${from}`);
-    if (!old) mkdir(to, found.mode | 0o700);
-    for (const name of attempt(() => files.list(literal(from)), "opendir", from)) copyEntry(join([from, name]), join([to, name]), options);
-  } else if (old && options.force === false) {
-    if (options.errorOnExist) throw codedError(Error, "ERR_FS_CP_EEXIST", `Target already exists: ${to}`);
-  } else {
-    attempt(() => copyLeaf(literal(from), literal(to), found, options), "cp", from, to);
-  }
-}
-
-/**
- * @param {string} from
- * @param {string} to
- * @param {import("./fs_stats.js").Found} found
- * @param {CopyOptions} options
- */
-function copyLeaf(from, to, found, options) {
-  if (found.kind === "link") {
-    const target = files.readLink(from);
-    if (files.stat(to, { follow: false })) files.remove(to);
-    files.symlink(options.verbatimSymlinks ? target : require("path").resolve(dirname(from), target), to);
-    return;
-  }
-  files.copy(files.realPath(from), to, { replace: true });
-  if (options.preserveTimestamps) files.setTimes(to, { accessed: found.accessed, modified: found.modified });
-}
-
-module.exports = { mkdir, mkdtemp, readdir, rmdir, rm, cp };
+module.exports = { mkdir, mkdirLater, mkdtemp, readdir, rmdir, rm, joinNames };

@@ -1,15 +1,19 @@
 const files = require("sennit/files");
+const system = require("native/files");
 const { attempt, systemError } = require("internal/system_errors");
-const { pathOf, literal } = require("internal/fs_arguments");
+const { pathOf, bitsOf } = require("internal/fs_arguments");
 const { notAvailable } = require("internal/errors");
 
-/** @typedef {NonNullable<ReturnType<typeof files.stat>>} Found */
+/** @typedef {NonNullable<ReturnType<typeof system.stat>>} Found */
 /** @typedef {import("./fs_arguments.js").PathLike} PathLike */
 
 const typeMask = 0o170000;
 
 /** @type {Record<string, number>} */
-const typeBits = { pipe: 0o10000, character: 0o20000, folder: 0o40000, block: 0o60000, file: 0o100000, link: 0o120000, socket: 0o140000 };
+const typeBits = {
+  pipe: 0o10000, character: 0o20000, folder: 0o40000, block: 0o60000, file: 0o100000, link: 0o120000,
+  socket: 0o140000,
+};
 
 const typeOf = Symbol("type");
 
@@ -48,10 +52,10 @@ class Stats extends Typed {
   }
 
   [typeOf]() { return this.mode & typeMask; }
-  /** @returns {never} */
-  get birthtime() { throw notAvailable("Stats.birthtime"); }
-  /** @returns {never} */
-  get birthtimeMs() { throw notAvailable("Stats.birthtimeMs"); }
+}
+
+for (const name of ["birthtime", "birthtimeMs", "rdev", "blksize", "blocks"]) {
+  Object.defineProperty(Stats.prototype, name, { get() { throw notAvailable(`Stats.${name}`); }, configurable: true });
 }
 
 class Dirent extends Typed {
@@ -74,37 +78,19 @@ class Dirent extends Typed {
 }
 
 /**
+ * @param {string} path
+ * @param {boolean} follow
+ * @param {string} syscall
+ */
+const mustFind = (path, follow, syscall) => attempt(() => system.stat(path, { follow }), syscall, path);
+
+/**
  * Gives what is at a path, or null if nothing is.
  * @param {string} path
  * @param {boolean} follow
  * @param {string} syscall
  */
-const find = (path, follow, syscall) => (path === "" ? null : attempt(() => files.stat(literal(path), { follow }), syscall, path));
-
-/**
- * Gives the error for a path at which nothing is: a file may stand where one of its folders should.
- * @param {string} path
- * @param {string} syscall
- */
-function missing(path, syscall) {
-  const { dirname } = require("native/path");
-  for (let inner = path + "x", folder = dirname(inner); folder !== inner; inner = folder, folder = dirname(folder)) {
-    const found = find(folder, true, syscall);
-    if (found) return systemError(found.kind === "folder" ? "ENOENT" : "ENOTDIR", syscall, path);
-  }
-  return systemError("ENOENT", syscall, path);
-}
-
-/**
- * @param {string} path
- * @param {boolean} follow
- * @param {string} syscall
- */
-function mustFind(path, follow, syscall) {
-  const found = find(path, follow, syscall);
-  if (!found) throw missing(path, syscall);
-  return found;
-}
+const find = (path, follow, syscall) => attempt(() => files.stat(path, { follow }), syscall, path);
 
 /**
  * @param {boolean} follow
@@ -128,16 +114,16 @@ function exists(path) {
 /**
  * Goes by the permission bits alone.
  * @param {PathLike} given
- * @param {number} [wanted]
+ * @param {unknown} [bits]
  */
-function access(given, wanted = 0) {
-  const path = pathOf(given);
+function access(given, bits) {
+  const [path, wanted] = [pathOf(given), bitsOf(bits)];
   const { mode, user, group } = mustFind(path, true, "access");
   const { uid, gid } = require("native/system");
   const anyone = (mode | (mode >> 3) | (mode >> 6)) & 7;
   const own = Number(user) === uid ? mode >> 6 : Number(group) === gid ? mode >> 3 : mode;
   const allowed = uid < 0 ? anyone : uid === 0 ? 6 | anyone : own;
-  if (wanted & 7 & ~allowed) throw systemError("EACCES", "access", path);
+  if (wanted & ~allowed) throw systemError("EACCES", "access", path);
 }
 
 module.exports = { Stats, Dirent, find, mustFind, exists, access, stat: statWith(true), lstat: statWith(false) };

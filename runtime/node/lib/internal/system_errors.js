@@ -9,11 +9,13 @@ const codes = {
   E2BIG: [7, "argument list too long"], ENOEXEC: [8, "exec format error"], EBADF: [9, "bad file descriptor"],
   EACCES: [13, "permission denied"], EBUSY: [16, "resource busy or locked"], EEXIST: [17, "file already exists"],
   EXDEV: [18, "cross-device link not permitted"], ENOTDIR: [20, "not a directory"],
-  EISDIR: [21, "illegal operation on a directory"], EINVAL: [22, "invalid argument"], EMFILE: [24, "too many open files"],
+  EISDIR: [21, "illegal operation on a directory"], EINVAL: [22, "invalid argument"],
+  EMFILE: [24, "too many open files"],
   ENOSPC: [28, "no space left on device"], EROFS: [30, "read-only file system"], EPIPE: [32, "broken pipe"],
   ENAMETOOLONG: [36, "name too long"], ENOTEMPTY: [39, "directory not empty"],
   ELOOP: [40, "too many symbolic links encountered"], ENOBUFS: [105, "no buffer space available"],
-  ETIMEDOUT: [110, "connection timed out"],
+  ETIMEDOUT: [110, "connection timed out"], ENFILE: [23, "file table overflow"], ETXTBSY: [26, "text file is busy"],
+  EFBIG: [27, "file too large"], EMLINK: [31, "too many links"],
 };
 
 /** @typedef {Error & {errno: number, code: string, syscall: string, path?: string, dest?: string}} SystemError */
@@ -32,13 +34,17 @@ function systemError(code, syscall, path, dest) {
   return Object.assign(error, path === undefined ? {} : { path }, dest === undefined ? {} : { dest });
 }
 
+/** @param {SystemError} error */
+const isOwnRefusal = ({ code, syscall }) =>
+  code === "EIO" || (code === "EINVAL" && ["rename", "rm", "cp"].includes(syscall));
+
 /**
  * Adds Sennit's own message where Node's would not name the cause, as for a missing grant.
  * @param {SystemError} error
  * @param {unknown} thrown
  */
 function explain(error, thrown) {
-  if (thrown instanceof Error && "code" in thrown && (thrown.code === "denied" || error.code === "EIO")) {
+  if (thrown instanceof Error && "code" in thrown && (thrown.code === "denied" || isOwnRefusal(error))) {
     error.message += ` (${thrown.message})`;
   }
   return error;

@@ -1,0 +1,141 @@
+package std
+
+import (
+	"io/fs"
+	"math"
+	"slices"
+	"time"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/core/proc"
+	"github.com/sennit/sennit/internal/fileop"
+)
+
+// SystemCalls declares what Node's fs or child_process needs beyond the module files or proc. These calls have the same
+// grants and the same code behind them, but give the system's own results. No script sees them.
+func (g *grants) SystemCalls(module string) b.Module {
+	if module == "proc" {
+		return g.programCalls()
+	}
+	return g.fileCalls()
+}
+
+func flag[S any](name string, in func(*S) *bool) b.Field[S] { return b.NewField(name, "", b.Bool, in) }
+
+func (g *grants) fileCalls() b.Module {
+	type request = fileop.Request
+	options := b.Options("Request",
+		b.NewField("source", "", b.String, func(r *request) *string { return &r.Source }),
+		b.NewField("mode", "", modeType, func(r *request) *fs.FileMode { return &r.Mode }),
+		b.NewField("size", "", b.Derive(b.Float, func(size float64) (int64, error) { return int64(size), nil }, nil),
+			func(r *request) *int64 { return &r.Size }),
+		flag("follow", func(r *request) *bool { return &r.Follow }),
+		flag("parents", func(r *request) *bool { return &r.Parents }),
+		flag("replace", func(r *request) *bool { return &r.Replace }),
+	).Arg("request")
+	perform := func(caller *b.Instance, op fileop.Op, path string, r request) (fileop.Result, error) {
+		r.Op, r.Path, r.POSIX = op, path, true
+		return g.perform(caller, r)
+	}
+	change := func(name string, op fileop.Op) b.Member {
+		return b.Func3(name, "", func(caller *b.Instance, path string, r request) (b.None, error) {
+			_, err := perform(caller, op, path, r)
+			return b.None{}, err
+		}, b.Caller, pathArg, options, b.Nothing)
+	}
+	return b.NewModule("files", "",
+		change("mkdir", fileop.Mkdir), change("rename", fileop.Rename), change("copy_file", fileop.Copy),
+		change("unlink", fileop.Unlink), change("rmdir", fileop.Rmdir), change("truncate", fileop.Truncate),
+		change("symlink", fileop.Symlink), change("link", fileop.HardLink),
+		b.Func3("stat", "", func(caller *b.Instance, path string, r request) (*files.Info, error) {
+			result, err := perform(caller, fileop.Stat, path, r)
+			return result.Info, err
+		}, b.Caller, pathArg, options, b.Optional(statType)),
+		b.Func4("merge", "", func(caller *b.Instance, from, to string, o files.MergeOptions) (files.Merged, error) {
+			o.Home, _ = g.cwd(workingFolderOf(caller)) // without one, no relative path leads anywhere
+			result, err := perform(caller, fileop.Merge, to, request{Source: from, Merging: o})
+			if err == nil {
+				err = checkNames(caller, from+"/", result.Merged.Names...)
+			}
+			return result.Merged, err
+		}, b.Caller, b.String.Arg("from"), b.String.Arg("to"), mergeOptions().Arg("options"), mergedType()),
+		b.Func4("write", "", func(caller *b.Instance, path string, data []byte, o files.WriteOptions) (b.None, error) {
+			o.Raw, o.POSIX = true, true
+			return g.writeWhole(caller, path, data, o)
+		}, b.Caller, pathArg, dataArg, b.Options("Write",
+			flag("append", func(o *files.WriteOptions) *bool { return &o.Append }),
+			flag("exclusive", func(o *files.WriteOptions) *bool { return &o.Exclusive }),
+			flag("sync", func(o *files.WriteOptions) *bool { return &o.Sync }),
+			b.NewField("mode", "", b.Optional(modeType), func(o *files.WriteOptions) **fs.FileMode { return &o.Mode }),
+		).Arg("options"), b.Nothing),
+		b.Func2("pause", "", pause, b.Caller, milliseconds().Arg("milliseconds"), b.Nothing),
+	)
+}
+
+func mergeOptions() b.Type[files.MergeOptions] {
+	type options = files.MergeOptions
+	return b.Options("Merge",
+		flag("recursive", func(o *options) *bool { return &o.Recursive }),
+		flag("force", func(o *options) *bool { return &o.Replace }),
+		flag("error_on_exist", func(o *options) *bool { return &o.RefuseTaken }),
+		flag("exclusive", func(o *options) *bool { return &o.Exclusive }),
+		flag("dereference", func(o *options) *bool { return &o.Follow }),
+		flag("preserve_timestamps", func(o *options) *bool { return &o.KeepTimes }),
+		flag("verbatim_symlinks", func(o *options) *bool { return &o.VerbatimLinks }),
+		flag("async", func(o *options) *bool { return &o.Async }),
+		flag("shallow", func(o *options) *bool { return &o.Shallow }),
+		b.NewField("depth", "", b.Int, func(o *options) *int { return &o.Depth }))
+}
+
+func mergedType() b.Type[files.Merged] {
+	return b.Record("Merged",
+		b.NewField("conflict", "", b.String, func(m *files.Merged) *string { return &m.Conflict }),
+		b.NewField("from", "", b.String, func(m *files.Merged) *string { return &m.From }),
+		b.NewField("to", "", b.String, func(m *files.Merged) *string { return &m.To }),
+		b.NewField("names", "", b.Strings, func(m *files.Merged) *[]string { return &m.Names }),
+		b.NewField("mode", "", b.Optional(b.Derive(b.Int, nil, permissionBits)),
+			func(m *files.Merged) **fs.FileMode { return &m.Mode }))
+}
+
+func milliseconds() b.Type[time.Duration] {
+	const longest = 1e12
+	return b.Derive(b.Float, func(count float64) (time.Duration, error) {
+		return time.Duration(min(count, longest) * float64(time.Millisecond)), nil
+	}, nil)
+}
+
+func pause(caller *b.Instance, length time.Duration) (b.None, error) {
+	ctx := caller.Context()
+	select {
+	case <-time.After(length):
+	case <-ctx.Done():
+	}
+	return b.None{}, ctx.Err()
+}
+
+func (g *grants) programCalls() b.Module {
+	size := b.IntBetween(0, math.MaxInt32)
+	options := b.Options("Run", slices.Concat(startFields, []b.Field[runSettings]{
+		inheritField,
+		b.NewField("name", "", b.Optional(b.String), func(o *runSettings) **string { return &o.Name }),
+		flag("hide_window", func(o *runSettings) *bool { return &o.HideWindow }),
+		b.NewField("signal", "", b.Int, func(o *runSettings) *int { return &o.Cutoff.Signal }),
+		b.NewField("timeout", "", milliseconds(), func(o *runSettings) *time.Duration { return &o.Cutoff.After }),
+		b.NewField("max_stdout", "", size, func(o *runSettings) *int { return &o.Cutoff.Output[0] }),
+		b.NewField("max_stderr", "", size, func(o *runSettings) *int { return &o.Cutoff.Output[1] }),
+	})...)
+	result := b.Record("Ran",
+		b.NewField("status", "", b.Int, func(r *proc.Result) *int { return &r.Status }),
+		b.NewField("signal", "", b.Int, func(r *proc.Result) *int { return &r.Signal }),
+		b.NewField("stdout", "", b.Bytes, func(r *proc.Result) *[]byte { return &r.Stdout }),
+		b.NewField("stderr", "", b.Bytes, func(r *proc.Result) *[]byte { return &r.Stderr }),
+		b.NewField("cut_off", "", b.String, func(r *proc.Result) *string { return &r.CutOff }))
+	run := func(caller *b.Instance, folder *workingFolder, words []string, o runSettings) (proc.Result, error) {
+		return g.runProgram(caller.Context(), caller, folder, words, o)
+	}
+	declare := func(name string) b.Member {
+		return b.Func4(name, "", run, b.Caller, workingFolderState, b.Strings.Arg("words"), options.Arg("options"), result)
+	}
+	return b.NewModule("proc", "", declare("run"), b.Async(declare("start")))
+}
