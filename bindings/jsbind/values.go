@@ -32,9 +32,6 @@ var builtinNames = [builtinCount]string{"Uint8Array", "Uint16Array", "Uint32Arra
 func (b *Binding) construct(which builtin, argument goja.Value) *goja.Object {
 	if b.constructors[which] == nil {
 		b.constructors[which] = orUndefined(b.vm.GlobalObject().Get(builtinNames[which]))
-		if wrapper, ok := exported[goja.Proxy](b.constructors[which]); ok {
-			b.constructors[which] = wrapper.Target() // the memory exists already, so the host's size check is skipped
-		}
 	}
 	object, err := b.vm.New(b.constructors[which], argument)
 	must(err)

@@ -18,6 +18,11 @@ func FileOf(frame goja.StackFrame) *file.File {
 	if program == nil {
 		return nil
 	}
+	return SourceOf(program)
+}
+
+// SourceOf returns the parsed file that a program was compiled from.
+func SourceOf(program *goja.Program) *file.File {
 	return (*file.File)(reflect.ValueOf(program).Elem().FieldByName("src").UnsafePointer())
 }
 

@@ -2,6 +2,7 @@ package jslayout
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/dop251/goja"
 
@@ -11,6 +12,17 @@ import (
 // BodyOf points at the Go code of a native function.
 func BodyOf(function *goja.Object) *func(goja.FunctionCall) goja.Value {
 	return privateField[func(goja.FunctionCall) goja.Value](implementation(function), "f")
+}
+
+// CallOf returns the Go code that calls an ordinary function. For anything else, such as a class or a proxy, it
+// returns nil. Unlike goja's Callable, the code lets an exception pass as a panic, and costs no recovery.
+func CallOf(value goja.Value) func(goja.FunctionCall) goja.Value {
+	object, ok := value.(*goja.Object)
+	if !ok || object.ExportType() != reflect.TypeFor[func(goja.FunctionCall) goja.Value]() {
+		return nil
+	}
+	call, _ := object.Export().(func(goja.FunctionCall) goja.Value)
+	return call
 }
 
 // Step returns an iterator's next value, or false at its end.

@@ -14,7 +14,7 @@ import (
 // Machine is how goja's interpreter begins.
 type Machine struct {
 	r     *goja.Runtime
-	prg   *goja.Program
+	_     *goja.Program
 	pc    int
 	stack []goja.Value
 	sp    int
@@ -113,6 +113,12 @@ func CallingProgram(vm *goja.Runtime) *goja.Program {
 	return programOfFrame(frames[1])
 }
 
+// EvalOf returns the built-in eval, or nil if nothing has asked for it yet.
+func EvalOf(vm *goja.Runtime) *goja.Object { return *evalFunction.in(unsafe.Pointer(vm)) }
+
+// evalFunction is set by checkInstructions.
+var evalFunction offset[*goja.Object]
+
 // convertFirst shows a check that our instructions run, and that ToNumeric works.
 type convertFirst struct{ stock Instruction }
 
@@ -131,13 +137,17 @@ func checkInstructions(vm *goja.Runtime) error {
 	ours := reflect.TypeFor[Machine]()
 	for i := range ours.NumField() {
 		our, their := ours.Field(i), machine.Type.Elem().Field(i)
-		if our.Name != their.Name || our.Offset != their.Offset || !their.Type.AssignableTo(our.Type) {
+		if our.Name != their.Name && our.Name != "_" || our.Offset != their.Offset ||
+			!their.Type.AssignableTo(our.Type) {
 			return fmt.Errorf("%s has no field %s of the type %s", machine.Type.Elem(), our.Name, our.Type)
 		}
 	}
+	global, _ := reflect.TypeFor[goja.Runtime]().FieldByName("global")
+	evalFunction = offset[*goja.Object](global.Offset) + offsetOf[*goja.Object](global.Type, "Eval")
 
 	program := goja.MustCompile("", "(a, b) => [() => [a++, a * b, a ** b, a << b, a >> b, {...a}, `${a}${b}`,"+
-		"eval(a), () => { for (const k in a) { const {...c} = b } }, class { c = eval(a) }], a + b]", false)
+		"eval(a), () => { for (const k in a) { const {...c} = b } }, class { c = eval(a) },"+
+		"async () => await a], a + b]", false)
 	counts := map[string]int{}
 	Rewrite(program, func(name string, stock Instruction) Instruction {
 		switch counts[name] = 1; name {
@@ -152,6 +162,7 @@ func checkInstructions(vm *goja.Runtime) error {
 	})
 	if counts["concatStrings"] != 2 || slices.ContainsFunc([]string{
 		"_toNumber", "_add", "_mul", "_exp", "_sal", "_sar", "_copySpread", "_copyRest", "callEval", "callEvalStrict",
+		"yieldMarker",
 	}, func(name string) bool { return counts[name] != 1 }) {
 		return errors.New("it compiles operators to other instructions")
 	}

@@ -1,115 +1,95 @@
 package jslayout
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
-	"sync"
 	"unsafe"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/mirror"
 )
 
-type regExpOffsets struct {
-	self                    reflect.Type
-	pattern, wrapper, cache offset[unsafe.Pointer]
-	source                  offset[string]
-	flags                   map[regexp2.RegexOptions]offset[bool]
-	matcher                 offset[*regexp2.Regexp]
-	subject                 offset[goja.String]
+// RegExpObject mirrors goja's regexpObject.
+type RegExpObject struct {
+	baseObject baseObject
+	// Pattern changes when a script calls compile.
+	Pattern *Pattern
+	Source  goja.String
+
+	standard bool
 }
 
-var regExpLayout = sync.OnceValue(func() *regExpOffsets {
-	sample, err := goja.New().RunString(`/a/`)
-	if err != nil {
+// Pattern mirrors goja's regexpPattern.
+type Pattern struct {
+	// Src is the text that goja gave regexp2.
+	Src                                                    string
+	Global, IgnoreCase, Multiline, DotAll, Sticky, Unicode bool
+
+	regexp2Wrapper unsafe.Pointer
+}
+
+// These are set by checkRegExps.
+var (
+	regExpType, guardedType reflect.Type
+	compiledProgram         offset[*regexp2.Regexp]
+)
+
+// RegExpOf returns nil unless the value is a RegExp.
+func RegExpOf(value goja.Value) *RegExpObject {
+	return (*RegExpObject)(implementedBy(value, regExpType))
+}
+
+// IsStandard reports whether exec and the getters of the flags are still the built-in ones, by goja's own test.
+func (r *RegExpObject) IsStandard() bool {
+	// RegExp.prototype alone is of a type that watches those properties, and only until one of them changes.
+	return r.standard && r.baseObject.prototype != nil && selfOf(r.baseObject.prototype).Type() == guardedType
+}
+
+// lastIndex cannot be deleted, or become a getter.
+func (r *RegExpObject) lastIndex() *valueProperty {
+	held := r.baseObject.values["lastIndex"]
+	return (*valueProperty)(wordsOf(&held).data)
+}
+
+// LastIndex returns the property of that name.
+func (r *RegExpObject) LastIndex() goja.Value { return r.lastIndex().value }
+
+// SetLastIndex throws if the property is read-only.
+func (r *RegExpObject) SetLastIndex(value goja.Value) {
+	if property := r.lastIndex(); property.writable {
+		property.value = value
+	} else if err := r.baseObject.val.Set("lastIndex", value); err != nil {
 		panic(err)
 	}
-	behind := func(owner reflect.Type, name string) reflect.Type {
-		field, _ := owner.FieldByName(name)
-		return field.Type.Elem()
-	}
-	self := selfOf(sample.(*goja.Object)).Type()
-	pattern := behind(self.Elem(), "pattern")
-	wrapper := behind(pattern, "regexp2Wrapper")
-	return &regExpOffsets{
-		self:    self,
-		pattern: offsetOf[unsafe.Pointer](self.Elem(), "pattern"),
-		wrapper: offsetOf[unsafe.Pointer](pattern, "regexp2Wrapper"),
-		cache:   offsetOf[unsafe.Pointer](wrapper, "cache"),
-		source:  offsetOf[string](pattern, "src"),
-		matcher: offsetOf[*regexp2.Regexp](wrapper, "rx"),
-		subject: offsetOf[goja.String](behind(wrapper, "cache"), "target"),
-		flags: map[regexp2.RegexOptions]offset[bool]{
-			regexp2.IgnoreCase: offsetOf[bool](pattern, "ignoreCase"),
-			regexp2.Multiline:  offsetOf[bool](pattern, "multiline"),
-			regexp2.Singleline: offsetOf[bool](pattern, "dotAll"),
-			regexp2.Unicode:    offsetOf[bool](pattern, "unicode"),
-		},
-	}
-})
-
-// Pattern is the compiled part of a RegExp. goja copies a literal's each time, so it belongs to one runtime.
-type Pattern struct{}
-
-// PatternOf returns nil unless the value is a RegExp.
-func PatternOf(value goja.Value) *Pattern {
-	layout := regExpLayout()
-	if object := implementedBy(value, layout.self); object != nil {
-		return (*Pattern)(*layout.pattern.in(object))
-	}
-	return nil
 }
 
-func (p *Pattern) wrapper() unsafe.Pointer { return *regExpLayout().wrapper.in(unsafe.Pointer(p)) }
-
-// TakeSource returns the text that goja compiled the first time, and "" after that.
-// goja never reads it again: a script's source property is another field.
-func (p *Pattern) TakeSource() string {
-	field := regExpLayout().source.in(unsafe.Pointer(p))
-	source := *field
-	*field = ""
-	return source
-}
+// Program is shared by every runtime that runs the same literal.
+func (p *Pattern) Program() *regexp2.Regexp { return *compiledProgram.in(p.regexp2Wrapper) }
 
 // Options are those with which goja compiled the pattern.
 func (p *Pattern) Options() regexp2.RegexOptions {
 	options := regexp2.ECMAScript
-	for option, flag := range regExpLayout().flags {
-		if *flag.in(unsafe.Pointer(p)) {
+	for option, set := range map[regexp2.RegexOptions]bool{
+		regexp2.IgnoreCase: p.IgnoreCase, regexp2.Multiline: p.Multiline, regexp2.Singleline: p.DotAll,
+		regexp2.Unicode: p.Unicode,
+	} {
+		if set {
 			options |= option
 		}
 	}
 	return options
 }
 
-// SetMatcher replaces the compiled program.
-func (p *Pattern) SetMatcher(matcher *regexp2.Regexp) {
-	*regExpLayout().matcher.in(p.wrapper()) = matcher
-}
-
-// CompareSubjectByAddress lets the next match recognize the last match's text in constant time.
-// goja keeps that text decoded, but compares all of it to find that out, unless it is ASCII.
-func (p *Pattern) CompareSubjectByAddress() {
-	layout := regExpLayout()
-	if cache := *layout.cache.in(p.wrapper()); cache != nil {
-		const worthWrapping = 64
-		subject := layout.subject.in(cache)
-		if reflect.TypeOf(*subject).Kind() == reflect.Slice && (*subject).Length() >= worthWrapping {
-			*subject = addressedString{*subject}
-		}
-	}
-}
-
-// anyString is embedded under a name that does not hide its String method.
-type anyString = goja.String
-
-// addressedString holds one of goja's UTF-16 strings, which are slices that never change.
-type addressedString struct{ anyString }
-
-func (s addressedString) SameAs(other goja.Value) bool {
-	ours, theirs := reflect.ValueOf(s.anyString), reflect.ValueOf(other)
-	return ours.Type() == theirs.Type() && ours.Len() == theirs.Len() && ours.UnsafePointer() == theirs.UnsafePointer() ||
-		s.anyString.SameAs(other)
+// MatchArray makes the result of exec.
+func (m *Maker) MatchArray(captures []goja.Value, index, input, groups goja.Value) *goja.Object {
+	array := m.ShortArray(captures)
+	self := (*baseObject)(open(array).self.data)
+	self.values["index"], self.values["input"], self.values["groups"] = index, input, groups
+	self.propNames = append(self.propNames, "index", "input", "groups")
+	return array
 }
 
 // Construct is the Go code behind new.
@@ -121,16 +101,30 @@ func ConstructOf(constructor *goja.Object) *Construct {
 }
 
 func checkRegExps(vm *goja.Runtime) error {
-	regExp := evaluate(vm, `/a/i`)
-	pattern := PatternOf(regExp)
-	if *ConstructOf(evaluate(vm, `RegExp`)) == nil ||
-		pattern.TakeSource() != "a" || pattern.Options() != regexp2.ECMAScript|regexp2.IgnoreCase {
-		return errors.New("a regular expression keeps its pattern in another way")
+	sample := evaluate(vm, `Object.assign(/a/iy, {lastIndex: 7})`)
+	regExpType = selfOf(sample).Type()
+	pattern, _ := regExpType.Elem().FieldByName("pattern")
+	wrapper, _ := pattern.Type.Elem().FieldByName("regexp2Wrapper")
+	err := cmp.Or(
+		mirror.Same(reflect.TypeFor[Pattern](), pattern.Type.Elem()),
+		mirror.SameFunc(reflect.TypeFor[RegExpObject](), regExpType.Elem(), func(our, their reflect.Type) bool {
+			return our == their || our == reflect.TypeFor[*Pattern]() || their == ordinaryType.Elem()
+		}),
+	)
+	if err != nil {
+		return err
 	}
-	pattern.SetMatcher(regexp2.MustCompile("b"))
-	test, _ := goja.AssertFunction(regExp.Get("test"))
-	if found, err := test(regExp, vm.ToValue("b")); err != nil || !found.ToBoolean() {
-		return errors.New("a regular expression is matched in another way")
+	compiledProgram = offsetOf[*regexp2.Regexp](wrapper.Type.Elem(), "rx")
+	guardedType = selfOf(sample.Prototype()).Type()
+	regExp := RegExpOf(sample)
+	if *ConstructOf(evaluate(vm, `RegExp`)) == nil ||
+		reflect.TypeOf(storedProperties(sample)["lastIndex"]) != wrapperType ||
+		regExp.LastIndex().ToInteger() != 7 || regExp.Pattern.Program().String() != "a" || !regExp.Pattern.Sticky ||
+		!regExp.IsStandard() || RegExpOf(evaluate(vm, `new class extends RegExp {}`)).IsStandard() {
+		return errors.New("a regular expression keeps its state in another way")
+	}
+	if evaluate(vm, `Object.assign(RegExp.prototype, {exec: RegExp.prototype.exec})`); regExp.IsStandard() {
+		return errors.New("it notices a change to RegExp.prototype in another way")
 	}
 	return nil
 }

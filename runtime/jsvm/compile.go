@@ -9,8 +9,10 @@ import (
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
 
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
 	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -99,8 +101,8 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 	}
 	tree, err := parse(c.name, text)
 	found := scanTree(tree, err, text)
-	if found.tooDeep {
-		return tooDeep(c.name)
+	if found.excess != "" {
+		return found.refusal(c.name)
 	}
 	if c.wrapped && (err != nil || wrappedFunction(tree) == nil) {
 		// The wrapper's closing brackets would be blamed for what the script left open.
@@ -126,8 +128,8 @@ func (c *code) compileLowered(s lowering.Source, result lowering.Result) *script
 	}
 	text := start + "\n" + result.Text + wrapperEnd
 	tree, err := parse(c.name+generated, text)
-	if scanTree(tree, err, text).tooDeep {
-		return tooDeep(c.name)
+	if found := scanTree(tree, err, text); found.excess != "" {
+		return found.refusal(c.name)
 	}
 	positions, mapErr := sourceMap(c.name, result)
 	if mapErr != nil {
@@ -170,8 +172,19 @@ func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
 	if err != nil {
 		return c.syntaxError(err)
 	}
+	rewriteCode(c.program)
 	keepListing(tree.File, c.listing)
 	return nil
+}
+
+// rewriteCode replaces some of goja's instructions. All code passes through it once, that of eval and Function too.
+func rewriteCode(program *goja.Program) {
+	jslayout.Rewrite(program, func(name string, stock jslayout.Instruction) jslayout.Instruction {
+		if name == "callEval" || name == "callEvalStrict" {
+			return &directEval{stock, jslayout.CountOf(stock)}
+		}
+		return bounds.Instruction(name, stock)
+	})
 }
 
 // wrappedFunction finds the wrapper's inner function, or nil if stray brackets in the script have closed it.

@@ -16,14 +16,16 @@
 //
 //   - engine.go and setup.go have the options; machine.go has a VM and its calls; run.go runs scripts.
 //   - compile.go compiles source; nesting.go limits its depth; scope.go keeps top-level names between runs.
+//   - builtins.go makes the language's own functions stoppable; evals.go does so for eval and Function.
 //   - require.go and imports.go load modules; resolve.go, packages.go and location.go find them.
 //   - graph.go links and runs ES modules; namespaces.go matches their names; interop.go shows them CommonJS.
 //   - loop.go, timers.go and waiting.go are the event loop; callers.go tracks which call each job belongs to.
 //   - globals.go, environment.go, process_events.go, before_exit.go and encodings.go define the globals.
 //   - errors.go and thrown.go build errors; positions.go and listings.go map them to the source.
-//   - repairs.go and regexps.go correct goja's wrong results.
+//   - repairs.go corrects goja's wrong results.
 //   - members.go lists names for completion.
 //
-// Under internal, bounds limits the built-in functions, console and textcodec are globals, manifest reads
-// package.json, linkage splits a lowered ES module into its phases, and surrogates rewrites regular expressions.
+// Under internal, bounds limits the built-in functions and operators, regexps runs regular expressions and
+// surrogates rewrites them, console and textcodec are globals, manifest reads package.json, and linkage splits a
+// lowered ES module into its phases.
 package jsvm

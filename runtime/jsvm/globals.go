@@ -13,7 +13,6 @@ import (
 	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/internal/streams"
-	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
 	"github.com/sennit/sennit/runtime/jsvm/internal/console"
 	"github.com/sennit/sennit/runtime/jsvm/internal/textcodec"
 )
@@ -46,7 +45,7 @@ var globals = []global{
 	function("clearImmediate", (*machine).clearTimer),
 	function("queueMicrotask", (*machine).queueMicrotask),
 	function(scopeHook, (*machine).takeScope),
-	function(checkHook, (*machine).checkSource),
+	function(rewriteHook, (*machine).rewriteCaller),
 }
 
 // lazyGlobals stands behind the global object as its prototype, and puts each global
@@ -108,8 +107,7 @@ func (lazyGlobals) Delete(string) bool { return false }
 func (lazyGlobals) Keys() []string     { return nil }
 
 func (m *machine) defineGlobals() {
-	repairBuiltins(m.vm)
-	bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
+	m.prepareBuiltins()
 	realm.Must(m.vm.GlobalObject().SetPrototype(m.vm.NewDynamicObject(lazyGlobals{m})))
 	if !m.config.ModuleGlobals {
 		return

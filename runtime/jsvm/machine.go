@@ -37,6 +37,7 @@ type machine struct {
 	// made holds the lazy globals that have been read.
 	made map[string]goja.Value
 
+	builtins
 	scripts
 	loop
 	callers
@@ -66,7 +67,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		engine: e, config: c, vm: vm, binding: binding,
 		exports: map[string]export{}, scripts: newScripts(),
 	}
-	m.interrupter = alarm.NewInterrupter(func() { vm.Interrupt(nil) }, m.resume, outcome.Stopped)
+	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, outcome.Stopped)
 	m.instance = bridge.Of(binding.Instance())
 	m.instance.Supervisor, m.instance.RunDue = m.interrupter, m.runInBackground
 	vm.SetAsyncContextTracker(jobTracker{m})

@@ -2,15 +2,16 @@ package jsvm
 
 import (
 	"fmt"
+	"math/big"
 	"reflect"
-	"slices"
 	"strings"
 
-	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
+	"github.com/dop251/goja/token"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -18,28 +19,37 @@ import (
 // quadratic time, and its parser does not count chains such as x+x+x.
 const maxNesting = 5000
 
-// checkHook is the global through which source passes on its way to eval or Function.
-const checkHook = "__sennitCheck"
-
 var tooDeepMessage = fmt.Sprintf("the source is nested more than %d deep; split the expression into several statements",
 	maxNesting)
 
-func tooDeep(name string) *script.Error {
-	return &script.Error{Code: fault.Limit, File: name, Message: tooDeepMessage}
+type treeScan struct {
+	// excess says which limit the source is past, if any.
+	excess string
+	await  bool
+	// unfolded holds the BigInts that are no longer constants.
+	unfolded []*ast.NumberLiteral
 }
 
-type treeScan struct{ tooDeep, await bool }
+func (f *treeScan) refusal(name string) *script.Error {
+	return &script.Error{Code: fault.Limit, File: name, Message: f.excess}
+}
 
-// scanTree scans the syntax tree for its depth and for await, and routes the source given to eval and Function
-// through checkHook. Replacing eval itself would lose the caller's scope.
+// needsScan is a quick test that is true of every source in which scanTree would find something.
+func needsScan(text string) bool {
+	return len(text) > maxNesting || strings.Contains(text, "await") ||
+		strings.Contains(text, "**") || strings.Contains(text, "<<") || strings.Contains(text, ">>")
+}
+
+// scanTree looks for await, and for what goja could not be stopped from compiling.
 func scanTree(tree *ast.Program, err error, text string) (found treeScan) {
 	if list, ok := err.(parser.ErrorList); ok {
 		for _, each := range list {
-			found.tooDeep = found.tooDeep || strings.Contains(each.Message, "Maximum nesting depth")
+			if strings.Contains(each.Message, "Maximum nesting depth") {
+				found.excess = tooDeepMessage
+			}
 		}
 	}
-	mentions := func(word string) bool { return strings.Contains(text, word) }
-	if tree != nil && (len(text) > maxNesting || slices.ContainsFunc([]string{"await", "eval", "Function"}, mentions)) {
+	if tree != nil && needsScan(text) {
 		found.walk(reflect.ValueOf(tree.Body), 0)
 	}
 	return found
@@ -48,8 +58,10 @@ func scanTree(tree *ast.Program, err error, text string) (found treeScan) {
 var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
 
 func (f *treeScan) walk(node reflect.Value, depth int) {
-	f.tooDeep = f.tooDeep || depth > maxNesting
-	if f.tooDeep {
+	if depth > maxNesting {
+		f.excess = tooDeepMessage
+	}
+	if f.excess != "" {
 		return
 	}
 	switch node.Kind() {
@@ -78,36 +90,48 @@ func (f *treeScan) visit(node any) {
 	switch node := node.(type) {
 	case *ast.Identifier:
 		f.await = f.await || node.Name == "await"
-	case *ast.CallExpression:
-		checkArgument(node.Callee, node.ArgumentList)
-	case *ast.NewExpression:
-		checkArgument(node.Callee, node.ArgumentList)
-	}
-}
-
-func checkArgument(callee ast.Expression, args []ast.Expression) {
-	name, ok := callee.(*ast.Identifier)
-	if !ok || len(args) == 0 || name.Name != "eval" && name.Name != "Function" {
-		return
-	}
-	last := &args[len(args)-1]
-	if _, spread := (*last).(*ast.SpreadElement); !spread {
-		*last = &ast.CallExpression{
-			Callee: &ast.Identifier{Name: checkHook, Idx: name.Idx}, ArgumentList: []ast.Expression{*last},
-			LeftParenthesis: name.Idx, RightParenthesis: name.Idx,
+	case *ast.RegExpLiteral:
+		if f.excess == "" {
+			f.excess = regexps.Excess(node.Pattern)
+		}
+	case *ast.BinaryExpression:
+		grows := node.Operator == token.EXPONENT || node.Operator == token.SHIFT_LEFT || node.Operator == token.SHIFT_RIGHT
+		if grows && f.excess == "" && (!isSmallBigInt(node.Left) || !isSmallBigInt(node.Right)) {
+			f.unfold(&node.Right)
 		}
 	}
 }
 
-func (m *machine) checkSource(call goja.FunctionCall) goja.Value {
-	if given, ok := call.Argument(0).(goja.String); ok && given.Length() > maxNesting {
-		if given.Length() > m.engine.maxSource {
-			m.binding.Throw(fault.New(fault.Limit, "the source to evaluate is past the limit of %d bytes", m.engine.maxSource))
-		}
-		text := plainStart + given.String() + wrapperEnd
-		if tree, err := parse("", text); scanTree(tree, err, text).tooDeep {
-			m.binding.Throw(fault.New(fault.Limit, "%s", tooDeepMessage))
+// isSmallBigInt is true of a literal that is safe on both sides of a power.
+func isSmallBigInt(expression ast.Expression) bool {
+	const maxBits = 12
+	number := bigIntIn(expression)
+	return number != nil && number.BitLen() <= maxBits
+}
+
+func bigIntIn(expression ast.Expression) *big.Int {
+	literal, ok := expression.(*ast.NumberLiteral)
+	if !ok {
+		return nil
+	}
+	number, _ := literal.Value.(*big.Int)
+	return number
+}
+
+// unfold turns each BigInt in an operand into (0, n). goja works out an expression of constants as it compiles,
+// where no limit applies.
+func (f *treeScan) unfold(operand *ast.Expression) {
+	switch node := (*operand).(type) {
+	case *ast.UnaryExpression:
+		f.unfold(&node.Operand)
+	case *ast.BinaryExpression:
+		f.unfold(&node.Left)
+		f.unfold(&node.Right)
+	case *ast.NumberLiteral:
+		if bigIntIn(node) != nil {
+			zero := &ast.NumberLiteral{Idx: node.Idx, Literal: "0", Value: int64(0)}
+			*operand = &ast.SequenceExpression{Sequence: []ast.Expression{zero, node}}
+			f.unfolded = append(f.unfolded, node)
 		}
 	}
-	return call.Argument(0)
 }

@@ -18,7 +18,6 @@ func repairBuiltins(vm *goja.Runtime) {
 		}
 	}
 	repairQueues(member(member(global, "Array"), "prototype"))
-	repairRegExps(vm, member(global, "RegExp"))
 	// Go's logarithm is slightly too small at some powers of ten, which makes scripts miscount digits.
 	*jslayout.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
 		return vm.ToValue(rounded.Log10(call.Argument(0).ToFloat()))

@@ -29,7 +29,7 @@ func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 	if c.lowered {
 		c.scoped = slices.DeleteFunc(c.scoped, isHelperName)
 	}
-	function.Body.List = slices.Insert(statements, directives(statements), handOver(c.scoped)...)
+	function.Body.List = slices.Insert(statements, directives(statements), handOver(c.scoped, nil)...)
 }
 
 // isHelper reports whether a variable was added by the transform.
@@ -52,7 +52,14 @@ func (c *code) scopeSnippet(tree *ast.Program) {
 	c.scoped, c.vars = lexicalNames(tree.Body), varNames(tree.DeclarationList)
 	if c.scoped != nil {
 		start := directives(tree.Body)
-		block := &ast.BlockStatement{LeftBrace: 1, RightBrace: 1, List: append(handOver(c.scoped), tree.Body[start:]...)}
+		functions := map[string]bool{}
+		for _, statement := range tree.Body {
+			if declaration, ok := statement.(*ast.FunctionDeclaration); ok {
+				functions[declaration.Function.Name.Name.String()] = true
+			}
+		}
+		block := &ast.BlockStatement{LeftBrace: 1, RightBrace: 1,
+			List: append(handOver(c.scoped, functions), tree.Body[start:]...)}
 		tree.Body = append(tree.Body[:start:start], block)
 	}
 }
@@ -71,16 +78,22 @@ func directives(statements []ast.Statement) int {
 	return len(statements)
 }
 
-func handOver(names []string) []ast.Statement {
+// handOver also lists the names that are globals from the start, as a snippet's functions are for Function to find.
+func handOver(names []string, early map[string]bool) []ast.Statement {
 	if len(names) == 0 {
 		return nil
 	}
-	var accessors strings.Builder
+	var accessors, places strings.Builder
+	for i, name := range names {
+		if early[name] {
+			fmt.Fprintf(&places, `,"%s",%d`, name, i)
+		}
+	}
 	for _, name := range names {
 		fmt.Fprintf(&accessors, "() => %[1]s, function %[2]s(%[2]s) { %[1]s = %[2]s },", name, scopeHook)
 	}
 	// A declaration leaves the block's value alone.
-	tree, err := parse("", "const {} = "+scopeHook+"(["+accessors.String()+"])")
+	tree, err := parse("", "const {} = "+scopeHook+"(["+accessors.String()+"]"+places.String()+")")
 	if err != nil {
 		return nil
 	}
@@ -138,6 +151,9 @@ func appendBound(names []string, target ast.Node) []string {
 
 func (m *machine) takeScope(call goja.FunctionCall) goja.Value {
 	m.scope, _ = call.Argument(0).(*goja.Object)
+	for i := 1; m.scope != nil && i+1 < len(call.Arguments); i += 2 {
+		m.publishName(m.scope, call.Arguments[i].String(), call.Arguments[i+1].ToInteger())
+	}
 	return call.Argument(0)
 }
 
@@ -162,12 +178,16 @@ func (m *machine) publish(c *code) {
 		return
 	}
 	for i, name := range c.scoped {
-		getter, setter := scope.GetIdx(int64(2*i)), scope.GetIdx(int64(2*i+1))
-		if get, ok := goja.AssertFunction(getter); ok {
-			if _, err := get(nil); err == nil {
-				m.published[name] = getter
-				_ = m.vm.GlobalObject().DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.FLAG_TRUE) // as above
-			}
+		m.publishName(scope, name, int64(i))
+	}
+}
+
+func (m *machine) publishName(scope *goja.Object, name string, place int64) {
+	getter, setter := scope.GetIdx(2*place), scope.GetIdx(2*place+1)
+	if get, ok := goja.AssertFunction(getter); ok {
+		if _, err := get(nil); err == nil {
+			m.published[name] = getter
+			_ = m.vm.GlobalObject().DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.FLAG_TRUE) // as above
 		}
 	}
 }

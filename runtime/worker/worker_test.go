@@ -105,7 +105,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 		want, source string
 	}{
 		{Limits{Memory: 32 << 20}, "memory limit", `let s = "x"; for (;;) { s += s; s.indexOf("y") }`},
-		{Limits{Time: 50 * time.Millisecond}, "time limit", `/(a+)+$/.test("a".repeat(99) + "!")`},
+		{Limits{Time: 50 * time.Millisecond}, "time limit", `Iterator.from({next: Object}).some(Boolean)`},
 		{Limits{Stack: 8 << 20}, "stack limit", `const a = {}; Object.setPrototypeOf(a, new Proxy(a, {})); a.x`},
 	} {
 		c.limits.Sandbox = true // the limits must hold with no more than the calls that a sandbox allows

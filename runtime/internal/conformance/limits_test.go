@@ -73,21 +73,20 @@ func TestLoopsStopAtTheDeadline(t *testing.T) {
 }
 
 func TestRunawayScripts(t *testing.T) {
-	const deadline, ends, workerOnly fault.Code = "deadline", "ends", "worker"
+	const deadline, ends fault.Code = "deadline", "ends"
 	outcomes := map[string]fault.Code{}
 	for outcome, names := range map[fault.Code]string{
 		deadline: `array_growth.js async_loop.js busy_loop.js catch_swallows_stop.js coroutine_abandoned.lua generator_loop.js
 			pattern_backtracking.lua pattern_trim_quadratic.lua promise_job_loop.js result_getter_loops.js sort_comparator_loops.lua
-			sort_long_strings.lua table_growth.lua tail_call_loop.lua`,
+			sort_long_strings.lua table_growth.lua tail_call_loop.lua regex_backtracking.js spread_sparse_array.js`,
 		fault.Limit: `apply_huge_length.js array_fill_huge.js array_like_indexof.js concat_wide.lua coroutine_nesting.lua deep_source_chain.js
 			error_message_cycle.js export_sparse_array.js flat_cyclic.js index_metamethod_recursion.lua infinite_recursion.js infinite_recursion.lua
 			json_stringify_dag.js json_stringify_tojson_endless.js native_apply_cycle.js pad_start_huge.js proxy_trap_recursion.js sparse_array_join.js
-			string_doubling.lua string_repeat_huge.js table_concat_huge.lua tostring_recursion.js tostring_recursion.lua unpack_huge_range.lua`,
+			string_doubling.lua string_repeat_huge.js table_concat_huge.lua tostring_recursion.js tostring_recursion.lua unpack_huge_range.lua
+			bigint_pow.js deep_regex.js proxy_prototype_cycle.js string_doubling.js string_doubling_lazy.js`,
 		script.Runtime: `bigint_shift.js channel_huge_buffer.lua channel_receive_blocks.lua channel_send_blocks.lua deep_pattern.lua
 			deep_source_not.lua deep_source_tables.lua file_read_huge_count.lua os_exit.lua thrown_tostring_loops.js`,
 		ends: `coroutine_resume_parent.lua cyclic_array_join.js date_as_key.lua gsub_many_matches.lua load_reader_native.lua`,
-		workerOnly: `bigint_pow.js deep_regex.js proxy_prototype_cycle.js regex_backtracking.js spread_sparse_array.js
-			string_doubling.js string_doubling_lazy.js`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			outcomes[name] = outcome
@@ -106,7 +105,7 @@ func TestRunawayScripts(t *testing.T) {
 		if filepath.Ext(name) == ".js" {
 			engine = engines[1]
 		}
-		if want == deadline || want == workerOnly {
+		if want == deadline {
 			limit = 30 * time.Millisecond
 		}
 		check := func(t *testing.T, engine script.Engine) {
@@ -117,16 +116,12 @@ func TestRunawayScripts(t *testing.T) {
 			} else if err != nil {
 				got = script.AsError(err).Code
 			}
-			// Which of a worker's limits comes first depends on the machine's speed.
-			stopped := want == workerOnly && (got == deadline || got == fault.Limit)
-			if got != want && !stopped {
+			if got != want {
 				t.Errorf("got %s (%.200v), want %s", got, err, want)
 			}
 			checkNextCall(t, vm)
 		}
-		if want != workerOnly {
-			t.Run(name, func(t *testing.T) { check(t, engine) })
-		}
+		t.Run(name, func(t *testing.T) { check(t, engine) })
 		t.Run(name+" in a sandbox", func(t *testing.T) {
 			t.Parallel()
 			check(t, worker.Engine(engine, worker.Limits{Sandbox: true}))

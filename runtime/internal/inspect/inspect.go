@@ -108,7 +108,7 @@ func (in *inspector) proxy(object *goja.Object, level int) string {
 	if level > in.depth {
 		return in.paint("special", "Proxy [Array]")
 	}
-	entries := []string{in.nested(proxy.Target(), level+1), in.nested(proxy.Handler(), level+1)}
+	entries := []string{in.nested(proxy.Target(), level+1), in.nested(realm.HandlerOf(proxy), level+1)}
 	return in.layOut(object, shape{opening: "Proxy [", closing: "]"}, entries, level+1)
 }
 

@@ -1,234 +1,285 @@
 package bounds
 
 import (
-	"slices"
-	"strconv"
-
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
-// maxScanLength lets a method that builds nothing walk any array that a script is
-// likely to have filled, however low the limit on bytes.
-const maxScanLength = 1 << 25
+const (
+	// maxScanLength lets a method that builds nothing walk any array that a script is
+	// likely to have filled, however low the limit on bytes.
+	maxScanLength = 1 << 25
+	// maxTrialSteps is how far a search of a longer list may go, in case it ends early.
+	maxTrialSteps = 1 << 12
+)
 
-func (g *guard) boundArrays() {
+func (g *Guard) boundArrays() {
 	prototype := g.prototype("Array")
-	g.at = prototype.Get("at").Export().(native)
-	g.wrap(prototype, (*guard).scan, "copyWithin", "every", "find", "findIndex", "findLast", "findLastIndex",
-		"forEach", "includes", "indexOf", "lastIndexOf", "reduce", "reduceRight", "reverse", "shift", "some",
-		"sort", "unshift")
-	g.wrap(prototype, (*guard).scanAndBuild, "filter", "splice", "toLocaleString")
-	g.wrap(prototype, (*guard).copyAll, "map", "toReversed", "toSorted", "toSpliced", "with")
-	g.wrap(prototype, (*guard).flatMap, "flatMap")
-	g.wrap(prototype, ranged(0), "slice")
-	g.wrap(prototype, ranged(1), "fill")
-	g.wrap(prototype, (*guard).concatArrays, "concat")
-	g.wrap(prototype, (*guard).flat, "flat")
-	g.wrap(prototype, (*guard).join, "join")
-	g.wrap(g.global("Array"), (*guard).arrayFrom, "from")
+	g.wrap(prototype, searching(false), "includes", "indexOf", "lastIndexOf")
+	g.wrap(prototype, searching(true), "every", "find", "findIndex", "findLast", "findLastIndex", "forEach", "reduce",
+		"reduceRight", "some")
+	g.wrap(prototype, measuring(scansAll), "reverse", "shift")
+	g.wrap(prototype, measuring(unshifts), "unshift")
+	g.wrap(prototype, measuring(copiesWithin), "copyWithin")
+	g.wrap(prototype, building(splices), "splice")
+	g.wrap(prototype, building(scansAll), "filter", "toLocaleString")
+	g.wrap(prototype, measuring(copiesAll), "map", "toReversed", "with")
+	g.wrap(prototype, measuring(copiesSpliced), "toSpliced")
+	g.wrap(prototype, measuring(copiesRange(0)), "slice")
+	g.wrap(prototype, measuring(copiesRange(1)), "fill")
+	g.wrap(prototype, sortArray(scansAll, false), "sort")
+	g.wrap(prototype, sortArray(copiesAll, true), "toSorted")
+	g.wrap(prototype, (*Guard).flatMap, "flatMap")
+	g.wrap(prototype, (*Guard).concatArrays, "concat")
+	g.wrap(prototype, (*Guard).flat, "flat")
+	g.wrap(prototype, (*Guard).join, "join")
+	g.array = g.global("Array")
+	g.wrap(g.array, (*Guard).arrayFrom, "from")
 	g.wrap(g.prototype("Function"), listAt(1), "apply")
 }
 
-func lengthOf(value goja.Value) float64 {
-	switch value := value.(type) {
-	case goja.String:
-		return float64(value.Length())
-	case *goja.Object:
-		if length := value.Get("length"); length != nil {
-			return max(whole(length), 0)
+func measuring(check lengthCheck) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		return g.measured(call.This, check, stock, call)
+	}
+}
+
+// building is for a method whose result can only be measured afterwards.
+func building(check lengthCheck) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		return g.checked(g.measured(call.This, check, stock, call))
+	}
+}
+
+func (g *Guard) maxScan() float64 { return float64(max(g.maxBytes/slotSize, maxScanLength)) }
+
+func (g *Guard) checkScan(length float64) {
+	if length > g.maxScan() {
+		g.Refuse("a length of %.0f is past the %.0f elements allowed for one call; use a loop, or a Map for sparse keys",
+			length, g.maxScan())
+	}
+}
+
+// searching is for a method that changes nothing and may end early. It is tried even on a list that is too long.
+func searching(hasCallback bool) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		length, certain := peekLength(call.This)
+		if certain && length <= g.maxScan() {
+			return stock(call)
+		}
+		list, isObject := call.This.(*goja.Object)
+		if !certain || !isObject {
+			return g.measured(call.This, scansAll, stock, call)
+		}
+		steps := 0
+		trial := g.counted(list, func() {
+			if steps++; steps > maxTrialSteps {
+				g.checkScan(length)
+			}
+		})
+		if callback := realm.AsNative(call.Argument(0)); hasCallback && callback != nil {
+			call.Arguments = replaced(call.Arguments, 0, g.vm.ToValue(func(item goja.FunctionCall) goja.Value {
+				item.Arguments = replaced(item.Arguments, len(item.Arguments)-1, list)
+				return callback(item)
+			}))
+		}
+		call.This = trial
+		return stock(call)
+	}
+}
+
+func scansAll(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+	g.checkScan(length)
+	return call
+}
+
+func copiesAll(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+	g.Reserve(length * slotSize)
+	return call
+}
+
+// unshifts, like the other checks, leaves a length that the language forbids to the engine's TypeError.
+func unshifts(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+	if added := float64(len(call.Arguments)); added > 0 && length+added <= maxLength {
+		g.checkScan(length)
+	}
+	return call
+}
+
+// position reads argument i as a place in a list, which counts from the end if it is negative.
+func position(call *goja.FunctionCall, i int, length float64) float64 {
+	at := integer(call, i)
+	if at < 0 {
+		return max(length+at, 0)
+	}
+	return min(at, length)
+}
+
+// span reads the arguments from first on as a start and an end, and counts the elements between them.
+func span(call *goja.FunctionCall, first int, length float64) float64 {
+	start, end := position(call, first, length), length
+	if !goja.IsUndefined(call.Argument(first + 1)) {
+		end = position(call, first+1, length)
+	}
+	return end - start
+}
+
+func copiesRange(first int) lengthCheck {
+	return func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+		if !g.fits(length * slotSize) {
+			g.Reserve(span(&call, first, length) * slotSize)
+		}
+		return call
+	}
+}
+
+func copiesWithin(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+	if length > g.maxScan() {
+		room := length - position(&call, 0, length)
+		g.checkScan(min(room, span(&call, 1, length)))
+	}
+	return call
+}
+
+// cut reads the arguments of splice.
+func cut(call *goja.FunctionCall, length float64) (start, removed, added float64) {
+	start = position(call, 0, length)
+	switch len(call.Arguments) {
+	case 0:
+		return start, 0, 0
+	case 1:
+		return start, length - start, 0
+	}
+	return start, min(max(integer(call, 1), 0), length-start), float64(len(call.Arguments) - 2)
+}
+
+func splices(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+	if length > g.maxScan() {
+		if start, removed, added := cut(&call, length); removed == added {
+			g.checkScan(removed)
+		} else if length-removed+added <= maxLength {
+			g.checkScan(length - start)
 		}
 	}
-	return 0
+	return call
 }
 
-func asArray(value goja.Value) (*goja.Object, bool) {
-	object, ok := value.(*goja.Object)
-	return object, ok && object.ClassName() == "Array"
-}
-
-func (g *guard) element(array *goja.Object, index []goja.Value, i int) goja.Value {
-	index[0] = g.vm.ToValue(i)
-	return g.at(goja.FunctionCall{This: array, Arguments: index})
-}
-
-func (g *guard) checkScan(length float64) {
-	if maxCount := max(g.maxBytes/slotSize, maxScanLength); length > float64(maxCount) {
-		g.binding.Throw(fault.New(fault.Limit,
-			"a length of %.0f is past the %d elements allowed for one call; use a loop, or a Map for sparse keys", length,
-			maxCount))
+func copiesSpliced(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+	if !g.fits((length + float64(len(call.Arguments))) * slotSize) {
+		if _, removed, added := cut(&call, length); length-removed+added <= maxLength {
+			g.Reserve((length - removed + added) * slotSize)
+		}
 	}
+	return call
 }
 
-func (g *guard) scan(stock native, call goja.FunctionCall) goja.Value {
-	g.checkScan(lengthOf(call.This))
-	return stock(call)
-}
-
-func (g *guard) scanAndBuild(stock native, call goja.FunctionCall) goja.Value {
-	return g.checked(g.scan(stock, call))
-}
-
-func (g *guard) copyAll(stock native, call goja.FunctionCall) goja.Value {
-	g.reserve(lengthOf(call.This) * slotSize)
-	return g.checked(stock(call))
-}
-
-func (g *guard) flatMap(stock native, call goja.FunctionCall) goja.Value {
-	if mapper := asNative(call.Argument(0)); mapper != nil {
+func (g *Guard) flatMap(stock native, call goja.FunctionCall) goja.Value {
+	if mapper := realm.AsNative(call.Argument(0)); mapper != nil {
 		total := 0.0
 		call.Arguments = replaced(call.Arguments, 0, g.vm.ToValue(func(item goja.FunctionCall) goja.Value {
-			g.poll()
+			g.Poll()
 			mapped := mapper(item)
-			if array, ok := asArray(mapped); ok {
-				total += lengthOf(array)
+			if isArray(mapped) {
+				total += lengthOf(mapped)
 			} else {
 				total++
 			}
-			g.reserve(total * slotSize)
+			g.Reserve(total * slotSize)
 			return mapped
 		}))
 	}
-	return g.scan(stock, call)
+	return g.measured(call.This, scansAll, stock, call)
+}
+
+// storedLength is the length of a string, an array or a typed array, and 0 for anything else. It tells how many
+// items an iterator will give.
+func storedLength(value goja.Value) float64 {
+	if isArray(value) {
+		return lengthOf(value)
+	}
+	return impliedKeys(value)
+}
+
+// drawing calls a function that takes the items of source from its iterator, or else by its length.
+func (g *Guard) drawing(source goja.Value, itemSize float64, stock native, call goja.FunctionCall) goja.Value {
+	stored := storedLength(source)
+	g.Reserve(stored * itemSize)
+	if length, certain := peekLength(source); stored > 0 || certain && g.fits(length*itemSize) {
+		return stock(call)
+	}
+	return g.overhearing(source.(*goja.Object), func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+		g.Reserve(length * itemSize)
+		return call
+	}, stock, call)
 }
 
 // arrayFrom counts the items of a source that has no length, as they pass through a mapping function.
-func (g *guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
-	length := lengthOf(call.Argument(0))
-	g.reserve(length * slotSize)
-	if length > 0 {
-		return g.checked(g.nested(stock, call))
+func (g *Guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
+	mapper := realm.AsNative(call.Argument(1))
+	if mapper == nil && !goja.IsUndefined(call.Argument(1)) {
+		return stock(call) // which refuses it
 	}
-	if mapper := asNative(call.Argument(1)); mapper != nil || goja.IsUndefined(call.Argument(1)) {
+	if lengthOf(call.Argument(0)) == 0 {
 		call.Arguments = replaced(call.Arguments, 1, g.vm.ToValue(func(item goja.FunctionCall) goja.Value {
-			g.poll()
-			g.reserve((item.Argument(1).ToFloat() + 1) * slotSize)
+			g.Poll()
+			g.Reserve((item.Argument(1).ToFloat() + 1) * slotSize)
 			if mapper == nil {
 				return item.Argument(0)
 			}
 			return mapper(item)
 		}))
 	}
+	g.enter()
+	defer g.leave()
+	return g.checked(g.drawing(call.Argument(0), slotSize, stock, call))
+}
+
+// listAt bounds a function that copies its argument i into a list of arguments.
+func listAt(i int) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		g.enter()
+		defer g.leave()
+		return g.measured(call.Argument(i), copiesAll, stock, call)
+	}
+}
+
+// collects bounds a function that keeps every item of its first argument.
+func (g *Guard) collects(stock native, call goja.FunctionCall) goja.Value {
+	g.Reserve(storedLength(call.Argument(0)) * slotSize)
 	return g.nested(stock, call)
 }
 
-// ranged bounds a method whose arguments from first on are a start and an end.
-func ranged(first int) wrapper {
-	return func(g *guard, stock native, call goja.FunctionCall) goja.Value {
-		if length := lengthOf(call.This); !g.fits(length * slotSize) {
-			position := func(i int) float64 {
-				at := integer(&call, i)
-				if at < 0 {
-					return max(length+at, 0)
-				}
-				return min(at, length)
-			}
-			start, end := position(first), length
-			if !goja.IsUndefined(call.Argument(first + 1)) {
-				end = position(first + 1)
-			}
-			g.reserve((end - start) * slotSize)
+func (g *Guard) concatArrays(stock native, call goja.FunctionCall) goja.Value {
+	total := 0.0
+	for i := -1; i < len(call.Arguments); i++ {
+		item := call.This
+		if i >= 0 {
+			item = call.Arguments[i]
 		}
-		return stock(call)
-	}
-}
-
-// listAt bounds a function that copies its argument i into a list.
-func listAt(i int) wrapper {
-	return func(g *guard, stock native, call goja.FunctionCall) goja.Value {
-		g.reserve(lengthOf(call.Argument(i)) * slotSize)
-		return g.nested(stock, call)
-	}
-}
-
-func (g *guard) concatArrays(stock native, call goja.FunctionCall) goja.Value {
-	length := lengthOf(call.This)
-	for _, argument := range call.Arguments {
-		if object, ok := argument.(*goja.Object); ok {
-			if spreads := object.GetSymbol(goja.SymIsConcatSpreadable); object.ClassName() == "Array" || spreads != nil &&
-				spreads.ToBoolean() {
-				length += lengthOf(object)
-			}
+		object, ok := item.(*goja.Object)
+		if !ok {
+			total++
+			continue
+		}
+		length := lengthOf(object)
+		if total+length > maxLength {
+			break
+		}
+		if !g.fits((total+length)*slotSize) && spreads(object) {
+			g.Reserve((total + length) * slotSize)
+		}
+		if isArray(object) {
+			total += length
 		}
 	}
-	g.reserve(length * slotSize)
 	return g.checked(stock(call))
 }
 
-func (g *guard) flat(stock native, call goja.FunctionCall) goja.Value {
-	levels, total, index := 1.0, 0.0, make([]goja.Value, 1)
-	if !goja.IsUndefined(call.Argument(0)) {
-		levels = integer(&call, 0)
+// spreads may run a getter, so it is asked only about a list that is about to be refused.
+func spreads(object *goja.Object) bool {
+	if choice := object.GetSymbol(goja.SymIsConcatSpreadable); choice != nil && !goja.IsUndefined(choice) {
+		return choice.ToBoolean()
 	}
-	var measure func(array *goja.Object, depth int)
-	measure = func(array *goja.Object, depth int) {
-		g.checkDepth(depth)
-		length := lengthOf(array)
-		total += length
-		g.reserve(total * slotSize)
-		for i := 0; i < int(length) && float64(depth) < levels; i++ {
-			g.poll()
-			if inner, ok := asArray(g.element(array, index, i)); ok {
-				total--
-				measure(inner, depth+1)
-			}
-		}
-	}
-	if object, ok := call.This.(*goja.Object); ok {
-		measure(object, 0)
-	}
-	return stock(call)
+	return isArray(object)
 }
-
-// join replaces the built-in join, since an element's size is known only once it has been converted to text.
-func (g *guard) join(_ native, call goja.FunctionCall) goja.Value {
-	var out goja.StringBuilder
-	list := call.This.ToObject(g.vm)
-	if slices.Contains(g.joining, list) {
-		return out.String()
-	}
-	g.checkDepth(len(g.joining))
-	g.joining = append(g.joining, list)
-	defer func() { g.joining = slices.Delete(g.joining, len(g.joining)-1, len(g.joining)) }()
-
-	length, separator := lengthOf(list), comma
-	if !goja.IsUndefined(call.Argument(0)) {
-		separator = g.text(call.Argument(0))
-	}
-	g.checkScan(length)
-	size := (length - 1) * float64(separator.Length())
-	g.reserve(size)
-	_, isArray := asArray(list)
-	index := make([]goja.Value, 1)
-	// The pieces are kept apart until all are known to fit.
-	pieces := make([]goja.String, 0, int(min(length, stepsPerPoll)))
-	for i := range int(length) {
-		g.poll()
-		var item goja.Value
-		if isArray {
-			item = g.element(list, index, i)
-		} else {
-			item = list.Get(strconv.Itoa(i))
-		}
-		var piece goja.String
-		if !isNullish(item) {
-			piece = g.text(item)
-			size += float64(piece.Length())
-			g.reserve(size)
-		}
-		pieces = append(pieces, piece)
-	}
-	out.Grow(int(max(size, 0)))
-	for i, piece := range pieces {
-		if i > 0 {
-			out.WriteString(separator)
-		}
-		if piece != nil {
-			out.WriteString(piece)
-		}
-	}
-	return out.String()
-}
-
-var comma = goja.StringFromUTF16([]uint16{','})

@@ -1,5 +1,8 @@
-// Package bounds wraps the built-in functions that can allocate, loop or recurse
+// Package bounds wraps the built-in functions and operators that can allocate, loop or recurse
 // without end inside one native call, where an interrupt cannot reach them.
+//
+// Within the limits, a script cannot tell a wrapper from the function that it wraps: the answer, the class of an
+// error and the order in which getters and traps run are the same.
 package bounds
 
 import (
@@ -11,6 +14,7 @@ import (
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 const (
@@ -20,57 +24,68 @@ const (
 	slotSize = 16
 	// maxNativeDepth bounds native recursion, which has no script frames for the engine to count.
 	maxNativeDepth = 10000
-	// stepsPerPoll is how many elements are processed between checks of the deadline.
-	stepsPerPoll = 1024
 )
 
 type native = func(goja.FunctionCall) goja.Value
 
 // wrapper replaces a built-in function, which it receives as stock.
-type wrapper func(g *guard, stock native, call goja.FunctionCall) goja.Value
+type wrapper func(g *Guard, stock native, call goja.FunctionCall) goja.Value
 
-type guard struct {
+// Guard holds the limits of one VM.
+type Guard struct {
 	vm                 *goja.Runtime
 	binding            *jsbind.Binding
+	interrupt          jslayout.Interrupt
+	maker              jslayout.Maker
 	maxBytes, maxDepth int
-	depth, steps       int
-	installed          [groupCount]bool
-	// at is the stock Array.prototype.at, the quickest way to an element from Go.
-	at native
-	// isRawJSON is the stock function of that name.
-	isRawJSON native
+	// depth counts the native calls under way that can recurse.
+	depth int
+	// links and prototypes count the uses of proxies and of Object.create.
+	links, prototypes uint
+	installed         [groupCount]bool
+	// These are the stock Array, JSON.isRawJSON, Reflect.has and new Proxy.
+	array          *goja.Object
+	isRawJSON, has native
+	newProxy       jslayout.Construct
+	trap           pendingTrap
 	// joining holds the arrays whose join is under way.
 	joining []*goja.Object
 }
 
 // Install must come before any script runs.
-func Install(vm *goja.Runtime, binding *jsbind.Binding, maxBytes, maxDepth int) {
-	if maxBytes > unlimited {
-		return
+func Install(vm *goja.Runtime, binding *jsbind.Binding, maxBytes, maxDepth int) *Guard {
+	g := &Guard{
+		vm: vm, binding: binding, interrupt: jslayout.InterruptOf(vm), maker: jslayout.NewMaker(vm),
+		maxBytes: maxBytes, maxDepth: max(maxDepth, maxNativeDepth),
 	}
-	g := &guard{vm: vm, binding: binding, maxBytes: maxBytes, maxDepth: max(maxDepth, maxNativeDepth)}
+	if maxBytes > unlimited {
+		return g
+	}
+	noteLimit(maxBytes)
 	g.boundArrays()
 	g.boundIterators()
-	g.boundPatterns()
 	g.boundJSON()
-	g.wrap(g.prototype("Error"), (*guard).nested, "toString")
+	g.wrap(g.prototype("Error"), (*Guard).nested, "toString")
+	g.wrap(g.prototype("RegExp"), (*Guard).nested, "toString")
+	g.wrap(g.global("RegExp"), (*Guard).checkResult, "escape")
 	g.deferGroups()
+	return g
 }
 
-func (g *guard) global(name string) *goja.Object { return g.vm.GlobalObject().Get(name).(*goja.Object) }
+func (g *Guard) global(name string) *goja.Object { return g.vm.GlobalObject().Get(name).(*goja.Object) }
 
-func (g *guard) prototype(name string) *goja.Object {
+func (g *Guard) prototype(name string) *goja.Object {
 	return g.global(name).Get("prototype").(*goja.Object)
 }
 
 // wrap swaps the code inside each function. Making a second one for each would slow a VM's start by half.
-func (g *guard) wrap(owner *goja.Object, with wrapper, names ...string) {
+func (g *Guard) wrap(owner *goja.Object, with wrapper, names ...string) {
 	for _, name := range names {
 		g.wrapFunction(owner.Get(name), with)
 	}
 }
 
-func (g *guard) wrapFunction(function goja.Value, with wrapper) {
+func (g *Guard) wrapFunction(function goja.Value, with wrapper) {
 	body := bodyOf(function)
 	stock := *body
 	*body = func(call goja.FunctionCall) goja.Value { return with(g, stock, call) }
@@ -80,56 +95,71 @@ func bodyOf(function goja.Value) *native { return jslayout.BodyOf(function.(*goj
 
 // checked refuses a string or an array that is past the limit. Wrappers refuse what they can estimate before
 // it is built, and this function checks the exact size afterwards.
-func (g *guard) checked(result goja.Value) goja.Value {
+func (g *Guard) checked(result goja.Value) goja.Value {
 	if text, ok := result.(goja.String); ok {
-		g.reserve(float64(text.Length()))
-	} else if array, ok := asArray(result); ok {
-		g.reserve(lengthOf(array) * slotSize)
+		g.Reserve(float64(text.Length()))
+	} else if isArray(result) {
+		g.Reserve(lengthOf(result) * slotSize)
 	}
 	return result
 }
 
 // checkResult is for a function whose result is at most a few times the size of its arguments.
-func (g *guard) checkResult(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) checkResult(stock native, call goja.FunctionCall) goja.Value {
 	return g.checked(stock(call))
 }
 
-// reserve refuses a size that is past the limit. The size is a float so that a script's values cannot overflow
+// MaxBytes is the limit on the size of one value.
+func (g *Guard) MaxBytes() int { return g.maxBytes }
+
+// Reserve refuses a size that is past the limit. The size is a float so that a script's values cannot overflow
 // it.
-func (g *guard) reserve(bytes float64) {
+func (g *Guard) Reserve(bytes float64) {
 	if !g.fits(bytes) {
-		g.binding.Throw(g.binding.Instance().Reserve(math.MaxInt, 1))
+		g.throw(g.binding.Instance().Reserve(math.MaxInt, 1))
 	}
 }
 
-func (g *guard) fits(bytes float64) bool { return bytes <= float64(g.maxBytes) }
+func (g *Guard) fits(bytes float64) bool { return bytes <= float64(g.maxBytes) }
 
-func (g *guard) poll() {
-	g.steps++
-	if g.steps%stepsPerPoll == 0 {
-		g.checkDeadline()
+// Refuse throws a RangeError with the code limit.
+func (g *Guard) Refuse(format string, args ...any) { g.throw(fault.New(fault.Limit, format, args...)) }
+
+// throw gives err the class that the language uses for sizes and depths.
+func (g *Guard) throw(err error) {
+	thrown := g.vm.Try(func() { g.binding.Throw(err) }).Value()
+	if class, ok := g.vm.GlobalObject().Get("RangeError").(*goja.Object); ok {
+		if prototype, ok := class.Get("prototype").(*goja.Object); ok {
+			realm.Must(thrown.ToObject(g.vm).SetPrototype(prototype))
+		}
 	}
+	panic(thrown)
 }
 
-func (g *guard) checkDeadline() {
-	if err := g.binding.Instance().Err(); err != nil {
-		g.binding.Throw(err)
-	}
-}
+// Poll ends the script if its call has been stopped.
+func (g *Guard) Poll() { g.interrupt.Obey() }
 
-func (g *guard) checkDepth(depth int) {
+func (g *Guard) checkDepth(depth int) {
 	if depth > g.maxDepth {
-		g.binding.Throw(fault.New(fault.Limit, "stack overflow: values or calls are nested more than %d deep", g.maxDepth))
+		g.Refuse("stack overflow: values or calls are nested more than %d deep", g.maxDepth)
 	}
 }
 
-// nested counts the depth of a native call that can recurse with no script frame in between.
-func (g *guard) nested(stock native, call goja.FunctionCall) goja.Value {
+// enter and leave count the depth of a native call that can recurse with no script frame in between.
+func (g *Guard) enter() {
 	g.checkDepth(g.depth + 1)
 	g.depth++
-	defer func() { g.depth-- }()
+}
+
+func (g *Guard) leave() { g.depth-- }
+
+func (g *Guard) nested(stock native, call goja.FunctionCall) goja.Value {
+	g.enter()
+	defer g.leave()
 	return stock(call)
 }
+
+func (g *Guard) text(value goja.Value) goja.String { return realm.Text(g.vm, value) }
 
 // replaced copies the arguments, which may be the storage of a script's array.
 func replaced(args []goja.Value, i int, value goja.Value) []goja.Value {
@@ -152,7 +182,7 @@ func integer(call *goja.FunctionCall, i int) float64 {
 }
 
 func whole(value goja.Value) float64 {
-	if number := value.ToFloat(); !math.IsNaN(number) {
+	if number := value.ToNumber().ToFloat(); !math.IsNaN(number) {
 		return math.Trunc(number)
 	}
 	return 0

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
@@ -20,93 +21,96 @@ var buffers = []struct {
 	{"BigInt64Array", 8}, {"BigUint64Array", 8},
 }
 
-// boundBuffers puts a proxy before each constructor, which keeps its statics, its
-// prototype and new.target as they are.
-func (g *guard) boundBuffers() {
+func (g *Guard) boundBuffers() {
 	typedArray := g.global("Uint8Array").Prototype()
-	g.wrap(typedArray, func(g *guard, stock native, call goja.FunctionCall) goja.Value {
-		g.checkScan(lengthOf(call.Argument(0)))
+	g.wrap(typedArray, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		g.checkScan(storedLength(call.Argument(0)))
 		return stock(call)
 	}, "from")
-	g.wrap(typedArray.Get("prototype").(*goja.Object), (*guard).joinNumbers, "join", "toLocaleString")
+	methods := typedArray.Get("prototype").(*goja.Object)
+	g.wrap(methods, joinNumbers(true), "join")
+	g.wrap(methods, joinNumbers(false), "toLocaleString")
+	g.wrap(methods, sortNumbers(nil), "sort")
+	g.wrap(methods, sortNumbers(*bodyOf(methods.Get("toReversed"))), "toSorted")
 	g.wrap(g.prototype("Uint8Array"), spelledIn(2), "toHex")
 	g.wrap(g.prototype("Uint8Array"), spelledIn(4.0/3), "toBase64")
-	g.wrap(g.prototype("ArrayBuffer"), (*guard).transfer, "transfer", "transferToFixedLength")
-	hasInstance := g.binding.Native("[Symbol.hasInstance]", g.hasInstance)
-	for _, owner := range []*goja.Object{typedArray, g.global("ArrayBuffer")} {
-		realm.Must(owner.DefineDataPropertySymbol(goja.SymHasInstance, hasInstance, goja.FLAG_FALSE, goja.FLAG_FALSE,
-			goja.FLAG_FALSE))
-	}
+	g.wrap(g.prototype("ArrayBuffer"), (*Guard).transfer, "transfer", "transferToFixedLength")
 	for _, buffer := range buffers {
-		stock := g.global(buffer.name)
-		construct, _ := goja.AssertConstructor(stock)
-		var proxy goja.Value
-		proxy = g.vm.ToValue(g.vm.NewProxy(stock, &goja.ProxyTrapConfig{
-			Construct: func(_ *goja.Object, args []goja.Value, newTarget *goja.Object) *goja.Object {
-				call := goja.FunctionCall{Arguments: args}
-				if source, ok := call.Argument(0).(*goja.Object); ok && buffer.name != "ArrayBuffer" {
-					g.reserve(lengthOf(source) * buffer.size) // a buffer has no length, and a view of one costs nothing
-				} else {
-					g.reserve(integer(&call, 0) * buffer.size)
-				}
-				if newTarget == proxy {
-					newTarget = stock
-				}
-				made, err := construct(newTarget, call.Arguments...)
-				realm.Must(err)
-				if source, ok := call.Argument(0).(*goja.Object); ok && source.ExportType() != bufferType {
-					g.reserve(lengthOf(made) * buffer.size) // an iterator's length is known only now
-				}
-				return made
-			},
-		}))
-		realm.Must(stock.Get("prototype").(*goja.Object).Set("constructor", proxy))
-		realm.Must(g.vm.GlobalObject().Set(buffer.name, proxy))
+		construct := jslayout.ConstructOf(g.global(buffer.name))
+		stock := *construct
+		*construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
+			if buffer.name == "ArrayBuffer" {
+				return g.newBuffer(stock, args, newTarget)
+			}
+			return g.newTypedArray(buffer.size, stock, args, newTarget)
+		}
 	}
 }
 
-func (g *guard) joinNumbers(stock native, call goja.FunctionCall) goja.Value {
-	each := 2.0
-	if separator, ok := call.Argument(0).(goja.String); ok {
-		each = float64(1 + separator.Length())
+func (g *Guard) newBuffer(stock jslayout.Construct, args []goja.Value, newTarget *goja.Object) *goja.Object {
+	call := goja.FunctionCall{Arguments: args}
+	if size := integer(&call, 0); !g.fits(size) {
+		stock(nil, newTarget) // an error in finding the prototype comes first
+		g.Reserve(size)
 	}
-	g.reserve((lengthOf(call.This) - 1) * each)
-	return g.checked(stock(call))
+	return stock(call.Arguments, newTarget)
 }
 
-// spelledIn bounds a method that writes each byte as that many characters.
-func spelledIn(characters float64) wrapper {
-	return func(g *guard, stock native, call goja.FunctionCall) goja.Value {
-		g.reserve(lengthOf(call.This) * characters)
+func (g *Guard) newTypedArray(
+	elementSize float64, stock jslayout.Construct, args []goja.Value, newTarget *goja.Object,
+) *goja.Object {
+	call := goja.FunctionCall{Arguments: args}
+	source, ok := call.Argument(0).(*goja.Object)
+	if !ok {
+		g.Reserve(whole(call.Argument(0)) * elementSize)
+		return stock(args, newTarget)
+	}
+	if _, isTyped := jslayout.TypedLength(source); isTyped || source.ExportType() == bufferType {
+		g.Reserve(impliedKeys(source) * elementSize) // a view of a buffer costs nothing
+		return stock(args, newTarget)
+	}
+	made := g.drawing(source, elementSize, func(call goja.FunctionCall) goja.Value {
+		return stock(call.Arguments, newTarget)
+	}, call)
+	g.Reserve(impliedKeys(made) * elementSize) // an iterator's length is known only now
+	return made.(*goja.Object)
+}
+
+func joinNumbers(takesSeparator bool) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		length, _ := jslayout.TypedLength(call.This)
+		if length == 0 || g.isDetached(call.This) {
+			return stock(call)
+		}
+		reserve := func(separator goja.Value) goja.Value {
+			text := g.text(separator)
+			g.Reserve(float64(length-1) * float64(1+text.Length()))
+			return text
+		}
+		if separator := call.Argument(0); !takesSeparator || goja.IsUndefined(separator) {
+			reserve(comma)
+		} else if _, isObject := separator.(*goja.Object); !isObject {
+			reserve(separator)
+		} else { // converting it may detach the buffer, so the engine must be the one to ask
+			standIn := g.vm.CreateObject(nil)
+			realm.Must(standIn.Set("toString", func(goja.FunctionCall) goja.Value { return reserve(separator) }))
+			call.Arguments = []goja.Value{standIn}
+		}
 		return g.checked(stock(call))
 	}
 }
 
-func (g *guard) transfer(stock native, call goja.FunctionCall) goja.Value {
-	g.reserve(integer(&call, 0))
-	return stock(call)
-}
-
-func (g *guard) boundBigInts() {
-	g.wrap(g.global("BigInt"), (*guard).truncateBigInt, "asIntN", "asUintN")
-}
-
-// truncateBigInt bounds the mask that goja builds, which has as many bits as are asked for.
-func (g *guard) truncateBigInt(stock native, call goja.FunctionCall) goja.Value {
-	g.reserve(integer(&call, 0) / 8)
-	return stock(call)
-}
-
-// hasInstance is the ordinary instanceof, which goja refuses to apply to a proxy.
-func (g *guard) hasInstance(call goja.FunctionCall) goja.Value {
-	vm := g.vm
-	object, _ := call.Argument(0).(*goja.Object)
-	for prototype := call.This.ToObject(vm).Get("prototype"); object != nil; {
-		g.poll()
-		object = object.Prototype()
-		if object != nil && object == prototype {
-			return vm.ToValue(true)
-		}
+// spelledIn bounds a method that writes each byte as that many characters.
+func spelledIn(characters float64) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		g.Reserve(impliedKeys(call.This) * characters)
+		return g.checked(stock(call))
 	}
-	return vm.ToValue(false)
+}
+
+func (g *Guard) transfer(stock native, call goja.FunctionCall) goja.Value {
+	if buffer, ok := call.This.(*goja.Object); ok && buffer.ExportType() == bufferType {
+		g.Reserve(integer(&call, 0))
+	}
+	return stock(call)
 }

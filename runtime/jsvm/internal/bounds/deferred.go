@@ -1,6 +1,7 @@
 package bounds
 
 import (
+	"math/big"
 	"runtime"
 	"sync"
 	"weak"
@@ -20,18 +21,15 @@ const (
 	bufferGroup
 	promiseGroup
 	bigIntGroup
+	proxyGroup
 	groupCount
 )
-
-var installers = [groupCount]func(*guard){
-	stringGroup: (*guard).boundStrings, objectGroup: (*guard).boundObjects, bufferGroup: (*guard).boundBuffers,
-	promiseGroup: (*guard).boundPromises, bigIntGroup: (*guard).boundBigInts,
-}
 
 var groupsByGlobal = func() map[string]group {
 	groups := map[string]group{
 		"String": stringGroup, "encodeURI": stringGroup, "encodeURIComponent": stringGroup, "escape": stringGroup,
 		"Object": objectGroup, "Reflect": objectGroup, "Promise": promiseGroup, "BigInt": bigIntGroup,
+		"Proxy": proxyGroup,
 	}
 	for _, buffer := range buffers {
 		groups[buffer.name] = bufferGroup
@@ -50,10 +48,14 @@ var (
 	}
 	stringWatch = prototypeWatch(stringGroup, stringPrototype, func(string) bool { return true })
 	objectWatch = prototypeWatch(objectGroup, objectPrototype, func(name string) bool { return name == "constructor" })
+	bigIntWatch = prototypeWatch(bigIntGroup, bigIntPrototype, func(string) bool { return true })
 )
 
 func stringPrototype(vm *goja.Runtime) *goja.Object { return vm.ToValue("").ToObject(vm).Prototype() }
 func objectPrototype(vm *goja.Runtime) *goja.Object { return vm.NewObject().Prototype() }
+func bigIntPrototype(vm *goja.Runtime) *goja.Object {
+	return vm.ToValue(new(big.Int)).ToObject(vm).Prototype()
+}
 
 func prototypeWatch(of group, prototype func(*goja.Runtime) *goja.Object, watches func(string) bool) *jslayout.Watch {
 	return &jslayout.Watch{Watches: watches, Before: func(vm *goja.Runtime, _ string) *goja.Object {
@@ -65,25 +67,34 @@ func prototypeWatch(of group, prototype func(*goja.Runtime) *goja.Object, watche
 // guards maps each runtime to its guard, both weakly.
 var guards sync.Map
 
-func guardOf(vm *goja.Runtime) *guard {
-	found, _ := guards.Load(weak.Make(vm))
-	return found.(weak.Pointer[guard]).Value()
+// guardOf returns nil for a runtime that has no limits.
+func guardOf(vm *goja.Runtime) *Guard {
+	found, ok := guards.Load(weak.Make(vm))
+	if !ok {
+		return nil
+	}
+	return found.(weak.Pointer[Guard]).Value()
 }
 
-func (g *guard) deferGroups() {
+func (g *Guard) deferGroups() {
 	// goja holds on to this function whatever a script deletes, so its wrapper keeps the guard alive.
-	g.wrap(g.prototype("Array"), (*guard).checkResult, "toString")
+	g.wrap(g.prototype("Array"), (*Guard).nested, "toString")
 	key := weak.Make(g.vm)
 	guards.Store(key, weak.Make(g))
 	runtime.AddCleanup(g.vm, func(key weak.Pointer[goja.Runtime]) { guards.Delete(key) }, key)
 	globalWatch.Attach(g.vm.GlobalObject())
 	stringWatch.Attach(stringPrototype(g.vm))
 	objectWatch.Attach(objectPrototype(g.vm))
+	bigIntWatch.Attach(bigIntPrototype(g.vm))
 }
 
-func (g *guard) install(which group) {
-	if !g.installed[which] {
-		g.installed[which] = true
-		installers[which](g)
+func (g *Guard) install(which group) {
+	if g.installed[which] {
+		return
 	}
+	g.installed[which] = true
+	[groupCount]func(*Guard){
+		stringGroup: (*Guard).boundStrings, objectGroup: (*Guard).boundObjects, bufferGroup: (*Guard).boundBuffers,
+		promiseGroup: (*Guard).boundPromises, bigIntGroup: (*Guard).boundBigInts, proxyGroup: (*Guard).boundProxies,
+	}[which](g)
 }

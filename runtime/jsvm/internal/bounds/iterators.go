@@ -8,29 +8,29 @@ import (
 
 // boundIterators makes the iterators that can give far more items than memory holds check the deadline.
 // That stops everything that drains one: constructors, Promise.all, iterator helpers and spreading.
-func (g *guard) boundIterators() {
+func (g *Guard) boundIterators() {
 	for _, empty := range []goja.Value{g.vm.NewArray(), g.vm.ToValue("")} {
 		iterate := *bodyOf(empty.ToObject(g.vm).GetSymbol(goja.SymIterator))
 		g.pollSteps(iterate(goja.FunctionCall{This: empty}))
 	}
 	helpers := g.prototype("Iterator")
 	take := *bodyOf(helpers.Get("take"))
-	g.wrap(helpers, func(g *guard, stock native, call goja.FunctionCall) goja.Value {
+	g.wrap(helpers, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		oneTooMany := g.vm.ToValue(g.maxBytes/slotSize + 1)
 		call.This = take(goja.FunctionCall{This: call.This, Arguments: []goja.Value{oneTooMany}})
 		return g.checked(stock(call))
 	}, "toArray")
 }
 
-func (g *guard) boundPromises() {
-	g.wrap(g.global("Promise"), listAt(0), "all", "allSettled", "any")
+func (g *Guard) boundPromises() {
+	g.wrap(g.global("Promise"), (*Guard).collects, "all", "allSettled", "any")
 }
 
 // pollSteps changes the next function that all iterators of this one's kind share.
-func (g *guard) pollSteps(iterator goja.Value) {
+func (g *Guard) pollSteps(iterator goja.Value) {
 	next := iterator.(*goja.Object).Get("next").(*goja.Object)
-	g.wrapFunction(next, func(g *guard, stock native, call goja.FunctionCall) goja.Value {
-		g.poll()
+	g.wrapFunction(next, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		g.Poll()
 		return stock(call)
 	})
 	fastPath := jslayout.FastPathOf(next)
@@ -41,7 +41,7 @@ func (g *guard) pollSteps(iterator goja.Value) {
 			return nil
 		}
 		return func(sent goja.Value) (goja.Value, bool) {
-			g.poll()
+			g.Poll()
 			return step(sent)
 		}
 	}

@@ -1,7 +1,7 @@
 package bounds
 
 import (
-	"math/big"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -9,25 +9,26 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
-func (g *guard) boundJSON() {
-	json := g.global("JSON")
-	g.isRawJSON = *bodyOf(json.Get("isRawJSON"))
-	g.wrap(json, (*guard).stringify, "stringify")
-	g.wrap(json, (*guard).parse, "parse")
+func (g *Guard) boundJSON() {
+	object := g.global("JSON")
+	g.isRawJSON = *bodyOf(object.Get("isRawJSON"))
+	g.wrap(object, (*Guard).stringify, "stringify")
+	g.wrap(object, (*Guard).parse, "parse")
 }
 
 // stringify limits the size and depth of JSON.stringify through a replacer function.
-func (g *guard) stringify(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 	_, isObject := call.Argument(0).(*goja.Object)
 	if !isObject && isNullish(call.Argument(1)) {
 		return g.checked(stock(call))
 	}
-	replacer, size, indent := asNative(call.Argument(1)), 0, 0
-	if keys, ok := asArray(call.Argument(1)); ok {
-		replacer = g.keepKeys(keys)
+	replacer, size, indent := realm.AsNative(call.Argument(1)), 0, 0
+	if keys, ok := call.Argument(1).(*goja.Object); ok && (isArray(keys) || behindProxies(keys) == nil) {
+		replacer = g.keepKeys(keys) // reading a revoked proxy throws, as it must
 	}
 	if text, ok := call.Argument(2).(goja.String); ok {
 		indent = min(text.Length(), 10)
@@ -36,7 +37,7 @@ func (g *guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 	}
 	var open []goja.Value
 	call.Arguments = replaced(call.Arguments, 1, g.vm.ToValue(func(entry goja.FunctionCall) goja.Value {
-		g.poll()
+		g.Poll()
 		value := entry.Argument(1)
 		if replacer != nil {
 			value = replacer(entry)
@@ -44,7 +45,7 @@ func (g *guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 		for len(open) > 0 && open[len(open)-1] != entry.This {
 			open = open[:len(open)-1]
 		}
-		if _, inArray := asArray(entry.This); !inArray {
+		if !isArray(entry.This) {
 			if goja.IsUndefined(value) {
 				return value
 			}
@@ -58,21 +59,21 @@ func (g *guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 			open = append(open, value)
 			g.checkDepth(len(open))
 		}
-		g.reserve(float64(size))
+		g.Reserve(float64(size))
 		return value
 	}))
 	return g.checked(stock(call))
 }
 
 // keepKeys makes a replacer that does the work of a list of keys, as stringify takes only one of the two.
-func (g *guard) keepKeys(list *goja.Object) native {
-	length := lengthOf(list)
+func (g *Guard) keepKeys(list *goja.Object) native {
+	length := toLength(list.Get("length"))
 	g.checkScan(length)
 	var keys []string
-	listed, index := map[string]bool{}, make([]goja.Value, 1)
-	for i := range int(length) {
-		g.poll()
-		item := g.element(list, index, i)
+	listed := map[string]bool{}
+	for i := range int64(length) {
+		g.Poll()
+		item := list.GetIdx(i)
 		if !goja.IsString(item) && !goja.IsNumber(item) && !hasClass(item, "String", "Number") {
 			continue
 		}
@@ -85,8 +86,7 @@ func (g *guard) keepKeys(list *goja.Object) native {
 	return func(entry goja.FunctionCall) goja.Value {
 		value := entry.Argument(1)
 		object, ok := value.(*goja.Object)
-		if !ok || hasClass(object, "Array", "String", "Number", "Boolean") || object.ExportType() == bigIntType ||
-			asNative(object) != nil || g.isRawJSON(goja.FunctionCall{Arguments: []goja.Value{object}}).ToBoolean() {
+		if !ok || !g.isWrittenByKeys(object) {
 			return value
 		}
 		if views[object] == nil {
@@ -96,7 +96,20 @@ func (g *guard) keepKeys(list *goja.Object) native {
 	}
 }
 
-var bigIntType = reflect.TypeFor[*big.Int]()
+// isWrittenByKeys reports whether JSON.stringify makes an object of value, and so applies a list of keys to it.
+func (g *Guard) isWrittenByKeys(value *goja.Object) bool {
+	if behindProxies(value) == nil || isArray(value) || hasClass(value, "String", "Number", "Boolean") {
+		return false
+	}
+	if kind := jslayout.KindOf(value); kind == jslayout.Box || realm.AsNative(value) != nil {
+		return false
+	}
+	goType := value.ExportType()
+	return (goType == nil || !goType.Implements(marshalerType)) &&
+		!g.isRawJSON(goja.FunctionCall{Arguments: []goja.Value{value}}).ToBoolean()
+}
+
+var marshalerType = reflect.TypeFor[json.Marshaler]()
 
 func hasClass(value goja.Value, classes ...string) bool {
 	object, ok := value.(*goja.Object)
@@ -115,7 +128,7 @@ func (keyView) Has(string) bool             { return true }
 func (keyView) Set(string, goja.Value) bool { return false }
 func (keyView) Delete(string) bool          { return false }
 
-func (g *guard) parse(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) parse(stock native, call goja.FunctionCall) goja.Value {
 	source := g.text(call.Argument(0))
 	if length := source.Length(); length > g.maxDepth || !g.fits(float64(length)*slotSize) {
 		g.checkShape(source.String())
@@ -125,7 +138,7 @@ func (g *guard) parse(stock native, call goja.FunctionCall) goja.Value {
 }
 
 // checkShape refuses JSON that is nested too deeply, or holds a string, array or object that is too long.
-func (g *guard) checkShape(text string) {
+func (g *Guard) checkShape(text string) {
 	var counts []int // the items so far in each open array or object
 	for i := 0; i < len(text); i++ {
 		switch last := len(counts) - 1; text[i] {
@@ -141,7 +154,7 @@ func (g *guard) checkShape(text string) {
 					i++
 				}
 			}
-			g.reserve(float64(characters))
+			g.Reserve(float64(characters))
 		case '[', '{':
 			counts = append(counts, 1)
 			g.checkDepth(len(counts))
@@ -150,7 +163,7 @@ func (g *guard) checkShape(text string) {
 		case ',':
 			if last >= 0 {
 				counts[last]++
-				g.reserve(float64(counts[last]) * slotSize)
+				g.Reserve(float64(counts[last]) * slotSize)
 			}
 		}
 	}

@@ -6,32 +6,52 @@ import (
 	"github.com/sennit/sennit/internal/jslayout"
 )
 
-func (g *guard) boundObjects() {
-	object := g.global("Object")
-	g.wrap(object, (*guard).listKeys, "keys", "values", "entries", "getOwnPropertyNames", "getOwnPropertyDescriptors")
-	g.wrap(g.global("Reflect"), (*guard).listKeys, "ownKeys")
-	g.wrap(g.global("Reflect"), listAt(1), "construct")
-	g.wrap(g.global("Reflect"), listAt(2), "apply")
-	g.wrap(object, (*guard).assign, "assign")
-	g.wrap(object, listAt(0), "groupBy")
+// These are about what goja takes for a property, and for a small array or object with its contents.
+const (
+	propertySize = 128
+	objectSize   = 512
+)
+
+func (g *Guard) boundObjects() {
+	object, reflect := g.global("Object"), g.global("Reflect")
+	g.has = *bodyOf(reflect.Get("has"))
+	g.wrap(object, listKeys(slotSize), "keys", "values", "getOwnPropertyNames")
+	g.wrap(object, listKeys(objectSize), "entries", "getOwnPropertyDescriptors")
+	g.wrap(reflect, listKeys(slotSize), "ownKeys")
+	g.wrap(reflect, listAt(1), "construct")
+	g.wrap(reflect, listAt(2), "apply")
+	g.wrap(object, (*Guard).assign, "assign")
+	g.wrap(object, (*Guard).create, "create")
+	g.wrap(object, (*Guard).collects, "groupBy")
 }
 
 // impliedKeys counts the keys of a string or a typed array, which take far more room as a list than in it.
 func impliedKeys(value goja.Value) float64 {
-	if object, ok := value.(*goja.Object); ok && !jslayout.HasEveryIndex(object) {
+	object, ok := value.(*goja.Object)
+	if !ok {
+		return lengthOf(value)
+	}
+	if object = behindProxies(object); object == nil {
 		return 0
 	}
-	return lengthOf(value)
+	if object.ClassName() == "String" {
+		return lengthOf(object)
+	}
+	length, _ := jslayout.TypedLength(object)
+	return float64(length)
 }
 
-func (g *guard) listKeys(stock native, call goja.FunctionCall) goja.Value {
-	g.reserve(impliedKeys(call.Argument(0)) * slotSize)
-	return g.checked(stock(call))
+// listKeys takes the size of what the function makes for each key.
+func listKeys(size float64) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		g.Reserve(impliedKeys(call.Argument(0)) * size)
+		return g.checked(stock(call))
+	}
 }
 
-func (g *guard) assign(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) assign(stock native, call goja.FunctionCall) goja.Value {
 	for i := 1; i < len(call.Arguments); i++ {
-		g.reserve(impliedKeys(call.Arguments[i]) * slotSize)
+		g.Reserve(impliedKeys(call.Arguments[i]) * propertySize)
 	}
 	return stock(call)
 }

@@ -8,28 +8,31 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
 )
 
-func (g *guard) boundStrings() {
+func (g *Guard) boundStrings() {
 	prototype := g.prototype("String")
 	wrap := func(with wrapper, names ...string) {
-		g.wrap(prototype, func(g *guard, stock native, call goja.FunctionCall) goja.Value {
+		g.wrap(prototype, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 			if isNullish(call.This) {
 				return stock(call) // which refuses it
 			}
 			return with(g, stock, call)
 		}, names...)
 	}
-	wrap((*guard).repeat, "repeat")
-	wrap((*guard).pad, "padStart", "padEnd")
-	wrap((*guard).concatStrings, "concat")
-	wrap((*guard).replace, "replace", "replaceAll")
-	wrap((*guard).split, "split")
-	wrap((*guard).convertThis, "normalize", "toLowerCase", "toUpperCase", "toLocaleLowerCase", "toLocaleUpperCase")
-	g.wrap(prototype, (*guard).checkResult, "anchor", "big", "blink", "bold", "fixed", "fontcolor", "fontsize",
+	wrap((*Guard).repeat, "repeat")
+	wrap((*Guard).pad, "padStart", "padEnd")
+	wrap((*Guard).concatStrings, "concat")
+	wrap(replace(false), "replace")
+	wrap(replace(true), "replaceAll")
+	wrap((*Guard).matchText, "match", "matchAll", "search")
+	wrap((*Guard).split, "split")
+	wrap((*Guard).convertThis, "normalize", "toLowerCase", "toUpperCase", "toLocaleLowerCase", "toLocaleUpperCase")
+	g.wrap(prototype, (*Guard).checkResult, "anchor", "big", "blink", "bold", "fixed", "fontcolor", "fontsize",
 		"italics", "link", "small", "strike", "sub", "sup")
-	g.wrap(g.vm.GlobalObject(), (*guard).convertArgument, "encodeURI", "encodeURIComponent", "escape")
-	g.wrap(g.global("String"), (*guard).raw, "raw")
+	g.wrap(g.vm.GlobalObject(), (*Guard).convertArgument, "encodeURI", "encodeURIComponent", "escape")
+	g.wrap(g.global("String"), (*Guard).raw, "raw")
 }
 
 const (
@@ -43,7 +46,7 @@ const (
 
 // converted runs a conversion within the limit. A result that may be too large is first measured in chunks, so
 // that it can be refused without being built.
-func (g *guard) converted(subject goja.String, convert func(goja.String) goja.Value) goja.Value {
+func (g *Guard) converted(subject goja.String, convert func(goja.String) goja.Value) goja.Value {
 	length, size := subject.Length(), 0.0
 	mayOverflow := length > chunkLength && !g.fits(float64(length)*maxGrowth)
 	for start := 0; mayOverflow && start < length; {
@@ -52,40 +55,40 @@ func (g *guard) converted(subject goja.String, convert func(goja.String) goja.Va
 			end++
 		}
 		size += lengthOf(convert(subject.Substring(start, end))) - chunkMargin
-		g.reserve(size)
-		g.checkDeadline()
+		g.Reserve(size)
+		g.Poll()
 		start = end
 	}
 	return g.checked(convert(subject))
 }
 
-func (g *guard) convertThis(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) convertThis(stock native, call goja.FunctionCall) goja.Value {
 	return g.converted(g.text(call.This), func(text goja.String) goja.Value {
 		return stock(goja.FunctionCall{This: text, Arguments: call.Arguments})
 	})
 }
 
-func (g *guard) convertArgument(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) convertArgument(stock native, call goja.FunctionCall) goja.Value {
 	return g.converted(g.text(call.Argument(0)), func(text goja.String) goja.Value {
 		return stock(goja.FunctionCall{This: call.This, Arguments: []goja.Value{text}})
 	})
 }
 
 // raw replaces the built-in String.raw, since a piece's size is known only once it has been converted to text.
-func (g *guard) raw(_ native, call goja.FunctionCall) goja.Value {
+func (g *Guard) raw(_ native, call goja.FunctionCall) goja.Value {
 	literals := realm.OrUndefined(call.Argument(0).ToObject(g.vm).Get("raw")).ToObject(g.vm)
-	count := lengthOf(literals)
+	count := toLength(literals.Get("length"))
 	g.checkScan(count)
 	var out goja.StringBuilder
 	size := 0.0
 	write := func(value goja.Value) {
 		piece := g.text(realm.OrUndefined(value))
 		size += float64(piece.Length())
-		g.reserve(size)
+		g.Reserve(size)
 		out.WriteString(piece)
 	}
 	for i := range int(count) {
-		g.poll()
+		g.Poll()
 		if i > 0 && i < len(call.Arguments) {
 			write(call.Arguments[i])
 		}
@@ -94,132 +97,67 @@ func (g *guard) raw(_ native, call goja.FunctionCall) goja.Value {
 	return out.String()
 }
 
-// text converts as the language does; goja's ToString leaves most primitives as they are.
-func (g *guard) text(value goja.Value) goja.String {
-	if text, ok := value.(goja.String); ok {
-		return text
-	}
-	switch value := value.ToString().(type) {
-	case goja.String:
-		return value
-	case *goja.Symbol:
-		panic(g.vm.NewTypeError("Cannot convert a Symbol value to a string"))
-	default:
-		return g.vm.ToValue(value.String()).(goja.String)
-	}
-}
-
-func (g *guard) repeat(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) repeat(stock native, call goja.FunctionCall) goja.Value {
 	subject := g.text(call.This)
 	call.This = subject
 	if count := integer(&call, 0); !math.IsInf(count, 0) {
-		g.reserve(count * float64(subject.Length()))
+		g.Reserve(count * float64(subject.Length()))
 	}
 	return stock(call)
 }
 
-func (g *guard) pad(stock native, call goja.FunctionCall) goja.Value {
-	call.This = g.text(call.This)
-	length := integer(&call, 0)
-	if filler, ok := call.Argument(1).(goja.String); !ok || filler.Length() > 0 {
-		g.reserve(length)
+func (g *Guard) pad(stock native, call goja.FunctionCall) goja.Value {
+	subject := g.text(call.This)
+	call.This = subject
+	if length := integer(&call, 0); !g.fits(length) && length > float64(subject.Length()) {
+		if goja.IsUndefined(call.Argument(1)) || g.text(call.Argument(1)).Length() > 0 {
+			g.Reserve(length)
+		}
+		return subject
 	}
 	return stock(call)
 }
 
-func (g *guard) concatStrings(stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) concatStrings(stock native, call goja.FunctionCall) goja.Value {
 	subject := g.text(call.This)
 	size, pieces := subject.Length(), make([]goja.Value, len(call.Arguments))
 	for i, argument := range call.Arguments {
 		piece := g.text(argument)
 		size, pieces[i] = size+piece.Length(), piece
 	}
-	g.reserve(float64(size))
+	g.Reserve(float64(size))
 	return stock(goja.FunctionCall{This: subject, Arguments: pieces})
 }
 
-func (g *guard) split(stock native, call goja.FunctionCall) goja.Value {
-	subject, isText := call.This.(goja.String)
-	separator, isPlain := call.Argument(0).(goja.String)
-	if isText && isPlain && !g.fits(float64(subject.Length())*slotSize) {
+// split and replace leave an object to the engine, since it may have a method of its own for the work.
+func (g *Guard) split(stock native, call goja.FunctionCall) goja.Value {
+	if _, isObject := call.Argument(0).(*goja.Object); isObject {
+		return stock(call)
+	}
+	subject := g.text(call.This)
+	call.This = subject
+	if separator, ok := call.Argument(0).(goja.String); ok && !g.fits(float64(subject.Length())*slotSize) {
 		pieces := float64(strings.Count(subject.String(), separator.String()))
 		if maxCount := integer(&call, 1); maxCount >= 0 && !goja.IsUndefined(call.Argument(1)) {
 			pieces = min(pieces, maxCount)
 		}
-		g.reserve(pieces * slotSize)
-	}
-	if _, isObject := call.Argument(0).(*goja.Object); isObject && !isRegExp(call.Argument(0)) {
-		return stock(call) // it may have a Symbol.split, whose result is the script's own
+		g.Reserve((pieces - 1) * slotSize)
 	}
 	return g.checked(stock(call))
 }
 
-func (g *guard) replace(stock native, call goja.FunctionCall) goja.Value {
-	pattern, isObject := call.Argument(0).(*goja.Object)
-	if isObject && pattern.ClassName() != "RegExp" {
-		return stock(call) // it may have a Symbol.replace, which must see the arguments as given
-	}
-	subject := g.text(call.This)
-	call.This = subject
-	length := float64(subject.Length())
-	if replacer := asNative(call.Argument(1)); replacer != nil {
-		call.Arguments = replaced(call.Arguments, 1,
-			g.sizingReplacer(length, func(match goja.FunctionCall) (goja.Value, float64) {
-				piece := g.text(replacer(match))
-				return piece, float64(piece.Length())
-			}))
-		return stock(call)
-	}
-	template, ok := call.Argument(1).(goja.String)
-	if !ok {
-		template = g.text(call.Argument(1))
-		call.Arguments = replaced(call.Arguments, 1, template)
-	}
-	size, spelled := float64(template.Length()), template.String()
-	references := float64(strings.Count(spelled, "$"))
-	sides := float64(strings.Count(spelled, "$`") + strings.Count(spelled, "$'"))
-	if g.fits((length + 1) * (1 + size + references + sides*length)) {
-		return stock(call)
-	}
-	// The worst case does not fit, so a dry run measures the real one.
-	var lastIndex goja.Value
-	if isObject {
-		lastIndex = pattern.Get("lastIndex")
-	}
-	empty := g.vm.ToValue("")
-	measure := g.sizingReplacer(length, func(match goja.FunctionCall) (goja.Value, float64) {
-		return empty, size + references*float64(g.text(match.Argument(0)).Length()) + sides*length
-	})
-	stock(goja.FunctionCall{This: subject, Arguments: replaced(call.Arguments, 1, measure)})
-	if isObject {
-		_ = pattern.Set("lastIndex", lastIndex) // a frozen pattern has not moved
-	}
-	return stock(call)
-}
-
-// sizingReplacer makes a replacer that follows the size of the result, starting from the subject's.
-func (g *guard) sizingReplacer(size float64, replace func(goja.FunctionCall) (goja.Value, float64)) goja.Value {
-	return g.vm.ToValue(func(match goja.FunctionCall) goja.Value {
-		g.poll()
-		piece, added := replace(match)
-		added -= float64(g.text(match.Argument(0)).Length())
-		if added > 0 {
-			g.reserve(size + added)
+func replace(all bool) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		if _, isObject := call.Argument(0).(*goja.Object); isObject {
+			return stock(call)
 		}
-		size += added
-		return piece
-	})
+		subject := g.text(call.This)
+		return regexps.ReplaceText(g.vm, g, subject, g.text(call.Argument(0)), call.Argument(1), all)
+	}
 }
 
-// asNative is nil unless value can be called.
-func asNative(value goja.Value) native {
-	function, ok := goja.AssertFunction(value)
-	if !ok {
-		return nil
-	}
-	return func(call goja.FunctionCall) goja.Value {
-		result, err := function(call.This, call.Arguments...)
-		realm.Must(err)
-		return result
-	}
+// matchText is for a method that makes a pattern of a string.
+func (g *Guard) matchText(stock native, call goja.FunctionCall) goja.Value {
+	regexps.CheckSize(g, call.Argument(0))
+	return stock(call)
 }

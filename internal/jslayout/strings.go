@@ -1,0 +1,57 @@
+package jslayout
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/dop251/goja"
+)
+
+// goja keeps a string as a Go string if it is ASCII, and else as a slice of code units after a byte order mark.
+// A string that is not yet joined, or has come from Go, is a pointer to a struct.
+
+// Flatten joins a string that was made with +, which otherwise takes a lock at each use.
+func Flatten(text goja.String) goja.String {
+	if reflect.TypeOf(text).Kind() == reflect.Pointer && text.Length() > 0 {
+		text.CharAt(0)
+		return text.ToString().(goja.String)
+	}
+	return text
+}
+
+// SameStorage reports in constant time whether two flat strings are one. Equal strings need not be.
+func SameStorage(a, b goja.String) bool {
+	return a.Length() == b.Length() && reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
+}
+
+// Contents returns a string's text if it is ASCII, and else its code units, which must not be changed.
+func Contents(text goja.String) (ascii string, units []uint16) {
+	if reflect.TypeOf(text).Kind() == reflect.Pointer {
+		text = text.Substring(0, text.Length())
+	}
+	held := reflect.ValueOf(text)
+	if held.Kind() == reflect.String {
+		return held.String(), nil
+	}
+	return "", unsafe.Slice((*uint16)(held.UnsafePointer()), held.Len())[1:]
+}
+
+func checkStrings(vm *goja.Runtime) error {
+	changed := errors.New("it keeps strings in another way")
+	accented := goja.StringFromUTF16([]uint16{'a', 0xE9})
+	if !reflect.TypeOf(accented).ConvertibleTo(reflect.TypeFor[[]uint16]()) {
+		return changed
+	}
+	long := "a string from Go that is long enough to be kept as it is"
+	imported := vm.ToValue(long).(goja.String)
+	joined := imported.Concat(accented)
+	ascii, _ := Contents(Flatten(imported))
+	_, units := Contents(Flatten(joined))
+	if ascii != long || !slices.Equal(units[len(long):], []uint16{'a', 0xE9}) ||
+		!SameStorage(Flatten(joined), Flatten(joined)) {
+		return changed
+	}
+	return nil
+}

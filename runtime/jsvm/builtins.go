@@ -1,0 +1,26 @@
+package jsvm
+
+import (
+	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
+	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
+)
+
+// builtins holds what makes the language's own functions stoppable.
+type builtins struct {
+	guard   *bounds.Guard
+	regexps *regexps.Engine
+}
+
+// prepareBuiltins must come before any script runs.
+func (m *machine) prepareBuiltins() {
+	repairBuiltins(m.vm)
+	m.guard = bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
+	m.regexps = regexps.Install(m.vm, m.guard)
+	m.watchEvals()
+}
+
+// interrupt stops the script, also in the middle of a match. It may be called on any goroutine.
+func (m *machine) interrupt() {
+	m.vm.Interrupt(nil)
+	m.regexps.Stop()
+}

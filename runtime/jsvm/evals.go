@@ -1,0 +1,162 @@
+package jsvm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/ast"
+
+	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/internal/realm"
+)
+
+// goja compiles the source given to eval and Function by itself. That source is checked on its way in, and its
+// code is rewritten before it runs, as a file's is.
+
+// rewriteHook is the global that evaluated code calls first, which is the earliest that it can be reached.
+const rewriteHook = "__sennitRewrite"
+
+// rewriteCall is a declaration, so that it leaves the value of the code alone. Inside with, an object may hide
+// the hook.
+const rewriteCall = "var{}=typeof " + rewriteHook + `=="function"&&` + rewriteHook + "();"
+
+// checkOnly, as the this of eval, asks for the source that should be run. No script can get it.
+var checkOnly = goja.NewSymbol("check only")
+
+// directEval stands before a call by the name eval, which goja runs without calling the function.
+type directEval struct {
+	stock     jslayout.Instruction
+	arguments int
+}
+
+func (d *directEval) Exec(m *jslayout.Machine) {
+	if eval := jslayout.EvalOf(m.Runtime()); d.arguments > 0 && *m.Operand(d.arguments) == goja.Value(eval) {
+		source := *m.Operand(d.arguments - 1)
+		source = (*jslayout.BodyOf(eval))(goja.FunctionCall{This: checkOnly, Arguments: []goja.Value{source}})
+		*m.Operand(d.arguments - 1) = source
+	}
+	d.stock.Exec(m)
+}
+
+var functionSamples = goja.MustCompile("", "[function () {}, function* () {}, async function () {}]", false)
+
+func (m *machine) watchEvals() {
+	body := jslayout.BodyOf(m.vm.GlobalObject().Get("eval").(*goja.Object))
+	stock := *body
+	*body = func(call goja.FunctionCall) goja.Value {
+		source := call.Argument(0)
+		if text, ok := source.(goja.String); ok {
+			source = m.checkEval(text)
+		}
+		if call.This == goja.Value(checkOnly) {
+			return source
+		}
+		return stock(goja.FunctionCall{Arguments: []goja.Value{source}})
+	}
+	samples, err := m.vm.RunProgram(functionSamples)
+	realm.Must(err)
+	for i, keywords := range []string{"function", "function*", "async function"} {
+		sample := samples.(*goja.Object).GetIdx(int64(i)).(*goja.Object)
+		m.watchConstructor(sample.Prototype().Get("constructor").(*goja.Object), keywords)
+	}
+}
+
+func (m *machine) watchConstructor(class *goja.Object, keywords string) {
+	body, construct := jslayout.BodyOf(class), jslayout.ConstructOf(class)
+	stockBody, stockConstruct := *body, *construct
+	*body = func(call goja.FunctionCall) goja.Value {
+		call.Arguments = m.checkFunction(keywords, call.Arguments)
+		return rewritten(stockBody(call).(*goja.Object))
+	}
+	*construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
+		return rewritten(stockConstruct(m.checkFunction(keywords, args), newTarget))
+	}
+}
+
+func rewritten(function *goja.Object) *goja.Object {
+	if program := jslayout.ProgramOf(function); program != nil {
+		rewriteCode(program)
+	}
+	return function
+}
+
+// checkFunction takes the parameters and the body of a new function.
+func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		args[i] = realm.Text(m.vm, arg)
+	}
+	if last := len(args) - 1; last >= 0 {
+		if body := args[last].(goja.String); needsScan(m.sized(body)) {
+			args[last], _ = m.checkSource("("+keywords+"(){", body, "\n})")
+		}
+	}
+	return args
+}
+
+func (m *machine) checkEval(source goja.String) goja.String {
+	// What has none of these needs no instruction replaced.
+	text := m.sized(source)
+	if !strings.ContainsAny(text, "+-*<>`") && !strings.Contains(text, "...") && !strings.Contains(text, "eval") &&
+		!needsScan(text) {
+		return source
+	}
+	source, tree := m.checkSource("", source, "")
+	if tree == nil {
+		return source // which goja refuses in its own words
+	}
+	start := rewriteCall
+	if strings.HasPrefix(text, "#!") {
+		start += "//"
+	}
+	for _, directive := range tree.Body[:directives(tree.Body)] {
+		if spelled := directive.(*ast.ExpressionStatement).Expression.(*ast.StringLiteral).Literal; spelled ==
+			`"use strict"` || spelled == `'use strict'` {
+			start = spelled + ";" + start
+		}
+	}
+	return m.vm.ToValue(start).(goja.String).Concat(source)
+}
+
+// sized refuses a source that is too long, and returns its text.
+func (m *machine) sized(source goja.String) string {
+	if source.Length() > max(m.engine.maxSource, maxNesting) {
+		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.maxSource)
+	}
+	return source.String()
+}
+
+// checkSource returns the source with its large constants unfolded. The tree is nil if there is a syntax error.
+func (m *machine) checkSource(before string, source goja.String, after string) (goja.String, *ast.Program) {
+	text := before + source.String() + after
+	tree, err := parse("", text)
+	found := scanTree(tree, err, text)
+	if found.excess != "" {
+		m.guard.Refuse("%s", found.excess)
+	}
+	if err != nil {
+		return source, nil
+	}
+	if len(found.unfolded) == 0 {
+		return source, tree
+	}
+	slices.SortFunc(found.unfolded, func(a, b *ast.NumberLiteral) int { return int(a.Idx - b.Idx) })
+	var out strings.Builder
+	copied := len(before)
+	for _, literal := range found.unfolded {
+		start := int(literal.Idx) - tree.File.Base()
+		out.WriteString(text[copied:start] + "(0," + literal.Literal + ")")
+		copied = start + len(literal.Literal)
+	}
+	out.WriteString(text[copied : len(text)-len(after)])
+	return m.vm.ToValue(out.String()).(goja.String), tree
+}
+
+func (m *machine) rewriteCaller(goja.FunctionCall) goja.Value {
+	// Other code has been rewritten already, and other VMs may be running it.
+	if program := jslayout.CallingProgram(m.vm); program != nil && jslayout.SourceOf(program).Name() == "<eval>" {
+		rewriteCode(program)
+	}
+	return m.vm.ToValue(true)
+}

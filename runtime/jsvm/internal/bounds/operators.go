@@ -1,0 +1,173 @@
+package bounds
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"sync/atomic"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/jslayout"
+)
+
+// Instruction returns the bounded form of one of goja's instructions, which for most is the stock one.
+// A program is shared by VMs with different limits, so each instruction finds the guard of the VM that runs it.
+func Instruction(name string, stock jslayout.Instruction) jslayout.Instruction {
+	switch name {
+	case "_add":
+		return &add{stock}
+	case "concatStrings":
+		return &template{stock, jslayout.CountOf(stock)}
+	case "_mul":
+		return &multiply{bigIntOperator{stock, productBits}}
+	case "_exp":
+		return &bigIntOperator{stock, powerBits}
+	case "_sal":
+		return &bigIntOperator{stock, shiftBits(1)}
+	case "_sar":
+		return &bigIntOperator{stock, shiftBits(-1)}
+	case "_copySpread", "_copyRest":
+		return &copyProperties{stock}
+	case "yieldMarker":
+		return &suspend{stock}
+	}
+	return stock
+}
+
+// lowestLimit is the least MaxBytes that any VM has had. What fits it needs no search for a guard.
+var lowestLimit atomic.Int64
+
+func init() { lowestLimit.Store(unlimited) }
+
+func noteLimit(maxBytes int) {
+	for lowest := lowestLimit.Load(); int64(maxBytes) < lowest; lowest = lowestLimit.Load() {
+		lowestLimit.CompareAndSwap(lowest, int64(maxBytes))
+	}
+}
+
+func reserveIn(m *jslayout.Machine, bytes float64) {
+	if bytes > float64(lowestLimit.Load()) {
+		if g := guardOf(m.Runtime()); g != nil {
+			g.Reserve(bytes)
+		}
+	}
+}
+
+// add checks a string afterwards, since goja only links the two parts and copies them when the result is read.
+type add struct{ stock jslayout.Instruction }
+
+func (a *add) Exec(m *jslayout.Machine) {
+	if left, right, ok := m.Numbers(); ok && m.Yield(left+right) {
+		return
+	}
+	a.stock.Exec(m)
+	if text, ok := (*m.Operand(0)).(goja.String); ok {
+		reserveIn(m, float64(text.Length()))
+	}
+}
+
+// template joins the pieces of a template literal, which are strings by now.
+type template struct {
+	stock  jslayout.Instruction
+	pieces int
+}
+
+func (t *template) Exec(m *jslayout.Machine) {
+	size := 0.0
+	for i := range t.pieces {
+		size += float64((*m.Operand(i)).(goja.String).Length())
+	}
+	reserveIn(m, size)
+	t.stock.Exec(m)
+}
+
+// bigIntOperator refuses a result of too many bits before any work is done on it.
+type bigIntOperator struct {
+	stock jslayout.Instruction
+	// bits may be one short of the result's size.
+	bits func(left, right *big.Int) float64
+}
+
+func (o *bigIntOperator) Exec(m *jslayout.Machine) {
+	if _, _, ok := m.Numbers(); !ok {
+		o.check(m)
+	}
+	o.stock.Exec(m)
+}
+
+func (o *bigIntOperator) check(m *jslayout.Machine) {
+	m.ToNumeric()
+	left, right := jslayout.BigIntOf(*m.Operand(1)), jslayout.BigIntOf(*m.Operand(0))
+	if left == nil || right == nil {
+		return
+	}
+	if bits := o.bits(left, right); bits > min(minBigIntBits, 8*float64(lowestLimit.Load())) {
+		if g := guardOf(m.Runtime()); g != nil {
+			g.reserveBits(bits)
+		}
+	}
+}
+
+type multiply struct{ bigIntOperator }
+
+func (o *multiply) Exec(m *jslayout.Machine) {
+	if left, right, ok := m.Numbers(); !ok || !m.Yield(left*right) {
+		o.bigIntOperator.Exec(m)
+	}
+}
+
+func productBits(left, right *big.Int) float64 {
+	if left.Sign() == 0 || right.Sign() == 0 {
+		return 0
+	}
+	return float64(left.BitLen() + right.BitLen() - 1)
+}
+
+func powerBits(base, exponent *big.Int) float64 {
+	if base.BitLen() <= 1 {
+		return 1
+	}
+	dropped := max(base.BitLen()-64, 0)
+	leading, _ := new(big.Int).Rsh(base, uint(dropped)).Float64()
+	times, _ := exponent.Float64()
+	return (math.Log2(math.Abs(leading)) + float64(dropped)) * times
+}
+
+// shiftBits takes 1 for a shift to the left, and -1 for one to the right.
+func shiftBits(direction float64) func(value, count *big.Int) float64 {
+	return func(value, count *big.Int) float64 {
+		added, _ := count.Float64()
+		const refusedByEngine = 1 << 30
+		bits := float64(value.BitLen()) + direction*added
+		if direction*added <= 0 || value.Sign() == 0 || bits > refusedByEngine {
+			return 0
+		}
+		return bits
+	}
+}
+
+// copyProperties is {...x}, in a literal or in a pattern.
+type copyProperties struct{ stock jslayout.Instruction }
+
+func (c *copyProperties) Exec(m *jslayout.Machine) {
+	reserveIn(m, impliedKeys(*m.Operand(0))*propertySize)
+	c.stock.Exec(m)
+}
+
+const (
+	// maxAsyncCallers is how many async callers a stack trace is sure to show.
+	maxAsyncCallers = 64
+	// awaitsPerShortening is an average. A count could fall into step with a script's tasks, and always miss one.
+	awaitsPerShortening = 256
+)
+
+// suspend is await or yield. It keeps the stack trace of an endless async recursion short enough to be made.
+type suspend struct{ stock jslayout.Instruction }
+
+func (s *suspend) Exec(m *jslayout.Machine) {
+	if rand.Uint32()%awaitsPerShortening == 0 {
+		jslayout.ShortenAsyncStack(m.Runtime(), maxAsyncCallers)
+	}
+	s.stock.Exec(m)
+}

@@ -1,0 +1,60 @@
+package regexps
+
+import (
+	"fmt"
+
+	"github.com/dop251/goja"
+)
+
+// Compiling a pattern cannot be stopped. It recurses over groups, and takes quadratic time in their depth and in
+// the number of quantifiers. At each of these limits it takes about a second.
+const (
+	maxLength      = 1 << 20
+	maxDepth       = 5000
+	maxQuantifiers = 100_000
+)
+
+// CheckSize refuses a string that is too large to be compiled as a pattern. It ignores any other value.
+func CheckSize(limits Limits, source goja.Value) {
+	if text, ok := source.(goja.String); ok && text.Length() > maxDepth {
+		if excess := Excess(text.Substring(0, min(text.Length(), maxLength+1)).String()); excess != "" {
+			limits.Refuse("%s", excess)
+		}
+	}
+}
+
+// Excess says which limit a pattern is past, or returns "".
+func Excess(source string) string {
+	const message = "the regular expression is too large, as it %s; split it into several, or search for plain text"
+	length, depth, quantifiers := 0, 0, 0
+	escaped, inClass, previous := false, false, rune(0)
+	for _, c := range source {
+		switch length++; {
+		case escaped:
+			escaped, c = false, 0
+		case c == '\\':
+			escaped = true
+		case inClass || c == '[':
+			inClass = c != ']'
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == '*' || c == '+' || c == '{' || c == '?' && previous != '(':
+			quantifiers++
+		}
+		previous = c
+		if c > 0xFFFF {
+			length++
+		}
+		switch {
+		case length > maxLength:
+			return fmt.Sprintf(message, fmt.Sprint("has more than ", maxLength, " characters"))
+		case depth > maxDepth:
+			return fmt.Sprintf(message, fmt.Sprint("is nested more than ", maxDepth, " deep"))
+		case quantifiers > maxQuantifiers:
+			return fmt.Sprintf(message, fmt.Sprint("has more than ", maxQuantifiers, " quantifiers"))
+		}
+	}
+	return ""
+}
