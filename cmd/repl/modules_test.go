@@ -125,6 +125,10 @@ func TestMissingImports(t *testing.T) {
 				console.log((await import("./config.mjs")).dryRun)`,
 			"bad.mjs": `import {x} from "./config.mjs"`, "config.mjs": config,
 		}},
+		program{name: "CommonJS behind a cycle", stderr: `b.mjs:1:9: SyntaxError`, files: tree{
+			"main.mjs": `import "./a.mjs"; console.log("went on")`, "c.cjs": `exports.y = 1`,
+			"a.mjs": `import "./b.mjs"; export * from "./c.cjs"`, "b.mjs": `import {x} from "./a.mjs"`,
+		}},
 		program{name: "names that Node allows", stdout: "undefined undefined 1 1\n", files: tree{
 			"main.mjs": `import {later, none} from "./a.cjs"; import {Dir, createReadStream} from "fs"
 				import {é, "a b" as c} from "./b.mjs"; console.log(later, none, é, c)`,

@@ -60,6 +60,8 @@ type edge struct {
 	from, to *record
 	// names is the object through which the importer reads.
 	names *goja.Object
+	// isChecked says that each name has been found.
+	isChecked bool
 }
 
 // graph holds a machine's records.
@@ -154,6 +156,9 @@ func (m *machine) newLinkHook(r *record) goja.Value {
 				r.lowest = min(r.lowest, e.to.lowest)
 			}
 			m.checkNames(e)
+			if e == r.imports[len(r.imports)-1] { // a later import may have run what an earlier one waited for
+				m.checkImports(r)
+			}
 		}
 		return goja.Undefined()
 	})
@@ -165,11 +170,7 @@ func (m *machine) link() {
 	for _, r := range loaded {
 		m.fillNamespace(r)
 	}
-	for _, r := range loaded {
-		for _, e := range r.imports {
-			m.checkNames(e)
-		}
-	}
+	m.checkImports(loaded...)
 	if m.records == nil {
 		m.records = map[recordKey]*record{}
 	}
@@ -226,7 +227,11 @@ func (m *machine) track(r *record, body func() error) (err error) {
 			m.forgetUnfinished(height)
 		}
 	}()
-	if thrown := m.vm.Try(func() { err = body() }); thrown != nil {
+	if thrown := m.vm.Try(func() {
+		if err = body(); err == nil && r.lowest == r.index {
+			m.checkImports(m.stack[height:]...) // in a cycle, a body can run before the CommonJS that it needs
+		}
+	}); thrown != nil {
 		err = thrown
 	}
 	thrown, hasThrown := errors.AsType[*goja.Exception](err)

@@ -194,13 +194,27 @@ func (m *machine) getterOf(r *record, name string) goja.Value {
 	return m.liveGetter(provider, name, false)
 }
 
+func (m *machine) checkImports(importers ...*record) {
+	for _, r := range importers {
+		for _, e := range r.imports {
+			m.checkNames(e)
+		}
+	}
+}
+
 // checkNames throws for a name that a module is known to lack.
 func (m *machine) checkNames(e *edge) {
+	if e.isChecked {
+		return
+	}
+	isDecided := true
 	for _, name := range e.Names {
 		if name.MayBeType {
 			continue
 		}
 		switch end, v := m.findExport(origin{e.to, name.Text}, nil); {
+		case v == undecided:
+			isDecided = false
 		case v == ambiguous:
 			m.refuseName(e, name,
 				"gets "+fault.Quote(name.Text)+` from more than one "export *"; export one of them by name`)
@@ -208,6 +222,7 @@ func (m *machine) checkNames(e *edge) {
 			m.refuseName(e, name, "has no export named "+fault.Quote(name.Text)+m.adviseName(e.to, name.Text))
 		}
 	}
+	e.isChecked = isDecided
 }
 
 func (m *machine) adviseName(r *record, name string) string {
