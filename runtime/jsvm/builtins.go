@@ -1,6 +1,8 @@
 package jsvm
 
 import (
+	"github.com/dop251/goja"
+
 	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
 	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
 )
@@ -14,8 +16,10 @@ type builtins struct {
 // prepareBuiltins must come before any script runs.
 func (m *machine) prepareBuiltins() {
 	repairBuiltins(m.vm)
+	regExp := m.vm.GlobalObject().Get("RegExp").(*goja.Object) // the guard must see only a script read it
 	m.guard = bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
-	m.regexps = regexps.Install(m.vm, m.guard)
+	m.regexps = regexps.Install(m.vm, regExp, m.guard)
+	m.guard.BeforeRegExp = m.regexps.OfferLastMatch
 	m.watchEvals()
 }
 

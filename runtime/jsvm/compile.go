@@ -118,6 +118,12 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 		// goja reads await (x) as a call of a function by that name.
 		return &script.Error{Code: script.Syntax, File: c.name, Message: "SyntaxError: await is outside an async function"}
 	}
+	if c.wrapped {
+		found.blocks.Spare(wrappedFunction(tree), "exports", "require", "module", "__filename", "__dirname")
+	}
+	if err := found.blocks.Rewrite(); err != nil {
+		return c.syntaxError(err)
+	}
 	return c.finish(tree, role)
 }
 
@@ -181,9 +187,9 @@ func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
 func rewriteCode(program *goja.Program) {
 	jslayout.Rewrite(program, func(name string, stock jslayout.Instruction) jslayout.Instruction {
 		if name == "callEval" || name == "callEvalStrict" {
-			return &directEval{stock, jslayout.CountOf(stock)}
+			return &directEval{stock, jslayout.CountOf(stock), name == "callEvalStrict"}
 		}
-		return bounds.Instruction(name, stock)
+		return bounds.Instruction(name, repairInstruction(name, stock))
 	})
 }
 

@@ -6,9 +6,11 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
 
 	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/runtime/jsvm/internal/hoisting"
 )
 
 // goja compiles the source given to eval and Function by itself. That source is checked on its way in, and its
@@ -28,12 +30,14 @@ var checkOnly = goja.NewSymbol("check only")
 type directEval struct {
 	stock     jslayout.Instruction
 	arguments int
+	strict    bool
 }
 
 func (d *directEval) Exec(m *jslayout.Machine) {
 	if eval := jslayout.EvalOf(m.Runtime()); d.arguments > 0 && *m.Operand(d.arguments) == goja.Value(eval) {
 		source := *m.Operand(d.arguments - 1)
-		source = (*jslayout.BodyOf(eval))(goja.FunctionCall{This: checkOnly, Arguments: []goja.Value{source}})
+		args := []goja.Value{source, m.Runtime().ToValue(d.strict)}
+		source = (*jslayout.BodyOf(eval))(goja.FunctionCall{This: checkOnly, Arguments: args})
 		*m.Operand(d.arguments - 1) = source
 	}
 	d.stock.Exec(m)
@@ -47,7 +51,7 @@ func (m *machine) watchEvals() {
 	*body = func(call goja.FunctionCall) goja.Value {
 		source := call.Argument(0)
 		if text, ok := source.(goja.String); ok {
-			source = m.checkEval(text)
+			source = m.checkEval(text, call.This == goja.Value(checkOnly) && call.Argument(1).ToBoolean())
 		}
 		if call.This == goja.Value(checkOnly) {
 			return source
@@ -89,20 +93,21 @@ func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value
 	}
 	if last := len(args) - 1; last >= 0 {
 		if body := args[last].(goja.String); needsScan(m.sized(body)) {
-			args[last], _ = m.checkSource("("+keywords+"(){", body, "\n})")
+			args[last], _ = m.checkSource("("+keywords+"("+parameterList(args[:last])+"\n){", body, "\n})", false)
 		}
 	}
 	return args
 }
 
-func (m *machine) checkEval(source goja.String) goja.String {
+// checkEval takes whether the caller's code makes the source strict.
+func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	// What has none of these needs no instruction replaced.
 	text := m.sized(source)
 	if !strings.ContainsAny(text, "+-*<>`") && !strings.Contains(text, "...") && !strings.Contains(text, "eval") &&
 		!needsScan(text) {
 		return source
 	}
-	source, tree := m.checkSource("", source, "")
+	source, tree := m.checkSource("", source, "", strict)
 	if tree == nil {
 		return source // which goja refuses in its own words
 	}
@@ -110,11 +115,8 @@ func (m *machine) checkEval(source goja.String) goja.String {
 	if strings.HasPrefix(text, "#!") {
 		start += "//"
 	}
-	for _, directive := range tree.Body[:directives(tree.Body)] {
-		if spelled := directive.(*ast.ExpressionStatement).Expression.(*ast.StringLiteral).Literal; spelled ==
-			`"use strict"` || spelled == `'use strict'` {
-			start = spelled + ";" + start
-		}
+	if hoisting.IsStrict(tree.Body) {
+		start = `"use strict";` + start
 	}
 	return m.vm.ToValue(start).(goja.String).Concat(source)
 }
@@ -127,8 +129,19 @@ func (m *machine) sized(source goja.String) string {
 	return source.String()
 }
 
-// checkSource returns the source with its large constants unfolded. The tree is nil if there is a syntax error.
-func (m *machine) checkSource(before string, source goja.String, after string) (goja.String, *ast.Program) {
+func parameterList(parameters []goja.Value) string {
+	var list strings.Builder
+	for _, parameter := range parameters {
+		list.WriteString("," + parameter.String())
+	}
+	return strings.TrimPrefix(list.String(), ",")
+}
+
+// checkSource returns the source with its constants unfolded, and unless it is strict, with the functions in its
+// blocks hoisted. The tree is nil if there is a syntax error.
+func (m *machine) checkSource(before string, source goja.String, after string, strict bool) (
+	goja.String, *ast.Program,
+) {
 	text := before + source.String() + after
 	tree, err := parse("", text)
 	found := scanTree(tree, err, text)
@@ -138,16 +151,30 @@ func (m *machine) checkSource(before string, source goja.String, after string) (
 	if err != nil {
 		return source, nil
 	}
-	if len(found.unfolded) == 0 {
+	type insertion struct {
+		at   file.Idx
+		text string
+	}
+	var insertions []insertion
+	for _, literal := range found.unfolded {
+		insertions = append(insertions, insertion{literal.Idx, "(0,"}, insertion{literal.Idx1(), ")"})
+	}
+	if !strict {
+		for at, text := range found.blocks.Insertions {
+			insertions = append(insertions, insertion{at, text})
+		}
+	}
+	if len(insertions) == 0 {
 		return source, tree
 	}
-	slices.SortFunc(found.unfolded, func(a, b *ast.NumberLiteral) int { return int(a.Idx - b.Idx) })
+	slices.SortStableFunc(insertions, func(a, b insertion) int { return int(a.at - b.at) })
 	var out strings.Builder
 	copied := len(before)
-	for _, literal := range found.unfolded {
-		start := int(literal.Idx) - tree.File.Base()
-		out.WriteString(text[copied:start] + "(0," + literal.Literal + ")")
-		copied = start + len(literal.Literal)
+	for _, each := range insertions {
+		if at := int(each.at) - tree.File.Base(); at >= len(before) {
+			out.WriteString(text[copied:at] + each.text)
+			copied = at
+		}
 	}
 	out.WriteString(text[copied : len(text)-len(after)])
 	return m.vm.ToValue(out.String()).(goja.String), tree

@@ -52,10 +52,16 @@ func fails(t *testing.T, vm *script.VM, source string, code fault.Code, part str
 
 func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 	for source, want := range map[string]string{
-		`["a", "bb", "c"].sort((x, y) => (x.length - y.length) * -1).join()`: "bb,a,c",
-		`["a", "b"].toSorted(() => -0).join()`:                               "a,b",
-		`new Int8Array([1, 2]).sort(() => -0).join()`:                        "1,2",
-		`[Math.log10(1e15), Math.log10(0.1), Math.log10(-1)].join()`:         "15,-1,NaN",
+		`["a", "bb", "c"].sort((x, y) => (x.length - y.length) * -1).join()`:              "bb,a,c",
+		`{ let n = "9", z = -0; n++; z--; [10, -1].includes(n) && new Set([-1]).has(z) }`: "true",
+		`[9 ** 1.5, Math.pow(10, 308)].join()`:                                            "27,1e+308",
+		`JSON.parse('"\\ud800"').charCodeAt(0)`:                                           "55296",
+		`{ function f() {} } typeof f`:                                                    "function",
+		`/v(\d+)/.test("v12") && String(RegExp.$1)`:                                       "12",
+		`typeof RegExp.$1`:                                           "string",
+		`["a", "b"].toSorted(() => -0).join()`:                       "a,b",
+		`new Int8Array([1, 2]).sort(() => -0).join()`:                "1,2",
+		`[Math.log10(1e15), Math.log10(0.1), Math.log10(-1)].join()`: "15,-1,NaN",
 	} {
 		evaluates(t, start(t, script.Config{}), source, want)
 		if stock, err := goja.New().RunString(source); err != nil || stock.String() == want {

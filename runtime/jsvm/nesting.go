@@ -11,6 +11,7 @@ import (
 	"github.com/dop251/goja/token"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/jsvm/internal/hoisting"
 	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -26,8 +27,9 @@ type treeScan struct {
 	// excess says which limit the source is past, if any.
 	excess string
 	await  bool
-	// unfolded holds the BigInts that are no longer constants.
+	// unfolded holds the numbers that are no longer constants.
 	unfolded []*ast.NumberLiteral
+	blocks   hoisting.Finder
 }
 
 func (f *treeScan) refusal(name string) *script.Error {
@@ -36,11 +38,11 @@ func (f *treeScan) refusal(name string) *script.Error {
 
 // needsScan is a quick test that is true of every source in which scanTree would find something.
 func needsScan(text string) bool {
-	return len(text) > maxNesting || strings.Contains(text, "await") ||
+	return len(text) > maxNesting || strings.Contains(text, "await") || strings.Contains(text, "function") ||
 		strings.Contains(text, "**") || strings.Contains(text, "<<") || strings.Contains(text, ">>")
 }
 
-// scanTree looks for await, and for what goja could not be stopped from compiling.
+// scanTree looks for await, for functions in blocks, and for what goja could not be stopped from compiling.
 func scanTree(tree *ast.Program, err error, text string) (found treeScan) {
 	if list, ok := err.(parser.ErrorList); ok {
 		for _, each := range list {
@@ -50,7 +52,10 @@ func scanTree(tree *ast.Program, err error, text string) (found treeScan) {
 		}
 	}
 	if tree != nil && needsScan(text) {
-		found.walk(reflect.ValueOf(tree.Body), 0)
+		found.blocks.Bound = appendBound
+		if found.walk(reflect.ValueOf(tree.Body), 0); found.excess == "" {
+			found.blocks.Visit(tree)
+		}
 	}
 	return found
 }
@@ -87,6 +92,9 @@ func (f *treeScan) walk(node reflect.Value, depth int) {
 }
 
 func (f *treeScan) visit(node any) {
+	if f.excess == "" {
+		f.blocks.Visit(node)
+	}
 	switch node := node.(type) {
 	case *ast.Identifier:
 		f.await = f.await || node.Name == "await"
@@ -97,7 +105,7 @@ func (f *treeScan) visit(node any) {
 	case *ast.BinaryExpression:
 		grows := node.Operator == token.EXPONENT || node.Operator == token.SHIFT_LEFT || node.Operator == token.SHIFT_RIGHT
 		if grows && f.excess == "" && (!isSmallBigInt(node.Left) || !isSmallBigInt(node.Right)) {
-			f.unfold(&node.Right)
+			f.unfold(&node.Right, node.Operator == token.EXPONENT && !isExactPower(node))
 		}
 	}
 }
@@ -119,16 +127,16 @@ func bigIntIn(expression ast.Expression) *big.Int {
 }
 
 // unfold turns each BigInt in an operand into (0, n). goja works out an expression of constants as it compiles,
-// where no limit applies.
-func (f *treeScan) unfold(operand *ast.Expression) {
+// where no limit applies. With numbers it does so for those too, whose power goja would get wrong there.
+func (f *treeScan) unfold(operand *ast.Expression, numbers bool) {
 	switch node := (*operand).(type) {
 	case *ast.UnaryExpression:
-		f.unfold(&node.Operand)
+		f.unfold(&node.Operand, numbers)
 	case *ast.BinaryExpression:
-		f.unfold(&node.Left)
-		f.unfold(&node.Right)
+		f.unfold(&node.Left, numbers)
+		f.unfold(&node.Right, numbers)
 	case *ast.NumberLiteral:
-		if bigIntIn(node) != nil {
+		if numbers || bigIntIn(node) != nil {
 			zero := &ast.NumberLiteral{Idx: node.Idx, Literal: "0", Value: int64(0)}
 			*operand = &ast.SequenceExpression{Sequence: []ast.Expression{zero, node}}
 			f.unfolded = append(f.unfolded, node)

@@ -80,6 +80,40 @@ func (in *inspector) shapeCollection(s *shape, collection *goja.Object, id ident
 	}
 }
 
+// shapeIterator shows what an iterator of a Map or Set has yet to give.
+func (in *inspector) shapeIterator(s *shape, remaining *jslayout.Remaining, id identity) {
+	isPair := remaining.Keys && remaining.Values
+	name := remaining.Class + " Iterator"
+	if s.opening = ""; id.tag != "" && id.tag != name {
+		s.opening = "[" + id.tag + "] "
+	}
+	if isPair {
+		name = remaining.Class + " Entries"
+	}
+	s.opening += "[" + name + "] {"
+	s.items = func(level int) (entries []string) {
+		var shown [][2]goja.Value
+		var count int64
+		for key, value := range remaining.Entries {
+			if count++; len(shown) < in.maxItems {
+				shown = append(shown, [2]goja.Value{key, value})
+			}
+		}
+		for _, entry := range shown {
+			switch {
+			case isPair:
+				pair := []string{in.nested(entry[0], level), in.nested(entry[1], level)}
+				entries = append(entries, in.layOut(nil, shape{opening: "[", closing: "]"}, pair, level))
+			case remaining.Keys:
+				entries = append(entries, in.nested(entry[0], level))
+			default:
+				entries = append(entries, in.nested(entry[1], level))
+			}
+		}
+		return withRemainder(entries, count-int64(len(shown)))
+	}
+}
+
 func withRemainder(entries []string, remaining int64) []string {
 	if remaining > 0 {
 		return append(entries, "... "+wording.Counted(remaining, "more item"))

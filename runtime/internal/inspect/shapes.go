@@ -50,6 +50,9 @@ func (in *inspector) shapeOf(object *goja.Object, id identity) shape {
 			s.opening = id.prefix("") + "{"
 		}
 		s.items = in.internals(object, id.kind)
+		if remaining := jslayout.RemainingIn(object); remaining != nil {
+			in.shapeIterator(&s, remaining, id)
+		}
 		if id.kind == jslayout.Plain && !id.endless && in.VM.InstanceOf(object, in.Builtin("Error")) {
 			s.opening = "{"
 			in.shapeError(&s, object, id)

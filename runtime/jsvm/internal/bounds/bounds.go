@@ -33,6 +33,9 @@ type wrapper func(g *Guard, stock native, call goja.FunctionCall) goja.Value
 
 // Guard holds the limits of one VM.
 type Guard struct {
+	// BeforeRegExp is called when a script first reads the global RegExp.
+	BeforeRegExp func()
+
 	vm                 *goja.Runtime
 	binding            *jsbind.Binding
 	interrupt          jslayout.Interrupt
@@ -54,7 +57,7 @@ type Guard struct {
 
 // Install must come before any script runs.
 func Install(vm *goja.Runtime, binding *jsbind.Binding, maxBytes, maxDepth int) *Guard {
-	g := &Guard{
+	g := &Guard{BeforeRegExp: func() {},
 		vm: vm, binding: binding, interrupt: jslayout.InterruptOf(vm), maker: jslayout.NewMaker(vm),
 		maxBytes: maxBytes, maxDepth: max(maxDepth, maxNativeDepth),
 	}

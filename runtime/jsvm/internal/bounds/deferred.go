@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/runtime/jsvm/internal/dates"
 )
 
 // group is a set of wrappers that is installed when a script first uses one of its functions. Wrapping makes
@@ -22,6 +23,8 @@ const (
 	promiseGroup
 	bigIntGroup
 	proxyGroup
+	dateGroup
+	regExpGroup
 	groupCount
 )
 
@@ -29,7 +32,7 @@ var groupsByGlobal = func() map[string]group {
 	groups := map[string]group{
 		"String": stringGroup, "encodeURI": stringGroup, "encodeURIComponent": stringGroup, "escape": stringGroup,
 		"Object": objectGroup, "Reflect": objectGroup, "Promise": promiseGroup, "BigInt": bigIntGroup,
-		"Proxy": proxyGroup,
+		"Proxy": proxyGroup, "Date": dateGroup, "RegExp": regExpGroup,
 	}
 	for _, buffer := range buffers {
 		groups[buffer.name] = bufferGroup
@@ -96,5 +99,6 @@ func (g *Guard) install(which group) {
 	[groupCount]func(*Guard){
 		stringGroup: (*Guard).boundStrings, objectGroup: (*Guard).boundObjects, bufferGroup: (*Guard).boundBuffers,
 		promiseGroup: (*Guard).boundPromises, bigIntGroup: (*Guard).boundBigInts, proxyGroup: (*Guard).boundProxies,
+		dateGroup: func(g *Guard) { dates.Repair(g.vm) }, regExpGroup: func(g *Guard) { g.BeforeRegExp() },
 	}[which](g)
 }

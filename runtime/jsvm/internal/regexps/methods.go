@@ -43,6 +43,7 @@ func (e *Engine) next(regExp *jslayout.RegExpObject, text goja.String) (p *patte
 	if position <= text.Length() {
 		bounds = e.find(p.bounds[:0], p, e.subjectFor(p, text), position, 1, sticky)
 		p.bounds = bounds
+		e.noteMatch(text, bounds)
 	}
 	if moves {
 		end := 0
@@ -88,6 +89,7 @@ func (e *Engine) search(stock native, call goja.FunctionCall) goja.Value {
 	if p.bounds = e.find(p.bounds[:0], p, e.subjectFor(p, text), 0, 1, regExp.Pattern.Sticky); len(p.bounds) == 0 {
 		return e.vm.ToValue(-1)
 	}
+	e.noteMatch(text, p.bounds)
 	return e.vm.ToValue(p.bounds[0])
 }
 

@@ -180,7 +180,7 @@ func (e *Engine) eachMatch(p *pattern, text goja.String, sticky bool, visit func
 	for position := 0; position <= text.Length(); {
 		batch = e.find(batch[:0], p, s, position, count, sticky)
 		for bounds := range slices.Chunk(batch, 2*p.groups) {
-			if !visit(bounds) {
+			if e.noteMatch(text, bounds); !visit(bounds) {
 				return
 			}
 			if position = bounds[1]; bounds[0] == position {

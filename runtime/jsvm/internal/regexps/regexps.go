@@ -48,13 +48,13 @@ type Engine struct {
 	// patternBytes is the length of all their sources.
 	patternBytes int
 	recent       recentSubjects
+	last         lastMatch
 	// running is the only field that another goroutine reads.
 	running atomic.Pointer[jslayout.Matcher]
 }
 
-// Install must come before any script runs.
-func Install(vm *goja.Runtime, limits Limits) *Engine {
-	class := vm.GlobalObject().Get("RegExp").(*goja.Object)
+// Install must come before any script runs. class is RegExp.
+func Install(vm *goja.Runtime, class *goja.Object, limits Limits) *Engine {
 	prototype := class.Get("prototype").(*goja.Object)
 	e := &Engine{vm: vm, limits: limits, interrupt: jslayout.InterruptOf(vm), maker: jslayout.NewMaker(vm), class: class}
 	replace := func(function goja.Value, with func(*Engine, native, goja.FunctionCall) goja.Value) native {
