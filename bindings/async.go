@@ -1,6 +1,10 @@
 package bindings
 
-import "github.com/sennit/sennit/internal/bridge"
+import (
+	"reflect"
+
+	"github.com/sennit/sennit/internal/bridge"
+)
 
 // Async makes a declared function run on a goroutine of its own, while the script goes on.
 // JavaScript gets a promise, and Lua a task whose method wait gives the result.
@@ -22,9 +26,13 @@ func Async(function Member) Member {
 func withPrepare[R any](m Member, result *Type[R], bind func(frame, *error) func() (R, error)) Member {
 	m.function.Prepare = func(f frame) (_ bridge.Work, err error) {
 		call := bind(f, &err)
-		return func() (bridge.Outcome, error) {
+		return func() (bridge.Outcome, int, error) {
 			answer, err := call()
-			return func(f frame) (value, error) { return result.writeResult(f, answer) }, err
+			outcome := func(f frame) (value, error) { return result.writeResult(f, answer) }
+			if result.shape.HasSharedObject() {
+				return outcome, 0, err
+			}
+			return outcome, bridge.SizeOf(reflect.ValueOf(&answer).Elem()), err
 		}, err
 	}
 	return m

@@ -57,7 +57,17 @@ func (f *frame) Call(function bridge.Value, args []bridge.Value) (bridge.Value, 
 	for i, arg := range args {
 		values[i] = arg.(goja.Value)
 	}
-	result, err := call(goja.Undefined(), values...)
+	var result goja.Value
+	run := func() (err error) {
+		result, err = call(goja.Undefined(), values...)
+		return err
+	}
+	var err error
+	if around := f.instance.AroundCallback; around != nil {
+		err = around(run)
+	} else {
+		err = run()
+	}
 	if err != nil {
 		return nil, f.thrown(err)
 	}

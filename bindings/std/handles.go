@@ -24,7 +24,19 @@ func markShape(shape *bridge.Shape) {
 	for _, choice := range shape.Choices {
 		markShape(choice)
 	}
-	if class := shape.Class; class != nil && class.Value == nil { // a value never changes
+	switch class := shape.Class; {
+	case class == nil:
+	case class.Value == nil:
 		class.Serial = true
+	default: // a tensor never changes, and has no file to wait for
+		markComputing(class.Methods)
+		markComputing(class.Operators)
+	}
+}
+
+// markComputing has the memory guard count the functions' time as the script's.
+func markComputing(functions []*bridge.Function) {
+	for _, function := range functions {
+		function.Computes = true
 	}
 }

@@ -43,7 +43,11 @@ func Modules(opts ...Option) []bindings.Module {
 
 // grantFree is the modules that are the same for every host.
 var grantFree = sync.OnceValue(func() []bindings.Module {
-	return []bindings.Module{utfModule(), textModule(), floatsModule(), dimsModule(), jsonModule()}
+	modules := []bindings.Module{utfModule(), textModule(), floatsModule(), dimsModule(), jsonModule()}
+	for _, module := range modules {
+		markComputing(bridge.ModuleRef(module).Module().Functions)
+	}
+	return modules
 })
 
 // ReadFrom lets scripts read fsys. They are as confined as fsys is: use the FS of

@@ -14,8 +14,17 @@ func init() {
 	holder := b.NewModule("holder", "", b.Const("tensor", "", tensorType, nil))
 	bridge.DeclareValueType[tensor.Tensor](&bridge.ValueType{
 		Module: tensorModuleName, Shape: bridge.ModuleRef(holder).Module().Constants[0].Shape,
-		ToPlain: tensorToPlain, FromPlain: tensorFromPlain,
+		Size: tensorSize, ToPlain: tensorToPlain, FromPlain: tensorFromPlain,
 	})
+}
+
+func tensorSize(self any) int {
+	t := self.(*tensor.Tensor)
+	size := t.Bits() / 8
+	for _, axis := range t.Axes() {
+		size *= axis.Size
+	}
+	return size
 }
 
 // tensorToPlain gives a list of the values and the axes.

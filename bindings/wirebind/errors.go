@@ -37,6 +37,9 @@ type faultInfo struct {
 var sentinels = []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission, fs.ErrInvalid, context.DeadlineExceeded,
 	context.Canceled, io.ErrUnexpectedEOF}
 
+// maxRememberedText bounds what a script can make the other side hold in errors.
+const maxRememberedText = 256 << 10
+
 // Errors carries errors across, so that one that comes back is the same error again.
 // It remembers the latest few. Any goroutine may use it.
 type Errors struct {
@@ -80,6 +83,9 @@ func (e *Errors) Encode(err error) *Failure {
 			Code: []byte(f.Code), Message: []byte(f.Message), Path: []byte(f.Path),
 			Line: f.Line, Column: f.Column, Offset: f.Offset, HasOffset: f.HasOffset,
 		}
+	}
+	if len(failure.Text) > maxRememberedText {
+		return failure
 	}
 	e.mutex.Lock()
 	defer e.mutex.Unlock()

@@ -7,6 +7,7 @@ import (
 
 	wire "github.com/sennit/sennit/bindings/internal/bridge"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
 )
@@ -145,12 +146,20 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 			err = bridge.Panicked(recovered)
 		}
 	}()
+	size := request.size()
+	if limit := h.frame.instance.MaxHeld(); h.serving > 0 && size > limit-h.serving {
+		h.held.release(request.Released)
+		return nil, fault.New(fault.Limit, "the arguments of nested Go calls would take more than %d bytes; pass less, "+
+			"or nest fewer callbacks", limit)
+	}
+	h.serving += size
+	defer func() { h.serving -= size }()
 	target := h.held.values[request.Ref]
 	args, err := h.unpack(request)
 	if err != nil {
 		return nil, err
 	}
-	f := &hostFrame{h, h.frame.instance, args}
+	f := &hostFrame{h, h.frame.instance, args, size}
 	if request.Op == awaitAny && len(args) == 1 {
 		return awaitTasks(f, args[0].number)
 	}

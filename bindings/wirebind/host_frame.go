@@ -17,10 +17,13 @@ type hostFrame struct {
 	host     *Host
 	instance *bridge.Instance
 	args     []*node
+	// bytes is what the arguments take in the host.
+	bytes int
 }
 
 func (f *hostFrame) Instance() *bridge.Instance { return f.instance }
 func (f *hostFrame) Current() bridge.Frame      { return &f.host.frame }
+func (f *hostFrame) ArgumentBytes() int         { return f.bytes }
 func (f *hostFrame) Args() int                  { return len(f.args) }
 
 func (f *hostFrame) Arg(index int) bridge.Value {

@@ -29,6 +29,14 @@ type Message struct {
 	Failure  *Failure
 }
 
+// size estimates the bytes that the values take once they are Go's.
+func (m *Message) size() (bytes int) {
+	for i := range m.Tokens {
+		bytes += 2*bridge.ItemSize + len(m.Tokens[i].Data)
+	}
+	return bytes
+}
+
 type operation uint8
 
 // What a Message asks of the function or object that Ref names.
@@ -57,6 +65,8 @@ type Host struct {
 	// held has the functions and objects that the script can reach.
 	held    references[any]
 	classes map[*bridge.Class]uint64
+	// serving is the size of the requests that have had no reply yet.
+	serving int
 }
 
 // NewInstance returns state for modules that serve the language of like.
@@ -70,6 +80,7 @@ func inner(instance *bindings.Instance) *bridge.Instance { return (*bridge.State
 func NewHost(instance *bindings.Instance, transport Transport) *Host {
 	h := &Host{peer: peer{transport: transport}, classes: map[*bridge.Class]uint64{}}
 	h.frame = hostFrame{host: h, instance: inner(instance)}
+	h.frame.instance.Remote = true
 	return h
 }
 
@@ -80,10 +91,15 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 		return nil, err
 	}
 	offered, named := &node{kind: bridge.KindMap}, &node{kind: bridge.KindMap}
+	bounds := &node{kind: bridge.KindMap}
 	for _, module := range modules {
 		members := &node{kind: bridge.KindMap}
 		for _, function := range module.Functions {
 			members.add(function.Name.Snake, h.frame.NewFunction(function))
+			if bound := function.Bound; bound != nil {
+				bounds.add(module.Name+"."+function.Name.Snake,
+					&node{kind: bridge.KindNumber, number: float64(bound.Bytes), description: bound.Refusal})
+			}
 		}
 		for _, constant := range module.Constants {
 			value, err := constant.Make(&h.frame)
@@ -101,7 +117,7 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 		}
 		named.add(name, value)
 	}
-	return h.pack(offered, named)
+	return h.pack(offered, named, bounds)
 }
 
 // Arguments converts a call's arguments, for Guest.Arguments.
@@ -154,7 +170,12 @@ func (g *Guest) Accept(offer *Message) (mods []bindings.Module, globals map[stri
 		module, members := &bridge.Module{Name: name}, nodes[0].items[i]
 		for j, member := range members.items {
 			if member.kind == bridge.KindFunction {
-				module.Functions = append(module.Functions, g.function(member))
+				function := g.function(member)
+				if at := slices.Index(nodes[2].keys, name+"."+members.keys[j]); at >= 0 {
+					bound := nodes[2].items[at]
+					function.Bound = &bridge.Bound{Bytes: int(bound.number), Refusal: bound.description}
+				}
+				module.Functions = append(module.Functions, function)
 			} else {
 				module.Constants = append(module.Constants,
 					&bridge.Constant{Name: bridge.NameOf(members.keys[j]), Make: portable{g, member}.WriteScript})

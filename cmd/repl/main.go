@@ -84,6 +84,9 @@ func report(err error) int {
 		return statusFailed
 	}
 	fmt.Fprintln(os.Stderr, "sennit:", advice.Report(failure))
+	if failure.Status != 0 {
+		return exitStatus(failure.Status)
+	}
 	switch failure.Code {
 	case fault.Limit:
 		return statusLimit

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/sennit/sennit/core/floats"
@@ -10,8 +11,8 @@ import (
 // Work that it returns runs on a new goroutine. That Work's Outcome converts the result on the script's
 // goroutine again.
 
-// Work calls a Go function whose arguments have been read.
-type Work func() (Outcome, error)
+// Work calls a Go function whose arguments have been read. size estimates the bytes of the result.
+type Work func() (_ Outcome, size int, _ error)
 
 // Outcome converts a Go function's result.
 type Outcome func(Frame) (Value, error)
@@ -21,30 +22,63 @@ type PromiseFrame interface {
 	NewPromise(*Task) Value
 }
 
-// taskFrame reads the arguments of a task. The script goes on while the task runs, so nothing is borrowed from it.
+// SizedFrame is a frame whose arguments are copies, of which it knows the size.
+type SizedFrame interface {
+	ArgumentBytes() int
+}
+
+// taskFrame reads the arguments of a task, and counts their bytes. The script goes on while the task runs, so
+// nothing is borrowed from it.
 type taskFrame struct {
 	Frame
 	task *Task
 }
 
+func copyFor[T any](t *Task, shared []T) []T {
+	t.argumentBytes += len(shared) * int(reflect.TypeFor[T]().Size())
+	return slices.Clone(shared)
+}
+
+func (f taskFrame) Text(v Value) (text string, ok bool, encodingErr error) {
+	text, ok, encodingErr = f.Frame.Text(v)
+	f.task.argumentBytes += len(text)
+	return text, ok, encodingErr
+}
+
+func (f taskFrame) Item(list Value, index int) Value {
+	f.task.argumentBytes += ItemSize
+	return f.Frame.Item(list, index)
+}
+
+func (f taskFrame) Get(table Value, key string) Value {
+	f.task.argumentBytes += 2*ItemSize + len(key)
+	return f.Frame.Get(table, key)
+}
+
+func (f taskFrame) Entries(v Value) ([]Entry, error) {
+	entries, err := f.Frame.Entries(v)
+	f.task.argumentBytes += 2 * ItemSize * len(entries)
+	return entries, err
+}
+
 func (f taskFrame) Bytes(v Value) ([]byte, bool) {
 	data, ok := f.Frame.Bytes(v)
-	return slices.Clone(data), ok
+	return copyFor(f.task, data), ok
 }
 
 func (f taskFrame) Units16(v Value) ([]uint16, bool) {
 	units, ok := f.Frame.Units16(v)
-	return slices.Clone(units), ok
+	return copyFor(f.task, units), ok
 }
 
 func (f taskFrame) Units32(v Value) ([]uint32, bool) {
 	units, ok := f.Frame.Units32(v)
-	return slices.Clone(units), ok
+	return copyFor(f.task, units), ok
 }
 
 func (f taskFrame) Vector(v Value) (floats.Vector, bool) {
 	vector, ok := f.Frame.Vector(v)
-	return floats.Vector{F64: slices.Clone(vector.F64), F32: slices.Clone(vector.F32)}, ok
+	return floats.Vector{F64: copyFor(f.task, vector.F64), F32: copyFor(f.task, vector.F32)}, ok
 }
 
 func (fn *Function) start(f Frame) (Value, error) {
@@ -54,6 +88,12 @@ func (fn *Function) start(f Frame) (Value, error) {
 		return nil, err
 	}
 	t.work, err = fn.Prepare(taskFrame{f, t})
+	if sized, ok := f.(SizedFrame); ok {
+		t.argumentBytes = sized.ArgumentBytes()
+	}
+	if err == nil {
+		err = in.awaitRoom(t.argumentBytes)
+	}
 	if err != nil {
 		t.cancel()
 		return nil, err
@@ -93,6 +133,7 @@ func waitForTask(f Frame) (Value, error) {
 // Wait returns when a task of this process is ready, or fails when the current context ends.
 func (t *Task) Wait(in *Instance) error {
 	ctx := in.Context()
+	in.changeQueue(func() { t.awaited = true })
 	_, err := RunGo(in, func() (None, error) {
 		select {
 		case <-t.done:
@@ -107,11 +148,11 @@ func (t *Task) Wait(in *Instance) error {
 	return err
 }
 
-// forgetCollected keeps the list of ready tasks short in a call that waits for millions of them, one after another.
+// forgetCollected lets go of the results in a call that waits for many tasks, one after another.
 func (in *Instance) forgetCollected() {
 	in.taskMutex.Lock()
 	defer in.taskMutex.Unlock()
-	if len(in.finished) > 2*maxUnfinishedTasks {
+	if len(in.finished) > 2*len(in.unfinished) {
 		in.finished = slices.DeleteFunc(in.finished, func(t *Task) bool { return in.unfinished[t.ID] == nil })
 	}
 }

@@ -3,14 +3,47 @@ package bridge
 import (
 	"cmp"
 	"context"
+	"slices"
+	"weak"
 )
 
 // Callback is a script's function that Go code holds.
 type Callback struct {
-	frame    Frame
-	function Value
+	instance *Instance
+	target   *callbackTarget
 	// maker is the call in which the script handed the function over.
 	maker CallID
+}
+
+// callbackTarget is all of the engine that a callback holds.
+type callbackTarget struct {
+	frame    Frame
+	function Value
+}
+
+// callbacks finds the targets that Go code still holds, so that they do not keep a closed VM's memory.
+type callbacks struct {
+	// AroundCallback, if set, is how an adapter must call a script's function.
+	AroundCallback func(call func() error) error
+
+	targets []weak.Pointer[callbackTarget]
+}
+
+func (c *callbacks) addTarget(target *callbackTarget) {
+	if len(c.targets) == cap(c.targets) {
+		c.targets = slices.DeleteFunc(c.targets, func(t weak.Pointer[callbackTarget]) bool { return t.Value() == nil })
+		c.targets = slices.Grow(c.targets, len(c.targets))
+	}
+	c.targets = append(c.targets, weak.Make(target))
+}
+
+func (c *callbacks) clearTargets() {
+	for _, held := range c.targets {
+		if target := held.Value(); target != nil {
+			*target = callbackTarget{}
+		}
+	}
+	*c = callbacks{}
 }
 
 // ReadCallback reads a function.
@@ -21,8 +54,10 @@ func ReadCallback(f Frame, v Value) (Callback, error) {
 	if starting, ok := f.(taskFrame); ok {
 		f = starting.Frame
 	}
-	f.Instance().Callbacks = true
-	return Callback{f, v, f.Instance().Caller()}, nil
+	in, target := f.Instance(), &callbackTarget{f, v}
+	in.Callbacks = true
+	in.addTarget(target)
+	return Callback{in, target, in.Caller()}, nil
 }
 
 // Call is CallWith for a callback that has no context of its own.
@@ -35,7 +70,7 @@ func (c Callback) Call(write func(Frame) ([]Value, error), read func(Frame, Valu
 func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, error),
 	read func(Frame, Value) error) error {
 	run := func(context.Context) error {
-		f := c.frame.Current()
+		f := c.target.frame.Current()
 		if err := f.Instance().SaveEdits(); err != nil {
 			return err
 		}
@@ -43,7 +78,7 @@ func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, erro
 		if err != nil {
 			return Within(err, "the callback's argument")
 		}
-		result, err := f.Call(c.function, args)
+		result, err := f.Call(c.target.function, args)
 		if err == nil {
 			err = Within(read(f, result), "the callback's result")
 		}
@@ -53,7 +88,7 @@ func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, erro
 	if ctx == nil {
 		waiting = context.Background()
 	}
-	in := c.frame.Instance()
+	in := c.instance
 	return in.Callback(waiting, run, func() error { return in.runNested(ctx, c.maker, run) })
 }
 

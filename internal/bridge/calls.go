@@ -149,6 +149,7 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 func (in *Instance) runNested(ctx context.Context, maker CallID, run func(context.Context) error) error {
 	in.nested++
 	defer func() { in.nested-- }()
+	defer in.step(in.enterScript() & 1)
 	if in.lastTask != 0 {
 		defer in.wakeWaiters() // the callback may have settled what the script is waiting for
 	}

@@ -22,6 +22,16 @@ type Module struct {
 	GivesWay bool
 }
 
+// Function finds one of the module's functions by its snake_case name, or returns nil.
+func (m *Module) Function(name string) *Function {
+	for _, function := range m.Functions {
+		if function.Name.Snake == name {
+			return function
+		}
+	}
+	return nil
+}
+
 // ModuleRef lets the public Module type hold a declaration without showing it.
 type ModuleRef struct{ module *Module }
 
@@ -90,9 +100,19 @@ type Function struct {
 	// ChangesCopy is set for a method of a Copied class whose receiver is a pointer.
 	ChangesCopy bool
 	Invoke      func(Frame) (Value, error)
+	// Computes says that the function never waits, so that its time counts as the script's.
+	Computes bool
+	// Bound, if set, is a lower limit than MaxBytes for the conversion of the arguments.
+	Bound *Bound
 	// Async says that a call goes through Prepare, and gives a promise or task of Result.
 	Async   bool
 	Prepare func(Frame) (Work, error)
+}
+
+// Bound refuses a value as soon as its conversion has passed Bytes.
+type Bound struct {
+	Bytes   int
+	Refusal string
 }
 
 // Call runs the function on the frame's arguments.
@@ -102,9 +122,17 @@ func (fn *Function) Call(f Frame) (Value, error) {
 			return nil, err
 		}
 	}
-	err := f.Instance().saveEditsBefore(f)
+	in := f.Instance()
+	err := in.saveEditsBefore(f)
 	if err != nil {
 		return nil, err
+	}
+	if !fn.Computes {
+		defer in.LeaveGo(in.EnterGo())
+	}
+	if fn.Bound != nil {
+		in.Bound = fn.Bound
+		defer func() { in.Bound = nil }()
 	}
 	var result Value
 	if fn.Async {
@@ -113,7 +141,7 @@ func (fn *Function) Call(f Frame) (Value, error) {
 		result, err = fn.Invoke(f)
 	}
 	if err != nil {
-		f.Instance().noteGoError(err)
+		in.noteGoError(err)
 		return nil, fn.explain(f, err)
 	}
 	if fn.ChangesCopy {

@@ -34,7 +34,8 @@
 //   - calls.go tracks the running calls; reentry.go tells whether a goroutine is inside one.
 //   - caller.go has what a Go function is given of its own call.
 //   - turns.go keeps the engine on one goroutine at a time; callback.go calls a script's function from Go.
-//   - async.go and tasks.go run async functions.
+//   - progress.go tells the memory guard whether the script is running or waiting.
+//   - async.go and tasks.go run async functions; queue.go bounds what they hold, as size.go measures it.
 //   - objects.go has the objects that scripts hold; identity.go gives a pointer one object.
 //   - resources.go and descriptors_*.go track the open ones.
 package bridge

@@ -23,6 +23,10 @@ type Instance struct {
 	// Unwound is set by the engine after a call whose context ended, if the script
 	// came to an end by ordinary means and was never interrupted.
 	Unwound bool
+	// Bound is that of the running function, until its conversion takes it.
+	Bound *Bound
+	// Remote says that the engine runs in another process.
+	Remote bool
 	// Background lets timers and tasks outlive the calls that start them.
 	Background bool
 	// Plugin is set if running a script loads a plugin, whose likely mistakes the engine then refuses.
@@ -36,6 +40,8 @@ type Instance struct {
 	tasks
 	edits
 	lifetime
+	progress
+	callbacks
 
 	// current is the context of the running code, and idle stands for it between calls. Changes take the mutex.
 	current *callContext

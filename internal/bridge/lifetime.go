@@ -55,8 +55,20 @@ func (in *Instance) EndLifetime() {
 	}
 	for _, t := range in.unfinished {
 		t.cancel()
+		t.Settle = nil
 	}
+	in.changeQueue(func() {
+		for _, t := range in.unfinished {
+			if t.Ready() {
+				in.resultBytes -= t.resultBytes
+			} else {
+				t.orphaned = true
+			}
+		}
+		in.finished = nil
+	})
 	in.unfinished, in.byCaller, in.Due = nil, nil, time.Time{}
+	in.failCanceled()
 }
 
 // Close ends the lifetime permanently, closes readers and discards drafts.
@@ -69,4 +81,13 @@ func (in *Instance) Close() error {
 	}
 	in.EndLifetime()
 	return in.Resources.Close()
+}
+
+// Release lets go of the engine after Close, since the host can hold the instance for long afterwards, through a
+// callback or a context. Outside must refuse every callback from then on.
+func (in *Instance) Release() {
+	in.clearTargets()
+	in.states.Clear()
+	in.edits = edits{}
+	in.Supervisor, in.RunDue, in.BeforeEnd, in.AwaitRemote = nil, nil, nil, nil
 }

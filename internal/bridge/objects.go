@@ -94,6 +94,7 @@ func (o *Object) Next(f Frame) (item Value, more bool, err error) {
 	if err := in.SaveEdits(); err != nil {
 		return nil, false, err
 	}
+	defer in.LeaveGo(in.EnterGo())
 	if item, err = o.Class.Next(f, o); err != nil {
 		return nil, false, o.end(in, err)
 	}
@@ -108,6 +109,7 @@ func (o *Object) NextText(in *Instance) (item string, more bool, err error) {
 	if err := in.SaveEdits(); err != nil {
 		return "", false, err
 	}
+	defer in.LeaveGo(in.EnterGo())
 	if item, err = RunGo(in, func() (string, error) { return o.Class.NextText(o.Self) }, o); err != nil {
 		return "", false, o.end(in, err)
 	}

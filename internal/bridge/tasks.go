@@ -5,17 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
 )
 
-// These bound the async calls of one VM. A task is unfinished until its script has had the result.
-const (
-	maxRunningTasks    = 64
-	maxUnfinishedTasks = 10_000
-)
+// maxUnfinishedTasks bounds the async calls of one VM. A task is unfinished until its script has had the result.
+const maxUnfinishedTasks = 10_000
 
 // ErrAbandoned marks the failure of a task that was canceled because its call had ended. It is not reported.
 var ErrAbandoned = errors.New("the call that started the task has ended")
@@ -34,11 +30,17 @@ type Task struct {
 	// endsWith is the call whose end cancels the task. It is zero in the background.
 	endsWith  CallID
 	abandoned bool
+	// awaited is set, under taskMutex, once a script waits for this task in particular.
+	awaited bool
+	// orphaned is set, under taskMutex, if the task's engine has gone before it has finished.
+	orphaned      bool
+	argumentBytes int
 
-	// done is closed once outcome and err are set.
-	done    chan struct{}
-	outcome Outcome
-	err     error
+	// done is closed once the fields after it are set.
+	done        chan struct{}
+	outcome     Outcome
+	resultBytes int
+	err         error
 }
 
 // tasks is the async calls of a VM.
@@ -53,12 +55,8 @@ type tasks struct {
 	lastTask   uint64
 	remote     int
 
-	taskMutex    sync.Mutex
-	queued       []*Task
-	runningTasks int
-	finished     []*Task
-	// taskEvent is closed when a task finishes or a callback has run. Callbacks nest, so several may be waiting.
-	taskEvent chan struct{}
+	kept keptResults
+	taskQueue
 }
 
 func (in *Instance) newTask(fn *Function) (*Task, error) {
@@ -109,33 +107,9 @@ func (in *Instance) removeTask(t *Task) {
 	if in.byCaller[t.Caller] == 0 {
 		delete(in.byCaller, t.Caller)
 	}
-}
-
-func (in *Instance) launch(t *Task) {
-	in.addTask(t)
-	in.taskMutex.Lock()
-	defer in.taskMutex.Unlock()
-	if in.runningTasks == maxRunningTasks {
-		in.queued = append(in.queued, t)
-		return
-	}
-	in.runningTasks++
-	go in.runTasks(t)
-}
-
-// runTasks runs its first task, and then the queued ones until none is left.
-func (in *Instance) runTasks(t *Task) {
-	for t != nil {
-		t.run()
-		in.FinishTask(t)
-		in.taskMutex.Lock()
-		t = nil
-		if len(in.queued) > 0 {
-			t, in.queued[0], in.queued = in.queued[0], nil, in.queued[1:]
-		} else {
-			in.runningTasks--
-		}
-		in.taskMutex.Unlock()
+	in.changeQueue(func() { in.resultBytes -= t.resultBytes })
+	if in.Remote && !in.Dialect.Promises {
+		in.kept.add(t, in.MaxHeld())
 	}
 }
 
@@ -149,7 +123,7 @@ func (t *Task) run() {
 	}()
 	t.err = t.ctx.Err()
 	if t.err == nil {
-		t.outcome, t.err = t.work()
+		t.outcome, t.resultBytes, t.err = t.work()
 	}
 }
 
@@ -172,21 +146,15 @@ func (in *Instance) FinishTask(t *Task) {
 		t.cancel()
 	}
 	in.taskMutex.Lock()
-	in.finished = append(in.finished, t)
+	in.argumentBytes -= t.argumentBytes
+	if !t.orphaned {
+		in.finished, in.resultBytes = append(in.finished, t), in.resultBytes+t.resultBytes
+	}
 	close(t.done)
 	in.taskMutex.Unlock()
 	in.wakeWaiters()
 	if in.OnTaskFinished != nil {
 		in.OnTaskFinished()
-	}
-}
-
-func (in *Instance) wakeWaiters() {
-	in.taskMutex.Lock()
-	defer in.taskMutex.Unlock()
-	if in.taskEvent != nil {
-		close(in.taskEvent)
-		in.taskEvent = nil
 	}
 }
 
@@ -260,12 +228,10 @@ func isCancellation(err error) bool {
 // AwaitTasks returns when a task may be ready, when a callback has run, or at the time until, unless that is
 // zero. Callbacks can run meanwhile. It fails if the current context ends.
 func (in *Instance) AwaitTasks(until time.Time) error {
+	defer in.LeaveGo(in.EnterGo())
 	ctx := in.Context()
 	in.taskMutex.Lock()
-	if in.taskEvent == nil {
-		in.taskEvent = make(chan struct{})
-	}
-	event, ready := in.taskEvent, len(in.finished) > 0
+	event, ready := in.nextEvent(), len(in.finished) > 0
 	in.taskMutex.Unlock()
 	if ready {
 		return ctx.Err()
@@ -295,6 +261,10 @@ func (in *Instance) AwaitTasks(until time.Time) error {
 
 // endTasks cancels the tasks that end with a call.
 func (in *Instance) endTasks(ended CallID) {
+	if len(in.unfinished) == 0 {
+		return
+	}
+	defer in.failCanceled()
 	for _, t := range in.unfinished {
 		if t.endsWith == ended {
 			t.abandoned = true

@@ -8,6 +8,8 @@ type ValueType struct {
 	// Module is the name of the module that declares the handle.
 	Module string
 	Shape  *Shape
+	// Size gives the bytes that an object holds.
+	Size func(self any) int
 	// ToPlain gives the object as data with no handle in it, and FromPlain makes an object from a script's copy of that.
 	ToPlain   func(self any) any
 	FromPlain func(f Frame, plain Value) (self any, err error)

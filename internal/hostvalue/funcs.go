@@ -109,9 +109,12 @@ func (s *signature) prepare(f bridge.Frame, fn reflect.Value) (bridge.Work, erro
 	if s.contextAt >= 0 && s.hasResult && isSequence(s.Out(0)) {
 		return s.prepareSequence(fn, args), err
 	}
-	return func() (bridge.Outcome, error) {
+	return func() (_ bridge.Outcome, size int, _ error) {
 		results := fn.Call(args)
-		return func(f bridge.Frame) (bridge.Value, error) { return s.writeResult(f, results) }, s.failure(results)
+		if s.hasResult {
+			size = bridge.SizeOf(results[0])
+		}
+		return func(f bridge.Frame) (bridge.Value, error) { return s.writeResult(f, results) }, size, s.failure(results)
 	}, err
 }
 

@@ -241,7 +241,7 @@ func (w *Walk) readSequence(v bridge.Value, target reflect.Value) error {
 // prepareSequence is for an async function that takes a context and returns a sequence. A task's
 // context ends when its function returns, so this one gets a context that lasts until the sequence is closed.
 func (s *signature) prepareSequence(fn reflect.Value, args []reflect.Value) bridge.Work {
-	return func() (bridge.Outcome, error) {
+	return func() (bridge.Outcome, int, error) {
 		ofTask := args[s.contextAt].Interface().(context.Context)
 		ctx, cancel := context.WithCancel(context.WithoutCancel(ofTask))
 		defer context.AfterFunc(ofTask, cancel)()
@@ -249,10 +249,10 @@ func (s *signature) prepareSequence(fn reflect.Value, args []reflect.Value) brid
 		results := fn.Call(args)
 		if err := s.failure(results); err != nil || results[0].IsNil() || s.hasOK && !results[1].Bool() {
 			cancel()
-			return func(f bridge.Frame) (bridge.Value, error) { return f.NoAnswer(), nil }, err
+			return func(f bridge.Frame) (bridge.Value, error) { return f.NoAnswer(), nil }, 0, err
 		}
 		return func(f bridge.Frame) (bridge.Value, error) {
 			return writeSequence(f, &sequence{function: results[0], release: cancel}), nil
-		}, nil
+		}, 0, nil
 	}
 }

@@ -30,6 +30,7 @@ type PortableTarget interface {
 type Walk struct {
 	frame    bridge.Frame
 	instance *bridge.Instance
+	bound    *bridge.Bound
 	// The walk is inside depth containers. The outermost are in near, which spares most walks an allocation.
 	depth int
 	near  [3]any
@@ -47,7 +48,12 @@ type Walk struct {
 }
 
 // NewWalk starts a conversion.
-func NewWalk(f bridge.Frame) Walk { return Walk{frame: f, instance: f.Instance()} }
+func NewWalk(f bridge.Frame) Walk {
+	instance := f.Instance()
+	bound := instance.Bound
+	instance.Bound = nil // a getter's own calls are not bound
+	return Walk{frame: f, instance: instance, bound: bound}
+}
 
 // Enter steps into a container of count items. identity is nil if it cannot be part of a cycle.
 func (w *Walk) Enter(identity any, count int) error {
@@ -91,6 +97,9 @@ func (w *Walk) Spend(bytes int) error {
 		if err := instance.Context().Err(); err != nil {
 			return err
 		}
+	}
+	if w.bound != nil && w.spent > w.bound.Bytes {
+		return fault.New(fault.Limit, "%s", w.bound.Refusal)
 	}
 	if w.spent <= instance.MaxBytes {
 		return nil

@@ -19,7 +19,7 @@ var testedVersions = []string{"v0.0.0-20261203221755-2444fb574d84"}
 var checks = []func(vm *goja.Runtime) error{
 	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators, checkTemplates,
 	checkFrames, checkThrows, checkArrays, checkRegExps, checkMaker, checkItemReads, checkInstructions, checkNumbers,
-	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators,
+	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs,
 }
 
 // Check reports whether the goja in this program is laid out as this package expects. It does its work once.

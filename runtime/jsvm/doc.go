@@ -19,7 +19,8 @@
 //   - builtins.go makes the language's own functions stoppable; evals.go does so for eval and Function.
 //   - require.go and imports.go load modules; resolve.go, packages.go and location.go find them.
 //   - graph.go links and runs ES modules; namespaces.go matches their names; interop.go shows them CommonJS.
-//   - loop.go, timers.go and waiting.go are the event loop; callers.go tracks which call each job belongs to.
+//   - loop.go, timers.go, jobs.go and waiting.go are the event loop; callers.go tracks which call each piece of
+//     work belongs to, and leftovers.go limits the work that has outlived its call.
 //   - globals.go, environment.go, process_events.go, before_exit.go and encodings.go define the globals.
 //   - errors.go and thrown.go build errors; positions.go and listings.go map them to the source.
 //   - repairs.go corrects goja's wrong results.

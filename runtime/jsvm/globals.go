@@ -85,6 +85,7 @@ func (m *machine) startLibrary() {
 	if m.engine.startLibrary != nil {
 		m.library = m.engine.startLibrary(&builtin.Machine{
 			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
+			HasEvents: m.hasEvents,
 		})
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // goja runs promise jobs whenever its call stack empties. Running code inside this function delays them until
 // it returns.
-var holder = goja.MustCompile("", "(work => { work() })", true)
+var holder = goja.MustCompile("", "((work, runsJobs) => { work(runsJobs) })", true)
 
 var nothing = goja.MustCompile("", "0", true)
 
@@ -96,14 +96,21 @@ func (m *machine) turn(work func() error) error {
 			if err := m.work(); err != nil {
 				m.abort(err)
 			}
-			return m.runTicks(call)
+			m.runTicks(call)
+			if m.aborted == nil && call.Argument(0).ToBoolean() {
+				m.runJobs()
+			}
+			return goja.Undefined()
 		})
 	}
 	m.work, m.lastJob = work, 0
-	_, err := m.hold(nil, m.runWork)
-	m.leaveJob()
+	outermost := !m.isRunningScript()
+	_, err := m.hold(nil, m.runWork, m.vm.ToValue(outermost))
 	m.work = nil
-	return err
+	if !outermost {
+		return err
+	}
+	return m.leaveJob(err)
 }
 
 func (m *machine) runTicks(goja.FunctionCall) goja.Value {

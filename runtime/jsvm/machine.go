@@ -40,11 +40,17 @@ type machine struct {
 	builtins
 	scripts
 	loop
-	callers
-	interrupter *alarm.Interrupter
+	jobs
+	allowance allowance
+	// inBackground is set in a call that exists to run leftover work, which then needs no allowance.
+	inBackground bool
+	instance     *bridge.Instance
+	interrupter  *alarm.Interrupter
 	// aborted is why the machine has interrupted the script itself.
 	aborted  error
 	exitCode int
+	// wholeScript is set while the call is a script that ends as a process does.
+	wholeScript bool
 }
 
 type export struct {
@@ -69,9 +75,9 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, outcome.Stopped)
 	m.instance = bridge.Of(binding.Instance())
-	m.instance.Supervisor, m.instance.RunDue = m.interrupter, m.runInBackground
+	m.instance.Supervisor, m.instance.RunDue = m.interrupter, m.runDue
 	vm.SetAsyncContextTracker(jobTracker{m})
-	binding.Await = m.awaitCallback
+	binding.Await, m.instance.AroundCallback = m.awaitCallback, m.withJobs
 	vm.SetPromiseRejectionTracker(m.trackRejection)
 	m.defineGlobals()
 	m.startLibrary()
@@ -107,7 +113,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		}
 		return m.settleReadyTasks()
 	})
-	m.leaveJob()
+	err = m.leaveJob(err)
 	if err == nil || m.aborted != nil {
 		err = m.pendingFailure()
 	}
@@ -117,8 +123,9 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		if ctx.Err() != nil { // dropping has used up the interrupt
 			m.vm.Interrupt(nil)
 		}
-		err = m.failure(ctx, err)
+		failure := m.failure(ctx, err)
 		m.dropWork()
+		err = m.exitAfter(ctx, failure)
 		m.exitCode = 0
 	} else if m.instance.Unwound {
 		m.dropWork()
@@ -127,6 +134,8 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 	m.interrupter.Disarm()
 	m.vm.ClearInterrupt()
 	m.running, m.lastJob, m.instance.Due = "", 0, time.Time{}
+	m.allowance, m.wholeScript = allowance{}, false
+	m.timers.resume()
 	if len(m.timers.queue) > 0 {
 		m.instance.Due = m.timers.queue[0].due
 	}
@@ -178,7 +187,11 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 				return err
 			}
 		}
-		value, err := function.call(function.this, values...)
+		var value goja.Value
+		err := m.withJobs(func() (err error) {
+			value, err = function.call(function.this, values...)
+			return err
+		})
 		if err == nil {
 			value, err = m.await(ctx, value)
 		}

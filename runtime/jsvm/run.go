@@ -37,7 +37,7 @@ func newScripts() scripts {
 // enter runs an entry or a snippet, gives its value to use, and publishes its names, even after a failure.
 func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value, module *goja.Object) error) error {
 	err := m.Guard(ctx, func(ctx context.Context) error {
-		m.running = c.name
+		m.running, m.wholeScript = c.name, c.entry
 		var at location
 		var module *goja.Object
 		if c.wrapped {

@@ -18,7 +18,7 @@ type timer struct {
 	id     int64
 	delay  time.Duration
 	due    time.Time
-	// order breaks ties, and index is the place in the queue.
+	// order breaks ties, and index is the place in the queue, or -1 if the timer is postponed.
 	order                 int64
 	index                 int
 	repeats, unreferenced bool
@@ -26,7 +26,9 @@ type timer struct {
 
 type timers struct {
 	queue timerQueue
-	byID  map[int64]*timer
+	// postponed holds the timers that have left the queue for the rest of this call.
+	postponed []*timer
+	byID      map[int64]*timer
 	// referenced counts, for each call, the timers that a run waits for.
 	referenced map[bridge.CallID]int
 	serial     int64
@@ -53,8 +55,25 @@ func (ts *timers) add(t *timer) {
 
 func (ts *timers) remove(t *timer) {
 	delete(ts.byID, t.id)
-	heap.Remove(&ts.queue, t.index)
+	if t.index >= 0 {
+		heap.Remove(&ts.queue, t.index)
+	}
 	ts.count(t, -1)
+}
+
+func (ts *timers) postpone(t *timer) {
+	heap.Remove(&ts.queue, t.index)
+	t.index, ts.postponed = -1, append(ts.postponed, t)
+}
+
+// resume puts the postponed timers back in the queue, but for those that have been cleared.
+func (ts *timers) resume() {
+	for _, t := range ts.postponed {
+		if ts.byID[t.id] == t && t.index < 0 {
+			heap.Push(&ts.queue, t)
+		}
+	}
+	ts.postponed = nil
 }
 
 func (ts *timers) count(t *timer, change int) {

@@ -13,6 +13,9 @@ import (
 // runLoop fires timers as they fall due and settles tasks as they finish, for as long as wanted says so.
 func (m *machine) runLoop(ctx context.Context, wanted func() bool) error {
 	for {
+		if len(m.timers.postponed) > 0 && m.needsLeftovers() {
+			m.timers.resume()
+		}
 		if err := m.pendingFailure(); err != nil || !wanted() {
 			return err
 		}
@@ -46,6 +49,7 @@ func (m *machine) awaitEvent(ctx context.Context) error {
 		return m.instance.AwaitTasks(due)
 	}
 	if delay := time.Until(due); delay > 0 {
+		defer m.instance.LeaveGo(m.instance.EnterGo())
 		select {
 		case <-time.After(delay):
 		case <-ctx.Done():
@@ -59,6 +63,11 @@ func (m *machine) dueTimer() *timer {
 		return nil
 	}
 	return m.timers.queue[0]
+}
+
+// hasEvents counts the running call's unfinished tasks, since a worker learns of their end only by asking.
+func (m *machine) hasEvents() bool {
+	return m.dueTimer() != nil || m.instance.HasFinished() || m.instance.UnfinishedOf(m.instance.Outermost()) > 0
 }
 
 // settleTasks settles the ready tasks in one turn, so that a rejection is not taken for unhandled
@@ -150,8 +159,23 @@ func (m *machine) runDueTimers(ctx context.Context) error {
 	return m.runLoop(ctx, func() bool { return len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(now) })
 }
 
-// runInBackground is a call of its own, for the ready tasks or else for one timer.
+// runDue is a call of its own. Before another call, it does all the leftover work that is due.
+func (m *machine) runDue(ctx context.Context) error {
+	if m.config.Background {
+		return m.runInBackground(ctx)
+	}
+	return m.Guard(ctx, func(ctx context.Context) error {
+		if err := m.settleReadyTasks(); err != nil {
+			return err
+		}
+		return m.runDueTimers(ctx)
+	})
+}
+
+// runInBackground settles the ready tasks, or else fires one timer.
 func (m *machine) runInBackground(ctx context.Context) error {
+	m.inBackground = true
+	defer func() { m.inBackground = false }()
 	return m.Guard(ctx, func(context.Context) error {
 		next := m.dueTimer()
 		if next == nil || m.instance.HasFinished() {
@@ -197,7 +221,7 @@ func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
 	if !ok || object.ExportType() != promiseType {
 		return value, nil
 	}
-	if len(m.vm.CaptureCallStack(1, nil)) > 0 {
+	if m.isRunningScript() {
 		if promise := object.Export().(*goja.Promise); promise.State() == goja.PromiseStateFulfilled {
 			return promise.Result(), nil
 		}

@@ -34,7 +34,9 @@ func (m *machine) openLibraries() {
 	m.open(lua.MathLibName, lua.OpenMath)
 	m.repairCoroutines(m.open(lua.CoroutineLibName, lua.OpenCoroutine))
 	system := m.open(lua.OsLibName, lua.OpenOs)
-	stringlib.Install(L, stringlib.Limits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise})
+	stringlib.Install(L, stringlib.Limits{
+		MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Allocating: m.stopper.Reserve,
+	})
 	corelib.Install(L, corelib.Limits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Trusted: m.config.Trusted})
 	L.SetFuncs(L.GetMetatable(lua.LString("")).(*lua.LTable), stringArithmetic)
 	L.SetFuncs(globals, map[string]lua.LGFunction{"print": m.print, "pcall": m.pcall, "xpcall": m.xpcall,

@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/bindings/luabind"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 var closed = func() chan struct{} {
@@ -47,8 +48,12 @@ func (s *stopper) check(L *lua.LState) {
 
 // Reserve limits the .. operator, which can reach its VM only through the context.
 func (s *stopper) Reserve(L *lua.LState, size int) {
-	if instance := s.binding.Instance(); size > instance.MaxBytes() {
+	instance := bridge.Of(s.binding.Instance())
+	if size > instance.MaxBytes {
 		s.binding.Raise(L, instance.Reserve(size, 1))
+	}
+	if err := instance.Allocating(size); err != nil {
+		s.binding.Raise(L, err)
 	}
 }
 

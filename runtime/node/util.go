@@ -44,6 +44,7 @@ func (l *library) utilNatives() goja.Value {
 		return goja.Undefined()
 	})
 	add("isCalledByPackage", func(goja.FunctionCall) any { return l.isCalledByPackage() })
+	add("hasEvents", func(goja.FunctionCall) any { return l.HasEvents() })
 	add("intrinsic", func(call goja.FunctionCall) any { return l.Intrinsic(call.Argument(0).String()) })
 	add("kindOf", func(call goja.FunctionCall) any {
 		if object, ok := call.Argument(0).(*goja.Object); ok && object == l.env {

@@ -1,6 +1,7 @@
 package plugins
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // These are the bytes charged for a key, and for each value or item, besides its text. They limit a store of
@@ -35,7 +37,7 @@ type storeEntry struct {
 // newStoreModule declares the module over one plugin's store, which may be nil if no function is called.
 func newStoreModule(s *store) b.Module {
 	key := b.String.Arg("key")
-	return b.NewModule("store", "Plain data of this plugin's own, which outlives reloads and restarts.",
+	module := b.NewModule("store", "Plain data of this plugin's own, which outlives reloads and restarts.",
 		b.Func1("get", "Gives a copy of the value under key, or no answer.", s.get, key, b.Optional(b.Data)),
 		b.Func2("set", "Keeps a copy of value under key. Setting nil or null removes the key.",
 			s.set, key, b.Data.Arg("value"), b.Nothing),
@@ -43,6 +45,23 @@ func newStoreModule(s *store) b.Module {
 		b.Func2("add", "Adds to the number under key, which starts at 0, in one step. Gives the new total.",
 			s.add, key, b.Float.Arg("number"), b.Float),
 	)
+	if s != nil {
+		bridge.ModuleRef(module).Module().Function("set").Bound = s.bound()
+	}
+	return module
+}
+
+// bound stops the copying of a value that cannot fit. One that refers to its parts many times over is small in the
+// script, and unfolds without end.
+func (s *store) bound() *bridge.Bound {
+	// A conversion counts up to this many times what the store does, for a list of empty lists. The slack lets a
+	// value that is only somewhat too large be measured, for the message.
+	const ratio, slack = 5, 1 << 20
+	return &bridge.Bound{
+		Bytes: min(s.limit, math.MaxInt/(2*ratio))*ratio + slack,
+		Refusal: fmt.Sprintf("it takes more than the store's %d bytes; keep less, or the host can raise StoreBytes",
+			s.limit),
+	}
 }
 
 func (s *store) get(key string) (*any, error) {

@@ -61,14 +61,14 @@ func (b *background) run() {
 // meanwhile.
 func (b *background) runDue() {
 	vm, in := b.vm, b.instance
-	if vm.machine == nil || vm.closing.Load() || vm.pooled.Load() && vm.tainted.Load() {
+	if vm.background != b || vm.closing.Load() || vm.pooled.Load() && vm.tainted.Load() {
 		return
 	}
-	if !in.HasFinished() && (in.Due.IsZero() || in.Due.After(time.Now())) {
+	if !isDue(in) {
 		b.schedule()
 		return
 	}
-	vm.report(vm.withTurn(context.Background(), func(ctx context.Context) error {
+	vm.report(vm.withTurn(context.Background(), false, func(ctx context.Context) error {
 		if in.RunDue == nil {
 			return nil
 		}

@@ -41,8 +41,8 @@ func (vm *VM) close() error {
 // goroutine.
 func (vm *VM) awaitLastCall() bool {
 	var timedOut <-chan time.Time
-	if vm.timeout > 0 {
-		timedOut = time.After(waitTimeout(vm.timeout))
+	if vm.config.Timeout > 0 {
+		timedOut = time.After(waitTimeout(vm.config.Timeout))
 	}
 	select {
 	case vm.turn <- struct{}{}:
@@ -65,6 +65,7 @@ func (vm *VM) closeWhenFree() {
 func (vm *VM) discard() {
 	vm.turn <- struct{}{}
 	defer func() { <-vm.turn }()
+	vm.closing.Store(true)
 	vm.report(vm.free())
 }
 
@@ -74,10 +75,11 @@ func (vm *VM) free() error {
 	if machine == nil {
 		return nil
 	}
-	vm.machine = nil
 	if vm.background != nil {
 		close(vm.background.stopped)
 	}
+	vm.machine, vm.watch, vm.background = nil, nil, nil
+	defer bridge.Of(machine.Instance()).Release()
 	return failure(errors.Join(machine.Complete(), machine.Close()))
 }
 

@@ -61,6 +61,9 @@ type Config struct {
 	// MaxBytes bounds one string or list built by a module or a string function.
 	// Zero means DefaultMaxBytes. It does not cap a script's memory; only a worker can.
 	MaxBytes int
+	// MaxMemory, if negative, turns off the memory guard, which stops a script that is about to take the last of
+	// the process's memory. A positive value is refused: a cap on one VM takes a worker.
+	MaxMemory int64
 }
 
 // waitTimeout is the longest that a call which obeys its timeout could plausibly hold a VM.

@@ -22,7 +22,8 @@ const (
 var (
 	ErrClosed     = errors.New("the VM is closed")
 	ErrNoFunction = errors.New("no such function")
-	// ErrLost marks every failure after which the VM's state is gone: its worker has died, or its pool has replaced it.
+	// ErrLost marks every failure after which the VM's state is gone: its worker has died, its pool has replaced
+	// it, or the memory guard has dropped it.
 	ErrLost = errors.New("the VM's state is lost")
 	// ErrIncomplete marks a syntax error that more source could fix.
 	ErrIncomplete = errors.New("the source is unfinished")
@@ -40,7 +41,7 @@ type Error struct {
 	Source string
 	// Stack has one line for each script call, the innermost first.
 	Stack []string
-	// Status is the exit status that the script asked for.
+	// Status is the exit status that the script asked for, which after an uncaught error only a listener of exit can.
 	Status int
 	// Dropped names the files whose open writers were dropped by this failure. What they would have replaced is whole.
 	Dropped []string
@@ -48,7 +49,7 @@ type Error struct {
 	// Thrown is the engine's copy of the value that the script threw, or nil if it threw none. See Decode.
 	Thrown interface{ Decode(into any) error }
 
-	// replaced says that a pool has given up the VM for this failure.
+	// replaced says that a pool or the memory guard has given up the VM for this failure.
 	replaced bool
 }
 

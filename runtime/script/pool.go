@@ -136,7 +136,8 @@ func (p *Pool) start(ctx context.Context) (*VM, error) {
 		return nil, err
 	}
 	vm.owner = p
-	if err := vm.inTurn(ctx, func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }); err != nil {
+	run := func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }
+	if err := vm.inTurn(ctx, false, run); err != nil {
 		vm.discard()
 		return nil, err
 	}

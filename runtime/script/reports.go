@@ -8,8 +8,11 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// maxReports bounds the failures that one call can make the host hold.
-const maxReports = 100
+// These bound the failures that one call can make the host hold.
+const (
+	maxReports     = 100
+	maxReportBytes = 16 << 20
+)
 
 // reports holds failures for Config.OnError until the VM is free, so that the handler may use it.
 type reports struct {
@@ -19,6 +22,7 @@ type reports struct {
 
 	mutex   sync.Mutex
 	pending []error
+	bytes   int
 	omitted int
 }
 
@@ -37,8 +41,8 @@ func (c Config) prepared() (Config, *reports) {
 func (r *reports) add(err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if len(r.pending) < maxReports {
-		r.pending = append(r.pending, err)
+	if len(r.pending) < maxReports && r.bytes < maxReportBytes {
+		r.pending, r.bytes = append(r.pending, err), r.bytes+len(err.Error())
 	} else {
 		r.omitted++
 	}
@@ -51,7 +55,7 @@ func (r *reports) deliver() {
 	}
 	r.mutex.Lock()
 	pending, omitted := r.pending, r.omitted
-	r.pending, r.omitted = nil, 0
+	r.pending, r.bytes, r.omitted = nil, 0, 0
 	r.waiting.Store(false)
 	r.mutex.Unlock()
 	for _, err := range pending {

@@ -6,21 +6,24 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/alarm"
+	"github.com/sennit/sennit/runtime/internal/memguard"
 )
 
 // VM is one instance of an engine, with its globals. Any goroutine may use it;
 // calls take turns. So a Go function must not call into the VM that called it,
 // except through a callback: that fails, at once if it passes its context on.
 type VM struct {
-	engine  Engine
-	machine Machine // nil once closed
-	timeout time.Duration
-	turn    chan struct{}
+	engine Engine
+	config Config
+	// machine is nil once the VM is closed, and after the memory guard has dropped it.
+	machine Machine
+	// watch is nil if the memory guard is off, or the machine is a worker.
+	watch *memguard.Watch
+	turn  chan struct{}
 	// owner is the VM, or its pool, as a call's context knows it.
 	owner Caller
 	// pooled is set once the VM has joined a pool, which replaces it when it is tainted.
@@ -44,22 +47,42 @@ func New(e Engine, c Config) (*VM, error) {
 }
 
 func start(e Engine, c Config, reports *reports) (*VM, error) {
-	machine, err := e.Start(c)
-	if err != nil {
-		return nil, AsError(err)
+	if err := c.checkMaxMemory(); err != nil {
+		return nil, err
 	}
-	vm := &VM{engine: e, machine: machine, timeout: c.Timeout, turn: make(chan struct{}, 1), reports: reports}
+	vm := &VM{engine: e, config: c, turn: make(chan struct{}, 1), reports: reports}
 	vm.owner = vm
+	if err := vm.startMachine(); err != nil {
+		return nil, err
+	}
+	return vm, nil
+}
+
+func (vm *VM) startMachine() error {
+	c := &vm.config
+	machine, err := vm.engine.Start(*c)
+	if err != nil {
+		return AsError(err)
+	}
 	instance := bridge.Of(machine.Instance())
+	vm.machine = machine
 	instance.MaxBytes, instance.Background = c.MaxBytes, c.Background
 	instance.OnError = func(err error) { c.OnError(AsError(err)) }
+	if c.MaxMemory == 0 && !instance.Remote {
+		vm.watch = memguard.NewWatch(instance)
+	}
+	instance.Outside = func(ctx context.Context, call func(context.Context) error) error {
+		return vm.do(ctx, func(ctx context.Context) error {
+			if bridge.Of(vm.machine.Instance()) != instance {
+				return lostCallback()
+			}
+			return vm.machine.Guard(ctx, call)
+		})
+	}
 	if c.Background {
 		vm.background = startBackground(vm, instance)
 	}
-	machine.Instance().OnCallback(func(ctx context.Context, call func(context.Context) error) error {
-		return vm.do(ctx, func(ctx context.Context) error { return machine.Guard(ctx, call) })
-	})
-	return vm, nil
+	return nil
 }
 
 // Eval runs an expression or statements and returns the value: nil, bool, float64,
@@ -92,7 +115,8 @@ func (vm *VM) Run(ctx context.Context, name, source string) error {
 
 // Show runs an entry and returns its value as text for a person to read.
 func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
-	err = vm.do(ctx, func(ctx context.Context) (err error) {
+	defer vm.reports.deliver()
+	err = vm.inTurn(ctx, entry.CheckOnly, func(ctx context.Context) (err error) {
 		shown, err = vm.machine.Show(ctx, entry)
 		return err
 	})
@@ -102,7 +126,8 @@ func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
 // Members lists the names that can follow a path such as {"text"}; with no path, the
 // globals. It runs no script code.
 func (vm *VM) Members(ctx context.Context, path ...string) (members Members, err error) {
-	err = vm.do(ctx, func(ctx context.Context) (err error) {
+	defer vm.reports.deliver()
+	err = vm.inTurn(ctx, true, func(ctx context.Context) (err error) {
 		members, err = vm.machine.Members(ctx, path)
 		return err
 	})
@@ -133,15 +158,16 @@ func (vm *VM) call(ctx context.Context, function string, args []any, result any)
 }
 
 func (vm *VM) callInTurn(ctx context.Context, function string, args []any, result any) error {
-	return vm.inTurn(ctx, func(ctx context.Context) error { return vm.machine.Call(ctx, function, args, result) })
+	return vm.inTurn(ctx, false, func(ctx context.Context) error { return vm.machine.Call(ctx, function, args, result) })
 }
 
 func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 	defer vm.reports.deliver()
-	return vm.inTurn(ctx, work)
+	return vm.inTurn(ctx, false, work)
 }
 
-func (vm *VM) inTurn(ctx context.Context, work func(context.Context) error) error {
+// inTurn waits for the VM. inspecting says that the work runs no script code, and so no leftover work may run.
+func (vm *VM) inTurn(ctx context.Context, inspecting bool, work func(context.Context) error) error {
 	select {
 	case vm.turn <- struct{}{}:
 	default:
@@ -150,24 +176,28 @@ func (vm *VM) inTurn(ctx context.Context, work func(context.Context) error) erro
 		}
 	}
 	defer func() { <-vm.turn }()
-	return vm.withTurn(ctx, work)
+	return vm.withTurn(ctx, inspecting, work)
 }
 
-func (vm *VM) withTurn(ctx context.Context, work func(context.Context) error) error {
+func (vm *VM) withTurn(ctx context.Context, inspecting bool, work func(context.Context) error) error {
 	switch {
-	case vm.machine == nil || vm.closing.Load():
+	case vm.closing.Load():
 		return closedError()
 	case ctx.Err() != nil:
 		return Stopped(ctx)
-	case vm.timeout > 0:
-		deadline := alarm.After(ctx, vm.timeout)
-		deadline.Owner = vm.owner
-		defer deadline.Finish()
-		ctx = deadline
+	case vm.machine == nil && vm.owner != Caller(vm):
+		return lostCallback()
+	case vm.machine == nil:
+		if err := vm.startMachine(); err != nil {
+			return err
+		}
 	}
-	err := vm.machine.Instance().Do(ctx, work)
-	if err != nil {
-		err = vm.addLosses(ctx, *AsError(err))
+	var err error
+	if !inspecting {
+		err = vm.runLeftovers(ctx)
+	}
+	if err == nil {
+		err = vm.withLimits(ctx, work)
 	}
 	if vm.closing.Load() {
 		vm.report(vm.free())
@@ -175,6 +205,32 @@ func (vm *VM) withTurn(ctx context.Context, work func(context.Context) error) er
 		vm.background.schedule()
 	}
 	return err
+}
+
+// withLimits runs work as one call, under the timeout and the memory guard.
+func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) error {
+	var call memguard.Call
+	if timeout := vm.config.Timeout; timeout > 0 {
+		deadline := alarm.After(ctx, timeout)
+		deadline.Owner = vm.owner
+		defer deadline.Finish()
+		ctx, call = deadline, deadline
+	} else if vm.watch != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+		call = cancelable(cancel)
+	}
+	vm.watch.Begin(call)
+	err := vm.machine.Instance().Do(ctx, work)
+	verdict := vm.watch.End()
+	if verdict != nil {
+		return vm.dropForMemory(err, verdict)
+	}
+	if err != nil {
+		return vm.addLosses(ctx, *AsError(err))
+	}
+	return nil
 }
 
 // addLosses adds to a call's error the files and the state that were lost with the call.
@@ -201,9 +257,9 @@ func (vm *VM) awaitTurn(ctx context.Context) error {
 	if alarm.Inside(ctx, vm) {
 		return waitsForItself()
 	}
-	if vm.timeout > 0 {
+	if vm.config.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, waitTimeout(vm.timeout))
+		ctx, cancel = context.WithTimeout(ctx, waitTimeout(vm.config.Timeout))
 		defer cancel()
 	}
 	select {

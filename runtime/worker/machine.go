@@ -60,7 +60,7 @@ func (m *machine) spawn() error {
 		return fault.New(fault.IO, "cannot start a worker: %v", err).Because(err)
 	}
 	p.instance = bridge.Of(m.instance)
-	p.instance.Supervisor, p.instance.RunDue = supervisor{m}, m.runInBackground
+	p.instance.Supervisor, p.instance.RunDue = supervisor{m}, m.runDue
 	offer, err := p.host.Offer(kept.modules, m.config.Globals)
 	if err == nil {
 		err = p.sendControl(&message{Verb: start, Settings: s, Values: offer})
@@ -229,11 +229,10 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 	return m.withProcess(ctx, func(*process) error { return work(ctx) })
 }
 
-// runInBackground starts no new worker either, since the timers and tasks have gone with the old one.
-func (m *machine) runInBackground(ctx context.Context) error {
+// runDue starts no new worker either, since the timers and tasks have gone with the old one.
+func (m *machine) runDue(ctx context.Context) error {
 	if m.Lost() {
 		m.reportIdleDeath()
-		m.process.instance.TakeFinished()
 		return nil
 	}
 	_, err := m.ask(ctx, &message{Verb: runDue})

@@ -47,6 +47,9 @@ func (s supervisor) Nest(ctx context.Context, work func(context.Context) error) 
 	defer close(finished)
 	defer context.AfterFunc(ctx, func() { p.interruptTurn(number, finished) })()
 	err := work(ctx)
+	if p.turns[0].ctx.Err() != nil {
+		<-ctx.Done() // the call's end may have stopped the work a moment before it ends ctx
+	}
 	if err != nil && ctx.Err() != nil && !p.hasEnded() {
 		return script.Stopped(ctx)
 	}

@@ -19,6 +19,8 @@ type Deadline struct {
 	real     context.Context
 	cancel   context.CancelFunc
 	finished bool
+	// timer is that of the Alarm which is watching the deadline, if it does not watch the real context.
+	timer *time.Timer
 }
 
 // After returns a context that ends after timeout, or at Finish.
@@ -82,6 +84,16 @@ func (d *Deadline) Finish() {
 	}
 }
 
+// Abort cancels the context of a call that is still running. Any goroutine may call it.
+func (d *Deadline) Abort() {
+	d.Finish()
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.timer != nil && d.timer.Stop() {
+		d.timer.Reset(0)
+	}
+}
+
 // Alarm is how a machine learns that the context of its call has ended.
 type Alarm struct {
 	stop     func()
@@ -106,14 +118,23 @@ func New(stop func()) *Alarm {
 // Arm watches ctx until Disarm.
 func (a *Alarm) Arm(ctx context.Context) {
 	a.ctx = ctx
-	switch d, ok := ctx.(*Deadline); {
-	case !ok || d.Context.Done() != nil:
+	d, ok := ctx.(*Deadline)
+	if !ok || d.Context.Done() != nil {
 		a.disarm = context.AfterFunc(ctx, a.stop)
-	case a.timer == nil:
-		a.timer = time.AfterFunc(time.Until(d.at), a.stop)
-	default:
-		a.timer.Reset(time.Until(d.at))
+		return
 	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	delay := time.Until(d.at)
+	if d.finished {
+		delay = 0
+	}
+	if a.timer == nil {
+		a.timer = time.AfterFunc(delay, a.stop)
+	} else {
+		a.timer.Reset(delay)
+	}
+	d.timer = a.timer
 }
 
 // Disarm reports whether stop was called. If so, stop has already returned and cannot affect the next call.
@@ -121,7 +142,10 @@ func (a *Alarm) Disarm() (fired bool) {
 	if a.disarm != nil {
 		fired = !a.disarm()
 	} else {
-		fired = !a.timer.Stop()
+		d := a.ctx.(*Deadline)
+		d.mutex.Lock()
+		d.timer, fired = nil, !a.timer.Stop()
+		d.mutex.Unlock()
 	}
 	if fired {
 		<-a.stopDone

@@ -2,19 +2,19 @@ package alarm
 
 import (
 	"context"
-	"errors"
+	"time"
 )
 
 // Within returns a context that has the values of own, and ends when own or outer does.
 // Call finish when the work under it is over.
 func Within(outer, own context.Context) (_ context.Context, finish func()) {
 	joined, cancel := context.WithCancel(own)
+	at, bounded := outer.Deadline()
 	stopWatching := context.AfterFunc(outer, func() {
-		if !errors.Is(outer.Err(), context.DeadlineExceeded) { // a deadline ends both, and keeps its own error
+		if !bounded || time.Now().Before(at) { // a deadline ends both, and keeps its own error
 			cancel()
 		}
 	})
-	at, bounded := outer.Deadline()
 	if !bounded {
 		return joined, func() { stopWatching(); cancel() }
 	}

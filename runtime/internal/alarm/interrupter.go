@@ -99,8 +99,14 @@ func (s *scope) finish() {
 
 // Nest runs work under the values of ctx. The end of ctx stops work, and nothing that runs around it.
 func (i *Interrupter) Nest(ctx context.Context, work func(context.Context) error) (err error) {
+	ctx, leave := i.Enter(ctx)
+	defer func() { err = leave(err) }()
+	return work(ctx)
+}
+
+// Enter is the first half of Nest. leave is given the work's error, and returns the one to report.
+func (i *Interrupter) Enter(ctx context.Context) (_ context.Context, leave func(error) error) {
 	ctx, finish := Within(i.outermost.ctx, ctx)
-	defer finish()
 	inner, outer := &scope{ctx: ctx}, i.innermost
 	i.change(func() { i.innermost = inner })
 	stopDone := make(chan struct{})
@@ -108,7 +114,11 @@ func (i *Interrupter) Nest(ctx context.Context, work func(context.Context) error
 		i.locked(i.interruptIfDue)
 		close(stopDone)
 	})
-	defer func() {
+	return ctx, func(err error) error {
+		defer finish()
+		if i.outermost.ctx.Err() != nil {
+			<-ctx.Done() // the call's end may have stopped the work a moment before it ends ctx
+		}
 		if !disarm() {
 			<-stopDone
 		}
@@ -122,8 +132,8 @@ func (i *Interrupter) Nest(ctx context.Context, work func(context.Context) error
 			i.innermost = outer
 			inner.finish()
 		})
-	}()
-	return work(ctx)
+		return err
+	}
 }
 
 // CallbackFailed records an interrupt, which Go code might otherwise report as an ordinary error.

@@ -16,6 +16,8 @@ type Machine struct {
 	Config  *script.Config
 	// Intrinsic returns one of the machine's own globals, such as process or setTimeout, even if a script has replaced it.
 	Intrinsic func(name string) goja.Value
+	// HasEvents reports whether a timer is due, or an async call may have finished.
+	HasEvents func() bool
 	// RequireFrom makes the require of a script at an absolute path or a file URL. For other text it gives undefined.
 	RequireFrom func(pathOrURL string) goja.Value
 }

@@ -2,6 +2,7 @@ const native = require("native/crypto");
 const { Buffer } = require("buffer");
 const { absent, codedError, invalidArgType, invalidArgValue, optionsOf, outOfRange } = require("internal/errors");
 const { findEncoding } = require("internal/encodings");
+const { yieldToEvents } = require("internal/event_loop");
 
 const maxSize = 2 ** 31 - 1, randomIntRange = 2 ** 48;
 
@@ -155,7 +156,7 @@ function checkSize(name, value, max) {
 function deliver(result, callback) {
   if (callback === undefined) return result;
   if (typeof callback !== "function") throw invalidArgType("callback", "function", callback);
-  void Promise.resolve().then(() => callback(null, result));
+  void yieldToEvents().then(() => callback(null, result));
   return undefined;
 }
 
@@ -236,6 +237,7 @@ const subtle = {
     if (!/^sha-(1|256|384|512)$/i.test(name)) throw webError("NotSupportedError", "Unrecognized algorithm name", 9);
     const state = startHash("algorithm", name);
     state.addBytes(bytes);
+    await yieldToEvents();
     return state.sum();
   },
 };

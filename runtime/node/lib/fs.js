@@ -4,6 +4,7 @@
 const constants = require("internal/fs_constants");
 const { absent, invalidArgType } = require("internal/errors");
 const { abortError } = require("internal/abort");
+const { yieldToEvents } = require("internal/event_loop");
 const { optionsOf } = require("internal/fs_arguments");
 const { Stats, Dirent, exists, access, stat, lstat } = require("internal/fs_stats");
 const { bytesOf, readFile, write, writeFile, appendFile, truncate, copyFile } = require("internal/fs_files");
@@ -83,6 +84,18 @@ const withCallback = call => (...args) => {
 };
 
 /**
+ * @param {Function} call
+ * @returns {(...args: unknown[]) => Promise<unknown>}
+ */
+const withPromise = call => async (...args) => {
+  try {
+    return await call(...args);
+  } finally {
+    await yieldToEvents();
+  }
+};
+
+/**
  * The form with promises also takes its data in pieces, from an iterable.
  * @param {Function} call
  * @returns {(file: unknown, data: any, options?: import("internal/fs_arguments").Encoded) => Promise<unknown>}
@@ -109,8 +122,8 @@ for (const [name, call] of Object.entries(laterCalls)) {
   fs[name + "Sync"] = calls[name];
   fs[name] = withCallback(call);
   const promised = name === "realpath" ? systemRealpath : call;
-  if (name === "writeFile" || name === "appendFile") promises[name] = takingPieces(call);
-  else if (name !== "write") promises[name] = async (/** @type {[any]} */ ...args) => promised(...args);
+  if (name === "writeFile" || name === "appendFile") promises[name] = withPromise(takingPieces(call));
+  else if (name !== "write") promises[name] = withPromise(promised);
 }
 Object.assign(realpath, { native: systemRealpath });
 Object.assign(/** @type {Function} */ (fs.realpath), { native: withCallback(systemRealpath) });

@@ -40,6 +40,7 @@ declare module "native/util" {
     defaultOptions(): object;
     setStylize(stylize: (text: string, style: string) => string): void;
     isCalledByPackage(): boolean;
+    hasEvents(): boolean;
     intrinsic<Name extends keyof MachineGlobals>(name: Name): MachineGlobals[Name];
     /** What a value really is, whatever its prototype claims. */
     kindOf(value: unknown):

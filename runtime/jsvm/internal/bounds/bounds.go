@@ -13,6 +13,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/realm"
 )
@@ -120,6 +121,9 @@ func (g *Guard) MaxBytes() int { return g.maxBytes }
 func (g *Guard) Reserve(bytes float64) {
 	if !g.fits(bytes) {
 		g.throw(g.binding.Instance().Reserve(math.MaxInt, 1))
+	}
+	if err := bridge.Of(g.binding.Instance()).Allocating(int(bytes)); err != nil {
+		g.binding.Throw(err)
 	}
 }
 

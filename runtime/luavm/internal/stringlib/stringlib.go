@@ -18,6 +18,8 @@ type Limits struct {
 	MaxBytes int
 	// Raise throws a *fault.Error into the script, and does not return.
 	Raise func(L *lua.LState, err error)
+	// Allocating, if set, is told of each string's size before the memory is taken, and may raise an error.
+	Allocating func(L *lua.LState, size int)
 }
 
 // library is the state of one VM, which its coroutines share.
@@ -83,6 +85,9 @@ func (r *result) refuse() {
 func (r *result) reserve(size int) {
 	if size > r.limits.MaxBytes-r.text.Len() {
 		r.refuse()
+	}
+	if size > r.text.Cap()-r.text.Len() && r.limits.Allocating != nil {
+		r.limits.Allocating(r.L, r.text.Len()+size)
 	}
 	r.text.Grow(size)
 }

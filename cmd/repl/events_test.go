@@ -1,0 +1,40 @@
+package main
+
+import "testing"
+
+func TestExitIsEmittedAfterAnUncaughtError(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const cleanUp = `process.on("exit", code => console.log("cleaned up", code));`
+	for source, status := range map[string]int{
+		`throw new Error("failed")`: 1,
+		`setTimeout(() => { throw new Error("failed") }); setTimeout(() => console.log("late"), 50)`: 1,
+		`Promise.reject(new Error("failed"))`:                                                        1,
+		`await 0; throw new Error("failed")`:                                                         1,
+		`process.nextTick(() => { throw new Error("failed") })`:                                      1,
+		`process.on("exit", () => { process.exitCode = 7 }); throw new Error("failed")`:              7,
+		`process.on("exit", () => process.exit(0)); throw new Error("failed")`:                       1,
+		`process.on("exit", () => { throw 0 }); throw new Error("failed")`:                           1,
+	} {
+		writeFile(t, "a.js", cleanUp+source)
+		for _, way := range waysOfRunning {
+			check(t, invocation{args: append(way[:len(way):len(way)], "a.js"),
+				stdout: "cleaned up 1\n", stderr: "Error: failed", status: status})
+		}
+	}
+}
+
+func TestALoopOfAsyncCallsLetsTimersFire(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, step := range []string{
+		`fs.promises.access("absent").catch(() => {})`, `fs.promises.readdir(".")`, `promisify(fs.stat)(".")`,
+		`fs.promises.cp("a.mjs", "b.mjs")`, `crypto.subtle.digest("SHA-1", new Uint8Array(1))`,
+		`promisify(crypto.randomBytes)(1)`,
+	} {
+		writeFile(t, "a.mjs", `import fs from "node:fs"; import crypto from "node:crypto"; import { promisify } from "node:util"
+			let fired = false
+			setTimeout(() => { fired = true }, 5)
+			for (const end = Date.now() + 2000; !fired && Date.now() < end;) await `+step+`
+			console.log(fired)`)
+		check(t, invocation{args: []string{"a.mjs"}, stdout: "true\n"})
+	}
+}

@@ -1,0 +1,214 @@
+package memguard
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// briefly is the time in script code below which a call is not the likely cause of a large heap.
+const briefly = 20 * time.Millisecond
+
+// longCall is a call that has outlasted a tick. The guard's mutex guards it.
+type longCall struct {
+	call       Call
+	scriptTime time.Duration
+	waiting    bool
+	// least is the lowest that the heap in use has been during the call, and so a bound on what was live before it.
+	// It is zero until the heap has been measured.
+	least int64
+	// jump is the most that the heap has grown between two checks, and step estimates the largest one allocation.
+	jump, step    int64
+	listed, ended bool
+	verdict       error
+}
+
+// guard holds the long calls of all the VMs in a process.
+type guard struct {
+	measure func() heap
+	collect func()
+
+	mutex     sync.Mutex
+	calls     []*longCall
+	lastCheck time.Time
+	last      heap
+	// credit is how much may be admitted before the heap is measured again.
+	credit int64
+	// collecting is set while a collection that the guard has asked for is running.
+	collecting bool
+	// lastStop is when a call was stopped, until its memory has been collected.
+	lastStop time.Time
+}
+
+var process = &guard{measure: measureHeap, collect: runtime.GC}
+
+// Freed collects the memory of a stopped call's VM. The collector would not run by itself until the heap had
+// doubled again, for which there is no room.
+func Freed() { process.freed() }
+
+func (g *guard) freed() {
+	g.collect()
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.lastStop = time.Time{}
+	for _, c := range g.calls {
+		c.least, c.jump, c.step = 0, 0, 0
+	}
+}
+
+func (g *guard) remove(c *longCall) (verdict error) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	c.ended = true
+	g.calls = slices.DeleteFunc(g.calls, func(other *longCall) bool { return other == c })
+	if h := g.last; c.verdict == nil && c.least > 0 && h.goal > h.capacity && h.live-c.least > h.capacity/8 {
+		// The collector waits for the heap to double, for which there is no room, and what the call built may be
+		// garbage once its VM has been replaced.
+		time.AfterFunc(tick, g.collect)
+	}
+	return c.verdict
+}
+
+// update records a tick of one call. All the long calls together check the heap about once in a tick.
+func (g *guard) update(c *longCall, s sample) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if c.ended {
+		return
+	}
+	g.list(c)
+	c.scriptTime, c.waiting = c.scriptTime+s.scriptTime, s.waiting
+	if !s.waiting && time.Since(g.lastCheck) >= tick/2 {
+		g.check()
+	}
+}
+
+func (g *guard) list(c *longCall) {
+	if !c.listed {
+		c.listed, g.calls = true, append(g.calls, c)
+	}
+}
+
+// observe measures the heap, and charges its growth to every running call, since it cannot tell them apart.
+func (g *guard) observe() heap {
+	h := g.measure()
+	jump := h.inUse - g.last.inUse
+	step := jump / max(h.largeObjects-g.last.largeObjects, 1)
+	for _, c := range g.calls {
+		if c.least == 0 || c.waiting {
+			c.least = h.inUse
+		} else {
+			c.least, c.jump, c.step = min(c.least, h.inUse), max(c.jump, jump), max(c.step, step)
+		}
+	}
+	g.last, g.lastCheck, g.credit = h, time.Now(), min(h.capacity-h.inUse, max(h.unmapped, h.idle))/8
+	return h
+}
+
+// admit lets a call allocate if there is room, after a collection if need be. If the call has filled the memory
+// itself, it is stopped. If not, it has only asked for too much, and gets an error that it can catch.
+func (g *guard) admit(c *longCall, size int64) error {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.list(c)
+	c.waiting = false
+	if c.least > 0 && size <= g.credit && time.Since(g.lastCheck) < tick {
+		g.credit -= size
+		return c.verdict
+	}
+	h := g.observe()
+	if !h.hasRoomFor(size+h.capacity/16, size) {
+		g.mutex.Unlock()
+		g.collect()
+		g.mutex.Lock()
+		h = g.observe()
+	}
+	g.credit -= size
+	g.last.inUse += size // an allocation that was announced is no surprise
+	switch {
+	case c.verdict != nil:
+	case h.hasRoomFor(size+h.capacity/16, size):
+	case h.live-c.least > max(size, (h.capacity-c.least)/3) && cmp.Or(g.suspect(), c) == c:
+		g.stop(c, h)
+	case !h.hasRoomFor(size, size):
+		return fault.New(fault.Limit, "there is no room for %d more bytes, as %d MiB are in use and %d MiB are allowed; "+
+			"work in smaller pieces", size, h.inUse>>20, h.capacity>>20)
+	}
+	return c.verdict
+}
+
+func (g *guard) check() {
+	h := g.observe()
+	suspect := g.suspect()
+	switch {
+	case suspect == nil:
+	case suspect.cannotWait(h, g.collecting):
+		g.stop(suspect, h)
+	case !g.collecting && (suspect.outgrows(h, h.live) || h.needsCollection(suspect.jump, suspect.step)):
+		g.collectAndJudge(h)
+	}
+}
+
+// suspect returns the call that has run script code longest. There is none while the memory of a stopped call is
+// yet to be freed, unless that call seems never to end.
+func (g *guard) suspect() (longest *longCall) {
+	const timeToEnd = 5 * time.Second
+	if !g.lastStop.IsZero() && time.Since(g.lastStop) < timeToEnd {
+		return nil
+	}
+	for _, c := range g.calls {
+		if !c.waiting && c.verdict == nil && c.least > 0 && c.scriptTime >= cmp.Or(longest, c).scriptTime {
+			longest = c
+		}
+	}
+	return longest
+}
+
+// collectAndJudge lets go of the mutex during the collection, so that the checks go on while the scripts do.
+func (g *guard) collectAndJudge(before heap) {
+	g.collecting = true
+	g.mutex.Unlock()
+	g.collect()
+	g.mutex.Lock()
+	g.collecting = false
+	h := g.measure()
+	// The collector counts as live all that is allocated while it runs.
+	surelyLive := h.live - (h.allocated - before.allocated)
+	if suspect := g.suspect(); suspect != nil && suspect.outgrows(h, surelyLive) {
+		g.stop(suspect, h)
+	}
+}
+
+// outgrows reports whether the live heap is near its capacity, and has taken a third of the room that there was
+// before the call. A host may hold most of its memory for good, so nearness alone condemns no call. One that has
+// spent its time in Go functions is stopped only when the heap is nearer still.
+func (c *longCall) outgrows(h heap, live int64) bool {
+	near := h.capacity / 5 * 4
+	if c.scriptTime < briefly {
+		near = h.capacity / 10 * 9
+	}
+	return live > near && live-c.least > (h.capacity-c.least)/3
+}
+
+// cannotWait reports whether the call's next steps could end the process before a collection had finished. A list
+// that grows asks for a quarter more at each step, while it still holds the last.
+func (c *longCall) cannotWait(h heap, collecting bool) bool {
+	share := (h.capacity - c.least) / 8
+	if h.live-c.least > share {
+		return !h.hasRoomFor(2*c.jump, c.step/3*4)
+	}
+	// It may all be garbage, but the collector is too slow to say so, and will not hold the script back.
+	return collecting && h.goal > h.capacity && h.inUse-c.least > 4*share && !h.hasRoomFor(c.jump, c.step)
+}
+
+func (g *guard) stop(c *longCall, h heap) {
+	c.verdict = fault.New(fault.Limit, "the script was stopped before it used up the process's memory, of which "+
+		"%d MiB were in use and %d MiB are allowed; look for a value that grows without end, or work in smaller pieces",
+		h.inUse>>20, h.capacity>>20)
+	g.lastStop = time.Now()
+	c.call.Abort()
+}

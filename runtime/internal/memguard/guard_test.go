@@ -1,0 +1,115 @@
+package memguard
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+type fakeCall struct{ aborted bool }
+
+func (c *fakeCall) Abort() { c.aborted = true }
+
+// fakeHeap has a capacity of 1,000 MiB, in which a collection finds all but the garbage to be live.
+type fakeHeap struct {
+	heap
+	garbage                   int64
+	measurements, collections int
+}
+
+func (f *fakeHeap) guard() *guard {
+	f.capacity, f.unmapped = 1000<<20, unlimited
+	return &guard{
+		measure: func() heap { f.measurements++; return f.heap },
+		collect: func() {
+			f.collections++
+			f.inUse, f.garbage = f.inUse-f.garbage, 0
+			f.live, f.goal = f.inUse, 2*f.inUse
+		},
+	}
+}
+
+func TestTheLongestRunningCallIsStoppedAndThenNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := &fakeHeap{heap: heap{inUse: 1 << 20, goal: 2000 << 20}}
+		g := h.guard()
+		var calls [3]fakeCall
+		waiting, longest, later := &longCall{call: &calls[0]}, &longCall{call: &calls[1]}, &longCall{call: &calls[2]}
+		g.update(waiting, sample{scriptTime: time.Hour})
+		g.update(waiting, sample{waiting: true})
+		g.update(longest, sample{scriptTime: time.Second})
+		stoppedAt := int64(0)
+		for h.inUse < 950<<20 {
+			time.Sleep(tick)
+			h.inUse += 5 << 20
+			if h.inUse > h.goal {
+				g.collect()
+			}
+			g.update(longest, sample{scriptTime: tick})
+			g.update(later, sample{scriptTime: tick})
+			if !calls[1].aborted {
+				stoppedAt = h.inUse
+			}
+		}
+		h.garbage = h.inUse - 10<<20
+		verdict := g.remove(longest)
+		g.freed()
+		time.Sleep(tick)
+		g.update(later, sample{scriptTime: tick})
+		if verdict == nil || calls != [3]fakeCall{1: {true}} || stoppedAt < 790<<20 || stoppedAt > 900<<20 {
+			t.Errorf("got %v and %v, at %d MiB", verdict, calls, stoppedAt>>20)
+		}
+	})
+}
+
+func TestGarbageInAFullHeapIsCollected(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := &fakeHeap{heap: heap{inUse: 850 << 20, live: 850 << 20, goal: 1700 << 20}}
+		g := h.guard()
+		var call fakeCall
+		long := &longCall{call: &call}
+		for range 1000 {
+			time.Sleep(tick)
+			h.inUse, h.garbage = h.inUse+5<<20, h.garbage+5<<20
+			g.update(long, sample{scriptTime: tick})
+			if h.inUse > 950<<20 || call.aborted {
+				t.Fatalf("%d MiB are in use, and the call has %v", h.inUse>>20, long.verdict)
+			}
+		}
+	})
+}
+
+func TestShortAndWaitingCallsAreNotMeasured(t *testing.T) {
+	h := new(fakeHeap)
+	defer func(real *guard) { process = real }(process)
+	process = h.guard()
+	synctest.Test(t, func(t *testing.T) {
+		instance := bridge.NewInstance(nil)
+		watch := NewWatch(instance)
+		during := func(work func()) int {
+			watch.Begin(new(fakeCall))
+			work()
+			if err := watch.End(); err != nil {
+				t.Error(err)
+			}
+			process.mutex.Lock()
+			defer process.mutex.Unlock()
+			return h.measurements
+		}
+		wait := func() {
+			defer instance.LeaveGo(instance.EnterGo())
+			time.Sleep(time.Minute + tick/2)
+		}
+		for range 100 {
+			during(func() { time.Sleep(tick / 3) })
+		}
+		if measured := during(wait); measured != 0 {
+			t.Errorf("the heap was measured %d times", measured)
+		}
+		if measured := during(func() { wait(); time.Sleep(5*tick + tick/2) }); measured != 5 {
+			t.Errorf("in five ticks after a wait, the heap was measured %d times", measured)
+		}
+	})
+}

@@ -1,0 +1,106 @@
+package jsvm
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+// Timers and promise jobs can outlive the call that asked for them, and then run during another. Such leftover
+// work sees no caller's context values, and fails no call. All of it together may take half of a call's time.
+
+// allowance is the time that the running call gives to leftover work.
+type allowance struct {
+	total, spent time.Duration
+	// overtime is what each earlier call's work has taken once the allowance was used up.
+	overtime map[bridge.CallID]time.Duration
+}
+
+// isLeftover reports whether work of that call runs on another's time.
+func (m *machine) isLeftover(caller bridge.CallID) bool {
+	return !m.inBackground && m.instance.Position(caller) < 0
+}
+
+// mayStartTimer leaves each leftover timer that starts at least half of the allowance.
+func (a *allowance) mayStartTimer() bool { return a.spent <= a.total/2 }
+
+// limitLeftover returns the context for a piece of leftover work. Call finish when that has ended.
+func (m *machine) limitLeftover(caller bridge.CallID) (_ context.Context, finish func()) {
+	ctx, a := m.contextOf(caller), &m.allowance
+	deadline, bounded := ctx.Deadline()
+	if !bounded {
+		return ctx, func() {}
+	}
+	began := time.Now()
+	half := deadline.Sub(began) / 2
+	if a.total == 0 {
+		a.total = half
+	}
+	// A promise job cannot be put off, so one that comes too late still gets a little.
+	limit, grace := a.total-a.spent, a.total/16
+	late := limit < grace
+	if late {
+		limit = grace - a.overtime[caller]
+	}
+	ctx, cancel := context.WithDeadline(ctx, began.Add(min(limit, half)))
+	return ctx, func() {
+		cancel()
+		took := time.Since(began)
+		a.spent += took
+		if late && a.overtime == nil {
+			a.overtime = map[bridge.CallID]time.Duration{}
+		}
+		if late {
+			a.overtime[caller] += took
+		}
+	}
+}
+
+// fire runs a timer, or puts a leftover one off until a later call.
+func (m *machine) fire(t *timer) error {
+	if t.caller == m.instance.Outermost() {
+		return m.timers.fire(t)
+	}
+	if !m.allowance.mayStartTimer() {
+		if !m.needsLeftovers() {
+			m.timers.postpone(t)
+			return nil
+		}
+		m.allowance = allowance{}
+	}
+	ctx, finish := m.limitLeftover(t.caller)
+	defer finish()
+	err := m.instance.Nest(ctx, t.caller, func(context.Context) error { return m.timers.fire(t) })
+	if err == nil || m.callHasEnded() {
+		return err
+	}
+	if ctx.Err() != nil && m.timers.byID[t.id] == t { // otherwise an interval would take its share of every call
+		m.timers.remove(t)
+	}
+	m.reportLeftover(t.caller, err)
+	return nil
+}
+
+func (m *machine) callHasEnded() bool {
+	return m.aborted != nil || m.interrupter.Context().Err() != nil
+}
+
+// needsLeftovers reports whether the call waits for a promise that only leftover work can settle.
+func (m *machine) needsLeftovers() bool {
+	own := m.instance.Outermost()
+	return m.awaited != nil && m.timers.referenced[own] == 0 && m.instance.UnfinishedOf(own) == 0
+}
+
+// reportLeftover passes on the failure of work whose call has ended, and drops that call's writers.
+func (m *machine) reportLeftover(caller bridge.CallID, err error) {
+	defer m.instance.Restore(m.instance.ActFor(caller, m.contextOf(caller))) // formatting an error can run script code
+	failure := *m.failure(m.interrupter.Context(), err)
+	m.instance.DropTouchedBy(caller)
+	failure.Dropped = slices.Concat(failure.Dropped, m.instance.TakeDropped())
+	if !errors.Is(&failure, bridge.ErrAbandoned) || len(failure.Dropped) > 0 {
+		m.config.OnError(&failure)
+	}
+}
