@@ -70,25 +70,7 @@ func power(base, exponent float64) float64 {
 	if math.Abs(base) == 1 && (math.IsInf(exponent, 0) || math.IsNaN(exponent)) {
 		return math.NaN()
 	}
-	if result, ok := exactPower(base, exponent); ok {
-		return result
-	}
 	return rounded.Pow(base, exponent)
-}
-
-// exactPower is the fast path for whole numbers whose power a double holds exactly.
-func exactPower(base, exponent float64) (result float64, ok bool) {
-	const exactLimit, greatestExponent = 1 << 53, 53
-	if !(0 <= exponent && exponent <= greatestExponent) || exponent != math.Trunc(exponent) || base != math.Trunc(base) {
-		return 0, false
-	}
-	result = 1
-	for bits := int(exponent); bits > 0; bits, base = bits>>1, base*base {
-		if bits&1 != 0 {
-			result *= base
-		}
-	}
-	return result, math.Abs(result) < exactLimit
 }
 
 // isExactPower is true if both sides of ** are literals, as in 2 ** 32, and goja gets it right as it compiles.
@@ -101,8 +83,8 @@ func isExactPower(power *ast.BinaryExpression) bool {
 		}
 		return math.NaN()
 	}
-	_, exact := exactPower(whole(power.Left), whole(power.Right))
-	return exact || whole(power.Left) == 2 && !math.IsNaN(whole(power.Right))
+	base, exponent := whole(power.Left), whole(power.Right)
+	return !math.IsNaN(base+exponent) && (base == 2 || math.Pow(base, exponent) < 1<<53)
 }
 
 func repairPow(vm *goja.Runtime, pow *goja.Object) {

@@ -2,6 +2,7 @@ package rounded
 
 import (
 	"math"
+	"math/bits"
 	"sync"
 )
 
@@ -112,8 +113,31 @@ func Pow(x, y float64) float64 {
 		return x * x
 	case !isOrdinary(x) || !(math.Abs(y) < alwaysOutOfRange) || x < 0 && y != math.Trunc(y):
 		return math.Pow(x, y)
-	case x < 0 && int64(y)%2 != 0:
-		return -exp(log(-x).times(widen(y)))
 	}
-	return exp(log(math.Abs(x)).times(widen(y)))
+	size, ok := wholePower(math.Abs(x), y)
+	if !ok {
+		size = exp(log(math.Abs(x)).times(widen(y)))
+	}
+	if x < 0 && int64(y)%2 != 0 {
+		return -size
+	}
+	return size
+}
+
+// wholePower multiplies whole numbers out, if the odd part of the result fits in 64 bits. That is quicker, and
+// settles a result such as 3^34, which lies halfway between two doubles.
+func wholePower(x, y float64) (power float64, ok bool) {
+	const wordBits = 64
+	if x >= 1<<53 || x != math.Trunc(x) || y < 0 || y > wordBits || y != math.Trunc(y) {
+		return 0, false
+	}
+	twos := bits.TrailingZeros64(uint64(x))
+	odd, product := uint64(x)>>twos, uint64(1)
+	for range int(y) {
+		var overflow uint64
+		if overflow, product = bits.Mul64(product, odd); overflow != 0 {
+			return 0, false
+		}
+	}
+	return math.Ldexp(float64(product), twos*int(y)), true
 }
