@@ -79,7 +79,7 @@ func (f *frame) Splice(list bridge.Value, index, remove int, items []bridge.Valu
 	}
 }
 
-// callBuiltin calls a method of the object that a global holds.
+// callBuiltin calls a function that one of the language's own objects holds.
 func (b *Binding) callBuiltin(owner *goja.Object, name string, this goja.Value, args ...goja.Value) goja.Value {
 	method, ok := goja.AssertFunction(orUndefined(owner.Get(name)))
 	if !ok {
@@ -163,7 +163,9 @@ func (w *watcher) assign(f *frame, target *goja.Object, key string, value goja.V
 
 func (w *watcher) descriptor(property goja.PropertyDescriptor) *goja.Object {
 	object := w.vm.CreateObject(nil)
-	for name, value := range map[string]goja.Value{"value": property.Value, "get": property.Getter, "set": property.Setter} {
+	for name, value := range map[string]goja.Value{
+		"value": property.Value, "get": property.Getter, "set": property.Setter,
+	} {
 		if value != nil {
 			define(object, name, value)
 		}

@@ -15,7 +15,7 @@ func (s *Set) needsTransform(name string) bool {
 		s.engineFor(name) == nil && s.engineFor("plain.js") != nil
 }
 
-// isUnbuiltSource reports whether a top-level file needs a transform, and nothing that was built from it lies beside it.
+// isUnbuiltSource reports whether a top-level file needs a transform, and has nothing built from it beside it.
 func (s *Set) isUnbuiltSource(name string, listing []fs.DirEntry) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	return s.needsTransform(name) && !slices.ContainsFunc(listing, func(item fs.DirEntry) bool {

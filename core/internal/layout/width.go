@@ -24,17 +24,19 @@ func IsTooWide(line, sep string) bool {
 		return false
 	}
 	if sep != "" {
-		return countCells(line, sep, sep[len(sep)-1:]) > MaxCells
+		return countCells(line, sep, true, "") > MaxCells
 	}
 	all := strings.Join(delimiters, "")
 	if !strings.ContainsAny(line, all) {
 		return IsTooWide(line, Spaces)
 	}
-	return slices.ContainsFunc(delimiters, func(sep string) bool { return countCells(line, sep, all) > MaxCells })
+	return slices.ContainsFunc(delimiters, func(sep string) bool {
+		return countCells(line, sep, true, all) > MaxCells
+	})
 }
 
-// countCells takes a quote to open a cell only at the start of the line, or after one of the bytes of ends.
-func countCells(line, sep, ends string) int {
+// countCells lets a quote open a cell, if quoting is on, at the start of one or after one of the rival separators.
+func countCells(line, sep string, quoting bool, rivals string) int {
 	count, atStart := 1, true
 	for i := 0; i < len(line) && count <= MaxCells; i++ {
 		switch b := line[i]; {
@@ -45,29 +47,33 @@ func countCells(line, sep, ends string) int {
 			atStart = true
 		case b == sep[0] && strings.HasPrefix(line[i:], sep):
 			count, atStart, i = count+1, true, i+len(sep)-1
-		case b == '"' && atStart: // a doubled quote closes the cell and opens it again
+		case b == '"' && atStart && quoting: // a doubled quote closes the cell and opens it again
 			length := strings.IndexByte(line[i+1:], '"')
 			if length < 0 {
 				return count
 			}
 			i += length + 1
+			atStart = strings.HasPrefix(line[i+1:], `"`)
 		case !isBlank(b):
-			atStart = strings.IndexByte(ends, b) >= 0
+			atStart = strings.IndexByte(rivals, b) >= 0
 		}
 	}
 	return count
 }
 
-func isTooWide(line []byte, sep string) bool {
-	return IsTooWide(unsafe.String(unsafe.SliceData(line), len(line)), sep)
-}
+func textOf(line []byte) string { return unsafe.String(unsafe.SliceData(line), len(line)) }
 
 // IsTooWide reports whether a line has more than MaxCells.
-func (t *Table) IsTooWide(line []byte) bool { return isTooWide(line, t.Sep) }
+func (t *Table) IsTooWide(line []byte) bool {
+	if t.Sep == Spaces && !t.QuotedWords {
+		return len(line) >= MaxCells && countCells(textOf(line), Spaces, false, "") > MaxCells
+	}
+	return IsTooWide(textOf(line), t.Sep)
+}
 
 // CheckWidth refuses a line that IsTooWide.
 func (l Line) CheckWidth(sep string) error {
-	if isTooWide(l.Text, sep) {
+	if IsTooWide(textOf(l.Text), sep) {
 		return l.Place(&LineError{Err: TooManyCells()})
 	}
 	return nil

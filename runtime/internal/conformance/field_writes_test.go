@@ -199,7 +199,7 @@ func TestAWriteThatGoCannotHoldIsAnError(t *testing.T) {
 		{lua: `e.inv[true] = 1`, js: `e.inv[Symbol()] = 1`, problem: "stands for a Go map"},
 		{js: `Object.defineProperty(e.inv, "k", {get() {}})`, problem: "only plain data"},
 		{js: `e.tags.length = 9`, problem: "add items with push"},
-		{lua: `e.gear[1].nmae = "x"`, js: `e.gear[0].nmae = "x"`, problem: `unknown field "nmae"`},
+		{lua: `e.gear[1].title = "x"`, js: `e.gear[0].title = "x"`, problem: `unknown field "title"`},
 		{lua: `e.gear[1].name = nil`, js: `delete e.gear[0].name`, problem: "cannot be removed"},
 		{lua: `table.insert(e.pair, 1)`, js: `e.pair.push(1)`, problem: "cannot grow"},
 	})

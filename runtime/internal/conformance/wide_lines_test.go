@@ -45,6 +45,7 @@ func TestALineOfTooManyCellsIsRefusedInLittleMemory(t *testing.T) {
 		{"tabs", wide("\t"), "{}"},
 		{"spaces", wide("1 "), "{}"},
 		{"quotes", wide(`"",`), "{}"},
+		{"quoted words", wide(`"a" `), "{}"},
 		{"a stray quote", head + `5"` + wide(","), "{}"},
 		{"after a cell of two lines", head + "\"a\nb\"" + wide(","), "{}"},
 	}

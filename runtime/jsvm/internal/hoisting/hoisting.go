@@ -69,7 +69,9 @@ func (f *Finder) visitFunction(
 	f.visitBody(function, body.List, taken, variables)
 }
 
-func (f *Finder) visitBody(owner ast.Node, body []ast.Statement, taken []string, variables *[]*ast.VariableDeclaration) {
+func (f *Finder) visitBody(
+	owner ast.Node, body []ast.Statement, taken []string, variables *[]*ast.VariableDeclaration,
+) {
 	if IsStrict(body) {
 		f.dropInside(owner)
 		return
