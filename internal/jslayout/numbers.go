@@ -10,11 +10,15 @@ import (
 	"github.com/dop251/goja"
 )
 
-// An instruction of ours that stands before a stock one costs a call. For + and * on ordinary numbers, doing the
+// An instruction of ours that stands before a stock one costs a call. For ordinary numbers, doing the
 // arithmetic here wins that back.
 
 // numberTypes holds the tables of methods of goja's kinds of number. checkNumbers sets it.
 var numberTypes struct{ integer, float, bigInt unsafe.Pointer }
+
+// negatives saves an allocation for a small negative number, as Go itself does for a small positive one.
+// checkNumbers fills it.
+var negatives [257]any
 
 // maxWhole is the greatest number that goja keeps as an integer.
 const maxWhole = 1 << 53
@@ -37,6 +41,21 @@ func (m *Machine) Numbers() (left, right float64, ok bool) {
 	return left, right, leftOK && rightOK
 }
 
+// Integers is Numbers for two whole numbers.
+func (m *Machine) Integers() (left, right int64, ok bool) {
+	a, b := wordsOf(m.Operand(1)), wordsOf(m.Operand(0))
+	if a.methods != numberTypes.integer || b.methods != numberTypes.integer {
+		return 0, 0, false
+	}
+	return *(*int64)(a.data), *(*int64)(b.data), true
+}
+
+// EndsInNumber reports whether the operand on top of the stack is an ordinary number.
+func (m *Machine) EndsInNumber() bool {
+	methods := wordsOf(m.Operand(0)).methods
+	return methods == numberTypes.integer || methods == numberTypes.float
+}
+
 // Yield ends an instruction by putting a number in the place of its two operands. It does nothing and gives
 // false for a result that the stock instruction might spell in another way: -0, NaN, or one from 2^53 up.
 func (m *Machine) Yield(result float64) bool {
@@ -45,10 +64,13 @@ func (m *Machine) Yield(result float64) bool {
 	}
 	var boxed any
 	methods := numberTypes.integer
-	if whole := int64(result); float64(whole) == result {
-		boxed = whole
-	} else {
+	switch whole := int64(result); {
+	case float64(whole) != result:
 		boxed, methods = result, numberTypes.float
+	case whole < 0 && -whole < int64(len(negatives)):
+		boxed = negatives[-whole]
+	default:
+		boxed = whole
 	}
 	*wordsOf(m.Operand(1)) = words{methods, (*words)(unsafe.Pointer(&boxed)).data}
 	m.sp--
@@ -73,5 +95,8 @@ func checkNumbers(vm *goja.Runtime) error {
 	}
 	numberTypes.integer, numberTypes.float = wordsOf(&integer).methods, wordsOf(&float).methods
 	numberTypes.bigInt = wordsOf(&bigInt).methods
+	for i := range negatives {
+		negatives[i] = int64(-i)
+	}
 	return nil
 }

@@ -203,9 +203,11 @@ func storedLength(value goja.Value) float64 {
 
 // drawing calls a function that takes the items of source from its iterator, or else by its length.
 func (g *Guard) drawing(source goja.Value, itemSize float64, stock native, call goja.FunctionCall) goja.Value {
-	stored := storedLength(source)
-	g.Reserve(stored * itemSize)
-	if length, certain := peekLength(source); stored > 0 || certain && g.fits(length*itemSize) {
+	if stored := storedLength(source); stored > 0 {
+		g.Reserve(stored * itemSize)
+		return stock(call)
+	}
+	if length, certain := peekLength(source); certain && g.fits(length*itemSize) {
 		return stock(call)
 	}
 	return g.overhearing(source.(*goja.Object), func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
@@ -214,13 +216,13 @@ func (g *Guard) drawing(source goja.Value, itemSize float64, stock native, call 
 	}, stock, call)
 }
 
-// arrayFrom counts the items of a source that has no length, as they pass through a mapping function.
+// arrayFrom counts the items of a source that is no list, as they pass through a mapping function.
 func (g *Guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
 	mapper := realm.AsNative(call.Argument(1))
 	if mapper == nil && !goja.IsUndefined(call.Argument(1)) {
 		return stock(call) // which refuses it
 	}
-	if lengthOf(call.Argument(0)) == 0 {
+	if storedLength(call.Argument(0)) == 0 {
 		call.Arguments = replaced(call.Arguments, 1, g.vm.ToValue(func(item goja.FunctionCall) goja.Value {
 			g.Poll()
 			g.Reserve((item.Argument(1).ToFloat() + 1) * slotSize)

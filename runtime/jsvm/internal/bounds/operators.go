@@ -24,9 +24,9 @@ func Instruction(name string, stock jslayout.Instruction) jslayout.Instruction {
 	case "_exp":
 		return &bigIntOperator{stock, powerBits}
 	case "_sal":
-		return &bigIntOperator{stock, shiftBits(1)}
+		return &shiftLeft{bigIntOperator{stock, shiftBits(1)}}
 	case "_sar":
-		return &bigIntOperator{stock, shiftBits(-1)}
+		return &shiftRight{bigIntOperator{stock, shiftBits(-1)}}
 	case "_copySpread", "_copyRest":
 		return &copyProperties{stock}
 	case "yieldMarker":
@@ -90,7 +90,7 @@ type bigIntOperator struct {
 }
 
 func (o *bigIntOperator) Exec(m *jslayout.Machine) {
-	if _, _, ok := m.Numbers(); !ok {
+	if !m.EndsInNumber() {
 		o.check(m)
 	}
 	o.stock.Exec(m)
@@ -113,6 +113,22 @@ type multiply struct{ bigIntOperator }
 
 func (o *multiply) Exec(m *jslayout.Machine) {
 	if left, right, ok := m.Numbers(); !ok || !m.Yield(left*right) {
+		o.bigIntOperator.Exec(m)
+	}
+}
+
+type shiftLeft struct{ bigIntOperator }
+
+func (o *shiftLeft) Exec(m *jslayout.Machine) {
+	if value, count, ok := m.Integers(); !ok || !m.Yield(float64(int32(value)<<(count&31))) {
+		o.bigIntOperator.Exec(m)
+	}
+}
+
+type shiftRight struct{ bigIntOperator }
+
+func (o *shiftRight) Exec(m *jslayout.Machine) {
+	if value, count, ok := m.Integers(); !ok || !m.Yield(float64(int32(value)>>(count&31))) {
 		o.bigIntOperator.Exec(m)
 	}
 }
