@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 )
 
 // goja keeps a string as a Go string if it is ASCII, and else as a slice of code units after a byte order mark.
@@ -38,6 +39,21 @@ func Contents(text goja.String) (ascii string, units []uint16) {
 	return "", unsafe.Slice((*uint16)(held.UnsafePointer()), held.Len())[1:]
 }
 
+// PutProperty defines or replaces a property of a new, ordinary object. Unlike goja's API, it takes a key with a
+// lone surrogate.
+func PutProperty(object *goja.Object, key goja.String, value goja.Value) {
+	ascii, units := Contents(key)
+	name := unistring.String(ascii)
+	if units != nil {
+		name = unistring.FromUtf16(append([]uint16{unistring.BOM}, units...))
+	}
+	self := (*baseObject)(open(object).self.data)
+	count := len(self.values)
+	if self.values[name] = value; len(self.values) > count {
+		self.propNames = append(self.propNames, name)
+	}
+}
+
 func checkStrings(vm *goja.Runtime) error {
 	changed := errors.New("it keeps strings in another way")
 	accented := goja.StringFromUTF16([]uint16{'a', 0xE9})
@@ -49,7 +65,10 @@ func checkStrings(vm *goja.Runtime) error {
 	joined := imported.Concat(accented)
 	ascii, _ := Contents(Flatten(imported))
 	_, units := Contents(Flatten(joined))
-	if ascii != long || !slices.Equal(units[len(long):], []uint16{'a', 0xE9}) ||
+	object := vm.NewObject()
+	PutProperty(object, accented, joined)
+	if object.Get("aé") == nil || len(object.Keys()) != 1 || ascii != long ||
+		!slices.Equal(units[len(long):], []uint16{'a', 0xE9}) ||
 		!SameStorage(Flatten(joined), Flatten(joined)) {
 		return changed
 	}

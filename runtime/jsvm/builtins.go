@@ -4,6 +4,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
+	"github.com/sennit/sennit/runtime/jsvm/internal/jsonparse"
 	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
 )
 
@@ -11,6 +12,8 @@ import (
 type builtins struct {
 	guard   *bounds.Guard
 	regexps *regexps.Engine
+	// hasCoroutines is set once a script has made a generator function or an async one.
+	hasCoroutines bool
 }
 
 // prepareBuiltins must come before any script runs.
@@ -20,6 +23,7 @@ func (m *machine) prepareBuiltins() {
 	m.guard = bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
 	m.regexps = regexps.Install(m.vm, regExp, m.guard)
 	m.guard.BeforeRegExp = m.regexps.OfferLastMatch
+	jsonparse.Install(m.vm, m.guard)
 	m.watchEvals()
 }
 

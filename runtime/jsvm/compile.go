@@ -189,6 +189,9 @@ func rewriteCode(program *goja.Program) {
 		if name == "callEval" || name == "callEvalStrict" {
 			return &directEval{stock, jslayout.CountOf(stock), name == "callEvalStrict"}
 		}
+		if strings.HasPrefix(name, "newAsync") || strings.HasPrefix(name, "newGenerator") {
+			return &newCoroutine{stock}
+		}
 		return bounds.Instruction(name, repairInstruction(name, stock))
 	})
 }

@@ -27,6 +27,6 @@
 //   - members.go lists names for completion.
 //
 // Under internal, bounds limits the built-in functions and operators, regexps runs regular expressions and
-// surrogates rewrites them, console and textcodec are globals, manifest reads package.json, and linkage splits a
-// lowered ES module into its phases.
+// surrogates rewrites them, jsonparse is JSON.parse, console and textcodec are globals, manifest reads
+// package.json, and linkage splits a lowered ES module into its phases.
 package jsvm

@@ -43,12 +43,43 @@ func (d *directEval) Exec(m *jslayout.Machine) {
 	d.stock.Exec(m)
 }
 
-var functionSamples = goja.MustCompile("", "[function () {}, function* () {}, async function () {}]", false)
+// coroutinesAhead, as the this of eval, tells the machine that a generator or async function is about to be made.
+var coroutinesAhead = goja.NewSymbol("coroutines ahead")
+
+// newCoroutine stands before the making of such a function, which is the only way to its class. Preparing those
+// classes in every VM would slow its start by a tenth.
+type newCoroutine struct{ stock jslayout.Instruction }
+
+func (n *newCoroutine) Exec(m *jslayout.Machine) {
+	(*jslayout.BodyOf(jslayout.EvalOf(m.Runtime())))(goja.FunctionCall{This: coroutinesAhead})
+	n.stock.Exec(m)
+}
+
+var coroutineSamples = goja.MustCompile("", "[function* () {}, async function () {}]", false)
+
+func (m *machine) watchCoroutines() {
+	samples, err := m.vm.RunProgram(coroutineSamples)
+	realm.Must(err)
+	m.hasCoroutines = true
+	for i, keywords := range []string{"function*", "async function"} {
+		prototype := samples.(*goja.Object).GetIdx(int64(i)).(*goja.Object).Prototype()
+		m.watchConstructor(prototype.Get("constructor").(*goja.Object), keywords)
+		if generators, ok := prototype.Get("prototype").(*goja.Object); ok && keywords == "function*" {
+			m.guard.BoundGenerators(generators)
+		}
+	}
+}
 
 func (m *machine) watchEvals() {
 	body := jslayout.BodyOf(m.vm.GlobalObject().Get("eval").(*goja.Object))
 	stock := *body
 	*body = func(call goja.FunctionCall) goja.Value {
+		if call.This == goja.Value(coroutinesAhead) {
+			if !m.hasCoroutines {
+				m.watchCoroutines()
+			}
+			return nil
+		}
 		source := call.Argument(0)
 		if text, ok := source.(goja.String); ok {
 			source = m.checkEval(text, call.This == goja.Value(checkOnly) && call.Argument(1).ToBoolean())
@@ -58,12 +89,7 @@ func (m *machine) watchEvals() {
 		}
 		return stock(goja.FunctionCall{Arguments: []goja.Value{source}})
 	}
-	samples, err := m.vm.RunProgram(functionSamples)
-	realm.Must(err)
-	for i, keywords := range []string{"function", "function*", "async function"} {
-		sample := samples.(*goja.Object).GetIdx(int64(i)).(*goja.Object)
-		m.watchConstructor(sample.Prototype().Get("constructor").(*goja.Object), keywords)
-	}
+	m.watchConstructor(m.vm.GlobalObject().Get("Function").(*goja.Object), "function")
 }
 
 func (m *machine) watchConstructor(class *goja.Object, keywords string) {
@@ -104,7 +130,7 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	// What has none of these needs no instruction replaced.
 	text := m.sized(source)
 	if !strings.ContainsAny(text, "+-*<>`") && !strings.Contains(text, "...") && !strings.Contains(text, "eval") &&
-		!needsScan(text) {
+		!strings.Contains(text, "async") && !needsScan(text) {
 		return source
 	}
 	source, tree := m.checkSource("", source, "", strict)

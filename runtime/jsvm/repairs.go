@@ -19,7 +19,6 @@ func repairBuiltins(vm *goja.Runtime) {
 	}
 	repairQueues(member(member(global, "Array"), "prototype"))
 	repairPow(vm, member(member(global, "Math"), "pow"))
-	repairJSONParse(vm, member(member(global, "JSON"), "parse"))
 	// Go's logarithm is slightly too small at some powers of ten, which makes scripts miscount digits.
 	*jslayout.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
 		return vm.ToValue(rounded.Log10(call.Argument(0).ToFloat()))

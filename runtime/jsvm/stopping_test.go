@@ -89,8 +89,9 @@ func TestLongStepsStopWhenTheCallIsCanceled(t *testing.T) {
 	for _, source := range []string{
 		`text.replace(/a/g, "")`, `text.replace(/a/g, String)`, `text.replaceAll("a", "")`, `text.match(/aa/g)`,
 		`text.split(/aa/)`, `for (const k in text);`, `for (const k in floats);`,
-		`big.toString()`, `BigInt(digits)`,
+		`JSON.parse("[" + "{},".repeat(1e7) + "0]")`, `Array(1e7).fill(0)`, `big.toString()`, `BigInt(digits)`,
 		`numbers.toSorted()`, `numbers.concat(true).sort()`, `floats.toSorted()`, `floats.sort()`,
+		`function* down(n) { if (n) yield* down(n - 1); else for (;;); } [...down(9000)]`,
 		`let f = () => {}; for (;;) f = f.bind(null)`,
 		`const o = {}; Object.setPrototypeOf(o, new Proxy(o, {})); for (;;) try { o instanceof Map } catch {}`,
 	} {
@@ -170,6 +171,7 @@ func TestChainsDoNotOverflowGosStack(t *testing.T) {
 		`let o = {}; for (;;) o = Object.create(o)`,
 		`const a = Object.defineProperty([], 1, {get: () => a}); a.flat(Infinity)`,
 		`const a = []; a.push(new Proxy(a, {})); a.flat(Infinity)`,
+		`function* endless() { yield* endless() } [...endless()]`, `({*all() { yield* this.all() }}).all().next()`,
 		`const a = []; a.join = a.toString; String(a)`,
 		`const p = /a/; Object.defineProperty(p, "source", {value: p}); String(p)`,
 	} {

@@ -27,7 +27,7 @@ func (g *Guard) boundArrays() {
 	g.wrap(prototype, measuring(copiesAll), "map", "toReversed", "with")
 	g.wrap(prototype, measuring(copiesSpliced), "toSpliced")
 	g.wrap(prototype, measuring(copiesRange(0)), "slice")
-	g.wrap(prototype, measuring(copiesRange(1)), "fill")
+	g.wrap(prototype, (*Guard).fill, "fill")
 	g.wrap(prototype, sortArray(scansAll, false), "sort")
 	g.wrap(prototype, sortArray(copiesAll, true), "toSorted")
 	g.wrap(prototype, (*Guard).flatMap, "flatMap")
@@ -118,11 +118,33 @@ func position(call *goja.FunctionCall, i int, length float64) float64 {
 
 // span reads the arguments from first on as a start and an end, and counts the elements between them.
 func span(call *goja.FunctionCall, first int, length float64) float64 {
-	start, end := position(call, first, length), length
+	start, end := ends(call, first, length)
+	return end - start
+}
+
+func ends(call *goja.FunctionCall, first int, length float64) (start, end float64) {
+	start, end = position(call, first, length), length
 	if !goja.IsUndefined(call.Argument(first + 1)) {
 		end = position(call, first+1, length)
 	}
-	return end - start
+	return start, end
+}
+
+// fill works through a long array in pieces, since goja takes seconds to fill one that was made empty.
+func (g *Guard) fill(stock native, call goja.FunctionCall) goja.Value {
+	const piece = 1 << 16
+	length, certain := peekLength(call.This)
+	if length <= piece || !certain || !isArray(call.This) {
+		return g.measured(call.This, copiesRange(1), stock, call)
+	}
+	start, end := ends(&call, 1, length)
+	for g.Reserve((end - start) * slotSize); start < end; start += piece {
+		g.Poll()
+		stock(goja.FunctionCall{This: call.This, Arguments: []goja.Value{
+			call.Argument(0), g.vm.ToValue(start), g.vm.ToValue(min(start+piece, end)),
+		}})
+	}
+	return call.This
 }
 
 func copiesRange(first int) lengthCheck {

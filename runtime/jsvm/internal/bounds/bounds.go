@@ -146,7 +146,8 @@ func (g *Guard) throw(err error) {
 // Poll ends the script if its call has been stopped.
 func (g *Guard) Poll() { g.interrupt.Obey() }
 
-func (g *Guard) checkDepth(depth int) {
+// CheckDepth refuses a native recursion that has gone too deep.
+func (g *Guard) CheckDepth(depth int) {
 	if depth > g.maxDepth {
 		g.Refuse("stack overflow: values or calls are nested more than %d deep", g.maxDepth)
 	}
@@ -154,7 +155,7 @@ func (g *Guard) checkDepth(depth int) {
 
 // enter and leave count the depth of a native call that can recurse with no script frame in between.
 func (g *Guard) enter() {
-	g.checkDepth(g.depth + 1)
+	g.CheckDepth(g.depth + 1)
 	g.depth++
 }
 

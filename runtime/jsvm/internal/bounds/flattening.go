@@ -21,7 +21,7 @@ func (g *Guard) flat(_ native, call goja.FunctionCall) goja.Value {
 	result, count := g.speciesOf(list), 0
 	var flatten func(list *goja.Object, length float64, depth int)
 	flatten = func(list *goja.Object, length float64, depth int) {
-		g.checkDepth(depth)
+		g.CheckDepth(depth)
 		g.checkScan(length)
 		for i := range int(length) {
 			g.Poll()
@@ -92,7 +92,7 @@ func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
 	if slices.Contains(g.joining, list) {
 		return out.String()
 	}
-	g.checkDepth(len(g.joining))
+	g.CheckDepth(len(g.joining))
 	g.joining = append(g.joining, list)
 	defer func() { g.joining = slices.Delete(g.joining, len(g.joining)-1, len(g.joining)) }()
 

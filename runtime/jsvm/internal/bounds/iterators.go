@@ -33,16 +33,22 @@ func (g *Guard) pollSteps(iterator goja.Value) {
 		g.Poll()
 		return stock(call)
 	})
-	fastPath := jslayout.FastPathOf(next)
-	stock := *fastPath
-	*fastPath = func(iterator *goja.Object) jslayout.Step {
-		step := stock(iterator)
-		if step == nil {
-			return nil
-		}
+	wrapFastPath(next, func(step jslayout.Step) jslayout.Step {
 		return func(sent goja.Value) (goja.Value, bool) {
 			g.Poll()
 			return step(sent)
 		}
+	})
+}
+
+// wrapFastPath changes the code by which goja steps an iterator without calling next.
+func wrapFastPath(next *goja.Object, with func(jslayout.Step) jslayout.Step) {
+	fastPath := jslayout.FastPathOf(next)
+	stock := *fastPath
+	*fastPath = func(iterator *goja.Object) jslayout.Step {
+		if step := stock(iterator); step != nil {
+			return with(step)
+		}
+		return nil
 	}
 }

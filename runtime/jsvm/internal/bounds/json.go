@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -17,7 +15,6 @@ func (g *Guard) boundJSON() {
 	object := g.global("JSON")
 	g.isRawJSON = *bodyOf(object.Get("isRawJSON"))
 	g.wrap(object, (*Guard).stringify, "stringify")
-	g.wrap(object, (*Guard).parse, "parse")
 }
 
 // stringify limits the size and depth of JSON.stringify through a replacer function.
@@ -57,7 +54,7 @@ func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 			size += value.Length()
 		case *goja.Object:
 			open = append(open, value)
-			g.checkDepth(len(open))
+			g.CheckDepth(len(open))
 		}
 		g.Reserve(float64(size))
 		return value
@@ -127,44 +124,3 @@ func (v keyView) Keys() []string            { return v.keys }
 func (keyView) Has(string) bool             { return true }
 func (keyView) Set(string, goja.Value) bool { return false }
 func (keyView) Delete(string) bool          { return false }
-
-func (g *Guard) parse(stock native, call goja.FunctionCall) goja.Value {
-	source := g.text(call.Argument(0))
-	if length := source.Length(); length > g.maxDepth || !g.fits(float64(length)*slotSize) {
-		g.checkShape(source.String())
-	}
-	call.Arguments = replaced(call.Arguments, 0, source)
-	return stock(call)
-}
-
-// checkShape refuses JSON that is nested too deeply, or holds a string, array or object that is too long.
-func (g *Guard) checkShape(text string) {
-	var counts []int // the items so far in each open array or object
-	for i := 0; i < len(text); i++ {
-		switch last := len(counts) - 1; text[i] {
-		case '"':
-			characters := 0
-			for i++; i < len(text) && text[i] != '"'; i++ {
-				if utf8.RuneStart(text[i]) {
-					characters++
-				}
-				if strings.HasPrefix(text[i:], `\u`) {
-					i += len("u0000")
-				} else if text[i] == '\\' {
-					i++
-				}
-			}
-			g.Reserve(float64(characters))
-		case '[', '{':
-			counts = append(counts, 1)
-			g.checkDepth(len(counts))
-		case ']', '}':
-			counts = counts[:max(last, 0)]
-		case ',':
-			if last >= 0 {
-				counts[last]++
-				g.Reserve(float64(counts[last]) * slotSize)
-			}
-		}
-	}
-}

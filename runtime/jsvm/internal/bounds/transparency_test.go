@@ -92,6 +92,11 @@ func TestAMethodThatTouchesLittleOfAHugeListRuns(t *testing.T) {
 	}).join("\n")`)
 }
 
+func TestALongFillGivesTheStockAnswer(t *testing.T) {
+	compare(t, `[[], [-15e4, 199999], [9, 2]].map(ends => Array(2e5).fill(1, ...ends))
+		.map(a => [a.indexOf(1), a.lastIndexOf(1), a.filter(x => x).length]).join("\n")`)
+}
+
 func TestAProxyKeepsItsHandler(t *testing.T) {
 	compare(t, `const handler = {get(_, key) { return this === handler && key + inner.x }, has: 1, set: null}
 	const inner = new Proxy({}, {get() { return typeof this.get }}), p = new Proxy({}, handler);
