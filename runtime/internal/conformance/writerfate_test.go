@@ -56,7 +56,7 @@ func TestAFailureDropsOnlyTheWritersThatItTouched(t *testing.T) {
 				fail = function() used:write("2"); files.create("new"); cancel(); while true do end end}`, js+`for (;;); }`))
 	})
 	t.Run("killed", func(t *testing.T) {
-		killed := strings.Replace(js, "cancel(); ", "", 1) + `3n ** BigInt(1e8) }`
+		killed := strings.Replace(js, "cancel(); ", "", 1) + `Iterator.from({next: Object}).some(Boolean) }`
 		test(t, worker.Engine(engines[1], worker.Limits{Time: time.Second}), killed)
 	})
 }
