@@ -2,6 +2,7 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -136,17 +137,14 @@ func isLoaderVariable(name string) bool {
 
 // realFolder resolves links, since exec.Cmd makes $PWD from the path's text.
 func realFolder(dir string) (string, error) {
-	resolved, err := absolute("", dir)
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
-	if info, statErr := os.Stat(dir); statErr != nil {
-		err = statErr
-	} else if !info.IsDir() {
+	info, err := os.Stat(dir)
+	if err == nil && !info.IsDir() {
 		err = syscall.ENOTDIR
 	}
 	if err == nil {
-		return resolved, nil
+		whole, err := absolute("", dir)
+		resolved, _ := filepath.EvalSymlinks(whole) // some folders can be entered but not named
+		return cmp.Or(resolved, whole), err
 	}
 	failure := fault.New(fault.IO, "the program cannot run there, as it is no folder; give another `cwd`").Because(err)
 	failure.Path = dir

@@ -79,7 +79,7 @@ func For(granted any, path string) (Performer, error) {
 
 // CheckOptions refuses the options that a host's own std.Files may not know, since it would then replace the file.
 func CheckOptions(granted any, path string, o files.WriteOptions) (err error) {
-	if o.Append || o.Exclusive || o.Mode != nil {
+	if o.Append || o.Exclusive || o.Sync || o.Mode != nil {
 		_, err = For(granted, path)
 	}
 	return err

@@ -73,6 +73,19 @@ func TestDotsAfterALinkLeadWhereTheSystemDoes(t *testing.T) {
 	})
 }
 
+func TestLuaLoadsAFileThroughALinkAndDots(t *testing.T) {
+	root, _ := fenced(t)
+	err := cmp.Or(root.MkdirAll("d/e", 0o700), root.Symlink("d/e", "link"),
+		root.WriteFile("d/helper.lua", []byte(`return "inner"`), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, engine := range []script.Engine{engines[0], sandboxed[0]} {
+		c := chore{T: t, vm: start(t, engine, script.Config{Imports: root.FS()})}
+		c.gives(`dofile("link/../helper.lua") .. dofile("d/../helper.lua")`, "inneropen")
+	}
+}
+
 func TestTheWorkingFolderIsARealPath(t *testing.T) {
 	top, _ := filepath.EvalSymlinks(t.TempDir())
 	if err := cmp.Or(os.MkdirAll(top+"/d/e", 0o700), os.Symlink("d/e", top+"/link")); err != nil {

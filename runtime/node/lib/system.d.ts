@@ -29,7 +29,7 @@ declare module "native/files" {
   type Request = {
     source?: string; mode?: number; size?: number; follow?: boolean; parents?: boolean; replace?: boolean;
   };
-  type Writing = { append: boolean; exclusive: boolean; sync: boolean; mode: number };
+  type Writing = { append: boolean; exclusive: boolean; sync: boolean; mode?: number };
   type Change = (path: string, request?: Request) => void;
   type MergeOption =
     | "recursive" | "force" | "errorOnExist" | "exclusive" | "dereference" | "preserveTimestamps" | "verbatimSymlinks"

@@ -111,7 +111,9 @@ const writeWith = defaultFlag => (file, data, given) => {
   if (!creates || !(others === O_TRUNC || others === O_APPEND || (others === 0 && exclusive))) {
     throw notAvailable(`the flag ${flag} of fs.writeFile`);
   }
-  const options = { append, exclusive, sync: sync || (bits & O_SYNC) !== 0, mode: modeOf(mode ?? 0o666) };
+  // A host's own files take no mode, so none is made up.
+  const permissions = mode === undefined || mode === null ? undefined : modeOf(mode);
+  const options = { append, exclusive, sync: sync || (bits & O_SYNC) !== 0, mode: permissions };
   return attempt(() => system.write(literal(path), bytes, options), "open", path);
 };
 

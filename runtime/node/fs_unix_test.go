@@ -4,6 +4,7 @@ package node_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/sennit/sennit/bindings/std"
@@ -120,4 +121,27 @@ for (const call of [
   () => fs.cpSync("open", "old", { preserveTimestamps: true }),
 ]) assert.throws(call, { code: "EACCES" });
 assert.equal(read("link"), "secret");`, prepared(func(root *os.Root) []std.Option { return wholeFolder(root)[:2] }))
+}
+
+// plainFiles is a host's own std.Files, which has only the three methods.
+type plainFiles struct{ std.Files }
+
+func TestAHostsOwnFilesAreReadAndReplaced(t *testing.T) {
+	runWith(t, `
+fs.writeFileSync("f", "text");
+assert.equal(read("f"), "text");
+for (const options of [{ flag: "a" }, { mode: 0o600 }, { flush: true }]) {
+  assert.throws(() => fs.writeFileSync("f", "lost", options), { code: "EACCES" });
+}`, func(*os.Root) []std.Option {
+		all := std.Modules(std.AllFiles())
+		return []std.Option{std.WithFiles(plainFiles{std.FilesOf(all[len(all)-1])})}
+	})
+}
+
+func TestDescriptorZeroGoesOnAfterOtherReaders(t *testing.T) {
+	runWith(t, `
+assert.equal(require("sennit/files").lines("-").next().value, "first");
+assert.equal(read(0), "second\nthird");`, func(*os.Root) []std.Option {
+		return []std.Option{std.Stdio(strings.NewReader("first\nsecond\nthird"), nil)}
+	})
 }
