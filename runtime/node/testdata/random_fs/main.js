@@ -127,7 +127,8 @@ async function step(seed, form, [call, ...args]) {
     return true;
   const rule = ruleBefore({ form, call, args, tree });
   let outcome = "skipped";
-  if (!rule || (rule.refused && runtime === "sennit")) {
+  // A filter may leave out the very thing that would be refused.
+  if (!rule || (rule.refused && runtime === "sennit" && !args[2]?.filter)) {
     try {
       const result = await invoke(form, call, args);
       outcome = "ok " + (call === "mkdir" ? typeof result : JSON.stringify(result));

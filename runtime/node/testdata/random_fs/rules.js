@@ -45,7 +45,8 @@ const before = [
       call === "rename" &&
       tree[locate(from, false)]?.kind === "link" &&
       tree[locate(to, false)]?.kind === "file" &&
-      locate(from, true) === locate(to, false),
+      locate(from, true) === locate(to, false) &&
+      fs.existsSync(from),
   },
   {
     name: "Node deletes the target of copyFile when the source is a folder",
