@@ -24,10 +24,7 @@ func TestMain(m *testing.M) {
 
 // TestModulesAgreeWithNode runs each program of testdata/agree in an empty folder, and compares what it prints.
 func TestModulesAgreeWithNode(t *testing.T) {
-	if version, err := exec.Command("node", "--version").Output(); err != nil ||
-		!strings.HasPrefix(string(version), "v20.") {
-		t.Skip("Node 20 is not installed")
-	}
+	needNode(t)
 	folder, _ := filepath.Abs("testdata/agree")
 	paths, _ := filepath.Glob(folder + "/*js")
 	if len(paths) == 0 {
