@@ -71,7 +71,9 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 	if m.config.Trusted {
 		access.Stdin = m.standardInput().NewReader(blocking.NewReader(m.config.Stdin).Until(L.Context()))
 	}
-	access.Stop = L.Context()
+	if name != "-" { // that reader stops by itself, and a second wait would leave it reading
+		access.Stop = L.Context()
+	}
 	resolved := name
 	if access.All && name != "-" {
 		resolved = iolib.WorkingFolder(m.workingFolder).Resolve(name)
