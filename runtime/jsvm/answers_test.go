@@ -82,6 +82,11 @@ func TestASnippetsFunctionIsAGlobalWhileItRuns(t *testing.T) {
 	evaluates(t, start(t, script.Config{}), `const n = 1; function two() { return n + 1 } Function("return two()")()`, "2")
 }
 
+func TestAReviverMayKeepTheRootsHolder(t *testing.T) {
+	evaluates(t, start(t, script.Config{}), `let holder; JSON.parse("2", function () { holder = this })
+		JSON.stringify(holder)`, `{"":2}`)
+}
+
 func TestAReplacedExecIsCalled(t *testing.T) {
 	evaluates(t, start(t, script.Config{}), `RegExp.prototype.exec = () => null;
 		[/a/.test("a"), "a".match(/a/g), "a".search(/a/), "a".replace(/a/, ""), "bab".split(/a/)].join()`, "false,,-1,a,bab")

@@ -74,11 +74,13 @@ func revive(vm *goja.Runtime, parse func(goja.FunctionCall) goja.Value, value go
 			case revived:
 				return value
 			}
-			result := reviver(entry)
-			if entry.This == goja.Value(holder) {
-				value, revived = result, true
+			if entry.This != goja.Value(holder) {
+				return reviver(entry)
 			}
-			return result
+			root := vm.NewObject() // the reviver may keep it, and the engine is yet to change the holder
+			jslayout.PutProperty(root, goja.StringFromUTF16(nil), value)
+			value, revived = reviver(goja.FunctionCall{This: root, Arguments: entry.Arguments}), true
+			return value
 		}),
 	}})
 }
