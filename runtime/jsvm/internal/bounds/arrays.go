@@ -207,7 +207,7 @@ func (g *Guard) flatMap(stock native, call goja.FunctionCall) goja.Value {
 			} else {
 				total++
 			}
-			g.Reserve(total * slotSize)
+			g.Check(total * slotSize)
 			return mapped
 		}))
 	}
@@ -247,7 +247,7 @@ func (g *Guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
 	if storedLength(call.Argument(0)) == 0 {
 		call.Arguments = replaced(call.Arguments, 1, g.vm.ToValue(func(item goja.FunctionCall) goja.Value {
 			g.Poll()
-			g.Reserve((item.Argument(1).ToFloat() + 1) * slotSize)
+			g.Check((item.Argument(1).ToFloat() + 1) * slotSize)
 			if mapper == nil {
 				return item.Argument(0)
 			}
@@ -297,6 +297,7 @@ func (g *Guard) concatArrays(stock native, call goja.FunctionCall) goja.Value {
 			total += length
 		}
 	}
+	g.Announce(total * slotSize)
 	return g.checked(stock(call))
 }
 

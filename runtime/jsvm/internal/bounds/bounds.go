@@ -101,9 +101,9 @@ func bodyOf(function goja.Value) *native { return jslayout.BodyOf(function.(*goj
 // it is built, and this function checks the exact size afterwards.
 func (g *Guard) checked(result goja.Value) goja.Value {
 	if text, ok := result.(goja.String); ok {
-		g.Reserve(float64(text.Length()))
+		g.Check(float64(text.Length()))
 	} else if isArray(result) {
-		g.Reserve(lengthOf(result) * slotSize)
+		g.Check(lengthOf(result) * slotSize)
 	}
 	return result
 }
@@ -116,15 +116,25 @@ func (g *Guard) checkResult(stock native, call goja.FunctionCall) goja.Value {
 // MaxBytes is the limit on the size of one value.
 func (g *Guard) MaxBytes() int { return g.maxBytes }
 
-// Reserve refuses a size that is past the limit. The size is a float so that a script's values cannot overflow
-// it.
-func (g *Guard) Reserve(bytes float64) {
+// Check refuses a size that is past the limit. It suits a running total, or a value that exists already. The size
+// is a float so that a script's values cannot overflow it.
+func (g *Guard) Check(bytes float64) {
 	if !g.fits(bytes) {
 		g.throw(g.binding.Instance().Reserve(math.MaxInt, 1))
 	}
-	if err := bridge.Of(g.binding.Instance()).Allocating(int(bytes)); err != nil {
+}
+
+// Announce tells the memory guard of an allocation that is about to be made in one piece.
+func (g *Guard) Announce(bytes float64) {
+	if err := bridge.Of(g.binding.Instance()).Allocating(int(min(bytes, unlimited))); err != nil {
 		g.binding.Throw(err)
 	}
+}
+
+// Reserve is Check and then Announce.
+func (g *Guard) Reserve(bytes float64) {
+	g.Check(bytes)
+	g.Announce(bytes)
 }
 
 func (g *Guard) fits(bytes float64) bool { return bytes <= float64(g.maxBytes) }

@@ -72,7 +72,7 @@ func (g *Guard) newTypedArray(
 	made := g.drawing(source, elementSize, func(call goja.FunctionCall) goja.Value {
 		return stock(call.Arguments, newTarget)
 	}, call)
-	g.Reserve(impliedKeys(made) * elementSize) // an iterator's length is known only now
+	g.Check(impliedKeys(made) * elementSize) // an iterator's length is known only now
 	return made.(*goja.Object)
 }
 

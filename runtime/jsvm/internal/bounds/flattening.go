@@ -34,7 +34,7 @@ func (g *Guard) flat(_ native, call goja.FunctionCall) goja.Value {
 				flatten(inner, toLength(inner.Get("length")), depth+1)
 				continue
 			}
-			g.Reserve(float64(count+1) * slotSize)
+			g.Check(float64(count+1) * slotSize)
 			if result == nil {
 				items = append(items, item)
 			} else {
@@ -102,7 +102,7 @@ func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
 	}
 	g.checkScan(length)
 	size := (length - 1) * float64(separator.Length())
-	g.Reserve(size)
+	g.Check(size)
 	// The pieces are kept apart until all are known to fit.
 	const usualLength = 1024
 	pieces := make([]goja.String, 0, int(min(length, usualLength)))
@@ -112,10 +112,11 @@ func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
 		if item := list.GetIdx(i); !isNullish(item) {
 			piece = g.text(item)
 			size += float64(piece.Length())
-			g.Reserve(size)
+			g.Check(size)
 		}
 		pieces = append(pieces, piece)
 	}
+	g.Announce(size)
 	out.Grow(int(max(size, 0)))
 	for i, piece := range pieces {
 		if i > 0 {

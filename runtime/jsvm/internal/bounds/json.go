@@ -56,7 +56,7 @@ func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 			open = append(open, value)
 			g.CheckDepth(len(open))
 		}
-		g.Reserve(float64(size))
+		g.Check(float64(size))
 		return value
 	}))
 	return g.checked(stock(call))

@@ -46,8 +46,11 @@ func noteLimit(maxBytes int) {
 	}
 }
 
+// minAnnounced is the size from which an operator's allocation takes far longer than the search for a guard.
+const minAnnounced = 1 << 16
+
 func reserveIn(m *jslayout.Machine, bytes float64) {
-	if bytes > float64(lowestLimit.Load()) {
+	if bytes > min(minAnnounced, float64(lowestLimit.Load())) {
 		if g := guardOf(m.Runtime()); g != nil {
 			g.Reserve(bytes)
 		}
@@ -62,8 +65,10 @@ func (a *add) Exec(m *jslayout.Machine) {
 		return
 	}
 	a.stock.Exec(m)
-	if text, ok := (*m.Operand(0)).(goja.String); ok {
-		reserveIn(m, float64(text.Length()))
+	if text, ok := (*m.Operand(0)).(goja.String); ok && int64(text.Length()) > lowestLimit.Load() {
+		if g := guardOf(m.Runtime()); g != nil {
+			g.Check(float64(text.Length()))
+		}
 	}
 }
 

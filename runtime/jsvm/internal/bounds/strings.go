@@ -55,7 +55,7 @@ func (g *Guard) converted(subject goja.String, convert func(goja.String) goja.Va
 			end++
 		}
 		size += lengthOf(convert(subject.Substring(start, end))) - chunkMargin
-		g.Reserve(size)
+		g.Check(size)
 		g.Poll()
 		start = end
 	}
@@ -84,7 +84,7 @@ func (g *Guard) raw(_ native, call goja.FunctionCall) goja.Value {
 	write := func(value goja.Value) {
 		piece := g.text(realm.OrUndefined(value))
 		size += float64(piece.Length())
-		g.Reserve(size)
+		g.Check(size)
 		out.WriteString(piece)
 	}
 	for i := range int(count) {

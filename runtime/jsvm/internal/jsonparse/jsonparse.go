@@ -1,5 +1,5 @@
-// Package jsonparse replaces JSON.parse. goja's goes through Go's decoder, which cannot be stopped, takes seconds
-// and gigabytes over a text of tens of megabytes, and turns a lone surrogate into U+FFFD.
+// Package jsonparse replaces JSON.parse. goja's goes through Go's decoder, which turns a lone surrogate into
+// U+FFFD, and cannot be stopped while a text of tens of megabytes becomes gigabytes of objects.
 package jsonparse
 
 import (
@@ -13,7 +13,7 @@ import (
 
 // Limits are those of the VM. Each method throws if its limit has been passed.
 type Limits interface {
-	Reserve(bytes float64)
+	Check(bytes float64)
 	CheckDepth(depth int)
 	Poll()
 }

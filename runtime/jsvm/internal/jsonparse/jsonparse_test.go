@@ -12,9 +12,9 @@ import (
 
 type noLimits struct{}
 
-func (noLimits) Reserve(float64) {}
-func (noLimits) CheckDepth(int)  {}
-func (noLimits) Poll()           {}
+func (noLimits) Check(float64)  {}
+func (noLimits) CheckDepth(int) {}
+func (noLimits) Poll()          {}
 
 // describer returns a function that says what JSON.parse makes of a text.
 func describer(t testing.TB, install bool) func(text string) string {

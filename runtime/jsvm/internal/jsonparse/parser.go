@@ -105,7 +105,7 @@ func (p *parser[T]) restOfArray(depth int) goja.Value {
 		if count > 0 && !p.take(',') {
 			return nil
 		}
-		p.limits.Reserve(float64(count+1) * slotSize)
+		p.limits.Check(float64(count+1) * slotSize)
 		item := p.value(depth + 1)
 		if item == nil {
 			return nil
@@ -124,7 +124,7 @@ func (p *parser[T]) restOfObject(depth int) goja.Value {
 		if count > 0 && !p.take(',') || !p.token('"') {
 			return nil
 		}
-		p.limits.Reserve(float64(count+1) * slotSize)
+		p.limits.Check(float64(count+1) * slotSize)
 		key := p.restOfString()
 		if key == nil || !p.token(':') {
 			return nil
@@ -154,7 +154,7 @@ func (p *parser[T]) restOfString() goja.String {
 		units = append(units, unit)
 	}
 	p.units = units
-	p.limits.Reserve(float64(len(units)))
+	p.limits.Check(float64(len(units)))
 	return goja.StringFromUTF16(units)
 }
 

@@ -95,7 +95,7 @@ func (e *Engine) search(stock native, call goja.FunctionCall) goja.Value {
 
 // add appends to a list, within the limit on its size.
 func (e *Engine) add(items []goja.Value, item goja.Value) []goja.Value {
-	e.limits.Reserve(float64(len(items)+1) * slotSize)
+	e.limits.Check(float64(len(items)+1) * slotSize)
 	return append(items, item)
 }
 
@@ -103,7 +103,7 @@ func (e *Engine) match(stock native, call goja.FunctionCall) goja.Value {
 	regExp, text := e.operands(&call)
 	if regExp == nil {
 		result := stock(call)
-		e.limits.Reserve(float64(len(jslayout.Elements(result))) * slotSize)
+		e.limits.Check(float64(len(jslayout.Elements(result))) * slotSize)
 		return result
 	}
 	if !regExp.Pattern.Global {
@@ -132,7 +132,7 @@ func (e *Engine) replace(stock native, call goja.FunctionCall) goja.Value {
 	}
 	if regExp == nil {
 		result := stock(call)
-		e.limits.Reserve(float64(result.(goja.String).Length()))
+		e.limits.Check(float64(result.(goja.String).Length()))
 		return result
 	}
 	if regExp.Pattern.Global {

@@ -19,8 +19,10 @@ import (
 // Limits are those of the VM.
 type Limits interface {
 	MaxBytes() int
-	// Reserve throws if a value of that size is not allowed.
-	Reserve(bytes float64)
+	// Check throws if a value of that size is not allowed.
+	Check(bytes float64)
+	// Announce throws if the process has no room for an allocation.
+	Announce(bytes float64)
 	// Refuse throws the error of a limit.
 	Refuse(format string, args ...any)
 	// Poll ends the script if its call has been stopped.

@@ -13,7 +13,8 @@ import (
 type noLimits struct{}
 
 func (noLimits) MaxBytes() int                  { return math.MaxInt }
-func (noLimits) Reserve(float64)                {}
+func (noLimits) Check(float64)                  {}
+func (noLimits) Announce(float64)               {}
 func (noLimits) Refuse(format string, _ ...any) { panic(format) }
 func (noLimits) Poll()                          {}
 

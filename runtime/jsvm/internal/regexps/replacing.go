@@ -85,7 +85,7 @@ func (r *replacer) write(source goja.String, start, end int) {
 		return
 	}
 	if r.size += end - start; r.size > r.text.Length() { // a text that is past the limit may still shrink
-		r.limits.Reserve(float64(r.size))
+		r.limits.Check(float64(r.size))
 	}
 	r.out.WriteSubstring(source, start, end)
 }

@@ -109,6 +109,8 @@ func (e *Engine) subjectFor(p *pattern, text goja.String) *subject {
 	}
 	s := e.recent.find(text, p.byCodePoint)
 	if s == nil {
+		const runeSize = 4
+		e.limits.Announce(runeSize * float64(text.Length()))
 		s = decode(text, p.byCodePoint)
 		e.recent.keep(s)
 	}
