@@ -87,6 +87,13 @@ func TestAReviverMayKeepTheRootsHolder(t *testing.T) {
 		JSON.stringify(holder)`, `{"":2}`)
 }
 
+func TestATrapMayKeepTheArgumentsOfACall(t *testing.T) {
+	evaluates(t, start(t, script.Config{}), `const kept = []
+		const spy = new Proxy(function () {}, {apply: (_, __, args) => kept.push(args),
+			construct: (_, args) => [kept.push(args)]})
+		spy(1, 2); new spy(3, 4); spy(); spy(5, 6); JSON.stringify(kept)`, "[[1,2],[3,4],[],[5,6]]")
+}
+
 func TestAReplacedExecIsCalled(t *testing.T) {
 	evaluates(t, start(t, script.Config{}), `RegExp.prototype.exec = () => null;
 		[/a/.test("a"), "a".match(/a/g), "a".search(/a/), "a".replace(/a/, ""), "bab".split(/a/)].join()`, "false,,-1,a,bab")

@@ -55,6 +55,10 @@ func (g *Guard) boundProxies() {
 	}, "revocable")
 	g.trap.caller = g.vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		function := g.trap.function
+		if i := g.trap.argumentList; i > 0 {
+			// goja makes that array of the interpreter's own stack, which the next call overwrites.
+			call.Arguments[i] = g.maker.ShortArray(jslayout.Elements(call.Arguments[i]))
+		}
 		call.This, g.trap.handler, g.trap.function = g.trap.handler, nil, nil
 		return function(call)
 	})
@@ -66,6 +70,8 @@ type pendingTrap struct {
 	caller   goja.Value
 	function native
 	handler  *goja.Object
+	// argumentList is which of the trap's arguments holds those of a call, or 0.
+	argumentList int
 }
 
 func (g *Guard) watchHandler(args []goja.Value) []goja.Value {
@@ -77,11 +83,21 @@ func (g *Guard) watchHandler(args []goja.Value) []goja.Value {
 		g.followLink()
 		trap := handler.Get(name)
 		if function := realm.AsNative(trap); function != nil {
-			g.trap.function, g.trap.handler = function, handler
+			g.trap.function, g.trap.handler, g.trap.argumentList = function, handler, argumentListOf(name)
 			return g.trap.caller
 		}
 		return trap
 	})}
+}
+
+func argumentListOf(trap string) int {
+	switch trap {
+	case "construct":
+		return 1
+	case "apply":
+		return 2
+	}
+	return 0
 }
 
 // counted returns a proxy that behaves as object does, and calls step at each use.

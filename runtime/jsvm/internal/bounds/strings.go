@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
 )
@@ -102,6 +103,10 @@ func (g *Guard) repeat(stock native, call goja.FunctionCall) goja.Value {
 	call.This = subject
 	if count := integer(&call, 0); !math.IsInf(count, 0) {
 		g.Reserve(count * float64(subject.Length()))
+		// goja writes one copy at a time, which takes a second for the longest string.
+		if ascii, _ := jslayout.Contents(subject); count > 1 && ascii != "" {
+			return g.maker.ASCII(strings.Repeat(ascii, int(count)))
+		}
 	}
 	return stock(call)
 }

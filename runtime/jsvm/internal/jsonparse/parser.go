@@ -79,17 +79,17 @@ func (p *parser[T]) value(depth int) goja.Value {
 		return p.restOfArray(depth)
 	case p.take('{'):
 		return p.restOfObject(depth)
-	case p.take('t'):
-		return p.restOfWord("rue", p.vm.ToValue(true))
-	case p.take('f'):
-		return p.restOfWord("alse", p.vm.ToValue(false))
-	case p.take('n'):
-		return p.restOfWord("ull", goja.Null())
+	case p.peek() == 't':
+		return p.word("true", p.vm.ToValue(true))
+	case p.peek() == 'f':
+		return p.word("false", p.vm.ToValue(false))
+	case p.peek() == 'n':
+		return p.word("null", goja.Null())
 	}
 	return p.number()
 }
 
-func (p *parser[T]) restOfWord(letters string, meaning goja.Value) goja.Value {
+func (p *parser[T]) word(letters string, meaning goja.Value) goja.Value {
 	for i := range len(letters) {
 		if !p.take(T(letters[i])) {
 			return nil
