@@ -1,23 +1,25 @@
 package lines
 
 import (
+	"io"
 	"slices"
 )
 
 // Unread gives up the bytes that have been taken from the source but not yet given as a record, so that another reader
 // can have them. The next record comes from whatever the source then gives. afterCR says that an LF which comes next
-// is the rest of a line's end. It fails if the bytes have gone into a decompressor or a decoder with a state.
+// is the rest of a line's end. It fails if the rest makes no sense without the start: the input is compressed, or its
+// encoding has a state or a byte order.
 func (r *Reader) Unread() (rest []byte, afterCR, ok bool) {
-	if r.in == nil {
+	if r.in == nil || r.err == io.EOF {
 		return nil, false, true
+	}
+	if r.decompressor != nil || r.encoding.Stateful() || r.encoding.UnitSize() > 1 {
+		return nil, false, false
 	}
 	if r.afterCR && r.next < r.ready {
 		if r.afterCR = false; r.buf[r.next] == '\n' {
 			r.next++
 		}
-	}
-	if r.decompressor != nil || r.encoding.Stateful() || r.afterCR && r.encoding.UnitSize() > 1 {
-		return nil, false, false
 	}
 	r.forget(r.next)
 	rest = r.buf

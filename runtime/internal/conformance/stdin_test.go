@@ -84,6 +84,9 @@ func TestLuaReadsStandardInputBesideFiles(t *testing.T) {
 			{"a\nreturn 7", `io.read() return dofile()`, "7"},
 			{"1 2\n3 4\n", `files.rows("-")() ` + refused, "keep that reader"},
 			{packed.String(), `files.lines("-")() ` + refused, "keep that reader"},
+			{packed.String(), `for _ in files.lines("-") do end return #files.read("-") .. tostring(io.read())`, "0nil"},
+			// Without the mark at its start, the rest would pass for UTF-8.
+			{"\xff\xfea\x00\n\x00b\x00\n\x00", `files.lines("-")() ` + refused, "keep that reader"},
 		} {
 			input := inputFile(t, c.input)
 			chore{T: t, vm: readingInput(t, engine, input, input)}.gives(c.source, c.want)
