@@ -119,6 +119,8 @@ func (g *grants) programCalls() b.Module {
 	options := b.Options("Run", slices.Concat(startFields, []b.Field[runSettings]{
 		inheritField,
 		b.NewField("name", "", b.Optional(b.String), func(o *runSettings) **string { return &o.Name }),
+		flag("discard_stdout", func(o *runSettings) *bool { return &o.Discard[0] }),
+		flag("discard_stderr", func(o *runSettings) *bool { return &o.Discard[1] }),
 		flag("hide_window", func(o *runSettings) *bool { return &o.HideWindow }),
 		b.NewField("signal", "", b.Int, func(o *runSettings) *int { return &o.Cutoff.Signal }),
 		b.NewField("timeout", "", milliseconds(), func(o *runSettings) *time.Duration { return &o.Cutoff.After }),
@@ -137,5 +139,15 @@ func (g *grants) programCalls() b.Module {
 	declare := func(name string) b.Member {
 		return b.Func4(name, "", run, b.Caller, workingFolderState, b.Strings.Arg("words"), options.Arg("options"), result)
 	}
-	return b.NewModule("proc", "", declare("run"), b.Async(declare("start")))
+	return b.NewModule("proc", "", declare("run"), b.Async(declare("start")),
+		b.Func1("has_input", "", g.hasInput, b.Caller, b.Bool))
+}
+
+// hasInput reports whether the host has given the script a standard input. It reads none of it.
+func (g *grants) hasInput(caller *b.Instance) (bool, error) {
+	input, err := g.filesFor(caller).Open("-")
+	if err != nil {
+		return false, nil
+	}
+	return true, input.Close()
 }

@@ -40,6 +40,8 @@ type Command struct {
 	Input    []byte
 	// Inherit says which of standard input, output and error are this process's own.
 	Inherit [3]bool
+	// Discard says which of standard output and error, unless it is inherited, goes to the null device.
+	Discard [2]bool
 	// MaxOutput bounds each of the two outputs, in bytes. Zero means no limit.
 	MaxOutput int
 	// Name, if set, is what the program is told that it is called, in place of the first word.

@@ -108,9 +108,11 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 }
 
 func (p *pipes) connect(command *exec.Cmd, c Command, result *Result, stop, reach func(error)) (err error) {
-	collect := func(descriptor int, name string, own *os.File, into *[]byte) (*os.File, error) {
+	collect := func(descriptor int, name string, own *os.File, into *[]byte) (io.Writer, error) {
 		if c.Inherit[descriptor] {
 			return own, nil
+		} else if c.Discard[descriptor-1] {
+			return nil, nil // which exec.Cmd takes for the null device
 		}
 		return p.add(false, func(from *os.File) {
 			var all bytes.Buffer

@@ -145,3 +145,16 @@ assert.equal(read(0), "second\nthird");`, func(*os.Root) []std.Option {
 		return []std.Option{std.Stdio(strings.NewReader("first\nsecond\nthird"), nil)}
 	})
 }
+
+func TestAProgramIsNeverGivenEmptyInputInPlaceOfTheScripts(t *testing.T) {
+	runWith(t, `assert.equal(programs.spawnSync("cat", { stdio: "inherit" }).status, 0);`, everything)
+	runWith(t, `
+for (const stdio of ["inherit", [0, "pipe", "pipe"]]) {
+  assert.throws(() => programs.spawnSync("cat", { stdio }), { code: "EACCES", message: /stdio.*"ignore"/ });
+}
+assert.equal(programs.spawnSync("cat", { stdio: ["ignore", "inherit", "inherit"] }).status, 0);
+assert.equal(programs.execFileSync("cat", { stdio: ["inherit"], input: read(0), encoding: "utf8" }), "text");`,
+		func(*os.Root) []std.Option {
+			return []std.Option{std.RunPrograms("cat"), std.Stdio(strings.NewReader("text"), nil)}
+		})
+}

@@ -49,7 +49,9 @@ declare module "native/proc" {
   type Request = {
     cwd?: string; env: Record<string, string>; clearEnv: boolean; input?: Uint8Array; inherit: string[]; name?: string;
     hideWindow: boolean; signal: number; timeout: number; maxStdout: number; maxStderr: number;
+    discardStdout: boolean; discardStderr: boolean;
   };
+  function hasInput(): boolean;
   function run(words: string[], request: Request): Ran;
   function start(words: string[], request: Request): Promise<Ran>;
 }

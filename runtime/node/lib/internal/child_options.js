@@ -1,5 +1,6 @@
 // The arguments of child_process, checked as Node checks them.
 
+const proc = require("native/proc");
 const system = require("native/system");
 const { codedError, invalidArgType, invalidArgValue, outOfRange, notAvailable } = require("internal/errors");
 const { pathOf, checkObject, booleanOf } = require("internal/fs_arguments");
@@ -151,6 +152,10 @@ function inputOf({ input, encoding }) {
 function requestOf(options, streams) {
   const { cwd, env, argv0, timeout, maxBuffer, killSignal } = options;
   const input = inputOf(options);
+  if (streams[0] === "inherit" && !input && !system.sharesStreams && proc.hasInput()) {
+    throw codedError(Error, "EACCES", "the option stdio cannot give a program this script's standard input; " +
+      'make it ["ignore", "inherit", "inherit"], and pass any input with the option input');
+  }
   // Zero would mean no limit. With a limit of one byte, the caller still sees that there were more than none.
   const limit = (maxBuffer ?? Infinity) >= 2 ** 31 ? 0 : Math.max(Math.floor(Number(maxBuffer)), 1);
   return {
@@ -160,6 +165,8 @@ function requestOf(options, streams) {
     input,
     inherit: ["stdin", "stdout", "stderr"]
       .filter((_, i) => system.sharesStreams && streams[i] === "inherit" && (i > 0 || !input)),
+    discardStdout: streams[1] === "ignore",
+    discardStderr: streams[2] === "ignore",
     name: argv0 === undefined || argv0 === null ? undefined : textOf(argv0, "options.argv0"),
     hideWindow: Boolean(options.windowsHide),
     signal: signalOf(killSignal ?? "SIGTERM"),

@@ -33,6 +33,8 @@ const blockingCases = [
   ["cat", { input: "6869", encoding: "hex" }],
   ...each("stdio", ["ignore", [null, "ignore", null], ["pipe", "pipe", "pipe", "ignore"], "all", 5, {}]),
   ["echo more than that", { stdio: ["ignore", "ignore", "pipe"], maxBuffer: 2 }],
+  // With a pipe there, the call would wait for a program that was left in the background.
+  ["test /dev/fd/1 -ef /dev/null && test /dev/fd/2 -ef /dev/null", { stdio: "ignore" }],
 ];
 function show(name, options, work) {
   let outcome;
