@@ -9,7 +9,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/internal/realm"
 )
 
 type timer struct {
@@ -22,6 +21,8 @@ type timer struct {
 	order                 int64
 	index                 int
 	repeats, unreferenced bool
+	// cleared says that refresh cannot start it again.
+	cleared bool
 }
 
 type timers struct {
@@ -127,8 +128,6 @@ func (q *timerQueue) Pop() any {
 	return t
 }
 
-var timerID = goja.NewSymbol("id")
-
 func (m *machine) setTimeout(call goja.FunctionCall) goja.Value {
 	return m.startTimer(&timer{task: m.task("setTimeout", call, 2), delay: delay(call.Argument(1))})
 }
@@ -150,38 +149,8 @@ func delay(value goja.Value) time.Duration {
 }
 
 func (m *machine) startTimer(t *timer) goja.Value {
-	t.id, t.handle = m.timers.serial+1, m.vm.CreateObject(m.timerPrototype())
-	realm.Must(t.handle.DefineDataPropertySymbol(timerID, m.vm.ToValue(t.id), goja.FLAG_FALSE, goja.FLAG_FALSE,
-		goja.FLAG_FALSE))
+	t.id = m.timers.serial + 1
+	t.handle = m.newHandle(t)
 	m.timers.add(t)
 	return t.handle
-}
-
-func (m *machine) clearTimer(call goja.FunctionCall) goja.Value {
-	if t := m.timers.byID[call.Argument(0).ToInteger()]; t != nil {
-		m.timers.remove(t)
-	}
-	return goja.Undefined()
-}
-
-func (m *machine) timerPrototype() *goja.Object {
-	ts := &m.timers
-	if ts.prototype != nil {
-		return ts.prototype
-	}
-	ts.prototype = m.vm.NewObject()
-	realm.Must(ts.prototype.SetSymbol(goja.SymToPrimitive, func(call goja.FunctionCall) goja.Value {
-		return cmp.Or(call.This.ToObject(m.vm).GetSymbol(timerID), goja.Undefined())
-	}))
-	for name, unreferenced := range map[string]bool{"ref": false, "unref": true} {
-		realm.Must(ts.prototype.Set(name, m.binding.Native(name, func(call goja.FunctionCall) goja.Value {
-			if t := ts.byID[call.This.ToInteger()]; t != nil && t.unreferenced != unreferenced {
-				ts.count(t, -1)
-				t.unreferenced = unreferenced
-				ts.count(t, +1)
-			}
-			return call.This
-		})))
-	}
-	return ts.prototype
 }
