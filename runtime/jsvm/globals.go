@@ -134,27 +134,47 @@ func (m *machine) newProcess() goja.Value {
 	if m.config.Exit {
 		realm.Must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
 			if !goja.IsUndefined(call.Argument(0)) {
-				m.setExitCode(call)
+				m.setExitCode(call.Argument(0))
 			}
 			realm.Must(m.emitExit())
 			m.abort(outcome.Exited(m.exitCode))
 			return goja.Undefined()
 		})))
 	}
-	get := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.exitCode) })
-	realm.Must(process.DefineAccessorProperty("exitCode", get, m.vm.ToValue(m.setExitCode), goja.FLAG_FALSE,
-		goja.FLAG_TRUE))
+	m.defineExitCode(process)
+	getMain := m.vm.ToValue(func(goja.FunctionCall) goja.Value {
+		if m.main == nil {
+			return goja.Undefined()
+		}
+		return m.main
+	})
+	realm.Must(process.DefineAccessorProperty("mainModule", getMain, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	return process
 }
 
+// defineExitCode leaves the code undefined until it is set, or "process.exitCode ??= 1" would end in success.
+func (m *machine) defineExitCode(process *goja.Object) {
+	isSetToZero := false
+	get := m.vm.ToValue(func(goja.FunctionCall) goja.Value {
+		if m.exitCode == 0 && !isSetToZero {
+			return goja.Undefined()
+		}
+		return m.vm.ToValue(m.exitCode)
+	})
+	set := m.vm.ToValue(func(call goja.FunctionCall) goja.Value {
+		m.setExitCode(call.Argument(0))
+		isSetToZero = m.exitCode == 0 && !goja.IsUndefined(call.Argument(0)) && !goja.IsNull(call.Argument(0))
+		return goja.Undefined()
+	})
+	realm.Must(process.DefineAccessorProperty("exitCode", get, set, goja.FLAG_FALSE, goja.FLAG_TRUE))
+}
+
 // setExitCode refuses what would pass for success without being zero, such as a message.
-func (m *machine) setExitCode(call goja.FunctionCall) goja.Value {
-	status := call.Argument(0)
+func (m *machine) setExitCode(status goja.Value) {
 	if status.ToInteger() == 0 && !goja.IsUndefined(status) && status.ToFloat() != 0 {
 		panic(m.vm.NewTypeError("the exit code must be an integer, not %s", fault.Quote(status.String())))
 	}
 	m.exitCode = int(max(min(status.ToInteger(), math.MaxInt32), math.MinInt32))
-	return goja.Undefined()
 }
 
 func (m *machine) stream(out io.Writer) *goja.Object {

@@ -145,7 +145,7 @@ func (m *machine) newMeta(r *record) *goja.Object {
 func (m *machine) resolveToURL(from location, request string) string {
 	if reference, err := url.Parse(request); err == nil && (isPath(request) || reference.IsAbs()) {
 		if base, err := url.Parse(from.url()); err == nil {
-			return base.ResolveReference(reference).String()
+			return unescapeMarks(base.ResolveReference(reference).String())
 		}
 	}
 	target, suffix := m.resolveImport(from, request)

@@ -1,6 +1,7 @@
 package jsvm
 
 import (
+	"fmt"
 	"io"
 	"io/fs"
 	"net/url"
@@ -56,8 +57,18 @@ func (l location) absolute() string {
 	return path.Join(pathname.Sandbox, l.path)
 }
 
+// unescapeMarks restores the characters that Go escapes in a URL's path and the URL Standard does not.
+func unescapeMarks(href string) string {
+	for _, mark := range "!'()*" {
+		href = strings.ReplaceAll(href, fmt.Sprintf("%%%X", mark), string(mark))
+	}
+	return href
+}
+
+// url is spelt as by Node's pathToFileURL, since a main guard compares the two.
 func (l location) url() string {
-	return (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(l.absolute()))}).String()
+	href := (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(l.absolute()))}).String()
+	return strings.ReplaceAll(unescapeMarks(href), "~", "%7E")
 }
 
 // pathOfURL returns the path that a file URL names.

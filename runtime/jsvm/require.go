@@ -36,6 +36,7 @@ func (m *machine) setMain(at location, module *goja.Object) {
 		delete(m.records, recordKey{name: m.filename(m.mainAt)})
 	}
 	m.main, m.mainAt = module, at
+	realm.Must(module.Set("id", "."))
 	realm.Must(m.cache().Set(m.filename(at), module))
 }
 
@@ -45,6 +46,7 @@ func (m *machine) newModule(at location, parent goja.Value) *goja.Object {
 	realm.Must(module.Set("filename", m.filename(at)))
 	realm.Must(module.Set("exports", m.vm.NewObject()))
 	realm.Must(module.Set("loaded", false))
+	hide(module, "path", m.vm.ToValue(m.dirname(at)))
 	hide(module, "parent", parent)
 	return module
 }

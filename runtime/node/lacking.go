@@ -25,7 +25,7 @@ var lacking = map[string]string{
 		_getActiveRequests _kill _linkedBinding _maxListeners _preload_modules _rawDebug _startProfilerIdleNotifier
 		_stopProfilerIdleNotifier _tickCallback allowedNodeEnvironmentFlags assert availableMemory config
 		constrainedMemory debugPort domain exit features getActiveResourcesInfo getBuiltinModule getegid geteuid getgid
-		getgroups getuid hasUncaughtExceptionCaptureCallback initgroups loadEnvFile mainModule moduleLoadList openStdin
+		getgroups getuid hasUncaughtExceptionCaptureCallback initgroups loadEnvFile moduleLoadList openStdin
 		ppid reallyExit report setSourceMapsEnabled setUncaughtExceptionCaptureCallback setegid seteuid setgid setgroups
 		setuid sourceMapsEnabled`,
 	"timers": "_unrefActive active enroll unenroll",
