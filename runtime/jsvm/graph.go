@@ -47,7 +47,8 @@ type record struct {
 	// awaited has the CommonJS modules behind an "export *" that had not run when providers was made.
 	awaited []*record
 
-	// views has the namespaces of a module that has no namespace field.
+	// These are for a module that has no namespace field. exports is module.exports as it was at the module's end.
+	exports     goja.Value
 	views       map[viewKind]*view
 	whenSettled []func()
 	// index is its place in graph.stack, and lowest is the least such place that it leads back to.
@@ -76,6 +77,13 @@ type graph struct {
 
 func (r *record) hasStatements() bool { return r.code != nil && r.code.linkage != nil }
 
+// isEvicted reports whether a script has taken a file that has run out of require.cache, so that it loads afresh.
+// That does not work for one that Node would know for an ES module.
+func (m *machine) isEvicted(r *record) bool {
+	cached, _ := m.cache().Get(r.key.name).(*goja.Object)
+	return cached != r.module && r.state == evaluated && !m.isModule(r.at)
+}
+
 func (g *graph) startLoading() { g.staged, g.stagedOrder = map[recordKey]*record{}, nil }
 
 // loadRecord readies a module and all that it imports, and runs none of them.
@@ -101,8 +109,6 @@ func (m *machine) loadRecord(at location, suffix string, parent *goja.Object) *r
 		realm.Must(r.module.Set("exports", m.parseJSON(at)))
 	case isJSON(at):
 		r.module, r.state = m.load(at, parent), evaluated
-	case plain != nil && plain.hasStatements() && !plain.code.entry:
-		r.code = plain.code
 	case !isCached || plain != nil && plain.hasStatements():
 		r.code = m.compileFile(at)
 	}
@@ -133,7 +139,7 @@ func (m *machine) stage(r *record) {
 
 // newLinkHook makes the function that a module's rewritten statements call.
 func (m *machine) newLinkHook(r *record) goja.Value {
-	if r.code.linkage.HasExports || !mentionsExports(r.code.text) {
+	if !mayExportAsCommonJS(r.code) {
 		r.namespace = m.newNamespace()
 	}
 	return m.binding.Native("import", func(call goja.FunctionCall) goja.Value {

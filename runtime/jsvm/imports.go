@@ -12,6 +12,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/lowering"
 	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
 )
@@ -20,9 +21,17 @@ import (
 func (m *machine) loadEdge(from *record, request linkage.Request) *edge {
 	at, suffix := m.resolveImport(from.at, request.Specifier)
 	m.checkAttributes(request, at)
+	if r := m.records[recordKey{name: m.filename(at)}]; r != nil && m.importsAsRequire(from) && m.isEvicted(r) {
+		delete(m.records, r.key)
+	}
 	e := &edge{Request: request, from: from, to: m.loadRecord(at, suffix, from.module)}
 	e.names = m.holderOf(e)
 	return e
+}
+
+// importsAsRequire reports whether tsc or a bundler would turn a file's imports into calls of require.
+func (m *machine) importsAsRequire(r *record) bool {
+	return (r.hasStatements() || lowering.IsTypeScript(r.at.name)) && !m.isModule(r.at)
 }
 
 // resolveImport reads a specifier as the URL that it is in Node, with escapes, a query and a fragment. If that leads
@@ -73,8 +82,13 @@ func (m *machine) throwTypeError(code, format string, args ...any) {
 }
 
 // deferral makes import() from a function that reads its arguments at once, and returns another that loads the module.
+// Between the two, timers and tasks that are ready get their turn, as they do while Node reads the file.
 var deferral = sync.OnceValue(func() *goja.Program {
-	return goja.MustCompile("", `start => async (specifier, options) => (await start(specifier, options))()`, true)
+	return goja.MustCompile("", `(start, hasEvents, setImmediate) => async (specifier, options) => {
+		const load = start(specifier, options)
+		await (hasEvents() && {then: setImmediate})
+		return load()
+	}`, true)
 })
 
 func (m *machine) newImportCall(from *record) goja.Value {
@@ -94,7 +108,8 @@ func (m *machine) newImportCall(from *record) goja.Value {
 	maker, err := m.vm.RunProgram(deferral())
 	realm.Must(err)
 	wrap, _ := goja.AssertFunction(maker)
-	importCall, err := wrap(nil, start)
+	hasEvents := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.hasEvents()) })
+	importCall, err := wrap(nil, start, hasEvents, m.binding.Native("setImmediate", m.setImmediate))
 	realm.Must(err)
 	return importCall
 }

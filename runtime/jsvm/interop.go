@@ -11,6 +11,7 @@ import (
 	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/internal/lazy"
 	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
 )
 
 // viewKind is how an import sees the exports of CommonJS, JSON or a built-in module.
@@ -27,10 +28,13 @@ type view struct {
 	isComplete bool
 }
 
-var exportsUse = lazy.Regexp(`exports\s*[.[=,]|export\s*=`)
+var exportsUse = lazy.Regexp(`exports\s*[.[=,)]|export\s*=`)
 
-// mentionsExports reports whether a file with no export statement may export as CommonJS does.
-func mentionsExports(text string) bool { return exportsUse().MatchString(text) }
+// mayExportAsCommonJS reports whether a file's statements export no value, and its text may do so instead.
+func mayExportAsCommonJS(c *code) bool {
+	hasStar := slices.ContainsFunc(c.linkage.Requests, func(request linkage.Request) bool { return request.Star })
+	return len(c.linkage.Exports) == 0 && !hasStar && exportsUse().MatchString(c.text)
+}
 
 func (m *machine) viewKindOf(e *edge) viewKind {
 	if e.to.at.isBuiltin() {
@@ -46,8 +50,14 @@ func (m *machine) viewKindOf(e *edge) viewKind {
 	}
 }
 
-// exportsOf returns nil for a module that has not started.
+// exportsOf returns nil for a module that has not started. Once it has ended, the answer stays the same.
 func (m *machine) exportsOf(r *record) goja.Value {
+	if r.exports == nil && r.isSettled() {
+		r.exports = realm.OrUndefined(r.module.Get("exports"))
+	}
+	if r.exports != nil {
+		return r.exports
+	}
 	module := r.module
 	if module == nil {
 		if module, _ = m.cache().Get(r.key.name).(*goja.Object); module == nil {
@@ -110,14 +120,28 @@ func (m *machine) isKnownButAbsent(wanted origin) bool {
 		})
 	case r.at.isBuiltin():
 		return m.library != nil && m.library.Lacks(r.at.name, wanted.name)
-	case isJSON(r.at):
+	}
+	name := regexp.QuoteMeta(strings.ToValidUTF8(wanted.name, ""))
+	assignment, err := regexp.Compile(`exports\s*(\.\s*` + name + `|\[\s*["']` + name + `["']\s*\])\s*=[^=]|` +
+		`exports\s*,\s*["']` + name + `["']|exports\s*=\s*\{([^{}]*,)?\s*["']?` + name + `["']?\s*[,:}]`)
+	return err == nil && m.isInText(wanted.in.at, assignment, map[string]bool{})
+}
+
+// reExport matches the ways in which CommonJS passes on all the names of another file.
+var reExport = lazy.Regexp(`(?:exports\s*=|__export(?:Star)?\s*\(|\.\.\.)\s*require\s*\(\s*["']([^"']+)`)
+
+// isInText searches a CommonJS file and those whose names it passes on.
+func (m *machine) isInText(at location, pattern *regexp.Regexp, seen map[string]bool) bool {
+	if seen[at.path] || at.isBuiltin() || isJSON(at) {
 		return false
 	}
-	text, err := m.read(wanted.in.at)
-	name := regexp.QuoteMeta(strings.ToValidUTF8(wanted.name, ""))
-	assignment, bad := regexp.Compile(`exports\s*(\.\s*` + name + `|\[\s*["']` + name + `["']\s*\])\s*=[^=]|` +
-		`exports\s*,\s*["']` + name + `["']`)
-	return err == nil && bad == nil && assignment.MatchString(text)
+	seen[at.path] = true
+	text, err := m.read(at)
+	return err == nil && (pattern.MatchString(text) ||
+		slices.ContainsFunc(reExport().FindAllStringSubmatch(text, -1), func(match []string) bool {
+			next, err := m.resolve(at, match[1], byRequire)
+			return err == nil && m.isInText(next, pattern, seen)
+		}))
 }
 
 // readExport returns one name of a module that has no namespace of its own.
@@ -195,6 +219,17 @@ func (m *machine) bindNames(e *edge) {
 	}
 }
 
+// inheritedNames lists what a class gives to exports that are its instance. With "then", import() would take the
+// namespace for a promise.
+func inheritedNames(exports *goja.Object) (names []string) {
+	for owner, own := range plainChain(exports.Prototype()) {
+		if owner.Prototype() != nil { // Object's own methods are no exports
+			names = append(names, own...)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "then" })
+}
+
 func (m *machine) fillView(r *record, kind viewKind) {
 	v := r.views[kind]
 	if v.isComplete {
@@ -202,7 +237,7 @@ func (m *machine) fillView(r *record, kind viewKind) {
 	}
 	isEnumerable := map[string]bool{"default": true}
 	if exports, ok := m.exportsOf(r).(*goja.Object); ok && !kind.onlyDefault && exports.ClassName() != "Array" {
-		for _, name := range exports.GetOwnPropertyNames() {
+		for _, name := range append(exports.GetOwnPropertyNames(), inheritedNames(exports)...) {
 			if !slices.Contains(commonMembers, name) && name != "default" {
 				isEnumerable[name] = false
 			}

@@ -157,8 +157,7 @@ func (m *machine) load(at location, parent *goja.Object) *goja.Object {
 	key := recordKey{name: m.filename(at)}
 	cached, _ := m.cache().Get(key.name).(*goja.Object)
 	r := m.records[key]
-	// A file is loaded afresh once it is out of the cache, unless Node would know it for an ES module.
-	if r == nil || !r.hasStatements() || cached != r.module && r.state == evaluated && !m.isModule(at) {
+	if r == nil || !r.hasStatements() || m.isEvicted(r) {
 		if cached != nil || isJSON(at) {
 			return m.loadCommonJS(at, nil, parent)
 		}

@@ -33,8 +33,6 @@ const (
 type Module struct {
 	Requests []Request
 	Exports  map[string]Binding
-	// HasExports says that there is an export statement, even an empty one.
-	HasExports bool
 }
 
 // Request is an import statement, or an export statement with "from".
@@ -80,6 +78,8 @@ type splitter struct {
 	origins *origins
 
 	module Module
+	// hasExports says that there is an export statement, even an empty one.
+	hasExports bool
 	// holders has the variable that holds each request's names.
 	holders              []string
 	getters              *ast.ObjectLiteral
@@ -101,7 +101,7 @@ func Split(function *ast.FunctionLiteral, base file.Idx, source lowering.Source,
 		return nil, nil, err
 	}
 	directives := s.sort(function.Body.List)
-	if len(s.module.Requests) > 0 || s.module.HasExports || source.IsKnownModule() {
+	if len(s.module.Requests) > 0 || s.hasExports || source.IsKnownModule() {
 		module = &s.module
 		s.readExports()
 		s.markTypes()
@@ -124,8 +124,8 @@ func (s *splitter) sort(statements []ast.Statement) (directives []ast.Statement)
 		switch {
 		case i == len(directives) && isDirective(statement):
 			directives = append(directives, statement)
-		case s.body == nil && isHelper(statement),
-			s.module.HasExports && namesFunction(statement, statements[i-1]):
+		case s.body == nil && isHelper(statement) && !s.isScriptsVariable(statement),
+			s.hasExports && namesFunction(statement, statements[i-1]):
 			s.prologue = append(s.prologue, statement)
 		case !s.takeExports(statement) && !s.takeRequest(statement):
 			s.body = append(s.body, statement)
@@ -146,7 +146,7 @@ func namesFunction(statement, previous ast.Statement) bool {
 	return ok && call != nil && nameOf(call.ArgumentList[0]) == nameOf(declaration.Function.Name)
 }
 
-// isHelper knows the transform's own functions. Moving a script's variable of this shape does no harm.
+// isHelper knows the shape of the transform's own functions.
 func isHelper(statement ast.Statement) bool {
 	name, value := declared(statement)
 	if !strings.HasPrefix(name, "__") {
@@ -166,6 +166,17 @@ func isHelper(statement ast.Statement) bool {
 	return slices.Contains([]string{"Object", "Reflect", "Math"}, nameOf(value)) || name == "__decoratorStrings"
 }
 
+// isScriptsVariable tells a script's own variable from a helper of the same shape, since it must wait for the imports.
+func (s *splitter) isScriptsVariable(statement ast.Statement) bool {
+	name, _ := declared(statement)
+	words := s.firstWords(statement)
+	first := words.next()
+	if first.is("export") {
+		first = words.next()
+	}
+	return s.runs != nil && first.is("var") && words.next().is(name)
+}
+
 // takeExports replaces the transform's exports object.
 func (s *splitter) takeExports(statement ast.Statement) bool {
 	if assignment, ok := expressionOf(statement).(*ast.AssignExpression); ok {
@@ -173,7 +184,7 @@ func (s *splitter) takeExports(statement ast.Statement) bool {
 			return false
 		}
 		// All that came before is the transform's own, and the last of it is the object's declaration.
-		s.module.HasExports, s.prologue, s.body = true, append(s.prologue, s.body[:len(s.body)-1]...), nil
+		s.hasExports, s.prologue, s.body = true, append(s.prologue, s.body[:len(s.body)-1]...), nil
 		return true
 	}
 	call := callOf(expressionOf(statement), "__export", 2)
@@ -188,7 +199,7 @@ func (s *splitter) takeExports(statement ast.Statement) bool {
 // isBundled reports whether a call of a helper is the script's own, as in a bundle. The transform's own calls come
 // before all of the script, and lead to no such words in the source.
 func (s *splitter) isBundled(statement ast.Statement, helper string) bool {
-	if s.module.HasExports || len(s.body) == 0 {
+	if s.hasExports || len(s.body) == 0 {
 		return true
 	}
 	name, _ := declared(s.body[len(s.body)-1])
