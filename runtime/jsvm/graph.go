@@ -195,9 +195,7 @@ func (m *machine) link() {
 		for _, e := range r.imports {
 			m.bindNames(e)
 		}
-		for _, source := range r.awaited {
-			source.whenSettled = append(source.whenSettled, func() { m.fillNamespace(r) })
-		}
+		m.awaitStars(r)
 	}
 }
 

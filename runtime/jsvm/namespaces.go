@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/jslayout"
 	"github.com/sennit/sennit/runtime/internal/realm"
 	"github.com/sennit/sennit/runtime/internal/source"
 	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
@@ -123,36 +124,57 @@ func (m *machine) findExport(wanted origin, path []origin) (origin, verdict) {
 	return found, result
 }
 
-// fillNamespace gives a namespace its getters. It is called again when a module behind an "export *" has run.
+// fillNamespace gives a namespace its getters. It is called again when all behind its "export *" have run.
 func (m *machine) fillNamespace(r *record) {
 	if r.namespace == nil {
 		return
 	}
-	isFirst := r.state == loading
 	if r.providers == nil || r.awaited != nil {
 		m.findProviders(r)
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(r.code.linkage.Exports)), maps.Keys(r.providers))
 	slices.Sort(names)
-	objects := []*goja.Object{r.namespace}
-	if isFirst {
+	if r.state == loading {
 		realm.Must(r.module.Set("exports", m.forRequire(r)))
 	}
-	if exports, ok := r.module.Get("exports").(*goja.Object); ok && exports != r.namespace {
-		objects = append(objects, exports)
-	}
 	for _, name := range names {
-		if _, v := m.findExport(origin{r, name}, nil); v == missing || v == ambiguous {
-			continue
-		}
-		getter := m.getterOf(r, name)
-		for _, object := range objects {
-			// This fails for a name that an earlier call has defined.
-			_ = object.DefineAccessorProperty(name, getter, nil, goja.FLAG_FALSE, goja.FLAG_TRUE)
+		if _, v := m.findExport(origin{r, name}, nil); v != missing && v != ambiguous {
+			r.defineExport(name, m.getterOf(r, name))
 		}
 	}
 	if r.awaited == nil {
 		m.preventExtensions(r.namespace)
+	}
+}
+
+// defineExport leaves a name alone that is already defined.
+func (r *record) defineExport(name string, getter goja.Value) {
+	if jslayout.OwnProperty(r.namespace, name) != jslayout.Absent {
+		return
+	}
+	// Either call fails only if a script has frozen the object.
+	_ = r.namespace.DefineAccessorProperty(name, getter, nil, goja.FLAG_FALSE, goja.FLAG_TRUE)
+	if exports, ok := r.module.Get("exports").(*goja.Object); ok && exports != r.namespace {
+		_ = exports.DefineAccessorProperty(name, getter, nil, goja.FLAG_FALSE, goja.FLAG_TRUE)
+	}
+}
+
+// awaitStars adds the names of each CommonJS module behind an "export *" as it ends, for the others of a cycle to see.
+// Only the last has all names matched again, which would otherwise take quadratic time.
+func (m *machine) awaitStars(r *record) {
+	left := len(r.awaited)
+	for _, source := range r.awaited {
+		source.whenSettled = append(source.whenSettled, func() {
+			if left--; left == 0 {
+				m.fillNamespace(r)
+				return
+			}
+			for _, name := range m.exportedNames(source) {
+				if name != "default" {
+					r.defineExport(name, m.liveGetter(source, name, false))
+				}
+			}
+		})
 	}
 }
 
