@@ -75,3 +75,12 @@ func start[T any](work func() (T, error)) <-chan outcome[T] {
 	}()
 	return done
 }
+
+// Call returns the result of work, or the error of stop. In that case work is left to end by itself.
+func Call[T any](stop Stop, work func() (T, error)) (T, error) {
+	result, err := receive(stop, start(work))
+	if err != nil {
+		return result.value, err
+	}
+	return result.get()
+}

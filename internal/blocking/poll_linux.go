@@ -90,3 +90,8 @@ func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
 	}
 	return written, err
 }
+
+// awaitRoom returns how much the file is sure to take without waiting.
+func awaitRoom(stop Stop, file *os.File) (int, error) {
+	return whenReady(stop, file, "write", unix.POLLOUT, func(int) (int, error) { return pipeBuf, nil })
+}

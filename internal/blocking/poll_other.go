@@ -26,11 +26,12 @@ func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
 	const maxCopySize = 64 << 10
 	for written < len(data) && err == nil {
 		piece := string(data[written:min(written+maxCopySize, len(data))])
-		var result outcome[int]
-		result, err = receive(stop, start(func() (int, error) { return io.WriteString(file, piece) }))
-		if err == nil {
-			written, err = written+result.value, result.err
-		}
+		var count int
+		count, err = Call(stop, func() (int, error) { return io.WriteString(file, piece) })
+		written += count
 	}
 	return written, err
 }
+
+// awaitRoom cannot tell how much a file would take without waiting.
+func awaitRoom(Stop, *os.File) (int, error) { return 0, nil }

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/runtime/internal/builtin"
 	"github.com/sennit/sennit/runtime/internal/outcome"
 	"github.com/sennit/sennit/runtime/internal/realm"
@@ -30,7 +31,7 @@ func function(name string, body func(*machine, goja.FunctionCall) goja.Value) gl
 
 var globals = []global{
 	{"console", func(m *machine) goja.Value {
-		return console.New(m.vm, m.binding, m.config.Stdout, m.config.Stderr)
+		return console.New(m.vm, m.binding, m.output(m.config.Stdout), m.output(m.config.Stderr))
 	}},
 	{"TextEncoder", func(m *machine) goja.Value { return textcodec.Encoder(m.vm, m.binding) }},
 	{"TextDecoder", func(m *machine) goja.Value { return textcodec.Decoder(m.vm, m.binding) }},
@@ -128,8 +129,8 @@ func (m *machine) newProcess() goja.Value {
 	}
 	realm.Must(process.Set("argv", m.vm.NewArray(argv...)))
 	realm.Must(process.Set("env", m.newEnvironment()))
-	realm.Must(process.Set("stdout", m.stream(m.config.Stdout)))
-	realm.Must(process.Set("stderr", m.stream(m.config.Stderr)))
+	realm.Must(process.Set("stdout", m.stream(m.output(m.config.Stdout))))
+	realm.Must(process.Set("stderr", m.stream(m.output(m.config.Stderr))))
 	realm.Must(process.Set("nextTick", m.binding.Native("nextTick", m.nextTick)))
 	if m.config.Exit {
 		realm.Must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
@@ -176,6 +177,8 @@ func (m *machine) setExitCode(status goja.Value) {
 	}
 	m.exitCode = int(max(min(status.ToInteger(), math.MaxInt32), math.MinInt32))
 }
+
+func (m *machine) output(to io.Writer) io.Writer { return blocking.Output(m.binding.Instance(), to) }
 
 func (m *machine) stream(out io.Writer) *goja.Object {
 	stream := m.vm.NewObject()

@@ -137,7 +137,7 @@ func (m *machine) print(L *lua.LState) int {
 		}
 		line = append(line, toString(L, L.Get(i))...)
 	}
-	if _, err := m.config.Stdout.Write(append(line, '\n')); err != nil {
+	if _, err := m.stdout.Write(append(line, '\n')); err != nil {
 		m.binding.Raise(L, streams.CannotPrint(err))
 	}
 	return 0

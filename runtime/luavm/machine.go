@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/internal/alarm"
@@ -46,7 +48,10 @@ type machine struct {
 	// locals holds the top-level locals of earlier entries at a prompt.
 	locals map[string]*lua.Upvalue
 	// closeFiles closes what the io library has open.
-	closeFiles func() error
+	closeFiles func(blocking.Stop) error
+	// stopped is the context of the last call, if that was stopped. Close then kills the commands left running.
+	stopped blocking.Stop
+	stdout  io.Writer
 
 	guardOptions, coroutineOptions lua.Options
 	guards                         []*guard
@@ -80,6 +85,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		engine: e, config: c, state: L, binding: binding,
 		exports: map[string]export{},
 	}
+	m.stdout = blocking.Output(binding.Instance(), c.Stdout)
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, outcome.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = m.interrupter
 	m.stopper.binding, binding.Protect = binding, m.callOnce
@@ -116,7 +122,7 @@ func (m *machine) Close() error {
 	defer m.state.Close()
 	m.contexts.stop()
 	if m.closeFiles != nil {
-		return errors.Join(m.Instance().Close(), m.closeFiles())
+		return errors.Join(m.Instance().Close(), m.closeFiles(m.stopped))
 	}
 	return m.Instance().Close()
 }
@@ -131,8 +137,9 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		}
 		instance := bridge.Of(m.Instance())
 		instance.Unwound = m.interrupter.Unwinding() && m.exit == nil && recovered == nil
+		m.stopped = nil
 		if m.interrupter.Disarm() {
-			err = withPosition(script.Stopped(ctx), err)
+			m.stopped, err = ctx, withPosition(script.Stopped(ctx), err)
 		}
 		if m.exit != nil {
 			err, m.exit = m.exit, nil

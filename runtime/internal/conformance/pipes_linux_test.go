@@ -111,6 +111,48 @@ func TestWritingAPipeEndsAtTheDeadline(t *testing.T) {
 	}
 }
 
+func TestOutputThatNobodyReadsEndsAtTheDeadline(t *testing.T) {
+	_, idle := withPipes(t)
+	c := script.Config{Stdout: idle, Stderr: idle, Trusted: true}
+	for _, source := range []string{
+		`while true do print(1) end`, `io.write("x")`, `while true do io.stderr:write("x") end`,
+	} {
+		wantTimeoutWithoutLeaks(t, engines[0], c, source)
+	}
+	for _, source := range []string{`console.log(1)`, `process.stderr.write("x")`} {
+		wantTimeoutWithoutLeaks(t, engines[1], c, source)
+	}
+	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
+		_, pipe := withPipes(t)
+		vm := start(t, engine, script.Config{Stdout: pipe, Timeout: 200 * time.Millisecond})
+		_, err := vm.Eval(t.Context(), pick(`print(("x"):rep(1e6))`, `console.log("x".repeat(1e6))`))
+		if !errors.Is(err, context.DeadlineExceeded) || !isLimit(err, "") {
+			t.Errorf("one long write: got %v", err)
+		}
+	})
+}
+
+func TestLuasCommandsEndAtTheDeadline(t *testing.T) {
+	_, idle := withPipes(t)
+	for _, source := range []string{
+		`os.execute("(sleep 0.5; echo >late); sleep 60")`, `io.popen("sleep 60"):close()`, `io.popen("sleep 60"):read()`,
+		`io.popen("sleep 60", "w"); while true do end`,
+	} {
+		began := time.Now()
+		wantTimeoutWithoutLeaks(t, engines[0], script.Config{Trusted: true, Stdout: idle, Stderr: idle}, source)
+		if time.Since(began) > 30*time.Second {
+			t.Errorf("%s: Close has waited for the command", source)
+		}
+	}
+	vm := start(t, engines[0], script.Config{Trusted: true})
+	mustSucceed(t, vm.Run(t.Context(), "main", `io.popen("sleep 0.6; cat >whole", "w"):write("text")`))
+	mustSucceed(t, vm.Close())
+	whole, err := os.ReadFile("whole")
+	if _, lateErr := os.Stat("late"); string(whole) != "text" || err != nil || lateErr == nil {
+		t.Errorf("got %q, %v; the killed command's child has %v", whole, err, lateErr)
+	}
+}
+
 func TestAPipeIsReadFromAWriterThatComesLate(t *testing.T) {
 	root, _ := withPipes(t)
 	eachEngine(t, func(t *testing.T, engine script.Engine, _ func(lua, js string) string) {

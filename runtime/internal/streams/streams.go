@@ -2,6 +2,7 @@
 package streams
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -49,7 +50,8 @@ func (w *writer) Write(data []byte) (int, error) {
 // CannotPrint is the error for a failed write to an output stream. A limit that the stream enforces keeps its code.
 func CannotPrint(err error) *fault.Error {
 	code := fault.IO
-	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Limit {
+	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Limit ||
+		errors.Is(err, context.DeadlineExceeded) {
 		code = fault.Limit
 	}
 	return fault.New(code, "cannot print: %v", err).Because(err)

@@ -28,14 +28,17 @@ type library struct {
 	methods        *lua.LTable
 	input, output  *lua.LUserData
 	files          openFiles
-	stop           blocking.Stop
-	folder         WorkingFolder
+	// stop ends a wait for a pipe, and stopWaiting one for a command.
+	stop, stopWaiting blocking.Stop
+	folder            WorkingFolder
 }
 
 // Open sets the global io and package.loaded.io, and gives os.remove and os.rename,
 // where they exist, Lua's results. A nil stream is empty, or discards. closeAll
-// flushes and closes what the script left open, but never the three streams.
-func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer, folder WorkingFolder) (closeAll func() error) {
+// flushes and closes what the script left open, but never the three streams. It waits for
+// the script's commands, as Lua does, until its argument says to stop.
+func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer,
+	folder WorkingFolder) (closeAll func(blocking.Stop) error) {
 	if input.Source == nil {
 		input.Source = strings.NewReader("")
 	}
@@ -46,6 +49,7 @@ func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer, folder Wo
 		stderr = io.Discard
 	}
 	l := &library{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
+	l.stopWaiting = l.stop
 	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
 		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
@@ -76,17 +80,20 @@ func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer, folder Wo
 	standard := &file{source: shared, seeker: shared.Seeker(), textMode: hasTextMode}
 	shared.Unread = standard.giveBack
 	l.input = l.handle(L, standard)
-	l.output = l.handle(L, &file{sink: stdout, buffering: unbuffered, mustWrite: true})
+	l.output = l.handle(L, &file{sink: blocking.Output(l.stop, stdout), buffering: unbuffered, mustWrite: true})
 	module.RawSetString("stdin", l.input)
 	module.RawSetString("stdout", l.output)
-	module.RawSetString("stderr", l.handle(L, &file{sink: stderr, buffering: unbuffered}))
+	module.RawSetString("stderr", l.handle(L, &file{sink: blocking.Output(l.stop, stderr), buffering: unbuffered}))
 
 	if system, ok := L.GetGlobal(lua.OsLibName).(*lua.LTable); ok && system.RawGetString("remove") != lua.LNil {
 		L.SetFuncs(system, map[string]lua.LGFunction{
 			"remove": l.remove, "rename": l.rename, "execute": l.execute, "tmpname": tmpname,
 		})
 	}
-	return l.files.closeAll
+	return func(stop blocking.Stop) error {
+		l.stopWaiting = stop
+		return l.files.closeAll()
+	}
 }
 
 // running ends a wait for a pipe or a device once the script has been told to stop.

@@ -19,7 +19,8 @@ import (
 
 func open(t *testing.T, input io.Reader, stdout io.Writer) (*lua.LState, func() error) {
 	L := lua.NewState()
-	closeAll := Open(L, &stdin.Input{Source: input}, stdout, nil, func() string { return "" })
+	closeUntil := Open(L, &stdin.Input{Source: input}, stdout, nil, func() string { return "" })
+	closeAll := func() error { return closeUntil(nil) }
 	t.Cleanup(func() {
 		if err := closeAll(); err != nil {
 			t.Error(err)

@@ -10,6 +10,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/proctree"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -28,12 +30,24 @@ func (l *library) execute(L *lua.LState) int {
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	l.files.flush()
 	status := 0
-	if command.Run() != nil {
+	if command.Start() != nil || l.wait(command) != nil {
 		status = 1
 	}
 	L.Push(lua.LNumber(status))
 	return 1
 }
+
+// wait kills the command if the script is stopped first.
+func (l *library) wait(command *exec.Cmd) error {
+	ended, err := blocking.Call(l.stopWaiting, func() (bool, error) { return true, command.Wait() })
+	if !ended {
+		proctree.Kill(command.Process)
+		return errKilled
+	}
+	return err
+}
+
+var errKilled = errors.New("the command was killed, as the script was stopped")
 
 func (l *library) popen(L *lua.LState) int {
 	line, mode := luaarg.Text(L, 1), L.OptString(2, "r")
@@ -73,7 +87,10 @@ func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
 		f.source, pipe = source, source
 	}
 	f.release = func() error {
-		closeErr, waitErr := pipe.Close(), command.Wait()
+		closeErr, waitErr := pipe.Close(), l.wait(command)
+		if waitErr == errKilled { // the command may still be writing to the buffers
+			return nil
+		}
 		if _, exited := errors.AsType[*exec.ExitError](waitErr); exited {
 			waitErr = nil // Lua 5.1 does not report the status
 		}

@@ -1,0 +1,44 @@
+//go:build unix
+
+package proctree
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+)
+
+// Kill ends a process and its descendants.
+func Kill(process *os.Process) { Signal(process.Pid, syscall.SIGKILL) }
+
+// Signal also finds the children that have left the process group. It stops each process first, so that none
+// starts another meanwhile.
+func Signal(pid int, signal syscall.Signal) {
+	if syscall.Kill(pid, syscall.SIGSTOP) != nil {
+		return
+	}
+	for _, child := range strings.Fields(childrenOf(strconv.Itoa(pid))) {
+		if number, err := strconv.Atoi(child); err == nil {
+			Signal(number, signal)
+		}
+	}
+	_ = syscall.Kill(pid, signal) // it may have gone already
+	_ = syscall.Kill(pid, syscall.SIGCONT)
+}
+
+func childrenOf(pid string) string {
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children")
+	if len(lists) == 0 {
+		listed, _ := exec.Command("pgrep", "-P", pid).Output() // it fails if there are none
+		return string(listed)
+	}
+	var children strings.Builder
+	for _, list := range lists {
+		listed, _ := os.ReadFile(list) // the thread may have ended
+		children.Write(append(listed, ' '))
+	}
+	return children.String()
+}
