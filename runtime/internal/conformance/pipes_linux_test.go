@@ -113,10 +113,11 @@ func TestWritingAPipeEndsAtTheDeadline(t *testing.T) {
 
 func TestOutputThatNobodyReadsEndsAtTheDeadline(t *testing.T) {
 	_, idle := withPipes(t)
+	const pipeCapacity = 64 << 10 // see pipe(7)
+	_, err := idle.Write(make([]byte, pipeCapacity))
+	mustSucceed(t, err)
 	c := script.Config{Stdout: idle, Stderr: idle, Trusted: true}
-	for _, source := range []string{
-		`while true do print(1) end`, `io.write("x")`, `while true do io.stderr:write("x") end`,
-	} {
+	for _, source := range []string{`print(1)`, `io.write("x")`, `io.stderr:write("x")`} {
 		wantTimeoutWithoutLeaks(t, engines[0], c, source)
 	}
 	for _, source := range []string{`console.log(1)`, `process.stderr.write("x")`} {
