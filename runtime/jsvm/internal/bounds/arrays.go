@@ -297,7 +297,7 @@ func (g *Guard) concatArrays(stock native, call goja.FunctionCall) goja.Value {
 			total += length
 		}
 	}
-	g.Announce(total * slotSize)
+	g.Announce(growthCost * total * slotSize)
 	return g.checked(stock(call))
 }
 

@@ -23,6 +23,8 @@ const (
 	unlimited = min(1<<40, math.MaxInt-1)
 	// slotSize is what one element of an array takes.
 	slotSize = 16
+	// growthCost is how many times its size a result takes at its peak, if goja grows it as it goes.
+	growthCost = 3
 	// maxNativeDepth bounds native recursion, which has no script frames for the engine to count.
 	maxNativeDepth = 10000
 )

@@ -49,10 +49,11 @@ func (g *Guard) boundBuffers() {
 
 func (g *Guard) newBuffer(stock jslayout.Construct, args []goja.Value, newTarget *goja.Object) *goja.Object {
 	call := goja.FunctionCall{Arguments: args}
-	if size := integer(&call, 0); !g.fits(size) {
+	size := integer(&call, 0)
+	if !g.fits(size) {
 		stock(nil, newTarget) // an error in finding the prototype comes first
-		g.Reserve(size)
 	}
+	g.Reserve(size)
 	return stock(call.Arguments, newTarget)
 }
 

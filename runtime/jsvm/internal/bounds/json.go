@@ -21,6 +21,9 @@ func (g *Guard) boundJSON() {
 func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 	_, isObject := call.Argument(0).(*goja.Object)
 	if !isObject && isNullish(call.Argument(1)) {
+		if text, ok := call.Argument(0).(goja.String); ok {
+			g.reserveQuoted(text)
+		}
 		return g.checked(stock(call))
 	}
 	replacer, size, indent := realm.AsNative(call.Argument(1)), 0, 0
@@ -51,7 +54,7 @@ func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 		size += 2 + indent*len(open) // the least that a value and its comma take
 		switch value := value.(type) {
 		case goja.String:
-			size += value.Length()
+			size += g.reserveQuoted(value)
 		case *goja.Object:
 			open = append(open, value)
 			g.CheckDepth(len(open))
@@ -60,6 +63,28 @@ func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 		return value
 	}))
 	return g.checked(stock(call))
+}
+
+// reserveQuoted returns the least length of a string in JSON. In a long one it counts the escapes, which double
+// each time that JSON is put inside JSON.
+func (g *Guard) reserveQuoted(text goja.String) int {
+	if text.Length() <= minAnnounced {
+		return text.Length()
+	}
+	ascii, units := jslayout.Contents(text)
+	length := text.Length() + escapesIn([]byte(ascii)) + escapesIn(units)
+	g.Check(float64(length))
+	g.Announce(growthCost * float64(length))
+	return length
+}
+
+func escapesIn[T byte | uint16](text []T) (count int) {
+	for _, c := range text {
+		if c < ' ' || c == '"' || c == '\\' {
+			count++
+		}
+	}
+	return count
 }
 
 // keepKeys makes a replacer that does the work of a list of keys, as stringify takes only one of the two.
