@@ -18,7 +18,7 @@ func TestEveryRunawayScriptEnds(t *testing.T) {
 	endings := map[string]int{
 		"coroutine_resume_parent.lua": statusOK, "cyclic_array_join.js": statusOK, "export_sparse_array.js": statusOK,
 		"file_read_huge_count.lua": statusOK, "gsub_many_matches.lua": statusOK, "result_getter_loops.js": statusOK,
-		"bigint_shift.js": statusFailed, "channel_huge_buffer.lua": statusFailed, "deep_pattern.lua": statusFailed,
+		"channel_huge_buffer.lua": statusFailed, "deep_pattern.lua": statusFailed,
 		"channel_receive_blocks.lua": statusFailed, "channel_send_blocks.lua": statusFailed,
 		"thrown_tostring_loops.js": statusFailed, "os_exit.lua": 7, "date_as_key.lua": statusOK,
 	}

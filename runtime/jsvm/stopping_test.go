@@ -149,7 +149,7 @@ func TestBigIntsHaveALimit(t *testing.T) {
 		`7n ** 300000000n`, `(-7n) ** (3n * 10n ** 8n)`, `2n ** 2n ** 2n ** 2n ** 2n ** 2n`, `7n ** (0n || -(-300000000n))`,
 		`let x = 7n; x **= 300000000n`, `Object(7n) ** {valueOf: () => 300000000n}`,
 		`let x = 2n; for (;;) x *= x`, `let x = 2n; for (;;) x = x * x`,
-		`1n << 100000000n`, `1n >> -100000000n`, `let x = 1n; for (;;) x <<= 1000000n`,
+		`1n << 100000000n`, `1n << 2n ** 36n`, `1n >> -100000000n`, `let x = 1n; for (;;) x <<= 1000000n`,
 		`eval("7n ** 300000000n")`, `Function("return 7n ** (300000000n + 1n)")()`,
 		`BigInt("9".repeat(1e7))`, `BigInt("0x" + "f".repeat(1e7))`, `BigInt.asUintN(1e9, -1n)`,
 	} {

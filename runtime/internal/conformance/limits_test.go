@@ -83,8 +83,8 @@ func TestRunawayScripts(t *testing.T) {
 			error_message_cycle.js export_sparse_array.js flat_cyclic.js index_metamethod_recursion.lua infinite_recursion.js infinite_recursion.lua
 			json_stringify_dag.js json_stringify_tojson_endless.js native_apply_cycle.js pad_start_huge.js proxy_trap_recursion.js sparse_array_join.js
 			string_doubling.lua string_repeat_huge.js table_concat_huge.lua tostring_recursion.js tostring_recursion.lua unpack_huge_range.lua
-			bigint_pow.js deep_regex.js proxy_prototype_cycle.js string_doubling.js string_doubling_lazy.js`,
-		script.Runtime: `bigint_shift.js channel_huge_buffer.lua channel_receive_blocks.lua channel_send_blocks.lua deep_pattern.lua
+			bigint_pow.js bigint_shift.js deep_regex.js proxy_prototype_cycle.js string_doubling.js string_doubling_lazy.js`,
+		script.Runtime: `channel_huge_buffer.lua channel_receive_blocks.lua channel_send_blocks.lua deep_pattern.lua
 			deep_source_not.lua deep_source_tables.lua file_read_huge_count.lua os_exit.lua thrown_tostring_loops.js`,
 		ends: `coroutine_resume_parent.lua cyclic_array_join.js date_as_key.lua gsub_many_matches.lua load_reader_native.lua`,
 	} {

@@ -159,12 +159,10 @@ func powerBits(base, exponent *big.Int) float64 {
 func shiftBits(direction float64) func(value, count *big.Int) float64 {
 	return func(value, count *big.Int) float64 {
 		added, _ := count.Float64()
-		const refusedByEngine = 1 << 30
-		bits := float64(value.BitLen()) + direction*added
-		if direction*added <= 0 || value.Sign() == 0 || bits > refusedByEngine {
+		if direction*added <= 0 || value.Sign() == 0 {
 			return 0
 		}
-		return bits
+		return float64(value.BitLen()) + direction*added
 	}
 }
 
