@@ -98,3 +98,17 @@ func TestAReplacedExecIsCalled(t *testing.T) {
 	evaluates(t, start(t, script.Config{}), `RegExp.prototype.exec = () => null;
 		[/a/.test("a"), "a".match(/a/g), "a".search(/a/), "a".replace(/a/, ""), "bab".split(/a/)].join()`, "false,,-1,a,bab")
 }
+
+func TestFindGivesAHoleAsUndefined(t *testing.T) {
+	evaluates(t, start(t, script.Config{}), `[[, 1].find(Boolean), [, 1].findIndex(isFinite), [2, ,].findLast(Boolean),
+		[1, ,].findLastIndex(isNaN), String([,].find(String)), [,].findIndex(Object.is.bind(null, undefined)),
+		[].find.call("abc", function (c, i, list) { return c === this.c && list[i] === c }, {c: "b"})].join()`,
+		"1,1,2,1,undefined,0,b")
+}
+
+func TestAnIndentNeedNotBeASCII(t *testing.T) {
+	vm := start(t, script.Config{})
+	evaluates(t, vm, `JSON.stringify(["\t", [1]], null, "│$&")`, "[\n│$&\"\\t\",\n│$&[\n│$&│$&1\n│$&]\n]")
+	evaluates(t, vm, `JSON.stringify([1], null, "é".repeat(11))`, "[\néééééééééé1\n]")
+	evaluates(t, vm, `typeof JSON.stringify(() => {}, null, "é")`, "undefined")
+}

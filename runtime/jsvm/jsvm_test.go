@@ -58,10 +58,11 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		`JSON.parse('"\\ud800"').charCodeAt(0)`:                                           "55296",
 		`{ function f() {} } typeof f`:                                                    "function",
 		`/v(\d+)/.test("v12") && String(RegExp.$1)`:                                       "12",
-		`typeof RegExp.$1`:                                           "string",
-		`["a", "b"].toSorted(() => -0).join()`:                       "a,b",
-		`new Int8Array([1, 2]).sort(() => -0).join()`:                "1,2",
-		`[Math.log10(1e15), Math.log10(0.1), Math.log10(-1)].join()`: "15,-1,NaN",
+		`JSON.stringify([1], null, "é").length`:                                           "6",
+		`typeof RegExp.$1`:                                                                "string",
+		`["a", "b"].toSorted(() => -0).join()`:                                            "a,b",
+		`new Int8Array([1, 2]).sort(() => -0).join()`:                                     "1,2",
+		`[Math.log10(1e15), Math.log10(0.1), Math.log10(-1)].join()`:                      "15,-1,NaN",
 	} {
 		evaluates(t, start(t, script.Config{}), source, want)
 		if stock, err := goja.New().RunString(source); err != nil || stock.String() == want {

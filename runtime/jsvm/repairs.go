@@ -1,6 +1,8 @@
 package jsvm
 
 import (
+	"strings"
+
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/jslayout"
@@ -18,6 +20,10 @@ func repairBuiltins(vm *goja.Runtime) {
 		}
 	}
 	repairQueues(member(member(global, "Array"), "prototype"))
+	for _, name := range []string{"find", "findIndex", "findLast", "findLastIndex"} {
+		fillHoles(vm, jslayout.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
+	}
+	repairIndent(vm, jslayout.BodyOf(member(member(global, "JSON"), "stringify")))
 	repairPow(vm, member(member(global, "Math"), "pow"))
 	// Go's logarithm is slightly too small at some powers of ten, which makes scripts miscount digits.
 	*jslayout.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
@@ -43,6 +49,43 @@ func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value)
 				}
 				return order
 			})}})
+	}
+}
+
+// fillHoles fixes a search that gives its callback nil for a hole, which only a script's own function can take.
+func fillHoles(vm *goja.Runtime, find *func(goja.FunctionCall) goja.Value) {
+	stock := *find
+	*find = func(call goja.FunctionCall) goja.Value {
+		if callback, ok := call.Argument(0).(*goja.Object); !ok || jslayout.ProgramOf(callback) != nil {
+			return realm.OrUndefined(stock(call))
+		}
+		if test := realm.AsNative(call.Argument(0)); test != nil {
+			call.Arguments = []goja.Value{vm.ToValue(func(item goja.FunctionCall) goja.Value {
+				item.Arguments[0] = realm.OrUndefined(item.Arguments[0])
+				return test(item)
+			}), call.Argument(1)}
+		}
+		return realm.OrUndefined(stock(call))
+	}
+}
+
+// repairIndent fixes a stringify that takes each byte of an indent for a character. It indents with tabs, which
+// JSON has nowhere else, and replaces them.
+func repairIndent(vm *goja.Runtime, stringify *func(goja.FunctionCall) goja.Value) {
+	stock := *stringify
+	*stringify = func(call goja.FunctionCall) goja.Value {
+		indent, ok := call.Argument(2).(goja.String)
+		if !ok || len(indent.String()) == indent.Length() {
+			return stock(call)
+		}
+		const maxIndent = 10
+		indent = indent.Substring(0, min(indent.Length(), maxIndent))
+		call.Arguments = []goja.Value{call.Arguments[0], call.Arguments[1], vm.ToValue("\t")}
+		result := stock(call)
+		if goja.IsUndefined(result) {
+			return result
+		}
+		return vm.ToValue(strings.ReplaceAll(result.String(), "\t", indent.String()))
 	}
 }
 
