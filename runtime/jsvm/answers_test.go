@@ -104,6 +104,9 @@ func TestFindGivesAHoleAsUndefined(t *testing.T) {
 		[1, ,].findLastIndex(isNaN), String([,].find(String)), [,].findIndex(Object.is.bind(null, undefined)),
 		[].find.call("abc", function (c, i, list) { return c === this.c && list[i] === c }, {c: "b"})].join()`,
 		"1,1,2,1,undefined,0,b")
+	defer func() { _ = recover() }()
+	_, _ = goja.New().RunString(`[,].find(Boolean)`)
+	t.Error("the stock engine no longer needs this repair")
 }
 
 func TestAnIndentNeedNotBeASCII(t *testing.T) {
