@@ -116,7 +116,7 @@ func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
 		}
 		pieces = append(pieces, piece)
 	}
-	g.Announce(size)
+	g.announceText(size, pieces...)
 	out.Grow(int(max(size, 0)))
 	for i, piece := range pieces {
 		if i > 0 {

@@ -57,17 +57,25 @@ func reserveIn(m *jslayout.Machine, bytes float64) {
 	}
 }
 
+// growthStep is how far a string grows by + between announcements.
+const growthStep = 1 << 26
+
 // add checks a string afterwards, since goja only links the two parts and copies them when the result is read.
+// Nothing can refuse that copy, so it is announced here.
 type add struct{ stock jslayout.Instruction }
 
 func (a *add) Exec(m *jslayout.Machine) {
 	if left, right, ok := m.Numbers(); ok && m.Yield(left+right) {
 		return
 	}
+	left, right := *m.Operand(1), *m.Operand(0)
 	a.stock.Exec(m)
-	if text, ok := (*m.Operand(0)).(goja.String); ok && int64(text.Length()) > lowestLimit.Load() {
+	if text, ok := (*m.Operand(0)).(goja.String); ok && int64(text.Length()) >= min(lowestLimit.Load(), growthStep) {
 		if g := guardOf(m.Runtime()); g != nil {
-			g.Check(float64(text.Length()))
+			length := float64(text.Length())
+			if g.Check(length); math.Floor(length/growthStep)*growthStep > max(lengthOf(left), lengthOf(right)) {
+				g.Announce(length)
+			}
 		}
 	}
 }

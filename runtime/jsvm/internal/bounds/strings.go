@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,6 +72,7 @@ func (g *Guard) convertThis(stock native, call goja.FunctionCall) goja.Value {
 
 func (g *Guard) convertArgument(stock native, call goja.FunctionCall) goja.Value {
 	return g.converted(g.text(call.Argument(0)), func(text goja.String) goja.Value {
+		g.Announce(growthCost * float64(text.Length()))
 		return stock(goja.FunctionCall{This: call.This, Arguments: []goja.Value{text}})
 	})
 }
@@ -98,11 +100,29 @@ func (g *Guard) raw(_ native, call goja.FunctionCall) goja.Value {
 	return out.String()
 }
 
+// announceText announces a string that is made of the pieces, of which any may be nil. Unless all are ASCII, a
+// character takes two bytes, and goja may first have made room for one.
+func (g *Guard) announceText(length float64, pieces ...goja.String) {
+	if length > minAnnounced && slices.ContainsFunc(pieces, isWide) {
+		length *= growthCost
+	}
+	g.Announce(length)
+}
+
+func isWide(text goja.String) bool {
+	if text == nil {
+		return false
+	}
+	_, units := jslayout.Contents(text)
+	return units != nil
+}
+
 func (g *Guard) repeat(stock native, call goja.FunctionCall) goja.Value {
 	subject := g.text(call.This)
 	call.This = subject
 	if count := integer(&call, 0); !math.IsInf(count, 0) {
-		g.Reserve(count * float64(subject.Length()))
+		g.Check(count * float64(subject.Length()))
+		g.announceText(count*float64(subject.Length()), subject)
 		// goja writes one copy at a time, which takes a second for the longest string.
 		if ascii, _ := jslayout.Contents(subject); count > 1 && ascii != "" {
 			return g.maker.ASCII(strings.Repeat(ascii, int(count)))
@@ -114,11 +134,18 @@ func (g *Guard) repeat(stock native, call goja.FunctionCall) goja.Value {
 func (g *Guard) pad(stock native, call goja.FunctionCall) goja.Value {
 	subject := g.text(call.This)
 	call.This = subject
-	if length := integer(&call, 0); !g.fits(length) && length > float64(subject.Length()) {
-		if goja.IsUndefined(call.Argument(1)) || g.text(call.Argument(1)).Length() > 0 {
-			g.Reserve(length)
+	if length := integer(&call, 0); length > float64(subject.Length()) {
+		var filler goja.String
+		if !goja.IsUndefined(call.Argument(1)) {
+			if filler = g.text(call.Argument(1)); filler.Length() == 0 {
+				return subject
+			}
+			if !goja.IsString(call.Argument(1)) {
+				call.Arguments = replaced(call.Arguments, 1, filler)
+			}
 		}
-		return subject
+		g.Check(length)
+		g.announceText(length, subject, filler)
 	}
 	return stock(call)
 }
