@@ -54,6 +54,8 @@ type tasks struct {
 	byCaller   map[CallID]int
 	lastTask   uint64
 	remote     int
+	// beforeCall is set during RunDueBeforeCall.
+	beforeCall bool
 
 	kept keptResults
 	taskQueue
@@ -75,7 +77,9 @@ func (in *Instance) newTask(fn *Function) (*Task, error) {
 	default:
 		t.endsWith = in.Outermost()
 	}
-	if call := in.ContextAt(in.Position(t.endsWith)); call != nil && call != parent {
+	if in.beforeCall && t.endsWith == in.Outermost() {
+		parent = context.WithoutCancel(parent)
+	} else if call := in.ContextAt(in.Position(t.endsWith)); call != nil && call != parent {
 		parent = &withValuesOf{call, parent} // a timer's or a callback's own context ends too soon
 	}
 	t.ctx, t.cancel = context.WithCancel(parent)
@@ -257,6 +261,22 @@ func (in *Instance) AwaitTasks(until time.Time) error {
 		return None{}, ctx.Err()
 	})
 	return err
+}
+
+// RunDueBeforeCall is RunDue for when a call is about to begin. The tasks that the work starts end with that call, as
+// they would if the work had run during it.
+func (in *Instance) RunDueBeforeCall(ctx context.Context) error {
+	in.beforeCall = true
+	defer func() { in.beforeCall = false }()
+	if err := in.RunDue(ctx); err != nil {
+		return err
+	}
+	for _, t := range in.unfinished {
+		if t.endsWith == in.Outermost() {
+			t.endsWith = in.lastCall + 1
+		}
+	}
+	return nil
 }
 
 // endTasks cancels the tasks that end with a call.

@@ -20,6 +20,16 @@ func (m *machine) contextOf(caller bridge.CallID) context.Context {
 
 // runTask runs a tick or a microtask for the call that asked for it.
 func (m *machine) runTask(t task) {
+	if m.isLeftover(t.caller) {
+		_, err := m.runLeftover(t.caller, func() error {
+			_, err := t.call(nil, t.args...)
+			return err
+		})
+		if err != nil {
+			m.abort(err)
+		}
+		return
+	}
 	if t.caller != m.instance.Caller() {
 		defer m.instance.Restore(m.instance.ActFor(t.caller, m.contextOf(t.caller)))
 	}

@@ -46,15 +46,16 @@ func (m *machine) limitLeftover(caller bridge.CallID) (_ context.Context, finish
 		limit = grace - a.overtime[caller]
 	}
 	ctx, cancel := context.WithDeadline(ctx, began.Add(min(limit, half)))
+	spent, overtime := a.spent, a.overtime[caller] // a microtask runs inside a job, and must not count twice
 	return ctx, func() {
 		cancel()
 		took := time.Since(began)
-		a.spent += took
+		a.spent = spent + took
 		if late && a.overtime == nil {
 			a.overtime = map[bridge.CallID]time.Duration{}
 		}
 		if late {
-			a.overtime[caller] += took
+			a.overtime[caller] = overtime + took
 		}
 	}
 }
@@ -71,17 +72,25 @@ func (m *machine) fire(t *timer) error {
 		}
 		m.allowance = allowance{}
 	}
-	ctx, finish := m.limitLeftover(t.caller)
-	defer finish()
-	err := m.instance.Nest(ctx, t.caller, func(context.Context) error { return m.timers.fire(t) })
-	if err == nil || m.callHasEnded() {
-		return err
-	}
-	if ctx.Err() != nil && m.timers.byID[t.id] == t { // otherwise an interval would take its share of every call
+	stopped, err := m.runLeftover(t.caller, func() error { return m.timers.fire(t) })
+	if stopped && m.timers.byID[t.id] == t { // otherwise an interval would take its share of every call
 		m.timers.remove(t)
 	}
-	m.reportLeftover(t.caller, err)
-	return nil
+	return err
+}
+
+// runLeftover runs work within the allowance, and reports its failure. It returns an error only if the running call
+// has ended.
+func (m *machine) runLeftover(caller bridge.CallID, work func() error) (stopped bool, err error) {
+	ctx, finish := m.limitLeftover(caller)
+	defer finish()
+	err = m.instance.Nest(ctx, caller, func(context.Context) error { return work() })
+	if err == nil || m.callHasEnded() {
+		return false, err
+	}
+	stopped = ctx.Err() != nil
+	m.reportLeftover(caller, err)
+	return stopped, nil
 }
 
 func (m *machine) callHasEnded() bool {

@@ -21,7 +21,7 @@ func (vm *VM) runLeftovers(ctx context.Context) error {
 	if vm.background != nil || !in.Dialect.Promises || in.RunDue == nil || !isDue(in) {
 		return nil
 	}
-	err := vm.withLimits(alarm.WithoutValues(ctx), in.RunDue)
+	err := vm.withLimits(alarm.WithoutValues(ctx), in.RunDueBeforeCall)
 	if err == nil || ctx.Err() != nil || !vm.pooled.Load() || !vm.tainted.Load() {
 		return err
 	}

@@ -174,8 +174,8 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 	return c.machine.Instance().Do(ctx, func(ctx context.Context) (err error) {
 		switch request.Verb {
 		case runDue:
-			if run := bridge.Of(c.machine.Instance()).RunDue; run != nil {
-				return run(ctx)
+			if instance := bridge.Of(c.machine.Instance()); instance.RunDue != nil {
+				return instance.RunDueBeforeCall(ctx) // in the background, no task ends with a call
 			}
 			return nil
 		case eval:

@@ -45,6 +45,9 @@ func TestLeftoverWorkNeverUsesUpACall(t *testing.T) {
 		"woken job":         `woken.then(spin)`,
 		"many woken jobs":   `for (let i = 0; i < 30; i++) woken.then(spin)`,
 		"chain of jobs":     `(async () => { await woken; for (;;) await null })()`,
+		"microtask":         `woken.then(() => queueMicrotask(spin))`,
+		"tick":              `setTimeout(() => process.nextTick(spin), 60)`,
+		"chain of ticks":    `setTimeout(function again() { process.nextTick(again) }, 60)`,
 		"recursion":         `woken.then(function again() { again() })`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -70,6 +73,30 @@ func TestLeftoverWorkNeverUsesUpACall(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTheTaskOfALeftoverTimerEndsWithTheNextCall(t *testing.T) {
+	eachJS(t, func(t *testing.T, engine script.Engine) {
+		proceed, ended := make(chan struct{}), make(chan struct{})
+		pool := newPool(t, engine, script.Config{Globals: map[string]any{
+			"proceed": func() { close(proceed) },
+			"hang":    script.Async(func(ctx context.Context) { <-ctx.Done(); close(ended) }),
+			"save":    script.Async(func(ctx context.Context) error { <-proceed; return ctx.Err() }),
+		}}, `let saved
+			exports.leave = () => { setTimeout(() => { saved = save(); hang() }) }
+			exports.work = async () => { proceed(); await saved }`)
+		_, err := script.Call[struct{}](t.Context(), pool, "leave")
+		time.Sleep(10 * time.Millisecond)
+		_, nextErr := script.Call[struct{}](t.Context(), pool, "work")
+		if err := errors.Join(err, nextErr); err != nil {
+			t.Fatal(err)
+		}
+		select {
+		case <-ended:
+		case <-time.After(10 * time.Second):
+			t.Error("a task has outlasted the call")
+		}
+	})
 }
 
 func TestATimerThatIsPutOffStillFires(t *testing.T) {
