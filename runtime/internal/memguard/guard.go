@@ -40,8 +40,10 @@ type guard struct {
 	credit int64
 	// collecting is set while a collection that the guard has asked for is running.
 	collecting bool
-	// lastStop is when a call was stopped, until its memory has been collected.
-	lastStop time.Time
+	// unfreed counts the stopped calls whose memory is yet to be collected. The last was stopped at lastStop.
+	unfreed     int
+	lastStop    time.Time
+	inUseAtStop int64
 }
 
 var process = &guard{measure: measureHeap, collect: runtime.GC}
@@ -54,9 +56,16 @@ func (g *guard) freed() {
 	g.collect()
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	g.lastStop = time.Time{}
+	g.unfreed = max(g.unfreed-1, 0)
+	h := g.measure()
+	g.last, g.inUseAtStop = h, min(g.inUseAtStop, h.inUse)
 	for _, c := range g.calls {
-		c.least, c.jump, c.step = 0, 0, 0
+		if c.least > 0 {
+			// What is left may be the host's, or this call's. So the call keeps the blame for a fifth of its room:
+			// too little for outgrows, unless it grows on, and enough for cannotWait.
+			held := max(h.live-c.least, 0)
+			c.least, c.jump, c.step = max(c.least, h.live-(h.capacity-h.live)/4), min(c.jump, held), min(c.step, held)
+		}
 	}
 }
 
@@ -121,7 +130,7 @@ func (g *guard) admit(c *longCall, size int64) error {
 		return c.verdict
 	}
 	h := g.observe()
-	if !h.hasRoomFor(size+h.capacity/16, size) {
+	if !h.hasRoomFor(size+h.capacity/16, size) || g.hasOutgrown(c, h, h.live) {
 		g.mutex.Unlock()
 		g.collect()
 		g.mutex.Lock()
@@ -131,8 +140,10 @@ func (g *guard) admit(c *longCall, size int64) error {
 	g.last.inUse += size // an allocation that was announced is no surprise
 	switch {
 	case c.verdict != nil:
+	case g.hasOutgrown(c, h, h.live):
+		g.stop(c, h)
 	case h.hasRoomFor(size+h.capacity/16, size):
-	case h.live-c.least > max(size, (h.capacity-c.least)/3) && cmp.Or(g.suspect(), c) == c:
+	case h.live-c.least > max(size, (h.capacity-c.least)/3) && (g.suspect() == c || g.isFreeing()):
 		g.stop(c, h)
 	case !h.hasRoomFor(size, size):
 		return fault.New(fault.Limit, "there is no room for %d more bytes, as %d MiB are in use and %d MiB are allowed; "+
@@ -146,26 +157,51 @@ func (g *guard) check() {
 	suspect := g.suspect()
 	switch {
 	case suspect == nil:
-	case suspect.cannotWait(h, g.collecting):
+	case g.isFreeing():
+		// No script can be paused. If the heap grows on, and will be full before the collector can say more, all that
+		// is left is to stop every call that could be the cause.
+		if h.inUse > g.inUseAtStop+h.capacity/100 && !h.hasRoomFor(suspect.jump, suspect.step/3*4) {
+			for _, c := range g.calls {
+				if c == suspect || c.isRunning() && c.scriptTime >= briefly {
+					g.stop(c, h)
+				}
+			}
+		}
+	case suspect.cannotWait(h, g.collecting, g.hasRival(suspect)):
 		g.stop(suspect, h)
 	case !g.collecting && (suspect.outgrows(h, h.live) || h.needsCollection(suspect.jump, suspect.step)):
 		g.collectAndJudge(h)
 	}
 }
 
-// suspect returns the call that has run script code longest. There is none while the memory of a stopped call is
-// yet to be freed, unless that call seems never to end.
+func (c *longCall) isRunning() bool { return !c.waiting && c.verdict == nil && c.least > 0 }
+
+// suspect returns the running call that has run script code longest, or nil.
 func (g *guard) suspect() (longest *longCall) {
-	const timeToEnd = 5 * time.Second
-	if !g.lastStop.IsZero() && time.Since(g.lastStop) < timeToEnd {
-		return nil
-	}
 	for _, c := range g.calls {
-		if !c.waiting && c.verdict == nil && c.least > 0 && c.scriptTime >= cmp.Or(longest, c).scriptTime {
+		if c.isRunning() && c.scriptTime >= cmp.Or(longest, c).scriptTime {
 			longest = c
 		}
 	}
 	return longest
+}
+
+// hasRival reports whether the heap could be another call's than the suspect's.
+func (g *guard) hasRival(suspect *longCall) bool {
+	return slices.ContainsFunc(g.calls, func(c *longCall) bool {
+		return c != suspect && c.isRunning() && c.scriptTime >= briefly
+	})
+}
+
+// isFreeing reports whether the memory of a stopped call is yet to come back, unless that call seems never to end.
+func (g *guard) isFreeing() bool {
+	const timeToEnd = 5 * time.Second
+	return g.unfreed > 0 && time.Since(g.lastStop) < timeToEnd
+}
+
+// hasOutgrown reports whether c is the call to stop for the size of the live heap.
+func (g *guard) hasOutgrown(c *longCall, h heap, live int64) bool {
+	return c.outgrows(h, live) && !g.isFreeing() && g.suspect() == c
 }
 
 // collectAndJudge lets go of the mutex during the collection, so that the checks go on while the scripts do.
@@ -178,7 +214,7 @@ func (g *guard) collectAndJudge(before heap) {
 	h := g.measure()
 	// The collector counts as live all that is allocated while it runs.
 	surelyLive := h.live - (h.allocated - before.allocated)
-	if suspect := g.suspect(); suspect != nil && suspect.outgrows(h, surelyLive) {
+	if suspect := g.suspect(); suspect != nil && g.hasOutgrown(suspect, h, surelyLive) {
 		g.stop(suspect, h)
 	}
 }
@@ -195,11 +231,15 @@ func (c *longCall) outgrows(h heap, live int64) bool {
 }
 
 // cannotWait reports whether the call's next steps could end the process before a collection had finished. A list
-// that grows asks for a quarter more at each step, while it still holds the last.
-func (c *longCall) cannotWait(h heap, collecting bool) bool {
-	share := (h.capacity - c.least) / 8
+// that grows asks for a quarter more at each step, while it still holds the last. A rival goes on after the
+// stop, so there must be a piece for its step too.
+func (c *longCall) cannotWait(h heap, collecting, hasRival bool) bool {
+	share, calls := (h.capacity-c.least)/8, int64(1)
+	if hasRival {
+		calls = 2
+	}
 	if h.live-c.least > share {
-		return !h.hasRoomFor(2*c.jump, c.step/3*4)
+		return !h.hasRoomFor(2*c.jump, calls*c.step/3*4)
 	}
 	// It may all be garbage, but the collector is too slow to say so, and will not hold the script back.
 	return collecting && h.goal > h.capacity && h.inUse-c.least > 4*share && !h.hasRoomFor(c.jump, c.step)
@@ -209,6 +249,6 @@ func (g *guard) stop(c *longCall, h heap) {
 	c.verdict = fault.New(fault.Limit, "the script was stopped before it used up the process's memory, of which "+
 		"%d MiB were in use and %d MiB are allowed; look for a value that grows without end, or work in smaller pieces",
 		h.inUse>>20, h.capacity>>20)
-	g.lastStop = time.Now()
+	g.unfreed, g.lastStop, g.inUseAtStop = g.unfreed+1, time.Now(), h.inUse
 	c.call.Abort()
 }

@@ -1,6 +1,7 @@
 package memguard
 
 import (
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -60,6 +61,45 @@ func TestTheLongestRunningCallIsStoppedAndThenNoOther(t *testing.T) {
 		g.update(later, sample{scriptTime: tick})
 		if verdict == nil || calls != [3]fakeCall{1: {true}} || stoppedAt < 790<<20 || stoppedAt > 900<<20 {
 			t.Errorf("got %v and %v, at %d MiB", verdict, calls, stoppedAt>>20)
+		}
+	})
+}
+
+func TestAHeapThatGrowsOnAfterAStopStopsTheOtherRunningCalls(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := &fakeHeap{heap: heap{inUse: 1 << 20, goal: 2000 << 20}}
+		g := h.guard()
+		var calls [5]fakeCall
+		g.update(&longCall{call: &calls[0]}, sample{scriptTime: time.Hour, waiting: true})
+		g.update(&longCall{call: &calls[1]}, sample{scriptTime: briefly / 2})
+		growing := []*longCall{{call: &calls[2]}, {call: &calls[3]}, {call: &calls[4]}}
+		for h.inUse < 990<<20 && slices.Contains(calls[2:], fakeCall{}) {
+			time.Sleep(tick)
+			h.inUse += 5 << 20
+			for _, c := range growing {
+				g.update(c, sample{scriptTime: tick})
+			}
+		}
+		if calls != [5]fakeCall{2: {true}, 3: {true}, 4: {true}} {
+			t.Errorf("got %v", calls)
+		}
+	})
+}
+
+func TestACallThatBeginsWithALargeValueHasNotRunLong(t *testing.T) {
+	defer func(real *guard) { process = real }(process)
+	process = new(fakeHeap).guard()
+	synctest.Test(t, func(t *testing.T) {
+		instance := bridge.NewInstance(nil)
+		watch := NewWatch(instance)
+		watch.Begin(new(fakeCall))
+		if err := instance.Allocating(10 << 20); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(3*tick + tick/2)
+		long := process.calls[0]
+		if err := watch.End(); err != nil || long.scriptTime != 2*tick {
+			t.Errorf("got %v, after %v", err, long.scriptTime)
 		}
 	})
 }

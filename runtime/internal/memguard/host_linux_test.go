@@ -106,6 +106,27 @@ func TestAHostOutlivesAGrowingPlugin(t *testing.T) {
 	}
 }
 
+func TestAHostOutlivesSeveralGrowingCallsAtOnce(t *testing.T) {
+	if !inLimitedChild(t) {
+		return
+	}
+	var calls sync.WaitGroup
+	for range 3 {
+		for name, body := range map[string]string{
+			"a.lua": `local t = {}; while true do t[#t + 1] = {id = #t} end`,
+			"a.js":  `const list = []; for (;;) list.push({id: list.length})`,
+		} {
+			set := open(t, name, body, nil)
+			calls.Go(func() {
+				if _, err := plugins.Call[struct{}](t.Context(), set, name, "run"); !wasStopped(err) {
+					t.Errorf("%s: got %v", name, err)
+				}
+			})
+		}
+	}
+	calls.Wait()
+}
+
 func TestAVMOnItsOwnStartsAfresh(t *testing.T) {
 	if !inLimitedChild(t) {
 		return

@@ -1,8 +1,9 @@
 // Package memguard stops a script before it takes the last of its process's memory, which would end the process.
 //
 // Go cannot say whose the heap is. So when the live heap nears what the process may use, and is still growing, the
-// guard stops the call that has run script code longest. It reads the heap only while some call runs long, and
-// changes none of the collector's settings.
+// guard stops the call that has run script code longest, and the others only if the heap would be full before that
+// call's memory was back. It reads the heap only while some call runs long, and changes none of the collector's
+// settings.
 //
 // watch.go finds the calls that run long, guard.go decides, and heap.go and the system's file measure.
 package memguard
@@ -143,7 +144,7 @@ func (w *Watch) sample() (long *longCall, s sample) {
 	now := time.Now()
 	steps, inGo := w.instance.Progress()
 	s.waiting = w.seen && inGo && steps == w.steps
-	if !inGo {
+	if w.seen && !inGo {
 		s.scriptTime = now.Sub(w.lastTick)
 	}
 	if w.seen && w.long == nil && !s.waiting {
