@@ -241,11 +241,22 @@ func (b *Binding) mover(name string) *goja.Object {
 func (w *watcher) move(f *frame, method string, args []goja.Value) (goja.Value, error) {
 	target := w.view.Data().(*goja.Object)
 	length := f.Len(target)
-	if method == "shift" && length > 0 {
+	switch {
+	case method == "shift" && length > 0:
 		first := target.GetIdx(0)
 		return first, w.view.Splice(f, 0, 1)
+	case method == "unshift":
+		return w.vm.ToValue(length + len(args)), w.view.Rearrange(f, 0, 0, valuesOf(args))
+	case method == "splice" && len(args) >= 2 && goja.IsNumber(args[0]) && goja.IsNumber(args[1]):
+		start := int(max(min(args[0].ToInteger(), int64(length)), -int64(length)))
+		if start < 0 {
+			start += length
+		}
+		end := start + int(max(min(args[1].ToInteger(), int64(length-start)), 0))
+		removed := f.NewList(itemsOf(f, target, start, end)).(goja.Value)
+		return removed, w.view.Rearrange(f, start, end, valuesOf(args[2:]))
 	}
-	changed := f.NewList(itemsOf(f, target)).(*goja.Object)
+	changed := f.NewList(itemsOf(f, target, 0, length)).(*goja.Object)
 	result := w.callArrayMethod(method, changed, args)
 	if result == goja.Value(changed) {
 		result = w.proxy
@@ -253,13 +264,21 @@ func (w *watcher) move(f *frame, method string, args []goja.Value) (goja.Value, 
 	if live, err := w.view.IsLive(f); !live { // a function that compares items may have removed the list
 		return result, err
 	}
-	return result, w.view.Rearrange(f, itemsOf(f, changed))
+	return result, w.view.Rearrange(f, 0, f.Len(target), itemsOf(f, changed, 0, f.Len(changed)))
 }
 
-func itemsOf(f *frame, array *goja.Object) []bridge.Value {
-	items := make([]bridge.Value, f.Len(array))
+func itemsOf(f *frame, array *goja.Object, start, end int) []bridge.Value {
+	items := make([]bridge.Value, end-start)
 	for i := range items {
-		items[i] = f.Item(array, i)
+		items[i] = f.Item(array, start+i)
 	}
 	return items
+}
+
+func valuesOf(args []goja.Value) []bridge.Value {
+	values := make([]bridge.Value, len(args))
+	for i, arg := range args {
+		values[i] = arg
+	}
+	return values
 }

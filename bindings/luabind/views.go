@@ -89,7 +89,7 @@ func (w *watcher) Splice(L *lua.LState, position, remove int, items ...lua.LValu
 }
 
 func (w *watcher) Reorder(L *lua.LState, items []lua.LValue) bool {
-	return w.write(L, func(f *frame) error { return w.view.Rearrange(f, valuesOf(items)) })
+	return w.write(L, func(f *frame) error { return w.view.Rearrange(f, 0, f.Len(w.view.Data()), valuesOf(items)) })
 }
 
 func valuesOf(items []lua.LValue) []bridge.Value {

@@ -128,7 +128,10 @@ func (s *sharedField) refuse(message string) error {
 
 // areEqual compares a view with a new copy. While they are equal the script keeps getting the same value, so that
 // it sees its writes through every variable that holds the field.
-func areEqual(f Frame, old, fresh Value) bool {
+func areEqual(f ViewFrame, old, fresh Value) bool {
+	if view := f.ViewOf(old); view != nil {
+		old = view.data // it is quicker to read than what watches it
+	}
 	switch kind := f.Kind(old); {
 	case kind != f.Kind(fresh):
 		return false

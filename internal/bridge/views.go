@@ -168,9 +168,9 @@ func (v *View) Splice(f ViewFrame, index, remove int, values ...Value) error {
 	return v.edit(f, Step{InList: true, Index: index}, remove, items)
 }
 
-// Rearrange makes values the items of a list. Those that it has already are moved in Go, and not converted again.
-func (v *View) Rearrange(f ViewFrame, values []Value) error {
-	start, end := 0, f.Len(v.data)
+// Rearrange puts values in the place of a list's items from start up to end. Those that were there already are moved
+// in Go, and not converted again.
+func (v *View) Rearrange(f ViewFrame, start, end int, values []Value) error {
 	for len(values) > 0 && start < end && identityOf(f, values[0]) == identityOf(f, f.Item(v.data, start)) {
 		values, start = values[1:], start+1
 	}

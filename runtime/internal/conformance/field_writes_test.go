@@ -127,6 +127,9 @@ func TestAWriteIntoAFieldReachesGo(t *testing.T) {
 		{lua: `assert(table.remove(e.tags, 1) == "b"); e.tags[#e.tags] = nil`,
 			js: `assert(e.tags.shift() === "b" && e.tags.pop() === "c")`, want: tags("a")},
 		{js: `assert(e.tags.splice(1, 1, "x", "y").join() === "a")`, want: tags("b", "x", "y", "c")},
+		{js: `assert(e.tags.splice().length === 0 && e.tags.splice(-2).join() === "a,c")`, want: tags("b")},
+		{js: `e.tags.splice(9, 9, "z"); e.tags.splice(1.5, -1, "y"); e.tags.splice(-Infinity, 1); e.tags.splice(NaN, 0)`,
+			want: tags("y", "a", "c", "z")},
 		{js: `Array.prototype.splice.call(e.tags, 0, 2)`, want: tags("c")},
 		{js: `e.tags.length = 0`, want: tags()},
 		{js: `e.tags.fill("x", 1).copyWithin(0, 2)`, want: tags("x", "x", "x")},
@@ -288,7 +291,10 @@ func TestFillingAFieldAllocatesInProportion(t *testing.T) {
 					e.hp = i; e.inv["k" .. i] = i; table.insert(e.gear, {name = "g"})
 					e.groups.a = e.groups.a or {}; table.insert(e.groups.a, i)
 				end`,
-				`for (let i = 1; i <= n; i++) { e.hp = i; e.inv["k" + i] = i; e.gear.push({name: "g"}); e.groups.a.push(i) }`))
+				`for (let i = 1; i <= n; i++) {
+					e.hp = i; e.inv["k" + i] = i; e.gear.push({name: "g"}); e.groups.a.push(i)
+					e.groups.a.unshift(i); e.groups.a.splice(1, 1)
+				}`))
 			runtime.ReadMemStats(&after)
 			if err != nil || len(h.Inv) != count+2 || len(h.Gear) != count+2 || len(h.Groups["a"]) != count+1 {
 				t.Fatalf("got %d keys and %d items, %v", len(h.Inv), len(h.Gear), err)
