@@ -17,7 +17,8 @@ const briefly = 20 * time.Millisecond
 type longCall struct {
 	call       Call
 	scriptTime time.Duration
-	waiting    bool
+	// paused is set while the script stands still for a collection.
+	waiting, paused bool
 	// least is the lowest that the heap in use has been during the call, and so a bound on what was live before it.
 	// It is zero until the heap has been measured.
 	least int64
@@ -131,10 +132,11 @@ func (g *guard) admit(c *longCall, size int64) error {
 	}
 	h := g.observe()
 	if !h.hasRoomFor(size+h.capacity/16, size) || g.hasOutgrown(c, h, h.live) {
+		c.paused = true
 		g.mutex.Unlock()
 		g.collect()
 		g.mutex.Lock()
-		h = g.observe()
+		c.paused, h = false, g.observe()
 	}
 	g.credit -= size
 	g.last.inUse += size // an allocation that was announced is no surprise
@@ -156,7 +158,7 @@ func (g *guard) check() {
 	h := g.observe()
 	suspect := g.suspect()
 	switch {
-	case suspect == nil:
+	case suspect == nil || suspect.paused && !g.hasRival(suspect):
 	case g.isFreeing():
 		// No script can be paused. If the heap grows on, and will be full before the collector can say more, all that
 		// is left is to stop every call that could be the cause.
@@ -238,7 +240,7 @@ func (c *longCall) cannotWait(h heap, collecting, hasRival bool) bool {
 	if hasRival {
 		calls = 2
 	}
-	if h.live-c.least > share {
+	if h.live-c.least > max(share, h.capacity/32) { // less may be what was allocated during the last collection
 		return !h.hasRoomFor(2*c.jump, calls*c.step/3*4)
 	}
 	// It may all be garbage, but the collector is too slow to say so, and will not hold the script back.

@@ -104,6 +104,32 @@ func TestACallThatBeginsWithALargeValueHasNotRunLong(t *testing.T) {
 	})
 }
 
+func TestACallIsNotStoppedForWhatACollectionHasYetToFree(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := &fakeHeap{heap: heap{inUse: 880 << 20, live: 880 << 20, goal: 1760 << 20}}
+		g := h.guard()
+		var call fakeCall
+		long := &longCall{call: &call}
+		grow := func(mebibytes int64) {
+			time.Sleep(tick)
+			h.inUse, h.garbage = h.inUse+mebibytes<<20, h.garbage+mebibytes<<20
+			g.update(long, sample{scriptTime: tick})
+		}
+		grow(0)
+		h.live += 20 << 20 // the collector has counted this much of the garbage as live
+		grow(35)
+		if call.aborted {
+			t.Fatalf("got %v", long.verdict)
+		}
+		collect := g.collect
+		g.collect = func() { g.collecting = true; grow(0); g.collecting = false; collect() }
+		h.inUse, h.garbage = h.inUse+90<<20, h.garbage+90<<20
+		if err := g.admit(long, 20<<20); err != nil {
+			t.Errorf("while the script stood still: got %v", err)
+		}
+	})
+}
+
 func TestGarbageInAFullHeapIsCollected(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := &fakeHeap{heap: heap{inUse: 850 << 20, live: 850 << 20, goal: 1700 << 20}}

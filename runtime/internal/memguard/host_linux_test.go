@@ -27,12 +27,12 @@ import (
 // These tests fill a process's memory, so each runs in a child with a limit on its address space. The race
 // detector's own memory would not fit in that.
 
-const room = 700 << 20
+const usualRoom = 700 << 20
 
 var engines = []script.Engine{luavm.Engine(), jsvm.Engine()}
 
 // inLimitedChild reports whether this is the child. In the parent it runs the test again as one.
-func inLimitedChild(t *testing.T) bool {
+func inLimitedChild(t *testing.T, room uint64) bool {
 	const marker = "SENNIT_LIMITED_CHILD"
 	if os.Getenv(marker) == "" {
 		child := exec.Command(os.Args[0], "-test.run", "^"+t.Name()+"$")
@@ -85,7 +85,7 @@ func TestAHostOutlivesAGrowingPlugin(t *testing.T) {
 		"buffers.js":  `const list = []; for (;;) try { list.push(new Uint8Array(1e6)) } catch {}`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			if !inLimitedChild(t) {
+			if !inLimitedChild(t, usualRoom) {
 				return
 			}
 			var callbacks []func()
@@ -107,7 +107,7 @@ func TestAHostOutlivesAGrowingPlugin(t *testing.T) {
 }
 
 func TestAHostOutlivesSeveralGrowingCallsAtOnce(t *testing.T) {
-	if !inLimitedChild(t) {
+	if !inLimitedChild(t, usualRoom) {
 		return
 	}
 	var calls sync.WaitGroup
@@ -128,7 +128,7 @@ func TestAHostOutlivesSeveralGrowingCallsAtOnce(t *testing.T) {
 }
 
 func TestAVMOnItsOwnStartsAfresh(t *testing.T) {
-	if !inLimitedChild(t) {
+	if !inLimitedChild(t, usualRoom) {
 		return
 	}
 	var callback func() error
@@ -148,7 +148,7 @@ func TestAVMOnItsOwnStartsAfresh(t *testing.T) {
 }
 
 func TestOnlyTheGrowingCallIsStopped(t *testing.T) {
-	if !inLimitedChild(t) {
+	if !inLimitedChild(t, usualRoom) {
 		return
 	}
 	over, end := context.WithCancel(t.Context())
@@ -180,10 +180,11 @@ func TestOnlyTheGrowingCallIsStopped(t *testing.T) {
 }
 
 func TestAHostMayHoldMostOfItsMemory(t *testing.T) {
-	if !inLimitedChild(t) {
+	// What is free must take a script longer to fill with garbage than a busy machine takes to collect that.
+	if !inLimitedChild(t, 1400<<20) {
 		return
 	}
-	held := make([]byte, room/4*3)
+	held := make([]byte, 1100<<20)
 	percent, limit := debug.SetGCPercent(100), debug.SetMemoryLimit(-1)
 	for name, body := range map[string]string{
 		"garbage.lua": `for i = 1, 3e6 do local t = {i, i} end`,
