@@ -160,19 +160,26 @@ func (g *guard) check() {
 	switch {
 	case suspect == nil || suspect.paused && !g.hasRival(suspect):
 	case g.isFreeing():
-		// No script can be paused. If the heap grows on, and will be full before the collector can say more, all that
-		// is left is to stop every call that could be the cause.
-		if h.inUse > g.inUseAtStop+h.capacity/100 && !h.hasRoomFor(suspect.jump, suspect.step/3*4) {
-			for _, c := range g.calls {
-				if c == suspect || c.isRunning() && c.scriptTime >= briefly {
-					g.stop(c, h)
-				}
-			}
+		if h.inUse > g.inUseAtStop+h.capacity/100 {
+			g.stopOthers(suspect, h)
 		}
 	case suspect.cannotWait(h, g.collecting, g.hasRival(suspect)):
 		g.stop(suspect, h)
 	case !g.collecting && (suspect.outgrows(h, h.live) || h.needsCollection(suspect.jump, suspect.step)):
 		g.collectAndJudge(h)
+	}
+}
+
+// stopOthers is for a heap that grows on after a stop, and may be full before the collector can say why. No script
+// can be paused, so it stops the calls that ran through much of the growth, and at the very end the rest.
+func (g *guard) stopOthers(suspect *longCall, h heap) {
+	for _, c := range g.calls {
+		if c != suspect && (!c.isRunning() || c.scriptTime < briefly) {
+			continue
+		}
+		if h.inUse-c.least > h.capacity/4 && !c.hasRoomToGo(h, 2) || !h.hasRoomFor(0, 0) {
+			g.stop(c, h)
+		}
 	}
 }
 
@@ -232,16 +239,18 @@ func (c *longCall) outgrows(h heap, live int64) bool {
 	return live > near && live-c.least > (h.capacity-c.least)/3
 }
 
-// cannotWait reports whether the call's next steps could end the process before a collection had finished. A list
-// that grows asks for a quarter more at each step, while it still holds the last. A rival goes on after the
-// stop, so there must be a piece for its step too.
+// hasRoomToGo reports whether the next steps of that many calls would fit. A list that grows asks for a quarter more
+// at each step, while it still holds the last.
+func (c *longCall) hasRoomToGo(h heap, calls int64) bool {
+	return h.hasRoomFor(2*c.jump, calls*c.step/3*4)
+}
+
+// cannotWait reports whether the call's next steps, or those of a rival that would go on after the stop, could end
+// the process before a collection had finished.
 func (c *longCall) cannotWait(h heap, collecting, hasRival bool) bool {
-	share, calls := (h.capacity-c.least)/8, int64(1)
-	if hasRival {
-		calls = 2
-	}
+	share := (h.capacity - c.least) / 8
 	if h.live-c.least > max(share, h.capacity/32) { // less may be what was allocated during the last collection
-		return !h.hasRoomFor(2*c.jump, calls*c.step/3*4)
+		return !c.hasRoomToGo(h, 1) || hasRival && !c.hasRoomToGo(h, 2)
 	}
 	// It may all be garbage, but the collector is too slow to say so, and will not hold the script back.
 	return collecting && h.goal > h.capacity && h.inUse-c.least > 4*share && !h.hasRoomFor(c.jump, c.step)
