@@ -18,7 +18,7 @@ import (
 // except through a callback: that fails, at once if it passes its context on.
 type VM struct {
 	engine Engine
-	config Config
+	config *Config
 	// machine is nil once the VM is closed, and after the memory guard has dropped it.
 	machine Machine
 	// watch is nil if the memory guard is off, or the machine is a worker.
@@ -50,7 +50,7 @@ func start(e Engine, c Config, reports *reports) (*VM, error) {
 	if err := c.checkMaxMemory(); err != nil {
 		return nil, err
 	}
-	vm := &VM{engine: e, config: c, turn: make(chan struct{}, 1), reports: reports}
+	vm := &VM{engine: e, config: &c, turn: make(chan struct{}, 1), reports: reports}
 	vm.owner = vm
 	if err := vm.startMachine(); err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func start(e Engine, c Config, reports *reports) (*VM, error) {
 }
 
 func (vm *VM) startMachine() error {
-	c := &vm.config
+	c := vm.config
 	machine, err := vm.engine.Start(*c)
 	if err != nil {
 		return AsError(err)
