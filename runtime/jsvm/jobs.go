@@ -121,6 +121,19 @@ func (m *machine) withJobs(call func() error) error {
 	return m.callInTurn(call)
 }
 
+// callExport is withJobs without the cost of a closure, where no job can be waiting.
+func (m *machine) callExport(function export, args []goja.Value) (goja.Value, error) {
+	if m.handlers == 0 {
+		return function.call(function.this, args...)
+	}
+	var value goja.Value
+	err := m.withJobs(func() (err error) {
+		value, err = function.call(function.this, args...)
+		return err
+	})
+	return value, err
+}
+
 func (m *machine) callInTurn(call func() error) error {
 	var thrown error
 	err := m.turn(func() error {

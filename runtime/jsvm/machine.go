@@ -187,11 +187,7 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 				return err
 			}
 		}
-		var value goja.Value
-		err := m.withJobs(func() (err error) {
-			value, err = function.call(function.this, values...)
-			return err
-		})
+		value, err := m.callExport(function, values)
 		if err == nil {
 			value, err = m.await(ctx, value)
 		}
