@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"testing"
+	"time"
+)
 
 func TestExitIsEmittedAfterAnUncaughtError(t *testing.T) {
 	t.Chdir(t.TempDir())
@@ -37,4 +40,28 @@ func TestALoopOfAsyncCallsLetsTimersFire(t *testing.T) {
 			console.log(fired)`)
 		check(t, invocation{args: []string{"a.mjs"}, stdout: "true\n"})
 	}
+}
+
+func TestATimeoutEndsOutputThatNobodyReads(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, source := range []string{`print(("x"):rep(1e6))`, `files.write("-", ("x"):rep(1e6))`} {
+		cmd := command(t, "--sandbox", ".", "--timeout", "500ms", "-e", source)
+		unread, err := cmd.StdoutPipe()
+		if err != nil {
+			t.Fatal(err)
+		}
+		stuck := time.AfterFunc(10*time.Second, func() { _ = unread.Close() })
+		if err := cmd.Run(); !stuck.Stop() || cmd.ProcessState.ExitCode() != statusLimit {
+			t.Errorf("%s: got %v", source, err)
+		}
+	}
+}
+
+func TestANameFromAModuleAndFromCommonJSIsAmbiguous(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "c.cjs", `exports.x = 1`)
+	writeFile(t, "e.mjs", `export const x = 9`)
+	writeFile(t, "barrel.mjs", `export * from "./c.cjs"; export * from "./e.mjs"`)
+	writeFile(t, "a.mjs", `import { x } from "./barrel.mjs"; console.log(x)`)
+	check(t, invocation{args: []string{"a.mjs"}, stderr: `more than one "export *"`, status: 1})
 }

@@ -65,7 +65,10 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1),
 		MaxDepth: maxCallDepth}
 	c.OnError = func(err error) { fmt.Fprintln(os.Stderr, advice.Report(err)) }
-	grants = append(grants, std.Stdio(o.input, stdout))
+	if o.timeout > 0 {
+		c.Stdout = timedOutput{stdout, os.Stdout}
+	}
+	grants = append(grants, std.Stdio(o.input, c.Stdout))
 	if o.sandbox != nil {
 		c.Imports, c.Exit = o.sandbox.FS(), true
 		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox), std.ManageIn(o.sandbox))...)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
 	"os/signal"
 	"sync/atomic"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/blocking"
 )
 
 // output is standard output. When its reader has gone, as after `| head`, it stops
@@ -30,13 +32,28 @@ func newOutput() *output {
 // surviveClosedPipe makes a closed pipe an error, so that temporary files are still removed.
 func surviveClosedPipe() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
-func (o *output) Write(data []byte) (int, error) {
+func (o *output) Write(data []byte) (int, error) { return o.writeTo(os.Stdout, data) }
+
+func (o *output) writeTo(sink io.Writer, data []byte) (int, error) {
 	o.lastWrite.Store(time.Now().UnixNano())
-	count, err := os.Stdout.Write(data)
+	count, err := sink.Write(data)
 	if isClosedPipe(err) {
 		o.hangUp()
 	}
 	return count, err
+}
+
+// timedOutput is standard output for a script with a timeout, which must end a write that nobody reads. That costs
+// each write a system call.
+type timedOutput struct {
+	*output
+	sink io.Writer
+}
+
+func (t timedOutput) Write(data []byte) (int, error) { return t.writeTo(t.sink, data) }
+
+func (t timedOutput) Until(stop blocking.Stop) io.Writer {
+	return timedOutput{t.output, blocking.Output(stop, os.Stdout)}
 }
 
 // SyscallConn lets a script see whether its output is a terminal.

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -94,4 +95,12 @@ func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
 // awaitRoom returns how much the file is sure to take without waiting.
 func awaitRoom(stop Stop, file *os.File) (int, error) {
 	return whenReady(stop, file, "write", unix.POLLOUT, func(int) (int, error) { return pipeBuf, nil })
+}
+
+// pipeIdentity is equal for all the descriptors of one pipe, as after 2>&1.
+func pipeIdentity(file *os.File, info fs.FileInfo) any {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return [2]any{stat.Dev, stat.Ino}
+	}
+	return file
 }

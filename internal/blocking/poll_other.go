@@ -35,3 +35,5 @@ func writeFile(stop Stop, file *os.File, data []byte) (written int, err error) {
 
 // awaitRoom cannot tell how much a file would take without waiting.
 func awaitRoom(Stop, *os.File) (int, error) { return 0, nil }
+
+func pipeIdentity(file *os.File, _ fs.FileInfo) any { return file }

@@ -120,8 +120,12 @@ func (v *view) Err() error {
 	return stopped(v.stop)
 }
 
-// Writer wraps an open pipe or device so that stop can cancel a write. It returns any other sink unchanged.
+// Writer wraps an open pipe or device so that stop can cancel a write. It returns any other sink unchanged, but
+// for a Stoppable.
 func Writer(stop Stop, sink io.Writer) io.Writer {
+	if wrapper, ok := sink.(Stoppable); ok && stop != nil {
+		return wrapper.Until(stop)
+	}
 	if file, ok := sink.(*os.File); ok && stop != nil && mayBlock(file.Stat()) {
 		return fileWriter{file, stop}
 	}

@@ -160,7 +160,8 @@ type keptResult struct {
 
 func (k *keptResults) add(t *Task, limit int) {
 	const taskBytes = 1 << 10
-	k.tasks, k.bytes = append(k.tasks, keptResult{weak.Make(t), t.resultBytes + taskBytes}), k.bytes+t.resultBytes+taskBytes
+	bytes := t.resultBytes + taskBytes
+	k.tasks, k.bytes = append(k.tasks, keptResult{weak.Make(t), bytes}), k.bytes+bytes
 	for k.bytes > limit && len(k.tasks) > 1 {
 		if oldest := k.tasks[0].task.Value(); oldest != nil {
 			oldest.outcome, oldest.err = nil, fault.New(fault.Limit, "the task's result is gone, as only the latest %d "+

@@ -12,7 +12,11 @@ import (
 )
 
 // Kill ends a process and its descendants.
-func Kill(process *os.Process) { Signal(process.Pid, syscall.SIGKILL) }
+func Kill(process *os.Process) {
+	if process.Signal(syscall.Signal(0)) == nil { // the number of one that has been waited for may be another's
+		Signal(process.Pid, syscall.SIGKILL)
+	}
+}
 
 // Signal also finds the children that have left the process group. It stops each process first, so that none
 // starts another meanwhile.

@@ -235,7 +235,7 @@ func (m *machine) checkNames(e *edge) {
 			continue
 		}
 		switch end, v := m.findExport(origin{e.to, name.Text}, nil); {
-		case v == undecided:
+		case v == undecided, v == present && e.to.awaited != nil: // CommonJS behind "export *" may yet offer it too
 			isDecided = false
 		case v == ambiguous:
 			m.refuseName(e, name,

@@ -46,7 +46,7 @@ func (m *machine) openLibraries() {
 	m.repairLoading(globals, packages)
 	m.restrictOS(system)
 	if m.config.Trusted {
-		m.closeFiles = iolib.Open(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
+		m.io = iolib.Open(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
 		m.repairDebug(m.open(lua.DebugLibName, lua.OpenDebug))
 	}
 	if m.engine.setups == nil { // a setup's functions would look into them raw, and find them empty

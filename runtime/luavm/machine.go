@@ -19,6 +19,7 @@ import (
 	"github.com/sennit/sennit/internal/lualayout"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/outcome"
+	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -47,11 +48,9 @@ type machine struct {
 	loading *lua.LUserData
 	// locals holds the top-level locals of earlier entries at a prompt.
 	locals map[string]*lua.Upvalue
-	// closeFiles closes what the io library has open.
-	closeFiles func(blocking.Stop) error
-	// stopped is the context of the last call, if that was stopped. Close then kills the commands left running.
-	stopped blocking.Stop
-	stdout  io.Writer
+	// io is nil unless the script is trusted.
+	io     iolib.Library
+	stdout io.Writer
 
 	guardOptions, coroutineOptions lua.Options
 	guards                         []*guard
@@ -121,8 +120,8 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 func (m *machine) Close() error {
 	defer m.state.Close()
 	m.contexts.stop()
-	if m.closeFiles != nil {
-		return errors.Join(m.Instance().Close(), m.closeFiles(m.stopped))
+	if m.io != nil {
+		return errors.Join(m.Instance().Close(), m.io.Close())
 	}
 	return m.Instance().Close()
 }
@@ -137,9 +136,12 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		}
 		instance := bridge.Of(m.Instance())
 		instance.Unwound = m.interrupter.Unwinding() && m.exit == nil && recovered == nil
-		m.stopped = nil
-		if m.interrupter.Disarm() {
-			m.stopped, err = ctx, withPosition(script.Stopped(ctx), err)
+		stopped := m.interrupter.Disarm()
+		if stopped {
+			err = withPosition(script.Stopped(ctx), err)
+		}
+		if m.io != nil {
+			m.io.EndCall(ctx, stopped)
 		}
 		if m.exit != nil {
 			err, m.exit = m.exit, nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -133,11 +134,39 @@ func TestOutputThatNobodyReadsEndsAtTheDeadline(t *testing.T) {
 	})
 }
 
+func TestVMsThatShareAStalledPipeAllEndAtTheDeadline(t *testing.T) {
+	_, idle := withPipes(t)
+	var calls sync.WaitGroup
+	for range 8 {
+		vm := start(t, engines[0], script.Config{Stdout: idle, Timeout: 200 * time.Millisecond})
+		calls.Go(func() {
+			if _, err := vm.Eval(t.Context(), `while true do print(("a"):rep(3000)) end`); !isLimit(err, "") {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		for range 10 {
+			time.Sleep(5 * time.Millisecond)
+			_, _ = idle.Read(make([]byte, 4096)) // it fails once the pipe is closed
+		}
+	})
+	stuck := time.AfterFunc(10*time.Second, func() { _ = idle.Close() })
+	calls.Wait()
+	if !stuck.Stop() {
+		t.Error("a call was still blocked")
+	}
+	_ = idle.Close()
+	reading.Wait()
+}
+
 func TestLuasCommandsEndAtTheDeadline(t *testing.T) {
 	_, idle := withPipes(t)
 	for _, source := range []string{
 		`os.execute("(sleep 0.5; echo >late); sleep 60")`, `io.popen("sleep 60"):close()`, `io.popen("sleep 60"):read()`,
 		`io.popen("sleep 60", "w"); while true do end`,
+		`local p = io.popen("sleep 60", "w"); for i = 1, 6700 do p:write("123456789\n") end; while true do end`,
 	} {
 		began := time.Now()
 		wantTimeoutWithoutLeaks(t, engines[0], script.Config{Trusted: true, Stdout: idle, Stderr: idle}, source)
@@ -147,7 +176,19 @@ func TestLuasCommandsEndAtTheDeadline(t *testing.T) {
 	}
 	vm := start(t, engines[0], script.Config{Trusted: true})
 	mustSucceed(t, vm.Run(t.Context(), "main", `io.popen("sleep 0.6; cat >whole", "w"):write("text")`))
+	// A stopped call takes its own commands with it, and no earlier call's. A canceled one lets them clean up.
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	_, timedOut := vm.Eval(ctx, `io.popen("sleep 600"):read()`)
+	ctx, cancel = context.WithCancel(t.Context())
+	time.AfterFunc(100*time.Millisecond, cancel)
+	_, canceled := vm.Eval(ctx, `io.popen("sleep 0.2; echo >cleaned; sleep 600"):read()`)
+	if _, err := vm.Eval(t.Context(), `1`); timedOut == nil || canceled == nil || err != nil {
+		t.Errorf("got %v, %v and %v", timedOut, canceled, err)
+	}
 	mustSucceed(t, vm.Close())
+	_, err := os.Stat("cleaned")
+	mustSucceed(t, err)
 	whole, err := os.ReadFile("whole")
 	if _, lateErr := os.Stat("late"); string(whole) != "text" || err != nil || lateErr == nil {
 		t.Errorf("got %q, %v; the killed command's child has %v", whole, err, lateErr)

@@ -28,17 +28,27 @@ type library struct {
 	methods        *lua.LTable
 	input, output  *lua.LUserData
 	files          openFiles
-	// stop ends a wait for a pipe, and stopWaiting one for a command.
-	stop, stopWaiting blocking.Stop
-	folder            WorkingFolder
+	stop           blocking.Stop
+	commands       commands
+	closing        bool
+	folder         WorkingFolder
+}
+
+// Library is what a VM does with its io between calls.
+type Library interface {
+	EndCall(ctx context.Context, stopped bool)
+	// Close flushes and closes what the script left open, but never the three streams.
+	Close() error
+}
+
+func (l *library) Close() error {
+	l.closing = true
+	return l.files.closeAll()
 }
 
 // Open sets the global io and package.loaded.io, and gives os.remove and os.rename,
-// where they exist, Lua's results. A nil stream is empty, or discards. closeAll
-// flushes and closes what the script left open, but never the three streams. It waits for
-// the script's commands, as Lua does, until its argument says to stop.
-func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer,
-	folder WorkingFolder) (closeAll func(blocking.Stop) error) {
+// where they exist, Lua's results. A nil stream is empty, or discards.
+func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer, folder WorkingFolder) Library {
 	if input.Source == nil {
 		input.Source = strings.NewReader("")
 	}
@@ -49,7 +59,6 @@ func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer,
 		stderr = io.Discard
 	}
 	l := &library{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
-	l.stopWaiting = l.stop
 	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
 		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
@@ -90,10 +99,7 @@ func Open(L *lua.LState, input *stdin.Input, stdout, stderr io.Writer,
 			"remove": l.remove, "rename": l.rename, "execute": l.execute, "tmpname": tmpname,
 		})
 	}
-	return func(stop blocking.Stop) error {
-		l.stopWaiting = stop
-		return l.files.closeAll()
-	}
+	return l
 }
 
 // running ends a wait for a pipe or a device once the script has been told to stop.

@@ -19,8 +19,7 @@ import (
 
 func open(t *testing.T, input io.Reader, stdout io.Writer) (*lua.LState, func() error) {
 	L := lua.NewState()
-	closeUntil := Open(L, &stdin.Input{Source: input}, stdout, nil, func() string { return "" })
-	closeAll := func() error { return closeUntil(nil) }
+	closeAll := Open(L, &stdin.Input{Source: input}, stdout, nil, func() string { return "" }).Close
 	t.Cleanup(func() {
 		if err := closeAll(); err != nil {
 			t.Error(err)

@@ -10,8 +10,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/proctree"
 	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
 )
 
@@ -36,18 +34,6 @@ func (l *library) execute(L *lua.LState) int {
 	L.Push(lua.LNumber(status))
 	return 1
 }
-
-// wait kills the command if the script is stopped first.
-func (l *library) wait(command *exec.Cmd) error {
-	ended, err := blocking.Call(l.stopWaiting, func() (bool, error) { return true, command.Wait() })
-	if !ended {
-		proctree.Kill(command.Process)
-		return errKilled
-	}
-	return err
-}
-
-var errKilled = errors.New("the command was killed, as the script was stopped")
 
 func (l *library) popen(L *lua.LState) int {
 	line, mode := luaarg.Text(L, 1), L.OptString(2, "r")
@@ -87,8 +73,9 @@ func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
 		f.source, pipe = source, source
 	}
 	f.release = func() error {
+		delete(l.commands.started, f)
 		closeErr, waitErr := pipe.Close(), l.wait(command)
-		if waitErr == errKilled { // the command may still be writing to the buffers
+		if waitErr == errAbandoned { // the command may still be writing to the buffers
 			return nil
 		}
 		if _, exited := errors.AsType[*exec.ExitError](waitErr); exited {
@@ -98,7 +85,14 @@ func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
 		_, errorsErr := heldErrors.WriteTo(l.stderr)
 		return errors.Join(closeErr, waitErr, outputErr, errorsErr)
 	}
-	return f, command.Start()
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	if l.commands.started == nil {
+		l.commands.started = map[*file]*exec.Cmd{}
+	}
+	l.commands.started[f] = command
+	return f, nil
 }
 
 // fileOr lets a command write to a real file. What it has for another writer is

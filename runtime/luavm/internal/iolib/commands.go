@@ -1,0 +1,57 @@
+package iolib
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"time"
+
+	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/proctree"
+)
+
+// cleanUpTime is how long a command may outlast a call that was canceled. After Ctrl-C it has had the signal too, and
+// may be cleaning up.
+const cleanUpTime = 2 * time.Second
+
+var errAbandoned = errors.New("the script was stopped while it waited for the command")
+
+// commands holds those that end with the running call. The commands of earlier calls that succeeded are left alone,
+// since they may still be writing what those calls gave them.
+type commands struct {
+	// started has the pipes that the call has opened and not closed.
+	started map[*file]*exec.Cmd
+	// abandoned has the commands for which a stop has cut the wait short.
+	abandoned []*exec.Cmd
+}
+
+func (l *library) wait(command *exec.Cmd) error {
+	if l.closing { // no call is running, and Lua waits for its commands too
+		return command.Wait()
+	}
+	ended, err := blocking.Call(l.stop, func() (bool, error) { return true, command.Wait() })
+	if !ended {
+		l.commands.abandoned = append(l.commands.abandoned, command)
+		return errAbandoned
+	}
+	return err
+}
+
+// EndCall kills the commands that the call has abandoned and, if its context has stopped it, those that it has started.
+func (l *library) EndCall(ctx context.Context, stopped bool) {
+	c := &l.commands
+	if stopped {
+		for pipe, command := range c.started {
+			pipe.writer = nil // the text of a stopped call has no reader left
+			c.abandoned = append(c.abandoned, command)
+		}
+	}
+	for _, command := range c.abandoned {
+		if deadline, bounded := ctx.Deadline(); bounded && !deadline.After(time.Now()) {
+			proctree.Kill(command.Process)
+		} else {
+			time.AfterFunc(cleanUpTime, func() { proctree.Kill(command.Process) })
+		}
+	}
+	*c = commands{}
+}
