@@ -182,13 +182,15 @@ func TestLuasCommandsEndAtTheDeadline(t *testing.T) {
 	_, timedOut := vm.Eval(ctx, `io.popen("sleep 600"):read()`)
 	ctx, cancel = context.WithCancel(t.Context())
 	time.AfterFunc(100*time.Millisecond, cancel)
-	_, canceled := vm.Eval(ctx, `io.popen("sleep 0.2; echo >cleaned; sleep 600"):read()`)
+	_, canceled := vm.Eval(ctx, `io.popen("cat >given", "w"):write("text"); os.execute("sleep 1; echo >cleaned; sleep 600")`)
 	if _, err := vm.Eval(t.Context(), `1`); timedOut == nil || canceled == nil || err != nil {
 		t.Errorf("got %v, %v and %v", timedOut, canceled, err)
 	}
 	mustSucceed(t, vm.Close())
-	_, err := os.Stat("cleaned")
-	mustSucceed(t, err)
+	_, cleanErr := os.Stat("cleaned")
+	if given, err := os.ReadFile("given"); string(given) != "text" || err != nil || cleanErr != nil {
+		t.Errorf("after a cancellation: got %q, %v, %v", given, err, cleanErr)
+	}
 	whole, err := os.ReadFile("whole")
 	if _, lateErr := os.Stat("late"); string(whole) != "text" || err != nil || lateErr == nil {
 		t.Errorf("got %q, %v; the killed command's child has %v", whole, err, lateErr)

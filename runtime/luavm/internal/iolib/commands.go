@@ -29,9 +29,14 @@ func (l *library) wait(command *exec.Cmd) error {
 	if l.closing { // no call is running, and Lua waits for its commands too
 		return command.Wait()
 	}
-	ended, err := blocking.Call(l.stop, func() (bool, error) { return true, command.Wait() })
+	l.waits.Add(1)
+	ended, err := blocking.Call(l.stop, func() (bool, error) {
+		defer l.waits.Done()
+		return true, command.Wait()
+	})
 	if !ended {
 		l.commands.abandoned = append(l.commands.abandoned, command)
+		l.hasAbandoned = true
 		return errAbandoned
 	}
 	return err
@@ -40,18 +45,39 @@ func (l *library) wait(command *exec.Cmd) error {
 // EndCall kills the commands that the call has abandoned and, if its context has stopped it, those that it has started.
 func (l *library) EndCall(ctx context.Context, stopped bool) {
 	c := &l.commands
-	if stopped {
-		for pipe, command := range c.started {
-			pipe.writer = nil // the text of a stopped call has no reader left
-			c.abandoned = append(c.abandoned, command)
-		}
+	if len(c.started) == 0 && len(c.abandoned) == 0 {
+		return
 	}
-	for _, command := range c.abandoned {
-		if deadline, bounded := ctx.Deadline(); bounded && !deadline.After(time.Now()) {
+	deadline, bounded := ctx.Deadline()
+	isOverdue := bounded && !deadline.After(time.Now())
+	kill := func(command *exec.Cmd) {
+		if isOverdue {
 			proctree.Kill(command.Process)
 		} else {
 			time.AfterFunc(cleanUpTime, func() { proctree.Kill(command.Process) })
 		}
 	}
+	for _, command := range c.abandoned {
+		kill(command)
+	}
+	for pipe, command := range c.started {
+		if stopped {
+			kill(command)
+		}
+		if stopped && isOverdue {
+			pipe.writer = nil // its text has no reader left
+		}
+	}
 	*c = commands{}
+}
+
+// awaitAbandoned lets the commands finish cleaning up before the host exits, which could hang up on them. The wait
+// is bounded, since a child that has escaped the kill may hold a command's output open.
+func (l *library) awaitAbandoned() {
+	if !l.hasAbandoned {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), cleanUpTime+time.Second)
+	defer cancel()
+	_, _ = blocking.Call(ctx, func() (none struct{}, _ error) { l.waits.Wait(); return none, nil })
 }

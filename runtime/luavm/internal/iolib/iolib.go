@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
 
 	lua "github.com/yuin/gopher-lua"
@@ -30,8 +31,10 @@ type library struct {
 	files          openFiles
 	stop           blocking.Stop
 	commands       commands
-	closing        bool
-	folder         WorkingFolder
+	// waits counts the goroutines that wait for a command.
+	waits                 sync.WaitGroup
+	closing, hasAbandoned bool
+	folder                WorkingFolder
 }
 
 // Library is what a VM does with its io between calls.
@@ -43,6 +46,7 @@ type Library interface {
 
 func (l *library) Close() error {
 	l.closing = true
+	defer l.awaitAbandoned()
 	return l.files.closeAll()
 }
 
