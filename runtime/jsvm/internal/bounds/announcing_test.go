@@ -1,3 +1,7 @@
+//go:build !race
+
+// Under the race detector, a buffer that grows allocates twice, so these counts would not hold.
+
 package bounds
 
 import (
