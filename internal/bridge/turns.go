@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -15,7 +16,8 @@ const maxCallbackDepth = 200
 // goroutine at a time: a callback starts when the VM is idle, or while the script
 // waits for a Go function, which then does not return until the callback has.
 type Turns struct {
-	// Outside runs a callback that arrives while the VM is idle, as a call of its own.
+	// Outside runs a callback that arrives while the VM is idle, as a call of its own. It returns ErrPaused
+	// if another call came first, and now lets callbacks in.
 	Outside func(ctx context.Context, run func(context.Context) error) error
 	// Callbacks is set once Go code holds a callback. Until then no locking is needed.
 	Callbacks bool
@@ -115,7 +117,9 @@ func (t *Turns) Callback(ctx context.Context, outside func(context.Context) erro
 			t.await(func() bool { return t.state.Load()&engineRunning == 0 || ctx.Err() != nil })
 			stop()
 		case state == 0 && t.Outside != nil:
-			return t.Outside(ctx, outside)
+			if err := t.Outside(ctx, outside); err != ErrPaused {
+				return err
+			}
 		case state/oneLevel > maxCallbackDepth:
 			return fault.New(fault.Limit, "callbacks are nested more than %d deep", maxCallbackDepth)
 		case t.state.CompareAndSwap(state, state+oneLevel+engineRunning):
@@ -123,6 +127,24 @@ func (t *Turns) Callback(ctx context.Context, outside func(context.Context) erro
 		}
 	}
 	return ctx.Err()
+}
+
+// ErrPaused is the cause with which the context of UntilPaused ends.
+var ErrPaused = errors.New("the script is waiting for a Go function")
+
+// UntilPaused returns a context that also ends when a script waits for a Go function. A callback that queues for
+// the VM must watch that, since the function may be waiting for it.
+func (t *Turns) UntilPaused(parent context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	context.AfterFunc(ctx, t.wake)
+	go func() {
+		t.await(func() bool {
+			state := t.state.Load()
+			return state > 0 && state&engineRunning == 0 || ctx.Err() != nil
+		})
+		cancel(ErrPaused)
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 func (t *Turns) runInTurn(nested func() error) error {

@@ -72,7 +72,12 @@ func (vm *VM) startMachine() error {
 		vm.watch = memguard.NewWatch(instance)
 	}
 	instance.Outside = func(ctx context.Context, call func(context.Context) error) error {
-		return vm.do(ctx, func(ctx context.Context) error {
+		defer vm.reports.deliver()
+		if err := vm.takeTurnForCallback(ctx, instance); err != nil {
+			return err
+		}
+		defer func() { <-vm.turn }()
+		return vm.withTurn(ctx, false, func(ctx context.Context) error {
 			if bridge.Of(vm.machine.Instance()) != instance {
 				return lostCallback()
 			}
@@ -250,6 +255,21 @@ func (vm *VM) addLosses(ctx context.Context, failed Error) *Error {
 func lostBeforeCall(err error) bool {
 	failed, ok := err.(*Error)
 	return ok && failed.Cause == ErrLost
+}
+
+func (vm *VM) takeTurnForCallback(ctx context.Context, instance *bridge.Instance) error {
+	select {
+	case vm.turn <- struct{}{}:
+		return nil
+	default:
+	}
+	ctx, stop := instance.UntilPaused(ctx)
+	defer stop()
+	err := vm.awaitTurn(ctx)
+	if err != nil && context.Cause(ctx) == bridge.ErrPaused {
+		return bridge.ErrPaused
+	}
+	return err
 }
 
 // awaitTurn waits until the VM is free. It has a timeout, since the running call may be waiting for this one.

@@ -142,3 +142,37 @@ func TestCallbacksShareHandlesWithTheScript(t *testing.T) {
 		}
 	}
 }
+
+// The callback finds the VM idle between two calls, and must not then queue behind the second.
+func TestACallbackBetweenTwoCallsRunsInsideTheSecond(t *testing.T) {
+	var handler func() error
+	ran := make(chan struct{}, 1)
+	vm := start(t, engines[0], script.Config{Timeout: 10 * time.Second, Globals: map[string]any{
+		"subscribe": func(f func() error) { handler = f },
+		"await_event": func(ctx context.Context) error {
+			select {
+			case <-ran:
+			case <-ctx.Done():
+			}
+			return ctx.Err()
+		},
+	}})
+	_, err := vm.Eval(t.Context(), `subscribe(function() end)`)
+	for round := 0; round < 50 && err == nil; round++ {
+		var others sync.WaitGroup
+		others.Go(func() { _, _ = vm.Eval(t.Context(), `for i = 1, 2e5 do end`) })
+		others.Go(func() {
+			time.Sleep(time.Millisecond)
+			if err := handler(); err != nil {
+				t.Error(err)
+			}
+			ran <- struct{}{}
+		})
+		time.Sleep(500 * time.Microsecond)
+		_, err = vm.Eval(t.Context(), `await_event()`)
+		others.Wait()
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
