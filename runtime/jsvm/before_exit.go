@@ -20,8 +20,7 @@ func (m *machine) runToExit(ctx context.Context) error {
 		if err = cmp.Or(m.aborted, err); err != nil || !heard {
 			return err
 		}
-		if own := m.instance.Outermost(); m.config.Background ||
-			m.timers.referenced[own] == 0 && m.instance.UnfinishedOf(own) == 0 {
+		if m.config.Background || !m.hasOwnWork() {
 			return m.pendingFailure()
 		}
 	}

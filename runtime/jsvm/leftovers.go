@@ -98,10 +98,7 @@ func (m *machine) callHasEnded() bool {
 }
 
 // needsLeftovers reports whether the call waits for a promise that only leftover work can settle.
-func (m *machine) needsLeftovers() bool {
-	own := m.instance.Outermost()
-	return m.awaited != nil && m.timers.referenced[own] == 0 && m.instance.UnfinishedOf(own) == 0
-}
+func (m *machine) needsLeftovers() bool { return m.awaited != nil && !m.hasOwnWork() }
 
 // reportLeftover passes on the failure of work whose call has ended, and drops that call's writers.
 func (m *machine) reportLeftover(caller bridge.CallID, err error) {

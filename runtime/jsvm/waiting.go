@@ -131,6 +131,12 @@ func (m *machine) stopWaiting(ctx context.Context) error {
 	return script.Stopped(ctx)
 }
 
+// hasOwnWork reports whether the running call has timers or tasks to wait for.
+func (m *machine) hasOwnWork() bool {
+	own := m.instance.Outermost()
+	return m.timers.referenced[own] > 0 || m.instance.UnfinishedOf(own) > 0
+}
+
 // runToEnd waits for the call's own timers and tasks. Of the timers that earlier calls have left, it waits only
 // for the ones that fire once and soon enough, since another caller's interval must not time it out.
 func (m *machine) runToEnd(ctx context.Context) error {
@@ -149,8 +155,7 @@ func (m *machine) runToEnd(ctx context.Context) error {
 		}
 	}
 	return m.runLoop(ctx, func() bool {
-		return m.timers.referenced[own] > 0 || m.instance.UnfinishedOf(own) > 0 ||
-			len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(last)
+		return m.hasOwnWork() || len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(last)
 	})
 }
 
