@@ -77,10 +77,11 @@ func TestLeftoverWorkNeverUsesUpACall(t *testing.T) {
 
 func TestTheTaskOfALeftoverTimerEndsWithTheNextCall(t *testing.T) {
 	eachJS(t, func(t *testing.T, engine script.Engine) {
-		proceed, ended := make(chan struct{}), make(chan struct{})
+		// The call waits for hang to start, since a task that is canceled before that never runs.
+		started, proceed, ended := make(chan struct{}), make(chan struct{}), make(chan struct{})
 		pool := newPool(t, engine, script.Config{Globals: map[string]any{
-			"proceed": func() { close(proceed) },
-			"hang":    script.Async(func(ctx context.Context) { <-ctx.Done(); close(ended) }),
+			"proceed": func() { <-started; close(proceed) },
+			"hang":    script.Async(func(ctx context.Context) { close(started); <-ctx.Done(); close(ended) }),
 			"save":    script.Async(func(ctx context.Context) error { <-proceed; return ctx.Err() }),
 		}}, `let saved
 			exports.leave = () => { setTimeout(() => { saved = save(); hang() }) }
