@@ -130,6 +130,23 @@ func TestACallIsNotStoppedForWhatACollectionHasYetToFree(t *testing.T) {
 	})
 }
 
+func TestAGrowingListDoesNotCountOnIdleAddressSpaceBeingInOnePiece(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := &fakeHeap{heap: heap{inUse: 1 << 20, goal: 2000 << 20}}
+		g := h.guard()
+		var call fakeCall
+		long := &longCall{call: &call}
+		g.update(long, sample{scriptTime: time.Second})
+		// A process died in this state, as the list's next 158 MiB fitted in none of the gaps.
+		h.capacity, h.unmapped, h.idle, h.live, h.inUse, h.largeObjects = 650<<20, 0, 422<<20, 127<<20, 127<<20, 1
+		time.Sleep(tick)
+		g.update(long, sample{scriptTime: tick})
+		if !call.aborted {
+			t.Error("the call goes on")
+		}
+	})
+}
+
 func TestGarbageInAFullHeapIsCollected(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := &fakeHeap{heap: heap{inUse: 850 << 20, live: 850 << 20, goal: 1700 << 20}}

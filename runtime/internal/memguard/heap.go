@@ -23,10 +23,11 @@ type heap struct {
 }
 
 // hasRoomFor reports whether the heap can take a total, of which the largest allocation is piece. Go never returns
-// address space, and what is idle lies in pieces, so only a part of it is counted on for one allocation.
+// address space, and does not say how what is idle lies. A growing list and its last copy may cut that in three, and
+// small objects cut it further, so only a quarter of it is counted on for one allocation.
 func (h heap) hasRoomFor(total, piece int64) bool {
 	margin := h.capacity / 32
-	return h.inUse+total+margin < h.capacity && piece < max(h.unmapped, h.idle/2)
+	return h.inUse+total+margin < h.capacity && piece < max(h.unmapped, h.idle/4)
 }
 
 // needsCollection reports whether garbage could fill the memory before the collector runs by itself.
