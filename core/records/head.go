@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 )
 
 // The head is the part of a file that its layout is worked out from.
@@ -72,11 +72,11 @@ func findSeparator(head scanner) string {
 	for i, held := range head.held {
 		texts[i] = []byte(held.text)
 	}
-	var options layout.Options
+	var options table.Options
 	if head.comment != "" {
 		options.Comment = &head.comment
 	}
-	return layout.FindSeparator(texts, options)
+	return table.FindSeparator(texts, options)
 }
 
 // isWellFormed reports whether the rows all have one width and valid quotes.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -183,8 +183,8 @@ func (r *Reader) findLayout() error {
 	}
 	if r.rows.sep == "" {
 		for _, held := range r.rows.held {
-			if layout.IsTooWide(held.text, "") {
-				return held.place(0, layout.TooManyCells())
+			if table.IsTooWide(held.text, "") {
+				return held.place(0, table.TooManyCells())
 			}
 		}
 		r.rows.sep = findSeparator(r.rows)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -103,8 +103,8 @@ func (s *scanner) next() error {
 func (s *scanner) cutRow() error {
 	s.first, s.index, s.cells, s.size, s.stray = s.last, s.taken-1, s.cells[:0], len(s.last.text), false
 	rest := s.last.text
-	if layout.IsTooWide(rest, s.sep) {
-		return s.first.place(0, layout.TooManyCells())
+	if table.IsTooWide(rest, s.sep) {
+		return s.first.place(0, table.TooManyCells())
 	}
 	hasQuote := strings.IndexByte(rest, '"') >= 0
 	for more := true; more; {
@@ -118,8 +118,8 @@ func (s *scanner) cutRow() error {
 			return s.first.place(0, fault.New(fault.Limit,
 				"the row has more than the %d cells that can be held at once; check the option `sep`", s.maxCells))
 		}
-		if len(s.cells) == layout.MaxCells { // only a row of several lines gets this far
-			return s.first.place(0, layout.TooManyCells())
+		if len(s.cells) == table.MaxCells { // only a row of several lines gets this far
+			return s.first.place(0, table.TooManyCells())
 		}
 		var c cell
 		if s.taken == s.index+1 {
@@ -233,8 +233,8 @@ func (s *scanner) unquote(opened string) (text, rest string, err error) {
 		joined.WriteString(s.last.before)
 		rest = s.last.text
 	}
-	if layout.IsTooWide(rest[end+1:], s.sep) {
-		return "", "", s.first.place(0, layout.TooManyCells())
+	if table.IsTooWide(rest[end+1:], s.sep) {
+		return "", "", s.first.place(0, table.TooManyCells())
 	}
 	joined.WriteString(rest[:end])
 	return strings.ReplaceAll(joined.String(), `""`, `"`), rest[end+1:], nil

@@ -33,7 +33,7 @@ func (b *Batch) Label(row, label int) []byte { return b.labels[row*b.labelCount+
 // Line gives a row's line number, or 0 in a shard.
 func (b *Batch) Line(row int) int { return b.lines[row] }
 
-func (b *Batch) reset(t *table) {
+func (b *Batch) reset(t *rowFormat) {
 	b.labelCount, b.groups.ofRows = len(t.LabelColumns()), b.groups.ofRows[:0]
 	b.Rows, b.labels, b.lines = 0, b.labels[:0], b.lines[:0]
 	if t.single {
@@ -54,7 +54,7 @@ func (b *Batch) add(row *Row) {
 
 // blockParser reads a block without knowing what came before it, as if it began with a row.
 type blockParser struct {
-	table   *table
+	table   *rowFormat
 	scanner scanner
 	block   lines.Block
 	batch   Batch
@@ -131,7 +131,7 @@ func countLineEndsWithCR(text []byte) int {
 	return count
 }
 
-func scanInPlace[T number.Float](s *scanner, f *fields, t *table, values []T, labels [][]byte) (_ [][]byte, ok bool) {
+func scanInPlace[T number.Float](s *scanner, f *fields, t *rowFormat, values []T, labels [][]byte) (_ [][]byte, ok bool) {
 	for _, run := range s.runs {
 		if run > 0 && fill(s, f, t, values[:run]) < run {
 			return labels, false

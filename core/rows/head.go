@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -28,13 +28,13 @@ const (
 
 // head is the lines that the layout is inferred from.
 type head struct {
-	lines           []layout.Line
+	lines           []table.Line
 	skipped         []int // the lines that `skip` drops
 	size, wideLines int
 	end             error // what followed the lines, if the input has ended or failed
 }
 
-func (h *head) add(line layout.Line, err error, skip *int) {
+func (h *head) add(line table.Line, err error, skip *int) {
 	switch {
 	case err != nil:
 		h.end = err
@@ -56,8 +56,8 @@ func (h *head) isComplete() bool {
 }
 
 // infer prefers the error of the input to any that the lines before it lead to.
-func (h *head) infer(o *Options) (layout.Result, error) {
-	found, err := layout.Infer(h.lines, h.end != nil, o.forLayout())
+func (h *head) infer(o *Options) (table.Result, error) {
+	found, err := table.Infer(h.lines, h.end != nil, o.forLayout())
 	if h.end != nil && !errors.Is(h.end, io.EOF) && (err != nil || !found.HasRows) {
 		return found, h.end
 	}
@@ -65,8 +65,8 @@ func (h *head) infer(o *Options) (layout.Result, error) {
 }
 
 // from gives the lines from a line number on.
-func (h *head) from(number int) []layout.Line {
-	at := slices.IndexFunc(h.lines, func(l layout.Line) bool { return l.Number >= number })
+func (h *head) from(number int) []table.Line {
+	at := slices.IndexFunc(h.lines, func(l table.Line) bool { return l.Number >= number })
 	if at < 0 {
 		return nil
 	}
@@ -105,8 +105,8 @@ func (r *parser) readHead() error {
 	return nil
 }
 
-func (r *parser) tableOf(h *head, found *layout.Result) *table {
-	return &table{
+func (r *parser) tableOf(h *head, found *table.Result) *rowFormat {
+	return &rowFormat{
 		Table: found.Table, single: r.options.Bits == 32,
 		firstRow: found.FirstRow, skipped: slices.Concat(h.skipped, found.Skipped),
 	}
@@ -127,7 +127,7 @@ func (r *parser) enterShard() error {
 	}
 	shard, o := *r.options.Lines.Range, r.options.Lines
 	if r.held[0].Number > 1 {
-		firstRow := r.held[0].Place(layout.ErrorAt(0, fault.Format, "")).Offset
+		firstRow := r.held[0].Place(table.ErrorAt(0, fault.Format, "")).Offset
 		if shard.Stop >= shard.Start {
 			firstRow = min(firstRow, shard.Stop)
 		}
@@ -159,12 +159,12 @@ func (s *fileStart) Read(p []byte) (int, error) {
 	n, err := s.gate.Read(p)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.bytes = append(s.bytes, p[:min(n, layout.MagicBytes-len(s.bytes))]...)
+	s.bytes = append(s.bytes, p[:min(n, table.MagicBytes-len(s.bytes))]...)
 	return n, err
 }
 
 func (s *fileStart) otherFormat() *fault.Error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return layout.OtherFormat(s.bytes)
+	return table.OtherFormat(s.bytes)
 }

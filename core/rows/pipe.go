@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"time"
 
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 )
 
 // A pipe may pause before the head is complete. Rows are then given out under the layout of the lines so far,
@@ -21,7 +21,7 @@ import (
 const headTimeout = 250 * time.Millisecond
 
 // gather adds to the head until it is complete, or until a pipe pauses after lines that settle the layout.
-func (r *parser) gather(h *head) (layout.Result, error) {
+func (r *parser) gather(h *head) (table.Result, error) {
 	var deadline <-chan time.Time // set while there are lines that have not been tried
 	for !h.isComplete() {
 		if r.live && deadline == nil && len(h.lines) > 0 {
@@ -39,7 +39,7 @@ func (r *parser) gather(h *head) (layout.Result, error) {
 }
 
 func (r *parser) readInto(h *head) {
-	var line layout.Line
+	var line table.Line
 	var err error
 	if r.pending != nil {
 		line, err = r.receive(<-r.pending)
@@ -76,7 +76,7 @@ func (r *parser) extendHead() {
 }
 
 // checkUnchanged refuses a revised table under which the lines given out would have been read otherwise.
-func checkUnchanged(early, revised *table, given []layout.Line) error {
+func checkUnchanged(early, revised *rowFormat, given []table.Line) error {
 	was, is := early.describe(), revised.describe()
 	was.Decimal = is.Decimal // the values show whether it matters
 	sameColumns := reflect.DeepEqual(was, is) && early.firstRow == revised.firstRow
@@ -90,7 +90,7 @@ func checkUnchanged(early, revised *table, given []layout.Line) error {
 }
 
 // reading formats the result of parsing a line, so that results can be compared even if they hold NaN.
-func (t *table) reading(line layout.Line) string {
+func (t *rowFormat) reading(line table.Line) string {
 	row, bad := t.parse(line.Text)
 	return fmt.Sprint(t.Ignores(line.Text), bad == nil, row)
 }
@@ -106,7 +106,7 @@ func canSeek(src io.Reader) bool {
 
 // readResult is the outcome of a read on another goroutine.
 type readResult struct {
-	line     layout.Line
+	line     table.Line
 	err      error
 	panicked any
 }
@@ -137,7 +137,7 @@ func (r *parser) arrivesBefore(deadline <-chan time.Time) bool {
 	}
 }
 
-func (r *parser) receive(a readResult) (layout.Line, error) {
+func (r *parser) receive(a readResult) (table.Line, error) {
 	r.pending = nil
 	if a.panicked != nil {
 		panic(a.panicked) // on the caller's goroutine, where it can be recovered

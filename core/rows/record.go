@@ -6,20 +6,20 @@ import (
 	"io"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
 
 // record gives the next line, whose text is valid until the next call.
-func (r *parser) record() (layout.Line, error) {
+func (r *parser) record() (table.Line, error) {
 	switch {
 	case len(r.held) > 0:
 		rec := r.held[0]
-		r.held[0] = layout.Line{}
+		r.held[0] = table.Line{}
 		r.held = r.held[1:]
 		return rec, nil
 	case r.afterHeld != nil:
-		return layout.Line{}, r.afterHeld
+		return table.Line{}, r.afterHeld
 	case r.pending != nil:
 		r.extendHead()
 		return r.record()
@@ -28,7 +28,7 @@ func (r *parser) record() (layout.Line, error) {
 	if errors.Is(err, io.EOF) && r.moreLines != nil {
 		block, err := r.moreLines()
 		if err != nil {
-			return layout.Line{}, err
+			return table.Line{}, err
 		}
 		r.lines = block
 		return r.record()
@@ -36,21 +36,21 @@ func (r *parser) record() (layout.Line, error) {
 	return rec, err
 }
 
-func readRecord(source *lines.Reader) (layout.Line, error) {
+func readRecord(source *lines.Reader) (table.Line, error) {
 	text, err := source.Next()
 	if err != nil {
-		return layout.Line{}, err
+		return table.Line{}, err
 	}
-	return layout.Line{Text: text, Number: source.Line(), Mark: source.Mark()}, nil
+	return table.Line{Text: text, Number: source.Line(), Mark: source.Mark()}, nil
 }
 
 const spansInShard = "this quoted cell runs past the end of its line, where a shard may begin; " +
 	"read the file without `start` and `stop`"
 
-func (r *parser) completeRow(rec layout.Line) (layout.Line, error) {
+func (r *parser) completeRow(rec table.Line) (table.Line, error) {
 	if r.options.Lines.Range != nil {
 		if open := r.table.OpenQuote(rec.Text); open != nil {
-			return rec, rec.Place(layout.ErrorAt(open.At, fault.Format, spansInShard))
+			return rec, rec.Place(table.ErrorAt(open.At, fault.Format, spansInShard))
 		}
 	}
 	rec, err := r.table.Join(rec, &r.options.Lines, r.record)
@@ -65,7 +65,7 @@ func (r *parser) completeRow(rec layout.Line) (layout.Line, error) {
 
 // parseUnusual is the slow path, for a line that the scanner has declined. It reports false for a line that is
 // neither a row nor an error.
-func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error) {
+func (r *parser) parseUnusual(rec table.Line, row *Row) (isRow bool, err error) {
 	t := r.table
 	if t.Ignores(rec.Text) {
 		if !t.HasCommentMark(rec.Text) {
@@ -73,10 +73,10 @@ func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error)
 		}
 		return false, nil
 	}
-	var bad *layout.LineError
+	var bad *table.LineError
 	*row, bad = t.parse(rec.Text)
 	switch {
-	case bad == nil && layout.OpensNote(rec.Text):
+	case bad == nil && table.OpensNote(rec.Text):
 		return r.classifyNote(rec)
 	case bad == nil:
 		return true, nil
@@ -95,7 +95,7 @@ func (r *parser) parseUnusual(rec layout.Line, row *Row) (isRow bool, err error)
 }
 
 // classifyNote decides whether a note that parses as a row is a row, or the start of the footer.
-func (r *parser) classifyNote(rec layout.Line) (isRow bool, err error) {
+func (r *parser) classifyNote(rec table.Line) (isRow bool, err error) {
 	if r.inBlock {
 		return false, rec.Refuse("only the lines around this block can tell a row from a footer")
 	}
@@ -108,14 +108,14 @@ func (r *parser) classifyNote(rec layout.Line) (isRow bool, err error) {
 func (r *parser) isAfterGap() bool { return r.gapBefore == r.delivered+1 }
 
 // skipFooter reports whether the input is only notes from this line on. If not, it puts back what it read.
-func (r *parser) skipFooter(first layout.Line) bool {
+func (r *parser) skipFooter(first table.Line) bool {
 	shard := r.options.Lines.Range
 	if r.inBlock || r.delivered == 0 && shard == nil || !r.table.BeginsFooter(first.Text, r.isAfterGap()) {
 		return false
 	}
-	doubt := layout.FooterDoubt(first)
-	var seen []layout.Line
-	for size := 0; len(seen) < layout.MaxFooterLines && size < headBytes; {
+	doubt := table.FooterDoubt(first)
+	var seen []table.Line
+	for size := 0; len(seen) < table.MaxFooterLines && size < headBytes; {
 		rec, err := r.record()
 		if err != nil {
 			r.afterHeld = err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -74,10 +74,10 @@ type parser struct {
 	src       io.Reader
 	options   Options
 	lines     *lines.Reader
-	table     *table
+	table     *rowFormat
 	layoutErr error
-	held      []layout.Line // of the head, not yet delivered
-	afterHeld error         // what ended the head, if not its size
+	held      []table.Line // of the head, not yet delivered
+	afterHeld error        // what ended the head, if not its size
 	delivered int
 	live      bool // the source cannot seek, so a read may wait for ever
 	scanner   scanner
@@ -182,7 +182,7 @@ func (r *parser) next(row *Row) error {
 		return err
 	}
 	for {
-		var rec layout.Line
+		var rec table.Line
 		var err error
 		scanned := false
 		if len(r.held) > 0 || r.afterHeld != nil || r.pending != nil {
@@ -210,7 +210,7 @@ func (r *parser) next(row *Row) error {
 			}
 		}
 		if !r.inBlock && !r.accepts(1) {
-			return rec.Place(layout.ErrorAt(0, fault.Format,
+			return rec.Place(table.ErrorAt(0, fault.Format,
 				"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", r.table.Count))
 		}
 		r.delivered++

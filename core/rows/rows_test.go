@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/internal/layout"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/core/utf"
 )
@@ -329,7 +329,7 @@ func TestSurprisesAfterTheHead(t *testing.T) {
 		{"12;1\n", "881E590003;1", "like a code"},
 		{"a;1;\n", "b;1;2", "empty and unnamed"},
 		{"a;1 234;1\n", "b;1,234;1", "`decimal`"},
-		{"a;1\n", "\"b" + strings.Repeat("\n", 2*layout.MaxRowLines), "still open"},
+		{"a;1\n", "\"b" + strings.Repeat("\n", 2*table.MaxRowLines), "still open"},
 	} {
 		rows, e := readAll(strings.Repeat(c.row, headLines)+c.last, Options{})
 		if len(rows) != headLines || e == nil || e.Line != headLines+1 || !strings.Contains(e.Message, c.want) {
@@ -348,7 +348,7 @@ func TestScanAgreesWithParse(t *testing.T) {
 		"1e30", "-inf", "0.12345678901234567"}
 	accepted := 0
 	for range 300000 {
-		tb := &table{single: random.Intn(2) == 0, Table: layout.Table{
+		tb := &rowFormat{single: random.Intn(2) == 0, Table: table.Table{
 			Sep: string(" \t,;"[random.Intn(4)]), Decimal: ".,"[random.Intn(2)], Comment: "#",
 			Text: []bool{random.Intn(2) == 0, random.Intn(4) == 0}, Missing: []string{"NA"},
 			Ragged: random.Intn(2) == 0, Grouping: random.Intn(2) == 0,

@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/core/internal/layout"
 	"github.com/sennit/sennit/core/internal/number"
+	"github.com/sennit/sennit/core/internal/table"
 )
 
 // scanner is the hot loop: it finds fields and parses numbers in one pass, and
@@ -53,13 +53,13 @@ func (s *slab[T]) take(n int) []T {
 }
 
 // prepare takes the line ends that may follow a row where it lies. They stop the vector loop as a separator does.
-func (s *scanner) prepare(t *table, lineEnds string) {
+func (s *scanner) prepare(t *rowFormat, lineEnds string) {
 	s.checked, s.usable = true, scannable(t)
 	if !s.usable {
 		return
 	}
 	separators := t.Sep
-	s.spaced = t.Sep == layout.Spaces
+	s.spaced = t.Sep == table.Spaces
 	if s.spaced {
 		separators = " \t"
 	}
@@ -78,7 +78,7 @@ func (s *scanner) prepare(t *table, lineEnds string) {
 }
 
 // scannable is false where a number could swallow a separator or stand for a missing value.
-func scannable(t *table) bool {
+func scannable(t *rowFormat) bool {
 	return len(t.Sep) == 1 && strings.Contains(" \t,;|", t.Sep) && t.Sep[0] != t.Decimal &&
 		!slices.ContainsFunc(t.Missing, func(word string) bool {
 			_, n := floats.Token64([]byte(word), t.Decimal)
@@ -90,7 +90,7 @@ func scannable(t *table) bool {
 const minPadded, maxPadded = 8, 32 << 10
 
 // scan sets the labels and values of row, if it reports true.
-func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
+func (s *scanner) scan(t *rowFormat, line []byte, row *Row) (ok bool) {
 	if !s.checked {
 		s.prepare(t, "")
 	}
@@ -125,7 +125,7 @@ func (s *scanner) scan(t *table, line []byte, row *Row) (ok bool) {
 }
 
 // declines reports whether a line's start suggests that it is not a row.
-func (s *scanner) declines(t *table, line []byte) bool {
+func (s *scanner) declines(t *rowFormat, line []byte) bool {
 	return t.MayNotBeRow(line)
 }
 
@@ -137,7 +137,7 @@ type fields struct {
 	spaced  bool
 }
 
-func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table, labels []string) ([]T, bool) {
+func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *rowFormat, labels []string) ([]T, bool) {
 	values, n := store.room(s.width), 0
 	if !t.Ragged {
 		values = values[:s.width]
@@ -177,7 +177,7 @@ func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *table,
 }
 
 // fill reads numbers into dst, with NaN for missing ones, and returns their count.
-func fill[T number.Float](s *scanner, f *fields, t *table, dst []T) (n int) {
+func fill[T number.Float](s *scanner, f *fields, t *rowFormat, dst []T) (n int) {
 	for {
 		count, next := number.Fill(dst[n:], &s.syntax, f.text, f.at, f.end)
 		n, f.at = n+count, next
@@ -212,7 +212,7 @@ func (f *fields) cell() (text []byte, plain bool) {
 }
 
 // finished reports whether no cell is left.
-func (f *fields) finished(t *table) bool {
+func (f *fields) finished(t *rowFormat) bool {
 	for f.spaced && f.at < f.end && (f.text[f.at] == ' ' || f.text[f.at] == '\t') {
 		f.at++
 	}

@@ -1,6 +1,6 @@
-// Package layout works out how a table is written from the head of its file. It reads nothing and waits for
+// Package table works out how a table is written from the head of its file. It reads nothing and waits for
 // nothing: the same lines and options always give the same result. rules.go lists the stages in order.
-package layout
+package table
 
 import (
 	"bytes"
