@@ -224,20 +224,6 @@ func TestNumbersReadBackExactly(t *testing.T) {
 	}
 }
 
-func TestFormulasAreGuarded(t *testing.T) {
-	encoder := new(Encoder)
-	for _, text := range []string{"=1+1", "+A1", "-2+3", "@SUM(A1)", "\tx", "\rx", " =1", "\n=1", "-inf", "-1\n=2"} {
-		if got := encoder.escapeFormula(text); got != "'"+text {
-			t.Errorf("%q became %q", text, got)
-		}
-	}
-	for _, text := range []string{"", " ", "a=b", "-5", "-1.5e-3", "-1,5", "-.5", "+3", "-", "-12%"} {
-		if got := encoder.escapeFormula(text); got != text {
-			t.Errorf("%q became %q", text, got)
-		}
-	}
-}
-
 func FuzzReader(f *testing.F) {
 	for _, c := range readCases {
 		f.Add(c.text)

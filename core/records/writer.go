@@ -12,7 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/core/internal/table"
 )
 
 // WriteOptions say how to write a table.
@@ -168,19 +168,9 @@ func formatNumber(number float64) string {
 	return string(floats.Format(nil, floats.Vector{F64: []float64{number}}, "", 0))
 }
 
-// signedNumber matches what begins as a formula does, but is only a number or a dash.
-var signedNumber = lazy.Regexp(`^(-|[-+][.,]?\d[\d.,]*([eE][-+]?\d+)?%?)$`)
-
-// escapeFormula puts an apostrophe before text that a spreadsheet would run as a formula. Some spreadsheets drop
-// leading space first.
 func (e *Encoder) escapeFormula(text string) string {
-	start := strings.TrimLeft(text, " \t\r\n")
-	if e.options.Raw || text == "" {
+	if e.options.Raw {
 		return text
 	}
-	if text[0] == '\t' || text[0] == '\r' ||
-		start != "" && strings.IndexByte("=+-@", start[0]) >= 0 && !signedNumber().MatchString(start) {
-		return "'" + text
-	}
-	return text
+	return table.EscapeFormula(text)
 }
