@@ -19,13 +19,18 @@ func tableFields[S any](in func(*S) *rowReading) []b.Field[S] {
 			b.Optional(b.IntBetween(0, math.MaxInt)), func(o *S) **int { return &in(o).Skip }),
 		b.NewField("comment", `What begins a comment line; "" for none.`,
 			b.Optional(b.String), func(o *S) **string { return &in(o).Comment }),
+		quoteField(func(o *S) **bool { return &in(o).Quote }),
 		b.NewField("label", "Whether the first column is text.",
 			b.Optional(b.Bool), func(o *S) **bool { return &in(o).Label }),
 		b.NewField("label_columns", "The positions of all the text columns, such as those of ids.",
 			b.List(b.Position), func(o *S) *[]int { return &in(o).LabelColumns }),
 		b.NewField("text", "The names of columns that are text, beside those inferred.",
 			b.Strings, func(o *S) *[]string { return &in(o).Text }),
-		b.NewField("missing", "The words that mean NaN, in place of NA, N/A, #N/A and null.",
+		b.NewField("missing", "The words that mean NaN, in place of the usual ones, such as NA.",
 			b.Strings, func(o *S) *[]string { return &in(o).Missing }),
 	)
+}
+
+func quoteField[S any](in func(*S) **bool) b.Field[S] {
+	return b.NewField("quote", "With false, a quote is an ordinary character.", b.Optional(b.Bool), in)
 }

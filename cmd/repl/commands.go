@@ -104,6 +104,7 @@ reduce (dims, keep); flatten (dims, out); unflatten (dim, names, shape).`,
 			flags.Bool("header", false, "there is a line of names; or --header=false")
 			flags.Bool("label", false, "the first column is text; or --label=false")
 			flags.IntSlice("label-columns", nil, "the `NUMBERS` of all the text columns, from 1")
+			flags.Bool("quote", false, "quotes enclose cells; or --quote=false, if they are ordinary characters")
 			flags.Int("skip", 0, "drop `N` lines from the top")
 			flags.String("comment", "", "the `TEXT` that begins a comment line")
 			flags.StringSlice("missing", nil, "the `WORDS` that mean a missing value")

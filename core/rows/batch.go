@@ -138,7 +138,7 @@ func scanInPlace[T number.Float](s *scanner, f *fields, t *rowFormat, values []T
 		}
 		values = values[run:]
 		label, plain := f.bareCell()
-		if !plain {
+		if !plain && t.HasStandardQuotes() {
 			label, plain = f.quotedCell()
 		}
 		if !plain {

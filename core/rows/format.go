@@ -51,5 +51,6 @@ func (o *Options) forLayout() table.Options {
 	return table.Options{
 		Lines: o.Lines, Sep: o.Sep, Decimal: o.Decimal, Header: o.Header, Skip: o.Skip, Comment: o.Comment,
 		Label: o.Label, Missing: o.Missing, Ragged: o.Ragged, LabelColumns: o.LabelColumns, Text: o.Text,
+		Quote: o.Quote,
 	}
 }

@@ -42,7 +42,9 @@ var kinds = []struct{ data, rows, says string }{
 	{"bay,n\n3A1,5\n4E2,6\n5E1,7", "3A1[5]4E2[6]5E1[7]", ""},
 	{"bay,n\n301,5\n4D2,6\n302,7", "number@3", "`text` bay"},
 	{"lot,n\n52E7001,5\n77,6", "number@2", "`text` lot"},
-	{"lot,n\n52E7,5\n77,6", "[5.2e+08 5][77 6]", "`text` lot"},
+	{"lot,n\n52E7,5\n77,6", "number@2", "`text` lot"},
+	{"hz,n\n50e6,5\n100e6,6", "[5e+07 5][1e+08 6]", ""},
+	{"u,n\n52E7,5\n0.5,6", "[5.2e+08 5][0.5 6]", ""},
 	{"1e5,2\n3,1e999", "[100000 2][3 +Inf]", ""},
 	{"1.5D2,1D1\n2.5D0,2D1", "[150 10][2.5 20]", ""},
 	{"dose,n\n0.5-100,1\n0.25-200,2", "0.5-100[1]0.25-200[2]", "exponent"},
@@ -57,9 +59,23 @@ var kinds = []struct{ data, rows, says string }{
 	// Headers and units.
 	{"d;v\n[m];[m/s]\n1;2", "[1 2]", ""},
 	{"n d v\n- km km/h\na 1 2", "a[1 2]", ""},
+	{"n d v\nunit m s\na 1 2", "a[1 2]", "units"},
+	{"n,cost,k\nname,EUR,trees\na,1,2", "a[1 2]", "units"},
 	{"My results\nt m\n1 2", "[1 2]", ""},
 	{"no,1990,1991\n1,5,6\n2,7,8", "[1 5 6][2 7 8]", ""},
-	{"town,2020\nRye,40\nEly,200", "town[2020]Rye[40]Ely[200]", "`header`"},
+	{"town,2020\nRye,40\nEly,200", "format@1", "`header`"},
+	{"Al,1990\nBo,1985\nCy,2001", "Al[1990]Bo[1985]Cy[2001]", ""},
+	{"0,1,2\n5,3,1\n4,4,2", "format@1", "`header`"},
+	{"id,0,1,2\na,5,3,1\nb,4,4,2", "format@1", "`header`"},
+	{"0,1\n5,3.5\n4,4.5", "format@1", "`header`"},
+	{"0,1\n1,0.5\n2,0.25", "[0 1][1 0.5][2 0.25]", ""},
+	{"0,1,2\n3,4,5", "[0 1 2][3 4 5]", ""},
+	{"nm,400,410,420\n" + strings.Repeat("a,7,9,3\n", 8), "format@1", "`header`"},
+	{"n;h;w\ntext;°C;%\na;1,5;2\nb;2;3", "a[1.5 2]b[2 3]", ""},
+	{"n,t,k\nname,C,count\na,1,2", "a[1 2]", ""},
+	{"n,v\na,1\nb,n/a\nc,NULL", "a[1]b[NaN]c[NaN]", ""},
+	{"k;v\na;1.234\nb;2.500", "format@2", "`decimal`"},
+	{"k;v\na;1.234\nb;2.5", "a[1.234]b[2.5]", ""},
 	{"u,v\n1,2\n3,4,5\n6,7,8\n9,1,2", "[1 2]format@3", "columns"},
 
 	// Footers.
@@ -86,6 +102,20 @@ var kinds = []struct{ data, rows, says string }{
 	{"2 2\na 1 2\nb 0.5 3 4", "a[1 2]format@3", "columns"},
 	{"a" + wide + "\nb" + wide + "\nc 7" + wide, "a[" + wide[1:] + "]b[" + wide[1:] + "]c 7[" + wide[1:] + "]", ""},
 
+	// Quotes.
+	{"w\tn\nthe\t5\n\"\t3\nof\t2\n\"\t7", `the[5]"[3]of[2]"[7]`, ""},
+	{"n\tw\n1\t\"oak\n2\tfir", `"oak[1]fir[2]`, ""},
+	{"1\t\"oak\n2\t\"fir\n3\t12\"", `"oak[1]"fir[2]12"[3]`, ""},
+	{"a\tb\tn\n\"\t\"\t5\nx\ty\t6", `"+"[5]x+y[6]`, ""},
+	{"n\tw\n1\t\"two\nlines\"\n2\tfir", "two\nlines[1]fir[2]", ""},
+	{"w\tn\n\"a\t1\nb\"\t\"2\"", "a\t1\nb[2]", ""},
+	{"n,w\n1, \"oak\n2, fir", `"oak[1]fir[2]`, ""},
+	{"n,w\n1,\"oak\n2,fir", "format@2", "`quote`"},
+	{`1,"a \"big\", one"` + "\n" + `2,"5\""` + "\n" + `3,"C:\\"`, `a "big", one[1]5"[2]C:\[3]`, ""},
+	{`1,"C:\"` + "\n" + `2,"a\""b"`, `C:\[1]a\"b[2]`, ""},
+	{"w,n\n\"a\r\",1\n\"b\r\n\",2\n\"c\n\",3", "a\r[1]b\r\n[2]c\n[3]", ""},
+	{"w,n\r\n\"a\r\nb\",1\r\n", "a\nb[1]", ""},
+
 	// Other formats.
 	{"\x93NUMPY\x01\x00v\x00{'descr': '<f8'}\n", "format@0", "npy"},
 	{"PK\x03\x04\x14\x00\x00\x00", "format@1", "zip"},
@@ -111,6 +141,21 @@ func TestKinds(t *testing.T) {
 		if got := show(rows, e); got != c.rows || !strings.Contains(says, c.says) || c.says == "" && says != "" {
 			t.Errorf("%q: got %s and %q, want %s and %q", c.data, got, says, c.rows, c.says)
 		}
+	}
+}
+
+func TestEvenGuessesPastTheHead(t *testing.T) {
+	for last, want := range map[string]string{
+		"b;7;12E3": "`text` v", "b;7;1.234": "`decimal`", "b;7;1.5": "", "b;7;1e5": "", "b;7;12E+3": "",
+	} {
+		data := "k;u;v\n" + strings.Repeat("a;1;2\n", 2*headLines) + last + strings.Repeat("\na;1;2", 50)
+		_, e := readAll(data, Options{})
+		r, _ := NewReader(strings.NewReader(data), Options{})
+		err := r.Batches(func(*Batch) error { return nil })
+		if (e == nil) != (want == "") || e != nil && !strings.Contains(e.Message, want) || fmt.Sprint(err) != fmt.Sprint(e) {
+			t.Errorf("%s: got %v and %v", last, e, err)
+		}
+		r.Close()
 	}
 }
 

@@ -37,11 +37,11 @@ func (r *parser) record() (table.Line, error) {
 }
 
 func readRecord(source *lines.Reader) (table.Line, error) {
-	text, err := source.Next()
+	before, text, err := source.NextWithBreak()
 	if err != nil {
 		return table.Line{}, err
 	}
-	return table.Line{Text: text, Number: source.Line(), Mark: source.Mark()}, nil
+	return table.Line{Text: text, Break: before, Number: source.Line(), Mark: source.Mark()}, nil
 }
 
 const spansInShard = "this quoted cell runs past the end of its line, where a shard may begin; " +
@@ -53,14 +53,20 @@ func (r *parser) completeRow(rec table.Line) (table.Line, error) {
 			return rec, rec.Place(table.ErrorAt(open.At, fault.Format, spansInShard))
 		}
 	}
-	rec, err := r.table.Join(rec, &r.options.Lines, r.record)
-	if err == nil {
-		err = rec.CheckWidth(r.table.Sep)
+	rec, unused, err := r.table.Join(rec, &r.options.Lines, func() (table.Line, error) {
+		next, err := r.record()
+		if r.inBlock && errors.Is(err, io.EOF) { // which Join would take for the end of the file
+			return next, rec.Refuse("only the next block can tell whether this quote is closed")
+		}
+		return next, err
+	})
+	if unused != nil {
+		r.held = append(unused, r.held...)
 	}
 	if err != nil {
 		return rec, err
 	}
-	return rec, r.table.CheckJoined(rec, &r.options.Lines)
+	return rec, rec.CheckWidth(r.table.Sep)
 }
 
 // parseUnusual is the slow path, for a line that the scanner has declined. It reports false for a line that is

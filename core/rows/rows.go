@@ -26,8 +26,9 @@ type Options struct {
 	Skip    *int     // lines to drop from the top, in place of looking for titles
 	Comment *string  // what begins a comment line; "" for none
 	Label   *bool    // whether the first column is text
-	Missing []string // words that mean NaN, as an empty cell does; nil for NA, N/A, #N/A and null
+	Missing []string // words that mean NaN, as an empty cell does; nil for the usual ones, such as NA
 	Ragged  bool     // rows may differ in width
+	Quote   *bool    // whether a quote can enclose a cell; if false, it is an ordinary character
 	// LabelColumns lists all the text columns, from 0. Label has the last word on the first.
 	LabelColumns []int
 	// Text names columns that are text beside those inferred. A position, from 1, will do for a name.

@@ -63,7 +63,7 @@ func (s *scanner) prepare(t *rowFormat, lineEnds string) {
 	if s.spaced {
 		separators = " \t"
 	}
-	s.syntax = number.NewSyntax(separators+lineEnds, s.spaced, t.Decimal)
+	s.syntax = number.NewSyntax(separators+lineEnds, s.spaced, t.CertainDecimal())
 	s.syntax.StopAtIDs = true
 	run := 0
 	for _, text := range t.Text {

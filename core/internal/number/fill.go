@@ -18,7 +18,7 @@ type Syntax struct {
 	runs    bool
 
 	// StopAtIDs makes Fill stop at a field that may be an id or a code: one of only digits that is
-	// 2^53 or more and so may have been rounded, one such as 1D2, or one such as 881E590003, which overflows.
+	// 2^53 or more and so may have been rounded, one such as 1D2 or 12E3, or one such as 8E590003, which overflows.
 	StopAtIDs bool
 }
 
@@ -125,7 +125,7 @@ func fillPortable[T Float](dst []T, s *Syntax, text []byte, at int) (n, next int
 
 func mayBeID(field []byte, value float64) bool {
 	if letters := bytes.Trim(field, "0123456789"); len(letters) == 1 && letters[0] > '9' {
-		return letters[0]|0x20 == 'd' || overflowsDouble(field)
+		return letters[0]|0x20 == 'd' || isDigit(field[1]) || overflowsDouble(field)
 	}
 	return math.Abs(value) >= 1<<53 && len(bytes.Trim(field, "+-0123456789")) == 0
 }

@@ -27,7 +27,7 @@ var wholeNumber, code = regexp.MustCompile(`^[-+]?\d+$`), regexp.MustCompile(`^\
 func plainlyAnID(field []byte, value float64) bool {
 	if code.Match(field) {
 		_, overflow := strconv.ParseFloat(string(field), 64)
-		return bytes.ContainsAny(field, "Dd") || overflow != nil
+		return bytes.ContainsAny(field, "Dd") || bytes.IndexAny(field, "Ee") > 1 || overflow != nil
 	}
 	return wholeNumber.Match(field) && math.Abs(value) >= 1<<53
 }

@@ -221,10 +221,10 @@ mantissa:
 	VPCMPEQB  Y9, Y0, Y10
 	VPMOVMSKB Y10, R13
 	BSRL      R13, R13
-	JZ        whole
+	JZ        undotted
 	XORL      $0x1f, R13
 	CMPQ      R13, R11
-	JAE       whole
+	JAE       undotted
 	DECQ      R11
 	JZ        done
 	SUBQ      R13, R10
@@ -294,6 +294,13 @@ sign:
 	ORQ   BX, DX
 	VMOVQ DX, X0
 	JMP   store
+
+undotted:
+	CMPQ DX, CX
+	JE   whole
+	CMPB 1(DX), $0x30
+	JB   whole
+	JMP  done
 
 exponent:
 	VPMOVMSKB Y10, R13
@@ -483,10 +490,10 @@ mantissa:
 	VPCMPEQB  Y9, Y0, Y10
 	VPMOVMSKB Y10, R13
 	BSRL      R13, R13
-	JZ        whole
+	JZ        undotted
 	XORL      $0x1f, R13
 	CMPQ      R13, R11
-	JAE       whole
+	JAE       undotted
 	DECQ      R11
 	JZ        done
 	SUBQ      R13, R10
@@ -556,6 +563,13 @@ sign:
 	ORQ   BX, DX
 	VMOVQ DX, X0
 	JMP   store
+
+undotted:
+	CMPQ DX, CX
+	JE   whole
+	CMPB 1(DX), $0x30
+	JB   whole
+	JMP  done
 
 exponent:
 	VPMOVMSKB Y10, R13

@@ -15,106 +15,179 @@ type cell struct {
 	quoted bool
 }
 
+// quoting says what a quote at the start of a cell means.
+type quoting uint8
+
+const (
+	doubled     quoting = iota // it opens the cell, inside which a quote is written twice, as in RFC 4180
+	backslashed                // the same, but a backslash may stand before a quote or a backslash inside the cell
+	literal                    // it is an ordinary character
+)
+
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 func isDigit(b byte) bool { return b-'0' < 10 }
 
-// estimateCells estimates how many cells a line has, so that their list need not grow.
-func estimateCells(line []byte, sep string) []cell {
-	const most = 1 << 18 // the separators may all be padding, or inside quotes
-	return make([]cell, 0, min(bytes.Count(line, []byte(sep))+1, most))
+func (t *Table) quotes() quoting {
+	if t.Sep == Spaces && !t.QuotedWords {
+		return literal
+	}
+	return t.quoting
 }
 
+// HasStandardQuotes reports whether a cell between two quotes, with none inside, is just the text between them.
+func (t *Table) HasStandardQuotes() bool { return t.quotes() == doubled }
+
 func words(line []byte) []cell {
-	cells := estimateCells(line, Spaces)
-	for i := 0; i < len(line); i++ {
-		start := i
-		for i < len(line) && !isBlank(line[i]) {
-			i++
-		}
-		if i > start {
-			cells = append(cells, cell{text: line[start:i], at: start})
-		}
-	}
+	cells, _, _ := (&Table{Sep: Spaces}).cutCells(line, nil, literal)
 	return cells
 }
 
-// split cuts a record into cells. On an error it also returns the cells before it.
-func (t *Table) split(line []byte) ([]cell, *LineError) {
+func (t *Table) split(line []byte) ([]cell, *LineError) { return t.splitInto(line, nil) }
+
+// splitInto cuts a record into cells, in the memory of an old list. On an error it also returns the cells before it.
+func (t *Table) splitInto(line []byte, old []cell) ([]cell, *LineError) {
 	if t.IsTooWide(line) {
 		return nil, &LineError{Err: TooManyCells()}
 	}
-	if t.Sep != Spaces {
-		return splitAt(line, t.Sep)
-	}
-	if !t.QuotedWords {
-		return words(line), nil
-	}
-	cells := estimateCells(line, Spaces)
-	for i := 0; i < len(line); i++ {
-		if isBlank(line[i]) {
-			continue
+	cells, _, bad := t.cutCells(line, old, t.quotes())
+	switch {
+	case bad != nil && t.quotes() == doubled && bytes.Contains(line, []byte(`\"`)): // first seen past the head
+		if other, _, failed := t.cutCells(line, nil, backslashed); failed == nil {
+			return other, nil
 		}
-		text, n := line[i:], bytes.IndexAny(line[i:], " \t")
-		if line[i] == '"' {
-			text, n = unquote(text)
-			if n == 0 || i+n < len(line) && !isBlank(line[i+n]) {
-				return cells, ErrorAt(i, fault.Format,
-					"this quote does not enclose a cell; write a quote inside a quoted cell twice")
-			}
-		} else if n < 0 {
-			n = len(text)
-		} else {
-			text = text[:n]
-		}
-		cells = append(cells, cell{text, i, line[i] == '"'})
-		i += n
+	case len(cells) < t.usualCells && t.Sep == "\t" && t.isRowOfLiteralQuotes(line):
+		cells, _, bad = t.cutCells(line, cells, literal)
 	}
-	return cells, nil
+	return cells, bad
 }
 
-func splitAt(line []byte, sep string) ([]cell, *LineError) {
-	cells := estimateCells(line, sep)
-	separator := []byte(sep)
-	pastBlanks := func(i int) int {
-		for i < len(line) && isBlank(line[i]) && !bytes.HasPrefix(line[i:], separator) {
+// isRowOfLiteralQuotes reports whether a line has the table's width if its quotes are ordinary characters.
+func (t *Table) isRowOfLiteralQuotes(line []byte) bool {
+	return t.usualCells > 1 && !t.strictQuotes && bytes.Count(line, []byte(t.Sep))+1 == t.usualCells &&
+		!bytes.ContainsAny(line, "\r\n")
+}
+
+// cutCells is the splitter. open is the index of a quote that the line does not close, or -1.
+//
+// Many programs never quote between tabs, and none opens a cell after a blank. So in those positions a quote that
+// does not enclose a cell is an ordinary character, as in `"Hi" he said`, and elsewhere it is an error.
+func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell, open int, bad *LineError) {
+	if cells, open = old[:0], -1; old == nil {
+		const most = 1 << 18 // the separators may all be padding, or inside quotes
+		cells = make([]cell, 0, min(bytes.Count(line, []byte(t.Sep))+1, most))
+	}
+	for start := 0; start <= len(line); start += len(t.Sep) {
+		i := t.pastBlanks(line, start)
+		if i == len(line) && t.Sep == Spaces {
+			break
+		}
+		if i < len(line) && line[i] == '"' && quotes != literal {
+			length := closingQuote(line[i+1:], quotes)
+			after, ends := t.endsCell(line, i+length+len(`""`))
+			if length >= 0 && ends {
+				cells, start = append(cells, cell{unescape(line[i+1:i+1+length], quotes), i, true}), after
+				continue
+			}
+			if length < 0 && open < 0 {
+				open = i
+			}
+			switch {
+			case t.mayBeStray(line, i):
+			case length < 0:
+				return cells, open, neverClosed(i)
+			default:
+				return cells, open, ErrorAt(after, fault.Format, "text follows a closing quote; "+
+					"write a quote inside a quoted cell twice, or set `quote` to false")
+			}
+		}
+		end := t.cellEnd(line, i)
+		c := cell{text: line[i:end], at: i}
+		if t.keepsBlanks && t.Sep != Spaces {
+			c.text = line[start:end]
+		}
+		for !t.keepsBlanks && len(c.text) > 0 && isBlank(c.text[len(c.text)-1]) {
+			c.text = c.text[:len(c.text)-1]
+		}
+		cells, start = append(cells, c), end
+	}
+	return cells, open, nil
+}
+
+// mayBeStray reports whether the quote at an index is in a position where programs write one as plain text.
+func (t *Table) mayBeStray(line []byte, at int) bool {
+	padded := t.Sep != Spaces && at > 0 && isBlank(line[at-1]) && !bytes.HasSuffix(line[:at], []byte(t.Sep))
+	return !t.strictQuotes && (t.Sep == "\t" || padded)
+}
+
+func neverClosed(at int) *LineError {
+	return ErrorAt(at, fault.Format,
+		"this quote is never closed; close it, write a cell that is one quote as four, or set `quote` to false")
+}
+
+func (t *Table) pastBlanks(line []byte, i int) int {
+	for i < len(line) && isBlank(line[i]) && (t.Sep == Spaces || !bytes.HasPrefix(line[i:], []byte(t.Sep))) {
+		i++
+	}
+	return i
+}
+
+// cellEnd gives the index of the next separator, or the length of the line.
+func (t *Table) cellEnd(line []byte, i int) int {
+	if t.Sep == Spaces {
+		for i < len(line) && !isBlank(line[i]) {
 			i++
 		}
 		return i
 	}
-	for i := 0; i <= len(line); i += len(sep) {
-		i = pastBlanks(i)
-		if i == len(line) || line[i] != '"' || sep == "\t" && beginsWithQuotation(line[i:]) {
-			text, _, _ := bytes.Cut(line[i:], separator)
-			cells = append(cells, cell{text: bytes.TrimRight(text, " \t"), at: i})
-			i += len(text)
-			continue
-		}
-		text, n := unquote(line[i:])
-		if n == 0 {
-			bad := ErrorAt(i, fault.Format,
-				"this quote is never closed; close it, or write a cell that is one quote as four")
-			bad.unclosed = true
-			return cells, bad
-		}
-		cells = append(cells, cell{text, i, true})
-		i = pastBlanks(i + n)
-		if i < len(line) && !bytes.HasPrefix(line[i:], separator) {
-			return cells, ErrorAt(i, fault.Format,
-				"text follows a closing quote; write a quote inside a quoted cell twice")
-		}
+	if length := bytes.Index(line[i:], []byte(t.Sep)); length >= 0 {
+		return i + length
 	}
-	return cells, nil
+	return len(line)
 }
 
-// beginsWithQuotation recognises a cell such as `"Hi" he said`. Many programs write such cells, since they never
-// quote between tabs.
-func beginsWithQuotation(rest []byte) bool {
-	text, _, _ := bytes.Cut(rest, []byte("\t"))
-	inside, n := unquote(text)
-	return n > 0 && n < len(bytes.TrimRight(text, " ")) && bytes.IndexByte(inside, '\n') < 0
+// endsCell passes over the blanks from an index, and reports whether a separator or the end of the line is there.
+func (t *Table) endsCell(line []byte, i int) (after int, ends bool) {
+	if t.Sep == Spaces {
+		return i, i >= len(line) || isBlank(line[i])
+	}
+	i = t.pastBlanks(line, i)
+	return i, i >= len(line) || bytes.HasPrefix(line[i:], []byte(t.Sep))
+}
+
+// closingQuote gives the index of the first quote that is not escaped, or -1.
+func closingQuote(inside []byte, quotes quoting) int {
+	for i := 0; ; i += len(`""`) {
+		length := bytes.IndexByte(inside[min(i, len(inside)):], '"')
+		if length < 0 {
+			return -1
+		}
+		before := inside[i : i+length]
+		if i += length; quotes == backslashed && (length-len(bytes.TrimRight(before, `\`)))%2 == 1 {
+			i--
+		} else if i+1 == len(inside) || inside[i+1] != '"' {
+			return i
+		}
+	}
+}
+
+// unescape gives the text of a quoted cell, which is a part of the line unless it has an escape.
+func unescape(inside []byte, quotes quoting) []byte {
+	if bytes.IndexByte(inside, '"') < 0 && (quotes != backslashed || bytes.IndexByte(inside, '\\') < 0) {
+		return inside
+	}
+	text := make([]byte, 0, len(inside))
+	for i := 0; i < len(inside); i++ {
+		if b := inside[i]; i+1 < len(inside) &&
+			(b == '"' || b == '\\' && quotes == backslashed && (inside[i+1] == '"' || inside[i+1] == '\\')) {
+			i++
+		}
+		text = append(text, inside[i])
+	}
+	return text
 }
 
 func isFilled(c cell) bool { return len(c.text) > 0 }
+func isQuoted(c cell) bool { return c.quoted }
 
 func countIf[T any](list []T, test func(T) bool) int {
 	n := 0
@@ -124,20 +197,6 @@ func countIf[T any](list []T, test func(T) bool) int {
 		}
 	}
 	return n
-}
-
-// unquote reads the quoted cell that begins s; n is 0 if it is never closed.
-func unquote(s []byte) (text []byte, n int) {
-	for i := 1; i < len(s); i++ {
-		if s[i] == '"' {
-			i++
-			if i == len(s) || s[i] != '"' {
-				return text, i
-			}
-		}
-		text = append(text, s[i])
-	}
-	return nil, 0
 }
 
 func texts(cells []cell) []string {

@@ -87,6 +87,9 @@ func findColumns(d draft) draft {
 	if len(d.Text) > 0 && (d.options.Label != nil || d.Count >= 0) {
 		d.fixed[0] = true
 	}
+	if d.options.Label != nil && len(d.integers) > 0 {
+		d.integers = slices.Concat([]bool{false}, d.integers[1:])
+	}
 	for _, name := range d.options.Text {
 		for _, column := range d.columnsNamed(name) {
 			d.Text[column], d.fixed[column] = true, true

@@ -103,9 +103,40 @@ func (t *Table) HasDoubtfulPoint(line []byte) bool {
 // doubtfulPoint finds the first cell with a point that may separate thousands, or gives -1.
 func (t *Table) doubtfulPoint(cells []cell) int {
 	for i, c := range cells {
-		if !t.IsText(i) && bytes.IndexByte(c.text, '.') >= 0 && isGrouped(withPlainMinus(c.text), ',') {
+		if !t.IsText(i) && isDoubtfulPoint(withPlainMinus(c.text)) {
 			return i
 		}
 	}
 	return -1
+}
+
+func isDoubtfulPoint(s []byte) bool { return bytes.IndexByte(s, '.') >= 0 && isGrouped(s, ',') }
+
+// refusesPoints reports whether 1.234 is an even guess. Spreadsheets write semicolons where the comma is the decimal
+// mark.
+func (t *Table) refusesPoints() bool { return t.decimalUnsure && t.Sep == ";" }
+
+// CertainDecimal gives the decimal mark, or a byte that UTF-8 never has if a fraction must be left to Read.
+func (t *Table) CertainDecimal() byte {
+	if t.refusesPoints() {
+		return 0xff
+	}
+	return t.Decimal
+}
+
+func (t *Table) doubtfulPointError(c cell, column int) *LineError {
+	return ErrorAt(c.at, fault.Format, "the point in %s may be a decimal mark or separate thousands in %s; "+
+		"set `decimal` to \".\" or \",\"", fault.Quote(c.text), t.column(column))
+}
+
+func checkPoints(d draft) error {
+	if !d.refusesPoints() {
+		return nil
+	}
+	for _, s := range d.rows {
+		if column := d.doubtfulPoint(s.cells); column >= 0 {
+			return s.Place(d.doubtfulPointError(s.cells[column], column))
+		}
+	}
+	return nil
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
@@ -39,14 +38,7 @@ func (d draft) columnDoubt(column int) string {
 		return nil
 	}
 	switch n := d.tallies[column]; {
-	case n.numbers == n.filled && n.codesWithE == 0 || d.fixed[column]:
-	case !d.IsText(column):
-		// A number's exponent follows one digit, or a point.
-		code := example(func(s []byte) bool { return codeLetter(s) != 0 && bytes.IndexAny(s, "DdEe") > 1 })
-		if code != nil && n.wholes+n.codesWithE == n.numbers {
-			return fmt.Sprintf("was read as numbers, but %s may be a code; if so, add %s",
-				fault.Quote(code), d.textOption(column))
-		}
+	case n.numbers == n.filled || d.fixed[column] || !d.IsText(column):
 	case n.ranges > 0:
 		return fmt.Sprintf("was read as text, but %s may be a number whose exponent has no letter; "+
 			"if so, write an E before it, and if not, add %s",
@@ -64,20 +56,7 @@ func (d draft) columnDoubt(column int) string {
 	return ""
 }
 
-func doubtYearInFirstRow(d draft) draft {
-	if d.Header || d.Count >= 0 || d.options.Header != nil || len(d.rows) < 2 || !d.holdsYears(d.rows[0]) ||
-		countIf(d.rows, d.holdsYears) == len(d.rows) {
-		return d
-	}
-	return d.withDoubt("line %d was read as a row, but its years may name the columns; if so, set `header`",
-		d.rows[0].Number)
-}
-
-func doubtMarks(d draft) draft {
-	if d.pointDoubt && d.Sep == ";" {
-		return d.withDoubt("points were read as decimal marks, but each may separate thousands; " +
-			"set `decimal` to \".\" or \",\"")
-	}
+func doubtComma(d draft) draft {
 	if d.Sep == "," && d.options.Sep == "" && d.options.Decimal == 0 && !d.hinted && !d.Header &&
 		countIf(d.rows, func(s sample) bool { return wholePair().Match(s.Text) }) == len(d.rows) {
 		return d.withDoubt("%s was read as two columns, but may be one with a decimal comma; "+

@@ -23,6 +23,7 @@ type Options struct {
 	Label        *bool
 	Missing      []string
 	Ragged       bool
+	Quote        *bool
 	LabelColumns []int
 	Text         []string
 }
@@ -100,7 +101,10 @@ func newDraft(head []Line, ended bool, o *Options) draft {
 	d.Table = Table{Sep: o.Sep, Decimal: '.', Count: -1, Comment: "#", Ragged: o.Ragged}
 	d.Missing = slices.Clone(o.Missing)
 	if o.Missing == nil {
-		d.Missing = []string{"NA", "N/A", "#N/A", "null"}
+		d.Missing = []string{"NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL"}
+	}
+	if d.strictQuotes = o.Quote != nil; d.strictQuotes && !*o.Quote {
+		d.quoting = literal
 	}
 	if o.Comment != nil {
 		d.Comment, d.strictComment = *o.Comment, true
@@ -127,7 +131,7 @@ func (d draft) result() Result {
 
 func (d draft) isSettled() bool {
 	switch {
-	case len(d.rows) == 0 || d.pointDoubt && d.Sep != ",":
+	case len(d.rows) == 0 || d.pointDoubt && d.Sep != "," || len(d.head) == 1 && d.head[0].more != nil:
 		return false
 	case len(d.rows) > 2:
 		return true

@@ -110,7 +110,7 @@ func (t *Table) endComment(line []byte) int {
 	}
 	quoted := false
 	for i := 1; i < len(line); i++ {
-		quoted = quoted != (line[i-1] == '"' && (t.Sep != Spaces || t.QuotedWords))
+		quoted = quoted != (line[i-1] == '"' && t.quotes() != literal)
 		if quoted || !isBlank(line[i-1]) || !bytes.HasPrefix(line[i:], mark) {
 			continue
 		}

@@ -121,8 +121,10 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case isRoundedID(s, v):
 		return 0, ErrorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, add %s",
 			fault.Quote(s), t.column(column), t.textOption(column))
-	case column < len(t.integers) && t.integers[column] && (codeLetter(s) == 'D' || isOverflowingCode(s, v)):
+	case column < len(t.integers) && t.integers[column] && (codeLetter(s) == 'D' || isCodeWithE(s) || isOverflowingCode(s, v)):
 		return 0, t.looksLikeCode(c, column)
+	case t.refusesPoints() && isDoubtfulPoint(s):
+		return 0, t.doubtfulPointError(c, column)
 	case single:
 		narrow, _ := floats.Token32(s, t.Decimal)
 		return float64(narrow), nil
@@ -147,8 +149,9 @@ func (t *Table) notANumber(c cell, column int) *LineError {
 }
 
 func (t *Table) looksLikeCode(c cell, column int) *LineError {
-	return ErrorAt(c.at, fault.Number, "%s looks like a code rather than a number with an exponent; "+
-		"give its exponent a sign, or if %s is text, add %s", fault.Quote(c.text), t.column(column), t.textOption(column))
+	return ErrorAt(c.at, fault.Number, "%s may be a code or a number with an exponent; if it is a number, "+
+		"give its exponent a sign or list the text columns in `label_columns`, and if %s is text, add %s",
+		fault.Quote(c.text), t.column(column), t.textOption(column))
 }
 
 // isOverflowingCode leaves out 1e999, which people write for infinity.

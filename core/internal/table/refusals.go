@@ -55,7 +55,7 @@ func checkSomeNumbers(d draft) error {
 	return d.head[d.first].Refuse("%s", noNumericColumn)
 }
 
-// checkCodes refuses a column of whole numbers with a cell such as 1D2, or one such as 881E590003 that overflows.
+// checkCodes refuses a column of whole numbers with a cell such as 1D2 or 12E3, or one that overflows.
 func checkCodes(d draft) error {
 	for column, n := range d.tallies {
 		if d.IsText(column) || d.fixed[column] || n.codesWithD+n.codesWithE == 0 {
@@ -63,8 +63,10 @@ func checkCodes(d draft) error {
 		}
 		s, found := d.firstWith(column, func(text []byte) bool {
 			v, _ := floats.Token64(text, '.')
-			return codeLetter(text) == 'D' && n.codesWithD > 0 && n.wholes+n.codesWithE == n.numbers ||
-				isOverflowingCode(text, v)
+			// A column that has only the likes of 100e6 was typed by someone who meant numbers.
+			isCode := codeLetter(text) == 'D' && n.codesWithD > 0 ||
+				isCodeWithE(text) && (n.wholes > 0 || bytes.IndexByte(text, 'E') > 0)
+			return isCode && n.wholes+n.codesWithE == n.numbers || isOverflowingCode(text, v)
 		})
 		if found {
 			return s.Place(d.looksLikeCode(s.cells[column], column))
@@ -166,23 +168,43 @@ func checkSpaceInNumber(d draft) error {
 		"the space in %s may separate columns or thousands; set `sep` to a space or a tab", fault.Quote(c.text)))
 }
 
-// checkNumericHeader refuses a first row such as "name,2019,2020" or "0,1,2"
-// above rows that are mostly unlike it, since it reads as well as a header.
+// checkNumericHeader refuses a first row such as "name,2019" or "0,1,2" above rows that are mostly unlike it, since it
+// reads as well as a header.
 func checkNumericHeader(d draft) error {
 	if d.Header || d.Count >= 0 || d.options.Header != nil || len(d.rows) < 2 {
 		return nil
 	}
 	first, rest := d.rows[0], d.rows[1:]
 	isRare := func(holds func(sample) bool) bool { return holds(first) && 2*countIf(rest, holds) < len(rest) }
-	years := d.holdsYears(first) && (isRare(d.holdsYears) || isRare(d.holdsSteps)) &&
-		(d.Width() > 1 || d.IsText(0) && d.allFractional(rest))
-	numbered := d.Sep != Spaces && len(first.cells) > 2 && countsFromZero(first.cells) && d.allFractional(rest)
-	stepped := d.Sep != Spaces && len(rest) >= minUnlikeRows && d.holdsSteps(first) && d.allFractional(rest)
-	if !years && !numbered && !stepped {
+	years := d.holdsYears(first) && (3*countIf(rest, d.holdsYears) < 2*len(rest) || isRare(d.holdsSteps))
+	// Three small whole numbers often rise evenly by chance.
+	stepped := len(rest) >= minUnlikeRows && d.holdsSteps(first) && (d.allFractional(rest) ||
+		isRare(d.holdsSteps) && (d.Width() > 3 || len(first.cells[len(first.cells)-1].text) > 2))
+	if !years && (d.Sep == Spaces || !stepped && !d.mayBeNumberedByPandas(first, rest)) {
 		return nil
 	}
 	return first.Refuse("%s may be a row or the names of the columns; set `header` to say which",
 		fault.Quote(first.Text))
+}
+
+// mayBeNumberedByPandas recognises "0,1,2", which it writes for columns without names, unless the rows go on in that way.
+func (d draft) mayBeNumberedByPandas(first sample, rest []sample) bool {
+	names := first.cells
+	if d.IsText(0) && len(names) > 3 {
+		names = names[1:]
+	}
+	if len(names) < 2 || !countsFromZero(names) {
+		return false
+	}
+	if len(names) > 2 {
+		return !d.holdsSteps(rest[0])
+	}
+	// Many curves and lists of edges begin at 0,1.
+	leads := make([]float64, len(d.rows))
+	for i, s := range d.rows {
+		leads[i], _ = floats.Token64(s.cells[0].text, '.')
+	}
+	return !slices.IsSorted(leads) && !slices.Contains(leads[1:], 0)
 }
 
 // checkLoneText refuses a tiny file in which a single cell makes a column text, since too few rows remain to

@@ -3,7 +3,6 @@ package table
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
@@ -28,7 +27,25 @@ func findSeparator(d draft) draft {
 	if d.Sep != "" {
 		return d.cutAt(d.Sep)
 	}
+	// The lines of a quoted cell would spoil a vote.
+	if slices.ContainsFunc(d.source, func(l Line) bool { return bytes.Count(l.Text, []byte(`"`))%2 == 1 }) {
+		for _, sep := range delimiters {
+			if rival := d.cutAt(sep); rival.withJoinedLines().isWellFormed(2) {
+				return rival
+			}
+		}
+	}
 	return chooseSeparator(d)
+}
+
+// isWellFormed reports whether the head is as RFC 4180 has it, with at least so many cells in each line.
+func (d draft) isWellFormed(cells int) bool {
+	if !d.ended {
+		d.unfinished = nil
+	}
+	filled := slices.DeleteFunc(slices.Clone(d.head), func(s sample) bool { return len(s.Text) == 0 })
+	return len(filled) > 0 && len(filled[0].cells) >= cells && d.flaws() == 0 &&
+		!slices.ContainsFunc(filled, func(s sample) bool { return len(s.cells) != len(filled[0].cells) })
 }
 
 func (d draft) mentions(text string) bool {
@@ -155,7 +172,7 @@ func findTabComments(d draft) draft {
 }
 
 func findQuotedWords(d draft) draft {
-	if d.Sep != Spaces || !d.showsQuotedWords() {
+	if d.Sep != Spaces || d.quoting == literal || !d.strictQuotes && !d.showsQuotedWords() {
 		return d
 	}
 	d.QuotedWords = true
@@ -167,11 +184,11 @@ func (d draft) showsQuotedWords() bool {
 	if !d.mentions(`"`) {
 		return false
 	}
-	quoting := Table{Sep: Spaces, QuotedWords: true}
+	withQuotes := Table{Sep: Spaces, QuotedWords: true}
 	var filled, quoted int
 	for _, rec := range d.head[d.first:] {
-		cells, bad := quoting.split(rec.Text)
-		n := countIf(cells, func(c cell) bool { return c.quoted })
+		cells, bad := withQuotes.split(rec.Text)
+		n := countIf(cells, isQuoted)
 		if bad == nil && n > 0 && n == len(cells) {
 			return true
 		}
@@ -200,40 +217,4 @@ func (d draft) hasCommaHeader() bool {
 func (d draft) beginsWithPair(votes int) bool {
 	return len(d.rows) > 0 && d.options.Decimal != ',' && wholePair().Match(d.head[d.first].Text) &&
 		!isGrouped(d.head[d.first].Text, '.') && (d.Ragged || 2*votes >= len(d.rows))
-}
-
-func joinQuotedLines(d draft) (draft, error) {
-	d = d.withJoinedLines()
-	if len(d.rows) == 0 {
-		return d, d.openQuote
-	}
-	return d, nil
-}
-
-// withJoinedLines makes one sample of the lines that a quoted cell spans.
-func (d draft) withJoinedLines() draft {
-	head, at := slices.Clone(d.head[:d.first]), d.first
-	next := func() (Line, error) {
-		if at == len(d.source) {
-			return Line{}, io.EOF
-		}
-		at++
-		return d.source[at-1], nil
-	}
-	for at < len(d.source) {
-		start := at
-		at++
-		joined, err := d.Join(d.head[start].Line, &d.options.Lines, next)
-		if err != nil {
-			d.unfinished, d.openQuote = d.source[start:], err
-			break
-		}
-		if joined.more == nil {
-			head = append(head, d.head[start])
-		} else {
-			head = append(head, d.cut(joined))
-		}
-	}
-	d.head = head
-	return d.from(d.first)
 }

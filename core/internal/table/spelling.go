@@ -126,6 +126,9 @@ func codeLetter(s []byte) byte {
 	return s[at] &^ 0x20
 }
 
+// isCodeWithE recognises 12E3. A number's exponent follows one digit, or a point, or has a sign.
+func isCodeWithE(s []byte) bool { return codeLetter(s) == 'E' && isDigit(s[1]) }
+
 // isID reports whether s has both a letter and a digit, as a ticket or a part number does.
 func isID(s []byte) bool {
 	return slices.ContainsFunc(s, isDigit) && slices.ContainsFunc(s, func(b byte) bool { return (b|0x20)-'a' < 26 })

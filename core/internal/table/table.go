@@ -20,6 +20,12 @@ type Table struct {
 	Grouping    bool // numbers may have thousands separators
 	TrailingSep bool // rows end with a separator
 
+	quoting      quoting
+	strictQuotes bool   // `quote` was set, so no quote is taken for a stray one
+	usualCells   int    // the commonest count of cells in a line of the head
+	newline      string // the line end between rows, if it is read as LF inside a cell too
+	keepsBlanks  bool   // a cell is exact text
+
 	header        []string // the cells of the header
 	headerLine    string   // as it is written, unless it is only numbers
 	above         []string // the titles and the line of units

@@ -11,11 +11,12 @@ const (
 	unitSymbol = `(` + unitPrefix + `(m|g|s|A|K|mol|Hz|N|Pa|J|W|Wh|Ah|V|F|T|S|C|H|M|L|l|eV|bar|rad|B|Ω|[Oo]hms?)|` +
 		`(?i:°[cf]?|deg(rees?)?[ _]?[cfk]?|celsius|kelvin|%|percent|pct|pp[mbt]v?|db[am]?|rpm|psi|atm|psu|ntu|lux|` +
 		`h|hrs?|mins?|m?secs?|seconds|minutes|hours|d|days|yrs?|years|ft|in|mi|mph|kph|knots|lbs?|oz|t|mmhg|kcal|` +
-		`met(er|re)s|volts?|amps?|watts?|bytes|usd|eur|gbp|[$€£]))(\^?-?\d|[²³])?`
+		`met(er|re)s|volts?|amps?|watts?|bytes|pcs|counts?|usd|eur|gbp|[$€£]))(\^?-?\d|[²³])?`
 )
 
 var (
 	knownUnit     = lazy.Regexp(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
+	sentence      = lazy.Regexp(`^\s*\p{Lu}\S*\s+\p{Ll}{2}`)
 	bracketedUnit = lazy.Regexp(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
 )
 
@@ -25,7 +26,7 @@ func findUnits(d draft) draft {
 		len(d.rows[0].cells) == len(d.Text) {
 		return d // there is no room for both names and units
 	}
-	at := slices.IndexFunc(d.head[d.first:], func(s sample) bool { return s.numeric && d.Fits(s.Text) }) + d.first - 1
+	at := slices.IndexFunc(d.head[d.first:], d.isFullRow) + d.first - 1
 	if d.Count >= 0 || at <= d.first || d.options.Header != nil && !*d.options.Header {
 		return d
 	}
@@ -48,14 +49,23 @@ func findUnits(d draft) draft {
 		}
 	}
 	// Between spaces a title is often as wide as the table, and "t m" below it is then the header.
-	if known <= unknown || d.Sep == Spaces && long == 0 {
+	mayBeHeader := d.Sep == Spaces && long == 0
+	if known < max(unknown, 1) || known == unknown && d.Width() == len(d.Text) ||
+		mayBeHeader && sentence().Match(names.Text) {
 		return d
 	}
-	if unknown > 0 {
+	if unknown > 0 || mayBeHeader {
 		d = d.withDoubt("line %d was taken for units; if it is the header, set `skip` to %d",
 			units.Number, units.Number-1)
 	}
 	d.Units, d.above = texts(units.cells[:len(d.Text)]), append(slices.Clip(d.above), string(units.Text))
 	d.head = slices.Concat(d.head[:at], d.head[at+1:])
 	return d.from(d.first)
+}
+
+// isFullRow reports whether a line is a row under either decimal mark, since that is not yet known.
+func (d draft) isFullRow(s sample) bool {
+	other := d.Table
+	other.Decimal, other.Grouping, d.Grouping = ',', true, true
+	return s.numeric && (d.Fits(s.Text) || other.Fits(s.Text))
 }

@@ -65,10 +65,9 @@ func textOf(line []byte) string { return unsafe.String(unsafe.SliceData(line), l
 
 // IsTooWide reports whether a line has more than MaxCells.
 func (t *Table) IsTooWide(line []byte) bool {
-	if t.Sep == Spaces && !t.QuotedWords {
-		return len(line) >= MaxCells && countCells(textOf(line), Spaces, false, "") > MaxCells
-	}
-	return IsTooWide(textOf(line), t.Sep)
+	// Stray quotes are not trusted to hide separators.
+	quoting := t.quotes() != literal && t.Sep != "\t"
+	return len(line) >= MaxCells && countCells(textOf(line), t.Sep, quoting, "") > MaxCells
 }
 
 // CheckWidth refuses a line that IsTooWide.

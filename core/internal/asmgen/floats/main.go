@@ -264,7 +264,7 @@ func (k *kernel) long() {
 	Label("mantissa")
 	VPXOR(at(stop, -32), k.zeros, text)
 	VPCMPEQB(k.mark, text, match)
-	following("whole")
+	following("undotted")
 	DECQ(length)
 	JZ(done)
 	SUBQ(t, exponent)
@@ -289,6 +289,14 @@ func (k *kernel) long() {
 		SHRQ(Imm(32), stop)
 	}
 	k.round(mantissa, exponent)
+
+	// A field such as 12E3 may be a code, which is for Go to judge.
+	Label("undotted")
+	CMPQ(stop, k.end)
+	JE(LabelRef("whole"))
+	CMPB(at(stop, 1), Imm('0'))
+	JB(LabelRef("whole"))
+	JMP(done)
 
 	Label("exponent")
 	following("mantissa")
