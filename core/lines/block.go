@@ -12,7 +12,8 @@ const BlockMargin = 64
 // Block is a run of whole records that has been cut from a Reader, so that another goroutine can work on it.
 // The zero value is ready for NextBlock, and keeps its memory from one to the next.
 type Block struct {
-	// Padded is the text with BlockMargin bytes on each side. The last record may lack its end.
+	// Padded is the text with BlockMargin bytes on each side. The last record may lack its end. Unless a
+	// delimiter is set, the first margin ends with the line end that came before the text.
 	Padded []byte
 	// Line is the number of the first record, or 0 in a shard.
 	Line int
@@ -31,9 +32,13 @@ func (b *Block) Reader() *Reader {
 	return &r
 }
 
+// PaddedIndex tells where in Block.Padded the last record of that block's Reader begins.
+func (r *Reader) PaddedIndex() int { return BlockMargin + r.start }
+
 // NextBlock takes as many whole records as have arrived, at least one. It fails as Next does.
 func (r *Reader) NextBlock(into *Block) error {
-	if _, err := r.Next(); err != nil {
+	before, _, err := r.NextWithBreak()
+	if err != nil {
 		return err
 	}
 	from := r.start
@@ -51,6 +56,9 @@ func (r *Reader) NextBlock(into *Block) error {
 	var margin [BlockMargin]byte
 	padded := slices.Grow(into.Padded[:0], r.next-from+2*BlockMargin)
 	into.Padded = append(append(append(padded, margin[:]...), r.buf[from:r.next]...), margin[:]...)
+	if len(r.delimiter) == 0 {
+		copy(into.Padded[BlockMargin-len(before):], before)
+	}
 	return nil
 }
 
@@ -60,17 +68,16 @@ func (r *Reader) skipWholeRecords() {
 	if len(r.delimiter) == 0 && !r.afterCR && len(rest) <= r.maxLine && bytes.IndexByte(rest, '\r') < 0 {
 		r.line += bytes.Count(rest, []byte{'\n'})
 		r.next += bytes.LastIndexByte(rest, '\n') + 1
+		r.start, r.length = r.next-1, 0 // NextWithBreak needs only the end of the last record
 		return
 	}
 	for {
+		next, afterCR := r.next, r.afterCR
 		end, after := r.findEnd()
-		if end < 0 {
+		if end < 0 || end-r.next > r.maxLine { // left for Next to finish or refuse
+			r.next, r.afterCR = next, afterCR
 			return
 		}
-		if end-r.next > r.maxLine { // left for Next to refuse
-			r.afterCR = false
-			return
-		}
-		r.line, r.next = r.line+1, after
+		r.line, r.start, r.length, r.next = r.line+1, r.next, end-r.next, after
 	}
 }

@@ -23,6 +23,10 @@ func useCores(t *testing.T, n int) {
 	t.Cleanup(func() { runtime.GOMAXPROCS(before) })
 }
 
+type readFunc func([]byte) (int, error)
+
+func (f readFunc) Read(p []byte) (int, error) { return f(p) }
+
 // longRows is enough for several batches.
 const longRows = 12000
 
@@ -50,7 +54,7 @@ func TestAheadAgreesWithOneCore(t *testing.T) {
 		"narrow":     {data: table, options: Options{Bits: 32, Ragged: true}},
 		"shard":      {data: table, options: Options{Lines: lines.Options{Range: &lines.Range{Start: 999, Stop: -1}}}},
 		"odd rows":   {data: table + "\n# note\n\"a\nb\",1,NA,\n" + table},
-		"huge row":   {data: table + strings.Repeat("a", hugeWeight) + ",1,2,3\n" + table},
+		"huge row":   {data: table + strings.Repeat("a", 4<<20) + ",1,2,3\n" + table},
 		"gzip":       {data: packed.String()},
 		"cut gzip":   {data: packed.String()[:packed.Len()-99], fails: true},
 		"bad number": {data: table + "é,1,x,3\n" + table, fails: true},
@@ -111,13 +115,14 @@ func TestAheadIsBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		src := strings.NewReader(table)
 		r, _ := NewReader(src, Options{})
-		if skipRows(t, r, 1); r.ahead.shared != nil {
-			t.Error("one row started a worker")
+		skipRows(t, r, 1)
+		if synctest.Wait(); len(table)-src.Len() > 64<<10 {
+			t.Errorf("one row took %d bytes", len(table)-src.Len())
 		}
 		skipRows(t, r, longRows)
 		synctest.Wait()
-		if read := len(table) - src.Len(); r.ahead.shared == nil || read > len(table)/4 {
-			t.Errorf("read %d of %d bytes, with the queue %p", read, len(table), r.ahead.shared)
+		if read := len(table) - src.Len(); read < len(longTable(longRows))+128<<10 || read > len(table)/4 {
+			t.Errorf("read %d of %d bytes", read, len(table))
 		}
 	}) // dropped without Close
 }

@@ -1,29 +1,24 @@
 package rows
 
 import (
+	"fmt"
+	"reflect"
 	"slices"
 
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/internal/table"
 )
 
-// rowFormat is a layout with all else that reading a row depends on.
+// rowFormat is a layout with all else that reading a row depends on. It never changes, so any goroutine may use it.
 type rowFormat struct {
 	table.Table
-	single   bool // 32-bit values
 	firstRow int
 	skipped  []int
-}
 
-func (t *rowFormat) isText(column int) bool { return t.IsText(column) }
-
-// parse is the slow path for reading a row, and the only one that reports errors.
-func (t *rowFormat) parse(line []byte) (row Row, bad *table.LineError) {
-	if t.single {
-		row.Labels, row.Values.F32, bad = table.Read[float32](&t.Table, line)
-	} else {
-		row.Labels, row.Values.F64, bad = table.Read[float64](&t.Table, line)
-	}
-	return row, bad
+	scans, spaced bool
+	syntax        number.Syntax
+	runs          []int // how many numbers stand before each text column
+	width         int   // numbers in all
 }
 
 // describe gives the layout as callers see it, in memory of its own.
@@ -53,4 +48,39 @@ func (o *Options) forLayout() table.Options {
 		Label: o.Label, Missing: o.Missing, Ragged: o.Ragged, LabelColumns: o.LabelColumns, Text: o.Text,
 		Quote: o.Quote,
 	}
+}
+
+// Infer implements table.Format.
+func (p *parser) Infer(head []table.Line, ended bool) (table.Result, error) {
+	return table.Infer(head, ended, p.options.forLayout())
+}
+
+// Expects implements table.Format.
+func (p *parser) Expects(line []byte) bool {
+	return p.format.Ignores(line) || p.format.Fits(line) && !p.format.HasDoubtfulPoint(line)
+}
+
+// Adopt implements table.Format.
+func (p *parser) Adopt(found *table.Result, given []table.Line) error {
+	revised := &rowFormat{Table: found.Table, firstRow: found.FirstRow, skipped: found.Skipped}
+	revised.prepareScan(p.options.Lines.Delimiter)
+	if early := p.format; early != nil {
+		was, is := early.describe(), revised.describe()
+		was.Decimal = is.Decimal // the values show whether it matters
+		sameColumns := reflect.DeepEqual(was, is) && early.firstRow == revised.firstRow
+		for _, line := range given {
+			if line.Number >= early.firstRow && (!sameColumns || early.reading(line) != revised.reading(line)) {
+				return line.Refuse("this row was read while the input paused, but later lines show another layout; " +
+					"read it from a file, or set `sep`, `decimal`, `header` and `text` to suit it")
+			}
+		}
+	}
+	p.format, p.doubts = revised, found.Doubts
+	return nil
+}
+
+// reading formats the result of parsing a line, so that results can be compared even if they hold NaN.
+func (t *rowFormat) reading(line table.Line) string {
+	labels, values, bad := table.Read[float64](&t.Table, line.Text)
+	return fmt.Sprint(t.Ignores(line.Text), bad == nil, labels, values)
 }

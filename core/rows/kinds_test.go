@@ -9,6 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/sennit/sennit/core/internal/table"
 )
 
 const wide = " 0.5 0.5 0.5 0.5 0.5 0.5 0.5 0.5"
@@ -148,7 +150,7 @@ func TestEvenGuessesPastTheHead(t *testing.T) {
 	for last, want := range map[string]string{
 		"b;7;12E3": "`text` v", "b;7;1.234": "`decimal`", "b;7;1.5": "", "b;7;1e5": "", "b;7;12E+3": "",
 	} {
-		data := "k;u;v\n" + strings.Repeat("a;1;2\n", 2*headLines) + last + strings.Repeat("\na;1;2", 50)
+		data := "k;u;v\n" + strings.Repeat("a;1;2\n", 2*table.HeadLines) + last + strings.Repeat("\na;1;2", 50)
 		_, e := readAll(data, Options{})
 		r, _ := NewReader(strings.NewReader(data), Options{})
 		err := r.Batches(func(*Batch) error { return nil })
@@ -198,7 +200,7 @@ func TestTextAndUnits(t *testing.T) {
 func TestFootersAndJoinsInBatches(t *testing.T) {
 	random := rand.New(rand.NewSource(4))
 	for range 60 {
-		body := func() string { return strings.Repeat("a,1,2\n", headLines+random.Intn(500)) }
+		body := func() string { return strings.Repeat("a,1,2\n", table.HeadLines+random.Intn(500)) }
 		notes := strings.Repeat("These are notes on the figures above\n", 1+random.Intn(150))
 		end := oneOf(random, "\n"+notes, notes, "\n"+notes+body(), "\n"+body()+notes, "Source: us",
 			"\nSource: us,,\n"+notes, "\nNote: a,1,2\n"+body()+"Source: us")

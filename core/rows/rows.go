@@ -3,12 +3,11 @@
 package rows
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/cpu"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -63,55 +62,25 @@ type Layout struct {
 
 // Reader delivers the rows of one table. It reads nothing until first asked.
 type Reader struct {
-	parser
-	gate  gate
-	_     cpu.CacheLinePad // the worker and the caller each write for every row
-	ahead lookahead
-	err   error
-}
-
-// parser reads rows one after another, on whichever goroutine has it.
-type parser struct {
-	src       io.Reader
-	options   Options
-	lines     *lines.Reader
-	table     *rowFormat
-	layoutErr error
-	held      []table.Line // of the head, not yet delivered
-	afterHeld error        // what ended the head, if not its size
-	delivered int
-	live      bool // the source cannot seek, so a read may wait for ever
-	scanner   scanner
-	// inBlock says that lines ends before the input does. moreLines, if set, then gives the next block.
-	inBlock   bool
-	moreLines func() (*lines.Reader, error)
-	pending   chan readResult // a read that the head did not wait for
-	partial   *head           // the head so far, while a pipe has yet to complete it
-	start     *fileStart
-	doubts    *doubtList
-	gapBefore int // which row, from 1, would follow the last blank line
+	parser   parser
+	pipeline *table.Pipeline[Batch]
+	rows     []Row // of the last batch, not yet given
+	begun    bool  // rows have been asked for
+	err      error
 }
 
 // NewReader returns a reader of src, which it never closes. For a shard, src
 // must be an io.Seeker; one that cannot seek is taken for a pipe. The head of a
 // pipe, and any input that proves long, is read on another goroutine, also between
 // calls, so leave src alone until Close.
-func NewReader(src io.Reader, o Options) (*Reader, error) {
+func NewReader(src io.Reader, o Options) (_ *Reader, err error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
-	whole := o.Lines
-	whole.Range = nil
-	if _, seeks := src.(io.Seeker); !seeks && o.Lines.Range != nil {
-		return nil, fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
-	}
-	r := &Reader{gate: gate{src: src}}
-	start := &fileStart{gate: &r.gate}
-	source, err := lines.NewReader(start, whole)
-	if err != nil {
+	r := &Reader{parser: parser{options: o, finish: (*Batch).makeRows}}
+	if r.pipeline, err = table.NewPipeline(src, o.Lines, o.Skip, &r.parser); err != nil {
 		return nil, err
 	}
-	r.parser = parser{src: &r.gate, options: o, lines: source, start: start, doubts: new(doubtList)}
 	return r, nil
 }
 
@@ -138,101 +107,72 @@ func (o *Options) check() error {
 
 // Layout returns the layout, reading the head of the file if need be.
 func (r *Reader) Layout() (Layout, error) {
-	if err := r.prepare(); err != nil {
+	if err := r.pipeline.Start(); err != nil {
 		return Layout{}, err
+	} else if r.parser.format == nil {
+		return Layout{}, fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
 	}
-	l := r.table.describe()
-	l.Doubts = r.doubts.all()
+	l := r.parser.format.describe()
+	l.Doubts = slices.Clone(r.parser.doubts)
 	return l, nil
 }
 
 // Next returns the next row, or io.EOF. An error comes after all the good rows
 // before it, and every later call repeats it.
-func (r *Reader) Next() (Row, error) {
-	if r.err != nil {
-		return Row{}, r.err
+func (r *Reader) Next() (row Row, err error) {
+	for len(r.rows) == 0 {
+		b, err := r.nextBatch()
+		if err != nil {
+			return Row{}, err
+		}
+		r.rows = b.rows[:b.Rows]
 	}
-	var row Row
-	if r.err = r.nextAhead(&row); r.err != nil {
-		return Row{}, r.err
-	}
+	row, r.rows[0] = r.rows[0], Row{}
+	r.rows = r.rows[1:]
 	return row, nil
+}
+
+// Batches gives all the rows to use, in order and one batch at a time. It parses on every core, and gives the same
+// rows and the same error as Next. Call it in place of Next.
+func (r *Reader) Batches(use func(*Batch) error) error { return r.batches(func(*Batch) {}, use) }
+
+// batches calls finish for each batch before its turn, on several goroutines at once. Such a batch may be dropped.
+func (r *Reader) batches(finish func(*Batch), use func(*Batch) error) error {
+	if r.parser.options.Ragged {
+		return fault.New(fault.Argument, "all rows must have one width for this; leave out `ragged`")
+	} else if r.begun {
+		return fault.New(fault.Argument, "the rows have been read already")
+	}
+	r.parser.finish, r.pipeline.EveryCore = finish, true
+	defer func() { r.err = io.EOF }()
+	for {
+		b, err := r.nextBatch()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil && b.Rows > 0 {
+			err = use(b)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (r *Reader) nextBatch() (b *Batch, err error) {
+	if r.begun = true; r.err != nil {
+		return nil, r.err
+	}
+	if b, err = r.pipeline.Next(); err != nil {
+		r.err = r.parser.checkEnd(err)
+		return nil, r.err
+	}
+	r.err = r.parser.accept(b)
+	return b, nil
 }
 
 // Close stops reading and releases the buffers. It does not wait out a read that
 // is blocked, but no other follows. Next then returns io.EOF.
 func (r *Reader) Close() {
-	r.gate.closed.Store(true)
-	r.stopAhead()
-	if r.err == nil {
-		r.err = io.EOF
-	}
-	if r.table == nil && r.layoutErr == nil {
-		r.layoutErr = fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
-	}
-}
-
-func (r *parser) release() {
-	r.closeLines()
-	r.held, r.partial, r.scanner = nil, nil, scanner{}
-}
-
-// next reads one row, or leaves row in any state and gives an error.
-func (r *parser) next(row *Row) error {
-	if err := r.prepare(); err != nil {
-		return err
-	}
-	for {
-		var rec table.Line
-		var err error
-		scanned := false
-		if len(r.held) > 0 || r.afterHeld != nil || r.pending != nil {
-			rec, err = r.record()
-			scanned = err == nil && r.scanner.scan(r.table, rec.Text, row)
-		} else if rec.Text, err = r.lines.Next(); err == nil {
-			rec.Number, scanned = r.lines.Line(), r.scanner.scan(r.table, rec.Text, row)
-			if !scanned || r.delivered == r.table.Count { // only an error needs the mark
-				rec.Mark = r.lines.Mark()
-			}
-		}
-		if err != nil {
-			return r.finishLines(err)
-		}
-		if !scanned {
-			if rec, err = r.completeRow(rec); err != nil {
-				return err
-			}
-			isRow, err := r.parseUnusual(rec, row)
-			if err != nil {
-				return err
-			}
-			if !isRow {
-				continue
-			}
-		}
-		if !r.inBlock && !r.accepts(1) {
-			return rec.Place(table.ErrorAt(0, fault.Format,
-				"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", r.table.Count))
-		}
-		r.delivered++
-		row.Line = rec.Number
-		return nil
-	}
-}
-
-func (r *parser) finishLines(err error) error {
-	if r.inBlock || r.moreLines != nil {
-		return err
-	}
-	return r.finish(err)
-}
-
-func (r *parser) finish(err error) error {
-	if !errors.Is(err, io.EOF) || r.options.Lines.Range != nil || r.delivered >= r.table.Count {
-		return err
-	}
-	e := fault.New(fault.Format, "the first line promises %d rows, but the file ends after %d; "+
-		"it may be cut off: fetch it again, or set `skip` to 1", r.table.Count, r.delivered)
-	e.Path, e.Line = r.options.Lines.Path, r.lines.Line()
-	return e
+	r.pipeline.Close()
+	r.rows, r.begun, r.err = nil, true, cmp.Or(r.err, io.EOF)
 }

@@ -9,6 +9,7 @@ import (
 	"math/rand"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -331,12 +332,12 @@ func TestSurprisesAfterTheHead(t *testing.T) {
 		{"a;1 234;1\n", "b;1,234;1", "`decimal`"},
 		{"a;1\n", "\"b" + strings.Repeat("\n", 2*table.MaxRowLines), "still open"},
 	} {
-		rows, e := readAll(strings.Repeat(c.row, headLines)+c.last, Options{})
-		if len(rows) != headLines || e == nil || e.Line != headLines+1 || !strings.Contains(e.Message, c.want) {
+		rows, e := readAll(strings.Repeat(c.row, table.HeadLines)+c.last, Options{})
+		if len(rows) != table.HeadLines || e == nil || e.Line != table.HeadLines+1 || !strings.Contains(e.Message, c.want) {
 			t.Errorf("%q: got %d rows, %v", c.row, len(rows), e)
 		}
 	}
-	rows, e := readAll(strings.Repeat("a;1\n", headLines-1)+"\"b\nc\";2", Options{})
+	rows, e := readAll(strings.Repeat("a;1\n", table.HeadLines-1)+"\"b\nc\";2", Options{})
 	if got := show(rows[len(rows)-1:], e); got != "b\nc[2]" {
 		t.Errorf("a cell across the end of the head: got %q", got)
 	}
@@ -348,7 +349,7 @@ func TestScanAgreesWithParse(t *testing.T) {
 		"1e30", "-inf", "0.12345678901234567"}
 	accepted := 0
 	for range 300000 {
-		tb := &rowFormat{single: random.Intn(2) == 0, Table: table.Table{
+		tb := &rowFormat{Table: table.Table{
 			Sep: string(" \t,;"[random.Intn(4)]), Decimal: ".,"[random.Intn(2)], Comment: "#",
 			Text: []bool{random.Intn(2) == 0, random.Intn(4) == 0}, Missing: []string{"NA"},
 			Ragged: random.Intn(2) == 0, Grouping: random.Intn(2) == 0,
@@ -361,17 +362,30 @@ func TestScanAgreesWithParse(t *testing.T) {
 		if random.Intn(3) == 0 {
 			tb.Text = append(tb.Text, false, random.Intn(3) == 0)[:1+random.Intn(4)]
 		}
-		var fast Row
-		if new(scanner).scan(tb, line, &fast) {
+		tb.prepareScan("")
+		margin := []byte(strings.Repeat("1\n", oneOf(random, 0, 40)))
+		f := fields{text: slices.Concat(margin, line, bytes.TrimPrefix(margin, []byte("1"))), at: len(margin)}
+		f.end = f.at + len(line)
+		if oneOf(random, checkScan[float32], checkScan[float64])(t, tb, f) {
 			accepted++
-			if plain, bad := tb.parse(line); bad != nil || tb.Ignores(line) || fmt.Sprint(fast) != fmt.Sprint(plain) {
-				t.Fatalf("%q in %+v: scanned %v, parsed %v", line, tb, fast, plain)
-			}
 		}
 	}
 	if accepted < 1000 {
 		t.Errorf("only %d lines took the fast path", accepted)
 	}
+}
+
+func checkScan[T float32 | float64](t *testing.T, tb *rowFormat, f fields) (accepted bool) {
+	line := f.text[f.at:f.end]
+	values, labels, accepted := scan[T](tb, &f, nil, nil)
+	if accepted {
+		plainLabels, plain, bad := table.Read[T](&tb.Table, line)
+		got, want := fmt.Sprintf("%q %v", labels, values), fmt.Sprintf("%q %v", plainLabels, plain)
+		if bad != nil || tb.Ignores(line) || got != want {
+			t.Fatalf("%q in %+v: scanned %s, parsed %s", line, tb, got, want)
+		}
+	}
+	return accepted
 }
 
 func FuzzReader(f *testing.F) {

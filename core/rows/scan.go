@@ -1,80 +1,41 @@
 package rows
 
 import (
+	"bytes"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/internal/table"
 )
 
-// scanner is the hot loop: it finds fields and parses numbers in one pass, and
-// declines any line that is unusual, for table.parse to read.
-type scanner struct {
-	checked, usable bool
-	spaced          bool
-	syntax          number.Syntax
-	runs            []int // how many numbers stand before each text column
-	width           int   // numbers in all
-	padded          []byte
-	wide            slab[float64]
-	narrow          slab[float32]
-	labels          slab[string]
-	labelText       slab[byte]
-}
-
-// slabBytes is the size of the allocation that small rows share. Keeping one row alive therefore keeps at most
-// that much for its labels, and as much for its values.
-const slabBytes = 512
-
-// slab saves narrow rows an allocation each.
-type slab[T any] []T
-
-// room gives at least n unused elements, and take claims the first n of them.
-func (s *slab[T]) room(n int) []T {
-	if len(*s) < n {
-		var element T
-		size := slabBytes / int(unsafe.Sizeof(element))
-		*s = make([]T, max(n, size-size%n))
-	}
-	return *s
-}
-
-func (s *slab[T]) take(n int) []T {
-	taken := s.room(n)[:n:n]
-	*s = (*s)[n:]
-	if len(*s) == 0 {
-		*s = nil // an empty slice would keep a wide row alive
-	}
-	return taken
-}
-
-// prepare takes the line ends that may follow a row where it lies. They stop the vector loop as a separator does.
-func (s *scanner) prepare(t *rowFormat, lineEnds string) {
-	s.checked, s.usable = true, scannable(t)
-	if !s.usable {
-		return
-	}
-	separators := t.Sep
-	s.spaced = t.Sep == table.Spaces
-	if s.spaced {
-		separators = " \t"
-	}
-	s.syntax = number.NewSyntax(separators+lineEnds, s.spaced, t.CertainDecimal())
-	s.syntax.StopAtIDs = true
+// prepareScan sets up the fast path. Line ends stop its vector loop as a separator does, unless a row may hold them.
+func (t *rowFormat) prepareScan(delimiter string) {
 	run := 0
 	for _, text := range t.Text {
 		if text {
-			s.runs, run = append(s.runs, run), 0
+			t.runs, run = append(t.runs, run), 0
 		} else {
 			run++
-			s.width++
 		}
 	}
-	s.usable = s.width > 0
+	t.width = t.Width()
+	if t.scans = t.width > 0 && scannable(t); !t.scans {
+		return
+	}
+	separators := t.Sep
+	if t.spaced = t.Sep == table.Spaces; t.spaced {
+		separators = " \t"
+	}
+	if delimiter == "" {
+		separators += "\r\n"
+	}
+	t.syntax = number.NewSyntax(separators, t.spaced, t.CertainDecimal())
+	t.syntax.StopAtIDs = true
 }
 
 // scannable is false where a number could swallow a separator or stand for a missing value.
@@ -86,107 +47,65 @@ func scannable(t *rowFormat) bool {
 		})
 }
 
-// Lines between these lengths are copied to where the vector loop has room on both sides.
-const minPadded, maxPadded = 8, 32 << 10
-
-// scan sets the labels and values of row, if it reports true.
-func (s *scanner) scan(t *rowFormat, line []byte, row *Row) (ok bool) {
-	if !s.checked {
-		s.prepare(t, "")
-	}
-	if !s.usable || len(line) == 0 || s.declines(t, line) || t.Ragged && t.IsTooWide(line) {
-		return false
-	}
-	var f fields // a literal would be built elsewhere and copied, which stalls
-	f.text, f.end, f.sep, f.spaced = line, len(line), t.Sep[0], s.spaced
-	if minPadded <= len(line) && len(line) <= maxPadded {
-		f.at, f.end = number.MarginBefore, number.MarginBefore+len(line)
-		if len(s.padded) < f.end+number.MarginAfter {
-			s.padded = make([]byte, 2*f.end+number.MarginAfter)
-		}
-		f.text = s.padded
-		copy(f.text[f.at:], line)
-		f.text[f.end] = f.sep
-	}
-	row.Labels = nil
-	if len(s.runs) > 0 {
-		row.Labels = s.labels.take(len(s.runs))
-	}
-	if t.single {
-		row.Values.F32, ok = scanFields(s, &s.narrow, &f, t, row.Labels)
-	} else {
-		row.Values.F64, ok = scanFields(s, &s.wide, &f, t, row.Labels)
-	}
-	if shared := row.Labels; slices.ContainsFunc(shared, func(label string) bool { return len(label) > slabBytes/16 }) {
-		row.Labels = slices.Clone(shared)
-		clear(shared) // or its neighbours would keep a long label alive
-	}
-	return ok
-}
-
-// declines reports whether a line's start suggests that it is not a row.
-func (s *scanner) declines(t *rowFormat, line []byte) bool {
-	return t.MayNotBeRow(line)
-}
-
-// fields is what is left of a line: text[at:end], or nothing at all if at is past end.
+// fields is what is left of the line text[start:end]: text[at:end], or nothing at all if at is past end.
 type fields struct {
-	text    []byte
-	at, end int
-	sep     byte
-	spaced  bool
+	text           []byte
+	start, at, end int
+	sep            byte
+	spaced         bool
 }
 
-func scanFields[T number.Float](s *scanner, store *slab[T], f *fields, t *rowFormat, labels []string) ([]T, bool) {
-	values, n := store.room(s.width), 0
-	if !t.Ragged {
-		values = values[:s.width]
+// scan is the hot loop: it finds fields and parses numbers in one pass where they lie, and appends them. It declines
+// any line that is unusual, for table.Read.
+func scan[T number.Float](t *rowFormat, f *fields, values []T, labels [][]byte) (_ []T, _ [][]byte, ok bool) {
+	if line := f.text[f.at:f.end]; !t.scans || len(line) == 0 || t.MayNotBeRow(line) || t.Ragged && t.IsTooWide(line) {
+		return nil, nil, false
 	}
-	for i, run := range s.runs {
-		if run > 0 {
-			count := fill(s, f, t, values[n:n+run])
-			n += count
-			if count < run {
-				return nil, false
-			}
+	f.start, f.sep, f.spaced = f.at, t.Sep[0], t.spaced
+	first := len(values)
+	n, values := first, slices.Grow(values, t.width)[:first+t.width]
+	for _, run := range t.runs {
+		if run > 0 && fill(t, f, values[n:n+run]) < run {
+			return nil, nil, false
 		}
-		label, plain := f.cell()
-		if !plain || len(label) == 0 {
-			return nil, false
+		n += run
+		mayBeEmpty := f.mayBeEmpty(t)
+		label, plain := f.bareCell()
+		if !plain && t.HasStandardQuotes() {
+			label, plain = f.quotedCell()
 		}
-		kept := s.labelText.take(len(label))
-		labels[i] = unsafe.String(&kept[0], copy(kept, label))
-	}
-	n += fill(s, f, t, values[n:])
-	if !t.Ragged {
-		if n < s.width || !f.finished(t) {
-			return nil, false
+		if !plain {
+			label, plain = f.cell()
 		}
-		return store.take(n), true
+		if !plain || len(label) == 0 && !mayBeEmpty {
+			return nil, nil, false
+		}
+		labels = append(labels, label)
 	}
-	// The spare capacity stays with the slab, so that a short row keeps no more memory alive than it uses.
-	for n == len(values) && !f.finished(t) {
-		*store = append(values, make([]T, n)...)
-		values = *store
-		n += fill(s, f, t, values[n:])
+	if n < len(values) {
+		n += fill(t, f, values[n:])
 	}
-	if n == 0 || !f.finished(t) {
-		return nil, false
+	for t.Ragged && n == len(values) && !f.finished(t) {
+		values = append(values, make([]T, n-first)...)
+		n += fill(t, f, values[n:])
 	}
-	return slices.Clone(values[:n]), true
+	return values[:n], labels, (n == len(values) || t.Ragged && n > first) && f.finished(t)
 }
+
+// mayBeEmpty is false of the first cell, since a line that begins with an empty one may be only separators.
+func (f *fields) mayBeEmpty(t *rowFormat) bool { return f.at > f.start && !f.spaced && !t.Ragged }
 
 // fill reads numbers into dst, with NaN for missing ones, and returns their count.
-func fill[T number.Float](s *scanner, f *fields, t *rowFormat, dst []T) (n int) {
+func fill[T number.Float](t *rowFormat, f *fields, dst []T) (n int) {
 	for {
-		count, next := number.Fill(dst[n:], &s.syntax, f.text, f.at, f.end)
+		count, next := number.Fill(dst[n:], &t.syntax, f.text, f.at, f.end)
 		n, f.at = n+count, next
 		if n == len(dst) || f.at > f.end || t.Ragged {
 			return n
 		}
 		rest := *f
-		if cell, plain := rest.cell(); !plain || !t.IsMissing(cell) || len(cell) == 0 && (f.spaced || n == 0) {
-			return n // with the first cell empty, the line may be only separators
+		if cell, plain := rest.cell(); !plain || !t.IsMissing(cell) || len(cell) == 0 && !f.mayBeEmpty(t) {
+			return n
 		}
 		dst[n], *f = T(math.NaN()), rest
 		n++
@@ -217,4 +136,46 @@ func (f *fields) finished(t *rowFormat) bool {
 		f.at++
 	}
 	return f.at > f.end || f.at == f.end && (f.spaced || t.TrailingSep)
+}
+
+// bareCell is the fast path of cell, for a field with nothing to remove.
+func (f *fields) bareCell() (text []byte, taken bool) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	if len(f.text)-f.end < 8 {
+		return nil, false
+	}
+	end := f.at
+	for ; end < f.end; end += 8 {
+		word := binary.LittleEndian.Uint64(f.text[end:])
+		seps, tabs := word^(ones*uint64(f.sep)), word^(ones*'\t')
+		// The lowest bit that is set marks the first byte that is zero in either.
+		if found := ((seps-ones)&^seps | (tabs-ones)&^tabs) & highs; found != 0 {
+			end += bits.TrailingZeros64(found) / 8
+			break
+		}
+	}
+	end = min(end, f.end)
+	if end <= f.at || end < f.end && f.text[end] != f.sep {
+		return nil, false
+	}
+	text = f.text[f.at:end]
+	if text[0] == ' ' || text[0] == '"' || text[len(text)-1] == ' ' {
+		return nil, false
+	}
+	f.at = end + 1
+	return text, true
+}
+
+// quotedCell takes the next field if it is in quotes, has none inside, and ends with the closing one.
+func (f *fields) quotedCell() (text []byte, taken bool) {
+	if f.spaced || f.at >= f.end || f.text[f.at] != '"' {
+		return nil, false
+	}
+	length := bytes.IndexByte(f.text[f.at+1:f.end], '"')
+	after := f.at + length + 2
+	if length < 0 || after < f.end && f.text[after] != f.sep {
+		return nil, false
+	}
+	text, f.at = f.text[f.at+1:after-1], after+1
+	return text, true
 }

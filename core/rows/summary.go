@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"hash/maphash"
+	"sync/atomic"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -46,13 +47,13 @@ func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, err
 		return nil, err
 	}
 	s := &summary{
-		options: o, by: by, width: r.table.Width(), path: r.options.Lines.Path,
-		seed: maphash.MakeSeed(), byKey: map[string]keyedGroup{},
+		options: o, by: by, width: r.parser.format.width, path: r.parser.options.Lines.Path,
+		seed: maphash.MakeSeed(), byKey: map[string]*keyedGroup{},
 	}
-	if len(by) == 0 {
-		if _, err := s.newGroup(nil, []string{}, 0); err != nil {
-			return nil, err
-		}
+	if len(by) > 0 {
+		s.cache = make([]atomic.Pointer[keyedGroup], cachedGroups)
+	} else if _, err := s.newGroup(nil, []string{}, 0); err != nil {
+		return nil, err
 	}
 	err = r.batches(s.findCachedGroups, func(b *Batch) error {
 		if err := ctx.Err(); err != nil {
@@ -73,25 +74,18 @@ type summary struct {
 	width int
 	path  string
 	seed  maphash.Seed
+	// cache holds groups by the hash of their keys, so that those of a batch can be found before its turn.
+	cache []atomic.Pointer[keyedGroup]
 
-	// Only the goroutine that has the turn may use these.
+	// Only the caller's goroutine may use these.
 	usedBytes int
 	groups    []*Group
-	byKey     map[string]keyedGroup
+	byKey     map[string]*keyedGroup
 }
 
 type keyedGroup struct {
 	key   string
 	group *Group
-}
-
-// batchGroups lets a goroutine find the groups of its rows before its turn, without a lock.
-type batchGroups struct {
-	// cache holds groups that this goroutine has met, by the hash of their keys.
-	cache *[cachedGroups]keyedGroup
-	// ofRows is nil for each row whose group is not in the cache.
-	ofRows    []*Group
-	joinedKey []byte
 }
 
 const cachedGroups = 1 << 14
@@ -101,33 +95,30 @@ func (s *summary) keyOf(b *Batch, row int) []byte {
 	if len(s.by) == 1 {
 		return b.Label(row, s.by[0])
 	}
-	key := b.groups.joinedKey[:0]
+	key := b.joinedKey[:0]
 	for _, label := range s.by {
 		cell := b.Label(row, label)
 		key = append(binary.AppendUvarint(key, uint64(len(cell))), cell...)
 	}
-	b.groups.joinedKey = key
+	b.joinedKey = key
 	return key
 }
 
-func (s *summary) cacheSlot(b *Batch, key []byte) *keyedGroup {
-	return &b.groups.cache[maphash.Bytes(s.seed, key)%cachedGroups]
+func (s *summary) cacheSlot(key []byte) *atomic.Pointer[keyedGroup] {
+	return &s.cache[maphash.Bytes(s.seed, key)%cachedGroups]
 }
 
 func (s *summary) findCachedGroups(b *Batch) {
 	if len(s.by) == 0 {
 		return
 	}
-	if b.groups.cache == nil {
-		b.groups.cache = new([cachedGroups]keyedGroup)
-	}
 	for row := range b.Rows {
 		key := s.keyOf(b, row)
 		var group *Group
-		if slot := s.cacheSlot(b, key); slot.key == string(key) {
+		if slot := s.cacheSlot(key).Load(); slot != nil && slot.key == string(key) {
 			group = slot.group
 		}
-		b.groups.ofRows = append(b.groups.ofRows, group)
+		b.groups = append(b.groups, group)
 	}
 }
 
@@ -136,8 +127,8 @@ func (s *summary) add(b *Batch) (err error) {
 		var group *Group
 		if len(s.by) == 0 {
 			group = s.groups[0]
-		} else if row < len(b.groups.ofRows) {
-			group = b.groups.ofRows[row]
+		} else if row < len(b.groups) {
+			group = b.groups[row]
 		}
 		if group == nil {
 			if group, err = s.groupOf(b, row); err != nil {
@@ -172,13 +163,11 @@ func (s *summary) groupOf(b *Batch, row int) (_ *Group, err error) {
 			return nil, err
 		}
 	}
-	if b.groups.cache != nil {
-		*s.cacheSlot(b, key) = found
-	}
+	s.cacheSlot(key).Store(found)
 	return found.group, nil
 }
 
-func (s *summary) newGroup(key []byte, cells []string, line int) (keyedGroup, error) {
+func (s *summary) newGroup(key []byte, cells []string, line int) (*keyedGroup, error) {
 	s.usedBytes += groupBytes + 3*len(key) + s.width*columnBytes
 	if s.options.Histograms {
 		s.usedBytes += s.width * histogramBytes
@@ -191,9 +180,9 @@ func (s *summary) newGroup(key []byte, cells []string, line int) (keyedGroup, er
 				"split the table", s.width, s.options.MaxBytes)
 		}
 		refusal.Path, refusal.Line = s.path, line
-		return keyedGroup{}, refusal
+		return nil, refusal
 	}
-	made := keyedGroup{string(key), &Group{Key: cells, Stats: floats.NewStats(s.width)}}
+	made := &keyedGroup{string(key), &Group{Key: cells, Stats: floats.NewStats(s.width)}}
 	if s.options.Histograms {
 		made.group.Histograms = make([]floats.Histogram, s.width)
 	}

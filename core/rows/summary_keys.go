@@ -11,8 +11,8 @@ import (
 
 // findKeyColumns works out the layout with the columns of o.By as text, and gives their places among the text columns.
 func (r *Reader) findKeyColumns(o SummaryOptions) ([]int, error) {
-	text := r.options.Text
-	r.options.Text = slices.Concat(text, o.By)
+	text := r.parser.options.Text
+	r.parser.options.Text = slices.Concat(text, o.By)
 	layout, err := r.Layout()
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Argument {
 		isUnknownKey := func(name string) bool {
@@ -57,6 +57,6 @@ const positionRefusal = "`by` holds a position, but the table has a header or no
 
 func (r *Reader) refuseKey(message string) error {
 	refusal := fault.New(fault.Argument, "%s", message)
-	refusal.Path = r.options.Lines.Path
+	refusal.Path = r.parser.options.Lines.Path
 	return refusal
 }

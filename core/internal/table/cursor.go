@@ -1,0 +1,134 @@
+package table
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/lines"
+)
+
+// ErrLater is what Format.Parse gives for a line that it can only judge in turn.
+var ErrLater = errors.New("this line must be read in its turn")
+
+// Cursor gives Format.Parse the lines of one batch. Their text lasts as long as the batch does.
+type Cursor struct {
+	// InTurn says that all the lines above this one have been delivered, and that this is the caller's goroutine.
+	// It is true only of the first line of a batch, and only then may Parse use state that changes.
+	InTurn bool
+
+	held      []Line        // these come before the lines of block
+	block     *lines.Reader // nil once it has given all its lines
+	padded    []byte
+	delimiter string
+	onlyHeld  bool                 // the lines of block must go through the head first
+	fetch     func() (Line, error) // gives the line after held; nil ahead of the turn
+	started   bool
+	text      []byte
+	taken     []Line // the line that Next gave, if it was held or has been asked for, and those that More gave
+}
+
+// Next moves to the line that may begin the next row. It reports false when the batch should end.
+func (c *Cursor) Next() bool {
+	c.InTurn, c.started, c.taken = c.fetch != nil && !c.started, true, c.taken[:0]
+	if len(c.held) > 0 {
+		c.text = c.takeHeld().Text
+		return true
+	}
+	return !c.onlyHeld && c.advance()
+}
+
+func (c *Cursor) advance() bool {
+	if c.block == nil {
+		return false
+	}
+	var err error
+	if c.text, err = c.block.Next(); err != nil { // a block has only good lines, so this is its end
+		c.block = nil
+	}
+	return err == nil
+}
+
+func (c *Cursor) takeHeld() Line {
+	line := c.held[0]
+	c.held[0] = Line{}
+	c.held, c.taken = c.held[1:], append(c.taken, line)
+	return line
+}
+
+// Padded is the cheap way to the line that Next gave: it is text[at:end], and the rest of text may be read too.
+// Call it before Line and More.
+func (c *Cursor) Padded() (text []byte, at, end, number int) {
+	if len(c.taken) > 0 {
+		return c.text, 0, len(c.text), c.taken[0].Number
+	}
+	at = c.block.PaddedIndex()
+	return c.padded, at, at + len(c.text), c.block.Line()
+}
+
+// Line returns the line that Next gave, with its position.
+func (c *Cursor) Line() Line {
+	if len(c.taken) == 0 {
+		c.taken = append(c.taken, c.blockLine())
+	}
+	return c.taken[0]
+}
+
+func (c *Cursor) blockLine() Line {
+	line := Line{Text: c.text, Number: c.block.Line(), Mark: c.block.Mark(), Break: c.delimiter}
+	switch before := c.padded[:c.block.PaddedIndex()]; {
+	case c.delimiter != "":
+	case before[len(before)-1] == '\r':
+		line.Break = "\r"
+	case before[len(before)-2] == '\r':
+		line.Break = "\r\n"
+	default:
+		line.Break = "\n"
+	}
+	return line
+}
+
+// More takes a further line, for a quoted cell or to look ahead. In turn it may wait for the input, and gives
+// io.EOF at its end. Otherwise it gives ErrLater at the end of the block.
+func (c *Cursor) More() (line Line, err error) {
+	c.Line()
+	switch {
+	case len(c.held) > 0:
+		return c.takeHeld(), nil
+	case c.InTurn:
+		line, err = c.fetch()
+	case !c.onlyHeld && c.advance():
+		line = c.blockLine()
+	default:
+		err = ErrLater
+	}
+	if err == nil {
+		c.taken = append(c.taken, line)
+	}
+	return line, err
+}
+
+// PutBack undoes the last calls of More that gave a line.
+func (c *Cursor) PutBack(count int) {
+	if kept := len(c.taken) - count; count > 0 {
+		c.held, c.taken = slices.Concat(c.taken[kept:], c.held), c.taken[:kept]
+	}
+}
+
+// Row returns the line that Next gave, joined with any others that its quoted cells span.
+func (c *Cursor) Row(t *Table, o *lines.Options) (Line, error) {
+	if line := c.Line(); o.Range != nil {
+		if open := t.OpenQuote(line.Text); open != nil {
+			return line, line.Place(ErrorAt(open.At, fault.Format, spansInShard))
+		}
+	}
+	line, unused, err := t.Join(c.Line(), o, c.More)
+	if c.PutBack(len(unused)); err != nil {
+		return line, err
+	}
+	return line, line.CheckWidth(t.Sep)
+}
+
+func (c *Cursor) hasLines() bool { return len(c.held) > 0 || c.block != nil && !c.onlyHeld }
+
+func (c *Cursor) enter(block *lines.Block) { c.block, c.padded = block.Reader(), block.Padded }

@@ -1,0 +1,301 @@
+package table
+
+// A Pipeline turns an input into batches of rows, and is how every table is read. A reader makes one with its own
+// Format and type of batch, calls Start for the layout, Next until that fails, and Close.
+//
+//   - head.go collects the head, has the Format infer a layout from it, and enters a shard.
+//   - pipeline.go cuts the rest into blocks of whole lines. Once the input has proved long, each block is cut and
+//     parsed by a goroutine of its own, as if it began with a row. None waits for the caller, so a reader that is
+//     dropped leaves nothing running.
+//   - cursor.go is what Format.Parse reads from. Parse may fail at any line, and the batch then ends above that
+//     line. The line is tried again in its turn, as the first of a batch, and only then does an error count. If it
+//     then takes lines of the next block, as a quoted cell may, the batch that was parsed from that block is dropped.
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/lines"
+)
+
+// Format is what a Pipeline needs to know about the rows. Only Parse is called off the caller's goroutine.
+type Format[B any] interface {
+	// Infer works out a layout from the head, as the function Infer does. It must change nothing.
+	Infer(head []Line, ended bool) (Result, error)
+	// Adopt makes a layout the one to parse by. If a pipe paused in its head, Adopt is called again with the lines
+	// that were parsed meanwhile, and must refuse a layout that would have read them otherwise.
+	Adopt(found *Result, given []Line) error
+	// Expects reports whether a line of such a pipe leaves the layout in no doubt.
+	Expects(line []byte) bool
+	// Parse empties a batch, and adds a row for each line until c.Next reports false or a line gives an error,
+	// which must leave the batch as it was. io.EOF ends the table.
+	Parse(c *Cursor, into *B) error
+}
+
+const (
+	aheadAfter = 32 << 10 // an input has proved long once this much of it has been cut
+	hugeBlock  = 4 << 20  // fewer blocks of this size are read ahead
+	// maxAhead limits the blocks in flight. Cutting and delivering are serial, and cannot keep more cores busy.
+	maxAhead = 24
+	// pipeCloseTimeout is how long Close gives a read of a pipe to show that it is not blocked.
+	pipeCloseTimeout = 10 * time.Millisecond
+)
+
+// Pipeline gives the batches of one table in order. It is for one goroutine at a time.
+type Pipeline[B any] struct {
+	// EveryCore reads far enough ahead to keep all cores busy, for a caller that does little with each row.
+	EveryCore bool
+
+	format  Format[B]
+	options lines.Options
+	skip    int
+	gate    gate
+	source  *lines.Reader
+	live    bool  // the source cannot seek, so a read may wait for ever
+	head    *head // nil once it is complete and its layout is adopted
+
+	cursor  Cursor
+	own     B           // for the lines that are parsed in turn
+	current *piece[B]   // the one that the cursor is in
+	queue   []*piece[B] // those after it, in order
+	spare   *piece[B]
+	size    int   // of the blocks taken so far
+	end     error // what the source gave in place of a block
+	started bool
+	headErr error
+	err     error
+}
+
+// piece is a block on its way through the pipeline. Until done is closed it belongs to its own goroutine.
+type piece[B any] struct {
+	block     lines.Block
+	rest      Cursor // stands after the lines that batch was parsed from
+	batch     B
+	parsed    bool
+	err       error
+	panicked  any
+	cut, done chan struct{}
+}
+
+// NewPipeline reads nothing yet, and never closes src. It drops skip lines from the top, if that is not nil.
+func NewPipeline[B any](src io.Reader, o lines.Options, skip *int, format Format[B]) (p *Pipeline[B], err error) {
+	if _, seeks := src.(io.Seeker); !seeks && o.Range != nil {
+		return nil, fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
+	}
+	p = &Pipeline[B]{format: format, options: o, gate: gate{src: src}}
+	if skip != nil {
+		p.skip = *skip
+	}
+	p.cursor = Cursor{delimiter: o.Delimiter, fetch: p.fetch}
+	o.Range = nil
+	p.source, err = lines.NewReader(&p.gate, o)
+	return p, err
+}
+
+// Next returns a batch that is valid until the next call, and may be empty. An error, which is io.EOF at the end,
+// comes after all the rows above it, and every later call repeats it.
+func (p *Pipeline[B]) Next() (*B, error) {
+	if err := p.Start(); err != nil {
+		return nil, err
+	}
+	for p.err == nil {
+		switch {
+		case p.cursor.hasLines():
+			if p.err = p.parse(&p.cursor, &p.own); p.err == nil {
+				return &p.own, nil
+			}
+		case p.head != nil:
+			p.err = p.extendHead()
+		default:
+			p.spare = p.current // the caller has done with its batch, and no line of it is held
+			if p.err = p.take(true); p.err == nil && p.current.parsed {
+				p.cursor.held, p.cursor.block = p.current.rest.held, p.current.rest.block
+				return &p.current.batch, nil
+			}
+		}
+	}
+	return nil, p.err
+}
+
+// parse fills a batch. It puts back a line that has failed out of turn.
+func (p *Pipeline[B]) parse(c *Cursor, into *B) error {
+	c.started = false
+	err := p.format.Parse(c, into)
+	if err == nil || c.InTurn {
+		return err
+	}
+	c.Line()
+	c.PutBack(len(c.taken))
+	return nil
+}
+
+// fetch serves Cursor.More in turn.
+func (p *Pipeline[B]) fetch() (Line, error) {
+	if p.head == nil {
+		return p.readLine(nil)
+	}
+	if err := p.extendHead(); err != nil {
+		return Line{}, err
+	}
+	if c := &p.cursor; len(c.held) > 0 {
+		line := c.held[0]
+		c.held = c.held[1:]
+		return line, nil
+	}
+	return p.fetch()
+}
+
+var errPaused = errors.New("the input has paused")
+
+// readLine gives the line after those held, or errPaused if it has not come by the deadline.
+func (p *Pipeline[B]) readLine(deadline <-chan time.Time) (Line, error) {
+	for !p.cursor.advance() {
+		if deadline != nil && p.end == nil {
+			if len(p.queue) == 0 {
+				go p.work(p.enqueue(false))
+			}
+			select {
+			case <-p.queue[0].done:
+			case <-deadline:
+				return Line{}, errPaused
+			}
+		}
+		if err := p.take(false); err != nil {
+			return Line{}, err
+		}
+	}
+	return p.cursor.blockLine(), nil
+}
+
+// take moves the cursor to the start of the next block.
+func (p *Pipeline[B]) take(readAhead bool) error {
+	if p.end != nil {
+		return p.end
+	}
+	if len(p.queue) == 0 {
+		p.work(p.enqueue(false))
+	}
+	next := p.queue[0]
+	<-next.done
+	p.queue = append(p.queue[:0], p.queue[1:]...)
+	if p.end = next.err; next.panicked != nil {
+		panic(next.panicked) // on the caller's goroutine, where it can be recovered
+	} else if p.end != nil {
+		return p.end
+	}
+	p.current, p.size = next, min(p.size+len(next.block.Padded), aheadAfter)
+	p.cursor.enter(&next.block)
+	if readAhead && p.size >= aheadAfter {
+		for depth := p.depth(); len(p.queue) < depth; {
+			go p.work(p.enqueue(true))
+		}
+	}
+	return nil
+}
+
+// depth tells how many blocks should be in flight.
+func (p *Pipeline[B]) depth() int {
+	cores, depth := runtime.GOMAXPROCS(0), 2
+	if cores == 1 {
+		return 0
+	} else if p.EveryCore {
+		depth = min(2*cores, maxAhead)
+	}
+	if len(p.current.block.Padded) >= hugeBlock {
+		return depth / 3
+	}
+	return depth
+}
+
+// enqueue adds a piece, and gives the signal that the one before it has been cut.
+func (p *Pipeline[B]) enqueue(parse bool) (next *piece[B], after <-chan struct{}) {
+	if next, p.spare = p.spare, nil; next == nil {
+		next = new(piece[B])
+	}
+	next.parsed, next.cut, next.done = parse, make(chan struct{}), make(chan struct{})
+	if len(p.queue) > 0 {
+		after = p.queue[len(p.queue)-1].cut
+	}
+	p.queue = append(p.queue, next)
+	return next, after
+}
+
+var errAbandoned = errors.New("the reader failed earlier")
+
+func (p *Pipeline[B]) work(mine *piece[B], after <-chan struct{}) {
+	defer func() {
+		if mine.panicked = recover(); mine.panicked != nil {
+			mine.err = errAbandoned
+		}
+		close(mine.done)
+	}()
+	if after != nil {
+		<-after
+	}
+	if p.cutBlock(mine); mine.err == nil && mine.parsed {
+		mine.rest = Cursor{delimiter: p.options.Delimiter}
+		mine.rest.enter(&mine.block)
+		_ = p.parse(&mine.rest, &mine.batch) // nothing fails out of turn
+	}
+}
+
+func (p *Pipeline[B]) cutBlock(mine *piece[B]) {
+	defer close(mine.cut)
+	mine.err = errAbandoned // the source may panic, or end the goroutine
+	mine.err = p.source.NextBlock(&mine.block)
+}
+
+// Close releases the buffers. It does not wait out a read that is blocked, but no other follows.
+func (p *Pipeline[B]) Close() {
+	if p.gate.closed.Swap(true) {
+		return
+	}
+	queue := p.queue
+	p.started, p.err, p.own = true, io.EOF, *new(B)
+	p.head, p.cursor, p.current, p.queue, p.spare = nil, Cursor{}, nil, nil, nil
+	if len(queue) == 0 {
+		p.source.Close()
+		return
+	}
+	timeout, released := headTimeout, make(chan struct{})
+	if p.live {
+		timeout = pipeCloseTimeout
+	}
+	go func() {
+		<-queue[len(queue)-1].cut
+		p.source.Close()
+		close(released)
+	}()
+	select {
+	case <-released:
+	case <-time.After(timeout):
+	}
+}
+
+// gate wraps the source, and refuses all reads once it is closed.
+type gate struct {
+	src    io.Reader
+	closed atomic.Bool
+	start  []byte // the first bytes, which tell a binary format
+}
+
+func (g *gate) Read(p []byte) (int, error) {
+	if g.closed.Load() {
+		return 0, fs.ErrClosed
+	}
+	n, err := g.src.Read(p)
+	g.start = append(g.start, p[:min(n, MagicBytes-len(g.start))]...)
+	return n, err
+}
+
+func (g *gate) Seek(offset int64, whence int) (int64, error) {
+	if seeker, ok := g.src.(io.Seeker); ok {
+		return seeker.Seek(offset, whence)
+	}
+	return 0, errors.ErrUnsupported
+}
