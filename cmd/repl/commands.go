@@ -96,26 +96,33 @@ reduce (dims, keep); flatten (dims, out); unflatten (dim, names, shape).`,
 		flags: func(flags *pflag.FlagSet) {
 			flags.Bool("json", false, "print one JSON object for each file")
 			flags.StringSlice("by", nil, "group the rows by these `COLUMNS`: names, or numbers from 1 if there is no header")
-			flags.StringSlice("text", nil, "more `COLUMNS` that are text, given as for --by")
-			flags.String("encoding", "", "the `ENCODING` (default: the BOM, else UTF-8)")
-			flags.String("errors", "", "the `RULE` for bad bytes: strict (default) or replace")
-			flags.String("sep", "", "the `TEXT` between cells; \" \" means runs of space, and \\t a tab")
-			flags.String("decimal", "", "the decimal `MARK`: . or ,")
-			flags.Bool("header", false, "there is a line of names; or --header=false")
-			flags.Bool("label", false, "the first column is text; or --label=false")
-			flags.IntSlice("label-columns", nil, "the `NUMBERS` of all the text columns, from 1")
-			flags.Bool("quote", false, "quotes enclose cells; or --quote=false, if they are ordinary characters")
-			flags.Int("skip", 0, "drop `N` lines from the top")
-			flags.String("comment", "", "the `TEXT` that begins a comment line")
-			flags.StringSlice("missing", nil, "the `WORDS` that mean a missing value")
-			flags.Int("max-line", 0, "the longest line, in `BYTES` (default: 256 MiB)")
+			tableFlags(flags)
 		},
-		check: func(flags *pflag.FlagSet) error {
-			numbers, err := flags.GetIntSlice("label-columns")
-			if len(numbers) > 0 && slices.Min(numbers) < 1 {
-				return usagef("--label-columns counts from 1")
-			}
-			return err
-		},
+		check: checkTableFlags,
 	},
+}
+
+// tableFlags adds the flags that override what is inferred about a table.
+func tableFlags(flags *pflag.FlagSet) {
+	flags.StringSlice("text", nil, "more `COLUMNS` that are text, by name or by number from 1")
+	flags.String("encoding", "", "the `ENCODING` (default: the BOM, else UTF-8)")
+	flags.String("errors", "", "the `RULE` for bad bytes: strict (default) or replace")
+	flags.String("sep", "", "the `TEXT` between cells; \" \" means runs of space, and \\t a tab")
+	flags.String("decimal", "", "the decimal `MARK`: . or ,")
+	flags.Bool("header", false, "there is a line of names; or --header=false")
+	flags.Bool("label", false, "the first column is text; or --label=false")
+	flags.IntSlice("label-columns", nil, "the `NUMBERS` of all the text columns, from 1")
+	flags.Bool("quote", false, "quotes enclose cells; or --quote=false, if they are ordinary characters")
+	flags.Int("skip", 0, "drop `N` lines from the top")
+	flags.String("comment", "", "the `TEXT` that begins a comment line")
+	flags.StringSlice("missing", nil, "the `WORDS` that mean a missing value")
+	flags.Int("max-line", 0, "the longest line, in `BYTES` (default: 256 MiB)")
+}
+
+func checkTableFlags(flags *pflag.FlagSet) error {
+	numbers, err := flags.GetIntSlice("label-columns")
+	if len(numbers) > 0 && slices.Min(numbers) < 1 {
+		return usagef("--label-columns counts from 1")
+	}
+	return err
 }
