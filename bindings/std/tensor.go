@@ -57,6 +57,9 @@ func tensorAccessors(self tensorParam) []b.Member {
 		b.Func2("labels", "Lists the labels of an axis, or gives no answer if it has none.", axisLabels,
 			self, dimArg, b.Optional(b.Strings)).Example(`"C"`),
 		b.Func1("bits", "Gives the width of each number: 32 or 64.", b.Pure1((*tensor.Tensor).Bits), self, b.Int),
+		b.Func1("dtype", "Gives the type that the tensor was stored in and is saved in, such as f16 or i64. "+
+			"Calls that only pick or rearrange keep it; others give f32 or f64.", b.Pure1((*tensor.Tensor).DType),
+			self, b.String),
 		b.Func2("values", "Copies the numbers into a flat vector, the last axis fastest.", copyValues,
 			b.Caller, self, b.Vector),
 		b.Func1("item", "Gives the number in a tensor that has just one.", (*tensor.Tensor).Item, self, b.Float).

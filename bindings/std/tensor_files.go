@@ -8,24 +8,58 @@ import (
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/tensor/arrayfile"
+	"github.com/sennit/sennit/core/utf"
 )
 
 type tensorReading struct {
 	rowReading
 	names []string
+	raw   bool
+	entry string // only for convert
 }
 
-var tensorReadOptions = b.Options("TensorReadOptions", append(
-	tableFields(func(o *tensorReading) *rowReading { return &o.rowReading }),
-	b.NewField("names", "The names of the two axes, in place of row and column.", b.Strings,
-		func(o *tensorReading) *[]string { return &o.names }),
+func (o tensorReading) forTable(caller *b.Instance, path string) arrayfile.TableOptions {
+	o.Lines = o.forFile(caller, path)
+	return arrayfile.TableOptions{Rows: o.Options, Names: o.names, Raw: o.raw}
+}
+
+func tensorReadFields(namesDoc string) []b.Field[tensorReading] {
+	return append(tableFields(func(o *tensorReading) *rowReading { return &o.rowReading }),
+		b.NewField("names", namesDoc, b.Strings, func(o *tensorReading) *[]string { return &o.names }),
+		b.NewField("raw", "Leave the ' that keeps a spreadsheet from running a label as a formula.", b.Bool,
+			func(o *tensorReading) *bool { return &o.raw }))
+}
+
+var tensorReadOptions = b.Options("TensorReadOptions",
+	tensorReadFields("The names of the two axes, in place of row and column.")...)
+
+var tensorConvertOptions = b.Options("TensorConvertOptions", append(
+	tensorReadFields("A name for each axis of the one array."),
+	b.NewField("entry", "Which of several arrays to convert; by default all.", b.String,
+		func(o *tensorReading) *string { return &o.entry }),
 )...)
+
+type tensorLoading struct {
+	arrayfile.LoadOptions
+	replace *bool
+}
 
 var tensorLoadOptions = b.Options("TensorLoadOptions",
 	b.NewField("entry", "Which of several arrays to load.", b.String,
-		func(o *arrayfile.LoadOptions) *string { return &o.Entry }),
+		func(o *tensorLoading) *string { return &o.Entry }),
 	b.NewField("names", "A name for each axis, in place of those in the file.", b.Strings,
-		func(o *arrayfile.LoadOptions) *[]string { return &o.Names }))
+		func(o *tensorLoading) *[]string { return &o.Names }),
+	b.NewField("encoding", "The encoding of the words in a word2vec file. By default they are kept as bytes.",
+		encodingType, func(o *tensorLoading) *utf.Encoding { return &o.Encoding }),
+	b.NewField("errors", `"strict" raises at a word with bad bytes; "replace" puts U+FFFD there.`,
+		b.Optional(replaceType), func(o *tensorLoading) **bool { return &o.replace }))
+
+var tensorSaveOptions = b.Options("TensorSaveOptions",
+	b.NewField("dtype", "The type of the stored elements, such as f16 or i32; by default each tensor's own. "+
+		"A value that it cannot hold is refused, but floats round.", nonEmptyString,
+		func(o *arrayfile.SaveOptions) *string { return &o.DType }),
+	b.NewField("metadata", "Text by key, for the header of a safetensors file.", b.Map(b.String),
+		func(o *arrayfile.SaveOptions) *map[string]string { return &o.Metadata }))
 
 var arrayEntryType = b.Record("ArrayEntry",
 	b.NewField("entry", "The array's name; empty in npy and word2vec, which hold one.", b.String,
@@ -49,10 +83,18 @@ func tensorFileFunctions(g *grants) []b.Member {
 			b.Caller, pathArg, tensorLoadOptions.Arg("options"), tensorType).Example(`"table.safetensors"`),
 		b.Func2("inspect", "Lists the arrays in a file by name, from its headers alone.", g.inspectArrays,
 			b.Caller, pathArg, b.List(arrayEntryType)).Example(`"table.safetensors"`),
-		b.Func3("save", "Replaces a file, all or nothing, as .npy, .npz, .safetensors, .bin, .vec or .csv by its ending. "+
+		b.Func2("metadata", "Gives the text by key in the header of a safetensors file. Other formats have none.",
+			g.arrayMetadata, b.Caller, pathArg, b.Map(b.String)).Example(`"table.safetensors"`),
+		b.Func4("save", "Replaces a file, all or nothing, as .npy, .npz, .safetensors, .bin, .vec or .csv by its ending. "+
 			"npz and safetensors also take a map of tensors, and safetensors keeps names and labels.", g.saveTensors,
-			b.Caller, pathArg, b.OneOf(tensorType, b.Map(tensorType)).Arg("tensors"), b.Nothing,
+			b.Caller, pathArg, b.OneOf(tensorType, b.Map(tensorType)).Arg("tensors"), tensorSaveOptions.Arg("options"),
+			b.Nothing,
 		).Example(`"out.npz", {}`),
+		b.Func4("convert", "Rewrites an array file or a table in the format that to ends in, all or nothing. "+
+			"Arrays are copied as bytes, one at a time. Lists what the new file does not keep, and doubts about a table.",
+			g.convertArrays, b.Caller, b.String.Arg("from"), b.String.Arg("to"), tensorConvertOptions.Arg("options"),
+			b.Strings,
+		).Example(`"table.safetensors", "out.npy"`),
 	}
 }
 
@@ -68,18 +110,19 @@ func readOpened[R any](g *grants, caller *b.Instance, path string, read func(io.
 }
 
 func (g *grants) readTensor(caller *b.Instance, path string, o tensorReading) (*tensor.Tensor, error) {
-	o.Lines = o.forFile(caller, path)
 	return readOpened(g, caller, path, func(file io.Reader) (*tensor.Tensor, error) {
-		options := arrayfile.TableOptions{Rows: o.Options, Names: o.names}
-		table, err := arrayfile.ReadTable(tensorContext(caller), file, options)
+		table, err := arrayfile.ReadTable(tensorContext(caller), file, o.forTable(caller, path))
 		asStandardInput(file).note(err != nil)
 		return table, err
 	})
 }
 
-func (g *grants) loadTensor(caller *b.Instance, path string, o arrayfile.LoadOptions) (*tensor.Tensor, error) {
+func (g *grants) loadTensor(caller *b.Instance, path string, o tensorLoading) (*tensor.Tensor, error) {
+	if o.replace != nil {
+		o.Encoding, o.Replace = cmp.Or(o.Encoding, utf.UTF8), *o.replace
+	}
 	return readOpened(g, caller, path, func(file io.Reader) (*tensor.Tensor, error) {
-		return arrayfile.Load(tensorContext(caller), file, path, o)
+		return arrayfile.Load(tensorContext(caller), file, path, o.LoadOptions)
 	})
 }
 
@@ -89,13 +132,36 @@ func (g *grants) inspectArrays(caller *b.Instance, path string) ([]arrayfile.Ent
 	})
 }
 
-func (g *grants) saveTensors(caller *b.Instance, path string, given tensorOrMap) (b.None, error) {
+func (g *grants) arrayMetadata(caller *b.Instance, path string) (map[string]string, error) {
+	return readOpened(g, caller, path, func(file io.Reader) (map[string]string, error) {
+		return arrayfile.Metadata(tensorContext(caller), file, path)
+	})
+}
+
+func (g *grants) saveTensors(caller *b.Instance, path string, given tensorOrMap, o arrayfile.SaveOptions,
+) (b.None, error) {
 	writer, err := g.newWriter(caller, path, files.WriteOptions{})
 	if err != nil {
 		return b.None{}, err
 	}
 	if given.IsSecond {
-		return finish(writer, arrayfile.SaveAll(tensorContext(caller), writer, path, given.Second))
+		return finish(writer, o.SaveAll(tensorContext(caller), writer, path, given.Second))
 	}
-	return finish(writer, arrayfile.Save(tensorContext(caller), writer, path, given.First))
+	return finish(writer, o.Save(tensorContext(caller), writer, path, given.First))
+}
+
+// convertArrays closes the input before the output takes effect, since Windows cannot replace an open file.
+func (g *grants) convertArrays(caller *b.Instance, from, to string, o tensorReading) ([]string, error) {
+	writer, err := g.newWriter(caller, to, files.WriteOptions{})
+	if err != nil {
+		return nil, err
+	}
+	warnings, err := readOpened(g, caller, from, func(file io.Reader) ([]string, error) {
+		options := arrayfile.ConvertOptions{Entry: o.entry, TableOptions: o.forTable(caller, from)}
+		warnings, err := arrayfile.Convert(tensorContext(caller), writer, to, file, from, options)
+		asStandardInput(file).note(err != nil)
+		return warnings, err
+	})
+	_, err = finish(writer, err)
+	return warnings, err
 }

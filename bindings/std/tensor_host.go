@@ -27,18 +27,22 @@ func tensorSize(self any) int {
 	return size
 }
 
-// tensorToPlain gives a list of the values and the axes.
+// tensorToPlain gives a list of the values, the axes and the stored type.
 func tensorToPlain(self any) any {
 	t := self.(*tensor.Tensor)
-	return []any{t.Values(), t.Axes()}
+	return []any{t.Values(), t.Axes(), t.DType()}
 }
 
 func tensorFromPlain(f bridge.Frame, plain bridge.Value) (any, error) {
-	if f.Kind(plain) != bridge.KindList || f.Len(plain) != 2 {
-		return nil, bridge.Expected(f, "the values and the axes of a tensor", plain)
+	if f.Kind(plain) != bridge.KindList || f.Len(plain) != 3 {
+		return nil, bridge.Expected(f, "the values, the axes and the type of a tensor", plain)
 	}
 	var axes []tensor.Axis
 	if err := hostvalue.Read(f, f.Item(plain, 1), &axes); err != nil {
+		return nil, err
+	}
+	var dtype string
+	if err := hostvalue.Read(f, f.Item(plain, 2), &dtype); err != nil {
 		return nil, err
 	}
 	for i, axis := range axes {
@@ -51,5 +55,9 @@ func tensorFromPlain(f bridge.Frame, plain bridge.Value) (any, error) {
 		return nil, err
 	}
 	// A script may have replaced the constructor of typed arrays, and so may still hold this one.
-	return tensor.New(newVector(values, floats.Options{Bits: values.Bits()}), axes...)
+	t, err := tensor.New(newVector(values, floats.Options{Bits: values.Bits()}), axes...)
+	if err != nil {
+		return nil, err
+	}
+	return t.WithDType(dtype), nil
 }

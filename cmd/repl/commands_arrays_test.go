@@ -56,7 +56,7 @@ func TestConvertArray(t *testing.T) {
 		invocation{args: convert("words.npy", "old.npy", "--force")},
 		invocation{args: words("-p", `floats.format(tensor.load("old.npy"):values())`), stdout: "0.5 -1 2 0.25\n"},
 
-		invocation{args: convert("model.safetensors", "model.npz"), stderr: "f16"},
+		invocation{args: convert("model.safetensors", "model.npz")},
 		invocation{args: words("-p", `tensor.load("model.npz", {entry = "red\27[31m"}):item()`), stdout: "2\n"},
 		invocation{args: convert("model.npz", "one.npy"), stderr: "--entry", status: 2},
 		invocation{args: convert("model.npz", "one.npy", "--entry", "fc.bias"), stderr: "fc.weight", status: 2},
@@ -82,5 +82,43 @@ func TestAScriptNamedAsAnArrayCommandRuns(t *testing.T) {
 	check(t,
 		invocation{args: words("inspect", "a.npy"), stdout: "mine\ta.npy\n"},
 		invocation{args: words("convert-array"), stderr: "give two files", status: 2},
+	)
+}
+
+func TestConvertArrayKeepsACheckpoint(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const header = `{"__metadata__":{"format":"pt","license":"mit"},` +
+		`"ids":{"dtype":"I64","shape":[1],"data_offsets":[0,8]},` +
+		`"mask":{"dtype":"BOOL","shape":[1],"data_offsets":[10,11]},` +
+		`"w":{"dtype":"F16","shape":[],"data_offsets":[8,10]}}`
+	padded := header + "       "[:-len(header)&7]
+	checkpoint := string(binary.LittleEndian.AppendUint64(nil, uint64(len(padded)))) + padded +
+		"\x01\x00\x00\x00\x00\x00\x20\x00" + "\x01\x7c" + "\x01" // 2^53 + 1, a signalling NaN, and true
+	writeFile(t, "in.safetensors", checkpoint)
+	check(t,
+		invocation{args: words("convert-array", "in.safetensors", "in.safetensors", "--force")},
+		invocation{args: words("--sandbox", ".", "convert-array", "in.safetensors", "out.safetensors.zst")},
+		invocation{args: words("convert-array", "out.safetensors.zst", "out.safetensors")},
+		invocation{args: words("convert-array", "in.safetensors", "out.npz"), stderr: `drops the metadata "format"`},
+	)
+	if got, err := os.ReadFile("out.safetensors"); string(got) != checkpoint {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestConvertArrayTakesTheOptionsThatItAdvises(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "gaps.csv", "id,v,w,price\na,1,--,$1\nb,2,--,$2\nc,3,4.5,$3\n")
+	writeFile(t, "cut.bin", "1 1\nt\xc3 \x00\x00\x80\x3f\n")
+	check(t,
+		invocation{args: words("convert-array", "gaps.csv", "out.csv"), stderr: `add --missing "--"`, status: 1},
+		invocation{
+			args:   words("convert-array", "gaps.csv", "out.csv", "--missing", "--", "--text", "price"),
+			stderr: `out.csv drops the text column "price"`,
+		},
+		invocation{args: words("convert", "out.csv"), stdout: "row,v,w\na,1,nan\nb,2,nan\nc,3,4.5\n"},
+		invocation{args: words("convert-array", "cut.bin", "out.vec"), stderr: "--errors", status: 1},
+		invocation{args: words("convert-array", "cut.bin", "out.vec", "--errors", "replace")},
+		invocation{args: words("convert", "out.vec"), stdout: "1 1\nt\ufffd 1\n"},
 	)
 }

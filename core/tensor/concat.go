@@ -12,6 +12,7 @@ import (
 
 // Concat joins tensors along dim. They must have the same axes, in any order, and the others must agree as in
 // [Pair]. Either all have labels on dim, or none. The result has the first one's order, and the greatest width.
+// It has their DType if they all have the same.
 func Concat(ctx context.Context, dim string, tensors ...*Tensor) (*Tensor, error) {
 	if len(tensors) == 0 {
 		return nil, fault.New(fault.Argument, "there is nothing to concatenate; give at least one tensor")
@@ -21,7 +22,7 @@ func Concat(ctx context.Context, dim string, tensors ...*Tensor) (*Tensor, error
 		return nil, err
 	}
 	axes, parts := slices.Clone(tensors[0].axes), make([]concatPart, len(tensors))
-	bits, size := 32, 0
+	bits, size, dtype := 32, 0, tensors[0].dtype
 	for i, t := range tensors {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -33,6 +34,9 @@ func Concat(ctx context.Context, dim string, tensors ...*Tensor) (*Tensor, error
 			return nil, fault.New(fault.Limit, "the axis %s would be too large for any memory; check its sizes", dim)
 		}
 		bits, size = max(bits, t.Bits()), size+parts[i].along.size
+		if t.dtype != dtype {
+			dtype = ""
+		}
 	}
 	axes[at].size = size
 	if axes[at].labels, err = joinLabels(ctx, parts, size); err != nil {
@@ -49,7 +53,7 @@ func Concat(ctx context.Context, dim string, tensors ...*Tensor) (*Tensor, error
 		}
 		start += part.along.size
 	}
-	return newTensor(axes, out), nil
+	return newTensor(axes, out).WithDType(dtype), nil
 }
 
 // concatPart is one of the tensors to join.

@@ -135,5 +135,5 @@ func (t *Tensor) WithLabels(dim string, labels []string) (*Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Tensor{replaced(t.axes, at, 1, labelled...), t.data}, nil
+	return t.withAxes(replaced(t.axes, at, 1, labelled...)), nil
 }

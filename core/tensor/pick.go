@@ -119,7 +119,7 @@ func (t *Tensor) copyOut(
 	if err != nil {
 		return nil, err
 	}
-	return newTensor(axes, out), nil
+	return newTensor(axes, out).WithDType(t.dtype), nil
 }
 
 // copyRun copies count values, stride apart, to out from place at on. At the same width it keeps every bit.

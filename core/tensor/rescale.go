@@ -74,7 +74,7 @@ func (t *Tensor) normalizeRows(ctx context.Context, width int) (*Tensor, error) 
 	if err != nil || unfit.Load() {
 		return nil, err
 	}
-	return &Tensor{t.axes, &storage{contents: contents{values, divisors, width}}}, nil
+	return &Tensor{axes: t.axes, data: &storage{contents: contents{values, divisors, width}}}, nil
 }
 
 // rescale tallies each lane along an axis, and then has scale change its values.
@@ -84,7 +84,7 @@ func (t *Tensor) rescale(ctx context.Context, at int, add, scale func(*tally, []
 		return nil, err
 	}
 	if out.Len() == 0 {
-		return t, nil
+		return newTensor(t.axes, out), nil
 	}
 	l, _ := lanesOf(t.axes, func(place int) bool { return place == at })
 	if l.values, err = t.data.dense(ctx); err != nil {

@@ -46,7 +46,7 @@ func (t *Tensor) named(names dimname.List) *Tensor {
 	for i, name := range names {
 		axes[i].name = name
 	}
-	return &Tensor{axes, t.data}
+	return t.withAxes(axes)
 }
 
 // AlignTo puts the axes in the given order, in which "..." stands for those not mentioned. A name that t lacks adds
@@ -76,7 +76,7 @@ func (t *Tensor) AlignTo(ctx context.Context, order ...string) (*Tensor, error) 
 		strides = slices.Delete(strides, at, at+1)
 	}
 	if source.isContiguous() {
-		return &Tensor{axes, t.data}, nil
+		return t.withAxes(axes), nil
 	}
 	return t.copyOut(ctx, axes, 0, source.run)
 }
@@ -102,7 +102,7 @@ func (t *Tensor) Flatten(dims []string, out string) (*Tensor, error) {
 	for _, a := range t.axes[at+1 : at+len(dims)] {
 		joined.size, joined.labels = joined.size*a.size, nil
 	}
-	return &Tensor{replaced(t.axes, at, len(dims), joined), t.data}, nil
+	return t.withAxes(replaced(t.axes, at, len(dims), joined)), nil
 }
 
 // Unflatten splits dim into parts, whose sizes must multiply to its size. They do not inherit its labels.
@@ -131,7 +131,7 @@ func (t *Tensor) Unflatten(dim string, parts ...Axis) (*Tensor, error) {
 	if _, err := countValues(shapeOf(axes)); err != nil {
 		return nil, err
 	}
-	return &Tensor{axes, t.data}, nil
+	return t.withAxes(axes), nil
 }
 
 // replaced returns a copy of axes that has others in place of count of them.

@@ -28,8 +28,9 @@ type Axis struct {
 
 // Tensor is an immutable dense array of 32-bit or 64-bit floats. Make one with [New] or [Scalar].
 type Tensor struct {
-	axes []axis
-	data *storage
+	axes  []axis
+	data  *storage
+	dtype string // empty unless WithDType has set it
 }
 
 // axis is a checked Axis. Tensors that derive from one another copy it, and so share the index of its labels.
@@ -71,8 +72,11 @@ func Scalar(x float64, bits int) *Tensor {
 }
 
 func newTensor(axes []axis, values floats.Vector) *Tensor {
-	return &Tensor{axes, &storage{contents: contents{values: values}}}
+	return &Tensor{axes: axes, data: &storage{contents: contents{values: values}}}
 }
+
+// withAxes returns the same values along other axes.
+func (t *Tensor) withAxes(axes []axis) *Tensor { return &Tensor{axes, t.data, t.dtype} }
 
 // Axes returns the axes in order. Their labels are shared, and must not be changed.
 func (t *Tensor) Axes() []Axis { return export(t.axes) }
@@ -94,6 +98,22 @@ func (t *Tensor) Values() floats.Vector {
 
 // Bits returns the width of a value, 32 or 64.
 func (t *Tensor) Bits() int { return t.data.load().values.Bits() }
+
+// DType returns the type in which the values were stored, and in which package arrayfile saves them, such as "f16" or
+// "i64". Operations that only pick or rearrange values keep it. All others give "f32" or "f64", by their width.
+func (t *Tensor) DType() string {
+	switch {
+	case t.dtype != "":
+		return t.dtype
+	case t.Bits() == 32:
+		return "f32"
+	}
+	return "f64"
+}
+
+// WithDType returns t with another DType, and the same values and width. It checks nothing: a type that is unknown,
+// or cannot hold the values, is refused when the tensor is saved.
+func (t *Tensor) WithDType(dtype string) *Tensor { return &Tensor{t.axes, t.data, dtype} }
 
 // Item returns the value of a tensor that has just one.
 func (t *Tensor) Item() (float64, error) {

@@ -1,11 +1,12 @@
 // Package arrayfile reads and writes tensors as files. [Load] and [Inspect] know npy, npz, safetensors and word2vec
-// binary by their content, [ReadTable] reads text, and [Save] and [SaveAll] choose a format by a name's ending.
-// Nothing in a file is ever run, and memory is bounded by [tensor.WithMaxBytes].
+// binary by their content, [ReadTable] reads text, and [Save], [SaveAll] and [Convert] choose a format by a name's
+// ending. Nothing in a file is ever run, and memory is bounded by [tensor.WithMaxBytes].
 //
 // A path given to these functions serves for errors and endings alone. They open and close no file.
 package arrayfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/tensor"
+	"github.com/sennit/sennit/core/utf"
 )
 
 // unnamed is the name of an axis that has none.
@@ -30,11 +32,36 @@ type Entry struct {
 	Names []string
 }
 
-// array is an entry whose header has been read, and whose values have not.
+// array is an entry whose header has been read, and whose values have not. They are in packed or in words, unless
+// their size is unknown.
 type array struct {
 	Entry
-	// load gives the values along the given axes, to which it adds any labels that the file has.
-	load func(ctx context.Context, axes []tensor.Axis) (*tensor.Tensor, error)
+	packed *elements
+	words  *word2vec
+	stored storedAxes
+	// refusal says why the array can be listed but not loaded, and damage why it cannot even be listed. Neither keeps
+	// the others in its file from loading.
+	refusal, damage error
+}
+
+// contents is what the headers of a file say.
+type contents struct {
+	arrays   []array // in the order of their data
+	nameless bool    // the format has one array, and no name for it
+	usual    string  // the one of several that is meant if none is picked
+	metadata map[string]string
+	// otherMembers names the files in an archive that are not arrays.
+	otherMembers []string
+}
+
+// damage gives that of the first array that has any.
+func (c contents) damage() error {
+	for _, a := range c.arrays {
+		if a.damage != nil {
+			return inEntry(a.Name, a.damage)
+		}
+	}
+	return nil
 }
 
 func newEntry(name, dtype string, shape []int) Entry {
@@ -44,14 +71,15 @@ func newEntry(name, dtype string, shape []int) Entry {
 // Inspect lists the arrays in src, sorted by name, with those that Load would refuse for their type.
 // It reads only headers if src is an io.Seeker and is not compressed as a whole.
 func Inspect(ctx context.Context, src io.Reader, path string) ([]Entry, error) {
-	arrays, err := list(ctx, src)
-	if err != nil {
+	found, err := list(ctx, src)
+	if err = cmp.Or(err, found.damage()); err != nil {
 		return nil, inFile(ctx, path, err)
 	}
-	entries := make([]Entry, len(arrays))
-	for i, found := range arrays {
-		entries[i] = found.Entry
+	entries := make([]Entry, len(found.arrays))
+	for i, a := range found.arrays {
+		entries[i] = a.Entry
 	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return entries, nil
 }
 
@@ -61,68 +89,114 @@ type LoadOptions struct {
 	Entry string
 	// Names has a name for each axis, in place of those in the file. Labels are kept.
 	Names []string
+	// Encoding is that of the words in a word2vec file, and Replace puts U+FFFD for their bad bytes instead of failing.
+	// With neither, the labels are the bytes of the words, whatever those are.
+	Encoding utf.Encoding
+	Replace  bool
 }
 
-// Load reads one array. The types f16, bf16 and f32 give 32 bits, and all others 64.
-// It reads no other array if src is an io.Seeker and is not compressed as a whole.
+// Load reads one array. The types f16, bf16 and f32 give 32 bits, and all others 64. The tensor's DType is the stored
+// one. Load reads no other array if src is an io.Seeker and is not compressed as a whole.
 func Load(ctx context.Context, src io.Reader, path string, o LoadOptions) (_ *tensor.Tensor, err error) {
 	defer func() { err = inFile(ctx, path, err) }()
-	arrays, err := list(ctx, src)
+	found, err := list(ctx, src)
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := choose(arrays, o.Entry)
+	chosen, err := found.choose(cmp.Or(o.Entry, found.usual))
 	if err != nil {
 		return nil, err
 	}
-	names := chosen.Names
-	if o.Names != nil {
-		names = o.Names
-	}
-	axes, err := namedAxes(names, chosen.Shape)
-	if err != nil {
-		return nil, inEntry(chosen.Name, err)
-	}
-	loaded, err := chosen.load(ctx, axes)
+	loaded, err := chosen.load(ctx, o)
 	return loaded, inEntry(chosen.Name, err)
 }
 
-func choose(arrays []array, entry string) (array, error) {
-	if entry == "" && len(arrays) == 1 {
-		return arrays[0], nil
+func (a array) load(ctx context.Context, o LoadOptions) (*tensor.Tensor, error) {
+	if err := cmp.Or(a.damage, a.refusal); err != nil {
+		return nil, err
 	}
-	names := make([]string, len(arrays))
-	for i, found := range arrays {
-		if found.Name == entry {
-			return found, nil
-		}
-		names[i] = found.Name
+	axes, err := a.axes(o)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.words != nil:
+		return a.words.load(ctx, axes, o)
+	case a.packed == nil || a.packed.dtype.decode == nil:
+		return nil, refusedType(a.DType)
+	}
+	loaded, err := a.packed.load(ctx, axes)
+	if err != nil {
+		return nil, err
+	}
+	return loaded.WithDType(a.DType), nil
+}
+
+func refusedType(name string) error {
+	return fault.New(fault.Format, "the elements have the type %s, which is not read; save them as float32 or float64",
+		fault.Quote(name))
+}
+
+// axes gives the names that the options or else the file have, with the labels that are in its header.
+func (a array) axes(o LoadOptions) ([]tensor.Axis, error) {
+	if a.words == nil && o.Encoding != utf.Auto && o.Encoding != utf.UTF8 {
+		return nil, fault.New(fault.Argument, "only the words of word2vec can be in %s; leave out `encoding`", o.Encoding)
+	}
+	if o.Names == nil {
+		o.Names = a.Names
+	}
+	axes, err := namedAxes(o.Names, a.Shape)
+	if err != nil {
+		return nil, err
+	}
+	for i, stored := range a.stored {
+		axes[i].Labels = stored.Labels
+	}
+	return axes, nil
+}
+
+func (c contents) choose(entry string) (array, error) {
+	if entry == "" && len(c.arrays) == 1 {
+		return c.arrays[0], nil
+	}
+	if at := slices.IndexFunc(c.arrays, func(a array) bool { return a.Name == entry }); at >= 0 {
+		return c.arrays[at], nil
 	}
 	switch {
-	case len(arrays) == 0:
+	case len(c.arrays) == 0:
 		return array{}, fault.New(fault.Format, "the file holds no array")
 	case entry == "":
 		return array{}, fault.New(fault.Argument,
-			"the file holds %d arrays (%s); pick one with `entry`", len(arrays), firstFew(names))
-	case len(arrays) == 1 && names[0] == "":
+			"the file holds %d arrays (%s); pick one with `entry`", len(c.arrays), c.firstFew())
+	case c.nameless:
 		return array{}, fault.New(fault.Argument, "the file holds one array, which has no name; leave out `entry`")
 	}
-	if nearest, found := fault.Nearest(entry, names); found {
+	if nearest, found := fault.Nearest(entry, c.names()); found {
 		return array{}, fault.New(fault.Argument,
 			"there is no entry %s; did you mean %s?", fault.Quote(entry), fault.Quote(nearest))
 	}
-	return array{}, fault.New(fault.Argument,
-		"there is no entry %s; the file holds %s", fault.Quote(entry), firstFew(names))
+	return array{}, fault.New(fault.Argument, "there is no entry %s; the file holds %s", fault.Quote(entry), c.firstFew())
 }
 
-func firstFew(names []string) string {
+// names lists those of the arrays, sorted.
+func (c contents) names() []string {
+	names := make([]string, len(c.arrays))
+	for i, a := range c.arrays {
+		names[i] = a.Name
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (c contents) firstFew() string { return firstFew(c.names(), "more that `inspect` lists") }
+
+func firstFew(names []string, rest string) string {
 	const few = 5
 	var quoted []string
 	for _, name := range names[:min(len(names), few)] {
 		quoted = append(quoted, fault.Quote(name))
 	}
 	if len(names) > few {
-		quoted = append(quoted, "and more that `tensor.inspect` lists")
+		quoted = append(quoted, "and "+rest)
 	}
 	return strings.Join(quoted, ", ")
 }

@@ -18,7 +18,7 @@ func writeCSV(dst io.Writer, t *tensor.Tensor) error {
 			"`flatten` some, or save as .safetensors or .npy", shapeOf(t))
 	}
 	for _, axis := range axes {
-		if err := checkUTF8(axis); err != nil {
+		if err := checkUTF8(axis.Name, axis.Labels); err != nil {
 			return err
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/compression"
@@ -30,50 +29,69 @@ var foreignFormats = []struct {
 	{[]string{"\xba\x16\x4f\x2f"}, "a fastText model, which is not read; give its .vec file to `tensor.read`"},
 }
 
-// list reads the headers of src.
-func list(ctx context.Context, src io.Reader) ([]array, error) {
+// errText is the cause of the error for a file that may well be text.
+var errText = errors.New("not an array file")
+
+// list reads the headers of src. A file that is compressed as a whole is unpacked into memory.
+func list(ctx context.Context, src io.Reader) (contents, error) {
 	file, err := randomAccess(ctx, src)
 	if err != nil {
-		return nil, err
+		return contents{}, err
 	}
-	head, err := readHead(file)
-	if err != nil {
-		return nil, err
-	}
-	if format := compression.Detect(head); format.Readable() && !isSafetensors(head) {
+	return listUnpacked(ctx, file, func(format compression.Format) (*io.SectionReader, error) {
 		unpacked := compression.NewReader(whole(file), format)
 		defer unpacked.Release()
-		if file, err = inMemory(ctx, unpacked); err != nil {
-			return nil, damaged("the "+string(format)+" data", err)
-		}
-		if head, err = readHead(file); err != nil {
-			return nil, err
-		}
-	}
-	arrays, err := listByContent(ctx, file, head)
-	if err != nil {
-		return nil, err
-	}
-	slices.SortFunc(arrays, func(a, b array) int { return strings.Compare(a.Name, b.Name) })
-	for i := 1; i < len(arrays); i++ {
-		if arrays[i].Name == arrays[i-1].Name {
-			return nil, malformed("two entries are called %s", fault.Quote(arrays[i].Name))
-		}
-	}
-	return arrays, nil
+		return inMemory(ctx, unpacked)
+	})
 }
 
-func listByContent(ctx context.Context, file *io.SectionReader, head []byte) ([]array, error) {
+// listStreaming is like list, but unpacks a compressed file again as its arrays are read. Call release after that.
+func listStreaming(ctx context.Context, file *io.SectionReader) (_ contents, release func(), _ error) {
+	unpacked := &unpackedFile{ctx: ctx, packed: file}
+	found, err := listUnpacked(ctx, file, func(format compression.Format) (*io.SectionReader, error) {
+		unpacked.format = format
+		return unpacked.measure()
+	})
+	return found, unpacked.release, err
+}
+
+func listUnpacked(ctx context.Context, file *io.SectionReader,
+	unpack func(compression.Format) (*io.SectionReader, error),
+) (contents, error) {
+	head, err := readHead(file)
+	if err != nil {
+		return contents{}, err
+	}
+	if format := compression.Detect(head); format.Readable() && !isSafetensors(head) {
+		if file, err = unpack(format); err != nil {
+			return contents{}, damaged("the "+string(format)+" data", err)
+		}
+		if head, err = readHead(file); err != nil {
+			return contents{}, err
+		}
+	}
+	found, err := listByContent(ctx, file, head)
+	if err != nil {
+		return contents{}, err
+	}
+	names := found.names()
+	for i := 1; i < len(names); i++ {
+		if names[i] == names[i-1] {
+			return contents{}, malformed("two entries are called %s", fault.Quote(names[i]))
+		}
+	}
+	return found, nil
+}
+
+func listByContent(ctx context.Context, file *io.SectionReader, head []byte) (contents, error) {
 	begins := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	switch {
 	case len(head) == 0:
-		return nil, fault.New(fault.Format, "the file is empty")
+		return contents{}, fault.New(fault.Format, "the file is empty")
 	case isSafetensors(head): // first, since the length that it begins with can spell any other signature
 		return listSafetensors(ctx, file)
 	case begins(npyMagic):
-		open := func() (io.ReadCloser, error) { return io.NopCloser(whole(file)), nil }
-		only, err := describeNpy("", stream{open: open, size: file.Size()})
-		return []array{only}, err
+		return listNpy(ctx, file)
 	case compression.Detect(head) == "zip":
 		return listNpz(ctx, file)
 	case word2vecHeader().Match(head):
@@ -81,14 +99,14 @@ func listByContent(ctx context.Context, file *io.SectionReader, head []byte) ([]
 	}
 	for _, foreign := range foreignFormats {
 		if slices.ContainsFunc(foreign.magics, begins) {
-			return nil, fault.New(fault.Format, "the file is %s", foreign.description)
+			return contents{}, fault.New(fault.Format, "the file is %s", foreign.description)
 		}
 	}
 	if len(head) > lengthSize && head[lengthSize] == '{' && !isText(head) {
 		return listSafetensors(ctx, file) // which tells how its length is wrong
 	}
-	return nil, fault.New(fault.Format, "the file is not npy, npz, safetensors or word2vec binary; "+
-		"read a table or embeddings in text with `tensor.read`")
+	return contents{}, fault.New(fault.Format, "the file is not npy, npz, safetensors or word2vec binary; "+
+		"read a table or embeddings in text with `tensor.read`").Because(errText)
 }
 
 func isText(head []byte) bool {

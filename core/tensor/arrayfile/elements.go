@@ -23,31 +23,73 @@ type stream struct {
 	unproven bool
 }
 
+func streamOf(file io.ReaderAt, start, size int64) stream {
+	open := func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, start, size)), nil }
+	return stream{open: open, size: size}
+}
+
+// chunks gives use the bytes from offset on, in pieces of chunkSize that it may change.
+func (s stream) chunks(ctx context.Context, offset int64, use func(chunk []byte) error) error {
+	src, err := s.open()
+	if err != nil {
+		return damaged("the data", err)
+	}
+	defer func() { _ = src.Close() }()
+	if _, err := io.CopyN(io.Discard, src, offset); err != nil {
+		return damaged("the header", err)
+	}
+	buffer := make([]byte, min(s.size-offset, chunkSize))
+	for left := s.size - offset; left > 0; left -= chunkSize {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		chunk := buffer[:min(left, chunkSize)]
+		if _, err := io.ReadFull(src, chunk); err != nil {
+			return damaged("the data", err)
+		}
+		if err := use(chunk); err != nil {
+			return err
+		}
+	}
+	// An archive compares its checksum only on reaching the end.
+	if _, err := io.CopyN(io.Discard, src, 1); err != nil && !errors.Is(err, io.EOF) {
+		return damaged("the data", err)
+	}
+	return nil
+}
+
 // elements is the packed values of an array, which fill a stream from offset to its end.
 type elements struct {
 	stream
-	offset             int64
-	dtype              dtype
+	offset             int64 // the size of an npy header, or 0
+	dtype              dtype // zero for a type that is only ever copied as it is
 	shape              []int
 	bigEndian, fortran bool
 }
 
-// checkSize refuses a shape that does not take exactly the bytes that there are for it.
-func checkSize(shape []int, elementSize int, present int64) error {
+// byteSize gives the bytes that a shape takes, or false if the elements are unsized or no file could hold them.
+func byteSize(shape []int, elementSize int) (int64, bool) {
 	needed := int64(elementSize)
 	if slices.Contains(shape, 0) {
 		needed = 0
 	}
 	for _, size := range shape {
 		if needed > 0 && int64(size) > math.MaxInt64/needed {
-			return malformed("the header claims the shape %v, which no file could hold", shape)
+			return 0, false
 		}
 		needed *= int64(size)
 	}
-	if needed > present {
+	return needed, elementSize != unsized
+}
+
+// checkSize refuses a shape that does not take exactly the bytes that there are for it.
+func checkSize(shape []int, elementSize int, present int64) error {
+	switch needed, ok := byteSize(shape, elementSize); {
+	case !ok:
+		return malformed("the header claims the shape %v, which no file could hold", shape)
+	case needed > present:
 		return malformed("the data is cut off: the shape %v takes %d bytes, and there are %d", shape, needed, present)
-	}
-	if needed < present {
+	case needed < present:
 		return malformed("the shape %v takes %d bytes, but there are %d", shape, needed, present)
 	}
 	return nil
@@ -79,40 +121,77 @@ func (e *elements) load(ctx context.Context, axes []tensor.Axis) (*tensor.Tensor
 }
 
 // eachChunk gives use all the elements, little-endian, with the position of the first in each chunk.
-func (e *elements) eachChunk(ctx context.Context, use func(first int, chunk []byte) error) (err error) {
-	src, err := e.open()
-	if err != nil {
-		return damaged("the data", err)
+func (e *elements) eachChunk(ctx context.Context, use func(first int, chunk []byte) error) error {
+	numberSize := e.dtype.size
+	if e.dtype.complex {
+		numberSize /= 2
 	}
-	defer func() { _ = src.Close() }()
-	if _, err := io.CopyN(io.Discard, src, e.offset); err != nil {
-		return damaged("the header", err)
-	}
-	left := e.size - e.offset
-	buffer := make([]byte, min(left, chunkSize))
-	for first := 0; left > 0; first += chunkSize / e.dtype.size {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		chunk := buffer[:min(left, chunkSize)]
-		if _, err := io.ReadFull(src, chunk); err != nil {
-			return damaged("the data", err)
-		}
+	next := 0
+	return e.chunks(ctx, e.offset, func(chunk []byte) error {
 		if e.bigEndian {
-			for element := range slices.Chunk(chunk, e.dtype.size) {
-				slices.Reverse(element)
+			for number := range slices.Chunk(chunk, numberSize) {
+				slices.Reverse(number)
 			}
 		}
-		if err := use(first, chunk); err != nil {
+		first := next
+		next += len(chunk) / e.dtype.size
+		return use(first, chunk)
+	})
+}
+
+// verbatim gives use the whole stream, with its header.
+func (e *elements) verbatim(ctx context.Context, use func([]byte) error) error {
+	return e.chunks(ctx, 0, use)
+}
+
+// inRowOrder gives use the elements, little-endian and with the last axis fastest.
+func (e *elements) inRowOrder(ctx context.Context, use func([]byte) error) error {
+	size := e.size - e.offset
+	switch {
+	case !e.bigEndian && !e.fortran || size == 0:
+		return e.chunks(ctx, e.offset, use)
+	case !e.fortran:
+		return e.eachChunk(ctx, func(_ int, chunk []byte) error { return use(chunk) })
+	}
+	if err := reserveBytes(ctx, "an array in Fortran order is transposed whole, and this one", size); err != nil {
+		return err
+	}
+	if e.unproven {
+		if err := e.verbatim(ctx, func([]byte) error { return nil }); err != nil {
 			return err
 		}
-		left -= int64(len(chunk))
 	}
-	// An archive compares its checksum only on reaching the end.
-	if _, err := io.CopyN(io.Discard, src, 1); err != nil && !errors.Is(err, io.EOF) {
-		return damaged("the data", err)
+	transposed, walk := make([]byte, size), newFortranWalk(e.shape)
+	err := e.eachChunk(ctx, func(_ int, chunk []byte) error {
+		for element := range slices.Chunk(chunk, e.dtype.size) {
+			copy(transposed[walk.next()*e.dtype.size:], element)
+		}
+		return nil
+	})
+	for chunk := range slices.Chunk(transposed, chunkSize) {
+		if err == nil {
+			err = use(chunk)
+		}
 	}
-	return nil
+	return err
+}
+
+// widened gives use the elements in their stored order, as the floats that a tensor would hold.
+func (e *elements) widened(ctx context.Context, use func([]byte) error) error {
+	scratch := e.scratch()
+	var wide []byte
+	return e.eachChunk(ctx, func(_ int, chunk []byte) error {
+		decoded := section(scratch, 0, len(chunk)/e.dtype.size)
+		e.dtype.decode(decoded, chunk)
+		wide = appendElements(wide[:0], decoded)
+		return use(wide)
+	})
+}
+
+// scratch has room for the values of one chunk.
+func (e *elements) scratch() floats.Vector {
+	most := int(min(e.size-e.offset, chunkSize)) / e.dtype.size
+	return makeVector(e.dtype.bits, most, most)
 }
 
 func (e *elements) checkExact(first int, chunk []byte) error {
@@ -130,16 +209,7 @@ func (e *elements) checkExact(first int, chunk []byte) error {
 
 // transposingStore takes elements whose first axis is fastest, and puts each straight into its place in values.
 func (e *elements) transposingStore(values floats.Vector) func(int, []byte) error {
-	// Axes of size 1 change no position, and would only lengthen each carry.
-	shape := slices.DeleteFunc(slices.Clone(e.shape), func(size int) bool { return size == 1 })
-	walk := fortranWalk{shape: shape, strides: make([]int, len(shape)), index: make([]int, len(shape))}
-	stride := 1
-	for axis, size := range slices.Backward(shape) {
-		walk.strides[axis] = stride
-		stride *= size
-	}
-	most := min(values.Len(), chunkSize/e.dtype.size)
-	scratch := makeVector(e.dtype.bits, most, most)
+	walk, scratch := newFortranWalk(e.shape), e.scratch()
 	return func(_ int, chunk []byte) error {
 		decoded := section(scratch, 0, len(chunk)/e.dtype.size)
 		e.dtype.decode(decoded, chunk)
@@ -159,6 +229,18 @@ type fortranWalk struct {
 	position              int
 }
 
+func newFortranWalk(shape []int) *fortranWalk {
+	// Axes of size 1 change no position, and would only lengthen each carry.
+	shape = slices.DeleteFunc(slices.Clone(shape), func(size int) bool { return size == 1 })
+	walk := &fortranWalk{shape: shape, strides: make([]int, len(shape)), index: make([]int, len(shape))}
+	stride := 1
+	for axis, size := range slices.Backward(shape) {
+		walk.strides[axis] = stride
+		stride *= size
+	}
+	return walk
+}
+
 func (w *fortranWalk) next() int {
 	current := w.position
 	for axis, size := range w.shape {
@@ -171,27 +253,4 @@ func (w *fortranWalk) next() int {
 		w.position -= size * w.strides[axis]
 	}
 	return current
-}
-
-func writeElements(dst io.Writer, values floats.Vector) error {
-	var buffer []byte
-	for first := 0; first < values.Len(); first += chunkSize / 8 {
-		buffer = appendElements(buffer[:0], section(values, first, min(first+chunkSize/8, values.Len())))
-		if _, err := dst.Write(buffer); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// refused is the load function of an array that can be listed and no more.
-func refused(format string, args ...any) func(context.Context, []tensor.Axis) (*tensor.Tensor, error) {
-	return func(context.Context, []tensor.Axis) (*tensor.Tensor, error) {
-		return nil, fault.New(fault.Format, format, args...)
-	}
-}
-
-func refusedType(name string) func(context.Context, []tensor.Axis) (*tensor.Tensor, error) {
-	return refused("the elements have the type %s, which is not read; save them as float32 or float64",
-		fault.Quote(name))
 }

@@ -1,178 +1,108 @@
 package arrayfile
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
-	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/tensor"
-	"github.com/sennit/sennit/internal/lazy"
 )
 
-const (
-	npyMagic = "\x93NUMPY"
-	// longestNpyHeader is the most that version 1 can hold. Only records of many fields need more.
-	longestNpyHeader = 1<<16 - 1
-	// numpyMaxRank is the most axes that NumPy 2 gives an array.
-	numpyMaxRank = 64
-)
+// numpyMaxRank is the most axes that NumPy 2 gives an array.
+const numpyMaxRank = 64
 
-var (
-	// npyField matches one item of the header, a Python dict: text, a truth value, a tuple or a record's fields.
-	npyField = lazy.Regexp(
-		`^\s*['"](\w+)['"]\s*:\s*('[^']*'|"[^"]*"|True|False|\([^()]*\)|\[(?s:.*)\])\s*(?:,\s*|$)`)
-	npyDescr = lazy.Regexp(`^([<>|=]?)([A-Za-z])(\d{0,9})(?:\[\w+\])?$`)
-
-	npyOtherKinds = map[string]string{
-		"O": "object", "U": "text", "S": "bytes", "V": "void", "M": "datetime", "m": "timedelta",
+// listNpy lists the array in a file, or the several that come of calling numpy.save again on one that is open.
+func listNpy(ctx context.Context, file *io.SectionReader) (contents, error) {
+	const memoryOfEach = 512
+	var arrays []array
+	for start := int64(0); start < file.Size(); {
+		if err := reserveBytes(ctx, "the list of arrays", int64(len(arrays))*memoryOfEach); err != nil {
+			return contents{}, err
+		}
+		next, size := describeNpy(ctx, streamOf(file, start, file.Size()-start), func(end int64) bool {
+			magic := make([]byte, len(npyMagic))
+			n, _ := file.ReadAt(magic, start+end)
+			return n > 0 && strings.HasPrefix(npyMagic, string(magic[:n]))
+		})
+		arrays, start = append(arrays, next), start+size
 	}
-)
-
-type npyHeader struct {
-	descr   string
-	fortran bool
-	shape   []int
+	if len(arrays) == 1 {
+		return contents{arrays: arrays, nameless: true}, nil
+	}
+	for i := range arrays {
+		arrays[i].Name = "arr_" + strconv.Itoa(i) // as numpy.savez would call it
+	}
+	return contents{arrays: arrays, usual: arrays[0].Name}, nil
 }
 
-func describeNpy(name string, source stream) (array, error) {
+// describeNpy reads the header at the start of source, and tells how much of source the array takes. That is all of
+// it, unless isFollowed says that another array begins where this one ends.
+func describeNpy(ctx context.Context, source stream, isFollowed func(end int64) bool) (_ array, size int64) {
 	src, err := source.open()
 	if err != nil {
-		return array{}, damaged("the header", err)
+		return array{damage: damaged("the header", err)}, source.size
 	}
 	defer func() { _ = src.Close() }()
-	text, offset, err := readNpyHeader(src)
+	header, err := readNpyHeader(ctx, src, source.size)
 	if err != nil {
-		return array{}, err
+		return array{damage: err}, source.size
 	}
-	header, ok := parseNpyHeader(text)
-	if !ok {
-		return array{}, malformed("the npy header %s does not give a type, an order and a shape", fault.Quote(text))
+	described := array{Entry: newEntry("", header.name, header.shape)}
+	if header.name == "object" {
+		described.refusal = fault.New(fault.Format, "the array of objects is "+pickleRefusal+"save it with a numeric dtype")
 	}
-	typeName, bigEndian := npyType(header.descr)
-	described := array{Entry: newEntry(name, typeName, header.shape), load: refusedType(typeName)}
-	if typeName == "object" {
-		described.load = refused("the array of objects is " + pickleRefusal + "save it with a numeric dtype")
+	if header.itemSize == unsized {
+		return described, source.size
 	}
-	known, ok := dtypes[typeName]
-	if !ok {
-		return described, nil
+	needed, ok := byteSize(header.shape, header.itemSize)
+	if ok && needed < source.size-header.size && isFollowed(header.size+needed) {
+		source.size = header.size + needed
 	}
-	data := &elements{
-		stream: source, offset: offset, dtype: known,
-		shape: header.shape, bigEndian: bigEndian, fortran: header.fortran,
+	described.damage = checkSize(header.shape, header.itemSize, source.size-header.size)
+	described.packed = &elements{
+		stream: source, offset: header.size, dtype: dtypes[header.name],
+		shape: header.shape, bigEndian: header.bigEndian, fortran: header.fortran,
 	}
-	described.load = data.load
-	return described, checkSize(header.shape, known.size, source.size-offset)
+	return described, source.size
 }
 
-// readNpyHeader gives the header's text and the offset of the data.
-func readNpyHeader(src io.Reader) (text string, offset int64, err error) {
-	var start [len(npyMagic) + 2]byte
-	if _, err := io.ReadFull(src, start[:]); err != nil {
-		return "", 0, damaged("the header", err)
-	}
-	if string(start[:len(npyMagic)]) != npyMagic {
-		return "", 0, malformed("the data does not begin as npy does")
-	}
-	var length [4]byte
-	lengthField := length[:]
-	switch version := start[len(npyMagic)]; version {
-	case 1:
-		lengthField = length[:2]
-	case 2, 3:
-	default:
-		return "", 0, fault.New(fault.Format, "npy version %d is not read; save the array in version 1, 2 or 3", version)
-	}
-	if _, err := io.ReadFull(src, lengthField); err != nil {
-		return "", 0, damaged("the header", err)
-	}
-	size := little.Uint32(length[:])
-	if size > longestNpyHeader {
-		return "", 0, malformed("the header claims %d bytes, which no array of numbers needs", size)
-	}
-	header := make([]byte, size)
-	if _, err := io.ReadFull(src, header); err != nil {
-		return "", 0, damaged("the header", err)
-	}
-	return string(header), int64(len(start) + len(lengthField) + len(header)), nil
-}
-
-func parseNpyHeader(text string) (header npyHeader, ok bool) {
-	text, opened := strings.CutPrefix(strings.TrimSpace(text), "{")
-	text, closed := strings.CutSuffix(text, "}")
-	fields := map[string]string{}
-	for range 3 {
-		match := npyField().FindStringSubmatch(text)
-		if match == nil {
-			return header, false
-		}
-		fields[match[1]], text = match[2], text[len(match[0]):]
-	}
-	order := fields["fortran_order"]
-	header.descr, header.fortran = strings.Trim(fields["descr"], `'"`), order == "True"
-	header.shape, ok = parseTuple(fields["shape"])
-	return header, ok && opened && closed && text == "" && header.descr != "" && (header.fortran || order == "False")
-}
-
-func parseTuple(text string) (sizes []int, ok bool) {
-	text, ok = strings.CutPrefix(text, "(")
-	text = strings.TrimSpace(strings.TrimSuffix(text, ")"))
-	if text == "" {
-		return []int{}, ok
-	}
-	for item := range strings.SplitSeq(strings.TrimSuffix(text, ","), ",") {
-		size, err := strconv.Atoi(strings.TrimSuffix(strings.TrimSpace(item), "L")) // Python 2 marks its long integers
-		if err != nil || size < 0 || len(sizes) == dimname.MaxRank {
-			return nil, false
-		}
-		sizes = append(sizes, size)
-	}
-	return sizes, ok
-}
-
-// npyType gives our name for a NumPy type such as "<f4".
-func npyType(descr string) (name string, bigEndian bool) {
-	match := npyDescr().FindStringSubmatch(descr)
-	if match == nil && descr[0] == '[' {
-		return "record", false
-	}
-	if match == nil {
-		return "unknown", false
-	}
-	kind := match[2]
-	size, _ := strconv.Atoi(match[3])
-	if other, ok := npyOtherKinds[kind]; ok {
-		return other, false
-	}
-	if kind == "b" && size == 1 {
-		return "bool", false
-	}
-	return kind + strconv.FormatInt(8*int64(size), 10), match[1] == ">"
-}
-
-func writeNpy(dst io.Writer, t *tensor.Tensor) error {
-	shape := shapeOf(t)
-	if len(shape) > numpyMaxRank {
+// checkForNpy refuses an array that NumPy could not read.
+func checkForNpy(a output) error {
+	known := dtypes[a.DType]
+	switch {
+	case a.writeNpy != nil:
+	case known.numpy == "" && known.decode != nil:
+		return fault.New(fault.Argument, "NumPy has no type %s; save as .safetensors, or set `dtype` to \"f32\"", a.DType)
+	case known.numpy == "":
+		return fault.New(fault.Argument, "NumPy has no type %s; write .safetensors", fault.Quote(a.DType))
+	case len(a.Shape) > numpyMaxRank:
 		return fault.New(fault.Argument,
-			"NumPy reads up to %d axes, and the tensor has %d; `flatten` some", numpyMaxRank, len(shape))
+			"NumPy reads up to %d axes, and the tensor has %d; `flatten` some", numpyMaxRank, len(a.Shape))
 	}
-	sizes := make([]string, len(shape))
-	for i, size := range shape {
+	return nil
+}
+
+// writeNpy writes an array that checkForNpy has passed.
+func writeNpy(dst io.Writer, a output) error {
+	if a.writeNpy != nil {
+		return a.writeNpy(dst)
+	}
+	sizes := make([]string, len(a.Shape))
+	for i, size := range a.Shape {
 		sizes[i] = strconv.Itoa(size)
 	}
 	tuple := strings.Join(sizes, ", ")
-	if len(shape) == 1 {
+	if len(sizes) == 1 {
 		tuple += ","
 	}
-	text := fmt.Sprintf("{'descr': '<f%d', 'fortran_order': False, 'shape': (%s), }", t.Bits()/8, tuple)
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtypes[a.DType].numpy, tuple)
 	// The format has the data begin at a multiple of 64 bytes, after a line end.
 	const start = npyMagic + "\x01\x00"
 	text += strings.Repeat(" ", 63-(len(start)+2+len(text))%64) + "\n"
 	if _, err := dst.Write(append(little.AppendUint16([]byte(start), uint16(len(text))), text...)); err != nil {
 		return err
 	}
-	return writeElements(dst, t.Values())
+	return a.write(dst)
 }

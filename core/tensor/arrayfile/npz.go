@@ -5,77 +5,74 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/tensor"
 )
 
 // trustedRatio is how many times its stored size an entry may claim without being unpacked once as proof.
 // Measured numbers seldom shrink by more, so they are unpacked only once.
 const trustedRatio = 4
 
-func listNpz(ctx context.Context, file *io.SectionReader) ([]array, error) {
+func listNpz(ctx context.Context, file *io.SectionReader) (found contents, _ error) {
 	archive, err := zip.NewReader(file, file.Size())
 	if errors.Is(err, zip.ErrFormat) {
-		return nil, malformed("the zip archive is cut off, or has no directory at its end")
+		return found, malformed("the zip archive is cut off, or has no directory at its end")
 	}
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no name is ever used as a path
-		return nil, damaged("the zip archive", err)
+		return found, damaged("the zip archive", err)
 	}
-	var arrays []array
-	var others []string
 	for _, member := range archive.File {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return found, err
 		}
-		name, isArray := strings.CutSuffix(member.Name, ".npy")
-		if !isArray || strings.HasPrefix(name, "__MACOSX/") {
-			others = append(others, member.Name)
-			continue
+		switch name, isArray := strings.CutSuffix(member.Name, ".npy"); {
+		case strings.HasPrefix(name, "__MACOSX/") || strings.HasSuffix(member.Name, "/"):
+		case isArray:
+			described := describeMember(ctx, member, file.Size())
+			described.Name = name
+			found.arrays = append(found.arrays, described)
+		default:
+			found.otherMembers = append(found.otherMembers, name)
 		}
-		described, err := describeMember(name, member, file.Size())
-		if err != nil {
-			return nil, inEntry(name, err)
-		}
-		arrays = append(arrays, described)
 	}
-	if len(arrays) > 0 || len(others) == 0 {
-		return arrays, nil
+	if len(found.arrays) > 0 || len(archive.File) == 0 {
+		return found, nil
 	}
-	if slices.ContainsFunc(others, func(name string) bool { return strings.HasSuffix(name, ".pkl") }) {
-		return nil, fault.New(fault.Format, "the file is a PyTorch checkpoint or another archive of "+pickleRefusal+
+	if slices.ContainsFunc(found.otherMembers, func(name string) bool { return strings.HasSuffix(name, ".pkl") }) {
+		return found, fault.New(fault.Format, "the file is a PyTorch checkpoint or another archive of "+pickleRefusal+
 			"if you trust it, save it from Python as safetensors")
 	}
-	return nil, fault.New(fault.Format, "the zip archive holds no .npy file, so it is not npz; unpack it first")
+	return found, fault.New(fault.Format, "the zip archive holds no .npy file, so it is not npz; unpack it first")
 }
 
-func describeMember(name string, member *zip.File, fileSize int64) (array, error) {
+func describeMember(ctx context.Context, member *zip.File, fileSize int64) array {
 	if member.Flags&1 != 0 {
-		return array{}, fault.New(fault.Format, "the data is encrypted; unpack the archive first")
+		return array{damage: fault.New(fault.Format, "the data is encrypted; unpack the archive first")}
 	}
 	stored, unpacked := member.CompressedSize64, member.UncompressedSize64
 	if stored > uint64(fileSize) || unpacked > math.MaxInt64 || member.Method == zip.Store && stored != unpacked {
-		return array{}, malformed("the archive claims %d bytes for it, which are not there", max(stored, unpacked))
+		return array{damage: malformed("the archive claims %d bytes for it, which are not there", max(stored, unpacked))}
 	}
-	return describeNpy(name, stream{open: member.Open, size: int64(unpacked), unproven: unpacked/trustedRatio > stored})
+	source := stream{open: member.Open, size: int64(unpacked), unproven: unpacked/trustedRatio > stored}
+	described, _ := describeNpy(ctx, source, func(int64) bool { return false })
+	return described
 }
 
-func writeNpz(dst io.Writer, tensors map[string]*tensor.Tensor) error {
+func writeNpz(dst io.Writer, arrays []output, _ map[string]string) error {
 	// With a fixed date, equal tensors give equal files.
 	date := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
 	archive := zip.NewWriter(dst)
-	for _, name := range slices.Sorted(maps.Keys(tensors)) {
-		member, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store, Modified: date})
+	for _, a := range arrays {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: a.Name + ".npy", Method: zip.Store, Modified: date})
 		if err != nil {
 			return err
 		}
-		if err := writeNpy(member, tensors[name]); err != nil {
-			return inEntry(name, err)
+		if err := writeNpy(member, a); err != nil {
+			return inEntry(a.Name, err)
 		}
 	}
 	return archive.Close()

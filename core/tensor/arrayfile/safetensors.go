@@ -2,18 +2,15 @@ package arrayfile
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"io"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/tensor"
 )
 
 const (
@@ -32,37 +29,42 @@ type placement struct {
 	name    string
 }
 
-func isSafetensors(head []byte) bool {
-	return len(head) > lengthSize && little.Uint64(head) <= longestSafetensorsHeader && head[lengthSize] == '{'
+func (p *placement) UnmarshalJSON(object []byte) error {
+	return decodeFields(object, map[string]any{"dtype": &p.DType, "shape": &p.Shape, "data_offsets": &p.Offsets})
 }
 
-func listSafetensors(ctx context.Context, file *io.SectionReader) ([]array, error) {
+func isSafetensors(head []byte) bool {
+	return len(head) > lengthSize && little.Uint64(head) <= longestSafetensorsHeader &&
+		bytes.HasPrefix(bytes.TrimLeft(head[lengthSize:], " \t\r\n"), []byte("{"))
+}
+
+func listSafetensors(ctx context.Context, file *io.SectionReader) (found contents, _ error) {
 	header, err := readSafetensorsHeader(ctx, file)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	placements, metadata, err := parseSafetensorsHeader(ctx, header)
 	if err != nil {
-		return nil, damaged("the safetensors header", err)
+		return found, damaged("the safetensors header", err)
 	}
 	start := int64(lengthSize + len(header))
 	if err := checkPlacements(placements, file.Size()-start); err != nil {
-		return nil, err
+		return found, err
 	}
-	stored, err := decodeMetadata(metadata)
+	stored, err := decodeAxes(metadata)
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	arrays := make([]array, len(placements))
 	for i, p := range placements {
-		if arrays[i], err = p.describe(io.NewSectionReader(file, start+p.Offsets[0], p.size())); err != nil {
-			return nil, inEntry(p.name, err)
+		if arrays[i], err = p.describe(streamOf(file, start+p.Offsets[0], p.Offsets[1]-p.Offsets[0])); err != nil {
+			return found, inEntry(p.name, err)
 		}
 		if axes, ok := stored[p.name]; ok {
 			axes.applyTo(&arrays[i])
 		}
 	}
-	return arrays, nil
+	return contents{arrays: arrays, metadata: metadata}, nil
 }
 
 func readSafetensorsHeader(ctx context.Context, file *io.SectionReader) ([]byte, error) {
@@ -89,32 +91,23 @@ func readSafetensorsHeader(ctx context.Context, file *io.SectionReader) ([]byte,
 	return header, nil
 }
 
-// parseSafetensorsHeader goes key by key, since decoding into a map would hide a repeated name.
 func parseSafetensorsHeader(ctx context.Context, header []byte) (all []placement, metadata map[string]string, _ error) {
-	if !json.Valid(header) {
-		return nil, nil, malformed("the safetensors header is not JSON")
+	if !utf8.Valid(header) || !json.Valid(header) {
+		return nil, nil, malformed("the safetensors header is not JSON in UTF-8")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(header))
-	if _, err := decoder.Token(); err != nil {
-		return nil, nil, err
-	}
-	for decoder.More() {
-		key, err := decoder.Token()
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, nil, err
-		}
-		name, _ := key.(string)
+	err := eachField(header, func(name string, value *json.Decoder) (err error) {
 		if name == metadataEntry {
-			err = decoder.Decode(&metadata)
+			err = value.Decode(&metadata)
 		} else {
 			all = append(all, placement{name: name})
-			err = decoder.Decode(&all[len(all)-1])
+			err = value.Decode(&all[len(all)-1])
 		}
 		if err != nil {
-			return nil, nil, malformed("the header's entry %s is not as safetensors defines it", fault.Quote(name))
+			return malformed("the header's entry %s is not as safetensors defines it", fault.Quote(name))
 		}
-	}
-	return all, metadata, nil
+		return ctx.Err()
+	})
+	return all, metadata, err
 }
 
 // checkPlacements demands, as the format does, that the arrays fill the data with no gap and no overlap.
@@ -142,54 +135,54 @@ func checkPlacements(placements []placement, dataSize int64) error {
 	return nil
 }
 
-func (p *placement) size() int64 { return p.Offsets[1] - p.Offsets[0] }
-
-func (p *placement) describe(data *io.SectionReader) (array, error) {
+func (p *placement) describe(data stream) (array, error) {
 	entry := newEntry(p.name, strings.ToLower(p.DType), p.Shape)
 	known, ok := dtypes[entry.DType]
+	described := array{Entry: entry, packed: &elements{stream: data, dtype: known, shape: p.Shape}}
 	if !ok {
-		return array{entry, refusedType(entry.DType)}, nil
+		return described, nil
 	}
-	open := func() (io.ReadCloser, error) { return io.NopCloser(whole(data)), nil }
-	packed := &elements{stream: stream{open: open, size: p.size()}, dtype: known, shape: p.Shape}
-	return array{entry, packed.load}, checkSize(p.Shape, known.size, p.size())
+	return described, checkSize(p.Shape, known.size, data.size)
 }
 
-func writeSafetensors(dst io.Writer, tensors map[string]*tensor.Tensor) error {
-	if _, taken := tensors[metadataEntry]; taken {
+// checkForSafetensors passes a type that is unknown here if it comes from safetensors, as floats of 4 and 6 bits do.
+func checkForSafetensors(a output) error {
+	if a.Name == metadataEntry {
 		return fault.New(fault.Argument, "safetensors keeps the name %q for itself; choose another", metadataEntry)
 	}
+	if _, known := dtypes[a.DType]; !known && a.writeNpy != nil {
+		return fault.New(fault.Argument, "safetensors has no type %s; write .npz or .npy", fault.Quote(a.DType))
+	}
+	return nil
+}
+
+func writeSafetensors(dst io.Writer, arrays []output, metadata map[string]string) error {
 	// With the wider elements first, each is aligned for a reader that maps the file.
-	names := slices.SortedFunc(maps.Keys(tensors), func(a, b string) int {
-		return cmp.Or(tensors[b].Bits()-tensors[a].Bits(), strings.Compare(a, b))
-	})
-	header, err := safetensorsHeader(names, tensors)
+	slices.SortStableFunc(arrays, func(a, b output) int { return dtypes[b.DType].size - dtypes[a.DType].size })
+	header, err := safetensorsHeader(arrays, metadata)
 	if err != nil {
 		return err
 	}
 	if _, err := dst.Write(append(little.AppendUint64(nil, uint64(len(header))), header...)); err != nil {
 		return err
 	}
-	for _, name := range names {
-		if err := writeElements(dst, tensors[name].Values()); err != nil {
-			return err
+	for _, a := range arrays {
+		if err := a.write(dst); err != nil {
+			return inEntry(a.Name, err)
 		}
 	}
 	return nil
 }
 
-func safetensorsHeader(names []string, tensors map[string]*tensor.Tensor) ([]byte, error) {
-	metadata, err := encodeMetadata(tensors)
-	if err != nil {
-		return nil, err
+func safetensorsHeader(arrays []output, metadata map[string]string) ([]byte, error) {
+	fields := map[string]any{}
+	if metadata != nil {
+		fields[metadataEntry] = metadata
 	}
-	fields := map[string]any{metadataEntry: metadata}
 	var offset int64
-	for _, name := range names {
-		t := tensors[name]
-		end := offset + int64(t.Values().Len())*int64(t.Bits()/8)
-		fields[name] = placement{DType: "F" + strconv.Itoa(t.Bits()), Shape: shapeOf(t), Offsets: []int64{offset, end}}
-		offset = end
+	for _, a := range arrays {
+		fields[a.Name] = placement{DType: strings.ToUpper(a.DType), Shape: a.Shape, Offsets: []int64{offset, offset + a.size}}
+		offset += a.size
 	}
 	header, err := json.Marshal(fields)
 	if err != nil {
@@ -197,7 +190,7 @@ func safetensorsHeader(names []string, tensors map[string]*tensor.Tensor) ([]byt
 	}
 	header = append(header, "       "[:-len(header)&7]...)
 	if len(header) > longestSafetensorsHeader {
-		return nil, fault.New(fault.Limit, "the names and labels take %d bytes, and safetensors allows %d; "+
+		return nil, fault.New(fault.Limit, "the names, labels and metadata take %d bytes, and safetensors allows %d; "+
 			"save the labels in a file of their own", len(header), longestSafetensorsHeader)
 	}
 	return header, nil

@@ -69,7 +69,7 @@ func TestStoredText(t *testing.T) {
 		{saved(t, ".csv", labelled("=1+1", -2)), "'=1+1,-2\n"},
 		{saved(t, ".csv.gz", tensor.Scalar(2, 64)), "2\n"},
 		{saved(t, ".vec", labelled("a", 2)), "1 1\na 2\n"},
-		{must(encodeMetadata(map[string]*tensor.Tensor{"x": labelled("a", 2)}))["sennit"],
+		{must(withAxes(nil, []output{must(outputOf("x", labelled("a", 2), "f64"))}))["sennit"],
 			`{"version":1,"axes":{"x":[{"name":"word","labels":["a"]},{"name":"D"}]}}`},
 	} {
 		if c.got != c.want {

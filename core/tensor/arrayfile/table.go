@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/rows"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/internal/compression"
@@ -21,47 +23,71 @@ type TableOptions struct {
 	Rows rows.Options
 	// Names has the names of the two axes, in place of row and column.
 	Names []string
+	// Raw leaves the apostrophe that keeps a spreadsheet from running a label as a formula.
+	Raw bool
 }
 
 // ReadTable reads a table or a text file of embeddings, on every core. The first text column labels the rows, and
-// the header the columns.
-func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Tensor, err error) {
+// the header the columns. Other text columns are left out. One that holds numbers, such as prices with their signs, is
+// refused unless the options say that it is text.
+func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (*tensor.Tensor, error) {
+	t, _, err := readTable(ctx, src, o)
+	return t, err
+}
+
+// readTable also gives the layout, with all the doubts that arose.
+func readTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Tensor, layout rows.Layout, err error) {
 	defer func() { err = inFile(ctx, o.Rows.Lines.Path, withoutRaggedCure(err)) }()
 	if o.Rows.Ragged {
-		return nil, fault.New(fault.Argument, "the rows of a tensor have one width; leave out `ragged`")
+		return nil, layout, fault.New(fault.Argument, "the rows of a tensor have one width; leave out `ragged`")
 	}
 	if o.Names == nil {
 		o.Names = []string{"row", "column"}
 	}
 	if len(o.Names) != 2 {
-		return nil, fault.New(fault.Mismatch, "`names` has length %d; a table has two axes, so give two", len(o.Names))
+		return nil, layout, fault.New(fault.Mismatch, "`names` has length %d; a table has two axes, so give two", len(o.Names))
 	}
 	axes, err := namedAxes(o.Names, []int{0, 0})
 	if err != nil {
-		return nil, err
+		return nil, layout, err
 	}
-	table := tableBuilder{ctx: ctx, bits: cmp.Or(o.Rows.Bits, 64)}
+	builder := tableBuilder{ctx: ctx, bits: cmp.Or(o.Rows.Bits, 64)}
 	if o.Rows.Lines.Range == nil {
-		if table.expected, err = survey(ctx, src); err != nil {
-			return nil, err
+		if builder.expected, err = survey(ctx, src); err != nil {
+			return nil, layout, err
 		}
 	}
 	reader, err := rows.NewReader(src, o.Rows)
 	if err != nil {
-		return nil, err
+		return nil, layout, err
 	}
 	defer reader.Close()
-	layout, err := reader.Layout()
+	if layout, err = reader.Layout(); err != nil {
+		return nil, layout, err
+	}
+	builder.width, builder.labelled = layout.Width, len(layout.LabelColumns) > 0
+	builder.text = watchTextColumns(layout, o.Rows)
+	if err = reader.Batches(builder.add); err == nil {
+		err = builder.text.judge()
+	}
+	if err == nil {
+		layout, err = reader.Layout()
+	}
 	if err != nil {
-		return nil, err
+		return nil, layout, err
 	}
-	table.width, table.labelled = layout.Width, len(layout.LabelColumns) > 0
-	if err := reader.Batches(table.add); err != nil {
-		return nil, err
+	axes[0].Size, axes[0].Labels = builder.rows, builder.labels
+	axes[1].Size, axes[1].Labels = layout.Width, slices.Clone(layout.Names)
+	// Embeddings are written with their words as they are, and may well have such words as '- and '@.
+	if isEmbeddings := layout.Count >= 0 || layout.Sep == " " && !layout.Header; !o.Raw && !isEmbeddings {
+		for _, axis := range axes {
+			for i, label := range axis.Labels {
+				axis.Labels[i] = table.UnescapeFormula(label)
+			}
+		}
 	}
-	axes[0].Size, axes[0].Labels = table.rows, table.labels
-	axes[1].Size, axes[1].Labels = layout.Width, layout.Names
-	return tensor.New(table.values(), axes...)
+	t, err := tensor.New(builder.values(), axes...)
+	return t, layout, err
 }
 
 // withoutRaggedCure drops the advice of the package rows that cannot be followed here.
@@ -124,6 +150,7 @@ type tableBuilder struct {
 	bits, width int
 	labelled    bool
 	expected    extent
+	text        textColumns
 
 	rows       int
 	blocks     []floats.Vector
@@ -132,6 +159,9 @@ type tableBuilder struct {
 }
 
 func (t *tableBuilder) add(batch *rows.Batch) error {
+	if err := t.text.add(batch); err != nil {
+		return err
+	}
 	t.rows += batch.Rows
 	if _, err := tensor.Reserve(t.ctx, t.bits, t.rows, t.width); err != nil {
 		return err

@@ -3,6 +3,7 @@ package arrayfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/tensor"
+	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/lazy"
 )
 
@@ -33,11 +35,12 @@ type word2vec struct {
 	count, width int
 }
 
-func listWord2vec(file *io.SectionReader, head []byte) ([]array, error) {
+func listWord2vec(file *io.SectionReader, head []byte) (contents, error) {
 	match := word2vecHeader().FindSubmatch(head)
 	// The text format has the same header, and a line of it can be just as long as a binary record.
 	if isText(head) && beginsWithNumbers(head[len(match[0]):]) {
-		return nil, fault.New(fault.Format, "the file holds its numbers as text; read it with `tensor.read`")
+		return contents{}, fault.New(fault.Format,
+			"the file holds its numbers as text; read it with `tensor.read`").Because(errText)
 	}
 	count, countErr := strconv.Atoi(string(match[1]))
 	width, widthErr := strconv.Atoi(string(match[2]))
@@ -45,11 +48,11 @@ func listWord2vec(file *io.SectionReader, head []byte) ([]array, error) {
 	size := file.Size() - start
 	// A record takes at least its values, a space and one letter.
 	if countErr != nil || widthErr != nil || width > math.MaxInt32/4 || int64(count) > size/(4*int64(width)+2) {
-		return nil, malformed("the data is cut off: the word2vec header %s claims more than the %d bytes after it",
+		return contents{}, malformed("the data is cut off: the word2vec header %s claims more than the %d bytes after it",
 			fault.Quote(bytes.TrimSpace(match[0])), size)
 	}
-	w := word2vec{io.NewSectionReader(file, start, size), count, width}
-	return []array{{newEntry("", "f32", []int{count, width}), w.load}}, nil
+	w := &word2vec{io.NewSectionReader(file, start, size), count, width}
+	return contents{arrays: []array{{Entry: newEntry("", "f32", []int{count, width}), words: w}}, nameless: true}, nil
 }
 
 // beginsWithNumbers tells whether the first record has a word and then a number in text.
@@ -63,13 +66,20 @@ func beginsWithNumbers(records []byte) bool {
 }
 
 // load reads the words first, which proves the file whole before the values take memory.
-func (w word2vec) load(ctx context.Context, axes []tensor.Axis) (*tensor.Tensor, error) {
+func (w word2vec) load(ctx context.Context, axes []tensor.Axis, o LoadOptions) (*tensor.Tensor, error) {
+	if o.Encoding.UnitSize() > 1 {
+		return nil, fault.New(fault.Argument, "word2vec ends a word with one byte, so its `encoding` cannot be %s", o.Encoding)
+	}
 	if _, err := tensor.Reserve(ctx, 32, w.count, w.width); err != nil {
 		return nil, err
 	}
 	var words []string
 	var wordBytes int64
-	err := w.eachRecord(func(_ int, word, _ []byte) error {
+	err := w.eachRecord(func(row int, word, _ []byte) error {
+		word, err := decodeWord(word, row, o)
+		if err != nil {
+			return err
+		}
 		words = append(words, string(word))
 		wordBytes += int64(len(word) + labelOverhead)
 		return reserveBytes(ctx, "the words", wordBytes)
@@ -87,6 +97,19 @@ func (w word2vec) load(ctx context.Context, axes []tensor.Axis) (*tensor.Tensor,
 	}
 	axes[0].Labels = words
 	return tensor.New(values, axes...)
+}
+
+// decodeWord is needed even for UTF-8, since the original word2vec cuts a long word at a byte, inside a character.
+func decodeWord(word []byte, row int, o LoadOptions) ([]byte, error) {
+	if o.Encoding == utf.Auto && !o.Replace {
+		return word, nil
+	}
+	decoded, err := utf.Recode(nil, word, cmp.Or(o.Encoding, utf.UTF8), utf.UTF8,
+		utf.Options{Replace: o.Replace, KeepBOM: true})
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return nil, fault.New(known.Code, "word %d, %s: %s", row+1, fault.Quote(word), known.Message)
+	}
+	return decoded, err
 }
 
 func (w word2vec) eachRecord(use func(row int, word, packed []byte) error) error {
@@ -133,7 +156,7 @@ func writeWord2vecBinary(dst io.Writer, t *tensor.Tensor) error {
 
 func writeWord2vecText(dst io.Writer, t *tensor.Tensor) error {
 	for _, axis := range t.Axes()[:min(len(t.Axes()), 1)] {
-		if err := checkUTF8(axis); err != nil {
+		if err := checkUTF8(axis.Name, axis.Labels); err != nil {
 			return err
 		}
 	}
