@@ -79,6 +79,36 @@ func check(t *testing.T, errs ...error) {
 	}
 }
 
+func TestTextReadsBackInEveryEncoding(t *testing.T) {
+	a, random := granted(t), rand.New(rand.NewPCG(7, 3))
+	for _, known := range utf.Descriptions() {
+		encoding, err := utf.Lookup(known.Name)
+		w, createErr := a.Create("x", WriteOptions{Encode: true, Encoding: encoding})
+		check(t, err, createErr)
+		want, symbols := []byte("a"), []rune("\r\n\\~¥‾〜～−－¢￠包═▓╝ў\ue000\ue5e5\ufeff\ufffd𠂇")
+		for range 4000 {
+			r := symbols[random.IntN(len(symbols))]
+			if random.IntN(4) > 0 {
+				r = random.Int32N(1 << (7 + random.IntN(11)))
+			}
+			if _, err := utf.Convert(nil, []byte(string(r)), utf.UTF8, encoding); err == nil {
+				want = append(want, string(r)...)
+			}
+		}
+		for piece := range slices.Chunk(want, 1+random.IntN(50)) {
+			_, err = w.Write(piece)
+			check(t, err)
+		}
+		check(t, w.Close())
+		file, err := a.Open("x")
+		check(t, err)
+		got, err := lines.ReadAll(file, lines.Options{Encoding: encoding}, 0)
+		if check(t, err, file.Close()); !bytes.Equal(got, want) {
+			t.Errorf("%s: the text does not come back", encoding)
+		}
+	}
+}
+
 func TestAnyTextReadsBack(t *testing.T) {
 	a, random := granted(t), rand.New(rand.NewPCG(4, 3))
 	pieces := []string{"a", "0.5 ", "é", "語", "😀", "\n", "\r\n", "\x00"}

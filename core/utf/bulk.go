@@ -10,14 +10,18 @@ const pieceSize = 512 << 10
 type bulk struct {
 	from, to Encoding
 	table    *byteTable // if one is UTF-8 and the other has single bytes
+	codes    *codeTable // if one is UTF-8 and the other is multibyte
 }
 
 func bulkFor(from, to Encoding) bulk {
 	b := bulk{from: from, to: to}
 	if to == UTF8 {
-		b.table = from.byteTable()
+		b.table, b.codes = from.byteTable(), from.codeTable()
 	} else if from == UTF8 {
-		b.table = to.byteTable()
+		b.table, b.codes = to.byteTable(), to.codeTable()
+		if b.codes != nil {
+			b.codes.forWriting()
+		}
 	}
 	return b
 }
@@ -26,6 +30,10 @@ func (b bulk) convert(dst, src []byte) (read, written int) {
 	switch {
 	case b.from < firstLegacy && b.to < firstLegacy:
 		return convertUnicode(dst, src, b.from, b.to)
+	case b.codes != nil && b.to == UTF8:
+		return b.codes.decode(dst, src)
+	case b.codes != nil:
+		return b.codes.encode(dst, src)
 	case b.table == nil:
 		return 0, 0
 	case b.to == UTF8:

@@ -100,7 +100,12 @@ func decodingCure(from Encoding) string {
 		"\"replace\""
 }
 
-func unencodable(r rune, enc Encoding) *fault.Error {
+func unencodable(r, standIn rune, enc Encoding) *fault.Error {
+	if standIn != 0 {
+		return fault.New(fault.Encoding,
+			"%s has no character %s (%U), only %s (%U); choose the encoding %q, or set `errors` to \"replace\" to write that",
+			enc, fault.Quote(string(r)), r, fault.Quote(string(standIn)), standIn, enc.charset().sibling)
+	}
 	return fault.New(fault.Encoding,
 		"%s has no character %s (%U); choose another encoding (such as \"utf-8\"), or set `errors` to \"replace\"",
 		enc, fault.Quote(string(r)), r)

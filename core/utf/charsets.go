@@ -21,6 +21,14 @@ type charset struct {
 	stateful      bool
 	sevenBit      bool   // only the lower half of the table counts
 	replacement   string // how the encoding spells a genuine U+FFFD, if it can
+
+	// The rest are corrections to x/text.
+	added   []block               // codes that it lacks or reads otherwise
+	rank    func(code uint32) int // chooses among the codes of one character; nil takes the lowest
+	jis     bool                  // the jisSymbols are read as JIS has them
+	jis0212 bool                  // there are codes of three bytes
+	iso2022 bool
+	sibling string // the encoding that has the other reading of the jisSymbols
 }
 
 func (e Encoding) charset() *charset { return &charsets[e-firstLegacy] }
@@ -71,32 +79,28 @@ var charsets = [...]charset{
 	{name: "ibm1047", aliases: "cp1047", table: charmap.CodePage1047},
 	{name: "ibm1140", aliases: "cp1140", table: charmap.CodePage1140},
 	{name: "koi8-r", aliases: "koi8 cp20866 cskoi8r", table: charmap.KOI8R},
-	{
-		name: "koi8-u", table: charmap.KOI8U,
-		aliases: "cp21866",
-		note:    "the web's form, with two Belarusian letters in place of box lines",
-	},
+	{name: "koi8-u", table: koi8U{charmap.KOI8U}},
 	{name: "macintosh", aliases: "mac mac-roman x-mac-roman cp10000 csmacintosh", table: charmap.Macintosh},
 	{name: "x-mac-cyrillic", aliases: "mac-cyrillic cp10007", table: charmap.MacintoshCyrillic},
 	{
-		name: "shift_jis", codec: japanese.ShiftJIS,
-		aliases: "sjis cp932 ms932 windows-31j ms_kanji x-sjis sjis-win csshiftjis",
-		note:    "the web's superset, which is Windows code page 932",
+		name: "shift_jis", codec: japanese.ShiftJIS, jis: true, sibling: "windows-31j", rank: rankShiftJIS,
+		aliases: "sjis ms_kanji x-sjis csshiftjis",
+		note:    "with the NEC and IBM characters",
 	},
 	{
-		name: "euc-jp", codec: japanese.EUCJP,
-		aliases: "ujis x-euc-jp cp51932",
-		note:    "the web's superset, with the NEC and IBM characters",
+		name: "euc-jp", codec: japanese.EUCJP, jis: true, jis0212: true, sibling: "cp51932", rank: rankEUCJP,
+		aliases: "ujis x-euc-jp",
+		note:    "with the NEC and IBM characters",
 	},
 	{
-		name: "iso-2022-jp", codec: japanese.ISO2022JP, stateful: true,
-		aliases: "csiso2022jp cp50221",
-		note:    "the web's superset, with half-width katakana",
+		name: "iso-2022-jp", codec: japanese.ISO2022JP, stateful: true, iso2022: true, jis: true, sibling: "cp50221",
+		aliases: "csiso2022jp",
+		note:    "with the NEC and IBM characters, and half-width katakana",
 	},
 	{
-		name: "euc-kr", codec: korean.EUCKR,
-		aliases: "cp949 windows-949 uhc ks_c_5601-1987 korean ksc5601 ksx1001 cp51949 cseuckr",
-		note:    "the web's superset, which is Windows code page 949",
+		name: "euc-kr", codec: korean.EUCKR, added: eucKRAdded,
+		aliases: "ks_c_5601-1987 korean ksc5601 ksx1001 cp51949 cseuckr",
+		note:    "with all the syllables of windows-949",
 	},
 	{
 		name: "gbk", codec: simplifiedchinese.GBK,
@@ -105,14 +109,14 @@ var charsets = [...]charset{
 	},
 	{
 		name: "gb18030", codec: simplifiedchinese.GB18030, replacement: "\x84\x31\xA4\x37",
+		added: gb18030Added, rank: rankGB18030,
 		aliases: "cp54936 gb18030-2000",
-		note:    "lacks 2,068 private-use characters",
 	},
 	{name: "hz-gb-2312", aliases: "hz hz-gb cp52936", codec: simplifiedchinese.HZGB2312, stateful: true},
 	{
-		name: "big5", codec: traditionalchinese.Big5,
-		aliases: "cp950 big5-hkscs big5-tw big-five cn-big5 hkscs csbig5",
-		note:    "the web's superset, with the Hong Kong characters",
+		name: "big5", codec: traditionalchinese.Big5, rank: rankBig5, added: big5Added,
+		aliases: "cp950 big5-tw big-five cn-big5 csbig5",
+		note:    "with the Hong Kong characters",
 	},
 	{name: "ibm720", aliases: "cp720", table: &dosArabic},
 	{name: "ibm737", aliases: "cp737", table: &dosGreek},
@@ -121,6 +125,31 @@ var charsets = [...]charset{
 	{name: "ibm861", aliases: "cp861", table: &dosIcelandic},
 	{name: "ibm869", aliases: "cp869", table: &dosModernGreek},
 	{name: "iso-8859-11", aliases: "thai tis-620", table: &isoThai},
+	{
+		name: "windows-31j", codec: japanese.ShiftJIS, sibling: "shift_jis",
+		added: windows31JAdded, rank: rankShiftJIS,
+		aliases: "cp932 ms932 sjis-win",
+		note:    "shift_jis as Windows and the web read it",
+	},
+	{
+		name: "cp51932", codec: japanese.EUCJP, jis0212: true, sibling: "euc-jp",
+		note: "euc-jp as Windows and the web read it",
+	},
+	{
+		name: "cp50221", codec: japanese.ISO2022JP, stateful: true, iso2022: true, sibling: "iso-2022-jp",
+		note: "iso-2022-jp as Windows and the web read it",
+	},
+	{name: "windows-949", aliases: "cp949 uhc", codec: korean.EUCKR, note: "euc-kr as Windows and the web read it"},
+	{
+		name: "big5-hkscs", aliases: "hkscs", codec: traditionalchinese.Big5, rank: rankHKSCS,
+		note: "big5 as the web reads it",
+	},
+	{name: "cp21866", table: charmap.KOI8U, note: "koi8-u as the web reads it, with two Belarusian letters"},
+	{
+		name: "gb18030-web", codec: simplifiedchinese.GB18030, replacement: "\x84\x31\xA4\x37",
+		added: gb18030OfTheWeb, rank: rankGB18030,
+		note: "gb18030 as the web reads it, which differs in seven codes",
+	},
 }
 
 // hasControl reports whether b is one of the C1 controls, which every part of

@@ -1,6 +1,7 @@
 package utf
 
 import (
+	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -10,7 +11,8 @@ import (
 // Options adjust Recode and a Converter.
 type Options struct {
 	// Replace gives U+FFFD for each maximal bad subpart of the source, and "?"
-	// for a character that the target lacks, instead of an error.
+	// for a character that the target lacks, instead of an error. Where Japanese
+	// encodings have two readings of a symbol, one stands in for the other.
 	Replace bool
 	// BOM begins Unicode output with exactly one BOM. Legacy encodings have none.
 	BOM bool
@@ -202,8 +204,8 @@ func (c *Converter) put(dst []byte, r rune) ([]byte, *fault.Error) {
 		return dst, nil
 	}
 	if !c.options.Replace {
-		return dst, unencodable(r, c.encoder.enc)
+		return dst, unencodable(r, c.encoder.standIn(r), c.encoder.enc)
 	}
-	dst, _ = c.encoder.put(dst, '?')
+	dst, _ = c.encoder.put(dst, cmp.Or(c.encoder.standIn(r), '?'))
 	return dst, nil
 }

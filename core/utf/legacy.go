@@ -2,10 +2,8 @@ package utf
 
 import (
 	"errors"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/transform"
 )
 
@@ -15,12 +13,14 @@ type decoder struct {
 	enc   Encoding
 	table codePage   // for single-byte encodings
 	multi *multibyte // for the other legacy ones
+	codes *codeTable // for those of them that have no state; it comes before multi
 }
 
 // multibyte keeps x/text's buffers on the heap, so that a caller's need not be.
 type multibyte struct {
 	transform.Transformer
 	in, out [16]byte
+	roman   bool // ISO-2022-JP is in its Roman set
 }
 
 // longestSequence bounds a character or an escape sequence in any encoding.
@@ -32,6 +32,7 @@ func newDecoder(enc Encoding) decoder {
 		d.table = enc.charset().table
 		if d.table == nil {
 			d.multi = &multibyte{Transformer: enc.charset().codec.NewDecoder()}
+			d.codes = enc.codeTable()
 		}
 	}
 	return d
@@ -41,6 +42,11 @@ func newDecoder(enc Encoding) decoder {
 // combining mark after r; otherwise mark is 0.
 func (d *decoder) next(src []byte, final bool) (r, mark rune, size int) {
 	switch {
+	case d.codes != nil:
+		if r, size = d.codes.next(src); size > 0 {
+			return r, 0, size
+		}
+		return d.nextMultibyte(src, final)
 	case d.multi != nil:
 		return d.nextMultibyte(src, final)
 	case d.table == nil:
@@ -72,6 +78,7 @@ func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int)
 			continue
 		}
 		if written == 0 {
+			m.roman = string(m.in[:read]) == toRoman
 			return escape, 0, read
 		}
 		r, size = utf8.DecodeRune(m.out[:written])
@@ -80,6 +87,11 @@ func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int)
 		}
 		if size < written {
 			mark, _ = utf8.DecodeRune(m.out[size:written])
+		}
+		if m.roman {
+			r = asRoman(r)
+		} else if d.enc.charset().jis {
+			r = asJIS(m.in[:read], r)
 		}
 		return r, mark, read
 	}
@@ -94,25 +106,25 @@ func newEncoder(enc Encoding) encoder {
 	if e.multi != nil {
 		e.multi.Transformer = enc.charset().codec.NewEncoder()
 	}
+	if e.codes != nil {
+		e.codes.forWriting()
+	}
 	return e
 }
 
 // put appends r, if the encoding has it.
 func (e *encoder) put(dst []byte, r rune) (out []byte, ok bool) {
 	switch {
-	case e.multi != nil:
-		m := e.multi
-		switch name := e.enc.charset().name; {
-		case r == 0x1B && name == "iso-2022-jp": // ESC would be read back as a change of state
-			return dst, false
-		case r == '~' && name == "hz-gb-2312": // only ASCII mode has it
-			dst = e.finish(dst)
-		case unicode.Is(unicode.Co, r) && name == "gb18030" && !survivesGB18030(r):
-			return dst, false
+	case e.codes != nil:
+		if r < utf8.RuneSelf {
+			return append(dst, byte(r)), true
 		}
-		written, _, err := m.Transform(m.out[:], utf8.AppendRune(m.in[:0], r), false)
-		// Even a refusal may write an escape sequence, and changes the state to match.
-		return append(dst, m.out[:written]...), err == nil
+		if code := e.codes.code(r); code != 0 {
+			return appendCode(dst, code), true
+		}
+		return e.putFourBytes(dst, r)
+	case e.multi != nil:
+		return e.putStateful(dst, r)
 	case e.table == nil:
 		return appendUnicode(dst, r, e.enc), true
 	}
@@ -126,20 +138,34 @@ func (e *encoder) put(dst []byte, r rune) (out []byte, ok bool) {
 	return append(dst, b), true
 }
 
-// finish returns a stateful encoding to its first state.
-func (e *encoder) finish(dst []byte) []byte {
-	if e.multi == nil {
-		return dst
+// putFourBytes appends a character that has no shorter code, if the encoding is GB 18030.
+func (e *encoder) putFourBytes(dst []byte, r rune) (out []byte, ok bool) {
+	if e.enc.charset().replacement == "" {
+		return dst, false
 	}
-	// A space, which is then left out, makes the encoder return to ASCII. The end of the input does not, in HZ.
-	m := e.multi
-	written, _, _ := m.Transform(m.out[:], append(m.in[:0], ' '), false) // with ample room it cannot fail
-	return append(dst, m.out[:written-1]...)
+	code, ok := e.multi.encode(r)
+	if ok && r >= 0xE000 && r <= 0xE864 { // x/text writes the private characters that it lacks as other characters
+		d := newDecoder(e.enc)
+		back, _, _ := d.next(code, true)
+		ok = back == r
+	}
+	if !ok {
+		return dst, false
+	}
+	return append(dst, code...), true
 }
 
-// survivesGB18030 is false for the private-use characters that x/text lacks, and writes as other characters.
-func survivesGB18030(r rune) bool {
-	encoded, _ := simplifiedchinese.GB18030.NewEncoder().String(string(r))
-	decoded, _ := simplifiedchinese.GB18030.NewDecoder().String(encoded)
-	return decoded == string(r)
+// encode gives x/text's bytes for r, which last until the next call.
+func (m *multibyte) encode(r rune) (written []byte, ok bool) {
+	n, _, err := m.Transform(m.out[:], utf8.AppendRune(m.in[:0], r), false)
+	return m.out[:n], err == nil
+}
+
+// standIn returns the character that has r's code in a Japanese encoding which lacks r itself, or else 0.
+func (e *encoder) standIn(r rune) rune {
+	if e.enc < firstLegacy || e.enc.charset().sibling == "" {
+		return 0
+	}
+	other, _ := twin(r)
+	return other
 }

@@ -9,7 +9,7 @@ func TestAliases(t *testing.T) {
 	for alias, want := range map[string]string{
 		"UCS-2LE": "utf-16le", "cp65001": "utf-8", "65001": "utf-8", "CP737": "ibm737", "utf_8_sig": "utf-8-sig",
 		"UTF8BOM": "utf-8-sig", "Unicode": "utf-16", "win1252": "windows-1252", "1251": "windows-1251",
-		"IBM-037": "ibm037", "MS949": "euc-kr", "ISO_8859-1:1987": "iso-8859-1", "TIS-620": "iso-8859-11",
+		"IBM-037": "ibm037", "MS949": "windows-949", "ISO_8859-1:1987": "iso-8859-1", "TIS-620": "iso-8859-11",
 	} {
 		if got := lookUp(t, alias).String(); got != want {
 			t.Errorf("%s is %s, want %s", alias, got, want)

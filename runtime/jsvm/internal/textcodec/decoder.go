@@ -1,6 +1,7 @@
 package textcodec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -56,8 +57,12 @@ func newDecoder(e realm.Realm, call goja.ConstructorCall) *decoder {
 	return d
 }
 
-// sharedDecoders lists the encodings that the Encoding Standard reads as another.
-var sharedDecoders = map[string]string{"gbk": "gb18030", "iso-8859-8-i": "iso-8859-8"}
+// webNames lists the names that mean another encoding in the Encoding Standard than they do to iconv.
+var webNames = map[string]string{
+	"gbk": "gb18030-web", "gb18030": "gb18030-web", "iso-8859-8-i": "iso-8859-8", "koi8-u": "cp21866",
+	"shift_jis": "windows-31j", "euc-jp": "cp51932", "iso-2022-jp": "cp50221", "euc-kr": "windows-949",
+	"big5": "big5-hkscs",
+}
 
 // lookUpLabel returns a label its meaning on the web, where "latin1" and "ascii" are windows-1252.
 func lookUpLabel(label string) (name string, encoding utf.Encoding, err error) {
@@ -69,11 +74,7 @@ func lookUpLabel(label string) (name string, encoding utf.Encoding, err error) {
 		return "", 0, err
 	}
 	name = strings.ToLower(name)
-	if shared, ok := sharedDecoders[name]; ok {
-		encoding, err = utf.Lookup(shared)
-	} else {
-		encoding, err = utf.Lookup(name)
-	}
+	encoding, err = utf.Lookup(cmp.Or(webNames[name], name))
 	return name, encoding, err
 }
 

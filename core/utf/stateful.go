@@ -1,0 +1,74 @@
+package utf
+
+import "unicode/utf8"
+
+// ISO-2022-JP has the Roman set of JIS X 0201, which is ASCII but for two characters. x/text reads it as ASCII, and
+// never writes it.
+const (
+	toRoman = "\x1b(J"
+	toASCII = "\x1b(B"
+)
+
+// asRoman returns the character that the Roman set has where ASCII has r.
+func asRoman(r rune) rune {
+	switch r {
+	case '\\':
+		return '¥'
+	case '~':
+		return '‾'
+	}
+	return r
+}
+
+// putStateful appends r in HZ or ISO-2022-JP. Even a refusal may write an escape sequence, and changes the state to
+// match.
+func (e *encoder) putStateful(dst []byte, r rune) (out []byte, ok bool) {
+	m, set := e.multi, e.enc.charset()
+	switch {
+	case !set.iso2022:
+		if r == '~' { // only HZ's ASCII mode has it
+			dst = e.finish(dst)
+		}
+	case r == 0x1B: // it would be read back as a change of state
+		return dst, false
+	case r == '¥':
+		return m.putRoman(dst, '\\'), true
+	case r == '‾':
+		return m.putRoman(dst, '~'), true
+	case m.roman && r > ' ' && r < utf8.RuneSelf && asRoman(r) == r: // iconv too stays in the set for these
+		return append(dst, byte(r)), true
+	case set.jis && (r >= 0xFF0D || r >= '¢' && r <= 0x301C): // kana and kanji skip the search
+		if other, isJIS := twin(r); isJIS {
+			r = other
+		} else if other != 0 {
+			return dst, false
+		}
+	}
+	written, ok := m.encode(r)
+	if m.roman && len(written) > 0 {
+		m.roman = false
+		if written[0] != 0x1B {
+			dst = append(dst, toASCII...)
+		}
+	}
+	return append(dst, written...), ok
+}
+
+// putRoman leaves x/text's encoder in its ASCII state, which then stands for the Roman set.
+func (m *multibyte) putRoman(dst []byte, b byte) []byte {
+	if !m.roman {
+		m.Reset()
+		dst, m.roman = append(dst, toRoman...), true
+	}
+	return append(dst, b)
+}
+
+// finish returns a stateful encoding to its first state.
+func (e *encoder) finish(dst []byte) []byte {
+	if !e.enc.Stateful() {
+		return dst
+	}
+	// A space, which is then left out, makes the encoder return to ASCII. The end of the input does not, in HZ.
+	dst, _ = e.putStateful(dst, ' ')
+	return dst[:len(dst)-1]
+}
