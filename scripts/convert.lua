@@ -17,6 +17,7 @@ local terminal = rawget(_G, "terminal")
 ---@field errors? "strict"|"replace"
 ---@field newline? "lf"|"crlf"|"cr"
 ---@field bom? boolean
+---@field force? boolean
 ---@field output? string
 ---@field in_place? boolean
 ---@field check? boolean
@@ -43,6 +44,22 @@ local function each_file(command, convert)
   return status
 end
 
+---Drops each further name of a file, which would be converted a second time.
+---@param paths string[]
+---@return string[]
+local function distinct(paths)
+  local seen, kept = {}, {}
+  for _, path in ipairs(paths) do
+    local found, real = pcall(files.real_path, path)
+    local key = found and real or path
+    if not seen[key] then
+      seen[key] = true
+      kept[#kept + 1] = path
+    end
+  end
+  return kept
+end
+
 ---@param command ConvertCommand
 ---@return integer status
 local function main(command)
@@ -56,8 +73,12 @@ local function main(command)
     errors = command.errors,
     newline = command.newline,
     bom = command.bom,
+    force = command.force,
   }
   if command.check or command.in_place then
+    if command.in_place then
+      command.files = distinct(command.files)
+    end
     return each_file(command, function(path)
       files.convert(path, command.check and command.null_device or path, options)
     end)

@@ -49,7 +49,9 @@ var (
 		errorsField(func(c *lines.Conversion) *bool { return &c.Replace }),
 		bomField(func(c *lines.Conversion) *bool { return &c.BOM }),
 		b.NewField("newline", "End every line so. By default line ends stay as they are.", newlineType,
-			func(c *lines.Conversion) *string { return &c.Newline }))
+			func(c *lines.Conversion) *string { return &c.Newline }),
+		b.NewField("force", "Convert a file onto itself even if it seems to be in another encoding than `from`.", b.Bool,
+			func(c *lines.Conversion) *bool { return &c.Force }))
 )
 
 func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions) (Writer, error) {
@@ -117,7 +119,8 @@ func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], 
 	if err != nil {
 		return b.None{}, err
 	}
-	for _, c.Path = range sources {
+	for i, path := range sources {
+		c.Path, c.InPlace = path, i == own
 		file, err := g.open(caller, c.Path)
 		if err == nil {
 			// The source is closed first: it may be the target, and Windows cannot replace an open file.

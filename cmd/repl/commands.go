@@ -41,6 +41,7 @@ var commands = map[string]bundled{
 			flags.StringP("to", "t", "", "the output's `ENCODING` (default: UTF-8)")
 			flags.StringP("output", "o", "", "write to `FILE`")
 			flags.BoolP("in-place", "i", false, "replace each file, keeping its compression")
+			flags.Bool("force", false, "replace a file even if it seems not to be in --from")
 			flags.Bool("bom", false, "begin the output with a byte order mark")
 			flags.String("newline", "", "end lines with this `KIND`: lf, crlf or cr")
 			flags.String("errors", "", "the `RULE` for bad input: strict (default) or replace")
@@ -55,6 +56,9 @@ var commands = map[string]bundled{
 			if flags.Changed("output") && flags.Changed("in-place") || flags.Changed("check") &&
 				(flags.Changed("output") || flags.Changed("in-place")) {
 				return usagef("give only one of --output, --in-place and --check")
+			}
+			if output, _ := flags.GetString("output"); readsOnlyStdin(flags.Args(), output) {
+				return flags.Parse([]string{"--", output}) // under its name, the file is known to be its own source
 			}
 			if flags.Changed("output") || flags.Changed("in-place") || flags.Changed("check") {
 				return nil

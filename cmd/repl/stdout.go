@@ -63,6 +63,20 @@ func (o *output) shownSince(moment time.Time) bool {
 	return o.lastWrite.Load() > moment.UnixNano() && isTerminal(os.Stdout)
 }
 
+// readsOnlyStdin reports whether paths stand for standard input alone, and that is the whole of the given file.
+func readsOnlyStdin(paths []string, file string) bool {
+	if len(paths) > 1 || len(paths) == 1 && paths[0] != "-" {
+		return false
+	}
+	in, _ := os.Stdin.Stat() // nil is the same as no file
+	named, _ := os.Stat(file)
+	if !os.SameFile(in, named) || !in.Mode().IsRegular() {
+		return false
+	}
+	offset, err := os.Stdin.Seek(0, io.SeekCurrent)
+	return err == nil && offset == 0
+}
+
 // refuseOwnOutput keeps `convert f >> f` from filling the disk.
 func refuseOwnOutput(paths []string) error {
 	out, err := os.Stdout.Stat()

@@ -2,6 +2,7 @@ package lines
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -21,6 +22,9 @@ type Conversion struct {
 	Replace  bool   // put U+FFFD for bad input, and "?" for what To lacks
 	BOM      bool   // begin with a byte order mark
 	Newline  string // unless empty, takes the place of each LF, CRLF and CR
+	// InPlace says that the output is to replace the source. Unless Force is set, a source that is plainly not in From,
+	// such as one that is UTF-8 already, then gives an error, which may come after all the output.
+	InPlace, Force bool
 }
 
 // Convert decompresses and decodes src, and writes it to dst as it arrives, with
@@ -29,13 +33,22 @@ type Conversion struct {
 func Convert(dst io.Writer, src io.Reader, c Conversion) error {
 	in := text{src: src, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}, refusesTar: true}
 	defer in.release()
+	if !c.InPlace || c.Force {
+		return in.convert(dst, c)
+	}
+	in.survey = &survey{Conversion: c}
+	err := in.convert(dst, c)
+	return cmp.Or(in.survey.objection(), err)
+}
+
+func (t *text) convert(dst io.Writer, c Conversion) error {
 	out := blockEncoder{Conversion: c,
 		converter: utf.NewConverter(utf.UTF8, c.To, utf.Options{Replace: c.Replace, BOM: c.BOM, KeepBOM: true})}
 	var at position
 	for {
-		in.fill()
-		block := in.buf[:in.ready]
-		encoded, good, bad := out.encode(block, at.afterCR, in.stop == io.EOF)
+		t.fill()
+		block := t.buf[:t.ready]
+		encoded, good, bad := out.encode(block, at.afterCR, t.stop == io.EOF)
 		if len(encoded) > 0 {
 			if _, err := dst.Write(encoded); err != nil {
 				return err
@@ -44,15 +57,15 @@ func Convert(dst io.Writer, src io.Reader, c Conversion) error {
 		at.advance(block[:good])
 		switch {
 		case bad != nil:
-			return at.place(failure(c.Path, bad).At(in.sourceOffset(good)))
-		case in.stop == io.EOF:
+			return at.place(failure(c.Path, bad).At(t.sourceOffset(good)))
+		case t.stop == io.EOF:
 			return nil
-		case in.stop != nil:
-			e := failure(c.Path, in.stop)
+		case t.stop != nil:
+			e := failure(c.Path, t.stop)
 			e.Message = strings.Replace(e.Message, "`encoding`", "`from`", 1)
 			return at.place(e)
 		}
-		in.forget(good)
+		t.forget(good)
 	}
 }
 

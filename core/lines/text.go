@@ -27,6 +27,7 @@ type text struct {
 	origin       int64    // source offset of the first byte of text
 	unplaced     bool     // nobody will ask for source offsets
 	refusesTar   bool     // searching an archive's text is harmless, but rewriting it breaks it
+	survey       *survey  // nil unless the input is to be replaced
 
 	buf     []byte
 	ready   int   // buf[:ready] is checked; the rest is an unfinished character
@@ -50,6 +51,9 @@ func (t *text) open() {
 		in = &source{Reader: &tarGuard{Reader: in}}
 	}
 	t.readBOM(in)
+	if t.survey != nil && t.origin == 0 {
+		in = &source{Reader: t.survey.watch(in, t.encoding)}
+	}
 	t.begin(in)
 }
 

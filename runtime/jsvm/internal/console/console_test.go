@@ -149,6 +149,15 @@ func TestEveryWebEncodingDecodes(t *testing.T) {
 	}
 }
 
+// Node reads these as iconv does, and not as the Encoding Standard says.
+func TestTextDecoderKeepsTheWebsReadings(t *testing.T) {
+	got := output(t, `for (const [label, ...bytes] of [["koi8-u", 0xae], ["big5", 0xf9, 0xfe], ["gbk", 0xa3, 0xa0],
+		["gb18030", 0xa3, 0xa0, 0xfe, 0x51]]) log(new TextDecoder(label).decode(new Uint8Array(bytes)))`)
+	if want := "\u045e\n\uffed\n\u3000\n\u3000\ue816\n"; got != want {
+		t.Errorf("got %+q, want %+q", got, want)
+	}
+}
+
 func TestFailedWriteIsThrown(t *testing.T) {
 	writes := 0
 	full := writerFunc(func([]byte) (int, error) { writes++; return 0, io.ErrShortWrite })
