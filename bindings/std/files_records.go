@@ -42,10 +42,13 @@ var recordsOptions = b.Options("RecordsOptions", append(
 	b.NewField("comment", "What begins a comment line; by default nothing does.", b.String,
 		func(o *recordReading) *string { return &o.Comment }),
 	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *recordReading) *bool { return &o.Ragged }),
+	quoteField(func(o *recordReading) **bool { return &o.Quote }),
+	b.NewField("raw", "Leave the apostrophe that keeps a spreadsheet from running a formula.", b.Bool,
+		func(o *recordReading) *bool { return &o.Raw }),
 	b.NewField("numbers", "The names or positions of the columns to give as numbers.", b.List(nameOrPosition),
 		func(o *recordReading) *[]records.Column { return &o.Numbers }),
 	decimalField(func(o *recordReading) *byte { return &o.Decimal }),
-	b.NewField("missing", "The words that mean NaN in those columns, in place of NA, N/A, #N/A and null.", b.Strings,
+	b.NewField("missing", "The words that mean NaN in those columns, in place of the usual ones, such as NA.", b.Strings,
 		func(o *recordReading) *[]string { return &o.Missing }),
 )...)
 

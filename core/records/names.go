@@ -1,45 +1,11 @@
 package records
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 )
-
-// namesOf gives a name for each cell of the header, as the file has them.
-func namesOf(header []cell, rows []sample) []string {
-	var names []string
-	if lacksNameForRows(header, rows) {
-		names = append(names, "")
-	}
-	for _, c := range header {
-		if !c.quoted {
-			c.text = strings.Trim(c.text, blanks)
-		}
-		names = append(names, c.text)
-	}
-	return names
-}
-
-// lacksNameForRows recognises R's write.table, which quotes its row names and gives their column no name.
-func lacksNameForRows(header []cell, rows []sample) bool {
-	return len(rows) > 0 && !slices.ContainsFunc(header, func(c cell) bool { return !c.quoted }) &&
-		!slices.ContainsFunc(rows, func(row sample) bool {
-			return len(row.cells) != len(header)+1 || !row.cells[0].quoted
-		})
-}
-
-// countPadding gives how many of the last columns come only from separators that end the lines.
-func countPadding(header []cell, rows []sample) int {
-	width := len(header)
-	filled := func(row sample) bool { return len(row.cells) >= width && !row.cells[width-1].isBlank() }
-	for header[width-1].isBlank() && !slices.ContainsFunc(rows, filled) {
-		width--
-	}
-	return len(header) - width
-}
 
 // keySet gives each column a key of its own, since a map would keep only one of two cells with the same name.
 type keySet struct {

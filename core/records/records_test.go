@@ -93,7 +93,7 @@ var readCases = []struct {
 	{text: "a\n\nb,c\nd,e\n", options: Options{NoHeader: true, Ragged: true}, want: "a/b~c/d~e"},
 	{text: "a,b\n1,2\n3\n", want: "a~b/1~2", refusal: "line 3, column 2, offset 9: the row has 1 cell, but"},
 	{text: "a,b\nx,y,z\nu,v,w\n", want: "a~b", refusal: "line 2, column 5, offset 8: the row has 3 cells"},
-	{text: "a,b\n1,2\n# x\n", want: "a~b/1~2", refusal: "set `comment`"},
+	{text: "a,b\nx,y\n# x\n", want: "a~b/x~y", refusal: "set `comment`"},
 	{text: "a,b\n1,\"x\n2,y\n", want: "a~b", refusal: "line 2, column 3, offset 6: this quote is never closed"},
 	{text: "a,b\n1,\"x\n2,\"y\"\n", want: "a~b", refusal: "a cell of the row from line 2"},
 	{text: "a,b\n1,\"x\"y\n", want: "a~b", refusal: "text follows a closing quote"},
@@ -106,11 +106,38 @@ var readCases = []struct {
 	{text: "a,n\nx, 1e3\ny,\nz,NA\nw,−2\n", options: numbers("n"), want: "a~n/x~=1000/y~=NaN/z~=NaN/w~=-2"},
 	{text: "a;n\nx;1,5\ny;1.234\n", options: numbers("n"), want: "a~n/x~=1.5/y~=1234"},
 	{text: "a,n\nx,1.5\ny,\"1,234\"\n", options: numbers("n"), want: "a~n/x~=1.5/y~=1234"},
-	{text: "a;n\nx;1,234\n", options: numbers("n"), want: "a~n", refusal: "set `decimal`"},
-	{text: "a,n\nx,2x\n", options: numbers("n"), want: "a~n", refusal: `column 3, offset 6: in the column "n", "2x"`},
+	{text: "a;n\nx;1,234\n", options: numbers("n"), refusal: "set `decimal`"},
+	{text: "a,n\nx,2x\n", options: numbers("n"), want: "a~n", refusal: `column 3, offset 6: "2x" is not a number`},
 	{text: "n\n9007199254740993\n", options: numbers("n"), want: "n", refusal: "would round"},
-	{text: "n\n1e999\n", options: numbers("n"), want: "n", refusal: "too large"},
-	{text: "price,b\n1,2\n", options: numbers("prise"), want: "price~b", refusal: `did you mean "price"`},
+	{text: "n\n1e999\n", options: numbers("n"), want: "n/=+Inf"},
+	{text: "price,b\n1,2\n", options: numbers("prise"), refusal: `did you mean "price"`},
+	{text: "a;n\nx;1.234\n", options: numbers("n"), refusal: "set `decimal`"},
+	{text: "a,n\nx,–5\ny,n/a\nz,12E3\n", options: numbers("n"), want: "a~n/x~=-5/y~=NaN/z~=12000"},
+
+	// What is not a row in a table of numbers is not one here.
+	{text: "a,n\nx,1\n\ufeffa,n\ny,2\n", want: "a~n/x~1/y~2"},
+	{text: "Log,\na,b\nx,y\nLog,\na,b\nu,v\n", want: "a~b/x~y/u~v"},
+	{text: "word\nwork\nword\n", want: "word/work/word"},
+	{text: "Details,,Values,\nday,town,n,m\nMon,Rye,1,2\n", want: "day~town~n~m/Mon~Rye~1~2"},
+	{text: "k,d\nname,km\nx,1\nk,d\nname,km\ny,2\n", want: "k~d/x~1/y~2"},
+	{text: "k,d\nname,km\nx,1\n", options: Options{Skip: new(0)}, want: "k~d/name~km/x~1"},
+	{text: "item,size\nshirt,M\nshoe,42\nhat,XL\n", want: "item~size/shirt~M/shoe~42/hat~XL"},
+	{text: "# u v\n1 2\n3 4\n", want: "u~v/1~2/3~4"},
+	{text: "# u,v\n1,2\n", want: "u~v/1~2"},
+	{text: "#id,v\n1,2\n", want: "#id~v/1~2"},
+	{text: "# of cats,v\n1,2\n", want: "# of cats~v/1~2"},
+	{text: "u v\nr1 1 2\nr2 3 4\n", want: "~u~v/r1~1~2/r2~3~4"},
+	{text: "a,b\n1,2\n# x\n3,4\n\nSource: us\n", want: "a~b/1~2/3~4"},
+	{text: "a,n\nx,1\ny,2\nTotal,3\n", want: "a~n/x~1/y~2/Total~3"},
+	{text: "id,,\nx,1,2\n", want: "id~~_2/x~1~2"},
+
+	// Quotes and apostrophes.
+	{text: "n\tw\n1\t\"oak\n2\tfir\n", want: "n~w/1~\"oak/2~fir"},
+	{text: "w\tv\n\"\ta\nof\tb\n\"\tc\n", want: "w~v/\"~a/of~b/\"~c"},
+	{text: `"id","note"` + "\n" + `"1","a \"big\" one"`, want: `id~note/1~a "big" one`},
+	{text: "a,b\n\"x,y\"\n", options: Options{Quote: new(false)}, want: `a~b/"x~y"`},
+	{text: "'=a,b\n'@x,'tis\n", want: "=a~b/@x~'tis"},
+	{text: "'=a,b\n'@x,'tis\n", options: Options{Raw: true}, want: "'=a~b/'@x~'tis"},
 }
 
 func TestRead(t *testing.T) {
@@ -163,11 +190,11 @@ func write(table [][]string, o WriteOptions) (string, error) {
 	return out.String(), err
 }
 
-func TestRawTablesReadBackExactly(t *testing.T) {
+func TestTablesReadBackExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "b", "1", "2.5", ",", ";", "|", "\t", " ", ":", `"`, "\n", "\r", "\r\n", "#", "# ", "=",
 		"-",
-		"é", "\ufeff", "\x00", "sep=", "'", "__proto__"}
+		"é", "\ufeff", "\x00", "sep=", "'", "__proto__", "m", "kg", "\\", "@", "2019", "NA", "Total", "Source: "}
 	for range 20000 {
 		width, used := 1+random.IntN(4), pieces
 		if random.IntN(2) == 0 { // few pieces make the coincidences that mislead a reader
@@ -182,21 +209,24 @@ func TestRawTablesReadBackExactly(t *testing.T) {
 				}
 			}
 		}
-		o := WriteOptions{Raw: true, Newline: []string{"\n", "\r\n", "\r"}[random.IntN(3)]}
+		if random.IntN(8) == 0 {
+			table = append(table, table[0])
+		}
+		o := WriteOptions{Raw: random.IntN(2) == 0, Newline: []string{"\n", "\r\n", "\r"}[random.IntN(3)]}
 		o.Sep = []string{",", ",", ";", "\t", "|", " ", "::"}[random.IntN(7)]
 		text, err := write(table, o)
 		repeated := len(slices.Compact(slices.Sorted(slices.Values(table[0])))) < width
 		if err != nil && (repeated || strings.Contains(table[0][0], "sep=")) {
 			continue
 		}
-		var reading Options
-		if !slices.Contains(separators, o.Sep) {
+		reading := Options{Raw: o.Raw}
+		if !strings.Contains(",;\t|", o.Sep) {
 			reading.Sep = o.Sep
 		}
 		if got, readErr := readAll(strings.NewReader(text), reading); err != nil || !reflect.DeepEqual(got, table) {
 			t.Fatalf("%q was written as %q and read as %q: %v, %v", table, text, got, err, readErr)
 		}
-		if len(o.Sep) == 1 && o.Newline != "\r" {
+		if len(o.Sep) == 1 && o.Newline != "\r" && o.Raw && !strings.Contains(text, "\" "+o.Newline) {
 			compareWithStandard(t, text, rune(o.Sep[0]), table)
 		}
 	}
@@ -215,12 +245,13 @@ func compareWithStandard(t *testing.T, text string, sep rune, table [][]string) 
 }
 
 func TestNumbersReadBackExactly(t *testing.T) {
-	random, format := rand.New(rand.NewPCG(3, 4)), numberFormat{decimal: '.'}
+	random, text, want := rand.New(rand.NewPCG(3, 4)), []byte("n\n"), [][]string{{"n"}}
 	for range 20000 {
-		want := math.Float64frombits(random.Uint64())
-		if got, err := format.parse(formatNumber(want)); err != nil || got != want && !math.IsNaN(want) {
-			t.Fatalf("%v came back as %v, %v", want, got, err)
-		}
+		number := math.Float64frombits(random.Uint64())
+		text, want = fmt.Appendf(text, "\"%s\"\n", formatNumber(number)), append(want, []string{fmt.Sprint("=", number)})
+	}
+	if got, err := readAll(bytes.NewReader(text), numbers("n")); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("%d numbers came back, not all the same, and %v", len(got)-1, err)
 	}
 }
 
@@ -236,7 +267,7 @@ func FuzzReader(f *testing.F) {
 				t.Fatalf("%q, %v at once, but %q, %v by bytes", whole, err, slow, slowErr)
 			}
 			if err == nil && len(whole) > 0 && !o.Ragged && !o.NoHeader && !strings.Contains(whole[0][0], "sep=") {
-				written, _ := write(whole, WriteOptions{Raw: true})
+				written, _ := write(whole, WriteOptions{})
 				again, err := readAll(strings.NewReader(written), o)
 				if isRectangle(whole) && !reflect.DeepEqual(again, whole) {
 					t.Fatalf("%q came back as %q, %v", whole, again, err)

@@ -1,6 +1,7 @@
 package records
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"math"
@@ -29,8 +30,13 @@ type Encoder struct {
 	columns   []string
 	positions map[string]int
 	special   string // the characters that put a row's cell in quotes
+	names     []byte // the header, without its line end
+	rows      int
+	firstRow  []byte
 	line      []byte
 }
+
+const blanks = " \t"
 
 // anySeparator holds all that a reader might take for the separator.
 const anySeparator = " \t;|,"
@@ -47,7 +53,7 @@ func NewEncoder(columns []string, o WriteOptions) (*Encoder, error) {
 	e := &Encoder{options: o, columns: slices.Clone(columns), positions: map[string]int{}, special: "\"\r\n" + o.Sep}
 	if len(columns) == 1 {
 		e.special += anySeparator // no separator in the header shows which one is meant
-	} else if o.Sep == spaces {
+	} else if o.Sep == table.Spaces {
 		e.special += blanks
 	}
 	for i, name := range columns {
@@ -57,8 +63,9 @@ func NewEncoder(columns []string, o WriteOptions) (*Encoder, error) {
 		}
 		e.positions[name] = i
 	}
-	firstLine, _, _ := strings.Cut(strings.ReplaceAll(string(e.header()), "\r", "\n"), "\n")
-	if _, found := separatorHint(firstLine); found {
+	e.names = e.header()
+	firstLine, _, _ := strings.Cut(strings.ReplaceAll(string(e.names), "\r", "\n"), "\n")
+	if table.SeparatorHint([]byte(firstLine)) != "" {
 		return nil, fault.New(fault.Argument, "the column %s would be read as Excel's line that names the separator; "+
 			"rename it", fault.Quote(columns[0]))
 	}
@@ -78,21 +85,22 @@ func separatorFor(name string) string {
 
 // WriteHeader writes the line of names.
 func (e *Encoder) WriteHeader(out io.Writer) error {
-	_, err := out.Write(e.header())
+	_, err := out.Write(append(slices.Clip(e.names), e.options.Newline...))
 	return err
 }
 
 // header quotes more than a row needs, so that a reader has only one way to find the layout.
 func (e *Encoder) header() (line []byte) {
+	spansTabs := e.options.Sep == "\t" && strings.ContainsAny(strings.Join(e.columns, ""), "\r\n")
 	for i, name := range e.columns {
 		if i > 0 {
 			line = append(line, e.options.Sep...)
 		}
 		name = e.escapeFormula(name)
-		ambiguous := name == "" || strings.ContainsAny(name, "\t;|,\x00\ufeff") || i == 0 && name[0] == '#'
+		ambiguous := name == "" || spansTabs || strings.ContainsAny(name, "\t;|,\x00\ufeff") || i == 0 && name[0] == '#'
 		line = appendCell(line, name, ambiguous || e.needsQuotes(name))
 	}
-	return append(line, e.options.Newline...)
+	return line
 }
 
 // WriteList writes a cell for each column. A row that is refused leaves nothing in out.
@@ -101,27 +109,50 @@ func (e *Encoder) WriteList(out io.Writer, cells []Cell) error {
 		return e.refusal(fault.New(fault.Mismatch, "the row's length is %d, but the table has %d columns; "+
 			"give \"\" for an empty cell, or give a map", len(cells), len(e.columns)))
 	}
-	// A line of only separators would be passed over as empty.
-	empty := !slices.ContainsFunc(cells, func(c Cell) bool { return c.IsNumber || c.Text != "" })
-	e.line = e.line[:0]
 	for i, c := range cells {
-		if i > 0 {
-			e.line = append(e.line, e.options.Sep...)
-		}
 		if !utf8.ValidString(c.Text) {
 			return e.refusal(fault.New(fault.Encoding,
 				"in the column %s, %s is not UTF-8; read its source with `encoding`",
 				fault.Quote(e.columns[i]), fault.Quote(c.Text)))
 		}
-		text := e.escapeFormula(c.Text)
-		if c.IsNumber {
-			text = formatNumber(c.Number)
+	}
+	if e.formatRow(cells, false); e.misleads() {
+		if e.formatRow(cells, true); bytes.Equal(e.line, e.names) {
+			e.line = append(e.line, ' ') // it has no other way to differ from a header that is all quoted
 		}
-		e.line = appendCell(e.line, text, i == 0 && empty || e.needsQuotes(text))
+	}
+	if e.rows++; e.rows == 1 {
+		e.firstRow = bytes.Clone(e.line)
 	}
 	e.line = append(e.line, e.options.Newline...)
 	_, err := out.Write(e.line)
 	return err
+}
+
+func (e *Encoder) formatRow(cells []Cell, quoteAll bool) {
+	e.line = e.line[:0]
+	for i, c := range cells {
+		if i > 0 {
+			e.line = append(e.line, e.options.Sep...)
+		}
+		text := e.escapeFormula(c.Text)
+		if c.IsNumber {
+			text = formatNumber(c.Number)
+		}
+		e.line = appendCell(e.line, text, quoteAll || e.needsQuotes(text))
+	}
+	// A line of only separators would be passed over as empty.
+	if len(e.line) == (len(cells)-1)*len(e.options.Sep) {
+		e.line = slices.Insert(e.line, 0, '"', '"')
+	}
+}
+
+// misleads reports whether the line needs all its cells quoted to be read as one row. Otherwise it would pass for the
+// top of a second file, for several rows with stray quotes, or for the numbers below a line of units.
+func (e *Encoder) misleads() bool {
+	return bytes.Equal(e.line, e.names) || bytes.HasPrefix(e.line, []byte("\ufeff")) ||
+		e.options.Sep == "\t" && bytes.ContainsAny(e.line, "\r\n") ||
+		e.rows == 1 && table.MayBeUnits(e.firstRow, e.line, e.options.Sep)
 }
 
 // WriteMap writes cells by the names of their columns, and leaves the other columns empty.
@@ -148,7 +179,7 @@ func (e *Encoder) refusal(err *fault.Error) error {
 
 func (e *Encoder) needsQuotes(text string) bool {
 	if text == "" {
-		return e.options.Sep == spaces
+		return e.options.Sep == table.Spaces
 	}
 	return strings.ContainsAny(text, e.special) || len(strings.Trim(text, blanks)) < len(text)
 }

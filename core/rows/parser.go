@@ -96,15 +96,7 @@ func (p *parser) skipFooter(c *table.Cursor, first table.Line) (ended bool) {
 	if p.delivered == 0 && p.options.Lines.Range == nil || !p.format.BeginsFooter(first.Text, p.afterGap) {
 		return false
 	}
-	taken := 0
-	for size, isNote := 0, true; isNote && taken < table.MaxFooterLines && size < table.HeadBytes; taken++ {
-		line, err := c.More()
-		if ended = errors.Is(err, io.EOF); err != nil {
-			break
-		}
-		size, isNote = size+len(line.Text), p.format.Ignores(line.Text) || p.format.ContinuesFooter(line.Text)
-	}
-	c.PutBack(taken)
+	ended = c.OnlyNotesFollow(&p.format.Table)
 	if doubt := table.FooterDoubt(first); ended && !slices.Contains(p.doubts, doubt) {
 		p.doubts = append(p.doubts, doubt)
 	}

@@ -24,15 +24,17 @@ func (t *Table) column(i int) string {
 	return "column " + strconv.Itoa(i+1)
 }
 
-// textOption gives the option that makes a column text, by position if its name could not be pasted.
-func (t *Table) textOption(i int) string {
-	if names := t.Names(); i < len(names) && quotable().MatchString(names[i]) && len(t.columnsNamed(names[i])) == 1 {
-		return "`text` " + pasteable(names[i])
+// asText says how to make a column text, by position if its name could not be pasted.
+func (t *Table) asText(i int) string {
+	switch names := t.Names(); {
+	case t.exact:
+		return "take it out of `numbers`"
+	case i < len(names) && quotable().MatchString(names[i]) && len(t.columnsNamed(names[i])) == 1:
+		return "add `text` " + pasteable(names[i])
+	case slices.Equal(t.columnsNamed(strconv.Itoa(i+1)), []int{i}):
+		return "add `text` " + strconv.Itoa(i+1)
 	}
-	if slices.Equal(t.columnsNamed(strconv.Itoa(i+1)), []int{i}) {
-		return "`text` " + strconv.Itoa(i+1)
-	}
-	return "its position to `label_columns`"
+	return "add its position to `label_columns`"
 }
 
 // missingOption gives the option that makes a word a missing value. The option replaces the usual words, so

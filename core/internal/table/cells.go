@@ -42,23 +42,26 @@ func words(line []byte) []cell {
 	return cells
 }
 
-func (t *Table) split(line []byte) ([]cell, *LineError) { return t.splitInto(line, nil) }
+func (t *Table) split(line []byte) ([]cell, *LineError) {
+	cells, _, bad := t.splitInto(line, nil)
+	return cells, bad
+}
 
 // splitInto cuts a record into cells, in the memory of an old list. On an error it also returns the cells before it.
-func (t *Table) splitInto(line []byte, old []cell) ([]cell, *LineError) {
+func (t *Table) splitInto(line []byte, old []cell) (cells []cell, open int, bad *LineError) {
 	if t.IsTooWide(line) {
-		return nil, &LineError{Err: TooManyCells()}
+		return nil, -1, &LineError{Err: TooManyCells()}
 	}
-	cells, _, bad := t.cutCells(line, old, t.quotes())
+	cells, open, bad = t.cutCells(line, old, t.quotes())
 	switch {
 	case bad != nil && t.quotes() == doubled && bytes.Contains(line, []byte(`\"`)): // first seen past the head
 		if other, _, failed := t.cutCells(line, nil, backslashed); failed == nil {
-			return other, nil
+			return other, open, nil
 		}
 	case len(cells) < t.usualCells && t.Sep == "\t" && t.isRowOfLiteralQuotes(line):
 		cells, _, bad = t.cutCells(line, cells, literal)
 	}
-	return cells, bad
+	return cells, open, bad
 }
 
 // isRowOfLiteralQuotes reports whether a line has the table's width if its quotes are ordinary characters.
@@ -102,10 +105,10 @@ func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell,
 		}
 		end := t.cellEnd(line, i)
 		c := cell{text: line[i:end], at: i}
-		if t.keepsBlanks && t.Sep != Spaces {
+		if t.exact && t.Sep != Spaces {
 			c.text = line[start:end]
 		}
-		for !t.keepsBlanks && len(c.text) > 0 && isBlank(c.text[len(c.text)-1]) {
+		for !t.exact && len(c.text) > 0 && isBlank(c.text[len(c.text)-1]) {
 			c.text = c.text[:len(c.text)-1]
 		}
 		cells, start = append(cells, c), end

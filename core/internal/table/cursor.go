@@ -2,6 +2,7 @@ package table
 
 import (
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
@@ -123,10 +124,24 @@ func (c *Cursor) Row(t *Table, o *lines.Options) (Line, error) {
 		}
 	}
 	line, unused, err := t.Join(c.Line(), o, c.More)
-	if c.PutBack(len(unused)); err != nil {
+	if c.PutBack(unused); err != nil {
 		return line, err
 	}
 	return line, line.CheckWidth(t.Sep)
+}
+
+// OnlyNotesFollow reports whether the input ends with lines that can all be part of a footer.
+func (c *Cursor) OnlyNotesFollow(t *Table) (ended bool) {
+	taken := 0
+	for size, isNote := 0, true; isNote && taken < MaxFooterLines && size < HeadBytes; taken++ {
+		line, err := c.More()
+		if ended = errors.Is(err, io.EOF); err != nil {
+			break
+		}
+		size, isNote = size+len(line.Text), t.Ignores(line.Text) || t.ContinuesFooter(line.Text)
+	}
+	c.PutBack(taken)
+	return ended
 }
 
 func (c *Cursor) hasLines() bool { return len(c.held) > 0 || c.block != nil && !c.onlyHeld }

@@ -41,8 +41,8 @@ func findDecimal(d draft) (draft, error) {
 				} else if dotted == nil && (d.Sep == "," || isAddress(c.text)) {
 					dotted = s.Place(ErrorAt(c.at, fault.Format,
 						"the points in %s may separate thousands, or it may be an id; "+
-							"set `decimal` to \",\", or if %s is text, add %s",
-						fault.Quote(c.text), d.column(i), d.textOption(i)))
+							"set `decimal` to \",\", or if %s is text, %s",
+						fault.Quote(c.text), d.column(i), d.asText(i)))
 				}
 			case asPoint && bytes.IndexByte(c.text, ',') < 0:
 				groupsShown = true
@@ -61,6 +61,9 @@ func findDecimal(d draft) (draft, error) {
 	}
 	d.Grouping = commas > 0 && points == 0 || commas == 0 && groupsShown && (points > 0 || doubt == nil)
 	d.decimalUnsure = commas+points == 0
+	if d.exact && commas == 0 && (points > 0 || doubt == nil) { // the caller has said that these cells are numbers
+		d.Grouping = true
+	}
 	d.pointDoubt = d.decimalUnsure && pointsShown
 	if commas == 0 && !d.Grouping {
 		return d, doubt

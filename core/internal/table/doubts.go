@@ -41,8 +41,8 @@ func (d draft) columnDoubt(column int) string {
 	case n.numbers == n.filled || d.fixed[column] || !d.IsText(column):
 	case n.ranges > 0:
 		return fmt.Sprintf("was read as text, but %s may be a number whose exponent has no letter; "+
-			"if so, write an E before it, and if not, add %s",
-			fault.Quote(example(hasBareExponent)), d.textOption(column))
+			"if so, write an E before it, and if not, %s",
+			fault.Quote(example(hasBareExponent)), d.asText(column))
 	case n.numbers > 0 && n.numbers+n.placeholders == n.filled:
 		word := example(func(s []byte) bool { return !d.IsMissing(s) && placeholder().Match(s) })
 		return fmt.Sprintf("was read as text, but has only numbers and marks such as %s; "+
@@ -51,7 +51,7 @@ func (d draft) columnDoubt(column int) string {
 		n.texts > 0 && n.codesWithE < n.numbers:
 		word := example(func(s []byte) bool { return !d.IsMissing(s) && !isNumeric(s) })
 		return fmt.Sprintf("was read as text, as it has cells such as %s among its numbers; "+
-			"list those in `missing` if it is numeric, and if not, add %s", fault.Quote(word), d.textOption(column))
+			"list those in `missing` if it is numeric, and if not, %s", fault.Quote(word), d.asText(column))
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ func (d draft) chooseHeader(above []int, firstRow int) (header, end int, comment
 		}
 		return -1, firstRow, nil
 	}
-	if header < 0 {
+	if header < 0 && (firstRow+1 >= len(d.head) || !d.holdsYears(d.head[firstRow]) || d.holdsYears(d.head[firstRow+1])) {
 		commented = d.namesInComment(firstRow)
 	}
 	switch {
@@ -126,8 +126,7 @@ func (d draft) isTitleAbove(title, last int) bool {
 	if last+1 == len(d.head) || d.Ignores(d.head[last+1].Text) {
 		return false
 	}
-	isGap := func(s sample) bool { return len(bytes.Trim(s.Text, d.Sep)) == 0 }
-	if slices.ContainsFunc(d.head[title+1:last], isGap) {
+	if slices.ContainsFunc(d.head[title+1:last], d.isGap) {
 		return true
 	}
 	isProse := func(i int) bool { return bytes.Contains(d.head[i].Text, []byte(", ")) }

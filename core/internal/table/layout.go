@@ -45,26 +45,34 @@ type Result struct {
 // Infer works out the layout of a table from its first lines. ended says that no more follow.
 func Infer(head []Line, ended bool, o Options) (Result, error) {
 	d := newDraft(head, ended, &o)
-	for _, l := range d.source {
-		if err := l.CheckWidth(cmp.Or(o.Sep, separatorHint(d.source[0].Text))); err != nil {
-			return Result{}, err
-		}
+	err := d.checkWidths()
+	if err == nil {
+		d, err = apply(rules, d)
 	}
-	return apply(rules, d)
+	return d.result(), err
 }
 
-func apply(rules []rule, d draft) (Result, error) {
+func (d draft) checkWidths() error {
+	for _, l := range d.source {
+		if err := l.CheckWidth(cmp.Or(d.Sep, SeparatorHint(d.source[0].Text))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func apply(rules []rule, d draft) (draft, error) {
 	for _, r := range rules {
 		if r.needsRows && len(d.rows) == 0 {
 			continue
 		}
 		next, err := r.apply(d)
 		if err != nil {
-			return Result{}, err
+			return draft{}, err
 		}
 		d = next
 	}
-	return d.result(), nil
+	return d, nil
 }
 
 // draft is a candidate layout. It is passed by value, and its slices are never written to once they are in it,
@@ -75,17 +83,20 @@ type draft struct {
 	source  []Line
 	ended   bool
 
-	head       []sample // the source, as this candidate cuts it
-	first      int      // index in head of the first line not yet accounted for
-	rows       []sample // the lines from there on that hold a number
-	unfinished []Line   // the lines after head, from a quote that none of them closes
-	openQuote  error    // why they are unfinished
-	skipped    []int
-	doubts     []string
-	hinted     bool    // a "sep=" line gave the separator
-	pointDoubt bool    // every point could also separate thousands
-	fixed      []bool  // by column: the options or the count line say whether it is text
-	tallies    []tally // by column
+	head            []sample // the source, as this candidate cuts it
+	first           int      // index in head of the first line not yet accounted for
+	rows            []sample // the lines from there on that hold a number
+	unfinished      []Line   // the lines after head, from a quote that none of them closes
+	openQuote       error    // why they are unfinished
+	skipped         []int
+	doubts          []string
+	topLine         int // the number of the header's line, or else of the first row's
+	unitsLine       int
+	namesAreComment bool
+	hinted          bool    // a "sep=" line gave the separator
+	pointDoubt      bool    // every point could also separate thousands
+	fixed           []bool  // by column: the options or the count line say whether it is text
+	tallies         []tally // by column
 }
 
 // sample is a line of the head with its cells.
@@ -201,7 +212,7 @@ func (d draft) from(first int) draft {
 // lines follow, they may be rows that begin with a hashtag or a colour.
 func (d draft) lastUnmarked() int {
 	for i, rec := range slices.Backward(d.head) {
-		if !d.HasCommentMark(rec.Text) && len(bytes.Trim(rec.Text, " \t"+d.Sep)) > 0 {
+		if !d.HasCommentMark(rec.Text) && !d.isGap(rec) {
 			return i
 		}
 	}

@@ -14,6 +14,9 @@ import (
 // MaxRowLines keeps a stray quote from drawing the rest of the file into memory.
 const MaxRowLines = 10000
 
+// maxTextRowLines is the same for a table of text, whose cells may be whole documents.
+const maxTextRowLines = 1_000_000
+
 // OpenQuote returns the error for a line that ends inside a quoted cell, or nil.
 func (t *Table) OpenQuote(line []byte) *LineError {
 	if t.quotes() == literal || bytes.IndexByte(line, '"') < 0 || t.HasCommentMark(line) || t.IsTooWide(line) {
@@ -25,38 +28,37 @@ func (t *Table) OpenQuote(line []byte) *LineError {
 	return nil
 }
 
-// Join adds lines from next to l until its quotes are closed. If the quote proves to be a stray one, it returns l as it
-// was, with the lines that it has taken and that the caller must put back.
-func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joined Line, unused []Line, err error) {
+// Join adds lines from next to l until its quotes are closed. After an error, or if the quote proves to be a stray one, it
+// returns l as it was, with the count of lines that it has taken and that the caller must put back.
+func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joined Line, unused int, err error) {
 	open := t.OpenQuote(l.Text)
 	if open == nil {
-		return l, nil, nil
+		return l, 0, nil
 	}
-	l.Text = bytes.Clone(l.Text)
 	joined, stray := l, t.mayBeStray(l.Text, open.At)
-	allRows := stray && t.isRowOfLiteralQuotes(l.Text)
-	for count, limit := 0, cmp.Or(o.MaxLine, lines.DefaultMaxLine); ; count++ {
+	joined.Text = bytes.Clone(l.Text)
+	allRows, maxBytes, maxLines := stray && t.isRowOfLiteralQuotes(l.Text), cmp.Or(o.MaxLine, lines.DefaultMaxLine), MaxRowLines
+	if t.exact {
+		maxLines = maxTextRowLines
+	}
+	for count := 1; ; count++ {
 		part, err := next()
-		if stray && err == nil {
-			part.Text = bytes.Clone(part.Text)
-			unused, allRows = append(unused, part), allRows && (len(part.Text) == 0 || t.isRowOfLiteralQuotes(part.Text))
-		}
-		tooLong, tooMany := len(joined.Text)+len(part.Text) >= limit, count == MaxRowLines
-		switch {
-		case stray && (errors.Is(err, io.EOF) || allRows && (tooLong || tooMany)):
-			return l, unused, nil
+		allRows = allRows && (len(part.Text) == 0 || t.isRowOfLiteralQuotes(part.Text))
+		switch tooLong := len(joined.Text)+len(part.Text) >= maxBytes; {
+		case errors.Is(err, io.EOF) && stray:
+			return l, count - 1, nil
 		case errors.Is(err, io.EOF):
-			return l, nil, l.Place(open)
+			return l, count - 1, l.Place(open)
 		case err != nil:
-			return l, nil, err
+			return l, count - 1, err
+		case allRows && (tooLong || count > MaxRowLines):
+			return l, count, nil
 		case tooLong:
-			return l, nil, l.Place(ErrorAt(open.At, fault.Limit,
-				"this quote is still open after %d bytes; close it, raise `max_line`, or set `quote` to false", limit))
-		case tooMany && !t.keepsBlanks:
-			return l, nil, l.Place(ErrorAt(open.At, fault.Limit,
-				"this quote is still open after %d lines; close it, or set `quote` to false", MaxRowLines))
-		case tooMany:
-			stray, unused = false, nil
+			return l, count, l.Place(ErrorAt(open.At, fault.Limit,
+				"this quote is still open after %d bytes; close it, raise `max_line`, or set `quote` to false", maxBytes))
+		case count > maxLines:
+			return l, count, l.Place(ErrorAt(open.At, fault.Limit,
+				"this quote is still open after %d lines; close it, or set `quote` to false", maxLines))
 		}
 		if part.Break == t.newline {
 			part.Break = "\n"
@@ -71,16 +73,16 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		switch {
 		case endsCell && t.OpenQuote(slices.Concat([]byte(`"`), part.Text[end:])) != nil:
 		case stray && (!endsCell || allRows && !t.isAllQuoted(joined.Text)):
-			return l, unused, nil
+			return l, count, nil
 		case !endsCell:
-			return l, nil, part.Place(ErrorAt(end+1, fault.Format, "text follows the quote that closes a cell of the "+
+			return l, count, part.Place(ErrorAt(end+1, fault.Format, "text follows the quote that closes a cell of the "+
 				"row from line %d; close that row's quote, write a quote inside a quoted cell twice, "+
 				"or set `quote` to false", l.Number))
 		case t.fitsUnquoted(l.Text) && t.fitsUnquoted(part.Text): // as between two ditto marks
-			return l, nil, l.Refuse("a quote here may begin a cell of %d lines, or each line may be a row; "+
-				"set `quote` to true or false to say which", count+2)
+			return l, count, l.Refuse("a quote here may begin a cell of %d lines, or each line may be a row; "+
+				"set `quote` to true or false to say which", count+1)
 		default:
-			return joined, nil, nil
+			return joined, 0, nil
 		}
 	}
 }
@@ -92,7 +94,7 @@ func (t *Table) isAllQuoted(line []byte) bool {
 
 // fitsUnquoted reports whether a line would be a row of numbers without its quotes, once the columns are known.
 func (t *Table) fitsUnquoted(line []byte) bool {
-	if t.Width() == 0 || t.keepsBlanks || t.strictQuotes {
+	if t.Width() == 0 || t.exact || t.strictQuotes {
 		return false
 	}
 	_, values, bad := Read[float64](t, bytes.ReplaceAll(line, []byte(`"`), []byte("'")))
@@ -122,19 +124,23 @@ func (d draft) flaws() int {
 }
 
 func joinQuotedLines(d draft) (draft, error) {
+	if plain := d.joinQuoted(); len(plain.head) > 1 && d.options.Lines.Delimiter == "" {
+		d.newline = plain.head[1].Break
+	}
+	if d = d.joinQuoted(); len(d.rows) == 0 {
+		return d, d.openQuote
+	}
+	return d, nil
+}
+
+// joinQuoted joins lines twice between tabs, since it takes the table's width to tell which quotes are stray ones.
+func (d draft) joinQuoted() draft {
 	joined := d.withJoinedLines()
-	d.usualCells, _, _ = joined.commonWidth()
-	if d.Sep == "\t" && d.mentions(`"`) { // the width shows which quotes are stray ones
-		joined = d.cutAt(d.Sep).withJoinedLines()
+	joined.usualCells, _, _ = joined.commonWidth()
+	if d.usualCells = joined.usualCells; d.Sep == "\t" && d.mentions(`"`) {
+		return d.cutAt(d.Sep).withJoinedLines()
 	}
-	joined.usualCells = d.usualCells
-	if len(joined.head) > 1 && !d.keepsBlanks && d.options.Lines.Delimiter == "" {
-		joined.newline = joined.head[1].Break
-	}
-	if len(joined.rows) == 0 {
-		return joined, joined.openQuote
-	}
-	return joined, nil
+	return joined
 }
 
 // withJoinedLines makes one sample of the lines that a quoted cell spans.
@@ -155,7 +161,7 @@ func (d draft) withJoinedLines() draft {
 			d.unfinished, d.openQuote = d.source[start:], err
 			break
 		}
-		if at -= len(unused); joined.more == nil {
+		if at -= unused; joined.more == nil {
 			head = append(head, d.head[start])
 		} else {
 			head = append(head, d.cut(joined))

@@ -119,8 +119,8 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case n != len(s):
 		return 0, t.notANumber(c, column)
 	case isRoundedID(s, v):
-		return 0, ErrorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, add %s",
-			fault.Quote(s), t.column(column), t.textOption(column))
+		return 0, ErrorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, %s",
+			fault.Quote(s), t.column(column), t.asText(column))
 	case column < len(t.integers) && t.integers[column] && (codeLetter(s) == 'D' || isCodeWithE(s) || isOverflowingCode(s, v)):
 		return 0, t.looksLikeCode(c, column)
 	case t.refusesPoints() && isDoubtfulPoint(s):
@@ -143,15 +143,15 @@ func (t *Table) notANumber(c cell, column int) *LineError {
 		cure = "its column was empty in the head of the file, and so taken for numbers: " + cure
 	}
 	if column < len(t.Text) {
-		cure += fmt.Sprintf("; if %s is text, add %s", t.column(column), t.textOption(column))
+		cure += fmt.Sprintf("; if %s is text, %s", t.column(column), t.asText(column))
 	}
 	return ErrorAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
 }
 
 func (t *Table) looksLikeCode(c cell, column int) *LineError {
 	return ErrorAt(c.at, fault.Number, "%s may be a code or a number with an exponent; if it is a number, "+
-		"give its exponent a sign or list the text columns in `label_columns`, and if %s is text, add %s",
-		fault.Quote(c.text), t.column(column), t.textOption(column))
+		"give its exponent a sign or list the text columns in `label_columns`, and if %s is text, %s",
+		fault.Quote(c.text), t.column(column), t.asText(column))
 }
 
 // isOverflowingCode leaves out 1e999, which people write for infinity.

@@ -226,7 +226,7 @@ func checkLoneText(d draft) error {
 			column > 0 && placeholder().Match(c.text) || resemblesNumber(c.text)) {
 			return voters[0].Place(ErrorAt(c.at, fault.Number,
 				"%s may be text or a damaged number, and no other row shows which; "+
-					"mend it, or if %s is text, add %s", fault.Quote(c.text), d.column(column), d.textOption(column)))
+					"mend it, or if %s is text, %s", fault.Quote(c.text), d.column(column), d.asText(column)))
 		}
 	}
 	return nil

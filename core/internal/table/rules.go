@@ -32,11 +32,9 @@ func onRows(rules ...rule) []rule {
 	return rules
 }
 
-// rules run in this order, and each sees only the draft that the one before it gave.
-var rules = slices.Concat(
+// topRules find how the lines are cut, and where the rows begin.
+var topRules = slices.Concat(
 	[]rule{
-		refusal("zero byte", "UTF-16 without a mark is valid UTF-8", checkZeroByte),
-		refusal("other format", "libsvm and JSON have numbers between spaces too", checkOtherFormat),
 		choice("separator", "the right one frees numbers on the most lines", findSeparator),
 		choice("delimited text", "spaces free the numbers inside cells of text too", preferDelimitedText),
 		choice("tab comments", "a comment after a tab looks like one more cell", findTabComments),
@@ -52,10 +50,17 @@ var rules = slices.Concat(
 		choice("units", "a line of them would be the header, or a damaged row", findUnits),
 		stage("first row", "titles and a header come before it", findFirstRow),
 	),
+	[]rule{choice("columns again", "a header with numbers in it has now lost its vote", findColumns)},
+)
+
+// rules run in this order, and each sees only the draft that the one before it gave.
+var rules = slices.Concat(
 	[]rule{
-		choice("columns again", "a header with numbers in it has now lost its vote", findColumns),
-		refusal("text option", "a misspelt name would leave its column numeric", checkTextOption),
+		refusal("zero byte", "UTF-16 without a mark is valid UTF-8", checkZeroByte),
+		refusal("other format", "libsvm and JSON have numbers between spaces too", checkOtherFormat),
 	},
+	topRules,
+	[]rule{refusal("text option", "a misspelt name would leave its column numeric", checkTextOption)},
 	onRows(
 		refusal("label columns option", "a position past the last column is a mistake", checkLabelColumns),
 		refusal("all text", "a few cells of text read as numbers by chance", checkSomeNumbers),

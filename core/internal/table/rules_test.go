@@ -10,7 +10,7 @@ import (
 func linesOf(text string) []Line {
 	var head []Line
 	for i, line := range strings.Split(text, "\n") {
-		head = append(head, Line{Text: []byte(line), Number: i + 1})
+		head = append(head, Line{Text: []byte(line), Break: "\n", Number: i + 1})
 	}
 	return head
 }
@@ -40,7 +40,8 @@ func TestEveryRuleDecidesItsExample(t *testing.T) {
 			continue // the others cannot run without them
 		}
 		outcome := func(rules []rule) string {
-			result, err := apply(rules, newDraft(linesOf(examples[r.name]), true, new(options[r.name])))
+			d, err := apply(rules, newDraft(linesOf(examples[r.name]), true, new(options[r.name])))
+			result := d.result()
 			return fmt.Sprint(result.Table, result.FirstRow, result.Doubts, err)
 		}
 		if with := outcome(rules); with == outcome(slices.Concat(rules[:i], rules[i+1:])) {
@@ -55,13 +56,6 @@ func FuzzRulesLeaveTheirInputAlone(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, ragged bool) {
 		head := linesOf(text)
-		var raw [][]byte
-		for _, l := range head {
-			raw = append(raw, l.Text)
-		}
-		if FindSeparator(raw, Options{}) == "" {
-			t.Fatal("no separator was found")
-		}
 		d := newDraft(head, true, &Options{Ragged: ragged})
 		for _, r := range rules {
 			if r.needsRows && len(d.rows) == 0 {

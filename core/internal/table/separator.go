@@ -10,21 +10,25 @@ import (
 
 var delimiters = []string{"\t", ";", "|", ","}
 
-// separatorHint reads Excel's "sep=;" line, and gives "" for any other.
-func separatorHint(line []byte) string {
+// SeparatorHint reads Excel's "sep=;" line, and gives "" for any other.
+func SeparatorHint(line []byte) string {
 	hint, found := bytes.CutPrefix(bytes.Trim(line, `"`), []byte("sep="))
-	if found && len(hint) > 0 && len(bytes.Trim(hint, string(hint[:1]))) == 0 {
+	if found && len(hint) > 0 && hint[0] != '"' && len(bytes.Trim(hint, string(hint[:1]))) == 0 {
 		return string(hint[:1])
 	}
 	return ""
 }
 
-func findSeparator(d draft) draft {
-	if len(d.source) > 0 && separatorHint(d.source[0].Text) != "" {
-		d.Sep, d.hinted = cmp.Or(d.Sep, separatorHint(d.source[0].Text)), true
-		return d.cutAt(d.Sep).skipTo(1)
+func (d draft) withHint() draft {
+	if len(d.source) > 0 && SeparatorHint(d.source[0].Text) != "" {
+		d.Sep, d.hinted = cmp.Or(d.Sep, SeparatorHint(d.source[0].Text)), true
+		d.skipped, d.source = append(slices.Clip(d.skipped), d.source[0].Number), d.source[1:]
 	}
-	if d.Sep != "" {
+	return d
+}
+
+func findSeparator(d draft) draft {
+	if d = d.withHint(); d.Sep != "" {
 		return d.cutAt(d.Sep)
 	}
 	// The lines of a quoted cell would spoil a vote.
@@ -43,7 +47,9 @@ func (d draft) isWellFormed(cells int) bool {
 	if !d.ended {
 		d.unfinished = nil
 	}
-	filled := slices.DeleteFunc(slices.Clone(d.head), func(s sample) bool { return len(s.Text) == 0 })
+	filled := slices.DeleteFunc(slices.Clone(d.head), func(s sample) bool {
+		return len(s.Text) == 0 || d.strictComment && d.HasCommentMark(s.Text)
+	})
 	return len(filled) > 0 && len(filled[0].cells) >= cells && d.flaws() == 0 &&
 		!slices.ContainsFunc(filled, func(s sample) bool { return len(s.cells) != len(filled[0].cells) })
 }

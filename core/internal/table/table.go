@@ -24,7 +24,12 @@ type Table struct {
 	strictQuotes bool   // `quote` was set, so no quote is taken for a stray one
 	usualCells   int    // the commonest count of cells in a line of the head
 	newline      string // the line end between rows, if it is read as LF inside a cell too
-	keepsBlanks  bool   // a cell is exact text
+
+	// These are set only by inferText.
+	padding   int  // how many more cells a row may have, since the header ends in as many separators
+	exact     bool // a cell keeps its blanks
+	isNumber  func(column int) bool
+	asNumbers *Table // how the table would be read as one of numbers, if it could be
 
 	header        []string // the cells of the header
 	headerLine    string   // as it is written, unless it is only numbers

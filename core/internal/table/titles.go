@@ -23,11 +23,14 @@ func findFirstRow(d draft) (draft, error) {
 			return d, err
 		}
 	}
-	d = d.skipTo(end)
+	if d = d.skipTo(end); end < len(d.head) {
+		d.topLine = d.head[end].Number
+	}
 	if header >= 0 {
 		d = d.takeHeader()
 	} else if commented != nil {
 		d.Header, d.header, d.skipped = true, commented, d.skipped[:len(d.skipped)-1]
+		d.topLine, d.namesAreComment = d.head[end-1].Number, true
 	}
 	next := d.first
 	for next < len(d.head) && d.Ignores(d.head[next].Text) {

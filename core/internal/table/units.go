@@ -20,6 +20,17 @@ var (
 	bracketedUnit = lazy.Regexp(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
 )
 
+func isUnit(c cell) bool { return knownUnit().Match(c.text) || bracketedUnit().Match(c.text) }
+
+// MayBeUnits reports whether the first of two rows could pass for a line of units, unless every cell of the second is
+// quoted.
+func MayBeUnits(first, second []byte, sep string) bool {
+	t := Table{Sep: sep, QuotedWords: true}
+	above, _ := t.split(first)
+	below, _ := t.split(second)
+	return countNumeric(above) == 0 && countNumeric(below) > 0 && slices.ContainsFunc(above, isUnit)
+}
+
 // findUnits takes a line of units from between the header and the rows.
 func findUnits(d draft) draft {
 	if len(d.head) < d.first+3 || d.head[d.first+1].numeric && d.head[d.first+1].Number == d.rows[0].Number &&
@@ -39,7 +50,7 @@ func findUnits(d draft) draft {
 	for i, c := range units.cells {
 		switch {
 		case d.IsText(i) || d.IsMissing(c.text) || isPlaceholder(c.text):
-		case knownUnit().Match(c.text) || bracketedUnit().Match(c.text):
+		case isUnit(c):
 			known++
 			long += min(len(c.text)-1, 1)
 		case resemblesNumber(c.text):
@@ -59,6 +70,7 @@ func findUnits(d draft) draft {
 			units.Number, units.Number-1)
 	}
 	d.Units, d.above = texts(units.cells[:len(d.Text)]), append(slices.Clip(d.above), string(units.Text))
+	d.unitsLine = units.Number
 	d.head = slices.Concat(d.head[:at], d.head[at+1:])
 	return d.from(d.first)
 }

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"testing"
 )
 
@@ -24,8 +23,9 @@ func TestFindSeparator(t *testing.T) {
 		"name x y\na 1 2\nb 3 4":                Spaces,
 		"\"n\" \"x\"\n\"a b\" 1\n\"c d e\" 2.5": Spaces,
 	} {
-		if got := FindSeparator(bytes.Split([]byte(text), []byte("\n")), Options{}); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
+		got, err := inferText(linesOf(text), true, TextOptions{Options: Options{Header: new(true)}})
+		if got.Sep != want || err != nil {
+			t.Errorf("%q: got %q and %v, want %q", text, got.Sep, err, want)
 		}
 	}
 }

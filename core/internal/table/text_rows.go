@@ -1,0 +1,197 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"unsafe"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/wording"
+)
+
+// Value is a cell of a table of text.
+type Value struct {
+	Text     string
+	Number   float64
+	IsNumber bool
+}
+
+// textBatch holds the cells of some rows, one row after another.
+type textBatch struct {
+	values    []Value
+	ends      []int // of each row in values
+	gapBefore int   // which row, from 1, would follow the last blank line
+	cells     []cell
+}
+
+// TextReader reads a table of text. It is the Format of its own pipeline.
+type TextReader struct {
+	options  TextOptions
+	pipeline *Pipeline[textBatch]
+	found    *Result // nil until the head has been read
+	batch    textBatch
+	given    int  // the index in the batch's values of the next row
+	afterGap bool // a blank line has come since the last row
+}
+
+// NewTextReader reads nothing yet, and never closes src.
+func NewTextReader(src io.Reader, o TextOptions) (r *TextReader, err error) {
+	r = &TextReader{options: o}
+	r.pipeline, err = NewPipeline(src, o.Lines, o.Skip, r)
+	return r, err
+}
+
+// Layout reads the head, if that has not been done.
+func (r *TextReader) Layout() (*Result, error) {
+	err := r.pipeline.Start()
+	if err == nil && r.found == nil {
+		err = fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
+	}
+	return r.found, err
+}
+
+// Next returns a row that is valid until the next call, though the text in it may be kept.
+func (r *TextReader) Next() ([]Value, error) {
+	for len(r.batch.ends) == 0 {
+		b, err := r.pipeline.Next()
+		if err != nil {
+			return nil, err
+		}
+		r.batch, r.given, r.afterGap = *b, 0, b.gapBefore == len(b.ends)+1 || r.afterGap && len(b.ends) == 0
+	}
+	row := r.batch.values[r.given:r.batch.ends[0]]
+	r.given, r.batch.ends = r.batch.ends[0], r.batch.ends[1:]
+	return row, nil
+}
+
+// Close is as for a Pipeline.
+func (r *TextReader) Close() {
+	r.pipeline.Close()
+	r.batch = textBatch{}
+}
+
+// Infer implements Format.
+func (r *TextReader) Infer(head []Line, ended bool) (Result, error) {
+	if r.found != nil {
+		return *r.found, nil // a pipe keeps the layout that its first rows were given under
+	}
+	return inferText(head, ended, r.options)
+}
+
+// Adopt implements Format.
+func (r *TextReader) Adopt(found *Result, _ []Line) error {
+	r.found = cmp.Or(r.found, found)
+	return nil
+}
+
+// Expects implements Format.
+func (r *TextReader) Expects([]byte) bool { return true }
+
+// Parse implements Format.
+func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
+	clear(b.values)
+	b.values, b.ends, b.gapBefore = b.values[:0], b.ends[:0], 0
+	for t := &r.found.Table; c.Next(); {
+		text, at, end, _ := c.Padded()
+		if t.isOtherLine(text[at:end]) {
+			continue
+		}
+		if bad := r.addRow(b, text[at:end], false); bad != nil {
+			if err := r.parseUnusual(c, b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// parseUnusual reads a line that is not a whole row by itself.
+func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
+	t := &r.found.Table
+	line, err := c.Row(t, &r.options.Lines)
+	if err == nil {
+		bad := r.addRow(b, line.Text, true)
+		switch asNumbers := t.asNumbers; {
+		case bad == nil || asNumbers != nil && (asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text)):
+			return nil
+		case !c.InTurn:
+			return ErrLater
+		case asNumbers != nil && asNumbers.BeginsFooter(line.Text, r.afterGap) && c.OnlyNotesFollow(asNumbers):
+			r.found.Doubts = append(r.found.Doubts, FooterDoubt(line))
+			return io.EOF
+		}
+		err = line.Place(bad)
+	}
+	if failure, ok := errors.AsType[*fault.Error](err); ok && c.InTurn && r.options.OnError != nil &&
+		(failure.Code == fault.Format || failure.Code == fault.Number || failure.Code == fault.Limit) {
+		return r.options.OnError(err)
+	}
+	return err
+}
+
+// isOtherLine reports whether a line is a comment, or the top of a second file that was joined to the first.
+func (t *Table) isOtherLine(line []byte) bool {
+	return t.HasCommentMark(line) || t.repeatsHeader(line) || len(t.above) > 0 && len(t.Text) > 1 &&
+		slices.Contains(t.above, textOf(bytes.TrimPrefix(line, []byte(byteOrderMark))))
+}
+
+// addRow adds the cells of a line to the batch, unless they are all blank. A quote may be left open only in a line
+// that has been through Join.
+func (r *TextReader) addRow(b *textBatch, line []byte, joined bool) (bad *LineError) {
+	t, open := &r.found.Table, 0
+	// The cells are parts of this copy, which nothing changes.
+	line = bytes.Clone(bytes.TrimPrefix(line, []byte(byteOrderMark)))
+	if b.cells, open, bad = t.splitInto(line, b.cells); open >= 0 && !joined {
+		return neverClosed(open)
+	} else if bad != nil {
+		return bad
+	} else if !slices.ContainsFunc(b.cells, isUsed) {
+		b.gapBefore = len(b.ends) + 1
+		return nil
+	}
+	cells, width := b.cells, len(t.Text)
+	// Separators that end a line add no cells, unless the row is a list of any length.
+	for len(cells) > width && !isUsed(cells[len(cells)-1]) && (t.Header || !t.Ragged) {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) > r.options.MaxCells {
+		return ErrorAt(0, fault.Limit, "the row has more than the %d cells that can be held at once; "+
+			"check the option `sep`", r.options.MaxCells)
+	} else if !t.Ragged && (len(cells) < width || len(cells) > width+t.padding) {
+		return t.wrongTextWidth(line, cells)
+	}
+	values, escaped := b.values, !r.options.Raw && bytes.IndexByte(line, '\'') >= 0
+	for i, c := range cells {
+		var v Value
+		if v.IsNumber = !t.IsText(i) && t.isNumber != nil && (i < width || t.isNumber(i)); v.IsNumber {
+			if v.Number, bad = t.number(line, c, i, false); bad != nil {
+				return bad
+			}
+		} else if v.Text = unsafe.String(unsafe.SliceData(c.text), len(c.text)); escaped {
+			v.Text = UnescapeFormula(v.Text)
+		}
+		values = append(values, v)
+	}
+	b.values, b.ends = values, append(b.ends, len(values))
+	return nil
+}
+
+func (t *Table) wrongTextWidth(line []byte, cells []cell) *LineError {
+	model, at, width := "the header", len(line), len(t.Text)
+	if !t.Header {
+		model = "the first row"
+	}
+	fix := "set `ragged` to allow that, or `skip` if a title was taken for " + model
+	if len(cells) > width {
+		at, fix = cells[width].at, fmt.Sprintf("quote a cell that holds %s, or %s", fault.Quote(t.Sep), fix)
+	}
+	if bytes.HasPrefix(line, []byte("#")) {
+		fix = "if it is a comment, set `comment` to \"#\""
+	}
+	return ErrorAt(at, fault.Format, "the row has %s, but %s has %d; %s",
+		wording.Counted(int64(len(cells)), "cell"), model, width, fix)
+}
