@@ -71,6 +71,12 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 // Next returns the next record without its end, or io.EOF. The bytes are valid
 // until the next call. After an error every call returns that error.
 func (r *Reader) Next() ([]byte, error) {
+	if r.cr == r.ready && !r.afterCR && r.err == nil { // the usual case: the rest of the window has no CR
+		if n := bytes.IndexByte(r.buf[r.next:r.ready], '\n'); n >= 0 && n <= r.maxLine {
+			r.line, r.start, r.length, r.next = r.line+1, r.next, n, r.next+n+1
+			return r.buf[r.start:][:n:n], nil
+		}
+	}
 	for r.err == nil {
 		end, after := r.findEnd()
 		if end < 0 {

@@ -46,7 +46,7 @@ const (
 func Fill[T Float](dst []T, s *Syntax, text []byte, at, end int) (n, next int) {
 	for n < len(dst) && at <= end {
 		room := dst[n:]
-		if last := min(end, len(text)-MarginAfter); hasKernel && at < last {
+		if last := min(end, len(text)-MarginAfter); hasKernel && at < last && len(room) > 1 {
 			if at >= MarginBefore {
 				count, stop := fillVector(room, s, text, at, last)
 				for !s.runs && stop > at && text[stop-1] == ' ' {

@@ -204,7 +204,7 @@ func (p *Pipeline[B]) depth() int {
 	if cores == 1 {
 		return 0
 	} else if p.EveryCore {
-		depth = min(2*cores, maxAhead)
+		depth = min(cores+1, maxAhead)
 	}
 	if len(p.current.block.Padded) >= hugeBlock {
 		return depth / 3
