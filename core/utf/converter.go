@@ -31,6 +31,7 @@ type Converter struct {
 	scratch  []byte  // takes what SourceLength converts only to measure it
 	started  bool
 	offset   int64 // of the first byte not yet converted
+	given    int64 // how many bytes Convert has been given
 	held     [2 * longestSequence]byte
 	heldSize int
 	err      error
@@ -47,6 +48,7 @@ func NewConverter(from, to Encoding, o Options) *Converter {
 // offset counts from the start of the stream, BOM included, and later calls
 // give the same error.
 func (c *Converter) Convert(dst, src []byte, final bool) ([]byte, error) {
+	c.given += int64(len(src))
 	// Held bytes are completed one at a time, so none of src is left among them
 	// that belongs to a later character.
 	for c.err == nil && c.heldSize > 0 && len(src) > 0 {
@@ -64,6 +66,14 @@ func (c *Converter) Convert(dst, src []byte, final bool) ([]byte, error) {
 		dst = c.encoder.finish(dst)
 	}
 	return dst, c.err
+}
+
+// Resume lets the stream go on after the sequence that Convert has refused. It returns how many of the bytes given to
+// Convert came after that sequence; they must be given again.
+func (c *Converter) Resume() (unconverted int) {
+	unconverted = int(c.given-c.offset) - c.heldSize
+	c.given, c.err = c.given-int64(unconverted), nil
+	return unconverted
 }
 
 // Held returns how many of the bytes given to Convert still wait for the rest of
@@ -175,6 +185,7 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 		}
 		if failure != nil {
 			c.err = failure.At(end - int64(len(src)))
+			c.offset = end - int64(len(src)-size)
 			return dst, nil
 		}
 		src = src[size:]
