@@ -25,6 +25,7 @@ type Options struct {
 	Delimiter string // cut at exactly this, instead of at LF, CRLF and CR
 	MaxLine   int    // in decoded bytes; 0 means DefaultMaxLine
 	Range     *Range // needs an io.Seeker
+	JSON      bool   // a lone CR is white space, unless it stands between two JSON values
 }
 
 // Reader gives the records of one input in order.
@@ -42,7 +43,10 @@ type Reader struct {
 	line    int
 	// rawStart is where a block's text lies in the window whose source the decoder holds.
 	rawStart int
+	json     jsonLine
 	err      error
+	// skippable says that err is only the last record's, and cut that the end of that record has been found.
+	skippable, cut bool
 }
 
 // NewReader reads records from src, which it never closes. Without a Range it
@@ -69,7 +73,8 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 }
 
 // Next returns the next record without its end, or io.EOF. The bytes are valid
-// until the next call. After an error every call returns that error.
+// until the next call. After an error every call returns that error, unless
+// Skip clears it.
 func (r *Reader) Next() ([]byte, error) {
 	if r.cr == r.ready && !r.afterCR && r.err == nil { // the usual case: the rest of the window has no CR
 		if n := bytes.IndexByte(r.buf[r.next:r.ready], '\n'); n >= 0 && n <= r.maxLine {
@@ -89,20 +94,27 @@ func (r *Reader) Next() ([]byte, error) {
 		r.line++
 		r.start, r.length, r.next = r.next, end-r.next, after
 		if r.length > r.maxLine {
-			r.err = r.tooLong()
+			r.err, r.skippable, r.cut = r.tooLong(), true, true
 			break
 		}
 		return r.buf[r.start:end:end], nil
+	}
+	if r.err == errSkipping {
+		r.err = r.skipRest()
+		return r.Next()
 	}
 	return nil, r.err
 }
 
 // findEnd gives a negative end if the window holds no whole record.
 func (r *Reader) findEnd() (end, after int) {
-	if len(r.delimiter) == 0 {
-		return r.findLineEnd()
+	switch {
+	case len(r.delimiter) > 0:
+		return r.findDelimiter()
+	case r.options.JSON:
+		return r.findJSONLineEnd()
 	}
-	return r.findDelimiter()
+	return r.findLineEnd()
 }
 
 // findLineEnd gives a line as soon as its CR has come, since a pipe may never
@@ -149,12 +161,9 @@ func (r *Reader) findDelimiter() (end, after int) {
 // refill reads more text for the unfinished record, or returns the reason why there is none.
 func (r *Reader) refill() error {
 	unfinished := r.ready - r.next
-	overlong := unfinished-max(len(r.delimiter)-1, 0) > r.maxLine
+	overlong := unfinished-max(len(r.delimiter)-1, r.json.undecided) > r.maxLine
 	if r.stop == nil && !overlong {
-		r.forget(r.next)
-		r.lf, r.cr = max(r.lf-r.next, 0), max(r.cr-r.next, 0)
-		r.start, r.length, r.next = 0, 0, 0
-		r.fill()
+		r.slide()
 		return nil
 	}
 	if r.stop == io.EOF {
@@ -162,6 +171,7 @@ func (r *Reader) refill() error {
 	}
 	r.line++
 	r.start, r.length = r.next, unfinished
+	r.skippable, r.cut = overlong || r.malformed, false
 	if overlong {
 		return r.tooLong()
 	}
@@ -171,6 +181,14 @@ func (r *Reader) refill() error {
 		e.Column = utf8.RuneCount(r.buf[r.next:r.ready]) + 1
 	}
 	return e
+}
+
+// slide drops the records that have been given from the window, and reads once.
+func (r *Reader) slide() {
+	r.forget(r.next)
+	r.lf, r.cr = max(r.lf-r.next, 0), max(r.cr-r.next, 0)
+	r.start, r.length, r.next = 0, 0, 0
+	r.fill()
 }
 
 func (r *Reader) tooLong() error {
@@ -201,8 +219,8 @@ func (r *Reader) HasReadAhead() bool {
 // Close releases the decompressor and the buffers. It leaves the source open.
 func (r *Reader) Close() {
 	r.release()
-	r.start, r.length = 0, 0
-	if r.err == nil {
+	r.start, r.length, r.skippable = 0, 0, false
+	if r.err == nil || r.err == errSkipping {
 		r.err = failure(r.options.Path, fs.ErrClosed)
 	}
 }

@@ -87,6 +87,8 @@ func (c *cutFinder) prepare(o Options, encoding utf.Encoding) error {
 	ends := []string{"\r\n", "\r", "\n"}
 	if o.Delimiter != "" {
 		ends = []string{o.Delimiter}
+	} else if o.JSON { // only its neighbours tell whether a CR ends a line
+		ends = []string{"\n"}
 	}
 	for n := 1; n < len(o.Delimiter); n++ {
 		if strings.HasSuffix(o.Delimiter, o.Delimiter[:n]) {

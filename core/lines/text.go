@@ -34,6 +34,9 @@ type text struct {
 	dropped int64 // bytes of text before buf
 	block   int
 	stop    error // why nothing follows buf[:ready]
+	// malformed says that stop is about a bad sequence. sourceStop is then what the last read gave.
+	malformed  bool
+	sourceStop error
 }
 
 func (t *text) open() {
@@ -96,14 +99,20 @@ func (t *text) fill() {
 		t.buf = t.buf[:len(t.buf)+n]
 		bad = t.validate()
 	}
-	if bad != nil {
-		t.stop = bad
-		if e, ok := errors.AsType[*fault.Error](bad); ok && e.HasOffset {
-			e.Offset += t.origin
-		}
-	}
+	t.stopAt(bad)
 	if n == t.block && n < largestBlock {
 		t.block *= 2
+	}
+}
+
+// stopAt ends the text at a bad sequence, unless bad is nil.
+func (t *text) stopAt(bad error) {
+	if t.malformed = bad != nil; !t.malformed {
+		return
+	}
+	t.sourceStop, t.stop = t.stop, bad
+	if e, ok := errors.AsType[*fault.Error](bad); ok && e.HasOffset {
+		e.Offset += t.origin
 	}
 }
 

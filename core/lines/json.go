@@ -1,0 +1,82 @@
+package lines
+
+import (
+	"bytes"
+	"strings"
+)
+
+// JSON Lines ends its lines with LF, and JSON allows a CR between any two tokens. Some files end their lines with CR
+// all the same. The two can be told apart, since inside a value no value follows straight after another.
+
+// mostBlanks is how far the search for the first character of a line goes.
+const mostBlanks = 4 << 10
+
+// jsonLine is what is known about the unfinished line.
+type jsonLine struct {
+	// afterCR says that a lone CR has ended the line before, and needsLF that none can end this one.
+	afterCR, needsLF bool
+	// undecided is how many bytes at the end of the window may turn out not to be the line's.
+	undecided int
+}
+
+// skip is for a line whose start is about to be dropped, after which its strings cannot be found.
+func (l *jsonLine) skip() { l.needsLF = !l.afterCR }
+
+func (r *Reader) findJSONLineEnd() (end, after int) {
+	text := r.buf[:r.ready]
+	r.lf = indexFrom(text, max(r.lf, r.next), '\n')
+	hasLF := r.lf < len(text)
+	r.json.undecided = 0
+	for r.cr = max(r.cr, r.next); !r.json.needsLF; r.cr++ {
+		if r.cr = indexFrom(text[:r.lf], r.cr, '\r'); r.cr == r.lf {
+			break
+		}
+		following := bytes.TrimLeft(text[r.cr+1:min(r.lf, r.cr+1+mostBlanks)], " \t")
+		if len(following) == 0 && !hasLF && r.lf-r.cr <= mostBlanks {
+			if !r.malformed {
+				r.json.undecided = r.lf - r.cr
+				break
+			}
+			following = []byte("\ufffd") // a bad sequence comes next, which must not spoil the line before
+		}
+		if end := r.endAtCR(following); end >= 0 {
+			r.json, r.cr = jsonLine{afterCR: true}, end+1
+			return end, end + 1
+		}
+	}
+	if !hasLF {
+		return -1, 0
+	}
+	r.json = jsonLine{}
+	return r.next + len(bytes.TrimSuffix(text[r.next:r.lf], []byte("\r"))), r.lf + 1
+}
+
+// endAtCR returns where the line ends if following begins another, and else -1. That is at the first of a run of CRs.
+func (r *Reader) endAtCR(following []byte) int {
+	if r.json.afterCR && r.cr == r.next && r.cr+1 != r.lf {
+		return r.cr // an empty line
+	}
+	if len(following) == 0 || strings.IndexByte("]},:\r", following[0]) >= 0 {
+		return -1
+	}
+	line := bytes.TrimRight(r.buf[r.next:r.cr], " \t\r")
+	if len(line) == 0 || strings.IndexByte("[{,:", line[len(line)-1]) >= 0 {
+		return -1
+	}
+	if !r.json.afterCR && endsInString(line) {
+		r.json.needsLF = true
+		return -1
+	}
+	return indexFrom(r.buf, r.next+len(line), '\r')
+}
+
+func endsInString(text []byte) (inString bool) {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '"' {
+			inString = !inString
+		} else if text[i] == '\\' {
+			i++
+		}
+	}
+	return inString
+}

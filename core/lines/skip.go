@@ -1,0 +1,71 @@
+package lines
+
+import (
+	"errors"
+	"io"
+	"unicode/utf8"
+)
+
+// errSkipping is a Reader's state between Skip and the next call of Next. No caller sees it.
+var errSkipping = errors.New("a record is being skipped")
+
+// Skip clears the error that Next has given, if it is about one record that is too long or is not text. Next then
+// goes on after that record, of which it keeps little in memory. Skip reports false for any other error.
+func (r *Reader) Skip() bool {
+	if !r.skippable {
+		return false
+	}
+	r.skippable, r.err = false, errSkipping
+	if r.cut {
+		r.err = nil
+	}
+	return true
+}
+
+// skipRest passes over the unfinished record.
+func (r *Reader) skipRest() error {
+	r.json.skip()
+	for {
+		if end, after := r.findEnd(); end >= 0 {
+			r.next = after
+			return nil
+		}
+		switch {
+		case r.malformed:
+			r.passBadSequence()
+		case r.stop == io.EOF:
+			r.next = r.ready
+			return io.EOF
+		case r.stop != nil:
+			e := failure(r.options.Path, r.stop)
+			e.Line = r.Line()
+			return e
+		default:
+			// The tail may hold the start of the record's end, and a decoder can forget only whole characters.
+			tail := r.ready - max(len(r.delimiter), 2*mostBlanks)
+			for tail > r.next && !utf8.RuneStart(r.buf[tail]) {
+				tail--
+			}
+			r.next = max(r.next, tail)
+			r.slide()
+		}
+	}
+}
+
+// passBadSequence adds to the text what has arrived after the bad sequence that ends it.
+func (t *text) passBadSequence() {
+	t.stop = t.sourceStop
+	d := t.decoder
+	if d == nil {
+		t.buf[t.ready] = 0xff // no delimiter holds this byte, and it counts as a character of its own
+		t.ready++
+		t.stopAt(t.validate())
+		return
+	}
+	// The source of a position is found by counting a bad sequence as U+FFFD.
+	var bad error
+	rest := d.raw[len(d.raw)-d.converter.Resume():]
+	t.buf, bad = d.converter.Convert(utf8.AppendRune(t.buf, utf8.RuneError), rest, t.stop == io.EOF)
+	t.ready = len(t.buf)
+	t.stopAt(bad)
+}
