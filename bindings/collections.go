@@ -143,7 +143,8 @@ func (t Type[T]) SecondWhen(option, word string) Type[T] {
 }
 
 // Data is whatever JSON can hold: nil, bool, float64, string, []any or [Pairs].
-// A script's wide integer arrives as a *big.Int, and its vector as a slice of floats.
+// A script's wide integer arrives as a *big.Int, and its vector as a slice of floats. In Lua a
+// *big.Int is a decimal string, and arrives as a *big.Int again from the table that it was given in.
 var Data Type[any]
 
 func init() { Data = newType(&bridge.Shape{Form: bridge.FormData}, hostvalue.ReadData, writeData) }
@@ -152,7 +153,7 @@ func writeData(f frame, data any) (value, error) {
 	if data == nil {
 		return f.Null(), nil
 	}
-	return hostvalue.Write(f, data)
+	return hostvalue.WriteData(f, data)
 }
 
 // Pairs is a map that keeps its order.

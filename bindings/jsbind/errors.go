@@ -37,6 +37,12 @@ func (b *Binding) Throw(err error) {
 			panic(thrown.Value)
 		}
 	}
+	panic(b.errorObject(err))
+}
+
+func (f *frame) NewError(err error) bridge.Value { return f.errorObject(err) }
+
+func (b *Binding) errorObject(err error) *goja.Object {
 	report := bridge.Describe(&dialect, err)
 	object := b.construct(plainError, b.vm.ToValue(strings.ToValidUTF8(report.Message, "\uFFFD")))
 	define(object, "code", b.vm.ToValue(string(report.Code)))
@@ -48,7 +54,7 @@ func (b *Binding) Throw(err error) {
 	}
 	must(object.DefineDataPropertySymbol(causeKey, b.vm.NewDynamicObject(&cause{err: err}), goja.FLAG_FALSE,
 		goja.FLAG_FALSE, goja.FLAG_FALSE))
-	panic(object)
+	return object
 }
 
 // leave is deferred. It restores the outer call's arguments and turns a Go panic

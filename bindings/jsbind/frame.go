@@ -326,7 +326,7 @@ func (f *frame) Keys(v bridge.Value) ([]string, error) {
 			return nil, fault.New(fault.Encoding, "the key %s has a lone surrogate, which is not text", fault.Quote(key))
 		}
 	}
-	return keys, nil
+	return f.keyOrders.restore(object, keys), nil
 }
 
 func (f *frame) Get(object bridge.Value, key string) bridge.Value {

@@ -70,6 +70,7 @@ type Binding struct {
 	prototypes   map[*bridge.Class]*goja.Object
 	movers       map[string]*goja.Object
 	fieldValues  []bridge.Value
+	keyOrders    keyOrders
 	constructors [builtinCount]goja.Value
 	samples      [builtinCount]*goja.Object // of typed arrays, for the next ones to be modelled on
 }

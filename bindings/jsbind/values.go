@@ -150,6 +150,7 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 		}
 		define(object, key, values[i].(goja.Value))
 	}
+	f.keyOrders.remember(object, keys)
 	return object, nil
 }
 

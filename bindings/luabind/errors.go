@@ -27,6 +27,12 @@ func (b *Binding) Raise(L *lua.LState, err error) {
 	if thrown, ok := err.(*bridge.Thrown); ok && thrown.From == b.instance {
 		L.Error(luaValue(thrown.Value), 0)
 	}
+	L.Error(errorTable(L, err), 0)
+}
+
+func (f *frame) NewError(err error) bridge.Value { return errorTable(f.thread, err) }
+
+func errorTable(L *lua.LState, err error) *lua.LTable {
 	report := bridge.Describe(&dialect, err)
 	table := L.CreateTable(0, 4)
 	table.RawSetString("code", lua.LString(report.Code))
@@ -43,7 +49,7 @@ func (b *Binding) Raise(L *lua.LState, err error) {
 	metatable.RawSetString("__concat", L.NewFunction(concatError))
 	metatable.RawSetString("__index", L.NewFunction(stringMethod))
 	table.Metatable = metatable
-	L.Error(table, 0)
+	return table
 }
 
 // raisePanic is deferred. The engine's own errors are panics too, and pass through.

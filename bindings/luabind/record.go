@@ -125,7 +125,7 @@ func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value 
 
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
 	if len(keys) == 0 || slices.ContainsFunc(values, isNil) {
-		return f.newTable(keys, values)
+		return setFields(f.thread.CreateTable(0, len(keys)), keys, values)
 	}
 	table, fields := f.binding.keyOrderOf(keys).NewRecord()
 	for i, key := range keys {
@@ -139,8 +139,7 @@ func isNil(v bridge.Value) bool {
 	return isLuaNil || v == nil
 }
 
-func (f *frame) newTable(keys []string, values []bridge.Value) *lua.LTable {
-	table := f.thread.CreateTable(0, len(keys))
+func setFields(table *lua.LTable, keys []string, values []bridge.Value) *lua.LTable {
 	for i, key := range keys {
 		if value := luaValue(values[i]); value != lua.LNil {
 			table.RawSetString(key, value)

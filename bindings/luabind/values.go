@@ -69,13 +69,9 @@ func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) br
 	return list
 }
 
-// NewMap marks an empty map, or it would read back as a list.
+// NewMap marks the map, or it would read back as a list whenever it is empty.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
-	table := f.newTable(keys, values)
-	if len(keys) == 0 {
-		lualayout.MarkAsMap(table)
-	}
-	return table, nil
+	return setFields(lualayout.NewMap(len(keys)), keys, values), nil
 }
 
 // sealedMetatable hides itself, so a script cannot call a metamethod on the wrong value.

@@ -1,6 +1,8 @@
 package std
 
 import (
+	"slices"
+
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std/internal/plainjson"
 	"github.com/sennit/sennit/core/records"
@@ -9,11 +11,15 @@ import (
 type jsonlReading struct {
 	reading
 	decoding plainjson.Options
+	onError  *errorHandler
 }
 
 var (
-	jsonlOptions = b.Options("JsonlOptions", append(readingFields(func(o *jsonlReading) *reading { return &o.reading }),
-		jsonDecodingFields(func(o *jsonlReading) *plainjson.Options { return &o.decoding })...)...)
+	jsonlOptions = b.Options("JsonlOptions", slices.Concat(
+		readingFields(func(o *jsonlReading) *reading { return &o.reading }),
+		jsonDecodingFields(func(o *jsonlReading) *plainjson.Options { return &o.decoding }),
+		[]b.Field[jsonlReading]{onErrorField(func(o *jsonlReading) **errorHandler { return &o.onError })},
+	)...)
 	jsonlType = fileIterator[any, *jsonlSource]("JsonLines", "The values of a JSON Lines file.", "value", b.Data, nil)
 )
 
@@ -28,9 +34,12 @@ func (s *jsonlSource) Next() (any, error) {
 }
 
 func (g *grants) jsonl(caller *b.Instance, path string, o jsonlReading) (*jsonlSource, error) {
+	o.decoding.Replace = o.replace
 	source, err := openReader(g, caller, path, records.NewJSONReader[any], records.JSONOptions[any]{
-		Lines:  o.forFile(caller, path),
-		Decode: func(line []byte) (any, error) { return decodeJSON(caller, line, o.decoding) },
+		Lines:   o.forFile(caller, path),
+		Decode:  func(line []byte) (any, error) { return decodeJSON(caller, line, o.decoding) },
+		OnError: o.onError.function(caller),
 	})
+	source.onError = o.onError
 	return &jsonlSource{source}, err
 }

@@ -93,6 +93,8 @@ type opened[R interface{ Close() }] struct {
 	file   io.Closer
 	input  *standardInput
 	readProgress
+	// onError is nil without that option.
+	onError *errorHandler
 }
 
 func (o *opened[R]) Close() error {
@@ -118,7 +120,7 @@ func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, pa
 	if byLine, ok := any(reader).(interface{ Unread() ([]byte, bool, bool) }); ok && input != nil {
 		input.Unread = byLine.Unread
 	}
-	return opened[R]{reader, file, input, readProgress{path: path}}, nil
+	return opened[R]{reader: reader, file: file, input: input, readProgress: readProgress{path: path}}, nil
 }
 
 type (

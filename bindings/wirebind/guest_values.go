@@ -71,6 +71,7 @@ func (g *Guest) copyItems(f bridge.Frame, walk *hostvalue.Walk, list bridge.Valu
 		}
 		n.items = append(n.items, item)
 	}
+	n.markIntegers(bridge.Integers(f, list))
 	return nil
 }
 
@@ -88,6 +89,7 @@ func (g *Guest) copyEntries(f bridge.Frame, walk *hostvalue.Walk, table bridge.V
 		}
 		n.add(key, item)
 	}
+	n.markIntegers(bridge.Integers(f, table))
 	return nil
 }
 
@@ -149,11 +151,17 @@ func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
 	case bridge.KindVector:
 		return f.NewVector(n.vector()), nil
 	case bridge.KindList:
-		return f.NewList(items), nil
+		return n.replayIntegers(f, f.NewList(items)), nil
 	case bridge.KindMap:
-		return f.NewMap(n.keys, items)
+		table, err := f.NewMap(n.keys, items)
+		if err != nil {
+			return nil, err
+		}
+		return n.replayIntegers(f, table), nil
 	case kindValue:
 		return replayValue(f, n, items[0])
+	case kindError:
+		return f.NewError(g.Decode(n.readErr)), nil
 	case kindTask:
 		return g.promise(f, n.ref)
 	case kindRecord:

@@ -121,7 +121,7 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 			}
 		case kindValue:
 			return h.unpackValue(n)
-		case kindNoAnswer, kindTask, kindRecord:
+		case kindNoAnswer, kindTask, kindRecord, kindError:
 			return ErrGarbled
 		}
 		return nil

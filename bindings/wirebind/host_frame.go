@@ -240,6 +240,10 @@ func (f *hostFrame) NewObject(object *bridge.Object) bridge.Value {
 	return &node{kind: bridge.KindObject, held: object}
 }
 
+func (f *hostFrame) NewError(err error) bridge.Value {
+	return &node{kind: kindError, readErr: f.host.Encode(err)}
+}
+
 func (f *hostFrame) NewFunction(function *bridge.Function) bridge.Value {
 	n := &node{kind: bridge.KindFunction, held: function, data: []byte(function.Name.Snake), description: function.Owner,
 		number: float64(len(function.Params))}

@@ -23,13 +23,14 @@ const (
 	kindTask
 	kindValue
 	kindRecord
+	kindError
 )
 
 // node is a copy of a value, in either direction.
 type node struct {
 	kind bridge.Kind
 	// number is also a boolean's truth, a vector's width, a date's milliseconds, a typed
-	// array's kind of element, or a function's count of parameters.
+	// array's kind of element, a function's count of parameters, or markedInteger.
 	number float64
 	// data is also an integer's digits, a function's name or an object's identity.
 	data []byte
@@ -39,7 +40,7 @@ type node struct {
 	ref   uint64
 	// description is the engine's own name for the value's type.
 	description string
-	// readErr is the error from reading a string's text or a map's keys.
+	// readErr is the error from reading a string's text or a map's keys, or the one that kindError stands for.
 	readErr *Failure
 	// held is the host's function or object, on the host's side.
 	held any
@@ -151,7 +152,7 @@ func (u *unflattener) next(depth int) (*node, error) {
 	}
 	t := u.tokens[0]
 	u.tokens = u.tokens[1:]
-	if int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindRecord {
+	if int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindError {
 		return nil, ErrGarbled
 	}
 	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word],

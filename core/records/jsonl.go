@@ -12,44 +12,65 @@ import (
 // JSONOptions say how to read JSON Lines.
 type JSONOptions[T any] struct {
 	Lines lines.Options
-	// Decode reads one line, which it must not keep. A *fault.Error from it has its offset in that line.
+	// Decode reads one line, which it must not keep. A *fault.Error from it has its offset in that line. An
+	// error of another type is not the line's, and does not go to OnError.
 	Decode func(line []byte) (T, error)
+	// OnError, if set, is given the error of each line that is not JSON, is not text or is too long. The reader then
+	// goes on, unless OnError returns an error, which Next returns. It may call the reader's methods.
+	OnError func(error) error
 }
 
 // JSONReader gives a value for each line that is not blank.
 type JSONReader[T any] struct {
-	source *lines.Reader
-	decode func([]byte) (T, error)
+	source  *lines.Reader
+	decode  func([]byte) (T, error)
+	onError func(error) error
+	// ended is the error with which onError has ended the read.
+	ended error
 }
 
 // NewJSONReader reads values from src, which it never closes.
 func NewJSONReader[T any](src io.Reader, o JSONOptions[T]) (*JSONReader[T], error) {
+	o.Lines.JSON = true
 	source, err := lines.NewReader(src, o.Lines)
 	if err != nil {
 		return nil, err
 	}
-	return &JSONReader[T]{source, o.Decode}, nil
+	return &JSONReader[T]{source: source, decode: o.Decode, onError: o.OnError}, nil
 }
 
 // Next returns the next value, or io.EOF.
-func (r *JSONReader[T]) Next() (value T, err error) {
+func (r *JSONReader[T]) Next() (none T, _ error) {
+	for r.ended == nil {
+		value, isBadLine, err := r.next()
+		if !isBadLine || r.onError == nil {
+			return value, err
+		}
+		if err := r.onError(err); err != nil {
+			r.ended = err
+		}
+	}
+	return none, r.ended
+}
+
+func (r *JSONReader[T]) next() (value T, isBadLine bool, err error) {
 	var text, trimmed []byte
 	for len(trimmed) == 0 {
 		if text, err = r.source.Next(); err != nil {
-			return value, err
+			return value, r.onError != nil && r.source.Skip(), err
 		}
 		trimmed = bytes.Trim(text, " \t\r\n")
 	}
 	value, err = r.decode(text)
 	failure, ok := errors.AsType[*fault.Error](err)
 	if !ok {
-		return value, err
+		return value, false, err
 	}
 	placed := *failure
 	if placed.Code == fault.Format && bytes.ContainsAny(trimmed[len(trimmed)-1:], "[{,") {
 		placed.Message += "; each line must be a whole value, so give a file that is one value to `json.decode`"
 	}
-	return value, r.source.Place(&placed, int(placed.Offset))
+	return value, true, r.source.Place(&placed, int(placed.Offset))
 }
 
 // HasReadAhead reports whether input has been taken from the source, but not yet given as a value.

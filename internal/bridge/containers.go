@@ -56,3 +56,22 @@ func integers[T integer](f Frame, v Value) (count int, item func(int) Value) {
 		return WriteInt(f, int64(number))
 	}
 }
+
+// StepTo gives the position of a container's value for a [DigitsFrame]. A list has no keys.
+func StepTo(keys []string, index int) Step {
+	if keys == nil {
+		return Step{InList: true, Index: index}
+	}
+	return Step{Key: keys[index]}
+}
+
+// Integers is [DigitsFrame.Integers] for any frame.
+func Integers(f Frame, container Value) map[Step]bool {
+	if starting, ok := f.(taskFrame); ok {
+		f = starting.Frame
+	}
+	if digits, ok := f.(DigitsFrame); ok {
+		return digits.Integers(container)
+	}
+	return nil
+}

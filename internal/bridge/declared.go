@@ -214,7 +214,8 @@ type Class struct {
 	Operators []*Function
 	// Summary, if set, gives the text that a prompt shows for an object.
 	Summary func(f Frame, self any) (Value, error)
-	// Serial says that an object takes one Go call at a time, and that those calls run no callback.
+	// Serial says that an object takes one Go call at a time, and that those calls run a callback only
+	// through [Object.Lend].
 	Serial bool
 	// Copied says that an object is a copy of a struct in a field's map or slice, which a change must replace.
 	Copied bool

@@ -94,6 +94,8 @@ type Writer interface {
 	NewRecord(keys []string, values []Value) Value
 	NewObject(*Object) Value
 	NewFunction(*Function) Value
+	// NewError makes the value that a script would catch if the error were raised.
+	NewError(error) Value
 }
 
 // Frame is one call from a script, or the place from which the host calls one.
@@ -127,4 +129,13 @@ type Fields interface {
 type LazyFrame interface {
 	// NewLazyRecord returns nil if this record must be made at once.
 	NewLazyRecord(keys []string, source Fields) Value
+}
+
+// DigitsFrame is a frame of a language whose wide integers are decimal strings. A list or map can remember which of
+// its strings those are, so that they go back into JSON as numbers. A [Step] here has no Length.
+type DigitsFrame interface {
+	// MarkIntegers takes a new container, and the positions in it of values from NewBigInt.
+	MarkIntegers(container Value, positions map[Step]bool)
+	// Integers gives the positions that hold those integers now, or nil if the container has had none.
+	Integers(container Value) map[Step]bool
 }

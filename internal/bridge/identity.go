@@ -47,6 +47,11 @@ func (o *Object) Identity() Identity {
 	return Identity{o.Class, self.Pointer()}
 }
 
+// Lender is a Go value that needs its own object, for [Object.Lend].
+type Lender interface {
+	HeldAs(*Object)
+}
+
 var trackedPointers StateKey
 
 // TrackOnce is Track, but gives the same object for a pointer that the script already holds open.
@@ -56,6 +61,9 @@ func (in *Instance) TrackOnce(class *Class, self io.Closer) *Object {
 		object.resource.maker = in.handleMaker
 	}
 	in.handleMaker = nil
+	if lender, ok := self.(Lender); ok {
+		lender.HeldAs(object)
+	}
 	in.touch(object.resource)
 	return object
 }

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"sync/atomic"
@@ -53,6 +54,26 @@ func (in *Instance) awaitFree(o *Object) error {
 		return ctx.Err()
 	}
 	return nil
+}
+
+// Lend runs a callback from the Go call that is using an object of a Serial class, and lets the script use the object
+// meanwhile. It returns io.EOF if the script has closed the object.
+func (o *Object) Lend(in *Instance, callback func() error) error {
+	o.busy.Store(false)
+	in.wakeIfWaiting()
+	err := callback()
+	// Only whoever has the engine's turn may take an object.
+	takeBack := func() error {
+		if err := in.awaitFree(o); err != nil {
+			return err
+		}
+		o.busy.Store(true)
+		if o.hasEnded() {
+			return io.EOF
+		}
+		return nil
+	}
+	return cmp.Or(err, in.Callback(context.Background(), nil, takeBack))
 }
 
 func (in *Instance) touch(r *resource) {

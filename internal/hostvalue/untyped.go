@@ -55,7 +55,11 @@ func (w *Walk) readAny(f bridge.Frame, v bridge.Value) (any, error) {
 			return nil, err
 		}
 		defer w.Leave()
-		return bridge.ReadList(f, v, "a list", w.readAny)
+		items, err := bridge.ReadList(f, v, "a list", w.readAny)
+		if err == nil && w.dataOnly {
+			err = restoreIntegers(f, v, nil, items)
+		}
+		return items, err
 	case bridge.KindMap:
 		return w.readAnyMap(f, v)
 	default:
@@ -110,6 +114,9 @@ func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
 		entries.Keys, entries.Values = append(entries.Keys, key), append(entries.Values, item)
 		return err
 	})
+	if err == nil && w.dataOnly {
+		err = restoreIntegers(f, v, entries.Keys, entries.Values)
+	}
 	if err != nil || w.dataOnly {
 		return publicPairs.make(entries), err
 	}

@@ -12,6 +12,9 @@ import (
 // MaxDepth bounds the nesting of a value, since converting it uses the Go stack.
 const MaxDepth = 1000
 
+// ContainerSize is about what a list or map costs in an engine, besides its items.
+const ContainerSize = 64
+
 // MostDigits bounds a wide integer. Parsing one takes quadratic time, and cannot be interrupted.
 const MostDigits = 1 << 16
 
@@ -39,7 +42,7 @@ type Walk struct {
 	steps int
 	// spentAtPoll is the value of spent at the last check of the deadline.
 	spentAtPoll int
-	// dataOnly refuses what JSON cannot hold, and keeps the order of maps.
+	// dataOnly refuses what JSON cannot hold, keeps the order of maps, and tells wide integers from strings.
 	dataOnly bool
 	// copying is set inside a Copy.
 	copying bool
@@ -72,8 +75,7 @@ func (w *Walk) Enter(identity any, count int) error {
 	if count > w.instance.MaxBytes/bridge.ItemSize {
 		return w.instance.Reserve(count, bridge.ItemSize)
 	}
-	const containerSize = 64
-	return w.Spend(containerSize + count*bridge.ItemSize)
+	return w.Spend(ContainerSize + count*bridge.ItemSize)
 }
 
 // Leave steps out of a container.

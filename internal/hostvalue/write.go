@@ -20,6 +20,13 @@ func Write(f bridge.Frame, x any) (bridge.Value, error) {
 	return walk.writeAny(f, x)
 }
 
+// WriteData is Write for what ReadData gives.
+func WriteData(f bridge.Frame, x any) (bridge.Value, error) {
+	walk := NewWalk(f)
+	walk.dataOnly = true
+	return walk.writeAny(f, x)
+}
+
 // WriteNamed is Write for a global, whose name a function's errors should give.
 func WriteNamed(f bridge.Frame, name string, x any) (bridge.Value, error) {
 	if async, ok := x.(Async); ok {
@@ -46,18 +53,28 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 		return f.NewBool(x), nil
 	case *big.Int:
 		if x != nil {
-			return f.NewBigInt(new(big.Int).Set(x)), nil
+			return f.NewBigInt(new(big.Int).Set(x)), pollAfterDigits(f, x.BitLen()/3)
 		}
 	case floats.Vector:
 		return f.NewVector(floats.Vector{F64: slices.Clone(x.F64), F32: slices.Clone(x.F32)}), nil
+	case []any:
+		list, err := w.writeList(reflect.ValueOf(x))
+		if err == nil && w.dataOnly {
+			markIntegers(f, list, nil, x)
+		}
+		return list, err
 	case Copy:
 		return w.writeCopy(f, x)
 	case Portable:
 		return x.WriteScript(f)
 	}
 	if ordered, ok := publicPairs.open(x); ok {
-		return w.writeEntries(nil, ordered.Keys,
+		table, err := w.writeEntries(nil, ordered.Keys,
 			func(i int) (bridge.Value, error) { return w.writeAny(f, ordered.Values[i]) })
+		if err == nil && w.dataOnly {
+			markIntegers(f, table, ordered.Keys, ordered.Values[:len(ordered.Keys)])
+		}
+		return table, err
 	}
 	return w.write(reflect.ValueOf(x))
 }

@@ -59,6 +59,7 @@ type extension struct {
 	// shadow stands in for this table as the metatable of irregular tables.
 	shadow  *lua.LTable
 	watcher Watcher
+	note    any
 }
 
 func (*extension) String() string       { return "extension" }
@@ -86,6 +87,10 @@ func (t *table) extend() *extension {
 		return x
 	}
 	x := new(extension)
+	if t.hasMapMark() {
+		x.isMap, t.keys[0] = true, x
+		return x
+	}
 	t.keys = append(append(make([]lua.LValue, 0, len(t.keys)+1), x), t.keys...)
 	if t.k2i == nil {
 		t.k2i = map[lua.LValue]int{}

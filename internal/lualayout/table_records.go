@@ -45,12 +45,45 @@ func (s *Shape) NewRecord() (*lua.LTable, map[string]lua.LValue) {
 	return (*lua.LTable)(unsafe.Pointer(&made.table)), made.strdict
 }
 
+// mapMark takes the position of the extension in a table that needs one only to be known as a map. It costs no
+// allocation, which counts since each object of a JSON document has it.
+type mapMark struct{}
+
+func (mapMark) String() string       { return "map" }
+func (mapMark) Type() lua.LValueType { return lua.LTUserData }
+
+func (t *table) hasMapMark() bool {
+	if len(t.keys) == 0 {
+		return false
+	}
+	_, marked := t.keys[0].(mapMark)
+	return marked
+}
+
+// NewMap returns an empty table that is marked as a map, with room for some string keys.
+func NewMap(room int) *lua.LTable {
+	made := &table{metatable: lua.LNil, strdict: make(map[string]lua.LValue, room), k2i: make(map[lua.LValue]int, room)}
+	made.keys = append(make([]lua.LValue, 0, 1+room), mapMark{})
+	return (*lua.LTable)(unsafe.Pointer(made))
+}
+
 // MarkAsMap notes that a table stands for a map even when it is empty. A metatable would not do as the mark,
 // since a script could change it for all the tables that share it.
 func MarkAsMap(t *lua.LTable) { open(t).extend().isMap = true }
 
-// IsMarkedAsMap reports whether MarkAsMap was called on a table.
+// IsMarkedAsMap reports whether a table is from NewMap, or MarkAsMap was called on it.
 func IsMarkedAsMap(t *lua.LTable) bool {
 	x := open(t).extension()
-	return x != nil && x.isMap
+	return x != nil && x.isMap || open(t).hasMapMark()
+}
+
+// SetNote keeps a value with a table, where no script can see it.
+func SetNote(t *lua.LTable, note any) { open(t).extend().note = note }
+
+// Note returns what SetNote has kept, or nil.
+func Note(t *lua.LTable) any {
+	if x := open(t).extension(); x != nil {
+		return x.note
+	}
+	return nil
 }

@@ -120,7 +120,7 @@ func TestJSON(t *testing.T) {
 		Case{Source: both(`local t = {}; t.t = t; json.encode(t)`, `const t = {}; t.t = t; json.encode(t)`),
 			Code: fault.Argument, Message: "cycle"},
 		Case{Source: both(`json.encode({1, a = 2})`, `json.encode(new Map([[1, 2]]))`), Code: fault.Argument},
-		Case{Source: both("", `json.encode(2n ** 53n + 1n)`), Code: fault.Number},
+		Case{Source: both("", `json.encode(2n ** 53n + 1n)`), Want: "9007199254740993"},
 	)
 }
 

@@ -18,16 +18,22 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // Options widen what Decode takes.
 type Options struct {
 	BigInts bool // give an integer of 2^53 or more in size as a *big.Int
 	NaN     bool // take NaN, Infinity and -Infinity
+	Replace bool // put U+FFFD for bad UTF-8 and for half of a surrogate pair
 }
 
 // Decode reads one value, in the form that bindings.Data describes. reserve bounds it.
 func Decode(text []byte, o Options, reserve func(count, size int) error) (any, error) {
+	if o.Replace && !utf8.Valid(text) {
+		text, _ = utf.Recode(nil, text, utf.UTF8, utf.UTF8, utf.Options{Replace: true}) // it refuses nothing
+	}
 	value, err := decode(text, o, reserve)
 	if placed, ok := errors.AsType[*fault.Error](err); ok && placed.HasOffset {
 		before := text[:placed.Offset]
@@ -57,6 +63,9 @@ func decode(text []byte, o Options, reserve func(count, size int) error) (any, e
 	if err != nil || len(bytes.TrimLeft(text[tokens.InputOffset():], " \t\r\n")) > 0 {
 		return nil, cmp.Or(syntaxError(text), err)
 	}
+	if o.Replace { // encoding/json has replaced them
+		return value, nil
+	}
 	return value, refuseLoneSurrogates(text)
 }
 
@@ -78,20 +87,21 @@ func syntaxError(text []byte) error {
 	return nil
 }
 
-const (
-	// valueSize is the least that a decoded value takes.
-	valueSize = 16
-	// maxInputDepth is encoding/json's own limit, so syntaxError reports what passes it.
-	maxInputDepth = 10000
-)
-
 type reader struct {
 	*json.Decoder
-	options       Options
-	source        []byte // the text before any masking
-	reserve       func(count, size int) error
-	refusal       error
-	values, depth int
+	options     Options
+	source      []byte // the text before any masking
+	reserve     func(count, size int) error
+	refusal     error
+	size, depth int
+}
+
+// spend counts bytes as handing the value to a script will. A value past a limit is so refused while its position is
+// known, and a reader of lines can go on after it.
+func (r *reader) spend(bytes int) error {
+	r.size += bytes
+	r.refusal = r.reserve(r.size, 1)
+	return r.refusal
 }
 
 // refuseLoneSurrogates takes valid JSON, in which each backslash begins an escape.
@@ -109,7 +119,8 @@ func refuseLoneSurrogates(text []byte) error {
 		}
 		if unit := unitAt(i); utf16.IsSurrogate(unit) {
 			if utf16.DecodeRune(unit, unitAt(i+6)) == utf8.RuneError {
-				return fault.New(fault.Encoding, "%s is half of a surrogate pair, and alone is not text", text[i:i+6]).At(int64(i))
+				return fault.New(fault.Encoding, "%s is half of a surrogate pair, and alone is not text; "+
+					"set `errors` to \"replace\" to put U+FFFD there", text[i:i+6]).At(int64(i))
 			}
 			i += 6
 		}
@@ -119,20 +130,25 @@ func refuseLoneSurrogates(text []byte) error {
 }
 
 func readValue(tokens *reader) (any, error) {
-	tokens.values++
-	if tokens.refusal = tokens.reserve(tokens.values, valueSize); tokens.refusal != nil {
-		return nil, tokens.refusal
-	}
 	token, err := tokens.Token()
 	switch token := token.(type) {
 	case json.Number:
 		return tokens.readNumber(string(token), tokens.InputOffset()-int64(len(token)))
+	case string:
+		if tokens.depth > 0 {
+			err = tokens.spend(len(token))
+		}
 	case json.Delim:
 		tokens.depth++
-		if tokens.depth > maxInputDepth {
-			return nil, fault.New(fault.Limit, "the value is nested more than %d deep", maxInputDepth)
+		if tokens.depth > hostvalue.MaxDepth {
+			tokens.refusal = fault.New(fault.Limit, "the value is nested more than %d deep", hostvalue.MaxDepth).
+				At(tokens.InputOffset() - 1)
+			return nil, tokens.refusal
 		}
 		defer func() { tokens.depth-- }()
+		if err := tokens.spend(hostvalue.ContainerSize); err != nil {
+			return nil, err
+		}
 		if token == '[' {
 			return readList(tokens)
 		}
@@ -148,30 +164,43 @@ func (r *reader) readNumber(digits string, offset int64) (any, error) {
 		}
 	}
 	number, _ := floats.Prefix64([]byte(digits))
+	if math.Abs(number) >= 1<<53 && !strings.ContainsAny(digits, ".eE") {
+		return r.readLargeInteger(digits, number, offset)
+	}
 	if math.IsInf(number, 0) {
 		return 0, fault.New(fault.Number, "%s is too large for a double; put it in quotes", fault.Quote(digits)).At(offset)
-	}
-	if math.Abs(number) >= 1<<53 && !strings.ContainsAny(digits, ".eE") {
-		exact, _ := new(big.Int).SetString(digits, 10)
-		if r.options.BigInts {
-			return exact, nil
-		}
-		if !fitsDouble(exact) {
-			return 0, fault.New(fault.Number, "a double would round the integer %.40s; put it in quotes, or set `big_ints`",
-				digits).At(offset)
-		}
 	}
 	return number, nil
 }
 
-func fitsDouble(integer *big.Int) bool {
-	_, accuracy := integer.Float64()
-	return accuracy == big.Exact
+func (r *reader) readLargeInteger(digits string, nearest float64, offset int64) (any, error) {
+	if len(strings.TrimPrefix(digits, "-")) > mostDigits {
+		return nil, tooManyDigits().At(offset)
+	}
+	exact, _ := new(big.Int).SetString(digits, 10)
+	if r.options.BigInts {
+		return exact, nil
+	}
+	if _, accuracy := exact.Float64(); accuracy != big.Exact {
+		return 0, fault.New(fault.Number, "a double would round the integer %.40s; put it in quotes, or set `big_ints`",
+			digits).At(offset)
+	}
+	return nearest, nil
+}
+
+// mostDigits bounds an integer, since converting one takes quadratic time and cannot be interrupted.
+const mostDigits = 4300
+
+func tooManyDigits() *fault.Error {
+	return fault.New(fault.Limit, "the integer has more than %d digits; make it a string", mostDigits)
 }
 
 func readList(tokens *reader) (any, error) {
 	list := []any{}
 	for tokens.More() {
+		if err := tokens.spend(bridge.ItemSize); err != nil {
+			return nil, err
+		}
 		item, err := readValue(tokens)
 		if err != nil {
 			return nil, err
@@ -186,6 +215,9 @@ func readMap(tokens *reader) (any, error) {
 	var pairs bindings.Pairs
 	for tokens.More() {
 		key, err := tokens.Token()
+		if err == nil {
+			err = tokens.spend(bridge.ItemSize)
+		}
 		if err != nil {
 			return nil, err
 		}

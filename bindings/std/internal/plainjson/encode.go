@@ -13,20 +13,26 @@ import (
 	"github.com/sennit/sennit/core/utf"
 )
 
+// Style says how Encode writes.
+type Style struct {
+	Indent string
+	NaN    bool // write NaN, Infinity and -Infinity
+}
+
 type encoder struct {
+	Style
 	out     bytes.Buffer
 	scalars *json.Encoder
-	indent  string
 	depth   int
 	reserve func(count, size int) error
 }
 
 // Encode writes a value of the form that bindings.Data describes. reserve bounds the output.
-func Encode(value any, indent string, reserve func(count, size int) error) (string, error) {
-	if strings.Trim(indent, " \t") != "" || len(indent) > 16 {
+func Encode(value any, style Style, reserve func(count, size int) error) (string, error) {
+	if indent := style.Indent; strings.Trim(indent, " \t") != "" || len(indent) > 16 {
 		return "", fault.New(fault.Argument, "`indent` must be at most 16 spaces or tabs, not %s", fault.Quote(indent))
 	}
-	e := &encoder{indent: indent, reserve: reserve}
+	e := &encoder{Style: style, reserve: reserve}
 	e.scalars = json.NewEncoder(&e.out)
 	e.scalars.SetEscapeHTML(false)
 	err := e.write(value)
@@ -48,25 +54,75 @@ func (e *encoder) write(value any) error {
 	case bindings.Pairs:
 		return e.writeMap(value)
 	case string:
-		if err := utf.Validate([]byte(value), utf.UTF8); err != nil {
-			return err
-		}
+		return e.writeString(value)
 	case *big.Int:
-		if !fitsDouble(value) {
-			return fault.New(fault.Number, "a double would round the integer %.40s; encode it as a string", value.String())
-		}
+		return e.writeInteger(value)
 	case float32:
-		return e.write(float64(value))
+		return e.writeNumber(float64(value))
 	case float64:
-		if math.IsNaN(value) || math.IsInf(value, 0) {
-			return fault.New(fault.Number, "JSON has no %v; put json.null or a string in its place", value)
+		return e.writeNumber(value)
+	}
+	return e.writeScalar(value)
+}
+
+func (e *encoder) writeString(text string) error {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			if err := utf.Validate([]byte(text), utf.UTF8); err != nil {
+				return err
+			}
+			return e.writeScalar(text)
 		}
-		if math.Abs(value) > 1<<53 {
-			// Without an exponent, the number would read back as an integer that a double rounds.
-			e.out.WriteString(strconv.FormatFloat(value, 'e', -1, 64))
+	}
+	e.out.WriteByte('"')
+	e.out.WriteString(text)
+	return e.out.WriteByte('"')
+}
+
+func (e *encoder) writeInteger(integer *big.Int) error {
+	const mostBitsInADigit = 4 // which spares spelling out what is far too long
+	if integer.BitLen() <= mostBitsInADigit*mostDigits {
+		if digits := integer.String(); len(strings.TrimPrefix(digits, "-")) <= mostDigits {
+			e.out.WriteString(digits)
 			return nil
 		}
 	}
+	return tooManyDigits()
+}
+
+func (e *encoder) writeNumber(number float64) error {
+	switch {
+	case math.IsNaN(number) || math.IsInf(number, 0):
+		if !e.NaN {
+			return fault.New(fault.Number, "JSON has no %v; put json.null or a string in its place, or set `nan`", number)
+		}
+		e.out.WriteString(nonFiniteWord(number))
+	case math.Abs(number) >= 1<<53:
+		e.out.Write(appendLarge(e.out.AvailableBuffer(), number))
+	default:
+		return e.writeScalar(number)
+	}
+	return nil
+}
+
+// appendLarge spells a number of 2^53 or more in size. A double does not tell whether it was written as an integer,
+// whose digits must all be kept, or as 6.02e23. So it gets all its digits below 1e21, where JavaScript too writes no
+// exponent, and up to the widest integers in use unless it is as round as a measurement. The fewest digits and then
+// zeros would not do, since they spell another integer.
+func appendLarge(out []byte, number float64) []byte {
+	const widestInteger, mostMeasuredDigits = 1 << 256, 12
+	size := math.Abs(number)
+	if size < 1<<63 {
+		return strconv.AppendInt(out, int64(number), 10)
+	}
+	digits := strings.IndexByte(strconv.FormatFloat(size, 'e', -1, 64), 'e') - len(".")
+	if size < 1e21 || size <= widestInteger && digits > mostMeasuredDigits {
+		return strconv.AppendFloat(out, number, 'f', 0, 64)
+	}
+	return strconv.AppendFloat(out, number, 'e', -1, 64)
+}
+
+func (e *encoder) writeScalar(value any) error {
 	if err := e.scalars.Encode(value); err != nil {
 		return err
 	}
@@ -80,11 +136,11 @@ func writeList[T any](e *encoder, items []T) error {
 
 func (e *encoder) writeMap(pairs bindings.Pairs) error {
 	return e.enclose('{', '}', len(pairs.Keys), func(i int) error {
-		if err := e.write(pairs.Keys[i]); err != nil {
+		if err := e.writeString(pairs.Keys[i]); err != nil {
 			return err
 		}
 		e.out.WriteByte(':')
-		if e.indent != "" {
+		if e.Indent != "" {
 			e.out.WriteByte(' ')
 		}
 		return e.write(pairs.Values[i])
@@ -114,7 +170,7 @@ func (e *encoder) enclose(opening, closing byte, count int, item func(int) error
 }
 
 func (e *encoder) breakLine() {
-	if e.indent != "" {
-		e.out.WriteString("\n" + strings.Repeat(e.indent, e.depth))
+	if e.Indent != "" {
+		e.out.WriteString("\n" + strings.Repeat(e.Indent, e.depth))
 	}
 }

@@ -2,6 +2,7 @@ package plainjson
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"strings"
 )
@@ -11,6 +12,15 @@ var nonFinite = []struct {
 	word  string
 	value float64
 }{{"NaN", math.NaN()}, {"Infinity", math.Inf(1)}, {"-Infinity", math.Inf(-1)}}
+
+func nonFiniteWord(number float64) string {
+	for _, known := range nonFinite {
+		if cmp.Compare(known.value, number) == 0 { // unlike ==, this finds NaN
+			return known.word
+		}
+	}
+	return ""
+}
 
 // nonFiniteAt gives the length and value of the word that begins at offset, or a length of 0.
 func nonFiniteAt(text []byte, offset int64) (length int, value float64) {

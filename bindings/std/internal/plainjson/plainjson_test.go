@@ -18,7 +18,7 @@ func FuzzWhatDecodesIsWrittenBackUnchanged(f *testing.F) {
 		if err != nil {
 			return
 		}
-		written, err := Encode(value, "", unlimited)
+		written, err := Encode(value, Style{}, unlimited)
 		if _, again := Decode([]byte(written), Options{}, unlimited); err != nil || again != nil {
 			t.Fatalf("%q became %q: %v, %v", text, written, err, again)
 		}

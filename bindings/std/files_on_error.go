@@ -1,0 +1,57 @@
+package std
+
+import (
+	"weak"
+
+	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+// errorHandler is a script's `on_error`. A reader takes it in two steps: its core options get the result of
+// [errorHandler.function], and its [opened] gets the handler as the field onError.
+type errorHandler struct {
+	callback func(caughtError) (b.None, error)
+	// reader is weak, or a reader that the script has dropped would never be closed.
+	reader weak.Pointer[bridge.Object]
+}
+
+// caughtError reaches a script as the value that it would catch.
+type caughtError struct{ err error }
+
+func (c caughtError) WriteScript(f bridge.Frame) (bridge.Value, error) { return f.NewError(c.err), nil }
+
+var errorHandlerType = b.Derive(
+	b.Callback(b.Derive(b.Data, nil, func(c caughtError) any { return c }), b.Nothing),
+	func(callback func(caughtError) (b.None, error)) (*errorHandler, error) {
+		return &errorHandler{callback: callback}, nil
+	}, nil)
+
+func onErrorField[S any](in func(*S) **errorHandler) b.Field[S] {
+	return b.NewField("on_error", "Is given the error of each bad line, after which the reader goes on.",
+		errorHandlerType, in)
+}
+
+// function gives a core reader's OnError, which is nil without the option. The script may use the reader while it
+// runs. If the script closes it, the result is io.EOF, which the reader must return as it is.
+func (h *errorHandler) function(caller *b.Instance) func(error) error {
+	if h == nil {
+		return nil
+	}
+	instance := (*bridge.State)(caller).Instance()
+	return func(bad error) error {
+		if err := caller.Err(); err != nil { // the end of the call is no fault of the line's
+			return err
+		}
+		return h.reader.Value().Lend(instance, func() error {
+			_, err := h.callback(caughtError{bad})
+			return err
+		})
+	}
+}
+
+// HeldAs tells the handler which object the script knows its reader by.
+func (o *opened[R]) HeldAs(object *bridge.Object) {
+	if o.onError != nil {
+		o.onError.reader = weak.Make(object)
+	}
+}
