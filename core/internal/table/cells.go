@@ -27,6 +27,16 @@ const (
 func isBlank(b byte) bool { return b == ' ' || b == '\t' }
 func isDigit(b byte) bool { return b-'0' < 10 }
 
+func trimBlanks(s []byte) []byte {
+	for len(s) > 0 && isBlank(s[0]) {
+		s = s[1:]
+	}
+	for len(s) > 0 && isBlank(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
 func (t *Table) quotes() quoting {
 	if t.Sep == Spaces && !t.QuotedWords {
 		return literal
@@ -43,7 +53,10 @@ func words(line []byte) []cell {
 }
 
 func (t *Table) split(line []byte) ([]cell, *LineError) {
-	cells, _, bad := t.splitInto(line, nil)
+	cells, open, bad := t.splitInto(line, nil)
+	if open >= 0 && !t.mayBeStray(line, open) {
+		bad = neverClosed(open)
+	}
 	return cells, bad
 }
 
@@ -55,7 +68,7 @@ func (t *Table) splitInto(line []byte, old []cell) (cells []cell, open int, bad 
 	cells, open, bad = t.cutCells(line, old, t.quotes())
 	switch {
 	case bad != nil && t.quotes() == doubled && bytes.Contains(line, []byte(`\"`)): // first seen past the head
-		if other, _, failed := t.cutCells(line, nil, backslashed); failed == nil {
+		if other, open, failed := t.cutCells(line, nil, backslashed); failed == nil && open < 0 {
 			return other, open, nil
 		}
 	case len(cells) < t.usualCells && t.Sep == "\t" && t.isRowOfLiteralQuotes(line):
@@ -97,19 +110,16 @@ func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell,
 			switch {
 			case t.mayBeStray(line, i):
 			case length < 0:
-				return cells, open, neverClosed(i)
+				return cells, open, nil
 			default:
 				return cells, open, ErrorAt(after, fault.Format, "text follows a closing quote; "+
 					"write a quote inside a quoted cell twice, or set `quote` to false")
 			}
 		}
 		end := t.cellEnd(line, i)
-		c := cell{text: line[i:end], at: i}
-		if t.exact && t.Sep != Spaces {
-			c.text = line[start:end]
-		}
-		for !t.exact && len(c.text) > 0 && isBlank(c.text[len(c.text)-1]) {
-			c.text = c.text[:len(c.text)-1]
+		c := cell{text: line[start:end], at: i}
+		if !t.exact || t.Sep == Spaces {
+			c.text = trimBlanks(c.text)
 		}
 		cells, start = append(cells, c), end
 	}
@@ -142,10 +152,14 @@ func (t *Table) cellEnd(line []byte, i int) int {
 		}
 		return i
 	}
-	if length := bytes.Index(line[i:], []byte(t.Sep)); length >= 0 {
-		return i + length
+	length := bytes.IndexByte(line[i:], t.Sep[0])
+	if len(t.Sep) > 1 {
+		length = bytes.Index(line[i:], []byte(t.Sep))
 	}
-	return len(line)
+	if length < 0 {
+		return len(line)
+	}
+	return i + length
 }
 
 // endsCell passes over the blanks from an index, and reports whether a separator or the end of the line is there.

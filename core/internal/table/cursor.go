@@ -119,8 +119,8 @@ func (c *Cursor) PutBack(count int) {
 // Row returns the line that Next gave, joined with any others that its quoted cells span.
 func (c *Cursor) Row(t *Table, o *lines.Options) (Line, error) {
 	if line := c.Line(); o.Range != nil {
-		if open := t.OpenQuote(line.Text); open != nil {
-			return line, line.Place(ErrorAt(open.At, fault.Format, spansInShard))
+		if open := t.openQuote(line.Text); open >= 0 {
+			return line, line.Place(ErrorAt(open, fault.Format, spansInShard))
 		}
 	}
 	line, unused, err := t.Join(c.Line(), o, c.More)

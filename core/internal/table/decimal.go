@@ -21,7 +21,7 @@ func findDecimal(d draft) (draft, error) {
 			if d.IsText(i) || d.IsMissing(c.text) {
 				continue
 			}
-			c.text = withExponentLetter(withPlainMinus(bytes.Trim(c.text, " \t")))
+			c.text = withExponentLetter(withPlainMinus(trimBlanks(c.text)))
 			if bytes.IndexByte(c.text, ',') < 0 && isNumber(c.text, '.') {
 				pointsShown = pointsShown || bytes.IndexByte(c.text, '.') >= 0
 				if bytes.IndexByte(c.text, '.') >= 0 && (points > maxPointsTested || !isGrouped(c.text, ',')) {

@@ -87,7 +87,7 @@ type draft struct {
 	first           int      // index in head of the first line not yet accounted for
 	rows            []sample // the lines from there on that hold a number
 	unfinished      []Line   // the lines after head, from a quote that none of them closes
-	openQuote       error    // why they are unfinished
+	quoteErr        error    // why they are unfinished
 	skipped         []int
 	doubts          []string
 	topLine         int // the number of the header's line, or else of the first row's
@@ -188,7 +188,7 @@ func (d draft) cutAt(sep string) draft {
 
 // from gives the candidate whose rows begin at an index of the head.
 func (d draft) from(first int) draft {
-	var plain, marked []sample
+	plain, marked := make([]sample, 0, len(d.head)-first), []sample(nil)
 	tagsFrom := d.lastUnmarked() + 1
 	for i := first; i < len(d.head); i++ {
 		switch s := d.head[i]; {
@@ -202,7 +202,7 @@ func (d draft) from(first int) draft {
 		}
 	}
 	d.first, d.rows = first, plain
-	if plain == nil {
+	if len(plain) == 0 {
 		d.rows = marked
 	}
 	return d
@@ -221,6 +221,9 @@ func (d draft) lastUnmarked() int {
 
 // skipTo passes over the lines before an index of the head.
 func (d draft) skipTo(end int) draft {
+	if end == d.first {
+		return d
+	}
 	d.skipped, d.above = slices.Clone(d.skipped), slices.Clone(d.above)
 	for _, s := range d.head[d.first:end] {
 		d.skipped = append(d.skipped, s.Number)

@@ -17,26 +17,25 @@ const MaxRowLines = 10000
 // maxTextRowLines is the same for a table of text, whose cells may be whole documents.
 const maxTextRowLines = 1_000_000
 
-// OpenQuote returns the error for a line that ends inside a quoted cell, or nil.
-func (t *Table) OpenQuote(line []byte) *LineError {
+// openQuote gives the index of the quote of a cell that a line does not close, or -1.
+func (t *Table) openQuote(line []byte) int {
 	if t.quotes() == literal || bytes.IndexByte(line, '"') < 0 || t.HasCommentMark(line) || t.IsTooWide(line) {
-		return nil
+		return -1
 	}
-	if _, open, _ := t.cutCells(line, nil, t.quoting); open >= 0 {
-		return neverClosed(open)
-	}
-	return nil
+	var room [16]cell
+	_, open, _ := t.cutCells(line, room[:], t.quoting)
+	return open
 }
 
 // Join adds lines from next to l until its quotes are closed. After an error, or if the quote proves to be a stray one, it
 // returns l as it was, with the count of lines that it has taken and that the caller must put back.
 func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joined Line, unused int, err error) {
-	open := t.OpenQuote(l.Text)
-	if open == nil {
+	open := t.openQuote(l.Text)
+	if open < 0 {
 		return l, 0, nil
 	}
-	joined, stray := l, t.mayBeStray(l.Text, open.At)
-	joined.Text = bytes.Clone(l.Text)
+	joined, stray := l, t.mayBeStray(l.Text, open)
+	joined.Text = slices.Clip(l.Text)
 	allRows, maxBytes, maxLines := stray && t.isRowOfLiteralQuotes(l.Text), cmp.Or(o.MaxLine, lines.DefaultMaxLine), MaxRowLines
 	if t.exact {
 		maxLines = maxTextRowLines
@@ -48,19 +47,19 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		case errors.Is(err, io.EOF) && stray:
 			return l, count - 1, nil
 		case errors.Is(err, io.EOF):
-			return l, count - 1, l.Place(open)
+			return l, count - 1, l.Place(neverClosed(open))
 		case err != nil:
 			return l, count - 1, err
 		case allRows && (tooLong || count > MaxRowLines):
 			return l, count, nil
 		case tooLong:
-			return l, count, l.Place(ErrorAt(open.At, fault.Limit,
+			return l, count, l.Place(ErrorAt(open, fault.Limit,
 				"this quote is still open after %d bytes; close it, raise `max_line`, or set `quote` to false", maxBytes))
 		case count > maxLines:
-			return l, count, l.Place(ErrorAt(open.At, fault.Limit,
+			return l, count, l.Place(ErrorAt(open, fault.Limit,
 				"this quote is still open after %d lines; close it, or set `quote` to false", maxLines))
 		}
-		if part.Break == t.newline {
+		if part.Break == t.newline && t.newline != "" {
 			part.Break = "\n"
 		}
 		joined.Text = append(append(joined.Text, part.Break...), part.Text...)
@@ -71,7 +70,8 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		joined.more = append(joined.more, continuation{len(joined.Text) - len(part.Text), part.Mark})
 		_, endsCell := t.endsCell(part.Text, end+1)
 		switch {
-		case endsCell && t.OpenQuote(slices.Concat([]byte(`"`), part.Text[end:])) != nil:
+		case endsCell && bytes.IndexByte(part.Text[end+1:], '"') >= 0 &&
+			t.openQuote(slices.Concat([]byte(`"`), part.Text[end:])) >= 0:
 		case stray && (!endsCell || allRows && !t.isAllQuoted(joined.Text)):
 			return l, count, nil
 		case !endsCell:
@@ -94,7 +94,7 @@ func (t *Table) isAllQuoted(line []byte) bool {
 
 // fitsUnquoted reports whether a line would be a row of numbers without its quotes, once the columns are known.
 func (t *Table) fitsUnquoted(line []byte) bool {
-	if t.Width() == 0 || t.exact || t.strictQuotes {
+	if t.exact || t.strictQuotes || t.Width() == 0 {
 		return false
 	}
 	_, values, bad := Read[float64](t, bytes.ReplaceAll(line, []byte(`"`), []byte("'")))
@@ -117,20 +117,25 @@ func findBackslashes(d draft) draft {
 // flaws counts the lines that cannot be cut, or that have a quote in a cell which is not quoted.
 func (d draft) flaws() int {
 	return len(d.unfinished) + countIf(d.head, func(s sample) bool {
-		cells, _, bad := d.cutCells(s.Text, nil, d.quotes())
-		return bad != nil ||
+		if bytes.IndexByte(s.Text, '"') < 0 {
+			return false
+		}
+		cells, open, bad := d.cutCells(s.Text, nil, d.quotes())
+		return bad != nil || open >= 0 ||
 			slices.ContainsFunc(cells, func(c cell) bool { return !c.quoted && bytes.IndexByte(c.text, '"') >= 0 })
 	})
 }
 
 func joinQuotedLines(d draft) (draft, error) {
-	if plain := d.joinQuoted(); len(plain.head) > 1 && d.options.Lines.Delimiter == "" {
-		d.newline = plain.head[1].Break
+	joined := d.joinQuoted()
+	if len(joined.head) > 1 && joined.head[1].Break != "\n" && d.options.Lines.Delimiter == "" {
+		d.newline = joined.head[1].Break
+		joined = d.joinQuoted()
 	}
-	if d = d.joinQuoted(); len(d.rows) == 0 {
-		return d, d.openQuote
+	if len(joined.rows) == 0 {
+		return joined, joined.quoteErr
 	}
-	return d, nil
+	return joined, nil
 }
 
 // joinQuoted joins lines twice between tabs, since it takes the table's width to tell which quotes are stray ones.
@@ -145,7 +150,10 @@ func (d draft) joinQuoted() draft {
 
 // withJoinedLines makes one sample of the lines that a quoted cell spans.
 func (d draft) withJoinedLines() draft {
-	head, at := slices.Clone(d.head[:d.first]), d.first
+	if !d.mentions(`"`) {
+		return d
+	}
+	head, at := append(make([]sample, 0, len(d.head)), d.head[:d.first]...), d.first
 	next := func() (Line, error) {
 		if at == len(d.source) {
 			return Line{}, io.EOF
@@ -158,7 +166,7 @@ func (d draft) withJoinedLines() draft {
 		at++
 		joined, unused, err := d.Join(d.head[start].Line, &d.options.Lines, next)
 		if err != nil {
-			d.unfinished, d.openQuote = d.source[start:], err
+			d.unfinished, d.quoteErr = d.source[start:], err
 			break
 		}
 		if at -= unused; joined.more == nil {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/sennit/sennit/core/fault"
@@ -103,18 +102,21 @@ func (t *Table) joinLabel(line []byte, cells []cell) []cell {
 }
 
 func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *LineError) {
-	s := bytes.Trim(c.text, " \t")
+	s := trimBlanks(c.text)
 	if t.IsMissing(s) {
 		return math.NaN(), nil
 	}
-	s = withPlainMinus(s)
-	if hasBareExponent(s) && (t.bareExponents || t.Sep == Spaces || signedExponent().Match(line)) {
-		s = withExponentLetter(s)
-	}
-	if t.Grouping && isGrouped(s, t.Decimal) && (!t.decimalUnsure || bytes.IndexByte(s, ',') < 0) {
-		s = ungroup(s, t.Decimal)
-	}
 	v, n := floats.Token64(s, t.Decimal)
+	if n != len(s) {
+		s = withPlainMinus(s)
+		if hasBareExponent(s) && (t.bareExponents || t.Sep == Spaces || signedExponent().Match(line)) {
+			s = withExponentLetter(s)
+		}
+		if t.Grouping && isGrouped(s, t.Decimal) && (!t.decimalUnsure || bytes.IndexByte(s, ',') < 0) {
+			s = ungroup(s, t.Decimal)
+		}
+		v, n = floats.Token64(s, t.Decimal)
+	}
 	switch {
 	case n != len(s):
 		return 0, t.notANumber(c, column)
@@ -163,9 +165,9 @@ func isOverflowingCode(s []byte, v float64) bool {
 const exactLimit = 1 << 53
 
 func isRoundedID(s []byte, v float64) bool {
-	digits := bytes.TrimLeft(s, "+-0")
-	if v = math.Abs(v); v < exactLimit || slices.ContainsFunc(digits, func(b byte) bool { return !isDigit(b) }) {
+	if v = math.Abs(v); v < exactLimit {
 		return false
 	}
-	return strconv.FormatFloat(v, 'f', 0, 64) != string(digits)
+	digits := bytes.TrimLeft(s, "+-0")
+	return isDigits(digits) && strconv.FormatFloat(v, 'f', 0, 64) != string(digits)
 }

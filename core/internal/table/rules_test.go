@@ -24,7 +24,7 @@ var examples = map[string]string{
 	"all text": "a,b\nNAN,x\nc,d\ne,f", "lone column": "x,y\n1\n2\n3", "lone comma": "3\n1,2\n4",
 	"comma in number": "1,234\n2,345", "space in number": "a\t1 234\nb\t2 345", "numeric header": "n,2019,2020\na,1,2",
 	"lone text": "1,2x,3", "code as number": "12E999,1\n3,4", "decimal mark": "1,5;2", "tags": "#a,1\nb,2",
-	"backslashes": "\"a\\\"\",1", "tab comments": "a\tb\n1\t2\t# c",
+	"backslashes": "b,2\n\"a\\\"\",1", "tab comments": "a\tb\n1\t2\t# c",
 	"tokens": "1 2\na 1 2", "column doubts": "a,b\n1,--\n2,--\n3,4",
 	"point in number": "a;1.234", "comma doubt": "1,2\n3,4",
 	"total doubt": "a,1\nb,2\nTotal,3",

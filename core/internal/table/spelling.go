@@ -23,7 +23,8 @@ var (
 
 // isGrouped reports whether s is a number with thousands separators.
 func isGrouped(s []byte, decimal byte) bool {
-	if len(s) < len("1,000") || !isDigit(s[len(s)-1]) || s[0] > '9' {
+	whole, _, _ := bytes.Cut(s, []byte{decimal})
+	if last := len(whole) - len("000"); last < len("1,") || isDigit(whole[last-1]) || !isDigits(whole[last:]) {
 		return false
 	}
 	if decimal == ',' {
@@ -44,7 +45,7 @@ func ungroup(s []byte, decimal byte) []byte {
 
 // isNumeric reports whether s is a number in any locale.
 func isNumeric(s []byte) bool {
-	s = withExponentLetter(withPlainMinus(bytes.Trim(s, " \t")))
+	s = withExponentLetter(withPlainMinus(trimBlanks(s)))
 	return isNumber(s, '.') || isNumber(s, ',') && s[len(s)-1] != ',' && s[0] != ',' ||
 		isGrouped(s, '.') || isGrouped(s, ',')
 }

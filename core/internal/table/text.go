@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -37,9 +38,14 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 	if o.Skip != nil || wellFormed && !d.head[d.first].isRemark() {
 		guess.Comment = strict.Comment
 	}
-	numeric, err := apply(topRules, newDraft(head, ended, &guess))
-	found := err == nil && numeric.Header == *o.Header && len(numeric.rows) > 0 && numeric.Width() > 0 && !o.Ragged &&
-		(d.Sep != "" || len(numeric.Text) > 1 && (numeric.Sep != Spaces || numeric.Header && numeric.isRectangular()))
+	// Most files show their header plainly, and then only a bad line needs the rules for numbers.
+	plain := wellFormed && d.isPlainHeader(d.firstFilled(d.first))
+	asNumbers := lazyNumericDraft(head, ended, guess, *o.Header)
+	var numeric draft
+	if !plain || len(d.head[0].cells) == 1 || d.head[0].numeric || len(d.head) > 2 && !d.head[1].numeric && d.head[2].numeric {
+		numeric = asNumbers()
+	}
+	found := numeric.Text != nil
 	if d.Sep == "" {
 		d.Sep = numeric.Sep
 		if !found {
@@ -51,7 +57,7 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 		d = d.withDoubt("spaces are taken to separate the cells; if each line is one cell, set `sep` to \",\"")
 	}
 	top := d.firstFilled(d.first)
-	if o.Skip == nil && !(wellFormed && d.isPlainHeader(top)) {
+	if o.Skip == nil && !plain {
 		if top = d.findTextTop(); found && (!numeric.namesAreComment || d.head[d.indexOf(numeric.topLine)].isRemark()) {
 			top = d.indexOf(numeric.topLine)
 		}
@@ -63,15 +69,39 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 	if d = d.skipTo(top); !found || top == len(d.head) || d.head[top].Number != numeric.topLine {
 		numeric = draft{}
 	}
-	if d, err = d.takeTextHeader(numeric, &o); err == nil {
+	d.asNumbers = func() *Table {
+		numeric := asNumbers()
+		if o.Comment == nil {
+			numeric.Comment, numeric.strictComment = "#", false
+		}
+		if numeric.Text == nil {
+			return nil
+		}
+		return &numeric.Table
+	}
+	d, err := d.takeTextHeader(numeric, &o)
+	if err == nil {
 		d, err = d.findTextColumns(o.Numbers)
 	}
 	return d.textResult(o.Numbers != nil), err
 }
 
-// isRectangular is false if labels of several words, which only their numbers tell from cells, make rows differ.
-func (d draft) isRectangular() bool {
-	return !slices.ContainsFunc(d.rows, func(s sample) bool { return len(s.cells) != len(d.Text) })
+// lazyNumericDraft applies the rules for numbers when first asked. Its draft is empty if they do not suit the table.
+func lazyNumericDraft(head []Line, ended bool, o Options, header bool) func() draft {
+	head = slices.Clone(head)
+	for i := range head {
+		head[i].Text = bytes.Clone(head[i].Text) // the memory of its block is used again
+	}
+	return sync.OnceValue(func() draft {
+		d, err := apply(topRules, newDraft(head, ended, &o))
+		// Between spaces only the numbers tell a label of several words from several cells.
+		isWider := func(s sample) bool { return len(s.cells) != len(d.Text) }
+		if err != nil || d.Header != header || len(d.rows) == 0 || d.Width() == 0 || o.Ragged || o.Sep == "" &&
+			(len(d.Text) == 1 || d.Sep == Spaces && (!header || slices.ContainsFunc(d.rows, isWider))) {
+			return draft{}
+		}
+		return d
+	})
 }
 
 // withCertainSeparator takes a separator that is given, or under which the head is as RFC 4180 has it. So what a
@@ -142,11 +172,6 @@ func (d draft) mostConsistentSeparator() string {
 
 // takeTextHeader takes the first line for the names, and the units if they were found as in a table of numbers.
 func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
-	if numeric.Text != nil {
-		if d.asNumbers = &numeric.Table; d.Comment == "" {
-			numeric.Comment, numeric.strictComment = "#", false
-		}
-	}
 	if !*d.options.Header || d.first == len(d.head) {
 		return d, nil
 	}
@@ -173,7 +198,7 @@ func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 	if len(rows) > 0 && 2*countIf(rows, namesRow) > len(rows) { // R gives the column of row names no name
 		d.header = slices.Concat([]string{""}, d.header)
 	}
-	if len(d.header) == 1 && d.asNumbers == nil {
+	if len(d.header) == 1 && numeric.Text == nil {
 		d.headerLine = "" // a list of words may hold its own name
 	}
 	// The last columns may come only from separators that end the lines.
@@ -239,10 +264,8 @@ func (d draft) findTextColumns(numbers func([]string, int) (func(int) bool, erro
 
 func (d draft) textResult(hasNumbers bool) Result {
 	// A pipe need not fill the head if the options leave nothing to work out.
-	const enough = 100
 	r, o := d.result(), d.options
 	r.newline, r.Spanning = "", nil
-	r.Settled = len(d.Text) > 0 &&
-		(len(d.rows) >= enough || o.Sep != "" && o.Skip != nil && (o.Decimal != 0 || !hasNumbers))
+	r.Settled = len(d.Text) > 0 && o.Sep != "" && o.Skip != nil && (o.Decimal != 0 || !hasNumbers)
 	return r
 }

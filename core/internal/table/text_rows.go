@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/sennit/sennit/core/fault"
@@ -74,12 +76,27 @@ func (r *TextReader) Close() {
 	r.batch = textBatch{}
 }
 
+const textHeadRows = 100
+
 // Infer implements Format.
 func (r *TextReader) Infer(head []Line, ended bool) (Result, error) {
 	if r.found != nil {
 		return *r.found, nil // a pipe keeps the layout that its first rows were given under
 	}
-	return inferText(head, ended, r.options)
+	// A few rows show all but a decimal mark that comes late, and a small file should not cost its reading twice.
+	short := 0
+	for rows := 0; short < len(head) && rows < textHeadRows; short++ {
+		if text := head[short].Text; len(text) > 0 && text[0] != '#' {
+			rows++
+		}
+	}
+	found, err := inferText(head[:short], ended && short == len(head), r.options)
+	hasMark := func(l Line) bool { return bytes.ContainsAny(l.Text, strings.ReplaceAll(`.,"`, found.Sep, "")) }
+	if short < len(head) && (err != nil || !found.HasRows || found.decimalUnsure && slices.ContainsFunc(head[short:], hasMark)) {
+		return inferText(head, ended, r.options)
+	}
+	found.Settled = found.Settled || short < len(head)
+	return found, err
 }
 
 // Adopt implements Format.
@@ -95,15 +112,19 @@ func (r *TextReader) Expects([]byte) bool { return true }
 func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
 	clear(b.values)
 	b.values, b.ends, b.gapBefore = b.values[:0], b.ends[:0], 0
-	for t := &r.found.Table; c.Next(); {
+	for t, most := &r.found.Table, math.MaxInt; len(b.values) < most && c.Next(); {
+		if c.InTurn {
+			most = 256 // nothing is gained by parsing far ahead on this goroutine
+		}
 		text, at, end, _ := c.Padded()
 		if t.isOtherLine(text[at:end]) {
 			continue
 		}
-		if bad := r.addRow(b, text[at:end], false); bad != nil {
-			if err := r.parseUnusual(c, b); err != nil {
-				return err
-			}
+		if r.addRow(b, text[at:end], false) == nil {
+			continue
+		}
+		if err := r.parseUnusual(c, b); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -115,8 +136,11 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 	line, err := c.Row(t, &r.options.Lines)
 	if err == nil {
 		bad := r.addRow(b, line.Text, true)
-		switch asNumbers := t.asNumbers; {
-		case bad == nil || asNumbers != nil && (asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text)):
+		if bad == nil {
+			return nil
+		}
+		switch asNumbers := t.asNumbers(); {
+		case asNumbers != nil && (asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text)):
 			return nil
 		case !c.InTurn:
 			return ErrLater
@@ -139,6 +163,8 @@ func (t *Table) isOtherLine(line []byte) bool {
 		slices.Contains(t.above, textOf(bytes.TrimPrefix(line, []byte(byteOrderMark))))
 }
 
+var unjoined = new(LineError)
+
 // addRow adds the cells of a line to the batch, unless they are all blank. A quote may be left open only in a line
 // that has been through Join.
 func (r *TextReader) addRow(b *textBatch, line []byte, joined bool) (bad *LineError) {
@@ -146,7 +172,7 @@ func (r *TextReader) addRow(b *textBatch, line []byte, joined bool) (bad *LineEr
 	// The cells are parts of this copy, which nothing changes.
 	line = bytes.Clone(bytes.TrimPrefix(line, []byte(byteOrderMark)))
 	if b.cells, open, bad = t.splitInto(line, b.cells); open >= 0 && !joined {
-		return neverClosed(open)
+		return unjoined
 	} else if bad != nil {
 		return bad
 	} else if !slices.ContainsFunc(b.cells, isUsed) {

@@ -54,6 +54,9 @@ func (d draft) areTitles(above []sample, top sample, width int) bool {
 
 // isPlainHeader reports whether the first line of a well-formed head has nothing of a title about it.
 func (d draft) isPlainHeader(top int) bool {
+	if top == len(d.head) {
+		return false
+	}
 	s := d.head[top]
 	hasBlank := func(c cell) bool { return !isUsed(c) || !c.quoted && d.mayBeStray(s.Text, c.at) && d.Sep != "\t" }
 	return !s.isRemark() && !slices.ContainsFunc(s.cells, hasBlank) && d.firstFilled(top+1) == top+1
@@ -86,4 +89,4 @@ func (s sample) isRemark() bool {
 }
 
 // isUsed is false for a cell that holds only blanks, and is not quoted.
-func isUsed(c cell) bool { return c.quoted || len(bytes.Trim(c.text, " \t")) > 0 }
+func isUsed(c cell) bool { return c.quoted || len(trimBlanks(c.text)) > 0 }
