@@ -122,6 +122,7 @@ var readCases = []struct {
 	{text: "k,d\nname,km\nx,1\nk,d\nname,km\ny,2\n", want: "k~d/x~1/y~2"},
 	{text: "k,d\nname,km\nx,1\n", options: Options{Skip: new(0)}, want: "k~d/name~km/x~1"},
 	{text: "item,size\nshirt,M\nshoe,42\nhat,XL\n", want: "item~size/shirt~M/shoe~42/hat~XL"},
+	{text: "Who,Values,\nname,qty,count\na,1,2\n", want: "name~qty~count/a~1~2"},
 	{text: "# u v\n1 2\n3 4\n", want: "u~v/1~2/3~4"},
 	{text: "# u,v\n1,2\n", want: "u~v/1~2"},
 	{text: "#id,v\n1,2\n", want: "#id~v/1~2"},

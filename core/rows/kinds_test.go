@@ -63,6 +63,7 @@ var kinds = []struct{ data, rows, says string }{
 	{"n d v\n- km km/h\na 1 2", "a[1 2]", ""},
 	{"n d v\nunit m s\na 1 2", "a[1 2]", "units"},
 	{"n,cost,k\nname,EUR,trees\na,1,2", "a[1 2]", "units"},
+	{"Who,Values,\nname,qty,count\na,1,2", "a[1 2]", ""},
 	{"My results\nt m\n1 2", "[1 2]", ""},
 	{"no,1990,1991\n1,5,6\n2,7,8", "[1 5 6][2 7 8]", ""},
 	{"town,2020\nRye,40\nEly,200", "format@1", "`header`"},

@@ -110,7 +110,8 @@ func (d draft) pickHeader(above []int) int {
 		if len(cells) != len(d.Text) || 2*named < len(cells)-1 || d.isEmptyRow(d.head[i].Text) {
 			continue
 		}
-		if later := above[n+1:]; len(later) > 0 && d.isTitleAbove(i, later[len(later)-1]) {
+		if later := above[n+1:]; len(later) > 0 &&
+			(d.isTitleAbove(i, later[len(later)-1]) || namesGroups(d.head[i], d.head[later[0]])) {
 			if header := d.pickHeader(later); header >= 0 {
 				return header
 			}
@@ -118,6 +119,12 @@ func (d draft) pickHeader(above []int) int {
 		return i
 	}
 	return -1
+}
+
+// namesGroups recognises the upper line of a header of two, which leaves out columns that the lower one names.
+func namesGroups(upper, lower sample) bool {
+	return len(upper.cells) == len(lower.cells) && countIf(lower.cells, isFilled) == len(lower.cells) &&
+		countIf(upper.cells[1:], isUsed) < len(upper.cells)-1
 }
 
 // isTitleAbove reports whether a line is a title that has the table's width only by chance: a gap separates it

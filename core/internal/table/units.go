@@ -61,7 +61,7 @@ func findUnits(d draft) draft {
 	}
 	// Between spaces a title is often as wide as the table, and "t m" below it is then the header.
 	mayBeHeader := d.Sep == Spaces && long == 0
-	if known < max(unknown, 1) || known == unknown && d.Width() == len(d.Text) ||
+	if known < max(unknown, 1) || known == unknown && d.Width() == len(d.Text) || namesGroups(names, units) ||
 		mayBeHeader && sentence().Match(names.Text) {
 		return d
 	}
