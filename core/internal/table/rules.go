@@ -35,6 +35,7 @@ func onRows(rules ...rule) []rule {
 // topRules find how the lines are cut, and where the rows begin.
 var topRules = slices.Concat(
 	[]rule{
+		choice("quoted text", "quotes around all text, and no number, tell the two apart", findQuotedText),
 		choice("separator", "the right one frees numbers on the most lines", findSeparator),
 		choice("delimited text", "spaces free the numbers inside cells of text too", preferDelimitedText),
 		choice("tab comments", "a comment after a tab looks like one more cell", findTabComments),

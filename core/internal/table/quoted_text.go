@@ -1,0 +1,56 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+)
+
+// findQuotedText believes a file that has all its text in quotes and all its numbers bare, as R and Python's
+// QUOTE_NONNUMERIC write. Its names and labels may then look like anything. What it shows is set as options would be.
+func findQuotedText(d draft) draft {
+	o := *d.options
+	if len(d.source) == 0 || !bytes.HasPrefix(d.source[0].Text, []byte(`"`)) || o.Sep != "" && o.Sep != "," ||
+		o.Decimal == ',' || o.Ragged {
+		return d
+	}
+	plain := d.cutAt(",")
+	lines := plain.withJoinedLines().head
+	if len(lines) == 0 || slices.ContainsFunc(lines, func(s sample) bool {
+		_, bad := plain.split(s.Text)
+		return bad != nil || len(s.cells) != len(lines[0].cells)
+	}) {
+		return d
+	}
+	top, rows := lines[0].cells, lines
+	named := countIf(top, isQuoted) == len(top)
+	if named {
+		rows = lines[1:]
+	}
+	if len(rows) == 0 {
+		return d
+	}
+	labelled := len(top) > 1 && rows[0].cells[0].quoted
+	for _, s := range rows {
+		for i, c := range s.cells {
+			if isLabel := labelled && i == 0; c.quoted != isLabel || !isLabel && !isNumber(c.text, '.') {
+				return d
+			}
+		}
+	}
+	// Other writers quote a number for its comma alone, or quote every name.
+	if o.Label == nil && o.LabelColumns == nil && labelled && (named && !isFilled(top[0]) ||
+		!named && slices.ContainsFunc(rows, func(s sample) bool { return !isNumberWithComma(s.cells[0].text) })) {
+		o.Label = new(true)
+	}
+	if o.Header == nil && named {
+		o.Header = new(true)
+	}
+	if o.Skip == nil {
+		o.Skip = new(0)
+	}
+	o.Sep = ","
+	d.options, d.Sep, d.strictQuotes = &o, o.Sep, true
+	return d
+}
+
+func isNumberWithComma(s []byte) bool { return bytes.IndexByte(s, ',') >= 0 && isNumeric(s) }
