@@ -33,7 +33,7 @@ var (
 		`([<>≤≥~≈]|[<>]=)\pZ?` + digitsPattern + `\pZ*` + unitPattern + `?)$`)
 	grouped = lazy.Regexp(`^[-+]?\d{1,3}([,.'’\pZ]\d{3})+([.,]\d+)?$`)
 	// missingMark matches what people write in place of a number, and never as a name.
-	missingMark = lazy.Regexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|[.?*_\pP−]{1,4})$`)
+	missingMark = lazy.Regexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|[.?*_\p{Pd}−…]{1,4})$`)
 )
 
 const (

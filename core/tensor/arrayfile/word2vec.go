@@ -156,12 +156,12 @@ func writeWord2vecBinary(dst io.Writer, t *tensor.Tensor) error {
 
 func writeWord2vecText(dst io.Writer, t *tensor.Tensor) error {
 	for _, axis := range t.Axes()[:min(len(t.Axes()), 1)] {
-		if err := checkUTF8(axis.Name, axis.Labels); err != nil {
+		if err := checkTextLabels(axis); err != nil {
 			return err
 		}
 	}
 	return writeEmbeddings(dst, t, func(line []byte, row floats.Vector) ([]byte, error) {
-		return floats.Format(line, row, " ", 0), nil
+		return appendNumbers(line, row, " "), nil
 	})
 }
 
