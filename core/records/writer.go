@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"io"
 	"math"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +17,7 @@ import (
 
 // WriteOptions say how to write a table.
 type WriteOptions struct {
-	Path    string // for errors, and for the separator
+	Path    string // for errors, and for the separator; a name such as x.json is refused
 	Sep     string // by default a tab if Path names a .tsv or .tab file, and else a comma
 	Newline string // LF by default
 	Raw     bool   // leave text that a spreadsheet would run as a formula as it is
@@ -46,7 +45,7 @@ func NewEncoder(columns []string, o WriteOptions) (*Encoder, error) {
 	if len(columns) == 0 {
 		return nil, fault.New(fault.Argument, "the list of columns is empty; give at least one name")
 	}
-	if err := checkSeparator(o.Sep); err != nil {
+	if err := cmp.Or(checkSeparator(o.Sep), refuseOtherFormat(o.Path)); err != nil {
 		return nil, err
 	}
 	o.Sep, o.Newline = cmp.Or(o.Sep, separatorFor(o.Path)), cmp.Or(o.Newline, "\n")
@@ -70,17 +69,6 @@ func NewEncoder(columns []string, o WriteOptions) (*Encoder, error) {
 			"rename it", fault.Quote(columns[0]))
 	}
 	return e, nil
-}
-
-func separatorFor(name string) string {
-	name = strings.ToLower(name)
-	if ending := path.Ext(name); ending == ".gz" || ending == ".zst" || ending == ".xz" {
-		name = strings.TrimSuffix(name, ending)
-	}
-	if ending := path.Ext(name); ending == ".tsv" || ending == ".tab" {
-		return "\t"
-	}
-	return ","
 }
 
 // WriteHeader writes the line of names.
@@ -131,6 +119,7 @@ func (e *Encoder) WriteList(out io.Writer, cells []Cell) error {
 
 func (e *Encoder) formatRow(cells []Cell, quoteAll bool) {
 	e.line = e.line[:0]
+	var formula table.OpenFormula
 	for i, c := range cells {
 		if i > 0 {
 			e.line = append(e.line, e.options.Sep...)
@@ -139,7 +128,7 @@ func (e *Encoder) formatRow(cells []Cell, quoteAll bool) {
 		if c.IsNumber {
 			text = formatNumber(c.Number)
 		}
-		e.line = appendCell(e.line, text, quoteAll || e.needsQuotes(text))
+		e.line = appendCell(e.line, text, quoteAll || !e.options.Raw && formula.Add(text) || e.needsQuotes(text))
 	}
 	// A line of only separators would be passed over as empty.
 	if len(e.line) == (len(cells)-1)*len(e.options.Sep) {
@@ -192,6 +181,9 @@ func appendCell(line []byte, text string, quoted bool) []byte {
 }
 
 func formatNumber(number float64) string {
+	if math.IsNaN(number) { // as a reader of numbers takes an empty cell
+		return ""
+	}
 	if math.Abs(number) > 1<<53 && !math.IsInf(number, 0) {
 		// Without an exponent, the number would read back as a whole number that a double rounds.
 		return strconv.FormatFloat(number, 'e', -1, 64)

@@ -42,6 +42,28 @@ func replaceAtFormulas(text, old, replacement string) string {
 	return string(append(out, text[copied:]...))
 }
 
+// OpenFormula follows the cells of one line. A spreadsheet that expects another separator runs them together, so a
+// number that needs no apostrophe can begin a formula after all: where the comma is the decimal mark, the cells -5 and
+// 1+SUM(A1) make one. The zero value is at the start of a line.
+type OpenFormula struct{ begun, cut, signed bool }
+
+// Add takes the next cell, and reports whether it needs quotes, inside which it can call no function or program.
+func (f *OpenFormula) Add(cell string) (needsQuotes bool) {
+	mayCall, afterSign := false, f.signed
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case c == '(' || c == '|':
+			mayCall = true
+		case c == '+' || c == '-' || c == '@':
+			f.signed = f.signed || f.cut || i == 0 && !f.begun
+		case isCut(c):
+			f.cut = true
+		}
+	}
+	f.begun = true
+	return mayCall && afterSign
+}
+
 // isCut reports whether some spreadsheet ends a cell at c.
 func isCut(c byte) bool { return c <= ';' && (c == ',' || c == ';' || c == '\t' || isLineEnd(c)) }
 

@@ -128,6 +128,8 @@ func TestCreateTable(t *testing.T) {
 			Fields{"raw": true, "sep": ";", "newline": "crlf", "encoding": "utf-16le", "bom": true}),
 		gives("a\tname\n", "written", filepath.Join(dir, "out.tsv.gz"), columns, list()),
 		gives("z,__proto__,\"\"\n\"a,\"\"\",\"'\r\n\",\n", "copied", fileHolding(t, odd), out),
+		fails(fault.Argument, "which a .parquet file is not", "written", filepath.Join(dir, "no", "x.parquet"), columns,
+			list()),
 		fails(fault.Argument, `no column "nane"; did you mean "name"`, "written", old, columns,
 			list(list(1, 2), Fields{"nane": 1})),
 		fails(fault.Mismatch, "has 2 columns", "written", old, columns, list(list(1))),
