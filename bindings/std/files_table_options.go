@@ -17,6 +17,8 @@ func tableFields[S any](in func(*S) *rowReading) []b.Field[S] {
 			b.Optional(b.Bool), func(o *S) **bool { return &in(o).Header }),
 		b.NewField("skip", "How many lines to drop from the top.",
 			b.Optional(b.IntBetween(0, math.MaxInt)), func(o *S) **int { return &in(o).Skip }),
+		b.NewField("footer", "How many rows to drop from the end; 0 keeps a row of totals.",
+			b.Optional(b.IntBetween(0, math.MaxInt)), func(o *S) **int { return &in(o).Footer }),
 		b.NewField("comment", `What begins a comment line; "" for none.`,
 			b.Optional(b.String), func(o *S) **string { return &in(o).Comment }),
 		quoteField(func(o *S) **bool { return &in(o).Quote }),

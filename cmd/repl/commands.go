@@ -118,6 +118,7 @@ func tableFlags(flags *pflag.FlagSet) {
 	flags.IntSlice("label-columns", nil, "the `NUMBERS` of all the text columns, from 1")
 	flags.Bool("quote", false, "quotes enclose cells; or --quote=false, if they are ordinary characters")
 	flags.Int("skip", 0, "drop `N` lines from the top")
+	flags.Int("footer", 0, "drop `N` rows from the end; 0 keeps a row of totals")
 	flags.String("comment", "", "the `TEXT` that begins a comment line")
 	flags.StringSlice("missing", nil, "the `WORDS` that mean a missing value")
 	flags.Int("max-line", 0, "the longest line, in `BYTES` (default: 256 MiB)")

@@ -36,3 +36,19 @@ func TestStatsGoesOnAfterARefusal(t *testing.T) {
 		t.Errorf("got %s, %q and %v", out, stderr.String(), cmd.ProcessState)
 	}
 }
+
+func TestStatsLeavesOutAFooter(t *testing.T) {
+	const table = "year,x\n2020,1\n2020,3\n"
+	const report = `-: 2 rows
+separator: comma; decimal: point; header: yes; text columns: year
+
+year = "2020": 2 rows
+column  count  missing  mean      std  min  max
+x           2        0     2  1.41421    1    3
+`
+	check(t,
+		invocation{args: words("stats", "--by", "year"), stdin: table + "Total,4\n", stdout: report, stderr: "--footer to 0"},
+		invocation{args: words("stats", "--by", "year", "--footer", "1"), stdin: table + "Mean,2\n", stdout: report},
+		invocation{args: words("stats"), stdin: table + "Total,5\n", stderr: "--footer to 1", status: 1},
+	)
+}

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/table"
 )
 
 // Batch is some rows of a table side by side. It is valid only until the function that was given it returns.
@@ -17,6 +18,11 @@ type Batch struct {
 	labelCount int
 	places     []place
 	gapBefore  int // which row, from 1, would follow the last blank line
+
+	sums       []table.Sum
+	marked     int // the last row that may be one of totals, since those after it have no numbers; else -1
+	markedText []byte
+	isTotal    bool // it is labelled as one
 
 	rows      []Row    // for Next
 	groups    []*Group // for Summarize: nil for each row whose group is not yet known
@@ -32,13 +38,31 @@ func (b *Batch) Label(row, label int) []byte { return b.labels[row*b.labelCount+
 // Line gives a row's line number, or 0 in a shard.
 func (b *Batch) Line(row int) int { return b.places[row].line }
 
-// keep drops all but the first rows.
-func (b *Batch) keep(rows int) {
-	end := 0
-	if b.Rows = rows; rows > 0 {
-		end = b.places[rows-1].end
+// slice returns some of the rows, in the same memory. The numbers of ragged rows are only to be had from rows.
+func (b *Batch) slice(from, to int) Batch {
+	width := b.Values.Len() / max(b.Rows, 1)
+	part := Batch{
+		Rows: to - from, labels: b.labels[from*b.labelCount : to*b.labelCount], labelCount: b.labelCount,
+		places: b.places[from:to], rows: within(b.rows, from, to), groups: within(b.groups, from, to),
 	}
-	b.Values.F64, b.Values.F32 = b.Values.F64[:min(end, len(b.Values.F64))], b.Values.F32[:min(end, len(b.Values.F32))]
+	from, to = from*width, to*width
+	part.Values = floats.Vector{F64: within(b.Values.F64, from, to), F32: within(b.Values.F32, from, to)}
+	return part
+}
+
+func within[T any](list []T, from, to int) []T { return list[min(from, len(list)):min(to, len(list))] }
+
+// detach moves the rows to memory of their own, and tells roughly how many bytes that is.
+func (b *Batch) detach() (size int) {
+	b.Values.F64, b.Values.F32 = slices.Clone(b.Values.F64), slices.Clone(b.Values.F32)
+	b.labels, b.places, b.rows = slices.Clone(b.labels), slices.Clone(b.places), slices.Clone(b.rows)
+	b.groups = nil
+	size = 8*b.Values.Len() + 16*b.Rows + 80*len(b.rows)
+	var text slab[byte]
+	for i, label := range b.labels {
+		b.labels[i], size = text.clone(label), size+24+len(label)
+	}
+	return size
 }
 
 // makeRows copies the rows into memory that they can keep.

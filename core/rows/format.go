@@ -52,6 +52,12 @@ func (o *Options) forLayout() table.Options {
 
 // Infer implements table.Format.
 func (p *parser) Infer(head []table.Line, ended bool) (table.Result, error) {
+	if ended && p.footerRows() > 0 {
+		above := table.WithoutFooter(head, p.footerRows(), p.options.Comment)
+		if found, err := table.Infer(above, true, p.options.forLayout()); found.HasRows && err == nil {
+			return found, nil
+		}
+	}
 	return table.Infer(head, ended, p.options.forLayout())
 }
 

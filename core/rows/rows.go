@@ -23,6 +23,7 @@ type Options struct {
 	Decimal byte     // '.' or ','
 	Header  *bool    // whether a line of names comes before the rows
 	Skip    *int     // lines to drop from the top, in place of looking for titles
+	Footer  *int     // rows to drop from the end, in place of looking for a row of totals
 	Comment *string  // what begins a comment line; "" for none
 	Label   *bool    // whether the first column is text
 	Missing []string // words that mean NaN, as an empty cell does; nil for the usual ones, such as NA
@@ -95,6 +96,8 @@ func (o *Options) check() error {
 		problem = "`sep` cannot hold a quote, a line end or part of a number"
 	case o.Skip != nil && *o.Skip < 0:
 		problem = "`skip` cannot be negative"
+	case o.Footer != nil && *o.Footer < 0:
+		problem = "`footer` cannot be negative"
 	case slices.ContainsFunc(o.LabelColumns, func(column int) bool { return column < 0 }):
 		problem = "`label_columns` holds a position before the first column"
 	case o.Lines.Range != nil && o.Lines.Range.Start < 0:
@@ -144,12 +147,12 @@ func (r *Reader) batches(finish func(*Batch), use func(*Batch) error) error {
 		return fault.New(fault.Argument, "the rows have been read already")
 	}
 	r.parser.finish, r.pipeline.EveryCore = finish, true
-	defer func() { r.err = io.EOF }()
+	defer func() { r.parser.footer, r.err = footer{}, io.EOF }()
 	for {
 		b, err := r.nextBatch()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err == nil && b.Rows > 0 {
+		} else if err == nil {
 			err = use(b)
 		}
 		if err != nil {
@@ -158,21 +161,27 @@ func (r *Reader) batches(finish func(*Batch), use func(*Batch) error) error {
 	}
 }
 
-func (r *Reader) nextBatch() (b *Batch, err error) {
-	if r.begun = true; r.err != nil {
-		return nil, r.err
+func (r *Reader) nextBatch() (*Batch, error) {
+	r.begun = true
+	for p := &r.parser; ; {
+		if b := p.footer.release(); b != nil {
+			return b, nil
+		} else if r.err = cmp.Or(r.err, p.detach()); r.err != nil {
+			return nil, r.err
+		}
+		b, err := r.pipeline.Next()
+		if err == nil {
+			err = p.accept(b)
+		}
+		if err != nil {
+			r.err = p.settle(p.checkEnd(err), r.pipeline)
+		}
 	}
-	if b, err = r.pipeline.Next(); err != nil {
-		r.err = r.parser.checkEnd(err)
-		return nil, r.err
-	}
-	r.err = r.parser.accept(b)
-	return b, nil
 }
 
 // Close stops reading and releases the buffers. It does not wait out a read that
 // is blocked, but no other follows. Next then returns io.EOF.
 func (r *Reader) Close() {
 	r.pipeline.Close()
-	r.rows, r.begun, r.err = nil, true, cmp.Or(r.err, io.EOF)
+	r.rows, r.parser.footer, r.begun, r.err = nil, footer{}, true, cmp.Or(r.err, io.EOF)
 }

@@ -2,7 +2,7 @@ package table
 
 import (
 	"errors"
-	"io"
+	"iter"
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
@@ -18,15 +18,16 @@ type Cursor struct {
 	// It is true only of the first line of a batch, and only then may Parse use state that changes.
 	InTurn bool
 
-	held      []Line        // these come before the lines of block
-	block     *lines.Reader // nil once it has given all its lines
-	padded    []byte
-	delimiter string
-	onlyHeld  bool                 // the lines of block must go through the head first
-	fetch     func() (Line, error) // gives the line after held; nil ahead of the turn
-	started   bool
-	text      []byte
-	taken     []Line // the line that Next gave, if it was held or has been asked for, and those that More gave
+	held       []Line        // these come before the lines of block
+	block      *lines.Reader // nil once it has given all its lines
+	padded     []byte
+	delimiter  string
+	onlyHeld   bool                 // the lines of block must go through the head first
+	fetch      func() (Line, error) // gives the line after held; nil ahead of the turn
+	afterShard iter.Seq2[Line, error]
+	started    bool
+	text       []byte
+	taken      []Line // the line that Next gave, if it was held or has been asked for, and those that More gave
 }
 
 // Next moves to the line that may begin the next row. It reports false when the batch should end.
@@ -128,20 +129,6 @@ func (c *Cursor) Row(t *Table, o *lines.Options) (Line, error) {
 		return line, err
 	}
 	return line, line.CheckWidth(t.Sep)
-}
-
-// OnlyNotesFollow reports whether the input ends with lines that can all be part of a footer.
-func (c *Cursor) OnlyNotesFollow(t *Table) (ended bool) {
-	taken := 0
-	for size, isNote := 0, true; isNote && taken < MaxFooterLines && size < HeadBytes; taken++ {
-		line, err := c.More()
-		if ended = errors.Is(err, io.EOF); err != nil {
-			break
-		}
-		size, isNote = size+len(line.Text), t.Ignores(line.Text) || t.ContinuesFooter(line.Text)
-	}
-	c.PutBack(taken)
-	return ended
 }
 
 func (c *Cursor) hasLines() bool { return len(c.held) > 0 || c.block != nil && !c.onlyHeld }

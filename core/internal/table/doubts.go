@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/lazy"
 )
 
 // The rules here accept the likelier of two readings, and add a doubt that names the option to settle it.
@@ -106,17 +105,4 @@ func doubtFooter(d draft) draft {
 		}
 	}
 	return d
-}
-
-var totalLabel = lazy.Regexp(`^(?i:(grand )?totals?|sum):?$`)
-
-// doubtTotal adds a doubt for a last row that is labelled as a total, if the head is the whole file.
-func doubtTotal(d draft) draft {
-	last := d.rows[len(d.rows)-1]
-	if !d.ended || d.Count >= 0 || len(d.rows) < 3 || !d.IsText(0) || !totalLabel().Match(last.cells[0].text) {
-		return d
-	}
-	return d.withDoubt("line %d was read as a row, but may be the total of the others; "+
-		"to leave it out, add `comment` %s",
-		last.Number, pasteable(string(last.cells[0].text)))
 }

@@ -91,7 +91,7 @@ func NewPipeline[B any](src io.Reader, o lines.Options, skip *int, format Format
 	if skip != nil {
 		p.skip = *skip
 	}
-	p.cursor = Cursor{delimiter: o.Delimiter, fetch: p.fetch}
+	p.cursor = Cursor{delimiter: o.Delimiter, fetch: p.fetch, afterShard: p.afterShard}
 	o.Range = nil
 	p.source, err = lines.NewReader(&p.gate, o)
 	return p, err

@@ -81,7 +81,6 @@ var rules = slices.Concat(
 		choice("column doubts", "a column of mixed cells has two readings", doubtColumns),
 		choice("comma doubt", "it is the decimal mark in many locales", doubtComma),
 		choice("prose doubt", "sentences with numbers in them line up by chance", doubtProse),
-		choice("total doubt", "a row of totals would double every sum", doubtTotal),
 		choice("footer doubt", "notes below a table may be damaged rows", doubtFooter),
 	),
 )

@@ -28,7 +28,6 @@ var examples = map[string]string{
 	"tokens": "1 2\na 1 2", "column doubts": "a,b\n1,--\n2,--\n3,4",
 	"quoted text":     "\"\",\"1.5\"\n\"2.5\",3",
 	"point in number": "a;1.234", "comma doubt": "1,2\n3,4",
-	"total doubt": "a,1\nb,2\nTotal,3",
 	"prose doubt": "it took 1\nit took 2", "footer doubt": "a,b\n1,2\nSource: us",
 }
 

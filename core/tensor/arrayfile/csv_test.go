@@ -69,6 +69,7 @@ func describeTable(t *tensor.Tensor) string {
 }
 
 // With `label` and `header` every table must read back. Without them it may be refused, but never changed.
+// Both reads set `footer` to 0, since a last row with a label such as Total is otherwise taken at its word.
 func TestAnyLabelsAndNumbersSurviveCSV(t *testing.T) {
 	rounds, unsaved, refused := 4000, 0, 0
 	if testing.Short() {
@@ -84,11 +85,12 @@ func TestAnyLabelsAndNumbersSurviveCSV(t *testing.T) {
 			continue
 		}
 		label, header := original.Axes()[0].Labels != nil, original.Axes()[1].Labels != nil
-		got, err := readText(t, csv.String(), rows.Options{Bits: original.Bits(), Label: &label, Header: &header})
+		o := rows.Options{Bits: original.Bits(), Footer: new(0), Label: &label, Header: &header}
+		got, err := readText(t, csv.String(), o)
 		if err != nil || describeTable(got) != describeTable(original) {
 			t.Errorf("got %v, %v from %q", got, err, &csv)
 		}
-		got, err = readText(t, csv.String(), rows.Options{Bits: original.Bits()})
+		got, err = readText(t, csv.String(), rows.Options{Bits: o.Bits, Footer: o.Footer})
 		emptyCorner := label != header && strings.HasPrefix(csv.String(), `"",`) // which is how pandas marks both
 		if err != nil {
 			refused++

@@ -1,0 +1,177 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// A last row is the total of the others if a word in it says so and a column adds up to it.
+
+const (
+	// totalWords mean nothing else, so a last row that has one and does not add up is refused.
+	totalWords = "total|totals|grand total|grand totals|sum total|overall total|total général|total general|" +
+		"total geral|totale|totale complessivo|totale generale|totales|totaux|totais|totaal|eindtotaal|totalt|gesamt|" +
+		"gesamtsumme|gesamtergebnis|insgesamt|yhteensä|razem|ogółem|celkem|összesen|toplam|genel toplam|итог|итого|" +
+		"общий итог|всего|всього|σύνολο|合計|合计|総計|总计|總計|합계|총계"
+	// sumWords may also be the name of an ordinary row.
+	sumWords = "sum|sums|all|overall|summe|somme|suma|soma|somma|summa|alle|tous|todos|tutti|ensemble|i alt|сумма|計|全体"
+)
+
+// totalness is how surely a label means a total.
+type totalness int
+
+const (
+	notTotal    totalness = iota
+	totalPhrase           // such as "Total sales" or "World total"
+	calledSum
+	calledTotal
+)
+
+var totalLabels = sync.OnceValue(func() map[string]totalness {
+	labels := map[string]totalness{}
+	for kind, words := range map[totalness]string{calledTotal: totalWords, calledSum: sumWords} {
+		for word := range strings.SplitSeq(words, "|") {
+			labels[word] = kind
+		}
+	}
+	return labels
+})
+
+func totalnessOf(cell []byte) totalness {
+	const longest = 80
+	if len(cell) > longest {
+		return notTotal
+	}
+	label := strings.ToLower(strings.TrimFunc(textOf(cell), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("*_=:：.", r)
+	}))
+	if kind := totalLabels()[label]; kind != notTotal {
+		return kind
+	}
+	if strings.HasPrefix(label, "total ") || strings.HasPrefix(label, "total:") || strings.HasSuffix(label, " total") {
+		return totalPhrase
+	}
+	return notTotal
+}
+
+// Sum is the running sum of a column.
+type Sum struct {
+	Value float64
+	// Size is the sum of the magnitudes of numbers that were rounded to 32 bits.
+	Size float64
+}
+
+// minVectorWidth is less than the width of any published embeddings.
+const minVectorWidth = 16
+
+// MayHaveTotals is false of embeddings, where "total" is a word like any other.
+func (t *Table) MayHaveTotals() bool {
+	return t.Count < 0 && (!t.tokens || t.Sep != Spaces || len(t.Text) < minVectorWidth)
+}
+
+// IsTotalLabel reports whether a cell may be the label of a row of totals.
+func IsTotalLabel(cell []byte) bool { return totalnessOf(cell) != notTotal }
+
+// IsCalledTotal reports whether a cell can mean nothing but a total.
+func IsCalledTotal(cell []byte) bool { return totalnessOf(cell) == calledTotal }
+
+// Totals is a line that is labelled as a row of totals. It need not read as a row: its label may stand among years,
+// and it may lack cells.
+type Totals struct {
+	table *Table
+	kind  totalness
+	label []byte
+	line  []byte
+	cells []cell
+}
+
+// TotalsIn returns nil for a line without such a label. The result shares no memory with the line.
+func (t *Table) TotalsIn(line []byte) *Totals {
+	line = bytes.Clone(line)
+	cells, _ := t.split(line)
+	r := &Totals{table: t, line: line, cells: t.joinLabel(line, t.dropTrailing(cells))}
+	for _, c := range r.cells {
+		if kind := totalnessOf(c.text); kind > r.kind {
+			r.kind, r.label = kind, c.text
+		}
+	}
+	if r.kind == notTotal {
+		return nil
+	}
+	return r
+}
+
+// IsLikely reports whether the label is just a word for a total or a sum, and not a phrase.
+func (r *Totals) IsLikely() bool { return r.kind >= calledSum }
+
+// Without takes the row's own numbers off sums that include them.
+func (r *Totals) Without(sums []Sum) []Sum {
+	_, values, _ := Read[float64](r.table, r.line)
+	for i, v := range values[:min(len(values), len(sums))] {
+		if !math.IsNaN(v) {
+			sums[i].Value -= v
+		}
+	}
+	return sums
+}
+
+// Judge decides about a last row, given the sums of the rows above it and their count. It gives a doubt if the row is
+// their total, a refusal if it may be, and neither for an ordinary row. A shard knows too little to give a doubt.
+func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusal *fault.Error) {
+	label, cause := fault.Quote(r.label), "no column adds up to it"
+	switch {
+	case inShard && r.IsLikely():
+		cause = "a shard cannot show whether the rows add up to it"
+	case inShard || rows == 0:
+		return "", nil
+	case r.addsUp(sums, rows, 0) || !r.table.Ragged && r.addsUp(sums, rows, len(r.table.Text)-len(r.cells)):
+		return fmt.Sprintf("the last row, %s, is the total of the others and was left out; "+
+			"to keep it, set `footer` to 0", label), nil
+	case r.kind != calledTotal:
+		return "", nil
+	}
+	return "", fault.New(fault.Format, "the last row is called %s, but %s; "+
+		"set `footer` to 1 to leave it out, or to 0 to read it as a row", label, cause)
+}
+
+// addsUp reports whether some number is the sum of its column, if the first cell is in the column shift.
+func (r *Totals) addsUp(sums []Sum, rows, shift int) bool {
+	t := r.table
+	for column := 0; len(sums) > 0 && column < shift+len(r.cells); column++ {
+		if t.IsText(column) {
+			continue
+		}
+		sum := sums[0]
+		if sums = sums[1:]; column < shift {
+			continue
+		}
+		c := r.cells[column-shift]
+		total, bad := t.number(r.line, c, column, false)
+		// The last two terms allow for the rounding of doubles, and of numbers that were read in 32 bits.
+		slack := rounding(string(c.text), t.Decimal, rows) + 1e-12*math.Abs(total) + 0x1p-23*sum.Size
+		if bad == nil && total != 0 && !math.IsInf(slack, 0) && math.Abs(sum.Value-total) <= slack {
+			return true
+		}
+	}
+	return false
+}
+
+// rounding tells how far a total may lie from the sum of some rows, given its digits. If it has decimals, each row
+// may have been rounded to as many, though those errors mostly cancel. Whole numbers must add up exactly.
+func rounding(total string, decimal byte, rows int) float64 {
+	digits, exponent, _ := strings.Cut(strings.ToLower(strings.TrimSpace(total)), "e")
+	power, _ := strconv.Atoi(exponent)
+	_, fraction, _ := strings.Cut(digits, string(rune(decimal)))
+	half := math.Pow10(power-len(fraction)) / 2
+	if power >= len(fraction) {
+		return half
+	}
+	return half * (1 + min(float64(rows), 3*math.Sqrt(float64(rows))))
+}
