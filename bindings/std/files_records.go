@@ -23,7 +23,8 @@ func (g *grants) recordMembers() []b.Member {
 type recordReading struct {
 	reading
 	records.Options
-	header *bool
+	header  *bool
+	onError *errorHandler
 }
 
 var nameOrPosition = b.Derive(b.OneOf(b.String, b.Position), b.Pure1(func(given b.Either[string, int]) records.Column {
@@ -50,6 +51,7 @@ var recordsOptions = b.Options("RecordsOptions", append(
 	decimalField(func(o *recordReading) *byte { return &o.Decimal }),
 	b.NewField("missing", "The words that mean NaN in those columns, in place of the usual ones, such as NA.", b.Strings,
 		func(o *recordReading) *[]string { return &o.Missing }),
+	onErrorField(func(o *recordReading) **errorHandler { return &o.onError }),
 )...)
 
 var recordsLayoutType = b.Record("RecordsLayout",
@@ -116,6 +118,8 @@ func (s *recordSource) layout() (records.Layout, error) {
 
 func (g *grants) records(caller *b.Instance, path string, o recordReading) (*recordSource, error) {
 	o.Lines, o.MaxBytes, o.NoHeader = o.forFile(caller, path), caller.MaxBytes(), o.header != nil && !*o.header
+	o.OnError = o.onError.function(caller)
 	source, err := openReader(g, caller, path, records.NewReader, o.Options)
+	source.onError = o.onError
 	return &recordSource{opened: source, binary: o.Lines.Binary}, err
 }

@@ -156,6 +156,57 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestOnErrorIsGivenEachBadRowInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	bad := []string{"1", "1,2,3", "x,y", "\xff,1", `"a"b,1`, strings.Repeat("a", 99) + ",1"}
+	for _, count := range []int{10, 300, 30000} {
+		text, want, got := "k,n\n", []int{}, []int{}
+		var rows strings.Builder
+		for line := 2; line < count; line++ {
+			if line > 4 && random.IntN(min(count/3, 500)) == 0 {
+				fmt.Fprintln(&rows, bad[random.IntN(len(bad))])
+				want = append(want, -line)
+			} else {
+				fmt.Fprintf(&rows, "a,%d\n", line)
+				want = append(want, line)
+			}
+		}
+		o := numbers("n")
+		o.Lines.MaxLine, o.OnError = 50, func(err error) error {
+			failure, _ := errors.AsType[*fault.Error](err)
+			got = append(got, -failure.Line)
+			return nil
+		}
+		reader, _ := NewReader(strings.NewReader(text+rows.String()+"\"open,1\n"), o)
+		record, err := reader.Next()
+		for ; err == nil; record, err = reader.Next() {
+			got = append(got, int(record.Cells[1].Number))
+		}
+		if want = append(want, -count); !errors.Is(err, io.EOF) || !slices.Equal(got, want) {
+			t.Errorf("got %v, and %d of %d lines", err, len(got), len(want))
+		}
+	}
+}
+
+func TestOnErrorIsNotGivenWhatEndsTheRead(t *testing.T) {
+	calls, stop := 0, errors.New("stop")
+	o := Options{OnError: func(error) error { calls++; return stop }}
+	for _, c := range []struct {
+		src   io.Reader
+		calls int
+		want  string
+	}{
+		{strings.NewReader("\xff,b\n1,2\n3,4\n"), 0, "line 1"},
+		{io.MultiReader(strings.NewReader("a,b\n1,2\n\"3\n"), iotest.ErrReader(io.ErrClosedPipe)), 0, "closed pipe"},
+		{strings.NewReader("a,b\n1,2\n3\n4\n5,6\n"), 1, "stop"},
+	} {
+		calls = 0
+		if _, err := readAll(c.src, o); err == nil || !strings.Contains(err.Error(), c.want) || calls != c.calls {
+			t.Errorf("got %v after %d calls, want %s", err, calls, c.want)
+		}
+	}
+}
+
 func TestShardsGiveEachRowOnce(t *testing.T) {
 	const text = "\ufeffTitle\r\n\r\na;b\r\n1;x\r\n2;\"y;z\"\r\n3;w"
 	want, _ := readAll(strings.NewReader(text), Options{})

@@ -27,6 +27,7 @@ type Batch struct {
 	rows      []Row    // for Next
 	groups    []*Group // for Summarize: nil for each row whose group is not yet known
 	joinedKey []byte
+	lateText  map[int]error // for Summarize: the first text in each numeric column that was empty in the head
 }
 
 // place is where a row is in the file, and where its numbers end in the batch.

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -15,6 +16,8 @@ type parser struct {
 	options Options
 	format  *rowFormat
 	finish  func(*Batch) // the last step of parsing a batch
+	// lateText is not nil if a column that was empty in the head may prove to be text. It is like a batch's.
+	lateText map[int]error
 
 	// These may be used only in turn.
 	doubts    []string
@@ -22,13 +25,14 @@ type parser struct {
 	lastLine  int
 	afterGap  bool // a blank line has come since the last row
 	footer    footer
+	revised   *rowFormat // the format with its late text, if it has any
 }
 
 // Parse implements table.Format.
 func (p *parser) Parse(c *table.Cursor, b *Batch) (err error) {
 	b.Rows, b.gapBefore, b.labelCount = 0, 0, len(p.format.runs)
 	b.labels, b.places, b.groups = b.labels[:0], b.places[:0], b.groups[:0]
-	b.sums, b.marked = b.sums[:0], -1
+	b.sums, b.marked, b.lateText = b.sums[:0], -1, nil
 	if p.options.Bits == 32 {
 		b.Values.F32, err = parseRows(p, c, b, slices.Grow(b.Values.F32[:0], 1)) // never nil, which tells the width
 	} else {
@@ -79,6 +83,13 @@ func parseUnusual[T number.Float](p *parser, c *table.Cursor, b *Batch, values [
 		return values, nil, nil
 	}
 	labels, row, bad := table.Read[T](&t.Table, line.Text)
+	if bad != nil && p.lateText != nil && !t.RepeatsTitle(line.Text) {
+		var late map[int]*table.LineError
+		if labels, row, late = table.ReadAroundText[T](&t.Table, line.Text); late != nil {
+			bad = nil
+			b.noteLateText(line, late)
+		}
+	}
 	switch {
 	case bad == nil && !table.OpensNote(line.Text):
 	case bad != nil && t.RepeatsTitle(line.Text):
@@ -120,6 +131,9 @@ func (p *parser) accept(b *Batch) (err error) {
 	}
 	if p.afterGap = b.gapBefore == b.Rows+1 || p.afterGap && b.Rows == 0; b.Rows > 0 {
 		p.delivered, p.lastLine = p.delivered+b.Rows, b.Line(b.Rows-1)
+	}
+	for column, refusal := range b.lateText {
+		p.lateText[column] = cmp.Or(p.lateText[column], refusal)
 	}
 	p.watch(b)
 	return err

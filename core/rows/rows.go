@@ -115,7 +115,7 @@ func (r *Reader) Layout() (Layout, error) {
 	} else if r.parser.format == nil {
 		return Layout{}, fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
 	}
-	l := r.parser.format.describe()
+	l := cmp.Or(r.parser.revised, r.parser.format).describe()
 	l.Doubts = slices.Clone(r.parser.doubts)
 	return l, nil
 }

@@ -38,7 +38,8 @@ const (
 
 // Summarize reads all the rows, and gives the statistics of each group in order of first appearance. With no
 // o.By there is one group, even of no rows. Groups that would pass o.MaxBytes are an error with the code limit.
-// Call it in place of Next. Ask for the Layout only afterwards, since o.By has a say in it.
+// Call it in place of Next. Ask for the Layout only afterwards, since o.By has a say in it, and
+// a column that is empty in the head may prove to be text.
 //
 // The result is that of adding the rows one by one, to the last bit, however many cores there are.
 func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, error) {
@@ -55,12 +56,16 @@ func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, err
 	} else if _, err := s.newGroup(nil, []string{}, 0); err != nil {
 		return nil, err
 	}
+	r.parser.lateText = map[int]error{}
 	err = r.batches(s.findCachedGroups, func(b *Batch) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		return s.add(b)
 	})
+	if err == nil {
+		err = r.parser.dropLateText(s.groups)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ type Line struct {
 	Break  string // the line end between the line above and this one
 	Number int
 	Mark   lines.Mark
+	Err    error // why the line has no text, in a Pipeline that KeepsGoing
 	more   []continuation
 }
 

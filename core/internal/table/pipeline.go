@@ -50,6 +50,8 @@ const (
 type Pipeline[B any] struct {
 	// EveryCore reads far enough ahead to keep all cores busy, for a caller that does little with each row.
 	EveryCore bool
+	// KeepsGoing gives a line that is too long, or is not text, to Parse as an empty one with an Err.
+	KeepsGoing bool
 
 	format  Format[B]
 	options lines.Options
@@ -116,6 +118,8 @@ func (p *Pipeline[B]) Next() (*B, error) {
 			if p.err = p.take(true); p.err == nil && p.current.parsed {
 				p.cursor.held, p.cursor.block = p.current.rest.held, p.current.rest.block
 				return &p.current.batch, nil
+			} else if bad, ok := errors.AsType[*badLine](p.err); ok {
+				p.cursor.held, p.current, p.err = []Line{bad.Line}, nil, nil
 			}
 		}
 	}
@@ -150,6 +154,11 @@ func (p *Pipeline[B]) fetch() (Line, error) {
 	return p.fetch()
 }
 
+// badLine stands in place of a block, and does not end the input.
+type badLine struct{ Line }
+
+func (b *badLine) Error() string { return b.Err.Error() }
+
 var errPaused = errors.New("the input has paused")
 
 // readLine gives the line after those held, or errPaused if it has not come by the deadline.
@@ -165,7 +174,10 @@ func (p *Pipeline[B]) readLine(deadline <-chan time.Time) (Line, error) {
 				return Line{}, errPaused
 			}
 		}
-		if err := p.take(false); err != nil {
+		err := p.take(false)
+		if bad, ok := errors.AsType[*badLine](err); ok {
+			return bad.Line, nil
+		} else if err != nil {
 			return Line{}, err
 		}
 	}
@@ -183,7 +195,9 @@ func (p *Pipeline[B]) take(readAhead bool) error {
 	next := p.queue[0]
 	<-next.done
 	p.queue = append(p.queue[:0], p.queue[1:]...)
-	if p.end = next.err; next.panicked != nil {
+	if bad, ok := errors.AsType[*badLine](next.err); ok {
+		return bad
+	} else if p.end = next.err; next.panicked != nil {
 		panic(next.panicked) // on the caller's goroutine, where it can be recovered
 	} else if p.end != nil {
 		return p.end
@@ -247,7 +261,9 @@ func (p *Pipeline[B]) work(mine *piece[B], after <-chan struct{}) {
 func (p *Pipeline[B]) cutBlock(mine *piece[B]) {
 	defer close(mine.cut)
 	mine.err = errAbandoned // the source may panic, or end the goroutine
-	mine.err = p.source.NextBlock(&mine.block)
+	if mine.err = p.source.NextBlock(&mine.block); mine.err != nil && p.KeepsGoing && p.source.Skip() {
+		mine.err = &badLine{Line{Number: p.source.Line(), Err: mine.err}}
+	}
 }
 
 // Close releases the buffers. It does not wait out a read that is blocked, but no other follows.

@@ -50,6 +50,10 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 			return l, count - 1, l.Place(neverClosed(open))
 		case err != nil:
 			return l, count - 1, err
+		case part.Err != nil && stray:
+			return l, count, nil
+		case part.Err != nil:
+			return l, count, l.Refuse("a quoted cell that begins here runs into a line that cannot be read")
 		case allRows && (tooLong || count > MaxRowLines):
 			return l, count, nil
 		case tooLong:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/sennit/sennit/core/fault"
@@ -13,13 +14,13 @@ import (
 // Read is the plain way to read a row, and the only one that reports errors.
 func Read[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *LineError) {
 	text := t.withoutByteOrderMark(line)
-	labels, values, bad = readCells[T](t, text)
+	labels, values, bad = readCells[T](t, text, nil)
 	if bad == nil {
 		return labels, values, nil
 	}
 	// A line that reads whole has no comment, since the mark may be part of its text.
 	if at := t.endComment(text); at >= 0 {
-		labels, values, bad = readCells[T](t, bytes.TrimRight(text[:at-1], " "))
+		labels, values, bad = readCells[T](t, bytes.TrimRight(text[:at-1], " "), nil)
 	}
 	if bad != nil {
 		bad.At += len(line) - len(text)
@@ -33,7 +34,23 @@ func (t *Table) Fits(line []byte) bool {
 	return bad == nil
 }
 
-func readCells[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *LineError) {
+// ReadAroundText is Read for a line that has text in columns which were empty in the head, and so taken for numbers.
+// Each such cell is NaN, and has its error in late, by its position among the numbers.
+func ReadAroundText[T float32 | float64](t *Table, line []byte) (labels []string, values []T, late map[int]*LineError) {
+	if !slices.Contains(t.unseen, true) || t.TotalsIn(line) != nil || noteOpening().Match(line) {
+		return nil, nil, nil
+	}
+	late = map[int]*LineError{}
+	labels, values, bad := readCells[T](t, line, late)
+	if bad != nil {
+		return nil, nil, nil
+	}
+	return labels, values, late
+}
+
+func readCells[T float32 | float64](t *Table, line []byte, late map[int]*LineError) (
+	labels []string, values []T, bad *LineError,
+) {
 	cells, bad := t.split(line)
 	if bad != nil {
 		return nil, nil, bad
@@ -50,7 +67,9 @@ func readCells[T float32 | float64](t *Table, line []byte) (labels []string, val
 			continue
 		}
 		v, bad := t.number(line, c, i, single)
-		if bad != nil {
+		if bad != nil && late != nil && i < len(t.unseen) && t.unseen[i] && !isNumeric(c.text) {
+			v, late[len(values)] = math.NaN(), bad
+		} else if bad != nil {
 			return nil, nil, bad
 		}
 		values = append(values, T(v))

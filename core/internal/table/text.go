@@ -79,6 +79,13 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 		}
 		return &numeric.Table
 	}
+	for _, s := range d.head[:d.first] {
+		if s.Err != nil && *o.Header { // it may be the header
+			return Result{}, s.Err
+		} else if s.Err != nil {
+			d = d.from(min(d.first, d.indexOf(s.Number)))
+		}
+	}
 	d, err := d.takeTextHeader(numeric, &o)
 	if err == nil {
 		d, err = d.findTextColumns(o.Numbers)

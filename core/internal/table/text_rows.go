@@ -26,6 +26,7 @@ type Value struct {
 type textBatch struct {
 	values    []Value
 	ends      []int // of each row in values
+	bad       error // of a line above all the rows
 	gapBefore int   // which row, from 1, would follow the last blank line
 	cells     []cell
 }
@@ -36,14 +37,17 @@ type TextReader struct {
 	pipeline *Pipeline[textBatch]
 	found    *Result // nil until the head has been read
 	batch    textBatch
-	given    int  // the index in the batch's values of the next row
-	afterGap bool // a blank line has come since the last row
+	given    int   // the index in the batch's values of the next row
+	afterGap bool  // a blank line has come since the last row
+	stop     error // with which OnError has ended the read
 }
 
 // NewTextReader reads nothing yet, and never closes src.
 func NewTextReader(src io.Reader, o TextOptions) (r *TextReader, err error) {
 	r = &TextReader{options: o}
-	r.pipeline, err = NewPipeline(src, o.Lines, o.Skip, r)
+	if r.pipeline, err = NewPipeline(src, o.Lines, o.Skip, r); err == nil {
+		r.pipeline.KeepsGoing = o.OnError != nil
+	}
 	return r, err
 }
 
@@ -58,12 +62,20 @@ func (r *TextReader) Layout() (*Result, error) {
 
 // Next returns a row that is valid until the next call, though the text in it may be kept.
 func (r *TextReader) Next() ([]Value, error) {
-	for len(r.batch.ends) == 0 {
+	for r.stop == nil && (r.batch.bad != nil || len(r.batch.ends) == 0) {
+		if bad := r.batch.bad; bad != nil {
+			r.batch.bad = nil
+			r.stop = cmp.Or(r.options.OnError(bad), r.stop)
+			continue
+		}
 		b, err := r.pipeline.Next()
 		if err != nil {
 			return nil, err
 		}
 		r.batch, r.given, r.afterGap = *b, 0, b.gapBefore == len(b.ends)+1 || r.afterGap && len(b.ends) == 0
+	}
+	if r.stop != nil {
+		return nil, r.stop
 	}
 	row := r.batch.values[r.given:r.batch.ends[0]]
 	r.given, r.batch.ends = r.batch.ends[0], r.batch.ends[1:]
@@ -111,7 +123,7 @@ func (r *TextReader) Expects([]byte) bool { return true }
 // Parse implements Format.
 func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
 	clear(b.values)
-	b.values, b.ends, b.gapBefore = b.values[:0], b.ends[:0], 0
+	b.values, b.ends, b.gapBefore, b.bad = b.values[:0], b.ends[:0], 0, nil
 	for t, most := &r.found.Table, math.MaxInt; len(b.values) < most && c.Next(); {
 		if c.InTurn {
 			most = 256 // nothing is gained by parsing far ahead on this goroutine
@@ -120,7 +132,7 @@ func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
 		if t.isOtherLine(text[at:end]) {
 			continue
 		}
-		if r.addRow(b, text[at:end], false) == nil {
+		if (at < end || c.Line().Err == nil) && r.addRow(b, text[at:end], false) == nil {
 			continue
 		}
 		if err := r.parseUnusual(c, b); err != nil {
@@ -134,7 +146,7 @@ func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
 func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 	t := &r.found.Table
 	line, err := c.Row(t, &r.options.Lines)
-	if err == nil {
+	if err = cmp.Or(line.Err, err); err == nil {
 		bad := r.addRow(b, line.Text, true)
 		if bad == nil {
 			return nil
@@ -150,9 +162,11 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 		}
 		err = line.Place(bad)
 	}
+	// An error of the input itself, such as a failed read, has no line to leave out.
 	if failure, ok := errors.AsType[*fault.Error](err); ok && c.InTurn && r.options.OnError != nil &&
-		(failure.Code == fault.Format || failure.Code == fault.Number || failure.Code == fault.Limit) {
-		return r.options.OnError(err)
+		!errors.Is(r.pipeline.end, failure) {
+		b.bad = err
+		return nil
 	}
 	return err
 }

@@ -22,6 +22,14 @@ var recordScripts = both(`
 	function jsonl(path, options) return all(files.jsonl(path, options)) end
 	function layout(path) local l = files.records(path):layout(); return {l.sep, l.names, l.skipped, #l.doubts} end
 	function secondAsNumber(path) return records(path, {header = false, numbers = {2}}) end
+	function lenient(path)
+		local lines, reader = {}
+		reader = files.records(path, {on_error = function(e)
+			lines[#lines + 1] = e.line
+			if #lines == 2 then reader:close() end
+		end})
+		return {all(reader), lines}
+	end
 	function special(path)
 		for v in files.jsonl(path, {big_ints = true, nan = true}) do
 			return {type(v[1]) == "string", v[1], v[2], v[3] ~= v[3], v[4] == -math.huge}
@@ -53,6 +61,10 @@ var recordScripts = both(`
 		return [l.sep, l.names, l.skipped, l.doubts.length];
 	}
 	function secondAsNumber(path) { return records(path, {header: false, numbers: [1]}) }
+	function lenient(path) {
+		const lines = [], reader = files.records(path, {onError(e) { if (lines.push(e.line) === 2) reader.close() }});
+		return [all(reader), lines];
+	}
 	function special(path) {
 		for (const v of files.jsonl(path, {bigInts: true, nan: true})) {
 			return [typeof v[0] === "bigint", String(v[0]), v[1], Number.isNaN(v[2]), v[3] === -Infinity];
@@ -96,6 +108,10 @@ func TestRecords(t *testing.T) {
 		gives(`[{"a":"3","b":"4"}]`, "records", fileHolding(t, "a,b\n1,2\n3,4\n"), Fields{"start": 5}),
 		gives(`[["1",2]]`, "secondAsNumber", fileHolding(t, "1,2\n")),
 		gives(list(";", list("a", "a_2"), list(1, 2), 2), "layout", fileHolding(t, "sep=;\nTitle\na;a\nx;y\n")),
+		gives(`[{"a":"@x","b":"\"y"}]`, "records", fileHolding(t, "a,b\n'@x,\"y\n"), Fields{"quote": false}),
+		gives(`[{"a":"'@x"}]`, "records", fileHolding(t, "a\n'@x\n"), Fields{"raw": true}),
+		gives(list(`[{"a":"1","b":"2"},{"a":"4","b":"5"}]`, list(3, 5)), "lenient",
+			fileHolding(t, "a,b\n1,2\n3\n4,5\n\xff,6\n7,8\n")),
 		fails(fault.Format, "line 3, column 2", "records", fileHolding(t, "a,b\n1,2\n3\n")),
 		fails(fault.Argument, `no column "zz"`, "records", fileHolding(t, "a,b\n"), Fields{"numbers": list("zz")}),
 	)
