@@ -58,6 +58,8 @@ var readCases = []struct {
 	{text: ""},
 	{text: "\n\n"},
 	{text: strings.Repeat("# note\n", 150) + "a;b\nx;y\n", want: "a~b/x~y"},
+	{text: strings.Repeat("%% note\n", 9000) + "a;b\nx;y\n", options: Options{Comment: "%"}, want: "a~b/x~y"},
+	{text: strings.Repeat("\n", 30000) + "a;b\nx;y\n", refusal: "set `skip`"},
 	{text: "\n1,2\n", want: "=1~2", options: Options{
 		NoHeader: true, Sep: ",", Skip: new(0), Decimal: '.', Numbers: []Column{{ByPosition: true}},
 	}},
@@ -309,7 +311,7 @@ func TestNumbersReadBackExactly(t *testing.T) {
 
 func FuzzReader(f *testing.F) {
 	for _, c := range readCases {
-		f.Add(c.text)
+		f.Add(c.text[:min(len(c.text), 2000)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, o := range []Options{{}, {Ragged: true, Numbers: []Column{{ByPosition: true}}}, {NoHeader: true}} {

@@ -82,6 +82,7 @@ func NewReader(src io.Reader, o Options) (_ *Reader, err error) {
 	if r.pipeline, err = table.NewPipeline(src, o.Lines, o.Skip, &r.parser); err != nil {
 		return nil, err
 	}
+	r.pipeline.Comment = *cmp.Or(o.Comment, new(""))
 	return r, nil
 }
 

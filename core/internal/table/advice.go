@@ -57,6 +57,8 @@ func pasteable(value string) string {
 	return `"` + value + `"`
 }
 
+const noRowYet = "found no row up to here; set `skip` to the number of lines above the table"
+
 // noNumericColumn is the cause and the cure for a table that is all text.
 const noNumericColumn = "no column is numeric; read a table of text with `files.records`, " +
 	"or set `sep`, `skip` or `missing` to suit the file"

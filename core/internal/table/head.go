@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -18,6 +19,7 @@ const (
 	HeadBytes    = 256 << 10
 	minHeadLines = 8
 	maxHeadBytes = 16 << 20
+	maxPreamble  = 4 << 20
 
 	wideLineBytes = 128 << 10
 	wideHeadLines = 3
@@ -38,7 +40,10 @@ type head struct {
 	lines           []Line
 	skipped         []int // the lines that `skip` drops
 	size, wideLines int
-	end             error // what followed the lines, if the input has ended or failed
+	// The blank lines and comments at the top count only towards maxPreamble.
+	comment                string
+	preamble, preambleSize int
+	end                    error // what followed the lines, if the input has ended or failed
 }
 
 func (h *head) add(line Line, err error, skip int) {
@@ -47,6 +52,9 @@ func (h *head) add(line Line, err error, skip int) {
 		h.end = err
 	case line.Number <= skip:
 		h.skipped = append(h.skipped, line.Number)
+	case h.preamble == len(h.lines) && h.preambleSize < maxPreamble && mayBeComment(line.Text, h.comment):
+		h.lines, h.preamble = append(h.lines, line), h.preamble+1
+		h.preambleSize += len(line.Text) + lineOverhead
 	default:
 		h.lines, h.size = append(h.lines, line), h.size+len(line.Text)
 		if len(line.Text) >= wideLineBytes {
@@ -55,9 +63,14 @@ func (h *head) add(line Line, err error, skip int) {
 	}
 }
 
+func mayBeComment(line []byte, mark string) bool {
+	return len(line) == 0 || line[0] == '#' || mark != "" && bytes.HasPrefix(line, []byte(mark))
+}
+
 func (h *head) isComplete() bool {
-	return h.end != nil || len(h.lines) >= HeadLines || h.size >= maxHeadBytes ||
-		h.size >= HeadBytes && len(h.lines) >= minHeadLines || h.size >= wideHeadBytes && h.wideLines >= wideHeadLines
+	count := len(h.lines) - h.preamble
+	return h.end != nil || count >= HeadLines || h.size >= maxHeadBytes ||
+		h.size >= HeadBytes && count >= minHeadLines || h.size >= wideHeadBytes && h.wideLines >= wideHeadLines
 }
 
 // Start reads the head and has the Format adopt its layout, unless that has been done.
@@ -71,7 +84,7 @@ func (p *Pipeline[B]) Start() error {
 
 func (p *Pipeline[B]) readHead() error {
 	_, err := p.gate.Seek(0, io.SeekCurrent)
-	p.live, p.head = err != nil && p.options.Range == nil, new(head)
+	p.live, p.head = err != nil && p.options.Range == nil, &head{comment: p.Comment}
 	found, err := p.gather()
 	if err != nil {
 		if other := OtherFormat(p.gate.start); other != nil {

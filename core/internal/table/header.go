@@ -18,7 +18,8 @@ func (d draft) chooseHeader(above []int, firstRow int) (header, end int, comment
 		}
 		return -1, firstRow, nil
 	}
-	if header < 0 && (firstRow+1 >= len(d.head) || !d.holdsYears(d.head[firstRow]) || d.holdsYears(d.head[firstRow+1])) {
+	yearsAbove := firstRow+1 < len(d.head) && d.holdsYears(d.head[firstRow]) && !d.holdsYears(d.head[firstRow+1])
+	if header < 0 && !yearsAbove {
 		commented = d.namesInComment(firstRow)
 	}
 	switch {

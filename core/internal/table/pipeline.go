@@ -52,6 +52,8 @@ type Pipeline[B any] struct {
 	EveryCore bool
 	// KeepsGoing gives a line that is too long, or is not text, to Parse as an empty one with an Err.
 	KeepsGoing bool
+	// Comment, if not empty, begins lines that do not fill the head while they come first.
+	Comment string
 
 	format  Format[B]
 	options lines.Options

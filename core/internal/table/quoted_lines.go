@@ -27,8 +27,8 @@ func (t *Table) openQuote(line []byte) int {
 	return open
 }
 
-// Join adds lines from next to l until its quotes are closed. After an error, or if the quote proves to be a stray one, it
-// returns l as it was, with the count of lines that it has taken and that the caller must put back.
+// Join adds lines from next to l until its quotes are closed. After an error, or if the quote proves to be a stray one,
+// it returns l as it was, with the count of lines that it has taken and that the caller must put back.
 func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joined Line, unused int, err error) {
 	open := t.openQuote(l.Text)
 	if open < 0 {
@@ -36,7 +36,8 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 	}
 	joined, stray := l, t.mayBeStray(l.Text, open)
 	joined.Text = slices.Clip(l.Text)
-	allRows, maxBytes, maxLines := stray && t.isRowOfLiteralQuotes(l.Text), cmp.Or(o.MaxLine, lines.DefaultMaxLine), MaxRowLines
+	allRows := stray && t.isRowOfLiteralQuotes(l.Text)
+	maxBytes, maxLines := cmp.Or(o.MaxLine, lines.DefaultMaxLine), MaxRowLines
 	if t.exact {
 		maxLines = maxTextRowLines
 	}
@@ -58,7 +59,8 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 			return l, count, nil
 		case tooLong:
 			return l, count, l.Place(ErrorAt(open, fault.Limit,
-				"this quote is still open after %d bytes; close it, raise `max_line`, or set `quote` to false", maxBytes))
+				"this quote is still open after %d bytes; close it, raise `max_line`, or set `quote` to false",
+				maxBytes))
 		case count > maxLines:
 			return l, count, l.Place(ErrorAt(open, fault.Limit,
 				"this quote is still open after %d lines; close it, or set `quote` to false", maxLines))
@@ -79,8 +81,8 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		case stray && (!endsCell || allRows && !t.isAllQuoted(joined.Text)):
 			return l, count, nil
 		case !endsCell:
-			return l, count, part.Place(ErrorAt(end+1, fault.Format, "text follows the quote that closes a cell of the "+
-				"row from line %d; close that row's quote, write a quote inside a quoted cell twice, "+
+			return l, count, part.Place(ErrorAt(end+1, fault.Format, "text follows the quote that closes a cell "+
+				"of the row from line %d; close that row's quote, write a quote inside a quoted cell twice, "+
 				"or set `quote` to false", l.Number))
 		case t.fitsUnquoted(l.Text) && t.fitsUnquoted(part.Text): // as between two ditto marks
 			return l, count, l.Refuse("a quote here may begin a cell of %d lines, or each line may be a row; "+

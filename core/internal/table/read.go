@@ -142,7 +142,8 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case isRoundedID(s, v):
 		return 0, ErrorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, %s",
 			fault.Quote(s), t.column(column), t.asText(column))
-	case column < len(t.integers) && t.integers[column] && (codeLetter(s) == 'D' || isCodeWithE(s) || isOverflowingCode(s, v)):
+	case column < len(t.integers) && t.integers[column] &&
+		(codeLetter(s) == 'D' || isCodeWithE(s) || isOverflowingCode(s, v)):
 		return 0, t.looksLikeCode(c, column)
 	case t.refusesPoints() && isDoubtfulPoint(s):
 		return 0, t.doubtfulPointError(c, column)

@@ -187,7 +187,7 @@ func checkNumericHeader(d draft) error {
 		fault.Quote(first.Text))
 }
 
-// mayBeNumberedByPandas recognises "0,1,2", which it writes for columns without names, unless the rows go on in that way.
+// mayBeNumberedByPandas recognises "0,1,2", its header for columns without names, unless the rows go on so.
 func (d draft) mayBeNumberedByPandas(first sample, rest []sample) bool {
 	names := first.cells
 	if d.IsText(0) && len(names) > 3 {

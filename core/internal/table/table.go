@@ -29,7 +29,7 @@ type Table struct {
 	padding   int  // how many more cells a row may have, since the header ends in as many separators
 	exact     bool // a cell keeps its blanks
 	isNumber  func(column int) bool
-	asNumbers func() *Table // how the table would be read as one of numbers, or nil if it could not be
+	asNumbers func() draft // how the table would be read as one of numbers; empty if it could not be
 
 	header        []string // the cells of the header
 	headerLine    string   // as it is written, unless it is only numbers

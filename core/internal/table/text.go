@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"sync"
-
-	"github.com/sennit/sennit/core/fault"
 )
 
 // TextOptions are for a table whose cells are text. Of Options it has no use for those about text columns, and Header
@@ -30,25 +28,15 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 		return Result{}, err
 	}
 	d, wellFormed := d.withCertainSeparator()
-	guess := o.Options
-	guess.Sep = d.Sep
-	if *o.Header {
-		guess.Header = nil // a header that is forced on the rules could be a row
-	}
-	if o.Skip != nil || wellFormed && !d.head[d.first].isRemark() {
-		guess.Comment = strict.Comment
-	}
+	d.asNumbers = d.lazyNumericDraft(head, o.Skip == nil && o.Comment == nil && (!wellFormed || d.head[0].isRemark()))
 	// Most files show their header plainly, and then only a bad line needs the rules for numbers.
-	plain := wellFormed && d.isPlainHeader(d.firstFilled(d.first))
-	asNumbers := lazyNumericDraft(head, ended, guess, *o.Header)
 	var numeric draft
-	if !plain || len(d.head[0].cells) == 1 || d.head[0].numeric || len(d.head) > 2 && !d.head[1].numeric && d.head[2].numeric {
-		numeric = asNumbers()
+	plain := wellFormed && d.isPlainHeader(d.firstFilled(0))
+	if !plain || d.head[0].numeric || len(d.head) > 2 && !d.head[1].numeric && d.head[2].numeric {
+		numeric = d.asNumbers()
 	}
-	found := numeric.Text != nil
 	if d.Sep == "" {
-		d.Sep = numeric.Sep
-		if !found {
+		if d.Sep = numeric.Sep; d.Sep == "" {
 			d.Sep = d.mostConsistentSeparator()
 		}
 		d = d.cutAsText()
@@ -56,45 +44,31 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 	if d.Sep == Spaces && o.Sep == "" {
 		d = d.withDoubt("spaces are taken to separate the cells; if each line is one cell, set `sep` to \",\"")
 	}
-	top := d.firstFilled(d.first)
-	if o.Skip == nil && !plain {
-		if top = d.findTextTop(); found && (!numeric.namesAreComment || d.head[d.indexOf(numeric.topLine)].isRemark()) {
-			top = d.indexOf(numeric.topLine)
+	d, err := d.skipTextTitles(numeric, o.Skip == nil && !plain)
+	if err == nil && *o.Header && d.first < len(d.head) {
+		if d.head[d.first].Number != numeric.topLine {
+			numeric = draft{}
 		}
-		if top > d.firstFilled(d.first) && top < len(d.head) {
-			d = d.withDoubt("the text above line %d is taken for a title; if the table begins higher, set `skip`",
-				d.head[top].Number)
-		}
+		d, err = d.takeTextHeader(numeric, &o)
 	}
-	if d = d.skipTo(top); !found || top == len(d.head) || d.head[top].Number != numeric.topLine {
-		numeric = draft{}
-	}
-	d.asNumbers = func() *Table {
-		numeric := asNumbers()
-		if o.Comment == nil {
-			numeric.Comment, numeric.strictComment = "#", false
-		}
-		if numeric.Text == nil {
-			return nil
-		}
-		return &numeric.Table
-	}
-	for _, s := range d.head[:d.first] {
-		if s.Err != nil && *o.Header { // it may be the header
-			return Result{}, s.Err
-		} else if s.Err != nil {
-			d = d.from(min(d.first, d.indexOf(s.Number)))
-		}
-	}
-	d, err := d.takeTextHeader(numeric, &o)
 	if err == nil {
 		d, err = d.findTextColumns(o.Numbers)
 	}
-	return d.textResult(o.Numbers != nil), err
+	r := d.result()
+	// A pipe need not fill the head if the options leave nothing to work out.
+	r.Settled = len(d.Text) > 0 && o.Sep != "" && o.Skip != nil && (o.Decimal != 0 || o.Numbers == nil)
+	return r, err
 }
 
 // lazyNumericDraft applies the rules for numbers when first asked. Its draft is empty if they do not suit the table.
-func lazyNumericDraft(head []Line, ended bool, o Options, header bool) func() draft {
+func (d draft) lazyNumericDraft(head []Line, usualComments bool) func() draft {
+	o, header, ended := *d.options, *d.options.Header, d.ended
+	if o.Sep = d.Sep; header {
+		o.Header = nil // a header that is forced on the rules could be a row
+	}
+	if usualComments {
+		o.Comment = nil
+	}
 	head = slices.Clone(head)
 	for i := range head {
 		head[i].Text = bytes.Clone(head[i].Text) // the memory of its block is used again
@@ -106,6 +80,9 @@ func lazyNumericDraft(head []Line, ended bool, o Options, header bool) func() dr
 		if err != nil || d.Header != header || len(d.rows) == 0 || d.Width() == 0 || o.Ragged || o.Sep == "" &&
 			(len(d.Text) == 1 || d.Sep == Spaces && (!header || slices.ContainsFunc(d.rows, isWider))) {
 			return draft{}
+		}
+		if d.Comment == "" { // for the lines past the head
+			d.Comment, d.strictComment = "#", false
 		}
 		return d
 	})
@@ -124,14 +101,13 @@ func (d draft) withCertainSeparator() (_ draft, wellFormed bool) {
 			continue
 		}
 		rival = rival.cutAsText()
-		top := rival.firstFilled(0)
-		switch beginsQuoted := func(s sample) bool { return len(s.cells) > 0 && s.cells[0].quoted }; {
+		switch top := rival.firstFilled(0); {
 		case top == len(rival.head):
 		case sep == Spaces: // R quotes every name
 			if names := rival.head[top].cells; len(names) > 1 && countIf(names, isQuoted) == len(names) {
 				return rival, false
 			}
-		case rival.isWellFormed(2), sep == "," && rival.isWellFormed(1) && slices.ContainsFunc(rival.head, beginsQuoted):
+		case rival.isWellFormed(2), sep == "," && d.mentions(`"`) && rival.isWellFormed(1):
 			return rival, true
 		}
 	}
@@ -177,58 +153,6 @@ func (d draft) mostConsistentSeparator() string {
 	return winner
 }
 
-// takeTextHeader takes the first line for the names, and the units if they were found as in a table of numbers.
-func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
-	if !*d.options.Header || d.first == len(d.head) {
-		return d, nil
-	}
-	s := d.head[d.first]
-	_, bad := d.split(s.Text)
-	if at := slices.IndexFunc(s.cells, func(c cell) bool { return !c.quoted && bytes.IndexByte(c.text, 0) >= 0 }); at >= 0 {
-		bad = ErrorAt(s.cells[at].at, fault.Format, "the header has a NUL byte, so it is not text")
-	}
-	if bad != nil {
-		return d, s.Place(bad)
-	}
-	d = d.takeHeader()
-	if numeric.namesAreComment {
-		d.header, s.cells = numeric.header, nil
-	}
-	for i := 0; i < len(d.header) && !o.Raw; i++ {
-		d.header[i] = UnescapeFormula(d.header[i])
-	}
-	rows := d.textRows()
-	namesRow := func(row sample) bool {
-		return len(row.cells) == len(d.header)+1 &&
-			(len(numeric.Text) == len(row.cells) || row.cells[0].quoted && countIf(s.cells, isQuoted) == len(d.header))
-	}
-	if len(rows) > 0 && 2*countIf(rows, namesRow) > len(rows) { // R gives the column of row names no name
-		d.header = slices.Concat([]string{""}, d.header)
-	}
-	if len(d.header) == 1 && numeric.Text == nil {
-		d.headerLine = "" // a list of words may hold its own name
-	}
-	// The last columns may come only from separators that end the lines.
-	for width := len(s.cells); width > 1 && !isUsed(s.cells[width-1]) &&
-		!slices.ContainsFunc(rows, func(s sample) bool { return len(s.cells) >= width && isUsed(s.cells[width-1]) }); {
-		width, d.header, d.padding = width-1, d.header[:width-1], d.padding+1
-	}
-	if s.numeric && numeric.Text == nil {
-		d = d.withDoubt("line %d is taken for the header, but holds a number; if it is a row, set `header` to false",
-			s.Number)
-	}
-	// A size or a grade looks like a unit too, but then it is seldom the only one in its column.
-	if next := d.first; numeric.Units != nil && d.head[next].Number == numeric.unitsLine &&
-		!slices.ContainsFunc(rows, func(s sample) bool {
-			return len(s.cells) == len(d.header) && !numeric.isFullRow(s) && !numeric.RepeatsTitle(s.Text)
-		}) &&
-		(o.Numbers != nil || o.Skip == nil && !d.isAllQuoted(d.head[next+1].Text)) {
-		d = d.skipTo(next+1).withDoubt("line %d is taken for units; if it is a row, set `skip` to %d",
-			d.head[next].Number, s.Number-1)
-	}
-	return d, nil
-}
-
 // textRows gives the lines of the head that are rows.
 func (d draft) textRows() []sample {
 	return slices.DeleteFunc(slices.Clone(d.head[d.first:]), func(s sample) bool {
@@ -267,12 +191,4 @@ func (d draft) findTextColumns(numbers func([]string, int) (func(int) bool, erro
 		err = checkPoints(d)
 	}
 	return d, err
-}
-
-func (d draft) textResult(hasNumbers bool) Result {
-	// A pipe need not fill the head if the options leave nothing to work out.
-	r, o := d.result(), d.options
-	r.newline, r.Spanning = "", nil
-	r.Settled = len(d.Text) > 0 && o.Sep != "" && o.Skip != nil && (o.Decimal != 0 || !hasNumbers)
-	return r
 }

@@ -46,7 +46,7 @@ type TextReader struct {
 func NewTextReader(src io.Reader, o TextOptions) (r *TextReader, err error) {
 	r = &TextReader{options: o}
 	if r.pipeline, err = NewPipeline(src, o.Lines, o.Skip, r); err == nil {
-		r.pipeline.KeepsGoing = o.OnError != nil
+		r.pipeline.KeepsGoing, r.pipeline.Comment = o.OnError != nil, *cmp.Or(o.Comment, new(""))
 	}
 	return r, err
 }
@@ -98,13 +98,14 @@ func (r *TextReader) Infer(head []Line, ended bool) (Result, error) {
 	// A few rows show all but a decimal mark that comes late, and a small file should not cost its reading twice.
 	short := 0
 	for rows := 0; short < len(head) && rows < textHeadRows; short++ {
-		if text := head[short].Text; len(text) > 0 && text[0] != '#' {
+		if text := head[short].Text; !mayBeComment(text, r.pipeline.Comment) {
 			rows++
 		}
 	}
 	found, err := inferText(head[:short], ended && short == len(head), r.options)
 	hasMark := func(l Line) bool { return bytes.ContainsAny(l.Text, strings.ReplaceAll(`.,"`, found.Sep, "")) }
-	if short < len(head) && (err != nil || !found.HasRows || found.decimalUnsure && slices.ContainsFunc(head[short:], hasMark)) {
+	markComesLate := found.decimalUnsure && slices.ContainsFunc(head[short:], hasMark)
+	if short < len(head) && (err != nil || !found.HasRows || markComesLate) {
 		return inferText(head, ended, r.options)
 	}
 	found.Settled = found.Settled || short < len(head)
@@ -151,12 +152,12 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 		if bad == nil {
 			return nil
 		}
-		switch asNumbers := t.asNumbers(); {
-		case asNumbers != nil && (asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text)):
+		switch asNumbers := new(t.asNumbers().Table); {
+		case asNumbers.Text != nil && (asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text)):
 			return nil
 		case !c.InTurn:
 			return ErrLater
-		case asNumbers != nil && asNumbers.BeginsFooter(line.Text, r.afterGap) && c.OnlyNotesFollow(asNumbers):
+		case asNumbers.Text != nil && asNumbers.BeginsFooter(line.Text, r.afterGap) && c.OnlyNotesFollow(asNumbers):
 			r.found.Doubts = append(r.found.Doubts, FooterDoubt(line))
 			return io.EOF
 		}

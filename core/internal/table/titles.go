@@ -232,8 +232,7 @@ func acceptEmptyTable(d draft) (draft, error) {
 		}
 	}
 	if !d.ended && len(d.head) > 0 {
-		return d, d.head[len(d.head)-1].Refuse(
-			"found no row up to here; set `skip` to the number of lines above the table")
+		return d, d.head[len(d.head)-1].Refuse(noRowYet)
 	}
 	d.Text, d.rows = make([]bool, len(d.header)), nil
 	return d, nil
