@@ -21,6 +21,7 @@ type multibyte struct {
 	transform.Transformer
 	in, out [16]byte
 	roman   bool // ISO-2022-JP is in its Roman set
+	inPairs bool // the last character took two bytes, so a stateful encoding is in a set of pairs
 }
 
 // longestSequence bounds a character or an escape sequence in any encoding.
@@ -67,7 +68,12 @@ func (d *decoder) next(src []byte, final bool) (r, mark rune, size int) {
 func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int) {
 	m := d.multi
 	available := copy(m.in[:longestSequence], src)
-	for shown := 1; shown <= available; shown++ {
+	shown := 1
+	if m.inPairs && available > 1 && src[0] > ' ' && src[0] < '~' {
+		shown = 2
+	}
+	m.inPairs = false
+	for ; shown <= available; shown++ {
 		atEnd := final && shown == len(src) || shown == longestSequence
 		// Room for just one U+FFFD stops x/text right after a bad sequence.
 		written, read, err := m.Transform(m.out[:3], m.in[:shown], atEnd)
@@ -88,6 +94,7 @@ func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int)
 		if size < written {
 			mark, _ = utf8.DecodeRune(m.out[size:written])
 		}
+		m.inPairs = read == 2 && r >= utf8.RuneSelf
 		if m.roman {
 			r = asRoman(r)
 		} else if d.enc.charset().jis {
