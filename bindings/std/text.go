@@ -4,10 +4,13 @@ import (
 	"math"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/unitext"
 )
 
 type countOptions struct{ overlap *bool }
@@ -17,10 +20,13 @@ type printable = b.Either[float64, b.Either[bool, string]]
 func textModule() b.Module {
 	var (
 		s        = b.String.Arg("s")
+		valid    = b.Derive(b.String, validText, nil).Arg("s")
 		delim    = b.String.Arg("delim")
 		list     = b.Strings.Arg("list")
 		encoding = encodingType.Arg("encoding").Or(utf.UTF8)
-		overlap  = b.NewField("overlap", "Whether overlapping matches count; they do by default.", b.Optional(b.Bool),
+		form     = b.Derive(b.Word("NFC", "NFD", "NFKC", "NFKD", "nfc", "nfd", "nfkc", "nfkd"), b.Pure1(normalForm), nil).
+				Arg("form").Or(norm.NFC)
+		overlap = b.NewField("overlap", "Whether overlapping matches count; they do by default.", b.Optional(b.Bool),
 			func(o *countOptions) **bool { return &o.overlap })
 	)
 	return b.NewModule("text", "String utilities. Space is bytes 9 to 13 and 32 only, and NUL is an ordinary character.",
@@ -39,6 +45,18 @@ func textModule() b.Module {
 		b.Func4("count", "Counts the places where needle occurs.", count,
 			b.Caller, b.Bytes.Arg("haystack"), b.Bytes.Arg("needle"), b.Options("CountOptions", overlap).Arg("options"), b.Int,
 		).Example(`"aaaa", "aa"`),
+		b.Func3("normalize", "Gives one of Unicode's normal forms, by default NFC.", chunked.Normalize,
+			b.Caller, valid, form, b.String).Example(`"ﬁ²", "NFKC"`),
+		b.Func2("fold", "Folds case, for comparing without regard to it.", chunked.InCase(unitext.Fold),
+			b.Caller, valid, b.String).Example(`"Straße"`),
+		b.Func2("upper", "Gives upper case, by Unicode's rules.", chunked.InCase(unitext.Upper),
+			b.Caller, valid, b.String).Example(`"Straße"`),
+		b.Func2("lower", "Gives lower case, by Unicode's rules.", chunked.InCase(unitext.Lower),
+			b.Caller, valid, b.String).Example(`"ΟΔΟΣ"`),
+		b.Func2("graphemes", "Cuts s into what a reader sees as characters.", chunked.Graphemes,
+			b.Caller, valid, b.Strings).Example(`"né🇩🇪"`),
+		b.Func2("width", "Counts the columns that s takes in a terminal.", chunked.Width, b.Caller, valid, b.Int).
+			Example(`"日本 a"`),
 		b.Func1("to_string", "Prints a number, boolean or string as a C++ stream does.", b.Pure1(toString),
 			b.OneOf(b.Float, b.OneOf(b.Bool, b.String)).Arg("value"), b.String).Example(`1234567`),
 		b.Func2("graph_error", "Puts a node's id after a message.", b.Pure2(text.GraphError),
@@ -51,6 +69,26 @@ func textModule() b.Module {
 			b.Caller, b.Bytes.Arg("bytes"), b.IntBetween(0, math.MaxInt32).Arg("count"), encoding, b.Strings,
 		).Example(`"\u0000\u0000\u0000\u0000\u0000\u0000\u0000\u0000\u0002\u0000\u0000\u0000\u0000\u0000\u0000\u0000hi", 1`),
 	)
+}
+
+// validText refuses a Lua string that is not UTF-8. The error is that of utf.Length, whose advice names no option.
+func validText(s string) (_ string, err error) {
+	if utf.Validate(chunked.AsBytes(s), utf.UTF8) != nil {
+		_, err = utf.Length(s)
+	}
+	return s, err
+}
+
+func normalForm(name string) norm.Form {
+	switch name {
+	case "NFD", "nfd":
+		return norm.NFD
+	case "NFKC", "nfkc":
+		return norm.NFKC
+	case "NFKD", "nfkd":
+		return norm.NFKD
+	}
+	return norm.NFC
 }
 
 func count(caller *b.Instance, haystack, needle []byte, o countOptions) (int, error) {

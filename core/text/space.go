@@ -1,6 +1,6 @@
-// Package text trims, splits, searches and formats strings, and packs lists of
-// them into ND4J's string buffer. Space means bytes 9 to 13 and 32 only; NUL and
-// all bytes outside ASCII are ordinary.
+// Package text trims, splits, searches and formats strings, applies Unicode's rules
+// to them, and packs lists of them into ND4J's string buffer. Space means bytes 9
+// to 13 and 32 only; NUL and all bytes outside ASCII are ordinary.
 package text
 
 import "strings"
