@@ -136,11 +136,13 @@ func TestOwnSourceIsKnownByIdentity(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer input.Close()
 	redirected := command(t, "convert", "-f", "latin1", "-o", "f")
 	redirected.Stdin = input
 	if output, _ := redirected.CombinedOutput(); !strings.Contains(string(output), "UTF-8 already") {
 		t.Errorf("from standard input: %s", output)
+	}
+	if err := input.Close(); err != nil {
+		t.Error(err)
 	}
 	holds(t, "f", "café")
 	check(t, invocation{args: words("convert", "f.gz"), stdout: "café"})

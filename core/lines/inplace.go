@@ -2,6 +2,7 @@ package lines
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -67,12 +68,14 @@ func (s *survey) Read(p []byte) (n int, err error) {
 	n, err = s.in.Read(p)
 	p = p[:n]
 	s.head = append(s.head, p[:min(n, surveyedHead-len(s.head))]...)
-	for _, r := range []*reading{&s.asUTF8, &s.asFrom, &s.asTo} {
-		r.add(p, err == io.EOF)
-	}
 	if !s.nonASCII && (s.asUTF8.valid() || s.asTo.valid()) {
 		s.nonASCII = hasNonASCII(p)
 	}
+	if s.nonASCII {
+		s.asUTF8.add(p, err == io.EOF)
+	}
+	s.asFrom.add(p, err == io.EOF)
+	s.asTo.add(p, err == io.EOF)
 	if !s.shifts && s.asTo.valid() && s.To.Stateful() {
 		s.shifts = hasNonASCII(s.asTo.scratch)
 	}
@@ -89,7 +92,14 @@ func (s *survey) Read(p []byte) (n int, err error) {
 }
 
 func hasNonASCII(p []byte) bool {
-	return countCharacters(p) < len(p) || !utf8.Valid(p)
+	var bits uint64
+	for le := binary.LittleEndian; len(p) >= 32; p = p[32:] {
+		bits |= le.Uint64(p) | le.Uint64(p[8:]) | le.Uint64(p[16:]) | le.Uint64(p[24:])
+	}
+	for _, b := range p {
+		bits |= uint64(b)
+	}
+	return bits&0x8080808080808080 != 0
 }
 
 // objection reads what a failed conversion has left, as far as that matters, and says why the source must stay.

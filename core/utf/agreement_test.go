@@ -205,9 +205,10 @@ func everyCode(enc Encoding) (codes []string) {
 		add("~{", "~}", [2]int{33, 125}, graphic)
 	case enc.charset().table == nil:
 		add("", "", high, anyByte)
-		if name == "euc-jp" {
+		switch name {
+		case "euc-jp":
 			add("\x8f", "", high, high)
-		} else if name == "gb18030" {
+		case "gb18030":
 			add("", "", [2]int{0x81, 0xFE}, digit, [2]int{0x81, 0xFE}, digit)
 		}
 	}

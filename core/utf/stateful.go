@@ -25,6 +25,7 @@ func asRoman(r rune) rune {
 func (e *encoder) putStateful(dst []byte, r rune) (out []byte, ok bool) {
 	m, set := e.multi, e.enc.charset()
 	switch {
+	case r > 0x301C && r < 0xFF0D: // kana and kanji need no care
 	case !set.iso2022:
 		if r == '~' { // only HZ's ASCII mode has it
 			dst = e.finish(dst)
@@ -37,7 +38,7 @@ func (e *encoder) putStateful(dst []byte, r rune) (out []byte, ok bool) {
 		return m.putRoman(dst, '~'), true
 	case m.roman && r > ' ' && r < utf8.RuneSelf && asRoman(r) == r: // iconv too stays in the set for these
 		return append(dst, byte(r)), true
-	case set.jis && (r >= 0xFF0D || r >= '¢' && r <= 0x301C): // kana and kanji skip the search
+	case set.jis && r >= utf8.RuneSelf:
 		if other, isJIS := twin(r); isJIS {
 			r = other
 		} else if other != 0 {
