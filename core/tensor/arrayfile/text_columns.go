@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -17,7 +18,7 @@ import (
 // people would call numbers must not be left out unnoticed. This file tells the two apart.
 
 const (
-	digitsPattern = `[-+−]?\.?\d([\d.,'’\pZ]*\d)?([eE][-+]?\d+)?`
+	digitsPattern = `[-+−]?\.?\p{Nd}([\p{Nd}.,'’\pZ]*\p{Nd})?([eE][-+]?\d+)?`
 	moneyPattern  = `([A-Z]{0,3}\p{Sc}|USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|Rs\.?|kr\.?|zł|Kč|円|元)`
 	scalePattern  = `([kKmMB]|bn|mn)`
 	unitPattern   = `([kmµμn]?[gmsLlWVJ]|cm|km/h|m/s|mph|lbs?|oz|ft|mi|min|sec|h|hrs?|[kKMGT]i?[Bb]|[kMG]?Hz|[kMG]?Wh|` +
@@ -28,9 +29,10 @@ var (
 	// moneyOrShare matches $1.50, (€3), 12 USD, $2.5M and 10%.
 	moneyOrShare = lazy.Regexp(`^[-+−(<>≤≥~]?\pZ?(` + moneyPattern + `\pZ*\(?` + digitsPattern + scalePattern + `?|` +
 		digitsPattern + `\pZ*(` + scalePattern + `?\pZ?` + moneyPattern + `|[%‰％]))\)?$`)
-	// measure matches 5 kg, 1.2M, 0.03**, 4 ± 1 and <0.01.
+	// measure matches 5 kg, 1.2M, 0.03**, 4 ± 1, <0.01, a fraction with any short unit, and digits that are not ASCII.
 	measure = lazy.Regexp(`^(` + digitsPattern + `\pZ*(` + scalePattern + `|` + unitPattern + `)|` +
-		`([<>≤≥~≈]|[<>]=)\pZ?` + digitsPattern + `\pZ*` + unitPattern + `?)$`)
+		`([<>≤≥~≈]|[<>]=)\pZ?` + digitsPattern + `\pZ*` + unitPattern + `?|` +
+		`[-+−]?\d*[.,]\d+\pZ?\pL[\pL/²³]{0,7}|[-+−－]?[^\P{Nd}0-9][\p{Nd}.,．，٫٬]*)$`)
 	grouped = lazy.Regexp(`^[-+]?\d{1,3}([,.'’\pZ]\d{3})+([.,]\d+)?$`)
 	// missingMark matches what people write in place of a number, and never as a name.
 	missingMark = lazy.Regexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|[.?*_\p{Pd}−…]{1,4})$`)
@@ -41,38 +43,46 @@ const (
 	judgedRows = 1000
 	// fewWords is the most different words that can all stand for a missing number, as "unknown" and "refused" do.
 	fewWords = 2
+	// mostSamples is how many different cells of one kind are kept.
+	mostSamples = 8
 )
 
 // textColumn counts the kinds of cell in a column that the reader took for text.
 type textColumn struct {
-	label                    int // its position among the text columns
-	numbers, fractions       int // the second counts some of the first
-	money, measures          int
-	marks, words, codes      int // the codes are the words that have a digit
-	amount                   string
-	markSamples, wordSamples []string // the first few different ones
+	label               int // its position among the text columns
+	numbers, fractions  int // the second counts some of the first
+	money, measures     int
+	marks, words, codes int // the last is not 0 if a word has a digit
+
+	amountSamples, markSamples, wordSamples []string
 }
 
 func (c *textColumn) add(cell []byte) {
 	isAmong := func(samples []string) bool {
 		return slices.ContainsFunc(samples, func(sample string) bool { return sample == string(cell) })
 	}
-	hasDigit := bytes.ContainsAny(cell, "0123456789")
 	switch {
 	case len(cell) == 0:
 	case isAmong(c.markSamples):
 		c.marks++
-	case !hasDigit && isAmong(c.wordSamples):
+	case isAmong(c.wordSamples):
 		c.words++
+	default:
+		c.addUnknown(cell)
+	}
+}
+
+func (c *textColumn) addUnknown(cell []byte) {
+	switch hasDigit := bytes.ContainsFunc(cell, unicode.IsDigit); {
 	case hasDigit && isPlainNumber(cell):
 		c.numbers++
 		if bytes.ContainsAny(cell, ".,") {
 			c.fractions++
 		}
 	case hasDigit && moneyOrShare().Match(cell):
-		c.money, c.amount = c.money+1, firstOf(c.amount, cell)
+		c.money, c.amountSamples = c.money+1, sampled(c.amountSamples, cell)
 	case hasDigit && measure().Match(cell):
-		c.measures, c.amount = c.measures+1, firstOf(c.amount, cell)
+		c.measures, c.amountSamples = c.measures+1, sampled(c.amountSamples, cell)
 	case missingMark().Match(cell):
 		c.marks, c.markSamples = c.marks+1, sampled(c.markSamples, cell)
 	default:
@@ -89,16 +99,8 @@ func isPlainNumber(cell []byte) bool {
 	return max(withPoint, withComma) == len(cell) || grouped().Match(cell)
 }
 
-func firstOf(known string, cell []byte) string {
-	if known != "" {
-		return known
-	}
-	return string(cell)
-}
-
 func sampled(samples []string, cell []byte) []string {
-	const most = 8
-	if len(samples) == most || slices.Contains(samples, string(cell)) {
+	if len(samples) == mostSamples || slices.Contains(samples, string(cell)) {
 		return samples
 	}
 	return append(samples, string(cell))
@@ -115,13 +117,15 @@ func (c *textColumn) hasAmounts(layout rows.Layout) bool {
 	if layout.LabelColumns[c.label] == 0 {
 		return c.money > 0 && c.words+c.measures == 0 && layout.Header && layout.LabelNames[0] != ""
 	}
-	return c.amount != "" && c.money+c.measures+c.numbers > c.words
+	// A few values with units that come again and again, such as 1 min and 15 min, name the groups of an experiment.
+	areLevels := c.money+c.numbers == 0 && len(c.amountSamples) < mostSamples && c.measures >= 4*len(c.amountSamples)
+	return c.amountSamples != nil && !areLevels && c.money+c.measures+c.numbers > c.words
 }
 
 // hasGaps reports whether the column is numbers, outvoted by what stands for the missing ones.
 func (c *textColumn) hasGaps(layout rows.Layout) bool {
 	switch {
-	case c.numbers == 0 || c.marks+c.words == 0 || c.codes > 0 || c.amount != "":
+	case c.numbers == 0 || c.marks+c.words == 0 || c.codes > 0 || c.amountSamples != nil:
 		return false
 	case layout.LabelColumns[c.label] == 0:
 		return c.words == 0 && (!layout.Header || layout.LabelNames[0] != "")
@@ -178,7 +182,8 @@ func (t *textColumns) judge() error {
 		name := textColumnName(t.layout, c.label)
 		switch gaps := slices.Concat(c.markSamples, c.wordSamples); {
 		case c.hasAmounts(t.layout):
-			causes, hasAmounts = append(causes, fmt.Sprintf("%s has cells such as %s", name, fault.Quote(c.amount))), true
+			causes = append(causes, fmt.Sprintf("%s has cells such as %s", name, fault.Quote(c.amountSamples[0])))
+			hasAmounts = true
 		case c.hasGaps(t.layout):
 			causes = append(causes, fmt.Sprintf("%s has numbers among cells such as %s", name, fault.Quote(gaps[0])))
 			missing = append(missing, gaps...)

@@ -28,7 +28,7 @@ func TestAColumnOfNumbersIsNeverLeftOutUnnoticed(t *testing.T) {
 	for _, cells := range []string{
 		"$1.50|$2.50", "10%|20%", "1,5 %|-2 %", "€ 3|€ 1.234,50", "3 €|4\u00a0€", "$1,200|($300)|-$5", "US$4|R$5",
 		"12 USD|EUR 3", "£2.5m|£1bn", "¥100|200円", "$1|free|$2", "5 kg|6kg", "1.2M|300k|12", "21°C|19 °C", "0.3**|0.1*|0.2",
-		"<0.01|<0.01|0.2", "4 ± 1|5 ± 2", "$1||NA|--",
+		"<0.01|<0.01|0.2", "4 ± 1|5 ± 2", "$1||NA|--", "5.2 mmol/L|4.75 mmol/L", "１２|３．５", "٣|١٢",
 		"--|--|4.5", "–|–|3", "n.a.|n.a.|7", "unknown|unknown|3", "ND|BQL|ND|1,5", "lost|late|void|0.5|1.5",
 		strings.Repeat("--|", 3000) + "4.5", strings.Repeat("unknown|", 3000) + "4",
 	} {
@@ -67,6 +67,7 @@ func TestOrdinaryTextColumnsAreNoRefusal(t *testing.T) {
 		"TRUE|FALSE", "male|female|male", "PC 17599|113803|A/5 21171|373450", "C85|||E46", "12A|12B|14C", "18-24|25-34|65+",
 		"1st|2nd", "--|--|--", "none|late|-", "1984|Emma|Dune|Ulysses", "v1.2|v1.3", "1.2.3|1.2.4|1.3",
 		"555-0100|(555) 010-0200", "12 Main St|5 High Rd", "2020Q1|2020Q2", "$HOME|$PATH", "50% off|new|new",
+		strings.Repeat("1 min|15 min|30 min|", 5) + "1 min",
 	} {
 		tables = append(tables, withColumn(cells))
 	}
