@@ -1,5 +1,4 @@
 -- sennit convert-array: rewrites an array file, or a table, in another format.
-local dims = require("sennit.dims")
 local files = require("sennit.files")
 local tensor = require("sennit.tensor")
 
@@ -22,7 +21,6 @@ local function main(command)
   if command.sep == "\\t" then
     command.sep = "\t" -- A tab is hard to type in a shell.
   end
-  dims.allow_digits()
   for _, warning in ipairs(tensor.convert(input, output, command)) do
     terminal:problem(warning, true)
   end
