@@ -117,6 +117,8 @@ func TestConvertArrayTakesTheOptionsThatItAdvises(t *testing.T) {
 			stderr: `out.csv drops the text column "price"`,
 		},
 		invocation{args: words("convert", "out.csv"), stdout: "row,v,w\na,1,nan\nb,2,nan\nc,3,4.5\n"},
+		invocation{args: words("convert-array", "-", "top.csv", "--footer", "1", "--quote=false"), stdin: "\"a,1\nb,2\n"},
+		invocation{args: words("convert", "top.csv"), stdout: `"""a",1` + "\n"},
 		invocation{args: words("convert-array", "cut.bin", "out.vec"), stderr: "--errors", status: 1},
 		invocation{args: words("convert-array", "cut.bin", "out.vec", "--errors", "replace")},
 		invocation{args: words("convert", "out.vec"), stdout: "1 1\nt\ufffd 1\n"},

@@ -56,7 +56,8 @@ func TestConvertCopiesAnyBytes(t *testing.T) {
 			}
 		}
 	}
-	if fourBits := oneEntry("f4", []int{2, 3}, []byte("abc")); convertedInSilence(t, fourBits, ".safetensors") != fourBits {
+	fourBits := oneEntry("f4", []int{2, 3}, []byte("abc"))
+	if convertedInSilence(t, fourBits, ".safetensors") != fourBits {
 		t.Error("floats of four bits have changed")
 	}
 	for _, original := range []string{
@@ -208,7 +209,8 @@ open("in.safetensors", "wb").write(safetensors.serialize(entries, metadata))`)
 	convert("in.safetensors", "out.safetensors")
 	convert("in.safetensors", "out.npz")
 	got := python(t, dir, `
-read = lambda name: (dict(safetensors.deserialize(open(name, "rb").read())), safetensors.safe_open(name, "np").metadata())
+def read(name):
+    return (dict(safetensors.deserialize(open(name, "rb").read())), safetensors.safe_open(name, "np").metadata())
 before, packed = read("in.safetensors"), numpy.load("out.npz")
 assert read("out.safetensors") == before
 same = [name for name in packed if packed[name].dtype.name == name.split(".")[0]]

@@ -58,7 +58,8 @@ func randomTable(random *rand.Rand) *tensor.Tensor {
 	for i := range count {
 		values.Set(i, []float64{
 			math.Float64frombits(random.Uint64()), float64(random.IntN(4)), float64(random.IntN(3000)) / 1000,
-			math.Ldexp(random.NormFloat64(), random.IntN(90)), []float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1), 2020, 123}[i%5],
+			math.Ldexp(random.NormFloat64(), random.IntN(90)),
+			[]float64{math.NaN(), math.Inf(-1), math.Copysign(0, -1), 2020, 123}[i%5],
 		}[style])
 	}
 	return must(tensor.New(values, axes...))

@@ -45,7 +45,8 @@ func readTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Te
 		o.Names = []string{"row", "column"}
 	}
 	if len(o.Names) != 2 {
-		return nil, layout, fault.New(fault.Mismatch, "`names` has length %d; a table has two axes, so give two", len(o.Names))
+		return nil, layout, fault.New(fault.Mismatch,
+			"`names` has length %d; a table has two axes, so give two", len(o.Names))
 	}
 	axes, err := namedAxes(o.Names, []int{0, 0})
 	if err != nil {

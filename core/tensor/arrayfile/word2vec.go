@@ -68,7 +68,8 @@ func beginsWithNumbers(records []byte) bool {
 // load reads the words first, which proves the file whole before the values take memory.
 func (w word2vec) load(ctx context.Context, axes []tensor.Axis, o LoadOptions) (*tensor.Tensor, error) {
 	if o.Encoding.UnitSize() > 1 {
-		return nil, fault.New(fault.Argument, "word2vec ends a word with one byte, so its `encoding` cannot be %s", o.Encoding)
+		return nil, fault.New(fault.Argument,
+			"word2vec ends a word with one byte, so its `encoding` cannot be %s", o.Encoding)
 	}
 	if _, err := tensor.Reserve(ctx, 32, w.count, w.width); err != nil {
 		return nil, err

@@ -105,6 +105,7 @@ func TestATensorCrossesWithItsTypeAndEveryBit(t *testing.T) {
 
 func TestLabelsAreReadAsTheyWereMeant(t *testing.T) {
 	cut := filepath.Join(arraySamples, "word2vec_cut_word.bin")
+	totalled := saveTable(t, "n,x\na,1\nb,2\nTotal,3\n")
 	escaped := saveTable(t, "word,'=x\n'@rope,1\n's,2\n''-a,3\n")
 	run(t, checkpointCalls,
 		gives("tea 緑\ufffd jam; ", "labels", "load", cut, Fields{"errors": "replace"}),
@@ -113,6 +114,9 @@ func TestLabelsAreReadAsTheyWereMeant(t *testing.T) {
 		gives("argument", "labels", "load", cut, Fields{"encoding": "utf-16le"}),
 		gives("@rope 's '-a; =x", "labels", "read", escaped, Fields{}),
 		gives("'@rope 's ''-a; '=x", "labels", "read", escaped, Fields{"raw": true}),
+		gives("a b; x", "labels", "read", totalled, Fields{}),
+		gives("a b Total; x", "labels", "read", totalled, Fields{"footer": 0}),
+		gives(`"a b"; x`, "labels", "read", saveTable(t, "n,x\n\"a,1\nb\",2\n"), Fields{"quote": false}),
 		gives("number", "labels", "read", saveTable(t, "item,price,qty\na,$1.50,1\nb,$2.50,2\n"), Fields{}),
 	)
 }
