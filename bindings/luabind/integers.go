@@ -7,64 +7,81 @@ import (
 	"github.com/sennit/sennit/internal/lualayout"
 )
 
-// integers is a table's note of the strings in it that stand for wide integers.
-type integers struct {
-	at map[bridge.Step]lua.LValue
-	// movable has the digits that a list holds only as integers, and which can so be known in any position.
-	movable map[lua.LValue]bool
+// integerFields is a map's note of the strings in it that stand for wide integers.
+type integerFields map[string]lua.LValue
+
+// integerItems is that note for a list. It has each string that the list was made with, and nil for any other item.
+type integerItems struct {
+	strings []lua.LValue
+	marks   []bool
 }
 
-func valueAt(table *lua.LTable, position bridge.Step) lua.LValue {
-	if position.InList {
-		return lualayout.Item(table, position.Index+1)
-	}
-	return table.RawGetString(position.Key)
-}
-
-func (f *frame) MarkIntegers(container bridge.Value, positions map[bridge.Step]bool) {
+func (f *frame) MarkIntegers(container bridge.Value, keys []string, marks []bool) {
 	table := container.(*lua.LTable)
-	note := &integers{at: make(map[bridge.Step]lua.LValue, len(positions))}
-	for position := range positions {
-		note.at[position] = valueAt(table, position)
-	}
-	if length := f.Len(table); length > 0 {
-		note.movable = map[lua.LValue]bool{}
-		for _, digits := range note.at {
-			note.movable[digits] = true
-		}
-		for i := range length {
-			if position := bridge.StepTo(nil, i); !positions[position] {
-				delete(note.movable, valueAt(table, position))
+	if keys == nil {
+		note := &integerItems{make([]lua.LValue, len(marks)), marks}
+		for i := range marks {
+			if item := lualayout.Item(table, i+1); item.Type() == lua.LTString {
+				note.strings[i] = item
 			}
+		}
+		lualayout.SetNote(table, note)
+		return
+	}
+	note := integerFields{}
+	for i, key := range keys {
+		if marks[i] {
+			note[key] = table.RawGetString(key)
+		} else { // the last value of a repeated key counts
+			delete(note, key)
 		}
 	}
 	lualayout.SetNote(table, note)
 }
 
-// Integers follows an item that has moved in its list, as with table.remove and table.sort.
-func (f *frame) Integers(container bridge.Value) map[bridge.Step]bool {
+func (f *frame) Integers(container bridge.Value, keys []string) (marks []bool) {
 	table, ok := container.(*lua.LTable)
 	if !ok {
 		return nil
 	}
-	note, ok := lualayout.Note(table).(*integers)
-	if !ok {
-		return nil
+	switch note := lualayout.Note(table).(type) {
+	case integerFields:
+		marks = make([]bool, len(keys))
+		for i, key := range keys {
+			digits := note[key]
+			marks[i] = digits != nil && digits == table.RawGetString(key)
+		}
+	case *integerItems:
+		marks = note.findIn(table, f.Len(table))
 	}
-	positions, moved := make(map[bridge.Step]bool, len(note.at)), map[lua.LValue]int{}
-	for position, digits := range note.at {
-		if valueAt(table, position) == digits {
-			positions[position] = true
-		} else if note.movable[digits] {
+	return marks
+}
+
+// findIn follows an integer that has moved, as with table.remove and table.sort. That is not possible if the list had
+// the same digits as a string too.
+func (note *integerItems) findIn(list *lua.LTable, length int) (marks []bool) {
+	marks = make([]bool, length)
+	moved := map[lua.LValue]int{}
+	for i, digits := range note.strings {
+		if note.marks[i] && i < length && lualayout.Item(list, i+1) == digits {
+			marks[i] = true
+		} else if note.marks[i] {
 			moved[digits]++
 		}
 	}
-	for i, length := 0, f.Len(table); len(moved) > 0 && i < length; i++ {
-		position := bridge.StepTo(nil, i)
-		if digits := valueAt(table, position); !positions[position] && moved[digits] > 0 {
-			positions[position] = true
-			moved[digits]--
+	if len(moved) == 0 {
+		return marks
+	}
+	for i, text := range note.strings {
+		if !note.marks[i] {
+			delete(moved, text)
 		}
 	}
-	return positions
+	for i := range marks {
+		if item := lualayout.Item(list, i+1); !marks[i] && moved[item] > 0 {
+			marks[i] = true
+			moved[item]--
+		}
+	}
+	return marks
 }

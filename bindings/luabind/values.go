@@ -16,7 +16,7 @@ func (f *frame) Nothing() bridge.Value                 { return nil }
 func (f *frame) NoAnswer() bridge.Value                { return lua.LNil }
 func (f *frame) NewBool(truth bool) bridge.Value       { return lua.LBool(truth) }
 func (f *frame) NewNumber(number float64) bridge.Value { return lua.LNumber(number) }
-func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return lua.LString(wide.String()) }
+func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return lua.LString(bridge.FormatWide(wide)) }
 func (f *frame) NewBytes(data []byte) bridge.Value     { return lua.LString(data) }
 
 func (f *frame) NewText(text string) (bridge.Value, error) { return lua.LString(text), nil }

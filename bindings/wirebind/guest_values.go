@@ -71,7 +71,7 @@ func (g *Guest) copyItems(f bridge.Frame, walk *hostvalue.Walk, list bridge.Valu
 		}
 		n.items = append(n.items, item)
 	}
-	n.markIntegers(bridge.Integers(f, list))
+	n.markIntegers(bridge.Integers(f, list, nil))
 	return nil
 }
 
@@ -89,7 +89,7 @@ func (g *Guest) copyEntries(f bridge.Frame, walk *hostvalue.Walk, table bridge.V
 		}
 		n.add(key, item)
 	}
-	n.markIntegers(bridge.Integers(f, table))
+	n.markIntegers(bridge.Integers(f, table, keys))
 	return nil
 }
 

@@ -57,21 +57,13 @@ func integers[T integer](f Frame, v Value) (count int, item func(int) Value) {
 	}
 }
 
-// StepTo gives the position of a container's value for a [DigitsFrame]. A list has no keys.
-func StepTo(keys []string, index int) Step {
-	if keys == nil {
-		return Step{InList: true, Index: index}
-	}
-	return Step{Key: keys[index]}
-}
-
 // Integers is [DigitsFrame.Integers] for any frame.
-func Integers(f Frame, container Value) map[Step]bool {
+func Integers(f Frame, container Value, keys []string) (marks []bool) {
 	if starting, ok := f.(taskFrame); ok {
 		f = starting.Frame
 	}
 	if digits, ok := f.(DigitsFrame); ok {
-		return digits.Integers(container)
+		return digits.Integers(container, keys)
 	}
 	return nil
 }

@@ -132,10 +132,11 @@ type LazyFrame interface {
 }
 
 // DigitsFrame is a frame of a language whose wide integers are decimal strings. A list or map can remember which of
-// its strings those are, so that they go back into JSON as numbers. A [Step] here has no Length.
+// its strings those are, so that they go back into JSON as numbers. The marks are in the order of keys, which is nil
+// for a list.
 type DigitsFrame interface {
-	// MarkIntegers takes a new container, and the positions in it of values from NewBigInt.
-	MarkIntegers(container Value, positions map[Step]bool)
-	// Integers gives the positions that hold those integers now, or nil if the container has had none.
-	Integers(container Value) map[Step]bool
+	// MarkIntegers takes a new container, with a mark for each value that says whether it is from NewBigInt.
+	MarkIntegers(container Value, keys []string, marks []bool)
+	// Integers marks the values that are those integers now. It gives nil if the container has had none.
+	Integers(container Value, keys []string) (marks []bool)
 }

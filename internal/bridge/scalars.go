@@ -112,6 +112,22 @@ func readWide(f Frame, v Value, isID bool) (*big.Int, error) {
 	return nil, fault.New(fault.Argument, "%s is past 2^53 and may have been rounded; pass its digits as a string", shown)
 }
 
+// ParseWide reads a decimal integer. Nearly all fit in 64 bits, for which strconv is several times faster.
+func ParseWide(digits string) (*big.Int, bool) {
+	if narrow, err := strconv.ParseInt(digits, 10, 64); err == nil {
+		return big.NewInt(narrow), true
+	}
+	return new(big.Int).SetString(digits, 10)
+}
+
+// FormatWide is the inverse of ParseWide.
+func FormatWide(wide *big.Int) string {
+	if wide.IsInt64() {
+		return strconv.FormatInt(wide.Int64(), 10)
+	}
+	return wide.String()
+}
+
 // WriteInt returns a number, or where that would round, the language's wide integer.
 func WriteInt(f Frame, value int64) Value {
 	if -MaxExact <= value && value <= MaxExact {

@@ -8,28 +8,27 @@ import (
 
 // markIntegers has a new container remember which of its values are wide integers. A list has no keys.
 func markIntegers(f bridge.Frame, container bridge.Value, keys []string, values []any) {
-	var positions map[bridge.Step]bool
-	for i, value := range values {
-		if wide, _ := value.(*big.Int); wide != nil {
-			if positions == nil {
-				positions = map[bridge.Step]bool{}
+	digits, ok := f.(bridge.DigitsFrame)
+	var marks []bool
+	for i := 0; ok && i < len(values); i++ {
+		if wide, _ := values[i].(*big.Int); wide != nil {
+			if marks == nil {
+				marks = make([]bool, len(values))
 			}
-			positions[bridge.StepTo(keys, i)] = true
-		} else if positions != nil { // the last value of a repeated key counts
-			delete(positions, bridge.StepTo(keys, i))
+			marks[i] = true
 		}
 	}
-	if digits, ok := f.(bridge.DigitsFrame); len(positions) > 0 && ok {
-		digits.MarkIntegers(container, positions)
+	if marks != nil {
+		digits.MarkIntegers(container, keys, marks)
 	}
 }
 
 // restoreIntegers replaces the strings among a container's values that it remembers as wide integers.
 func restoreIntegers(f bridge.Frame, container bridge.Value, keys []string, values []any) error {
-	positions := bridge.Integers(f, container)
-	for i := 0; len(positions) > 0 && i < len(values); i++ {
-		if text, ok := values[i].(string); ok && positions[bridge.StepTo(keys, i)] && len(text) <= MostDigits {
-			if wide, ok := new(big.Int).SetString(text, 10); ok {
+	marks := bridge.Integers(f, container, keys)
+	for i := range min(len(marks), len(values)) {
+		if text, ok := values[i].(string); ok && marks[i] && len(text) <= MostDigits {
+			if wide, ok := bridge.ParseWide(text); ok {
 				values[i] = wide
 			}
 			if err := pollAfterDigits(f, len(text)); err != nil {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/script"
+	"github.com/sennit/sennit/runtime/scripttest"
 )
 
 var badLineScripts = both(`
@@ -111,4 +113,35 @@ func TestHalfOfASurrogatePairCanBeReplaced(t *testing.T) {
 		fails(fault.Encoding, "`errors`", "jsonl", fileHolding(t, halves)),
 		gives("a\ufffdb\ufffd", "json.decode", []byte("\"a\\ud83cb\xf0\x9f\""), Fields{"errors": "replace"}),
 	)
+}
+
+// A host's goroutines call into the script, and so take steps of the reader while another step is in on_error.
+func TestOnErrorSharesItsReaderWithOtherCallbacks(t *testing.T) {
+	const pairs, goroutines = 120, 4
+	path := fileHolding(t, strings.Repeat("x\n1\n", pairs))
+	together := func(step func() error) error {
+		failures := make([]error, goroutines)
+		var group sync.WaitGroup
+		for i := range failures {
+			group.Go(func() {
+				for n := 0; n < pairs/goroutines && failures[i] == nil; n++ {
+					failures[i] = step()
+				}
+			})
+		}
+		group.Wait()
+		return errors.Join(failures...)
+	}
+	config := script.Config{
+		Modules: std.Modules(std.AllFiles()), Globals: map[string]any{"together": together, "path": path},
+	}
+	scripttest.Run(t, everyEngine, config, Case{Want: list(pairs, pairs), Source: both(`
+		local bad, good = 0, 0
+		local reader = files.jsonl(path, {on_error = function() bad = bad + 1 end})
+		together(function() local value = reader(); good = good + value end)
+		return {bad, good}`, `
+		let bad = 0, good = 0;
+		const reader = files.jsonl(path, {onError() { bad++ }});
+		together(() => { const {value} = reader.next(); good += value });
+		[bad, good]`)})
 }

@@ -80,6 +80,10 @@ func (e *encoder) writeString(text string) error {
 }
 
 func (e *encoder) writeInteger(integer *big.Int) error {
+	if integer.IsInt64() {
+		e.out.Write(strconv.AppendInt(e.out.AvailableBuffer(), integer.Int64(), 10))
+		return nil
+	}
 	const mostBitsInADigit = 4 // which spares spelling out what is far too long
 	if integer.BitLen() <= mostBitsInADigit*mostDigits {
 		if digits := integer.String(); len(strings.TrimPrefix(digits, "-")) <= mostDigits {
@@ -99,6 +103,8 @@ func (e *encoder) writeNumber(number float64) error {
 		e.out.WriteString(nonFiniteWord(number))
 	case math.Abs(number) >= 1<<53:
 		e.out.Write(appendLarge(e.out.AvailableBuffer(), number))
+	case number != 0 && number == math.Trunc(number): // an integer has no negative zero
+		e.out.Write(strconv.AppendInt(e.out.AvailableBuffer(), int64(number), 10))
 	default:
 		return e.writeScalar(number)
 	}
