@@ -10,10 +10,13 @@ import (
 // errorHandler is a script's `on_error`. A reader takes it in two steps: its core options get the result of
 // [errorHandler.function], and its [opened] gets the handler as the field onError.
 type errorHandler struct {
-	callback func(caughtError) (b.None, error)
+	// callback passes to the reader's object, since a script's function may well refer to that.
+	callback errorCallback
 	// reader is weak, or a reader that the script has dropped would never be closed.
 	reader weak.Pointer[bridge.Object]
 }
+
+type errorCallback = func(caughtError) (b.None, error)
 
 // caughtError reaches a script as the value that it would catch.
 type caughtError struct{ err error }
@@ -22,7 +25,7 @@ func (c caughtError) WriteScript(f bridge.Frame) (bridge.Value, error) { return 
 
 var errorHandlerType = b.Derive(
 	b.Callback(b.Derive(b.Data, nil, func(c caughtError) any { return c }), b.Nothing),
-	func(callback func(caughtError) (b.None, error)) (*errorHandler, error) {
+	func(callback errorCallback) (*errorHandler, error) {
 		return &errorHandler{callback: callback}, nil
 	}, nil)
 
@@ -42,8 +45,9 @@ func (h *errorHandler) function(caller *b.Instance) func(error) error {
 		if err := caller.Err(); err != nil { // the end of the call is no fault of the line's
 			return err
 		}
-		return h.reader.Value().Lend(instance, func() error {
-			_, err := h.callback(caughtError{bad})
+		reader := h.reader.Value()
+		return reader.Lend(instance, func() error {
+			_, err := reader.Kept.(errorCallback)(caughtError{bad})
 			return err
 		})
 	}
@@ -51,7 +55,7 @@ func (h *errorHandler) function(caller *b.Instance) func(error) error {
 
 // HeldAs tells the handler which object the script knows its reader by.
 func (o *opened[R]) HeldAs(object *bridge.Object) {
-	if o.onError != nil {
-		o.onError.reader = weak.Make(object)
+	if h := o.onError; h != nil {
+		object.Kept, h.callback, h.reader = h.callback, nil, weak.Make(object)
 	}
 }

@@ -72,9 +72,10 @@ func (r *Reader) endAtCR(following []byte) int {
 
 func endsInString(text []byte) (inString bool) {
 	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
+		switch text[i] {
+		case '"':
 			inString = !inString
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

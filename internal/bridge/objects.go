@@ -11,8 +11,10 @@ import (
 
 // Object is a Go value that a script holds.
 type Object struct {
-	Class    *Class
-	Self     any
+	Class *Class
+	Self  any
+	// Kept is for what Self must not hold. An open Self stays alive, so nothing in it may lead to the object.
+	Kept     any
 	resource *resource
 	ended    bool
 	// busy is set while a Go call that lets callbacks in is using an object of a Serial class.

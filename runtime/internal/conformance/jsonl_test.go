@@ -1,10 +1,15 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -144,4 +149,50 @@ func TestOnErrorSharesItsReaderWithOtherCallbacks(t *testing.T) {
 		const reader = files.jsonl(path, {onError() { bad++ }});
 		together(() => { const {value} = reader.next(); good += value });
 		[bad, good]`)})
+}
+
+// countedFiles counts the files that are open.
+type countedFiles struct {
+	std.Files
+	open *atomic.Int32
+}
+
+type countedFile struct {
+	io.ReadCloser
+	open *atomic.Int32
+}
+
+func (f countedFiles) Open(path string) (io.ReadCloser, error) {
+	file, err := f.Files.Open(path)
+	f.open.Add(1)
+	return countedFile{file, f.open}, err
+}
+
+func (f countedFile) Close() error {
+	f.open.Add(-1)
+	return f.ReadCloser.Close()
+}
+
+func TestDroppedReaderIsClosedThoughOnErrorRefersToIt(t *testing.T) {
+	const readers = 300
+	for _, engine := range engines {
+		counted := countedFiles{open: new(atomic.Int32)}
+		for _, module := range std.Modules(std.AllFiles()) {
+			counted.Files = cmp.Or(counted.Files, std.FilesOf(module))
+		}
+		c := chore{T: t, vm: start(t, engine, script.Config{
+			Modules: std.Modules(std.WithFiles(counted)),
+			Globals: map[string]any{"path": fileHolding(t, "x\n1\n2\n"), "collect": runtime.GC},
+		})}
+		c.do(fmt.Sprintf(both(`for i = 1, %d do
+			local r; r = require("sennit.files").jsonl(path, {on_error = function() return r end}); r()
+			if i %% 50 == 0 then collect() end
+		end`, `for (let i = 1; i <= %d; i++) {
+			const r = require("sennit/files").jsonl(path, {onError: () => r}); r.next();
+			if (i %% 50 === 0) collect();
+		}`)[engine.Name()], readers))
+		if open := counted.open.Load(); open > readers/2 {
+			t.Errorf("%s: %d files are open", engine.Name(), open)
+		}
+	}
 }
