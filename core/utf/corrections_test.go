@@ -57,6 +57,9 @@ func TestTheOtherReadingOfASymbolIsRefusedOrReplaced(t *testing.T) {
 
 // x/text's own decoder is the plain version of the tables: each code that it reads is read, and alike unless corrected.
 func TestCodeTablesKeepWhatTheWebReads(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it reads every code")
+	}
 	corrected := map[string]int{"shift_jis": 6, "euc-jp": 6, "gb18030": 1, "big5": 1}
 	for i, set := range charsets {
 		enc, changed := firstLegacy+Encoding(i), 0

@@ -20,7 +20,8 @@ var forms = []norm.Form{norm.NFC, norm.NFD, norm.NFKC, norm.NFKD}
 // randomText mixes characters that have rules of their own with any others. Some texts are several strides long.
 func randomText(random *rand.Rand) string {
 	pieces := []string{
-		"a", "Z", "@[`{", "plain words ", "\r", "\n", "\t", "é", "ß", "İ", "Σ", "ǅ", "ﬃ", "\u0301", "\u0323", "\u0345", "\u0344",
+		"a", "Z", "@[`{", "plain words ", "\r", "\n", "\t", "é", "ß", "İ", "Σ", "ǅ", "ﬃ", "\u0301", "\u0323",
+		"\u0345", "\u0344",
 		"\u034f", "한", "하", "\u1112", "\u1161", "\u11ab", "ㄱ", "ㅏ", "ｶ", "ﾞ", "\u0f73", "\u0b47", "\u0b3e", "\u0600", "語",
 		"👩", "\u200d", "\ufe0f", "❤", "🏽", "🇩", "🇪",
 	}
