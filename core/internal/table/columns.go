@@ -108,6 +108,7 @@ func voteOnColumns(d draft) draft {
 	d.bareExponents = d.Sep == Spaces || slices.ContainsFunc(voters, func(s sample) bool {
 		return slices.ContainsFunc(s.cells, func(c cell) bool { return hasSignedExponent(c.text) })
 	})
+	d.bareNumbers = slices.ContainsFunc(voters, hasBareNumber)
 	fortran := showsDoublePrecision(voters)
 	d.Text, d.unseen, d.tallies = make([]bool, used), make([]bool, used), make([]tally, used)
 	d.integers = make([]bool, used)

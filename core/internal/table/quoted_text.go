@@ -30,9 +30,10 @@ func findQuotedText(d draft) draft {
 		return d
 	}
 	labelled := len(top) > 1 && rows[0].cells[0].quoted
-	for _, s := range rows {
+	for n, s := range rows {
+		allQuoted := n > 0 && labelled && isQuotedAsRow(s.cells) && IsTotalLabel(s.cells[0].text)
 		for i, c := range s.cells {
-			if isLabel := labelled && i == 0; c.quoted != isLabel || !isLabel && !isNumber(c.text, '.') {
+			if isLabel := labelled && i == 0; c.quoted != (isLabel || allQuoted) || !isLabel && !isNumber(c.text, '.') {
 				return d
 			}
 		}
@@ -51,6 +52,17 @@ func findQuotedText(d draft) draft {
 	o.Sep = ","
 	d.options, d.Sep, d.strictQuotes = &o, o.Sep, true
 	return d
+}
+
+// isQuotedAsRow reports whether every cell is quoted, and some number for no comma of its own. Among rows with bare
+// numbers, that is how a writer marks a row as an ordinary one.
+func isQuotedAsRow(cells []cell) bool {
+	return countIf(cells, isQuoted) == len(cells) &&
+		slices.ContainsFunc(cells, func(c cell) bool { return isNumeric(c.text) && !isNumberWithComma(c.text) })
+}
+
+func hasBareNumber(s sample) bool {
+	return slices.ContainsFunc(s.cells, func(c cell) bool { return !c.quoted && isNumeric(c.text) })
 }
 
 func isNumberWithComma(s []byte) bool { return bytes.IndexByte(s, ',') >= 0 && isNumeric(s) }

@@ -92,7 +92,8 @@ type Totals struct {
 	cells []cell
 }
 
-// TotalsIn returns nil for a line without such a label. The result shares no memory with the line.
+// TotalsIn returns nil for a line without such a label, or whose quotes mark it as an ordinary row. The result shares
+// no memory with the line.
 func (t *Table) TotalsIn(line []byte) *Totals {
 	line = bytes.Clone(line)
 	cells, _ := t.split(line)
@@ -102,7 +103,7 @@ func (t *Table) TotalsIn(line []byte) *Totals {
 			r.kind, r.label = kind, c.text
 		}
 	}
-	if r.kind == notTotal {
+	if r.kind == notTotal || t.bareNumbers && isQuotedAsRow(cells) {
 		return nil
 	}
 	return r
