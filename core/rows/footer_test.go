@@ -270,3 +270,14 @@ func TestPipeHoldsBackOnlyWhatMayBeAFooter(t *testing.T) {
 		}
 	})
 }
+
+// Whatever the input, Next and Batches end in the same way.
+func FuzzFooter(f *testing.F) {
+	f.Add("a,1\nb,2\nTotal,3\n\nSource: us", uint8(1))
+	f.Add("a,1.5,2\n\"b\nc\",2,\nAll,3.5e0\nend,,", uint8(2))
+	f.Fuzz(func(t *testing.T, data string, footer uint8) {
+		outcome(t, text(data), Options{})
+		outcome(t, text(data), Options{Footer: new(int(footer % 4))})
+		outcome(t, text(data), Options{Lines: lines.Options{Range: &lines.Range{Stop: int64(footer)}}})
+	})
+}

@@ -45,7 +45,7 @@ const (
 // and where the next field begins, which is end+1 if the last number ran up to end.
 func Fill[T Float](dst []T, s *Syntax, text []byte, at, end int) (n, next int) {
 	for n < len(dst) && at <= end {
-		room := dst[n:]
+		room := dst[n:] // for a lone number, the kernel costs more to enter than it saves
 		if last := min(end, len(text)-MarginAfter); hasKernel && at < last && len(room) > 1 {
 			if at >= MarginBefore {
 				count, stop := fillVector(room, s, text, at, last)

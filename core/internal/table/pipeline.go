@@ -5,7 +5,7 @@ package table
 //
 //   - head.go collects the head, has the Format infer a layout from it, and enters a shard.
 //   - pipeline.go cuts the rest into blocks of whole lines. Once the input has proved long, each block is cut and
-//     parsed by a goroutine of its own, as if it began with a row. None waits for the caller, so a reader that is
+//     parsed by a goroutine of its own, as if it began with a row. None ever waits for another, so a reader that is
 //     dropped leaves nothing running.
 //   - cursor.go is what Format.Parse reads from. Parse may fail at any line, and the batch then ends above that
 //     line. The line is tried again in its turn, as the first of a batch, and only then does an error count. If it
@@ -16,6 +16,8 @@ import (
 	"io"
 	"io/fs"
 	"runtime"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -73,17 +75,23 @@ type Pipeline[B any] struct {
 	started bool
 	headErr error
 	err     error
+
+	// One goroutine at a time cuts a block from source, for the first of the pieces that have none.
+	mutex    sync.Mutex
+	uncut    []*piece[B]
+	cutting  bool
+	released chan struct{} // set by Close, for the goroutine that is cutting to close
 }
 
 // piece is a block on its way through the pipeline. Until done is closed it belongs to its own goroutine.
 type piece[B any] struct {
-	block     lines.Block
-	rest      Cursor // stands after the lines that batch was parsed from
-	batch     B
-	parsed    bool
-	err       error
-	panicked  any
-	cut, done chan struct{}
+	block    lines.Block
+	rest     Cursor // stands after the lines that batch was parsed from
+	batch    B
+	parsed   bool
+	err      error
+	panicked any
+	done     chan struct{}
 }
 
 // NewPipeline reads nothing yet, and never closes src. It drops skip lines from the top, if that is not nil.
@@ -168,7 +176,8 @@ func (p *Pipeline[B]) readLine(deadline <-chan time.Time) (Line, error) {
 	for !p.cursor.advance() {
 		if deadline != nil && p.end == nil {
 			if len(p.queue) == 0 {
-				go p.work(p.enqueue(false))
+				p.enqueue(false)
+				go p.work()
 			}
 			select {
 			case <-p.queue[0].done:
@@ -192,7 +201,8 @@ func (p *Pipeline[B]) take(readAhead bool) error {
 		return p.end
 	}
 	if len(p.queue) == 0 {
-		p.work(p.enqueue(false))
+		p.enqueue(false)
+		p.work()
 	}
 	next := p.queue[0]
 	<-next.done
@@ -208,7 +218,8 @@ func (p *Pipeline[B]) take(readAhead bool) error {
 	p.cursor.enter(&next.block)
 	if readAhead && p.size >= aheadAfter {
 		for depth := p.depth(); len(p.queue) < depth; {
-			go p.work(p.enqueue(true))
+			p.enqueue(true)
+			go p.work()
 		}
 	}
 	return nil
@@ -228,40 +239,55 @@ func (p *Pipeline[B]) depth() int {
 	return depth
 }
 
-// enqueue adds a piece, and gives the signal that the one before it has been cut.
-func (p *Pipeline[B]) enqueue(parse bool) (next *piece[B], after <-chan struct{}) {
-	if next, p.spare = p.spare, nil; next == nil {
+func (p *Pipeline[B]) enqueue(parse bool) {
+	next := p.spare
+	if next == nil {
 		next = new(piece[B])
 	}
-	next.parsed, next.cut, next.done = parse, make(chan struct{}), make(chan struct{})
-	if len(p.queue) > 0 {
-		after = p.queue[len(p.queue)-1].cut
-	}
-	p.queue = append(p.queue, next)
-	return next, after
+	next.parsed, next.done = parse, make(chan struct{})
+	p.queue, p.spare = append(p.queue, next), nil
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.uncut = append(p.uncut, next)
 }
 
 var errAbandoned = errors.New("the reader failed earlier")
 
-func (p *Pipeline[B]) work(mine *piece[B], after <-chan struct{}) {
+// work cuts and parses one block, unless another goroutine is cutting. That one then starts a new one when it has
+// done. If they waited in line instead, the turn would often go to one that has no core, while a core stood idle.
+func (p *Pipeline[B]) work() {
+	p.mutex.Lock()
+	if p.cutting || len(p.uncut) == 0 {
+		p.mutex.Unlock()
+		return
+	}
+	mine := p.uncut[0]
+	p.cutting, p.uncut = true, slices.Delete(p.uncut, 0, 1)
+	p.mutex.Unlock()
 	defer func() {
 		if mine.panicked = recover(); mine.panicked != nil {
 			mine.err = errAbandoned
 		}
 		close(mine.done)
 	}()
-	if after != nil {
-		<-after
-	}
-	if p.cutBlock(mine); mine.err == nil && mine.parsed {
+	if p.cut(mine); mine.err == nil && mine.parsed {
 		mine.rest = Cursor{delimiter: p.options.Delimiter}
 		mine.rest.enter(&mine.block)
 		_ = p.parse(&mine.rest, &mine.batch) // nothing fails out of turn
 	}
 }
 
-func (p *Pipeline[B]) cutBlock(mine *piece[B]) {
-	defer close(mine.cut)
+func (p *Pipeline[B]) cut(mine *piece[B]) {
+	defer func() {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		if p.cutting = false; p.released != nil {
+			p.source.Close()
+			close(p.released)
+		} else if len(p.uncut) > 0 {
+			go p.work()
+		}
+	}()
 	mine.err = errAbandoned // the source may panic, or end the goroutine
 	if mine.err = p.source.NextBlock(&mine.block); mine.err != nil && p.KeepsGoing && p.source.Skip() {
 		mine.err = &badLine{Line{Number: p.source.Line(), Err: mine.err}}
@@ -273,24 +299,22 @@ func (p *Pipeline[B]) Close() {
 	if p.gate.closed.Swap(true) {
 		return
 	}
-	queue := p.queue
 	p.started, p.err, p.own = true, io.EOF, *new(B)
 	p.head, p.cursor, p.current, p.queue, p.spare = nil, Cursor{}, nil, nil, nil
-	if len(queue) == 0 {
+	p.mutex.Lock()
+	cutting := p.cutting
+	p.uncut, p.released = nil, make(chan struct{})
+	p.mutex.Unlock()
+	if !cutting {
 		p.source.Close()
 		return
 	}
-	timeout, released := headTimeout, make(chan struct{})
+	timeout := headTimeout
 	if p.live {
 		timeout = pipeCloseTimeout
 	}
-	go func() {
-		<-queue[len(queue)-1].cut
-		p.source.Close()
-		close(released)
-	}()
 	select {
-	case <-released:
+	case <-p.released:
 	case <-time.After(timeout):
 	}
 }
