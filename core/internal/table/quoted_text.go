@@ -54,6 +54,12 @@ func findQuotedText(d draft) draft {
 	return d
 }
 
+// NeedsQuotesAsText reports whether text that stands bare could pass for a number, or a damaged or missing one.
+func NeedsQuotesAsText(text string) bool {
+	cell := trimBlanks([]byte(text))
+	return resemblesNumber(cell) || isPlaceholder(cell)
+}
+
 // isQuotedAsRow reports whether every cell is quoted, and some number for no comma of its own. Among rows with bare
 // numbers, that is how a writer marks a row as an ordinary one.
 func isQuotedAsRow(cells []cell) bool {

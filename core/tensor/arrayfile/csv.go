@@ -28,30 +28,82 @@ func writeCSV(dst io.Writer, t *tensor.Tensor) error {
 	}
 	// R's way of writing, with all text in quotes and no name above the labels, leaves a reader nothing to guess.
 	oddRows := slices.ContainsFunc(down.Labels, mayMislead)
-	quoteAll := oddRows || slices.ContainsFunc(across.Labels, mayMislead)
-	var line []byte
-	var err error
+	c := csvTable{labels: down.Labels, values: t.Values(), width: across.Size}
+	c.quoteAll = oddRows || slices.ContainsFunc(across.Labels, mayMislead)
+	for c.last = down.Size - 1; c.last > 0 && isAllNaN(c.row(c.last)); {
+		c.last--
+	}
+	var top []byte
+	next := 0
 	if across.Labels != nil {
-		if oddRows {
-			line = appendLabel(line, "", true)
+		// An axis called Total could otherwise give a header that is the same as a row.
+		if down.Labels != nil && (oddRows || mayMislead(down.Name) && down.Name != unnamed || isTotal(down.Name)) {
+			c.quoteAll, top = true, appendLabel(top, "", true)
 		} else if down.Labels != nil {
-			line = appendLabel(line, down.Name, quoteAll)
+			top = appendLabel(top, down.Name, c.quoteAll)
 		}
 		for _, label := range across.Labels {
-			line = appendLabel(line, label, quoteAll)
+			top = appendLabel(top, label, c.quoteAll)
 		}
-		_, err = dst.Write(append(line[:len(line)-1], '\n'))
+		top[len(top)-1] = '\n'
+	} else if down.Size > 0 {
+		top, next = c.topWithoutHeader(down.Size)
 	}
-	values := t.Values()
-	for row := 0; row < down.Size && err == nil; row++ {
-		line = line[:0]
-		if down.Labels != nil {
-			line = appendLabel(line, down.Labels[row], quoteAll)
-		}
-		line = append(appendNumbers(line, section(values, row*across.Size, (row+1)*across.Size), ","), '\n')
-		_, err = dst.Write(line)
+	_, err := dst.Write(top)
+	for row := next; row < down.Size && err == nil; row++ {
+		top = c.appendRow(top[:0], row)
+		_, err = dst.Write(top)
 	}
 	return err
+}
+
+// csvTable spells the rows of a CSV file.
+type csvTable struct {
+	labels   []string // nil if the rows have none
+	values   floats.Vector
+	width    int
+	quoteAll bool // of the labels
+	last     int  // the last row with a number, from which on a reader looks for totals
+}
+
+func (c csvTable) row(row int) floats.Vector { return section(c.values, row*c.width, (row+1)*c.width) }
+
+// appendRow quotes every cell of a row that could be taken for the total of the others, which marks it as ordinary.
+func (c csvTable) appendRow(line []byte, row int) []byte {
+	if c.labels != nil && row >= max(c.last, 1) && isTotal(c.labels[row]) {
+		line = append(appendLabel(line, c.labels[row], true), '"')
+		return append(appendNumbers(line, c.row(row), `","`), '"', '\n')
+	}
+	if c.labels != nil {
+		line = appendLabel(line, c.labels[row], c.quoteAll)
+	}
+	return append(appendNumbers(line, c.row(row), ","), '\n')
+}
+
+// topWithoutHeader gives the first few rows. Whole numbers there can pass for something else: 0,1,2 or 2019,2020 for a
+// header, and 1,234 for one number. Where a reader would go wrong or ask, the first number ends in .0.
+func (c csvTable) topWithoutHeader(rows int) (top []byte, count int) {
+	first := c.values.At(0)
+	if first != math.Trunc(first) || math.Abs(first) > 1<<53 {
+		return nil, 0
+	}
+	top, count = headOf(rows, c.appendRow)
+	if layout, _, err := readBack(top); err == nil && !layout.Header {
+		return top, count
+	}
+	c.width = 1
+	return slices.Insert(top, len(c.appendRow(nil, 0))-1, '.', '0'), count
+}
+
+func isTotal(label string) bool { return table.IsTotalLabel([]byte(table.EscapeFormula(label))) }
+
+func isAllNaN(v floats.Vector) bool {
+	for i := range v.Len() {
+		if !math.IsNaN(v.At(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 // checkTableTop refuses a table whose first line no option could have read as what it is.
@@ -68,7 +120,10 @@ func checkTableTop(down, across tensor.Axis) error {
 	case across.Labels != nil && !slices.ContainsFunc(across.Labels, func(label string) bool { return label != "" }):
 		return fault.New(fault.Argument, "every label of the axis %s is empty, so the header would be read as an empty "+
 			"line; take them away by `with_labels`, or save as .safetensors", across.Name)
-	case strings.HasPrefix(strings.ToLower(first), "sep="):
+	case down.Labels == nil && len(across.Labels) > 0 && first == "":
+		return fault.New(fault.Argument, "the first label of the axis %s is empty, so its column would be read as the "+
+			"labels of the rows; change it, or save as .safetensors", across.Name)
+	case strings.HasPrefix(strings.ToLower(strings.TrimLeft(first, `"`)), "sep="):
 		return fault.New(fault.Argument, "the label %s would be read as Excel's line that names the separator; "+
 			"change it, or save as .safetensors", fault.Quote(first))
 	}
@@ -84,14 +139,11 @@ func checkTextLabels(axis tensor.Axis) error {
 	return checkUTF8(axis.Name, axis.Labels)
 }
 
-var (
-	ordinaryLabel = lazy.Regexp(`^[\pL=+@][^\pC:#\\]*$`)
-	numberWord    = lazy.Regexp(`^(?i:n/?a|nan|inf|infinity|null|none|\+[\d.].*)\s*$`)
-)
+var ordinaryLabel = lazy.Regexp(`^[\pL=+@][^\pC:#\\]*$`)
 
 // mayMislead reports whether a reader could take a label for a number, a missing value, a comment or a note.
 func mayMislead(label string) bool {
-	return !ordinaryLabel().MatchString(label) || numberWord().MatchString(label)
+	return !ordinaryLabel().MatchString(label) || table.NeedsQuotesAsText(table.EscapeFormula(label))
 }
 
 // appendLabel appends a cell and a comma. It quotes every character that a reader might take for the separator.

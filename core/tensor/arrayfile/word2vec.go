@@ -15,6 +15,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/lazy"
@@ -141,6 +142,9 @@ func (w word2vec) eachRecord(use func(row int, word, packed []byte) error) error
 }
 
 func writeWord2vecBinary(dst io.Writer, t *tensor.Tensor) error {
+	if err := checkEmbeddings(t); err != nil {
+		return err
+	}
 	return writeEmbeddings(dst, t, func(line []byte, row floats.Vector) ([]byte, error) {
 		if row.Bits() == 32 {
 			return appendElements(line, row), nil
@@ -156,23 +160,44 @@ func writeWord2vecBinary(dst io.Writer, t *tensor.Tensor) error {
 }
 
 func writeWord2vecText(dst io.Writer, t *tensor.Tensor) error {
-	for _, axis := range t.Axes()[:min(len(t.Axes()), 1)] {
-		if err := checkTextLabels(axis); err != nil {
-			return err
-		}
+	if err := checkEmbeddings(t); err != nil {
+		return err
+	}
+	if err := cmp.Or(checkTextLabels(t.Axes()[0]), checkWordsReadBack(t)); err != nil {
+		return err
 	}
 	return writeEmbeddings(dst, t, func(line []byte, row floats.Vector) ([]byte, error) {
 		return appendNumbers(line, row, " "), nil
 	})
 }
 
-func writeEmbeddings(dst io.Writer, t *tensor.Tensor, appendRow func([]byte, floats.Vector) ([]byte, error)) error {
+// checkWordsReadBack refuses words that would make the file look like another kind of table. Above one column of
+// values, say, the count line is a row like any other if the words are numbers.
+func checkWordsReadBack(t *tensor.Tensor) error {
+	words, width, values := t.Axes()[0].Labels, t.Axes()[1].Size, t.Values()
+	at := slices.IndexFunc(words[:min(len(words), table.HeadLines)], mayMislead)
+	if at < 0 {
+		return nil
+	}
+	head, count := headOf(len(words), func(text []byte, row int) []byte {
+		text = append(append(text, words[row]...), ' ')
+		return append(appendNumbers(text, section(values, row*width, (row+1)*width), " "), '\n')
+	})
+	layout, labels, err := readBack(append(fmt.Appendf(nil, "%d %d\n", count, width), head...))
+	if err == nil && layout.Count == count && slices.Equal(labels, words[:count]) {
+		return nil
+	}
+	return fault.New(fault.Argument, "with words such as %s the file would be read as another kind of table; "+
+		"save as .bin, .csv or .safetensors", fault.Quote(words[at]))
+}
+
+func checkEmbeddings(t *tensor.Tensor) error {
 	axes := t.Axes()
 	if len(axes) != 2 {
 		return fault.New(fault.Argument, "word2vec holds two axes, words and their values, but the shape is %v; "+
 			"save as .safetensors or .npy", shapeOf(t))
 	}
-	words, width := axes[0].Labels, axes[1].Size
+	words := axes[0].Labels
 	if len(words) != axes[0].Size {
 		return fault.New(fault.Argument, "word2vec needs a word for each row, but the axis %s has no labels; "+
 			"add them by `with_labels`, or save as .npy", axes[0].Name)
@@ -183,6 +208,12 @@ func writeEmbeddings(dst io.Writer, t *tensor.Tensor, appendRow func([]byte, flo
 				"1 to %d bytes; change it, or save as .safetensors", fault.Quote(word), longestWord-2)
 		}
 	}
+	return nil
+}
+
+// writeEmbeddings writes a tensor that checkEmbeddings has passed.
+func writeEmbeddings(dst io.Writer, t *tensor.Tensor, appendRow func([]byte, floats.Vector) ([]byte, error)) error {
+	words, width := t.Axes()[0].Labels, t.Axes()[1].Size
 	line := fmt.Appendf(nil, "%d %d\n", len(words), width)
 	_, err := dst.Write(line)
 	values := t.Values()
