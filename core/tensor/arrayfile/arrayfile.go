@@ -138,8 +138,8 @@ func refusedType(name string) error {
 
 // axes gives the names that the options or else the file have, with the labels that are in its header.
 func (a array) axes(o LoadOptions) ([]tensor.Axis, error) {
-	if a.words == nil && o.Encoding != utf.Auto && o.Encoding != utf.UTF8 {
-		return nil, fault.New(fault.Argument, "only the words of word2vec can be in %s; leave out `encoding`", o.Encoding)
+	if a.words == nil && (o.Encoding != utf.Auto || o.Replace) {
+		return nil, fault.New(fault.Argument, "only the words of word2vec are decoded; leave out `encoding` and `errors`")
 	}
 	if o.Names == nil {
 		o.Names = a.Names

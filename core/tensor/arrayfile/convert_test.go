@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/core/rows"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/utf"
@@ -141,6 +142,7 @@ func TestConvertTellsOrRefusesWhatItCannotKeep(t *testing.T) {
 	var latin rows.Options
 	latin.Lines.Encoding = must(utf.Lookup("latin1"))
 	expectFault(t, refuse(plain, "o.npz", latin), fault.Argument, "leave out `encoding`")
+	expectFault(t, refuse(plain, "o.npz", rows.Options{Lines: lines.Options{Replace: true}}), fault.Argument, "`errors`")
 	expectFault(t, refuse(plain, "o.npz", rows.Options{Missing: []string{"-"}}), fault.Argument, "leave out `missing`")
 	for _, c := range []struct {
 		content, to string

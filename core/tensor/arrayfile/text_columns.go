@@ -20,9 +20,10 @@ import (
 const (
 	digitsPattern = `[-+−]?\.?\p{Nd}([\p{Nd}.,'’\pZ]*\p{Nd})?([eE][-+]?\d+)?`
 	moneyPattern  = `([A-Z]{0,3}\p{Sc}|USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|Rs\.?|kr\.?|zł|Kč|円|元)`
-	scalePattern  = `([kKmMB]|bn|mn)`
+	scalePattern  = `([kKmMB]|bn|mn|\pZ?(thousand|[mb]illion|trillion))`
 	unitPattern   = `([kmµμn]?[gmsLlWVJ]|cm|km/h|m/s|mph|lbs?|oz|ft|mi|min|sec|h|hrs?|[kKMGT]i?[Bb]|[kMG]?Hz|[kMG]?Wh|` +
-		`[khM]?Pa|kcal|ppm|dB|px|°[CF]?|℃|℉|m[²³23]|[x×]|\*{1,3}|(±|\+/-)\pZ?[\d.,]+)`
+		`[khM]?Pa|kcal|ppm|dB|px|°[CF]?|℃|℉|m[²³23]|[x×]|[*†‡]{1,3}|\[\w{1,3}\]|` +
+		`(±|\+/-)\pZ?[\d.,]+)`
 )
 
 var (
@@ -35,7 +36,7 @@ var (
 		`[-+−]?\d*[.,]\d+\pZ?\pL[\pL/²³]{0,7}|[-+−－]?[^\P{Nd}0-9][\p{Nd}.,．，٫٬]*)$`)
 	grouped = lazy.Regexp(`^[-+]?\d{1,3}([,.'’\pZ]\d{3})+([.,]\d+)?$`)
 	// missingMark matches what people write in place of a number, and never as a name.
-	missingMark = lazy.Regexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|[.?*_\p{Pd}−…]{1,4})$`)
+	missingMark = lazy.Regexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|(\p{Sc}\pZ*)?[.?*_\p{Pd}−…]{1,4})$`)
 )
 
 const (
@@ -119,7 +120,8 @@ func (c *textColumn) hasAmounts(layout rows.Layout) bool {
 	}
 	// A few values with units that come again and again, such as 1 min and 15 min, name the groups of an experiment.
 	areLevels := c.money+c.numbers == 0 && len(c.amountSamples) < mostSamples && c.measures >= 4*len(c.amountSamples)
-	return c.amountSamples != nil && !areLevels && c.money+c.measures+c.numbers > c.words
+	arePrices := c.money > 0 && c.codes == 0 && len(c.wordSamples) <= fewWords // even if most are "free"
+	return arePrices || c.amountSamples != nil && !areLevels && c.money+c.measures+c.numbers > c.words
 }
 
 // hasGaps reports whether the column is numbers, outvoted by what stands for the missing ones.

@@ -29,6 +29,7 @@ func TestAColumnOfNumbersIsNeverLeftOutUnnoticed(t *testing.T) {
 		"$1.50|$2.50", "10%|20%", "1,5 %|-2 %", "€ 3|€ 1.234,50", "3 €|4\u00a0€", "$1,200|($300)|-$5", "US$4|R$5",
 		"12 USD|EUR 3", "£2.5m|£1bn", "¥100|200円", "$1|free|$2", "5 kg|6kg", "1.2M|300k|12", "21°C|19 °C", "0.3**|0.1*|0.2",
 		"<0.01|<0.01|0.2", "4 ± 1|5 ± 2", "$1||NA|--", "5.2 mmol/L|4.75 mmol/L", "１２|３．５", "٣|١٢",
+		"$ -|$ -|$ 5.00", "$1.5 million|$2 billion", "3 million|40 thousand", "free|free|$2", "12[a]|13†|14",
 		"--|--|4.5", "–|–|3", "n.a.|n.a.|7", "unknown|unknown|3", "ND|BQL|ND|1,5", "lost|late|void|0.5|1.5",
 		strings.Repeat("--|", 3000) + "4.5", strings.Repeat("unknown|", 3000) + "4",
 	} {
