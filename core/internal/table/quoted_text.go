@@ -3,6 +3,8 @@ package table
 import (
 	"bytes"
 	"slices"
+
+	"github.com/sennit/sennit/core/floats"
 )
 
 // findQuotedText believes a file that has all its text in quotes and all its numbers bare, as R and Python's
@@ -57,6 +59,9 @@ func findQuotedText(d draft) draft {
 // NeedsQuotesAsText reports whether text that stands bare could pass for a number, or a damaged or missing one.
 func NeedsQuotesAsText(text string) bool {
 	cell := trimBlanks([]byte(text))
+	if _, n := floats.Token64(cell, '.'); n == 0 && isName(cell) { // the usual case, which is spared the patterns
+		return len(cell) <= len("null") && isPlaceholder(cell)
+	}
 	return resemblesNumber(cell) || isPlaceholder(cell)
 }
 

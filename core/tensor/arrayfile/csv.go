@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/tensor"
-	"github.com/sennit/sennit/internal/lazy"
 )
 
 // writeCSV gives the first axis the rows. The labels of the two axes, if any, are the first column and the header.
@@ -80,11 +81,11 @@ func (c csvTable) appendRow(line []byte, row int) []byte {
 	return append(appendNumbers(line, c.row(row), ","), '\n')
 }
 
-// topWithoutHeader gives the first few rows. Whole numbers there can pass for something else: 0,1,2 or 2019,2020 for a
-// header, and 1,234 for one number. Where a reader would go wrong or ask, the first number ends in .0.
+// topWithoutHeader gives the first few rows. Whole numbers in order can pass for something else: 0,1,2 or 2019,2020
+// for a header, and 1,234 for one number. Where a reader would go wrong or ask, the first number ends in .0.
 func (c csvTable) topWithoutHeader(rows int) (top []byte, count int) {
 	first := c.values.At(0)
-	if first != math.Trunc(first) || math.Abs(first) > 1<<53 {
+	if first != math.Trunc(first) || math.Abs(first) > 1<<53 || !isMonotonic(c.row(0)) {
 		return nil, 0
 	}
 	top, count = headOf(rows, c.appendRow)
@@ -96,6 +97,14 @@ func (c csvTable) topWithoutHeader(rows int) (top []byte, count int) {
 }
 
 func isTotal(label string) bool { return table.IsTotalLabel([]byte(table.EscapeFormula(label))) }
+
+func isMonotonic(v floats.Vector) bool {
+	var rises, falls bool
+	for i := 1; i < v.Len(); i++ {
+		rises, falls = rises || v.At(i) > v.At(i-1), falls || v.At(i) < v.At(i-1)
+	}
+	return !rises || !falls
+}
 
 func isAllNaN(v floats.Vector) bool {
 	for i := range v.Len() {
@@ -139,11 +148,12 @@ func checkTextLabels(axis tensor.Axis) error {
 	return checkUTF8(axis.Name, axis.Labels)
 }
 
-var ordinaryLabel = lazy.Regexp(`^[\pL=+@][^\pC:#\\]*$`)
-
 // mayMislead reports whether a reader could take a label for a number, a missing value, a comment or a note.
 func mayMislead(label string) bool {
-	return !ordinaryLabel().MatchString(label) || table.NeedsQuotesAsText(table.EscapeFormula(label))
+	first, _ := utf8.DecodeRuneInString(label)
+	isOdd := func(r rune) bool { return r == ':' || r == '#' || r == '\\' || !unicode.IsGraphic(r) }
+	return !unicode.IsLetter(first) && !strings.ContainsRune("=+@", first) || strings.ContainsFunc(label, isOdd) ||
+		table.NeedsQuotesAsText(table.EscapeFormula(label))
 }
 
 // appendLabel appends a cell and a comma. It quotes every character that a reader might take for the separator.
@@ -158,11 +168,16 @@ func appendLabel(line []byte, label string, quoted bool) []byte {
 // appendNumbers spells numbers with the fewest digits that read back exactly. Those past 2^53 get an exponent, since
 // readers refuse a whole number that a double would round.
 func appendNumbers(line []byte, numbers floats.Vector, sep string) []byte {
+	isHuge := func(x float64) bool { return math.Abs(x) > 1<<53 && !math.IsInf(x, 0) }
+	if !slices.ContainsFunc(numbers.F64, isHuge) &&
+		!slices.ContainsFunc(numbers.F32, func(x float32) bool { return isHuge(float64(x)) }) {
+		return floats.Format(line, numbers, sep, 0)
+	}
 	for i := range numbers.Len() {
 		if i > 0 {
 			line = append(line, sep...)
 		}
-		if x := numbers.At(i); math.Abs(x) > 1<<53 && !math.IsInf(x, 0) {
+		if x := numbers.At(i); isHuge(x) {
 			line = strconv.AppendFloat(line, x, 'e', -1, numbers.Bits())
 		} else {
 			line = floats.Format(line, section(numbers, i, i+1), "", 0)
