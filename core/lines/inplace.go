@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/wording"
 )
 
 // Nearly any bytes are valid in most encodings, so a conversion from the wrong one succeeds. That does harm only where
@@ -23,10 +24,44 @@ type survey struct {
 	from utf.Encoding // From, as the byte order mark has settled it
 	head []byte
 
-	asUTF8, asFrom, asTo reading
-	nonASCII             bool
-	shifts               bool // To is stateful, and reads more than ASCII in the source
-	good, bad            int  // characters past ASCII and bad bytes, if the source is taken for UTF-8
+	asUTF8       tally
+	asFrom, asTo reading
+	shifts       bool // To is stateful, and reads more than ASCII in the source
+}
+
+// tally takes a stream for UTF-8, and counts its characters past ASCII and its bad bytes.
+type tally struct {
+	good, bad        int64
+	offset, firstBad int64
+	rest             []byte // an unfinished character, at offset
+}
+
+func (t *tally) add(p []byte, final bool) {
+	if len(t.rest) == 0 && !hasNonASCII(p) {
+		t.offset += int64(len(p))
+		return
+	}
+	t.rest = append(t.rest, p...)
+	text := t.rest
+	if !final {
+		text = withoutUnfinishedRune(text)
+	}
+	for i := 0; i < len(text); i++ {
+		if text[i] < utf8.RuneSelf {
+			continue
+		}
+		if _, size := utf8.DecodeRune(text[i:]); size > 1 {
+			t.good, i = t.good+1, i+size-1
+		} else if t.bad++; t.bad == 1 {
+			t.firstBad = t.offset + int64(i)
+		}
+	}
+	t.offset, t.rest = t.offset+int64(len(text)), t.rest[:copy(t.rest, t.rest[len(text):])]
+}
+
+// counts reports whether the tally still matters. Legacy text soon has far more bad bytes than good characters.
+func (s *survey) counts() bool {
+	return (s.from != utf.UTF8 || s.asTo.valid()) && s.asUTF8.bad < s.asUTF8.good+1000
 }
 
 // reading follows whether a stream is valid in an encoding. The zero value is one that is not.
@@ -54,9 +89,6 @@ func (r *reading) add(p []byte, final bool) {
 // watch begins the survey of a source that has no byte order mark, and is read as from.
 func (s *survey) watch(in io.Reader, from utf.Encoding) io.Reader {
 	s.in, s.from = in, from
-	if from != utf.UTF8 {
-		s.asUTF8 = newReading(utf.UTF8)
-	}
 	// Without Replace, a second run over a legacy result ends at its first bad byte.
 	if to, _ := utf.DetectBOM(nil, s.To); s.Replace && to != from && to != utf.UTF8 && to.UnitSize() == 1 {
 		s.asFrom, s.asTo = newReading(from), newReading(to)
@@ -68,25 +100,13 @@ func (s *survey) Read(p []byte) (n int, err error) {
 	n, err = s.in.Read(p)
 	p = p[:n]
 	s.head = append(s.head, p[:min(n, surveyedHead-len(s.head))]...)
-	if !s.nonASCII && (s.asUTF8.valid() || s.asTo.valid()) {
-		s.nonASCII = hasNonASCII(p)
-	}
-	if s.nonASCII {
+	if s.counts() {
 		s.asUTF8.add(p, err == io.EOF)
 	}
 	s.asFrom.add(p, err == io.EOF)
 	s.asTo.add(p, err == io.EOF)
 	if !s.shifts && s.asTo.valid() && s.To.Stateful() {
 		s.shifts = hasNonASCII(s.asTo.scratch)
-	}
-	if s.from == utf.UTF8 && s.asTo.valid() && s.nonASCII {
-		for _, r := range string(p) {
-			if r == utf8.RuneError {
-				s.bad++
-			} else if r >= utf8.RuneSelf {
-				s.good++
-			}
-		}
 	}
 	return n, err
 }
@@ -107,7 +127,7 @@ func (s *survey) objection() error {
 	if s.in == nil {
 		return nil
 	}
-	for rest := make([]byte, largestBlock); s.asUTF8.valid() || s.asTo.valid(); {
+	for rest := make([]byte, largestBlock); s.counts() || s.asTo.valid(); {
 		if _, err := s.Read(rest); err == io.EOF {
 			break
 		} else if err != nil {
@@ -120,6 +140,10 @@ func (s *survey) objection() error {
 		return nil
 	case wide != utf.Auto:
 		finding = "looks like " + strings.ToUpper(wide.String()) + " without a byte order mark"
+	case s.isUTF8() && s.asUTF8.bad > 0:
+		return failure(s.Path, fault.New(fault.Encoding, "the file is UTF-8 but for %s, so it is left as it is; "+
+			"to mend it, leave out `from` and set `errors` to \"replace\", or if it really is %s, set `force`",
+			wording.Counted(s.asUTF8.bad, "bad byte"), s.from).At(s.asUTF8.firstBad))
 	case s.isUTF8():
 		finding = "is UTF-8 already"
 	case s.isConverted():
@@ -131,9 +155,10 @@ func (s *survey) objection() error {
 		"the file %s, so it is left as it is; if it really is %s, set `force`", finding, s.from))
 }
 
-// isUTF8 reports whether the source is UTF-8 text that from would read as other text.
+// isUTF8 reports whether the source is UTF-8 text, perhaps with a few bad bytes, that from would read as other text.
 func (s *survey) isUTF8() bool {
-	if !s.asUTF8.valid() {
+	// Some pairs of bytes in legacy text are UTF-8 by chance, but they are far fewer than the bytes that are not.
+	if s.from == utf.UTF8 || s.asUTF8.bad > 0 && s.asUTF8.good <= 2*s.asUTF8.bad {
 		return false
 	}
 	if s.from.UnitSize() > 1 {
@@ -147,7 +172,7 @@ func (s *survey) isUTF8() bool {
 		return 10*controls < len(s.head)
 	}
 	letter, _ := utf.Convert(nil, []byte("a"), utf.UTF8, s.from)
-	return s.nonASCII || string(letter) != "a" // EBCDIC changes even ASCII
+	return s.asUTF8.good > 0 || string(letter) != "a" // EBCDIC changes even ASCII
 }
 
 // isConverted reports whether the source is better text in To than in from, so that Replace would erase it.
@@ -158,7 +183,7 @@ func (s *survey) isConverted() bool {
 	case s.To.Stateful() && !s.from.Stateful():
 		return s.shifts
 	case s.from == utf.UTF8:
-		return !s.asFrom.valid() && s.bad > s.good
+		return s.asUTF8.bad > s.asUTF8.good
 	}
 	return !s.asFrom.valid() || s.from.UnitSize() > 1 && bytes.IndexByte(s.head, 0) < 0
 }

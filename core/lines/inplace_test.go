@@ -40,3 +40,25 @@ func TestInPlaceTellsTrueFilesFromUTF8(t *testing.T) {
 		}
 	}
 }
+
+// A stray byte or a cut character does not make legacy text of UTF-8, nor does a chance sequence make UTF-8.
+func TestInPlaceTellsDamagedUTF8(t *testing.T) {
+	french, ascii := "Le café est fermé à midi.\n", strings.Repeat("plain\n", 50_000)
+	for _, c := range []struct{ from, source, want string }{
+		{"windows-1252", french + "\x92", "offset 29: the file is UTF-8 but for 1 bad byte,"},
+		{"latin1", "\xe9" + ascii + french + "\xe9" + french, "offset 0: the file is UTF-8 but for 2 bad bytes,"},
+		{"latin1", ascii + "\xe9" + french, "offset 300000: the file is UTF-8 but"},
+		{"gbk", "我们上山去看日出\xe5\x87", "offset 24: the file is UTF-8 but for 2 bad bytes,"},
+		{"koi8-r", strings.Repeat("\ufffd", 5), "UTF-8 already"},
+		{"windows-1252", "caf\xe9 \xc9\xbb", ""},
+		{"gbk", "\xc1\xaa\xcd\xa8\xd2\xbb\xd6\xb1", ""},
+	} {
+		for _, in := range []func(io.Reader) io.Reader{iotest.HalfReader, iotest.OneByteReader, iotest.DataErrReader} {
+			conversion := Conversion{From: must(utf.Lookup(c.from)), InPlace: true}
+			err := Convert(io.Discard, in(strings.NewReader(c.source)), conversion)
+			if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+				t.Errorf("%s, %.40q: got %v, want %q", c.from, c.source, err, c.want)
+			}
+		}
+	}
+}
