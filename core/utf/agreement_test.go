@@ -28,8 +28,10 @@ type tool struct {
 
 func TestEncodingsAgreeWithIconv(t *testing.T) {
 	t.Parallel()
-	if version, _ := exec.Command("iconv", "--version").Output(); !bytes.Contains(version, []byte("GLIBC 2.36")) {
-		t.Skip("the differences are those from the iconv of glibc 2.36")
+	// CI sets SENNIT_PYTHON, so there another iconv, or none, cannot turn the comparison off.
+	version, _ := exec.Command("iconv", "--version").Output()
+	if !bytes.Contains(version, []byte("GLIBC 2.36")) && os.Getenv("SENNIT_PYTHON") == "" {
+		t.Skip("the differences are those from the iconv of glibc 2.36; set SENNIT_PYTHON to compare with any")
 	}
 	compareWith(t, tool{"iconv",
 		func(from, to string) *exec.Cmd { return exec.Command("iconv", "-c", "-f", from, "-t", to) },
@@ -80,7 +82,7 @@ func compareWith(t *testing.T, other tool) {
 			names = set.name
 		}
 		// Neither tool has the forms of the web, which the tests of TextDecoder hold.
-		if names == "" || slices.Contains([]string{"cp51932", "cp50221", "cp21866", "gb18030-web"}, set.name) {
+		if names == "" || slices.Contains(strings.Fields("cp51932 cp50221 cp21866 gb18030-web big5-web"), set.name) {
 			continue
 		}
 		enc, found := firstLegacy+Encoding(i), differences{}

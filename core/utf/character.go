@@ -100,15 +100,16 @@ func decodingCure(from Encoding) string {
 		"\"replace\""
 }
 
-func unencodable(r, standIn rune, enc Encoding) *fault.Error {
-	if standIn != 0 {
-		return fault.New(fault.Encoding,
-			"%s has no character %s (%U), only %s (%U); choose the encoding %q, or set `errors` to \"replace\" to write that",
-			enc, fault.Quote(string(r)), r, fault.Quote(string(standIn)), standIn, enc.charset().sibling)
+func unencodable(r rune, enc Encoding) *fault.Error {
+	choice, only, effect := `another encoding (such as "utf-8")`, "", ""
+	if sibling, err := Lookup(enc.charset().sibling); err == nil && sibling.has(r) {
+		choice = fmt.Sprintf("the encoding %q", sibling)
 	}
-	return fault.New(fault.Encoding,
-		"%s has no character %s (%U); choose another encoding (such as \"utf-8\"), or set `errors` to \"replace\"",
-		enc, fault.Quote(string(r)), r)
+	if standIn := enc.charset().standIn(r); standIn != 0 {
+		only, effect = fmt.Sprintf(", only %s (%U)", fault.Quote(string(standIn)), standIn), " to write that"
+	}
+	return fault.New(fault.Encoding, "%s has no character %s (%U)%s; choose %s, or set `errors` to \"replace\"%s",
+		enc, fault.Quote(string(r)), r, only, choice, effect)
 }
 
 // decodeFirstAdvice is the advice in errors from the calls that have no options.

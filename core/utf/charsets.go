@@ -28,7 +28,7 @@ type charset struct {
 	jis     bool                  // the jisSymbols are read as JIS has them
 	jis0212 bool                  // there are codes of three bytes
 	iso2022 bool
-	sibling string // the encoding that has the other reading of the jisSymbols
+	sibling string // a closely related encoding, which an error suggests for a character that only it has
 }
 
 func (e Encoding) charset() *charset { return &charsets[e-firstLegacy] }
@@ -79,7 +79,7 @@ var charsets = [...]charset{
 	{name: "ibm1047", aliases: "cp1047", table: charmap.CodePage1047},
 	{name: "ibm1140", aliases: "cp1140", table: charmap.CodePage1140},
 	{name: "koi8-r", aliases: "koi8 cp20866 cskoi8r", table: charmap.KOI8R},
-	{name: "koi8-u", table: koi8U{charmap.KOI8U}},
+	{name: "koi8-u", table: koi8U{charmap.KOI8U}, sibling: "cp21866"},
 	{name: "macintosh", aliases: "mac mac-roman x-mac-roman cp10000 csmacintosh", table: charmap.Macintosh},
 	{name: "x-mac-cyrillic", aliases: "mac-cyrillic cp10007", table: charmap.MacintoshCyrillic},
 	{
@@ -103,7 +103,7 @@ var charsets = [...]charset{
 		note:    "with all the syllables of windows-949",
 	},
 	{
-		name: "gbk", codec: simplifiedchinese.GBK,
+		name: "gbk", codec: simplifiedchinese.GBK, sibling: "gb18030",
 		aliases: "cp936 windows-936 gb2312 euc-cn x-gbk chinese gb2312-80 csgb2312",
 		note:    "the web's superset of GB 2312",
 	},
@@ -114,7 +114,7 @@ var charsets = [...]charset{
 	},
 	{name: "hz-gb-2312", aliases: "hz hz-gb cp52936", codec: simplifiedchinese.HZGB2312, stateful: true},
 	{
-		name: "big5", codec: traditionalchinese.Big5, rank: rankBig5, added: big5Added,
+		name: "big5", codec: traditionalchinese.Big5, rank: rankBig5, added: big5Added, sibling: "big5-hkscs",
 		aliases: "cp950 big5-tw big-five cn-big5 csbig5",
 		note:    "with the Hong Kong characters",
 	},
@@ -141,8 +141,12 @@ var charsets = [...]charset{
 	},
 	{name: "windows-949", aliases: "cp949 uhc", codec: korean.EUCKR, note: "euc-kr as Windows and the web read it"},
 	{
-		name: "big5-hkscs", aliases: "hkscs", codec: traditionalchinese.Big5, rank: rankHKSCS,
-		note: "big5 as the web reads it",
+		name: "big5-hkscs", codec: traditionalchinese.Big5, rank: rankHKSCS, added: hkscsAdded, sibling: "big5",
+		aliases: "hkscs",
+	},
+	{
+		name: "big5-web", codec: traditionalchinese.Big5, rank: rankBig5,
+		note: "big5 as the web reads it, which differs in one code",
 	},
 	{name: "cp21866", table: charmap.KOI8U, note: "koi8-u as the web reads it, with two Belarusian letters"},
 	{

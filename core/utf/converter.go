@@ -11,8 +11,8 @@ import (
 // Options adjust Recode and a Converter.
 type Options struct {
 	// Replace gives U+FFFD for each maximal bad subpart of the source, and "?"
-	// for a character that the target lacks, instead of an error. Where Japanese
-	// encodings have two readings of a symbol, one stands in for the other.
+	// for a character that the target lacks, instead of an error. A Japanese
+	// encoding writes its own form of a few symbols, such as the full-width yen.
 	Replace bool
 	// BOM begins Unicode output with exactly one BOM. Legacy encodings have none.
 	BOM bool
@@ -215,8 +215,8 @@ func (c *Converter) put(dst []byte, r rune) ([]byte, *fault.Error) {
 		return dst, nil
 	}
 	if !c.options.Replace {
-		return dst, unencodable(r, c.encoder.standIn(r), c.encoder.enc)
+		return dst, unencodable(r, c.encoder.enc)
 	}
-	dst, _ = c.encoder.put(dst, cmp.Or(c.encoder.standIn(r), '?'))
+	dst, _ = c.encoder.put(dst, cmp.Or(c.encoder.enc.charset().standIn(r), '?'))
 	return dst, nil
 }

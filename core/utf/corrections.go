@@ -1,6 +1,10 @@
 package utf
 
-import "slices"
+import (
+	"slices"
+
+	"golang.org/x/text/encoding/japanese"
+)
 
 // x/text has the tables of the web, as they once were. This file holds what iconv and Python do otherwise.
 // A code is the bytes of one character as a big-endian number.
@@ -30,6 +34,23 @@ func twin(r rune) (other rune, isJIS bool) {
 		}
 	}
 	return 0, false
+}
+
+// standIn returns a look-alike of a character that a Japanese encoding lacks, or else 0.
+func (c *charset) standIn(r rune) rune {
+	if !slices.Contains(japanese.All, c.codec) {
+		return 0
+	}
+	switch r {
+	case '¥': // iconv and Python write the code of a backslash, which would change what the text means
+		return '￥'
+	case '‾':
+		return '￣'
+	case '—':
+		return '―'
+	}
+	other, _ := twin(r)
+	return other
 }
 
 // asJIS corrects x/text's reading r of a code of any Japanese encoding. The symbols are all in the first two rows.
@@ -63,9 +84,9 @@ func rankBig5(code uint32) int {
 	return count(code < 0xA140 || code >= 0xC6A1 && code < 0xC940 || code >= 0xF9DD)
 }
 
-// rankHKSCS differs from rankBig5 in taking ETEN's box lines.
+// rankHKSCS differs from rankBig5 in taking ETEN's box lines, and the second code of each slash.
 func rankHKSCS(code uint32) int {
-	if code >= 0xA27E && code <= 0xA2A7 {
+	if code >= 0xA27E && code <= 0xA2A7 || code == 0xA1FE || code == 0xA240 {
 		return 2
 	}
 	return rankBig5(code)
@@ -75,6 +96,12 @@ var (
 	windows31JAdded = []block{{0xF040, 0xF9FC, 0xE000}}
 	big5Added       = []block{{0xF9FE, 0xF9FE, '▓'}}
 	eucKRAdded      = []block{{0xA2E8, 0xA2E8, 0x327E}}
+
+	// The web has these symbols from code page 950.
+	hkscsAdded = []block{
+		{0xA145, 0xA145, '•'}, {0xA14E, 0xA14E, '､'}, {0xA1C2, 0xA1C2, '‾'}, {0xA1E3, 0xA1E3, '∼'}, {0xA1F2, 0xA1F2, '♁'},
+		{0xA1F3, 0xA1F3, '☉'}, {0xA241, 0xA241, '／'}, {0xA242, 0xA242, '＼'}, {0xA244, 0xA244, '¥'}, {0xA246, 0xA247, '¢'},
+	}
 
 	// Every code of GB 18030 has a character. Those that GBK leaves free have private ones, but for a few.
 	gb18030Added = []block{
@@ -98,6 +125,9 @@ var (
 		{0xFE91, 0xFE91, 0xE855},
 	})
 )
+
+// GB 18030 swapped the codes of these two characters in 2005. x/text has the first at the code of four bytes.
+const mWithAcute, swappedWithM = '\u1E3F', '\uE7C7'
 
 // koi8U is the code page of iconv and Python. x/text's has two Belarusian letters where this has box lines.
 type koi8U struct{ codePage }

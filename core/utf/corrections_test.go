@@ -12,6 +12,7 @@ func TestCorrectedCharactersBothWays(t *testing.T) {
 		{"big5", "麵包 港口", "c4d1a55d20b4e4a466"},
 		{"big5", "═十銹▓", "a2a4a451f9d7f9fe"},
 		{"big5-hkscs", "═包嘅廴", "f9f9a55d9deffbfd"},
+		{"big5-hkscs", "•､‾∼♁☉／＼¥¢£", "a145a14ea1c2a1e3a1f2a1f3a241a242a244a246a247"},
 		{"shift_jis", "9時〜17時", "398e9e816031378e9e"},
 		{"shift_jis", "‖−¢£¬髙", "8161817c8191819281cafbfc"},
 		{"cp932", "～∥－￠￡￢\ue000ⅰ", "81608161817c8191819281caf040fa40"},
@@ -20,6 +21,7 @@ func TestCorrectedCharactersBothWays(t *testing.T) {
 		{"iso-2022-jp", "¥表¥ ", "1b284a5c1b2442493d1b284a5c1b284220"},
 		{"euc-kr", "㉾", "a2e8"},
 		{"gb18030", "€\ue000\ue5e5\ue76cḿ龴𠂇😀", "a2e3aaa1a3a08336c739a8bcfe59fe519439fc36"},
+		{"gb18030", "\ue7c7", "8135f437"},
 		{"koi8-u", "╝╬ґ", "aebead"},
 	} {
 		enc := lookUp(t, c.encoding)
@@ -55,12 +57,30 @@ func TestTheOtherReadingOfASymbolIsRefusedOrReplaced(t *testing.T) {
 	}
 }
 
+func TestARefusalNamesAnEncodingThatHasTheCharacter(t *testing.T) {
+	for _, c := range []struct{ encoding, text, use, replaced string }{
+		{"shift_jis", "¥", "utf-8", "￥"}, {"cp932", "‾", "utf-8", "￣"}, {"euc-jp", "—", "utf-8", "―"},
+		{"iso-2022-jp", "—", "utf-8", "―"}, {"shift_jis", "\ue000", "windows-31j", "?"}, {"shift_jis", "é", "utf-8", "?"},
+		{"big5", "•", "big5-hkscs", "?"}, {"big5-hkscs", "‧", "big5", "?"}, {"big5", "¬", "utf-8", "?"},
+		{"gb2312", "・", "gb18030", "?"}, {"koi8-u", "ў", "cp21866", "?"}, {"latin1", "￠", "utf-8", "?"},
+	} {
+		enc := lookUp(t, c.encoding)
+		if _, err := Convert(nil, []byte(c.text), UTF8, enc); err == nil || !strings.Contains(err.Error(), `"`+c.use+`"`) {
+			t.Errorf("%s: %s gives %v; want an error that names %s", enc, c.text, err, c.use)
+		}
+		replaced, _ := Recode(nil, []byte(c.text), UTF8, enc, Options{Replace: true})
+		if got, _ := Convert(nil, replaced, enc, UTF8); string(got) != c.replaced {
+			t.Errorf("%s: %s is replaced by %q, want %s", enc, c.text, got, c.replaced)
+		}
+	}
+}
+
 // x/text's own decoder is the plain version of the tables: each code that it reads is read, and alike unless corrected.
 func TestCodeTablesKeepWhatTheWebReads(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it reads every code")
 	}
-	corrected := map[string]int{"shift_jis": 6, "euc-jp": 6, "gb18030": 1, "big5": 1}
+	corrected := map[string]int{"shift_jis": 6, "euc-jp": 6, "gb18030": 1, "big5": 1, "big5-hkscs": 11}
 	for i, set := range charsets {
 		enc, changed := firstLegacy+Encoding(i), 0
 		if enc.codeTable() == nil {

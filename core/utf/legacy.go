@@ -99,6 +99,8 @@ func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int)
 			r = asRoman(r)
 		} else if d.enc.charset().jis {
 			r = asJIS(m.in[:read], r)
+		} else if r == mWithAcute && read == 4 {
+			r = swappedWithM
 		}
 		return r, mark, read
 	}
@@ -150,6 +152,9 @@ func (e *encoder) putFourBytes(dst []byte, r rune) (out []byte, ok bool) {
 	if e.enc.charset().replacement == "" {
 		return dst, false
 	}
+	if r == swappedWithM {
+		r = mWithAcute
+	}
 	code, ok := e.multi.encode(r)
 	if ok && r >= 0xE000 && r <= 0xE864 { // x/text writes the private characters that it lacks as other characters
 		d := newDecoder(e.enc)
@@ -168,11 +173,9 @@ func (m *multibyte) encode(r rune) (written []byte, ok bool) {
 	return m.out[:n], err == nil
 }
 
-// standIn returns the character that has r's code in a Japanese encoding which lacks r itself, or else 0.
-func (e *encoder) standIn(r rune) rune {
-	if e.enc < firstLegacy || e.enc.charset().sibling == "" {
-		return 0
-	}
-	other, _ := twin(r)
-	return other
+// has reports whether r can be written in e.
+func (e Encoding) has(r rune) bool {
+	writer := newEncoder(e)
+	_, ok := writer.put(nil, r)
+	return ok
 }

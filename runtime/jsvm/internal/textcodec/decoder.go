@@ -61,7 +61,7 @@ func newDecoder(e realm.Realm, call goja.ConstructorCall) *decoder {
 var webNames = map[string]string{
 	"gbk": "gb18030-web", "gb18030": "gb18030-web", "iso-8859-8-i": "iso-8859-8", "koi8-u": "cp21866",
 	"shift_jis": "windows-31j", "euc-jp": "cp51932", "iso-2022-jp": "cp50221", "euc-kr": "windows-949",
-	"big5": "big5-hkscs",
+	"big5": "big5-web",
 }
 
 // lookUpLabel returns a label its meaning on the web, where "latin1" and "ascii" are windows-1252.
