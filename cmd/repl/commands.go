@@ -115,13 +115,25 @@ func tableFlags(flags *pflag.FlagSet) {
 	flags.String("decimal", "", "the decimal `MARK`: . or ,")
 	flags.Bool("header", false, "there is a line of names; or --header=false")
 	flags.Bool("label", false, "the first column is text; or --label=false")
-	flags.IntSlice("label-columns", nil, "the `NUMBERS` of all the text columns, from 1")
+	flags.IntSlice("label-columns", nil, "the `NUMBERS` of all the text columns, from 1; \"\" for none")
+	numbers := flags.Lookup("label-columns")
+	numbers.Value, numbers.DefValue = mayBeEmpty{numbers.Value}, ""
 	flags.Bool("quote", false, "quotes enclose cells; or --quote=false, if they are ordinary characters")
 	flags.Int("skip", 0, "drop `N` lines from the top")
 	flags.Int("footer", 0, "drop `N` rows from the end; 0 keeps a row of totals")
 	flags.String("comment", "", "the `TEXT` that begins a comment line")
 	flags.StringSlice("missing", nil, "the `WORDS` that mean a missing value")
 	flags.Int("max-line", 0, "the longest line, in `BYTES` (default: 256 MiB)")
+}
+
+// mayBeEmpty lets a list of numbers be given with none in it.
+type mayBeEmpty struct{ pflag.Value }
+
+func (v mayBeEmpty) Set(text string) error {
+	if text == "" {
+		return nil
+	}
+	return v.Value.Set(text)
 }
 
 func checkTableFlags(flags *pflag.FlagSet) error {

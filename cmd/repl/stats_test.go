@@ -24,6 +24,14 @@ x           1        0     5    -    5    5
 	)
 }
 
+func TestStatsTakesAnEmptyListOfTextColumns(t *testing.T) {
+	cmd := command(t, "stats", "--json", "--label-columns", "")
+	cmd.Stdin = strings.NewReader("n\n5\n12E3\n")
+	if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), `"max":12000`) {
+		t.Errorf("got %s and %v", out, err)
+	}
+}
+
 func TestStatsGoesOnAfterARefusal(t *testing.T) {
 	cmd := command(t, "stats", "--json", "--header=false", "--by", "1", "--text", "2", "none.csv", "-")
 	var stderr strings.Builder
