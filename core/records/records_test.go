@@ -134,6 +134,34 @@ var readCases = []struct {
 	{text: "a,n\nx,1\ny,2\nTotal,3\n", want: "a~n/x~1/y~2/Total~3"},
 	{text: "id,,\nx,1,2\n", want: "id~~_2/x~1~2"},
 
+	// A line that may well be a row is kept, though a table of numbers would do without it.
+	{text: "item,size\nshirt,M\nshoe,42\n", want: "item~size/shirt~M/shoe~42"},
+	{text: "name,art,maths\nAda,A,B\nBob,7,8\n", want: "name~art~maths/Ada~A~B/Bob~7~8"},
+	{text: "name,age\nAda,(unknown)\nBob,7\n", want: "name~age/Ada~(unknown)/Bob~7"},
+	{text: "day,paid\n2024-01-05,USD\n2024-01-06,7\n", want: "day~paid/2024-01-05~USD/2024-01-06~7"},
+	{text: "who,what\nAda,kg\nAda,7\n", want: "who~what/Ada~kg/Ada~7"},
+	{text: "size\nM\n42\n", want: "size/M/42"},
+	{text: "name\nAda\n1\n2\n", want: "name/Ada/1/2"},
+	{text: "# made today\n2019,top\n1,2\n3,4\n", want: "2019~top/1~2/3~4"},
+	{text: "k,n\nx,1\n#dev,absent\ny,2\n", options: numbers("n"), want: "k~n/x~=1", refusal: "not a number"},
+	{text: "n,a,b\n1,x,y\n2,x,y\nit broke off,x\nA3,x,y\n", want: "n~a~b/1~x~y/2~x~y", refusal: "line 4"},
+	{text: "k,n,m\n\nAda,,x\nBob,,1\n", want: "k~n~m/Ada~~x/Bob~~1"},
+	{text: "k,n\n\nAda,x\nBob,y\nCy,1\nDi,2\nEd,3\n", want: "k~n/Ada~x/Bob~y/Cy~1/Di~2/Ed~3"},
+	{text: "# made today\n2019|town\n1|Rye\n2|Ely\n", want: "2019~town/1~Rye/2~Ely"},
+	{text: "Price (USD)\nRoom 12\nunknown\n", want: "Price (USD)/Room 12/unknown"},
+	{text: "# x\n\"mass, kg\",n\nAda,absent\nBob,1\nCy,2\n", want: "mass, kg~n/Ada~absent/Bob~1/Cy~2"},
+	{text: "k,u,i\nname,V,A\nx,1,2\n", want: "k~u~i/x~1~2"},
+	{text: "k,t\n,K\nx,1\n", want: "k~t/x~1"},
+	{text: "mass\nkg\n1\n2\n", want: "mass/1/2"},
+	{text: "Sales of 2024\n\nn\n15\n3\n", want: "n/15/3"},
+
+	// Numbers.
+	{text: "n\n3\n881E590003\n", options: numbers("n"), want: "n/=3", refusal: "take it out of `numbers`"},
+	{text: "n;m\n1.234;2,5\n", options: numbers("n"), want: "n~m/=1234~2,5"},
+	{text: "n;m\n1.234;2.5\n", options: numbers("n"), want: "n~m/=1.234~2.5"},
+	{text: "n;m\n1,234;2,5\n", options: numbers("n"), want: "n~m/=1.234~2,5"},
+	{text: "n;m\n1.234;a\n2;b\n3;2,5\n", options: numbers("n"), refusal: "set `decimal`"},
+
 	// Quotes and apostrophes.
 	{text: "n\tw\n1\t\"oak\n2\tfir\n", want: "n~w/1~\"oak/2~fir"},
 	{text: "w\tv\n\"\ta\nof\tb\n\"\tc\n", want: "w~v/\"~a/of~b/\"~c"},
@@ -201,6 +229,7 @@ func TestOnErrorIsNotGivenWhatEndsTheRead(t *testing.T) {
 		{strings.NewReader("\xff,b\n1,2\n3,4\n"), 0, "line 1"},
 		{io.MultiReader(strings.NewReader("a,b\n1,2\n\"3\n"), iotest.ErrReader(io.ErrClosedPipe)), 0, "closed pipe"},
 		{strings.NewReader("a,b\n1,2\n3\n4\n5,6\n"), 1, "stop"},
+		{strings.NewReader("a,b\n1,2\n3,4\nit broke off here\n"), 1, "stop"},
 	} {
 		calls = 0
 		if _, err := readAll(c.src, o); err == nil || !strings.Contains(err.Error(), c.want) || calls != c.calls {

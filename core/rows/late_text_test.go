@@ -14,6 +14,7 @@ func TestSummarizeTakesLateTextForText(t *testing.T) {
 		"5,a,3,so\n":                "[note x] [k y] 20001 [5 20003]",
 		"Total,,20000,\n":           "[note x y] [k] 20000 [0 20000 0]",
 		"late,a,3,\n7,a,1,\n":       `line 20002, column 1`,
+		"*****,a,3,\n":              `line 20002, column 1`,
 		",a,late,\n":                `line 20002, column 4`,
 	} {
 		r, _ := NewReader(strings.NewReader(head+end), Options{})

@@ -118,7 +118,8 @@ func voteOnColumns(d draft) draft {
 		d.Text[i], d.unseen[i] = d.tallies[i].isText(), d.tallies[i].filled == 0
 	}
 	d.Text[0] = d.Text[0] || used > 1 && !d.unseen[0] && d.hasRowNames(voters)
-	d.missingSeen = d.missingWords(voters)
+	wordsOnly := slices.DeleteFunc(slices.Clone(d.head[d.first:]), func(s sample) bool { return s.numeric })
+	d.missingSeen = d.missingWords(slices.Concat(voters, wordsOnly))
 	return d
 }
 
@@ -168,7 +169,7 @@ func (d draft) aligned(width int) []sample {
 // R, which are the only numbers in quotes.
 func (d draft) hasRowNames(samples []sample) bool {
 	if d.Header && len(d.header) >= len(d.Text) && d.header[0] == "" {
-		return true
+		return slices.Max(d.header) != ""
 	}
 	bare := false
 	for _, s := range samples {

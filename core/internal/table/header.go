@@ -26,6 +26,8 @@ func (d draft) chooseHeader(above []int, firstRow int) (header, end int, comment
 	case o.Header != nil && o.Skip != nil && len(above) > 0:
 		header = above[0]
 	case header >= 0 || commented != nil || firstRow == len(d.head):
+	case o.Header != nil && firstRow > d.first && d.hasOnlyEmptyNames(d.head[firstRow-1]):
+		header = firstRow - 1
 	case d.isNumberedHeader(firstRow) || d.hasWordsBeforeYears(firstRow):
 		header = firstRow
 	case o.Header != nil:
@@ -39,6 +41,11 @@ func (d draft) chooseHeader(above []int, firstRow int) (header, end int, comment
 		return header, header, commented
 	}
 	return -1, firstRow, commented
+}
+
+// hasOnlyEmptyNames recognises a header that would be passed over as a blank line, but for its quotes.
+func (d draft) hasOnlyEmptyNames(s sample) bool {
+	return countIf(s.cells, isQuoted) == len(d.Text) && !slices.ContainsFunc(s.cells, isFilled)
 }
 
 func (d draft) takeHeader() draft {
@@ -137,8 +144,12 @@ func (d draft) isTitleAbove(title, last int) bool {
 	if slices.ContainsFunc(d.head[title+1:last], d.isGap) {
 		return true
 	}
-	isProse := func(i int) bool { return bytes.Contains(d.head[i].Text, []byte(", ")) }
-	return d.Sep == "," && isProse(title) && !isProse(last) && !isProse(last+1)
+	return d.Sep == "," && d.head[title].isProse() && !d.head[last].isProse() && !d.head[last+1].isProse()
+}
+
+// isProse reports whether a line has the commas of a sentence, and no quotes to show that it is made of cells.
+func (s sample) isProse() bool {
+	return bytes.Contains(s.Text, []byte(", ")) && !slices.ContainsFunc(s.cells, isQuoted)
 }
 
 // leavesRowNamesOut recognises R's header, which is one cell short. Unless it is

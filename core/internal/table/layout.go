@@ -92,6 +92,7 @@ type draft struct {
 	doubts          []string
 	topLine         int // the number of the header's line, or else of the first row's
 	unitsLine       int
+	unitsMayBeRow   bool // that line would suit a table of text as a row
 	namesAreComment bool
 	hinted          bool    // a "sep=" line gave the separator
 	pointDoubt      bool    // every point could also separate thousands

@@ -67,7 +67,8 @@ func readCells[T float32 | float64](t *Table, line []byte, late map[int]*LineErr
 			continue
 		}
 		v, bad := t.number(line, c, i, single)
-		if bad != nil && late != nil && i < len(t.unseen) && t.unseen[i] && !isNumeric(c.text) {
+		if bad != nil && late != nil && i < len(t.unseen) && t.unseen[i] && !isNumeric(c.text) &&
+			!numberErrorText().Match(c.text) {
 			v, late[len(values)] = math.NaN(), bad
 		} else if bad != nil {
 			return nil, nil, bad
@@ -145,6 +146,9 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case column < len(t.integers) && t.integers[column] &&
 		(codeLetter(s) == 'D' || isCodeWithE(s) || isOverflowingCode(s, v)):
 		return 0, t.looksLikeCode(c, column)
+	case t.exact && isOverflowingCode(s, v):
+		return 0, ErrorAt(c.at, fault.Number, "%s is too large for a double; if %s holds codes, %s",
+			fault.Quote(s), t.column(column), t.asText(column))
 	case t.refusesPoints() && isDoubtfulPoint(s):
 		return 0, t.doubtfulPointError(c, column)
 	case single:
@@ -171,9 +175,13 @@ func (t *Table) notANumber(c cell, column int) *LineError {
 }
 
 func (t *Table) looksLikeCode(c cell, column int) *LineError {
+	asNumber := "list the text columns in `label_columns`"
+	if t.Width() == len(t.Text) {
+		asNumber = "set `label_columns` to an empty list"
+	}
 	return ErrorAt(c.at, fault.Number, "%s may be a code or a number with an exponent; if it is a number, "+
-		"give its exponent a sign or list the text columns in `label_columns`, and if %s is text, %s",
-		fault.Quote(c.text), t.column(column), t.asText(column))
+		"give its exponent a sign or %s, and if %s is text, %s",
+		fault.Quote(c.text), asNumber, t.column(column), t.asText(column))
 }
 
 // isOverflowingCode leaves out 1e999, which people write for infinity.

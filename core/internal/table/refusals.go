@@ -176,7 +176,10 @@ func checkNumericHeader(d draft) error {
 	}
 	first, rest := d.rows[0], d.rows[1:]
 	isRare := func(holds func(sample) bool) bool { return holds(first) && 2*countIf(rest, holds) < len(rest) }
-	years := d.holdsYears(first) && (3*countIf(rest, d.holdsYears) < 2*len(rest) || isRare(d.holdsSteps))
+	// In a bare list, a year is just one of the numbers of four digits.
+	isAlike := func(s sample) bool { return len(d.Text) == 1 && len(s.Text) == len(first.Text) && isDigits(s.Text) }
+	years := d.holdsYears(first) && 2*countIf(rest, isAlike) < len(rest) &&
+		(3*countIf(rest, d.holdsYears) < 2*len(rest) || isRare(d.holdsSteps))
 	// Three small whole numbers often rise evenly by chance.
 	stepped := len(rest) >= minUnlikeRows && d.holdsSteps(first) && (d.allFractional(rest) ||
 		isRare(d.holdsSteps) && (d.Width() > 3 || len(first.cells[len(first.cells)-1].text) > 2))

@@ -47,7 +47,12 @@ type Table struct {
 }
 
 // IsText reports whether a column, counted from 0, is text.
-func (t *Table) IsText(column int) bool { return column < len(t.Text) && t.Text[column] }
+func (t *Table) IsText(column int) bool {
+	if column < len(t.Text) {
+		return t.Text[column]
+	}
+	return t.exact && (t.isNumber == nil || !t.isNumber(column))
+}
 
 // IsMissing reports whether a cell stands for a missing value.
 func (t *Table) IsMissing(s []byte) bool {

@@ -36,7 +36,7 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 		numeric = d.asNumbers()
 	}
 	if d.Sep == "" {
-		if d.Sep = numeric.Sep; d.Sep == "" {
+		if d.Sep = numeric.Sep; len(numeric.Text) < 2 {
 			d.Sep = d.mostConsistentSeparator()
 		}
 		d = d.cutAsText()
@@ -75,10 +75,7 @@ func (d draft) lazyNumericDraft(head []Line, usualComments bool) func() draft {
 	}
 	return sync.OnceValue(func() draft {
 		d, err := apply(topRules, newDraft(head, ended, &o))
-		// Between spaces only the numbers tell a label of several words from several cells.
-		isWider := func(s sample) bool { return len(s.cells) != len(d.Text) }
-		if err != nil || d.Header != header || len(d.rows) == 0 || d.Width() == 0 || o.Ragged || o.Sep == "" &&
-			(len(d.Text) == 1 || d.Sep == Spaces && (!header || slices.ContainsFunc(d.rows, isWider))) {
+		if err != nil || d.Header != header || !d.suitsText() {
 			return draft{}
 		}
 		if d.Comment == "" { // for the lines past the head
@@ -86,6 +83,30 @@ func (d draft) lazyNumericDraft(head []Line, usualComments bool) func() draft {
 		}
 		return d
 	})
+}
+
+// suitsText reports whether a layout for numbers can be trusted where any cell may be text.
+func (d draft) suitsText() bool {
+	if len(d.rows) == 0 || d.Width() == 0 || d.Ragged {
+		return false
+	}
+	top := slices.IndexFunc(d.head, func(s sample) bool { return s.Number == d.topLine })
+	// Any comment may have a word for each column, so the line below it must not be the header.
+	if d.namesAreComment && (!d.isFullRow(d.head[d.first]) ||
+		d.Width() < len(d.Text) && !bytes.Contains(d.head[top].Text, []byte(d.Sep))) {
+		return false
+	}
+	// A title as wide as the table may be its header, with a row of words below it.
+	for i, s := range d.head[:top] {
+		isAsWide := d.Sep != Spaces && countIf(s.cells, isFilled) == len(d.Text) && !s.isProse()
+		if d.Header && !d.Ignores(s.Text) && (len(d.Text) == 1 || isAsWide && (i == top-1 || !d.namesNumbers(top))) {
+			return false
+		}
+	}
+	// Between spaces only the numbers tell a label of several words from several cells.
+	return d.options.Sep != "" || d.Sep != Spaces ||
+		d.Header && !slices.ContainsFunc(d.rows, func(s sample) bool { return len(s.cells) != len(d.Text) }) &&
+			(len(d.rows) > 1 || d.first == len(d.head)-1 && d.above == nil)
 }
 
 // withCertainSeparator takes a separator that is given, or under which the head is as RFC 4180 has it. So what a
@@ -175,20 +196,23 @@ func (d draft) findTextColumns(numbers func([]string, int) (func(int) bool, erro
 	if err != nil {
 		return d, err
 	}
-	for i := range d.rows {
-		d.rows[i].cells = slices.Clone(d.rows[i].cells)
-		for column := range d.rows[i].cells {
-			if !isNumber(column) {
-				d.rows[i].cells[column].text = nil
-			}
-		}
-	}
 	for column := range d.Text {
 		d.Text[column] = !isNumber(column)
 	}
 	d.isNumber = isNumber
-	if d, err = findDecimal(d); err == nil {
-		err = checkPoints(d)
+	found, err := findDecimal(d)
+	if err = cmp.Or(err, checkPoints(found)); err == nil {
+		return found, nil
+	}
+	// The numbers that were not asked for may show the mark.
+	all := d
+	all.Text = make([]bool, columns)
+	for column := range all.Text {
+		all.Text[column] = d.Text[column] && d.tallyOf(d.rows, column, false).isText()
+	}
+	if found, failed := findDecimal(all); failed == nil && !found.decimalUnsure {
+		found.Text = d.Text
+		return found, nil
 	}
 	return d, err
 }

@@ -72,7 +72,7 @@ func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 			s.Number)
 	}
 	if numeric.Units != nil && d.hasUnitsOf(numeric, rows) &&
-		(o.Numbers != nil || o.Skip == nil && !d.isAllQuoted(d.head[d.first+1].Text)) {
+		(o.Numbers != nil || o.Skip == nil && !numeric.unitsMayBeRow && !d.isAllQuoted(d.head[d.first+1].Text)) {
 		d = d.skipTo(d.first+1).withDoubt("line %d is taken for units; if it is a row, set `skip` to %d",
 			numeric.unitsLine, s.Number-1)
 	}
@@ -110,12 +110,20 @@ func (d draft) findTextTop() int {
 		(d.head[next].isRemark() || !d.head[next].numeric); next = d.firstFilled(top + 1) {
 		top = next
 	}
-	for ; top > first; top-- {
-		if d.firstFilled(top) == top && d.areTitles(d.head[first:top], d.head[top], width) {
-			break
-		}
+	if next := d.firstFilled(top + 1); header && width < 2 && next > top+1 && d.namesNumbers(next) {
+		top = next
+	}
+	for top > first && (d.firstFilled(top) != top || !d.areTitles(d.head[first:top], d.head[top], width)) {
+		top--
 	}
 	return top
+}
+
+// namesNumbers reports whether the line at an index is all words, and every line below it has a number.
+func (d draft) namesNumbers(at int) bool {
+	return at+1 < len(d.head) && !d.head[at].numeric && d.head[at+1].numeric &&
+		!slices.ContainsFunc(d.head[at].cells, func(c cell) bool { return d.IsMissing(c.text) }) &&
+		!slices.ContainsFunc(d.head[at+1:], func(s sample) bool { return !s.numeric && !d.isGap(s) })
 }
 
 func (d draft) areTitles(above []sample, top sample, width int) bool {

@@ -153,11 +153,12 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 			return nil
 		}
 		switch asNumbers := new(t.asNumbers().Table); {
-		case asNumbers.Text != nil && (asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text)):
+		case asNumbers.Text == nil || asNumbers.beginsWithTag(line.Text) && len(b.cells) == len(t.Text):
+		case asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text):
 			return nil
 		case !c.InTurn:
 			return ErrLater
-		case asNumbers.Text != nil && asNumbers.BeginsFooter(line.Text, r.afterGap) && c.OnlyNotesFollow(asNumbers):
+		case r.beginsNotes(c, asNumbers, line.Text):
 			r.found.Doubts = append(r.found.Doubts, FooterDoubt(line))
 			return io.EOF
 		}
@@ -170,6 +171,19 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 		return nil
 	}
 	return err
+}
+
+// beginsNotes reports whether a bad line begins notes that end the file. Unless it says so, as "Source:" does, it is
+// a damaged row if OnError wants those, or if a whole row follows it.
+func (r *TextReader) beginsNotes(c *Cursor, asNumbers *Table, line []byte) bool {
+	if !asNumbers.BeginsFooter(line, r.afterGap) || !c.OnlyNotesFollow(asNumbers) {
+		return false
+	}
+	// The cursor now holds the rest of the file.
+	return noteOpening().Match(line) || r.options.OnError == nil && !slices.ContainsFunc(c.held, func(l Line) bool {
+		s := asNumbers.cut(l)
+		return countIf(s.cells, isFilled) == len(asNumbers.Text) && !s.isProse()
+	})
 }
 
 // isOtherLine reports whether a line is a comment, or the top of a second file that was joined to the first.
@@ -208,7 +222,7 @@ func (r *TextReader) addRow(b *textBatch, line []byte, joined bool) (bad *LineEr
 	values, escaped := b.values, !r.options.Raw && bytes.IndexByte(line, '\'') >= 0
 	for i, c := range cells {
 		var v Value
-		if v.IsNumber = !t.IsText(i) && t.isNumber != nil && (i < width || t.isNumber(i)); v.IsNumber {
+		if v.IsNumber = !t.IsText(i); v.IsNumber {
 			if v.Number, bad = t.number(line, c, i, false); bad != nil {
 				return bad
 			}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/sennit/sennit/internal/lazy"
@@ -18,6 +19,10 @@ var (
 	knownUnit     = lazy.Regexp(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
 	sentence      = lazy.Regexp(`^\s*\p{Lu}\S*\s+\p{Ll}{2}`)
 	bracketedUnit = lazy.Regexp(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
+	// gradeOrRemark matches what passes for a unit, but is as often a size, a grade or the reason for a gap.
+	gradeOrRemark = lazy.Regexp(`^([A-Z]|[[(][\pL ]{4,}[])])$`)
+	// kindOfText matches what a line of units has in a column of text.
+	kindOfText = lazy.Regexp(`^(?i:units?|name|text|string|label|id|code|date|time)?$`)
 )
 
 func isUnit(c cell) bool { return knownUnit().Match(c.text) || bracketedUnit().Match(c.text) }
@@ -61,18 +66,53 @@ func findUnits(d draft) draft {
 	}
 	// Between spaces a title is often as wide as the table, and "t m" below it is then the header.
 	mayBeHeader := d.Sep == Spaces && long == 0
-	if known < max(unknown, 1) || known == unknown && d.Width() == len(d.Text) || namesGroups(names, units) ||
-		mayBeHeader && sentence().Match(names.Text) {
+	if known < max(unknown, 1) && !d.saysNoUnits(units) || known == unknown && d.Width() == len(d.Text) ||
+		namesGroups(names, units) || mayBeHeader && sentence().Match(names.Text) {
 		return d
 	}
-	if unknown > 0 || mayBeHeader {
+	if d.unitsMayBeRow = d.mayBeRowOfText(units); unknown > 0 || mayBeHeader {
 		d = d.withDoubt("line %d was taken for units; if it is the header, set `skip` to %d",
 			units.Number, units.Number-1)
+	} else if d.unitsMayBeRow {
+		d = d.withDoubt("line %d was taken for units; if it is a row, list its marks in `missing`", units.Number)
 	}
 	d.Units, d.above = texts(units.cells[:len(d.Text)]), append(slices.Clip(d.above), string(units.Text))
 	d.unitsLine = units.Number
 	d.head = slices.Concat(d.head[:at], d.head[at+1:])
 	return d.from(d.first)
+}
+
+// saysNoUnits recognises ",-,-" above rows that have a label and no such dash.
+func (d draft) saysNoUnits(s sample) bool {
+	for i, c := range s.cells[:len(d.Text)] {
+		if isDash := string(c.text) == "-"; !isDash && (isFilled(c) || !d.IsText(i)) || d.tallies[i].placeholders > 0 {
+			return false
+		}
+	}
+	return d.IsText(0) && !d.Fits(s.Text)
+}
+
+// mayBeRowOfText reports whether a line that passes for units could as well be a row, as "shirt,M" could.
+func (d draft) mayBeRowOfText(units sample) bool {
+	sure, hints, labelled := 0, 0, false
+	for i, c := range units.cells[:len(d.Text)] {
+		recurs := false
+		if d.IsText(i) {
+			_, recurs = d.firstWith(i, func(text []byte) bool { return bytes.Equal(text, c.text) })
+		}
+		switch {
+		case !d.IsText(i) && !isUnit(c):
+		case !d.IsText(i) && !gradeOrRemark().Match(c.text):
+			sure++
+		case !d.IsText(i), !recurs && (kindOfText().Match(c.text) || isPlaceholder(c.text)):
+			hints++
+		case isFilled(c) && (recurs || slices.ContainsFunc(c.text, isDigit)):
+			return true
+		default:
+			labelled = true
+		}
+	}
+	return sure == 0 && (labelled || hints < 2)
 }
 
 // isFullRow reports whether a line is a row under either decimal mark, since that is not yet known.
