@@ -47,6 +47,9 @@ type head struct {
 }
 
 func (h *head) add(line Line, err error, skip int) {
+	if len(h.lines) == cap(h.lines) { // a Line is large, so the list grows in few steps
+		h.lines = slices.Grow(h.lines, max(8, min(10*len(h.lines), HeadLines)))
+	}
 	switch {
 	case err != nil:
 		h.end = err
@@ -154,10 +157,12 @@ func (p *Pipeline[B]) adopt(found *Result, given []Line, from int) error {
 		return err
 	}
 	if at := slices.IndexFunc(h.lines, func(l Line) bool { return l.Number >= from }); at >= 0 {
-		p.cursor.held = slices.Clone(h.lines[at:])
+		p.cursor.held = h.lines[at:]
 	}
 	if p.cursor.onlyHeld = !h.isComplete(); h.isComplete() {
 		p.head = nil
+	} else {
+		p.cursor.held = slices.Clone(p.cursor.held) // the cursor clears the lines that it gives
 	}
 	return nil
 }

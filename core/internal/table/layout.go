@@ -189,13 +189,17 @@ func (d draft) cutAt(sep string) draft {
 
 // from gives the candidate whose rows begin at an index of the head.
 func (d draft) from(first int) draft {
-	plain, marked := make([]sample, 0, len(d.head)-first), []sample(nil)
+	var plain, marked []sample
 	tagsFrom := d.lastUnmarked() + 1
 	for i := first; i < len(d.head); i++ {
 		switch s := d.head[i]; {
 		case !s.numeric || d.repeatsHeader(s.Text):
 		case !d.HasCommentMark(s.Text) || d.IsMissing(s.cells[0].text):
-			plain = append(plain, s)
+			if len(plain) == i-first { // most heads are all rows, and need no copy
+				plain = d.head[first : i+1 : i+1]
+			} else {
+				plain = append(slices.Grow(plain, len(d.head)-i), s)
+			}
 		case d.strictComment:
 		case len(s.cells) > 2 && countNumeric(s.cells) == len(s.cells)-1,
 			i >= tagsFrom && d.Sep != Spaces && !bytes.HasPrefix(s.cells[0].text, []byte(d.Comment+" ")):

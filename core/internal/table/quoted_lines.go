@@ -68,6 +68,7 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		if part.Break == t.newline && t.newline != "" {
 			part.Break = "\n"
 		}
+		joined.Text = slices.Grow(joined.Text, len(part.Break)+len(part.Text))
 		joined.Text = append(append(joined.Text, part.Break...), part.Text...)
 		end := closingQuote(part.Text, t.quoting)
 		if end < 0 {

@@ -47,11 +47,16 @@ func (d draft) isWellFormed(cells int) bool {
 	if !d.ended {
 		d.unfinished = nil
 	}
-	filled := slices.DeleteFunc(slices.Clone(d.head), func(s sample) bool {
-		return len(s.Text) == 0 || d.strictComment && d.HasCommentMark(s.Text)
-	})
-	return len(filled) > 0 && len(filled[0].cells) >= cells && d.flaws() == 0 &&
-		!slices.ContainsFunc(filled, func(s sample) bool { return len(s.cells) != len(filled[0].cells) })
+	width := 0
+	for _, s := range d.head {
+		if len(s.Text) == 0 || d.strictComment && d.HasCommentMark(s.Text) {
+			continue
+		}
+		if width = cmp.Or(width, len(s.cells)); len(s.cells) != width || width < cells {
+			return false
+		}
+	}
+	return width > 0 && d.flaws() == 0
 }
 
 func (d draft) mentions(text string) bool {

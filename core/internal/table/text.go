@@ -174,16 +174,18 @@ func (d draft) mostConsistentSeparator() string {
 	return winner
 }
 
-// textRows gives the lines of the head that are rows.
-func (d draft) textRows() []sample {
-	return slices.DeleteFunc(slices.Clone(d.head[d.first:]), func(s sample) bool {
-		return d.isOtherLine(s.Text) || d.isGap(s)
-	})
+// withTextRows makes a row of every line below the top that is not passed over.
+func (d draft) withTextRows() draft {
+	isOther := func(s sample) bool { return d.isOtherLine(s.Text) || d.isGap(s) }
+	if d.rows = d.head[d.first:]; slices.ContainsFunc(d.rows, isOther) {
+		d.rows = slices.DeleteFunc(slices.Clone(d.rows), isOther)
+	}
+	return d
 }
 
 // findTextColumns counts the columns, and finds the decimal mark of those that hold numbers.
 func (d draft) findTextColumns(numbers func([]string, int) (func(int) bool, error)) (draft, error) {
-	d.rows = d.textRows()
+	d = d.withTextRows()
 	columns := len(d.header)
 	if !d.Header && len(d.rows) > 0 {
 		columns = len(d.rows[0].cells)

@@ -50,7 +50,7 @@ func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 	for i := 0; i < len(d.header) && !o.Raw; i++ {
 		d.header[i] = UnescapeFormula(d.header[i])
 	}
-	rows := d.textRows()
+	rows := d.withTextRows().rows
 	namesRow := func(row sample) bool {
 		return len(row.cells) == len(d.header)+1 &&
 			(len(numeric.Text) == len(row.cells) || row.cells[0].quoted && countIf(s.cells, isQuoted) == len(d.header))

@@ -133,7 +133,8 @@ func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
 		if t.isOtherLine(text[at:end]) {
 			continue
 		}
-		if (at < end || c.Line().Err == nil) && r.addRow(b, text[at:end], false) == nil {
+		mayBeWhole := (at < end || c.Line().Err == nil) && bytes.Count(text[at:end], []byte(`"`))%2 == 0
+		if mayBeWhole && r.addRow(b, bytes.Clone(text[at:end]), false) == nil {
 			continue
 		}
 		if err := r.parseUnusual(c, b); err != nil {
@@ -148,6 +149,9 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 	t := &r.found.Table
 	line, err := c.Row(t, &r.options.Lines)
 	if err = cmp.Or(line.Err, err); err == nil {
+		if line.more == nil { // else Join has made a copy
+			line.Text = bytes.Clone(line.Text)
+		}
 		bad := r.addRow(b, line.Text, true)
 		if bad == nil {
 			return nil
@@ -194,12 +198,11 @@ func (t *Table) isOtherLine(line []byte) bool {
 
 var unjoined = new(LineError)
 
-// addRow adds the cells of a line to the batch, unless they are all blank. A quote may be left open only in a line
-// that has been through Join.
+// addRow adds the cells of a line to the batch, unless they are all blank. They are parts of the line, which must
+// never change again. A quote may be left open only in a line that has been through Join.
 func (r *TextReader) addRow(b *textBatch, line []byte, joined bool) (bad *LineError) {
 	t, open := &r.found.Table, 0
-	// The cells are parts of this copy, which nothing changes.
-	line = bytes.Clone(bytes.TrimPrefix(line, []byte(byteOrderMark)))
+	line = bytes.TrimPrefix(line, []byte(byteOrderMark))
 	if b.cells, open, bad = t.splitInto(line, b.cells); open >= 0 && !joined {
 		return unjoined
 	} else if bad != nil {
