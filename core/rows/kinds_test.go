@@ -53,6 +53,11 @@ var kinds = []struct{ data, rows, says string }{
 	{"u,n\n0.5-100,1\n0.1E+01,2", "[5e-101 1][1 2]", ""},
 	{"u,n\n0.5,1\n0.5-100,2\n3,3", "[0.5 1]number@3", "`text` u"},
 
+	// Amounts.
+	{"n,cost\n1,$1.50\n2,$2", "$1.50[1]$2[2]", "`text` cost"},
+	{"n,mass\n1,12 kg\n2,NA\n3,7 kg", "12 kg[1]NA[2]7 kg[3]", "`text` mass"},
+	{"dose,n\n10mg,1\n20mg,2", "10mg[1]20mg[2]", ""},
+
 	// Mixed ids.
 	{"part,n\n11,1\nK 7,2\n12,3\nB/9,4\n13,5", "11[1]K 7[2]12[3]B/9[4]13[5]", "`text` part"},
 	{"my part,n\n11,1\n7b,2\n12,3", "[11 1]number@3", "`text` \"my part\""},

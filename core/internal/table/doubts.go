@@ -51,6 +51,14 @@ func (d draft) columnDoubt(column int) string {
 		word := example(func(s []byte) bool { return !d.IsMissing(s) && !isNumeric(s) })
 		return fmt.Sprintf("was read as text, as it has cells such as %s among its numbers; "+
 			"list those in `missing` if it is numeric, and if not, %s", fault.Quote(word), d.asText(column))
+	default:
+		// The first column often has labels such as 10mg, and percentages are text as dates are.
+		text := example(func(s []byte) bool { return !d.IsMissing(s) && !isNumeric(s) })
+		if slices.ContainsFunc(text, isDigit) && !dateTimeOrPercent().Match(text) &&
+			(IsMoneyOrShare(text) || column > 0 && IsMeasure(text)) {
+			return fmt.Sprintf("was read as text, as it has cells such as %s; to have the numbers, "+
+				"take their signs and units out of the file, or else %s", fault.Quote(text), d.asText(column))
+		}
 	}
 	return ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/rows"
 	"github.com/sennit/sennit/internal/lazy"
 )
@@ -17,23 +18,7 @@ import (
 // A tensor has no place for text but the labels of its rows. That suits names, dates and codes, but a column that
 // people would call numbers must not be left out unnoticed. This file tells the two apart.
 
-const (
-	digitsPattern = `[-+−]?\.?\p{Nd}([\p{Nd}.,'’\pZ]*\p{Nd})?([eE][-+]?\d+)?`
-	moneyPattern  = `([A-Z]{0,3}\p{Sc}|USD|EUR|GBP|JPY|CHF|CNY|CAD|AUD|INR|SEK|NOK|DKK|PLN|BRL|Rs\.?|kr\.?|zł|Kč|円|元)`
-	scalePattern  = `([kKmMB]|bn|mn|\pZ?(thousand|[mb]illion|trillion))`
-	unitPattern   = `([kmµμn]?[gmsLlWVJ]|cm|km/h|m/s|mph|lbs?|oz|ft|mi|min|sec|h|hrs?|[kKMGT]i?[Bb]|[kMG]?Hz|[kMG]?Wh|` +
-		`[khM]?Pa|kcal|ppm|dB|px|°[CF]?|℃|℉|m[²³23]|[x×]|[*†‡]{1,3}|\[\w{1,3}\]|` +
-		`(±|\+/-)\pZ?[\d.,]+)`
-)
-
 var (
-	// moneyOrShare matches $1.50, (€3), 12 USD, $2.5M and 10%.
-	moneyOrShare = lazy.Regexp(`^[-+−(<>≤≥~]?\pZ?(` + moneyPattern + `\pZ*\(?` + digitsPattern + scalePattern + `?|` +
-		digitsPattern + `\pZ*(` + scalePattern + `?\pZ?` + moneyPattern + `|[%‰％]))\)?$`)
-	// measure matches 5 kg, 1.2M, 0.03**, 4 ± 1, <0.01, a fraction with any short unit, and digits that are not ASCII.
-	measure = lazy.Regexp(`^(` + digitsPattern + `\pZ*(` + scalePattern + `|` + unitPattern + `)|` +
-		`([<>≤≥~≈]|[<>]=)\pZ?` + digitsPattern + `\pZ*` + unitPattern + `?|` +
-		`[-+−]?\d*[.,]\d+\pZ?\pL[\pL/²³]{0,7}|[-+−－]?[^\P{Nd}0-9][\p{Nd}.,．，٫٬]*)$`)
 	grouped = lazy.Regexp(`^[-+]?\d{1,3}([,.'’\pZ]\d{3})+([.,]\d+)?$`)
 	// missingMark matches what people write in place of a number, and never as a name.
 	missingMark = lazy.Regexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|(\p{Sc}\pZ*)?[.?*_\p{Pd}−…]{1,4})$`)
@@ -80,9 +65,9 @@ func (c *textColumn) addUnknown(cell []byte) {
 		if bytes.ContainsAny(cell, ".,") {
 			c.fractions++
 		}
-	case hasDigit && moneyOrShare().Match(cell):
+	case hasDigit && table.IsMoneyOrShare(cell):
 		c.money, c.amountSamples = c.money+1, sampled(c.amountSamples, cell)
-	case hasDigit && measure().Match(cell):
+	case hasDigit && table.IsMeasure(cell):
 		c.measures, c.amountSamples = c.measures+1, sampled(c.amountSamples, cell)
 	case missingMark().Match(cell):
 		c.marks, c.markSamples = c.marks+1, sampled(c.markSamples, cell)
