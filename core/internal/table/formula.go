@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sennit/sennit/internal/lazy"
 )
 
 // EscapeFormula puts an apostrophe wherever a spreadsheet could take text for the start of a formula. That is at its
@@ -82,7 +84,8 @@ func isFormula(cell string) bool {
 	return sign != 0 && !isSignedNumber(sign, operand)
 }
 
-// isFormulaAfter is like isFormula, for the cell that begins rest if a spreadsheet cuts the text at cut.
+// isFormulaAfter reports whether rest would compute something if a spreadsheet cut the text before it, at cut. That
+// asks more than isFormula does, since other readers see the apostrophes, and lists and prose are full of signs.
 func isFormulaAfter(cut byte, rest string) bool {
 	// Quotes are passed over because they are doubled in the file, and a pair of them is read as nothing.
 	sign, operand := cutSign(strings.TrimLeftFunc(rest, func(r rune) bool {
@@ -95,11 +98,50 @@ func isFormulaAfter(cut byte, rest string) bool {
 	for end < len(operand) && operand[end] != cut && !isLineEnd(operand[end]) {
 		end++
 	}
-	if strings.HasPrefix(strings.TrimLeft(rest, "'"), " ") {
-		// This is how prose goes on, as in "thanks, @ada". Even where the space is dropped, mere words compute nothing.
-		return strings.ContainsAny(operand[:end], `(|[\/*+^&=（｜［＼／＊＋＾＆＝`)
+	endsCell := end == len(operand)
+	if operand = strings.Map(asTyped, operand[:end]); endsCell && lacksOperand(operand) {
+		return true // the quotes between this cell and the next would supply it, and the next could go on
 	}
-	return !isSignedNumber(sign, operand[:end])
+	if isSignedNumber(sign, operand) {
+		return false
+	}
+	if strings.ContainsAny(operand, "(|!") && callOrLink().MatchString(operand) {
+		return true
+	}
+	// Beside a space, what looks like a subtraction or a cell's address is a telephone number, a date or a name.
+	spaced := strings.HasPrefix(strings.TrimLeft(rest, "'"), " ") || strings.HasPrefix(operand, " ")
+	return (!spaced || strings.ContainsAny(operand, "+*/^&")) && arithmetic().MatchString(operand)
+}
+
+// These match what follows a sign. A space may stand between a function's name and its bracket, but several words
+// before a space and a bracket are prose. A term is a number or the address of cells.
+var (
+	callOrLink = lazy.Regexp(`\pL[\d._]*\(|(^|[^\pL\d\s.])\s*\pL[\pL\d._]*\s+\(|\||![\w$']|'!`)
+	arithmetic = lazy.Regexp(`^[-+ ]*(` + address + `|\([-+( ]*` + term + `|` + term + operation + `)(` + operation +
+		`)*[ )]*([,;\t"]|$)`)
+)
+
+const (
+	address   = `\$?[A-Za-z]{1,3}\$?\d+(:[$\w]+)?`
+	term      = `([\d.,]*\d([eE][-+]?\d+)?%?|` + address + `)`
+	operation = `[ )]*[-+*/^&<=>][-+=>( ]*` + term
+)
+
+// lacksOperand reports whether a sign and then text end in an operator. An arrow is none.
+func lacksOperand(text string) bool {
+	text = strings.TrimRight(text, "\" \t")
+	return text == "" || strings.IndexByte("-+*/^&<=>(", text[len(text)-1]) >= 0 && !strings.HasSuffix(text, "->")
+}
+
+// asTyped gives a full-width character in its ASCII form, and drops an invisible one but for a space or tab.
+func asTyped(r rune) rune {
+	switch {
+	case '！' <= r && r <= '～':
+		return r - '！' + '!'
+	case r != ' ' && r != '\t' && isInvisible(r):
+		return -1
+	}
+	return r
 }
 
 // cutSign takes off a first character that begins a formula, and gives it in its ASCII form, or else 0. East Asian
