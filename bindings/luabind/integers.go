@@ -1,6 +1,8 @@
 package luabind
 
 import (
+	"unsafe"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/bridge"
@@ -10,19 +12,27 @@ import (
 // integerFields is a map's note of the strings in it that stand for wide integers.
 type integerFields map[string]lua.LValue
 
-// integerItems is that note for a list. It has each string that the list was made with, and nil for any other item.
-type integerItems struct {
-	strings []lua.LValue
-	marks   []bool
+// integerItems is that note for a list, whose items move, as with table.remove and table.sort. It knows them by their
+// memory, since the list may have the same digits as a string too.
+type integerItems []stringIdentity
+
+type stringIdentity struct {
+	start  *byte
+	length int
+}
+
+func identityOf(item lua.LValue) stringIdentity {
+	text, _ := item.(lua.LString)
+	return stringIdentity{unsafe.StringData(string(text)), len(text)}
 }
 
 func (f *frame) MarkIntegers(container bridge.Value, keys []string, marks []bool) {
 	table := container.(*lua.LTable)
 	if keys == nil {
-		note := &integerItems{make([]lua.LValue, len(marks)), marks}
-		for i := range marks {
-			if item := lualayout.Item(table, i+1); item.Type() == lua.LTString {
-				note.strings[i] = item
+		var note integerItems
+		for i, marked := range marks {
+			if marked {
+				note = append(note, identityOf(lualayout.Item(table, i+1)))
 			}
 		}
 		lualayout.SetNote(table, note)
@@ -51,36 +61,14 @@ func (f *frame) Integers(container bridge.Value, keys []string) (marks []bool) {
 			digits := note[key]
 			marks[i] = digits != nil && digits == table.RawGetString(key)
 		}
-	case *integerItems:
-		marks = note.findIn(table, f.Len(table))
-	}
-	return marks
-}
-
-// findIn follows an integer that has moved, as with table.remove and table.sort. That is not possible if the list had
-// the same digits as a string too.
-func (note *integerItems) findIn(list *lua.LTable, length int) (marks []bool) {
-	marks = make([]bool, length)
-	moved := map[lua.LValue]int{}
-	for i, digits := range note.strings {
-		if note.marks[i] && i < length && lualayout.Item(list, i+1) == digits {
-			marks[i] = true
-		} else if note.marks[i] {
-			moved[digits]++
+	case integerItems:
+		integers := make(map[stringIdentity]bool, len(note))
+		for _, integer := range note {
+			integers[integer] = true
 		}
-	}
-	if len(moved) == 0 {
-		return marks
-	}
-	for i, text := range note.strings {
-		if !note.marks[i] {
-			delete(moved, text)
-		}
-	}
-	for i := range marks {
-		if item := lualayout.Item(list, i+1); !marks[i] && moved[item] > 0 {
-			marks[i] = true
-			moved[item]--
+		marks = make([]bool, f.Len(table))
+		for i := range marks {
+			marks[i] = integers[identityOf(lualayout.Item(table, i+1))]
 		}
 	}
 	return marks
