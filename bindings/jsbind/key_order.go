@@ -63,11 +63,6 @@ func (o *keyOrders) restore(object *goja.Object, keys []string) []string {
 	if order == nil {
 		return keys
 	}
-	const few = 16
-	isNew := func(key string) bool { return !slices.Contains(order, key) }
-	if len(keys) == len(order) && len(keys) <= few && !slices.ContainsFunc(keys, isNew) {
-		return order
-	}
 	left := make(map[string]bool, len(keys))
 	for _, key := range keys {
 		left[key] = true
