@@ -13,7 +13,7 @@ const mostBlanks = 4 << 10
 
 // jsonLine is what is known about the unfinished line.
 type jsonLine struct {
-	// afterCR says that a lone CR has ended the line before, and needsLF that none can end this one.
+	// afterCR says that a lone CR has ended the line before, so that any ends this one, and needsLF that none can.
 	afterCR, needsLF bool
 	// undecided is how many bytes at the end of the window may turn out not to be the line's.
 	undecided int
@@ -53,8 +53,8 @@ func (r *Reader) findJSONLineEnd() (end, after int) {
 
 // endAtCR returns where the line ends if following begins another, and else -1. That is at the first of a run of CRs.
 func (r *Reader) endAtCR(following []byte) int {
-	if r.json.afterCR && r.cr == r.next && r.cr+1 != r.lf {
-		return r.cr // an empty line
+	if r.json.afterCR && (len(following) > 0 || r.cr+1 != r.lf) {
+		return r.cr // or a line that has been cut short would take the next with it
 	}
 	if len(following) == 0 || strings.IndexByte("]},:\r", following[0]) >= 0 {
 		return -1
@@ -63,7 +63,7 @@ func (r *Reader) endAtCR(following []byte) int {
 	if len(line) == 0 || strings.IndexByte("[{,:", line[len(line)-1]) >= 0 {
 		return -1
 	}
-	if !r.json.afterCR && endsInString(line) {
+	if endsInString(line) {
 		r.json.needsLF = true
 		return -1
 	}

@@ -104,7 +104,7 @@ func TestJSONLinesTakeACarriageReturnAsSpace(t *testing.T) {
 	run(t,
 		Case{Source: recordScripts},
 		gives(`[{"a":[1,2]},3]`, "jsonl", fileHolding(t, "\r{\r\"a\"\r:\r[1\r,\r 2]\r}\r\r\n3\r")),
-		gives(`[{"a":1},{"a":2},3]`, "jsonl", fileHolding(t, "{\"a\":1}\r{\"a\":\r2}\r\r3")),
+		gives(`[{"a":1},{"a":2},3]`, "jsonl", fileHolding(t, "{\"a\":1}\r{\"a\":2}\r\r3")),
 		fails(fault.Format, "line 2, column 4", "jsonl", fileHolding(t, "[1,\r2]\n[\r1x]")),
 	)
 }
