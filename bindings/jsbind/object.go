@@ -138,6 +138,7 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 			if err != nil {
 				b.Throw(err)
 			}
+			b.maker.RoomForResult()
 			if !more {
 				item = goja.Undefined()
 			}

@@ -84,6 +84,14 @@ func TestOnErrorIsGivenEachBadLine(t *testing.T) {
 	)
 }
 
+func TestOnErrorRunsInForAwait(t *testing.T) {
+	run(t, Case{Source: both("", `async function awaited(path) {
+		const seen = [];
+		for await (const value of files.jsonl(path, {onError: e => seen.push(e.code)})) seen.push(value);
+		return seen.join("|");
+	}`)}, Case{Source: both("", fmt.Sprintf("awaited(%q)", fileHolding(t, "1\nx\n2\ny"))), Want: "1|format|2|format"})
+}
+
 func TestOnErrorAnswersToTheCallThatReads(t *testing.T) {
 	path := fileHolding(t, "x\n")
 	eachEngine(t, func(t *testing.T, engine script.Engine, _ func(lua, js string) string) {
