@@ -23,6 +23,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/internal/compression"
 )
 
 // Format is what a Pipeline needs to know about the rows. Only Parse is called off the caller's goroutine.
@@ -256,35 +257,57 @@ var errAbandoned = errors.New("the reader failed earlier")
 // work cuts and parses one block, unless another goroutine is cutting. That one then starts a new one when it has
 // done. If they waited in line instead, the turn would often go to one that has no core, while a core stood idle.
 func (p *Pipeline[B]) work() {
+	mine := p.claim()
+	defer func() { p.finish(mine, recover()) }()
+	for mine != nil && p.cut(mine) {
+		go p.finish(mine, nil)
+		mine = p.claim()
+	}
+}
+
+func (p *Pipeline[B]) claim() (mine *piece[B]) {
 	p.mutex.Lock()
-	if p.cutting || len(p.uncut) == 0 {
-		p.mutex.Unlock()
+	defer p.mutex.Unlock()
+	if !p.cutting && len(p.uncut) > 0 {
+		mine, p.cutting = p.uncut[0], true
+		p.uncut = slices.Delete(p.uncut, 0, 1)
+	}
+	return mine
+}
+
+// finish parses a block that has been cut, unless the source has failed or panicked.
+func (p *Pipeline[B]) finish(mine *piece[B], panicked any) {
+	if mine == nil {
 		return
 	}
-	mine := p.uncut[0]
-	p.cutting, p.uncut = true, slices.Delete(p.uncut, 0, 1)
-	p.mutex.Unlock()
 	defer func() {
-		if mine.panicked = recover(); mine.panicked != nil {
+		if mine.panicked = recover(); panicked != nil {
+			mine.panicked = panicked
+		}
+		if mine.panicked != nil {
 			mine.err = errAbandoned
 		}
 		close(mine.done)
 	}()
-	if p.cut(mine); mine.err == nil && mine.parsed {
+	if mine.err == nil && mine.parsed {
 		mine.rest = Cursor{delimiter: p.options.Delimiter}
 		mine.rest.enter(&mine.block)
 		_ = p.parse(&mine.rest, &mine.batch) // nothing fails out of turn
 	}
 }
 
-func (p *Pipeline[B]) cut(mine *piece[B]) {
+// cut reports whether this goroutine should go on cutting and leave the parsing to another. That is so for
+// compressed input, where cutting takes most of the time.
+func (p *Pipeline[B]) cut(mine *piece[B]) (goOn bool) {
 	defer func() {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
+		goOn = mine.parsed && p.EveryCore && mine.err == nil && len(p.uncut) > 0 &&
+			compression.Detect(p.gate.start).Readable()
 		if p.cutting = false; p.released != nil {
 			p.source.Close()
 			close(p.released)
-		} else if len(p.uncut) > 0 {
+		} else if len(p.uncut) > 0 && !goOn {
 			go p.work()
 		}
 	}()
@@ -292,6 +315,7 @@ func (p *Pipeline[B]) cut(mine *piece[B]) {
 	if mine.err = p.source.NextBlock(&mine.block); mine.err != nil && p.KeepsGoing && p.source.Skip() {
 		mine.err = &badLine{Line{Number: p.source.Line(), Err: mine.err}}
 	}
+	return false // the deferred function decides
 }
 
 // Close releases the buffers. It does not wait out a read that is blocked, but no other follows.
