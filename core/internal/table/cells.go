@@ -63,7 +63,7 @@ func (t *Table) split(line []byte) ([]cell, *LineError) {
 // splitInto cuts a record into cells, in the memory of an old list. On an error it also returns the cells before it.
 func (t *Table) splitInto(line []byte, old []cell) (cells []cell, open int, bad *LineError) {
 	if t.IsTooWide(line) {
-		return nil, -1, &LineError{Err: TooManyCells()}
+		return nil, -1, tooManyCells()
 	}
 	cells, open, bad = t.cutCells(line, old, t.quotes())
 	switch {
@@ -83,16 +83,28 @@ func (t *Table) isRowOfLiteralQuotes(line []byte) bool {
 		!bytes.ContainsAny(line, "\r\n")
 }
 
-// cutCells is the splitter. open is the index of a quote that the line does not close, or -1.
+func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell, open int, bad *LineError) {
+	if old == nil {
+		const most = 1 << 18 // the separators may all be padding, or inside quotes
+		old = make([]cell, 0, min(bytes.Count(line, []byte(t.Sep))+1, most))
+	}
+	cells, _, open, bad = t.walkCells(line, old[:0], quotes, true)
+	return cells, open, bad
+}
+
+// walkCells is the splitter. It counts cells up to one more than MaxCells, and appends them if they are to be kept.
+// open is the index of a quote that the line does not close, or -1.
 //
 // Many programs never quote between tabs, and none opens a cell after a blank. So in those positions a quote that
 // does not enclose a cell is an ordinary character, as in `"Hi" he said`, and elsewhere it is an error.
-func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell, open int, bad *LineError) {
-	if cells, open = old[:0], -1; old == nil {
-		const most = 1 << 18 // the separators may all be padding, or inside quotes
-		cells = make([]cell, 0, min(bytes.Count(line, []byte(t.Sep))+1, most))
-	}
-	for start := 0; start <= len(line); start += len(t.Sep) {
+func (t *Table) walkCells(line []byte, cells []cell, quotes quoting, keep bool) (
+	_ []cell, count, open int, bad *LineError,
+) {
+	open = -1
+	for start := 0; start <= len(line) && count <= MaxCells; start, count = start+len(t.Sep), count+1 {
+		if !keep {
+			cells = cells[:0]
+		}
 		i := t.pastBlanks(line, start)
 		if i == len(line) && t.Sep == Spaces {
 			break
@@ -110,9 +122,9 @@ func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell,
 			switch {
 			case t.mayBeStray(line, i):
 			case length < 0:
-				return cells, open, nil
+				return cells, count, open, nil
 			default:
-				return cells, open, ErrorAt(after, fault.Format, "text follows a closing quote; "+
+				return cells, count, open, ErrorAt(after, fault.Format, "text follows a closing quote; "+
 					"write a quote inside a quoted cell twice, or set `quote` to false")
 			}
 		}
@@ -123,7 +135,7 @@ func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell,
 		}
 		cells, start = append(cells, c), end
 	}
-	return cells, open, nil
+	return cells, count, open, nil
 }
 
 // mayBeStray reports whether the quote at an index is in a position where programs write one as plain text.

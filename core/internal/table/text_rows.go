@@ -196,6 +196,9 @@ func (t *Table) isOtherLine(line []byte) bool {
 		slices.Contains(t.above, textOf(bytes.TrimPrefix(line, []byte(byteOrderMark))))
 }
 
+// textOf shares the memory of its argument.
+func textOf(s []byte) string { return unsafe.String(unsafe.SliceData(s), len(s)) }
+
 var unjoined = new(LineError)
 
 // addRow adds the cells of a line to the batch, unless they are all blank. They are parts of the line, which must
@@ -229,7 +232,7 @@ func (r *TextReader) addRow(b *textBatch, line []byte, joined bool) (bad *LineEr
 			if v.Number, bad = t.number(line, c, i, false); bad != nil {
 				return bad
 			}
-		} else if v.Text = unsafe.String(unsafe.SliceData(c.text), len(c.text)); escaped {
+		} else if v.Text = textOf(c.text); escaped {
 			v.Text = UnescapeFormula(v.Text)
 		}
 		values = append(values, v)

@@ -1,9 +1,9 @@
 package table
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
-	"strings"
-	"unsafe"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -11,69 +11,37 @@ import (
 // MaxCells bounds the cells of one row. Each takes dozens of bytes to read, however short its text.
 const MaxCells = 2_000_000
 
-// TooManyCells returns the error for a row with more than MaxCells.
-func TooManyCells() *fault.Error {
-	return fault.New(fault.Format, "the row has more than %d cells; check the file's line ends and the option `sep`",
+func tooManyCells() *LineError {
+	return ErrorAt(0, fault.Format, "the row has more than %d cells; check the file's line ends and the option `sep`",
 		MaxCells)
 }
 
-// IsTooWide reports whether sep cuts a line into more than MaxCells, and allocates nothing. While the separator is
-// not known, sep is empty, and any that could be chosen counts.
-func IsTooWide(line, sep string) bool {
+// IsTooWide reports whether a line has more than MaxCells, without keeping them.
+func (t *Table) IsTooWide(line []byte) bool {
 	if len(line) < MaxCells {
 		return false
 	}
-	if sep != "" {
-		return countCells(line, sep, true, "") > MaxCells
+	_, count, _, bad := t.walkCells(line, nil, t.quotes(), false)
+	if bad != nil || t.Sep == "\t" { // quotes that may be escaped or stray are not trusted to hide separators
+		_, count, _, _ = t.walkCells(line, nil, literal, false)
 	}
-	all := strings.Join(delimiters, "")
-	if !strings.ContainsAny(line, all) {
-		return IsTooWide(line, Spaces)
-	}
-	return slices.ContainsFunc(delimiters, func(sep string) bool {
-		return countCells(line, sep, true, all) > MaxCells
-	})
+	return count > MaxCells
 }
 
-// countCells lets a quote open a cell, if quoting is on, at the start of one or after one of the rival separators.
-func countCells(line, sep string, quoting bool, rivals string) int {
-	count, atStart := 1, true
-	for i := 0; i < len(line) && count <= MaxCells; i++ {
-		switch b := line[i]; {
-		case sep == Spaces && isBlank(b):
-			if !atStart {
-				count++
-			}
-			atStart = true
-		case b == sep[0] && strings.HasPrefix(line[i:], sep):
-			count, atStart, i = count+1, true, i+len(sep)-1
-		case b == '"' && atStart && quoting: // a doubled quote closes the cell and opens it again
-			length := strings.IndexByte(line[i+1:], '"')
-			if length < 0 {
-				return count
-			}
-			i += length + 1
-			atStart = strings.HasPrefix(line[i+1:], `"`)
-		case !isBlank(b):
-			atStart = strings.IndexByte(rivals, b) >= 0
-		}
-	}
-	return count
-}
-
-func textOf(line []byte) string { return unsafe.String(unsafe.SliceData(line), len(line)) }
-
-// IsTooWide reports whether a line has more than MaxCells.
-func (t *Table) IsTooWide(line []byte) bool {
-	// Stray quotes are not trusted to hide separators.
-	quoting := t.quotes() != literal && t.Sep != "\t"
-	return len(line) >= MaxCells && countCells(textOf(line), t.Sep, quoting, "") > MaxCells
-}
-
-// CheckWidth refuses a line that IsTooWide.
+// CheckWidth refuses a line that is too wide. While sep is empty, any separator that could be chosen counts.
 func (l Line) CheckWidth(sep string) error {
-	if IsTooWide(textOf(l.Text), sep) {
-		return l.Place(&LineError{Err: TooManyCells()})
+	if len(l.Text) < MaxCells {
+		return nil
+	}
+	isAbsent := func(s string) bool { return !bytes.Contains(l.Text, []byte(s)) }
+	rivals := slices.DeleteFunc(slices.Clone(delimiters), isAbsent)
+	if sep != "" || len(rivals) == 0 {
+		rivals = []string{cmp.Or(sep, Spaces)}
+	}
+	wide := countIf(rivals, func(s string) bool { return (&Table{Sep: s, QuotedWords: true}).IsTooWide(l.Text) })
+	// The wrong delimiter would cut a quoted cell.
+	if wide == len(rivals) || wide > 0 && bytes.IndexByte(l.Text, '"') < 0 {
+		return l.Place(tooManyCells())
 	}
 	return nil
 }
