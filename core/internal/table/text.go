@@ -98,7 +98,8 @@ func (d draft) suitsText() bool {
 	}
 	// A title as wide as the table may be its header, with a row of words below it.
 	for i, s := range d.head[:top] {
-		isAsWide := d.Sep != Spaces && countIf(s.cells, isFilled) == len(d.Text) && !s.isProse()
+		isAsWide := d.Sep != Spaces && len(s.cells) >= len(d.Text) && !s.isProse() &&
+			countIf(s.cells[1:], isFilled) == len(d.Text)-1
 		if d.Header && !d.Ignores(s.Text) && (len(d.Text) == 1 || isAsWide && (i == top-1 || !d.namesNumbers(top))) {
 			return false
 		}

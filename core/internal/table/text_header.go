@@ -83,7 +83,8 @@ func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 // unit too, but it is seldom the only one in its column.
 func (d draft) hasUnitsOf(numeric draft, rows []sample) bool {
 	return d.head[d.first].Number == numeric.unitsLine && !slices.ContainsFunc(rows, func(s sample) bool {
-		return len(s.cells) == len(d.header) && !numeric.isFullRow(s) && !numeric.RepeatsTitle(s.Text)
+		isWhole := len(s.cells) == len(d.header) || len(s.cells) == len(d.header)+d.padding
+		return isWhole && !numeric.fitsEitherMark(s.Text) && !numeric.RepeatsTitle(s.Text)
 	})
 }
 

@@ -70,7 +70,7 @@ func findUnits(d draft) draft {
 		namesGroups(names, units) || mayBeHeader && sentence().Match(names.Text) {
 		return d
 	}
-	if d.unitsMayBeRow = d.mayBeRowOfText(units); unknown > 0 || mayBeHeader {
+	if d.unitsMayBeRow = known == 0 || d.mayBeRowOfText(units); unknown > 0 || mayBeHeader {
 		d = d.withDoubt("line %d was taken for units; if it is the header, set `skip` to %d",
 			units.Number, units.Number-1)
 	} else if d.unitsMayBeRow {
@@ -115,9 +115,11 @@ func (d draft) mayBeRowOfText(units sample) bool {
 	return sure == 0 && (labelled || hints < 2)
 }
 
-// isFullRow reports whether a line is a row under either decimal mark, since that is not yet known.
-func (d draft) isFullRow(s sample) bool {
+func (d draft) isFullRow(s sample) bool { return s.numeric && d.fitsEitherMark(s.Text) }
+
+// fitsEitherMark reports whether a line is a row under either decimal mark, since that is not yet known.
+func (d draft) fitsEitherMark(line []byte) bool {
 	other := d.Table
 	other.Decimal, other.Grouping, d.Grouping = ',', true, true
-	return s.numeric && (d.Fits(s.Text) || other.Fits(s.Text))
+	return d.Fits(line) || other.Fits(line)
 }
