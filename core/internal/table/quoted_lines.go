@@ -41,7 +41,7 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 	if t.exact {
 		maxLines = maxTextRowLines
 	}
-	for count := 1; ; count++ {
+	for count, room := 1, t.mostSpanningCells(); ; count++ {
 		part, err := next()
 		allRows = allRows && (len(part.Text) == 0 || t.isRowOfLiteralQuotes(part.Text))
 		switch tooLong := len(joined.Text)+len(part.Text) >= maxBytes; {
@@ -79,6 +79,12 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		switch {
 		case endsCell && bytes.IndexByte(part.Text[end+1:], '"') >= 0 &&
 			t.openQuote(slices.Concat([]byte(`"`), part.Text[end:])) >= 0:
+			if room--; room == 0 && stray {
+				return l, count, nil
+			} else if room == 0 {
+				return l, count, l.Place(ErrorAt(open, fault.Format, "the quotes from here on join lines into more "+
+					"cells than a row has; close this one, or set `quote` to false"))
+			}
 		case stray && (!endsCell || allRows && !t.isAllQuoted(joined.Text)):
 			return l, count, nil
 		case !endsCell:
@@ -92,6 +98,17 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 			return joined, 0, nil
 		}
 	}
+}
+
+// mostSpanningCells bounds the cells of one row that span lines, or gives 0 while the width is unknown. Without it,
+// lines that each close one quote and open another would each be joined to all the rest.
+func (t *Table) mostSpanningCells() int {
+	const raggedRoom = 100
+	width := max(len(t.Text)+t.padding, t.usualCells)
+	if t.Ragged && width > 0 {
+		return width + raggedRoom
+	}
+	return width
 }
 
 func (t *Table) isAllQuoted(line []byte) bool {

@@ -180,11 +180,13 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 // beginsNotes reports whether a bad line begins notes that end the file. Unless it says so, as "Source:" does, it is
 // a damaged row if OnError wants those, or if a whole row follows it.
 func (r *TextReader) beginsNotes(c *Cursor, asNumbers *Table, line []byte) bool {
-	if !asNumbers.BeginsFooter(line, r.afterGap) || !c.OnlyNotesFollow(asNumbers) {
+	saysSo := noteOpening().Match(line)
+	if !saysSo && r.options.OnError != nil || !asNumbers.BeginsFooter(line, r.afterGap) ||
+		!c.OnlyNotesFollow(asNumbers) {
 		return false
 	}
 	// The cursor now holds the rest of the file.
-	return noteOpening().Match(line) || r.options.OnError == nil && !slices.ContainsFunc(c.held, func(l Line) bool {
+	return saysSo || !slices.ContainsFunc(c.held, func(l Line) bool {
 		s := asNumbers.cut(l)
 		return countIf(s.cells, isFilled) == len(asNumbers.Text) && !s.isProse()
 	})
