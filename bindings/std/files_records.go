@@ -40,7 +40,7 @@ var recordsOptions = b.Options("RecordsOptions", append(
 		func(o *recordReading) **bool { return &o.header }),
 	b.NewField("skip", "How many lines to drop from the top.", b.Optional(b.IntBetween(0, math.MaxInt)),
 		func(o *recordReading) **int { return &o.Skip }),
-	b.NewField("comment", "What begins a comment line; by default, among numbers, a # on a line that is no row.", b.String,
+	b.NewField("comment", "What begins a comment line; among numbers, # does if the line is no row.", b.String,
 		func(o *recordReading) *string { return &o.Comment }),
 	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *recordReading) *bool { return &o.Ragged }),
 	quoteField(func(o *recordReading) **bool { return &o.Quote }),
