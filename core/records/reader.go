@@ -21,13 +21,15 @@ type Options struct {
 	NoHeader bool
 	Skip     *int   // how many lines to drop from the top, in place of the titles that are found
 	Comment  string // lines that begin with this are dropped
-	Ragged   bool   // rows may differ in width
-	Numbers  []Column
-	Decimal  byte     // '.' or ','; 0 works it out
-	Missing  []string // the words that mean NaN; nil means the usual ones, such as NA
-	MaxBytes int      // bounds the list of one row's cells; 0 is no limit
-	Quote    *bool    // whether a quote can enclose a cell; if false, it is an ordinary character
-	Raw      bool     // leave the apostrophes that an Encoder puts before formulas
+	// NoComments, with an empty Comment, keeps even the lines that begin with # among numbers and fit no row.
+	NoComments bool
+	Ragged     bool // rows may differ in width
+	Numbers    []Column
+	Decimal    byte     // '.' or ','; 0 works it out
+	Missing    []string // the words that mean NaN; nil means the usual ones, such as NA
+	MaxBytes   int      // bounds the list of one row's cells; 0 is no limit
+	Quote      *bool    // whether a quote can enclose a cell; if false, it is an ordinary character
+	Raw        bool     // leave the apostrophes that an Encoder puts before formulas
 	// OnError, if set, is given the error of each bad row. The reader then goes on, unless OnError returns an error,
 	// which Next returns.
 	OnError func(error) error
@@ -86,7 +88,7 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 		Lines: o.Lines, Sep: o.Sep, Header: new(!o.NoHeader), Skip: o.Skip, Ragged: o.Ragged, Decimal: o.Decimal,
 		Missing: o.Missing, Quote: o.Quote,
 	}
-	if o.Comment != "" {
+	if o.Comment != "" || o.NoComments {
 		text.Comment = &o.Comment
 	}
 	if len(o.Numbers) > 0 {

@@ -28,7 +28,7 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 		return Result{}, err
 	}
 	d, wellFormed := d.withCertainSeparator()
-	d.asNumbers = d.lazyNumericDraft(head, o.Skip == nil && o.Comment == nil && (!wellFormed || d.head[0].isRemark()))
+	d.asNumbers = d.lazyNumericDraft(head, o.Comment, o.Skip == nil && (!wellFormed || d.head[0].isRemark()))
 	// Most files show their header plainly, and then only a bad line needs the rules for numbers.
 	var numeric draft
 	plain := wellFormed && d.isPlainHeader(d.firstFilled(0))
@@ -61,13 +61,13 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 }
 
 // lazyNumericDraft applies the rules for numbers when first asked. Its draft is empty if they do not suit the table.
-func (d draft) lazyNumericDraft(head []Line, usualComments bool) func() draft {
+func (d draft) lazyNumericDraft(head []Line, comment *string, mayHaveComments bool) func() draft {
 	o, header, ended := *d.options, *d.options.Header, d.ended
 	if o.Sep = d.Sep; header {
 		o.Header = nil // a header that is forced on the rules could be a row
 	}
-	if usualComments {
-		o.Comment = nil
+	if mayHaveComments {
+		o.Comment = comment
 	}
 	head = slices.Clone(head)
 	for i := range head {
@@ -78,7 +78,7 @@ func (d draft) lazyNumericDraft(head []Line, usualComments bool) func() draft {
 		if err != nil || d.Header != header || !d.suitsText() {
 			return draft{}
 		}
-		if d.Comment == "" { // for the lines past the head
+		if comment == nil { // for the lines past the head
 			d.Comment, d.strictComment = "#", false
 		}
 		return d

@@ -112,6 +112,8 @@ func TestRecords(t *testing.T) {
 		gives(`[{"a":"'@x"}]`, "records", fileHolding(t, "a\n'@x\n"), Fields{"raw": true}),
 		gives(list(`[{"a":"1","b":"2"},{"a":"4","b":"5"}]`, list(3, 5)), "lenient",
 			fileHolding(t, "a,b\n1,2\n3\n4,5\n\xff,6\n7,8\n")),
+		gives(`[{"a":"1","b":"2"}]`, "records", fileHolding(t, "a,b\n1,2\n# x\n")),
+		fails(fault.Format, "line 3", "records", fileHolding(t, "a,b\n1,2\n# x\n"), Fields{"comment": ""}),
 		fails(fault.Format, "line 3, column 2", "records", fileHolding(t, "a,b\n1,2\n3\n")),
 		fails(fault.Argument, `no column "zz"`, "records", fileHolding(t, "a,b\n"), Fields{"numbers": list("zz")}),
 	)
