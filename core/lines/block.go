@@ -35,7 +35,11 @@ func (b *Block) Reader() *Reader {
 // PaddedIndex tells where in Block.Padded the last record of that block's Reader begins.
 func (r *Reader) PaddedIndex() int { return BlockMargin + r.start }
 
-// NextBlock takes as many whole records as have arrived, at least one. It fails as Next does.
+// A block is full at blockRecords, since what is parsed from short lines takes many times their memory. It may have
+// those of countedBytes more.
+const blockRecords, countedBytes = 2048, 8 << 10
+
+// NextBlock takes the whole records that have arrived, at least one, until the block is full. It fails as Next does.
 func (r *Reader) NextBlock(into *Block) error {
 	before, _, err := r.NextWithBreak()
 	if err != nil {
@@ -64,14 +68,16 @@ func (r *Reader) NextBlock(into *Block) error {
 
 // skipWholeRecords passes over those that are in the window, and counts them.
 func (r *Reader) skipWholeRecords() {
-	rest := r.buf[r.next:r.ready]
-	if len(r.delimiter) == 0 && !r.afterCR && len(rest) <= r.maxLine && bytes.IndexByte(rest, '\r') < 0 {
-		r.line += bytes.Count(rest, []byte{'\n'})
-		r.next += bytes.LastIndexByte(rest, '\n') + 1
+	full := r.line + blockRecords
+	for len(r.delimiter) == 0 && !r.afterCR && r.line < full {
+		rest := r.buf[r.next:min(r.ready, r.next+min(countedBytes, r.maxLine))]
+		if rest = rest[:bytes.LastIndexByte(rest, '\n')+1]; len(rest) == 0 || bytes.IndexByte(rest, '\r') >= 0 {
+			break
+		}
+		r.line, r.next = r.line+bytes.Count(rest, []byte{'\n'}), r.next+len(rest)
 		r.start, r.length = r.next-1, 0 // NextWithBreak needs only the end of the last record
-		return
 	}
-	for {
+	for r.line < full {
 		next, afterCR := r.next, r.afterCR
 		end, after := r.findEnd()
 		if end < 0 || end-r.next > r.maxLine { // left for Next to finish or refuse
