@@ -23,7 +23,9 @@ type footer struct {
 	rows    int
 	hold    int // how many of those may not be given yet
 
-	sums       []table.Sum   // of the numeric columns, over all the rows so far
+	sums    []table.Sum        // of the numeric columns, over the rows that have been given
+	ownSums func() []table.Sum // set in place of sums by a caller that adds up the rows anyway
+
 	totals     *table.Totals // the last row that has a number, if it is labelled as a total
 	totalsLine int
 	totalsRows int        // that row and those below it, which a spreadsheet makes of its notes
@@ -35,34 +37,59 @@ type heldRows struct {
 	bytes int // 0 while they lie in the pipeline's memory
 }
 
-// addUp sums the columns of a batch, on the goroutine that has parsed it.
-func addUp[T number.Float](b *Batch, values []T) {
-	sums, from := b.sums, 0
-	for _, at := range b.places {
-		row := values[from:at.end]
-		if from = at.end; len(sums) < len(row) {
-			sums = append(sums, make([]table.Sum, len(row)-len(sums))...)
-		}
-		sums := sums[:len(row)]
-		for i, v := range row {
-			if math.IsNaN(float64(v)) {
-				continue
-			}
-			if sums[i].Value += float64(v); unsafe.Sizeof(v) == 4 {
-				sums[i].Size += math.Abs(float64(v))
-			}
-		}
+// addTo adds the rows to the sums of their columns.
+func (b *Batch) addTo(sums []table.Sum) []table.Sum {
+	for i := range b.rows { // these may be ragged
+		sums = addUp(addUp(sums, b.rows[i].Values.F64, 1), b.rows[i].Values.F32, 1)
 	}
-	b.sums = sums
+	if len(b.rows) > 0 {
+		return sums
+	}
+	return addUp(addUp(sums, b.Values.F64, b.Rows), b.Values.F32, b.Rows)
 }
 
-func hasNumber[T number.Float](row []T) bool {
-	for _, v := range row {
-		if !math.IsNaN(float64(v)) {
-			return true
+func addUp[T number.Float](sums []table.Sum, values []T, rows int) []table.Sum {
+	width := len(values) / rows
+	if len(sums) < width {
+		sums = append(sums, make([]table.Sum, width-len(sums))...)
+	}
+	for ; len(values) > 0; values = values[width:] {
+		for i, sums := 0, sums[:width]; i < len(sums); i++ {
+			if v := float64(values[i]); !math.IsNaN(v) {
+				if sums[i].Value += v; unsafe.Sizeof(T(0)) == 4 {
+					sums[i].Size += math.Abs(v)
+				}
+			}
 		}
 	}
-	return false
+	return sums
+}
+
+func (f *footer) sumsOfGiven() []table.Sum {
+	if f.ownSums != nil {
+		return f.ownSums()
+	}
+	return slices.Clone(f.sums)
+}
+
+// lastTexts has the last lines of a batch, more than a footer may have, by the low byte of their row's index.
+type lastTexts [256][]byte
+
+// markLastRow finds the row of a batch that would be the last above any notes.
+func markLastRow[T number.Float](t *rowFormat, b *Batch, values []T, texts *lastTexts) {
+	for row := b.Rows - 1; row >= max(b.Rows-len(texts), 0) && b.marked < 0; row-- {
+		labels, numbers := b.labels[row*b.labelCount:][:b.labelCount], values[:b.places[row].end]
+		if row > 0 {
+			numbers = numbers[b.places[row-1].end:]
+		}
+		// A row of totals that has lost its numbers must not pass for one of the notes below it.
+		if slices.ContainsFunc(numbers, func(v T) bool { return !math.IsNaN(float64(v)) }) ||
+			slices.ContainsFunc(labels, table.IsCalledTotal) {
+			if b.marked = row; slices.ContainsFunc(labels, table.IsTotalLabel) {
+				b.totals = t.TotalsIn(texts[uint8(row)])
+			}
+		}
+	}
 }
 
 // footerRows is the option, or 0.
@@ -75,16 +102,8 @@ func (p *parser) reach(rows int) table.Reach {
 // watch takes in a batch in its turn.
 func (p *parser) watch(b *Batch) {
 	f := &p.footer
-	f.sums = append(f.sums, make([]table.Sum, max(len(b.sums)-len(f.sums), 0))...)
-	for i, sum := range b.sums {
-		f.sums[i].Value += sum.Value
-		f.sums[i].Size += sum.Size
-	}
 	if f.totalsRows += b.Rows; b.marked >= 0 {
-		f.totals, f.totalsLine, f.totalsRows = nil, b.Line(b.marked), b.Rows-b.marked
-		if b.isTotal {
-			f.totals = p.format.TotalsIn(b.markedText)
-		}
+		f.totals, f.totalsLine, f.totalsRows = b.totals, b.Line(b.marked), b.Rows-b.marked
 	}
 	if f.totalsRows > table.MaxFooterLines {
 		f.totals = nil
@@ -98,7 +117,8 @@ func (p *parser) watch(b *Batch) {
 }
 
 // release returns the next rows that can be given, or nil.
-func (f *footer) release() *Batch {
+func (p *parser) release() *Batch {
+	f := &p.footer
 	if f.rows <= f.hold {
 		return nil
 	}
@@ -107,6 +127,9 @@ func (f *footer) release() *Batch {
 	if first.Batch, f.rows = first.slice(f.given.Rows, first.Rows), f.rows-f.given.Rows; first.Rows == 0 {
 		f.bytes -= first.bytes
 		*first, f.waiting = heldRows{}, f.waiting[1:]
+	}
+	if f.ownSums == nil && p.options.Footer == nil && p.options.Lines.Range == nil && p.format.MayHaveTotals() {
+		f.sums = f.given.addTo(f.sums)
 	}
 	return &f.given
 }
@@ -145,7 +168,11 @@ func (p *parser) endsAt(c *table.Cursor, line table.Line) error {
 	case tail.Rows == 0 && p.footerRows() < tail.Lines:
 		p.addDoubt(table.FooterDoubt(line))
 	case totals != nil:
-		doubt, refusal := totals.Judge(f.sums, p.delivered, shard)
+		sums := f.sumsOfGiven()
+		for i := range f.waiting {
+			sums = f.waiting[i].addTo(sums)
+		}
+		doubt, refusal := totals.Judge(sums, p.delivered, shard)
 		if refusal != nil {
 			return line.Place(&table.LineError{Err: refusal})
 		} else if doubt == "" {
@@ -177,7 +204,7 @@ func (p *parser) settle(err error, pipeline *table.Pipeline[Batch]) error {
 		}
 		return err
 	}
-	doubt, refusal := f.totals.Judge(f.totals.Without(f.sums), p.delivered-f.totalsRows, p.options.Lines.Range != nil)
+	doubt, refusal := f.totals.Judge(f.sumsOfGiven(), p.delivered-f.totalsRows, p.options.Lines.Range != nil)
 	if refusal != nil {
 		f.hold = f.totalsRows
 		return p.place(f.totalsLine, refusal)

@@ -16,6 +16,7 @@ type rowFormat struct {
 	skipped  []int
 
 	scans, spaced bool
+	sep           byte
 	syntax        number.Syntax
 	runs          []int // how many numbers stand before each text column
 	width         int   // numbers in all

@@ -32,40 +32,42 @@ type parser struct {
 func (p *parser) Parse(c *table.Cursor, b *Batch) (err error) {
 	b.Rows, b.gapBefore, b.labelCount = 0, 0, len(p.format.runs)
 	b.labels, b.places, b.groups = b.labels[:0], b.places[:0], b.groups[:0]
-	b.sums, b.marked, b.lateText = b.sums[:0], -1, nil
+	b.marked, b.totals, b.lateText = -1, nil, nil
 	if p.options.Bits == 32 {
 		b.Values.F32, err = parseRows(p, c, b, slices.Grow(b.Values.F32[:0], 1)) // never nil, which tells the width
 	} else {
 		b.Values.F64, err = parseRows(p, c, b, b.Values.F64[:0])
 	}
-	b.isTotal = b.marked >= 0 && p.format.MayHaveTotals() && (p.options.Footer == nil || *p.options.Footer > 0) &&
-		slices.ContainsFunc(b.labels[b.marked*b.labelCount:][:b.labelCount], table.IsTotalLabel)
 	p.finish(b)
 	return err
 }
 
 func parseRows[T number.Float](p *parser, c *table.Cursor, b *Batch, values []T) (_ []T, err error) {
-	var f fields
-	var marked []byte
+	t := p.format
+	f := fields{sep: t.sep, spaced: t.spaced, labels: b.labels}
+	var texts lastTexts
 	for c.Next() {
 		var line int
 		f.text, f.at, f.end, line = c.Padded()
 		text, first := f.text[f.at:f.end], len(values)
-		if more, labels, ok := scan(p.format, &f, values, b.labels); ok {
-			values, b.labels = more, labels
-		} else if values, text, err = parseUnusual(p, c, b, values); err != nil {
-			break
-		} else if text == nil {
-			continue
+		room := t.roomFor(text)
+		values = slices.Grow(values, room)
+		if n, ok := scan(t, &f, values[first:first+room]); ok {
+			values = values[:first+n]
+		} else {
+			b.labels = f.labels[:b.Rows*b.labelCount]
+			values, text, err = parseUnusual(p, c, b, values)
+			if f.labels = b.labels; err != nil {
+				break
+			} else if text == nil {
+				continue
+			}
 		}
-		// A row of totals that has lost its numbers must not pass for one of the notes below it.
-		if hasNumber(values[first:]) || slices.ContainsFunc(b.labels[len(b.labels)-b.labelCount:], table.IsCalledTotal) {
-			b.marked, marked = b.Rows, text
-		}
+		texts[uint8(b.Rows)] = text
 		b.Rows, b.places = b.Rows+1, append(b.places, place{line, len(values)})
 	}
-	if b.markedText = marked; p.options.Footer == nil && p.options.Lines.Range == nil && p.format.MayHaveTotals() {
-		addUp(b, values)
+	if b.labels = f.labels; b.labelCount > 0 && t.MayHaveTotals() && *cmp.Or(p.options.Footer, new(1)) > 0 {
+		markLastRow(t, b, values, &texts)
 	}
 	return values, err
 }

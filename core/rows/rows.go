@@ -165,7 +165,7 @@ func (r *Reader) batches(finish func(*Batch), use func(*Batch) error) error {
 func (r *Reader) nextBatch() (*Batch, error) {
 	r.begun = true
 	for p := &r.parser; ; {
-		if b := p.footer.release(); b != nil {
+		if b := p.release(); b != nil {
 			return b, nil
 		} else if r.err = cmp.Or(r.err, p.detach()); r.err != nil {
 			return nil, r.err

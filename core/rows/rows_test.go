@@ -377,10 +377,12 @@ func TestScanAgreesWithParse(t *testing.T) {
 
 func checkScan[T float32 | float64](t *testing.T, tb *rowFormat, f fields) (accepted bool) {
 	line := f.text[f.at:f.end]
-	values, labels, accepted := scan[T](tb, &f, nil, nil)
+	f.sep, f.spaced = tb.sep, tb.spaced
+	values := make([]T, tb.roomFor(line))
+	n, accepted := scan(tb, &f, values)
 	if accepted {
 		plainLabels, plain, bad := table.Read[T](&tb.Table, line)
-		got, want := fmt.Sprintf("%q %v", labels, values), fmt.Sprintf("%q %v", plainLabels, plain)
+		got, want := fmt.Sprintf("%q %v", f.labels, values[:n]), fmt.Sprintf("%q %v", plainLabels, plain)
 		if bad != nil || tb.Ignores(line) || got != want {
 			t.Fatalf("%q in %+v: scanned %s, parsed %s", line, tb, got, want)
 		}

@@ -28,7 +28,7 @@ func (t *rowFormat) prepareScan(delimiter string) {
 		return
 	}
 	separators := t.Sep
-	if t.spaced = t.Sep == table.Spaces; t.spaced {
+	if t.sep, t.spaced = t.Sep[0], t.Sep == table.Spaces; t.spaced {
 		separators = " \t"
 	}
 	if delimiter == "" {
@@ -53,20 +53,19 @@ type fields struct {
 	start, at, end int
 	sep            byte
 	spaced         bool
+	labels         [][]byte // the text cells of all the lines so far
 }
 
-// scan is the hot loop: it finds fields and parses numbers in one pass where they lie, and appends them. It declines
-// any line that is unusual, for table.Read.
-func scan[T number.Float](t *rowFormat, f *fields, values []T, labels [][]byte) (_ []T, _ [][]byte, ok bool) {
+// scan is the hot loop: it finds fields and parses numbers in one pass where they lie. It declines any line that is
+// unusual, for table.Read. It gives the count of numbers, and needs the room that roomFor says.
+func scan[T number.Float](t *rowFormat, f *fields, row []T) (n int, ok bool) {
 	if line := f.text[f.at:f.end]; !t.scans || len(line) == 0 || t.MayNotBeRow(line) || t.Ragged && t.IsTooWide(line) {
-		return nil, nil, false
+		return 0, false
 	}
-	f.start, f.sep, f.spaced = f.at, t.Sep[0], t.spaced
-	first := len(values)
-	n, values := first, slices.Grow(values, t.width)[:first+t.width]
+	f.start = f.at
 	for _, run := range t.runs {
-		if run > 0 && fill(t, f, values[n:n+run]) < run {
-			return nil, nil, false
+		if run > 0 && fill(t, f, row[n:n+run]) < run {
+			return 0, false
 		}
 		n += run
 		mayBeEmpty := f.mayBeEmpty(t)
@@ -78,18 +77,26 @@ func scan[T number.Float](t *rowFormat, f *fields, values []T, labels [][]byte) 
 			label, plain = f.cell()
 		}
 		if !plain || len(label) == 0 && !mayBeEmpty {
-			return nil, nil, false
+			return 0, false
 		}
-		labels = append(labels, label)
+		f.labels = append(f.labels, label)
 	}
-	if n < len(values) {
-		n += fill(t, f, values[n:])
+	if n < len(row) {
+		var count int
+		count, f.at = number.Fill(row[n:], &t.syntax, f.text, f.at, f.end)
+		if n += count; n < len(row) && !t.Ragged {
+			n += fill(t, f, row[n:])
+		}
 	}
-	for t.Ragged && n == len(values) && !f.finished(t) {
-		values = append(values, make([]T, n-first)...)
-		n += fill(t, f, values[n:])
+	return n, (n == len(row) || t.Ragged && n > 0) && (f.at > f.end || f.finished(t))
+}
+
+// roomFor tells the most numbers that a line can give.
+func (t *rowFormat) roomFor(line []byte) int {
+	if t.Ragged {
+		return max(t.width, min(len(line)/2+1, table.MaxCells))
 	}
-	return values[:n], labels, (n == len(values) || t.Ragged && n > first) && f.finished(t)
+	return t.width
 }
 
 // mayBeEmpty is false of the first cell, since a line that begins with an empty one may be only separators.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/table"
 )
 
 // SummaryOptions say how Summarize groups rows, and what it gathers.
@@ -56,7 +57,9 @@ func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, err
 	} else if _, err := s.newGroup(nil, []string{}, 0); err != nil {
 		return nil, err
 	}
-	r.parser.lateText = map[int]error{}
+	if r.parser.lateText = map[int]error{}; r.parser.options.Bits != 32 {
+		r.parser.footer.ownSums = s.sums
+	}
 	err = r.batches(s.findCachedGroups, func(b *Batch) error {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -154,6 +157,15 @@ func (s *summary) add(b *Batch) (err error) {
 		}
 	}
 	return nil
+}
+
+// sums gives those of the rows that have been added, over all groups.
+func (s *summary) sums() []table.Sum {
+	sums := make([]table.Sum, s.width)
+	for _, group := range s.groups {
+		addUp(sums, group.Stats.Sum().F64, 1)
+	}
+	return sums
 }
 
 func (s *summary) groupOf(b *Batch, row int) (_ *Group, err error) {

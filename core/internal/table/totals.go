@@ -112,17 +112,6 @@ func (t *Table) TotalsIn(line []byte) *Totals {
 // IsLikely reports whether the label is just a word for a total or a sum, and not a phrase.
 func (r *Totals) IsLikely() bool { return r.kind >= calledSum }
 
-// Without takes the row's own numbers off sums that include them.
-func (r *Totals) Without(sums []Sum) []Sum {
-	_, values, _ := Read[float64](r.table, r.line)
-	for i, v := range values[:min(len(values), len(sums))] {
-		if !math.IsNaN(v) {
-			sums[i].Value -= v
-		}
-	}
-	return sums
-}
-
 // Judge decides about a last row, given the sums of the rows above it and their count. It gives a doubt if the row is
 // their total, a refusal if it may be, and neither for an ordinary row. A shard knows too little to give a doubt.
 func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusal *fault.Error) {
