@@ -105,7 +105,7 @@ func (p *parser) watch(b *Batch) {
 	if f.totalsRows += b.Rows; b.marked >= 0 {
 		f.totals, f.totalsLine, f.totalsRows = b.totals, b.Line(b.marked), b.Rows-b.marked
 	}
-	if f.totalsRows > table.MaxFooterLines {
+	if f.totalsRows > 1+table.MaxFooterLines {
 		f.totals = nil
 	}
 	if f.hold = p.footerRows(); f.totals != nil {

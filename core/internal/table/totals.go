@@ -21,7 +21,8 @@ const (
 		"gesamtsumme|gesamtergebnis|insgesamt|yhteensä|razem|ogółem|celkem|összesen|toplam|genel toplam|итог|итого|" +
 		"общий итог|всего|всього|σύνολο|合計|合计|総計|总计|總計|합계|총계"
 	// sumWords may also be the name of an ordinary row.
-	sumWords = "sum|sums|all|overall|summe|somme|suma|soma|somma|summa|alle|tous|todos|tutti|ensemble|i alt|сумма|計|全体"
+	sumWords = "sum|sums|subtotal|all|overall|summe|somme|suma|soma|somma|summa|alle|tous|todos|tutti|ensemble|" +
+		"i alt|сумма|計|全体"
 )
 
 // totalness is how surely a label means a total.
@@ -29,7 +30,7 @@ type totalness int
 
 const (
 	notTotal    totalness = iota
-	totalPhrase           // such as "Total sales" or "World total"
+	totalPhrase           // such as "Total sales", "World total" or "(All)"
 	calledSum
 	calledTotal
 )
@@ -55,11 +56,14 @@ func totalnessOf(cell []byte) totalness {
 	if kind := totalLabels()[label]; kind != notTotal {
 		return kind
 	}
-	if strings.HasPrefix(label, "total ") || strings.HasPrefix(label, "total:") || strings.HasSuffix(label, " total") {
+	words := strings.FieldsFunc(label, func(r rune) bool { return !isInWord(r) })
+	if len(words) > 0 && max(totalLabels()[words[0]], totalLabels()[words[len(words)-1]]) != notTotal {
 		return totalPhrase
 	}
 	return notTotal
 }
+
+func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // Sum is the running sum of a column.
 type Sum struct {
@@ -98,9 +102,13 @@ func (t *Table) TotalsIn(line []byte) *Totals {
 	line = bytes.Clone(line)
 	cells, _ := t.split(line)
 	r := &Totals{table: t, line: line, cells: t.joinLabel(line, t.dropTrailing(cells))}
-	for _, c := range r.cells {
-		if kind := totalnessOf(c.text); kind > r.kind {
+	surest := calledTotal
+	for column, c := range r.cells {
+		if kind := min(totalnessOf(c.text), surest); kind > r.kind {
 			r.kind, r.label = kind, c.text
+		}
+		if t.IsText(column) && bytes.ContainsFunc(c.text, isInWord) {
+			surest = totalPhrase // the row has its label, so a later word may be a category, as in "Peru,Total"
 		}
 	}
 	if r.kind == notTotal || t.bareNumbers && isQuotedAsRow(cells) {
@@ -119,7 +127,7 @@ func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusa
 	switch {
 	case inShard && r.IsLikely():
 		cause = "a shard cannot show whether the rows add up to it"
-	case inShard || rows == 0:
+	case inShard || rows == 0 || rows == 1 && !r.IsLikely():
 		return "", nil
 	case r.addsUp(sums, rows, 0) || !r.table.Ragged && r.addsUp(sums, rows, len(r.table.Text)-len(r.cells)):
 		return fmt.Sprintf("the last row, %s, is the total of the others and was left out; "+
@@ -131,9 +139,10 @@ func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusa
 		"set `footer` to 1 to leave it out, or to 0 to read it as a row", label, cause)
 }
 
-// addsUp reports whether some number is the sum of its column, if the first cell is in the column shift.
+// addsUp reports whether some number is the sum of its column, if the first cell is in the column shift. A mere phrase
+// needs half of its numbers to be, since among many columns of small numbers one will add up by chance.
 func (r *Totals) addsUp(sums []Sum, rows, shift int) bool {
-	t := r.table
+	t, numbers, matches := r.table, 0, 0
 	for column := 0; len(sums) > 0 && column < shift+len(r.cells); column++ {
 		if t.IsText(column) {
 			continue
@@ -144,24 +153,34 @@ func (r *Totals) addsUp(sums []Sum, rows, shift int) bool {
 		}
 		c := r.cells[column-shift]
 		total, bad := t.number(r.line, c, column, false)
+		if bad != nil || total == 0 || total*0 != 0 {
+			continue
+		}
+		half, slack := rounding(string(c.text), t.Decimal, rows)
+		if r.kind != calledTotal {
+			if column == 0 && total == float64(rows+1) {
+				continue // these are the rows' numbers, where 1 and 2 make 3
+			}
+			slack = min(slack, math.Abs(total)/10) // or any small number would pass below many rows
+		}
 		// The last two terms allow for the rounding of doubles, and of numbers that were read in 32 bits.
-		slack := rounding(string(c.text), t.Decimal, rows) + 1e-12*math.Abs(total) + 0x1p-23*sum.Size
-		if bad == nil && total != 0 && !math.IsInf(slack, 0) && math.Abs(sum.Value-total) <= slack {
-			return true
+		if numbers++; math.Abs(sum.Value-total) <= max(half, slack)+1e-12*math.Abs(total)+0x1p-23*sum.Size &&
+			!math.IsInf(sum.Size, 0) {
+			matches++
 		}
 	}
-	return false
+	return matches > 0 && (r.IsLikely() || 2*matches >= numbers)
 }
 
-// rounding tells how far a total may lie from the sum of some rows, given its digits. If it has decimals, each row
-// may have been rounded to as many, though those errors mostly cancel. Whole numbers must add up exactly.
-func rounding(total string, decimal byte, rows int) float64 {
+// rounding gives half a unit of a total's last digit, and how far it may lie from the sum of some rows. If it has
+// decimals, each row may have been rounded to as many, though those errors mostly cancel.
+func rounding(total string, decimal byte, rows int) (half, slack float64) {
 	digits, exponent, _ := strings.Cut(strings.ToLower(strings.TrimSpace(total)), "e")
 	power, _ := strconv.Atoi(exponent)
 	_, fraction, _ := strings.Cut(digits, string(rune(decimal)))
-	half := math.Pow10(power-len(fraction)) / 2
+	half = math.Pow10(power-len(fraction)) / 2
 	if power >= len(fraction) {
-		return half
+		return half, half
 	}
-	return half * (1 + min(float64(rows), 3*math.Sqrt(float64(rows))))
+	return half, half * (1 + min(float64(rows), 3*math.Sqrt(float64(rows))))
 }

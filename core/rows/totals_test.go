@@ -1,0 +1,54 @@
+package rows
+
+import (
+	"context"
+	"strings"
+	"testing"
+)
+
+func TestOrdinaryLastRowsAndTotalsInOtherWords(t *testing.T) {
+	for data, want := range map[string]string{
+		"date,kind,size\n2021-06-10,Annular,0.94\n2022-10-25,Partial,0.86\n2024-04-08,Total,1.06": "3",
+		"land,sex,n\nPeru,M,1\nPeru,F,2\nPeru,Total,3\nTogo,M,2\nTogo,F,2\nTogo,Total,4":          "6",
+		"id,film,score\n1,Alien,50\n2,Heat,70\n3,Total Recall,20":                                 "3",
+		"id,name,score\n1,Lee,50\n2,Kim,70\n3,Sum,20":                                             "3",
+		"film,year\nGhost,1990\nTotal Recall,1990":                                                "2",
+		"film,a,b,c\nAlien,1,1,1\nHeat,0,1,1\nTotal Recall,1,1,1":                                 "3",
+		"word,share\n" + strings.Repeat("w,0.0\n", 50) + "all,0.1":                                "51",
+		"word,a,b\nthe,0.1,-0.3\nof,-0.2,0.4\nto,0.3,0.1\nall,0.4,0.9":                            "4",
+		threeRows + "All Saints,7":                                                                "4",
+		threeRows + "total2,6":                                                                    "4",
+		"land,sex,n\nPeru,M,1\nPeru,F,2\nPeru,Total,3":                                            "2 dropped",
+		"land,sex,n\nPeru,M,1\nPeru,F,2\n-,Total,4":                                               "2 refused",
+		"item,price,qty\na,1.5,1\nb,2.5,4\nTotal sales,2.0,5":                                     "2 dropped",
+		"year,group,n\n2019,a,1\n2020,b,2\n2021,All,9\nTotal,,12":                                 "3 dropped",
+		threeRows + "(All),6":                                                                     "3 dropped",
+		threeRows + "[Total],6":                                                                   "3 dropped",
+		threeRows + "-- Total --,6":                                                               "3 dropped",
+		threeRows + "Total(kg),6":                                                                 "3 dropped",
+		threeRows + "Total¹,6":                                                                    "3 dropped",
+		threeRows + "Subtotal,6":                                                                  "3 dropped",
+		threeRows + "All items,6":                                                                 "3 dropped",
+		threeRows + "Sum of qty,6":                                                                "3 dropped",
+		threeRows + "Итого по цеху,6":                                                             "3 dropped",
+		threeRows + "Total,6\n" + strings.Repeat("a note,\n", 200):                                "3 dropped",
+		threeRows + "Total,6\n" + strings.Repeat("a row,\n", 300):                                 "304",
+	} {
+		if got := outcome(t, text(data), Options{}); got != want {
+			t.Errorf("%.90q gives %s; want %s", data, got, want)
+		}
+	}
+}
+
+func TestSummarizeFindsATotalOverAllGroups(t *testing.T) {
+	body := "year,kind,n\n" + strings.Repeat("2020,a,1\n2021,b,2\n2022,c,NA\n", 3000)
+	for end, drops := range map[string]bool{",Total,9000": true, "Total,,9000": true, ",Total,9001": false} {
+		for _, bits := range []int{32, 64} {
+			r, _ := NewReader(strings.NewReader(body+end), Options{Bits: bits})
+			groups, err := r.Summarize(context.Background(), SummaryOptions{By: []string{"kind"}})
+			if r.Close(); (err == nil) != drops || drops && len(groups) != 3 {
+				t.Errorf("%q in %d bits gives %d groups and %v", end, bits, len(groups), err)
+			}
+		}
+	}
+}
