@@ -37,30 +37,29 @@ type heldRows struct {
 	bytes int // 0 while they lie in the pipeline's memory
 }
 
-// addTo adds the rows to the sums of their columns.
-func (b *Batch) addTo(sums []table.Sum) []table.Sum {
-	for i := range b.rows { // these may be ragged
-		sums = addUp(addUp(sums, b.rows[i].Values.F64, 1), b.rows[i].Values.F32, 1)
+// addRows adds some rows to the sums of their columns.
+func (p *parser) addRows(sums []table.Sum, b *Batch) []table.Sum {
+	if !p.format.Ragged {
+		return addUp(addUp(sums, b.Values.F64, p.format.width), b.Values.F32, p.format.width)
 	}
-	if len(b.rows) > 0 {
-		return sums
+	for _, row := range b.rows {
+		sums = addUp(addUp(sums, row.Values.F64, len(row.Values.F64)), row.Values.F32, len(row.Values.F32))
 	}
-	return addUp(addUp(sums, b.Values.F64, b.Rows), b.Values.F32, b.Rows)
+	return sums
 }
 
-func addUp[T number.Float](sums []table.Sum, values []T, rows int) []table.Sum {
-	width := len(values) / rows
-	if len(sums) < width {
-		sums = append(sums, make([]table.Sum, width-len(sums))...)
-	}
-	for ; len(values) > 0; values = values[width:] {
-		for i, sums := 0, sums[:width]; i < len(sums); i++ {
+func addUp[T number.Float](sums []table.Sum, values []T, width int) []table.Sum {
+	sums = append(sums, make([]table.Sum, max(width-len(sums), 0))...)
+	for column := range uint(min(width, len(values))) {
+		sum := sums[column]
+		for i := column; i < uint(len(values)); i += uint(width) {
 			if v := float64(values[i]); !math.IsNaN(v) {
-				if sums[i].Value += v; unsafe.Sizeof(T(0)) == 4 {
-					sums[i].Size += math.Abs(v)
+				if sum.Value += v; unsafe.Sizeof(T(0)) == 4 {
+					sum.Size += math.Abs(v)
 				}
 			}
 		}
+		sums[column] = sum
 	}
 	return sums
 }
@@ -129,7 +128,7 @@ func (p *parser) release() *Batch {
 		*first, f.waiting = heldRows{}, f.waiting[1:]
 	}
 	if f.ownSums == nil && p.options.Footer == nil && p.options.Lines.Range == nil && p.format.MayHaveTotals() {
-		f.sums = f.given.addTo(f.sums)
+		f.sums = p.addRows(f.sums, &f.given)
 	}
 	return &f.given
 }
@@ -170,7 +169,7 @@ func (p *parser) endsAt(c *table.Cursor, line table.Line) error {
 	case totals != nil:
 		sums := f.sumsOfGiven()
 		for i := range f.waiting {
-			sums = f.waiting[i].addTo(sums)
+			sums = p.addRows(sums, &f.waiting[i].Batch)
 		}
 		doubt, refusal := totals.Judge(sums, p.delivered, shard)
 		if refusal != nil {

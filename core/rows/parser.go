@@ -63,7 +63,9 @@ func parseRows[T number.Float](p *parser, c *table.Cursor, b *Batch, values []T)
 				continue
 			}
 		}
-		texts[uint8(b.Rows)] = text
+		if b.labelCount > 0 {
+			texts[uint8(b.Rows)] = text
+		}
 		b.Rows, b.places = b.Rows+1, append(b.places, place{line, len(values)})
 	}
 	if b.labels = f.labels; b.labelCount > 0 && t.MayHaveTotals() && *cmp.Or(p.options.Footer, new(1)) > 0 {

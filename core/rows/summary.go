@@ -163,7 +163,7 @@ func (s *summary) add(b *Batch) (err error) {
 func (s *summary) sums() []table.Sum {
 	sums := make([]table.Sum, s.width)
 	for _, group := range s.groups {
-		addUp(sums, group.Stats.Sum().F64, 1)
+		addUp(sums, group.Stats.Sum().F64, s.width)
 	}
 	return sums
 }
