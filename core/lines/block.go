@@ -32,8 +32,19 @@ func (b *Block) Reader() *Reader {
 	return &r
 }
 
-// PaddedIndex tells where in Block.Padded the last record of that block's Reader begins.
-func (r *Reader) PaddedIndex() int { return BlockMargin + r.start }
+// NextPadded is Next for a block's Reader, and tells where in Block.Padded the record lies. After the last it gives 0.
+func (r *Reader) NextPadded() (at, end int) {
+	length := -1
+	if r.cr == r.ready && !r.afterCR { // no CR is left, and no line of a block is too long
+		length = bytes.IndexByte(r.buf[r.next:], '\n')
+	}
+	if length >= 0 {
+		r.line, r.start, r.length, r.next = r.line+1, r.next, length, r.next+length+1
+	} else if _, err := r.Next(); err != nil {
+		return 0, 0
+	}
+	return BlockMargin + r.start, BlockMargin + r.start + r.length
+}
 
 // A block is full at blockRecords, since what is parsed from short lines takes many times their memory. It may have
 // those of countedBytes more.

@@ -26,7 +26,7 @@ type Cursor struct {
 	fetch      func() (Line, error) // gives the line after held; nil ahead of the turn
 	afterShard iter.Seq2[Line, error]
 	started    bool
-	text       []byte
+	at, end    int    // of the last line of block, in padded
 	taken      []Line // the line that Next gave, if it was held or has been asked for, and those that More gave
 }
 
@@ -34,21 +34,18 @@ type Cursor struct {
 func (c *Cursor) Next() bool {
 	c.InTurn, c.started, c.taken = c.fetch != nil && !c.started, true, c.taken[:0]
 	if len(c.held) > 0 {
-		c.text = c.takeHeld().Text
+		c.takeHeld()
 		return true
 	}
-	return !c.onlyHeld && c.advance()
+	return !c.onlyHeld && c.block != nil && c.advance()
 }
 
+// advance moves to the next line of block, which must not be nil.
 func (c *Cursor) advance() bool {
-	if c.block == nil {
-		return false
-	}
-	var err error
-	if c.text, err = c.block.Next(); err != nil { // a block has only good lines, so this is its end
+	if c.at, c.end = c.block.NextPadded(); c.at == 0 {
 		c.block = nil
 	}
-	return err == nil
+	return c.at > 0
 }
 
 func (c *Cursor) takeHeld() Line {
@@ -62,10 +59,9 @@ func (c *Cursor) takeHeld() Line {
 // Call it before Line and More.
 func (c *Cursor) Padded() (text []byte, at, end, number int) {
 	if len(c.taken) > 0 {
-		return c.text, 0, len(c.text), c.taken[0].Number
+		return c.taken[0].Text, 0, len(c.taken[0].Text), c.taken[0].Number
 	}
-	at = c.block.PaddedIndex()
-	return c.padded, at, at + len(c.text), c.block.Line()
+	return c.padded, c.at, c.end, c.block.Line()
 }
 
 // Line returns the line that Next gave, with its position.
@@ -77,8 +73,8 @@ func (c *Cursor) Line() Line {
 }
 
 func (c *Cursor) blockLine() Line {
-	line := Line{Text: c.text, Number: c.block.Line(), Mark: c.block.Mark(), Break: c.delimiter}
-	switch before := c.padded[:c.block.PaddedIndex()]; {
+	line := Line{Text: c.padded[c.at:c.end:c.end], Number: c.block.Line(), Mark: c.block.Mark(), Break: c.delimiter}
+	switch before := c.padded[:c.at]; {
 	case c.delimiter != "":
 	case before[len(before)-1] == '\r':
 		line.Break = "\r"
@@ -99,7 +95,7 @@ func (c *Cursor) More() (line Line, err error) {
 		return c.takeHeld(), nil
 	case c.InTurn:
 		line, err = c.fetch()
-	case !c.onlyHeld && c.advance():
+	case !c.onlyHeld && c.block != nil && c.advance():
 		line = c.blockLine()
 	default:
 		err = ErrLater

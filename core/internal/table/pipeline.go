@@ -174,7 +174,7 @@ var errPaused = errors.New("the input has paused")
 
 // readLine gives the line after those held, or errPaused if it has not come by the deadline.
 func (p *Pipeline[B]) readLine(deadline <-chan time.Time) (Line, error) {
-	for !p.cursor.advance() {
+	for p.cursor.block == nil || !p.cursor.advance() {
 		if deadline != nil && p.end == nil {
 			if len(p.queue) == 0 {
 				p.enqueue(false)
