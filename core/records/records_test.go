@@ -170,6 +170,8 @@ var readCases = []struct {
 	{text: "n\tw\n1\t\"oak\n2\tfir\n", want: "n~w/1~\"oak/2~fir"},
 	{text: "w\tv\n\"\ta\nof\tb\n\"\tc\n", want: "w~v/\"~a/of~b/\"~c"},
 	{text: `"id","note"` + "\n" + `"1","a \"big\" one"`, want: `id~note/1~a "big" one`},
+	{text: "k\tx\na\t1\n\"p" + strings.Repeat("\n", 20) + strings.Repeat("r\n", 120) + "\"\t5\n",
+		want: "k~x/a~1/p" + strings.Repeat("\n", 20) + strings.Repeat("r\n", 120) + "~5"},
 	{text: "a,b\n\"x,y\"\n", options: Options{Quote: new(false)}, want: `a~b/"x~y"`},
 	{text: "'=a,b\n'@x,'tis\n", want: "=a~b/@x~'tis"},
 	{text: "'=a,b\n'@x,'tis\n", options: Options{Raw: true}, want: "'=a~b/'@x~'tis"},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -45,7 +46,7 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		part, err := next()
 		allRows = allRows && (len(part.Text) == 0 || t.isRowOfLiteralQuotes(part.Text))
 		switch tooLong := len(joined.Text)+len(part.Text) >= maxBytes; {
-		case errors.Is(err, io.EOF) && stray:
+		case errors.Is(err, io.EOF) && stray && (allRows || !errors.Is(err, errHeadEnds)):
 			return l, count - 1, nil
 		case errors.Is(err, io.EOF):
 			return l, count - 1, l.Place(neverClosed(open))
@@ -172,6 +173,9 @@ func (d draft) joinQuoted() draft {
 	return joined
 }
 
+// errHeadEnds says that the file goes on, and may yet close a quote.
+var errHeadEnds = fmt.Errorf("the head ends: %w", io.EOF)
+
 // withJoinedLines makes one sample of the lines that a quoted cell spans.
 func (d draft) withJoinedLines() draft {
 	if !d.mentions(`"`) {
@@ -179,7 +183,9 @@ func (d draft) withJoinedLines() draft {
 	}
 	head, at := append(make([]sample, 0, len(d.head)), d.head[:d.first]...), d.first
 	next := func() (Line, error) {
-		if at == len(d.source) {
+		if at == len(d.source) && !d.ended {
+			return Line{}, errHeadEnds
+		} else if at == len(d.source) {
 			return Line{}, io.EOF
 		}
 		at++

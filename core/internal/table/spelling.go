@@ -77,7 +77,7 @@ func isName(s []byte) bool {
 // isNumberRun reports whether s is several numbers with spaces between, which
 // shows that the line was cut at the wrong separator.
 func isNumberRun(s []byte) bool {
-	if !bytes.ContainsAny(s, " \t") {
+	if !slices.ContainsFunc(s, isBlank) {
 		return false
 	}
 	parts := words(s)
@@ -120,8 +120,8 @@ func isDigits(s []byte) bool {
 
 // codeLetter gives the D or E, in upper case, of a code such as 1D2 or 881E5 that also reads as a number; else 0.
 func codeLetter(s []byte) byte {
-	at := bytes.IndexAny(s, "DdEe")
-	if at < 0 || !isDigits(s[:at]) || !isDigits(s[at+1:]) {
+	at := slices.IndexFunc(s, func(b byte) bool { return !isDigit(b) })
+	if at < 1 || s[at]|0x20 != 'd' && s[at]|0x20 != 'e' || !isDigits(s[at+1:]) {
 		return 0
 	}
 	return s[at] &^ 0x20
