@@ -65,6 +65,7 @@ func TestConvertArray(t *testing.T) {
 
 		invocation{args: convert("words.vec", "words.xlsx"), stderr: "must end in .npy", status: 2},
 		invocation{args: convert("words.npy", "narrow.npy", "--bits", "32"), stderr: "leave out --bits", status: 2},
+		invocation{args: convert("words.npy", "short.npy", "--max-line", "5"), stderr: "leave out --max-line", status: 2},
 		invocation{args: convert("words.vec"), stderr: "give two files", status: 2},
 	)
 	quiet := command(t, convert("words.safetensors", "copy.safetensors")...)

@@ -21,6 +21,8 @@ import (
 type ConvertOptions struct {
 	// Entry picks one of several arrays. By default all are converted.
 	Entry string
+	// DefaultMaxLine bounds a line of text where the TableOptions set no MaxLine. An array file does not refuse it.
+	DefaultMaxLine int
 	// TableOptions say how text is read. Their Names serve for any one array, and their encoding for the words of a
 	// word2vec file. An array file refuses the rest.
 	TableOptions
@@ -85,6 +87,7 @@ func (c *conversion) fromText(src io.Reader) error {
 	if c.Entry != "" {
 		return fault.New(fault.Argument, "the file is read as text, which has no entries; leave out `entry`")
 	}
+	c.Rows.Lines.MaxLine = cmp.Or(c.Rows.Lines.MaxLine, c.DefaultMaxLine)
 	if c.target.onlyType == "f32" {
 		c.Rows.Bits = cmp.Or(c.Rows.Bits, 32)
 	}
@@ -162,6 +165,8 @@ func (c *conversion) textOption() string {
 		return "raw"
 	case reading.Delimiter != "":
 		return "delimiter"
+	case reading.MaxLine != 0:
+		return "max_line"
 	case reading.Range != nil:
 		return "start` and `stop"
 	case o.LabelColumns != nil:
