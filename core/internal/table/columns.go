@@ -108,7 +108,7 @@ func voteOnColumns(d draft) draft {
 	d.bareExponents = d.Sep == Spaces || slices.ContainsFunc(voters, func(s sample) bool {
 		return slices.ContainsFunc(s.cells, func(c cell) bool { return hasSignedExponent(c.text) })
 	})
-	d.bareNumbers = slices.ContainsFunc(voters, hasBareNumber)
+	d.bareNumbers = slices.ContainsFunc(voters, hasBareNumber) && !slices.ContainsFunc(voters, quotesNumbers)
 	fortran := showsDoublePrecision(voters)
 	d.Text, d.unseen, d.tallies = make([]bool, used), make([]bool, used), make([]tally, used)
 	d.integers = make([]bool, used)
@@ -166,14 +166,14 @@ func (d draft) aligned(width int) []sample {
 }
 
 // hasRowNames recognises the row numbers of pandas, which have no name, and of
-// R, which are the only numbers in quotes.
+// R, which are the only numbers in quotes. A row of totals may be among them.
 func (d draft) hasRowNames(samples []sample) bool {
 	if d.Header && len(d.header) >= len(d.Text) && d.header[0] == "" {
 		return slices.Max(d.header) != ""
 	}
 	bare := false
 	for _, s := range samples {
-		if !s.cells[0].quoted || len(bytes.Trim(s.cells[0].text, "0123456789")) > 0 {
+		if c := s.cells[0]; !c.quoted || len(bytes.Trim(c.text, "0123456789")) > 0 && !IsTotalLabel(c.text) {
 			return false
 		}
 		bare = bare || slices.ContainsFunc(s.cells, func(c cell) bool { return !c.quoted && isFilled(c) })

@@ -76,4 +76,10 @@ func hasBareNumber(s sample) bool {
 	return slices.ContainsFunc(s.cells, func(c cell) bool { return !c.quoted && isNumeric(c.text) })
 }
 
+// quotesNumbers reports whether a row that is not labelled as a total has a number in quotes, after any label.
+func quotesNumbers(s sample) bool {
+	return slices.ContainsFunc(s.cells[1:], func(c cell) bool { return c.quoted && isNumeric(c.text) }) &&
+		!slices.ContainsFunc(s.cells, func(c cell) bool { return IsTotalLabel(c.text) })
+}
+
 func isNumberWithComma(s []byte) bool { return bytes.IndexByte(s, ',') >= 0 && isNumeric(s) }

@@ -39,7 +39,7 @@ type Table struct {
 	integers      []bool   // by column: the head has only whole numbers in it, so 1D2 is a code
 	decimalUnsure bool     // so a comma cannot be taken for a thousands separator
 	bareExponents bool     // 0.25-100 is a number
-	bareNumbers   bool     // the head has a number that is not in quotes
+	bareNumbers   bool     // the ordinary rows of the head have their numbers without quotes
 	tabComments   bool     // a cell after a tab may be a comment
 	tokens        bool     // the rows are embeddings, whose label may be anything
 	tagged        bool     // the head has rows whose label begins with the comment mark
