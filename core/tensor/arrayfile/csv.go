@@ -47,6 +47,9 @@ func writeCSV(dst io.Writer, t *tensor.Tensor) error {
 			top = appendLabel(top, label, c.quoteAll)
 		}
 		top[len(top)-1] = '\n'
+	} else if oddRows && c.losesLabels() {
+		return fault.New(fault.Argument, "without a header, labels such as %s would be read as numbers; "+
+			"label a second axis by `with_labels`, or save as .safetensors", fault.Quote(down.Labels[0]))
 	} else if down.Size > 0 {
 		top, next = c.topWithoutHeader(down.Size)
 	}
@@ -94,6 +97,13 @@ func (c csvTable) topWithoutHeader(rows int) (top []byte, count int) {
 	}
 	c.width = 1
 	return slices.Insert(top, len(c.appendRow(nil, 0))-1, '.', '0'), count
+}
+
+// losesLabels reports whether the rows would be read as numbers alone, as other writers quote 1,5 for its comma.
+func (c csvTable) losesLabels() bool {
+	head, _ := headOf(len(c.labels), c.appendRow)
+	layout, _, err := readBack(head)
+	return err == nil && len(layout.LabelColumns) == 0
 }
 
 func isTotal(label string) bool { return table.IsTotalLabel([]byte(table.EscapeFormula(label))) }

@@ -128,6 +128,7 @@ func TestTextThatWouldBeMisreadIsNotSaved(t *testing.T) {
 		original *tensor.Tensor
 	}{
 		{".csv", matrix(nil, []string{"", "b"}, 2, 1, 2, 3, 4)},
+		{".csv", matrix([]string{"0,0", "0,1", "1,0"}, nil, 1, 3, 4, 4)},
 		{".vec", labelled("NA", 3)},
 		{".vec", matrix([]string{"7", "8"}, nil, 1, 1, 2)},
 		{".vec", matrix([]string{"\ufeff"}, nil, 2, 1, 2)},
