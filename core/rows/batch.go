@@ -19,8 +19,9 @@ type Batch struct {
 	places     []place
 	gapBefore  int // which row, from 1, would follow the last blank line
 
-	marked int           // the last row that may be one of totals, since those after it have no numbers; else -1
-	totals *table.Totals // that row, if it is labelled as one
+	marked           int           // the last row above any notes and statistics, or -1
+	totals           *table.Totals // that row, if it is labelled as one
+	endsInStatistics bool          // rows such as Average follow that one
 
 	rows      []Row    // for Next
 	groups    []*Group // for Summarize: nil for each row whose group is not yet known

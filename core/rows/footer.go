@@ -74,18 +74,22 @@ func (f *footer) sumsOfGiven() []table.Sum {
 // lastTexts has the last lines of a batch, more than a footer may have, by the low byte of their row's index.
 type lastTexts [256][]byte
 
-// markLastRow finds the row of a batch that would be the last above any notes.
-func markLastRow[T number.Float](t *rowFormat, b *Batch, values []T, texts *lastTexts) {
+// markLastRow finds the row of a batch that would be the last above any notes and statistics.
+func markLastRow[T number.Float](p *parser, b *Batch, values []T, texts *lastTexts) {
 	for row := b.Rows - 1; row >= max(b.Rows-len(texts), 0) && b.marked < 0; row-- {
 		labels, numbers := b.labels[row*b.labelCount:][:b.labelCount], values[:b.places[row].end]
 		if row > 0 {
 			numbers = numbers[b.places[row-1].end:]
 		}
+		if p.options.Footer == nil && table.IsStatistic(labels[0]) && !slices.ContainsFunc(labels, table.IsTotalLabel) {
+			b.endsInStatistics = true
+			continue
+		}
 		// A row of totals that has lost its numbers must not pass for one of the notes below it.
 		if slices.ContainsFunc(numbers, func(v T) bool { return !math.IsNaN(float64(v)) }) ||
 			slices.ContainsFunc(labels, table.IsCalledTotal) {
 			if b.marked = row; slices.ContainsFunc(labels, table.IsTotalLabel) {
-				b.totals = t.TotalsIn(texts[uint8(row)])
+				b.totals = p.format.TotalsIn(texts[uint8(row)])
 			}
 		}
 	}
@@ -106,6 +110,8 @@ func (p *parser) watch(b *Batch) {
 	}
 	if f.totalsRows > 1+table.MaxFooterLines {
 		f.totals = nil
+	} else if f.totals != nil && b.endsInStatistics {
+		f.totals.HasStatistics = true
 	}
 	if f.hold = p.footerRows(); f.totals != nil {
 		f.hold = max(f.hold, f.totalsRows)

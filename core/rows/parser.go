@@ -32,7 +32,7 @@ type parser struct {
 func (p *parser) Parse(c *table.Cursor, b *Batch) (err error) {
 	b.Rows, b.gapBefore, b.labelCount = 0, 0, len(p.format.runs)
 	b.labels, b.places, b.groups = b.labels[:0], b.places[:0], b.groups[:0]
-	b.marked, b.totals, b.lateText = -1, nil, nil
+	b.marked, b.totals, b.endsInStatistics, b.lateText = -1, nil, false, nil
 	if p.options.Bits == 32 {
 		b.Values.F32, err = parseRows(p, c, b, slices.Grow(b.Values.F32[:0], 1)) // never nil, which tells the width
 	} else {
@@ -69,7 +69,7 @@ func parseRows[T number.Float](p *parser, c *table.Cursor, b *Batch, values []T)
 		b.Rows, b.places = b.Rows+1, append(b.places, place{line, len(values)})
 	}
 	if b.labels = f.labels; b.labelCount > 0 && t.MayHaveTotals() && *cmp.Or(p.options.Footer, new(1)) > 0 {
-		markLastRow(t, b, values, &texts)
+		markLastRow(p, b, values, &texts)
 	}
 	return values, err
 }

@@ -23,6 +23,9 @@ const (
 	// sumWords may also be the name of an ordinary row.
 	sumWords = "sum|sums|subtotal|all|overall|summe|somme|suma|soma|somma|summa|alle|tous|todos|tutti|ensemble|" +
 		"i alt|сумма|計|全体"
+	// statisticWords label the rows that a report puts below its total.
+	statisticWords = "average|avg|mean|median|min|minimum|max|maximum|count|std|stdev|std dev|standard deviation|" +
+		"mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均"
 )
 
 // totalness is how surely a label means a total.
@@ -50,9 +53,7 @@ func totalnessOf(cell []byte) totalness {
 	if len(cell) > longest {
 		return notTotal
 	}
-	label := strings.ToLower(strings.TrimFunc(textOf(cell), func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("*_=:：.", r)
-	}))
+	label := bareLabel(cell)
 	if kind := totalLabels()[label]; kind != notTotal {
 		return kind
 	}
@@ -61,6 +62,17 @@ func totalnessOf(cell []byte) totalness {
 		return totalPhrase
 	}
 	return notTotal
+}
+
+func bareLabel(cell []byte) string {
+	return strings.ToLower(strings.TrimFunc(textOf(cell), func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("*_=:：.", r)
+	}))
+}
+
+// IsStatistic reports whether a cell is a word such as Average.
+func IsStatistic(cell []byte) bool {
+	return len(cell) < len(statisticWords) && strings.Contains("|"+statisticWords+"|", "|"+bareLabel(cell)+"|")
 }
 
 func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -89,6 +101,9 @@ func IsCalledTotal(cell []byte) bool { return totalnessOf(cell) == calledTotal }
 // Totals is a line that is labelled as a row of totals. It need not read as a row: its label may stand among years,
 // and it may lack cells.
 type Totals struct {
+	// HasStatistics says that rows such as Average follow it, so it is not the last row and may be an ordinary one.
+	HasStatistics bool
+
 	table *Table
 	kind  totalness
 	label []byte
@@ -130,9 +145,13 @@ func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusa
 	case inShard || rows == 0 || rows == 1 && !r.IsLikely():
 		return "", nil
 	case r.addsUp(sums, rows, 0) || !r.table.Ragged && r.addsUp(sums, rows, len(r.table.Text)-len(r.cells)):
+		if r.HasStatistics {
+			return fmt.Sprintf("the row %s is the total of those above it, and was left out with the statistics "+
+				"below it; to keep them, set `footer` to 0", label), nil
+		}
 		return fmt.Sprintf("the last row, %s, is the total of the others and was left out; "+
 			"to keep it, set `footer` to 0", label), nil
-	case r.kind != calledTotal:
+	case r.kind != calledTotal || r.HasStatistics:
 		return "", nil
 	}
 	return "", fault.New(fault.Format, "the last row is called %s, but %s; "+

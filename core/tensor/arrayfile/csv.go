@@ -31,7 +31,8 @@ func writeCSV(dst io.Writer, t *tensor.Tensor) error {
 	oddRows := slices.ContainsFunc(down.Labels, mayMislead)
 	c := csvTable{labels: down.Labels, values: t.Values(), width: across.Size}
 	c.quoteAll = oddRows || slices.ContainsFunc(across.Labels, mayMislead)
-	for c.last = down.Size - 1; c.last > 0 && isAllNaN(c.row(c.last)); {
+	for c.last = down.Size - 1; c.last > 0 && c.labels != nil &&
+		(isAllNaN(c.row(c.last)) || table.IsStatistic([]byte(c.labels[c.last]))); {
 		c.last--
 	}
 	var top []byte
@@ -67,7 +68,7 @@ type csvTable struct {
 	values   floats.Vector
 	width    int
 	quoteAll bool // of the labels
-	last     int  // the last row with a number, from which on a reader looks for totals
+	last     int  // the last row above any notes and statistics, from which on a reader looks for totals
 }
 
 func (c csvTable) row(row int) floats.Vector { return section(c.values, row*c.width, (row+1)*c.width) }

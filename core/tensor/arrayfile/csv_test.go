@@ -37,7 +37,7 @@ var labelPieces = []string{
 	"NA", "nan", "Total", "sum", "$", "%", "\\", "\u00a0", "\ufeff", "＝", "sep=", "Source:", "(", ")",
 }
 
-var plainLabels = []string{"a", "m", "kg", "row", "Total", "All", "Total sales", "Note", "E1", "x y"}
+var plainLabels = []string{"a", "m", "kg", "row", "Total", "All", "Total sales", "Mean", "Note", "E1", "x y"}
 
 func randomLabels(random *rand.Rand, count int) []string {
 	labels := make([]string, count)
@@ -104,6 +104,7 @@ func TestTablesThatLookLikeOthersSurviveCSV(t *testing.T) {
 	for want, original := range map[string]*tensor.Tensor{
 		"a,1\nb,2\n\"Total\",\"3\"\n":         matrix([]string{"a", "b", "Total"}, nil, 1, 1, 2, 3),
 		"a,1\n\"Total\",\"5\"\n":              matrix([]string{"a", "Total"}, nil, 1, 1, 5),
+		"a,1\n\"Total\",\"1\"\nMax,1\n":       matrix([]string{"a", "Total", "Max"}, nil, 1, 1, 1, 1),
 		"a,1\nall,1\nb,2\n":                   matrix([]string{"a", "all", "b"}, nil, 1, 1, 1, 2),
 		"a,1\n\"Sum\",\"1\"\nb,nan\n":         matrix([]string{"a", "Sum", "b"}, nil, 1, 1, 1, nan),
 		"\"1\",1\n\"2\",2\n\"Total\",\"3\"\n": matrix([]string{"1", "2", "Total"}, nil, 1, 1, 2, 3),
