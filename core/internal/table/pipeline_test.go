@@ -1,10 +1,12 @@
 package table
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -37,12 +39,13 @@ func (continued) Parse(c *Cursor, into *[]string) error {
 // watched gives reads of random sizes, and notes the most goroutines that there have been during one.
 type watched struct {
 	*strings.Reader
-	random     *rand.Rand
-	goroutines int
+	random    *rand.Rand
+	readAhead bool
 }
 
 func (w *watched) Read(p []byte) (int, error) {
-	w.goroutines = max(w.goroutines, runtime.NumGoroutine())
+	// The count of goroutines would not do, since it is inexact while the collector frees their stacks.
+	w.readAhead = w.readAhead || !bytes.Contains(debug.Stack(), []byte("readContinued"))
 	return w.Reader.Read(p[:1+w.random.IntN(min(len(p), 300))])
 }
 
@@ -90,10 +93,9 @@ func TestOnlyLongInputStartsGoroutines(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	for _, count := range []int{2 * HeadLines, 20 * HeadLines} {
 		src := &watched{Reader: strings.NewReader(strings.Repeat("a row\n", count)), random: rand.New(rand.NewPCG(1, 1))}
-		before := runtime.NumGoroutine()
 		rows := readContinued(t, src, lines.Options{})
-		if len(rows) != count || (src.goroutines > before) != (count > 2*HeadLines) {
-			t.Errorf("%d of %d rows, with %d goroutines after %d", len(rows), count, src.goroutines, before)
+		if len(rows) != count || src.readAhead != (count > 2*HeadLines) {
+			t.Errorf("%d of %d rows, and reading ahead is %t", len(rows), count, src.readAhead)
 		}
 	}
 }
