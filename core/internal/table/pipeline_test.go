@@ -36,7 +36,7 @@ func (continued) Parse(c *Cursor, into *[]string) error {
 	return nil
 }
 
-// watched gives reads of random sizes, and notes the most goroutines that there have been during one.
+// watched gives reads of random sizes, and notes whether any was made off the goroutine of readContinued.
 type watched struct {
 	*strings.Reader
 	random    *rand.Rand
