@@ -6,7 +6,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -86,7 +85,7 @@ func (e *Encoder) header() (line []byte) {
 		}
 		name = e.escapeFormula(name)
 		ambiguous := name == "" || spansTabs || strings.ContainsAny(name, "\t;|,\x00\ufeff") || i == 0 && name[0] == '#'
-		line = appendCell(line, name, ambiguous || e.needsQuotes(name))
+		line = table.AppendCell(line, name, ambiguous || e.needsQuotes(name))
 	}
 	return line
 }
@@ -128,7 +127,7 @@ func (e *Encoder) formatRow(cells []Cell, quoteAll bool) {
 		if c.IsNumber {
 			text = formatNumber(c.Number)
 		}
-		e.line = appendCell(e.line, text, quoteAll || !e.options.Raw && formula.Add(text) || e.needsQuotes(text))
+		e.line = table.AppendCell(e.line, text, quoteAll || !e.options.Raw && formula.Add(text) || e.needsQuotes(text))
 	}
 	// A line of only separators would be passed over as empty.
 	if len(e.line) == (len(cells)-1)*len(e.options.Sep) {
@@ -173,22 +172,11 @@ func (e *Encoder) needsQuotes(text string) bool {
 	return strings.ContainsAny(text, e.special) || len(strings.Trim(text, blanks)) < len(text)
 }
 
-func appendCell(line []byte, text string, quoted bool) []byte {
-	if !quoted {
-		return append(line, text...)
-	}
-	return append(append(append(line, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
-}
-
 func formatNumber(number float64) string {
 	if math.IsNaN(number) { // as a reader of numbers takes an empty cell
 		return ""
 	}
-	if math.Abs(number) > 1<<53 && !math.IsInf(number, 0) {
-		// Without an exponent, the number would read back as a whole number that a double rounds.
-		return strconv.FormatFloat(number, 'e', -1, 64)
-	}
-	return string(floats.Format(nil, floats.Vector{F64: []float64{number}}, "", 0))
+	return string(table.AppendNumbers(nil, floats.Vector{F64: []float64{number}}, ""))
 }
 
 func (e *Encoder) escapeFormula(text string) string {

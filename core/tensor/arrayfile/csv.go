@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,12 +76,12 @@ func (c csvTable) row(row int) floats.Vector { return section(c.values, row*c.wi
 func (c csvTable) appendRow(line []byte, row int) []byte {
 	if c.labels != nil && row >= max(c.last, 1) && isTotal(c.labels[row]) {
 		line = append(appendLabel(line, c.labels[row], true), '"')
-		return append(appendNumbers(line, c.row(row), `","`), '"', '\n')
+		return append(table.AppendNumbers(line, c.row(row), `","`), '"', '\n')
 	}
 	if c.labels != nil {
 		line = appendLabel(line, c.labels[row], c.quoteAll)
 	}
-	return append(appendNumbers(line, c.row(row), ","), '\n')
+	return append(table.AppendNumbers(line, c.row(row), ","), '\n')
 }
 
 // topWithoutHeader gives the first few rows. Whole numbers in order can pass for something else: 0,1,2 or 2019,2020
@@ -170,29 +169,5 @@ func mayMislead(label string) bool {
 // appendLabel appends a cell and a comma. It quotes every character that a reader might take for the separator.
 func appendLabel(line []byte, label string, quoted bool) []byte {
 	label = table.EscapeFormula(label)
-	if quoted || strings.ContainsAny(label, "\" ;|,") {
-		label = `"` + strings.ReplaceAll(label, `"`, `""`) + `"`
-	}
-	return append(append(line, label...), ',')
-}
-
-// appendNumbers spells numbers with the fewest digits that read back exactly. Those past 2^53 get an exponent, since
-// readers refuse a whole number that a double would round.
-func appendNumbers(line []byte, numbers floats.Vector, sep string) []byte {
-	isHuge := func(x float64) bool { return math.Abs(x) > 1<<53 && !math.IsInf(x, 0) }
-	if !slices.ContainsFunc(numbers.F64, isHuge) &&
-		!slices.ContainsFunc(numbers.F32, func(x float32) bool { return isHuge(float64(x)) }) {
-		return floats.Format(line, numbers, sep, 0)
-	}
-	for i := range numbers.Len() {
-		if i > 0 {
-			line = append(line, sep...)
-		}
-		if x := numbers.At(i); isHuge(x) {
-			line = strconv.AppendFloat(line, x, 'e', -1, numbers.Bits())
-		} else {
-			line = floats.Format(line, section(numbers, i, i+1), "", 0)
-		}
-	}
-	return line
+	return append(table.AppendCell(line, label, quoted || strings.ContainsAny(label, "\" ;|,")), ',')
 }

@@ -167,7 +167,7 @@ func writeWord2vecText(dst io.Writer, t *tensor.Tensor) error {
 		return err
 	}
 	return writeEmbeddings(dst, t, func(line []byte, row floats.Vector) ([]byte, error) {
-		return appendNumbers(line, row, " "), nil
+		return table.AppendNumbers(line, row, " "), nil
 	})
 }
 
@@ -181,7 +181,7 @@ func checkWordsReadBack(t *tensor.Tensor) error {
 	}
 	head, count := headOf(len(words), func(text []byte, row int) []byte {
 		text = append(append(text, words[row]...), ' ')
-		return append(appendNumbers(text, section(values, row*width, (row+1)*width), " "), '\n')
+		return append(table.AppendNumbers(text, section(values, row*width, (row+1)*width), " "), '\n')
 	})
 	layout, labels, err := readBack(append(fmt.Appendf(nil, "%d %d\n", count, width), head...))
 	if err == nil && layout.Count == count && slices.Equal(labels, words[:count]) {
