@@ -87,7 +87,10 @@ func parseUnusual[T number.Float](p *parser, c *table.Cursor, b *Batch, values [
 		return values, nil, nil
 	}
 	labels, row, bad := table.Read[T](&t.Table, line.Text)
-	if bad != nil && p.lateText != nil && !t.RepeatsTitle(line.Text) {
+	if bad != nil && t.RepeatsTitle(line.Text) {
+		return values, nil, nil
+	}
+	if bad != nil && p.lateText != nil {
 		var late map[int]*table.LineError
 		if labels, row, late = table.ReadAroundText[T](&t.Table, line.Text); late != nil {
 			bad = nil
@@ -96,8 +99,6 @@ func parseUnusual[T number.Float](p *parser, c *table.Cursor, b *Batch, values [
 	}
 	switch {
 	case bad == nil && !table.OpensNote(line.Text):
-	case bad != nil && t.RepeatsTitle(line.Text):
-		return values, nil, nil
 	case !c.InTurn:
 		err = table.ErrLater
 	case bad != nil || p.afterGap:
