@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,10 +24,16 @@ const (
 	// sumWords may also be the name of an ordinary row.
 	sumWords = "sum|sums|subtotal|all|overall|summe|somme|suma|soma|somma|summa|alle|tous|todos|tutti|ensemble|" +
 		"i alt|сумма|計|全体"
-	// statisticWords label the rows that a report puts below its total.
-	statisticWords = "average|avg|mean|median|min|minimum|max|maximum|count|std|stdev|std dev|standard deviation|" +
-		"mittelwert|durchschnitt|moyenne|media|promedio|среднее|平均"
 )
+
+// statisticWords label the rows that a report puts below its total.
+var statisticWords = []string{
+	"average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count", "std", "stdev", "std dev",
+	"standard deviation", "mittelwert", "durchschnitt", "moyenne", "media", "promedio", "среднее", "平均",
+}
+
+// longestLabel spares a long cell the search for any of these words.
+const longestLabel = 80
 
 // totalness is how surely a label means a total.
 type totalness int
@@ -49,8 +56,7 @@ var totalLabels = sync.OnceValue(func() map[string]totalness {
 })
 
 func totalnessOf(cell []byte) totalness {
-	const longest = 80
-	if len(cell) > longest {
+	if len(cell) > longestLabel {
 		return notTotal
 	}
 	label := bareLabel(cell)
@@ -72,7 +78,7 @@ func bareLabel(cell []byte) string {
 
 // IsStatistic reports whether a cell is a word such as Average.
 func IsStatistic(cell []byte) bool {
-	return len(cell) < len(statisticWords) && strings.Contains("|"+statisticWords+"|", "|"+bareLabel(cell)+"|")
+	return len(cell) <= longestLabel && slices.Contains(statisticWords, bareLabel(cell))
 }
 
 func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
