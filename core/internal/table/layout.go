@@ -1,5 +1,8 @@
-// Package table works out how a table is written from the head of its file. It reads nothing and waits for
-// nothing: the same lines and options always give the same result. rules.go lists the stages in order.
+// Package table reads tables of numbers and of text, and has the rules that a writer must share with a reader.
+//
+// Infer works out how a table is written from the head of its file. It reads nothing and waits for nothing: the same
+// lines and options always give the same result. rules.go lists its stages in order, and text.go adapts them to a table
+// that need hold no number. cells.go is the splitter, and pipeline.go turns an input into batches of rows.
 package table
 
 import (
