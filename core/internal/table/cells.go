@@ -124,7 +124,7 @@ func (t *Table) walkCells(line []byte, cells []cell, quotes quoting, keep bool) 
 			case length < 0:
 				return cells, count, open, nil
 			default:
-				return cells, count, open, ErrorAt(after, fault.Format, "text follows a closing quote; "+
+				return cells, count, open, errorAt(after, fault.Format, "text follows a closing quote; "+
 					"write a quote inside a quoted cell twice, or set `quote` to false")
 			}
 		}
@@ -145,7 +145,7 @@ func (t *Table) mayBeStray(line []byte, at int) bool {
 }
 
 func neverClosed(at int) *LineError {
-	return ErrorAt(at, fault.Format,
+	return errorAt(at, fault.Format,
 		"this quote is never closed; close it, write a cell that is one quote as four, or set `quote` to false")
 }
 

@@ -106,8 +106,8 @@ func (c *Cursor) More() (line Line, err error) {
 	return line, err
 }
 
-// PutBack undoes the last calls of More that gave a line.
-func (c *Cursor) PutBack(count int) {
+// putBack undoes the last calls of More that gave a line.
+func (c *Cursor) putBack(count int) {
 	if kept := len(c.taken) - count; count > 0 {
 		c.held, c.taken = slices.Concat(c.taken[kept:], c.held), c.taken[:kept]
 	}
@@ -117,14 +117,14 @@ func (c *Cursor) PutBack(count int) {
 func (c *Cursor) Row(t *Table, o *lines.Options) (Line, error) {
 	if line := c.Line(); o.Range != nil {
 		if open := t.openQuote(line.Text); open >= 0 {
-			return line, line.Place(ErrorAt(open, fault.Format, spansInShard))
+			return line, line.Place(errorAt(open, fault.Format, spansInShard))
 		}
 	}
 	line, unused, err := t.Join(c.Line(), o, c.More)
-	if c.PutBack(unused); err != nil {
+	if c.putBack(unused); err != nil {
 		return line, err
 	}
-	return line, line.CheckWidth(t.Sep)
+	return line, line.checkWidth(t.Sep)
 }
 
 func (c *Cursor) hasLines() bool { return len(c.held) > 0 || c.block != nil && !c.onlyHeld }

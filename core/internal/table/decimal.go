@@ -39,7 +39,7 @@ func findDecimal(d draft) (draft, error) {
 				if bytes.IndexByte(c.text, ',') >= 0 {
 					commasShown = true
 				} else if dotted == nil && (d.Sep == "," || isAddress(c.text)) {
-					dotted = s.Place(ErrorAt(c.at, fault.Format,
+					dotted = s.Place(errorAt(c.at, fault.Format,
 						"the points in %s may separate thousands, or it may be an id; "+
 							"set `decimal` to \",\", or if %s is text, %s",
 						fault.Quote(c.text), d.column(i), d.asText(i)))
@@ -47,7 +47,7 @@ func findDecimal(d draft) (draft, error) {
 			case asPoint && bytes.IndexByte(c.text, ',') < 0:
 				groupsShown = true
 			case asPoint && doubt == nil:
-				doubt = s.Place(ErrorAt(c.at, fault.Format,
+				doubt = s.Place(errorAt(c.at, fault.Format,
 					"the comma in %s may be a decimal mark or separate thousands in %s; "+
 						"set `decimal` to \",\" or \".\"", fault.Quote(c.text), d.column(i)))
 			}
@@ -128,7 +128,7 @@ func (t *Table) CertainDecimal() byte {
 }
 
 func (t *Table) doubtfulPointError(c cell, column int) *LineError {
-	return ErrorAt(c.at, fault.Format, "the point in %s may be a decimal mark or separate thousands in %s; "+
+	return errorAt(c.at, fault.Format, "the point in %s may be a decimal mark or separate thousands in %s; "+
 		"set `decimal` to \".\" or \",\"", fault.Quote(c.text), t.column(column))
 }
 

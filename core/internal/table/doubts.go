@@ -95,7 +95,7 @@ func doubtFooter(d draft) draft {
 		return d
 	}
 	start := len(d.head)
-	for start > d.first && (d.Ignores(d.head[start-1].Text) || d.ContinuesFooter(d.head[start-1].Text)) {
+	for start > d.first && (d.Ignores(d.head[start-1].Text) || d.continuesFooter(d.head[start-1].Text)) {
 		start--
 	}
 	afterGap := false
@@ -106,7 +106,7 @@ func doubtFooter(d draft) draft {
 		case d.Fits(s.Text) && (!afterGap || !OpensNote(s.Text)):
 			afterGap = false
 		case d.RepeatsTitle(s.Text):
-		case d.BeginsFooter(s.Text, afterGap):
+		case d.beginsFooter(s.Text, afterGap):
 			return d.withDoubt("%s", FooterDoubt(s.Line))
 		default:
 			return d

@@ -14,8 +14,8 @@ const MaxFooterLines = 200
 var noteOpening = lazy.Regexp(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
 	`\*+ ?\pL|\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)|(generated|downloaded|exported) (on|at|by|from)\b)`)
 
-// BeginsFooter reports whether a line that is not a row may be the first of some notes below the table.
-func (t *Table) BeginsFooter(line []byte, afterGap bool) bool {
+// beginsFooter reports whether a line that is not a row may be the first of some notes below the table.
+func (t *Table) beginsFooter(line []byte, afterGap bool) bool {
 	if t.Ragged || t.Count >= 0 {
 		return false
 	}
@@ -24,7 +24,7 @@ func (t *Table) BeginsFooter(line []byte, afterGap bool) bool {
 	switch {
 	case noteOpening().Match(line):
 		return true
-	case !t.ContinuesFooter(line):
+	case !t.continuesFooter(line):
 		return false
 	case t.IsText(0): // a few words may be a row that has lost its numbers
 		return afterGap && wordCount > 1 && otherWidth
@@ -46,8 +46,8 @@ func OpensNote(line []byte) bool {
 	return found && (string(word) == "Source" || string(word) == "Note")
 }
 
-// ContinuesFooter reports whether a line is nothing like a row, even a damaged one.
-func (t *Table) ContinuesFooter(line []byte) bool {
+// continuesFooter reports whether a line is nothing like a row, even a damaged one.
+func (t *Table) continuesFooter(line []byte) bool {
 	cells, _ := t.split(line)
 	switch numbers := countNumeric(cells); {
 	case numbers == 0 || noteOpening().Match(line):

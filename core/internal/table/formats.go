@@ -10,8 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/lazy"
 )
 
-// MagicBytes is how much of a file's start OtherFormat needs.
-const MagicBytes = 16
+// magicBytes is how much of a file's start otherFormat needs.
+const magicBytes = 16
 
 var binaryFormats = []struct{ magic, name, cure string }{
 	{"\x93NUMPY", "a NumPy npy file", "load it as an array, or save it with numpy.savetxt"},
@@ -27,8 +27,8 @@ var binaryFormats = []struct{ magic, name, cure string }{
 
 const exportIt = "export the table as CSV"
 
-// OtherFormat names the binary format that a file begins with, or gives nil.
-func OtherFormat(start []byte) *fault.Error {
+// otherFormat names the binary format that a file begins with, or gives nil.
+func otherFormat(start []byte) *fault.Error {
 	for _, format := range binaryFormats {
 		if bytes.HasPrefix(start, []byte(format.magic)) {
 			return fault.New(fault.Format, "this is %s, not a table of text; %s", format.name, format.cure)
@@ -40,7 +40,7 @@ func OtherFormat(start []byte) *fault.Error {
 func checkZeroByte(d draft) error {
 	for _, l := range d.source[:min(2, len(d.source))] {
 		if at := bytes.IndexByte(l.Text, 0); at >= 0 && !d.options.Lines.Binary {
-			return l.Place(ErrorAt(at, fault.Encoding, "a table of text holds no zero byte; "+
+			return l.Place(errorAt(at, fault.Encoding, "a table of text holds no zero byte; "+
 				"if the file is UTF-16 without a byte order mark, set `encoding` to \"utf-16le\" or \"utf-16be\""))
 		}
 	}

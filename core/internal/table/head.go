@@ -90,7 +90,7 @@ func (p *Pipeline[B]) readHead() error {
 	p.live, p.head = err != nil && p.options.Range == nil, &head{comment: p.Comment}
 	found, err := p.gather()
 	if err != nil {
-		if other := OtherFormat(p.gate.start); other != nil {
+		if other := otherFormat(p.gate.start); other != nil {
 			other.Path = p.options.Path
 			return other
 		}
@@ -105,7 +105,7 @@ func (p *Pipeline[B]) readHead() error {
 	// The shard begins no higher than the first row.
 	shard := *p.options.Range
 	if first := p.cursor.held[0]; first.Number > 1 {
-		firstRow := first.Place(ErrorAt(0, fault.Format, "")).Offset
+		firstRow := first.Place(errorAt(0, fault.Format, "")).Offset
 		if shard.Stop >= shard.Start {
 			firstRow = min(firstRow, shard.Stop)
 		}

@@ -57,7 +57,7 @@ func Infer(head []Line, ended bool, o Options) (Result, error) {
 
 func (d draft) checkWidths() error {
 	for _, l := range d.source {
-		if err := l.CheckWidth(cmp.Or(d.Sep, SeparatorHint(d.source[0].Text))); err != nil {
+		if err := l.checkWidth(cmp.Or(d.Sep, SeparatorHint(d.source[0].Text))); err != nil {
 			return err
 		}
 	}

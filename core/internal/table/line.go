@@ -29,8 +29,8 @@ type LineError struct {
 	At  int
 }
 
-// ErrorAt returns an error at an index of a line.
-func ErrorAt(at int, code fault.Code, format string, args ...any) *LineError {
+// errorAt returns an error at an index of a line.
+func errorAt(at int, code fault.Code, format string, args ...any) *LineError {
 	return &LineError{Err: fault.New(code, format, args...), At: at}
 }
 
@@ -46,5 +46,5 @@ func (l Line) Place(f *LineError) *fault.Error {
 
 // Refuse returns a format error about the whole line.
 func (l Line) Refuse(format string, args ...any) error {
-	return l.Place(ErrorAt(0, fault.Format, format, args...))
+	return l.Place(errorAt(0, fault.Format, format, args...))
 }

@@ -145,7 +145,7 @@ func (p *Pipeline[B]) parse(c *Cursor, into *B) error {
 		return err
 	}
 	c.Line()
-	c.PutBack(len(c.taken))
+	c.putBack(len(c.taken))
 	return nil
 }
 
@@ -355,7 +355,7 @@ func (g *gate) Read(p []byte) (int, error) {
 		return 0, fs.ErrClosed
 	}
 	n, err := g.src.Read(p)
-	g.start = append(g.start, p[:min(n, MagicBytes-len(g.start))]...)
+	g.start = append(g.start, p[:min(n, magicBytes-len(g.start))]...)
 	return n, err
 }
 

@@ -59,11 +59,11 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 		case allRows && (tooLong || count > MaxRowLines):
 			return l, count, nil
 		case tooLong:
-			return l, count, l.Place(ErrorAt(open, fault.Limit,
+			return l, count, l.Place(errorAt(open, fault.Limit,
 				"this quote is still open after %d bytes; close it, raise `max_line`, or set `quote` to false",
 				maxBytes))
 		case count > maxLines:
-			return l, count, l.Place(ErrorAt(open, fault.Limit,
+			return l, count, l.Place(errorAt(open, fault.Limit,
 				"this quote is still open after %d lines; close it, or set `quote` to false", maxLines))
 		}
 		if part.Break == t.newline && t.newline != "" {
@@ -83,13 +83,13 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 			if room--; room == 0 && stray {
 				return l, count, nil
 			} else if room == 0 {
-				return l, count, l.Place(ErrorAt(open, fault.Format, "the quotes from here on join lines into more "+
+				return l, count, l.Place(errorAt(open, fault.Format, "the quotes from here on join lines into more "+
 					"cells than a row has; close this one, or set `quote` to false"))
 			}
 		case stray && (!endsCell || allRows && !t.isAllQuoted(joined.Text)):
 			return l, count, nil
 		case !endsCell:
-			return l, count, part.Place(ErrorAt(end+1, fault.Format, "text follows the quote that closes a cell "+
+			return l, count, part.Place(errorAt(end+1, fault.Format, "text follows the quote that closes a cell "+
 				"of the row from line %d; close that row's quote, write a quote inside a quoted cell twice, "+
 				"or set `quote` to false", l.Number))
 		case t.fitsUnquoted(l.Text) && t.fitsUnquoted(part.Text): // as between two ditto marks

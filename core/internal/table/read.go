@@ -88,7 +88,7 @@ func (t *Table) wrongWidth(line []byte, cells []cell) *LineError {
 	} else if t.Sep == "," && !t.Header && len(t.Text) == 2 && len(cells) == 1 && isNumeric(line) {
 		cure += "; if the file is one column with decimal commas, set `decimal`"
 	}
-	return ErrorAt(at, fault.Format, "expected %d columns but found %d%s", len(t.Text), len(cells), cure)
+	return errorAt(at, fault.Format, "expected %d columns but found %d%s", len(t.Text), len(cells), cure)
 }
 
 func (t *Table) dropTrailing(cells []cell) []cell {
@@ -141,13 +141,13 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case n != len(s):
 		return 0, t.notANumber(c, column)
 	case isRoundedID(s, v):
-		return 0, ErrorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, %s",
+		return 0, errorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, %s",
 			fault.Quote(s), t.column(column), t.asText(column))
 	case column < len(t.integers) && t.integers[column] &&
 		(codeLetter(s) == 'D' || isCodeWithE(s) || isOverflowingCode(s, v)):
 		return 0, t.looksLikeCode(c, column)
 	case t.exact && isOverflowingCode(s, v):
-		return 0, ErrorAt(c.at, fault.Number, "%s is too large for a double; if %s holds codes, %s",
+		return 0, errorAt(c.at, fault.Number, "%s is too large for a double; if %s holds codes, %s",
 			fault.Quote(s), t.column(column), t.asText(column))
 	case t.refusesPoints() && isDoubtfulPoint(s):
 		return 0, t.doubtfulPointError(c, column)
@@ -171,7 +171,7 @@ func (t *Table) notANumber(c cell, column int) *LineError {
 	if column < len(t.Text) {
 		cure += fmt.Sprintf("; if %s is text, %s", t.column(column), t.asText(column))
 	}
-	return ErrorAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
+	return errorAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
 }
 
 func (t *Table) looksLikeCode(c cell, column int) *LineError {
@@ -179,7 +179,7 @@ func (t *Table) looksLikeCode(c cell, column int) *LineError {
 	if t.Width() == len(t.Text) {
 		asNumber = "set `label_columns` to an empty list"
 	}
-	return ErrorAt(c.at, fault.Number, "%s may be a code or a number with an exponent; if it is a number, "+
+	return errorAt(c.at, fault.Number, "%s may be a code or a number with an exponent; if it is a number, "+
 		"give its exponent a sign or %s, and if %s is text, %s",
 		fault.Quote(c.text), asNumber, t.column(column), t.asText(column))
 }

@@ -38,7 +38,7 @@ func checkTextOption(d draft) error {
 				known += fmt.Sprintf(" and %d more", len(names)-mostListed)
 			}
 		}
-		return d.head[0].Place(ErrorAt(0, fault.Argument, "`text` names %s, but %s", fault.Quote(name), known))
+		return d.head[0].Place(errorAt(0, fault.Argument, "`text` names %s, but %s", fault.Quote(name), known))
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func checkLabelColumns(d draft) error {
 	if !slices.ContainsFunc(d.options.LabelColumns, func(column int) bool { return column >= len(d.Text) }) {
 		return nil
 	}
-	return d.rows[0].Place(ErrorAt(0, fault.Argument,
+	return d.rows[0].Place(errorAt(0, fault.Argument,
 		"the rows have only %d columns; take the later ones out of `label_columns`", len(d.Text)))
 }
 
@@ -164,7 +164,7 @@ func checkSpaceInNumber(d draft) error {
 		}
 	}
 	c := d.rows[0].cells[1]
-	return d.rows[0].Place(ErrorAt(c.at, fault.Format,
+	return d.rows[0].Place(errorAt(c.at, fault.Format,
 		"the space in %s may separate columns or thousands; set `sep` to a space or a tab", fault.Quote(c.text)))
 }
 
@@ -227,7 +227,7 @@ func checkLoneText(d draft) error {
 		c := voters[0].cells[column]
 		if !isNumeric(c.text) && !dateTimeOrPercent().Match(c.text) && (column > 0 && !c.quoted && d.Sep == Spaces ||
 			column > 0 && placeholder().Match(c.text) || resemblesNumber(c.text)) {
-			return voters[0].Place(ErrorAt(c.at, fault.Number,
+			return voters[0].Place(errorAt(c.at, fault.Number,
 				"%s may be text or a damaged number, and no other row shows which; "+
 					"mend it, or if %s is text, %s", fault.Quote(c.text), d.column(column), d.asText(column)))
 		}

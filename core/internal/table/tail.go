@@ -35,8 +35,8 @@ func (t *Table) tailOf(rest iter.Seq2[Line, error], reach Reach) (tail Tail) {
 		case t.Ignores(text):
 			reach.AfterGap = reach.AfterGap || !t.HasCommentMark(text)
 			otherBytes += len(text) + lineOverhead
-		case inNotes && t.ContinuesFooter(text),
-			t.BeginsFooter(text, reach.AfterGap) && (reach.AfterGap && OpensNote(text) || !t.Fits(text)):
+		case inNotes && t.continuesFooter(text),
+			t.beginsFooter(text, reach.AfterGap) && (reach.AfterGap && OpensNote(text) || !t.Fits(text)):
 			tail.Lines, inNotes, otherBytes = tail.Lines+1, true, otherBytes+len(text)
 		default:
 			tail.Lines, inNotes, reach.AfterGap = tail.Lines+1, false, false
@@ -52,7 +52,7 @@ func (t *Table) tailOf(rest iter.Seq2[Line, error], reach Reach) (tail Tail) {
 // Tail looks for the end of the file from the cursor's row on, even past the end of a shard. It must be in turn.
 func (c *Cursor) Tail(t *Table, row Line, reach Reach) Tail {
 	taken := 0
-	defer func() { c.PutBack(taken) }()
+	defer func() { c.putBack(taken) }()
 	return t.tailOf(func(yield func(Line, error) bool) {
 		for line, err := row, error(nil); yield(line, err); {
 			if line, err = c.More(); err == nil {
@@ -65,8 +65,8 @@ func (c *Cursor) Tail(t *Table, row Line, reach Reach) Tail {
 	}, reach)
 }
 
-// OnlyNotesFollow reports whether the file ends with notes, from the cursor's line on.
-func (c *Cursor) OnlyNotesFollow(t *Table) bool {
+// onlyNotesFollow reports whether the file ends with notes, from the cursor's line on.
+func (c *Cursor) onlyNotesFollow(t *Table) bool {
 	return c.Tail(t, c.Line(), Reach{AfterGap: true}).Ended
 }
 

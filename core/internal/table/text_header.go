@@ -38,7 +38,7 @@ func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 	_, bad := d.split(s.Text)
 	for _, c := range s.cells {
 		if !c.quoted && bytes.IndexByte(c.text, 0) >= 0 {
-			bad = cmp.Or(bad, ErrorAt(c.at, fault.Format, "the header has a NUL byte, so it is not text"))
+			bad = cmp.Or(bad, errorAt(c.at, fault.Format, "the header has a NUL byte, so it is not text"))
 		}
 	}
 	if bad != nil {

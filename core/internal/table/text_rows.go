@@ -181,8 +181,8 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 // a damaged row if OnError wants those, or if a whole row follows it.
 func (r *TextReader) beginsNotes(c *Cursor, asNumbers *Table, line []byte) bool {
 	saysSo := noteOpening().Match(line)
-	if !saysSo && r.options.OnError != nil || !asNumbers.BeginsFooter(line, r.afterGap) ||
-		!c.OnlyNotesFollow(asNumbers) {
+	if !saysSo && r.options.OnError != nil || !asNumbers.beginsFooter(line, r.afterGap) ||
+		!c.onlyNotesFollow(asNumbers) {
 		return false
 	}
 	// The cursor now holds the rest of the file.
@@ -222,7 +222,7 @@ func (r *TextReader) addRow(b *textBatch, line []byte, joined bool) (bad *LineEr
 		cells = cells[:len(cells)-1]
 	}
 	if len(cells) > r.options.MaxCells {
-		return ErrorAt(0, fault.Limit, "the row has more than the %d cells that can be held at once; "+
+		return errorAt(0, fault.Limit, "the row has more than the %d cells that can be held at once; "+
 			"check the option `sep`", r.options.MaxCells)
 	} else if !t.Ragged && (len(cells) < width || len(cells) > width+t.padding) {
 		return t.wrongTextWidth(line, cells)
@@ -255,6 +255,6 @@ func (t *Table) wrongTextWidth(line []byte, cells []cell) *LineError {
 	if bytes.HasPrefix(line, []byte("#")) {
 		fix = "if it is a comment, set `comment` to \"#\""
 	}
-	return ErrorAt(at, fault.Format, "the row has %s, but %s has %d; %s",
+	return errorAt(at, fault.Format, "the row has %s, but %s has %d; %s",
 		wording.Counted(int64(len(cells)), "cell"), model, width, fix)
 }

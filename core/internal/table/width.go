@@ -12,7 +12,7 @@ import (
 const MaxCells = 2_000_000
 
 func tooManyCells() *LineError {
-	return ErrorAt(0, fault.Format, "the row has more than %d cells; check the file's line ends and the option `sep`",
+	return errorAt(0, fault.Format, "the row has more than %d cells; check the file's line ends and the option `sep`",
 		MaxCells)
 }
 
@@ -28,8 +28,8 @@ func (t *Table) IsTooWide(line []byte) bool {
 	return count > MaxCells
 }
 
-// CheckWidth refuses a line that is too wide. While sep is empty, any separator that could be chosen counts.
-func (l Line) CheckWidth(sep string) error {
+// checkWidth refuses a line that is too wide. While sep is empty, any separator that could be chosen counts.
+func (l Line) checkWidth(sep string) error {
 	if len(l.Text) < MaxCells {
 		return nil
 	}
