@@ -73,8 +73,8 @@ func (m *machine) fire(t *timer) error {
 		m.allowance = allowance{}
 	}
 	stopped, err := m.runLeftover(t.caller, func() error { return m.timers.fire(t) })
-	if stopped && m.timers.byID[t.id] == t { // otherwise an interval would take its share of every call
-		m.timers.remove(t)
+	if stopped { // otherwise an interval would take its share of every call
+		m.timers.stop(t)
 	}
 	return err
 }

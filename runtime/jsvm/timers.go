@@ -70,7 +70,7 @@ func (ts *timers) postpone(t *timer) {
 // resume puts the postponed timers back in the queue, but for those that have been cleared.
 func (ts *timers) resume() {
 	for _, t := range ts.postponed {
-		if ts.byID[t.id] == t && t.index < 0 {
+		if ts.isWaiting(t) && t.index < 0 {
 			heap.Push(&ts.queue, t)
 		}
 	}
