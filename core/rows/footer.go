@@ -81,13 +81,14 @@ func markLastRow[T number.Float](p *parser, b *Batch, values []T, texts *lastTex
 		if row > 0 {
 			numbers = numbers[b.places[row-1].end:]
 		}
-		if p.options.Footer == nil && table.IsStatistic(labels[0]) && !slices.ContainsFunc(labels, table.IsTotalLabel) {
+		hasNumber := slices.ContainsFunc(numbers, func(v T) bool { return !math.IsNaN(float64(v)) })
+		if hasNumber && p.options.Footer == nil && table.IsStatistic(labels[0]) &&
+			!slices.ContainsFunc(labels, table.IsTotalLabel) {
 			b.endsInStatistics = true
 			continue
 		}
 		// A row of totals that has lost its numbers must not pass for one of the notes below it.
-		if slices.ContainsFunc(numbers, func(v T) bool { return !math.IsNaN(float64(v)) }) ||
-			slices.ContainsFunc(labels, table.IsCalledTotal) {
+		if hasNumber || slices.ContainsFunc(labels, table.IsCalledTotal) {
 			if b.marked = row; slices.ContainsFunc(labels, table.IsTotalLabel) {
 				b.totals = p.format.TotalsIn(texts[uint8(row)])
 			}
@@ -209,12 +210,15 @@ func (p *parser) settle(err error, pipeline *table.Pipeline[Batch]) error {
 		}
 		return err
 	}
+	f.totals.Below = f.totalsRows - 1 + f.tail.Lines
 	doubt, refusal := f.totals.Judge(f.sumsOfGiven(), p.delivered-f.totalsRows, p.options.Lines.Range != nil)
 	if refusal != nil {
 		f.hold = f.totalsRows
 		return p.place(f.totalsLine, refusal)
 	} else if doubt != "" {
 		f.hold = f.totalsRows
+		p.addDoubt(doubt)
+	} else if doubt = f.totals.KeptDoubt(); doubt != "" {
 		p.addDoubt(doubt)
 	}
 	return err

@@ -2,8 +2,11 @@ package rows
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sennit/sennit/core/lines"
 )
 
 func TestOrdinaryLastRowsAndTotalsInOtherWords(t *testing.T) {
@@ -24,6 +27,9 @@ func TestOrdinaryLastRowsAndTotalsInOtherWords(t *testing.T) {
 		"year,group,n\n2019,a,1\n2020,b,2\n2021,All,9\nTotal,,12":                                 "3 dropped",
 		threeRows + "Total,6\nAverage,2\nMax,3":                                                   "3 dropped",
 		threeRows + "Total,7\nAverage,2":                                                          "5",
+		threeRows + "Total,7\nAverage,":                                                           "3 refused",
+		threeRows + "All,6\nMedia,5":                                                              "5",
+		"k,a,b\ncount,4,4\nsum,4,10\nmean,1,2.5\nmax,1,4":                                         "4",
 		threeRows + "Max,6":                                                                       "4",
 		"k,n\n" + strings.Repeat("a,1\n", 50000) + "Total,50000\n\nMean:,1":                       "50000 dropped",
 		threeRows + "(All),6":                                                                     "3 dropped",
@@ -40,6 +46,26 @@ func TestOrdinaryLastRowsAndTotalsInOtherWords(t *testing.T) {
 	} {
 		if got := outcome(t, text(data), Options{}); got != want {
 			t.Errorf("%.90q gives %s; want %s", data, got, want)
+		}
+	}
+}
+
+func TestTheAdvisedFooterTakesInATotalAndItsStatistics(t *testing.T) {
+	for end, footer := range map[string]int{"Total,7\nMean,2": 2, "Total,7\nMean,2\nMax,3\n\nSource: a survey": 4} {
+		for _, shard := range []*lines.Range{nil, {Stop: 1000}} {
+			o := Options{Lines: lines.Options{Range: shard}}
+			r, _ := NewReader(strings.NewReader(threeRows+end), o)
+			err := r.Batches(func(*Batch) error { return nil })
+			layout, _ := r.Layout()
+			r.Close()
+			said := fmt.Sprint(err, layout.Doubts)
+			if (err != nil) != (shard != nil) || !strings.Contains(said, fmt.Sprint("`footer` to ", footer)) {
+				t.Errorf("%q in the shard %v gives %s", end, shard, said)
+			}
+			o.Footer = &footer
+			if got := outcome(t, text(threeRows+end), o); got != "3" {
+				t.Errorf("%q in the shard %v gives %s with that footer", end, shard, got)
+			}
 		}
 	}
 }

@@ -29,7 +29,7 @@ const (
 // statisticWords label the rows that a report puts below its total.
 var statisticWords = []string{
 	"average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count", "std", "stdev", "std dev",
-	"standard deviation", "mittelwert", "durchschnitt", "moyenne", "media", "promedio", "среднее", "平均",
+	"standard deviation", "mittelwert", "durchschnitt", "moyenne", "promedio", "среднее", "平均",
 }
 
 // longestLabel spares a long cell the search for any of these words.
@@ -109,6 +109,8 @@ func IsCalledTotal(cell []byte) bool { return totalnessOf(cell) == calledTotal }
 type Totals struct {
 	// HasStatistics says that rows such as Average follow it, so it is not the last row and may be an ordinary one.
 	HasStatistics bool
+	// Below counts the lines that follow it, as the option footer does.
+	Below int
 
 	table *Table
 	kind  totalness
@@ -148,7 +150,7 @@ func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusa
 	switch {
 	case inShard && r.IsLikely():
 		cause = "a shard cannot show whether the rows add up to it"
-	case inShard || rows == 0 || rows == 1 && !r.IsLikely():
+	case inShard || rows == 0 || rows == 1 && (!r.IsLikely() || r.HasStatistics): // a count may equal a sum
 		return "", nil
 	case r.addsUp(sums, rows, 0) || !r.table.Ragged && r.addsUp(sums, rows, len(r.table.Text)-len(r.cells)):
 		if r.HasStatistics {
@@ -160,8 +162,21 @@ func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusa
 	case r.kind != calledTotal || r.HasStatistics:
 		return "", nil
 	}
+	if r.HasStatistics {
+		return "", fault.New(fault.Format, "a row is called %s, but %s; set `footer` to %d to leave it out with the "+
+			"statistics below it, or to 0 to read them as rows", label, cause, 1+r.Below)
+	}
 	return "", fault.New(fault.Format, "the last row is called %s, but %s; "+
 		"set `footer` to 1 to leave it out, or to 0 to read it as a row", label, cause)
+}
+
+// KeptDoubt gives the doubt about a row that Judge has found ordinary, or "".
+func (r *Totals) KeptDoubt() string {
+	if r.kind != calledTotal || !r.HasStatistics {
+		return ""
+	}
+	return fmt.Sprintf("the row %s and the statistics below it were read as rows; to leave them out, set `footer` to %d",
+		fault.Quote(r.label), 1+r.Below)
 }
 
 // addsUp reports whether some number is the sum of its column, if the first cell is in the column shift. A mere phrase
