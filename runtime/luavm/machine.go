@@ -86,7 +86,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m.stdout = blocking.Output(binding.Instance(), c.Stdout)
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, outcome.Stopped)
-	bridge.Of(binding.Instance()).Supervisor = m.interrupter
+	bridge.Of(binding.Instance()).Supervisor = supervisor{m.interrupter, m}
 	m.stopper.binding, binding.Protect = binding, m.callOnce
 	m.guardOptions, m.coroutineOptions = L.Options, L.Options
 	m.coroutineOptions.MinimizeStackMemory = true // for the threads that a module makes from a coroutine
@@ -141,7 +141,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 			err = withPosition(script.Stopped(ctx), err)
 		}
 		if m.io != nil {
-			m.io.EndCall(ctx, stopped)
+			m.io.EndCall(ctx, 0, stopped)
 		}
 		if m.exit != nil {
 			err, m.exit = m.exit, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"slices"
 	"time"
 
 	"github.com/sennit/sennit/internal/blocking"
@@ -16,59 +17,73 @@ const cleanUpTime = 2 * time.Second
 
 var errAbandoned = errors.New("the script was stopped while it waited for the command")
 
-// commands holds those that end with the running call. The commands of earlier calls that succeeded are left alone,
-// since they may still be writing what those calls gave them.
-type commands struct {
-	// started has the pipes that the call has opened and not closed.
-	started map[*file]*exec.Cmd
-	// abandoned has the commands for which a stop has cut the wait short.
-	abandoned []*exec.Cmd
+// command is a process that a script has started.
+type command struct {
+	*exec.Cmd
+	// number counts the VM's commands from 1, which tells a callback's own from those of the call around it.
+	number int
+	// pipe is nil for os.execute, and once it has been closed.
+	pipe *file
+	// abandoned says that a stop has cut the wait for it short, or has killed it.
+	abandoned bool
 }
 
-func (l *library) wait(command *exec.Cmd) error {
-	if l.closing { // no call is running, and Lua waits for its commands too
-		return command.Wait()
+// launch starts a command, which belongs to the running call until that ends. The commands of earlier calls that
+// succeeded are left alone, since they may still be writing what those calls gave them.
+func (l *library) launch(c *command) error {
+	if err := c.Start(); err != nil {
+		return err
 	}
-	l.waits.Add(1)
-	ended, err := blocking.Call(l.stop, func() (bool, error) {
-		defer l.waits.Done()
-		return true, command.Wait()
-	})
-	if !ended {
-		l.commands.abandoned = append(l.commands.abandoned, command)
-		l.hasAbandoned = true
-		return errAbandoned
-	}
-	return err
+	l.started++
+	c.number, l.commands = l.started, append(l.commands, c)
+	return nil
 }
 
-// EndCall kills the commands that the call has abandoned and, if its context has stopped it, those that it has started.
-func (l *library) EndCall(ctx context.Context, stopped bool) {
-	c := &l.commands
-	if len(c.started) == 0 && len(c.abandoned) == 0 {
+func (l *library) Started() int { return l.started }
+
+func (l *library) wait(c *command) error {
+	switch {
+	case l.closing: // no call is running, and Lua waits for its commands too
+		return c.Wait()
+	case c.abandoned:
+		l.waits.Go(func() { _ = c.Wait() }) // this only reaps it
+	default:
+		l.waits.Add(1)
+		ended, err := blocking.Call(l.stop, func() (bool, error) {
+			defer l.waits.Done()
+			return true, c.Wait()
+		})
+		if ended {
+			l.commands = slices.DeleteFunc(l.commands, func(other *command) bool { return other == c })
+			return err
+		}
+	}
+	c.abandoned, l.hasAbandoned = true, true
+	return errAbandoned
+}
+
+// EndCall kills the commands that the call has abandoned and, if its context has stopped it, all that it has started.
+func (l *library) EndCall(ctx context.Context, earlier int, stopped bool) {
+	first := slices.IndexFunc(l.commands, func(c *command) bool { return c.number > earlier })
+	if first < 0 {
 		return
 	}
 	deadline, bounded := ctx.Deadline()
 	isOverdue := bounded && !deadline.After(time.Now())
-	kill := func(command *exec.Cmd) {
-		if isOverdue {
-			proctree.Kill(command.Process)
-		} else {
-			time.AfterFunc(cleanUpTime, func() { proctree.Kill(command.Process) })
+	for _, c := range l.commands[first:] {
+		switch {
+		case !stopped && !c.abandoned:
+		case !isOverdue:
+			time.AfterFunc(cleanUpTime, func() { proctree.Kill(c.Process) })
+		default:
+			proctree.Kill(c.Process)
+			if c.abandoned = true; c.pipe != nil {
+				c.pipe.writer = nil       // its text has no reader left
+				_ = l.files.close(c.pipe) // with nothing to flush or wait for, this cannot fail
+			}
 		}
 	}
-	for _, command := range c.abandoned {
-		kill(command)
-	}
-	for pipe, command := range c.started {
-		if stopped {
-			kill(command)
-		}
-		if stopped && isOverdue {
-			pipe.writer = nil // its text has no reader left
-		}
-	}
-	*c = commands{}
+	l.commands = slices.Delete(l.commands, first, len(l.commands))
 }
 
 // awaitAbandoned lets the commands finish cleaning up before the host exits, which could hang up on them. The wait

@@ -30,7 +30,9 @@ type library struct {
 	input, output  *lua.LUserData
 	files          openFiles
 	stop           blocking.Stop
-	commands       commands
+	// commands has those of the running call in order, and started counts all that there have been.
+	commands []*command
+	started  int
 	// waits counts the goroutines that wait for a command.
 	waits                 sync.WaitGroup
 	closing, hasAbandoned bool
@@ -39,7 +41,10 @@ type library struct {
 
 // Library is what a VM does with its io between calls.
 type Library interface {
-	EndCall(ctx context.Context, stopped bool)
+	// Started counts the commands so far.
+	Started() int
+	// EndCall ends a call or a callback, which began when Started gave earlier.
+	EndCall(ctx context.Context, earlier int, stopped bool)
 	// Close flushes and closes what the script left open, but never the three streams.
 	Close() error
 }

@@ -24,11 +24,11 @@ func (l *library) execute(L *lua.LState) int {
 		L.Push(lua.LNumber(available))
 		return 1
 	}
-	command := l.folder.shell(luaarg.Text(L, 1))
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
+	c := &command{Cmd: l.folder.shell(luaarg.Text(L, 1))}
+	c.Stdin, c.Stdout, c.Stderr = os.Stdin, os.Stdout, os.Stderr
 	l.files.flush()
 	status := 0
-	if command.Start() != nil || l.wait(command) != nil {
+	if l.launch(c) != nil || l.wait(c) != nil {
 		status = 1
 	}
 	L.Push(lua.LNumber(status))
@@ -50,31 +50,32 @@ func (l *library) popen(L *lua.LState) int {
 }
 
 // start runs the command with a pipe to its input, or else from its output.
-func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
+func (l *library) start(shell *exec.Cmd, writing bool) (*file, error) {
 	f := &file{needsClose: true, textMode: hasTextMode}
+	c := &command{Cmd: shell, pipe: f}
 	var pipe io.Closer
 	var heldOutput, heldErrors bytes.Buffer
-	command.Stderr = fileOr(l.stderr, &heldErrors)
+	c.Stderr = fileOr(l.stderr, &heldErrors)
 	if writing {
-		command.Stdout = fileOr(l.stdout, &heldOutput)
-		sink, err := command.StdinPipe()
+		c.Stdout = fileOr(l.stdout, &heldOutput)
+		sink, err := c.StdinPipe()
 		if err != nil {
 			return nil, err
 		}
 		f.sink, pipe = sink, sink
 	} else {
 		if stdin, ok := l.stdin.(*os.File); ok {
-			command.Stdin = stdin
+			c.Stdin = stdin
 		}
-		source, err := command.StdoutPipe()
+		source, err := c.StdoutPipe()
 		if err != nil {
 			return nil, err
 		}
 		f.source, pipe = source, source
 	}
 	f.release = func() error {
-		delete(l.commands.started, f)
-		closeErr, waitErr := pipe.Close(), l.wait(command)
+		c.pipe = nil
+		closeErr, waitErr := pipe.Close(), l.wait(c)
 		if waitErr == errAbandoned { // the command may still be writing to the buffers
 			return nil
 		}
@@ -85,13 +86,9 @@ func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
 		_, errorsErr := heldErrors.WriteTo(l.stderr)
 		return errors.Join(closeErr, waitErr, outputErr, errorsErr)
 	}
-	if err := command.Start(); err != nil {
+	if err := l.launch(c); err != nil {
 		return nil, err
 	}
-	if l.commands.started == nil {
-		l.commands.started = map[*file]*exec.Cmd{}
-	}
-	l.commands.started[f] = command
 	return f, nil
 }
 
@@ -100,6 +97,9 @@ func (l *library) start(command *exec.Cmd, writing bool) (*file, error) {
 func fileOr(stream io.Writer, held *bytes.Buffer) io.Writer {
 	if real, ok := stream.(*os.File); ok {
 		return real
+	}
+	if stream == io.Discard {
+		return nil // the null device, since a program in the background would keep a pipe open
 	}
 	return held
 }
