@@ -28,7 +28,7 @@ func TestOrdinaryLastRowsAndTotalsInOtherWords(t *testing.T) {
 		threeRows + "Total,6\nAverage,2\nMax,3":                                                   "3 dropped",
 		threeRows + "Total,7\nAverage,2":                                                          "5",
 		threeRows + "Total,7\nAverage,":                                                           "3 refused",
-		threeRows + "All,6\nMedia,5":                                                              "5",
+		threeRows + "Total,6\nMedia,2":                                                            "3 dropped",
 		"k,a,b\ncount,4,4\nsum,4,10\nmean,1,2.5\nmax,1,4":                                         "4",
 		threeRows + "Max,6":                                                                       "4",
 		"k,n\n" + strings.Repeat("a,1\n", 50000) + "Total,50000\n\nMean:,1":                       "50000 dropped",

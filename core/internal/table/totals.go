@@ -29,7 +29,7 @@ const (
 // statisticWords label the rows that a report puts below its total.
 var statisticWords = []string{
 	"average", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count", "std", "stdev", "std dev",
-	"standard deviation", "mittelwert", "durchschnitt", "moyenne", "promedio", "среднее", "平均",
+	"standard deviation", "mittelwert", "durchschnitt", "moyenne", "media", "promedio", "среднее", "平均",
 }
 
 // longestLabel spares a long cell the search for any of these words.
