@@ -26,6 +26,8 @@ type command struct {
 	pipe *file
 	// abandoned says that a stop has cut the wait for it short, or has killed it.
 	abandoned bool
+	// holdsOutput says that what it prints is passed on only when its pipe is closed.
+	holdsOutput bool
 }
 
 // launch starts a command, which belongs to the running call until that ends. The commands of earlier calls that
@@ -64,8 +66,11 @@ func (l *library) wait(c *command) error {
 
 // EndCall kills the commands that the call has abandoned and, if its context has stopped it, all that it has started.
 func (l *library) EndCall(ctx context.Context, earlier int, stopped bool) {
-	first := slices.IndexFunc(l.commands, func(c *command) bool { return c.number > earlier })
-	if first < 0 {
+	first := 0
+	for ; first < len(l.commands) && l.commands[first].number <= earlier; first++ {
+		l.commands[first].abandoned = false // a callback has only waited for this one, and the call around it goes on
+	}
+	if first == len(l.commands) {
 		return
 	}
 	deadline, bounded := ctx.Deadline()
@@ -77,8 +82,12 @@ func (l *library) EndCall(ctx context.Context, earlier int, stopped bool) {
 			time.AfterFunc(cleanUpTime, func() { proctree.Kill(c.Process) })
 		default:
 			proctree.Kill(c.Process)
-			if c.abandoned = true; c.pipe != nil {
-				c.pipe.writer = nil       // its text has no reader left
+			if c.pipe == nil {
+				continue
+			}
+			c.pipe.writer = nil // its text has no reader left
+			if !c.holdsOutput {
+				c.abandoned = true
 				_ = l.files.close(c.pipe) // with nothing to flush or wait for, this cannot fail
 			}
 		}

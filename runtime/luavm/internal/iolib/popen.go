@@ -73,6 +73,7 @@ func (l *library) start(shell *exec.Cmd, writing bool) (*file, error) {
 		}
 		f.source, pipe = source, source
 	}
+	c.holdsOutput = c.Stdout == &heldOutput || c.Stderr == &heldErrors
 	f.release = func() error {
 		c.pipe = nil
 		closeErr, waitErr := pipe.Close(), l.wait(c)
