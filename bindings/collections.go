@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	released "github.com/sennit/sennit/bindings/internal/hostvalue"
-
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
 )
@@ -156,8 +154,8 @@ func writeData(f frame, data any) (value, error) {
 	return hostvalue.WriteData(f, data)
 }
 
-// Pairs is a map that keeps its order.
-type Pairs = released.Pairs
+// Pairs is a map that keeps its order: Keys []string, and the Values []any that go with them.
+type Pairs = hostvalue.Pairs
 
 // Of converts by reflection, as script.Config.Globals does. It is slower than the
 // other types, and editor stubs show it as any value.

@@ -1,27 +1,19 @@
-// Package jsbind puts declared modules into a goja runtime.
+// Package jsbind puts declared modules into a goja runtime of your own.
 package jsbind
 
 import (
-	"strings"
-
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/hostvalue"
-	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/internal/js/adapter"
 )
-
-const rootName = "sennit"
-
-var dialect = bridge.Dialect{CamelCase: true, UTF16: true, BigInts: true, Promises: true, Nil: "undefined",
-	MethodCall: "."}
 
 // Install makes the modules available to the global require, as "sennit/NAME" and
 // as fields of "sennit". Each is built when first required. Any other name goes to
 // the require that vm already has, so enable that one first.
 func Install(vm *goja.Runtime, mods ...bindings.Module) (*bindings.Instance, error) {
-	b, err := New(vm, mods...)
+	b, err := adapter.New(vm, mods...)
 	if err != nil {
 		return nil, err
 	}
@@ -50,132 +42,33 @@ func Install(vm *goja.Runtime, mods ...bindings.Module) (*bindings.Instance, err
 	return b.Instance(), vm.Set("require", require)
 }
 
-// Binding joins modules and Go values to one goja runtime. It is for a host that
-// writes its own require; others need only [Install].
-type Binding struct {
-	// Await, if set, is given what a script's callback returns, and can wait for a promise.
-	Await func(goja.Value) (goja.Value, error)
-
-	vm       *goja.Runtime
-	instance *bridge.Instance
-	modules  []*bridge.Module
-	frame    frame
-	maker    jslayout.Maker
-	spare    spares
-	handles  bridge.WeakValues[bridge.Identity, goja.Object]
-	watchers bridge.WeakValues[uintptr, watcher]
-
-	// These fill on first use, to keep a new VM cheap.
-	built        map[string]*goja.Object
-	prototypes   map[*bridge.Class]*goja.Object
-	movers       map[string]*goja.Object
-	fieldValues  []bridge.Value
-	keyOrders    keyOrders
-	constructors [builtinCount]goja.Value
-	samples      [builtinCount]*goja.Object // of typed arrays, for the next ones to be modelled on
+// Binding joins modules and Go values to one goja runtime. It is for a host with a require of its own; others need only
+// [Install].
+type Binding interface {
+	// Instance returns the modules' state. Close it before you drop the runtime.
+	Instance() *bindings.Instance
+	// Names lists the names that Require knows.
+	Names() []string
+	// Require returns the object for "sennit" or "sennit/NAME", or nil for any other name.
+	Require(name string) *goja.Object
+	// ToJS converts a Go value, as script.Config.Globals describes. A function's errors give its name.
+	ToJS(name string, x any) (goja.Value, error)
+	// FromJS fills what target points to, as script.Call describes. Its errors call the value by name. Getters run,
+	// so call it where a script's exception may panic.
+	FromJS(name string, value goja.Value, target any) error
+	// Throw throws err in the script, as an Error with its code, message and position. It does not return.
+	Throw(err error)
 }
 
-// New binds the modules to vm, and changes nothing in it. It fails if the program
-// was built with a version of goja whose private layout has changed.
-func New(vm *goja.Runtime, mods ...bindings.Module) (*Binding, error) {
-	if err := jslayout.Check(); err != nil {
-		return nil, err
-	}
-	modules, err := bridge.Unwrap(mods)
+// New binds the modules to vm, and changes nothing in it. It fails if the program was built with a version of goja
+// whose private fields have changed.
+func New(vm *goja.Runtime, mods ...bindings.Module) (Binding, error) {
+	b, err := adapter.New(vm, mods...)
 	if err != nil {
 		return nil, err
 	}
-	b := &Binding{vm: vm, instance: bridge.NewInstance(&dialect), modules: modules, maker: jslayout.NewMaker(vm)}
-	b.frame.Binding = b
 	return b, nil
 }
 
-// Instance returns the modules' state.
-func (b *Binding) Instance() *bindings.Instance { return (*bindings.Instance)(&b.instance.Public) }
-
-// Names lists what Require knows.
-func (b *Binding) Names() []string {
-	names := []string{rootName}
-	for _, module := range b.modules {
-		names = append(names, rootName+"/"+module.Name)
-	}
-	return names
-}
-
-// Require returns the object for "sennit" or "sennit/NAME", or nil for any other name.
-func (b *Binding) Require(name string) *goja.Object {
-	if object := b.built[name]; object != nil {
-		return object
-	}
-	var object *goja.Object
-	if name == rootName {
-		object = b.vm.NewObject()
-		for _, module := range b.modules {
-			define(object, module.Name, b.Require(rootName+"/"+module.Name))
-		}
-	} else if short, ok := strings.CutPrefix(name, rootName+"/"); ok {
-		object = b.build(short)
-	}
-	if object != nil {
-		if b.built == nil {
-			b.built = map[string]*goja.Object{}
-		}
-		b.built[name] = object
-	}
-	return object
-}
-
-func (b *Binding) build(name string) *goja.Object {
-	for _, module := range b.modules {
-		if module.Name != name {
-			continue
-		}
-		object := b.vm.NewObject()
-		for _, function := range module.Functions {
-			define(object, function.Name.Camel, b.function(function))
-		}
-		for _, constant := range module.Constants {
-			value, err := constant.Make(&b.frame)
-			if err != nil {
-				b.Throw(err)
-			}
-			define(object, constant.Name.Camel, value.(goja.Value))
-		}
-		return object
-	}
-	return nil
-}
-
-// ToJS converts a Go value, as script.Config.Globals describes. A function's errors give its name.
-func (b *Binding) ToJS(name string, x any) (goja.Value, error) {
-	value, err := hostvalue.WriteNamed(&b.frame, name, x)
-	if err != nil {
-		return nil, bridge.Within(err, name)
-	}
-	return value.(goja.Value), nil
-}
-
-// FromJS fills what target points to, as script.Call describes. Errors give name
-// as the place. Getters run, so call it where a script's exception may panic.
-func (b *Binding) FromJS(name string, value goja.Value, target any) error {
-	return bridge.Within(hostvalue.Read(&b.frame, value, target), name)
-}
-
-// Native makes a function that shows name in stack traces, in place of a Go symbol.
-func (b *Binding) Native(name string, body func(goja.FunctionCall) goja.Value) *goja.Object {
-	function := b.vm.ToValue(body).(*goja.Object)
-	must(function.DefineDataProperty("name", b.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	return function
-}
-
-// define adds an own property. Unlike Set, it treats "__proto__" as any other name.
-func define(object *goja.Object, name string, value goja.Value) {
-	must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
-}
-
-// must throws err in the script if it is not nil, as goja expects of native code.
-func must(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
+// Cause returns the Go error that a thrown value stands for, or nil if the script made the value.
+func Cause(thrown goja.Value) error { return adapter.Cause(thrown) }

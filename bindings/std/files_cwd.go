@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/fileop"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // workingFolder is a VM's own, so that one script's chdir moves neither the host nor another script. Tasks read it too.

@@ -6,10 +6,10 @@ import (
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std/internal/chunked"
-	"github.com/sennit/sennit/bindings/std/internal/grant"
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/fileop"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // Files is what the files module opens paths through. Its methods are those of files.Access.
@@ -39,7 +39,7 @@ func FilesOf(module b.Module) Files {
 }
 
 // localFiles fits grant.Local to Files. It adds the methods whose results are types of this package.
-type localFiles struct{ grant.Local }
+type localFiles struct{ fileop.Local }
 
 // Until returns the same grants, with waits for pipes and devices that end when stop gives an error.
 func (l *localFiles) Until(stop blocking.Stop) Files {
@@ -74,7 +74,7 @@ func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
 	if path == "-" {
 		return g.takeTurnAtInput(caller, &watchedFile{file, caller})
 	}
-	return grant.KeepSeeker(file, &watchedFile{file, caller}), nil
+	return fileop.KeepSeeker(file, &watchedFile{file, caller}), nil
 }
 
 type watchedFile struct {

@@ -5,12 +5,12 @@ import (
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/stdin"
+	"github.com/sennit/sennit/internal/stdio"
 )
 
 // standardInput is the path "-", opened for one reader.
 type standardInput struct {
-	*stdin.Reader
+	*stdio.Reader
 	file io.Closer
 	// holdsRows says that the reader of a table has taken input, which it cannot give back as it came.
 	holdsRows bool
@@ -25,9 +25,9 @@ var separateInputKey bridge.StateKey
 
 func (g *grants) takeTurnAtInput(caller *b.Instance, file io.ReadCloser) (io.ReadCloser, error) {
 	instance := (*bridge.State)(caller).Instance()
-	input := stdin.Of(instance)
+	input := stdio.InputOf(instance)
 	if sharer, ok := g.backend.(inputSharer); input.Source != nil && (!ok || !sharer.SharesInput(input.Source)) {
-		input = bridge.StateOf[stdin.Input](instance, &separateInputKey)
+		input = bridge.StateOf[stdio.Input](instance, &separateInputKey)
 	}
 	in := &standardInput{Reader: input.NewReader(file), file: file}
 	in.Unread = func() ([]byte, bool, bool) { return nil, false, !in.holdsRows }

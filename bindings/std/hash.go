@@ -10,7 +10,7 @@ import (
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/digest"
+	"github.com/sennit/sennit/internal/sys/digest"
 )
 
 var algorithmArg = b.Derive(b.String, digest.Lookup, nil).Arg("algorithm")

@@ -2,7 +2,7 @@ package std
 
 import (
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 func pathModule(g *grants) b.Module {

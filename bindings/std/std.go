@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // Option grants the modules something.

@@ -6,7 +6,7 @@ import (
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // This file has what a prompt shows for each handle. A summary never reads or writes a file.
@@ -29,7 +29,7 @@ func (p *readProgress) summary(class, item string) string {
 	if p.closed {
 		state = "closed"
 	}
-	return fmt.Sprintf("<%s %s: %s read, %s>", class, fault.Quote(p.path), wording.Counted(p.items, item), state)
+	return fmt.Sprintf("<%s %s: %s read, %s>", class, fault.Quote(p.path), textutil.Counted(p.items, item), state)
 }
 
 type fileSource[T any] interface {
@@ -61,14 +61,14 @@ func (w *scriptWriter) state() string {
 }
 
 func (w *scriptWriter) summary() string {
-	return fmt.Sprintf("<Writer %s: %s written, %s>", fault.Quote(w.path), wording.Counted(w.written, "byte"), w.state())
+	return fmt.Sprintf("<Writer %s: %s written, %s>", fault.Quote(w.path), textutil.Counted(w.written, "byte"), w.state())
 }
 
 func (w *tableWriter) summary() string {
-	return fmt.Sprintf("<TableWriter %s: %s written, %s>", fault.Quote(w.path), wording.Counted(w.rows, "row"), w.state())
+	return fmt.Sprintf("<TableWriter %s: %s written, %s>", fault.Quote(w.path), textutil.Counted(w.rows, "row"), w.state())
 }
 
 func statsSummary(stats *floats.Stats) string {
 	rows, columns := int64(stats.Count()), int64(stats.Missing().Len())
-	return fmt.Sprintf("<Stats: %s, %s>", wording.Counted(rows, "row"), wording.Counted(columns, "column"))
+	return fmt.Sprintf("<Stats: %s, %s>", textutil.Counted(rows, "row"), textutil.Counted(columns, "column"))
 }

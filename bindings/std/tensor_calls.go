@@ -7,7 +7,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/tensor"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // This file fits the operations of package tensor to their declarations.
@@ -172,7 +172,7 @@ func unflattenTensor(t *tensor.Tensor, dim string, names []string, shape []int) 
 func namedSizes(names []string, shape []int) ([]tensor.Axis, error) {
 	if len(names) != len(shape) {
 		return nil, fault.New(fault.Mismatch, "`names` has %s and `shape` has %s; give one for each axis",
-			wording.Counted(int64(len(names)), "name"), wording.Counted(int64(len(shape)), "size"))
+			textutil.Counted(int64(len(names)), "name"), textutil.Counted(int64(len(shape)), "size"))
 	}
 	axes := make([]tensor.Axis, len(names))
 	for i, name := range names {

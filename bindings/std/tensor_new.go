@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 type tensorMaking struct {
@@ -132,7 +132,7 @@ func (n *nestedNumbers) axes(names []string, given *[]int) ([]tensor.Axis, error
 			"leave it out, or give a flat list", n.shape, shape)
 	case given == nil && len(names) != len(shape):
 		return nil, fault.New(fault.Mismatch, "`names` has %s and the values are nested %d deep; "+
-			"give a name for each level, or a flat list with `shape`", wording.Counted(int64(len(names)), "name"), len(shape))
+			"give a name for each level, or a flat list with `shape`", textutil.Counted(int64(len(names)), "name"), len(shape))
 	}
 	return namedSizes(names, shape)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
-	"github.com/sennit/sennit/internal/unitext"
+	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
 type countOptions struct{ overlap *bool }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
-	"github.com/sennit/sennit/cmd/repl/internal/help"
+	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 )
 
 // release is set by the linker for an archive.
@@ -36,7 +36,7 @@ func (o *options) showHelp(names []string) error {
 	}
 	switch {
 	case len(names) == 0:
-		_, err := fmt.Print(help.Overview(language),
+		_, err := fmt.Print(prompt.HelpOverview(language),
 			"\nsennit help NAME describes a module or function; put --js first for JavaScript.\nsennit --help lists "+
 				"the commands and flags.\n")
 		return err
@@ -46,7 +46,7 @@ func (o *options) showHelp(names []string) error {
 		o.args = names
 		return o.runBundled(commands[names[0]], []string{"--help"})
 	}
-	page, err := help.For(language, names[0])
+	page, err := prompt.Help(language, names[0])
 	if err != nil {
 		return usageError{error: err}
 	}

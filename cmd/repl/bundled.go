@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"io"
@@ -19,8 +20,13 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
-	"github.com/sennit/sennit/scripts"
 )
+
+// bundledScripts holds the commands that come with sennit. Each is an ordinary script on the public modules, which
+// exports main(options) and returns an exit status.
+//
+//go:embed scripts
+var bundledScripts embed.FS
 
 func (o *options) runBundled(command bundled, args []string) error {
 	flags := pflag.NewFlagSet(o.args[0], pflag.ContinueOnError)
@@ -49,13 +55,17 @@ func (o *options) runBundled(command bundled, args []string) error {
 }
 
 func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
-	source, err := fs.ReadFile(scripts.Files, command.script)
+	scripts, err := fs.Sub(bundledScripts, "scripts")
+	if err != nil {
+		return err
+	}
+	source, err := fs.ReadFile(scripts, command.script)
 	if err != nil {
 		return err
 	}
 	engine := o.engineFor(command.script)
 	c := o.config(nil, std.WatchReads(showProgress))
-	c.Imports = scripts.Files
+	c.Imports = scripts
 	c.Globals = map[string]any{"terminal": terminal{c.Stdout,
 		func(message string) string { return command.reword(flags, message) }}}
 	given := givenFlags(flags)

@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/runtime/keyboard"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -50,7 +50,7 @@ func (o *options) execute() error {
 func (o *options) prompt() error {
 	o.interactive = true
 	var entry atomic.Pointer[context.Context]
-	o.input = keyboard.Interruptible(os.Stdin, func() context.Context { return *entry.Load() })
+	o.input = blocking.Keyboard(os.Stdin, func() context.Context { return *entry.Load() })
 	return prompt.Run(prompt.Config{
 		Running: func(ctx context.Context) { entry.Store(&ctx) },
 		Lua:     o.hosted(luaEngine), JS: o.hosted(jsEngine), StartInJS: o.js, Script: o.config(nil),

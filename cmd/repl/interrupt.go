@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sennit/sennit/internal/temporary"
+	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
 // stopTimeout is how long an interrupted script has to stop by itself. One that waits
@@ -59,6 +59,6 @@ func interruptibly(work func(context.Context) error) error {
 // abandon ends the process when its script cannot be stopped.
 func abandon(reason string, status int) {
 	fmt.Fprintln(os.Stderr, "sennit:", reason)
-	reportDropped(temporary.RemoveAll())
+	reportDropped(cleanup.RemoveFiles())
 	os.Exit(status)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestEveryRunawayScriptEnds(t *testing.T) {
-	paths, _ := filepath.Glob("../../runtime/internal/conformance/testdata/runaway/*")
+	paths, _ := filepath.Glob("../../internal/tests/conformance/testdata/runaway/*")
 	if len(paths) == 0 {
 		t.Fatal("no scripts")
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // languageFile returns the file name whose extension picks the language. For a link without a known extension,

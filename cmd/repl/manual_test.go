@@ -11,7 +11,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
-	"github.com/sennit/sennit/cmd/repl/internal/help"
+	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -62,7 +62,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	if stored, _ := os.ReadFile(path); string(stored) != referenceHead+page {
 		t.Error("docs/reference.md is stale; run go test ./cmd/repl -run Reference -update")
 	}
-	for _, topic := range help.Topics(stubs.Lua) {
+	for _, topic := range prompt.HelpTopics(stubs.Lua) {
 		if topic.Signature != "" && topic.Example == "" {
 			t.Errorf("%s has no example", topic.Name)
 		}

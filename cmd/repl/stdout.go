@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // output is standard output. When its reader has gone, as after `| head`, it stops

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // fromEnd gives the name back places from the end, or a wildcard before the start.
@@ -19,7 +19,7 @@ func axisFromEnd(back int) string {
 	if back == 0 {
 		return "the last axis"
 	}
-	return "the " + wording.Ordinal(back) + " axis from the end"
+	return "the " + textutil.Ordinal(back) + " axis from the end"
 }
 
 // unifyFromEnd lines the lists up at their ends, and unifies all but the last skip names.
@@ -86,7 +86,7 @@ func Concat(lists ...List) (List, error) {
 	}
 	result := lists[0]
 	for i, list := range lists {
-		o := trying("concatenate %s with %s, the %s list", result, list, wording.Ordinal(i))
+		o := trying("concatenate %s with %s, the %s list", result, list, textutil.Ordinal(i))
 		if len(list) == 0 {
 			return nil, o.fail(fault.Mismatch, "it has no axis to join along")
 		}
@@ -127,7 +127,7 @@ func Matmul(a, b List, strict bool) (List, error) {
 			elsewhere := slices.IndexFunc(other, func(n Name) bool { return clash(name, n) })
 			if other.fromEnd(back).Kind() == Wildcard && elsewhere >= 0 {
 				return nil, o.fail(fault.Mismatch, "%s faces a wildcard at %s, but is the %s axis of %s; `align_to` can move it",
-					name, axisFromEnd(back), wording.Ordinal(elsewhere), other)
+					name, axisFromEnd(back), textutil.Ordinal(elsewhere), other)
 			}
 		}
 	}

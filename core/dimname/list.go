@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // MaxRank is the length of the longest list.
@@ -25,7 +25,7 @@ func (r Rules) ParseList(texts []string) (List, error) {
 	for i, text := range texts {
 		var err error
 		if list[i], err = r.Parse(text); err != nil {
-			return nil, fault.New(fault.Name, "the %s name: %v", wording.Ordinal(i), err)
+			return nil, fault.New(fault.Name, "the %s name: %v", textutil.Ordinal(i), err)
 		}
 	}
 	return list, nil
@@ -66,10 +66,10 @@ func (l List) illegality() string {
 		case earlier < 0:
 		case l[earlier] == name:
 			return fmt.Sprintf("%s has %s at both its %s and %s axes; rename one, or tag both, as in %s.a and %[5]s.b",
-				l, name, wording.Ordinal(earlier), wording.Ordinal(later), name.Untagged())
+				l, name, textutil.Ordinal(earlier), textutil.Ordinal(later), name.Untagged())
 		default:
 			return fmt.Sprintf("%s has %s at its %s axis and %s at its %s, and one can refer to the other; give both a tag",
-				l, l[earlier], wording.Ordinal(earlier), name, wording.Ordinal(later))
+				l, l[earlier], textutil.Ordinal(earlier), name, textutil.Ordinal(later))
 		}
 	}
 	return ""
@@ -136,7 +136,7 @@ func (o operation) find(names List, name Name) (int, error) {
 	for i, candidate := range names {
 		if CanReferTo(name, candidate) && found >= 0 {
 			return 0, o.fail(fault.Name, "%s is ambiguous: it could be %s at the %s axis or %s at the %s; add the tag",
-				name, names[found], wording.Ordinal(found), candidate, wording.Ordinal(i))
+				name, names[found], textutil.Ordinal(found), candidate, textutil.Ordinal(i))
 		} else if CanReferTo(name, candidate) {
 			found = i
 		}
@@ -160,7 +160,7 @@ func (o operation) positions(names, wanted List) ([]int, error) {
 }
 
 func (o operation) repeated(names List, index int) error {
-	return o.fail(fault.Name, "%s, the %s axis, is given twice", names[index], wording.Ordinal(index))
+	return o.fail(fault.Name, "%s, the %s axis, is given twice", names[index], textutil.Ordinal(index))
 }
 
 func suggestion(name Name, known List) string {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 const ellipsis = "..."
@@ -71,7 +71,7 @@ func Refine(names List, refined Pattern) (List, error) {
 	for i, old := range names {
 		if old.Kind() != Wildcard && !CanReferTo(old, result[i]) {
 			return nil, o.fail(fault.Mismatch, "the %s axis is already %s, so it cannot become %s; `rename` can change a name",
-				wording.Ordinal(i), old, result[i])
+				textutil.Ordinal(i), old, result[i])
 		}
 	}
 	return o.give(fault.Name, result)
@@ -106,10 +106,10 @@ func (o operation) sources(names List, order Pattern) (sources []int, result Lis
 			sources, result, at = slices.Insert(sources, at, i), slices.Insert(result, at, name), at+1
 		case name.Kind() == Wildcard:
 			return nil, nil, o.fail(fault.Mismatch, "the %s axis has no name; `refine` it, or add \"...\" to the order",
-				wording.Ordinal(i))
+				textutil.Ordinal(i))
 		default:
 			return nil, nil, o.fail(fault.Mismatch, `%s, the %s axis, is not in the order; add it or "..."%s`, name,
-				wording.Ordinal(i), misspelling(name, order.Names, names))
+				textutil.Ordinal(i), misspelling(name, order.Names, names))
 		}
 	}
 	result, err = o.give(fault.Name, result)

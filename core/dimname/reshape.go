@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Rename makes all the replacements at once, so names can be swapped. A wildcard removes a name.
@@ -74,7 +74,7 @@ func Flatten(names, dims List, out Name) (List, error) {
 	for i, at := range found {
 		if at != found[0]+i {
 			return nil, o.fail(fault.Mismatch, "%s, the %s axis, does not directly follow %s; `align_to` %s would fit",
-				names[at], wording.Ordinal(at), dims[i-1], Pattern{Names: dims, HasRest: true})
+				names[at], textutil.Ordinal(at), dims[i-1], Pattern{Names: dims, HasRest: true})
 		}
 	}
 	return o.give(fault.Name, slices.Concat(names[:found[0]], List{out}, names[found[0]+len(found):]))
@@ -112,10 +112,10 @@ func Sizes(names List, shape []int, known map[Name]int) (map[Name]int, error) {
 	for i, name := range names {
 		switch earlier, ok := result[name]; {
 		case shape[i] < 0:
-			return nil, o.fail(fault.Argument, "the size of the %s axis is negative", wording.Ordinal(i))
+			return nil, o.fail(fault.Argument, "the size of the %s axis is negative", textutil.Ordinal(i))
 		case name.Kind() == Wildcard:
 		case ok && earlier != shape[i]:
-			return nil, o.fail(fault.Mismatch, "%s, the %s axis, has size %d here and %d before", name, wording.Ordinal(i),
+			return nil, o.fail(fault.Mismatch, "%s, the %s axis, has size %d here and %d before", name, textutil.Ordinal(i),
 				shape[i], earlier)
 		default:
 			result[name] = shape[i]

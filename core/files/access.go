@@ -11,7 +11,7 @@ import (
 	"os"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // stdio is the path of standard input and output.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // formatFor gives the format that path is to be written in.

@@ -10,8 +10,8 @@ import (
 	"syscall"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/temporary"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
 // Copy copies a file, or a folder with all that it holds. It follows from itself, and copies the links inside a
@@ -139,7 +139,7 @@ func (c *copier) stage(from, name string, found fs.FileInfo, finish func(staged 
 		_, c.holders = foldersAround(c.dir, name)
 	}
 	drop := func() { _ = removeOwn(c.dir, staged) } // the failure that led here matters more
-	defer temporary.Register(c.target, drop).Forget()
+	defer cleanup.RegisterFile(c.target, drop).Forget()
 	err := c.copyEntry(from, staged, found)
 	if err == nil {
 		err = finish(staged)

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // folder is the operations that change files, on an os.Root or on the whole file system.

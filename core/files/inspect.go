@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // Info describes a file. Where the system keeps no such thing, a time is that of the last

@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // Symlink makes path a symbolic link to target, which need not exist and is relative to the link's folder.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // Mkdir makes a folder with the permissions of mode, less the umask. With parents it also

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // MergeOptions say how Merge treats what it finds.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/temporary"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
 const maxLinks = 64
@@ -27,7 +27,7 @@ type target struct {
 	stale      bool         // the file is written in place, and still has its old content
 	sync       bool         // the content must reach the disk
 	mode       *fs.FileMode // if set, the mode that the file gets, whatever the umask or the old file says
-	registered *temporary.File
+	registered *cleanup.File
 }
 
 // temporaryName gives a hidden name beside name. It leaves that name out, which may be as long as names can be.
@@ -110,7 +110,7 @@ func openNew(dir folder, path, name string, o WriteOptions) (t *target, err erro
 func openBeside(dir folder, path, name string, mode fs.FileMode) (t *target, err error) {
 	t = &target{dir: dir, name: name, temporary: temporaryName(name), sync: true}
 	if t.file, err = dir.OpenFile(t.temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err == nil {
-		t.registered = temporary.Register(path, func() { _ = dir.Remove(t.temporary) })
+		t.registered = cleanup.RegisterFile(path, func() { _ = dir.Remove(t.temporary) })
 	}
 	return t, err
 }

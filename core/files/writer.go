@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/utf"
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 const writeBlock = 64 << 10

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Nearly any bytes are valid in most encodings, so a conversion from the wrong one succeeds. That does harm only where
@@ -143,7 +143,7 @@ func (s *survey) objection() error {
 	case s.isUTF8() && s.asUTF8.bad > 0:
 		return failure(s.Path, fault.New(fault.Encoding, "the file is UTF-8 but for %s, so it is left as it is; "+
 			"to mend it, leave out `from` and set `errors` to \"replace\", or if it really is %s, set `force`",
-			wording.Counted(s.asUTF8.bad, "bad byte"), s.from).At(s.asUTF8.firstBad))
+			textutil.Counted(s.asUTF8.bad, "bad byte"), s.from).At(s.asUTF8.firstBad))
 	case s.isUTF8():
 		finding = "is UTF-8 already"
 	case s.isConverted():

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // Range selects the records that begin at byte Start or later and before Stop,

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // Grant says which programs may run. The zero value allows none.

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"syscall"
 
-	"github.com/sennit/sennit/internal/proctree"
+	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
 func checkWords(string, []string) error { return nil }
@@ -19,7 +19,7 @@ func start(command *exec.Cmd, _ Command, mayUseTerminal bool) (send func(signal 
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: ownGroup}
 	return func(signal int) {
 		if !ownGroup || signal == killSignal { // any other signal must not arrive twice
-			proctree.Signal(command.Process.Pid, syscall.Signal(signal))
+			cleanup.SignalTree(command.Process.Pid, syscall.Signal(signal))
 		}
 		if ownGroup {
 			_ = syscall.Kill(-command.Process.Pid, syscall.Signal(signal)) // it may have gone already

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // otherFormats has the endings that promise something other than a table of text, by what to do instead.

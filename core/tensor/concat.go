@@ -7,7 +7,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Concat joins tensors along dim. They must have the same axes, in any order, and the others must agree as in
@@ -65,7 +65,7 @@ type concatPart struct {
 
 // lineUp pairs the axes of t, which is at place in the list, with those of the result, and adds its labels to them.
 func lineUp(axes []axis, at int, t *Tensor, place int) (concatPart, error) {
-	p := pairing{verb: "concatenate the " + wording.Ordinal(place) + " tensor, given", left: axes, right: t.axes}
+	p := pairing{verb: "concatenate the " + textutil.Ordinal(place) + " tensor, given", left: axes, right: t.axes}
 	if err := p.checkNames(axes, t.axes); err != nil {
 		return concatPart{}, err
 	}
@@ -110,7 +110,7 @@ func joinLabels(ctx context.Context, parts []concatPart, size int) (*labelList, 
 			texts = append(texts, part.along.labels.texts...)
 		} else if part.along.size > 0 {
 			return nil, fault.New(fault.Mismatch, "cannot concatenate along %s: the %s tensor has labels there, and "+
-				"the %s has none; add them with `with_labels`", part.along.name, wording.Ordinal(with), wording.Ordinal(i))
+				"the %s has none; add them with `with_labels`", part.along.name, textutil.Ordinal(with), textutil.Ordinal(i))
 		}
 	}
 	return newLabelList(texts), nil

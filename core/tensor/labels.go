@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // labelBytes is the size of a string's header. Lists of labels share the text itself.
@@ -87,7 +87,7 @@ func (a axis) resolve(ctx context.Context, key Key) (int, error) {
 			"pick one within it", a.name, a.size)
 	case key.position >= a.size:
 		return 0, fault.New(fault.Argument, "the axis %s has size %d, so it has no %s position; pick one within it",
-			a.name, a.size, wording.Ordinal(key.position))
+			a.name, a.size, textutil.Ordinal(key.position))
 	}
 	return key.position, nil
 }
@@ -109,7 +109,7 @@ func (a axis) lookUp(ctx context.Context, label string) (int, error) {
 	if slot < 0 {
 		second := -slot + slices.Index(texts[-slot:], label)
 		return 0, fault.New(fault.Name, "the label %s is both the %s and the %s of the axis %s; give a position",
-			fault.Quote(label), wording.Ordinal(-slot-1), wording.Ordinal(second), a.name)
+			fault.Quote(label), textutil.Ordinal(-slot-1), textutil.Ordinal(second), a.name)
 	}
 	return slot - 1, nil
 }

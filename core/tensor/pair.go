@@ -6,7 +6,7 @@ import (
 
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Pair returns the axes that result from arithmetic on tensors with the given axes, or from contracting them over
@@ -128,7 +128,7 @@ func merge(a, b axis) (merged axis, why string) {
 		if other := b.labels.texts[i]; label != other {
 			return a, fmt.Sprintf("the %s label of %s is %s in the first and %s in the second; "+
 				"put them in one order with `take`, or replace them with `with_labels`",
-				wording.Ordinal(i), a.name, fault.Quote(label), fault.Quote(other))
+				textutil.Ordinal(i), a.name, fault.Quote(label), fault.Quote(other))
 		}
 	}
 	return a, ""

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Get picks one position of each axis named in keys, and drops those axes.
@@ -45,7 +45,7 @@ func (t *Tensor) Slice(ctx context.Context, dim string, first, count int) (*Tens
 			count, a.name)
 	case count > a.size-first:
 		return nil, fault.New(fault.Argument, "cannot slice %d positions of %s from the %s on: its size is %d; "+
-			"start earlier, or take fewer", count, a.name, wording.Ordinal(first), a.size)
+			"start earlier, or take fewer", count, a.name, textutil.Ordinal(first), a.size)
 	}
 	a.size = count
 	if a.labels != nil {

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sennit/sennit/core/utf"
-	"github.com/sennit/sennit/internal/unitext"
+	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
 // The functions of this file follow Unicode's rules for no language in particular, and are safe for concurrent use.

@@ -117,7 +117,7 @@ func specialShape(t reflect.Type, v view) *bridge.Shape {
 		return plain(bridge.FormID)
 	case t == reflect.TypeFor[floats.Vector]():
 		return plain(bridge.FormVector)
-	case t == publicPairs.Type:
+	case t == reflect.TypeFor[Pairs]():
 		return &bridge.Shape{Form: bridge.FormMap, Item: plain(bridge.FormData)}
 	}
 	return nil

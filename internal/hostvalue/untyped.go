@@ -8,6 +8,12 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
+// Pairs is a map that keeps its order.
+type Pairs struct {
+	Keys   []string
+	Values []any
+}
+
 // ReadData reads what JSON can hold, with maps as Pairs.
 func ReadData(f bridge.Frame, v bridge.Value) (any, error) {
 	walk := NewWalk(f)
@@ -108,7 +114,7 @@ func copyOf[T any](w *Walk, shared []T) ([]T, error) {
 }
 
 func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
-	var entries pairs
+	var entries Pairs
 	err := w.eachEntry(f, v, "a map", func(key string, entry bridge.Value) error {
 		item, err := w.readAny(f, entry)
 		entries.Keys, entries.Values = append(entries.Keys, key), append(entries.Values, item)
@@ -118,7 +124,7 @@ func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
 		err = restoreIntegers(f, v, entries.Keys, entries.Values)
 	}
 	if err != nil || w.dataOnly {
-		return publicPairs.make(entries), err
+		return entries, err
 	}
 	items := make(map[string]any, len(entries.Keys))
 	for i, key := range entries.Keys {

@@ -68,7 +68,7 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 	case Portable:
 		return x.WriteScript(f)
 	}
-	if ordered, ok := publicPairs.open(x); ok {
+	if ordered, ok := x.(Pairs); ok {
 		table, err := w.writeEntries(nil, ordered.Keys,
 			func(i int) (bridge.Value, error) { return w.writeAny(f, ordered.Values[i]) })
 		if err == nil && w.dataOnly {
@@ -200,7 +200,7 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 
 // isBuiltIn reports whether a struct type has a form of its own in scripts.
 func isBuiltIn(t reflect.Type) bool {
-	return t == reflect.TypeFor[floats.Vector]() || t == publicPairs.Type || bridge.ValueTypeOf(t) != nil
+	return t == reflect.TypeFor[floats.Vector]() || t == reflect.TypeFor[Pairs]() || bridge.ValueTypeOf(t) != nil
 }
 
 func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value, error) {

@@ -6,12 +6,12 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/rounded"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/rounded"
 )
 
 // repairInstruction returns the form of one of goja's instructions that gives the language's answers.
-func repairInstruction(name string, stock jslayout.Instruction) jslayout.Instruction {
+func repairInstruction(name string, stock private.Instruction) private.Instruction {
 	switch name {
 	case "_inc":
 		return &count{unary{stock}, +1}
@@ -27,9 +27,9 @@ func repairInstruction(name string, stock jslayout.Instruction) jslayout.Instruc
 
 // unary is an operator that goja can leave with a whole number in the form of a fraction, which equals no key of a
 // Map and no item for includes. It does so for ++ and -- on anything but an integer, and for the negative of -0.
-type unary struct{ stock jslayout.Instruction }
+type unary struct{ stock private.Instruction }
 
-func (u *unary) Exec(m *jslayout.Machine) {
+func (u *unary) Exec(m *private.Machine) {
 	m.TopToNumeric()
 	u.stock.Exec(m)
 	m.TopToNumeric()
@@ -40,16 +40,16 @@ type count struct {
 	step int64
 }
 
-func (c *count) Exec(m *jslayout.Machine) {
+func (c *count) Exec(m *private.Machine) {
 	if !m.Count(c.step) {
 		c.unary.Exec(m)
 	}
 }
 
 // exponentiate is **. Go's Pow multiplies step by step, and so is off by several digits for large exponents.
-type exponentiate struct{ stock jslayout.Instruction }
+type exponentiate struct{ stock private.Instruction }
 
-func (e *exponentiate) Exec(m *jslayout.Machine) {
+func (e *exponentiate) Exec(m *private.Machine) {
 	base, exponent, ok := m.Numbers()
 	if !ok {
 		m.ToNumeric()
@@ -88,7 +88,7 @@ func isExactPower(power *ast.BinaryExpression) bool {
 }
 
 func repairPow(vm *goja.Runtime, pow *goja.Object) {
-	*jslayout.BodyOf(pow) = func(call goja.FunctionCall) goja.Value {
+	*private.BodyOf(pow) = func(call goja.FunctionCall) goja.Value {
 		base := call.Argument(0).ToNumber().ToFloat()
 		return vm.ToValue(power(base, call.Argument(1).ToNumber().ToFloat()))
 	}

@@ -3,9 +3,9 @@ package jsvm
 import (
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
-	"github.com/sennit/sennit/runtime/jsvm/internal/jsonparse"
-	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
+	"github.com/sennit/sennit/internal/js/bounds"
+	"github.com/sennit/sennit/internal/js/regexps"
+	"github.com/sennit/sennit/internal/js/repair"
 )
 
 // builtins holds what makes the language's own functions stoppable.
@@ -23,7 +23,7 @@ func (m *machine) prepareBuiltins() {
 	m.guard = bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
 	m.regexps = regexps.Install(m.vm, regExp, m.guard)
 	m.guard.BeforeRegExp = m.regexps.OfferLastMatch
-	jsonparse.Install(m.vm, m.guard)
+	repair.JSONParse(m.vm, m.guard)
 	m.watchEvals()
 }
 

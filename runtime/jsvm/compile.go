@@ -9,11 +9,10 @@ import (
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/internal/source"
-	"github.com/sennit/sennit/runtime/jsvm/internal/bounds"
-	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
+	"github.com/sennit/sennit/internal/js/bounds"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -22,7 +21,7 @@ const (
 	wrapperStart = "(function (exports, require, module, __filename, __dirname) { return "
 	plainStart   = wrapperStart + "function () {"
 	loweredStart = "(function (exports, require, module, __filename, __dirname, " +
-		lowering.RequireName + ", " + lowering.MetaName + ", " + lowering.ImportName + ", " + linkage.Hook +
+		resolve.RequireName + ", " + resolve.MetaName + ", " + resolve.ImportName + ", " + resolve.Hook +
 		") { return "
 	wrapperEnd = "\n}})"
 )
@@ -32,7 +31,7 @@ type code struct {
 	program      *goja.Program
 	async, entry bool
 	// linkage is set for lowered code with import or export statements.
-	linkage               *linkage.Module
+	linkage               *resolve.Module
 	usesMeta, callsImport bool
 	// scoped are the top-level names that the program hands to the scope hook.
 	// Only a snippet has vars, which are true globals.
@@ -42,24 +41,24 @@ type code struct {
 func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.name }
 
-func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.Error) {
-	text, failure := source.Prepare(name, text, "//", e.maxSource)
+func (e *engine) compile(name, text string, role resolve.Role) (*code, *script.Error) {
+	text, failure := vmutil.PrepareSource(name, text, "//", e.maxSource)
 	if failure != nil {
 		return nil, failure
 	}
 	ending := strings.ToLower(path.Ext(name))
 	// A snippet that is named as a file needs that file's require.
-	wrapped := role != lowering.Snippet || ending == ".js" || ending == ".cjs"
+	wrapped := role != resolve.RoleSnippet || ending == ".js" || ending == ".cjs"
 	c := &code{listing: listing{name: name, text: text, wrapped: wrapped}}
 	failure = c.compilePlain(role, e.transform != nil)
 	if e.transform == nil {
 		return c, failure
 	}
-	typed := lowering.IsTypeScript(name)
+	typed := resolve.IsTypeScript(name)
 	if failure == nil && !typed && ending != ".mjs" || failure != nil && failure.Code != script.Syntax {
 		return c, failure
 	}
-	c, refusal := e.lower(lowering.Source{Name: name, Text: text, Role: role})
+	c, refusal := e.lower(resolve.Source{Name: name, Text: text, Role: role})
 	if c == nil && failure != nil && failure.Cause == script.ErrIncomplete && !typed {
 		return nil, failure
 	}
@@ -67,24 +66,24 @@ func (e *engine) compile(name, text string, role lowering.Role) (*code, *script.
 }
 
 // compileModule is for a file that is known to be an ES module.
-func (e *engine) compileModule(name, text string, role lowering.Role) (*code, *script.Error) {
-	text, failure := source.Prepare(name, text, "//", e.maxSource)
+func (e *engine) compileModule(name, text string, role resolve.Role) (*code, *script.Error) {
+	text, failure := vmutil.PrepareSource(name, text, "//", e.maxSource)
 	if failure != nil {
 		return nil, failure
 	}
-	return e.lower(lowering.Source{Name: name, Text: text, Role: role, IsModule: true})
+	return e.lower(resolve.Source{Name: name, Text: text, Role: role, IsModule: true})
 }
 
 // lower returns no code if the transform refuses the source.
-func (e *engine) lower(s lowering.Source) (*code, *script.Error) {
+func (e *engine) lower(s resolve.Source) (*code, *script.Error) {
 	result, refusal := e.transform(s)
 	if refusal != nil {
 		return nil, refusal
 	}
 	c := &code{
 		listing: listing{name: s.Name, text: s.Text, wrapped: true, lowered: true},
-		async:   result.Async, callsImport: strings.Contains(result.Text, lowering.ImportName),
-		usesMeta: strings.Contains(result.Text, lowering.MetaName),
+		async:   result.Async, callsImport: strings.Contains(result.Text, resolve.ImportName),
+		usesMeta: strings.Contains(result.Text, resolve.MetaName),
 	}
 	return c, c.compileLowered(s, result)
 }
@@ -94,7 +93,7 @@ func parse(name, text string) (*ast.Program, error) {
 	return parser.ParseFile(nil, name, text, 0, parser.WithDisableSourceMaps)
 }
 
-func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
+func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 	text := c.text
 	if c.wrapped {
 		text = plainStart + text + wrapperEnd
@@ -127,7 +126,7 @@ func (c *code) compilePlain(role lowering.Role, canLower bool) *script.Error {
 	return c.finish(tree, role)
 }
 
-func (c *code) compileLowered(s lowering.Source, result lowering.Result) *script.Error {
+func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.Error {
 	start := loweredStart + "function () {"
 	if c.async {
 		start = loweredStart + "async function () {"
@@ -150,23 +149,23 @@ func (c *code) compileLowered(s lowering.Source, result lowering.Result) *script
 	tree.File.SetSourceMap(positions)
 	function, base := wrappedFunction(tree), file.Idx(tree.File.Base()+len(start)+len("\n"))
 	var scope *ast.BlockStatement
-	if c.linkage, scope, err = linkage.Split(function, base, s, result); err != nil {
+	if c.linkage, scope, err = resolve.Split(function, base, s, result); err != nil {
 		return script.AsError(err)
 	}
-	if s.Role != lowering.Module {
+	if s.Role != resolve.RoleModule {
 		c.scopeFunction(&ast.FunctionLiteral{Body: scope, DeclarationList: function.DeclarationList},
-			s.Role == lowering.Snippet)
+			s.Role == resolve.RoleSnippet)
 	}
 	return c.finish(tree, s.Role)
 }
 
-func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
-	c.entry = role == lowering.Entry
+func (c *code) finish(tree *ast.Program, role resolve.Role) *script.Error {
+	c.entry = role == resolve.RoleEntry
 	statements := tree.Body
 	if !c.wrapped {
 		c.scopeSnippet(tree)
-	} else if role != lowering.Module && !c.lowered {
-		c.scopeFunction(wrappedFunction(tree), role == lowering.Snippet)
+	} else if role != resolve.RoleModule && !c.lowered {
+		c.scopeFunction(wrappedFunction(tree), role == resolve.RoleSnippet)
 	}
 	var err error
 	c.program, err = goja.CompileAST(tree, false)
@@ -185,9 +184,9 @@ func (c *code) finish(tree *ast.Program, role lowering.Role) *script.Error {
 
 // rewriteCode replaces some of goja's instructions. All code passes through it once, that of eval and Function too.
 func rewriteCode(program *goja.Program) {
-	jslayout.Rewrite(program, func(name string, stock jslayout.Instruction) jslayout.Instruction {
+	private.Rewrite(program, func(name string, stock private.Instruction) private.Instruction {
 		if name == "callEval" || name == "callEvalStrict" {
-			return &directEval{stock, jslayout.CountOf(stock), name == "callEvalStrict"}
+			return &directEval{stock, private.CountOf(stock), name == "callEvalStrict"}
 		}
 		if strings.HasPrefix(name, "newAsync") || strings.HasPrefix(name, "newGenerator") {
 			return &newCoroutine{stock}

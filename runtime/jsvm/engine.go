@@ -3,9 +3,9 @@ package jsvm
 import (
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/builtin"
-	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -20,17 +20,17 @@ func WithMaxSource(bytes int) Option { return func(e *engine) { e.maxSource = by
 
 // WithTransform, given typescript.Transform, adds ES modules, TypeScript, top-level
 // await and the syntax that goja lacks. Plain JavaScript does not go through it.
-func WithTransform(transform lowering.Func) Option {
+func WithTransform(transform resolve.Transform) Option {
 	return func(e *engine) { e.transform = transform }
 }
 
 // WithLibrary is exported only for Sennit's own package node. Hosts use node.Builtins, which returns this option.
-func WithLibrary(start builtin.Start) Option { return func(e *engine) { e.startLibrary = start } }
+func WithLibrary(start realm.Start) Option { return func(e *engine) { e.startLibrary = start } }
 
 type engine struct {
-	startLibrary builtin.Start
+	startLibrary realm.Start
 	maxSource    int
-	transform    lowering.Func
+	transform    resolve.Transform
 	setups       []func(*goja.Runtime) error
 }
 
@@ -53,10 +53,10 @@ func (e *engine) Extensions() []string {
 }
 
 func (e *engine) Compile(name, source string) (script.Code, error) {
-	if err := jslayout.Check(); err != nil {
+	if err := private.Check(); err != nil {
 		return nil, err
 	}
-	compiled, err := e.compile(name, source, lowering.Entry)
+	compiled, err := e.compile(name, source, resolve.RoleEntry)
 	if err != nil {
 		return nil, err
 	}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/internal/inspect"
-	"github.com/sennit/sennit/runtime/internal/outcome"
+	"github.com/sennit/sennit/internal/js/adapter"
+	"github.com/sennit/sennit/internal/js/inspect"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -106,7 +106,7 @@ func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.S
 // thrownMessage returns the message of a thrown value, which may run its toString.
 func (m *machine) thrownMessage(value goja.Value) string {
 	switch {
-	case jsbind.Cause(value) != nil:
+	case adapter.Cause(value) != nil:
 		return value.(*goja.Object).Get("message").String()
 	case isError(value):
 		return value.String()
@@ -134,6 +134,6 @@ func (m *machine) place(failure *script.Error, stack []goja.StackFrame) *script.
 		}
 		failure.Stack = append(failure.Stack, place)
 	}
-	failure.File, failure.Stack = cmp.Or(failure.File, m.running), outcome.ShortenStack(failure.Stack)
+	failure.File, failure.Stack = cmp.Or(failure.File, m.running), vmutil.ShortenStack(failure.Stack)
 	return failure
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/jsvm/internal/hoisting"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/repair"
 )
 
 // goja compiles the source given to eval and Function by itself. That source is checked on its way in, and its
@@ -28,16 +28,16 @@ var checkOnly = goja.NewSymbol("check only")
 
 // directEval stands before a call by the name eval, which goja runs without calling the function.
 type directEval struct {
-	stock     jslayout.Instruction
+	stock     private.Instruction
 	arguments int
 	strict    bool
 }
 
-func (d *directEval) Exec(m *jslayout.Machine) {
-	if eval := jslayout.EvalOf(m.Runtime()); d.arguments > 0 && *m.Operand(d.arguments) == goja.Value(eval) {
+func (d *directEval) Exec(m *private.Machine) {
+	if eval := private.EvalOf(m.Runtime()); d.arguments > 0 && *m.Operand(d.arguments) == goja.Value(eval) {
 		source := *m.Operand(d.arguments - 1)
 		args := []goja.Value{source, m.Runtime().ToValue(d.strict)}
-		source = (*jslayout.BodyOf(eval))(goja.FunctionCall{This: checkOnly, Arguments: args})
+		source = (*private.BodyOf(eval))(goja.FunctionCall{This: checkOnly, Arguments: args})
 		*m.Operand(d.arguments - 1) = source
 	}
 	d.stock.Exec(m)
@@ -48,10 +48,10 @@ var coroutinesAhead = goja.NewSymbol("coroutines ahead")
 
 // newCoroutine stands before the making of such a function, which is the only way to its class. Preparing those
 // classes in every VM would slow its start by a tenth.
-type newCoroutine struct{ stock jslayout.Instruction }
+type newCoroutine struct{ stock private.Instruction }
 
-func (n *newCoroutine) Exec(m *jslayout.Machine) {
-	(*jslayout.BodyOf(jslayout.EvalOf(m.Runtime())))(goja.FunctionCall{This: coroutinesAhead})
+func (n *newCoroutine) Exec(m *private.Machine) {
+	(*private.BodyOf(private.EvalOf(m.Runtime())))(goja.FunctionCall{This: coroutinesAhead})
 	n.stock.Exec(m)
 }
 
@@ -71,7 +71,7 @@ func (m *machine) watchCoroutines() {
 }
 
 func (m *machine) watchEvals() {
-	body := jslayout.BodyOf(m.vm.GlobalObject().Get("eval").(*goja.Object))
+	body := private.BodyOf(m.vm.GlobalObject().Get("eval").(*goja.Object))
 	stock := *body
 	*body = func(call goja.FunctionCall) goja.Value {
 		if call.This == goja.Value(coroutinesAhead) {
@@ -93,7 +93,7 @@ func (m *machine) watchEvals() {
 }
 
 func (m *machine) watchConstructor(class *goja.Object, keywords string) {
-	body, construct := jslayout.BodyOf(class), jslayout.ConstructOf(class)
+	body, construct := private.BodyOf(class), private.ConstructOf(class)
 	stockBody, stockConstruct := *body, *construct
 	*body = func(call goja.FunctionCall) goja.Value {
 		call.Arguments = m.checkFunction(keywords, call.Arguments)
@@ -105,7 +105,7 @@ func (m *machine) watchConstructor(class *goja.Object, keywords string) {
 }
 
 func rewritten(function *goja.Object) *goja.Object {
-	if program := jslayout.ProgramOf(function); program != nil {
+	if program := private.ProgramOf(function); program != nil {
 		rewriteCode(program)
 	}
 	return function
@@ -141,7 +141,7 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	if strings.HasPrefix(text, "#!") {
 		start += "//"
 	}
-	if hoisting.IsStrict(tree.Body) {
+	if repair.IsStrict(tree.Body) {
 		start = `"use strict";` + start
 	}
 	return m.vm.ToValue(start).(goja.String).Concat(source)
@@ -208,7 +208,7 @@ func (m *machine) checkSource(before string, source goja.String, after string, s
 
 func (m *machine) rewriteCaller(goja.FunctionCall) goja.Value {
 	// Other code has been rewritten already, and other VMs may be running it.
-	if program := jslayout.CallingProgram(m.vm); program != nil && jslayout.SourceOf(program).Name() == "<eval>" {
+	if program := private.CallingProgram(m.vm); program != nil && private.SourceOf(program).Name() == "<eval>" {
 		rewriteCode(program)
 	}
 	return m.vm.ToValue(true)

@@ -9,13 +9,12 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/runtime/internal/builtin"
-	"github.com/sennit/sennit/runtime/internal/outcome"
-	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/internal/streams"
-	"github.com/sennit/sennit/runtime/jsvm/internal/console"
-	"github.com/sennit/sennit/runtime/jsvm/internal/textcodec"
+	"github.com/sennit/sennit/internal/js/codec"
+	"github.com/sennit/sennit/internal/js/inspect"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/stdio"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
 type global struct {
@@ -31,10 +30,10 @@ func function(name string, body func(*machine, goja.FunctionCall) goja.Value) gl
 
 var globals = []global{
 	{"console", func(m *machine) goja.Value {
-		return console.New(m.vm, m.binding, m.output(m.config.Stdout), m.output(m.config.Stderr))
+		return inspect.NewConsole(m.vm, m.binding, m.output(m.config.Stdout), m.output(m.config.Stderr))
 	}},
-	{"TextEncoder", func(m *machine) goja.Value { return textcodec.Encoder(m.vm, m.binding) }},
-	{"TextDecoder", func(m *machine) goja.Value { return textcodec.Decoder(m.vm, m.binding) }},
+	{"TextEncoder", func(m *machine) goja.Value { return codec.TextEncoder(m.vm, m.binding) }},
+	{"TextDecoder", func(m *machine) goja.Value { return codec.TextDecoder(m.vm, m.binding) }},
 	{"require", func(m *machine) goja.Value { return m.newRequire(m.entryLocation(evalName), nil) }},
 	{"global", func(m *machine) goja.Value { return m.vm.GlobalObject() }},
 	{"process", (*machine).newProcess},
@@ -84,7 +83,7 @@ func (m *machine) intrinsic(name string) goja.Value {
 
 func (m *machine) startLibrary() {
 	if m.engine.startLibrary != nil {
-		m.library = m.engine.startLibrary(&builtin.Machine{
+		m.library = m.engine.startLibrary(&realm.Machine{
 			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
 			HasEvents: m.hasEvents,
 		})
@@ -138,7 +137,7 @@ func (m *machine) newProcess() goja.Value {
 				m.setExitCode(call.Argument(0))
 			}
 			realm.Must(m.emitExit())
-			m.abort(outcome.Exited(m.exitCode))
+			m.abort(vmutil.Exited(m.exitCode))
 			return goja.Undefined()
 		})))
 	}
@@ -192,7 +191,7 @@ func (m *machine) stream(out io.Writer) *goja.Object {
 			m.binding.Throw(err)
 		}
 		if _, err := out.Write(data); err != nil {
-			m.binding.Throw(streams.CannotPrint(err))
+			m.binding.Throw(stdio.CannotPrint(err))
 		}
 		last := call.Arguments[len(call.Arguments)-1:]
 		if _, ok := goja.AssertFunction(last[0]); ok {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
 )
 
 // moduleState is how far a record has come.
@@ -57,7 +57,7 @@ type record struct {
 
 // edge is one request of a module.
 type edge struct {
-	linkage.Request
+	resolve.Request
 	from, to *record
 	// names is the object through which the importer reads.
 	names *goja.Object
@@ -144,18 +144,18 @@ func (m *machine) newLinkHook(r *record) goja.Value {
 	}
 	return m.binding.Native("import", func(call goja.FunctionCall) goja.Value {
 		argument := call.Argument(1)
-		switch linkage.Step(call.Argument(0).ToInteger()) {
-		case linkage.Export:
+		switch resolve.Step(call.Argument(0).ToInteger()) {
+		case resolve.Export:
 			r.getters = argument.ToObject(m.vm)
-		case linkage.Load:
+		case resolve.Load:
 			e := m.loadEdge(r, r.code.linkage.Requests[len(r.imports)])
 			r.imports = append(r.imports, e)
 			return e.names
-		case linkage.Link:
+		case resolve.Link:
 			m.stagedOrder = append(m.stagedOrder, r)
 			m.link()
 			m.push(r)
-		case linkage.Run:
+		case resolve.Run:
 			e := r.imports[argument.ToInteger()]
 			m.evaluate(e.to)
 			if e.to.state == evaluating && e.to.hasStatements() {

@@ -12,13 +12,12 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
 )
 
 // loadEdge finds the module of an import, and stages it if it is new.
-func (m *machine) loadEdge(from *record, request linkage.Request) *edge {
+func (m *machine) loadEdge(from *record, request resolve.Request) *edge {
 	at, suffix := m.resolveImport(from.at, request.Specifier)
 	m.checkAttributes(request, at)
 	if r := m.records[recordKey{name: m.filename(at)}]; r != nil && m.importsAsRequire(from) && m.isEvicted(r) {
@@ -31,7 +30,7 @@ func (m *machine) loadEdge(from *record, request linkage.Request) *edge {
 
 // importsAsRequire reports whether tsc or a bundler would turn a file's imports into calls of require.
 func (m *machine) importsAsRequire(r *record) bool {
-	return (r.hasStatements() || lowering.IsTypeScript(r.at.name)) && !m.isModule(r.at)
+	return (r.hasStatements() || resolve.IsTypeScript(r.at.name)) && !m.isModule(r.at)
 }
 
 // resolveImport reads a specifier as the URL that it is in Node, with escapes, a query and a fragment. If that leads
@@ -57,7 +56,7 @@ func (m *machine) resolveImport(from location, specifier string) (at location, s
 }
 
 // checkAttributes has the codes of Node 20. Unlike Node, it lets JSON be imported without its type.
-func (m *machine) checkAttributes(request linkage.Request, at location) {
+func (m *machine) checkAttributes(request resolve.Request, at location) {
 	for _, key := range slices.Sorted(maps.Keys(request.Attributes)) {
 		switch value := request.Attributes[key]; {
 		case key != "type":
@@ -93,7 +92,7 @@ var deferral = sync.OnceValue(func() *goja.Program {
 
 func (m *machine) newImportCall(from *record) goja.Value {
 	start := m.binding.Native("import", func(call goja.FunctionCall) goja.Value {
-		request := linkage.Request{
+		request := resolve.Request{
 			Namespace: true, Specifier: call.Argument(0).ToString().String(), Attributes: m.attributesOf(call.Argument(1)),
 		}
 		return m.binding.Native("import", func(goja.FunctionCall) goja.Value {

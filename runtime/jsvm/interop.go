@@ -8,10 +8,10 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/internal/lazy"
-	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // viewKind is how an import sees the exports of CommonJS, JSON or a built-in module.
@@ -28,11 +28,11 @@ type view struct {
 	isComplete bool
 }
 
-var exportsUse = lazy.Regexp(`exports\s*[.[=,)]|export\s*=`)
+var exportsUse = textutil.LazyRegexp(`exports\s*[.[=,)]|export\s*=`)
 
 // mayExportAsCommonJS reports whether a file's statements export no value, and its text may do so instead.
 func mayExportAsCommonJS(c *code) bool {
-	hasStar := slices.ContainsFunc(c.linkage.Requests, func(request linkage.Request) bool { return request.Star })
+	hasStar := slices.ContainsFunc(c.linkage.Requests, func(request resolve.Request) bool { return request.Star })
 	return len(c.linkage.Exports) == 0 && !hasStar && exportsUse().MatchString(c.text)
 }
 
@@ -107,7 +107,7 @@ var commonMembers = strings.Fields(`apply arguments bind call caller constructor
 
 // hasMember calls no getter of the object's own, which may load a whole module.
 func hasMember(object *goja.Object, name string) bool {
-	return jslayout.OwnProperty(object, name) != jslayout.Absent || object.Get(name) != nil
+	return private.OwnProperty(object, name) != private.Absent || object.Get(name) != nil
 }
 
 // isKnownButAbsent reports whether Node would let a name be imported, as undefined or as something that we lack.
@@ -128,7 +128,7 @@ func (m *machine) isKnownButAbsent(wanted origin) bool {
 }
 
 // reExport matches the ways in which CommonJS passes on all the names of another file.
-var reExport = lazy.Regexp(`(?:exports\s*=|__export(?:Star)?\s*\(|\.\.\.)\s*require\s*\(\s*["']([^"']+)`)
+var reExport = textutil.LazyRegexp(`(?:exports\s*=|__export(?:Star)?\s*\(|\.\.\.)\s*require\s*\(\s*["']([^"']+)`)
 
 // isInText searches a CommonJS file and those whose names it passes on.
 func (m *machine) isInText(at location, pattern *regexp.Regexp, seen map[string]bool) bool {
@@ -168,7 +168,7 @@ func (m *machine) liveGetter(r *record, name string, wholeDefault bool) goja.Val
 // expose puts one name of a module in the object through which an importer reads.
 func (m *machine) expose(holder *goja.Object, r *record, name string, kind viewKind, enumerable bool) {
 	exports, _ := m.exportsOf(r).(*goja.Object)
-	isComputed := exports != nil && name != "default" && jslayout.OwnProperty(exports, name) == jslayout.Accessor
+	isComputed := exports != nil && name != "default" && private.OwnProperty(exports, name) == private.Accessor
 	// A name of CommonJS follows later changes, as in bundlers and the code that tsc writes. Either call fails only if
 	// a script has frozen the holder.
 	if isComputed || !r.at.isBuiltin() && !isJSON(r.at) {

@@ -6,7 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/internal/js/private"
 )
 
 // jobs is the state of the promise jobs. A turn runs them itself, so that it can stop a leftover one and go on.
@@ -75,7 +75,7 @@ func (m *machine) leaveJob(err error) error {
 // runJobs runs the promise jobs until none is left, or the call has to end. It must run inside a native function,
 // or else goja would run them.
 func (m *machine) runJobs() {
-	m.taken = jslayout.TakeJobs(m.vm)
+	m.taken = private.TakeJobs(m.vm)
 	if len(m.taken) == 0 {
 		return
 	}
@@ -101,7 +101,7 @@ func (m *machine) runJobs() {
 func (m *machine) runEachJob(goja.FunctionCall) goja.Value {
 	for {
 		if len(m.taken) == 0 {
-			m.taken = jslayout.TakeJobs(m.vm)
+			m.taken = private.TakeJobs(m.vm)
 		}
 		if len(m.taken) == 0 {
 			return goja.Undefined()

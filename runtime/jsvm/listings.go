@@ -8,7 +8,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
 
-	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/internal/js/private"
 )
 
 // listing holds the source and the details needed to show the position of an error in a script.
@@ -32,7 +32,7 @@ func keepListing(parsed *file.File, l listing) {
 
 // listingOf finds the script of a frame. Native code and code given to eval have none.
 func listingOf(frame goja.StackFrame) (l listing, found bool) {
-	kept, _ := listings.Load(weak.Make(jslayout.FileOf(frame)))
+	kept, _ := listings.Load(weak.Make(private.FileOf(frame)))
 	l, found = kept.(listing)
 	return l, found
 }

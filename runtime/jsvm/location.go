@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // location is where a script or a folder is.

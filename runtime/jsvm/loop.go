@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // goja runs promise jobs whenever its call stack empties. Running code inside this function delays them until

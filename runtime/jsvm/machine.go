@@ -13,12 +13,12 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/internal/js/adapter"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/runtime/internal/alarm"
-	"github.com/sennit/sennit/runtime/internal/builtin"
-	"github.com/sennit/sennit/runtime/internal/outcome"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -28,10 +28,10 @@ type machine struct {
 	engine  *engine
 	config  script.Config
 	vm      *goja.Runtime
-	binding *jsbind.Binding
+	binding *adapter.Binding
 	exports map[string]export
 	// library is nil unless the engine has Node's modules.
-	library builtin.Library
+	library realm.Library
 	// intrinsics holds the machine's own globals as they were first made.
 	intrinsics map[string]goja.Value
 	// made holds the lazy globals that have been read.
@@ -59,13 +59,13 @@ type export struct {
 }
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
-	if err := jslayout.Check(); err != nil {
+	if err := private.Check(); err != nil {
 		return nil, err
 	}
 	vm := goja.New()
 	vm.SetMaxCallStackSize(c.MaxDepth)
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
-	binding, err := jsbind.New(vm, c.Modules...)
+	binding, err := adapter.New(vm, c.Modules...)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		engine: e, config: c, vm: vm, binding: binding,
 		exports: map[string]export{}, scripts: newScripts(),
 	}
-	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, outcome.Stopped)
+	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, vmutil.Stopped)
 	m.instance = bridge.Of(binding.Instance())
 	m.instance.Supervisor, m.instance.RunDue = m.interrupter, m.runDue
 	vm.SetAsyncContextTracker(jobTracker{m})
@@ -139,7 +139,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 	if len(m.timers.queue) > 0 {
 		m.instance.Due = m.timers.queue[0].due
 	}
-	return outcome.SettleExit(m.instance, err)
+	return vmutil.SettleExit(m.instance, err)
 }
 
 // resume lifts an interrupt, unless the machine has ended the call itself.
@@ -165,7 +165,7 @@ func (m *machine) finish(ctx context.Context) error {
 	}
 	status := m.exitCode
 	if m.config.Exit {
-		return outcome.Exited(status)
+		return vmutil.Exited(status)
 	}
 	m.exitCode = 0
 	if m.instance.DropAll() {
@@ -178,7 +178,7 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 	return m.Guard(ctx, func(context.Context) error {
 		function, ok := m.find(name)
 		if !ok {
-			return outcome.NoFunction(name, append(m.Exports(), m.vm.GlobalObject().Keys()...))
+			return vmutil.NoFunction(name, append(m.Exports(), m.vm.GlobalObject().Keys()...))
 		}
 		values := make([]goja.Value, len(args))
 		for i, arg := range args {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -57,7 +57,7 @@ func plainChain(object *goja.Object) func(yield func(*goja.Object, []string) boo
 	return func(yield func(*goja.Object, []string) bool) {
 		const longest = 100
 		for link, owner := 0, object; link < longest && owner != nil; link, owner = link+1, owner.Prototype() {
-			if names, ok := jslayout.OwnNames(owner); !ok || !yield(owner, names) {
+			if names, ok := private.OwnNames(owner); !ok || !yield(owner, names) {
 				return
 			}
 		}

@@ -8,10 +8,10 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/internal/source"
-	"github.com/sennit/sennit/runtime/jsvm/internal/linkage"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -99,7 +99,7 @@ func (m *machine) findExport(wanted origin, path []origin) (origin, verdict) {
 	if slices.Contains(path, wanted) {
 		return wanted, missing
 	}
-	if binding, ok := r.code.linkage.Exports[wanted.name]; ok && binding.Request == linkage.Local {
+	if binding, ok := r.code.linkage.Exports[wanted.name]; ok && binding.Request == resolve.Local {
 		return origin{r, binding.Name}, present
 	} else if binding.Namespace {
 		return origin{in: r.imports[binding.Request].to}, present
@@ -149,7 +149,7 @@ func (m *machine) fillNamespace(r *record) {
 
 // defineExport leaves a name alone that is already defined.
 func (r *record) defineExport(name string, getter goja.Value) {
-	if jslayout.OwnProperty(r.namespace, name) != jslayout.Absent {
+	if private.OwnProperty(r.namespace, name) != private.Absent {
 		return
 	}
 	// Either call fails only if a script has frozen the object.
@@ -268,7 +268,7 @@ func (m *machine) adviseName(r *record, name string) string {
 	return ""
 }
 
-func (m *machine) refuseName(e *edge, name linkage.Name, reason string) {
+func (m *machine) refuseName(e *edge, name resolve.Name, reason string) {
 	failure := &script.Error{Code: script.Syntax, File: e.from.code.name,
 		Message: "SyntaxError: the module " + fault.Quote(e.Specifier) + " " + reason}
 	placeAt(failure, e.from.code.text, name.Offset)
@@ -279,6 +279,6 @@ func (m *machine) refuseName(e *edge, name linkage.Name, reason string) {
 func placeAt(failure *script.Error, text string, offset int) {
 	before := text[:offset]
 	failure.Line = strings.Count(before, "\n") + 1
-	failure.Source = source.Line(text, failure.Line)
-	failure.Column = source.Column(failure.Source, len(before)-strings.LastIndexByte(before, '\n')-1)
+	failure.Source = vmutil.SourceLine(text, failure.Line)
+	failure.Column = vmutil.SourceColumn(failure.Source, len(before)-strings.LastIndexByte(before, '\n')-1)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/dop251/goja/token"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/jsvm/internal/hoisting"
-	"github.com/sennit/sennit/runtime/jsvm/internal/regexps"
+	"github.com/sennit/sennit/internal/js/regexps"
+	"github.com/sennit/sennit/internal/js/repair"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -29,7 +29,7 @@ type treeScan struct {
 	await  bool
 	// unfolded holds the numbers that are no longer constants.
 	unfolded []*ast.NumberLiteral
-	blocks   hoisting.Finder
+	blocks   repair.Hoister
 }
 
 func (f *treeScan) refusal(name string) *script.Error {

@@ -10,9 +10,8 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/links"
-	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/jsvm/internal/manifest"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 const (
@@ -22,7 +21,7 @@ const (
 
 // packageFolder is a folder with a package.json. It has either a Manifest or an error.
 type packageFolder struct {
-	*manifest.Manifest
+	*resolve.Manifest
 	err error
 	at  location
 }
@@ -38,7 +37,7 @@ func (m *machine) readPackage(folder location) *packageFolder {
 		return &packageFolder{err: err}
 	}
 	text = strings.TrimPrefix(text, "\ufeff")
-	parsed, err := manifest.Parse([]byte(text))
+	parsed, err := resolve.ParseManifest([]byte(text))
 	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = badJSON(file.name, text, bad)
 	} else if err != nil {
@@ -77,7 +76,7 @@ func (m *machine) inModulePackage(script location) bool {
 
 // isModule reports whether Node takes a script for an ES module before reading it, and this engine can run one.
 func (m *machine) isModule(script location) bool {
-	return m.engine.transform != nil && lowering.IsModule(script.name, func() bool { return m.inModulePackage(script) })
+	return m.engine.transform != nil && resolve.IsModule(script.name, func() bool { return m.inModulePackage(script) })
 }
 
 // conditions has "node" only with Node's modules, since without them a package's portable build is the one that runs.
@@ -159,7 +158,7 @@ func (m *machine) findInstalled(packages location, name, subpath string, s searc
 // realFolder follows the links to a package, since pnpm puts its dependencies beside its real folder.
 func (m *machine) realFolder(folder location) location {
 	if !folder.onDisk {
-		if target, inside := links.Follow(m.config.Imports, folder.path); inside {
+		if target, inside := pathname.FollowLinks(m.config.Imports, folder.path); inside {
 			return location{name: target, path: target}
 		}
 		return folder
@@ -216,6 +215,6 @@ func (m *machine) resolveTarget(owner *packageFolder, target string, s search) (
 
 func (p *packageFolder) quoted() string { return fault.Quote(p.at.join(manifestName).name) }
 
-func (p *packageFolder) refuse(refusal *manifest.Error) error {
+func (p *packageFolder) refuse(refusal *resolve.ManifestError) error {
 	return codedError{fault.New(fault.Name, "%s %s", p.quoted(), refusal.Reason), refusal.Code}
 }

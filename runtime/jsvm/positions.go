@@ -9,8 +9,8 @@ import (
 	"github.com/dop251/goja/file"
 	"github.com/go-sourcemap/sourcemap"
 
-	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
 // generated ends the file name of a position in code that only the transform wrote.
@@ -18,7 +18,7 @@ const generated = ".generated"
 
 // locate turns goja's position into one in the script's text. Line 0 means that it has none.
 func (l listing) locate(position file.Position) (line, column int, text string) {
-	text = source.Line(l.text, position.Line)
+	text = vmutil.SourceLine(l.text, position.Line)
 	offset := position.Column - 1
 	switch {
 	case l.lowered && strings.HasSuffix(position.Filename, generated):
@@ -29,11 +29,11 @@ func (l listing) locate(position file.Position) (line, column int, text string) 
 	case l.wrapped && position.Line == 1:
 		offset -= len(plainStart)
 	}
-	return position.Line, source.Column(text, offset), text
+	return position.Line, vmutil.SourceColumn(text, offset), text
 }
 
 // sourceMap readies a transform's map for goja, which then uses it for an Error's stack too.
-func sourceMap(name string, result lowering.Result) (*sourcemap.Consumer, error) {
+func sourceMap(name string, result resolve.Lowered) (*sourcemap.Consumer, error) {
 	var m struct {
 		Version  int      `json:"version"`
 		Sources  []string `json:"sources"`

@@ -5,9 +5,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/realm"
-	"github.com/sennit/sennit/runtime/internal/rounded"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/rounded"
 )
 
 // repairBuiltins fixes goja's wrong answers. Each has a test that fails once goja no longer needs it.
@@ -16,17 +16,17 @@ func repairBuiltins(vm *goja.Runtime) {
 	global := vm.GlobalObject()
 	for _, class := range []*goja.Object{member(global, "Array"), member(global, "Uint8Array").Prototype()} {
 		for _, name := range []string{"sort", "toSorted"} {
-			keepTiesInOrder(vm, jslayout.BodyOf(member(member(class, "prototype"), name)))
+			keepTiesInOrder(vm, private.BodyOf(member(member(class, "prototype"), name)))
 		}
 	}
 	repairQueues(member(member(global, "Array"), "prototype"))
 	for _, name := range []string{"find", "findIndex", "findLast", "findLastIndex"} {
-		fillHoles(vm, jslayout.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
+		fillHoles(vm, private.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
 	}
-	repairIndent(vm, jslayout.BodyOf(member(member(global, "JSON"), "stringify")))
+	repairIndent(vm, private.BodyOf(member(member(global, "JSON"), "stringify")))
 	repairPow(vm, member(member(global, "Math"), "pow"))
 	// Go's logarithm is slightly too small at some powers of ten, which makes scripts miscount digits.
-	*jslayout.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
+	*private.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
 		return vm.ToValue(rounded.Log10(call.Argument(0).ToFloat()))
 	}
 }
@@ -56,7 +56,7 @@ func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value)
 func fillHoles(vm *goja.Runtime, find *func(goja.FunctionCall) goja.Value) {
 	stock := *find
 	*find = func(call goja.FunctionCall) goja.Value {
-		if callback, ok := call.Argument(0).(*goja.Object); !ok || jslayout.ProgramOf(callback) != nil {
+		if callback, ok := call.Argument(0).(*goja.Object); !ok || private.ProgramOf(callback) != nil {
 			return realm.OrUndefined(stock(call))
 		}
 		if test := realm.AsNative(call.Argument(0)); test != nil {
@@ -93,7 +93,7 @@ func repairIndent(vm *goja.Runtime, stringify *func(goja.FunctionCall) goja.Valu
 // elements stale, after which it takes the array to have holes and moves each element by a property lookup.
 func repairQueues(arrayPrototype *goja.Object) {
 	tryFirst := func(name string, fastPath func(goja.Value) goja.Value) {
-		body := jslayout.BodyOf(arrayPrototype.Get(name).(*goja.Object))
+		body := private.BodyOf(arrayPrototype.Get(name).(*goja.Object))
 		stock := *body
 		*body = func(call goja.FunctionCall) goja.Value {
 			if removed := fastPath(call.This); removed != nil {
@@ -102,6 +102,6 @@ func repairQueues(arrayPrototype *goja.Object) {
 			return stock(call)
 		}
 	}
-	tryFirst("shift", jslayout.ShiftDense)
-	tryFirst("pop", jslayout.PopDense)
+	tryFirst("shift", private.ShiftDense)
+	tryFirst("pop", private.PopDense)
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/pathname"
-	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/internal/sys/pathname"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -179,7 +179,7 @@ func (m *machine) compileFile(at location) *code {
 	if m.isModule(at) {
 		compile = m.engine.compileModule
 	}
-	compiled, failure := compile(at.name, m.mustRead(at), lowering.Module)
+	compiled, failure := compile(at.name, m.mustRead(at), resolve.RoleModule)
 	if failure != nil {
 		m.throwSyntax(failure)
 	}

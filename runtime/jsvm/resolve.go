@@ -11,8 +11,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/builtin"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // loadKind is how a module is asked for. Its value is the condition that it meets in a package.json.
@@ -234,7 +233,7 @@ func (m *machine) resolveName(from location, request string, s search) (location
 	advice := `install its package with npm, or begin a file's name with "./" or "../"`
 	nearest, isNear := fault.Nearest(request, m.binding.Names())
 	switch {
-	case hasPrefix || slices.Contains(builtin.NodeModules, request):
+	case hasPrefix || slices.Contains(realm.NodeModules, request):
 		advice = "the host can add Node's modules with the engine option node.Builtins()"
 	case isNear:
 		advice = "did you mean " + fault.Quote(nearest) + "?"

@@ -8,8 +8,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/inspect"
-	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/internal/js/inspect"
+	"github.com/sennit/sennit/internal/js/resolve"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -71,7 +71,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	}
 	if !compiled.lowered && m.isModule(m.entryLocation(compiled.name)) { // Compile could not see the package.json
 		var failure *script.Error
-		if compiled, failure = m.engine.compileModule(compiled.name, compiled.text, lowering.Entry); failure != nil {
+		if compiled, failure = m.engine.compileModule(compiled.name, compiled.text, resolve.RoleEntry); failure != nil {
 			return failure
 		}
 	}
@@ -112,11 +112,11 @@ func (m *machine) remember(exported *goja.Object) {
 // compileSnippet reads {a: 1} as an object, where the language would see a block.
 func (m *machine) compileSnippet(name, text string) (*code, *script.Error) {
 	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") {
-		if compiled, err := m.engine.compile(name, "("+text+")", lowering.Snippet); err == nil {
+		if compiled, err := m.engine.compile(name, "("+text+")", resolve.RoleSnippet); err == nil {
 			return compiled, nil
 		}
 	}
-	return m.engine.compile(name, text, lowering.Snippet)
+	return m.engine.compile(name, text, resolve.RoleSnippet)
 }
 
 func (m *machine) Eval(ctx context.Context, text string, result any) error {

@@ -5,14 +5,14 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/jsbind"
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/jslayout"
+	"github.com/sennit/sennit/internal/js/adapter"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// thrownReader looks inside thrown values. It is a bridge.CauseReader and a wirebind.ObjectReader.
+// thrownReader looks inside thrown values. It is a bridge.CauseReader and a wire.ObjectReader.
 type thrownReader struct{ m *machine }
 
 // keepThrown gives failure a copy of the thrown value, and the value's causes.
@@ -24,7 +24,7 @@ func (m *machine) keepThrown(failure *script.Error, value goja.Value) {
 		}
 		return nil
 	})
-	snapshot := new(wirebind.Snapshot)
+	snapshot := new(wire.Snapshot)
 	if m.try(func() error { return m.binding.FromJS("", value, snapshot.Target(reader)) }) == nil {
 		failure.Thrown = snapshot
 	}
@@ -32,7 +32,7 @@ func (m *machine) keepThrown(failure *script.Error, value goja.Value) {
 
 func (r thrownReader) Next(value goja.Value) (goja.Value, bool) {
 	object, ok := value.(*goja.Object)
-	if !ok || jslayout.OwnProperty(object, "cause") != jslayout.Data {
+	if !ok || private.OwnProperty(object, "cause") != private.Data {
 		return nil, false
 	}
 	cause := object.Get("cause")
@@ -41,7 +41,7 @@ func (r thrownReader) Next(value goja.Value) (goja.Value, bool) {
 
 // GoError also knows goja's own GoError, which the functions that a setup has added throw.
 func (r thrownReader) GoError(value goja.Value) error {
-	err := jsbind.Cause(value)
+	err := adapter.Cause(value)
 	if err == nil && len(r.m.engine.setups) > 0 && isError(value) {
 		return r.m.rethrow(value).Unwrap()
 	}
@@ -65,9 +65,9 @@ func (r thrownReader) ErrorKeys(v bridge.Value) (keys []string, ok bool) {
 	if !ok || !isError(object) {
 		return nil, false
 	}
-	keys = jslayout.EnumerableNames(object)
+	keys = private.EnumerableNames(object)
 	for _, hidden := range []string{"message", "name", "cause"} {
-		if !slices.Contains(keys, hidden) && jslayout.Property(object, hidden) == jslayout.Data {
+		if !slices.Contains(keys, hidden) && private.Property(object, hidden) == private.Data {
 			keys = append(keys, hidden)
 		}
 	}
@@ -75,5 +75,5 @@ func (r thrownReader) ErrorKeys(v bridge.Value) (keys []string, ok bool) {
 }
 
 func (r thrownReader) IsGetter(v bridge.Value, key string) bool {
-	return jslayout.OwnProperty(v.(*goja.Object), key) == jslayout.Accessor
+	return private.OwnProperty(v.(*goja.Object), key) == private.Accessor
 }

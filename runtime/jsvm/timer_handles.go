@@ -3,7 +3,7 @@ package jsvm
 import (
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // timerKey leads from a handle to its timer, which refresh can start again after it has fired.

@@ -9,9 +9,9 @@ import (
 	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/internal/source"
-	"github.com/sennit/sennit/runtime/luavm/internal/repair"
+	"github.com/sennit/sennit/internal/lua/compile"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -41,7 +41,7 @@ func markFirstLine(text string) string {
 type rewrite func([]ast.Stmt) []ast.Stmt
 
 func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.Error) {
-	text, refusal := source.Prepare(name, text, "--", e.maxSource)
+	text, refusal := vmutil.PrepareSource(name, text, "--", e.maxSource)
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -84,21 +84,21 @@ func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
 	} else if ok {
 		failure.Message, failure.Line = fmt.Sprintf("%s near %s", place.Message, fault.Quote(place.Token)), place.Pos.Line
 		// The scanner stands on the token's last byte.
-		line := source.Line(text, failure.Line)
+		line := vmutil.SourceLine(text, failure.Line)
 		end := min(place.Pos.Column, len(line))
 		if start := strings.LastIndex(line[:end], place.Token); start >= 0 && end > 0 {
-			failure.Column = source.Column(line, start)
+			failure.Column = vmutil.SourceColumn(line, start)
 		}
 	}
-	failure.Source = source.Line(text, failure.Line)
+	failure.Source = vmutil.SourceLine(text, failure.Line)
 	return nil, failure
 }
 
 func compileChunk(name, text string, chunk []ast.Stmt) (*code, *script.Error) {
-	if err := lualayout.Check(); err != nil {
+	if err := interp.Check(); err != nil {
 		return nil, script.AsError(err)
 	}
-	proto, err := repair.Compile(chunk, name)
+	proto, err := compile.Chunk(chunk, name)
 	if err == nil {
 		return &code{proto, text}, nil
 	}
@@ -106,12 +106,12 @@ func compileChunk(name, text string, chunk []ast.Stmt) (*code, *script.Error) {
 	switch err := err.(type) {
 	case *lua.CompileError:
 		failure.Message, failure.Line = err.Message, err.Line
-	case *repair.Error:
+	case *compile.Error:
 		failure.Message, failure.Line = err.Message, err.Line
 		if err.TooDeep {
 			failure.Code = fault.Limit
 		}
 	}
-	failure.Source = source.Line(text, failure.Line)
+	failure.Source = vmutil.SourceLine(text, failure.Line)
 	return nil, failure
 }

@@ -3,7 +3,7 @@ package luavm
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // coroutines wraps the engine's, which keep the context that they were made under,
@@ -18,7 +18,7 @@ type coroutines struct {
 
 func (m *machine) repairCoroutines(library *lua.LTable) {
 	stockResume := library.RawGetString("resume").(*lua.LFunction).GFunction
-	c := &coroutines{machine: m, stockResume: stockResume, yield: lualayout.NewYield(m.state)}
+	c := &coroutines{machine: m, stockResume: stockResume, yield: interp.NewYield(m.state)}
 	m.state.SetFuncs(library, map[string]lua.LGFunction{
 		"create": c.create, "resume": c.resume, "wrap": c.wrap, "status": c.status, "running": c.running,
 	})
@@ -31,7 +31,7 @@ func (c *coroutines) create(L *lua.LState) int {
 		L.ArgError(1, "Lua function expected")
 	}
 	c.stopper.check(L)
-	L.Push(lualayout.NewCoroutine(L, function, c.coroutineOptions))
+	L.Push(interp.NewCoroutine(L, function, c.coroutineOptions))
 	return 1
 }
 
@@ -77,8 +77,8 @@ func (c *coroutines) resume(L *lua.LState) int {
 	c.coroutine = thread
 	c.resumed++
 	c.contexts.enter(thread)
-	if !lualayout.Started(thread) {
-		lualayout.SetContext(thread, &firstStep{thread.Context(), thread, c.unwindCoroutine})
+	if !interp.Started(thread) {
+		interp.SetContext(thread, &firstStep{thread.Context(), thread, c.unwindCoroutine})
 	}
 	defer func() {
 		c.contexts.leave()

@@ -7,8 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // functionInfo is what debug.getinfo and debug.traceback say about a level or a function.
@@ -27,7 +27,7 @@ func describeLevel(at level) functionInfo {
 		return info
 	}
 	if at.Caller.Function != nil && at.TailCalls == 0 {
-		info.name, info.nameKind = lualayout.CallName(at.Caller)
+		info.name, info.nameKind = interp.CallName(at.Caller)
 	}
 	if !isScriptFunction(at.Function) {
 		return info
@@ -58,8 +58,8 @@ func isYieldStub(proto *lua.FunctionProto) bool {
 func (d *debugLibrary) levelOf(thread *lua.LState, number int) (_ level, ok bool) {
 	if top, ok := d.levelAt(thread, 0); ok && isScriptFunction(top.Function) {
 		if number == 0 {
-			caller := lualayout.Place{Function: top.Function, PC: top.PC}
-			return level{Frame: lualayout.Frame{Function: &lua.LFunction{IsG: true}, PC: -1, Caller: caller}}, true
+			caller := interp.Place{Function: top.Function, PC: top.PC}
+			return level{Frame: interp.Frame{Function: &lua.LFunction{IsG: true}, PC: -1, Caller: caller}}, true
 		}
 		number--
 	}
@@ -71,16 +71,16 @@ func (d *debugLibrary) getInfo(L *lua.LState) int {
 	var at level
 	if function, ok := L.Get(first).(*lua.LFunction); ok {
 		at.Function, at.PC = function, -1
-	} else if _, ok := luaarg.AsNumber(L.Get(first)); !ok {
-		luaarg.Refuse(L, first, "function or level expected")
-	} else if found, ok := d.levelOf(thread, luaarg.Integer(L, first)); ok {
+	} else if _, ok := stdlib.AsNumber(L.Get(first)); !ok {
+		stdlib.Refuse(L, first, "function or level expected")
+	} else if found, ok := d.levelOf(thread, stdlib.Integer(L, first)); ok {
 		at = found
 	} else {
 		L.Push(lua.LNil)
 		return 1
 	}
 	info, result := describeLevel(at), L.CreateTable(0, 10)
-	for _, option := range luaarg.TextOr(L, first+1, "flnSu") {
+	for _, option := range stdlib.TextOr(L, first+1, "flnSu") {
 		switch option {
 		case 'S':
 			result.RawSetString("source", lua.LString(d.sourceOf(info)))
@@ -129,7 +129,7 @@ func activeLines(L *lua.LState, proto *lua.FunctionProto) *lua.LTable {
 	lines := L.NewTable()
 	for _, line := range proto.DbgSourcePositions {
 		if line > 0 {
-			lualayout.SetItem(L, lines, line, lua.LTrue)
+			interp.SetItem(L, lines, line, lua.LTrue)
 		}
 	}
 	return lines
@@ -145,11 +145,11 @@ type local struct {
 
 // findLocal reads the arguments that getlocal and setlocal share. The name is empty if there is no such variable.
 func (d *debugLibrary) findLocal(L, thread *lua.LState, first int) local {
-	at, ok := d.levelOf(thread, luaarg.Integer(L, first))
+	at, ok := d.levelOf(thread, stdlib.Integer(L, first))
 	if !ok {
-		luaarg.Refuse(L, first, "level out of range")
+		stdlib.Refuse(L, first, "level out of range")
 	}
-	found := local{thread: at.thread, index: luaarg.Integer(L, first+1)}
+	found := local{thread: at.thread, index: stdlib.Integer(L, first+1)}
 	if at.Line() > 0 && found.index > 0 {
 		found.frame, _ = at.thread.GetStack(at.Level)
 		found.name, _ = at.thread.GetLocal(found.frame, found.index)
@@ -191,15 +191,15 @@ const firstLevels, lastLevels = 12, 10
 func (d *debugLibrary) traceback(L *lua.LState) int {
 	thread, first := d.threadArgument(L)
 	var text strings.Builder
-	if message, ok := luaarg.AsText(L.Get(first)); ok {
+	if message, ok := stdlib.AsText(L.Get(first)); ok {
 		text.WriteString(message + "\n")
 	} else if L.GetTop() >= first {
 		L.Push(L.Get(first))
 		return 1
 	}
 	number := 0
-	if _, given := luaarg.AsNumber(L.Get(first + 1)); given {
-		number = luaarg.Integer(L, first+1)
+	if _, given := stdlib.AsNumber(L.Get(first + 1)); given {
+		number = stdlib.Integer(L, first+1)
 	} else if thread == L {
 		number = 1
 	}

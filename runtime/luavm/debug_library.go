@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // debugLibrary is the state of one VM's debug. The stock library lacks several functions,
@@ -53,13 +53,13 @@ func getRegistry(L *lua.LState) int {
 
 func setEnvironment(L *lua.LState) int {
 	if L.Get(2).Type() != lua.LTTable {
-		luaarg.WrongType(L, 2, "table")
+		stdlib.WrongType(L, 2, "table")
 	}
 	switch L.Get(1).Type() {
 	case lua.LTFunction, lua.LTUserData, lua.LTThread:
 		L.SetFEnv(L.Get(1), L.Get(2))
 	default:
-		luaarg.Raise(L, "'setfenv' cannot change environment of given object")
+		stdlib.Raise(L, "'setfenv' cannot change environment of given object")
 	}
 	L.SetTop(1)
 	return 1
@@ -80,7 +80,7 @@ func setHook(L *lua.LState) int {
 		hook = L.Get(2)
 	}
 	if hook != lua.LNil {
-		luaarg.Raise(L, "debug hooks are not supported; to limit a script's time, have the host set a timeout")
+		stdlib.Raise(L, "debug hooks are not supported; to limit a script's time, have the host set a timeout")
 	}
 	return 0
 }

@@ -3,8 +3,8 @@ package luavm
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // rawMetatable is debug.getmetatable. The stock one obeys __metatable, and would show the hidden
@@ -12,9 +12,9 @@ import (
 func rawMetatable(L *lua.LState) int {
 	switch value := L.CheckAny(1).(type) {
 	case *lua.LTable:
-		L.Push(lualayout.Metatable(value))
+		L.Push(interp.Metatable(value))
 	case *lua.LUserData:
-		lualayout.DropFastPaths(value.Metatable)
+		interp.DropFastPaths(value.Metatable)
 		L.Push(value.Metatable)
 	default:
 		L.Push(L.GetMetatable(value))
@@ -26,10 +26,10 @@ func rawMetatable(L *lua.LState) int {
 func setRawMetatable(L *lua.LState) int {
 	metatable := L.Get(2)
 	if metatable.Type() != lua.LTTable && (metatable != lua.LNil || L.GetTop() < 2) {
-		luaarg.Refuse(L, 2, "nil or table expected")
+		stdlib.Refuse(L, 2, "nil or table expected")
 	}
 	if table, ok := L.Get(1).(*lua.LTable); ok {
-		lualayout.SetMetatable(table, metatable)
+		interp.SetMetatable(table, metatable)
 	} else {
 		L.SetMetatable(L.Get(1), metatable)
 	}

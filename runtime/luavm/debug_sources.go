@@ -7,8 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // chunkSources keeps the names given to load and loadstring, since the engine has room only for the
@@ -32,9 +32,9 @@ func (s *chunkSources) watch(L *lua.LState) {
 		function := L.GetGlobal(name).(*lua.LFunction)
 		load := function.GFunction
 		function.GFunction = func(L *lua.LState) int {
-			source, named := luaarg.AsText(L.Get(2))
+			source, named := stdlib.AsText(L.Get(2))
 			if !named {
-				source, named = luaarg.AsText(L.Get(1))
+				source, named = stdlib.AsText(L.Get(1))
 			}
 			if !named {
 				source = "=(load)"
@@ -57,7 +57,7 @@ func (s *chunkSources) add(chunk *lua.FunctionProto, source string) {
 		s.pruned = len(s.given)
 	}
 	if chunk.SourceName != "" {
-		s.given[lualayout.ChunkAddress(chunk)] = chunkSource{weak.Make(unsafe.StringData(chunk.SourceName)), source}
+		s.given[interp.ChunkAddress(chunk)] = chunkSource{weak.Make(unsafe.StringData(chunk.SourceName)), source}
 	}
 }
 
@@ -67,7 +67,7 @@ func (s *chunkSources) of(function *lua.FunctionProto) string {
 	if name == "" {
 		return "="
 	}
-	if known := s.given[lualayout.ChunkAddress(function)]; known.name.Value() != nil {
+	if known := s.given[interp.ChunkAddress(function)]; known.name.Value() != nil {
 		return known.text
 	}
 	if name == "stdin" {

@@ -8,7 +8,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // The engine words its run-time errors in its own way, and never says which variable was at fault.
@@ -42,21 +42,21 @@ func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	at, message := runningInstruction(thread), ""
 	switch {
 	case parts[2] != "":
-		message = "call " + at.describe(at.operand(lualayout.Instruction.A), "")
+		message = "call " + at.describe(at.operand(interp.Instruction.A), "")
 	case parts[3] != "" && at.stored() != unknown:
 		message = "index " + at.describe(at.stored(), parts[3])
 	case parts[3] != "":
-		message = "index " + at.describe(at.operand(lualayout.Instruction.B), parts[3])
+		message = "index " + at.describe(at.operand(interp.Instruction.B), parts[3])
 	case parts[5] == "number":
-		message = "perform arithmetic on " + at.describe(at.operand(lualayout.Instruction.C), parts[6])
+		message = "perform arithmetic on " + at.describe(at.operand(interp.Instruction.C), parts[6])
 	case parts[5] != "":
-		message = "perform arithmetic on " + at.describe(at.operand(lualayout.Instruction.B), parts[5])
+		message = "perform arithmetic on " + at.describe(at.operand(interp.Instruction.B), parts[5])
 	case parts[7] != "" && parts[7] == parts[8]:
 		message = "compare two " + parts[7] + " values"
 	case parts[9] == "len":
-		message = "get length of " + at.describe(at.operand(lualayout.Instruction.B), "")
+		message = "get length of " + at.describe(at.operand(interp.Instruction.B), "")
 	case parts[9] == "unm":
-		message = "perform arithmetic on " + at.describe(at.operand(lualayout.Instruction.B), "")
+		message = "perform arithmetic on " + at.describe(at.operand(interp.Instruction.B), "")
 	default:
 		return raised
 	}
@@ -77,7 +77,7 @@ func runningInstruction(L *lua.LState) *instruction {
 	if L == nil {
 		return nil
 	}
-	place, ok := lualayout.Running(L)
+	place, ok := interp.Running(L)
 	if !ok {
 		return nil
 	}
@@ -85,22 +85,22 @@ func runningInstruction(L *lua.LState) *instruction {
 }
 
 // unknown stands for an operand that names no register.
-const unknown = lualayout.FirstConstant
+const unknown = interp.FirstConstant
 
-func (in *instruction) operand(field func(lualayout.Instruction) int) int {
+func (in *instruction) operand(field func(interp.Instruction) int) int {
 	if in == nil {
 		return unknown
 	}
-	return field(lualayout.At(in.proto, in.pc))
+	return field(interp.At(in.proto, in.pc))
 }
 
 // stored returns the register of the object that is being stored into, or unknown if the instruction is no store.
 func (in *instruction) stored() int {
-	switch in.operand(lualayout.Instruction.Op) {
+	switch in.operand(interp.Instruction.Op) {
 	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
-		return in.operand(lualayout.Instruction.A)
+		return in.operand(interp.Instruction.A)
 	case lua.OP_CALL: // a call indexes nothing, unless it stands for a store
-		return in.operand(lualayout.Instruction.A) + 1
+		return in.operand(interp.Instruction.A) + 1
 	}
 	return unknown
 }
@@ -124,10 +124,10 @@ func (in *instruction) describe(register int, typeName string) string {
 // origin looks back along straight code on the same line for what loaded a register.
 // The engine's record of locals' names is unreliable, so those go unnamed.
 func (in *instruction) origin(register int) string {
-	lines, running := in.proto.DbgSourcePositions, lualayout.At(in.proto, in.pc).Op()
+	lines, running := in.proto.DbgSourcePositions, interp.At(in.proto, in.pc).Op()
 	isCall := running == lua.OP_CALL || running == lua.OP_TAILCALL
 	for pc := in.pc - 1; pc >= 0; pc-- {
-		earlier := lualayout.At(in.proto, pc)
+		earlier := interp.At(in.proto, pc)
 		op := earlier.Op()
 		// A call's arguments may branch and span lines, but never touch the registers before their own.
 		if !isCall && (op == lua.OP_JMP || lines[pc] != lines[in.pc]) {
@@ -136,8 +136,8 @@ func (in *instruction) origin(register int) string {
 		if earlier.A() != register || slices.Contains(keepRegisterA, op) {
 			continue
 		}
-		switch key := earlier.C() - lualayout.FirstConstant; {
-		case isCall && lualayout.At(in.proto, pc-1).Op() == lua.OP_JMP && in.testsAt(pc-2, register):
+		switch key := earlier.C() - interp.FirstConstant; {
+		case isCall && interp.At(in.proto, pc-1).Op() == lua.OP_JMP && in.testsAt(pc-2, register):
 		case op == lua.OP_GETGLOBAL:
 			return "global '" + in.proto.Constants[earlier.Bx()].String() + "'"
 		case op == lua.OP_GETUPVAL:
@@ -157,6 +157,6 @@ var keepRegisterA = []int{lua.OP_SETTABLE, lua.OP_SETTABLEKS, lua.OP_JMP, lua.OP
 
 // testsAt reports whether the register may have had its value from the other side of an and or an or.
 func (in *instruction) testsAt(pc, register int) bool {
-	test := lualayout.At(in.proto, pc)
+	test := interp.At(in.proto, pc)
 	return (test.Op() == lua.OP_TESTSET || test.Op() == lua.OP_TEST) && test.A() == register
 }

@@ -6,10 +6,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/outcome"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -51,8 +50,8 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 		failure.File, failure.Message = place[1], failure.Message[len(place[0]):]
 		failure.Line, _ = strconv.Atoi(place[2])
 	}
-	failure.Source = source.Line(m.listings.text(failure.File), failure.Line)
-	switch cause := luabind.Cause(raised.Object); {
+	failure.Source = vmutil.SourceLine(m.listings.text(failure.File), failure.Line)
+	switch cause := adapter.Cause(raised.Object); {
 	case cause != nil:
 		failure.Code, failure.Cause = script.AsError(cause).Code, cause
 	case raised.Type == lua.ApiErrorPanic:
@@ -70,7 +69,7 @@ func stackLines(trace []call) (lines []string) {
 	for _, call := range trace {
 		lines = append(lines, call.String())
 	}
-	return outcome.ShortenStack(lines)
+	return vmutil.ShortenStack(lines)
 }
 
 // describe returns the message of a raised value, which may run its __tostring. A value with no message is

@@ -6,7 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // export is a function that the host can call.
@@ -31,7 +31,7 @@ func (m *machine) remember(returned *lua.LTable) {
 			}
 			taken[key] = true
 		})
-		owner, _ = lualayout.MetaField(m.state, owner, "__index").(*lua.LTable)
+		owner, _ = interp.MetaField(m.state, owner, "__index").(*lua.LTable)
 	}
 }
 

@@ -6,21 +6,21 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 func TestAVectorObeysAChangeToItsMetatable(t *testing.T) {
 	L := lua.NewState()
 	defer L.Close()
-	lualayout.SetContext(L, context.Background())
-	binding, err := luabind.New(L)
+	interp.SetContext(L, context.Background())
+	binding, err := adapter.New(L)
 	if err != nil {
 		t.Fatal(err)
 	}
 	vector, err := binding.ToLua(L, "v", floats.Vector{F64: []float64{1.5, 2.5}})
-	if _, isVector := luabind.Vector(vector); err != nil || !isVector {
+	if _, isVector := adapter.Vector(vector); err != nil || !isVector {
 		t.Fatalf("got %v, %v; want a vector", vector, err)
 	}
 	L.SetGlobal("v", vector)

@@ -10,10 +10,10 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // How much of a value a prompt shows.
@@ -31,7 +31,7 @@ const (
 type inspector struct {
 	// thread runs __tostring; without one no script code runs.
 	thread  *lua.LState
-	binding *luabind.Binding
+	binding *adapter.Binding
 	cut     bool
 	open    []*lua.LTable
 	values  int
@@ -39,7 +39,7 @@ type inspector struct {
 
 func (in *inspector) inspect(value lua.LValue) string {
 	in.values++
-	if vector, ok := luabind.Vector(value); ok {
+	if vector, ok := adapter.Vector(value); ok {
 		return in.vector(vector)
 	}
 	if in.thread != nil {
@@ -142,7 +142,7 @@ func (in *inspector) table(table *lua.LTable) string {
 	defer func() { in.open = in.open[:len(in.open)-1] }()
 	var items []string
 	listed, hidden := 0, 0
-	for key, value := lualayout.Next(in.thread, table, lua.LNil); key != lua.LNil; key, value = lualayout.Next(in.thread,
+	for key, value := interp.Next(in.thread, table, lua.LNil); key != lua.LNil; key, value = interp.Next(in.thread,
 		table, key) {
 		switch name, isText := key.(lua.LString); {
 		case in.cut && len(items) == shownItems:

@@ -6,13 +6,10 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/internal/outcome"
-	"github.com/sennit/sennit/runtime/internal/streams"
-	"github.com/sennit/sennit/runtime/luavm/internal/corelib"
-	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
-	"github.com/sennit/sennit/runtime/luavm/internal/stringlib"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
+	"github.com/sennit/sennit/internal/stdio"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
 func (m *machine) open(name string, opener lua.LGFunction) *lua.LTable {
@@ -34,10 +31,10 @@ func (m *machine) openLibraries() {
 	m.open(lua.MathLibName, lua.OpenMath)
 	m.repairCoroutines(m.open(lua.CoroutineLibName, lua.OpenCoroutine))
 	system := m.open(lua.OsLibName, lua.OpenOs)
-	stringlib.Install(L, stringlib.Limits{
+	stdlib.InstallString(L, stdlib.StringLimits{
 		MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Allocating: m.stopper.Reserve,
 	})
-	corelib.Install(L, corelib.Limits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Trusted: m.config.Trusted})
+	stdlib.InstallCore(L, stdlib.CoreLimits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Trusted: m.config.Trusted})
 	L.SetFuncs(L.GetMetatable(lua.LString("")).(*lua.LTable), stringArithmetic)
 	L.SetFuncs(globals, map[string]lua.LGFunction{"print": m.print, "pcall": m.pcall, "xpcall": m.xpcall,
 		"error": m.raise})
@@ -46,7 +43,7 @@ func (m *machine) openLibraries() {
 	m.repairLoading(globals, packages)
 	m.restrictOS(system)
 	if m.config.Trusted {
-		m.io = iolib.Open(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
+		m.io = stdlib.OpenIO(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
 		m.repairDebug(m.open(lua.DebugLibName, lua.OpenDebug))
 	}
 	if m.engine.setups == nil { // a setup's functions would look into them raw, and find them empty
@@ -55,9 +52,9 @@ func (m *machine) openLibraries() {
 	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
 	if m.config.Args != nil {
 		args := L.NewTable()
-		lualayout.SetItem(L, args, -1, lua.LString(m.interpreterName()))
+		interp.SetItem(L, args, -1, lua.LString(m.interpreterName()))
 		for i, arg := range m.config.Args {
-			lualayout.SetItem(L, args, i, lua.LString(arg))
+			interp.SetItem(L, args, i, lua.LString(arg))
 		}
 		globals.RawSetString("arg", args)
 	}
@@ -123,7 +120,7 @@ func (m *machine) exitScript(L *lua.LState) int {
 	} else if !succeeded {
 		status = 1
 	}
-	m.exit = outcome.Exited(status)
+	m.exit = vmutil.Exited(status)
 	m.stop()
 	L.RaiseError("exit")
 	return 0
@@ -138,7 +135,7 @@ func (m *machine) print(L *lua.LState) int {
 		line = append(line, toString(L, L.Get(i))...)
 	}
 	if _, err := m.stdout.Write(append(line, '\n')); err != nil {
-		m.binding.Raise(L, streams.CannotPrint(err))
+		m.binding.Raise(L, stdio.CannotPrint(err))
 	}
 	return 0
 }
@@ -157,7 +154,7 @@ func toString(L *lua.LState, value lua.LValue) string {
 
 // plainText is the engine's String, but with numbers as Lua writes them.
 func plainText(value lua.LValue) string {
-	if text, ok := luaarg.AsText(value); ok {
+	if text, ok := stdlib.AsText(value); ok {
 		return text
 	}
 	return value.String()

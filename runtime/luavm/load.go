@@ -12,9 +12,9 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/runtime/internal/source"
-	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
+	"github.com/sennit/sennit/internal/lua/stdlib"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
 // Every way of loading code goes through our compiler, and reads only what is granted.
@@ -76,7 +76,7 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 	}
 	resolved := name
 	if access.All && name != "-" {
-		resolved = iolib.WorkingFolder(m.workingFolder).Resolve(name)
+		resolved = stdlib.WorkingFolder(m.workingFolder).Resolve(name)
 	}
 	text, err := access.ReadBytes(resolved, m.engine.maxSource)
 	m.stopper.check(L)
@@ -192,7 +192,7 @@ func (m *machine) doFile(L *lua.LState) int {
 
 // isEntry tells the running script by its text, which is the same through any path, link or granted folder.
 func (m *machine) isEntry(text string) bool {
-	prepared, _ := source.Prepare("", markFirstLine(text), "--", m.engine.maxSource)
+	prepared, _ := vmutil.PrepareSource("", markFirstLine(text), "--", m.engine.maxSource)
 	return prepared != "" && prepared == m.listings.text(m.entryName)
 }
 

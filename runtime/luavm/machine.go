@@ -12,14 +12,14 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/internal/alarm"
-	"github.com/sennit/sennit/runtime/internal/outcome"
-	"github.com/sennit/sennit/runtime/luavm/internal/iolib"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -27,7 +27,7 @@ type machine struct {
 	engine   *engine
 	config   script.Config
 	state    *lua.LState
-	binding  *luabind.Binding
+	binding  *adapter.Binding
 	exports  map[string]export
 	listings listings
 	// entryName names the latest script that the host has run.
@@ -49,7 +49,7 @@ type machine struct {
 	// locals holds the top-level locals of earlier entries at a prompt.
 	locals map[string]*lua.Upvalue
 	// io is nil unless the script is trusted.
-	io     iolib.Library
+	io     stdlib.IO
 	stdout io.Writer
 
 	guardOptions, coroutineOptions lua.Options
@@ -69,14 +69,14 @@ const (
 )
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
-	if err := lualayout.Check(); err != nil {
+	if err := interp.Check(); err != nil {
 		return nil, err
 	}
 	L := lua.NewState(lua.Options{
 		SkipOpenLibs: true, CallStackSize: c.MaxDepth,
 		RegistrySize: firstStackSlots, RegistryGrowStep: stackSlotsStep, RegistryMaxSize: maxStackSlots,
 	})
-	binding, err := luabind.New(L, c.Modules...)
+	binding, err := adapter.New(L, c.Modules...)
 	if err != nil {
 		return nil, err
 	}
@@ -85,14 +85,14 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		exports: map[string]export{},
 	}
 	m.stdout = blocking.Output(binding.Instance(), c.Stdout)
-	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, outcome.Stopped)
+	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, vmutil.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = supervisor{m.interrupter, m}
 	m.stopper.binding, binding.Protect = binding, m.callOnce
 	m.guardOptions, m.coroutineOptions = L.Options, L.Options
 	m.coroutineOptions.MinimizeStackMemory = true // for the threads that a module makes from a coroutine
 	m.coroutineOptions.RegistrySize = firstStackSlots / 4
 	m.trampoline = m.tracingEntry()
-	lualayout.SetContext(L, &m.stopper)
+	interp.SetContext(L, &m.stopper)
 	m.openLibraries()
 	if e.setups != nil {
 		m.contexts = newModuleContexts(&m.stopper)
@@ -100,7 +100,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 			return nil, errors.Join(err, m.Close())
 		}
 	} else { // a setup's functions read tables with the engine's own methods
-		lualayout.AllowIrregularTables(L)
+		interp.AllowIrregularTables(L)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
 		value, err := binding.ToLua(L, name, c.Globals[name])
@@ -146,7 +146,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		if m.exit != nil {
 			err, m.exit = m.exit, nil
 		}
-		err = outcome.SettleExit(instance, err)
+		err = vmutil.SettleExit(instance, err)
 		m.contexts.leave()
 		m.clearStop()
 		m.failed = nil
@@ -211,7 +211,7 @@ func (m *machine) Eval(ctx context.Context, text string, result any) error {
 func (m *machine) Call(ctx context.Context, name string, args []any, result any) error {
 	found := m.find(name)
 	if found.function == nil {
-		return outcome.NoFunction(name, append(m.Exports(), stringKeys(m.state.G.Global)...))
+		return vmutil.NoFunction(name, append(m.Exports(), stringKeys(m.state.G.Global)...))
 	}
 	return m.Guard(ctx, func(context.Context) error {
 		values := make([]lua.LValue, 0, 4)

@@ -7,8 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/luabind"
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -26,7 +26,7 @@ func (m *machine) Members(_ context.Context, path []string) (script.Members, err
 			value = local.Value()
 		}
 	}
-	members := script.Members{Found: value != lua.LNil, Names: luabind.Members(value)}
+	members := script.Members{Found: value != lua.LNil, Names: adapter.Members(value)}
 	if members.Names != nil {
 		members.Type = m.state.GetMetatable(value).String() // a sealed metatable gives its type's name
 	}
@@ -51,7 +51,7 @@ func (m *machine) indexedTables(value lua.LValue) (tables []*lua.LTable) {
 			}
 			tables = append(tables, table)
 		}
-		value = lualayout.MetaField(m.state, value, "__index")
+		value = interp.MetaField(m.state, value, "__index")
 		if value.Type() != lua.LTTable {
 			return tables
 		}

@@ -8,7 +8,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // A module that a setup has added may wait on its thread's context, or derive others from it. The
@@ -39,7 +39,7 @@ func newModuleContexts(s *stopper) *moduleContexts {
 func (c *moduleContexts) enter(thread *lua.LState) {
 	if c != nil {
 		c.running = append(c.running, thread)
-		lualayout.SetContext(thread, c.contextFor(c.stopper.binding.Instance().Context()))
+		interp.SetContext(thread, c.contextFor(c.stopper.binding.Instance().Context()))
 	}
 }
 
@@ -76,7 +76,7 @@ func (c *moduleContexts) renew() {
 	c.latest = nil
 	for _, thread := range c.running {
 		if ended, ok := thread.Context().(*moduleContext); ok {
-			lualayout.SetContext(thread, c.contextFor(ended.call))
+			interp.SetContext(thread, c.contextFor(ended.call))
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // When the engine raises an error it closes every upvalue of the thread, even those
@@ -41,9 +41,9 @@ func (m *machine) entryWith(unwind func(*lua.LState)) *lua.LFunction {
 func (m *machine) newThread(options lua.Options) *lua.LState {
 	m.state.Options = options
 	// With a context, the engine would derive another that nothing cancels.
-	defer lualayout.SetContext(m.state, m.state.RemoveContext())
+	defer interp.SetContext(m.state, m.state.RemoveContext())
 	thread, _ := m.state.NewThread()
-	lualayout.SetContext(thread, &m.stopper)
+	interp.SetContext(thread, &m.stopper)
 	return thread
 }
 

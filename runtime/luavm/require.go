@@ -5,20 +5,20 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/runtime/luavm/internal/lfs"
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/internal/lua/lfs"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // require is the engine's, but with Lua's messages, and with lfs as the last resort.
 func (m *machine) require(L *lua.LState) int {
-	name := luaarg.Text(L, 1)
+	name := stdlib.Text(L, 1)
 	loaded := L.GetField(L.Get(lua.RegistryIndex), "_LOADED")
 	if m.loading == nil {
 		m.loading = L.NewUserData()
 	}
 	switch known := L.GetField(loaded, name); {
 	case known == m.loading:
-		luaarg.Raise(L, "loop or previous error loading module '%s'", name)
+		stdlib.Raise(L, "loop or previous error loading module '%s'", name)
 	case lua.LVAsBool(known):
 		L.Push(known)
 		return 1
@@ -47,7 +47,7 @@ func callWithName(L *lua.LState, function lua.LValue, name string) lua.LValue {
 func (m *machine) findLoader(L *lua.LState, name string) *lua.LFunction {
 	searchers, ok := L.GetField(L.Get(lua.RegistryIndex), "_LOADERS").(*lua.LTable)
 	if !ok {
-		luaarg.Raise(L, "'package.loaders' must be a table")
+		stdlib.Raise(L, "'package.loaders' must be a table")
 	}
 	var tried strings.Builder
 	for i := 1; searchers.RawGetInt(i) != lua.LNil; i++ {
@@ -60,7 +60,7 @@ func (m *machine) findLoader(L *lua.LState, name string) *lua.LFunction {
 	}
 	files := m.filesForLFS(L, name)
 	if files == nil {
-		luaarg.Raise(L, "module '%s' not found:%s", name, tried.String())
+		stdlib.Raise(L, "module '%s' not found:%s", name, tried.String())
 	}
 	return L.NewFunction(func(L *lua.LState) int {
 		L.Push(lfs.Open(L, files, m.callUnlessStopped))

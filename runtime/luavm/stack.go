@@ -7,8 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/internal/lualayout"
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // call is one level of the stack. Its line is 0 unless it is a script's function.
@@ -26,7 +26,7 @@ func (c call) String() string {
 
 // level is a frame of a thread. It has no Function where only a tail call's place is left.
 type level struct {
-	lualayout.Frame
+	interp.Frame
 	thread *lua.LState
 }
 
@@ -38,7 +38,7 @@ func (m *machine) frames(L *lua.LState) iter.Seq[level] {
 	return func(yield func(level) bool) {
 		for thread := L; thread != nil; {
 			caller := m.callerOf(thread)
-			for frame := range lualayout.Frames(thread) {
+			for frame := range interp.Frames(thread) {
 				if frame.Outermost && caller != nil {
 					break // a guard's last frame is its entry, which scripts must not count
 				}
@@ -61,7 +61,7 @@ func (m *machine) levelAt(L *lua.LState, number int) (_ level, ok bool) {
 			return frame, true
 		}
 		if number <= frame.TailCalls {
-			return level{Frame: lualayout.Frame{PC: -1}}, true
+			return level{Frame: interp.Frame{PC: -1}}, true
 		}
 		number -= 1 + frame.TailCalls
 	}
@@ -135,16 +135,16 @@ func (m *machine) checkLevels(globals *lua.LTable) {
 				return stock(L)
 			}
 			L.SetTop(max(L.GetTop(), 1))
-			number := luaarg.IntegerOr(L, 1, 1)
+			number := stdlib.IntegerOr(L, 1, 1)
 			switch found, ok := m.levelAt(L, number); {
 			case number < 0:
-				luaarg.Refuse(L, 1, "level must be non-negative")
+				stdlib.Refuse(L, 1, "level must be non-negative")
 			case number == 0:
 				L.Replace(1, lua.LNumber(0))
 			case !ok:
-				luaarg.Refuse(L, 1, "invalid level")
+				stdlib.Refuse(L, 1, "invalid level")
 			case found.Function == nil:
-				luaarg.Raise(L, "no function environment for tail call at level %d", number)
+				stdlib.Raise(L, "no function environment for tail call at level %d", number)
 			default:
 				L.Replace(1, found.Function)
 			}

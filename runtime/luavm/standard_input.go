@@ -2,12 +2,12 @@ package luavm
 
 import (
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/stdin"
+	"github.com/sennit/sennit/internal/stdio"
 )
 
 // standardInput returns what io.read shares with the other readers of Config.Stdin.
-func (m *machine) standardInput() *stdin.Input {
-	input := stdin.Of((*bridge.State)(m.Instance()).Instance())
+func (m *machine) standardInput() *stdio.Input {
+	input := stdio.InputOf((*bridge.State)(m.Instance()).Instance())
 	if input.Source == nil {
 		input.Source = m.config.Stdin
 	}

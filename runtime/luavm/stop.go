@@ -7,8 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/bindings/luabind"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/adapter"
 )
 
 var closed = func() chan struct{} {
@@ -36,7 +36,7 @@ func (m *machine) clearStop() {
 // before each instruction, and a nil channel is the cheapest answer.
 type stopper struct {
 	stopped atomic.Bool
-	binding *luabind.Binding
+	binding *adapter.Binding
 }
 
 // check raises an error if the script must stop, for Go code that could hide that.

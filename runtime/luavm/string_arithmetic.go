@@ -3,9 +3,9 @@ package luavm
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/runtime/internal/rounded"
-	"github.com/sennit/sennit/runtime/luavm/internal/luaarg"
-	"github.com/sennit/sennit/runtime/luavm/internal/luanumber"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
+	"github.com/sennit/sennit/internal/rounded"
 )
 
 // stringArithmetic goes into the strings' metatable, where the engine looks before
@@ -15,7 +15,7 @@ var stringArithmetic = map[string]lua.LGFunction{
 	"__sub": arithmetic("__sub", func(a, b float64) float64 { return a - b }),
 	"__mul": arithmetic("__mul", func(a, b float64) float64 { return a * b }),
 	"__div": arithmetic("__div", func(a, b float64) float64 { return a / b }),
-	"__mod": arithmetic("__mod", luanumber.Modulo),
+	"__mod": arithmetic("__mod", interp.Modulo),
 	"__pow": arithmetic("__pow", rounded.Pow),
 	"__unm": arithmetic("__unm", func(a, _ float64) float64 { return -a }),
 }
@@ -23,8 +23,8 @@ var stringArithmetic = map[string]lua.LGFunction{
 func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
 	return func(L *lua.LState) int {
 		left, right := L.Get(1), L.Get(max(L.GetTop(), 1))
-		a, leftOK := luaarg.AsNumber(left)
-		b, rightOK := luaarg.AsNumber(right)
+		a, leftOK := stdlib.AsNumber(left)
+		b, rightOK := stdlib.AsNumber(right)
 		if leftOK && rightOK {
 			L.Push(lua.LNumber(operate(a, b)))
 			return 1

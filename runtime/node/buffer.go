@@ -7,9 +7,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/bytecodec"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/codec"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 func init() {
@@ -39,8 +39,8 @@ func (l *library) byteFunctions(functions map[string]func(byteCall) any) *goja.O
 // memory returns the bytes of an ArrayBuffer or a view, without copying them.
 func (c byteCall) memory(index int) (data []byte) {
 	object := c.Argument(index).ToObject(c.VM)
-	switch jslayout.KindOf(object) {
-	case jslayout.Buffer, jslayout.TypedArray, jslayout.DataView:
+	switch private.KindOf(object) {
+	case private.Buffer, private.TypedArray, private.DataView:
 	default:
 		panic(c.VM.NewTypeError("expected a Buffer, a typed array, a DataView or an ArrayBuffer"))
 	}
@@ -60,7 +60,7 @@ func (c byteCall) encoded(index int) []byte {
 	if !ok {
 		panic(c.VM.NewTypeError("expected a string"))
 	}
-	return bytecodec.Encode(text, c.text(index+1))
+	return codec.Encode(text, c.text(index+1))
 }
 
 func (c byteCall) reserve(size int) {
@@ -80,8 +80,8 @@ func bufferNatives(l *library) goja.Value {
 			data, encoding := c.memory(0), c.text(1)
 			end := min(max(c.integer(3), 0), len(data))
 			data = data[min(max(c.integer(2), 0), end):end]
-			c.reserve(bytecodec.DecodedLength(len(data), encoding))
-			return bytecodec.Decode(c.VM, data, encoding)
+			c.reserve(codec.DecodedLength(len(data), encoding))
+			return codec.Decode(c.VM, data, encoding)
 		},
 		"utf8Length": func(c byteCall) any { return len(c.text(0)) },
 		"compare":    func(c byteCall) any { return bytes.Compare(c.memory(0), c.memory(1)) },

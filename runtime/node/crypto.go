@@ -9,7 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/digest"
+	"github.com/sennit/sennit/internal/sys/digest"
 )
 
 func init() {

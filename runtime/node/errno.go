@@ -7,8 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings/jsbind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/js/adapter"
 )
 
 func init() {
@@ -30,7 +30,7 @@ var errnoNames = []struct {
 
 // codeOf returns Node's code for an error of Sennit's modules, or nothing for one that is not about the system.
 func codeOf(thrown goja.Value) string {
-	err := jsbind.Cause(thrown)
+	err := adapter.Cause(thrown)
 	known, ok := errors.AsType[*fault.Error](err)
 	if !ok {
 		return ""

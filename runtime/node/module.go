@@ -5,14 +5,13 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/internal/builtin"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 func init() {
 	natives["module"] = func(l *library) goja.Value {
 		native := l.VM.NewObject()
-		realm.Must(native.Set("names", strings.Join(builtin.NodeModules, " ")))
+		realm.Must(native.Set("names", strings.Join(realm.NodeModules, " ")))
 		realm.Must(native.Set("requireFrom", l.Binding.Native("requireFrom", func(call goja.FunctionCall) goja.Value {
 			return l.RequireFrom(call.Argument(0).String())
 		})))

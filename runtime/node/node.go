@@ -17,8 +17,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/builtin"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/runtime/jsvm"
 )
 
@@ -44,7 +43,7 @@ func exportOf(module, name string) func(*library) goja.Value {
 
 // library is the modules of one VM.
 type library struct {
-	*builtin.Machine
+	*realm.Machine
 	loaded  map[string]*goja.Object
 	started time.Time
 	// emit is nil until the script has read process.
@@ -53,19 +52,19 @@ type library struct {
 	env goja.Value
 }
 
-func start(m *builtin.Machine) builtin.Library {
+func start(m *realm.Machine) realm.Library {
 	l := &library{Machine: m, started: time.Now()}
 	l.extendError()
 	return l
 }
 
 func (l *library) Has(request string) bool {
-	return strings.HasPrefix(request, "node:") || slices.Contains(builtin.NodeModules, request)
+	return strings.HasPrefix(request, "node:") || slices.Contains(realm.NodeModules, request)
 }
 
 func (l *library) Require(request string) goja.Value {
 	name := strings.TrimPrefix(request, "node:")
-	if _, err := fs.Stat(sources, "lib/"+name+".js"); err != nil || !slices.Contains(builtin.NodeModules, name) {
+	if _, err := fs.Stat(sources, "lib/"+name+".js"); err != nil || !slices.Contains(realm.NodeModules, name) {
 		l.Binding.Throw(fault.New(fault.Name, "Node's module %s is not available in Sennit; the manual lists those that are",
 			fault.Quote(name)))
 	}

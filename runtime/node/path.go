@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/pathname"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // Node's path module needs no grant, so it uses package pathname directly and not Sennit's path module.

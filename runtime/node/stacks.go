@@ -8,8 +8,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/runtime/internal/inspect"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/inspect"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 const defaultStackTraceLimit = 10

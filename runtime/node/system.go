@@ -9,7 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 func init() {

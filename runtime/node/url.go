@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // maxURLStart limits what comes before the query, where the parser takes quadratic time and cannot be interrupted.

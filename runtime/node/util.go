@@ -5,9 +5,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/internal/jslayout"
-	"github.com/sennit/sennit/runtime/internal/inspect"
-	"github.com/sennit/sennit/runtime/internal/realm"
+	"github.com/sennit/sennit/internal/js/inspect"
+	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 func init() {
@@ -17,11 +17,11 @@ func init() {
 }
 
 var objectKindNames = [...]string{
-	jslayout.Plain: "Object", jslayout.Array: "Array", jslayout.TypedArray: "TypedArray", jslayout.Buffer: "ArrayBuffer",
-	jslayout.DataView: "DataView", jslayout.Map: "Map", jslayout.Set: "Set", jslayout.Weak: "Weak",
-	jslayout.Promise: "Promise", jslayout.Proxy: "Proxy", jslayout.Function: "Function", jslayout.Error: "Error",
-	jslayout.Date: "Date", jslayout.RegExp: "RegExp", jslayout.Box: "Box", jslayout.Arguments: "Arguments",
-	jslayout.Dynamic: "Handle",
+	private.Plain: "Object", private.Array: "Array", private.TypedArray: "TypedArray", private.Buffer: "ArrayBuffer",
+	private.DataView: "DataView", private.Map: "Map", private.Set: "Set", private.Weak: "Weak",
+	private.Promise: "Promise", private.Proxy: "Proxy", private.Function: "Function", private.Error: "Error",
+	private.Date: "Date", private.RegExp: "RegExp", private.Box: "Box", private.Arguments: "Arguments",
+	private.Dynamic: "Handle",
 }
 
 // utilNatives is described in lib/utilities.d.ts.
@@ -48,15 +48,15 @@ func (l *library) utilNatives() goja.Value {
 	add("intrinsic", func(call goja.FunctionCall) any { return l.Intrinsic(call.Argument(0).String()) })
 	add("kindOf", func(call goja.FunctionCall) any {
 		if object, ok := call.Argument(0).(*goja.Object); ok && object == l.env {
-			return objectKindNames[jslayout.Plain]
+			return objectKindNames[private.Plain]
 		} else if ok {
-			return objectKindNames[jslayout.KindOf(jslayout.Behind(object))]
+			return objectKindNames[private.KindOf(private.Behind(object))]
 		}
 		return "primitive"
 	})
 	add("namedKeys", func(call goja.FunctionCall) any {
 		var keys []any
-		for _, key := range jslayout.NamedKeys(call.Argument(0).ToObject(l.VM)) {
+		for _, key := range private.NamedKeys(call.Argument(0).ToObject(l.VM)) {
 			keys = append(keys, key)
 		}
 		return l.VM.NewArray(keys...)

@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
-	"github.com/sennit/sennit/runtime/internal/outcome"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -87,7 +87,7 @@ func Call[R any](ctx context.Context, s *Set, plugin, hook string, args ...any) 
 	defer s.release(v)
 	export, ok := v.hooks[hook]
 	if !ok {
-		return zero, v.named(outcome.NoFunction(hook, slices.Sorted(maps.Values(v.hooks))), "in")
+		return zero, v.named(vmutil.NoFunction(hook, slices.Sorted(maps.Values(v.hooks))), "in")
 	}
 	value, err := call[R](ctx, v, export, args)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -51,7 +51,7 @@ func (s *Set) addSetServices(v *version, c *script.Config) {
 		imports.shared = share(c.Imports)
 	}
 	c.Imports = imports
-	c.Stdout, c.Stderr = streams.Lock(c.Stdout, &s.output), streams.Lock(c.Stderr, &s.output)
+	c.Stdout, c.Stderr = stdio.Lock(c.Stdout, &s.output), stdio.Lock(c.Stderr, &s.output)
 	c.OnError = v.errorHandler(c.OnError, c.Stderr)
 	isStore := func(m bindings.Module) bool { return m != bindings.Module{} && m.Name() == "store" }
 	if s.config.StoreBytes > 0 && !slices.ContainsFunc(c.Modules, isStore) {
@@ -103,10 +103,10 @@ type pluginEngine struct {
 func (e pluginEngine) Start(c script.Config) (script.Machine, error) {
 	log := &vmLog{logger: e.version.logger, flushing: &e.version.set.alive}
 	if e.logStdout {
-		c.Stdout = logWriter{log, streams.Info}
+		c.Stdout = logWriter{log, stdio.Info}
 	}
 	if e.logStderr {
-		c.Stderr = logWriter{log, streams.Error}
+		c.Stderr = logWriter{log, stdio.Error}
 	}
 	machine, err := e.Engine.Start(c)
 	if err != nil {

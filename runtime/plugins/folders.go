@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sennit/sennit/internal/blocking"
-	"github.com/sennit/sennit/runtime/internal/links"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // entryNames are the scripts that make a folder a plugin.
@@ -63,7 +63,7 @@ func (o ownFiles) locate(name string) (string, error) {
 		return "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
 	full := path.Join(o.folder, name)
-	target, inside := links.Follow(o.set.dir, full)
+	target, inside := pathname.FollowLinks(o.set.dir, full)
 	switch {
 	case o.folder != "" && (!inside || !strings.HasPrefix(target+"/", o.folder+"/")):
 		return "", &fs.PathError{Op: "open", Path: full, Err: errLinkOut}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -33,18 +33,18 @@ type vmLog struct {
 	// unfinished is a line that has no newline yet. io.write prints in pieces, and a worker sends a long line
 	// in pieces too.
 	unfinished []byte
-	level      streams.Level
+	level      stdio.Level
 	flushAtEnd sync.Once
 }
 
 // logWriter is a stream of one level.
 type logWriter struct {
 	log   *vmLog
-	level streams.Level
+	level stdio.Level
 }
 
 // At makes logWriter a streams.Leveled.
-func (w logWriter) At(level streams.Level) io.Writer { return logWriter{w.log, level} }
+func (w logWriter) At(level stdio.Level) io.Writer { return logWriter{w.log, level} }
 
 func (w logWriter) Write(data []byte) (int, error) {
 	l := w.log

@@ -15,7 +15,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -98,7 +98,7 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	if slices.Contains(c.Hooks, nil) {
 		return nil, script.AsError(fault.New(fault.Argument, "Config.Hooks holds a nil; make each hook with NewHook"))
 	}
-	c.Script.Stdin, _, _ = streams.Share(c.Script.Stdin, nil, nil)
+	c.Script.Stdin, _, _ = stdio.Share(c.Script.Stdin, nil, nil)
 	s := &Set{
 		dir: dir, config: c, loading: make(chan struct{}, 1), stores: map[string]*store{},
 		shared: share(c.Script.Imports), events: events{handler: c.OnChange},

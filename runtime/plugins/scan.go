@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/script"
 )
 

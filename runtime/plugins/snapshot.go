@@ -11,7 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/sennit/sennit/runtime/internal/links"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // snapshot remembers each file as one version of a plugin first saw it. So a VM
@@ -96,12 +96,12 @@ func (f importFiles) FollowLinks(name string) (target string, inside bool) {
 		within, isOwn = strings.CutPrefix(name, f.own.folder+"/")
 	}
 	if isOwn && f.snapshot.read(fileID{f.own, within}).err == nil {
-		return links.Follow(f.own.set.dir, name)
+		return pathname.FollowLinks(f.own.set.dir, name)
 	}
 	if f.shared == nil {
 		return name, true
 	}
-	target, inside = links.Follow(f.shared.files, within)
+	target, inside = pathname.FollowLinks(f.shared.files, within)
 	if isOwn {
 		target = path.Join(f.own.folder, target)
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/runtime/internal/alarm"
-	"github.com/sennit/sennit/runtime/internal/streams"
 )
 
 // Program is a compiled script, which any number of VMs can run.
@@ -63,7 +63,7 @@ func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error)
 		return nil, AsError(fault.New(fault.Argument, "a pool needs a program from Compile, and a size of at least 1"))
 	}
 	if size > 1 {
-		c.Stdin, c.Stdout, c.Stderr = streams.Share(c.Stdin, c.Stdout, c.Stderr)
+		c.Stdin, c.Stdout, c.Stderr = stdio.Share(c.Stdin, c.Stdout, c.Stderr)
 	}
 	c, reports := c.prepared()
 	defer reports.deliver()

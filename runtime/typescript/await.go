@@ -6,7 +6,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/internal/js/resolve"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -16,17 +16,17 @@ const keyword = "await "
 // lowerAsync lowers a script that awaits at the top level, which esbuild refuses to do for CommonJS.
 // It writes the script as an ES module first. While that becomes CommonJS, each top-level await is
 // disguised as unary operators, which have its precedence and its width, so the source map stays true.
-func lowerAsync(s lowering.Source) (lowering.Result, *script.Error) {
+func lowerAsync(s resolve.Source) (resolve.Lowered, *script.Error) {
 	toModule := firstPass(s, api.FormatESModule)
 	// esbuild knows that a unary operator never gives null, and would drop the y of "await x ?? y".
 	toModule.Supported["nullish-coalescing"] = false
 	module := transform(s.Text, toModule)
 	if len(module.Errors) > 0 {
-		return lowering.Result{}, syntaxError(s, module.Errors[0])
+		return resolve.Lowered{}, syntaxError(s, module.Errors[0])
 	}
 	disguise, found := unusedOperators(module.Code)
 	if !found {
-		return lowering.Result{}, cannotLower(s, "it holds too many runs of operators such as !~~~~~")
+		return resolve.Lowered{}, cannotLower(s, "it holds too many runs of operators such as !~~~~~")
 	}
 
 	toCommonJS := secondPass(s)
@@ -38,15 +38,15 @@ func lowerAsync(s lowering.Source) (lowering.Result, *script.Error) {
 	output := api.Transform(string(code), toCommonJS)
 	restore(&output)
 	if len(output.Errors) > 0 {
-		return lowering.Result{}, cannotLower(s, output.Errors[0].Text)
+		return resolve.Lowered{}, cannotLower(s, output.Errors[0].Text)
 	}
 	text = strings.ReplaceAll(string(output.Code), disguise, keyword)
-	return lowering.Result{Text: text, Async: true, Map: output.Map, Origin: origin}, nil
+	return resolve.Lowered{Text: text, Async: true, Map: output.Map, Origin: origin}, nil
 }
 
 // awaitOffsets finds each top-level await from the error that esbuild gives for it.
 func awaitOffsets(module string, toCommonJS api.TransformOptions) (offsets []int) {
-	lineStarts := lowering.LineStarts(module)
+	lineStarts := resolve.LineStarts(module)
 	toCommonJS.Sourcemap = api.SourceMapNone
 	for _, message := range api.Transform(module, toCommonJS).Errors {
 		if isTopLevelAwait(message) {
@@ -69,7 +69,7 @@ func unusedOperators(code []byte) (run string, found bool) {
 	return "", false
 }
 
-func cannotLower(s lowering.Source, reason string) *script.Error {
+func cannotLower(s resolve.Source, reason string) *script.Error {
 	return &script.Error{Code: script.Syntax, File: s.Name, Message: "SyntaxError: this script cannot await " +
 		"at the top level (" + reason + "); move the code that awaits into an async function"}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/internal/js/resolve"
 )
 
 const importKeyword = "import"
@@ -27,7 +27,7 @@ func importCalls(text string) (offsets []int) {
 		}
 		i += start
 		start = i + len(importKeyword)
-		after := lowering.SkipSpace(text[start:min(start+maxGap, len(text))])
+		after := resolve.SkipSpace(text[start:min(start+maxGap, len(text))])
 		if strings.HasPrefix(after, "(") && (i == 0 || !isNamePart(text[i-1])) {
 			offsets = append(offsets, i)
 		}
@@ -53,7 +53,7 @@ func disguiseImports(text string, o *api.TransformOptions) (disguised string, re
 		copy(changed[offset:], name)
 	}
 	o.Define = maps.Clone(o.Define)
-	o.Define[name] = lowering.ImportName
+	o.Define[name] = resolve.ImportName
 	return string(changed), func(output *api.TransformResult) {
 		output.Code = bytes.ReplaceAll(output.Code, []byte(name), []byte(importKeyword))
 		for i, message := range output.Errors {

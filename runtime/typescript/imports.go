@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sennit/sennit/runtime/internal/lowering"
+	"github.com/sennit/sennit/internal/js/resolve"
 )
 
 const (
@@ -42,7 +42,7 @@ func keepImports(text string) string {
 	if names == nil {
 		return ""
 	}
-	return "\n;var " + lowering.KeptImportsName + " = [" + strings.Join(names, ",") +
+	return "\n;var " + resolve.KeptImportsName + " = [" + strings.Join(names, ",") +
 		`].forEach(([name, get]) => Object.defineProperty(globalThis, name, {
 		get, set(value) { Object.defineProperty(globalThis, name, {value, writable: true}) }, configurable: true, enumerable: true}))`
 }

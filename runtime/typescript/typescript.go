@@ -11,8 +11,8 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
-	"github.com/sennit/sennit/runtime/internal/lowering"
-	"github.com/sennit/sennit/runtime/internal/source"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -25,9 +25,9 @@ const noInputMap = "\n//# sourceMappingURL=about:blank"
 var moduleSyntax = regexp.MustCompile(`(?m)^\s*(import|export)\s*[\s{*"']`)
 
 // Transform is the argument for jsvm.WithTransform. It reads no files and follows no source-map comment.
-func Transform(s lowering.Source) (lowering.Result, *script.Error) {
+func Transform(s resolve.Source) (resolve.Lowered, *script.Error) {
 	result, failure := lower(s)
-	if failure != nil || s.Role != lowering.Snippet {
+	if failure != nil || s.Role != resolve.RoleSnippet {
 		return result, failure
 	}
 	if kept := keepImports(s.Text); kept != "" {
@@ -40,14 +40,14 @@ func Transform(s lowering.Source) (lowering.Result, *script.Error) {
 	return result, nil
 }
 
-func lower(s lowering.Source) (lowering.Result, *script.Error) {
+func lower(s resolve.Source) (resolve.Lowered, *script.Error) {
 	// TypeScript also has import() among its types, which must be gone before the calls are disguised.
-	hasTypes := lowering.IsTypeScript(s.Name) && importCalls(s.Text) != nil
+	hasTypes := resolve.IsTypeScript(s.Name) && importCalls(s.Text) != nil
 	text, o := s.Text, options(s)
 	if hasTypes {
 		first := transform(text, firstPass(s, api.FormatDefault))
 		if len(first.Errors) > 0 {
-			return lowering.Result{}, syntaxError(s, first.Errors[0])
+			return resolve.Lowered{}, syntaxError(s, first.Errors[0])
 		}
 		text, o = string(first.Code), secondPass(s)
 	}
@@ -60,25 +60,25 @@ func lower(s lowering.Source) (lowering.Result, *script.Error) {
 	restore(&output)
 	switch {
 	case len(output.Errors) == 0:
-		return lowering.Result{Text: string(output.Code), Map: output.Map, Origin: origin}, nil
-	case s.Role != lowering.Module && slices.ContainsFunc(output.Errors, isTopLevelAwait):
+		return resolve.Lowered{Text: string(output.Code), Map: output.Map, Origin: origin}, nil
+	case s.Role != resolve.RoleModule && slices.ContainsFunc(output.Errors, isTopLevelAwait):
 		return lowerAsync(s)
 	case hasTypes:
 		// The error must have its place in the text as it was given.
 		output.Errors = append(transform(s.Text, options(s)).Errors, output.Errors...)
 	}
-	return lowering.Result{}, syntaxError(s, output.Errors[0])
+	return resolve.Lowered{}, syntaxError(s, output.Errors[0])
 }
 
 // firstPass writes JavaScript that still has its imports, with an inline map for the second pass to build on.
-func firstPass(s lowering.Source, format api.Format) api.TransformOptions {
+func firstPass(s resolve.Source, format api.Format) api.TransformOptions {
 	o := options(s)
 	o.Format, o.Sourcemap, o.Banner = format, api.SourceMapInline, ""
 	o.Supported["dynamic-import"], o.Supported["import-attributes"] = true, true
 	return o
 }
 
-func secondPass(s lowering.Source) api.TransformOptions {
+func secondPass(s resolve.Source) api.TransformOptions {
 	o := options(s)
 	o.Loader, o.KeepNames, o.Define = api.LoaderJS, false, map[string]string{}
 	return o
@@ -96,19 +96,19 @@ func transform(text string, o api.TransformOptions) api.TransformResult {
 	return api.Transform(text, o)
 }
 
-func options(s lowering.Source) api.TransformOptions {
+func options(s resolve.Source) api.TransformOptions {
 	o := api.TransformOptions{
 		Sourcefile: origin, Loader: api.LoaderJS, Format: api.FormatCommonJS, Platform: api.PlatformNeutral,
 		Sourcemap: api.SourceMapExternal, SourcesContent: api.SourcesContentExclude,
 		LegalComments: api.LegalCommentsNone, TreeShaking: api.TreeShakingFalse, IgnoreAnnotations: true,
-		KeepNames: s.Role != lowering.Snippet, // the calls that it adds would become a snippet's value
+		KeepNames: s.Role != resolve.RoleSnippet, // the calls that it adds would become a snippet's value
 		Supported: map[string]bool{
 			"async-generator": false, "for-await": false, "using": false, "decorators": false,
 			"dynamic-import": false, "import-attributes": false, "import-assertions": false, "import-meta": false,
 		},
-		Define: map[string]string{"import.meta": lowering.MetaName, "require": lowering.RequireName},
+		Define: map[string]string{"import.meta": resolve.MetaName, "require": resolve.RequireName},
 	}
-	typed := lowering.IsTypeScript(s.Name)
+	typed := resolve.IsTypeScript(s.Name)
 	if typed {
 		o.Loader = api.LoaderTS
 	}
@@ -125,7 +125,7 @@ func isTopLevelAwait(message api.Message) bool {
 	return strings.HasPrefix(message.Text, "Top-level await")
 }
 
-func syntaxError(s lowering.Source, message api.Message) *script.Error {
+func syntaxError(s resolve.Source, message api.Message) *script.Error {
 	failure := &script.Error{Code: script.Syntax, File: s.Name, Message: "SyntaxError: " + message.Text}
 	if isTopLevelAwait(message) {
 		failure.Message = "SyntaxError: only the entry file may use await at the top level; " +
@@ -135,8 +135,8 @@ func syntaxError(s lowering.Source, message api.Message) *script.Error {
 		failure.Cause = script.ErrIncomplete
 	}
 	if place := message.Location; place != nil {
-		failure.Line, failure.Source = place.Line, source.Line(s.Text, place.Line)
-		failure.Column = source.Column(failure.Source, place.Column)
+		failure.Line, failure.Source = place.Line, vmutil.SourceLine(s.Text, place.Line)
+		failure.Column = vmutil.SourceColumn(failure.Source, place.Column)
 	}
 	return failure
 }

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -21,7 +21,7 @@ type child struct {
 	setup    Setup
 	main     *link
 	side     *fileClient
-	guest    *wirebind.Guest
+	guest    *wire.Guest
 	engine   script.Engine
 	machine  script.Machine
 	watchdog *watchdog
@@ -43,7 +43,7 @@ func serveHost(setup Setup, marker string) (status int) {
 	c := &child{setup: setup, main: newLink(passed[mainIn], passed[mainOut])}
 	c.side = &fileClient{link: newLink(passed[sideIn], passed[sideOut]), beforeWrite: c.syncOutput}
 	c.side.programs = make(chan struct{}, maxPrograms)
-	c.guest = wirebind.NewGuest(func(values *wirebind.Message) (*wirebind.Message, error) {
+	c.guest = wire.NewGuest(func(values *wire.Message) (*wire.Message, error) {
 		instance := bridge.Of(c.machine.Instance())
 		return c.request(&message{Verb: invoke, Values: values, Flag: instance.Position(instance.Caller()) < 0})
 	})
@@ -83,7 +83,7 @@ func (c *child) receive() *message {
 }
 
 // request asks the host, and meanwhile runs the callbacks that the host calls.
-func (c *child) request(m *message) (*wirebind.Message, error) {
+func (c *child) request(m *message) (*wire.Message, error) {
 	if err := c.main.send(m); err != nil {
 		return nil, err
 	}
@@ -159,7 +159,7 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 		answer.Values, err = c.guest.Serve(ctx, request.Values)
 		if err != nil && bridge.Of(c.machine.Instance()).Outermost() != 0 {
 			// Encoded like this, the error becomes the script's own again if the host hands it back.
-			answer.Values, err = &wirebind.Message{Failure: c.guest.Encode(err)}, nil
+			answer.Values, err = &wire.Message{Failure: c.guest.Encode(err)}, nil
 		}
 		return err
 	case complete:
@@ -207,7 +207,7 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 	})
 }
 
-func (c *child) start(s *settings, offer *wirebind.Message) (err error) {
+func (c *child) start(s *settings, offer *wire.Message) (err error) {
 	if err := confine(s.Limits); err != nil {
 		return err
 	}

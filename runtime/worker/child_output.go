@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/internal/stdio"
 )
 
 func (c *child) output(s *settings, to verb, own *os.File) io.Writer {
@@ -22,10 +22,10 @@ func (c *child) output(s *settings, to verb, own *os.File) io.Writer {
 type remoteOutput struct {
 	child *child
 	to    verb
-	level *streams.Level
+	level *stdio.Level
 }
 
-func (o remoteOutput) At(level streams.Level) io.Writer {
+func (o remoteOutput) At(level stdio.Level) io.Writer {
 	o.level = &level
 	return o
 }

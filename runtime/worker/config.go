@@ -11,7 +11,7 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/bindings/wirebind"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -97,7 +97,7 @@ func (m *machine) placeModules(s *settings) (hosted []bindings.Module, granted s
 }
 
 // joinConfig runs in the worker. offer has the modules and globals that stay in the host.
-func (c *child) joinConfig(s *settings, offer *wirebind.Message) (config script.Config, err error) {
+func (c *child) joinConfig(s *settings, offer *wire.Message) (config script.Config, err error) {
 	mode, err := decoding()
 	for field, value := range reflect.ValueOf(&config).Elem().Fields() {
 		if err == nil && isPlain(field.Type) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/bindings/wirebind"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -31,11 +31,11 @@ func TestEveryFieldOfAConfigCrosses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	offer, err := wirebind.NewHost(wirebind.NewInstance(sample), nil).Offer(kept.modules, sent.Globals)
+	offer, err := wire.NewHost(wire.NewInstance(sample), nil).Offer(kept.modules, sent.Globals)
 	if err != nil {
 		t.Fatal(err)
 	}
-	received, err := (&child{guest: wirebind.NewGuest(nil)}).joinConfig(settings, offer)
+	received, err := (&child{guest: wire.NewGuest(nil)}).joinConfig(settings, offer)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -21,7 +21,7 @@ func lost(code fault.Code, cause error, format string, args ...any) *script.Erro
 	return &script.Error{Code: code, Message: fmt.Sprintf(format, args...), Cause: errors.Join(script.ErrLost, cause)}
 }
 
-func isGarbled(err error) bool { return err != nil && errors.Is(err, wirebind.ErrGarbled) }
+func isGarbled(err error) bool { return err != nil && errors.Is(err, wire.ErrGarbled) }
 
 func protocolError(err error) *script.Error {
 	return lost(fault.Panic, nil, "the worker was stopped for breaking the protocol: %.200v", err)

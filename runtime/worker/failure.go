@@ -3,33 +3,33 @@ package worker
 import (
 	"errors"
 
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// failure is a *script.Error in a message. Each Go error inside it travels as a wirebind.Failure.
+// failure is a *script.Error in a message. Each Go error inside it travels as a wire.Failure.
 type failure struct {
 	script.Error
 	// Cause and Thrown hide the fields of script.Error that hold interfaces, which cannot be encoded.
-	Cause  *wirebind.Failure
-	Thrown *wirebind.Snapshot
+	Cause  *wire.Failure
+	Thrown *wire.Snapshot
 	// Sentinel is the cause's place in sentinels, from 1.
 	Sentinel int
 	// Chain and GoCauses stand in place of Cause for a *bridge.Causes.
 	Chain    []bridge.Cause
-	GoCauses []*wirebind.Failure
+	GoCauses []*wire.Failure
 }
 
 var sentinels = []error{script.ErrNoFunction, script.ErrIncomplete}
 
-func encodeFailure(carrier *wirebind.Errors, err error) *failure {
+func encodeFailure(carrier *wire.Errors, err error) *failure {
 	if err == nil {
 		return nil
 	}
 	e := script.AsError(err)
 	f := &failure{Error: *e}
-	f.Thrown, _ = e.Thrown.(*wirebind.Snapshot)
+	f.Thrown, _ = e.Thrown.(*wire.Snapshot)
 	if causes, ok := e.Cause.(*bridge.Causes); ok {
 		f.Chain = causes.Chain
 		for _, cause := range causes.Errs {
@@ -46,7 +46,7 @@ func encodeFailure(carrier *wirebind.Errors, err error) *failure {
 	return f
 }
 
-func (f *failure) decode(carrier *wirebind.Errors) *script.Error {
+func (f *failure) decode(carrier *wire.Errors) *script.Error {
 	e := new(f.Error)
 	e.Cause = carrier.Decode(f.Cause)
 	if f.Thrown != nil {

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/wire"
 )
 
 // chunkSize is the most that one message reads or writes.
@@ -23,7 +23,7 @@ const chunkSize = 256 << 10
 // fileClient gives a worker access to the files that the host has granted. Any goroutine may read through it.
 type fileClient struct {
 	link        *link
-	errors      *wirebind.Errors
+	errors      *wire.Errors
 	beforeWrite func()
 	// sandboxed says that the worker cannot open a file itself.
 	sandboxed bool

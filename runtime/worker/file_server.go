@@ -13,12 +13,12 @@ import (
 	"syscall"
 
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/internal/blocking"
 	"github.com/sennit/sennit/internal/fileop"
-	"github.com/sennit/sennit/runtime/internal/links"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/sys/pathname"
+	"github.com/sennit/sennit/internal/wire"
 )
 
 // These bound what one worker can make the host hold.
@@ -32,7 +32,7 @@ type fileServer struct {
 	granted std.Files
 	imports fs.FS
 	stdin   io.Reader
-	host    *wirebind.Host
+	host    *wire.Host
 
 	mutex sync.Mutex
 	last  uint64
@@ -85,7 +85,7 @@ func (s *fileServer) serve(l *link) error {
 		select {
 		case running <- struct{}{}:
 		default:
-			return fmt.Errorf("%w: too many requests at once", wirebind.ErrGarbled)
+			return fmt.Errorf("%w: too many requests at once", wire.ErrGarbled)
 		}
 		go func() {
 			answer := &sideMessage{ID: request.ID}
@@ -184,7 +184,7 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		answer.Dropped = s.host.Collect()
 		return nil
 	case verb == followImport && s.imports != nil && fs.ValidPath(request.Path):
-		answer.Path, answer.Flag = links.Follow(s.imports, request.Path)
+		answer.Path, answer.Flag = pathname.FollowLinks(s.imports, request.Path)
 		return nil
 	case verb == openImport && s.imports != nil:
 		return s.readImport(request.Path, answer)

@@ -10,8 +10,8 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/wire"
 )
 
 // maxMessage bounds one message, and so what a worker can make the host allocate.
@@ -23,7 +23,7 @@ var (
 		NaNConvert: cbor.NaNConvertNone}.UserBufferEncMode)
 	decoding = sync.OnceValues(cbor.DecOptions{
 		ByteStringToString: cbor.ByteStringToStringAllowed, FieldNameByteString: cbor.FieldNameByteStringAllowed,
-		MaxArrayElements: wirebind.MaxValues + 1, IndefLength: cbor.IndefLengthForbidden, TagsMd: cbor.TagsForbidden,
+		MaxArrayElements: wire.MaxValues + 1, IndefLength: cbor.IndefLengthForbidden, TagsMd: cbor.TagsForbidden,
 	}.DecMode)
 )
 
@@ -78,7 +78,7 @@ func (l *link) receive(message any) error {
 	size := int64(binary.LittleEndian.Uint32(header))
 	_, _ = l.in.Discard(4)
 	if size > maxMessage {
-		return fmt.Errorf("%w: it claims %d bytes", wirebind.ErrGarbled, size)
+		return fmt.Errorf("%w: it claims %d bytes", wire.ErrGarbled, size)
 	}
 	if _, err := io.CopyN(&l.received, l.in, size); err != nil {
 		return err
@@ -88,7 +88,7 @@ func (l *link) receive(message any) error {
 		err = mode.Unmarshal(l.received.Bytes(), message)
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %v", wirebind.ErrGarbled, err)
+		return fmt.Errorf("%w: %v", wire.ErrGarbled, err)
 	}
 	return nil
 }

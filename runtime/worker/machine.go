@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/internal/alarm"
-	"github.com/sennit/sennit/runtime/internal/outcome"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -104,7 +104,7 @@ func (m *machine) withProcess(ctx context.Context, work func(*process) error) er
 		return m.retire(script.AsError(err))
 	}
 	p.files.endCall()
-	return outcome.SettleExit(instance, err)
+	return vmutil.SettleExit(instance, err)
 }
 
 // retire cleans up after a dead worker. The writers that its last call used are discarded, and the others are

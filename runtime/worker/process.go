@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/bindings/wirebind"
-	"github.com/sennit/sennit/internal/blocking"
+	"github.com/sennit/sennit/internal/sys/blocking"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -25,7 +25,7 @@ type process struct {
 	killedFor atomic.Pointer[script.Error]
 
 	main, side *link
-	host       *wirebind.Host
+	host       *wire.Host
 	files      *fileServer
 	outputs    [2]io.Writer
 	// lateFailure is from output that the worker did not wait for.
@@ -77,7 +77,7 @@ func (m *machine) startProcess(direct [3]*os.File, granted std.Files) (_ *proces
 	}
 	p.alarm = alarm.New(p.interrupt)
 	p.memory = newPoller(p.checkMemory)
-	p.host = wirebind.NewHost(m.instance, p.invoke)
+	p.host = wire.NewHost(m.instance, p.invoke)
 	p.files = &fileServer{host: p.host, granted: granted, imports: c.Imports, stdin: c.Stdin}
 	var serving sync.WaitGroup
 	serving.Go(func() {

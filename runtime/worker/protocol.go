@@ -1,10 +1,10 @@
 package worker
 
 import (
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/proc"
-	"github.com/sennit/sennit/runtime/internal/streams"
+	"github.com/sennit/sennit/internal/stdio"
+	"github.com/sennit/sennit/internal/wire"
 )
 
 // A worker has two links. On the main one the sides take turns, and requests nest
@@ -43,7 +43,7 @@ type message struct {
 	// Deadline is that of an outermost request, in nanoseconds since 1970, or zero.
 	Deadline int64
 	// Level is set for output that has a level other than its stream's.
-	Level *streams.Level
+	Level *stdio.Level
 	// Position is the place, among the running calls, of the one that a nested turn works for.
 	Position int
 	// Name is a script's or function's. Text is source, output or a value shown.
@@ -51,7 +51,7 @@ type message struct {
 	// Flag asks for a result, a prompt's style, a reply to output, or a plugin's load. In a worker's
 	// call of a Go function, it says that the call which the script is working for has ended.
 	Flag     bool
-	Values   *wirebind.Message
+	Values   *wire.Message
 	Settings *settings
 	// Names holds exports, members, the path to them, or a plugin's hooks.
 	Names   []string
@@ -111,7 +111,7 @@ type sideMessage struct {
 	// or that a writer holds nothing back.
 	Flag     bool
 	Identity fileIdentity
-	Failure  *wirebind.Failure
+	Failure  *wire.Failure
 }
 
 // fileIdentity is zero where the system has none to give.

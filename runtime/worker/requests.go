@@ -6,10 +6,10 @@ import (
 	"io"
 	"time"
 
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/stdio"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/internal/alarm"
-	"github.com/sennit/sennit/runtime/internal/streams"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -43,7 +43,7 @@ func (p *process) within(ctx context.Context, work func() error) error {
 	}
 	if late := p.lateFailure; late != nil {
 		p.lateFailure = nil
-		failure := script.AsError(streams.CannotPrint(late))
+		failure := script.AsError(stdio.CannotPrint(late))
 		if err != nil {
 			failure.Dropped = script.AsError(err).Dropped
 		}
@@ -151,17 +151,17 @@ func (p *process) serve(request *message) error {
 		}
 		err := p.main.send(answer)
 		if refusal, ok := err.(*fault.Error); ok {
-			return p.main.send(&message{Values: &wirebind.Message{Failure: p.host.Encode(refusal)}})
+			return p.main.send(&message{Values: &wire.Message{Failure: p.host.Encode(refusal)}})
 		}
 		return err
 	case request.Verb == writeStdout || request.Verb == writeStderr:
 		return p.write(p.outputs[request.Verb-writeStdout], request)
 	}
-	return wirebind.ErrGarbled
+	return wire.ErrGarbled
 }
 
 // callGo hides the running call's context values from work that an earlier call has left.
-func (p *process) callGo(request *message) *wirebind.Message {
+func (p *process) callGo(request *message) *wire.Message {
 	if request.Flag {
 		defer p.instance.Restore(p.instance.ActFor(0, alarm.WithoutValues(p.turns[0].ctx)))
 	}
@@ -172,14 +172,14 @@ func (p *process) callGo(request *message) *wirebind.Message {
 // call.
 func (p *process) write(out io.Writer, request *message) error {
 	if request.Level != nil {
-		out = streams.At(out, *request.Level)
+		out = stdio.At(out, *request.Level)
 	}
 	var err error
 	if request.Text != "" && out != nil && p.lateFailure == nil {
 		_, err = io.WriteString(out, request.Text)
 	}
 	if request.Flag {
-		return p.main.send(&message{Values: &wirebind.Message{Failure: p.host.Encode(err)}})
+		return p.main.send(&message{Values: &wire.Message{Failure: p.host.Encode(err)}})
 	}
 	if err != nil {
 		p.lateFailure = err
@@ -188,8 +188,8 @@ func (p *process) write(out io.Writer, request *message) error {
 	return nil
 }
 
-// invoke is the wirebind.Transport.
-func (p *process) invoke(values *wirebind.Message) (*wirebind.Message, error) {
+// invoke is the wire.Transport.
+func (p *process) invoke(values *wire.Message) (*wire.Message, error) {
 	if p.hasEnded() {
 		return nil, p.exitError()
 	}
@@ -198,7 +198,7 @@ func (p *process) invoke(values *wirebind.Message) (*wirebind.Message, error) {
 	case err != nil:
 		return nil, err
 	case answer.Values == nil:
-		return nil, wirebind.ErrGarbled
+		return nil, wire.ErrGarbled
 	}
 	return answer.Values, nil
 }

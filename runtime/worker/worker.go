@@ -10,8 +10,8 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -110,7 +110,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &machine{engine: e, setup: setup, config: c, instance: wirebind.NewInstance(sample), deaths: new(backoff)}
+	m := &machine{engine: e, setup: setup, config: c, instance: wire.NewInstance(sample), deaths: new(backoff)}
 	m.instance.SetMaxBytes(c.MaxBytes)
 	if err := m.spawn(); err != nil {
 		return nil, err

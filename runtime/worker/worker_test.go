@@ -18,8 +18,8 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/bindings/wirebind"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
@@ -206,7 +206,7 @@ func TestBadMessagesEndOnlyTheWorker(t *testing.T) {
 func FuzzHostReadsAnyMessage(f *testing.F) {
 	sample := need(Engine(js, Limits{}).(*engine).sample())
 	var seed bytes.Buffer
-	values := need(wirebind.NewHost(wirebind.NewInstance(sample),
+	values := need(wire.NewHost(wire.NewInstance(sample),
 		nil).Arguments([]any{map[string]any{"a": []any{1, "b", []byte("c"), true}}}))
 	if err := newLink(nil, &seed).send(&message{Values: values}); err != nil {
 		f.Fatal(err)
@@ -217,7 +217,7 @@ func FuzzHostReadsAnyMessage(f *testing.F) {
 		if newLink(bytes.NewReader(data), io.Discard).receive(received) != nil || received.Values == nil {
 			return
 		}
-		host := wirebind.NewHost(wirebind.NewInstance(sample), nil)
+		host := wire.NewHost(wire.NewInstance(sample), nil)
 		need(host.Offer(std.Modules(), map[string]any{"buffer": new(strings.Builder)}))
 		var result any
 		_ = host.Result(received.Values, &result)
@@ -241,7 +241,7 @@ func TestPoolSurvivesEveryRunaway(t *testing.T) {
 		js:  `function run(source) { return (0, eval)(source) } function healthy(x) { return x + 1 }`,
 	} {
 		pool := startPool(t, Engine(e, Limits{Memory: 128 << 20, Sandbox: true}), source, script.Config{})
-		for _, path := range need(filepath.Glob("../internal/conformance/testdata/runaway/*." + e.Name())) {
+		for _, path := range need(filepath.Glob("../../internal/tests/conformance/testdata/runaway/*." + e.Name())) {
 			ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 			_, _ = script.Call[any](ctx, pool, "run", string(need(os.ReadFile(path))))
 			cancel()

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 var (
-	plainWord = lazy.Regexp(`^[-\pL\pN_./]+$`)
+	plainWord = textutil.LazyRegexp(`^[-\pL\pN_./]+$`)
 	// quotable matches text that means the same between double quotes in a shell and in a script, and has no
 	// comma to split a flag's list.
-	quotable = lazy.Regexp("^[^\"$`!\\\\,\\pC]{1,60}$")
+	quotable = textutil.LazyRegexp("^[^\"$`!\\\\,\\pC]{1,60}$")
 )
 
 // column names a column in a message.

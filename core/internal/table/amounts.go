@@ -1,6 +1,6 @@
 package table
 
-import "github.com/sennit/sennit/internal/lazy"
+import "github.com/sennit/sennit/internal/sys/textutil"
 
 const (
 	digitsPattern = `[-+−]?\.?\p{Nd}([\p{Nd}.,'’\pZ]*\p{Nd})?([eE][-+]?\d+)?`
@@ -13,10 +13,10 @@ const (
 
 var (
 	// moneyOrShare matches $1.50, (€3), 12 USD, $2.5M and 10%.
-	moneyOrShare = lazy.Regexp(`^[-+−(<>≤≥~]?\pZ?(` + moneyPattern + `\pZ*\(?` + digitsPattern + scalePattern + `?|` +
+	moneyOrShare = textutil.LazyRegexp(`^[-+−(<>≤≥~]?\pZ?(` + moneyPattern + `\pZ*\(?` + digitsPattern + scalePattern + `?|` +
 		digitsPattern + `\pZ*(` + scalePattern + `?\pZ?` + moneyPattern + `|[%‰％]))\)?$`)
 	// measure matches 5 kg, 1.2M, 0.03**, 4 ± 1, <0.01, a fraction with any short unit, and digits that are not ASCII.
-	measure = lazy.Regexp(`^(` + digitsPattern + `\pZ*(` + scalePattern + `|` + unitPattern + `)|` +
+	measure = textutil.LazyRegexp(`^(` + digitsPattern + `\pZ*(` + scalePattern + `|` + unitPattern + `)|` +
 		`([<>≤≥~≈]|[<>]=)\pZ?` + digitsPattern + `\pZ*` + unitPattern + `?|` +
 		`[-+−]?\d*[.,]\d+\pZ?\pL[\pL/²³]{0,7}|[-+−－]?[^\P{Nd}0-9][\p{Nd}.,．，٫٬]*)$`)
 )

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
-var countLine = lazy.Regexp(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
+var countLine = textutil.LazyRegexp(`^[ \t]*(\d{1,15})[ \t]+([1-9]\d{0,8})[ \t]*$`)
 
 // findCountLine accepts word2vec's "count width" line only if the rows agree with it.
 func findCountLine(d draft) draft {

@@ -5,13 +5,13 @@ import (
 	"fmt"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // MaxFooterLines is the most lines that may follow the last row.
 const MaxFooterLines = 200
 
-var noteOpening = lazy.Regexp(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
+var noteOpening = textutil.LazyRegexp(`(?i)^[\s"]*((data )?sources?\s*:|notes?\s*:|footnotes?\b|copyright\b|©|` +
 	`\*+ ?\pL|\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)|(generated|downloaded|exported) (on|at|by|from)\b)`)
 
 // beginsFooter reports whether a line that is not a row may be the first of some notes below the table.

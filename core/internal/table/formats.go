@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // magicBytes is how much of a file's start otherFormat needs.
@@ -48,11 +48,11 @@ func checkZeroByte(d draft) error {
 }
 
 var (
-	sparseLine = lazy.Regexp(`^[-+.,\deE]+([ \t]+qid:\d+)?([ \t]+\d+:[-+.\deE]+)*[ \t]*(#.*)?$`)
+	sparseLine = textutil.LazyRegexp(`^[-+.,\deE]+([ \t]+qid:\d+)?([ \t]+\d+:[-+.\deE]+)*[ \t]*(#.*)?$`)
 	// sparsePair is an index and a value that cannot be a time of day.
-	sparsePair = lazy.Regexp(`[ \t](\d+:(\d|\d{3,}|-.*|\d?\.\d.*)|\d{3,}:\d\d)([ \t]|$)`)
-	twoPairs   = lazy.Regexp(`:.*:`)
-	markup     = lazy.Regexp(`(?i)^\s*<(\?xml|!doctype|html)`)
+	sparsePair = textutil.LazyRegexp(`[ \t](\d+:(\d|\d{3,}|-.*|\d?\.\d.*)|\d{3,}:\d\d)([ \t]|$)`)
+	twoPairs   = textutil.LazyRegexp(`:.*:`)
+	markup     = textutil.LazyRegexp(`(?i)^\s*<(\?xml|!doctype|html)`)
 )
 
 // checkOtherFormat refuses, by name, the text formats that are not tables. Setting `sep` turns the check off.

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // EscapeFormula puts an apostrophe wherever a spreadsheet could take text for the start of a formula. That is at its
@@ -116,8 +116,8 @@ func isFormulaAfter(cut byte, rest string) bool {
 // These match what follows a sign. A space may stand between a function's name and its bracket, but several words
 // before a space and a bracket are prose. A term is a number or the address of cells.
 var (
-	callOrLink = lazy.Regexp(`\pL[\d._]*\(|(^|[^\pL\d\s.])\s*\pL[\pL\d._]*\s+\(|\||![\w$']|'!`)
-	arithmetic = lazy.Regexp(`^[-+ ]*(` + address + `|\([-+( ]*` + term + `|` + term + operation + `)(` + operation +
+	callOrLink = textutil.LazyRegexp(`\pL[\d._]*\(|(^|[^\pL\d\s.])\s*\pL[\pL\d._]*\s+\(|\||![\w$']|'!`)
+	arithmetic = textutil.LazyRegexp(`^[-+ ]*(` + address + `|\([-+( ]*` + term + `|` + term + operation + `)(` + operation +
 		`)*[ )]*([,;\t"]|$)`)
 )
 

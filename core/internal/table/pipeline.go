@@ -23,7 +23,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/lines"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // Format is what a Pipeline needs to know about the rows. Only Parse is called off the caller's goroutine.

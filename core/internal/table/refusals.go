@@ -8,14 +8,14 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // The checks here refuse a layout that is useless, or that has a second reading as likely as the first.
 
 var (
-	wholePair   = lazy.Regexp(`^[-+]?\d+,\d+$`)
-	splitNumber = lazy.Regexp(`(^|[ \t])[-+]?(\d+,\d+|\d{1,3},\d{3}\.\d+|\d{1,3}(\.\d{3})+,\d+)([ \t]|$)`)
+	wholePair   = textutil.LazyRegexp(`^[-+]?\d+,\d+$`)
+	splitNumber = textutil.LazyRegexp(`(^|[ \t])[-+]?(\d+,\d+|\d{1,3},\d{3}\.\d+|\d{1,3}(\.\d{3})+,\d+)([ \t]|$)`)
 )
 
 // minUnlikeRows is how many rows must have fractions before a row without any is suspected of being a header.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/floats"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 func isNumber(s []byte, decimal byte) bool {
@@ -15,9 +15,9 @@ func isNumber(s []byte, decimal byte) bool {
 }
 
 var (
-	groupedWithPoint = lazy.Regexp(
+	groupedWithPoint = textutil.LazyRegexp(
 		`^[-+]?[1-9]\d{0,2}((,\d\d)*,\d{3}|(,\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(\.\d+)?$`)
-	groupedWithComma = lazy.Regexp(
+	groupedWithComma = textutil.LazyRegexp(
 		`^[-+]?[1-9]\d{0,2}((\.\d{3})+|([ '’\x{a0}\x{202f}\x{2009}]\d{3})+)(,\d+)?$`)
 )
 
@@ -100,7 +100,7 @@ func withPlainMinus(s []byte) []byte {
 }
 
 // Fortran drops the E to make room for an exponent of three digits.
-var bareExponent = lazy.Regexp(`^([-+]?\d?\.\d+)([-+][1-3]\d\d)$`)
+var bareExponent = textutil.LazyRegexp(`^([-+]?\d?\.\d+)([-+][1-3]\d\d)$`)
 
 func hasBareExponent(s []byte) bool {
 	sign := len(s) - len("+100")
@@ -139,16 +139,16 @@ var (
 	// numberErrorText is what programs print in a column of numbers that is no number:
 	// Fortran's overflow, repeats and fields run together, a spreadsheet's errors,
 	// and an accountant's negatives.
-	numberErrorText = lazy.Regexp(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|` +
+	numberErrorText = textutil.LazyRegexp(`^(\*{3,}|#{3,}|#[A-Z/0]+[!?]|\d+\*[-+.\dEeDd]+|` +
 		`(-?\d*\.\d+([EeDd][-+]\d+)?)(-\d*\.\d+([EeDd][-+]\d+)?)+|\(\d[\d.,]*\)|\d[\d.,]*-)$`)
-	placeholder = lazy.Regexp(`^(?i:n/?a|none|null|[-.?` + dashes + `]+)$`)
+	placeholder = textutil.LazyRegexp(`^(?i:n/?a|none|null|[-.?` + dashes + `]+)$`)
 	// heading is a rank or a band, which often names a column.
-	heading = lazy.Regexp(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
+	heading = textutil.LazyRegexp(`^\d+(st|nd|rd|th|[-–]\d+|\+)$`)
 	// dateTimeOrPercent matches a date, a time or a percentage: text that is made of digits but is not a damaged number.
-	dateTimeOrPercent = lazy.Regexp(
+	dateTimeOrPercent = textutil.LazyRegexp(
 		`^(\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}([ T].*)?|\d{4}-(\d\d|[QW]\d+)|\d+:\d\d.*|[-+]?[\d.,]+\pZ?%)$`)
 	// signedExponent is an exponent as Fortran prints it.
-	signedExponent = lazy.Regexp(`\d\.?[DdE][-+]\d\d?\b`)
+	signedExponent = textutil.LazyRegexp(`\d\.?[DdE][-+]\d\d?\b`)
 	// doublePrecision is a D that can only be an exponent.
-	doublePrecision = lazy.Regexp(`^[-+]?(\d*\.\d*[Dd][-+]?\d+|\d+[Dd]([-+]\d+|0))$`)
+	doublePrecision = textutil.LazyRegexp(`^[-+]?(\d*\.\d*[Dd][-+]?\d+|\d+[Dd]([-+]\d+|0))$`)
 )

@@ -12,7 +12,7 @@ import (
 	"unsafe"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/wording"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Value is a cell of a table of text.
@@ -256,5 +256,5 @@ func (t *Table) wrongTextWidth(line []byte, cells []cell) *LineError {
 		fix = "if it is a comment, set `comment` to \"#\""
 	}
 	return errorAt(at, fault.Format, "the row has %s, but %s has %d; %s",
-		wording.Counted(int64(len(cells)), "cell"), model, width, fix)
+		textutil.Counted(int64(len(cells)), "cell"), model, width, fix)
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 const (
@@ -16,13 +16,13 @@ const (
 )
 
 var (
-	knownUnit     = lazy.Regexp(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
-	sentence      = lazy.Regexp(`^\s*\p{Lu}\S*\s+\p{Ll}{2}`)
-	bracketedUnit = lazy.Regexp(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
+	knownUnit     = textutil.LazyRegexp(`^(1/)?` + unitSymbol + `([/*·. ]` + unitSymbol + `)*$`)
+	sentence      = textutil.LazyRegexp(`^\s*\p{Lu}\S*\s+\p{Ll}{2}`)
+	bracketedUnit = textutil.LazyRegexp(`^(\[.*\]|\(\D.*\)|\(1/.*\))$`)
 	// gradeOrRemark matches what passes for a unit, but is as often a size, a grade or the reason for a gap.
-	gradeOrRemark = lazy.Regexp(`^([A-Z]|[[(][\pL ]{4,}[])])$`)
+	gradeOrRemark = textutil.LazyRegexp(`^([A-Z]|[[(][\pL ]{4,}[])])$`)
 	// kindOfText matches what a line of units has in a column of text.
-	kindOfText = lazy.Regexp(`^(?i:units?|name|text|string|label|id|code|date|time)?$`)
+	kindOfText = textutil.LazyRegexp(`^(?i:units?|name|text|string|label|id|code|date|time)?$`)
 )
 
 func isUnit(c cell) bool { return knownUnit().Match(c.text) || bracketedUnit().Match(c.text) }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // headSize is how much of a file decides its format.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 const npyMagic = "\x93NUMPY"
@@ -190,7 +190,7 @@ func (p *literal) descr(depth int) npyType {
 }
 
 var (
-	npyDescr      = lazy.Regexp(`^([<>|=]?)([A-Za-z])(\d{0,8})(?:\[\w+\])?$`)
+	npyDescr      = textutil.LazyRegexp(`^([<>|=]?)([A-Za-z])(\d{0,8})(?:\[\w+\])?$`)
 	npyOtherKinds = map[string]string{"S": "bytes", "V": "void", "M": "datetime", "m": "timedelta"}
 )
 

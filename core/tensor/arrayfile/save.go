@@ -14,7 +14,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/tensor"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // format is a kind of file to write. It has either writeTensor, or check and writeArrays.

@@ -14,7 +14,7 @@ import (
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/rows"
 	"github.com/sennit/sennit/core/tensor"
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // TableOptions say how ReadTable reads.

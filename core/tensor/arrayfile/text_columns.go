@@ -12,16 +12,16 @@ import (
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/rows"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // A tensor has no place for text but the labels of its rows. That suits names, dates and codes, but a column that
 // people would call numbers must not be left out unnoticed. This file tells the two apart.
 
 var (
-	grouped = lazy.Regexp(`^[-+]?\d{1,3}([,.'’\pZ]\d{3})+([.,]\d+)?$`)
+	grouped = textutil.LazyRegexp(`^[-+]?\d{1,3}([,.'’\pZ]\d{3})+([.,]\d+)?$`)
 	// missingMark matches what people write in place of a number, and never as a name.
-	missingMark = lazy.Regexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|(\p{Sc}\pZ*)?[.?*_\p{Pd}−…]{1,4})$`)
+	missingMark = textutil.LazyRegexp(`^(?i:#?n[/.]?a\.?|nan|none|null|nil|(\p{Sc}\pZ*)?[.?*_\p{Pd}−…]{1,4})$`)
 )
 
 const (
@@ -205,7 +205,7 @@ func (t *textColumns) optionName(label int) string {
 }
 
 // pasteable matches text that means the same between double quotes in a shell and in a script, and has no comma.
-var pasteable = lazy.Regexp("^[^\"$`!\\\\,\\pC]{1,40}$")
+var pasteable = textutil.LazyRegexp("^[^\"$`!\\\\,\\pC]{1,40}$")
 
 func optionList(items []string) string {
 	const most = 40

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/sennit/sennit/internal/compression"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // mostRewinds bounds how often a compressed file is unpacked anew. Reading the headers and then the arrays of each

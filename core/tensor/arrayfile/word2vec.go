@@ -18,7 +18,7 @@ import (
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/utf"
-	"github.com/sennit/sennit/internal/lazy"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 	labelOverhead = 16
 )
 
-var word2vecHeader = lazy.Regexp(`^(\d+) (\d+) ?\r?\n`)
+var word2vecHeader = textutil.LazyRegexp(`^(\d+) (\d+) ?\r?\n`)
 
 // word2vec is the records of a binary file: each a word, a space, float32 values and perhaps a line end.
 type word2vec struct {

@@ -4,7 +4,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/internal/unitext"
+	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
 // limits checks a result that is made from s, and whose items have the given size. Short work needs no deadline.

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sennit/sennit/cmd/repl/internal/help"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/script"
@@ -83,14 +82,14 @@ func (s *session) switchTo(l *language) error {
 
 func (s *session) help(name string) error {
 	if name != "" {
-		page, err := help.For(s.current.spelling, name)
+		page, err := Help(s.current.spelling, name)
 		fmt.Print(page)
 		return err
 	}
 	for _, known := range commands {
 		fmt.Printf("  %-13s %s\n", "."+known.name+" "+known.argument, known.doc)
 	}
-	fmt.Print("\n", keys, "\n\n", help.Overview(s.current.spelling))
+	fmt.Print("\n", keys, "\n\n", HelpOverview(s.current.spelling))
 	return nil
 }
 

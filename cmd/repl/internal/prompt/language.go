@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/bindings/stubs"
-	"github.com/sennit/sennit/cmd/repl/internal/help"
 	"github.com/sennit/sennit/internal/describe"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -59,7 +58,7 @@ func (l *language) start(c script.Config) (err error) {
 		return nil
 	}
 	l.topics = map[string]stubs.Topic{}
-	for _, topic := range help.Topics(l.spelling) {
+	for _, topic := range HelpTopics(l.spelling) {
 		l.topics[topic.Name] = topic
 	}
 	l.vm, err = script.New(l.engine, c)

@@ -14,7 +14,7 @@ import (
 	"github.com/reeflective/readline/inputrc"
 	"golang.org/x/term"
 
-	"github.com/sennit/sennit/runtime/keyboard"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // reader gives one whole entry, errCanceled, or io.EOF.
@@ -39,7 +39,7 @@ func (s *session) isWhole(source string) bool {
 
 func (s *session) plainReader() reader {
 	var typing context.Context
-	input := bufio.NewReader(keyboard.Interruptible(os.Stdin, func() context.Context { return typing }))
+	input := bufio.NewReader(blocking.Keyboard(os.Stdin, func() context.Context { return typing }))
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // for the moments between reading and running
 	return func() (source string, err error) {
 		var stop context.CancelFunc

@@ -1,0 +1,85 @@
+package adapter
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+// causeKey is where an Error keeps the Go error that it stands for.
+var causeKey = goja.NewSymbol("sennit.cause")
+
+// cause is opaque to scripts. Wrapped by reflection, a Go error would show them its methods.
+type cause struct {
+	record
+	err error
+}
+
+// Cause returns the Go error that a thrown value stands for, or nil if the script made the value.
+func Cause(thrown goja.Value) error {
+	if object, ok := thrown.(*goja.Object); ok && object.ClassName() == "Error" {
+		if held, ok := exported[*cause](object.GetSymbol(causeKey)); ok {
+			return held.err
+		}
+	}
+	return nil
+}
+
+// Throw throws err in the script, as an Error with code, message and the place. It does not return.
+func (b *Binding) Throw(err error) {
+	if thrown, ok := errors.AsType[*bridge.Thrown](err); ok && thrown.From == b.instance {
+		// A script must not catch an interrupt, however Go code has wrapped it.
+		if _, catchable := thrown.Value.(*goja.Exception); !catchable || err == error(thrown) {
+			panic(thrown.Value)
+		}
+	}
+	panic(b.errorObject(err))
+}
+
+func (f *frame) NewError(err error) bridge.Value { return f.errorObject(err) }
+
+func (b *Binding) errorObject(err error) *goja.Object {
+	report := bridge.Describe(&dialect, err)
+	object := b.construct(plainError, b.vm.ToValue(strings.ToValidUTF8(report.Message, "\uFFFD")))
+	define(object, "code", b.vm.ToValue(string(report.Code)))
+	if report.Place.Path != "" {
+		define(object, "path", b.vm.ToValue(report.Place.Path))
+	}
+	for name, number := range report.Numbers {
+		define(object, name, b.vm.ToValue(number))
+	}
+	must(object.DefineDataPropertySymbol(causeKey, b.vm.NewDynamicObject(&cause{err: err}), goja.FLAG_FALSE,
+		goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return object
+}
+
+// leave is deferred. It restores the outer call's arguments and turns a Go panic
+// into an Error. goja throws by panicking too, with values of its own types.
+func (b *Binding) leave(outer arguments) {
+	b.frame.call = outer
+	b.throwRecovered(recover())
+}
+
+func (b *Binding) throwRecovered(recovered any) {
+	if recovered == nil {
+		return
+	}
+	if private.IsThrow(recovered) {
+		panic(recovered)
+	}
+	b.Throw(bridge.Panicked(recovered))
+}
+
+// thrown formats the error of a callback at once, since formatting it may run script code.
+func (b *Binding) thrown(failure error) error {
+	thrown := &bridge.Thrown{From: b.instance, Value: failure, Message: "the callback was stopped", Cause: failure}
+	if exception, ok := failure.(*goja.Exception); ok {
+		thrown.Message = "the callback threw a value that has no text"
+		_ = b.vm.Try(func() { thrown.Message, thrown.Cause = exception.Value().String(), Cause(exception.Value()) })
+	}
+	return thrown
+}

@@ -1,0 +1,215 @@
+package adapter
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+// handle shows a Go object's properties; its methods are on the prototype.
+type handle struct {
+	binding *Binding
+	object  *bridge.Object
+	value   *goja.Object
+}
+
+func (h *handle) Has(key string) bool { return h.object.Class.Property(&dialect, key) != nil }
+func (h *handle) Delete(string) bool  { return false }
+
+func (h *handle) Keys() (keys []string) {
+	for _, property := range h.object.Class.Properties {
+		keys = append(keys, property.Name.Camel)
+	}
+	return keys
+}
+
+func (h *handle) Get(key string) goja.Value {
+	property := h.object.Class.Property(&dialect, key)
+	if property == nil {
+		return nil
+	}
+	b := h.binding
+	defer b.leave(b.frame.call)
+	value, err := h.object.Read(&b.frame, h.value, property)
+	if err != nil {
+		b.Throw(err)
+	}
+	return value.(goja.Value)
+}
+
+func (h *handle) Set(key string, value goja.Value) bool {
+	b := h.binding
+	defer b.leave(b.frame.call)
+	property := h.object.Class.Property(&dialect, key)
+	if property == nil {
+		b.Throw(h.object.Class.NoProperty(&dialect, key))
+	}
+	if err := h.object.Assign(&b.frame, property, value); err != nil {
+		b.Throw(err)
+	}
+	return true
+}
+
+func (f *frame) NewObject(object *bridge.Object) bridge.Value {
+	identity := object.Identity()
+	if known := f.handles.Get(identity); known != nil {
+		return known
+	}
+	h := &handle{binding: f.Binding, object: object}
+	value := f.vm.NewDynamicObject(h)
+	h.value = value
+	if object.Class.Call != nil {
+		value = f.callable(value, object.Class.Call)
+	}
+	must(value.SetPrototype(f.prototype(object.Class)))
+	f.handles.Set(identity, value)
+	return value
+}
+
+// Summary gives the text that a prompt shows for a handle, or "" for a value that has none.
+// It throws any error, so call it where a script's exception may panic.
+func (b *Binding) Summary(value goja.Value) string {
+	summary, err := bridge.Summarize(&b.frame, value)
+	if err != nil {
+		b.Throw(err)
+	}
+	return summary
+}
+
+// handleKey is where a function that stands for a Go object keeps its handle.
+var handleKey = goja.NewSymbol("sennit.handle")
+
+// callable wraps a handle in a function, since goja's dynamic objects cannot be called.
+func (b *Binding) callable(handle *goja.Object, method *bridge.Function) *goja.Object {
+	function := b.Native(method.Name.Camel, func(call goja.FunctionCall) goja.Value {
+		return b.invoke(method, goja.FunctionCall{This: handle, Arguments: call.Arguments})
+	})
+	must(function.DefineDataPropertySymbol(handleKey, handle, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
+	return function
+}
+
+func (b *Binding) prototype(class *bridge.Class) *goja.Object {
+	if prototype := b.prototypes[class]; prototype != nil {
+		return prototype
+	}
+	prototype := b.vm.NewObject()
+	must(prototype.DefineDataPropertySymbol(goja.SymToStringTag, b.vm.ToValue(class.Name), goja.FLAG_FALSE, goja.FLAG_TRUE,
+		goja.FLAG_FALSE))
+	for _, method := range class.Methods {
+		defineMethod(prototype, method.Name.Camel, b.function(method))
+	}
+	b.makeDisposable(prototype, class)
+	if class.Next != nil {
+		b.makeIterable(prototype, class)
+	}
+	if b.prototypes == nil {
+		b.prototypes = map[*bridge.Class]*goja.Object{}
+	}
+	b.prototypes[class] = prototype
+	return prototype
+}
+
+func defineMethod(prototype *goja.Object, name string, method *goja.Object) {
+	must(prototype.DefineDataProperty(name, method, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+var stepKeys = []string{"value", "done"}
+
+func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
+	// Inheriting from the language's own iterators gives Symbol.iterator, take, map and toArray.
+	if iterator, ok := b.vm.GlobalObject().Get("Iterator").(*goja.Object); ok {
+		must(prototype.SetPrototype(iterator.Get("prototype").ToObject(b.vm)))
+	}
+	itself := func(call goja.FunctionCall) goja.Value { return call.This }
+	must(prototype.DefineDataPropertySymbol(goja.SymIterator, b.Native("[Symbol.iterator]", itself), goja.FLAG_TRUE,
+		goja.FLAG_TRUE, goja.FLAG_FALSE))
+	stepper := func(name string, advance func(*bridge.Object) (item bridge.Value, more bool, err error)) {
+		defineMethod(prototype, name, b.Native(name, func(call goja.FunctionCall) goja.Value {
+			defer b.leave(b.frame.call)
+			object := b.frame.Object(call.This)
+			if object == nil || object.Class != class {
+				b.Throw(fault.New(fault.Argument, "%s is a method of %s", name, class.Name))
+			}
+			item, more, err := advance(object)
+			if err != nil {
+				b.Throw(err)
+			}
+			b.maker.RoomForResult()
+			if !more {
+				item = goja.Undefined()
+			}
+			result := &record{keys: stepKeys, few: [4]bridge.Value{item, b.vm.ToValue(!more)}}
+			result.values = result.few[:len(stepKeys)]
+			return b.maker.Dynamic(&result.room, result)
+		}))
+	}
+	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })
+	private.WithFastPath(prototype.Get("next").(*goja.Object), func(iterator *goja.Object) private.Step {
+		return b.fastStep(class, iterator)
+	})
+	stepper("return", func(object *bridge.Object) (bridge.Value, bool, error) {
+		if class.Call != nil { // a sequence's own method lets its cleanup call the script
+			b.invoke(class.Methods[0], goja.FunctionCall{This: b.frame.NewObject(object).(goja.Value)})
+		}
+		if err := b.instance.Use(object); err != nil {
+			return nil, false, err
+		}
+		return nil, false, object.Close()
+	})
+}
+
+// fastStep is the method next without its result object. It gives nil, and
+// so leaves the error to that method, if the iterator is not of the class.
+func (b *Binding) fastStep(class *bridge.Class, iterator *goja.Object) private.Step {
+	object := b.frame.Object(iterator)
+	if object == nil || object.Class != class {
+		return nil
+	}
+	return func(goja.Value) (goja.Value, bool) {
+		defer b.leave(b.frame.call)
+		item, more, err := object.Next(&b.frame)
+		if err != nil {
+			b.Throw(err)
+		}
+		if !more {
+			return goja.Undefined(), false
+		}
+		return item.(goja.Value), true
+	}
+}
+
+// makeDisposable lets `using` end a handle. It aborts one that can be, since leaving a block does not say that all
+// went well.
+func (b *Binding) makeDisposable(prototype *goja.Object, class *bridge.Class) {
+	for _, name := range []string{"abort", "close"} {
+		if slices.ContainsFunc(class.Methods, func(method *bridge.Function) bool { return method.Name.Camel == name }) {
+			if key := b.disposeSymbol(); key != nil {
+				must(prototype.DefineDataPropertySymbol(key, prototype.Get(name), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+			}
+			return
+		}
+	}
+}
+
+// disposeSymbol gives the registered symbol that stands for Symbol.dispose, which goja lacks.
+func (b *Binding) disposeSymbol() *goja.Symbol {
+	symbols, ok := b.vm.GlobalObject().Get("Symbol").(*goja.Object)
+	if !ok {
+		return nil
+	}
+	if own, ok := symbols.Get("dispose").(*goja.Symbol); ok {
+		return own
+	}
+	lookUp, ok := goja.AssertFunction(symbols.Get("for"))
+	if !ok {
+		return nil
+	}
+	registered, err := lookUp(symbols, b.vm.ToValue("Symbol.dispose"))
+	must(err)
+	key, _ := registered.(*goja.Symbol)
+	return key
+}

@@ -1,0 +1,161 @@
+package adapter
+
+import (
+	"math/big"
+	"reflect"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+type builtin int
+
+const (
+	uint8Array builtin = iota
+	uint16Array
+	uint32Array
+	float32Array
+	float64Array
+	plainError
+	builtinCount
+)
+
+var builtinNames = [builtinCount]string{"Uint8Array", "Uint16Array", "Uint32Array", "Float32Array", "Float64Array",
+	"Error"}
+
+func (b *Binding) construct(which builtin, argument goja.Value) *goja.Object {
+	if b.constructors[which] == nil {
+		b.constructors[which] = orUndefined(b.vm.GlobalObject().Get(builtinNames[which]))
+	}
+	object, err := b.vm.New(b.constructors[which], argument)
+	must(err)
+	return object
+}
+
+// typedArray wraps Go memory without copying it.
+func typedArray[T byte | uint16 | uint32 | float32 | float64](b *Binding, which builtin, items []T) *goja.Object {
+	data := []byte{} // goja takes nil for a detached buffer
+	if len(items) > 0 {
+		data = unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), len(items)*int(unsafe.Sizeof(items[0])))
+	}
+	if b.samples[which] == nil {
+		made := b.construct(which, b.vm.ToValue(b.vm.NewArrayBuffer(data)))
+		if made.ExportType() != reflect.TypeFor[[]T]() || !private.IsPlainTypedArray(made) {
+			return made // the script has put something else in the constructor's place
+		}
+		b.samples[which] = private.TypedArrayLike(made, nil)
+		return made
+	}
+	array := b.spare.typed[which]
+	if array == nil {
+		array = private.TypedArrayLike(b.samples[which], data)
+	} else {
+		private.RefillTypedArray(array, data)
+		b.spare.typed[which] = nil
+	}
+	b.spare.note(array, len(items), &b.spare.typed[which])
+	return array
+}
+
+func (f *frame) Nothing() bridge.Value                 { return goja.Undefined() }
+func (f *frame) NoAnswer() bridge.Value                { return goja.Null() }
+func (f *frame) Null() bridge.Value                    { return goja.Null() }
+func (f *frame) NewBool(truth bool) bridge.Value       { return f.vm.ToValue(truth) }
+func (f *frame) NewNumber(number float64) bridge.Value { return f.vm.ToValue(number) }
+func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return f.vm.ToValue(wide) }
+func (f *frame) NewBytes(data []byte) bridge.Value     { return typedArray(f.Binding, uint8Array, data) }
+
+func (f *frame) NewUnits16(units []uint16) bridge.Value {
+	return typedArray(f.Binding, uint16Array, units)
+}
+
+func (f *frame) NewUnits32(units []uint32) bridge.Value {
+	return typedArray(f.Binding, uint32Array, units)
+}
+
+func (f *frame) NewVector(vector floats.Vector) bridge.Value {
+	if vector.Bits() == 32 {
+		return typedArray(f.Binding, float32Array, vector.F32)
+	}
+	return typedArray(f.Binding, float64Array, vector.F64)
+}
+
+func (f *frame) NewFunction(function *bridge.Function) bridge.Value { return f.function(function) }
+
+// NewText refuses bad UTF-8, which goja would later turn into U+FFFD without a word.
+func (f *frame) NewText(text string) (bridge.Value, error) {
+	if isShortASCII(text) {
+		return f.maker.ASCII(text), nil
+	}
+	if !utf8.ValidString(text) {
+		return nil, utf.Validate([]byte(text), utf.UTF8)
+	}
+	return f.vm.ToValue(text), nil
+}
+
+// isShortASCII leaves long strings to goja, which scans them only if the script looks inside.
+func isShortASCII(text string) bool {
+	const longest = 32
+	if len(text) > longest {
+		return false
+	}
+	var bits byte
+	for i := range len(text) {
+		bits |= text[i]
+	}
+	return bits < utf8.RuneSelf
+}
+
+func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) bridge.Value {
+	var values [bridge.ShortList]goja.Value
+	primitives := true
+	for i := range count {
+		values[i] = items[i].(goja.Value)
+		if _, isObject := values[i].(*goja.Object); isObject {
+			primitives = false
+		}
+	}
+	array := f.spare.array
+	if array == nil {
+		array = f.maker.ShortArray(values[:count])
+	} else {
+		private.RefillArray(array, values[:count])
+		f.spare.array = nil
+	}
+	if primitives { // an object must be the same one at each read
+		f.spare.note(array, count, &f.spare.array)
+	}
+	return array
+}
+
+func (f *frame) NewList(items []bridge.Value) bridge.Value {
+	values := make([]any, len(items))
+	for i, item := range items {
+		values[i] = item
+	}
+	return f.vm.NewArray(values...)
+}
+
+func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
+	object := f.vm.NewObject()
+	for i, key := range keys {
+		if !utf8.ValidString(key) {
+			return nil, bridge.WithinKey(utf.Validate([]byte(key), utf.UTF8), key)
+		}
+		define(object, key, values[i].(goja.Value))
+	}
+	f.keyOrders.remember(object, keys)
+	return object, nil
+}
+
+func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
+	r := &record{keys: keys}
+	r.values = append(r.few[:0], values...)
+	return f.maker.Dynamic(&r.room, r)
+}

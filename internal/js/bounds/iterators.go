@@ -1,0 +1,54 @@
+package bounds
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+// boundIterators makes the iterators that can give far more items than memory holds check the deadline.
+// That stops everything that drains one: constructors, Promise.all, iterator helpers and spreading.
+func (g *Guard) boundIterators() {
+	for _, empty := range []goja.Value{g.vm.NewArray(), g.vm.ToValue("")} {
+		iterate := *bodyOf(empty.ToObject(g.vm).GetSymbol(goja.SymIterator))
+		g.pollSteps(iterate(goja.FunctionCall{This: empty}))
+	}
+	helpers := g.prototype("Iterator")
+	take := *bodyOf(helpers.Get("take"))
+	g.wrap(helpers, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		oneTooMany := g.vm.ToValue(g.maxBytes/slotSize + 1)
+		call.This = take(goja.FunctionCall{This: call.This, Arguments: []goja.Value{oneTooMany}})
+		return g.checked(stock(call))
+	}, "toArray")
+}
+
+func (g *Guard) boundPromises() {
+	g.wrap(g.global("Promise"), (*Guard).collects, "all", "allSettled", "any")
+}
+
+// pollSteps changes the next function that all iterators of this one's kind share.
+func (g *Guard) pollSteps(iterator goja.Value) {
+	next := iterator.(*goja.Object).Get("next").(*goja.Object)
+	g.wrapFunction(next, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		g.Poll()
+		return stock(call)
+	})
+	wrapFastPath(next, func(step private.Step) private.Step {
+		return func(sent goja.Value) (goja.Value, bool) {
+			g.Poll()
+			return step(sent)
+		}
+	})
+}
+
+// wrapFastPath changes the code by which goja steps an iterator without calling next.
+func wrapFastPath(next *goja.Object, with func(private.Step) private.Step) {
+	fastPath := private.FastPathOf(next)
+	stock := *fastPath
+	*fastPath = func(iterator *goja.Object) private.Step {
+		if step := stock(iterator); step != nil {
+			return with(step)
+		}
+		return nil
+	}
+}

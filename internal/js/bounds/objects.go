@@ -1,0 +1,57 @@
+package bounds
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+// These are about what goja takes for a property, and for a small array or object with its contents.
+const (
+	propertySize = 128
+	objectSize   = 512
+)
+
+func (g *Guard) boundObjects() {
+	object, reflect := g.global("Object"), g.global("Reflect")
+	g.has = *bodyOf(reflect.Get("has"))
+	g.wrap(object, listKeys(slotSize), "keys", "values", "getOwnPropertyNames")
+	g.wrap(object, listKeys(objectSize), "entries", "getOwnPropertyDescriptors")
+	g.wrap(reflect, listKeys(slotSize), "ownKeys")
+	g.wrap(reflect, listAt(1), "construct")
+	g.wrap(reflect, listAt(2), "apply")
+	g.wrap(object, (*Guard).assign, "assign")
+	g.wrap(object, (*Guard).create, "create")
+	g.wrap(object, (*Guard).collects, "groupBy")
+}
+
+// impliedKeys counts the keys of a string or a typed array, which take far more room as a list than in it.
+func impliedKeys(value goja.Value) float64 {
+	object, ok := value.(*goja.Object)
+	if !ok {
+		return lengthOf(value)
+	}
+	if object = behindProxies(object); object == nil {
+		return 0
+	}
+	if object.ClassName() == "String" {
+		return lengthOf(object)
+	}
+	length, _ := private.TypedLength(object)
+	return float64(length)
+}
+
+// listKeys takes the size of what the function makes for each key.
+func listKeys(size float64) wrapper {
+	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
+		g.Reserve(impliedKeys(call.Argument(0)) * size)
+		return g.checked(stock(call))
+	}
+}
+
+func (g *Guard) assign(stock native, call goja.FunctionCall) goja.Value {
+	for i := 1; i < len(call.Arguments); i++ {
+		g.Reserve(impliedKeys(call.Arguments[i]) * propertySize)
+	}
+	return stock(call)
+}

@@ -1,0 +1,85 @@
+package private
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/dop251/goja"
+)
+
+// Kind is what an object really is, whatever its prototype claims.
+type Kind int
+
+// The kinds of object. A Box holds a primitive, and a Dynamic object was made by NewDynamicObject.
+const (
+	Plain Kind = iota
+	Array
+	TypedArray
+	Buffer
+	DataView
+	Map
+	Set
+	Weak
+	Promise
+	Proxy
+	Function
+	Error
+	Date
+	RegExp
+	Box
+	Arguments
+	Dynamic
+)
+
+var kindsByImplementation = map[string]Kind{
+	"typedArrayObject": TypedArray, "arrayBufferObject": Buffer, "dataViewObject": DataView,
+	"mapObject": Map, "setObject": Set, "weakMapObject": Weak, "weakSetObject": Weak,
+	"Promise": Promise, "proxyObject": Proxy, "errorObject": Error, "dateObject": Date,
+	"regexpObject": RegExp, "primitiveValueObject": Box, "stringObject": Box, "dynamicObject": Dynamic,
+}
+
+var kindsByClass = map[string]Kind{"Array": Array, "Arguments": Arguments}
+
+// KindOf tells apart the built-in kinds, several of which look alike through goja's API.
+func KindOf(object *goja.Object) Kind {
+	if kind, ok := kindsByImplementation[implementation(object).Type().Name()]; ok {
+		return kind
+	}
+	if _, ok := goja.AssertFunction(object); ok {
+		return Function
+	}
+	return kindsByClass[object.ClassName()]
+}
+
+// HasEveryIndex reports whether an object is a typed array or a boxed value. Such an object has
+// a key for each index below its length, though it stores none.
+func HasEveryIndex(object *goja.Object) bool {
+	kind := kindsByImplementation[implementation(object).Type().Name()]
+	return kind == TypedArray || kind == Box
+}
+
+// IsClass reports whether a function was written as a class.
+func IsClass(function *goja.Object) bool {
+	return implementation(function).Type().Name() == "classFuncObject"
+}
+
+func checkKinds(vm *goja.Runtime) error {
+	kinds := []Kind{
+		Plain, Array, TypedArray, Buffer, DataView, Map, Set, Weak, Weak, Promise, Proxy,
+		Error, Date, RegExp, Box, Box, Arguments, Function,
+	}
+	samples := evaluate(vm, `[
+		{}, [], new Uint8Array, new ArrayBuffer, new DataView(new ArrayBuffer), new Map, new Set, new WeakMap,
+		new WeakSet, Promise.resolve(), new Proxy({}, {}), new Error, new Date(0), /a/, Object(1), Object(""),
+		function () { return arguments }(), class {}]`)
+	for i, kind := range kinds {
+		sample := samples.Get(strconv.Itoa(i)).(*goja.Object)
+		if KindOf(sample) != kind || IsClass(sample) != (kind == Function) {
+			return fmt.Errorf("it has a built-in object of the unknown type %s", implementation(sample).Type())
+		}
+	}
+	if dynamic := vm.NewDynamicObject(nil); KindOf(dynamic) != Dynamic {
+		return fmt.Errorf("its dynamic objects have the unknown type %s", implementation(dynamic).Type())
+	}
+	return nil
+}

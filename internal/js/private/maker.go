@@ -1,0 +1,260 @@
+package private
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+)
+
+// goja builds each object from several allocations, and a typed array through its constructor. For small
+// objects that come by the million that is most of the cost, so this file lays out the same objects in one piece.
+
+// words is an interface value: its table of methods, and a pointer to what it holds.
+type words struct {
+	methods, data unsafe.Pointer
+}
+
+// object mirrors goja.Object. The types below it mirror goja's of the same names.
+type object struct {
+	self        words
+	runtime     *goja.Runtime
+	weakMapRefs unsafe.Pointer
+}
+
+type baseObject struct {
+	class                           string
+	val, prototype                  *goja.Object
+	extensible                      bool
+	values                          map[unistring.String]goja.Value
+	propNames                       []unistring.String
+	lastSortedPropLen, idxPropCount int
+	symValues                       unsafe.Pointer
+	privateElements                 map[struct{}]struct{}
+}
+
+type valueProperty struct {
+	value                                        goja.Value
+	writable, configurable, enumerable, accessor bool
+	getterFunc, setterFunc                       *goja.Object
+}
+
+type arrayObject struct {
+	baseObject
+	values                   []goja.Value
+	length                   uint32
+	objCount, propValueCount int
+	lengthProp               valueProperty
+}
+
+type arrayBufferObject struct {
+	baseObject
+	detached bool
+	data     []byte
+}
+
+type typedArrayObject struct {
+	baseObject
+	viewedArrayBuf           *arrayBufferObject
+	defaultCtor              *goja.Object
+	length, offset, elemSize int
+	typedArray               words
+}
+
+type baseDynamicObject struct {
+	val, prototype *goja.Object
+}
+
+type dynamicObject struct {
+	baseDynamicObject
+	d goja.DynamicObject
+}
+
+func open(o *goja.Object) *object { return (*object)(unsafe.Pointer(o)) }
+
+func wordsOf(value *goja.Value) *words { return (*words)(unsafe.Pointer(value)) }
+
+// like makes o an object of the sample's type and runtime, whose implementation is self.
+func (o *object) like(sample *goja.Object, self unsafe.Pointer) *goja.Object {
+	o.self.methods, o.self.data, o.runtime = open(sample).self.methods, self, open(sample).runtime
+	return (*goja.Object)(unsafe.Pointer(o))
+}
+
+func (b *baseObject) init(val *goja.Object, class string, prototype *goja.Object) {
+	b.class, b.val, b.prototype, b.extensible = class, val, prototype, true
+	b.values = map[unistring.String]goja.Value{}
+}
+
+// Maker makes values for one runtime, the same as goja's own functions would.
+type Maker struct {
+	vm *goja.Runtime
+	// These are samples, made on first use. No script ever sees them.
+	array, dynamic *goja.Object
+	ascii          goja.Value
+}
+
+// NewMaker returns the Maker for vm.
+func NewMaker(vm *goja.Runtime) Maker { return Maker{vm: vm} }
+
+// ShortArray is vm.NewArray, and is cheapest for up to four items. It does not keep the slice.
+func (m *Maker) ShortArray(items []goja.Value) *goja.Object {
+	if m.array == nil {
+		m.array = m.vm.NewArray()
+	}
+	sample := (*arrayObject)(open(m.array).self.data)
+	made := &struct {
+		object
+		self  arrayObject
+		names [1]unistring.String
+		items [4]goja.Value
+	}{}
+	array, self := made.like(m.array, unsafe.Pointer(&made.self)), &made.self
+	self.init(array, sample.class, sample.prototype)
+	// goja treats an array's spare capacity as holes, so it must stay nil.
+	self.values = append(made.items[:0], items...)
+	self.length, self.objCount, self.lengthProp.writable = uint32(len(items)), len(items), true
+	length := sample.baseObject.values["length"]
+	wordsOf(&length).data = unsafe.Pointer(&self.lengthProp)
+	made.names[0] = "length"
+	self.baseObject.values["length"], self.propNames = length, made.names[:]
+	return array
+}
+
+// RefillArray replaces the items of an array that no script has kept or changed. It does not keep the slice.
+func RefillArray(array *goja.Object, items []goja.Value) {
+	self := (*arrayObject)(open(array).self.data)
+	if len(items) < len(self.values) {
+		clear(self.values[len(items):])
+	}
+	self.values = append(self.values[:0], items...)
+	self.length, self.objCount = uint32(len(items)), len(items)
+}
+
+// RefillTypedArray moves a typed array that no script has kept or changed, and its buffer, onto data.
+func RefillTypedArray(array *goja.Object, data []byte) {
+	self := (*typedArrayObject)(open(array).self.data)
+	self.viewedArrayBuf.data, self.length = data, len(data)/self.elemSize
+}
+
+// IsPlainTypedArray reports whether an object is a typed array of one of the built-in classes, and not of a subclass.
+func IsPlainTypedArray(o *goja.Object) bool {
+	if KindOf(o) != TypedArray {
+		return false
+	}
+	self := (*typedArrayObject)(open(o).self.data)
+	return self.defaultCtor.Get("prototype") == goja.Value(self.prototype)
+}
+
+// TypedArrayLike makes a typed array of the sample's type over all of data, with a buffer
+// of its own. The sample must be one for which IsPlainTypedArray holds.
+func TypedArrayLike(sample *goja.Object, data []byte) *goja.Object {
+	model := (*typedArrayObject)(open(sample).self.data)
+	made := &struct {
+		object
+		self         typedArrayObject
+		bufferObject object
+		buffer       arrayBufferObject
+	}{}
+	self, buffer, viewed := &made.self, &made.buffer, model.viewedArrayBuf
+	buffer.init(made.bufferObject.like(viewed.val, unsafe.Pointer(buffer)), viewed.class, viewed.prototype)
+	buffer.data = data
+	self.init(made.like(sample, unsafe.Pointer(self)), model.class, model.prototype)
+	self.viewedArrayBuf, self.defaultCtor = buffer, model.defaultCtor
+	self.length, self.elemSize = len(data)/model.elemSize, model.elemSize
+	self.typedArray = words{model.typedArray.methods, unsafe.Pointer(&buffer.data)}
+	return self.val
+}
+
+// DynamicRoom is the memory of a dynamic object, for the struct that implements the object to hold.
+type DynamicRoom struct {
+	object object
+	self   dynamicObject
+}
+
+// Dynamic is vm.NewDynamicObject in the given room, which must be unused.
+func (m *Maker) Dynamic(room *DynamicRoom, implementation goja.DynamicObject) *goja.Object {
+	if m.dynamic == nil {
+		m.dynamic = m.vm.NewDynamicObject(nil)
+	}
+	room.self.val = room.object.like(m.dynamic, unsafe.Pointer(&room.self))
+	room.self.prototype, room.self.d = (*dynamicObject)(open(m.dynamic).self.data).prototype, implementation
+	return room.self.val
+}
+
+// ASCII is vm.ToValue for a string that is known to be ASCII.
+func (m *Maker) ASCII(text string) goja.Value {
+	if m.ascii == nil {
+		m.ascii = m.vm.ToValue("a")
+	}
+	made := m.ascii
+	wordsOf(&made).data = unsafe.Pointer(&text)
+	return made
+}
+
+// WithFastPath turns a new native function into the kind that goja skips in a for-of
+// loop, where it runs the Step that fastPath gives and so needs no result objects.
+func WithFastPath(next *goja.Object, fastPath func(iterator *goja.Object) Step) {
+	self := reflect.New(nextFunctionType().Elem())
+	writable(self.Elem().Field(0)).Set(implementation(next))
+	head := reflect.ValueOf(next).Elem().Field(0)
+	writable(head).Set(self)
+	*FastPathOf(next) = fastPath
+}
+
+var nextFunctionType = sync.OnceValue(func() reflect.Type {
+	return selfOf(evaluate(goja.New(), "[].values().next")).Type()
+})
+
+func checkMaker(vm *goja.Runtime) error {
+	typed := evaluate(vm, "new Float64Array(1)")
+	for ours, theirs := range map[reflect.Type]reflect.Type{
+		reflect.TypeFor[object]():            reflect.TypeFor[goja.Object](),
+		reflect.TypeFor[arrayObject]():       implementation(vm.NewArray()).Type(),
+		reflect.TypeFor[typedArrayObject]():  implementation(typed).Type(),
+		reflect.TypeFor[arrayBufferObject](): implementation(typed.Get("buffer").(*goja.Object)).Type(),
+		reflect.TypeFor[dynamicObject]():     implementation(vm.NewDynamicObject(nil)).Type(),
+	} {
+		if !sameLayout(ours, theirs) {
+			return fmt.Errorf("%s has other fields", theirs)
+		}
+	}
+	self := (*typedArrayObject)(open(typed).self.data)
+	if self.typedArray.data != unsafe.Pointer(&self.viewedArrayBuf.data) {
+		return fmt.Errorf("%s reaches its bytes in another way", implementation(typed).Type())
+	}
+	if ascii := reflect.TypeOf(vm.ToValue("a")); ascii.Kind() != reflect.String {
+		return fmt.Errorf("%s is not a string", ascii)
+	}
+	next := implementation(evaluate(vm, "[].values().next")).Type()
+	if next.NumField() != 2 || next.Field(0).Type != implementation(vm.ToValue(doNothing).(*goja.Object)).Type() {
+		return fmt.Errorf("%s is more than a native function with a fast path", next)
+	}
+	return nil
+}
+
+// sameLayout is mirror.Same for structs that hold private structs, maps and interfaces.
+func sameLayout(ours, theirs reflect.Type) bool {
+	switch {
+	case ours == theirs:
+		return true
+	case ours == reflect.TypeFor[words]():
+		return theirs.Kind() == reflect.Interface && theirs.NumMethod() > 0
+	case ours.Kind() == reflect.UnsafePointer:
+		return theirs.Kind() == reflect.Pointer
+	case ours == reflect.TypeFor[map[struct{}]struct{}](): // stands for a map that stays nil
+		return theirs.Kind() == reflect.Map
+	case ours.Kind() == reflect.Pointer && theirs.Kind() == reflect.Pointer:
+		return sameLayout(ours.Elem(), theirs.Elem())
+	case ours.Kind() != reflect.Struct || theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField():
+		return false
+	}
+	for our := range ours.Fields() {
+		if their := theirs.Field(our.Index[0]); our.Name != their.Name || !sameLayout(our.Type, their.Type) {
+			return false
+		}
+	}
+	return true
+}

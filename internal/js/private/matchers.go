@@ -1,0 +1,95 @@
+package private
+
+import (
+	"errors"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/dlclark/regexp2/v2/syntax"
+	"github.com/dop251/goja"
+)
+
+// regexp2 can end a match only after a time that is fixed when the match starts. A call may be canceled at any
+// moment, so a Matcher keeps hold of the state of its match, where it can make that time run out.
+
+type matcherOffsets struct {
+	code, runnerCode offset[*syntax.Code]
+	pool             offset[*sync.Pool]
+	options          offset[regexp2.OptimizationOptions]
+	owner            offset[*regexp2.Regexp]
+	ignoreTimeout    offset[bool]
+	stack            offset[[]int]
+}
+
+// matcherLayout is set by checkMatchers.
+var matcherLayout matcherOffsets
+
+// Matcher is one runtime's own copy of a compiled pattern. It runs one match at a time.
+type Matcher struct {
+	regexp2.Regexp
+	runner regexp2.Runner
+	pool   sync.Pool
+}
+
+// NewMatcher leaves program as it is. An anchored Matcher gives up as soon as it has failed where it starts, though
+// it may yet report a match further on. maxStack is how many words backtracking may take.
+func NewMatcher(program *regexp2.Regexp, anchored bool, maxStack int) *Matcher {
+	l, m := &matcherLayout, &Matcher{Regexp: *program}
+	own, runner := unsafe.Pointer(&m.Regexp), unsafe.Pointer(&m.runner)
+	if anchored {
+		code := **l.code.in(own)
+		code.Anchors |= syntax.AnchorStart
+		*l.code.in(own) = &code
+	}
+	m.MatchTimeout = noTimeout
+	l.options.in(own).MaxBacktrackingStackSize = maxStack
+	*l.owner.in(runner), *l.runnerCode.in(runner) = &m.Regexp, *l.code.in(own)
+	m.pool.New = func() any { return &m.runner }
+	*l.pool.in(own) = &m.pool
+	return m
+}
+
+const noTimeout = 1<<63 - 1
+
+// StackWords tells how much room for backtracking the Matcher is keeping for its next match.
+func (m *Matcher) StackWords() int { return len(*matcherLayout.stack.in(unsafe.Pointer(&m.runner))) }
+
+// Expire makes a match that is running on another goroutine fail with a timeout.
+//
+// It writes one bool without a lock, which regexp2 reads before each step, so the race detector is told to look
+// away. A match that is just starting overwrites it, and one that starts soon after may see it: the caller must
+// repeat Expire until the match has ended, and run again a match that expires without cause.
+//
+//go:norace
+//go:noinline
+func (m *Matcher) Expire() {
+	*(*bool)(unsafe.Add(unsafe.Pointer(&m.runner), matcherLayout.ignoreTimeout)) = false
+}
+
+func checkMatchers(*goja.Runtime) error {
+	program, runner := reflect.TypeFor[regexp2.Regexp](), reflect.TypeFor[regexp2.Runner]()
+	matcherLayout = matcherOffsets{
+		code:          offsetOf[*syntax.Code](program, "code"),
+		pool:          offsetOf[*sync.Pool](program, "runnerPool"),
+		options:       offsetOf[regexp2.OptimizationOptions](program, "optimizations"),
+		owner:         offsetOf[*regexp2.Regexp](runner, "re"),
+		runnerCode:    offsetOf[*syntax.Code](runner, "code"),
+		ignoreTimeout: offsetOf[bool](runner, "ignoreTimeout"),
+		stack:         offsetOf[[]int](runner, "runtrack"),
+	}
+	compiled, err := regexp2.Compile("b+", regexp2.ECMAScript)
+	if err != nil {
+		return err
+	}
+	matcher := NewMatcher(compiled, true, 100)
+	found, err := matcher.MatchRunes([]rune("ab"))
+	if found || err != nil || matcher.StackWords() == 0 || matcher.runner.CheckTimeout() != nil {
+		return errors.New("its regexp2 runs a match in another way")
+	}
+	if matcher.Expire(); matcher.runner.CheckTimeout() == nil {
+		return errors.New("its regexp2 times a match in another way")
+	}
+	return nil
+}

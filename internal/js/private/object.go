@@ -1,0 +1,74 @@
+package private
+
+import (
+	"errors"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+)
+
+// objectHead is how a goja.Object begins.
+type objectHead struct{ self interface{ private() } }
+
+// selfOf points at the struct behind an object.
+func selfOf(object *goja.Object) reflect.Value {
+	return reflect.ValueOf((*objectHead)(unsafe.Pointer(object)).self)
+}
+
+func implementation(object *goja.Object) reflect.Value { return selfOf(object).Elem() }
+
+// baseOf is the part of an object that holds its named properties. It must be
+// asked for by name, since an array has a field "values" of its own.
+func baseOf(object *goja.Object) reflect.Value {
+	self := implementation(object)
+	if base := fieldNamed(self, "baseObject"); base.IsValid() {
+		return base
+	}
+	return self
+}
+
+func checkObject(*goja.Runtime) error {
+	first := reflect.TypeFor[goja.Object]().Field(0)
+	if first.Name != "self" || first.Type.Kind() != reflect.Interface || first.Type.NumMethod() == 0 {
+		return errors.New("goja.Object does not begin with the interface self")
+	}
+	return nil
+}
+
+type fieldKey struct {
+	owner reflect.Type
+	name  string
+}
+
+var fieldIndexes sync.Map // of fieldKey to []int
+
+// fieldNamed is FieldByName with a cache, since a search through embedded structs is slow.
+func fieldNamed(owner reflect.Value, name string) reflect.Value {
+	key := fieldKey{owner.Type(), name}
+	known, ok := fieldIndexes.Load(key)
+	if !ok {
+		field, _ := key.owner.FieldByName(name)
+		known, _ = fieldIndexes.LoadOrStore(key, field.Index)
+	}
+	if index := known.([]int); index != nil {
+		return owner.FieldByIndex(index)
+	}
+	return reflect.Value{}
+}
+
+// privateField points at a field that a check has found to be a T.
+func privateField[T any](owner reflect.Value, name string) *T {
+	return writable(fieldNamed(owner, name)).Addr().Interface().(*T)
+}
+
+// storedProperties leaves out a list's elements, and the built-in properties that nothing has read yet.
+func storedProperties(object *goja.Object) map[unistring.String]goja.Value {
+	return *privateField[map[unistring.String]goja.Value](baseOf(object), "values")
+}
+
+func writable(field reflect.Value) reflect.Value {
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+}

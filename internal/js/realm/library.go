@@ -1,0 +1,43 @@
+package realm
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/adapter"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// This file is the interface between a JavaScript machine and a library of built-in modules, such as Node's.
+
+// Machine is what a library sees of one VM.
+type Machine struct {
+	VM      *goja.Runtime
+	Binding *adapter.Binding
+	Config  *script.Config
+	// Intrinsic returns one of the machine's own globals, such as process or setTimeout, even if a script has replaced it.
+	Intrinsic func(name string) goja.Value
+	// HasEvents reports whether a timer is due, or an async call may have finished.
+	HasEvents func() bool
+	// RequireFrom makes the require of a script at an absolute path or a file URL. For other text it gives undefined.
+	RequireFrom func(pathOrURL string) goja.Value
+}
+
+// Library is the built-in modules and globals of one VM. Each is made when it is first asked for.
+type Library interface {
+	// Has reports whether a request, with or without "node:", names a built-in module, even one that is not provided.
+	Has(request string) bool
+	// Require gives such a module's exports, or throws.
+	Require(request string) goja.Value
+	// Lacks reports whether such a module has an export in Node that it may not have here.
+	Lacks(request, name string) bool
+	// HasGlobal is asked about every global that a script reads and does not find.
+	HasGlobal(name string) bool
+	Global(name string) goja.Value
+	// ExtendProcess adds to the process object, when that is first read.
+	ExtendProcess(process *goja.Object)
+	// Emit calls the listeners of one of process's events, and reports whether there were any.
+	Emit(event string, args ...goja.Value) (heard bool, err error)
+}
+
+// Start gives a new VM its library. It must cost almost nothing.
+type Start func(*Machine) Library

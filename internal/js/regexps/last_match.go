@@ -1,0 +1,69 @@
+package regexps
+
+import (
+	"strconv"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/realm"
+)
+
+// lastMatch is what RegExp.$1 and its kin read. A match only notes its bounds, and the text is cut when it is read.
+type lastMatch struct {
+	text   goja.String
+	bounds []int
+	// input is text, unless the script has assigned it since.
+	input   goja.String
+	offered bool
+}
+
+func (e *Engine) noteMatch(text goja.String, bounds []int) {
+	if len(bounds) == 0 {
+		return
+	}
+	e.OfferLastMatch()
+	e.last.text, e.last.input, e.last.bounds = text, text, append(e.last.bounds[:0], bounds...)
+}
+
+// OfferLastMatch defines those properties of RegExp, which would slow the start of every VM. It must come before a
+// script can look at RegExp by its name.
+func (e *Engine) OfferLastMatch() {
+	if !e.last.offered {
+		e.defineLastMatch()
+	}
+}
+
+func (e *Engine) defineLastMatch() {
+	last, empty := &e.last, e.vm.ToValue("").(goja.String)
+	*last = lastMatch{text: empty, input: empty, bounds: []int{0, 0}, offered: true}
+	named := func(name string, body native) *goja.Object { // goja would name it after its Go symbol
+		function := e.vm.ToValue(body).(*goja.Object)
+		realm.Must(function.DefineDataProperty("name", e.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		return function
+	}
+	ignore := named("", func(goja.FunctionCall) goja.Value { return goja.Undefined() })
+	define := func(get func() goja.Value, set goja.Value, names ...string) {
+		getter := named("get "+names[0], func(goja.FunctionCall) goja.Value { return get() })
+		for _, name := range names {
+			_ = e.class.DefineAccessorProperty(name, getter, set, goja.FLAG_TRUE, goja.FLAG_FALSE) // it may be frozen
+		}
+	}
+	group := func(number int) goja.Value {
+		if 2*number >= len(last.bounds) || last.bounds[2*number] < 0 {
+			return empty
+		}
+		return last.text.Substring(last.bounds[2*number], last.bounds[2*number+1])
+	}
+	define(func() goja.Value { return last.input }, named("set input", func(call goja.FunctionCall) goja.Value {
+		last.input = realm.Text(e.vm, call.Argument(0))
+		return goja.Undefined()
+	}), "input", "$_")
+	define(func() goja.Value { return group(0) }, ignore, "lastMatch", "$&")
+	define(func() goja.Value { return group(max(len(last.bounds)/2-1, 1)) }, ignore, "lastParen", "$+")
+	define(func() goja.Value { return last.text.Substring(0, last.bounds[0]) }, ignore, "leftContext", "$`")
+	define(func() goja.Value { return last.text.Substring(last.bounds[1], last.text.Length()) }, ignore,
+		"rightContext", "$'")
+	for number := 1; number <= 9; number++ {
+		define(func() goja.Value { return group(number) }, ignore, "$"+strconv.Itoa(number))
+	}
+}

@@ -1,0 +1,219 @@
+package regexps
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf16"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+const (
+	// maxPatterns and maxPatternBytes bound what a VM keeps of the patterns that it has run.
+	maxPatterns     = 512
+	maxPatternBytes = 2 * maxLength
+	// minStackWords is regexp2's own limit on backtracking, which a VM keeps however low its limit on bytes.
+	minStackWords = 100_000
+	// matchesPerBatch is how many matches are found before any of them is used.
+	matchesPerBatch = 256
+)
+
+// pattern is what a VM keeps for a compiled pattern, which it may share with other VMs.
+type pattern struct {
+	program     *regexp2.Regexp
+	sourceBytes int
+	byCodePoint bool
+	// groups counts the whole match as one. names is nil unless a group has a name.
+	groups int
+	names  []string
+	// These are made on first use.
+	searching, anchored *private.Matcher
+	recent              recentSubjects
+	// bounds is reused by each single match.
+	bounds []int
+}
+
+func (e *Engine) patternOf(regExp *private.RegExpObject) *pattern {
+	shared := regExp.Pattern.Program()
+	if p := e.patterns[shared]; p != nil {
+		return p
+	}
+	p := &pattern{program: e.mended(regExp), sourceBytes: len(regExp.Pattern.Src), byCodePoint: regExp.Pattern.Unicode}
+	p.groups = len(p.program.GetGroupNumbers())
+	for i := 1; i < p.groups; i++ {
+		if name := p.program.GroupNameFromNumber(i); name != "" {
+			if p.names == nil {
+				p.names = make([]string, p.groups)
+			}
+			p.names[i] = name
+		}
+	}
+	if e.patterns == nil {
+		e.patterns = map[*regexp2.Regexp]*pattern{}
+	}
+	// Forgetting at random serves a script that goes round more patterns than are kept.
+	for key, old := range e.patterns {
+		if len(e.patterns) < maxPatterns && e.patternBytes <= maxPatternBytes {
+			break
+		}
+		delete(e.patterns, key)
+		e.patternBytes -= old.sourceBytes
+	}
+	e.patterns[shared] = p
+	e.patternBytes += p.sourceBytes
+	return p
+}
+
+// mended returns goja's program, unless that would confuse surrogates.
+func (e *Engine) mended(regExp *private.RegExpObject) *regexp2.Regexp {
+	compiled := regExp.Pattern
+	source := compiled.Src
+	if compiled.Unicode {
+		if spelled := withLoneSurrogatesApart(regExp.Source); spelled != nil {
+			source = private.RegExpOf(e.construct([]goja.Value{spelled, e.vm.ToValue("u")}, nil)).Pattern.Src
+		}
+	}
+	if surrogatesMayOccur(source) {
+		source = rewriteSurrogates(source, compiled.Unicode)
+	}
+	if source == compiled.Src {
+		return compiled.Program()
+	}
+	program, err := regexp2.Compile(source, compiled.Options())
+	if err != nil {
+		panic(e.vm.NewTypeError("cannot match the surrogates in this regular expression: %v", err))
+	}
+	return program
+}
+
+// withLoneSurrogatesApart writes each one as \u{…}, and returns nil if there is none. goja writes it as \uXXXX,
+// and then takes it for half of a pair with an escape beside it.
+func withLoneSurrogatesApart(source goja.String) goja.String {
+	_, units := private.Contents(source)
+	var out goja.StringBuilder
+	copied := 0
+	for i := 0; i < len(units); i++ {
+		if i+1 < len(units) && isPair(units[i], units[i+1]) {
+			i++
+		} else if utf16.IsSurrogate(rune(units[i])) {
+			out.WriteSubstring(source, copied, i)
+			out.WriteUTF8String(fmt.Sprintf(`\u{%x}`, units[i]))
+			copied = i + 1
+		}
+	}
+	if copied == 0 {
+		return nil
+	}
+	out.WriteSubstring(source, copied, len(units))
+	return out.String()
+}
+
+// find appends the bounds of up to count matches, the first at or after a position, or just there if sticky is
+// set. Each match has a start and an end for each group, which are -1 if the group took no part.
+func (e *Engine) find(bounds []int, p *pattern, s *subject, position, count int, sticky bool) []int {
+	slot := &p.searching
+	if sticky {
+		slot = &p.anchored
+	}
+	const wordSize = 8
+	maxStack := max(e.limits.MaxBytes()/wordSize, minStackWords)
+	if *slot == nil {
+		*slot = private.NewMatcher(p.program, sticky, maxStack)
+	}
+	matcher, start := *slot, s.runeAt(position)
+	for {
+		found, left := bounds, count
+		e.running.Store(matcher)
+		var err error
+		if !e.interrupt.Pending() { // from here on, Stop sees the matcher
+			err = matcher.FindRunesMatches(s.runes, start, func(match regexp2.MatchView) bool {
+				if first, _, _ := match.GroupRange(0); sticky && first != start {
+					return false
+				}
+				found = appendBounds(found, p, s, match)
+				left--
+				return left > 0
+			})
+		} else {
+			err = errNotStarted
+		}
+		e.running.Store(nil)
+		if matcher.StackWords() > minStackWords {
+			*slot = nil
+		}
+		switch {
+		case err == nil:
+			return found
+		case errors.Is(err, regexp2.ErrBacktrackingStackLimit):
+			e.limits.Refuse("the regular expression needs more than the %d bytes allowed for backtracking; "+
+				"match a shorter text, or repeat a class such as [^\"]* in the place of a group", maxStack*wordSize)
+		}
+		e.limits.Poll() // if that returns, the interrupt has been lifted
+	}
+}
+
+var errNotStarted = errors.New("the runtime was interrupted before the match")
+
+func appendBounds(bounds []int, p *pattern, s *subject, match regexp2.MatchView) []int {
+	for group := range p.groups {
+		if start, length, ok := match.GroupRange(group); ok {
+			bounds = append(bounds, s.positionOf(start), s.positionOf(start+length))
+		} else {
+			bounds = append(bounds, -1, -1)
+		}
+	}
+	return bounds
+}
+
+// eachMatch visits the matches of a global search in order, until visit returns false. visit may run script code.
+func (e *Engine) eachMatch(p *pattern, text goja.String, sticky bool, visit func(bounds []int) bool) {
+	s, count := e.subjectFor(p, text), matchesPerBatch
+	if sticky {
+		count = 1
+	}
+	var batch []int
+	for position := 0; position <= text.Length(); {
+		batch = e.find(batch[:0], p, s, position, count, sticky)
+		for bounds := range slices.Chunk(batch, 2*p.groups) {
+			if e.noteMatch(text, bounds); !visit(bounds) {
+				return
+			}
+			if position = bounds[1]; bounds[0] == position {
+				position = advance(text, position, p.byCodePoint)
+			}
+		}
+		if len(batch) < 2*p.groups*count {
+			return
+		}
+	}
+}
+
+// appendCaptures appends the text of each group in bounds.
+func appendCaptures(values []goja.Value, text goja.String, bounds []int) []goja.Value {
+	for i := 0; i < len(bounds); i += 2 {
+		if bounds[i] < 0 {
+			values = append(values, goja.Undefined())
+		} else {
+			values = append(values, text.Substring(bounds[i], bounds[i+1]))
+		}
+	}
+	return values
+}
+
+// namedGroups makes the object groups, in which a name that is used twice has the capture that took part.
+func namedGroups(vm *goja.Runtime, names []string, captures []goja.Value) goja.Value {
+	if names == nil {
+		return goja.Undefined()
+	}
+	groups := vm.CreateObject(nil)
+	for i, name := range names {
+		if name != "" && (groups.Get(name) == nil || !goja.IsUndefined(captures[i])) {
+			_ = groups.Set(name, captures[i]) // the object is new, and inherits no setter
+		}
+	}
+	return groups
+}

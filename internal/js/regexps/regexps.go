@@ -1,0 +1,96 @@
+// Package regexps runs a VM's regular expressions. goja still parses them, and regexp2 still matches, but the
+// methods between the two are replaced, since goja's cannot be stopped, collect every match before they use one,
+// and search the whole subject for a sticky pattern.
+//
+// A RegExp whose exec or flags a script has replaced is left to goja's general code, which comes back here
+// through exec. The algorithms are those of ECMA-262, section 22.2.
+package regexps
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+// Limits are those of the VM.
+type Limits interface {
+	MaxBytes() int
+	// Check throws if a value of that size is not allowed.
+	Check(bytes float64)
+	// Announce throws if the process has no room for an allocation.
+	Announce(bytes float64)
+	// Refuse throws the error of a limit.
+	Refuse(format string, args ...any)
+	// Poll ends the script if its call has been stopped.
+	Poll()
+}
+
+// slotSize is what one element of an array takes.
+const slotSize = 16
+
+type native = func(goja.FunctionCall) goja.Value
+
+// Engine holds the state of one VM's regular expressions.
+type Engine struct {
+	vm        *goja.Runtime
+	limits    Limits
+	interrupt private.Interrupt
+	maker     private.Maker
+	// class and construct are the stock RegExp.
+	class     *goja.Object
+	construct private.Construct
+	// exec is RegExp.prototype.exec.
+	exec native
+
+	patterns map[*regexp2.Regexp]*pattern
+	// patternBytes is the length of all their sources.
+	patternBytes int
+	recent       recentSubjects
+	last         lastMatch
+	// running is the only field that another goroutine reads.
+	running atomic.Pointer[private.Matcher]
+}
+
+// Install must come before any script runs. class is RegExp.
+func Install(vm *goja.Runtime, class *goja.Object, limits Limits) *Engine {
+	prototype := class.Get("prototype").(*goja.Object)
+	e := &Engine{vm: vm, limits: limits, interrupt: private.InterruptOf(vm), maker: private.NewMaker(vm), class: class}
+	replace := func(function goja.Value, with func(*Engine, native, goja.FunctionCall) goja.Value) native {
+		body := private.BodyOf(function.(*goja.Object))
+		stock := *body
+		*body = func(call goja.FunctionCall) goja.Value { return with(e, stock, call) }
+		return *body
+	}
+	e.exec = replace(prototype.Get("exec"), (*Engine).execMethod)
+	replace(prototype.Get("test"), (*Engine).test)
+	replace(prototype.GetSymbol(goja.SymSearch), (*Engine).search)
+	replace(prototype.GetSymbol(goja.SymMatch), (*Engine).match)
+	replace(prototype.GetSymbol(goja.SymReplace), (*Engine).replace)
+	replace(prototype.GetSymbol(goja.SymSplit), (*Engine).split)
+	replace(prototype.Get("compile"), (*Engine).compile)
+	replace(class, (*Engine).compile)
+	construct := private.ConstructOf(class)
+	e.construct = *construct
+	*construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
+		CheckSize(limits, goja.FunctionCall{Arguments: args}.Argument(0))
+		return e.construct(args, newTarget)
+	}
+	return e
+}
+
+func (e *Engine) compile(stock native, call goja.FunctionCall) goja.Value {
+	CheckSize(e.limits, call.Argument(0))
+	return stock(call)
+}
+
+// Stop ends the match that is running, if any. It may be called on any goroutine, after the runtime's Interrupt.
+func (e *Engine) Stop() {
+	if matcher := e.running.Load(); matcher != nil && e.interrupt.Pending() {
+		matcher.Expire()
+		time.AfterFunc(time.Millisecond, e.Stop)
+	}
+}

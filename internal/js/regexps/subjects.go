@@ -1,0 +1,119 @@
+package regexps
+
+import (
+	"slices"
+	"unicode/utf16"
+	"weak"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/private"
+)
+
+// subject is a string as regexp2 needs it. Decoding takes time in proportion to its length, so a loop over the
+// string is linear only if the subject is kept between matches.
+type subject struct {
+	text  goja.String
+	runes []rune
+	// byCodePoint is the u flag.
+	byCodePoint bool
+	// offsets has the position in text of each rune, and of the end. It is nil if each rune is one code unit.
+	offsets []int
+}
+
+func decode(text goja.String, byCodePoint bool) *subject {
+	s := &subject{text: text, runes: make([]rune, text.Length()), byCodePoint: byCodePoint}
+	ascii, units := private.Contents(text)
+	for i := range len(ascii) {
+		s.runes[i] = rune(ascii[i])
+	}
+	for i, unit := range units {
+		s.runes[i] = rune(unit)
+	}
+	if byCodePoint && units != nil && slices.ContainsFunc(s.runes, utf16.IsSurrogate) {
+		s.runes, s.offsets = s.runes[:0], make([]int, 0, len(units)+1)
+		for i := 0; i < len(units); i++ {
+			s.runes, s.offsets = append(s.runes, rune(units[i])), append(s.offsets, i)
+			if i+1 < len(units) && isPair(units[i], units[i+1]) {
+				s.runes[len(s.runes)-1] = utf16.DecodeRune(rune(units[i]), rune(units[i+1]))
+				i++
+			}
+		}
+		s.offsets = append(s.offsets, len(units))
+	}
+	return s
+}
+
+func isPair(lead, trail uint16) bool { return lead&0xFC00 == 0xD800 && trail&0xFC00 == 0xDC00 }
+
+// advance is AdvanceStringIndex.
+func advance(text goja.String, at int, byCodePoint bool) int {
+	if byCodePoint && at+1 < text.Length() && isPair(text.CharAt(at), text.CharAt(at+1)) {
+		return at + 2
+	}
+	return at + 1
+}
+
+// runeAt returns the index of the rune that holds a position of the text.
+func (s *subject) runeAt(position int) int {
+	if s.offsets == nil {
+		return position
+	}
+	index, exact := slices.BinarySearch(s.offsets, position)
+	if !exact {
+		index--
+	}
+	return index
+}
+
+func (s *subject) positionOf(index int) int {
+	if s.offsets == nil {
+		return index
+	}
+	return s.offsets[index]
+}
+
+// maxKeptLength is the longest subject that an idle VM may hold on to.
+const maxKeptLength = 1024
+
+// recentSubjects remembers the last short subject and the last long one. The collector may take the long one, but
+// runs too seldom for decoding it again to matter.
+type recentSubjects struct {
+	short *subject
+	long  weak.Pointer[subject]
+}
+
+func (r *recentSubjects) find(text goja.String, byCodePoint bool) *subject {
+	s := r.short
+	if text.Length() > maxKeptLength {
+		s = r.long.Value()
+	}
+	if s == nil || s.byCodePoint != byCodePoint || !private.SameStorage(s.text, text) {
+		return nil
+	}
+	return s
+}
+
+func (r *recentSubjects) keep(s *subject) {
+	if s.text.Length() > maxKeptLength {
+		r.long = weak.Make(s)
+	} else {
+		r.short = s
+	}
+}
+
+// subjectFor looks at what the pattern has matched last, and then at what any pattern has.
+func (e *Engine) subjectFor(p *pattern, text goja.String) *subject {
+	if s := p.recent.find(text, p.byCodePoint); s != nil {
+		return s
+	}
+	s := e.recent.find(text, p.byCodePoint)
+	if s == nil {
+		const runeSize = 4
+		e.limits.Announce(runeSize * float64(text.Length()))
+		s = decode(text, p.byCodePoint)
+		e.recent.keep(s)
+	}
+	p.recent.keep(s)
+	return s
+}

@@ -1,0 +1,256 @@
+package repair
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+)
+
+// This file makes a function that sloppy code declares in a block visible after it, as the annex "Block-Level Function
+// Declarations Web Legacy Compatibility Semantics" of ECMA-262 has it. goja keeps it in the block.
+//
+// The block is put inside another, from which a variable of the same name can be reached:
+//
+//	{ var f; const set = value => f = value; { function f() {} const {} = set(f) ?? 0 } }
+
+// Hoister collects the blocks to change from the nodes of a tree.
+type Hoister struct {
+	// Bound appends the names that a target of a declaration binds.
+	Bound  func(names []string, target ast.Node) []string
+	blocks []block
+}
+
+// block is a statement with the functions that are hoisted from it.
+type block struct {
+	statement ast.Statement
+	// place holds the statement, unless that is a block.
+	place     *ast.Statement
+	functions []*ast.FunctionDeclaration
+	// inherited names the functions whose setters a block around it has made.
+	inherited []string
+	// variables are those of the function or script around it.
+	variables *[]*ast.VariableDeclaration
+}
+
+// Visit takes each node after its parts.
+func (f *Hoister) Visit(node any) {
+	switch node := node.(type) {
+	case *ast.FunctionLiteral:
+		f.visitFunction(node, node.ParameterList, node.Body, &node.DeclarationList)
+	case *ast.ArrowFunctionLiteral:
+		if body, ok := node.Body.(*ast.BlockStatement); ok {
+			f.visitFunction(node, node.ParameterList, body, &node.DeclarationList)
+		}
+	case *ast.ClassLiteral:
+		f.dropInside(node)
+	case *ast.Program:
+		f.visitBody(node, node.Body, nil, &node.DeclarationList)
+	}
+}
+
+// dropInside forgets the blocks in strict code that has just been visited.
+func (f *Hoister) dropInside(strict ast.Node) {
+	for last := len(f.blocks) - 1; last >= 0; last-- {
+		if at := f.blocks[last].statement.Idx0(); at < strict.Idx0() || at >= strict.Idx1() {
+			break
+		}
+		f.blocks = f.blocks[:last]
+	}
+}
+
+func (f *Hoister) visitFunction(
+	function ast.Node, parameters *ast.ParameterList, body *ast.BlockStatement, variables *[]*ast.VariableDeclaration,
+) {
+	taken := f.Bound([]string{"arguments"}, parameters.Rest)
+	for _, parameter := range parameters.List {
+		taken = f.Bound(taken, parameter.Target)
+	}
+	f.visitBody(function, body.List, taken, variables)
+}
+
+func (f *Hoister) visitBody(
+	owner ast.Node, body []ast.Statement, taken []string, variables *[]*ast.VariableDeclaration,
+) {
+	if IsStrict(body) {
+		f.dropInside(owner)
+		return
+	}
+	s := search{Hoister: f, variables: variables, taken: map[string]int{}}
+	s.within(f.lexicalNames(taken, body), func() {
+		for i := range body {
+			s.statement(&body[i])
+		}
+	})
+}
+
+// IsStrict reports whether a function's or a script's statements begin with the directive "use strict".
+func IsStrict(body []ast.Statement) bool {
+	for _, statement := range body {
+		expression, ok := statement.(*ast.ExpressionStatement)
+		if !ok {
+			break
+		}
+		directive, ok := expression.Expression.(*ast.StringLiteral)
+		if !ok {
+			break
+		}
+		if directive.Literal == `"use strict"` || directive.Literal == `'use strict'` {
+			return true
+		}
+	}
+	return false
+}
+
+// lexicalNames appends what let, const and class declare.
+func (f *Hoister) lexicalNames(names []string, statements []ast.Statement) []string {
+	for _, statement := range statements {
+		switch statement := statement.(type) {
+		case *ast.ClassDeclaration:
+			names = f.Bound(names, statement.Class.Name)
+		case *ast.LexicalDeclaration:
+			for _, binding := range statement.List {
+				names = f.Bound(names, binding.Target)
+			}
+		}
+	}
+	return names
+}
+
+// search goes through the statements of one function.
+type search struct {
+	*Hoister
+	variables *[]*ast.VariableDeclaration
+	// taken counts the scopes around the current statement that declare a name. A function is not hoisted past one.
+	taken map[string]int
+	// hoisted names the functions that are hoisted from those scopes. As in V8, they hold no other back.
+	hoisted []string
+}
+
+func (s *search) within(names []string, visit func()) {
+	for _, name := range names {
+		s.taken[name]++
+	}
+	visit()
+	for _, name := range names {
+		s.taken[name]--
+	}
+}
+
+func (s *search) statement(place *ast.Statement) {
+	switch statement := (*place).(type) {
+	case *ast.BlockStatement:
+		s.scope(statement, nil, statement.List)
+	case *ast.SwitchStatement:
+		lists := make([][]ast.Statement, len(statement.Body))
+		for i, clause := range statement.Body {
+			lists[i] = clause.Consequent
+		}
+		s.scope(statement, place, lists...)
+	case *ast.IfStatement:
+		for _, branch := range []*ast.Statement{&statement.Consequent, &statement.Alternate} {
+			if function, ok := (*branch).(*ast.FunctionDeclaration); ok { // it counts as a block of its own
+				s.scope(function, branch, []ast.Statement{function})
+			}
+			s.statement(branch)
+		}
+	case *ast.TryStatement:
+		s.try(statement)
+	case *ast.ForStatement:
+		var names []string
+		if first, ok := statement.Initializer.(*ast.ForLoopInitializerLexicalDecl); ok {
+			names = s.lexicalNames(nil, []ast.Statement{&first.LexicalDeclaration})
+		}
+		s.within(names, func() { s.statement(&statement.Body) })
+	case *ast.ForInStatement:
+		s.loop(statement.Into, &statement.Body)
+	case *ast.ForOfStatement:
+		s.loop(statement.Into, &statement.Body)
+	case *ast.WhileStatement:
+		s.statement(&statement.Body)
+	case *ast.DoWhileStatement:
+		s.statement(&statement.Body)
+	case *ast.WithStatement:
+		s.statement(&statement.Body)
+	case *ast.LabelledStatement:
+		s.statement(&statement.Statement)
+	}
+}
+
+func (s *search) loop(into ast.ForInto, body *ast.Statement) {
+	var names []string
+	if declaration, ok := into.(*ast.ForDeclaration); ok {
+		names = s.Bound(nil, declaration.Target)
+	}
+	s.within(names, func() { s.statement(body) })
+}
+
+func (s *search) try(statement *ast.TryStatement) {
+	s.scope(statement.Body, nil, statement.Body.List)
+	if catch := statement.Catch; catch != nil {
+		s.within(s.Bound(nil, catch.Parameter), func() { s.scope(catch.Body, nil, catch.Body.List) })
+	}
+	if statement.Finally != nil {
+		s.scope(statement.Finally, nil, statement.Finally.List)
+	}
+}
+
+func (s *search) scope(statement ast.Statement, place *ast.Statement, lists ...[]ast.Statement) {
+	found := block{statement: statement, place: place, variables: s.variables, inherited: s.hoisted}
+	var names []string
+	for _, list := range lists {
+		names = s.lexicalNames(names, list)
+		for _, each := range list {
+			declaration, ok := each.(*ast.FunctionDeclaration)
+			switch {
+			case !ok:
+			case declaration.Function.Async || declaration.Function.Generator:
+				names = append(names, nameOf(declaration))
+			case s.taken[nameOf(declaration)] == 0:
+				found.functions = append(found.functions, declaration)
+			}
+		}
+	}
+	if found.functions != nil {
+		s.blocks, s.hoisted = append(s.blocks, found), slices.Concat(found.inherited, found.names())
+		defer func() { s.hoisted = found.inherited }()
+	}
+	s.within(names, func() {
+		for _, list := range lists {
+			for i := range list {
+				s.statement(&list[i])
+			}
+		}
+	})
+}
+
+func nameOf(declaration *ast.FunctionDeclaration) string {
+	return declaration.Function.Name.Name.String()
+}
+
+const setterPrefix = "__sennitHoist_"
+
+// names lists the variables that the block needs, and that no block around it has.
+func (b *block) names() (names []string) {
+	for _, function := range b.functions {
+		if name := nameOf(function); !slices.Contains(b.inherited, name) {
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// prelude is the source that goes before the block.
+func (b *block) prelude() string {
+	var source strings.Builder
+	for _, name := range b.names() {
+		fmt.Fprintf(&source, "var %[1]s;const %[2]s%[1]s=%[2]s=>%[1]s=%[2]s;", name, setterPrefix)
+	}
+	return source.String()
+}
+
+// assignment is the source that follows a function. As a declaration, it leaves the value of the code alone.
+func assignment(function *ast.FunctionDeclaration) string {
+	return fmt.Sprintf("const{}=%[2]s%[1]s(%[1]s)??0;", nameOf(function), setterPrefix)
+}

@@ -1,0 +1,93 @@
+package resolve
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// maxIndent is that of a statement in a top-level block of the output.
+const maxIndent = 2
+
+type place struct{ line, column int }
+
+// origins finds where the output's outermost statements begin in the source. The reader of source maps that goja
+// uses will not do: it guesses where there is no entry, and drops those for the source's first character.
+type origins struct {
+	source     string
+	lineStarts []int
+	// places has the origin of each line of the output. Its line is negative if there is none.
+	outputStarts []int
+	places       []place
+	// last is the latest answer, from which the search goes on if the source is one long line.
+	last       place
+	lastOffset int
+}
+
+func newOrigins(source string, result Lowered) (*origins, error) {
+	var m struct {
+		Sources  []string `json:"sources"`
+		Mappings string   `json:"mappings"`
+	}
+	if err := json.Unmarshal(result.Map, &m); err != nil {
+		return nil, err
+	}
+	o := &origins{source: source}
+	o.lineStarts, o.outputStarts = LineStarts(source), LineStarts(result.Text)
+	wanted := slices.Index(m.Sources, result.Origin)
+	// A segment has the steps in these numbers: the output's column, and the source's index, line and column.
+	var sums [4]int
+	latest := place{line: -1}
+	for segments := range strings.SplitSeq(m.Mappings, ";") {
+		// A map leaves out an entry that would repeat the one before.
+		sums[0], o.places = 0, append(o.places, latest)
+		for segment := range strings.SplitSeq(segments, ",") {
+			if !addSteps(&sums, segment) {
+				continue
+			}
+			if latest = (place{sums[2], sums[3]}); sums[1] != wanted {
+				latest.line = -1
+			}
+			if sums[0] <= maxIndent {
+				o.places[len(o.places)-1] = latest
+			}
+		}
+	}
+	return o, nil
+}
+
+// addSteps reads base-64 VLQ numbers, and reports whether there was one for each sum.
+func addSteps(sums *[4]int, segment string) bool {
+	const (
+		digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+		more   = 32
+	)
+	count, value, shift := 0, 0, 0
+	for i := 0; i < len(segment) && count < len(sums); i++ {
+		digit := strings.IndexByte(digits, segment[i])
+		value, shift = value|(digit%more)<<shift, shift+5
+		if digit < more {
+			sums[count] += (value >> 1) * (1 - 2*(value&1)) // the lowest bit is the sign
+			count, value, shift = count+1, 0, 0
+		}
+	}
+	return count == len(sums)
+}
+
+func (o *origins) find(outputOffset int) (offset int, found bool) {
+	next, _ := slices.BinarySearch(o.outputStarts, outputOffset+1)
+	at := o.places[min(next, len(o.places))-1]
+	if at.line < 0 || at.line >= len(o.lineStarts) {
+		return 0, false
+	}
+	if at.line != o.last.line || at.column < o.last.column {
+		o.last, o.lastOffset = place{line: at.line}, o.lineStarts[at.line]
+	}
+	for o.last.column < at.column && o.lastOffset < len(o.source) {
+		r, size := utf8.DecodeRuneInString(o.source[o.lastOffset:])
+		o.last.column, o.lastOffset = o.last.column+utf16.RuneLen(r), o.lastOffset+size
+	}
+	return o.lastOffset, true
+}

@@ -1,0 +1,142 @@
+// Package adapter puts declared modules into a gopher-lua state.
+package adapter
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
+	"github.com/sennit/sennit/internal/lua/interp"
+)
+
+const rootName = "sennit"
+
+var dialect = bridge.Dialect{Origin: 1, Nil: "nil", MethodCall: ":"}
+
+// Binding joins modules and Go values to one Lua state. Its methods take the running thread,
+// which is the state itself or one of its coroutines.
+type Binding struct {
+	// Protect calls a script's callback and catches its error. It is a plain
+	// protected call unless the host replaces it.
+	Protect func(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError)
+
+	instance    *bridge.Instance
+	modules     []*bridge.Module
+	built       map[*bridge.Module]*lua.LTable
+	classes     map[*bridge.Class]*lua.LTable
+	handles     bridge.WeakValues[bridge.Identity, lua.LUserData]
+	loops       []loop
+	fieldValues []bridge.Value
+	keyOrders   map[keyOrderHint][]*keyOrder
+	last        *frame
+	lazy        *lua.LTable
+	spare       spares
+
+	// These are made on first use, to keep a new VM cheap.
+	vectors *lua.LTable
+	null    *lua.LUserData
+}
+
+// New binds the modules to L, and changes nothing in it.
+func New(L *lua.LState, mods ...bindings.Module) (*Binding, error) {
+	if err := interp.Check(); err != nil {
+		return nil, err
+	}
+	modules, err := bridge.Unwrap(mods)
+	if err != nil {
+		return nil, err
+	}
+	b := &Binding{Protect: protectedCall, instance: bridge.NewInstance(&dialect), modules: modules}
+	b.last = &frame{b, L}
+	return b, nil
+}
+
+// Instance returns the modules' state.
+func (b *Binding) Instance() *bindings.Instance { return (*bindings.Instance)(&b.instance.Public) }
+
+// Names lists what Require knows.
+func (b *Binding) Names() []string {
+	names := []string{rootName}
+	for _, module := range b.modules {
+		names = append(names, rootName+"."+module.Name)
+	}
+	return names
+}
+
+// Require returns the table for "sennit" or "sennit.NAME", or nil for any other name.
+func (b *Binding) Require(L *lua.LState, name string) lua.LValue {
+	if name == rootName {
+		root := L.CreateTable(0, len(b.modules))
+		for _, module := range b.modules {
+			root.RawSetString(module.Name, b.build(L, module))
+		}
+		return root
+	}
+	if short, ok := strings.CutPrefix(name, rootName+"."); ok {
+		for _, module := range b.modules {
+			if module.Name == short {
+				return b.build(L, module)
+			}
+		}
+	}
+	return lua.LNil
+}
+
+func (b *Binding) build(L *lua.LState, module *bridge.Module) *lua.LTable {
+	if table := b.built[module]; table != nil {
+		return table
+	}
+	table := L.CreateTable(0, len(module.Functions)+len(module.Constants))
+	for _, function := range module.Functions {
+		table.RawSetString(function.Name.Snake, b.function(L, function))
+	}
+	for _, constant := range module.Constants {
+		value, err := constant.Make(b.frame(L))
+		if err != nil {
+			b.Raise(L, err)
+		}
+		table.RawSetString(constant.Name.Snake, luaValue(value))
+	}
+	if b.built == nil {
+		b.built = map[*bridge.Module]*lua.LTable{}
+	}
+	b.built[module] = table
+	return table
+}
+
+// ToLua converts a Go value, as script.Config.Globals describes. A function's errors give its name.
+func (b *Binding) ToLua(L *lua.LState, name string, x any) (lua.LValue, error) {
+	value, err := hostvalue.WriteNamed(b.frame(L), name, x)
+	return luaValue(value), bridge.Within(err, name)
+}
+
+// FromLua fills what target points to, as script.Call describes. Errors give name as the place.
+func (b *Binding) FromLua(L *lua.LState, name string, value lua.LValue, target any) error {
+	return bridge.Within(hostvalue.Read(b.frame(L), value, target), name)
+}
+
+func (b *Binding) frame(L *lua.LState) *frame {
+	if b.last.thread != L {
+		b.last = &frame{b, L}
+	}
+	return b.last
+}
+
+// luaValue reads the nil that stands for no result as Lua's nil.
+func luaValue(v bridge.Value) lua.LValue {
+	if v == nil {
+		return lua.LNil
+	}
+	return v.(lua.LValue)
+}
+
+func protectedCall(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError) {
+	if err := L.CallByParam(lua.P{Fn: function, NRet: 1, Protect: true}, args...); err != nil {
+		return nil, err.(*lua.ApiError)
+	}
+	defer L.Pop(1)
+	return L.Get(-1), nil
+}

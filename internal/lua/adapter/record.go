@@ -1,0 +1,149 @@
+package adapter
+
+import (
+	"slices"
+	"unsafe"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/interp"
+)
+
+// The engine keeps two maps and a list for a table's keys, and building them costs
+// more than reading a row from a file. So a lazy record starts as an empty table whose
+// metatable supplies the fields, and is filled in before anything could tell.
+
+// lazyRecord begins with its table, so a pointer to one is a pointer to the other.
+// A table is such a record exactly while it has the binding's lazy metatable.
+type lazyRecord struct {
+	table  lua.LTable
+	keys   []string
+	source bridge.Fields
+	values [lazyFields]lua.LValue
+	// reads counts those through the metatable, and itemReads those by readItem.
+	reads, itemReads int32
+}
+
+const (
+	lazyFields = 4
+	// lazyReads is how many reads through the metatable cost as much as filling the table in.
+	lazyReads = 8
+)
+
+// EnableLazyRecords is for Sennit's own packages. It makes rows cheap, but the caller must then call Fill on
+// each table that its library reads raw, or whose metatable it gets or sets.
+func (b *Binding) EnableLazyRecords(L *lua.LState) {
+	b.lazy = L.CreateTable(0, 2)
+	b.lazy.RawSetString("__index", L.NewFunction(b.readLazily))
+	b.lazy.RawSetString("__newindex", L.NewFunction(func(L *lua.LState) int {
+		b.Fill(L, L.Get(1))
+		interp.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
+		return 0
+	}))
+	interp.SetFastPaths(b.lazy, interp.FastPaths{Index: b.readFastPath, Item: b.readItem})
+}
+
+func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
+	if table, ok := value.(*lua.LTable); ok && b.lazy != nil && table.Metatable == lua.LValue(b.lazy) {
+		return (*lazyRecord)(unsafe.Pointer(table))
+	}
+	return nil
+}
+
+// Fill is for Sennit's own packages. It turns a lazy record into the ordinary table that it stands for, and
+// leaves any other value alone.
+func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
+	record := b.asLazy(value)
+	if record == nil {
+		return
+	}
+	for i := range record.keys {
+		b.field(L, record, i)
+	}
+	filled := L.CreateTable(0, len(record.keys))
+	for i, key := range record.keys {
+		filled.RawSetString(key, record.values[i])
+	}
+	*record = lazyRecord{table: *filled}
+}
+
+func (b *Binding) field(L *lua.LState, record *lazyRecord, index int) lua.LValue {
+	if record.values[index] == nil {
+		value, err := record.source.Field(b.frame(L), index)
+		if err != nil {
+			b.Raise(L, err)
+		}
+		record.values[index] = luaValue(value)
+	}
+	return record.values[index]
+}
+
+func (b *Binding) readLazily(L *lua.LState) int {
+	record, value := b.asLazy(L.Get(1)), lua.LNil
+	if key, ok := L.Get(2).(lua.LString); ok && record != nil {
+		if index := slices.Index(record.keys, string(key)); index >= 0 {
+			value = b.field(L, record, index)
+		}
+		record.reads++
+		if record.reads == lazyReads {
+			b.Fill(L, &record.table)
+		}
+	}
+	L.Push(value)
+	return 1
+}
+
+// readFastPath is the fast path of readLazily. It costs no more than a read from a table, so it never fills one in.
+func (b *Binding) readFastPath(L *lua.LState, object, key lua.LValue) lua.LValue {
+	record := b.asLazy(object)
+	name, isName := key.(lua.LString)
+	if record == nil || !isName {
+		return nil
+	}
+	index := slices.Index(record.keys, string(name))
+	if index < 0 {
+		return lua.LNil
+	}
+	if record.values[index] == nil {
+		value, err := record.source.Field(b.frame(L), index)
+		if err != nil {
+			return nil // readLazily meets the same error, and raises it
+		}
+		record.values[index] = luaValue(value)
+	}
+	return record.values[index]
+}
+
+func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
+	if f.binding.lazy == nil || len(keys) > lazyFields {
+		return nil
+	}
+	record := &lazyRecord{table: lua.LTable{Metatable: f.binding.lazy}, keys: keys, source: source}
+	return &record.table
+}
+
+func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
+	if len(keys) == 0 || slices.ContainsFunc(values, isNil) {
+		return setFields(f.thread.CreateTable(0, len(keys)), keys, values)
+	}
+	table, fields := f.binding.keyOrderOf(keys).NewRecord()
+	for i, key := range keys {
+		fields[key] = luaValue(values[i])
+	}
+	return table
+}
+
+func isNil(v bridge.Value) bool {
+	_, isLuaNil := v.(*lua.LNilType)
+	return isLuaNil || v == nil
+}
+
+func setFields(table *lua.LTable, keys []string, values []bridge.Value) *lua.LTable {
+	for i, key := range keys {
+		if value := luaValue(values[i]); value != lua.LNil {
+			table.RawSetString(key, value)
+		}
+	}
+	return table
+}

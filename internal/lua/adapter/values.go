@@ -1,0 +1,89 @@
+package adapter
+
+import (
+	"math/big"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/interp"
+)
+
+// null is what json.null holds.
+type null struct{}
+
+func (f *frame) Nothing() bridge.Value                 { return nil }
+func (f *frame) NoAnswer() bridge.Value                { return lua.LNil }
+func (f *frame) NewBool(truth bool) bridge.Value       { return lua.LBool(truth) }
+func (f *frame) NewNumber(number float64) bridge.Value { return lua.LNumber(number) }
+func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return lua.LString(bridge.FormatWide(wide)) }
+func (f *frame) NewBytes(data []byte) bridge.Value     { return lua.LString(data) }
+
+func (f *frame) NewText(text string) (bridge.Value, error) { return lua.LString(text), nil }
+func (f *frame) NewUnits16(units []uint16) bridge.Value    { return unitList(f.thread, units) }
+func (f *frame) NewUnits32(units []uint32) bridge.Value    { return unitList(f.thread, units) }
+
+func (f *frame) NewFunction(function *bridge.Function) bridge.Value {
+	return f.binding.function(f.thread, function)
+}
+
+func (f *frame) Null() bridge.Value {
+	if f.binding.null == nil {
+		metatable := sealedMetatable(f.thread, "null")
+		metatable.RawSetString("__tostring", constantFunction(f.thread, lua.LString("null")))
+		f.binding.null = &lua.LUserData{Value: null{}, Env: f.thread.Env, Metatable: metatable}
+	}
+	return f.binding.null
+}
+
+func unitList[U uint16 | uint32](L *lua.LState, units []U) *lua.LTable {
+	list := L.CreateTable(len(units), 0)
+	for i, unit := range units {
+		list.RawSetInt(i+1, lua.LNumber(unit))
+	}
+	return list
+}
+
+func (f *frame) NewList(items []bridge.Value) bridge.Value {
+	list := f.thread.CreateTable(len(items), 0)
+	for i, item := range items {
+		list.RawSetInt(i+1, luaValue(item))
+	}
+	return list
+}
+
+func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) bridge.Value {
+	var values [bridge.ShortList]lua.LValue
+	for i := range count {
+		values[i] = luaValue(items[i])
+	}
+	spare := &f.binding.spare
+	list := spare.list
+	if list == nil {
+		list = interp.NewShortList(values[:count])
+	} else {
+		interp.RefillList(list, values[:count])
+		spare.list = nil
+	}
+	spare.note(list)
+	return list
+}
+
+// NewMap marks the map, or it would read back as a list whenever it is empty.
+func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
+	return setFields(interp.NewMap(len(keys)), keys, values), nil
+}
+
+// sealedMetatable hides itself, so a script cannot call a metamethod on the wrong value.
+func sealedMetatable(L *lua.LState, typeName string) *lua.LTable {
+	metatable := L.CreateTable(0, 6)
+	metatable.RawSetString("__metatable", lua.LString(typeName))
+	return metatable
+}
+
+func constantFunction(L *lua.LState, result lua.LValue) *lua.LFunction {
+	return L.NewFunction(func(L *lua.LState) int {
+		L.Push(result)
+		return 1
+	})
+}

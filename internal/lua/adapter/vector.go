@@ -1,0 +1,103 @@
+package adapter
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/interp"
+)
+
+// vector holds its own userdata, so that making one is a single allocation.
+type vector struct {
+	floats.Vector
+	userdata lua.LUserData
+}
+
+// Vector returns the numbers that a vector holds, without copying.
+func Vector(value lua.LValue) (floats.Vector, bool) { return (*frame)(nil).Vector(value) }
+
+func (f *frame) NewVector(numbers floats.Vector) bridge.Value {
+	b := f.binding
+	if b.vectors == nil {
+		b.vectors = b.vectorMetatable(f.thread)
+	}
+	v := b.spare.vector
+	if v == nil {
+		v = new(vector)
+	}
+	v.Vector, b.spare.vector = numbers, nil
+	v.userdata = lua.LUserData{Value: v, Env: f.thread.Env, Metatable: b.vectors}
+	b.spare.note(&v.userdata)
+	return &v.userdata
+}
+
+func (b *Binding) vectorMetatable(L *lua.LState) *lua.LTable {
+	method := func(body func(L *lua.LState, v *vector) lua.LValue) *lua.LFunction {
+		return L.NewFunction(func(L *lua.LState) int {
+			v := payload[*vector](L.Get(1))
+			if v == nil {
+				b.Raise(L, fault.New(fault.Argument, "this is a method of vectors; call it as v:totable()"))
+			}
+			L.Push(body(L, v))
+			return 1
+		})
+	}
+	toTable := method(func(L *lua.LState, v *vector) lua.LValue {
+		list := L.CreateTable(v.Len(), 0)
+		for i := range v.Len() {
+			list.RawSetInt(i+1, lua.LNumber(v.At(i)))
+		}
+		return list
+	})
+	metatable := sealedMetatable(L, "vector")
+	metatable.RawSetString("__index", method(func(L *lua.LState, v *vector) lua.LValue {
+		key := L.Get(2)
+		if index, ok := v.index(key); ok {
+			return lua.LNumber(v.At(index))
+		}
+		if key == lua.LString("totable") {
+			return toTable
+		}
+		return lua.LNil
+	}))
+	metatable.RawSetString("__newindex", method(b.setElement))
+	metatable.RawSetString("__len", method(func(_ *lua.LState, v *vector) lua.LValue { return lua.LNumber(v.Len()) }))
+	metatable.RawSetString("__tostring", method(func(_ *lua.LState, v *vector) lua.LValue {
+		return lua.LString(append(floats.Format([]byte("["), v.Vector, ", ", 0), ']'))
+	}))
+	interp.SetFastPaths(metatable, interp.FastPaths{Index: readElement})
+	return metatable
+}
+
+// readElement is the fast path of __index.
+func readElement(_ *lua.LState, object, key lua.LValue) lua.LValue {
+	if v := payload[*vector](object); v != nil {
+		if index, ok := v.index(key); ok {
+			return lua.LNumber(v.At(index))
+		}
+	}
+	return nil
+}
+
+func (v *vector) index(key lua.LValue) (int, bool) {
+	number, ok := key.(lua.LNumber)
+	position := int(number)
+	return position - 1, ok && lua.LNumber(position) == number && 1 <= position && position <= v.Len()
+}
+
+func (b *Binding) setElement(L *lua.LState, v *vector) lua.LValue {
+	index, ok := v.index(L.Get(2))
+	if !ok {
+		b.Raise(L, fault.New(fault.Argument,
+			"a vector has positions 1 to %d and cannot grow, so %s is none; v:totable() gives a list that can",
+			v.Len(), fault.Quote(L.Get(2).String())))
+	}
+	number, err := bridge.ReadFloat(b.frame(L), L.Get(3))
+	if err != nil {
+		b.Raise(L, bridge.WithinItem(b.frame(L), err, index))
+	}
+	v.Set(index, number)
+	return lua.LNil
+}

@@ -1,0 +1,89 @@
+package interp
+
+import (
+	"maps"
+	"unsafe"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Through the engine's own methods, listing or adding a record's keys costs more than all the rest of a call.
+
+// Fields returns the entries of a table whose keys are all strings. The map must only be read.
+func Fields(of *lua.LTable) (_ map[string]lua.LValue, onlyStrings bool) {
+	t := open(of)
+	return t.strdict, len(t.array) == 0 && len(t.dict) == 0 && t.irregular() == nil
+}
+
+// Shape is the part of a table that is the same for all records with the same keys.
+type Shape struct {
+	keys []lua.LValue
+	k2i  map[lua.LValue]int
+}
+
+// NewShape takes the keys in order.
+func NewShape(names []string) *Shape {
+	shape := &Shape{k2i: make(map[lua.LValue]int, len(names))}
+	for _, name := range names {
+		if _, repeated := shape.k2i[lua.LString(name)]; !repeated {
+			shape.k2i[lua.LString(name)] = len(shape.keys)
+			shape.keys = append(shape.keys, lua.LString(name))
+		}
+	}
+	return shape
+}
+
+// NewRecord returns a table and the map of its fields, in which the caller sets the shape's keys and no others.
+func (s *Shape) NewRecord() (*lua.LTable, map[string]lua.LValue) {
+	// A few keys share the table's allocation.
+	made := &struct {
+		table
+		few [4]lua.LValue
+	}{}
+	made.metatable, made.strdict = lua.LNil, make(map[string]lua.LValue, len(s.keys))
+	made.keys, made.k2i = append(made.few[:0], s.keys...), maps.Clone(s.k2i)
+	return (*lua.LTable)(unsafe.Pointer(&made.table)), made.strdict
+}
+
+// mapMark takes the position of the extension in a table that needs one only to be known as a map. It costs no
+// allocation, which counts since each object of a JSON document has it.
+type mapMark struct{}
+
+func (mapMark) String() string       { return "map" }
+func (mapMark) Type() lua.LValueType { return lua.LTUserData }
+
+func (t *table) hasMapMark() bool {
+	if len(t.keys) == 0 {
+		return false
+	}
+	_, marked := t.keys[0].(mapMark)
+	return marked
+}
+
+// NewMap returns an empty table that is marked as a map, with room for some string keys.
+func NewMap(room int) *lua.LTable {
+	made := &table{metatable: lua.LNil, strdict: make(map[string]lua.LValue, room), k2i: make(map[lua.LValue]int, room)}
+	made.keys = append(make([]lua.LValue, 0, 1+room), mapMark{})
+	return (*lua.LTable)(unsafe.Pointer(made))
+}
+
+// MarkAsMap notes that a table stands for a map even when it is empty. A metatable would not do as the mark,
+// since a script could change it for all the tables that share it.
+func MarkAsMap(t *lua.LTable) { open(t).extend().isMap = true }
+
+// IsMarkedAsMap reports whether a table is from NewMap, or MarkAsMap was called on it.
+func IsMarkedAsMap(t *lua.LTable) bool {
+	x := open(t).extension()
+	return x != nil && x.isMap || open(t).hasMapMark()
+}
+
+// SetNote keeps a value with a table, where no script can see it.
+func SetNote(t *lua.LTable, note any) { open(t).extend().note = note }
+
+// Note returns what SetNote has kept, or nil.
+func Note(t *lua.LTable) any {
+	if x := open(t).extension(); x != nil {
+		return x.note
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package interp
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+func TestTheLinkedEngineHasTheExpectedLayout(t *testing.T) {
+	if err := Check(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newState() *lua.LState {
+	L := lua.NewState(lua.Options{SkipOpenLibs: true})
+	AllowIrregularTables(L)
+	return L
+}
+
+// plainList is the rule for a table's length, written without a thought for speed.
+type plainList struct {
+	items  map[int]lua.LValue
+	length int
+}
+
+func (p *plainList) set(index int, value lua.LValue) {
+	if value == lua.LNil {
+		delete(p.items, index)
+		for p.length > 0 && p.items[p.length] == nil {
+			p.length--
+		}
+		return
+	}
+	p.items[index] = value
+	for gap := 1; gap <= maxGap && (p.length > 0 || gap == 1); gap++ {
+		if p.items[p.length+gap] != nil {
+			p.length, gap = p.length+gap, 0
+		}
+	}
+}
+
+func (p *plainList) at(index int) lua.LValue {
+	if value := p.items[index]; value != nil {
+		return value
+	}
+	return lua.LNil
+}
+
+func TestIndexesAgreeWithAPlainModel(t *testing.T) {
+	L := newState()
+	for seed := range uint64(150) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		got, want := L.CreateTable(0, 0), plainList{items: map[int]lua.LValue{}}
+		set := func(index int, value lua.LValue) {
+			if isIndex(index) {
+				SetItem(L, got, index, value)
+				want.set(index, value)
+			}
+		}
+		for phase := range 12 {
+			start := []int{1, 2, want.length + 1, 1 + random.IntN(2000), 1 + random.IntN(1<<26)}[random.IntN(5)]
+			stride, action := []int{1, 1, 1, -1, -1, 3, 9, 64, 65, 1009}[random.IntN(10)], random.IntN(7)
+			for step := range random.IntN(700) {
+				index, value := start+step*stride, lua.LNumber(step)
+				switch position := 1 + random.IntN(want.length+1)/(1+step%2*want.length); {
+				case action < 2:
+					set(index, value)
+				case action == 2:
+					set(index, lua.LNil)
+				case action == 3:
+					set(index+20, value)
+					set(index, lua.LNil)
+				case action == 4:
+					set(1+random.IntN(300), []lua.LValue{value, lua.LNil}[random.IntN(2)])
+				case position > want.length || want.length > 1500 || step > 30:
+				case action == 5:
+					Insert(L, got, position, value)
+					for i := want.length; i >= position; i-- {
+						want.set(i+1, want.at(i))
+					}
+					want.set(position, value)
+				default:
+					if removed := Remove(L, got, position); removed != want.at(position) {
+						t.Fatalf("seed %d: removed %v", seed, removed)
+					}
+					length := want.length
+					for i := position; i < length; i++ {
+						want.set(i, want.at(i+1))
+					}
+					want.set(length, lua.LNil)
+				}
+				if Length(got) != want.length {
+					t.Fatalf("seed %d, phase %d, action %d: want the length %d, got %d", seed, phase, action, want.length, Length(got))
+				}
+			}
+			var walked []int
+			for key, value := Next(L, got, lua.LNil); key != lua.LNil; key, value = Next(L, got, key) {
+				index := int(key.(lua.LNumber))
+				if walked = append(walked, index); value != want.items[index] || L.GetTable(got, key) != value {
+					t.Fatalf("seed %d: at %d, want %v, got %v", seed, index, want.items[index], value)
+				}
+			}
+			if !slices.Equal(walked, slices.Sorted(maps.Keys(want.items))) || L.ObjLen(got) != want.length {
+				t.Fatalf("seed %d, phase %d: walked %d of %d keys", seed, phase, len(walked), len(want.items))
+			}
+		}
+	}
+}
+
+func TestAWalkSeesEachKeyOnceWhateverIsDeleted(t *testing.T) {
+	L := newState()
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		got, live := L.CreateTable(0, 0), map[lua.LValue]bool{}
+		var keys []lua.LValue
+		for range 3 {
+			for range random.IntN(400) {
+				n := random.IntN(500)
+				key := []lua.LValue{lua.LString(fmt.Sprint(n)), lua.LNumber(-n), lua.LNumber(n * n),
+					L.CreateTable(0, 0)}[random.IntN(4)]
+				Set(L, got, key, lua.LTrue)
+				keys, live[key] = append(keys, key), true
+			}
+			unseen, eagerness := maps.Clone(live), random.IntN(12)
+			remove := func(key lua.LValue) {
+				Set(L, got, key, lua.LNil)
+				delete(live, key)
+				delete(unseen, key)
+			}
+			for key, _ := Next(L, got, lua.LNil); key != lua.LNil; key, _ = Next(L, got, key) {
+				if !unseen[key] {
+					t.Fatalf("seed %d: got %v again, or after its deletion", seed, key)
+				}
+				if delete(unseen, key); random.IntN(10) < eagerness {
+					remove(key)
+				}
+				for range random.IntN(1 + eagerness*eagerness/8) {
+					remove(keys[random.IntN(len(keys))])
+				}
+				if first, _ := Next(L, got, lua.LNil); !live[first] && len(live) > 0 {
+					t.Fatalf("seed %d: the first key is %v", seed, first)
+				}
+			}
+			if len(unseen) > 0 || len(open(got).keys) > 2*len(live)+spareKeys+1 {
+				t.Fatalf("seed %d: missed %d keys, and lists %d for %d", seed, len(unseen), len(open(got).keys), len(live))
+			}
+		}
+	}
+}
+
+func TestAQueueKeepsOnlyWhatItHolds(t *testing.T) {
+	L := newState()
+	queue := L.CreateTable(0, 0)
+	for i := 1; i <= 100_000; i++ {
+		SetItem(L, queue, i+10, lua.LTrue)
+		SetItem(L, queue, i, lua.LNil)
+	}
+	if slots, runs := cap(open(queue).array), cap(open(queue).extension().far.runs); slots > 256 || runs > 4 {
+		t.Errorf("it has %d slots and %d runs", slots, runs)
+	}
+}

@@ -1,0 +1,191 @@
+// Package lfs is LuaFileSystem 1.8 without locks. It reaches the system only by
+// calling the files module, so it has that module's grants and limits.
+package lfs
+
+import (
+	"errors"
+	"slices"
+	"syscall"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/internal/lua/stdlib"
+)
+
+// Name is what a script requires.
+const Name = "lfs"
+
+// needed lists the functions of the files module that this one calls.
+var needed = []string{
+	"stat", "list", "mkdir", "remove", "read_link", "symlink", "hard_link", "set_times", "cwd", "chdir",
+}
+
+// Protect calls a function for one result, and catches its error.
+type Protect func(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError)
+
+type library struct {
+	files   map[string]lua.LValue
+	protect Protect
+	// folderType is the metatable of what dir opens.
+	folderType *lua.LTable
+}
+
+// Fits reports whether a module is the standard files module, and not a host's own of that name.
+func Fits(files *lua.LTable) bool {
+	return !slices.ContainsFunc(needed, func(name string) bool { return files.RawGetString(name) == lua.LNil })
+}
+
+// Open builds the module. As LuaFileSystem does, it sets the global lfs too, unless that is taken.
+func Open(L *lua.LState, files *lua.LTable, protect Protect) *lua.LTable {
+	l := &library{files: map[string]lua.LValue{}, protect: protect, folderType: newFolderType(L)}
+	for _, name := range needed {
+		l.files[name] = files.RawGetString(name)
+	}
+	module := L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+		"attributes":        func(L *lua.LState) int { return l.attributes(L, true) },
+		"symlinkattributes": func(L *lua.LState) int { return l.attributes(L, false) },
+		"chdir":             l.chdir,
+		"currentdir":        l.currentdir,
+		"dir":               l.dir,
+		"link":              l.link,
+		"mkdir":             l.mkdir,
+		"rmdir":             l.rmdir,
+		"touch":             l.touch,
+		"setmode":           stdlib.SetMode,
+		"lock":              noLocks("lock"),
+		"lock_dir":          noLocks("lock_dir"),
+		"unlock":            noLocks("unlock"),
+	})
+	module.RawSetString("_VERSION", lua.LString("LuaFileSystem 1.8.0"))
+	if L.G.Global.RawGetString(Name) == lua.LNil {
+		L.G.Global.RawSetString(Name, module)
+	}
+	return module
+}
+
+// noLocks raises an error, since a script that got nil might retry the lock forever.
+func noLocks(name string) lua.LGFunction {
+	return func(L *lua.LState) int {
+		stdlib.Raise(L, "lfs.%s is not available, since Sennit has no file locks; "+
+			"lfs.mkdir fails if the folder exists, so a folder can serve as a lock", name)
+		return 0
+	}
+}
+
+// call returns the failures that lfs returns to a script, and raises the rest, such as a limit.
+func (l *library) call(L *lua.LState, name string, args ...lua.LValue) (lua.LValue, error) {
+	result, failure := l.protect(L, l.files[name], args)
+	if failure == nil {
+		return result, nil
+	}
+	cause, ok := errors.AsType[*fault.Error](adapter.Cause(failure.Object))
+	if !ok || cause.Code == fault.Limit || cause.Code == fault.Panic {
+		L.Error(failure.Object, 0)
+	}
+	return lua.LNil, cause
+}
+
+// pathArg reads a path. It keeps "-" an ordinary file name, which the files module would take for a standard
+// stream.
+func pathArg(L *lua.LState, n int) lua.LString {
+	path := stdlib.Text(L, n)
+	if path == "-" {
+		return "./-"
+	}
+	return lua.LString(path)
+}
+
+func option(L *lua.LState, name string, value lua.LValue) *lua.LTable {
+	options := L.CreateTable(0, 2)
+	options.RawSetString(name, value)
+	return options
+}
+
+// explain returns C's wording and number. A refusal keeps its own words, which name the missing grant.
+func explain(err error) (string, syscall.Errno) {
+	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Denied {
+		return known.Error(), syscall.EACCES
+	}
+	return stdlib.Explain(err)
+}
+
+func pushFailure(L *lua.LState, prefix string, err error) int {
+	message, errno := explain(err)
+	L.Push(lua.LNil)
+	L.Push(lua.LString(prefix + message))
+	L.Push(lua.LNumber(errno))
+	return 3
+}
+
+// perform calls a function that has no result, and gives the script true or the failure.
+func (l *library) perform(L *lua.LState, name string, args ...lua.LValue) int {
+	if _, err := l.call(L, name, args...); err != nil {
+		return pushFailure(L, "", err)
+	}
+	L.Push(lua.LTrue)
+	return 1
+}
+
+func (l *library) chdir(L *lua.LState) int {
+	if _, err := l.call(L, "chdir", pathArg(L, 1)); err != nil {
+		message, _ := explain(err)
+		L.Push(lua.LNil)
+		L.Push(lua.LString("Unable to change working directory to '" + stdlib.Text(L, 1) + "'\n" + message + "\n"))
+		return 2
+	}
+	L.Push(lua.LTrue)
+	return 1
+}
+
+func (l *library) currentdir(L *lua.LState) int {
+	folder, err := l.call(L, "cwd")
+	if err != nil {
+		return pushFailure(L, "", err)
+	}
+	L.Push(folder)
+	return 1
+}
+
+func (l *library) link(L *lua.LState) int {
+	if lua.LVAsBool(L.Get(3)) {
+		return l.perform(L, "symlink", lua.LString(stdlib.Text(L, 1)), pathArg(L, 2))
+	}
+	return l.perform(L, "hard_link", pathArg(L, 1), pathArg(L, 2))
+}
+
+func (l *library) mkdir(L *lua.LState) int {
+	options := option(L, "parents", lua.LFalse)
+	options.RawSetString("mode", lua.LNumber(0o775))
+	return l.perform(L, "mkdir", pathArg(L, 1), options)
+}
+
+// rmdir checks for a folder first, since remove would delete a file or a link too.
+func (l *library) rmdir(L *lua.LState) int {
+	path := pathArg(L, 1)
+	info, err := l.stat(L, path, false)
+	if err == nil && info.RawGetString("type") != lua.LString("folder") {
+		err = syscall.ENOTDIR
+	}
+	if err != nil {
+		return pushFailure(L, "", err)
+	}
+	return l.perform(L, "remove", path)
+}
+
+func (l *library) touch(L *lua.LState) int {
+	path := pathArg(L, 1)
+	accessed := time.Now().Unix()
+	if L.Get(2) != lua.LNil {
+		accessed = stdlib.Int64(L, 2)
+	}
+	modified := accessed
+	if L.Get(3) != lua.LNil {
+		modified = stdlib.Int64(L, 3)
+	}
+	times := option(L, "accessed", lua.LNumber(accessed))
+	times.RawSetString("modified", lua.LNumber(modified))
+	return l.perform(L, "set_times", path, times)
+}

@@ -1,0 +1,241 @@
+package stdlib
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// The engine hands the format to Go's fmt, whose verbs and flags are not C's.
+
+func (lib *stringLibrary) format(L *lua.LState) int {
+	rest, out := Text(L, 1), lib.newResult(L, "format")
+	out.reserve(min(len(rest)+16, lib.limits.MaxBytes))
+	for n := 1; ; {
+		plain, after, found := strings.Cut(rest, "%")
+		out.add(plain)
+		if !found {
+			return out.push()
+		}
+		rest, found = strings.CutPrefix(after, "%")
+		if found {
+			out.add("%")
+			continue
+		}
+		n++
+		if n > L.GetTop() {
+			Refuse(L, n, "no value")
+		}
+		var c conversion
+		c, rest = readConversion(L, rest)
+		c.write(L, n, &out)
+	}
+}
+
+// conversion is what follows one "%".
+type conversion struct {
+	flags     string
+	width     int
+	precision int    // -1 when absent
+	verb      string // empty at the end of the format
+}
+
+func readConversion(L *lua.LState, text string) (c conversion, rest string) {
+	const flags = "-+ #0"
+	rest = strings.TrimLeft(text, flags)
+	c.flags, c.precision = text[:len(text)-len(rest)], -1
+	if len(c.flags) > len(flags) {
+		Raise(L, "invalid format (repeated flags)")
+	}
+	c.width, rest = readTwoDigits(L, rest)
+	if strings.HasPrefix(rest, ".") {
+		c.precision, rest = readTwoDigits(L, rest[1:])
+	}
+	if rest != "" && rest[0] != 0 {
+		c.verb, rest = rest[:1], rest[1:]
+	}
+	return c, rest
+}
+
+func readTwoDigits(L *lua.LState, text string) (number int, rest string) {
+	count := 0
+	for ; count < len(text) && text[count]-'0' <= 9; count++ {
+		if count == 2 {
+			Raise(L, "invalid format (width or precision too long)")
+		}
+		number = number*10 + int(text[count]-'0')
+	}
+	return number, text[count:]
+}
+
+func (c conversion) has(flag byte) bool { return strings.IndexByte(c.flags, flag) >= 0 }
+
+func (c conversion) write(L *lua.LState, n int, out *result) {
+	switch c.verb {
+	case "d", "i", "u", "o", "x", "X":
+		out.add(c.integer(Number(L, n)))
+	case "e", "E", "f", "g", "G":
+		out.add(c.float(Number(L, n)))
+	case "c":
+		var b byte
+		if number := Number(L, n); math.Abs(number) < 1<<31 {
+			b = byte(int32(number))
+		}
+		out.add(beforeZero(c.pad("", string([]byte{b}), false)))
+	case "s":
+		out.add(c.text(Text(L, n)))
+	case "q":
+		quote(Text(L, n), out)
+	default:
+		Raise(L, "invalid option '%%%s' to 'format'", c.verb)
+	}
+}
+
+// beforeZero cuts text at its first zero byte, as C does.
+func beforeZero(text string) string {
+	text, _, _ = strings.Cut(text, "\x00")
+	return text
+}
+
+func (c conversion) text(text string) string {
+	if c.precision >= 0 {
+		text = text[:min(len(text), c.precision)]
+	} else if len(text) >= 100 {
+		return text // too long for Lua's buffer, so C never sees it
+	}
+	return c.pad("", beforeZero(text), false)
+}
+
+func quote(text string, out *result) {
+	out.add(`"`)
+	for text != "" {
+		part := text[:min(len(text), chunk)]
+		at := strings.IndexAny(part, "\"\\\n\r\x00")
+		if at < 0 {
+			out.add(part)
+			text = text[len(part):]
+			continue
+		}
+		out.add(text[:at])
+		switch text[at] {
+		case '\r':
+			out.add(`\r`)
+		case 0:
+			out.add(`\000`)
+		default:
+			out.add(`\` + text[at:at+1])
+		}
+		text = text[at+1:]
+	}
+	out.add(`"`)
+}
+
+func (c conversion) pad(prefix, body string, zerosAllowed bool) string {
+	missing := c.width - len(prefix) - len(body)
+	switch {
+	case missing <= 0:
+		return prefix + body
+	case c.has('-'):
+		return prefix + body + strings.Repeat(" ", missing)
+	case zerosAllowed && c.has('0'):
+		return prefix + strings.Repeat("0", missing) + body
+	}
+	return strings.Repeat(" ", missing) + prefix + body
+}
+
+func (c conversion) sign(negative bool) string {
+	switch {
+	case negative:
+		return "-"
+	case c.has('+'):
+		return "+"
+	case c.has(' '):
+		return " "
+	}
+	return ""
+}
+
+// integerBits converts as C does on amd64, so that every machine prints the same.
+func integerBits(number float64, signed bool) uint64 {
+	switch {
+	case math.Abs(number) < 1<<63:
+		return uint64(int64(number))
+	case !signed && number >= 1<<64:
+		return 0
+	case !signed && number > 0:
+		return uint64(number)
+	}
+	return 1 << 63
+}
+
+func (c conversion) integer(number float64) string {
+	signed := c.verb == "d" || c.verb == "i"
+	value, prefix, base := integerBits(number, signed), "", 10
+	switch c.verb {
+	case "d", "i":
+		prefix = c.sign(int64(value) < 0)
+		if prefix == "-" {
+			value = -value
+		}
+	case "o":
+		base = 8
+	case "x", "X":
+		base = 16
+		if c.has('#') && value != 0 {
+			prefix = "0" + c.verb
+		}
+	}
+	digits := strconv.FormatUint(value, base)
+	if value == 0 && c.precision == 0 {
+		digits = ""
+	}
+	digits = strings.Repeat("0", max(0, c.precision-len(digits))) + digits
+	if c.verb == "o" && c.has('#') && !strings.HasPrefix(digits, "0") {
+		digits = "0" + digits
+	}
+	if c.verb == "X" {
+		digits = strings.ToUpper(digits)
+	}
+	return c.pad(prefix, digits, c.precision < 0)
+}
+
+func (c conversion) float(number float64) string {
+	body, finite := "inf", false
+	if math.IsNaN(number) {
+		body = "nan"
+	} else if !math.IsInf(number, 0) {
+		body, finite = c.floatDigits(math.Abs(number)), true
+	}
+	if c.verb == "E" || c.verb == "G" {
+		body = strings.ToUpper(body)
+	}
+	return c.pad(c.sign(math.Signbit(number)), body, finite)
+}
+
+func (c conversion) floatDigits(size float64) string {
+	style, precision := c.verb[0]|('a'-'A'), c.precision
+	if precision < 0 {
+		precision = 6
+	}
+	general := style == 'g'
+	if general {
+		style, precision = 'e', max(precision, 1)-1
+		_, digits, _ := strings.Cut(strconv.FormatFloat(size, 'e', precision, 64), "e")
+		if power, _ := strconv.Atoi(digits); -4 <= power && power <= precision {
+			style, precision = 'f', precision-power
+		}
+	}
+	mantissa, exponent := strconv.FormatFloat(size, style, precision, 64), ""
+	if at := strings.IndexByte(mantissa, 'e'); at >= 0 {
+		mantissa, exponent = mantissa[:at], mantissa[at:]
+	}
+	switch {
+	case c.has('#') && precision == 0:
+		mantissa += "."
+	case !c.has('#') && general && precision > 0:
+		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
+	}
+	return mantissa + exponent
+}

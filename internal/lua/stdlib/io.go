@@ -1,0 +1,225 @@
+package stdlib
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/stdio"
+	"github.com/sennit/sennit/internal/sys/blocking"
+)
+
+// This file is Lua 5.1's io library. The engine's own cuts lines at 4,096 bytes and can use only the standard streams
+// of the process.
+
+// ioLibrary is the state of one VM's io.
+type ioLibrary struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	methods        *lua.LTable
+	input, output  *lua.LUserData
+	files          openFiles
+	stop           blocking.Stop
+	// commands has those of the running call in order, and started counts all that there have been.
+	commands []*command
+	started  int
+	// waits counts the goroutines that wait for a command.
+	waits                 sync.WaitGroup
+	closing, hasAbandoned bool
+	folder                WorkingFolder
+}
+
+// IO is what a VM does with its io between calls.
+type IO interface {
+	// Started counts the commands so far.
+	Started() int
+	// EndCall ends a call or a callback, which began when Started gave earlier.
+	EndCall(ctx context.Context, earlier int, stopped bool)
+	// Close flushes and closes what the script left open, but never the three streams.
+	Close() error
+}
+
+func (l *ioLibrary) Close() error {
+	l.closing = true
+	defer l.awaitAbandoned()
+	return l.files.closeAll()
+}
+
+// OpenIO sets the global io and package.loaded.io, and gives os.remove and os.rename,
+// where they exist, Lua's results. A nil stream is empty, or discards.
+func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder WorkingFolder) IO {
+	if input.Source == nil {
+		input.Source = strings.NewReader("")
+	}
+	if stdout == nil {
+		stdout = io.Discard
+	}
+	if stderr == nil {
+		stderr = io.Discard
+	}
+	l := &ioLibrary{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
+	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
+		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
+		"lines":      func(L *lua.LState) int { return l.pushLines(L, checkFile(L), false) },
+		"read":       func(L *lua.LState) int { return read(L, checkFile(L), 2) },
+		"write":      func(L *lua.LState) int { return l.write(L, checkFile(L), 2) },
+		"seek":       seek,
+		"setvbuf":    setvbuf,
+		"__tostring": describe,
+	})
+	l.methods.RawSetString("__index", l.methods)
+
+	module := L.RegisterModule(lua.IoLibName, nil).(*lua.LTable)
+	L.SetFuncs(module, map[string]lua.LGFunction{
+		"close":   l.closeGivenOrOutput,
+		"flush":   func(L *lua.LState) int { return pushOutcome(L, current(L, l.output, "output").flush()) },
+		"input":   func(L *lua.LState) int { return l.choose(L, &l.input, "r") },
+		"output":  func(L *lua.LState) int { return l.choose(L, &l.output, "w") },
+		"read":    func(L *lua.LState) int { return read(L, current(L, l.input, "input"), 1) },
+		"write":   func(L *lua.LState) int { return l.write(L, current(L, l.output, "output"), 1) },
+		"lines":   l.lines,
+		"open":    l.open,
+		"popen":   l.popen,
+		"tmpfile": l.tmpfile,
+		"type":    fileType,
+	})
+	shared := input.NewReader(l.standardInput(L))
+	standard := &file{source: shared, seeker: shared.Seeker(), textMode: hasTextMode}
+	shared.Unread = standard.giveBack
+	l.input = l.handle(L, standard)
+	l.output = l.handle(L, &file{sink: blocking.Output(l.stop, stdout), buffering: unbuffered, mustWrite: true})
+	module.RawSetString("stdin", l.input)
+	module.RawSetString("stdout", l.output)
+	module.RawSetString("stderr", l.handle(L, &file{sink: blocking.Output(l.stop, stderr), buffering: unbuffered}))
+
+	if system, ok := L.GetGlobal(lua.OsLibName).(*lua.LTable); ok && system.RawGetString("remove") != lua.LNil {
+		L.SetFuncs(system, map[string]lua.LGFunction{
+			"remove": l.remove, "rename": l.rename, "execute": l.execute, "tmpname": tmpname,
+		})
+	}
+	return l
+}
+
+// running ends a wait for a pipe or a device once the script has been told to stop.
+type running struct{ state *lua.LState }
+
+func (r running) Err() error { return Stopped(r.state) }
+
+// standardInput leaves no read of a terminal waiting, since that would take the next reader's keys.
+func (l *ioLibrary) standardInput(L *lua.LState) io.Reader {
+	if _, isFile := l.stdin.(*os.File); isFile {
+		if keys := blocking.Keyboard(l.stdin, L.Context); keys != l.stdin {
+			return keys
+		}
+	}
+	return blocking.NewReader(l.stdin).Until(l.stop)
+}
+
+func (l *ioLibrary) handle(L *lua.LState, f *file) *lua.LUserData {
+	if f.release != nil {
+		if source, ok := f.source.(*os.File); ok {
+			f.source = blocking.NewReader(source).Until(l.stop)
+		}
+		f.sink = blocking.Writer(l.stop, f.sink)
+		l.files.add(f)
+	}
+	return &lua.LUserData{Value: f, Env: L.Env, Metatable: l.methods}
+}
+
+func toFile(value lua.LValue) *file {
+	if handle, ok := value.(*lua.LUserData); ok {
+		f, _ := handle.Value.(*file)
+		return f
+	}
+	return nil
+}
+
+func checkHandle(L *lua.LState) *file {
+	f := toFile(L.Get(1))
+	if f == nil {
+		Refuse(L, 1, "FILE* expected, got "+L.Get(1).Type().String())
+	}
+	return f
+}
+
+func checkFile(L *lua.LState) *file {
+	f := checkHandle(L)
+	if f.closed {
+		Raise(L, "attempt to use a closed file")
+	}
+	return f
+}
+
+func current(L *lua.LState, handle *lua.LUserData, role string) *file {
+	f := toFile(handle)
+	if f.closed {
+		Raise(L, "standard %s file is closed", role)
+	}
+	return f
+}
+
+func checkOption(L *lua.LState, position int, fallback string, options ...string) int {
+	given := L.OptString(position, fallback)
+	for i, option := range options {
+		if given == option {
+			return i
+		}
+	}
+	Refuse(L, position, "invalid option "+fault.Quote(given)+"; use one of "+strings.Join(options, ", "))
+	return 0
+}
+
+// Explain returns C's wording and number for an error of the system.
+func Explain(err error) (string, syscall.Errno) {
+	var errno syscall.Errno
+	if !errors.As(err, &errno) {
+		return err.Error(), syscall.EIO
+	}
+	message := errno.Error()
+	return strings.ToUpper(message[:1]) + message[1:], errno
+}
+
+// pushFailure returns Lua's three results of a failure: nil, a message and a number.
+func pushFailure(L *lua.LState, prefix string, err error) int {
+	if errors.Is(err, stdio.ErrTaken) { // a script would take nil for the end of its input
+		Raise(L, "%s", stdio.ErrTaken.Message)
+	}
+	message, errno := Explain(err)
+	L.Push(lua.LNil)
+	L.Push(lua.LString(prefix + message))
+	L.Push(lua.LNumber(errno))
+	return 3
+}
+
+func pushOutcome(L *lua.LState, err error) int { return pushOutcomeFor(L, "", err) }
+
+func pushOutcomeFor(L *lua.LState, prefix string, err error) int {
+	if err != nil {
+		return pushFailure(L, prefix, err)
+	}
+	L.Push(lua.LTrue)
+	return 1
+}
+
+func (l *ioLibrary) remove(L *lua.LState) int {
+	path := Text(L, 1)
+	return pushOutcomeFor(L, path+": ", os.Remove(l.folder.Resolve(path)))
+}
+
+func (l *ioLibrary) rename(L *lua.LState) int {
+	path := Text(L, 1)
+	from, to := l.folder.Resolve(path), l.folder.Resolve(Text(L, 2))
+	err := files.Access{All: true, POSIX: true}.Rename(cmp.Or(L.Context(), context.Background()), from, to, true)
+	Poll(L)
+	return pushOutcomeFor(L, path+": ", err)
+}

@@ -1,0 +1,174 @@
+package stdlib
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"syscall"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/sys/blocking"
+)
+
+// openFlags reads a mode of C's fopen.
+func openFlags(mode string) (flags int, ok bool) {
+	if mode == "" || strings.Trim(mode[1:], "+btx") != "" {
+		return 0, false
+	}
+	switch mode[0] {
+	case 'r':
+		flags = os.O_RDONLY
+	case 'w':
+		flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+	case 'a':
+		flags = os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	default:
+		return 0, false
+	}
+	if strings.Contains(mode, "+") {
+		flags = flags&^os.O_WRONLY | os.O_RDWR
+	}
+	if strings.Contains(mode, "x") && mode[0] != 'r' {
+		flags |= os.O_EXCL
+	}
+	return flags, true
+}
+
+// redirectStderr makes every name for descriptor 2, such as /dev/stderr, stand for os.Stderr. The two differ in a
+// worker, whose descriptor 2 is a socket that takes the Go runtime's crash reports to the host.
+func redirectStderr(path string) string {
+	if runtime.GOOS == "windows" || os.Stderr.Fd() == 2 {
+		return path
+	}
+	named, err := os.Stat(path)
+	if err != nil || named.Mode()&os.ModeSocket == 0 {
+		return path
+	}
+	second, err := os.Stat("/dev/fd/2")
+	if err != nil || !os.SameFile(named, second) {
+		return path
+	}
+	return fmt.Sprintf("/dev/fd/%d", os.Stderr.Fd())
+}
+
+func (l *ioLibrary) openPath(L *lua.LState, path, mode string) (*lua.LUserData, error) {
+	flags, ok := openFlags(mode)
+	if !ok {
+		return nil, syscall.EINVAL
+	}
+	l.files.flush()
+	opened, err := blocking.OpenFile(l.stop, blocking.Disk{}, redirectStderr(l.folder.Resolve(path)), flags, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{seeker: opened, release: opened.Close, textMode: hasTextMode && !strings.Contains(mode, "b")}
+	if flags&os.O_WRONLY == 0 {
+		f.source = opened
+	}
+	if flags&(os.O_WRONLY|os.O_RDWR) != 0 {
+		f.sink = opened
+	}
+	if flags&os.O_APPEND != 0 && f.source == nil {
+		_, _ = opened.Seek(0, io.SeekEnd) // only seek shows it, and a pipe has no end
+	}
+	return l.handle(L, f), nil
+}
+
+func (l *ioLibrary) open(L *lua.LState) int {
+	path := Text(L, 1)
+	handle, err := l.openPath(L, path, L.OptString(2, "r"))
+	if err != nil {
+		return pushFailure(L, path+": ", err)
+	}
+	L.Push(handle)
+	return 1
+}
+
+// mustOpen opens the path in the first argument, or raises an error.
+func (l *ioLibrary) mustOpen(L *lua.LState, mode string) *lua.LUserData {
+	path := Text(L, 1)
+	handle, err := l.openPath(L, path, mode)
+	if err != nil {
+		message, _ := Explain(err)
+		Refuse(L, 1, path+": "+message)
+	}
+	return handle
+}
+
+// choose is io.input and io.output.
+func (l *ioLibrary) choose(L *lua.LState, chosen **lua.LUserData, mode string) int {
+	if lua.LVCanConvToString(L.Get(1)) {
+		*chosen = l.mustOpen(L, mode)
+	} else if L.Get(1) != lua.LNil {
+		checkFile(L)
+		*chosen = L.CheckUserData(1)
+	}
+	L.Push(*chosen)
+	return 1
+}
+
+func (l *ioLibrary) tmpfile(L *lua.LState) int {
+	opened, err := os.CreateTemp("", "lua")
+	if err != nil {
+		return pushFailure(L, "", err)
+	}
+	f := &file{source: opened, sink: opened, seeker: opened, release: opened.Close}
+	// Windows cannot remove a file that is open.
+	if runtime.GOOS == "windows" || os.Remove(opened.Name()) != nil {
+		f.needsClose = true
+		f.release = func() error { return errors.Join(opened.Close(), os.Remove(opened.Name())) }
+	}
+	L.Push(l.handle(L, f))
+	return 1
+}
+
+// tmpname leaves the empty file in place, as Lua does, so that nobody else can take the name.
+func tmpname(L *lua.LState) int {
+	created, err := os.CreateTemp("", "lua_")
+	if err != nil || created.Close() != nil {
+		Raise(L, "unable to generate a unique filename")
+	}
+	L.Push(lua.LString(created.Name()))
+	return 1
+}
+
+func (l *ioLibrary) closeGivenOrOutput(L *lua.LState) int {
+	if L.GetTop() == 0 {
+		L.Push(l.output)
+	}
+	return l.close(L, checkFile(L))
+}
+
+func (l *ioLibrary) close(L *lua.LState, f *file) int {
+	if f.release == nil {
+		L.Push(lua.LNil)
+		L.Push(lua.LString("cannot close standard file"))
+		return 2
+	}
+	return pushOutcome(L, l.files.close(f))
+}
+
+func fileType(L *lua.LState) int {
+	switch f := toFile(L.CheckAny(1)); {
+	case f == nil:
+		L.Push(lua.LNil)
+	case f.closed:
+		L.Push(lua.LString("closed file"))
+	default:
+		L.Push(lua.LString("file"))
+	}
+	return 1
+}
+
+func describe(L *lua.LState) int {
+	if f := checkHandle(L); f.closed {
+		L.Push(lua.LString("file (closed)"))
+	} else {
+		L.Push(lua.LString(fmt.Sprintf("file (%p)", f)))
+	}
+	return 1
+}

@@ -1,0 +1,59 @@
+// Package stdio has a VM's standard streams. It lets several VMs share a host's readers and writers, which need not be
+// safe for that, and several readers of one VM share its standard input.
+package stdio
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/sys/blocking"
+)
+
+// Share puts locks around the streams. The writers share one lock, as they may be the same writer. A file is
+// left unwrapped, since it is safe already and an engine may need to see that it is a file.
+func Share(in io.Reader, out, errOut io.Writer) (io.Reader, io.Writer, io.Writer) {
+	switch in.(type) {
+	case nil, *os.File:
+	default:
+		in = blocking.NewReader(in)
+	}
+	mutex := new(sync.Mutex)
+	return in, Lock(out, mutex), Lock(errOut, mutex)
+}
+
+// Lock makes each write to w hold mutex, unless w is safe already.
+func Lock(w io.Writer, mutex *sync.Mutex) io.Writer {
+	switch w.(type) {
+	case nil, *os.File, *writer:
+		return w
+	}
+	if w == io.Discard {
+		return w
+	}
+	return &writer{mutex, w}
+}
+
+type writer struct {
+	mutex *sync.Mutex
+	to    io.Writer
+}
+
+func (w *writer) Write(data []byte) (int, error) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.to.Write(data)
+}
+
+// CannotPrint is the error for a failed write to an output stream. A limit that the stream enforces keeps its code.
+func CannotPrint(err error) *fault.Error {
+	code := fault.IO
+	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Limit ||
+		errors.Is(err, context.DeadlineExceeded) {
+		code = fault.Limit
+	}
+	return fault.New(code, "cannot print: %v", err).Because(err)
+}

@@ -1,0 +1,50 @@
+// Package cleanup removes what a stopped script would leave behind: its temporary files, and the processes that it
+// started. The files are tracked for the whole process, so that a command which must exit while a script is still
+// running can remove them and report their names.
+package cleanup
+
+import (
+	"slices"
+	"sync"
+)
+
+// File is a registered temporary file.
+type File struct {
+	// path is the name that the file was to take.
+	path   string
+	remove func()
+}
+
+var (
+	mutex sync.Mutex
+	open  = map[*File]bool{}
+)
+
+// RegisterFile notes a file that remove deletes. Any goroutine must be able to call remove.
+func RegisterFile(path string, remove func()) *File {
+	file := &File{path, remove}
+	mutex.Lock()
+	defer mutex.Unlock()
+	open[file] = true
+	return file
+}
+
+// Forget unregisters a file that has been renamed into place or removed.
+func (f *File) Forget() {
+	mutex.Lock()
+	defer mutex.Unlock()
+	delete(open, f)
+}
+
+// RemoveFiles deletes every registered file, and gives the names that they were to take.
+func RemoveFiles() (paths []string) {
+	mutex.Lock()
+	defer mutex.Unlock()
+	for file := range open {
+		file.remove()
+		paths = append(paths, file.path)
+	}
+	clear(open)
+	slices.Sort(paths)
+	return paths
+}

@@ -1,0 +1,8 @@
+//go:build !unix
+
+package cleanup
+
+import "os"
+
+// KillTree ends only the process itself, as there is no way here to find its children.
+func KillTree(process *os.Process) { _ = process.Kill() } // it may have gone already

@@ -1,0 +1,21 @@
+// Package textutil has the small text routines that several layers share.
+package textutil
+
+import "fmt"
+
+// Ordinal names a position in words that hold whether the reader counts from 0 or from 1.
+func Ordinal(position int) string {
+	number := uint(position) + 1
+	if last := number % 10; last >= 1 && last <= 3 && number%100/10 != 1 {
+		return fmt.Sprint(number, [...]string{"st", "nd", "rd"}[last-1])
+	}
+	return fmt.Sprint(number, "th")
+}
+
+// Counted puts a count before a noun whose plural ends in s.
+func Counted(count int64, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

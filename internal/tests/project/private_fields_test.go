@@ -1,0 +1,46 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	importsEngine = regexp.MustCompile(`"github\.com/(dop251/goja|yuin/gopher-lua)["/]`)
+	readsPrivate  = regexp.MustCompile(`.*(\.FieldByName|\.Unsafe(Pointer|Addr)\(|unsafe\.(Pointer|Add)\(|go:linkname).*`)
+)
+
+// ownCasts are the casts beside an engine that rest on no layout of its own.
+var ownCasts = map[string]string{
+	"internal/js/adapter/values.go":  "unsafe.Pointer(&items[0])",            // a Go slice, seen as bytes
+	"internal/lua/adapter/record.go": "(*lazyRecord)(unsafe.Pointer(table))", // our struct, from its first field
+}
+
+func TestOnlyTheLayoutPackagesReadPrivateFields(t *testing.T) {
+	project, inside := os.DirFS(root), 0
+	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		source, err := fs.ReadFile(project, name)
+		if err != nil || !importsEngine.Match(source) {
+			return err
+		}
+		for _, line := range readsPrivate.FindAllString(string(source), -1) {
+			switch folder := path.Dir(name); {
+			case folder == "internal/js/private" || folder == "internal/lua/interp":
+				inside++
+			case ownCasts[name] == "" || !strings.Contains(line, ownCasts[name]):
+				t.Errorf("%s: move this to the engine's layout package, with a check:\n%s", name, line)
+			}
+		}
+		return nil
+	})
+	if err != nil || inside == 0 {
+		t.Errorf("the search found %d uses inside the layout packages, and the error %v", inside, err)
+	}
+}

@@ -1,0 +1,140 @@
+package wire
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"sync"
+	"syscall"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+// Failure is an error on its way to the other side.
+type Failure struct {
+	_    struct{} `cbor:",toarray"`
+	Text []byte
+	// Sent is the sender's number for the error. Returned is the receiver's own, for one that it sent before.
+	Sent, Returned uint64
+	// Wrapped says that the error is more than the returned one.
+	Wrapped bool
+	// Matches has a bit for each sentinel that errors.Is finds.
+	Matches uint16
+	Errno   uint64
+	Fault   *faultInfo
+}
+
+type faultInfo struct {
+	_                   struct{} `cbor:",toarray"`
+	Code, Message, Path []byte
+	Line, Column        int
+	Offset              int64
+	HasOffset           bool
+}
+
+var sentinels = []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission, fs.ErrInvalid, context.DeadlineExceeded,
+	context.Canceled, io.ErrUnexpectedEOF}
+
+// maxRememberedText bounds what a script can make the other side hold in errors.
+const maxRememberedText = 256 << 10
+
+// Errors carries errors across, so that one that comes back is the same error again.
+// It remembers the latest few. Any goroutine may use it.
+type Errors struct {
+	mutex  sync.Mutex
+	last   uint64
+	recent [64]error
+}
+
+// remote is an error of the other side's.
+type remote struct {
+	from    *Errors
+	failure *Failure
+	causes  []error
+}
+
+func (r *remote) Error() string   { return string(r.failure.Text) }
+func (r *remote) Unwrap() []error { return r.causes }
+
+// Encode describes err, which may be nil.
+func (e *Errors) Encode(err error) *Failure {
+	if err == nil {
+		return nil
+	}
+	failure := &Failure{Text: []byte(err.Error())}
+	if earlier, ok := errors.AsType[*remote](err); ok && earlier.from == e {
+		failure.Returned, failure.Wrapped = earlier.failure.Sent, err.Error() != earlier.Error()
+	}
+	for i, sentinel := range sentinels {
+		if errors.Is(err, sentinel) {
+			failure.Matches |= 1 << i
+		}
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		failure.Errno = uint64(errno)
+	}
+	if wrong, ok := err.(*bridge.WrongType); ok {
+		err = fault.New(fault.Argument, "%v", wrong)
+	}
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		failure.Fault = &faultInfo{
+			Code: []byte(f.Code), Message: []byte(f.Message), Path: []byte(f.Path),
+			Line: f.Line, Column: f.Column, Offset: f.Offset, HasOffset: f.HasOffset,
+		}
+	}
+	if len(failure.Text) > maxRememberedText {
+		return failure
+	}
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.last++
+	failure.Sent, e.recent[e.last%uint64(len(e.recent))] = e.last, err
+	return failure
+}
+
+// Decode gives an error with the same text, code and place, or nil for nil.
+func (e *Errors) Decode(failure *Failure) error {
+	if failure == nil {
+		return nil
+	}
+	own := e.recall(failure.Returned)
+	if own != nil && !failure.Wrapped {
+		return own
+	}
+	err := &remote{from: e, failure: failure}
+	if own != nil {
+		err.causes = append(err.causes, own)
+	}
+	for i, sentinel := range sentinels {
+		if failure.Matches>>i&1 != 0 {
+			err.causes = append(err.causes, sentinel)
+		}
+	}
+	if failure.Errno != 0 {
+		err.causes = append(err.causes, syscall.Errno(failure.Errno))
+	}
+	f := failure.Fault
+	if f == nil {
+		return err
+	}
+	known := &fault.Error{
+		Code: fault.Code(f.Code), Message: string(f.Message), Path: string(f.Path),
+		Line: f.Line, Column: f.Column, Offset: f.Offset, HasOffset: f.HasOffset,
+	}
+	if known.Error() == err.Error() {
+		return known.Because(err)
+	}
+	err.causes = append([]error{known}, err.causes...)
+	return err
+}
+
+func (e *Errors) recall(number uint64) error {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if number == 0 || number > e.last || e.last-number >= uint64(len(e.recent)) {
+		return nil
+	}
+	return e.recent[number%uint64(len(e.recent))]
+}

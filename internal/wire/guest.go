@@ -1,0 +1,192 @@
+package wire
+
+import (
+	"context"
+	"io"
+	"runtime"
+
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
+)
+
+func anyNode(*node) error { return nil }
+
+func (g *Guest) pack(nodes ...*node) (*Message, error) {
+	m := new(Message)
+	if err := flatten(m, nodes, anyNode); err != nil {
+		return nil, err
+	}
+	m.Released = g.dropped.take()
+	return m, nil
+}
+
+func (g *Guest) unpack(m *Message) ([]*node, error) {
+	g.callbacksMutex.Lock()
+	g.callbacks.release(m.Released)
+	g.callbacksMutex.Unlock()
+	g.collectIfDue()
+	for _, info := range m.Classes {
+		if g.classes[info.ID] == nil {
+			g.classes[info.ID] = g.class(info)
+		}
+	}
+	return unflatten(m, anyNode)
+}
+
+// request asks the host to perform an operation on what ref names. It returns nil if the reply holds no value.
+func (g *Guest) request(f bridge.Frame, op operation, ref uint64, nodes ...*node) (bridge.Value, error) {
+	message, err := g.pack(nodes...)
+	if err != nil {
+		return nil, err
+	}
+	if message, err = bridge.RunGo(f.Instance(), func() (*Message, error) { return g.ask(op, ref, message) }); err != nil {
+		return nil, err
+	}
+	results, err := g.unpack(message)
+	if err != nil || len(results) == 0 {
+		return nil, err
+	}
+	return g.replay(f, results[0])
+}
+
+// forward makes a function that passes its arguments on, after any nodes given.
+func (g *Guest) forward(owner string, s signature, op operation, ref uint64, before ...*node) *bridge.Function {
+	function := &bridge.Function{
+		Name: bridge.NameOf(s.Name), Owner: owner, Params: make([]bridge.Field, s.Params), Variadic: s.Variadic,
+		Method: op == callMethod, ChangesCopy: s.ChangesCopy,
+	}
+	function.Invoke = func(f bridge.Frame) (bridge.Value, error) {
+		defer runtime.KeepAlive(function)
+		walk, nodes := hostvalue.NewWalk(f), before[:len(before):len(before)]
+		for i := range f.Args() {
+			arg, err := g.copy(f, &walk, f.Arg(i))
+			if err != nil {
+				return nil, &bridge.BadValue{Index: i, Err: err}
+			}
+			nodes = append(nodes, arg)
+		}
+		return g.request(f, op, ref, nodes...)
+	}
+	return function
+}
+
+func (g *Guest) function(n *node) *bridge.Function {
+	s := signature{Name: string(n.data), Params: max(int(n.number), 0), Variadic: n.number < 0}
+	function := g.forward(n.description, s, callFunction, n.ref)
+	releaseWith(&g.peer, function, n.ref)
+	return function
+}
+
+// remoteObject stands for an object of the host's.
+type remoteObject struct {
+	guest *Guest
+	ref   uint64
+}
+
+func (o *remoteObject) reference() uint64 { return o.ref }
+
+// remoteIterator can be closed by the end of a loop, or by being dropped.
+type remoteIterator struct{ remoteObject }
+
+func (o *remoteIterator) Close() error {
+	_, err := o.guest.ask(closeObject, o.ref, new(Message))
+	return err
+}
+
+// object gives one stand-in for each of the host's objects. The reference that it was made with keeps that alive.
+func (g *Guest) object(f bridge.Frame, n *node) *bridge.Object {
+	identity := string(n.data)
+	object := g.objects.Get(identity)
+	if object == nil {
+		object = g.newObject(f, n)
+		g.objects.Set(identity, object)
+	} else if object.Self.(interface{ reference() uint64 }).reference() != n.ref {
+		g.dropped.add(n.ref)
+	}
+	return object
+}
+
+func (g *Guest) newObject(f bridge.Frame, n *node) *bridge.Object {
+	class := g.classes[uint64(n.number)]
+	if class.Next != nil {
+		self := &remoteIterator{remoteObject{g, n.ref}}
+		releaseWith(&g.peer, self, n.ref)
+		return f.Instance().Track(class, self)
+	}
+	self := &remoteObject{g, n.ref}
+	releaseWith(&g.peer, self, n.ref)
+	return &bridge.Object{Class: class, Self: self}
+}
+
+func (g *Guest) class(info classInfo) *bridge.Class {
+	class := &bridge.Class{Name: info.Name, Pairs: info.Pairs, Copied: info.Copied}
+	if info.Call != nil {
+		place := &node{ref: uint64(len(info.Methods) + len(info.Operators))}
+		class.Call = g.forward("", *info.Call, callMethod, info.ID, place)
+	}
+	for i, declared := range info.Operators {
+		operator := g.forward(info.Name, declared, callMethod, info.ID, &node{ref: uint64(len(info.Methods) + i)})
+		operator.Method = false // the object may be on the right
+		class.Operators = append(class.Operators, operator)
+	}
+	on := func(f bridge.Frame, self any, op operation, nodes ...*node) (bridge.Value, error) {
+		defer runtime.KeepAlive(self)
+		return g.request(f, op, self.(interface{ reference() uint64 }).reference(), nodes...)
+	}
+	for i, method := range info.Methods {
+		class.Methods = append(class.Methods, g.forward(info.Name, method, callMethod, info.ID, &node{ref: uint64(i)}))
+	}
+	for i, name := range info.Properties {
+		place := &node{ref: uint64(i)}
+		class.Properties = append(class.Properties, &bridge.Property{
+			Name: bridge.Name(name),
+			Get:  func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, getProperty, place) },
+			Set: func(f bridge.Frame, self any, v bridge.Value) error {
+				walk := hostvalue.NewWalk(f)
+				value, err := g.copy(f, &walk, v)
+				if err == nil {
+					_, err = on(f, self, setProperty, place, value)
+				}
+				return err
+			},
+		})
+		if info.Editable[i] {
+			g.forwardEdits(class.Properties[i], on, place)
+		}
+	}
+	if info.Summarizes {
+		class.Summary = func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, summarizeObject) }
+	}
+	if info.Iterates {
+		class.Next = func(f bridge.Frame, object *bridge.Object) (bridge.Value, error) {
+			item, err := on(f, object.Self, nextItem)
+			if item == nil && err == nil {
+				return nil, io.EOF
+			}
+			return item, err
+		}
+	}
+	return class
+}
+
+// Serve answers a request of the Host's, which is always to run a callback.
+func (g *Guest) Serve(ctx context.Context, request *Message) (*Message, error) {
+	g.callbacksMutex.Lock()
+	callback, ok := g.callbacks.values[request.Ref]
+	g.callbacksMutex.Unlock()
+	args, err := g.unpack(request)
+	if err != nil || !ok {
+		return nil, ErrGarbled
+	}
+	var reply *Message
+	err = callback.CallWith(ctx,
+		func(f bridge.Frame) (values []bridge.Value, err error) {
+			values = make([]bridge.Value, len(args))
+			for i := 0; i < len(args) && err == nil; i++ {
+				values[i], err = g.replay(f, args[i])
+			}
+			return values, err
+		},
+		(&capture{g, &reply}).ReadScript)
+	return reply, err
+}

@@ -1,0 +1,227 @@
+// Package wire is for Sennit's own packages; hosts use package worker instead.
+// It joins a host's modules and values to an engine in another process.
+//
+// The host's side converts through a frame over plain copies of the script's
+// values, so it gives the same results and errors as an engine's own adapter.
+// Functions and objects stay where they are, and cross as numbers.
+package wire
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
+)
+
+// Message is values on their way to the other side. It is plain data, for any encoding of structs.
+type Message struct {
+	_       struct{} `cbor:",toarray"`
+	Op      operation
+	Ref     uint64
+	Tokens  []token
+	Words   [][]byte
+	Classes []classInfo
+	// Released lists the references that the sender has let go of.
+	Released []uint64
+	Failure  *Failure
+}
+
+// size estimates the bytes that the values take once they are Go's.
+func (m *Message) size() (bytes int) {
+	for i := range m.Tokens {
+		bytes += 2*bridge.ItemSize + len(m.Tokens[i].Data)
+	}
+	return bytes
+}
+
+type operation uint8
+
+// What a Message asks of the function or object that Ref names.
+const (
+	callFunction operation = iota + 1
+	callMethod             // the first value is the method's place in its class
+	getProperty
+	setProperty
+	nextItem
+	closeObject
+	callScript
+	awaitAny   // Ref is unused, and the value is how long to wait
+	takeResult // Ref is a task
+	summarizeObject
+	rereadProperty
+	editProperty
+)
+
+// Transport sends a request and returns the reply. Meanwhile it passes the other side's requests to Serve.
+type Transport func(*Message) (*Message, error)
+
+// Host is the side that has the Go values. It serves one process of one VM.
+type Host struct {
+	peer
+	frame hostFrame
+	// held has the functions and objects that the script can reach.
+	held    references[any]
+	classes map[*bridge.Class]uint64
+	// serving is the size of the requests that have had no reply yet.
+	serving int
+}
+
+// NewInstance returns state for modules that serve the language of like.
+func NewInstance(like *bindings.Instance) *bindings.Instance {
+	return (*bindings.Instance)(&bridge.NewInstance(inner(like).Dialect).Public)
+}
+
+func inner(instance *bindings.Instance) *bridge.Instance { return (*bridge.State)(instance).Instance() }
+
+// NewHost returns the host's side of a new process.
+func NewHost(instance *bindings.Instance, transport Transport) *Host {
+	h := &Host{peer: peer{transport: transport}, classes: map[*bridge.Class]uint64{}}
+	h.frame = hostFrame{host: h, instance: inner(instance)}
+	h.frame.instance.Remote = true
+	return h
+}
+
+// Offer describes modules and globals, for Guest.Accept.
+func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, error) {
+	modules, err := bridge.Unwrap(mods)
+	if err != nil {
+		return nil, err
+	}
+	offered, named := &node{kind: bridge.KindMap}, &node{kind: bridge.KindMap}
+	bounds := &node{kind: bridge.KindMap}
+	for _, module := range modules {
+		members := &node{kind: bridge.KindMap}
+		for _, function := range module.Functions {
+			members.add(function.Name.Snake, h.frame.NewFunction(function))
+			if bound := function.Bound; bound != nil {
+				bounds.add(module.Name+"."+function.Name.Snake,
+					&node{kind: bridge.KindNumber, number: float64(bound.Bytes), description: bound.Refusal})
+			}
+		}
+		for _, constant := range module.Constants {
+			value, err := constant.Make(&h.frame)
+			if err != nil {
+				return nil, err
+			}
+			members.add(constant.Name.Snake, value)
+		}
+		offered.add(module.Name, members)
+	}
+	for _, name := range slices.Sorted(maps.Keys(globals)) {
+		value, err := hostvalue.WriteNamed(&h.frame, name, globals[name])
+		if err != nil {
+			return nil, bridge.Within(err, name)
+		}
+		named.add(name, value)
+	}
+	return h.pack(offered, named, bounds)
+}
+
+// Arguments converts a call's arguments, for Guest.Arguments.
+func (h *Host) Arguments(args []any) (*Message, error) {
+	nodes := make([]*node, len(args))
+	for i, arg := range args {
+		value, err := hostvalue.WriteNamed(&h.frame, "an argument", arg)
+		if err != nil {
+			return nil, bridge.Within(err, "an argument")
+		}
+		nodes[i] = value.(*node)
+	}
+	return h.pack(nodes...)
+}
+
+// Result fills what target points to from a Guest's Result.
+func (h *Host) Result(m *Message, target any) error {
+	value, err := first(h.unpack(m))
+	if err != nil {
+		return err
+	}
+	return bridge.Within(hostvalue.Read(&h.frame, value, target), "the result")
+}
+
+// Guest is the side that has the engine.
+type Guest struct {
+	peer
+	pacer
+	callbacksMutex sync.Mutex
+	callbacks      references[bridge.Callback]
+	classes        map[uint64]*bridge.Class
+	// objects finds the stand-in for a host's object by its identity.
+	objects bridge.WeakValues[string, bridge.Object]
+	// tasks holds the host's tasks that are not ready, by the host's numbers.
+	tasks map[uint64]*bridge.Task
+}
+
+// NewGuest returns the engine's side.
+func NewGuest(transport Transport) *Guest {
+	return &Guest{peer: peer{transport: transport}, classes: map[uint64]*bridge.Class{}}
+}
+
+// Accept turns a Host's offer into modules and globals that call back to it.
+func (g *Guest) Accept(offer *Message) (mods []bindings.Module, globals map[string]any, err error) {
+	nodes, err := g.unpack(offer)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, name := range nodes[0].keys {
+		module, members := &bridge.Module{Name: name}, nodes[0].items[i]
+		for j, member := range members.items {
+			if member.kind == bridge.KindFunction {
+				function := g.function(member)
+				if at := slices.Index(nodes[2].keys, name+"."+members.keys[j]); at >= 0 {
+					bound := nodes[2].items[at]
+					function.Bound = &bridge.Bound{Bytes: int(bound.number), Refusal: bound.description}
+				}
+				module.Functions = append(module.Functions, function)
+			} else {
+				module.Constants = append(module.Constants,
+					&bridge.Constant{Name: bridge.NameOf(members.keys[j]), Make: portable{g, member}.WriteScript})
+			}
+		}
+		mods = append(mods, bindings.Module(module.Ref()))
+	}
+	globals = map[string]any{}
+	for i, name := range nodes[1].keys {
+		globals[name] = portable{g, nodes[1].items[i]}
+	}
+	return mods, globals, nil
+}
+
+// Arguments gives values for script.Machine's Call.
+func (g *Guest) Arguments(m *Message) ([]any, error) {
+	nodes, err := g.unpack(m)
+	args := make([]any, len(nodes))
+	for i, value := range nodes {
+		args[i] = portable{g, value}
+	}
+	return args, err
+}
+
+// Result gives a target for script.Machine's Call or Eval, which stores the value in *into.
+func (g *Guest) Result(into **Message) any { return &capture{g, into} }
+
+type portable struct {
+	guest *Guest
+	value *node
+}
+
+func (p portable) WriteScript(f bridge.Frame) (bridge.Value, error) {
+	return p.guest.replay(f, p.value)
+}
+
+type capture struct {
+	guest *Guest
+	into  **Message
+}
+
+func (c *capture) ReadScript(f bridge.Frame, v bridge.Value) error {
+	walk := hostvalue.NewWalk(f)
+	copied, err := c.guest.copy(f, &walk, v)
+	if err == nil {
+		*c.into, err = c.guest.pack(copied)
+	}
+	return err
+}

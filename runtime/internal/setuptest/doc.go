@@ -1,3 +1,0 @@
-// Package setuptest tests WithSetup. It stands apart from package conformance
-// because a worker has one engine for each language, and these need their own.
-package setuptest

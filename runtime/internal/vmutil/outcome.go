@@ -1,0 +1,62 @@
+// Package vmutil has what every engine does alike: it prepares source text, and makes the errors that end a call.
+package vmutil
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// SettleExit handles the open writers if err says that the script has exited: status 0 completes them all, and
+// any other status discards them all. It returns err, or the error of a writer that could not be completed.
+func SettleExit(in *bridge.Instance, err error) error {
+	exit, ok := err.(*script.Error)
+	switch {
+	case !ok || exit.Code != script.Exit:
+		return err
+	case exit.Cause != nil: // a Go function has passed on the exit of another VM's script
+		failure := *exit
+		failure.Code = fault.Host
+		return &failure
+	case exit.Status != 0:
+		in.DropAll()
+		return err
+	}
+	if unfinished := in.Complete(); unfinished != nil {
+		return unfinished
+	}
+	return err
+}
+
+// Stopped is script.Stopped as a plain error.
+func Stopped(ctx context.Context) error { return script.Stopped(ctx) }
+
+// NoFunction is the error for calling a function that is not among known.
+func NoFunction(name string, known []string) *script.Error {
+	message := "the script has no function " + fault.Quote(name)
+	if nearest, found := fault.Nearest(name, known); found {
+		message += "; did you mean " + fault.Quote(nearest) + "?"
+	}
+	return &script.Error{Code: fault.Name, Message: message, Cause: script.ErrNoFunction}
+}
+
+// Exited is the error for a script that asked to exit.
+func Exited(status int) *script.Error {
+	return &script.Error{Code: script.Exit, Status: status, Message: fmt.Sprint("the script exited with status ", status)}
+}
+
+// shownCalls is how many calls at each end of a deep stack are worth reading.
+const shownCalls = 8
+
+// ShortenStack leaves out the middle of a deep stack.
+func ShortenStack(stack []string) []string {
+	hidden := len(stack) - 2*shownCalls
+	if hidden <= 1 {
+		return stack
+	}
+	return append(append(stack[:shownCalls:shownCalls], fmt.Sprintf("... %d more calls", hidden)),
+		stack[len(stack)-shownCalls:]...)
+}

@@ -1,6 +1,0 @@
-//go:build !unix
-
-package keyboard
-
-// awaitKeys returns at once, since Ctrl-C already ends a read of the Windows console.
-func awaitKeys(int) bool { return true }

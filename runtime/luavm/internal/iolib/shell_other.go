@@ -1,7 +1,0 @@
-//go:build !windows
-
-package iolib
-
-import "os/exec"
-
-func shell(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }
