@@ -6,6 +6,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 	"github.com/sennit/sennit/internal/stdio"
@@ -158,4 +160,58 @@ func plainText(value lua.LValue) string {
 		return text
 	}
 	return value.String()
+}
+
+// standardInput returns what io.read shares with the other readers of Config.Stdin.
+func (m *machine) standardInput() *stdio.Input {
+	input := stdio.InputOf((*bridge.State)(m.Instance()).Instance())
+	if input.Source == nil {
+		input.Source = m.config.Stdin
+	}
+	return input
+}
+
+// workingFolderSource is implemented by the grants of the standard modules. It is an interface so that a host that
+// does not use those modules need not link them.
+type workingFolderSource interface {
+	ChangedFolder(caller *bindings.Instance) string
+}
+
+// workingFolder returns the folder that files.chdir has chosen, or "" for the process's own.
+func (m *machine) workingFolder() string {
+	for _, module := range m.config.Modules {
+		if keepUpvalue, ok := bridge.ModuleRef(module).Module().Grants.(workingFolderSource); ok {
+			return keepUpvalue.ChangedFolder(m.Instance())
+		}
+	}
+	return ""
+}
+
+// rawAccessors lists the functions that read a table without metamethods, or that read its metatable.
+var rawAccessors = map[string][]string{
+	"_G":      {"next", "pairs", "rawget", "rawset", "getmetatable", "setmetatable"},
+	"table":   {"foreach", "insert"},
+	"debug":   {"getmetatable", "setmetatable"},
+	"package": {"seeall"},
+	"os":      {"time"},
+}
+
+// enableLazyRows makes each of those functions fill in a lazy record first, so that no script can tell it from
+// a table.
+func (m *machine) enableLazyRows() {
+	m.binding.EnableLazyRecords(m.state)
+	for libraryName, names := range rawAccessors {
+		library, ok := m.state.GetGlobal(libraryName).(*lua.LTable)
+		for i := 0; ok && i < len(names); i++ {
+			function := library.RawGetString(names[i]).(*lua.LFunction)
+			stock, takesMetatable := function.GFunction, names[i] == "setmetatable"
+			function.GFunction = func(L *lua.LState) int {
+				m.binding.Fill(L, L.Get(1))
+				if takesMetatable {
+					m.binding.Fill(L, L.Get(2))
+				}
+				return stock(L)
+			}
+		}
+	}
 }

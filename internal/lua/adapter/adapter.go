@@ -140,3 +140,24 @@ func protectedCall(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.L
 	defer L.Pop(1)
 	return L.Get(-1), nil
 }
+
+func (b *Binding) function(L *lua.LState, function *bridge.Function) *lua.LFunction {
+	return L.NewFunction(func(L *lua.LState) int {
+		returned := false
+		defer func() {
+			if !returned {
+				b.raiseRecovered(L, recover())
+			}
+		}()
+		result, err := function.Call(b.frame(L))
+		returned = true
+		if err != nil {
+			b.Raise(L, err)
+		}
+		if result == nil {
+			return 0
+		}
+		L.Push(result.(lua.LValue))
+		return 1
+	})
+}

@@ -58,3 +58,28 @@ func (b *Binding) keyOrderOf(names []string) *keyOrder {
 	b.keyOrders[hint] = append(b.keyOrders[hint], order)
 	return order
 }
+
+func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
+	if len(keys) == 0 || slices.ContainsFunc(values, isNil) {
+		return setFields(f.thread.CreateTable(0, len(keys)), keys, values)
+	}
+	table, fields := f.binding.keyOrderOf(keys).NewRecord()
+	for i, key := range keys {
+		fields[key] = luaValue(values[i])
+	}
+	return table
+}
+
+func isNil(v bridge.Value) bool {
+	_, isLuaNil := v.(*lua.LNilType)
+	return isLuaNil || v == nil
+}
+
+func setFields(table *lua.LTable, keys []string, values []bridge.Value) *lua.LTable {
+	for i, key := range keys {
+		if value := luaValue(values[i]); value != lua.LNil {
+			table.RawSetString(key, value)
+		}
+	}
+	return table
+}

@@ -109,3 +109,7 @@ func fillPlaceholders(proto *lua.FunctionProto) {
 		}
 	}
 }
+
+func callStatement(origin ast.PositionHolder, name string, args ...ast.Expr) ast.Stmt {
+	return at(origin, &ast.FuncCallStmt{Expr: callPlaceholder(origin, name, args...)})
+}

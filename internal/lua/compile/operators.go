@@ -1,9 +1,14 @@
 package compile
 
 import (
+	"math"
+	"strings"
+
 	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/rounded"
 )
 
 // arithmetic makes the function that stands in for a binary operator.
@@ -35,4 +40,95 @@ func callMetamethod(L *lua.LState, event string, left, right lua.LValue) lua.LVa
 	}
 	L.Push(interp.CallAsOperator(L, method, left, right))
 	return L.Get(-1)
+}
+
+// moduloByCall fixes %, which the engine bases on fmod and Lua 5.1 on floor, so
+// that 5.5 % 0.1 is nearly 0.1 and not 0.
+func moduloByCall(e *ast.ArithmeticOpExpr) ast.Expr {
+	if e.Operator != "%" {
+		return e
+	}
+	return callPlaceholder(e, moduloPlaceholder, single(e.Lhs), single(e.Rhs))
+}
+
+// powerByCall fixes ^, which the engine takes from Go, where 9 ^ 1.5 is not 27.
+func powerByCall(e *ast.ArithmeticOpExpr) ast.Expr {
+	base, baseKnown := literalValue(e.Lhs)
+	exponent, exponentKnown := literalValue(e.Rhs)
+	if exponent == 2 || exponent == 0.5 {
+		return e // Go rounds these once, and the engine's own operator is quicker
+	}
+	if baseKnown && exponentKnown {
+		if power := rounded.Pow(base, exponent); power <= math.MaxFloat64 {
+			return number(e, power)
+		}
+	}
+	return callPlaceholder(e, powerPlaceholder, single(e.Lhs), single(e.Rhs))
+}
+
+// maxOperands keeps a long chain within the engine's registers.
+const maxOperands = 100
+
+// concatByCall fixes the .. operator, which prints numbers as Go does (1.2345675e+06,
+// +Inf) and has no limit on what it allocates.
+func concatByCall(e *ast.StringConcatOpExpr) ast.Expr {
+	operands := []ast.Expr{single(e.Lhs), single(e.Rhs)}
+	if rest, ok := e.Rhs.(*ast.FuncCallExpr); ok && isPlaceholder(rest.Func, concatPlaceholder) &&
+		len(rest.Args) < maxOperands {
+		operands = append(operands[:1], rest.Args...)
+	}
+	return callPlaceholder(e, concatPlaceholder, operands...)
+}
+
+// Budget is a thread's context that limits the strings built on it.
+type Budget interface {
+	// Reserve raises an error in the script if size bytes are too many.
+	Reserve(L *lua.LState, size int)
+}
+
+// concat works from the right, as Lua does, joining each run of strings and numbers at once.
+func concat(L *lua.LState) int {
+	for top := L.GetTop(); top > 1; top = L.GetTop() {
+		first := top + 1
+		for first > 1 && lua.LVCanConvToString(L.Get(first-1)) {
+			first--
+		}
+		var joined lua.LValue
+		if first < top {
+			joined = join(L, first, top)
+		} else {
+			first = top - 1
+			joined = concatByMetamethod(L, L.Get(first), L.Get(top))
+		}
+		L.SetTop(first - 1)
+		L.Push(joined)
+	}
+	return 1
+}
+
+func join(L *lua.LState, first, last int) lua.LString {
+	pieces, size := make([]string, 0, 8), 0
+	for i := first; i <= last; i++ {
+		value := L.Get(i)
+		piece, ok := value.(lua.LString)
+		if !ok {
+			piece = lua.LString(interp.FormatNumber(float64(value.(lua.LNumber))))
+		}
+		pieces, size = append(pieces, string(piece)), size+len(piece)
+	}
+	if budget, ok := L.Context().(Budget); ok {
+		budget.Reserve(L, size)
+	}
+	return lua.LString(strings.Join(pieces, ""))
+}
+
+func concatByMetamethod(L *lua.LState, left, right lua.LValue) lua.LValue {
+	result := callMetamethod(L, "__concat", left, right)
+	if result == nil {
+		if lua.LVCanConvToString(left) {
+			left = right
+		}
+		L.RaiseError("attempt to concatenate a %s value", left.Type())
+	}
+	return result
 }

@@ -178,13 +178,3 @@ func RefillList(list *lua.LTable, items []lua.LValue) {
 	}
 	t.array = append(t.array[:0], items...)
 }
-
-// NewShortList makes a list in one allocation, if it has up to four items. It does not keep the slice.
-func NewShortList(items []lua.LValue) *lua.LTable {
-	made := &struct {
-		table
-		few [4]lua.LValue
-	}{}
-	made.metatable, made.array = lua.LNil, append(made.few[:0], items...)
-	return (*lua.LTable)(unsafe.Pointer(&made.table))
-}

@@ -87,3 +87,13 @@ func Note(t *lua.LTable) any {
 	}
 	return nil
 }
+
+// NewShortList makes a list in one allocation, if it has up to four items. It does not keep the slice.
+func NewShortList(items []lua.LValue) *lua.LTable {
+	made := &struct {
+		table
+		few [4]lua.LValue
+	}{}
+	made.metatable, made.array = lua.LNil, append(made.few[:0], items...)
+	return (*lua.LTable)(unsafe.Pointer(&made.table))
+}

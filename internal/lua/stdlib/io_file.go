@@ -4,8 +4,11 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"runtime"
 	"strings"
 	"syscall"
+
+	lua "github.com/yuin/gopher-lua"
 )
 
 type buffering int
@@ -117,4 +120,62 @@ func (f *file) close() error {
 	err := errors.Join(f.flush(), f.release())
 	*f = file{closed: true}
 	return err
+}
+
+func (l *ioLibrary) write(L *lua.LState, f *file, first int) int {
+	for i := first; i <= L.GetTop(); i++ {
+		wasFlushed := !f.unwritten()
+		err := f.write(Text(L, i))
+		if wasFlushed && f.unwritten() {
+			l.files.unflushed[f] = struct{}{}
+		}
+		if err != nil && f.mustWrite {
+			L.RaiseError("cannot write to standard output: %v", err)
+		}
+		if err != nil {
+			return pushOutcome(L, err)
+		}
+	}
+	return pushOutcome(L, nil)
+}
+
+func seek(L *lua.LState) int {
+	f := checkFile(L)
+	whence := checkOption(L, 2, "cur", "set", "cur", "end") // in the order of io's constants
+	var offset int64
+	if L.Get(3) != lua.LNil {
+		offset = int64(L.CheckNumber(3))
+	}
+	position, err := f.seek(offset, whence)
+	if err != nil {
+		return pushOutcome(L, err)
+	}
+	L.Push(lua.LNumber(position))
+	return 1
+}
+
+// setvbuf leaves the standard streams unbuffered, to keep their order with print.
+func setvbuf(L *lua.LState) int {
+	f := checkFile(L)
+	mode := buffering(checkOption(L, 2, "", "full", "line", "no"))
+	if f.release != nil {
+		f.buffering = mode
+	}
+	return pushOutcome(L, f.flush())
+}
+
+// hasTextMode says that C translates line ends in a stream that is opened without "b". Here that
+// is done above the buffer, so positions stay exact. Unlike in C, Ctrl-Z does not end a file.
+var hasTextMode = runtime.GOOS == "windows"
+
+// SetMode is lfs.setmode. It returns true and the file's former mode, which is binary wherever there is no other.
+func SetMode(L *lua.LState) int {
+	f, former := checkFile(L), "binary"
+	if f.textMode {
+		former = "text"
+	}
+	f.textMode = checkOption(L, 2, "", "binary", "text") == 1 && hasTextMode
+	L.Push(lua.LTrue)
+	L.Push(lua.LString(former))
+	return 2
 }

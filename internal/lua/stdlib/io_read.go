@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"bufio"
+	"bytes"
 	"io"
 	"math"
 	"strings"
@@ -169,4 +170,17 @@ func (l *ioLibrary) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 		return 1
 	}))
 	return 1
+}
+
+// takeText moves chunk, which is the start of the reader's buffer, to text with each CRLF as LF.
+func takeText(text *strings.Builder, reader *bufio.Reader, chunk []byte) {
+	whole, endsInCR := bytes.CutSuffix(chunk, []byte("\r"))
+	text.Write(bytes.ReplaceAll(whole, []byte("\r\n"), []byte("\n")))
+	_, _ = reader.Discard(len(chunk)) // cannot fail within the buffer
+	if !endsInCR {
+		return
+	}
+	if next, _ := reader.Peek(1); string(next) != "\n" {
+		text.WriteByte('\r')
+	}
 }

@@ -1,0 +1,285 @@
+package stdlib
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/text"
+	"github.com/sennit/sennit/internal/lua/interp"
+)
+
+// assert raises a message that is not text unchanged, where the stock one loses it.
+func assert(L *lua.LState) int {
+	if lua.LVAsBool(L.CheckAny(1)) {
+		return L.GetTop()
+	}
+	message := L.Get(2)
+	if message != lua.LNil && !lua.LVCanConvToString(message) {
+		L.Error(message, 0)
+	}
+	Raise(L, "%s", TextOr(L, 2, "assertion failed!"))
+	return 0
+}
+
+// newCollector makes collectgarbage. The stock one ignores its option, returns
+// nothing and always collects the host's heap. Go's collector cannot be tuned for
+// one VM, so the settings are only remembered.
+func newCollector(trusted bool) lua.LGFunction {
+	pause, multiplier := 200, 200
+	return func(L *lua.LState) int {
+		option, setting := TextOr(L, 1, "collect"), IntegerOr(L, 2, 0)
+		previous := 0
+		switch option {
+		case "count":
+			return pushNumber(L, float64(heapBytes())/1024)
+		case "collect":
+			if trusted {
+				runtime.GC()
+			}
+		case "step":
+			L.Push(lua.LTrue)
+			return 1
+		case "setpause":
+			previous, pause = pause, setting
+		case "setstepmul":
+			previous, multiplier = multiplier, setting
+		case "stop", "restart":
+		default:
+			Refuse(L, 1, "invalid option "+fault.Quote(option))
+		}
+		return pushNumber(L, float64(previous))
+	}
+}
+
+func gcinfo(L *lua.LState) int { return pushNumber(L, float64(heapBytes()/1024)) }
+
+// heapBytes measures the whole process, without stopping it.
+func heapBytes() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// setmetatable takes only a table. The stock one also changes userdata and whole types.
+func setmetatable(L *lua.LState) int {
+	table := L.CheckTable(1)
+	metatable := L.Get(2)
+	if _, ok := metatable.(*lua.LTable); !ok && (metatable != lua.LNil || L.GetTop() < 2) {
+		Refuse(L, 2, "nil or table expected")
+	}
+	if current, ok := table.Metatable.(*lua.LTable); ok && current.RawGetString("__metatable") != lua.LNil {
+		Raise(L, "cannot change a protected metatable")
+	}
+	interp.SetMetatable(table, metatable)
+	L.SetTop(1)
+	return 1
+}
+
+// getmetatable returns the real metatable, and never the shadow metatable of a table with far keys.
+func getmetatable(L *lua.LState) int {
+	table, ok := L.CheckAny(1).(*lua.LTable)
+	switch {
+	case !ok:
+		L.Push(L.GetMetatable(L.Get(1)))
+	case interp.MetaField(L, table, "__metatable") != lua.LNil:
+		L.Push(interp.MetaField(L, table, "__metatable"))
+	default:
+		L.Push(interp.Metatable(table))
+	}
+	return 1
+}
+
+// seeAll is package.seeall, whose stock form would write to that shadow.
+func seeAll(L *lua.LState) int {
+	module := L.CheckTable(1)
+	metatable, ok := interp.Metatable(module).(*lua.LTable)
+	if !ok {
+		metatable = L.CreateTable(0, 1)
+		interp.SetMetatable(module, metatable)
+	}
+	metatable.RawSetString("__index", L.Get(lua.GlobalsIndex))
+	return 0
+}
+
+// rawset returns its table, where the stock one returns nothing.
+func rawset(L *lua.LState) int {
+	interp.Set(L, L.CheckTable(1), L.CheckAny(2), L.CheckAny(3))
+	L.SetTop(1)
+	return 1
+}
+
+func rawget(L *lua.LState) int {
+	L.Push(interp.Get(L.CheckTable(1), L.CheckAny(2)))
+	return 1
+}
+
+// next replaces the stock one, which misses far keys, and loses its place when keys are removed.
+func next(L *lua.LState) int {
+	key, value := interp.Next(L, L.CheckTable(1), L.Get(2))
+	L.Push(key)
+	if key == lua.LNil {
+		return 1
+	}
+	L.Push(value)
+	return 2
+}
+
+func newPairs(L *lua.LState) lua.LGFunction {
+	step := L.NewFunction(next)
+	return func(L *lua.LState) int {
+		table := L.CheckTable(1)
+		L.Push(step)
+		L.Push(table)
+		L.Push(lua.LNil)
+		return 3
+	}
+}
+
+// newIpairs makes an ipairs that also walks vectors.
+func newIpairs(L *lua.LState) lua.LGFunction {
+	step := L.NewFunction(ipairsStep)
+	return func(L *lua.LState) int {
+		checkList(L)
+		L.Push(step)
+		L.Push(L.Get(1))
+		L.Push(lua.LNumber(0))
+		return 3
+	}
+}
+
+func ipairsStep(L *lua.LState) int {
+	index := Integer(L, 2) + 1
+	var value lua.LValue
+	if table, ok := L.Get(1).(*lua.LTable); ok {
+		value = interp.Item(table, index)
+	} else {
+		vector := checkList(L)
+		value = vector.at(index)
+	}
+	if value == lua.LNil {
+		return 0
+	}
+	L.Push(lua.LNumber(index))
+	L.Push(value)
+	return 2
+}
+
+// selectArguments is select, which also takes its index as a string of digits.
+func selectArguments(L *lua.LState) int {
+	count := L.GetTop() - 1
+	if text, ok := L.Get(1).(lua.LString); ok && strings.HasPrefix(string(text), "#") {
+		return pushNumber(L, float64(count))
+	}
+	index := Integer(L, 1)
+	if index < 0 {
+		index += count + 1
+	}
+	if index < 1 {
+		Refuse(L, 1, "index out of range")
+	}
+	return max(0, count-index+1)
+}
+
+// maxResults leaves room for the callers on a stack of 2^20 values.
+const maxResults = 1_000_000
+
+// unpack reads keys below 1, and refuses a huge range before it fills the stack.
+func (l CoreLimits) unpack(L *lua.LState) int {
+	items := checkList(L)
+	first, last := items.span(L, 2)
+	count := max(0, last-first+1)
+	if count > maxResults {
+		l.Raise(L, fault.New(fault.Limit, "too many results to unpack: the limit is %d; use a loop or a smaller range",
+			maxResults))
+	}
+	for i := range count {
+		pollAt(L, i+1)
+		L.Push(items.at(first + i))
+	}
+	return count
+}
+
+// tostring spells numbers as Lua does; the stock one gives "+Inf" and "NaN".
+func tostring(L *lua.LState) int {
+	value := L.CheckAny(1)
+	if method := L.GetMetaField(value, "__tostring"); method != lua.LNil {
+		L.Push(method)
+		L.Push(value)
+		L.Call(1, 1)
+		return 1
+	}
+	text, ok := AsText(value)
+	if !ok {
+		text = value.String()
+	}
+	L.Push(lua.LString(text))
+	return 1
+}
+
+// tonumber reads exponents, long integers and every base; the stock one gives nil for "3e2".
+func tonumber(L *lua.LState) int {
+	value, base := L.CheckAny(1), IntegerOr(L, 2, 10)
+	var number float64
+	var ok bool
+	if base == 10 {
+		number, ok = AsNumber(value)
+	} else {
+		digits, isText := AsText(value)
+		if !isText {
+			L.TypeError(1, lua.LTString)
+		}
+		if base < 2 || base > 36 {
+			Refuse(L, 2, "base out of range")
+		}
+		number, ok = parseInBase(text.Trim(digits), base)
+	}
+	if ok {
+		return pushNumber(L, number)
+	}
+	L.Push(lua.LNil)
+	return 1
+}
+
+// parseInBase keeps the sign and the size that C's strtoul would wrap or clamp.
+func parseInBase(digits string, base int) (float64, bool) {
+	digits, negative := strings.CutPrefix(digits, "-")
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	if base == 16 && (strings.HasPrefix(digits, "0x") || strings.HasPrefix(digits, "0X")) {
+		digits = digits[2:]
+	}
+	var exact uint64
+	var number float64
+	for i := range len(digits) {
+		digit := digitValue(digits[i])
+		if digit >= base {
+			return 0, false
+		}
+		// Whatever fits 64 bits is rounded only once.
+		exact = exact*uint64(base) + uint64(digit)
+		if number*float64(base)+float64(digit) < 1<<64-1<<16 {
+			number = float64(exact)
+		} else {
+			number = number*float64(base) + float64(digit)
+		}
+	}
+	if negative && number != 0 {
+		number = -number
+	}
+	return number, digits != ""
+}
+
+func digitValue(c byte) int {
+	switch lower := c | 0x20; {
+	case c >= '0' && c <= '9':
+		return int(c - '0')
+	case lower >= 'a' && lower <= 'z':
+		return int(lower-'a') + 10
+	}
+	return 36
+}

@@ -1,0 +1,117 @@
+package stdlib
+
+import (
+	"hash/maphash"
+	"math"
+	"math/rand/v2"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/rounded"
+)
+
+// Every function is replaced, since the stock ones read the argument "010" as eight.
+var mathFunctions = []struct {
+	name string
+	body lua.LGFunction
+}{
+	{"abs", unary(math.Abs)}, {"ceil", unary(math.Ceil)}, {"floor", unary(math.Floor)},
+	{"sin", unary(rounded.Sin)}, {"cos", unary(rounded.Cos)}, {"tan", unary(rounded.Tan)},
+	{"asin", unary(rounded.Asin)}, {"acos", unary(rounded.Acos)}, {"atan", unary(rounded.Atan)},
+	{"sinh", unary(math.Sinh)}, {"cosh", unary(math.Cosh)}, {"tanh", unary(math.Tanh)},
+	{"exp", unary(rounded.Exp)}, {"log", unary(rounded.Log)}, {"log10", unary(rounded.Log10)},
+	{"sqrt", unary(math.Sqrt)}, {"pow", binary(rounded.Pow)}, {"atan2", binary(rounded.Atan2)},
+	{"deg", unary(func(x float64) float64 { return x / (math.Pi / 180) })},
+	{"rad", unary(func(x float64) float64 { return x * (math.Pi / 180) })},
+	{"fmod", binary(math.Mod)}, {"mod", binary(math.Mod)},
+	{"modf", modf}, {"frexp", frexp}, {"ldexp", ldexp},
+	{"min", extreme(func(x, best float64) bool { return x < best })},
+	{"max", extreme(func(x, best float64) bool { return x > best })},
+}
+
+func installMath(l coreLibrary) {
+	for _, function := range mathFunctions {
+		l.set(function.name, function.body)
+	}
+	generator := new(generator)
+	l.set("random", generator.random)
+	l.set("randomseed", generator.seed)
+	l.table.RawSetString("huge", lua.LNumber(math.Inf(1)))
+}
+
+func unary(f func(float64) float64) lua.LGFunction {
+	return func(L *lua.LState) int { return pushNumber(L, f(Number(L, 1))) }
+}
+
+func binary(f func(x, y float64) float64) lua.LGFunction {
+	return func(L *lua.LState) int { return pushNumber(L, f(Number(L, 1), Number(L, 2))) }
+}
+
+func extreme(beats func(x, best float64) bool) lua.LGFunction {
+	return func(L *lua.LState) int {
+		count := L.GetTop()
+		if count == 0 {
+			Refuse(L, 1, "number expected, got no value: wrong number of arguments")
+		}
+		best := Number(L, 1)
+		for i := 2; i <= count; i++ {
+			if x := Number(L, i); beats(x, best) {
+				best = x
+			}
+		}
+		return pushNumber(L, best)
+	}
+}
+
+func modf(L *lua.LState) int {
+	x := Number(L, 1)
+	whole, fraction := math.Modf(x)
+	if math.IsInf(x, 0) {
+		fraction = math.Copysign(0, x)
+	}
+	return pushNumber(L, whole) + pushNumber(L, fraction)
+}
+
+func frexp(L *lua.LState) int {
+	fraction, exponent := math.Frexp(Number(L, 1))
+	return pushNumber(L, fraction) + pushNumber(L, float64(exponent))
+}
+
+func ldexp(L *lua.LState) int {
+	return pushNumber(L, math.Ldexp(Number(L, 1), Integer(L, 2)))
+}
+
+// generator is one VM's random numbers. The stock functions share the host's
+// source, and their seed has no effect.
+type generator struct{ numbers *rand.Rand }
+
+func (g *generator) start(seed uint64) {
+	const stream = 0x9E3779B97F4A7C15 // any constant with well-mixed bits
+	g.numbers = rand.New(rand.NewPCG(seed, stream))
+}
+
+func (g *generator) seed(L *lua.LState) int {
+	g.start(uint64(Int64(L, 1)))
+	return 0
+}
+
+func (g *generator) random(L *lua.LState) int {
+	if g.numbers == nil {
+		g.start(new(maphash.Hash).Sum64()) // a new Hash seeds itself at random
+	}
+	low, count := int64(1), L.GetTop()
+	switch count {
+	case 0:
+		return pushNumber(L, g.numbers.Float64())
+	case 1:
+	case 2:
+		low = Int64(L, 1)
+	default:
+		Raise(L, "wrong number of arguments")
+	}
+	high := Int64(L, count)
+	if low > high {
+		Refuse(L, count, "interval is empty")
+	}
+	return pushNumber(L, float64(low+g.numbers.Int64N(high-low+1)))
+}

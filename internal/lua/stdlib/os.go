@@ -1,0 +1,178 @@
+package stdlib
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+var localeCategories = []string{"all", "collate", "ctype", "monetary", "numeric", "time"}
+
+// setlocale answers as a system that has only the C locale. The stock one always gives false.
+func setlocale(L *lua.LState) int {
+	locale, category := TextOr(L, 1, "C"), TextOr(L, 2, "all")
+	if !slices.Contains(localeCategories, category) {
+		Refuse(L, 2, "invalid option '"+category+"'")
+	}
+	if locale == "C" || locale == "POSIX" || locale == "" {
+		L.Push(lua.LString("C"))
+	} else {
+		L.Push(lua.LNil)
+	}
+	return 1
+}
+
+// timestamp is os.time. The stock one takes a missing field for -1, and ignores
+// isdst and fields that come from a metatable.
+func timestamp(L *lua.LState) int {
+	if L.Get(1) == lua.LNil {
+		return pushNumber(L, float64(time.Now().Unix()))
+	}
+	table := L.CheckTable(1)
+	const required = -1
+	field := func(name string, fallback int) int {
+		if number, ok := AsNumber(L.GetField(table, name)); ok {
+			return int(max(math.MinInt, min(math.MaxInt, Truncate(number))))
+		}
+		if fallback == required {
+			Raise(L, "field '%s' missing in date table", name)
+		}
+		return fallback
+	}
+	second, minute, hour := field("sec", 0), field("min", 0), field("hour", 12)
+	day, month, year := field("day", required), field("month", required), field("year", required)
+	moment := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.Local)
+	_, offset := moment.Zone()
+	isDST := L.GetField(table, "isdst")
+	if isDST != lua.LNil {
+		offset = nearestOffset(moment, lua.LVAsBool(isDST))
+	}
+	// A local time that a clock change skipped is placed after the change, as in C. Go may place it before.
+	read := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.FixedZone("", offset))
+	if isDST == lua.LNil && read.Before(moment) {
+		read = moment
+	}
+	return pushNumber(L, float64(read.Unix()))
+}
+
+// nearestOffset is that of the nearest period of summer time, or of standard time.
+func nearestOffset(moment time.Time, isDST bool) int {
+	_, offset := moment.Zone()
+	const month = 30 * 24 * time.Hour
+	for distance := time.Duration(0); distance <= 12*month; distance += month {
+		for _, probe := range []time.Time{moment.Add(-distance), moment.Add(distance)} {
+			if _, wanted := probe.Zone(); probe.IsDST() == isDST {
+				return wanted
+			}
+		}
+	}
+	return offset
+}
+
+func difftime(L *lua.LState) int {
+	seconds := Int64(L, 1)
+	if L.Get(2) != lua.LNil {
+		seconds -= Int64(L, 2)
+	}
+	return pushNumber(L, float64(seconds))
+}
+
+// date is os.date with every conversion of C's strftime in the C locale. The stock
+// one lacks many, spells others differently, and gives 0 as the day of the year.
+func (l CoreLimits) date(L *lua.LState) int {
+	format, universal := strings.CutPrefix(TextOr(L, 1, "%c"), "!")
+	seconds := time.Now().Unix()
+	if L.Get(2) != lua.LNil {
+		seconds = Int64(L, 2)
+	}
+	if seconds > 1<<56 || seconds < -1<<56 { // the year would not fit C's int
+		L.Push(lua.LNil)
+		return 1
+	}
+	moment := time.Unix(seconds, 0)
+	if universal {
+		moment = moment.In(greenwich)
+	}
+	if format == "*t" {
+		L.Push(dateTable(L, moment))
+		return 1
+	}
+	var text []byte
+	for i := 0; i < len(format); i++ {
+		if format[i] == '%' && i+1 < len(format) {
+			Poll(L)
+			i++
+			text = appendConversion(text, format[i], moment)
+		} else {
+			text = append(text, format[i])
+		}
+		l.checkSize(L, "os.date", len(text))
+	}
+	L.Push(lua.LString(text))
+	return 1
+}
+
+var greenwich = time.FixedZone("GMT", 0)
+
+func dateTable(L *lua.LState, t time.Time) *lua.LTable {
+	table := L.CreateTable(0, 9)
+	set := func(name string, number int) { table.RawSetString(name, lua.LNumber(number)) }
+	set("year", t.Year())
+	set("month", int(t.Month()))
+	set("day", t.Day())
+	set("hour", t.Hour())
+	set("min", t.Minute())
+	set("sec", t.Second())
+	set("wday", int(t.Weekday())+1)
+	set("yday", t.YearDay())
+	table.RawSetString("isdst", lua.LBool(t.IsDST()))
+	return table
+}
+
+var layouts = map[byte]string{
+	'a': "Mon", 'A': "Monday", 'b': "Jan", 'B': "January", 'c': time.ANSIC, 'd': "02",
+	'D': "01/02/06", 'e': "_2", 'F': time.DateOnly, 'h': "Jan", 'H': "15", 'I': "03",
+	'j': "002", 'm': "01", 'M': "04", 'n': "\n", 'p': "PM", 'P': "pm", 'r': "03:04:05 PM",
+	'R': "15:04", 'S': "05", 't': "\t", 'T': time.TimeOnly, 'x': "01/02/06",
+	'X': time.TimeOnly, 'y': "06", 'z': "-0700", 'Z': "MST", '%': "%",
+}
+
+func appendConversion(text []byte, letter byte, t time.Time) []byte {
+	if layout, ok := layouts[letter]; ok {
+		return t.AppendFormat(text, layout)
+	}
+	weekYear, week := t.ISOWeek()
+	sinceSunday := int(t.Weekday())
+	sinceMonday := (sinceSunday + 6) % 7
+	switch letter {
+	case 'C':
+		return fmt.Appendf(text, "%02d", t.Year()/100)
+	case 'g':
+		return fmt.Appendf(text, "%02d", weekYear%100)
+	case 'G':
+		return fmt.Append(text, weekYear)
+	case 'k':
+		return fmt.Appendf(text, "%2d", t.Hour())
+	case 'l':
+		return fmt.Appendf(text, "%2d", (t.Hour()+11)%12+1)
+	case 's':
+		return fmt.Append(text, t.Unix())
+	case 'u':
+		return fmt.Append(text, sinceMonday+1)
+	case 'U':
+		return fmt.Appendf(text, "%02d", (t.YearDay()+6-sinceSunday)/7)
+	case 'V':
+		return fmt.Appendf(text, "%02d", week)
+	case 'w':
+		return fmt.Append(text, sinceSunday)
+	case 'W':
+		return fmt.Appendf(text, "%02d", (t.YearDay()+6-sinceMonday)/7)
+	case 'Y':
+		return fmt.Append(text, t.Year())
+	}
+	return append(text, '%', letter)
+}

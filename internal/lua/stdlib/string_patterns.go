@@ -1,0 +1,230 @@
+package stdlib
+
+import (
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lua/pattern"
+)
+
+// The engine's matcher lacks %f, gives up on long subjects, and cannot be stopped.
+
+const (
+	cachedPatterns = 128
+	maxCachedBytes = 256
+)
+
+func (lib *stringLibrary) compile(L *lua.LState, source string) *pattern.Pattern {
+	if compiled, ok := lib.patterns[source]; ok {
+		return compiled
+	}
+	cached := len(source) <= maxCachedBytes
+	if cached {
+		source = strings.Clone(source) // it may be a slice of something large
+	}
+	lib.searcher = L
+	compiled, err := lib.matcher.Compile(source)
+	check(L, err)
+	if cached {
+		if lib.patterns == nil || len(lib.patterns) == cachedPatterns {
+			lib.patterns = map[string]*pattern.Pattern{}
+		}
+		lib.patterns[source] = compiled
+	}
+	return compiled
+}
+
+// search is a pattern at work on a subject. Its captures last until script code runs.
+type search struct {
+	lib     *stringLibrary
+	pattern *pattern.Pattern
+	subject string
+	match   pattern.Span
+}
+
+func (s *search) next(L *lua.LState, from int) bool {
+	s.lib.searcher = L
+	match, found, err := s.lib.matcher.Find(s.pattern, s.subject, from)
+	check(L, err)
+	s.match = match
+	return found
+}
+
+func (s *search) matched() string { return s.subject[s.match.Start:s.match.End] }
+
+// capture returns the text of a capture, or else a position from 1.
+// The whole match stands in for the first capture of a pattern that has none.
+func (s *search) capture(L *lua.LState, index int) (text string, position int) {
+	if index == 0 && s.pattern.Captures() == 0 {
+		return s.matched(), 0
+	}
+	span, isPosition, err := s.lib.matcher.Capture(s.pattern, index)
+	check(L, err)
+	if isPosition {
+		return "", span.Start + 1
+	}
+	return s.subject[span.Start:span.End], 0
+}
+
+func (s *search) captureValue(L *lua.LState, index int) lua.LValue {
+	text, position := s.capture(L, index)
+	if position > 0 {
+		return lua.LNumber(position)
+	}
+	return lua.LString(text)
+}
+
+func (s *search) pushCaptures(L *lua.LState, atLeast int) int {
+	count := max(atLeast, s.pattern.Captures())
+	for index := range count {
+		L.Push(s.captureValue(L, index))
+	}
+	return count
+}
+
+func searchArguments(L *lua.LState) (subject, source string, from int) {
+	subject, source = Text(L, 1), Text(L, 2)
+	from = fromStart(IntegerOr(L, 3, 1), len(subject)) - 1
+	return subject, source, max(0, min(from, len(subject)))
+}
+
+// isPlain looks no further than a zero byte, as Lua 5.1 does.
+func isPlain(source string) bool {
+	at := strings.IndexAny(source, "\x00^$*+?.([%-")
+	return at < 0 || source[at] == 0
+}
+
+func pushSpan(L *lua.LState, span pattern.Span) int {
+	L.Push(lua.LNumber(span.Start + 1))
+	L.Push(lua.LNumber(span.End))
+	return 2
+}
+
+func (lib *stringLibrary) find(L *lua.LState) int {
+	subject, source, from := searchArguments(L)
+	if lua.LVAsBool(L.Get(4)) || isPlain(source) {
+		lib.searcher = L
+		match, found, err := lib.matcher.FindPlain(source, subject, from)
+		check(L, err)
+		if found {
+			return pushSpan(L, match)
+		}
+	} else if s := (search{lib: lib, pattern: lib.compile(L, source), subject: subject}); s.next(L, from) {
+		return pushSpan(L, s.match) + s.pushCaptures(L, 0)
+	}
+	L.Push(lua.LNil)
+	return 1
+}
+
+func (lib *stringLibrary) match(L *lua.LState) int {
+	subject, source, from := searchArguments(L)
+	s := search{lib: lib, pattern: lib.compile(L, source), subject: subject}
+	if s.next(L, from) {
+		return s.pushCaptures(L, 1)
+	}
+	L.Push(lua.LNil)
+	return 1
+}
+
+// The engine finds every match before it gives the first, and its iterator works only in a for loop.
+
+func (lib *stringLibrary) gmatch(L *lua.LState) int {
+	subject, source := Text(L, 1), Text(L, 2)
+	if strings.HasPrefix(source, "^") {
+		source = "%" + source // no anchor here, in Lua 5.1
+	}
+	s, from := search{lib: lib, pattern: lib.compile(L, source), subject: subject}, 0
+	L.Push(L.NewFunction(func(L *lua.LState) int {
+		if from > len(subject) || !s.next(L, from) {
+			return 0
+		}
+		from = max(s.match.End, s.match.Start+1)
+		return s.pushCaptures(L, 1)
+	}))
+	return 1
+}
+
+// The engine copies the whole subject for each match.
+
+func (lib *stringLibrary) gsub(L *lua.LState) int {
+	subject, source, replacement := Text(L, 1), Text(L, 2), L.Get(3)
+	most := IntegerOr(L, 4, len(subject)+1)
+	template, isTemplate := AsText(replacement)
+	if kind := replacement.Type(); !isTemplate && kind != lua.LTFunction && kind != lua.LTTable {
+		Refuse(L, 3, "string/function/table expected")
+	}
+	s, out := search{lib: lib, pattern: lib.compile(L, source), subject: subject}, lib.newResult(L, "gsub")
+	count, copied := 0, 0
+	for from := 0; count < most && from <= len(subject) && s.next(L, from); {
+		count++
+		if count == 1 {
+			out.reserve(min(len(subject), lib.limits.MaxBytes))
+		}
+		out.add(subject[copied:s.match.Start])
+		if isTemplate {
+			s.expand(L, template, &out)
+		} else {
+			out.add(s.lookUp(L, replacement))
+		}
+		copied, from = s.match.End, max(s.match.End, s.match.Start+1)
+		if s.pattern.Anchored() {
+			break
+		}
+	}
+	if count == 0 {
+		L.Push(lua.LString(subject))
+	} else {
+		out.add(subject[copied:])
+		out.push()
+	}
+	L.Push(lua.LNumber(count))
+	return 2
+}
+
+func (s *search) expand(L *lua.LState, template string, out *result) {
+	for {
+		plain, rest, found := strings.Cut(template, "%")
+		out.add(plain)
+		switch {
+		case !found:
+			return
+		case rest == "":
+			out.add("\x00") // Lua 5.1 escapes the end of its C string
+			return
+		case rest[0] == '0':
+			out.add(s.matched())
+		case '1' <= rest[0] && rest[0] <= '9':
+			text, position := s.capture(L, int(rest[0]-'1'))
+			if position > 0 {
+				text = strconv.Itoa(position)
+			}
+			out.add(text)
+		default:
+			out.add(rest[:1])
+		}
+		template = rest[1:]
+	}
+}
+
+// lookUp asks a table or a function for the text that replaces the match.
+func (s *search) lookUp(L *lua.LState, replacement lua.LValue) string {
+	var value lua.LValue
+	if replacement.Type() == lua.LTTable {
+		value = L.GetTable(replacement, s.captureValue(L, 0))
+	} else {
+		L.Push(replacement)
+		L.Call(s.pushCaptures(L, 1), 1)
+		value = L.Get(-1)
+		L.Pop(1)
+	}
+	if lua.LVIsFalse(value) {
+		return s.matched()
+	}
+	text, ok := AsText(value)
+	if !ok {
+		Raise(L, "invalid replacement value (a %s)", value.Type().String())
+	}
+	return text
+}
