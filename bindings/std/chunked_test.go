@@ -19,6 +19,7 @@ import (
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 var gbk, _ = utf.Lookup("gbk")
@@ -110,7 +111,7 @@ func TestLongCallsWatchTheContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	second := func(_ any, err error) error { return err }
-	_ = caller.Do(ctx, func(context.Context) error {
+	_ = bridge.Of(caller).Do(ctx, func(context.Context) error {
 		for name, err := range map[string]error{
 			"parse":        second(chunked.Parse(caller, []byte(s), floats.Options{})),
 			"scan":         second(chunked.Scan(caller, []byte(s), floats.Options{})),

@@ -57,7 +57,7 @@ func filesModule(g *grants) b.Module {
 func withDescriptor[T any](caller *b.Instance, open func() (T, error)) (T, error) {
 	opened, err := open()
 	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
-		caller.Reclaim()
+		bridge.Of(caller).Reclaim()
 		return open()
 	}
 	return opened, err
@@ -113,7 +113,7 @@ func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
 
 // checkNames refuses a name that the script's strings would change, so that it would name no file.
 func checkNames(caller *b.Instance, folder string, names ...string) error {
-	if !(*bridge.State)(caller).Instance().Dialect.UTF16 {
+	if !bridge.Of(caller).Dialect.UTF16 {
 		return nil
 	}
 	if bad := slices.IndexFunc(names, func(name string) bool { return !utf8.ValidString(name) }); bad >= 0 {

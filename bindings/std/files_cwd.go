@@ -26,7 +26,7 @@ var workingFolderState = b.State[workingFolder]()
 var changedFolderKey bridge.StateKey
 
 func changedFolder(caller *b.Instance) *atomic.Pointer[workingFolder] {
-	return bridge.StateOf[atomic.Pointer[workingFolder]]((*bridge.State)(caller).Instance(), &changedFolderKey)
+	return bridge.StateOf[atomic.Pointer[workingFolder]](bridge.Of(caller), &changedFolderKey)
 }
 
 var unchangedFolder workingFolder

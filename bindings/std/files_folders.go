@@ -167,7 +167,7 @@ func (t *temporaryFolders) Close() (err error) {
 func (g *grants) temp(caller *b.Instance) (string, error) {
 	result, err := g.perform(caller, fileop.Request{Op: fileop.Temp})
 	if result.Cleanup != nil { // in a worker it is nil, since the host cleans up
-		instance := (*bridge.State)(caller).Instance()
+		instance := bridge.Of(caller)
 		folders := bridge.StateOf[temporaryFolders](instance, &temporaryFoldersKey)
 		folders.mutex.Lock()
 		defer folders.mutex.Unlock()

@@ -40,7 +40,7 @@ func (h *errorHandler) function(caller *b.Instance) func(error) error {
 	if h == nil {
 		return nil
 	}
-	instance := (*bridge.State)(caller).Instance()
+	instance := bridge.Of(caller)
 	return func(bad error) error {
 		if err := caller.Err(); err != nil { // the end of the call is no fault of the line's
 			return err

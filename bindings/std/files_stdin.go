@@ -24,7 +24,7 @@ type inputSharer interface {
 var separateInputKey bridge.StateKey
 
 func (g *grants) takeTurnAtInput(caller *b.Instance, file io.ReadCloser) (io.ReadCloser, error) {
-	instance := (*bridge.State)(caller).Instance()
+	instance := bridge.Of(caller)
 	input := stdio.InputOf(instance)
 	if sharer, ok := g.backend.(inputSharer); input.Source != nil && (!ok || !sharer.SharesInput(input.Source)) {
 		input = bridge.StateOf[stdio.Input](instance, &separateInputKey)

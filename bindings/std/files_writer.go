@@ -91,6 +91,6 @@ func abortWriter[W interface {
 	Discard()
 }](caller *b.Instance, w W) (b.None, error) {
 	w.Discard()
-	(*bridge.State)(caller).Instance().Forget(w)
+	bridge.Of(caller).Forget(w)
 	return b.None{}, nil
 }

@@ -14,9 +14,6 @@ type stateFields = struct {
 	kept bool
 }
 
-// Instance returns the wrapped instance.
-func (s *State) Instance() *Instance { return s.instance }
-
 // Of returns the Instance inside a *bindings.Instance, for the packages that run engines.
 func Of[P ~stateFields](public *P) *Instance { return State(*public).instance }
 

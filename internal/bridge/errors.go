@@ -99,8 +99,8 @@ func (e *Thrown) Unwrap() error { return e.Cause }
 type Report struct {
 	Code    fault.Code
 	Message string
-	// Place holds the path, line, column and offset.
-	Place fault.Error
+	// Position holds the path, line, column and offset.
+	Position fault.Error
 }
 
 // Describe gives a Go error its code, and its message in the language's spelling.
@@ -120,9 +120,9 @@ func Describe(d *Dialect, err error) Report {
 	return Report{Code: fault.Host, Message: err.Error()}
 }
 
-// Numbers lists the numeric parts of the place that are known.
+// Numbers lists the numeric parts of the position that are known.
 func (r *Report) Numbers(yield func(name string, value float64) bool) {
-	_ = (r.Place.Line == 0 || yield("line", float64(r.Place.Line))) &&
-		(r.Place.Column == 0 || yield("column", float64(r.Place.Column))) &&
-		(!r.Place.HasOffset || yield("offset", float64(r.Place.Offset)))
+	_ = (r.Position.Line == 0 || yield("line", float64(r.Position.Line))) &&
+		(r.Position.Column == 0 || yield("column", float64(r.Position.Column))) &&
+		(!r.Position.HasOffset || yield("offset", float64(r.Position.Offset)))
 }

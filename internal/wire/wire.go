@@ -71,15 +71,13 @@ type Host struct {
 
 // NewInstance returns state for modules that serve the language of like.
 func NewInstance(like *bindings.Instance) *bindings.Instance {
-	return (*bindings.Instance)(&bridge.NewInstance(inner(like).Dialect).Public)
+	return (*bindings.Instance)(&bridge.NewInstance(bridge.Of(like).Dialect).Public)
 }
-
-func inner(instance *bindings.Instance) *bridge.Instance { return (*bridge.State)(instance).Instance() }
 
 // NewHost returns the host's side of a new process.
 func NewHost(instance *bindings.Instance, transport Transport) *Host {
 	h := &Host{peer: peer{transport: transport}, classes: map[*bridge.Class]uint64{}}
-	h.frame = hostFrame{host: h, instance: inner(instance)}
+	h.frame = hostFrame{host: h, instance: bridge.Of(instance)}
 	h.frame.instance.Remote = true
 	return h
 }

@@ -98,7 +98,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 
 func (m *machine) Instance() *bindings.Instance { return m.binding.Instance() }
 func (m *machine) Lost() bool                   { return false }
-func (m *machine) Complete() error              { return m.Instance().Complete() }
+func (m *machine) Complete() error              { return bridge.Of(m.Instance()).Complete() }
 func (m *machine) Close() error                 { return m.Instance().Close() }
 func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys(m.exports)) }
 

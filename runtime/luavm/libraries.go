@@ -164,7 +164,7 @@ func plainText(value lua.LValue) string {
 
 // standardInput returns what io.read shares with the other readers of Config.Stdin.
 func (m *machine) standardInput() *stdio.Input {
-	input := stdio.InputOf((*bridge.State)(m.Instance()).Instance())
+	input := stdio.InputOf(bridge.Of(m.Instance()))
 	if input.Source == nil {
 		input.Source = m.config.Stdin
 	}

@@ -27,8 +27,8 @@ type Code interface {
 	Check() error
 }
 
-// Machine is one running engine. A VM gives it one call at a time, inside
-// Instance().Do. A call returns soon after ctx ends, and fails with an *Error.
+// Machine is one running engine. A VM gives it one call at a time.
+// A call returns soon after ctx ends, and fails with an *Error.
 type Machine interface {
 	// Run runs a script, and remembers what it returned or exported.
 	Run(ctx context.Context, code Code) error

@@ -227,7 +227,7 @@ func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) 
 		call = cancelable(cancel)
 	}
 	vm.watch.Begin(call)
-	err := vm.machine.Instance().Do(ctx, work)
+	err := bridge.Of(vm.machine.Instance()).Do(ctx, work)
 	verdict := vm.watch.End()
 	if verdict != nil {
 		return vm.dropForMemory(err, verdict)

@@ -171,7 +171,7 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 	if request.Flag {
 		result = c.guest.Result(&answer.Values)
 	}
-	return c.machine.Instance().Do(ctx, func(ctx context.Context) (err error) {
+	return bridge.Of(c.machine.Instance()).Do(ctx, func(ctx context.Context) (err error) {
 		switch request.Verb {
 		case runDue:
 			if instance := bridge.Of(c.machine.Instance()); instance.RunDue != nil {
@@ -224,11 +224,10 @@ func (c *child) start(s *settings, offer *wire.Message) (err error) {
 	if c.machine, err = c.engine.Start(config); err != nil {
 		return err
 	}
-	instance := c.machine.Instance()
-	inner := bridge.Of(instance)
-	inner.MaxBytes, inner.Background, inner.OnError = config.MaxBytes, config.Background, config.OnError
-	instance.OnCallback(func(ctx context.Context, callback func(context.Context) error) error {
+	instance := bridge.Of(c.machine.Instance())
+	instance.MaxBytes, instance.Background, instance.OnError = config.MaxBytes, config.Background, config.OnError
+	instance.Outside = func(ctx context.Context, callback func(context.Context) error) error {
 		return instance.Do(ctx, func(ctx context.Context) error { return c.machine.Guard(ctx, callback) })
-	})
+	}
 	return nil
 }

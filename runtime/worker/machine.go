@@ -247,7 +247,7 @@ func (m *machine) Complete() error {
 			return err
 		}
 	}
-	return m.instance.Complete()
+	return bridge.Of(m.instance).Complete()
 }
 
 func (m *machine) Close() error {

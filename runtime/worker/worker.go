@@ -11,6 +11,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -111,7 +112,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		return nil, err
 	}
 	m := &machine{engine: e, setup: setup, config: c, instance: wire.NewInstance(sample), deaths: new(backoff)}
-	m.instance.SetMaxBytes(c.MaxBytes)
+	bridge.Of(m.instance).MaxBytes = c.MaxBytes
 	if err := m.spawn(); err != nil {
 		return nil, err
 	}

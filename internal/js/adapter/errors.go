@@ -46,8 +46,8 @@ func (b *Binding) errorObject(err error) *goja.Object {
 	report := bridge.Describe(&dialect, err)
 	object := b.construct(plainError, b.vm.ToValue(strings.ToValidUTF8(report.Message, "\uFFFD")))
 	define(object, "code", b.vm.ToValue(string(report.Code)))
-	if report.Place.Path != "" {
-		define(object, "path", b.vm.ToValue(report.Place.Path))
+	if report.Position.Path != "" {
+		define(object, "path", b.vm.ToValue(report.Position.Path))
 	}
 	for name, number := range report.Numbers {
 		define(object, name, b.vm.ToValue(number))

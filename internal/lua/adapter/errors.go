@@ -37,8 +37,8 @@ func errorTable(L *lua.LState, err error) *lua.LTable {
 	table := L.CreateTable(0, 4)
 	table.RawSetString("code", lua.LString(report.Code))
 	table.RawSetString("message", lua.LString(report.Message))
-	if report.Place.Path != "" {
-		table.RawSetString("path", lua.LString(report.Place.Path))
+	if report.Position.Path != "" {
+		table.RawSetString("path", lua.LString(report.Position.Path))
 	}
 	for name, number := range report.Numbers {
 		table.RawSetString(name, lua.LNumber(number))
