@@ -78,3 +78,6 @@ func (r *JSONReader[T]) HasReadAhead() bool { return r.source.HasReadAhead() }
 
 // Close releases the buffers. It leaves the source open.
 func (r *JSONReader[T]) Close() { r.source.Close() }
+
+// Unread is as for lines.Reader.
+func (r *JSONReader[T]) Unread() (rest []byte, afterCR, ok bool) { return r.source.Unread() }

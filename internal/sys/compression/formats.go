@@ -4,8 +4,13 @@ package compression
 
 import (
 	"bytes"
+	"io"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
 )
 
 // Format is a kind of compressed file or archive. Its value is the name that users know it by.
@@ -92,3 +97,14 @@ func (f Format) Readable() bool { return f.Writable() || f == Bzip2 }
 
 // Writable reports whether NewWriter takes f.
 func (f Format) Writable() bool { return f == Gzip || f == Zstd || f == XZ }
+
+// NewWriter compresses to dst in a Writable format. Closing it leaves dst open.
+func NewWriter(dst io.Writer, f Format) (io.WriteCloser, error) {
+	switch f {
+	case Gzip:
+		return gzip.NewWriter(dst), nil
+	case Zstd:
+		return zstd.NewWriter(dst, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+	}
+	return xz.NewWriter(dst)
+}

@@ -1,7 +1,11 @@
 // Package textutil has the small text routines that several layers share.
 package textutil
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+	"sync"
+)
 
 // Ordinal names a position in words that hold whether the reader counts from 0 or from 1.
 func Ordinal(position int) string {
@@ -18,4 +22,9 @@ func Counted(count int64, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+// LazyRegexp compiles an expression on first use.
+func LazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

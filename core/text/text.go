@@ -3,7 +3,11 @@
 // to 13 and 32 only; NUL and all bytes outside ASCII are ordinary.
 package text
 
-import "strings"
+import (
+	"math"
+	"strconv"
+	"strings"
+)
 
 func isSpace(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }
 
@@ -68,4 +72,35 @@ func Fields(s string) []string {
 		fields[i], s = cutField(s)
 	}
 	return fields
+}
+
+// FormatFloat prints x as a C++ stream does by default: C's %g, with six
+// significant digits.
+func FormatFloat(x float64) string {
+	var word string
+	switch {
+	case math.IsNaN(x):
+		word = "nan"
+	case math.IsInf(x, 0):
+		word = "inf"
+	default:
+		return strconv.FormatFloat(x, 'g', 6, 64)
+	}
+	if math.Signbit(x) {
+		return "-" + word
+	}
+	return word
+}
+
+// FormatBool prints b as a C++ stream does by default: 1 or 0.
+func FormatBool(b bool) string {
+	if b {
+		return "1"
+	}
+	return "0"
+}
+
+// GraphError returns ND4J's message about a graph node: "message [id]".
+func GraphError(message string, id int64) string {
+	return message + " [" + strconv.FormatInt(id, 10) + "]"
 }
