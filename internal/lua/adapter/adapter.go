@@ -33,7 +33,6 @@ type Binding struct {
 	keyOrders   map[keyOrderHint][]*keyOrder
 	last        *frame
 	lazy        *lua.LTable
-	spare       spares
 
 	// These are made on first use, to keep a new VM cheap.
 	vectors *lua.LTable

@@ -21,8 +21,8 @@ type lazyRecord struct {
 	keys   []string
 	source bridge.Fields
 	values [lazyFields]lua.LValue
-	// reads counts those through the metatable, and itemReads those by readItem.
-	reads, itemReads int32
+	// reads counts the calls of the metatable's __index.
+	reads int
 }
 
 const (
@@ -41,7 +41,7 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 		interp.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
 	}))
-	interp.SetFastPaths(b.lazy, interp.FastPaths{Index: b.readFastPath, Item: b.readItem})
+	interp.SetFastPaths(b.lazy, interp.FastPaths{Index: b.readFastPath})
 }
 
 func (b *Binding) asLazy(value lua.LValue) *lazyRecord {

@@ -57,16 +57,7 @@ func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) br
 	for i := range count {
 		values[i] = luaValue(items[i])
 	}
-	spare := &f.binding.spare
-	list := spare.list
-	if list == nil {
-		list = interp.NewShortList(values[:count])
-	} else {
-		interp.RefillList(list, values[:count])
-		spare.list = nil
-	}
-	spare.note(list)
-	return list
+	return interp.NewShortList(values[:count])
 }
 
 // NewMap marks the map, or it would read back as a list whenever it is empty.

@@ -23,13 +23,8 @@ func (f *frame) NewVector(numbers floats.Vector) bridge.Value {
 	if b.vectors == nil {
 		b.vectors = b.vectorMetatable(f.thread)
 	}
-	v := b.spare.vector
-	if v == nil {
-		v = new(vector)
-	}
-	v.Vector, b.spare.vector = numbers, nil
+	v := &vector{Vector: numbers}
 	v.userdata = lua.LUserData{Value: v, Env: f.thread.Env, Metatable: b.vectors}
-	b.spare.note(&v.userdata)
 	return &v.userdata
 }
 

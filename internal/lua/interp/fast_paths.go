@@ -15,8 +15,6 @@ type FastPaths struct {
 	// Index is object[key]. It must not raise an error, or run Lua code.
 	// A table that has this metatable must hold nothing itself, since Index is asked first.
 	Index func(L *lua.LState, object, key lua.LValue) lua.LValue
-	// Item is object[key][position], where the script keeps only the item. It has the same rules as Index.
-	Item func(L *lua.LState, object, key lua.LValue, position lua.LNumber) lua.LValue
 	// Step is the __call of a userdata that a for loop calls, with one result.
 	Step func(L *lua.LState, object *lua.LUserData) lua.LValue
 }
@@ -54,16 +52,16 @@ func (t *thread) index(L *lua.LState, instruction Instruction) bool {
 	var value lua.LValue
 	switch held := object.(type) {
 	case *lua.LTable:
-		if paths := fastPathsOf(held.Metatable); paths != nil {
-			value = t.indexWith(L, paths, instruction.A(), object, key)
+		if paths := fastPathsOf(held.Metatable); paths != nil && paths.Index != nil {
+			value = paths.Index(L, object, key)
 		} else if number, ok := key.(lua.LNumber); ok {
 			value = open(held).inArray(number)
 		} else if name, ok := key.(lua.LString); ok && isNil(held.Metatable) {
 			value = held.RawGetString(string(name))
 		}
 	case *lua.LUserData:
-		if paths := fastPathsOf(held.Metatable); paths != nil {
-			value = t.indexWith(L, paths, instruction.A(), object, key)
+		if paths := fastPathsOf(held.Metatable); paths != nil && paths.Index != nil {
+			value = paths.Index(L, object, key)
 		}
 	}
 	if value == nil {
@@ -71,25 +69,6 @@ func (t *thread) index(L *lua.LState, instruction Instruction) bool {
 	}
 	reg.array[target], reg.top = value, max(reg.top, target+1)
 	return true
-}
-
-// indexWith also runs the next instruction, if that replaces the value with one of its own items.
-func (t *thread) indexWith(L *lua.LState, paths *FastPaths, target int, object, key lua.LValue) lua.LValue {
-	if paths.Item != nil {
-		next := At(t.currentFrame.fn.Proto, t.currentFrame.pc)
-		if next.Op() == lua.OP_GETTABLE && next.A() == target && next.B() == target && next.C() != target {
-			if position, ok := t.operand(next.C()).(lua.LNumber); ok {
-				if item := paths.Item(L, object, key, position); item != nil {
-					t.currentFrame.pc++
-					return item
-				}
-			}
-		}
-	}
-	if paths.Index == nil {
-		return nil
-	}
-	return paths.Index(L, object, key)
 }
 
 // step runs a TFORLOOP that has one variable, or reports false and leaves it to the engine.
@@ -168,13 +147,4 @@ func (t *thread) store(L *lua.LState, instruction Instruction) bool {
 	clear(reg.array[first:max(reg.top, first+len(call))])
 	reg.top = first
 	return true
-}
-
-// RefillList replaces the items of a list that no script has seen. It does not keep the slice.
-func RefillList(list *lua.LTable, items []lua.LValue) {
-	t := open(list)
-	if len(items) < len(t.array) {
-		clear(t.array[len(items):])
-	}
-	t.array = append(t.array[:0], items...)
 }
