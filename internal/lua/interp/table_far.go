@@ -1,134 +1,40 @@
 package interp
 
 import (
-	"slices"
-	"sort"
-
+	"github.com/tidwall/btree"
 	lua "github.com/yuin/gopher-lua"
 )
 
-// farKeys holds the indexes past a table's array in rising order, as a walk must give them.
-// It is a list of short sorted runs, so that a change moves few entries.
-type farKeys struct {
-	runs  []run // none is empty
-	count int
+// farKeys holds the indexes that lie past a table's array. It keeps them sorted, since pairs gives indexes in rising
+// order and the rule for a table's length needs the neighbours of an index.
+type farKeys struct{ btree.Map[int, lua.LValue] }
+
+// first returns the least index, or zero if there is none.
+func (f *farKeys) first() int {
+	index, _, _ := f.Min()
+	return index
 }
 
-type run struct {
-	// first repeats indexes[0], so that finding a run reads no other memory.
-	first   int32
-	indexes []int32
-	values  []lua.LValue
-}
-
-const maxRunLength = 128
-
-// find returns the run in which index is or belongs, and its place there. There must be a run.
-func (f *farKeys) find(index int) (which, place int, found bool) {
-	which = max(sort.Search(len(f.runs), func(i int) bool { return int(f.runs[i].first) > index })-1, 0)
-	place, found = slices.BinarySearch(f.runs[which].indexes, int32(index))
-	return which, place, found
-}
-
-func (f *farKeys) first() int { return int(f.runs[0].first) }
-
-func (f *farKeys) last() int {
-	indexes := f.runs[len(f.runs)-1].indexes
-	return int(indexes[len(indexes)-1])
-}
-
+// get returns Lua's nil for an index that is absent.
 func (f *farKeys) get(index int) lua.LValue {
-	if f.count > 0 {
-		if which, place, found := f.find(index); found {
-			return f.runs[which].values[place]
-		}
+	if value, found := f.Get(index); found {
+		return value
 	}
 	return lua.LNil
 }
 
-// after returns the least index past the given one, or zero.
-func (f *farKeys) after(index int) (int, lua.LValue) {
-	if f.count == 0 || index >= f.last() {
-		return 0, lua.LNil
+// after returns the least index above the given one and its value, or zero and Lua's nil.
+func (f *farKeys) after(limit int) (int, lua.LValue) {
+	for index, value := range func(yield func(int, lua.LValue) bool) { f.Ascend(limit+1, yield) } {
+		return index, value
 	}
-	which, place, _ := f.find(index + 1)
-	if place == len(f.runs[which].indexes) {
-		which, place = which+1, 0
-	}
-	return int(f.runs[which].indexes[place]), f.runs[which].values[place]
+	return 0, lua.LNil
 }
 
 // before returns the greatest index below the given one, or zero.
-func (f *farKeys) before(index int) int {
-	if f.count == 0 || index <= f.first() {
-		return 0
+func (f *farKeys) before(limit int) int {
+	for index := range func(yield func(int, lua.LValue) bool) { f.Descend(limit-1, yield) } {
+		return index
 	}
-	which, place, found := f.find(index - 1)
-	if !found {
-		place--
-	}
-	return int(f.runs[which].indexes[place])
-}
-
-func (f *farKeys) all(yield func(index int) bool) {
-	for _, r := range f.runs {
-		for _, index := range r.indexes {
-			if !yield(int(index)) {
-				return
-			}
-		}
-	}
-}
-
-func (f *farKeys) set(index int, value lua.LValue) {
-	if f.count == 0 {
-		f.runs = append(f.runs, run{})
-	}
-	which, place, found := f.find(index)
-	r := &f.runs[which]
-	if found {
-		r.values[place] = value
-		return
-	}
-	f.count++
-	r.indexes, r.values = slices.Insert(r.indexes, place, int32(index)), slices.Insert(r.values, place, value)
-	r.first = r.indexes[0]
-	if len(r.indexes) == maxRunLength {
-		const half = maxRunLength / 2
-		upper := run{r.indexes[half], slices.Clone(r.indexes[half:]), slices.Clone(r.values[half:])}
-		r.indexes, r.values = slices.Clone(r.indexes[:half]), slices.Clone(r.values[:half])
-		f.runs = slices.Insert(f.runs, which+1, upper)
-	}
-}
-
-func (f *farKeys) remove(index int) {
-	if f.count == 0 {
-		return
-	}
-	which, place, found := f.find(index)
-	if !found {
-		return
-	}
-	f.count--
-	r := &f.runs[which]
-	if len(r.indexes) == 1 {
-		f.removeRun(which)
-		return
-	}
-	r.indexes, r.values = slices.Delete(r.indexes, place, place+1), slices.Delete(r.values, place, place+1)
-	r.first = r.indexes[0]
-	if len(r.values) < cap(r.values)/sparseShare {
-		r.indexes, r.values = slices.Clone(r.indexes), slices.Clone(r.values)
-	}
-}
-
-func (f *farKeys) removeRun(which int) {
-	if which == 0 && len(f.runs) > 1 { // a queue's runs need not be moved each time
-		f.runs[0], f.runs = run{}, f.runs[1:]
-	} else {
-		f.runs = slices.Delete(f.runs, which, which+1)
-	}
-	if cap(f.runs) > smallArray && len(f.runs) < cap(f.runs)/sparseShare {
-		f.runs = append([]run(nil), f.runs...)
-	}
+	return 0
 }

@@ -34,8 +34,9 @@ func Length(of *lua.LTable) int {
 func Indexes(of *lua.LTable) (greatest int, hasOtherKeys bool) {
 	t := open(of)
 	hasOtherKeys = len(t.dict)+len(t.strdict) > 0
-	if x := t.irregular(); x != nil && x.far.count > 0 {
-		return x.far.last(), hasOtherKeys
+	if x := t.irregular(); x != nil && x.far.Len() > 0 {
+		greatest, _, _ = x.far.Max()
+		return greatest, hasOtherKeys
 	}
 	return of.Len(), hasOtherKeys
 }
@@ -44,7 +45,7 @@ func Indexes(of *lua.LTable) (greatest int, hasOtherKeys bool) {
 func CountIndexes(of *lua.LTable) int {
 	t := open(of)
 	if x := t.irregular(); x != nil {
-		return t.filled() + x.far.count
+		return t.filled() + x.far.Len()
 	}
 	return t.filled()
 }
@@ -124,7 +125,7 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 		}
 		x = t.makeIrregular()
 	}
-	switch near := index-len(t.array) <= maxPadding && (x.far.count == 0 || index < x.far.first()); {
+	switch near := index-len(t.array) <= maxPadding && (x.far.Len() == 0 || index < x.far.first()); {
 	case near && t.hasRoomFor(index):
 		t.place(index, value)
 		t.takeNearKeys(x)
@@ -132,7 +133,7 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 		t.spill(x)
 		fallthrough
 	default:
-		x.far.set(index, value)
+		x.far.Set(index, value)
 		t.reviewFarKeys(x)
 	}
 	if index == x.length+1 || x.length > 0 && x.length < index && index-x.length <= maxGap {
@@ -158,8 +159,8 @@ func (t *table) removeIndex(L *lua.LState, index int) {
 			t.spill(x)
 		}
 	case x != nil:
-		x.far.remove(index)
-		x.nextReview = min(x.nextReview, 2*x.far.count+denseShare)
+		x.far.Delete(index)
+		x.nextReview = min(x.nextReview, 2*x.far.Len()+denseShare)
 	}
 	if x == nil {
 		return
@@ -244,34 +245,33 @@ func (t *table) spill(x *extension) {
 	}
 	for slot, value := range t.array[kept:] {
 		if !isNil(value) {
-			x.far.set(kept+slot+1, value)
+			x.far.Set(kept+slot+1, value)
 		}
 	}
 	t.array = append([]lua.LValue(nil), t.array[:kept]...)
-	x.nextReview = 2*x.far.count + denseShare
+	x.nextReview = 2*x.far.Len() + denseShare
 }
 
 func (t *table) takeNearKeys(x *extension) {
-	for x.far.count > 0 && x.far.first()-len(t.array) <= denseShare {
+	for x.far.Len() > 0 && x.far.first()-len(t.array) <= denseShare {
 		t.takeFirstFarKey(x)
 	}
 }
 
 func (t *table) takeFirstFarKey(x *extension) {
-	index := x.far.first()
+	index, value, _ := x.far.PopMin()
 	t.lowerFirstSlot(index)
-	t.place(index, x.far.get(index))
-	x.far.remove(index)
+	t.place(index, value)
 }
 
 // reviewFarKeys runs each time the count of far keys has doubled. It moves as many of them into the array as
 // keep the array dense enough.
 func (t *table) reviewFarKeys(x *extension) {
-	if x.far.count < x.nextReview {
+	if x.far.Len() < x.nextReview {
 		return
 	}
 	seen, dense := 0, 0
-	for index := range x.far.all {
+	for index := range x.far.Scan {
 		seen++
 		if seen*denseShare >= index-len(t.array) {
 			dense = seen
@@ -280,7 +280,7 @@ func (t *table) reviewFarKeys(x *extension) {
 	for range dense {
 		t.takeFirstFarKey(x)
 	}
-	x.nextReview = 2*x.far.count + denseShare
+	x.nextReview = 2*x.far.Len() + denseShare
 }
 
 // nextWithinGap returns the next index that would join a list which ends at end, or zero.
@@ -317,7 +317,7 @@ func (t *table) makeIrregular() *extension {
 }
 
 func (t *table) makeRegularIfPossible(x *extension) {
-	if x.far.count == 0 && x.length == len(t.array) {
+	if x.far.Len() == 0 && x.length == len(t.array) {
 		x.irregular, x.metatable, t.metatable = false, nil, x.metatable
 	}
 }

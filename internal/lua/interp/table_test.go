@@ -160,8 +160,8 @@ func TestAQueueKeepsOnlyWhatItHolds(t *testing.T) {
 		SetItem(L, queue, i+10, lua.LTrue)
 		SetItem(L, queue, i, lua.LNil)
 	}
-	if slots, runs := cap(open(queue).array), cap(open(queue).extension().far.runs); slots > 256 || runs > 4 {
-		t.Errorf("it has %d slots and %d runs", slots, runs)
+	if slots, far := cap(open(queue).array), open(queue).extension().far.Len(); slots > 256 || far > 10 {
+		t.Errorf("it has %d slots and %d far keys", slots, far)
 	}
 }
 
