@@ -14,6 +14,7 @@ import (
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/internal/lua/adapter"
 	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // How much of a value a prompt shows.
@@ -62,7 +63,7 @@ func (in *inspector) inspect(value lua.LValue) string {
 	case *lua.LFunction, *lua.LState, *lua.LUserData:
 		return "<" + value.Type().String() + ">"
 	}
-	return plainText(value)
+	return stdlib.PlainText(value)
 }
 
 // summary is empty except for a handle at a prompt.

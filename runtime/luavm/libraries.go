@@ -11,42 +11,28 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 	"github.com/sennit/sennit/internal/stdio"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
-
-func (m *machine) open(name string, opener lua.LGFunction) *lua.LTable {
-	L := m.state
-	L.Push(L.NewFunction(opener))
-	L.Push(lua.LString(name))
-	L.Call(1, 1)
-	defer L.Pop(1)
-	return L.Get(-1).(*lua.LTable)
-}
 
 // openLibraries gives the script the standard library, as far as it is granted.
 func (m *machine) openLibraries() {
 	L := m.state
-	packages := m.open(lua.LoadLibName, lua.OpenPackage)
-	globals := m.open(lua.BaseLibName, lua.OpenBase)
-	m.open(lua.TabLibName, lua.OpenTable)
-	m.open(lua.StringLibName, lua.OpenString)
-	m.open(lua.MathLibName, lua.OpenMath)
-	m.repairCoroutines(m.open(lua.CoroutineLibName, lua.OpenCoroutine))
-	system := m.open(lua.OsLibName, lua.OpenOs)
-	stdlib.InstallString(L, stdlib.StringLimits{
+	stdlib.Open(L, stdlib.Options{
 		MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Allocating: m.stopper.Reserve,
+		Stdout: blocking.Output(m.Instance(), m.config.Stdout), Env: m.config.Env, Trusted: m.config.Trusted,
 	})
-	stdlib.InstallCore(L, stdlib.CoreLimits{MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Trusted: m.config.Trusted})
-	L.SetFuncs(L.GetMetatable(lua.LString("")).(*lua.LTable), stringArithmetic)
-	L.SetFuncs(globals, map[string]lua.LGFunction{"print": m.print, "pcall": m.pcall, "xpcall": m.xpcall,
-		"error": m.raise})
-	globals.RawSetString("_printregs", lua.LNil)
+	globals, packages := L.G.Global, m.library(lua.LoadLibName)
+	L.SetFuncs(globals, map[string]lua.LGFunction{"pcall": m.pcall, "xpcall": m.xpcall, "error": m.raise})
 	m.checkLevels(globals)
+	m.repairCoroutines(m.library(lua.CoroutineLibName))
 	m.repairLoading(globals, packages)
-	m.restrictOS(system)
+	if m.config.Exit {
+		m.library(lua.OsLibName).RawSetString("exit", L.NewFunction(m.exitScript))
+	}
 	if m.config.Trusted {
 		m.io = stdlib.OpenIO(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
-		m.repairDebug(m.open(lua.DebugLibName, lua.OpenDebug))
+		m.repairDebug(stdlib.OpenDebug(L))
 	}
 	if m.engine.setups == nil { // a setup's functions would look into them raw, and find them empty
 		m.enableLazyRows()
@@ -61,6 +47,8 @@ func (m *machine) openLibraries() {
 		globals.RawSetString("arg", args)
 	}
 }
+
+func (m *machine) library(name string) *lua.LTable { return m.state.GetGlobal(name).(*lua.LTable) }
 
 // interpreterName is arg[-1], by which a script starts another. Only a trusted one may learn the program's path.
 func (m *machine) interpreterName() string {
@@ -83,37 +71,6 @@ func (m *machine) offerModules(preload *lua.LTable) {
 	}
 }
 
-// restrictOS leaves an untrusted script the clock and the calendar.
-func (m *machine) restrictOS(library *lua.LTable) {
-	L := m.state
-	if !m.config.Trusted {
-		for _, name := range stringKeys(library) {
-			if name != "clock" && name != "date" && name != "time" && name != "difftime" {
-				library.RawSetString(name, lua.LNil)
-			}
-		}
-	}
-	if m.config.Trusted || m.config.Env != nil {
-		library.RawSetString("getenv", L.NewFunction(m.getenv))
-	}
-	if m.config.Exit {
-		library.RawSetString("exit", L.NewFunction(m.exitScript))
-	}
-}
-
-func (m *machine) getenv(L *lua.LState) int {
-	value, ok := m.config.Env[L.CheckString(1)]
-	if !ok && m.config.Trusted {
-		value, ok = os.LookupEnv(L.CheckString(1))
-	}
-	if ok {
-		L.Push(lua.LString(value))
-	} else {
-		L.Push(lua.LNil)
-	}
-	return 1
-}
-
 // exitScript stops the script as a deadline does, so that pcall cannot catch it.
 func (m *machine) exitScript(L *lua.LState) int {
 	status := 0
@@ -126,40 +83,6 @@ func (m *machine) exitScript(L *lua.LState) int {
 	m.stop()
 	L.RaiseError("exit")
 	return 0
-}
-
-func (m *machine) print(L *lua.LState) int {
-	var line []byte
-	for i := 1; i <= L.GetTop(); i++ {
-		if i > 1 {
-			line = append(line, '\t')
-		}
-		line = append(line, toString(L, L.Get(i))...)
-	}
-	if _, err := m.stdout.Write(append(line, '\n')); err != nil {
-		m.binding.Raise(L, stdio.CannotPrint(err))
-	}
-	return 0
-}
-
-// toString goes through the global tostring, as Lua's print does.
-func toString(L *lua.LState, value lua.LValue) string {
-	L.Push(L.GetGlobal("tostring"))
-	L.Push(value)
-	L.Call(1, 1)
-	defer L.Pop(1)
-	if !lua.LVCanConvToString(L.Get(-1)) {
-		L.RaiseError("'tostring' must return a string to 'print'")
-	}
-	return plainText(L.Get(-1))
-}
-
-// plainText is the engine's String, but with numbers as Lua writes them.
-func plainText(value lua.LValue) string {
-	if text, ok := stdlib.AsText(value); ok {
-		return text
-	}
-	return value.String()
 }
 
 // standardInput returns what io.read shares with the other readers of Config.Stdin.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"github.com/sennit/sennit/internal/lua/adapter"
 	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
-	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
@@ -49,8 +47,7 @@ type machine struct {
 	// locals holds the top-level locals of earlier entries at a prompt.
 	locals map[string]*lua.Upvalue
 	// io is nil unless the script is trusted.
-	io     stdlib.IO
-	stdout io.Writer
+	io *stdlib.IO
 
 	guardOptions, coroutineOptions lua.Options
 	guards                         []*guard
@@ -84,7 +81,6 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		engine: e, config: c, state: L, binding: binding,
 		exports: map[string]export{},
 	}
-	m.stdout = blocking.Output(binding.Instance(), c.Stdout)
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, vmutil.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = supervisor{m.interrupter, m}
 	m.stopper.binding, binding.Protect = binding, m.callOnce

@@ -118,7 +118,7 @@ func (m *machine) where(L *lua.LState, number int) string {
 func (m *machine) raise(L *lua.LState) int {
 	value, level := L.Get(1), L.OptInt(2, 1)
 	if lua.LVCanConvToString(value) && level > 0 {
-		value = lua.LString(m.where(L, level) + plainText(value))
+		value = lua.LString(m.where(L, level) + stdlib.PlainText(value))
 	}
 	L.Error(value, 0)
 	return 0

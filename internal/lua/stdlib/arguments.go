@@ -37,8 +37,8 @@ func AsText(value lua.LValue) (string, bool) {
 	return "", false
 }
 
-// Truncate saturates, so that every processor agrees and sums cannot overflow.
-func Truncate(number float64) int64 {
+// truncate saturates, so that every processor agrees and sums cannot overflow.
+func truncate(number float64) int64 {
 	const largest = 1 << 61
 	if math.IsNaN(number) {
 		return -largest
@@ -46,8 +46,8 @@ func Truncate(number float64) int64 {
 	return int64(max(-largest, min(largest, number)))
 }
 
-// Number reads argument n, from 1, or raises an error.
-func Number(L *lua.LState, n int) float64 {
+// checkNumber reads argument n, from 1, or raises an error.
+func checkNumber(L *lua.LState, n int) float64 {
 	number, ok := AsNumber(L.Get(n))
 	if !ok {
 		WrongType(L, n, "number")
@@ -65,7 +65,7 @@ func Text(L *lua.LState, n int) string {
 }
 
 // Int64 reads a whole number that must not depend on the width of int, such as a time.
-func Int64(L *lua.LState, n int) int64 { return Truncate(Number(L, n)) }
+func Int64(L *lua.LState, n int) int64 { return truncate(checkNumber(L, n)) }
 
 // Integer reads a count or a position. It saturates early enough that the sum of two fits an int.
 func Integer(L *lua.LState, n int) int {
@@ -132,17 +132,10 @@ func callSite(L *lua.LState) (name string, isMethod bool) {
 	return cmp.Or(name, "?"), kind == "method"
 }
 
-// Stopped returns the error of the thread's context, which is nil until the script is told to stop.
-func Stopped(L *lua.LState) error {
-	if ctx := L.Context(); ctx != nil {
-		return ctx.Err()
+// PlainText is the engine's String, but with numbers as Lua writes them.
+func PlainText(value lua.LValue) string {
+	if text, ok := AsText(value); ok {
+		return text
 	}
-	return nil
-}
-
-// Poll raises an error once the script has been told to stop.
-func Poll(L *lua.LState) {
-	if err := Stopped(L); err != nil {
-		L.RaiseError("%v", err)
-	}
+	return value.String()
 }

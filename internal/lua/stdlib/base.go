@@ -10,7 +10,27 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/stdio"
 )
+
+func (o *Options) repairBase(l library) {
+	l.set("assert", assert)
+	l.set("collectgarbage", newCollector(o.Trusted))
+	l.set("gcinfo", gcinfo)
+	l.set("getmetatable", getmetatable)
+	l.set("ipairs", newIpairs(l.state))
+	l.set("next", next)
+	l.set("pairs", newPairs(l.state))
+	l.set("print", o.print)
+	l.set("rawget", rawget)
+	l.set("rawset", rawset)
+	l.set("select", selectArguments)
+	l.set("setmetatable", setmetatable)
+	l.set("tonumber", tonumber)
+	l.set("tostring", tostring)
+	l.set("unpack", o.unpack)
+	l.table.RawSetString("_printregs", lua.LNil) // the engine's own debugging aid, which writes to the process's stderr
+}
 
 // assert raises a message that is not text unchanged, where the stock one loses it.
 func assert(L *lua.LState) int {
@@ -66,17 +86,22 @@ func heapBytes() uint64 {
 
 // setmetatable takes only a table. The stock one also changes userdata and whole types.
 func setmetatable(L *lua.LState) int {
-	table := L.CheckTable(1)
-	metatable := L.Get(2)
-	if _, ok := metatable.(*lua.LTable); !ok && (metatable != lua.LNil || L.GetTop() < 2) {
-		Refuse(L, 2, "nil or table expected")
-	}
+	table, metatable := L.CheckTable(1), checkMetatable(L)
 	if current, ok := table.Metatable.(*lua.LTable); ok && current.RawGetString("__metatable") != lua.LNil {
 		Raise(L, "cannot change a protected metatable")
 	}
 	interp.SetMetatable(table, metatable)
 	L.SetTop(1)
 	return 1
+}
+
+// checkMetatable reads the second argument, which must be a table or an explicit nil.
+func checkMetatable(L *lua.LState) lua.LValue {
+	metatable := L.Get(2)
+	if metatable.Type() != lua.LTTable && (metatable != lua.LNil || L.GetTop() < 2) {
+		Refuse(L, 2, "nil or table expected")
+	}
+	return metatable
 }
 
 // getmetatable returns the real metatable, and never the shadow metatable of a table with far keys.
@@ -188,12 +213,12 @@ func selectArguments(L *lua.LState) int {
 const maxResults = 1_000_000
 
 // unpack reads keys below 1, and refuses a huge range before it fills the stack.
-func (l CoreLimits) unpack(L *lua.LState) int {
+func (o *Options) unpack(L *lua.LState) int {
 	items := checkList(L)
 	first, last := items.span(L, 2)
 	count := max(0, last-first+1)
 	if count > maxResults {
-		l.Raise(L, fault.New(fault.Limit, "too many results to unpack: the limit is %d; use a loop or a smaller range",
+		o.Raise(L, fault.New(fault.Limit, "too many results to unpack: the limit is %d; use a loop or a smaller range",
 			maxResults))
 	}
 	for i := range count {
@@ -212,11 +237,7 @@ func tostring(L *lua.LState) int {
 		L.Call(1, 1)
 		return 1
 	}
-	text, ok := AsText(value)
-	if !ok {
-		text = value.String()
-	}
-	L.Push(lua.LString(text))
+	L.Push(lua.LString(PlainText(value)))
 	return 1
 }
 
@@ -282,4 +303,30 @@ func digitValue(c byte) int {
 		return int(lower-'a') + 10
 	}
 	return 36
+}
+
+func (o *Options) print(L *lua.LState) int {
+	var line []byte
+	for i := 1; i <= L.GetTop(); i++ {
+		if i > 1 {
+			line = append(line, '\t')
+		}
+		line = append(line, callToString(L, L.Get(i))...)
+	}
+	if _, err := o.Stdout.Write(append(line, '\n')); err != nil {
+		o.Raise(L, stdio.CannotPrint(err))
+	}
+	return 0
+}
+
+// callToString goes through the global tostring, as Lua's print does.
+func callToString(L *lua.LState, value lua.LValue) string {
+	L.Push(L.GetGlobal("tostring"))
+	L.Push(value)
+	L.Call(1, 1)
+	defer L.Pop(1)
+	if !lua.LVCanConvToString(L.Get(-1)) {
+		L.RaiseError("'tostring' must return a string to 'print'")
+	}
+	return PlainText(L.Get(-1))
 }

@@ -1,11 +1,10 @@
 package stdlib
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -13,7 +12,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/internal/sys/blocking"
 )
@@ -21,8 +19,8 @@ import (
 // This file is Lua 5.1's io library. The engine's own cuts lines at 4,096 bytes and can use only the standard streams
 // of the process.
 
-// ioLibrary is the state of one VM's io.
-type ioLibrary struct {
+// IO is the state of one VM's io.
+type IO struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	methods        *lua.LTable
@@ -38,17 +36,7 @@ type ioLibrary struct {
 	folder                WorkingFolder
 }
 
-// IO is what a VM does with its io between calls.
-type IO interface {
-	// Started counts the commands so far.
-	Started() int
-	// EndCall ends a call or a callback, which began when Started gave earlier.
-	EndCall(ctx context.Context, earlier int, stopped bool)
-	// Close flushes and closes what the script left open, but never the three streams.
-	Close() error
-}
-
-func (l *ioLibrary) Close() error {
+func (l *IO) Close() error {
 	l.closing = true
 	defer l.awaitAbandoned()
 	return l.files.closeAll()
@@ -56,7 +44,7 @@ func (l *ioLibrary) Close() error {
 
 // OpenIO sets the global io and package.loaded.io, and gives os.remove and os.rename,
 // where they exist, Lua's results. A nil stream is empty, or discards.
-func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder WorkingFolder) IO {
+func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder WorkingFolder) *IO {
 	if input.Source == nil {
 		input.Source = strings.NewReader("")
 	}
@@ -66,7 +54,7 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 	if stderr == nil {
 		stderr = io.Discard
 	}
-	l := &ioLibrary{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
+	l := &IO{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
 	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
 		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
@@ -102,21 +90,19 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 	module.RawSetString("stdout", l.output)
 	module.RawSetString("stderr", l.handle(L, &file{sink: blocking.Output(l.stop, stderr), buffering: unbuffered}))
 
-	if system, ok := L.GetGlobal(lua.OsLibName).(*lua.LTable); ok && system.RawGetString("remove") != lua.LNil {
-		L.SetFuncs(system, map[string]lua.LGFunction{
-			"remove": l.remove, "rename": l.rename, "execute": l.execute, "tmpname": tmpname,
-		})
-	}
+	L.SetFuncs(L.GetGlobal(lua.OsLibName).(*lua.LTable), map[string]lua.LGFunction{
+		"remove": l.remove, "rename": l.rename, "execute": l.execute, "tmpname": tmpname,
+	})
 	return l
 }
 
 // running ends a wait for a pipe or a device once the script has been told to stop.
 type running struct{ state *lua.LState }
 
-func (r running) Err() error { return Stopped(r.state) }
+func (r running) Err() error { return stopError(r.state) }
 
 // standardInput leaves no read of a terminal waiting, since that would take the next reader's keys.
-func (l *ioLibrary) standardInput(L *lua.LState) io.Reader {
+func (l *IO) standardInput(L *lua.LState) io.Reader {
 	if _, isFile := l.stdin.(*os.File); isFile {
 		if keys := blocking.Keyboard(l.stdin, L.Context); keys != l.stdin {
 			return keys
@@ -125,7 +111,7 @@ func (l *ioLibrary) standardInput(L *lua.LState) io.Reader {
 	return blocking.NewReader(l.stdin).Until(l.stop)
 }
 
-func (l *ioLibrary) handle(L *lua.LState, f *file) *lua.LUserData {
+func (l *IO) handle(L *lua.LState, f *file) *lua.LUserData {
 	if f.release != nil {
 		if source, ok := f.source.(*os.File); ok {
 			f.source = blocking.NewReader(source).Until(l.stop)
@@ -170,13 +156,11 @@ func current(L *lua.LState, handle *lua.LUserData, role string) *file {
 
 func checkOption(L *lua.LState, position int, fallback string, options ...string) int {
 	given := L.OptString(position, fallback)
-	for i, option := range options {
-		if given == option {
-			return i
-		}
+	index := slices.Index(options, given)
+	if index < 0 {
+		Refuse(L, position, "invalid option "+fault.Quote(given)+"; use one of "+strings.Join(options, ", "))
 	}
-	Refuse(L, position, "invalid option "+fault.Quote(given)+"; use one of "+strings.Join(options, ", "))
-	return 0
+	return index
 }
 
 // Explain returns C's wording and number for an error of the system.
@@ -209,17 +193,4 @@ func pushOutcomeFor(L *lua.LState, prefix string, err error) int {
 	}
 	L.Push(lua.LTrue)
 	return 1
-}
-
-func (l *ioLibrary) remove(L *lua.LState) int {
-	path := Text(L, 1)
-	return pushOutcomeFor(L, path+": ", os.Remove(l.folder.Resolve(path)))
-}
-
-func (l *ioLibrary) rename(L *lua.LState) int {
-	path := Text(L, 1)
-	from, to := l.folder.Resolve(path), l.folder.Resolve(Text(L, 2))
-	err := files.Access{All: true, POSIX: true}.Rename(cmp.Or(L.Context(), context.Background()), from, to, true)
-	Poll(L)
-	return pushOutcomeFor(L, path+": ", err)
 }

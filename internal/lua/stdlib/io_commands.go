@@ -38,7 +38,7 @@ type command struct {
 
 // launch starts a command, which belongs to the running call until that ends. The commands of earlier calls that
 // succeeded are left alone, since they may still be writing what those calls gave them.
-func (l *ioLibrary) launch(c *command) error {
+func (l *IO) launch(c *command) error {
 	if err := c.Start(); err != nil {
 		return err
 	}
@@ -47,9 +47,9 @@ func (l *ioLibrary) launch(c *command) error {
 	return nil
 }
 
-func (l *ioLibrary) Started() int { return l.started }
+func (l *IO) Started() int { return l.started }
 
-func (l *ioLibrary) wait(c *command) error {
+func (l *IO) wait(c *command) error {
 	switch {
 	case l.closing: // no call is running, and Lua waits for its commands too
 		return c.Wait()
@@ -71,7 +71,7 @@ func (l *ioLibrary) wait(c *command) error {
 }
 
 // EndCall kills the commands that the call has abandoned and, if its context has stopped it, all that it has started.
-func (l *ioLibrary) EndCall(ctx context.Context, earlier int, stopped bool) {
+func (l *IO) EndCall(ctx context.Context, earlier int, stopped bool) {
 	first := 0
 	for ; first < len(l.commands) && l.commands[first].number <= earlier; first++ {
 		l.commands[first].abandoned = false // a callback has only waited for this one, and the call around it goes on
@@ -103,7 +103,7 @@ func (l *ioLibrary) EndCall(ctx context.Context, earlier int, stopped bool) {
 
 // awaitAbandoned lets the commands finish cleaning up before the host exits, which could hang up on them. The wait
 // is bounded, since a child that has escaped the kill may hold a command's output open.
-func (l *ioLibrary) awaitAbandoned() {
+func (l *IO) awaitAbandoned() {
 	if !l.hasAbandoned {
 		return
 	}
@@ -114,7 +114,7 @@ func (l *ioLibrary) awaitAbandoned() {
 
 // execute is os.execute, with the shell that popen has. Its result is 0 for success, and otherwise 1.
 // Without a command it reports whether there is a shell, by 1 or 0.
-func (l *ioLibrary) execute(L *lua.LState) int {
+func (l *IO) execute(L *lua.LState) int {
 	if L.Get(1) == lua.LNil {
 		available := 0
 		if shell("exit 0").Run() == nil {
@@ -134,7 +134,7 @@ func (l *ioLibrary) execute(L *lua.LState) int {
 	return 1
 }
 
-func (l *ioLibrary) popen(L *lua.LState) int {
+func (l *IO) popen(L *lua.LState) int {
 	line, mode := Text(L, 1), L.OptString(2, "r")
 	if mode != "r" && mode != "w" {
 		return pushFailure(L, line+": ", syscall.EINVAL)
@@ -149,7 +149,7 @@ func (l *ioLibrary) popen(L *lua.LState) int {
 }
 
 // start runs the command with a pipe to its input, or else from its output.
-func (l *ioLibrary) start(shell *exec.Cmd, writing bool) (*file, error) {
+func (l *IO) start(shell *exec.Cmd, writing bool) (*file, error) {
 	f := &file{needsClose: true, textMode: hasTextMode}
 	c := &command{Cmd: shell, pipe: f}
 	var pipe io.Closer

@@ -122,7 +122,7 @@ func (f *file) close() error {
 	return err
 }
 
-func (l *ioLibrary) write(L *lua.LState, f *file, first int) int {
+func (l *IO) write(L *lua.LState, f *file, first int) int {
 	for i := first; i <= L.GetTop(); i++ {
 		wasFlushed := !f.unwritten()
 		err := f.write(Text(L, i))

@@ -59,7 +59,7 @@ func redirectStderr(path string) string {
 	return fmt.Sprintf("/dev/fd/%d", os.Stderr.Fd())
 }
 
-func (l *ioLibrary) openPath(L *lua.LState, path, mode string) (*lua.LUserData, error) {
+func (l *IO) openPath(L *lua.LState, path, mode string) (*lua.LUserData, error) {
 	flags, ok := openFlags(mode)
 	if !ok {
 		return nil, syscall.EINVAL
@@ -82,7 +82,7 @@ func (l *ioLibrary) openPath(L *lua.LState, path, mode string) (*lua.LUserData, 
 	return l.handle(L, f), nil
 }
 
-func (l *ioLibrary) open(L *lua.LState) int {
+func (l *IO) open(L *lua.LState) int {
 	path := Text(L, 1)
 	handle, err := l.openPath(L, path, L.OptString(2, "r"))
 	if err != nil {
@@ -93,7 +93,7 @@ func (l *ioLibrary) open(L *lua.LState) int {
 }
 
 // mustOpen opens the path in the first argument, or raises an error.
-func (l *ioLibrary) mustOpen(L *lua.LState, mode string) *lua.LUserData {
+func (l *IO) mustOpen(L *lua.LState, mode string) *lua.LUserData {
 	path := Text(L, 1)
 	handle, err := l.openPath(L, path, mode)
 	if err != nil {
@@ -104,7 +104,7 @@ func (l *ioLibrary) mustOpen(L *lua.LState, mode string) *lua.LUserData {
 }
 
 // choose is io.input and io.output.
-func (l *ioLibrary) choose(L *lua.LState, chosen **lua.LUserData, mode string) int {
+func (l *IO) choose(L *lua.LState, chosen **lua.LUserData, mode string) int {
 	if lua.LVCanConvToString(L.Get(1)) {
 		*chosen = l.mustOpen(L, mode)
 	} else if L.Get(1) != lua.LNil {
@@ -115,7 +115,7 @@ func (l *ioLibrary) choose(L *lua.LState, chosen **lua.LUserData, mode string) i
 	return 1
 }
 
-func (l *ioLibrary) tmpfile(L *lua.LState) int {
+func (l *IO) tmpfile(L *lua.LState) int {
 	opened, err := os.CreateTemp("", "lua")
 	if err != nil {
 		return pushFailure(L, "", err)
@@ -130,24 +130,14 @@ func (l *ioLibrary) tmpfile(L *lua.LState) int {
 	return 1
 }
 
-// tmpname leaves the empty file in place, as Lua does, so that nobody else can take the name.
-func tmpname(L *lua.LState) int {
-	created, err := os.CreateTemp("", "lua_")
-	if err != nil || created.Close() != nil {
-		Raise(L, "unable to generate a unique filename")
-	}
-	L.Push(lua.LString(created.Name()))
-	return 1
-}
-
-func (l *ioLibrary) closeGivenOrOutput(L *lua.LState) int {
+func (l *IO) closeGivenOrOutput(L *lua.LState) int {
 	if L.GetTop() == 0 {
 		L.Push(l.output)
 	}
 	return l.close(L, checkFile(L))
 }
 
-func (l *ioLibrary) close(L *lua.LState, f *file) int {
+func (l *IO) close(L *lua.LState, f *file) int {
 	if f.release == nil {
 		L.Push(lua.LNil)
 		L.Push(lua.LString("cannot close standard file"))

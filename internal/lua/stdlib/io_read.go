@@ -61,7 +61,7 @@ func readFormat(L *lua.LState, reader *bufio.Reader, position int, textMode bool
 func readBytes(L *lua.LState, reader *bufio.Reader, count int, textMode bool) (lua.LValue, error) {
 	var text strings.Builder
 	for text.Len() < count {
-		Poll(L)
+		poll(L)
 		chunk, err := reader.Peek(min(count-text.Len(), bufferSize))
 		text.Grow(len(chunk)) // doubles, where Write adds a quarter
 		if textMode && len(chunk) > 0 {
@@ -91,7 +91,7 @@ func readLine(L *lua.LState, reader *bufio.Reader, textMode bool) (lua.LValue, e
 		line.Write(chunk)
 		switch {
 		case err == bufio.ErrBufferFull:
-			Poll(L)
+			poll(L)
 		case err != nil && line.Len() == 0:
 			return lua.LNil, err
 		case err == nil && textMode:
@@ -139,14 +139,14 @@ func mayContinueNumber(text []byte) bool {
 	return strings.IndexByte("0123456789.abcdefABCDEFxXpPintyINTY", text[last]) >= 0
 }
 
-func (l *ioLibrary) lines(L *lua.LState) int {
+func (l *IO) lines(L *lua.LState) int {
 	if L.Get(1) == lua.LNil {
 		return l.pushLines(L, current(L, l.input, "input"), false)
 	}
 	return l.pushLines(L, toFile(l.mustOpen(L, "r")), true)
 }
 
-func (l *ioLibrary) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
+func (l *IO) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 	L.Push(L.NewFunction(func(L *lua.LState) int {
 		if f.closed {
 			Raise(L, "file is already closed")

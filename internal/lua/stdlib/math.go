@@ -29,7 +29,7 @@ var mathFunctions = []struct {
 	{"max", extreme(func(x, best float64) bool { return x > best })},
 }
 
-func installMath(l coreLibrary) {
+func repairMath(l library) {
 	for _, function := range mathFunctions {
 		l.set(function.name, function.body)
 	}
@@ -40,11 +40,11 @@ func installMath(l coreLibrary) {
 }
 
 func unary(f func(float64) float64) lua.LGFunction {
-	return func(L *lua.LState) int { return pushNumber(L, f(Number(L, 1))) }
+	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1))) }
 }
 
 func binary(f func(x, y float64) float64) lua.LGFunction {
-	return func(L *lua.LState) int { return pushNumber(L, f(Number(L, 1), Number(L, 2))) }
+	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1), checkNumber(L, 2))) }
 }
 
 func extreme(beats func(x, best float64) bool) lua.LGFunction {
@@ -53,9 +53,9 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 		if count == 0 {
 			Refuse(L, 1, "number expected, got no value: wrong number of arguments")
 		}
-		best := Number(L, 1)
+		best := checkNumber(L, 1)
 		for i := 2; i <= count; i++ {
-			if x := Number(L, i); beats(x, best) {
+			if x := checkNumber(L, i); beats(x, best) {
 				best = x
 			}
 		}
@@ -64,7 +64,7 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 }
 
 func modf(L *lua.LState) int {
-	x := Number(L, 1)
+	x := checkNumber(L, 1)
 	whole, fraction := math.Modf(x)
 	if math.IsInf(x, 0) {
 		fraction = math.Copysign(0, x)
@@ -73,12 +73,12 @@ func modf(L *lua.LState) int {
 }
 
 func frexp(L *lua.LState) int {
-	fraction, exponent := math.Frexp(Number(L, 1))
+	fraction, exponent := math.Frexp(checkNumber(L, 1))
 	return pushNumber(L, fraction) + pushNumber(L, float64(exponent))
 }
 
 func ldexp(L *lua.LState) int {
-	return pushNumber(L, math.Ldexp(Number(L, 1), Integer(L, 2)))
+	return pushNumber(L, math.Ldexp(checkNumber(L, 1), Integer(L, 2)))
 }
 
 // generator is one VM's random numbers. The stock functions share the host's

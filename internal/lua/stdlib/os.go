@@ -1,14 +1,40 @@
 package stdlib
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/core/files"
 )
+
+// untrustedOS is what an untrusted script keeps of the library: the clock and the calendar.
+var untrustedOS = []string{"clock", "date", "difftime", "time"}
+
+func (o *Options) repairOS(l library) {
+	l.set("clock", clock)
+	l.set("date", o.date)
+	l.set("difftime", difftime)
+	l.set("setlocale", setlocale)
+	l.set("time", timestamp)
+	if !o.Trusted {
+		l.table.ForEach(func(name, _ lua.LValue) {
+			if !slices.Contains(untrustedOS, name.String()) {
+				l.table.RawSet(name, lua.LNil)
+			}
+		})
+	}
+	if o.Trusted || o.Env != nil {
+		l.set("getenv", o.getenv)
+	}
+}
 
 var localeCategories = []string{"all", "collate", "ctype", "monetary", "numeric", "time"}
 
@@ -36,7 +62,7 @@ func timestamp(L *lua.LState) int {
 	const required = -1
 	field := func(name string, fallback int) int {
 		if number, ok := AsNumber(L.GetField(table, name)); ok {
-			return int(max(math.MinInt, min(math.MaxInt, Truncate(number))))
+			return int(max(math.MinInt, min(math.MaxInt, truncate(number))))
 		}
 		if fallback == required {
 			Raise(L, "field '%s' missing in date table", name)
@@ -83,7 +109,7 @@ func difftime(L *lua.LState) int {
 
 // date is os.date with every conversion of C's strftime in the C locale. The stock
 // one lacks many, spells others differently, and gives 0 as the day of the year.
-func (l CoreLimits) date(L *lua.LState) int {
+func (o *Options) date(L *lua.LState) int {
 	format, universal := strings.CutPrefix(TextOr(L, 1, "%c"), "!")
 	seconds := time.Now().Unix()
 	if L.Get(2) != lua.LNil {
@@ -104,13 +130,13 @@ func (l CoreLimits) date(L *lua.LState) int {
 	var text []byte
 	for i := 0; i < len(format); i++ {
 		if format[i] == '%' && i+1 < len(format) {
-			Poll(L)
+			poll(L)
 			i++
 			text = appendConversion(text, format[i], moment)
 		} else {
 			text = append(text, format[i])
 		}
-		l.checkSize(L, "os.date", len(text))
+		o.checkSize(L, "os.date", len(text))
 	}
 	L.Push(lua.LString(text))
 	return 1
@@ -175,4 +201,40 @@ func appendConversion(text []byte, letter byte, t time.Time) []byte {
 		return fmt.Append(text, t.Year())
 	}
 	return append(text, '%', letter)
+}
+
+func (o *Options) getenv(L *lua.LState) int {
+	value, ok := o.Env[L.CheckString(1)]
+	if !ok && o.Trusted {
+		value, ok = os.LookupEnv(L.CheckString(1))
+	}
+	if ok {
+		L.Push(lua.LString(value))
+	} else {
+		L.Push(lua.LNil)
+	}
+	return 1
+}
+
+func (l *IO) remove(L *lua.LState) int {
+	path := Text(L, 1)
+	return pushOutcomeFor(L, path+": ", os.Remove(l.folder.Resolve(path)))
+}
+
+func (l *IO) rename(L *lua.LState) int {
+	path := Text(L, 1)
+	from, to := l.folder.Resolve(path), l.folder.Resolve(Text(L, 2))
+	err := files.Access{All: true, POSIX: true}.Rename(cmp.Or(L.Context(), context.Background()), from, to, true)
+	poll(L)
+	return pushOutcomeFor(L, path+": ", err)
+}
+
+// tmpname leaves the empty file in place, as Lua does, so that nobody else can take the name.
+func tmpname(L *lua.LState) int {
+	created, err := os.CreateTemp("", "lua_")
+	if err != nil || created.Close() != nil {
+		Raise(L, "unable to generate a unique filename")
+	}
+	L.Push(lua.LString(created.Name()))
+	return 1
 }

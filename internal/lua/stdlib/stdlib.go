@@ -3,76 +3,78 @@
 package stdlib
 
 import (
+	"io"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
 )
 
-// CoreLimits says what one VM's library functions may do.
-type CoreLimits struct {
-	// MaxBytes is the size of the longest string to build; 0 means any size.
+// Options says what the library functions of one VM may do.
+type Options struct {
+	// MaxBytes is the length of the longest string to build. It must be positive.
 	MaxBytes int
-	// Raise throws err into the script and does not return.
+	// Raise throws a *fault.Error into the script, and does not return.
 	Raise func(L *lua.LState, err error)
-	// Trusted lets the script start a collection of the host's heap.
+	// Allocating, if set, is told the size of a string function's result before the memory is taken. It may raise an
+	// error.
+	Allocating func(L *lua.LState, size int)
+	// Stdout receives what print writes.
+	Stdout io.Writer
+	// Env holds variables for os.getenv. If it is nil, an untrusted script has no such function.
+	Env map[string]string
+	// Trusted gives the script the whole os library and the process's environment, and lets collectgarbage collect
+	// the host's heap.
 	Trusted bool
 }
 
-// InstallCore replaces the faulty functions of the stock libraries, which must be open.
-func InstallCore(L *lua.LState, limits CoreLimits) {
-	base := coreLibrary{L, L.G.Global}
-	base.set("assert", assert)
-	base.set("collectgarbage", newCollector(limits.Trusted))
-	base.set("gcinfo", gcinfo)
-	base.set("getmetatable", getmetatable)
-	base.set("ipairs", newIpairs(L))
-	base.set("next", next)
-	base.set("pairs", newPairs(L))
-	base.set("rawget", rawget)
-	base.set("rawset", rawset)
-	base.set("select", selectArguments)
-	base.set("setmetatable", setmetatable)
-	base.set("tonumber", tonumber)
-	base.set("tostring", tostring)
-	base.set("unpack", limits.unpack)
-
-	base.child(lua.LoadLibName).set("seeall", seeAll)
-
-	table := base.child(lua.TabLibName)
-	table.set("concat", limits.concat)
-	table.set("foreach", foreach)
-	table.set("foreachi", foreachi)
-	table.set("insert", insert)
-	table.set("maxn", maxn)
-	table.set("remove", remove)
-	table.set("sort", sortTable)
-
-	installMath(base.child(lua.MathLibName))
-
-	os := base.child(lua.OsLibName)
-	os.set("clock", clock)
-	os.set("date", limits.date)
-	os.set("difftime", difftime)
-	os.set("setlocale", setlocale)
-	os.set("time", timestamp)
+// Open opens every standard library but io and debug, which are only for trusted scripts.
+func Open(L *lua.LState, options Options) {
+	openStock(L, lua.LoadLibName, lua.OpenPackage).set("seeall", seeAll)
+	options.repairBase(openStock(L, lua.BaseLibName, lua.OpenBase))
+	options.repairTable(openStock(L, lua.TabLibName, lua.OpenTable))
+	options.repairString(openStock(L, lua.StringLibName, lua.OpenString))
+	repairMath(openStock(L, lua.MathLibName, lua.OpenMath))
+	openStock(L, lua.CoroutineLibName, lua.OpenCoroutine)
+	options.repairOS(openStock(L, lua.OsLibName, lua.OpenOs))
 }
 
-type coreLibrary struct {
+// library is the table of one standard library.
+type library struct {
 	state *lua.LState
 	table *lua.LTable
 }
 
-func (l coreLibrary) child(name string) coreLibrary {
-	return coreLibrary{l.state, l.table.RawGetString(name).(*lua.LTable)}
+// openStock opens one of the engine's own libraries.
+func openStock(L *lua.LState, name string, open lua.LGFunction) library {
+	L.Push(L.NewFunction(open))
+	L.Push(lua.LString(name))
+	L.Call(1, 1)
+	defer L.Pop(1)
+	return library{L, L.Get(-1).(*lua.LTable)}
 }
 
-// set reuses the stock function object, which belongs to this VM alone, to save an allocation.
-func (l coreLibrary) set(name string, body lua.LGFunction) {
+// set adds or replaces a function. It reuses the stock function object, which belongs to this VM alone, to save an
+// allocation.
+func (l library) set(name string, body lua.LGFunction) {
 	if stock, ok := l.table.RawGetString(name).(*lua.LFunction); ok && stock.IsG {
 		stock.GFunction = body
 		return
 	}
 	l.table.RawSetString(name, l.state.NewFunction(body))
+}
+
+// checkSize refuses a result of more than MaxBytes.
+func (o *Options) checkSize(L *lua.LState, function string, size int) {
+	if size > o.MaxBytes {
+		o.refuseSize(L, function)
+	}
+}
+
+func (o *Options) refuseSize(L *lua.LState, function string) {
+	o.Raise(L, fault.New(fault.Limit,
+		"the result of `%s` would pass the limit of %d bytes for one string; work on smaller pieces",
+		function, o.MaxBytes))
 }
 
 func pushNumber(L *lua.LState, number float64) int {
@@ -83,13 +85,21 @@ func pushNumber(L *lua.LState, number float64) int {
 // pollAt polls on a few of the steps of a loop.
 func pollAt(L *lua.LState, step int) {
 	if step%2048 == 0 {
-		Poll(L)
+		poll(L)
 	}
 }
 
-func (l CoreLimits) checkSize(L *lua.LState, function string, size int) {
-	if l.MaxBytes > 0 && size > l.MaxBytes {
-		l.Raise(L, fault.New(fault.Limit, "the result of `%s` would pass the limit of %d bytes; build it in smaller parts",
-			function, l.MaxBytes))
+// stopError returns the error of the thread's context, which is nil until the script is told to stop.
+func stopError(L *lua.LState) error {
+	if ctx := L.Context(); ctx != nil {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// poll raises an error once the script has been told to stop.
+func poll(L *lua.LState) {
+	if err := stopError(L); err != nil {
+		L.RaiseError("%v", err)
 	}
 }

@@ -1,60 +1,40 @@
 package stdlib
 
 import (
-	"math"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/pattern"
+	"github.com/sennit/sennit/internal/rounded"
 )
-
-// StringLimits bounds the strings that the library makes.
-type StringLimits struct {
-	// MaxBytes is the length of the longest result; 0 stands for 2 GiB less one byte.
-	MaxBytes int
-	// Raise throws a *fault.Error into the script, and does not return.
-	Raise func(L *lua.LState, err error)
-	// Allocating, if set, is told of each string's size before the memory is taken, and may raise an error.
-	Allocating func(L *lua.LState, size int)
-}
 
 // stringLibrary is the state of one VM, which its coroutines share.
 type stringLibrary struct {
-	limits   StringLimits
+	options  *Options
 	matcher  pattern.Matcher
 	searcher *lua.LState // the thread that the matcher is working for
 	patterns map[string]*pattern.Pattern
 }
 
-// InstallString replaces the functions of the global table `string`, which must be open.
-func InstallString(L *lua.LState, limits StringLimits) {
-	if limits.MaxBytes <= 0 {
-		limits.MaxBytes = math.MaxInt32
-	}
-	lib := &stringLibrary{limits: limits}
-	lib.matcher.Stop = func() error { return Stopped(lib.searcher) }
-	table := L.GetGlobal(lua.StringLibName).(*lua.LTable)
-	for _, repair := range [...]struct {
-		name     string
-		function lua.LGFunction
-	}{
-		{"byte", byteValues}, {"char", char}, {"len", length}, {"sub", sub},
-		{"find", lib.find}, {"match", lib.match}, {"gmatch", lib.gmatch}, {"gsub", lib.gsub},
-		{"format", lib.format}, {"rep", lib.rep},
-		{"lower", lib.lower}, {"upper", lib.upper}, {"reverse", lib.reverse},
-	} {
-		table.RawSetString(repair.name, L.NewFunction(repair.function))
-	}
-	table.RawSetString("gfind", table.RawGetString("gmatch"))
-}
-
-// check raises err, if there is one, as a plain Lua error.
-func check(L *lua.LState, err error) {
-	if err != nil {
-		Raise(L, "%s", err.Error())
-	}
+func (o *Options) repairString(l library) {
+	lib := &stringLibrary{options: o}
+	lib.matcher.Stop = func() error { return stopError(lib.searcher) }
+	l.set("byte", byteValues)
+	l.set("char", char)
+	l.set("find", lib.find)
+	l.set("format", lib.format)
+	l.set("gmatch", lib.gmatch) // gfind is the same function object
+	l.set("gsub", lib.gsub)
+	l.set("len", length)
+	l.set("lower", lib.lower)
+	l.set("match", lib.match)
+	l.set("rep", lib.rep)
+	l.set("reverse", lib.reverse)
+	l.set("sub", sub)
+	l.set("upper", lib.upper)
+	l.state.SetFuncs(l.table, stringArithmetic) // the engine uses the library's table as the metatable of strings
 }
 
 // chunk is how many bytes are copied between two checks of the context.
@@ -62,30 +42,24 @@ const chunk = 64 << 10
 
 // result builds a string, within the size limit and until the script is stopped.
 type result struct {
-	L      *lua.LState
-	limits *StringLimits
-	name   string // of the function, for the error
-	text   strings.Builder
-	work   int
+	L       *lua.LState
+	options *Options
+	name    string // of the function, for the error
+	text    strings.Builder
+	work    int
 }
 
 func (lib *stringLibrary) newResult(L *lua.LState, name string) result {
-	return result{L: L, limits: &lib.limits, name: name}
-}
-
-func (r *result) refuse() {
-	r.limits.Raise(r.L, fault.New(fault.Limit,
-		"the result of `%s` would pass the limit of %d bytes for one string; work on smaller pieces",
-		r.name, r.limits.MaxBytes))
+	return result{L: L, options: lib.options, name: name}
 }
 
 // reserve makes room for size more bytes.
 func (r *result) reserve(size int) {
-	if size > r.limits.MaxBytes-r.text.Len() {
-		r.refuse()
+	if size > r.options.MaxBytes-r.text.Len() {
+		r.options.refuseSize(r.L, r.name)
 	}
-	if size > r.text.Cap()-r.text.Len() && r.limits.Allocating != nil {
-		r.limits.Allocating(r.L, r.text.Len()+size)
+	if size > r.text.Cap()-r.text.Len() && r.options.Allocating != nil {
+		r.options.Allocating(r.L, r.text.Len()+size)
 	}
 	r.text.Grow(size)
 }
@@ -95,14 +69,14 @@ func (r *result) add(text string) {
 	for len(text) > chunk {
 		r.text.WriteString(text[:chunk])
 		text = text[chunk:]
-		check(r.L, Stopped(r.L))
+		poll(r.L)
 	}
 	r.text.WriteString(text)
 	// Empty pieces count too, so that no loop which adds can run unchecked.
 	r.work += len(text) + 64
 	if r.work >= chunk {
 		r.work = 0
-		check(r.L, Stopped(r.L))
+		poll(r.L)
 	}
 }
 
@@ -115,7 +89,7 @@ func (r *result) push() int {
 func (r *result) addByte(b byte) {
 	r.text.WriteByte(b)
 	if r.text.Len()%chunk == 0 {
-		check(r.L, Stopped(r.L))
+		poll(r.L)
 	}
 }
 
@@ -200,8 +174,8 @@ func (lib *stringLibrary) rep(L *lua.LState) int {
 	if text == "" || count <= 0 {
 		return out.push()
 	}
-	if count > lib.limits.MaxBytes/len(text) {
-		out.refuse()
+	if count > lib.options.MaxBytes/len(text) {
+		lib.options.refuseSize(L, "rep")
 	}
 	size := count * len(text)
 	out.reserve(size)
@@ -219,4 +193,38 @@ func (lib *stringLibrary) reverse(L *lua.LState) int {
 		out.addByte(text[i])
 	}
 	return out.push()
+}
+
+// stringArithmetic goes into the strings' metatable, where the engine looks before
+// it converts a string by Go's rules, under which "010" is 8 and "1_0" is 10.
+var stringArithmetic = map[string]lua.LGFunction{
+	"__add": arithmetic("__add", func(a, b float64) float64 { return a + b }),
+	"__sub": arithmetic("__sub", func(a, b float64) float64 { return a - b }),
+	"__mul": arithmetic("__mul", func(a, b float64) float64 { return a * b }),
+	"__div": arithmetic("__div", func(a, b float64) float64 { return a / b }),
+	"__mod": arithmetic("__mod", interp.Modulo),
+	"__pow": arithmetic("__pow", rounded.Pow),
+	"__unm": arithmetic("__unm", func(a, _ float64) float64 { return -a }),
+}
+
+func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
+	return func(L *lua.LState) int {
+		left, right := L.Get(1), L.Get(max(L.GetTop(), 1))
+		a, leftOK := AsNumber(left)
+		b, rightOK := AsNumber(right)
+		if leftOK && rightOK {
+			L.Push(lua.LNumber(operate(a, b)))
+			return 1
+		}
+		if method := L.GetMetaField(right, event); method != lua.LNil && right.Type() != lua.LTString {
+			L.Insert(method, 1)
+			L.Call(2, 1)
+			return 1
+		}
+		if leftOK {
+			left = right
+		}
+		L.RaiseError("attempt to perform arithmetic on a %s value", left.Type())
+		return 0
+	}
 }

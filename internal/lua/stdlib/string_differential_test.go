@@ -144,7 +144,7 @@ func TestStringAgainstLua(t *testing.T) {
 	if err != nil {
 		t.Fatal(err, complaint.String())
 	}
-	L, wants, wrong := repairedState(t, 0), strings.Split(string(output), separator), 0
+	L, wants, wrong := repairedState(t, math.MaxInt32), strings.Split(string(output), separator), 0
 	for i, call := range calls {
 		if got, want := outcome(L, call), tidy(wants[i]); got != want {
 			t.Errorf("%s\n got %q\nwant %q", call, got, want)

@@ -12,7 +12,7 @@ import (
 
 func (lib *stringLibrary) format(L *lua.LState) int {
 	rest, out := Text(L, 1), lib.newResult(L, "format")
-	out.reserve(min(len(rest)+16, lib.limits.MaxBytes))
+	out.reserve(min(len(rest)+16, lib.options.MaxBytes))
 	for n := 1; ; {
 		plain, after, found := strings.Cut(rest, "%")
 		out.add(plain)
@@ -75,12 +75,12 @@ func (c conversion) has(flag byte) bool { return strings.IndexByte(c.flags, flag
 func (c conversion) write(L *lua.LState, n int, out *result) {
 	switch c.verb {
 	case "d", "i", "u", "o", "x", "X":
-		out.add(c.integer(Number(L, n)))
+		out.add(c.integer(checkNumber(L, n)))
 	case "e", "E", "f", "g", "G":
-		out.add(c.float(Number(L, n)))
+		out.add(c.float(checkNumber(L, n)))
 	case "c":
 		var b byte
-		if number := Number(L, n); math.Abs(number) < 1<<31 {
+		if number := checkNumber(L, n); math.Abs(number) < 1<<31 {
 			b = byte(int32(number))
 		}
 		out.add(beforeZero(c.pad("", string([]byte{b}), false)))

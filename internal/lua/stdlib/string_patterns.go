@@ -160,7 +160,7 @@ func (lib *stringLibrary) gsub(L *lua.LState) int {
 	for from := 0; count < most && from <= len(subject) && s.next(L, from); {
 		count++
 		if count == 1 {
-			out.reserve(min(len(subject), lib.limits.MaxBytes))
+			out.reserve(min(len(subject), lib.options.MaxBytes))
 		}
 		out.add(subject[copied:s.match.Start])
 		if isTemplate {
@@ -227,4 +227,11 @@ func (s *search) lookUp(L *lua.LState, replacement lua.LValue) string {
 		Raise(L, "invalid replacement value (a %s)", value.Type().String())
 	}
 	return text
+}
+
+// check raises err, if there is one, as a plain Lua error.
+func check(L *lua.LState, err error) {
+	if err != nil {
+		Raise(L, "%s", err.Error())
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -27,7 +28,7 @@ func stockState(t testing.TB) *lua.LState {
 
 func repairedState(t testing.TB, maxBytes int) *lua.LState {
 	L := stockState(t)
-	InstallString(L, StringLimits{MaxBytes: maxBytes, Raise: func(L *lua.LState, err error) {
+	Open(L, Options{MaxBytes: maxBytes, Raise: func(L *lua.LState, err error) {
 		var failure *fault.Error
 		if !errors.As(err, &failure) {
 			t.Fatalf("%v is no fault", err)
@@ -73,7 +74,7 @@ var stringFaults = []struct{ file, expression, want string }{
 }
 
 func TestStockEngineNeedsEachRepair(t *testing.T) {
-	stock, repaired := stockState(t), repairedState(t, 0)
+	stock, repaired := stockState(t), repairedState(t, math.MaxInt32)
 	for _, c := range stringFaults {
 		if got := outcome(repaired, c.expression); got != c.want {
 			t.Errorf("%s gives %q, want %q", c.expression, got, c.want)
@@ -85,7 +86,7 @@ func TestStockEngineNeedsEachRepair(t *testing.T) {
 }
 
 func TestDepartures(t *testing.T) {
-	L := repairedState(t, 0)
+	L := repairedState(t, math.MaxInt32)
 	for expression, want := range map[string]string{
 		`("%s"):format(0.1 + 0.2)`:               "true <0.30000000000000004>",
 		`("abc"):sub(-1/0, 1/0), (""):rep(2^62)`: "true <abc> <>",
@@ -135,7 +136,7 @@ func (c *lateContext) Err() error {
 }
 
 func TestLongWorkStops(t *testing.T) {
-	L := repairedState(t, 0)
+	L := repairedState(t, math.MaxInt32)
 	L.SetGlobal("long", lua.LString(strings.Repeat("a", 1<<20)))
 	for _, expression := range []string{
 		`long:sub(1, 200):find(".-.-.-.-.-.-.-.-b")`, `long:sub(1, 60):match(("a?"):rep(60) .. "b")`,
@@ -184,7 +185,7 @@ func BenchmarkMegabyte(b *testing.B) {
 		{"gmatch", `for word in text:gmatch("%a+") do end`},
 		{"gsub", `text:gsub("%d+", "<%0>")`},
 	} {
-		for i, L := range []*lua.LState{stockState(b), repairedState(b, 0)} {
+		for i, L := range []*lua.LState{stockState(b), repairedState(b, math.MaxInt32)} {
 			b.Run(job.name+[]string{"/stock", "/repaired"}[i], func(b *testing.B) {
 				L.SetGlobal("text", text)
 				b.SetBytes(int64(len(text)))
@@ -195,13 +196,5 @@ func BenchmarkMegabyte(b *testing.B) {
 				}
 			})
 		}
-	}
-}
-
-func BenchmarkInstallString(b *testing.B) {
-	L := stockState(b)
-	b.ReportAllocs()
-	for b.Loop() {
-		InstallString(L, StringLimits{})
 	}
 }

@@ -10,6 +10,16 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
+func (o *Options) repairTable(l library) {
+	l.set("concat", o.concat)
+	l.set("foreach", foreach)
+	l.set("foreachi", foreachi)
+	l.set("insert", insert)
+	l.set("maxn", maxn)
+	l.set("remove", remove)
+	l.set("sort", sortTable)
+}
+
 // list reads a table, or else a vector, by position.
 type list struct {
 	table  *lua.LTable
@@ -53,7 +63,7 @@ func (l *list) at(index int) lua.LValue {
 
 // concat joins off the stack, which the stock one overflows, and reports a range
 // with missing items where the stock one shortens it.
-func (l CoreLimits) concat(L *lua.LState) int {
+func (o *Options) concat(L *lua.LState) int {
 	items := checkList(L)
 	separator := TextOr(L, 2, "")
 	first, last := items.span(L, 3)
@@ -70,7 +80,7 @@ func (l CoreLimits) concat(L *lua.LState) int {
 		default:
 			Raise(L, "invalid value (%s) at index %d in table for 'concat'", item.Type(), i)
 		}
-		l.checkSize(L, "table.concat", leastSize)
+		o.checkSize(L, "table.concat", leastSize)
 	}
 
 	var joined strings.Builder
@@ -81,7 +91,7 @@ func (l CoreLimits) concat(L *lua.LState) int {
 			joined.WriteString(separator)
 		}
 		text, _ := AsText(items.at(i))
-		l.checkSize(L, "table.concat", joined.Len()+len(text))
+		o.checkSize(L, "table.concat", joined.Len()+len(text))
 		joined.WriteString(text)
 	}
 	L.Push(lua.LString(joined.String()))
@@ -181,7 +191,7 @@ func foreachi(L *lua.LState) int {
 
 // visit reports whether the visitor gave a result, which then stays on the stack.
 func visit(L *lua.LState, visitor *lua.LFunction, key, value lua.LValue) bool {
-	Poll(L)
+	poll(L)
 	L.Push(visitor)
 	L.Push(key)
 	L.Push(value)

@@ -38,7 +38,7 @@ type sorter struct {
 
 func (s *sorter) less(a, b lua.LValue) bool {
 	L := s.state
-	Poll(L) // one comparison of long strings is already a long step
+	poll(L) // one comparison of long strings is already a long step
 	if s.order != nil {
 		L.Push(s.order)
 		L.Push(a)

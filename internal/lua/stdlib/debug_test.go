@@ -1,4 +1,4 @@
-package luavm
+package stdlib
 
 import (
 	"context"
