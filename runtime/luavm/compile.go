@@ -45,7 +45,7 @@ func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.
 	if refusal != nil {
 		return nil, refusal
 	}
-	name, text = joinListing(name, text)
+	name, text = joinSource(name, text)
 	chunk, failure := parseChunk(name, text)
 	if failure != nil {
 		return nil, failure

@@ -12,13 +12,13 @@ import (
 // takes no thread, and stops at the nearest protected call.
 type debugLibrary struct {
 	*machine
-	sources chunkSources
+	chunks chunkNames
 }
 
 // repairDebug needs the base and io libraries to be open.
 func (m *machine) repairDebug(library *lua.LTable) {
 	d := &debugLibrary{machine: m}
-	d.sources.watch(m.state)
+	d.chunks.watch(m.state)
 	m.state.SetFuncs(library, map[string]lua.LGFunction{
 		"debug":     d.newPrompt(),
 		"getinfo":   d.getInfo,

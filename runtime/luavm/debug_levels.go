@@ -122,7 +122,7 @@ func (d *debugLibrary) sourceOf(info functionInfo) string {
 	if info.proto == nil {
 		return "=" + info.shortSource
 	}
-	return d.sources.of(info.proto)
+	return d.chunks.of(info.proto)
 }
 
 func activeLines(L *lua.LState, proto *lua.FunctionProto) *lua.LTable {

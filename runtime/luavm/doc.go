@@ -19,7 +19,7 @@
 //   - libraries.go opens the standard library; string_arithmetic.go and lazy_rows.go adjust it.
 //   - protect.go has protected calls; coroutines.go has coroutines.
 //   - stop.go and module_context.go stop a running script.
-//   - errors.go, thrown.go and error_messages.go build errors; stack.go, coroutine_traces.go and listings.go
+//   - errors.go, thrown.go and error_messages.go build errors; stack.go, coroutine_traces.go and sources.go
 //     supply their stacks and source lines.
 //   - debug_*.go are the debug library.
 //   - show.go, inspect.go, members.go and prompt_locals.go serve a prompt.

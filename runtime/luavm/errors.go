@@ -48,11 +48,11 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 	if len(trace) > 0 {
 		failure.File, failure.Line = trace[0].file, trace[0].line
 	}
-	if place := placePrefix.FindStringSubmatch(failure.Message); place != nil && m.listings.text(place[1]) != "" {
+	if place := placePrefix.FindStringSubmatch(failure.Message); place != nil && m.sources.text(place[1]) != "" {
 		failure.File, failure.Message = place[1], failure.Message[len(place[0]):]
 		failure.Line, _ = strconv.Atoi(place[2])
 	}
-	failure.Source = vmutil.SourceLine(m.listings.text(failure.File), failure.Line)
+	failure.Source = vmutil.SourceLine(m.sources.text(failure.File), failure.Line)
 	switch cause := adapter.Cause(raised.Object); {
 	case cause != nil:
 		failure.Code, failure.Cause = script.AsError(cause).Code, cause

@@ -97,7 +97,7 @@ func (m *machine) pushChunk(L *lua.LState, name, text string, isFile bool) int {
 		return pushFailure(L, failure.Error())
 	}
 	if isFile { // a string's name is no place to look for a line
-		m.listings.add(name, compiled.text)
+		m.sources.add(name, compiled.text)
 	}
 	L.Push(L.NewFunctionFromProto(compiled.proto))
 	L.Get(-1).(*lua.LFunction).Env = L.Env
@@ -176,7 +176,7 @@ func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
 	}
 	if m.pushChunk(L, name, text, true) == 2 {
 		m.failedSource = strings.Clone(text)
-		m.listings.add(name, m.failedSource)
+		m.sources.add(name, m.failedSource)
 		L.Error(L.Get(-1), 0)
 	}
 }
@@ -193,7 +193,7 @@ func (m *machine) doFile(L *lua.LState) int {
 // isEntry tells the running script by its text, which is the same through any path, link or granted folder.
 func (m *machine) isEntry(text string) bool {
 	prepared, _ := vmutil.PrepareSource("", markFirstLine(text), "--", m.engine.maxSource)
-	return prepared != "" && prepared == m.listings.text(m.entryName)
+	return prepared != "" && prepared == m.sources.text(m.entryName)
 }
 
 func (m *machine) calledByEntry(L *lua.LState) bool {

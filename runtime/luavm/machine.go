@@ -22,12 +22,12 @@ import (
 )
 
 type machine struct {
-	engine   *engine
-	config   script.Config
-	state    *lua.LState
-	binding  *adapter.Binding
-	exports  map[string]export
-	listings listings
+	engine  *engine
+	config  script.Config
+	state   *lua.LState
+	binding *adapter.Binding
+	exports map[string]export
+	sources sources
 	// entryName names the latest script that the host has run.
 	entryName string
 	// failedSource is the text of the last file that did not compile, which no function keeps alive.
@@ -164,7 +164,7 @@ func withPosition(stopped *script.Error, err error) *script.Error {
 }
 
 func (m *machine) load(compiled *code) *lua.LFunction {
-	m.listings.add(compiled.Name(), compiled.text)
+	m.sources.add(compiled.Name(), compiled.text)
 	return m.state.NewFunctionFromProto(compiled.proto)
 }
 

@@ -3,8 +3,6 @@ package luavm
 import (
 	"maps"
 	"strings"
-	"unsafe"
-	"weak"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -12,68 +10,58 @@ import (
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
-// Every function of a script points at the script's name. The text is stored in the same piece of
-// memory, right after the name, so it is kept for just as long as an error can come from it.
+// An error shows the line of source that it came from, and debug.getinfo gives the name that a chunk was loaded under.
+// The engine stores neither, and a VM that runs many scripts must not keep them all. But every function points at its
+// chunk's short name, so what is tied to the memory of that name lasts for just as long as the chunk can run.
 
-// joinListing gives equal copies of name and text that lie side by side.
-func joinListing(name, text string) (joinedName, joinedText string) {
+// joinSource returns copies of name and text that share one allocation, so that either keeps the other alive.
+func joinSource(name, text string) (joinedName, joinedText string) {
 	joined := strings.Join([]string{name, text}, "\n")
 	return joined[:len(name)], joined[len(name)+1:]
 }
 
-// listings finds the text of a script by its name, to show the line of an error.
-type listings struct {
-	byName map[string]listing
-	// pruned is how many entries were left when the collected ones were last removed.
+// weakIndex is a map in which each entry lasts only as long as a string, its owner.
+type weakIndex[K comparable] struct {
+	entries map[K]weakEntry
+	// pruned is how many entries were left when those of collected owners were last removed.
 	pruned int
 }
 
-type listing struct {
-	start  weak.Pointer[byte]
-	length int
+type weakEntry struct {
+	owner interp.WeakString
+	value string
 }
 
-// add takes a text from joinListing.
-func (l *listings) add(name, text string) {
-	const spare = 64
-	if len(l.byName) >= 2*l.pruned+spare {
-		maps.DeleteFunc(l.byName, func(_ string, known listing) bool { return known.start.Value() == nil })
-		l.pruned = len(l.byName)
+// add takes an owner that is on the heap, as those from joinSource are. It ignores an empty one.
+func (w *weakIndex[K]) add(key K, owner, value string) {
+	const spare = 16
+	if len(w.entries) >= 2*w.pruned+spare {
+		maps.DeleteFunc(w.entries, func(_ K, entry weakEntry) bool { return entry.owner.Value() == "" })
+		w.pruned = len(w.entries)
 	}
-	if l.byName == nil {
-		l.byName = map[string]listing{}
+	if w.entries == nil {
+		w.entries = map[K]weakEntry{}
 	}
-	if text != "" {
-		l.byName[strings.Clone(name)] = listing{weak.Make(unsafe.StringData(text)), len(text)}
+	if owner != "" {
+		w.entries[key] = weakEntry{interp.MakeWeak(owner), value}
 	}
 }
+
+// sources finds the text of a script by its name. The text is the owner of its own entry.
+type sources struct{ byName weakIndex[string] }
+
+// add copies the name, which would otherwise keep the text beside it alive.
+func (s *sources) add(name, text string) { s.byName.add(strings.Clone(name), text, "") }
 
 // text is empty for an unknown name.
-func (l *listings) text(name string) string {
-	known := l.byName[name]
-	if start := known.start.Value(); start != nil {
-		return unsafe.String(start, known.length)
-	}
-	return ""
-}
+func (s *sources) text(name string) string { return s.byName.entries[name].owner.Value() }
 
-// chunkSources keeps the names given to load and loadstring, since the engine has room only for the
-// short name that messages use. All functions of a chunk share that string, so its address is the key.
-type chunkSources struct {
-	given map[uintptr]chunkSource
-	// pruned is how many entries were left when the collected ones were last removed.
-	pruned int
-}
-
-type chunkSource struct {
-	// name is nil once the address no longer belongs to that chunk.
-	name weak.Pointer[byte]
-	text string
-}
+// chunkNames keeps the full names given to load and loadstring. Two chunks can have equal short names, but the
+// functions of one chunk share the very same string, so its address is the key.
+type chunkNames struct{ given weakIndex[uintptr] }
 
 // watch has load and loadstring record their chunks.
-func (s *chunkSources) watch(L *lua.LState) {
-	s.given = map[uintptr]chunkSource{}
+func (s *chunkNames) watch(L *lua.LState) {
 	for _, name := range []string{"load", "loadstring"} {
 		function := L.GetGlobal(name).(*lua.LFunction)
 		load := function.GFunction
@@ -87,34 +75,22 @@ func (s *chunkSources) watch(L *lua.LState) {
 			}
 			count := load(L)
 			if chunk, ok := L.Get(-count).(*lua.LFunction); ok {
-				s.add(chunk.Proto, source)
+				s.given.add(interp.ChunkAddress(chunk.Proto), chunk.Proto.SourceName, source)
 			}
 			return count
 		}
 	}
 }
 
-// add records a chunk's source. The name must come from joinListing, which puts it on the heap as weak.Make
-// requires.
-func (s *chunkSources) add(chunk *lua.FunctionProto, source string) {
-	const spare = 16
-	if len(s.given) >= 2*s.pruned+spare {
-		maps.DeleteFunc(s.given, func(_ uintptr, known chunkSource) bool { return known.name.Value() == nil })
-		s.pruned = len(s.given)
-	}
-	if chunk.SourceName != "" {
-		s.given[interp.ChunkAddress(chunk)] = chunkSource{weak.Make(unsafe.StringData(chunk.SourceName)), source}
-	}
-}
-
-// of returns the field source of debug.getinfo. Any chunk that was not recorded came from a file.
-func (s *chunkSources) of(function *lua.FunctionProto) string {
+// of returns what debug.getinfo gives as "source". A chunk that was not recorded came from a file.
+func (s *chunkNames) of(function *lua.FunctionProto) string {
 	name := function.SourceName
 	if name == "" {
 		return "="
 	}
-	if known := s.given[interp.ChunkAddress(function)]; known.name.Value() != nil {
-		return known.text
+	// Once the owner has been collected, its address may belong to another chunk.
+	if known := s.given.entries[interp.ChunkAddress(function)]; known.owner.Value() != "" {
+		return known.value
 	}
 	if name == "stdin" {
 		return "=stdin"

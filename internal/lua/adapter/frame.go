@@ -3,7 +3,6 @@ package adapter
 import (
 	"math/big"
 	"reflect"
-	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -130,7 +129,7 @@ func (f *frame) Text(v bridge.Value) (text string, ok bool, invalid error) {
 
 func (f *frame) Bytes(v bridge.Value) ([]byte, bool) {
 	s, ok := v.(lua.LString)
-	return unsafe.Slice(unsafe.StringData(string(s)), len(s)), ok
+	return interp.Bytes(string(s)), ok
 }
 
 func (f *frame) BigInt(bridge.Value) (*big.Int, bool)  { return nil, false }

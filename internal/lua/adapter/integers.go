@@ -1,8 +1,6 @@
 package adapter
 
 import (
-	"unsafe"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/bridge"
@@ -14,16 +12,11 @@ type integerFields map[string]lua.LValue
 
 // integerItems is that note for a list, whose items move, as with table.remove and table.sort. It knows them by their
 // memory, since the list may have the same digits as a string too.
-type integerItems []stringIdentity
+type integerItems []interp.StringIdentity
 
-type stringIdentity struct {
-	start  *byte
-	length int
-}
-
-func identityOf(item lua.LValue) stringIdentity {
+func identityOf(item lua.LValue) interp.StringIdentity {
 	text, _ := item.(lua.LString)
-	return stringIdentity{unsafe.StringData(string(text)), len(text)}
+	return interp.IdentityOf(string(text))
 }
 
 func (f *frame) MarkIntegers(container bridge.Value, keys []string, marks []bool) {
@@ -62,7 +55,7 @@ func (f *frame) Integers(container bridge.Value, keys []string) (marks []bool) {
 			marks[i] = digits != nil && digits == table.RawGetString(key)
 		}
 	case integerItems:
-		integers := make(map[stringIdentity]bool, len(note))
+		integers := make(map[interp.StringIdentity]bool, len(note))
 		for _, integer := range note {
 			integers[integer] = true
 		}

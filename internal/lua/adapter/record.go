@@ -2,7 +2,6 @@ package adapter
 
 import (
 	"slices"
-	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -17,7 +16,6 @@ import (
 // lazyRecord begins with its table, so a pointer to one is a pointer to the other.
 // A table is such a record exactly while it has the binding's lazy metatable.
 type lazyRecord struct {
-	table  lua.LTable
 	keys   []string
 	source bridge.Fields
 	values [lazyFields]lua.LValue
@@ -46,7 +44,7 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 
 func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
 	if table, ok := value.(*lua.LTable); ok && b.lazy != nil && table.Metatable == lua.LValue(b.lazy) {
-		return (*lazyRecord)(unsafe.Pointer(table))
+		return &interp.Enclosing[lazyRecord](table).Data
 	}
 	return nil
 }
@@ -65,7 +63,7 @@ func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
 	for i, key := range record.keys {
 		filled.RawSetString(key, record.values[i])
 	}
-	*record = lazyRecord{table: *filled}
+	*record, *value.(*lua.LTable) = lazyRecord{}, *filled
 }
 
 func (b *Binding) field(L *lua.LState, record *lazyRecord, index int) lua.LValue {
@@ -87,7 +85,7 @@ func (b *Binding) readLazily(L *lua.LState) int {
 		}
 		record.reads++
 		if record.reads == lazyReads {
-			b.Fill(L, &record.table)
+			b.Fill(L, L.Get(1))
 		}
 	}
 	L.Push(value)
@@ -119,6 +117,9 @@ func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value 
 	if f.binding.lazy == nil || len(keys) > lazyFields {
 		return nil
 	}
-	record := &lazyRecord{table: lua.LTable{Metatable: f.binding.lazy}, keys: keys, source: source}
-	return &record.table
+	record := &interp.TableWith[lazyRecord]{
+		Table: lua.LTable{Metatable: f.binding.lazy},
+		Data:  lazyRecord{keys: keys, source: source},
+	}
+	return &record.Table
 }

@@ -97,3 +97,13 @@ func NewShortList(items []lua.LValue) *lua.LTable {
 	made.metatable, made.array = lua.LNil, append(made.few[:0], items...)
 	return (*lua.LTable)(unsafe.Pointer(&made.table))
 }
+
+// TableWith is a table with Go data behind it in the same allocation. A script is given the address of Table.
+type TableWith[T any] struct {
+	Table lua.LTable
+	Data  T
+}
+
+// Enclosing returns the TableWith that t is the Table of. Nothing can check that there is one, so the caller must know
+// it, as from a metatable that only such tables have.
+func Enclosing[T any](t *lua.LTable) *TableWith[T] { return (*TableWith[T])(unsafe.Pointer(t)) }

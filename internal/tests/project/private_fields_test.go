@@ -16,8 +16,7 @@ var (
 
 // ownCasts are the casts beside an engine that rest on no layout of its own.
 var ownCasts = map[string]string{
-	"internal/js/adapter/values.go":  "unsafe.Pointer(&items[0])",            // a Go slice, seen as bytes
-	"internal/lua/adapter/record.go": "(*lazyRecord)(unsafe.Pointer(table))", // our struct, from its first field
+	"internal/js/adapter/values.go": "unsafe.Pointer(&items[0])", // a Go slice, seen as bytes
 }
 
 func TestOnlyTheLayoutPackagesReadPrivateFields(t *testing.T) {

@@ -1,0 +1,42 @@
+package interp
+
+import (
+	"unsafe"
+	"weak"
+)
+
+// This file has the uses of a string's memory. They rest on Go alone, and not on the engine's private fields.
+
+// Bytes returns the bytes of a string without copying them. They must not be changed.
+func Bytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+
+// StringIdentity tells apart equal strings that were made separately. Two identities are equal only if their strings
+// are the same bytes in memory.
+type StringIdentity struct {
+	start  *byte
+	length int
+}
+
+// IdentityOf returns the identity of a string, which keeps the string alive.
+func IdentityOf(text string) StringIdentity {
+	return StringIdentity{unsafe.StringData(text), len(text)}
+}
+
+// WeakString refers to a string without keeping it alive.
+type WeakString struct {
+	start  weak.Pointer[byte]
+	length int
+}
+
+// MakeWeak returns a weak reference to a string, which must be on the heap and not empty.
+func MakeWeak(text string) WeakString {
+	return WeakString{weak.Make(unsafe.StringData(text)), len(text)}
+}
+
+// Value returns the string, or "" once it has been collected.
+func (w WeakString) Value() string {
+	if start := w.start.Value(); start != nil {
+		return unsafe.String(start, w.length)
+	}
+	return ""
+}
