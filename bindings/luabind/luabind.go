@@ -27,10 +27,7 @@ func Preload(L *lua.LState, mods ...bindings.Module) (*bindings.Instance, error)
 		if preload.RawGetString(name) != lua.LNil {
 			return nil, fault.New(fault.Argument, "%s is already preloaded; pass all the modules in one call", fault.Quote(name))
 		}
-		preload.RawSetString(name, L.NewFunction(func(L *lua.LState) int {
-			L.Push(b.Require(L, name))
-			return 1
-		}))
+		preload.RawSetString(name, b.Loader(L, name))
 	}
 	return b.Instance(), nil
 }

@@ -86,7 +86,7 @@ func passesOn(outer, inner lua.LValue) bool {
 // withCoroutines puts the calls inside failed coroutines in front of the trace of the error that they led to.
 func (m *machine) withCoroutines(raised lua.LValue, trace []call) []call {
 	for failed := m.failedUnder(nil, raised); failed != nil; failed = failed.inner {
-		calls := m.scriptCalls(failed.thread, 0)
+		calls := m.scriptCalls(failed.thread)
 		if failed.top.line > 0 {
 			calls = slices.Insert(calls, 0, failed.top)
 		}

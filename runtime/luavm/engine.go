@@ -20,8 +20,7 @@ func WithMaxSource(bytes int) Option { return func(e *engine) { e.maxSource = by
 
 type engine struct {
 	maxSource int
-	// setups is nil if there are none. It is a pointer because engines have always been comparable.
-	setups *[]func(*lua.LState) error
+	setups    []func(*lua.LState) error
 }
 
 // Engine returns the Lua engine.
@@ -52,16 +51,11 @@ func (e *engine) Compile(name, source string) (script.Code, error) {
 // What a setup adds is outside the grants of Config. In its functions, the state's Context has the
 // deadline and the values of the running call, and ends when the script is stopped.
 func WithSetup(setup func(*lua.LState) error) Option {
-	return func(e *engine) {
-		if e.setups == nil {
-			e.setups = new([]func(*lua.LState) error)
-		}
-		*e.setups = append(*e.setups, setup)
-	}
+	return func(e *engine) { e.setups = append(e.setups, setup) }
 }
 
 func (m *machine) setUp() error {
-	for _, setup := range *m.engine.setups {
+	for _, setup := range m.engine.setups {
 		if err := m.runSetup(setup); err != nil {
 			return fmt.Errorf("the Lua engine's setup failed: %w", err)
 		}

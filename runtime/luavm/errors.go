@@ -34,7 +34,7 @@ func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
 // handler given to PCall would see it too, but would leave upvalues open.
 func (m *machine) tracingEntry() *lua.LFunction {
 	return m.entryWith(func(L *lua.LState) {
-		m.trace = m.scriptCalls(L, 0)
+		m.trace = m.scriptCalls(L)
 		abort(reword(L.Get(-1), L))
 	})
 }

@@ -61,10 +61,7 @@ func (m *machine) interpreterName() string {
 func (m *machine) offerModules(preload *lua.LTable) {
 	L := m.state
 	for _, name := range m.binding.Names() {
-		preload.RawSetString(name, L.NewFunction(func(L *lua.LState) int {
-			L.Push(m.binding.Require(L, name))
-			return 1
-		}))
+		preload.RawSetString(name, m.binding.Loader(L, name))
 		if _, short, ok := strings.Cut(name, "."); ok && m.config.ModuleGlobals {
 			L.SetGlobal(short, m.binding.Require(L, name))
 		}

@@ -197,7 +197,7 @@ func (m *machine) isEntry(text string) bool {
 }
 
 func (m *machine) calledByEntry(L *lua.LState) bool {
-	calls := m.scriptCalls(L, 0)
+	calls := m.scriptCalls(L)
 	return len(calls) > 0 && calls[0].file == m.entryName
 }
 

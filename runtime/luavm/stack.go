@@ -95,11 +95,10 @@ func (m *machine) callerOf(thread *lua.LState) *lua.LState {
 	return nil
 }
 
-// scriptCalls lists the script's functions on the stack, from a level on.
-func (m *machine) scriptCalls(L *lua.LState, from int) (calls []call) {
+// scriptCalls lists the script's functions on the stack, innermost first.
+func (m *machine) scriptCalls(L *lua.LState) (calls []call) {
 	for call := range m.levels(L) {
-		from--
-		if from < 0 && call.line > 0 {
+		if call.line > 0 {
 			calls = append(calls, call)
 		}
 	}

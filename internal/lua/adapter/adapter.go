@@ -84,6 +84,14 @@ func (b *Binding) Require(L *lua.LState, name string) lua.LValue {
 	return lua.LNil
 }
 
+// Loader returns the entry of package.preload for one of Names.
+func (b *Binding) Loader(L *lua.LState, name string) *lua.LFunction {
+	return L.NewFunction(func(L *lua.LState) int {
+		L.Push(b.Require(L, name))
+		return 1
+	})
+}
+
 func (b *Binding) build(L *lua.LState, module *bridge.Module) *lua.LTable {
 	if table := b.built[module]; table != nil {
 		return table

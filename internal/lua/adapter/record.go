@@ -66,15 +66,25 @@ func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
 	*record, *value.(*lua.LTable) = lazyRecord{}, *filled
 }
 
-func (b *Binding) field(L *lua.LState, record *lazyRecord, index int) lua.LValue {
+// tryField returns a field's value, which it makes on first use. The value is nil if there is an error.
+func (b *Binding) tryField(L *lua.LState, record *lazyRecord, index int) (lua.LValue, error) {
 	if record.values[index] == nil {
 		value, err := record.source.Field(b.frame(L), index)
 		if err != nil {
-			b.Raise(L, err)
+			return nil, err
 		}
 		record.values[index] = luaValue(value)
 	}
-	return record.values[index]
+	return record.values[index], nil
+}
+
+// field is tryField, but raises the error.
+func (b *Binding) field(L *lua.LState, record *lazyRecord, index int) lua.LValue {
+	value, err := b.tryField(L, record, index)
+	if err != nil {
+		b.Raise(L, err)
+	}
+	return value
 }
 
 func (b *Binding) readLazily(L *lua.LState) int {
@@ -103,14 +113,8 @@ func (b *Binding) readFastPath(L *lua.LState, object, key lua.LValue) lua.LValue
 	if index < 0 {
 		return lua.LNil
 	}
-	if record.values[index] == nil {
-		value, err := record.source.Field(b.frame(L), index)
-		if err != nil {
-			return nil // readLazily meets the same error, and raises it
-		}
-		record.values[index] = luaValue(value)
-	}
-	return record.values[index]
+	value, _ := b.tryField(L, record, index) // after an error, readLazily meets it again and raises it
+	return value
 }
 
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {

@@ -1,14 +1,9 @@
 package interp
 
 import (
-	"errors"
 	"iter"
-	"reflect"
-	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sennit/sennit/internal/mirror"
 )
 
 // frame mirrors the engine's record of a call.
@@ -25,19 +20,6 @@ type frame struct {
 	tailCall   int
 }
 
-var currentFrameField, _ = reflect.TypeFor[lua.LState]().FieldByName("currentFrame")
-
-func checkFrames() error {
-	if currentFrameField.Type == nil || currentFrameField.Type.Kind() != reflect.Pointer {
-		return errors.New("lua.LState has no field currentFrame")
-	}
-	return mirror.Same(reflect.TypeFor[frame](), currentFrameField.Type.Elem())
-}
-
-func currentFrame(L *lua.LState) **frame {
-	return (**frame)(unsafe.Add(unsafe.Pointer(L), currentFrameField.Offset))
-}
-
 // Place is an instruction of a Lua function.
 type Place struct {
 	Function *lua.LFunction
@@ -45,11 +27,11 @@ type Place struct {
 }
 
 // Running returns the instruction that a thread is at, if it is in a Lua function.
-func Running(L *lua.LState) (_ Place, ok bool) { return (*currentFrame(L)).place() }
+func Running(L *lua.LState) (_ Place, ok bool) { return threadOf(L).currentFrame.place() }
 
 // Calling returns the instruction that has called the running Go function, if a Lua function has.
 func Calling(L *lua.LState) (_ Place, ok bool) {
-	if running := *currentFrame(L); running != nil {
+	if running := threadOf(L).currentFrame; running != nil {
 		return running.parent.place()
 	}
 	return Place{}, false
@@ -66,13 +48,13 @@ func (f *frame) place() (_ Place, ok bool) {
 // an operator. The metamethods that it calls, and the errors that it raises, then count levels as in Lua.
 // work can push and pop values, but cannot read the function's arguments.
 func AsOperator(L *lua.LState, work func()) {
-	current := currentFrame(L)
-	own := *current
+	t := threadOf(L)
+	own := t.currentFrame
 	if own.parent != nil {
-		*current = own.parent
+		t.currentFrame = own.parent
 	}
 	work()
-	*current = own
+	t.currentFrame = own
 }
 
 // Frame is a call that has not returned.
@@ -95,7 +77,7 @@ type Frame struct {
 func Frames(L *lua.LState) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		level := 0
-		for f := *currentFrame(L); f != nil; f = f.parent {
+		for f := threadOf(L).currentFrame; f != nil; f = f.parent {
 			found := Frame{Function: f.fn, PC: -1, Level: level, Outermost: f.parent == nil}
 			if !f.fn.IsG {
 				found.PC, found.TailCalls = f.pc-1, f.tailCall

@@ -27,7 +27,7 @@ var check = sync.OnceValue(func() error { return mirror.Unsupported(module, test
 func firstDifference() (difference error) {
 	defer mirror.Recover(&difference)
 	// A later check may run code that rests on an earlier one.
-	parts := []func() error{checkTables, checkFrames, checkBytecode, checkChunks, checkThreads, checkDispatch}
+	parts := []func() error{checkTables, checkBytecode, checkChunks, checkThreads, checkDispatch}
 	for _, part := range parts {
 		if difference := part(); difference != nil {
 			return difference

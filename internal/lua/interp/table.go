@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"cmp"
 	"reflect"
 	"unsafe"
 
@@ -37,9 +36,7 @@ type table struct {
 	k2i  map[lua.LValue]int
 }
 
-func checkTables() error {
-	return cmp.Or(mirror.Same(reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()), checkRegisters())
-}
+func checkTables() error { return mirror.Same(reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()) }
 
 func open(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 

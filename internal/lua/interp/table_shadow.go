@@ -29,8 +29,7 @@ func init() {
 
 func newShadow() *lua.LTable {
 	shadow := &lua.LTable{Metatable: lua.LNil}
-	shadow.RawSetString("__index", indexFunction)
-	shadow.RawSetString("__len", lengthFunction)
+	open(shadow).strdict = map[string]lua.LValue{"__index": indexFunction, "__len": lengthFunction}
 	return shadow
 }
 
@@ -41,8 +40,7 @@ func shadowOf(metatable lua.LValue) *lua.LTable {
 	}
 	x := open(own).extend()
 	if x.shadow == nil {
-		x.shadow = &lua.LTable{Metatable: lua.LNil}
-		open(x.shadow).strdict = map[string]lua.LValue{"__index": indexFunction, "__len": lengthFunction}
+		x.shadow = newShadow()
 		Refresh(own)
 	}
 	return x.shadow

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -59,12 +58,12 @@ func NewCoroutine(L *lua.LState, function *lua.LFunction, options lua.Options) *
 	maker, t := threadOf(L), threadOf(created)
 	t.alloc = maker.alloc
 	t.reg = &registry{
-		array: make([]lua.LValue, options.RegistrySize), top: 0,
+		array:  make([]lua.LValue, options.RegistrySize),
 		growBy: options.RegistryGrowStep, maxSize: options.RegistryMaxSize,
 		alloc: t.alloc, handler: interfaceWords{maker.reg.handler.methods, created},
 	}
 	t.stack = &growingStack{limit: options.CallStackSize}
-	t.stack.Push(frame{fn: function, localBase: 1, nArgs: 0, nRet: lua.MultRet, tailCall: 0})
+	t.stack.Push(frame{fn: function, localBase: 1, nRet: lua.MultRet})
 	SetContext(created, maker.ctx)
 	return created
 }
@@ -79,6 +78,10 @@ func checkThreads() error {
 	}
 	values, _ := state.FieldByName("reg")
 	if err := mirror.SameFunc(reflect.TypeFor[registry](), values.Type.Elem(), standsFor); err != nil {
+		return err
+	}
+	call, _ := state.FieldByName("currentFrame")
+	if err := mirror.Same(reflect.TypeFor[frame](), call.Type.Elem()); err != nil {
 		return err
 	}
 	if loop, _ := state.FieldByName("mainLoop"); loop.Type.String() != "func(*lua.LState, *lua.callFrame)" {
@@ -101,30 +104,9 @@ func standsFor(ours, theirs reflect.Type) bool {
 	return ours == theirs
 }
 
-// registers mirrors the start of a thread's stack of values.
-type registers struct {
-	array []lua.LValue
-	top   int
-}
-
-var registersField, _ = reflect.TypeFor[lua.LState]().FieldByName("reg")
-
-func checkRegisters() error {
-	t := registersField.Type
-	if t == nil || t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct || t.Elem().NumField() < 2 {
-		return errors.New("lua.LState has no field reg")
-	}
-	for ours := range reflect.TypeFor[registers]().Fields() {
-		if theirs := t.Elem().Field(ours.Index[0]); theirs.Name != ours.Name || theirs.Type != ours.Type {
-			return errors.New("the stack of a lua.LState has no field " + ours.Name)
-		}
-	}
-	return nil
-}
-
 // Arguments returns the arguments of the running Go function without a call of L.Get for each. The slice is
 // valid until the next push.
 func Arguments(L *lua.LState) []lua.LValue {
-	stack := *(**registers)(unsafe.Add(unsafe.Pointer(L), registersField.Offset))
-	return stack.array[(*currentFrame(L)).localBase:stack.top]
+	t := threadOf(L)
+	return t.reg.array[t.currentFrame.localBase:t.reg.top]
 }

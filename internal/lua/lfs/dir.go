@@ -20,7 +20,7 @@ func newFolderType(L *lua.LState) *lua.LTable {
 func (l *library) dir(L *lua.LState) int {
 	listed, err := l.call(L, "list", pathArg(L, 1))
 	if err != nil {
-		message, _ := explain(err)
+		message, _ := stdlib.Explain(err)
 		stdlib.Raise(L, "cannot open %s: %s", stdlib.Text(L, 1), message)
 	}
 	opened := &folder{unread: []lua.LValue{lua.LString("."), lua.LString("..")}}

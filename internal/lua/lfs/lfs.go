@@ -104,34 +104,15 @@ func option(L *lua.LState, name string, value lua.LValue) *lua.LTable {
 	return options
 }
 
-// explain returns C's wording and number. A refusal keeps its own words, which name the missing grant.
-func explain(err error) (string, syscall.Errno) {
-	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Denied {
-		return known.Error(), syscall.EACCES
-	}
-	return stdlib.Explain(err)
-}
-
-func pushFailure(L *lua.LState, prefix string, err error) int {
-	message, errno := explain(err)
-	L.Push(lua.LNil)
-	L.Push(lua.LString(prefix + message))
-	L.Push(lua.LNumber(errno))
-	return 3
-}
-
 // perform calls a function that has no result, and gives the script true or the failure.
 func (l *library) perform(L *lua.LState, name string, args ...lua.LValue) int {
-	if _, err := l.call(L, name, args...); err != nil {
-		return pushFailure(L, "", err)
-	}
-	L.Push(lua.LTrue)
-	return 1
+	_, err := l.call(L, name, args...)
+	return stdlib.PushOutcome(L, err)
 }
 
 func (l *library) chdir(L *lua.LState) int {
 	if _, err := l.call(L, "chdir", pathArg(L, 1)); err != nil {
-		message, _ := explain(err)
+		message, _ := stdlib.Explain(err)
 		L.Push(lua.LNil)
 		L.Push(lua.LString("Unable to change working directory to '" + stdlib.Text(L, 1) + "'\n" + message + "\n"))
 		return 2
@@ -143,7 +124,7 @@ func (l *library) chdir(L *lua.LState) int {
 func (l *library) currentdir(L *lua.LState) int {
 	folder, err := l.call(L, "cwd")
 	if err != nil {
-		return pushFailure(L, "", err)
+		return stdlib.PushFailure(L, "", err)
 	}
 	L.Push(folder)
 	return 1
@@ -170,7 +151,7 @@ func (l *library) rmdir(L *lua.LState) int {
 		err = syscall.ENOTDIR
 	}
 	if err != nil {
-		return pushFailure(L, "", err)
+		return stdlib.PushFailure(L, "", err)
 	}
 	return l.perform(L, "remove", path)
 }

@@ -57,7 +57,7 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 	l := &IO{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
 	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
 		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
-		"flush":      func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) },
+		"flush":      func(L *lua.LState) int { return PushOutcome(L, checkFile(L).flush()) },
 		"lines":      func(L *lua.LState) int { return l.pushLines(L, checkFile(L), false) },
 		"read":       func(L *lua.LState) int { return read(L, checkFile(L), 2) },
 		"write":      func(L *lua.LState) int { return l.write(L, checkFile(L), 2) },
@@ -70,7 +70,7 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 	module := L.RegisterModule(lua.IoLibName, nil).(*lua.LTable)
 	L.SetFuncs(module, map[string]lua.LGFunction{
 		"close":   l.closeGivenOrOutput,
-		"flush":   func(L *lua.LState) int { return pushOutcome(L, current(L, l.output, "output").flush()) },
+		"flush":   func(L *lua.LState) int { return PushOutcome(L, current(L, l.output, "output").flush()) },
 		"input":   func(L *lua.LState) int { return l.choose(L, &l.input, "r") },
 		"output":  func(L *lua.LState) int { return l.choose(L, &l.output, "w") },
 		"read":    func(L *lua.LState) int { return read(L, current(L, l.input, "input"), 1) },
@@ -165,6 +165,9 @@ func checkOption(L *lua.LState, position int, fallback string, options ...string
 
 // Explain returns C's wording and number for an error of the system.
 func Explain(err error) (string, syscall.Errno) {
+	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Denied {
+		return known.Error(), syscall.EACCES
+	}
 	var errno syscall.Errno
 	if !errors.As(err, &errno) {
 		return err.Error(), syscall.EIO
@@ -173,8 +176,8 @@ func Explain(err error) (string, syscall.Errno) {
 	return strings.ToUpper(message[:1]) + message[1:], errno
 }
 
-// pushFailure returns Lua's three results of a failure: nil, a message and a number.
-func pushFailure(L *lua.LState, prefix string, err error) int {
+// PushFailure returns Lua's three results of a failure: nil, a message and a number.
+func PushFailure(L *lua.LState, prefix string, err error) int {
 	if errors.Is(err, stdio.ErrTaken) { // a script would take nil for the end of its input
 		Raise(L, "%s", stdio.ErrTaken.Message)
 	}
@@ -185,11 +188,11 @@ func pushFailure(L *lua.LState, prefix string, err error) int {
 	return 3
 }
 
-func pushOutcome(L *lua.LState, err error) int { return pushOutcomeFor(L, "", err) }
+func PushOutcome(L *lua.LState, err error) int { return pushOutcomeFor(L, "", err) }
 
 func pushOutcomeFor(L *lua.LState, prefix string, err error) int {
 	if err != nil {
-		return pushFailure(L, prefix, err)
+		return PushFailure(L, prefix, err)
 	}
 	L.Push(lua.LTrue)
 	return 1

@@ -133,10 +133,10 @@ func (l *IO) write(L *lua.LState, f *file, first int) int {
 			L.RaiseError("cannot write to standard output: %v", err)
 		}
 		if err != nil {
-			return pushOutcome(L, err)
+			return PushOutcome(L, err)
 		}
 	}
-	return pushOutcome(L, nil)
+	return PushOutcome(L, nil)
 }
 
 func seek(L *lua.LState) int {
@@ -148,7 +148,7 @@ func seek(L *lua.LState) int {
 	}
 	position, err := f.seek(offset, whence)
 	if err != nil {
-		return pushOutcome(L, err)
+		return PushOutcome(L, err)
 	}
 	L.Push(lua.LNumber(position))
 	return 1
@@ -161,7 +161,7 @@ func setvbuf(L *lua.LState) int {
 	if f.release != nil {
 		f.buffering = mode
 	}
-	return pushOutcome(L, f.flush())
+	return PushOutcome(L, f.flush())
 }
 
 // hasTextMode says that C translates line ends in a stream that is opened without "b". Here that

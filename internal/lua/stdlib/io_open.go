@@ -86,7 +86,7 @@ func (l *IO) open(L *lua.LState) int {
 	path := Text(L, 1)
 	handle, err := l.openPath(L, path, L.OptString(2, "r"))
 	if err != nil {
-		return pushFailure(L, path+": ", err)
+		return PushFailure(L, path+": ", err)
 	}
 	L.Push(handle)
 	return 1
@@ -118,7 +118,7 @@ func (l *IO) choose(L *lua.LState, chosen **lua.LUserData, mode string) int {
 func (l *IO) tmpfile(L *lua.LState) int {
 	opened, err := os.CreateTemp("", "lua")
 	if err != nil {
-		return pushFailure(L, "", err)
+		return PushFailure(L, "", err)
 	}
 	f := &file{source: opened, sink: opened, seeker: opened, release: opened.Close}
 	// Windows cannot remove a file that is open.
@@ -143,7 +143,7 @@ func (l *IO) close(L *lua.LState, f *file) int {
 		L.Push(lua.LString("cannot close standard file"))
 		return 2
 	}
-	return pushOutcome(L, l.files.close(f))
+	return PushOutcome(L, l.files.close(f))
 }
 
 func fileType(L *lua.LState) int {

@@ -19,13 +19,13 @@ func read(L *lua.LState, f *file, first int) int {
 	}
 	reader, err := f.startReading()
 	if err != nil {
-		return pushOutcome(L, err)
+		return PushOutcome(L, err)
 	}
 	last := L.GetTop()
 	for i := first; i <= last; i++ {
 		value, err := readFormat(L, reader, i, f.textMode)
 		if err != nil && err != io.EOF {
-			return pushOutcome(L, err)
+			return PushOutcome(L, err)
 		}
 		L.Push(value)
 		if value == lua.LNil {
