@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
 	"runtime"
@@ -65,9 +66,9 @@ func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
 	}
 	engine := o.engineFor(command.script)
 	c := o.config(nil, std.WatchReads(showProgress))
-	c.Imports = scripts
+	c.Imports, c.Advice = scripts, bundledAdvice()
 	c.Globals = map[string]any{"terminal": terminal{c.Stdout,
-		func(message string) string { return command.reword(flags, message) }}}
+		func(message string) string { return command.withFlagNames(flags, message) }}}
 	given := givenFlags(flags)
 	if flags.Name() == "convert" {
 		given["null_device"] = os.DevNull
@@ -108,16 +109,18 @@ func givenFlags(flags *pflag.FlagSet) map[string]any {
 	return given
 }
 
-var (
-	optionInMessage = regexp.MustCompile("(?:the )?(?:option )?`(\\w+)`")
-	callInMessage   = regexp.MustCompile("^`[\\w.]+`: argument \\d+ \\(`\\w+`\\): ")
-	// No command has a flag for these options.
-	flaglessInMessage = regexp.MustCompile(", or set `(ragged|delimiter)`[^;]*")
-)
+// bundledAdvice is advice, without that to set the options for which no command has a flag.
+func bundledAdvice() map[fault.Topic]string {
+	wordings := maps.Clone(advice)
+	wordings[fault.Ragged], wordings[fault.Delimiter] = "", ""
+	return wordings
+}
 
-// reword names options as the command's flags.
-func (b bundled) reword(flags *pflag.FlagSet, message string) string {
-	message = flaglessInMessage.ReplaceAllString(callInMessage.ReplaceAllString(message, ""), "")
+// optionInMessage matches a name in back quotes, which is how a fault.Error marks the name of an option.
+var optionInMessage = regexp.MustCompile("(?:the )?(?:option )?`(\\w+)`")
+
+// withFlagNames spells each option that a message names as the command's flag for it.
+func (b bundled) withFlagNames(flags *pflag.FlagSet, message string) string {
 	return fault.Printable(optionInMessage.ReplaceAllStringFunc(message, func(mention string) string {
 		name := bridge.SnakeCase(optionInMessage.FindStringSubmatch(mention)[1]) // a script may have respelled it
 		if flag := flags.Lookup(cmp.Or(b.renamed[name], strings.ReplaceAll(name, "_", "-"))); flag != nil {
@@ -127,13 +130,16 @@ func (b bundled) reword(flags *pflag.FlagSet, message string) string {
 	}))
 }
 
-// explain removes the place in the bundled script from an error, since the user did not write that script.
+// explain removes the position and the call in the bundled script from an error, since the user did not write that
+// script.
 func (b bundled) explain(flags *pflag.FlagSet, err error) error {
 	cause, ok := faultOf(err)
 	if !ok {
 		return err
 	}
-	message := b.reword(flags, cause.Error())
+	cause = cause.Reworded(bundledAdvice())
+	cause.Message = strings.TrimPrefix(cause.Message, cause.Call)
+	message := b.withFlagNames(flags, cause.Error())
 	if cause.Code == fault.Argument {
 		return usageError{errors.New(message), flags.Name()}
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/sys/blocking"
@@ -114,7 +113,7 @@ func withVM(engine script.Engine, c script.Config, use func(context.Context, *sc
 		err = nil
 	}
 	if err != nil && closeErr != nil { // joining the errors would lose the script's status
-		fmt.Fprintln(os.Stderr, "sennit:", advice.Report(closeErr))
+		fmt.Fprintln(os.Stderr, "sennit:", script.AsError(closeErr).Report())
 	}
 	return cmp.Or(err, closeErr)
 }

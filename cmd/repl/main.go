@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
@@ -62,7 +61,7 @@ func usagef(format string, args ...any) error { return usageError{error: fmt.Err
 // report prints err, if it is worth printing, and returns the exit status for it.
 func report(err error) int {
 	if usage, ok := err.(usageError); ok {
-		message := advice.Reword(fault.Printable(usage.Error()))
+		message := fault.Printable(usage.Error())
 		fmt.Fprintf(os.Stderr, "sennit: %s\nTry %s --help.\n", message, strings.TrimSpace("sennit "+usage.command))
 		return statusUsage
 	}
@@ -83,7 +82,7 @@ func report(err error) int {
 		reportDropped(failure.Dropped)
 		return statusFailed
 	}
-	fmt.Fprintln(os.Stderr, "sennit:", advice.Report(failure))
+	fmt.Fprintln(os.Stderr, "sennit:", failure.Report())
 	if failure.Status != 0 {
 		return exitStatus(failure.Status)
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/bindings/std"
-	"github.com/sennit/sennit/cmd/repl/internal/advice"
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/node"
@@ -31,6 +31,14 @@ var (
 	jsEngine  = jsvm.Engine(jsvm.WithMaxSource(largestScript), jsvm.WithTransform(typescript.Transform), node.Builtins())
 	engines   = []script.Engine{luaEngine, jsEngine}
 )
+
+// advice replaces what the library tells a Go host, whose options a person at the command line does not have. There,
+// only --sandbox withholds anything from a script.
+var advice = map[fault.Topic]string{
+	fault.Grant:         "; run the script without --sandbox",
+	fault.ImportRoot:    "outside the folder given to --sandbox",
+	fault.EncodingNames: `use a name such as "utf-8", "utf-16le" or "windows-1252"; "sennit convert -l" lists all`,
+}
 
 // needsWorker reports whether the script must run in a worker. A timeout and the prompt need one too, since only
 // a worker can always be stopped.
@@ -63,8 +71,8 @@ func (o *options) hosted(engine script.Engine) script.Engine {
 
 func (o *options) config(args []string, grants ...std.Option) script.Config {
 	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1),
-		MaxDepth: maxCallDepth}
-	c.OnError = func(err error) { fmt.Fprintln(os.Stderr, advice.Report(err)) }
+		MaxDepth: maxCallDepth, Advice: advice}
+	c.OnError = func(err error) { fmt.Fprintln(os.Stderr, script.AsError(err).Report()) }
 	if o.timeout > 0 {
 		c.Stdout = timedOutput{stdout, os.Stdout}
 	}

@@ -18,8 +18,8 @@ import (
 
 // terminal is how the bundled scripts print. Users' text in it stays text.
 type terminal struct {
-	out    io.Writer
-	reword func(message string) string
+	out           io.Writer
+	withFlagNames func(message string) string
 }
 
 // Line prints one line.
@@ -75,10 +75,10 @@ func (t terminal) Problem(ctx context.Context, message string, toStderr bool) er
 		return err
 	}
 	if toStderr {
-		_, err := fmt.Fprintln(os.Stderr, "sennit:", t.reword(message))
+		_, err := fmt.Fprintln(os.Stderr, "sennit:", t.withFlagNames(message))
 		return err
 	}
-	return t.Line(t.reword(message))
+	return t.Line(t.withFlagNames(message))
 }
 
 // Table prints rows of equal length, with the first columns aligned left and the rest right.

@@ -40,6 +40,10 @@ type Error struct {
 	Offset    int64
 	HasOffset bool
 	Err       error // the cause, for errors.Is
+	// Call is the start of Message if that names a script's call and the argument that was wrong.
+	Call string
+	// Advice is set if a part of Message helps only some readers.
+	Advice Advice
 }
 
 // New returns an error with no place.

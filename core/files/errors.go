@@ -40,7 +40,8 @@ func about(path string, e *fault.Error) *fault.Error {
 }
 
 func notGranted(path, action, grant string) error {
-	return about(path, fault.New(fault.Denied, "%s is not granted; the host can grant it with %s", action, grant))
+	denied := fault.New(fault.Denied, "%s is not granted", action)
+	return about(path, denied.Advise(fault.Grant, "; the host can grant it with "+grant))
 }
 
 func outside(path string) error {

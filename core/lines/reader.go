@@ -194,8 +194,8 @@ func (r *Reader) slide() {
 
 func (r *Reader) tooLong() error {
 	e := r.Place(fault.New(fault.Limit,
-		"the line is longer than %d bytes; raise the option `max_line`, or set `delimiter` if lines end in another way",
-		r.maxLine), 0)
+		"the line is longer than %d bytes; raise the option `max_line`", r.maxLine).
+		Advise(fault.Delimiter, ", or set `delimiter` if lines end in another way"), 0)
 	e.Column = 0
 	return e
 }

@@ -104,14 +104,14 @@ func (g Grant) allow(c Command) error {
 		return fault.New(fault.Argument,
 			"a word of the command has a zero byte, which no program can be given; pass it as `input`")
 	case !g.All && !slices.Contains(g.Names, c.Words[0]):
-		return fault.New(fault.Denied, "running %s is not granted; the host can grant it with std.RunPrograms",
-			fault.Quote(c.Words[0]))
+		return fault.New(fault.Denied, "running %s is not granted", fault.Quote(c.Words[0])).
+			Advise(fault.Grant, "; the host can grant it with std.RunPrograms")
 	case !g.All && c.Inherit != [3]bool{}:
-		return fault.New(fault.Denied,
-			"giving a program the standard streams is not granted; the host can grant it with std.AllPrograms")
+		return fault.New(fault.Denied, "giving a program the standard streams is not granted").
+			Advise(fault.Grant, "; the host can grant it with std.AllPrograms")
 	case !g.All && c.Name != nil: // one file may be many programs, which it tells apart by that name
-		return fault.New(fault.Denied,
-			"giving a program another name is not granted; the host can grant it with std.AllPrograms")
+		return fault.New(fault.Denied, "giving a program another name is not granted").
+			Advise(fault.Grant, "; the host can grant it with std.AllPrograms")
 	case c.Inherit[0] && c.Input != nil:
 		return fault.New(fault.Argument, "the program cannot both inherit standard input and get `input`; give one of them")
 	}

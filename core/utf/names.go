@@ -50,13 +50,16 @@ func Lookup(name string) (Encoding, error) {
 	if enc, ok := byName()[folded]; ok {
 		return enc, nil
 	}
-	cure := `use a name such as "utf-8", "utf-16le" or "windows-1252"`
+	unknown := fault.New(fault.Argument, "unknown encoding %s; ", fault.Quote(name))
 	if folded == "ansi" || folded == "oem" || folded == "mbcs" {
-		cure = `it differs from one computer to the next, so name the code page, such as "windows-1252" or "cp850"`
+		unknown.Message += "it differs from one computer to the next, so name the code page, " +
+			`such as "windows-1252" or "cp850"`
 	} else if meant, ok := misspelt(name); ok {
-		cure = "did you mean " + fault.Quote(meant) + "?"
+		unknown.Message += "did you mean " + fault.Quote(meant) + "?"
+	} else {
+		unknown.Advise(fault.EncodingNames, `use a name such as "utf-8", "utf-16le" or "windows-1252"`)
 	}
-	return Auto, fault.New(fault.Argument, "unknown encoding %s; %s", fault.Quote(name), cure)
+	return Auto, unknown
 }
 
 // misspelt finds a known name with the same final number, whose letters differ by one typing mistake. Names that

@@ -188,11 +188,15 @@ func (fn *Function) explain(f Frame, err error) error {
 		return fault.New(fault.Argument, "%s is a method; call it on its object, as in x%s`%s`(...)",
 			fn.title(), f.Instance().Dialect.MethodCall, fn.Name.Snake)
 	}
-	place := fmt.Sprintf("%s: argument %d", fn.title(), bad.Index+1-fn.receivers())
+	call := fmt.Sprintf("%s: argument %d", fn.title(), bad.Index+1-fn.receivers())
 	if bad.Index < len(fn.Params) && fn.Params[bad.Index].Name.Snake != "" {
-		place += " (`" + fn.Params[bad.Index].Name.Snake + "`)"
+		call += " (`" + fn.Params[bad.Index].Name.Snake + "`)"
 	}
-	return Within(bad.Err, place)
+	err = Within(bad.Err, call)
+	if known, ok := err.(*fault.Error); ok {
+		known.Call = call + ": " // Within has made a copy
+	}
+	return err
 }
 
 // Class is a kind of Go object that scripts hold by reference.

@@ -7,7 +7,7 @@
 // When the script calls a declared function, the adapter (luabind, jsbind or wirebind) presents the engine's
 // arguments as a [Frame] and passes it to [Function.Call]. The declaration reads each argument from the frame,
 // runs the Go function, and writes the result through the same frame. An error returns to the adapter, which
-// uses [Describe] to raise it in the script's language.
+// uses [Instance.Describe] to raise it in the script's language.
 //
 // While the Go function runs, [Turns] lets other goroutines call the script's callbacks. An async function runs
 // as a [Task] on its own goroutine, and its result is converted when the script collects it. If the call from

@@ -103,13 +103,13 @@ type Report struct {
 	Position fault.Error
 }
 
-// Describe gives a Go error its code, and its message in the language's spelling.
-func Describe(d *Dialect, err error) Report {
+// Describe gives a Go error its code, and its message with the host's advice and in the language's spelling.
+func (in *Instance) Describe(err error) Report {
 	known, ok := errors.AsType[*fault.Error](err)
 	switch {
 	case ok:
-		respelled := *known
-		respelled.Message = d.Respell(known.Message)
+		respelled := known.Reworded(in.Advice)
+		respelled.Message = in.Dialect.Respell(respelled.Message)
 		return Report{known.Code, strings.Replace(err.Error(), known.Error(), respelled.Error(), 1), *known}
 	case errors.Is(err, context.DeadlineExceeded):
 		return Report{Code: fault.Limit, Message: err.Error()}

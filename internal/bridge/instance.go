@@ -16,6 +16,8 @@ const DefaultMaxBytes = 256 << 20
 type Instance struct {
 	Dialect  *Dialect
 	MaxBytes int
+	// Advice is script.Config's field of that name.
+	Advice map[fault.Topic]string
 	Resources
 	Turns
 	// Supervisor is nil in an engine that the host runs by itself.

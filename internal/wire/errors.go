@@ -23,15 +23,8 @@ type Failure struct {
 	// Matches has a bit for each sentinel that errors.Is finds.
 	Matches uint16
 	Errno   uint64
-	Fault   *faultInfo
-}
-
-type faultInfo struct {
-	_                   struct{} `cbor:",toarray"`
-	Code, Message, Path []byte
-	Line, Column        int
-	Offset              int64
-	HasOffset           bool
+	// Fault is a copy of the *fault.Error in the error, if there is one, without its cause.
+	Fault *fault.Error
 }
 
 var sentinels = []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission, fs.ErrInvalid, context.DeadlineExceeded,
@@ -79,10 +72,7 @@ func (e *Errors) Encode(err error) *Failure {
 		err = fault.New(fault.Argument, "%v", wrong)
 	}
 	if f, ok := errors.AsType[*fault.Error](err); ok {
-		failure.Fault = &faultInfo{
-			Code: []byte(f.Code), Message: []byte(f.Message), Path: []byte(f.Path),
-			Line: f.Line, Column: f.Column, Offset: f.Offset, HasOffset: f.HasOffset,
-		}
+		failure.Fault = new(*f).Because(nil)
 	}
 	if len(failure.Text) > maxRememberedText {
 		return failure
@@ -115,14 +105,10 @@ func (e *Errors) Decode(failure *Failure) error {
 	if failure.Errno != 0 {
 		err.causes = append(err.causes, syscall.Errno(failure.Errno))
 	}
-	f := failure.Fault
-	if f == nil {
+	if failure.Fault == nil {
 		return err
 	}
-	known := &fault.Error{
-		Code: fault.Code(f.Code), Message: string(f.Message), Path: string(f.Path),
-		Line: f.Line, Column: f.Column, Offset: f.Offset, HasOffset: f.HasOffset,
-	}
+	known := new(*failure.Fault)
 	if known.Error() == err.Error() {
 		return known.Because(err)
 	}

@@ -173,7 +173,7 @@ func (m *machine) read(at location) (text string, err error) {
 	}
 	if len(data) > m.engine.maxSource {
 		return "", fault.New(fault.Limit,
-			"the module %s is past the limit of %d bytes; the engine's WithMaxSource raises it",
+			"the module %s is past the limit of %d bytes; split it into smaller files, or raise the engine's WithMaxSource",
 			fault.Quote(at.name), m.engine.maxSource)
 	}
 	return string(data), nil

@@ -124,7 +124,8 @@ func (m *machine) resolvePath(from location, request string, s search) (location
 		missing := fault.New(fault.IO, "cannot find the module %s from %s", quoted, fault.Quote(from.name))
 		return at, notFound(s.how, missing.Because(fs.ErrNotExist))
 	case m.config.Imports != nil:
-		return at, fault.New(fault.Denied, "the module %s is outside the files that the host has granted", quoted)
+		return at, fault.New(fault.Denied, "the module %s is ", quoted).
+			Advise(fault.ImportRoot, "outside the files that the host has granted")
 	}
 	return at, fault.New(fault.Denied, "cannot load the module %s: the host has granted no files to import", quoted)
 }

@@ -66,7 +66,8 @@ func templatesBeside(file, search string) (templates string, isNew bool) {
 func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 	access := files.Access{Read: m.config.Imports, All: m.config.Trusted && m.config.Imports == nil}
 	if access.Read == nil && !access.All {
-		return "", fault.New(fault.Denied, "loading %s is not granted; the host can set Config.Imports", fault.Quote(name))
+		return "", fault.New(fault.Denied, "loading %s is not granted", fault.Quote(name)).
+			Advise(fault.Grant, "; the host can set Config.Imports")
 	}
 	if m.config.Trusted {
 		access.Stdin = m.standardInput().NewReader(blocking.NewReader(m.config.Stdin).Until(L.Context()))

@@ -135,8 +135,8 @@ func (l *library) requireInside(call goja.FunctionCall) goja.Value {
 	}
 	module := l.Binding.Require(name)
 	if module == nil {
-		l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s; the host can grant it with std.Modules",
-			fault.Quote(name)))
+		l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s", fault.Quote(name)).
+			Advise(fault.Grant, "; the host can grant it with std.Modules"))
 	}
 	return module
 }

@@ -18,8 +18,8 @@ func init() {
 		natives[name] = func(l *library) goja.Value {
 			calls := l.Binding.SystemCalls(name)
 			if calls == nil {
-				l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s; the host can grant it with std.Modules",
-					fault.Quote("sennit/"+name)))
+				l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s", fault.Quote("sennit/"+name)).
+					Advise(fault.Grant, "; the host can grant it with std.Modules"))
 			}
 			return calls
 		}
@@ -39,7 +39,8 @@ func newSystem(l *library) goja.Value {
 	private := func(name string, find func() (string, error)) func() string {
 		return func() string {
 			if !trusted {
-				l.Binding.Throw(fault.New(fault.Denied, "%s is not granted; the host can set Config.Trusted", name))
+				l.Binding.Throw(fault.New(fault.Denied, "%s is not granted", name).
+					Advise(fault.Grant, "; the host can set Config.Trusted"))
 			}
 			found, err := find()
 			if err != nil {

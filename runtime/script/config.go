@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/core/fault"
 )
 
 // The limits that a zero in Config stands for.
@@ -53,6 +54,9 @@ type Config struct {
 	// outlived its call. It is called once the VM is free, so it may use the VM, and in a pool
 	// it may be called from several goroutines at once. By default they are printed to Stderr.
 	OnError func(error)
+	// Advice replaces the advice in the errors that a script is given, by its topic. It is for a program whose users
+	// cannot follow advice to a Go host, such as "; the host can grant it with std.ReadFrom".
+	Advice map[fault.Topic]string
 
 	// Timeout bounds each call. Zero means DefaultTimeout, and a negative value none.
 	Timeout time.Duration

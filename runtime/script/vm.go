@@ -66,7 +66,7 @@ func (vm *VM) startMachine() error {
 	}
 	instance := bridge.Of(machine.Instance())
 	vm.machine = machine
-	instance.MaxBytes, instance.Background = c.MaxBytes, c.Background
+	instance.MaxBytes, instance.Background, instance.Advice = c.MaxBytes, c.Background, c.Advice
 	instance.OnError = func(err error) { c.OnError(AsError(err)) }
 	if c.MaxMemory == 0 && !instance.Remote {
 		vm.watch = memguard.NewWatch(instance)

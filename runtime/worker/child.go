@@ -226,6 +226,7 @@ func (c *child) start(s *settings, offer *wire.Message) (err error) {
 	}
 	instance := bridge.Of(c.machine.Instance())
 	instance.MaxBytes, instance.Background, instance.OnError = config.MaxBytes, config.Background, config.OnError
+	instance.Advice = config.Advice
 	instance.Outside = func(ctx context.Context, callback func(context.Context) error) error {
 		return instance.Do(ctx, func(ctx context.Context) error { return c.machine.Guard(ctx, callback) })
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
@@ -19,7 +20,7 @@ func TestEveryFieldOfAConfigCrosses(t *testing.T) {
 		Modules: std.Modules(), ModuleGlobals: true, Globals: map[string]any{"a": 1}, Imports: fstest.MapFS{},
 		Stdin: strings.NewReader(""), Stdout: new(strings.Builder), Stderr: new(strings.Builder),
 		Args: []string{"\xff"}, Env: map[string]string{"A": "b"}, Exit: true, Background: true, Trusted: true,
-		OnError: func(error) {},
+		OnError: func(error) {}, Advice: map[fault.Topic]string{fault.Grant: "; ask"},
 		Timeout: time.Second, MaxDepth: 1, MaxBytes: 2, MaxMemory: -1,
 	}
 	inner := Engine(luavm.Engine(), Limits{}).(*engine)

@@ -79,16 +79,19 @@ func readCells[T float32 | float64](t *Table, line []byte, late map[int]*LineErr
 }
 
 func (t *Table) wrongWidth(line []byte, cells []cell) *LineError {
-	at, cure := len(line), "; mend the line, or set `ragged` if rows differ in width"
+	at, fix, ragged, more := len(line), "; mend the line", ", or set `ragged` if rows differ in width", ""
 	if len(cells) > len(t.Text) {
 		at = cells[len(t.Text)].at
 	}
 	if t.TrailingSep && len(cells) > len(t.Text) {
-		cure = ", as the rest were empty and unnamed in the head of the file; name them in a header, or set `ragged`"
+		fix = ", as the rest were empty and unnamed in the head of the file; name them in a header"
+		ragged = ", or set `ragged`"
 	} else if t.Sep == "," && !t.Header && len(t.Text) == 2 && len(cells) == 1 && isNumeric(line) {
-		cure += "; if the file is one column with decimal commas, set `decimal`"
+		more = "; if the file is one column with decimal commas, set `decimal`"
 	}
-	return errorAt(at, fault.Format, "expected %d columns but found %d%s", len(t.Text), len(cells), cure)
+	bad := errorAt(at, fault.Format, "expected %d columns but found %d%s", len(t.Text), len(cells), fix)
+	bad.Err.Advise(fault.Ragged, ragged).Message += more
+	return bad
 }
 
 func (t *Table) dropTrailing(cells []cell) []cell {

@@ -43,7 +43,7 @@ func (b *Binding) Throw(err error) {
 func (f *frame) NewError(err error) bridge.Value { return f.errorObject(err) }
 
 func (b *Binding) errorObject(err error) *goja.Object {
-	report := bridge.Describe(&dialect, err)
+	report := b.instance.Describe(err)
 	object := b.construct(plainError, b.vm.ToValue(strings.ToValidUTF8(report.Message, "\uFFFD")))
 	define(object, "code", b.vm.ToValue(string(report.Code)))
 	if report.Position.Path != "" {

@@ -27,13 +27,13 @@ func (b *Binding) Raise(L *lua.LState, err error) {
 	if thrown, ok := err.(*bridge.Thrown); ok && thrown.From == b.instance {
 		L.Error(luaValue(thrown.Value), 0)
 	}
-	L.Error(errorTable(L, err), 0)
+	L.Error(errorTable(L, b.instance, err), 0)
 }
 
-func (f *frame) NewError(err error) bridge.Value { return errorTable(f.thread, err) }
+func (f *frame) NewError(err error) bridge.Value { return errorTable(f.thread, f.Instance(), err) }
 
-func errorTable(L *lua.LState, err error) *lua.LTable {
-	report := bridge.Describe(&dialect, err)
+func errorTable(L *lua.LState, in *bridge.Instance, err error) *lua.LTable {
+	report := in.Describe(err)
 	table := L.CreateTable(0, 4)
 	table.RawSetString("code", lua.LString(report.Code))
 	table.RawSetString("message", lua.LString(report.Message))

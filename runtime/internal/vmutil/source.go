@@ -13,8 +13,8 @@ import (
 func PrepareSource(name, text, comment string, maxSize int) (string, *script.Error) {
 	if len(text) > maxSize {
 		return "", &script.Error{Code: fault.Limit, File: name,
-			Message: fmt.Sprintf("the source takes %d bytes, past the limit of %d; the engine's WithMaxSource raises it",
-				len(text), maxSize)}
+			Message: fmt.Sprintf("the source takes %d bytes, past the limit of %d; split it into smaller files, "+
+				"or raise the engine's WithMaxSource", len(text), maxSize)}
 	}
 	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 		return "", &script.Error{Code: fault.Encoding, File: name, Message: "the script is saved as UTF-16; save it as UTF-8"}

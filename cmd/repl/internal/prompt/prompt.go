@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sennit/sennit/cmd/repl/internal/advice"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -63,7 +62,7 @@ func Run(c Config) (err error) {
 		case script.AsError(err).Code == script.Exit || errors.Is(err, errTerminal):
 			return err
 		default:
-			fmt.Fprintln(os.Stderr, advice.Report(err))
+			fmt.Fprintln(os.Stderr, script.AsError(err).Report())
 		}
 	}
 }
