@@ -9,8 +9,10 @@ import (
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/js/bounds"
 	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/repair"
 	"github.com/sennit/sennit/internal/js/resolve"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
@@ -99,9 +101,9 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 		text = plainStart + text + wrapperEnd
 	}
 	tree, err := parse(c.name, text)
-	found := scanTree(tree, err, text)
-	if found.excess != "" {
-		return found.refusal(c.name)
+	found := repair.ScanTree(tree, err, text)
+	if found.Excess != "" {
+		return &script.Error{Code: fault.Limit, File: c.name, Message: found.Excess}
 	}
 	if c.wrapped && (err != nil || wrappedFunction(tree) == nil) {
 		// The wrapper's closing brackets would be blamed for what the script left open.
@@ -113,14 +115,14 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 	if err != nil {
 		return c.syntaxError(err)
 	}
-	if found.await && canLower {
+	if found.Await && canLower {
 		// goja reads await (x) as a call of a function by that name.
 		return &script.Error{Code: script.Syntax, File: c.name, Message: "SyntaxError: await is outside an async function"}
 	}
 	if c.wrapped {
-		found.blocks.Spare(wrappedFunction(tree), "exports", "require", "module", "__filename", "__dirname")
+		found.Spare(wrappedFunction(tree), "exports", "require", "module", "__filename", "__dirname")
 	}
-	if err := found.blocks.Rewrite(); err != nil {
+	if err := found.Rewrite(); err != nil {
 		return c.syntaxError(err)
 	}
 	return c.finish(tree, role)
@@ -132,11 +134,11 @@ func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.
 		start = loweredStart + "async function () {"
 	}
 	text := start + "\n" + result.Text + wrapperEnd
-	tree, err := parse(c.name+generated, text)
-	if found := scanTree(tree, err, text); found.excess != "" {
-		return found.refusal(c.name)
+	tree, err := parse(c.name+resolve.GeneratedSuffix, text)
+	if found := repair.ScanTree(tree, err, text); found.Excess != "" {
+		return &script.Error{Code: fault.Limit, File: c.name, Message: found.Excess}
 	}
-	positions, mapErr := sourceMap(c.name, result)
+	positions, mapErr := resolve.SourceMap(c.name, result)
 	if mapErr != nil {
 		return script.AsError(mapErr)
 	}
@@ -191,7 +193,7 @@ func rewriteCode(program *goja.Program) {
 		if strings.HasPrefix(name, "newAsync") || strings.HasPrefix(name, "newGenerator") {
 			return &newCoroutine{stock}
 		}
-		return bounds.Instruction(name, repairInstruction(name, stock))
+		return bounds.Instruction(name, repair.Instruction(name, stock))
 	})
 }
 

@@ -62,3 +62,13 @@ func (e *engine) Compile(name, source string) (script.Code, error) {
 	}
 	return compiled, nil
 }
+
+// WithSetup adds to each new runtime what the host has written for goja itself. Setups run in the
+// order given, after the built-in globals are there and before Config.Globals are set. An error or a
+// panic fails the VM's start. A worker runs those of the engine that was given to worker.Main.
+//
+// What a setup adds is outside the grants of Config. The deadline stops script code, but it cannot
+// end a Go function of a setup's that blocks.
+func WithSetup(setup func(*goja.Runtime) error) Option {
+	return func(e *engine) { e.setups = append(e.setups, setup) }
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
-	"github.com/dop251/goja/file"
 
 	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
@@ -118,7 +117,7 @@ func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value
 		args[i] = realm.Text(m.vm, arg)
 	}
 	if last := len(args) - 1; last >= 0 {
-		if body := args[last].(goja.String); needsScan(m.sized(body)) {
+		if body := args[last].(goja.String); repair.NeedsScan(m.sized(body)) {
 			args[last], _ = m.checkSource("("+keywords+"("+parameterList(args[:last])+"\n){", body, "\n})", false)
 		}
 	}
@@ -130,7 +129,7 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	// What has none of these needs no instruction replaced.
 	text := m.sized(source)
 	if !strings.ContainsAny(text, "+-*<>`") && !strings.Contains(text, "...") && !strings.Contains(text, "eval") &&
-		!strings.Contains(text, "async") && !needsScan(text) {
+		!strings.Contains(text, "async") && !repair.NeedsScan(text) {
 		return source
 	}
 	source, tree := m.checkSource("", source, "", strict)
@@ -149,7 +148,7 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 
 // sized refuses a source that is too long, and returns its text.
 func (m *machine) sized(source goja.String) string {
-	if source.Length() > max(m.engine.maxSource, maxNesting) {
+	if source.Length() > max(m.engine.maxSource, repair.MaxNesting) {
 		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.maxSource)
 	}
 	return source.String()
@@ -170,40 +169,17 @@ func (m *machine) checkSource(before string, source goja.String, after string, s
 ) {
 	text := before + source.String() + after
 	tree, err := parse("", text)
-	found := scanTree(tree, err, text)
-	if found.excess != "" {
-		m.guard.Refuse("%s", found.excess)
+	found := repair.ScanTree(tree, err, text)
+	if found.Excess != "" {
+		m.guard.Refuse("%s", found.Excess)
 	}
 	if err != nil {
 		return source, nil
 	}
-	type insertion struct {
-		at   file.Idx
-		text string
+	if edited, changed := found.Edit(tree, text, len(before), len(text)-len(after), strict); changed {
+		source = m.vm.ToValue(edited).(goja.String)
 	}
-	var insertions []insertion
-	for _, literal := range found.unfolded {
-		insertions = append(insertions, insertion{literal.Idx, "(0,"}, insertion{literal.Idx1(), ")"})
-	}
-	if !strict {
-		for at, text := range found.blocks.Insertions {
-			insertions = append(insertions, insertion{at, text})
-		}
-	}
-	if len(insertions) == 0 {
-		return source, tree
-	}
-	slices.SortStableFunc(insertions, func(a, b insertion) int { return int(a.at - b.at) })
-	var out strings.Builder
-	copied := len(before)
-	for _, each := range insertions {
-		if at := int(each.at) - tree.File.Base(); at >= len(before) {
-			out.WriteString(text[copied:at] + each.text)
-			copied = at
-		}
-	}
-	out.WriteString(text[copied : len(text)-len(after)])
-	return m.vm.ToValue(out.String()).(goja.String), tree
+	return source, tree
 }
 
 func (m *machine) rewriteCaller(goja.FunctionCall) goja.Value {

@@ -157,7 +157,7 @@ func (m *machine) newMeta(r *record) *goja.Object {
 
 // resolveToURL looks at no file for a path or a URL, so that it can name a folder or a file yet to be made.
 func (m *machine) resolveToURL(from location, request string) string {
-	if reference, err := url.Parse(request); err == nil && (isPath(request) || reference.IsAbs()) {
+	if reference, err := url.Parse(request); err == nil && (resolve.IsPath(request) || reference.IsAbs()) {
 		if base, err := url.Parse(from.url()); err == nil {
 			return unescapeMarks(base.ResolveReference(reference).String())
 		}

@@ -46,7 +46,7 @@ func (m *machine) viewKindOf(e *edge) viewKind {
 	// Node gives an ES module all of a CommonJS file's exports as the default, where bundlers and tsc give the
 	// one named so. Node's rule holds wherever packages are involved, since they are written against it.
 	return viewKind{
-		wholeDefault: m.isModule(from) && (e.to.at.isInPackage() || !isPath(e.Specifier) || m.inModulePackage(from)),
+		wholeDefault: m.isModule(from) && (e.to.at.isInPackage() || !resolve.IsPath(e.Specifier) || m.inModulePackage(from)),
 	}
 }
 

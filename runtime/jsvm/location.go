@@ -71,21 +71,6 @@ func (l location) url() string {
 	return strings.ReplaceAll(unescapeMarks(href), "~", "%7E")
 }
 
-// pathOfURL returns the path that a file URL names.
-func pathOfURL(text string) (name string, isFileURL bool) {
-	if !strings.HasPrefix(text, "file:") {
-		return "", false
-	}
-	parsed, err := url.Parse(text)
-	if err != nil || parsed.Path == "" || parsed.Host != "" && parsed.Host != "localhost" {
-		return "", false
-	}
-	if filepath.VolumeName(parsed.Path[1:]) != "" {
-		return parsed.Path[1:], true
-	}
-	return parsed.Path, true
-}
-
 // filename is the path that scripts see. Code written for Node needs it to be absolute. A trusted script's
 // absolute paths mean the disk, so there a file in Config.Imports keeps its relative one.
 func (m *machine) filename(at location) string {

@@ -10,12 +10,10 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/parser"
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/adapter"
-	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
@@ -56,44 +54,6 @@ type machine struct {
 type export struct {
 	call goja.Callable
 	this goja.Value
-}
-
-func (e *engine) Start(c script.Config) (script.Machine, error) {
-	if err := private.Check(); err != nil {
-		return nil, err
-	}
-	vm := goja.New()
-	vm.SetMaxCallStackSize(c.MaxDepth)
-	vm.SetParserOptions(parser.WithDisableSourceMaps)
-	binding, err := adapter.New(vm, c.Modules...)
-	if err != nil {
-		return nil, err
-	}
-	m := &machine{
-		engine: e, config: c, vm: vm, binding: binding,
-		exports: map[string]export{}, scripts: newScripts(),
-	}
-	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, vmutil.Stopped)
-	m.instance = bridge.Of(binding.Instance())
-	m.instance.Supervisor, m.instance.RunDue = m.interrupter, m.runDue
-	vm.SetAsyncContextTracker(jobTracker{m})
-	binding.Await, m.instance.AroundCallback = m.awaitCallback, m.withJobs
-	vm.SetPromiseRejectionTracker(m.trackRejection)
-	m.defineGlobals()
-	m.startLibrary()
-	if err := m.setUp(); err != nil {
-		return nil, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
-		value, err := binding.ToJS(name, c.Globals[name])
-		if err == nil {
-			err = vm.Set(name, value)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return m, nil
 }
 
 func (m *machine) Instance() *bindings.Instance { return m.binding.Instance() }
@@ -227,4 +187,10 @@ func (m *machine) find(name string) (function export, ok bool) {
 	}
 	function.call, ok = goja.AssertFunction(found)
 	return function, ok
+}
+
+// interrupt stops the script, also in the middle of a match. It may be called on any goroutine.
+func (m *machine) interrupt() {
+	m.vm.Interrupt(nil)
+	m.regexps.Stop()
 }

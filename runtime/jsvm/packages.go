@@ -92,18 +92,6 @@ func (m *machine) conditions(how loadKind) []string {
 	return conditions
 }
 
-// splitPackageName splits "@scope/name/file" into "@scope/name" and "./file". Without a file the subpath is
-// ".".
-func splitPackageName(request string) (name, subpath string) {
-	count := 1
-	if strings.HasPrefix(request, "@") {
-		count = 2
-	}
-	parts := strings.SplitN(request, "/", count+1)
-	name = strings.Join(parts[:min(count, len(parts))], "/")
-	return name, "." + request[len(name):]
-}
-
 // findPackage tries the script's own package, and then each node_modules from its folder upwards.
 func (m *machine) findPackage(from location, name, subpath string, s search) (location, bool, error) {
 	if scope := m.scopeOf(from); scope != nil && scope.err != nil {
@@ -142,7 +130,7 @@ func (m *machine) findInstalled(packages location, name, subpath string, s searc
 		}
 	}
 	if subpath == "." && s != (search{how: byImport}) {
-		if at, found := m.findFile(fileNames(name, m.engine.endings(s)), packages.only); found {
+		if at, found := m.findFile(resolve.FileNames(name, m.engine.endings(s)), packages.only); found {
 			return at, true, nil
 		}
 	}
@@ -194,7 +182,7 @@ func (m *machine) resolvePrivate(from location, request string, s search) (locat
 	switch {
 	case refusal != nil:
 		return location{}, scope.refuse(refusal)
-	case isPath(target):
+	case resolve.IsPath(target):
 		return m.resolveTarget(scope, target, s)
 	}
 	return m.resolveName(scope.at.join(manifestName), target, s)
@@ -203,7 +191,7 @@ func (m *machine) resolvePrivate(from location, request string, s search) (locat
 // resolveTarget adds no ending, but like any import it finds the TypeScript file behind a JavaScript name.
 func (m *machine) resolveTarget(owner *packageFolder, target string, s search) (location, error) {
 	names := []string{target}
-	if typed, ok := typeScriptEndings[path.Ext(target)]; ok && m.engine.transform != nil {
+	if typed, ok := resolve.TypeScriptEndings[path.Ext(target)]; ok && m.engine.transform != nil {
 		names = append(names, strings.TrimSuffix(target, path.Ext(target))+typed)
 	}
 	if at, found := m.findFile(names, owner.at.only); found {

@@ -104,7 +104,7 @@ func (m *machine) resolveWithOptions(from location, request string, options goja
 
 // requireFrom is Node's createRequire.
 func (m *machine) requireFrom(pathOrURL string) goja.Value {
-	name, isFileURL := pathOfURL(pathOrURL)
+	name, isFileURL := resolve.PathOfURL(pathOrURL)
 	if !isFileURL {
 		name = pathOrURL
 	}

@@ -3,7 +3,6 @@ package jsvm
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
 )
 
 // loadKind is how a module is asked for. Its value is the condition that it meets in a package.json.
@@ -68,7 +68,7 @@ func (m *machine) throwUnresolved(from location, request string, err error) {
 	if coded, ok := errors.AsType[codedError](err); ok {
 		// Packages test for Node's error codes, so they always get those. Other scripts get Sennit's codes for
 		// files, and for everything else too unless the host has added Node's modules.
-		if from.isInPackage() || m.library != nil && !isPath(request) {
+		if from.isInPackage() || m.library != nil && !resolve.IsPath(request) {
 			thrown := m.vm.Try(func() { m.binding.Throw(coded.error) }).Value().(*goja.Object)
 			realm.Must(thrown.Set("code", coded.code))
 			panic(thrown)
@@ -87,12 +87,12 @@ type search struct {
 
 // resolve looks everywhere that Node does before it tries anything else, so that what works there gets the same file.
 func (m *machine) resolve(from location, request string, how loadKind) (location, error) {
-	if name, isFileURL := pathOfURL(request); isFileURL && how == byImport {
+	if name, isFileURL := resolve.PathOfURL(request); isFileURL && how == byImport {
 		request = name
 	}
 	find := m.resolveName
 	switch {
-	case isPath(request):
+	case resolve.IsPath(request):
 		find = m.resolvePath
 	case strings.HasPrefix(request, "#"):
 		find = m.resolvePrivate
@@ -102,11 +102,6 @@ func (m *machine) resolve(from location, request string, how loadKind) (location
 		return find(from, request, search{how, true})
 	}
 	return at, nil
-}
-
-func isPath(request string) bool {
-	first, _, _ := strings.Cut(filepath.ToSlash(request), "/")
-	return first == "." || first == ".." || strings.HasPrefix(request, "/") || filepath.IsAbs(request)
 }
 
 func (m *machine) resolvePath(from location, request string, s search) (location, error) {
@@ -134,10 +129,10 @@ func (m *machine) resolvePath(from location, request string, s search) (location
 // index. places says where a name may be.
 func (m *machine) findModule(request string, s search, places func(string) []location) (location, bool, error) {
 	if s == (search{how: byImport}) {
-		at, found := m.findFile(fileNames(request, nil), places)
+		at, found := m.findFile(resolve.FileNames(request, nil), places)
 		return at, found, nil
 	}
-	if at, found := m.findFile(fileNames(request, m.engine.endings(s)), places); found {
+	if at, found := m.findFile(resolve.FileNames(request, m.engine.endings(s)), places); found {
 		return at, true, nil
 	}
 	return m.findInFolder(request, m.engine.endings(s), places)
@@ -153,14 +148,14 @@ func (m *machine) findInFolder(request string, endings []string, places func(str
 		case owner.err != nil:
 			err = owner.err
 		case owner.Main != "":
-			names := append(fileNames(owner.Main, endings), indexNames(owner.Main, endings)...)
+			names := append(resolve.FileNames(owner.Main, endings), resolve.IndexNames(owner.Main, endings)...)
 			at, found = m.findFile(names, folder.only)
 			if found {
 				return at, true, nil
 			}
 		}
 	}
-	at, found = m.findFile(indexNames(request, endings), places)
+	at, found = m.findFile(resolve.IndexNames(request, endings), places)
 	if found && (err == nil || !at.isInPackage()) { // a script's own folder loads despite a broken package.json
 		return at, true, nil
 	}
@@ -194,37 +189,12 @@ func (e *engine) endings(s search) []string {
 	return []string{".js", ".cjs", ".json"}
 }
 
-// typeScriptEndings lets an import name a TypeScript file by the file that tsc would make of it.
-var typeScriptEndings = map[string]string{".js": ".ts", ".mjs": ".mts", ".cjs": ".cts"}
-
-// fileNames lists the files that a request may mean, in the order in which they are tried.
-func fileNames(request string, endings []string) []string {
-	if last := path.Base(request); strings.HasSuffix(request, "/") || last == "." || last == ".." {
-		return nil
-	}
-	names := []string{request}
-	for _, ending := range endings {
-		names = append(names, request+ending)
-	}
-	if typed, ok := typeScriptEndings[path.Ext(request)]; ok && slices.Contains(endings, typed) {
-		names = append(names, strings.TrimSuffix(request, path.Ext(request))+typed)
-	}
-	return names
-}
-
-func indexNames(folder string, endings []string) (names []string) {
-	for _, ending := range endings {
-		names = append(names, folder+"/index"+ending)
-	}
-	return names
-}
-
 // resolveName finds a built-in module or a package. Sennit's own names are never looked for among the packages.
 func (m *machine) resolveName(from location, request string, s search) (location, error) {
 	if m.binding.Require(request) != nil || m.library != nil && m.library.Has(request) {
 		return location{name: request}, nil
 	}
-	name, subpath := splitPackageName(request)
+	name, subpath := resolve.SplitPackageName(request)
 	hasPrefix := strings.HasPrefix(request, "node:")
 	if name != "sennit" && name != "" && !hasPrefix {
 		if at, found, err := m.findPackage(from, name, subpath, s); found || err != nil {

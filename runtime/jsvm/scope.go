@@ -7,6 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
+
+	"github.com/sennit/sennit/internal/js/repair"
 )
 
 // Each run has a scope of its own, so that two may declare the same constant. It starts
@@ -35,7 +37,7 @@ func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 // isHelper reports whether a variable was added by the transform.
 func isHelper(statement ast.Statement) bool {
 	declaration, ok := statement.(*ast.VariableStatement)
-	return ok && slices.ContainsFunc(appendBound(nil, declaration.List[0].Target), isHelperName)
+	return ok && slices.ContainsFunc(repair.AppendBound(nil, declaration.List[0].Target), isHelperName)
 }
 
 func isHelperName(name string) bool { return strings.HasPrefix(name, "__") }
@@ -104,12 +106,12 @@ func lexicalNames(statements []ast.Statement) (names []string) {
 	for _, statement := range statements {
 		switch statement := statement.(type) {
 		case *ast.FunctionDeclaration:
-			names = appendBound(names, statement.Function.Name)
+			names = repair.AppendBound(names, statement.Function.Name)
 		case *ast.ClassDeclaration:
-			names = appendBound(names, statement.Class.Name)
+			names = repair.AppendBound(names, statement.Class.Name)
 		case *ast.LexicalDeclaration:
 			for _, binding := range statement.List {
-				names = appendBound(names, binding.Target)
+				names = repair.AppendBound(names, binding.Target)
 			}
 		}
 	}
@@ -119,32 +121,8 @@ func lexicalNames(statements []ast.Statement) (names []string) {
 func varNames(declarations []*ast.VariableDeclaration) (names []string) {
 	for _, declaration := range declarations {
 		for _, binding := range declaration.List {
-			names = appendBound(names, binding.Target)
+			names = repair.AppendBound(names, binding.Target)
 		}
-	}
-	return names
-}
-
-func appendBound(names []string, target ast.Node) []string {
-	switch target := target.(type) {
-	case *ast.Identifier:
-		return append(names, target.Name.String())
-	case *ast.PropertyShort:
-		return appendBound(names, &target.Name)
-	case *ast.PropertyKeyed:
-		return appendBound(names, target.Value)
-	case *ast.AssignExpression:
-		return appendBound(names, target.Left)
-	case *ast.ArrayPattern:
-		for _, element := range target.Elements {
-			names = appendBound(names, element)
-		}
-		return appendBound(names, target.Rest)
-	case *ast.ObjectPattern:
-		for _, property := range target.Properties {
-			names = appendBound(names, property)
-		}
-		return appendBound(names, target.Rest)
 	}
 	return names
 }

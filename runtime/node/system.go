@@ -3,13 +3,17 @@ package node
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/dop251/goja"
+	"golang.org/x/term"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 func init() {
@@ -74,4 +78,39 @@ func (l *library) object(members map[string]any) *goja.Object {
 		realm.Must(object.Set(name, member))
 	}
 	return object
+}
+
+// Node's path module needs no grant, so it uses package pathname directly and not Sennit's path module.
+func init() {
+	natives["path"] = func(l *library) goja.Value {
+		return l.object(map[string]any{
+			"sep": string(filepath.Separator), "delimiter": string(filepath.ListSeparator), "sandbox": pathname.Sandbox,
+			"join": pathname.Join, "dirname": pathname.Dirname, "basename": pathname.Basename, "ext": pathname.Ext,
+			"isRooted": pathname.IsRooted, "relative": pathname.Relative, "volume": filepath.VolumeName,
+			"resolve": func(parts []string, workingFolder func() string) string {
+				resolved, _ := pathname.Resolve(parts, func() (string, error) { return workingFolder(), nil })
+				return resolved
+			},
+		})
+	}
+}
+
+func init() {
+	natives["tty"] = func(l *library) goja.Value {
+		return l.Binding.Native("isatty", func(call goja.FunctionCall) goja.Value {
+			streams := map[float64]any{0: l.Config.Stdin, 1: l.Config.Stdout, 2: l.Config.Stderr}
+			fd := call.Argument(0)
+			return l.VM.ToValue(l.Config.Trusted && goja.IsNumber(fd) && isTerminal(streams[fd.ToFloat()]))
+		})
+	}
+}
+
+// isTerminal asks through syscall.Conn, since File.Fd would take a pipe out of non-blocking mode.
+func isTerminal(stream any) (answer bool) {
+	if file, ok := stream.(syscall.Conn); ok {
+		if raw, err := file.SyscallConn(); err == nil {
+			_ = raw.Control(func(fd uintptr) { answer = term.IsTerminal(int(fd)) })
+		}
+	}
+	return answer
 }

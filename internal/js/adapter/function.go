@@ -3,6 +3,7 @@ package adapter
 import (
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
@@ -45,4 +46,46 @@ func isArrayCallback(function *bridge.Function, args []goja.Value) bool {
 	}
 	array, ok := args[2].(*goja.Object)
 	return ok && args[0].SameAs(orUndefined(array.GetIdx(args[1].ToInteger())))
+}
+
+// NewPromise gives the promise of a task. A runtime that the host runs by itself has
+// no loop to settle it later, so there the script waits for the task at once.
+func (f *frame) NewPromise(task *bridge.Task) bridge.Value {
+	b := f.Binding
+	promise, resolve, reject := b.vm.NewPromise()
+	task.Settle = func(instead error) { // after the first time it only lets go of the task
+		var result goja.Value
+		failure := b.vm.Try(func() {
+			defer b.leave(b.frame.call)
+			if instead != nil {
+				b.Throw(instead)
+			}
+			result = b.orThrow(task.Collect(&b.frame))
+		})
+		if failure != nil {
+			must(reject(failure.Value()))
+		} else {
+			must(resolve(result))
+		}
+	}
+	if b.instance.Supervisor == nil {
+		task.Settle(task.Wait(b.instance))
+		b.instance.TakeFinished()
+	}
+	return b.vm.ToValue(promise)
+}
+
+// SystemCalls is for Sennit's own packages; hosts do not need it. It returns the functions on which Node's modules are
+// built, under the grants of the standard module files or proc, or nil if that module is not bound.
+func (b *Binding) SystemCalls(name string) *goja.Object {
+	for _, module := range b.modules {
+		if granted, ok := module.Grants.(interface{ SystemCalls(string) bindings.Module }); ok && module.Name == name {
+			object := b.vm.NewObject()
+			for _, function := range bridge.ModuleRef(granted.SystemCalls(name)).Module().Functions {
+				define(object, function.Name.Camel, b.function(function))
+			}
+			return object
+		}
+	}
+	return nil
 }

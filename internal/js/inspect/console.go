@@ -70,7 +70,7 @@ func (c *console) print(to io.Writer, head string, args []goja.Value) {
 	// Showing a value may run script code that logs, so the buffer is taken away meanwhile.
 	line := append(append(c.buffer[:0], c.indent...), head...)
 	c.buffer = nil
-	line = AppendFormatted(c.VM, line, args)
+	line = appendFormatted(c.VM, line, args)
 	if c.indent != "" {
 		line = bytes.ReplaceAll(line, []byte("\n"), []byte("\n"+c.indent))
 	}
@@ -105,12 +105,12 @@ func (c *console) table(call goja.FunctionCall) {
 		c.print(c.stdout, "", []goja.Value{call.Argument(0)})
 		return
 	}
-	c.print(c.stdout, Table(c.VM, data, wanted), nil)
+	c.print(c.stdout, tableText(c.VM, data, wanted), nil)
 }
 
 func (c *console) trace(call goja.FunctionCall) {
 	text := "Trace"
-	if message := AppendFormatted(c.VM, nil, call.Arguments); len(message) > 0 {
+	if message := appendFormatted(c.VM, nil, call.Arguments); len(message) > 0 {
 		text += ": " + string(message)
 	}
 	const ownFrames, shownFrames = 1, 10

@@ -14,8 +14,8 @@ type formatter struct {
 	options goja.Value // of util.formatWithOptions, or nil
 }
 
-// AppendFormatted appends the arguments of console.log, of which the first may hold specifiers.
-func AppendFormatted(vm *goja.Runtime, line []byte, args []goja.Value) []byte {
+// appendFormatted appends the arguments of console.log, of which the first may hold specifiers.
+func appendFormatted(vm *goja.Runtime, line []byte, args []goja.Value) []byte {
 	return formatter{Realm: realm.Realm{VM: vm}}.appendAll(line, args)
 }
 

@@ -21,8 +21,8 @@ type column struct {
 
 func newColumn(title string) column { return column{title, map[int]string{}} }
 
-// Table draws data for console.table. wanted is an array of the columns to show, or nil for all.
-func Table(vm *goja.Runtime, data, wanted *goja.Object) string {
+// tableText draws data for console.table. wanted is an array of the columns to show, or nil for all.
+func tableText(vm *goja.Runtime, data, wanted *goja.Object) string {
 	f := formatter{Realm: realm.Realm{VM: vm}}
 	if kind := private.KindOf(data); kind == private.Map || kind == private.Set {
 		return drawTable(f.collectionColumns(data, kind))

@@ -13,70 +13,6 @@ import (
 // goja builds each object from several allocations, and a typed array through its constructor. For small
 // objects that come by the million that is most of the cost, so this file lays out the same objects in one piece.
 
-// words is an interface value: its table of methods, and a pointer to what it holds.
-type words struct {
-	methods, data unsafe.Pointer
-}
-
-// object mirrors goja.Object. The types below it mirror goja's of the same names.
-type object struct {
-	self        words
-	runtime     *goja.Runtime
-	weakMapRefs unsafe.Pointer
-}
-
-type baseObject struct {
-	class                           string
-	val, prototype                  *goja.Object
-	extensible                      bool
-	values                          map[unistring.String]goja.Value
-	propNames                       []unistring.String
-	lastSortedPropLen, idxPropCount int
-	symValues                       unsafe.Pointer
-	privateElements                 map[struct{}]struct{}
-}
-
-type valueProperty struct {
-	value                                        goja.Value
-	writable, configurable, enumerable, accessor bool
-	getterFunc, setterFunc                       *goja.Object
-}
-
-type arrayObject struct {
-	baseObject
-	values                   []goja.Value
-	length                   uint32
-	objCount, propValueCount int
-	lengthProp               valueProperty
-}
-
-type arrayBufferObject struct {
-	baseObject
-	detached bool
-	data     []byte
-}
-
-type typedArrayObject struct {
-	baseObject
-	viewedArrayBuf           *arrayBufferObject
-	defaultCtor              *goja.Object
-	length, offset, elemSize int
-	typedArray               words
-}
-
-type baseDynamicObject struct {
-	val, prototype *goja.Object
-}
-
-type dynamicObject struct {
-	baseDynamicObject
-	d goja.DynamicObject
-}
-
-func open(o *goja.Object) *object { return (*object)(unsafe.Pointer(o)) }
-
-func wordsOf(value *goja.Value) *words { return (*words)(unsafe.Pointer(value)) }
-
 // like makes o an object of the sample's type and runtime, whose implementation is self.
 func (o *object) like(sample *goja.Object, self unsafe.Pointer) *goja.Object {
 	o.self.methods, o.self.data, o.runtime = open(sample).self.methods, self, open(sample).runtime
@@ -233,28 +169,4 @@ func checkMaker(vm *goja.Runtime) error {
 		return fmt.Errorf("%s is more than a native function with a fast path", next)
 	}
 	return nil
-}
-
-// sameLayout is mirror.Same for structs that hold private structs, maps and interfaces.
-func sameLayout(ours, theirs reflect.Type) bool {
-	switch {
-	case ours == theirs:
-		return true
-	case ours == reflect.TypeFor[words]():
-		return theirs.Kind() == reflect.Interface && theirs.NumMethod() > 0
-	case ours.Kind() == reflect.UnsafePointer:
-		return theirs.Kind() == reflect.Pointer
-	case ours == reflect.TypeFor[map[struct{}]struct{}](): // stands for a map that stays nil
-		return theirs.Kind() == reflect.Map
-	case ours.Kind() == reflect.Pointer && theirs.Kind() == reflect.Pointer:
-		return sameLayout(ours.Elem(), theirs.Elem())
-	case ours.Kind() != reflect.Struct || theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField():
-		return false
-	}
-	for our := range ours.Fields() {
-		if their := theirs.Field(our.Index[0]); our.Name != their.Name || !sameLayout(our.Type, their.Type) {
-			return false
-		}
-	}
-	return true
 }

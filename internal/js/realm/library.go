@@ -1,6 +1,8 @@
 package realm
 
 import (
+	"strings"
+
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/js/adapter"
@@ -41,3 +43,10 @@ type Library interface {
 
 // Start gives a new VM its library. It must cost almost nothing.
 type Start func(*Machine) Library
+
+// NodeModules lists all that Node 20 has, whether or not a library provides them.
+var NodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_process cluster console constants
+	crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector
+	inspector/promises module net os path path/posix path/win32 perf_hooks process punycode querystring readline
+	readline/promises repl stream stream/consumers stream/promises stream/web string_decoder sys timers timers/promises
+	tls trace_events tty url util util/types v8 vm wasi worker_threads zlib`)

@@ -15,10 +15,8 @@ import (
 //
 //	{ var f; const set = value => f = value; { function f() {} const {} = set(f) ?? 0 } }
 
-// Hoister collects the blocks to change from the nodes of a tree.
-type Hoister struct {
-	// Bound appends the names that a target of a declaration binds.
-	Bound  func(names []string, target ast.Node) []string
+// hoister collects the blocks to change from the nodes of a tree.
+type hoister struct {
 	blocks []block
 }
 
@@ -34,8 +32,8 @@ type block struct {
 	variables *[]*ast.VariableDeclaration
 }
 
-// Visit takes each node after its parts.
-func (f *Hoister) Visit(node any) {
+// visit takes each node after its parts.
+func (f *hoister) visit(node any) {
 	switch node := node.(type) {
 	case *ast.FunctionLiteral:
 		f.visitFunction(node, node.ParameterList, node.Body, &node.DeclarationList)
@@ -51,7 +49,7 @@ func (f *Hoister) Visit(node any) {
 }
 
 // dropInside forgets the blocks in strict code that has just been visited.
-func (f *Hoister) dropInside(strict ast.Node) {
+func (f *hoister) dropInside(strict ast.Node) {
 	for last := len(f.blocks) - 1; last >= 0; last-- {
 		if at := f.blocks[last].statement.Idx0(); at < strict.Idx0() || at >= strict.Idx1() {
 			break
@@ -60,24 +58,24 @@ func (f *Hoister) dropInside(strict ast.Node) {
 	}
 }
 
-func (f *Hoister) visitFunction(
+func (f *hoister) visitFunction(
 	function ast.Node, parameters *ast.ParameterList, body *ast.BlockStatement, variables *[]*ast.VariableDeclaration,
 ) {
-	taken := f.Bound([]string{"arguments"}, parameters.Rest)
+	taken := AppendBound([]string{"arguments"}, parameters.Rest)
 	for _, parameter := range parameters.List {
-		taken = f.Bound(taken, parameter.Target)
+		taken = AppendBound(taken, parameter.Target)
 	}
 	f.visitBody(function, body.List, taken, variables)
 }
 
-func (f *Hoister) visitBody(
+func (f *hoister) visitBody(
 	owner ast.Node, body []ast.Statement, taken []string, variables *[]*ast.VariableDeclaration,
 ) {
 	if IsStrict(body) {
 		f.dropInside(owner)
 		return
 	}
-	s := search{Hoister: f, variables: variables, taken: map[string]int{}}
+	s := search{hoister: f, variables: variables, taken: map[string]int{}}
 	s.within(f.lexicalNames(taken, body), func() {
 		for i := range body {
 			s.statement(&body[i])
@@ -104,14 +102,14 @@ func IsStrict(body []ast.Statement) bool {
 }
 
 // lexicalNames appends what let, const and class declare.
-func (f *Hoister) lexicalNames(names []string, statements []ast.Statement) []string {
+func (f *hoister) lexicalNames(names []string, statements []ast.Statement) []string {
 	for _, statement := range statements {
 		switch statement := statement.(type) {
 		case *ast.ClassDeclaration:
-			names = f.Bound(names, statement.Class.Name)
+			names = AppendBound(names, statement.Class.Name)
 		case *ast.LexicalDeclaration:
 			for _, binding := range statement.List {
-				names = f.Bound(names, binding.Target)
+				names = AppendBound(names, binding.Target)
 			}
 		}
 	}
@@ -120,7 +118,7 @@ func (f *Hoister) lexicalNames(names []string, statements []ast.Statement) []str
 
 // search goes through the statements of one function.
 type search struct {
-	*Hoister
+	*hoister
 	variables *[]*ast.VariableDeclaration
 	// taken counts the scopes around the current statement that declare a name. A function is not hoisted past one.
 	taken map[string]int
@@ -181,7 +179,7 @@ func (s *search) statement(place *ast.Statement) {
 func (s *search) loop(into ast.ForInto, body *ast.Statement) {
 	var names []string
 	if declaration, ok := into.(*ast.ForDeclaration); ok {
-		names = s.Bound(nil, declaration.Target)
+		names = AppendBound(nil, declaration.Target)
 	}
 	s.within(names, func() { s.statement(body) })
 }
@@ -189,7 +187,7 @@ func (s *search) loop(into ast.ForInto, body *ast.Statement) {
 func (s *search) try(statement *ast.TryStatement) {
 	s.scope(statement.Body, nil, statement.Body.List)
 	if catch := statement.Catch; catch != nil {
-		s.within(s.Bound(nil, catch.Parameter), func() { s.scope(catch.Body, nil, catch.Body.List) })
+		s.within(AppendBound(nil, catch.Parameter), func() { s.scope(catch.Body, nil, catch.Body.List) })
 	}
 	if statement.Finally != nil {
 		s.scope(statement.Finally, nil, statement.Finally.List)

@@ -10,7 +10,7 @@ import (
 
 // Spare leaves in their blocks the functions of a body that have one of the names. It is for a body whose
 // parameters are really those of a function around it.
-func (f *Hoister) Spare(body *ast.FunctionLiteral, names ...string) {
+func (f *Scan) Spare(body *ast.FunctionLiteral, names ...string) {
 	for i := range f.blocks {
 		if b := &f.blocks[i]; b.variables == &body.DeclarationList {
 			b.functions = slices.DeleteFunc(b.functions, func(function *ast.FunctionDeclaration) bool {
@@ -21,7 +21,7 @@ func (f *Hoister) Spare(body *ast.FunctionLiteral, names ...string) {
 }
 
 // Rewrite changes the tree, which keeps the script's positions and the source of its functions as they are.
-func (f *Hoister) Rewrite() error {
+func (f *Scan) Rewrite() error {
 	// The inner blocks come first, since the outer ones move the statements that hold them.
 	for _, b := range slices.Backward(f.blocks) {
 		if err := b.rewrite(); err != nil {
@@ -72,9 +72,9 @@ func (b *block) rewrite() error {
 	return nil
 }
 
-// Insertions is Rewrite for source that goja will parse again. It yields each text with the place that it goes
+// insertions is Rewrite for source that goja will parse again. It yields each text with the place that it goes
 // before. Those for one place must be kept in order.
-func (f *Hoister) Insertions(yield func(at file.Idx, text string) bool) {
+func (f *hoister) insertions(yield func(at file.Idx, text string) bool) {
 	for _, b := range f.blocks {
 		for _, function := range b.functions {
 			if !yield(function.Idx1(), assignment(function)) {

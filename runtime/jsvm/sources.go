@@ -2,13 +2,17 @@ package jsvm
 
 import (
 	"runtime"
+	"strings"
 	"sync"
+	"unicode/utf16"
 	"weak"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/file"
 
 	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/resolve"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
 // listing holds the source and the details needed to show the position of an error in a script.
@@ -35,4 +39,20 @@ func listingOf(frame goja.StackFrame) (l listing, found bool) {
 	kept, _ := listings.Load(weak.Make(private.FileOf(frame)))
 	l, found = kept.(listing)
 	return l, found
+}
+
+// locate turns goja's position into one in the script's text. Line 0 means that it has none.
+func (l listing) locate(position file.Position) (line, column int, text string) {
+	text = vmutil.SourceLine(l.text, position.Line)
+	offset := position.Column - 1
+	switch {
+	case l.lowered && strings.HasSuffix(position.Filename, resolve.GeneratedSuffix):
+		return 0, 0, ""
+	case l.lowered:
+		units := utf16.Encode([]rune(text))
+		return position.Line, len(utf16.Decode(units[:min(max(offset, 0), len(units))])) + 1, text
+	case l.wrapped && position.Line == 1:
+		offset -= len(plainStart)
+	}
+	return position.Line, vmutil.SourceColumn(text, offset), text
 }

@@ -148,3 +148,18 @@ func (s *scanner) attributes() map[string]string {
 		}
 	}
 }
+
+// SkipSpace returns what follows the white space and comments at the start of text.
+func SkipSpace(text string) string {
+	for {
+		text = strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
+		switch {
+		case strings.HasPrefix(text, "/*"):
+			_, text, _ = strings.Cut(text[len("/*"):], "*/")
+		case strings.HasPrefix(text, "//"):
+			text = strings.TrimLeftFunc(text, func(r rune) bool { return !strings.ContainsRune("\r\n\u2028\u2029", r) })
+		default:
+			return text
+		}
+	}
+}

@@ -1,4 +1,4 @@
-package jsvm
+package repair
 
 import (
 	"math"
@@ -10,8 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
-// repairInstruction returns the form of one of goja's instructions that gives the language's answers.
-func repairInstruction(name string, stock private.Instruction) private.Instruction {
+// Instruction returns the form of one of goja's instructions that gives the language's answers.
+func Instruction(name string, stock private.Instruction) private.Instruction {
 	switch name {
 	case "_inc":
 		return &count{unary{stock}, +1}

@@ -3,7 +3,22 @@ package node
 import (
 	"slices"
 	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/sennit/sennit/internal/js/realm"
 )
+
+func init() {
+	natives["module"] = func(l *library) goja.Value {
+		native := l.VM.NewObject()
+		realm.Must(native.Set("names", strings.Join(realm.NodeModules, " ")))
+		realm.Must(native.Set("requireFrom", l.Binding.Native("requireFrom", func(call goja.FunctionCall) goja.Value {
+			return l.RequireFrom(call.Argument(0).String())
+		})))
+		return native
+	}
+}
 
 // lacking has the exports of Node 20 for which a module here has not even a function that fails by name. Packages
 // import such names and test them before use, so they stay undefined where any other unknown name is an error.

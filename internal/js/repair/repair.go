@@ -1,4 +1,5 @@
-package jsvm
+// Package repair mends the answers in which goja differs from ECMA-262.
+package repair
 
 import (
 	"strings"
@@ -10,8 +11,8 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
-// repairBuiltins fixes goja's wrong answers. Each has a test that fails once goja no longer needs it.
-func repairBuiltins(vm *goja.Runtime) {
+// Builtins fixes goja's wrong answers. Each has a test that fails once goja no longer needs it.
+func Builtins(vm *goja.Runtime) {
 	member := func(owner *goja.Object, name string) *goja.Object { return owner.Get(name).(*goja.Object) }
 	global := vm.GlobalObject()
 	for _, class := range []*goja.Object{member(global, "Array"), member(global, "Uint8Array").Prototype()} {

@@ -2,10 +2,13 @@ package resolve
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/go-sourcemap/sourcemap"
 )
 
 // maxIndent is that of a statement in a top-level block of the output.
@@ -90,4 +93,92 @@ func (o *origins) find(outputOffset int) (offset int, found bool) {
 		o.last.column, o.lastOffset = o.last.column+utf16.RuneLen(r), o.lastOffset+size
 	}
 	return o.lastOffset, true
+}
+
+// LineStarts returns the offset of each line, as JavaScript and its source maps count lines.
+func LineStarts(text string) []int {
+	starts := []int{0}
+	for i, r := range text {
+		switch {
+		case r == '\n' || r == '\r' && !strings.HasPrefix(text[i+1:], "\n"):
+			starts = append(starts, i+1)
+		case r == '\u2028' || r == '\u2029':
+			starts = append(starts, i+len("\u2028"))
+		}
+	}
+	return starts
+}
+
+// GeneratedSuffix ends the file name of a position in code that only the transform wrote.
+const GeneratedSuffix = ".generated"
+
+// SourceMap readies a transform's map for goja, which then uses it for an Error's stack too.
+func SourceMap(name string, result Lowered) (*sourcemap.Consumer, error) {
+	var m struct {
+		Version  int      `json:"version"`
+		Sources  []string `json:"sources"`
+		Names    []string `json:"names"`
+		Mappings string   `json:"mappings"`
+	}
+	if err := json.Unmarshal(result.Map, &m); err != nil {
+		return nil, err
+	}
+	if strings.Trim(m.Mappings, ";") == "" {
+		return nil, nil
+	}
+	for i, origin := range m.Sources {
+		m.Sources[i] = filepath.Base(name)
+		if origin != result.Origin {
+			m.Sources[i] += GeneratedSuffix
+		}
+	}
+	m.Mappings = countFromOne(";" + m.Mappings) // the wrapper takes the first line
+	encoded, err := json.Marshal(m)
+	if err != nil {
+		return nil, err
+	}
+	return sourcemap.Parse("", encoded)
+}
+
+// countFromOne moves every column up by one, as goja counts from 1 and a map from 0.
+// Columns are stored as steps, so only the first of each run changes.
+func countFromOne(mappings string) string {
+	const (
+		farRightStepSource = "ggggBAAC" // at a column past any code, one step in the source
+		sentinel           = ";AAAA"    // the reader finds nothing after the last entry
+	)
+	lines := strings.Split(mappings, ";")
+	started := false
+	for i, line := range lines {
+		if line == "" {
+			continue
+		}
+		lines[i] = incremented(line)
+		if !started {
+			lines[i-1], started = farRightStepSource, true
+		}
+	}
+	return strings.Join(lines, ";") + sentinel
+}
+
+// incremented adds one to the base-64 VLQ number, never negative, that begins line.
+func incremented(line string) string {
+	const (
+		digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+		more   = 32
+	)
+	var head []byte
+	carry := 2 // the lowest bit is the sign
+	for i := range len(line) {
+		digit := strings.IndexByte(digits, line[i])
+		sum := digit%more + carry
+		if sum < more {
+			return string(append(head, digits[digit+carry])) + line[i+1:]
+		}
+		head, carry = append(head, digits[sum]), 1
+		if digit < more {
+			return string(head) + "B" + line[i+1:]
+		}
+	}
+	return line
 }

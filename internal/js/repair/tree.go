@@ -1,0 +1,194 @@
+package repair
+
+import (
+	"fmt"
+	"math/big"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+	"github.com/dop251/goja/parser"
+	"github.com/dop251/goja/token"
+
+	"github.com/sennit/sennit/internal/js/regexps"
+)
+
+// MaxNesting bounds the depth of a syntax tree. goja's compiler recurses over it, in
+// quadratic time, and its parser does not count chains such as x+x+x.
+const MaxNesting = 5000
+
+var tooDeepMessage = fmt.Sprintf("the source is nested more than %d deep; split the expression into several statements",
+	MaxNesting)
+
+type Scan struct {
+	// Excess says which limit the source is past, if any.
+	Excess string
+	Await  bool
+	// unfolded holds the numbers that are no longer constants.
+	unfolded []*ast.NumberLiteral
+	hoister
+}
+
+// NeedsScan is a quick test that is true of every source in which ScanTree would find something.
+func NeedsScan(text string) bool {
+	return len(text) > MaxNesting || strings.Contains(text, "await") || strings.Contains(text, "function") ||
+		strings.Contains(text, "**") || strings.Contains(text, "<<") || strings.Contains(text, ">>")
+}
+
+// ScanTree looks for await, for functions in blocks, and for what goja could not be stopped from compiling.
+func ScanTree(tree *ast.Program, err error, text string) (found Scan) {
+	if list, ok := err.(parser.ErrorList); ok {
+		for _, each := range list {
+			if strings.Contains(each.Message, "Maximum nesting depth") {
+				found.Excess = tooDeepMessage
+			}
+		}
+	}
+	if tree != nil && NeedsScan(text) {
+		if found.walk(reflect.ValueOf(tree.Body), 0); found.Excess == "" {
+			found.hoister.visit(tree)
+		}
+	}
+	return found
+}
+
+var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
+
+func (f *Scan) walk(node reflect.Value, depth int) {
+	if depth > MaxNesting {
+		f.Excess = tooDeepMessage
+	}
+	if f.Excess != "" {
+		return
+	}
+	switch node.Kind() {
+	case reflect.Interface:
+		f.walk(node.Elem(), depth)
+	case reflect.Pointer:
+		if !node.IsNil() && node.CanInterface() {
+			f.walk(node.Elem(), depth+1)
+			f.visit(node.Interface())
+		}
+	case reflect.Struct:
+		for i := range node.NumField() {
+			f.walk(node.Field(i), depth)
+		}
+	case reflect.Slice:
+		if node.Type() == declarationList { // it repeats nodes of the body
+			return
+		}
+		for i := range node.Len() {
+			f.walk(node.Index(i), depth)
+		}
+	}
+}
+
+func (f *Scan) visit(node any) {
+	if f.Excess == "" {
+		f.hoister.visit(node)
+	}
+	switch node := node.(type) {
+	case *ast.Identifier:
+		f.Await = f.Await || node.Name == "await"
+	case *ast.RegExpLiteral:
+		if f.Excess == "" {
+			f.Excess = regexps.Excess(node.Pattern)
+		}
+	case *ast.BinaryExpression:
+		grows := node.Operator == token.EXPONENT || node.Operator == token.SHIFT_LEFT || node.Operator == token.SHIFT_RIGHT
+		if grows && f.Excess == "" && (!isSmallBigInt(node.Left) || !isSmallBigInt(node.Right)) {
+			f.unfold(&node.Right, node.Operator == token.EXPONENT && !isExactPower(node))
+		}
+	}
+}
+
+// isSmallBigInt is true of a literal that is safe on both sides of a power.
+func isSmallBigInt(expression ast.Expression) bool {
+	const maxBits = 12
+	number := bigIntIn(expression)
+	return number != nil && number.BitLen() <= maxBits
+}
+
+func bigIntIn(expression ast.Expression) *big.Int {
+	literal, ok := expression.(*ast.NumberLiteral)
+	if !ok {
+		return nil
+	}
+	number, _ := literal.Value.(*big.Int)
+	return number
+}
+
+// unfold turns each BigInt in an operand into (0, n). goja works out an expression of constants as it compiles,
+// where no limit applies. With numbers it does so for those too, whose power goja would get wrong there.
+func (f *Scan) unfold(operand *ast.Expression, numbers bool) {
+	switch node := (*operand).(type) {
+	case *ast.UnaryExpression:
+		f.unfold(&node.Operand, numbers)
+	case *ast.BinaryExpression:
+		f.unfold(&node.Left, numbers)
+		f.unfold(&node.Right, numbers)
+	case *ast.NumberLiteral:
+		if numbers || bigIntIn(node) != nil {
+			zero := &ast.NumberLiteral{Idx: node.Idx, Literal: "0", Value: int64(0)}
+			*operand = &ast.SequenceExpression{Sequence: []ast.Expression{zero, node}}
+			f.unfolded = append(f.unfolded, node)
+		}
+	}
+}
+
+func AppendBound(names []string, target ast.Node) []string {
+	switch target := target.(type) {
+	case *ast.Identifier:
+		return append(names, target.Name.String())
+	case *ast.PropertyShort:
+		return AppendBound(names, &target.Name)
+	case *ast.PropertyKeyed:
+		return AppendBound(names, target.Value)
+	case *ast.AssignExpression:
+		return AppendBound(names, target.Left)
+	case *ast.ArrayPattern:
+		for _, element := range target.Elements {
+			names = AppendBound(names, element)
+		}
+		return AppendBound(names, target.Rest)
+	case *ast.ObjectPattern:
+		for _, property := range target.Properties {
+			names = AppendBound(names, property)
+		}
+		return AppendBound(names, target.Rest)
+	}
+	return names
+}
+
+// Edit applies the repairs to text[start:end], for source that goja will parse again by itself.
+func (f *Scan) Edit(tree *ast.Program, text string, start, end int, strict bool) (edited string, changed bool) {
+	type insertion struct {
+		at   file.Idx
+		text string
+	}
+	var insertions []insertion
+	for _, literal := range f.unfolded {
+		insertions = append(insertions, insertion{literal.Idx, "(0,"}, insertion{literal.Idx1(), ")"})
+	}
+	if !strict {
+		for at, text := range f.insertions {
+			insertions = append(insertions, insertion{at, text})
+		}
+	}
+	if len(insertions) == 0 {
+		return "", false
+	}
+	slices.SortStableFunc(insertions, func(a, b insertion) int { return int(a.at - b.at) })
+	var out strings.Builder
+	copied := start
+	for _, each := range insertions {
+		if at := int(each.at) - tree.File.Base(); at >= start {
+			out.WriteString(text[copied:at] + each.text)
+			copied = at
+		}
+	}
+	out.WriteString(text[copied:end])
+	return out.String(), true
+}
