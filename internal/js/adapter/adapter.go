@@ -27,7 +27,6 @@ type Binding struct {
 	modules  []*bridge.Module
 	frame    frame
 	maker    private.Maker
-	spare    spares
 	handles  bridge.WeakValues[bridge.Identity, goja.Object]
 	watchers bridge.WeakValues[uintptr, watcher]
 

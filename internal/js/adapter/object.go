@@ -138,7 +138,7 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 			if err != nil {
 				b.Throw(err)
 			}
-			b.maker.RoomForResult()
+			private.RoomForResult(b.vm)
 			if !more {
 				item = goja.Undefined()
 			}

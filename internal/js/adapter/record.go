@@ -16,10 +16,9 @@ type record struct {
 	source bridge.Fields
 	frame  *frame
 	// reshaped is set once the script has added a key, which may be any string.
-	reshaped  bool
-	itemReads uint8 // counts those that fieldForItem has served
-	few       [4]bridge.Value
-	room      private.DynamicRoom
+	reshaped bool
+	few      [4]bridge.Value
+	room     private.DynamicRoom
 }
 
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
@@ -37,9 +36,6 @@ func (r *record) Get(key string) goja.Value {
 		return nil
 	}
 	if r.values[i] == nil {
-		if index, ok := r.frame.maker.ItemRead(&r.room, key); ok && r.itemReads < maxItemReads {
-			return r.fieldForItem(i, index)
-		}
 		r.values[i] = r.frame.orThrow(r.source.Field(r.frame, i))
 	}
 	return r.values[i].(goja.Value)

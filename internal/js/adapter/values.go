@@ -52,15 +52,7 @@ func typedArray[T byte | uint16 | uint32 | float32 | float64](b *Binding, which 
 		b.samples[which] = private.TypedArrayLike(made, nil)
 		return made
 	}
-	array := b.spare.typed[which]
-	if array == nil {
-		array = private.TypedArrayLike(b.samples[which], data)
-	} else {
-		private.RefillTypedArray(array, data)
-		b.spare.typed[which] = nil
-	}
-	b.spare.note(array, len(items), &b.spare.typed[which])
-	return array
+	return private.TypedArrayLike(b.samples[which], data)
 }
 
 func (f *frame) Nothing() bridge.Value                 { return goja.Undefined() }
@@ -114,24 +106,10 @@ func isShortASCII(text string) bool {
 
 func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) bridge.Value {
 	var values [bridge.ShortList]goja.Value
-	primitives := true
 	for i := range count {
 		values[i] = items[i].(goja.Value)
-		if _, isObject := values[i].(*goja.Object); isObject {
-			primitives = false
-		}
 	}
-	array := f.spare.array
-	if array == nil {
-		array = f.maker.ShortArray(values[:count])
-	} else {
-		private.RefillArray(array, values[:count])
-		f.spare.array = nil
-	}
-	if primitives { // an object must be the same one at each read
-		f.spare.note(array, count, &f.spare.array)
-	}
-	return array
+	return f.maker.ShortArray(values[:count])
 }
 
 func (f *frame) NewList(items []bridge.Value) bridge.Value {

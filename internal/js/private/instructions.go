@@ -47,14 +47,13 @@ func (m *Machine) ToNumeric() {
 // toNumeric is set by checkInstructions.
 var toNumeric Instruction
 
-func codeOf(program *goja.Program) []Instruction {
-	return *(*[]Instruction)(unsafe.Pointer(machineLayout.code.in(unsafe.Pointer(program))))
-}
+// programCode finds a program's instructions. checkInstructions sets it.
+var programCode offset[[]Instruction]
 
 // Rewrite puts what replace returns in the place of each instruction of a program and of the functions in it.
 // name is that of the instruction's type in goja's vm.go. No other goroutine may be running the program.
 func Rewrite(program *goja.Program, replace func(name string, stock Instruction) Instruction) {
-	code := codeOf(program)
+	code := *programCode.in(unsafe.Pointer(program))
 	for i, stock := range code {
 		if stock == nil {
 			continue
@@ -130,10 +129,12 @@ func (c convertFirst) Exec(m *Machine) {
 func checkInstructions(vm *goja.Runtime) error {
 	machine, _ := reflect.TypeFor[goja.Runtime]().FieldByName("vm")
 	code, _ := reflect.TypeFor[goja.Program]().FieldByName("code")
-	if theirs := code.Type.Elem(); theirs.NumMethod() != 1 ||
+	if theirs := code.Type.Elem(); code.Type.Kind() != reflect.Slice || theirs.Kind() != reflect.Interface ||
+		theirs.NumMethod() != 1 ||
 		theirs.Method(0).Type != reflect.FuncOf([]reflect.Type{machine.Type}, nil, false) {
 		return errors.New("its instructions have other methods than exec")
 	}
+	programCode = offset[[]Instruction](code.Offset)
 	ours := reflect.TypeFor[Machine]()
 	for i := range ours.NumField() {
 		our, their := ours.Field(i), machine.Type.Elem().Field(i)

@@ -32,14 +32,28 @@ func checkJobs(vm *goja.Runtime) error {
 	return nil
 }
 
-// RoomForResult is for the end of an iterator's native method that may have called the script. goja's `for await`
-// grows the stack by two values before it calls next, and panics if a nested call has cut it back meanwhile.
-func (m *Maker) RoomForResult() {
-	l := &machineLayout
-	machine := *l.machine.in(unsafe.Pointer(m.vm))
-	for stack := l.stack.in(machine); len(*stack) < *l.sp.in(machine)+2; {
-		*stack = append(*stack, nil)
+// interpreterOffset finds a runtime's interpreter. checkStackGrowth sets it.
+var interpreterOffset offset[unsafe.Pointer]
+
+// RoomForResult makes sure that the interpreter's stack has two free slots. An iterator's native next method must call
+// it before returning, if it may have called the script. goja's `for await` grows the stack by two values before it
+// calls next, and panics with an index out of range if a nested call has cut the stack back meanwhile.
+func RoomForResult(vm *goja.Runtime) {
+	m := (*Machine)(*interpreterOffset.in(unsafe.Pointer(vm)))
+	for len(m.stack) < m.sp+2 {
+		m.stack = append(m.stack, nil)
 	}
+}
+
+// checkStackGrowth relies on checkInstructions, which has compared Machine with goja's interpreter.
+func checkStackGrowth(vm *goja.Runtime) error {
+	interpreterOffset = offsetOf[unsafe.Pointer](reflect.TypeFor[goja.Runtime](), "vm")
+	RoomForResult(vm)
+	interpreter := machineOf(vm)
+	if fieldNamed(interpreter, "stack").Len() < int(fieldNamed(interpreter, "sp").Int())+2 {
+		return errors.New("its interpreter keeps its stack in another way")
+	}
+	return nil
 }
 
 var gojaPackage = reflect.TypeFor[goja.Runtime]().PkgPath()

@@ -59,22 +59,6 @@ func (m *Maker) ShortArray(items []goja.Value) *goja.Object {
 	return array
 }
 
-// RefillArray replaces the items of an array that no script has kept or changed. It does not keep the slice.
-func RefillArray(array *goja.Object, items []goja.Value) {
-	self := (*arrayObject)(open(array).self.data)
-	if len(items) < len(self.values) {
-		clear(self.values[len(items):])
-	}
-	self.values = append(self.values[:0], items...)
-	self.length, self.objCount = uint32(len(items)), len(items)
-}
-
-// RefillTypedArray moves a typed array that no script has kept or changed, and its buffer, onto data.
-func RefillTypedArray(array *goja.Object, data []byte) {
-	self := (*typedArrayObject)(open(array).self.data)
-	self.viewedArrayBuf.data, self.length = data, len(data)/self.elemSize
-}
-
 // IsPlainTypedArray reports whether an object is a typed array of one of the built-in classes, and not of a subclass.
 func IsPlainTypedArray(o *goja.Object) bool {
 	if KindOf(o) != TypedArray {
