@@ -1,6 +1,7 @@
 package jsvm_test
 
 import (
+	"math"
 	"os"
 	"os/exec"
 	"path"
@@ -58,6 +59,8 @@ func inZone(t *testing.T, zone string, test func(t *testing.T)) {
 func TestASkippedOrRepeatedLocalTimeTakesTheEarlierOffset(t *testing.T) {
 	inZone(t, "America/New_York", func(t *testing.T) {
 		evaluates(t, start(t, script.Config{}), `new Date(2024, 2, 10, 2, 30).toISOString()`, "2024-03-10T07:30:00.000Z")
+		unlimited := start(t, script.Config{MaxBytes: math.MaxInt})
+		evaluates(t, unlimited, `new Date(2024, 2, 10, 2, 30).toISOString()`, "2024-03-10T07:30:00.000Z")
 	})
 	inZone(t, "Europe/Berlin", func(t *testing.T) {
 		evaluates(t, start(t, script.Config{}), `new Date("2024-10-27T02:30").toISOString()`, "2024-10-27T00:30:00.000Z")

@@ -68,10 +68,8 @@ type builtins struct {
 // prepareBuiltins must come before any script runs.
 func (m *machine) prepareBuiltins() {
 	repair.Builtins(m.vm)
-	regExp := m.vm.GlobalObject().Get("RegExp").(*goja.Object) // the guard must see only a script read it
 	m.guard = bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
-	m.regexps = regexps.Install(m.vm, regExp, m.guard)
-	m.guard.BeforeRegExp = m.regexps.OfferLastMatch
+	m.regexps = regexps.Install(m.vm, m.guard)
 	repair.JSONParse(m.vm, m.guard)
 	m.watchEvals()
 }

@@ -36,9 +36,6 @@ type wrapper func(g *Guard, stock native, call goja.FunctionCall) goja.Value
 
 // Guard holds the limits of one VM.
 type Guard struct {
-	// BeforeRegExp is called when a script first reads the global RegExp.
-	BeforeRegExp func()
-
 	vm                 *goja.Runtime
 	binding            *adapter.Binding
 	interrupt          private.Interrupt
@@ -48,7 +45,6 @@ type Guard struct {
 	depth int
 	// links and prototypes count the uses of proxies and of Object.create.
 	links, prototypes uint
-	installed         [groupCount]bool
 	// These are the stock Array, JSON.isRawJSON, Reflect.has and new Proxy.
 	array          *goja.Object
 	isRawJSON, has native
@@ -60,21 +56,26 @@ type Guard struct {
 
 // Install must come before any script runs.
 func Install(vm *goja.Runtime, binding *adapter.Binding, maxBytes, maxDepth int) *Guard {
-	g := &Guard{BeforeRegExp: func() {},
+	g := &Guard{
 		vm: vm, binding: binding, interrupt: private.InterruptOf(vm), maker: private.NewMaker(vm),
 		maxBytes: maxBytes, maxDepth: max(maxDepth, maxNativeDepth),
 	}
 	if maxBytes > unlimited {
 		return g
 	}
-	noteLimit(maxBytes)
+	g.register()
 	g.boundArrays()
+	g.boundStrings()
+	g.boundObjects()
+	g.boundBuffers()
+	g.boundBigInts()
+	g.boundProxies()
 	g.boundIterators()
+	g.boundPromises()
 	g.boundJSON()
 	g.wrap(g.prototype("Error"), (*Guard).nested, "toString")
 	g.wrap(g.prototype("RegExp"), (*Guard).nested, "toString")
 	g.wrap(g.global("RegExp"), (*Guard).checkResult, "escape")
-	g.deferGroups()
 	return g
 }
 

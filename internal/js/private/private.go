@@ -17,7 +17,7 @@ var testedVersions = []string{"v0.0.0-20261203221755-2444fb574d84"}
 // checks run in order until one reports a difference, so each may rely on those before it. They share one
 // runtime, since making its built-in objects is most of the cost. A file that reads more of goja adds its check here.
 var checks = []func(vm *goja.Runtime) error{
-	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators, checkTemplates,
+	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators,
 	checkFrames, checkThrows, checkArrays, checkRegExps, checkMaker, checkInstructions, checkStackGrowth, checkNumbers,
 	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs,
 }

@@ -13,29 +13,19 @@ type lastMatch struct {
 	text   goja.String
 	bounds []int
 	// input is text, unless the script has assigned it since.
-	input   goja.String
-	offered bool
+	input goja.String
 }
 
 func (e *Engine) noteMatch(text goja.String, bounds []int) {
 	if len(bounds) == 0 {
 		return
 	}
-	e.OfferLastMatch()
 	e.last.text, e.last.input, e.last.bounds = text, text, append(e.last.bounds[:0], bounds...)
-}
-
-// OfferLastMatch defines those properties of RegExp, which would slow the start of every VM. It must come before a
-// script can look at RegExp by its name.
-func (e *Engine) OfferLastMatch() {
-	if !e.last.offered {
-		e.defineLastMatch()
-	}
 }
 
 func (e *Engine) defineLastMatch() {
 	last, empty := &e.last, e.vm.ToValue("").(goja.String)
-	*last = lastMatch{text: empty, input: empty, bounds: []int{0, 0}, offered: true}
+	*last = lastMatch{text: empty, input: empty, bounds: []int{0, 0}}
 	named := func(name string, body native) *goja.Object { // goja would name it after its Go symbol
 		function := e.vm.ToValue(body).(*goja.Object)
 		realm.Must(function.DefineDataProperty("name", e.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))

@@ -55,8 +55,9 @@ type Engine struct {
 	running atomic.Pointer[private.Matcher]
 }
 
-// Install must come before any script runs. class is RegExp.
-func Install(vm *goja.Runtime, class *goja.Object, limits Limits) *Engine {
+// Install must come before any script runs.
+func Install(vm *goja.Runtime, limits Limits) *Engine {
+	class := vm.GlobalObject().Get("RegExp").(*goja.Object)
 	prototype := class.Get("prototype").(*goja.Object)
 	e := &Engine{vm: vm, limits: limits, interrupt: private.InterruptOf(vm), maker: private.NewMaker(vm), class: class}
 	replace := func(function goja.Value, with func(*Engine, native, goja.FunctionCall) goja.Value) native {
@@ -79,6 +80,7 @@ func Install(vm *goja.Runtime, class *goja.Object, limits Limits) *Engine {
 		CheckSize(limits, goja.FunctionCall{Arguments: args}.Argument(0))
 		return e.construct(args, newTarget)
 	}
+	e.defineLastMatch()
 	return e
 }
 

@@ -51,8 +51,8 @@ var setters = map[string]int{
 	"FullYear": 3, "Month": 2, "Date": 1, "Hours": 4, "Minutes": 3, "Seconds": 2, "Milliseconds": 1,
 }
 
-// Dates must come before a script uses Date.
-func Dates(vm *goja.Runtime) {
+// repairDates must come before a script uses Date.
+func repairDates(vm *goja.Runtime) {
 	class := vm.GlobalObject().Get("Date").(*goja.Object)
 	prototype := class.Get("prototype").(*goja.Object)
 	body := func(owner *goja.Object, name string) *native { return private.BodyOf(owner.Get(name).(*goja.Object)) }

@@ -24,6 +24,7 @@ func Builtins(vm *goja.Runtime) {
 	for _, name := range []string{"find", "findIndex", "findLast", "findLastIndex"} {
 		fillHoles(vm, private.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
 	}
+	repairDates(vm)
 	repairIndent(vm, private.BodyOf(member(member(global, "JSON"), "stringify")))
 	repairPow(vm, member(member(global, "Math"), "pow"))
 	// Go's logarithm is slightly too small at some powers of ten, which makes scripts miscount digits.
