@@ -190,9 +190,6 @@ func rewriteCode(program *goja.Program) {
 		if name == "callEval" || name == "callEvalStrict" {
 			return &directEval{stock, private.CountOf(stock), name == "callEvalStrict"}
 		}
-		if strings.HasPrefix(name, "newAsync") || strings.HasPrefix(name, "newGenerator") {
-			return &newCoroutine{stock}
-		}
 		return bounds.Instruction(name, repair.Instruction(name, stock))
 	})
 }

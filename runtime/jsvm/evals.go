@@ -42,24 +42,11 @@ func (d *directEval) Exec(m *private.Machine) {
 	d.stock.Exec(m)
 }
 
-// coroutinesAhead, as the this of eval, tells the machine that a generator or async function is about to be made.
-var coroutinesAhead = goja.NewSymbol("coroutines ahead")
-
-// newCoroutine stands before the making of such a function, which is the only way to its class. Preparing those
-// classes in every VM would slow its start by a tenth.
-type newCoroutine struct{ stock private.Instruction }
-
-func (n *newCoroutine) Exec(m *private.Machine) {
-	(*private.BodyOf(private.EvalOf(m.Runtime())))(goja.FunctionCall{This: coroutinesAhead})
-	n.stock.Exec(m)
-}
-
 var coroutineSamples = goja.MustCompile("", "[function* () {}, async function () {}]", false)
 
 func (m *machine) watchCoroutines() {
 	samples, err := m.vm.RunProgram(coroutineSamples)
 	realm.Must(err)
-	m.hasCoroutines = true
 	for i, keywords := range []string{"function*", "async function"} {
 		prototype := samples.(*goja.Object).GetIdx(int64(i)).(*goja.Object).Prototype()
 		m.watchConstructor(prototype.Get("constructor").(*goja.Object), keywords)
@@ -73,12 +60,6 @@ func (m *machine) watchEvals() {
 	body := private.BodyOf(m.vm.GlobalObject().Get("eval").(*goja.Object))
 	stock := *body
 	*body = func(call goja.FunctionCall) goja.Value {
-		if call.This == goja.Value(coroutinesAhead) {
-			if !m.hasCoroutines {
-				m.watchCoroutines()
-			}
-			return nil
-		}
 		source := call.Argument(0)
 		if text, ok := source.(goja.String); ok {
 			source = m.checkEval(text, call.This == goja.Value(checkOnly) && call.Argument(1).ToBoolean())

@@ -61,8 +61,6 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 type builtins struct {
 	guard   *bounds.Guard
 	regexps *regexps.Engine
-	// hasCoroutines is set once a script has made a generator function or an async one.
-	hasCoroutines bool
 }
 
 // prepareBuiltins must come before any script runs.
@@ -72,6 +70,7 @@ func (m *machine) prepareBuiltins() {
 	m.regexps = regexps.Install(m.vm, m.guard)
 	repair.JSONParse(m.vm, m.guard)
 	m.watchEvals()
+	m.watchCoroutines()
 }
 
 func (m *machine) setUp() error {

@@ -24,9 +24,6 @@ func toLength(value goja.Value) float64 {
 
 // peekLength runs no script code. If the length is not certain, it is that of a proxy's target, or else 0.
 func peekLength(value goja.Value) (length float64, certain bool) {
-	if count, ok := private.ArrayLength(value); ok {
-		return float64(count), true
-	}
 	switch value := value.(type) {
 	case goja.String:
 		return float64(value.Length()), true

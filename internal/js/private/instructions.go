@@ -148,7 +148,7 @@ func checkInstructions(vm *goja.Runtime) error {
 
 	program := goja.MustCompile("", "(a, b) => [() => [a++, a * b, a ** b, a << b, a >> b, {...a}, `${a}${b}`,"+
 		"eval(a), () => { for (const k in a) { const {...c} = b } }, class { c = eval(a) },"+
-		"async () => await a, function* () {}], a + b]", false)
+		"async () => await a], a + b]", false)
 	counts := map[string]int{}
 	Rewrite(program, func(name string, stock Instruction) Instruction {
 		switch counts[name] = 1; name {
@@ -163,7 +163,7 @@ func checkInstructions(vm *goja.Runtime) error {
 	})
 	if counts["concatStrings"] != 2 || slices.ContainsFunc([]string{
 		"_toNumber", "_add", "_mul", "_exp", "_sal", "_sar", "_copySpread", "_copyRest", "callEval", "callEvalStrict",
-		"yieldMarker", "newAsyncArrowFunc", "newGeneratorFunc",
+		"yieldMarker",
 	}, func(name string) bool { return counts[name] != 1 }) {
 		return errors.New("it compiles operators to other instructions")
 	}

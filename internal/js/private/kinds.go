@@ -52,13 +52,6 @@ func KindOf(object *goja.Object) Kind {
 	return kindsByClass[object.ClassName()]
 }
 
-// HasEveryIndex reports whether an object is a typed array or a boxed value. Such an object has
-// a key for each index below its length, though it stores none.
-func HasEveryIndex(object *goja.Object) bool {
-	kind := kindsByImplementation[implementation(object).Type().Name()]
-	return kind == TypedArray || kind == Box
-}
-
 // IsClass reports whether a function was written as a class.
 func IsClass(function *goja.Object) bool {
 	return implementation(function).Type().Name() == "classFuncObject"

@@ -10,16 +10,6 @@ import (
 // These types are taken from samples by checkLengths.
 var argumentsType, typedArrayType, proxyType reflect.Type
 
-// ArrayLength is the quickest way to the length of an array. It gives false for anything else, and for an array
-// that goja keeps as sparse.
-func ArrayLength(value goja.Value) (_ uint32, ok bool) {
-	layout := arrayLayout()
-	if array := implementedBy(value, layout.self); array != nil {
-		return *layout.length.in(array), true
-	}
-	return 0, false
-}
-
 // QuietLength returns an object's property length, which is nil if there is none. It gives false, and reads
 // nothing, if that could run script code.
 func QuietLength(object *goja.Object) (_ goja.Value, ok bool) {
