@@ -53,6 +53,10 @@ var setters = map[string]int{
 
 // repairDates must come before a script uses Date.
 func repairDates(vm *goja.Runtime) {
+	// A zone that has never changed its offset, such as UTC, needs no repair, and goja need not build Date yet.
+	if start, end := time.Now().ZoneBounds(); start.IsZero() && end.IsZero() {
+		return
+	}
 	class := vm.GlobalObject().Get("Date").(*goja.Object)
 	prototype := class.Get("prototype").(*goja.Object)
 	body := func(owner *goja.Object, name string) *native { return private.BodyOf(owner.Get(name).(*goja.Object)) }
