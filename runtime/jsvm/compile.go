@@ -44,7 +44,7 @@ func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.name }
 
 func (e *engine) compile(name, text string, role resolve.Role) (*code, *script.Error) {
-	text, failure := vmutil.PrepareSource(name, text, "//", e.maxSource)
+	text, failure := vmutil.PrepareSource(name, text, "//", e.MaxSource)
 	if failure != nil {
 		return nil, failure
 	}
@@ -52,8 +52,8 @@ func (e *engine) compile(name, text string, role resolve.Role) (*code, *script.E
 	// A snippet that is named as a file needs that file's require.
 	wrapped := role != resolve.RoleSnippet || ending == ".js" || ending == ".cjs"
 	c := &code{listing: listing{name: name, text: text, wrapped: wrapped}}
-	failure = c.compilePlain(role, e.transform != nil)
-	if e.transform == nil {
+	failure = c.compilePlain(role, e.Transform != nil)
+	if e.Transform == nil {
 		return c, failure
 	}
 	typed := resolve.IsTypeScript(name)
@@ -69,7 +69,7 @@ func (e *engine) compile(name, text string, role resolve.Role) (*code, *script.E
 
 // compileModule is for a file that is known to be an ES module.
 func (e *engine) compileModule(name, text string, role resolve.Role) (*code, *script.Error) {
-	text, failure := vmutil.PrepareSource(name, text, "//", e.maxSource)
+	text, failure := vmutil.PrepareSource(name, text, "//", e.MaxSource)
 	if failure != nil {
 		return nil, failure
 	}
@@ -78,7 +78,7 @@ func (e *engine) compileModule(name, text string, role resolve.Role) (*code, *sc
 
 // lower returns no code if the transform refuses the source.
 func (e *engine) lower(s resolve.Source) (*code, *script.Error) {
-	result, refusal := e.transform(s)
+	result, refusal := e.Transform(s)
 	if refusal != nil {
 		return nil, refusal
 	}

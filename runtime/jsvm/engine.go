@@ -13,32 +13,25 @@ import (
 const DefaultMaxSource = 4 << 20
 
 // Option changes an engine.
-type Option func(*engine)
+type Option func(*realm.Settings)
 
 // WithMaxSource sets the largest script, in bytes, that compiles.
-func WithMaxSource(bytes int) Option { return func(e *engine) { e.maxSource = bytes } }
+func WithMaxSource(bytes int) Option { return func(s *realm.Settings) { s.MaxSource = bytes } }
 
 // WithTransform, given typescript.Transform, adds ES modules, TypeScript, top-level
 // await and the syntax that goja lacks. Plain JavaScript does not go through it.
 func WithTransform(transform resolve.Transform) Option {
-	return func(e *engine) { e.transform = transform }
+	return func(s *realm.Settings) { s.Transform = transform }
 }
 
-// WithLibrary is exported only for Sennit's own package node. Hosts use node.Builtins, which returns this option.
-func WithLibrary(start realm.Start) Option { return func(e *engine) { e.startLibrary = start } }
-
-type engine struct {
-	startLibrary realm.Start
-	maxSource    int
-	transform    resolve.Transform
-	setups       []func(*goja.Runtime) error
-}
+// engine implements script.Engine.
+type engine struct{ realm.Settings }
 
 // Engine returns the JavaScript engine.
 func Engine(opts ...Option) script.Engine {
-	e := &engine{maxSource: DefaultMaxSource}
+	e := &engine{realm.Settings{MaxSource: DefaultMaxSource}}
 	for _, opt := range opts {
-		opt(e)
+		opt(&e.Settings)
 	}
 	return e
 }
@@ -46,7 +39,7 @@ func Engine(opts ...Option) script.Engine {
 func (*engine) Name() string { return "js" }
 
 func (e *engine) Extensions() []string {
-	if e.transform != nil {
+	if e.Transform != nil {
 		return []string{".js", ".cjs", ".mjs", ".ts", ".mts", ".cts"}
 	}
 	return []string{".js", ".cjs"}
@@ -70,5 +63,5 @@ func (e *engine) Compile(name, source string) (script.Code, error) {
 // What a setup adds is outside the grants of Config. The deadline stops script code, but it cannot
 // end a Go function of a setup's that blocks.
 func WithSetup(setup func(*goja.Runtime) error) Option {
-	return func(e *engine) { e.setups = append(e.setups, setup) }
+	return func(s *realm.Settings) { s.Setups = append(s.Setups, setup) }
 }

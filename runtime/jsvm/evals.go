@@ -129,8 +129,8 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 
 // sized refuses a source that is too long, and returns its text.
 func (m *machine) sized(source goja.String) string {
-	if source.Length() > max(m.engine.maxSource, repair.MaxNesting) {
-		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.maxSource)
+	if source.Length() > max(m.engine.MaxSource, repair.MaxNesting) {
+		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.MaxSource)
 	}
 	return source.String()
 }

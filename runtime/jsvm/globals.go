@@ -76,8 +76,8 @@ func (m *machine) intrinsic(name string) goja.Value {
 }
 
 func (m *machine) startLibrary() {
-	if m.engine.startLibrary != nil {
-		m.library = m.engine.startLibrary(&realm.Machine{
+	if m.engine.StartLibrary != nil {
+		m.library = m.engine.StartLibrary(&realm.Machine{
 			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
 			HasEvents: m.hasEvents,
 		})

@@ -151,15 +151,15 @@ func (m *machine) read(at location) (text string, err error) {
 	var data []byte
 	if err == nil {
 		defer func() { _ = file.Close() }()
-		data, err = io.ReadAll(io.LimitReader(file, int64(m.engine.maxSource)+1))
+		data, err = io.ReadAll(io.LimitReader(file, int64(m.engine.MaxSource)+1))
 	}
 	if err != nil {
 		return "", fault.New(fault.IO, "cannot read the module %s: %v", fault.Quote(at.name), err).Because(err)
 	}
-	if len(data) > m.engine.maxSource {
+	if len(data) > m.engine.MaxSource {
 		return "", fault.New(fault.Limit,
 			"the module %s is past the limit of %d bytes; split it into smaller files, or raise the engine's WithMaxSource",
-			fault.Quote(at.name), m.engine.maxSource)
+			fault.Quote(at.name), m.engine.MaxSource)
 	}
 	return string(data), nil
 }

@@ -76,7 +76,7 @@ func (m *machine) inModulePackage(script location) bool {
 
 // isModule reports whether Node takes a script for an ES module before reading it, and this engine can run one.
 func (m *machine) isModule(script location) bool {
-	return m.engine.transform != nil && resolve.IsModule(script.name, func() bool { return m.inModulePackage(script) })
+	return m.engine.Transform != nil && resolve.IsModule(script.name, func() bool { return m.inModulePackage(script) })
 }
 
 // conditions has "node" only with Node's modules, since without them a package's portable build is the one that runs.
@@ -86,7 +86,7 @@ func (m *machine) conditions(how loadKind) []string {
 	if m.library != nil {
 		conditions = []string{"node", string(how)}
 	}
-	if m.engine.transform != nil {
+	if m.engine.Transform != nil {
 		conditions = append(conditions, "module-sync")
 	}
 	return conditions
@@ -191,7 +191,7 @@ func (m *machine) resolvePrivate(from location, request string, s search) (locat
 // resolveTarget adds no ending, but like any import it finds the TypeScript file behind a JavaScript name.
 func (m *machine) resolveTarget(owner *packageFolder, target string, s search) (location, error) {
 	names := []string{target}
-	if typed, ok := resolve.TypeScriptEndings[path.Ext(target)]; ok && m.engine.transform != nil {
+	if typed, ok := resolve.TypeScriptEndings[path.Ext(target)]; ok && m.engine.Transform != nil {
 		names = append(names, strings.TrimSuffix(target, path.Ext(target))+typed)
 	}
 	if at, found := m.findFile(names, owner.at.only); found {

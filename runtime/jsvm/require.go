@@ -265,7 +265,7 @@ func badJSON(name, text string, bad *json.SyntaxError) *script.Error {
 
 // execute runs compiled code. Only wrapped code needs the record's place and module.
 func (m *machine) execute(c *code, r *record) (goja.Value, error) {
-	if m.engine.transform != nil && strings.Contains(c.text, "ispose") {
+	if m.engine.Transform != nil && strings.Contains(c.text, "ispose") {
 		if _, err := m.vm.RunProgram(disposeSymbols); err != nil {
 			return nil, err
 		}

@@ -183,7 +183,7 @@ func (m *machine) findFile(names []string, places func(string) []location) (at l
 func (e *engine) endings(s search) []string {
 	if !s.beyondNode {
 		return []string{".js", ".json"}
-	} else if e.transform != nil {
+	} else if e.Transform != nil {
 		return []string{".js", ".cjs", ".mjs", ".ts", ".json", ".mts", ".cts"}
 	}
 	return []string{".js", ".cjs", ".json"}

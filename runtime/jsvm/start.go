@@ -74,7 +74,7 @@ func (m *machine) prepareBuiltins() {
 }
 
 func (m *machine) setUp() error {
-	for _, setup := range m.engine.setups {
+	for _, setup := range m.engine.Setups {
 		if err := m.runSetup(setup); err != nil {
 			return fmt.Errorf("the JavaScript engine's setup failed: %w", err)
 		}

@@ -42,7 +42,7 @@ func (r thrownReader) Next(value goja.Value) (goja.Value, bool) {
 // GoError also knows goja's own GoError, which the functions that a setup has added throw.
 func (r thrownReader) GoError(value goja.Value) error {
 	err := adapter.Cause(value)
-	if err == nil && len(r.m.engine.setups) > 0 && isError(value) {
+	if err == nil && len(r.m.engine.Setups) > 0 && isError(value) {
 		return r.m.rethrow(value).Unwrap()
 	}
 	return err

@@ -22,7 +22,9 @@ import (
 )
 
 // Builtins adds Node's modules and globals to an engine. Each loads when a script first uses it.
-func Builtins() jsvm.Option { return jsvm.WithLibrary(start) }
+func Builtins() jsvm.Option {
+	return func(s *realm.Settings) { s.StartLibrary = start }
+}
 
 // Each module is a CommonJS file in lib, named as Node names it. Its require finds the others, Sennit's
 // modules, the shared files as "internal/NAME", and the parts that are written in Go as "native/NAME".

@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/js/adapter"
+	"github.com/sennit/sennit/internal/js/resolve"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -41,12 +42,20 @@ type Library interface {
 	Emit(event string, args ...goja.Value) (heard bool, err error)
 }
 
-// Start gives a new VM its library. It must cost almost nothing.
-type Start func(*Machine) Library
-
 // NodeModules lists all that Node 20 has, whether or not a library provides them.
 var NodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_process cluster console constants
 	crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector
 	inspector/promises module net os path path/posix path/win32 perf_hooks process punycode querystring readline
 	readline/promises repl stream stream/consumers stream/promises stream/web string_decoder sys timers timers/promises
 	tls trace_events tty url util util/types v8 vm wasi worker_threads zlib`)
+
+// Settings is what a jsvm.Option changes. It is declared here so that package node can write an option of its own,
+// while hosts, which cannot import this package, see only the options that jsvm and node offer.
+type Settings struct {
+	MaxSource int
+	Setups    []func(*goja.Runtime) error
+	// Transform is nil if the engine runs only plain JavaScript.
+	Transform resolve.Transform
+	// StartLibrary gives a new VM its library, and must cost almost nothing. It is nil if there is no library.
+	StartLibrary func(*Machine) Library
+}
