@@ -46,10 +46,7 @@ func (e *environment) Has(name string) bool       { return e.values.Get(name) !=
 func (e *environment) Keys() []string             { return e.values.Keys() }
 
 func (e *environment) Set(name string, value goja.Value) bool {
-	if _, isSymbol := value.(*goja.Symbol); isSymbol {
-		panic(e.m.vm.NewTypeError("Cannot convert a Symbol value to a string"))
-	}
-	text, _, _ := strings.Cut(realm.OrUndefined(value).String(), "\x00") // where the system's own strings end
+	text, _, _ := strings.Cut(realm.Text(e.m.vm, realm.OrUndefined(value)).String(), "\x00") // a C string ends at NUL
 	if name == "TZ" && (e.firstZone == nil || text != e.firstZone.String()) {
 		e.m.keepZone(text)
 	}

@@ -97,7 +97,7 @@ func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.S
 	if ctx.Err() == nil {
 		m.keepThrown(failure, value)
 	}
-	if ctx.Err() != nil {
+	if ctx.Err() != nil { // copying the value can run script code, so the call may have ended only now
 		failure = script.Stopped(ctx)
 	}
 	return m.place(failure, stack)

@@ -3,7 +3,6 @@ package jsvm
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"io"
 	"math"
 	"strings"
@@ -107,14 +106,11 @@ func (m *machine) encode(text goja.String, encoding goja.Value) []byte {
 	if !goja.IsString(encoding) {
 		return []byte(text.String())
 	}
-	switch strings.ToLower(encoding.String()) {
+	switch name := strings.ToLower(encoding.String()); name {
 	case "", "utf8", "utf-8":
 		return []byte(text.String())
-	case "hex":
-		data, _ := hex.DecodeString(text.String()) // Node too keeps the bytes before the first bad digit.
-		return data
-	case "base64", "base64url":
-		return codec.ReadBase64([]byte(text.String()))
+	case "hex", "base64", "base64url":
+		return codec.Encode(text, name)
 	case "latin1", "binary", "ascii":
 		return codec.Encode(text, "latin1")
 	case "utf16le", "utf-16le", "ucs2", "ucs-2":

@@ -194,15 +194,12 @@ func (m *machine) mustRead(at location) string {
 	return text
 }
 
-// throwSyntax throws a failure with its place in another file, as a SyntaxError if it is one.
+// throwSyntax throws the failure of another file to compile or link, as a SyntaxError if it is one.
 func (m *machine) throwSyntax(failure *script.Error) {
-	thrown := m.vm.Try(func() { m.binding.Throw(failure) }).Value().(*goja.Object)
-	if class, ok := m.vm.Get("SyntaxError").(*goja.Object); ok && failure.Code == script.Syntax {
-		if prototype, ok := class.Get("prototype").(*goja.Object); ok {
-			realm.Must(thrown.SetPrototype(prototype))
-		}
+	if failure.Code == script.Syntax {
+		panic(m.binding.ErrorOfClass("SyntaxError", failure))
 	}
-	panic(thrown)
+	m.binding.Throw(failure)
 }
 
 // orStandIn gives a module a parent in any case, since without one it would take itself for the main one.

@@ -30,10 +30,6 @@ type scripts struct {
 	scope   *goja.Object
 }
 
-func newScripts() scripts {
-	return scripts{published: map[string]goja.Value{}}
-}
-
 // enter runs an entry or a snippet, gives its value to use, and publishes its names, even after a failure.
 func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value, module *goja.Object) error) error {
 	err := m.Guard(ctx, func(ctx context.Context) error {

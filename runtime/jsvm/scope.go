@@ -22,7 +22,7 @@ func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 		if last > 0 && c.lowered && isHelper(statements[last]) {
 			last--
 		}
-		if value, ok := statements[last].(*ast.ExpressionStatement); ok && last >= directives(statements) {
+		if value, ok := statements[last].(*ast.ExpressionStatement); ok && last >= repair.CountDirectives(statements) {
 			statements[last] = returning(value, statements[last+1:])
 			statements = statements[:last+1]
 		}
@@ -31,7 +31,7 @@ func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 	if c.lowered {
 		c.scoped = slices.DeleteFunc(c.scoped, isHelperName)
 	}
-	function.Body.List = slices.Insert(statements, directives(statements), handOver(c.scoped, nil)...)
+	function.Body.List = slices.Insert(statements, repair.CountDirectives(statements), handOver(c.scoped, nil)...)
 }
 
 // isHelper reports whether a variable was added by the transform.
@@ -53,7 +53,7 @@ func returning(value *ast.ExpressionStatement, first []ast.Statement) ast.Statem
 func (c *code) scopeSnippet(tree *ast.Program) {
 	c.scoped, c.vars = lexicalNames(tree.Body), varNames(tree.DeclarationList)
 	if c.scoped != nil {
-		start := directives(tree.Body)
+		start := repair.CountDirectives(tree.Body)
 		functions := map[string]bool{}
 		for _, statement := range tree.Body {
 			if declaration, ok := statement.(*ast.FunctionDeclaration); ok {
@@ -64,20 +64,6 @@ func (c *code) scopeSnippet(tree *ast.Program) {
 			List: append(handOver(c.scoped, functions), tree.Body[start:]...)}
 		tree.Body = append(tree.Body[:start:start], block)
 	}
-}
-
-// directives counts the directives, such as "use strict", which must stay first.
-func directives(statements []ast.Statement) int {
-	for i, statement := range statements {
-		expression, ok := statement.(*ast.ExpressionStatement)
-		if ok {
-			_, ok = expression.Expression.(*ast.StringLiteral)
-		}
-		if !ok {
-			return i
-		}
-	}
-	return len(statements)
 }
 
 // handOver also lists the names that are globals from the start, as a snippet's functions are for Function to find.

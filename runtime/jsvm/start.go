@@ -11,7 +11,6 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/adapter"
 	"github.com/sennit/sennit/internal/js/bounds"
-	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/regexps"
 	"github.com/sennit/sennit/internal/js/repair"
 	"github.com/sennit/sennit/runtime/internal/alarm"
@@ -20,9 +19,6 @@ import (
 )
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
-	if err := private.Check(); err != nil {
-		return nil, err
-	}
 	vm := goja.New()
 	vm.SetMaxCallStackSize(c.MaxDepth)
 	vm.SetParserOptions(parser.WithDisableSourceMaps)
@@ -32,7 +28,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m := &machine{
 		engine: e, config: c, vm: vm, binding: binding,
-		exports: map[string]export{}, scripts: newScripts(),
+		exports: map[string]export{}, scripts: scripts{published: map[string]goja.Value{}},
 	}
 	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, vmutil.Stopped)
 	m.instance = bridge.Of(binding.Instance())

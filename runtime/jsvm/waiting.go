@@ -189,8 +189,8 @@ func (m *machine) runInBackground(ctx context.Context) error {
 			return nil // Guard settles the tasks
 		}
 		err := m.turn(func() error { return m.timers.fire(next) })
-		if ctx.Err() != nil && m.timers.byID[next.id] == next { // otherwise an interval would hold the VM forever
-			m.timers.remove(next)
+		if ctx.Err() != nil { // otherwise an interval would hold the VM forever
+			m.timers.stop(next)
 		}
 		return err
 	})

@@ -18,20 +18,14 @@ func init() {
 }
 
 func cryptoNatives(l *library) goja.Value {
-	return l.byteFunctions(map[string]func(byteCall) any{
-		"hashNames": func(c byteCall) any {
-			var names []any
-			for _, name := range slices.DeleteFunc(digest.Names(), isChecksum) {
-				names = append(names, name)
-			}
-			return c.VM.NewArray(names...)
-		},
+	return l.nativeFunctions(map[string]func(nativeCall) any{
+		"hashNames": func(c nativeCall) any { return l.array(slices.DeleteFunc(digest.Names(), isChecksum)) },
 		"startHash": startHash,
-		"fillRandom": func(c byteCall) any {
+		"fillRandom": func(c nativeCall) any {
 			_, _ = rand.Read(c.memory(0)) // it never fails
 			return goja.Undefined()
 		},
-		"equal": func(c byteCall) any { return subtle.ConstantTimeCompare(c.memory(0), c.memory(1)) == 1 },
+		"equal": func(c nativeCall) any { return subtle.ConstantTimeCompare(c.memory(0), c.memory(1)) == 1 },
 	})
 }
 
@@ -39,7 +33,7 @@ func cryptoNatives(l *library) goja.Value {
 func isChecksum(name string) bool { return name == "crc32" }
 
 // startHash takes an algorithm in lower case and, for an HMAC, a key. It returns null for an unknown algorithm.
-func startHash(c byteCall) any {
+func startHash(c nativeCall) any {
 	algorithm, err := digest.Lookup(c.text(0))
 	if err != nil || isChecksum(c.text(0)) {
 		return goja.Null()
@@ -51,18 +45,18 @@ func startHash(c byteCall) any {
 }
 
 func (l *library) hashState(state hash.Hash) *goja.Object {
-	return l.byteFunctions(map[string]func(byteCall) any{
-		"addBytes": func(c byteCall) any {
+	return l.nativeFunctions(map[string]func(nativeCall) any{
+		"addBytes": func(c nativeCall) any {
 			_, _ = state.Write(c.memory(0))
 			return goja.Undefined()
 		},
-		"addText": func(c byteCall) any {
+		"addText": func(c nativeCall) any {
 			_, _ = state.Write(c.encoded(0))
 			return goja.Undefined()
 		},
-		"size": func(byteCall) any { return state.Size() },
-		"sum":  func(byteCall) any { return l.VM.NewArrayBuffer(state.Sum(nil)) },
-		"copy": func(byteCall) any {
+		"size": func(nativeCall) any { return state.Size() },
+		"sum":  func(nativeCall) any { return l.VM.NewArrayBuffer(state.Sum(nil)) },
+		"copy": func(nativeCall) any {
 			clone, err := state.(hash.Cloner).Clone() // every hash of the standard library is a Cloner
 			if err != nil {
 				l.Binding.Throw(err)

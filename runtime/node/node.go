@@ -135,12 +135,7 @@ func (l *library) requireInside(call goja.FunctionCall) goja.Value {
 	if !strings.HasPrefix(name, "sennit/") {
 		return l.load(name)
 	}
-	module := l.Binding.Require(name)
-	if module == nil {
-		l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s", fault.Quote(name)).
-			Advise(fault.Grant, "; the host can grant it with std.Modules"))
-	}
-	return module
+	return l.granted(name, l.Binding.Require(name))
 }
 
 // programs holds each compiled file, which all VMs share.

@@ -12,21 +12,13 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 func init() {
 	natives["system"] = newSystem
 	for _, name := range []string{"files", "proc"} {
-		natives[name] = func(l *library) goja.Value {
-			calls := l.Binding.SystemCalls(name)
-			if calls == nil {
-				l.Binding.Throw(fault.New(fault.Denied, "this needs the module %s", fault.Quote("sennit/"+name)).
-					Advise(fault.Grant, "; the host can grant it with std.Modules"))
-			}
-			return calls
-		}
+		natives[name] = func(l *library) goja.Value { return l.granted("sennit/"+name, l.Binding.SystemCalls(name)) }
 	}
 }
 
@@ -69,15 +61,6 @@ func newSystem(l *library) goja.Value {
 		members["pid"], members["uid"], members["gid"] = os.Getpid(), os.Getuid(), os.Getgid()
 	}
 	return l.object(members)
-}
-
-// object makes an ordinary object of Go values and functions.
-func (l *library) object(members map[string]any) *goja.Object {
-	object := l.VM.NewObject()
-	for name, member := range members {
-		realm.Must(object.Set(name, member))
-	}
-	return object
 }
 
 // Node's path module needs no grant, so it uses package pathname directly and not Sennit's path module.

@@ -21,10 +21,10 @@ func init() {
 }
 
 func urlNatives(l *library) goja.Value {
-	return l.byteFunctions(map[string]func(byteCall) any{
+	return l.nativeFunctions(map[string]func(nativeCall) any{
 		"parse":  parseURL,
 		"update": updateURL,
-		"domainToUnicode": func(c byteCall) any {
+		"domainToUnicode": func(c nativeCall) any {
 			name, _ := idna.ToUnicode(c.text(0)) // a label that does not decode stays as it is
 			return name
 		},
@@ -32,7 +32,7 @@ func urlNatives(l *library) goja.Value {
 }
 
 // parseURL takes a URL and perhaps a base, and gives null if either is not valid.
-func parseURL(c byteCall) any {
+func parseURL(c nativeCall) any {
 	parse := whatwg.Parse
 	if !goja.IsUndefined(c.Argument(1)) {
 		base, err := whatwg.Parse(c.urlText(1))
@@ -49,7 +49,7 @@ func parseURL(c byteCall) any {
 }
 
 // updateURL takes a valid URL, the name of a part and a new value, which the standard ignores if it does not fit.
-func updateURL(c byteCall) any {
+func updateURL(c nativeCall) any {
 	u, err := whatwg.Parse(c.text(0))
 	if err != nil {
 		c.Binding.Throw(err)
@@ -67,7 +67,7 @@ func updateURL(c byteCall) any {
 }
 
 // urlText returns an argument that is about to be parsed. A data URL has no host or segments, and so no limit.
-func (c byteCall) urlText(index int) string {
+func (c nativeCall) urlText(index int) string {
 	text := c.text(index)
 	if data, ok := strings.CutPrefix(text, "data:"); ok && data != "" && data[0] > ' ' && data[0] != '/' {
 		return text
@@ -78,14 +78,14 @@ func (c byteCall) urlText(index int) string {
 	return text
 }
 
-func (c byteCall) checkURLStart(text string) {
+func (c nativeCall) checkURLStart(text string) {
 	if len(text) > maxURLStart {
 		c.Binding.Throw(fault.New(fault.Limit,
 			"this URL has more than the %d bytes allowed before the query; put long data after the ?", maxURLStart))
 	}
 }
 
-func urlParts(c byteCall, u *whatwg.Url) *goja.Object {
+func urlParts(c nativeCall, u *whatwg.Url) *goja.Object {
 	href := u.Href(false)
 	c.reserve(len(href))
 	parts := c.VM.CreateObject(nil)

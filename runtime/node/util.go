@@ -24,48 +24,36 @@ var objectKindNames = [...]string{
 	private.Dynamic: "Handle",
 }
 
-// utilNatives is described in lib/utilities.d.ts.
+// utilNatives makes native/util, whose members are described in lib/utilities.d.ts.
 func (l *library) utilNatives() goja.Value {
-	exports := l.VM.NewObject()
-	add := func(name string, body func(goja.FunctionCall) any) {
-		realm.Must(exports.Set(name, l.Binding.Native(name, func(call goja.FunctionCall) goja.Value {
-			return l.VM.ToValue(body(call))
-		})))
-	}
-	add("inspect", func(call goja.FunctionCall) any {
-		return inspect.WithOptions(l.VM, call.Argument(0), call.Argument(1))
+	exports := l.nativeFunctions(map[string]func(nativeCall) any{
+		"inspect": func(c nativeCall) any { return inspect.WithOptions(l.VM, c.Argument(0), c.Argument(1)) },
+		"format": func(c nativeCall) any {
+			return inspect.Format(l.VM, c.Argument(0), c.Arguments[min(1, len(c.Arguments)):])
+		},
+		"defaultOptions": func(nativeCall) any { return inspect.Defaults(l.VM) },
+		"setStylize": func(c nativeCall) any {
+			inspect.SetStylize(l.VM, c.Argument(0))
+			return goja.Undefined()
+		},
+		"isCalledByPackage": func(nativeCall) any { return l.isCalledByPackage() },
+		"hasEvents":         func(nativeCall) any { return l.HasEvents() },
+		"intrinsic":         func(c nativeCall) any { return l.Intrinsic(c.text(0)) },
+		"kindOf": func(c nativeCall) any {
+			if object, ok := c.Argument(0).(*goja.Object); ok && object == l.env {
+				return objectKindNames[private.Plain]
+			} else if ok {
+				return objectKindNames[private.KindOf(private.Behind(object))]
+			}
+			return "primitive"
+		},
+		"namedKeys": func(c nativeCall) any { return l.array(private.NamedKeys(c.Argument(0).ToObject(l.VM))) },
+		"detach": func(c nativeCall) any {
+			buffer, ok := c.Argument(0).Export().(goja.ArrayBuffer)
+			return ok && buffer.Detach()
+		},
+		"now": func(nativeCall) any { return float64(time.Since(l.started)) / float64(time.Millisecond) },
 	})
-	add("format", func(call goja.FunctionCall) any {
-		return inspect.Format(l.VM, call.Argument(0), call.Arguments[min(1, len(call.Arguments)):])
-	})
-	add("defaultOptions", func(goja.FunctionCall) any { return inspect.Defaults(l.VM) })
-	add("setStylize", func(call goja.FunctionCall) any {
-		inspect.SetStylize(l.VM, call.Argument(0))
-		return goja.Undefined()
-	})
-	add("isCalledByPackage", func(goja.FunctionCall) any { return l.isCalledByPackage() })
-	add("hasEvents", func(goja.FunctionCall) any { return l.HasEvents() })
-	add("intrinsic", func(call goja.FunctionCall) any { return l.Intrinsic(call.Argument(0).String()) })
-	add("kindOf", func(call goja.FunctionCall) any {
-		if object, ok := call.Argument(0).(*goja.Object); ok && object == l.env {
-			return objectKindNames[private.Plain]
-		} else if ok {
-			return objectKindNames[private.KindOf(private.Behind(object))]
-		}
-		return "primitive"
-	})
-	add("namedKeys", func(call goja.FunctionCall) any {
-		var keys []any
-		for _, key := range private.NamedKeys(call.Argument(0).ToObject(l.VM)) {
-			keys = append(keys, key)
-		}
-		return l.VM.NewArray(keys...)
-	})
-	add("detach", func(call goja.FunctionCall) any {
-		buffer, ok := call.Argument(0).Export().(goja.ArrayBuffer)
-		return ok && buffer.Detach()
-	})
-	add("now", func(goja.FunctionCall) any { return float64(time.Since(l.started)) / float64(time.Millisecond) })
 	realm.Must(exports.Set("timeOrigin", float64(l.started.UnixMicro())/1000))
 	return exports
 }

@@ -40,6 +40,18 @@ func (b *Binding) Throw(err error) {
 	panic(b.errorObject(err))
 }
 
+// ErrorOfClass makes the Error that Throw would throw for err, as an instance of a global class such as RangeError.
+// It stays a plain Error if a script has taken that class away.
+func (b *Binding) ErrorOfClass(class string, err error) *goja.Object {
+	object := b.errorObject(err)
+	if constructor, ok := b.vm.GlobalObject().Get(class).(*goja.Object); ok {
+		if prototype, ok := constructor.Get("prototype").(*goja.Object); ok {
+			must(object.SetPrototype(prototype))
+		}
+	}
+	return object
+}
+
 func (f *frame) NewError(err error) bridge.Value { return f.errorObject(err) }
 
 func (b *Binding) errorObject(err error) *goja.Object {

@@ -145,16 +145,8 @@ func (g *Guard) fits(bytes float64) bool { return bytes <= float64(g.maxBytes) }
 // Refuse throws a RangeError with the code limit.
 func (g *Guard) Refuse(format string, args ...any) { g.throw(fault.New(fault.Limit, format, args...)) }
 
-// throw gives err the class that the language uses for sizes and depths.
-func (g *Guard) throw(err error) {
-	thrown := g.vm.Try(func() { g.binding.Throw(err) }).Value()
-	if class, ok := g.vm.GlobalObject().Get("RangeError").(*goja.Object); ok {
-		if prototype, ok := class.Get("prototype").(*goja.Object); ok {
-			realm.Must(thrown.ToObject(g.vm).SetPrototype(prototype))
-		}
-	}
-	panic(thrown)
-}
+// throw throws err as a RangeError, which is the class that the language uses for sizes and depths.
+func (g *Guard) throw(err error) { panic(g.binding.ErrorOfClass("RangeError", err)) }
 
 // Poll ends the script if its call has been stopped.
 func (g *Guard) Poll() { g.interrupt.Obey() }

@@ -29,7 +29,7 @@ func Encode(text goja.String, encoding string) []byte {
 		data, _ := hex.AppendDecode(nil, lowBytes(text))
 		return data
 	case "base64", "base64url":
-		return ReadBase64(lowBytes(text))
+		return readBase64(lowBytes(text))
 	}
 	return []byte(text.String())
 }
@@ -42,8 +42,8 @@ func lowBytes(text goja.String) []byte {
 	return data
 }
 
-// ReadBase64 takes both alphabets, skips other characters, and stops at padding. It overwrites its argument.
-func ReadBase64(text []byte) []byte {
+// readBase64 takes both alphabets, skips other characters, and stops at padding. It overwrites its argument.
+func readBase64(text []byte) []byte {
 	digits := text[:0]
 	for _, c := range text {
 		if c == '=' {

@@ -41,7 +41,7 @@ func TextDecoder(vm *goja.Runtime, b *adapter.Binding) goja.Value {
 func newDecoder(e realm.Realm, call goja.ConstructorCall) *decoder {
 	label := "utf-8"
 	if !goja.IsUndefined(call.Argument(0)) {
-		label = toString(e.VM, call.Argument(0)).String()
+		label = realm.Text(e.VM, call.Argument(0)).String()
 	}
 	name, encoding, err := lookUpLabel(label)
 	if err != nil {

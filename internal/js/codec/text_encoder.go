@@ -26,21 +26,10 @@ func TextEncoder(vm *goja.Runtime, b *adapter.Binding) goja.Value {
 	return class.constructor
 }
 
-// toString converts as the language does, which refuses a symbol.
-func toString(vm *goja.Runtime, value goja.Value) goja.String {
-	if text, ok := value.(goja.String); ok {
-		return text
-	}
-	if _, ok := value.(*goja.Symbol); ok {
-		panic(vm.NewTypeError("a symbol cannot be converted to a string"))
-	}
-	return vm.ToValue(value.String()).(goja.String)
-}
-
 func (e *encoder) encode(call goja.FunctionCall) goja.Value {
 	data := []byte{}
 	if input := call.Argument(0); !goja.IsUndefined(input) {
-		text := toString(e.VM, input).String()
+		text := realm.Text(e.VM, input).String()
 		if err := e.binding.Instance().Reserve(len(text), 1); err != nil {
 			e.binding.Throw(err)
 		}
@@ -52,7 +41,7 @@ func (e *encoder) encode(call goja.FunctionCall) goja.Value {
 }
 
 func (e *encoder) encodeInto(call goja.FunctionCall) goja.Value {
-	text := toString(e.VM, call.Argument(0))
+	text := realm.Text(e.VM, call.Argument(0))
 	if e.TypedArrayName(call.Argument(1)) != "Uint8Array" {
 		e.Throw("TypeError", "ERR_INVALID_ARG_TYPE", "encodeInto takes a Uint8Array as its second argument")
 	}

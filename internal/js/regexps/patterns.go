@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 const (
@@ -97,7 +98,7 @@ func withLoneSurrogatesApart(source goja.String) goja.String {
 	var out goja.StringBuilder
 	copied := 0
 	for i := 0; i < len(units); i++ {
-		if i+1 < len(units) && isPair(units[i], units[i+1]) {
+		if realm.IsPair(source, i) {
 			i++
 		} else if utf16.IsSurrogate(rune(units[i])) {
 			out.WriteSubstring(source, copied, i)

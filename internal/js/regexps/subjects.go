@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // subject is a string as regexp2 needs it. Decoding takes time in proportion to its length, so a loop over the
@@ -34,7 +35,7 @@ func decode(text goja.String, byCodePoint bool) *subject {
 		s.runes, s.offsets = s.runes[:0], make([]int, 0, len(units)+1)
 		for i := 0; i < len(units); i++ {
 			s.runes, s.offsets = append(s.runes, rune(units[i])), append(s.offsets, i)
-			if i+1 < len(units) && isPair(units[i], units[i+1]) {
+			if realm.IsPair(text, i) {
 				s.runes[len(s.runes)-1] = utf16.DecodeRune(rune(units[i]), rune(units[i+1]))
 				i++
 			}
@@ -44,11 +45,9 @@ func decode(text goja.String, byCodePoint bool) *subject {
 	return s
 }
 
-func isPair(lead, trail uint16) bool { return lead&0xFC00 == 0xD800 && trail&0xFC00 == 0xDC00 }
-
 // advance is AdvanceStringIndex.
 func advance(text goja.String, at int, byCodePoint bool) int {
-	if byCodePoint && at+1 < text.Length() && isPair(text.CharAt(at), text.CharAt(at+1)) {
+	if byCodePoint && at < text.Length() && realm.IsPair(text, at) {
 		return at + 2
 	}
 	return at + 1

@@ -76,33 +76,15 @@ func (f *hoister) visitBody(
 		return
 	}
 	s := search{hoister: f, variables: variables, taken: map[string]int{}}
-	s.within(f.lexicalNames(taken, body), func() {
+	s.within(lexicalNames(taken, body), func() {
 		for i := range body {
 			s.statement(&body[i])
 		}
 	})
 }
 
-// IsStrict reports whether a function's or a script's statements begin with the directive "use strict".
-func IsStrict(body []ast.Statement) bool {
-	for _, statement := range body {
-		expression, ok := statement.(*ast.ExpressionStatement)
-		if !ok {
-			break
-		}
-		directive, ok := expression.Expression.(*ast.StringLiteral)
-		if !ok {
-			break
-		}
-		if directive.Literal == `"use strict"` || directive.Literal == `'use strict'` {
-			return true
-		}
-	}
-	return false
-}
-
 // lexicalNames appends what let, const and class declare.
-func (f *hoister) lexicalNames(names []string, statements []ast.Statement) []string {
+func lexicalNames(names []string, statements []ast.Statement) []string {
 	for _, statement := range statements {
 		switch statement := statement.(type) {
 		case *ast.ClassDeclaration:
@@ -158,7 +140,7 @@ func (s *search) statement(place *ast.Statement) {
 	case *ast.ForStatement:
 		var names []string
 		if first, ok := statement.Initializer.(*ast.ForLoopInitializerLexicalDecl); ok {
-			names = s.lexicalNames(nil, []ast.Statement{&first.LexicalDeclaration})
+			names = lexicalNames(nil, []ast.Statement{&first.LexicalDeclaration})
 		}
 		s.within(names, func() { s.statement(&statement.Body) })
 	case *ast.ForInStatement:
@@ -198,7 +180,7 @@ func (s *search) scope(statement ast.Statement, place *ast.Statement, lists ...[
 	found := block{statement: statement, place: place, variables: s.variables, inherited: s.hoisted}
 	var names []string
 	for _, list := range lists {
-		names = s.lexicalNames(names, list)
+		names = lexicalNames(names, list)
 		for _, each := range list {
 			declaration, ok := each.(*ast.FunctionDeclaration)
 			switch {

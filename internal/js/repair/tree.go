@@ -192,3 +192,30 @@ func (f *Scan) Edit(tree *ast.Program, text string, start, end int, strict bool)
 	out.WriteString(text[copied:end])
 	return out.String(), true
 }
+
+// CountDirectives counts the directives, such as "use strict", with which a function's or a script's statements begin.
+func CountDirectives(body []ast.Statement) int {
+	for i, statement := range body {
+		if directiveOf(statement) == "" {
+			return i
+		}
+	}
+	return len(body)
+}
+
+// IsStrict reports whether "use strict" is among those directives.
+func IsStrict(body []ast.Statement) bool {
+	return slices.ContainsFunc(body[:CountDirectives(body)], func(statement ast.Statement) bool {
+		return directiveOf(statement) == `"use strict"` || directiveOf(statement) == `'use strict'`
+	})
+}
+
+// directiveOf returns the source, with its quotes, of a statement that is only a string. It returns "" for any other.
+func directiveOf(statement ast.Statement) string {
+	if expression, ok := statement.(*ast.ExpressionStatement); ok {
+		if directive, ok := expression.Expression.(*ast.StringLiteral); ok {
+			return directive.Literal
+		}
+	}
+	return ""
+}

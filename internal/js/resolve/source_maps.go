@@ -11,6 +11,12 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 )
 
+// A source map writes its numbers as base-64 VLQs: five bits to a digit, and a sixth that says that more follow.
+const (
+	vlqDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+	vlqMore   = 32
+)
+
 // maxIndent is that of a statement in a top-level block of the output.
 const maxIndent = 2
 
@@ -63,15 +69,11 @@ func newOrigins(source string, result Lowered) (*origins, error) {
 
 // addSteps reads base-64 VLQ numbers, and reports whether there was one for each sum.
 func addSteps(sums *[4]int, segment string) bool {
-	const (
-		digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-		more   = 32
-	)
 	count, value, shift := 0, 0, 0
 	for i := 0; i < len(segment) && count < len(sums); i++ {
-		digit := strings.IndexByte(digits, segment[i])
-		value, shift = value|(digit%more)<<shift, shift+5
-		if digit < more {
+		digit := strings.IndexByte(vlqDigits, segment[i])
+		value, shift = value|(digit%vlqMore)<<shift, shift+5
+		if digit < vlqMore {
 			sums[count] += (value >> 1) * (1 - 2*(value&1)) // the lowest bit is the sign
 			count, value, shift = count+1, 0, 0
 		}
@@ -163,20 +165,16 @@ func countFromOne(mappings string) string {
 
 // incremented adds one to the base-64 VLQ number, never negative, that begins line.
 func incremented(line string) string {
-	const (
-		digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-		more   = 32
-	)
 	var head []byte
 	carry := 2 // the lowest bit is the sign
 	for i := range len(line) {
-		digit := strings.IndexByte(digits, line[i])
-		sum := digit%more + carry
-		if sum < more {
-			return string(append(head, digits[digit+carry])) + line[i+1:]
+		digit := strings.IndexByte(vlqDigits, line[i])
+		sum := digit%vlqMore + carry
+		if sum < vlqMore {
+			return string(append(head, vlqDigits[digit+carry])) + line[i+1:]
 		}
-		head, carry = append(head, digits[sum]), 1
-		if digit < more {
+		head, carry = append(head, vlqDigits[sum]), 1
+		if digit < vlqMore {
 			return string(head) + "B" + line[i+1:]
 		}
 	}
