@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"runtime"
 	"slices"
 )
 
@@ -207,5 +209,30 @@ func (in *Instance) supervise(ctx context.Context, work func(context.Context) er
 func (in *Instance) noteGoError(err error) {
 	if _, fromScript := errors.AsType[*BadValue](err); !fromScript && in.Supervisor != nil && in.current.Err() != nil {
 		in.Supervisor.AllowUnwinding()
+	}
+}
+
+// InsideCall reports whether this goroutine is running a Go function for some script. A method that takes no
+// context uses it to avoid a deadlock with its own caller.
+func InsideCall() bool {
+	methods := reflect.TypeFor[Instance]().PkgPath() + ".(*Instance)."
+	return OnStack(methods+"Do", methods+"runNested")
+}
+
+// OnStack reports whether this goroutine is inside one of the functions, which are given by their full names.
+func OnStack(functions ...string) bool {
+	callers := make([]uintptr, 128)
+	for runtime.Callers(0, callers) == len(callers) {
+		callers = make([]uintptr, 4*len(callers))
+	}
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for {
+		frame, more := frames.Next()
+		if slices.Contains(functions, frame.Function) {
+			return true
+		}
+		if !more {
+			return false
+		}
 	}
 }

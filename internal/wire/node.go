@@ -178,3 +178,86 @@ func first(nodes []*node, err error) (*node, error) {
 	}
 	return nodes[0], nil
 }
+
+// markedInteger is the number of a node that its container remembers as a wide integer.
+const markedInteger = 1
+
+func (n *node) markIntegers(marks []bool) {
+	for i := range min(len(marks), len(n.items)) {
+		if marks[i] {
+			n.items[i].number = markedInteger
+		}
+	}
+}
+
+func (n *node) integers() (marks []bool) {
+	for i, item := range n.items {
+		if item.number == markedInteger && (item.kind == bridge.KindString || item.kind == bridge.KindBigInt) {
+			if marks == nil {
+				marks = make([]bool, len(n.items))
+			}
+			marks[i] = true
+		}
+	}
+	return marks
+}
+
+// replayIntegers passes the marks of a node's items to the container that was made from it, and returns that.
+func (n *node) replayIntegers(f bridge.Frame, container bridge.Value) bridge.Value {
+	if digits, ok := f.(bridge.DigitsFrame); ok {
+		if marks := n.integers(); marks != nil {
+			digits.MarkIntegers(container, n.keys, marks)
+		}
+	}
+	return container
+}
+
+func (f *hostFrame) MarkIntegers(container bridge.Value, _ []string, marks []bool) {
+	container.(*node).markIntegers(marks)
+}
+
+func (f *hostFrame) Integers(container bridge.Value, _ []string) []bool {
+	return container.(*node).integers()
+}
+
+// An object of a bridge.ValueType crosses as a node of kindValue, which has the name of the class
+// as its data and the plain form as its one item. So the worker computes on it, under its own limits.
+
+// packValue turns the node of such an object into its copy.
+func (h *Host) packValue(n *node, object *bridge.Object) error {
+	plain, err := hostvalue.Write(&h.frame, object.Class.Value.ToPlain(object.Self))
+	if err != nil {
+		return err
+	}
+	*n = node{kind: kindValue, data: []byte(object.Class.Name), items: []*node{plain.(*node)}}
+	return nil
+}
+
+// unpackValue turns a copy into the node of a new object.
+func (h *Host) unpackValue(n *node) error {
+	declared := bridge.ValueTypeNamed(string(n.data))
+	if declared == nil || len(n.items) != 1 {
+		return ErrGarbled
+	}
+	object, err := declared.Restore(&h.frame, n.items[0])
+	*n = node{kind: bridge.KindObject, held: object, description: n.description}
+	return err
+}
+
+func (g *Guest) copyValue(f bridge.Frame, walk *hostvalue.Walk, object *bridge.Object, n *node) error {
+	plain, err := hostvalue.Write(f, object.Class.Value.ToPlain(object.Self))
+	if err != nil {
+		return err
+	}
+	item, err := g.copy(f, walk, plain)
+	n.kind, n.data, n.items = kindValue, []byte(object.Class.Name), []*node{item}
+	return err
+}
+
+func replayValue(f bridge.Frame, n *node, plain bridge.Value) (bridge.Value, error) {
+	object, err := bridge.ValueTypeNamed(string(n.data)).Restore(f, plain)
+	if err != nil {
+		return nil, err
+	}
+	return f.NewObject(object), nil
+}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // The limits that a zero in Config stands for.
@@ -93,4 +96,26 @@ func (c Config) withDefaults() Config {
 		c.OnError = func(err error) { _, _ = fmt.Fprintln(stderr, AsError(err).Report()) }
 	}
 	return c
+}
+
+// Copy marks a global, argument or result as plain data. Every struct in it crosses as a table or
+// object of its exported fields, even one with methods, which a script would otherwise share with Go.
+// The copy is made each time the value crosses. A struct that has only hidden fields is an error.
+func Copy(value any) any { return hostvalue.Copy{Value: value} }
+
+// Async marks a Go function in Config.Globals as one that runs on a goroutine of its own, while
+// the script goes on. JavaScript gets a promise, and Lua a task whose method wait gives the result.
+//
+// Up to 64 run at once for a VM, and more wait. The function's context has the values of the
+// call that started it, and ends with that call unless Config.Background is set.
+func Async(function any) any { return hostvalue.Async{Function: function} }
+
+// Lifetime takes the context of a Go function that a script has called, and gives one that ends
+// when that script's VM is closed or replaced. It has none of the caller's values. Use it for
+// a subscription that a script starts. Any other context is returned as it is.
+func Lifetime(ctx context.Context) context.Context {
+	if instance := bridge.InstanceIn(ctx); instance != nil {
+		return instance.Lifetime()
+	}
+	return ctx
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -184,4 +187,21 @@ func failure(err error) error {
 		return nil
 	}
 	return AsError(err)
+}
+
+// blankOut returns spaces and tabs that take as much room on a terminal as text.
+func blankOut(text string) string {
+	var blank strings.Builder
+	for _, r := range text {
+		switch kind := width.LookupRune(r).Kind(); {
+		case r == '\t':
+			blank.WriteByte('\t')
+		case unicode.Is(unicode.Mn, r):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			blank.WriteString("  ")
+		default:
+			blank.WriteByte(' ')
+		}
+	}
+	return blank.String()
 }

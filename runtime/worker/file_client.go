@@ -215,3 +215,9 @@ func (f *importedFile) Mode() fs.FileMode {
 	}
 	return 0
 }
+
+// FollowLinks asks the host, so that a linked package finds the packages beside its real folder.
+func (r remoteImports) FollowLinks(name string) (target string, inside bool) {
+	answer, err := r.client.ask(&sideMessage{Verb: followImport, Path: name})
+	return answer.Path, err == nil && answer.Flag && fs.ValidPath(answer.Path)
+}

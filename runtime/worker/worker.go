@@ -14,6 +14,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
+	"github.com/sennit/sennit/runtime/worker/internal/sandbox"
 )
 
 // Setup says what a child can build, since closures cannot cross to it.
@@ -120,3 +121,24 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 }
 
 var standardModules = sync.OnceValue(func() []bindings.Module { return std.Modules() })
+
+// CanSandbox returns nil if the kernel can confine a worker as Limits.Sandbox asks, and otherwise says why not.
+// Workers then run unconfined, so a host that must have the confinement should check this first.
+func CanSandbox() error {
+	if err := sandbox.Available(); err != nil {
+		return fault.New(fault.IO, "the kernel cannot confine a worker: %v", err).Because(err)
+	}
+	return nil
+}
+
+// confine has the kernel confine this process, if the limits ask for that. A child calls it before it reads a script.
+// Where the kernel is able to, a failure is an error, since CanSandbox has promised the host a sandbox.
+func confine(l Limits) error {
+	if !l.Sandbox || CanSandbox() != nil {
+		return nil
+	}
+	if err := sandbox.Enter(); err != nil {
+		return fault.New(fault.IO, "cannot confine the worker: %v", err).Because(err)
+	}
+	return nil
+}
