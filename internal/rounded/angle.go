@@ -9,7 +9,7 @@ import (
 var halfPi = [3]float64{math.Pi / 2, 6.123233995736766e-17, -1.4973849048591698e-33}
 
 const (
-	// Past maxAngle those bits are too few, and Go's own reduction is used.
+	// Past maxAngle, halfPi has too few bits to reduce an angle, and Go's own reduction is used.
 	maxAngle = 1 << 45
 	// Below minAngle, sine, tangent and their inverses all round to the angle itself.
 	minAngle = 1.0 / (1 << 28)

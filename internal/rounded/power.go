@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// steps is how many table entries there are to a unit. It leaves so little for a
-// series that all its terms but the first can be plain doubles.
+// steps is how many entries the tables have for each unit of their argument. What is left after a lookup is then so
+// small that all terms of its series but the first can be plain doubles.
 const steps = 256
 
 var (

@@ -8,11 +8,12 @@ package rounded
 
 import "math"
 
-// wide is the number high + low, where high is that sum rounded to a double.
+// wide is a double-double: the number high + low, where high is that sum rounded to a double.
 type wide struct{ high, low float64 }
 
 func widen(x float64) wide { return wide{x, 0} }
 
+// exactSum returns a + b with its rounding error, by the algorithm known as TwoSum.
 func exactSum(a, b float64) wide {
 	sum := a + b
 	fromB := sum - a

@@ -15,6 +15,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
+// code is a compiled script. Its text shares an allocation with the name in proto; see joinSource.
 type code struct {
 	proto *lua.FunctionProto
 	text  string
@@ -23,12 +24,13 @@ type code struct {
 func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.proto.SourceName }
 
-// compile takes the text of a file.
+// compile compiles the text of a file, whose first line is skipped if it begins with #.
 func (e *engine) compile(name, text string) (*code, *script.Error) {
 	return e.compileWith(name, markFirstLine(text), nil)
 }
 
-// markFirstLine makes a #! line of any first line that begins with #, since Lua skips those too.
+// markFirstLine turns any first line that begins with # into a #! line, which is then skipped. Lua skips both kinds,
+// and the engine's parser neither.
 func markFirstLine(text string) string {
 	rest, marked := strings.CutPrefix(strings.TrimPrefix(text, "\ufeff"), "#")
 	if marked && !strings.HasPrefix(rest, "!") {
@@ -56,7 +58,7 @@ func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.
 	return compileChunk(name, text, chunk)
 }
 
-// compileEntry takes an expression as well as statements.
+// compileEntry compiles what was typed at a prompt or given to Eval, which may be an expression or statements.
 func (e *engine) compileEntry(name, text string, change rewrite) (*code, *script.Error) {
 	expression, expressionErr := e.compileWith(name, "return "+text, change)
 	if expressionErr == nil {
@@ -76,17 +78,17 @@ func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
 		return chunk, nil
 	}
 	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
-	if place, ok := err.(*parse.Error); ok && place.Pos.Line == parse.EOF {
-		failure.Message, failure.Line = place.Message+" near '<eof>'", strings.Count(strings.TrimRight(text, "\r\n"), "\n")+1
-		if place.Message != "unterminated string" {
+	if syntax, ok := err.(*parse.Error); ok && syntax.Pos.Line == parse.EOF {
+		failure.Message, failure.Line = syntax.Message+" near '<eof>'", strings.Count(strings.TrimRight(text, "\r\n"), "\n")+1
+		if syntax.Message != "unterminated string" {
 			failure.Cause = script.ErrIncomplete
 		}
 	} else if ok {
-		failure.Message, failure.Line = fmt.Sprintf("%s near %s", place.Message, fault.Quote(place.Token)), place.Pos.Line
-		// The scanner stands on the token's last byte.
+		failure.Message, failure.Line = fmt.Sprintf("%s near %s", syntax.Message, fault.Quote(syntax.Token)), syntax.Pos.Line
+		// The parser's column is that of the token's last byte, so look back for its start.
 		line := vmutil.SourceLine(text, failure.Line)
-		end := min(place.Pos.Column, len(line))
-		if start := strings.LastIndex(line[:end], place.Token); start >= 0 && end > 0 {
+		end := min(syntax.Pos.Column, len(line))
+		if start := strings.LastIndex(line[:end], syntax.Token); start >= 0 && end > 0 {
 			failure.Column = vmutil.SourceColumn(line, start)
 		}
 	}

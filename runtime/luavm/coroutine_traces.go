@@ -8,8 +8,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A coroutine's error comes out as a bare value, which wrap or the script then raises again. To show
-// the calls inside, the latest failures are kept, and matched with an error by the value.
+// A failed coroutine gives its resumer only the error's value, with no trace, and wrap or the script then raises that
+// value again. To show the calls inside the coroutine as well, the machine keeps its latest failed coroutines, and
+// matches an uncaught error with one of them by its value.
 
 // keptFailures is enough for a scheduler that resumes a few coroutines before it raises an error.
 const keptFailures = 8
@@ -26,8 +27,9 @@ type failedCoroutine struct {
 	inner *failedCoroutine
 }
 
-// firstStep is a coroutine's context for its first instruction. The engine sets a
-// thread's hook for errors as it starts it, so that is the earliest time to replace the hook.
+// firstStep is a coroutine's context until its first instruction. The engine overwrites a thread's Panic hook as it
+// starts the thread, and the first code of ours to run after that is the context's Done. So Done installs our hook, and
+// then puts the real context back.
 type firstStep struct {
 	context.Context
 	thread *lua.LState
@@ -40,7 +42,8 @@ func (s *firstStep) Done() <-chan struct{} {
 	return s.Context.Done()
 }
 
-// unwindCoroutine notes the one call that the engine is about to take off the stack.
+// unwindCoroutine is a coroutine's Panic hook. It records the innermost call, which the engine is about to take off the
+// stack.
 func (c *coroutines) unwindCoroutine(L *lua.LState) {
 	for call := range c.levels(L) {
 		c.top = call
@@ -59,7 +62,8 @@ func (c *coroutines) recordFailure(thread, resumer *lua.LState, raised lua.LValu
 	c.failed = append(c.failed, failed)
 }
 
-// failedUnder finds the coroutine whose error resumer passes on by raising a value.
+// failedUnder finds the failed coroutine whose error resumer is passing on by raising this value. A nil resumer is the
+// main thread.
 func (m *machine) failedUnder(resumer *lua.LState, raised lua.LValue) *failedCoroutine {
 	for _, failed := range slices.Backward(m.failed) {
 		if failed.resumer == resumer && passesOn(raised, failed.raised) {
@@ -77,7 +81,7 @@ func passesOn(outer, inner lua.LValue) bool {
 		return outer == inner
 	}
 	const searched = 1000
-	if placePrefix.MatchString(string(quoted[:min(len(quoted), searched)])) {
+	if positionPrefix.MatchString(string(quoted[:min(len(quoted), searched)])) {
 		return strings.Contains(string(message[:min(len(message), len(quoted)+searched)]), string(quoted))
 	}
 	return strings.HasSuffix(string(message), ": "+string(quoted))
@@ -93,8 +97,8 @@ func (m *machine) withCoroutines(raised lua.LValue, trace []call) []call {
 		if len(calls) == 0 {
 			continue
 		}
-		samePlace := len(trace) > 0 && calls[0].file == trace[0].file && calls[0].line == trace[0].line
-		if samePlace && raised == failed.raised {
+		samePosition := len(trace) > 0 && calls[0].file == trace[0].file && calls[0].line == trace[0].line
+		if samePosition && raised == failed.raised {
 			break // the same line has raised the same error anew
 		}
 		calls[len(calls)-1].name = "coroutine"

@@ -6,8 +6,10 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// coroutines wraps the engine's, which keep the context that they were made under,
-// nest without bound, and can be resumed by their own children.
+// coroutines is the coroutine library: https://www.lua.org/manual/5.1/manual.html#5.2
+//
+// It wraps the stock one. There, a coroutine keeps the context that it was made under, and so misses later deadlines.
+// Coroutines also nest without bound, and one can be resumed by its own child.
 type coroutines struct {
 	*machine
 	stockResume lua.LGFunction
@@ -65,7 +67,7 @@ func (c *coroutines) resume(L *lua.LState) int {
 	thread, refusal := L.CheckThread(1), ""
 	if status := c.statusOf(thread); status != "suspended" {
 		refusal = "cannot resume " + status + " coroutine"
-	} else if c.guarded+c.resumed >= maxNesting {
+	} else if c.protected+c.resumed >= maxNesting {
 		refusal = "C stack overflow"
 	}
 	if refusal != "" {
@@ -105,7 +107,8 @@ func (c *coroutines) wrap(L *lua.LState) int {
 		count := c.resume(L)
 		if L.Get(-count) == lua.LFalse {
 			raised := L.Get(-1)
-			if message, ok := raised.(lua.LString); ok && !isOverflow(raised) { // otherwise each level would add its place
+			// As in Lua, a message gains the caller's position. An overflow does not, or it would gain one at each level.
+			if message, ok := raised.(lua.LString); ok && !isOverflow(raised) {
 				raised = lua.LString(c.where(L, 1)) + message
 			}
 			L.Error(raised, 0)

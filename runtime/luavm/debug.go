@@ -8,8 +8,10 @@ import (
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
-// debugLibrary is the state of one VM's debug. The stock library lacks several functions,
-// takes no thread, and stops at the nearest protected call.
+// debugLibrary has the debug functions that need the machine: https://www.lua.org/manual/5.1/manual.html#5.9
+//
+// The stock ones cannot see past the nearest protected call, which has a thread of its own, and only traceback takes a
+// thread as an argument. The engine also lacks debug.debug. Package stdlib has the other functions.
 type debugLibrary struct {
 	*machine
 	chunks chunkNames

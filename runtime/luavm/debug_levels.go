@@ -44,7 +44,8 @@ func describeLevel(at level) functionInfo {
 	return info
 }
 
-// isScriptFunction leaves out the function that a suspended yield waits in, which is one instruction with no line.
+// isScriptFunction reports whether a script defined the function. That leaves out Go functions, and the stub of one
+// instruction in which interp.NewYield suspends a coroutine.
 func isScriptFunction(function *lua.LFunction) bool {
 	return !function.IsG && !isYieldStub(function.Proto)
 }
@@ -58,7 +59,7 @@ func isYieldStub(proto *lua.FunctionProto) bool {
 func (d *debugLibrary) levelOf(thread *lua.LState, number int) (_ level, ok bool) {
 	if top, ok := d.levelAt(thread, 0); ok && isScriptFunction(top.Function) {
 		if number == 0 {
-			caller := interp.Place{Function: top.Function, PC: top.PC}
+			caller := interp.Position{Function: top.Function, PC: top.PC}
 			return level{Frame: interp.Frame{Function: &lua.LFunction{IsG: true}, PC: -1, Caller: caller}}, true
 		}
 		number--
@@ -143,7 +144,8 @@ type local struct {
 	name   string
 }
 
-// findLocal reads the arguments that getlocal and setlocal share. The name is empty if there is no such variable.
+// findLocal reads the arguments that getlocal and setlocal share. The name is empty if there is no such variable. It
+// relies on the engine's record of locals, which can be wrong after a block has ended; that is not repaired.
 func (d *debugLibrary) findLocal(L, thread *lua.LState, first int) local {
 	at, ok := d.levelOf(thread, stdlib.Integer(L, first))
 	if !ok {
@@ -234,17 +236,17 @@ func (d *debugLibrary) depthOf(thread *lua.LState) (depth int) {
 }
 
 func (info functionInfo) tracebackLine() string {
-	place := info.shortSource + ":"
+	position := info.shortSource + ":"
 	if info.line > 0 {
-		place += fmt.Sprintf("%d:", info.line)
+		position += fmt.Sprintf("%d:", info.line)
 	}
 	switch {
 	case info.nameKind != "":
-		return fmt.Sprintf("%s in function '%s'", place, info.name)
+		return fmt.Sprintf("%s in function '%s'", position, info.name)
 	case info.what == "main":
-		return place + " in main chunk"
+		return position + " in main chunk"
 	case info.proto == nil:
-		return place + " ?"
+		return position + " ?"
 	}
-	return fmt.Sprintf("%s in function <%s:%d>", place, info.shortSource, info.firstLine)
+	return fmt.Sprintf("%s in function <%s:%d>", position, info.shortSource, info.firstLine)
 }

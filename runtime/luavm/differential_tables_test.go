@@ -7,14 +7,18 @@ import (
 	"testing"
 )
 
-// tablePrelude prints only what Lua specifies: a length must be some border, and a walk has no order.
+// tablePrelude prints only what Lua specifies: a length may be any border, and a traversal has no order.
 const tablePrelude = `
 objects = {{}, {}, {}}
 local function name(k)
 	for i, o in ipairs(objects) do if rawequal(k, o) then return "o" .. i end end
 	return type(k) == "number" and string.format("%.14g", k) or type(k) == "table" and "t" or tostring(k)
 end
-function out(...) local t = {} for i = 1, select("#", ...) do t[i] = name((select(i, ...))) end print(table.concat(t, " ")) end
+function out(...)
+	local t = {}
+	for i = 1, select("#", ...) do t[i] = name((select(i, ...))) end
+	print(table.concat(t, " "))
+end
 function dump(t)
 	local entries, sum = {}, 0
 	for k, v in pairs(t) do
@@ -40,7 +44,8 @@ function same() return true end
 function reset()
 	A, B, spare, log = {}, {}, {[7] = "spare", [900000] = "far"}, 0
 	metas = {{}, {__index = function(t, k) return "default" end}, {__index = spare}, {__newindex = spare},
-		{__newindex = function(t, k, v) log = log + 1; rawset(t, k, v) end}, {__eq = same, __call = function(t, k) return t[k] end}}
+		{__newindex = function(t, k, v) log = log + 1; rawset(t, k, v) end},
+		{__eq = same, __call = function(t, k) return t[k] end}}
 end
 `
 

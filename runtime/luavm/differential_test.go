@@ -11,14 +11,18 @@ import (
 
 var programCount = flag.Int("programs", 600, "how many random programs to compare with lua5.1")
 
-// prelude makes every expression total, and prints only what two Luas must agree on.
+// prelude lets every generated expression run without an error, and prints only what two Luas must agree on.
 const prelude = `
 local function show(v)
 	if type(v) == "number" then return v ~= v and "nan" or string.format("%.14g", v) end
 	if type(v) == "table" then return "{" .. show(v[1] ~= v and type(v[1]) ~= "table" and v[1]) .. "}" end
 	return type(v) == "function" and "f" or tostring(v):sub(1, 40)
 end
-function out(...) local t = {} for i = 1, select("#", ...) do t[i] = show((select(i, ...))) end print(table.concat(t, " ")) end
+function out(...)
+	local t = {}
+	for i = 1, select("#", ...) do t[i] = show((select(i, ...))) end
+	print(table.concat(t, " "))
+end
 function num(v) return type(v) == "number" and v == v and v > -1e6 and v < 1e6 and math.floor(v) or 3 end
 function str(v) return type(v) == "string" and #v < 40 and v or "ab 12" end
 function key(v) return (type(v) == "string" or v == true) and v or math.abs(num(v)) % 4 + 1 end

@@ -11,7 +11,9 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// The engine words its run-time errors in its own way, and never says which variable was at fault.
+// The engine words its run-time errors in its own way, and never says which variable was at fault:
+// https://github.com/yuin/gopher-lua/issues/264
+// This file recognizes its messages, and rebuilds Lua's from the instruction that failed.
 
 var stockError = regexp.MustCompile(`^(.*?:\d+: )(?:` +
 	`(attempt to call a non-function object)|` +
@@ -25,10 +27,12 @@ var stockError = regexp.MustCompile(`^(.*?:\d+: )(?:` +
 func reword(raised lua.LValue, thread *lua.LState) lua.LValue {
 	const longest = 500
 	text, _ := raised.(lua.LString)
-	if rest, ok := strings.CutPrefix(string(text), " bad argument #"); ok { // from a function that pcall itself called
+	// The engine puts a position and a space before each message. A Go function that pcall has called directly has
+	// no position, so its message begins with only the space.
+	if rest, ok := strings.CutPrefix(string(text), " bad argument #"); ok {
 		return lua.LString("bad argument #" + strings.Replace(rest, " to (anonymous) ", " to '?' ", 1))
 	}
-	if strings.HasPrefix(string(text), " attempt to ") { // likewise: the space is what is left of a place
+	if strings.HasPrefix(string(text), " attempt to ") {
 		return text[1:]
 	}
 	if len(text) > longest || !strings.Contains(string(text), " attempt to ") &&
@@ -77,11 +81,11 @@ func runningInstruction(L *lua.LState) *instruction {
 	if L == nil {
 		return nil
 	}
-	place, ok := interp.Running(L)
+	running, ok := interp.Running(L)
 	if !ok {
 		return nil
 	}
-	return &instruction{L, place.Function.Proto, place.PC}
+	return &instruction{L, running.Function.Proto, running.PC}
 }
 
 // unknown stands for an operand that names no register.
@@ -99,7 +103,7 @@ func (in *instruction) stored() int {
 	switch in.operand(interp.Instruction.Op) {
 	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
 		return in.operand(interp.Instruction.A)
-	case lua.OP_CALL: // a call indexes nothing, unless it stands for a store
+	case lua.OP_CALL: // a call can fail to index only if it is a call of interp.Store
 		return in.operand(interp.Instruction.A) + 1
 	}
 	return unknown

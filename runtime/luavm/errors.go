@@ -14,7 +14,8 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// protect calls function from the host, and leaves its results alone on the stack.
+// protect calls a Lua function for the host, and catches its error. Afterwards the stack holds only the function's
+// results.
 func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
 	L := m.state
 	L.SetTop(0)
@@ -30,8 +31,8 @@ func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
 	return nil
 }
 
-// tracingEntry sets the hook that sees the stack before an error unwinds it. A
-// handler given to PCall would see it too, but would leave upvalues open.
+// tracingEntry makes the function through which protect calls. It sets a Panic hook, which records the stack before an
+// error unwinds it. A handler given to PCall would see the stack too, but the engine then leaves upvalues open.
 func (m *machine) tracingEntry() *lua.LFunction {
 	return m.entryWith(func(L *lua.LState) {
 		m.trace = m.scriptCalls(L)
@@ -39,8 +40,11 @@ func (m *machine) tracingEntry() *lua.LFunction {
 	})
 }
 
-var placePrefix = regexp.MustCompile(`^([^\n]*?):(\d+): `)
+// positionPrefix matches the "file:line: " that Lua puts before a message. A Lua error is only a string, so there is no
+// other record of the position that error(message, level) chose.
+var positionPrefix = regexp.MustCompile(`^([^\n]*?):(\d+): `)
 
+// failure converts an error that the script has not caught.
 func (m *machine) failure(raised *lua.ApiError) *script.Error {
 	trace := m.withCoroutines(raised.Object, m.trace)
 	failure := &script.Error{Code: script.Runtime, Stack: stackLines(trace)}
@@ -48,9 +52,10 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 	if len(trace) > 0 {
 		failure.File, failure.Line = trace[0].file, trace[0].line
 	}
-	if place := placePrefix.FindStringSubmatch(failure.Message); place != nil && m.sources.text(place[1]) != "" {
-		failure.File, failure.Message = place[1], failure.Message[len(place[0]):]
-		failure.Line, _ = strconv.Atoi(place[2])
+	position := positionPrefix.FindStringSubmatch(failure.Message)
+	if position != nil && m.sources.text(position[1]) != "" {
+		failure.File, failure.Message = position[1], failure.Message[len(position[0]):]
+		failure.Line, _ = strconv.Atoi(position[2])
 	}
 	failure.Source = vmutil.SourceLine(m.sources.text(failure.File), failure.Line)
 	switch cause := adapter.Cause(raised.Object); {
@@ -109,7 +114,7 @@ func (m *machine) keepThrown(failure *script.Error, raised lua.LValue) {
 	}
 }
 
-// callbackFailure is for a callback that the host has called while the VM was idle.
+// callbackFailure converts the error of a callback that the host has called while the VM was idle.
 func (m *machine) callbackFailure(thrown *bridge.Thrown) *script.Error {
 	failure, raised := script.AsError(thrown), thrown.Value.(lua.LValue)
 	if raised.Type() == lua.LTTable && adapter.Cause(raised) == nil {

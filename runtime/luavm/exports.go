@@ -15,11 +15,12 @@ import (
 // export is a function that the host can call.
 type export struct {
 	function *lua.LFunction
-	// self is set for one written as M:name, whose arguments would otherwise all be off by one.
+	// self is the table to pass first to a function that was defined as M:name, and otherwise nil.
 	self *lua.LTable
 }
 
-// remember takes the functions of the table that a script has returned, and those that it inherits.
+// remember records as exports the functions of the table that a script has returned, and those that it inherits through
+// __index.
 func (m *machine) remember(returned *lua.LTable) {
 	const maxIndexChain = 100
 	taken := map[lua.LValue]bool{}

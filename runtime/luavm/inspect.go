@@ -24,7 +24,7 @@ const (
 	shownBytes  = 2000
 	shownValues = 1000
 	lineWidth   = 76
-	// Even uncut output stops here, since nesting uses the Go stack.
+	// maxShownDepth applies even where nothing else is cut, since each level uses the Go stack.
 	maxShownDepth = 200
 )
 
@@ -33,9 +33,12 @@ type inspector struct {
 	// thread runs __tostring; without one no script code runs.
 	thread  *lua.LState
 	binding *adapter.Binding
-	cut     bool
-	open    []*lua.LTable
-	values  int
+	// cut shortens long values, as a prompt does.
+	cut bool
+	// open holds the tables that are being written, to find cycles.
+	open []*lua.LTable
+	// values counts those written so far.
+	values int
 }
 
 func (in *inspector) inspect(value lua.LValue) string {

@@ -24,7 +24,7 @@ func (m *machine) openLibraries() {
 	})
 	globals, packages := L.G.Global, m.library(lua.LoadLibName)
 	L.SetFuncs(globals, map[string]lua.LGFunction{"pcall": m.pcall, "xpcall": m.xpcall, "error": m.raise})
-	m.checkLevels(globals)
+	m.repairEnvironments(globals)
 	m.repairCoroutines(m.library(lua.CoroutineLibName))
 	m.repairLoading(globals, packages)
 	if m.config.Exit {
@@ -34,7 +34,7 @@ func (m *machine) openLibraries() {
 		m.io = stdlib.OpenIO(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
 		m.repairDebug(stdlib.OpenDebug(L))
 	}
-	if m.engine.setups == nil { // a setup's functions would look into them raw, and find them empty
+	if m.engine.setups == nil { // a setup's functions would read a lazy row without its metatable, and find it empty
 		m.enableLazyRows()
 	}
 	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
@@ -48,6 +48,7 @@ func (m *machine) openLibraries() {
 	}
 }
 
+// library returns the table of a standard library that has just been opened.
 func (m *machine) library(name string) *lua.LTable { return m.state.GetGlobal(name).(*lua.LTable) }
 
 // interpreterName is arg[-1], by which a script starts another. Only a trusted one may learn the program's path.
@@ -68,7 +69,8 @@ func (m *machine) offerModules(preload *lua.LTable) {
 	}
 }
 
-// exitScript stops the script as a deadline does, so that pcall cannot catch it.
+// exitScript is os.exit. It stops the script as a deadline does, so that pcall cannot catch it. The stock one ends the
+// host's process: https://github.com/yuin/gopher-lua/issues/358
 func (m *machine) exitScript(L *lua.LState) int {
 	status := 0
 	if succeeded, ok := L.Get(1).(lua.LBool); !ok {
@@ -100,8 +102,8 @@ type workingFolderSource interface {
 // workingFolder returns the folder that files.chdir has chosen, or "" for the process's own.
 func (m *machine) workingFolder() string {
 	for _, module := range m.config.Modules {
-		if keepUpvalue, ok := bridge.ModuleRef(module).Module().Grants.(workingFolderSource); ok {
-			return keepUpvalue.ChangedFolder(m.Instance())
+		if grants, ok := bridge.ModuleRef(module).Module().Grants.(workingFolderSource); ok {
+			return grants.ChangedFolder(m.Instance())
 		}
 	}
 	return ""
@@ -116,8 +118,8 @@ var rawAccessors = map[string][]string{
 	"os":      {"time"},
 }
 
-// enableLazyRows makes each of those functions fill in a lazy record first, so that no script can tell it from
-// a table.
+// enableLazyRows lets rows make their fields only when they are read. Each of the rawAccessors is wrapped to fill in
+// such a row first, so that no script can tell it from an ordinary table.
 func (m *machine) enableLazyRows() {
 	m.binding.EnableLazyRecords(m.state)
 	for libraryName, names := range rawAccessors {

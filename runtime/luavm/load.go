@@ -17,7 +17,9 @@ import (
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
-// Every way of loading code goes through our compiler, and reads only what is granted.
+// This file replaces load, loadstring, loadfile, dofile and require's search for files. The stock ones would bypass the
+// repairs of our compiler, and read any file whatever the grants. Modules:
+// https://www.lua.org/manual/5.1/manual.html#5.3
 
 func (m *machine) repairLoading(globals, packages *lua.LTable) {
 	L := m.state
@@ -72,7 +74,8 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 	if m.config.Trusted {
 		access.Stdin = m.standardInput().NewReader(blocking.NewReader(m.config.Stdin).Until(L.Context()))
 	}
-	if name != "-" { // that reader stops by itself, and a second wait would leave it reading
+	// The reader of standard input can be stopped already, and wrapping it again would leave a read pending.
+	if name != "-" {
 		access.Stop = L.Context()
 	}
 	resolved := name
@@ -97,7 +100,7 @@ func (m *machine) pushChunk(L *lua.LState, name, text string, isFile bool) int {
 		failure.Column = 0 // Lua's messages have none, and scripts match on them
 		return pushFailure(L, failure.Error())
 	}
-	if isFile { // a string's name is no place to look for a line
+	if isFile { // strings often share a name, so an error could show a line of the wrong one
 		m.sources.add(name, compiled.text)
 	}
 	L.Push(L.NewFunctionFromProto(compiled.proto))
@@ -168,7 +171,7 @@ func hasCode(err error, code fault.Code) bool {
 	return ok && known.Code == code
 }
 
-// mustLoad leaves the file's function on the stack.
+// mustLoad takes the results of readScript, and pushes the file's function or raises an error.
 func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
 	if hasCode(err, fault.IO) {
 		L.Error(lua.LString("cannot open "+err.Error()), 0) // a string, as scripts expect from Lua
@@ -191,7 +194,8 @@ func (m *machine) doFile(L *lua.LState) int {
 	return L.GetTop()
 }
 
-// isEntry tells the running script by its text, which is the same through any path, link or granted folder.
+// isEntry reports whether a file's text is that of the script which the host is running. Comparing texts works whatever
+// path, link or granted folder led to the file.
 func (m *machine) isEntry(text string) bool {
 	prepared, _ := vmutil.PrepareSource("", markFirstLine(text), "--", m.engine.maxSource)
 	return prepared != "" && prepared == m.sources.text(m.entryName)
@@ -220,7 +224,7 @@ func (m *machine) searchFiles(L *lua.LState) int {
 			tried = append(tried, "the host offers no such module")
 			break
 		}
-		// lfs needs no grant to load files.
+		// The built-in lfs must still be found where loading files is not granted.
 		if hasCode(err, fault.IO) || hasCode(err, fault.Denied) && m.filesForLFS(L, module) != nil {
 			tried = append(tried, fmt.Sprintf("no file '%s'", name))
 			continue
@@ -245,8 +249,9 @@ func (m *machine) searchFiles(L *lua.LState) int {
 	return 1
 }
 
-// moduleName is a required file's name in messages. A trusted script gets Lua's, such as ./luaunit.lua,
-// by which libraries know their own frames. Otherwise it is the file's one name within Config.Imports.
+// moduleName returns a required file's name for messages. A trusted script gets the name that Lua would give, such as
+// ./luaunit.lua, since some libraries find their own stack frames by it. Otherwise it is the file's cleaned path within
+// Config.Imports.
 func (m *machine) moduleName(found string) string {
 	if m.config.Trusted && m.config.Imports == nil {
 		return found

@@ -51,14 +51,19 @@ func TestProgramsPrintWhatLuaPrints(t *testing.T) {
 func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 	for _, c := range []struct{ file, source string }{
 		{"protect", `local n = 0; local function add() n = n + 1 end; pcall(error, "x"); add(); assert(n == 1)`},
-		{"protect", `local f; xpcall(function() local x = 1; f = function() return x end; error() end, tostring); local a, b, c, d = 2, 3, 4, 5; assert(f() == 1)`},
+		{"protect", `local f; xpcall(function() local x = 1; f = function() return x end
+			error() end, tostring); local a, b, c, d = 2, 3, 4, 5; assert(f() == 1)`},
 		{"stack", "local function f() error('x', 2) end\nlocal _, e = pcall(function()\nf() end) assert(e:find(':3: x'))"},
 		{"stack", `assert(not pcall(getfenv, 4) and (function() return (pcall(getfenv, 4)) end)())`},
 		{"stack", `assert(debug.getinfo(1, "S").what == "main" and debug.getinfo(print).what == "C")`},
 		{"coroutines", `assert(coroutine.wrap(function() return coroutine.wrap(function() return 1 end) end)()() == 1)`},
-		{"coroutines", `local f = coroutine.wrap(function() local a, b = coroutine.yield(); return type(b) end); f(); assert(f(1) == "nil")`},
-		{"coroutines", `local f = coroutine.wrap(function() for _ in function() coroutine.yield() end do end end); assert(select(2, pcall(f)):find("yield across"))`},
-		{"wording", `local function says(text, f) assert(select(2, pcall(f)):find(": attempt to " .. text, 1, true), text) end
+		{"coroutines", `local f = coroutine.wrap(function() local a, b = coroutine.yield()
+			return type(b) end); f(); assert(f(1) == "nil")`},
+		{"coroutines", `local f = coroutine.wrap(function() for _ in function() coroutine.yield() end do end end)
+			assert(select(2, pcall(f)):find("yield across"))`},
+		{"error_messages", `local function says(text, f)
+				assert(select(2, pcall(f)):find(": attempt to " .. text, 1, true), text)
+			end
 			local t = {}
 			says("call global 'nope' (a nil value)", function() nope(t and 1 or 2, t.x == 1) end)
 			says("call method 'm' (a nil value)", function() t:m() end)
@@ -68,7 +73,7 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 			says("call a table value", function() (t or nope)() end)
 			says("compare two table values", function() return t < {} end)
 			says("index a nil value", coroutine.wrap(function() local x; return x.y end))`},
-		{"string_arithmetic", `assert("010" + 0 == 10 and not pcall(function() return "1_0" + 0 end))`},
+		{"stdlib/string", `assert("010" + 0 == 10 and not pcall(function() return "1_0" + 0 end))`},
 		{"load", `local swap = loadstring("local a, b = ...; a, b = b, a; return b"); assert(swap(1, 2) == 1)`},
 	} {
 		if _, err := output(t, "test", c.source); err != nil {
@@ -97,8 +102,9 @@ func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := vm.Eval(t.Context(),
-		`step = coroutine.wrap(function() coroutine.yield(1); coroutine.yield(2); while true do end end); step()`); err != nil {
+	const start = `step = coroutine.wrap(function() coroutine.yield(1); coroutine.yield(2); while true do end end)
+		step()`
+	if _, err := vm.Eval(t.Context(), start); err != nil {
 		t.Fatal(err)
 	}
 	if got, err := vm.Eval(t.Context(), `step()`); got != 2.0 {
@@ -118,12 +124,12 @@ func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
 // stockFaults lists the lines of the engine's own tests that assert what Lua 5.1 does not do.
 var stockFaults = map[string]string{
 	"_glua-tests/coroutine": "8, 17",                 // "can not resume a ... thread"
-	"_glua-tests/issues":    "83, 90, 107, 167, 479", // its own traceback layout and wording; errno 1 for reading a folder
+	"_glua-tests/issues":    "83, 90, 107, 167, 479", // its own tracebacks and wording; errno 1 for reading a folder
 	"_glua-tests/vm":        "5, 52, 57",             // "__unm undefined"; "cannot perform ... operation"
 	"_glua-tests/strings":   "7",                     // "%c" in a replacement keeps its percent sign
 }
 
-// excusing goes on a test's first line, and lets only the listed lines fail.
+// excusing is put before a test's first line. It replaces assert with one that lets only the listed lines fail.
 const excusing = `local assert = function(ok, ...)
 	for _, line in ipairs({%s}) do if line == debug.getinfo(2, "l").currentline then return end end
 	return assert(ok, ...) end `
@@ -194,8 +200,10 @@ func BenchmarkAgainstStock(b *testing.B) {
 
 func TestEverydayIdioms(t *testing.T) {
 	for source, want := range map[string]string{
-		`local t, n = {1, 2, 3, a = 4, b = 5}, 0; for k, v in pairs(t) do t[k] = nil; n = n + v end; print(n, next(t))`: "15\tnil\n",
-		`local t, n = {1, 2, 3, a = 4, b = 5}, 0; for k, v in pairs(t) do t[#t] = nil; n = n + v end; print(n)`:         "12\n",
+		`local t, n = {1, 2, 3, a = 4, b = 5}, 0
+		for k, v in pairs(t) do t[k] = nil; n = n + v end; print(n, next(t))`: "15\tnil\n",
+		`local t, n = {1, 2, 3, a = 4, b = 5}, 0
+		for k, v in pairs(t) do t[#t] = nil; n = n + v end; print(n)`: "12\n",
 		`print(pcall(assert, false, "plain"))`: "false\tplain\n",
 		`print(pcall(type))`:                   "false\tbad argument #1 to '?' (value expected)\n",
 		`print(pcall(select, 0))`:              "false\tbad argument #1 to '?' (index out of range)\n",

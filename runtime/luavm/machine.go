@@ -21,6 +21,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
+// machine is one Lua VM. It implements script.Machine.
 type machine struct {
 	engine  *engine
 	config  script.Config
@@ -30,7 +31,8 @@ type machine struct {
 	sources sources
 	// entryName names the latest script that the host has run.
 	entryName string
-	// failedSource is the text of the last file that did not compile, which no function keeps alive.
+	// failedSource is the text of the last file that did not compile. No function keeps that text alive, and its error
+	// needs a line of it.
 	failedSource string
 
 	stopper     stopper
@@ -39,6 +41,7 @@ type machine struct {
 	// exit is set once the script has asked to exit.
 	exit *script.Error
 
+	// trampoline is the function through which the host calls, and trace is the stack that it saw at the last error.
 	trampoline *lua.LFunction
 	trace      []call
 	packages   *lua.LTable
@@ -49,11 +52,12 @@ type machine struct {
 	// io is nil unless the script is trusted.
 	io *stdlib.IO
 
-	guardOptions, coroutineOptions lua.Options
-	guards                         []*guard
-	// guarded and resumed count the protected calls and coroutines that are running.
-	guarded, resumed int
-	coroutine        *lua.LState
+	pcallOptions, coroutineOptions lua.Options
+	pcallThreads                   []*pcallThread
+	// protected and resumed count the protected calls and coroutines that are running.
+	protected, resumed int
+	// coroutine is the one that is running, or nil on the main thread.
+	coroutine *lua.LState
 	// failed holds the latest coroutines that have failed in this call.
 	failed []*failedCoroutine
 }
@@ -84,7 +88,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, vmutil.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = supervisor{m.interrupter, m}
 	m.stopper.binding, binding.Protect = binding, m.callOnce
-	m.guardOptions, m.coroutineOptions = L.Options, L.Options
+	m.pcallOptions, m.coroutineOptions = L.Options, L.Options
 	m.coroutineOptions.MinimizeStackMemory = true // for the threads that a module makes from a coroutine
 	m.coroutineOptions.RegistrySize = firstStackSlots / 4
 	m.trampoline = m.tracingEntry()
@@ -122,6 +126,8 @@ func (m *machine) Close() error {
 	return m.Instance().Close()
 }
 
+// Guard runs work as one call from the host. It stops the script when ctx ends, turns a panic of the engine into an
+// error, and leaves the VM ready for the next call.
 func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (err error) {
 	m.interrupter.Arm(ctx)
 	m.contexts.enter(m.state)

@@ -11,9 +11,9 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// A module that a setup has added may wait on its thread's context, or derive others from it. The
-// stopper will not do for that, since its Done is nil and its Err goes back to nil. So in a VM with
-// setups, each thread is given a proper context whenever it starts to run.
+// A module that a setup has added may wait on its thread's context, or derive others from it. The stopper breaks the
+// rules of a context for speed: its Done is nil until a stop, and its Err goes back to nil afterwards. So in a VM with
+// setups, each thread is given a context that keeps those rules whenever it starts to run.
 
 // moduleContexts creates those contexts. It is nil in a VM without setups, and its methods then do nothing.
 type moduleContexts struct {
@@ -22,7 +22,7 @@ type moduleContexts struct {
 	running []*lua.LState
 	latest  *moduleContext
 
-	// mutex guards the replacement of untilStop against stop, which any goroutine may call.
+	// mutex pcallThreads the replacement of untilStop against stop, which any goroutine may call.
 	mutex sync.Mutex
 	// untilStop outlasts calls, so that a thread which a module has made obeys later deadlines too.
 	untilStop context.Context
@@ -65,7 +65,7 @@ func (c *moduleContexts) stop() {
 	}
 }
 
-// renew lets the running threads go on after a stop. The contexts that have ended stay so.
+// renew gives the running threads new contexts after a stop, since a context that has ended must stay ended.
 func (c *moduleContexts) renew() {
 	if c == nil || c.untilStop.Err() == nil {
 		return
@@ -101,7 +101,8 @@ func (c *moduleContext) Err() error {
 	return cmp.Or(c.call.Err(), context.Canceled)
 }
 
-// Value asks untilStop first, which is how package context finds what to attach a derived context to.
+// Value asks untilStop first. Package context finds the parent of a derived context through Value, and must find the
+// one that a stop cancels.
 func (c *moduleContext) Value(key any) any {
 	if value := c.untilStop.Value(key); value != nil {
 		return value

@@ -79,7 +79,8 @@ func (m *machine) Members(_ context.Context, path []string) (script.Members, err
 	return members, nil
 }
 
-// indexedTables lists where indexing value looks, up to the first __index that is a function.
+// indexedTables lists the tables that a read of value[key] would search, in order, up to the first __index that is a
+// function.
 func (m *machine) indexedTables(value lua.LValue) (tables []*lua.LTable) {
 	for {
 		m.binding.Fill(m.state, value)
@@ -96,17 +97,19 @@ func (m *machine) indexedTables(value lua.LValue) (tables []*lua.LTable) {
 	}
 }
 
-// At a prompt, each entry is compiled as a function inside one that declares the
-// earlier entries' locals, so they are its upvalues, and real locals still: a closure
-// shares them, and declaring one again makes a new variable.
+// At a prompt, a local must outlive the entry that declared it. So each entry is compiled as a function inside another,
+// which declares the locals of the earlier entries. They become the entry's upvalues, and so still behave as locals: a
+// closure shares them, and declaring one again makes a new variable.
 
-// keepUpvalue is the upvalue that an entry calls with a closure over each new local.
+// keepUpvalue names a hidden upvalue, which holds keepLocals. After each declaration of locals, the entry calls it with
+// a closure over them, from which it takes their upvalues.
 const keepUpvalue = "(keep)"
 
+// sharingLocals returns the rewrite that wraps an entry in that way.
 func (m *machine) sharingLocals(source string) rewrite {
 	outer := &ast.LocalAssignStmt{Names: []string{keepUpvalue}}
 	for name := range m.locals {
-		if strings.Contains(source, name) { // a function can have only so many
+		if strings.Contains(source, name) { // the locals of one function are limited, so declare only those that may be used
 			outer.Names = append(outer.Names, name)
 		}
 	}

@@ -8,28 +8,30 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// When the engine raises an error it closes every upvalue of the thread, even those
-// of callers that will catch it; given a handler, it closes none. So each protected
-// call runs on a thread of its own, where closing all of them is exactly right.
+// When the engine raises an error, it closes every upvalue of the thread, even those of callers that will catch the
+// error. Their closures then no longer share variables with them: https://github.com/yuin/gopher-lua/issues/448
+// Given an error handler, it closes none, which is wrong too. So each protected call runs on a thread of its own, where
+// closing all of them is exactly right.
 
 // maxNesting bounds protected calls and coroutines within each other, as Lua does.
 const maxNesting = 200
 
-// guard is a reusable thread for protected calls at one depth.
-type guard struct {
+// pcallThread runs the protected calls at one depth of nesting, and is reused from one to the next.
+type pcallThread struct {
 	thread, caller *lua.LState
 	entry          *lua.LFunction
 	// handler is xpcall's, until it has been called.
 	handler lua.LValue
 }
 
-func (m *machine) newGuard() *guard {
-	g := &guard{thread: m.newThread(m.guardOptions)}
-	g.entry = m.entryWith(g.unwind)
-	return g
+func (m *machine) newPcallThread() *pcallThread {
+	p := &pcallThread{thread: m.newThread(m.pcallOptions)}
+	p.entry = m.entryWith(p.unwind)
+	return p
 }
 
-// entryWith returns a function that calls its first argument, with unwind as the hook for errors.
+// entryWith returns a function that calls its first argument with unwind as the thread's Panic hook. The hook must be
+// set from inside the call, since PCall overwrites it.
 func (m *machine) entryWith(unwind func(*lua.LState)) *lua.LFunction {
 	return m.state.NewFunction(func(L *lua.LState) int {
 		L.Panic = unwind
@@ -48,10 +50,10 @@ func (m *machine) newThread(options lua.Options) *lua.LState {
 }
 
 // unwind runs xpcall's handler before the stack is unwound, if there is room on the stack.
-func (g *guard) unwind(L *lua.LState) {
+func (p *pcallThread) unwind(L *lua.LState) {
 	raised := reword(L.Get(-1), L)
-	if handler := g.handler; handler != nil && !isOverflow(raised) {
-		g.handler = nil
+	if handler := p.handler; handler != nil && !isOverflow(raised) {
+		p.handler = nil
 		L.Push(handler)
 		L.Push(raised)
 		L.Call(1, 1)
@@ -60,8 +62,8 @@ func (g *guard) unwind(L *lua.LState) {
 	abort(raised)
 }
 
-// abort unwinds to the nearest PCall. With no trace of its own, the engine would
-// build one, with a line for every tail call ever made.
+// abort unwinds to the nearest PCall. The error has a blank trace because the engine would otherwise build one, with a
+// line for every tail call ever made.
 func abort(raised lua.LValue) {
 	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: raised, StackTrace: " "})
 }
@@ -71,35 +73,35 @@ func isOverflow(raised lua.LValue) bool {
 	return strings.HasSuffix(string(message), "stack overflow") || strings.HasSuffix(string(message), "registry overflow")
 }
 
-// callGuarded calls the function that lies under the top count values of L's
-// stack, and puts its results in their place.
-func (m *machine) callGuarded(L *lua.LState, count int, handler lua.LValue) *lua.ApiError {
+// callProtected calls the function that lies under the top count values of L's
+// stack, and replaces them all with its results.
+func (m *machine) callProtected(L *lua.LState, count int, handler lua.LValue) *lua.ApiError {
 	base := L.GetTop() - count
-	if m.guarded+m.resumed >= maxNesting {
+	if m.protected+m.resumed >= maxNesting {
 		L.SetTop(base - 1)
 		return &lua.ApiError{Type: lua.ApiErrorRun, Object: lua.LString("C stack overflow")}
 	}
-	if m.guarded == len(m.guards) {
-		m.guards = append(m.guards, m.newGuard())
+	if m.protected == len(m.pcallThreads) {
+		m.pcallThreads = append(m.pcallThreads, m.newPcallThread())
 	}
-	g := m.guards[m.guarded]
-	g.caller, g.handler, g.thread.Env = L, handler, L.Env
-	g.thread.Push(g.entry)
-	L.XMoveTo(g.thread, count+1)
+	p := m.pcallThreads[m.protected]
+	p.caller, p.handler, p.thread.Env = L, handler, L.Env
+	p.thread.Push(p.entry)
+	L.XMoveTo(p.thread, count+1)
 
-	m.guarded++
-	L.G.CurrentThread = g.thread
-	m.contexts.enter(g.thread)
-	err := g.thread.PCall(count+1, lua.MultRet, nil)
+	m.protected++
+	L.G.CurrentThread = p.thread
+	m.contexts.enter(p.thread)
+	err := p.thread.PCall(count+1, lua.MultRet, nil)
 	m.contexts.leave()
 	L.G.CurrentThread = L
-	m.guarded--
+	m.protected--
 
-	unused := g.handler
-	g.caller, g.handler = nil, nil
+	unused := p.handler
+	p.caller, p.handler = nil, nil
 	if err == nil {
-		defer g.thread.SetTop(0) // even if there is no room for the results
-		g.thread.XMoveTo(L, g.thread.GetTop())
+		defer p.thread.SetTop(0) // even if there is no room for the results
+		p.thread.XMoveTo(L, p.thread.GetTop())
 		return nil
 	}
 	failure := err.(*lua.ApiError)
@@ -109,6 +111,8 @@ func (m *machine) callGuarded(L *lua.LState, count int, handler lua.LValue) *lua
 	return failure
 }
 
+// handleLate runs xpcall's handler after the stack has been unwound, for an error that left no room to run it before,
+// such as a stack overflow.
 func (m *machine) handleLate(L *lua.LState, handler, raised lua.LValue) lua.LValue {
 	result, failure := m.callOnce(L, handler, []lua.LValue{raised})
 	if failure != nil {
@@ -125,7 +129,7 @@ func (m *machine) callOnce(L *lua.LState, function lua.LValue, args []lua.LValue
 	for _, arg := range args {
 		L.Push(arg)
 	}
-	failure := m.callGuarded(L, len(args), nil)
+	failure := m.callProtected(L, len(args), nil)
 	return L.Get(top + 1), failure
 }
 
@@ -135,13 +139,13 @@ func (m *machine) pcall(L *lua.LState) int {
 		return m.protectedResults(L,
 			&lua.ApiError{Object: lua.LString("attempt to call a " + callee.Type().String() + " value")})
 	}
-	return m.protectedResults(L, m.callGuarded(L, L.GetTop()-1, nil))
+	return m.protectedResults(L, m.callProtected(L, L.GetTop()-1, nil))
 }
 
 func (m *machine) xpcall(L *lua.LState) int {
 	handler := L.CheckAny(2)
 	L.SetTop(1)
-	return m.protectedResults(L, m.callGuarded(L, 0, handler))
+	return m.protectedResults(L, m.callProtected(L, 0, handler))
 }
 
 func (m *machine) protectedResults(L *lua.LState, failure *lua.ApiError) int {

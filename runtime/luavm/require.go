@@ -9,7 +9,8 @@ import (
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
-// require is the engine's, but with Lua's messages, and with lfs as the last resort.
+// require replaces the stock one, whose messages differ from Lua's. It also offers the built-in lfs if no searcher
+// finds a module of that name.
 func (m *machine) require(L *lua.LState) int {
 	name := stdlib.Text(L, 1)
 	loaded := L.GetField(L.Get(lua.RegistryIndex), "_LOADED")
@@ -80,7 +81,7 @@ func (m *machine) filesForLFS(L *lua.LState, name string) *lua.LTable {
 	return files
 }
 
-// callUnlessStopped catches a function's error, but not the end of the script.
+// callUnlessStopped is callOnce, except that it does not catch the error which stops the script.
 func (m *machine) callUnlessStopped(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError) {
 	result, failure := m.callOnce(L, function, args)
 	m.stopper.check(L)

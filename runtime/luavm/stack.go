@@ -24,7 +24,8 @@ func (c call) String() string {
 	return fmt.Sprintf("%s (%s:%d)", c.name, c.file, c.line)
 }
 
-// level is a frame of a thread. It has no Function where only a tail call's place is left.
+// level is a frame and its thread. Its Function is nil for a call that a tail call has replaced, which Lua still counts
+// as a level.
 type level struct {
 	interp.Frame
 	thread *lua.LState
@@ -40,7 +41,7 @@ func (m *machine) frames(L *lua.LState) iter.Seq[level] {
 			caller := m.callerOf(thread)
 			for frame := range interp.Frames(thread) {
 				if frame.Outermost && caller != nil {
-					break // a guard's last frame is its entry, which scripts must not count
+					break // this is the entry function of a pcallThread, which scripts must not count
 				}
 				if !yield(level{frame, thread}) {
 					return
@@ -87,9 +88,9 @@ func (m *machine) levels(L *lua.LState) iter.Seq[call] {
 }
 
 func (m *machine) callerOf(thread *lua.LState) *lua.LState {
-	for _, g := range m.guards[:m.guarded] {
-		if g.thread == thread {
-			return g.caller
+	for _, p := range m.pcallThreads[:m.protected] {
+		if p.thread == thread {
+			return p.caller
 		}
 	}
 	return nil
@@ -113,7 +114,7 @@ func (m *machine) where(L *lua.LState, number int) string {
 	return ""
 }
 
-// raise is Lua's error. The engine's own blames the wrong level.
+// raise is Lua's error function. The stock one takes its position from the wrong level of the stack.
 func (m *machine) raise(L *lua.LState) int {
 	value, level := L.Get(1), L.OptInt(2, 1)
 	if lua.LVCanConvToString(value) && level > 0 {
@@ -123,9 +124,10 @@ func (m *machine) raise(L *lua.LState) int {
 	return 0
 }
 
-// checkLevels gives getfenv and setfenv the function at a level, since they cannot see through a protected call.
-// They refuse a level past the stack, by which a file can tell that it is the main one.
-func (m *machine) checkLevels(globals *lua.LTable) {
+// repairEnvironments wraps getfenv and setfenv. The stock ones cannot count levels through a protected call, so the
+// wrapper looks the level up and passes its function. It also refuses a level past the end of the stack, as Lua does; a
+// file uses that to find out whether it is the main script.
+func (m *machine) repairEnvironments(globals *lua.LTable) {
 	for _, name := range []string{"getfenv", "setfenv"} {
 		function := globals.RawGetString(name).(*lua.LFunction)
 		stock := function.GFunction

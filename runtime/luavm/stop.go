@@ -32,22 +32,27 @@ func (m *machine) clearStop() {
 	}
 }
 
-// stopper is the one context that all the threads of a VM without setups ever have, so a
-// coroutine made in one call obeys the deadline of the next. The engine asks for Done
-// before each instruction, and a nil channel is the cheapest answer.
+// stopper is the context of every thread in a VM without setups. It lasts as long as the VM, so a coroutine made in one
+// call obeys the deadline of the next.
+//
+// The engine selects on its context's Done before each instruction, which is slow with a real channel:
+// https://github.com/yuin/gopher-lua/issues/207
+// So Done returns nil until the script must stop.
 type stopper struct {
 	stopped atomic.Bool
 	binding *adapter.Binding
 }
 
-// check raises an error if the script must stop, for Go code that could hide that.
+// check raises an error if the script must stop. Go code that catches errors, as pcall does, calls it afterwards, so
+// that a script cannot catch its own stop.
 func (s *stopper) check(L *lua.LState) {
 	if s.stopped.Load() {
 		L.RaiseError("the script was stopped")
 	}
 }
 
-// Reserve limits the .. operator, which can reach its VM only through the context.
+// Reserve raises an error if a string of this size would pass MaxBytes or the limit on memory. It is a method of the
+// context because the .. operator can reach its VM in no other way; see compile.Budget.
 func (s *stopper) Reserve(L *lua.LState, size int) {
 	instance := bridge.Of(s.binding.Instance())
 	if size > instance.MaxBytes {
@@ -75,7 +80,8 @@ func (s *stopper) Err() error {
 	return nil
 }
 
-// supervisor lets a callback that its own context has stopped take its commands with it, as a call does.
+// supervisor runs callbacks. If a callback is stopped by a context of its own, it also kills the commands that the
+// callback has started, as Guard does for a whole call.
 type supervisor struct {
 	*alarm.Interrupter
 	machine *machine
@@ -88,7 +94,8 @@ func (s supervisor) Nest(ctx context.Context, work func(context.Context) error) 
 	}
 	earlier := library.Started()
 	err := s.Interrupter.Nest(ctx, work)
-	if err != nil && ctx.Err() != nil && s.Context().Err() == nil { // the end of the whole call sees to all commands
+	// If the whole call has been stopped too, Guard deals with all of the commands.
+	if err != nil && ctx.Err() != nil && s.Context().Err() == nil {
 		library.EndCall(ctx, earlier, true)
 	}
 	return err

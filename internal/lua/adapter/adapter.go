@@ -1,4 +1,13 @@
-// Package adapter puts declared modules into a gopher-lua state.
+// Package adapter connects package bridge to gopher-lua: it turns declared modules into Lua tables and functions, and
+// converts values both ways. Both luabind and luavm are built on it.
+//
+//   - adapter.go has [Binding], which builds modules and wraps their functions.
+//   - frame.go reads Lua values for the bridge, and values.go makes them. table.go does both quickly for records.
+//   - record.go has the rows whose fields are made when they are first read.
+//   - vector.go has vectors, object.go the handles of Go objects, and iterator.go the for loops over those.
+//   - views.go passes the writes to a table on to the Go struct that it came from.
+//   - integers.go remembers which strings stand for wide integers.
+//   - errors.go raises Go errors as Lua tables.
 package adapter
 
 import (
@@ -31,10 +40,12 @@ type Binding struct {
 	loops       []loop
 	fieldValues []bridge.Value
 	keyOrders   map[keyOrderHint][]*keyOrder
-	last        *frame
-	lazy        *lua.LTable
+	// last is the frame of the thread that called most recently, which the next call is likely to reuse.
+	last *frame
+	// lazy is the metatable of lazy records, or nil if they are not enabled.
+	lazy *lua.LTable
 
-	// These are made on first use, to keep a new VM cheap.
+	// The metatable of vectors and the value of json.null are made on first use, to keep a new VM cheap.
 	vectors *lua.LTable
 	null    *lua.LUserData
 }
@@ -120,7 +131,7 @@ func (b *Binding) ToLua(L *lua.LState, name string, x any) (lua.LValue, error) {
 	return luaValue(value), bridge.Within(err, name)
 }
 
-// FromLua fills what target points to, as script.Call describes. Errors give name as the place.
+// FromLua fills what target points to, as script.Call describes. Its errors call the value by name.
 func (b *Binding) FromLua(L *lua.LState, name string, value lua.LValue, target any) error {
 	return bridge.Within(hostvalue.Read(b.frame(L), value, target), name)
 }
@@ -132,7 +143,7 @@ func (b *Binding) frame(L *lua.LState) *frame {
 	return b.last
 }
 
-// luaValue reads the nil that stands for no result as Lua's nil.
+// luaValue converts a bridge value. The bridge uses Go's nil for no result, which becomes Lua's nil.
 func luaValue(v bridge.Value) lua.LValue {
 	if v == nil {
 		return lua.LNil
@@ -148,6 +159,7 @@ func protectedCall(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.L
 	return L.Get(-1), nil
 }
 
+// function wraps a declared function, and turns its error or panic into a Lua error.
 func (b *Binding) function(L *lua.LState, function *bridge.Function) *lua.LFunction {
 	return L.NewFunction(func(L *lua.LState) int {
 		returned := false

@@ -22,7 +22,7 @@ func Cause(raised lua.LValue) error {
 	return nil
 }
 
-// Raise raises err in the script, as a table with code, message and the place. It does not return.
+// Raise raises err in the script, as a table with its code, message and position. It does not return.
 func (b *Binding) Raise(L *lua.LState, err error) {
 	if thrown, ok := err.(*bridge.Thrown); ok && thrown.From == b.instance {
 		L.Error(luaValue(thrown.Value), 0)
@@ -52,7 +52,7 @@ func errorTable(L *lua.LState, in *bridge.Instance, err error) *lua.LTable {
 	return table
 }
 
-// raisePanic is deferred. The engine's own errors are panics too, and pass through.
+// raisePanic, when deferred, turns a panic into a Lua error. The engine's own errors are panics too, and pass through.
 func (b *Binding) raisePanic(L *lua.LState) { b.raiseRecovered(L, recover()) }
 
 func (b *Binding) raiseRecovered(L *lua.LState, recovered any) {

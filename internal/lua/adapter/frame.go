@@ -11,7 +11,8 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// frame reads its arguments from the thread's stack, so one serves all of a thread's calls.
+// frame implements bridge.Frame. It reads arguments straight from the thread's stack, so one frame serves all of a
+// thread's calls.
 type frame struct {
 	binding *Binding
 	thread  *lua.LState

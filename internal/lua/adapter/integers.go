@@ -7,11 +7,13 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// integerFields is a map's note of the strings in it that stand for wide integers.
+// Lua has no number for an integer past 2^53, so a script gets one as a string of digits. To write it back as an
+// integer, its table has a note of which strings those are. integerFields is that note for a map.
 type integerFields map[string]lua.LValue
 
-// integerItems is that note for a list, whose items move, as with table.remove and table.sort. It knows them by their
-// memory, since the list may have the same digits as a string too.
+// integerItems is that note for a list. Positions would not do, since table.remove and table.sort move items, and nor
+// would the digits, since the list may have the same ones as an ordinary string. So it knows the strings by their
+// memory.
 type integerItems []interp.StringIdentity
 
 func identityOf(item lua.LValue) interp.StringIdentity {

@@ -47,7 +47,8 @@ func (b *Binding) nextItem(L *lua.LState, object *bridge.Object) (lua.LValue, er
 	return luaValue(item), err
 }
 
-// sequenceStep adds to the step function of a host's sequence what other iterators lack.
+// sequenceStep makes the __call of a host's iter.Seq or iter.Seq2. Called with a function, it runs the sequence with
+// that as its yield. Otherwise it takes one step of a for loop, and gives a pair as two values.
 func (b *Binding) sequenceStep(class *bridge.Class, step, callWithYield lua.LGFunction) lua.LGFunction {
 	return func(L *lua.LState) int {
 		if L.Get(2).Type() == lua.LTFunction {

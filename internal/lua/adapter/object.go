@@ -26,8 +26,7 @@ func (f *frame) NewObject(object *bridge.Object) bridge.Value {
 	return handle
 }
 
-// Members is for Sennit's own packages. It lists the methods and fields of a vector or handle, without running
-// anything.
+// Members lists the methods and fields of a vector or handle, for completion at a prompt. It runs no code of theirs.
 func Members(value lua.LValue) (names []string) {
 	if payload[*vector](value) != nil {
 		return []string{"totable"}

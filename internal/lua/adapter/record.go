@@ -9,12 +9,12 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// The engine keeps two maps and a list for a table's keys, and building them costs
-// more than reading a row from a file. So a lazy record starts as an empty table whose
-// metatable supplies the fields, and is filled in before anything could tell.
+// The engine keeps two maps and a list for a table's keys, and building them costs more than reading a row from a file.
+// So a row starts as a lazy record: an empty table whose metatable makes each field when it is read. It is filled in,
+// and loses that metatable, before a script does anything that would show the difference.
 
-// lazyRecord begins with its table, so a pointer to one is a pointer to the other.
-// A table is such a record exactly while it has the binding's lazy metatable.
+// lazyRecord is the data behind such a table, in an interp.TableWith. A table is a lazy record for exactly as long as
+// it has the binding's lazy metatable.
 type lazyRecord struct {
 	keys   []string
 	source bridge.Fields
@@ -24,13 +24,14 @@ type lazyRecord struct {
 }
 
 const (
+	// lazyFields is the most fields that a lazy record can have.
 	lazyFields = 4
 	// lazyReads is how many reads through the metatable cost as much as filling the table in.
 	lazyReads = 8
 )
 
-// EnableLazyRecords is for Sennit's own packages. It makes rows cheap, but the caller must then call Fill on
-// each table that its library reads raw, or whose metatable it gets or sets.
+// EnableLazyRecords makes rows cheap. The caller must then call Fill on a table before any library function reads it
+// raw, or gets or sets its metatable.
 func (b *Binding) EnableLazyRecords(L *lua.LState) {
 	b.lazy = L.CreateTable(0, 2)
 	b.lazy.RawSetString("__index", L.NewFunction(b.readLazily))
@@ -49,8 +50,7 @@ func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
 	return nil
 }
 
-// Fill is for Sennit's own packages. It turns a lazy record into the ordinary table that it stands for, and
-// leaves any other value alone.
+// Fill turns a lazy record into the ordinary table that it stands for, and leaves any other value alone.
 func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
 	record := b.asLazy(value)
 	if record == nil {
@@ -87,6 +87,7 @@ func (b *Binding) field(L *lua.LState, record *lazyRecord, index int) lua.LValue
 	return value
 }
 
+// readLazily is the __index of lazy records.
 func (b *Binding) readLazily(L *lua.LState) int {
 	record, value := b.asLazy(L.Get(1)), lua.LNil
 	if key, ok := L.Get(2).(lua.LString); ok && record != nil {

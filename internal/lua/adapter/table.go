@@ -38,7 +38,8 @@ type keyOrder struct {
 	*interp.Shape
 }
 
-// keyOrderHint nearly always tells lists of keys apart, and is quick to hash.
+// keyOrderHint is the key under which keyOrders are cached. It is quick to hash, and nearly always tells lists of keys
+// apart.
 type keyOrderHint struct {
 	last  string
 	count int

@@ -60,12 +60,13 @@ func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) br
 	return interp.NewShortList(values[:count])
 }
 
-// NewMap marks the map, or it would read back as a list whenever it is empty.
+// NewMap marks the table as a map, since an empty one could otherwise not be told from a list when it is read back.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
 	return setFields(interp.NewMap(len(keys)), keys, values), nil
 }
 
-// sealedMetatable hides itself, so a script cannot call a metamethod on the wrong value.
+// sealedMetatable makes a metatable that getmetatable does not reveal, so that a script cannot call a metamethod on the
+// wrong value.
 func sealedMetatable(L *lua.LState, typeName string) *lua.LTable {
 	metatable := L.CreateTable(0, 6)
 	metatable.RawSetString("__metatable", lua.LString(typeName))

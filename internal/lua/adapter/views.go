@@ -48,7 +48,8 @@ func (f *frame) Splice(list bridge.Value, index, remove int, items []bridge.Valu
 	}
 }
 
-// write reports false if the table is no longer a part of the field.
+// write makes an edit to the Go field. It reports false, and makes none, if the table is no longer a part of that
+// field.
 func (w *watcher) write(L *lua.LState, edit func(f *frame) error) bool {
 	defer w.binding.raisePanic(L)
 	f := w.binding.frame(L)

@@ -1,6 +1,10 @@
-// Package compile compiles Lua with gopher-lua, after rewriting the syntax tree
-// into forms that its compiler gets right. Each fault has a file of its own, and a
-// test that fails once the engine no longer needs it.
+// Package compile compiles Lua with gopher-lua, after rewriting the syntax tree into forms that its compiler gets
+// right. Each repair's comment states the fault, and a test fails once the engine no longer has it.
+//
+//   - compile.go has [Chunk], and chooses the repairs for each kind of node. walk.go traverses the tree.
+//   - assignments.go, constructors.go, loops.go, labels.go, numbers.go and operators.go have the repairs for that
+//     syntax.
+//   - nodes.go builds new nodes, and has the placeholders through which rewritten code calls Go functions.
 package compile
 
 import (
@@ -38,6 +42,7 @@ func Chunk(chunk []ast.Stmt, name string) (proto *lua.FunctionProto, err error) 
 	return proto, err
 }
 
+// finish makes the repairs that need the bytecode, in a function and all those inside it.
 func finish(proto *lua.FunctionProto) {
 	closeOnlyWhatGotoLeaves(proto)
 	interp.HintSmallTables(proto)
@@ -47,7 +52,7 @@ func finish(proto *lua.FunctionProto) {
 	}
 }
 
-// repairExpr is given each expression after its parts.
+// repairExpr returns the replacement for an expression whose parts have been repaired already.
 func repairExpr(expr ast.Expr) ast.Expr {
 	switch expr := expr.(type) {
 	case *ast.NumberExpr:
@@ -69,7 +74,8 @@ func repairExpr(expr ast.Expr) ast.Expr {
 	return expr
 }
 
-// repairStmt is given each statement after its parts.
+// repairStmt returns the replacement for a statement whose parts have been repaired already. inside counts what the
+// statement contains, and locals names the variables that are in scope.
 func repairStmt(stmt ast.Stmt, inside contents, locals []string) ast.Stmt {
 	switch stmt := stmt.(type) {
 	case *ast.AssignStmt:

@@ -7,12 +7,17 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
+// Table constructors: https://www.lua.org/manual/5.1/manual.html#2.5.7
+
 // maxListItems is how many list items the compiler can number in one constructor.
 const maxListItems = 500 * 50
 
-// splitConstructor fixes table constructors, whose list items are stored 50 at a
-// time. The compiler repeats a full batch when a keyed field or an open call follows
-// it, lets a last keyed call spill into the list, and loses count past 511 batches.
+// splitConstructor splits a constructor that the compiler would get wrong into smaller ones, which joinParts merges at
+// run time. List items are stored in batches of 50, and the compiler has three faults there:
+//
+//   - It repeats a full batch when a keyed field, or a call with many results, follows it.
+//   - It lets the extra results of a last keyed field spill into the list.
+//   - It loses count past 511 batches: https://github.com/yuin/gopher-lua/pull/537
 func splitConstructor(e *ast.TableExpr) ast.Expr {
 	items, safe := 0, len(e.Fields)
 	for i, field := range e.Fields {
@@ -30,7 +35,8 @@ func splitConstructor(e *ast.TableExpr) ast.Expr {
 	if safe == len(e.Fields) {
 		return e
 	}
-	// Each part is followed by its count of list items: 0 if it is keyed, -1 if open.
+	// In parts, each smaller constructor is followed by its count of list items. That is 0 if its fields are keyed, and
+	// -1 if the count is known only at run time.
 	parts := at(e, &ast.TableExpr{})
 	add := func(fields []*ast.Field, count int) {
 		if count >= 0 {
@@ -58,6 +64,7 @@ func splitConstructor(e *ast.TableExpr) ast.Expr {
 	return callPlaceholder(e, joinPlaceholder, splitConstructor(parts))
 }
 
+// joinParts merges the tables that splitConstructor has listed into the first of them.
 func joinParts(L *lua.LState) int {
 	parts := L.CheckTable(1)
 	var whole *lua.LTable
@@ -85,8 +92,9 @@ func joinParts(L *lua.LState) int {
 	return 1
 }
 
-// constructByCall turns the fields of a constructor, from the first whose key is not a string, into a list
-// of keys and values for finishTable. That keeps the order in which they are worked out.
+// constructByCall keeps computed keys away from the engine's own store; see storeByCall. From the first field whose key
+// is not a string, it turns the fields into a flat list of keys and values, which finishTable stores. They are still
+// evaluated in their order in the source.
 func constructByCall(e *ast.TableExpr) ast.Expr {
 	items, first := 0, len(e.Fields)
 	for i, field := range e.Fields {
@@ -123,8 +131,9 @@ func constructByCall(e *ast.TableExpr) ast.Expr {
 		number(e, float64(pairs)))
 }
 
-// numberFields gives the keys and values their positions as keys. List items wait in registers, 50 at a time,
-// so nested constructors would run out of them. A long list stays one, since each position is a constant.
+// numberFields writes that flat list as {[1] = k, [2] = v, ...}. Plain list items wait in registers until their batch
+// is stored, so nested constructors would run out of registers. A very long list is left as it is, since each position
+// would take a constant.
 func numberFields(rest *ast.TableExpr, pairs int) {
 	const fewPairs, mostPairs = 3, 1000
 	if len(rest.Fields) != 2*pairs || pairs <= fewPairs || pairs > mostPairs {
@@ -135,11 +144,14 @@ func numberFields(rest *ast.TableExpr, pairs int) {
 	}
 }
 
-// listItem stands in the place of a key, for a field that has none.
+// listItem is the key, in that flat list, of a field that has none.
 var listItem = &lua.LUserData{Metatable: lua.LNil}
 
-// finishTable stores the list items first, nils too, as the engine does. Lua stores them 50 at
-// a time, so an item replaces a keyed field of the same index unless its batch was stored before.
+// finishTable adds that flat list to a table. Its arguments are the table, the count of list items already in it, the
+// flat list, and the count of pairs there; any values after the pairs are the results of a last call.
+//
+// It stores the list items first, nils too, as the engine does. Lua stores them in batches of 50, so an item wins over
+// a keyed field of the same index unless its batch was stored before that field.
 func finishTable(L *lua.LState) int {
 	table, before, rest, pairs := L.CheckTable(1), L.CheckInt(2), L.CheckTable(3), L.CheckInt(4)
 	items := before

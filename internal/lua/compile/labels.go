@@ -7,9 +7,10 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// A goto closes every upvalue of its function, which cuts closures off from locals
-// that are still alive. No tree avoids that, so each label is followed by a marker,
-// whose register tells after compiling how many locals are alive there.
+// The compiler's goto closes every upvalue of its function, which cuts closures off from locals that are still in
+// scope. No rewriting of the tree avoids that, so the bytecode is patched. markLabels puts a marker after each label: a
+// local that is set to a placeholder. The register that the marker is given shows how many locals are in scope at the
+// label, and closeOnlyWhatGotoLeaves makes the goto close only the registers from there up.
 
 func markLabels(stmts []ast.Stmt) []ast.Stmt {
 	marked := make([]ast.Stmt, 0, len(stmts))
@@ -23,7 +24,8 @@ func markLabels(stmts []ast.Stmt) []ast.Stmt {
 	return marked
 }
 
-// endScopeBeforeLastLabels keeps it legal to jump past locals to the end of a block.
+// endScopeBeforeLastLabels wraps the statements before a block's last labels in a block of their own. A goto may jump
+// past a local's declaration only to the end of a block, and a label with a marker after it is no longer there.
 func endScopeBeforeLastLabels(stmts []ast.Stmt) []ast.Stmt {
 	end := len(stmts)
 	for end > 0 {

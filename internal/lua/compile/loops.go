@@ -7,16 +7,21 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// threeLoopValues fixes a generic for that fits its list to the count of its
-// variables and not to three, so that for k, v in next, t starts from a stale key,
-// and that overwrites the result of an inner call, as in for x in m().each(y).
+// Loops and the conditions in them: https://www.lua.org/manual/5.1/manual.html#2.4.4 and
+// https://www.lua.org/manual/5.1/manual.html#2.4.5
+
+// threeLoopValues evaluates the list of a generic for into exactly three temporaries. The compiler fits the list to the
+// number of loop variables and not to three, so that for k, v in next, t starts from a stale key:
+// https://github.com/yuin/gopher-lua/issues/514
+// It also overwrites the result of an inner call, as in for x in m().each(y).
 func threeLoopValues(s *ast.GenericForStmt) ast.Stmt {
 	declaration, values := temporaries(s, "loop", 3, s.Exprs...)
 	s.Exprs = values
 	return block(s, declaration, s)
 }
 
-// convertBounds fixes a numeric for that refuses strings, as in for i = 1, arg[1].
+// convertBounds converts the bounds of a numeric for that may be strings, as in for i = 1, arg[1]. The engine refuses
+// them.
 func convertBounds(s *ast.NumberForStmt) ast.Stmt {
 	for _, bound := range []*ast.Expr{&s.Init, &s.Limit, &s.Step} {
 		switch (*bound).(type) {
@@ -28,6 +33,7 @@ func convertBounds(s *ast.NumberForStmt) ast.Stmt {
 	return s
 }
 
+// convertBound returns a numeric string as a number, and any other value unchanged.
 func convertBound(L *lua.LState) int {
 	if text, ok := L.Get(1).(lua.LString); ok {
 		if number, ok := interp.ParseNumber(string(text)); ok {
@@ -37,8 +43,8 @@ func convertBound(L *lua.LState) int {
 	return 1
 }
 
-// closeAfterBreak fixes a break that leaves the captured locals of inner blocks
-// open, so that closures later see whatever takes their place. A goto closes them.
+// closeAfterBreak follows a loop with a goto, which closes upvalues. The compiler's break leaves the captured locals of
+// inner blocks open, so that closures later see whatever reuses their registers.
 func closeAfterBreak(loop ast.Stmt, inside contents) ast.Stmt {
 	if inside.functions == 0 || inside.breaks == 0 {
 		return loop
@@ -48,9 +54,12 @@ func closeAfterBreak(loop ast.Stmt, inside contents) ast.Stmt {
 	return block(loop, loop, block(loop, closing...))
 }
 
-// The compiler shortens a jump that lands on another, but misreads the second if it
-// comes earlier in the code. So no loop may begin with a jump, which a test of a
-// constant and a break both compile to.
+// When a jump lands on another jump, the compiler sends the first straight to the target of the second. It misreads
+// that target if the second jump comes earlier in the code, as one at the start of a loop does:
+// https://github.com/yuin/gopher-lua/issues/540
+//
+// A test of a constant and a break both compile to a bare jump. So the functions below remove the tests of constants,
+// and give a loop that would still begin with a jump another first instruction.
 
 func constantTruth(expr ast.Expr) (truth, known bool) {
 	switch expr.(type) {

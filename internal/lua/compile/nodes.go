@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
-// at gives a new node the lines of the one that it stands for, so that errors stay true.
+// at gives a new node the lines of the one that it replaces, so that errors point at the right line.
 func at[N ast.PositionHolder](origin ast.PositionHolder, node N) N {
 	node.SetLine(origin.Line())
 	node.SetLastLine(max(origin.LastLine(), origin.Line()))
@@ -48,7 +48,7 @@ func isOpen(expr ast.Expr) bool {
 	return false
 }
 
-// single puts expr in parentheses.
+// single limits a call or ... to one value, as parentheses do.
 func single(expr ast.Expr) ast.Expr {
 	switch expr := expr.(type) {
 	case *ast.FuncCallExpr:
@@ -59,8 +59,9 @@ func single(expr ast.Expr) ast.Expr {
 	return expr
 }
 
-// A placeholder is a string that compiles as a constant, and is then swapped for a
-// value that the tree cannot express. A script that spells one out gains nothing.
+// A syntax tree cannot hold a Go function. So rewritten code has a placeholder, a string that compiles as a constant,
+// and fillPlaceholders then swaps the constant for the function. A script that spells out such a string can reach only
+// what the operators do anyway.
 const (
 	labelPlaceholder     = "\x00\xff(label)"
 	concatPlaceholder    = "\x00\xff(concat)"

@@ -10,6 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
+// literalValue returns the value of a number that is written in the source.
 func literalValue(expr ast.Expr) (value float64, known bool) {
 	if literal, ok := expr.(*ast.NumberExpr); ok {
 		return interp.ParseNumber(literal.Value)
@@ -17,8 +18,8 @@ func literalValue(expr ast.Expr) (value float64, known bool) {
 	return 0, false
 }
 
-// decimalLiteral fixes a compiler that reads numbers by Go's rules: 0010 as octal,
-// and 1e999 or anything malformed as NaN.
+// decimalLiteral rewrites a number in a form that the compiler reads correctly. It reads by Go's rules, so 0010 is
+// octal, and 1e999 or anything malformed becomes NaN.
 func decimalLiteral(e *ast.NumberExpr) ast.Expr {
 	value, ok := interp.ParseNumber(e.Value)
 	if !ok {
@@ -30,8 +31,8 @@ func decimalLiteral(e *ast.NumberExpr) ast.Expr {
 	return number(e, value)
 }
 
-// negativeZeroByCall fixes a compiler that keeps one constant for 0 and -0, so
-// that whichever comes first in a function stands for both.
+// negativeZeroByCall replaces a constant -0 with a call. The compiler keeps one constant for both 0 and -0, so
+// whichever comes first in a function stands for both.
 func negativeZeroByCall(expr ast.Expr) ast.Expr {
 	if value, known := foldedValue(expr); known && value == 0 && math.Signbit(value) {
 		return callPlaceholder(expr, minusZeroPlaceholder)

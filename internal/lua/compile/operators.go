@@ -11,6 +11,9 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
+// The operators that become calls of Go functions: https://www.lua.org/manual/5.1/manual.html#2.5.1 and
+// https://www.lua.org/manual/5.1/manual.html#2.5.4
+
 // arithmetic makes the function that stands in for a binary operator.
 func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
 	return func(L *lua.LState) int {
@@ -42,8 +45,8 @@ func callMetamethod(L *lua.LState, event string, left, right lua.LValue) lua.LVa
 	return L.Get(-1)
 }
 
-// moduloByCall fixes %, which the engine bases on fmod and Lua 5.1 on floor, so
-// that 5.5 % 0.1 is nearly 0.1 and not 0.
+// moduloByCall replaces %. The engine bases it on fmod, where Lua 5.1 uses floor, so the engine makes 5.5 % 0.1 nearly
+// 0.1, where Lua gives 0.
 func moduloByCall(e *ast.ArithmeticOpExpr) ast.Expr {
 	if e.Operator != "%" {
 		return e
@@ -51,12 +54,12 @@ func moduloByCall(e *ast.ArithmeticOpExpr) ast.Expr {
 	return callPlaceholder(e, moduloPlaceholder, single(e.Lhs), single(e.Rhs))
 }
 
-// powerByCall fixes ^, which the engine takes from Go, where 9 ^ 1.5 is not 27.
+// powerByCall replaces ^. The engine uses Go's math.Pow, in which 9 ^ 1.5 is not 27.
 func powerByCall(e *ast.ArithmeticOpExpr) ast.Expr {
 	base, baseKnown := literalValue(e.Lhs)
 	exponent, exponentKnown := literalValue(e.Rhs)
 	if exponent == 2 || exponent == 0.5 {
-		return e // Go rounds these once, and the engine's own operator is quicker
+		return e // math.Pow is correctly rounded for these, and the engine's own operator is quicker
 	}
 	if baseKnown && exponentKnown {
 		if power := rounded.Pow(base, exponent); power <= math.MaxFloat64 {
@@ -69,8 +72,8 @@ func powerByCall(e *ast.ArithmeticOpExpr) ast.Expr {
 // maxOperands keeps a long chain within the engine's registers.
 const maxOperands = 100
 
-// concatByCall fixes the .. operator, which prints numbers as Go does (1.2345675e+06,
-// +Inf) and has no limit on what it allocates.
+// concatByCall replaces a chain of .. with one call. The engine's operator writes numbers as Go does (1.2345675e+06,
+// +Inf), and has no limit on what it allocates.
 func concatByCall(e *ast.StringConcatOpExpr) ast.Expr {
 	operands := []ast.Expr{single(e.Lhs), single(e.Rhs)}
 	if rest, ok := e.Rhs.(*ast.FuncCallExpr); ok && isPlaceholder(rest.Func, concatPlaceholder) &&
@@ -80,7 +83,8 @@ func concatByCall(e *ast.StringConcatOpExpr) ast.Expr {
 	return callPlaceholder(e, concatPlaceholder, operands...)
 }
 
-// Budget is a thread's context that limits the strings built on it.
+// Budget limits the strings that .. builds. A thread's context may implement it, since that is the only way for the
+// operator to reach its VM.
 type Budget interface {
 	// Reserve raises an error in the script if size bytes are too many.
 	Reserve(L *lua.LState, size int)

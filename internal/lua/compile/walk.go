@@ -6,13 +6,15 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// maxTreeDepth bounds the tree, since the compiler recurses on the Go stack and is quadratic in depth.
+// maxTreeDepth bounds the nesting of a source. The engine's compiler recurses without a limit, so deep source would
+// overflow the Go stack and end the process. Its time is also quadratic in the depth.
 const maxTreeDepth = 2000
 
-// contents counts the nodes that the walk has passed. Comparing it before and after a statement shows what
-// that holds.
+// contents counts some kinds of node. The difference between the counts before and after a statement is what that
+// statement contains.
 type contents struct{ functions, breaks, calls int }
 
+// walker visits the tree depth first, and replaces each node with its repaired form.
 type walker struct {
 	depth int
 	seen  contents
@@ -28,7 +30,8 @@ func (w *walker) enter(node ast.PositionHolder) {
 	}
 }
 
-// block takes the names of the variables that begin with it.
+// block repairs the statements of a block. names are the variables that come into scope at its start, such as
+// parameters.
 func (w *walker) block(stmts []ast.Stmt, names ...string) []ast.Stmt {
 	outer := len(w.locals)
 	w.locals = append(w.locals, names...)
@@ -88,12 +91,12 @@ func (w *walker) stmtParts(stmt ast.Stmt) {
 	}
 }
 
-func (w *walker) expr(places ...*ast.Expr) {
-	for _, place := range places {
-		if *place != nil {
-			w.enter(*place)
-			w.exprParts(*place)
-			*place = repairExpr(*place)
+func (w *walker) expr(slots ...*ast.Expr) {
+	for _, slot := range slots {
+		if *slot != nil {
+			w.enter(*slot)
+			w.exprParts(*slot)
+			*slot = repairExpr(*slot)
 			w.depth--
 		}
 	}

@@ -51,14 +51,15 @@ func SetA(proto *lua.FunctionProto, pc, register int) {
 	proto.Code[pc] = proto.Code[pc]&^(aMask<<aShift) | uint32(register)<<aShift
 }
 
-// HintSmallTables gives each new table room for a few fields, as the engine otherwise makes room for 32 at the first.
+// HintSmallTables gives each constructor without keyed fields a size hint of one. Without a hint, the engine makes room
+// for 32 fields when the first is stored.
 func HintSmallTables(proto *lua.FunctionProto) {
 	for pc := 0; pc < len(proto.Code); pc++ {
 		switch i := At(proto, pc); {
 		case i.Op() == lua.OP_NEWTABLE && i.C() == 0:
 			proto.Code[pc] |= 1 << cShift
 		case i.Op() == lua.OP_SETLIST && i.C() == 0:
-			pc++ // the next word is a number
+			pc++ // the next word is a batch number, not an instruction
 		}
 	}
 }

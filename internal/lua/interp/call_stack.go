@@ -8,8 +8,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// callStack mirrors the engine's interface for a thread's calls. Go orders the methods of
-// both alike, so either side can call a stack that the other has made.
+// callStack mirrors the engine's private interface for a thread's stack of calls. Go sorts the method tables of both
+// interfaces alike, so either side can call a stack that the other has made.
 type callStack interface {
 	At(sp int) *frame
 	FreeAll()
@@ -22,7 +22,8 @@ type callStack interface {
 	Sp() int
 }
 
-// growingStack takes memory only for the depth that it has reached. Frames point at each other, so they never move.
+// growingStack is a coroutine's callStack. It takes memory only for the depth that it has reached, where the engine's
+// reserves it in advance. Frames point at each other, so each is allocated by itself and never moves.
 type growingStack struct {
 	frames    []*frame
 	sp, limit int

@@ -10,9 +10,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// The engine stores the result of + - * and / through a cache of small integers, where -0 becomes 0. A test
-// after each operator would slow all arithmetic, so threads get a loop that looks out for that one result,
-// and hands every other instruction to the engine, but for those that fast_paths.go takes.
+// The engine boxes the result of + - * and / through a cache of small integers, which turns -0 into 0. Rewriting those
+// operators to test for it would slow all arithmetic. So our threads run the loop in this file, which watches for that
+// one result. It hands every instruction to the engine's own function for it, except those that fast_paths.go takes.
 
 // operations is the engine's function for each instruction. It is only read.
 //
@@ -21,7 +21,7 @@ var operations [lua.OP_NOP + 1]func(L *lua.LState, instruction uint32, base *fra
 
 var negativeZero lua.LValue = lua.LNumber(math.Copysign(0, -1))
 
-// SetContext is the engine's method of that name, and also makes the thread keep negative zero.
+// SetContext is the engine's method of that name, but gives the thread our loop, dispatch, in place of the engine's.
 func SetContext(L *lua.LState, ctx context.Context) {
 	t := threadOf(L)
 	t.ctx, t.mainLoop = ctx, dispatch
@@ -49,7 +49,7 @@ func dispatch(L *lua.LState, base *frame) {
 			default:
 			}
 		}
-		if *loop != ours { // the engine's own SetContext has put its loop back
+		if *loop != ours { // a module has called the engine's own SetContext, which installs the engine's loop
 			*loop = ours
 		}
 		op := instruction.Op()
@@ -67,7 +67,7 @@ func dispatch(L *lua.LState, base *frame) {
 	}
 }
 
-// engineLoop is the engine's own loop, which for a Go function only makes the call.
+// engineLoop returns the engine's own loop. dispatch uses it to call a Go function, which has no instructions.
 var engineLoop = sync.OnceValue(func() func(*lua.LState, *frame) {
 	blank := new(lua.LState)
 	blank.RemoveContext()

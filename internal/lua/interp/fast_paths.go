@@ -6,11 +6,12 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// The engine builds a call frame for each Go function, which costs several times what a simple one does.
-// So dispatch runs the most common of them itself: stores, and the reads and loops of values that have FastPaths.
+// The engine builds a call frame for each call of a Go function, which costs several times as much as a simple
+// function's work. So dispatch does that work itself in the most common cases: calls of Store, and reads of or loops
+// over a value whose metatable has FastPaths.
 
-// FastPaths stand in for a metatable's functions. Any may be nil, and each
-// can give nil, before it has changed anything, to leave the work to the metamethod.
+// FastPaths are shortcuts for a metatable's functions. Either may be nil. Each can also return nil, before it has
+// changed anything, to leave the work to the metamethod.
 type FastPaths struct {
 	// Index is object[key]. It must not raise an error, or run Lua code.
 	// A table that has this metatable must hold nothing itself, since Index is asked first.
@@ -19,12 +20,12 @@ type FastPaths struct {
 	Step func(L *lua.LState, object *lua.LUserData) lua.LValue
 }
 
-// SetFastPaths gives fast paths to a metatable, which needs DropFastPaths before a script sees it.
+// SetFastPaths stores fast paths at index 1 of a metatable. Call DropFastPaths before a script is given that metatable.
 func SetFastPaths(metatable *lua.LTable, paths FastPaths) {
 	metatable.RawSetInt(1, &lua.LUserData{Value: &paths, Metatable: lua.LNil})
 }
 
-// DropFastPaths takes away a metatable's fast paths, if it has any, so that a change to its functions counts.
+// DropFastPaths takes away a metatable's fast paths, if it has any, so that a change to its functions takes effect.
 func DropFastPaths(metatable lua.LValue) {
 	if fastPathsOf(metatable) != nil {
 		open(metatable.(*lua.LTable)).array = nil
@@ -84,7 +85,7 @@ func (t *thread) step(L *lua.LState, instruction Instruction) bool {
 	if paths == nil || paths.Step == nil {
 		return false
 	}
-	// As in a call, the registers of the loop's body are let go.
+	// A real call would clear the registers of the loop's body, so that their values can be collected.
 	clear(reg.array[variable:reg.top])
 	reg.top = variable
 	item := paths.Step(L, iterator)
@@ -111,7 +112,7 @@ func (t *table) inArray(number lua.LNumber) lua.LValue {
 
 var storeFunction lua.LGFunction = Store
 
-// closureOf tells Go functions apart, which == does not.
+// closureOf returns the identity of a Go function, since Go cannot compare functions with ==.
 func closureOf(function *lua.LGFunction) unsafe.Pointer {
 	return *(*unsafe.Pointer)(unsafe.Pointer(function))
 }
@@ -130,7 +131,7 @@ func (t *thread) store(L *lua.LState, instruction Instruction) bool {
 		WatcherOf(into) != nil {
 		return false
 	}
-	// Other keys may raise an error, whose traceback counts on the call's frame.
+	// Other keys may raise an error, whose traceback needs the frame of a real call.
 	switch key := call[2].(type) {
 	case lua.LString:
 		open(into).setString(L, call[2], string(key), call[3])

@@ -20,33 +20,33 @@ type frame struct {
 	tailCall   int
 }
 
-// Place is an instruction of a Lua function.
-type Place struct {
+// Position is an instruction of a Lua function.
+type Position struct {
 	Function *lua.LFunction
 	PC       int
 }
 
 // Running returns the instruction that a thread is at, if it is in a Lua function.
-func Running(L *lua.LState) (_ Place, ok bool) { return threadOf(L).currentFrame.place() }
+func Running(L *lua.LState) (_ Position, ok bool) { return threadOf(L).currentFrame.position() }
 
 // Calling returns the instruction that has called the running Go function, if a Lua function has.
-func Calling(L *lua.LState) (_ Place, ok bool) {
+func Calling(L *lua.LState) (_ Position, ok bool) {
 	if running := threadOf(L).currentFrame; running != nil {
-		return running.parent.place()
+		return running.parent.position()
 	}
-	return Place{}, false
+	return Position{}, false
 }
 
-func (f *frame) place() (_ Place, ok bool) {
+func (f *frame) position() (_ Position, ok bool) {
 	if f == nil || f.fn.IsG || f.pc < 1 {
-		return Place{}, false
+		return Position{}, false
 	}
-	return Place{f.fn, f.pc - 1}, true
+	return Position{f.fn, f.pc - 1}, true
 }
 
-// AsOperator runs work with the running Go function left out of the stack, for one that stands in for
-// an operator. The metamethods that it calls, and the errors that it raises, then count levels as in Lua.
-// work can push and pop values, but cannot read the function's arguments.
+// AsOperator runs work with the running Go function hidden from the call stack. It is for a function that stands in for
+// an operator, which in Lua has no frame. The metamethods that it calls, and the errors that it raises, then count
+// levels as in Lua. work can push and pop values, but cannot read the function's arguments.
 func AsOperator(L *lua.LState, work func()) {
 	t := threadOf(L)
 	own := t.currentFrame
@@ -67,7 +67,7 @@ type Frame struct {
 	// TailCalls counts the calls that this one has replaced.
 	TailCalls int
 	// Caller has no Function unless a Lua function made the call.
-	Caller Place
+	Caller Position
 	// Outermost marks the thread's first call.
 	Outermost bool
 }
@@ -82,7 +82,7 @@ func Frames(L *lua.LState) iter.Seq[Frame] {
 			if !f.fn.IsG {
 				found.PC, found.TailCalls = f.pc-1, f.tailCall
 			}
-			found.Caller, _ = f.parent.place()
+			found.Caller, _ = f.parent.position()
 			if !yield(found) {
 				return
 			}
@@ -99,9 +99,9 @@ func (f Frame) Line() int {
 	return f.Function.Proto.DbgSourcePositions[f.PC]
 }
 
-// CallName tells how the call at a place names its function. The kind is one of Lua's: "global",
+// CallName tells how the call at a position names its function. The kind is one of Lua's: "global",
 // "local", "upvalue", "field" or "method". Both are empty if the function has no name there.
-func CallName(call Place) (name, kind string) {
+func CallName(call Position) (name, kind string) {
 	proto := call.Function.Proto
 	if At(proto, call.PC).Op() == lua.OP_TFORLOOP {
 		return "(for generator)", "local"

@@ -33,7 +33,7 @@ func FormatNumber(number float64) string {
 	return strconv.FormatFloat(number, 'e', -1, 64)
 }
 
-// Modulo is Lua 5.1's %, which rests on floor and not on fmod.
+// Modulo is Lua 5.1's %, which is defined by floor and not by C's fmod.
 func Modulo(a, b float64) float64 {
 	return a - float64(math.Floor(a/b)*b) // the conversion keeps the product from being fused into the difference
 }

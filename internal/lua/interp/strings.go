@@ -5,7 +5,7 @@ import (
 	"weak"
 )
 
-// This file has the uses of a string's memory. They rest on Go alone, and not on the engine's private fields.
+// The functions here refer to the memory of strings. They rely only on Go, and not on the engine's private fields.
 
 // Bytes returns the bytes of a string without copying them. They must not be changed.
 func Bytes(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }

@@ -9,19 +9,28 @@ import (
 	"github.com/sennit/sennit/internal/mirror"
 )
 
-// The engine pads a table's array up to any integer key below 2^26, and never forgets a deleted
-// key. So each store whose key is not a constant string is compiled into a call of Store, and the
-// functions here keep the table in shape. Reads stay the engine's own.
+// The engine's tables have two faults. A store pads the array up to any integer key below 2^26, so t[5e7] = 1 takes
+// hundreds of megabytes, and a deleted key is never freed:
+// https://github.com/yuin/gopher-lua/issues/117
+// https://github.com/yuin/gopher-lua/issues/251
+// https://github.com/yuin/gopher-lua/issues/214
 //
-// An index is a whole-number key from 1 up to that limit. A table is regular if its array holds all of
-// its indexes and ends at its length, as in the stock engine. Any other table wears a shadow metatable,
-// whose __index finds the far indexes and whose __len gives the length. The stock methods of LTable
-// know nothing of that, so they are right only for string keys, and for tables that Go code has just made.
+// So each store whose key is not a constant string is compiled into a call of Store, and the functions here decide
+// where the key goes. Reads stay the engine's own. The code uses these terms:
+//
+//   - An index is a whole-number key from 1 up to that limit.
+//   - A far key is an index that is kept outside the array, in a sorted tree.
+//   - A regular table has all of its indexes in its array, which ends at the table's length, as in the stock engine.
+//   - Any other table is irregular. It is given a shadow metatable in place of its own, whose __index finds the far
+//     keys and whose __len gives the length.
+//
+// The stock methods of LTable know nothing of this, so they are right only for string keys, and for tables that Go code
+// has just made. The files are:
 //
 //   - table_list.go has the rule for a table's length, and decides where an index is kept.
-//   - table_far.go is the sorted store of the indexes past the array.
-//   - table_hash.go has all other keys, and the order of a walk.
-//   - table_records.go makes and reads tables of string keys quickly.
+//   - table_far.go has the far keys.
+//   - table_hash.go has all other keys, and the order of a traversal.
+//   - table_records.go makes and reads small tables quickly, and attaches Go data to a table.
 //   - table_shadow.go has the shadow metatables, and Store.
 //   - table_watch.go lets Go code take over the writes to a table.
 
@@ -31,26 +40,28 @@ type table struct {
 	array     []lua.LValue
 	dict      map[lua.LValue]lua.LValue
 	strdict   map[string]lua.LValue
-	// keys lists every key of the two maps in order of arrival, deleted ones too, and k2i has their places in it.
+	// keys lists every key of the two maps in order of arrival, deleted ones too. k2i has their positions in that list.
 	keys []lua.LValue
 	k2i  map[lua.LValue]int
 }
 
 func checkTables() error { return mirror.Same(reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()) }
 
+// open gives access to a table's private fields.
 func open(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 
-// extension is what a table keeps besides the engine's fields. It poses as the
-// table's first key, which has been deleted, so the engine skips it.
+// extension holds what we keep about a table, for which the engine's struct has no field. It is stored as the first
+// entry of keys. No map has it as a key, so the engine takes it for a deleted key and skips it.
 type extension struct {
 	irregular, isMap bool
-	// metatable and length are the true ones, while the table is irregular.
+	// While the table is irregular, metatable is the one that the script has set, and length is the result of #.
 	metatable lua.LValue
 	length    int
 	far       farKeys
 	// nextReview is the count of far keys at which to see whether the array would suit them better.
 	nextReview int
-	// The array is empty before firstSlot, and keys has only deleted ones before firstKey.
+	// The array has only nils before firstSlot, and keys has only deleted keys before firstKey. A traversal starts
+	// there.
 	firstSlot, firstKey int
 	removed             *removedKeys
 	// shadow stands in for this table as the metatable of irregular tables.
@@ -79,6 +90,7 @@ func (t *table) irregular() *extension {
 	return nil
 }
 
+// extend returns the table's extension, which it adds if there is none.
 func (t *table) extend() *extension {
 	if x := t.extension(); x != nil {
 		return x
@@ -98,20 +110,21 @@ func (t *table) extend() *extension {
 	return x
 }
 
-// irregularAllowed is kept among the keys of the registry, where no walk finds it.
+// irregularAllowed marks a state that may have irregular tables. It is a key in k2i of the state's registry table, but
+// not in keys, so no traversal finds it.
 var irregularAllowed lua.LValue = new(extension)
 
-// AllowIrregularTables is for a state whose Go functions all read tables through this package.
-// In any other, each table stays as the engine's own methods expect it.
+// AllowIrregularTables lets a state's tables become irregular. Call it only if all of the state's Go functions read
+// tables through this package. Otherwise each table stays as the engine's own methods expect it.
 func AllowIrregularTables(L *lua.LState) {
 	registry := open(L.G.Registry)
 	registry.extend()
 	registry.k2i[irregularAllowed] = 0
 }
 
-// keepsStockLayout reports whether a state's tables must stay as the engine expects them. L may be nil if it
+// keepsStockTables reports whether a state's tables must stay as the engine expects them. L may be nil if it
 // is unknown.
-func keepsStockLayout(L *lua.LState) bool {
+func keepsStockTables(L *lua.LState) bool {
 	if L == nil {
 		return true
 	}

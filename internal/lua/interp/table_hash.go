@@ -9,10 +9,10 @@ import (
 // spareKeys is how many deleted keys a table may hold beyond the count of its live ones.
 const spareKeys = 16
 
-// removedKeys lets a walk go on from a deleted key after that key has left the table. It has only a
-// fingerprint of each, so that a large string or an object is not kept alive by having been a key.
+// removedKeys lets a traversal go on from a key that was deleted and then dropped by compact. It has only a hash of
+// each key, so that a large string or an object is not kept alive by having been a key.
 type removedKeys struct {
-	// following returns the place in keys of the next key that was still live.
+	// following maps the fingerprint of a removed key to the position, in keys, of the next key that was still live.
 	following map[uint64]int
 	// compactedLength is the length of the table's key list just after it was compacted.
 	compactedLength int
@@ -69,14 +69,15 @@ func (t *table) noteKey(L *lua.LState, key lua.LValue, growth int) {
 	if x := t.extension(); live == 0 && x != nil && x.removed != nil && len(x.removed.following) > smallArray {
 		due = true
 	}
-	// The stock Next cannot continue from a removed key. That is safe here, since a traversal must not add
-	// keys.
-	if due && (growth > 0 || !keepsStockLayout(L)) {
+	// Where the stock Next may be in use, which cannot continue from a dropped key, compact only when a key is added.
+	// Lua forbids that during a traversal, so none can be under way.
+	if due && (growth > 0 || !keepsStockTables(L)) {
 		t.compact()
 	}
 }
 
-// compact drops the deleted keys, and remakes the maps, since Go's never shrink.
+// compact drops the deleted keys, which the engine keeps for ever: https://github.com/yuin/gopher-lua/issues/214
+// It also remakes the maps, since Go's never shrink.
 func (t *table) compact() {
 	x, live := t.extend(), len(t.dict)+len(t.strdict)
 	old, earlier := *t, x.removed
@@ -93,9 +94,9 @@ func (t *table) compact() {
 		return
 	}
 	following := make(map[uint64]int, len(old.keys)-live)
-	newPlaces := make([]int, len(old.keys)+1)
-	for place, key := range old.keys {
-		newPlaces[place] = len(t.keys)
+	newPositions := make([]int, len(old.keys)+1)
+	for position, key := range old.keys {
+		newPositions[position] = len(t.keys)
 		value := old.hashed(key)
 		if isNil(value) {
 			following[fingerprint(key)] = len(t.keys)
@@ -108,19 +109,20 @@ func (t *table) compact() {
 		}
 		t.k2i[key], t.keys = len(t.keys), append(t.keys, key)
 	}
-	newPlaces[len(old.keys)] = len(t.keys)
-	// Lua forbids adding a key during a traversal. So once a key was added, no traversal can be at a key
-	// removed earlier.
+	newPositions[len(old.keys)] = len(t.keys)
+	// A traversal may still be at a key that an earlier compaction dropped, so those entries are carried over. That is
+	// needless once a key has been added, since Lua forbids adding one during a traversal.
 	if earlier != nil && earlier.compactedLength == len(old.keys) {
-		for mark, place := range earlier.following {
+		for mark, position := range earlier.following {
 			if _, again := following[mark]; !again {
-				following[mark] = newPlaces[place]
+				following[mark] = newPositions[position]
 			}
 		}
 	}
 	x.removed = &removedKeys{following, len(t.keys)}
 }
 
+// hashed returns the value of a key that is no index, or Lua's nil.
 func (t *table) hashed(key lua.LValue) lua.LValue {
 	var value lua.LValue
 	if name, ok := key.(lua.LString); ok {
@@ -153,8 +155,8 @@ func Next(L *lua.LState, in *lua.LTable, after lua.LValue) (key, value lua.LValu
 	return t.firstHashed()
 }
 
-// longSkip is how many empty places at a table's start are worth remembering, as a script may ask for its first key
-// again and again.
+// longSkip is how many empty slots or deleted keys at a table's start make it worth remembering where the first live
+// one is. A script that empties a table by calling next(t) again and again would otherwise take quadratic time.
 const longSkip = 32
 
 func (t *table) nextIndex(L *lua.LState, after int) (int, lua.LValue) {
@@ -165,7 +167,7 @@ func (t *table) nextIndex(L *lua.LState, after int) (int, lua.LValue) {
 	for slot < len(t.array) && isNil(t.array[slot]) {
 		slot++
 	}
-	if after == 0 && slot > longSkip && !keepsStockLayout(L) {
+	if after == 0 && slot > longSkip && !keepsStockTables(L) {
 		t.extend().firstSlot = slot
 	}
 	switch {
@@ -185,9 +187,9 @@ func (t *table) firstHashed() (key, value lua.LValue) {
 	if x := t.extension(); x != nil {
 		start = x.firstKey
 	}
-	place, value := t.liveFrom(start)
-	key = t.keys[place]
-	if place-start > longSkip {
+	position, value := t.liveFrom(start)
+	key = t.keys[position]
+	if position-start > longSkip {
 		x := t.extend()
 		x.firstKey = t.k2i[key]
 		// A key that is added again goes to the end of the list. A traversal that is at such a key continues
@@ -201,26 +203,26 @@ func (t *table) firstHashed() (key, value lua.LValue) {
 }
 
 func (t *table) nextHashed(after lua.LValue) (key, value lua.LValue) {
-	place, known := t.k2i[after]
-	place++
+	position, known := t.k2i[after]
+	position++
 	if x := t.extension(); !known && x != nil && x.removed != nil {
-		place, known = x.removed.following[fingerprint(after)]
+		position, known = x.removed.following[fingerprint(after)]
 	}
 	if !known {
 		return t.firstHashed()
 	}
-	place, value = t.liveFrom(place)
-	if place < len(t.keys) {
-		return t.keys[place], value
+	position, value = t.liveFrom(position)
+	if position < len(t.keys) {
+		return t.keys[position], value
 	}
 	return lua.LNil, lua.LNil
 }
 
-func (t *table) liveFrom(place int) (int, lua.LValue) {
-	for ; place < len(t.keys); place++ {
-		if value := t.hashed(t.keys[place]); !isNil(value) {
-			return place, value
+func (t *table) liveFrom(position int) (int, lua.LValue) {
+	for ; position < len(t.keys); position++ {
+		if value := t.hashed(t.keys[position]); !isNil(value) {
+			return position, value
 		}
 	}
-	return place, lua.LNil
+	return position, lua.LNil
 }

@@ -7,18 +7,19 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A table's length does not depend on where its keys are kept. The list begins at index 1, and takes in
-// each index that lies at most maxGap past its end. The length is the greatest index that it has
-// taken in and still holds. Other indexes wait outside until the list comes near enough.
+// Lua lets # give any key that is followed by a nil: https://www.lua.org/manual/5.1/manual.html#2.5.5
+// Here it follows one rule, so that it does not depend on where the keys are stored. A table's list begins at index 1,
+// and extends to each index that lies at most maxGap past its end. The length is the greatest index that the list has
+// reached and that still has a value. An index further out joins the list once the list has grown near enough.
 const maxGap = 64
 
 const (
-	// maxPadding is how far the array grows to reach a new index.
+	// maxPadding is how far past its end the array may grow, padded with nils, to take a new index.
 	maxPadding = 8
-	// Far keys move into the array when they would fill a quarter of the new part, and
-	// out when an eighth is left. The distance between the two keeps moves rare.
+	// Far keys move into the array when they would fill a quarter of its new part. Items move out when only an eighth
+	// of the array is filled. The gap between the two keeps keys from moving back and forth.
 	denseShare, sparseShare = 4, 8
-	// smallArray is a size that is not worth counting or shrinking.
+	// An array of up to smallArray slots is not worth counting or shrinking.
 	smallArray = 64
 )
 
@@ -119,15 +120,15 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 		}
 		end := len(t.array)
 		joinsList := index <= end+1 || end > 0 && index-end <= maxPadding
-		if joinsList && t.hasRoomFor(index) || keepsStockLayout(L) {
-			t.place(index, value)
+		if joinsList && t.hasRoomFor(index) || keepsStockTables(L) {
+			t.putInArray(index, value)
 			return
 		}
 		x = t.makeIrregular()
 	}
 	switch near := index-len(t.array) <= maxPadding && (x.far.Len() == 0 || index < x.far.first()); {
 	case near && t.hasRoomFor(index):
-		t.place(index, value)
+		t.putInArray(index, value)
 		t.takeNearKeys(x)
 	case near:
 		t.spill(x)
@@ -150,11 +151,11 @@ func (t *table) removeIndex(L *lua.LState, index int) {
 	case index <= len(t.array):
 		t.array[index-1] = lua.LNil
 		t.trim()
-		// The array is counted only once in a number of removals proportional to its size, so the amortized
-		// cost is constant.
+		// Counting the filled slots takes time in proportion to the size, so a removal does it only with a chance in
+		// inverse proportion. The amortized cost is then constant.
 		const countsPerPass = 4
 		if size := len(t.array); size > smallArray && rand.IntN(size) < countsPerPass && t.isSparse(size) &&
-			!keepsStockLayout(L) {
+			!keepsStockTables(L) {
 			x = t.makeIrregular()
 			t.spill(x)
 		}
@@ -177,8 +178,8 @@ func (t *table) lowerFirstSlot(index int) {
 	}
 }
 
-// place stores a value in the array, and pads the array up to its index if needed.
-func (t *table) place(index int, value lua.LValue) {
+// putInArray stores a value in the array, and pads the array up to its index if needed.
+func (t *table) putInArray(index int, value lua.LValue) {
 	if index <= len(t.array) {
 		t.array[index-1] = value
 		return
@@ -220,6 +221,7 @@ func (t *table) filled() (count int) {
 	return count
 }
 
+// isSparse reports whether the items in the array would fill less than an eighth of size slots.
 func (t *table) isSparse(size int) bool {
 	wanted := size / sparseShare
 	for _, value := range t.array {
@@ -232,12 +234,13 @@ func (t *table) isSparse(size int) bool {
 	return wanted > 0
 }
 
-// hasRoomFor refuses to enlarge an array that is mostly empty, as a queue's comes to be.
+// hasRoomFor reports whether the array may take an index. An array that is mostly empty, as a queue's becomes, is not
+// enlarged.
 func (t *table) hasRoomFor(index int) bool {
 	return index <= max(cap(t.array), smallArray) || !t.isSparse(index)
 }
 
-// spill keeps only the array's unbroken start, and makes far keys of the rest.
+// spill keeps the array up to its first nil, and makes far keys of the items after that.
 func (t *table) spill(x *extension) {
 	kept := slices.IndexFunc(t.array, isNil)
 	if kept < 0 {
@@ -252,6 +255,7 @@ func (t *table) spill(x *extension) {
 	x.nextReview = 2*x.far.Len() + denseShare
 }
 
+// takeNearKeys moves into the array the far keys that now lie just past its end.
 func (t *table) takeNearKeys(x *extension) {
 	for x.far.Len() > 0 && x.far.first()-len(t.array) <= denseShare {
 		t.takeFirstFarKey(x)
@@ -261,7 +265,7 @@ func (t *table) takeNearKeys(x *extension) {
 func (t *table) takeFirstFarKey(x *extension) {
 	index, value, _ := x.far.PopMin()
 	t.lowerFirstSlot(index)
-	t.place(index, value)
+	t.putInArray(index, value)
 }
 
 // reviewFarKeys runs each time the count of far keys has doubled. It moves as many of them into the array as
@@ -296,6 +300,7 @@ func (t *table) nextWithinGap(x *extension, end int) int {
 	return 0
 }
 
+// indexBefore returns the greatest index below limit that has a value, or zero.
 func (t *table) indexBefore(x *extension, limit int) int {
 	if index := x.far.before(limit); index != 0 {
 		return index

@@ -7,7 +7,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Through the engine's own methods, listing or adding a record's keys costs more than all the rest of a call.
+// Records cross between Go and Lua in most calls. Listing or adding their keys through the engine's own methods would
+// cost more than all the rest of such a call, so this file uses the private fields.
 
 // Fields returns the entries of a table whose keys are all strings. The map must only be read.
 func Fields(of *lua.LTable) (_ map[string]lua.LValue, onlyStrings bool) {
@@ -15,7 +16,8 @@ func Fields(of *lua.LTable) (_ map[string]lua.LValue, onlyStrings bool) {
 	return t.strdict, len(t.array) == 0 && len(t.dict) == 0 && t.irregular() == nil
 }
 
-// Shape is the part of a table that is the same for all records with the same keys.
+// Shape holds what is the same for all records with the same keys: the key list and its index. Copying those is cheaper
+// than building them for each record.
 type Shape struct {
 	keys []lua.LValue
 	k2i  map[lua.LValue]int
@@ -45,8 +47,8 @@ func (s *Shape) NewRecord() (*lua.LTable, map[string]lua.LValue) {
 	return (*lua.LTable)(unsafe.Pointer(&made.table)), made.strdict
 }
 
-// mapMark takes the position of the extension in a table that needs one only to be known as a map. It costs no
-// allocation, which counts since each object of a JSON document has it.
+// mapMark is the first entry of keys in a table that would need an extension only to set isMap. It costs no allocation,
+// which matters since each object of a JSON document has it.
 type mapMark struct{}
 
 func (mapMark) String() string       { return "map" }
@@ -77,7 +79,7 @@ func IsMarkedAsMap(t *lua.LTable) bool {
 	return x != nil && x.isMap || open(t).hasMapMark()
 }
 
-// SetNote keeps a value with a table, where no script can see it.
+// SetNote attaches a Go value to a table, where no script can see it.
 func SetNote(t *lua.LTable, note any) { open(t).extend().note = note }
 
 // Note returns what SetNote has kept, or nil.

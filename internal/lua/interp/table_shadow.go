@@ -6,8 +6,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// copiedEvents are the fields that a shadow takes from the true metatable. They are
-// copied and not forwarded, since __eq and __lt need the very same function on both sides.
+// copiedEvents are the metamethods that a shadow copies from the true metatable. A function that forwarded the call
+// would not do, since __eq and __lt need the very same function on both operands.
 var copiedEvents = []string{
 	"__newindex", "__call", "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__concat",
 	"__eq", "__lt", "__le", "__tostring", "__metatable",
@@ -21,6 +21,7 @@ var indexFunction, lengthFunction *lua.LFunction
 
 var plainShadow *lua.LTable
 
+// These are set here because their functions refer back to them, which an initializer may not.
 func init() {
 	indexFunction = &lua.LFunction{IsG: true, GFunction: shadowIndex}
 	lengthFunction = &lua.LFunction{IsG: true, GFunction: shadowLength}
@@ -33,6 +34,8 @@ func newShadow() *lua.LTable {
 	return shadow
 }
 
+// shadowOf returns the shadow that stands in for a metatable, or for none. All the irregular tables with one metatable
+// share it.
 func shadowOf(metatable lua.LValue) *lua.LTable {
 	own, ok := metatable.(*lua.LTable)
 	if !ok {
@@ -105,7 +108,8 @@ func shadowIndex(L *lua.LState) int {
 	return 1
 }
 
-// indexThrough hides the shadow's frame from the true handler, and from the errors of a chain of them.
+// indexThrough passes a read on to the true __index. It hides the shadow's own call frame, so that error levels and
+// tracebacks are as they would be without a shadow.
 func indexThrough(L *lua.LState, handler lua.LValue, t *lua.LTable, key lua.LValue) lua.LValue {
 	if handler.Type() == lua.LTFunction {
 		return CallAsOperator(L, handler, t, key)
@@ -138,7 +142,7 @@ func CallAsOperator(L *lua.LState, handler lua.LValue, args ...lua.LValue) lua.L
 	return result
 }
 
-// Store is the Lua function for object[key] = value.
+// Store is the Go function that object[key] = value is compiled into. It follows __newindex as the engine does.
 func Store(L *lua.LState) int {
 	args := Arguments(L)
 	if len(args) != 3 { // only a script that has spelled out the compiler's placeholder can do this

@@ -10,7 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-func TestTheLinkedEngineHasTheExpectedLayout(t *testing.T) {
+func TestTheLinkedEngineHasTheExpectedPrivateFields(t *testing.T) {
 	if err := Check(); err != nil {
 		t.Fatal(err)
 	}
@@ -22,7 +22,7 @@ func newState() *lua.LState {
 	return L
 }
 
-// plainList is the rule for a table's length, written without a thought for speed.
+// plainList is the simplest implementation of the rule for a table's length, to compare the real one with.
 type plainList struct {
 	items  map[int]lua.LValue
 	length int
@@ -112,7 +112,7 @@ func TestIndexesAgreeWithAPlainModel(t *testing.T) {
 	}
 }
 
-func TestAWalkSeesEachKeyOnceWhateverIsDeleted(t *testing.T) {
+func TestATraversalSeesEachKeyOnceWhateverIsDeleted(t *testing.T) {
 	L := newState()
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 2))

@@ -2,13 +2,14 @@ package interp
 
 import lua "github.com/yuin/gopher-lua"
 
-// Watcher is asked about each write to a table, which reads as any other. A method reports false if it leaves the
-// write to the caller, and may raise an error. Only a thread that has had SetContext shows it the engine's own stores.
+// Watcher intercepts the writes to a table; reads are not affected. A method reports whether it has made the write, or
+// else leaves it to the caller, and may raise an error. A store under a constant name reaches the watcher only on a
+// thread that runs our loop; see SetContext.
 type Watcher interface {
 	Set(L *lua.LState, key, value lua.LValue) bool
-	// Splice puts items in the place of some others, from a position on.
+	// Splice replaces `remove` items, from a position on, with the given ones.
 	Splice(L *lua.LState, position, remove int, items ...lua.LValue) bool
-	// Reorder gives the list's items in a new order.
+	// Reorder is given all of the list's items in their new order.
 	Reorder(L *lua.LState, items []lua.LValue) bool
 }
 

@@ -51,8 +51,9 @@ type interfaceWords struct {
 
 func threadOf(L *lua.LState) *thread { return (*thread)(unsafe.Pointer(L)) }
 
-// NewCoroutine returns a thread that will call function when it is resumed, and has the context of L.
-// The engine's own NewThread builds a set of globals only to drop it, and sizes its stack for the deepest recursion.
+// NewCoroutine returns a thread that will call function when it is resumed, and has the context of L. The engine's own
+// NewThread is costly: it builds a table of globals only to drop it, and sizes the call stack for the deepest
+// recursion.
 func NewCoroutine(L *lua.LState, function *lua.LFunction, options lua.Options) *lua.LState {
 	created := &lua.LState{G: L.G, Env: L.Env, Panic: L.Panic, Options: options}
 	maker, t := threadOf(L), threadOf(created)
@@ -71,6 +72,7 @@ func NewCoroutine(L *lua.LState, function *lua.LFunction, options lua.Options) *
 // Started reports whether a coroutine that is not dead has ever been resumed.
 func Started(L *lua.LState) bool { return threadOf(L).currentFrame != nil }
 
+// checkThreads checks the mirrors of a thread, its stack of values, its frames and its stack of calls.
 func checkThreads() error {
 	state := reflect.TypeFor[lua.LState]()
 	if err := mirror.SameFunc(reflect.TypeFor[thread](), state, standsFor); err != nil {

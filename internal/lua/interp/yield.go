@@ -2,10 +2,14 @@ package interp
 
 import lua "github.com/yuin/gopher-lua"
 
-// NewYield makes coroutine.yield. It refuses to yield across Go code, which the engine would resume with a
-// corrupt stack.
+// NewYield makes coroutine.yield. As in Lua 5.1, it raises an error for a yield across Go code, such as pcall, a
+// metamethod or an iterator. The engine's own goes ahead, and the coroutine then misbehaves:
+// https://github.com/yuin/gopher-lua/issues/45
+// https://github.com/yuin/gopher-lua/issues/233
+// https://github.com/yuin/gopher-lua/issues/306
 func NewYield(L *lua.LState) *lua.LFunction {
-	// This returns all that is on its stack. With no line, it stays out of stack traces.
+	// passOn is a Lua function of one instruction, which returns all that is on its stack. It has no line, so it stays
+	// out of stack traces.
 	passOn := L.NewFunctionFromProto(&lua.FunctionProto{
 		SourceName: "yield", Code: []uint32{uint32(lua.OP_RETURN) << opShift}, DbgSourcePositions: []int{0},
 	})
@@ -19,9 +23,12 @@ func NewYield(L *lua.LState) *lua.LFunction {
 	})
 }
 
-// suspendIn turns the running Go function's frame into one of passOn, whose return fits the values
-// of the next resume to the number that the caller wants. The engine's own yield does not fit them.
-// It removes one frame as it yields, or two after a tail call, so it is given spare ones.
+// suspendIn prepares the running Go function's frame for a yield. The engine's own yield hands the values of the next
+// resume to the caller without fitting them to the number that the caller wants. So the frame becomes a call of passOn,
+// whose return does fit them.
+//
+// The engine removes one frame as it yields, or two after a tail call. Spare frames are pushed for it to remove, so
+// that this one stays.
 func suspendIn(L *lua.LState, passOn *lua.LFunction) {
 	t := threadOf(L)
 	own, spares := t.currentFrame, 1

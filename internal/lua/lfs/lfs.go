@@ -1,5 +1,5 @@
-// Package lfs is LuaFileSystem 1.8 without locks. It reaches the system only by
-// calling the files module, so it has that module's grants and limits.
+// Package lfs is LuaFileSystem 1.8, https://lunarmodules.github.io/luafilesystem/, without locks. It reaches the system
+// only by calling the files module, so it has that module's grants and limits.
 package lfs
 
 import (
@@ -75,7 +75,8 @@ func noLocks(name string) lua.LGFunction {
 	}
 }
 
-// call returns the failures that lfs returns to a script, and raises the rest, such as a limit.
+// call calls a function of the files module. It returns the errors that LuaFileSystem would return to a script, and
+// raises the rest, such as a limit.
 func (l *library) call(L *lua.LState, name string, args ...lua.LValue) (lua.LValue, error) {
 	result, failure := l.protect(L, l.files[name], args)
 	if failure == nil {
@@ -98,6 +99,7 @@ func pathArg(L *lua.LState, n int) lua.LString {
 	return lua.LString(path)
 }
 
+// option returns a new table with one field.
 func option(L *lua.LState, name string, value lua.LValue) *lua.LTable {
 	options := L.CreateTable(0, 2)
 	options.RawSetString(name, value)

@@ -1,4 +1,9 @@
-// Package pattern matches Lua 5.1 patterns without recursion, in a way that can be stopped.
+// Package pattern matches Lua 5.1's patterns, https://www.lua.org/manual/5.1/manual.html#5.4.1. It does not recurse,
+// and a match can be stopped. It replaces gopher-lua's matcher, which:
+//
+//   - lacks the frontier pattern %f: https://github.com/yuin/gopher-lua/issues/139
+//   - recurses by the length of the subject, and so fails on a long one: https://github.com/yuin/gopher-lua/pull/525
+//   - ignores the deadline: https://github.com/yuin/gopher-lua/issues/521
 package pattern
 
 import (
@@ -67,14 +72,14 @@ type Pattern struct {
 	syntaxErr error // what opMalformed reports
 }
 
-// Anchored reports whether the pattern is tried at the starting place alone.
+// Anchored reports whether the pattern is tried only at the starting position.
 func (p *Pattern) Anchored() bool { return p.anchored }
 
 // Captures returns the number of captures.
 func (p *Pattern) Captures() int { return len(p.captures) }
 
-// Compile prepares source, which as in Lua 5.1 ends at its first zero byte. It fails only
-// when stopped or given a huge pattern: Lua reports a mistake when a match gets that far.
+// Compile prepares source, which as in Lua 5.1 ends at its first zero byte. It fails only if it is stopped or the
+// pattern is huge. A syntax error is compiled into the pattern, since Lua reports one only when a match gets that far.
 func (m *Matcher) Compile(source string) (*Pattern, error) {
 	source, _, _ = strings.Cut(source, "\x00")
 	c := compiler{matcher: m, pattern: &Pattern{}}
@@ -91,6 +96,7 @@ func (m *Matcher) Compile(source string) (*Pattern, error) {
 	return p, m.stopped
 }
 
+// firstBytes returns the bytes that a match can start with, so that Find can skip the others, or nil if it cannot tell.
 func firstBytes(items []item) *set {
 	for _, it := range items {
 		switch it.op {
@@ -248,7 +254,8 @@ func (c *compiler) bracket() *set {
 	if end >= len(c.rest) {
 		return nil
 	}
-	// The "]" stays in view: after a range that ends in "%", a last "%" escapes it.
+	// body includes the closing "]". After a range that ends in "%", the last byte of the set can be a "%" that escapes
+	// it, and Lua then reads it too.
 	body, members := c.take(end+1), new(set)
 	for i := 0; i < end && c.matcher.spend(32); i++ {
 		switch {

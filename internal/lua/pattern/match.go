@@ -12,8 +12,8 @@ type Matcher struct {
 
 	steps   int
 	stopped error
-	// Patterns have no alternatives or repeated groups, so each item leaves one choice
-	// at most, and a capture is always set again before it is read.
+	// Patterns have no alternatives or repeated groups. So each item leaves at most one choice, and captures need no
+	// undoing: after backtracking, each is set again before it is read.
 	choices  []choice
 	captures [maxCaptures]Span
 }
@@ -21,7 +21,8 @@ type Matcher struct {
 // Span is a part of the subject, in bytes from 0.
 type Span struct{ Start, End int }
 
-// choice is a repeat that ends at `at`, and could end as far away as `limit`.
+// choice is a point to backtrack to: a repeated item that now ends at `at`, and whose end can still move towards
+// `limit`.
 type choice struct{ item, at, limit int }
 
 // spend counts work, and reports whether the match may continue.
@@ -84,7 +85,7 @@ func (m *Matcher) FindPlain(text, subject string, from int) (match Span, found b
 	return Span{}, false, nil
 }
 
-// scan passes the bytes that are in members, or those that are not.
+// scan returns the end of the run of bytes from `at` that are in members or, if inside is false, that are not.
 func (m *Matcher) scan(subject string, at int, members *set, inside bool) int {
 	for {
 		start, part := at, subject[:min(len(subject), at+stepsPerPoll)]
@@ -158,7 +159,7 @@ func (m *Matcher) matchAt(p *Pattern, subject string, at int) int {
 	return -1
 }
 
-// backtrack moves the latest repeat that can still move by one byte.
+// backtrack finds the latest repeat whose end can still move, moves it by one byte, and returns where to go on.
 func (m *Matcher) backtrack(p *Pattern, subject string) (item, at int, found bool) {
 	for last := len(m.choices) - 1; last >= 0; last-- {
 		c := &m.choices[last]

@@ -11,8 +11,9 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// This file reads a library function's arguments as Lua does. The engine's own checks refuse "2" as an integer, read
-// "010" as eight, and spell numbers as Go does.
+// This file reads a library function's arguments, and words its errors, as Lua does. The engine's own checks refuse "2"
+// as an integer, read "010" as eight, and spell numbers as Go does. Its messages leave the function's name unquoted,
+// call a missing argument nil, and count the receiver of a method call as an argument.
 
 // AsNumber converts a number or a numeric string, which as in C ends at a zero byte.
 func AsNumber(value lua.LValue) (float64, bool) {
@@ -37,7 +38,8 @@ func AsText(value lua.LValue) (string, bool) {
 	return "", false
 }
 
-// truncate saturates, so that every processor agrees and sums cannot overflow.
+// truncate drops a number's fraction, and clamps it to ±2^61. Go's own conversion of a number that is out of range
+// differs between processors, and the clamp leaves room to add two results.
 func truncate(number float64) int64 {
 	const largest = 1 << 61
 	if math.IsNaN(number) {
@@ -67,7 +69,7 @@ func Text(L *lua.LState, n int) string {
 // Int64 reads a whole number that must not depend on the width of int, such as a time.
 func Int64(L *lua.LState, n int) int64 { return truncate(checkNumber(L, n)) }
 
-// Integer reads a count or a position. It saturates early enough that the sum of two fits an int.
+// Integer reads a count or a position. It clamps the number so that the sum of two fits an int.
 func Integer(L *lua.LState, n int) int {
 	const largest = math.MaxInt / 2
 	return int(max(-largest, min(largest, Int64(L, n))))
@@ -89,10 +91,8 @@ func TextOr(L *lua.LState, n int, absent string) string {
 	return Text(L, n)
 }
 
-// The engine leaves the function's name unquoted, calls a missing argument nil,
-// and counts the receiver of a method call as an argument.
-
-// Raise gives the error a place only when Lua code made the call, and not `pcall` itself.
+// Raise raises a formatted message as a Lua error. As in Lua, the message begins with a file and line only if a Lua
+// function made the call, and not if pcall did.
 func Raise(L *lua.LState, format string, args ...any) {
 	level := 0
 	if _, fromLua := interp.Calling(L); fromLua {
@@ -110,7 +110,7 @@ func WrongType(L *lua.LState, n int, want string) {
 	Refuse(L, n, want+" expected, got "+got)
 }
 
-// Refuse raises the error for a bad argument.
+// Refuse raises the "bad argument" error for argument n, with its cause in parentheses.
 func Refuse(L *lua.LState, n int, cause string) {
 	name, isMethod := callSite(L)
 	if isMethod {
@@ -132,7 +132,7 @@ func callSite(L *lua.LState) (name string, isMethod bool) {
 	return cmp.Or(name, "?"), kind == "method"
 }
 
-// PlainText is the engine's String, but with numbers as Lua writes them.
+// PlainText returns any value as text, without calling __tostring. Numbers are written as Lua writes them.
 func PlainText(value lua.LValue) string {
 	if text, ok := AsText(value); ok {
 		return text

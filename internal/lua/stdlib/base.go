@@ -13,6 +13,8 @@ import (
 	"github.com/sennit/sennit/internal/stdio"
 )
 
+// The basic functions: https://www.lua.org/manual/5.1/manual.html#5.1
+
 func (o *Options) repairBase(l library) {
 	l.set("assert", assert)
 	l.set("collectgarbage", newCollector(o.Trusted))
@@ -32,7 +34,7 @@ func (o *Options) repairBase(l library) {
 	l.table.RawSetString("_printregs", lua.LNil) // the engine's own debugging aid, which writes to the process's stderr
 }
 
-// assert raises a message that is not text unchanged, where the stock one loses it.
+// assert raises a message that is not text, such as a table, unchanged. The stock one loses it.
 func assert(L *lua.LState) int {
 	if lua.LVAsBool(L.CheckAny(1)) {
 		return L.GetTop()
@@ -77,7 +79,7 @@ func newCollector(trusted bool) lua.LGFunction {
 
 func gcinfo(L *lua.LState) int { return pushNumber(L, float64(heapBytes()/1024)) }
 
-// heapBytes measures the whole process, without stopping it.
+// heapBytes measures the heap of the whole process. Unlike runtime.ReadMemStats, it does not stop the world.
 func heapBytes() uint64 {
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(sample)
@@ -104,7 +106,8 @@ func checkMetatable(L *lua.LState) lua.LValue {
 	return metatable
 }
 
-// getmetatable returns the real metatable, and never the shadow metatable of a table with far keys.
+// getmetatable returns the metatable that the script has set. The stock one would show the shadow metatable that
+// package interp gives to a table with scattered integer keys.
 func getmetatable(L *lua.LState) int {
 	table, ok := L.CheckAny(1).(*lua.LTable)
 	switch {
@@ -118,7 +121,7 @@ func getmetatable(L *lua.LState) int {
 	return 1
 }
 
-// seeAll is package.seeall, whose stock form would write to that shadow.
+// seeAll is package.seeall. The stock one would write to a shadow metatable; see getmetatable.
 func seeAll(L *lua.LState) int {
 	module := L.CheckTable(1)
 	metatable, ok := interp.Metatable(module).(*lua.LTable)
@@ -137,12 +140,14 @@ func rawset(L *lua.LState) int {
 	return 1
 }
 
+// rawget also finds the integer keys that package interp keeps outside a table's array.
 func rawget(L *lua.LState) int {
 	L.Push(interp.Get(L.CheckTable(1), L.CheckAny(2)))
 	return 1
 }
 
-// next replaces the stock one, which misses far keys, and loses its place when keys are removed.
+// next replaces the stock one, which loses its position when keys are removed during a traversal, and misses the
+// integer keys that package interp keeps outside a table's array.
 func next(L *lua.LState) int {
 	key, value := interp.Next(L, L.CheckTable(1), L.Get(2))
 	L.Push(key)
@@ -153,6 +158,7 @@ func next(L *lua.LState) int {
 	return 2
 }
 
+// newPairs makes a pairs that steps with our next.
 func newPairs(L *lua.LState) lua.LGFunction {
 	step := L.NewFunction(next)
 	return func(L *lua.LState) int {
@@ -164,7 +170,7 @@ func newPairs(L *lua.LState) lua.LGFunction {
 	}
 }
 
-// newIpairs makes an ipairs that also walks vectors.
+// newIpairs makes an ipairs that also goes through a vector, and that reads a table through package interp.
 func newIpairs(L *lua.LState) lua.LGFunction {
 	step := L.NewFunction(ipairsStep)
 	return func(L *lua.LState) int {
@@ -193,7 +199,7 @@ func ipairsStep(L *lua.LState) int {
 	return 2
 }
 
-// selectArguments is select, which also takes its index as a string of digits.
+// selectArguments is select. The stock one refuses a string of digits as the index.
 func selectArguments(L *lua.LState) int {
 	count := L.GetTop() - 1
 	if text, ok := L.Get(1).(lua.LString); ok && strings.HasPrefix(string(text), "#") {
@@ -212,7 +218,7 @@ func selectArguments(L *lua.LState) int {
 // maxResults leaves room for the callers on a stack of 2^20 values.
 const maxResults = 1_000_000
 
-// unpack reads keys below 1, and refuses a huge range before it fills the stack.
+// unpack reads keys below 1, which the stock one misses, and refuses a huge range before it fills the stack.
 func (o *Options) unpack(L *lua.LState) int {
 	items := checkList(L)
 	first, last := items.span(L, 2)
@@ -241,7 +247,9 @@ func tostring(L *lua.LState) int {
 	return 1
 }
 
-// tonumber reads exponents, long integers and every base; the stock one gives nil for "3e2".
+// tonumber reads exponents, long integers and every base. The stock one gives nil for "3e2":
+// https://github.com/yuin/gopher-lua/issues/472
+// https://github.com/yuin/gopher-lua/issues/491
 func tonumber(L *lua.LState) int {
 	value, base := L.CheckAny(1), IntegerOr(L, 2, 10)
 	var number float64
@@ -265,7 +273,8 @@ func tonumber(L *lua.LState) int {
 	return 1
 }
 
-// parseInBase keeps the sign and the size that C's strtoul would wrap or clamp.
+// parseInBase reads a whole number in a base from 2 to 36. Lua uses C's strtoul, which wraps a negative number and
+// clamps a huge one; this keeps both.
 func parseInBase(digits string, base int) (float64, bool) {
 	digits, negative := strings.CutPrefix(digits, "-")
 	if !negative {
@@ -295,6 +304,7 @@ func parseInBase(digits string, base int) (float64, bool) {
 	return number, digits != ""
 }
 
+// digitValue returns 36, which no base accepts, for a byte that is no digit.
 func digitValue(c byte) int {
 	switch lower := c | 0x20; {
 	case c >= '0' && c <= '9':
@@ -305,6 +315,8 @@ func digitValue(c byte) int {
 	return 36
 }
 
+// print writes to the VM's own output. The stock one can write only to the process's:
+// https://github.com/yuin/gopher-lua/issues/349
 func (o *Options) print(L *lua.LState) int {
 	var line []byte
 	for i := 1; i <= L.GetTop(); i++ {
@@ -319,7 +331,7 @@ func (o *Options) print(L *lua.LState) int {
 	return 0
 }
 
-// callToString goes through the global tostring, as Lua's print does.
+// callToString goes through the global tostring, which a script may have replaced, as Lua's print does.
 func callToString(L *lua.LState, value lua.LValue) string {
 	L.Push(L.GetGlobal("tostring"))
 	L.Push(value)

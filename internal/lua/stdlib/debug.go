@@ -6,6 +6,8 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
+// The debug library: https://www.lua.org/manual/5.1/manual.html#5.9
+
 // OpenDebug opens the debug library and returns its table. The functions that read the call stack are still the
 // engine's, for the caller to replace.
 func OpenDebug(L *lua.LState) *lua.LTable {
@@ -19,11 +21,13 @@ func OpenDebug(L *lua.LState) *lua.LTable {
 	return l.table
 }
 
+// getRegistry is debug.getregistry, which the engine lacks.
 func getRegistry(L *lua.LState) int {
 	L.Push(L.Get(lua.RegistryIndex))
 	return 1
 }
 
+// setEnvironment is debug.setfenv, with Lua's result and errors.
 func setEnvironment(L *lua.LState) int {
 	if L.Get(2).Type() != lua.LTTable {
 		WrongType(L, 2, "table")
@@ -38,7 +42,9 @@ func setEnvironment(L *lua.LState) int {
 	return 1
 }
 
-// getHook says that there is no hook, since the engine can have none.
+// getHook says that no hook is set. The engine has no hooks, and neither this function nor sethook:
+// https://github.com/yuin/gopher-lua/issues/69
+// https://github.com/yuin/gopher-lua/issues/130
 func getHook(L *lua.LState) int {
 	L.Push(lua.LNil)
 	L.Push(lua.LString(""))
@@ -58,8 +64,8 @@ func setHook(L *lua.LState) int {
 	return 0
 }
 
-// rawMetatable is debug.getmetatable. The stock one obeys __metatable, and would show the hidden
-// metatable of a table with far keys.
+// rawMetatable is debug.getmetatable. The stock one obeys __metatable, which this function exists to bypass, and would
+// show a shadow metatable. A script that holds a metatable can change it, so its fast paths are dropped.
 func rawMetatable(L *lua.LState) int {
 	switch value := L.CheckAny(1).(type) {
 	case *lua.LTable:

@@ -16,10 +16,12 @@ import (
 	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
-// This file is Lua 5.1's io library. The engine's own cuts lines at 4,096 bytes and can use only the standard streams
-// of the process.
+// The io library: https://www.lua.org/manual/5.1/manual.html#5.7
+//
+// None of the stock library is kept. It cuts lines at 4,096 bytes, has no text mode on Windows, and can use only the
+// standard streams of the process: https://github.com/yuin/gopher-lua/issues/349
 
-// IO is the state of one VM's io.
+// IO is the state of one VM's io library: its streams, its open files and the commands that it has started.
 type IO struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -27,7 +29,8 @@ type IO struct {
 	input, output  *lua.LUserData
 	files          openFiles
 	stop           blocking.Stop
-	// commands has those of the running call in order, and started counts all that there have been.
+	// commands holds the commands that the running call has started, oldest first. started counts every command that
+	// the VM has ever started.
 	commands []*command
 	started  int
 	// waits counts the goroutines that wait for a command.
@@ -36,14 +39,15 @@ type IO struct {
 	folder                WorkingFolder
 }
 
+// Close flushes and closes the files that the script has left open, but never the three standard streams.
 func (l *IO) Close() error {
 	l.closing = true
 	defer l.awaitAbandoned()
 	return l.files.closeAll()
 }
 
-// OpenIO sets the global io and package.loaded.io, and gives os.remove and os.rename,
-// where they exist, Lua's results. A nil stream is empty, or discards.
+// OpenIO opens the io library, and replaces os.remove, os.rename, os.execute and os.tmpname. The os library must be
+// open. A nil input is empty, and a nil output discards.
 func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder WorkingFolder) *IO {
 	if input.Source == nil {
 		input.Source = strings.NewReader("")
@@ -96,12 +100,13 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 	return l
 }
 
-// running ends a wait for a pipe or a device once the script has been told to stop.
+// running is the blocking.Stop of a VM. It ends a wait for a pipe or a device once the script has been told to stop.
 type running struct{ state *lua.LState }
 
 func (r running) Err() error { return stopError(r.state) }
 
-// standardInput leaves no read of a terminal waiting, since that would take the next reader's keys.
+// standardInput returns a reader that can be stopped. For a terminal, it also leaves no read pending after a stop,
+// since that read would take the keys meant for the next reader.
 func (l *IO) standardInput(L *lua.LState) io.Reader {
 	if _, isFile := l.stdin.(*os.File); isFile {
 		if keys := blocking.Keyboard(l.stdin, L.Context); keys != l.stdin {
@@ -111,6 +116,8 @@ func (l *IO) standardInput(L *lua.LState) io.Reader {
 	return blocking.NewReader(l.stdin).Until(l.stop)
 }
 
+// handle returns the script's value for a file. Unless the file is a standard stream, it also tracks it, and makes its
+// reads and writes stoppable.
 func (l *IO) handle(L *lua.LState, f *file) *lua.LUserData {
 	if f.release != nil {
 		if source, ok := f.source.(*os.File); ok {
@@ -146,6 +153,7 @@ func checkFile(L *lua.LState) *file {
 	return f
 }
 
+// current returns the default input or output, which must be open.
 func current(L *lua.LState, handle *lua.LUserData, role string) *file {
 	f := toFile(handle)
 	if f.closed {
@@ -154,6 +162,7 @@ func current(L *lua.LState, handle *lua.LUserData, role string) *file {
 	return f
 }
 
+// checkOption reads an argument that must be one of options, and returns its index among them.
 func checkOption(L *lua.LState, position int, fallback string, options ...string) int {
 	given := L.OptString(position, fallback)
 	index := slices.Index(options, given)
@@ -163,7 +172,8 @@ func checkOption(L *lua.LState, position int, fallback string, options ...string
 	return index
 }
 
-// Explain returns C's wording and number for an error of the system.
+// Explain returns C's wording and errno for an error of the system. A refusal for lack of a grant keeps its own words,
+// which name the grant.
 func Explain(err error) (string, syscall.Errno) {
 	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Denied {
 		return known.Error(), syscall.EACCES
@@ -188,6 +198,7 @@ func PushFailure(L *lua.LState, prefix string, err error) int {
 	return 3
 }
 
+// PushOutcome returns true to the script, or the three results of a failure.
 func PushOutcome(L *lua.LState, err error) int { return pushOutcomeFor(L, "", err) }
 
 func pushOutcomeFor(L *lua.LState, prefix string, err error) int {

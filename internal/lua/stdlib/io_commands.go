@@ -17,8 +17,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
-// cleanUpTime is how long a command may outlast a call that was canceled. After Ctrl-C it has had the signal too, and
-// may be cleaning up.
+// cleanUpTime is how long a command may go on after its call was canceled. If Ctrl-C was the cause, the command has
+// received the signal too, and may be cleaning up.
 const cleanUpTime = 2 * time.Second
 
 var errAbandoned = errors.New("the script was stopped while it waited for the command")
@@ -26,11 +26,12 @@ var errAbandoned = errors.New("the script was stopped while it waited for the co
 // command is a process that a script has started.
 type command struct {
 	*exec.Cmd
-	// number counts the VM's commands from 1, which tells a callback's own from those of the call around it.
+	// number is the command's position, from 1, among all that the VM has started. It tells the commands of a callback
+	// from those of the call around it.
 	number int
 	// pipe is nil for os.execute, and once it has been closed.
 	pipe *file
-	// abandoned says that a stop has cut the wait for it short, or has killed it.
+	// abandoned says that the script was stopped while it waited for the command, or that a stop has killed it.
 	abandoned bool
 	// holdsOutput says that what it prints is passed on only when its pipe is closed.
 	holdsOutput bool
@@ -47,11 +48,13 @@ func (l *IO) launch(c *command) error {
 	return nil
 }
 
+// Started counts the commands that have been started so far.
 func (l *IO) Started() int { return l.started }
 
+// wait waits for a command to end, or returns errAbandoned if the script is stopped first.
 func (l *IO) wait(c *command) error {
 	switch {
-	case l.closing: // no call is running, and Lua waits for its commands too
+	case l.closing: // no call is running that could be stopped, and Lua also waits when it closes a pipe
 		return c.Wait()
 	case c.abandoned:
 		l.waits.Go(func() { _ = c.Wait() }) // this only reaps it
@@ -70,11 +73,13 @@ func (l *IO) wait(c *command) error {
 	return errAbandoned
 }
 
-// EndCall kills the commands that the call has abandoned and, if its context has stopped it, all that it has started.
+// EndCall is told that a call or a callback has ended. earlier is what Started returned when that began. It kills the
+// commands that the call has abandoned and, if the call was stopped, all that it has started. They are killed at once
+// if a deadline has passed, and otherwise after cleanUpTime. With the stock library they would outlive the script.
 func (l *IO) EndCall(ctx context.Context, earlier int, stopped bool) {
 	first := 0
 	for ; first < len(l.commands) && l.commands[first].number <= earlier; first++ {
-		l.commands[first].abandoned = false // a callback has only waited for this one, and the call around it goes on
+		l.commands[first].abandoned = false // it belongs to the call around this callback, which goes on
 	}
 	if first == len(l.commands) {
 		return
@@ -91,7 +96,7 @@ func (l *IO) EndCall(ctx context.Context, earlier int, stopped bool) {
 			if c.pipe == nil {
 				continue
 			}
-			c.pipe.writer = nil // its text has no reader left
+			c.pipe.writer = nil // drop the buffered text, since no process is left to read it
 			if !c.holdsOutput {
 				c.abandoned = true
 				_ = l.files.close(c.pipe) // with nothing to flush or wait for, this cannot fail
@@ -101,8 +106,8 @@ func (l *IO) EndCall(ctx context.Context, earlier int, stopped bool) {
 	l.commands = slices.Delete(l.commands, first, len(l.commands))
 }
 
-// awaitAbandoned lets the commands finish cleaning up before the host exits, which could hang up on them. The wait
-// is bounded, since a child that has escaped the kill may hold a command's output open.
+// awaitAbandoned lets abandoned commands finish cleaning up, since the host may exit next, and they could then get a
+// hangup signal. The wait is bounded, since a child that has escaped the kill may hold a command's output open.
 func (l *IO) awaitAbandoned() {
 	if !l.hasAbandoned {
 		return
@@ -192,8 +197,8 @@ func (l *IO) start(shell *exec.Cmd, writing bool) (*file, error) {
 	return f, nil
 }
 
-// fileOr lets a command write to a real file. What it has for another writer is
-// held until it is closed, since the script may be using that writer meanwhile.
+// fileOr chooses where a command's output goes. A real file is given to it directly. Output for any other writer is
+// collected in held until the pipe is closed, since the script may be using that writer meanwhile.
 func fileOr(stream io.Writer, held *bytes.Buffer) io.Writer {
 	if real, ok := stream.(*os.File); ok {
 		return real

@@ -21,7 +21,8 @@ const (
 
 const bufferSize = 16 << 10
 
-// file is a stream with one position for reading and writing, as in C.
+// file is a buffered stream with one position for both reading and writing, as in C. The stock one buffers the two
+// apart, so a write after a read lands at the wrong position.
 type file struct {
 	source  io.Reader    // nil when it cannot be read
 	sink    io.Writer    // nil when it cannot be written
@@ -47,6 +48,7 @@ func (f *file) startReading() (*bufio.Reader, error) {
 	return f.reader, f.flush()
 }
 
+// unread counts the bytes that have been read ahead of the script.
 func (f *file) unread() int64 {
 	if f.reader == nil {
 		return 0
@@ -54,7 +56,7 @@ func (f *file) unread() int64 {
 	return int64(f.reader.Buffered())
 }
 
-// giveBack empties the buffer for another reader of standard input.
+// giveBack hands over what has been read ahead, for the next reader of standard input.
 func (f *file) giveBack() (rest []byte, afterCR, ok bool) {
 	if f.reader != nil {
 		rest, _ = f.reader.Peek(f.reader.Buffered()) // cannot fail within the buffer

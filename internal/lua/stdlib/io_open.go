@@ -18,7 +18,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
-// openFlags reads a mode of C's fopen.
+// openFlags reads a mode of C's fopen. The stock io.open refuses "r+b", "w+b" and "a+b":
+// https://github.com/yuin/gopher-lua/issues/457
 func openFlags(mode string) (flags int, ok bool) {
 	if mode == "" || strings.Trim(mode[1:], "+btx") != "" {
 		return 0, false
@@ -77,7 +78,7 @@ func (l *IO) openPath(L *lua.LState, path, mode string) (*lua.LUserData, error) 
 		f.sink = opened
 	}
 	if flags&os.O_APPEND != 0 && f.source == nil {
-		_, _ = opened.Seek(0, io.SeekEnd) // only seek shows it, and a pipe has no end
+		_, _ = opened.Seek(0, io.SeekEnd) // so that seek reports the end, as in C; this fails harmlessly on a pipe
 	}
 	return l.handle(L, f), nil
 }
@@ -205,7 +206,8 @@ func (o *openFiles) add(f *file) {
 	o.all[weak.Make(f)] = held
 }
 
-// flush runs before a file or a command is opened, which then sees all that was written.
+// flush writes out every buffer. It runs before a file is opened or a command is started, so that those see all that
+// the script has written.
 func (o *openFiles) flush() {
 	// A failure stays in the file's buffer, and closing reports it.
 	maps.DeleteFunc(o.unflushed, func(f *file, _ struct{}) bool { return f.flush() == nil })

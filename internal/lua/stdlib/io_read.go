@@ -57,7 +57,7 @@ func readFormat(L *lua.LState, reader *bufio.Reader, position int, textMode bool
 	return lua.LNil, nil
 }
 
-// readBytes allocates for what arrives, whatever the count.
+// readBytes allocates only for the bytes that arrive. The stock read allocates the whole count first.
 func readBytes(L *lua.LState, reader *bufio.Reader, count int, textMode bool) (lua.LValue, error) {
 	var text strings.Builder
 	for text.Len() < count {
@@ -80,6 +80,7 @@ func readBytes(L *lua.LState, reader *bufio.Reader, count int, textMode bool) (l
 	return lua.LString(text.String()), nil
 }
 
+// readLine reads a line of any length, and returns it without its end.
 func readLine(L *lua.LState, reader *bufio.Reader, textMode bool) (lua.LValue, error) {
 	var line strings.Builder
 	for {
@@ -102,8 +103,8 @@ func readLine(L *lua.LState, reader *bufio.Reader, textMode bool) (lua.LValue, e
 	}
 }
 
-// readNumber skips space and takes the longest number. It looks ahead one byte at
-// a time, so it does not wait for more than a terminal has sent.
+// readNumber skips white space and takes the longest number. It looks ahead one byte at a time, so it does not wait for
+// more than a terminal has sent.
 func readNumber(reader *bufio.Reader) (lua.LValue, error) {
 	for {
 		ahead, err := reader.Peek(1)

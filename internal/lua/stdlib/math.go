@@ -10,7 +10,10 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
-// Every function is replaced, since the stock ones read the argument "010" as eight.
+// The math library: https://www.lua.org/manual/5.1/manual.html#5.6
+
+// mathFunctions replaces every stock function, since those read the argument "010" as eight. Many are also several
+// doubles away from C's answers; see package rounded.
 var mathFunctions = []struct {
 	name string
 	body lua.LGFunction
@@ -36,7 +39,7 @@ func repairMath(l library) {
 	generator := new(generator)
 	l.set("random", generator.random)
 	l.set("randomseed", generator.seed)
-	l.table.RawSetString("huge", lua.LNumber(math.Inf(1)))
+	l.table.RawSetString("huge", lua.LNumber(math.Inf(1))) // the stock one is the largest finite number
 }
 
 func unary(f func(float64) float64) lua.LGFunction {
@@ -47,6 +50,7 @@ func binary(f func(x, y float64) float64) lua.LGFunction {
 	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1), checkNumber(L, 2))) }
 }
 
+// extreme makes min or max.
 func extreme(beats func(x, best float64) bool) lua.LGFunction {
 	return func(L *lua.LState) int {
 		count := L.GetTop()

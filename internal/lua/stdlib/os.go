@@ -15,6 +15,10 @@ import (
 	"github.com/sennit/sennit/core/files"
 )
 
+// The os library: https://www.lua.org/manual/5.1/manual.html#5.8
+//
+// OpenIO installs the functions that touch files and commands, since they share its working folder and its buffers.
+
 // untrustedOS is what an untrusted script keeps of the library: the clock and the calendar.
 var untrustedOS = []string{"clock", "date", "difftime", "time"}
 
@@ -52,8 +56,8 @@ func setlocale(L *lua.LState) int {
 	return 1
 }
 
-// timestamp is os.time. The stock one takes a missing field for -1, and ignores
-// isdst and fields that come from a metatable.
+// timestamp is os.time. The stock one reads a missing field as -1, and ignores isdst and fields that come from a
+// metatable.
 func timestamp(L *lua.LState) int {
 	if L.Get(1) == lua.LNil {
 		return pushNumber(L, float64(time.Now().Unix()))
@@ -77,7 +81,7 @@ func timestamp(L *lua.LState) int {
 	if isDST != lua.LNil {
 		offset = nearestOffset(moment, lua.LVAsBool(isDST))
 	}
-	// A local time that a clock change skipped is placed after the change, as in C. Go may place it before.
+	// A local time that a clock change has skipped counts as after the change, as in C. Go may put it before.
 	read := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.FixedZone("", offset))
 	if isDST == lua.LNil && read.Before(moment) {
 		read = moment
@@ -85,7 +89,8 @@ func timestamp(L *lua.LState) int {
 	return pushNumber(L, float64(read.Unix()))
 }
 
-// nearestOffset is that of the nearest period of summer time, or of standard time.
+// nearestOffset returns the zone's offset in the nearest period that is daylight saving time, or that is not, as isDST
+// asks. It searches a year in each direction, and otherwise gives the offset at moment.
 func nearestOffset(moment time.Time, isDST bool) int {
 	_, offset := moment.Zone()
 	const month = 30 * 24 * time.Hour
@@ -107,8 +112,10 @@ func difftime(L *lua.LState) int {
 	return pushNumber(L, float64(seconds))
 }
 
-// date is os.date with every conversion of C's strftime in the C locale. The stock
-// one lacks many, spells others differently, and gives 0 as the day of the year.
+// date is os.date with every conversion of C's strftime in the C locale. The stock one lacks many, and spells others
+// differently:
+// https://github.com/yuin/gopher-lua/pull/465
+// https://github.com/yuin/gopher-lua/pull/534
 func (o *Options) date(L *lua.LState) int {
 	format, universal := strings.CutPrefix(TextOr(L, 1, "%c"), "!")
 	seconds := time.Now().Unix()
@@ -144,6 +151,8 @@ func (o *Options) date(L *lua.LState) int {
 
 var greenwich = time.FixedZone("GMT", 0)
 
+// dateTable is the result of os.date("*t"). The stock one gives 0 as the day of the year:
+// https://github.com/yuin/gopher-lua/pull/244
 func dateTable(L *lua.LState, t time.Time) *lua.LTable {
 	table := L.CreateTable(0, 9)
 	set := func(name string, number int) { table.RawSetString(name, lua.LNumber(number)) }
@@ -159,7 +168,8 @@ func dateTable(L *lua.LState, t time.Time) *lua.LTable {
 	return table
 }
 
-var layouts = map[byte]string{
+// timeFormats has the conversions that Go's time package can write.
+var timeFormats = map[byte]string{
 	'a': "Mon", 'A': "Monday", 'b': "Jan", 'B': "January", 'c': time.ANSIC, 'd': "02",
 	'D': "01/02/06", 'e': "_2", 'F': time.DateOnly, 'h': "Jan", 'H': "15", 'I': "03",
 	'j': "002", 'm': "01", 'M': "04", 'n': "\n", 'p': "PM", 'P': "pm", 'r': "03:04:05 PM",
@@ -168,8 +178,8 @@ var layouts = map[byte]string{
 }
 
 func appendConversion(text []byte, letter byte, t time.Time) []byte {
-	if layout, ok := layouts[letter]; ok {
-		return t.AppendFormat(text, layout)
+	if format, ok := timeFormats[letter]; ok {
+		return t.AppendFormat(text, format)
 	}
 	weekYear, week := t.ISOWeek()
 	sinceSunday := int(t.Weekday())
@@ -203,6 +213,7 @@ func appendConversion(text []byte, letter byte, t time.Time) []byte {
 	return append(text, '%', letter)
 }
 
+// getenv looks in Options.Env first. Only a trusted script sees the process's environment behind that.
 func (o *Options) getenv(L *lua.LState) int {
 	value, ok := o.Env[L.CheckString(1)]
 	if !ok && o.Trusted {
@@ -216,6 +227,7 @@ func (o *Options) getenv(L *lua.LState) int {
 	return 1
 }
 
+// remove is os.remove. Like rename, it follows the VM's working folder, and fails with C's wording and errno.
 func (l *IO) remove(L *lua.LState) int {
 	path := Text(L, 1)
 	return pushOutcomeFor(L, path+": ", os.Remove(l.folder.Resolve(path)))

@@ -9,7 +9,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// clock returns the processor time of the process. The stock one returns the wall-clock time.
+// clock returns the processor time of the process. The stock one returns wall-clock time:
+// https://github.com/yuin/gopher-lua/issues/59
 func clock(L *lua.LState) int {
 	var usage syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {

@@ -1,5 +1,14 @@
-// Package stdlib is Lua 5.1's standard library. It replaces the functions of gopher-lua that give other answers than
-// Lua 5.1.5, or that cannot be stopped.
+// Package stdlib is Lua 5.1's standard library, https://www.lua.org/manual/5.1/manual.html#5. It opens gopher-lua's own
+// libraries, which comments here call "stock", and replaces each function that gives other answers than Lua 5.1.5, that
+// can allocate without limit, or that cannot be stopped. A replacement's comment says what is wrong with the stock
+// function.
+//
+// The entry points are [Open], [OpenIO] and [OpenDebug]. Whatever needs the state of a whole VM is in package luavm:
+// pcall, error, coroutines, loading code, os.exit and the debug functions that read the stack.
+//
+//   - base.go, table.go, string.go, math.go, os.go, io.go and debug.go each hold the library of that name. A large one
+//     goes on in files with the same prefix.
+//   - arguments.go reads arguments and raises errors as Lua does. Packages luavm and lfs use it too.
 package stdlib
 
 import (
@@ -82,7 +91,7 @@ func pushNumber(L *lua.LState, number float64) int {
 	return 1
 }
 
-// pollAt polls on a few of the steps of a loop.
+// pollAt polls once in every 2,048 steps of a loop whose steps are too short to poll in each.
 func pollAt(L *lua.LState, step int) {
 	if step%2048 == 0 {
 		poll(L)
@@ -97,7 +106,8 @@ func stopError(L *lua.LState) error {
 	return nil
 }
 
-// poll raises an error once the script has been told to stop.
+// poll raises an error once the script has been told to stop. The engine checks only between instructions, so a Go
+// function that can run for long must call this.
 func poll(L *lua.LState) {
 	if err := stopError(L); err != nil {
 		L.RaiseError("%v", err)

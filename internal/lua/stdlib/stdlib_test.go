@@ -60,32 +60,33 @@ func compareWithLua(t *testing.T, body string, environment ...string) {
 	}
 }
 
-// coreFaults has one case for each repair, under the name of its file.
-var coreFaults = []struct{ name, body, want string }{
-	{"assert_message", `local e = {} return select(2, pcall(assert, false, e)) == e`, "true"},
-	{"collectgarbage_options", `return type((collectgarbage("count")))`, "number"},
-	{"concat_many", `local t = {} for i = 1, 9000 do t[i] = "x" end return #table.concat(t, ",")`, "17999"},
-	{"date_formats", `return os.date("!%c %j", 0), os.date("!*t", 0).yday`, "Thu Jan  1 00:00:00 1970 001 1"},
-	{"foreach_missing", `return table.foreachi({7}, function(i, v) return v end)`, "7"},
-	{"insert_arguments", `table.insert({}, 1, 2, 3)`, "error"},
-	{"math_answers", `return math.huge == 1/0, math.abs("010"), math.mod(-1, 3)`, "true 10 -1"},
-	{"maxn_keys", `return table.maxn{1, [2.5] = 1}`, "2.5"},
-	{"next_after_remove", `local t, n = {1, x = 1}, 0 for k in pairs(t) do n = n + 1 if k == 1 then table.remove(t) end end return n`, "2"},
-	{"math_answers", `return math.pow(9, 1.5), math.tan(math.pi / 4) < 1`, "27 true"},
-	{"random_shared", `math.randomseed(1) local x = math.random() math.randomseed(1) return x == math.random()`, "true"},
-	{"rawset_result", `return type((rawset({}, 1, 1)))`, "table"},
-	{"remove_after_nil", `local t = {1, 2, 3} t[3] = nil return table.remove(t), #t`, "2 1"},
-	{"select_index", `return select("2", "a", "b")`, "b"},
-	{"setmetatable_target", `setmetatable(true, {})`, "error"},
-	{"sort_length", `local t = {2, 1, 3} t[3] = nil table.sort(t) return t[1]`, "1"},
-	{"time_fields", `return os.time{year = 2000}`, "error"},
-	{"tonumber_forms", `return tonumber("3e2")`, "300"},
-	{"tostring_numbers", `return tostring(1/0)`, "inf"},
-	{"unpack_range", `return unpack({[0] = "a", "b"}, 0, 1)`, "a b"},
+// faults has one case for each repair of the base, table, math and os libraries, under the name of its function.
+var faults = []struct{ name, body, want string }{
+	{"assert", `local e = {} return select(2, pcall(assert, false, e)) == e`, "true"},
+	{"collectgarbage", `return type((collectgarbage("count")))`, "number"},
+	{"table.concat", `local t = {} for i = 1, 9000 do t[i] = "x" end return #table.concat(t, ",")`, "17999"},
+	{"os.date", `return os.date("!%c %j", 0), os.date("!*t", 0).yday`, "Thu Jan  1 00:00:00 1970 001 1"},
+	{"table.foreachi", `return table.foreachi({7}, function(i, v) return v end)`, "7"},
+	{"table.insert", `table.insert({}, 1, 2, 3)`, "error"},
+	{"math.huge", `return math.huge == 1/0, math.abs("010"), math.mod(-1, 3)`, "true 10 -1"},
+	{"table.maxn", `return table.maxn{1, [2.5] = 1}`, "2.5"},
+	{"next", `local t, n = {1, x = 1}, 0 for k in pairs(t) do n = n + 1
+		if k == 1 then table.remove(t) end end return n`, "2"},
+	{"math.pow", `return math.pow(9, 1.5), math.tan(math.pi / 4) < 1`, "27 true"},
+	{"math.randomseed", `math.randomseed(1) local x = math.random() math.randomseed(1) return x == math.random()`, "true"},
+	{"rawset", `return type((rawset({}, 1, 1)))`, "table"},
+	{"table.remove", `local t = {1, 2, 3} t[3] = nil return table.remove(t), #t`, "2 1"},
+	{"select", `return select("2", "a", "b")`, "b"},
+	{"setmetatable", `setmetatable(true, {})`, "error"},
+	{"table.sort", `local t = {2, 1, 3} t[3] = nil table.sort(t) return t[1]`, "1"},
+	{"os.time", `return os.time{year = 2000}`, "error"},
+	{"tonumber", `return tonumber("3e2")`, "300"},
+	{"tostring", `return tostring(1/0)`, "inf"},
+	{"unpack", `return unpack({[0] = "a", "b"}, 0, 1)`, "a b"},
 }
 
 func TestStockEngineStillNeedsEachRepair(t *testing.T) {
-	for _, c := range coreFaults {
+	for _, c := range faults {
 		t.Run(c.name, func(t *testing.T) {
 			if got := answer(t, repaired(t), c.body); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
@@ -97,7 +98,7 @@ func TestStockEngineStillNeedsEachRepair(t *testing.T) {
 	}
 }
 
-func TestCoreAgainstLua(t *testing.T) {
+func TestBaseTableMathAndOSAgainstLua(t *testing.T) {
 	snippets, err := os.ReadFile("testdata/core.txt")
 	if err != nil {
 		t.Fatal(err)

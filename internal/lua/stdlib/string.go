@@ -10,6 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
+// The string library: https://www.lua.org/manual/5.1/manual.html#5.4
+
 // stringLibrary is the state of one VM, which its coroutines share.
 type stringLibrary struct {
 	options  *Options
@@ -37,10 +39,11 @@ func (o *Options) repairString(l library) {
 	l.state.SetFuncs(l.table, stringArithmetic) // the engine uses the library's table as the metatable of strings
 }
 
-// chunk is how many bytes are copied between two checks of the context.
+// chunk is how many bytes are copied between two polls.
 const chunk = 64 << 10
 
-// result builds a string, within the size limit and until the script is stopped.
+// result builds the string that a function returns. It raises an error if the string would pass the size limit, or if
+// the script is stopped meanwhile.
 type result struct {
 	L       *lua.LState
 	options *Options
@@ -85,15 +88,13 @@ func (r *result) push() int {
 	return 1
 }
 
-// addByte fills room that was reserved.
+// addByte adds one byte, for which the caller has reserved room.
 func (r *result) addByte(b byte) {
 	r.text.WriteByte(b)
 	if r.text.Len()%chunk == 0 {
 		poll(r.L)
 	}
 }
-
-// The engine's `byte` gives the whole string by default, and its `char` wraps values past 255.
 
 // maxStack is how many values Lua 5.1 lets a library function hold.
 const maxStack = 8000
@@ -119,6 +120,7 @@ func sub(L *lua.LState) int {
 	return 1
 }
 
+// byteValues is string.byte. Without a range it gives the first byte, where the stock one gives them all.
 func byteValues(L *lua.LState) int {
 	text, first := Text(L, 1), IntegerOr(L, 2, 1)
 	text = slice(text, first, IntegerOr(L, 3, first))
@@ -131,6 +133,7 @@ func byteValues(L *lua.LState) int {
 	return len(text)
 }
 
+// char refuses a value past 255, which the stock one wraps.
 func char(L *lua.LState) int {
 	text := make([]byte, L.GetTop())
 	for i := range text {
@@ -149,11 +152,11 @@ func length(L *lua.LState) int {
 	return 1
 }
 
-// The engine changes case by Unicode's rules, and replaces bytes that are not UTF-8.
-
 func (lib *stringLibrary) upper(L *lua.LState) int { return lib.flipCase(L, "upper", 'a') }
 func (lib *stringLibrary) lower(L *lua.LState) int { return lib.flipCase(L, "lower", 'A') }
 
+// flipCase changes the case of the 26 ASCII letters from firstLetter on. The stock upper and lower follow Unicode's
+// rules, and replace bytes that are not UTF-8.
 func (lib *stringLibrary) flipCase(L *lua.LState, name string, firstLetter byte) int {
 	text, out := Text(L, 1), lib.newResult(L, name)
 	out.reserve(len(text))
@@ -167,8 +170,7 @@ func (lib *stringLibrary) flipCase(L *lua.LState, name string, firstLetter byte)
 	return out.push()
 }
 
-// The engine's `rep` allocates whatever it is asked for, and neither it nor `reverse` can be stopped.
-
+// rep checks the size first. The stock one allocates whatever it is asked for, and cannot be stopped.
 func (lib *stringLibrary) rep(L *lua.LState) int {
 	text, count, out := Text(L, 1), Integer(L, 2), lib.newResult(L, "rep")
 	if text == "" || count <= 0 {
@@ -186,6 +188,7 @@ func (lib *stringLibrary) rep(L *lua.LState) int {
 	return out.push()
 }
 
+// reverse can be stopped, unlike the stock one.
 func (lib *stringLibrary) reverse(L *lua.LState) int {
 	text, out := Text(L, 1), lib.newResult(L, "reverse")
 	out.reserve(len(text))
@@ -195,8 +198,8 @@ func (lib *stringLibrary) reverse(L *lua.LState) int {
 	return out.push()
 }
 
-// stringArithmetic goes into the strings' metatable, where the engine looks before
-// it converts a string by Go's rules, under which "010" is 8 and "1_0" is 10.
+// stringArithmetic holds metamethods for strings. The engine tries them before it converts a string by Go's rules,
+// under which "010" + 0 is 8 and "1_0" + 0 is 10: https://github.com/yuin/gopher-lua/issues/478
 var stringArithmetic = map[string]lua.LGFunction{
 	"__add": arithmetic("__add", func(a, b float64) float64 { return a + b }),
 	"__sub": arithmetic("__sub", func(a, b float64) float64 { return a - b }),
@@ -207,6 +210,8 @@ var stringArithmetic = map[string]lua.LGFunction{
 	"__unm": arithmetic("__unm", func(a, _ float64) float64 { return -a }),
 }
 
+// arithmetic makes one of those metamethods. If an operand is not numeric, the right operand may have a metamethod of
+// its own, which the engine has not tried.
 func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
 	return func(L *lua.LState) int {
 		left, right := L.Get(1), L.Get(max(L.GetTop(), 1))

@@ -80,7 +80,7 @@ func (g callGenerator) number() string {
 
 func (g callGenerator) format() string {
 	verb := g.pick(strings.Split("diuoxXeEffggGcssq%ylF", "")...)
-	layout := g.join(1, "a", "%%", "\x00") + "%" + g.join(g.IntN(7), "-", "+", " ", "#", "0") +
+	template := g.join(1, "a", "%%", "\x00") + "%" + g.join(g.IntN(7), "-", "+", " ", "#", "0") +
 		g.join(1, "1", "7", "25", "99", "100") + g.join(1, ".", ".0", ".1", ".3", ".17", ".99", ".100") + verb + g.pick("",
 		"", "", "|", "%")
 	value := g.number()
@@ -90,7 +90,7 @@ func (g callGenerator) format() string {
 	case runtime.GOARCH != "amd64" && strings.Contains("diuoxXc", verb):
 		value = strconv.Itoa(g.IntN(1000)) // C leaves other conversions to the processor
 	}
-	return "string.format(" + literal(layout) + ", " + value + g.join(1, ", 1") + ")"
+	return "string.format(" + literal(template) + ", " + value + g.join(1, ", 1") + ")"
 }
 
 func (g callGenerator) call() string {

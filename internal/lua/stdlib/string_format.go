@@ -8,8 +8,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// The engine hands the format to Go's fmt, whose verbs and flags are not C's.
-
+// format is string.format, with the conversions of C's printf. The stock one hands the format to Go's fmt, whose verbs
+// and flags differ.
 func (lib *stringLibrary) format(L *lua.LState) int {
 	rest, out := Text(L, 1), lib.newResult(L, "format")
 	out.reserve(min(len(rest)+16, lib.options.MaxBytes))
@@ -103,11 +103,12 @@ func (c conversion) text(text string) string {
 	if c.precision >= 0 {
 		text = text[:min(len(text), c.precision)]
 	} else if len(text) >= 100 {
-		return text // too long for Lua's buffer, so C never sees it
+		return text // Lua adds a long string whole, without printf, so a zero byte does not end it
 	}
 	return c.pad("", beforeZero(text), false)
 }
 
+// quote writes the conversion %q.
 func quote(text string, out *result) {
 	out.add(`"`)
 	for text != "" {
@@ -157,7 +158,8 @@ func (c conversion) sign(negative bool) string {
 	return ""
 }
 
-// integerBits converts as C does on amd64, so that every machine prints the same.
+// integerBits converts a number as C does on amd64, even where it is out of range, so that every processor prints the
+// same.
 func integerBits(number float64, signed bool) uint64 {
 	switch {
 	case math.Abs(number) < 1<<63:

@@ -9,13 +9,15 @@ import (
 	"github.com/sennit/sennit/internal/lua/pattern"
 )
 
-// The engine's matcher lacks %f, gives up on long subjects, and cannot be stopped.
+// This file has the string functions that take a pattern. They use package pattern, whose comment lists the faults of
+// the engine's matcher.
 
 const (
 	cachedPatterns = 128
 	maxCachedBytes = 256
 )
 
+// compile caches short patterns. A full cache is simply emptied.
 func (lib *stringLibrary) compile(L *lua.LState, source string) *pattern.Pattern {
 	if compiled, ok := lib.patterns[source]; ok {
 		return compiled
@@ -36,7 +38,8 @@ func (lib *stringLibrary) compile(L *lua.LState, source string) *pattern.Pattern
 	return compiled
 }
 
-// search is a pattern at work on a subject. Its captures last until script code runs.
+// search matches one pattern against one subject. Its captures are kept in the VM's one matcher, so they are valid only
+// until script code runs, which may start another search.
 type search struct {
 	lib     *stringLibrary
 	pattern *pattern.Pattern
@@ -90,7 +93,7 @@ func searchArguments(L *lua.LState) (subject, source string, from int) {
 	return subject, source, max(0, min(from, len(subject)))
 }
 
-// isPlain looks no further than a zero byte, as Lua 5.1 does.
+// isPlain reports whether a pattern has no special characters. As in Lua 5.1, it looks no further than a zero byte.
 func isPlain(source string) bool {
 	at := strings.IndexAny(source, "\x00^$*+?.([%-")
 	return at < 0 || source[at] == 0
@@ -128,12 +131,12 @@ func (lib *stringLibrary) match(L *lua.LState) int {
 	return 1
 }
 
-// The engine finds every match before it gives the first, and its iterator works only in a for loop.
-
+// gmatch finds one match at each step. The stock one finds them all before it gives the first, and its iterator works
+// only in a for loop: https://github.com/yuin/gopher-lua/issues/462
 func (lib *stringLibrary) gmatch(L *lua.LState) int {
 	subject, source := Text(L, 1), Text(L, 2)
 	if strings.HasPrefix(source, "^") {
-		source = "%" + source // no anchor here, in Lua 5.1
+		source = "%" + source // in Lua 5.1, gmatch takes a leading ^ as an ordinary character
 	}
 	s, from := search{lib: lib, pattern: lib.compile(L, source), subject: subject}, 0
 	L.Push(L.NewFunction(func(L *lua.LState) int {
@@ -146,8 +149,8 @@ func (lib *stringLibrary) gmatch(L *lua.LState) int {
 	return 1
 }
 
-// The engine copies the whole subject for each match.
-
+// gsub takes linear time. The stock one copies the whole subject for each match, and ignores the deadline meanwhile:
+// https://github.com/yuin/gopher-lua/issues/521
 func (lib *stringLibrary) gsub(L *lua.LState) int {
 	subject, source, replacement := Text(L, 1), Text(L, 2), L.Get(3)
 	most := IntegerOr(L, 4, len(subject)+1)
@@ -183,6 +186,7 @@ func (lib *stringLibrary) gsub(L *lua.LState) int {
 	return 2
 }
 
+// expand writes a replacement string, in which %0 to %9 stand for the match and its captures.
 func (s *search) expand(L *lua.LState, template string, out *result) {
 	for {
 		plain, rest, found := strings.Cut(template, "%")
@@ -191,7 +195,7 @@ func (s *search) expand(L *lua.LState, template string, out *result) {
 		case !found:
 			return
 		case rest == "":
-			out.add("\x00") // Lua 5.1 escapes the end of its C string
+			out.add("\x00") // Lua 5.1 takes the zero byte that ends its C string as the escaped character
 			return
 		case rest[0] == '0':
 			out.add(s.matched())

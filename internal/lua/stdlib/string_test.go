@@ -38,10 +38,10 @@ func repairedState(t testing.TB, maxBytes int) *lua.LState {
 	return L
 }
 
-var errorPlace = regexp.MustCompile(`^false <(?:<string>|\(command line\)|\[string [^\n]*?\]):\d+: `)
+var errorPosition = regexp.MustCompile(`^false <(?:<string>|\(command line\)|\[string [^\n]*?\]):\d+: `)
 
 func tidy(outcome string) string {
-	return strings.TrimSpace(errorPlace.ReplaceAllString(outcome, "false <"))
+	return strings.TrimSpace(errorPosition.ReplaceAllString(outcome, "false <"))
 }
 
 func outcome(L *lua.LState, expression string) string {
@@ -52,40 +52,41 @@ func outcome(L *lua.LState, expression string) string {
 	return tidy(L.ToString(-1))
 }
 
-// Each case is wrong in the stock engine. Once all of a file's are right there, the file can go.
-var stringFaults = []struct{ file, expression, want string }{
-	{"argument_coercion", `("abc"):sub("2")`, "true <bc>"},
-	{"argument_coercion", `string.len(1/0)`, "true 3"},
-	{"argument_errors", `string.len()`, "false <bad argument #1 to 'len' (string expected, got no value)>"},
-	{"argument_errors", `("a"):rep({})`, "false <bad argument #1 to 'rep' (number expected, got table)>"},
-	{"argument_errors", `({rep = string.rep}):rep(2)`, "false <calling 'rep' on bad self (string expected, got table)>"},
-	{"argument_errors", `pcall(string.len)`, "true false <bad argument #1 to '?' (string expected, got no value)>"},
-	{"argument_errors", `(function() return ("a"):rep() end)()`,
+// stringFaults has cases that the stock engine gets wrong. Once it gets all of a function's right, the replacement may
+// no longer be needed.
+var stringFaults = []struct{ name, expression, want string }{
+	{"coercion of arguments", `("abc"):sub("2")`, "true <bc>"},
+	{"coercion of arguments", `string.len(1/0)`, "true 3"},
+	{"bad arguments", `string.len()`, "false <bad argument #1 to 'len' (string expected, got no value)>"},
+	{"bad arguments", `("a"):rep({})`, "false <bad argument #1 to 'rep' (number expected, got table)>"},
+	{"bad arguments", `({rep = string.rep}):rep(2)`, "false <calling 'rep' on bad self (string expected, got table)>"},
+	{"bad arguments", `pcall(string.len)`, "true false <bad argument #1 to '?' (string expected, got no value)>"},
+	{"bad arguments", `(function() return ("a"):rep() end)()`,
 		"false <bad argument #1 to 'rep' (number expected, got no value)>"},
-	{"binary_case", `("a\200"):upper(), ("A\195\137"):lower()`, "true <A\xc8> <a\xc3\x89>"},
-	{"byte_ranges", `("abc"):byte()`, "true 97"},
-	{"byte_ranges", `string.char(256)`, "false <bad argument #1 to 'char' (invalid value)>"},
-	{"eager_gmatch", `("ab"):gmatch(".")()`, "true <a>"},
-	{"go_format_verbs", `("%i|%u|%g|%x|%.1f"):format(3, 4, 1/3, -1, "2.5")`, "true <3|4|0.333333|ffffffffffffffff|2.5>"},
-	{"go_format_verbs", `("%q"):format("\n\0\200")`, "true <\"\\\n\\000\xc8\">"},
-	{"partial_patterns", `("one Two"):match("%f[%a]%u%l+")`, "true <Two>"},
-	{"partial_patterns", `#("a"):rep(2^21):match("^(.-)$"), #("a"):rep(2^21):match(".*")`, "true 2097152 2097152"},
-	{"quadratic_gsub", `("a"):gsub("a", "%c")`, "true <c> 1"},
+	{"upper and lower", `("a\200"):upper(), ("A\195\137"):lower()`, "true <A\xc8> <a\xc3\x89>"},
+	{"byte", `("abc"):byte()`, "true 97"},
+	{"char", `string.char(256)`, "false <bad argument #1 to 'char' (invalid value)>"},
+	{"gmatch", `("ab"):gmatch(".")()`, "true <a>"},
+	{"format", `("%i|%u|%g|%x|%.1f"):format(3, 4, 1/3, -1, "2.5")`, "true <3|4|0.333333|ffffffffffffffff|2.5>"},
+	{"format", `("%q"):format("\n\0\200")`, "true <\"\\\n\\000\xc8\">"},
+	{"match", `("one Two"):match("%f[%a]%u%l+")`, "true <Two>"},
+	{"match", `#("a"):rep(2^21):match("^(.-)$"), #("a"):rep(2^21):match(".*")`, "true 2097152 2097152"},
+	{"gsub", `("a"):gsub("a", "%c")`, "true <c> 1"},
 }
 
-func TestStockEngineNeedsEachRepair(t *testing.T) {
+func TestStockEngineStillNeedsEachStringRepair(t *testing.T) {
 	stock, repaired := stockState(t), repairedState(t, math.MaxInt32)
 	for _, c := range stringFaults {
 		if got := outcome(repaired, c.expression); got != c.want {
 			t.Errorf("%s gives %q, want %q", c.expression, got, c.want)
 		}
 		if outcome(stock, c.expression) == c.want {
-			t.Errorf("%s: the stock engine now gets %s right", c.file, c.expression)
+			t.Errorf("%s: the stock engine now gets %s right", c.name, c.expression)
 		}
 	}
 }
 
-func TestDepartures(t *testing.T) {
+func TestWhereStringsDifferFromLua(t *testing.T) {
 	L := repairedState(t, math.MaxInt32)
 	for expression, want := range map[string]string{
 		`("%s"):format(0.1 + 0.2)`:               "true <0.30000000000000004>",
@@ -118,7 +119,7 @@ func TestResultsKeepToTheLimit(t *testing.T) {
 		}
 	}
 	if got := outcome(stock, `("ab"):rep(2^62)`); !strings.Contains(got, "strings: Repeat") {
-		t.Errorf("unbounded_copies: the stock engine now checks the size itself: %q", got)
+		t.Errorf("rep: the stock engine now checks the size itself: %q", got)
 	}
 }
 
@@ -161,11 +162,11 @@ func FuzzFormat(f *testing.F) {
 	f.Add("%099.99g%c%", "", 1e308)
 	L := repairedState(f, 1<<20)
 	format := L.GetField(L.GetGlobal("string"), "format")
-	f.Fuzz(func(t *testing.T, layout, text string, number float64) {
+	f.Fuzz(func(t *testing.T, template, text string, number float64) {
 		call := lua.P{Fn: format, NRet: 1, Protect: true}
 		defer L.SetTop(0)
 		var failure *lua.ApiError
-		err := L.CallByParam(call, lua.LString(layout), lua.LNumber(number), lua.LString(text), lua.LNumber(number))
+		err := L.CallByParam(call, lua.LString(template), lua.LNumber(number), lua.LString(text), lua.LNumber(number))
 		if errors.As(err, &failure) && failure.Type == lua.ApiErrorPanic {
 			t.Fatal(err)
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
+// The table library: https://www.lua.org/manual/5.1/manual.html#5.5
+
 func (o *Options) repairTable(l library) {
 	l.set("concat", o.concat)
 	l.set("foreach", foreach)
@@ -20,7 +22,7 @@ func (o *Options) repairTable(l library) {
 	l.set("sort", sortTable)
 }
 
-// list reads a table, or else a vector, by position.
+// list is the first argument of a function that reads either a table or a vector by position.
 type list struct {
 	table  *lua.LTable
 	vector floats.Vector
@@ -61,8 +63,9 @@ func (l *list) at(index int) lua.LValue {
 	return lua.LNumber(l.vector.At(index - 1))
 }
 
-// concat joins off the stack, which the stock one overflows, and reports a range
-// with missing items where the stock one shortens it.
+// concat builds its result in a buffer. The stock one pushes every item, and so overflows the stack:
+// https://github.com/yuin/gopher-lua/pull/526
+// It also shortens a range that has missing items, where Lua raises an error.
 func (o *Options) concat(L *lua.LState) int {
 	items := checkList(L)
 	separator := TextOr(L, 2, "")
@@ -98,7 +101,8 @@ func (o *Options) concat(L *lua.LState) int {
 	return 1
 }
 
-// insert refuses extra arguments, and shifts from a position below 1 as from any other.
+// insert refuses extra arguments, and shifts the items up from a position below 1 as from any other. The stock one does
+// neither.
 func insert(L *lua.LState) int {
 	table := L.CheckTable(1)
 	switch L.GetTop() {
@@ -146,7 +150,8 @@ func remove(L *lua.LState) int {
 	return 1
 }
 
-// maxn also sees the fractions and large numbers, which are keys of the hash part.
+// maxn also sees fractions and large numbers, which are keys of the table's hash part. The stock one looks only at the
+// array.
 func maxn(L *lua.LState) int {
 	table := L.CheckTable(1)
 	greatest, _ := interp.Indexes(table)

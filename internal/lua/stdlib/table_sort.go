@@ -67,8 +67,8 @@ func (s *sorter) arrange(i, j int) bool {
 	return moved
 }
 
-// quicksort picks the pivots that Lua 5.1 picks, so equal items end in the same
-// order. Input that would take it quadratic time goes to Go's sort.
+// quicksort picks the pivots that Lua 5.1 picks, so equal items end in the same order as there. Input that would take
+// quadratic time uses up depthLeft, and the rest of its range goes to Go's sort.
 func (s *sorter) quicksort(low, high, depthLeft int) {
 	if low >= high {
 		return
@@ -91,7 +91,7 @@ func (s *sorter) quicksort(low, high, depthLeft int) {
 	}
 }
 
-// partition splits the range around the pivot at high-1 and returns its new place.
+// partition splits the range around the pivot at high-1 and returns its new position.
 func (s *sorter) partition(low, high int) int {
 	pivot := s.items[high-1]
 	for up, down := low+1, high-2; ; up, down = up+1, down-1 {
@@ -112,6 +112,8 @@ func (s *sorter) partition(low, high int) int {
 	}
 }
 
+// checkInside raises Lua's error for an inconsistent order function, which shows itself by driving a scan out of its
+// range.
 func (s *sorter) checkInside(inside bool) {
 	if !inside {
 		s.state.RaiseError("invalid order function for sorting")
