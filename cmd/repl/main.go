@@ -11,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/worker"
 )
@@ -97,8 +98,8 @@ func report(err error) int {
 
 // isBareError finds Lua's error(), with which a script fails after it has printed a message of its own.
 func isBareError(failure *script.Error) bool {
-	var thrown *string
-	return failure.Message == "the script raised nil" && failure.Decode(&thrown) == nil && thrown == nil
+	thrown, ok := failure.Thrown.(*wire.Snapshot)
+	return ok && thrown.IsLuaNil()
 }
 
 // reportDropped names the dropped files after an exit that prints no error of its own.

@@ -9,6 +9,12 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
+// Package script exports these two. They are defined here so that package wire can carry them out of a worker.
+var (
+	ErrNoFunction = errors.New("no such function")
+	ErrIncomplete = errors.New("the source is unfinished")
+)
+
 // ResultIndex is the Index of a BadValue that the Go side returned.
 const ResultIndex = -1
 

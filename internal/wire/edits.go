@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 // An edit crosses as its path, the count of items to remove, and then a position and a value for each item. The
@@ -37,13 +36,13 @@ func (g *Guest) forwardEdits(property *bridge.Property, on remoteCall, place *no
 			}
 			path.items = append(path.items, sent)
 		}
-		walk, nodes := hostvalue.NewWalk(f), []*node{place, path, integerNode(edit.Remove)}
+		copier, nodes := g.copier(f), []*node{place, path, integerNode(edit.Remove)}
 		for _, item := range edit.Items {
 			if item.Value == nil {
 				nodes = append(nodes, integerNode(item.From), &node{kind: bridge.KindNil})
 				continue
 			}
-			value, err := g.copy(f, &walk, item.Value)
+			value, err := copier.copy(item.Value)
 			if err != nil {
 				return nil, err
 			}

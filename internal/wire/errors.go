@@ -25,10 +25,13 @@ type Failure struct {
 	Errno   uint64
 	// Fault is a copy of the *fault.Error in the error, if there is one, without its cause.
 	Fault *fault.Error
+	// Chain and Causes are the two fields of a *bridge.Causes. If they are set, nothing else is.
+	Chain  []bridge.Cause
+	Causes []*Failure
 }
 
 var sentinels = []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission, fs.ErrInvalid, context.DeadlineExceeded,
-	context.Canceled, io.ErrUnexpectedEOF}
+	context.Canceled, io.ErrUnexpectedEOF, bridge.ErrNoFunction, bridge.ErrIncomplete}
 
 // maxRememberedText bounds what a script can make the other side hold in errors.
 const maxRememberedText = 256 << 10
@@ -53,6 +56,18 @@ func (r *remote) Unwrap() []error { return r.causes }
 
 // Encode describes err, which may be nil.
 func (e *Errors) Encode(err error) *Failure {
+	causes, ok := err.(*bridge.Causes)
+	if !ok {
+		return e.encodeOne(err)
+	}
+	failure := &Failure{Chain: causes.Chain}
+	for _, cause := range causes.Errs {
+		failure.Causes = append(failure.Causes, e.encodeOne(cause))
+	}
+	return failure
+}
+
+func (e *Errors) encodeOne(err error) *Failure {
 	if err == nil {
 		return nil
 	}
@@ -86,6 +101,19 @@ func (e *Errors) Encode(err error) *Failure {
 
 // Decode gives an error with the same text, code and place, or nil for nil.
 func (e *Errors) Decode(failure *Failure) error {
+	if failure == nil || len(failure.Chain) == 0 {
+		return e.decodeOne(failure)
+	}
+	causes := &bridge.Causes{Chain: failure.Chain}
+	for _, cause := range failure.Causes[:min(len(failure.Causes), bridge.MostGoCauses)] {
+		if cause != nil {
+			causes.Errs = append(causes.Errs, e.decodeOne(cause))
+		}
+	}
+	return causes
+}
+
+func (e *Errors) decodeOne(failure *Failure) error {
 	if failure == nil {
 		return nil
 	}

@@ -3,10 +3,10 @@ package wire
 import (
 	"context"
 	"io"
+	"math/big"
 	"runtime"
 
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/hostvalue"
 )
 
 func anyNode(*node) error { return nil }
@@ -57,9 +57,9 @@ func (g *Guest) forward(owner string, s signature, op operation, ref uint64, bef
 	}
 	function.Invoke = func(f bridge.Frame) (bridge.Value, error) {
 		defer runtime.KeepAlive(function)
-		walk, nodes := hostvalue.NewWalk(f), before[:len(before):len(before)]
+		copier, nodes := g.copier(f), before[:len(before):len(before)]
 		for i := range f.Args() {
-			arg, err := g.copy(f, &walk, f.Arg(i))
+			arg, err := copier.copy(f.Arg(i))
 			if err != nil {
 				return nil, &bridge.BadValue{Index: i, Err: err}
 			}
@@ -83,6 +83,9 @@ type remoteObject struct {
 	ref   uint64
 }
 
+// referrer is a remoteObject, or a type that embeds one.
+type referrer interface{ reference() uint64 }
+
 func (o *remoteObject) reference() uint64 { return o.ref }
 
 // remoteIterator can be closed by the end of a loop, or by being dropped.
@@ -100,7 +103,7 @@ func (g *Guest) object(f bridge.Frame, n *node) *bridge.Object {
 	if object == nil {
 		object = g.newObject(f, n)
 		g.objects.Set(identity, object)
-	} else if object.Self.(interface{ reference() uint64 }).reference() != n.ref {
+	} else if object.Self.(referrer).reference() != n.ref {
 		g.dropped.add(n.ref)
 	}
 	return object
@@ -131,7 +134,7 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 	}
 	on := func(f bridge.Frame, self any, op operation, nodes ...*node) (bridge.Value, error) {
 		defer runtime.KeepAlive(self)
-		return g.request(f, op, self.(interface{ reference() uint64 }).reference(), nodes...)
+		return g.request(f, op, self.(referrer).reference(), nodes...)
 	}
 	for i, method := range info.Methods {
 		class.Methods = append(class.Methods, g.forward(info.Name, method, callMethod, info.ID, &node{ref: uint64(i)}))
@@ -139,11 +142,10 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 	for i, name := range info.Properties {
 		place := &node{ref: uint64(i)}
 		class.Properties = append(class.Properties, &bridge.Property{
-			Name: bridge.Name(name),
+			Name: name,
 			Get:  func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, getProperty, place) },
 			Set: func(f bridge.Frame, self any, v bridge.Value) error {
-				walk := hostvalue.NewWalk(f)
-				value, err := g.copy(f, &walk, v)
+				value, err := g.copier(f).copy(v)
 				if err == nil {
 					_, err = on(f, self, setProperty, place, value)
 				}
@@ -189,4 +191,61 @@ func (g *Guest) Serve(ctx context.Context, request *Message) (*Message, error) {
 		},
 		(&capture{g, &reply}).ReadScript)
 	return reply, err
+}
+
+// replay builds a value in the engine from the nodes that the host has sent.
+func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
+	items := make([]bridge.Value, len(n.items))
+	for i, item := range n.items {
+		var err error
+		if items[i], err = g.replay(f, item); err != nil {
+			return nil, err
+		}
+	}
+	switch n.kind {
+	case kindNoAnswer:
+		return f.NoAnswer(), nil
+	case bridge.KindNull:
+		return f.Null(), nil
+	case bridge.KindBool:
+		return f.NewBool(n.number != 0), nil
+	case bridge.KindNumber:
+		return f.NewNumber(n.number), nil
+	case bridge.KindBigInt:
+		wide, _ := new(big.Int).SetString(string(n.data), 10)
+		return f.NewBigInt(wide), nil
+	case bridge.KindString:
+		return f.NewText(string(n.data))
+	case bridge.KindBytes:
+		return f.NewBytes(n.data), nil
+	case bridge.KindUnits16:
+		return f.NewUnits16(itemsOf[uint16](n.data)), nil
+	case bridge.KindUnits32:
+		return f.NewUnits32(itemsOf[uint32](n.data)), nil
+	case bridge.KindVector:
+		return f.NewVector(n.vector()), nil
+	case bridge.KindList:
+		return n.replayIntegers(f, f.NewList(items)), nil
+	case bridge.KindMap:
+		table, err := f.NewMap(n.keys, items)
+		if err != nil {
+			return nil, err
+		}
+		return n.replayIntegers(f, table), nil
+	case kindValue:
+		return replayValue(f, n, items[0])
+	case kindError:
+		return f.NewError(g.Decode(n.readErr)), nil
+	case kindTask:
+		return g.promise(f, n.ref)
+	case kindRecord:
+		return f.NewRecord(n.keys, items), nil
+	case bridge.KindFunction:
+		g.arrived++
+		return f.NewFunction(g.function(n)), nil
+	case bridge.KindObject:
+		g.arrived++
+		return f.NewObject(g.object(f, n)), nil
+	}
+	return f.Nothing(), nil
 }

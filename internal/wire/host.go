@@ -92,7 +92,7 @@ func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
 		info.Methods = append(info.Methods, signatureOf(method))
 	}
 	for _, property := range class.Properties {
-		info.Properties = append(info.Properties, bridge.Name(property.Name))
+		info.Properties = append(info.Properties, property.Name)
 		info.Editable = append(info.Editable, property.Edit != nil)
 	}
 	m.Classes = append(m.Classes, info)
@@ -182,8 +182,7 @@ func (h *Host) serve(request *Message) (result bridge.Value, err error) {
 			func(p *bridge.Property) (bridge.Value, error) { return p.Get(f, object.Self) })
 	case request.Op == setProperty:
 		return pick(object.Class.Properties, f, func(p *bridge.Property) (bridge.Value, error) {
-			return nil,
-				p.Set(f, object.Self, f.Arg(0))
+			return nil, p.Set(f, object.Self, f.Arg(0))
 		})
 	case request.Op == rereadProperty || request.Op == editProperty:
 		return serveEdits(f, object, request.Op)

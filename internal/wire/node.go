@@ -61,8 +61,8 @@ type token struct {
 	// Ref is also a container's count of items.
 	Ref uint64
 	// Word is the description's place in Words, from 1.
-	Word uint32
-	Flaw *Failure
+	Word    uint32
+	ReadErr *Failure
 }
 
 func bytesOf[T any](items []T) []byte {
@@ -97,8 +97,7 @@ func flatten(m *Message, nodes []*node, visit func(*node) error) error {
 			m.Words = append(m.Words, []byte(n.description))
 			words[n.description] = uint32(len(m.Words))
 		}
-		t := token{Kind: bridge.Kind(n.kind), Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description],
-			Flaw: n.readErr}
+		t := token{Kind: n.kind, Number: n.number, Data: n.data, Ref: n.ref, Word: words[n.description], ReadErr: n.readErr}
 		if hasItems(n.kind) {
 			t.Ref = uint64(len(n.items))
 		}
@@ -150,11 +149,10 @@ func (u *unflattener) next(depth int) (*node, error) {
 	}
 	t := u.tokens[0]
 	u.tokens = u.tokens[1:]
-	if int(t.Word) >= len(u.words) || bridge.Kind(t.Kind) > kindError {
+	if int(t.Word) >= len(u.words) || t.Kind > kindError {
 		return nil, ErrGarbled
 	}
-	n := &node{kind: bridge.Kind(t.Kind), number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word],
-		readErr: t.Flaw}
+	n := &node{kind: t.Kind, number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], readErr: t.ReadErr}
 	for i := uint64(0); hasItems(n.kind) && i < t.Ref; i++ {
 		if n.keyed() && len(u.tokens) > 0 {
 			n.keys, u.tokens = append(n.keys, string(u.tokens[0].Data)), u.tokens[1:]
@@ -241,16 +239,6 @@ func (h *Host) unpackValue(n *node) error {
 	}
 	object, err := declared.Restore(&h.frame, n.items[0])
 	*n = node{kind: bridge.KindObject, held: object, description: n.description}
-	return err
-}
-
-func (g *Guest) copyValue(f bridge.Frame, walk *hostvalue.Walk, object *bridge.Object, n *node) error {
-	plain, err := hostvalue.Write(f, object.Class.Value.ToPlain(object.Self))
-	if err != nil {
-		return err
-	}
-	item, err := g.copy(f, walk, plain)
-	n.kind, n.data, n.items = kindValue, []byte(object.Class.Name), []*node{item}
 	return err
 }
 

@@ -42,31 +42,31 @@ func (s *Snapshot) Target(objects ObjectReader) hostvalue.PortableTarget {
 	return &snapshotter{into: s, objects: objects, values: snapshotValues, bytes: snapshotBytes}
 }
 
-// scalarCopier is shared by all snapshots. Copying scalars changes no state in it other than its Errors.
-var scalarCopier Guest
-
-// snapshotter leaves an error in place of each part that it cannot copy, so that the rest can still be used.
+// snapshotter is the copier of a thrown value. It runs no script code, and keeps nothing of the VM's.
 type snapshotter struct {
 	into    *Snapshot
 	objects ObjectReader
 	frame   bridge.Frame
 	// open holds the containers that it is inside of.
-	open []bridge.Value
+	open []any
 	// values and bytes are what it may still copy.
 	values, bytes int
 }
 
+// snapshotErrors encodes the errors of all snapshots. They hold nothing of a VM.
+var snapshotErrors Errors
+
 func (s *snapshotter) ReadScript(f bridge.Frame, v bridge.Value) error {
 	s.frame, s.into.Dialect = f, f.Instance().Dialect
-	copied := s.take(v)
+	copied := orFailure(s.copy(v))
 	s.into.Value.Tokens = make([]token, 0, 1+len(copied.keys)+len(copied.items))
-	return flatten(&s.into.Value, []*node{copied}, func(*node) error { return nil })
+	return flatten(&s.into.Value, []*node{copied}, anyNode)
 }
 
-func (s *snapshotter) take(v bridge.Value) *node {
-	n, err := s.copy(v)
+// orFailure keeps the error of a part that could not be copied, for Decode to report if that part is wanted.
+func orFailure(n *node, err error) *node {
 	if err != nil {
-		return &node{kind: bridge.KindOther, readErr: scalarCopier.Encode(err)}
+		return &node{kind: bridge.KindOther, readErr: snapshotErrors.Encode(err)}
 	}
 	return n
 }
@@ -90,30 +90,32 @@ func (s *snapshotter) copy(v bridge.Value) (*node, error) {
 	f := s.frame
 	if s.objects != nil {
 		if keys, ok := s.objects.ErrorKeys(v); ok {
-			return s.copyEntries(v, keys)
+			return s.copyFields(v, keys)
 		}
 	}
-	switch f.Kind(v) {
+	kind := f.Kind(v)
+	switch kind {
 	case bridge.KindList:
-		return s.copyItems(v)
+		return copyList(f, s, v)
+	case bridge.KindEntries:
+		return copyMap(f, s, v)
 	case bridge.KindMap:
 		keys, err := f.Keys(v)
 		if err != nil {
 			return nil, err
 		}
-		return s.copyEntries(v, keys)
+		return s.copyFields(v, keys)
 	case bridge.KindFunction, bridge.KindObject:
 		return nil, fault.New(fault.Argument, "%s does not outlast its call; throw plain data", f.Describe(v))
 	}
 	if err := s.spend(0, sizeOf(f, v)); err != nil {
 		return nil, err
 	}
-	walk := hostvalue.NewWalk(f)
-	n, err := scalarCopier.copy(f, &walk, v)
-	if err == nil && n.kind != bridge.KindString {
+	n := copyScalar(f, &snapshotErrors, v, kind)
+	if kind != bridge.KindString {
 		n.data = bytes.Clone(n.data) // the script can still change a typed array
 	}
-	return n, err
+	return n, nil
 }
 
 // sizeOf gives about the bytes that a value without parts holds.
@@ -131,7 +133,7 @@ func sizeOf(f bridge.Frame, v bridge.Value) int {
 	return len(text)
 }
 
-func (s *snapshotter) enter(container bridge.Value, count int) error {
+func (s *snapshotter) Enter(container any, count int) error {
 	if slices.Contains(s.open, container) {
 		return fault.New(fault.Argument, "the value contains itself; break the cycle")
 	}
@@ -145,48 +147,38 @@ func (s *snapshotter) enter(container bridge.Value, count int) error {
 	return nil
 }
 
-func (s *snapshotter) leave() { s.open = s.open[:len(s.open)-1] }
+func (s *snapshotter) Leave() { s.open = s.open[:len(s.open)-1] }
 
-func (s *snapshotter) copyItems(list bridge.Value) (*node, error) {
-	count := s.frame.Len(list)
-	if err := s.enter(list, count); err != nil {
-		return nil, err
-	}
-	defer s.leave()
-	n := &node{kind: bridge.KindList, description: s.frame.Describe(list)}
-	for i := range count {
-		item := s.take(s.frame.Item(list, i))
-		n.items = append(n.items, item)
-		if item.kind == bridge.KindOther && item.readErr != nil { // decoding will end here
-			break
-		}
-	}
-	return n, nil
-}
-
-// copyEntries takes errorFields last, so that a huge cause does not crowd out the other fields.
-func (s *snapshotter) copyEntries(table bridge.Value, keys []string) (*node, error) {
-	if err := s.enter(table, len(keys)); err != nil {
-		return nil, err
-	}
-	defer s.leave()
+// copyFields takes errorFields last, so that a huge cause does not crowd out the other fields. One of them that cannot
+// be copied does not fail the whole, since the host may not ask for it.
+func (s *snapshotter) copyFields(table bridge.Value, keys []string) (*node, error) {
 	keys = slices.Clone(keys)
 	slices.SortStableFunc(keys, func(a, b string) int {
 		return cmp.Compare(slices.Index(errorFields, a), slices.Index(errorFields, b))
 	})
-	n := &node{kind: bridge.KindMap, description: s.frame.Describe(table)}
-	for _, key := range keys {
-		if len(key) > snapshotBytes || s.spend(0, len(key)) != nil && !slices.Contains(errorFields, key) {
-			return nil, errSnapshotSize
+	return copyTable(s.frame, s, table, keys, func(key string) (*node, error) {
+		n, err := s.copyField(table, key)
+		if slices.Contains(errorFields, key) {
+			return orFailure(n, err), nil
 		}
-		if s.objects != nil && s.objects.IsGetter(table, key) {
-			getter := fault.New(fault.Argument, "a getter of a thrown value is not run; throw plain data")
-			n.add(key, &node{kind: bridge.KindOther, readErr: scalarCopier.Encode(getter)})
-		} else {
-			n.add(key, s.take(s.frame.Get(table, key)))
-		}
+		return n, err
+	})
+}
+
+func (s *snapshotter) copyField(table bridge.Value, key string) (*node, error) {
+	if err := s.spend(0, len(key)); err != nil {
+		return nil, err
 	}
-	return n, nil
+	if s.objects != nil && s.objects.IsGetter(table, key) {
+		return nil, fault.New(fault.Argument, "a getter of a thrown value is not run; throw plain data")
+	}
+	return s.copy(s.frame.Get(table, key))
+}
+
+// IsLuaNil reports whether the value is Lua's nil, which a call of error without an argument raises.
+func (s *Snapshot) IsLuaNil() bool {
+	tokens := s.Value.Tokens
+	return s.Dialect != nil && s.Dialect.Nil == "nil" && len(tokens) == 1 && tokens[0].Kind == bridge.KindNil
 }
 
 // Decode fills what into points to, as a call's result would.

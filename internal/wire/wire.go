@@ -69,16 +69,11 @@ type Host struct {
 	serving int
 }
 
-// NewInstance returns state for modules that serve the language of like.
-func NewInstance(like *bindings.Instance) *bindings.Instance {
-	return (*bindings.Instance)(&bridge.NewInstance(bridge.Of(like).Dialect).Public)
-}
-
 // NewHost returns the host's side of a new process.
-func NewHost(instance *bindings.Instance, transport Transport) *Host {
+func NewHost(instance *bridge.Instance, transport Transport) *Host {
 	h := &Host{peer: peer{transport: transport}, classes: map[*bridge.Class]uint64{}}
-	h.frame = hostFrame{host: h, instance: bridge.Of(instance)}
-	h.frame.instance.Remote = true
+	h.frame = hostFrame{host: h, instance: instance}
+	instance.Remote = true
 	return h
 }
 
@@ -216,8 +211,7 @@ type capture struct {
 }
 
 func (c *capture) ReadScript(f bridge.Frame, v bridge.Value) error {
-	walk := hostvalue.NewWalk(f)
-	copied, err := c.guest.copy(f, &walk, v)
+	copied, err := c.guest.copier(f).copy(v)
 	if err == nil {
 		*c.into, err = c.guest.pack(copied)
 	}

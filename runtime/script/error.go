@@ -24,12 +24,12 @@ const (
 // Causes that errors.Is finds through an Error.
 var (
 	ErrClosed     = errors.New("the VM is closed")
-	ErrNoFunction = errors.New("no such function")
+	ErrNoFunction = bridge.ErrNoFunction
 	// ErrLost marks every failure after which the VM's state is gone: its worker has died, its pool has replaced
 	// it, or the memory guard has dropped it.
 	ErrLost = errors.New("the VM's state is lost")
 	// ErrIncomplete marks a syntax error that more source could fix.
-	ErrIncomplete = errors.New("the source is unfinished")
+	ErrIncomplete = bridge.ErrIncomplete
 )
 
 // Error is every failure of a script.

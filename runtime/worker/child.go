@@ -26,6 +26,7 @@ type child struct {
 	guest    *wire.Guest
 	engine   script.Engine
 	machine  script.Machine
+	instance *bridge.Instance // that of the machine
 	watchdog *watchdog
 	// awaited says that the next write must wait for the host's reply. unacknowledged says that some output
 	// was sent without one.
@@ -46,8 +47,7 @@ func serveHost(setup Setup, marker string) (status int) {
 	c.side = &fileClient{link: newLink(passed[sideIn], passed[sideOut]), beforeWrite: c.syncOutput}
 	c.side.programs = make(chan struct{}, maxPrograms)
 	c.guest = wire.NewGuest(func(values *wire.Message) (*wire.Message, error) {
-		instance := bridge.Of(c.machine.Instance())
-		return c.request(&message{Verb: invoke, Values: values, Flag: instance.Position(instance.Caller()) < 0})
+		return c.request(&message{Verb: invoke, Values: values, Flag: c.instance.Position(c.instance.Caller()) < 0})
 	})
 	c.side.errors = &c.guest.Errors
 	go func() {
@@ -103,12 +103,11 @@ func (c *child) request(m *message) (*wire.Message, error) {
 
 // answerNested runs a callback for the same call as in the host, where the two stacks of calls agree.
 func (c *child) answerNested(request *message) {
-	instance := bridge.Of(c.machine.Instance())
 	if request.Turn == 0 {
-		c.answer(instance.Context(), request)
+		c.answer(c.instance.Context(), request)
 		return
 	}
-	parent := cmp.Or(instance.ContextAt(request.Position), context.Background())
+	parent := cmp.Or(c.instance.ContextAt(request.Position), context.Background())
 	ctx, end := c.turns.beginNested(parent, request.Turn)
 	defer end()
 	c.answer(ctx, request)
@@ -126,13 +125,12 @@ func (c *child) answer(ctx context.Context, request *message) {
 	err := c.handle(ctx, request, answer)
 	c.watchdog.check(true)
 	answer.Failure = encodeFailure(&c.guest.Errors, err)
-	if c.machine != nil && bridge.Of(c.machine.Instance()).Outermost() == 0 {
+	if c.machine != nil && c.instance.Outermost() == 0 {
 		answer.Leftovers, c.leftovers = c.leftovers, nil
-		answer.Due = nextDue(bridge.Of(c.machine.Instance()))
+		answer.Due = nextDue(c.instance)
 	}
 	if err != nil && c.machine != nil {
-		instance := bridge.Of(c.machine.Instance())
-		answer.Failure.Dropped, answer.Unwound = instance.TakeDropped(), instance.Unwound
+		answer.Failure.Dropped, answer.Unwound = c.instance.TakeDropped(), c.instance.Unwound
 	}
 	if refusal, ok := c.main.send(answer).(*fault.Error); ok {
 		_ = c.main.send(&message{Failure: encodeFailure(&c.guest.Errors, refusal)}) // the next receive finds a broken pipe
@@ -159,7 +157,7 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 		return c.start(request.Settings, request.Values)
 	case invoke:
 		answer.Values, err = c.guest.Serve(ctx, request.Values)
-		if err != nil && bridge.Of(c.machine.Instance()).Outermost() != 0 {
+		if err != nil && c.instance.Outermost() != 0 {
 			// Encoded like this, the error becomes the script's own again if the host hands it back.
 			answer.Values, err = &wire.Message{Failure: c.guest.Encode(err)}, nil
 		}
@@ -173,11 +171,11 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 	if request.Flag {
 		result = c.guest.Result(&answer.Values)
 	}
-	return bridge.Of(c.machine.Instance()).Do(ctx, func(ctx context.Context) (err error) {
+	return c.instance.Do(ctx, func(ctx context.Context) (err error) {
 		switch request.Verb {
 		case runDue:
-			if instance := bridge.Of(c.machine.Instance()); instance.RunDue != nil {
-				return instance.RunDueBeforeCall(ctx) // in the background, no task ends with a call
+			if c.instance.RunDue != nil {
+				return c.instance.RunDueBeforeCall(ctx) // in the background, no task ends with a call
 			}
 			return nil
 		case eval:
@@ -200,7 +198,7 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 		compiled, err := c.engine.Compile(request.Name, request.Text)
 		if err == nil && request.Verb == run {
 			if request.Flag {
-				bridge.Of(c.machine.Instance()).Plugin = &bridge.Plugin{Hooks: request.Names}
+				c.instance.Plugin = &bridge.Plugin{Hooks: request.Names}
 			}
 			err = c.machine.Run(ctx, compiled)
 			answer.Names = c.machine.Exports()
@@ -227,6 +225,7 @@ func (c *child) start(s *settings, offer *wire.Message) (err error) {
 		return err
 	}
 	instance := bridge.Of(c.machine.Instance())
+	c.instance = instance
 	instance.MaxBytes, instance.Background, instance.OnError = config.MaxBytes, config.Background, config.OnError
 	instance.Advice = config.Advice
 	instance.Outside = func(ctx context.Context, callback func(context.Context) error) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
@@ -24,7 +25,7 @@ func TestEveryFieldOfAConfigCrosses(t *testing.T) {
 		Timeout: time.Second, MaxDepth: 1, MaxBytes: 2, MaxMemory: -1,
 	}
 	inner := Engine(luavm.Engine(), Limits{}).(*engine)
-	sample, err := inner.sample()
+	dialect, err := inner.dialect()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +33,7 @@ func TestEveryFieldOfAConfigCrosses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	offer, err := wire.NewHost(wire.NewInstance(sample), nil).Offer(kept.modules, sent.Globals)
+	offer, err := wire.NewHost(bridge.NewInstance(dialect), nil).Offer(kept.modules, sent.Globals)
 	if err != nil {
 		t.Fatal(err)
 	}

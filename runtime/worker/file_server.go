@@ -15,6 +15,7 @@ import (
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/fileop"
 	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/internal/sys/pathname"
@@ -176,7 +177,7 @@ func (s *fileServer) find(request *sideMessage) *servedFile {
 func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
-			err = fault.New(fault.Panic, "a Go function panicked: %v", recovered)
+			err = bridge.Panicked(recovered)
 		}
 	}()
 	switch verb := request.Verb; {

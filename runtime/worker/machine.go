@@ -21,7 +21,7 @@ type machine struct {
 	engine   *engine
 	setup    *Setup
 	config   script.Config
-	instance *bindings.Instance
+	instance *bridge.Instance
 	process  *process
 	exports  []string
 	// deaths is shared by all that run the same program.
@@ -30,7 +30,7 @@ type machine struct {
 	retired bool
 }
 
-func (m *machine) Instance() *bindings.Instance { return m.instance }
+func (m *machine) Instance() *bindings.Instance { return (*bindings.Instance)(&m.instance.Public) }
 func (m *machine) Exports() []string            { return m.exports }
 func (m *machine) Lost() bool                   { return m.process.hasEnded() }
 
@@ -60,7 +60,7 @@ func (m *machine) spawn() error {
 	if err != nil {
 		return fault.New(fault.IO, "cannot start a worker: %v", err).Because(err)
 	}
-	p.instance = bridge.Of(m.instance)
+	p.instance = m.instance
 	p.instance.Supervisor, p.instance.RunDue = supervisor{m}, m.runDue
 	offer, err := p.host.Offer(kept.modules, m.config.Globals)
 	if err == nil {
@@ -85,7 +85,7 @@ func (m *machine) withProcess(ctx context.Context, work func(*process) error) er
 			return err
 		}
 	}
-	instance := bridge.Of(m.instance)
+	instance := m.instance
 	if limit := m.engine.limits.Time; limit > 0 {
 		deadline := alarm.After(ctx, limit)
 		defer deadline.Finish()
@@ -148,7 +148,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 		return err
 	}
 	request := &message{Verb: run, Name: compiled.name, Text: compiled.source}
-	if plugin := bridge.Of(m.Instance()).Plugin; plugin != nil {
+	if plugin := m.instance.Plugin; plugin != nil {
 		request.Flag, request.Names = true, plugin.Hooks
 	}
 	answer, err := m.ask(ctx, request)
@@ -248,7 +248,7 @@ func (m *machine) Complete() error {
 			return err
 		}
 	}
-	return bridge.Of(m.instance).Complete()
+	return m.instance.Complete()
 }
 
 func (m *machine) Close() error {

@@ -1,11 +1,8 @@
 package worker
 
 import (
-	"errors"
-
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/proc"
-	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
@@ -127,36 +124,15 @@ type failure struct {
 	// Cause and Thrown hide the fields of script.Error that hold interfaces, which cannot be encoded.
 	Cause  *wire.Failure
 	Thrown *wire.Snapshot
-	// Sentinel is the cause's place in sentinels, from 1.
-	Sentinel int
-	// Chain and GoCauses stand in place of Cause for a *bridge.Causes.
-	Chain    []bridge.Cause
-	GoCauses []*wire.Failure
 }
-
-var sentinels = []error{script.ErrNoFunction, script.ErrIncomplete}
 
 func encodeFailure(carrier *wire.Errors, err error) *failure {
 	if err == nil {
 		return nil
 	}
 	e := script.AsError(err)
-	f := &failure{Error: *e}
-	f.Thrown, _ = e.Thrown.(*wire.Snapshot)
-	if causes, ok := e.Cause.(*bridge.Causes); ok {
-		f.Chain = causes.Chain
-		for _, cause := range causes.Errs {
-			f.GoCauses = append(f.GoCauses, carrier.Encode(cause))
-		}
-		return f
-	}
-	f.Cause = carrier.Encode(e.Cause)
-	for i, sentinel := range sentinels {
-		if errors.Is(e.Cause, sentinel) {
-			f.Sentinel = i + 1
-		}
-	}
-	return f
+	thrown, _ := e.Thrown.(*wire.Snapshot)
+	return &failure{*e, carrier.Encode(e.Cause), thrown}
 }
 
 func (f *failure) decode(carrier *wire.Errors) *script.Error {
@@ -164,18 +140,6 @@ func (f *failure) decode(carrier *wire.Errors) *script.Error {
 	e.Cause = carrier.Decode(f.Cause)
 	if f.Thrown != nil {
 		e.Thrown = f.Thrown
-	}
-	if f.Sentinel >= 1 && f.Sentinel <= len(sentinels) {
-		e.Cause = sentinels[f.Sentinel-1]
-	}
-	if len(f.Chain) > 0 {
-		causes := &bridge.Causes{Chain: f.Chain}
-		for _, cause := range f.GoCauses[:min(len(f.GoCauses), bridge.MostGoCauses)] {
-			if cause != nil {
-				causes.Errs = append(causes.Errs, carrier.Decode(cause))
-			}
-		}
-		e.Cause = causes
 	}
 	return e
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/worker/internal/sandbox"
 )
@@ -66,20 +65,20 @@ func Main(s Setup) {
 type engine struct {
 	script.Engine
 	limits Limits
-	// sample is an instance of the inner engine, from which others learn its language.
-	sample func() (*bindings.Instance, error)
+	// dialect gives the conventions of the inner engine's language, which it learns by starting that engine once.
+	dialect func() (*bridge.Dialect, error)
 }
 
 // Engine returns an engine that runs e in a child process for each VM. After a VM's
 // worker has died its next call starts another, with no state; a pool runs its program again.
 func Engine(e script.Engine, l Limits) script.Engine {
 	l.Memory, l.Stack = cmp.Or(l.Memory, DefaultMemory), cmp.Or(max(l.Stack, 0), DefaultStack)
-	return &engine{e, l, sync.OnceValues(func() (*bindings.Instance, error) {
+	return &engine{e, l, sync.OnceValues(func() (*bridge.Dialect, error) {
 		m, err := e.Start(script.Config{MaxDepth: 100, MaxBytes: 1 << 30})
 		if err != nil {
 			return nil, err
 		}
-		return m.Instance(), m.Close()
+		return bridge.Of(m.Instance()).Dialect, m.Close()
 	})}
 }
 
@@ -108,12 +107,12 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		return nil, fault.New(fault.Argument, "the engine %s is not in the Setup given to worker.Main; add it",
 			fault.Quote(e.Name()))
 	}
-	sample, err := e.sample()
+	dialect, err := e.dialect()
 	if err != nil {
 		return nil, err
 	}
-	m := &machine{engine: e, setup: setup, config: c, instance: wire.NewInstance(sample), deaths: new(backoff)}
-	bridge.Of(m.instance).MaxBytes = c.MaxBytes
+	m := &machine{engine: e, setup: setup, config: c, instance: bridge.NewInstance(dialect), deaths: new(backoff)}
+	m.instance.MaxBytes = c.MaxBytes
 	if err := m.spawn(); err != nil {
 		return nil, err
 	}

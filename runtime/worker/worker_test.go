@@ -19,6 +19,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
@@ -204,9 +205,9 @@ func TestBadMessagesEndOnlyTheWorker(t *testing.T) {
 }
 
 func FuzzHostReadsAnyMessage(f *testing.F) {
-	sample := need(Engine(js, Limits{}).(*engine).sample())
+	dialect := need(Engine(js, Limits{}).(*engine).dialect())
 	var seed bytes.Buffer
-	values := need(wire.NewHost(wire.NewInstance(sample),
+	values := need(wire.NewHost(bridge.NewInstance(dialect),
 		nil).Arguments([]any{map[string]any{"a": []any{1, "b", []byte("c"), true}}}))
 	if err := newLink(nil, &seed).send(&message{Values: values}); err != nil {
 		f.Fatal(err)
@@ -217,7 +218,7 @@ func FuzzHostReadsAnyMessage(f *testing.F) {
 		if newLink(bytes.NewReader(data), io.Discard).receive(received) != nil || received.Values == nil {
 			return
 		}
-		host := wire.NewHost(wire.NewInstance(sample), nil)
+		host := wire.NewHost(bridge.NewInstance(dialect), nil)
 		need(host.Offer(std.Modules(), map[string]any{"buffer": new(strings.Builder)}))
 		var result any
 		_ = host.Result(received.Values, &result)

@@ -134,6 +134,8 @@ func TestDecodeSaysWhatItCannotGive(t *testing.T) {
 		{`error({statsu = 1})`, `throw {statsu: 1}`, `did you mean "status"`, fault.Argument},
 		{`error("text")`, `throw "text"`, "got a string", fault.Argument},
 		{`error({status = print})`, `throw {status() {}}`, "a function does not outlast", fault.Argument},
+		{"", `throw {tags: new Map([["a", () => 1]])}`, "a function does not outlast", fault.Argument},
+		{"", `throw {tags: new Map([["a", "x".repeat(2e6)]])}`, "throw less", fault.Limit},
 		{"", `throw {get status() { for (;;); }}`, "getter", fault.Argument},
 		{`local t = {}; t.tags = {t}; error(t)`,
 			`{ const t = {}; t.tags = [t]; throw t }`, "contains itself", fault.Argument},
