@@ -12,11 +12,10 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
 // terminal is how the bundled scripts print. Users' text in it stays text.
@@ -84,29 +83,13 @@ func (t terminal) Problem(ctx context.Context, message string, toStderr bool) er
 	return t.Line(t.withFlagNames(message))
 }
 
-// Table prints rows of equal length, with the first columns aligned left and the rest right.
+// Table prints one or more rows of equal length, with the first columns aligned left and the rest right.
 func (t terminal) Table(rows [][]string, leftColumns int) error {
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = strings.ReplaceAll(fault.Printable(cell), "\t", `\t`)
-			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
-		}
-	}
-	for _, row := range rows {
-		for i, cell := range row {
-			if padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); i < leftColumns {
-				row[i] = cell + padding
-			} else {
-				row[i] = padding + cell
-			}
-		}
-		if err := t.Line(strings.TrimRight(strings.Join(row, "  "), " ")); err != nil {
-			return err
-		}
-	}
-	return nil
+	cell := func(row, column int) string { return printableCell(rows[row][column]) }
+	return t.printGrid(len(rows), len(rows[0]), cell, func(column int) bool { return column < leftColumns })
 }
+
+func printableCell(text string) string { return strings.ReplaceAll(fault.Printable(text), "\t", `\t`) }
 
 // printedColumn holds text, which is aligned left, or numbers, which are aligned right.
 type printedColumn struct {
@@ -123,7 +106,7 @@ func (c *printedColumn) cell(row int) string {
 	case row < 0:
 		return c.Title
 	case c.Text != nil:
-		return strings.ReplaceAll(fault.Printable(c.Text[row]), "\t", `\t`)
+		return printableCell(c.Text[row])
 	case math.IsNaN(c.Numbers[row]):
 		return "-"
 	case c.Digits == 0:
@@ -132,26 +115,37 @@ func (c *printedColumn) cell(row int) string {
 	return string(floats.Format(nil, floats.Vector{F64: c.Numbers[row : row+1]}, "", c.Digits))
 }
 
-// Columns prints equally long columns side by side. It formats each cell twice, to measure and to print it, so
-// that a very long table is not held in memory.
+// Columns prints equally long columns side by side, under their titles.
 func (t terminal) Columns(columns []printedColumn) error {
-	rows := len(columns[0].Text) + len(columns[0].Numbers)
-	widths := make([]int, len(columns))
-	for i := range columns {
-		for row := -1; row < rows; row++ {
-			widths[i] = max(widths[i], uniseg.StringWidth(columns[i].cell(row)))
+	rows := 1 + len(columns[0].Text) + len(columns[0].Numbers)
+	cell := func(row, column int) string { return columns[column].cell(row - 1) }
+	return t.printGrid(rows, len(columns), cell, func(column int) bool { return columns[column].Text != nil })
+}
+
+// printGrid prints cells in aligned columns. It asks for each cell twice, to measure and to print it, so that a very
+// long table is not held in memory.
+func (t terminal) printGrid(rows, columns int, cell func(row, column int) string, alignsLeft func(int) bool) error {
+	widths := make([]int, columns)
+	for row := range rows {
+		for i := range widths {
+			width, err := unitext.Width(cell(row, i), nil)
+			if err != nil {
+				return err
+			}
+			widths[i] = max(widths[i], width)
 		}
 	}
 	out := bufio.NewWriter(t.out)
 	t.out = out
-	cells := make([]string, len(columns))
-	for row := -1; row < rows; row++ {
-		for i := range columns {
-			cell := columns[i].cell(row)
-			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
-			cells[i] = padding + cell
-			if columns[i].Text != nil {
-				cells[i] = cell + padding
+	cells := make([]string, columns)
+	for row := range rows {
+		for i := range cells {
+			text := cell(row, i)
+			width, _ := unitext.Width(text, nil) // it was measured without an error above
+			padding := strings.Repeat(" ", widths[i]-width)
+			cells[i] = padding + text
+			if alignsLeft(i) {
+				cells[i] = text + padding
 			}
 		}
 		if err := t.Line(strings.TrimRight(strings.Join(cells, "  "), " ")); err != nil {

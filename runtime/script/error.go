@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
 // The codes that an Error has besides those of package fault.
@@ -191,17 +189,10 @@ func failure(err error) error {
 
 // blankOut returns spaces and tabs that take as much room on a terminal as text.
 func blankOut(text string) string {
-	var blank strings.Builder
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case r == '\t':
-			blank.WriteByte('\t')
-		case unicode.Is(unicode.Mn, r):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			blank.WriteString("  ")
-		default:
-			blank.WriteByte(' ')
-		}
+	pieces := strings.Split(text, "\t")
+	for i, piece := range pieces {
+		columns, _ := unitext.Width(piece, nil) // an excerpt is too short to pass its limit
+		pieces[i] = strings.Repeat(" ", columns)
 	}
-	return blank.String()
+	return strings.Join(pieces, "\t")
 }
