@@ -3,14 +3,12 @@ package lines
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"io"
-	"math/bits"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/utf"
 )
 
@@ -31,50 +29,15 @@ type Conversion struct {
 // lines of any length. On bad input dst has been given all that came before it.
 // An error from dst is returned as it is.
 func Convert(dst io.Writer, src io.Reader, c Conversion) error {
-	in := text{src: src, options: Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}, refusesTar: true}
-	defer in.release()
-	if !c.InPlace || c.Force {
-		return in.convert(dst, c)
-	}
-	in.survey = &survey{Conversion: c}
-	err := in.convert(dst, c)
-	return cmp.Or(in.survey.objection(), err)
-}
-
-func (t *text) convert(dst io.Writer, c Conversion) error {
+	reading := linereader.Options{Path: c.Path, Encoding: c.From, Replace: c.Replace}
 	out := blockEncoder{Conversion: c,
 		converter: utf.NewConverter(utf.UTF8, c.To, utf.Options{Replace: c.Replace, BOM: c.BOM, KeepBOM: true})}
-	var at position
-	for {
-		t.fill()
-		block := t.buf[:t.ready]
-		encoded, good, bad := out.encode(block, at.afterCR, t.stop == io.EOF)
-		if len(encoded) > 0 {
-			if _, err := dst.Write(encoded); err != nil {
-				return err
-			}
-		}
-		at.advance(block[:good])
-		switch {
-		case bad != nil:
-			return at.place(failure(c.Path, bad).At(t.sourceOffset(good)))
-		case t.stop == io.EOF:
-			return nil
-		case t.stop != nil:
-			e := failure(c.Path, t.stop)
-			e.Message = strings.Replace(e.Message, "`encoding`", "`from`", 1)
-			return at.place(e)
-		}
-		t.forget(good)
+	if !c.InPlace || c.Force {
+		return linereader.Copy(dst, src, reading, out.encode, nil)
 	}
-}
-
-// sourceOffset returns the source offset of the byte at index in the window. t must not be used afterwards.
-func (t *text) sourceOffset(index int) int64 {
-	if d := t.decoder; d != nil {
-		return t.origin + d.dropped + int64(d.converter.SourceLength(d.raw, index))
-	}
-	return t.origin + t.dropped + int64(index)
+	check := &survey{Conversion: c}
+	err := linereader.Copy(dst, src, reading, out.encode, check.watch)
+	return cmp.Or(check.objection(), err)
 }
 
 type blockEncoder struct {
@@ -114,10 +77,10 @@ func appendWithNewline(dst, text []byte, newline string, afterCR bool) []byte {
 	}
 	for lf, cr := -1, -1; ; {
 		if lf < next {
-			lf = indexFrom(text, next, '\n')
+			lf = linereader.IndexFrom(text, next, '\n')
 		}
 		if cr < next {
-			cr = indexFrom(text, next, '\r')
+			cr = linereader.IndexFrom(text, next, '\r')
 		}
 		end := min(lf, cr)
 		dst = append(dst, text[next:end]...)
@@ -130,69 +93,4 @@ func appendWithNewline(dst, text []byte, newline string, afterCR bool) []byte {
 			next++
 		}
 	}
-}
-
-// position counts the line ends in a text, and the characters since the last.
-type position struct {
-	ends, characters int
-	afterCR          bool
-}
-
-func (p *position) advance(text []byte) {
-	if len(text) == 0 {
-		return
-	}
-	lfs, crs := bytes.Count(text, []byte{'\n'}), bytes.Count(text, []byte{'\r'})
-	p.ends += lfs + crs
-	if lfs > 0 && crs > 0 {
-		p.ends -= countCRLFs(text)
-	}
-	if p.afterCR && text[0] == '\n' {
-		p.ends--
-	}
-	p.afterCR = text[len(text)-1] == '\r'
-	if lfs+crs > 0 {
-		p.characters = 0
-	}
-	if lfs > 0 {
-		text = text[bytes.LastIndexByte(text, '\n')+1:]
-	}
-	if crs > 0 {
-		text = text[bytes.LastIndexByte(text, '\r')+1:]
-	}
-	p.characters += countCharacters(text)
-}
-
-// countCRLFs takes a word at a time, where bytes.Count would make a call a line.
-func countCRLFs(text []byte) (n int) {
-	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	for ; len(text) > 8; text = text[8:] {
-		differs := (binary.LittleEndian.Uint64(text) ^ '\r'*ones) | (binary.LittleEndian.Uint64(text[1:]) ^ '\n'*ones)
-		n += bits.OnesCount64(^(differs&low + low | differs | low))
-	}
-	return n + bytes.Count(text, []byte("\r\n"))
-}
-
-// countCharacters takes valid UTF-8 a word at a time, since a whole file may be one line.
-func countCharacters(text []byte) int {
-	n := len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for _, c := range text {
-		if !utf8.RuneStart(c) {
-			n--
-		}
-	}
-	return n
-}
-
-// place sets the line of e, and the column if a character is at fault.
-func (p position) place(e *fault.Error) *fault.Error {
-	e.Line = p.ends + 1
-	if e.Code == fault.Encoding {
-		e.Column = p.characters + 1
-	}
-	return e
 }

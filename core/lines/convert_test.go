@@ -12,7 +12,15 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
 
 func withNewline(text, newline string) string {
 	if newline == "" {
@@ -69,7 +77,7 @@ func FuzzConvert(f *testing.F) {
 	f.Add([]byte("\xcb\xcb"), uint8(0), uint8(0))
 	names := []string{"auto", "utf-16", "utf-32be", "windows-1252", "ibm037", "big5", "iso-2022-jp"}
 	f.Fuzz(func(t *testing.T, src []byte, from, to uint8) {
-		if (&source{Reader: bytes.NewReader(src)}).compression() != "" {
+		if compression.Detect(src) != compression.None {
 			return
 		}
 		c := Conversion{From: must(utf.Lookup(names[int(from)%len(names)])), To: must(utf.Lookup(names[int(to)%len(names)])),
@@ -82,49 +90,4 @@ func FuzzConvert(f *testing.F) {
 			t.Errorf("got %q, %v, and a byte at a time %q, %v", whole.Bytes(), wholeErr, cut.Bytes(), cutErr)
 		}
 	})
-}
-
-func TestCountCharacters(t *testing.T) {
-	text := []rune(strings.Repeat("aé€😀\x7f\u0080z", 6))
-	for start := range text {
-		for end := start; end <= len(text); end++ {
-			if got := countCharacters([]byte(string(text[start:end]))); got != end-start {
-				t.Fatalf("%q: got %d", string(text[start:end]), got)
-			}
-		}
-	}
-}
-
-func TestCountCRLFs(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for i := range 5000 {
-		text := make([]byte, i%40)
-		for j := range text {
-			text[j] = "\r\n\r\n\x8d\x8a\x0c\x0b"[random.IntN(8)]
-		}
-		if got, want := countCRLFs(text), bytes.Count(text, []byte("\r\n")); got != want {
-			t.Fatalf("%q: got %d, want %d", text, got, want)
-		}
-	}
-}
-
-func TestMarksOutliveTheWindow(t *testing.T) {
-	const line = "é😀 x\n"
-	source, _ := utf.Convert(nil, []byte(strings.Repeat(line, 20000)+strings.Repeat("plain\n", 90000)), utf.UTF8,
-		utf.UTF16LE)
-	r, _ := NewReader(bytes.NewReader(source), Options{Encoding: utf.UTF16LE})
-	marks := map[int]Mark{}
-	for i := 0; ; i++ {
-		if _, err := r.Next(); err != nil {
-			break
-		}
-		if i < 20000 && i%6007 == 0 {
-			marks[i] = r.Mark()
-		}
-	}
-	for i, mark := range marks {
-		if e := mark.Place(fault.New(fault.Format, ""), []byte(line), strings.Index(line, "x")); e.Offset != int64(12*i+8) {
-			t.Errorf("line %d: got the offset %d", i+1, e.Offset)
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
@@ -44,7 +45,7 @@ func (t *tally) add(p []byte, final bool) {
 	t.rest = append(t.rest, p...)
 	text := t.rest
 	if !final {
-		text = withoutUnfinishedRune(text)
+		text = linereader.WithoutUnfinishedRune(text)
 	}
 	for i := 0; i < len(text); i++ {
 		if text[i] < utf8.RuneSelf {
@@ -127,7 +128,7 @@ func (s *survey) objection() error {
 	if s.in == nil {
 		return nil
 	}
-	for rest := make([]byte, largestBlock); s.counts() || s.asTo.valid(); {
+	for rest := make([]byte, 128<<10); s.counts() || s.asTo.valid(); {
 		if _, err := s.Read(rest); err == io.EOF {
 			break
 		} else if err != nil {
@@ -141,7 +142,7 @@ func (s *survey) objection() error {
 	case wide != utf.Auto:
 		finding = "looks like " + strings.ToUpper(wide.String()) + " without a byte order mark"
 	case s.isUTF8() && s.asUTF8.bad > 0:
-		return failure(s.Path, fault.New(fault.Encoding, "the file is UTF-8 but for %s, so it is left as it is; "+
+		return linereader.Failure(s.Path, fault.New(fault.Encoding, "the file is UTF-8 but for %s, so it is left as it is; "+
 			"to mend it, leave out `from` and set `errors` to \"replace\", or if it really is %s, set `force`",
 			textutil.Counted(s.asUTF8.bad, "bad byte"), s.from).At(s.asUTF8.firstBad))
 	case s.isUTF8():
@@ -151,7 +152,7 @@ func (s *survey) objection() error {
 	default:
 		return nil
 	}
-	return failure(s.Path, fault.New(fault.Encoding,
+	return linereader.Failure(s.Path, fault.New(fault.Encoding,
 		"the file %s, so it is left as it is; if it really is %s, set `force`", finding, s.from))
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -22,7 +23,7 @@ type JSONOptions[T any] struct {
 
 // JSONReader gives a value for each line that is not blank.
 type JSONReader[T any] struct {
-	source  *lines.Reader
+	source  *linereader.Reader
 	decode  func([]byte) (T, error)
 	onError func(error) error
 	// ended is the error with which onError has ended the read.
@@ -31,8 +32,7 @@ type JSONReader[T any] struct {
 
 // NewJSONReader reads values from src, which it never closes.
 func NewJSONReader[T any](src io.Reader, o JSONOptions[T]) (*JSONReader[T], error) {
-	o.Lines.JSON = true
-	source, err := lines.NewReader(src, o.Lines)
+	source, err := linereader.NewJSONReader(src, linereader.Options(o.Lines))
 	if err != nil {
 		return nil, err
 	}
@@ -72,9 +72,6 @@ func (r *JSONReader[T]) next() (value T, isBadLine bool, err error) {
 	}
 	return value, true, r.source.Place(&placed, int(placed.Offset))
 }
-
-// HasReadAhead reports whether input has been taken from the source, but not yet given as a value.
-func (r *JSONReader[T]) HasReadAhead() bool { return r.source.HasReadAhead() }
 
 // Close releases the buffers. It leaves the source open.
 func (r *JSONReader[T]) Close() { r.source.Close() }

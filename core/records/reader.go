@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
@@ -86,7 +87,7 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 	}
 	text := table.TextOptions{Raw: o.Raw, MaxCells: cmp.Or(o.MaxBytes, math.MaxInt) / cellSize, OnError: o.OnError}
 	text.Options = table.Options{
-		Lines: o.Lines, Sep: o.Sep, Header: new(!o.NoHeader), Skip: o.Skip, Ragged: o.Ragged, Decimal: o.Decimal,
+		Lines: linereader.Options(o.Lines), Sep: o.Sep, Header: new(!o.NoHeader), Skip: o.Skip, Ragged: o.Ragged, Decimal: o.Decimal,
 		Missing: o.Missing, Quote: o.Quote,
 	}
 	if o.Comment != "" || o.NoComments {

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/internal/table"
 )
@@ -45,7 +46,7 @@ func (t *rowFormat) describe() Layout {
 
 func (o *Options) forLayout() table.Options {
 	return table.Options{
-		Lines: o.Lines, Sep: o.Sep, Decimal: o.Decimal, Header: o.Header, Skip: o.Skip, Comment: o.Comment,
+		Lines: linereader.Options(o.Lines), Sep: o.Sep, Decimal: o.Decimal, Header: o.Header, Skip: o.Skip, Comment: o.Comment,
 		Label: o.Label, Missing: o.Missing, Ragged: o.Ragged, LabelColumns: o.LabelColumns, Text: o.Text,
 		Quote: o.Quote,
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/internal/table"
 )
@@ -76,7 +77,7 @@ func parseRows[T number.Float](p *parser, c *table.Cursor, b *Batch, values []T)
 
 // parseUnusual is the slow path, for a line that scan has declined. It gives the text of the row, if there is one.
 func parseUnusual[T number.Float](p *parser, c *table.Cursor, b *Batch, values []T) (_ []T, text []byte, err error) {
-	line, err := c.Row(&p.format.Table, &p.options.Lines)
+	line, err := c.Row(&p.format.Table, (*linereader.Options)(&p.options.Lines))
 	t := p.format
 	if err != nil {
 		return values, nil, err

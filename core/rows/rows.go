@@ -11,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
@@ -79,7 +80,7 @@ func NewReader(src io.Reader, o Options) (_ *Reader, err error) {
 		return nil, err
 	}
 	r := &Reader{parser: parser{options: o, finish: (*Batch).makeRows}}
-	if r.pipeline, err = table.NewPipeline(src, o.Lines, o.Skip, &r.parser); err != nil {
+	if r.pipeline, err = table.NewPipeline(src, linereader.Options(o.Lines), o.Skip, &r.parser); err != nil {
 		return nil, err
 	}
 	r.pipeline.Comment = *cmp.Or(o.Comment, new(""))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -21,7 +22,7 @@ type SparseOptions struct {
 
 // tokenReader walks over the space-separated tokens of each line, for libsvm and MultiSlot alike.
 type tokenReader struct {
-	lines      *lines.Reader
+	lines      *linereader.Reader
 	narrow     bool
 	line       []byte
 	start, end int // of the last token
@@ -32,7 +33,7 @@ func newTokenReader(src io.Reader, o SparseOptions) (tokenReader, error) {
 	if width := cmp.Or(o.Bits, 64); width != 32 && width != 64 {
 		return tokenReader{}, fault.New(fault.Argument, "`bits` must be 32 or 64, not %d", o.Bits)
 	}
-	reader, err := lines.NewReader(src, o.Lines)
+	reader, err := linereader.NewReader(src, linereader.Options(o.Lines))
 	return tokenReader{lines: reader, narrow: o.Bits == 32}, err
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/internal/linereader"
 )
 
 // ErrLater is what Format.Parse gives for a line that it can only judge in turn.
@@ -18,8 +18,8 @@ type Cursor struct {
 	// It is true only of the first line of a batch, and only then may Parse use state that changes.
 	InTurn bool
 
-	held       []Line        // these come before the lines of block
-	block      *lines.Reader // nil once it has given all its lines
+	held       []Line             // these come before the lines of block
+	block      *linereader.Reader // nil once it has given all its lines
 	padded     []byte
 	delimiter  string
 	onlyHeld   bool                 // the lines of block must go through the head first
@@ -114,7 +114,7 @@ func (c *Cursor) putBack(count int) {
 }
 
 // Row returns the line that Next gave, joined with any others that its quoted cells span.
-func (c *Cursor) Row(t *Table, o *lines.Options) (Line, error) {
+func (c *Cursor) Row(t *Table, o *linereader.Options) (Line, error) {
 	if line := c.Line(); o.Range != nil {
 		if open := t.openQuote(line.Text); open >= 0 {
 			return line, line.Place(errorAt(open, fault.Format, spansInShard))
@@ -129,14 +129,14 @@ func (c *Cursor) Row(t *Table, o *lines.Options) (Line, error) {
 
 func (c *Cursor) hasLines() bool { return len(c.held) > 0 || c.block != nil && !c.onlyHeld }
 
-func (c *Cursor) enter(block *lines.Block) { c.block, c.padded = block.Reader(), block.Padded }
+func (c *Cursor) enter(block *linereader.Block) { c.block, c.padded = block.Reader(), block.Padded }
 
 // Line is a line of the input, or the lines that a quoted cell joins.
 type Line struct {
 	Text   []byte
 	Break  string // the line end between the line above and this one
 	Number int
-	Mark   lines.Mark
+	Mark   linereader.Mark
 	Err    error // why the line has no text, in a Pipeline that KeepsGoing
 	more   []continuation
 }
@@ -144,7 +144,7 @@ type Line struct {
 // continuation is a later line on which a quoted cell ends. No error can lie on any other.
 type continuation struct {
 	at   int // index in the joined text
-	mark lines.Mark
+	mark linereader.Mark
 }
 
 // LineError is an error at an index in a line. Line.Place turns that index into a place in the file.

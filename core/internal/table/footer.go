@@ -9,7 +9,7 @@ import (
 	"iter"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
@@ -143,8 +143,8 @@ func (p *Pipeline[B]) afterShard(yield func(Line, error) bool) {
 		yield(Line{}, io.EOF)
 		return
 	}
-	o.Range = &lines.Range{Start: o.Range.Stop, Stop: -1}
-	rest, err := lines.NewReader(&p.gate, o)
+	o.Range = &linereader.Range{Start: o.Range.Stop, Stop: -1}
+	rest, err := linereader.NewReader(&p.gate, o)
 	if err != nil {
 		yield(Line{}, err)
 		return

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/internal/linereader"
 )
 
 // The head that inference sees ends at whichever bound comes first, though wide
@@ -115,10 +115,10 @@ func (p *Pipeline[B]) readHead() error {
 }
 
 // reopen drops what has been read, and goes to a range of the file. No block may be in flight.
-func (p *Pipeline[B]) reopen(span lines.Range) error {
+func (p *Pipeline[B]) reopen(span linereader.Range) error {
 	o := p.options
 	o.Range = &span
-	source, err := lines.NewReader(&p.gate, o)
+	source, err := linereader.NewReader(&p.gate, o)
 	if err == nil {
 		p.source.Close()
 		p.source, p.end, p.cursor.held, p.cursor.block = source, nil, nil, nil

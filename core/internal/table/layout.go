@@ -12,12 +12,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/internal/linereader"
 )
 
 // Options override parts of the layout. They mean what those of package rows do.
 type Options struct {
-	Lines        lines.Options
+	Lines        linereader.Options
 	Sep          string
 	Decimal      byte
 	Header       *bool

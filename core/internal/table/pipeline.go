@@ -22,7 +22,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/internal/sys/compression"
 )
 
@@ -59,10 +59,10 @@ type Pipeline[B any] struct {
 	Comment string
 
 	format  Format[B]
-	options lines.Options
+	options linereader.Options
 	skip    int
 	gate    gate
-	source  *lines.Reader
+	source  *linereader.Reader
 	live    bool  // the source cannot seek, so a read may wait for ever
 	head    *head // nil once it is complete and its layout is adopted
 
@@ -86,7 +86,7 @@ type Pipeline[B any] struct {
 
 // piece is a block on its way through the pipeline. Until done is closed it belongs to its own goroutine.
 type piece[B any] struct {
-	block    lines.Block
+	block    linereader.Block
 	rest     Cursor // stands after the lines that batch was parsed from
 	batch    B
 	parsed   bool
@@ -96,7 +96,7 @@ type piece[B any] struct {
 }
 
 // NewPipeline reads nothing yet, and never closes src. It drops skip lines from the top, if that is not nil.
-func NewPipeline[B any](src io.Reader, o lines.Options, skip *int, format Format[B]) (p *Pipeline[B], err error) {
+func NewPipeline[B any](src io.Reader, o linereader.Options, skip *int, format Format[B]) (p *Pipeline[B], err error) {
 	if _, seeks := src.(io.Seeker); !seeks && o.Range != nil {
 		return nil, fault.New(fault.Argument, "`start` and `stop` need a file that can seek; read this input whole")
 	}
@@ -106,7 +106,7 @@ func NewPipeline[B any](src io.Reader, o lines.Options, skip *int, format Format
 	}
 	p.cursor = Cursor{delimiter: o.Delimiter, fetch: p.fetch, afterShard: p.afterShard}
 	o.Range = nil
-	p.source, err = lines.NewReader(&p.gate, o)
+	p.source, err = linereader.NewReader(&p.gate, o)
 	return p, err
 }
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/internal/linereader"
 )
 
 // continued is a format whose row is a line, together with the next for as long as it ends in a backslash.
@@ -49,7 +49,7 @@ func (w *watched) Read(p []byte) (int, error) {
 	return w.Reader.Read(p[:1+w.random.IntN(min(len(p), 300))])
 }
 
-func readContinued(t *testing.T, src io.Reader, o lines.Options) (rows []string) {
+func readContinued(t *testing.T, src io.Reader, o linereader.Options) (rows []string) {
 	p, _ := NewPipeline(src, o, nil, continued{})
 	defer p.Close()
 	for {
@@ -68,7 +68,7 @@ func TestRowsOfSeveralLinesKeepTheirLineEnds(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		runtime.GOMAXPROCS(1 + random.IntN(4))
-		ends, o := []string{"\n", "\n", "\r\n", "\r"}[:1+seed%4], lines.Options{}
+		ends, o := []string{"\n", "\n", "\r\n", "\r"}[:1+seed%4], linereader.Options{}
 		if seed%4 == 1 {
 			ends, o.Delimiter = []string{"<>"}, "<>"
 		}
@@ -93,7 +93,7 @@ func TestOnlyLongInputStartsGoroutines(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	for _, count := range []int{2 * HeadLines, 20 * HeadLines} {
 		src := &watched{Reader: strings.NewReader(strings.Repeat("a row\n", count)), random: rand.New(rand.NewPCG(1, 1))}
-		rows := readContinued(t, src, lines.Options{})
+		rows := readContinued(t, src, linereader.Options{})
 		if len(rows) != count || src.readAhead != (count > 2*HeadLines) {
 			t.Errorf("%d of %d rows, and reading ahead is %t", len(rows), count, src.readAhead)
 		}

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/internal/linereader"
 )
 
 // MaxRowLines keeps a stray quote from drawing the rest of the file into memory.
@@ -30,7 +30,7 @@ func (t *Table) openQuote(line []byte) int {
 
 // Join adds lines from next to l until its quotes are closed. After an error, or if the quote proves to be a stray one,
 // it returns l as it was, with the count of lines that it has taken and that the caller must put back.
-func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joined Line, unused int, err error) {
+func (t *Table) Join(l Line, o *linereader.Options, next func() (Line, error)) (joined Line, unused int, err error) {
 	open := t.openQuote(l.Text)
 	if open < 0 {
 		return l, 0, nil
@@ -38,7 +38,7 @@ func (t *Table) Join(l Line, o *lines.Options, next func() (Line, error)) (joine
 	joined, stray := l, t.mayBeStray(l.Text, open)
 	joined.Text = slices.Clip(l.Text)
 	allRows := stray && t.isRowOfLiteralQuotes(l.Text)
-	maxBytes, maxLines := cmp.Or(o.MaxLine, lines.DefaultMaxLine), MaxRowLines
+	maxBytes, maxLines := cmp.Or(o.MaxLine, linereader.DefaultMaxLine), MaxRowLines
 	if t.exact {
 		maxLines = maxTextRowLines
 	}

@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"bytes"
@@ -16,8 +16,7 @@ import (
 )
 
 // skipping gives each record, or for one that it has skipped an exclamation mark, with its line and offset.
-func skipping(t *testing.T, src io.Reader, o Options) (seen []string) {
-	r := must(NewReader(src, o))
+func skipping(t *testing.T, r *Reader) (seen []string) {
 	for {
 		record, err := r.Next()
 		switch {
@@ -25,7 +24,7 @@ func skipping(t *testing.T, src io.Reader, o Options) (seen []string) {
 			return seen
 		case err == nil:
 			place := r.Place(new(fault.Error), 0)
-			if must(utf.Lookup("iso-2022-jp")) == o.Encoding {
+			if must(utf.Lookup("iso-2022-jp")) == r.options.Encoding {
 				place.Offset = 0
 			}
 			seen = append(seen, fmt.Sprintf("%d@%d %s", place.Line, place.Offset, record))
@@ -42,7 +41,7 @@ func TestSkipLosesOnlyTheBadRecords(t *testing.T) {
 	bad := map[string]string{"utf-8": "\xe3\x81", "utf-16le": "\x00\xd8", "shift_jis": "\xfd", "iso-2022-jp": "\x80"}
 	for round := range 400 {
 		name := []string{"utf-8", "utf-16le", "shift_jis", "iso-2022-jp"}[round%4]
-		o := Options{Encoding: must(utf.Lookup(name)), MaxLine: 20, JSON: random.IntN(2) == 0}
+		o, isJSON := Options{Encoding: must(utf.Lookup(name)), MaxLine: 20}, random.IntN(2) == 0
 		end := []string{"\n", "\r\n", "<語>"}[random.IntN(3)]
 		if end[0] == '<' {
 			o.Delimiter = end
@@ -72,7 +71,7 @@ func TestSkipLosesOnlyTheBadRecords(t *testing.T) {
 		if testing.Short() && len(file) > 30_000 {
 			continue
 		}
-		if got := skipping(t, wrap(bytes.NewReader(file)), o); !slices.Equal(got, want) {
+		if got := skipping(t, must(newReader(wrap(bytes.NewReader(file)), o, isJSON))); !slices.Equal(got, want) {
 			t.Fatalf("round %d, %s: got %q, want %q", round, name, got, want)
 		}
 	}

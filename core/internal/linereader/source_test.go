@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"bytes"
@@ -79,13 +79,15 @@ func TestAHugeZstdWindowIsNotAllocated(t *testing.T) {
 	}
 }
 
+func unchanged(block []byte, _, _ bool) ([]byte, int, error) { return block, len(block), nil }
+
 func TestArchivesAreRefusedByName(t *testing.T) {
 	for name, data := range map[string]string{
 		"zip": "PK\x03\x04\x14\x00", "7z": "7z\xbc\xaf\x27\x1c\x00", "lz4": "\x04\x22\x4d\x18\x64",
 		"tar": "a.txt" + strings.Repeat("\x00", 252) + "ustar  \x00",
 	} {
 		for _, data := range [][]byte{[]byte(data), must(zstd.NewWriter(nil)).EncodeAll([]byte(data), nil)} {
-			err := Convert(io.Discard, bytes.NewReader(data), Conversion{From: must(utf.Lookup("latin1"))})
+			err := Copy(io.Discard, bytes.NewReader(data), Options{Encoding: must(utf.Lookup("latin1"))}, unchanged, nil)
 			if err == nil || !strings.Contains(err.Error(), "this is "+name+" data") {
 				t.Errorf("%s: got %v", name, err)
 			}

@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"bytes"
@@ -24,11 +24,11 @@ func (l *jsonLine) skip() { l.needsLF = !l.afterCR }
 
 func (r *Reader) findJSONLineEnd() (end, after int) {
 	text := r.buf[:r.ready]
-	r.lf = indexFrom(text, max(r.lf, r.next), '\n')
+	r.lf = IndexFrom(text, max(r.lf, r.next), '\n')
 	hasLF := r.lf < len(text)
 	r.json.undecided = 0
 	for r.cr = max(r.cr, r.next); !r.json.needsLF; r.cr++ {
-		if r.cr = indexFrom(text[:r.lf], r.cr, '\r'); r.cr == r.lf {
+		if r.cr = IndexFrom(text[:r.lf], r.cr, '\r'); r.cr == r.lf {
 			break
 		}
 		following := bytes.TrimLeft(text[r.cr+1:min(r.lf, r.cr+1+mostBlanks)], " \t")
@@ -67,7 +67,7 @@ func (r *Reader) endAtCR(following []byte) int {
 		r.json.needsLF = true
 		return -1
 	}
-	return indexFrom(r.buf, r.next+len(line), '\r')
+	return IndexFrom(r.buf, r.next+len(line), '\r')
 }
 
 func endsInString(text []byte) (inString bool) {

@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"errors"
@@ -57,8 +57,8 @@ func (s *source) readAhead() {
 // refuse makes every read give err.
 func (s *source) refuse(err error) { s.head, s.err = nil, err }
 
-// failure gives err as a new error about path.
-func failure(path string, err error) *fault.Error {
+// Failure gives err as a new error about path.
+func Failure(path string, err error) *fault.Error {
 	e := fault.Error{Code: fault.IO, Message: "cannot read: " + fault.Printable(err.Error()), Err: err}
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		e = *known

@@ -1,7 +1,9 @@
-package lines
+package linereader
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
@@ -59,4 +61,69 @@ func (m Mark) Place(e *fault.Error, record []byte, index int) *fault.Error {
 		length = utf.NewConverter(m.encoding, utf.UTF8, utf.Options{}).SourceLength(m.raw, length)
 	}
 	return e.At(m.origin + int64(length))
+}
+
+// position counts the line ends in a text, and the characters since the last.
+type position struct {
+	ends, characters int
+	afterCR          bool
+}
+
+func (p *position) advance(text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	lfs, crs := bytes.Count(text, []byte{'\n'}), bytes.Count(text, []byte{'\r'})
+	p.ends += lfs + crs
+	if lfs > 0 && crs > 0 {
+		p.ends -= countCRLFs(text)
+	}
+	if p.afterCR && text[0] == '\n' {
+		p.ends--
+	}
+	p.afterCR = text[len(text)-1] == '\r'
+	if lfs+crs > 0 {
+		p.characters = 0
+	}
+	if lfs > 0 {
+		text = text[bytes.LastIndexByte(text, '\n')+1:]
+	}
+	if crs > 0 {
+		text = text[bytes.LastIndexByte(text, '\r')+1:]
+	}
+	p.characters += countCharacters(text)
+}
+
+// countCRLFs takes a word at a time, where bytes.Count would make a call a line.
+func countCRLFs(text []byte) (n int) {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	for ; len(text) > 8; text = text[8:] {
+		differs := (binary.LittleEndian.Uint64(text) ^ '\r'*ones) | (binary.LittleEndian.Uint64(text[1:]) ^ '\n'*ones)
+		n += bits.OnesCount64(^(differs&low + low | differs | low))
+	}
+	return n + bytes.Count(text, []byte("\r\n"))
+}
+
+// countCharacters takes valid UTF-8 a word at a time, since a whole file may be one line.
+func countCharacters(text []byte) int {
+	n := len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for _, c := range text {
+		if !utf8.RuneStart(c) {
+			n--
+		}
+	}
+	return n
+}
+
+// place sets the line of e, and the column if a character is at fault.
+func (p position) place(e *fault.Error) *fault.Error {
+	e.Line = p.ends + 1
+	if e.Code == fault.Encoding {
+		e.Column = p.characters + 1
+	}
+	return e
 }

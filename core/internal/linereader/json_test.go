@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"io"
@@ -23,7 +23,7 @@ var jsonLineCases = map[string][]string{
 func TestCarriageReturnEndsALineOnlyBetweenJSONValues(t *testing.T) {
 	for text, want := range jsonLineCases {
 		for _, src := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
-			if got := skipping(t, src, Options{JSON: true, MaxLine: 16}); !slices.Equal(got, want) {
+			if got := skipping(t, must(NewJSONReader(src, Options{MaxLine: 16}))); !slices.Equal(got, want) {
 				t.Errorf("%q gave %q, not %q", text, got, want)
 			}
 		}
@@ -35,7 +35,7 @@ func TestShardsOfJSONLinesCoverEachLineOnce(t *testing.T) {
 	for cut := range int64(len(text)) {
 		var got []string
 		for _, span := range []Range{{0, cut}, {cut, -1}} {
-			got = append(got, skipping(t, strings.NewReader(text), Options{JSON: true, Range: &span})...)
+			got = append(got, skipping(t, must(NewJSONReader(strings.NewReader(text), Options{Range: &span})))...)
 		}
 		if want := []string{"0@0 [1,\r2]", "0@8 {\r}", "0@12 3", "0@14 4"}; !slices.Equal(got, want) {
 			t.Errorf("cut at %d: got %q", cut, got)
@@ -48,8 +48,9 @@ func FuzzJSONLinesDoNotDependOnTheSizeOfReads(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		text, o := "0\n"+text, Options{JSON: true} // the first line keeps it from looking compressed
-		whole, slow := skipping(t, strings.NewReader(text), o), skipping(t, iotest.OneByteReader(strings.NewReader(text)), o)
+		text, o := "0\n"+text, Options{} // the first line keeps it from looking compressed
+		whole := skipping(t, must(NewJSONReader(strings.NewReader(text), o)))
+		slow := skipping(t, must(NewJSONReader(iotest.OneByteReader(strings.NewReader(text)), o)))
 		if !slices.Equal(whole, slow) {
 			t.Fatalf("%q gave %q at once, but %q by bytes", text, whole, slow)
 		}

@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"errors"
@@ -27,8 +27,10 @@ type text struct {
 	decoder      *decoder // nil when the source's bytes are the text
 	origin       int64    // source offset of the first byte of text
 	unplaced     bool     // nobody will ask for source offsets
-	refusesTar   bool     // searching an archive's text is harmless, but rewriting it breaks it
-	survey       *survey  // nil unless the input is to be replaced
+	isJSON       bool     // lines end as in JSON Lines
+	// copying is set by Copy. It refuses a tar archive, whose text is harmless to search but breaks if it is rewritten.
+	copying bool
+	watch   Watcher // may be nil
 
 	buf     []byte
 	ready   int   // buf[:ready] is checked; the rest is an unfinished character
@@ -51,12 +53,12 @@ func (t *text) open() {
 	if format != compression.None && !t.options.Binary {
 		in.refuse(notText(format))
 	}
-	if t.refusesTar {
+	if t.copying {
 		in = &source{Reader: &tarGuard{Reader: in}}
 	}
 	t.readBOM(in)
-	if t.survey != nil && t.origin == 0 {
-		in = &source{Reader: t.survey.watch(in, t.encoding)}
+	if t.watch != nil && t.origin == 0 {
+		in = &source{Reader: t.watch(in, t.encoding)}
 	}
 	t.begin(in)
 }
@@ -125,7 +127,7 @@ func (t *text) validate() error {
 	}
 	fresh := t.buf[t.ready:]
 	if t.stop != io.EOF {
-		fresh = withoutUnfinishedRune(fresh)
+		fresh = WithoutUnfinishedRune(fresh)
 	}
 	err := utf.Validate(fresh, utf.UTF8)
 	if err != nil {
@@ -141,7 +143,8 @@ func (t *text) validate() error {
 	return err
 }
 
-func withoutUnfinishedRune(p []byte) []byte {
+// WithoutUnfinishedRune drops the bytes at the end of p that begin a UTF-8 sequence and do not complete it.
+func WithoutUnfinishedRune(p []byte) []byte {
 	for i := len(p) - 1; i >= 0 && i > len(p)-utf8.UTFMax; i-- {
 		if !utf8.FullRune(p[i:]) {
 			return p[:i]

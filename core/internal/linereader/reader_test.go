@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"bytes"
@@ -48,7 +48,7 @@ func plainCut(text, delimiter string) []string {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	for row := range bytes.Lines(must(os.ReadFile("testdata/files/cases.jsonl"))) {
+	for row := range bytes.Lines(must(os.ReadFile("../../lines/testdata/files/cases.jsonl"))) {
 		if !bytes.Contains(row, []byte(`"call": "lines"`)) {
 			continue
 		}
@@ -65,7 +65,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if name := c.Options["encoding"]; name != "" {
 			o.Encoding = must(utf.Lookup(name))
 		}
-		data := must(os.ReadFile("testdata/files/" + c.File))
+		data := must(os.ReadFile("../../lines/testdata/files/" + c.File))
 		for _, src := range []io.Reader{bytes.NewReader(data), iotest.OneByteReader(bytes.NewReader(data))} {
 			got, _, err := collect(src, o)
 			if want := c.Error; !slices.Equal(got, c.Want) || (err == nil) != (want == nil) ||

@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"errors"

@@ -1,6 +1,15 @@
-// Package lines turns bytes into records: it decompresses, decodes and cuts, in
-// that order.
-package lines
+// Package linereader turns bytes into records: it decompresses, decodes and splits, in that order. It is the reader
+// behind package lines, with the further calls that the readers of tables and of JSON Lines need.
+//
+//   - source.go peeks at the first bytes, for a compression format and a byte order mark.
+//   - decompress.go explains damaged data, and refuses archives.
+//   - window.go holds the decoded text that has not been consumed yet.
+//   - reader.go splits that text into records, and json.go has the line ends of JSON Lines.
+//   - skip.go goes on after a bad record, and shard.go reads a byte range of a file.
+//   - block.go hands runs of records to other goroutines.
+//   - position.go maps an index in the text back to a line, a column and an offset in the source.
+//   - copy.go streams the text to a writer without splitting it.
+package linereader
 
 import (
 	"bytes"
@@ -16,17 +25,15 @@ import (
 // DefaultMaxLine is the most bytes in a record unless Options.MaxLine is set.
 const DefaultMaxLine = 256 << 20
 
-// Options say how to read. The zero value reads lines of UTF-8, or of the
-// encoding that a byte order mark shows.
+// Options has the fields of lines.Options, which documents them and converts to this type.
 type Options struct {
-	Path      string // for errors
+	Path      string
 	Encoding  utf.Encoding
-	Binary    bool   // give bytes: nothing is decoded, and a byte order mark stays
-	Replace   bool   // put U+FFFD for bad input instead of failing
-	Delimiter string // cut at exactly this, instead of at LF, CRLF and CR
-	MaxLine   int    // in decoded bytes; 0 means DefaultMaxLine
-	Range     *Range // needs an io.Seeker
-	JSON      bool   // a lone CR is white space, unless it stands between two JSON values
+	Binary    bool
+	Replace   bool
+	Delimiter string
+	MaxLine   int
+	Range     *Range
 }
 
 // Reader gives the records of one input in order.
@@ -52,8 +59,13 @@ type Reader struct {
 
 // NewReader reads records from src, which it never closes. Without a Range it
 // reads nothing until Next.
-func NewReader(src io.Reader, o Options) (*Reader, error) {
-	r := &Reader{text: text{src: src, options: o}, delimiter: []byte(o.Delimiter), maxLine: o.MaxLine}
+func NewReader(src io.Reader, o Options) (*Reader, error) { return newReader(src, o, false) }
+
+// NewJSONReader is NewReader for JSON Lines, where a lone CR is white space unless it stands between two values.
+func NewJSONReader(src io.Reader, o Options) (*Reader, error) { return newReader(src, o, true) }
+
+func newReader(src io.Reader, o Options, isJSON bool) (*Reader, error) {
+	r := &Reader{text: text{src: src, options: o, isJSON: isJSON}, delimiter: []byte(o.Delimiter), maxLine: o.MaxLine}
 	var err error
 	switch {
 	case o.MaxLine < 0:
@@ -65,7 +77,7 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 		err = r.openShard()
 	}
 	if err != nil {
-		return nil, failure(o.Path, err)
+		return nil, Failure(o.Path, err)
 	}
 	if r.maxLine == 0 {
 		r.maxLine = DefaultMaxLine
@@ -112,7 +124,7 @@ func (r *Reader) findEnd() (end, after int) {
 	switch {
 	case len(r.delimiter) > 0:
 		return r.findDelimiter()
-	case r.options.JSON:
+	case r.isJSON:
 		return r.findJSONLineEnd()
 	}
 	return r.findLineEnd()
@@ -128,9 +140,9 @@ func (r *Reader) findLineEnd() (end, after int) {
 			r.next++
 		}
 	}
-	r.lf = indexFrom(text, max(r.lf, r.next), '\n')
+	r.lf = IndexFrom(text, max(r.lf, r.next), '\n')
 	if r.cr < r.lf {
-		r.cr = indexFrom(text, max(r.cr, r.next), '\r')
+		r.cr = IndexFrom(text, max(r.cr, r.next), '\r')
 	}
 	if r.cr < r.lf {
 		r.afterCR = true
@@ -142,8 +154,8 @@ func (r *Reader) findLineEnd() (end, after int) {
 	return r.lf, r.lf + 1
 }
 
-// indexFrom returns the index of the first c at or after from, or len(text).
-func indexFrom(text []byte, from int, c byte) int {
+// IndexFrom returns the index of the first c at or after from, or len(text).
+func IndexFrom(text []byte, from int, c byte) int {
 	if i := bytes.IndexByte(text[from:], c); i >= 0 {
 		return from + i
 	}
@@ -176,7 +188,7 @@ func (r *Reader) refill() error {
 	if overlong {
 		return r.tooLong()
 	}
-	e := failure(r.options.Path, r.stop)
+	e := Failure(r.options.Path, r.stop)
 	e.Line = r.Line()
 	if e.Code == fault.Encoding {
 		e.Column = utf8.RuneCount(r.buf[r.next:r.ready]) + 1
@@ -208,21 +220,12 @@ func (r *Reader) Line() int {
 	return r.line
 }
 
-// HasReadAhead reports whether input has been taken from the source, but not yet given as a record.
-func (r *Reader) HasReadAhead() bool {
-	rest := r.buf[min(r.next, len(r.buf)):]
-	if r.afterCR {
-		rest = bytes.TrimPrefix(rest, []byte("\n"))
-	}
-	return len(rest) > 0 || r.decompressor != nil
-}
-
 // Close releases the decompressor and the buffers. It leaves the source open.
 func (r *Reader) Close() {
 	r.release()
 	r.start, r.length, r.skippable = 0, 0, false
 	if r.err == nil || r.err == errSkipping {
-		r.err = failure(r.options.Path, fs.ErrClosed)
+		r.err = Failure(r.options.Path, fs.ErrClosed)
 	}
 }
 
@@ -237,7 +240,7 @@ func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
 	r.unplaced = true
 	for r.stop == nil {
 		if r.fill(); limit > 0 && r.ready > limit {
-			return nil, failure(o.Path, fault.New(fault.Limit,
+			return nil, Failure(o.Path, fault.New(fault.Limit,
 				"the text has more than the %d bytes that can be read at once; read it in pieces with `lines`", limit))
 		}
 	}
@@ -245,7 +248,7 @@ func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
 	if r.stop == io.EOF {
 		return all, nil
 	}
-	e := failure(o.Path, r.stop)
+	e := Failure(o.Path, r.stop)
 	if e.Code == fault.Encoding && o.Range == nil {
 		var at position
 		at.advance(all)

@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"errors"
@@ -37,7 +37,7 @@ func (r *Reader) skipRest() error {
 			r.next = r.ready
 			return io.EOF
 		case r.stop != nil:
-			e := failure(r.options.Path, r.stop)
+			e := Failure(r.options.Path, r.stop)
 			e.Line = r.Line()
 			return e
 		default:

@@ -1,4 +1,4 @@
-package lines
+package linereader
 
 import (
 	"bufio"
@@ -53,7 +53,7 @@ func (t *text) openShard() error {
 		return head.err
 	}
 	cuts := cutFinder{file: file, size: size, first: t.origin}
-	if err := cuts.prepare(t.options, t.encoding); err != nil {
+	if err := cuts.prepare(t.options, t.encoding, t.isJSON); err != nil {
 		return err
 	}
 	start, err := cuts.recordFrom(span.Start)
@@ -82,12 +82,12 @@ type cutFinder struct {
 
 // prepare refuses the encodings and delimiters whose record ends cannot be found reliably from the middle of a
 // file.
-func (c *cutFinder) prepare(o Options, encoding utf.Encoding) error {
+func (c *cutFinder) prepare(o Options, encoding utf.Encoding, isJSON bool) error {
 	const readWhole = "read the file whole"
 	ends := []string{"\r\n", "\r", "\n"}
 	if o.Delimiter != "" {
 		ends = []string{o.Delimiter}
-	} else if o.JSON { // only its neighbours tell whether a CR ends a line
+	} else if isJSON { // only its neighbours tell whether a CR ends a line
 		ends = []string{"\n"}
 	}
 	for n := 1; n < len(o.Delimiter); n++ {
