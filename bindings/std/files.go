@@ -15,6 +15,7 @@ import (
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 var pathArg = b.String.Arg("path")
@@ -102,7 +103,7 @@ func (g *grants) readBytes(caller *b.Instance, path string, o byteRange) ([]byte
 
 func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
 	prefix := filepath.ToSlash(workingFolderOf(caller).prefixFor(pattern))
-	resolved := files.QuoteGlob(prefix) + pattern
+	resolved := pathname.QuoteGlob(prefix) + pattern
 	paths, err := withDescriptor(caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), resolved) })
 	for i, path := range paths {
 		paths[i] = strings.TrimPrefix(path, prefix)

@@ -55,7 +55,7 @@ func axisLabels(t *tensor.Tensor, dim string) (*[]string, error) {
 
 // copyValues copies since a script can write to a vector.
 func copyValues(caller *b.Instance, t *tensor.Tensor) (floats.Vector, error) {
-	if _, err := tensor.Reserve(tensorContext(caller), t.Bits(), axisSizes(t)...); err != nil {
+	if err := caller.Reserve(tensorSize(t), 1); err != nil {
 		return floats.Vector{}, err
 	}
 	return newVector(t.Values(), floats.Options{Bits: t.Bits()}), nil

@@ -158,8 +158,8 @@ func (g *grants) convertArrays(caller *b.Instance, from, to string, o tensorRead
 	}
 	warnings, err := readOpened(g, caller, from, func(file io.Reader) ([]string, error) {
 		options := arrayfile.ConvertOptions{Entry: o.entry, TableOptions: o.forTable(caller, from)}
-		if o.maxLine == 0 { // The limit is the host's, and not an option for an array file to refuse.
-			options.DefaultMaxLine, options.Rows.Lines.MaxLine = options.Rows.Lines.MaxLine, 0
+		if o.maxLine == 0 { // an array file would refuse the default as if the script had set it
+			options.Rows.Lines.MaxLine = 0
 		}
 		warnings, err := arrayfile.Convert(tensorContext(caller), writer, to, file, from, options)
 		asStandardInput(file).note(err != nil)

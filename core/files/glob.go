@@ -225,8 +225,3 @@ func findAlternatives(pattern string) []int {
 	}
 	return nil
 }
-
-// QuoteGlob gives the pattern that matches just path.
-func QuoteGlob(path string) string {
-	return strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", `\`, `\\`).Replace(filepath.ToSlash(path))
-}

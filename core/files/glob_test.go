@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 func TestGlob(t *testing.T) {
@@ -72,7 +73,7 @@ func FuzzExpandBraces(f *testing.F) {
 		if len(expanded) > maxAlternatives {
 			t.Errorf("%d patterns", len(expanded))
 		}
-		if quoted := QuoteGlob(pattern); findAlternatives(quoted) != nil {
+		if quoted := pathname.QuoteGlob(pattern); findAlternatives(quoted) != nil {
 			t.Errorf("%q still has alternatives", quoted)
 		}
 	})

@@ -2,6 +2,7 @@ package floats
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -66,8 +67,8 @@ func Scan(s []byte, bits int) (v Vector, consumed int, err error) {
 
 // emptyVector has room for the numbers in a typical line of the given length.
 func emptyVector(bits, textLength int) (Vector, error) {
-	if bits != 0 && bits != 32 && bits != 64 {
-		return Vector{}, fault.New(fault.Argument, "`bits` must be 32 or 64, not %d", bits)
+	if err := number.CheckBits(cmp.Or(bits, 64)); err != nil {
+		return Vector{}, err
 	}
 	return makeVector(0, min(textLength/7+1, 1<<13), bits == 32), nil
 }

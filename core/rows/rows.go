@@ -12,6 +12,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/linereader"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
@@ -90,8 +91,6 @@ func NewReader(src io.Reader, o Options) (_ *Reader, err error) {
 func (o *Options) check() error {
 	problem := ""
 	switch {
-	case o.Bits != 0 && o.Bits != 32 && o.Bits != 64:
-		problem = "`bits` must be 32 or 64"
 	case o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',':
 		problem = "`decimal` must be \".\" or \",\""
 	case strings.ContainsAny(o.Sep, "\"\r\n0123456789.+-"):
@@ -105,7 +104,7 @@ func (o *Options) check() error {
 	case o.Lines.Range != nil && o.Lines.Range.Start < 0:
 		problem = "`start` cannot be negative"
 	default:
-		return nil
+		return number.CheckBits(cmp.Or(o.Bits, 64))
 	}
 	return fault.New(fault.Argument, "%s", problem)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/linereader"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -30,8 +31,8 @@ type tokenReader struct {
 }
 
 func newTokenReader(src io.Reader, o SparseOptions) (tokenReader, error) {
-	if width := cmp.Or(o.Bits, 64); width != 32 && width != 64 {
-		return tokenReader{}, fault.New(fault.Argument, "`bits` must be 32 or 64, not %d", o.Bits)
+	if err := number.CheckBits(cmp.Or(o.Bits, 64)); err != nil {
+		return tokenReader{}, err
 	}
 	reader, err := linereader.NewReader(src, linereader.Options(o.Lines))
 	return tokenReader{lines: reader, narrow: o.Bits == 32}, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
@@ -144,7 +145,7 @@ func (t *Tensor) Shuffle(ctx context.Context, dim string, seed int64) (*Tensor, 
 	if err != nil {
 		return nil, err
 	}
-	if _, err := Reserve(ctx, t.Bits(), shapeOf(t.axes)...); err != nil {
+	if _, err := number.Reserve(ctx, t.Bits(), shapeOf(t.axes)...); err != nil {
 		return nil, err
 	}
 	if err := reserveList(ctx, "shuffled positions", t.axes[at].size, 8); err != nil {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 )
 
 func must[T any](value T, err error) T {
@@ -21,7 +22,7 @@ func must[T any](value T, err error) T {
 }
 
 func randomTensor(r *rand.Rand, bits int, axes ...Axis) *Tensor {
-	values := makeVector(bits, must(countValues(shapeOf(must(checkAxes(axes))))))
+	values := makeVector(bits, must(number.CountValues(shapeOf(must(checkAxes(axes))))))
 	for i := range values.Len() {
 		values.Set(i, r.NormFloat64())
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"sync/atomic"
+
+	"github.com/sennit/sennit/core/internal/number"
 )
 
 // Softmax returns the exponentials of the values, scaled to add up to 1 along dim. A value of -Inf gets 0.
@@ -44,7 +46,7 @@ func (t *Tensor) Normalize(ctx context.Context, dim string) (*Tensor, error) {
 
 // normalizeRows only finds the lengths; see contents. It returns nil if one of them does not fit in 32 bits.
 func (t *Tensor) normalizeRows(ctx context.Context, width int) (*Tensor, error) {
-	count, err := Reserve(ctx, 32, shapeOf(t.axes)...)
+	count, err := number.Reserve(ctx, 32, shapeOf(t.axes)...)
 	if err != nil || count == 0 {
 		return nil, err
 	}

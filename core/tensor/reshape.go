@@ -7,6 +7,7 @@ import (
 
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/number"
 )
 
 // Rename gives axes new names, all at once, so that two can be swapped. The new name "*" removes one.
@@ -119,7 +120,7 @@ func (t *Tensor) Unflatten(dim string, parts ...Axis) (*Tensor, error) {
 	if _, err := dimname.Unflatten(namesOf(t.axes), whole.name, namesOf(split)); err != nil {
 		return nil, err
 	}
-	size, err := countValues(shapeOf(split))
+	size, err := number.CountValues(shapeOf(split))
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +129,7 @@ func (t *Tensor) Unflatten(dim string, parts ...Axis) (*Tensor, error) {
 			"give sizes whose product is %[2]d", whole.name, whole.size, describe(split), size)
 	}
 	axes := replaced(t.axes, at, 1, split...)
-	if _, err := countValues(shapeOf(axes)); err != nil {
+	if _, err := number.CountValues(shapeOf(axes)); err != nil {
 		return nil, err
 	}
 	return t.withAxes(axes), nil

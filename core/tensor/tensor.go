@@ -17,6 +17,7 @@ import (
 	"github.com/sennit/sennit/core/dimname"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 )
 
 // Axis describes one dimension of a tensor.
@@ -49,7 +50,7 @@ func New(values floats.Vector, axes ...Axis) (*Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	count, err := countValues(shapeOf(checked))
+	count, err := number.CountValues(shapeOf(checked))
 	if err != nil {
 		return nil, err
 	}

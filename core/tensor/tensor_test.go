@@ -16,6 +16,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 )
 
 func of(values []float64, axes ...Axis) *Tensor {
@@ -127,8 +128,8 @@ func TestErrors(t *testing.T) {
 		"holds 2 values, and 0":           {fault.Mismatch, errorOf(New(floats.Vector{}, axesOf("N=2")...))},
 		"N has size -1":                   {fault.Argument, errorOf(New(floats.Vector{}, axesOf("N=-1")...))},
 		"at both":                         {fault.Name, errorOf(New(floats.Vector{}, axesOf("N=0 N=0")...))},
-		"too large":                       {fault.Limit, errorOf(Reserve(ctx, 32, 0, math.MaxInt, 2))},
-		"must be 32 or 64":                {fault.Argument, errorOf(Reserve(ctx, 16))},
+		"too large":                       {fault.Limit, errorOf(number.Reserve(ctx, 32, 0, math.MaxInt, 2))},
+		"must be 32 or 64":                {fault.Argument, errorOf(number.Reserve(ctx, 16))},
 		"D has size 3 in the first and 1": {fault.Mismatch, errorOf(table.Add(ctx, zeros("D=1")))},
 		"`refine`":                        {fault.Name, errorOf(zeros("*=2").Add(ctx, Scalar(1, 64)))},
 		"C.in or C.out":                   {fault.Name, errorOf(zeros("C.in=1 C.out=1").Mul(ctx, zeros("C=1")))},

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/utf"
 )
@@ -265,11 +266,9 @@ func damaged(what string, err error) error {
 
 // reserveBytes holds headers, labels and buffers to the limit that values have.
 func reserveBytes(ctx context.Context, what string, size int64) error {
-	const kibibyte = 1 << 10
-	_, err := tensor.Reserve(ctx, 64, int(size/kibibyte), kibibyte/8)
-	if known, ok := errors.AsType[*fault.Error](err); ok && ctx.Err() == nil {
-		return fault.New(known.Code, "%s would take %d bytes or more, which is past MaxBytes; "+
+	if size > int64(number.MaxBytes(ctx)) && ctx.Err() == nil {
+		return fault.New(fault.Limit, "%s would take %d bytes or more, which is past MaxBytes; "+
 			"the host can raise that limit", what, size)
 	}
-	return err
+	return ctx.Err()
 }

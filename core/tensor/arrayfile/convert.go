@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/core/tensor"
 )
@@ -21,8 +22,6 @@ import (
 type ConvertOptions struct {
 	// Entry picks one of several arrays. By default all are converted.
 	Entry string
-	// DefaultMaxLine bounds a line of text where the TableOptions set no MaxLine. An array file does not refuse it.
-	DefaultMaxLine int
 	// TableOptions say how text is read. Their Names serve for any one array, and their encoding for the words of a
 	// word2vec file. An array file refuses the rest.
 	TableOptions
@@ -87,7 +86,7 @@ func (c *conversion) fromText(src io.Reader) error {
 	if c.Entry != "" {
 		return fault.New(fault.Argument, "the file is read as text, which has no entries; leave out `entry`")
 	}
-	c.Rows.Lines.MaxLine = cmp.Or(c.Rows.Lines.MaxLine, c.DefaultMaxLine)
+	c.Rows.Lines.MaxLine = cmp.Or(c.Rows.Lines.MaxLine, min(lines.DefaultMaxLine, number.MaxBytes(c.ctx)))
 	if c.target.onlyType == "f32" {
 		c.Rows.Bits = cmp.Or(c.Rows.Bits, 32)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/tensor"
 )
 
@@ -96,7 +97,7 @@ func checkSize(shape []int, elementSize int, present int64) error {
 }
 
 func (e *elements) load(ctx context.Context, axes []tensor.Axis) (*tensor.Tensor, error) {
-	count, err := tensor.Reserve(ctx, e.dtype.bits, e.shape...)
+	count, err := number.Reserve(ctx, e.dtype.bits, e.shape...)
 	if err != nil {
 		return nil, err
 	}

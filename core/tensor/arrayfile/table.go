@@ -11,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/rows"
 	"github.com/sennit/sennit/core/tensor"
@@ -164,7 +165,7 @@ func (t *tableBuilder) add(batch *rows.Batch) error {
 		return err
 	}
 	t.rows += batch.Rows
-	if _, err := tensor.Reserve(t.ctx, t.bits, t.rows, t.width); err != nil {
+	if _, err := number.Reserve(t.ctx, t.bits, t.rows, t.width); err != nil {
 		return err
 	}
 	count := batch.Values.Len()
@@ -191,7 +192,7 @@ func (t *tableBuilder) expectedValues() int {
 	lines := int(min(t.expected.lines, t.expected.bytes/int64(max(t.width, 1)), most))
 	// The estimate errs on the high side, so a table that is just within the limit may still fit a smaller one.
 	for range 8 {
-		if count, err := tensor.Reserve(t.ctx, t.bits, lines, t.width); err == nil {
+		if count, err := number.Reserve(t.ctx, t.bits, lines, t.width); err == nil {
 			return count
 		}
 		lines -= lines / 64

@@ -15,6 +15,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/utf"
@@ -72,7 +73,7 @@ func (w word2vec) load(ctx context.Context, axes []tensor.Axis, o LoadOptions) (
 		return nil, fault.New(fault.Argument,
 			"word2vec ends a word with one byte, so its `encoding` cannot be %s", o.Encoding)
 	}
-	if _, err := tensor.Reserve(ctx, 32, w.count, w.width); err != nil {
+	if _, err := number.Reserve(ctx, 32, w.count, w.width); err != nil {
 		return nil, err
 	}
 	var words []string

@@ -153,3 +153,8 @@ func FollowLinks(dir fs.FS, name string) (target string, inside bool) {
 	}
 	return target, true
 }
+
+// QuoteGlob gives the pattern that matches just path.
+func QuoteGlob(path string) string {
+	return strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]", `\`, `\\`).Replace(filepath.ToSlash(path))
+}
