@@ -34,45 +34,32 @@ type summary struct {
 	layout rows.Layout
 }
 
-// groupResult is made only as a group is handed over, so that the vectors of all groups are never held twice.
-type groupResult struct {
-	key                               []string
-	count                             int
-	sum, mean, std, min, max, missing floats.Vector
-	sparklines                        *[]string
-}
-
-func resultOf(group *rows.Group) groupResult {
-	s := group.Stats
-	result := groupResult{
-		key: group.Key, count: s.Count(),
-		sum: s.Sum(), mean: s.Mean(), std: s.Std(), min: s.Min(), max: s.Max(), missing: s.Missing(),
+var sparklinesType = b.Derive(b.Optional(b.Strings), nil, func(histograms []floats.Histogram) *[]string {
+	if histograms == nil {
+		return nil
 	}
-	if group.Histograms != nil {
-		drawn := make([]string, len(group.Histograms))
-		for i := range drawn {
-			drawn[i] = group.Histograms[i].String()
-		}
-		result.sparklines = &drawn
+	drawn := make([]string, len(histograms))
+	for i := range histograms {
+		drawn[i] = histograms[i].String()
 	}
-	return result
-}
+	return &drawn
+})
 
 var groupType = b.Derive(b.Record("Group",
 	b.NewField("key", "The group's cells in the `by` columns.", b.Strings,
-		func(g *groupResult) *[]string { return &g.key }),
-	b.NewField("count", "How many rows it has.", b.Int, func(g *groupResult) *int { return &g.count }),
-	b.NewField("sum", "Each column's total.", b.Vector, func(g *groupResult) *floats.Vector { return &g.sum }),
-	b.NewField("mean", "Each column's mean.", b.Vector, func(g *groupResult) *floats.Vector { return &g.mean }),
+		func(g *rows.Group) *[]string { return &g.Key }),
+	b.NewField("count", "How many rows it has.", b.Int, func(g *rows.Group) *int { return &g.Count }),
+	b.NewField("sum", "Each column's total.", b.Vector, func(g *rows.Group) *floats.Vector { return &g.Sum }),
+	b.NewField("mean", "Each column's mean.", b.Vector, func(g *rows.Group) *floats.Vector { return &g.Mean }),
 	b.NewField("std", "Each column's sample standard deviation.", b.Vector,
-		func(g *groupResult) *floats.Vector { return &g.std }),
-	b.NewField("min", "Each column's least value.", b.Vector, func(g *groupResult) *floats.Vector { return &g.min }),
-	b.NewField("max", "Each column's greatest value.", b.Vector, func(g *groupResult) *floats.Vector { return &g.max }),
+		func(g *rows.Group) *floats.Vector { return &g.Std }),
+	b.NewField("min", "Each column's least value.", b.Vector, func(g *rows.Group) *floats.Vector { return &g.Min }),
+	b.NewField("max", "Each column's greatest value.", b.Vector, func(g *rows.Group) *floats.Vector { return &g.Max }),
 	b.NewField("missing", "How many values each column lacks.", b.Vector,
-		func(g *groupResult) *floats.Vector { return &g.missing }),
-	b.NewField("sparklines", "Each column's histogram in block characters, if asked for.", b.Optional(b.Strings),
-		func(g *groupResult) **[]string { return &g.sparklines }),
-), nil, resultOf)
+		func(g *rows.Group) *floats.Vector { return &g.Missing }),
+	b.NewField("sparklines", "Each column's histogram in block characters, if asked for.", sparklinesType,
+		func(g *rows.Group) *[]floats.Histogram { return &g.Histograms }),
+), nil, func(group *rows.Group) rows.Group { return *group })
 
 var summaryType = b.Record("Summary",
 	b.NewField("names", "The names of the numeric columns; empty without a header.", b.Strings,

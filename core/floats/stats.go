@@ -61,19 +61,6 @@ func NewStats(width int) *Stats {
 	return s
 }
 
-// Columns returns the statistics of the columns at some positions, from 0.
-func (s *Stats) Columns(positions []int) *Stats {
-	kept := NewStats(len(positions))
-	kept.rows = s.rows
-	for to, from := range positions {
-		c, q, i := s.columns[from/lanes].column(from%lanes), &kept.columns[to/lanes], to%lanes
-		q.count[i], q.sum[i], q.lostFromSum[i], q.origin[i] = c.count, c.sum.rounded, c.sum.lost, c.origin
-		q.centre[i], q.squares[i], q.min[i], q.max[i] = c.centre, c.squares, c.min, c.max
-		q.missing[i], q.scale[i] = c.missing, c.scale
-	}
-	return kept
-}
-
 // Add takes in one row. In a zero Stats the first row fixes the width. A row of
 // another width is refused and changes nothing.
 func (s *Stats) Add(row Vector) error {

@@ -120,8 +120,8 @@ func TestSummarizeGroupsInOrderOfAppearance(t *testing.T) {
 	var order []string
 	for _, group := range groups {
 		key := strings.Join(group.Key, "/")
-		if order = append(order, key); group.Stats.Std().F64[0] != want[key].Std().F64[0] {
-			t.Errorf("%s: got %v", key, group.Stats.Std())
+		if order = append(order, key); group.Std.F64[0] != want[key].Std().F64[0] {
+			t.Errorf("%s: got %v", key, group.Std)
 		}
 	}
 	if err != nil || strings.Join(order, " ") != "ab/c a/bc ab/d a/c ab/bc a/d" {

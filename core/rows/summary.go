@@ -23,11 +23,22 @@ type SummaryOptions struct {
 	MaxBytes int
 }
 
-// Group is the rows that have the same cells in some columns.
+// Group holds the statistics of the rows that have the same cells in some columns. Each vector has one value for each
+// numeric column, as the method of [floats.Stats] with the same name gives it.
 type Group struct {
-	Key        []string
-	Stats      *floats.Stats
-	Histograms []floats.Histogram // nil unless asked for
+	Key                               []string
+	Count                             int // of rows
+	Sum, Mean, Std, Min, Max, Missing floats.Vector
+	Histograms                        []floats.Histogram // nil unless asked for
+
+	stats *floats.Stats // the running statistics, until the last row has been added
+}
+
+// finish turns the running statistics into results, and lets go of them so that both are never held for all groups.
+func (g *Group) finish() {
+	s := g.stats
+	g.Count, g.stats = s.Count(), nil
+	g.Sum, g.Mean, g.Std, g.Min, g.Max, g.Missing = s.Sum(), s.Mean(), s.Std(), s.Min(), s.Max(), s.Missing()
 }
 
 // The bytes that a group takes besides its key, together with its results in a caller's hands.
@@ -66,10 +77,13 @@ func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, err
 		}
 		return s.add(b)
 	})
-	if err == nil {
-		err = r.parser.dropLateText(s.groups)
-	}
 	if err != nil {
+		return nil, err
+	}
+	for _, group := range s.groups {
+		group.finish()
+	}
+	if err := r.parser.dropLateText(s.groups); err != nil {
 		return nil, err
 	}
 	return s.groups, nil
@@ -145,9 +159,9 @@ func (s *summary) add(b *Batch) (err error) {
 		}
 		from, to := row*s.width, (row+1)*s.width
 		if b.Values.F32 != nil {
-			err = group.Stats.Add(floats.Vector{F32: b.Values.F32[from:to]})
+			err = group.stats.Add(floats.Vector{F32: b.Values.F32[from:to]})
 		} else {
-			err = group.Stats.Add(floats.Vector{F64: b.Values.F64[from:to]})
+			err = group.stats.Add(floats.Vector{F64: b.Values.F64[from:to]})
 		}
 		if err != nil {
 			return err
@@ -163,7 +177,7 @@ func (s *summary) add(b *Batch) (err error) {
 func (s *summary) sums() []table.Sum {
 	sums := make([]table.Sum, s.width)
 	for _, group := range s.groups {
-		addUp(sums, group.Stats.Sum().F64, s.width)
+		addUp(sums, group.stats.Sum().F64, s.width)
 	}
 	return sums
 }
@@ -199,7 +213,7 @@ func (s *summary) newGroup(key []byte, cells []string, line int) (*keyedGroup, e
 		refusal.Path, refusal.Line = s.path, line
 		return nil, refusal
 	}
-	made := &keyedGroup{string(key), &Group{Key: cells, Stats: floats.NewStats(s.width)}}
+	made := &keyedGroup{string(key), &Group{Key: cells, stats: floats.NewStats(s.width)}}
 	if s.options.Histograms {
 		made.group.Histograms = make([]floats.Histogram, s.width)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/table"
 )
 
@@ -84,9 +85,8 @@ func (p *parser) dropLateText(groups []*Group) error {
 	}
 	late := slices.Sorted(maps.Keys(p.lateText))
 	for _, group := range groups {
-		missing := group.Stats.Missing().F64
 		for _, column := range late {
-			if int(missing[column]) < group.Stats.Count() {
+			if int(group.Missing.F64[column]) < group.Count {
 				return p.lateText[column]
 			}
 		}
@@ -105,14 +105,22 @@ func (p *parser) dropLateText(groups []*Group) error {
 	if kept == nil {
 		return p.lateText[late[0]]
 	}
-	for _, group := range groups {
-		if group.Stats = group.Stats.Columns(kept); group.Histograms != nil {
-			for i, column := range kept {
-				group.Histograms[i] = group.Histograms[column]
-			}
-			group.Histograms = group.Histograms[:len(kept)]
+	for _, g := range groups {
+		for _, vector := range []*floats.Vector{&g.Sum, &g.Mean, &g.Std, &g.Min, &g.Max, &g.Missing} {
+			vector.F64 = keepOnly(vector.F64, kept)
+		}
+		if g.Histograms != nil {
+			g.Histograms = keepOnly(g.Histograms, kept)
 		}
 	}
 	p.revised = &format
 	return nil
+}
+
+// keepOnly moves the items at some rising indices to the front of list, and drops the rest.
+func keepOnly[T any](list []T, indices []int) []T {
+	for to, from := range indices {
+		list[to] = list[from]
+	}
+	return list[:len(indices)]
 }

@@ -21,7 +21,7 @@ func TestSummarizeTakesLateTextForText(t *testing.T) {
 		groups, err := r.Summarize(t.Context(), SummaryOptions{Histograms: true})
 		got := fmt.Sprint(err)
 		if l, _ := r.Layout(); err == nil && len(groups[0].Histograms) == l.Width {
-			got = fmt.Sprint(l.Names, l.LabelNames, groups[0].Stats.Count(), groups[0].Stats.Sum().F64)
+			got = fmt.Sprint(l.Names, l.LabelNames, groups[0].Count, groups[0].Sum.F64)
 		}
 		if !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %s, want %s", end, got, want)
