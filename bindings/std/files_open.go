@@ -30,14 +30,9 @@ type Writer interface {
 // WithFiles makes the files module use f, in place of all other grants.
 func WithFiles(f Files) Option { return func(g *grants) { g.backend = f } }
 
-// FilesOf is for Sennit's own packages; hosts do not need it.
-// It returns what a module from Modules was granted, or nil for a module that takes no grants.
-func FilesOf(module b.Module) Files {
-	if granted, ok := bridge.ModuleRef(module).Module().Grants.(*grants); ok {
-		return granted.backend
-	}
-	return nil
-}
+// Backend returns the files that the modules were granted. A worker's host finds it through the module's declaration,
+// to serve the worker's calls.
+func (g *grants) Backend() Files { return g.backend }
 
 // localFiles fits grant.Local to Files. It adds the methods whose results are types of this package.
 type localFiles struct{ fileop.Local }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/worker"
 )
@@ -123,8 +124,16 @@ for (const call of [
 assert.equal(read("link"), "secret");`, prepared(func(root *os.Root) []std.Option { return wholeFolder(root)[:2] }))
 }
 
-// plainFiles is a host's own std.Files, which has only the three methods.
-type plainFiles struct{ std.Files }
+// accessFiles is a host's own std.Files, which has none of the methods that std looks for beyond that interface.
+type accessFiles struct{ files.Access }
+
+func (a accessFiles) Create(path string, o files.WriteOptions) (std.Writer, error) {
+	writer, err := a.Access.Create(path, o)
+	if err != nil {
+		return nil, err
+	}
+	return writer, nil
+}
 
 func TestAHostsOwnFilesAreReadAndReplaced(t *testing.T) {
 	runWith(t, `
@@ -133,8 +142,7 @@ assert.equal(read("f"), "text");
 for (const options of [{ flag: "a" }, { mode: 0o600 }, { flush: true }]) {
   assert.throws(() => fs.writeFileSync("f", "lost", options), { code: "EACCES" });
 }`, func(*os.Root) []std.Option {
-		all := std.Modules(std.AllFiles())
-		return []std.Option{std.WithFiles(plainFiles{std.FilesOf(all[len(all)-1])})}
+		return []std.Option{std.WithFiles(accessFiles{files.Access{All: true}})}
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -82,9 +83,9 @@ func (m *machine) placeModules(s *settings) (hosted []bindings.Module, granted s
 			return m.config.Modules, nil // Offer reports the error
 		}
 		isOwn := func(own bindings.Module) bool {
-			return own.Name() == module.Name() && !slices.Contains(standard, own) && std.FilesOf(own) == nil
+			return own.Name() == module.Name() && !slices.Contains(standard, own) && filesOf(own) == nil
 		}
-		switch files := std.FilesOf(module); {
+		switch files := filesOf(module); {
 		case files != nil || slices.Contains(standard, module):
 			s.Standard, granted = append(s.Standard, module.Name()), cmp.Or(files, granted)
 		case slices.ContainsFunc(m.setup.Modules, isOwn):
@@ -127,4 +128,12 @@ func (c *child) joinConfig(s *settings, offer *wire.Message) (config script.Conf
 func named(modules []bindings.Module, names []string) []bindings.Module {
 	return slices.DeleteFunc(slices.Clone(modules),
 		func(m bindings.Module) bool { return !slices.Contains(names, m.Name()) })
+}
+
+// filesOf returns the files that a module of package std was granted, or nil for any other module.
+func filesOf(module bindings.Module) std.Files {
+	if granted, ok := bridge.ModuleRef(module).Module().Grants.(interface{ Backend() std.Files }); ok {
+		return granted.Backend()
+	}
+	return nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -279,8 +280,16 @@ func TestFolderCallsStayInsideTheRoot(t *testing.T) {
 	expectUnchanged(t, outside, before)
 }
 
-// oldFiles has only the methods of std.Files, as a host's own does.
-type oldFiles struct{ std.Files }
+// accessFiles is a host's own std.Files, which has none of the methods that std looks for beyond that interface.
+type accessFiles struct{ files.Access }
+
+func (a accessFiles) Create(path string, o files.WriteOptions) (std.Writer, error) {
+	writer, err := a.Access.Create(path, o)
+	if err != nil {
+		return nil, err
+	}
+	return writer, nil
+}
 
 func TestOldGrantsCannotDestroy(t *testing.T) {
 	root, outside := fenced(t)
@@ -298,12 +307,7 @@ func TestOldGrantsCannotDestroy(t *testing.T) {
 		`set_mode("a.txt", 0)`, `set_times("a.txt")`,
 	}
 	read, write := std.ReadFrom(root.FS()), std.WriteTo(root)
-	var own oldFiles
-	for _, module := range std.Modules(allOf(root)...) {
-		if module.Name() == "files" {
-			own.Files = std.FilesOf(module)
-		}
-	}
+	own := accessFiles{files.Access{Read: root.FS(), Write: root, Manage: root}}
 	before := snapshot(t, outside)
 	for _, grant := range []struct {
 		options []std.Option

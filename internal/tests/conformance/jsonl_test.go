@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/scripttest"
 )
@@ -184,10 +184,7 @@ func (f countedFile) Close() error {
 func TestDroppedReaderIsClosedThoughOnErrorRefersToIt(t *testing.T) {
 	const readers = 300
 	for _, engine := range engines {
-		counted := countedFiles{open: new(atomic.Int32)}
-		for _, module := range std.Modules(std.AllFiles()) {
-			counted.Files = cmp.Or(counted.Files, std.FilesOf(module))
-		}
+		counted := countedFiles{accessFiles{files.Access{All: true}}, new(atomic.Int32)}
 		c := chore{T: t, vm: start(t, engine, script.Config{
 			Modules: std.Modules(std.WithFiles(counted)),
 			Globals: map[string]any{"path": fileHolding(t, "x\n1\n2\n"), "collect": runtime.GC},
