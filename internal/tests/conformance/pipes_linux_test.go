@@ -49,6 +49,11 @@ func goroutinesAndDescriptors() (int, int) {
 
 func wantTimeoutWithoutLeaks(t *testing.T, engine script.Engine, c script.Config, source string) {
 	t.Helper()
+	wantTimeout(t, engine, c, source, false)
+}
+
+func wantTimeout(t *testing.T, engine script.Engine, c script.Config, source string, opensThroughFS bool) {
+	t.Helper()
 	goroutines, descriptors := goroutinesAndDescriptors()
 	c.Timeout, c.ModuleGlobals = 15*time.Millisecond, true
 	vm, err := script.New(engine, c)
@@ -64,6 +69,12 @@ func wantTimeoutWithoutLeaks(t *testing.T, engine script.Engine, c script.Config
 		t.Errorf("%s: got %v", source, err)
 	}
 	for limit := time.Now().Add(5 * time.Second); ; time.Sleep(time.Millisecond) {
+		if opensThroughFS {
+			// Such an open cannot be canceled, so its goroutine and the file that it gets must go when a writer comes.
+			if writer, err := os.OpenFile("lonely.lua", os.O_WRONLY|syscall.O_NONBLOCK, 0); err == nil {
+				mustSucceed(t, writer.Close())
+			}
+		}
 		g, d := goroutinesAndDescriptors()
 		if g <= goroutines && d <= descriptors {
 			return
@@ -79,16 +90,17 @@ func TestReadingAPipeEndsAtTheDeadline(t *testing.T) {
 	mustSucceed(t, err)
 	lua, js := luavm.Engine(), jsvm.Engine()
 	for _, path := range []string{"lonely.lua", "idle.lua", "-"} {
-		for _, grant := range []std.Option{std.AllFiles(), std.ReadFrom(root.FS()), std.ReadFrom(sub)} {
+		for i, grant := range []std.Option{std.AllFiles(), std.ReadFrom(root.FS()), std.ReadFrom(sub)} {
+			opensThroughFS := i > 0 && path == "lonely.lua"
 			c := script.Config{Modules: std.Modules(grant, std.Stdio(idle, nil))}
-			wantTimeoutWithoutLeaks(t, js, c, fmt.Sprintf("files.read(%q)", path))
-			wantTimeoutWithoutLeaks(t, lua, c, fmt.Sprintf("for _ in files.lines(%q) do end", path))
-			wantTimeoutWithoutLeaks(t, lua, c, fmt.Sprintf("for _ in files.rows(%q) do end", path))
+			wantTimeout(t, js, c, fmt.Sprintf("files.read(%q)", path), opensThroughFS)
+			wantTimeout(t, lua, c, fmt.Sprintf("for _ in files.lines(%q) do end", path), opensThroughFS)
+			wantTimeout(t, lua, c, fmt.Sprintf("for _ in files.rows(%q) do end", path), opensThroughFS)
 		}
 	}
 	for _, c := range []script.Config{{Imports: root.FS()}, {Trusted: true}} {
 		for _, source := range []string{`dofile("lonely.lua")`, `loadfile("idle.lua")`, `pcall(require, "lonely")`} {
-			wantTimeoutWithoutLeaks(t, lua, c, source)
+			wantTimeout(t, lua, c, source, c.Imports != nil)
 		}
 	}
 	for _, source := range []string{`io.read()`, `dofile()`, `io.open("idle.lua"):read("*a")`} {
