@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -17,16 +16,12 @@ func (r *Reader) findKeyColumns(o SummaryOptions) ([]int, error) {
 	text := r.parser.options.Text
 	r.parser.options.Text = slices.Concat(text, o.By)
 	layout, err := r.Layout()
-	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Argument {
-		isUnknownKey := func(name string) bool {
-			return !slices.Contains(text, name) && strings.HasPrefix(refusal.Message, "`text` names "+fault.Quote(name))
+	if unknown, ok := errors.AsType[table.UnknownColumn](err); ok && !slices.Contains(text, unknown.Name) {
+		if o.ByPosition {
+			return nil, r.refuseKey(positionRefusal)
 		}
-		if slices.ContainsFunc(o.By, isUnknownKey) {
-			if o.ByPosition {
-				return nil, r.refuseKey(positionRefusal)
-			}
-			refusal.Message = strings.Replace(refusal.Message, "`text`", "`by`", 1)
-		}
+		refusal, _ := errors.AsType[*fault.Error](err)
+		refusal.Message = "`by` " + unknown.Error()
 	}
 	if err != nil {
 		return nil, err

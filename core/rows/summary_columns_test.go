@@ -29,3 +29,24 @@ func TestSummarizeTakesLateTextForText(t *testing.T) {
 		r.Close()
 	}
 }
+
+func TestSummarizeAdvisesOnlyItsOwnOptions(t *testing.T) {
+	const text = "kind,x,y\na,1,2\nb,3,4\nc,5,6\nd,7\n"
+	for _, c := range []struct {
+		options Options
+		by      []string
+		want    string
+	}{
+		{want: "expected 3 columns but found 2; mend the line"},
+		{by: []string{"knid"}, want: "`by` names \"knid\", but the columns are \"kind\", \"x\", \"y\""},
+		{Options{Text: []string{"z"}}, []string{"kind"}, "`text` names \"z\", but the columns are \"kind\", \"x\", \"y\""},
+	} {
+		r, err := NewReader(strings.NewReader(text), c.options)
+		if err == nil {
+			_, err = r.Summarize(t.Context(), SummaryOptions{By: c.by})
+		}
+		if err == nil || !strings.HasSuffix(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
+	}
+}

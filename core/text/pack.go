@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
@@ -132,12 +131,11 @@ func encodeEach(list []string, enc utf.Encoding, use func(i int, encoded []byte)
 	return nil
 }
 
-// inString places an encoding error in string i, which begins at offset start.
-func inString(err error, i, count, start int, cure string) error {
-	var e *fault.Error
-	if errors.As(err, &e) {
-		cause, _, _ := strings.Cut(e.Message, "; ") // its advice names options that packing lacks
-		e.Message = fmt.Sprintf("in string %d of %d, %s; %s", i+1, count, cause, cure)
+// inString makes an encoding error name string i, which begins at offset start. fix replaces the error's own advice,
+// which names options that packing lacks.
+func inString(err error, i, count, start int, fix string) error {
+	if e, ok := errors.AsType[*fault.Error](err); ok {
+		e.Message = fmt.Sprintf("in string %d of %d, %v; %s", i+1, count, e.Err, fix)
 		e.Offset += int64(start)
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Decoding gives these in place of a character.
@@ -92,14 +93,6 @@ func describeBad(sequence []byte, verdict rune, enc Encoding) string {
 	return text
 }
 
-func decodingCure(from Encoding) string {
-	if from >= firstLegacy {
-		return "; if the input is in another encoding, set `encoding` to that, or set `errors` to \"replace\""
-	}
-	return "; if the input is in another encoding, set `encoding` (such as \"windows-1252\"), or set `errors` to " +
-		"\"replace\""
-}
-
 func unencodable(r rune, enc Encoding) *fault.Error {
 	choice, only, effect := `another encoding (such as "utf-8")`, "", ""
 	if sibling, err := Lookup(enc.charset().sibling); err == nil && sibling.has(r) {
@@ -112,9 +105,12 @@ func unencodable(r rune, enc Encoding) *fault.Error {
 		enc, fault.Quote(string(r)), r, only, choice, effect)
 }
 
-// decodeFirstAdvice is the advice in errors from the calls that have no options.
-const decodeFirstAdvice = "; `decode` can read other encodings, and mends bad input when `errors` is \"replace\""
-
-func malformed(sequence []byte, verdict rune, enc Encoding, cure string) *fault.Error {
-	return fault.New(fault.Encoding, "%s%s", describeBad(sequence, verdict, enc), cure)
+// malformed returns the error for a bad sequence. A call that has no options points to one that has.
+func malformed(sequence []byte, verdict rune, enc Encoding, noOptions bool) *fault.Error {
+	bad := textutil.BadSequence{Problem: describeBad(sequence, verdict, enc), Legacy: enc >= firstLegacy}
+	message := bad.WithAdvice("encoding")
+	if noOptions {
+		message = bad.Problem + "; `decode` can read other encodings, and mends bad input when `errors` is \"replace\""
+	}
+	return fault.New(fault.Encoding, "%s", message).Because(bad)
 }

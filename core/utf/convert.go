@@ -9,7 +9,7 @@ import (
 // leading BOM is dropped unless o.KeepBOM. On error the result holds everything
 // before the bad sequence.
 func Recode(dst, src []byte, from, to Encoding, o Options) ([]byte, error) {
-	c := Converter{from: from, to: to, options: o, cure: decodingCure(from)}
+	c := Converter{from: from, to: to, options: o}
 	return c.whole(dst, src)
 }
 
@@ -17,7 +17,7 @@ func Recode(dst, src []byte, from, to Encoding, o Options) ([]byte, error) {
 // ordinary character, except that Auto, UTF16 and UTF32 consume the BOM that
 // they read, and the last two write one.
 func Convert(dst, src []byte, from, to Encoding) ([]byte, error) {
-	c := Converter{from: from, to: to, cure: decodingCure(from)}
+	c := Converter{from: from, to: to}
 	source, bomLength := DetectBOM(src, from)
 	if source != from {
 		src, c.offset = src[bomLength:], int64(bomLength)
@@ -49,10 +49,10 @@ func Validate(src []byte, enc Encoding) error {
 		return nil
 	}
 	enc, _ = DetectBOM(src, enc)
-	return validate(src, enc, decodingCure(enc))
+	return validate(src, enc, false)
 }
 
-func validate(src []byte, enc Encoding, cure string) error {
+func validate(src []byte, enc Encoding, noOptions bool) error {
 	d := newDecoder(enc)
 	var scratch []byte // UTF-16 and UTF-32 are checked by copying them
 	if enc.UnitSize() > 1 && len(src) > 64 {
@@ -70,7 +70,7 @@ func validate(src []byte, enc Encoding, cure string) error {
 		}
 		r, _, size := d.next(src[i:], true)
 		if r == badSequence || r == truncated {
-			return malformed(src[i:i+size], r, enc, cure).At(int64(i))
+			return malformed(src[i:i+size], r, enc, noOptions).At(int64(i))
 		}
 		i += size
 	}
@@ -80,7 +80,7 @@ func validate(src []byte, enc Encoding, cure string) error {
 // Length returns the number of code points in s, which must be UTF-8.
 func Length(s string) (int, error) {
 	src := unsafe.Slice(unsafe.StringData(s), len(s))
-	if err := validate(src, UTF8, decodeFirstAdvice); err != nil {
+	if err := validate(src, UTF8, true); err != nil {
 		return 0, err
 	}
 	return outputSize(src, UTF8, UTF32LE) / 4, nil
@@ -111,7 +111,7 @@ type codeUnit interface{ uint8 | uint16 | uint32 }
 func convertUnits[T, S codeUnit](dst []T, src []S) ([]T, error) {
 	in, from := memoryOf(src)
 	out, to := memoryOf(dst)
-	c := Converter{decoder: newDecoder(from), encoder: newEncoder(to), cure: decodeFirstAdvice}
+	c := Converter{decoder: newDecoder(from), encoder: newEncoder(to), noOptions: true}
 	out, _ = c.run(out, in, true)
 	// A grown buffer is aligned: append rounds its size up to a multiple of eight.
 	size := to.UnitSize()

@@ -22,24 +22,24 @@ type Options struct {
 
 // Converter is Recode for one stream that arrives in pieces.
 type Converter struct {
-	from, to Encoding // as declared
-	options  Options
-	cure     string // ends the message about a bad sequence
-	decoder  decoder
-	encoder  encoder
-	measurer decoder // SourceLength's own, as it lags behind
-	scratch  []byte  // takes what SourceLength converts only to measure it
-	started  bool
-	offset   int64 // of the first byte not yet converted
-	given    int64 // how many bytes Convert has been given
-	held     [2 * longestSequence]byte
-	heldSize int
-	err      error
+	from, to  Encoding // as declared
+	options   Options
+	noOptions bool // the call has none, so errors must not advise any
+	decoder   decoder
+	encoder   encoder
+	measurer  decoder // SourceLength's own, as it lags behind
+	scratch   []byte  // takes what SourceLength converts only to measure it
+	started   bool
+	offset    int64 // of the first byte not yet converted
+	given     int64 // how many bytes Convert has been given
+	held      [2 * longestSequence]byte
+	heldSize  int
+	err       error
 }
 
 // NewConverter returns a Converter at the start of a stream.
 func NewConverter(from, to Encoding, o Options) *Converter {
-	return &Converter{from: from, to: to, options: o, cure: decodingCure(from)}
+	return &Converter{from: from, to: to, options: o}
 }
 
 // Convert appends the conversion of src to dst. The stream may be cut anywhere:
@@ -181,7 +181,7 @@ func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 		case c.options.Replace:
 			dst, failure = c.put(dst, utf8.RuneError)
 		default:
-			failure = malformed(src[:size], r, from, c.cure)
+			failure = malformed(src[:size], r, from, c.noOptions)
 		}
 		if failure != nil {
 			c.err = failure.At(end - int64(len(src)))

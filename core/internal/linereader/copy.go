@@ -1,10 +1,11 @@
 package linereader
 
 import (
+	"errors"
 	"io"
-	"strings"
 
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Encoder converts one block of whole UTF-8 characters for Copy. afterCR says that the block before it ended in CR,
@@ -37,7 +38,9 @@ func Copy(dst io.Writer, src io.Reader, o Options, encode Encoder, watch Watcher
 			return nil
 		case t.stop != nil:
 			e := Failure(o.Path, t.stop)
-			e.Message = strings.Replace(e.Message, "`encoding`", "`from`", 1)
+			if sequence, ok := errors.AsType[textutil.BadSequence](e); ok {
+				e.Message = sequence.WithAdvice(t.encodingOption())
+			}
 			return at.place(e)
 		}
 		t.forget(good)
@@ -50,4 +53,12 @@ func (t *text) sourceOffset(index int) int64 {
 		return t.origin + d.dropped + int64(d.converter.SourceLength(d.raw, index))
 	}
 	return t.origin + t.dropped + int64(index)
+}
+
+// encodingOption returns the name of the option in which the user gives the source's encoding.
+func (t *text) encodingOption() string {
+	if t.copying {
+		return "from"
+	}
+	return "encoding"
 }

@@ -86,8 +86,8 @@ func (t *text) readBOM(in *source) {
 	}
 	if markLength > 0 && marked != encoding {
 		in.refuse(fault.New(fault.Encoding,
-			"the input begins with the byte order mark of %s, so it is not %s; leave out `encoding`",
-			strings.ToUpper(marked.String()), t.options.Encoding).At(0))
+			"the input begins with the byte order mark of %s, so it is not %s; leave out `%s`",
+			strings.ToUpper(marked.String()), t.options.Encoding, t.encodingOption()).At(0))
 		return
 	}
 	t.encoding, t.origin = encoding, int64(length)

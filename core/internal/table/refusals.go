@@ -21,6 +21,16 @@ var (
 // minUnlikeRows is how many rows must have fractions before a row without any is suspected of being a header.
 const minUnlikeRows = 8
 
+// UnknownColumn is the cause of the error for a name in Options.Text that no column has. A caller that has added the
+// name on behalf of another option can word the error for that option.
+type UnknownColumn struct {
+	Name  string
+	Known string // a clause that lists the columns
+}
+
+// Error returns a sentence that lacks its subject, which is the option.
+func (u UnknownColumn) Error() string { return "names " + fault.Quote(u.Name) + ", but " + u.Known }
+
 func checkTextOption(d draft) error {
 	const mostListed = 40
 	for _, name := range d.options.Text {
@@ -38,7 +48,8 @@ func checkTextOption(d draft) error {
 				known += fmt.Sprintf(" and %d more", len(names)-mostListed)
 			}
 		}
-		return d.head[0].Place(errorAt(0, fault.Argument, "`text` names %s, but %s", fault.Quote(name), known))
+		unknown := UnknownColumn{Name: name, Known: known}
+		return d.head[0].Place(errorAt(0, fault.Argument, "`text` %v", unknown)).Because(unknown)
 	}
 	return nil
 }

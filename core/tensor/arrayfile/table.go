@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -38,7 +36,7 @@ func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (*tensor.Tens
 
 // readTable also gives the layout, with all the doubts that arose.
 func readTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Tensor, layout rows.Layout, err error) {
-	defer func() { err = inFile(ctx, o.Rows.Lines.Path, withoutRaggedCure(err)) }()
+	defer func() { err = inFile(ctx, o.Rows.Lines.Path, err) }()
 	if o.Rows.Ragged {
 		return nil, layout, fault.New(fault.Argument, "the rows of a tensor have one width; leave out `ragged`")
 	}
@@ -90,14 +88,6 @@ func readTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Te
 	}
 	t, err := tensor.New(builder.values(), axes...)
 	return t, layout, err
-}
-
-// withoutRaggedCure drops the advice of the package rows that cannot be followed here.
-func withoutRaggedCure(err error) error {
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		known.Message = strings.Replace(known.Message, ", or set `ragged` if rows differ in width", "", 1)
-	}
-	return err
 }
 
 // extent is the size of a file, and a little more than its likely number of lines. Both are 0 if unknown.

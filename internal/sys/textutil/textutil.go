@@ -28,3 +28,22 @@ func Counted(count int64, noun string) string {
 func LazyRegexp(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
+
+// BadSequence is the cause of an error about bytes that are not text in their encoding. It holds the problem without
+// the advice, so that a caller whose options have other names can give its own.
+type BadSequence struct {
+	Problem string
+	Legacy  bool // the encoding is no form of Unicode, so the user has named one already and needs no example
+}
+
+func (b BadSequence) Error() string { return b.Problem }
+
+// WithAdvice returns the problem and its fix, for a call that takes the source's encoding in the given option.
+func (b BadSequence) WithAdvice(option string) string {
+	value := `(such as "windows-1252")`
+	if b.Legacy {
+		value = "to that"
+	}
+	return fmt.Sprintf("%s; if the input is in another encoding, set `%s` %s, or set `errors` to \"replace\"",
+		b.Problem, option, value)
+}
