@@ -3,6 +3,7 @@ package std
 import (
 	"cmp"
 	"errors"
+	"io"
 	"math"
 	"path/filepath"
 	"slices"
@@ -65,12 +66,9 @@ func withDescriptor[T any](caller *b.Instance, open func() (T, error)) (T, error
 }
 
 func (g *grants) read(caller *b.Instance, path string, o reading) (content b.Either[string, []byte], err error) {
-	file, err := g.open(caller, path)
-	if err != nil {
-		return content, err
-	}
-	defer func() { err = cmp.Or(err, file.Close()) }()
-	data, err := lines.ReadAll(file, o.forFile(caller, path), caller.MaxBytes())
+	data, err := readOpened(g, caller, path, func(file io.Reader) ([]byte, error) {
+		return lines.ReadAll(file, o.forFile(caller, path), caller.MaxBytes())
+	})
 	if o.source.binary {
 		return b.Either[string, []byte]{Second: data, IsSecond: true}, err
 	}
@@ -93,12 +91,9 @@ func (g *grants) readBytes(caller *b.Instance, path string, o byteRange) ([]byte
 	if o.stop != nil && *o.stop < o.start {
 		return nil, fault.New(fault.Argument, "`stop` is %d, which is before `start`; it is an offset and not a count", stop)
 	}
-	file, err := g.open(caller, path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := files.ReadRange(file, path, int64(o.start), stop, caller.MaxBytes())
-	return data, cmp.Or(err, file.Close())
+	return readOpened(g, caller, path, func(file io.Reader) ([]byte, error) {
+		return files.ReadRange(file, path, int64(o.start), stop, caller.MaxBytes())
+	})
 }
 
 func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {

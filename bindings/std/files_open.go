@@ -1,6 +1,7 @@
 package std
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -131,4 +132,15 @@ func (in *standardInput) note(holdsRows bool) {
 func (in *standardInput) Close() error {
 	in.Release()
 	return in.file.Close()
+}
+
+// readOpened gives read a file for as long as it runs.
+func readOpened[R any](g *grants, caller *b.Instance, path string, read func(io.Reader) (R, error)) (R, error) {
+	file, err := g.open(caller, path)
+	if err != nil {
+		var none R
+		return none, err
+	}
+	result, err := read(file)
+	return result, cmp.Or(err, file.Close())
 }

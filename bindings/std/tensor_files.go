@@ -98,17 +98,6 @@ func tensorFileFunctions(g *grants) []b.Member {
 	}
 }
 
-// readOpened gives read a file for as long as it runs.
-func readOpened[R any](g *grants, caller *b.Instance, path string, read func(io.Reader) (R, error)) (R, error) {
-	file, err := g.open(caller, path)
-	if err != nil {
-		var none R
-		return none, err
-	}
-	result, err := read(file)
-	return result, cmp.Or(err, file.Close())
-}
-
 func (g *grants) readTensor(caller *b.Instance, path string, o tensorReading) (*tensor.Tensor, error) {
 	return readOpened(g, caller, path, func(file io.Reader) (*tensor.Tensor, error) {
 		table, err := arrayfile.ReadTable(tensorContext(caller), file, o.forTable(caller, path))

@@ -72,10 +72,8 @@ func textModule() b.Module {
 }
 
 // validText refuses a Lua string that is not UTF-8. The error is that of utf.Length, whose advice names no option.
-func validText(s string) (_ string, err error) {
-	if utf.Validate(chunked.AsBytes(s), utf.UTF8) != nil {
-		_, err = utf.Length(s)
-	}
+func validText(s string) (string, error) {
+	_, err := utf.Length(s)
 	return s, err
 }
 

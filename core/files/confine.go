@@ -55,11 +55,6 @@ func mayBeWithin(fsys fs.FS, path string) bool {
 	return err == nil
 }
 
-// linkFollower is an FS that shows no links, but can tell where they lead. A worker's imports are one.
-type linkFollower interface {
-	FollowLinks(name string) (target string, inside bool)
-}
-
 // resolveWithin follows every link in name, and refuses a step that leaves fsys.
 func resolveWithin(fsys fs.FS, name string, mayBeMissing bool) (string, error) {
 	if pathname.IsRooted(name) || filepath.VolumeName(name) != "" {
@@ -67,7 +62,7 @@ func resolveWithin(fsys fs.FS, name string, mayBeMissing bool) (string, error) {
 	}
 	resolved, pending, links := ".", strings.Split(filepath.ToSlash(name), "/"), 0
 	for len(pending) > 0 {
-		if follower, ok := fsys.(linkFollower); ok && pending[0] == ".." {
+		if follower, ok := fsys.(pathname.LinkFollower); ok && pending[0] == ".." {
 			target, inside := follower.FollowLinks(filepath.ToSlash(resolved))
 			if resolved = target; !inside {
 				return "", outside(name)

@@ -5,17 +5,15 @@ package files
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
-	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // descriptorFolder matches a folder that lists descriptors, and captures the process if it names one.
-var descriptorFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:/dev|(/proc/\d+)(?:/task/\d+)?)/fd$`)
-})
+var descriptorFolder = textutil.LazyRegexp(`^(?:/dev|(/proc/\d+)(?:/task/\d+)?)/fd$`)
 
 // descriptorAt tells whether name stands for a file that is already open, as /dev/fd/1
 // does under any spelling, and whether it is this process that holds it.

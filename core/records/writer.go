@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"io"
 	"math"
-	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -200,24 +199,15 @@ var otherFormats = map[string][]string{
 	},
 }
 
-// endingOf gives the ending of a file's name in lower case, and passes over that of its compression.
-func endingOf(name string) string {
-	name = strings.ToLower(name)
-	if ending := path.Ext(name); compression.BySuffix(ending) != compression.None {
-		name = strings.TrimSuffix(name, ending)
-	}
-	return path.Ext(name)
-}
-
 func separatorFor(name string) string {
-	if ending := endingOf(name); ending == ".tsv" || ending == ".tab" {
+	if ending := compression.InnerSuffix(name); ending == ".tsv" || ending == ".tab" {
 		return "\t"
 	}
 	return ","
 }
 
 func refuseOtherFormat(name string) error {
-	ending := endingOf(name)
+	ending := compression.InnerSuffix(name)
 	for otherFix, endings := range otherFormats {
 		if slices.Contains(endings, ending) {
 			err := fault.New(fault.Argument, "a table is written as CSV, which a %s file is not; "+

@@ -113,8 +113,6 @@ func (o *Options) check() error {
 func (r *Reader) Layout() (Layout, error) {
 	if err := r.pipeline.Start(); err != nil {
 		return Layout{}, err
-	} else if r.parser.format == nil {
-		return Layout{}, fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
 	}
 	l := cmp.Or(r.parser.revised, r.parser.format).describe()
 	l.Doubts = slices.Clone(r.parser.doubts)

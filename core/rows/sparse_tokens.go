@@ -6,12 +6,12 @@ import (
 	"io"
 	"math"
 	"math/bits"
-	"strconv"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/internal/number"
+	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
 )
 
@@ -144,13 +144,6 @@ func doubleRounds(text []byte) bool {
 	if len(text) < len("9007199254740993") {
 		return false
 	}
-	digits := bytes.TrimLeft(text, "+-0")
-	for _, c := range digits {
-		if c-'0' > 9 {
-			return false
-		}
-	}
-	x, _ := floats.Token64(digits, '.')
-	var exact [320]byte // the largest double has 309 digits
-	return x != 0 && !bytes.Equal(strconv.AppendFloat(exact[:0], x, 'f', 0, 64), digits)
+	x, _ := floats.Token64(text, '.')
+	return table.IsRoundedID(text, x)
 }

@@ -1,8 +1,6 @@
 package text
 
 import (
-	"unicode/utf8"
-
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sennit/sennit/core/utf"
@@ -33,10 +31,9 @@ func Graphemes(s string) ([]string, error) { return ifValid(s, unitext.Graphemes
 // Width returns the number of columns that s takes in a terminal. Control characters take none.
 func Width(s string) (int, error) { return ifValid(s, unitext.Width) }
 
-func ifValid[T any](s string, work func(string, unitext.Check) (T, error)) (result T, err error) {
-	if !utf8.ValidString(s) {
-		_, err = utf.Length(s)
-		return result, err
+func ifValid[T any](s string, work func(string, unitext.Check) (T, error)) (none T, _ error) {
+	if _, err := utf.Length(s); err != nil {
+		return none, err
 	}
 	return work(s, nil)
 }

@@ -10,6 +10,7 @@ import (
 // before the bad sequence.
 func Recode(dst, src []byte, from, to Encoding, o Options) ([]byte, error) {
 	c := Converter{from: from, to: to, options: o}
+	dst, src = c.start(dst, src)
 	return c.whole(dst, src)
 }
 
@@ -26,16 +27,11 @@ func Convert(dst, src []byte, from, to Encoding) ([]byte, error) {
 		dst = append(dst, boms[to.concrete()]...)
 	}
 	c.decoder, c.encoder = newDecoder(source), newEncoder(to.concrete())
-	dst, _ = c.run(dst, src, true)
-	if c.err != nil {
-		return dst, c.err
-	}
-	return c.encoder.finish(dst), nil
+	return c.whole(dst, src)
 }
 
 // whole converts a complete input. It never uses the held bytes, which lets c stay on the stack.
 func (c *Converter) whole(dst, src []byte) ([]byte, error) {
-	dst, src = c.start(dst, src)
 	dst, _ = c.run(dst, src, true)
 	if c.err != nil {
 		return dst, c.err

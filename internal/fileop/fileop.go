@@ -85,8 +85,9 @@ func CheckOptions(granted any, path string, o files.WriteOptions) (err error) {
 	return err
 }
 
-// Perform makes the call under the grants of a.
-func Perform(ctx context.Context, a files.Access, r Request) (result Result, err error) {
+// Perform makes a call under the host's grants.
+func (l *Local) Perform(ctx context.Context, r Request) (result Result, err error) {
+	a := l.Access
 	a.POSIX = r.POSIX
 	switch r.Op {
 	case Stat:

@@ -53,11 +53,6 @@ func KeepSeeker(file, wrapper io.ReadCloser) io.ReadCloser {
 	return wrapper
 }
 
-// Perform makes a call under the host's grants.
-func (l *Local) Perform(ctx context.Context, r Request) (Result, error) {
-	return Perform(ctx, l.Access, r)
-}
-
 // SharesInput reports whether the path "-" reads the same stream as an engine's own library does.
 func (l *Local) SharesInput(engines io.Reader) bool { return stdio.SameInput(l.Stdin, engines) }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
@@ -91,7 +92,9 @@ func (p *position) advance(text []byte) {
 	if crs > 0 {
 		text = text[bytes.LastIndexByte(text, '\r')+1:]
 	}
-	p.characters += countCharacters(text)
+	// A whole file may be one line, and utf.Length counts with vector instructions. The text is valid, so it cannot fail.
+	characters, _ := utf.Length(unsafe.String(unsafe.SliceData(text), len(text)))
+	p.characters += characters
 }
 
 // countCRLFs takes a word at a time, where bytes.Count would make a call a line.
@@ -102,21 +105,6 @@ func countCRLFs(text []byte) (n int) {
 		n += bits.OnesCount64(^(differs&low + low | differs | low))
 	}
 	return n + bytes.Count(text, []byte("\r\n"))
-}
-
-// countCharacters takes valid UTF-8 a word at a time, since a whole file may be one line.
-func countCharacters(text []byte) int {
-	n := len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		n -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for _, c := range text {
-		if !utf8.RuneStart(c) {
-			n--
-		}
-	}
-	return n
 }
 
 // place sets the line of e, and the column if a character is at fault.

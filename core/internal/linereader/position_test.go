@@ -10,17 +10,6 @@ import (
 	"github.com/sennit/sennit/core/utf"
 )
 
-func TestCountCharacters(t *testing.T) {
-	text := []rune(strings.Repeat("aé€😀\x7f\u0080z", 6))
-	for start := range text {
-		for end := start; end <= len(text); end++ {
-			if got := countCharacters([]byte(string(text[start:end]))); got != end-start {
-				t.Fatalf("%q: got %d", string(text[start:end]), got)
-			}
-		}
-	}
-}
-
 func TestCountCRLFs(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 5000 {

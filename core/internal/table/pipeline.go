@@ -113,8 +113,8 @@ func NewPipeline[B any](src io.Reader, o linereader.Options, skip *int, format F
 // Next returns a batch that is valid until the next call, and may be empty. An error, which is io.EOF at the end,
 // comes after all the rows above it, and every later call repeats it.
 func (p *Pipeline[B]) Next() (*B, error) {
-	if err := p.Start(); err != nil {
-		return nil, err
+	if p.err == nil {
+		p.err = p.Start()
 	}
 	for p.err == nil {
 		switch {
@@ -322,6 +322,9 @@ func (p *Pipeline[B]) cut(mine *piece[B]) (goOn bool) {
 func (p *Pipeline[B]) Close() {
 	if p.gate.closed.Swap(true) {
 		return
+	}
+	if !p.started {
+		p.headErr = fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
 	}
 	p.started, p.err, p.own = true, io.EOF, *new(B)
 	p.head, p.cursor, p.current, p.queue, p.spare = nil, Cursor{}, nil, nil, nil

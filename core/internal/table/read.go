@@ -143,7 +143,7 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	switch {
 	case n != len(s):
 		return 0, t.notANumber(c, column)
-	case isRoundedID(s, v):
+	case IsRoundedID(s, v):
 		return 0, errorAt(c.at, fault.Number, "%s is a whole number that a double would round; if %s holds ids, %s",
 			fault.Quote(s), t.column(column), t.asText(column))
 	case column < len(t.integers) && t.integers[column] &&
@@ -195,7 +195,8 @@ func isOverflowingCode(s []byte, v float64) bool {
 // exactLimit is the size from which doubles skip whole numbers.
 const exactLimit = 1 << 53
 
-func isRoundedID(s []byte, v float64) bool {
+// IsRoundedID reports whether s is a whole number, written in digits, that differs from v, the double nearest to it.
+func IsRoundedID(s []byte, v float64) bool {
 	if v = math.Abs(v); v < exactLimit {
 		return false
 	}

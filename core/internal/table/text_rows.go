@@ -54,9 +54,6 @@ func NewTextReader(src io.Reader, o TextOptions) (r *TextReader, err error) {
 // Layout reads the head, if that has not been done.
 func (r *TextReader) Layout() (*Result, error) {
 	err := r.pipeline.Start()
-	if err == nil && r.found == nil {
-		err = fault.New(fault.Argument, "the reader was closed unread; ask for `layout` before `close`")
-	}
 	return r.found, err
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/lines"
 	"github.com/sennit/sennit/core/tensor"
+	"github.com/sennit/sennit/internal/sys/compression"
 )
 
 // ConvertOptions say what Convert takes from its input.
@@ -58,7 +59,7 @@ type conversion struct {
 }
 
 func (c *conversion) run(src io.Reader) error {
-	ending := endingOf(c.from)
+	ending := compression.InnerSuffix(c.from)
 	if slices.Contains([]string{".csv", ".tsv", ".txt", ".vec"}, ending) {
 		return c.fromText(src)
 	}

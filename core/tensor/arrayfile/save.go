@@ -45,18 +45,9 @@ var formats = map[string]format{
 	".csv":         {writeTensor: writeCSV, labelledAxes: 2},
 }
 
-// endingOf gives the ending that tells the format, which comes before one that tells the compression.
-func endingOf(path string) string {
-	path = strings.ToLower(path)
-	if ending := filepath.Ext(path); compression.BySuffix(ending).Writable() {
-		path = strings.TrimSuffix(path, ending)
-	}
-	return filepath.Ext(path)
-}
-
 func formatOf(path string) (format, error) {
-	known, ok := formats[endingOf(path)]
-	if !ok {
+	known, ok := formats[compression.InnerSuffix(path)]
+	if outer := compression.BySuffix(filepath.Ext(path)); !ok || outer != compression.None && !outer.Writable() {
 		return known, fault.New(fault.Argument,
 			"the name chooses the format, and must end in .npy, .npz, .safetensors, .bin, .vec or .csv")
 	}
@@ -133,7 +124,7 @@ func (o SaveOptions) formatOf(path string) (format, error) {
 		err = fault.New(fault.Argument, "only .safetensors holds metadata; use that, or leave out `metadata`")
 	case chosen.writeTensor != nil && o.DType != "" && o.DType != chosen.onlyType:
 		err = fault.New(fault.Argument, "%s holds only %s; leave out `dtype`, or save as .safetensors, .npy or .npz",
-			endingOf(path), cmp.Or(chosen.onlyType, "text"))
+			compression.InnerSuffix(path), cmp.Or(chosen.onlyType, "text"))
 	case o.DType != "":
 		_, err = savedType(o.DType)
 	}

@@ -5,6 +5,7 @@ package compression
 import (
 	"bytes"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -107,4 +108,14 @@ func NewWriter(dst io.Writer, f Format) (io.WriteCloser, error) {
 		return zstd.NewWriter(dst, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
 	}
 	return xz.NewWriter(dst)
+}
+
+// InnerSuffix returns in lower case the ending of a file's name that tells the format of its content, which is ".csv"
+// for "Data.CSV.gz".
+func InnerSuffix(name string) string {
+	name = strings.ToLower(name)
+	if ending := filepath.Ext(name); BySuffix(ending) != None {
+		name = strings.TrimSuffix(name, ending)
+	}
+	return filepath.Ext(name)
 }
