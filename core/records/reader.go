@@ -27,8 +27,8 @@ type Options struct {
 	NoComments bool
 	Ragged     bool // rows may differ in width
 	Numbers    []Column
-	Decimal    byte     // '.' or ','; 0 works it out
-	Missing    []string // the words that mean NaN; nil means the usual ones, such as NA
+	Decimal    byte     // in the Numbers columns: '.' or ','; 0 works it out. It is refused if Numbers is nil
+	Missing    []string // the words that mean NaN there; nil means the usual ones, such as NA. It needs Numbers too
 	MaxBytes   int      // bounds the list of one row's cells; 0 is no limit
 	Quote      *bool    // whether a quote can enclose a cell; if false, it is an ordinary character
 	Raw        bool     // leave the apostrophes that an Encoder puts before formulas
@@ -106,6 +106,13 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 func (o *Options) check() error {
 	if o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',' {
 		return fault.New(fault.Argument, "`decimal` must be \".\" or \",\"")
+	}
+	const needsNumbers = "`%s` applies only to the columns in `numbers`; list them there, or leave it out"
+	if o.Numbers == nil && o.Decimal != 0 {
+		return fault.New(fault.Argument, needsNumbers, "decimal")
+	}
+	if o.Numbers == nil && o.Missing != nil {
+		return fault.New(fault.Argument, needsNumbers, "missing")
 	}
 	for _, column := range o.Numbers {
 		if o.NoHeader && !column.ByPosition {

@@ -410,3 +410,18 @@ func BenchmarkRead(b *testing.B) {
 		}
 	}
 }
+
+func TestOptionsForNumbersNeedNumbers(t *testing.T) {
+	for name, o := range map[string]Options{"`decimal`": {Decimal: ','}, "`missing`": {Missing: []string{"-"}}} {
+		_, err := NewReader(strings.NewReader("a;b\n1,5;-\n"), o)
+		if refusal, ok := errors.AsType[*fault.Error](err); !ok || refusal.Code != fault.Argument ||
+			!strings.HasPrefix(refusal.Message, name) {
+			t.Errorf("%s alone: got %v", name, err)
+		}
+		// A program may work out which columns are numbers, and find none.
+		o.Numbers = []Column{}
+		if _, err := NewReader(strings.NewReader("a;b\n1,5;-\n"), o); err != nil {
+			t.Errorf("%s with an empty list: got %v", name, err)
+		}
+	}
+}
