@@ -151,8 +151,6 @@ func (r *Reader) batches(finish func(*Batch), use func(*Batch) error) error {
 		b, err := r.nextBatch()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if known, ok := errors.AsType[*fault.Error](err); ok && known.Advice.Topic == fault.Ragged {
-			return known.Reworded(map[fault.Topic]string{fault.Ragged: ""}) // that option is refused above
 		} else if err == nil {
 			err = use(b)
 		}

@@ -78,7 +78,7 @@ func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, err
 		return s.add(b)
 	})
 	if err != nil {
-		return nil, err
+		return nil, table.WithoutRaggedAdvice(err)
 	}
 	for _, group := range s.groups {
 		group.finish()

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,3 +63,11 @@ const noRowYet = "found no row up to here; set `skip` to the number of lines abo
 // noNumericColumn is the cause and the cure for a table that is all text.
 const noNumericColumn = "no column is numeric; read a table of text with `files.records`, " +
 	"or set `sep`, `skip` or `missing` to suit the file"
+
+// WithoutRaggedAdvice takes the advice to set `ragged` out of an error, for a caller that refuses that option.
+func WithoutRaggedAdvice(err error) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok && known.Advice.Topic == fault.Ragged {
+		return known.Reworded(map[fault.Topic]string{fault.Ragged: ""})
+	}
+	return err
+}

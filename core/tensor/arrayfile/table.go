@@ -36,7 +36,7 @@ func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (*tensor.Tens
 
 // readTable also gives the layout, with all the doubts that arose.
 func readTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Tensor, layout rows.Layout, err error) {
-	defer func() { err = inFile(ctx, o.Rows.Lines.Path, err) }()
+	defer func() { err = inFile(ctx, o.Rows.Lines.Path, table.WithoutRaggedAdvice(err)) }()
 	if o.Rows.Ragged {
 		return nil, layout, fault.New(fault.Argument, "the rows of a tensor have one width; leave out `ragged`")
 	}
