@@ -23,8 +23,8 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// bundledScripts holds the commands that come with sennit. Each is an ordinary script on the public modules, which
-// exports main(options) and returns an exit status.
+// bundledScripts holds the scripts of the commands that come with sennit. Each is an ordinary script on the public
+// modules, which exports main(options) and returns an exit status.
 //
 //go:embed scripts
 var bundledScripts embed.FS
@@ -66,7 +66,7 @@ func (o *options) callBundled(command bundled, flags *pflag.FlagSet) error {
 	}
 	engine := o.engineFor(command.script)
 	c := o.config(nil, std.WatchReads(showProgress))
-	c.Imports, c.Advice = scripts, bundledAdvice()
+	c.Imports, c.Advice = scripts, command.wordings()
 	c.Globals = map[string]any{"terminal": terminal{c.Stdout,
 		func(message string) string { return command.withFlagNames(flags, message) }}}
 	given := givenFlags(flags)
@@ -109,10 +109,12 @@ func givenFlags(flags *pflag.FlagSet) map[string]any {
 	return given
 }
 
-// bundledAdvice is advice, without that to set the options for which no command has a flag.
-func bundledAdvice() map[fault.Topic]string {
+// wordings returns the advice for the users of this command. It drops any about the options for which no command has
+// a flag.
+func (b bundled) wordings() map[fault.Topic]string {
 	wordings := maps.Clone(advice)
 	wordings[fault.Ragged], wordings[fault.Delimiter] = "", ""
+	maps.Copy(wordings, b.advice)
 	return wordings
 }
 
@@ -137,7 +139,7 @@ func (b bundled) explain(flags *pflag.FlagSet, err error) error {
 	if !ok {
 		return err
 	}
-	cause = cause.Reworded(bundledAdvice())
+	cause = cause.Reworded(b.wordings())
 	cause.Message = strings.TrimPrefix(cause.Message, cause.Call)
 	message := b.withFlagNames(flags, cause.Error())
 	if cause.Code == fault.Argument {

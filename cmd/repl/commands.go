@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/spf13/pflag"
+
+	"github.com/sennit/sennit/core/fault"
 )
 
 // bundled is a command that one of the embedded scripts carries out.
@@ -15,7 +17,10 @@ type bundled struct {
 	check func(flags *pflag.FlagSet) error
 	// renamed maps an option in the modules' messages to the flag for it.
 	renamed map[string]string
-	// yieldsToScript lets a file of the command's name run as a script, as it does in releases without the command.
+	// advice replaces that of the modules, where the command has another way to do the same.
+	advice map[fault.Topic]string
+	// yieldsToScript lets a file of the command's name run as a script, so that adding the command has not broken a
+	// user's script of that name.
 	yieldsToScript bool
 }
 
@@ -58,7 +63,7 @@ var commands = map[string]bundled{
 				return usagef("give only one of --output, --in-place and --check")
 			}
 			if output, _ := flags.GetString("output"); readsOnlyStdin(flags.Args(), output) {
-				return flags.Parse([]string{"--", output}) // under its name, the file is known to be its own source
+				return flags.Parse([]string{"--", output}) // by name, so that convert sees that the output is its input
 			}
 			if flags.Changed("output") || flags.Changed("in-place") || flags.Changed("check") {
 				return nil
@@ -90,13 +95,14 @@ reduce (dims, keep); flatten (dims, out); unflatten (dim, names, shape).`,
 			}
 			return nil
 		},
+		advice: map[fault.Topic]string{fault.AllowDigits: `; put "allow_digits": true in the file to accept such names`},
 	},
 	"stats": {
 		script: "stats.js",
 		usage: "Usage: sennit stats [flags] [FILE...]\n\n" +
 			"Shows the layout of a table, and each numeric column's count, missing values,\n" +
 			"mean, sample deviation, minimum and maximum. Flags override what is inferred.\n" +
-			"A terminal also gets a histogram of each column. Doubts go to standard error.",
+			"A terminal also gets a histogram of each column. Warnings go to standard error.",
 		flags: func(flags *pflag.FlagSet) {
 			flags.Bool("json", false, "print one JSON object for each file")
 			flags.StringSlice("by", nil, "group the rows by these `COLUMNS`: names, or numbers from 1 if there is no header")

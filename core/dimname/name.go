@@ -127,8 +127,8 @@ func (r Rules) Parse(s string) (Name, error) {
 		return name, nil
 	}
 	if (Rules{AllowDigits: true}).Valid(s) {
-		return Name{}, fault.New(fault.Name,
-			"the dimension name %s has a digit; call `dims.allow_digits` to accept such names", fault.Quote(s))
+		return Name{}, fault.New(fault.Name, "the dimension name %s has a digit", fault.Quote(s)).
+			Advise(fault.AllowDigits, "; call `dims.allow_digits` to accept such names")
 	}
 	identifier := "ASCII letters and underscores"
 	if r.AllowDigits {

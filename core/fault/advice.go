@@ -10,6 +10,7 @@ const (
 	Grant         Topic = "grant"          // how a Go host grants what was denied
 	ImportRoot    Topic = "import root"    // that a module lies outside the files which a host lets scripts import
 	EncodingNames Topic = "encoding names" // where to find the name of an encoding
+	AllowDigits   Topic = "allow digits"   // how to accept a dimension name that has a digit
 	Ragged        Topic = "ragged"         // to set that option of a table's reader
 	Delimiter     Topic = "delimiter"      // to set that option of a reader of lines
 )

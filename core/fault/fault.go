@@ -48,7 +48,13 @@ type Error struct {
 
 // New returns an error with no place.
 func New(code Code, format string, args ...any) *Error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	e := &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+	for _, arg := range args {
+		if quoted, ok := arg.(*Error); ok && quoted != nil {
+			e.Advice = quoted.Advice // its message, and so its advice, is now a part of this one
+		}
+	}
+	return e
 }
 
 // At sets the byte offset and returns e.

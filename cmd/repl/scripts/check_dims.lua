@@ -17,7 +17,7 @@ local terminal = rawget(_G, "terminal")
 ---@class Run
 ---@field tensors table<string, Axes>
 ---@field checked Checked[]
----@field spot? string Where in the file the check has got to.
+---@field where? string The part of the file that is being checked.
 ---@field step? string
 
 ---@param run Run
@@ -34,10 +34,10 @@ end
 ---@param number integer
 ---@param step any
 local function run_step(run, number, step)
-  run.spot, run.step = "step " .. number, nil
+  run.where, run.step = "step " .. number, nil
   format.object(step, "it")
   if type(step.name) == "string" then
-    run.spot, run.step = ("step %d (%s)"):format(number, json.encode(step.name)), step.name
+    run.where, run.step = ("step %d (%s)"):format(number, json.encode(step.name)), step.name
   end
   if step.op == nil then
     format.fail("format", '"op" is missing')
@@ -68,7 +68,7 @@ local function check(run, text, folder)
   format.fields(pipeline, { inputs = format.object, steps = format.list }, { allow_digits = format.flag, about = format.text })
   dims.allow_digits(pipeline.allow_digits == true)
   for name, input in pairs(pipeline.inputs) do
-    run.spot = "input " .. json.encode(name)
+    run.where = "input " .. json.encode(name)
     record(run, name, "input", inputs.read(input, folder))
   end
   for number, step in ipairs(pipeline.steps) do
@@ -113,8 +113,8 @@ local function main(command)
   local problem
   if not ok then
     ---@cast err Problem
-    local message = assert(err.message, err):gsub("call `dims.allow_digits`", 'put "allow_digits": true in the file')
-    problem = { code = err.code, message = path .. ": " .. (run.spot and run.spot .. ": " or "") .. message }
+    local message = assert(err.message, err)
+    problem = { code = err.code, message = path .. ": " .. (run.where and run.where .. ": " or "") .. message }
   end
   if command.json then
     terminal:json(as_json(run, problem))

@@ -32,7 +32,7 @@ function columnNames({ width, names, labelColumns }) {
 }
 
 /**
- * Gives nothing for a file that is refused, once it has told why.
+ * Summarizes one file. If the file is refused, it prints the reason and returns undefined.
  * @param {string} path
  * @param {string[]} by
  * @param {Options} options
@@ -164,7 +164,7 @@ exports.main = ({ files: paths, json: wantsJson, by = [], max_line: maxLine, lab
     if (!report) continue;
     if (printed > 0 && !wantsJson) terminal.line("");
     (wantsJson ? printJson : printTables)(report);
-    for (const doubt of report.layout.doubts) terminal.problem(`${path}: ${doubt}`, true);
+    for (const warning of report.layout.doubts) terminal.problem(`${path}: ${warning}`, true);
     printed++;
   }
   return printed === paths.length ? 0 : 1;

@@ -1,4 +1,4 @@
--- The structure of a pipeline file. A fault raises a Problem that names its spot.
+-- The structure of a pipeline file. A mistake raises a Problem that says where in the file it is.
 local json = require("sennit.json")
 
 local format = {}
@@ -7,7 +7,7 @@ local format = {}
 ---@field code string
 ---@field message string
 
----@alias Check fun(value: any, spot: string)
+---@alias Check fun(value: any, where: string)
 
 ---@param code string
 ---@param message string
@@ -32,9 +32,9 @@ format.kind_of = kind_of
 ---@param wanted string
 ---@return Check
 local function only(wanted)
-  return function(value, spot)
+  return function(value, where)
     if kind_of(value) ~= wanted then
-      format.fail("format", ("%s must be %s, not %s"):format(spot, wanted, kind_of(value)))
+      format.fail("format", ("%s must be %s, not %s"):format(where, wanted, kind_of(value)))
     end
   end
 end
@@ -42,16 +42,16 @@ end
 format.text, format.flag, format.list, format.object = only("a string"), only("a boolean"), only("a list"), only("an object")
 
 ---@type Check
-function format.name(value, spot)
+function format.name(value, where)
   if value ~= json.null then
-    format.text(value, spot)
+    format.text(value, where)
   end
 end
 
 ---@type Check
-function format.size(value, spot)
+function format.size(value, where)
   if value ~= json.null and (type(value) ~= "number" or value < 0 or value % 1 ~= 0) then
-    format.fail("format", ("%s must be a whole number, or null if unknown, not %s"):format(spot, json.encode(value)))
+    format.fail("format", ("%s must be a whole number, or null if unknown, not %s"):format(where, json.encode(value)))
   end
 end
 
@@ -59,13 +59,13 @@ end
 ---@param count? integer
 ---@return Check
 function format.list_of(item, count)
-  return function(value, spot)
-    format.list(value, spot)
+  return function(value, where)
+    format.list(value, where)
     if count and #value ~= count then
-      format.fail("format", ("%s must have %d items, not %d"):format(spot, count, #value))
+      format.fail("format", ("%s must have %d items, not %d"):format(where, count, #value))
     end
     for i, element in ipairs(value) do
-      item(element, ("item %d of %s"):format(i, spot))
+      item(element, ("item %d of %s"):format(i, where))
     end
   end
 end
@@ -73,10 +73,10 @@ end
 ---@param item Check
 ---@return Check
 function format.map_of(item)
-  return function(value, spot)
-    format.object(value, spot)
+  return function(value, where)
+    format.object(value, where)
     for key, element in pairs(value) do
-      item(element, json.encode(key) .. " in " .. spot)
+      item(element, json.encode(key) .. " in " .. where)
     end
   end
 end
