@@ -67,8 +67,8 @@ func readEntries[T any](f frame, v value, item Type[T]) (map[string]T, error) {
 	return items, nil
 }
 
-// Optional is a T or no answer: nil in Go and Lua, null in JavaScript.
-// As an argument or a record's field it may be left out.
+// Optional is a T or nothing: nil in Go and Lua, null in JavaScript. As an argument or a record's field it may be left
+// out.
 func Optional[T any](item Type[T]) Type[*T] {
 	return newType(
 		&bridge.Shape{Form: bridge.FormOptional, Item: item.shape},
@@ -170,8 +170,8 @@ func Of[T any]() Type[T] {
 	)
 }
 
-// Callback is a script's function of one argument. Go may keep it and call it
-// from any goroutine until the VM is closed; calls take turns with the VM's own.
+// Callback is a script's function of one argument. Go may keep it and call it from any goroutine until the VM is
+// closed; it never runs at the same time as other script code.
 func Callback[A, R any](argument Type[A], result Type[R]) Type[func(A) (R, error)] {
 	shape := &bridge.Shape{
 		Form: bridge.FormCallback, Item: result.shape,

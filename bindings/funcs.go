@@ -43,8 +43,8 @@ func (t *Type[R]) writeResult(f frame, result R) (value, error) {
 	return written, nil
 }
 
-// Func0 declares a function with a snake_case name and no parameters. An error
-// from fn is raised in the script, with its code and place if it is a *fault.Error.
+// Func0 declares a function with a snake_case name and no parameters. An error from fn is raised in the script, with
+// its code and position if it is a *fault.Error.
 func Func0[R any](name, doc string, fn func() (R, error), result Type[R]) Member {
 	member := declare(name, doc, result.shape, nil, func(f frame) (value, error) { return result.finish(f, nil, fn) })
 	return withPrepare(member, &result, func(frame, *error) func() (R, error) { return fn })

@@ -14,7 +14,7 @@ type Field[S any] struct {
 	write    func(frame, *S) (value, error)
 }
 
-// NewField declares a field with a snake_case name; in returns its place in the struct.
+// NewField declares a field with a snake_case name; in returns a pointer to it in the struct.
 func NewField[S, T any](name, doc string, t Type[T], in func(*S) *T) Field[S] {
 	bridge.MustBeIdentifier(name)
 	return Field[S]{

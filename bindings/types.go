@@ -64,7 +64,7 @@ var (
 	// Uint64 is an id: a decimal string in Lua and a BigInt in JavaScript.
 	Uint64 Type[uint64]
 
-	// Position is a place in a list. It counts from 0 in Go and JavaScript, and from 1 in Lua.
+	// Position is an index into a list. It counts from 0 in Go and JavaScript, and from 1 in Lua.
 	Position Type[int]
 
 	// StringLength, as a result, gives the length of the Go string in the language's own units.

@@ -90,7 +90,7 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 	return c
 }
 
-// scriptName is the name in errors, from which imports start. In a sandbox that is a place within it.
+// scriptName is the name in errors, from which imports start. In a sandbox it is relative to the sandbox's folder.
 func (o *options) scriptName(path string) string {
 	if path == "-" {
 		return "stdin"

@@ -38,7 +38,7 @@ func TestJavaScriptModules(t *testing.T) {
 	)
 }
 
-func TestJavaScriptErrorPlaces(t *testing.T) {
+func TestJavaScriptErrorPositions(t *testing.T) {
 	writeScripts(t, map[string]string{
 		"first.js": `const é = 1; throw new Error("boom")`,
 		"typed.ts": "interface A {\r\n  a: number\r\n}\r\nexport function f(a: A) {\r\n  /* 🪢 */ throw new " +

@@ -54,7 +54,7 @@ func (o *options) absolutePath(file string) string {
 	return file
 }
 
-// realPath is empty if there is no such file.
+// realPath returns the absolute path with all links followed, or "" if there is no such file.
 func realPath(file string) string {
 	absolute, _ := filepath.Abs(file)
 	resolved, _ := filepath.EvalSymlinks(absolute)
@@ -65,7 +65,7 @@ func realPath(file string) string {
 type fallbackFS struct {
 	fs.FS
 	first, second string
-	// upward extends that to the files which "../" reaches from first.
+	// upward also allows that for a file outside first, which "../" reaches from there.
 	upward bool
 }
 

@@ -1,5 +1,17 @@
 // Command repl is sennit: it runs Lua and JavaScript with Sennit's modules, from
 // a file, the command line, a pipe or a prompt.
+//
+// # Files
+//
+//   - main.go turns an error into a message and an exit status; options.go parses the flags.
+//   - execute.go picks what to run; config.go gives it an engine and its grants; links.go follows a script's link.
+//   - commands.go declares the bundled commands, such as stats, whose scripts are in the folder scripts. bundled.go
+//     runs them, terminal.go and progress.go print for them, and wildcards.go expands their arguments on Windows.
+//   - about.go has the commands help and types, and the version.
+//   - interrupt.go handles signals; stdout.go and closedpipe_*.go notice when the reader of the output has gone.
+//   - memory.go tunes the collector, and watches the stack.
+//
+// The interactive prompt is in the package internal/prompt.
 package main
 
 import (

@@ -13,8 +13,8 @@ import (
 // higher GOGC, it does not let a large heap grow further. It is never touched, so it takes no memory.
 func ballast() []byte { return make([]byte, 10<<20) }
 
-// paceCollector sets the heap's room to grow after each collection, unless the user has set GOGC. A collection
-// costs by the memory that holds pointers, so a heap of tensors or text can be collected often, and need not double.
+// paceCollector sets GOGC anew after each collection, unless the user has set GOGC. The cost of a collection depends on
+// the memory that holds pointers, so a heap of tensors or text can be collected often, and need not double.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
@@ -27,6 +27,7 @@ func paceCollector() {
 	}, struct{}{})
 }
 
+// growthPercent returns the GOGC for a heap of live bytes, of which withPointers must be scanned.
 func growthPercent(live, withPointers uint64) int {
 	const alwaysAllowed, least, usual = 64 << 20, 10, 100
 	if live <= alwaysAllowed {

@@ -18,7 +18,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
-// terminal is how the bundled scripts print. Users' text in it stays text.
+// terminal is the global through which the bundled scripts print. It escapes any control characters in users' data, so
+// that the real terminal does not act on them.
 type terminal struct {
 	out           io.Writer
 	withFlagNames func(message string) string
@@ -96,7 +97,7 @@ type printedColumn struct {
 	Title   string
 	Text    []string
 	Numbers []float64
-	// Digits is how many significant ones to show; 0 is for whole numbers.
+	// Digits is how many significant digits to show; 0 is for whole numbers.
 	Digits int
 }
 
@@ -155,5 +156,5 @@ func (t terminal) printGrid(rows, columns int, cell func(row, column int) string
 	return out.Flush()
 }
 
-// IsScreen reports whether a person reads the output, so that a drawing has a place in it.
+// IsScreen reports whether a person reads the output, so that histograms are worth drawing.
 func (terminal) IsScreen() bool { return isTerminal(os.Stdout) }

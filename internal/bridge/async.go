@@ -81,6 +81,7 @@ func (f taskFrame) Vector(v Value) (floats.Vector, bool) {
 	return floats.Vector{F64: copyFor(f.task, vector.F64), F32: copyFor(f.task, vector.F32)}, ok
 }
 
+// start reads the arguments of an async function, and queues it as a task.
 func (fn *Function) start(f Frame) (Value, error) {
 	in := f.Instance()
 	t, err := in.newTask(fn)

@@ -9,7 +9,8 @@ import (
 // No engine can watch the writes to a typed array or a vector. So one that was read from a field is compared with
 // what it held: when the field is read again, when its struct goes to a Go function, and when the host's call ends.
 
-// maxWatchedBytes bounds what a call keeps for that. Past it, the fields that were read first are compared early.
+// maxWatchedBytes bounds the copies that a call keeps for that comparison. Past it, the fields that were read first are
+// compared early.
 const maxWatchedBytes = 16 << 20
 
 type watchedBuffer struct {
@@ -23,10 +24,11 @@ type watchedBuffers struct {
 	fields []*sharedField
 	sizes  map[*sharedField]int
 	total  int
-	// err is from an early comparison.
+	// err is the first failure to write back a field that was compared early.
 	err error
 }
 
+// memoryOf returns the bytes of a typed array or vector, without a copy.
 func memoryOf(f Frame, buffer Value) []byte {
 	vector, ok := f.Vector(buffer)
 	switch {
@@ -49,7 +51,7 @@ func (w *watchedBuffers) add(f Frame, field *sharedField) {
 		return
 	}
 	for w.total > maxWatchedBytes && len(w.fields) > 1 {
-		w.carryFirst(f)
+		w.writeBackFirst(f)
 	}
 	const overhead = 256
 	size := overhead
@@ -62,37 +64,37 @@ func (w *watchedBuffers) add(f Frame, field *sharedField) {
 	w.frame, w.fields, w.sizes[field], w.total = f, append(w.fields, field), size, w.total+size
 }
 
-func (w *watchedBuffers) carryFirst(f Frame) {
+func (w *watchedBuffers) writeBackFirst(f Frame) {
 	field := w.fields[0]
 	w.fields[0], w.fields, w.total = nil, w.fields[1:], w.total-w.sizes[field]
 	delete(w.sizes, field)
-	w.err = cmp.Or(w.err, field.carryBuffers(f))
+	w.err = cmp.Or(w.err, field.writeBackBuffers(f))
 }
 
-func (w *watchedBuffers) carryAll() error {
+func (w *watchedBuffers) writeBackAll() error {
 	for len(w.fields) > 0 {
-		w.carryFirst(w.frame.Current())
+		w.writeBackFirst(w.frame.Current())
 	}
 	err := w.err
 	w.err = nil
 	return err
 }
 
-func (o *Object) carryBuffers(f Frame) (err error) {
+func (o *Object) writeBackBuffers(f Frame) (err error) {
 	if o != nil {
 		for _, field := range o.fields {
-			err = cmp.Or(err, field.carryBuffers(f))
+			err = cmp.Or(err, field.writeBackBuffers(f))
 		}
 	}
 	return err
 }
 
-func (s *sharedField) carryBuffers(f Frame) (err error) {
+func (s *sharedField) writeBackBuffers(f Frame) (err error) {
 	for i := 0; s != nil && i < len(s.buffers); i++ {
 		buffer := &s.buffers[i]
 		if now := memoryOf(f, buffer.view.held); !bytes.Equal(now, buffer.was) {
 			buffer.was = bytes.Clone(now)
-			err = cmp.Or(err, buffer.view.carry(f.(ViewFrame)))
+			err = cmp.Or(err, buffer.view.writeBack(f.(ViewFrame)))
 		}
 	}
 	return err

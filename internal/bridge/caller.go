@@ -2,8 +2,8 @@ package bridge
 
 import "context"
 
-// State is what the public Instance wraps: a VM's instance, as one call sees it. A callback can run while a Go
-// function does, so the function is handed its call here, and never asks the instance which call is running.
+// State is the underlying type of bindings.Instance: a VM's instance, as one call sees it. A callback can run while a
+// Go function does, so the function is handed its call here, and never asks the instance which call is running.
 type State stateFields
 
 type stateFields = struct {
@@ -14,7 +14,7 @@ type stateFields = struct {
 	kept bool
 }
 
-// Of returns the Instance inside a *bindings.Instance, for the packages that run engines.
+// Of returns the Instance inside a *bindings.Instance. It is generic only because this package cannot import that one.
 func Of[P ~stateFields](public *P) *Instance { return State(*public).instance }
 
 // Context returns the context of the State's call. Any goroutine may call it.
@@ -24,16 +24,17 @@ func (s *State) Context() context.Context {
 	return s.context()
 }
 
-// Err holds the lock while it checks the context, since a call's context is canceled just after the call has
-// succeeded.
+// Err returns the error of that context. It holds the lock while it checks, since a call's context is canceled just
+// after the call has succeeded.
 func (s *State) Err() error {
 	s.instance.mutex.Lock()
 	defer s.instance.mutex.Unlock()
 	return s.context().Err()
 }
 
-// context outlives the State's call in two ways. A handle's background work answers to no call until the next one
-// uses it. Other work answers to the host's running call, since a callback's deadline must fail only the callback.
+// context picks the context for a State, which Go code may go on using after its call has ended. A handle's background
+// work then runs under the idle context, until the next call uses the handle. Other work runs under the host's
+// outermost call, since a callback's deadline must fail only that callback. The caller must hold the mutex.
 func (s *State) context() *callContext {
 	in := s.instance
 	switch {

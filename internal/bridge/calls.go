@@ -50,7 +50,7 @@ func (c *callContext) Value(key any) any {
 	return c.Context.Value(key)
 }
 
-// Supervisor stops an engine on behalf of the contexts that it runs under.
+// Supervisor interrupts an engine when one of the contexts that it runs under ends.
 type Supervisor interface {
 	// Nest runs work inside the running call, under a context that has the values of ctx
 	// and ends when either ctx or that call does. The end of ctx stops only work.
@@ -76,7 +76,7 @@ func (in *Instance) Outermost() CallID {
 // Nested reports whether the running code is a callback inside a call that waits for Go code.
 func (in *Instance) Nested() bool { return in.nested > 0 }
 
-// Position is the place of a call among the running ones, from the outermost, or -1 once it has ended.
+// Position returns the index of a call among the running ones, from the outermost, or -1 once it has ended.
 func (in *Instance) Position(id CallID) int {
 	return slices.IndexFunc(in.calls, func(c call) bool { return c.id == id })
 }
@@ -89,7 +89,7 @@ func (in *Instance) ContextAt(position int) context.Context {
 	return in.calls[position].context
 }
 
-// Acting is a call on whose behalf code runs, with the context that Go functions get.
+// Acting is the context that ActFor has replaced, for Restore to put back.
 type Acting *callContext
 
 // ActFor runs the code that follows on behalf of a call, under ctx. Pass its result to Restore.
@@ -124,6 +124,7 @@ func (in *Instance) Do(ctx context.Context, work func(context.Context) error) er
 	return err
 }
 
+// asNewCall runs work under a new CallID. It ends the call's tasks afterwards, and discards its drafts if it fails.
 func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) error) error {
 	in.lastCall++
 	id, succeeded := in.lastCall, false

@@ -145,7 +145,7 @@ func (fn *Function) Call(f Frame) (Value, error) {
 		return nil, fn.explain(f, err)
 	}
 	if fn.ChangesCopy {
-		err = f.Object(f.Arg(0)).carryHome(f)
+		err = f.Object(f.Arg(0)).writeBackCopy(f)
 	}
 	return result, err
 }
@@ -223,11 +223,11 @@ type Class struct {
 	Serial bool
 	// Copied says that an object is a copy of a struct in a field's map or slice, which a change must replace.
 	Copied bool
-	// Value is set if hosts pass the class's objects as values.
+	// Value is set if the class's objects never change, so that hosts may pass them as plain values.
 	Value *ValueType
 }
 
-// Operators holds Lua's arithmetic operators, by the names of their events.
+// Operators holds Lua's arithmetic operators, by the names of their metamethods without the underscores.
 var Operators = map[string]struct {
 	Symbol   string
 	Operands int
@@ -262,8 +262,9 @@ type Property struct {
 	Name Name
 	Get  func(f Frame, self any) (Value, error)
 	Set  func(f Frame, self any, value Value) error
-	// Reread and Edit are set unless the field is a scalar. Reread is Get for a script that makes a View. If held
-	// says that the script has the last one, with all its edits, it gives nil while that is still right.
+	// Reread and Edit are set unless the field is a scalar. Reread is Get for a script that makes a View of the result.
+	// held says that the script still has the last such copy, with all its edits. Reread then returns nil, unless Go
+	// has changed the field since.
 	Reread func(f Frame, self any, held bool) (Value, error)
 	// Edit returns a list of the new values, as Get would give them.
 	Edit func(f Frame, self any, edit Edit) (Value, error)

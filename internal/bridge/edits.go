@@ -1,6 +1,6 @@
 package bridge
 
-// Step leads from a map, struct or list to one of its members.
+// Step is one part of an edit's path. It leads from a map, struct or list to one of its members.
 type Step struct {
 	InList bool
 	Key    string
@@ -8,15 +8,15 @@ type Step struct {
 	Index, Length int
 }
 
-// Item is a value that an edit stores. If Value is nil, it is the item that the list has at From, which so keeps
-// all that a script's copy of it lacks.
+// Item is a value that an edit stores. If Value is nil, the item is moved from the index From of the same list. Go then
+// keeps its own value, with any unexported fields that the script's copy lacks.
 type Item struct {
 	Value Value
 	From  int
 }
 
-// Edit is one change inside a field of a host's struct. If the path ends in a key, that takes the one item, or is
-// deleted if there is none. If it ends in an index, the items take the place of Remove others from there.
+// Edit is one change inside a field of a host's struct. If the path ends in a key, the one item is stored under it, or
+// the key is deleted if there is no item. If it ends in an index, the items replace Remove others from that index on.
 type Edit struct {
 	Path   []Step
 	Remove int
@@ -29,7 +29,7 @@ func (e *Edit) Appends() bool {
 	return last.InList && last.Index == last.Length && e.Remove == 0
 }
 
-// edits is what a VM has under way in the fields of hosts' structs.
+// edits tracks the changes that a script has made to fields of hosts' structs, and that Go cannot see yet.
 type edits struct {
 	// OnSave is set on the side that has the structs, while it keeps track of any field.
 	OnSave func() error
@@ -51,7 +51,7 @@ func (e *edits) saveAllEdits() error {
 	if e.OnSave == nil && len(e.buffers.fields) == 0 {
 		return nil
 	}
-	err := e.buffers.carryAll()
+	err := e.buffers.writeBackAll()
 	if saveErr := e.SaveEdits(); err == nil {
 		err = saveErr
 	}
@@ -62,7 +62,7 @@ func (e *edits) saveAllEdits() error {
 func (e *edits) saveEditsBefore(f Frame) error {
 	if len(e.buffers.fields) > 0 {
 		for i := range f.Args() {
-			if err := f.Object(f.Arg(i)).carryBuffers(f); err != nil {
+			if err := f.Object(f.Arg(i)).writeBackBuffers(f); err != nil {
 				return err
 			}
 		}

@@ -38,17 +38,17 @@ func Expected(f Frame, want string, v Value) error { return &WrongType{want, f.D
 // maxPathLength limits the path that is put in front of a message about deeply nested data.
 const maxPathLength = 300
 
-// Within puts the place of a value in front of the error about it.
-func Within(err error, place string) error {
+// Within puts where a value lies, such as "item 2", in front of the error about it.
+func Within(err error, where string) error {
 	if wrongType, ok := err.(*WrongType); ok {
-		return fault.New(fault.Argument, "%s: %v", place, wrongType)
+		return fault.New(fault.Argument, "%s: %v", where, wrongType)
 	}
 	inner, ok := err.(*fault.Error)
 	if !ok {
 		return err
 	}
 	outer := *inner
-	outer.Message = place + ": " + inner.Message
+	outer.Message = where + ": " + inner.Message
 	return &outer
 }
 
@@ -60,11 +60,11 @@ func WithinItem(f Frame, err error, index int) error {
 // WithinKey is Within for a value of a map.
 func WithinKey(err error, key string) error { return withinPart(err, "key "+fault.Quote(key)) }
 
-func withinPart(err error, place string) error {
+func withinPart(err error, where string) error {
 	if inner, ok := err.(*fault.Error); ok && len(inner.Message) > maxPathLength {
 		return err
 	}
-	return Within(err, place)
+	return Within(err, where)
 }
 
 // Unknown reports a name that is not among the known ones, with the nearest of them.

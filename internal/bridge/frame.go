@@ -76,9 +76,9 @@ type Reader interface {
 type Writer interface {
 	// Nothing is the result of a function that has none.
 	Nothing() Value
-	// NoAnswer is the value for a missing result: nil in Lua, and null in JavaScript.
+	// NoAnswer is the value for a result that is optional and absent: nil in Lua, and null in JavaScript.
 	NoAnswer() Value
-	// Null is like NoAnswer, but keeps its place in a list or map.
+	// Null is like NoAnswer, but can be stored in a list or map, where Lua's nil would leave a hole.
 	Null() Value
 	NewBool(bool) Value
 	NewNumber(float64) Value
@@ -98,7 +98,8 @@ type Writer interface {
 	NewError(error) Value
 }
 
-// Frame is one call from a script, or the place from which the host calls one.
+// Frame is an engine as a conversion sees it, during one call from a script or while the host calls a script's
+// function.
 type Frame interface {
 	Reader
 	Writer

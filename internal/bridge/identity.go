@@ -30,8 +30,8 @@ func (m *WeakValues[K, V]) Set(key K, value *V) {
 	m.entries[key] = weak.Make(value)
 }
 
-// Identity is equal for objects that scripts must see as the same object. It keeps nothing alive, and is valid
-// only while such an object is alive, since Go reuses addresses.
+// Identity is a key that is equal for objects that scripts must see as the same object. It keeps nothing alive, and is
+// valid only while such an object is alive, since Go reuses addresses.
 type Identity struct {
 	class   *Class
 	address uintptr
@@ -47,7 +47,7 @@ func (o *Object) Identity() Identity {
 	return Identity{o.Class, self.Pointer()}
 }
 
-// Lender is a Go value that needs its own object, for [Object.Lend].
+// Lender is a Go value that must be told which Object holds it, so that it can call [Object.Lend].
 type Lender interface {
 	HeldAs(*Object)
 }

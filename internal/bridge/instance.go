@@ -11,21 +11,22 @@ import (
 // DefaultMaxBytes bounds one string, list or file that a module builds.
 const DefaultMaxBytes = 256 << 20
 
-// Instance is what the modules keep for one VM. It belongs to the goroutine that has the engine. A Go function
-// runs without the engine, and may use only its [State], [StateOf], Reserve, Track, Forget and Reclaim.
+// Instance is what the modules keep for one VM. It belongs to the goroutine that holds its [EngineLock]. A Go function
+// runs without that lock, and may use only its [State], [StateOf], Reserve, Track, Forget and Reclaim.
 type Instance struct {
 	Dialect  *Dialect
 	MaxBytes int
 	// Advice is script.Config's field of that name.
 	Advice map[fault.Topic]string
 	Resources
-	Turns
+	EngineLock
 	// Supervisor is nil in an engine that the host runs by itself.
 	Supervisor Supervisor
-	// Unwound is set by the engine after a call whose context ended, if the script
-	// came to an end by ordinary means and was never interrupted.
+	// Unwound is set by the engine after a call whose context ended, if the script finished by itself and was never
+	// interrupted. Its state is then consistent, so a pool may keep the VM.
 	Unwound bool
-	// Bound is that of the running function, until its conversion takes it.
+	// Bound is the running function's limit on its arguments. The first conversion that starts takes it, and clears the
+	// field.
 	Bound *Bound
 	// Remote says that the engine runs in another process.
 	Remote bool
@@ -60,7 +61,7 @@ type Instance struct {
 
 // Plugin is what an engine needs to know of a plugin's host.
 type Plugin struct {
-	// Hooks are the names of those that the host has declared.
+	// Hooks names the hooks that the host has declared.
 	Hooks []string
 }
 

@@ -12,16 +12,18 @@ import (
 // maxCallbackDepth limits how deeply script and Go calls can nest in each other, since that uses the Go stack.
 const maxCallbackDepth = 200
 
-// Turns lets any goroutine call a script's callback. The engine runs on one
-// goroutine at a time: a callback starts when the VM is idle, or while the script
-// waits for a Go function, which then does not return until the callback has.
-type Turns struct {
-	// Outside runs a callback that arrives while the VM is idle, as a call of its own. It returns ErrPaused
-	// if another call came first, and now lets callbacks in.
+// EngineLock keeps an engine on one goroutine at a time, while any goroutine may call a script's callback. It is no
+// plain mutex, since a script that waits for a Go function must let callbacks in: the function may be waiting for one.
+// So a callback starts either when the VM is idle, or while the script is in a Go function, which then does not return
+// to the script until the callback has ended.
+type EngineLock struct {
+	// Outside runs a callback that arrives while the VM is idle, as a call of its own. It returns ErrPaused if another
+	// call took the VM first and is now in a Go function, so that the callback should run inside that call.
 	Outside func(ctx context.Context, run func(context.Context) error) error
 	// Callbacks is set once Go code holds a callback. Until then no locking is needed.
 	Callbacks bool
-	// BeforeEnd, if set, runs at the end of each call from the host, while that still has the turn. It must not Pause.
+	// BeforeEnd, if set, runs at the end of each call from the host, while that still holds the lock. It must not
+	// Pause.
 	BeforeEnd func()
 
 	// state is atomic since each Go function changes it twice. The mutex is needed only to wait.
@@ -31,99 +33,100 @@ type Turns struct {
 	changed sync.Cond
 }
 
-// The lowest bit of Turns.state says whether the engine is running. The other bits hold the depth of calls,
+// The lowest bit of EngineLock.state says whether the engine is running. The other bits hold the depth of calls,
 // which is 0 when the VM is idle.
 const (
 	engineRunning = 1
 	oneLevel      = 2
 )
 
-func (t *Turns) wakeIfWaiting() {
-	if t.waiters.Load() > 0 {
-		t.wake()
+func (l *EngineLock) wakeIfWaiting() {
+	if l.waiters.Load() > 0 {
+		l.wake()
 	}
 }
 
 // wake wakes all waiters. It takes the mutex so that it cannot come between a waiter's check and its wait.
-func (t *Turns) wake() {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.changed.Broadcast()
+func (l *EngineLock) wake() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.changed.Broadcast()
 }
 
 // CallbackIsWaiting reports whether the running code keeps a callback from starting.
-func (t *Turns) CallbackIsWaiting() bool { return t.waiters.Load() > 0 }
+func (l *EngineLock) CallbackIsWaiting() bool { return l.waiters.Load() > 0 }
 
 // await returns once done has reported true.
-func (t *Turns) await(done func() bool) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.waiters.Add(1)
-	defer t.waiters.Add(-1)
+func (l *EngineLock) await(done func() bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.waiters.Add(1)
+	defer l.waiters.Add(-1)
 	for !done() {
-		t.changed.Wait()
+		l.changed.Wait()
 	}
 }
 
-func (t *Turns) changeDepth(levels, runningBit int32) {
+// changeDepth adds levels to the depth of calls, and sets or clears the running bit in the same step.
+func (l *EngineLock) changeDepth(levels, runningBit int32) {
 	for {
-		state := t.state.Load()
-		if t.state.CompareAndSwap(state, state&^engineRunning+levels*oneLevel+runningBit) {
+		state := l.state.Load()
+		if l.state.CompareAndSwap(state, state&^engineRunning+levels*oneLevel+runningBit) {
 			break
 		}
 	}
-	t.wakeIfWaiting()
+	l.wakeIfWaiting()
 }
 
 // Begin marks the start of a call from the host.
-func (t *Turns) Begin() { t.changeDepth(1, engineRunning) }
+func (l *EngineLock) Begin() { l.changeDepth(1, engineRunning) }
 
 // End marks the end of a call from the host.
-func (t *Turns) End() {
-	defer t.changeDepth(-1, 0)
-	if t.BeforeEnd != nil {
-		t.BeforeEnd()
+func (l *EngineLock) End() {
+	defer l.changeDepth(-1, 0)
+	if l.BeforeEnd != nil {
+		l.BeforeEnd()
 	}
 }
 
 // Pause marks the start of a Go function. Its result goes to Resume.
-func (t *Turns) Pause() (paused int32) {
-	paused = t.state.Load()
+func (l *EngineLock) Pause() (paused int32) {
+	paused = l.state.Load()
 	if paused&engineRunning != 0 {
-		paused = t.state.Add(-engineRunning)
-		t.wakeIfWaiting()
+		paused = l.state.Add(-engineRunning)
+		l.wakeIfWaiting()
 	}
 	return paused
 }
 
 // Resume waits for the callbacks that started since Pause.
-func (t *Turns) Resume(paused int32) {
+func (l *EngineLock) Resume(paused int32) {
 	resumed := paused
 	if paused > 0 {
 		resumed += engineRunning
 	}
-	if !t.state.CompareAndSwap(paused, resumed) {
-		t.await(func() bool { return t.state.CompareAndSwap(paused, resumed) })
+	if !l.state.CompareAndSwap(paused, resumed) {
+		l.await(func() bool { return l.state.CompareAndSwap(paused, resumed) })
 	}
 }
 
 // Callback runs a script's function as soon as that is safe. If the VM is idle it passes outside to Outside.
 // Otherwise it calls nested inside the running call.
-func (t *Turns) Callback(ctx context.Context, outside func(context.Context) error, nested func() error) error {
+func (l *EngineLock) Callback(ctx context.Context, outside func(context.Context) error, nested func() error) error {
 	for ctx.Err() == nil {
-		switch state := t.state.Load(); {
+		switch state := l.state.Load(); {
 		case state&engineRunning != 0:
-			stop := context.AfterFunc(ctx, t.wake)
-			t.await(func() bool { return t.state.Load()&engineRunning == 0 || ctx.Err() != nil })
+			stop := context.AfterFunc(ctx, l.wake)
+			l.await(func() bool { return l.state.Load()&engineRunning == 0 || ctx.Err() != nil })
 			stop()
-		case state == 0 && t.Outside != nil:
-			if err := t.Outside(ctx, outside); err != ErrPaused {
+		case state == 0 && l.Outside != nil:
+			if err := l.Outside(ctx, outside); err != ErrPaused {
 				return err
 			}
 		case state/oneLevel > maxCallbackDepth:
 			return fault.New(fault.Limit, "callbacks are nested more than %d deep", maxCallbackDepth)
-		case t.state.CompareAndSwap(state, state+oneLevel+engineRunning):
-			return t.runInTurn(nested)
+		case l.state.CompareAndSwap(state, state+oneLevel+engineRunning):
+			return l.runLocked(nested)
 		}
 	}
 	return ctx.Err()
@@ -134,12 +137,12 @@ var ErrPaused = errors.New("the script is waiting for a Go function")
 
 // UntilPaused returns a context that also ends when a script waits for a Go function. A callback that queues for
 // the VM must watch that, since the function may be waiting for it.
-func (t *Turns) UntilPaused(parent context.Context) (_ context.Context, stop func()) {
+func (l *EngineLock) UntilPaused(parent context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(parent)
-	context.AfterFunc(ctx, t.wake)
+	context.AfterFunc(ctx, l.wake)
 	go func() {
-		t.await(func() bool {
-			state := t.state.Load()
+		l.await(func() bool {
+			state := l.state.Load()
 			return state > 0 && state&engineRunning == 0 || ctx.Err() != nil
 		})
 		cancel(ErrPaused)
@@ -147,8 +150,8 @@ func (t *Turns) UntilPaused(parent context.Context) (_ context.Context, stop fun
 	return ctx, func() { cancel(nil) }
 }
 
-func (t *Turns) runInTurn(nested func() error) error {
-	defer t.changeDepth(-1, 0)
+func (l *EngineLock) runLocked(nested func() error) error {
+	defer l.changeDepth(-1, 0)
 	return nested()
 }
 

@@ -10,16 +10,16 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-func newTurns() *Turns {
-	turns := &Turns{}
-	turns.changed.L = &turns.mutex
-	return turns
+func newLock() *EngineLock {
+	lock := &EngineLock{}
+	lock.changed.L = &lock.mutex
+	return lock
 }
 
 func TestCallbackOnIdleVMRunsOutside(t *testing.T) {
-	turns, want := newTurns(), errors.New("outside")
-	turns.Outside = func(ctx context.Context, run func(context.Context) error) error { return run(ctx) }
-	err := turns.Callback(t.Context(), func(context.Context) error { return want }, func() error { return nil })
+	lock, want := newLock(), errors.New("outside")
+	lock.Outside = func(ctx context.Context, run func(context.Context) error) error { return run(ctx) }
+	err := lock.Callback(t.Context(), func(context.Context) error { return want }, func() error { return nil })
 	if !errors.Is(err, want) {
 		t.Fatalf("got %v, want the error of the outside function", err)
 	}
@@ -27,24 +27,24 @@ func TestCallbackOnIdleVMRunsOutside(t *testing.T) {
 
 func TestCallbackWaitsForPauseAndResumeWaitsForCallback(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		turns, release := newTurns(), make(chan struct{})
+		lock, release := newLock(), make(chan struct{})
 		var started, resumed bool
-		turns.Begin()
+		lock.Begin()
 		go func() {
-			if err := turns.Callback(t.Context(), nil, func() error { started = true; <-release; return nil }); err != nil {
+			if err := lock.Callback(t.Context(), nil, func() error { started = true; <-release; return nil }); err != nil {
 				t.Error(err)
 			}
 		}()
 		synctest.Wait()
-		if started || !turns.CallbackIsWaiting() {
+		if started || !lock.CallbackIsWaiting() {
 			t.Error("the callback did not wait for the running engine")
 		}
-		paused := turns.Pause()
+		paused := lock.Pause()
 		synctest.Wait()
 		if !started {
 			t.Error("the callback did not start during the pause")
 		}
-		go func() { turns.Resume(paused); resumed = true }()
+		go func() { lock.Resume(paused); resumed = true }()
 		synctest.Wait()
 		if resumed {
 			t.Error("the script resumed while the callback was running")
@@ -59,58 +59,58 @@ func TestCallbackWaitsForPauseAndResumeWaitsForCallback(t *testing.T) {
 
 func TestWaitingCallbackEndsWithItsContext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		turns := newTurns()
-		turns.Begin()
+		lock := newLock()
+		lock.Begin()
 		ctx, cancel := context.WithTimeout(t.Context(), 1)
 		defer cancel()
-		err := turns.Callback(ctx, nil, func() error { return nil })
-		if !errors.Is(err, context.DeadlineExceeded) || turns.CallbackIsWaiting() {
-			t.Fatalf("got %v and waiting = %v, want a timeout and no waiter", err, turns.CallbackIsWaiting())
+		err := lock.Callback(ctx, nil, func() error { return nil })
+		if !errors.Is(err, context.DeadlineExceeded) || lock.CallbackIsWaiting() {
+			t.Fatalf("got %v and waiting = %v, want a timeout and no waiter", err, lock.CallbackIsWaiting())
 		}
 	})
 }
 
 func TestCallbackDepthIsLimited(t *testing.T) {
-	turns, depth := newTurns(), 0
+	lock, depth := newLock(), 0
 	var recurse func() error
 	recurse = func() error {
-		defer turns.Resume(turns.Pause())
-		return turns.Callback(t.Context(), nil, func() error { depth++; return recurse() })
+		defer lock.Resume(lock.Pause())
+		return lock.Callback(t.Context(), nil, func() error { depth++; return recurse() })
 	}
-	turns.Begin()
+	lock.Begin()
 	err := recurse()
-	turns.End()
+	lock.End()
 	if known, ok := errors.AsType[*fault.Error](err); !ok || known.Code != fault.Limit || depth != maxCallbackDepth {
 		t.Errorf("got %v at depth %d, want a limit at depth %d", err, depth, maxCallbackDepth)
 	}
-	if state := turns.state.Load(); state != 0 {
+	if state := lock.state.Load(); state != 0 {
 		t.Errorf("the state is %d after the call, want idle", state)
 	}
 }
 
-func TestTurnIsReleasedAfterPanic(t *testing.T) {
-	turns := newTurns()
-	turns.BeforeEnd = func() { panic("in BeforeEnd") }
+func TestLockIsReleasedAfterPanic(t *testing.T) {
+	lock := newLock()
+	lock.BeforeEnd = func() { panic("in BeforeEnd") }
 	defer func() {
-		if recovered := recover(); recovered == nil || turns.state.Load() != 0 {
-			t.Errorf("recovered %v in state %d, want a panic and an idle VM", recovered, turns.state.Load())
+		if recovered := recover(); recovered == nil || lock.state.Load() != 0 {
+			t.Errorf("recovered %v in state %d, want a panic and an idle VM", recovered, lock.state.Load())
 		}
 	}()
-	turns.Begin()
-	turns.End()
+	lock.Begin()
+	lock.End()
 }
 
 func TestCallbacksNeverOverlapTheScript(t *testing.T) {
 	const goroutines, rounds = 8, 200
-	turns, count := newTurns(), 0
+	lock, count := newLock(), 0
 	// The count has no lock of its own, so an overlap loses an update or trips the race detector.
 	increment := func() error { count++; return nil }
-	turns.Begin()
+	lock.Begin()
 	var group sync.WaitGroup
 	for range goroutines {
 		group.Go(func() {
 			for range rounds {
-				if err := turns.Callback(t.Context(), nil, increment); err != nil {
+				if err := lock.Callback(t.Context(), nil, increment); err != nil {
 					t.Error(err)
 				}
 			}
@@ -118,11 +118,11 @@ func TestCallbacksNeverOverlapTheScript(t *testing.T) {
 	}
 	for range rounds {
 		count++
-		turns.Resume(turns.Pause())
+		lock.Resume(lock.Pause())
 	}
-	paused := turns.Pause()
+	paused := lock.Pause()
 	group.Wait()
-	turns.Resume(paused)
+	lock.Resume(paused)
 	if want := (goroutines + 1) * rounds; count != want {
 		t.Errorf("counted %d, want %d", count, want)
 	}

@@ -14,15 +14,17 @@ import (
 type Object struct {
 	Class *Class
 	Self  any
-	// Kept is for what Self must not hold. An open Self stays alive, so nothing in it may lead to the object.
+	// Kept holds script values that belong with the object. They cannot go in Self, which the VM keeps alive while it
+	// is open: one that referred to the object would stop it from ever being collected and closed.
 	Kept     any
 	resource *resource
 	ended    bool
 	// busy is set while a Go call that lets callbacks in is using an object of a Serial class.
 	busy atomic.Bool
-	// fields are those that the script has a view of. home is set for a copy, and is its place in another's field.
-	fields []*sharedField
-	home   *View
+	// fields are those that the script has a view of. original is set if the object is a copy of a struct in another's
+	// field, and leads to that struct.
+	fields   []*sharedField
+	original *View
 }
 
 // Close releases what the object holds. Closing twice does nothing.
@@ -65,7 +67,7 @@ func (o *Object) Lend(in *Instance, callback func() error) error {
 	o.busy.Store(false)
 	in.wakeIfWaiting()
 	err := callback()
-	// Only whoever has the engine's turn may take an object.
+	// An object may be marked busy only under the engine's lock.
 	takeBack := func() error {
 		if err := in.awaitFree(o); err != nil {
 			return err
@@ -79,6 +81,7 @@ func (o *Object) Lend(in *Instance, callback func() error) error {
 	return cmp.Or(err, in.Callback(context.Background(), nil, takeBack))
 }
 
+// touch records that the running call has used an open object.
 func (in *Instance) touch(r *resource) {
 	r.lastUser = in.Caller()
 	if r.maker != nil {

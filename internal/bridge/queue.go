@@ -128,7 +128,7 @@ func (in *Instance) runTasks(t *Task) {
 	}
 }
 
-// failCanceled finishes the queued tasks whose contexts have ended, so that they hold nothing until their turn.
+// failCanceled finishes the queued tasks whose contexts have ended, so that their arguments are freed at once.
 func (in *Instance) failCanceled() {
 	var canceled []*Task
 	in.changeQueue(func() {

@@ -15,12 +15,13 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// Draft is output that takes effect only when it is closed.
+// Draft is output that takes effect only when it is closed, such as a file that is written under a temporary name.
 type Draft interface {
 	io.Closer
 	Discard()
 }
 
+// resource is an object that must be closed. It outlives the script's Object, to which it has only a weak pointer.
 type resource struct {
 	closer io.Closer
 	closed atomic.Bool
@@ -114,6 +115,7 @@ func (r *Resources) Reclaim() {
 	r.survivors = left
 }
 
+// sweep closes the readers whose objects have been collected, and counts what is still open.
 func (r *Resources) sweep() (left int) {
 	for _, open := range r.tracked() {
 		if !open.isOpenDraft() && open.holder.Value() == nil {

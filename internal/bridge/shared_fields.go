@@ -9,14 +9,16 @@ import (
 
 // sharedField is what a VM knows of one field of one struct, once it has read a map or slice from it.
 type sharedField struct {
-	// handle keeps the script's value for object alive, so that the script has one count of each kind for the field.
+	// handle keeps the script's value for object alive, so that the script cannot get a second object for the struct,
+	// whose counts below would start afresh.
 	handle   Value
 	object   *Object
 	property *Property
 	// latest is the last copy to be read. It is current if it has had all of this VM's edits.
 	latest  *View
 	current bool
-	// assignments counts those to the whole field, and shifts the edits that have moved a list's items.
+	// assignments counts the assignments to the whole field, and shifts counts the edits that have moved a list's
+	// items.
 	assignments, shifts int
 	buffers             []watchedBuffer
 }
@@ -36,7 +38,7 @@ func (o *Object) Read(f ViewFrame, handle Value, p *Property) (Value, error) {
 		return p.Get(f, o.Self)
 	}
 	field := o.field(p)
-	if err := field.carryBuffers(f); err != nil {
+	if err := field.writeBackBuffers(f); err != nil {
 		return nil, err
 	}
 	value, err := p.Reread(f, o.Self, field != nil && field.latest != nil && field.current)
@@ -86,7 +88,7 @@ func (o *Object) Assign(f ViewFrame, p *Property, value Value) error {
 			}
 		}
 	}
-	return o.carryHome(f)
+	return o.writeBackCopy(f)
 }
 
 // assign is Assign for the field's own copy.
@@ -95,15 +97,16 @@ func (s *sharedField) assign(f ViewFrame, value Value) error {
 	if err := s.property.Set(f, s.object.Self, value); err != nil {
 		return err
 	}
-	return s.object.carryHome(f)
+	return s.object.writeBackCopy(f)
 }
 
-// carryHome follows a change to an object. If that is a copy of a struct in a field, it replaces the original.
-func (o *Object) carryHome(f Frame) error {
-	if o == nil || o.home == nil {
+// writeBackCopy must be called after a change to an object. If that is a copy of a struct in a field, it replaces the
+// original.
+func (o *Object) writeBackCopy(f Frame) error {
+	if o == nil || o.original == nil {
 		return nil
 	}
-	return o.home.carry(f.(ViewFrame))
+	return o.original.writeBack(f.(ViewFrame))
 }
 
 // isCurrent reports whether Go has what a view shows.

@@ -37,7 +37,7 @@ func (s *sizer) behind(v reflect.Value, depth int) (size int) {
 			switch field, declared := v.Field(i), v.Type().Field(i); {
 			case (declared.IsExported() || declared.Anonymous) && declared.Tag.Get("json") != "-":
 				size += s.behind(field, depth+1)
-			case v.CanAddr() && depth > 0: // only a struct that was returned by value is nobody else's
+			case v.CanAddr() && depth > 0: // the host may be changing these hidden fields
 			case field.Kind() == reflect.String:
 				size += field.Len()
 			case field.Kind() == reflect.Slice:

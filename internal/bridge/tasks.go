@@ -16,7 +16,7 @@ const maxUnfinishedTasks = 10_000
 // ErrAbandoned marks the failure of a task that was canceled because its call had ended. It is not reported.
 var ErrAbandoned = errors.New("the call that started the task has ended")
 
-// Task is one call of an async function. Its exported parts belong to the goroutine that has the engine.
+// Task is one call of an async function. Its exported parts belong to the goroutine that holds the engine's lock.
 type Task struct {
 	ID     uint64
 	Caller CallID
@@ -61,6 +61,8 @@ type tasks struct {
 	taskQueue
 }
 
+// newTask makes a task whose context ends with the call that the script is working for, unless the VM runs in the
+// background.
 func (in *Instance) newTask(fn *Function) (*Task, error) {
 	if len(in.unfinished) >= maxUnfinishedTasks {
 		return nil, fault.New(fault.Limit, "more than %d async calls are unfinished; wait for some before starting more",

@@ -62,7 +62,7 @@ func (v *View) adopt(f ViewFrame, value Value) Value {
 		}
 	case KindEmpty:
 	case KindObject:
-		f.Object(value).home = v
+		f.Object(value).original = v
 		return value
 	default:
 		v.field.watchBuffer(f, v)
@@ -152,7 +152,7 @@ func (v *View) SetItem(f ViewFrame, index int, value Value) error {
 }
 
 func (v *View) replace(f ViewFrame, step Step, old, value Value) error {
-	// This keeps `t[k] = t[k] or {}` from copying the member at each turn of a loop.
+	// This keeps `t[k] = t[k] or {}` from copying the member on each pass of a loop.
 	if same := f.ViewOf(value); same != nil && same == f.ViewOf(old) && v.field.isCurrent(f, v) {
 		return nil
 	}
@@ -180,15 +180,15 @@ func (v *View) Rearrange(f ViewFrame, start, end int, values []Value) error {
 	if len(values) == 0 && start == end {
 		return nil
 	}
-	places := map[any][]int{}
+	positions := map[any][]int{}
 	for i := start; i < end; i++ {
 		identity := identityOf(f, f.Item(v.data, i))
-		places[identity] = append(places[identity], i)
+		positions[identity] = append(positions[identity], i)
 	}
 	items := make([]Item, len(values))
 	for i, value := range values {
-		if identity := identityOf(f, value); len(places[identity]) > 0 {
-			items[i].From, places[identity] = places[identity][0], places[identity][1:]
+		if identity := identityOf(f, value); len(positions[identity]) > 0 {
+			items[i].From, positions[identity] = positions[identity][0], positions[identity][1:]
 		} else {
 			items[i].Value = value
 		}
@@ -265,7 +265,7 @@ func (v *View) send(f ViewFrame, last Step, remove int, items []Item) (Value, er
 		whole.shifts = field.shifts
 	}
 	field.current = field.current && whole == field.latest
-	return stored, field.object.carryHome(f)
+	return stored, field.object.writeBackCopy(f)
 }
 
 // Outdated is the error for an edit whose path may no longer lead where the script meant it to.
@@ -278,7 +278,7 @@ func markCopied(f ViewFrame, value Value) {
 	mark := func(value Value) bool {
 		view := f.ViewOf(value)
 		if object := f.Object(value); object != nil {
-			view = object.home
+			view = object.original
 		}
 		if view != nil {
 			view.copied = true
@@ -299,8 +299,8 @@ func markCopied(f ViewFrame, value Value) {
 	}
 }
 
-// carry stores the view's value in Go again. It serves the values that an engine cannot watch part by part.
-func (v *View) carry(f ViewFrame) error {
+// writeBack stores the view's value in Go again. It serves the values that an engine cannot watch part by part.
+func (v *View) writeBack(f ViewFrame) error {
 	if live, err := v.IsLive(f); !live {
 		return err
 	}

@@ -56,7 +56,7 @@ func luaModule(module *bridge.Module) string {
 	return w.out.String() + "\nreturn M\n"
 }
 
-// describe starts the line with a space, so that a description cannot pass for an annotation.
+// describe writes a description. It starts the line with a space, so that a description cannot pass for an annotation.
 func (w *luaWriter) describe(doc string) {
 	w.out.WriteString("\n--- " + w.comment(doc) + "\n")
 }
@@ -162,7 +162,8 @@ func (w *luaWriter) class(named namedType) {
 	}
 }
 
-// operator gives the type of the right operand. LuaLS tries the operands both ways round.
+// operator declares an operator. It gives only the type of the right operand, since LuaLS tries the operands both ways
+// round.
 func (w *luaWriter) operator(operator *bridge.Function) {
 	operand := ""
 	if len(operator.Params) == 2 {

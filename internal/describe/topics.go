@@ -61,7 +61,7 @@ func (w *topicWriter) topicsOf(module *bridge.Module) []Topic {
 	return topics
 }
 
-// operators gives a sentence that lists those of the class, in the language that has them.
+// operators gives a sentence that lists the operators of the class. Only Lua has them.
 func (w *topicWriter) operators(class *bridge.Class) string {
 	if w.Language != Lua || len(class.Operators) == 0 {
 		return ""

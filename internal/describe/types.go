@@ -21,14 +21,14 @@ const (
 	fromScript direction = true
 )
 
-// namedType is options, a record or a class, as used in one direction.
+// namedType is a type that needs a declaration of its own: options, a record or a class, as used in one direction.
 type namedType struct {
 	shape     *bridge.Shape
 	direction direction
 	name      string
 }
 
-// typeWriter spells the types of one module, and notes the named ones that it meets.
+// typeWriter spells the types of one module, and records the named types that they use, to be written afterwards.
 type typeWriter struct {
 	Language
 	// prefix keeps Lua's class names, which are global, apart.
@@ -36,7 +36,7 @@ type typeWriter struct {
 	named  []namedType
 	// visited counts the named types that have been written.
 	visited int
-	// second picks the other side of a one-of that depends on an option.
+	// second is set while an overload is written. A one-of that depends on an option is then its second choice.
 	second bool
 	// modules, in a host's stubs, are those whose types it may refer to.
 	modules []*bridge.Module
@@ -222,8 +222,8 @@ func (w *typeWriter) eachNamed(visit func(namedType)) {
 	}
 }
 
-// fieldType returns the type, and "?" if the field may be left out. A field that goes
-// to a script is always there, if only as no answer.
+// fieldType returns the type, and "?" if the field may be left out. A field that goes to a script is always there,
+// though it may be nil or null.
 func (w *typeWriter) fieldType(field bridge.Field, d direction) (mark, typeName string) {
 	shape := field.Shape
 	if !field.Optional || d == toScript {

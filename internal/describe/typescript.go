@@ -145,7 +145,8 @@ func (w *tsWriter) methods(class *bridge.Class) {
 		// Without this, any value would pass for a handle that shows no members.
 		w.line(2, "", "readonly [Symbol.toStringTag]: "+w.quote(class.Name)+";")
 	}
-	// The order is that of jsbind, which aborts a handle that can be.
+	// The order is that of the JavaScript adapter, which disposes of a handle with abort if it has one, and else with
+	// close.
 	for _, name := range []string{"abort", "close"} {
 		if slices.ContainsFunc(class.Methods, func(method *bridge.Function) bool { return method.Name.Camel == name }) {
 			w.line(2, "Calls `"+name+"`, at the end of a `using` block.", "[Symbol.dispose](): void;")

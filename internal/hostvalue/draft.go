@@ -8,7 +8,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// change is an edit whose new values have been converted. Those of items that are only moved are invalid.
+// change is an edit whose new values have been converted. An item that is only moved has the zero reflect.Value.
 type change struct {
 	bridge.Edit
 	values []reflect.Value
@@ -85,10 +85,10 @@ func (d *draft) member(x reflect.Value, step bridge.Step) (reflect.Value, reflec
 		err := parseKey(step.Key, key)
 		return x.MapIndex(key), x.Type().Elem(), bridge.WithinKey(err, step.Key)
 	case reflect.Struct:
-		layout := structOf(x.Type())
-		field := layout.find(d.dialect, step.Key)
+		info := structOf(x.Type())
+		field := info.find(d.dialect, step.Key)
 		if field == nil {
-			return reflect.Value{}, nil, bridge.Unknown("field", step.Key, layout.names(d.dialect))
+			return reflect.Value{}, nil, bridge.Unknown("field", step.Key, info.names(d.dialect))
 		}
 		found, _ := x.FieldByIndexErr(field.index) // it is invalid inside a nil embedded struct
 		return found, x.Type().FieldByIndex(field.index).Type, nil
@@ -150,7 +150,8 @@ func (d *draft) edit(x reflect.Value, path []bridge.Step, c *change) (reflect.Va
 	return d.store(x, step, value)
 }
 
-// fits can be false only if another goroutine has put a container of another type in the place.
+// fits reports whether the new values have the type of the container's members. It is false only if another goroutine
+// has replaced the container with one of another type.
 func (c *change) fits(of reflect.Type) bool {
 	for _, value := range c.values {
 		if value.IsValid() && value.Type() != of {
@@ -160,7 +161,8 @@ func (c *change) fits(of reflect.Type) bool {
 	return true
 }
 
-// store takes a step that member has approved. An invalid value deletes a map's key, and clears a struct's field.
+// store puts value at a step that member has approved, and returns the changed container. An invalid value deletes a
+// map's key, and clears a struct's field.
 func (d *draft) store(x reflect.Value, step bridge.Step, value reflect.Value) (reflect.Value, error) {
 	x = d.own(x)
 	switch x.Kind() {
@@ -170,13 +172,13 @@ func (d *draft) store(x reflect.Value, step bridge.Step, value reflect.Value) (r
 		x.SetMapIndex(key, value)
 		return x, err
 	case reflect.Struct:
-		place, err := d.fieldIn(x, structOf(x.Type()).find(d.dialect, step.Key))
+		slot, err := d.fieldIn(x, structOf(x.Type()).find(d.dialect, step.Key))
 		switch {
 		case err != nil:
 		case value.IsValid():
-			place.Set(value)
+			slot.Set(value)
 		default:
-			place.SetZero()
+			slot.SetZero()
 		}
 		return x, err
 	}
@@ -236,6 +238,7 @@ func (d *draft) ownSlice(x reflect.Value, capacity int) reflect.Value {
 	return copied
 }
 
+// splice returns the list with the change's items in place of those that it removes.
 func (d *draft) splice(list reflect.Value, at bridge.Step, c *change) (reflect.Value, error) {
 	length, index := list.Len(), at.Index
 	switch {
@@ -247,7 +250,7 @@ func (d *draft) splice(list reflect.Value, at bridge.Step, c *change) (reflect.V
 		return list, fault.New(fault.Argument, "the list has %d items, and cannot have a gap; add items at its end", length)
 	}
 	items := reflect.MakeSlice(reflect.SliceOf(list.Type().Elem()), len(c.values), len(c.values))
-	moved := map[int]bool{} // two places must not share what the draft owns
+	moved := map[int]bool{} // an item that is stored twice would be changed through both indexes
 	for i, value := range c.values {
 		if from := c.Items[i].From; !value.IsValid() {
 			if from < index || from >= index+c.Remove || moved[from] {

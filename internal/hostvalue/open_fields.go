@@ -10,10 +10,12 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// An edit replaces a field with a changed copy. To keep a loop that fills a large field from copying it at each turn,
-// the edits collect in a draft until they have paid for the copy, or until Go code could look.
+// An edit replaces a field with a changed copy. To keep a loop that fills a large field from copying it on each pass,
+// the edits collect in a draft. The draft replaces the field once there are enough edits to justify the cost of the
+// copy, or before any Go code runs that could read the field.
 const (
-	// copiesPerEdit is how many items one edit pays for. The edits of a smaller field take effect at once.
+	// copiesPerEdit is how many items may be copied for each edit, on average. The edits of a smaller field take effect
+	// at once.
 	copiesPerEdit = 64
 	maxOpenFields = 16
 )
@@ -22,7 +24,7 @@ const (
 type openField struct {
 	owner any
 	field *structField
-	place reflect.Value
+	slot  reflect.Value
 	// base is what the field held when the VM last read or replaced it.
 	base reflect.Value
 	// shown says that the script's last copy is that of base, with the VM's edits.
@@ -47,15 +49,15 @@ func openFieldsOf(f bridge.Frame) *openFields {
 // fieldLocks keep the VMs that share a struct from losing each other's edits, or reading half of a slice's header.
 var fieldLocks [64]sync.Mutex
 
-func lockField(place reflect.Value) *sync.Mutex {
-	lock := &fieldLocks[place.UnsafeAddr()/8%uintptr(len(fieldLocks))]
+func lockField(slot reflect.Value) *sync.Mutex {
+	lock := &fieldLocks[slot.UnsafeAddr()/8%uintptr(len(fieldLocks))]
 	lock.Lock()
 	return lock
 }
 
-func load(place reflect.Value) reflect.Value {
-	defer lockField(place).Unlock()
-	return pointerToCopy(place).Elem()
+func load(slot reflect.Value) reflect.Value {
+	defer lockField(slot).Unlock()
+	return pointerToCopy(slot).Elem()
 }
 
 // isSame reports whether two values are known to be the same map or slice.
@@ -76,7 +78,8 @@ func (all *openFields) find(owner any, field *structField) *openField {
 	return nil
 }
 
-func (all *openFields) open(owner any, field *structField, place reflect.Value) (open *openField, err error) {
+// open starts to track a field. If too many are tracked, it saves and forgets the oldest.
+func (all *openFields) open(owner any, field *structField, slot reflect.Value) (open *openField, err error) {
 	if open = all.find(owner, field); open != nil {
 		return open, nil
 	}
@@ -84,7 +87,7 @@ func (all *openFields) open(owner any, field *structField, place reflect.Value) 
 		err = all.fields[0].publish()
 		all.fields = slices.Delete(all.fields, 0, 1)
 	}
-	open = &openField{owner: owner, field: field, place: place, base: load(place)}
+	open = &openField{owner: owner, field: field, slot: slot, base: load(slot)}
 	// A host that runs the engine itself may never say when the script has returned.
 	if all.instance.Outermost() != 0 {
 		if all.fields = append(all.fields, open); all.instance.OnSave == nil {
@@ -108,10 +111,11 @@ func (all *openFields) close() error {
 	return err
 }
 
-// noteWrite follows a write to a struct, of which the fields of others may have shown a copy.
+// noteWrite must be called after a write to a struct. A field of another struct may point to this one, so the script's
+// copy of any such field may now be out of date.
 func (all *openFields) noteWrite(owner any) {
 	for _, open := range all.fields {
-		t := open.place.Type()
+		t := open.slot.Type()
 		isFlat := (t.Kind() == reflect.Map || t.Kind() == reflect.Slice) && traitsOf(t.Elem()).scalar
 		open.shown = open.shown && (open.owner == owner || isFlat)
 	}
@@ -124,36 +128,36 @@ func (o *openField) publish() (err error) {
 	if len(changes) == 0 {
 		return nil
 	}
-	defer lockField(o.place).Unlock()
-	if !isSame(o.place, o.base) {
-		next, o.shown = newDraft(next.dialect, pointerToCopy(o.place).Elem()), false
+	defer lockField(o.slot).Unlock()
+	if !isSame(o.slot, o.base) {
+		next, o.shown = newDraft(next.dialect, pointerToCopy(o.slot).Elem()), false
 		for _, c := range changes {
 			err = cmp.Or(err, next.apply(c))
 		}
 	}
-	o.place.Set(next.value)
-	o.base = pointerToCopy(o.place).Elem()
+	o.slot.Set(next.value)
+	o.base = pointerToCopy(o.slot).Elem()
 	if len(changes) == 1 {
 		return err
 	}
 	return bridge.Within(err, "field `"+o.field.name.Snake+"`")
 }
 
-// reread is Property.Reread.
+// reread implements bridge.Property's Reread.
 func (f *structField) reread(frame bridge.Frame, owner any, copied, held bool) (bridge.Value, error) {
-	place, err := reflect.ValueOf(owner).Elem().FieldByIndexErr(f.index)
-	if err != nil || isShared(place.Type()) {
+	slot, err := reflect.ValueOf(owner).Elem().FieldByIndexErr(f.index)
+	if err != nil || isShared(slot.Type()) {
 		return f.get(frame, owner, copied)
 	}
 	all := openFieldsOf(frame)
-	if open := all.find(owner, f); held && open != nil && open.shown && isSame(load(place), open.base) {
+	if open := all.find(owner, f); held && open != nil && open.shown && isSame(load(slot), open.base) {
 		return nil, nil
 	}
-	open, err := all.open(owner, f, place)
+	open, err := all.open(owner, f, slot)
 	if err = cmp.Or(err, all.publish()); err != nil {
 		return nil, err
 	}
-	open.base = load(place)
+	open.base = load(slot)
 	walk := NewWalk(frame)
 	walk.inField = true
 	value, err := walk.writeAs(open.base, f.traits)
@@ -161,14 +165,14 @@ func (f *structField) reread(frame bridge.Frame, owner any, copied, held bool) (
 	return value, err
 }
 
-// edit is Property.Edit.
+// edit implements bridge.Property's Edit.
 func (f *structField) edit(frame bridge.Frame, owner any, e bridge.Edit) (bridge.Value, error) {
-	place, err := reflect.ValueOf(owner).Elem().FieldByIndexErr(f.index)
+	slot, err := reflect.ValueOf(owner).Elem().FieldByIndexErr(f.index)
 	if err != nil {
 		return nil, bridge.Outdated()
 	}
 	all := openFieldsOf(frame)
-	open, err := all.open(owner, f, place)
+	open, err := all.open(owner, f, slot)
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +181,7 @@ func (f *structField) edit(frame bridge.Frame, owner any, e bridge.Edit) (bridge
 		return nil, err
 	}
 	// Converting may have run a getter, and so any other code.
-	if open, err = all.open(owner, f, place); err != nil {
+	if open, err = all.open(owner, f, slot); err != nil {
 		return nil, err
 	}
 	if err := open.begin(frame).apply(c); err != nil {
@@ -191,9 +195,10 @@ func (f *structField) edit(frame bridge.Frame, owner any, e bridge.Edit) (bridge
 	return stored, err
 }
 
+// begin returns the field's draft, and starts a new one if no edit is waiting.
 func (o *openField) begin(f bridge.Frame) *draft {
 	if len(o.changes) == 0 {
-		now := load(o.place)
+		now := load(o.slot)
 		o.shown = o.shown && isSame(now, o.base)
 		o.base, o.draft = now, newDraft(f.Instance().Dialect, now)
 	}
@@ -221,7 +226,7 @@ func convert(f bridge.Frame, d *draft, e bridge.Edit) (*change, bridge.Value, er
 	reading, writing := NewWalk(f), NewWalk(f)
 	reading.inField, writing.inField = true, true
 	if container != reflect.Struct {
-		writing.depth++ // a nil is null there
+		writing.depth++ // inside a list or map, a Go nil is written as null
 	}
 	var stored []bridge.Value
 	for i, item := range e.Items {

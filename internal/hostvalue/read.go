@@ -99,7 +99,7 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 			target.Set(reflect.ValueOf(floats.Vector{F64: slices.Clone(vector.F64), F32: slices.Clone(vector.F32)}))
 			return w.Spend(vector.Len() * vector.Bits() / 8)
 		}
-		return w.readStruct(v, target, of.layout())
+		return w.readStruct(v, target, of.info())
 	case reflect.Func:
 		if t := target.Type(); isSequence(t) && t.In(0).NumIn() == 1 && f.Kind(v) != bridge.KindFunction {
 			return w.readSequence(v, target)
@@ -305,26 +305,26 @@ func parseKey(name string, key reflect.Value) error {
 	return nil
 }
 
-func (w *Walk) readStruct(v bridge.Value, target reflect.Value, layout *structLayout) error {
+func (w *Walk) readStruct(v bridge.Value, target reflect.Value, info *structInfo) error {
 	dialect := w.instance.Dialect
-	if layout.distinctNames {
-		if values, ok := w.frame.FieldValues(v, layout.names(dialect)); ok {
-			return w.readFields(v, values, target, layout)
+	if info.distinctNames {
+		if values, ok := w.frame.FieldValues(v, info.names(dialect)); ok {
+			return w.readFields(v, values, target, info)
 		}
 	}
 	return w.eachEntry(w.frame, v, "a record", func(key string, entry bridge.Value) error {
-		field := layout.find(dialect, key)
+		field := info.find(dialect, key)
 		if field == nil {
-			return bridge.Unknown("field", key, layout.names(dialect))
+			return bridge.Unknown("field", key, info.names(dialect))
 		}
 		if w.leavesEmbeddedNil(entry, target, field) {
 			return nil
 		}
-		place, err := field.settable(target)
+		slot, err := field.settable(target)
 		if err != nil {
 			return err
 		}
-		return w.readAs(entry, place, field.traits)
+		return w.readAs(entry, slot, field.traits)
 	})
 }
 
@@ -339,7 +339,7 @@ func (w *Walk) leavesEmbeddedNil(v bridge.Value, owner reflect.Value, field *str
 }
 
 // readFields fills a struct from the result of Reader.FieldValues.
-func (w *Walk) readFields(v bridge.Value, borrowed []bridge.Value, target reflect.Value, layout *structLayout) error {
+func (w *Walk) readFields(v bridge.Value, borrowed []bridge.Value, target reflect.Value, info *structInfo) error {
 	var few [8]bridge.Value
 	values := append(few[:0], borrowed...)
 	clear(borrowed)
@@ -348,13 +348,13 @@ func (w *Walk) readFields(v bridge.Value, borrowed []bridge.Value, target reflec
 	}
 	defer w.Leave()
 	for i, value := range values {
-		field := &layout.fields[i]
+		field := &info.fields[i]
 		if value == nil || w.leavesEmbeddedNil(value, target, field) {
 			continue
 		}
-		place, err := field.settable(target)
+		slot, err := field.settable(target)
 		if err == nil {
-			err = w.readAs(value, place, field.traits)
+			err = w.readAs(value, slot, field.traits)
 		}
 		if err != nil {
 			return bridge.WithinKey(err, w.instance.Dialect.Spell(field.name))

@@ -16,7 +16,7 @@ import (
 // process if a goroutine that is locked to its thread takes over from another.
 type sequence struct {
 	function reflect.Value
-	turns    *bridge.Turns
+	lock     *bridge.EngineLock
 	// release, if set, is called once the sequence is closed.
 	release func()
 
@@ -53,7 +53,7 @@ func yieldsPairs(t reflect.Type) bool {
 }
 
 func writeSequence(f bridge.Frame, s *sequence) bridge.Value {
-	s.turns = &f.Instance().Turns
+	s.lock = &f.Instance().EngineLock
 	class := sequenceClass
 	if yieldsPairs(s.function.Type()) {
 		class = pairClass
@@ -154,7 +154,7 @@ func (s *sequence) Close() error {
 		case <-s.items:
 			return s.failure
 		case <-time.After(pollInterval):
-			if s.turns.CallbackIsWaiting() {
+			if s.lock.CallbackIsWaiting() {
 				return nil
 			}
 		}

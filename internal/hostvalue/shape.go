@@ -9,15 +9,15 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// Shapes describes Go types for editor stubs, by the rules with which Write and Read convert them.
-// A type gets one name, however often it is met. The zero value is ready for use.
+// Shapes describes Go types for editor stubs, by the rules with which Write and Read convert them. A type gets one
+// name, however often it is used. The zero value is ready for use.
 type Shapes struct {
 	known map[shapeKey]*bridge.Shape
 	names map[reflect.Type]string
 	taken map[string]bool
 }
 
-// view is the way in which a script meets a type.
+// view says how a value of a type passes to or from a script. One Go type can have a different shape for each.
 type view uint8
 
 const (
@@ -76,7 +76,7 @@ func (s *Shapes) item(t reflect.Type, v view, hint string) *bridge.Shape {
 	return shape
 }
 
-// present describes a value that is not nil.
+// present describes a value that is known not to be nil.
 func (s *Shapes) present(t reflect.Type, v view, hint string) *bridge.Shape {
 	if shape := specialShape(t, v); shape != nil {
 		return shape
@@ -160,7 +160,8 @@ func (s *Shapes) remember(key shapeKey, shape *bridge.Shape) {
 	s.known[key] = shape
 }
 
-// composite returns a type an alias only if it holds itself, as in `type Tree map[string]Tree`.
+// composite describes a pointer, slice, array, map or function. A named type becomes an alias only if it contains
+// itself, as `type Tree map[string]Tree` does. Any other is written out wherever it is used.
 func (s *Shapes) composite(t reflect.Type, v view, hint string) *bridge.Shape {
 	if t.Name() == "" || isSequence(t) {
 		return s.underlying(t, v, hint)
@@ -181,6 +182,7 @@ func (s *Shapes) composite(t reflect.Type, v view, hint string) *bridge.Shape {
 	return s.known[key]
 }
 
+// underlying describes the structure of a composite type, whatever its name.
 func (s *Shapes) underlying(t reflect.Type, v view, hint string) *bridge.Shape {
 	switch t.Kind() {
 	case reflect.Pointer:

@@ -66,6 +66,7 @@ func (s *Shapes) async(name string, a Async) (*bridge.Shape, error) {
 	return call, nil
 }
 
+// namespace describes a map[string]any as a record, with the type of each value that it holds now.
 func (s *Shapes) namespace(name string, members map[string]any, v view, depth int) (*bridge.Shape, error) {
 	if depth >= MaxDepth {
 		return nil, fault.New(fault.Limit, "the value contains itself, or is nested more than %d deep", MaxDepth)
@@ -141,7 +142,8 @@ func (s *Shapes) sequence(t reflect.Type, hint string) *bridge.Shape {
 	return shape
 }
 
-// call describes a function, whose arguments go the other way from it and its result.
+// call describes a function. Its result travels in the same direction as the function itself, and its arguments in the
+// opposite one.
 func (s *Shapes) call(t reflect.Type, v view, hint string, isMethod bool) *bridge.Shape {
 	signature, err := signatureOf(t, isMethod)
 	if err != nil {

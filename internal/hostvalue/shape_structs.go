@@ -12,9 +12,10 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
+// structure describes a struct. The shape is remembered before its fields are described, since they may refer to it.
 func (s *Shapes) structure(t reflect.Type, v view, hint string) *bridge.Shape {
-	layout := structOf(t)
-	if v == read && layout.opaque {
+	info := structOf(t)
+	if v == read && info.opaque {
 		v = shared // a script cannot make one, but can hand back the one that it was given
 	}
 	if known := s.known[shapeKey{t, v}]; known != nil {
@@ -23,15 +24,16 @@ func (s *Shapes) structure(t reflect.Type, v view, hint string) *bridge.Shape {
 	shape := &bridge.Shape{Form: bridge.FormRecord, Name: s.nameOf(t, v, hint)}
 	s.remember(shapeKey{t, v}, shape)
 	s.linkToInput(t)
-	for _, field := range layout.fields {
+	for _, field := range info.fields {
 		shape.Fields = append(shape.Fields, s.field(t, field, v))
 	}
 	if v == shared {
-		shape.Form, shape.Class = bridge.FormObject, &bridge.Class{Name: layout.class.Name, Methods: s.methods(t, shape)}
+		shape.Form, shape.Class = bridge.FormObject, &bridge.Class{Name: info.class.Name, Methods: s.methods(t, shape)}
 	}
 	return shape
 }
 
+// linkToInput ties each shape in which a script gets a struct to the shape in which it gives one back.
 func (s *Shapes) linkToInput(t reflect.Type) {
 	for _, v := range []view{written, copied, shared} {
 		if given := s.known[shapeKey{t, v}]; given != nil {
@@ -87,8 +89,8 @@ func (s *Shapes) methods(t reflect.Type, self *bridge.Shape) (methods []*bridge.
 	return methods
 }
 
-// nameOf gives the type's own name to the view in which scripts usually get it, and adds a word for the others.
-// Types of the same name are numbered.
+// nameOf returns the name of a type in one view. The view in which scripts usually get the type has its own name, and
+// the others add a suffix. Types of the same name are numbered.
 func (s *Shapes) nameOf(t reflect.Type, v view, hint string) string {
 	if s.names == nil {
 		s.names, s.taken = map[reflect.Type]string{}, map[string]bool{}
@@ -124,7 +126,7 @@ func typeName(t reflect.Type) string {
 	return identifier(qualifier.ReplaceAllString(t.Name(), ""))
 }
 
-// identifier joins the words of any text into a name with a capital, which no keyword has.
+// identifier joins the words of any text into a name. It starts with a capital letter, so that it cannot be a keyword.
 func identifier(text string) string {
 	var name strings.Builder
 	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -18,8 +18,8 @@ type structField struct {
 	traits *traits
 }
 
-// structLayout is what scripts see of a struct type.
-type structLayout struct {
+// structInfo is what scripts see of a struct type.
+type structInfo struct {
 	fields       []structField
 	snake, camel []string
 	// distinctNames is false if two fields have one name, as a tag can make them.
@@ -27,27 +27,29 @@ type structLayout struct {
 	// class is the struct as scripts hold it by reference.
 	class *bridge.Class
 	// copyClass is for a copy of one that lies in a field's map or slice.
-	copyClass                              func() *bridge.Class
-	builtIn                                bool
+	copyClass func() *bridge.Class
+	builtIn   bool
+	// opaque says that the struct has data but no field that scripts see. The other two say whether scripts hold a
+	// pointer to it, or a value of it, by reference.
 	opaque, sharedByPointer, sharedByValue bool
 }
 
-func structOf(t reflect.Type) *structLayout { return traitsOf(t).layout() }
+func structOf(t reflect.Type) *structInfo { return traitsOf(t).info() }
 
-func newLayout(t reflect.Type) *structLayout {
-	layout := &structLayout{fields: fieldsOf(t), builtIn: isBuiltIn(t)}
-	for _, field := range layout.fields {
-		layout.snake = append(layout.snake, field.name.Snake)
-		layout.camel = append(layout.camel, field.name.Camel)
+func newStructInfo(t reflect.Type) *structInfo {
+	info := &structInfo{fields: fieldsOf(t), builtIn: isBuiltIn(t)}
+	for _, field := range info.fields {
+		info.snake = append(info.snake, field.name.Snake)
+		info.camel = append(info.camel, field.name.Camel)
 	}
-	layout.distinctNames = areDistinct(layout.snake) && areDistinct(layout.camel)
+	info.distinctNames = areDistinct(info.snake) && areDistinct(info.camel)
 	methods := methodsOf(reflect.PointerTo(t))
-	layout.class = newClass(t, methods, layout.fields, false)
-	layout.copyClass = sync.OnceValue(func() *bridge.Class { return newClass(t, methods, layout.fields, true) })
-	layout.opaque = len(layout.fields) == 0 && t.Size() > 0 // a copy would come back empty
-	layout.sharedByPointer = layout.opaque || slices.ContainsFunc(methods, makesAnObject)
-	layout.sharedByValue = layout.opaque || slices.ContainsFunc(methodsOf(t), makesAnObject)
-	return layout
+	info.class = newClass(t, methods, info.fields, false)
+	info.copyClass = sync.OnceValue(func() *bridge.Class { return newClass(t, methods, info.fields, true) })
+	info.opaque = len(info.fields) == 0 && t.Size() > 0 // a copy of it would hold nothing
+	info.sharedByPointer = info.opaque || slices.ContainsFunc(methods, makesAnObject)
+	info.sharedByValue = info.opaque || slices.ContainsFunc(methodsOf(t), makesAnObject)
+	return info
 }
 
 func areDistinct(names []string) bool {
@@ -84,14 +86,14 @@ func fieldsOf(t reflect.Type) (fields []structField) {
 	return fields
 }
 
-func (l *structLayout) names(d *bridge.Dialect) []string {
+func (l *structInfo) names(d *bridge.Dialect) []string {
 	if d.CamelCase {
 		return l.camel
 	}
 	return l.snake
 }
 
-func (l *structLayout) find(d *bridge.Dialect, name string) *structField {
+func (l *structInfo) find(d *bridge.Dialect, name string) *structField {
 	if i := slices.Index(l.names(d), name); i >= 0 {
 		return &l.fields[i]
 	}
@@ -118,6 +120,7 @@ func (f *structField) settable(owner reflect.Value) (reflect.Value, error) {
 	return owner, nil
 }
 
+// makesAnObject reports whether a method is a reason to share its struct. Plain data often has a String method.
 func makesAnObject(method reflect.Method) bool { return method.Name != "String" }
 
 // goOnlyMethods implement Go's own interfaces and are hidden from scripts. A script that locked a host's
@@ -156,7 +159,7 @@ func newClass(t reflect.Type, methods []reflect.Method, fields []structField, co
 	return class
 }
 
-// property takes whether the struct is that of a Copied class.
+// property gives scripts access to the field. copied says that the struct belongs to a Copied class.
 func (f *structField) property(copied bool) *bridge.Property {
 	property := &bridge.Property{
 		Name: f.name, Set: f.set,
@@ -207,22 +210,22 @@ func share(f bridge.Frame, pointer reflect.Value) bridge.Value {
 
 // set converts first, so that a bad value leaves the field as it was.
 func (f *structField) set(frame bridge.Frame, owner any, v bridge.Value) error {
-	place, err := f.settable(reflect.ValueOf(owner).Elem())
+	slot, err := f.settable(reflect.ValueOf(owner).Elem())
 	if err != nil {
 		return err
 	}
-	walk, fresh := NewWalk(frame), reflect.New(place.Type()).Elem()
+	walk, fresh := NewWalk(frame), reflect.New(slot.Type()).Elem()
 	walk.inField = true
 	if err := walk.readAs(v, fresh, f.traits); err != nil {
 		return bridge.Within(err, "field `"+f.name.Snake+"`")
 	}
 	if !f.traits.scalar {
 		err = frame.Instance().SaveEdits()
-		defer lockField(place).Unlock()
+		defer lockField(slot).Unlock()
 	} else if frame.Instance().OnSave != nil {
 		openFieldsOf(frame).noteWrite(owner)
 	}
-	place.Set(fresh)
+	slot.Set(fresh)
 	return err
 }
 

@@ -1,5 +1,14 @@
-// Package hostvalue converts ordinary Go values to and from a script's by
-// reflection, as strictly as the declared types do.
+// Package hostvalue converts ordinary Go values to and from a script's by reflection, as strictly as the declared
+// types of package bindings do. It serves Config.Globals, and the arguments and results of script.Call.
+//
+// # Files
+//
+//   - walk.go has the state and the limits of one conversion, and caches what reflection says of a type.
+//   - write.go converts from Go to a script, and read.go the other way; untyped.go reads where Go asks for no type.
+//   - structs.go has a struct's fields and methods; funcs.go has functions and callbacks; sequence.go has iterators.
+//   - draft.go applies a script's edit to a copy of a shared struct's field; open_fields.go decides when that copy
+//     replaces the field.
+//   - shape.go, shape_structs.go and shape_funcs.go describe Go types for editor stubs.
 package hostvalue
 
 import (
@@ -32,8 +41,8 @@ type PortableTarget interface {
 	ReadScript(bridge.Frame, bridge.Value) error
 }
 
-// Walk is one conversion of one value. It bounds depth, size and time: a small
-// value that refers to its parts many times over can unfold without end.
+// Walk is one conversion of one value. It bounds depth, size and time: a small value that refers to its parts many
+// times over can have an exponentially larger copy.
 type Walk struct {
 	frame    bridge.Frame
 	instance *bridge.Instance
@@ -58,7 +67,7 @@ type Walk struct {
 func NewWalk(f bridge.Frame) Walk {
 	instance := f.Instance()
 	bound := instance.Bound
-	instance.Bound = nil // a getter's own calls are not bound
+	instance.Bound = nil // the limit must not apply to the calls that a getter makes
 	return Walk{frame: f, instance: instance, bound: bound}
 }
 
@@ -118,8 +127,8 @@ type traits struct {
 	text bool
 	// scalar is set for a boolean, number or string that has no form of its own in scripts.
 	scalar bool
-	// layout is set for a struct. It is worked out on first use, as a struct may refer to itself.
-	layout func() *structLayout
+	// info is set for a struct. It is worked out on first use, as a struct may refer to itself.
+	info func() *structInfo
 	// declared is set for a struct that scripts know as a module's handle.
 	declared *bridge.ValueType
 }
@@ -133,7 +142,7 @@ func traitsOf(t reflect.Type) *traits {
 	found := &traits{text: isText(t), declared: bridge.ValueTypeOf(t)}
 	switch kind := t.Kind(); {
 	case kind == reflect.Struct:
-		found.layout = sync.OnceValue(func() *structLayout { return newLayout(t) })
+		found.info = sync.OnceValue(func() *structInfo { return newStructInfo(t) })
 	case kind == reflect.String, reflect.Bool <= kind && kind <= reflect.Float64:
 		found.scalar = !found.text && t != reflect.TypeFor[time.Duration]()
 	}

@@ -118,7 +118,7 @@ func (w *Walk) writeAs(x reflect.Value, of *traits) (bridge.Value, error) {
 		if of.declared != nil {
 			return w.writePointer(pointerToCopy(x))
 		}
-		return w.writeStruct(x, of.layout())
+		return w.writeStruct(x, of.info())
 	case reflect.Slice, reflect.Array:
 		return w.writeList(x)
 	case reflect.Map:
@@ -187,8 +187,8 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 	if pointee.declared != nil {
 		return w.frame.NewObject(&bridge.Object{Class: pointee.declared.Shape.Class, Self: x.Interface()}), nil
 	}
-	isRecord := pointee.layout != nil && !pointee.text && !isBuiltIn(x.Type().Elem())
-	if isRecord && !w.copying && pointee.layout().sharedByPointer {
+	isRecord := pointee.info != nil && !pointee.text && !isBuiltIn(x.Type().Elem())
+	if isRecord && !w.copying && pointee.info().sharedByPointer {
 		return share(w.frame, x), nil
 	}
 	if err := w.Enter(reference{x.Pointer(), 0, x.Type()}, 0); err != nil {
@@ -203,31 +203,31 @@ func isBuiltIn(t reflect.Type) bool {
 	return t == reflect.TypeFor[floats.Vector]() || t == reflect.TypeFor[Pairs]() || bridge.ValueTypeOf(t) != nil
 }
 
-func (w *Walk) writeStruct(x reflect.Value, layout *structLayout) (bridge.Value, error) {
-	if layout.builtIn {
+func (w *Walk) writeStruct(x reflect.Value, info *structInfo) (bridge.Value, error) {
+	if info.builtIn {
 		return w.writeAny(w.frame, x.Interface())
 	}
-	if layout.opaque && w.copying {
+	if info.opaque && w.copying {
 		return nil, fault.New(fault.Argument,
 			"a Go %s has no exported fields to copy; pass it without script.Copy, or tag its field json:\"-\"",
 			x.Type())
 	}
-	if layout.sharedByValue && !w.copying && w.inField {
-		return w.frame.NewObject(&bridge.Object{Class: layout.copyClass(), Self: pointerToCopy(x).Interface()}), nil
+	if info.sharedByValue && !w.copying && w.inField {
+		return w.frame.NewObject(&bridge.Object{Class: info.copyClass(), Self: pointerToCopy(x).Interface()}), nil
 	}
-	if layout.sharedByValue && !w.copying {
+	if info.sharedByValue && !w.copying {
 		return w.writePointer(pointerToCopy(x))
 	}
-	if err := w.Enter(nil, len(layout.fields)); err != nil {
+	if err := w.Enter(nil, len(info.fields)); err != nil {
 		return nil, err
 	}
 	defer w.Leave()
-	names := layout.names(w.instance.Dialect)
+	names := info.names(w.instance.Dialect)
 	buffer := fieldBuffers.Get().(*[]bridge.Value)
 	values := slices.Grow(*buffer, len(names))[:len(names)]
-	for i := range layout.fields {
+	for i := range info.fields {
 		var err error
-		if values[i], err = w.writeField(x, &layout.fields[i]); err != nil {
+		if values[i], err = w.writeField(x, &info.fields[i]); err != nil {
 			return nil, bridge.WithinKey(err, names[i])
 		}
 	}

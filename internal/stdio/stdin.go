@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// This file lets the readers of one VM take turns at standard input. Each keeps a buffer of its own, which is what
-// makes it fast. When another one wants to read, the last gives back what it has taken and not used.
+// This file lets the readers of one VM share standard input. Each keeps a buffer of its own, which is what makes it
+// fast. When another one wants to read, the last gives back what it has taken and not used.
 
 // Input is what the readers of one stream share.
 type Input struct {
@@ -34,7 +34,7 @@ func InputOf(instance *bridge.Instance) *Input { return bridge.StateOf[Input](in
 // that the reader's last line ended in CR, so that an LF which comes next belongs to that line.
 type Unread func() (rest []byte, afterCR, ok bool)
 
-// Reader is one reader's way to the stream.
+// Reader is the stream as one of its readers sees it.
 type Reader struct {
 	// Unread is nil for a reader that takes no more than it uses.
 	Unread Unread
@@ -49,7 +49,7 @@ func (in *Input) NewReader(source io.Reader) *Reader { return &Reader{input: in,
 var ErrTaken = fault.New(fault.IO,
 	"an earlier reader has taken more of standard input than it has given; keep that reader, and go on with it")
 
-// takeBack needs the mutex.
+// takeBack moves what the current reader has buffered into returned. The caller must hold the mutex.
 func (in *Input) takeBack() error {
 	if in.last != nil && in.last.Unread != nil {
 		rest, afterCR, ok := in.last.Unread()
@@ -62,7 +62,7 @@ func (in *Input) takeBack() error {
 	return nil
 }
 
-// Claim makes it this reader's turn. Read does so too.
+// Claim makes this the stream's current reader, and takes back what the last one has read ahead. Read calls it.
 func (r *Reader) Claim() error {
 	r.input.mutex.Lock()
 	defer r.input.mutex.Unlock()

@@ -14,7 +14,8 @@ type remoteCall func(f bridge.Frame, self any, op operation, nodes ...*node) (br
 
 func integerNode(n int) *node { return &node{kind: bridge.KindNumber, number: float64(n)} }
 
-// integer gives a number that is out of every range for one that is garbled.
+// integer returns the node's number as an int. If that is NaN or huge, it returns a value that every check of an index
+// refuses.
 func (n *node) integer() int {
 	if !(math.Abs(n.number) < math.MaxInt32) {
 		return math.MinInt32
@@ -22,10 +23,10 @@ func (n *node) integer() int {
 	return int(n.number)
 }
 
-// forwardEdits completes a property that may hold a map or a list.
-func (g *Guest) forwardEdits(property *bridge.Property, on remoteCall, place *node) {
+// forwardEdits gives Reread and Edit to a property that may hold a map or a list.
+func (g *Guest) forwardEdits(property *bridge.Property, on remoteCall, member *node) {
 	property.Reread = func(f bridge.Frame, self any, held bool) (bridge.Value, error) {
-		return on(f, self, rereadProperty, place, boolNode(held))
+		return on(f, self, rereadProperty, member, boolNode(held))
 	}
 	property.Edit = func(f bridge.Frame, self any, edit bridge.Edit) (bridge.Value, error) {
 		path := &node{kind: bridge.KindList}
@@ -36,7 +37,7 @@ func (g *Guest) forwardEdits(property *bridge.Property, on remoteCall, place *no
 			}
 			path.items = append(path.items, sent)
 		}
-		copier, nodes := g.copier(f), []*node{place, path, integerNode(edit.Remove)}
+		copier, nodes := g.copier(f), []*node{member, path, integerNode(edit.Remove)}
 		for _, item := range edit.Items {
 			if item.Value == nil {
 				nodes = append(nodes, integerNode(item.From), &node{kind: bridge.KindNil})

@@ -16,9 +16,10 @@ import (
 type Failure struct {
 	_    struct{} `cbor:",toarray"`
 	Text []byte
-	// Sent is the sender's number for the error. Returned is the receiver's own, for one that it sent before.
+	// Sent is the sender's number for the error. Returned is set if the error first came from the receiver, and is the
+	// receiver's number for it.
 	Sent, Returned uint64
-	// Wrapped says that the error is more than the returned one.
+	// Wrapped says that the error wraps the returned one, and has a text of its own.
 	Wrapped bool
 	// Matches has a bit for each sentinel that errors.Is finds.
 	Matches uint16
@@ -30,6 +31,7 @@ type Failure struct {
 	Causes []*Failure
 }
 
+// sentinels are the errors that errors.Is still finds on the other side.
 var sentinels = []error{fs.ErrNotExist, fs.ErrExist, fs.ErrPermission, fs.ErrInvalid, context.DeadlineExceeded,
 	context.Canceled, io.ErrUnexpectedEOF, bridge.ErrNoFunction, bridge.ErrIncomplete}
 
@@ -99,7 +101,7 @@ func (e *Errors) encodeOne(err error) *Failure {
 	return failure
 }
 
-// Decode gives an error with the same text, code and place, or nil for nil.
+// Decode gives an error with the same text, code and position, or nil for nil.
 func (e *Errors) Decode(failure *Failure) error {
 	if failure == nil || len(failure.Chain) == 0 {
 		return e.decodeOne(failure)

@@ -96,7 +96,8 @@ func (o *remoteIterator) Close() error {
 	return err
 }
 
-// object gives one stand-in for each of the host's objects. The reference that it was made with keeps that alive.
+// object gives one proxy for each of the host's objects. The proxy's first reference keeps the host's object alive, so
+// any later one is released at once.
 func (g *Guest) object(f bridge.Frame, n *node) *bridge.Object {
 	identity := string(n.data)
 	object := g.objects.Get(identity)
@@ -121,11 +122,12 @@ func (g *Guest) newObject(f bridge.Frame, n *node) *bridge.Object {
 	return &bridge.Object{Class: class, Self: self}
 }
 
+// class makes the proxy of one of the host's classes, whose members all send requests.
 func (g *Guest) class(info classInfo) *bridge.Class {
 	class := &bridge.Class{Name: info.Name, Pairs: info.Pairs, Copied: info.Copied}
 	if info.Call != nil {
-		place := &node{ref: uint64(len(info.Methods) + len(info.Operators))}
-		class.Call = g.forward("", *info.Call, callMethod, info.ID, place)
+		member := &node{ref: uint64(len(info.Methods) + len(info.Operators))}
+		class.Call = g.forward("", *info.Call, callMethod, info.ID, member)
 	}
 	for i, declared := range info.Operators {
 		operator := g.forward(info.Name, declared, callMethod, info.ID, &node{ref: uint64(len(info.Methods) + i)})
@@ -140,20 +142,20 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 		class.Methods = append(class.Methods, g.forward(info.Name, method, callMethod, info.ID, &node{ref: uint64(i)}))
 	}
 	for i, name := range info.Properties {
-		place := &node{ref: uint64(i)}
+		member := &node{ref: uint64(i)}
 		class.Properties = append(class.Properties, &bridge.Property{
 			Name: name,
-			Get:  func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, getProperty, place) },
+			Get:  func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, getProperty, member) },
 			Set: func(f bridge.Frame, self any, v bridge.Value) error {
 				value, err := g.copier(f).copy(v)
 				if err == nil {
-					_, err = on(f, self, setProperty, place, value)
+					_, err = on(f, self, setProperty, member, value)
 				}
 				return err
 			},
 		})
 		if info.Editable[i] {
-			g.forwardEdits(class.Properties[i], on, place)
+			g.forwardEdits(class.Properties[i], on, member)
 		}
 	}
 	if info.Summarizes {

@@ -19,9 +19,9 @@ type classInfo struct {
 	Properties []bridge.Name
 	Iterates   bool
 	Pairs      bool
-	// Call is the method that calling the object runs. Its place is after the last of Methods and Operators.
+	// Call is the method that calling the object runs. Its index follows those of Methods and Operators.
 	Call *signature
-	// Operators have their places after the last of Methods.
+	// The indexes of Operators follow those of Methods.
 	Operators  []signature
 	Summarizes bool
 	Copied     bool
@@ -46,6 +46,7 @@ func signatureOf(method *bridge.Function) signature {
 // identitySeed hides the host's addresses from the worker, which needs only to tell objects apart.
 var identitySeed = maphash.MakeSeed()
 
+// pack makes a message of the nodes, and keeps the functions and objects in them for the guest to refer to.
 func (h *Host) pack(nodes ...*node) (*Message, error) {
 	m := new(Message)
 	err := flatten(m, nodes, func(n *node) (err error) {
@@ -99,6 +100,7 @@ func (h *Host) classID(m *Message, class *bridge.Class) uint64 {
 	return id
 }
 
+// unpack rebuilds the nodes of a guest's message, and refuses any reference or kind that the guest could not have had.
 func (h *Host) unpack(m *Message) ([]*node, error) {
 	if m == nil {
 		return nil, ErrGarbled

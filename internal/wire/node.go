@@ -15,7 +15,7 @@ const MaxValues = 1 << 21
 // ErrGarbled marks a message that a correct peer never sends.
 var ErrGarbled = errors.New("the message is garbled")
 
-// Kinds that no engine has. Only a host writes them, but for kindValue.
+// Kinds that no engine has. Only a host writes them, except that both sides write kindValue.
 const (
 	kindNoAnswer = bridge.KindOther + 1 + iota
 	kindTask
@@ -32,7 +32,7 @@ type node struct {
 	number float64
 	// data is also an integer's digits, a function's name or an object's identity.
 	data []byte
-	// items has the keys and values of a Map in turn.
+	// items holds a container's parts. For a JavaScript Map, keys and values alternate.
 	items []*node
 	keys  []string
 	ref   uint64
@@ -52,7 +52,8 @@ func (n *node) add(key string, value bridge.Value) {
 
 func (n *node) keyed() bool { return n.kind == bridge.KindMap || n.kind == kindRecord }
 
-// token is a node without its parts, which follow it. A flat list cannot nest deeper than the decoder allows.
+// token is a node without its parts, which follow it. Values travel as flat lists of tokens, since the CBOR decoder
+// limits nesting to far less than a value may have.
 type token struct {
 	_      struct{} `cbor:",toarray"`
 	Kind   bridge.Kind
@@ -60,7 +61,7 @@ type token struct {
 	Data   []byte
 	// Ref is also a container's count of items.
 	Ref uint64
-	// Word is the description's place in Words, from 1.
+	// Word is the position of the node's description in the message's Words, from 1, or 0 for none.
 	Word    uint32
 	ReadErr *Failure
 }
@@ -177,7 +178,8 @@ func first(nodes []*node, err error) (*node, error) {
 	return nodes[0], nil
 }
 
-// markedInteger is the number of a node that its container remembers as a wide integer.
+// markedInteger in a node's number says that the node's container remembers it as a wide integer. See
+// bridge.DigitsFrame.
 const markedInteger = 1
 
 func (n *node) markIntegers(marks []bool) {
@@ -221,7 +223,7 @@ func (f *hostFrame) Integers(container bridge.Value, _ []string) []bool {
 // An object of a bridge.ValueType crosses as a node of kindValue, which has the name of the class
 // as its data and the plain form as its one item. So the worker computes on it, under its own limits.
 
-// packValue turns the node of such an object into its copy.
+// packValue turns the node of an object of a bridge.ValueType into its copy.
 func (h *Host) packValue(n *node, object *bridge.Object) error {
 	plain, err := hostvalue.Write(&h.frame, object.Class.Value.ToPlain(object.Self))
 	if err != nil {

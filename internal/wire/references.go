@@ -65,11 +65,11 @@ func (p *peer) answer(reply *Message, err error) *Message {
 // A value is kept on one side until the other side's garbage collector finds its proxy unused. That collector
 // does not see the value's size, so it has to be run explicitly.
 
-// dropped collects the references whose stand-ins have become garbage.
+// dropped collects the references whose proxies have become garbage.
 type dropped struct {
 	mutex sync.Mutex
 	refs  []uint64
-	// callbacks holds the host's stand-ins, so that Collect need not wait for their cleanups to run.
+	// callbacks holds the host's proxies, so that Collect need not wait for their cleanups to run.
 	callbacks map[uint64]weak.Pointer[node]
 }
 
@@ -109,8 +109,8 @@ func (h *Host) Collect() (refs []uint64) {
 	d := &h.dropped
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	for ref, standIn := range d.callbacks {
-		if standIn.Value() == nil {
+	for ref, proxy := range d.callbacks {
+		if proxy.Value() == nil {
 			refs = append(refs, ref)
 		}
 	}

@@ -18,7 +18,7 @@ const (
 	snapshotDepth  = 100
 )
 
-// errorFields are those that any error may have. A struct need not have a place for them.
+// errorFields are those that any error may have. Decode ignores them if the host's struct has no such fields.
 var errorFields = []string{"message", "name", "cause"}
 
 // Snapshot is a copy of a thrown value, which needs neither its VM nor its process.
@@ -37,7 +37,7 @@ type ObjectReader interface {
 	IsGetter(v bridge.Value, key string) bool
 }
 
-// Target gives what an adapter reads a script's value into, to fill s. objects may be nil.
+// Target returns the value to pass to an adapter's conversion, so that the conversion fills s. objects may be nil.
 func (s *Snapshot) Target(objects ObjectReader) hostvalue.PortableTarget {
 	return &snapshotter{into: s, objects: objects, values: snapshotValues, bytes: snapshotBytes}
 }
@@ -118,7 +118,7 @@ func (s *snapshotter) copy(v bridge.Value) (*node, error) {
 	return n, nil
 }
 
-// sizeOf gives about the bytes that a value without parts holds.
+// sizeOf estimates the bytes that a value without parts holds.
 func sizeOf(f bridge.Frame, v bridge.Value) int {
 	if data, ok := f.Bytes(v); ok {
 		return len(data)
@@ -202,7 +202,7 @@ func (s *Snapshot) Decode(into any) error {
 	return bridge.Within(err, "the thrown value")
 }
 
-// dropUnwanted takes the errorFields that t has no place for out of an error and its causes.
+// dropUnwanted takes the errorFields that t lacks out of an error and its causes.
 func (s *Snapshot) dropUnwanted(n *node, t reflect.Type) {
 	for t != nil && t.Kind() == reflect.Pointer {
 		t = t.Elem()

@@ -1,9 +1,17 @@
-// Package wire is for Sennit's own packages; hosts use package worker instead.
-// It joins a host's modules and values to an engine in another process.
+// Package wire joins a host's modules and values to an engine in another process. Package worker carries its messages.
 //
-// The host's side converts through a frame over plain copies of the script's
-// values, so it gives the same results and errors as an engine's own adapter.
-// Functions and objects stay where they are, and cross as numbers.
+// The [Host] converts through a frame over plain copies of the script's values, so it gives the same results and errors
+// as an engine's own adapter. Functions and objects stay where they are, and cross as numbers, for which the other side
+// makes proxies. The host trusts nothing that the [Guest] sends.
+//
+// # Files
+//
+//   - wire.go has the API of both sides; node.go has a copied value, and flattens it into a message.
+//   - host.go serves the guest's requests, through the frame in host_frame.go.
+//   - guest.go makes the proxies, and builds the host's values in the engine; copy.go copies a script's values.
+//   - references.go keeps a value alive until the other side has dropped its proxy.
+//   - errors.go, edits.go and tasks.go carry errors, writes to a host's struct, and async calls.
+//   - snapshot.go keeps a thrown value for script.Error's Decode. Engines in the host's own process use it too.
 package wire
 
 import (
@@ -42,7 +50,7 @@ type operation uint8
 // What a Message asks of the function or object that Ref names.
 const (
 	callFunction operation = iota + 1
-	callMethod             // the first value is the method's place in its class
+	callMethod             // the first value is the method's index in its class
 	getProperty
 	setProperty
 	nextItem
@@ -142,7 +150,7 @@ type Guest struct {
 	callbacksMutex sync.Mutex
 	callbacks      references[bridge.Callback]
 	classes        map[uint64]*bridge.Class
-	// objects finds the stand-in for a host's object by its identity.
+	// objects finds the proxy for a host's object by its identity.
 	objects bridge.WeakValues[string, bridge.Object]
 	// tasks holds the host's tasks that are not ready, by the host's numbers.
 	tasks map[uint64]*bridge.Task
@@ -196,6 +204,7 @@ func (g *Guest) Arguments(m *Message) ([]any, error) {
 // Result gives a target for script.Machine's Call or Eval, which stores the value in *into.
 func (g *Guest) Result(into **Message) any { return &capture{g, into} }
 
+// portable is a value from the host, which builds itself in the engine when an adapter converts it.
 type portable struct {
 	guest *Guest
 	value *node
@@ -205,6 +214,7 @@ func (p portable) WriteScript(f bridge.Frame) (bridge.Value, error) {
 	return p.guest.replay(f, p.value)
 }
 
+// capture is the target of a conversion that packs the script's value into a message.
 type capture struct {
 	guest *Guest
 	into  **Message

@@ -177,11 +177,11 @@ func (r *chainResult[T]) ReadScript(f bridge.Frame, v bridge.Value) error {
 
 // call calls a hook. The caller must hold the version.
 func call[R any](ctx context.Context, v *version, export string, args []any) (R, error) {
-	ctx, flood := v.watchLog(ctx)
+	ctx, overflow := v.watchLog(ctx)
 	value, err := script.Call[R](ctx, v.pool, export, args...)
 	// The method, unlike errors.Is, ignores the loss of another VM that a Go function has passed on.
 	restarted := err != nil && script.AsError(err).Is(script.ErrLost)
-	err = flood.apply(err)
+	err = overflow.apply(err)
 	if err == nil {
 		return value, nil
 	}

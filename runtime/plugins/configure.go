@@ -80,7 +80,7 @@ func (v *version) errorHandler(host func(error), stderr io.Writer) func(error) {
 	}
 }
 
-// named makes sure that an error names the plugin, even if its place is a shared helper or unknown.
+// named makes sure that an error names the plugin, even if its position is in a shared helper or unknown.
 func (v *version) named(err error, relation string) *script.Error {
 	failure := *script.AsError(err)
 	if failure.File == "" {
@@ -99,7 +99,8 @@ type pluginEngine struct {
 	logStdout, logStderr bool
 }
 
-// Start gives the engine's own machine, as a wrapper would hide its optional methods.
+// Start ties a new machine to the plugin. It returns the engine's own machine, as a wrapper would hide its optional
+// methods.
 func (e pluginEngine) Start(c script.Config) (script.Machine, error) {
 	log := &vmLog{logger: e.version.logger, flushing: &e.version.set.alive}
 	if e.logStdout {

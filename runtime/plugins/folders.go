@@ -95,8 +95,8 @@ func (o ownFiles) Open(name string) (fs.File, error) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: errNotStored}
 	}
 	file, err := o.set.dir.Open(full)
-	if listing, ok := file.(fs.ReadDirFile); ok && err == nil && full == "." {
-		return topListing{listing, o.set}, nil
+	if dir, ok := file.(fs.ReadDirFile); ok && err == nil && full == "." {
+		return topFolder{dir, o.set}, nil
 	}
 	return file, err
 }
@@ -109,13 +109,13 @@ func (o ownFiles) read(name string) *content {
 	return readFile(o.set.dir, full)
 }
 
-// topListing is the plugins' folder without the folder plugins.
-type topListing struct {
+// topFolder is the plugins' folder without the folder plugins.
+type topFolder struct {
 	fs.ReadDirFile
 	set *Set
 }
 
-func (l topListing) ReadDir(count int) ([]fs.DirEntry, error) {
+func (l topFolder) ReadDir(count int) ([]fs.DirEntry, error) {
 	for {
 		entries, err := l.ReadDirFile.ReadDir(count)
 		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return l.set.isPrivate(entry.Name()) })

@@ -28,7 +28,8 @@ type version struct {
 	err     error
 	skipped bool
 	// hooks maps either spelling of a hook to the plugin's own.
-	hooks   map[string]string
+	hooks map[string]string
+	// holders counts the set itself and each running call. The last to let go closes the pool.
 	holders atomic.Int64
 }
 
@@ -100,7 +101,7 @@ func (v *version) describe(found candidate) error {
 	return nil
 }
 
-// start sets the pool, unless it fails.
+// start compiles and runs the plugin, and sets the version's pool if that succeeds.
 func (v *version) start(ctx context.Context, c script.Config, scan *folderScan, last *version) error {
 	s := v.set
 	engine := pluginEngine{
@@ -118,12 +119,12 @@ func (v *version) start(ctx context.Context, c script.Config, scan *folderScan, 
 	if err != nil {
 		return err
 	}
-	ctx, flood := v.watchLog(ctx)
+	ctx, overflow := v.watchLog(ctx)
 	pool, err := script.NewPool(ctx, program, c, max(s.config.PoolSize, 1))
 	if err != nil {
-		return flood.apply(err)
+		return overflow.apply(err)
 	}
-	err = flood.apply(checkSpelling(pool.Exports(), s.config.Hooks))
+	err = overflow.apply(checkSpelling(pool.Exports(), s.config.Hooks))
 	if err == nil && last != nil && len(last.hooks) > 0 && len(pool.Exports()) == 0 {
 		err = errNoHooks
 	}
@@ -134,7 +135,8 @@ func (v *version) start(ctx context.Context, c script.Config, scan *folderScan, 
 	return nil
 }
 
-// checkHelpers finds a syntax error in an edited helper, which a hook that loads it late would show only then.
+// checkHelpers finds a syntax error in an edited helper, which would otherwise go unnoticed until a hook requires that
+// helper.
 func (s *Set) checkHelpers(imports fs.FS, changed map[fileID]*content) (first error) {
 	for id := range changed {
 		engine, name := s.engineFor(id.name), id.name

@@ -43,7 +43,7 @@ type logWriter struct {
 	level stdio.Level
 }
 
-// At makes logWriter a streams.Leveled.
+// At makes logWriter a stdio.Leveled.
 func (w logWriter) At(level stdio.Level) io.Writer { return logWriter{w.log, level} }
 
 func (w logWriter) Write(data []byte) (int, error) {
@@ -109,7 +109,8 @@ type logOverflow struct{ overflowed atomic.Bool }
 
 type logOverflowKey struct{}
 
-// watchLog returns a nil watch if there is no log to flood.
+// watchLog returns a context in which the log can record that a call has printed too much. The record is nil if the
+// plugin has no logger.
 func (v *version) watchLog(ctx context.Context) (context.Context, *logOverflow) {
 	if v.logger == nil {
 		return ctx, nil

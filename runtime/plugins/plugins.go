@@ -3,6 +3,13 @@
 // Each top-level file that an engine knows is a plugin; files in subfolders are
 // helpers that plugins can require. With Config.Folders a subfolder can be a plugin
 // too. A hook is a function that a plugin returns in a table (Lua) or exports (JavaScript).
+//
+// # Files
+//
+//   - plugins.go has the set; calls.go and hooks.go call its hooks, by name and with types.
+//   - scan.go finds the plugins; folders.go keeps each to its own files; snapshot.go remembers the files that it read.
+//   - load.go and configure.go start one version of a plugin; reload.go and watch.go replace it; events.go reports it.
+//   - log.go, store.go and types.go have a plugin's logger, its store and its editor types.
 package plugins
 
 import (
@@ -26,8 +33,8 @@ type Config struct {
 	// Script is what each plugin may use. require looks in the plugins' folder
 	// first, and then in Script.Imports.
 	Script script.Config
-	// PoolSize is how many VMs each plugin may have. Zero means one, so that a
-	// plugin's state is in one place and its calls take turns.
+	// PoolSize is how many VMs each plugin may have. Zero means one, so that a plugin's state is in one VM, and its
+	// calls run one at a time.
 	PoolSize int
 
 	// Folders makes a plugin of each subfolder with an init.lua, index.js, index.ts, index.mts or index.cts,
@@ -73,7 +80,7 @@ type Set struct {
 	byName  map[string]*version
 
 	shared *sharedFiles
-	// output makes the plugins take turns with the host's writers.
+	// output is the lock around the host's writers, which all the plugins share.
 	output sync.Mutex
 	events events
 
@@ -193,7 +200,8 @@ func (s *Set) release(versions ...*version) {
 	}
 }
 
-// swap queues the events in the same step, so that none about a new version comes before that of its load.
+// swap replaces the current versions, and returns the old ones. It queues the events under the same lock, so that no
+// event about a new version comes before the one for its load.
 func (s *Set) swap(versions []*version, events ...Event) []*version {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

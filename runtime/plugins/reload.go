@@ -17,7 +17,7 @@ import (
 // the error says why. So does one that had hooks and now has none; to turn a plugin
 // off, remove its file or folder. Plugins that failed or were skipped are tried again.
 func (s *Set) Reload(ctx context.Context) error {
-	return s.inTurn(ctx, func(ctx context.Context) error {
+	return s.whileLoading(ctx, func(ctx context.Context) error {
 		scan, err := s.scanFolder()
 		if err != nil {
 			return err
@@ -26,8 +26,8 @@ func (s *Set) Reload(ctx context.Context) error {
 	})
 }
 
-// inTurn runs work while nothing else loads, under a context that Close ends.
-func (s *Set) inTurn(ctx context.Context, work func(context.Context) error) error {
+// whileLoading runs work while nothing else loads, under a context that Close ends.
+func (s *Set) whileLoading(ctx context.Context, work func(context.Context) error) error {
 	defer s.events.deliver()
 	select {
 	case s.loading <- struct{}{}:

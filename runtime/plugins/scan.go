@@ -16,6 +16,7 @@ import (
 // maxFileSize bounds what is kept of one file. It is well past the engines' limits on source.
 const maxFileSize = 64 << 20
 
+// content is the outcome of reading one file.
 type content struct {
 	data []byte
 	info fs.FileInfo
@@ -59,19 +60,19 @@ type folderScan struct {
 
 // scanFolder lists the plugins. It skips editors' hidden files and TypeScript's declaration files.
 func (s *Set) scanFolder() (*folderScan, error) {
-	listing, err := fs.ReadDir(s.dir, ".")
+	dirEntries, err := fs.ReadDir(s.dir, ".")
 	if err != nil {
 		return nil, script.AsError(fault.New(fault.IO, "cannot list the plugins: %v", err).Because(err))
 	}
 	scan := &folderScan{files: map[fileID]*content{}}
-	for _, item := range listing {
+	for _, item := range dirEntries {
 		name := item.Name()
 		if strings.HasPrefix(name, ".") || isDeclarationFile(name) {
 			continue
 		}
 		if entries := s.entriesOf(name); len(entries) > 0 {
 			scan.plugins = append(scan.plugins, candidate{name, ownFiles{s, name}, entries})
-		} else if !item.IsDir() && (s.engineFor(name) != nil || s.isUnbuiltSource(name, listing)) {
+		} else if !item.IsDir() && (s.engineFor(name) != nil || s.isUnbuiltSource(name, dirEntries)) {
 			scan.plugins = append(scan.plugins, candidate{name, ownFiles{set: s}, []string{name}})
 		}
 	}
@@ -115,9 +116,9 @@ func (s *Set) needsTransform(name string) bool {
 }
 
 // isUnbuiltSource reports whether a top-level file needs a transform, and has nothing built from it beside it.
-func (s *Set) isUnbuiltSource(name string, listing []fs.DirEntry) bool {
+func (s *Set) isUnbuiltSource(name string, dirEntries []fs.DirEntry) bool {
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	return s.needsTransform(name) && !slices.ContainsFunc(listing, func(item fs.DirEntry) bool {
+	return s.needsTransform(name) && !slices.ContainsFunc(dirEntries, func(item fs.DirEntry) bool {
 		return item.Name() == stem+".js" || item.Name() == stem+".cjs"
 	})
 }

@@ -51,8 +51,8 @@ func newStoreModule(s *store) b.Module {
 	return module
 }
 
-// bound stops the copying of a value that cannot fit. One that refers to its parts many times over is small in the
-// script, and unfolds without end.
+// bound stops the copying of a value that cannot fit. A value that refers to its parts many times over is small in the
+// script, but its copy can be exponentially larger.
 func (s *store) bound() *bridge.Bound {
 	// A conversion counts up to this many times what the store does, for a list of empty lists. The slack lets a
 	// value that is only somewhat too large be measured, for the message.

@@ -234,8 +234,8 @@ func TestTheCheckersFindJustTheWrongLines(t *testing.T) {
 			checker.Dir = dir
 			report, _ := checker.CombinedOutput() // it fails for the wrong lines
 			got, want := map[string]bool{}, map[string]bool{}
-			for _, place := range reportedLine.FindAllSubmatch(report, -1) {
-				got[string(place[1])+":"+string(place[2])] = true
+			for _, position := range reportedLine.FindAllSubmatch(report, -1) {
+				got[string(position[1])+":"+string(position[2])] = true
 			}
 			for i, line := range strings.Split(c.source, "\n") {
 				if wrongLine.MatchString(line) {

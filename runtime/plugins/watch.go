@@ -31,7 +31,7 @@ func (s *Set) Watch(ctx context.Context, interval time.Duration, report func(err
 			return
 		case <-time.After(interval):
 		}
-		if err := s.inTurn(ctx, w.check); err != nil && report != nil && ctx.Err() == nil && !s.isClosed() {
+		if err := s.whileLoading(ctx, w.check); err != nil && report != nil && ctx.Err() == nil && !s.isClosed() {
 			report(err)
 		}
 	}
@@ -39,7 +39,7 @@ func (s *Set) Watch(ctx context.Context, interval time.Duration, report func(err
 
 type watcher struct {
 	set *Set
-	// edits have been the same in every scan from the time since.
+	// edits are the differences that the last scan found, and since is when they first looked like that.
 	edits   map[fileID]*content
 	since   time.Time
 	handled bool

@@ -99,7 +99,7 @@ func TestWatchNeverLoadsWhatItSawOnlyOnce(t *testing.T) {
 	}
 }
 
-func TestWatchWaitsAWholeIntervalAfterASlowLook(t *testing.T) {
+func TestWatchWaitsAWholeIntervalAfterASlowScan(t *testing.T) {
 	watched(t, func(t *testing.T, folder *edited, after func(time.Duration) string) {
 		folder.Lock()
 		folder.delay = 3 * interval

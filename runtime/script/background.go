@@ -51,9 +51,9 @@ func (b *background) run() {
 		case <-b.timer.C:
 		case <-b.finished:
 		}
-		b.vm.turn <- struct{}{}
+		b.vm.lock <- struct{}{}
 		b.runDue()
-		<-b.vm.turn
+		<-b.vm.lock
 		b.vm.reports.deliver()
 	}
 }
@@ -69,7 +69,7 @@ func (b *background) runDue() {
 		b.schedule()
 		return
 	}
-	vm.report(vm.withTurn(context.Background(), false, func(ctx context.Context) error {
+	vm.report(vm.runLocked(context.Background(), false, func(ctx context.Context) error {
 		if in.RunDue == nil {
 			return nil
 		}

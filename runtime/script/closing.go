@@ -22,7 +22,7 @@ func (vm *VM) Close() error {
 func (vm *VM) close() error {
 	vm.closing.Store(true)
 	select {
-	case vm.turn <- struct{}{}:
+	case vm.lock <- struct{}{}:
 	default:
 		if bridge.InsideCall() {
 			go vm.closeWhenFree()
@@ -35,7 +35,7 @@ func (vm *VM) close() error {
 					"that returns"}
 		}
 	}
-	defer func() { <-vm.turn }()
+	defer func() { <-vm.lock }()
 	return vm.free()
 }
 
@@ -47,7 +47,7 @@ func (vm *VM) awaitLastCall() bool {
 		timedOut = time.After(waitTimeout(vm.config.Timeout))
 	}
 	select {
-	case vm.turn <- struct{}{}:
+	case vm.lock <- struct{}{}:
 		return true
 	case <-timedOut:
 		return false
@@ -56,17 +56,17 @@ func (vm *VM) awaitLastCall() bool {
 
 // closeWhenFree finishes a Close that came too late for the running call to notice it.
 func (vm *VM) closeWhenFree() {
-	vm.turn <- struct{}{}
+	vm.lock <- struct{}{}
 	vm.report(vm.free())
-	<-vm.turn
+	<-vm.lock
 	vm.reports.deliver()
 }
 
-// discard closes a VM that a pool has no more use for. The failure that led here has
-// dropped the writers that it touched, so the others are whole.
+// discard closes a VM that a pool has no more use for. The failure that led here has dropped the writers that it
+// touched, so the others can be completed.
 func (vm *VM) discard() {
-	vm.turn <- struct{}{}
-	defer func() { <-vm.turn }()
+	vm.lock <- struct{}{}
+	defer func() { <-vm.lock }()
 	vm.closing.Store(true)
 	vm.report(vm.free())
 }
@@ -99,15 +99,15 @@ func (c Config) checkMaxMemory() error {
 	return nil
 }
 
-// cancelable is a call with no timeout, for the memory guard.
+// cancelable lets the memory guard stop a call that has no timeout.
 type cancelable context.CancelFunc
 
 func (cancel cancelable) Abort() { cancel() }
 
 // dropForMemory frees the machine of a call that the memory guard has stopped. A pool replaces the VM, and a VM
 // on its own starts a new machine at its next call.
-func (vm *VM) dropForMemory(err, verdict error) error {
-	lost := &Error{Code: fault.Limit, Message: verdict.Error(), Cause: verdict, replaced: true}
+func (vm *VM) dropForMemory(err, guardErr error) error {
+	lost := &Error{Code: fault.Limit, Message: guardErr.Error(), Cause: guardErr, replaced: true}
 	if err != nil {
 		at := AsError(err)
 		lost.File, lost.Line, lost.Column, lost.Source, lost.Stack = at.File, at.Line, at.Column, at.Source, at.Stack

@@ -37,8 +37,8 @@ type Config struct {
 	// Imports holds the files that require and import may load.
 	Imports fs.FS
 
-	// Stdin feeds Lua's io.read. Stdout and Stderr take print and console. The VMs of
-	// one pool or plugin set take turns with them.
+	// Stdin feeds Lua's io.read. Stdout and Stderr take print and console. The VMs of one pool or plugin set share them
+	// under a lock.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	// Args is the script's name and arguments, for arg and process.argv.
@@ -47,8 +47,8 @@ type Config struct {
 	Env map[string]string
 	// Exit lets os.exit and process.exit end the call, with an error of the code Exit.
 	Exit bool
-	// Trusted returns a script what it has under lua or node: Lua's io, os and debug,
-	// any file to require, this process's environment, and Exit.
+	// Trusted gives a script what it has under lua or node: Lua's io, os and debug, any file to require, this process's
+	// environment, and Exit.
 	Trusted bool
 	// Background lets timers fire, and async functions finish, while the VM is idle, each as a
 	// call of its own. Run, and a pool's program, then do not wait for them. Close stops them.

@@ -34,17 +34,19 @@ var (
 type Error struct {
 	Code    fault.Code
 	Message string
-	// File, Line and Column are the place in the script, counted from 1, or zero
-	// if unknown. A place in data is on the *fault.Error that errors.As finds.
+	// File, Line and Column are the position in the script, counted from 1, or zero if unknown. A position in data is
+	// on the *fault.Error that errors.As finds.
 	File         string
 	Line, Column int
 	// Source is the text of that line, if known.
 	Source string
 	// Stack has one line for each script call, the innermost first.
 	Stack []string
-	// Status is the exit status that the script asked for, which after an uncaught error only a listener of exit can.
+	// Status is the exit status that the script asked for. After an uncaught error it is zero, unless a JavaScript
+	// listener for the event "exit" has set another.
 	Status int
-	// Dropped names the files whose open writers were dropped by this failure. What they would have replaced is whole.
+	// Dropped names the files whose open writers were dropped by this failure. The files that they would have replaced
+	// are unchanged.
 	Dropped []string
 	Cause   error
 	// Thrown is the engine's copy of the value that the script threw, or nil if it threw none. See Decode.
@@ -54,23 +56,23 @@ type Error struct {
 	replaced bool
 }
 
-// Error returns the place and the message.
+// Error returns the position and the message.
 func (e *Error) Error() string {
-	place := e.File
+	position := e.File
 	if e.Line > 0 {
-		place += fmt.Sprint(":", e.Line)
+		position += fmt.Sprint(":", e.Line)
 	}
 	if e.Line > 0 && e.Column > 0 {
-		place += fmt.Sprint(":", e.Column)
+		position += fmt.Sprint(":", e.Column)
 	}
 	message := e.Message
 	if len(e.Dropped) > 0 {
 		message += "; " + bridge.DescribeDropped(e.Dropped)
 	}
-	if place == "" {
+	if position == "" {
 		return message
 	}
-	return place + ": " + message
+	return position + ": " + message
 }
 
 // Is finds ErrLost in a failure for which a pool has replaced the VM.

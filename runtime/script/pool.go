@@ -20,7 +20,7 @@ type Program struct {
 	code   Code
 }
 
-// Compile compiles source once. Its name stands in errors, and its relative imports start from there.
+// Compile compiles source once. Errors give its name, and its relative imports start from that path.
 func Compile(e Engine, name, source string) (*Program, error) {
 	if e == nil {
 		return nil, noEngine()
@@ -137,7 +137,7 @@ func (p *Pool) start(ctx context.Context) (*VM, error) {
 	}
 	vm.owner = p
 	run := func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }
-	if err := vm.inTurn(ctx, false, run); err != nil {
+	if err := vm.withLock(ctx, false, run); err != nil {
 		vm.discard()
 		return nil, err
 	}
@@ -145,6 +145,7 @@ func (p *Pool) start(ctx context.Context) (*VM, error) {
 	return vm, nil
 }
 
+// take returns a VM for one call, and waits if all of the pool's slots are taken.
 func (p *Pool) take(ctx context.Context) (*VM, error) {
 	if p.isClosing() {
 		return nil, closedError()
@@ -229,5 +230,5 @@ func (p *Pool) callOnce(ctx context.Context, function string, args []any, result
 			p.idle <- vm
 		}
 	}()
-	return vm.callInTurn(ctx, function, args, result)
+	return vm.lockAndCall(ctx, function, args, result)
 }

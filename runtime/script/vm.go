@@ -1,5 +1,8 @@
 // Package script runs Lua and JavaScript behind one interface: a VM to evaluate
 // and call, stopped by a context, with one error type.
+//
+// Start with [New] for one VM, or with [Compile] and [NewPool] for calls from many goroutines. [Config] says what a
+// script may use, [Call] calls its functions, and each failure is an [Error].
 package script
 
 import (
@@ -13,9 +16,9 @@ import (
 	"github.com/sennit/sennit/runtime/internal/memguard"
 )
 
-// VM is one instance of an engine, with its globals. Any goroutine may use it;
-// calls take turns. So a Go function must not call into the VM that called it,
-// except through a callback: that fails, at once if it passes its context on.
+// VM is one instance of an engine, with its globals. Any goroutine may use it; it runs one call at a time. So a Go
+// function must not call into the VM that called it, except through a callback: that fails, at once if it passes its
+// context on.
 type VM struct {
 	engine Engine
 	config *Config
@@ -23,8 +26,10 @@ type VM struct {
 	machine Machine
 	// watch is nil if the memory guard is off, or the machine is a worker.
 	watch *memguard.Watch
-	turn  chan struct{}
-	// owner is the VM, or its pool, as a call's context knows it.
+	// lock holds a token while a call has the VM. It is a channel so that a wait for it can end with a context.
+	lock chan struct{}
+	// owner is the VM, or its pool if it has one. A call's context records it, to detect a call that would wait for
+	// itself.
 	owner Caller
 	// pooled is set once the VM has joined a pool, which replaces it when it is tainted.
 	pooled atomic.Bool
@@ -50,7 +55,7 @@ func start(e Engine, c Config, reports *reports) (*VM, error) {
 	if err := c.checkMaxMemory(); err != nil {
 		return nil, err
 	}
-	vm := &VM{engine: e, config: &c, turn: make(chan struct{}, 1), reports: reports}
+	vm := &VM{engine: e, config: &c, lock: make(chan struct{}, 1), reports: reports}
 	vm.owner = vm
 	if err := vm.startMachine(); err != nil {
 		return nil, err
@@ -73,11 +78,11 @@ func (vm *VM) startMachine() error {
 	}
 	instance.Outside = func(ctx context.Context, call func(context.Context) error) error {
 		defer vm.reports.deliver()
-		if err := vm.takeTurnForCallback(ctx, instance); err != nil {
+		if err := vm.lockForCallback(ctx, instance); err != nil {
 			return err
 		}
-		defer func() { <-vm.turn }()
-		return vm.withTurn(ctx, false, func(ctx context.Context) error {
+		defer func() { <-vm.lock }()
+		return vm.runLocked(ctx, false, func(ctx context.Context) error {
 			if bridge.Of(vm.machine.Instance()) != instance {
 				return lostCallback()
 			}
@@ -100,8 +105,8 @@ func (vm *VM) Eval(ctx context.Context, source string) (result any, err error) {
 	return result, nil
 }
 
-// Run runs a whole script. Its name stands in errors, and its relative imports start
-// from there. Writers that it leaves open are completed if it succeeds, else dropped.
+// Run runs a whole script. Errors give its name, and its relative imports start from that path. Writers that it leaves
+// open are completed if it succeeds, else dropped.
 func (vm *VM) Run(ctx context.Context, name, source string) error {
 	code, err := vm.engine.Compile(name, source)
 	if err != nil {
@@ -121,7 +126,7 @@ func (vm *VM) Run(ctx context.Context, name, source string) error {
 // Show runs an entry and returns its value as text for a person to read.
 func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
 	defer vm.reports.deliver()
-	err = vm.inTurn(ctx, entry.CheckOnly, func(ctx context.Context) (err error) {
+	err = vm.withLock(ctx, entry.CheckOnly, func(ctx context.Context) (err error) {
 		shown, err = vm.machine.Show(ctx, entry)
 		return err
 	})
@@ -132,7 +137,7 @@ func (vm *VM) Show(ctx context.Context, entry Entry) (shown string, err error) {
 // globals. It runs no script code.
 func (vm *VM) Members(ctx context.Context, path ...string) (members Members, err error) {
 	defer vm.reports.deliver()
-	err = vm.inTurn(ctx, true, func(ctx context.Context) (err error) {
+	err = vm.withLock(ctx, true, func(ctx context.Context) (err error) {
 		members, err = vm.machine.Members(ctx, path)
 		return err
 	})
@@ -159,32 +164,34 @@ func Call[R any](ctx context.Context, c Caller, function string, args ...any) (R
 
 func (vm *VM) call(ctx context.Context, function string, args []any, result any) error {
 	defer vm.reports.deliver()
-	return vm.callInTurn(ctx, function, args, result)
+	return vm.lockAndCall(ctx, function, args, result)
 }
 
-func (vm *VM) callInTurn(ctx context.Context, function string, args []any, result any) error {
-	return vm.inTurn(ctx, false, func(ctx context.Context) error { return vm.machine.Call(ctx, function, args, result) })
+func (vm *VM) lockAndCall(ctx context.Context, function string, args []any, result any) error {
+	return vm.withLock(ctx, false, func(ctx context.Context) error { return vm.machine.Call(ctx, function, args, result) })
 }
 
 func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 	defer vm.reports.deliver()
-	return vm.inTurn(ctx, false, work)
+	return vm.withLock(ctx, false, work)
 }
 
-// inTurn waits for the VM. inspecting says that the work runs no script code, and so no leftover work may run.
-func (vm *VM) inTurn(ctx context.Context, inspecting bool, work func(context.Context) error) error {
+// withLock waits for the VM, and runs work as a call. inspecting says that the work runs no script code, and so no
+// leftover work may run.
+func (vm *VM) withLock(ctx context.Context, inspecting bool, work func(context.Context) error) error {
 	select {
-	case vm.turn <- struct{}{}:
+	case vm.lock <- struct{}{}:
 	default:
-		if err := vm.awaitTurn(ctx); err != nil {
+		if err := vm.awaitLock(ctx); err != nil {
 			return err
 		}
 	}
-	defer func() { <-vm.turn }()
-	return vm.withTurn(ctx, inspecting, work)
+	defer func() { <-vm.lock }()
+	return vm.runLocked(ctx, inspecting, work)
 }
 
-func (vm *VM) withTurn(ctx context.Context, inspecting bool, work func(context.Context) error) error {
+// runLocked runs work as a call, after any timers and tasks that are due. The caller must hold the lock.
+func (vm *VM) runLocked(ctx context.Context, inspecting bool, work func(context.Context) error) error {
 	switch {
 	case vm.closing.Load():
 		return closedError()
@@ -228,9 +235,9 @@ func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) 
 	}
 	vm.watch.Begin(call)
 	err := bridge.Of(vm.machine.Instance()).Do(ctx, work)
-	verdict := vm.watch.End()
-	if verdict != nil {
-		return vm.dropForMemory(err, verdict)
+	guardErr := vm.watch.End()
+	if guardErr != nil {
+		return vm.dropForMemory(err, guardErr)
 	}
 	if err != nil {
 		return vm.addLosses(ctx, *AsError(err))
@@ -250,30 +257,32 @@ func (vm *VM) addLosses(ctx context.Context, failed Error) *Error {
 	return &failed
 }
 
-// lostBeforeCall reports whether the state had gone before the call, so that nothing ran.
-// The same error from another VM, passed on by a Go function, lies deeper.
+// lostBeforeCall reports whether the state had gone before the call, so that nothing ran. It does not unwrap the cause,
+// which could be the same error from another VM that a Go function has passed on.
 func lostBeforeCall(err error) bool {
 	failed, ok := err.(*Error)
 	return ok && failed.Cause == ErrLost
 }
 
-func (vm *VM) takeTurnForCallback(ctx context.Context, instance *bridge.Instance) error {
+// lockForCallback takes the lock for a callback that found the VM idle. It gives up with bridge.ErrPaused if another
+// call gets there first and enters a Go function, since that function may be waiting for the callback.
+func (vm *VM) lockForCallback(ctx context.Context, instance *bridge.Instance) error {
 	select {
-	case vm.turn <- struct{}{}:
+	case vm.lock <- struct{}{}:
 		return nil
 	default:
 	}
 	ctx, stop := instance.UntilPaused(ctx)
 	defer stop()
-	err := vm.awaitTurn(ctx)
+	err := vm.awaitLock(ctx)
 	if err != nil && context.Cause(ctx) == bridge.ErrPaused {
 		return bridge.ErrPaused
 	}
 	return err
 }
 
-// awaitTurn waits until the VM is free. It has a timeout, since the running call may be waiting for this one.
-func (vm *VM) awaitTurn(ctx context.Context) error {
+// awaitLock waits until the VM is free. It has a timeout, since the running call may be waiting for this one.
+func (vm *VM) awaitLock(ctx context.Context) error {
 	if alarm.Inside(ctx, vm) {
 		return waitsForItself()
 	}
@@ -283,7 +292,7 @@ func (vm *VM) awaitTurn(ctx context.Context) error {
 		defer cancel()
 	}
 	select {
-	case vm.turn <- struct{}{}:
+	case vm.lock <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return stoppedWaiting(ctx)

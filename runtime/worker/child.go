@@ -28,14 +28,15 @@ type child struct {
 	machine  script.Machine
 	instance *bridge.Instance // that of the machine
 	watchdog *watchdog
-	// awaited says that the next write must wait for the host's reply. unacknowledged says that some output
-	// was sent without one.
+	// awaited says that the next write must wait for the host's reply. unacknowledged says that some output was sent
+	// without waiting.
 	awaited, unacknowledged bool
 	// leftovers holds the failures for Config.OnError, until the next reply takes them along.
 	leftovers []*failure
-	turns     turnContexts
+	scopes    scopeContexts
 }
 
+// serveHost is the whole life of a worker. It returns only if the process is no worker after all.
 func serveHost(setup Setup, marker string) (status int) {
 	passed, err := adoptPipes(marker)
 	if err != nil {
@@ -51,12 +52,12 @@ func serveHost(setup Setup, marker string) (status int) {
 	})
 	c.side.errors = &c.guest.Errors
 	go func() {
-		c.side.listen(c.turns.interrupt)
+		c.side.listen(c.scopes.interrupt)
 		os.Exit(0) // the host has gone
 	}()
 	for memory := (*poller)(nil); ; {
 		request := c.receive()
-		ctx := c.turns.beginOutermost(request.Turn, request.Deadline)
+		ctx := c.scopes.beginOutermost(request.Scope, request.Deadline)
 		c.awaited = true
 		if request.Verb == start {
 			debug.SetMaxStack(request.Settings.Limits.Stack)
@@ -92,8 +93,8 @@ func (c *child) request(m *message) (*wire.Message, error) {
 	for c.unacknowledged = false; ; {
 		received := c.receive()
 		if received.Verb == reply {
-			if received.Turn != 0 { // the script must know this before it sees the Go function's error
-				c.turns.interrupt(received.Turn)
+			if received.Scope != 0 { // the script must know this before it sees the Go function's error
+				c.scopes.interrupt(received.Scope)
 			}
 			return received.Values, nil
 		}
@@ -101,14 +102,15 @@ func (c *child) request(m *message) (*wire.Message, error) {
 	}
 }
 
-// answerNested runs a callback for the same call as in the host, where the two stacks of calls agree.
+// answerNested runs a callback that arrives during a request of the worker's. Both sides have the same stack of running
+// calls, so the request's Position finds the call that the callback works for.
 func (c *child) answerNested(request *message) {
-	if request.Turn == 0 {
+	if request.Scope == 0 {
 		c.answer(c.instance.Context(), request)
 		return
 	}
 	parent := cmp.Or(c.instance.ContextAt(request.Position), context.Background())
-	ctx, end := c.turns.beginNested(parent, request.Turn)
+	ctx, end := c.scopes.beginNested(parent, request.Scope)
 	defer end()
 	c.answer(ctx, request)
 }
@@ -207,6 +209,7 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 	})
 }
 
+// start confines the process, and then builds the engine that the settings describe.
 func (c *child) start(s *settings, offer *wire.Message) (err error) {
 	if err := confine(s.Limits); err != nil {
 		return err

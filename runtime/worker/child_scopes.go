@@ -6,39 +6,39 @@ import (
 	"time"
 )
 
-// turnContexts makes a context for each of the host's requests, which the host can cancel with an interrupt
+// scopeContexts makes a context for each of the host's requests, which the host can cancel with an interrupt
 // message.
-type turnContexts struct {
+type scopeContexts struct {
 	mutex sync.Mutex
-	// outermost serves every turn until one is interrupted, which spares each call a context of its own.
+	// outermost serves every scope until one is interrupted, which spares each call a context of its own.
 	outermost context.Context
-	// running holds the outermost turn, and those that callbacks have nested in it.
-	running []runningTurn
-	// interrupted is the latest turn that the host wants stopped. The interrupt can arrive before the request
+	// running holds the outermost scope, and those that callbacks have nested in it.
+	running []runningScope
+	// interrupted is the latest scope that the host wants stopped. The interrupt can arrive before the request
 	// does.
 	interrupted uint64
 }
 
-type runningTurn struct {
+type runningScope struct {
 	number uint64
 	cancel context.CancelFunc
 }
 
-func (t *turnContexts) beginOutermost(turn uint64, deadline int64) context.Context {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.outermost == nil || t.outermost.Err() != nil {
-		t.running = make([]runningTurn, 1)
-		t.outermost, t.running[0].cancel = context.WithCancel(context.Background())
+func (s *scopeContexts) beginOutermost(scope uint64, deadline int64) context.Context {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.outermost == nil || s.outermost.Err() != nil {
+		s.running = make([]runningScope, 1)
+		s.outermost, s.running[0].cancel = context.WithCancel(context.Background())
 	}
-	t.running[0].number = turn
-	if t.interrupted == turn {
-		t.running[0].cancel()
+	s.running[0].number = scope
+	if s.interrupted == scope {
+		s.running[0].cancel()
 	}
 	if deadline == 0 {
-		return t.outermost
+		return s.outermost
 	}
-	return &hostDeadline{t.outermost, time.Unix(0, deadline)}
+	return &hostDeadline{s.outermost, time.Unix(0, deadline)}
 }
 
 // hostDeadline reports a deadline but does not enforce it, since the host does that.
@@ -49,28 +49,28 @@ type hostDeadline struct {
 
 func (d *hostDeadline) Deadline() (time.Time, bool) { return d.at, true }
 
-func (t *turnContexts) beginNested(parent context.Context, turn uint64) (_ context.Context, end func()) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
+func (s *scopeContexts) beginNested(parent context.Context, scope uint64) (_ context.Context, end func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	ctx, cancel := context.WithCancel(parent)
-	t.running = append(t.running, runningTurn{turn, cancel})
-	if t.interrupted == turn {
+	s.running = append(s.running, runningScope{scope, cancel})
+	if s.interrupted == scope {
 		cancel()
 	}
 	return ctx, func() {
-		t.mutex.Lock()
-		defer t.mutex.Unlock()
-		t.running = t.running[:len(t.running)-1]
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.running = s.running[:len(s.running)-1]
 		cancel()
 	}
 }
 
-func (t *turnContexts) interrupt(turn uint64) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.interrupted = max(t.interrupted, turn)
-	for _, running := range t.running {
-		if running.number == turn {
+func (s *scopeContexts) interrupt(scope uint64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.interrupted = max(s.interrupted, scope)
+	for _, running := range s.running {
+		if running.number == scope {
 			running.cancel()
 		}
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// This file is the one place where a script.Config crosses to a worker. A field that is plain
-// data crosses by itself. Any other needs a stand-in here, and a test fails until it has one.
+// This file is the one place where a script.Config crosses to a worker. A field that is plain data crosses by itself.
+// Any other needs code here that forwards it, and a test fails until it has that.
 
 // settings is what a worker needs to rebuild its host's Config.
 type settings struct {
@@ -41,6 +41,7 @@ type hostSide struct {
 	direct  [3]*os.File
 }
 
+// isPlain reports whether a field of a Config can be sent as it is.
 func isPlain(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Bool, reflect.Int, reflect.Int64, reflect.String:
@@ -51,7 +52,7 @@ func isPlain(t reflect.Type) bool {
 	return false
 }
 
-// splitConfig runs in the host.
+// splitConfig divides the Config, in the host, into what is sent to the worker and what stays.
 func (m *machine) splitConfig() (*settings, hostSide, error) {
 	c := m.config
 	s := &settings{
@@ -59,7 +60,7 @@ func (m *machine) splitConfig() (*settings, hostSide, error) {
 		Imports: c.Imports != nil, Muted: [2]bool{c.Stdout == io.Discard, c.Stderr == io.Discard},
 	}
 	var kept hostSide
-	kept.modules, kept.granted = m.placeModules(s)
+	kept.modules, kept.granted = m.splitModules(s)
 	// Programs that a trusted script starts need the real streams.
 	for i, stream := range []any{c.Stdin, c.Stdout, c.Stderr} {
 		if file, ok := stream.(*os.File); ok && c.Trusted {
@@ -75,8 +76,8 @@ func (m *machine) splitConfig() (*settings, hostSide, error) {
 	return s, kept, err
 }
 
-// placeModules names those that the worker builds itself, and returns the rest.
-func (m *machine) placeModules(s *settings) (hosted []bindings.Module, granted std.Files) {
+// splitModules records in s the modules that the worker builds itself, and returns those that stay in the host.
+func (m *machine) splitModules(s *settings) (hosted []bindings.Module, granted std.Files) {
 	standard := standardModules()
 	for _, module := range m.config.Modules {
 		if module == (bindings.Module{}) {
@@ -97,7 +98,7 @@ func (m *machine) placeModules(s *settings) (hosted []bindings.Module, granted s
 	return hosted, granted
 }
 
-// joinConfig runs in the worker. offer has the modules and globals that stay in the host.
+// joinConfig rebuilds the Config in the worker. offer has the modules and globals that stay in the host.
 func (c *child) joinConfig(s *settings, offer *wire.Message) (config script.Config, err error) {
 	mode, err := decoding()
 	for field, value := range reflect.ValueOf(&config).Elem().Fields() {

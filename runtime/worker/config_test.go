@@ -46,7 +46,7 @@ func TestEveryFieldOfAConfigCrosses(t *testing.T) {
 		case want.IsZero():
 			t.Errorf("give Config.%s a value in this test", field.Name)
 		case value.IsZero() || value.Type() == reflect.TypeFor[io.Writer]() && value.Interface() == io.Discard:
-			t.Errorf("Config.%s does not cross; give it a stand-in in config.go", field.Name)
+			t.Errorf("Config.%s does not cross; forward it in config.go", field.Name)
 		case isPlain(field.Type) && !reflect.DeepEqual(value.Interface(), want.Interface()):
 			t.Errorf("Config.%s: sent %v, received %v", field.Name, want, value)
 		}

@@ -22,21 +22,21 @@
 //
 // In the host:
 //
-//   - worker.go has the API; machine.go has a VM, which outlives its processes.
-//   - process.go and launch.go start a child; exit.go explains why it died; backoff.go delays restarts.
-//   - requests.go sends calls and enforces deadlines; nested.go handles callbacks inside them.
+//   - worker.go has the API; machine.go has a VM, which outlives its processes and delays their restarts.
+//   - process.go and launch.go start a child; exit.go explains why it died.
+//   - requests.go sends calls and enforces deadlines; scopes.go handles a callback that has a deadline of its own.
 //   - file_server.go opens files for the child, under the host's grants.
 //
 // In the child:
 //
-//   - child.go answers requests; child_pipes.go, child_turns.go and child_output.go have its pipes, contexts
-//     and output.
-//   - file_client.go and import_links.go ask the host for files.
-//   - sandbox.go and internal/sandbox have the kernel confine the process.
+//   - child.go answers requests; child_scopes.go has their contexts; child_output.go sends output to the host.
+//   - file_client.go asks the host for files.
+//   - The package internal/sandbox has the kernel confine the process.
 //
 // On both sides:
 //
-//   - link.go frames messages; protocol.go defines them; failure.go carries errors.
+//   - link.go frames messages, and protocol.go defines them. Package internal/wire converts the values and errors in
+//     them.
 //   - config.go and zone.go pass on the Config and the time zone.
 //   - file_ops.go and programs.go forward file operations and programs to the host.
 //   - memory.go enforces the memory limit; system_*.go have what differs between operating systems.

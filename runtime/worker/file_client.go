@@ -36,7 +36,7 @@ type fileClient struct {
 }
 
 // listen returns when the host has gone.
-func (c *fileClient) listen(onInterrupt func(turn uint64)) {
+func (c *fileClient) listen(onInterrupt func(scope uint64)) {
 	for {
 		received := new(sideMessage)
 		if c.link.receive(received) != nil {
@@ -184,7 +184,7 @@ func (w *remoteWriter) Write(data []byte) (int, error) {
 func (w *remoteWriter) Close() error { return w.send(closeFile, nil) }
 func (w *remoteWriter) Discard()     { _ = w.send(discardFile, nil) }
 
-// remoteImports is Config.Imports.
+// remoteImports is the host's Config.Imports, as the worker reads it.
 type remoteImports struct{ client *fileClient }
 
 func (r remoteImports) Open(name string) (fs.File, error) {

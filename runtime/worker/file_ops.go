@@ -7,7 +7,8 @@ import (
 	"github.com/sennit/sennit/internal/fileop"
 )
 
-// fileOpMessage is a request or its result. CBOR would round their times to seconds, so those travel apart.
+// fileOpMessage is a request or its result. CBOR would round their times to seconds, so those travel in a field of
+// their own.
 type fileOpMessage struct {
 	Request fileop.Request
 	Result  fileop.Result

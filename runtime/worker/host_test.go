@@ -52,23 +52,23 @@ func TestAnotherWorkersDeathLeavesAPoolItsState(t *testing.T) {
 	}
 }
 
-// hooked calls afterLook each time that someone has asked whether a machine is lost.
+// hooked calls afterLost each time that someone has asked whether a machine is lost.
 type hooked struct {
 	script.Engine
-	afterLook func(*machine)
+	afterLost func(*machine)
 }
 
 type hookedMachine struct {
 	*machine
-	afterLook func(*machine)
+	afterLost func(*machine)
 }
 
 func (h hooked) Start(c script.Config) (script.Machine, error) {
-	return hookedMachine{need(h.Engine.Start(c)).(*machine), h.afterLook}, nil
+	return hookedMachine{need(h.Engine.Start(c)).(*machine), h.afterLost}, nil
 }
 
 func (h hookedMachine) Lost() bool {
-	defer h.afterLook(h.machine)
+	defer h.afterLost(h.machine)
 	return h.machine.Lost()
 }
 

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// launch starts the child. Direct holds the standard streams that the Config hands over, and pipes the child's ends.
+// launch starts the child. direct holds the standard streams that the Config hands over, and pipes the child's ends.
 func (p *process) launch(trusted bool, direct [3]*os.File, pipes []*os.File) error {
 	self, err := executable()
 	if err != nil {

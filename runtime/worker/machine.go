@@ -24,8 +24,8 @@ type machine struct {
 	instance *bridge.Instance
 	process  *process
 	exports  []string
-	// deaths is shared by all that run the same program.
-	deaths *backoff
+	// backoff is shared by all that run the same program.
+	backoff *backoff
 	// retired is set once the death of the current process has been dealt with.
 	retired bool
 }
@@ -78,7 +78,7 @@ func (m *machine) spawn() error {
 func (m *machine) withProcess(ctx context.Context, work func(*process) error) error {
 	if m.Lost() {
 		m.reportIdleDeath()
-		if err := m.deaths.wait(ctx); err != nil {
+		if err := m.backoff.wait(ctx); err != nil {
 			return err
 		}
 		if err := m.spawn(); err != nil {
@@ -101,7 +101,7 @@ func (m *machine) withProcess(ctx context.Context, work func(*process) error) er
 	}
 	instance.Unwound, p.unwound, p.leftovers = p.unwound, false, nil
 	if err != nil && p.hasEnded() {
-		m.deaths.deaths.Add(1)
+		m.backoff.deaths.Add(1)
 		return m.retire(script.AsError(err))
 	}
 	p.files.endCall()
@@ -143,8 +143,8 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	if !ok {
 		return fault.New(fault.Argument, "%s was compiled by another engine", fault.Quote(c.Name()))
 	}
-	m.deaths = &compiled.deaths
-	if err := m.deaths.wait(ctx); err != nil {
+	m.backoff = &compiled.backoff
+	if err := m.backoff.wait(ctx); err != nil {
 		return err
 	}
 	request := &message{Verb: run, Name: compiled.name, Text: compiled.source}
@@ -158,7 +158,7 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	return err
 }
 
-// Check compiles in a worker of its own.
+// Check compiles the source, in a worker that it starts for the purpose.
 func (c *code) Check() error {
 	started, err := c.engine.Start(script.Config{MaxDepth: script.DefaultMaxDepth, MaxBytes: script.DefaultMaxBytes,
 		OnError: func(error) {}})
@@ -193,8 +193,8 @@ func (m *machine) evaluate(p *process, request *message, result any) error {
 	_, unwanted := result.(*struct{})
 	request.Flag = result != nil && !unwanted
 	answer, err := p.request(request)
-	if answer != nil && m.deaths.deaths.Load() != 0 {
-		m.deaths.deaths.Store(0)
+	if answer != nil && m.backoff.deaths.Load() != 0 {
+		m.backoff.deaths.Store(0)
 	}
 	if err != nil || !request.Flag {
 		return err

@@ -14,7 +14,7 @@ import (
 // larger one. Above it the worker is ended without waiting for a collection.
 func (l Limits) ceiling() int64 { return 2*l.Memory + 64<<20 }
 
-// checkMemory is the host's backstop. A worker's own watchdog stands still while one huge copy holds up the collector.
+// checkMemory is the host's backstop. A worker's own watchdog cannot run while one huge copy holds up the collector.
 func (p *process) checkMemory() {
 	if p.limits.Memory > 0 && residentBytes(p.command.Process.Pid) > p.limits.ceiling() {
 		p.kill(p.outOfMemory())

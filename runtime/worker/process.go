@@ -35,16 +35,16 @@ type process struct {
 	// calls.
 	waiting, entered atomic.Bool
 
-	turnStack
-	// turn is the number of the outermost turn, for the alarm.
-	turn     atomic.Uint64
+	scopeStack
+	// scope is the number of the outermost scope, for the alarm.
+	scope    atomic.Uint64
 	alarm    *alarm.Alarm
 	finished chan struct{}
 	memory   *poller
 	stop     func()
 }
 
-// The places of a child's own files, among those that it is passed.
+// These are the indexes of the files that the host passes to a child.
 const (
 	mainIn = iota
 	mainOut
@@ -118,8 +118,8 @@ func (p *process) kill(reason *script.Error) {
 // prefixBuffer keeps the first few kilobytes written to it.
 type prefixBuffer struct{ text []byte }
 
-func (h *prefixBuffer) Write(data []byte) (int, error) {
-	const maxLeftovers = 4096
-	h.text = append(h.text, data[:min(len(data), maxLeftovers-len(h.text))]...)
+func (b *prefixBuffer) Write(data []byte) (int, error) {
+	const limit = 4096
+	b.text = append(b.text, data[:min(len(data), limit-len(b.text))]...)
 	return len(data), nil
 }

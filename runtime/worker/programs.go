@@ -12,7 +12,8 @@ import (
 
 // The host runs a script's programs, under its own grant, since a sandboxed worker can start none.
 
-// maxPrograms leaves room among a worker's requests for the one that kills each, and for its files.
+// maxPrograms bounds the programs that one worker runs at once. It is well under maxRequests, since each program may
+// need a second request to kill it, and files need requests too.
 const maxPrograms = maxRequests / 4
 
 // Run has the host run a program, and kill it when ctx ends.

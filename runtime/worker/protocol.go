@@ -8,10 +8,10 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// A worker has two links. On the main one the sides take turns, and requests nest
-// as calls do, so no goroutine stands between a caller and its answer. The side link
-// carries what can happen at any time: files, and interrupts.
+// A worker has two links. On the main link only one side runs at a time, and requests nest as calls do, so no goroutine
+// stands between a caller and its answer. The side link carries what can happen at any time: files, and interrupts.
 
+// verb says what a message on the main link asks for.
 type verb uint8
 
 const (
@@ -28,7 +28,7 @@ const (
 	runDue
 	complete
 	finish
-	// From either side, for wirebind:
+	// From either side, for package wire:
 	invoke
 	// From the worker. Only output that asks for one gets a reply.
 	writeStdout
@@ -38,14 +38,14 @@ const (
 type message struct {
 	_    struct{} `cbor:",toarray"`
 	Verb verb
-	// Turn numbers the host's requests, so that an interrupt cannot hit a later one. In a nested request
-	// it is zero unless the callback has a context of its own. In the host's reply it is a turn that has ended.
-	Turn uint64
+	// Scope numbers the host's requests, so that an interrupt cannot hit a later one. In a nested request
+	// it is zero unless the callback has a context of its own. In the host's reply it is a scope that has ended.
+	Scope uint64
 	// Deadline is that of an outermost request, in nanoseconds since 1970, or zero.
 	Deadline int64
 	// Level is set for output that has a level other than its stream's.
 	Level *stdio.Level
-	// Position is the place, among the running calls, of the one that a nested turn works for.
+	// Position is the index, among the running calls, of the one that a nested scope works for.
 	Position int
 	// Name is a script's or function's. Text is source, output or a value shown.
 	Name, Text string
@@ -57,7 +57,7 @@ type message struct {
 	// Names holds exports, members, the path to them, or a plugin's hooks.
 	Names   []string
 	Failure *failure
-	// Unwound is the instance's field of that name, after a failure.
+	// Unwound says, after a failure, that the script finished by itself. See bridge.Instance.
 	Unwound bool
 	// Due is when the engine next has work of its own, in nanoseconds since 1970, or zero.
 	Due int64
@@ -65,6 +65,7 @@ type message struct {
 	Leftovers []*failure
 }
 
+// sideVerb says what a message on the side link asks for.
 type sideVerb uint8
 
 const (
@@ -94,7 +95,7 @@ const stdinHandle = 0
 type sideMessage struct {
 	_    struct{} `cbor:",toarray"`
 	Verb sideVerb
-	// ID pairs a reply with its request. In an interrupt it is the turn.
+	// ID pairs a reply with its request. In an interrupt it is the scope.
 	ID     uint64
 	Handle uint64
 	Path   string

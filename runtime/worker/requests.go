@@ -18,8 +18,8 @@ const grace = 200 * time.Millisecond
 
 // within does one call's work, interrupting and then killing the worker if ctx ends first.
 func (p *process) within(ctx context.Context, work func() error) error {
-	p.turn.Store(p.beginTurn(ctx))
-	defer p.endTurn()
+	p.scope.Store(p.beginScope(ctx))
+	defer p.endScope()
 	p.memory.enter()
 	p.alarm.Arm(ctx)
 	err := func() (err error) {
@@ -68,20 +68,20 @@ func (p *process) within(ctx context.Context, work func() error) error {
 var errOverdue = errors.New("the worker did not stop when told to")
 
 // interrupt runs on the alarm's goroutine.
-func (p *process) interrupt() { p.interruptTurn(p.turn.Load(), p.finished) }
+func (p *process) interrupt() { p.interruptScope(p.scope.Load(), p.finished) }
 
-// interruptTurn interrupts a turn, and kills the worker if the turn does not end in time. Time that the worker
+// interruptScope interrupts a scope, and kills the worker if the scope does not end in time. Time that the worker
 // spends waiting for one slow Go function does not count.
-func (p *process) interruptTurn(number uint64, finished <-chan struct{}) {
+func (p *process) interruptScope(number uint64, finished <-chan struct{}) {
 	go p.side.send(&sideMessage{Verb: interrupt, ID: number}) //nolint:errcheck // a worker that cannot be told is killed
 	const graceChecks = 10
-	look := time.NewTicker(grace / graceChecks)
-	defer look.Stop()
+	ticker := time.NewTicker(grace / graceChecks)
+	defer ticker.Stop()
 	for late := 0; late < graceChecks; {
 		select {
 		case <-finished:
 			return
-		case <-look.C:
+		case <-ticker.C:
 			if !p.waiting.Load() || p.entered.Swap(false) {
 				late++
 			}
@@ -96,10 +96,10 @@ func (p *process) interruptTurn(number uint64, finished <-chan struct{}) {
 func (p *process) request(m *message) (*message, error) {
 	switch {
 	case p.nesting:
-		m.Turn, m.Position, p.nesting = p.turns[len(p.turns)-1].number, p.instance.Position(p.instance.Caller()), false
+		m.Scope, m.Position, p.nesting = p.scopes[len(p.scopes)-1].number, p.instance.Position(p.instance.Caller()), false
 	case p.depth == 0:
-		m.Turn = p.turn.Load()
-		if deadline, bounded := p.turns[0].ctx.Deadline(); bounded {
+		m.Scope = p.scope.Load()
+		if deadline, bounded := p.scopes[0].ctx.Deadline(); bounded {
 			m.Deadline = deadline.UnixNano()
 		}
 	}
@@ -147,7 +147,7 @@ func (p *process) serve(request *message) error {
 		p.waiting.Store(false)
 		answer := &message{Values: values}
 		if values.Failure != nil {
-			answer.Turn = p.endedTurn()
+			answer.Scope = p.endedScope()
 		}
 		err := p.main.send(answer)
 		if refusal, ok := err.(*fault.Error); ok {
@@ -163,7 +163,7 @@ func (p *process) serve(request *message) error {
 // callGo hides the running call's context values from work that an earlier call has left.
 func (p *process) callGo(request *message) *wire.Message {
 	if request.Flag {
-		defer p.instance.Restore(p.instance.ActFor(0, alarm.WithoutValues(p.turns[0].ctx)))
+		defer p.instance.Restore(p.instance.ActFor(0, alarm.WithoutValues(p.scopes[0].ctx)))
 	}
 	return p.host.Serve(request.Values)
 }
@@ -183,7 +183,7 @@ func (p *process) write(out io.Writer, request *message) error {
 	}
 	if err != nil {
 		p.lateFailure = err
-		return p.side.send(&sideMessage{Verb: interrupt, ID: p.turn.Load()})
+		return p.side.send(&sideMessage{Verb: interrupt, ID: p.scope.Load()})
 	}
 	return nil
 }

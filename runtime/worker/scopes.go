@@ -8,28 +8,29 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// turn is one request of the host's, with all the work that it causes, under one context.
-type turn struct {
+// scope is the work that runs under one context: a request of the host's, or a callback inside it that has a context of
+// its own. The host interrupts a scope by its number.
+type scope struct {
 	number uint64
 	ctx    context.Context
 }
 
-// turnStack tracks the nested requests. It belongs to the goroutine that is talking to the worker.
-type turnStack struct {
-	turns    []turn // the outermost first
-	lastTurn uint64
+// scopeStack tracks the nested requests. It belongs to the goroutine that is talking to the worker.
+type scopeStack struct {
+	scopes    []scope // the outermost first
+	lastScope uint64
 	// depth counts the requests that have had no reply yet.
 	depth int
-	// nesting says that the next callback opens the innermost turn.
+	// nesting says that the worker has yet to hear of the innermost scope, so the next request must carry its number.
 	nesting bool
 	// leftovers holds the failures that the worker has reported for Config.OnError.
 	leftovers []*failure
-	// unwound is what the latest reply said of how the script came to its end.
+	// unwound is the field Unwound of the latest reply.
 	unwound  bool
 	instance *bridge.Instance
 }
 
-// supervisor runs a callback that has its own context in a new turn, which can be interrupted separately.
+// supervisor runs a callback that has its own context in a new scope, which can be interrupted separately.
 type supervisor struct{ *machine }
 
 func (supervisor) CallbackFailed() {}
@@ -37,17 +38,17 @@ func (supervisor) AllowUnwinding() {}
 
 func (s supervisor) Nest(ctx context.Context, work func(context.Context) error) error {
 	p := s.process
-	ctx, finish := alarm.Within(p.turns[0].ctx, ctx)
+	ctx, finish := alarm.Within(p.scopes[0].ctx, ctx)
 	defer finish()
-	number := p.beginTurn(ctx)
-	defer p.endTurn()
+	number := p.beginScope(ctx)
+	defer p.endScope()
 	p.nesting = true
 	defer func() { p.nesting = false }()
 	finished := make(chan struct{})
 	defer close(finished)
-	defer context.AfterFunc(ctx, func() { p.interruptTurn(number, finished) })()
+	defer context.AfterFunc(ctx, func() { p.interruptScope(number, finished) })()
 	err := work(ctx)
-	if p.turns[0].ctx.Err() != nil {
+	if p.scopes[0].ctx.Err() != nil {
 		<-ctx.Done() // the call's end may have stopped the work a moment before it ends ctx
 	}
 	if err != nil && ctx.Err() != nil && !p.hasEnded() {
@@ -56,22 +57,22 @@ func (s supervisor) Nest(ctx context.Context, work func(context.Context) error) 
 	return err
 }
 
-func (p *process) beginTurn(ctx context.Context) (number uint64) {
-	p.lastTurn++
-	p.turns = append(p.turns, turn{p.lastTurn, ctx})
-	return p.lastTurn
+func (p *process) beginScope(ctx context.Context) (number uint64) {
+	p.lastScope++
+	p.scopes = append(p.scopes, scope{p.lastScope, ctx})
+	return p.lastScope
 }
 
-func (p *process) endTurn() {
-	p.turns[len(p.turns)-1] = turn{}
-	p.turns = p.turns[:len(p.turns)-1]
+func (p *process) endScope() {
+	p.scopes[len(p.scopes)-1] = scope{}
+	p.scopes = p.scopes[:len(p.scopes)-1]
 }
 
-// endedTurn returns the number of the outermost turn, or else the innermost, if its context has ended.
-func (p *process) endedTurn() uint64 {
-	for _, t := range []turn{p.turns[0], p.turns[len(p.turns)-1]} {
-		if t.ctx.Err() != nil {
-			return t.number
+// endedScope returns the number of the outermost scope, or else the innermost, if its context has ended.
+func (p *process) endedScope() uint64 {
+	for _, s := range []scope{p.scopes[0], p.scopes[len(p.scopes)-1]} {
+		if s.ctx.Err() != nil {
+			return s.number
 		}
 	}
 	return 0

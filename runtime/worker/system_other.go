@@ -7,7 +7,8 @@ import (
 	"os/exec"
 )
 
-// These systems offer nothing more than the worker's own watchdog and its closed pipe.
+// On these systems the host can neither measure a worker nor have the kernel end it with the host. The worker's own
+// watchdog limits its memory, and it exits when its pipe closes.
 
 func executable() (string, error) { return os.Executable() }
 func residentBytes(int) int64     { return 0 }

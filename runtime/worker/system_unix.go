@@ -49,7 +49,7 @@ const (
 // program, as after "3>log", keep their numbers in a trusted child and are closed in any other.
 func passFiles(command *exec.Cmd, files []*os.File, trusted bool) (string, error) {
 	byNumber := make([]*os.File, firstOwn)
-	place := func(number int, file *os.File) {
+	assign := func(number int, file *os.File) {
 		for len(byNumber) <= number {
 			byNumber = append(byNumber, nil) // exec closes the descriptor of a nil file
 		}
@@ -57,15 +57,15 @@ func passFiles(command *exec.Cmd, files []*os.File, trusted bool) (string, error
 	}
 	for _, number := range inheritableDescriptors() {
 		if trusted {
-			place(number, borrow(number))
+			assign(number, borrow(number))
 		} else {
-			place(number, nil)
+			assign(number, nil)
 		}
 	}
 	var numbers []string
 	for number := firstOwn; len(numbers) < len(files); number++ {
 		if number >= len(byNumber) || byNumber[number] == nil {
-			place(number, files[len(numbers)])
+			assign(number, files[len(numbers)])
 			numbers = append(numbers, strconv.Itoa(number))
 		}
 	}

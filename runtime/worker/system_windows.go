@@ -16,7 +16,7 @@ func executable() (string, error)           { return os.Executable() }
 func adoptFile(descriptor uintptr) *os.File { return os.NewFile(descriptor, "host") }
 func identify(fs.FileInfo) fileIdentity     { return fileIdentity{} }
 
-// residentBytes has nothing to add to the job's limit.
+// residentBytes is not needed on Windows, where the job object limits the worker's memory.
 func residentBytes(int) int64 { return 0 }
 
 // newPipe returns the two ends of a one-way channel.

@@ -82,11 +82,11 @@ func Engine(e script.Engine, l Limits) script.Engine {
 	})}
 }
 
-// code is source, since even compiling it could take the host down.
+// code holds source that has not been compiled, since even compiling it could take the host down.
 type code struct {
 	engine       *engine
 	name, source string
-	deaths       backoff
+	backoff      backoff
 }
 
 func (e *engine) Compile(name, source string) (script.Code, error) {
@@ -111,7 +111,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &machine{engine: e, setup: setup, config: c, instance: bridge.NewInstance(dialect), deaths: new(backoff)}
+	m := &machine{engine: e, setup: setup, config: c, instance: bridge.NewInstance(dialect), backoff: new(backoff)}
 	m.instance.MaxBytes = c.MaxBytes
 	if err := m.spawn(); err != nil {
 		return nil, err

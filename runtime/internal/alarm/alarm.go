@@ -12,7 +12,7 @@ import (
 type Deadline struct {
 	context.Context
 	at time.Time
-	// Owner is what runs the call, for Inside.
+	// Owner is the VM or pool that runs the call, which Inside looks for.
 	Owner any
 
 	mutex    sync.Mutex
@@ -62,6 +62,7 @@ func Inside(ctx context.Context, owner any) bool {
 	return own.Equal(calls)
 }
 
+// materialize returns the real context, and makes it on first use.
 func (d *Deadline) materialize() context.Context {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
@@ -94,7 +95,8 @@ func (d *Deadline) Abort() {
 	}
 }
 
-// Alarm is how a machine learns that the context of its call has ended.
+// Alarm calls a function when the context of a call ends. One Alarm serves all the calls of a machine, and reuses its
+// timer.
 type Alarm struct {
 	stop     func()
 	stopDone chan struct{}

@@ -10,9 +10,8 @@ import (
 // saw its context end. It is well under the time after which a worker is killed.
 const unwindingTime = 100 * time.Millisecond
 
-// Interrupter stops an engine for the outermost call, and for the innermost of the pieces
-// of work that run inside it under contexts of their own. It is a bridge.Supervisor.
-// Only the goroutine that has the engine calls its methods.
+// Interrupter stops an engine for the outermost call, and for the innermost of the pieces of work that run inside it
+// under contexts of their own. It is a bridge.Supervisor. Only the goroutine that runs the engine calls its methods.
 type Interrupter struct {
 	// interrupt may be called on any goroutine, and resume only on the engine's.
 	interrupt, resume func()
@@ -30,7 +29,7 @@ type scope struct {
 	ctx context.Context
 	// unwinding is set while the script may handle a Go function's error though ctx has ended.
 	unwinding *time.Timer
-	// interrupted is set once the scope's script has been, or is to be, cut off in mid-step.
+	// interrupted is set once the scope's script has been, or is to be, stopped at a point that it did not choose.
 	interrupted bool
 }
 

@@ -10,14 +10,14 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// briefly is the time in script code below which a call is not the likely cause of a large heap.
+// briefly is the time spent in script code below which a call is not the likely cause of a large heap.
 const briefly = 20 * time.Millisecond
 
 // longCall is a call that has outlasted a tick. The guard's mutex guards it.
 type longCall struct {
 	call       Call
 	scriptTime time.Duration
-	// paused is set while the script stands still for a collection.
+	// waiting is set while the script is in one long Go function, and paused while it waits for a collection.
 	waiting, paused bool
 	// least is the lowest that the heap in use has been during the call, and so a bound on what was live before it.
 	// It is zero until the heap has been measured.
@@ -25,7 +25,7 @@ type longCall struct {
 	// jump is the most that the heap has grown between two checks, and step estimates the largest one allocation.
 	jump, step    int64
 	listed, ended bool
-	verdict       error
+	stopErr       error
 }
 
 // guard holds the long calls of all the VMs in a process.
@@ -62,25 +62,26 @@ func (g *guard) freed() {
 	g.last, g.inUseAtStop = h, min(g.inUseAtStop, h.inUse)
 	for _, c := range g.calls {
 		if c.least > 0 {
-			// What is left may be the host's, or this call's. So the call keeps the blame for a fifth of its room:
-			// too little for outgrows, unless it grows on, and enough for cannotWait.
+			// What is left may be the host's, or this call's. So its baseline is raised until it is charged with only a
+			// fifth of the room above that baseline. That is too little for outgrows to stop it unless it grows
+			// further, but enough for cannotWait.
 			held := max(h.live-c.least, 0)
 			c.least, c.jump, c.step = max(c.least, h.live-(h.capacity-h.live)/4), min(c.jump, held), min(c.step, held)
 		}
 	}
 }
 
-func (g *guard) remove(c *longCall) (verdict error) {
+func (g *guard) remove(c *longCall) (stopErr error) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	c.ended = true
 	g.calls = slices.DeleteFunc(g.calls, func(other *longCall) bool { return other == c })
-	if h := g.last; c.verdict == nil && c.least > 0 && h.goal > h.capacity && h.live-c.least > h.capacity/8 {
+	if h := g.last; c.stopErr == nil && c.least > 0 && h.goal > h.capacity && h.live-c.least > h.capacity/8 {
 		// The collector waits for the heap to double, for which there is no room, and what the call built may be
 		// garbage once its VM has been replaced.
 		time.AfterFunc(tick, g.collect)
 	}
-	return c.verdict
+	return c.stopErr
 }
 
 // update records a tick of one call. All the long calls together check the heap about once in a tick.
@@ -128,7 +129,7 @@ func (g *guard) admit(c *longCall, size int64) error {
 	c.waiting = false
 	if c.least > 0 && size <= g.credit && time.Since(g.lastCheck) < tick {
 		g.credit -= size
-		return c.verdict
+		return c.stopErr
 	}
 	h := g.observe()
 	if !h.hasRoomFor(size+h.capacity/16, size) || g.hasOutgrown(c, h, h.live) {
@@ -139,9 +140,9 @@ func (g *guard) admit(c *longCall, size int64) error {
 		c.paused, h = false, g.observe()
 	}
 	g.credit -= size
-	g.last.inUse += size // an allocation that was announced is no surprise
+	g.last.inUse += size // so that observe does not count it as sudden growth
 	switch {
-	case c.verdict != nil:
+	case c.stopErr != nil:
 	case g.hasOutgrown(c, h, h.live):
 		g.stop(c, h)
 	case h.hasRoomFor(size+h.capacity/16, size):
@@ -151,7 +152,7 @@ func (g *guard) admit(c *longCall, size int64) error {
 		return fault.New(fault.Limit, "there is no room for %d more bytes, as %d MiB are in use and %d MiB are allowed; "+
 			"work in smaller pieces", size, h.inUse>>20, h.capacity>>20)
 	}
-	return c.verdict
+	return c.stopErr
 }
 
 func (g *guard) check() {
@@ -170,8 +171,9 @@ func (g *guard) check() {
 	}
 }
 
-// stopOthers is for a heap that grows on after a stop, and may be full before the collector can say why. No script
-// can be paused, so it stops the calls that ran through much of the growth, and at the very end the rest.
+// stopOthers handles a heap that keeps growing after a call was stopped, and may be full before a collection shows why.
+// A script cannot be paused, so it stops the calls that ran through much of the growth, and all the running calls once
+// no room is left.
 func (g *guard) stopOthers(suspect *longCall, h heap) {
 	for _, c := range g.calls {
 		if c != suspect && (!c.isRunning() || c.scriptTime < briefly) {
@@ -183,7 +185,7 @@ func (g *guard) stopOthers(suspect *longCall, h heap) {
 	}
 }
 
-func (c *longCall) isRunning() bool { return !c.waiting && c.verdict == nil && c.least > 0 }
+func (c *longCall) isRunning() bool { return !c.waiting && c.stopErr == nil && c.least > 0 }
 
 // suspect returns the running call that has run script code longest, or nil.
 func (g *guard) suspect() (longest *longCall) {
@@ -195,7 +197,7 @@ func (g *guard) suspect() (longest *longCall) {
 	return longest
 }
 
-// hasRival reports whether the heap could be another call's than the suspect's.
+// hasRival reports whether a call other than the suspect could have filled the heap.
 func (g *guard) hasRival(suspect *longCall) bool {
 	return slices.ContainsFunc(g.calls, func(c *longCall) bool {
 		return c != suspect && c.isRunning() && c.scriptTime >= briefly
@@ -228,9 +230,9 @@ func (g *guard) collectAndJudge(before heap) {
 	}
 }
 
-// outgrows reports whether the live heap is near its capacity, and has taken a third of the room that there was
-// before the call. A host may hold most of its memory for good, so nearness alone condemns no call. One that has
-// spent its time in Go functions is stopped only when the heap is nearer still.
+// outgrows reports whether the live heap is near its capacity, and has taken a third of the room that there was before
+// the call. A host may hold most of its memory for good, so a nearly full heap is no reason by itself to stop a call.
+// One that has spent its time in Go functions is stopped only when the heap is nearer still.
 func (c *longCall) outgrows(h heap, live int64) bool {
 	near := h.capacity / 5 * 4
 	if c.scriptTime < briefly {
@@ -239,8 +241,8 @@ func (c *longCall) outgrows(h heap, live int64) bool {
 	return live > near && live-c.least > (h.capacity-c.least)/3
 }
 
-// hasRoomToGo reports whether the next steps of that many calls would fit. A list that grows asks for a quarter more
-// at each step, while it still holds the last.
+// hasRoomToGo reports whether the heap could take the next allocations of that many calls that grow as c does. A list
+// that grows asks for a quarter more at each step, while it still holds the last.
 func (c *longCall) hasRoomToGo(h heap, calls int64) bool {
 	return h.hasRoomFor(2*c.jump, calls*c.step/3*4)
 }
@@ -252,12 +254,13 @@ func (c *longCall) cannotWait(h heap, collecting, hasRival bool) bool {
 	if h.live-c.least > max(share, h.capacity/32) { // less may be what was allocated during the last collection
 		return !c.hasRoomToGo(h, 1) || hasRival && !c.hasRoomToGo(h, 2)
 	}
-	// It may all be garbage, but the collector is too slow to say so, and will not hold the script back.
+	// It may all be garbage, but the running collection will finish too late to show that, and the collector's goal is
+	// too high for it to slow the script down.
 	return collecting && h.goal > h.capacity && h.inUse-c.least > 4*share && !h.hasRoomFor(c.jump, c.step)
 }
 
 func (g *guard) stop(c *longCall, h heap) {
-	c.verdict = fault.New(fault.Limit, "the script was stopped before it used up the process's memory, of which "+
+	c.stopErr = fault.New(fault.Limit, "the script was stopped before it used up the process's memory, of which "+
 		"%d MiB were in use and %d MiB are allowed; look for a value that grows without end, or work in smaller pieces",
 		h.inUse>>20, h.capacity>>20)
 	g.unfreed, g.lastStop, g.inUseAtStop = g.unfreed+1, time.Now(), h.inUse

@@ -55,12 +55,12 @@ func TestTheLongestRunningCallIsStoppedAndThenNoOther(t *testing.T) {
 			}
 		}
 		h.garbage = h.inUse - 10<<20
-		verdict := g.remove(longest)
+		stopErr := g.remove(longest)
 		g.freed()
 		time.Sleep(tick)
 		g.update(later, sample{scriptTime: tick})
-		if verdict == nil || calls != [3]fakeCall{1: {true}} || stoppedAt < 790<<20 || stoppedAt > 900<<20 {
-			t.Errorf("got %v and %v, at %d MiB", verdict, calls, stoppedAt>>20)
+		if stopErr == nil || calls != [3]fakeCall{1: {true}} || stoppedAt < 790<<20 || stoppedAt > 900<<20 {
+			t.Errorf("got %v and %v, at %d MiB", stopErr, calls, stoppedAt>>20)
 		}
 	})
 }
@@ -119,7 +119,7 @@ func TestACallIsNotStoppedForWhatACollectionHasYetToFree(t *testing.T) {
 		h.live += 20 << 20 // the collector has counted this much of the garbage as live
 		grow(35)
 		if call.aborted {
-			t.Fatalf("got %v", long.verdict)
+			t.Fatalf("got %v", long.stopErr)
 		}
 		collect := g.collect
 		g.collect = func() { g.collecting = true; grow(0); g.collecting = false; collect() }
@@ -158,7 +158,7 @@ func TestGarbageInAFullHeapIsCollected(t *testing.T) {
 			h.inUse, h.garbage = h.inUse+5<<20, h.garbage+5<<20
 			g.update(long, sample{scriptTime: tick})
 			if h.inUse > 950<<20 || call.aborted {
-				t.Fatalf("%d MiB are in use, and the call has %v", h.inUse>>20, long.verdict)
+				t.Fatalf("%d MiB are in use, and the call has %v", h.inUse>>20, long.stopErr)
 			}
 		}
 	})

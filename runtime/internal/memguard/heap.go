@@ -23,8 +23,8 @@ type heap struct {
 }
 
 // hasRoomFor reports whether the heap can take a total, of which the largest allocation is piece. Go never returns
-// address space, and does not say how what is idle lies. A growing list and its last copy may cut that in three, and
-// small objects cut it further, so only a quarter of it is counted on for one allocation.
+// address space, and does not say how fragmented the idle part is. A growing list and its last copy may cut that in
+// three, and small objects cut it further, so only a quarter of it is counted on for one allocation.
 func (h heap) hasRoomFor(total, piece int64) bool {
 	margin := h.capacity / 32
 	return h.inUse+total+margin < h.capacity && piece < max(h.unmapped, h.idle/4)
@@ -60,7 +60,7 @@ func measureHeap() heap {
 	return h
 }
 
-// unlimited leaves room for sums.
+// unlimited stands for no limit. It is small enough that a sum of several does not overflow.
 const unlimited = math.MaxInt64 / 8
 
 var knownLimit struct {

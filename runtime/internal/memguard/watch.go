@@ -1,11 +1,11 @@
 // Package memguard stops a script before it takes the last of its process's memory, which would end the process.
 //
-// Go cannot say whose the heap is. So when the live heap nears what the process may use, and is still growing, the
-// guard stops the call that has run script code longest, and the others only if the heap would be full before that
-// call's memory was back. It reads the heap only while some call runs long, and changes none of the collector's
-// settings.
+// Go cannot say which goroutine or VM owns the memory in the heap. So when the live heap nears what the process may
+// use, and is still growing, the guard stops the call that has run script code longest, and the others only if the heap
+// would be full before that call's memory was back. It reads the heap only while some call runs long, and changes none
+// of the collector's settings.
 //
-// watch.go finds the calls that run long, guard.go decides, and heap.go and the system's file measure.
+// watch.go finds the calls that run long, guard.go decides, and heap.go and system_*.go measure.
 package memguard
 
 import (
@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	// tick is how often a running call is looked at. One that is seen twice runs long.
+	// tick is how often a running call is sampled. A call that two samples have found running counts as long.
 	tick = 10 * time.Millisecond
-	// waitingTick is for a waiting call, in case it wakes just as it is found to be waiting.
+	// waitingTick is how often a waiting call is sampled. Such a call restarts the timer itself when it goes on, but it
+	// can miss the request to do so.
 	waitingTick = time.Second
 )
 
@@ -86,7 +87,7 @@ func (w *Watch) End() error {
 func (w *Watch) arm(delay time.Duration) {
 	w.armed = true
 	if w.timer == nil {
-		w.timer = time.AfterFunc(delay, w.look)
+		w.timer = time.AfterFunc(delay, w.onTick)
 	} else {
 		w.timer.Reset(delay)
 	}
@@ -99,7 +100,8 @@ func (w *Watch) wake() {
 	w.arm(tick)
 }
 
-// allocating runs on the script's goroutine, so the script stands still during any collection.
+// allocating is told of a large allocation before it is made. It runs on the script's goroutine, so the script waits
+// for any collection that it starts.
 func (w *Watch) allocating(bytes int) error {
 	const few = 8 << 20
 	if w.announced < few && bytes < few-w.announced {
@@ -119,8 +121,8 @@ func (w *Watch) allocating(bytes int) error {
 	return process.admit(long, int64(bytes))
 }
 
-// look runs on the timer's goroutine.
-func (w *Watch) look() {
+// onTick samples the running call, on the timer's goroutine.
+func (w *Watch) onTick() {
 	if long, s := w.sample(); long != nil {
 		process.update(long, s)
 	}

@@ -1,5 +1,9 @@
 // Package prompt is the interactive session: it reads entries, runs them in either
 // language, and prints their values.
+//
+// prompt.go has the loop, and reader.go the line editor. language.go has the state of each language, and tokens.go a
+// rough scanner for both. commands.go has the dot commands, help.go the pages of help, complete.go completion and
+// suggestions, and history.go the file of past entries.
 package prompt
 
 import (

@@ -41,7 +41,7 @@ func (s *session) isWhole(source string) bool {
 func (s *session) plainReader() reader {
 	var typing context.Context
 	input := bufio.NewReader(blocking.Keyboard(os.Stdin, func() context.Context { return typing }))
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // for the moments between reading and running
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // so that Ctrl-C between two entries does not end the process
 	return func() (source string, err error) {
 		var stop context.CancelFunc
 		typing, stop = signal.NotifyContext(context.Background(), os.Interrupt)
@@ -63,7 +63,7 @@ func (s *session) plainReader() reader {
 }
 
 var (
-	// Without the first three, a typed é is dropped.
+	// Without the three meta settings, a typed é is dropped.
 	editorSettings = map[string]bool{
 		"convert-meta": false, "input-meta": true, "output-meta": true,
 		"enable-bracketed-paste": true, "multiline-column": true, "menu-complete-display-prefix": true,
@@ -113,7 +113,7 @@ func (s *session) editor() reader {
 	} else {
 		_ = shell.Config.Set("multiline-column", false) // the editor always draws it in grey
 	}
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // for the moments between editing and running
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // so that Ctrl-C between two entries does not end the process
 	return func() (string, error) {
 		keepPartialLine()
 		source, err := shell.Readline()

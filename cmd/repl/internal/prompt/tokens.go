@@ -41,8 +41,8 @@ func (l *language) followsMemberOperator(source string, at int) bool {
 	return at > 0 && strings.IndexByte(l.memberOperators, source[at-1]) >= 0 && !strings.HasSuffix(source[:at], "..")
 }
 
-// owners gives the names before position at, as in a.b. for {a, b}. ok is false after
-// anything else, such as a call, whose value is unknown without running it.
+// owners gives the path of names that ends at position at: for "a.b." that is {a, b}. ok is false after anything else,
+// such as a call, whose value is unknown without running it.
 func (l *language) owners(source string, tokens []token, at int) (path []string, ok bool) {
 	for l.followsMemberOperator(source, at) {
 		i := slices.IndexFunc(tokens, func(t token) bool { return t.end == at-1 && t.kind == name })

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Behind the seccomp filter Landlock never gets a say, so this applies it alone, in a process of its own.
+// Behind the seccomp filter Landlock is never consulted, so this applies it alone, in a process of its own.
 func TestLandlockAloneConfinesAnotherThread(t *testing.T) {
 	const asChild = "SENNIT_TEST_LANDLOCK"
 	self, err := os.Executable()

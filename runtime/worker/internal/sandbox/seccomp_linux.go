@@ -11,11 +11,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// rule allows a system call when the bits of an argument that are under the mask equal the value.
-// With no mask it allows the call always. Only the argument's low 32 bits count, as in the calls that are tested.
+// rule allows a system call when the bits of an argument that are under the mask equal the value. With no mask it
+// allows the call always. Only the argument's low 32 bits count, which is all that the kernel reads of the arguments
+// that are checked here.
 type rule struct{ call, argument, mask, value uint32 }
 
-// allowList is what the Go runtime needs once it runs, with the C library's threads and the race detector.
+// allowList has the calls that the Go runtime needs once it has started, and those of the C library's threads and of
+// the race detector.
 func allowList(pid uint32) []rule {
 	const (
 		exactly    = math.MaxUint32
@@ -74,7 +76,9 @@ func verdict(action uint32) unix.SockFilter {
 	return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: action}
 }
 
-// compile makes a filter that fails every call outside the rules with EPERM. A call may have only one rule.
+// compile makes a filter that fails every call outside the rules with EPERM. A call may have only one rule. The filter
+// is assembled here because go-seccomp-bpf v1.6.0 compares an argument that has failed its check with the numbers of
+// the calls that follow, and so would allow tgkill of some other processes.
 func compile(rules []rule) []unix.SockFilter {
 	allow, deny := verdict(unix.SECCOMP_RET_ALLOW), verdict(unix.SECCOMP_RET_ERRNO|uint32(unix.EPERM))
 	architecture := uint32(unix.AUDIT_ARCH_X86_64)
