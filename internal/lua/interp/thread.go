@@ -64,7 +64,7 @@ func NewCoroutine(L *lua.LState, function *lua.LFunction, options lua.Options) *
 		alloc: t.alloc, handler: interfaceWords{maker.reg.handler.methods, created},
 	}
 	t.stack = &growingStack{limit: options.CallStackSize}
-	t.stack.Push(frame{fn: function, localBase: 1, nRet: lua.MultRet})
+	t.stack.Push(frame{fn: function, localBase: 1, nArgs: 0, nRet: lua.MultRet})
 	SetContext(created, maker.ctx)
 	return created
 }
