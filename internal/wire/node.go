@@ -150,7 +150,7 @@ func (u *unflattener) next(depth int) (*node, error) {
 	}
 	t := u.tokens[0]
 	u.tokens = u.tokens[1:]
-	if int(t.Word) >= len(u.words) || t.Kind > kindError {
+	if uint64(t.Word) >= uint64(len(u.words)) || t.Kind > kindError {
 		return nil, ErrGarbled
 	}
 	n := &node{kind: t.Kind, number: t.Number, data: t.Data, ref: t.Ref, description: u.words[t.Word], readErr: t.ReadErr}

@@ -137,6 +137,7 @@ func TestAHostRefusesWhatNoGuestWouldSend(t *testing.T) {
 		"an unknown kind":         {{Kind: kindError + 1}},
 		"a kind of the host's":    {{Kind: kindTask}},
 		"an unknown word":         {{Word: 1}},
+		"a word past any int32":   {{Word: math.MaxUint32}},
 		"a list that is cut off":  {{Kind: bridge.KindList, Ref: math.MaxUint64}, {}},
 		"a key with no value":     {{Kind: bridge.KindMap, Ref: 1}, {}},
 		"an object never given":   {{Kind: bridge.KindObject, Ref: 3}},
