@@ -110,10 +110,7 @@ func newVector(list floats.Vector, o floats.Options) floats.Vector {
 	if o.Bits == 32 && list.Bits() == 32 { // By way of a double, a signalling NaN would become quiet.
 		return floats.Vector{F32: slices.Clone(list.F32)}
 	}
-	v := floats.Vector{F32: make([]float32, list.Len())}
-	if o.Bits != 32 {
-		v = floats.Vector{F64: make([]float64, list.Len())}
-	}
+	v := floats.Make(o.Bits, list.Len(), list.Len())
 	for i := range list.Len() {
 		v.Set(i, list.At(i))
 	}

@@ -146,7 +146,7 @@ func TestStats(t *testing.T) {
 }
 
 func BenchmarkStatsAdd(b *testing.B) {
-	row := makeVector(100, 100, false)
+	row := Make(64, 100, 100)
 	for i := range row.F64 {
 		row.F64[i] = float64(i)
 	}

@@ -70,7 +70,7 @@ func emptyVector(bits, textLength int) (Vector, error) {
 	if err := number.CheckBits(cmp.Or(bits, 64)); err != nil {
 		return Vector{}, err
 	}
-	return makeVector(0, min(textLength/7+1, 1<<13), bits == 32), nil
+	return Make(bits, 0, min(textLength/7+1, 1<<13)), nil
 }
 
 func (v *Vector) push(pattern uint64) {

@@ -17,7 +17,7 @@ func TestParseAgreesWithTokens(t *testing.T) {
 		o := Options{Sep: []string{"", ",", ";", "\t", "\n", "::"}[i%6], Bits: 32 << r.IntN(2)}
 		count := 2 + r.IntN(80)
 		badIndex, errorAt := r.IntN(3*count), int64(-1)
-		want := makeVector(count, count, o.Bits == 32)
+		want := Make(o.Bits, count, count)
 		var text []byte
 		for j := range count {
 			if j > 0 && o.Sep == "" {

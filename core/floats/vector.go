@@ -49,8 +49,17 @@ func (v Vector) Set(i int, x float64) {
 	}
 }
 
-func makeVector(length, capacity int, narrow bool) Vector {
-	if narrow {
+// Slice returns the elements from index from up to but not including to. It shares v's memory.
+func (v Vector) Slice(from, to int) Vector {
+	if v.F32 != nil {
+		return Vector{F32: v.F32[from:to]}
+	}
+	return Vector{F64: v.F64[from:to]}
+}
+
+// Make returns a vector of zeros with the given length and capacity, 32 bits wide if bits is 32 and else 64.
+func Make(bits, length, capacity int) Vector {
+	if bits == 32 {
 		return Vector{F32: make([]float32, length, capacity)}
 	}
 	return Vector{F64: make([]float64, length, capacity)}
@@ -144,7 +153,7 @@ func Add(a, b Vector) (Vector, error) {
 	if err := sameLength(a, b); err != nil {
 		return Vector{}, err
 	}
-	sum := makeVector(a.Len(), a.Len(), a.F32 != nil && b.F32 != nil)
+	sum := Make(max(a.Bits(), b.Bits()), a.Len(), a.Len())
 	for i := range a.Len() {
 		sum.Set(i, a.At(i)+b.At(i))
 	}
@@ -153,7 +162,7 @@ func Add(a, b Vector) (Vector, error) {
 
 // Scale returns k times v as a new vector of the same width.
 func Scale(v Vector, k float64) Vector {
-	scaled := makeVector(v.Len(), v.Len(), v.F32 != nil)
+	scaled := Make(v.Bits(), v.Len(), v.Len())
 	for i := range v.Len() {
 		scaled.Set(i, v.At(i)*k)
 	}

@@ -117,7 +117,7 @@ func (r *LibSVMReader) features(row *LibSVMRow) error {
 
 	rest := in.line[first:]
 	most := min(bytes.Count(rest, []byte(":")), len(rest)/len(" 1:1"))
-	row.Indices, row.Values = make([]uint64, 0, most), in.newVector(most)
+	row.Indices, row.Values = make([]uint64, 0, most), floats.Make(in.bits, 0, most)
 	ascending := true
 	for pair := in.token(); len(pair) > 0; pair = in.token() {
 		colon := bytes.IndexByte(pair, ':')

@@ -136,7 +136,7 @@ func (r *SlotReader) fill(values *SlotValues, slot Slot) error {
 	if isID {
 		values.IDs = make([]uint64, 0, most)
 	} else {
-		values.Floats = in.newVector(most)
+		values.Floats = floats.Make(in.bits, 0, most)
 	}
 	for found := range count {
 		text, problem := in.token(), ""

@@ -24,7 +24,7 @@ type SparseOptions struct {
 // tokenReader walks over the space-separated tokens of each line, for libsvm and MultiSlot alike.
 type tokenReader struct {
 	lines      *linereader.Reader
-	narrow     bool
+	bits       int // 0 means 64
 	line       []byte
 	start, end int // of the last token
 	err        error
@@ -35,7 +35,7 @@ func newTokenReader(src io.Reader, o SparseOptions) (tokenReader, error) {
 		return tokenReader{}, err
 	}
 	reader, err := linereader.NewReader(src, linereader.Options(o.Lines))
-	return tokenReader{lines: reader, narrow: o.Bits == 32}, err
+	return tokenReader{lines: reader, bits: o.Bits}, err
 }
 
 // nextLine reports whether there is another line. If not, r.err says why.
@@ -73,16 +73,9 @@ func (r *tokenReader) refuse(at int, code fault.Code, format string, args ...any
 	return r.lines.Place(fault.New(code, format, args...), at)
 }
 
-func (r *tokenReader) newVector(capacity int) floats.Vector {
-	if r.narrow {
-		return floats.Vector{F32: make([]float32, 0, capacity)}
-	}
-	return floats.Vector{F64: make([]float64, 0, capacity)}
-}
-
 // appendValue adds the number that text spells to v, or says what is wrong with text.
 func (r *tokenReader) appendValue(v *floats.Vector, text []byte) (problem string) {
-	if r.narrow {
+	if r.bits == 32 {
 		x, n := floats.Token32(text, '.')
 		v.F32 = append(v.F32, x)
 		return checkFloat(text, float64(x), n, "is too large for 32 bits; set `bits` to 64")

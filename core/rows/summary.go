@@ -158,12 +158,7 @@ func (s *summary) add(b *Batch) (err error) {
 			}
 		}
 		from, to := row*s.width, (row+1)*s.width
-		if b.Values.F32 != nil {
-			err = group.stats.Add(floats.Vector{F32: b.Values.F32[from:to]})
-		} else {
-			err = group.stats.Add(floats.Vector{F64: b.Values.F64[from:to]})
-		}
-		if err != nil {
+		if err := group.stats.Add(b.Values.Slice(from, to)); err != nil {
 			return err
 		}
 		for i := range group.Histograms {

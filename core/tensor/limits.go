@@ -23,7 +23,7 @@ func allocate(ctx context.Context, bits int, axes []axis) (floats.Vector, error)
 	if err != nil {
 		return floats.Vector{}, err
 	}
-	return makeVector(bits, count), nil
+	return floats.Make(bits, count, count), nil
 }
 
 // reserveList is Reserve for a list of things other than values.

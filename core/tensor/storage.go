@@ -36,7 +36,7 @@ type storage struct {
 // load returns the contents as they are. The nil storage of a zero Tensor holds the number 0.
 func (s *storage) load() contents {
 	if s == nil {
-		return contents{values: makeVector(64, 1)}
+		return contents{values: floats.Make(64, 1, 1)}
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -68,11 +68,4 @@ func (s *storage) dense(ctx context.Context) (floats.Vector, error) {
 	}
 	s.contents = contents{values: floats.Vector{F32: divided}}
 	return s.contents.values, nil
-}
-
-func makeVector(bits, count int) floats.Vector {
-	if bits == 32 {
-		return floats.Vector{F32: make([]float32, count)}
-	}
-	return floats.Vector{F64: make([]float64, count)}
 }

@@ -67,7 +67,7 @@ func New(values floats.Vector, axes ...Axis) (*Tensor, error) {
 // Scalar returns x as a tensor with no axes, 32 bits wide if bits is 32 and else 64. To combine a tensor with a
 // number and keep its width, pass its Bits.
 func Scalar(x float64, bits int) *Tensor {
-	values := makeVector(bits, 1)
+	values := floats.Make(bits, 1, 1)
 	values.Set(0, x)
 	return newTensor(nil, values)
 }

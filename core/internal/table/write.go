@@ -32,13 +32,10 @@ func AppendNumbers(line []byte, numbers floats.Vector, sep string) []byte {
 		if i > 0 {
 			line = append(line, sep...)
 		}
-		switch x := numbers.At(i); {
-		case isHuge(x):
+		if x := numbers.At(i); isHuge(x) {
 			line = strconv.AppendFloat(line, x, 'e', -1, numbers.Bits())
-		case numbers.F32 != nil:
-			line = floats.Format(line, floats.Vector{F32: numbers.F32[i : i+1]}, "", 0)
-		default:
-			line = floats.Format(line, floats.Vector{F64: numbers.F64[i : i+1]}, "", 0)
+		} else {
+			line = floats.Format(line, numbers.Slice(i, i+1), "", 0)
 		}
 	}
 	return line

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/utf"
@@ -213,7 +214,7 @@ func namedAxes(names []string, shape []int) ([]tensor.Axis, error) {
 		axes[i].Name = name
 	}
 	if len(axes) > 0 {
-		if _, err := tensor.New(makeVector(64, 0, 0), slices.Clone(axes)...); err != nil {
+		if _, err := tensor.New(floats.Make(64, 0, 0), slices.Clone(axes)...); err != nil {
 			return nil, err
 		}
 	}

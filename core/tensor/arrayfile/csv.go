@@ -72,7 +72,7 @@ type csvTable struct {
 	last     int  // the last row above any notes and statistics, from which on a reader looks for totals
 }
 
-func (c csvTable) row(row int) floats.Vector { return section(c.values, row*c.width, (row+1)*c.width) }
+func (c csvTable) row(row int) floats.Vector { return c.values.Slice(row*c.width, (row+1)*c.width) }
 
 // appendRow quotes every cell of a row that could be taken for the total of the others, which marks it as ordinary.
 func (c csvTable) appendRow(line []byte, row int) []byte {

@@ -61,7 +61,7 @@ func randomTable(random *rand.Rand) *tensor.Tensor {
 		}
 	}
 	count := axes[0].Size * axes[1].Size
-	values, style := makeVector(32<<random.IntN(2), count, count), random.IntN(5)
+	values, style := floats.Make(32<<random.IntN(2), count, count), random.IntN(5)
 	for i := range count {
 		values.Set(i, []float64{
 			math.Float64frombits(random.Uint64()), float64(random.IntN(4)), float64(random.IntN(3000)) / 1000,

@@ -168,20 +168,6 @@ func exactlyAt(v floats.Vector, i int) float64 {
 	return float32Format.decode(uint64(math.Float32bits(v.F32[i])))
 }
 
-func makeVector(bits, length, capacity int) floats.Vector {
-	if bits == 32 {
-		return floats.Vector{F32: make([]float32, length, capacity)}
-	}
-	return floats.Vector{F64: make([]float64, length, capacity)}
-}
-
-func section(v floats.Vector, from, to int) floats.Vector {
-	if v.F32 != nil {
-		return floats.Vector{F32: v.F32[from:to]}
-	}
-	return floats.Vector{F64: v.F64[from:to]}
-}
-
 // appendElements appends v's elements at their own width, little-endian.
 func appendElements(dst []byte, v floats.Vector) []byte {
 	for _, x := range v.F32 {

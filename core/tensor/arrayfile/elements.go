@@ -107,9 +107,9 @@ func (e *elements) load(ctx context.Context, axes []tensor.Axis) (*tensor.Tensor
 			return nil, err
 		}
 	}
-	values := makeVector(e.dtype.bits, count, count)
+	values := floats.Make(e.dtype.bits, count, count)
 	store := func(first int, chunk []byte) error {
-		e.dtype.decode(section(values, first, first+len(chunk)/e.dtype.size), chunk)
+		e.dtype.decode(values.Slice(first, first+len(chunk)/e.dtype.size), chunk)
 		return nil
 	}
 	if e.fortran && count > 1 {
@@ -182,7 +182,7 @@ func (e *elements) widened(ctx context.Context, use func([]byte) error) error {
 	scratch := e.scratch()
 	var wide []byte
 	return e.eachChunk(ctx, func(_ int, chunk []byte) error {
-		decoded := section(scratch, 0, len(chunk)/e.dtype.size)
+		decoded := scratch.Slice(0, len(chunk)/e.dtype.size)
 		e.dtype.decode(decoded, chunk)
 		wide = appendElements(wide[:0], decoded)
 		return use(wide)
@@ -192,7 +192,7 @@ func (e *elements) widened(ctx context.Context, use func([]byte) error) error {
 // scratch has room for the values of one chunk.
 func (e *elements) scratch() floats.Vector {
 	most := int(min(e.size-e.offset, chunkSize)) / e.dtype.size
-	return makeVector(e.dtype.bits, most, most)
+	return floats.Make(e.dtype.bits, most, most)
 }
 
 func (e *elements) checkExact(first int, chunk []byte) error {
@@ -212,7 +212,7 @@ func (e *elements) checkExact(first int, chunk []byte) error {
 func (e *elements) transposingStore(values floats.Vector) func(int, []byte) error {
 	walk, scratch := newFortranWalk(e.shape), e.scratch()
 	return func(_ int, chunk []byte) error {
-		decoded := section(scratch, 0, len(chunk)/e.dtype.size)
+		decoded := scratch.Slice(0, len(chunk)/e.dtype.size)
 		e.dtype.decode(decoded, chunk)
 		for _, x := range decoded.F32 {
 			values.F32[walk.next()] = x

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/tensor"
 )
 
@@ -38,7 +39,7 @@ func randomBits(bits int, shape ...int) *tensor.Tensor {
 	for i, size := range shape {
 		count, axes[i] = count*size, tensor.Axis{Name: fmt.Sprint("a", i), Size: size}
 	}
-	values, packed := makeVector(bits, count, count), make([]byte, count*bits/8)
+	values, packed := floats.Make(bits, count, count), make([]byte, count*bits/8)
 	must(rand.NewChaCha8([32]byte{}).Read(packed))
 	dtypes[fmt.Sprint("f", bits)].decode(values, packed)
 	return must(tensor.New(values, axes...))

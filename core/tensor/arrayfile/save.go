@@ -174,11 +174,11 @@ func outputOf(name string, t *tensor.Tensor, typeName string) (output, error) {
 	write := func(dst io.Writer) error {
 		var buffer []byte
 		for first := 0; first < values.Len(); first += chunkSize / stored.size {
-			part, done := section(values, first, min(first+chunkSize/stored.size, values.Len())), 0
+			part, done := values.Slice(first, min(first+chunkSize/stored.size, values.Len())), 0
 			if buffer, done = stored.appendEncoded(buffer[:0], part); done < part.Len() {
 				return fault.New(fault.Number, "%s cannot hold the value %s, which comes after %d others; "+
 					"change it, or set `dtype` to a type that can, such as \"f%d\"",
-					typeName, floats.Format(nil, section(part, done, done+1), "", 0), first+done, values.Bits())
+					typeName, floats.Format(nil, part.Slice(done, done+1), "", 0), first+done, values.Bits())
 			}
 			if _, err := dst.Write(buffer); err != nil {
 				return err

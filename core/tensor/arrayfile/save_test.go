@@ -15,7 +15,7 @@ import (
 )
 
 func words(bits int) *tensor.Tensor {
-	values := makeVector(bits, 4, 4)
+	values := floats.Make(bits, 4, 4)
 	for i, x := range []float64{0.1, math.Copysign(0, -1), -1e-40, 1.0 / 3} {
 		values.Set(i, x)
 	}

@@ -160,9 +160,9 @@ func (t *tableBuilder) add(batch *rows.Batch) error {
 	}
 	count := batch.Values.Len()
 	if len(t.blocks) == 0 {
-		t.blocks = append(t.blocks, makeVector(t.bits, 0, max(count, t.expectedValues())))
+		t.blocks = append(t.blocks, floats.Make(t.bits, 0, max(count, t.expectedValues())))
 	} else if spare(t.blocks[len(t.blocks)-1]) < count {
-		t.blocks = append(t.blocks, makeVector(t.bits, 0, count))
+		t.blocks = append(t.blocks, floats.Make(t.bits, 0, count))
 	}
 	extend(&t.blocks[len(t.blocks)-1], batch.Values)
 	if !t.labelled {
@@ -195,7 +195,7 @@ func (t *tableBuilder) values() floats.Vector {
 	if len(t.blocks) == 1 && spare(t.blocks[0]) <= count {
 		return t.blocks[0]
 	}
-	joined := makeVector(t.bits, 0, count)
+	joined := floats.Make(t.bits, 0, count)
 	for _, block := range t.blocks {
 		extend(&joined, block)
 	}

@@ -90,9 +90,9 @@ func (w word2vec) load(ctx context.Context, axes []tensor.Axis, o LoadOptions) (
 	if err != nil {
 		return nil, err
 	}
-	values := makeVector(32, w.count*w.width, w.count*w.width)
+	values := floats.Make(32, w.count*w.width, w.count*w.width)
 	err = w.eachRecord(func(row int, _, packed []byte) error {
-		decodeFloat32(section(values, row*w.width, (row+1)*w.width), packed)
+		decodeFloat32(values.Slice(row*w.width, (row+1)*w.width), packed)
 		return nil
 	})
 	if err != nil {
@@ -182,7 +182,7 @@ func checkWordsReadBack(t *tensor.Tensor) error {
 	}
 	head, count := headOf(len(words), func(text []byte, row int) []byte {
 		text = append(append(text, words[row]...), ' ')
-		return append(table.AppendNumbers(text, section(values, row*width, (row+1)*width), " "), '\n')
+		return append(table.AppendNumbers(text, values.Slice(row*width, (row+1)*width), " "), '\n')
 	})
 	layout, labels, err := readBack(append(fmt.Appendf(nil, "%d %d\n", count, width), head...))
 	if err == nil && layout.Count == count && slices.Equal(labels, words[:count]) {
@@ -220,7 +220,7 @@ func writeEmbeddings(dst io.Writer, t *tensor.Tensor, appendRow func([]byte, flo
 	values := t.Values()
 	for row := 0; row < len(words) && err == nil; row++ {
 		line = append(append(line[:0], words[row]...), ' ')
-		if line, err = appendRow(line, section(values, row*width, (row+1)*width)); err == nil {
+		if line, err = appendRow(line, values.Slice(row*width, (row+1)*width)); err == nil {
 			line = append(line, '\n')
 			_, err = dst.Write(line)
 		}

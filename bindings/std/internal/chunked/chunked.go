@@ -235,13 +235,7 @@ func Format(caller *b.Instance, v floats.Vector, sep string, digits int) (string
 		if start > 0 {
 			out = append(out, sep...)
 		}
-		var piece floats.Vector
-		if end := min(start+numbers, v.Len()); v.Bits() == 32 {
-			piece.F32 = v.F32[start:end]
-		} else {
-			piece.F64 = v.F64[start:end]
-		}
-		out = floats.Format(out, piece, sep, digits)
+		out = floats.Format(out, v.Slice(start, min(start+numbers, v.Len())), sep, digits)
 		if err := checkLimits(caller, len(out), 1); err != nil {
 			return "", err
 		}
