@@ -87,8 +87,14 @@ func (o reading) forFile(caller *b.Instance, path string) lines.Options {
 	return options
 }
 
-// opened is a reader together with the file under it.
-type opened[R interface{ Close() }] struct {
+// itemReader is any of core's readers.
+type itemReader[T any] interface {
+	Next() (T, error)
+	Close()
+}
+
+// opened is a reader together with the file under it. It is the iterator that a script holds, or is embedded in that.
+type opened[T any, R itemReader[T]] struct {
 	reader R
 	file   io.Closer
 	input  *standardInput
@@ -97,7 +103,16 @@ type opened[R interface{ Close() }] struct {
 	onError *errorHandler
 }
 
-func (o *opened[R]) Close() error {
+func (o *opened[T, R]) Next() (T, error) {
+	item, err := o.reader.Next()
+	if err == nil {
+		o.items++
+	}
+	o.input.note(err == nil)
+	return item, err
+}
+
+func (o *opened[T, R]) Close() error {
 	o.closed = true
 	if o.input != nil {
 		o.input.Release()
@@ -106,26 +121,26 @@ func (o *opened[R]) Close() error {
 	return o.file.Close()
 }
 
-func openReader[O any, R interface{ Close() }](g *grants, caller *b.Instance, path string,
-	newReader func(io.Reader, O) (R, error), options O) (opened[R], error) {
+func openReader[O, T any, R itemReader[T]](g *grants, caller *b.Instance, path string,
+	newReader func(io.Reader, O) (R, error), options O) (opened[T, R], error) {
 	file, err := g.open(caller, path)
 	if err != nil {
-		return opened[R]{}, err
+		return opened[T, R]{}, err
 	}
 	reader, err := newReader(file, options)
 	if err != nil {
-		return opened[R]{}, cmp.Or(err, file.Close())
+		return opened[T, R]{}, cmp.Or(err, file.Close())
 	}
 	input := asStandardInput(file)
 	if byLine, ok := any(reader).(interface{ Unread() ([]byte, bool, bool) }); ok && input != nil {
 		input.Unread = byLine.Unread
 	}
-	return opened[R]{reader: reader, file: file, input: input, readProgress: readProgress{path: path}}, nil
+	return opened[T, R]{reader: reader, file: file, input: input, readProgress: readProgress{path: path}}, nil
 }
 
 type (
-	lineSource     struct{ opened[*lines.Reader] }
-	byteLineSource struct{ opened[*lines.Reader] }
+	lineSource     struct{ opened[[]byte, *lines.Reader] }
+	byteLineSource struct{ opened[[]byte, *lines.Reader] }
 )
 
 func (g *grants) lines(caller *b.Instance, path string, o reading) (b.Either[*lineSource, *byteLineSource], error) {
@@ -134,18 +149,12 @@ func (g *grants) lines(caller *b.Instance, path string, o reading) (b.Either[*li
 		IsSecond: o.source.binary}, err
 }
 
-func nextLine(from *opened[*lines.Reader]) ([]byte, error) {
-	line, err := from.reader.Next()
-	from.count(err)
-	return line, err
-}
-
 func (s *lineSource) Next() (string, error) {
-	line, err := nextLine(&s.opened)
+	line, err := s.opened.Next()
 	return string(line), err
 }
 
 func (s *byteLineSource) Next() ([]byte, error) {
-	line, err := nextLine(&s.opened)
+	line, err := s.opened.Next()
 	return bytes.Clone(line), err
 }

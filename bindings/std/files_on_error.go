@@ -54,7 +54,7 @@ func (h *errorHandler) function(caller *b.Instance) func(error) error {
 }
 
 // HeldAs tells the handler which object the script knows its reader by.
-func (o *opened[R]) HeldAs(object *bridge.Object) {
+func (o *opened[T, R]) HeldAs(object *bridge.Object) {
 	if h := o.onError; h != nil {
 		object.Kept, h.callback, h.reader = h.callback, nil, weak.Make(object)
 	}

@@ -81,15 +81,13 @@ var recordsType = fileIterator("Records", "The rows of a table of text.", "row",
 
 // recordSource stands for its own last record, which is handed to the script before the next is read.
 type recordSource struct {
-	opened[*records.Reader]
+	opened[records.Record, *records.Reader]
 	last   records.Record
 	binary bool
 }
 
 func (s *recordSource) Next() (_ *recordSource, err error) {
-	s.last, err = s.reader.Next()
-	s.count(err)
-	s.input.note(err == nil)
+	s.last, err = s.opened.Next()
 	return s, err
 }
 
@@ -145,15 +143,7 @@ var (
 	jsonlType = fileIterator[any, *jsonlSource]("JsonLines", "The values of a JSON Lines file.", "value", b.Data, nil)
 )
 
-type jsonlSource struct {
-	opened[*records.JSONReader[any]]
-}
-
-func (s *jsonlSource) Next() (any, error) {
-	value, err := s.reader.Next()
-	s.count(err)
-	return value, err
-}
+type jsonlSource = opened[any, *records.JSONReader[any]]
 
 func (g *grants) jsonl(caller *b.Instance, path string, o jsonlReading) (*jsonlSource, error) {
 	o.decoding.Replace = o.replace
@@ -163,5 +153,5 @@ func (g *grants) jsonl(caller *b.Instance, path string, o jsonlReading) (*jsonlS
 		OnError: o.onError.function(caller),
 	})
 	source.onError = o.onError
-	return &jsonlSource{source}, err
+	return &source, err
 }

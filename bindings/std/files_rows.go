@@ -68,14 +68,7 @@ var layoutType = b.Record("Layout",
 		func(l *rows.Layout) *[]string { return &l.Doubts }),
 )
 
-type rowSource struct{ opened[*rows.Reader] }
-
-func (s *rowSource) Next() (rows.Row, error) {
-	row, err := s.reader.Next()
-	s.count(err)
-	s.input.note(err == nil)
-	return row, err
-}
+type rowSource struct{ opened[rows.Row, *rows.Reader] }
 
 func (s *rowSource) layout() (rows.Layout, error) {
 	s.input.note(true)

@@ -48,19 +48,12 @@ var libsvmRowType = b.Record("LibsvmRow",
 	lineField(func(r *rows.LibSVMRow) *int { return &r.Line }),
 )
 
-type libsvmSource struct{ opened[*rows.LibSVMReader] }
-
-func (s *libsvmSource) Next() (rows.LibSVMRow, error) {
-	row, err := s.reader.Next()
-	s.count(err)
-	s.input.note(err == nil)
-	return row, err
-}
+type libsvmSource = opened[rows.LibSVMRow, *rows.LibSVMReader]
 
 func (g *grants) libsvm(caller *b.Instance, path string, o sparseReading) (*libsvmSource, error) {
 	source, err := openReader(g, caller, path, rows.NewLibSVMReader,
 		rows.SparseOptions{Lines: o.forFile(caller, path), Bits: o.bits})
-	return &libsvmSource{source}, err
+	return &source, err
 }
 
 var slotSchema = b.Derive(b.List(b.Record("Slot",
@@ -75,14 +68,13 @@ var slotsType = fileIterator[map[string]vectorOrIDs, *slotSource]("Slots", "The 
 	b.Map(b.OneOf(b.Vector, b.List(b.Uint64))), nil)
 
 type slotSource struct {
-	opened[*rows.SlotReader]
+	opened[[]rows.SlotValues, *rows.SlotReader]
 	schema []rows.Slot
 }
 
 func (s *slotSource) Next() (map[string]vectorOrIDs, error) {
-	sample, err := s.reader.Next()
-	s.count(err)
-	if s.input.note(err == nil); err != nil {
+	sample, err := s.opened.Next()
+	if err != nil {
 		return nil, err
 	}
 	byName := make(map[string]vectorOrIDs, len(sample))

@@ -18,12 +18,6 @@ type readProgress struct {
 	closed bool
 }
 
-func (p *readProgress) count(err error) {
-	if err == nil {
-		p.items++
-	}
-}
-
 func (p *readProgress) summary(class, item string) string {
 	state := "open"
 	if p.closed {

@@ -14,6 +14,7 @@ import (
 	"github.com/sennit/sennit/core/internal/linereader"
 	"github.com/sennit/sennit/core/internal/table"
 	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Options say how to read a table. With the zero value its layout is worked out, and every cell is text.
@@ -238,13 +239,6 @@ func noColumn(name string, names []string) *fault.Error {
 			fault.Quote(nearest))
 	}
 	const mostShown = 10
-	var shown []string
-	for _, known := range names[:min(len(names), mostShown)] {
-		shown = append(shown, fault.Quote(known))
-	}
-	if len(names) > mostShown {
-		shown = append(shown, "...")
-	}
 	return fault.New(fault.Argument, "there is no column %s; the columns are %s",
-		fault.Quote(name), strings.Join(shown, ", "))
+		fault.Quote(name), textutil.QuoteFirst(names, mostShown, ", ..."))
 }

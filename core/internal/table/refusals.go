@@ -39,14 +39,8 @@ func checkTextOption(d draft) error {
 		}
 		known := fmt.Sprintf("without a header the columns are 1 to %d", len(d.Text))
 		if names := d.Names(); d.Header {
-			var quoted []string
-			for _, name := range names[:min(len(names), mostListed)] {
-				quoted = append(quoted, fault.Quote(name))
-			}
-			known = "the columns are " + strings.Join(quoted, ", ")
-			if len(names) > mostListed {
-				known += fmt.Sprintf(" and %d more", len(names)-mostListed)
-			}
+			more := fmt.Sprintf(" and %d more", len(names)-mostListed)
+			known = "the columns are " + textutil.QuoteFirst(names, mostListed, more)
 		}
 		unknown := UnknownColumn{Name: name, Known: known}
 		return d.head[0].Place(errorAt(0, fault.Argument, "`text` %v", unknown)).Because(unknown)

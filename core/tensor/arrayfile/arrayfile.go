@@ -18,6 +18,7 @@ import (
 	"github.com/sennit/sennit/core/internal/number"
 	"github.com/sennit/sennit/core/tensor"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // unnamed is the name of an axis that has none.
@@ -193,14 +194,7 @@ func (c contents) firstFew() string { return firstFew(c.names(), "more that `ins
 
 func firstFew(names []string, rest string) string {
 	const few = 5
-	var quoted []string
-	for _, name := range names[:min(len(names), few)] {
-		quoted = append(quoted, fault.Quote(name))
-	}
-	if len(names) > few {
-		quoted = append(quoted, "and "+rest)
-	}
-	return strings.Join(quoted, ", ")
+	return textutil.QuoteFirst(names, few, ", and "+rest)
 }
 
 // namedAxes tries the names on an empty tensor, so that a bad one is refused before any value is read.

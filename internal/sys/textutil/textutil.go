@@ -4,7 +4,10 @@ package textutil
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"sync"
+
+	"github.com/sennit/sennit/core/fault"
 )
 
 // Ordinal names a position in words that hold whether the reader counts from 0 or from 1.
@@ -46,4 +49,16 @@ func (b BadSequence) WithAdvice(option string) string {
 	}
 	return fmt.Sprintf("%s; if the input is in another encoding, set `%s` %s, or set `errors` to \"replace\"",
 		b.Problem, option, value)
+}
+
+// QuoteFirst quotes up to most of the names, with commas between. If there are more, the list ends with rest.
+func QuoteFirst(names []string, most int, rest string) string {
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, fault.Quote(name))
+	}
+	if len(names) <= most {
+		rest = ""
+	}
+	return strings.Join(quoted, ", ") + rest
 }
