@@ -55,7 +55,8 @@ func filesModule(g *grants) b.Module {
 	}, slices.Concat(g.folderMembers(), g.recordMembers(), g.sparseMembers())...)...)
 }
 
-// withDescriptor tries again after closing what the script has dropped, if descriptors have run out.
+// withDescriptor calls open. If the process has run out of file descriptors, it closes the handles that the script no
+// longer refers to, and tries once more.
 func withDescriptor[T any](caller *b.Instance, open func() (T, error)) (T, error) {
 	opened, err := open()
 	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
@@ -107,7 +108,8 @@ func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
 	return paths, cmp.Or(respell(err, resolved, pattern), checkNames(caller, "", paths...))
 }
 
-// checkNames refuses a name that the script's strings would change, so that it would name no file.
+// checkNames refuses a file name that is not UTF-8 if the script's strings are UTF-16. Converting the name would change
+// it, so the script could not open that file with it.
 func checkNames(caller *b.Instance, folder string, names ...string) error {
 	if !bridge.Of(caller).Dialect.UTF16 {
 		return nil

@@ -14,7 +14,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
-// workingFolder is a VM's own, so that one script's chdir moves neither the host nor another script. Tasks read it too.
+// workingFolder belongs to one VM, so that a script's chdir moves neither the host nor another script. Async tasks read
+// it from other goroutines.
 type workingFolder struct {
 	// chosen is nil until the script changes folder, and then an absolute path.
 	chosen atomic.Pointer[string]
@@ -22,7 +23,8 @@ type workingFolder struct {
 
 var workingFolderState = b.State[workingFolder]()
 
-// changedFolderKey leads from a caller to its workingFolderState, once the script has changed folder.
+// changedFolderKey is where a VM keeps a pointer to its workingFolder once the script has called chdir. Through it, a
+// function that takes only the caller finds the folder.
 var changedFolderKey bridge.StateKey
 
 func changedFolder(caller *b.Instance) *atomic.Pointer[workingFolder] {
@@ -57,7 +59,7 @@ func (w *workingFolder) resolve(path string) string {
 	return w.resolveName(path)
 }
 
-// respell makes an error name a path as the script gave it.
+// respell makes an error name a path as the script gave it, and not as it was resolved against the working folder.
 func respell(err error, resolved, given string) error {
 	if failure, ok := err.(*fault.Error); ok && resolved != given && failure.Path == resolved {
 		respelled := *failure
@@ -101,8 +103,9 @@ func (g *grants) cwd(folder *workingFolder) (string, error) {
 	return pathname.Sandbox, nil
 }
 
-// ChangedFolder is for an engine whose own library opens paths on the disk. It gives the folder that the caller has
-// changed to. That is "" if there is none, or if the granted files have paths of their own, which the disk lacks.
+// ChangedFolder returns the folder that the script has changed to, for an engine whose own library opens paths on the
+// disk. It returns "" if the script has not changed folder, or if its paths are under /sandbox and so are not real
+// ones.
 func (g *grants) ChangedFolder(caller *b.Instance) string {
 	chosen := workingFolderOf(caller).chosen.Load()
 	if chosen == nil {

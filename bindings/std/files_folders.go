@@ -147,10 +147,11 @@ func (g *grants) setMode(caller *b.Instance, path string, mode fs.FileMode) (b.N
 
 // temporaryFolders is closed with its VM.
 type temporaryFolders struct {
-	// mutex is needed since a callback can ask for a folder while the script that it has interrupted does.
+	// mutex is needed because a host's callback can run while the script is inside temp, and may call temp too.
 	mutex    sync.Mutex
 	cleanups []func() error
-	// tracked is held so that the VM does not take the folders for a handle that the script has dropped.
+	// tracked keeps the VM's handle on these folders alive. Otherwise the garbage collector would close it, and so
+	// remove them, while the script still uses them.
 	tracked *bridge.Object
 }
 

@@ -7,12 +7,13 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// errorHandler is a script's `on_error`. A reader takes it in two steps: its core options get the result of
-// [errorHandler.function], and its [opened] gets the handler as the field onError.
+// errorHandler is a script's `on_error`. A reader needs it twice: its core options get the result of
+// [errorHandler.function], and its [opened] gets the handler itself, to tell it which script object the reader is.
 type errorHandler struct {
-	// callback passes to the reader's object, since a script's function may well refer to that.
+	// callback is held here only until HeldAs moves it to the reader's script object. The script's function may refer
+	// to that object, and a reference from Go would then keep both alive for ever.
 	callback errorCallback
-	// reader is weak, or a reader that the script has dropped would never be closed.
+	// reader is a weak pointer, so that a reader which the script has dropped is still collected and closed.
 	reader weak.Pointer[bridge.Object]
 }
 
@@ -34,8 +35,8 @@ func onErrorField[S any](in func(*S) **errorHandler) b.Field[S] {
 		errorHandlerType, in)
 }
 
-// function gives a core reader's OnError, which is nil without the option. The script may use the reader while it
-// runs. If the script closes it, the result is io.EOF, which the reader must return as it is.
+// function returns a core reader's OnError, which is nil without the option. The script may use the reader while the
+// callback runs. If the script closes it, the result is io.EOF, which the reader must return as it is.
 func (h *errorHandler) function(caller *b.Instance) func(error) error {
 	if h == nil {
 		return nil
@@ -53,7 +54,7 @@ func (h *errorHandler) function(caller *b.Instance) func(error) error {
 	}
 }
 
-// HeldAs tells the handler which object the script knows its reader by.
+// HeldAs is called when the reader gets its script object. It hands the callback to that object; see errorHandler.
 func (o *opened[T, R]) HeldAs(object *bridge.Object) {
 	if h := o.onError; h != nil {
 		object.Kept, h.callback, h.reader = h.callback, nil, weak.Make(object)

@@ -35,7 +35,7 @@ func WithFiles(f Files) Option { return func(g *grants) { g.backend = f } }
 // to serve the worker's calls.
 func (g *grants) Backend() Files { return g.backend }
 
-// localFiles fits grant.Local to Files. It adds the methods whose results are types of this package.
+// localFiles makes a fileop.Local a Files, by adding the methods whose results are types of this package.
 type localFiles struct{ fileop.Local }
 
 // Until returns the same grants, with waits for pipes and devices that end when stop gives an error.
@@ -53,7 +53,8 @@ func (l *localFiles) Create(path string, o files.WriteOptions) (Writer, error) {
 	return writer, nil
 }
 
-// filesFor returns the granted files. A wait for a pipe or device ends when the caller's running call does.
+// filesFor returns the granted files, bound so that a wait for a pipe or a device ends when the caller's running call
+// does.
 func (g *grants) filesFor(caller *b.Instance) Files {
 	if local, ok := g.backend.(*localFiles); ok {
 		return local.Until(caller)
@@ -69,7 +70,7 @@ func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
 		return nil, respell(err, resolved, path)
 	}
 	if path == "-" {
-		return g.takeTurnAtInput(caller, &watchedFile{file, caller})
+		return g.claimInput(caller, &watchedFile{file, caller})
 	}
 	return fileop.KeepSeeker(file, &watchedFile{file, caller}), nil
 }
@@ -91,7 +92,8 @@ func (w *watchedFile) Read(p []byte) (int, error) {
 type standardInput struct {
 	*stdio.Reader
 	file io.Closer
-	// holdsRows says that the reader of a table has taken input, which it cannot give back as it came.
+	// holdsRows says that the reader of a table has read ahead. It has parsed those bytes, so it cannot give them back
+	// for another reader of standard input.
 	holdsRows bool
 }
 
@@ -102,7 +104,7 @@ type inputSharer interface {
 
 var separateInputKey bridge.StateKey
 
-func (g *grants) takeTurnAtInput(caller *b.Instance, file io.ReadCloser) (io.ReadCloser, error) {
+func (g *grants) claimInput(caller *b.Instance, file io.ReadCloser) (io.ReadCloser, error) {
 	instance := bridge.Of(caller)
 	input := stdio.InputOf(instance)
 	if sharer, ok := g.backend.(inputSharer); input.Source != nil && (!ok || !sharer.SharesInput(input.Source)) {
@@ -134,7 +136,7 @@ func (in *standardInput) Close() error {
 	return in.file.Close()
 }
 
-// readOpened gives read a file for as long as it runs.
+// readOpened opens a file, calls read with it, and closes it.
 func readOpened[R any](g *grants, caller *b.Instance, path string, read func(io.Reader) (R, error)) (R, error) {
 	file, err := g.open(caller, path)
 	if err != nil {

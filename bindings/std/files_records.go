@@ -66,7 +66,7 @@ var recordsLayoutType = b.Record("RecordsLayout",
 		func(l *records.Layout) *[]string { return &l.Names }),
 	b.NewField("skipped", "The numbers of the lines above the table.", b.List(b.Int),
 		func(l *records.Layout) *[]int { return &l.Skipped }),
-	b.NewField("doubts", "A sentence for each guess that could be wrong, with the option that settles it.", b.Strings,
+	b.NewField("doubts", "A warning for each guess that could be wrong, with the option that settles it.", b.Strings,
 		func(l *records.Layout) *[]string { return &l.Doubts }),
 )
 
@@ -79,7 +79,8 @@ var recordsType = fileIterator("Records", "The rows of a table of text.", "row",
 			(*recordSource).layout, self, recordsLayoutType)}
 	})
 
-// recordSource stands for its own last record, which is handed to the script before the next is read.
+// recordSource is both the iterator and the item that it gives. WriteScript converts the last record, which always
+// happens before the next is read, so no record is copied in between.
 type recordSource struct {
 	opened[records.Record, *records.Reader]
 	last   records.Record
@@ -91,7 +92,7 @@ func (s *recordSource) Next() (_ *recordSource, err error) {
 	return s, err
 }
 
-// WriteScript makes the last record. It spares each cell the costs of passing through [b.Pairs].
+// WriteScript builds the script's value for the last record directly, which is faster than going through [b.Pairs].
 func (s *recordSource) WriteScript(f bridge.Frame) (_ bridge.Value, err error) {
 	values := make([]bridge.Value, len(s.last.Cells))
 	for i, cell := range s.last.Cells {
@@ -101,7 +102,7 @@ func (s *recordSource) WriteScript(f bridge.Frame) (_ bridge.Value, err error) {
 			return nil, err
 		}
 	}
-	// A record is cheaper to make than a map, but it searches its keys one by one, and takes them to be UTF-8.
+	// Frame.NewRecord is cheaper than NewMap, but it searches its keys one by one, and assumes that they are UTF-8.
 	const mostRecordKeys = 32
 	switch {
 	case s.last.Names == nil:

@@ -17,7 +17,7 @@ var rowsOptions = b.Options("RowsOptions", append(tableFields(itself[rowReading]
 	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *rowReading) *bool { return &o.Ragged }),
 )...)
 
-// absentIf is an integer that has no answer at one value.
+// absentIf is the type of an integer that a script sees as nil or null when it equals absent.
 func absentIf(absent int) b.Type[int] {
 	return b.Derive(b.Optional(b.Int), nil, func(number int) *int {
 		if number == absent {
@@ -64,7 +64,7 @@ var layoutType = b.Record("Layout",
 		func(l *rows.Layout) *[]int { return &l.Skipped }),
 	b.NewField("units", "The units of the numeric columns; empty unless a line of them follows the header.", b.Strings,
 		func(l *rows.Layout) *[]string { return &l.Units }),
-	b.NewField("doubts", "A sentence for each guess that could be wrong, with the option that settles it.", b.Strings,
+	b.NewField("doubts", "A warning for each guess that could be wrong, with the option that settles it.", b.Strings,
 		func(l *rows.Layout) *[]string { return &l.Doubts }),
 )
 

@@ -29,7 +29,7 @@ var sparseOptions = b.Options("SparseOptions",
 	append(readingFields(func(o *sparseReading) *reading { return &o.reading }),
 		bitsField(func(o *sparseReading) *int { return &o.bits }))...)
 
-// The reader lets through only the indices that a double holds exactly.
+// featureIndex can be a float, because the reader refuses any index that a double would round.
 var featureIndex = b.Derive(b.Float, nil, func(index uint64) float64 { return float64(index) })
 
 var libsvmType = fileIterator[rows.LibSVMRow, *libsvmSource]("LibsvmRows", "The rows of a libsvm file.", "row",

@@ -113,7 +113,7 @@ func (g *grants) convert(caller *b.Instance, source b.Either[string, []string], 
 	if len(sources) == 0 {
 		return b.None{}, fault.New(fault.Argument, "the list of sources is empty, which would erase %s", fault.Quote(target))
 	}
-	// Of several sources, one that is the target decides its compression, or else the first.
+	// If one of the sources is the target, the target keeps that file's compression. Otherwise its name decides.
 	own := slices.IndexFunc(sources, func(path string) bool { return g.isSameFile(caller, path, target) })
 	writer, err := g.newWriter(caller, target, files.WriteOptions{Source: sources[max(own, 0)]})
 	if err != nil {
@@ -146,7 +146,7 @@ func (g *grants) isSameFile(caller *b.Instance, source, target string) bool {
 	return result.Same
 }
 
-// finish completes the file, or drops it if writing has failed.
+// finish completes the file, or discards it if writing has failed.
 func finish(writer Writer, failure error) (b.None, error) {
 	if failure != nil {
 		writer.Discard()

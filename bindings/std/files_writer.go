@@ -21,7 +21,8 @@ var writerType = b.Handle("Writer",
 		}
 	})
 
-// scriptWriter is a Writer that a script holds, and so may use after it has ended.
+// scriptWriter is a Writer that a script holds. It tracks its state, since a script may go on using it after it has
+// been closed or discarded.
 type scriptWriter struct {
 	file    Writer
 	path    string

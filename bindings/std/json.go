@@ -33,7 +33,7 @@ func jsonModule() b.Module {
 	return b.NewModule("json",
 		"JSON that never changes a value silently: bad UTF-8, a cycle, NaN or an integer that a double would round "+
 			"is an error.",
-		b.Func3("decode", "Reads one JSON value. Nulls are json.null, so they keep their place in Lua.", decodeJSON,
+		b.Func3("decode", "Reads one JSON value. Nulls are json.null, so they keep their position in Lua.", decodeJSON,
 			b.Caller, b.Bytes.Arg("s"), decodeOptions.Arg("options"), b.Data).Example(`"{\"a\": [1, null]}"`),
 		b.Func3("encode", "Writes JSON. An empty Lua table is [] unless it was decoded from an object.", encodeJSON,
 			b.Caller, b.Data.Arg("value"), b.Options("JsonOptions", indent, nan).Arg("options"), b.String).

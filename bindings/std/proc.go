@@ -156,9 +156,9 @@ func (o *runSettings) decode(caller *b.Instance, name string, output []byte) (b.
 	}
 	text, err := decode(caller, output, o.source.encoding, utf.Options{Replace: o.replace})
 	if bad, ok := errors.AsType[*fault.Error](err); ok && bad.Code == fault.Encoding {
-		placed := *bad
-		placed.Path, placed.Message = name, bad.Message+"; name the program's `encoding`, or \"binary\" for bytes"
-		err = &placed
+		located := *bad
+		located.Path, located.Message = name, bad.Message+"; name the program's `encoding`, or \"binary\" for bytes"
+		err = &located
 	}
 	return b.Either[string, []byte]{First: text}, err
 }

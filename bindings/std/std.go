@@ -1,4 +1,9 @@
 // Package std declares Sennit's script modules: utf, text, floats, dims, files, json, path, proc, hash and tensor.
+// [Modules] returns them, and each [Option] grants them some access to files or programs.
+//
+// The work is done in the packages under core. Each module is declared in the file of its name, and the larger ones go
+// on in files with that prefix. files_open.go and files_cwd.go are the way from a script's path to the granted files,
+// summaries.go has what a prompt shows for a handle, and system_calls.go has the calls behind Node's modules.
 package std
 
 import (
@@ -41,7 +46,7 @@ func Modules(opts ...Option) []bindings.Module {
 	return all
 }
 
-// grantFree is the modules that are the same for every host.
+// grantFree returns the modules that need no grant. They are the same for every host, so they are declared once.
 var grantFree = sync.OnceValue(func() []bindings.Module {
 	modules := []bindings.Module{utfModule(), textModule(), floatsModule(), dimsModule(), jsonModule()}
 	for _, module := range modules {
@@ -88,11 +93,11 @@ func WatchReads(watch func(path string, size int64) io.WriteCloser) Option {
 	return func(g *grants) { g.local.Watch = watch }
 }
 
-// markOnce serves all hosts, since they share the classes of the standard handles.
+// markOnce guards markHandles. The classes of the standard handles are shared by all hosts, so they are marked once.
 var markOnce sync.Once
 
-// markHandles makes readers, writers and statistics take one call at a time. They have no locks of their own, and
-// a callback on another goroutine may use one while the script that it has interrupted does.
+// markHandles makes readers, writers and statistics take one call at a time. They have no locks of their own, and a
+// host's callback on another goroutine may use one while the script is inside a call on the same handle.
 func markHandles(modules []bindings.Module) {
 	for _, module := range modules {
 		for _, function := range bridge.ModuleRef(module).Module().Functions {
@@ -115,7 +120,8 @@ func markShape(shape *bridge.Shape) {
 	}
 }
 
-// markComputing has the memory guard count the functions' time as the script's.
+// markComputing declares that the functions only compute and never wait, so that the memory guard counts the time in
+// them as the script's own.
 func markComputing(functions []*bridge.Function) {
 	for _, function := range functions {
 		function.Computes = true

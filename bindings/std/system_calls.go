@@ -13,7 +13,8 @@ import (
 )
 
 // SystemCalls declares what Node's fs or child_process needs beyond the module files or proc. These calls have the same
-// grants and the same code behind them, but give the system's own results. No script sees them.
+// grants and the same code behind them, but give the results and error numbers of the system's own calls. The
+// JavaScript engine finds this method through the module's declaration, and no script can reach the calls directly.
 func (g *grants) SystemCalls(module string) b.Module {
 	if module == "proc" {
 		return g.programCalls()

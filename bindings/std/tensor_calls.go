@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
-// This file fits the operations of package tensor to their declarations.
+// This file adapts the methods of package tensor to the signatures that their declarations need.
 
 func asList(given b.Either[string, []string]) []string {
 	if given.IsSecond {
@@ -53,7 +53,7 @@ func axisLabels(t *tensor.Tensor, dim string) (*[]string, error) {
 	return &axis.Labels, nil
 }
 
-// copyValues copies since a script can write to a vector.
+// copyValues returns a copy, since a script can write to a vector and a tensor must never change.
 func copyValues(caller *b.Instance, t *tensor.Tensor) (floats.Vector, error) {
 	if err := caller.Reserve(tensorSize(t), 1); err != nil {
 		return floats.Vector{}, err
@@ -124,7 +124,7 @@ func shuffleTensor(caller *b.Instance, t *tensor.Tensor, dim string, seed int64)
 	return t.Shuffle(tensorContext(caller), dim, seed)
 }
 
-// hit tells an axis with no labels from an empty label.
+// hit is a tensor.Hit whose label is nil if the axis has no labels, which an empty label could not show.
 type hit struct {
 	tensor.Hit
 	label *string

@@ -91,7 +91,7 @@ func tensorFileFunctions(g *grants) []b.Member {
 			b.Nothing,
 		).Example(`"out.npz", {}`),
 		b.Func4("convert", "Rewrites an array file or a table in the format that to ends in, all or nothing. "+
-			"Arrays are copied as bytes, one at a time. Lists what the new file does not keep, and doubts about a table.",
+			"Arrays are copied as bytes, one at a time. Lists what the new file does not keep, and warnings about a table.",
 			g.convertArrays, b.Caller, b.String.Arg("from"), b.String.Arg("to"), tensorConvertOptions.Arg("options"),
 			b.Strings,
 		).Example(`"table.safetensors", "out.npy"`),

@@ -8,9 +8,9 @@ import (
 	"github.com/sennit/sennit/internal/hostvalue"
 )
 
-// A host's *tensor.Tensor is the script's Tensor, wherever a Go value meets a script.
+// init registers *tensor.Tensor as the script's Tensor, so that a host can pass one wherever a Go value meets a script.
 func init() {
-	// A type keeps its shape to itself, but a declaration that uses it does not.
+	// A b.Type does not expose its bridge.Shape, so the shape is read from a constant that is declared with that type.
 	holder := b.NewModule("holder", "", b.Const("tensor", "", tensorType, nil))
 	bridge.DeclareValueType[tensor.Tensor](&bridge.ValueType{
 		Module: tensorModuleName, Shape: bridge.ModuleRef(holder).Module().Constants[0].Shape,
@@ -54,7 +54,7 @@ func tensorFromPlain(f bridge.Frame, plain bridge.Value) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A script may have replaced the constructor of typed arrays, and so may still hold this one.
+	// The values are copied, because a script that has replaced the constructor of typed arrays could still hold them.
 	t, err := tensor.New(newVector(values, floats.Options{Bits: values.Bits()}), axes...)
 	if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func textModule() b.Module {
 		b.Func3("split", "Cuts s at each delim. Empty pieces are kept.", chunked.Split, b.Caller, s, delim, b.Strings).
 			Example(`"a::b::", "::"`),
 		b.Func3("join", "Puts delim between the strings.", join, b.Caller, list, delim, b.String).Example(`["a", "b"], ", "`),
-		b.Func4("count", "Counts the places where needle occurs.", count,
+		b.Func4("count", "Counts the occurrences of needle.", count,
 			b.Caller, b.Bytes.Arg("haystack"), b.Bytes.Arg("needle"), b.Options("CountOptions", overlap).Arg("options"), b.Int,
 		).Example(`"aaaa", "aa"`),
 		b.Func3("normalize", "Gives one of Unicode's normal forms, by default NFC.", chunked.Normalize,
@@ -71,7 +71,8 @@ func textModule() b.Module {
 	)
 }
 
-// validText refuses a Lua string that is not UTF-8. The error is that of utf.Length, whose advice names no option.
+// validText refuses a Lua string that is not UTF-8. It uses utf.Length, whose error advises no option that these
+// functions lack.
 func validText(s string) (string, error) {
 	_, err := utf.Length(s)
 	return s, err
@@ -97,7 +98,8 @@ func leading(measure func(string) int) func(string) (string, error) {
 	return func(s string) (string, error) { return s[:measure(s)], nil }
 }
 
-// joinedLength saturates, since a list that repeats one long string can overflow a 32-bit int.
+// joinedLength returns the length of the joined strings, or math.MaxInt if that is less. A list that repeats one long
+// string can overflow a 32-bit int.
 func joinedLength(list []string, delim string) int {
 	total := int64(len(delim)) * int64(max(len(list)-1, 0))
 	for _, item := range list {

@@ -7,7 +7,7 @@ import (
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
-// fromEnd gives the name back places from the end, or a wildcard before the start.
+// fromEnd returns the name that is back positions before the last, or the wildcard if the list is too short.
 func (l List) fromEnd(back int) Name {
 	if back >= len(l) {
 		return Name{}
@@ -34,12 +34,12 @@ func unifyFromEnd(a, b List, skip int) (result List, failedAt int, ok bool) {
 	return result, 0, true
 }
 
-func (o operation) differ(a, b List, back int, cure string) error {
-	if cure == "" {
-		cure = suggestion(b.fromEnd(back), List{a.fromEnd(back)})
+func (o operation) differ(a, b List, back int, fix string) error {
+	if fix == "" {
+		fix = suggestion(b.fromEnd(back), List{a.fromEnd(back)})
 	}
 	return o.fail(fault.Mismatch, "%s is %s in one and %s in the other%s", axisFromEnd(back), a.fromEnd(back),
-		b.fromEnd(back), cure)
+		b.fromEnd(back), fix)
 }
 
 // Broadcast lines two lists up at their ends and unifies them position by position.
@@ -56,14 +56,15 @@ func (o operation) broadcast(a, b List) (List, error) {
 		return nil, o.differ(a, b, back, alignmentThatFits(a, b))
 	}
 	if why := result.illegality(); why != "" {
-		if cure := alignmentThatFits(a, b); cure != "" {
-			return nil, o.fail(fault.Mismatch, "they are misaligned%s. As they stand, the result %s", cure, why)
+		if fix := alignmentThatFits(a, b); fix != "" {
+			return nil, o.fail(fault.Mismatch, "they are misaligned%s. As they stand, the result %s", fix, why)
 		}
 	}
 	return o.give(fault.Mismatch, result)
 }
 
-// alignmentThatFits suggests an order for one list only after trying it, and only if its names all occur in the other.
+// alignmentThatFits returns advice to reorder one list as the other, or "". It gives the advice only after checking
+// that the reordered list would broadcast.
 func alignmentThatFits(a, b List) string {
 	for _, pair := range [][2]List{{b, a}, {a, b}} {
 		moved, order := pair[0], pair[1]
@@ -114,7 +115,7 @@ func Matmul(a, b List, strict bool) (List, error) {
 	}
 	if inner := min(1, len(b)-1); strict && !Match(a.fromEnd(0), b.fromEnd(inner)) {
 		return nil, o.fail(fault.Mismatch, "it contracts %s, the last axis of the first, with %s, %s of the second%s",
-			a.fromEnd(0), b.fromEnd(inner), axisFromEnd(inner), contractionCure(a, b, inner))
+			a.fromEnd(0), b.fromEnd(inner), axisFromEnd(inner), contractionFix(a, b, inner))
 	}
 	const matrixAxes = 2
 	result, back, ok := unifyFromEnd(a, b, matrixAxes)
@@ -151,7 +152,7 @@ func MatmulExact(a, b List) (List, error) {
 	left, right := a.fromEnd(0), b.fromEnd(inner)
 	if left != right || left.Kind() == Wildcard {
 		return nil, o.fail(fault.Mismatch, "it contracts %s, the last axis of the first, with %s, %s of the second; %s",
-			left, right, axisFromEnd(inner), exactCure(a, b, left, right))
+			left, right, axisFromEnd(inner), exactFix(a, b, left, right))
 	}
 	for back := 2; back < min(len(a), len(b)); back++ {
 		x, y := a.fromEnd(back), b.fromEnd(back)
@@ -162,7 +163,7 @@ func MatmulExact(a, b List) (List, error) {
 	return result, nil
 }
 
-func exactCure(a, b List, left, right Name) string {
+func exactFix(a, b List, left, right Name) string {
 	switch {
 	case left.Kind() == Wildcard || right.Kind() == Wildcard:
 		return "name both first, with `refine`"
@@ -174,7 +175,7 @@ func exactCure(a, b List, left, right Name) string {
 	return "`rename` one if they are the same axis"
 }
 
-func contractionCure(a, b List, inner int) string {
+func contractionFix(a, b List, inner int) string {
 	for _, side := range []struct {
 		list         List
 		have, wanted Name

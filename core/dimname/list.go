@@ -88,7 +88,7 @@ func Check(lists ...List) error {
 	return nil
 }
 
-// operation words the errors of one call, so that each prints what it was given.
+// operation builds the errors of one call, so that each begins with what was tried and with which arguments.
 type operation struct {
 	// format says what was tried, as in "broadcast %s with %s".
 	format   string

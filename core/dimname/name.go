@@ -1,5 +1,6 @@
-// Package dimname validates and compares the names of tensor dimensions, by the
-// rules of PyTorch's tagged names.
+// Package dimname validates and compares the names of tensor dimensions, and works out the names of an operation's
+// result. Single names follow PyTorch's tagged names, and lists follow its rules of name inference
+// (https://pytorch.org/docs/stable/name_inference.html).
 package dimname
 
 import (
@@ -99,7 +100,7 @@ func CanReferTo(a, b Name) bool {
 // Rules says which identifiers are allowed. The zero value allows only ASCII
 // letters and underscores.
 type Rules struct {
-	AllowDigits bool // also allow digits, except in first place
+	AllowDigits bool // also allow digits, except as the first character
 }
 
 // IsIdentifier reports whether s can be a normal name or a tag.

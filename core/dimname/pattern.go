@@ -136,7 +136,7 @@ func AlignTo(names List, order Pattern) (List, error) {
 	return result, err
 }
 
-// Permutation gives, for each place in order, the position in names of the dimension that goes there.
+// Permutation gives, for each entry of order, the position in names of the dimension that goes there.
 func Permutation(names List, order Pattern) ([]int, error) {
 	if err := order.checkWith(names); err != nil {
 		return nil, err

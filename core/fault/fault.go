@@ -1,5 +1,5 @@
-// Package fault is the one error type of Sennit's core and modules: a code for
-// programs to test, a message for people, and the place in the input.
+// Package fault is the one error type of Sennit's core and modules: a code for programs to test, a message for people,
+// and the position in the input.
 package fault
 
 import (
@@ -26,12 +26,12 @@ const (
 	Panic    Code = "panic"    // a Go function panicked
 )
 
-// Error is a failure and, as far as it is known, its place.
+// Error is a failure and, as far as it is known, its position in the input.
 type Error struct {
 	Code Code
-	// Message gives the cause and the cure; Error adds the place. Names of
-	// functions and options stand in `back_quotes`, so that each script language
-	// can show them in its own spelling. Text from the input goes through Quote.
+	// Message gives the cause and the fix; the method Error adds the position. Names of functions and options stand in
+	// `back_quotes`, so that each script language can show them in its own spelling. Text from the input goes through
+	// Quote.
 	Message string
 	Path    string
 	Line    int // from 1; 0 when unknown
@@ -46,7 +46,7 @@ type Error struct {
 	Advice Advice
 }
 
-// New returns an error with no place.
+// New returns an error with no position.
 func New(code Code, format string, args ...any) *Error {
 	e := &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 	for _, arg := range args {
@@ -69,22 +69,21 @@ func (e *Error) Because(cause error) *Error {
 	return e
 }
 
-// Error gives the place and then the message, as in
-// "data.txt: line 3, column 2, offset 10: ...".
+// Error gives the position and then the message, as in "data.txt: line 3, column 2, offset 10: ...".
 func (e *Error) Error() string {
-	var place []string
+	var position []string
 	if e.Line > 0 {
-		place = append(place, "line "+strconv.Itoa(e.Line))
+		position = append(position, "line "+strconv.Itoa(e.Line))
 	}
 	if e.Column > 0 {
-		place = append(place, "column "+strconv.Itoa(e.Column))
+		position = append(position, "column "+strconv.Itoa(e.Column))
 	}
 	if e.HasOffset {
-		place = append(place, "offset "+strconv.FormatInt(e.Offset, 10))
+		position = append(position, "offset "+strconv.FormatInt(e.Offset, 10))
 	}
 	text := e.Message
-	if len(place) > 0 {
-		text = strings.Join(place, ", ") + ": " + text
+	if len(position) > 0 {
+		text = strings.Join(position, ", ") + ": " + text
 	}
 	if e.Path != "" {
 		text = Printable(e.Path) + ": " + text

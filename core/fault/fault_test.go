@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestErrorNamesThePlace(t *testing.T) {
+func TestErrorNamesThePosition(t *testing.T) {
 	err := New(IO, "gone").At(0).Because(fs.ErrNotExist)
 	err.Path, err.Line, err.Column = "a\x1b[2J.txt", 3, 2
 	if got, want := err.Error(), `a\x1b[2J.txt: line 3, column 2, offset 0: gone`; got != want {

@@ -1,5 +1,10 @@
-// Package files opens, writes and manages the files that a host has granted. A write is
-// all or nothing: a failure leaves the old file whole.
+// Package files opens, writes and manages the files that a host has granted. Every operation is a method of [Access],
+// which holds the grants. A write is all or nothing: a failure leaves the old file whole.
+//
+// For those who read the source: access.go and inspect.go read files, and glob.go searches for them. writer.go,
+// compress.go and target.go write, by way of a temporary file. copy.go, merge.go, rename.go, remove.go, links.go and
+// manage.go each have the operations that they are named for. confine.go and folder.go keep a path inside its granted
+// folder, identity.go tells whether two paths are one file, and errors.go words the errors.
 package files
 
 import (
@@ -26,8 +31,8 @@ type Access struct {
 	All    bool      // every file of the process, in place of the three above
 	Stdin  io.Reader // what reading "-" gives
 	Stdout io.Writer // where writing "-" goes
-	// Stop, if set, ends a wait for a pipe, a device or Stdin once it gives an error. A context will do.
-	// It is asked for as long as a file is open, by whichever goroutine uses the file.
+	// Stop, if set, ends a wait for a pipe, a device or Stdin once its Err returns an error. A context will do. It is
+	// polled for as long as a file is open, by whichever goroutine uses the file.
 	Stop interface{ Err() error }
 	// POSIX is for imitating C's library or Node. The methods then give the results and error numbers of the system's
 	// own calls, wherever that destroys nothing. Each method says what differs.
@@ -129,7 +134,7 @@ func ReadRange(src io.Reader, path string, start, stop int64, limit int) (_ []by
 	if start == 0 && stop < 0 {
 		return ReadAll(src, path, limit)
 	}
-	// The files of /proc claim to be empty.
+	// A size of 0 is not trusted, since the files of /proc report that and yet have content.
 	if size := Size(src); size > 0 {
 		_, err = src.(io.Seeker).Seek(min(start, size), io.SeekStart)
 	} else {

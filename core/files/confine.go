@@ -10,8 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
-// confine gives the name of path within a granted folder, and reports whether it is spelled as one inside.
-// Links are left to the folder itself.
+// confine turns a path under /sandbox into one that is relative to the granted folder, and reports whether the text of
+// the path stays inside that folder. Links are not looked at: the folder's os.Root or fs.FS deals with those.
 func confine(path string) (name string, inside bool) {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), pathname.Sandbox); ok && (rest == "" || rest[0] == '/') {
 		path = "." + rest
@@ -19,8 +19,8 @@ func confine(path string) (name string, inside bool) {
 	return path, filepath.IsLocal(path)
 }
 
-// cutAfterClimbs cuts name after its last "..". head is empty if there is none.
-func cutAfterClimbs(name string) (head, tail string) {
+// cutAfterClimbs splits name after its last "..". head is empty if there is none.
+func cutAfterDotDot(name string) (head, tail string) {
 	at := strings.LastIndex("/"+filepath.ToSlash(name)+"/", "/../")
 	if at < 0 {
 		return "", name
@@ -28,11 +28,12 @@ func cutAfterClimbs(name string) (head, tail string) {
 	return name[:at+2], name[at+2:]
 }
 
-// nameWithin gives the name that an fs.FS takes for path. Such a name has no "..", which after a link is not the
-// folder before it, so the links up to there are followed first. Windows itself takes ".." as text.
+// nameWithin returns the name that an fs.FS takes for path. Such a name has no "..". Cleaning the path would be wrong,
+// because ".." after a link is the parent of the link's target, so the links up to the last ".." are followed first.
+// Windows itself removes ".." as text, so there the path is only cleaned.
 func nameWithin(fsys fs.FS, path string) (string, error) {
 	name, inside := confine(path)
-	if head, tail := cutAfterClimbs(name); head != "" && runtime.GOOS != "windows" {
+	if head, tail := cutAfterDotDot(name); head != "" && runtime.GOOS != "windows" {
 		resolved, err := resolveWithin(fsys, head, false)
 		if err != nil && inside {
 			return "", err
@@ -45,8 +46,8 @@ func nameWithin(fsys fs.FS, path string) (string, error) {
 	return filepath.ToSlash(filepath.Clean(name)), nil
 }
 
-// mayBeWithin is false for a path that is known to lead out of fsys. Its text does not settle that, since a link may
-// lead deeper than its own name.
+// mayBeWithin is false for a path that is known to lead out of fsys. The text alone does not show that: "link/../.."
+// stays inside if the link leads two folders down.
 func mayBeWithin(fsys fs.FS, path string) bool {
 	if _, inside := confine(path); inside {
 		return true

@@ -52,14 +52,14 @@ type copier struct {
 	dir    folder
 	// target is the path that errors name, in place of a temporary one.
 	target string
-	// moving says that the original is to go, so the copy must be exact and must reach the disk.
+	// moving says that the original will be removed, so the copy must keep its metadata and must reach the disk.
 	moving bool
 	// merge is set for a copy into what may exist, and merged is its result.
 	merge  *MergeOptions
 	merged Merged
-	// holders are the folders that hold what is being written. To copy one of them would never end.
+	// holders are the folders that contain what is being written. Copying one of them would copy the copy, without end.
 	holders []fs.FileInfo
-	// replacing says that the file being copied will take another's place, so it must reach the disk first.
+	// replacing says that the file being copied will replace another, so it must reach the disk first.
 	replacing bool
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// explainedErrno is an error number in words that give the cure.
+// explainedErrno is an error number with a message that also says what to do. errors.Is still finds the number.
 type explainedErrno struct {
 	text  string
 	errno syscall.Errno
@@ -52,8 +52,8 @@ func outside(path string) error {
 // failure rewrites err for a user, without the system call or a temporary name.
 func failure(path, verb string, err error) error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
-		placed := *known
-		return about(path, &placed)
+		located := *known
+		return about(path, &located)
 	}
 	if errors.Is(err, fs.ErrInvalid) && !utf8.ValidString(path) {
 		return about(path, fault.New(fault.IO,

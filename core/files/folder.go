@@ -77,7 +77,7 @@ func (a Access) managesWritten() bool {
 	return os.SameFile(written, managed)
 }
 
-// trimSeparators drops final separators, with which the system would follow a link.
+// trimSeparators drops the separators at the end of name. With them, the system would follow a link of that name.
 func trimSeparators(name string) string {
 	for len(name) > len(filepath.VolumeName(name))+1 && os.IsPathSeparator(name[len(name)-1]) {
 		name = name[:len(name)-1]
@@ -85,7 +85,7 @@ func trimSeparators(name string) string {
 	return name
 }
 
-// wantsFolder reports whether path ends so that only a folder, or a link to one, can be meant.
+// wantsFolder reports whether path ends in a separator, "." or "..", so that it can only name a folder.
 func wantsFolder(path string) bool {
 	_, base := filepath.Split(path)
 	return base == "" || base == "." || base == ".."
@@ -97,7 +97,7 @@ func parentOf(name string) string {
 	return parent + "."
 }
 
-// checkParent gives the error of the system's search for the folder that holds name.
+// checkParent returns the error that the system gives for the folder that holds name, such as ENOENT or ENOTDIR.
 func checkParent(dir folder, name string) error {
 	_, err := dir.Stat(parentOf(name))
 	return err

@@ -201,7 +201,8 @@ func expandBraces(pattern string) ([]string, error) {
 	return expanded, nil
 }
 
-// findAlternatives gives the offsets of the braces and commas of the first group to close, or nil.
+// findAlternatives returns the offsets of the opening brace, the commas and the closing brace of the innermost first
+// group that has a comma, or nil if there is none.
 func findAlternatives(pattern string) []int {
 	var open [][]int
 	inClass := false

@@ -34,7 +34,8 @@ func isSameEntry(dir folder, first, second string) bool {
 	if oneName == otherName {
 		return true
 	}
-	// A system that ignores case lists only one spelling. A folder that cannot be read counts as such, which is safe.
+	// The names are two hard links only if the folder lists both; a system that ignores case lists just one spelling.
+	// If the folder cannot be read they count as one entry, which is the answer that removes nothing.
 	names, _ := namesIn(dir, parentOf(first), 0)
 	return !slices.Contains(names, oneName) || !slices.Contains(names, otherName)
 }
@@ -45,10 +46,10 @@ func leadsTo(dir folder, link, name string) bool {
 	return err == nil && isSameEntry(dir, end, name)
 }
 
-// foldersAround gives the existing folders that hold name or will hold it. spelled are those that its text goes
-// through after its last "..", and above are those that really lie above it.
+// foldersAround returns the existing folders that contain name, or will once it is made. spelled are those that the
+// text of the path goes through after its last "..". above are its real ancestors, which differ if there are links.
 func foldersAround(dir folder, name string) (spelled, above []fs.FileInfo) {
-	head, _ := cutAfterClimbs(name)
+	head, _ := cutAfterDotDot(name)
 	nearest := ""
 	for step := trimSeparators(name); len(step) > len(head); {
 		parent, _ := filepath.Split(step)
@@ -60,7 +61,7 @@ func foldersAround(dir folder, name string) (spelled, above []fs.FileInfo) {
 		}
 		step = trimSeparators(parent)
 	}
-	// The climb ends at the top of the disk or of the granted folder.
+	// The loop ends at the root of the disk, which is its own parent, or of the granted folder, which has none.
 	for ; nearest != ""; nearest += separator + ".." {
 		found, err := dir.Stat(nearest)
 		if err != nil || len(above) > 0 && os.SameFile(found, above[len(above)-1]) {

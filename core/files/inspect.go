@@ -22,7 +22,7 @@ type Info struct {
 	User, Group                 uint32
 }
 
-// inspect is queryPath with the checks and the wording that a script's own path needs.
+// inspect is queryPath for a path that a script has given: it checks the grant first, and words the error.
 func inspect[T any](a Access, path, verb string,
 	anywhere func(string) (T, error), within func(fs.FS, string) (T, error),
 ) (found T, err error) {

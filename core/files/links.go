@@ -41,7 +41,8 @@ func symlink(dir folder, target, name string) (err error) {
 	return dir.Symlink(target, name)
 }
 
-// checkLinkName refuses a final separator, with which an os.Root would follow a link that has the name.
+// checkLinkName refuses a name for a new link that ends in a separator. An os.Root would follow an existing link of
+// that name, and create the new one at its target.
 func (a Access) checkLinkName(dir folder, name string) error {
 	trimmed := trimSeparators(name)
 	switch {
@@ -54,8 +55,9 @@ func (a Access) checkLinkName(dir folder, name string) error {
 	return cmp.Or(err, error(syscall.EEXIST))
 }
 
-// targetWithin gives the text for a link at name. No grant would follow a link that leads out, but the host might.
-// The text climbs only at its start, since a name before a ".." could later become a link to the top.
+// targetWithin returns the text to store in a link at name, and refuses a target outside fsys. No script could follow
+// such a link, but the host might. The text has ".." only at its start, since a folder named before a ".." could later
+// be replaced by a link to the top, and the same text would then lead out.
 func targetWithin(fsys fs.FS, target, name string) (string, error) {
 	parent, err := resolveWithin(fsys, parentOf(name), true)
 	if err != nil {
@@ -69,7 +71,7 @@ func targetWithin(fsys fs.FS, target, name string) (string, error) {
 	if pathname.IsRooted(local) || filepath.VolumeName(local) != "" {
 		return "", outside(name)
 	}
-	if head, tail := cutAfterClimbs(local); local != target || hasName(head) {
+	if head, tail := cutAfterDotDot(local); local != target || hasName(head) {
 		top, err := resolveWithin(fsys, start+separator+head, true)
 		if err != nil {
 			return "", err
@@ -114,7 +116,7 @@ func checkMovedLinks(ctx context.Context, root *os.Root, source, name string, fo
 	if err != nil {
 		return err
 	}
-	// Nothing is under a temporary name, so what the move replaces plays no part.
+	// The links are checked under a name that does not exist, so that whatever the move would replace has no effect.
 	return checkLinksIn(ctx, root, source, filepath.Join(parent, temporaryName("")), found.Mode())
 }
 

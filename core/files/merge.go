@@ -25,10 +25,10 @@ type MergeOptions struct {
 	VerbatimLinks        bool // a relative link keeps its text, and is not made absolute
 	// Home is the absolute path from which relative ones start, for making a link's target absolute.
 	Home string
-	// Async gives the errors of Node's asynchronous cp, which looks at other paths than the blocking one.
+	// Async gives the errors of Node's asynchronous cp, which checks other paths than cpSync does.
 	Async bool
-	// Shallow stops at a folder, for a caller that chooses among what it holds. That caller merges each name with a
-	// Depth of one more, and then sets the mode.
+	// Shallow makes a folder without copying its entries, for a caller that filters them. That caller merges each name
+	// that it wants with a Depth of one more, and then sets the folder's mode.
 	Shallow bool
 	Depth   int
 }
@@ -42,7 +42,7 @@ type Merged struct {
 	Mode  *fs.FileMode
 }
 
-// errConflict ends a merge whose result says why.
+// errConflict ends a merge after the conflict has been stored in its result. Merge does not return it.
 var errConflict = errors.New("the copy has met a conflict")
 
 // Merge is Copy by the rules of Node's fs.cp. It fills folders that exist, makes missing parents, and keeps modes if
@@ -185,7 +185,7 @@ func (c *copier) mergeFile(from, name string, found, old fs.FileInfo) (err error
 	return err
 }
 
-// replaceEntry leaves what has the name until its replacement is whole.
+// replaceEntry copies under a temporary name and then renames, so that the old entry stays until the new one is whole.
 func (c *copier) replaceEntry(from, name string, found fs.FileInfo) error {
 	c.replacing = true
 	defer func() { c.replacing = false }()
@@ -194,7 +194,8 @@ func (c *copier) replaceEntry(from, name string, found fs.FileInfo) error {
 	})
 }
 
-// mergeLink lets a link replace only a link, and as in Node not one whose target is spelled inside or around its own.
+// mergeLink copies a link, which may replace only another link. As in Node, it refuses if the target of one link lies
+// inside that of the other, going by their text.
 func (c *copier) mergeLink(from, name string, found, old fs.FileInfo) error {
 	if old == nil || old.Mode()&fs.ModeSymlink == 0 {
 		return c.copyLink(from, name)

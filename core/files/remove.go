@@ -16,7 +16,8 @@ func (a Access) Remove(path string, recursive bool) error {
 		return err
 	}
 	if recursive && found.IsDir() {
-		// The path may go through a link that the folder holds, and would then lead nowhere half way.
+		// The path may go through a link that is inside the folder being removed, and would then stop resolving
+		// halfway.
 		if name, err = withRealParent(dir, name); err != nil {
 			return failure(path, "remove", err)
 		}
@@ -48,8 +49,8 @@ func (a Access) Unlink(path string, isFolder bool) error {
 	return wrap(path, "remove", unlink(dir, name, isFolder))
 }
 
-// removeTree goes through the names in order, and unlike os.RemoveAll ends at the first failure or when Stop says so.
-// It holds each folder open, so that a link which is put in its place meanwhile leads it nowhere else.
+// removeTree removes the entries in sorted order. Unlike os.RemoveAll it ends at the first failure, or when Stop says
+// so. It holds each folder open, so that replacing the folder with a link meanwhile cannot redirect the removal.
 func (a Access) removeTree(dir folder, name string) error {
 	if a.Stop != nil && a.Stop.Err() != nil {
 		return a.Stop.Err()

@@ -144,8 +144,8 @@ func renamePortably(dir folder, from, to string, replace bool) error {
 	return nil
 }
 
-// move renames across devices. The source is set aside before the copy takes its name, which proves that the
-// source can be taken away while both steps can still be undone.
+// move renames across devices, by copying. The source is renamed to a temporary name before the copy takes its own.
+// That shows that the source can be removed, at a point where both steps can still be undone.
 func (a Access) move(ctx context.Context, dir folder, from, source, to, name string, found fs.FileInfo,
 	replace bool,
 ) error {

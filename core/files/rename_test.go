@@ -58,7 +58,7 @@ func TestRenameAcrossDevices(t *testing.T) {
 	}
 }
 
-func TestRenameAgreesWithItsPortableTwin(t *testing.T) {
+func TestRenameAgreesWithThePortableVersion(t *testing.T) {
 	for _, move := range []func(folder, string, string, bool) error{rename, renamePortably} {
 		t.Chdir(t.TempDir())
 		err := errors.Join(os.WriteFile("a", nil, 0o600), os.WriteFile("b", nil, 0o600),

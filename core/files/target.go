@@ -16,7 +16,7 @@ import (
 
 const maxLinks = 64
 
-// target is an open file on its way to a name.
+// target is an open file that is being written. Most are temporary files, which are renamed to name when complete.
 type target struct {
 	dir        folder
 	file       *os.File
@@ -30,7 +30,8 @@ type target struct {
 	registered *cleanup.File
 }
 
-// temporaryName gives a hidden name beside name. It leaves that name out, which may be as long as names can be.
+// temporaryName returns a hidden name in the same folder as name. It does not contain name, which may already be as
+// long as the system allows.
 func temporaryName(name string) string {
 	parent, _ := filepath.Split(name)
 	return parent + ".sennit-" + rand.Text() + ".tmp"
@@ -78,7 +79,8 @@ func (a Access) openTarget(dir folder, path string, o WriteOptions) (*target, er
 	return t, err
 }
 
-// isReplaceable reports whether a new file in the place of old would be the same as old written over.
+// isReplaceable reports whether renaming a new file over old has the same effect as overwriting old. It does not if old
+// has other hard links, or an owner or set-ID bits that this process could not keep.
 func isReplaceable(old fs.FileInfo) bool {
 	info, user := describe(old), os.Geteuid()
 	return info.Links == 1 && (user <= 0 || info.User == uint32(user) && old.Mode()&setID == 0)
@@ -177,8 +179,8 @@ func followLinks(dir folder, path string) (string, error) {
 	return "", syscall.ELOOP
 }
 
-// begin empties a file that is written in place. That waits for the first bytes, so that an earlier failure loses
-// nothing.
+// begin truncates a file that is written in place. It is put off until the first write, so that a failure before then
+// loses nothing.
 func (t *target) begin() error {
 	if !t.stale {
 		return nil
@@ -258,7 +260,8 @@ type attributes struct {
 	extended map[string][]byte
 }
 
-// readAttributes also checks that the file may be written, since a rename asks only the folder's permission.
+// readAttributes reads the metadata of a file that is to be replaced. It opens the file for writing to check that it
+// may be written, since the rename that replaces it needs only the folder's permission.
 func readAttributes(dir folder, name string, info fs.FileInfo) (*attributes, error) {
 	file, err := dir.OpenFile(name, os.O_WRONLY, 0)
 	if err != nil {

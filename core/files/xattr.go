@@ -18,7 +18,8 @@ import (
 // accessACL is the extended attribute in which Linux keeps a file's ACL.
 const accessACL = "system.posix_acl_access"
 
-// boundToContent lists the attributes that certify the old content. Writing in place would not keep them either.
+// boundToContent lists the attributes that certify the old content, and so are not copied. Writing in place would not
+// keep them either.
 var boundToContent = []string{"security.capability", "security.ima", "security.evm", "com.apple.decmpfs"}
 
 // isSystemLabel tells whether the system sets the attribute by its own policy, and may refuse it to others.

@@ -152,18 +152,18 @@ func (v *Vector) appendCells(s []byte, o Options) error {
 
 // notANumber explains a token of which only the first n bytes are a number.
 func notANumber(token []byte, n int, o Options) *fault.Error {
-	cure := "correct it, or use `scan` to read the numbers before it"
+	fix := "correct it, or use `scan` to read the numbers before it"
 	switch stop := token[n]; {
 	case stop == ',' && o.Decimal != ',':
-		cure = "set the option `sep` to \",\" if commas separate the numbers, or `decimal` to \",\" if they are decimal marks"
+		fix = "set the option `sep` to \",\" if commas separate the numbers, or `decimal` to \",\" if they are decimal marks"
 	case stop == '.' && o.Decimal != '.':
-		cure = "if the point is a decimal mark, set the option `decimal` to \".\""
+		fix = "if the point is a decimal mark, set the option `decimal` to \".\""
 	case stop == ';' || stop == '|' || stop == ':':
-		cure = "set the option `sep` to " + fault.Quote(string(rune(stop))) + " if that separates the numbers"
+		fix = "set the option `sep` to " + fault.Quote(string(rune(stop))) + " if that separates the numbers"
 	case isSpace(stop):
-		cure = "leave out the option `sep` if space separates the numbers"
+		fix = "leave out the option `sep` if space separates the numbers"
 	}
-	return fault.New(fault.Number, "%s is not a number; %s", fault.Quote(string(token)), cure)
+	return fault.New(fault.Number, "%s is not a number; %s", fault.Quote(string(token)), fix)
 }
 
 // Prefix64 is C's strtod: it skips leading space, reads the longest number there

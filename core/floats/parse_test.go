@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// Each text is built from known cells, so its values and the place of its one error are known too.
+// Each text is built from known cells, so its values and the position of its one error are known too.
 func TestParseAgreesWithTokens(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	for i := range 3000 {

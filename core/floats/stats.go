@@ -16,10 +16,10 @@ type Stats struct {
 	widened []float64
 }
 
-// column runs Welford's recurrence on distances from its first finite value, so
-// that a large offset takes no digits from a small spread. Infinities are
-// recorded in min and max alone. The recurrence sees each value times scale, a
-// power of two that shrinks as larger values come, so that squares stay in range.
+// column is the running statistics of one column, by Welford's algorithm. It works on distances from the first finite
+// value, so that a large common offset does not cost a small spread its digits. Infinities are recorded only in min and
+// max. Each value is multiplied by scale, a power of two that shrinks as larger values come, so that the squares never
+// overflow.
 type column struct {
 	count    float64 // of finite values
 	sum      compensatedSum
@@ -89,7 +89,7 @@ func (s *Stats) Add(row Vector) error {
 	return nil
 }
 
-// add is the plain version, which gives the same bits as the assembly.
+// add is the portable version of the assembly kernel, and gives the same bits.
 func (q *quartet) add(row []float64) {
 	for i, x := range row[:min(len(row), lanes)] {
 		if x < q.min[i] {

@@ -70,7 +70,8 @@ func TestCorpus(t *testing.T) {
 }
 
 // plainNumber leaves out exponents that would make exact fractions slow.
-var plainNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})?$|^[+-]?0x[0-9a-f]+\.?[0-9a-f]*p[+-]?\d{1,4}$`)
+var plainNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,4})?$|` +
+	`^[+-]?0x[0-9a-f]+\.?[0-9a-f]*p[+-]?\d{1,4}$`)
 
 func checkAgainstFractions(t *testing.T, s string) {
 	t.Helper()

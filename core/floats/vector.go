@@ -1,6 +1,6 @@
-// Package floats turns text into floating-point numbers and back, and does
-// arithmetic and column statistics on vectors of them. Reading follows C's
-// strtod and rounds once, to nearest even, at either width.
+// Package floats turns text into floating-point numbers and back, and does arithmetic and column statistics on vectors
+// of them. Reading follows C's strtod (https://pubs.opengroup.org/onlinepubs/9699919799/functions/strtod.html) and
+// rounds once, to nearest even, at either width.
 package floats
 
 import (
@@ -91,7 +91,8 @@ func Dot(a, b Vector) (float64, error) {
 func dot[A, B float32 | float64](a []A, b []B) (sum float64) {
 	b = b[:len(a)]
 	for i, x := range a {
-		// The outer conversion forbids fusing, so every processor gives the same answer.
+		// The outer conversion keeps the compiler from using a fused multiply-add, so every processor gives the same
+		// answer.
 		sum += float64(float64(x) * float64(b[i]))
 	}
 	return sum

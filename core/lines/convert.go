@@ -59,7 +59,8 @@ func (e *blockEncoder) encode(block []byte, afterCR, final bool) (encoded []byte
 	}
 	e.output, err = e.converter.Convert(e.output[:0], text, final)
 	if lacking, ok := errors.AsType[*fault.Error](err); ok {
-		// Replacing line ends may have moved the character, so it is found again by its first occurrence.
+		// Replacing line ends may have moved the character at fault, so it is found again in block by its first
+		// occurrence.
 		rest := text[lacking.Offset-e.fed:]
 		_, size := utf8.DecodeRune(rest)
 		return e.output, max(bytes.Index(block, rest[:size]), 0), err

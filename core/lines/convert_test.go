@@ -63,7 +63,7 @@ func TestConvertAgreesWithWholeTextHoweverItIsRead(t *testing.T) {
 	}
 }
 
-func TestConvertPlacesBadInput(t *testing.T) {
+func TestConvertLocatesBadInput(t *testing.T) {
 	err := Convert(io.Discard, strings.NewReader("\xef\xbb\xbfa\r\né\x92"), Conversion{Path: "in", Newline: "\n"})
 	if err == nil || !strings.HasPrefix(err.Error(), "in: line 2, column 2, offset 8: ") ||
 		!strings.Contains(err.Error(), "`from`") {

@@ -13,8 +13,9 @@ import (
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
-// Nearly any bytes are valid in most encodings, so a conversion from the wrong one succeeds. That does harm only where
-// the result replaces the source. There a survey watches the source go by, for signs that it is in another encoding.
+// Nearly any bytes are valid in most encodings, so a conversion from the wrong one succeeds. That loses data only when
+// the result replaces the source. In that case a survey looks at the source as it is read, for signs that it is in
+// another encoding than the user said.
 
 // surveyedHead is how much of a source is searched for the zero bytes of UTF-16 and UTF-32.
 const surveyedHead = 16 << 10
@@ -30,7 +31,7 @@ type survey struct {
 	shifts       bool // To is stateful, and reads more than ASCII in the source
 }
 
-// tally takes a stream for UTF-8, and counts its characters past ASCII and its bad bytes.
+// tally reads a stream as UTF-8, and counts its valid characters past ASCII and its bad bytes.
 type tally struct {
 	good, bad        int64
 	offset, firstBad int64
@@ -60,7 +61,8 @@ func (t *tally) add(p []byte, final bool) {
 	t.offset, t.rest = t.offset+int64(len(text)), t.rest[:copy(t.rest, t.rest[len(text):])]
 }
 
-// counts reports whether the tally still matters. Legacy text soon has far more bad bytes than good characters.
+// counts reports whether the tally of UTF-8 can still change the verdict. Legacy text soon has far more bad bytes than
+// good characters, and then the counting stops.
 func (s *survey) counts() bool {
 	return (s.from != utf.UTF8 || s.asTo.valid()) && s.asUTF8.bad < s.asUTF8.good+1000
 }
@@ -90,7 +92,7 @@ func (r *reading) add(p []byte, final bool) {
 // watch begins the survey of a source that has no byte order mark, and is read as from.
 func (s *survey) watch(in io.Reader, from utf.Encoding) io.Reader {
 	s.in, s.from = in, from
-	// Without Replace, a second run over a legacy result ends at its first bad byte.
+	// This catches a file that is converted twice. Without Replace, the second run would fail at a bad byte anyway.
 	if to, _ := utf.DetectBOM(nil, s.To); s.Replace && to != from && to != utf.UTF8 && to.UnitSize() == 1 {
 		s.asFrom, s.asTo = newReading(from), newReading(to)
 	}
@@ -123,7 +125,8 @@ func hasNonASCII(p []byte) bool {
 	return bits&0x8080808080808080 != 0
 }
 
-// objection reads what a failed conversion has left, as far as that matters, and says why the source must stay.
+// objection returns the reason why the source must not be replaced, or nil. If the conversion failed early, it first
+// reads as much of the rest as could change the answer.
 func (s *survey) objection() error {
 	if s.in == nil {
 		return nil
@@ -195,7 +198,8 @@ func unmarkedForm(head []byte) utf.Encoding {
 		return utf.Auto
 	}
 	little, big := countUnits(head, 1), countUnits(head, 0)
-	// In an alphabet nearly every unit is small. In Chinese few are, but the line ends tell.
+	// In text of one alphabet nearly every unit is small. In Chinese few are, but the line ends still show the byte
+	// order.
 	outweighs := func(n, other units) bool {
 		return n.small > 1 && 3*n.small > len(head) && n.small > other.small ||
 			n.lineEnds > other.lineEnds && 2*n.lineEnds >= bytes.Count(head, []byte{'\n'})

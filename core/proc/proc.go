@@ -167,8 +167,8 @@ func absolute(dir, path string) (_ string, err error) {
 	return dir + string(filepath.Separator) + path, err
 }
 
-// find locates the program. A granted relative path starts from this process's folder, since a script may be
-// able to write in the command's.
+// find locates the program. A granted relative path starts from this process's folder and not from the command's, where
+// the script may be able to write a program of its own.
 func (g Grant) find(c Command) (name string, err error) {
 	name = c.Words[0]
 	search, hasOwnSearch := c.Env["PATH"]
@@ -218,12 +218,12 @@ func (g Grant) environment(command *exec.Cmd, c Command) []string {
 
 func cannotRun(name string, err error) error {
 	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		cure := "install it, or give its path"
+		fix := "install it, or give its path"
 		if strings.Contains(name, " ") {
-			cure = "there is no shell, so give each argument as a word of its own"
+			fix = "there is no shell, so give each argument as a word of its own"
 		}
 		return fault.New(fault.IO, "cannot run %s, as there is no such program; %s", fault.Quote(name),
-			cure).Because(errNoProgram)
+			fix).Because(errNoProgram)
 	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)

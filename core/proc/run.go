@@ -20,8 +20,8 @@ const (
 	killSignal   = 9
 )
 
-// pipes are made here, and not by exec.Cmd, so that they can be closed under a
-// child that has outlived the program and cannot be found to be killed.
+// pipes holds the pipes to a program. They are made here, and not by exec.Cmd, so that we can close them even if a
+// child of the program has outlived it, still holds them, and cannot be found to be killed.
 type pipes struct {
 	ours, theirs []*os.File
 	work         []func()
@@ -85,7 +85,7 @@ func run(parent context.Context, command *exec.Cmd, c Command, mayUseTerminal bo
 		copying.Go(work)
 	}
 	copying.Wait()
-	// The program is reaped last, so that its number cannot pass to another before a kill.
+	// The program is reaped last, so that the system cannot give its process id to another while we may still kill it.
 	err = command.Wait()
 	if !stopCutoff() {
 		result.CutOff = context.Cause(reached).Error()

@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// checkWords keeps a word from becoming a command: Windows runs a batch file through cmd, which reads its line in its
-// own way.
+// checkWords refuses arguments that could inject a command. Windows runs a batch file through cmd.exe, which acts on
+// these characters however they are quoted.
 func checkWords(program string, words []string) error {
 	if ending := strings.ToLower(filepath.Ext(program)); ending != ".bat" && ending != ".cmd" {
 		return nil

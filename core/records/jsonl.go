@@ -66,15 +66,15 @@ func (r *JSONReader[T]) next() (value T, isBadLine bool, err error) {
 	if !ok {
 		return value, false, err
 	}
-	placed := *failure
-	if placed.Code == fault.Format && bytes.ContainsAny(trimmed[len(trimmed)-1:], "[{,") {
-		placed.Message += "; each line must be a whole value, so give a file that is one value to `json.decode`"
+	located := *failure
+	if located.Code == fault.Format && bytes.ContainsAny(trimmed[len(trimmed)-1:], "[{,") {
+		located.Message += "; each line must be a whole value, so give a file that is one value to `json.decode`"
 	}
-	return value, true, r.source.Place(&placed, int(placed.Offset))
+	return value, true, r.source.Locate(&located, int(located.Offset))
 }
 
 // Close releases the buffers. It leaves the source open.
 func (r *JSONReader[T]) Close() { r.source.Close() }
 
-// Unread is as for lines.Reader.
+// Unread gives up the bytes that have been read ahead, as [lines.Reader.Unread] does.
 func (r *JSONReader[T]) Unread() (rest []byte, afterCR, ok bool) { return r.source.Unread() }

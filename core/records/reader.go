@@ -1,4 +1,5 @@
-// Package records reads and writes tables whose cells are text, and reads JSON Lines.
+// Package records reads and writes tables whose cells are text, such as CSV (https://www.rfc-editor.org/rfc/rfc4180),
+// and reads JSON Lines (https://jsonlines.org/). For a table of numbers, package rows is faster.
 package records
 
 import (
@@ -24,7 +25,8 @@ type Options struct {
 	NoHeader bool
 	Skip     *int   // how many lines to drop from the top, in place of the titles that are found
 	Comment  string // lines that begin with this are dropped
-	// NoComments, with an empty Comment, keeps even the lines that begin with # among numbers and fit no row.
+	// NoComments, with an empty Comment, turns off the default: in a table with numbers, a line that begins with # and
+	// does not fit as a row is skipped as a comment.
 	NoComments bool
 	Ragged     bool // rows may differ in width
 	Numbers    []Column
@@ -52,7 +54,7 @@ type Layout struct {
 	Header  bool
 	Names   []string // all different; empty without a header
 	Skipped []int    // the numbers of the lines above the table
-	Doubts  []string // a sentence for each guess that could be wrong
+	Doubts  []string // a warning for each guess that could be wrong
 }
 
 // Cell is exact text, or a number if Options.Numbers lists its column.
@@ -88,8 +90,8 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 	}
 	text := table.TextOptions{Raw: o.Raw, MaxCells: cmp.Or(o.MaxBytes, math.MaxInt) / cellSize, OnError: o.OnError}
 	text.Options = table.Options{
-		Lines: linereader.Options(o.Lines), Sep: o.Sep, Header: new(!o.NoHeader), Skip: o.Skip, Ragged: o.Ragged, Decimal: o.Decimal,
-		Missing: o.Missing, Quote: o.Quote,
+		Lines: linereader.Options(o.Lines), Sep: o.Sep, Header: new(!o.NoHeader), Skip: o.Skip, Ragged: o.Ragged,
+		Decimal: o.Decimal, Missing: o.Missing, Quote: o.Quote,
 	}
 	if o.Comment != "" || o.NoComments {
 		text.Comment = &o.Comment
@@ -163,7 +165,7 @@ func (r *Reader) Layout() (Layout, error) {
 	names := found.Names()
 	l := Layout{
 		Sep: found.Sep, Decimal: found.Decimal, Header: found.Header, Names: newKeySet(names).keys,
-		Skipped: slices.Clone(found.Skipped), Doubts: slices.Clone(found.Doubts),
+		Skipped: slices.Clone(found.Skipped), Doubts: slices.Clone(found.Warnings),
 	}
 	for i, key := range l.Names {
 		if key != names[i] {

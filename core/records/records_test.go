@@ -387,7 +387,7 @@ func FuzzJSONReader(f *testing.F) {
 				t.Fatal("a blank line was given")
 			}
 		}
-		if placed, ok := errors.AsType[*fault.Error](err); !errors.Is(err, io.EOF) && (!ok || placed.Line == 0) {
+		if located, ok := errors.AsType[*fault.Error](err); !errors.Is(err, io.EOF) && (!ok || located.Line == 0) {
 			t.Fatalf("%v has no line", err)
 		}
 	})

@@ -136,8 +136,9 @@ func (e *Encoder) formatRow(cells []Cell, quoteAll bool) {
 	}
 }
 
-// misleads reports whether the line needs all its cells quoted to be read as one row. Otherwise it would pass for the
-// top of a second file, for several rows with stray quotes, or for the numbers below a line of units.
+// misleads reports whether the line needs all its cells quoted to be read back as one row. Otherwise a reader would
+// take it for the header of a second file, or for several rows with stray quotes, or would take the row above it for a
+// line of units.
 func (e *Encoder) misleads() bool {
 	return bytes.Equal(e.line, e.names) || bytes.HasPrefix(e.line, []byte("\ufeff")) ||
 		e.options.Sep == "\t" && bytes.ContainsAny(e.line, "\r\n") ||

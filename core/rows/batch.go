@@ -11,12 +11,12 @@ import (
 // Batch is some rows of a table side by side. It is valid only until the function that was given it returns.
 type Batch struct {
 	Rows int
-	// Values holds the numbers of each row in turn, as many for each as the layout is wide.
+	// Values holds the numbers of all the rows, one row after another. Each row has Layout.Width of them.
 	Values floats.Vector
-	// labels holds the text cells of each row in turn, with nil for those that a ragged row lacks.
+	// labels holds the text cells of all the rows, one row after another, with nil for those that a ragged row lacks.
 	labels     [][]byte
 	labelCount int
-	places     []place
+	spans      []rowSpan
 	gapBefore  int // which row, from 1, would follow the last blank line
 
 	marked           int           // the last row above any notes and statistics, or -1
@@ -29,21 +29,21 @@ type Batch struct {
 	lateText  map[int]error // for Summarize: the first text in each numeric column that was empty in the head
 }
 
-// place is where a row is in the file, and where its numbers end in the batch.
-type place struct{ line, end int }
+// rowSpan is the line number of a row, and the index in Batch.Values at which its numbers end.
+type rowSpan struct{ line, end int }
 
 // Label gives a row's cell in a text column. Both count from 0, the second among the text columns alone.
 func (b *Batch) Label(row, label int) []byte { return b.labels[row*b.labelCount+label] }
 
 // Line gives a row's line number, or 0 in a shard.
-func (b *Batch) Line(row int) int { return b.places[row].line }
+func (b *Batch) Line(row int) int { return b.spans[row].line }
 
-// slice returns some of the rows, in the same memory. The numbers of ragged rows are only to be had from rows.
+// slice returns some of the rows, in the same memory. Its Values are wrong for ragged rows, so use its rows for those.
 func (b *Batch) slice(from, to int) Batch {
 	width := b.Values.Len() / max(b.Rows, 1)
 	part := Batch{
 		Rows: to - from, labels: b.labels[from*b.labelCount : to*b.labelCount], labelCount: b.labelCount,
-		places: b.places[from:to], rows: within(b.rows, from, to), groups: within(b.groups, from, to),
+		spans: b.spans[from:to], rows: within(b.rows, from, to), groups: within(b.groups, from, to),
 	}
 	from, to = from*width, to*width
 	part.Values = floats.Vector{F64: within(b.Values.F64, from, to), F32: within(b.Values.F32, from, to)}
@@ -55,7 +55,7 @@ func within[T any](list []T, from, to int) []T { return list[min(from, len(list)
 // detach moves the rows to memory of their own, and tells roughly how many bytes that is.
 func (b *Batch) detach() (size int) {
 	b.Values.F64, b.Values.F32 = slices.Clone(b.Values.F64), slices.Clone(b.Values.F32)
-	b.labels, b.places, b.rows = slices.Clone(b.labels), slices.Clone(b.places), slices.Clone(b.rows)
+	b.labels, b.spans, b.rows = slices.Clone(b.labels), slices.Clone(b.spans), slices.Clone(b.rows)
 	b.groups = nil
 	size = 8*b.Values.Len() + 16*b.Rows + 80*len(b.rows)
 	var text slab[byte]
@@ -75,7 +75,7 @@ func (b *Batch) makeRows() {
 	)
 	b.rows = slices.Grow(b.rows[:0], b.Rows)[:b.Rows]
 	from := 0
-	for i, at := range b.places {
+	for i, at := range b.spans {
 		row := &b.rows[i]
 		if *row = (Row{Line: at.line}); b.Values.F32 != nil {
 			row.Values.F32 = narrow.clone(b.Values.F32[from:at.end])

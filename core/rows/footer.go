@@ -15,7 +15,7 @@ import (
 )
 
 // footer holds back the rows that would be dropped if the file ended after them: as many as the option says, or one
-// that is labelled as a total. All others go straight through, so a slow pipe's rows do not wait.
+// that is labelled as a total. All others are delivered at once, so a slow pipe's rows do not wait.
 type footer struct {
 	waiting []heldRows
 	given   Batch
@@ -71,15 +71,16 @@ func (f *footer) sumsOfGiven() []table.Sum {
 	return slices.Clone(f.sums)
 }
 
-// lastTexts has the last lines of a batch, more than a footer may have, by the low byte of their row's index.
+// lastTexts is a ring of the last lines of a batch, indexed by the low byte of the row's index. It holds more lines
+// than a footer may have.
 type lastTexts [256][]byte
 
 // markLastRow finds the row of a batch that would be the last above any notes and statistics.
 func markLastRow[T number.Float](p *parser, b *Batch, values []T, texts *lastTexts) {
 	for row := b.Rows - 1; row >= max(b.Rows-len(texts), 0) && b.marked < 0; row-- {
-		labels, numbers := b.labels[row*b.labelCount:][:b.labelCount], values[:b.places[row].end]
+		labels, numbers := b.labels[row*b.labelCount:][:b.labelCount], values[:b.spans[row].end]
 		if row > 0 {
-			numbers = numbers[b.places[row-1].end:]
+			numbers = numbers[b.spans[row-1].end:]
 		}
 		hasNumber := slices.ContainsFunc(numbers, func(v T) bool { return !math.IsNaN(float64(v)) })
 		if hasNumber && p.options.Footer == nil && table.IsStatistic(labels[0]) &&
@@ -103,7 +104,7 @@ func (p *parser) reach(rows int) table.Reach {
 	return table.Reach{Rows: rows, Bytes: cmp.Or(p.options.Lines.MaxLine, lines.DefaultMaxLine), AfterGap: p.afterGap}
 }
 
-// watch takes in a batch in its turn.
+// watch adds the next batch to the waiting rows, and works out how many of those must be held back.
 func (p *parser) watch(b *Batch) {
 	f := &p.footer
 	if f.totalsRows += b.Rows; b.marked >= 0 {
@@ -148,13 +149,14 @@ func (p *parser) detach() error {
 		f.bytes += f.waiting[last].bytes
 	}
 	if limit := p.reach(0).Bytes; p.footerRows() > 1 && f.bytes > limit {
-		return p.place(0, fault.New(fault.Limit,
+		return p.locate(0, fault.New(fault.Limit,
 			"the rows of `footer` must be held until the file ends, and take more than %d bytes; lower it", limit))
 	}
 	return nil
 }
 
-// endsAt reports whether a line that is no row begins a footer. If so it gives io.EOF, or a refusal.
+// endsAt decides whether a line that is not a row begins a footer. It returns io.EOF if so, an error if that is
+// ambiguous, and nil if not.
 func (p *parser) endsAt(c *table.Cursor, line table.Line) error {
 	f, t, shard := &p.footer, p.format, p.options.Lines.Range != nil
 	if p.delivered == 0 && !shard && p.footerRows() == 0 {
@@ -172,25 +174,26 @@ func (p *parser) endsAt(c *table.Cursor, line table.Line) error {
 	case !tail.Ended:
 		return nil
 	case tail.Rows == 0 && p.footerRows() < tail.Lines:
-		p.addDoubt(table.FooterDoubt(line))
+		p.addWarning(table.FooterWarning(line))
 	case totals != nil:
 		sums := f.sumsOfGiven()
 		for i := range f.waiting {
 			sums = p.addRows(sums, &f.waiting[i].Batch)
 		}
-		doubt, refusal := totals.Judge(sums, p.delivered, shard)
+		warning, refusal := totals.Judge(sums, p.delivered, shard)
 		if refusal != nil {
-			return line.Place(&table.LineError{Err: refusal})
-		} else if doubt == "" {
+			return line.Locate(&table.LineError{Err: refusal})
+		} else if warning == "" {
 			return nil
 		}
-		p.addDoubt(doubt)
+		p.addWarning(warning)
 	}
 	f.tail = tail
 	return io.EOF
 }
 
-// settle decides how many of the waiting rows to drop, now that err has ended them. It gives the error to end with.
+// settle decides how many of the waiting rows to drop, now that err has ended the input. It returns the error that the
+// reader is to end with.
 func (p *parser) settle(err error, pipeline *table.Pipeline[Batch]) error {
 	f, count := &p.footer, p.footerRows()
 	holds := f.hold > 0
@@ -211,21 +214,21 @@ func (p *parser) settle(err error, pipeline *table.Pipeline[Batch]) error {
 		return err
 	}
 	f.totals.Below = f.totalsRows - 1 + f.tail.Lines
-	doubt, refusal := f.totals.Judge(f.sumsOfGiven(), p.delivered-f.totalsRows, p.options.Lines.Range != nil)
+	warning, refusal := f.totals.Judge(f.sumsOfGiven(), p.delivered-f.totalsRows, p.options.Lines.Range != nil)
 	if refusal != nil {
 		f.hold = f.totalsRows
-		return p.place(f.totalsLine, refusal)
-	} else if doubt != "" {
+		return p.locate(f.totalsLine, refusal)
+	} else if warning != "" {
 		f.hold = f.totalsRows
-		p.addDoubt(doubt)
-	} else if doubt = f.totals.KeptDoubt(); doubt != "" {
-		p.addDoubt(doubt)
+		p.addWarning(warning)
+	} else if warning = f.totals.KeptWarning(); warning != "" {
+		p.addWarning(warning)
 	}
 	return err
 }
 
-func (p *parser) addDoubt(doubt string) {
-	if !slices.Contains(p.doubts, doubt) {
-		p.doubts = append(p.doubts, doubt)
+func (p *parser) addWarning(warning string) {
+	if !slices.Contains(p.warnings, warning) {
+		p.warnings = append(p.warnings, warning)
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // outcome reads a table through Next and through Batches, which must agree. It gives the count of rows, and says
-// "dropped" if a doubt tells of a totals row, or "refused" if an error names `footer`.
+// "dropped" if a warning tells of a totals row, or "refused" if an error names `footer`.
 func outcome(t *testing.T, open func() io.Reader, o Options) string {
 	t.Helper()
 	describe := func(read func(*Reader) (int, error)) string {

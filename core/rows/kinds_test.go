@@ -15,7 +15,7 @@ import (
 
 const wide = " 0.5 0.5 0.5 0.5 0.5 0.5 0.5 0.5"
 
-// kinds gives the rows of each file, and a part of its doubt or refusal; "" means that there is neither.
+// kinds gives the rows of each file, and a part of its warning or refusal; "" means that there is neither.
 var kinds = []struct{ data, rows, says string }{
 	// Text is not cut again at spaces.
 	{"who,where\nAl,flat 3\nBo,at home\nCy,flat 9", "format@2", "numeric"},
@@ -138,7 +138,7 @@ var kinds = []struct{ data, rows, says string }{
 	{"1 9:30 10:15\n2 9:45 11:00", "9:30+10:15[1]9:45+11:00[2]", ""},
 }
 
-func doubtsOf(data string, o Options) string {
+func warningsOf(data string, o Options) string {
 	r, _ := NewReader(strings.NewReader(data), o)
 	defer r.Close()
 	l, _ := r.Layout()
@@ -148,7 +148,7 @@ func doubtsOf(data string, o Options) string {
 func TestKinds(t *testing.T) {
 	for _, c := range kinds {
 		rows, e := readAll(c.data, Options{})
-		says := doubtsOf(c.data, Options{})
+		says := warningsOf(c.data, Options{})
 		if e != nil {
 			says = e.Message
 		}
@@ -158,7 +158,7 @@ func TestKinds(t *testing.T) {
 	}
 }
 
-func TestEvenGuessesPastTheHead(t *testing.T) {
+func TestAmbiguousCellsPastTheHead(t *testing.T) {
 	for last, want := range map[string]string{
 		"b;7;12E3": "`text` v", "b;7;1.234": "`decimal`", "b;7;1.5": "", "b;7;1e5": "", "b;7;12E+3": "",
 	} {
@@ -177,15 +177,15 @@ func TestAdviceWorksWhenPasted(t *testing.T) {
 	advice := regexp.MustCompile("add `(text|missing)` (\"[^\"]*\"|[^ ;]+)")
 	tried := 0
 	for _, c := range kinds {
-		says := doubtsOf(c.data, Options{})
+		says := warningsOf(c.data, Options{})
 		if _, e := readAll(c.data, Options{}); e != nil && !strings.Contains(c.data, "v,u") {
 			says = e.Message
 		}
 		for _, match := range advice.FindAllStringSubmatch(says, -1) {
 			values := strings.Split(strings.Trim(match[2], `"`), ",")
 			o := map[string]Options{"text": {Text: values}, "missing": {Missing: values}}[match[1]]
-			if _, e := readAll(c.data, o); e != nil || doubtsOf(c.data, o) != "" {
-				t.Errorf("%q with %s: got %v and %q", c.data, match[0], e, doubtsOf(c.data, o))
+			if _, e := readAll(c.data, o); e != nil || warningsOf(c.data, o) != "" {
+				t.Errorf("%q with %s: got %v and %q", c.data, match[0], e, warningsOf(c.data, o))
 			}
 			tried++
 		}
@@ -284,7 +284,7 @@ func TestPausesGiveTheSameValuesOrARefusal(t *testing.T) {
 	}
 }
 
-func TestPipeHoldsBackADoubtfulPoint(t *testing.T) {
+func TestPipeHoldsBackAnAmbiguousPoint(t *testing.T) {
 	for data, want := range map[string]string{
 		"a\t1.234\nb\t2.345\nc\t3.456\nd\t4,5\n": "a[1234]b[2345]c[3456]d[4.5]",
 		"a;1\nb;2\nc;3\nd;1.234\ne;4,5\n":        "a[1]b[2]c[3]d[1234]e[4.5]",

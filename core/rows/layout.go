@@ -46,9 +46,9 @@ func (t *rowFormat) describe() Layout {
 
 func (o *Options) forLayout() table.Options {
 	return table.Options{
-		Lines: linereader.Options(o.Lines), Sep: o.Sep, Decimal: o.Decimal, Header: o.Header, Skip: o.Skip, Comment: o.Comment,
-		Label: o.Label, Missing: o.Missing, Ragged: o.Ragged, LabelColumns: o.LabelColumns, Text: o.Text,
-		Quote: o.Quote,
+		Lines: linereader.Options(o.Lines), Sep: o.Sep, Decimal: o.Decimal, Header: o.Header, Skip: o.Skip,
+		Comment: o.Comment, Label: o.Label, Missing: o.Missing, Ragged: o.Ragged, LabelColumns: o.LabelColumns,
+		Text: o.Text, Quote: o.Quote,
 	}
 }
 
@@ -65,7 +65,7 @@ func (p *parser) Infer(head []table.Line, ended bool) (table.Result, error) {
 
 // Expects implements table.Format.
 func (p *parser) Expects(line []byte) bool {
-	return p.format.Ignores(line) || p.format.Fits(line) && !p.format.HasDoubtfulPoint(line)
+	return p.format.Ignores(line) || p.format.Fits(line) && !p.format.HasAmbiguousPoint(line)
 }
 
 // Adopt implements table.Format.
@@ -83,11 +83,11 @@ func (p *parser) Adopt(found *table.Result, given []table.Line) error {
 			}
 		}
 	}
-	p.format, p.doubts = revised, found.Doubts
+	p.format, p.warnings = revised, found.Warnings
 	return nil
 }
 
-// reading formats the result of parsing a line, so that results can be compared even if they hold NaN.
+// reading formats the result of parsing a line as a string, so that two results can be compared even if they hold NaN.
 func (t *rowFormat) reading(line table.Line) string {
 	labels, values, bad := table.Read[float64](&t.Table, line.Text)
 	return fmt.Sprint(t.Ignores(line.Text), bad == nil, labels, values)

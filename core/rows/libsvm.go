@@ -21,8 +21,9 @@ type LibSVMRow struct {
 	Weight  *float64 // nil unless the line begins with XGBoost's "label:weight"
 }
 
-// LibSVMReader reads lines of the form "label[:weight] [qid:id] index:value ... [# comment]".
-// Indices may come in any order, as feature hashing writes them, but not twice in a line.
+// LibSVMReader reads lines of the form "label[:weight] [qid:id] index:value ... [# comment]", as described in
+// https://xgboost.readthedocs.io/en/stable/tutorials/input_format.html. Indices may come in any order, as feature
+// hashing writes them, but not twice in a line.
 type LibSVMReader struct {
 	in     tokenReader
 	sorted []uint64 // scratch for finding a repeat among unordered indices

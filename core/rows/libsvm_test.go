@@ -125,7 +125,7 @@ func TestLibSVMReadsBack(t *testing.T) {
 		})
 }
 
-// fuzzSparse checks that every refusal has a place, and that what was accepted reads back unchanged.
+// fuzzSparse checks that every refusal has a position, and that what was accepted reads back unchanged.
 func fuzzSparse(f *testing.F, read sparseFormat, seeds ...string) {
 	for i, seed := range seeds {
 		f.Add(seed, i%2 == 0)

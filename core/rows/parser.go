@@ -17,11 +17,11 @@ type parser struct {
 	options Options
 	format  *rowFormat
 	finish  func(*Batch) // the last step of parsing a batch
-	// lateText is not nil if a column that was empty in the head may prove to be text. It is like a batch's.
+	// lateText is nil unless a column that was empty in the head may still become text. It collects Batch.lateText.
 	lateText map[int]error
 
-	// These may be used only in turn.
-	doubts    []string
+	// These may be used only on the caller's goroutine, and in Parse only when Cursor.InOrder is set.
+	warnings  []string
 	delivered int
 	lastLine  int
 	afterGap  bool // a blank line has come since the last row
@@ -32,7 +32,7 @@ type parser struct {
 // Parse implements table.Format.
 func (p *parser) Parse(c *table.Cursor, b *Batch) (err error) {
 	b.Rows, b.gapBefore, b.labelCount = 0, 0, len(p.format.runs)
-	b.labels, b.places, b.groups = b.labels[:0], b.places[:0], b.groups[:0]
+	b.labels, b.spans, b.groups = b.labels[:0], b.spans[:0], b.groups[:0]
 	b.marked, b.totals, b.endsInStatistics, b.lateText = -1, nil, false, nil
 	if p.options.Bits == 32 {
 		b.Values.F32, err = parseRows(p, c, b, slices.Grow(b.Values.F32[:0], 1)) // never nil, which tells the width
@@ -67,7 +67,7 @@ func parseRows[T number.Float](p *parser, c *table.Cursor, b *Batch, values []T)
 		if b.labelCount > 0 {
 			texts[uint8(b.Rows)] = text
 		}
-		b.Rows, b.places = b.Rows+1, append(b.places, place{line, len(values)})
+		b.Rows, b.spans = b.Rows+1, append(b.spans, rowSpan{line, len(values)})
 	}
 	if b.labels = f.labels; b.labelCount > 0 && t.MayHaveTotals() && *cmp.Or(p.options.Footer, new(1)) > 0 {
 		markLastRow(p, b, values, &texts)
@@ -100,7 +100,7 @@ func parseUnusual[T number.Float](p *parser, c *table.Cursor, b *Batch, values [
 	}
 	switch {
 	case bad == nil && !table.OpensNote(line.Text):
-	case !c.InTurn:
+	case !c.InOrder:
 		err = table.ErrLater
 	case bad != nil || p.afterGap:
 		if err = p.endsAt(c, line); err == nil && bad != nil {
@@ -124,13 +124,14 @@ func (p *parser) refuseLine(line table.Line, bad *table.LineError) error {
 	case p.delivered == 0 && p.format.Count < 0:
 		bad.Err.Message += "; if this line is not a row, set `header` or `skip`"
 	}
-	return line.Place(bad)
+	return line.Locate(bad)
 }
 
-// accept counts a batch in its turn. It cuts off the rows past those that a count line has promised.
+// accept counts the rows of the next batch, and passes them to the footer. It refuses any rows past the number that
+// word2vec's first line has promised.
 func (p *parser) accept(b *Batch) (err error) {
 	if room := p.format.Count - p.delivered; p.format.Count >= 0 && p.options.Lines.Range == nil && b.Rows > room {
-		err = p.place(b.Line(room), fault.New(fault.Format,
+		err = p.locate(b.Line(room), fault.New(fault.Format,
 			"the first line promises %d rows, but there are more; correct it, or set `skip` to 1", p.format.Count))
 		b = new(b.slice(0, room))
 		b.marked = -1
@@ -150,11 +151,11 @@ func (p *parser) checkEnd(err error) error {
 	if !errors.Is(err, io.EOF) || p.options.Lines.Range != nil || p.delivered >= p.format.Count {
 		return err
 	}
-	return p.place(max(p.lastLine, 1), fault.New(fault.Format, "the first line promises %d rows, but the file ends "+
+	return p.locate(max(p.lastLine, 1), fault.New(fault.Format, "the first line promises %d rows, but the file ends "+
 		"after %d; it may be cut off: fetch it again, or set `skip` to 1", p.format.Count, p.delivered))
 }
 
-func (p *parser) place(line int, e *fault.Error) error {
+func (p *parser) locate(line int, e *fault.Error) error {
 	e.Path, e.Line = p.options.Lines.Path, line
 	return e
 }

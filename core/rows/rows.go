@@ -1,5 +1,9 @@
-// Package rows reads tables of numbers, working out their layout from the head
-// of the file. What it cannot read with confidence it refuses.
+// Package rows reads tables of numbers, working out their layout from the head of the file. What it cannot read with
+// confidence it refuses. It also reads the sparse formats libsvm and MultiSlot.
+//
+// For those who read the source: rows.go has the Reader, and layout.go connects it to the inference in
+// core/internal/table. parser.go fills the batches of batch.go, with the fast path in scan.go, and footer.go holds back
+// the rows that may be totals. The summary files compute statistics. libsvm.go and slots.go share sparse_tokens.go.
 package rows
 
 import (
@@ -58,8 +62,8 @@ type Layout struct {
 	Skipped      []int // lines before the first row, other than the header and count line
 	// Units has the unit of each numeric column, if a line of them follows the header; else it is nil.
 	Units []string
-	// Doubts has a sentence for each guess that could be wrong, with the option that settles it.
-	// It can grow while the rows are read.
+	// Doubts has a warning for each guess that could be wrong, with the option that settles it. It can grow while the
+	// rows are read.
 	Doubts []string
 }
 
@@ -115,7 +119,7 @@ func (r *Reader) Layout() (Layout, error) {
 		return Layout{}, err
 	}
 	l := cmp.Or(r.parser.revised, r.parser.format).describe()
-	l.Doubts = slices.Clone(r.parser.doubts)
+	l.Doubts = slices.Clone(r.parser.warnings)
 	return l, nil
 }
 
@@ -138,7 +142,8 @@ func (r *Reader) Next() (row Row, err error) {
 // rows and the same error as Next. Call it in place of Next.
 func (r *Reader) Batches(use func(*Batch) error) error { return r.batches(func(*Batch) {}, use) }
 
-// batches calls finish for each batch before its turn, on several goroutines at once. Such a batch may be dropped.
+// batches also calls finish on each batch as soon as it is parsed, on several goroutines at once. A batch that was
+// parsed ahead may be dropped after that, so finish must have no other effect.
 func (r *Reader) batches(finish func(*Batch), use func(*Batch) error) error {
 	if r.parser.options.Ragged {
 		return fault.New(fault.Argument, "all rows must have one width for this; leave out `ragged`")
@@ -178,8 +183,8 @@ func (r *Reader) nextBatch() (*Batch, error) {
 	}
 }
 
-// Close stops reading and releases the buffers. It does not wait out a read that
-// is blocked, but no other follows. Next then returns io.EOF.
+// Close stops reading and releases the buffers. It does not wait for a read that is blocked, but the source is not read
+// again after that. Next then returns io.EOF.
 func (r *Reader) Close() {
 	r.pipeline.Close()
 	r.rows, r.parser.footer, r.begun, r.err = nil, footer{}, true, cmp.Or(r.err, io.EOF)

@@ -278,7 +278,7 @@ func TestLayoutNamesWhatWasSkipped(t *testing.T) {
 	}
 }
 
-func TestOptionsSettleDoubts(t *testing.T) {
+func TestOptionsSettleWarnings(t *testing.T) {
 	for _, c := range []struct {
 		data    string
 		options Options

@@ -56,8 +56,8 @@ type fields struct {
 	labels         [][]byte // the text cells of all the lines so far
 }
 
-// scan is the hot loop: it finds fields and parses numbers in one pass where they lie. It declines any line that is
-// unusual, for table.Read. It gives the count of numbers, and needs the room that roomFor says.
+// scan is the hot loop: it finds fields and parses numbers in one pass, without copying. It returns the count of
+// numbers, or false for an unusual line, which table.Read must then read. row must have the length that roomFor gives.
 func scan[T number.Float](t *rowFormat, f *fields, row []T) (n int, ok bool) {
 	if line := f.text[f.at:f.end]; !t.scans || len(line) == 0 || t.MayNotBeRow(line) || t.Ragged && t.IsTooWide(line) {
 		return 0, false

@@ -68,9 +68,9 @@ func (r *tokenReader) token() []byte {
 	return line[start:i]
 }
 
-// refuse returns an error placed at the given byte of the line.
+// refuse returns an error whose position is the given byte of the line.
 func (r *tokenReader) refuse(at int, code fault.Code, format string, args ...any) error {
-	return r.lines.Place(fault.New(code, format, args...), at)
+	return r.lines.Locate(fault.New(code, format, args...), at)
 }
 
 // appendValue adds the number that text spells to v, or says what is wrong with text.

@@ -41,17 +41,17 @@ func (g *Group) finish() {
 	g.Sum, g.Mean, g.Std, g.Min, g.Max, g.Missing = s.Sum(), s.Mean(), s.Std(), s.Min(), s.Max(), s.Missing()
 }
 
-// The bytes that a group takes besides its key, together with its results in a caller's hands.
+// These estimate the bytes that a group takes besides its key, including the copy of its results that a script gets.
 const (
 	groupBytes     = 2048
 	columnBytes    = 128
 	histogramBytes = 256
 )
 
-// Summarize reads all the rows, and gives the statistics of each group in order of first appearance. With no
-// o.By there is one group, even of no rows. Groups that would pass o.MaxBytes are an error with the code limit.
-// Call it in place of Next. Ask for the Layout only afterwards, since o.By has a say in it, and
-// a column that is empty in the head may prove to be text.
+// Summarize reads all the rows, and gives the statistics of each group in order of first appearance. With no o.By there
+// is one group, even of no rows. Groups that would pass o.MaxBytes are an error with the code limit. Call it in place
+// of Next. Ask for the Layout only afterwards, since o.By changes it, and a column that is empty in the head may prove
+// to be text.
 //
 // The result is that of adding the rows one by one, to the last bit, however many cores there are.
 func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, error) {
@@ -91,12 +91,13 @@ func (r *Reader) Summarize(ctx context.Context, o SummaryOptions) ([]*Group, err
 
 type summary struct {
 	options SummaryOptions
-	// by counts among the text columns alone.
+	// by has the positions of the key columns, counted among the text columns alone.
 	by    []int
 	width int
 	path  string
 	seed  maphash.Seed
-	// cache holds groups by the hash of their keys, so that those of a batch can be found before its turn.
+	// cache holds groups by the hash of their keys, so that the goroutines which parse ahead can look them up without a
+	// lock.
 	cache []atomic.Pointer[keyedGroup]
 
 	// Only the caller's goroutine may use these.
@@ -168,7 +169,7 @@ func (s *summary) add(b *Batch) (err error) {
 	return nil
 }
 
-// sums gives those of the rows that have been added, over all groups.
+// sums returns the sum of each column over all the groups, for the check of a row of totals.
 func (s *summary) sums() []table.Sum {
 	sums := make([]table.Sum, s.width)
 	for _, group := range s.groups {

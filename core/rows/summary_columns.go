@@ -11,7 +11,8 @@ import (
 	"github.com/sennit/sennit/core/internal/table"
 )
 
-// findKeyColumns works out the layout with the columns of o.By as text, and gives their places among the text columns.
+// findKeyColumns works out the layout with the columns of o.By as text, and returns their positions among the text
+// columns.
 func (r *Reader) findKeyColumns(o SummaryOptions) ([]int, error) {
 	text := r.parser.options.Text
 	r.parser.options.Text = slices.Concat(text, o.By)
@@ -59,8 +60,9 @@ func (r *Reader) refuseKey(message string) error {
 	return refusal
 }
 
-// A column that is empty in the head is taken for numbers. Rows that have been given cannot change their width, but
-// Summarize gives nothing before the end, so there such a column may still prove to be text.
+// noteLateText records the first text in each column that was empty in the head, and so was taken for numbers. Next
+// must refuse such text, since earlier rows have been delivered with that column as a number. Summarize delivers
+// nothing before the end, so it can still make the column text.
 
 func (b *Batch) noteLateText(line table.Line, late map[int]*table.LineError) {
 	if b.lateText == nil {
@@ -68,12 +70,13 @@ func (b *Batch) noteLateText(line table.Line, late map[int]*table.LineError) {
 	}
 	for column, bad := range late {
 		if b.lateText[column] == nil {
-			b.lateText[column] = line.Place(bad)
+			b.lateText[column] = line.Locate(bad)
 		}
 	}
 }
 
-// dropLateText takes those columns out of the groups and the layout. One that holds numbers too is refused.
+// dropLateText takes the columns that have proved to be text out of the groups and the layout. A column that holds
+// numbers too is refused.
 func (p *parser) dropLateText(groups []*Group) error {
 	if len(p.lateText) == 0 {
 		return nil

@@ -63,9 +63,9 @@ type concatPart struct {
 	along    axis
 }
 
-// lineUp pairs the axes of t, which is at place in the list, with those of the result, and adds its labels to them.
-func lineUp(axes []axis, at int, t *Tensor, place int) (concatPart, error) {
-	p := pairing{verb: "concatenate the " + textutil.Ordinal(place) + " tensor, given", left: axes, right: t.axes}
+// lineUp pairs the axes of t, which is at position in the list, with those of the result, and adds its labels to them.
+func lineUp(axes []axis, at int, t *Tensor, position int) (concatPart, error) {
+	p := pairing{verb: "concatenate the " + textutil.Ordinal(position) + " tensor, given", left: axes, right: t.axes}
 	if err := p.checkNames(axes, t.axes); err != nil {
 		return concatPart{}, err
 	}

@@ -2,8 +2,8 @@ package tensor
 
 import "math"
 
-// These are the plain twins of the kernels in kernel_amd64.s. Both add in the same order and fuse each product with
-// its addition, so every processor gives the same bits.
+// These are the portable versions of the kernels in kernel_amd64.s. Both add in the same order and fuse each product
+// with its addition, so every processor gives the same bits.
 
 // plainDot keeps eight running sums over whole groups of four terms, joins them, and then adds the last terms.
 func plainDot[A, B float](a []A, b []B) float64 {

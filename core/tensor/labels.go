@@ -114,7 +114,8 @@ func (a axis) lookUp(ctx context.Context, label string) (int, error) {
 	return slot - 1, nil
 }
 
-// hint suggests a label, but not from a vocabulary: that takes long, and some word is always near.
+// hint suggests a label that is spelled like the missing one. It does not search a large vocabulary: that takes long,
+// and some word in it is always close.
 func (a axis) hint(missing string) string {
 	const mostCompared = 1000
 	if a.size <= mostCompared {

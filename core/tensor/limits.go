@@ -26,7 +26,7 @@ func allocate(ctx context.Context, bits int, axes []axis) (floats.Vector, error)
 	return floats.Make(bits, count, count), nil
 }
 
-// reserveList is Reserve for a list of things other than values.
+// reserveList is number.Reserve for a list of things other than values.
 func reserveList(ctx context.Context, things string, count, bytesEach int) error {
 	if limit := number.MaxBytes(ctx); count > limit/bytesEach {
 		return fault.New(fault.Limit, "%d %s take %.0f bytes, and the limit is %d; work on fewer, or raise MaxBytes",

@@ -31,10 +31,10 @@ func Pair(left, right []Axis, summed ...string) ([]Axis, error) {
 	return export(p.result()), nil
 }
 
-// absent is the place of an axis in an operand that lacks it.
+// absent is the position of an axis in an operand that lacks it.
 const absent = -1
 
-// pairedAxis is an axis of either operand or of both, with its place in each.
+// pairedAxis is an axis of either operand or of both, with its position in each.
 type pairedAxis struct {
 	axis
 	inLeft, inRight int
@@ -100,13 +100,13 @@ func (p *pairing) checkNames(axes, others []axis) error {
 	return nil
 }
 
-func referredTo(name dimname.Name, axes []axis) (places []int) {
+func referredTo(name dimname.Name, axes []axis) (positions []int) {
 	for i, a := range axes {
 		if dimname.CanReferTo(name, a.name) {
-			places = append(places, i)
+			positions = append(positions, i)
 		}
 	}
-	return places
+	return positions
 }
 
 // merge returns the axis that a pair becomes, or else says why the two disagree.

@@ -15,19 +15,19 @@ import (
 // Get picks one position of each axis named in keys, and drops those axes.
 func (t *Tensor) Get(ctx context.Context, keys map[string]Key) (*Tensor, error) {
 	dims := slices.Sorted(maps.Keys(keys))
-	places, err := t.findAll(dims)
+	positions, err := t.findAll(dims)
 	if err != nil {
 		return nil, err
 	}
 	base, strides := 0, stridesOf(t.axes)
-	for i, at := range places {
+	for i, at := range positions {
 		position, err := t.axes[at].resolve(ctx, keys[dims[i]])
 		if err != nil {
 			return nil, err
 		}
 		base += position * strides[at]
 	}
-	l, kept := lanesOf(t.axes, func(place int) bool { return slices.Contains(places, place) })
+	l, kept := lanesOf(t.axes, func(position int) bool { return slices.Contains(positions, position) })
 	return t.copyOut(ctx, kept, base, l.starts.run)
 }
 
@@ -124,7 +124,7 @@ func (t *Tensor) copyOut(
 	return newTensor(axes, out).WithDType(t.dtype), nil
 }
 
-// copyRun copies count values, stride apart, to out from place at on. At the same width it keeps every bit.
+// copyRun copies count values, stride apart, to out from index at on. At the same width it keeps every bit.
 func (c contents) copyRun(out floats.Vector, at, offset, stride, count int) {
 	switch {
 	case c.divisors != nil || out.Bits() != c.values.Bits():
@@ -165,7 +165,7 @@ func (t *Tensor) Shuffle(ctx context.Context, dim string, seed int64) (*Tensor, 
 	return t.take(ctx, at, order)
 }
 
-// splitMix64 is the state of Steele, Lea and Flood's generator.
+// splitMix64 is the state of Steele, Lea and Flood's generator, https://prng.di.unimi.it/splitmix64.c.
 type splitMix64 uint64
 
 func (s *splitMix64) next() uint64 {

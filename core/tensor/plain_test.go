@@ -22,7 +22,8 @@ func must[T any](value T, err error) T {
 }
 
 func randomTensor(r *rand.Rand, bits int, axes ...Axis) *Tensor {
-	values := floats.Make(bits, must(number.CountValues(shapeOf(must(checkAxes(axes))))), must(number.CountValues(shapeOf(must(checkAxes(axes))))))
+	count := must(number.CountValues(shapeOf(must(checkAxes(axes)))))
+	values := floats.Make(bits, count, count)
 	for i := range values.Len() {
 		values.Set(i, r.NormFloat64())
 	}
@@ -264,7 +265,8 @@ func TestTopAgreesWithSorting(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 6))
 	choices := []float64{math.NaN(), math.Inf(-1), -1, 0, 1, 2, 3, math.Inf(1)}
 	for range 500 {
-		values, k := floats.Make(randomBits(r), r.IntN(30), r.IntN(30)), r.IntN(35)
+		bits, count := randomBits(r), r.IntN(30)
+		values, k := floats.Make(bits, count, count), r.IntN(35)
 		var numbers, nans []Hit
 		for i := range values.Len() {
 			x := choices[r.IntN(len(choices))]
@@ -305,7 +307,7 @@ func TestLabelIndexAgreesWithScanning(t *testing.T) {
 	}
 }
 
-func TestKernelsAgreeWithTheirTwins(t *testing.T) {
+func TestKernelsAgreeWithThePortableVersions(t *testing.T) {
 	r := rand.New(rand.NewPCG(8, 8))
 	random := func(bits, count int) floats.Vector {
 		return randomTensor(r, bits, Axis{Name: "x", Size: count}).Values()

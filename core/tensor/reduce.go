@@ -51,11 +51,11 @@ func (t *Tensor) Norm(ctx context.Context, nan NaNPolicy, dims ...string) (*Tens
 func (t *Tensor) reduce(
 	ctx context.Context, nan NaNPolicy, dims []string, add func(*tally, []float64), result func(*tally) float64,
 ) (*Tensor, error) {
-	places, err := t.findAll(dims)
+	positions, err := t.findAll(dims)
 	if err != nil {
 		return nil, err
 	}
-	l, kept := lanesOf(t.axes, func(place int) bool { return len(dims) == 0 || slices.Contains(places, place) })
+	l, kept := lanesOf(t.axes, func(position int) bool { return len(dims) == 0 || slices.Contains(positions, position) })
 	out, err := allocate(ctx, t.Bits(), kept)
 	if err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ type lanes struct {
 // laneGroup is how many lanes advance together, so that the columns of a table share each line of the cache.
 const laneGroup = 16
 
-func lanesOf(axes []axis, reduced func(place int) bool) (l lanes, kept []axis) {
+func lanesOf(axes []axis, reduced func(position int) bool) (l lanes, kept []axis) {
 	for i, stride := range stridesOf(axes) {
 		if reduced(i) {
 			l.along.nest(axes[i].size, stride)
@@ -121,8 +121,8 @@ func (l lanes) tally(
 	})
 }
 
-// eachBlock reads count lanes into buffer, a block at a time. It gives use the lane's place among them, and the
-// block's in the lane.
+// eachBlock reads count lanes into buffer, a block at a time. It gives use the index of the lane among them, the offset
+// of the block in the lane, and the block.
 func (l lanes) eachBlock(ctx context.Context, first, count int, buffer []float64, use func(int, int, []float64)) {
 	length := l.along.count()
 	for at := 0; at < length && !ended(ctx, at); at += blockSize {

@@ -44,7 +44,8 @@ func (t *Tensor) Normalize(ctx context.Context, dim string) (*Tensor, error) {
 	})
 }
 
-// normalizeRows only finds the lengths; see contents. It returns nil if one of them does not fit in 32 bits.
+// normalizeRows computes only the lengths, and leaves the division for later; see contents. It returns nil if a length
+// does not fit in 32 bits.
 func (t *Tensor) normalizeRows(ctx context.Context, width int) (*Tensor, error) {
 	count, err := number.Reserve(ctx, 32, shapeOf(t.axes)...)
 	if err != nil || count == 0 {
@@ -88,7 +89,7 @@ func (t *Tensor) rescale(ctx context.Context, at int, add, scale func(*tally, []
 	if out.Len() == 0 {
 		return newTensor(t.axes, out), nil
 	}
-	l, _ := lanesOf(t.axes, func(place int) bool { return place == at })
+	l, _ := lanesOf(t.axes, func(position int) bool { return position == at })
 	if l.values, err = t.data.dense(ctx); err != nil {
 		return nil, err
 	}

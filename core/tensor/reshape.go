@@ -65,7 +65,7 @@ func (t *Tensor) AlignTo(ctx context.Context, order ...string) (*Tensor, error) 
 	var source view
 	axes, old, strides := make([]axis, len(names)), slices.Clone(t.axes), stridesOf(t.axes)
 	for i, name := range names {
-		// Unnamed axes keep their order, so each is the first that is not yet placed.
+		// Unnamed axes keep their order, so each is the first that has not been used yet.
 		at := slices.Index(unplaced, name)
 		if at == absent {
 			axes[i] = axis{name: name, size: 1}

@@ -3,9 +3,14 @@
 // A [Tensor] never changes, so goroutines may share one. Axes pair by name, never by position; [Pair] has the rule.
 // Names follow package dimname, with digits allowed. Positions count from 0.
 //
-// An operation that does work takes a context. It gives up with the context's error soon after that ends, and
-// refuses a result beyond the limit of [WithMaxBytes]. Large ones use every core, and their results do not depend
-// on how many there are.
+// An operation that does work takes a context. It gives up with the context's error soon after that ends, and refuses a
+// result beyond the limit of [WithMaxBytes]. Large ones use every core, and their results do not depend on how many
+// there are.
+//
+// For those who read the source: storage.go holds the values, view.go visits them in any order, and limits.go spreads
+// work over the cores. pair.go lines up the axes of two operands for arithmetic.go, concat.go and contract.go, which
+// uses tiles.go and the kernels. reduce.go and rescale.go use statistics.go. pick.go, reshape.go and top.go select and
+// rearrange.
 package tensor
 
 import (
@@ -126,7 +131,7 @@ func (t *Tensor) Item() (float64, error) {
 	return c.at(0), nil
 }
 
-// find gives the place of the one axis that dim refers to.
+// find returns the position of the one axis that dim refers to.
 func (t *Tensor) find(dim string) (int, error) {
 	name, err := nameRules.Parse(dim)
 	if err != nil {
@@ -135,20 +140,20 @@ func (t *Tensor) find(dim string) (int, error) {
 	return dimname.Position(namesOf(t.axes), name)
 }
 
-// findAll gives the places of several axes, which must be different ones.
+// findAll returns the positions of several axes, which must be different ones.
 func (t *Tensor) findAll(dims []string) ([]int, error) {
-	places := make([]int, len(dims))
+	positions := make([]int, len(dims))
 	for i, dim := range dims {
 		at, err := t.find(dim)
 		if err != nil {
 			return nil, err
 		}
-		if slices.Contains(places[:i], at) {
+		if slices.Contains(positions[:i], at) {
 			return nil, fault.New(fault.Name, "the axis %s is given twice; give it once", t.axes[at].name)
 		}
-		places[i] = at
+		positions[i] = at
 	}
-	return places, nil
+	return positions, nil
 }
 
 // parseAxes checks the names and the labels, and lets a negative size pass.

@@ -23,11 +23,11 @@ func stridesOf(axes []axis) []int {
 }
 
 // strideAt returns 0 for an absent axis, along which the operand repeats.
-func strideAt(strides []int, place int) int {
-	if place == absent {
+func strideAt(strides []int, position int) int {
+	if position == absent {
 		return 0
 	}
-	return strides[place]
+	return strides[position]
 }
 
 // nest adds an innermost loop. It joins that to the one before where it can, so that runs are long.

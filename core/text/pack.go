@@ -77,12 +77,12 @@ func offsetAt(data []byte, i int) uint64 {
 	return binary.LittleEndian.Uint64(data[offsetSize*i:])
 }
 
-// stringsHeld checks the header and returns the count that fits it. There is at
-// most one, as offsets never fall while the room left for text shrinks.
+// stringsHeld checks the header and returns the count of strings that fits it: the one whose last offset equals the
+// bytes that are left for text. There is at most one, since the offsets never fall while the room for text shrinks.
 func stringsHeld(data []byte) (int, error) {
-	const cure = "pass the whole of one packed buffer and nothing more"
+	const fix = "pass the whole of one packed buffer and nothing more"
 	if len(data) < offsetSize || offsetAt(data, 0) != 0 {
-		return 0, fault.New(fault.Format, "a packed buffer starts with 8 zero bytes, but this does not; %s", cure).At(0)
+		return 0, fault.New(fault.Format, "a packed buffer starts with 8 zero bytes, but this does not; %s", fix).At(0)
 	}
 	var previous uint64
 	for i := 0; ; i++ {
@@ -90,7 +90,7 @@ func stringsHeld(data []byte) (int, error) {
 		if room < 0 || offsetAt(data, i) < previous || offsetAt(data, i) > uint64(room) {
 			return 0, fault.New(fault.Format,
 				"the offsets do not fit a buffer of %d bytes: it is cut short, damaged or has bytes left over; %s", len(data),
-				cure).At(int64(offsetSize * i))
+				fix).At(int64(offsetSize * i))
 		}
 		previous = offsetAt(data, i)
 		if previous == uint64(room) {

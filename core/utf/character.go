@@ -16,8 +16,8 @@ const (
 	escape           // a change of state, which gives no text
 )
 
-// decodeUnicode reads the first character, or maximal bad subpart, of src,
-// which is not empty.
+// decodeUnicode reads the first character of src, which is not empty. For bad input, size is that of the "maximal
+// subpart" that section 3.9 of the Unicode Standard replaces with one U+FFFD.
 func decodeUnicode(src []byte, enc Encoding) (r rune, size int) {
 	if enc == UTF8 {
 		r, size = utf8.DecodeRune(src)

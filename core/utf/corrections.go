@@ -6,8 +6,8 @@ import (
 	"golang.org/x/text/encoding/japanese"
 )
 
-// x/text has the tables of the web, as they once were. This file holds what iconv and Python do otherwise.
-// A code is the bytes of one character as a big-endian number.
+// x/text has the tables of an earlier version of the web's Encoding Standard (https://encoding.spec.whatwg.org/). This
+// file holds what iconv and Python do differently. A code is the bytes of one character as a big-endian number.
 
 // block gives consecutive characters to a rectangle of two-byte codes, row by row. No code ends in 0x7F.
 type block struct {
@@ -23,8 +23,8 @@ var jisSymbols = [...]struct{ jis, windows rune }{
 	{'¢', '\uFFE0'}, {'£', '\uFFE1'}, {'¬', '\uFFE2'},
 }
 
-// twin returns the other reading of one of the jisSymbols, or 0. isJIS says which of the two r is.
-func twin(r rune) (other rune, isJIS bool) {
+// otherReading returns the other reading of one of the jisSymbols, or 0. isJIS says which of the two r is.
+func otherReading(r rune) (other rune, isJIS bool) {
 	for _, symbol := range jisSymbols {
 		switch r {
 		case symbol.jis:
@@ -49,7 +49,7 @@ func (c *charset) standIn(r rune) rune {
 	case '—':
 		return '―'
 	}
-	other, _ := twin(r)
+	other, _ := otherReading(r)
 	return other
 }
 
@@ -57,7 +57,7 @@ func (c *charset) standIn(r rune) rune {
 func asJIS(code []byte, r rune) rune {
 	const tildeOfJIS0212 = "\x22\x37" // in ISO-2022-JP, where it is as long as a code of JIS X 0208
 	if len(code) == 2 && code[0]&0x7F <= 0x22 && string(code) != tildeOfJIS0212 {
-		if other, isJIS := twin(r); other != 0 && !isJIS {
+		if other, isJIS := otherReading(r); other != 0 && !isJIS {
 			return other
 		}
 	}

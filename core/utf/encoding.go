@@ -1,7 +1,12 @@
-// Package utf validates and transcodes UTF-8, UTF-16 and UTF-32, and gives
-// legacy encodings the same strictness. Bad input yields a *fault.Error with the
-// byte offset of the bad sequence. Functions that take dst append to it, and may
-// write anywhere in its spare capacity, which must not overlap src.
+// Package utf validates and transcodes UTF-8, UTF-16 and UTF-32, and gives legacy encodings the same strictness. Bad
+// input yields a *fault.Error with the byte offset of the bad sequence. Functions that take dst append to it, and may
+// write anywhere in its spare capacity, which must not overlap src. The Unicode forms follow section 3.9 of
+// https://www.unicode.org/versions/Unicode16.0.0/core-spec/chapter-3/.
+//
+// For those who read the source: converter.go alternates between a kernel, which converts valid text in bulk, and
+// character.go or legacy.go, which take one character at a time and find the errors. The kernels are in kernels.go,
+// widen.go and narrow.go, with AVX2 versions behind vector_amd64.go, and in singlebyte.go and multibyte.go. charsets.go
+// lists the legacy encodings, which codepages.go, corrections.go and stateful.go add to.
 package utf
 
 import "bytes"

@@ -12,8 +12,8 @@ import (
 // either slice, for example. Its caller deals with the character that follows.
 type kernel func(dst, src []byte) (read, written int)
 
-// form carries a wide Encoding in an array length. The compiler then makes a
-// copy of each kernel for each encoding, with the tests on it folded away.
+// form encodes a wide Encoding as the length of an array type. The compiler then makes a copy of each generic kernel
+// for each encoding, in which the tests on the encoding are constant and are removed.
 type form interface {
 	[UTF16LE]byte | [UTF16BE]byte | [UTF32LE]byte | [UTF32BE]byte
 }
@@ -210,8 +210,8 @@ func rewiden[S, T form](dst, src []byte) (i, n int) {
 	return i, n
 }
 
-// piece bounds the input of one call of a kernel, since the scheduler and the
-// garbage collector cannot interrupt assembly.
+// piece bounds the input of one call of a kernel, since the scheduler and the garbage collector cannot interrupt
+// assembly.
 func piece(src []byte) []byte { return src[:min(len(src), pieceSize)] }
 
 const pieceSize = 512 << 10

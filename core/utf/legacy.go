@@ -7,8 +7,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// decoder reads one character at a time, which is the only way to learn from
-// x/text where a bad sequence lay.
+// decoder reads one character at a time, which is the only way to learn from x/text where a bad sequence lies.
 type decoder struct {
 	enc   Encoding
 	table codePage   // for single-byte encodings
@@ -16,7 +15,7 @@ type decoder struct {
 	codes *codeTable // for those of them that have no state; it comes before multi
 }
 
-// multibyte keeps x/text's buffers on the heap, so that a caller's need not be.
+// multibyte holds the buffers that are passed to x/text. They escape to the heap, so a caller's own need not.
 type multibyte struct {
 	transform.Transformer
 	in, out [16]byte

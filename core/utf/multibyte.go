@@ -109,7 +109,8 @@ func (t *codeTable) all() iter.Seq2[uint32, rune] {
 	}
 }
 
-// forWriting adds the inverse, in which a character has the lowest of its codes of the best rank.
+// forWriting builds the table for encoding on first use. A character with several codes gets the one of the lowest
+// rank, and among those the lowest code.
 func (t *codeTable) forWriting() *codeTable {
 	t.inverted.Do(func() {
 		t.codes, t.astral = new([1 << 16]uint32), map[rune]uint32{}

@@ -2,7 +2,7 @@ package utf
 
 import "unicode/utf8"
 
-// ISO-2022-JP has the Roman set of JIS X 0201, which is ASCII but for two characters. x/text reads it as ASCII, and
+// ISO-2022-JP has the Roman set of JIS X 0201, which is ASCII except for two characters. x/text reads it as ASCII, and
 // never writes it.
 const (
 	toRoman = "\x1b(J"
@@ -39,7 +39,7 @@ func (e *encoder) putStateful(dst []byte, r rune) (out []byte, ok bool) {
 	case m.roman && r > ' ' && r < utf8.RuneSelf && asRoman(r) == r: // iconv too stays in the set for these
 		return append(dst, byte(r)), true
 	case set.jis && r >= utf8.RuneSelf:
-		if other, isJIS := twin(r); isJIS {
+		if other, isJIS := otherReading(r); isJIS {
 			r = other
 		} else if other != 0 {
 			return dst, false
@@ -69,7 +69,8 @@ func (e *encoder) finish(dst []byte) []byte {
 	if !e.enc.Stateful() {
 		return dst
 	}
-	// A space, which is then left out, makes the encoder return to ASCII. The end of the input does not, in HZ.
+	// Encoding a space, which is then dropped, makes x/text's encoder return to ASCII. In HZ, ending the input does
+	// not.
 	dst, _ = e.putStateful(dst, ' ')
 	return dst[:len(dst)-1]
 }

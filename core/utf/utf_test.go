@@ -199,7 +199,7 @@ func FuzzConvert(f *testing.F) {
 	f.Fuzz(func(t *testing.T, src []byte) {
 		for _, from := range unicodeForms {
 			checkAgainstPlain(t, src, from)
-			// Mended, any input takes the kernels through to its end.
+			// Once its bad sequences are replaced, any input takes the kernels through to its end.
 			checkAgainstPlain(t, plainEncode([]rune(string(src)), from), from)
 		}
 		for _, name := range []string{"utf-8", "utf-16", "gb18030", "big5", "euc-jp", "iso-2022-jp"} {

@@ -23,7 +23,7 @@ var vectorKernels = [UTF32BE + 1][UTF32BE + 1]kernel{
 	UTF32BE: {UTF8: convert32BETo8, convert32BETo16LE, convert32BETo16BE, convert32BETo32LE, convert32BETo32BE},
 }
 
-// convertVectors is a kernel that stops a block or so before any obstacle.
+// convertVectors is a kernel that stops about one block before a bad sequence, or the end of either slice.
 func convertVectors(dst, src []byte, from, to Encoding) (read, written int) {
 	if !hasVectors || len(src) < vectorSize || from == UTF8 && to == UTF8 {
 		return 0, 0

@@ -61,12 +61,12 @@ type Result struct {
 	Cleanup func() error `cbor:"-"`
 }
 
-// Performer is a std.Files that has these calls, and that honours every field of files.WriteOptions.
+// Performer is a std.Files that can also carry out a Request, and that obeys every field of files.WriteOptions.
 type Performer interface {
 	Perform(ctx context.Context, r Request) (Result, error)
 }
 
-// For returns the Performer of a std.Files, or the refusal for a call on path.
+// For returns granted, which is a std.Files, as a Performer. If it is not one, the error refuses the call on path.
 func For(granted any, path string) (Performer, error) {
 	if performer, ok := granted.(Performer); ok {
 		return performer, nil
@@ -77,7 +77,8 @@ func For(granted any, path string) (Performer, error) {
 	return nil, refusal
 }
 
-// CheckOptions refuses the options that a host's own std.Files may not know, since it would then replace the file.
+// CheckOptions refuses the options that a host's own std.Files may ignore. Ignoring Append, for example, would replace
+// the file that was to be added to.
 func CheckOptions(granted any, path string, o files.WriteOptions) (err error) {
 	if o.Append || o.Exclusive || o.Sync || o.Mode != nil {
 		_, err = For(granted, path)

@@ -53,7 +53,7 @@ func KeepSeeker(file, wrapper io.ReadCloser) io.ReadCloser {
 	return wrapper
 }
 
-// SharesInput reports whether the path "-" reads the same stream as an engine's own library does.
+// SharesInput reports whether the path "-" reads the same stream as engines, the input of an engine's own library.
 func (l *Local) SharesInput(engines io.Reader) bool { return stdio.SameInput(l.Stdin, engines) }
 
 // Home returns the absolute path from which relative paths start.

@@ -17,14 +17,14 @@ type Block struct {
 	Padded []byte
 	// Line is the number of the first record, or 0 in a shard.
 	Line int
-	// start is the Reader as it would be with just this text in its window.
+	// start is a Reader whose window is just this block, from which Reader makes copies.
 	start Reader
 }
 
-// Text is the block without its margins.
+// Text returns the block without its margins.
 func (b *Block) Text() []byte { return b.Padded[BlockMargin : len(b.Padded)-BlockMargin] }
 
-// Reader gives the block's records, with their true places, and then io.EOF.
+// Reader returns a reader of the block's records, which reports their positions in the whole input.
 func (b *Block) Reader() *Reader {
 	r := b.start
 	r.buf = b.Text()
@@ -32,7 +32,7 @@ func (b *Block) Reader() *Reader {
 	return &r
 }
 
-// NextPadded is Next for a block's Reader, and tells where in Block.Padded the record lies. After the last it gives 0.
+// NextPadded is Next for a block's Reader. It returns where in Block.Padded the record lies, or 0 after the last.
 func (r *Reader) NextPadded() (at, end int) {
 	length := -1
 	if r.cr == r.ready && !r.afterCR { // no CR is left, and no line of a block is too long
@@ -46,8 +46,8 @@ func (r *Reader) NextPadded() (at, end int) {
 	return BlockMargin + r.start, BlockMargin + r.start + r.length
 }
 
-// A block is full at blockRecords, since what is parsed from short lines takes many times their memory. It may have
-// those of countedBytes more.
+// A block is full at blockRecords records, since what is parsed from short lines takes many times their memory. Lines
+// are counted countedBytes at a time, so a block may have that much more.
 const blockRecords, countedBytes = 2048, 8 << 10
 
 // NextBlock takes the whole records that have arrived, at least one, until the block is full. It fails as Next does.
@@ -59,7 +59,7 @@ func (r *Reader) NextBlock(into *Block) error {
 	from := r.start
 	into.Line = r.Line()
 	into.start = Reader{
-		text:      text{options: r.options, encoding: r.encoding, origin: r.origin, dropped: r.dropped + int64(from)},
+		window:    window{options: r.options, encoding: r.encoding, origin: r.origin, dropped: r.dropped + int64(from)},
 		delimiter: r.delimiter, maxLine: r.maxLine, line: r.line - 1,
 	}
 	if r.decoder != nil {

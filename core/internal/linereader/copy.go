@@ -18,7 +18,7 @@ type Watcher func(io.Reader, utf.Encoding) io.Reader
 // Copy decompresses and decodes src, and writes what encode makes of each block to dst. watch may be nil. An error
 // about the text has its position in the source, and one from dst is returned as it is.
 func Copy(dst io.Writer, src io.Reader, o Options, encode Encoder, watch Watcher) error {
-	t := text{src: src, options: o, copying: true, watch: watch}
+	t := window{src: src, options: o, copying: true, watch: watch}
 	defer t.release()
 	var at position
 	for {
@@ -33,7 +33,7 @@ func Copy(dst io.Writer, src io.Reader, o Options, encode Encoder, watch Watcher
 		at.advance(block[:good])
 		switch {
 		case bad != nil:
-			return at.place(Failure(o.Path, bad).At(t.sourceOffset(good)))
+			return at.locate(Failure(o.Path, bad).At(t.sourceOffset(good)))
 		case t.stop == io.EOF:
 			return nil
 		case t.stop != nil:
@@ -41,14 +41,14 @@ func Copy(dst io.Writer, src io.Reader, o Options, encode Encoder, watch Watcher
 			if sequence, ok := errors.AsType[textutil.BadSequence](e); ok {
 				e.Message = sequence.WithAdvice(t.encodingOption())
 			}
-			return at.place(e)
+			return at.locate(e)
 		}
 		t.forget(good)
 	}
 }
 
 // sourceOffset returns the source offset of the byte at index in the window. t must not be used afterwards.
-func (t *text) sourceOffset(index int) int64 {
+func (t *window) sourceOffset(index int) int64 {
 	if d := t.decoder; d != nil {
 		return t.origin + d.dropped + int64(d.converter.SourceLength(d.raw, index))
 	}
@@ -56,7 +56,7 @@ func (t *text) sourceOffset(index int) int64 {
 }
 
 // encodingOption returns the name of the option in which the user gives the source's encoding.
-func (t *text) encodingOption() string {
+func (t *window) encodingOption() string {
 	if t.copying {
 		return "from"
 	}

@@ -52,7 +52,8 @@ func (d *decompressor) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-// tarGuard fails on a tar archive. Its magic number lies too far in to wait for, so it is watched for as it passes.
+// tarGuard fails on a tar archive. Its magic number is at offset 257, and waiting for so many bytes would hold back the
+// first line of a pipe, so the guard looks for it while the bytes pass through.
 type tarGuard struct {
 	io.Reader
 	head []byte

@@ -5,21 +5,23 @@ import (
 	"strings"
 )
 
-// JSON Lines ends its lines with LF, and JSON allows a CR between any two tokens. Some files end their lines with CR
-// all the same. The two can be told apart, since inside a value no value follows straight after another.
+// JSON Lines (https://jsonlines.org/) ends its lines with LF, and JSON allows a CR between any two tokens. Some files
+// end their lines with CR all the same. The two can be told apart, because inside a JSON value one value never follows
+// straight after another.
 
 // mostBlanks is how far the search for the first character of a line goes.
 const mostBlanks = 4 << 10
 
 // jsonLine is what is known about the unfinished line.
 type jsonLine struct {
-	// afterCR says that a lone CR has ended the line before, so that any ends this one, and needsLF that none can.
+	// afterCR says that a lone CR ended the line before, so any CR ends this one too. needsLF says that no CR can end
+	// it.
 	afterCR, needsLF bool
 	// undecided is how many bytes at the end of the window may turn out not to be the line's.
 	undecided int
 }
 
-// skip is for a line whose start is about to be dropped, after which its strings cannot be found.
+// skip is called before the start of the line is dropped. After that it is unknown whether a CR is inside a string.
 func (l *jsonLine) skip() { l.needsLF = !l.afterCR }
 
 func (r *Reader) findJSONLineEnd() (end, after int) {

@@ -24,7 +24,7 @@ type Mark struct {
 	undeclared bool // UTF-8 is only assumed
 }
 
-// Mark returns the place of the last record.
+// Mark returns the position of the last record.
 func (r *Reader) Mark() Mark {
 	m := Mark{
 		path: r.options.Path, line: r.Line(), origin: r.origin + r.dropped, position: r.rawStart + r.start,
@@ -37,14 +37,14 @@ func (r *Reader) Mark() Mark {
 	return m
 }
 
-// Place sets the path, line, column and source offset of e to those of the byte
-// at index in the last record, and returns e. Columns count characters.
-func (r *Reader) Place(e *fault.Error, index int) *fault.Error {
-	return r.Mark().Place(e, r.buf[r.start:r.start+r.length], index)
+// Locate sets the path, line, column and source offset of e to those of the byte at index in the last record, and
+// returns e. Columns count characters.
+func (r *Reader) Locate(e *fault.Error, index int) *fault.Error {
+	return r.Mark().Locate(e, r.buf[r.start:r.start+r.length], index)
 }
 
-// Place is Reader.Place for a copy of the marked record.
-func (m Mark) Place(e *fault.Error, record []byte, index int) *fault.Error {
+// Locate is Reader.Locate for a copy of the marked record.
+func (m Mark) Locate(e *fault.Error, record []byte, index int) *fault.Error {
 	index = min(max(index, 0), len(record))
 	e.Path, e.Line, e.Column = m.path, m.line, index+1
 	if !m.binary {
@@ -97,7 +97,7 @@ func (p *position) advance(text []byte) {
 	p.characters += characters
 }
 
-// countCRLFs takes a word at a time, where bytes.Count would make a call a line.
+// countCRLFs works on eight bytes at a time, whereas bytes.Count would make a call for each line.
 func countCRLFs(text []byte) (n int) {
 	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
 	for ; len(text) > 8; text = text[8:] {
@@ -107,8 +107,8 @@ func countCRLFs(text []byte) (n int) {
 	return n + bytes.Count(text, []byte("\r\n"))
 }
 
-// place sets the line of e, and the column if a character is at fault.
-func (p position) place(e *fault.Error) *fault.Error {
+// locate sets the line of e, and the column if a character is at fault.
+func (p position) locate(e *fault.Error) *fault.Error {
 	e.Line = p.ends + 1
 	if e.Code == fault.Encoding {
 		e.Column = p.characters + 1

@@ -38,7 +38,7 @@ func TestMarksOutliveTheWindow(t *testing.T) {
 		}
 	}
 	for i, mark := range marks {
-		if e := mark.Place(fault.New(fault.Format, ""), []byte(line), strings.Index(line, "x")); e.Offset != int64(12*i+8) {
+		if e := mark.Locate(fault.New(fault.Format, ""), []byte(line), strings.Index(line, "x")); e.Offset != int64(12*i+8) {
 			t.Errorf("line %d: got the offset %d", i+1, e.Offset)
 		}
 	}

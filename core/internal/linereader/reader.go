@@ -38,12 +38,12 @@ type Options struct {
 
 // Reader gives the records of one input in order.
 type Reader struct {
-	text
+	window
 	delimiter []byte
 	maxLine   int
 	next      int // where in buf the next record begins
-	// No line end lies between next and these, so no byte is searched twice.
-	// With a delimiter only lf is used.
+	// The next LF is at lf or later, and the next CR at cr or later, so no byte is searched twice. With a delimiter
+	// only lf is used.
 	lf, cr  int
 	afterCR bool // an LF that comes next belongs to the last line end
 	start   int  // where in buf the last record begins
@@ -53,7 +53,8 @@ type Reader struct {
 	rawStart int
 	json     jsonLine
 	err      error
-	// skippable says that err is only the last record's, and cut that the end of that record has been found.
+	// skippable says that err concerns only the last record, so Skip may clear it. cut says that the end of that record
+	// has been found already.
 	skippable, cut bool
 }
 
@@ -65,7 +66,7 @@ func NewReader(src io.Reader, o Options) (*Reader, error) { return newReader(src
 func NewJSONReader(src io.Reader, o Options) (*Reader, error) { return newReader(src, o, true) }
 
 func newReader(src io.Reader, o Options, isJSON bool) (*Reader, error) {
-	r := &Reader{text: text{src: src, options: o, isJSON: isJSON}, delimiter: []byte(o.Delimiter), maxLine: o.MaxLine}
+	r := &Reader{window: window{src: src, options: o, isJSON: isJSON}, delimiter: []byte(o.Delimiter), maxLine: o.MaxLine}
 	var err error
 	switch {
 	case o.MaxLine < 0:
@@ -205,7 +206,7 @@ func (r *Reader) slide() {
 }
 
 func (r *Reader) tooLong() error {
-	e := r.Place(fault.New(fault.Limit,
+	e := r.Locate(fault.New(fault.Limit,
 		"the line is longer than %d bytes; raise the option `max_line`", r.maxLine).
 		Advise(fault.Delimiter, ", or set `delimiter` if lines end in another way"), 0)
 	e.Column = 0
@@ -237,7 +238,7 @@ func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer r.Close()
-	r.unplaced = true
+	r.noOffsets = true
 	for r.stop == nil {
 		if r.fill(); limit > 0 && r.ready > limit {
 			return nil, Failure(o.Path, fault.New(fault.Limit,
@@ -252,7 +253,7 @@ func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
 	if e.Code == fault.Encoding && o.Range == nil {
 		var at position
 		at.advance(all)
-		return nil, at.place(e)
+		return nil, at.locate(e)
 	}
 	return nil, e
 }

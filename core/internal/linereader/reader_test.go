@@ -29,7 +29,7 @@ func collect(src io.Reader, o Options) (records []string, offsets []int64, faile
 	for err == nil {
 		var record []byte
 		if record, err = r.Next(); err == nil {
-			records, offsets = append(records, string(record)), append(offsets, r.Place(&fault.Error{}, 0).Offset)
+			records, offsets = append(records, string(record)), append(offsets, r.Locate(&fault.Error{}, 0).Offset)
 		}
 	}
 	errors.As(err, &failed)
@@ -102,12 +102,12 @@ func TestAnyReadsAndShardsGiveThePlainRecords(t *testing.T) {
 		o.Range = &Range{start, start + random.Int64N(20)}
 		first, _ := slices.BinarySearch(offsets, o.Range.Start)
 		last, _ := slices.BinarySearch(offsets, o.Range.Stop)
-		got, places, err := collect(bytes.NewReader(data), o)
+		got, positions, err := collect(bytes.NewReader(data), o)
 		if o.Delimiter == "aa" || encoding == must(utf.Lookup("gbk")) && strings.Contains(o.Delimiter, "|") {
 			if err == nil || err.Code != fault.Argument {
 				t.Fatalf("%+v: got %v, want a refusal", o, err)
 			}
-		} else if err != nil || !slices.Equal(got, want[first:last]) || !slices.Equal(places, offsets[first:last]) {
+		} else if err != nil || !slices.Equal(got, want[first:last]) || !slices.Equal(positions, offsets[first:last]) {
 			t.Fatalf("%q, %+v, %v: got %q, %v", text, o, o.Range, got, err)
 		}
 	}

@@ -17,13 +17,13 @@ import (
 // 0, even after a byte order mark. A negative Stop is the end of the file.
 type Range struct{ Start, Stop int64 }
 
-func noShard(reason, cure string) error {
-	return fault.New(fault.Argument, "`start` and `stop` cannot be used with %s; %s", reason, cure)
+func noShard(reason, fix string) error {
+	return fault.New(fault.Argument, "`start` and `stop` cannot be used with %s; %s", reason, fix)
 }
 
 // openShard moves both ends of the range to the beginnings of records, and
 // leaves exactly the bytes between them to be read.
-func (t *text) openShard() error {
+func (t *window) openShard() error {
 	span := *t.options.Range
 	if span.Start < 0 {
 		return fault.New(fault.Argument, "`start` must be 0 or more, not %d", span.Start)
@@ -145,9 +145,9 @@ func (c *cutFinder) recordFrom(offset int64) (int64, error) {
 	if _, err := c.file.Seek(at, io.SeekStart); err != nil {
 		return 0, err
 	}
-	window := bufio.NewReaderSize(c.file, firstBlock+longest)
+	buffered := bufio.NewReaderSize(c.file, firstBlock+longest)
 	for {
-		ahead, err := window.Peek(longest)
+		ahead, err := buffered.Peek(longest)
 		if err != nil && err != io.EOF {
 			return 0, err
 		}
@@ -164,7 +164,7 @@ func (c *cutFinder) recordFrom(offset int64) (int64, error) {
 				break
 			}
 		}
-		_, _ = window.Discard(int(step)) // the next Peek meets the same end or error
+		_, _ = buffered.Discard(int(step)) // the next Peek meets the same end or error
 		at += step
 	}
 }

@@ -52,8 +52,8 @@ func (r *Reader) skipRest() error {
 	}
 }
 
-// passBadSequence adds to the text what has arrived after the bad sequence that ends it.
-func (t *text) passBadSequence() {
+// passBadSequence steps over the bad sequence at which the text has stopped, and decodes what has arrived after it.
+func (t *window) passBadSequence() {
 	t.stop = t.sourceStop
 	d := t.decoder
 	if d == nil {
@@ -62,7 +62,7 @@ func (t *text) passBadSequence() {
 		t.stopAt(t.validate())
 		return
 	}
-	// The source of a position is found by counting a bad sequence as U+FFFD.
+	// The bad sequence becomes U+FFFD, because that is what SourceLength counts it as when it finds source offsets.
 	var bad error
 	rest := d.raw[len(d.raw)-d.converter.Resume():]
 	t.buf, bad = d.converter.Convert(utf8.AppendRune(t.buf, utf8.RuneError), rest, t.stop == io.EOF)

@@ -23,11 +23,11 @@ func skipping(t *testing.T, r *Reader) (seen []string) {
 		case err == io.EOF:
 			return seen
 		case err == nil:
-			place := r.Place(new(fault.Error), 0)
+			located := r.Locate(new(fault.Error), 0)
 			if must(utf.Lookup("iso-2022-jp")) == r.options.Encoding {
-				place.Offset = 0
+				located.Offset = 0
 			}
-			seen = append(seen, fmt.Sprintf("%d@%d %s", place.Line, place.Offset, record))
+			seen = append(seen, fmt.Sprintf("%d@%d %s", located.Line, located.Offset, record))
 		case r.Skip():
 			seen = append(seen, fmt.Sprint(err.(*fault.Error).Line, "!"))
 		default:

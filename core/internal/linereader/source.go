@@ -38,8 +38,8 @@ func (s *source) read(p []byte) (n int, err error) {
 	return n, s.err
 }
 
-// peek reads only while the head may still grow into one of marks, so that a
-// short first line in a pipe is not held back.
+// peek returns the first bytes. It reads only while they may still grow into one of marks, so that a short first line
+// in a pipe is not held back.
 func (s *source) peek(marks []string) []byte {
 	unfinished := func(mark string) bool { return len(s.head) < len(mark) && strings.HasPrefix(mark, string(s.head)) }
 	for s.err == nil && slices.ContainsFunc(marks, unfinished) {
@@ -73,7 +73,7 @@ var byteOrderMarks = []string{"\xef\xbb\xbf", "\xff\xfe\x00\x00", "\xfe\xff", "\
 
 // readBOM decides the encoding. If the byte order mark contradicts the encoding that was named, reading from in
 // fails.
-func (t *text) readBOM(in *source) {
+func (t *window) readBOM(in *source) {
 	t.encoding = utf.UTF8
 	if t.options.Binary {
 		return

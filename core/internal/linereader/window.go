@@ -17,8 +17,8 @@ const (
 	largestBlock = 128 << 10
 )
 
-// text is a window on the decompressed and decoded input.
-type text struct {
+// window is the part of the decompressed and decoded input that has not been consumed yet.
+type window struct {
 	src          io.Reader
 	options      Options
 	in           *source // nil until the head of the input has been seen
@@ -26,7 +26,7 @@ type text struct {
 	encoding     utf.Encoding
 	decoder      *decoder // nil when the source's bytes are the text
 	origin       int64    // source offset of the first byte of text
-	unplaced     bool     // nobody will ask for source offsets
+	noOffsets    bool     // nobody will ask for source offsets
 	isJSON       bool     // lines end as in JSON Lines
 	// copying is set by Copy. It refuses a tar archive, whose text is harmless to search but breaks if it is rewritten.
 	copying bool
@@ -42,7 +42,7 @@ type text struct {
 	sourceStop error
 }
 
-func (t *text) open() {
+func (t *window) open() {
 	in := &source{Reader: t.src}
 	format := in.compression()
 	if format.Readable() {
@@ -63,7 +63,7 @@ func (t *text) open() {
 	t.begin(in)
 }
 
-func (t *text) begin(in *source) {
+func (t *window) begin(in *source) {
 	t.in = in
 	if !t.options.Binary && (t.encoding != utf.UTF8 || t.options.Replace) {
 		t.decoder = newDecoder(t.encoding, t.options.Replace)
@@ -71,7 +71,7 @@ func (t *text) begin(in *source) {
 }
 
 // forget drops the first n bytes of the window.
-func (t *text) forget(n int) {
+func (t *window) forget(n int) {
 	if n == 0 {
 		return
 	}
@@ -84,7 +84,7 @@ func (t *text) forget(n int) {
 }
 
 // fill reads once, and sets stop if the input has ended or failed.
-func (t *text) fill() {
+func (t *window) fill() {
 	if t.in == nil {
 		t.open()
 	}
@@ -109,7 +109,7 @@ func (t *text) fill() {
 }
 
 // stopAt ends the text at a bad sequence, unless bad is nil.
-func (t *text) stopAt(bad error) {
+func (t *window) stopAt(bad error) {
 	if t.malformed = bad != nil; !t.malformed {
 		return
 	}
@@ -120,7 +120,7 @@ func (t *text) stopAt(bad error) {
 }
 
 // validate advances ready over the valid UTF-8 that has arrived.
-func (t *text) validate() error {
+func (t *window) validate() error {
 	if t.options.Binary {
 		t.ready = len(t.buf)
 		return nil
@@ -131,7 +131,7 @@ func (t *text) validate() error {
 	}
 	err := utf.Validate(fresh, utf.UTF8)
 	if err != nil {
-		// The bytes left out show that a broken character is not the end of the input.
+		// Validating again with the bytes that were left out keeps the error from claiming that the input ends there.
 		err = utf.Validate(t.buf[t.ready:], utf.UTF8)
 	}
 	if e, ok := errors.AsType[*fault.Error](err); ok {
@@ -153,15 +153,15 @@ func WithoutUnfinishedRune(p []byte) []byte {
 	return p
 }
 
-func (t *text) release() {
+func (t *window) release() {
 	if t.decompressor != nil {
 		t.decompressor.plain.Release()
 	}
-	*t = text{options: t.options}
+	*t = window{options: t.options}
 }
 
-// decoder keeps the source bytes of the window, so that errors can be placed in
-// them. They are never overwritten while a Mark shares them.
+// decoder converts the source to UTF-8. It keeps the source bytes of the window, so that an error can give its offset
+// in the source. Those bytes are never overwritten while a Mark shares them.
 type decoder struct {
 	converter *utf.Converter
 	stateful  bool // measuring must then see every byte
@@ -188,9 +188,9 @@ func (d *decoder) forget(n int, all bool) {
 }
 
 // decode reads once and adds the text to the window.
-func (t *text) decode() (n int, bad error) {
+func (t *window) decode() (n int, bad error) {
 	d := t.decoder
-	if t.unplaced {
+	if t.noOffsets {
 		d.raw = d.raw[:0]
 	}
 	kept := len(d.raw)

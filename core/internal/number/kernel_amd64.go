@@ -16,7 +16,7 @@ var hasKernel = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 // last. It reads from text[at-MarginBefore] up to text[last+MarginAfter].
 func fillVector[T Float](dst []T, s *Syntax, text []byte, at, last int) (n, next int) {
 	powersOnce.Do(computePowers)
-	// The kernel cannot be preempted, so it gets a bounded stretch.
+	// The scheduler cannot preempt assembly, so one call of the kernel reads at most 64 KiB.
 	last = min(last, at+1<<16)
 	if out := unsafe.Pointer(unsafe.SliceData(dst)); isNarrow[T]() {
 		return fill32AVX2((*float32)(out), len(dst), &text[0], at, last, &s.ends, s.decimal, s.runs)

@@ -43,7 +43,7 @@ func MaxBytes(ctx context.Context) int {
 	return addressableBytes
 }
 
-// CountValues multiplies the sizes. Those of an empty shape must not overflow either, so that no stride can.
+// CountValues multiplies the sizes. It refuses sizes that overflow even if one of them is 0, so that no stride can.
 func CountValues(shape []int) (int, error) {
 	count := 1
 	for _, size := range shape {

@@ -35,8 +35,8 @@ const (
 	maxPower = 308
 )
 
-// power is a power of ten: high:low, rounded down and with its top bit set,
-// times 2^(log2-127). The kernels rely on its layout.
+// power is a power of ten: the 128 bits high:low, rounded down and with the top bit set, times 2^(log2-127). The
+// assembly depends on the offsets of its fields.
 type power struct {
 	high, low uint64
 	log2      int
@@ -67,9 +67,9 @@ func computePowers() {
 	}
 }
 
-// eiselLemire rounds mantissa × 10^exponent by the method of Lemire's "Number
-// Parsing at a Gigabyte per Second". It declines when the truncated product is
-// too near halfway between two floats to tell the side.
+// eiselLemire rounds mantissa × 10^exponent by the Eisel-Lemire algorithm, from "Number Parsing at a Gigabyte per
+// Second" (https://arxiv.org/abs/2101.11408). ok is false when the truncated product is too close to halfway between
+// two floats to tell which is nearer.
 func eiselLemire(mantissa uint64, exponent int64, f *binaryFormat) (pattern uint64, ok bool) {
 	if mantissa == 0 || exponent < minPower {
 		return 0, true
@@ -138,8 +138,8 @@ func roundDigits(digits []byte, exponent int64, f *binaryFormat) uint64 {
 		}
 	}
 
-	// strconv misplaces the point in numbers of over 800 digits. No halfway point
-	// has more than 768, so a final 1 can stand for whatever follows those kept.
+	// strconv gives wrong results for some numbers of over 800 digits, so it is given at most 780. A number that is
+	// exactly halfway between two floats has at most 768, so a final 1 can stand for any digits after those kept.
 	const kept = 780
 	var buffer [kept + 32]byte
 	text := append(buffer[:0], '.')

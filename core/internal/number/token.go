@@ -1,4 +1,6 @@
-// Package number reads decimal numbers, singly and in bulk, for floats and rows.
+// Package number is what core's numeric packages share. It parses decimal numbers, one at a time (token.go) and in bulk
+// (fill.go), and it bounds the size of an array (limits.go). round.go rounds correctly, special.go reads infinity, NaN
+// and hexadecimal, and the kernel files hold the AVX2 version of the bulk parser.
 package number
 
 import (
@@ -78,7 +80,8 @@ func Read(s []byte, decimal byte, fortran, narrow bool) (pattern uint64, n int) 
 	}
 
 	if whole+fraction <= maxDigits {
-		// Clinger's case: both operands are exact, so the division rounds once.
+		// This is Clinger's fast path: the mantissa and the power of ten are both exact, so the division rounds only
+		// once.
 		if narrow {
 			if mantissa <= 1<<24 && uint64(-exponent) <= 10 {
 				return sign | uint64(math.Float32bits(float32(int64(mantissa))/float32(exactPowers[-exponent]))), i

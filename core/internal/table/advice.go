@@ -12,8 +12,8 @@ import (
 
 var (
 	plainWord = textutil.LazyRegexp(`^[-\pL\pN_./]+$`)
-	// quotable matches text that means the same between double quotes in a shell and in a script, and has no
-	// comma to split a flag's list.
+	// quotable matches text that advice can offer for pasting: it means the same between double quotes in a shell and
+	// in a script, and has no comma, which would split the list of a command-line flag.
 	quotable = textutil.LazyRegexp("^[^\"$`!\\\\,\\pC]{1,60}$")
 )
 
@@ -25,7 +25,7 @@ func (t *Table) column(i int) string {
 	return "column " + strconv.Itoa(i+1)
 }
 
-// asText says how to make a column text, by position if its name could not be pasted.
+// asText returns the advice on how to make a column text. It gives the position if the name could not be pasted.
 func (t *Table) asText(i int) string {
 	switch names := t.Names(); {
 	case t.exact:
@@ -38,8 +38,8 @@ func (t *Table) asText(i int) string {
 	return "add its position to `label_columns`"
 }
 
-// missingOption gives the option that makes a word a missing value. The option replaces the usual words, so
-// it lists the others that the head has too.
+// missingOption returns the advice on how to make a word a missing value. The option replaces the default words, so the
+// advice also lists those that the head of the file uses.
 func (t *Table) missingOption(word []byte) string {
 	if !quotable().Match(word) {
 		return "it to `missing`"
@@ -60,7 +60,7 @@ func pasteable(value string) string {
 
 const noRowYet = "found no row up to here; set `skip` to the number of lines above the table"
 
-// noNumericColumn is the cause and the cure for a table that is all text.
+// noNumericColumn is the cause and the fix for a table that is all text.
 const noNumericColumn = "no column is numeric; read a table of text with `files.records`, " +
 	"or set `sep`, `skip` or `missing` to suit the file"
 

@@ -94,11 +94,12 @@ func (t *Table) cutCells(line []byte, old []cell, quotes quoting) (cells []cell,
 	return cells, open, bad
 }
 
-// walkCells is the splitter. It counts cells up to one more than MaxCells, and appends them if they are to be kept.
-// open is the index of a quote that the line does not close, or -1.
+// walkCells splits a line into cells. It counts them up to one more than MaxCells, and appends them if keep is set.
+// open is the index of a quote that the line does not close, or -1. Quoting follows RFC 4180
+// (https://www.rfc-editor.org/rfc/rfc4180), with one exception.
 //
-// Many programs never quote between tabs, and none opens a cell after a blank. So in those positions a quote that
-// does not enclose a cell is an ordinary character, as in `"Hi" he said`, and elsewhere it is an error.
+// Many programs never quote between tabs, and none opens a quoted cell after a blank. So in those positions a quote
+// that does not enclose a cell is an ordinary character, as in `"Hi" he said`. Elsewhere it is an error.
 func (t *Table) walkCells(line []byte, cells []cell, quotes quoting, keep bool) (
 	_ []cell, count, open int, bad *LineError,
 ) {
@@ -269,9 +270,9 @@ func (l Line) checkWidth(sep string) error {
 		rivals = []string{cmp.Or(sep, Spaces)}
 	}
 	wide := countIf(rivals, func(s string) bool { return (&Table{Sep: s, QuotedWords: true}).IsTooWide(l.Text) })
-	// The wrong delimiter would cut a quoted cell.
+	// In a line with quotes, a wrong delimiter may count what is inside a quoted cell, so all of them must agree.
 	if wide == len(rivals) || wide > 0 && bytes.IndexByte(l.Text, '"') < 0 {
-		return l.Place(tooManyCells())
+		return l.Locate(tooManyCells())
 	}
 	return nil
 }

@@ -181,8 +181,8 @@ func (d draft) hasRowNames(samples []sample) bool {
 	return bare || d.Header && len(d.header) == len(d.Text)-1
 }
 
-// usedWidth leaves out the last columns if no line has a value or a name for
-// them: they are separators that end each line.
+// usedWidth returns width less the last columns for which no line has a value or a name. Those come only from
+// separators at the end of each line.
 func (d draft) usedWidth(width int) int {
 	samples := d.rows
 	used := 1

@@ -9,21 +9,22 @@ import (
 	"github.com/sennit/sennit/core/internal/linereader"
 )
 
-// ErrLater is what Format.Parse gives for a line that it can only judge in turn.
-var ErrLater = errors.New("this line must be read in its turn")
+// ErrLater is what Format.Parse returns for a line that it cannot judge while parsing ahead. The pipeline then gives it
+// that line again, with Cursor.InOrder set.
+var ErrLater = errors.New("this line must be parsed in order")
 
 // Cursor gives Format.Parse the lines of one batch. Their text lasts as long as the batch does.
 type Cursor struct {
-	// InTurn says that all the lines above this one have been delivered, and that this is the caller's goroutine.
-	// It is true only of the first line of a batch, and only then may Parse use state that changes.
-	InTurn bool
+	// InOrder says that all the lines above this one have been delivered, and that this is the caller's goroutine. It
+	// is true only of the first line of a batch, and only then may Parse use state that changes.
+	InOrder bool
 
 	held       []Line             // these come before the lines of block
 	block      *linereader.Reader // nil once it has given all its lines
 	padded     []byte
 	delimiter  string
 	onlyHeld   bool                 // the lines of block must go through the head first
-	fetch      func() (Line, error) // gives the line after held; nil ahead of the turn
+	fetch      func() (Line, error) // gives the line after held; nil when parsing ahead
 	afterShard iter.Seq2[Line, error]
 	started    bool
 	at, end    int    // of the last line of block, in padded
@@ -32,7 +33,7 @@ type Cursor struct {
 
 // Next moves to the line that may begin the next row. It reports false when the batch should end.
 func (c *Cursor) Next() bool {
-	c.InTurn, c.started, c.taken = c.fetch != nil && !c.started, true, c.taken[:0]
+	c.InOrder, c.started, c.taken = c.fetch != nil && !c.started, true, c.taken[:0]
 	if len(c.held) > 0 {
 		c.takeHeld()
 		return true
@@ -55,8 +56,8 @@ func (c *Cursor) takeHeld() Line {
 	return line
 }
 
-// Padded is the cheap way to the line that Next gave: it is text[at:end], and the rest of text may be read too.
-// Call it before Line and More.
+// Padded returns the line that Next gave without building a Line. It is text[at:end], and the bytes around it may be
+// read too, as vector loads do. Call it before Line and More.
 func (c *Cursor) Padded() (text []byte, at, end, number int) {
 	if len(c.taken) > 0 {
 		return c.taken[0].Text, 0, len(c.taken[0].Text), c.taken[0].Number
@@ -86,14 +87,14 @@ func (c *Cursor) blockLine() Line {
 	return line
 }
 
-// More takes a further line, for a quoted cell or to look ahead. In turn it may wait for the input, and gives
-// io.EOF at its end. Otherwise it gives ErrLater at the end of the block.
+// More takes a further line, for a quoted cell or to look ahead. With InOrder set it may wait for the input, and
+// returns io.EOF at its end. Otherwise it returns ErrLater at the end of the block.
 func (c *Cursor) More() (line Line, err error) {
 	c.Line()
 	switch {
 	case len(c.held) > 0:
 		return c.takeHeld(), nil
-	case c.InTurn:
+	case c.InOrder:
 		line, err = c.fetch()
 	case !c.onlyHeld && c.block != nil && c.advance():
 		line = c.blockLine()
@@ -117,7 +118,7 @@ func (c *Cursor) putBack(count int) {
 func (c *Cursor) Row(t *Table, o *linereader.Options) (Line, error) {
 	if line := c.Line(); o.Range != nil {
 		if open := t.openQuote(line.Text); open >= 0 {
-			return line, line.Place(errorAt(open, fault.Format, spansInShard))
+			return line, line.Locate(errorAt(open, fault.Format, spansInShard))
 		}
 	}
 	line, unused, err := t.Join(c.Line(), o, c.More)
@@ -131,7 +132,7 @@ func (c *Cursor) hasLines() bool { return len(c.held) > 0 || c.block != nil && !
 
 func (c *Cursor) enter(block *linereader.Block) { c.block, c.padded = block.Reader(), block.Padded }
 
-// Line is a line of the input, or the lines that a quoted cell joins.
+// Line is a line of the input, or several lines that a quoted cell has joined.
 type Line struct {
 	Text   []byte
 	Break  string // the line end between the line above and this one
@@ -141,13 +142,14 @@ type Line struct {
 	more   []continuation
 }
 
-// continuation is a later line on which a quoted cell ends. No error can lie on any other.
+// continuation is a later line of a joined Line on which a quoted cell ends. The lines between hold only quoted text,
+// so no error can point into them.
 type continuation struct {
 	at   int // index in the joined text
 	mark linereader.Mark
 }
 
-// LineError is an error at an index in a line. Line.Place turns that index into a place in the file.
+// LineError is an error at an index in a line. Line.Locate turns that index into a position in the file.
 type LineError struct {
 	Err *fault.Error
 	At  int
@@ -158,17 +160,17 @@ func errorAt(at int, code fault.Code, format string, args ...any) *LineError {
 	return &LineError{Err: fault.New(code, format, args...), At: at}
 }
 
-// Place returns the error of f, with its place in the file.
-func (l Line) Place(f *LineError) *fault.Error {
+// Locate returns the error of f, with its position in the file.
+func (l Line) Locate(f *LineError) *fault.Error {
 	for _, c := range slices.Backward(l.more) {
 		if f.At >= c.at {
-			return c.mark.Place(f.Err, l.Text[c.at:], f.At-c.at)
+			return c.mark.Locate(f.Err, l.Text[c.at:], f.At-c.at)
 		}
 	}
-	return l.Mark.Place(f.Err, l.Text, f.At)
+	return l.Mark.Locate(f.Err, l.Text, f.At)
 }
 
 // Refuse returns a format error about the whole line.
 func (l Line) Refuse(format string, args ...any) error {
-	return l.Place(errorAt(0, fault.Format, format, args...))
+	return l.Locate(errorAt(0, fault.Format, format, args...))
 }

@@ -14,7 +14,7 @@ func findDecimal(d draft) (draft, error) {
 		return d, nil
 	}
 	var points, commas int
-	var doubt, dotted error
+	var warning, dotted error
 	groupsShown, pointsShown, commasShown := false, false, false
 	for _, s := range d.withTaggedRows() {
 		for i, c := range d.joinLabel(s.Text, s.cells) {
@@ -39,15 +39,15 @@ func findDecimal(d draft) (draft, error) {
 				if bytes.IndexByte(c.text, ',') >= 0 {
 					commasShown = true
 				} else if dotted == nil && (d.Sep == "," || isAddress(c.text)) {
-					dotted = s.Place(errorAt(c.at, fault.Format,
+					dotted = s.Locate(errorAt(c.at, fault.Format,
 						"the points in %s may separate thousands, or it may be an id; "+
 							"set `decimal` to \",\", or if %s is text, %s",
 						fault.Quote(c.text), d.column(i), d.asText(i)))
 				}
 			case asPoint && bytes.IndexByte(c.text, ',') < 0:
 				groupsShown = true
-			case asPoint && doubt == nil:
-				doubt = s.Place(errorAt(c.at, fault.Format,
+			case asPoint && warning == nil:
+				warning = s.Locate(errorAt(c.at, fault.Format,
 					"the comma in %s may be a decimal mark or separate thousands in %s; "+
 						"set `decimal` to \",\" or \".\"", fault.Quote(c.text), d.column(i)))
 			}
@@ -59,14 +59,14 @@ func findDecimal(d draft) (draft, error) {
 		}
 		d.Decimal = ','
 	}
-	d.Grouping = commas > 0 && points == 0 || commas == 0 && groupsShown && (points > 0 || doubt == nil)
+	d.Grouping = commas > 0 && points == 0 || commas == 0 && groupsShown && (points > 0 || warning == nil)
 	d.decimalUnsure = commas+points == 0
-	if d.exact && commas == 0 && (points > 0 || doubt == nil) { // the caller has said that these cells are numbers
+	if d.exact && commas == 0 && (points > 0 || warning == nil) { // the caller has said that these cells are numbers
 		d.Grouping = true
 	}
-	d.pointDoubt = d.decimalUnsure && pointsShown
+	d.pointsAmbiguous = d.decimalUnsure && pointsShown
 	if commas == 0 && !d.Grouping {
-		return d, doubt
+		return d, warning
 	}
 	return d, nil
 }
@@ -94,32 +94,34 @@ func isAddress(s []byte) bool {
 // maxPointsTested is the number of unambiguous decimal points after which the remaining cells are not tested.
 const maxPointsTested = 1000
 
-// HasDoubtfulPoint reports whether a line has a number such as 1.234, whose value later lines could change.
-func (t *Table) HasDoubtfulPoint(line []byte) bool {
+// HasAmbiguousPoint reports whether a line has a number such as 1.234, which is a thousand times larger if later lines
+// show that the decimal mark is a comma.
+func (t *Table) HasAmbiguousPoint(line []byte) bool {
 	if !t.decimalUnsure || t.Sep == "," {
 		return false
 	}
 	cells, _ := t.split(line)
-	return t.doubtfulPoint(cells) >= 0
+	return t.ambiguousPoint(cells) >= 0
 }
 
-// doubtfulPoint finds the first cell with a point that may separate thousands, or gives -1.
-func (t *Table) doubtfulPoint(cells []cell) int {
+// ambiguousPoint finds the first cell with a point that may separate thousands, or gives -1.
+func (t *Table) ambiguousPoint(cells []cell) int {
 	for i, c := range cells {
-		if !t.IsText(i) && isDoubtfulPoint(withPlainMinus(c.text)) {
+		if !t.IsText(i) && isAmbiguousPoint(withPlainMinus(c.text)) {
 			return i
 		}
 	}
 	return -1
 }
 
-func isDoubtfulPoint(s []byte) bool { return bytes.IndexByte(s, '.') >= 0 && isGrouped(s, ',') }
+func isAmbiguousPoint(s []byte) bool { return bytes.IndexByte(s, '.') >= 0 && isGrouped(s, ',') }
 
-// refusesPoints reports whether 1.234 is an even guess. Spreadsheets write semicolons where the comma is the decimal
-// mark.
+// refusesPoints reports whether 1.234 is as likely to be 1234 as a fraction. That is so between semicolons, which
+// spreadsheets write in the locales where the comma is the decimal mark.
 func (t *Table) refusesPoints() bool { return t.decimalUnsure && t.Sep == ";" }
 
-// CertainDecimal gives the decimal mark, or a byte that UTF-8 never has if a fraction must be left to Read.
+// CertainDecimal returns the decimal mark for the fast parser. If a fraction may have to be refused, it returns a byte
+// that UTF-8 never has, so that the fast parser leaves every fraction to Read.
 func (t *Table) CertainDecimal() byte {
 	if t.refusesPoints() {
 		return 0xff
@@ -127,7 +129,7 @@ func (t *Table) CertainDecimal() byte {
 	return t.Decimal
 }
 
-func (t *Table) doubtfulPointError(c cell, column int) *LineError {
+func (t *Table) ambiguousPointError(c cell, column int) *LineError {
 	return errorAt(c.at, fault.Format, "the point in %s may be a decimal mark or separate thousands in %s; "+
 		"set `decimal` to \".\" or \",\"", fault.Quote(c.text), t.column(column))
 }
@@ -137,8 +139,8 @@ func checkPoints(d draft) error {
 		return nil
 	}
 	for _, s := range d.rows {
-		if column := d.doubtfulPoint(s.cells); column >= 0 {
-			return s.Place(d.doubtfulPointError(s.cells[column], column))
+		if column := d.ambiguousPoint(s.cells); column >= 0 {
+			return s.Locate(d.ambiguousPointError(s.cells[column], column))
 		}
 	}
 	return nil

@@ -66,8 +66,8 @@ func (t *Table) continuesFooter(line []byte) bool {
 	}
 }
 
-// FooterDoubt is the doubt about a footer that begins with this line.
-func FooterDoubt(l Line) string {
+// FooterWarning returns the warning about a footer that begins with this line.
+func FooterWarning(l Line) string {
 	return fmt.Sprintf("the lines from %s to the end were taken for a footer and left out; "+
 		"if they are rows, mend them, and if not, set `comment` to what begins them", fault.Quote(l.Text))
 }
@@ -112,7 +112,7 @@ func (t *Table) tailOf(rest iter.Seq2[Line, error], reach Reach) (tail Tail) {
 	return tail
 }
 
-// Tail looks for the end of the file from the cursor's row on, even past the end of a shard. It must be in turn.
+// Tail looks for the end of the file from the cursor's row on, even past the end of a shard. InOrder must be set.
 func (c *Cursor) Tail(t *Table, row Line, reach Reach) Tail {
 	taken := 0
 	defer func() { c.putBack(taken) }()

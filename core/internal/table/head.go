@@ -11,9 +11,9 @@ import (
 	"github.com/sennit/sennit/core/internal/linereader"
 )
 
-// The head that inference sees ends at whichever bound comes first, though wide
-// rows may pass the bound on bytes until there are enough to compare. Cells take
-// several times the memory of their text, so a few very wide rows must do.
+// The head is the first lines of a file, from which the layout is inferred. It ends at HeadLines or HeadBytes,
+// whichever comes first, but wide rows may pass HeadBytes until there are minHeadLines to compare. Cells take several
+// times the memory of their text, so of very wide lines only wideHeadLines are read.
 const (
 	HeadLines    = 1000
 	HeadBytes    = 256 << 10
@@ -26,9 +26,9 @@ const (
 	wideHeadBytes = 1 << 20
 )
 
-// headTimeout is how long a pipe may take to fill the head. After that, rows are given out under the layout of the
-// lines so far, while the rest of the head is still collected. Once it is complete, or as soon as a line is in
-// doubt, the layout is inferred again.
+// headTimeout is how long a pipe may take to fill the head. After that, rows are delivered under the layout of the
+// lines so far, while the rest of the head is still collected. The layout is inferred again once the head is complete,
+// or as soon as a line does not clearly fit.
 const headTimeout = 250 * time.Millisecond
 
 // spansInShard is the cause and the fix for a row of several lines in a shard.
@@ -102,10 +102,10 @@ func (p *Pipeline[B]) readHead() error {
 	if err := p.adopt(&found, nil, found.FirstRow); err != nil || p.options.Range == nil || len(p.cursor.held) == 0 {
 		return err
 	}
-	// The shard begins no higher than the first row.
+	// A shard must not begin above the first row, or it would read the titles and the header as rows.
 	shard := *p.options.Range
 	if first := p.cursor.held[0]; first.Number > 1 {
-		firstRow := first.Place(errorAt(0, fault.Format, "")).Offset
+		firstRow := first.Locate(errorAt(0, fault.Format, "")).Offset
 		if shard.Stop >= shard.Start {
 			firstRow = min(firstRow, shard.Stop)
 		}
@@ -149,7 +149,8 @@ func (p *Pipeline[B]) gather() (Result, error) {
 	return found, err
 }
 
-// adopt holds the lines of the head from a line number on, and keeps the head if more of it is to come.
+// adopt makes found the layout, and queues the lines of the head from the line number from on, to be parsed as rows. It
+// keeps the head if more of it is to come.
 func (p *Pipeline[B]) adopt(found *Result, given []Line, from int) error {
 	h := p.head
 	found.Skipped = slices.Concat(h.skipped, found.Skipped)
@@ -167,7 +168,8 @@ func (p *Pipeline[B]) adopt(found *Result, given []Line, from int) error {
 	return nil
 }
 
-// extendHead takes the next line of a head that is not complete, and holds it with any that it had to wait for.
+// extendHead adds the next line of a pipe to a head that is not complete, and queues it for parsing. If the line does
+// not clearly fit, it first reads on and infers the layout again.
 func (p *Pipeline[B]) extendHead() error {
 	h := p.head
 	given := h.lines

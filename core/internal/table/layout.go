@@ -1,8 +1,19 @@
-// Package table reads tables of numbers and of text, and has the rules that a writer must share with a reader.
+// Package table reads tables of numbers and of text for the packages rows and records, and has the rules that a writer
+// must share with a reader.
 //
-// Infer works out how a table is written from the head of its file. It reads nothing and waits for nothing: the same
-// lines and options always give the same result. rules.go lists its stages in order, and text.go adapts them to a table
-// that need hold no number. cells.go is the splitter, and pipeline.go turns an input into batches of rows.
+// [Infer] works out a table's layout (its separator, header, text columns and so on) from the head of its file. It
+// reads nothing and waits for nothing: the same lines and options always give the same result. A [Pipeline] then turns
+// the input into batches of rows.
+//
+//   - rules.go lists the stages of inference in order, and layout.go has the draft that they work on.
+//   - The stages are in separator.go, quoted_lines.go, quoted_text.go, columns.go, tally.go, titles.go, header.go,
+//     units.go, embeddings.go, decimal.go and other_formats.go, and end with refusals.go and warnings.go.
+//   - table.go is the result. cells.go splits a line by it, and read.go reads a row. spelling.go classifies single
+//     cells.
+//   - other_lines.go, footer.go and totals.go recognise the lines that are not rows.
+//   - head.go, pipeline.go and cursor.go read the input.
+//   - text.go, text_header.go and text_rows.go adapt all this to a table that need hold no number.
+//   - write.go formats cells, and advice.go words the fixes in errors.
 package table
 
 import (
@@ -39,7 +50,7 @@ type Result struct {
 	FirstRow int      // the number of the first line that is left to the reader of rows
 	HasRows  bool     // a whole row begins there
 	Skipped  []int    // the lines above it, other than the header, the units and the count line
-	Doubts   []string // a sentence for each guess that could be wrong
+	Warnings []string // a warning for each guess that could be wrong
 	Spanning *Line    // the first row with a quoted cell that spans lines, if there is one
 	// Settled says that more lines are unlikely to change the layout, so that a slow input need not be waited for.
 	Settled bool
@@ -92,13 +103,13 @@ type draft struct {
 	unfinished      []Line   // the lines after head, from a quote that none of them closes
 	quoteErr        error    // why they are unfinished
 	skipped         []int
-	doubts          []string
+	warnings        []string
 	topLine         int // the number of the header's line, or else of the first row's
 	unitsLine       int
 	unitsMayBeRow   bool // that line would suit a table of text as a row
 	namesAreComment bool
 	hinted          bool    // a "sep=" line gave the separator
-	pointDoubt      bool    // every point could also separate thousands
+	pointsAmbiguous bool    // every point could also separate thousands
 	fixed           []bool  // by column: the options or the count line say whether it is text
 	tallies         []tally // by column
 }
@@ -131,7 +142,7 @@ func newDraft(head []Line, ended bool, o *Options) draft {
 }
 
 func (d draft) result() Result {
-	r := Result{Table: d.Table, FirstRow: math.MaxInt, Skipped: d.skipped, Doubts: d.doubts, Settled: d.isSettled()}
+	r := Result{Table: d.Table, FirstRow: math.MaxInt, Skipped: d.skipped, Warnings: d.warnings, Settled: d.isSettled()}
 	r.HasRows = d.first < len(d.head)
 	if r.HasRows {
 		r.FirstRow = d.head[d.first].Number
@@ -146,7 +157,7 @@ func (d draft) result() Result {
 
 func (d draft) isSettled() bool {
 	switch {
-	case len(d.rows) == 0 || d.pointDoubt && d.Sep != "," || len(d.head) == 1 && d.head[0].more != nil:
+	case len(d.rows) == 0 || d.pointsAmbiguous && d.Sep != "," || len(d.head) == 1 && d.head[0].more != nil:
 		return false
 	case len(d.rows) > 2:
 		return true
@@ -242,7 +253,7 @@ func (d draft) skipTo(end int) draft {
 	return d.from(end)
 }
 
-func (d draft) withDoubt(format string, args ...any) draft {
-	d.doubts = append(slices.Clip(d.doubts), fmt.Sprintf(format, args...))
+func (d draft) withWarning(format string, args ...any) draft {
+	d.warnings = append(slices.Clip(d.warnings), fmt.Sprintf(format, args...))
 	return d
 }

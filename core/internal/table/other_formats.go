@@ -13,7 +13,7 @@ import (
 // magicBytes is how much of a file's start otherFormat needs.
 const magicBytes = 16
 
-var binaryFormats = []struct{ magic, name, cure string }{
+var binaryFormats = []struct{ magic, name, fix string }{
 	{"\x93NUMPY", "a NumPy npy file", "load it as an array, or save it with numpy.savetxt"},
 	{"PAR1\x15", "a Parquet file", exportIt},
 	{"ARROW1\x00", "an Arrow file", exportIt},
@@ -31,7 +31,7 @@ const exportIt = "export the table as CSV"
 func otherFormat(start []byte) *fault.Error {
 	for _, format := range binaryFormats {
 		if bytes.HasPrefix(start, []byte(format.magic)) {
-			return fault.New(fault.Format, "this is %s, not a table of text; %s", format.name, format.cure)
+			return fault.New(fault.Format, "this is %s, not a table of text; %s", format.name, format.fix)
 		}
 	}
 	return nil
@@ -40,7 +40,7 @@ func otherFormat(start []byte) *fault.Error {
 func checkZeroByte(d draft) error {
 	for _, l := range d.source[:min(2, len(d.source))] {
 		if at := bytes.IndexByte(l.Text, 0); at >= 0 && !d.options.Lines.Binary {
-			return l.Place(errorAt(at, fault.Encoding, "a table of text holds no zero byte; "+
+			return l.Locate(errorAt(at, fault.Encoding, "a table of text holds no zero byte; "+
 				"if the file is UTF-16 without a byte order mark, set `encoding` to \"utf-16le\" or \"utf-16be\""))
 		}
 	}

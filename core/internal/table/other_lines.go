@@ -71,7 +71,8 @@ func (t *Table) hasDamagedNumbersOnly(cells []cell) bool {
 	return true
 }
 
-// MayNotBeRow reports whether a line's start or length suggests that it is not a row, even if it parses as one.
+// MayNotBeRow is a cheap test of whether a line could be a comment, a repeated header or a note, even if it parses as a
+// row. The fast parser leaves such a line to the slow one.
 func (t *Table) MayNotBeRow(line []byte) bool {
 	return t.Comment != "" && (line[0] == t.Comment[0] || isBlank(line[0])) && t.HasCommentMark(line) ||
 		string(line) == t.headerLine || line[0] == byteOrderMark[0] && bytes.HasPrefix(line, []byte(byteOrderMark)) ||

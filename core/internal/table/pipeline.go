@@ -4,12 +4,13 @@ package table
 // Format and type of batch, calls Start for the layout, Next until that fails, and Close.
 //
 //   - head.go collects the head, has the Format infer a layout from it, and enters a shard.
-//   - pipeline.go cuts the rest into blocks of whole lines. Once the input has proved long, each block is cut and
-//     parsed by a goroutine of its own, as if it began with a row. None ever waits for another, so a reader that is
-//     dropped leaves nothing running.
-//   - cursor.go is what Format.Parse reads from. Parse may fail at any line, and the batch then ends above that
-//     line. The line is tried again in its turn, as the first of a batch, and only then does an error count. If it
-//     then takes lines of the next block, as a quoted cell may, the batch that was parsed from that block is dropped.
+//   - pipeline.go splits the rest into blocks of whole lines. Once the input has proved long, each block is read and
+//     parsed ahead by a goroutine of its own, on the assumption that it begins with a row. None ever waits for another,
+//     so a reader that is dropped leaves nothing running.
+//   - cursor.go is what Format.Parse reads from. Parse may fail at any line, and the batch then ends above that line.
+//     The line is parsed again in order, as the first of a batch on the caller's goroutine, and only then does an error
+//     count. If it then takes lines of the next block, as a quoted cell may, the batch that was parsed from that block
+//     is dropped.
 
 import (
 	"errors"
@@ -33,7 +34,8 @@ type Format[B any] interface {
 	// Adopt makes a layout the one to parse by. If a pipe paused in its head, Adopt is called again with the lines
 	// that were parsed meanwhile, and must refuse a layout that would have read them otherwise.
 	Adopt(found *Result, given []Line) error
-	// Expects reports whether a line of such a pipe leaves the layout in no doubt.
+	// Expects reports whether a further line of such a pipe clearly fits the layout, so that it need not be inferred
+	// again.
 	Expects(line []byte) bool
 	// Parse empties a batch, and adds a row for each line until c.Next reports false or a line gives an error,
 	// which must leave the batch as it was. io.EOF ends the table.
@@ -53,9 +55,11 @@ const (
 type Pipeline[B any] struct {
 	// EveryCore reads far enough ahead to keep all cores busy, for a caller that does little with each row.
 	EveryCore bool
-	// KeepsGoing gives a line that is too long, or is not text, to Parse as an empty one with an Err.
+	// KeepsGoing passes a line that is too long, or is not text, to Parse as an empty Line with an Err, instead of
+	// failing.
 	KeepsGoing bool
-	// Comment, if not empty, begins lines that do not fill the head while they come first.
+	// Comment, if not empty, begins comment lines. Those at the top of the file do not count towards the size of the
+	// head.
 	Comment string
 
 	format  Format[B]
@@ -67,7 +71,7 @@ type Pipeline[B any] struct {
 	head    *head // nil once it is complete and its layout is adopted
 
 	cursor  Cursor
-	own     B           // for the lines that are parsed in turn
+	own     B           // for the lines that are parsed in order
 	current *piece[B]   // the one that the cursor is in
 	queue   []*piece[B] // those after it, in order
 	spare   *piece[B]
@@ -77,7 +81,7 @@ type Pipeline[B any] struct {
 	headErr error
 	err     error
 
-	// One goroutine at a time cuts a block from source, for the first of the pieces that have none.
+	// Only one goroutine at a time reads a block from source. It does so for the first piece in uncut.
 	mutex    sync.Mutex
 	uncut    []*piece[B]
 	cutting  bool
@@ -137,11 +141,11 @@ func (p *Pipeline[B]) Next() (*B, error) {
 	return nil, p.err
 }
 
-// parse fills a batch. It puts back a line that has failed out of turn.
+// parse fills a batch. If a line fails while it is parsed ahead, parse puts it back, to be parsed again in order.
 func (p *Pipeline[B]) parse(c *Cursor, into *B) error {
 	c.started = false
 	err := p.format.Parse(c, into)
-	if err == nil || c.InTurn {
+	if err == nil || c.InOrder {
 		return err
 	}
 	c.Line()
@@ -149,7 +153,7 @@ func (p *Pipeline[B]) parse(c *Cursor, into *B) error {
 	return nil
 }
 
-// fetch serves Cursor.More in turn.
+// fetch reads the next line for Cursor.More, on the caller's goroutine.
 func (p *Pipeline[B]) fetch() (Line, error) {
 	if p.head == nil {
 		return p.readLine(nil)
@@ -165,7 +169,7 @@ func (p *Pipeline[B]) fetch() (Line, error) {
 	return p.fetch()
 }
 
-// badLine stands in place of a block, and does not end the input.
+// badLine is the error that takes the place of a block when one line cannot be read. The input goes on after it.
 type badLine struct{ Line }
 
 func (b *badLine) Error() string { return b.Err.Error() }
@@ -254,8 +258,9 @@ func (p *Pipeline[B]) enqueue(parse bool) {
 
 var errAbandoned = errors.New("the reader failed earlier")
 
-// work cuts and parses one block, unless another goroutine is cutting. That one then starts a new one when it has
-// done. If they waited in line instead, the turn would often go to one that has no core, while a core stood idle.
+// work reads and parses one block. If another goroutine is reading, work returns at once, and that one starts a new
+// goroutine when it is done. If they queued on a lock instead, the lock would often go to a goroutine that has no core
+// to run on, while another core stood idle.
 func (p *Pipeline[B]) work() {
 	mine := p.claim()
 	defer func() { p.finish(mine, recover()) }()
@@ -292,12 +297,12 @@ func (p *Pipeline[B]) finish(mine *piece[B], panicked any) {
 	if mine.err == nil && mine.parsed {
 		mine.rest = Cursor{delimiter: p.options.Delimiter}
 		mine.rest.enter(&mine.block)
-		_ = p.parse(&mine.rest, &mine.batch) // nothing fails out of turn
+		_ = p.parse(&mine.rest, &mine.batch) // a line that fails is put back
 	}
 }
 
-// cut reports whether this goroutine should go on cutting and leave the parsing to another. That is so for
-// compressed input, where cutting takes most of the time.
+// cut reads the next block into mine. It reports whether this goroutine should go on reading and leave the parsing to
+// another. That is so for compressed input, where reading takes most of the time.
 func (p *Pipeline[B]) cut(mine *piece[B]) (goOn bool) {
 	defer func() {
 		p.mutex.Lock()
@@ -318,7 +323,7 @@ func (p *Pipeline[B]) cut(mine *piece[B]) (goOn bool) {
 	return false // the deferred function decides
 }
 
-// Close releases the buffers. It does not wait out a read that is blocked, but no other follows.
+// Close releases the buffers. It does not wait for a read that is blocked, but the source is not read again after that.
 func (p *Pipeline[B]) Close() {
 	if p.gate.closed.Swap(true) {
 		return

@@ -49,7 +49,7 @@ func (t *Table) Join(l Line, o *linereader.Options, next func() (Line, error)) (
 		case errors.Is(err, io.EOF) && stray && (allRows || !errors.Is(err, errHeadEnds)):
 			return l, count - 1, nil
 		case errors.Is(err, io.EOF):
-			return l, count - 1, l.Place(neverClosed(open))
+			return l, count - 1, l.Locate(neverClosed(open))
 		case err != nil:
 			return l, count - 1, err
 		case part.Err != nil && stray:
@@ -59,11 +59,11 @@ func (t *Table) Join(l Line, o *linereader.Options, next func() (Line, error)) (
 		case allRows && (tooLong || count > MaxRowLines):
 			return l, count, nil
 		case tooLong:
-			return l, count, l.Place(errorAt(open, fault.Limit,
+			return l, count, l.Locate(errorAt(open, fault.Limit,
 				"this quote is still open after %d bytes; close it, raise `max_line`, or set `quote` to false",
 				maxBytes))
 		case count > maxLines:
-			return l, count, l.Place(errorAt(open, fault.Limit,
+			return l, count, l.Locate(errorAt(open, fault.Limit,
 				"this quote is still open after %d lines; close it, or set `quote` to false", maxLines))
 		}
 		if part.Break == t.newline && t.newline != "" {
@@ -83,13 +83,13 @@ func (t *Table) Join(l Line, o *linereader.Options, next func() (Line, error)) (
 			if room--; room == 0 && stray {
 				return l, count, nil
 			} else if room == 0 {
-				return l, count, l.Place(errorAt(open, fault.Format, "the quotes from here on join lines into more "+
+				return l, count, l.Locate(errorAt(open, fault.Format, "the quotes from here on join lines into more "+
 					"cells than a row has; close this one, or set `quote` to false"))
 			}
 		case stray && (!endsCell || allRows && !t.isAllQuoted(joined.Text)):
 			return l, count, nil
 		case !endsCell:
-			return l, count, part.Place(errorAt(end+1, fault.Format, "text follows the quote that closes a cell "+
+			return l, count, part.Locate(errorAt(end+1, fault.Format, "text follows the quote that closes a cell "+
 				"of the row from line %d; close that row's quote, write a quote inside a quoted cell twice, "+
 				"or set `quote` to false", l.Number))
 		case t.fitsUnquoted(l.Text) && t.fitsUnquoted(part.Text): // as between two ditto marks

@@ -7,8 +7,9 @@ import (
 	"github.com/sennit/sennit/core/floats"
 )
 
-// findQuotedText believes a file that has all its text in quotes and all its numbers bare, as R and Python's
-// QUOTE_NONNUMERIC write. Its names and labels may then look like anything. What it shows is set as options would be.
+// findQuotedText recognises a file that has all its text in quotes and all its numbers bare, as R and Python's
+// QUOTE_NONNUMERIC write. The quotes then settle what is a name or a label, whatever those look like, and the result is
+// stored as if the user had set the options.
 func findQuotedText(d draft) draft {
 	o := *d.options
 	if len(d.source) == 0 || !bytes.HasPrefix(d.source[0].Text, []byte(`"`)) || o.Sep != "" && o.Sep != "," ||

@@ -11,7 +11,8 @@ import (
 	"github.com/sennit/sennit/core/floats"
 )
 
-// Read is the plain way to read a row, and the only one that reports errors.
+// Read is the slow and general way to read a row, and the only one that reports errors. Package rows has a fast path
+// for ordinary lines.
 func Read[T float32 | float64](t *Table, line []byte) (labels []string, values []T, bad *LineError) {
 	text := t.withoutByteOrderMark(line)
 	labels, values, bad = readCells[T](t, text, nil)
@@ -34,8 +35,8 @@ func (t *Table) Fits(line []byte) bool {
 	return bad == nil
 }
 
-// ReadAroundText is Read for a line that has text in columns which were empty in the head, and so taken for numbers.
-// Each such cell is NaN, and has its error in late, by its position among the numbers.
+// ReadAroundText is Read for a line that has text in columns which were empty in the head, and so were taken for
+// numbers. Each such cell becomes NaN, and late has its error under its position among the numeric columns.
 func ReadAroundText[T float32 | float64](t *Table, line []byte) (labels []string, values []T, late map[int]*LineError) {
 	if !slices.Contains(t.unseen, true) || t.TotalsIn(line) != nil || noteOpening().Match(line) {
 		return nil, nil, nil
@@ -152,8 +153,8 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 	case t.exact && isOverflowingCode(s, v):
 		return 0, errorAt(c.at, fault.Number, "%s is too large for a double; if %s holds codes, %s",
 			fault.Quote(s), t.column(column), t.asText(column))
-	case t.refusesPoints() && isDoubtfulPoint(s):
-		return 0, t.doubtfulPointError(c, column)
+	case t.refusesPoints() && isAmbiguousPoint(s):
+		return 0, t.ambiguousPointError(c, column)
 	case single:
 		narrow, _ := floats.Token32(s, t.Decimal)
 		return float64(narrow), nil
@@ -162,19 +163,19 @@ func (t *Table) number(line []byte, c cell, column int, single bool) (float64, *
 }
 
 func (t *Table) notANumber(c cell, column int) *LineError {
-	cure := "mend it, or if it marks a missing value, add " + t.missingOption(c.text)
+	fix := "mend it, or if it marks a missing value, add " + t.missingOption(c.text)
 	switch {
 	case hasBareExponent(c.text):
-		cure = "if it ends in an exponent, write an E before that"
+		fix = "if it ends in an exponent, write an E before that"
 	case isNumeric(c.text):
-		cure = "set `decimal` to the mark that the file uses"
+		fix = "set `decimal` to the mark that the file uses"
 	case column < len(t.unseen) && t.unseen[column]:
-		cure = "its column was empty in the head of the file, and so taken for numbers: " + cure
+		fix = "its column was empty in the head of the file, and so taken for numbers: " + fix
 	}
 	if column < len(t.Text) {
-		cure += fmt.Sprintf("; if %s is text, %s", t.column(column), t.asText(column))
+		fix += fmt.Sprintf("; if %s is text, %s", t.column(column), t.asText(column))
 	}
-	return errorAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), cure)
+	return errorAt(c.at, fault.Number, "%s is not a number; %s", fault.Quote(c.text), fix)
 }
 
 func (t *Table) looksLikeCode(c cell, column int) *LineError {

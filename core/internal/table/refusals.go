@@ -43,7 +43,7 @@ func checkTextOption(d draft) error {
 			known = "the columns are " + textutil.QuoteFirst(names, mostListed, more)
 		}
 		unknown := UnknownColumn{Name: name, Known: known}
-		return d.head[0].Place(errorAt(0, fault.Argument, "`text` %v", unknown)).Because(unknown)
+		return d.head[0].Locate(errorAt(0, fault.Argument, "`text` %v", unknown)).Because(unknown)
 	}
 	return nil
 }
@@ -60,7 +60,8 @@ func checkSomeNumbers(d draft) error {
 	return d.head[d.first].Refuse("%s", noNumericColumn)
 }
 
-// checkCodes refuses a column of whole numbers with a cell such as 1D2 or 12E3, or one that overflows.
+// checkCodes refuses a column of whole numbers with a cell such as 1D2 or 12E3, or one that overflows. Such a cell
+// parses as a number with an exponent, but is as likely to be an id.
 func checkCodes(d draft) error {
 	for column, n := range d.tallies {
 		if d.IsText(column) || d.fixed[column] || n.codesWithD+n.codesWithE == 0 {
@@ -74,7 +75,7 @@ func checkCodes(d draft) error {
 			return isCode && n.wholes+n.codesWithE == n.numbers || isOverflowingCode(text, v)
 		})
 		if found {
-			return s.Place(d.looksLikeCode(s.cells[column], column))
+			return s.Locate(d.looksLikeCode(s.cells[column], column))
 		}
 	}
 	return nil
@@ -94,7 +95,7 @@ func checkLabelColumns(d draft) error {
 	if !slices.ContainsFunc(d.options.LabelColumns, func(column int) bool { return column >= len(d.Text) }) {
 		return nil
 	}
-	return d.rows[0].Place(errorAt(0, fault.Argument,
+	return d.rows[0].Locate(errorAt(0, fault.Argument,
 		"the rows have only %d columns; take the later ones out of `label_columns`", len(d.Text)))
 }
 
@@ -157,8 +158,8 @@ func checkCommaInNumber(d draft) error {
 		fault.Quote(d.rows[0].Text))
 }
 
-// checkSpaceInNumber refuses a file with a key, a tab and "1 234" on every line, which could be one number or
-// the two of a checkpoint.
+// checkSpaceInNumber refuses a file with a key, a tab and "1 234" on every line. That could be one number with a
+// thousands separator, or two numbers as a Paddle checkpoint writes them.
 func checkSpaceInNumber(d draft) error {
 	if d.options.Sep != "" || d.hinted || d.Sep != "\t" || len(d.Text) != 2 || d.IsText(1) || d.Header {
 		return nil
@@ -169,7 +170,7 @@ func checkSpaceInNumber(d draft) error {
 		}
 	}
 	c := d.rows[0].cells[1]
-	return d.rows[0].Place(errorAt(c.at, fault.Format,
+	return d.rows[0].Locate(errorAt(c.at, fault.Format,
 		"the space in %s may separate columns or thousands; set `sep` to a space or a tab", fault.Quote(c.text)))
 }
 
@@ -232,7 +233,7 @@ func checkLoneText(d draft) error {
 		c := voters[0].cells[column]
 		if !isNumeric(c.text) && !dateTimeOrPercent().Match(c.text) && (column > 0 && !c.quoted && d.Sep == Spaces ||
 			column > 0 && placeholder().Match(c.text) || resemblesNumber(c.text)) {
-			return voters[0].Place(errorAt(c.at, fault.Number,
+			return voters[0].Locate(errorAt(c.at, fault.Number,
 				"%s may be text or a damaged number, and no other row shows which; "+
 					"mend it, or if %s is text, %s", fault.Quote(c.text), d.column(column), d.asText(column)))
 		}

@@ -1,10 +1,9 @@
 package table
 
-import (
-	"slices"
-)
+import "slices"
 
-// rule is one stage of the inference. It gives a better draft, the same one, or a refusal.
+// rule is one stage of the inference. apply returns a better draft, the same one, or an error that refuses the file.
+// name and reason document the stage, and the tests have for each name a file that is misread without that rule.
 type rule struct {
 	name      string
 	reason    string
@@ -32,7 +31,7 @@ func onRows(rules ...rule) []rule {
 	return rules
 }
 
-// topRules find how the lines are cut, and where the rows begin.
+// topRules find how the lines are split, and where the rows begin.
 var topRules = slices.Concat(
 	[]rule{
 		choice("quoted text", "quotes around all text, and no number, tell the two apart", findQuotedText),
@@ -78,9 +77,9 @@ var rules = slices.Concat(
 		refusal("point in number", "where semicolons separate cells, points often separate thousands", checkPoints),
 		choice("tags", "hashtags and colours begin as comments do", findTags),
 		choice("tokens", "an embedding's token may hold or be a space", findTokens),
-		choice("column doubts", "a column of mixed cells has two readings", doubtColumns),
-		choice("comma doubt", "it is the decimal mark in many locales", doubtComma),
-		choice("prose doubt", "sentences with numbers in them line up by chance", doubtProse),
-		choice("footer doubt", "notes below a table may be damaged rows", doubtFooter),
+		choice("column warnings", "a column of mixed cells has two readings", warnOfColumns),
+		choice("comma warning", "it is the decimal mark in many locales", warnOfComma),
+		choice("prose warning", "sentences with numbers in them line up by chance", warnOfProse),
+		choice("footer warning", "notes below a table may be damaged rows", warnOfFooter),
 	),
 )

@@ -25,10 +25,10 @@ var examples = map[string]string{
 	"comma in number": "1,234\n2,345", "space in number": "a\t1 234\nb\t2 345", "numeric header": "n,2019,2020\na,1,2",
 	"lone text": "1,2x,3", "code as number": "12E999,1\n3,4", "decimal mark": "1,5;2", "tags": "#a,1\nb,2",
 	"backslashes": "b,2\n\"a\\\"\",1", "tab comments": "a\tb\n1\t2\t# c",
-	"tokens": "1 2\na 1 2", "column doubts": "a,b\n1,--\n2,--\n3,4",
+	"tokens": "1 2\na 1 2", "column warnings": "a,b\n1,--\n2,--\n3,4",
 	"quoted text":     "\"\",\"1.5\"\n\"2.5\",3",
-	"point in number": "a;1.234", "comma doubt": "1,2\n3,4",
-	"prose doubt": "it took 1\nit took 2", "footer doubt": "a,b\n1,2\nSource: us",
+	"point in number": "a;1.234", "comma warning": "1,2\n3,4",
+	"prose warning": "it took 1\nit took 2", "footer warning": "a,b\n1,2\nSource: us",
 }
 
 func TestEveryRuleDecidesItsExample(t *testing.T) {
@@ -42,7 +42,7 @@ func TestEveryRuleDecidesItsExample(t *testing.T) {
 		outcome := func(rules []rule) string {
 			d, err := apply(rules, newDraft(linesOf(examples[r.name]), true, new(options[r.name])))
 			result := d.result()
-			return fmt.Sprint(result.Table, result.FirstRow, result.Doubts, err)
+			return fmt.Sprint(result.Table, result.FirstRow, result.Warnings, err)
 		}
 		if with := outcome(rules); with == outcome(slices.Concat(rules[:i], rules[i+1:])) {
 			t.Errorf("%q, there because %s, made no difference: %s", r.name, r.reason, with)

@@ -31,7 +31,8 @@ func findSeparator(d draft) draft {
 	if d = d.withHint(); d.Sep != "" {
 		return d.cutAt(d.Sep)
 	}
-	// The lines of a quoted cell would spoil a vote.
+	// A line with an odd number of quotes may begin a cell of several lines, and the text in those would distort the
+	// vote.
 	if slices.ContainsFunc(d.source, func(l Line) bool { return bytes.Count(l.Text, []byte(`"`))%2 == 1 }) {
 		for _, sep := range delimiters {
 			if rival := d.cutAt(sep); rival.withJoinedLines().isWellFormed(2) {
@@ -104,7 +105,7 @@ func preferDelimitedText(d draft) draft {
 			break
 		}
 	}
-	return d.withDoubt("the lines were cut at spaces, but %s cuts them alike too; set `sep` to say which",
+	return d.withWarning("the lines were cut at spaces, but %s cuts them alike too; set `sep` to say which",
 		fault.Quote(rival.Sep))
 }
 
@@ -117,7 +118,8 @@ func (d draft) endsInNumbers() bool {
 	})
 }
 
-// delimitedRival finds a delimiter that is on nearly every line equally often, and never inside or between numbers.
+// delimitedRival finds a delimiter that could replace spaces as the separator: it is on nearly every line equally
+// often, and is seldom inside or between numbers.
 func (d draft) delimitedRival() (rival draft, width int, found bool) {
 	if d.Sep != Spaces || d.options.Sep != "" || d.hinted || d.Ragged || len(d.rows) == 0 {
 		return d, 0, false

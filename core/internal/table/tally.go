@@ -1,8 +1,6 @@
 package table
 
-import (
-	"bytes"
-)
+import "bytes"
 
 // tally counts the kinds of cell that the head has in one column.
 type tally struct {
@@ -68,7 +66,8 @@ func (n tally) isText() bool {
 		n.ids > 0 && n.codesWithE > 0 && n.codesWithE == n.numbers
 }
 
-// isMixedIDs reports whether whole numbers stand among several ids, as ticket numbers do. One id may be damage.
+// isMixedIDs reports whether whole numbers stand among several ids, as ticket numbers do. A single id does not count,
+// since it may be a damaged number.
 func (n tally) isMixedIDs() bool {
 	return n.ids > 1 && n.numbers > 0 && n.wholes+n.codesWithE == n.numbers && 100*n.ids >= n.filled
 }

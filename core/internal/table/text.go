@@ -42,7 +42,7 @@ func inferText(head []Line, ended bool, o TextOptions) (Result, error) {
 		d = d.cutAsText()
 	}
 	if d.Sep == Spaces && o.Sep == "" {
-		d = d.withDoubt("spaces are taken to separate the cells; if each line is one cell, set `sep` to \",\"")
+		d = d.withWarning("spaces are taken to separate the cells; if each line is one cell, set `sep` to \",\"")
 	}
 	d, err := d.skipTextTitles(numeric, o.Skip == nil && !plain)
 	if err == nil && *o.Header && d.first < len(d.head) {
@@ -104,14 +104,14 @@ func (d draft) suitsText() bool {
 			return false
 		}
 	}
-	// Between spaces only the numbers tell a label of several words from several cells.
+	// Between spaces, only the numbers show whether several words are one label or several cells.
 	return d.options.Sep != "" || d.Sep != Spaces ||
 		d.Header && !slices.ContainsFunc(d.rows, func(s sample) bool { return len(s.cells) != len(d.Text) }) &&
 			(len(d.rows) > 1 || d.first == len(d.head)-1 && d.above == nil)
 }
 
-// withCertainSeparator takes a separator that is given, or under which the head is as RFC 4180 has it. So what a
-// careful program writes is never left to a vote. It leaves Sep empty if there is none.
+// withCertainSeparator takes a separator that is given, or one under which the head is well formed by RFC 4180, so that
+// a correct CSV file never depends on a vote. It leaves Sep empty if there is none.
 func (d draft) withCertainSeparator() (_ draft, wellFormed bool) {
 	if d = d.withHint(); d.Sep != "" {
 		d = d.cutAsText()

@@ -26,13 +26,13 @@ func (d draft) skipTextTitles(numeric draft, search bool) (draft, error) {
 	case top == len(d.head) && !d.ended && top > 0:
 		return d, d.head[top-1].Refuse(noRowYet)
 	case top > first:
-		d = d.withDoubt("the text above line %d is taken for a title; if the table begins higher, set `skip`",
+		d = d.withWarning("the text above line %d is taken for a title; if the table begins higher, set `skip`",
 			d.head[top].Number)
 	}
 	return d.skipTo(top), nil
 }
 
-// takeTextHeader takes the first line for the names.
+// takeTextHeader takes the first line for the names, and passes over a line of units below it.
 func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 	s := d.head[d.first]
 	_, bad := d.split(s.Text)
@@ -42,7 +42,7 @@ func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 		}
 	}
 	if bad != nil {
-		return d, s.Place(bad)
+		return d, s.Locate(bad)
 	}
 	if d = d.takeHeader(); numeric.namesAreComment {
 		d.header, s.cells = slices.Clone(numeric.header), nil
@@ -68,19 +68,19 @@ func (d draft) takeTextHeader(numeric draft, o *TextOptions) (draft, error) {
 		d.header, d.padding = d.header[:len(d.header)-1], d.padding+1
 	}
 	if s.numeric && numeric.Text == nil {
-		d = d.withDoubt("line %d is taken for the header, but holds a number; if it is a row, set `header` to false",
+		d = d.withWarning("line %d is taken for the header, but holds a number; if it is a row, set `header` to false",
 			s.Number)
 	}
 	if numeric.Units != nil && d.hasUnitsOf(numeric, rows) &&
 		(o.Numbers != nil || o.Skip == nil && !numeric.unitsMayBeRow && !d.isAllQuoted(d.head[d.first+1].Text)) {
-		d = d.skipTo(d.first+1).withDoubt("line %d is taken for units; if it is a row, set `skip` to %d",
+		d = d.skipTo(d.first+1).withWarning("line %d is taken for units; if it is a row, set `skip` to %d",
 			numeric.unitsLine, s.Number-1)
 	}
 	return d, nil
 }
 
-// hasUnitsOf is stricter than the rules for numbers, which would refuse the other rows. A size or a grade looks like a
-// unit too, but it is seldom the only one in its column.
+// hasUnitsOf reports whether the line that the rules for numbers took for units can be left out here too. A size or a
+// grade looks like a unit, so the line counts as units only if every other whole row reads as numbers.
 func (d draft) hasUnitsOf(numeric draft, rows []sample) bool {
 	return d.head[d.first].Number == numeric.unitsLine && !slices.ContainsFunc(rows, func(s sample) bool {
 		isWhole := len(s.cells) == len(d.header) || len(s.cells) == len(d.header)+d.padding
@@ -88,8 +88,9 @@ func (d draft) hasUnitsOf(numeric draft, rows []sample) bool {
 	})
 }
 
-// findTextTop gives the index of the first line below the titles, where no numbers show it. A line that could as well
-// be the header or a row is not a title, so that a doubtful file is refused for the width of its rows.
+// findTextTop returns the index of the first line below the titles, where no numbers show it. A line that could as well
+// be the header or a row is not taken for a title. An ambiguous file is then refused for the width of its rows, and
+// loses no line silently.
 func (d draft) findTextTop() int {
 	header, first := *d.options.Header, d.firstFilled(d.first)
 	marked := d
@@ -141,7 +142,7 @@ func (d draft) areTitles(above []sample, top sample, width int) bool {
 	})
 }
 
-// isPlainHeader reports whether the first line of a well-formed head has nothing of a title about it.
+// isPlainHeader reports whether the first line of a well-formed head is clearly the header and not a title.
 func (d draft) isPlainHeader(top int) bool {
 	if top == len(d.head) {
 		return false

@@ -92,7 +92,8 @@ func (r *TextReader) Infer(head []Line, ended bool) (Result, error) {
 	if r.found != nil {
 		return *r.found, nil // a pipe keeps the layout that its first rows were given under
 	}
-	// A few rows show all but a decimal mark that comes late, and a small file should not cost its reading twice.
+	// The first rows show all of the layout, except a decimal mark that first appears later. Inferring from the whole
+	// head would parse a small file twice, so that is done only if the first rows are not enough.
 	short := 0
 	for rows := 0; short < len(head) && rows < textHeadRows; short++ {
 		if text := head[short].Text; !mayBeComment(text, r.pipeline.Comment) {
@@ -123,7 +124,7 @@ func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
 	clear(b.values)
 	b.values, b.ends, b.gapBefore, b.bad = b.values[:0], b.ends[:0], 0, nil
 	for t, most := &r.found.Table, math.MaxInt; len(b.values) < most && c.Next(); {
-		if c.InTurn {
+		if c.InOrder {
 			most = 256 // nothing is gained by parsing far ahead on this goroutine
 		}
 		text, at, end, _ := c.Padded()
@@ -141,7 +142,8 @@ func (r *TextReader) Parse(c *Cursor, b *textBatch) error {
 	return nil
 }
 
-// parseUnusual reads a line that is not a whole row by itself.
+// parseUnusual reads a line that is not a whole row by itself: it begins a cell of several lines, or is a comment, a
+// footer or an error.
 func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 	t := &r.found.Table
 	line, err := c.Row(t, &r.options.Lines)
@@ -157,16 +159,16 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 		case asNumbers.Text == nil || asNumbers.beginsWithTag(line.Text) && len(b.cells) == len(t.Text):
 		case asNumbers.Ignores(line.Text) || asNumbers.RepeatsTitle(line.Text):
 			return nil
-		case !c.InTurn:
+		case !c.InOrder:
 			return ErrLater
 		case r.beginsNotes(c, asNumbers, line.Text):
-			r.found.Doubts = append(r.found.Doubts, FooterDoubt(line))
+			r.found.Warnings = append(r.found.Warnings, FooterWarning(line))
 			return io.EOF
 		}
-		err = line.Place(bad)
+		err = line.Locate(bad)
 	}
 	// An error of the input itself, such as a failed read, has no line to leave out.
-	if failure, ok := errors.AsType[*fault.Error](err); ok && c.InTurn && r.options.OnError != nil &&
+	if failure, ok := errors.AsType[*fault.Error](err); ok && c.InOrder && r.options.OnError != nil &&
 		!errors.Is(r.pipeline.end, failure) {
 		b.bad = err
 		return nil
@@ -174,8 +176,8 @@ func (r *TextReader) parseUnusual(c *Cursor, b *textBatch) error {
 	return err
 }
 
-// beginsNotes reports whether a bad line begins notes that end the file. Unless it says so, as "Source:" does, it is
-// a damaged row if OnError wants those, or if a whole row follows it.
+// beginsNotes reports whether a bad line begins notes that end the file. Unless it opens as a note does, with a word
+// such as "Source:", it counts as a damaged row if OnError is set, or if a whole row follows it.
 func (r *TextReader) beginsNotes(c *Cursor, asNumbers *Table, line []byte) bool {
 	saysSo := noteOpening().Match(line)
 	if !saysSo && r.options.OnError != nil || !asNumbers.beginsFooter(line, r.afterGap) ||

@@ -39,9 +39,10 @@ func findFirstRow(d draft) (draft, error) {
 	return d.skipTo(next), nil
 }
 
-// linesAboveRows returns the lines that may be titles or the header, and the first that may be a row.
+// linesAboveRows returns the indices of the lines that may be titles or the header, and that of the first line that may
+// be a row.
 func (d draft) linesAboveRows() (above []int, end int) {
-	sure := -1 // how many of above come before any doubtful line
+	sure := -1 // how many of above come before any line that may be a row
 	for i := d.first; i < len(d.head); i++ {
 		s := d.head[i]
 		switch {
@@ -106,7 +107,7 @@ func (d draft) namesDespiteDigits(cells []cell) bool {
 	if len(cells) != len(d.Text) {
 		return false
 	}
-	var plain, headings, doubtful int
+	var plain, headings, ambiguous int
 	for i, c := range cells {
 		switch {
 		case d.IsText(i) || d.IsMissing(c.text) || isPlaceholder(c.text):
@@ -117,10 +118,10 @@ func (d draft) namesDespiteDigits(cells []cell) bool {
 		case heading().Match(c.text) || dateTimeOrPercent().Match(c.text) && !bytes.HasSuffix(c.text, []byte("%")):
 			headings++
 		default:
-			doubtful++
+			ambiguous++
 		}
 	}
-	return plain > 1 || plain+headings > 1 && doubtful == 0
+	return plain > 1 || plain+headings > 1 && ambiguous == 0
 }
 
 // isEmptyRow reports whether a line with no numbers still fits the layout.
@@ -142,7 +143,7 @@ func (d draft) checkTitles(above []int, firstRow int) error {
 	if len(samples) == 0 {
 		return nil
 	}
-	const cure = "mend it, or set `skip` to the number of lines above the table"
+	const fix = "mend it, or set `skip` to the number of lines above the table"
 	for _, i := range above {
 		if rec := d.head[i]; d.isEmptyRow(rec.Text) {
 			return rec.Refuse("%s may be a title, or a row without numbers; "+
@@ -156,7 +157,7 @@ func (d draft) checkTitles(above []int, firstRow int) error {
 	switch {
 	case setApart && (d.Sep == Spaces || filled < 2):
 	case d.mayBeLabel(title, samples):
-		return title.Refuse("%s may be a title, or a row that has lost its numbers; "+cure, fault.Quote(title.Text))
+		return title.Refuse("%s may be a title, or a row that has lost its numbers; "+fix, fault.Quote(title.Text))
 	case filled > 1 && !d.Ragged && d.options.Header == nil &&
 		(d.Sep != Spaces || len(samples) == 1 || d.countsRows(samples, filled)):
 		return samples[0].Refuse("this row has %d columns, but line %d, which may be its header, has %d; "+
@@ -164,7 +165,7 @@ func (d draft) checkTitles(above []int, firstRow int) error {
 			len(samples[0].cells), title.Number, len(title.cells))
 	case d.Sep == Spaces && len(above) > 1 && above[len(above)-2] == last-1 &&
 		len(d.head[last-1].cells) == len(d.Text):
-		return title.Refuse("%s may be a title, or a damaged row below a header; "+cure, fault.Quote(title.Text))
+		return title.Refuse("%s may be a title, or a damaged row below a header; "+fix, fault.Quote(title.Text))
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// A last row is the total of the others if a word in it says so and a column adds up to it.
+// A last row is taken for the total of the others if it has one of these words, and some column adds up to it.
 
 const (
 	// totalWords mean nothing else, so a last row that has one and does not add up is refused.
@@ -32,22 +32,22 @@ var statisticWords = []string{
 	"standard deviation", "mittelwert", "durchschnitt", "moyenne", "media", "promedio", "среднее", "平均",
 }
 
-// longestLabel spares a long cell the search for any of these words.
+// longestLabel is the length past which a cell is not searched for any of these words.
 const longestLabel = 80
 
-// totalness is how surely a label means a total.
-type totalness int
+// totalKind ranks how surely a label means a total.
+type totalKind int
 
 const (
-	notTotal    totalness = iota
+	notTotal    totalKind = iota
 	totalPhrase           // such as "Total sales", "World total" or "(All)"
 	calledSum
 	calledTotal
 )
 
-var totalLabels = sync.OnceValue(func() map[string]totalness {
-	labels := map[string]totalness{}
-	for kind, words := range map[totalness]string{calledTotal: totalWords, calledSum: sumWords} {
+var totalLabels = sync.OnceValue(func() map[string]totalKind {
+	labels := map[string]totalKind{}
+	for kind, words := range map[totalKind]string{calledTotal: totalWords, calledSum: sumWords} {
 		for word := range strings.SplitSeq(words, "|") {
 			labels[word] = kind
 		}
@@ -55,7 +55,7 @@ var totalLabels = sync.OnceValue(func() map[string]totalness {
 	return labels
 })
 
-func totalnessOf(cell []byte) totalness {
+func totalKindOf(cell []byte) totalKind {
 	if len(cell) > longestLabel {
 		return notTotal
 	}
@@ -90,7 +90,8 @@ type Sum struct {
 	Size float64
 }
 
-// minVectorWidth is less than the width of any published embeddings.
+// minVectorWidth is the width from which rows that begin with a word are taken for embeddings, which have no totals.
+// Published embeddings are all wider.
 const minVectorWidth = 16
 
 // MayHaveTotals is false of embeddings, where "total" is a word like any other.
@@ -99,10 +100,10 @@ func (t *Table) MayHaveTotals() bool {
 }
 
 // IsTotalLabel reports whether a cell may be the label of a row of totals.
-func IsTotalLabel(cell []byte) bool { return totalnessOf(cell) != notTotal }
+func IsTotalLabel(cell []byte) bool { return totalKindOf(cell) != notTotal }
 
 // IsCalledTotal reports whether a cell can mean nothing but a total.
-func IsCalledTotal(cell []byte) bool { return totalnessOf(cell) == calledTotal }
+func IsCalledTotal(cell []byte) bool { return totalKindOf(cell) == calledTotal }
 
 // Totals is a line that is labelled as a row of totals. It need not read as a row: its label may stand among years,
 // and it may lack cells.
@@ -113,21 +114,21 @@ type Totals struct {
 	Below int
 
 	table *Table
-	kind  totalness
+	kind  totalKind
 	label []byte
 	line  []byte
 	cells []cell
 }
 
-// TotalsIn returns nil for a line without such a label, or whose quotes mark it as an ordinary row. The result shares
-// no memory with the line.
+// TotalsIn returns the line as a row of totals, or nil if it has no such label or its quotes mark it as an ordinary
+// row. The result shares no memory with the line.
 func (t *Table) TotalsIn(line []byte) *Totals {
 	line = bytes.Clone(line)
 	cells, _ := t.split(line)
 	r := &Totals{table: t, line: line, cells: t.joinLabel(line, t.dropTrailing(cells))}
 	surest := calledTotal
 	for column, c := range r.cells {
-		if kind := min(totalnessOf(c.text), surest); kind > r.kind {
+		if kind := min(totalKindOf(c.text), surest); kind > r.kind {
 			r.kind, r.label = kind, c.text
 		}
 		if t.IsText(column) && bytes.ContainsFunc(c.text, isInWord) {
@@ -140,12 +141,13 @@ func (t *Table) TotalsIn(line []byte) *Totals {
 	return r
 }
 
-// IsLikely reports whether the label is just a word for a total or a sum, and not a phrase.
+// IsLikely reports whether the whole label is a word for a total or a sum, as opposed to a phrase that contains one.
 func (r *Totals) IsLikely() bool { return r.kind >= calledSum }
 
-// Judge decides about a last row, given the sums of the rows above it and their count. It gives a doubt if the row is
-// their total, a refusal if it may be, and neither for an ordinary row. A shard knows too little to give a doubt.
-func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusal *fault.Error) {
+// Judge decides about a last row, given the sums of the rows above it and their count. It returns a warning if the row
+// is their total and must be left out, a refusal if it may be, and neither for an ordinary row. A shard lacks the other
+// rows, so it can only refuse.
+func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (warning string, refusal *fault.Error) {
 	label, cause := fault.Quote(r.label), "no column adds up to it"
 	switch {
 	case inShard && r.IsLikely():
@@ -170,8 +172,8 @@ func (r *Totals) Judge(sums []Sum, rows int, inShard bool) (doubt string, refusa
 		"set `footer` to 1 to leave it out, or to 0 to read it as a row", label, cause)
 }
 
-// KeptDoubt gives the doubt about a row that Judge has found ordinary, or "".
-func (r *Totals) KeptDoubt() string {
+// KeptWarning returns the warning about a row that Judge has found ordinary, or "".
+func (r *Totals) KeptWarning() string {
 	if r.kind != calledTotal || !r.HasStatistics {
 		return ""
 	}
@@ -179,8 +181,9 @@ func (r *Totals) KeptDoubt() string {
 		fault.Quote(r.label), 1+r.Below)
 }
 
-// addsUp reports whether some number is the sum of its column, if the first cell is in the column shift. A mere phrase
-// needs half of its numbers to be, since among many columns of small numbers one will add up by chance.
+// addsUp reports whether some number in the row is the sum of its column. shift is the column of the row's first cell,
+// for a row that lacks its leading cells. If the label is only a phrase, half of the numbers must add up, since among
+// many columns of small numbers one will by chance.
 func (r *Totals) addsUp(sums []Sum, rows, shift int) bool {
 	t, numbers, matches := r.table, 0, 0
 	for column := 0; len(sums) > 0 && column < shift+len(r.cells); column++ {

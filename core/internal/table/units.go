@@ -71,10 +71,10 @@ func findUnits(d draft) draft {
 		return d
 	}
 	if d.unitsMayBeRow = known == 0 || d.mayBeRowOfText(units); unknown > 0 || mayBeHeader {
-		d = d.withDoubt("line %d was taken for units; if it is the header, set `skip` to %d",
+		d = d.withWarning("line %d was taken for units; if it is the header, set `skip` to %d",
 			units.Number, units.Number-1)
 	} else if d.unitsMayBeRow {
-		d = d.withDoubt("line %d was taken for units; if it is a row, list its marks in `missing`", units.Number)
+		d = d.withWarning("line %d was taken for units; if it is a row, list its marks in `missing`", units.Number)
 	}
 	d.Units, d.above = texts(units.cells[:len(d.Text)]), append(slices.Clip(d.above), string(units.Text))
 	d.unitsLine = units.Number
@@ -82,7 +82,7 @@ func findUnits(d draft) draft {
 	return d.from(d.first)
 }
 
-// saysNoUnits recognises ",-,-" above rows that have a label and no such dash.
+// saysNoUnits recognises ",-,-", a line of units that gives none, above rows that have a label and no such dash.
 func (d draft) saysNoUnits(s sample) bool {
 	for i, c := range s.cells[:len(d.Text)] {
 		if isDash := string(c.text) == "-"; !isDash && (isFilled(c) || !d.IsText(i)) || d.tallies[i].placeholders > 0 {

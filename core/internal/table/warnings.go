@@ -7,29 +7,30 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// The rules here accept the likelier of two readings, and add a doubt that names the option to settle it.
+// The rules in this file accept the likelier of two readings, and add a warning that names the option to settle it.
+// Users see these warnings as the doubts of a layout.
 
-// maxColumnDoubts limits the doubts about columns, so that a very wide table does not bury the user in them.
-const maxColumnDoubts = 20
+// maxColumnWarnings limits the warnings about columns, so that a very wide table does not bury the user in them.
+const maxColumnWarnings = 20
 
-func doubtColumns(d draft) draft {
-	doubted := 0
+func warnOfColumns(d draft) draft {
+	warned := 0
 	for column := range d.tallies {
-		doubt := d.columnDoubt(column)
-		if doubt == "" {
+		warning := d.columnWarning(column)
+		if warning == "" {
 			continue
 		}
-		if doubted == maxColumnDoubts {
-			return d.withDoubt("more columns are in doubt; list the text columns in `label_columns`")
+		if warned == maxColumnWarnings {
+			return d.withWarning("more columns are ambiguous; list the text columns in `label_columns`")
 		}
-		d = d.withDoubt("%s %s", d.column(column), doubt)
-		doubted++
+		d = d.withWarning("%s %s", d.column(column), warning)
+		warned++
 	}
 	return d
 }
 
-// columnDoubt gives the rest of a sentence that begins with the column's name, or "".
-func (d draft) columnDoubt(column int) string {
+// columnWarning gives the rest of a sentence that begins with the column's name, or "".
+func (d draft) columnWarning(column int) string {
 	example := func(test func([]byte) bool) []byte {
 		if s, found := d.firstWith(column, test); found {
 			return s.cells[column].text
@@ -63,18 +64,17 @@ func (d draft) columnDoubt(column int) string {
 	return ""
 }
 
-func doubtComma(d draft) draft {
+func warnOfComma(d draft) draft {
 	if d.Sep == "," && d.options.Sep == "" && d.options.Decimal == 0 && !d.hinted && !d.Header &&
 		countIf(d.rows, func(s sample) bool { return wholePair().Match(s.Text) }) == len(d.rows) {
-		return d.withDoubt("%s was read as two columns, but may be one with a decimal comma; "+
+		return d.withWarning("%s was read as two columns, but may be one with a decimal comma; "+
 			"set `sep` or `decimal` to a comma", fault.Quote(d.rows[0].Text))
 	}
 	return d
 }
 
-// doubtProse adds a doubt for a space-separated table that is mostly words below some titles, and for any table
-// that is mostly titles.
-func doubtProse(d draft) draft {
+// warnOfProse adds a warning for a space-separated table that is mostly words, or that has more title lines than rows.
+func warnOfProse(d draft) draft {
 	if d.options.Skip != nil || d.options.Sep != "" || d.Sep != Spaces || d.QuotedWords {
 		return d
 	}
@@ -82,15 +82,15 @@ func doubtProse(d draft) draft {
 		return !slices.ContainsFunc(c.text, isDigit) && !d.IsMissing(c.text) && !isNumeric(c.text)
 	})
 	if len(d.above) > max(len(d.rows), 2) || plainWords > d.Width() && (len(d.above) > 0 || !d.Header) {
-		return d.withDoubt("the lines from %d on were cut at spaces, but may be sentences rather than a table; "+
+		return d.withWarning("the lines from %d on were cut at spaces, but may be sentences rather than a table; "+
 			"set `sep` to \" \" if they are a table", d.rows[0].Number)
 	}
 	return d
 }
 
-// doubtFooter adds the doubt about a footer at once if the head is the whole file. Otherwise the reader adds it
-// on reaching the footer.
-func doubtFooter(d draft) draft {
+// warnOfFooter adds the warning about a footer at once if the head is the whole file. Otherwise the reader adds it on
+// reaching the footer.
+func warnOfFooter(d draft) draft {
 	if !d.ended {
 		return d
 	}
@@ -107,7 +107,7 @@ func doubtFooter(d draft) draft {
 			afterGap = false
 		case d.RepeatsTitle(s.Text):
 		case d.beginsFooter(s.Text, afterGap):
-			return d.withDoubt("%s", FooterDoubt(s.Line))
+			return d.withWarning("%s", FooterWarning(s.Line))
 		default:
 			return d
 		}

@@ -41,10 +41,11 @@ func AppendNumbers(line []byte, numbers floats.Vector, sep string) []byte {
 	return line
 }
 
-// EscapeFormula puts an apostrophe wherever a spreadsheet could take text for the start of a formula. That is at its
-// beginning, and after each separator and line end in it: a spreadsheet that expects another separator than the file
-// has does not see the cell's quotes, and cuts it there. Apostrophes that stand in such a position already get one
-// more, so that [UnescapeFormula] can tell them apart.
+// EscapeFormula puts an apostrophe wherever a spreadsheet could take text for the start of a formula, as a defence
+// against https://owasp.org/www-community/attacks/CSV_Injection. That is at the beginning of the text, and after each
+// separator and line end in it: a spreadsheet that expects another separator than the file has does not see the cell's
+// quotes, and splits it there. Apostrophes that stand in such a position already get one more, so that
+// [UnescapeFormula] can tell them apart.
 func EscapeFormula(text string) string {
 	return replaceAtFormulas(text, "", "'")
 }
@@ -77,9 +78,9 @@ func replaceAtFormulas(text, old, replacement string) string {
 	return string(append(out, text[copied:]...))
 }
 
-// OpenFormula follows the cells of one line. A spreadsheet that expects another separator runs them together, so a
-// number that needs no apostrophe can begin a formula after all: where the comma is the decimal mark, the cells -5 and
-// 1+SUM(A1) make one. The zero value is at the start of a line.
+// OpenFormula tracks whether a formula may have begun in the earlier cells of a line. A spreadsheet that expects
+// another separator runs the cells together, so a number that needs no apostrophe can begin a formula after all: where
+// the comma is the decimal mark, the cells -5 and 1+SUM(A1) make one. The zero value is at the start of a line.
 type OpenFormula struct{ begun, cut, signed bool }
 
 // Add takes the next cell, and reports whether it needs quotes, inside which it can call no function or program.
@@ -117,8 +118,9 @@ func isFormula(cell string) bool {
 	return sign != 0 && !isSignedNumber(sign, operand)
 }
 
-// isFormulaAfter reports whether rest would compute something if a spreadsheet cut the text before it, at cut. That
-// asks more than isFormula does, since other readers see the apostrophes, and lists and prose are full of signs.
+// isFormulaAfter reports whether rest would compute something if a spreadsheet split the text before it, at the byte
+// cut. It needs more evidence than isFormula does, because lists and prose are full of signs, and every needless
+// apostrophe is visible to other programs that read the file.
 func isFormulaAfter(cut byte, rest string) bool {
 	// Quotes are passed over because they are doubled in the file, and a pair of them is read as nothing.
 	sign, operand := cutSign(strings.TrimLeftFunc(rest, func(r rune) bool {
@@ -150,8 +152,8 @@ func isFormulaAfter(cut byte, rest string) bool {
 // before a space and a bracket are prose. A term is a number or the address of cells.
 var (
 	callOrLink = textutil.LazyRegexp(`\pL[\d._]*\(|(^|[^\pL\d\s.])\s*\pL[\pL\d._]*\s+\(|\||![\w$']|'!`)
-	arithmetic = textutil.LazyRegexp(`^[-+ ]*(` + address + `|\([-+( ]*` + term + `|` + term + operation + `)(` + operation +
-		`)*[ )]*([,;\t"]|$)`)
+	arithmetic = textutil.LazyRegexp(`^[-+ ]*(` + address + `|\([-+( ]*` + term + `|` + term + operation + `)(` +
+		operation + `)*[ )]*([,;\t"]|$)`)
 )
 
 const (

@@ -3,6 +3,10 @@
 // ending. Nothing in a file is ever run, and memory is bounded by [tensor.WithMaxBytes].
 //
 // A path given to these functions serves for errors and endings alone. They open and close no file.
+//
+// For those who read the source: detect.go picks the format, and each format has the files of its name. Reading the
+// headers gives the arrays of arrayfile.go, whose bytes elements.go streams and dtype.go decodes. save.go, convert.go
+// and table.go have Save, Convert and ReadTable.
 package arrayfile
 
 import (
@@ -35,8 +39,8 @@ type Entry struct {
 	Names []string
 }
 
-// array is an entry whose header has been read, and whose values have not. They are in packed or in words, unless
-// their size is unknown.
+// array is an entry whose header has been read, and whose values have not. packed or words says where they are; both
+// are nil if the size of the values is unknown.
 type array struct {
 	Entry
 	packed *elements
@@ -57,7 +61,7 @@ type contents struct {
 	otherMembers []string
 }
 
-// damage gives that of the first array that has any.
+// damage returns the error of the first damaged array, or nil.
 func (c contents) damage() error {
 	for _, a := range c.arrays {
 		if a.damage != nil {
@@ -180,7 +184,7 @@ func (c contents) choose(entry string) (array, error) {
 	return array{}, fault.New(fault.Argument, "there is no entry %s; the file holds %s", fault.Quote(entry), c.firstFew())
 }
 
-// names lists those of the arrays, sorted.
+// names returns the names of the arrays, sorted.
 func (c contents) names() []string {
 	names := make([]string, len(c.arrays))
 	for i, a := range c.arrays {
@@ -218,7 +222,8 @@ func namedAxes(names []string, shape []int) ([]tensor.Axis, error) {
 	return axes, nil
 }
 
-// inFile gives an error its path. An ended context comes first, since a decoder may have reported it as damage.
+// inFile sets the path of an error. If the context has ended it returns that error instead, since a decoder may have
+// reported the interruption as damaged data.
 func inFile(ctx context.Context, path string, err error) error {
 	if err == nil {
 		return nil
@@ -248,7 +253,8 @@ func malformed(format string, args ...any) *fault.Error {
 	return fault.New(fault.Format, format+"; the file is damaged, so download or save it again", args...)
 }
 
-// damaged describes the failure of a decoder. One of the file under it stays as it is.
+// damaged turns the failure of a decoder into an error about the file. An error of the file itself, such as a failed
+// read, is returned as it is.
 func damaged(what string, err error) error {
 	if _, ok := errors.AsType[*fault.Error](err); ok {
 		return err
@@ -259,7 +265,7 @@ func damaged(what string, err error) error {
 	return malformed("%s cannot be read (%s)", what, fault.Quote(err.Error())).Because(err)
 }
 
-// reserveBytes holds headers, labels and buffers to the limit that values have.
+// reserveBytes applies the limit on a tensor's size to headers, labels and buffers too.
 func reserveBytes(ctx context.Context, what string, size int64) error {
 	if size > int64(number.MaxBytes(ctx)) && ctx.Err() == nil {
 		return fault.New(fault.Limit, "%s would take %d bytes or more, which is past MaxBytes; "+

@@ -28,12 +28,13 @@ type ConvertOptions struct {
 	TableOptions
 }
 
-// Convert rewrites src, an array file or text that ReadTable takes, in the format that to ends in. It gives a sentence
-// for each thing that the output does not keep, and for each doubt about a table. The paths serve as in [Save].
+// Convert rewrites src, an array file or text that ReadTable takes, in the format that to ends in. It returns a warning
+// for each thing that the output does not keep, and for each guess about a table's layout. The paths serve as in
+// [Save].
 //
 // Between npy, npz and safetensors the bytes of each array are copied, a piece at a time, so no number changes and
-// types that Load refuses pass too. Only an array in Fortran order is held in memory, on its way to safetensors.
-// Input that cannot seek, or whose name ends in .csv, .tsv, .txt or .vec, is always read as text.
+// types that Load refuses pass too. Only an array in Fortran order is held in memory, on its way to safetensors. Input
+// that cannot seek, or whose name ends in .csv, .tsv, .txt or .vec, is always read as text.
 func Convert(ctx context.Context, dst io.Writer, to string, src io.Reader, from string, o ConvertOptions,
 ) (warnings []string, err error) {
 	target, err := formatOf(to)
@@ -76,7 +77,8 @@ func (c *conversion) run(src io.Reader) error {
 	if _, isArrayName := formats[ending]; !ok || asArray.Code != fault.Format || isArrayName {
 		return err
 	}
-	// Text can begin as an array file does by chance. If it is no table either, it is more likely a bad array file.
+	// Text can begin as an array file does by chance, so it is tried as a table. If that fails too, the error about the
+	// array file is the more useful one, unless the file looked like text.
 	if textErr := c.fromText(whole(file)); textErr == nil || errors.Is(err, errText) {
 		return textErr
 	}
@@ -95,8 +97,8 @@ func (c *conversion) fromText(src io.Reader) error {
 	if err != nil {
 		return err
 	}
-	for _, doubt := range layout.Doubts {
-		c.warnings = append(c.warnings, c.from+": "+doubt)
+	for _, warning := range layout.Doubts {
+		c.warnings = append(c.warnings, c.from+": "+warning)
 	}
 	for i := 1; i < len(layout.LabelColumns); i++ {
 		c.warn("drops the text %s; only the first gives labels", textColumnName(layout, i))
@@ -233,7 +235,8 @@ func (c *conversion) copyOf(a array) (output, error) {
 	return copied, nil
 }
 
-// warnOfAxes tells which names and labels the target lacks. The names that every table gets are no loss.
+// warnOfAxes warns of the names and labels that the target cannot keep. ownNames is false if the names are only the
+// defaults of a table, whose loss needs no warning.
 func (c *conversion) warnOfAxes(axes []tensor.Axis, ownNames bool) {
 	if c.target.annotated {
 		return
@@ -251,7 +254,7 @@ func (c *conversion) warnOfAxes(axes []tensor.Axis, ownNames bool) {
 	}
 }
 
-// warn says a thing about the output once, however many arrays it holds for.
+// warn adds a warning about the output, unless another array has given the same one.
 func (c *conversion) warn(format string, args ...any) {
 	if c.warned == nil {
 		c.warned = map[string]bool{}

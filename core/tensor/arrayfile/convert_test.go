@@ -27,7 +27,7 @@ func converted(t *testing.T, content, to string, o ConvertOptions) (result, warn
 	return out.String(), strings.Join(said, "\n"), err
 }
 
-// convertedInSilence passes content through each format in turn.
+// convertedInSilence converts content to each format in order, and expects no warning.
 func convertedInSilence(t *testing.T, content string, endings ...string) string {
 	t.Helper()
 	for _, ending := range endings {

@@ -17,7 +17,8 @@ import (
 	"github.com/sennit/sennit/core/tensor"
 )
 
-// writeCSV gives the first axis the rows. The labels of the two axes, if any, are the first column and the header.
+// writeCSV writes one row for each position of the first axis. The labels of the two axes, if any, are the first column
+// and the header.
 func writeCSV(dst io.Writer, t *tensor.Tensor) error {
 	axes := []tensor.Axis{{Size: 1}, {Size: 1}}
 	if copy(axes, t.Axes()) < len(t.Axes()) {
@@ -28,7 +29,8 @@ func writeCSV(dst io.Writer, t *tensor.Tensor) error {
 	if err := cmp.Or(checkTextLabels(down), checkTextLabels(across), checkTableTop(down, across)); err != nil {
 		return err
 	}
-	// R's way of writing, with all text in quotes and no name above the labels, leaves a reader nothing to guess.
+	// If a label could mislead, the table is written as R does it, with all text in quotes and no name above the
+	// labels. That leaves a reader nothing to guess.
 	oddRows := slices.ContainsFunc(down.Labels, mayMislead)
 	c := csvTable{labels: down.Labels, values: t.Values(), width: across.Size}
 	c.quoteAll = oddRows || slices.ContainsFunc(across.Labels, mayMislead)
@@ -174,7 +176,8 @@ func appendLabel(line []byte, label string, quoted bool) []byte {
 	return append(table.AppendCell(line, label, quoted || strings.ContainsAny(label, "\" ;|,")), ',')
 }
 
-// Text does not say what its layout is. So a writer that is in doubt tries the head of its file on the reader.
+// A text file does not state its layout. So where a writer is unsure how the file will be read, it gives the head of
+// the file to the reader and looks at the result.
 
 // headOf spells as many of the rows as a reader infers the layout from, and counts them.
 func headOf(rows int, appendRow func(text []byte, row int) []byte) (head []byte, count int) {

@@ -20,7 +20,8 @@ const chunkSize = 256 << 10
 type stream struct {
 	open func() (io.ReadCloser, error)
 	size int64
-	// unproven says that size is only a claim, and far more than the file itself takes.
+	// unproven says that size is only what an archive claims, and is far more than the file itself takes. No memory is
+	// allocated for such a stream until it has been read through once.
 	unproven bool
 }
 
@@ -101,7 +102,8 @@ func (e *elements) load(ctx context.Context, axes []tensor.Axis) (*tensor.Tensor
 	if err != nil {
 		return nil, err
 	}
-	// What only the data can show is looked for in a pass of its own, which takes no memory.
+	// A false size or an integer that would be rounded shows only in the data, so a first pass looks for those before
+	// any memory is allocated.
 	if e.unproven || e.dtype.rounded != nil {
 		if err := e.eachChunk(ctx, e.checkExact); err != nil {
 			return nil, err
@@ -208,7 +210,8 @@ func (e *elements) checkExact(first int, chunk []byte) error {
 	return nil
 }
 
-// transposingStore takes elements whose first axis is fastest, and puts each straight into its place in values.
+// transposingStore returns a function that takes elements in Fortran order, and stores each at its row-major position
+// in values.
 func (e *elements) transposingStore(values floats.Vector) func(int, []byte) error {
 	walk, scratch := newFortranWalk(e.shape), e.scratch()
 	return func(_ int, chunk []byte) error {

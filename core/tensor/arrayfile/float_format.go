@@ -8,7 +8,8 @@ import (
 	"github.com/sennit/sennit/core/floats"
 )
 
-// floatFormat is a float narrower than a double: a sign, an exponent and a fraction, with subnormals.
+// floatFormat is a float narrower than a double: a sign, an exponent and a fraction, with subnormals. The 8-bit formats
+// E4M3 and E5M2 are those of https://arxiv.org/abs/2209.05433.
 type floatFormat struct {
 	width, fractionBits, bias int
 	specials                  specialValues

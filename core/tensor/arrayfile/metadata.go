@@ -111,7 +111,7 @@ func decodeAxes(metadata map[string]string) (axes map[string]storedAxes, _ error
 	if !present {
 		return nil, nil
 	}
-	// A later version may give the axes another type, so they wait until the version is known.
+	// A later version may give the axes another type, so they are decoded only once the version is known.
 	var version int
 	undecoded := json.RawMessage("null")
 	err := decodeFields([]byte(text), map[string]any{"version": &version, "axes": &undecoded})

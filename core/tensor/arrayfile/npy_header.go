@@ -31,7 +31,8 @@ type npyType struct {
 // unsized is the item size of a type that is pickled or unknown.
 const unsized = -1
 
-// readNpyHeader reads the start of a file of the given size.
+// readNpyHeader reads the start of a file of the given size. The format is described in
+// https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html.
 func readNpyHeader(ctx context.Context, src io.Reader, fileSize int64) (npyHeader, error) {
 	var start [len(npyMagic) + 2]byte
 	if _, err := io.ReadFull(src, start[:]); err != nil {

@@ -13,8 +13,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// trustedRatio is how many times its stored size an entry may claim without being unpacked once as proof.
-// Measured numbers seldom shrink by more, so they are unpacked only once.
+// trustedRatio is how many times its stored size an entry may claim to be without being unpacked once to check the
+// claim. Real measurements seldom compress better than this, so they are not unpacked twice.
 const trustedRatio = 4
 
 func listNpz(ctx context.Context, file *io.SectionReader) (found contents, _ error) {

@@ -22,7 +22,8 @@ const (
 	metadataEntry            = "__metadata__"
 )
 
-// placement is what the header says of one array.
+// placement is what the header says of one array. The format is described in
+// https://github.com/huggingface/safetensors#format.
 type placement struct {
 	DType   string  `json:"dtype"`
 	Shape   []int   `json:"shape"`

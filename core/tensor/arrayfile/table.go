@@ -34,7 +34,7 @@ func ReadTable(ctx context.Context, src io.Reader, o TableOptions) (*tensor.Tens
 	return t, err
 }
 
-// readTable also gives the layout, with all the doubts that arose.
+// readTable also returns the layout, with all the warnings that arose.
 func readTable(ctx context.Context, src io.Reader, o TableOptions) (_ *tensor.Tensor, layout rows.Layout, err error) {
 	defer func() { err = inFile(ctx, o.Rows.Lines.Path, table.WithoutRaggedAdvice(err)) }()
 	if o.Rows.Ragged {
@@ -131,7 +131,7 @@ func survey(ctx context.Context, src io.Reader) (found extent, err error) {
 func isArrayFile(head []byte) bool {
 	isNpz := compression.Detect(head) == "zip" && bytes.Contains(head, []byte(".npy"))
 	header := word2vecHeader().Find(head)
-	// Real embeddings in text have words with control characters, so their first row has the last say.
+	// Real embeddings in text have words with control characters, so the first row decides whether the file is binary.
 	isWord2vec := header != nil && !isText(head) && !beginsWithNumbers(head[len(header):])
 	return isNpz || isWord2vec || isSafetensors(head) || bytes.HasPrefix(head, []byte(npyMagic))
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
-// A tensor has no place for text but the labels of its rows. That suits names, dates and codes, but a column that
-// people would call numbers must not be left out unnoticed. This file tells the two apart.
+// The only text that a tensor keeps is the labels of its rows. Leaving out the other text columns suits names, dates
+// and codes, but a column that people would call numbers must not be left out unnoticed. This file tells the two apart.
 
 var (
 	grouped = textutil.LazyRegexp(`^[-+]?\d{1,3}([,.'’\pZ]\d{3})+([.,]\d+)?$`)

@@ -8,8 +8,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/compression"
 )
 
-// mostRewinds bounds how often a compressed file is unpacked anew. Reading the headers and then the arrays of each
-// width takes under half as many, so only an archive in a contrived order needs more.
+// mostRewinds bounds how often a compressed file is unpacked from its start again. Reading the headers and then the
+// arrays of each width takes under half as many, so only an archive in a contrived order needs more.
 const mostRewinds = 32
 
 // unpackedFile reads a file that is compressed as a whole at any offset, without holding it in memory. To go back it
@@ -24,7 +24,7 @@ type unpackedFile struct {
 	held    *io.SectionReader // all of it, once there have been too many rewinds
 }
 
-// measure unpacks the file once, which also checks it, to give it as a section.
+// measure unpacks the file once to learn its size, which also verifies it, and returns a reader of the unpacked bytes.
 func (u *unpackedFile) measure() (*io.SectionReader, error) {
 	u.rewind()
 	size, err := io.Copy(stoppableWriter{u.ctx, io.Discard}, u.reader)

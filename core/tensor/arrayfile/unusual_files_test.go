@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// archived is a zip archive of names and their contents, in turn.
+// archived returns a zip archive, given each name followed by its content.
 func archived(members ...string) string {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)

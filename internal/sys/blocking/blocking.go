@@ -1,7 +1,8 @@
-// Package blocking opens, reads and writes pipes and devices in ways that can be canceled.
+// Package blocking opens, reads and writes pipes, devices and terminals in ways that can be canceled, so that a script
+// which waits for one still ends at its deadline.
 //
-// On Linux a file is polled, so canceling leaves nothing behind. Any other open or read runs
-// on a goroutine, which is left to end when the system answers. Regular files are used directly.
+// On Linux an os.File is polled, so canceling leaves nothing behind. Any other open or read runs on a goroutine, which
+// is left to end when the system answers. Regular files never make a caller wait, and are used directly.
 package blocking
 
 import (
@@ -9,8 +10,10 @@ import (
 	"time"
 )
 
-// Stop cancels a wait once Err returns an error. Any goroutine may call Err. A nil Stop never cancels. It is
-// polled because an open file outlasts the call that opened it, and each later call brings another context.
+// Stop cancels a wait once Err returns an error. Any goroutine may call Err. A nil Stop never cancels.
+//
+// It is not a context, because an open file outlasts the call that opened it: each later call has a context of its own,
+// and a Stop can answer for whichever is running. That is also why it is polled.
 type Stop interface{ Err() error }
 
 // interval is how often a wait polls its Stop.

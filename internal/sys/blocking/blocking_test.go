@@ -15,7 +15,7 @@ func soon(t *testing.T) context.Context {
 	return ctx
 }
 
-func TestAReadThatWasGivenUpLosesNothing(t *testing.T) {
+func TestACanceledReadLosesNothing(t *testing.T) {
 	fileOut, fileIn, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)

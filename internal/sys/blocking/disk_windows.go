@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// OpenFile is os.OpenFile, except that a reader does not keep its file from being replaced or removed.
-// A script that leaves a loop early has no way to close the reader. An os.Root opens files so too.
+// OpenFile is os.OpenFile, except that a file which is open for reading can still be replaced or removed, as it can
+// under an os.Root. That matters because a script that leaves a loop early keeps its reader open.
 func (Disk) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
 	if wide, err := windows.UTF16PtrFromString(name); err == nil && flag == os.O_RDONLY {
 		const sharing = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE

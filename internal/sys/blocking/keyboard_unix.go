@@ -8,7 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// awaitKeys waits a moment, and reports whether it is time to read. macOS cannot poll a terminal.
+// awaitKeys waits briefly for input, and reports whether the caller should now read. It uses select(2), because poll(2)
+// does not work on a terminal on macOS.
 func awaitKeys(fd int) bool {
 	if fd >= unix.FD_SETSIZE {
 		return true

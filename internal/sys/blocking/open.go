@@ -6,7 +6,7 @@ import (
 	"os"
 )
 
-// Folder is an os.Root, or Disk.
+// Folder is where files are opened: an os.Root, or Disk.
 type Folder interface {
 	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
 	Stat(name string) (fs.FileInfo, error)

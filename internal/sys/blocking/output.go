@@ -7,8 +7,9 @@ import (
 	"sync"
 )
 
-// Output wraps a pipe or socket that others write to as well, so that stop can cancel a write that nobody reads.
-// Unlike those of a Writer, the writes stay whole. It returns any other sink unchanged, but for a Stoppable.
+// Output wraps a pipe or socket that several goroutines write to, so that stop can cancel a write that nobody reads.
+// Unlike Writer, it never lets two writes interleave. A Stoppable wraps itself, and any other sink is returned as it
+// is.
 func Output(stop Stop, sink io.Writer) io.Writer {
 	switch sink := sink.(type) {
 	case Stoppable:
@@ -21,7 +22,7 @@ func Output(stop Stop, sink io.Writer) io.Writer {
 	return sink
 }
 
-// Stoppable is a wrapper around a file, which can put an Output beneath itself.
+// Stoppable is a writer that wraps a file. Until returns the same writer with an Output between it and the file.
 type Stoppable interface {
 	Until(Stop) io.Writer
 }
@@ -33,59 +34,61 @@ type output struct {
 }
 
 func (o output) Write(data []byte) (int, error) {
-	// Without turns, several writers would see the same room, and all but one would then wait for good.
-	leave, err := takeTurn(o.stop, o.identity)
+	// Without the lock, several writers would see the same free space in the pipe, and all but one would block for
+	// good.
+	unlock, err := lockPipe(o.stop, o.identity)
 	if err != nil {
 		return 0, err
 	}
 	sure, err := awaitRoom(o.stop, o.file)
 	if err != nil {
-		leave()
+		unlock()
 		return 0, err
 	}
 	if len(data) <= sure {
-		defer leave()
+		defer unlock()
 		return o.file.Write(data)
 	}
 	text := string(data) // a canceled write goes on after the caller has its buffer back
 	return Call(o.stop, func() (int, error) {
-		defer leave()
+		defer unlock()
 		return io.WriteString(o.file, text)
 	})
 }
 
-// pipeTurn holds a token while nobody writes. It is forgotten when its last user has left.
-type pipeTurn struct {
+// pipeLock serializes the writes to one pipe. It is a channel so that waiting for it can be canceled: token holds a
+// value while the lock is free. It leaves the map of locks when its last user has gone.
+type pipeLock struct {
 	token chan struct{}
 	users int
 }
 
 var (
-	turnsMutex sync.Mutex
-	turns      = map[any]*pipeTurn{}
+	pipeLocksMutex sync.Mutex
+	pipeLocks      = map[any]*pipeLock{}
 )
 
-func takeTurn(stop Stop, pipe any) (leave func(), err error) {
-	turnsMutex.Lock()
-	turn := turns[pipe]
-	if turn == nil {
-		turn = &pipeTurn{token: make(chan struct{}, 1)}
-		turn.token <- struct{}{}
-		turns[pipe] = turn
+func lockPipe(stop Stop, pipe any) (unlock func(), err error) {
+	pipeLocksMutex.Lock()
+	lock := pipeLocks[pipe]
+	if lock == nil {
+		lock = &pipeLock{token: make(chan struct{}, 1)}
+		lock.token <- struct{}{}
+		pipeLocks[pipe] = lock
 	}
-	turn.users++
-	turnsMutex.Unlock()
+	lock.users++
+	pipeLocksMutex.Unlock()
 	forget := func() {
-		turnsMutex.Lock()
-		defer turnsMutex.Unlock()
-		turn.users--
-		if turn.users == 0 {
-			delete(turns, pipe)
+		pipeLocksMutex.Lock()
+		defer pipeLocksMutex.Unlock()
+		lock.users--
+		if lock.users == 0 {
+			delete(pipeLocks, pipe)
 		}
 	}
-	if _, err := receive(stop, turn.token); err != nil {
+	if _, err := receive(stop, lock.token); err != nil {
 		forget()
 		return nil, err
 	}
-	return func() { turn.token <- struct{}{}; forget() }, nil
+	return func() { lock.token <- struct{}{}; forget() }, nil
 }

@@ -11,12 +11,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// OpenFile opens a file of dir, which is to be used through a Reader or a Writer. Opening a named
-// pipe to read does not wait for a writer. A Reader does, where a plain read would find the end.
+// OpenFile opens a file of dir, which is to be used through a Reader or a Writer. It does not wait for a named pipe to
+// get a writer. Reader does that waiting, whereas a plain read of the file would report EOF at once.
 func OpenFile(stop Stop, dir Folder, name string, flag int, perm fs.FileMode) (*os.File, error) {
 	for {
 		file, err := dir.OpenFile(name, flag|unix.O_NONBLOCK, perm)
-		// These mean that a file server must first give up its lease, and that a pipe has no reader yet.
+		// EWOULDBLOCK means that a file server must first give up its lease on the file, and ENXIO that a pipe which is
+		// opened for writing has no reader yet.
 		mustWait := errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.ENXIO) && isPipe(dir.Stat(name))
 		if !mustWait {
 			return file, err

@@ -18,7 +18,7 @@ type Reader struct {
 	source    io.Reader
 	immediate bool // source never waits
 
-	turn    chan struct{} // holds a token while nobody reads, and so guards the fields below
+	lock    chan struct{} // holds a token while nobody reads, and so guards the fields below
 	pending <-chan outcome[[]byte]
 	buffer  []byte
 	unread  []byte
@@ -27,7 +27,7 @@ type Reader struct {
 
 // NewReader returns source itself if it is a Reader already.
 func NewReader(source io.Reader) *Reader {
-	r := &Reader{source: source, turn: make(chan struct{}, 1)}
+	r := &Reader{source: source, lock: make(chan struct{}, 1)}
 	switch source := source.(type) {
 	case *Reader:
 		return source
@@ -36,7 +36,7 @@ func NewReader(source io.Reader) *Reader {
 	case *strings.Reader, *bytes.Reader, *bytes.Buffer:
 		r.immediate = true
 	}
-	r.turn <- struct{}{}
+	r.lock <- struct{}{}
 	return r
 }
 
@@ -53,10 +53,10 @@ func (r *Reader) read(stop Stop, into []byte) (int, error) {
 	if len(into) == 0 {
 		return 0, nil
 	}
-	if _, err := receive(stop, r.turn); err != nil {
+	if _, err := receive(stop, r.lock); err != nil {
 		return 0, err
 	}
-	defer func() { r.turn <- struct{}{} }()
+	defer func() { r.lock <- struct{}{} }()
 	if r.immediate {
 		return r.source.Read(into)
 	}
@@ -123,8 +123,8 @@ func (v *view) Err() error {
 	return stopped(v.stop)
 }
 
-// Writer wraps an open pipe or device so that stop can cancel a write. It returns any other sink unchanged, but
-// for a Stoppable.
+// Writer wraps an open pipe or device so that stop can cancel a write. A Stoppable wraps itself, and any other sink is
+// returned as it is.
 func Writer(stop Stop, sink io.Writer) io.Writer {
 	if wrapper, ok := sink.(Stoppable); ok && stop != nil {
 		return wrapper.Until(stop)

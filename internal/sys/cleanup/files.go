@@ -10,7 +10,7 @@ import (
 
 // File is a registered temporary file.
 type File struct {
-	// path is the name that the file was to take.
+	// path is the name that the file would have had once complete.
 	path   string
 	remove func()
 }
@@ -36,7 +36,7 @@ func (f *File) Forget() {
 	delete(open, f)
 }
 
-// RemoveFiles deletes every registered file, and gives the names that they were to take.
+// RemoveFiles deletes every registered file, and returns the names that they would have had once complete.
 func RemoveFiles() (paths []string) {
 	mutex.Lock()
 	defer mutex.Unlock()

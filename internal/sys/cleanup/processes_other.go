@@ -4,5 +4,5 @@ package cleanup
 
 import "os"
 
-// KillTree ends only the process itself, as there is no way here to find its children.
+// KillTree ends only the process itself, since this system gives no way to find its children.
 func KillTree(process *os.Process) { _ = process.Kill() } // it may have gone already

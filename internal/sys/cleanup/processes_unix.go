@@ -18,8 +18,8 @@ func KillTree(process *os.Process) {
 	}
 }
 
-// SignalTree also finds the children that have left the process group. It stops each process first, so that none
-// starts another meanwhile.
+// SignalTree sends a signal to a process and its descendants, including those that have left its process group. It
+// stops each process before it lists the children, so that none can start another meanwhile.
 func SignalTree(pid int, signal syscall.Signal) {
 	if syscall.Kill(pid, syscall.SIGSTOP) != nil {
 		return

@@ -67,7 +67,8 @@ func TestWhatIsWrittenIsDetectedAndReadsBack(t *testing.T) {
 			if got := Detect(packed[:min(len(packed), LongestMagic)]); got != format {
 				t.Errorf("%s of %d bytes is detected as %q", format, size, got)
 			}
-			if got, err := decompress(format, iotest.HalfReader(bytes.NewReader(packed))); err != nil || !bytes.Equal(got, data) {
+			got, err := decompress(format, iotest.HalfReader(bytes.NewReader(packed)))
+			if err != nil || !bytes.Equal(got, data) {
 				t.Errorf("%s of %d bytes: got %d bytes, %v", format, size, len(got), err)
 			}
 		}
@@ -146,7 +147,9 @@ func TestSuffixes(t *testing.T) {
 			t.Errorf("%q: got %q, want %q", suffix, got, want)
 		}
 	}
-	for name, want := range map[string]string{"A.CSV.gz": ".csv", "a.npy": ".npy", "a.gz": "", "a.b/c": "", "a.gz.xz": ".gz"} {
+	for name, want := range map[string]string{
+		"A.CSV.gz": ".csv", "a.npy": ".npy", "a.gz": "", "a.b/c": "", "a.gz.xz": ".gz",
+	} {
 		if got := InnerSuffix(name); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
 		}

@@ -23,7 +23,7 @@ func IsWindowError(err error) bool {
 	return tooLarge || errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded)
 }
 
-// Decoders are reused, since making one and its window costs a short read most of its time.
+// Decoders are reused, since allocating one and its window takes longer than reading a short file does.
 var (
 	gzipReaders  = sync.Pool{New: func() any { return new(gzip.Reader) }}
 	zstdDecoders = sync.Pool{New: func() any {
@@ -118,8 +118,9 @@ func (r *Reader) Release() {
 	r.stream = nil
 }
 
-// trackedInput remembers what a decoder took last. It also lengthens final zeros by the size of a magic number, since
-// a decoder would otherwise give the same error for very short padding as for data that is cut off.
+// trackedInput remembers the last bytes that a decoder has read, from which endsStream tells why it stopped. If the
+// input ends in zeros it adds as many more as a magic number has, since a decoder would otherwise give the same error
+// for very short padding as for data that is cut off.
 type trackedInput struct {
 	buffered  *bufio.Reader
 	recent    uint32 // the last four bytes, the latest lowest

@@ -1,4 +1,4 @@
-// Package digest finds a hash algorithm by name.
+// Package digest finds a hash algorithm by name, so that the hash module and Node's crypto know the same ones.
 package digest
 
 import (

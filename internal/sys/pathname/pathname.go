@@ -1,4 +1,5 @@
-// Package pathname takes paths apart and joins them by the rules of Node's path module, for the system that it runs on.
+// Package pathname splits and joins paths for the system that it runs on, by the rules of Node's path module
+// (https://nodejs.org/api/path.html). It also follows the links in an fs.FS, and quotes a path for use in a glob.
 package pathname
 
 import (
@@ -10,8 +11,8 @@ import (
 	"strings"
 )
 
-// Sandbox is the absolute path under which a confined script sees its granted folder. Its real path is the host's
-// secret.
+// Sandbox is the absolute path under which a confined script sees its granted folder, so that it never learns where the
+// host keeps that folder.
 const Sandbox = "/sandbox"
 
 const separator = string(filepath.Separator)
@@ -20,7 +21,8 @@ func isSeparator(r rune) bool { return r < 0x80 && os.IsPathSeparator(uint8(r)) 
 
 func endsWithSeparator(path string) bool { return path != "" && os.IsPathSeparator(path[len(path)-1]) }
 
-// IsRooted reports whether path is independent of the working folder, or on Windows of all but its drive.
+// IsRooted reports whether path is absolute. On Windows that includes one that begins with a separator and has no
+// drive.
 func IsRooted(path string) bool {
 	return filepath.IsAbs(path) || path != "" && os.IsPathSeparator(path[0])
 }
@@ -101,8 +103,8 @@ func Resolve(parts []string, workingFolder func() (string, error)) (string, erro
 	return filepath.Join(append([]string{start}, parts...)...), err
 }
 
-// Relative returns the way from one resolved path to another: empty if they are the same, and to itself if there is
-// none.
+// Relative returns the path that leads from one resolved path to another. It is empty if they are the same, and is to
+// itself if no relative path leads there, as between two drives.
 func Relative(from, to string) string {
 	switch way, err := filepath.Rel(from, to); {
 	case err != nil:
@@ -114,7 +116,8 @@ func Relative(from, to string) string {
 	}
 }
 
-// LinkFollower is a file system that stands for others, and answers Follow for them.
+// LinkFollower is a file system that hides its links, because it stands for other file systems, but that can tell where
+// a name leads. A worker's imports are one.
 type LinkFollower interface {
 	FollowLinks(name string) (target string, inside bool)
 }

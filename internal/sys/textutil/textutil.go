@@ -1,4 +1,5 @@
-// Package textutil has the small text routines that several layers share.
+// Package textutil has what several layers share to word their messages, and regular expressions that are compiled on
+// first use.
 package textutil
 
 import (
@@ -10,7 +11,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// Ordinal names a position in words that hold whether the reader counts from 0 or from 1.
+// Ordinal turns a position from 0 into "1st", "2nd" and so on. That reads correctly both in Lua, which counts from 1,
+// and in JavaScript, which counts from 0.
 func Ordinal(position int) string {
 	number := uint(position) + 1
 	if last := number % 10; last >= 1 && last <= 3 && number%100/10 != 1 {
@@ -27,7 +29,7 @@ func Counted(count int64, noun string) string {
 	return fmt.Sprintf("%d %ss", count, noun)
 }
 
-// LazyRegexp compiles an expression on first use.
+// LazyRegexp compiles an expression on first use, which keeps it out of the start-up time of every program.
 func LazyRegexp(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -12,7 +12,8 @@ import (
 	"golang.org/x/text/language"
 )
 
-// Case is one of Unicode's full case mappings, for no language in particular.
+// Case is one of Unicode's full case mappings, for no language in particular. They are defined in section 3.13 of
+// https://www.unicode.org/versions/Unicode16.0.0/core-spec/chapter-3/.
 type Case uint8
 
 // The mappings.
@@ -29,7 +30,7 @@ var (
 
 const several = 1 << 31
 
-// caser is new for each use, since goroutines cannot share one.
+// caser returns a new cases.Caser each time, since goroutines cannot share one.
 func (c Case) caser() cases.Caser {
 	switch c {
 	case Upper:
@@ -105,7 +106,8 @@ func (c Case) Map(s string, check Check) (string, error) {
 	return unsafe.String(unsafe.SliceData(out), len(out)), nil
 }
 
-// lowerSigma gives the final form after a cased letter and before none. x/text looks only 30 characters ahead.
+// lowerSigma returns the lower case of a capital sigma, which is ς if a cased letter precedes it and none follows.
+// x/text gets that wrong when the next letter is more than 30 characters away.
 func lowerSigma(before, after string, check Check) (string, error) {
 	if cased, err := reachesCased(before, true, check); !cased {
 		return "σ", err

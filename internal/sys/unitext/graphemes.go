@@ -10,7 +10,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// shapes holds the width of each character by itself in its low bits, and these flags.
+// shapes caches, for each character, its width when it stands alone in the low bits, and the flags below. The
+// boundaries of graphemes follow https://unicode.org/reports/tr29/, and widths https://unicode.org/reports/tr11/.
 var shapes runeCache
 
 const (
@@ -21,7 +22,7 @@ const (
 
 func learnShape(r rune) uint32 {
 	alone := string(r)
-	shape := known | uint32(mendWidth(alone, uniseg.StringWidth(alone)))
+	shape := known | uint32(correctWidth(alone, uniseg.StringWidth(alone)))
 	if r != '\r' && uniseg.GraphemeClusterCount("a"+alone+alone+"a") == 4 {
 		shape |= separate
 	}
@@ -40,9 +41,9 @@ func shapeAt(s string) (shape uint32, size int) {
 	return shape, size
 }
 
-// mendWidth corrects uniseg's width of a grapheme. Keycaps, emoji with a skin tone and wide symbols that are no emoji
-// take two columns, and the half-width sound marks one each.
-func mendWidth(grapheme string, columns int) int {
+// correctWidth corrects uniseg's width of a grapheme. Keycaps, emoji with a skin tone and wide symbols that are not
+// emoji take two columns, and the half-width sound marks one each.
+func correctWidth(grapheme string, columns int) int {
 	kind, _ := width.LookupString(grapheme)
 	wide, soundMarks := kind.Kind() == width.EastAsianWide && columns > 0, 0
 	for _, r := range grapheme {
@@ -108,7 +109,7 @@ func firstGrapheme(s string, offset int) (length, columns int, err error) {
 		return 0, 0, fault.New(fault.Limit, "a grapheme is longer than %d bytes; remove its combining marks",
 			longestGrapheme).At(int64(offset))
 	}
-	return len(grapheme), mendWidth(grapheme, columns), nil
+	return len(grapheme), correctWidth(grapheme, columns), nil
 }
 
 // Graphemes cuts s into extended grapheme clusters. check is given their number.

@@ -10,15 +10,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// x/text makes text "stream-safe": it puts this character after every 30 combining marks in a row, and sorts only
-// those between two. The result is then not the normal form of the text, nor equivalent to it.
+// graphemeJoiner is the character that x/text inserts after every 30 combining marks in a row, to make text
+// "stream-safe". It then sorts only the marks between two joiners, so its result is not the normal form that
+// https://unicode.org/reports/tr15/ defines. Where x/text has added one, appendByDefinition does the work instead.
 const graphemeJoiner = "\u034f"
 
-// roles says how each character takes part in each form.
+// roles caches, for each normal form, which of the three roles below each character has.
 var roles [4]runeCache
 
 const (
-	joining  = iota + 1 // it may join or change places with what is before it
+	joining  = iota + 1 // it may combine with, or be reordered with, what is before it
 	changing            // it does not, but its own normal form is another
 	stable              // only what follows can change it
 )
@@ -92,7 +93,7 @@ func Normalize(s string, form norm.Form, check Check) (_ string, err error) {
 
 func appendNormal(out []byte, piece string, form norm.Form, check Check) ([]byte, error) {
 	if len(piece) <= 2*stride {
-		// Given an empty slice, x/text does not go back over the piece before.
+		// x/text would normalize the end of what it appends to again, so it is given an empty slice at the end of out.
 		normal := form.AppendString(out[len(out):], piece)
 		if bytes.Count(normal, []byte(graphemeJoiner)) == strings.Count(piece, graphemeJoiner) {
 			return append(out, normal...), nil

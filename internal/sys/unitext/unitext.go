@@ -1,5 +1,5 @@
-// Package unitext normalizes text, changes its case, and cuts it into graphemes. It mends where x/text and uniseg
-// depart from Unicode's rules, and lets a caller stop long work. All text must be valid UTF-8.
+// Package unitext normalizes text, changes its case, and splits it into graphemes. It corrects x/text and uniseg where
+// they depart from Unicode's rules, and lets a caller stop long work. All text must be valid UTF-8.
 package unitext
 
 import (
@@ -34,8 +34,8 @@ func runeStart(s string, i int) int {
 	return min(i, len(s))
 }
 
-// runeCache remembers a library's answer for each character that has been seen, where 0 is none. It costs nothing
-// until it is used, and goroutines may share it.
+// runeCache remembers a library's answer for each character that has been seen; 0 means that there is none yet. It
+// allocates a page of 256 characters on first use, and goroutines may share it.
 type runeCache [(utf8.MaxRune + 1) >> 8]atomic.Pointer[[256]atomic.Uint32]
 
 func (c *runeCache) get(r rune) uint32 {

@@ -77,7 +77,7 @@ func compareWithLibraries(t *testing.T, s string) {
 	columns := 0
 	for rest, state := s, -1; rest != ""; {
 		grapheme, after, width, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		want, columns, rest, state = append(want, grapheme), columns+mendWidth(grapheme, width), after, next
+		want, columns, rest, state = append(want, grapheme), columns+correctWidth(grapheme, width), after, next
 	}
 	if got, _ := Graphemes(s, nil); !slices.Equal(got, want) {
 		t.Errorf("%+.40q has %d graphemes, want %d", s, len(got), len(want))

@@ -31,7 +31,7 @@ func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data),
 // AsBytes shares memory with s, so the result must not be changed.
 func AsBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
-// checkLimits checks the deadline, and the size of a result that has count things so far.
+// checkLimits checks the deadline, and that a result of count items of size bytes each is within the caller's limit.
 func checkLimits(caller *b.Instance, count, size int) error {
 	if err := caller.Err(); err != nil {
 		return err
@@ -305,7 +305,8 @@ type Scanned struct {
 	Consumed int
 }
 
-// limits checks a result that is made from s, and whose items have the given size. Short work needs no deadline.
+// limits returns the check for a result that is made from s, and whose items have the given size. It skips the deadline
+// if s is short, since that work ends soon anyway.
 func limits(caller *b.Instance, s string, size int) unitext.Check {
 	if len(s) <= Size/8 {
 		return func(count int) error { return caller.Reserve(count, size) }

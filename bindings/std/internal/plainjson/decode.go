@@ -1,5 +1,6 @@
-// Package plainjson reads and writes JSON for the json module. Unlike encoding/json it keeps the order
-// of keys, and refuses what that package would change silently.
+// Package plainjson reads and writes JSON (https://www.rfc-editor.org/rfc/rfc8259) for the json module. Unlike
+// encoding/json it keeps the order of keys, and refuses what that package would change silently: bad UTF-8, half of a
+// surrogate pair, and an integer that a double would round.
 package plainjson
 
 import (
@@ -22,16 +23,17 @@ type Options struct {
 	Replace bool // put U+FFFD for bad UTF-8 and for half of a surrogate pair
 }
 
-// Decode reads one value, in the form that bindings.Data describes. reserve bounds it.
+// Decode reads one value, in the form that bindings.Data describes. reserve is called with the size of the value so
+// far, and ends the decoding by returning an error.
 func Decode(text []byte, o Options, reserve func(count, size int) error) (any, error) {
 	if o.Replace && !utf8.Valid(text) {
 		text, _ = utf.Recode(nil, text, utf.UTF8, utf.UTF8, utf.Options{Replace: true}) // it refuses nothing
 	}
 	value, err := decode(text, o, reserve)
-	if placed, ok := errors.AsType[*fault.Error](err); ok && placed.HasOffset {
-		before := text[:placed.Offset]
-		placed.Line = bytes.Count(before, []byte("\n")) + 1
-		placed.Column = utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
+	if located, ok := errors.AsType[*fault.Error](err); ok && located.HasOffset {
+		before := text[:located.Offset]
+		located.Line = bytes.Count(before, []byte("\n")) + 1
+		located.Column = utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
 	}
 	return value, err
 }
@@ -57,7 +59,7 @@ func decode(text []byte, o Options, reserve func(count, size int) error) (any, e
 	return value, err
 }
 
-// syntaxError has encoding/json say where and why the text is not JSON.
+// syntaxError asks encoding/json where and why the text is not JSON, since our parser only finds that it is not.
 func syntaxError(text []byte) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		offset := syntax.Offset

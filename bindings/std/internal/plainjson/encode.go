@@ -27,7 +27,8 @@ type encoder struct {
 	reserve func(count, size int) error
 }
 
-// Encode writes a value of the form that bindings.Data describes. reserve bounds the output.
+// Encode writes a value of the form that bindings.Data describes. reserve is called with the size of the output so far,
+// and ends the encoding by returning an error.
 func Encode(value any, style Style, reserve func(count, size int) error) (string, error) {
 	if indent := style.Indent; strings.Trim(indent, " \t") != "" || len(indent) > 16 {
 		return "", fault.New(fault.Argument, "`indent` must be at most 16 spaces or tabs, not %s", fault.Quote(indent))
@@ -111,10 +112,10 @@ func (e *encoder) writeNumber(number float64) error {
 	return nil
 }
 
-// appendLarge spells a number of 2^53 or more in size. A double does not tell whether it was written as an integer,
-// whose digits must all be kept, or as 6.02e23. So it gets all its digits below 1e21, where JavaScript too writes no
-// exponent, and up to the widest integers in use unless it is as round as a measurement. The fewest digits and then
-// zeros would not do, since they spell another integer.
+// appendLarge formats a number of 2^53 or more in size. A double does not tell whether it was written as an integer,
+// such as an id whose digits must all be kept, or as a measurement such as 6.02e23. Below 1e21, where JavaScript writes
+// no exponent either, it gets all its digits. Up to 2^256 it gets them too, unless it has at most 12 significant ones
+// and so looks like a measurement. The shortest digits padded with zeros would spell a different integer.
 func appendLarge(out []byte, number float64) []byte {
 	const widestInteger, mostMeasuredDigits = 1 << 256, 12
 	size := math.Abs(number)

@@ -17,7 +17,7 @@ import (
 	"github.com/sennit/sennit/internal/hostvalue"
 )
 
-// parser reads valid UTF-8 in one pass. The tokens of encoding/json cost several times as much.
+// parser reads valid UTF-8 in one pass. Using the tokens of encoding/json instead takes several times as long.
 type parser struct {
 	Options
 	text    []byte
@@ -25,7 +25,7 @@ type parser struct {
 	reserve func(count, size int) error
 	// refusal is the error of a limit, after which the rest of the text must not be looked at.
 	refusal error
-	// loneSurrogate is about the first one. Each has been replaced.
+	// loneSurrogate is the error about the first unpaired surrogate. The parser replaces each with U+FFFD and goes on.
 	loneSurrogate error
 	size, depth   int
 }
@@ -40,8 +40,8 @@ func (p *parser) document() (any, error) {
 
 func (p *parser) notJSON() error { return fault.New(fault.Format, "this is not JSON").At(int64(p.at)) }
 
-// spend counts bytes as handing the value to a script will. A value past a limit is so refused as a part of decoding,
-// and a reader of lines can go on after it.
+// spend counts the bytes that the value will take once it is handed to a script. A value that is too large is then
+// refused here, as an error about its line, and a reader of JSON Lines can go on after it.
 func (p *parser) spend(bytes int) error {
 	p.size += bytes
 	p.refusal = p.reserve(p.size, 1)
@@ -134,7 +134,7 @@ func (p *parser) object() (any, error) {
 	return pairs, err
 }
 
-// appendItem spares a short container the first two steps of its growth.
+// appendItem starts a container with room for four items, which saves a short one two reallocations.
 func appendItem[T any](items []T, item T) []T {
 	if cap(items) == 0 {
 		items = slices.Grow(items, 4)

@@ -9,10 +9,6 @@ package main
 import (
 	"fmt"
 	"math"
-
-	. "github.com/mmcloughlin/avo/build"   //nolint:staticcheck // avo's idiom
-	. "github.com/mmcloughlin/avo/operand" //nolint:staticcheck // avo's idiom
-	. "github.com/mmcloughlin/avo/reg"     //nolint:staticcheck // avo's idiom
 )
 
 // These match the table of powers in core/internal/number.
@@ -21,9 +17,9 @@ const (
 	powerLog2          = 16 // the offset of that field, in an entry of three words
 )
 
-// The layout of the constant table.
+// The offsets within the table of constants.
 const (
-	markEntry   = 32             // for each place of the mark: a shuffle, then the divisor with each sign
+	markEntry   = 32             // for each position of the mark: a shuffle, then the divisor with each sign
 	keepAt      = 17 * markEntry // 32 clear bytes and 32 set, a window on which keeps the last n
 	constantsAt = keepAt + 64
 )
@@ -169,7 +165,7 @@ func (k *kernel) join(v VecVirtual, view func(VecVirtual) Register, refuse Label
 // power of ten are both exact, so the division rounds once.
 func (k *kernel) short() {
 	Label("short")
-	length, place, digits, t := GP64(), GP64(), XMM(), XMM()
+	length, mark, digits, t := GP64(), GP64(), XMM(), XMM()
 	XORL(k.negative.As32(), k.negative.As32())
 	CMPB(at(k.start, 0), Imm('-'))
 	SETEQ(k.negative.As8())
@@ -181,18 +177,18 @@ func (k *kernel) short() {
 	VPXOR(at(k.end, -16), k.zeros.AsX(), digits)
 	VPAND(k.inTable(keepAt+17, length), digits, digits)
 	VPCMPEQB(k.mark.AsX(), digits, t)
-	VPMOVMSKB(t, place.As32())
-	ORL(U32(1<<16), place.As32())
-	TZCNTL(place.As32(), place.As32())
-	SHLL(Imm(5), place.As32())
-	ADDQ(k.table, place)
-	VPSHUFB(at(place, 0), digits, digits)
+	VPMOVMSKB(t, mark.As32())
+	ORL(U32(1<<16), mark.As32())
+	TZCNTL(mark.As32(), mark.As32())
+	SHLL(Imm(5), mark.As32())
+	ADDQ(k.table, mark)
+	VPSHUFB(at(mark, 0), digits, digits)
 	k.join(digits, VecVirtual.AsX, "long")
 	VCVTDQ2PD(digits, digits)
 	VUNPCKHPD(digits, digits, t)
 	VMULSD(at(k.table, hundredMillionAt), digits, digits)
 	VADDSD(t, digits, digits)
-	VDIVSD(Mem{Base: place, Disp: 16, Index: k.negative, Scale: 8}, digits, k.value)
+	VDIVSD(Mem{Base: mark, Disp: 16, Index: k.negative, Scale: 8}, digits, k.value)
 }
 
 func (k *kernel) store() {

@@ -1,4 +1,5 @@
-// Command tensor writes core/tensor/kernel_amd64.s. The plain twins in core/tensor/kernel.go say what each kernel does.
+// Command tensor writes core/tensor/kernel_amd64.s. The portable versions in core/tensor/kernel.go say what each kernel
+// does.
 package main
 
 import (

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -91,7 +89,7 @@ func (p packer) shuffles(low, high reg.GPVirtual) Op {
 	return r
 }
 
-// skip moves the output on by scale bytes for each set bit, and spoils bits.
+// skip advances the output by scale bytes for each set bit. It overwrites the register bits.
 func (p packer) skip(bits reg.GPVirtual, scale int) {
 	POPCNTL(bits.As32(), bits.As32())
 	LEAQ(Mem{Base: p.out.at, Index: bits, Scale: uint8(scale)}, p.out.at)

@@ -1,10 +1,5 @@
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-)
-
 // nibbles is a set of the values 0 to 15.
 type nibbles uint16
 
@@ -47,8 +42,8 @@ func newChecker() (c checker) {
 	return c
 }
 
-// window holds 32 bytes of UTF-8 and then, in the same lanes, the bytes that lie
-// one, two and three places before them.
+// window holds 32 bytes of UTF-8 and then, in the same lanes, the bytes that lie one, two and three positions before
+// them.
 type window [4]Op
 
 func newWindow() window { return window{YMM(), YMM(), YMM(), YMM()} }

@@ -1,10 +1,6 @@
 package main
 
-import (
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "github.com/mmcloughlin/avo/reg"
 
 // These emit one instruction and return its result, so that kernels read as
 // expressions. Only the second operand may be in memory.
@@ -32,7 +28,7 @@ func extend16To32(a Op) Op       { r := YMM(); VPMOVZXWD(a, r); return r }
 func pack16(a, b Op) Op          { r := YMM(); VPACKUSWB(b, a, r); return inOrder(r) }
 func pack32(a, b Op) Op          { r := YMM(); VPACKUSDW(b, a, r); return inOrder(r) }
 
-// inOrder mends a pack, which works on each half alone.
+// inOrder restores the order of lanes after a pack instruction, which works on each half of a vector separately.
 func inOrder(a Op) Op { r := YMM(); VPERMQ(U8(0b11_01_10_00), a, r); return r }
 
 func or(a Op, others ...Op) Op {
