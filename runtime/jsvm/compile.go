@@ -29,7 +29,7 @@ const (
 )
 
 type code struct {
-	listing
+	source
 	program      *goja.Program
 	async, entry bool
 	// linkage is set for lowered code with import or export statements.
@@ -51,7 +51,7 @@ func (e *engine) compile(name, text string, role resolve.Role) (*code, *script.E
 	ending := strings.ToLower(path.Ext(name))
 	// A snippet that is named as a file needs that file's require.
 	wrapped := role != resolve.RoleSnippet || ending == ".js" || ending == ".cjs"
-	c := &code{listing: listing{name: name, text: text, wrapped: wrapped}}
+	c := &code{source: source{name: name, text: text, wrapped: wrapped}}
 	failure = c.compilePlain(role, e.Transform != nil)
 	if e.Transform == nil {
 		return c, failure
@@ -83,8 +83,8 @@ func (e *engine) lower(s resolve.Source) (*code, *script.Error) {
 		return nil, refusal
 	}
 	c := &code{
-		listing: listing{name: s.Name, text: s.Text, wrapped: true, lowered: true},
-		async:   result.Async, callsImport: strings.Contains(result.Text, resolve.ImportName),
+		source: source{name: s.Name, text: s.Text, wrapped: true, lowered: true},
+		async:  result.Async, callsImport: strings.Contains(result.Text, resolve.ImportName),
 		usesMeta: strings.Contains(result.Text, resolve.MetaName),
 	}
 	return c, c.compileLowered(s, result)
@@ -102,14 +102,14 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 	}
 	tree, err := parse(c.name, text)
 	found := repair.ScanTree(tree, err, text)
-	if found.Excess != "" {
-		return &script.Error{Code: fault.Limit, File: c.name, Message: found.Excess}
+	if found.ExceededLimit != "" {
+		return &script.Error{Code: fault.Limit, File: c.name, Message: found.ExceededLimit}
 	}
 	if c.wrapped && (err != nil || wrappedFunction(tree) == nil) {
 		// The wrapper's closing brackets would be blamed for what the script left open.
 		if _, bare := parse(c.name, c.text); bare != nil &&
 			(err == nil || !strings.Contains(bare.Error(), "Illegal return")) {
-			return listing{name: c.name, text: c.text}.syntaxError(bare)
+			return source{name: c.name, text: c.text}.syntaxError(bare)
 		}
 	}
 	if err != nil {
@@ -120,9 +120,9 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 		return &script.Error{Code: script.Syntax, File: c.name, Message: "SyntaxError: await is outside an async function"}
 	}
 	if c.wrapped {
-		found.Spare(wrappedFunction(tree), "exports", "require", "module", "__filename", "__dirname")
+		found.KeepInBlocks(wrappedFunction(tree), "exports", "require", "module", "__filename", "__dirname")
 	}
-	if err := found.Rewrite(); err != nil {
+	if err := found.Hoist(); err != nil {
 		return c.syntaxError(err)
 	}
 	return c.finish(tree, role)
@@ -135,8 +135,8 @@ func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.
 	}
 	text := start + "\n" + result.Text + wrapperEnd
 	tree, err := parse(c.name+resolve.GeneratedSuffix, text)
-	if found := repair.ScanTree(tree, err, text); found.Excess != "" {
-		return &script.Error{Code: fault.Limit, File: c.name, Message: found.Excess}
+	if found := repair.ScanTree(tree, err, text); found.ExceededLimit != "" {
+		return &script.Error{Code: fault.Limit, File: c.name, Message: found.ExceededLimit}
 	}
 	positions, mapErr := resolve.SourceMap(c.name, result)
 	if mapErr != nil {
@@ -180,7 +180,7 @@ func (c *code) finish(tree *ast.Program, role resolve.Role) *script.Error {
 		return c.syntaxError(err)
 	}
 	rewriteCode(c.program)
-	keepListing(tree.File, c.listing)
+	keepSource(tree.File, c.source)
 	return nil
 }
 
@@ -188,7 +188,7 @@ func (c *code) finish(tree *ast.Program, role resolve.Role) *script.Error {
 func rewriteCode(program *goja.Program) {
 	private.Rewrite(program, func(name string, stock private.Instruction) private.Instruction {
 		if name == "callEval" || name == "callEvalStrict" {
-			return &directEval{stock, private.CountOf(stock), name == "callEvalStrict"}
+			return &directEval{stock, private.OperandCount(stock), name == "callEvalStrict"}
 		}
 		return bounds.Instruction(name, repair.Instruction(name, stock))
 	})
@@ -208,22 +208,22 @@ func wrappedFunction(tree *ast.Program) *ast.FunctionLiteral {
 	return inner
 }
 
-func (l listing) syntaxError(err error) *script.Error {
-	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: l.name}
+func (s source) syntaxError(err error) *script.Error {
+	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: s.name}
 	switch err := err.(type) {
 	case parser.ErrorList:
 		failure.Message = err[0].Message
-		failure.Line, failure.Column, failure.Source = l.locate(err[0].File.Position(err[0].Offset))
+		failure.Line, failure.Column, failure.Source = s.locate(err[0].File.Position(err[0].Offset))
 	case *goja.CompilerSyntaxError:
 		failure.Message = err.Message
 		if err.File != nil {
-			failure.Line, failure.Column, failure.Source = l.locate(err.File.Position(err.Offset))
+			failure.Line, failure.Column, failure.Source = s.locate(err.File.Position(err.Offset))
 		}
 	}
 	if strings.Contains(failure.Message, "Unexpected end of input") {
 		failure.Cause = script.ErrIncomplete
 	}
-	if l.lowered && strings.Contains(failure.Message, "'super' keyword") { // the transform has accepted it
+	if s.lowered && strings.Contains(failure.Message, "'super' keyword") { // the transform has accepted it
 		failure.Message = "super in an async generator is not supported; call it through an ordinary method"
 	}
 	failure.Message = "SyntaxError: " + failure.Message

@@ -48,7 +48,7 @@ func (e *environment) Keys() []string             { return e.values.Keys() }
 func (e *environment) Set(name string, value goja.Value) bool {
 	text, _, _ := strings.Cut(realm.Text(e.m.vm, realm.OrUndefined(value)).String(), "\x00") // a C string ends at NUL
 	if name == "TZ" && (e.firstZone == nil || text != e.firstZone.String()) {
-		e.m.keepZone(text)
+		e.m.checkZone(text)
 	}
 	return name == "" || e.values.Set(name, text) == nil
 }
@@ -60,9 +60,9 @@ func (e *environment) Delete(name string) bool {
 	return e.values.Delete(name) == nil
 }
 
-// keepZone refuses a value of TZ that would move the clock in Node. Date follows the zone of the whole process here,
+// checkZone refuses a value of TZ that would move the clock in Node. Date follows the zone of the whole process here,
 // which one script must not change.
-func (m *machine) keepZone(name string) {
+func (m *machine) checkZone(name string) {
 	name = strings.TrimPrefix(name, ":")
 	var zone *time.Location
 	// Node takes "undefined", which is what restoring a variable that was never set gives, for UTC too.

@@ -40,11 +40,11 @@ func (m *machine) failure(ctx context.Context, err error) *script.Error {
 		return known
 	}
 	if interrupted, ok := errors.AsType[*goja.InterruptedError](err); ok {
-		return m.place(script.Stopped(ctx), interrupted.Stack())
+		return m.addPosition(script.Stopped(ctx), interrupted.Stack())
 	}
 	if overflow, ok := errors.AsType[*goja.StackOverflowError](err); ok {
 		message := fmt.Sprintf("stack overflow: calls are nested more than %d deep", m.config.MaxDepth)
-		return m.place(&script.Error{Code: fault.Limit, Message: message}, overflow.Stack())
+		return m.addPosition(&script.Error{Code: fault.Limit, Message: message}, overflow.Stack())
 	}
 	switch err := err.(type) {
 	case *goja.Exception:
@@ -100,7 +100,7 @@ func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.S
 	if ctx.Err() != nil { // copying the value can run script code, so the call may have ended only now
 		failure = script.Stopped(ctx)
 	}
-	return m.place(failure, stack)
+	return m.addPosition(failure, stack)
 }
 
 // thrownMessage returns the message of a thrown value, which may run its toString.
@@ -115,9 +115,9 @@ func (m *machine) thrownMessage(value goja.Value) string {
 }
 
 // place fills in where the script was.
-func (m *machine) place(failure *script.Error, stack []goja.StackFrame) *script.Error {
+func (m *machine) addPosition(failure *script.Error, stack []goja.StackFrame) *script.Error {
 	for _, frame := range stack {
-		c, found := listingOf(frame)
+		c, found := sourceOf(frame)
 		if !found || frame.FuncName() == scopeHook {
 			continue
 		}
@@ -128,11 +128,11 @@ func (m *machine) place(failure *script.Error, stack []goja.StackFrame) *script.
 		if failure.File == "" {
 			failure.File, failure.Line, failure.Column, failure.Source = c.name, line, column, text
 		}
-		place := fmt.Sprintf("%s:%d:%d", c.name, line, column)
+		position := fmt.Sprintf("%s:%d:%d", c.name, line, column)
 		if name := frame.FuncName(); name != "<anonymous>" {
-			place = name + " (" + place + ")"
+			position = name + " (" + position + ")"
 		}
-		failure.Stack = append(failure.Stack, place)
+		failure.Stack = append(failure.Stack, position)
 	}
 	failure.File, failure.Stack = cmp.Or(failure.File, m.running), vmutil.ShortenStack(failure.Stack)
 	return failure

@@ -98,7 +98,7 @@ func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value
 		args[i] = realm.Text(m.vm, arg)
 	}
 	if last := len(args) - 1; last >= 0 {
-		if body := args[last].(goja.String); repair.NeedsScan(m.sized(body)) {
+		if body := args[last].(goja.String); repair.NeedsScan(m.checkedText(body)) {
 			args[last], _ = m.checkSource("("+keywords+"("+parameterList(args[:last])+"\n){", body, "\n})", false)
 		}
 	}
@@ -108,7 +108,7 @@ func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value
 // checkEval takes whether the caller's code makes the source strict.
 func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	// What has none of these needs no instruction replaced.
-	text := m.sized(source)
+	text := m.checkedText(source)
 	if !strings.ContainsAny(text, "+-*<>`") && !strings.Contains(text, "...") && !strings.Contains(text, "eval") &&
 		!strings.Contains(text, "async") && !repair.NeedsScan(text) {
 		return source
@@ -128,7 +128,7 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 }
 
 // sized refuses a source that is too long, and returns its text.
-func (m *machine) sized(source goja.String) string {
+func (m *machine) checkedText(source goja.String) string {
 	if source.Length() > max(m.engine.MaxSource, repair.MaxNesting) {
 		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.MaxSource)
 	}
@@ -151,8 +151,8 @@ func (m *machine) checkSource(before string, source goja.String, after string, s
 	text := before + source.String() + after
 	tree, err := parse("", text)
 	found := repair.ScanTree(tree, err, text)
-	if found.Excess != "" {
-		m.guard.Refuse("%s", found.Excess)
+	if found.ExceededLimit != "" {
+		m.guard.Refuse("%s", found.ExceededLimit)
 	}
 	if err != nil {
 		return source, nil

@@ -80,9 +80,9 @@ func (m *machine) throwTypeError(code, format string, args ...any) {
 	panic(thrown)
 }
 
-// deferral makes import() from a function that reads its arguments at once, and returns another that loads the module.
+// importCallMaker makes import() from a function that reads its arguments at once, and returns another that loads the module.
 // Between the two, timers and tasks that are ready get their turn, as they do while Node reads the file.
-var deferral = sync.OnceValue(func() *goja.Program {
+var importCallMaker = sync.OnceValue(func() *goja.Program {
 	return goja.MustCompile("", `(start, hasEvents, setImmediate) => async (specifier, options) => {
 		const load = start(specifier, options)
 		await (hasEvents() && {then: setImmediate})
@@ -104,7 +104,7 @@ func (m *machine) newImportCall(from *record) goja.Value {
 			return e.names
 		})
 	})
-	maker, err := m.vm.RunProgram(deferral())
+	maker, err := m.vm.RunProgram(importCallMaker())
 	realm.Must(err)
 	wrap, _ := goja.AssertFunction(maker)
 	hasEvents := m.vm.ToValue(func(goja.FunctionCall) goja.Value { return m.vm.ToValue(m.hasEvents()) })

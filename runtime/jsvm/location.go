@@ -91,7 +91,7 @@ func (m *machine) entryLocation(name string) location {
 }
 
 // locate returns the granted places that a path may mean from a folder, in the order in which they are tried.
-func (m *machine) locate(folder location, request string) (places []location) {
+func (m *machine) locate(folder location, request string) (candidates []location) {
 	rooted := pathname.IsRooted(request)
 	if m.config.Imports != nil {
 		at, reachable := folder.join(request), !folder.onDisk
@@ -101,18 +101,18 @@ func (m *machine) locate(folder location, request string) (places []location) {
 			at = location{}.join("./" + inside)
 		}
 		if reachable && fs.ValidPath(at.path) {
-			places = append(places, at)
+			candidates = append(candidates, at)
 		}
 	}
 	switch {
 	case !m.config.Trusted:
-		return places
+		return candidates
 	case rooted:
-		return append(places, location{request, filepath.Clean(request), true})
+		return append(candidates, location{request, filepath.Clean(request), true})
 	case !folder.onDisk:
 		folder = location{folder.name, realPath(folder.path), true}
 	}
-	return append(places, folder.join(request))
+	return append(candidates, folder.join(request))
 }
 
 // realPath resolves links where it can. It also accepts a name that is not a file, such as -e.

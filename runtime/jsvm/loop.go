@@ -12,9 +12,9 @@ import (
 
 // goja runs promise jobs whenever its call stack empties. Running code inside this function delays them until
 // it returns.
-var holder = goja.MustCompile("", "((work, runsJobs) => { work(runsJobs) })", true)
+var turnProgram = goja.MustCompile("", "((work, runsJobs) => { work(runsJobs) })", true)
 
-var nothing = goja.MustCompile("", "0", true)
+var emptyProgram = goja.MustCompile("", "0", true)
 
 var promiseType = reflect.TypeFor[*goja.Promise]()
 
@@ -31,7 +31,7 @@ type loop struct {
 	// suspended is set if the call was stopped while it waited for a timer, which leaves a function half done.
 	suspended bool
 	// hold calls runWork, which does the work of the innermost turn.
-	hold    goja.Callable
+	runTurn goja.Callable
 	runWork goja.Value
 	work    func() error
 }
@@ -86,12 +86,12 @@ func (m *machine) abort(err error) {
 
 // turn runs work, then the nextTick callbacks, then the promise jobs. After a failure none of the rest runs.
 func (m *machine) turn(work func() error) error {
-	if m.hold == nil {
-		function, err := m.vm.RunProgram(holder)
+	if m.runTurn == nil {
+		function, err := m.vm.RunProgram(turnProgram)
 		if err != nil {
 			return err
 		}
-		m.hold, _ = goja.AssertFunction(function)
+		m.runTurn, _ = goja.AssertFunction(function)
 		m.runWork = m.binding.Native("run", func(call goja.FunctionCall) goja.Value {
 			if err := m.work(); err != nil {
 				m.abort(err)
@@ -105,7 +105,7 @@ func (m *machine) turn(work func() error) error {
 	}
 	m.work, m.lastJob = work, 0
 	outermost := !m.isRunningScript()
-	_, err := m.hold(nil, m.runWork, m.vm.ToValue(outermost))
+	_, err := m.runTurn(nil, m.runWork, m.vm.ToValue(outermost))
 	m.work = nil
 	if !outermost {
 		return err
@@ -191,7 +191,7 @@ func (m *machine) pendingFailure() error {
 func (m *machine) dropWork() {
 	// An interrupted run is the one way to have goja empty its job queue.
 	m.vm.Interrupt(nil)
-	_, _ = m.vm.RunProgram(nothing)
+	_, _ = m.vm.RunProgram(emptyProgram)
 	own := m.instance.Outermost()
 	m.timers.removeAllOf(own)
 	m.rejections = slices.DeleteFunc(m.rejections, func(r rejection) bool { return r.caller == own })

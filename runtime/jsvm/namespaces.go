@@ -271,12 +271,12 @@ func (m *machine) adviseName(r *record, name string) string {
 func (m *machine) refuseName(e *edge, name resolve.Name, reason string) {
 	failure := &script.Error{Code: script.Syntax, File: e.from.code.name,
 		Message: "SyntaxError: the module " + fault.Quote(e.Specifier) + " " + reason}
-	placeAt(failure, e.from.code.text, name.Offset)
+	setPosition(failure, e.from.code.text, name.Offset)
 	m.throwSyntax(failure)
 }
 
-// placeAt gives a failure the place of a byte of text.
-func placeAt(failure *script.Error, text string, offset int) {
+// setPosition gives a failure the place of a byte of text.
+func setPosition(failure *script.Error, text string, offset int) {
 	before := text[:offset]
 	failure.Line = strings.Count(before, "\n") + 1
 	failure.Source = vmutil.SourceLine(text, failure.Line)

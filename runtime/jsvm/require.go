@@ -119,8 +119,8 @@ func (m *machine) scriptAt(name string) location {
 	if strings.HasSuffix(filepath.ToSlash(name), "/") {
 		name += "index.js"
 	}
-	if places := m.locate(m.entryLocation(evalName).folder(), name); len(places) > 0 {
-		return places[0]
+	if candidates := m.locate(m.entryLocation(evalName).folder(), name); len(candidates) > 0 {
+		return candidates[0]
 	}
 	return location{name: name, path: "../" + path.Base(name)} // nothing is granted from there
 }
@@ -256,7 +256,7 @@ func (m *machine) parseJSON(at location) goja.Value {
 
 func badJSON(name, text string, bad *json.SyntaxError) *script.Error {
 	failure := &script.Error{Code: script.Syntax, Message: "SyntaxError: " + bad.Error(), File: name}
-	placeAt(failure, text, int(max(bad.Offset-1, 0)))
+	setPosition(failure, text, int(max(bad.Offset-1, 0)))
 	return failure
 }
 

@@ -107,9 +107,9 @@ func (m *machine) resolve(from location, request string, how loadKind) (location
 func (m *machine) resolvePath(from location, request string, s search) (location, error) {
 	granted := false
 	at, found, err := m.findModule(filepath.ToSlash(request), s, func(name string) []location {
-		places := m.locate(from.folder(), name)
-		granted = granted || len(places) > 0
-		return places
+		candidates := m.locate(from.folder(), name)
+		granted = granted || len(candidates) > 0
+		return candidates
 	})
 	quoted := fault.Quote(request)
 	switch {
@@ -127,21 +127,21 @@ func (m *machine) resolvePath(from location, request string, s search) (location
 
 // findModule tries a request as a file, then as a folder with a main in its package.json, and then as one with an
 // index. places says where a name may be.
-func (m *machine) findModule(request string, s search, places func(string) []location) (location, bool, error) {
+func (m *machine) findModule(request string, s search, candidates func(string) []location) (location, bool, error) {
 	if s == (search{how: byImport}) {
-		at, found := m.findFile(resolve.FileNames(request, nil), places)
+		at, found := m.findFile(resolve.FileNames(request, nil), candidates)
 		return at, found, nil
 	}
-	if at, found := m.findFile(resolve.FileNames(request, m.engine.endings(s)), places); found {
+	if at, found := m.findFile(resolve.FileNames(request, m.engine.endings(s)), candidates); found {
 		return at, true, nil
 	}
-	return m.findInFolder(request, m.engine.endings(s), places)
+	return m.findInFolder(request, m.engine.endings(s), candidates)
 }
 
-func (m *machine) findInFolder(request string, endings []string, places func(string) []location) (
+func (m *machine) findInFolder(request string, endings []string, candidates func(string) []location) (
 	at location, found bool, err error,
 ) {
-	for _, folder := range places(request) {
+	for _, folder := range candidates(request) {
 		owner := m.readPackage(folder)
 		switch {
 		case owner == nil:
@@ -155,7 +155,7 @@ func (m *machine) findInFolder(request string, endings []string, places func(str
 			}
 		}
 	}
-	at, found = m.findFile(resolve.IndexNames(request, endings), places)
+	at, found = m.findFile(resolve.IndexNames(request, endings), candidates)
 	if found && (err == nil || !at.isInPackage()) { // a script's own folder loads despite a broken package.json
 		return at, true, nil
 	}
@@ -165,9 +165,9 @@ func (m *machine) findInFolder(request string, endings []string, places func(str
 // only returns the one place that a name has within a folder.
 func (l location) only(name string) []location { return []location{l.join(name)} }
 
-func (m *machine) findFile(names []string, places func(string) []location) (at location, found bool) {
+func (m *machine) findFile(names []string, candidates func(string) []location) (at location, found bool) {
 	for _, name := range names {
-		for _, at := range places(name) {
+		for _, at := range candidates(name) {
 			if !m.isFile(at) {
 				continue
 			}

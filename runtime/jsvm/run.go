@@ -77,16 +77,16 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 		}
 		if exported, ok := module.Get("exports").(*goja.Object); ok {
 			if byDefault, ok := exported.Get("default").(*goja.Object); ok {
-				m.remember(byDefault)
+				m.rememberExports(byDefault)
 			}
-			m.remember(exported)
+			m.rememberExports(exported)
 		}
 		return nil
 	})
 }
 
-// remember takes an object's own functions, and the methods of its classes.
-func (m *machine) remember(exported *goja.Object) {
+// rememberExports takes an object's own functions, and the methods of its classes.
+func (m *machine) rememberExports(exported *goja.Object) {
 	names := exported.Keys()
 	if _, isFunction := goja.AssertFunction(exported); !isFunction && exported.ClassName() == "Object" {
 		for owner, inherited := range plainChain(exported.Prototype()) {

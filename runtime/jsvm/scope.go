@@ -71,17 +71,17 @@ func handOver(names []string, early map[string]bool) []ast.Statement {
 	if len(names) == 0 {
 		return nil
 	}
-	var accessors, places strings.Builder
+	var accessors, earlyNames strings.Builder
 	for i, name := range names {
 		if early[name] {
-			fmt.Fprintf(&places, `,"%s",%d`, name, i)
+			fmt.Fprintf(&earlyNames, `,"%s",%d`, name, i)
 		}
 	}
 	for _, name := range names {
 		fmt.Fprintf(&accessors, "() => %[1]s, function %[2]s(%[2]s) { %[1]s = %[2]s },", name, scopeHook)
 	}
 	// A declaration leaves the block's value alone.
-	tree, err := parse("", "const {} = "+scopeHook+"(["+accessors.String()+"]"+places.String()+")")
+	tree, err := parse("", "const {} = "+scopeHook+"(["+accessors.String()+"]"+earlyNames.String()+")")
 	if err != nil {
 		return nil
 	}
@@ -146,8 +146,8 @@ func (m *machine) publish(c *code) {
 	}
 }
 
-func (m *machine) publishName(scope *goja.Object, name string, place int64) {
-	getter, setter := scope.GetIdx(2*place), scope.GetIdx(2*place+1)
+func (m *machine) publishName(scope *goja.Object, name string, index int64) {
+	getter, setter := scope.GetIdx(2*index), scope.GetIdx(2*index+1)
 	if get, ok := goja.AssertFunction(getter); ok {
 		if _, err := get(nil); err == nil {
 			m.published[name] = getter

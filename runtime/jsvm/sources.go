@@ -16,7 +16,7 @@ import (
 )
 
 // listing holds the source and the details needed to show the position of an error in a script.
-type listing struct {
+type source struct {
 	name, text string
 	// wrapped says that the program's value is the wrapper, not the script's.
 	wrapped bool
@@ -26,32 +26,32 @@ type listing struct {
 
 // listings maps a weak pointer to each parsed file to its listing. Every function of a script
 // points at that file, so the text is kept for just as long as an error can come from it.
-var listings sync.Map
+var sources sync.Map
 
-func keepListing(parsed *file.File, l listing) {
+func keepSource(parsed *file.File, s source) {
 	key := weak.Make(parsed)
-	listings.Store(key, l)
-	runtime.AddCleanup(parsed, func(key weak.Pointer[file.File]) { listings.Delete(key) }, key)
+	sources.Store(key, s)
+	runtime.AddCleanup(parsed, func(key weak.Pointer[file.File]) { sources.Delete(key) }, key)
 }
 
-// listingOf finds the script of a frame. Native code and code given to eval have none.
-func listingOf(frame goja.StackFrame) (l listing, found bool) {
-	kept, _ := listings.Load(weak.Make(private.FileOf(frame)))
-	l, found = kept.(listing)
-	return l, found
+// sourceOf finds the script of a frame. Native code and code given to eval have none.
+func sourceOf(frame goja.StackFrame) (s source, found bool) {
+	kept, _ := sources.Load(weak.Make(private.FileOf(frame)))
+	s, found = kept.(source)
+	return s, found
 }
 
 // locate turns goja's position into one in the script's text. Line 0 means that it has none.
-func (l listing) locate(position file.Position) (line, column int, text string) {
-	text = vmutil.SourceLine(l.text, position.Line)
+func (s source) locate(position file.Position) (line, column int, text string) {
+	text = vmutil.SourceLine(s.text, position.Line)
 	offset := position.Column - 1
 	switch {
-	case l.lowered && strings.HasSuffix(position.Filename, resolve.GeneratedSuffix):
+	case s.lowered && strings.HasSuffix(position.Filename, resolve.GeneratedSuffix):
 		return 0, 0, ""
-	case l.lowered:
+	case s.lowered:
 		units := utf16.Encode([]rune(text))
 		return position.Line, len(utf16.Decode(units[:min(max(offset, 0), len(units))])) + 1, text
-	case l.wrapped && position.Line == 1:
+	case s.wrapped && position.Line == 1:
 		offset -= len(plainStart)
 	}
 	return position.Line, vmutil.SourceColumn(text, offset), text

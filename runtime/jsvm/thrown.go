@@ -55,7 +55,7 @@ func (r thrownReader) Describe(value goja.Value) bridge.Cause {
 		return nil
 	})
 	if isError(value) {
-		cause.Stack = r.m.place(new(script.Error), r.m.rethrow(value).Stack()).Stack
+		cause.Stack = r.m.addPosition(new(script.Error), r.m.rethrow(value).Stack()).Stack
 	}
 	return cause
 }

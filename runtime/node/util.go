@@ -43,7 +43,7 @@ func (l *library) utilNatives() goja.Value {
 			if object, ok := c.Argument(0).(*goja.Object); ok && object == l.env {
 				return objectKindNames[private.Plain]
 			} else if ok {
-				return objectKindNames[private.KindOf(private.Behind(object))]
+				return objectKindNames[private.KindOf(private.UnwrapGoProxy(object))]
 			}
 			return "primitive"
 		},

@@ -134,9 +134,9 @@ func syntaxError(s resolve.Source, message api.Message) *script.Error {
 	if strings.Contains(message.Text, "end of file") {
 		failure.Cause = script.ErrIncomplete
 	}
-	if place := message.Location; place != nil {
-		failure.Line, failure.Source = place.Line, vmutil.SourceLine(s.Text, place.Line)
-		failure.Column = vmutil.SourceColumn(failure.Source, place.Column)
+	if at := message.Location; at != nil {
+		failure.Line, failure.Source = at.Line, vmutil.SourceLine(s.Text, at.Line)
+		failure.Column = vmutil.SourceColumn(failure.Source, at.Column)
 	}
 	return failure
 }

@@ -144,7 +144,7 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 			}
 			result := &record{keys: stepKeys, few: [4]bridge.Value{item, b.vm.ToValue(!more)}}
 			result.values = result.few[:len(stepKeys)]
-			return b.maker.Dynamic(&result.room, result)
+			return b.maker.Dynamic(&result.storage, result)
 		}))
 	}
 	stepper("next", func(object *bridge.Object) (bridge.Value, bool, error) { return object.Next(&b.frame) })

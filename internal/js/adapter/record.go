@@ -18,13 +18,13 @@ type record struct {
 	// reshaped is set once the script has added a key, which may be any string.
 	reshaped bool
 	few      [4]bridge.Value
-	room     private.DynamicRoom
+	storage  private.DynamicStorage
 }
 
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
 	r := &record{keys: keys, source: source, frame: f}
 	r.values = slices.Grow(r.few[:0], len(keys))[:len(keys)]
-	return f.maker.Dynamic(&r.room, r)
+	return f.maker.Dynamic(&r.storage, r)
 }
 
 func (r *record) Has(key string) bool { return slices.Contains(r.keys, key) }

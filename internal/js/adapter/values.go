@@ -135,5 +135,5 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
 	r := &record{keys: keys}
 	r.values = append(r.few[:0], values...)
-	return f.maker.Dynamic(&r.room, r)
+	return f.maker.Dynamic(&r.storage, r)
 }

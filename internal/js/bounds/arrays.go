@@ -19,14 +19,14 @@ func (g *Guard) boundArrays() {
 	g.wrap(prototype, searching(false), "includes", "indexOf", "lastIndexOf")
 	g.wrap(prototype, searching(true), "every", "find", "findIndex", "findLast", "findLastIndex", "forEach", "reduce",
 		"reduceRight", "some")
-	g.wrap(prototype, measuring(scansAll), "reverse", "shift")
-	g.wrap(prototype, measuring(unshifts), "unshift")
-	g.wrap(prototype, measuring(copiesWithin), "copyWithin")
-	g.wrap(prototype, building(splices), "splice")
-	g.wrap(prototype, building(scansAll), "filter", "toLocaleString")
-	g.wrap(prototype, measuring(copiesAll), "map", "toReversed", "with")
-	g.wrap(prototype, measuring(copiesSpliced), "toSpliced")
-	g.wrap(prototype, measuring(copiesRange(0)), "slice")
+	g.wrap(prototype, checksLength(scansAll), "reverse", "shift")
+	g.wrap(prototype, checksLength(unshifts), "unshift")
+	g.wrap(prototype, checksLength(copiesWithin), "copyWithin")
+	g.wrap(prototype, checksLengthAndResult(splices), "splice")
+	g.wrap(prototype, checksLengthAndResult(scansAll), "filter", "toLocaleString")
+	g.wrap(prototype, checksLength(copiesAll), "map", "toReversed", "with")
+	g.wrap(prototype, checksLength(copiesSpliced), "toSpliced")
+	g.wrap(prototype, checksLength(copiesRange(0)), "slice")
 	g.wrap(prototype, (*Guard).fill, "fill")
 	g.wrap(prototype, sortArray(scansAll, false), "sort")
 	g.wrap(prototype, sortArray(copiesAll, true), "toSorted")
@@ -38,19 +38,19 @@ func (g *Guard) boundArrays() {
 	g.wrap(prototype, (*Guard).nested, "toString")
 	g.array = g.global("Array")
 	g.wrap(g.array, (*Guard).arrayFrom, "from")
-	g.wrap(g.prototype("Function"), listAt(1), "apply")
+	g.wrap(g.prototype("Function"), spreadsArgument(1), "apply")
 }
 
-func measuring(check lengthCheck) wrapper {
+func checksLength(check lengthCheck) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
-		return g.measured(call.This, check, stock, call)
+		return g.callWithLengthCheck(call.This, check, stock, call)
 	}
 }
 
 // building is for a method whose result can only be measured afterwards.
-func building(check lengthCheck) wrapper {
+func checksLengthAndResult(check lengthCheck) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
-		return g.checked(g.measured(call.This, check, stock, call))
+		return g.checked(g.callWithLengthCheck(call.This, check, stock, call))
 	}
 }
 
@@ -72,7 +72,7 @@ func searching(hasCallback bool) wrapper {
 		}
 		list, isObject := call.This.(*goja.Object)
 		if !certain || !isObject {
-			return g.measured(call.This, scansAll, stock, call)
+			return g.callWithLengthCheck(call.This, scansAll, stock, call)
 		}
 		steps := 0
 		trial := g.counted(list, func() {
@@ -137,7 +137,7 @@ func (g *Guard) fill(stock native, call goja.FunctionCall) goja.Value {
 	const piece = 1 << 16
 	length, certain := peekLength(call.This)
 	if length <= piece || !certain || !isArray(call.This) {
-		return g.measured(call.This, copiesRange(1), stock, call)
+		return g.callWithLengthCheck(call.This, copiesRange(1), stock, call)
 	}
 	start, end := ends(&call, 1, length)
 	for g.Reserve((end - start) * slotSize); start < end; start += piece {
@@ -167,7 +167,7 @@ func copiesWithin(g *Guard, call goja.FunctionCall, length float64) goja.Functio
 }
 
 // cut reads the arguments of splice.
-func cut(call *goja.FunctionCall, length float64) (start, removed, added float64) {
+func spliceRange(call *goja.FunctionCall, length float64) (start, removed, added float64) {
 	start = position(call, 0, length)
 	switch len(call.Arguments) {
 	case 0:
@@ -180,7 +180,7 @@ func cut(call *goja.FunctionCall, length float64) (start, removed, added float64
 
 func splices(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
 	if length > g.maxScan() {
-		if start, removed, added := cut(&call, length); removed == added {
+		if start, removed, added := spliceRange(&call, length); removed == added {
 			g.checkScan(removed)
 		} else if length-removed+added <= maxLength {
 			g.checkScan(length - start)
@@ -191,7 +191,7 @@ func splices(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall
 
 func copiesSpliced(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
 	if !g.fits((length + float64(len(call.Arguments))) * slotSize) {
-		if _, removed, added := cut(&call, length); length-removed+added <= maxLength {
+		if _, removed, added := spliceRange(&call, length); length-removed+added <= maxLength {
 			g.Reserve((length - removed + added) * slotSize)
 		}
 	}
@@ -213,7 +213,7 @@ func (g *Guard) flatMap(stock native, call goja.FunctionCall) goja.Value {
 			return mapped
 		}))
 	}
-	return g.measured(call.This, scansAll, stock, call)
+	return g.callWithLengthCheck(call.This, scansAll, stock, call)
 }
 
 // storedLength is the length of a string, an array or a typed array, and 0 for anything else. It tells how many
@@ -225,8 +225,8 @@ func storedLength(value goja.Value) float64 {
 	return impliedKeys(value)
 }
 
-// drawing calls a function that takes the items of source from its iterator, or else by its length.
-func (g *Guard) drawing(source goja.Value, itemSize float64, stock native, call goja.FunctionCall) goja.Value {
+// consumeItems calls a function that takes the items of source from its iterator, or else by its length.
+func (g *Guard) consumeItems(source goja.Value, itemSize float64, stock native, call goja.FunctionCall) goja.Value {
 	if stored := storedLength(source); stored > 0 {
 		g.Reserve(stored * itemSize)
 		return stock(call)
@@ -234,7 +234,7 @@ func (g *Guard) drawing(source goja.Value, itemSize float64, stock native, call 
 	if length, certain := peekLength(source); certain && g.fits(length*itemSize) {
 		return stock(call)
 	}
-	return g.overhearing(source.(*goja.Object), func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
+	return g.interceptLength(source.(*goja.Object), func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
 		g.Reserve(length * itemSize)
 		return call
 	}, stock, call)
@@ -258,15 +258,15 @@ func (g *Guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
 	}
 	g.enter()
 	defer g.leave()
-	return g.checked(g.drawing(call.Argument(0), slotSize, stock, call))
+	return g.checked(g.consumeItems(call.Argument(0), slotSize, stock, call))
 }
 
-// listAt bounds a function that copies its argument i into a list of arguments.
-func listAt(i int) wrapper {
+// spreadsArgument bounds a function that copies its argument i into a list of arguments.
+func spreadsArgument(i int) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		g.enter()
 		defer g.leave()
-		return g.measured(call.Argument(i), copiesAll, stock, call)
+		return g.callWithLengthCheck(call.Argument(i), copiesAll, stock, call)
 	}
 }
 

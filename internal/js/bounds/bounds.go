@@ -149,7 +149,7 @@ func (g *Guard) Refuse(format string, args ...any) { g.throw(fault.New(fault.Lim
 func (g *Guard) throw(err error) { panic(g.binding.ErrorOfClass("RangeError", err)) }
 
 // Poll ends the script if its call has been stopped.
-func (g *Guard) Poll() { g.interrupt.Obey() }
+func (g *Guard) Poll() { g.interrupt.StopIfPending() }
 
 // CheckDepth refuses a native recursion that has gone too deep.
 func (g *Guard) CheckDepth(depth int) {

@@ -32,8 +32,8 @@ func (g *Guard) boundBuffers() {
 	g.wrap(methods, joinNumbers(false), "toLocaleString")
 	g.wrap(methods, sortNumbers(nil), "sort")
 	g.wrap(methods, sortNumbers(*bodyOf(methods.Get("toReversed"))), "toSorted")
-	g.wrap(g.prototype("Uint8Array"), spelledIn(2), "toHex")
-	g.wrap(g.prototype("Uint8Array"), spelledIn(4.0/3), "toBase64")
+	g.wrap(g.prototype("Uint8Array"), encodesEachByteAs(2), "toHex")
+	g.wrap(g.prototype("Uint8Array"), encodesEachByteAs(4.0/3), "toBase64")
 	g.wrap(g.prototype("ArrayBuffer"), (*Guard).transfer, "transfer", "transferToFixedLength")
 	for _, buffer := range buffers {
 		construct := private.ConstructOf(g.global(buffer.name))
@@ -70,7 +70,7 @@ func (g *Guard) newTypedArray(
 		g.Reserve(impliedKeys(source) * elementSize) // a view of a buffer costs nothing
 		return stock(args, newTarget)
 	}
-	made := g.drawing(source, elementSize, func(call goja.FunctionCall) goja.Value {
+	made := g.consumeItems(source, elementSize, func(call goja.FunctionCall) goja.Value {
 		return stock(call.Arguments, newTarget)
 	}, call)
 	g.Check(impliedKeys(made) * elementSize) // an iterator's length is known only now
@@ -101,8 +101,8 @@ func joinNumbers(takesSeparator bool) wrapper {
 	}
 }
 
-// spelledIn bounds a method that writes each byte as that many characters.
-func spelledIn(characters float64) wrapper {
+// encodesEachByteAs bounds a method that writes each byte as that many characters.
+func encodesEachByteAs(characters float64) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		g.Reserve(impliedKeys(call.This) * characters)
 		return g.checked(stock(call))

@@ -35,8 +35,8 @@ func peekLength(value goja.Value) (length float64, certain bool) {
 		if count, ok := private.TypedLength(target); ok {
 			return float64(count), false
 		}
-		held, quiet := private.QuietLength(target)
-		if !quiet || !isNullish(held) && !goja.IsNumber(held) && !goja.IsString(held) {
+		held, ok := private.PeekLength(target)
+		if !ok || !isNullish(held) && !goja.IsNumber(held) && !goja.IsString(held) {
 			return 0, false
 		}
 		return toLength(held), target == value
@@ -73,15 +73,15 @@ func isArray(value goja.Value) bool {
 type lengthCheck func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall
 
 // measured calls a function whose first use of list is to read its length, and has check see that length.
-func (g *Guard) measured(list goja.Value, check lengthCheck, stock native, call goja.FunctionCall) goja.Value {
+func (g *Guard) callWithLengthCheck(list goja.Value, check lengthCheck, stock native, call goja.FunctionCall) goja.Value {
 	if length, certain := peekLength(list); certain {
 		return stock(check(g, call, length))
 	}
-	return g.overhearing(list.(*goja.Object), check, stock, call)
+	return g.interceptLength(list.(*goja.Object), check, stock, call)
 }
 
-// overhearing puts a stand-in in the place of list until the function has read its length, or found its iterator.
-func (g *Guard) overhearing(list *goja.Object, check lengthCheck, stock native, call goja.FunctionCall) goja.Value {
+// interceptLength puts a stand-in in the place of list until the function has read its length, or found its iterator.
+func (g *Guard) interceptLength(list *goja.Object, check lengthCheck, stock native, call goja.FunctionCall) goja.Value {
 	call.Arguments = slices.Clone(call.Arguments)
 	var standIn *goja.Object
 	exchanged := false

@@ -21,7 +21,7 @@ func Instruction(name string, stock private.Instruction) private.Instruction {
 	case "_add":
 		return &add{stock}
 	case "concatStrings":
-		return &template{stock, private.CountOf(stock)}
+		return &template{stock, private.OperandCount(stock)}
 	case "_mul":
 		return &multiply{bigIntOperator{stock, productBits}}
 	case "_exp":
@@ -62,7 +62,7 @@ const growthStep = 1 << 26
 type add struct{ stock private.Instruction }
 
 func (a *add) Exec(m *private.Machine) {
-	if left, right, ok := m.Numbers(); ok && m.Yield(left+right) {
+	if left, right, ok := m.Numbers(); ok && m.SetResult(left+right) {
 		return
 	}
 	left, right := *m.Operand(1), *m.Operand(0)
@@ -100,7 +100,7 @@ type bigIntOperator struct {
 }
 
 func (o *bigIntOperator) Exec(m *private.Machine) {
-	if !m.EndsInNumber() {
+	if !m.TopIsNumber() {
 		o.check(m)
 	}
 	o.stock.Exec(m)
@@ -122,7 +122,7 @@ func (o *bigIntOperator) check(m *private.Machine) {
 type multiply struct{ bigIntOperator }
 
 func (o *multiply) Exec(m *private.Machine) {
-	if left, right, ok := m.Numbers(); !ok || !m.Yield(left*right) {
+	if left, right, ok := m.Numbers(); !ok || !m.SetResult(left*right) {
 		o.bigIntOperator.Exec(m)
 	}
 }
@@ -130,7 +130,7 @@ func (o *multiply) Exec(m *private.Machine) {
 type shiftLeft struct{ bigIntOperator }
 
 func (o *shiftLeft) Exec(m *private.Machine) {
-	if value, count, ok := m.Integers(); !ok || !m.Yield(float64(int32(value)<<(count&31))) {
+	if value, count, ok := m.Integers(); !ok || !m.SetResult(float64(int32(value)<<(count&31))) {
 		o.bigIntOperator.Exec(m)
 	}
 }
@@ -138,7 +138,7 @@ func (o *shiftLeft) Exec(m *private.Machine) {
 type shiftRight struct{ bigIntOperator }
 
 func (o *shiftRight) Exec(m *private.Machine) {
-	if value, count, ok := m.Integers(); !ok || !m.Yield(float64(int32(value)>>(count&31))) {
+	if value, count, ok := m.Integers(); !ok || !m.SetResult(float64(int32(value)>>(count&31))) {
 		o.bigIntOperator.Exec(m)
 	}
 }

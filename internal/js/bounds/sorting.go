@@ -21,14 +21,14 @@ func sortArray(check lengthCheck, copies bool) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		if length, certain := peekLength(call.This); !goja.IsUndefined(call.Argument(0)) ||
 			certain && length <= maxUnwatchedSort {
-			return g.measured(call.This, check, stock, call)
+			return g.callWithLengthCheck(call.This, check, stock, call)
 		}
 		items := private.Elements(call.This)
 		if items == nil || slices.ContainsFunc(items, func(v goja.Value) bool {
 			return !goja.IsString(v) && !goja.IsNumber(v)
 		}) {
 			call.Arguments = []goja.Value{g.vm.ToValue(g.compareAsText)}
-			return g.measured(call.This, check, stock, call)
+			return g.callWithLengthCheck(call.This, check, stock, call)
 		}
 		check(g, call, float64(len(items)))
 		sorted := g.sortedAsText(items)

@@ -133,9 +133,9 @@ func (d *decoder) convert(data []byte, final bool) (text []byte, err error) {
 
 // badData writes its own advice, since the transcoder's message names options that TextDecoder lacks.
 func (d *decoder) badData(err error) string {
-	place := ""
+	position := ""
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.HasOffset {
-		place = fmt.Sprintf(" at byte offset %d", failure.Offset)
+		position = fmt.Sprintf(" at byte offset %d", failure.Offset)
 	}
-	return "the data is not valid " + d.name + place + "; choose its true encoding, or leave out fatal to get U+FFFD there"
+	return "the data is not valid " + d.name + position + "; choose its true encoding, or leave out fatal to get U+FFFD there"
 }

@@ -103,7 +103,7 @@ func (in *inspector) shapeIterator(s *shape, remaining *private.Remaining, id id
 			switch {
 			case isPair:
 				pair := []string{in.nested(entry[0], level), in.nested(entry[1], level)}
-				entries = append(entries, in.layOut(nil, shape{opening: "[", closing: "]"}, pair, level))
+				entries = append(entries, in.arrange(nil, shape{opening: "[", closing: "]"}, pair, level))
 			case remaining.Keys:
 				entries = append(entries, in.nested(entry[0], level))
 			default:

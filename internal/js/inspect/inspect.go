@@ -78,7 +78,7 @@ func (in *inspector) value(value goja.Value, level int) string {
 		}
 	}
 	receiver, kind := object, private.KindOf(object)
-	if kind == private.Proxy && in.showProxy && private.Behind(object) == object {
+	if kind == private.Proxy && in.showProxy && private.UnwrapGoProxy(object) == object {
 		return in.proxy(object, level)
 	}
 	for ; kind == private.Proxy; kind = private.KindOf(object) {
@@ -109,7 +109,7 @@ func (in *inspector) proxy(object *goja.Object, level int) string {
 		return in.paint("special", "Proxy [Array]")
 	}
 	entries := []string{in.nested(proxy.Target(), level+1), in.nested(realm.HandlerOf(proxy), level+1)}
-	return in.layOut(object, shape{opening: "Proxy [", closing: "]"}, entries, level+1)
+	return in.arrange(object, shape{opening: "Proxy [", closing: "]"}, entries, level+1)
 }
 
 // nested shows a value that lies within another.
@@ -242,7 +242,7 @@ func (in *inspector) object(object *goja.Object, id identity, level int) string 
 			shape.base = strings.TrimSuffix(reference+" "+shape.base, " ")
 		}
 	}
-	return in.layOut(object, shape, entries, level)
+	return in.arrange(object, shape, entries, level)
 }
 
 // field shows a property with its key.

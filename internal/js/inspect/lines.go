@@ -22,10 +22,10 @@ const (
 	separator    = ", "
 )
 
-// layOut puts the entries on one line if they fit, else on one each or in columns.
-func (in *inspector) layOut(object *goja.Object, s shape, entries []string, level int) string {
+// arrange puts the entries on one line if they fit, else on one each or in columns.
+func (in *inspector) arrange(object *goja.Object, s shape, entries []string, level int) string {
 	if in.dense {
-		return in.layOutDensely(s, entries)
+		return in.arrangeDensely(s, entries)
 	}
 	head := s.opening
 	if s.base != "" {
@@ -47,8 +47,8 @@ func (in *inspector) layOut(object *goja.Object, s shape, entries []string, leve
 	return head + newline + "  " + strings.Join(lines, ","+newline+"  ") + newline + s.closing
 }
 
-// layOutDensely is the layout of {compact: true}, in which no bracket has a line to itself.
-func (in *inspector) layOutDensely(s shape, entries []string) string {
+// arrangeDensely is the layout of {compact: true}, in which no bracket has a line to itself.
+func (in *inspector) arrangeDensely(s shape, entries []string) string {
 	head, newline := strings.TrimSuffix(s.opening+" "+s.base, " "), in.indented("\n  ")
 	if unitCount(in.unpainted(strings.Join(entries, ","))) < in.lineWidth && !strings.Contains(s.base, "\n") {
 		return head + " " + strings.Join(entries, separator) + " " + s.closing

@@ -18,7 +18,7 @@ type arrayOffsets struct {
 	lengthWritable           offset[bool]
 }
 
-var arrayLayout = sync.OnceValue(func() *arrayOffsets {
+var arrayFields = sync.OnceValue(func() *arrayOffsets {
 	self := selfOf(goja.New().NewArray()).Type()
 	array := self.Elem()
 	lengthProp, _ := array.FieldByName("lengthProp")
@@ -35,30 +35,30 @@ var arrayLayout = sync.OnceValue(func() *arrayOffsets {
 // ShiftDense removes the first element of an array in constant time. It does nothing and gives nil
 // unless the array has elements, all of them plain, no holes and a writable length.
 func ShiftDense(value goja.Value) goja.Value {
-	layout := arrayLayout()
-	array, values := layout.plain(value)
+	fields := arrayFields()
+	array, values := fields.plain(value)
 	if array == nil || values[0] == nil {
 		return nil
 	}
 	// The count goes stale when the length is cut, so a wrong one does not prove that there is a hole.
-	if count := layout.objCount.in(array); *count != len(values) {
+	if count := fields.objCount.in(array); *count != len(values) {
 		if slices.Contains(values, nil) {
 			return nil
 		}
 		*count = len(values)
 	}
-	return layout.remove(array, &values[0], values[1:])
+	return fields.remove(array, &values[0], values[1:])
 }
 
 // PopDense is ShiftDense for the last element, where holes before it do not matter.
 func PopDense(value goja.Value) goja.Value {
-	layout := arrayLayout()
-	array, values := layout.plain(value)
+	fields := arrayFields()
+	array, values := fields.plain(value)
 	last := len(values) - 1
 	if array == nil || values[last] == nil {
 		return nil
 	}
-	return layout.remove(array, &values[last], values[:last])
+	return fields.remove(array, &values[last], values[:last])
 }
 
 func (l *arrayOffsets) plain(value goja.Value) (array unsafe.Pointer, values []goja.Value) {

@@ -90,8 +90,8 @@ func programFields(instruction reflect.Type) [][]int {
 	return indexes
 }
 
-// CountOf returns how many operands a call or a template takes.
-func CountOf(stock Instruction) int {
+// OperandCount returns how many operands a call or a template takes.
+func OperandCount(stock Instruction) int {
 	return int(reflect.ValueOf(stock).Convert(reflect.TypeFor[int64]()).Int())
 }
 
@@ -157,7 +157,7 @@ func checkInstructions(vm *goja.Runtime) error {
 		case "_add":
 			return convertFirst{stock}
 		case "concatStrings", "callEval", "callEvalStrict":
-			counts[name] = CountOf(stock)
+			counts[name] = OperandCount(stock)
 		}
 		return stock
 	})

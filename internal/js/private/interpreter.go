@@ -49,7 +49,7 @@ func RoomForResult(vm *goja.Runtime) {
 func checkStackGrowth(vm *goja.Runtime) error {
 	interpreterOffset = offsetOf[unsafe.Pointer](reflect.TypeFor[goja.Runtime](), "vm")
 	RoomForResult(vm)
-	interpreter := machineOf(vm)
+	interpreter := interpreterOf(vm)
 	if fieldNamed(interpreter, "stack").Len() < int(fieldNamed(interpreter, "sp").Int())+2 {
 		return errors.New("its interpreter keeps its stack in another way")
 	}

@@ -16,18 +16,18 @@ type Interrupt struct {
 
 // InterruptOf returns the Interrupt of vm.
 func InterruptOf(vm *goja.Runtime) Interrupt {
-	return Interrupt{vm, privateField[uint32](machineOf(vm), "interrupted")}
+	return Interrupt{vm, privateField[uint32](interpreterOf(vm), "interrupted")}
 }
 
-func machineOf(vm *goja.Runtime) reflect.Value {
+func interpreterOf(vm *goja.Runtime) reflect.Value {
 	return fieldNamed(reflect.ValueOf(vm).Elem(), "vm").Elem()
 }
 
 // Pending may be called on any goroutine.
 func (i Interrupt) Pending() bool { return atomic.LoadUint32(i.flag) != 0 }
 
-// Obey ends the running script if an interrupt is pending, in goja's own way, which no script can catch.
-func (i Interrupt) Obey() {
+// StopIfPending ends the running script if an interrupt is pending, in goja's own way, which no script can catch.
+func (i Interrupt) StopIfPending() {
 	if i.Pending() {
 		i.raise()
 	}
@@ -42,7 +42,7 @@ func (i Interrupt) raise() {
 // ShortenAsyncStack makes the stack trace of the running async function end after that many callers.
 // goja follows the callers by recursion, so millions of them overflow Go's stack. The link serves nothing else.
 func ShortenAsyncStack(vm *goja.Runtime, callers int) {
-	runner := fieldNamed(machineOf(vm), "curAsyncRunner")
+	runner := fieldNamed(interpreterOf(vm), "curAsyncRunner")
 	for ; !runner.IsNil(); callers-- {
 		if callers < 0 {
 			writable(runner).SetZero()

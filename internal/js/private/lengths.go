@@ -10,9 +10,9 @@ import (
 // These types are taken from samples by checkLengths.
 var argumentsType, typedArrayType, proxyType reflect.Type
 
-// QuietLength returns an object's property length, which is nil if there is none. It gives false, and reads
+// PeekLength returns an object's property length, which is nil if there is none. It gives false, and reads
 // nothing, if that could run script code.
-func QuietLength(object *goja.Object) (_ goja.Value, ok bool) {
+func PeekLength(object *goja.Object) (_ goja.Value, ok bool) {
 	if object.ClassName() == "Array" {
 		return object.Get("length"), true
 	}
@@ -58,7 +58,7 @@ func TargetOf(object *goja.Object) (_ *goja.Object, isProxy bool) {
 // Elements returns the storage of an array whose elements are all plain, where a hole is nil. For anything else
 // it returns nothing. Script code may move the storage.
 func Elements(value goja.Value) []goja.Value {
-	_, values := arrayLayout().plain(value)
+	_, values := arrayFields().plain(value)
 	return values
 }
 
@@ -75,7 +75,7 @@ func checkLengths(vm *goja.Runtime) error {
 	if ExportNumbers(bytes) == nil || ExportNumbers(evaluate(vm, "new Float16Array")) != nil {
 		return errors.New("it keeps the elements of a typed array in another way")
 	}
-	length, quiet := QuietLength(arguments)
+	length, quiet := PeekLength(arguments)
 	count, _ := TypedLength(bytes)
 	Exchange(arguments, bytes)
 	if !quiet || length.ToInteger() != 2 || count != 3 || bytes.Get("1").ToInteger() != 2 {

@@ -88,20 +88,20 @@ func TypedArrayLike(sample *goja.Object, data []byte) *goja.Object {
 	return self.val
 }
 
-// DynamicRoom is the memory of a dynamic object, for the struct that implements the object to hold.
-type DynamicRoom struct {
+// DynamicStorage is the memory of a dynamic object, for the struct that implements the object to hold.
+type DynamicStorage struct {
 	object object
 	self   dynamicObject
 }
 
 // Dynamic is vm.NewDynamicObject in the given room, which must be unused.
-func (m *Maker) Dynamic(room *DynamicRoom, implementation goja.DynamicObject) *goja.Object {
+func (m *Maker) Dynamic(storage *DynamicStorage, implementation goja.DynamicObject) *goja.Object {
 	if m.dynamic == nil {
 		m.dynamic = m.vm.NewDynamicObject(nil)
 	}
-	room.self.val = room.object.like(m.dynamic, unsafe.Pointer(&room.self))
-	room.self.prototype, room.self.d = (*dynamicObject)(open(m.dynamic).self.data).prototype, implementation
-	return room.self.val
+	storage.self.val = storage.object.like(m.dynamic, unsafe.Pointer(&storage.self))
+	storage.self.prototype, storage.self.d = (*dynamicObject)(open(m.dynamic).self.data).prototype, implementation
+	return storage.self.val
 }
 
 // ASCII is vm.ToValue for a string that is known to be ASCII.
@@ -137,7 +137,7 @@ func checkMaker(vm *goja.Runtime) error {
 		reflect.TypeFor[arrayBufferObject](): implementation(typed.Get("buffer").(*goja.Object)).Type(),
 		reflect.TypeFor[dynamicObject]():     implementation(vm.NewDynamicObject(nil)).Type(),
 	} {
-		if !sameLayout(ours, theirs) {
+		if !sameFields(ours, theirs) {
 			return fmt.Errorf("%s has other fields", theirs)
 		}
 	}

@@ -23,8 +23,8 @@ type matcherOffsets struct {
 	stack            offset[[]int]
 }
 
-// matcherLayout is set by checkMatchers.
-var matcherLayout matcherOffsets
+// matcherFields is set by checkMatchers.
+var matcherFields matcherOffsets
 
 // Matcher is one runtime's own copy of a compiled pattern. It runs one match at a time.
 type Matcher struct {
@@ -36,7 +36,7 @@ type Matcher struct {
 // NewMatcher leaves program as it is. An anchored Matcher gives up as soon as it has failed where it starts, though
 // it may yet report a match further on. maxStack is how many words backtracking may take.
 func NewMatcher(program *regexp2.Regexp, anchored bool, maxStack int) *Matcher {
-	l, m := &matcherLayout, &Matcher{Regexp: *program}
+	l, m := &matcherFields, &Matcher{Regexp: *program}
 	own, runner := unsafe.Pointer(&m.Regexp), unsafe.Pointer(&m.runner)
 	if anchored {
 		code := **l.code.in(own)
@@ -54,7 +54,7 @@ func NewMatcher(program *regexp2.Regexp, anchored bool, maxStack int) *Matcher {
 const noTimeout = 1<<63 - 1
 
 // StackWords tells how much room for backtracking the Matcher is keeping for its next match.
-func (m *Matcher) StackWords() int { return len(*matcherLayout.stack.in(unsafe.Pointer(&m.runner))) }
+func (m *Matcher) StackWords() int { return len(*matcherFields.stack.in(unsafe.Pointer(&m.runner))) }
 
 // Expire makes a match that is running on another goroutine fail with a timeout.
 //
@@ -65,12 +65,12 @@ func (m *Matcher) StackWords() int { return len(*matcherLayout.stack.in(unsafe.P
 //go:norace
 //go:noinline
 func (m *Matcher) Expire() {
-	*(*bool)(unsafe.Add(unsafe.Pointer(&m.runner), matcherLayout.ignoreTimeout)) = false
+	*(*bool)(unsafe.Add(unsafe.Pointer(&m.runner), matcherFields.ignoreTimeout)) = false
 }
 
 func checkMatchers(*goja.Runtime) error {
 	program, runner := reflect.TypeFor[regexp2.Regexp](), reflect.TypeFor[regexp2.Runner]()
-	matcherLayout = matcherOffsets{
+	matcherFields = matcherOffsets{
 		code:          offsetOf[*syntax.Code](program, "code"),
 		pool:          offsetOf[*sync.Pool](program, "runnerPool"),
 		options:       offsetOf[regexp2.OptimizationOptions](program, "optimizations"),

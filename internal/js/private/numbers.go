@@ -50,15 +50,15 @@ func (m *Machine) Integers() (left, right int64, ok bool) {
 	return *(*int64)(a.data), *(*int64)(b.data), true
 }
 
-// EndsInNumber reports whether the operand on top of the stack is an ordinary number.
-func (m *Machine) EndsInNumber() bool {
+// TopIsNumber reports whether the operand on top of the stack is an ordinary number.
+func (m *Machine) TopIsNumber() bool {
 	methods := wordsOf(m.Operand(0)).methods
 	return methods == numberTypes.integer || methods == numberTypes.float
 }
 
-// Yield ends an instruction by putting a number in the place of its two operands. It does nothing and gives
+// SetResult ends an instruction by putting a number in the place of its two operands. It does nothing and gives
 // false for a result that the stock instruction might spell in another way: -0, NaN, or one from 2^53 up.
-func (m *Machine) Yield(result float64) bool {
+func (m *Machine) SetResult(result float64) bool {
 	if !(math.Abs(result) < maxWhole) || result == 0 && math.Signbit(result) {
 		return false
 	}
@@ -103,7 +103,7 @@ func checkNumbers(vm *goja.Runtime) error {
 
 // Count ends an instruction by adding a step to the operand on top of the stack. It does nothing and gives false
 // unless both that and the sum are integers.
-func (m *Machine) Count(step int64) bool {
+func (m *Machine) Increment(step int64) bool {
 	operand := wordsOf(m.Operand(0))
 	if operand.methods != numberTypes.integer {
 		return false

@@ -72,8 +72,8 @@ func open(o *goja.Object) *object { return (*object)(unsafe.Pointer(o)) }
 
 func wordsOf(value *goja.Value) *words { return (*words)(unsafe.Pointer(value)) }
 
-// sameLayout is mirror.Same for structs that hold private structs, maps and interfaces.
-func sameLayout(ours, theirs reflect.Type) bool {
+// sameFields is mirror.Same for structs that hold private structs, maps and interfaces.
+func sameFields(ours, theirs reflect.Type) bool {
 	switch {
 	case ours == theirs:
 		return true
@@ -84,12 +84,12 @@ func sameLayout(ours, theirs reflect.Type) bool {
 	case ours == reflect.TypeFor[map[struct{}]struct{}](): // stands for a map that stays nil
 		return theirs.Kind() == reflect.Map
 	case ours.Kind() == reflect.Pointer && theirs.Kind() == reflect.Pointer:
-		return sameLayout(ours.Elem(), theirs.Elem())
+		return sameFields(ours.Elem(), theirs.Elem())
 	case ours.Kind() != reflect.Struct || theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField():
 		return false
 	}
 	for our := range ours.Fields() {
-		if their := theirs.Field(our.Index[0]); our.Name != their.Name || !sameLayout(our.Type, their.Type) {
+		if their := theirs.Field(our.Index[0]); our.Name != their.Name || !sameFields(our.Type, their.Type) {
 			return false
 		}
 	}

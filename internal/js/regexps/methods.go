@@ -170,9 +170,9 @@ func (e *Engine) split(stock native, call goja.FunctionCall) goja.Value {
 	if regExp != nil && regExp.IsStandard() {
 		p = e.patternOf(regExp) // before the limit is converted, which may compile another
 	}
-	s := splitting{engine: e, text: text, room: toCount(call.Argument(1))}
+	s := splitting{engine: e, text: text, wanted: toCount(call.Argument(1))}
 	switch {
-	case s.room == 0:
+	case s.wanted == 0:
 	case p != nil:
 		s.bySearch(p)
 	default:
@@ -216,14 +216,14 @@ type splitting struct {
 	text   goja.String
 	items  []goja.Value
 	// room is how many more items are wanted, and start is where the next piece begins.
-	room  uint32
-	start int
+	wanted uint32
+	start  int
 }
 
 func (s *splitting) add(item goja.Value) {
-	if s.room > 0 {
+	if s.wanted > 0 {
 		s.items = s.engine.add(s.items, item)
-		s.room--
+		s.wanted--
 	}
 }
 
@@ -238,7 +238,7 @@ func (s *splitting) bySearch(p *pattern) {
 			}
 			s.start = bounds[1]
 		}
-		return s.room > 0
+		return s.wanted > 0
 	})
 	if !matchesEmptyText {
 		s.add(s.text.Substring(s.start, length))
@@ -250,7 +250,7 @@ func (s *splitting) byExec(splitter *goja.Object, byCodePoint bool) {
 	if length == 0 && e.regExpExec(splitter, s.text) != nil {
 		return
 	}
-	for position := 0; position < length && s.room > 0; {
+	for position := 0; position < length && s.wanted > 0; {
 		e.limits.Poll()
 		realm.Must(splitter.Set("lastIndex", position))
 		match, end := e.regExpExec(splitter, s.text), s.start
@@ -261,10 +261,10 @@ func (s *splitting) byExec(splitter *goja.Object, byCodePoint bool) {
 			position = advance(s.text, position, byCodePoint)
 			continue
 		}
-		if s.add(s.text.Substring(s.start, position)); s.room == 0 {
+		if s.add(s.text.Substring(s.start, position)); s.wanted == 0 {
 			return
 		}
-		for i, count := 1, toLength(match.Get("length")); i < count && s.room > 0; i++ {
+		for i, count := 1, toLength(match.Get("length")); i < count && s.wanted > 0; i++ {
 			s.add(realm.OrUndefined(match.GetIdx(int64(i))))
 		}
 		s.start, position = end, end

@@ -43,7 +43,7 @@ func (e *Engine) patternOf(regExp *private.RegExpObject) *pattern {
 	if p := e.patterns[shared]; p != nil {
 		return p
 	}
-	p := &pattern{program: e.mended(regExp), sourceBytes: len(regExp.Pattern.Src), byCodePoint: regExp.Pattern.Unicode}
+	p := &pattern{program: e.repairedProgram(regExp), sourceBytes: len(regExp.Pattern.Src), byCodePoint: regExp.Pattern.Unicode}
 	p.groups = len(p.program.GetGroupNumbers())
 	for i := 1; i < p.groups; i++ {
 		if name := p.program.GroupNameFromNumber(i); name != "" {
@@ -70,7 +70,7 @@ func (e *Engine) patternOf(regExp *private.RegExpObject) *pattern {
 }
 
 // mended returns goja's program, unless that would confuse surrogates.
-func (e *Engine) mended(regExp *private.RegExpObject) *regexp2.Regexp {
+func (e *Engine) repairedProgram(regExp *private.RegExpObject) *regexp2.Regexp {
 	compiled := regExp.Pattern
 	source := compiled.Src
 	if compiled.Unicode {

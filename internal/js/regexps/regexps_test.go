@@ -92,13 +92,13 @@ func FuzzReplaceText(f *testing.F) {
 	})
 }
 
-func FuzzExcess(f *testing.F) {
+func FuzzExceededLimit(f *testing.F) {
 	f.Add(`(?:[(*]\(a+)`)
 	f.Fuzz(func(t *testing.T, source string) {
 		// Inside a class or after a backslash, nothing counts but the length.
 		quoted := strings.NewReplacer(`\`, `\\`, "(", `\(`, "[", `\[`).Replace(source)
-		if len(source) < maxDepth && (Excess(source) != "" || Excess(quoted+strings.Repeat("[(]", maxDepth+1)) != "" ||
-			Excess(strings.Repeat("(", maxDepth+1)+source) == "") {
+		if len(source) < maxDepth && (ExceededLimit(source) != "" || ExceededLimit(quoted+strings.Repeat("[(]", maxDepth+1)) != "" ||
+			ExceededLimit(strings.Repeat("(", maxDepth+1)+source) == "") {
 			t.Errorf("%q is measured wrongly", source)
 		}
 	})

@@ -17,14 +17,14 @@ const (
 // CheckSize refuses a string that is too large to be compiled as a pattern. It ignores any other value.
 func CheckSize(limits Limits, source goja.Value) {
 	if text, ok := source.(goja.String); ok && text.Length() > maxDepth {
-		if excess := Excess(text.Substring(0, min(text.Length(), maxLength+1)).String()); excess != "" {
-			limits.Refuse("%s", excess)
+		if message := ExceededLimit(text.Substring(0, min(text.Length(), maxLength+1)).String()); message != "" {
+			limits.Refuse("%s", message)
 		}
 	}
 }
 
-// Excess says which limit a pattern is past, or returns "".
-func Excess(source string) string {
+// ExceededLimit says which limit a pattern is past, or returns "".
+func ExceededLimit(source string) string {
 	const message = "the regular expression is too large, as it %s; split it into several, or search for plain text"
 	length, depth, quantifiers := 0, 0, 0
 	escaped, inClass, previous := false, false, rune(0)

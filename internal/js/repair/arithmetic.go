@@ -41,7 +41,7 @@ type count struct {
 }
 
 func (c *count) Exec(m *private.Machine) {
-	if !m.Count(c.step) {
+	if !m.Increment(c.step) {
 		c.unary.Exec(m)
 	}
 }
@@ -57,7 +57,7 @@ func (e *exponentiate) Exec(m *private.Machine) {
 	}
 	if ok {
 		result := power(base, exponent)
-		if m.Yield(result) {
+		if m.SetResult(result) {
 			return
 		}
 		*m.Operand(1), *m.Operand(0) = m.Runtime().ToValue(result), m.Runtime().ToValue(1)

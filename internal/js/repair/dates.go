@@ -31,7 +31,7 @@ func isNearChange(moment float64) bool {
 }
 
 // resolve takes a local time as the moment at which a clock in UTC would show it.
-func resolve(local float64) float64 {
+func localToUTC(local float64) float64 {
 	before, after := offsetAt(local-day), offsetAt(local+day)
 	if offsetAt(local-before) != before && offsetAt(local-after) == after {
 		return local - after
@@ -40,7 +40,7 @@ func resolve(local float64) float64 {
 }
 
 // repairs holds the stock functions, which a script cannot replace.
-type repairs struct {
+type dateRepairs struct {
 	vm                           *goja.Runtime
 	construct                    private.Construct
 	parse, utc, getTime, setTime native
@@ -60,7 +60,7 @@ func repairDates(vm *goja.Runtime) {
 	class := vm.GlobalObject().Get("Date").(*goja.Object)
 	prototype := class.Get("prototype").(*goja.Object)
 	body := func(owner *goja.Object, name string) *native { return private.BodyOf(owner.Get(name).(*goja.Object)) }
-	r := &repairs{
+	r := &dateRepairs{
 		vm: vm, construct: *private.ConstructOf(class), parse: *body(class, "parse"), utc: *body(class, "UTC"),
 		getTime: *body(prototype, "getTime"), setTime: *body(prototype, "setTime"),
 	}
@@ -85,7 +85,7 @@ func repairDates(vm *goja.Runtime) {
 	}
 }
 
-func (r *repairs) call(function native, this goja.Value, args ...goja.Value) float64 {
+func (r *dateRepairs) call(function native, this goja.Value, args ...goja.Value) float64 {
 	return function(goja.FunctionCall{This: this, Arguments: args}).ToFloat()
 }
 
@@ -106,7 +106,7 @@ func numbers(args []goja.Value, count int) []goja.Value {
 	return args
 }
 
-func (r *repairs) newDate(args []goja.Value, newTarget *goja.Object) *goja.Object {
+func (r *dateRepairs) newDate(args []goja.Value, newTarget *goja.Object) *goja.Object {
 	const parts = 7
 	if len(args) > 1 {
 		args = numbers(args, parts)
@@ -115,13 +115,13 @@ func (r *repairs) newDate(args []goja.Value, newTarget *goja.Object) *goja.Objec
 	if len(args) == 1 && goja.IsString(args[0]) {
 		r.call(r.setTime, date, r.vm.ToValue(r.parsed(args[0].(goja.String), r.call(r.getTime, date))))
 	} else if len(args) > 1 && isNearChange(r.call(r.getTime, date)) {
-		r.call(r.setTime, date, r.vm.ToValue(resolve(r.call(r.utc, nil, args...))))
+		r.call(r.setTime, date, r.vm.ToValue(localToUTC(r.call(r.utc, nil, args...))))
 	}
 	return date
 }
 
 // setter takes the stock function and its twin for UTC. revives says that it also works on an invalid date.
-func (r *repairs) setter(local, inUTC native, count int, revives bool) native {
+func (r *dateRepairs) setter(local, inUTC native, count int, revives bool) native {
 	return func(call goja.FunctionCall) goja.Value {
 		date, ok := call.This.(*goja.Object)
 		if !ok || date.ClassName() != "Date" {
@@ -142,7 +142,7 @@ func (r *repairs) setter(local, inUTC native, count int, revives bool) native {
 			old = r.vm.ToValue(old.ToFloat() + offsetAt(old.ToFloat()))
 		}
 		r.call(r.setTime, date, old)
-		return r.vm.ToValue(r.call(r.setTime, date, r.vm.ToValue(resolve(r.call(inUTC, date, args...)))))
+		return r.vm.ToValue(r.call(r.setTime, date, r.vm.ToValue(localToUTC(r.call(inUTC, date, args...)))))
 	}
 }
 
@@ -153,7 +153,7 @@ var (
 )
 
 // parsed corrects the moment that goja has read from a text.
-func (r *repairs) parsed(text goja.String, moment float64) float64 {
+func (r *dateRepairs) parsed(text goja.String, moment float64) float64 {
 	if !isNearChange(moment) {
 		return moment
 	}
@@ -163,7 +163,7 @@ func (r *repairs) parsed(text goja.String, moment float64) float64 {
 	}
 	for _, suffix := range []string{"Z", " UTC"} {
 		if local := r.call(r.parse, nil, r.vm.ToValue(plain+suffix)); math.Abs(local-moment) < day {
-			return resolve(local)
+			return localToUTC(local)
 		}
 	}
 	return moment

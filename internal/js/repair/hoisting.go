@@ -24,7 +24,7 @@ type hoister struct {
 type block struct {
 	statement ast.Statement
 	// place holds the statement, unless that is a block.
-	place     *ast.Statement
+	slot      *ast.Statement
 	functions []*ast.FunctionDeclaration
 	// inherited names the functions whose setters a block around it has made.
 	inherited []string
@@ -33,49 +33,49 @@ type block struct {
 }
 
 // visit takes each node after its parts.
-func (f *hoister) visit(node any) {
+func (h *hoister) visit(node any) {
 	switch node := node.(type) {
 	case *ast.FunctionLiteral:
-		f.visitFunction(node, node.ParameterList, node.Body, &node.DeclarationList)
+		h.visitFunction(node, node.ParameterList, node.Body, &node.DeclarationList)
 	case *ast.ArrowFunctionLiteral:
 		if body, ok := node.Body.(*ast.BlockStatement); ok {
-			f.visitFunction(node, node.ParameterList, body, &node.DeclarationList)
+			h.visitFunction(node, node.ParameterList, body, &node.DeclarationList)
 		}
 	case *ast.ClassLiteral:
-		f.dropInside(node)
+		h.dropInside(node)
 	case *ast.Program:
-		f.visitBody(node, node.Body, nil, &node.DeclarationList)
+		h.visitBody(node, node.Body, nil, &node.DeclarationList)
 	}
 }
 
 // dropInside forgets the blocks in strict code that has just been visited.
-func (f *hoister) dropInside(strict ast.Node) {
-	for last := len(f.blocks) - 1; last >= 0; last-- {
-		if at := f.blocks[last].statement.Idx0(); at < strict.Idx0() || at >= strict.Idx1() {
+func (h *hoister) dropInside(strict ast.Node) {
+	for last := len(h.blocks) - 1; last >= 0; last-- {
+		if at := h.blocks[last].statement.Idx0(); at < strict.Idx0() || at >= strict.Idx1() {
 			break
 		}
-		f.blocks = f.blocks[:last]
+		h.blocks = h.blocks[:last]
 	}
 }
 
-func (f *hoister) visitFunction(
+func (h *hoister) visitFunction(
 	function ast.Node, parameters *ast.ParameterList, body *ast.BlockStatement, variables *[]*ast.VariableDeclaration,
 ) {
 	taken := AppendBound([]string{"arguments"}, parameters.Rest)
 	for _, parameter := range parameters.List {
 		taken = AppendBound(taken, parameter.Target)
 	}
-	f.visitBody(function, body.List, taken, variables)
+	h.visitBody(function, body.List, taken, variables)
 }
 
-func (f *hoister) visitBody(
+func (h *hoister) visitBody(
 	owner ast.Node, body []ast.Statement, taken []string, variables *[]*ast.VariableDeclaration,
 ) {
 	if IsStrict(body) {
-		f.dropInside(owner)
+		h.dropInside(owner)
 		return
 	}
-	s := search{hoister: f, variables: variables, taken: map[string]int{}}
+	s := search{hoister: h, variables: variables, taken: map[string]int{}}
 	s.within(lexicalNames(taken, body), func() {
 		for i := range body {
 			s.statement(&body[i])
@@ -118,8 +118,8 @@ func (s *search) within(names []string, visit func()) {
 	}
 }
 
-func (s *search) statement(place *ast.Statement) {
-	switch statement := (*place).(type) {
+func (s *search) statement(slot *ast.Statement) {
+	switch statement := (*slot).(type) {
 	case *ast.BlockStatement:
 		s.scope(statement, nil, statement.List)
 	case *ast.SwitchStatement:
@@ -127,7 +127,7 @@ func (s *search) statement(place *ast.Statement) {
 		for i, clause := range statement.Body {
 			lists[i] = clause.Consequent
 		}
-		s.scope(statement, place, lists...)
+		s.scope(statement, slot, lists...)
 	case *ast.IfStatement:
 		for _, branch := range []*ast.Statement{&statement.Consequent, &statement.Alternate} {
 			if function, ok := (*branch).(*ast.FunctionDeclaration); ok { // it counts as a block of its own
@@ -176,8 +176,8 @@ func (s *search) try(statement *ast.TryStatement) {
 	}
 }
 
-func (s *search) scope(statement ast.Statement, place *ast.Statement, lists ...[]ast.Statement) {
-	found := block{statement: statement, place: place, variables: s.variables, inherited: s.hoisted}
+func (s *search) scope(statement ast.Statement, slot *ast.Statement, lists ...[]ast.Statement) {
+	found := block{statement: statement, slot: slot, variables: s.variables, inherited: s.hoisted}
 	var names []string
 	for _, list := range lists {
 		names = lexicalNames(names, list)

@@ -8,11 +8,11 @@ import (
 	"github.com/dop251/goja/parser"
 )
 
-// Spare leaves in their blocks the functions of a body that have one of the names. It is for a body whose
+// KeepInBlocks leaves in their blocks the functions of a body that have one of the names. It is for a body whose
 // parameters are really those of a function around it.
-func (f *Scan) Spare(body *ast.FunctionLiteral, names ...string) {
-	for i := range f.blocks {
-		if b := &f.blocks[i]; b.variables == &body.DeclarationList {
+func (s *Scan) KeepInBlocks(body *ast.FunctionLiteral, names ...string) {
+	for i := range s.blocks {
+		if b := &s.blocks[i]; b.variables == &body.DeclarationList {
 			b.functions = slices.DeleteFunc(b.functions, func(function *ast.FunctionDeclaration) bool {
 				return slices.Contains(names, nameOf(function))
 			})
@@ -21,9 +21,9 @@ func (f *Scan) Spare(body *ast.FunctionLiteral, names ...string) {
 }
 
 // Rewrite changes the tree, which keeps the script's positions and the source of its functions as they are.
-func (f *Scan) Rewrite() error {
+func (s *Scan) Hoist() error {
 	// The inner blocks come first, since the outer ones move the statements that hold them.
-	for _, b := range slices.Backward(f.blocks) {
+	for _, b := range slices.Backward(s.blocks) {
 		if err := b.rewrite(); err != nil {
 			return err
 		}
@@ -65,29 +65,29 @@ func (b *block) rewrite() error {
 		for _, clause := range statement.Body {
 			clause.Consequent = withAssignments(clause.Consequent)
 		}
-		*b.place = newBlock(append(prelude, statement))
+		*b.slot = newBlock(append(prelude, statement))
 	default:
-		*b.place = newBlock(append(prelude, newBlock(withAssignments([]ast.Statement{statement}))))
+		*b.slot = newBlock(append(prelude, newBlock(withAssignments([]ast.Statement{statement}))))
 	}
 	return nil
 }
 
 // insertions is Rewrite for source that goja will parse again. It yields each text with the place that it goes
 // before. Those for one place must be kept in order.
-func (f *hoister) insertions(yield func(at file.Idx, text string) bool) {
-	for _, b := range f.blocks {
+func (h *hoister) insertions(yield func(at file.Idx, text string) bool) {
+	for _, b := range h.blocks {
 		for _, function := range b.functions {
 			if !yield(function.Idx1(), assignment(function)) {
 				return
 			}
 		}
 	}
-	for _, b := range f.blocks {
+	for _, b := range h.blocks {
 		if !yield(b.statement.Idx1(), "}}") {
 			return
 		}
 	}
-	for _, b := range f.blocks {
+	for _, b := range h.blocks {
 		if !yield(b.statement.Idx0(), "{"+b.prelude()+"{") {
 			return
 		}

@@ -17,12 +17,12 @@ func Builtins(vm *goja.Runtime) {
 	global := vm.GlobalObject()
 	for _, class := range []*goja.Object{member(global, "Array"), member(global, "Uint8Array").Prototype()} {
 		for _, name := range []string{"sort", "toSorted"} {
-			keepTiesInOrder(vm, private.BodyOf(member(member(class, "prototype"), name)))
+			repairSort(vm, private.BodyOf(member(member(class, "prototype"), name)))
 		}
 	}
 	repairQueues(member(member(global, "Array"), "prototype"))
 	for _, name := range []string{"find", "findIndex", "findLast", "findLastIndex"} {
-		fillHoles(vm, private.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
+		repairFind(vm, private.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
 	}
 	repairDates(vm)
 	repairIndent(vm, private.BodyOf(member(member(global, "JSON"), "stringify")))
@@ -33,8 +33,8 @@ func Builtins(vm *goja.Runtime) {
 	}
 }
 
-// keepTiesInOrder fixes a sort that takes -0 for "less", so that (a - b) * -1 reverses equal items.
-func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value) {
+// repairSort fixes a sort that takes -0 for "less", so that (a - b) * -1 reverses equal items.
+func repairSort(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value) {
 	stock := *sort
 	*sort = func(call goja.FunctionCall) goja.Value {
 		compare, ok := goja.AssertFunction(call.Argument(0))
@@ -54,8 +54,8 @@ func keepTiesInOrder(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value)
 	}
 }
 
-// fillHoles fixes a search that gives its callback nil for a hole, which only a script's own function can take.
-func fillHoles(vm *goja.Runtime, find *func(goja.FunctionCall) goja.Value) {
+// repairFind fixes a search that gives its callback nil for a hole, which only a script's own function can take.
+func repairFind(vm *goja.Runtime, find *func(goja.FunctionCall) goja.Value) {
 	stock := *find
 	*find = func(call goja.FunctionCall) goja.Value {
 		if callback, ok := call.Argument(0).(*goja.Object); !ok || private.ProgramOf(callback) != nil {

@@ -23,9 +23,9 @@ var tooDeepMessage = fmt.Sprintf("the source is nested more than %d deep; split 
 	MaxNesting)
 
 type Scan struct {
-	// Excess says which limit the source is past, if any.
-	Excess string
-	Await  bool
+	// ExceededLimit says which limit the source is past, if any.
+	ExceededLimit string
+	Await         bool
 	// unfolded holds the numbers that are no longer constants.
 	unfolded []*ast.NumberLiteral
 	hoister
@@ -42,12 +42,12 @@ func ScanTree(tree *ast.Program, err error, text string) (found Scan) {
 	if list, ok := err.(parser.ErrorList); ok {
 		for _, each := range list {
 			if strings.Contains(each.Message, "Maximum nesting depth") {
-				found.Excess = tooDeepMessage
+				found.ExceededLimit = tooDeepMessage
 			}
 		}
 	}
 	if tree != nil && NeedsScan(text) {
-		if found.walk(reflect.ValueOf(tree.Body), 0); found.Excess == "" {
+		if found.walk(reflect.ValueOf(tree.Body), 0); found.ExceededLimit == "" {
 			found.hoister.visit(tree)
 		}
 	}
@@ -56,50 +56,50 @@ func ScanTree(tree *ast.Program, err error, text string) (found Scan) {
 
 var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
 
-func (f *Scan) walk(node reflect.Value, depth int) {
+func (s *Scan) walk(node reflect.Value, depth int) {
 	if depth > MaxNesting {
-		f.Excess = tooDeepMessage
+		s.ExceededLimit = tooDeepMessage
 	}
-	if f.Excess != "" {
+	if s.ExceededLimit != "" {
 		return
 	}
 	switch node.Kind() {
 	case reflect.Interface:
-		f.walk(node.Elem(), depth)
+		s.walk(node.Elem(), depth)
 	case reflect.Pointer:
 		if !node.IsNil() && node.CanInterface() {
-			f.walk(node.Elem(), depth+1)
-			f.visit(node.Interface())
+			s.walk(node.Elem(), depth+1)
+			s.visit(node.Interface())
 		}
 	case reflect.Struct:
 		for i := range node.NumField() {
-			f.walk(node.Field(i), depth)
+			s.walk(node.Field(i), depth)
 		}
 	case reflect.Slice:
 		if node.Type() == declarationList { // it repeats nodes of the body
 			return
 		}
 		for i := range node.Len() {
-			f.walk(node.Index(i), depth)
+			s.walk(node.Index(i), depth)
 		}
 	}
 }
 
-func (f *Scan) visit(node any) {
-	if f.Excess == "" {
-		f.hoister.visit(node)
+func (s *Scan) visit(node any) {
+	if s.ExceededLimit == "" {
+		s.hoister.visit(node)
 	}
 	switch node := node.(type) {
 	case *ast.Identifier:
-		f.Await = f.Await || node.Name == "await"
+		s.Await = s.Await || node.Name == "await"
 	case *ast.RegExpLiteral:
-		if f.Excess == "" {
-			f.Excess = regexps.Excess(node.Pattern)
+		if s.ExceededLimit == "" {
+			s.ExceededLimit = regexps.ExceededLimit(node.Pattern)
 		}
 	case *ast.BinaryExpression:
 		grows := node.Operator == token.EXPONENT || node.Operator == token.SHIFT_LEFT || node.Operator == token.SHIFT_RIGHT
-		if grows && f.Excess == "" && (!isSmallBigInt(node.Left) || !isSmallBigInt(node.Right)) {
-			f.unfold(&node.Right, node.Operator == token.EXPONENT && !isExactPower(node))
+		if grows && s.ExceededLimit == "" && (!isSmallBigInt(node.Left) || !isSmallBigInt(node.Right)) {
+			s.unfold(&node.Right, node.Operator == token.EXPONENT && !isExactPower(node))
 		}
 	}
 }
@@ -122,18 +122,18 @@ func bigIntIn(expression ast.Expression) *big.Int {
 
 // unfold turns each BigInt in an operand into (0, n). goja works out an expression of constants as it compiles,
 // where no limit applies. With numbers it does so for those too, whose power goja would get wrong there.
-func (f *Scan) unfold(operand *ast.Expression, numbers bool) {
+func (s *Scan) unfold(operand *ast.Expression, numbers bool) {
 	switch node := (*operand).(type) {
 	case *ast.UnaryExpression:
-		f.unfold(&node.Operand, numbers)
+		s.unfold(&node.Operand, numbers)
 	case *ast.BinaryExpression:
-		f.unfold(&node.Left, numbers)
-		f.unfold(&node.Right, numbers)
+		s.unfold(&node.Left, numbers)
+		s.unfold(&node.Right, numbers)
 	case *ast.NumberLiteral:
 		if numbers || bigIntIn(node) != nil {
 			zero := &ast.NumberLiteral{Idx: node.Idx, Literal: "0", Value: int64(0)}
 			*operand = &ast.SequenceExpression{Sequence: []ast.Expression{zero, node}}
-			f.unfolded = append(f.unfolded, node)
+			s.unfolded = append(s.unfolded, node)
 		}
 	}
 }
@@ -163,17 +163,17 @@ func AppendBound(names []string, target ast.Node) []string {
 }
 
 // Edit applies the repairs to text[start:end], for source that goja will parse again by itself.
-func (f *Scan) Edit(tree *ast.Program, text string, start, end int, strict bool) (edited string, changed bool) {
+func (s *Scan) Edit(tree *ast.Program, text string, start, end int, strict bool) (edited string, changed bool) {
 	type insertion struct {
 		at   file.Idx
 		text string
 	}
 	var insertions []insertion
-	for _, literal := range f.unfolded {
+	for _, literal := range s.unfolded {
 		insertions = append(insertions, insertion{literal.Idx, "(0,"}, insertion{literal.Idx1(), ")"})
 	}
 	if !strict {
-		for at, text := range f.insertions {
+		for at, text := range s.insertions {
 			insertions = append(insertions, insertion{at, text})
 		}
 	}

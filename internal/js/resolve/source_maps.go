@@ -20,7 +20,7 @@ const (
 // maxIndent is that of a statement in a top-level block of the output.
 const maxIndent = 2
 
-type place struct{ line, column int }
+type position struct{ line, column int }
 
 // origins finds where the output's outermost statements begin in the source. The reader of source maps that goja
 // uses will not do: it guesses where there is no entry, and drops those for the source's first character.
@@ -29,9 +29,9 @@ type origins struct {
 	lineStarts []int
 	// places has the origin of each line of the output. Its line is negative if there is none.
 	outputStarts []int
-	places       []place
+	positions    []position
 	// last is the latest answer, from which the search goes on if the source is one long line.
-	last       place
+	last       position
 	lastOffset int
 }
 
@@ -48,19 +48,19 @@ func newOrigins(source string, result Lowered) (*origins, error) {
 	wanted := slices.Index(m.Sources, result.Origin)
 	// A segment has the steps in these numbers: the output's column, and the source's index, line and column.
 	var sums [4]int
-	latest := place{line: -1}
+	latest := position{line: -1}
 	for segments := range strings.SplitSeq(m.Mappings, ";") {
 		// A map leaves out an entry that would repeat the one before.
-		sums[0], o.places = 0, append(o.places, latest)
+		sums[0], o.positions = 0, append(o.positions, latest)
 		for segment := range strings.SplitSeq(segments, ",") {
 			if !addSteps(&sums, segment) {
 				continue
 			}
-			if latest = (place{sums[2], sums[3]}); sums[1] != wanted {
+			if latest = (position{sums[2], sums[3]}); sums[1] != wanted {
 				latest.line = -1
 			}
 			if sums[0] <= maxIndent {
-				o.places[len(o.places)-1] = latest
+				o.positions[len(o.positions)-1] = latest
 			}
 		}
 	}
@@ -83,12 +83,12 @@ func addSteps(sums *[4]int, segment string) bool {
 
 func (o *origins) find(outputOffset int) (offset int, found bool) {
 	next, _ := slices.BinarySearch(o.outputStarts, outputOffset+1)
-	at := o.places[min(next, len(o.places))-1]
+	at := o.positions[min(next, len(o.positions))-1]
 	if at.line < 0 || at.line >= len(o.lineStarts) {
 		return 0, false
 	}
 	if at.line != o.last.line || at.column < o.last.column {
-		o.last, o.lastOffset = place{line: at.line}, o.lineStarts[at.line]
+		o.last, o.lastOffset = position{line: at.line}, o.lineStarts[at.line]
 	}
 	for o.last.column < at.column && o.lastOffset < len(o.source) {
 		r, size := utf8.DecodeRuneInString(o.source[o.lastOffset:])

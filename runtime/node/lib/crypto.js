@@ -30,9 +30,9 @@ function startHash(name, algorithm, key) {
   const usual = algorithm.toLowerCase().replace(/^rsa-|withrsaencryption$/, "").replace("sha2-", "sha");
   const state = native.startHash(usual.replace("/", "-"), key);
   if (state) return state;
-  const cure = `use one of: ${native.hashNames().join(", ")}`;
-  if (key) throw codedError(TypeError, "ERR_CRYPTO_INVALID_DIGEST", `Invalid digest: ${algorithm}; ${cure}`);
-  throw new Error(`Digest method not supported: ${algorithm}; ${cure}`);
+  const fix = `use one of: ${native.hashNames().join(", ")}`;
+  if (key) throw codedError(TypeError, "ERR_CRYPTO_INVALID_DIGEST", `Invalid digest: ${algorithm}; ${fix}`);
+  throw new Error(`Digest method not supported: ${algorithm}; ${fix}`);
 }
 
 /** @type {(state: HashState, data: unknown, encoding?: string) => void} */

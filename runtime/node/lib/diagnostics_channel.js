@@ -24,9 +24,9 @@ class Channel {
 
   /** @param {Subscriber} subscriber */
   unsubscribe(subscriber) {
-    const place = this.#subscribers.indexOf(subscriber);
-    this.#subscribers = this.#subscribers.filter((_, i) => i !== place);
-    return place >= 0;
+    const index = this.#subscribers.indexOf(subscriber);
+    this.#subscribers = this.#subscribers.filter((_, i) => i !== index);
+    return index >= 0;
   }
 
   /** @param {unknown} message */

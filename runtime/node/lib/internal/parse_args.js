@@ -11,21 +11,21 @@ const { codedError, invalidArgType, invalidArgValue } = require("internal/errors
 
 /** @param {string} name @param {Option} option */
 function checkDeclaration(name, option) {
-  const place = `options.${name}`;
-  if (typeof option !== "object" || option === null) throw invalidArgType(place, "object", option);
+  const label = `options.${name}`;
+  if (typeof option !== "object" || option === null) throw invalidArgType(label, "object", option);
   const { type, short, multiple, default: preset } = option;
-  if (type !== "string" && type !== "boolean") throw invalidArgType(`${place}.type`, "one of string or boolean", type);
+  if (type !== "string" && type !== "boolean") throw invalidArgType(`${label}.type`, "one of string or boolean", type);
   if (short !== undefined) {
-    if (typeof short !== "string") throw invalidArgType(`${place}.short`, "string", short);
-    if (short.length !== 1) throw invalidArgValue(`${place}.short`, short, "must be a single character");
+    if (typeof short !== "string") throw invalidArgType(`${label}.short`, "string", short);
+    if (short.length !== 1) throw invalidArgValue(`${label}.short`, short, "must be a single character");
   }
   if (multiple !== undefined && typeof multiple !== "boolean") {
-    throw invalidArgType(`${place}.multiple`, "boolean", multiple);
+    throw invalidArgType(`${label}.multiple`, "boolean", multiple);
   }
   if (preset === undefined) return;
-  if (multiple && !Array.isArray(preset)) throw invalidArgType(`${place}.default`, "an instance of Array", preset);
+  if (multiple && !Array.isArray(preset)) throw invalidArgType(`${label}.default`, "an instance of Array", preset);
   for (const value of multiple ? [preset].flat() : [preset]) {
-    if (typeof value !== type) throw invalidArgType(`${place}.default`, type, value);
+    if (typeof value !== type) throw invalidArgType(`${label}.default`, type, value);
   }
 }
 
@@ -76,9 +76,9 @@ function tokenize(args, options) {
 /** @param {Flag} flag @param {Option | undefined} option @param {boolean} allowPositionals */
 function checkUse({ name, rawName, value, inlineValue }, option, allowPositionals) {
   if (!option) {
-    const cure = ". To specify a positional argument starting with a '-', place it at the end of the command " +
+    const fix = ". To specify a positional argument starting with a '-', place it at the end of the command " +
       `after '--', as in '-- ${JSON.stringify(rawName)}`;
-    const message = `Unknown option '${rawName}'${allowPositionals ? cure : ""}`;
+    const message = `Unknown option '${rawName}'${allowPositionals ? fix : ""}`;
     throw codedError(TypeError, "ERR_PARSE_ARGS_UNKNOWN_OPTION", message);
   }
   /** @param {string} message */

@@ -29,8 +29,8 @@ const codes = {
  */
 function systemError(code, syscall, path, dest) {
   const [number, words] = codes[code];
-  const place = (path === undefined ? "" : ` '${path}'`) + (dest === undefined ? "" : ` -> '${dest}'`);
-  const error = Object.assign(new Error(`${code}: ${words}, ${syscall}${place}`), { errno: -number, code, syscall });
+  const paths = (path === undefined ? "" : ` '${path}'`) + (dest === undefined ? "" : ` -> '${dest}'`);
+  const error = Object.assign(new Error(`${code}: ${words}, ${syscall}${paths}`), { errno: -number, code, syscall });
   return Object.assign(error, path === undefined ? {} : { path }, dest === undefined ? {} : { dest });
 }
 

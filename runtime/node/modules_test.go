@@ -23,10 +23,10 @@ func TestEveryExportOfNodeCanBeImported(t *testing.T) {
 	for _, file := range append(top, below...) {
 		arguments = append(arguments, strings.TrimSuffix(file, ".js"))
 	}
-	listing, err := exec.Command("node", arguments...).Output()
+	printed, err := exec.Command("node", arguments...).Output()
 	var exports map[string][]string
-	if err != nil || json.Unmarshal(listing, &exports) != nil || len(exports["fs"]) == 0 {
-		t.Fatalf("node printed %q, and then %v", listing, err)
+	if err != nil || json.Unmarshal(printed, &exports) != nil || len(exports["fs"]) == 0 {
+		t.Fatalf("node printed %q, and then %v", printed, err)
 	}
 	for module, names := range exports {
 		source := ""
