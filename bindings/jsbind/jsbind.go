@@ -47,7 +47,7 @@ func Install(vm *goja.Runtime, mods ...bindings.Module) (*bindings.Instance, err
 type Binding interface {
 	// Instance returns the modules' state. Close it before you drop the runtime.
 	Instance() *bindings.Instance
-	// Names lists the names that Require knows.
+	// Names returns the names that Require accepts.
 	Names() []string
 	// Require returns the object for "sennit" or "sennit/NAME", or nil for any other name.
 	Require(name string) *goja.Object

@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
-// Same reports how ours differs from theirs, whose fields it must have in the same order,
-// under the same names but for case. An unsafe.Pointer of ours stands for any pointer.
+// Same reports how our struct differs from the engine's. Ours must have the same fields in the same order, and their
+// names may differ only in case. An unsafe.Pointer in ours matches any pointer.
 func Same(ours, theirs reflect.Type) error { return SameFunc(ours, theirs, sameTypeIn(ours)) }
 
 // SameFunc is Same with the caller's own test of whether a field's type stands for theirs.
@@ -23,7 +23,7 @@ func SameFunc(ours, theirs reflect.Type, standsFor func(our, their reflect.Type)
 	return compareFields(ours, theirs, standsFor)
 }
 
-// SameStart is Same for a struct of ours that has only the first of their fields.
+// SameStart is like Same, for a struct of ours that mirrors only the first fields of the engine's.
 func SameStart(ours, theirs reflect.Type) error { return compareFields(ours, theirs, sameTypeIn(ours)) }
 
 func compareFields(ours, theirs reflect.Type, standsFor func(our, their reflect.Type) bool) error {
@@ -47,7 +47,7 @@ func sameTypeIn(owner reflect.Type) func(our, their reflect.Type) bool {
 	}
 }
 
-// HasField reports a struct that lacks a field of that name and of the type T, its own or embedded.
+// HasField returns an error unless the struct has a field, its own or embedded, of that name and of the type T.
 func HasField[T any](theirs reflect.Type, name string) error {
 	want := reflect.TypeFor[T]()
 	if theirs.Kind() == reflect.Struct {
@@ -58,7 +58,7 @@ func HasField[T any](theirs reflect.Type, name string) error {
 	return fmt.Errorf("%s has no field %s of the type %s", theirs, name, want)
 }
 
-// Unsupported returns the error for an engine whose layout has changed, or nil if difference is nil.
+// Unsupported returns the error for an engine whose private fields have changed, or nil if difference is nil.
 func Unsupported(module string, tested []string, difference error) error {
 	if difference == nil {
 		return nil
@@ -68,6 +68,7 @@ func Unsupported(module string, tested []string, difference error) error {
 		module, version(module), difference, strings.Join(tested, ", "))
 }
 
+// version returns the version of a module that this program was built with, for an error message.
 func version(module string) string {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, dependency := range build.Deps {
@@ -84,9 +85,10 @@ func version(module string) string {
 	return "of an unknown version"
 }
 
-// Recover, when deferred, turns the panic of a check that met a changed engine into the difference that it found.
+// Recover is deferred by code that runs checks. A check may panic when it meets a changed engine, and Recover stores
+// that panic as the difference.
 func Recover(difference *error) {
 	if recovered := recover(); recovered != nil {
-		*difference = fmt.Errorf("a test of its private layout failed (%v)", recovered)
+		*difference = fmt.Errorf("a test of its private fields failed (%v)", recovered)
 	}
 }

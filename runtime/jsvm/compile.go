@@ -18,7 +18,8 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// A file is the body of the inner function, where it may declare a require or __dirname of its own.
+// A file is compiled as the body of a function inside the CommonJS wrapper. With two functions, the file may declare a
+// require or __dirname of its own.
 const (
 	wrapperStart = "(function (exports, require, module, __filename, __dirname) { return "
 	plainStart   = wrapperStart + "function () {"
@@ -28,21 +29,24 @@ const (
 	wrapperEnd = "\n}})"
 )
 
+// code is a compiled script. It is never changed afterwards, so any number of VMs can run it.
 type code struct {
 	source
-	program      *goja.Program
+	program *goja.Program
+	// async says that the script awaits at the top level, and entry that it was compiled for Run.
 	async, entry bool
 	// linkage is set for lowered code with import or export statements.
 	linkage               *resolve.Module
 	usesMeta, callsImport bool
-	// scoped are the top-level names that the program hands to the scope hook.
-	// Only a snippet has vars, which are true globals.
+	// scoped are the top-level names that the program hands to the scope hook. vars are the names that a snippet
+	// declares with var, which are true globals.
 	scoped, vars []string
 }
 
 func (c *code) Check() error { return nil }
 func (c *code) Name() string { return c.name }
 
+// compile tries goja's parser first, and uses the transform only for what that cannot read.
 func (e *engine) compile(name, text string, role resolve.Role) (*code, *script.Error) {
 	text, failure := vmutil.PrepareSource(name, text, "//", e.MaxSource)
 	if failure != nil {
@@ -67,7 +71,7 @@ func (e *engine) compile(name, text string, role resolve.Role) (*code, *script.E
 	return c, refusal
 }
 
-// compileModule is for a file that is known to be an ES module.
+// compileModule compiles a file that is known to be an ES module.
 func (e *engine) compileModule(name, text string, role resolve.Role) (*code, *script.Error) {
 	text, failure := vmutil.PrepareSource(name, text, "//", e.MaxSource)
 	if failure != nil {
@@ -76,7 +80,7 @@ func (e *engine) compileModule(name, text string, role resolve.Role) (*code, *sc
 	return e.lower(resolve.Source{Name: name, Text: text, Role: role, IsModule: true})
 }
 
-// lower returns no code if the transform refuses the source.
+// lower compiles a source through the transform. The code is nil if the transform refuses the source.
 func (e *engine) lower(s resolve.Source) (*code, *script.Error) {
 	result, refusal := e.Transform(s)
 	if refusal != nil {
@@ -90,11 +94,13 @@ func (e *engine) lower(s resolve.Source) (*code, *script.Error) {
 	return c, c.compileLowered(s, result)
 }
 
-// parse never follows a source-map comment, which could name any file on the disk.
+// parse turns off source maps. By default goja follows a source-map comment, which lets a script make it read any file
+// on the disk.
 func parse(name, text string) (*ast.Program, error) {
 	return parser.ParseFile(nil, name, text, 0, parser.WithDisableSourceMaps)
 }
 
+// compilePlain compiles JavaScript that needs no transform. canLower says that the engine has one to fall back on.
 func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 	text := c.text
 	if c.wrapped {
@@ -106,7 +112,8 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 		return &script.Error{Code: fault.Limit, File: c.name, Message: found.ExceededLimit}
 	}
 	if c.wrapped && (err != nil || wrappedFunction(tree) == nil) {
-		// The wrapper's closing brackets would be blamed for what the script left open.
+		// The error would point at the wrapper's closing brackets, so the script is parsed again by itself for a better
+		// one.
 		if _, bare := parse(c.name, c.text); bare != nil &&
 			(err == nil || !strings.Contains(bare.Error(), "Illegal return")) {
 			return source{name: c.name, text: c.text}.syntaxError(bare)
@@ -116,7 +123,7 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 		return c.syntaxError(err)
 	}
 	if found.Await && canLower {
-		// goja reads await (x) as a call of a function by that name.
+		// goja reads a top-level await (x) as a call of a function named await. Failing here sends it to the transform.
 		return &script.Error{Code: script.Syntax, File: c.name, Message: "SyntaxError: await is outside an async function"}
 	}
 	if c.wrapped {
@@ -128,6 +135,7 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 	return c.finish(tree, role)
 }
 
+// compileLowered compiles the transform's output, with positions that lead back to the source.
 func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.Error {
 	start := loweredStart + "function () {"
 	if c.async {
@@ -161,6 +169,7 @@ func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.
 	return c.finish(tree, s.Role)
 }
 
+// finish turns the tree into a program, with the code that hands over its top-level names.
 func (c *code) finish(tree *ast.Program, role resolve.Role) *script.Error {
 	c.entry = role == resolve.RoleEntry
 	statements := tree.Body

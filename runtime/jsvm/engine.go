@@ -18,8 +18,8 @@ type Option func(*realm.Settings)
 // WithMaxSource sets the largest script, in bytes, that compiles.
 func WithMaxSource(bytes int) Option { return func(s *realm.Settings) { s.MaxSource = bytes } }
 
-// WithTransform, given typescript.Transform, adds ES modules, TypeScript, top-level
-// await and the syntax that goja lacks. Plain JavaScript does not go through it.
+// WithTransform, given typescript.Transform, adds ES modules, TypeScript, top-level await and the syntax that goja
+// lacks. Plain JavaScript does not go through it.
 func WithTransform(transform resolve.Transform) Option {
 	return func(s *realm.Settings) { s.Transform = transform }
 }

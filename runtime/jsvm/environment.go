@@ -18,7 +18,7 @@ type environment struct {
 	m *machine
 	// values has no prototype, and keeps the order in which names were added.
 	values *goja.Object
-	// firstZone is nil if TZ was not set.
+	// firstZone is the value of TZ when the VM started, or nil if it was not set.
 	firstZone goja.Value
 }
 
@@ -38,7 +38,7 @@ func (m *machine) newEnvironment() *goja.Object {
 	return m.vm.NewDynamicObject(&environment{m, values, values.Get("TZ")})
 }
 
-// PlainData lets jsbind read it as it reads an ordinary object.
+// PlainData marks it as a map for package adapter, so that it can be passed to a Go function like an ordinary object.
 func (*environment) PlainData() {}
 
 func (e *environment) Get(name string) goja.Value { return e.values.Get(name) }
@@ -60,12 +60,12 @@ func (e *environment) Delete(name string) bool {
 	return e.values.Delete(name) == nil
 }
 
-// checkZone refuses a value of TZ that would move the clock in Node. Date follows the zone of the whole process here,
-// which one script must not change.
+// checkZone refuses a value of TZ that would change Date's zone in Node. Here Date follows the zone of the whole
+// process, which one script must not change.
 func (m *machine) checkZone(name string) {
 	name = strings.TrimPrefix(name, ":")
 	var zone *time.Location
-	// Node takes "undefined", which is what restoring a variable that was never set gives, for UTC too.
+	// A script that saves an unset TZ and restores it later assigns "undefined", which Node also takes for UTC.
 	if slices.Contains([]string{"", "UTC", "UTC0", "Etc/UTC", "GMT", "undefined"}, name) {
 		zone = time.UTC
 	} else if m.config.Trusted {
@@ -82,7 +82,7 @@ func (m *machine) refuseZone(verb string) {
 		"or for a child, in its option `env`", verb))
 }
 
-// systemZone is the one that holds when TZ is not set.
+// systemZone returns the zone that applies when TZ is not set.
 func systemZone() *time.Location {
 	if data, err := os.ReadFile("/etc/localtime"); err == nil {
 		if zone, err := time.LoadLocationFromTZData("", data); err == nil {

@@ -16,7 +16,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// try turns whatever goja panics with into an error.
+// try runs work, and turns whatever goja panics with into an error.
 func (m *machine) try(work func() error) (err error) {
 	defer func() {
 		switch recovered := recover().(type) {
@@ -35,6 +35,7 @@ func (m *machine) try(work func() error) (err error) {
 	return err
 }
 
+// failure turns any error of a call into the script.Error that the host sees.
 func (m *machine) failure(ctx context.Context, err error) *script.Error {
 	if known, ok := err.(*script.Error); ok {
 		return known
@@ -67,7 +68,7 @@ func (m *machine) failure(ctx context.Context, err error) *script.Error {
 	return script.AsError(err)
 }
 
-// rethrow throws a value again, which is the only way to read the stack of the place where an Error was made.
+// rethrow throws a value again, which is the only way to read the stack from where an Error was made.
 func (m *machine) rethrow(value goja.Value) *goja.Exception {
 	return m.vm.Try(func() { panic(value) })
 }
@@ -77,6 +78,7 @@ func isError(value goja.Value) bool {
 	return ok && object.ClassName() == "Error"
 }
 
+// uncaught makes the failure for a value that the script threw and did not catch.
 func (m *machine) uncaught(ctx context.Context, value goja.Value, stack []goja.StackFrame) *script.Error {
 	failure := &script.Error{Code: script.Runtime, Message: "the script threw a value that has no text"}
 	_ = m.try(func() error { // if formatting the value fails, the message above stands
@@ -114,7 +116,7 @@ func (m *machine) thrownMessage(value goja.Value) string {
 	return inspect.Value(m.vm, value, inspect.Style{Cut: true})
 }
 
-// place fills in where the script was.
+// addPosition fills in a failure's file, line and stack, from the frames that belong to scripts.
 func (m *machine) addPosition(failure *script.Error, stack []goja.StackFrame) *script.Error {
 	for _, frame := range stack {
 		c, found := sourceOf(frame)

@@ -15,17 +15,21 @@ import (
 // goja compiles the source given to eval and Function by itself. That source is checked on its way in, and its
 // code is rewritten before it runs, as a file's is.
 
-// rewriteHook is the global that evaluated code calls first, which is the earliest that it can be reached.
+// rewriteHook names a global function that evaluated code calls first. goja compiles and runs such code in one step, so
+// this is the earliest moment at which its instructions can be rewritten.
 const rewriteHook = "__sennitRewrite"
 
-// rewriteCall is a declaration, so that it leaves the value of the code alone. Inside with, an object may hide
-// the hook.
+// rewriteCall is put in front of the source. It is a declaration, so that it does not become the result of eval. It
+// tests the hook's type, since inside a with statement an object may hide the name.
 const rewriteCall = "var{}=typeof " + rewriteHook + `=="function"&&` + rewriteHook + "();"
 
-// checkOnly, as the this of eval, asks for the source that should be run. No script can get it.
+// checkOnly is a private signal to our wrapper of eval. Passed as this, it makes the wrapper return the checked source
+// instead of running it. That lets an instruction, which all VMs share, reach the machine that runs it. No script can
+// get this symbol.
 var checkOnly = goja.NewSymbol("check only")
 
-// directEval stands before a call by the name eval, which goja runs without calling the function.
+// directEval wraps the instruction for a direct call of eval. goja runs such a call without calling the function, so
+// our wrapper of the function would not see the source.
 type directEval struct {
 	stock     private.Instruction
 	arguments int
@@ -42,8 +46,11 @@ func (d *directEval) Exec(m *private.Machine) {
 	d.stock.Exec(m)
 }
 
+// coroutineSamples makes a generator function and an async one, which is the only way to reach their classes.
 var coroutineSamples = goja.MustCompile("", "[function* () {}, async function () {}]", false)
 
+// watchCoroutines wraps the constructors of those two classes, which compile source as Function does, and limits how
+// deeply generators nest.
 func (m *machine) watchCoroutines() {
 	samples, err := m.vm.RunProgram(coroutineSamples)
 	realm.Must(err)
@@ -56,6 +63,7 @@ func (m *machine) watchCoroutines() {
 	}
 }
 
+// watchEvals wraps eval and Function.
 func (m *machine) watchEvals() {
 	body := private.BodyOf(m.vm.GlobalObject().Get("eval").(*goja.Object))
 	stock := *body
@@ -72,6 +80,7 @@ func (m *machine) watchEvals() {
 	m.watchConstructor(m.vm.GlobalObject().Get("Function").(*goja.Object), "function")
 }
 
+// watchConstructor wraps a class that compiles functions. keywords is how their source begins.
 func (m *machine) watchConstructor(class *goja.Object, keywords string) {
 	body, construct := private.BodyOf(class), private.ConstructOf(class)
 	stockBody, stockConstruct := *body, *construct
@@ -91,7 +100,8 @@ func rewritten(function *goja.Object) *goja.Object {
 	return function
 }
 
-// checkFunction takes the parameters and the body of a new function.
+// checkFunction takes the parameters and the body of a new function, and returns them as strings with the body
+// repaired.
 func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value {
 	args = slices.Clone(args)
 	for i, arg := range args {
@@ -105,9 +115,9 @@ func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value
 	return args
 }
 
-// checkEval takes whether the caller's code makes the source strict.
+// checkEval returns the source that eval should run. strict says that the calling code makes it strict.
 func (m *machine) checkEval(source goja.String, strict bool) goja.String {
-	// What has none of these needs no instruction replaced.
+	// A source with none of these has no instruction that needs replacing.
 	text := m.checkedText(source)
 	if !strings.ContainsAny(text, "+-*<>`") && !strings.Contains(text, "...") && !strings.Contains(text, "eval") &&
 		!strings.Contains(text, "async") && !repair.NeedsScan(text) {
@@ -127,7 +137,7 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	return m.vm.ToValue(start).(goja.String).Concat(source)
 }
 
-// sized refuses a source that is too long, and returns its text.
+// checkedText refuses a source that is too long, and returns its text.
 func (m *machine) checkedText(source goja.String) string {
 	if source.Length() > max(m.engine.MaxSource, repair.MaxNesting) {
 		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.MaxSource)
@@ -143,8 +153,8 @@ func parameterList(parameters []goja.Value) string {
 	return strings.TrimPrefix(list.String(), ",")
 }
 
-// checkSource returns the source with its constants unfolded, and unless it is strict, with the functions in its
-// blocks hoisted. The tree is nil if there is a syntax error.
+// checkSource parses a source between the texts before and after, and refuses it if it is past a limit. It returns the
+// source with the repairs of repair.Scan applied. The tree is nil if there is a syntax error.
 func (m *machine) checkSource(before string, source goja.String, after string, strict bool) (
 	goja.String, *ast.Program,
 ) {
@@ -163,6 +173,7 @@ func (m *machine) checkSource(before string, source goja.String, after string, s
 	return source, tree
 }
 
+// rewriteCaller is the function behind rewriteHook.
 func (m *machine) rewriteCaller(goja.FunctionCall) goja.Value {
 	// Other code has been rewritten already, and other VMs may be running it.
 	if program := private.CallingProgram(m.vm); program != nil && private.SourceOf(program).Name() == "<eval>" {

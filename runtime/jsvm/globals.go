@@ -11,6 +11,7 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
+// global is a global that is made when a script first reads it.
 type global struct {
 	name string
 	make func(m *machine) goja.Value
@@ -42,8 +43,8 @@ var globals = []global{
 	function(rewriteHook, (*machine).rewriteCaller),
 }
 
-// lazyGlobals stands behind the global object as its prototype, and puts each global
-// there when it is first read. A new VM so pays for one object, however many there are.
+// lazyGlobals is the prototype of the global object, so it is asked for each name that the global object lacks. It
+// makes the global and defines it there. A new VM thus pays for one object, however many globals there are.
 type lazyGlobals struct{ *machine }
 
 func (l lazyGlobals) index(name string) int {
@@ -61,7 +62,7 @@ func (l lazyGlobals) Get(name string) goja.Value {
 	return l.made[name]
 }
 
-// intrinsic returns one of the machine's own globals, whatever a script has put in its place.
+// intrinsic returns one of the machine's own globals, even if a script has replaced it.
 func (m *machine) intrinsic(name string) goja.Value {
 	if m.intrinsics[name] == nil {
 		if m.intrinsics == nil {

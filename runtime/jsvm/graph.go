@@ -13,6 +13,8 @@ import (
 	"github.com/sennit/sennit/internal/js/resolve"
 )
 
+// This file loads, links and runs ES modules, in the phases of https://tc39.es/ecma262/#sec-cyclic-module-records.
+
 // moduleState is how far a record has come.
 type moduleState int
 
@@ -23,7 +25,8 @@ const (
 	evaluated                     // it has ended, perhaps with a failure
 )
 
-// recordKey is a file's name or a built-in module's, and the query and fragment with which it was imported.
+// recordKey identifies a module. For a file, it has the name, and the query and fragment with which it was imported. A
+// built-in module has its name in suffix.
 type recordKey struct{ name, suffix string }
 
 // record is a module that has been imported, or that has import or export statements of its own.
@@ -48,10 +51,12 @@ type record struct {
 	awaited []*record
 
 	// These are for a module that has no namespace field. exports is module.exports as it was at the module's end.
-	exports     goja.Value
-	views       map[viewKind]*view
+	exports goja.Value
+	views   map[viewKind]*view
+	// whenSettled holds the functions to call when the module has run.
 	whenSettled []func()
-	// index is its place in graph.stack, and lowest is the least such place that it leads back to.
+	// index is its position in graph.stack, and lowest is the least such position that its imports lead back to. They
+	// find cycles, as in Tarjan's algorithm.
 	index, lowest int
 }
 
@@ -70,15 +75,17 @@ type graph struct {
 	records map[recordKey]*record
 	// staged has the records that are loading. No script runs meanwhile, and if the load fails they are forgotten.
 	staged map[recordKey]*record
-	// stagedOrder has them with each after those that it imports.
+	// stagedOrder has the same records, with each after those that it imports.
 	stagedOrder []*record
-	stack       []*record
+	// stack has the modules that are running, or that wait for the rest of their cycle.
+	stack []*record
 }
 
+// hasStatements reports whether the module has import or export statements.
 func (r *record) hasStatements() bool { return r.code != nil && r.code.linkage != nil }
 
-// isEvicted reports whether a script has taken a file that has run out of require.cache, so that it loads afresh.
-// That does not work for one that Node would know for an ES module.
+// isEvicted reports whether a script has deleted a finished module from require.cache, so that it must load afresh. As
+// in Node, that has no effect on a file whose name or package makes it an ES module.
 func (m *machine) isEvicted(r *record) bool {
 	cached, _ := m.cache().Get(r.key.name).(*goja.Object)
 	return cached != r.module && r.state == evaluated && !m.isModule(r.at)
@@ -267,7 +274,8 @@ func (m *machine) track(r *record, body func() error) (err error) {
 	return err
 }
 
-// forgetUnfinished follows a deadline or a stack overflow, which is no fault of the modules, so they may load again.
+// forgetUnfinished drops the modules that had not finished when a deadline or a stack overflow ended the call. That is
+// no fault of theirs, so a later call may load them again.
 func (m *machine) forgetUnfinished(height int) {
 	m.stack = slices.Delete(m.stack, min(height, len(m.stack)), len(m.stack))
 	maps.DeleteFunc(m.records, func(key recordKey, r *record) bool {

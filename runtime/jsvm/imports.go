@@ -55,7 +55,8 @@ func (m *machine) resolveImport(from location, specifier string) (at location, s
 	return m.mustResolve(from, specifier, byImport), ""
 }
 
-// checkAttributes has the codes of Node 20. Unlike Node, it lets JSON be imported without its type.
+// checkAttributes refuses an import's attributes with the error codes of Node 20. Unlike Node, it lets JSON be imported
+// without its type.
 func (m *machine) checkAttributes(request resolve.Request, at location) {
 	for _, key := range slices.Sorted(maps.Keys(request.Attributes)) {
 		switch value := request.Attributes[key]; {
@@ -80,8 +81,9 @@ func (m *machine) throwTypeError(code, format string, args ...any) {
 	panic(thrown)
 }
 
-// importCallMaker makes import() from a function that reads its arguments at once, and returns another that loads the module.
-// Between the two, timers and tasks that are ready get their turn, as they do while Node reads the file.
+// importCallMaker is the JavaScript that makes import(). Its argument start reads the arguments at once, and returns a
+// function that loads the module. Between the two, any timers and tasks that are ready run, as they do while Node reads
+// the file.
 var importCallMaker = sync.OnceValue(func() *goja.Program {
 	return goja.MustCompile("", `(start, hasEvents, setImmediate) => async (specifier, options) => {
 		const load = start(specifier, options)
@@ -90,6 +92,7 @@ var importCallMaker = sync.OnceValue(func() *goja.Program {
 	}`, true)
 })
 
+// newImportCall makes the import() of one module.
 func (m *machine) newImportCall(from *record) goja.Value {
 	start := m.binding.Native("import", func(call goja.FunctionCall) goja.Value {
 		request := resolve.Request{
@@ -113,6 +116,7 @@ func (m *machine) newImportCall(from *record) goja.Value {
 	return importCall
 }
 
+// attributesOf reads the second argument of import().
 func (m *machine) attributesOf(options goja.Value) map[string]string {
 	if goja.IsUndefined(options) {
 		return nil
@@ -155,7 +159,8 @@ func (m *machine) newMeta(r *record) *goja.Object {
 	return meta
 }
 
-// resolveToURL looks at no file for a path or a URL, so that it can name a folder or a file yet to be made.
+// resolveToURL is import.meta.resolve. For a path or a URL it looks at no file, so the result can name a folder, or a
+// file that is yet to be made.
 func (m *machine) resolveToURL(from location, request string) string {
 	if reference, err := url.Parse(request); err == nil && (resolve.IsPath(request) || reference.IsAbs()) {
 		if base, err := url.Parse(from.url()); err == nil {

@@ -30,7 +30,8 @@ type view struct {
 
 var exportsUse = textutil.LazyRegexp(`exports\s*[.[=,)]|export\s*=`)
 
-// mayExportAsCommonJS reports whether a file's statements export no value, and its text may do so instead.
+// mayExportAsCommonJS reports whether a file has no export statements, and its text looks as if it sets module.exports
+// instead.
 func mayExportAsCommonJS(c *code) bool {
 	hasStar := slices.ContainsFunc(c.linkage.Requests, func(request resolve.Request) bool { return request.Star })
 	return len(c.linkage.Exports) == 0 && !hasStar && exportsUse().MatchString(c.text)
@@ -50,7 +51,8 @@ func (m *machine) viewKindOf(e *edge) viewKind {
 	}
 }
 
-// exportsOf returns nil for a module that has not started. Once it has ended, the answer stays the same.
+// exportsOf returns a module's module.exports, or nil if it has not started. Once it has ended, the answer stays the
+// same.
 func (m *machine) exportsOf(r *record) goja.Value {
 	if r.exports == nil && r.isSettled() {
 		r.exports = realm.OrUndefined(r.module.Get("exports"))
@@ -83,6 +85,7 @@ func (m *machine) exportedNames(r *record) []string {
 	return nil
 }
 
+// provides says whether a CommonJS, JSON or built-in module has an export.
 func (m *machine) provides(r *record, name string) verdict {
 	switch {
 	case name == "default":
@@ -105,13 +108,14 @@ func (m *machine) provides(r *record, name string) verdict {
 var commonMembers = strings.Fields(`apply arguments bind call caller constructor hasOwnProperty isPrototypeOf length
 	name propertyIsEnumerable prototype toLocaleString toString valueOf __proto__`)
 
-// hasMember calls no getter of the object's own, which may load a whole module.
+// hasMember reports whether an object has a property. It avoids running the object's own getters, since one may load a
+// whole module.
 func hasMember(object *goja.Object, name string) bool {
 	return private.OwnProperty(object, name) != private.Absent || object.Get(name) != nil
 }
 
-// isKnownButAbsent reports whether Node would let a name be imported, as undefined or as something that we lack.
-// It judges CommonJS by the text, so an assignment counts even if it has not run.
+// isKnownButAbsent reports whether Node would let a missing name be imported. That is so for an export that our
+// built-in modules lack, and for one that the text of a CommonJS file assigns, even if the assignment has not run.
 func (m *machine) isKnownButAbsent(wanted origin) bool {
 	switch r := wanted.in; {
 	case r.namespace != nil:
@@ -156,6 +160,7 @@ func (m *machine) readExport(r *record, name string, wholeDefault bool) goja.Val
 	return realm.OrUndefined(exports.Get(name))
 }
 
+// claimsDefault reports whether CommonJS exports were transpiled from an ES module that had a default export.
 func claimsDefault(exports *goja.Object) bool {
 	claim := exports.Get("__esModule")
 	return claim != nil && claim.ToBoolean() && exports.Get("default") != nil
@@ -219,17 +224,18 @@ func (m *machine) bindNames(e *edge) {
 	}
 }
 
-// inheritedNames lists what a class gives to exports that are its instance. With "then", import() would take the
-// namespace for a promise.
+// inheritedNames returns the names that exports inherit, if they are an instance of a class. It leaves out "then", with
+// which import() would take the namespace for a promise.
 func inheritedNames(exports *goja.Object) (names []string) {
 	for owner, own := range plainChain(exports.Prototype()) {
-		if owner.Prototype() != nil { // Object's own methods are no exports
+		if owner.Prototype() != nil { // Object.prototype's methods are not exports
 			names = append(names, own...)
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "then" })
 }
 
+// fillView defines each of a module's exports in its view.
 func (m *machine) fillView(r *record, kind viewKind) {
 	v := r.views[kind]
 	if v.isComplete {

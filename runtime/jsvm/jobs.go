@@ -9,13 +9,14 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
-// jobs is the state of the promise jobs. A turn runs them itself, so that it can stop a leftover one and go on.
+// jobs is the state of the promise jobs. The machine runs them itself, so that it can stop a leftover job and go on
+// with the rest. goja's own loop drops every job behind an interrupted one: https://github.com/dop251/goja/pull/405
 type jobs struct {
 	// taken holds the jobs that have left goja's queue and are yet to run.
 	taken    []func()
 	draining bool
 	runTaken goja.Callable
-	// handlers is at least the number of promise handlers that are yet to run.
+	// handlers is an upper bound on the number of promise handlers that are yet to run.
 	handlers int
 	// beforeJob is the state to restore after a job that belongs to another call.
 	beforeJob bridge.Acting
@@ -25,7 +26,8 @@ type jobs struct {
 	lastJob bridge.CallID
 }
 
-// jobTracker runs each promise job on behalf of the call that registered it.
+// jobTracker runs each promise job on behalf of the call that registered it. goja calls Grab when a handler is
+// registered, and Resumed and Exited around its job.
 type jobTracker struct{ *machine }
 
 func (t jobTracker) Grab() any {
@@ -112,8 +114,8 @@ func (m *machine) runEachJob(goja.FunctionCall) goja.Value {
 	}
 }
 
-// withJobs makes a call of a script's function for the host. It takes a whole turn only if the function could set
-// off a job that an earlier call has left.
+// withJobs runs a host's call of a script's function. It uses a whole turn of the event loop only if the function could
+// set off a job that an earlier call has left. Otherwise goja may run the jobs itself, which is cheaper.
 func (m *machine) withJobs(call func() error) error {
 	if m.handlers == 0 || m.isRunningScript() {
 		return call()
@@ -121,7 +123,7 @@ func (m *machine) withJobs(call func() error) error {
 	return m.callInTurn(call)
 }
 
-// callExport is withJobs without the cost of a closure, where no job can be waiting.
+// callExport calls a function as withJobs does, but avoids the cost of a closure when no job can be waiting.
 func (m *machine) callExport(function export, args []goja.Value) (goja.Value, error) {
 	if m.handlers == 0 {
 		return function.call(function.this, args...)
@@ -134,6 +136,7 @@ func (m *machine) callExport(function export, args []goja.Value) (goja.Value, er
 	return value, err
 }
 
+// callInTurn runs call as a turn of the event loop. The jobs still run after an exception, but not after an interrupt.
 func (m *machine) callInTurn(call func() error) error {
 	var thrown error
 	err := m.turn(func() error {
@@ -146,7 +149,7 @@ func (m *machine) callInTurn(call func() error) error {
 	return cmp.Or(err, thrown)
 }
 
-// isRunningScript reports whether there is a script beneath the running Go code. If so, jobs have to wait.
+// isRunningScript reports whether a script has called the running Go code. If so, jobs have to wait until it returns.
 func (m *machine) isRunningScript() bool {
 	var top [1]goja.StackFrame
 	return len(m.vm.CaptureCallStack(1, top[:0])) > 0

@@ -114,7 +114,7 @@ func TestImportsAreConfined(t *testing.T) {
 }
 
 func TestSourceMapCommentsAreIgnored(t *testing.T) {
-	// This map, if it were read, would move every place to line 10 of other.js.
+	// This map, if it were read, would move every position to line 10 of other.js.
 	const comment = "//# sourceMappingURL=data:application/json;base64," +
 		"eyJ2ZXJzaW9uIjozLCJzb3VyY2VzIjpbIm90aGVyLmpzIl0sIm1hcHBpbmdzIjoiQUFTQTtBQUFBO0FBQUEifQ=="
 	vm := start(t, script.Config{})

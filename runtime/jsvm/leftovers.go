@@ -18,16 +18,16 @@ import (
 // allowance is the time that the running call gives to leftover work.
 type allowance struct {
 	total, spent time.Duration
-	// overtime is what each earlier call's work has taken once the allowance was used up.
+	// overtime is the time that each earlier call's work has taken since the allowance was used up.
 	overtime map[bridge.CallID]time.Duration
 }
 
-// isLeftover reports whether work of that call runs on another's time.
+// isLeftover reports whether caller has ended, so that its work would use the time of another call.
 func (m *machine) isLeftover(caller bridge.CallID) bool {
 	return !m.inBackground && m.instance.Position(caller) < 0
 }
 
-// mayStartTimer leaves each leftover timer that starts at least half of the allowance.
+// mayStartTimer reports whether at least half of the allowance is left, which a leftover timer needs in order to start.
 func (a *allowance) mayStartTimer() bool { return a.spent <= a.total/2 }
 
 // limitLeftover returns the context for a piece of leftover work. Call finish when that has ended.
@@ -114,7 +114,8 @@ func (m *machine) reportLeftover(caller bridge.CallID, err error) {
 	}
 }
 
-// contextOf returns the context of a call that is running, and for any other, one without values.
+// contextOf returns the context for a call's work. If that call has ended, it is the running call's context without its
+// values.
 func (m *machine) contextOf(caller bridge.CallID) context.Context {
 	if ctx := m.instance.ContextAt(m.instance.Position(caller)); ctx != nil {
 		return ctx
@@ -145,6 +146,7 @@ func (m *machine) runTask(t task) {
 	}
 }
 
+// halfway returns the moment halfway between now and the context's deadline.
 func halfway(ctx context.Context) (moment time.Time, bounded bool) {
 	deadline, bounded := ctx.Deadline()
 	return deadline.Add(-time.Until(deadline) / 2), bounded

@@ -100,7 +100,7 @@ func TestEveryWayToABuiltInIsBounded(t *testing.T) {
 }
 
 func liveHeap() int {
-	// A script's text is let go by a cleanup, so it lasts one collection longer than its code.
+	// A script's text is released by a cleanup, so it lasts one collection longer than its code.
 	for range 3 {
 		runtime.GC()
 		time.Sleep(time.Millisecond)

@@ -35,7 +35,7 @@ func (l location) join(relative string) location {
 
 func (l location) folder() location { return l.join("..") }
 
-// ancestors returns a folder and each one above it.
+// ancestors yields a folder and each one above it.
 func (l location) ancestors(yield func(location) bool) {
 	for l.onDisk || fs.ValidPath(l.path) {
 		above := l.folder()
@@ -50,6 +50,7 @@ func (l location) isInPackage() bool {
 	return slices.Contains(strings.Split(filepath.ToSlash(l.path), "/"), packagesFolder)
 }
 
+// absolute returns an absolute path. A file in Config.Imports appears under the sandbox's folder.
 func (l location) absolute() string {
 	if l.onDisk {
 		return l.path
@@ -65,7 +66,8 @@ func unescapeMarks(href string) string {
 	return href
 }
 
-// url is spelt as by Node's pathToFileURL, since a main guard compares the two.
+// url returns the file URL, spelled as by Node's pathToFileURL. Scripts compare that with import.meta.url to learn
+// whether they are the main one.
 func (l location) url() string {
 	href := (&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(l.absolute()))}).String()
 	return strings.ReplaceAll(unescapeMarks(href), "~", "%7E")
@@ -83,6 +85,7 @@ func (m *machine) filename(at location) string {
 // dirname is the folder of filename.
 func (m *machine) dirname(at location) string { return m.filename(at.folder()) }
 
+// entryLocation returns the location of a script that the host runs under that name.
 func (m *machine) entryLocation(name string) location {
 	if m.config.Trusted && (m.config.Imports == nil || filepath.IsAbs(name)) {
 		return location{name, realPath(name), true}
@@ -90,7 +93,7 @@ func (m *machine) entryLocation(name string) location {
 	return location{name: name, path: path.Clean(filepath.ToSlash(name))}
 }
 
-// locate returns the granted places that a path may mean from a folder, in the order in which they are tried.
+// locate returns the granted locations that a path may mean from a folder, in the order in which they are tried.
 func (m *machine) locate(folder location, request string) (candidates []location) {
 	rooted := pathname.IsRooted(request)
 	if m.config.Imports != nil {

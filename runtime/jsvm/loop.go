@@ -10,10 +10,11 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// goja runs promise jobs whenever its call stack empties. Running code inside this function delays them until
-// it returns.
+// turnProgram is the script function inside which a turn runs. goja runs promise jobs whenever its call stack empties,
+// so keeping a frame on the stack holds them back until the turn runs them itself.
 var turnProgram = goja.MustCompile("", "((work, runsJobs) => { work(runsJobs) })", true)
 
+// emptyProgram does nothing. dropWork runs it in order to be interrupted.
 var emptyProgram = goja.MustCompile("", "0", true)
 
 var promiseType = reflect.TypeFor[*goja.Promise]()
@@ -30,12 +31,13 @@ type loop struct {
 	inCallbacks int
 	// suspended is set if the call was stopped while it waited for a timer, which leaves a function half done.
 	suspended bool
-	// hold calls runWork, which does the work of the innermost turn.
+	// runTurn is the function of turnProgram. It calls the native function runWork, which calls work.
 	runTurn goja.Callable
 	runWork goja.Value
 	work    func() error
 }
 
+// task is a script's callback that is waiting to run, with its arguments.
 type task struct {
 	call goja.Callable
 	args []goja.Value
@@ -50,7 +52,7 @@ type rejection struct {
 	caller  bridge.CallID
 }
 
-// thrown is a value that was thrown or rejected, with a place to give if it has none itself.
+// thrown is the error for a value that was thrown or rejected. The stack is used if the value has none of its own.
 type thrown struct {
 	value goja.Value
 	stack []goja.StackFrame
@@ -58,6 +60,7 @@ type thrown struct {
 
 func (*thrown) Error() string { return "a promise was rejected" }
 
+// trackRejection is called by goja when a promise without a handler is rejected, and again if it gets one.
 func (m *machine) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
 	if operation == goja.PromiseRejectionReject {
 		rejected := rejection{promise, m.vm.CaptureCallStack(0, nil), m.instance.Caller()}
@@ -84,7 +87,8 @@ func (m *machine) abort(err error) {
 	m.vm.Interrupt(nil)
 }
 
-// turn runs work, then the nextTick callbacks, then the promise jobs. After a failure none of the rest runs.
+// turn is one turn of the event loop. It runs work, then the nextTick callbacks, then the promise jobs. After a failure
+// none of the rest runs.
 func (m *machine) turn(work func() error) error {
 	if m.runTurn == nil {
 		function, err := m.vm.RunProgram(turnProgram)
@@ -139,6 +143,7 @@ func (m *machine) queueMicrotask(call goja.FunctionCall) goja.Value {
 	return goja.Undefined()
 }
 
+// enqueue adds a promise job. goja's API has no way to do so but through a promise.
 func (m *machine) enqueue(job func(goja.FunctionCall) goja.Value) {
 	promise, resolve, _ := m.vm.NewPromise()
 	object := m.vm.ToValue(promise).(*goja.Object)
@@ -151,7 +156,7 @@ func (m *machine) enqueue(job func(goja.FunctionCall) goja.Value) {
 	realm.Must(resolve(goja.Undefined()))
 }
 
-// task takes a callback from the first argument, and its arguments from those at and after rest.
+// task reads a callback from a call's first argument. The callback's own arguments are those from the index rest on.
 func (m *machine) task(name string, call goja.FunctionCall, rest int) task {
 	callback, ok := goja.AssertFunction(call.Argument(0))
 	if !ok {

@@ -20,8 +20,10 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
+// evalName is the file name of a snippet that is given to Eval.
 const evalName = "eval"
 
+// machine is one JavaScript VM. It implements script.Machine.
 type machine struct {
 	engine  *engine
 	config  script.Config
@@ -47,10 +49,11 @@ type machine struct {
 	// aborted is why the machine has interrupted the script itself.
 	aborted  error
 	exitCode int
-	// wholeScript is set while the call is a script that ends as a process does.
+	// wholeScript is set while the call runs an entry script, which ends with the event exit as a Node process does.
 	wholeScript bool
 }
 
+// export is a function that the host can call by name, with its receiver.
 type export struct {
 	call goja.Callable
 	this goja.Value
@@ -158,7 +161,8 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 	})
 }
 
-// find looks among the exports, then the globals, where a name may have dots.
+// find returns the function that the host means by a name. It looks among the exports, and then among the globals,
+// where the name may have dots.
 func (m *machine) find(name string) (function export, ok bool) {
 	function, ok = m.exports[name]
 	if ok {

@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// keepDescriber takes Object.getOwnPropertyDescriptor before an entry can replace it.
+// keepDescriber saves Object.getOwnPropertyDescriptor before something typed at the prompt can replace it.
 func (m *machine) keepDescriber() {
 	if m.describe == nil {
 		_ = m.try(func() error { // without it, nothing is completed
@@ -22,6 +22,8 @@ func (m *machine) keepDescriber() {
 	}
 }
 
+// Members returns the names of the value at a path of globals and properties, for completion. It runs none of the
+// script's getters or traps.
 func (m *machine) Members(ctx context.Context, path []string) (members script.Members, err error) {
 	m.keepDescriber()
 	err = m.Guard(ctx, func(context.Context) error {
@@ -52,7 +54,7 @@ func (m *machine) Members(ctx context.Context, path []string) (members script.Me
 	return members, err
 }
 
-// plainChain returns an object and its prototypes with their names, up to the first proxy.
+// plainChain yields an object and each of its prototypes, with their own names. It stops at the first proxy.
 func plainChain(object *goja.Object) func(yield func(*goja.Object, []string) bool) {
 	return func(yield func(*goja.Object, []string) bool) {
 		const longest = 100

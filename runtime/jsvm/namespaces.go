@@ -39,8 +39,9 @@ func (m *machine) newNamespace() *goja.Object {
 	return namespace
 }
 
-// collectStars finds the names that "export *" brings to a module. Within a cycle, the result for another module
-// than the first may lack names, so seen holds those, and only the first's is kept.
+// collectStars finds the names that "export *" brings to a module, and the modules that provide each. Within a cycle,
+// the results for the modules along the way may lack names. So those are kept only in seen, for the length of one
+// search. The CommonJS modules that have yet to run are added to awaited.
 func (m *machine) collectStars(r *record, seen map[*record]map[string][]*record, awaited *[]*record,
 ) map[string][]*record {
 	if providers, ok := seen[r]; ok {
@@ -90,7 +91,8 @@ func (m *machine) findProviders(r *record) {
 	r.providers, r.awaited = providers, awaited
 }
 
-// findExport is ECMA-262's ResolveExport. path has the exports that are being followed.
+// findExport is ECMA-262's ResolveExport. path has the exports that are being followed, so that a cycle ends the
+// search.
 func (m *machine) findExport(wanted origin, path []origin) (origin, verdict) {
 	r := wanted.in
 	if r.namespace == nil {
@@ -147,7 +149,7 @@ func (m *machine) fillNamespace(r *record) {
 	}
 }
 
-// defineExport leaves a name alone that is already defined.
+// defineExport adds a name to the namespace and to module.exports, unless it is already defined.
 func (r *record) defineExport(name string, getter goja.Value) {
 	if private.OwnProperty(r.namespace, name) != private.Absent {
 		return
@@ -159,8 +161,9 @@ func (r *record) defineExport(name string, getter goja.Value) {
 	}
 }
 
-// awaitStars adds the names of each CommonJS module behind an "export *" as it ends, for the others of a cycle to see.
-// Only the last has all names matched again, which would otherwise take quadratic time.
+// awaitStars adds the names of each CommonJS module behind an "export *" as soon as it has run, so that the other
+// modules of a cycle see them. All names are matched again only after the last one, since doing so after each would
+// take quadratic time.
 func (m *machine) awaitStars(r *record) {
 	left := len(r.awaited)
 	for _, source := range r.awaited {
@@ -178,7 +181,8 @@ func (m *machine) awaitStars(r *record) {
 	}
 }
 
-// preventExtensions has no counterpart in goja's API. If a script has taken the function away, the object stays open.
+// preventExtensions calls the function of Reflect, since goja's API has none. If a script has taken that function away,
+// the object stays extensible.
 func (m *machine) preventExtensions(object *goja.Object) {
 	if reflect, ok := m.vm.Get("Reflect").(*goja.Object); ok {
 		if prevent, ok := goja.AssertFunction(reflect.Get("preventExtensions")); ok {
@@ -188,8 +192,9 @@ func (m *machine) preventExtensions(object *goja.Object) {
 	}
 }
 
-// forRequire is an ES module's module.exports. As in Node it is the namespace, or if there is a default, a copy that
-// tells transpiled code so. A file that also uses module.exports gets such a copy, which it can add to.
+// forRequire returns an ES module's module.exports. As in Node, that is its namespace, unless it has a default export.
+// Then it is a copy with __esModule set, which transpiled code looks for. A file that also uses module.exports gets
+// such a copy too, so that it can add to it.
 func (m *machine) forRequire(r *record) *goja.Object {
 	_, hasDefault := r.code.linkage.Exports["default"]
 	_, hasMark := r.code.linkage.Exports["__esModule"]
@@ -201,6 +206,7 @@ func (m *machine) forRequire(r *record) *goja.Object {
 	return exports
 }
 
+// getterOf returns the getter for one of a module's exports, which may come from an "export *".
 func (m *machine) getterOf(r *record, name string) goja.Value {
 	if _, isOwn := r.code.linkage.Exports[name]; isOwn {
 		return r.getters.Get(name)
@@ -247,6 +253,7 @@ func (m *machine) checkNames(e *edge) {
 	e.isChecked = isDecided
 }
 
+// adviseName returns the end of the message for an export that a module lacks.
 func (m *machine) adviseName(r *record, name string) string {
 	var names []string
 	if r.namespace != nil {
@@ -275,7 +282,7 @@ func (m *machine) refuseName(e *edge, name resolve.Name, reason string) {
 	m.throwSyntax(failure)
 }
 
-// setPosition gives a failure the place of a byte of text.
+// setPosition gives a failure the line and column of a byte offset in text.
 func setPosition(failure *script.Error, text string, offset int) {
 	before := text[:offset]
 	failure.Line = strings.Count(before, "\n") + 1

@@ -79,8 +79,9 @@ func (m *machine) isModule(script location) bool {
 	return m.engine.Transform != nil && resolve.IsModule(script.name, func() bool { return m.inModulePackage(script) })
 }
 
-// conditions has "node" only with Node's modules, since without them a package's portable build is the one that runs.
-// "module-sync" names an ES module that require can load too.
+// conditions returns the conditions that select among a package's exports. "node" is among them only if the engine has
+// Node's modules, since without those a package's portable build is the one that runs. "module-sync" selects an ES
+// module that require can load too.
 func (m *machine) conditions(how loadKind) []string {
 	conditions := []string{string(how)}
 	if m.library != nil {
@@ -188,7 +189,8 @@ func (m *machine) resolvePrivate(from location, request string, s search) (locat
 	return m.resolveName(scope.at.join(manifestName), target, s)
 }
 
-// resolveTarget adds no ending, but like any import it finds the TypeScript file behind a JavaScript name.
+// resolveTarget finds the file that a package's exports or imports name. It tries no other endings, except that a
+// JavaScript name also finds the TypeScript file that it would be compiled from.
 func (m *machine) resolveTarget(owner *packageFolder, target string, s search) (location, error) {
 	names := []string{target}
 	if typed, ok := resolve.TypeScriptEndings[path.Ext(target)]; ok && m.engine.Transform != nil {

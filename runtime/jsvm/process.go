@@ -67,7 +67,8 @@ func (m *machine) defineExitCode(process *goja.Object) {
 	realm.Must(process.DefineAccessorProperty("exitCode", get, set, goja.FLAG_FALSE, goja.FLAG_TRUE))
 }
 
-// setExitCode refuses what would pass for success without being zero, such as a message.
+// setExitCode refuses a value that is not zero but would convert to it, such as a message, since it would pass for
+// success.
 func (m *machine) setExitCode(status goja.Value) {
 	if status.ToInteger() == 0 && !goja.IsUndefined(status) && status.ToFloat() != 0 {
 		panic(m.vm.NewTypeError("the exit code must be an integer, not %s", fault.Quote(status.String())))
@@ -77,6 +78,7 @@ func (m *machine) setExitCode(status goja.Value) {
 
 func (m *machine) output(to io.Writer) io.Writer { return blocking.Output(m.binding.Instance(), to) }
 
+// stream makes process.stdout or process.stderr.
 func (m *machine) stream(out io.Writer) *goja.Object {
 	stream := m.vm.NewObject()
 	realm.Must(stream.Set("write", m.binding.Native("write", func(call goja.FunctionCall) goja.Value {
@@ -100,8 +102,8 @@ func (m *machine) stream(out io.Writer) *goja.Object {
 	return stream
 }
 
-// encode returns the bytes that a string stands for in one of Node's encodings. Anything but a name means UTF-8,
-// since a callback may stand in the encoding's place.
+// encode converts a string to bytes in one of Node's encodings. If encoding is not a string it uses UTF-8, since that
+// argument of write may be the callback.
 func (m *machine) encode(text goja.String, encoding goja.Value) []byte {
 	if !goja.IsString(encoding) {
 		return []byte(text.String())

@@ -58,7 +58,7 @@ func TestShiftAndPopAgreeWithTheStockEngine(t *testing.T) {
 		}
 		return log.join(";");
 	})()`
-	// goja's own fast paths are not exact, so the plain version hides each array behind a proxy.
+	// goja's own fast paths are not exact, so the reference hides each array behind a proxy.
 	want, err := goja.New().RunString(strings.Replace(program, "[1, 2, 3, 4, 5]", "new Proxy([1, 2, 3, 4, 5], {})", 1))
 	if err != nil {
 		t.Fatal(err)

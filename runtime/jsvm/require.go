@@ -16,11 +16,12 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// These are the symbols that the transform's code for a `using` declaration looks up.
+// disposeSymbols defines Symbol.dispose and Symbol.asyncDispose, which goja lacks. They are the registered symbols that
+// the transform's code for a `using` declaration looks up.
 var disposeSymbols = goja.MustCompile("",
 	`for (const name of ["dispose", "asyncDispose"]) Symbol[name] ??= Symbol.for("Symbol." + name)`, true)
 
-// cache is require.cache: each module by its path.
+// cache returns require.cache, which holds each module by its path.
 func (m *machine) cache() *goja.Object {
 	if m.modules == nil {
 		m.modules = m.vm.CreateObject(nil)
@@ -79,7 +80,7 @@ func (m *machine) newRequire(from location, module *goja.Object) *goja.Object {
 	return require
 }
 
-// resolveWithOptions starts from each folder in the option paths, if there is one.
+// resolveWithOptions is require.resolve. It searches from each folder in the option paths, if that is given.
 func (m *machine) resolveWithOptions(from location, request string, options goja.Value) location {
 	var folders []string
 	if given, ok := options.(*goja.Object); ok && given.Get("paths") != nil && !goja.IsUndefined(given.Get("paths")) {
@@ -114,7 +115,7 @@ func (m *machine) requireFrom(pathOrURL string) goja.Value {
 	return m.newRequire(m.scriptAt(name), nil)
 }
 
-// scriptAt places a script that need not exist. A final slash means one in that folder.
+// scriptAt returns the location of a script that need not exist. A final slash means a script in that folder.
 func (m *machine) scriptAt(name string) location {
 	if strings.HasSuffix(filepath.ToSlash(name), "/") {
 		name += "index.js"
@@ -202,7 +203,8 @@ func (m *machine) throwSyntax(failure *script.Error) {
 	m.binding.Throw(failure)
 }
 
-// orStandIn gives a module a parent in any case, since without one it would take itself for the main one.
+// orStandIn returns parent, or an empty object if that is nil. A module without a parent would take itself for the main
+// one.
 func (m *machine) orStandIn(parent *goja.Object) *goja.Object {
 	if parent == nil {
 		return m.vm.NewObject()
@@ -210,7 +212,8 @@ func (m *machine) orStandIn(parent *goja.Object) *goja.Object {
 	return parent
 }
 
-// loadCommonJS also loads JSON. The code is nil if the file has not been compiled.
+// loadCommonJS runs a CommonJS file or parses a JSON one, unless it is in the cache. c is nil if the file has not been
+// compiled yet.
 func (m *machine) loadCommonJS(at location, c *code, parent *goja.Object) *goja.Object {
 	key := m.filename(at)
 	if module, ok := m.cache().Get(key).(*goja.Object); ok {
@@ -241,7 +244,7 @@ func (m *machine) loadCommonJS(at location, c *code, parent *goja.Object) *goja.
 
 func (m *machine) parseJSON(at location) goja.Value {
 	text := strings.TrimPrefix(m.mustRead(at), "\ufeff")
-	// Unlike JSON.parse, this check gives a place and bounds the depth.
+	// Unlike JSON.parse, this check gives the error's position and bounds the depth.
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		m.throwSyntax(badJSON(at.name, text, bad))
 	}
@@ -260,8 +263,9 @@ func badJSON(name, text string, bad *json.SyntaxError) *script.Error {
 	return failure
 }
 
-// execute runs compiled code. Only wrapped code needs the record's place and module.
+// execute runs compiled code. Only wrapped code needs the record's location and module.
 func (m *machine) execute(c *code, r *record) (goja.Value, error) {
+	// This test finds both "dispose" and "asyncDispose".
 	if m.engine.Transform != nil && strings.Contains(c.text, "ispose") {
 		if _, err := m.vm.RunProgram(disposeSymbols); err != nil {
 			return nil, err

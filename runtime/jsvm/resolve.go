@@ -14,6 +14,10 @@ import (
 	"github.com/sennit/sennit/internal/js/resolve"
 )
 
+// This file and packages.go find the file for a request. They follow Node's rules for require
+// (https://nodejs.org/api/modules.html#all-together) and for import
+// (https://nodejs.org/api/esm.html#resolution-algorithm-specification).
+
 // loadKind is how a module is asked for. Its value is the condition that it meets in a package.json.
 type loadKind string
 
@@ -26,6 +30,7 @@ const (
 // fill.
 const maxResolutions = 4096
 
+// resolution is a key in the cache of resolved requests.
 type resolution struct {
 	folder, request string
 	how             loadKind
@@ -85,7 +90,8 @@ type search struct {
 	beyondNode bool
 }
 
-// resolve looks everywhere that Node does before it tries anything else, so that what works there gets the same file.
+// resolve finds a module. It tries all of Node's rules before any of our own, so that a request which works in Node
+// gets the same file here.
 func (m *machine) resolve(from location, request string, how loadKind) (location, error) {
 	if name, isFileURL := resolve.PathOfURL(request); isFileURL && how == byImport {
 		request = name
@@ -126,7 +132,7 @@ func (m *machine) resolvePath(from location, request string, s search) (location
 }
 
 // findModule tries a request as a file, then as a folder with a main in its package.json, and then as one with an
-// index. places says where a name may be.
+// index. candidates returns the locations that a name may mean.
 func (m *machine) findModule(request string, s search, candidates func(string) []location) (location, bool, error) {
 	if s == (search{how: byImport}) {
 		at, found := m.findFile(resolve.FileNames(request, nil), candidates)
@@ -162,7 +168,7 @@ func (m *machine) findInFolder(request string, endings []string, candidates func
 	return location{}, false, err
 }
 
-// only returns the one place that a name has within a folder.
+// only returns the one location that a name has within a folder. It serves as the argument candidates.
 func (l location) only(name string) []location { return []location{l.join(name)} }
 
 func (m *machine) findFile(names []string, candidates func(string) []location) (at location, found bool) {
@@ -180,6 +186,7 @@ func (m *machine) findFile(names []string, candidates func(string) []location) (
 	return location{}, false
 }
 
+// endings returns the file endings that a search may add to a request, in order.
 func (e *engine) endings(s search) []string {
 	if !s.beyondNode {
 		return []string{".js", ".json"}

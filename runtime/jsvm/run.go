@@ -17,9 +17,11 @@ import (
 type scripts struct {
 	// published holds the getters that stand for earlier runs' top-level names.
 	published map[string]goja.Value
-	describe  goja.Callable
+	// describe is the stock Object.getOwnPropertyDescriptor, once keepDescriber has saved it.
+	describe goja.Callable
 
 	graph
+	// modules is require.cache, and main is require.main.
 	modules, main *goja.Object
 	mainAt        location
 	resolved      map[resolution]location
@@ -85,12 +87,12 @@ func (m *machine) Run(ctx context.Context, c script.Code) error {
 	})
 }
 
-// rememberExports takes an object's own functions, and the methods of its classes.
+// rememberExports lets the host call an object's own functions by name, and the methods of its classes.
 func (m *machine) rememberExports(exported *goja.Object) {
 	names := exported.Keys()
 	if _, isFunction := goja.AssertFunction(exported); !isFunction && exported.ClassName() == "Object" {
 		for owner, inherited := range plainChain(exported.Prototype()) {
-			if owner.Prototype() != nil { // Object's own methods are no hooks
+			if owner.Prototype() != nil { // Object.prototype's methods are not exports
 				m.keepDescriber()
 				names = append(names, slices.DeleteFunc(inherited, func(name string) bool {
 					return name == "constructor" || m.ownValue(owner, m.vm.ToValue(name)) == nil
@@ -105,7 +107,7 @@ func (m *machine) rememberExports(exported *goja.Object) {
 	}
 }
 
-// compileSnippet reads {a: 1} as an object, where the language would see a block.
+// compileSnippet compiles source for Eval or Show. It reads {a: 1} as an object, where the language would see a block.
 func (m *machine) compileSnippet(name, text string) (*code, *script.Error) {
 	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && strings.HasSuffix(trimmed, "}") {
 		if compiled, err := m.engine.compile(name, "("+text+")", resolve.RoleSnippet); err == nil {

@@ -11,11 +11,13 @@ import (
 	"github.com/sennit/sennit/internal/js/repair"
 )
 
-// Each run has a scope of its own, so that two may declare the same constant. It starts
-// by giving scopeHook a getter and a setter for each top-level name, and when it is over
-// those become globals.
+// scopeHook names the global function through which a run hands over its top-level names. Each run has a scope of its
+// own, so that two may declare the same constant. It starts by passing the hook a getter and a setter for each name,
+// and when the run is over those become globals.
 const scopeHook = "__sennitScope"
 
+// scopeFunction adds the call of scopeHook to a wrapped script. If returnsValue is set, it also makes the function
+// return the value of its last statement.
 func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 	statements := function.Body.List
 	if last := len(statements) - 1; returnsValue && last >= 0 {
@@ -34,7 +36,7 @@ func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 	function.Body.List = slices.Insert(statements, repair.CountDirectives(statements), handOver(c.scoped, nil)...)
 }
 
-// isHelper reports whether a variable was added by the transform.
+// isHelper reports whether a statement declares a variable that the transform has added.
 func isHelper(statement ast.Statement) bool {
 	declaration, ok := statement.(*ast.VariableStatement)
 	return ok && slices.ContainsFunc(repair.AppendBound(nil, declaration.List[0].Target), isHelperName)
@@ -42,14 +44,15 @@ func isHelper(statement ast.Statement) bool {
 
 func isHelperName(name string) bool { return strings.HasPrefix(name, "__") }
 
-// returning runs first, and then returns the value.
+// returning makes a block that runs the statements in first, and then returns the value.
 func returning(value *ast.ExpressionStatement, first []ast.Statement) ast.Statement {
 	result := &ast.ReturnStatement{Return: value.Idx0(), Argument: value.Expression}
 	return &ast.BlockStatement{LeftBrace: value.Idx0(), RightBrace: value.Idx0(),
 		List: append(slices.Clone(first), result)}
 }
 
-// scopeSnippet uses a block, which unlike a function has the value of its last statement.
+// scopeSnippet gives a snippet its own scope. It uses a block, which unlike a function has the value of its last
+// statement.
 func (c *code) scopeSnippet(tree *ast.Program) {
 	c.scoped, c.vars = lexicalNames(tree.Body), varNames(tree.DeclarationList)
 	if c.scoped != nil {
@@ -66,7 +69,8 @@ func (c *code) scopeSnippet(tree *ast.Program) {
 	}
 }
 
-// handOver also lists the names that are globals from the start, as a snippet's functions are for Function to find.
+// handOver returns the statement that calls scopeHook. The names in early become globals at once, and not at the end of
+// the run. A snippet's functions need that, so that code made by Function can call them.
 func handOver(names []string, early map[string]bool) []ast.Statement {
 	if len(names) == 0 {
 		return nil
@@ -80,7 +84,7 @@ func handOver(names []string, early map[string]bool) []ast.Statement {
 	for _, name := range names {
 		fmt.Fprintf(&accessors, "() => %[1]s, function %[2]s(%[2]s) { %[1]s = %[2]s },", name, scopeHook)
 	}
-	// A declaration leaves the block's value alone.
+	// The call is written as a declaration, so that it does not become the block's value.
 	tree, err := parse("", "const {} = "+scopeHook+"(["+accessors.String()+"]"+earlyNames.String()+")")
 	if err != nil {
 		return nil
@@ -113,6 +117,7 @@ func varNames(declarations []*ast.VariableDeclaration) (names []string) {
 	return names
 }
 
+// takeScope is the function behind scopeHook. It takes the list of accessors, and then each early name with its index.
 func (m *machine) takeScope(call goja.FunctionCall) goja.Value {
 	m.scope, _ = call.Argument(0).(*goja.Object)
 	for i := 1; m.scope != nil && i+1 < len(call.Arguments); i += 2 {
@@ -151,7 +156,8 @@ func (m *machine) publishName(scope *goja.Object, name string, index int64) {
 	if get, ok := goja.AssertFunction(getter); ok {
 		if _, err := get(nil); err == nil {
 			m.published[name] = getter
-			_ = m.vm.GlobalObject().DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.FLAG_TRUE) // as above
+			// This fails only for a global that is fixed, such as NaN.
+			_ = m.vm.GlobalObject().DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.FLAG_TRUE)
 		}
 	}
 }

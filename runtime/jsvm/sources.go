@@ -15,17 +15,17 @@ import (
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
-// listing holds the source and the details needed to show the position of an error in a script.
+// source holds a script's text, and what is needed to show the position of an error in it.
 type source struct {
 	name, text string
-	// wrapped says that the program's value is the wrapper, not the script's.
+	// wrapped says that the text was compiled inside the CommonJS wrapper, so running the program gives that function.
 	wrapped bool
 	// lowered says that a transform wrote the program, and positions come through its source map.
 	lowered bool
 }
 
-// listings maps a weak pointer to each parsed file to its listing. Every function of a script
-// points at that file, so the text is kept for just as long as an error can come from it.
+// sources maps a weak pointer to each parsed file to its source. Every function of a script points at that file, so the
+// text is kept for just as long as an error can come from it.
 var sources sync.Map
 
 func keepSource(parsed *file.File, s source) {

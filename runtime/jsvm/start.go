@@ -53,13 +53,13 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	return m, nil
 }
 
-// builtins holds what makes the language's own functions stoppable.
+// builtins holds the state of the wrappers around the language's own functions.
 type builtins struct {
 	guard   *bounds.Guard
 	regexps *regexps.Engine
 }
 
-// prepareBuiltins must come before any script runs.
+// prepareBuiltins repairs and limits the built-in functions. It must be called before any script runs.
 func (m *machine) prepareBuiltins() {
 	repair.Builtins(m.vm)
 	m.guard = bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
@@ -69,6 +69,7 @@ func (m *machine) prepareBuiltins() {
 	m.watchCoroutines()
 }
 
+// setUp runs the functions that the host gave to WithSetup.
 func (m *machine) setUp() error {
 	for _, setup := range m.engine.Setups {
 		if err := m.runSetup(setup); err != nil {

@@ -39,7 +39,8 @@ func (r thrownReader) Next(value goja.Value) (goja.Value, bool) {
 	return cause, cause != nil && !goja.IsUndefined(cause) && !goja.IsNull(cause)
 }
 
-// GoError also knows goja's own GoError, which the functions that a setup has added throw.
+// GoError returns the Go error behind a thrown value, or nil. It also unwraps goja's own GoError, which the functions
+// that a setup has added throw.
 func (r thrownReader) GoError(value goja.Value) error {
 	err := adapter.Cause(value)
 	if err == nil && len(r.m.engine.Setups) > 0 && isError(value) {

@@ -6,7 +6,8 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// timerKey leads from a handle to its timer, which refresh can start again after it has fired.
+// timerKey is where a handle keeps its timer. The handle must hold the timer itself, since refresh can start it again
+// after it has fired and left the queue.
 var timerKey = goja.NewSymbol("timer")
 
 func (m *machine) newHandle(t *timer) *goja.Object {

@@ -17,7 +17,7 @@ type timer struct {
 	id     int64
 	delay  time.Duration
 	due    time.Time
-	// order breaks ties, and index is the place in the queue, or -1 if the timer is postponed.
+	// order breaks ties, and index is the position in the queue, or -1 if the timer is postponed.
 	order                 int64
 	index                 int
 	repeats, unreferenced bool
@@ -25,6 +25,7 @@ type timer struct {
 	cleared bool
 }
 
+// timers holds a machine's waiting timers.
 type timers struct {
 	queue timerQueue
 	// postponed holds the timers that have left the queue for the rest of this call.
@@ -43,7 +44,7 @@ func (ts *timers) add(t *timer) {
 	if ts.byID == nil {
 		ts.byID, ts.referenced = map[int64]*timer{}, map[bridge.CallID]int{}
 	}
-	// Past this, the turn has been long enough for a timer to be seen firing early.
+	// If a turn has run for longer than this, now is moved up, or else the script could see a timer fire early.
 	const slack = 2 * time.Millisecond
 	if now := time.Now(); now.Sub(ts.now) > slack {
 		ts.now = now
@@ -67,7 +68,7 @@ func (ts *timers) postpone(t *timer) {
 	t.index, ts.postponed = -1, append(ts.postponed, t)
 }
 
-// resume puts the postponed timers back in the queue, but for those that have been cleared.
+// resume puts the postponed timers back in the queue, except for those that have been cleared.
 func (ts *timers) resume() {
 	for _, t := range ts.postponed {
 		if ts.isWaiting(t) && t.index < 0 {
@@ -104,6 +105,7 @@ func (ts *timers) fire(t *timer) error {
 	return err
 }
 
+// timerQueue is a heap, with the timer that is due first at index 0.
 type timerQueue []*timer
 
 func (q timerQueue) Len() int { return len(q) }
@@ -140,7 +142,7 @@ func (m *machine) setImmediate(call goja.FunctionCall) goja.Value {
 	return m.startTimer(&timer{task: m.task("setImmediate", call, 1)})
 }
 
-// delay is 1 ms for anything out of range, as in Node.
+// delay converts the argument of setTimeout. Anything out of range gives 1 ms, as in Node.
 func delay(value goja.Value) time.Duration {
 	if milliseconds := value.ToFloat(); milliseconds >= 1 && milliseconds <= math.MaxInt32 {
 		return time.Duration(milliseconds) * time.Millisecond

@@ -67,7 +67,8 @@ func (m *machine) dueTimer() *timer {
 	return m.timers.queue[0]
 }
 
-// hasEvents counts the running call's unfinished tasks, since a worker learns of their end only by asking.
+// hasEvents reports whether a turn of the event loop might have work. It counts the running call's unfinished tasks
+// too, since a worker learns that one has ended only by asking.
 func (m *machine) hasEvents() bool {
 	return m.dueTimer() != nil || m.instance.HasFinished() || m.instance.UnfinishedOf(m.instance.Outermost()) > 0
 }
@@ -166,7 +167,8 @@ func (m *machine) runDueTimers(ctx context.Context) error {
 	return m.runLoop(ctx, func() bool { return len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(now) })
 }
 
-// runDue is a call of its own. Before another call, it does all the leftover work that is due.
+// runDue does the leftover work that is due, as a call of its own. Package script uses it before another call, or in
+// the background.
 func (m *machine) runDue(ctx context.Context) error {
 	if m.config.Background {
 		return m.runInBackground(ctx)
@@ -222,7 +224,8 @@ func (m *machine) await(ctx context.Context, value goja.Value) (goja.Value, erro
 	return promise.Result(), nil
 }
 
-// awaitCallback can wait only if no script is running beneath the callback, since jobs run when the stack is empty.
+// awaitCallback waits for the promise that a script's callback has returned to Go. It can wait only if no script is
+// running beneath the callback, since promise jobs run only when the stack is empty.
 func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
 	object, ok := value.(*goja.Object)
 	if !ok || object.ExportType() != promiseType {
@@ -250,8 +253,8 @@ func (m *machine) awaitCallback(value goja.Value) (goja.Value, error) {
 // intervalPatience is how long a plugin's load waits for an interval to clear itself.
 const intervalPatience = time.Second
 
-// awaitPluginTimers waits as runToEnd does, but fails as soon as all that is left would hold a plugin's load until
-// its deadline.
+// awaitPluginTimers waits for the timers and tasks of a plugin that is loading. It fails early if the only ones left
+// would keep the load waiting until its deadline.
 func (m *machine) awaitPluginTimers(ctx context.Context) error {
 	own, patience := m.instance.Outermost(), time.Now().Add(intervalPatience)
 	if half, bounded := halfway(ctx); bounded && half.Before(patience) {

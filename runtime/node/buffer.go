@@ -55,7 +55,8 @@ func bufferNatives(l *library) goja.Value {
 	})
 }
 
-// writeEncoded writes as many whole characters as fit, and gives their size.
+// writeEncoded takes a target, a string and an encoding. It writes as many whole characters as fit, and returns their
+// size in bytes.
 func writeEncoded(c nativeCall) any {
 	target, data := c.memory(0), c.encoded(1)
 	size := min(len(target), len(data))
@@ -70,7 +71,8 @@ func writeEncoded(c nativeCall) any {
 	return copy(target, data[:size])
 }
 
-// searchBytes finds the first or last match whose offset is a multiple of the unit's size.
+// searchBytes takes the data, the bytes to find, a starting offset, the size of a unit, and whether to search forwards.
+// It returns the offset of the nearest match that begins at a whole unit, or -1.
 func searchBytes(c nativeCall) any {
 	data, needle, unit, forward := c.memory(0), c.memory(1), c.integer(3), c.Argument(4).ToBoolean()
 	for from := min(c.integer(2), len(data)); 0 <= from && from <= len(data); {

@@ -29,7 +29,7 @@ func cryptoNatives(l *library) goja.Value {
 	})
 }
 
-// isChecksum picks out what package digest has and Node's crypto refuses.
+// isChecksum reports whether a name is an algorithm that package digest has, but that Node's crypto refuses.
 func isChecksum(name string) bool { return name == "crc32" }
 
 // startHash takes an algorithm in lower case and, for an HMAC, a key. It returns null for an unknown algorithm.

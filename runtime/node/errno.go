@@ -28,7 +28,7 @@ var errnoNames = []struct {
 	{syscall.ENFILE, "ENFILE"}, {syscall.EFBIG, "EFBIG"}, {syscall.EMLINK, "EMLINK"}, {syscall.ETXTBSY, "ETXTBSY"},
 }
 
-// codeOf returns Node's code for an error of Sennit's modules, or nothing for one that is not about the system.
+// codeOf returns Node's code for an error of Sennit's modules, or "" for an error that is not about the system.
 func codeOf(thrown goja.Value) string {
 	err := adapter.Cause(thrown)
 	known, ok := errors.AsType[*fault.Error](err)

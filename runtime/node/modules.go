@@ -20,8 +20,9 @@ func init() {
 	}
 }
 
-// lacking has the exports of Node 20 for which a module here has not even a function that fails by name. Packages
-// import such names and test them before use, so they stay undefined where any other unknown name is an error.
+// lacking has the exports of Node 20 that are missing here altogether, without even a function that throws. Packages
+// import such names and test them before use, so importing one gives undefined. Importing any other unknown name is an
+// error.
 var lacking = map[string]string{
 	"child_process": "_forkChild",
 	"crypto":        "constants",
@@ -35,7 +36,7 @@ var lacking = map[string]string{
 	"path/win32": "_makeLong matchesGlob",
 	"perf_hooks": `Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserverEntryList
 		PerformanceResourceTiming constants`,
-	// A script that may not exit has no exit, and a confined one has no user.
+	// A script that may not exit lacks process.exit, and a confined one lacks the functions for users and groups.
 	"process": `_debugEnd _debugProcess _events _eventsCount _exiting _fatalException _getActiveHandles
 		_getActiveRequests _kill _linkedBinding _maxListeners _preload_modules _rawDebug _startProfilerIdleNotifier
 		_stopProfilerIdleNotifier _tickCallback allowedNodeEnvironmentFlags assert availableMemory config

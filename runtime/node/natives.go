@@ -9,7 +9,9 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// nativeCall is a call to a native function that works on bytes and text. The JavaScript has checked the arguments.
+// This file has the helpers with which the parts that are written in Go make their exports.
+
+// nativeCall is a call of a native function from a file in lib, which has already checked the arguments.
 type nativeCall struct {
 	*library
 	goja.FunctionCall

@@ -3,7 +3,11 @@
 //	jsvm.Engine(jsvm.WithTransform(typescript.Transform), node.Builtins())
 //
 // They grant nothing: fs and child_process work through the modules of package std, as far as those are granted.
-// There are no streams, sockets, HTTP or Intl. What is absent fails by name.
+// There are no streams, sockets, HTTP or Intl. Using something that is absent throws an error that names it.
+//
+// The modules are written in JavaScript, in the folder lib. node.go loads them, and modules.go knows which names exist.
+// The other files are the parts that are written in Go, with their helpers in natives.go: buffer.go, crypto.go, url.go
+// and util.go for those modules, system.go and errno.go for fs, os and process, and stacks.go for stack traces.
 package node
 
 import (
@@ -32,25 +36,25 @@ func Builtins() jsvm.Option {
 //go:embed lib
 var sources embed.FS
 
-// natives holds the parts that are written in Go. Each file of this package adds its own.
+// natives holds the parts that are written in Go, by name. Each file of this package adds its own in an init function.
 var natives = map[string]func(*library) goja.Value{}
 
-// globals holds the makers of the globals, which the files of this package add likewise.
+// globals holds the function that makes each of Node's globals. The files of this package add to it likewise.
 var globals = map[string]func(*library) goja.Value{}
 
-// exportOf makes a global from one of a module's exports.
+// exportOf returns an entry for globals that takes its value from one of a module's exports.
 func exportOf(module, name string) func(*library) goja.Value {
 	return func(l *library) goja.Value { return l.load(module).ToObject(l.VM).Get(name) }
 }
 
-// library is the modules of one VM.
+// library implements realm.Library. It holds the modules that one VM has loaded.
 type library struct {
 	*realm.Machine
 	loaded  map[string]*goja.Object
 	started time.Time
-	// emit is nil until the script has read process.
+	// emit raises one of process's events. It is nil until the script has read process.
 	emit goja.Callable
-	// env is process.env, which passes for a plain object.
+	// env is process.env. It is written in Go, but util.types must take it for a plain object.
 	env goja.Value
 }
 
@@ -76,7 +80,7 @@ func (l *library) Require(request string) goja.Value {
 func (l *library) HasGlobal(name string) bool    { return globals[name] != nil }
 func (l *library) Global(name string) goja.Value { return globals[name](l) }
 
-// ExtendProcess lets internal/process add to the object, which it gets as its argument.
+// ExtendProcess passes the object to the function in lib/internal/process.js, which adds Node's members to it.
 func (l *library) ExtendProcess(process *goja.Object) {
 	l.env = process.Get("env")
 	extend, _ := goja.AssertFunction(l.load("internal/process"))
@@ -93,6 +97,7 @@ func (l *library) Emit(event string, args ...goja.Value) (heard bool, err error)
 	return err == nil && result.ToBoolean(), err
 }
 
+// load returns the exports of a file in lib or of a native part, and runs it the first time.
 func (l *library) load(name string) goja.Value {
 	if module := l.loaded[name]; module != nil {
 		return module.Get("exports")
@@ -130,6 +135,7 @@ func (l *library) run(name string, module *goja.Object) {
 	realm.Must(err)
 }
 
+// requireInside is the require of the files in lib.
 func (l *library) requireInside(call goja.FunctionCall) goja.Value {
 	name := call.Argument(0).String()
 	if !strings.HasPrefix(name, "sennit/") {

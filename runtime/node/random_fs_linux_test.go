@@ -29,7 +29,7 @@ var (
 // fsStep is one line of testdata/random_fs/main.js.
 type fsStep struct{ call, outcome, tree, endedBy, skippedBy string }
 
-// beside gives the outcome, and the entries that the other step's tree lacks.
+// beside describes a step for a failure's message: its outcome, and the entries that the other step's tree lacks.
 func (s fsStep) beside(other fsStep) string {
 	common := strings.Fields(other.tree)
 	own := slices.DeleteFunc(strings.Fields(s.tree), func(entry string) bool { return slices.Contains(common, entry) })

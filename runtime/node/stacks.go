@@ -14,7 +14,8 @@ import (
 
 const defaultStackTraceLimit = 10
 
-// extendError adds what V8 has. Packages test for it without requiring anything, so it is there from the start.
+// extendError adds V8's Error.captureStackTrace and stackTraceLimit. Packages test for them without requiring anything,
+// so they are there from the start.
 func (l *library) extendError() {
 	class := l.VM.Get("Error").(*goja.Object)
 	capture := l.Binding.Native("captureStackTrace", func(call goja.FunctionCall) goja.Value {
@@ -25,6 +26,7 @@ func (l *library) extendError() {
 	realm.Must(class.Set("stackTraceLimit", defaultStackTraceLimit))
 }
 
+// captureStackTrace sets the stack of value. If above is a function, the trace begins at its caller.
 func (l *library) captureStackTrace(class *goja.Object, value, above goja.Value) {
 	target, ok := value.(*goja.Object)
 	if !ok {

@@ -28,7 +28,7 @@ var (
 	architectures = map[string]string{"amd64": "x64", "386": "ia32", "ppc64le": "ppc64"}
 )
 
-// newSystem tells an untrusted script nothing that identifies the machine or its user.
+// newSystem makes native/system. It tells an untrusted script nothing that identifies the machine or its user.
 func newSystem(l *library) goja.Value {
 	started, trusted := time.Now(), l.Config.Trusted
 	_, hasRealStreams := l.Config.Stderr.(*os.File)

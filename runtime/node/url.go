@@ -31,7 +31,7 @@ func urlNatives(l *library) goja.Value {
 	})
 }
 
-// parseURL takes a URL and perhaps a base, and gives null if either is not valid.
+// parseURL takes a URL and an optional base. It returns the URL's parts, or null if either is not valid.
 func parseURL(c nativeCall) any {
 	parse := whatwg.Parse
 	if !goja.IsUndefined(c.Argument(1)) {
@@ -48,7 +48,8 @@ func parseURL(c nativeCall) any {
 	return urlParts(c, parsed)
 }
 
-// updateURL takes a valid URL, the name of a part and a new value, which the standard ignores if it does not fit.
+// updateURL takes a valid URL, the name of a part and a new value, and returns the new parts. As the URL Standard says,
+// a value that is not valid is ignored.
 func updateURL(c nativeCall) any {
 	u, err := whatwg.Parse(c.text(0))
 	if err != nil {
@@ -66,7 +67,8 @@ func updateURL(c nativeCall) any {
 	return urlParts(c, u)
 }
 
-// urlText returns an argument that is about to be parsed. A data URL has no host or segments, and so no limit.
+// urlText returns an argument that is about to be parsed, after checking its length. A data URL has no host or
+// segments, so it parses in linear time and needs no limit.
 func (c nativeCall) urlText(index int) string {
 	text := c.text(index)
 	if data, ok := strings.CutPrefix(text, "data:"); ok && data != "" && data[0] > ' ' && data[0] != '/' {

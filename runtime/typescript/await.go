@@ -13,9 +13,11 @@ import (
 // keyword is await as esbuild prints it.
 const keyword = "await "
 
-// lowerAsync lowers a script that awaits at the top level, which esbuild refuses to do for CommonJS.
-// It writes the script as an ES module first. While that becomes CommonJS, each top-level await is
-// disguised as unary operators, which have its precedence and its width, so the source map stays true.
+// lowerAsync lowers a script that awaits at the top level. goja has no top-level await, and esbuild refuses to pass one
+// through to CommonJS: https://github.com/evanw/esbuild/issues/2742
+//
+// So the script is first written as an ES module. While that becomes CommonJS, each top-level await is disguised as a
+// run of unary operators. They have the keyword's precedence and its width, so the source map stays right.
 func lowerAsync(s resolve.Source) (resolve.Lowered, *script.Error) {
 	toModule := firstPass(s, api.FormatESModule)
 	// esbuild knows that a unary operator never gives null, and would drop the y of "await x ?? y".
@@ -56,8 +58,9 @@ func awaitOffsets(module string, toCommonJS api.TransformOptions) (offsets []int
 	return offsets
 }
 
-// unusedOperators finds a run as wide as the keyword that the code lacks. Only its first operator is !, so
-// it cannot overlap itself or a neighbour. Its last is ~, which esbuild does not fold into a constant.
+// unusedOperators finds a run of unary operators that is as wide as the keyword, and does not occur in the code. Only
+// its first operator is !, so it cannot overlap itself or a neighbour. Its last is ~, which esbuild does not fold into
+// a constant.
 func unusedOperators(code []byte) (run string, found bool) {
 	const operators = "~-+"
 	for n := range 3 * 3 * 3 * 3 {

@@ -71,7 +71,7 @@ func TestTopLevelAwaitGivesNodesAnswers(t *testing.T) {
 }
 
 func TestErrorsKeepTheirPositionWhateverMapIsNamed(t *testing.T) {
-	// This map, if it were read, would move every place to line 10 of other.js.
+	// This map, if it were read, would move every position to line 10 of other.js.
 	const other = `{"version":3,"sources":["other.js"],"mappings":"AASA;AAAA;AAAA;AAAA"}`
 	onDisk := filepath.Join(t.TempDir(), "other.map")
 	if err := os.WriteFile(onDisk, []byte(other), 0o600); err != nil {

@@ -29,8 +29,9 @@ var (
 	typeOnly  = regexp.MustCompile(`^[\s{]*type\s+\S`)
 )
 
-// keepImports returns a last statement for a snippet, which makes globals of the names that its opening
-// imports bind. The output has no variables for them, so they would not last as its other names do.
+// keepImports returns a statement to append to a snippet, which makes globals of the names that its opening imports
+// bind. esbuild's output has no variables for those names, so unlike the snippet's other names they would be gone in
+// the next snippet.
 func keepImports(text string) string {
 	var names []string
 	for found := leadingImport.FindStringSubmatch(text); found != nil; found = leadingImport.FindStringSubmatch(text) {
@@ -58,7 +59,8 @@ const importKeyword = "import"
 // maxGap is how far the parenthesis is looked for, so that text full of open comments takes linear time.
 const maxGap = 256
 
-// importCalls finds each "import" before a parenthesis, also in strings and in the names of methods.
+// importCalls returns the offset of each "import" that comes before a parenthesis. That includes any in strings and in
+// the names of methods.
 func importCalls(text string) (offsets []int) {
 	for start := 0; ; {
 		i := strings.Index(text[start:], importKeyword)
@@ -79,9 +81,11 @@ func isNamePart(c byte) bool {
 		'0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// disguiseImports makes import() an ordinary call of lowering.ImportName. esbuild's own lowering drops the options,
-// and evaluates the specifier only in a later job. The keyword becomes a name of the same width, so the source map
-// stays true. esbuild replaces that name where it is a variable, and restore puts the keyword back everywhere else.
+// disguiseImports makes import() an ordinary call of resolve.ImportName. esbuild's own lowering drops the options, and
+// evaluates the specifier only in a later job, against https://tc39.es/ecma262/#sec-evaluate-import-call.
+//
+// The keyword becomes a name of the same width, so the source map stays right. esbuild replaces that name where it is a
+// variable, and restore puts the keyword back everywhere else.
 func disguiseImports(text string, o *api.TransformOptions) (disguised string, restore func(*api.TransformResult)) {
 	offsets := importCalls(text)
 	if offsets == nil {
@@ -102,7 +106,8 @@ func disguiseImports(text string, o *api.TransformOptions) (disguised string, re
 	}
 }
 
-// unusedName keeps the keyword's first letter, which may follow a backslash.
+// unusedName returns a name as wide as the keyword that does not occur in the text. It keeps the keyword's first
+// letter, since in a string that letter may follow a backslash.
 func unusedName(text string) string {
 	const start = "iZ"
 	taken := map[string]bool{}

@@ -1,7 +1,9 @@
-// Package typescript gives jsvm ES modules, TypeScript and the syntax that goja
-// lacks, through esbuild. Types are dropped, not checked.
+// Package typescript gives jsvm ES modules, TypeScript and the syntax that goja lacks, through esbuild. Types are
+// dropped, not checked.
 //
 //	engine := jsvm.Engine(jsvm.WithTransform(typescript.Transform))
+//
+// goja has no import or export statements of its own: https://github.com/dop251/goja/pull/430
 package typescript
 
 import (
@@ -19,7 +21,8 @@ import (
 // origin is what source maps call the script. It has no ending by which esbuild could judge it.
 const origin = "main"
 
-// noInputMap follows a script that may name a source map, since esbuild heeds only the last such comment.
+// noInputMap is appended to a script that may have a source-map comment. esbuild follows such a comment in its input,
+// but only the last one.
 const noInputMap = "\n//# sourceMappingURL=about:blank"
 
 var moduleSyntax = regexp.MustCompile(`(?m)^\s*(import|export)\s*[\s{*"']`)
@@ -40,6 +43,7 @@ func Transform(s resolve.Source) (resolve.Lowered, *script.Error) {
 	return result, nil
 }
 
+// lower rewrites a script as CommonJS. Most scripts take one pass of esbuild.
 func lower(s resolve.Source) (resolve.Lowered, *script.Error) {
 	// TypeScript also has import() among its types, which must be gone before the calls are disguised.
 	hasTypes := resolve.IsTypeScript(s.Name) && importCalls(s.Text) != nil
@@ -64,7 +68,7 @@ func lower(s resolve.Source) (resolve.Lowered, *script.Error) {
 	case s.Role != resolve.RoleModule && slices.ContainsFunc(output.Errors, isTopLevelAwait):
 		return lowerAsync(s)
 	case hasTypes:
-		// The error must have its place in the text as it was given.
+		// The position of the error must refer to the script's own text, and not to the output of the first pass.
 		output.Errors = append(transform(s.Text, options(s)).Errors, output.Errors...)
 	}
 	return resolve.Lowered{}, syntaxError(s, output.Errors[0])
@@ -78,6 +82,7 @@ func firstPass(s resolve.Source, format api.Format) api.TransformOptions {
 	return o
 }
 
+// secondPass turns the output of firstPass into CommonJS.
 func secondPass(s resolve.Source) api.TransformOptions {
 	o := options(s)
 	o.Loader, o.KeepNames, o.Define = api.LoaderJS, false, map[string]string{}
@@ -90,12 +95,14 @@ func transform(text string, o api.TransformOptions) api.TransformResult {
 		if output := api.Transform(text+noInputMap, o); len(output.Errors) == 0 {
 			return output
 		}
-		// The errors must have their places in the text as it was given.
+		// The errors must refer to the text as it was given, so it is transformed again without the comment.
 		o.Sourcemap = api.SourceMapNone
 	}
 	return api.Transform(text, o)
 }
 
+// options returns the settings for a single pass. Supported names the syntax that goja lacks, which esbuild must
+// rewrite.
 func options(s resolve.Source) api.TransformOptions {
 	o := api.TransformOptions{
 		Sourcefile: origin, Loader: api.LoaderJS, Format: api.FormatCommonJS, Platform: api.PlatformNeutral,

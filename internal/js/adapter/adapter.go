@@ -1,4 +1,13 @@
-// Package adapter puts declared modules into a goja runtime.
+// Package adapter puts declared modules into a goja runtime. It implements package bridge's Frame, through which
+// declared functions read their arguments and make their results.
+//
+// The files are:
+//
+//   - adapter.go has Binding, and builds each module's object.
+//   - frame.go reads JavaScript values, with a fast path for structs in fields.go. values.go makes them.
+//   - function.go calls Go functions, errors.go throws their errors, and object.go shows Go objects as handles.
+//   - record.go has rows, whose fields are made when they are read. key_order.go remembers the order of a map's keys.
+//   - views.go passes a script's writes to a map or slice on to the struct that it was read from.
 package adapter
 
 import (
@@ -14,6 +23,7 @@ import (
 
 const rootName = "sennit"
 
+// dialect tells package bridge how JavaScript spells names and values, in scripts and in messages.
 var dialect = bridge.Dialect{CamelCase: true, UTF16: true, BigInts: true, Promises: true, Nil: "undefined",
 	MethodCall: "."}
 
@@ -30,7 +40,7 @@ type Binding struct {
 	handles  bridge.WeakValues[bridge.Identity, goja.Object]
 	watchers bridge.WeakValues[uintptr, watcher]
 
-	// These fill on first use, to keep a new VM cheap.
+	// These are filled on first use, to keep a new VM cheap.
 	built        map[string]*goja.Object
 	prototypes   map[*bridge.Class]*goja.Object
 	movers       map[string]*goja.Object
@@ -40,8 +50,8 @@ type Binding struct {
 	samples      [builtinCount]*goja.Object // of typed arrays, for the next ones to be modelled on
 }
 
-// New binds the modules to vm, and changes nothing in it. It fails if the program
-// was built with a version of goja whose private layout has changed.
+// New binds the modules to vm, and changes nothing in it. It fails if the program was built with a version of goja
+// whose private fields have changed.
 func New(vm *goja.Runtime, mods ...bindings.Module) (*Binding, error) {
 	if err := private.Check(); err != nil {
 		return nil, err
@@ -58,7 +68,7 @@ func New(vm *goja.Runtime, mods ...bindings.Module) (*Binding, error) {
 // Instance returns the modules' state.
 func (b *Binding) Instance() *bindings.Instance { return (*bindings.Instance)(&b.instance.Public) }
 
-// Names lists what Require knows.
+// Names returns the names that Require accepts.
 func (b *Binding) Names() []string {
 	names := []string{rootName}
 	for _, module := range b.modules {
@@ -120,13 +130,14 @@ func (b *Binding) ToJS(name string, x any) (goja.Value, error) {
 	return value.(goja.Value), nil
 }
 
-// FromJS fills what target points to, as script.Call describes. Errors give name
-// as the place. Getters run, so call it where a script's exception may panic.
+// FromJS fills what target points to, as script.Call describes. Its errors call the value by name. Getters run, so call
+// it where a script's exception may panic.
 func (b *Binding) FromJS(name string, value goja.Value, target any) error {
 	return bridge.Within(hostvalue.Read(&b.frame, value, target), name)
 }
 
-// Native makes a function that shows name in stack traces, in place of a Go symbol.
+// Native makes a function that has the given name. goja would name it after its Go symbol, which would show in stack
+// traces.
 func (b *Binding) Native(name string, body func(goja.FunctionCall) goja.Value) *goja.Object {
 	function := b.vm.ToValue(body).(*goja.Object)
 	must(function.DefineDataProperty("name", b.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))

@@ -13,7 +13,8 @@ import (
 // causeKey is where an Error keeps the Go error that it stands for.
 var causeKey = goja.NewSymbol("sennit.cause")
 
-// cause is opaque to scripts. Wrapped by reflection, a Go error would show them its methods.
+// cause holds a Go error where scripts cannot see it. It embeds an empty record to be an object without properties. If
+// goja wrapped the error by reflection, scripts could call its methods.
 type cause struct {
 	record
 	err error
@@ -29,10 +30,11 @@ func Cause(thrown goja.Value) error {
 	return nil
 }
 
-// Throw throws err in the script, as an Error with code, message and the place. It does not return.
+// Throw throws err in the script, as an Error with its code, message and position. It does not return.
 func (b *Binding) Throw(err error) {
 	if thrown, ok := errors.AsType[*bridge.Thrown](err); ok && thrown.From == b.instance {
-		// A script must not catch an interrupt, however Go code has wrapped it.
+		// The error began as this script's own throw, inside a callback. An exception is thrown again as it was, unless
+		// Go code has wrapped it. An interrupt always is, so that no script can catch it.
 		if _, catchable := thrown.Value.(*goja.Exception); !catchable || err == error(thrown) {
 			panic(thrown.Value)
 		}
@@ -69,13 +71,13 @@ func (b *Binding) errorObject(err error) *goja.Object {
 	return object
 }
 
-// leave is deferred. It restores the outer call's arguments and turns a Go panic
-// into an Error. goja throws by panicking too, with values of its own types.
+// leave is deferred by native functions. It restores the outer call's arguments, and turns a Go panic into an Error.
 func (b *Binding) leave(outer arguments) {
 	b.frame.call = outer
 	b.throwRecovered(recover())
 }
 
+// throwRecovered throws a Go panic as an Error. goja also throws by panicking, and such a panic continues unchanged.
 func (b *Binding) throwRecovered(recovered any) {
 	if recovered == nil {
 		return
@@ -86,7 +88,8 @@ func (b *Binding) throwRecovered(recovered any) {
 	b.Throw(bridge.Panicked(recovered))
 }
 
-// thrown formats the error of a callback at once, since formatting it may run script code.
+// thrown wraps the failure of a script's callback for Go code. It makes the message now, since doing so may run script
+// code, which is not safe later.
 func (b *Binding) thrown(failure error) error {
 	thrown := &bridge.Thrown{From: b.instance, Value: failure, Message: "the callback was stopped", Cause: failure}
 	if exception, ok := failure.(*goja.Exception); ok {

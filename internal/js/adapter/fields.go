@@ -7,6 +7,7 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
+// FieldValues is the fast path for reading a plain object into a Go struct.
 func (f *frame) FieldValues(v bridge.Value, names []string) ([]bridge.Value, bool) {
 	object, ok := v.(*goja.Object)
 	if !ok {
@@ -28,6 +29,7 @@ func (f *frame) FieldValues(v bridge.Value, names []string) ([]bridge.Value, boo
 		values = append(values, value)
 	}
 	f.fieldValues = values
-	// A getter or a name that is not ASCII leaves the count short, and the caller then takes the slow path.
+	// A getter, an unknown key or a name that is not ASCII leaves the count short, and the caller then takes the slow
+	// path.
 	return values, found == fields.Len()
 }

@@ -17,7 +17,8 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// frame is one for each runtime. A call saves and restores the arguments in it.
+// frame implements bridge.Frame. A runtime has only one, so each call saves the arguments in it and restores them when
+// it returns.
 type frame struct {
 	*Binding
 	call arguments
@@ -77,7 +78,7 @@ func (f *frame) Call(function bridge.Value, args []bridge.Value) (bridge.Value, 
 	return result, nil
 }
 
-// kinds sorts objects by the Go type that they would export as, which runs no script code.
+// kinds classifies objects by the Go type that they would export as. Asking for that type runs no script code.
 var kinds = map[reflect.Type]bridge.Kind{
 	reflect.TypeFor[[]float64]():        bridge.KindVector,
 	reflect.TypeFor[[]float32]():        bridge.KindVector,
@@ -153,7 +154,8 @@ func (f *frame) objectKind(object *goja.Object) bridge.Kind {
 // plainData marks an object that is written in Go and is read as a map, such as process.env.
 type plainData interface{ PlainData() }
 
-// isWrappedList is for an array that a host has made from a Go slice, with goja's own conversion.
+// isWrappedList reports whether an array with that export type is one that a host has made from a Go slice, with goja's
+// own conversion.
 func isWrappedList(exported reflect.Type) bool {
 	_, hasOwnKind := kinds[exported]
 	return !hasOwnKind && exported != reflect.TypeFor[goja.Proxy]()
@@ -220,6 +222,7 @@ func (f *frame) Text(v bridge.Value) (text string, ok bool, invalid error) {
 	return text, true, invalid
 }
 
+// loneSurrogate returns an error for the first lone surrogate in s, or nil. text is s in UTF-8.
 func loneSurrogate(s goja.String, text string) error {
 	index := 0
 	for offset, r := range text {
@@ -243,7 +246,8 @@ func (f *frame) Bytes(v bridge.Value) (data []byte, ok bool) {
 	return data, ok
 }
 
-// exported unwraps an object of one type. Export on any other would walk all of it.
+// exported returns the Go value inside an object, if that is a T. It tests the type first, since Export would copy the
+// whole of any other object.
 func exported[T any](v bridge.Value) (held T, ok bool) {
 	if object, isObject := v.(*goja.Object); isObject && object.ExportType() == reflect.TypeFor[T]() {
 		held, ok = object.Export().(T)
@@ -295,7 +299,8 @@ func (f *frame) ElementKind(v bridge.Value) reflect.Kind {
 	return reflect.Invalid
 }
 
-// Entries goes through the Map's iterator, which a script may have replaced with one that never ends.
+// Entries reads a Map through its iterator. A script may have replaced that with one that never ends, so each step
+// checks the size and the deadline.
 func (f *frame) Entries(v bridge.Value) (entries []bridge.Entry, err error) {
 	f.vm.ForOf(v.(*goja.Object), func(item goja.Value) bool {
 		pair := item.ToObject(f.vm)
@@ -306,7 +311,7 @@ func (f *frame) Entries(v bridge.Value) (entries []bridge.Entry, err error) {
 	return entries, err
 }
 
-// Len saturates, since a sparse array can be longer than a 32-bit int counts.
+// Len stops at the greatest int, since a sparse array can be longer than a 32-bit int can count.
 func (f *frame) Len(list bridge.Value) int {
 	return int(min(list.(*goja.Object).Get("length").ToInteger(), math.MaxInt))
 }

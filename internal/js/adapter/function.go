@@ -18,6 +18,7 @@ func (b *Binding) orThrow(result bridge.Value, err error) goja.Value {
 	return result.(goja.Value)
 }
 
+// invoke calls a declared function with a script's arguments, and throws its error.
 func (b *Binding) invoke(function *bridge.Function, call goja.FunctionCall) goja.Value {
 	f := &b.frame
 	outer, returned := f.call, false
@@ -39,7 +40,8 @@ func (b *Binding) invoke(function *bridge.Function, call goja.FunctionCall) goja
 	return b.orThrow(result, err)
 }
 
-// isArrayCallback recognises the item, index and array that list.map(text.trim) passes.
+// isArrayCallback recognises the three arguments that list.map(text.trim) passes: the item, its index and the array.
+// The last two are dropped, since the function would refuse them or take the index for its options.
 func isArrayCallback(function *bridge.Function, args []goja.Value) bool {
 	if function.Variadic || len(function.Params) > 2 || !goja.IsNumber(args[1]) {
 		return false
@@ -48,12 +50,12 @@ func isArrayCallback(function *bridge.Function, args []goja.Value) bool {
 	return ok && args[0].SameAs(orUndefined(array.GetIdx(args[1].ToInteger())))
 }
 
-// NewPromise gives the promise of a task. A runtime that the host runs by itself has
-// no loop to settle it later, so there the script waits for the task at once.
+// NewPromise returns the promise of a task. A runtime that the host runs by itself has no event loop to settle the
+// promise later, so there the script waits for the task at once.
 func (f *frame) NewPromise(task *bridge.Task) bridge.Value {
 	b := f.Binding
 	promise, resolve, reject := b.vm.NewPromise()
-	task.Settle = func(instead error) { // after the first time it only lets go of the task
+	task.Settle = func(instead error) { // a second call leaves the promise alone, and only releases the task
 		var result goja.Value
 		failure := b.vm.Try(func() {
 			defer b.leave(b.frame.call)
@@ -75,8 +77,8 @@ func (f *frame) NewPromise(task *bridge.Task) bridge.Value {
 	return b.vm.ToValue(promise)
 }
 
-// SystemCalls is for Sennit's own packages; hosts do not need it. It returns the functions on which Node's modules are
-// built, under the grants of the standard module files or proc, or nil if that module is not bound.
+// SystemCalls returns the functions on which Node's modules are built, under the grants of the standard module files or
+// proc. It returns nil if that module is not bound.
 func (b *Binding) SystemCalls(name string) *goja.Object {
 	for _, module := range b.modules {
 		if granted, ok := module.Grants.(interface{ SystemCalls(string) bindings.Module }); ok && module.Name == name {

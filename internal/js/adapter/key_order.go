@@ -9,20 +9,21 @@ import (
 	"github.com/dop251/goja"
 )
 
-// keyOrders has the order in which Go gave the keys of some objects. JavaScript lists the keys that are array indexes
-// first, and in rising order, so a document would otherwise go back to Go rearranged. It keeps no object alive.
+// keyOrders remembers the order in which Go gave the keys of some objects. JavaScript lists the keys that are array
+// indexes first, and in rising order, so a document would otherwise go back to Go rearranged. It keeps no object alive.
 type keyOrders struct {
 	of map[weak.Pointer[goja.Object]][]string
-	// held counts the keys in it, and survivors those that were left by the last pruning.
+	// held counts the keys in the map, and survivors counts those that were left after the last pruning.
 	held, survivors int
 }
 
-// isLikeIndex is true of each array index, and of little else.
+// isLikeIndex is a quick test that is true of every array index, and of a few numbers that are too large to be one.
 func isLikeIndex(key string) bool {
 	return key != "" && key[0] <= '9' && (key[0] != '0' || key == "0") && len(key) <= len("4294967294") &&
 		strings.TrimLeft(key, "0123456789") == ""
 }
 
+// isRearranged reports whether JavaScript would list the keys in another order.
 func isRearranged(keys []string) bool {
 	for i := 1; i < len(keys); i++ {
 		before, key := keys[i-1], keys[i]
@@ -33,6 +34,8 @@ func isRearranged(keys []string) bool {
 	return false
 }
 
+// remember records a new object's keys if their order needs it. Whenever the table has doubled, it drops the entries of
+// objects that have been collected.
 func (o *keyOrders) remember(object *goja.Object, keys []string) {
 	if !isRearranged(keys) {
 		return

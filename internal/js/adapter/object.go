@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
-// handle shows a Go object's properties; its methods are on the prototype.
+// handle is the JavaScript object for a Go object. It has the properties, and its prototype has the methods.
 type handle struct {
 	binding *Binding
 	object  *bridge.Object
@@ -119,6 +119,7 @@ func defineMethod(prototype *goja.Object, name string, method *goja.Object) {
 
 var stepKeys = []string{"value", "done"}
 
+// makeIterable adds the methods of an iterator to the prototype of a class that yields items.
 func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 	// Inheriting from the language's own iterators gives Symbol.iterator, take, map and toArray.
 	if iterator, ok := b.vm.GlobalObject().Get("Iterator").(*goja.Object); ok {
@@ -162,8 +163,8 @@ func (b *Binding) makeIterable(prototype *goja.Object, class *bridge.Class) {
 	})
 }
 
-// fastStep is the method next without its result object. It gives nil, and
-// so leaves the error to that method, if the iterator is not of the class.
+// fastStep returns what a for-of loop runs instead of the method next, which saves making a result object. If the
+// iterator is not of the class it returns nil, and goja calls next, which reports the error.
 func (b *Binding) fastStep(class *bridge.Class, iterator *goja.Object) private.Step {
 	object := b.frame.Object(iterator)
 	if object == nil || object.Class != class {
@@ -182,8 +183,8 @@ func (b *Binding) fastStep(class *bridge.Class, iterator *goja.Object) private.S
 	}
 }
 
-// makeDisposable lets `using` end a handle. It aborts one that can be, since leaving a block does not say that all
-// went well.
+// makeDisposable lets `using` end a handle. It prefers abort to close, since a block is also left by an exception, and
+// an unfinished file must not be kept.
 func (b *Binding) makeDisposable(prototype *goja.Object, class *bridge.Class) {
 	for _, name := range []string{"abort", "close"} {
 		if slices.ContainsFunc(class.Methods, func(method *bridge.Function) bool { return method.Name.Camel == name }) {
@@ -195,7 +196,8 @@ func (b *Binding) makeDisposable(prototype *goja.Object, class *bridge.Class) {
 	}
 }
 
-// disposeSymbol gives the registered symbol that stands for Symbol.dispose, which goja lacks.
+// disposeSymbol returns Symbol.dispose. goja lacks it, so it is usually the registered symbol that esbuild's code falls
+// back on.
 func (b *Binding) disposeSymbol() *goja.Symbol {
 	symbols, ok := b.vm.GlobalObject().Get("Symbol").(*goja.Object)
 	if !ok {

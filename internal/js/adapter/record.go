@@ -9,7 +9,7 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
-// record behaves as a plain object, and costs a third as much to make.
+// record is a row or a like result of a Go function. It behaves as a plain object, and costs a third as much to make.
 type record struct {
 	keys   []string       // shared with other records, so copied before any change
 	values []bridge.Value // nil for a field of source that has not been read
@@ -17,10 +17,12 @@ type record struct {
 	frame  *frame
 	// reshaped is set once the script has added a key, which may be any string.
 	reshaped bool
-	few      [4]bridge.Value
-	storage  private.DynamicStorage
+	// few holds the values of a small record, and storage holds the object itself, so that a record is one allocation.
+	few     [4]bridge.Value
+	storage private.DynamicStorage
 }
 
+// NewLazyRecord makes a record that asks source for each field when the script first reads it.
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
 	r := &record{keys: keys, source: source, frame: f}
 	r.values = slices.Grow(r.few[:0], len(keys))[:len(keys)]
@@ -54,7 +56,7 @@ func (r *record) Set(key string, value goja.Value) bool {
 func (r *record) Delete(key string) bool {
 	if i := slices.Index(r.keys, key); i >= 0 {
 		for _, other := range r.keys {
-			r.Get(other) // the source knows fields only by their first positions
+			r.Get(other) // read every field now, since source knows them only by their original indexes
 		}
 		r.keys, r.values = slices.Delete(slices.Clone(r.keys), i, i+1), slices.Delete(r.values, i, i+1)
 	}

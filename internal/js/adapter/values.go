@@ -14,6 +14,7 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
+// builtin identifies one of the language's constructors that the adapter uses.
 type builtin int
 
 const (
@@ -29,6 +30,7 @@ const (
 var builtinNames = [builtinCount]string{"Uint8Array", "Uint16Array", "Uint32Array", "Float32Array", "Float64Array",
 	"Error"}
 
+// construct calls a constructor, which it looks up only once.
 func (b *Binding) construct(which builtin, argument goja.Value) *goja.Object {
 	if b.constructors[which] == nil {
 		b.constructors[which] = orUndefined(b.vm.GlobalObject().Get(builtinNames[which]))
@@ -47,7 +49,7 @@ func typedArray[T byte | uint16 | uint32 | float32 | float64](b *Binding, which 
 	if b.samples[which] == nil {
 		made := b.construct(which, b.vm.ToValue(b.vm.NewArrayBuffer(data)))
 		if made.ExportType() != reflect.TypeFor[[]T]() || !private.IsPlainTypedArray(made) {
-			return made // the script has put something else in the constructor's place
+			return made // the script has replaced the constructor
 		}
 		b.samples[which] = private.TypedArrayLike(made, nil)
 		return made
@@ -80,7 +82,7 @@ func (f *frame) NewVector(vector floats.Vector) bridge.Value {
 
 func (f *frame) NewFunction(function *bridge.Function) bridge.Value { return f.function(function) }
 
-// NewText refuses bad UTF-8, which goja would later turn into U+FFFD without a word.
+// NewText refuses bad UTF-8, which goja would silently turn into U+FFFD.
 func (f *frame) NewText(text string) (bridge.Value, error) {
 	if isShortASCII(text) {
 		return f.maker.ASCII(text), nil
@@ -91,7 +93,7 @@ func (f *frame) NewText(text string) (bridge.Value, error) {
 	return f.vm.ToValue(text), nil
 }
 
-// isShortASCII leaves long strings to goja, which scans them only if the script looks inside.
+// isShortASCII is false for any long string, since goja scans one only if the script looks inside it.
 func isShortASCII(text string) bool {
 	const longest = 32
 	if len(text) > longest {

@@ -23,6 +23,7 @@ type watcher struct {
 // addressOf identifies a proxy without keeping it alive.
 func addressOf(object *goja.Object) uintptr { return reflect.ValueOf(object).Pointer() }
 
+// Watch wraps an array or object in a proxy that reports each write to view.
 func (f *frame) Watch(container bridge.Value, view *bridge.View) bridge.Value {
 	target, w := container.(*goja.Object), &watcher{Binding: f.Binding, view: view}
 	w.traps = goja.ProxyTrapConfig{
@@ -94,13 +95,14 @@ func (b *Binding) callArrayMethod(name string, this goja.Value, args []goja.Valu
 	return b.callBuiltin(b.vm.NewArray().Prototype(), name, this, args...)
 }
 
-// reflected does to a target what it would have had done to it without a proxy.
+// reflected calls a function of Reflect, which does what the operation would have done without a proxy.
 func (b *Binding) reflected(operation string, args ...goja.Value) bool {
 	owner := orUndefined(b.vm.GlobalObject().Get("Reflect")).ToObject(b.vm)
 	return b.callBuiltin(owner, operation, owner, args...).ToBoolean()
 }
 
-// write reports false if the value is no longer a part of the field.
+// write applies an edit to the Go field. It does nothing and returns false if the watched value is no longer part of
+// that field, and the caller then changes only the script's copy.
 func (w *watcher) write(edit func(f *frame) error) bool {
 	defer w.leave(w.frame.call)
 	live, err := w.view.IsLive(&w.frame)
@@ -113,7 +115,7 @@ func (w *watcher) write(edit func(f *frame) error) bool {
 	return live
 }
 
-// indexIn returns the position that a key names, if the target is an array.
+// indexIn returns the index that a key names, if the target is an array.
 func indexIn(target *goja.Object, key string) (index int, ok bool) {
 	index, err := strconv.Atoi(key)
 	return index, err == nil && target.ClassName() == "Array" && strconv.Itoa(index) == key
@@ -161,6 +163,7 @@ func (w *watcher) assign(f *frame, target *goja.Object, key string, value goja.V
 	return w.view.Set(f, key, value)
 }
 
+// descriptor turns a property descriptor into the object that Reflect.defineProperty takes.
 func (w *watcher) descriptor(property goja.PropertyDescriptor) *goja.Object {
 	object := w.vm.CreateObject(nil)
 	for name, value := range map[string]goja.Value{
@@ -190,7 +193,8 @@ func (w *watcher) preventExtensions(target *goja.Object) bool {
 	return w.reflected("preventExtensions", target)
 }
 
-// delete takes an array's last item away, which is how the methods of arrays shorten one. A slice has no holes.
+// delete shortens an array if the key is its last index, since that is how the methods of arrays remove an item. Any
+// other item is assigned undefined, because a slice has no holes.
 func (w *watcher) delete(target *goja.Object, key string) bool {
 	return w.write(func(f *frame) error {
 		index, isItem := indexIn(target, key)
@@ -210,7 +214,8 @@ func getItem(target *goja.Object, index int, _ goja.Value) goja.Value {
 	return orUndefined(target.GetIdx(int64(index)))
 }
 
-// get stands in for the methods that move items. The stock ones would assign each item, which converts it.
+// get substitutes our own versions of the methods that move an array's items. The stock ones would assign each item
+// that they move, which would convert it to Go again.
 func (w *watcher) get(target *goja.Object, key string, _ goja.Value) goja.Value {
 	switch key {
 	case "shift", "unshift", "splice", "sort", "reverse":
@@ -238,6 +243,8 @@ func (b *Binding) mover(name string) *goja.Object {
 	})
 }
 
+// move runs such a method as one edit of the field. The common cases edit only the items concerned, and the rest run
+// the stock method on a copy.
 func (w *watcher) move(f *frame, method string, args []goja.Value) (goja.Value, error) {
 	target := w.view.Data().(*goja.Object)
 	length := f.Len(target)

@@ -41,13 +41,14 @@ func (g *Guard) boundArrays() {
 	g.wrap(g.prototype("Function"), spreadsArgument(1), "apply")
 }
 
+// checksLength makes the wrapper for a method whose cost follows from the array's length.
 func checksLength(check lengthCheck) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		return g.callWithLengthCheck(call.This, check, stock, call)
 	}
 }
 
-// building is for a method whose result can only be measured afterwards.
+// checksLengthAndResult makes the wrapper for a method whose result can only be measured afterwards.
 func checksLengthAndResult(check lengthCheck) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		return g.checked(g.callWithLengthCheck(call.This, check, stock, call))
@@ -56,6 +57,7 @@ func checksLengthAndResult(check lengthCheck) wrapper {
 
 func (g *Guard) maxScan() float64 { return float64(max(g.maxBytes/slotSize, maxScanLength)) }
 
+// checkScan refuses to walk a list that is too long. A sparse array can have a length of billions.
 func (g *Guard) checkScan(length float64) {
 	if length > g.maxScan() {
 		g.Refuse("a length of %.0f is past the %.0f elements allowed for one call; use a loop, or a Map for sparse keys",
@@ -63,7 +65,8 @@ func (g *Guard) checkScan(length float64) {
 	}
 }
 
-// searching is for a method that changes nothing and may end early. It is tried even on a list that is too long.
+// searching makes the wrapper for a method that changes nothing and may end early. On a list that is too long, the
+// method still gets maxTrialSteps steps, which a proxy counts.
 func searching(hasCallback bool) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		length, certain := peekLength(call.This)
@@ -91,6 +94,7 @@ func searching(hasCallback bool) wrapper {
 	}
 }
 
+// scansAll and copiesAll are the length checks for a method that visits every element, and one that copies them all.
 func scansAll(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
 	g.checkScan(length)
 	return call
@@ -101,7 +105,8 @@ func copiesAll(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCa
 	return call
 }
 
-// unshifts, like the other checks, leaves a length that the language forbids to the engine's TypeError.
+// unshifts is the length check for unshift. Like the other checks, it lets through a length that the language forbids,
+// so that the engine throws its own TypeError.
 func unshifts(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
 	if added := float64(len(call.Arguments)); added > 0 && length+added <= maxLength {
 		g.checkScan(length)
@@ -109,7 +114,7 @@ func unshifts(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCal
 	return call
 }
 
-// position reads argument i as a place in a list, which counts from the end if it is negative.
+// position reads argument i as an index into a list, which counts from the end if it is negative.
 func position(call *goja.FunctionCall, i int, length float64) float64 {
 	at := integer(call, i)
 	if at < 0 {
@@ -118,7 +123,7 @@ func position(call *goja.FunctionCall, i int, length float64) float64 {
 	return min(at, length)
 }
 
-// span reads the arguments from first on as a start and an end, and counts the elements between them.
+// span reads the arguments first and first+1 as a start and an end, and counts the elements between them.
 func span(call *goja.FunctionCall, first int, length float64) float64 {
 	start, end := ends(call, first, length)
 	return end - start
@@ -149,6 +154,7 @@ func (g *Guard) fill(stock native, call goja.FunctionCall) goja.Value {
 	return call.This
 }
 
+// copiesRange makes the length check for a method whose start and end are the arguments first and first+1.
 func copiesRange(first int) lengthCheck {
 	return func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall {
 		if !g.fits(length * slotSize) {
@@ -166,7 +172,7 @@ func copiesWithin(g *Guard, call goja.FunctionCall, length float64) goja.Functio
 	return call
 }
 
-// cut reads the arguments of splice.
+// spliceRange reads the arguments of splice.
 func spliceRange(call *goja.FunctionCall, length float64) (start, removed, added float64) {
 	start = position(call, 0, length)
 	switch len(call.Arguments) {
@@ -225,7 +231,8 @@ func storedLength(value goja.Value) float64 {
 	return impliedKeys(value)
 }
 
-// consumeItems calls a function that takes the items of source from its iterator, or else by its length.
+// consumeItems calls a function that takes the items of source, from its iterator or else by its length, and keeps
+// itemSize bytes for each.
 func (g *Guard) consumeItems(source goja.Value, itemSize float64, stock native, call goja.FunctionCall) goja.Value {
 	if stored := storedLength(source); stored > 0 {
 		g.Reserve(stored * itemSize)
@@ -240,7 +247,8 @@ func (g *Guard) consumeItems(source goja.Value, itemSize float64, stock native, 
 	}, stock, call)
 }
 
-// arrayFrom counts the items of a source that is no list, as they pass through a mapping function.
+// arrayFrom wraps Array.from. If the number of items is not known beforehand, it passes a mapping function that counts
+// them.
 func (g *Guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
 	mapper := realm.AsNative(call.Argument(1))
 	if mapper == nil && !goja.IsUndefined(call.Argument(1)) {
@@ -261,7 +269,7 @@ func (g *Guard) arrayFrom(stock native, call goja.FunctionCall) goja.Value {
 	return g.checked(g.consumeItems(call.Argument(0), slotSize, stock, call))
 }
 
-// spreadsArgument bounds a function that copies its argument i into a list of arguments.
+// spreadsArgument makes the wrapper for a function such as apply, which copies its argument i into a list of arguments.
 func spreadsArgument(i int) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		g.enter()
@@ -303,7 +311,8 @@ func (g *Guard) concatArrays(stock native, call goja.FunctionCall) goja.Value {
 	return g.checked(stock(call))
 }
 
-// spreads may run a getter, so it is asked only about a list that is about to be refused.
+// spreads reports whether concat would take an object's items one by one. It may run a getter, so it is asked only
+// about a list that is about to be refused.
 func spreads(object *goja.Object) bool {
 	if choice := object.GetSymbol(goja.SymIsConcatSpreadable); choice != nil && !goja.IsUndefined(choice) {
 		return choice.ToBoolean()

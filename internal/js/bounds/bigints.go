@@ -18,6 +18,7 @@ const (
 	digitsPerStep = 1 << 14
 )
 
+// reserveBits refuses a BigInt of that size.
 func (g *Guard) reserveBits(bits float64) {
 	if most := g.maxBits(); bits > most {
 		g.Refuse("Maximum BigInt size exceeded: this needs more than the %.0f bits allowed for one number", most)
@@ -98,7 +99,7 @@ func (g *Guard) formatBigInt(stock native, call goja.FunctionCall) goja.Value {
 	}
 	count := float64(number.BitLen()) / math.Log2(base)
 	g.Reserve(count)
-	if int(base)&(int(base)-1) == 0 { // a power of two takes linear time
+	if int(base)&(int(base)-1) == 0 { // math/big takes only linear time in a base that is a power of two
 		return stock(call)
 	}
 	var out strings.Builder
@@ -110,7 +111,7 @@ func (g *Guard) formatBigInt(stock native, call goja.FunctionCall) goja.Value {
 	return g.vm.ToValue(digits)
 }
 
-// radix converts between a number and its digits by halves.
+// radix converts between a number and its digits by splitting them in halves, and polls for an interrupt in between.
 type radix struct {
 	guard  *Guard
 	base   int
@@ -126,7 +127,7 @@ func lowDigits(count int) int {
 	return low
 }
 
-// power takes a result of lowDigits.
+// power returns the base raised to an exponent that lowDigits has returned.
 func (r *radix) power(exponent int) *big.Int {
 	if r.powers[exponent] == nil {
 		if exponent == digitsPerStep {

@@ -1,8 +1,21 @@
-// Package bounds wraps the built-in functions and operators that can allocate, loop or recurse
-// without end inside one native call, where an interrupt cannot reach them.
+// Package bounds wraps the built-in functions and operators that can allocate, loop or recurse without end inside one
+// native call.
 //
-// Within the limits, a script cannot tell a wrapper from the function that it wraps: the answer, the class of an
-// error and the order in which getters and traps run are the same.
+// goja has no limit on memory, so a single call such as repeat can end the process
+// (https://github.com/dop251/goja/issues/645), and its maintainer regards such limits as out of scope
+// (https://github.com/dop251/goja/issues/6). It also looks for an interrupt only between instructions, and counts only
+// script frames towards its limit on depth.
+//
+// Within the limits, a script cannot tell a wrapper from the function that it wraps: the answer, the class of an error
+// and the order in which getters and traps run are the same.
+//
+// The files are:
+//
+//   - bounds.go has the Guard and its checks. lengths.go learns a list's length without the script noticing.
+//   - arrays.go, strings.go, objects.go, buffers.go, bigints.go, json.go, iterators.go and proxies.go each wrap the
+//     functions of those classes.
+//   - flattening.go replaces flat and join, and sorting.go makes long sorts stoppable.
+//   - operators.go wraps the instructions for operators.
 package bounds
 
 import (
@@ -19,11 +32,11 @@ import (
 )
 
 const (
-	// unlimited is past any machine's memory, so no wrapper is worth its cost.
+	// unlimited is more than any machine's memory. With a higher limit, the wrappers are not installed.
 	unlimited = min(1<<40, math.MaxInt-1)
-	// slotSize is what one element of an array takes.
+	// slotSize is the size in bytes of one element of an array.
 	slotSize = 16
-	// growthCost is how many times its size a result takes at its peak, if goja grows it as it goes.
+	// growthCost is the peak memory of a result that goja grows as it goes, as a multiple of its final size.
 	growthCost = 3
 	// maxNativeDepth bounds native recursion, which has no script frames for the engine to count.
 	maxNativeDepth = 10000
@@ -43,7 +56,7 @@ type Guard struct {
 	maxBytes, maxDepth int
 	// depth counts the native calls under way that can recurse.
 	depth int
-	// links and prototypes count the uses of proxies and of Object.create.
+	// links and prototypes count the uses of proxies and of Object.create, so that every so often a chain is measured.
 	links, prototypes uint
 	// These are the stock Array, JSON.isRawJSON, Reflect.has and new Proxy.
 	array          *goja.Object
@@ -54,7 +67,7 @@ type Guard struct {
 	joining []*goja.Object
 }
 
-// Install must come before any script runs.
+// Install wraps the built-in functions of vm. It must be called before any script runs.
 func Install(vm *goja.Runtime, binding *adapter.Binding, maxBytes, maxDepth int) *Guard {
 	g := &Guard{
 		vm: vm, binding: binding, interrupt: private.InterruptOf(vm), maker: private.NewMaker(vm),
@@ -85,7 +98,8 @@ func (g *Guard) prototype(name string) *goja.Object {
 	return g.global(name).Get("prototype").(*goja.Object)
 }
 
-// wrap swaps the code inside each function. Making a second one for each would slow a VM's start by half.
+// wrap replaces the Go code inside each of owner's named functions. Making a second function for each would slow a VM's
+// start by half.
 func (g *Guard) wrap(owner *goja.Object, with wrapper, names ...string) {
 	for _, name := range names {
 		g.wrapFunction(owner.Get(name), with)
@@ -127,14 +141,15 @@ func (g *Guard) Check(bytes float64) {
 	}
 }
 
-// Announce tells the memory guard of an allocation that is about to be made in one piece.
+// Announce tells the memory guard of an allocation that is about to be made in one piece, and throws if the process has
+// no room for it.
 func (g *Guard) Announce(bytes float64) {
 	if err := bridge.Of(g.binding.Instance()).Allocating(int(min(bytes, unlimited))); err != nil {
 		g.binding.Throw(err)
 	}
 }
 
-// Reserve is Check and then Announce.
+// Reserve calls Check and then Announce. It suits a value that is about to be made.
 func (g *Guard) Reserve(bytes float64) {
 	g.Check(bytes)
 	g.Announce(bytes)
@@ -166,6 +181,7 @@ func (g *Guard) enter() {
 
 func (g *Guard) leave() { g.depth-- }
 
+// nested is the wrapper for a function that needs only its depth counted.
 func (g *Guard) nested(stock native, call goja.FunctionCall) goja.Value {
 	g.enter()
 	defer g.leave()
@@ -174,7 +190,8 @@ func (g *Guard) nested(stock native, call goja.FunctionCall) goja.Value {
 
 func (g *Guard) text(value goja.Value) goja.String { return realm.Text(g.vm, value) }
 
-// replaced copies the arguments, which may be the storage of a script's array.
+// replaced returns the arguments with argument i set to value. It copies them, since they may be the storage of a
+// script's array.
 func replaced(args []goja.Value, i int, value goja.Value) []goja.Value {
 	args = slices.Clone(args)
 	for len(args) <= i {
@@ -184,7 +201,8 @@ func replaced(args []goja.Value, i int, value goja.Value) []goja.Value {
 	return args
 }
 
-// integer reads an argument, and leaves a number in the place of an object so that valueOf runs once.
+// integer converts argument i to a whole number. If the argument is an object, it stores the number in the call, so
+// that the stock function does not run valueOf a second time.
 func integer(call *goja.FunctionCall, i int) float64 {
 	value := call.Argument(i)
 	if _, ok := value.(*goja.Object); ok {
@@ -194,6 +212,7 @@ func integer(call *goja.FunctionCall, i int) float64 {
 	return whole(value)
 }
 
+// whole is the language's ToIntegerOrInfinity.
 func whole(value goja.Value) float64 {
 	if number := value.ToNumber().ToFloat(); !math.IsNaN(number) {
 		return math.Trunc(number)

@@ -11,6 +11,7 @@ import (
 
 var bufferType = reflect.TypeFor[goja.ArrayBuffer]()
 
+// buffers has each constructor that allocates a buffer, with the size in bytes of one element.
 var buffers = []struct {
 	name string
 	size float64
@@ -77,6 +78,7 @@ func (g *Guard) newTypedArray(
 	return made.(*goja.Object)
 }
 
+// joinNumbers makes the wrapper for a typed array's join or toLocaleString.
 func joinNumbers(takesSeparator bool) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		length, _ := private.TypedLength(call.This)
@@ -101,7 +103,7 @@ func joinNumbers(takesSeparator bool) wrapper {
 	}
 }
 
-// encodesEachByteAs bounds a method that writes each byte as that many characters.
+// encodesEachByteAs makes the wrapper for a method that writes each byte as that many characters.
 func encodesEachByteAs(characters float64) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		g.Reserve(impliedKeys(call.This) * characters)

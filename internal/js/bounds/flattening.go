@@ -10,7 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// flat replaces the built-in flat, which recurses with no limit. It follows FlattenIntoArray in ECMA-262.
+// flat replaces the built-in flat, which recurses with no limit. It follows
+// https://tc39.es/ecma262/#sec-flattenintoarray.
 func (g *Guard) flat(_ native, call goja.FunctionCall) goja.Value {
 	list := call.This.ToObject(g.vm)
 	length, levels := toLength(list.Get("length")), 1.0
@@ -50,7 +51,7 @@ func (g *Guard) flat(_ native, call goja.FunctionCall) goja.Value {
 	return result
 }
 
-// elementOf returns nil for a hole.
+// elementOf returns an element of a list, or nil for a hole.
 func (g *Guard) elementOf(list *goja.Object, i int) goja.Value {
 	if items := private.Elements(list); i < len(items) && items[i] != nil {
 		return items[i]
@@ -61,7 +62,8 @@ func (g *Guard) elementOf(list *goja.Object, i int) goja.Value {
 	return realm.OrUndefined(list.GetIdx(int64(i)))
 }
 
-// speciesOf is ArraySpeciesCreate in ECMA-262 for a length of 0, but returns nil in the place of an ordinary array.
+// speciesOf is https://tc39.es/ecma262/#sec-arrayspeciescreate for a length of 0, except that it returns nil where that
+// would make an ordinary array.
 func (g *Guard) speciesOf(list *goja.Object) *goja.Object {
 	if !isArray(list) {
 		return nil
@@ -84,7 +86,9 @@ func (g *Guard) speciesOf(list *goja.Object) *goja.Object {
 	return made
 }
 
-// join replaces the built-in join, since an element's size is known only once it has been converted to text.
+// join replaces the built-in join, since an element's size is known only once it has been converted to text. It follows
+// https://tc39.es/ecma262/#sec-array.prototype.join. Like goja's own (https://github.com/dop251/goja/pull/695), it
+// gives "" for an array that contains itself.
 func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
 	var out goja.StringBuilder
 	list := call.This.ToObject(g.vm)

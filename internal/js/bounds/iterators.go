@@ -6,8 +6,9 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
-// boundIterators makes the iterators that can give far more items than memory holds check the deadline.
-// That stops everything that drains one: constructors, Promise.all, iterator helpers and spreading.
+// boundIterators makes the iterators of arrays and strings poll for an interrupt, since a sparse array can yield
+// billions of items. That stops everything that drains an iterator: constructors, Promise.all, iterator helpers and
+// spreading.
 func (g *Guard) boundIterators() {
 	for _, empty := range []goja.Value{g.vm.NewArray(), g.vm.ToValue("")} {
 		iterate := *bodyOf(empty.ToObject(g.vm).GetSymbol(goja.SymIterator))
@@ -26,7 +27,7 @@ func (g *Guard) boundPromises() {
 	g.wrap(g.global("Promise"), (*Guard).collects, "all", "allSettled", "any")
 }
 
-// pollSteps changes the next function that all iterators of this one's kind share.
+// pollSteps wraps the next function that all iterators of this one's kind share.
 func (g *Guard) pollSteps(iterator goja.Value) {
 	next := iterator.(*goja.Object).Get("next").(*goja.Object)
 	g.wrapFunction(next, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
@@ -53,8 +54,8 @@ func wrapFastPath(next *goja.Object, with func(private.Step) private.Step) {
 	}
 }
 
-// BoundGenerators takes the prototype of all generators. yield* steps the inner one from native code, with no
-// script frame for the engine to count.
+// BoundGenerators limits how deeply generators nest, given the prototype that they all share. yield* steps the inner
+// generator from native code, with no script frame for goja to count, so an endless one overflows Go's stack.
 func (g *Guard) BoundGenerators(prototype *goja.Object) {
 	next := prototype.Get("next").(*goja.Object)
 	g.wrapFunction(next, func(g *Guard, stock native, call goja.FunctionCall) (result goja.Value) {
@@ -69,7 +70,7 @@ func (g *Guard) BoundGenerators(prototype *goja.Object) {
 	})
 }
 
-// levelsPerUnwinding is how far a panic goes through nested generators before Go's stack is let go.
+// levelsPerUnwinding is how many nested generators a panic passes through before it is recovered and raised again.
 const levelsPerUnwinding = 16
 
 func (g *Guard) stepGenerator(step func()) {

@@ -65,8 +65,8 @@ func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 	return g.checked(stock(call))
 }
 
-// reserveQuoted returns the least length of a string in JSON. In a long one it counts the escapes, which double
-// each time that JSON is put inside JSON.
+// reserveQuoted returns a lower bound on the length of a string in JSON. For a long string it counts the escapes, whose
+// number doubles each time that JSON is put inside JSON, and checks the total.
 func (g *Guard) reserveQuoted(text goja.String) int {
 	if text.Length() <= minAnnounced {
 		return text.Length()
@@ -87,7 +87,8 @@ func escapesIn[T byte | uint16](text []T) (count int) {
 	return count
 }
 
-// keepKeys makes a replacer that does the work of a list of keys, as stringify takes only one of the two.
+// keepKeys turns a list of keys into a replacer function with the same effect. stringify takes only one of the two, and
+// the limits need a function.
 func (g *Guard) keepKeys(list *goja.Object) native {
 	length := toLength(list.Get("length"))
 	g.checkScan(length)

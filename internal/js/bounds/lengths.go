@@ -9,12 +9,14 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// A script can tell how often, and when, a length is read: it may be a getter, a trap or an object with valueOf.
-// So a wrapper either peeks at a length, or has it reported as the built-in function reads it.
+// A script can tell how often, and when, a length is read: it may be a getter, a trap or an object with valueOf. So a
+// wrapper never reads a length in the ordinary way. It either peeks at the stored value, or intercepts the built-in
+// function's own read.
 
 // maxLength is the greatest length that the language allows.
 const maxLength = 1<<53 - 1
 
+// toLength is the language's ToLength. A missing property gives 0.
 func toLength(value goja.Value) float64 {
 	if value == nil {
 		return 0
@@ -22,7 +24,8 @@ func toLength(value goja.Value) float64 {
 	return min(max(whole(value), 0), maxLength)
 }
 
-// peekLength runs no script code. If the length is not certain, it is that of a proxy's target, or else 0.
+// peekLength finds a value's length without running script code. If script code could give another answer, certain is
+// false, and the length is that of a proxy's target or a typed array, or else 0.
 func peekLength(value goja.Value) (length float64, certain bool) {
 	switch value := value.(type) {
 	case goja.String:
@@ -44,13 +47,13 @@ func peekLength(value goja.Value) (length float64, certain bool) {
 	return 0, true
 }
 
-// lengthOf is an estimate, which a script cannot see being made.
+// lengthOf is peekLength for callers that need only an estimate.
 func lengthOf(value goja.Value) float64 {
 	length, _ := peekLength(value)
 	return length
 }
 
-// behindProxies returns nil if one of them has been revoked.
+// behindProxies follows a chain of proxies to its last target. It returns nil if one of them has been revoked.
 func behindProxies(object *goja.Object) *goja.Object {
 	for object != nil {
 		target, isProxy := private.TargetOf(object)
@@ -69,10 +72,11 @@ func isArray(value goja.Value) bool {
 	return object != nil && object.ClassName() == "Array"
 }
 
-// lengthCheck refuses a call, given the length of its list. It may convert the call's arguments, with integer.
+// lengthCheck throws if a call would do too much for a list of that length. It returns the call, in which it may have
+// converted arguments to numbers.
 type lengthCheck func(g *Guard, call goja.FunctionCall, length float64) goja.FunctionCall
 
-// measured calls a function whose first use of list is to read its length, and has check see that length.
+// callWithLengthCheck calls a function whose first use of list is to read its length, and has check see that length.
 func (g *Guard) callWithLengthCheck(list goja.Value, check lengthCheck, stock native, call goja.FunctionCall) goja.Value {
 	if length, certain := peekLength(list); certain {
 		return stock(check(g, call, length))
@@ -80,7 +84,8 @@ func (g *Guard) callWithLengthCheck(list goja.Value, check lengthCheck, stock na
 	return g.interceptLength(list.(*goja.Object), check, stock, call)
 }
 
-// interceptLength puts a stand-in in the place of list until the function has read its length, or found its iterator.
+// interceptLength makes list behave as a proxy until the stock function has read its length, or found its iterator. The
+// proxy does the real read once, runs check on the result, and turns list back into itself.
 func (g *Guard) interceptLength(list *goja.Object, check lengthCheck, stock native, call goja.FunctionCall) goja.Value {
 	call.Arguments = slices.Clone(call.Arguments)
 	var standIn *goja.Object

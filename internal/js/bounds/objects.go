@@ -6,10 +6,12 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
-// These are about what goja takes for a property, and for a small array or object with its contents.
+// These sizes estimate what a copy of an object will take.
 const (
+	// propertySize is roughly what goja allocates for a property, in bytes.
 	propertySize = 128
-	objectSize   = 512
+	// objectSize is roughly what it allocates for a small array or object with its contents.
+	objectSize = 512
 )
 
 func (g *Guard) boundObjects() {
@@ -25,7 +27,8 @@ func (g *Guard) boundObjects() {
 	g.wrap(object, (*Guard).collects, "groupBy")
 }
 
-// impliedKeys counts the keys of a string or a typed array, which take far more room as a list than in it.
+// impliedKeys counts the indexes of a string or a typed array. They are not stored, so listing them takes far more
+// memory than the value itself.
 func impliedKeys(value goja.Value) float64 {
 	object, ok := value.(*goja.Object)
 	if !ok {
@@ -41,7 +44,7 @@ func impliedKeys(value goja.Value) float64 {
 	return float64(length)
 }
 
-// listKeys takes the size of what the function makes for each key.
+// listKeys makes the wrapper for a function that allocates size bytes for each key of its argument.
 func listKeys(size float64) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		g.Reserve(impliedKeys(call.Argument(0)) * size)

@@ -38,14 +38,17 @@ func Instruction(name string, stock private.Instruction) private.Instruction {
 	return stock
 }
 
-// lowestLimit is the least MaxBytes that any VM has had. What fits it needs no search for a guard.
+// lowestLimit is the smallest MaxBytes of any VM so far. A value below it fits in every VM, so an instruction can skip
+// looking up its guard.
 var lowestLimit atomic.Int64
 
 func init() { lowestLimit.Store(unlimited) }
 
-// minAnnounced is the size from which an operator's allocation takes far longer than the search for a guard.
+// minAnnounced is the smallest allocation that is announced to the memory guard. At this size, the allocation takes far
+// longer than looking up the Guard.
 const minAnnounced = 1 << 16
 
+// reserveIn is Reserve for an instruction, which has to look up the guard of the VM that runs it.
 func reserveIn(m *private.Machine, bytes float64) {
 	if bytes > min(minAnnounced, float64(lowestLimit.Load())) {
 		if g := guardOf(m.Runtime()); g != nil {
@@ -57,8 +60,8 @@ func reserveIn(m *private.Machine, bytes float64) {
 // growthStep is how far a string grows by + between announcements.
 const growthStep = 1 << 26
 
-// add checks a string afterwards, since goja only links the two parts and copies them when the result is read.
-// Nothing can refuse that copy, so it is announced here.
+// add is the operator +. It checks a string's length afterwards, since goja only links the two parts, and copies them
+// when the result is read. Nothing can refuse that copy, so it is announced here.
 type add struct{ stock private.Instruction }
 
 func (a *add) Exec(m *private.Machine) {
@@ -95,7 +98,7 @@ func (t *template) Exec(m *private.Machine) {
 // bigIntOperator refuses a result of too many bits before any work is done on it.
 type bigIntOperator struct {
 	stock private.Instruction
-	// bits may be one short of the result's size.
+	// bits estimates the size of the result, and may be one too low.
 	bits func(left, right *big.Int) float64
 }
 
@@ -119,6 +122,7 @@ func (o *bigIntOperator) check(m *private.Machine) {
 	}
 }
 
+// multiply, shiftLeft and shiftRight add a fast path for ordinary numbers.
 type multiply struct{ bigIntOperator }
 
 func (o *multiply) Exec(m *private.Machine) {
@@ -160,7 +164,7 @@ func powerBits(base, exponent *big.Int) float64 {
 	return (math.Log2(math.Abs(leading)) + float64(dropped)) * times
 }
 
-// shiftBits takes 1 for a shift to the left, and -1 for one to the right.
+// shiftBits makes the estimate for a shift. direction is 1 for a shift to the left, and -1 for one to the right.
 func shiftBits(direction float64) func(value, count *big.Int) float64 {
 	return func(value, count *big.Int) float64 {
 		added, _ := count.Float64()
@@ -182,11 +186,13 @@ func (c *copyProperties) Exec(m *private.Machine) {
 const (
 	// maxAsyncCallers is how many async callers a stack trace is sure to show.
 	maxAsyncCallers = 64
-	// awaitsPerShortening is an average. A count could fall into step with a script's tasks, and always miss one.
+	// awaitsPerShortening is an average, as the awaits are picked at random. A fixed count could fall into step with a
+	// script's tasks, and always miss the same one.
 	awaitsPerShortening = 256
 )
 
-// suspend is await or yield. It keeps the stack trace of an endless async recursion short enough to be made.
+// suspend is await or yield. It keeps the stack trace of an endless async recursion short, since goja would overflow
+// Go's stack in building a long one.
 type suspend struct{ stock private.Instruction }
 
 func (s *suspend) Exec(m *private.Machine) {

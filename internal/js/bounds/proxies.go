@@ -9,19 +9,20 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// goja follows prototypes and proxies by recursion, with no script frame to count. The language lets a proxy close
-// such a chain into a ring.
+// goja follows prototypes and proxies by recursion, with no script frame to count, so a long chain overflows Go's stack
+// and ends the process. The language even lets a proxy close such a chain into a ring.
 
 const (
-	// framesPerLevel is more frames of Go's stack than one level of a script's or a built-in's recursion takes.
+	// framesPerLevel is an upper bound on the Go frames that one level of a script's or a built-in's recursion takes.
 	framesPerLevel = 16
-	// linksPerCheck is how often a chain is measured, which takes time in proportion to its length.
+	// linksPerCheck is how many uses pass between two measurements of a chain, which take time in proportion to its
+	// length.
 	linksPerCheck = 4096
 )
 
 func (g *Guard) maxChain() int { return framesPerLevel * g.maxDepth }
 
-// followLink is called for each use of a proxy.
+// followLink is called for each use of a proxy, and refuses it if Go's stack has grown too deep.
 func (g *Guard) followLink() {
 	g.Poll()
 	if g.links++; g.links%linksPerCheck == 0 && runtime.Callers(g.maxChain(), make([]uintptr, 1)) > 0 {
@@ -29,8 +30,8 @@ func (g *Guard) followLink() {
 	}
 }
 
-// create is Object.create. Other ways to set a prototype look for a cycle, so they slow down long before a chain
-// is dangerous.
+// create wraps Object.create. The other ways to set a prototype search the chain for a cycle, so they become too slow
+// long before the chain is dangerous.
 func (g *Guard) create(stock native, call goja.FunctionCall) goja.Value {
 	if g.prototypes++; g.prototypes%linksPerCheck == 0 {
 		object, _ := call.Argument(0).(*goja.Object)
@@ -56,7 +57,8 @@ func (g *Guard) boundProxies() {
 	g.trap.caller = g.vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		function := g.trap.function
 		if i := g.trap.argumentList; i > 0 {
-			// goja makes that array of the interpreter's own stack, which the next call overwrites.
+			// goja backs the trap's array of arguments with the interpreter's own stack, which the next call
+			// overwrites. A trap that keeps the array needs a copy.
 			call.Arguments[i] = g.maker.ShortArray(private.Elements(call.Arguments[i]))
 		}
 		call.This, g.trap.handler, g.trap.function = g.trap.handler, nil, nil
@@ -64,8 +66,9 @@ func (g *Guard) boundProxies() {
 	})
 }
 
-// pendingTrap is the trap that the engine has just looked up. It calls what it finds at once, and with the
-// stand-in as this, so it is given caller, which passes the true handler.
+// pendingTrap is the trap that the engine has just looked up. The engine calls a trap straight after the lookup, and
+// would pass our stand-in for the handler as this. So it is given caller instead, which calls the trap with the
+// script's own handler.
 type pendingTrap struct {
 	caller   goja.Value
 	function native
@@ -74,6 +77,7 @@ type pendingTrap struct {
 	argumentList int
 }
 
+// watchHandler takes the arguments of new Proxy, and replaces the handler with one that counts each use.
 func (g *Guard) watchHandler(args []goja.Value) []goja.Value {
 	handler, ok := goja.FunctionCall{Arguments: args}.Argument(1).(*goja.Object)
 	if !ok {

@@ -11,7 +11,8 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// Without a comparison function, goja's sort runs no script code, and takes minutes over a long list.
+// Without a comparison function, goja's sort runs no script code, so it never sees an interrupt. It can take minutes
+// over a long list.
 
 // maxUnwatchedSort is a length that goja sorts in a few hundredths of a second.
 const maxUnwatchedSort = 1 << 14
@@ -45,7 +46,8 @@ func (g *Guard) compareAsText(pair goja.FunctionCall) goja.Value {
 	return g.vm.ToValue(g.text(pair.Arguments[0]).CompareTo(g.text(pair.Arguments[1])))
 }
 
-// sortedAsText takes strings and numbers, whose text can be made once for each.
+// sortedAsText sorts strings and numbers in the default order. Converting those to text runs no script code, so it is
+// done once for each item instead of once for each comparison.
 func (g *Guard) sortedAsText(items []goja.Value) []goja.Value {
 	type entry struct {
 		text  goja.String
@@ -67,7 +69,8 @@ func (g *Guard) sortedAsText(items []goja.Value) []goja.Value {
 	return sorted
 }
 
-// sortNumbers wraps a typed array's sort, or its toSorted if there is a function that makes a copy.
+// sortNumbers makes the wrapper for a typed array's sort. For toSorted, makeCopy is a stock method that copies the
+// array.
 func sortNumbers(makeCopy native) wrapper {
 	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 		if length, _ := private.TypedLength(call.This); length <= maxUnwatchedSort ||
@@ -109,7 +112,8 @@ func sortNumbers(makeCopy native) wrapper {
 	}
 }
 
-// isDetached takes a typed array that was made with at least one element.
+// isDetached reports whether a typed array has lost its buffer. The array must have been made with at least one
+// element.
 func (*Guard) isDetached(array goja.Value) bool { return isNullish(array.(*goja.Object).GetIdx(0)) }
 
 type number interface {
@@ -133,6 +137,6 @@ func compareNumbers[T number](a, b T) int {
 	case a == b:
 		return cmp.Compare(math.Copysign(1, x), math.Copysign(1, y))
 	default:
-		return cmp.Compare(y, x) // which takes NaN for the least
+		return cmp.Compare(y, x) // one is NaN, which cmp.Compare puts first
 	}
 }

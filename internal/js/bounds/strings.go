@@ -100,8 +100,8 @@ func (g *Guard) raw(_ native, call goja.FunctionCall) goja.Value {
 	return out.String()
 }
 
-// announceText announces a string that is made of the pieces, of which any may be nil. Unless all are ASCII, a
-// character takes two bytes, and goja may first have made room for one.
+// announceText announces a string that will be made of the pieces, of which any may be nil. Unless all are ASCII, each
+// character takes two bytes, and goja may already have allocated one byte for each before it finds that out.
 func (g *Guard) announceText(length float64, pieces ...goja.String) {
 	if length > minAnnounced && slices.ContainsFunc(pieces, isWide) {
 		length *= growthCost
@@ -109,6 +109,7 @@ func (g *Guard) announceText(length float64, pieces ...goja.String) {
 	g.Announce(length)
 }
 
+// isWide reports whether goja stores a string as UTF-16.
 func isWide(text goja.String) bool {
 	if text == nil {
 		return false
@@ -161,7 +162,8 @@ func (g *Guard) concatStrings(stock native, call goja.FunctionCall) goja.Value {
 	return stock(goja.FunctionCall{This: subject, Arguments: pieces})
 }
 
-// split and replace leave an object to the engine, since it may have a method of its own for the work.
+// split, like replace below, leaves a separator that is an object to the engine, since the object may have its own
+// method for the work.
 func (g *Guard) split(stock native, call goja.FunctionCall) goja.Value {
 	if _, isObject := call.Argument(0).(*goja.Object); isObject {
 		return stock(call)
@@ -188,7 +190,7 @@ func replace(all bool) wrapper {
 	}
 }
 
-// matchText is for a method that makes a pattern of a string.
+// matchText wraps a method that compiles its argument as a regular expression.
 func (g *Guard) matchText(stock native, call goja.FunctionCall) goja.Value {
 	regexps.CheckSize(g, call.Argument(0))
 	return stock(call)

@@ -1,6 +1,5 @@
-// Package codec converts between JavaScript strings and bytes as Node's Buffer does.
-//
-// An encoding is one of utf8, utf16le, latin1, ascii, hex, base64 and base64url.
+// Package codec converts between JavaScript strings and bytes. It has the conversions of Node's Buffer, and the classes
+// TextEncoder and TextDecoder.
 package codec
 
 import (
@@ -14,7 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// Encode returns the bytes that a text stands for. Like Node, it reads as much of bad hex and base64 as it can.
+// Encode converts a text to bytes. Like Node, it reads as much of bad hex and base64 as it can. Here and in Decode, the
+// encoding is one of utf8, utf16le, latin1, ascii, hex, base64 and base64url.
 func Encode(text goja.String, encoding string) []byte {
 	switch encoding {
 	case "utf16le":
@@ -34,6 +34,7 @@ func Encode(text goja.String, encoding string) []byte {
 	return []byte(text.String())
 }
 
+// lowBytes returns the low byte of each code unit.
 func lowBytes(text goja.String) []byte {
 	data := make([]byte, text.Length())
 	for i := range data {

@@ -39,6 +39,7 @@ func newClass[T any](vm *goja.Runtime, b *adapter.Binding, name string, create f
 	return class[T]{realm.Realm{VM: vm}, b, name, constructor, prototype}
 }
 
+// native makes a method that is given the state of its receiver, and that throws for a receiver of another class.
 func (c class[T]) native(name string, body func(*T, goja.FunctionCall) goja.Value) *goja.Object {
 	return c.binding.Native(name, func(call goja.FunctionCall) goja.Value {
 		var held sealed[T]

@@ -17,6 +17,7 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
+// decoder is the state of a TextDecoder: https://encoding.spec.whatwg.org/#interface-textdecoder
 type decoder struct {
 	realm.Realm
 	name     string
@@ -57,14 +58,16 @@ func newDecoder(e realm.Realm, call goja.ConstructorCall) *decoder {
 	return d
 }
 
-// webNames lists the names that mean another encoding in the Encoding Standard than they do to iconv.
+// webNames maps each name of the Encoding Standard that package utf lacks, or reads as iconv does, to the name under
+// which utf has the web's version of that encoding.
 var webNames = map[string]string{
 	"gbk": "gb18030-web", "gb18030": "gb18030-web", "iso-8859-8-i": "iso-8859-8", "koi8-u": "cp21866",
 	"shift_jis": "windows-31j", "euc-jp": "cp51932", "iso-2022-jp": "cp50221", "euc-kr": "windows-949",
 	"big5": "big5-web",
 }
 
-// lookUpLabel returns a label its meaning on the web, where "latin1" and "ascii" are windows-1252.
+// lookUpLabel returns the encoding that a label means on the web, and its standard name. For example, "latin1" and
+// "ascii" both mean windows-1252 there.
 func lookUpLabel(label string) (name string, encoding utf.Encoding, err error) {
 	codec, err := htmlindex.Get(label)
 	if err != nil {
@@ -78,6 +81,7 @@ func lookUpLabel(label string) (name string, encoding utf.Encoding, err error) {
 	return name, encoding, err
 }
 
+// flag reads a boolean from an argument of options, which may be left out.
 func flag(e realm.Realm, options goja.Value, name string) bool {
 	if object, ok := options.(*goja.Object); ok {
 		return realm.OrUndefined(object.Get(name)).ToBoolean()
@@ -107,8 +111,8 @@ func (d *decoder) decode(call goja.FunctionCall) goja.Value {
 	return d.VM.ToValue(string(text))
 }
 
-// convert reads the gaps from 0x80 to 0x9F in Windows code pages as control
-// characters, as the web does. The transcoder would call them bad.
+// convert decodes the next piece of a stream. Windows code pages leave some bytes from 0x80 to 0x9F unassigned. Package
+// utf calls those bad data, but the web reads them as the control characters with the same numbers.
 func (d *decoder) convert(data []byte, final bool) (text []byte, err error) {
 	text = make([]byte, 0, len(data))
 	if d.page != nil {
@@ -120,7 +124,8 @@ func (d *decoder) convert(data []byte, final bool) (text []byte, err error) {
 			if text, err = d.stream.Convert(text, data[start:i], false); err != nil {
 				return nil, err
 			}
-			// A byte stands in for the gap, to keep later offsets true.
+			// The converter is fed a space instead of the byte, and its output is dropped. That keeps the offsets in
+			// its later errors right.
 			if _, err = d.stream.Convert(text, []byte{' '}, false); err != nil {
 				return nil, err
 			}
@@ -131,7 +136,8 @@ func (d *decoder) convert(data []byte, final bool) (text []byte, err error) {
 	return d.stream.Convert(text, data, final)
 }
 
-// badData writes its own advice, since the transcoder's message names options that TextDecoder lacks.
+// badData returns the message for input that is not valid. It does not use the message of err, which names options that
+// TextDecoder lacks.
 func (d *decoder) badData(err error) string {
 	position := ""
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.HasOffset {

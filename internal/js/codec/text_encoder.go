@@ -10,6 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
+// encoder is the state of a TextEncoder: https://encoding.spec.whatwg.org/#interface-textencoder
 type encoder struct {
 	realm.Realm
 	binding *adapter.Binding

@@ -67,7 +67,7 @@ func NewConsole(vm *goja.Runtime, b *adapter.Binding, stdout, stderr io.Writer) 
 }
 
 func (c *console) print(to io.Writer, head string, args []goja.Value) {
-	// Showing a value may run script code that logs, so the buffer is taken away meanwhile.
+	// Showing a value may run script code that logs too, so the shared buffer is taken out of reach meanwhile.
 	line := append(append(c.buffer[:0], c.indent...), head...)
 	c.buffer = nil
 	line = appendFormatted(c.VM, line, args)
@@ -83,7 +83,7 @@ func (c *console) print(to io.Writer, head string, args []goja.Value) {
 	}
 }
 
-// dir calls no custom method of an object unless the options ask for that.
+// dir is console.dir. It does not call an object's custom method unless the options ask for that.
 func (c *console) dir(call goja.FunctionCall) {
 	options := c.VM.NewObject()
 	realm.Must(options.Set("customInspect", false))

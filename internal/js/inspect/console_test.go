@@ -50,7 +50,7 @@ func output(t *testing.T, code string) string {
 	return out.String()
 }
 
-// nodeOutputs is output for Node 20, whose layout later versions have changed.
+// nodeOutputs is output for Node 20, whose formatting later versions have changed.
 func nodeOutputs(t *testing.T, programs []string) (outputs []string) {
 	if version, err := exec.Command("node", "--version").Output(); err != nil ||
 		!strings.HasPrefix(string(version), "v20.") {

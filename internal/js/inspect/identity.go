@@ -64,7 +64,7 @@ func (in *inspector) identify(object *goja.Object, kind private.Kind) identity {
 	return id
 }
 
-// isNamespace knows a module's namespace, whose getters stand for plain values.
+// isNamespace reports whether an object is a module's namespace. Its getters are shown as plain values.
 func isNamespace(object *goja.Object) bool {
 	return object.Prototype() == nil && realm.TextOf(object.GetSymbol(goja.SymToStringTag)) == "Module"
 }
@@ -78,7 +78,7 @@ func (in *inspector) constructorName(chain []*goja.Object) string {
 			continue
 		}
 		constructor, ok := descriptor.Get("value").(*goja.Object)
-		if ok && private.KindOf(constructor) == private.Proxy { // as the typed arrays' are, where sizes are checked
+		if ok && private.KindOf(constructor) == private.Proxy { // reading from a proxy would run its traps
 			constructor = constructor.Export().(goja.Proxy).Target()
 		}
 		if constructor == nil || private.KindOf(constructor) != private.Function {
@@ -98,7 +98,7 @@ func (in *inspector) isIteratorClass(constructor *goja.Object) bool {
 	return constructor.SameAs(realm.OrUndefined(in.VM.GlobalObject().Get("Iterator")))
 }
 
-// ancestry describes prototypes of which none has a constructor.
+// ancestry describes a chain of prototypes in which none has a constructor.
 func (in *inspector) ancestry(chain []*goja.Object, depth int) string {
 	switch {
 	case depth < 0:
@@ -127,5 +127,5 @@ func (id identity) tagSuffix() string {
 	return " [" + id.tag + "]"
 }
 
-// is reports whether name is the object's only name.
+// is reports whether the object is shown by that class name alone, with no tag or note on its prototype.
 func (id identity) is(class string) bool { return id.class == class && !id.orphan && id.tag == "" }

@@ -42,7 +42,8 @@ func (in *inspector) inherited(object *goja.Object, id identity) (members []memb
 	return members
 }
 
-// isBuiltIn also holds for a proxy, whose traps must not run.
+// isBuiltIn reports whether a prototype belongs to one of the language's own classes. It is also true for a proxy,
+// whose traps must not run.
 func (in *inspector) isBuiltIn(prototype *goja.Object) bool {
 	if private.KindOf(prototype) == private.Proxy {
 		return true

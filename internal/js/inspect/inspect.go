@@ -1,4 +1,12 @@
-// Package inspect shows JavaScript values as text, in the ways that Node does.
+// Package inspect shows JavaScript values as text, as Node 20's util.inspect and console do.
+//
+// The files are:
+//
+//   - inspect.go walks a value, under the settings in options.go.
+//   - identity.go finds an object's class name, and inherited.go finds the properties that it inherits.
+//   - shapes.go and collections.go give each kind of object its parts, and quote.go writes strings and keys.
+//   - lines.go arranges the parts in lines and columns.
+//   - console.go is the console object. It uses format.go for specifiers such as %s, and table.go for console.table.
 package inspect
 
 import (
@@ -47,6 +55,7 @@ func Value(vm *goja.Runtime, value goja.Value, style Style) string {
 	return in.value(value, 0)
 }
 
+// inspector is the state of showing one value.
 type inspector struct {
 	realm.Realm
 	options
@@ -56,10 +65,12 @@ type inspector struct {
 	indent    int
 	lastLevel int // of the object opened last
 	shown     int
+	// open holds the objects that are being shown, outermost first. circular holds those that were met again inside
+	// themselves.
 	open      []*goja.Object
 	circular  []*goja.Object
 	customKey *goja.Symbol
-	// replacements counts the open objects that chose another to be shown for them.
+	// replacements counts the open objects whose custom method returned another object to show instead.
 	replacements int
 }
 
@@ -151,7 +162,7 @@ func scalarText(value goja.Value) string {
 	return value.String()
 }
 
-// custom lets an object show itself through the method that Node looks for.
+// custom calls an object's method Symbol.for("nodejs.util.inspect.custom"), and returns false if it has none.
 func (in *inspector) custom(object, receiver *goja.Object, id identity, level int) (string, bool) {
 	if id.endless || in.skipCustom {
 		return "", false
@@ -293,7 +304,7 @@ func (in *inspector) property(object, descriptor *goja.Object, level int) string
 	return in.paint("special", label+":") + " " + in.primitive(value) + in.paint("special", "]")
 }
 
-// keysOf lists the properties to show beside any items.
+// keysOf returns the keys of the properties to show, other than a list's indexes.
 func (in *inspector) keysOf(object *goja.Object, isList bool) (keys []goja.Value) {
 	var names []string
 	switch {

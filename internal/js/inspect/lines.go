@@ -47,7 +47,7 @@ func (in *inspector) arrange(object *goja.Object, s shape, entries []string, lev
 	return head + newline + "  " + strings.Join(lines, ","+newline+"  ") + newline + s.closing
 }
 
-// arrangeDensely is the layout of {compact: true}, in which no bracket has a line to itself.
+// arrangeDensely is arrange under {compact: true}, where no bracket has a line to itself.
 func (in *inspector) arrangeDensely(s shape, entries []string) string {
 	head, newline := strings.TrimSuffix(s.opening+" "+s.base, " "), in.indented("\n  ")
 	if unitCount(in.unpainted(strings.Join(entries, ","))) < in.lineWidth && !strings.Contains(s.base, "\n") {
@@ -98,6 +98,7 @@ func (in *inspector) inColumns(list *goja.Object, entries []string) (rows []stri
 	return append(rows, entries[len(cells):]...)
 }
 
+// columnCount uses Node's formula, given the width of each entry.
 func (in *inspector) columnCount(widths []int, entries int) int {
 	widest, total := slices.Max(widths), 0
 	for _, width := range widths {
@@ -135,7 +136,7 @@ func unitCount(text string) (count int) {
 	return count
 }
 
-// displayWidth counts a terminal's columns.
+// displayWidth returns how many columns a text takes on a terminal.
 func displayWidth(text string) (columns int) {
 	for _, r := range text {
 		switch kind := width.LookupRune(r).Kind(); {

@@ -49,7 +49,8 @@ func Defaults(vm *goja.Runtime) goja.Value {
 // stylizeKey holds the function that SetStylize was given, on the global object.
 var stylizeKey = goja.NewSymbol("inspect.stylize")
 
-// SetStylize has a function of a text and a style's name do the colouring, since a script may change the styles.
+// SetStylize sets the script function that colours text, given the text and the name of a style. It is needed because a
+// script may change util.inspect.styles.
 func SetStylize(vm *goja.Runtime, stylize goja.Value) {
 	// If the global object is frozen, the standard colours stay.
 	_ = vm.GlobalObject().DefineDataPropertySymbol(stylizeKey, stylize, goja.FLAG_TRUE, goja.FLAG_FALSE, goja.FLAG_FALSE)
@@ -113,6 +114,7 @@ func (o *options) set(name string, setting goja.Value) {
 	}
 }
 
+// optionsObject returns the options as a script sees them.
 func (in *inspector) optionsObject() *goja.Object {
 	object := in.VM.NewObject()
 	set := func(name string, value any) { realm.Must(object.Set(name, value)) }

@@ -53,7 +53,7 @@ func (in *inspector) stringLiteral(text goja.String) string {
 
 var shortEscapes = map[rune]string{'\b': `\b`, '\t': `\t`, '\n': `\n`, '\f': `\f`, '\r': `\r`}
 
-// quote prefers a mark that needs no escape.
+// quote writes a string literal. It prefers a quotation mark that does not occur in the text.
 func (in *inspector) quote(text goja.String) string {
 	mark := '\''
 	if plain := text.String(); strings.Contains(plain, "'") {
@@ -103,7 +103,7 @@ func escape(r rune) string {
 	return fmt.Sprintf(`\u{%X}`, r)
 }
 
-// visible makes unquoted text safe for a prompt, and keeps its lines.
+// visible escapes the invisible characters of unquoted text, other than line ends, if it is for a prompt.
 func (in *inspector) visible(text string) string {
 	if !in.cut {
 		return text

@@ -13,7 +13,7 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// shape is an object's text in parts: base opening items keys closing.
+// shape is an object's text in parts. They are shown in the order base, opening, items, keys, closing.
 type shape struct {
 	base             string
 	style            string // of a base that stands alone
@@ -164,7 +164,7 @@ func (in *inspector) functionText(function *goja.Object, id identity) string {
 // frameLine matches a line of goja's stacks, which ends with an instruction's number.
 var frameLine = regexp.MustCompile(`(?m)^\tat (.*?)(?:\(\d+\)(\)?))?$`)
 
-// StackText writes goja's stack as V8 would.
+// StackText rewrites a stack trace from goja's format to V8's.
 func StackText(stack string) string {
 	return frameLine.ReplaceAllString(strings.TrimSuffix(stack, "\n"), "    at $1$2")
 }
@@ -195,7 +195,7 @@ func (in *inspector) shapeError(s *shape, object *goja.Object, id identity) {
 	s.base = in.indented(in.visible(text))
 }
 
-// nameClass puts the class into the stack of an error that has only inherited its name.
+// nameClass puts the name of an error's class at the start of its stack, if the error has only inherited its name.
 func nameClass(stack, name string, id identity) string {
 	rest, begins := strings.CutPrefix(stack, name)
 	if !begins || !strings.HasSuffix(name, "Error") || rest != "" && rest[0] != ':' && rest[0] != '\n' {

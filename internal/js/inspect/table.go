@@ -105,7 +105,7 @@ func (f formatter) cell(value goja.Value) string {
 	return escapeWhere(in.value(value, 0), unicode.IsControl)
 }
 
-// drawTable takes the number of rows from the first column.
+// drawTable draws the columns in a box. The first column must have a cell in every row.
 func drawTable(columns []column) string {
 	widths, rules := make([]int, len(columns)), make([]string, len(columns))
 	for i := range columns {

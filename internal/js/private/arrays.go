@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 )
 
+// arrayOffsets has the type of goja's dense arrays, and the offsets of their fields.
 type arrayOffsets struct {
 	self                     reflect.Type
 	values                   offset[[]goja.Value]
@@ -32,15 +33,15 @@ var arrayFields = sync.OnceValue(func() *arrayOffsets {
 	}
 })
 
-// ShiftDense removes the first element of an array in constant time. It does nothing and gives nil
-// unless the array has elements, all of them plain, no holes and a writable length.
+// ShiftDense removes and returns the first element of an array in constant time. It does nothing and returns nil unless
+// the array has elements, no holes, no getters or read-only elements, and a writable length.
 func ShiftDense(value goja.Value) goja.Value {
 	fields := arrayFields()
 	array, values := fields.plain(value)
 	if array == nil || values[0] == nil {
 		return nil
 	}
-	// The count goes stale when the length is cut, so a wrong one does not prove that there is a hole.
+	// goja leaves the count stale when the length is cut, so a wrong count does not prove that there is a hole.
 	if count := fields.objCount.in(array); *count != len(values) {
 		if slices.Contains(values, nil) {
 			return nil
@@ -50,7 +51,7 @@ func ShiftDense(value goja.Value) goja.Value {
 	return fields.remove(array, &values[0], values[1:])
 }
 
-// PopDense is ShiftDense for the last element, where holes before it do not matter.
+// PopDense is like ShiftDense for the last element. Holes before that element do not matter.
 func PopDense(value goja.Value) goja.Value {
 	fields := arrayFields()
 	array, values := fields.plain(value)
@@ -61,6 +62,8 @@ func PopDense(value goja.Value) goja.Value {
 	return fields.remove(array, &values[last], values[:last])
 }
 
+// plain returns a dense array's struct and elements. It returns nil if the array is empty, or if changing its elements
+// directly could bypass a getter or a property's attributes.
 func (l *arrayOffsets) plain(value goja.Value) (array unsafe.Pointer, values []goja.Value) {
 	array = implementedBy(value, l.self)
 	if array == nil || *l.propValueCount.in(array) != 0 || !*l.lengthWritable.in(array) {
@@ -73,6 +76,7 @@ func (l *arrayOffsets) plain(value goja.Value) (array unsafe.Pointer, values []g
 	return array, values
 }
 
+// remove takes out the element in slot, and leaves rest as the array's elements.
 func (l *arrayOffsets) remove(array unsafe.Pointer, slot *goja.Value, rest []goja.Value) goja.Value {
 	removed := *slot
 	*slot = nil

@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 )
 
-// Remaining is what an iterator of a Map or Set has yet to give.
+// Remaining is the entries that an iterator of a Map or Set has not yet yielded.
 type Remaining struct {
 	// Class is "Map" or "Set".
 	Class string
@@ -18,7 +18,7 @@ type Remaining struct {
 
 var iteratedClasses = map[string]string{"mapIterObject": "Map", "setIterObject": "Set"}
 
-// RemainingIn looks into an iterator of a Map or Set without advancing it. It gives nil for any other object.
+// RemainingIn looks into an iterator of a Map or Set without advancing it. It returns nil for any other object.
 func RemainingIn(iterator *goja.Object) *Remaining {
 	self := implementation(iterator)
 	class, ok := iteratedClasses[self.Type().Name()]
@@ -32,7 +32,8 @@ func RemainingIn(iterator *goja.Object) *Remaining {
 	if !cursor.IsValid() || fieldNamed(cursor, "m").IsNil() {
 		return r
 	}
-	// The entry that was given last may have been deleted, which leaves it no key.
+	// The entry that was yielded last may have been deleted since, which clears its key. If so, step back to a live
+	// one.
 	last := fieldNamed(cursor, "cur").Elem()
 	for last.IsValid() && fieldNamed(last, "key").IsNil() {
 		last = fieldNamed(last, "iterPrev").Elem()

@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/internal/mirror"
 )
 
-// FileOf returns the parsed file that a frame runs, and nil for native code. goja's API
-// tells only the file's name, which many scripts may share.
+// FileOf returns the parsed file whose code a frame is running, or nil for native code. goja's API tells only the
+// file's name, which many scripts may share.
 func FileOf(frame goja.StackFrame) *file.File {
 	program := programOfFrame(frame)
 	if program == nil {

@@ -9,13 +9,14 @@ import (
 	"github.com/sennit/sennit/internal/mirror"
 )
 
-// BodyOf points at the Go code of a native function.
+// BodyOf returns a pointer to the Go code of a native function. Assigning through it changes what the function does,
+// while the function keeps its identity, name and properties.
 func BodyOf(function *goja.Object) *func(goja.FunctionCall) goja.Value {
 	return privateField[func(goja.FunctionCall) goja.Value](implementation(function), "f")
 }
 
-// CallOf returns the Go code that calls an ordinary function. For anything else, such as a class or a proxy, it
-// returns nil. Unlike goja's Callable, the code lets an exception pass as a panic, and costs no recovery.
+// CallOf returns the Go code that calls an ordinary function. For anything else, such as a class or a proxy, it returns
+// nil. Unlike goja's Callable, that code lets an exception pass as a panic, and so avoids the cost of recovering it.
 func CallOf(value goja.Value) func(goja.FunctionCall) goja.Value {
 	object, ok := value.(*goja.Object)
 	if !ok || object.ExportType() != reflect.TypeFor[func(goja.FunctionCall) goja.Value]() {
@@ -28,7 +29,8 @@ func CallOf(value goja.Value) func(goja.FunctionCall) goja.Value {
 // Step returns an iterator's next value, or false at its end.
 type Step = func(sent goja.Value) (goja.Value, bool)
 
-// FastPathOf points at the Go code by which goja steps a built-in iterator without calling its next function.
+// FastPathOf returns a pointer to the Go code with which goja steps a built-in iterator without calling its next
+// function.
 func FastPathOf(next *goja.Object) *func(iterator *goja.Object) Step {
 	return privateField[func(*goja.Object) Step](implementation(next), "getNextResult")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/dop251/goja"
 )
 
-// Machine is how goja's interpreter begins.
+// Machine mirrors the first fields of goja's interpreter, the struct vm.
 type Machine struct {
 	r     *goja.Runtime
 	_     *goja.Program
@@ -20,17 +20,18 @@ type Machine struct {
 	sp    int
 }
 
-// Instruction has the shape of goja's private interface for one step of a program: a single method, which takes
-// the interpreter. A value of either interface therefore works as the other.
+// Instruction has the shape of goja's private interface for one step of a program: a single method, which takes the
+// interpreter. A value of either interface therefore works as the other.
 //
-// Any number of runtimes may run one instruction at once, so it must hold no state. Exec must move on to the next
-// instruction, which the stock one does.
+// Any number of runtimes may run one instruction at once, so it must hold no state. Exec must advance the program
+// counter, which it usually does by running the stock instruction that it replaces.
 type Instruction interface{ Exec(*Machine) }
 
 // Runtime returns the runtime that is running the instruction.
 func (m *Machine) Runtime() *goja.Runtime { return m.r }
 
-// Operand points at a value on the stack, where 0 is the top. Running script code may move the stack.
+// Operand returns a pointer to a value on the stack, where depth 0 is the top. Running script code may move the stack,
+// so do not keep the pointer.
 func (m *Machine) Operand(depth int) *goja.Value { return &m.stack[m.sp-1-depth] }
 
 // ToNumeric converts the two operands on top of the stack to numbers or BigInts, as arithmetic does.
@@ -41,17 +42,18 @@ func (m *Machine) ToNumeric() {
 	m.sp++
 	*m.Operand(0) = right
 	toNumeric.Exec(m)
+	// Each Exec has advanced the program counter, but the caller's instruction is not finished yet.
 	m.pc -= 2
 }
 
-// toNumeric is set by checkInstructions.
+// toNumeric is goja's own instruction for that conversion. checkInstructions sets it.
 var toNumeric Instruction
 
 // programCode finds a program's instructions. checkInstructions sets it.
 var programCode offset[[]Instruction]
 
-// Rewrite puts what replace returns in the place of each instruction of a program and of the functions in it.
-// name is that of the instruction's type in goja's vm.go. No other goroutine may be running the program.
+// Rewrite replaces each instruction of a program, and of the functions in it, with what replace returns. name is the
+// name of the instruction's type in goja's vm.go. No other goroutine may be running the program.
 func Rewrite(program *goja.Program, replace func(name string, stock Instruction) Instruction) {
 	code := *programCode.in(unsafe.Pointer(program))
 	for i, stock := range code {
@@ -90,7 +92,7 @@ func programFields(instruction reflect.Type) [][]int {
 	return indexes
 }
 
-// OperandCount returns how many operands a call or a template takes.
+// OperandCount returns how many operands the instruction for a call or a template literal takes.
 func OperandCount(stock Instruction) int {
 	return int(reflect.ValueOf(stock).Convert(reflect.TypeFor[int64]()).Int())
 }
@@ -118,7 +120,7 @@ func EvalOf(vm *goja.Runtime) *goja.Object { return *evalFunction.in(unsafe.Poin
 // evalFunction is set by checkInstructions.
 var evalFunction offset[*goja.Object]
 
-// convertFirst shows a check that our instructions run, and that ToNumeric works.
+// convertFirst is an instruction for checkInstructions. It proves that goja runs ours, and that ToNumeric works.
 type convertFirst struct{ stock Instruction }
 
 func (c convertFirst) Exec(m *Machine) {

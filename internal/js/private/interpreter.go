@@ -8,10 +8,11 @@ import (
 	"github.com/dop251/goja"
 )
 
+// jobQueue finds a runtime's waiting promise jobs. checkJobs sets it.
 var jobQueue offset[[]func()]
 
-// TakeJobs empties the queue of promise jobs, for a caller that runs them itself. goja's own loop drops all the
-// jobs that follow an interrupted one.
+// TakeJobs empties the queue of promise jobs, for a caller that runs them itself. goja's own loop drops all the jobs
+// that follow an interrupted one, by design: https://github.com/dop251/goja/pull/405
 func TakeJobs(vm *goja.Runtime) (jobs []func()) {
 	queue := jobQueue.in(unsafe.Pointer(vm))
 	jobs, *queue = *queue, nil
@@ -58,8 +59,8 @@ func checkStackGrowth(vm *goja.Runtime) error {
 
 var gojaPackage = reflect.TypeFor[goja.Runtime]().PkgPath()
 
-// IsThrow reports whether a panic is goja's way to throw or to interrupt. It
-// does both with values of its own types, some of which are private.
+// IsThrow reports whether a recovered panic is goja throwing an exception or interrupting the script. It does both by
+// panicking with values of its own types, some of which are private.
 func IsThrow(recovered any) bool {
 	t := reflect.TypeOf(recovered)
 	if t != nil && t.Kind() == reflect.Pointer {

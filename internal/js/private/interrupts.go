@@ -23,24 +23,26 @@ func interpreterOf(vm *goja.Runtime) reflect.Value {
 	return fieldNamed(reflect.ValueOf(vm).Elem(), "vm").Elem()
 }
 
-// Pending may be called on any goroutine.
+// Pending reports whether the runtime has been interrupted. It may be called on any goroutine.
 func (i Interrupt) Pending() bool { return atomic.LoadUint32(i.flag) != 0 }
 
-// StopIfPending ends the running script if an interrupt is pending, in goja's own way, which no script can catch.
+// StopIfPending ends the running script if an interrupt is pending. It does so as goja would, so no script can catch
+// it.
 func (i Interrupt) StopIfPending() {
 	if i.Pending() {
 		i.raise()
 	}
 }
 
+// raise runs an empty program, which makes goja notice the interrupt and build its own error for it.
 func (i Interrupt) raise() {
 	if _, err := i.vm.RunString(""); err != nil {
 		panic(err)
 	}
 }
 
-// ShortenAsyncStack makes the stack trace of the running async function end after that many callers.
-// goja follows the callers by recursion, so millions of them overflow Go's stack. The link serves nothing else.
+// ShortenAsyncStack makes the stack trace of the running async function end after that many callers. goja follows the
+// callers by recursion, so millions of them overflow Go's stack. It uses the link that is cut here only for traces.
 func ShortenAsyncStack(vm *goja.Runtime, callers int) {
 	runner := fieldNamed(interpreterOf(vm), "curAsyncRunner")
 	for ; !runner.IsNil(); callers-- {

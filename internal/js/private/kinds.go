@@ -78,8 +78,8 @@ func checkKinds(vm *goja.Runtime) error {
 	return nil
 }
 
-// UnwrapGoProxy returns the target of a proxy that Go code has made, and any other object as it is. Such a proxy stands
-// for an ordinary value, and a script should not be able to tell.
+// UnwrapGoProxy returns the target of a proxy that Go code has made, and any other object unchanged. Such a proxy
+// stands in for an ordinary value, and a script should not be able to tell the difference.
 func UnwrapGoProxy(object *goja.Object) *goja.Object {
 	if object.ExportType() == reflect.TypeFor[goja.Proxy]() {
 		proxy := object.Export().(goja.Proxy)

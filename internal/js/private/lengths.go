@@ -10,8 +10,8 @@ import (
 // These types are taken from samples by checkLengths.
 var argumentsType, typedArrayType, proxyType reflect.Type
 
-// PeekLength returns an object's property length, which is nil if there is none. It gives false, and reads
-// nothing, if that could run script code.
+// PeekLength returns an object's length property, or nil if there is none. If reading it could run script code,
+// PeekLength reads nothing and returns false.
 func PeekLength(object *goja.Object) (_ goja.Value, ok bool) {
 	if object.ClassName() == "Array" {
 		return object.Get("length"), true
@@ -47,7 +47,7 @@ func ExportNumbers(array *goja.Object) any {
 	return array.Export()
 }
 
-// TargetOf returns what a proxy stands for, which is nil once it has been revoked.
+// TargetOf returns a proxy's target, which is nil once the proxy has been revoked.
 func TargetOf(object *goja.Object) (_ *goja.Object, isProxy bool) {
 	if selfOf(object).Type() != proxyType {
 		return nil, false
@@ -55,14 +55,14 @@ func TargetOf(object *goja.Object) (_ *goja.Object, isProxy bool) {
 	return object.Export().(goja.Proxy).Target(), true
 }
 
-// Elements returns the storage of an array whose elements are all plain, where a hole is nil. For anything else
-// it returns nothing. Script code may move the storage.
+// Elements returns the storage of a dense array that has no getters or read-only elements. A hole in it is nil. For
+// anything else it returns nil. Script code may move the storage, so do not keep it.
 func Elements(value goja.Value) []goja.Value {
 	_, values := arrayFields().plain(value)
 	return values
 }
 
-// Exchange makes each of two objects behave as the other did, until they are exchanged again.
+// Exchange swaps the implementations of two objects, so that each behaves as the other did. Their identities stay.
 func Exchange(a, b *goja.Object) { open(a).self, open(b).self = open(b).self, open(a).self }
 
 func checkLengths(vm *goja.Runtime) error {

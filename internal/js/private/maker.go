@@ -10,10 +10,11 @@ import (
 	"github.com/dop251/goja/unistring"
 )
 
-// goja builds each object from several allocations, and a typed array through its constructor. For small
-// objects that come by the million that is most of the cost, so this file lays out the same objects in one piece.
+// goja builds each object from several allocations, and a typed array through its constructor. For small objects that
+// come by the million that is most of the cost, so this file makes the same objects in one allocation. It exists only
+// for speed; docs/performance.md has the figures.
 
-// like makes o an object of the sample's type and runtime, whose implementation is self.
+// like makes o an object of the sample's type and runtime, with self as its implementation.
 func (o *object) like(sample *goja.Object, self unsafe.Pointer) *goja.Object {
 	o.self.methods, o.self.data, o.runtime = open(sample).self.methods, self, open(sample).runtime
 	return (*goja.Object)(unsafe.Pointer(o))
@@ -27,7 +28,8 @@ func (b *baseObject) init(val *goja.Object, class string, prototype *goja.Object
 // Maker makes values for one runtime, the same as goja's own functions would.
 type Maker struct {
 	vm *goja.Runtime
-	// These are samples, made on first use. No script ever sees them.
+	// These are samples that goja made, which new values are modelled on. They are made on first use, and no script
+	// ever sees them.
 	array, dynamic *goja.Object
 	ascii          goja.Value
 }
@@ -35,7 +37,7 @@ type Maker struct {
 // NewMaker returns the Maker for vm.
 func NewMaker(vm *goja.Runtime) Maker { return Maker{vm: vm} }
 
-// ShortArray is vm.NewArray, and is cheapest for up to four items. It does not keep the slice.
+// ShortArray is like vm.NewArray, and is cheapest for up to four items. It copies the slice.
 func (m *Maker) ShortArray(items []goja.Value) *goja.Object {
 	if m.array == nil {
 		m.array = m.vm.NewArray()
@@ -88,13 +90,14 @@ func TypedArrayLike(sample *goja.Object, data []byte) *goja.Object {
 	return self.val
 }
 
-// DynamicStorage is the memory of a dynamic object, for the struct that implements the object to hold.
+// DynamicStorage is the memory of a dynamic object. The struct that implements the object embeds it, so that both take
+// one allocation.
 type DynamicStorage struct {
 	object object
 	self   dynamicObject
 }
 
-// Dynamic is vm.NewDynamicObject in the given room, which must be unused.
+// Dynamic is like vm.NewDynamicObject, but builds the object in storage, which must be unused.
 func (m *Maker) Dynamic(storage *DynamicStorage, implementation goja.DynamicObject) *goja.Object {
 	if m.dynamic == nil {
 		m.dynamic = m.vm.NewDynamicObject(nil)
@@ -104,7 +107,7 @@ func (m *Maker) Dynamic(storage *DynamicStorage, implementation goja.DynamicObje
 	return storage.self.val
 }
 
-// ASCII is vm.ToValue for a string that is known to be ASCII.
+// ASCII is like vm.ToValue, for a string that is known to be ASCII and so need not be scanned.
 func (m *Maker) ASCII(text string) goja.Value {
 	if m.ascii == nil {
 		m.ascii = m.vm.ToValue("a")
@@ -114,8 +117,8 @@ func (m *Maker) ASCII(text string) goja.Value {
 	return made
 }
 
-// WithFastPath turns a new native function into the kind that goja skips in a for-of
-// loop, where it runs the Step that fastPath gives and so needs no result objects.
+// WithFastPath turns a new native function into the kind that built-in iterators have as their next method. A for-of
+// loop does not call such a function. It runs the Step that fastPath returns, and so needs no result objects.
 func WithFastPath(next *goja.Object, fastPath func(iterator *goja.Object) Step) {
 	self := reflect.New(nextFunctionType().Elem())
 	writable(self.Elem().Field(0)).Set(implementation(next))

@@ -11,8 +11,8 @@ import (
 	"github.com/dop251/goja"
 )
 
-// regexp2 can end a match only after a time that is fixed when the match starts. A call may be canceled at any
-// moment, so a Matcher keeps hold of the state of its match, where it can make that time run out.
+// regexp2 can end a match only after a timeout that is fixed when the match starts. A call may be canceled at any
+// moment, so a Matcher keeps hold of the runner that does its matching, and can make the timeout expire early.
 
 type matcherOffsets struct {
 	code, runnerCode offset[*syntax.Code]
@@ -33,8 +33,11 @@ type Matcher struct {
 	pool   sync.Pool
 }
 
-// NewMatcher leaves program as it is. An anchored Matcher gives up as soon as it has failed where it starts, though
-// it may yet report a match further on. maxStack is how many words backtracking may take.
+// NewMatcher copies program, and does not change it. maxStack is how many words backtracking may take.
+//
+// regexp2 cannot match at one position only, so for a sticky pattern it would search the rest of the subject. An
+// anchored Matcher gives up as soon as it has failed at its starting position. It may still report a match further on,
+// so the caller must check where the match begins.
 func NewMatcher(program *regexp2.Regexp, anchored bool, maxStack int) *Matcher {
 	l, m := &matcherFields, &Matcher{Regexp: *program}
 	own, runner := unsafe.Pointer(&m.Regexp), unsafe.Pointer(&m.runner)
@@ -53,14 +56,14 @@ func NewMatcher(program *regexp2.Regexp, anchored bool, maxStack int) *Matcher {
 
 const noTimeout = 1<<63 - 1
 
-// StackWords tells how much room for backtracking the Matcher is keeping for its next match.
+// StackWords returns the size of the backtracking stack that the Matcher is keeping for its next match.
 func (m *Matcher) StackWords() int { return len(*matcherFields.stack.in(unsafe.Pointer(&m.runner))) }
 
 // Expire makes a match that is running on another goroutine fail with a timeout.
 //
-// It writes one bool without a lock, which regexp2 reads before each step, so the race detector is told to look
-// away. A match that is just starting overwrites it, and one that starts soon after may see it: the caller must
-// repeat Expire until the match has ended, and run again a match that expires without cause.
+// It writes one bool without a lock, which regexp2 reads before each step, so it is exempt from the race detector. A
+// match that is just starting overwrites the bool, and one that starts soon after may see it. The caller must therefore
+// repeat Expire until the match has ended, and retry a match that expires when nothing has stopped it.
 //
 //go:norace
 //go:noinline

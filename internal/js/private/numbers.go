@@ -10,10 +10,11 @@ import (
 	"github.com/dop251/goja"
 )
 
-// An instruction of ours that stands before a stock one costs a call. For ordinary numbers, doing the
-// arithmetic here wins that back.
+// An instruction of ours that wraps a stock one costs an extra call. For ordinary numbers, doing the arithmetic here
+// and skipping the stock instruction wins that time back.
 
-// numberTypes holds the tables of methods of goja's kinds of number. checkNumbers sets it.
+// numberTypes holds the method table of each of goja's number types, which identifies the type in an interface value.
+// checkNumbers sets it.
 var numberTypes struct{ integer, float, bigInt unsafe.Pointer }
 
 // negatives saves an allocation for a small negative number, as Go itself does for a small positive one.
@@ -41,7 +42,7 @@ func (m *Machine) Numbers() (left, right float64, ok bool) {
 	return left, right, leftOK && rightOK
 }
 
-// Integers is Numbers for two whole numbers.
+// Integers is like Numbers, for two operands that goja keeps as integers.
 func (m *Machine) Integers() (left, right int64, ok bool) {
 	a, b := wordsOf(m.Operand(1)), wordsOf(m.Operand(0))
 	if a.methods != numberTypes.integer || b.methods != numberTypes.integer {
@@ -56,8 +57,8 @@ func (m *Machine) TopIsNumber() bool {
 	return methods == numberTypes.integer || methods == numberTypes.float
 }
 
-// SetResult ends an instruction by putting a number in the place of its two operands. It does nothing and gives
-// false for a result that the stock instruction might spell in another way: -0, NaN, or one from 2^53 up.
+// SetResult finishes an instruction by replacing its two operands with a number. It does nothing and returns false for
+// a result that the stock instruction might represent differently: -0, NaN, or a magnitude of 2^53 or more.
 func (m *Machine) SetResult(result float64) bool {
 	if !(math.Abs(result) < maxWhole) || result == 0 && math.Signbit(result) {
 		return false
@@ -101,8 +102,8 @@ func checkNumbers(vm *goja.Runtime) error {
 	return nil
 }
 
-// Count ends an instruction by adding a step to the operand on top of the stack. It does nothing and gives false
-// unless both that and the sum are integers.
+// Increment finishes an instruction by adding step to the operand on top of the stack. It does nothing and returns
+// false unless both the operand and the sum are integers.
 func (m *Machine) Increment(step int64) bool {
 	operand := wordsOf(m.Operand(0))
 	if operand.methods != numberTypes.integer {
@@ -118,8 +119,8 @@ func (m *Machine) Increment(step int64) bool {
 	return true
 }
 
-// TopToNumeric converts the operand on top of the stack to a number or a BigInt. That also gives a whole number
-// the one form in which goja's Map, Set and includes know it.
+// TopToNumeric converts the operand on top of the stack to a number or a BigInt. That also turns a whole float into an
+// integer, which is the only form in which goja's Map, Set and includes find it.
 func (m *Machine) TopToNumeric() {
 	toNumeric.Exec(m)
 	m.pc--

@@ -11,18 +11,18 @@ import (
 	"github.com/dop251/goja/unistring"
 )
 
-// objectHead is how a goja.Object begins.
+// objectHead mirrors the first field of goja.Object.
 type objectHead struct{ self interface{ private() } }
 
-// selfOf points at the struct behind an object.
+// selfOf returns a pointer to the struct that implements an object, and implementation returns that struct.
 func selfOf(object *goja.Object) reflect.Value {
 	return reflect.ValueOf((*objectHead)(unsafe.Pointer(object)).self)
 }
 
 func implementation(object *goja.Object) reflect.Value { return selfOf(object).Elem() }
 
-// baseOf is the part of an object that holds its named properties. It must be
-// asked for by name, since an array has a field "values" of its own.
+// baseOf returns the embedded struct that holds an object's named properties. It must be asked for by name, since an
+// array has a field "values" of its own that hides the embedded one.
 func baseOf(object *goja.Object) reflect.Value {
 	self := implementation(object)
 	if base := fieldNamed(self, "baseObject"); base.IsValid() {
@@ -60,24 +60,28 @@ func fieldNamed(owner reflect.Value, name string) reflect.Value {
 	return reflect.Value{}
 }
 
-// privateField points at a field that a check has found to be a T.
+// privateField returns a pointer to a field that a check has found to be a T.
 func privateField[T any](owner reflect.Value, name string) *T {
 	return writable(fieldNamed(owner, name)).Addr().Interface().(*T)
 }
 
-// storedProperties leaves out a list's elements, and the built-in properties that nothing has read yet.
+// storedProperties returns the map of an object's named properties. An array's elements are not in it, nor are built-in
+// properties that nothing has read yet, since goja makes those on demand.
 func storedProperties(object *goja.Object) map[unistring.String]goja.Value {
 	return *privateField[map[unistring.String]goja.Value](baseOf(object), "values")
 }
 
+// writable lifts reflect's ban on using an unexported field.
 func writable(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
-// offset is where a field of type T lies in one of goja's structs. It serves paths too hot for reflection.
+// offset is the offset of a field of type T in one of goja's structs. It serves code that runs too often for
+// reflection.
 type offset[T any] uintptr
 
-// offsetOf panics unless the struct has such a field of its own. An unsafe.Pointer stands for any pointer.
+// offsetOf finds a field that is not embedded, and panics if there is none of type T. An unsafe.Pointer matches any
+// pointer.
 func offsetOf[T any](owner reflect.Type, name string) offset[T] {
 	field, found := owner.FieldByName(name)
 	want := reflect.TypeFor[T]()
@@ -90,7 +94,8 @@ func offsetOf[T any](owner reflect.Type, name string) offset[T] {
 
 func (o offset[T]) in(owner unsafe.Pointer) *T { return (*T)(unsafe.Add(owner, o)) }
 
-// implementedBy returns the struct behind a value, or nil unless the value is an object built on that struct.
+// implementedBy returns the struct that implements a value, or nil unless the value is an object and a pointer to that
+// struct has the given type.
 func implementedBy(value goja.Value, pointerType reflect.Type) unsafe.Pointer {
 	if object, ok := value.(*goja.Object); ok {
 		if self := selfOf(object); self.Type() == pointerType {

@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/mirror"
 )
 
-// ordinaryHead is how the implementation of an ordinary object begins.
+// ordinaryHead mirrors the first fields of the struct that implements an ordinary object.
 type ordinaryHead struct {
 	class          string
 	val, prototype *goja.Object
@@ -21,17 +21,17 @@ type ordinaryHead struct {
 // checkOrdinary takes these private types from a sample.
 var (
 	ordinaryType reflect.Type
-	// wrapperType holds a getter, or a property with attributes such as not being enumerable.
+	// wrapperType is the type in which goja stores a getter, or a property with attributes such as being read-only.
 	wrapperType reflect.Type
 )
 
-// Fields is a view of an ordinary object's named properties. goja's own way to list them
-// goes through a chain of closures, with three allocations for each key.
+// Fields is a view of an ordinary object's named properties, for reading it into a Go struct quickly. goja's own way to
+// list them goes through a chain of closures, with three allocations for each key.
 type Fields struct {
 	values map[unistring.String]goja.Value
 }
 
-// FieldsOf returns false for any object but an ordinary one without a Symbol.toStringTag.
+// FieldsOf returns the view of an ordinary object that has no Symbol.toStringTag, and false for any other object.
 func FieldsOf(object *goja.Object) (_ Fields, ok bool) {
 	self := selfOf(object)
 	if self.Type() != ordinaryType {
@@ -48,8 +48,8 @@ func FieldsOf(object *goja.Object) (_ Fields, ok bool) {
 // Len counts the properties, whatever their attributes.
 func (f Fields) Len() int { return len(f.values) }
 
-// Plain returns a property that is neither a getter nor has attributes of its own. It
-// does not find a name that is not ASCII, which goja spells in another way.
+// Plain returns a property that is neither a getter nor has attributes of its own. It does not find a name that is not
+// ASCII, since goja stores such names as UTF-16.
 func (f Fields) Plain(name string) (_ goja.Value, found bool) {
 	value, found := f.values[unistring.String(name)]
 	if !found || reflect.TypeOf(value) == wrapperType {

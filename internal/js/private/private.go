@@ -1,5 +1,19 @@
-// Package private is the one place that knows goja's private layout. Nothing else
-// in it may be used unless Check has returned nil.
+// Package private is the only code that reads or writes the private fields of goja, and of regexp2 beneath it. A host's
+// go.mod can select a newer goja, so every assumption has a check, and nothing here may be used unless [Check] has
+// returned nil.
+//
+// The files are:
+//
+//   - private.go runs the checks. object.go reaches a field by name or by offset, and structs.go mirrors whole structs.
+//   - kinds.go, properties.go, lengths.go, strings.go and collection_iterators.go inspect values without running any
+//     script code.
+//   - functions.go finds the Go code inside a built-in function, so that it can be wrapped.
+//   - instructions.go replaces instructions in compiled code, and numbers.go does arithmetic for the replacements.
+//   - interpreter.go, interrupts.go and frames.go reach the promise jobs, the stack, the interrupt flag and stack
+//     frames.
+//   - regexps.go opens a RegExp, and matchers.go stops a match that is running.
+//   - maker.go, ordinary.go and arrays.go exist only for speed, as does the arithmetic in numbers.go. Such code stays
+//     only if it saves a fifth of the time on two different jobs.
 package private
 
 import (
@@ -22,13 +36,15 @@ var checks = []func(vm *goja.Runtime) error{
 	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs,
 }
 
-// Check reports whether the goja in this program is laid out as this package expects. It does its work once.
+// Check returns an error unless the goja in this program has the private fields that this package expects. It does its
+// work once.
 func Check() error { return checkOnce() }
 
 var checkOnce = sync.OnceValue(func() error {
 	return mirror.Unsupported(module, testedVersions, firstDifference(checks))
 })
 
+// firstDifference runs the checks, and returns the first error or panic.
 func firstDifference(checks []func(*goja.Runtime) error) (difference error) {
 	defer mirror.Recover(&difference)
 	vm := goja.New()
@@ -40,7 +56,7 @@ func firstDifference(checks []func(*goja.Runtime) error) (difference error) {
 	return nil
 }
 
-// evaluate makes a sample for a check. Check reports its panic as a difference.
+// evaluate makes a sample object for a check. It panics on an error, which Check reports as a difference.
 func evaluate(vm *goja.Runtime, expression string) *goja.Object {
 	value, err := vm.RunString(expression)
 	if err != nil {

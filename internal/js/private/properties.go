@@ -18,21 +18,22 @@ const MaxPrototypes = 256
 // PropertyKind says what reading a property would do.
 type PropertyKind int
 
-// The kinds of property. Those of a proxy, or of an object made in Go, are Absent.
+// The kinds of property.
 const (
+	// Absent is also the answer for a proxy or an object made in Go, whose properties are not stored.
 	Absent PropertyKind = iota
 	Data
 	Accessor
 )
 
-// OwnProperty looks at an object's named property. It reads goja's private
-// fields, since the language's own functions for this can be replaced by a script.
+// OwnProperty returns the kind of an object's own named property. It reads goja's private fields, since a script can
+// replace the language's own functions for this.
 func OwnProperty(object *goja.Object, name string) PropertyKind {
 	kind, _ := lookUp(object, name)
 	return kind
 }
 
-// EnumerableNames is Keys for an Error, where that would also write out the text of the stack.
+// EnumerableNames is like Object.Keys. It is for an Error, where Keys would also make goja format the stack trace.
 func EnumerableNames(object *goja.Object) []string {
 	return slices.DeleteFunc(NamedKeys(object), func(name string) bool {
 		_, enumerable := lookUp(object, name)
@@ -60,8 +61,9 @@ func lookUp(object *goja.Object, name string) (kind PropertyKind, enumerable boo
 	return Data, enumerable
 }
 
-// Property is OwnProperty for one that may be inherited. A built-in prototype makes its
-// properties when they are first read, so one that no object in the chain shows is Data.
+// Property is like OwnProperty, for a property that may be inherited. A built-in prototype makes its properties when
+// they are first read, so one that no object in the chain shows is Data. A proxy or too long a chain gives Accessor,
+// since reading through it may run script code.
 func Property(object *goja.Object, name string) PropertyKind {
 	for range MaxPrototypes {
 		if object == nil {
@@ -78,7 +80,7 @@ func Property(object *goja.Object, name string) PropertyKind {
 	return Accessor
 }
 
-// NamedKeys lists the own keys of a list other than its indexes, in time independent of its length.
+// NamedKeys returns the own keys of an array or typed array other than its indexes, in time independent of its length.
 func NamedKeys(list *goja.Object) (keys []string) {
 	if names := fieldNamed(baseOf(list), "propNames"); names.IsValid() {
 		for i := range names.Len() {
@@ -88,8 +90,8 @@ func NamedKeys(list *goja.Object) (keys []string) {
 	return keys
 }
 
-// OwnNames lists an object's own names other than a list's indexes. For a proxy,
-// whose names are its script's to give, ok is false.
+// OwnNames returns an object's own property names, other than an array's indexes. It returns false for a proxy, since
+// listing its names would run a trap.
 func OwnNames(object *goja.Object) (names []string, ok bool) {
 	switch KindOf(object) {
 	case Proxy:

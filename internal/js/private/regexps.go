@@ -48,7 +48,7 @@ func (r *RegExpObject) IsStandard() bool {
 	return r.standard && r.baseObject.prototype != nil && selfOf(r.baseObject.prototype).Type() == guardedType
 }
 
-// lastIndex cannot be deleted, or become a getter.
+// lastIndex returns the stored property. The language does not let it be deleted, or become a getter.
 func (r *RegExpObject) lastIndex() *valueProperty {
 	held := r.baseObject.values["lastIndex"]
 	return (*valueProperty)(wordsOf(&held).data)
@@ -57,7 +57,7 @@ func (r *RegExpObject) lastIndex() *valueProperty {
 // LastIndex returns the property of that name.
 func (r *RegExpObject) LastIndex() goja.Value { return r.lastIndex().value }
 
-// SetLastIndex throws if the property is read-only.
+// SetLastIndex assigns the property, and throws if it is read-only.
 func (r *RegExpObject) SetLastIndex(value goja.Value) {
 	if property := r.lastIndex(); property.writable {
 		property.value = value
@@ -66,10 +66,10 @@ func (r *RegExpObject) SetLastIndex(value goja.Value) {
 	}
 }
 
-// Program is shared by every runtime that runs the same literal.
+// Program returns the compiled pattern, which is shared by every runtime that runs the same literal.
 func (p *Pattern) Program() *regexp2.Regexp { return *compiledProgram.in(p.regexp2Wrapper) }
 
-// Options are those with which goja compiled the pattern.
+// Options returns the options with which goja compiled the pattern.
 func (p *Pattern) Options() regexp2.RegexOptions {
 	options := regexp2.ECMAScript
 	for option, set := range map[regexp2.RegexOptions]bool{
@@ -92,10 +92,10 @@ func (m *Maker) MatchArray(captures []goja.Value, index, input, groups goja.Valu
 	return array
 }
 
-// Construct is the Go code behind new.
+// Construct is the Go code that runs when a native constructor is called with new.
 type Construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object
 
-// ConstructOf points at the code by which a native constructor makes an object.
+// ConstructOf returns a pointer to that code, so that it can be wrapped.
 func ConstructOf(constructor *goja.Object) *Construct {
 	return privateField[Construct](implementation(constructor), "construct")
 }

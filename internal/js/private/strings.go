@@ -13,7 +13,7 @@ import (
 // goja keeps a string as a Go string if it is ASCII, and else as a slice of code units after a byte order mark.
 // A string that is not yet joined, or has come from Go, is a pointer to a struct.
 
-// Flatten joins a string that was made with +, which otherwise takes a lock at each use.
+// Flatten joins the parts of a string that was made with +. Until that is done, each use of the string takes a lock.
 func Flatten(text goja.String) goja.String {
 	if reflect.TypeOf(text).Kind() == reflect.Pointer && text.Length() > 0 {
 		text.CharAt(0)
@@ -22,7 +22,7 @@ func Flatten(text goja.String) goja.String {
 	return text
 }
 
-// SameStorage reports in constant time whether two flat strings are one. Equal strings need not be.
+// SameStorage reports in constant time whether two flat strings share their memory. Equal strings need not share it.
 func SameStorage(a, b goja.String) bool {
 	return a.Length() == b.Length() && reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
 }

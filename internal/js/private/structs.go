@@ -8,12 +8,12 @@ import (
 	"github.com/dop251/goja/unistring"
 )
 
-// words is an interface value: its table of methods, and a pointer to what it holds.
+// words is the two words of an interface value: its method table, and a pointer to what it holds.
 type words struct {
 	methods, data unsafe.Pointer
 }
 
-// object mirrors goja.Object. The types below it mirror goja's of the same names.
+// object mirrors goja.Object. The types below it mirror goja's types of the same names, and checkMaker compares them.
 type object struct {
 	self        words
 	runtime     *goja.Runtime
@@ -68,11 +68,12 @@ type dynamicObject struct {
 	d goja.DynamicObject
 }
 
+// open and wordsOf view one of goja's values through our mirror of it.
 func open(o *goja.Object) *object { return (*object)(unsafe.Pointer(o)) }
 
 func wordsOf(value *goja.Value) *words { return (*words)(unsafe.Pointer(value)) }
 
-// sameFields is mirror.Same for structs that hold private structs, maps and interfaces.
+// sameFields is like mirror.Same, for structs whose fields are themselves of private struct, map or interface types.
 func sameFields(ours, theirs reflect.Type) bool {
 	switch {
 	case ours == theirs:

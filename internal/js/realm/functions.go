@@ -22,7 +22,7 @@ func AsNative(value goja.Value) func(goja.FunctionCall) goja.Value {
 	}
 }
 
-// Text converts as the language does; goja's ToString leaves most primitives as they are.
+// Text converts a value to a string as the language does. goja's ToString leaves most primitives as they are.
 func Text(vm *goja.Runtime, value goja.Value) goja.String {
 	if text, ok := value.(goja.String); ok {
 		return text
@@ -37,6 +37,7 @@ func Text(vm *goja.Runtime, value goja.Value) goja.String {
 	}
 }
 
+// handlerStandIn is a proxy's handler that lets Go code see each lookup of a trap.
 type handlerStandIn struct {
 	handler *goja.Object
 	trap    func(name string) goja.Value
@@ -48,7 +49,8 @@ func (*handlerStandIn) Has(string) bool              { return false }
 func (*handlerStandIn) Delete(string) bool           { return false }
 func (*handlerStandIn) Keys() []string               { return nil }
 
-// HandlerStandIn returns an object to give a proxy in the place of handler. It asks trap for each trap.
+// HandlerStandIn returns an object to give a proxy instead of handler. Each time the engine looks up a trap, it gets
+// what trap returns.
 func HandlerStandIn(vm *goja.Runtime, handler *goja.Object, trap func(name string) goja.Value) *goja.Object {
 	return vm.NewDynamicObject(&handlerStandIn{handler, trap})
 }

@@ -17,7 +17,8 @@ type Machine struct {
 	VM      *goja.Runtime
 	Binding *adapter.Binding
 	Config  *script.Config
-	// Intrinsic returns one of the machine's own globals, such as process or setTimeout, even if a script has replaced it.
+	// Intrinsic returns one of the machine's own globals, such as process or setTimeout, even if a script has replaced
+	// it.
 	Intrinsic func(name string) goja.Value
 	// HasEvents reports whether a timer is due, or an async call may have finished.
 	HasEvents func() bool
@@ -29,9 +30,9 @@ type Machine struct {
 type Library interface {
 	// Has reports whether a request, with or without "node:", names a built-in module, even one that is not provided.
 	Has(request string) bool
-	// Require gives such a module's exports, or throws.
+	// Require returns such a module's exports, or throws.
 	Require(request string) goja.Value
-	// Lacks reports whether such a module has an export in Node that it may not have here.
+	// Lacks reports whether name is an export that Node's module has, and that ours may lack.
 	Lacks(request, name string) bool
 	// HasGlobal is asked about every global that a script reads and does not find.
 	HasGlobal(name string) bool
@@ -42,7 +43,7 @@ type Library interface {
 	Emit(event string, args ...goja.Value) (heard bool, err error)
 }
 
-// NodeModules lists all that Node 20 has, whether or not a library provides them.
+// NodeModules names all the built-in modules of Node 20, whether or not a library provides them.
 var NodeModules = strings.Fields(`assert assert/strict async_hooks buffer child_process cluster console constants
 	crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http http2 https inspector
 	inspector/promises module net os path path/posix path/win32 perf_hooks process punycode querystring readline

@@ -1,4 +1,5 @@
-// Package realm lets Go code use a runtime's built-in functions and values.
+// Package realm has what Go code needs to work inside a goja runtime: calls of the language's built-in functions, and
+// its conversions. It also has the types through which package node extends package jsvm.
 package realm
 
 import (
@@ -10,7 +11,7 @@ import (
 // Realm calls the language's own functions. Exceptions pass through it as panics, as goja expects.
 type Realm struct{ VM *goja.Runtime }
 
-// Builtin follows a path from the global object.
+// Builtin returns the object at a path of names from the global object, such as "Map", "prototype".
 func (r Realm) Builtin(path ...string) *goja.Object {
 	object := r.VM.GlobalObject()
 	for _, name := range path {
@@ -19,7 +20,7 @@ func (r Realm) Builtin(path ...string) *goja.Object {
 	return object
 }
 
-// Call calls a function that was built in, unless a script has replaced it.
+// Call calls a built-in function. It throws if a script has replaced that with something that cannot be called.
 func (r Realm) Call(function, this goja.Value, args ...goja.Value) goja.Value {
 	callable, ok := goja.AssertFunction(function)
 	if !ok {
@@ -40,7 +41,7 @@ func (r Realm) Getter(prototype *goja.Object, name string, object *goja.Object) 
 	return r.Call(r.Builtin("Reflect", "get"), goja.Undefined(), prototype, r.VM.ToValue(name), object)
 }
 
-// Descriptor returns nil unless the object itself has the property.
+// Descriptor returns the descriptor of an object's own property, or nil if there is no such property.
 func (r Realm) Descriptor(object *goja.Object, key goja.Value) *goja.Object {
 	descriptor, ok := r.Call(r.Builtin("Object", "getOwnPropertyDescriptor"), goja.Undefined(), object, key).(*goja.Object)
 	if ok {
@@ -84,7 +85,7 @@ func (r Realm) TypedArrayPrototype() *goja.Object {
 	return r.Builtin("Uint8Array", "prototype").Prototype()
 }
 
-// TypedArrayName returns "Uint8Array" or the like, and "undefined" for what is no typed array.
+// TypedArrayName returns "Uint8Array" or the like, and "undefined" for a value that is not a typed array.
 func (r Realm) TypedArrayName(value goja.Value) string {
 	get := r.Builtin("Reflect", "get")
 	return r.Call(get, goja.Undefined(), r.TypedArrayPrototype(), goja.SymToStringTag, value).String()

@@ -8,7 +8,10 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// lastMatch is what RegExp.$1 and its kin read. A match only notes its bounds, and the text is cut when it is read.
+// lastMatch is the state behind RegExp.$1, RegExp.lastMatch and the like, which goja lacks. They are not in ECMA-262,
+// but older packages use them: https://github.com/tc39/proposal-regexp-legacy-features
+//
+// A match only records its bounds, and a substring is made when a script reads one.
 type lastMatch struct {
 	text   goja.String
 	bounds []int
@@ -23,6 +26,7 @@ func (e *Engine) noteMatch(text goja.String, bounds []int) {
 	e.last.text, e.last.input, e.last.bounds = text, text, append(e.last.bounds[:0], bounds...)
 }
 
+// defineLastMatch adds those properties to RegExp.
 func (e *Engine) defineLastMatch() {
 	last, empty := &e.last, e.vm.ToValue("").(goja.String)
 	*last = lastMatch{text: empty, input: empty, bounds: []int{0, 0}}

@@ -12,7 +12,9 @@ import (
 
 func (e *Engine) text(value goja.Value) goja.String { return private.Flatten(realm.Text(e.vm, value)) }
 
-// operands converts a method's subject. The RegExp is nil unless it is standard, and call is then for goja.
+// operands returns a method's RegExp and its subject as a string. The RegExp is nil if it is not a standard one, and
+// the caller must then pass call on to the stock method. The subject in call has been replaced by the string, so that
+// it is not converted twice.
 func (e *Engine) operands(call *goja.FunctionCall) (*private.RegExpObject, goja.String) {
 	regExp := private.RegExpOf(call.This)
 	if regExp == nil {
@@ -26,13 +28,13 @@ func (e *Engine) operands(call *goja.FunctionCall) (*private.RegExpObject, goja.
 	return regExp, text
 }
 
-// toLength is cut to the size of an int.
+// toLength is the language's ToLength, limited to the size of an int.
 func toLength(value goja.Value) int {
 	return int(min(max(realm.OrUndefined(value).ToNumber().ToInteger(), 0), math.MaxInt))
 }
 
-// next is the part of RegExpBuiltinExec that matches and moves lastIndex. The bounds are empty if there is no
-// match, and last only until script code runs.
+// next is the part of RegExpBuiltinExec that matches and moves lastIndex. The bounds are empty if there is no match.
+// They are valid only until script code runs, since the next match reuses their memory.
 func (e *Engine) next(regExp *private.RegExpObject, text goja.String) (p *pattern, bounds []int) {
 	position := toLength(regExp.LastIndex())
 	p, sticky := e.patternOf(regExp), regExp.Pattern.Sticky
@@ -181,7 +183,7 @@ func (e *Engine) split(stock native, call goja.FunctionCall) goja.Value {
 	return e.maker.ShortArray(s.items)
 }
 
-// toCount is ToUint32, and the greatest for undefined.
+// toCount converts the limit of split. It is the language's ToUint32, except that undefined means no limit.
 func toCount(limit goja.Value) uint32 {
 	if goja.IsUndefined(limit) {
 		return math.MaxUint32
@@ -192,7 +194,7 @@ func toCount(limit goja.Value) uint32 {
 	return 0
 }
 
-// speciesOf is SpeciesConstructor.
+// speciesOf is the language's SpeciesConstructor, with RegExp as the default.
 func (e *Engine) speciesOf(object *goja.Object) *goja.Object {
 	class := realm.OrUndefined(object.Get("constructor"))
 	if goja.IsUndefined(class) {
@@ -215,7 +217,7 @@ type splitting struct {
 	engine *Engine
 	text   goja.String
 	items  []goja.Value
-	// room is how many more items are wanted, and start is where the next piece begins.
+	// wanted is how many more items the limit allows, and start is where the next piece begins.
 	wanted uint32
 	start  int
 }
@@ -227,6 +229,7 @@ func (s *splitting) add(item goja.Value) {
 	}
 }
 
+// bySearch splits at the matches of a standard pattern, which it finds with one search.
 func (s *splitting) bySearch(p *pattern) {
 	length, matchesEmptyText := s.text.Length(), false
 	s.engine.eachMatch(p, s.text, false, func(bounds []int) bool {
@@ -245,6 +248,8 @@ func (s *splitting) bySearch(p *pattern) {
 	}
 }
 
+// byExec splits as the specification describes, with a call of exec at each position, for a script that has replaced
+// it.
 func (s *splitting) byExec(splitter *goja.Object, byCodePoint bool) {
 	e, length := s.engine, s.text.Length()
 	if length == 0 && e.regExpExec(splitter, s.text) != nil {

@@ -17,7 +17,8 @@ const (
 	// maxPatterns and maxPatternBytes bound what a VM keeps of the patterns that it has run.
 	maxPatterns     = 512
 	maxPatternBytes = 2 * maxLength
-	// minStackWords is regexp2's own limit on backtracking, which a VM keeps however low its limit on bytes.
+	// minStackWords is regexp2's default limit on backtracking, which a repeated group over a long subject can pass. A
+	// VM raises it to match its limit on bytes, and never lowers it.
 	minStackWords = 100_000
 	// matchesPerBatch is how many matches are found before any of them is used.
 	matchesPerBatch = 256
@@ -56,7 +57,8 @@ func (e *Engine) patternOf(regExp *private.RegExpObject) *pattern {
 	if e.patterns == nil {
 		e.patterns = map[*regexp2.Regexp]*pattern{}
 	}
-	// Forgetting at random serves a script that goes round more patterns than are kept.
+	// Patterns are evicted at random. Evicting the oldest would miss every time for a script that cycles through more
+	// patterns than are kept.
 	for key, old := range e.patterns {
 		if len(e.patterns) < maxPatterns && e.patternBytes <= maxPatternBytes {
 			break
@@ -69,7 +71,8 @@ func (e *Engine) patternOf(regExp *private.RegExpObject) *pattern {
 	return p
 }
 
-// mended returns goja's program, unless that would confuse surrogates.
+// repairedProgram returns the pattern as goja compiled it, or compiles it again if regexp2 would confuse its
+// surrogates.
 func (e *Engine) repairedProgram(regExp *private.RegExpObject) *regexp2.Regexp {
 	compiled := regExp.Pattern
 	source := compiled.Src
@@ -91,8 +94,9 @@ func (e *Engine) repairedProgram(regExp *private.RegExpObject) *regexp2.Regexp {
 	return program
 }
 
-// withLoneSurrogatesApart writes each one as \u{…}, and returns nil if there is none. goja writes it as \uXXXX,
-// and then takes it for half of a pair with an escape beside it.
+// withLoneSurrogatesApart writes each lone surrogate of a pattern as \u{…}, and returns nil if there is none. Under the
+// flag u, goja writes one as \uXXXX, and then takes it and an escape beside it for a pair. See
+// https://tc39.es/ecma262/#sec-parsepattern.
 func withLoneSurrogatesApart(source goja.String) goja.String {
 	_, units := private.Contents(source)
 	var out goja.StringBuilder
@@ -113,7 +117,7 @@ func withLoneSurrogatesApart(source goja.String) goja.String {
 	return out.String()
 }
 
-// find appends the bounds of up to count matches, the first at or after a position, or just there if sticky is
+// find appends the bounds of up to count matches. The first begins at or after position, or exactly there if sticky is
 // set. Each match has a start and an end for each group, which are -1 if the group took no part.
 func (e *Engine) find(bounds []int, p *pattern, s *subject, position, count int, sticky bool) []int {
 	slot := &p.searching
@@ -143,6 +147,7 @@ func (e *Engine) find(bounds []int, p *pattern, s *subject, position, count int,
 			err = errNotStarted
 		}
 		e.running.Store(nil)
+		// A matcher keeps its stack for the next match, so one with a large stack is dropped.
 		if matcher.StackWords() > minStackWords {
 			*slot = nil
 		}
@@ -151,9 +156,9 @@ func (e *Engine) find(bounds []int, p *pattern, s *subject, position, count int,
 			return found
 		case errors.Is(err, regexp2.ErrBacktrackingStackLimit):
 			e.limits.Refuse("the regular expression needs more than the %d bytes allowed for backtracking; "+
-				"match a shorter text, or repeat a class such as [^\"]* in the place of a group", maxStack*wordSize)
+				"match a shorter text, or repeat a class such as [^\"]* instead of a group", maxStack*wordSize)
 		}
-		e.limits.Poll() // if that returns, the interrupt has been lifted
+		e.limits.Poll() // if this returns, the interrupt has been lifted, and the match starts again
 	}
 }
 
@@ -205,7 +210,7 @@ func appendCaptures(values []goja.Value, text goja.String, bounds []int) []goja.
 	return values
 }
 
-// namedGroups makes the object groups, in which a name that is used twice has the capture that took part.
+// namedGroups makes a match's property groups. A name that is used twice gets the capture that took part.
 func namedGroups(vm *goja.Runtime, names []string, captures []goja.Value) goja.Value {
 	if names == nil {
 		return goja.Undefined()

@@ -1,9 +1,16 @@
-// Package regexps runs a VM's regular expressions. goja still parses them, and regexp2 still matches, but the
-// methods between the two are replaced, since goja's cannot be stopped, collect every match before they use one,
-// and search the whole subject for a sticky pattern.
+// Package regexps runs a VM's regular expressions. goja still parses them, and regexp2 still matches, but the methods
+// between the two are replaced. goja's own cannot be stopped, collect every match before they use one, and search the
+// whole subject for a sticky pattern.
 //
-// A RegExp whose exec or flags a script has replaced is left to goja's general code, which comes back here
-// through exec. The algorithms are those of ECMA-262, section 22.2.
+// A RegExp whose exec or flags a script has replaced is left to goja's general code, which comes back here through
+// exec. The algorithms are those of https://tc39.es/ecma262/#sec-regexp-regular-expression-objects.
+//
+// The files are:
+//
+//   - regexps.go installs the methods, which are in methods.go. replacing.go builds the result of replace.
+//   - patterns.go runs a compiled pattern, and subjects.go decodes the text that it searches.
+//   - surrogates.go rewrites a pattern for regexp2, and size.go refuses one that would take too long to compile.
+//   - last_match.go has RegExp.$1 and the like.
 package regexps
 
 import (
@@ -29,7 +36,7 @@ type Limits interface {
 	Poll()
 }
 
-// slotSize is what one element of an array takes.
+// slotSize is the size in bytes of one element of an array.
 const slotSize = 16
 
 type native = func(goja.FunctionCall) goja.Value
@@ -47,15 +54,15 @@ type Engine struct {
 	exec native
 
 	patterns map[*regexp2.Regexp]*pattern
-	// patternBytes is the length of all their sources.
+	// patternBytes is the total length of the sources of those patterns.
 	patternBytes int
 	recent       recentSubjects
 	last         lastMatch
-	// running is the only field that another goroutine reads.
+	// running is the matcher that is at work, if any. Stop reads it from another goroutine.
 	running atomic.Pointer[private.Matcher]
 }
 
-// Install must come before any script runs.
+// Install replaces the methods of RegExp in vm. It must be called before any script runs.
 func Install(vm *goja.Runtime, limits Limits) *Engine {
 	class := vm.GlobalObject().Get("RegExp").(*goja.Object)
 	prototype := class.Get("prototype").(*goja.Object)
@@ -84,12 +91,14 @@ func Install(vm *goja.Runtime, limits Limits) *Engine {
 	return e
 }
 
+// compile wraps the two functions that compile a pattern: RegExp without new, and the method compile.
 func (e *Engine) compile(stock native, call goja.FunctionCall) goja.Value {
 	CheckSize(e.limits, call.Argument(0))
 	return stock(call)
 }
 
-// Stop ends the match that is running, if any. It may be called on any goroutine, after the runtime's Interrupt.
+// Stop ends the match that is running, if any. It may be called on any goroutine, after the runtime's Interrupt. It
+// repeats itself until the match has ended, since a match that is just starting can miss the signal.
 func (e *Engine) Stop() {
 	if matcher := e.running.Load(); matcher != nil && e.interrupt.Pending() {
 		matcher.Expire()

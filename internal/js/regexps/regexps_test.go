@@ -54,7 +54,7 @@ const randomUses = `(make => {
 	return log.join("\n")
 })`
 
-// The plain version is goja's general code, which it runs for a subclass, over the same exec.
+// The reference is goja's general code, which it runs for a subclass. That code calls our exec too.
 func TestMethodsAgreeWithTheGeneralCode(t *testing.T) {
 	const subclass = `(Plain => (source, flags) => new Plain(source, flags))(class extends RegExp {})`
 	lines := func(vm *goja.Runtime, maker string) []string {
@@ -66,7 +66,7 @@ func TestMethodsAgreeWithTheGeneralCode(t *testing.T) {
 	}
 	got, plain, stock := lines(newRuntime(t), "RegExp"), lines(newRuntime(t), subclass), lines(goja.New(), subclass)
 	for i := range got {
-		// goja's own exec loses some captures, so it judges only the first two uses, which show none.
+		// goja's own exec loses some captures, so it is compared only on the first two uses, which show none.
 		const uses = 7
 		if got[i] != plain[i] || i%uses < 2 && got[i] != stock[i] {
 			t.Fatalf("  got %s\nplain %s\nstock %s", got[i], plain[i], stock[i])

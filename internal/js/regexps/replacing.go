@@ -67,7 +67,7 @@ type replacer struct {
 	parts    []part
 
 	out goja.StringBuilder
-	// size is the length of out, and copied is how much of text it accounts for.
+	// size is the length of out, and copied is the position in text up to which out is complete.
 	size, copied int
 	matched      bool
 }
@@ -129,7 +129,8 @@ func (r *replacer) replace(bounds []int, names []string) {
 	}
 }
 
-// part is a piece of a template. A literal has its place in the template, and a capture its group in start.
+// part is a piece of a template. For a literal, start and end are positions in the template. For a capture, start is
+// the number of the group.
 type part struct {
 	kind       partKind
 	start, end int
@@ -144,7 +145,7 @@ const (
 	after
 )
 
-// parseTemplate follows GetSubstitution. groups counts the whole match as one.
+// parseTemplate follows https://tc39.es/ecma262/#sec-getsubstitution. groups counts the whole match as one.
 func parseTemplate(template goja.String, groups int, names []string) (parts []part) {
 	length, copied := template.Length(), 0
 	digit := func(i int) int {
@@ -157,7 +158,7 @@ func parseTemplate(template goja.String, groups int, names []string) (parts []pa
 		if template.CharAt(i) != '$' {
 			continue
 		}
-		// expand puts what a reference means in the place of the characters from i up to end.
+		// expand replaces the characters from i up to end, which are a reference such as $1, with its meaning.
 		expand := func(end int, meaning ...part) {
 			parts = append(append(parts, part{literal, copied, i}), meaning...)
 			copied, i = end, end-1
@@ -190,7 +191,7 @@ func parseTemplate(template goja.String, groups int, names []string) (parts []pa
 	return append(parts, part{literal, copied, length})
 }
 
-// groupsNamed may find several, of which at most one takes part in a match.
+// groupsNamed returns a part for each group with that name. At most one of them takes part in a match.
 func groupsNamed(names []string, name string) (parts []part) {
 	for group, candidate := range names {
 		if candidate == name && name != "" {

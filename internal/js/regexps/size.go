@@ -23,7 +23,7 @@ func CheckSize(limits Limits, source goja.Value) {
 	}
 }
 
-// ExceededLimit says which limit a pattern is past, or returns "".
+// ExceededLimit returns a message that says which limit a pattern is past, or "" if it is within them all.
 func ExceededLimit(source string) string {
 	const message = "the regular expression is too large, as it %s; split it into several, or search for plain text"
 	length, depth, quantifiers := 0, 0, 0

@@ -11,8 +11,9 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// subject is a string as regexp2 needs it. Decoding takes time in proportion to its length, so a loop over the
-// string is linear only if the subject is kept between matches.
+// subject is a string decoded into runes, as regexp2 needs it. Decoding takes time in proportion to the length, so a
+// loop of exec over one string is linear only if the subject is kept between matches. goja once had that fault
+// (https://github.com/dop251/goja/issues/201), and our methods do not pass through its fix.
 type subject struct {
 	text  goja.String
 	runes []rune
@@ -45,7 +46,7 @@ func decode(text goja.String, byCodePoint bool) *subject {
 	return s
 }
 
-// advance is AdvanceStringIndex.
+// advance returns the position of the next character, as https://tc39.es/ecma262/#sec-advancestringindex does.
 func advance(text goja.String, at int, byCodePoint bool) int {
 	if byCodePoint && at < text.Length() && realm.IsPair(text, at) {
 		return at + 2
@@ -75,8 +76,8 @@ func (s *subject) positionOf(index int) int {
 // maxKeptLength is the longest subject that an idle VM may hold on to.
 const maxKeptLength = 1024
 
-// recentSubjects remembers the last short subject and the last long one. The collector may take the long one, but
-// runs too seldom for decoding it again to matter.
+// recentSubjects remembers the last short subject and the last long one. The long one is held weakly. The garbage
+// collector may free it, but runs too seldom for decoding it again to matter.
 type recentSubjects struct {
 	short *subject
 	long  weak.Pointer[subject]
@@ -101,7 +102,7 @@ func (r *recentSubjects) keep(s *subject) {
 	}
 }
 
-// subjectFor looks at what the pattern has matched last, and then at what any pattern has.
+// subjectFor returns the decoded text. It first tries the pattern's latest subjects, and then those of any pattern.
 func (e *Engine) subjectFor(p *pattern, text goja.String) *subject {
 	if s := p.recent.find(text, p.byCodePoint); s != nil {
 		return s

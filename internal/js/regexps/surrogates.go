@@ -41,7 +41,7 @@ var (
 	surrogateEscape = lazyPattern(`\\u(?:\{0*)?[dD][89a-fA-F][[:xdigit:]]{2}`)
 )
 
-// surrogatesMayOccur is a quick test that is true of every pattern that Rewrite would change.
+// surrogatesMayOccur is a quick test that is true of every pattern that rewriteSurrogates would change.
 func surrogatesMayOccur(pattern string) bool {
 	return strings.Contains(pattern, `\ud`) || strings.Contains(pattern, `\uD`) || strings.Contains(pattern, `\u{`)
 }
@@ -78,7 +78,8 @@ func surrogateOf(atom string) (rune, bool) {
 // markers holds the marker of each class, by the class's members.
 type markers map[string]rune
 
-// marked ends the addition with a range, so that a hyphen that begins the members keeps its meaning.
+// marked returns the members of a class with its marker and the padding in front. The padding ends in a range, so that
+// a hyphen at the start of the members stays literal.
 func (m markers) marked(members string) string {
 	if m[members] == 0 {
 		m[members] = firstMarker + rune(len(m))
@@ -86,7 +87,8 @@ func (m markers) marked(members string) string {
 	return string(m[members]) + padding + members
 }
 
-// unitClass is for text read as UTF-16 code units, among which no marker can occur.
+// unitClass writes a class for a pattern without the flag u. The subject is then read as UTF-16 code units, so no
+// marker can occur in it.
 func (m markers) unitClass(members string, negated bool) string {
 	if negated {
 		return "[^" + m.marked(members) + "]"
@@ -94,7 +96,8 @@ func (m markers) unitClass(members string, negated bool) string {
 	return "[" + m.marked(members) + "]"
 }
 
-// codePointClass is for text that may hold a marker, so the marked class is tried only on a surrogate.
+// codePointClass writes a class for a pattern with the flag u. The subject may then hold a marker, so the marked class
+// is tried only on a surrogate.
 func (m markers) codePointClass(members string, negated bool) string {
 	var lone, others strings.Builder
 	for _, item := range classItems().FindAllStringSubmatch(members, -1) {
@@ -124,7 +127,7 @@ func (m markers) codePointClass(members string, negated bool) string {
 	return `(?:` + look + `(?=\p{Cs})[` + m.marked(lone.String()) + `]|[` + others.String() + `])[\s\S])`
 }
 
-// escapeLeading keeps a member literal wherever in a class it comes to stand.
+// escapeLeading escapes a hyphen or a caret, so that it stays literal wherever in a class it ends up.
 func escapeLeading(item string) string {
 	if item[0] == '-' || item[0] == '^' {
 		return `\` + item

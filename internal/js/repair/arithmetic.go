@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
-// Instruction returns the form of one of goja's instructions that gives the language's answers.
+// Instruction returns the repaired form of one of goja's instructions, which for most is the stock one.
 func Instruction(name string, stock private.Instruction) private.Instruction {
 	switch name {
 	case "_inc":
@@ -25,8 +25,9 @@ func Instruction(name string, stock private.Instruction) private.Instruction {
 	return stock
 }
 
-// unary is an operator that goja can leave with a whole number in the form of a fraction, which equals no key of a
-// Map and no item for includes. It does so for ++ and -- on anything but an integer, and for the negative of -0.
+// unary repairs ++, -- and negation. goja stores a number as an integer or as a float, and its Map, Set and includes
+// take the two forms for different values. These operators can leave a whole number as a float: ++ and -- do so for any
+// operand but an integer, and negation does for -0. See https://tc39.es/ecma262/#sec-samevaluezero.
 type unary struct{ stock private.Instruction }
 
 func (u *unary) Exec(m *private.Machine) {
@@ -35,6 +36,7 @@ func (u *unary) Exec(m *private.Machine) {
 	m.TopToNumeric()
 }
 
+// count is ++ or --, with a fast path for integers.
 type count struct {
 	unary
 	step int64
@@ -46,7 +48,8 @@ func (c *count) Exec(m *private.Machine) {
 	}
 }
 
-// exponentiate is **. Go's Pow multiplies step by step, and so is off by several digits for large exponents.
+// exponentiate is the operator **. goja uses Go's math.Pow, which multiplies step by step, and so is wrong in the last
+// digits for large exponents: https://github.com/golang/go/issues/25270
 type exponentiate struct{ stock private.Instruction }
 
 func (e *exponentiate) Exec(m *private.Machine) {
@@ -60,12 +63,13 @@ func (e *exponentiate) Exec(m *private.Machine) {
 		if m.SetResult(result) {
 			return
 		}
+		// Raising the result to the power of 1 has the stock instruction store it in goja's own form.
 		*m.Operand(1), *m.Operand(0) = m.Runtime().ToValue(result), m.Runtime().ToValue(1)
 	}
 	e.stock.Exec(m)
 }
 
-// power is Number::exponentiate of ECMA-262, rounded to the nearest double.
+// power is https://tc39.es/ecma262/#sec-numeric-types-number-exponentiate, rounded to the nearest double.
 func power(base, exponent float64) float64 {
 	if math.Abs(base) == 1 && (math.IsInf(exponent, 0) || math.IsNaN(exponent)) {
 		return math.NaN()
@@ -73,7 +77,8 @@ func power(base, exponent float64) float64 {
 	return rounded.Pow(base, exponent)
 }
 
-// isExactPower is true if both sides of ** are literals, as in 2 ** 32, and goja gets it right as it compiles.
+// isExactPower reports whether both sides of ** are whole literals, as in 2 ** 32, and goja's result is exact. Such a
+// power can be left for its compiler to fold.
 func isExactPower(power *ast.BinaryExpression) bool {
 	whole := func(operand ast.Expression) float64 {
 		if literal, ok := operand.(*ast.NumberLiteral); ok {
@@ -87,6 +92,7 @@ func isExactPower(power *ast.BinaryExpression) bool {
 	return !math.IsNaN(base+exponent) && (base == 2 || math.Pow(base, exponent) < 1<<53)
 }
 
+// repairPow gives Math.pow the same answers as the operator.
 func repairPow(vm *goja.Runtime, pow *goja.Object) {
 	*private.BodyOf(pow) = func(call goja.FunctionCall) goja.Value {
 		base := call.Argument(0).ToNumber().ToFloat()

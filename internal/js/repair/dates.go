@@ -12,13 +12,15 @@ import (
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
-// This file repairs how Date reads a local time that a change of the clocks skips or repeats. Go's time.Date may take
-// either offset for it, and ECMA-262 always takes the one from before the change (the operation UTC, section 21.4.1).
+// This file repairs how Date reads a local time that a change of the clocks skips or repeats. goja uses Go's time.Date,
+// which may take either offset for it, but the language always takes the offset from before the change:
+// https://tc39.es/ecma262/#sec-utc-t
+//
 // goja still does the work, and only a result near such a change is worked out again.
 
 type native = func(goja.FunctionCall) goja.Value
 
-// day is in milliseconds, as all times here are. No zone is that far from UTC, and none has changed by more.
+// day is in milliseconds, as all times here are. No zone is a day away from UTC, and none has changed by more.
 const day = 24 * 60 * 60 * 1000
 
 func offsetAt(moment float64) float64 {
@@ -30,7 +32,8 @@ func isNearChange(moment float64) bool {
 	return !math.IsNaN(moment) && offsetAt(moment-2*day) != offsetAt(moment+2*day)
 }
 
-// resolve takes a local time as the moment at which a clock in UTC would show it.
+// localToUTC returns the moment at which local clocks show a time. The time is given as the moment at which a clock in
+// UTC shows it.
 func localToUTC(local float64) float64 {
 	before, after := offsetAt(local-day), offsetAt(local+day)
 	if offsetAt(local-before) != before && offsetAt(local-after) == after {
@@ -39,19 +42,19 @@ func localToUTC(local float64) float64 {
 	return local - before
 }
 
-// repairs holds the stock functions, which a script cannot replace.
+// dateRepairs holds Date's stock functions, so that it does not matter if a script replaces them.
 type dateRepairs struct {
 	vm                           *goja.Runtime
 	construct                    private.Construct
 	parse, utc, getTime, setTime native
 }
 
-// setters gives how many arguments each takes.
+// setters has the part of each setter's name after "set", and how many arguments it takes.
 var setters = map[string]int{
 	"FullYear": 3, "Month": 2, "Date": 1, "Hours": 4, "Minutes": 3, "Seconds": 2, "Milliseconds": 1,
 }
 
-// repairDates must come before a script uses Date.
+// repairDates wraps Date's constructor, Date.parse and the setters of local time.
 func repairDates(vm *goja.Runtime) {
 	// A zone that has never changed its offset, such as UTC, needs no repair, and goja need not build Date yet.
 	if start, end := time.Now().ZoneBounds(); start.IsZero() && end.IsZero() {
@@ -120,7 +123,8 @@ func (r *dateRepairs) newDate(args []goja.Value, newTarget *goja.Object) *goja.O
 	return date
 }
 
-// setter takes the stock function and its twin for UTC. revives says that it also works on an invalid date.
+// setter wraps the stock setter local, given the matching setter for UTC and the number of its arguments. revives says
+// that it also works on an invalid date, as setFullYear does.
 func (r *dateRepairs) setter(local, inUTC native, count int, revives bool) native {
 	return func(call goja.FunctionCall) goja.Value {
 		date, ok := call.This.(*goja.Object)
@@ -152,7 +156,8 @@ var (
 	zone     = textutil.LazyRegexp(`(?i)(^|[^a-z])(z|utc?|gmt|[ecmp][sd]t)($|[^a-z])|:[\d.]+\s*([ap]m\s*)?[+-]\d`)
 )
 
-// parsed corrects the moment that goja has read from a text.
+// parsed corrects the moment that goja has read from a text. Only a text that has a time and names no zone is in local
+// time. It is parsed again as UTC, to learn what time it shows.
 func (r *dateRepairs) parsed(text goja.String, moment float64) float64 {
 	if !isNearChange(moment) {
 		return moment

@@ -8,10 +8,11 @@ import (
 	"github.com/dop251/goja/ast"
 )
 
-// This file makes a function that sloppy code declares in a block visible after it, as the annex "Block-Level Function
-// Declarations Web Legacy Compatibility Semantics" of ECMA-262 has it. goja keeps it in the block.
+// In code that is not strict, a function that is declared in a block is also visible after the block:
+// https://tc39.es/ecma262/#sec-block-level-function-declarations-web-legacy-compatibility-semantics
 //
-// The block is put inside another, from which a variable of the same name can be reached:
+// goja keeps the function inside the block. The repair wraps the block in another, which declares a variable of the
+// same name and a setter for it. The setter is needed because the function hides the variable in the inner block:
 //
 //	{ var f; const set = value => f = value; { function f() {} const {} = set(f) ?? 0 } }
 
@@ -23,16 +24,16 @@ type hoister struct {
 // block is a statement with the functions that are hoisted from it.
 type block struct {
 	statement ast.Statement
-	// place holds the statement, unless that is a block.
+	// slot is where the tree holds the statement. It is nil for a block, which can be changed in place.
 	slot      *ast.Statement
 	functions []*ast.FunctionDeclaration
-	// inherited names the functions whose setters a block around it has made.
+	// inherited names the functions for which an enclosing block has already made setters.
 	inherited []string
-	// variables are those of the function or script around it.
+	// variables is the list of var declarations of the enclosing function or script.
 	variables *[]*ast.VariableDeclaration
 }
 
-// visit takes each node after its parts.
+// visit must be called for each node of the tree, children first.
 func (h *hoister) visit(node any) {
 	switch node := node.(type) {
 	case *ast.FunctionLiteral:
@@ -104,7 +105,8 @@ type search struct {
 	variables *[]*ast.VariableDeclaration
 	// taken counts the scopes around the current statement that declare a name. A function is not hoisted past one.
 	taken map[string]int
-	// hoisted names the functions that are hoisted from those scopes. As in V8, they hold no other back.
+	// hoisted names the functions that are hoisted from those scopes. As in V8, they do not stop an inner function of
+	// the same name from being hoisted too.
 	hoisted []string
 }
 
@@ -176,6 +178,7 @@ func (s *search) try(statement *ast.TryStatement) {
 	}
 }
 
+// scope notes the functions that one block or switch declares, and then searches its statements.
 func (s *search) scope(statement ast.Statement, slot *ast.Statement, lists ...[]ast.Statement) {
 	found := block{statement: statement, slot: slot, variables: s.variables, inherited: s.hoisted}
 	var names []string
@@ -230,7 +233,8 @@ func (b *block) prelude() string {
 	return source.String()
 }
 
-// assignment is the source that follows a function. As a declaration, it leaves the value of the code alone.
+// assignment is the source that follows a function, and copies it to the variable. It is written as a declaration, so
+// that it does not become the result of eval.
 func assignment(function *ast.FunctionDeclaration) string {
 	return fmt.Sprintf("const{}=%[2]s%[1]s(%[1]s)??0;", nameOf(function), setterPrefix)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/dop251/goja/parser"
 )
 
-// KeepInBlocks leaves in their blocks the functions of a body that have one of the names. It is for a body whose
-// parameters are really those of a function around it.
+// KeepInBlocks stops the functions in body that have one of the names from being hoisted. A function is never hoisted
+// over a parameter, and a CommonJS file's parameters belong to a wrapper around body, where the search misses them.
 func (s *Scan) KeepInBlocks(body *ast.FunctionLiteral, names ...string) {
 	for i := range s.blocks {
 		if b := &s.blocks[i]; b.variables == &body.DeclarationList {
@@ -20,7 +20,8 @@ func (s *Scan) KeepInBlocks(body *ast.FunctionLiteral, names ...string) {
 	}
 }
 
-// Rewrite changes the tree, which keeps the script's positions and the source of its functions as they are.
+// Hoist applies the repair to the tree. Changing the tree and not the text keeps the script's positions, and the source
+// of its functions, as they were written.
 func (s *Scan) Hoist() error {
 	// The inner blocks come first, since the outer ones move the statements that hold them.
 	for _, b := range slices.Backward(s.blocks) {
@@ -72,8 +73,8 @@ func (b *block) rewrite() error {
 	return nil
 }
 
-// insertions is Rewrite for source that goja will parse again. It yields each text with the place that it goes
-// before. Those for one place must be kept in order.
+// insertions is Hoist for source that goja will parse again. It yields each text with the position at which to insert
+// it. Texts for the same position must be kept in order.
 func (h *hoister) insertions(yield func(at file.Idx, text string) bool) {
 	for _, b := range h.blocks {
 		for _, function := range b.functions {

@@ -9,8 +9,9 @@ import (
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
-// This file replaces JSON.parse. goja's goes through Go's decoder, which turns a lone surrogate into U+FFFD, and
-// cannot be stopped while a text of tens of megabytes becomes gigabytes of objects.
+// This file replaces JSON.parse (https://tc39.es/ecma262/#sec-json.parse). goja's goes through Go's decoder, which
+// turns a lone surrogate into U+FFFD, as its README says: https://github.com/dop251/goja#json. It also cannot be
+// stopped while a text of tens of megabytes becomes gigabytes of objects.
 
 // JSONLimits are those of the VM. Each method throws if its limit has been passed.
 type JSONLimits interface {
@@ -19,10 +20,10 @@ type JSONLimits interface {
 	Poll()
 }
 
-// maxRereadLength is the longest text that goja reads again, to say what is wrong with it.
+// maxRereadLength is the longest invalid text that is passed on to the stock parse, for the sake of its error message.
 const maxRereadLength = 1 << 16
 
-// JSONParse must come before any script runs.
+// JSONParse replaces JSON.parse in vm. It must be called before any script runs.
 func JSONParse(vm *goja.Runtime, limits JSONLimits) {
 	body := private.BodyOf(vm.GlobalObject().Get("JSON").(*goja.Object).Get("parse").(*goja.Object))
 	stock, maker := *body, private.NewMaker(vm)
@@ -58,8 +59,9 @@ func syntaxError(vm *goja.Runtime, source goja.String, position int) goja.Value 
 	return thrown
 }
 
-// revive has the stock parse walk a value with a reviver. It parses a holder of two members, and at the first it
-// puts the value in the place of the second.
+// revive applies a reviver to a parsed value. goja offers that walk only as part of its own parse, so revive has it
+// parse a dummy object of two members. While goja visits the first member, revive stores the value as the second, which
+// goja then walks.
 func revive(vm *goja.Runtime, parse func(goja.FunctionCall) goja.Value, value goja.Value,
 	reviver func(goja.FunctionCall) goja.Value) goja.Value {
 	var holder *goja.Object

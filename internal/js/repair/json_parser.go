@@ -9,11 +9,11 @@ import (
 	"github.com/sennit/sennit/internal/js/private"
 )
 
-// slotSize is what one element of an array takes.
+// slotSize is the size in bytes of one element of an array.
 const slotSize = 16
 
-// jsonParser reads the grammar of ECMA-404 from ASCII or from UTF-16. A method that meets an error gives nil or false,
-// and leaves at where the error is.
+// jsonParser reads the grammar of ECMA-404 from ASCII or from UTF-16. A method that meets an error returns nil or
+// false, and leaves the field at pointing to the error.
 type jsonParser[T byte | uint16] struct {
 	vm     *goja.Runtime
 	maker  *private.Maker
@@ -26,7 +26,7 @@ type jsonParser[T byte | uint16] struct {
 	digits []byte
 }
 
-// parse returns nil and the place of the error unless the whole text is one value.
+// parse returns nil and the position of the error unless the whole text is one value.
 func parse[T byte | uint16](vm *goja.Runtime, maker *private.Maker, limits JSONLimits, text []T) (goja.Value, int) {
 	p := jsonParser[T]{vm: vm, maker: maker, limits: limits, text: text}
 	value := p.value(1)
@@ -39,7 +39,7 @@ func parse[T byte | uint16](vm *goja.Runtime, maker *private.Maker, limits JSONL
 	return value, p.at
 }
 
-// peek gives 0 at the end, which is valid nowhere.
+// peek returns the next character. At the end it returns 0, which is not valid anywhere in JSON.
 func (p *jsonParser[T]) peek() T {
 	if p.at < len(p.text) {
 		return p.text[p.at]
@@ -61,7 +61,7 @@ func (p *jsonParser[T]) skipSpace() {
 	}
 }
 
-// token is take after any space.
+// token skips white space, and then takes c if it is next.
 func (p *jsonParser[T]) token(c T) bool {
 	p.skipSpace()
 	return p.take(c)
@@ -181,7 +181,7 @@ func (p *jsonParser[T]) restOfEscape() (unit uint16, ok bool) {
 	return unit, true
 }
 
-// takeDigits reports whether there was at least one.
+// takeDigits skips digits, and reports whether there was at least one.
 func (p *jsonParser[T]) takeDigits() bool {
 	start := p.at
 	for p.peek()-'0' <= 9 {

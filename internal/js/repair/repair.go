@@ -1,4 +1,12 @@
-// Package repair mends the answers in which goja differs from ECMA-262.
+// Package repair corrects the answers in which goja differs from ECMA-262, and guards its compiler.
+//
+// The files are:
+//
+//   - repair.go wraps single built-in functions, and dates.go corrects Date's local times.
+//   - json.go and json_parser.go replace JSON.parse.
+//   - arithmetic.go replaces the instructions for some operators.
+//   - tree.go checks and changes a syntax tree before it is compiled. It uses hoisting.go and hoisting_rewrite.go for
+//     functions that are declared in blocks.
 package repair
 
 import (
@@ -11,7 +19,7 @@ import (
 	"github.com/sennit/sennit/internal/rounded"
 )
 
-// Builtins fixes goja's wrong answers. Each has a test that fails once goja no longer needs it.
+// Builtins repairs the built-in functions of vm. It must be called before any script runs.
 func Builtins(vm *goja.Runtime) {
 	member := func(owner *goja.Object, name string) *goja.Object { return owner.Get(name).(*goja.Object) }
 	global := vm.GlobalObject()
@@ -27,13 +35,14 @@ func Builtins(vm *goja.Runtime) {
 	repairDates(vm)
 	repairIndent(vm, private.BodyOf(member(member(global, "JSON"), "stringify")))
 	repairPow(vm, member(member(global, "Math"), "pow"))
-	// Go's logarithm is slightly too small at some powers of ten, which makes scripts miscount digits.
+	// goja uses Go's Log10, which is slightly too small at some powers of ten, so scripts miscount digits.
 	*private.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
 		return vm.ToValue(rounded.Log10(call.Argument(0).ToFloat()))
 	}
 }
 
-// repairSort fixes a sort that takes -0 for "less", so that (a - b) * -1 reverses equal items.
+// repairSort keeps equal items in order. goja takes a comparison's result of -0 for "less", so a comparison such as (a
+// - b) * -1 reverses them. See https://tc39.es/ecma262/#sec-comparearrayelements.
 func repairSort(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value) {
 	stock := *sort
 	*sort = func(call goja.FunctionCall) goja.Value {
@@ -54,7 +63,8 @@ func repairSort(vm *goja.Runtime, sort *func(goja.FunctionCall) goja.Value) {
 	}
 }
 
-// repairFind fixes a search that gives its callback nil for a hole, which only a script's own function can take.
+// repairFind makes find and its kin treat a hole as undefined. goja passes a Go nil to the callback, on which a native
+// function panics, and returns nil if the hole matches. See https://tc39.es/ecma262/#sec-findviapredicate.
 func repairFind(vm *goja.Runtime, find *func(goja.FunctionCall) goja.Value) {
 	stock := *find
 	*find = func(call goja.FunctionCall) goja.Value {
@@ -71,8 +81,9 @@ func repairFind(vm *goja.Runtime, find *func(goja.FunctionCall) goja.Value) {
 	}
 }
 
-// repairIndent fixes a stringify that takes each byte of an indent for a character. It indents with tabs, which
-// JSON has nowhere else, and replaces them.
+// repairIndent lets JSON.stringify indent with characters that are not ASCII. goja takes each byte of the indent for a
+// character. The repair has it indent with tabs, which JSON has nowhere else, and then replaces them. See
+// https://tc39.es/ecma262/#sec-json.stringify.
 func repairIndent(vm *goja.Runtime, stringify *func(goja.FunctionCall) goja.Value) {
 	stock := *stringify
 	*stringify = func(call goja.FunctionCall) goja.Value {

@@ -22,11 +22,13 @@ const MaxNesting = 5000
 var tooDeepMessage = fmt.Sprintf("the source is nested more than %d deep; split the expression into several statements",
 	MaxNesting)
 
+// Scan is what ScanTree has found in a syntax tree.
 type Scan struct {
-	// ExceededLimit says which limit the source is past, if any.
+	// ExceededLimit is a message that says which limit the source is past, or "" if it is safe to compile.
 	ExceededLimit string
-	Await         bool
-	// unfolded holds the numbers that are no longer constants.
+	// Await says that the source uses await as a name. goja reads a top-level await (x) as a call of a function.
+	Await bool
+	// unfolded holds the literals that unfold has hidden from goja's constant folding.
 	unfolded []*ast.NumberLiteral
 	hoister
 }
@@ -37,7 +39,8 @@ func NeedsScan(text string) bool {
 		strings.Contains(text, "**") || strings.Contains(text, "<<") || strings.Contains(text, ">>")
 }
 
-// ScanTree looks for await, for functions in blocks, and for what goja could not be stopped from compiling.
+// ScanTree takes the results of parsing text, and looks for await, for functions in blocks, and for anything whose
+// compilation could not be stopped. It changes the tree so that goja folds no dangerous or inexact constants.
 func ScanTree(tree *ast.Program, err error, text string) (found Scan) {
 	if list, ok := err.(parser.ErrorList); ok {
 		for _, each := range list {
@@ -56,6 +59,7 @@ func ScanTree(tree *ast.Program, err error, text string) (found Scan) {
 
 var declarationList = reflect.TypeFor[[]*ast.VariableDeclaration]()
 
+// walk visits every node by reflection, since goja's package ast has no walker.
 func (s *Scan) walk(node reflect.Value, depth int) {
 	if depth > MaxNesting {
 		s.ExceededLimit = tooDeepMessage
@@ -104,7 +108,7 @@ func (s *Scan) visit(node any) {
 	}
 }
 
-// isSmallBigInt is true of a literal that is safe on both sides of a power.
+// isSmallBigInt reports whether an expression is a BigInt literal that is safe on either side of ** or a shift.
 func isSmallBigInt(expression ast.Expression) bool {
 	const maxBits = 12
 	number := bigIntIn(expression)
@@ -120,8 +124,9 @@ func bigIntIn(expression ast.Expression) *big.Int {
 	return number
 }
 
-// unfold turns each BigInt in an operand into (0, n). goja works out an expression of constants as it compiles,
-// where no limit applies. With numbers it does so for those too, whose power goja would get wrong there.
+// unfold turns each BigInt literal n in an operand into (0, n), which is not a constant to goja. goja works out an
+// expression of constants as it compiles, where no limit or deadline applies. If numbers is set, other number literals
+// are changed too, since the compiler would use the inexact math.Pow on them.
 func (s *Scan) unfold(operand *ast.Expression, numbers bool) {
 	switch node := (*operand).(type) {
 	case *ast.UnaryExpression:
@@ -138,6 +143,7 @@ func (s *Scan) unfold(operand *ast.Expression, numbers bool) {
 	}
 }
 
+// AppendBound appends the names that the target of a declaration binds. The target may be a destructuring pattern.
 func AppendBound(names []string, target ast.Node) []string {
 	switch target := target.(type) {
 	case *ast.Identifier:

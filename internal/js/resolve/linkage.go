@@ -11,9 +11,11 @@ import (
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
-// This file gives a lowered ES module back its phases. The transform writes CommonJS, in which each import runs the
-// other module on the spot. The language first loads the whole graph, then matches the names, and only then runs any
-// body (ECMA-262, "Cyclic Module Records"). Split rewrites the tree to make those steps separate calls.
+// This file gives a lowered ES module back its phases. esbuild writes CommonJS, in which each import runs the other
+// module on the spot, and that breaks cycles of imports. The language first loads the whole graph, then matches the
+// names, and only then runs any body: https://tc39.es/ecma262/#sec-cyclic-module-records
+//
+// Split rewrites the tree to make those steps separate calls.
 
 // Hook names the function that the rewritten code calls, with a Step and one more argument.
 const Hook = "__sennitLink"
@@ -21,7 +23,7 @@ const Hook = "__sennitLink"
 // Step is what the code asks of Hook. The steps come in this order.
 type Step int64
 
-// The steps. An imported module is a generator, which yields in place of Link.
+// The steps. An imported module is compiled as a generator, and yields instead of calling Link.
 const (
 	Export Step = iota // takes an object with a getter for each export
 	Load               // takes the index of a request, and returns the object that holds its names
@@ -44,16 +46,16 @@ type Request struct {
 	Namespace, Star bool
 }
 
-// Name is one that a request asks for.
+// Name is a name that a request imports.
 type Name struct {
 	Text string
-	// Offset is its place in the source, in bytes.
+	// Offset is its position in the source, in bytes.
 	Offset int
 	// MayBeType says that TypeScript never uses it as a value, so the other module need not have it.
 	MayBeType bool
 }
 
-// Binding is what an export stands for: a variable, or with a Request, a name that is imported.
+// Binding is what an export refers to: a variable of the module, or a name that one of its requests imports.
 type Binding struct {
 	Name string
 	// Request is an index into Requests, or Local.
@@ -68,6 +70,7 @@ const Local = -1
 // importUse matches an imported name as the transform writes it.
 var importUse = textutil.LazyRegexp(`import_[\w$]+\.[\w$]+`)
 
+// splitter is the state of one call of Split.
 type splitter struct {
 	function *ast.FunctionLiteral
 	source   Source
@@ -81,15 +84,17 @@ type splitter struct {
 	// hasExports says that there is an export statement, even an empty one.
 	hasExports bool
 	// holders has the variable that holds each request's names.
-	holders              []string
-	getters              *ast.ObjectLiteral
+	holders []string
+	getters *ast.ObjectLiteral
+	// The statements are sorted into those that run before linking, the calls that run the imports, and the rest.
 	prologue, runs, body []ast.Statement
-	// lexical has the var statements that have become let or const.
+	// lexical has the positions of the var statements that have become let or const.
 	lexical map[file.Idx]bool
 }
 
-// Split rewrites the function whose body is the result's text, which begins at base. It returns nil for a script
-// that is no ES module. The top-level names are declared in scope.
+// Split rewrites function, whose body is the lowered text and begins at base. The module is nil for a script that has
+// no import or export statements and is not known to be an ES module. scope is the block that declares the top-level
+// names.
 func Split(function *ast.FunctionLiteral, base file.Idx, source Source, result Lowered) (
 	module *Module, scope *ast.BlockStatement, err error,
 ) {
@@ -117,8 +122,8 @@ func Split(function *ast.FunctionLiteral, base file.Idx, source Source, result L
 	return module, scope, nil
 }
 
-// sort moves to the prologue all that must be in place before another module of a cycle calls one of this
-// module's functions.
+// sort divides the statements between the prologue and the body. The prologue gets all that must be ready before
+// another module of a cycle calls one of this module's functions.
 func (s *splitter) sort(statements []ast.Statement) (directives []ast.Statement) {
 	for i, statement := range statements {
 		switch {
@@ -139,14 +144,15 @@ func isDirective(statement ast.Statement) bool {
 	return ok
 }
 
-// namesFunction knows the call that gives a function declaration the name that it has in the source.
+// namesFunction reports whether a statement is the call that esbuild adds after a function declaration, to give the
+// function the name that it has in the source.
 func namesFunction(statement, previous ast.Statement) bool {
 	declaration, ok := previous.(*ast.FunctionDeclaration)
 	call := callOf(expressionOf(statement), "__name", 2)
 	return ok && call != nil && nameOf(call.ArgumentList[0]) == nameOf(declaration.Function.Name)
 }
 
-// isHelper knows the shape of the transform's own functions.
+// isHelper reports whether a statement looks like the declaration of one of esbuild's helper functions.
 func isHelper(statement ast.Statement) bool {
 	name, value := declared(statement)
 	if !strings.HasPrefix(name, "__") {
@@ -166,7 +172,8 @@ func isHelper(statement ast.Statement) bool {
 	return slices.Contains([]string{"Object", "Reflect", "Math"}, nameOf(value)) || name == "__decoratorStrings"
 }
 
-// isScriptsVariable tells a script's own variable from a helper of the same shape, since it must wait for the imports.
+// isScriptsVariable reports whether a statement that looks like a helper is in the script's source. If so, it must wait
+// for the imports.
 func (s *splitter) isScriptsVariable(statement ast.Statement) bool {
 	name, _ := declared(statement)
 	words := s.firstWords(statement)
@@ -177,7 +184,8 @@ func (s *splitter) isScriptsVariable(statement ast.Statement) bool {
 	return s.runs != nil && first.is("var") && words.next().is(name)
 }
 
-// takeExports replaces the transform's exports object.
+// takeExports reports whether a statement is part of esbuild's code for the exports. It replaces that code with the
+// step Export.
 func (s *splitter) takeExports(statement ast.Statement) bool {
 	if assignment, ok := expressionOf(statement).(*ast.AssignExpression); ok {
 		if callOf(assignment.Right, "__toCommonJS", 1) == nil || s.isBundled(statement, "__toCommonJS") {
@@ -196,8 +204,9 @@ func (s *splitter) takeExports(statement ast.Statement) bool {
 	return true
 }
 
-// isBundled reports whether a call of a helper is the script's own, as in a bundle. The transform's own calls come
-// before all of the script, and lead to no such words in the source.
+// isBundled reports whether a call of one of esbuild's helpers was already in the source, as it is in a file that
+// esbuild has bundled. The calls that our transform adds come before all of the script, and the source map does not
+// lead from them to the same words.
 func (s *splitter) isBundled(statement ast.Statement, helper string) bool {
 	if s.hasExports || len(s.body) == 0 {
 		return true
@@ -208,7 +217,8 @@ func (s *splitter) isBundled(statement ast.Statement, helper string) bool {
 		(first.is("module") || first.is(helper)) && strings.Contains(s.source.Text, helper)
 }
 
-// takeRequest knows an import by its call of require, which the script's own calls do not name.
+// takeRequest reports whether a statement comes from an import, and replaces it with the steps Load and Run. Only those
+// statements call require, since the script's own calls have been renamed.
 func (s *splitter) takeRequest(statement ast.Statement) bool {
 	holder, value := declared(statement)
 	if call := callOf(expressionOf(statement), "__reExport", 3); call != nil {
@@ -243,8 +253,8 @@ func (s *splitter) takeRequest(statement ast.Statement) bool {
 	return true
 }
 
-// pause is where the module waits for the rest of its graph. Nothing imports an entry before it runs, so that one
-// goes straight on.
+// pause returns the statement at which the module waits for the rest of its graph. Nothing imports an entry before it
+// runs, so an entry links its graph there and goes straight on.
 func (s *splitter) pause() ast.Statement {
 	if s.source.Role == RoleModule {
 		s.function.Generator = true
@@ -254,6 +264,7 @@ func (s *splitter) pause() ast.Statement {
 	return &ast.ExpressionStatement{Expression: hook(at, Link, number(s.base, 0))}
 }
 
+// readExports finds what each export refers to, from the getter that esbuild has written for it.
 func (s *splitter) readExports() {
 	s.module.Exports = map[string]Binding{}
 	if s.getters == nil {
@@ -281,8 +292,8 @@ func (s *splitter) readExports() {
 	}
 }
 
-// markTypes finds the names that TypeScript only passes on or never uses. The transform sees one file at a time,
-// so it cannot tell whether those are types.
+// markTypes finds the imported names that a TypeScript file only passes on or never uses. esbuild sees one file at a
+// time, so it cannot tell whether those are types, and keeps them: https://github.com/evanw/esbuild/issues/314
 func (s *splitter) markTypes() {
 	if !IsTypeScript(s.source.Name) {
 		return
@@ -310,7 +321,7 @@ func (s *splitter) originOf(statement ast.Statement) (offset int, found bool) {
 	return s.origins.find(int(statement.Idx0() - s.base))
 }
 
-// hook makes a call of Hook that has the place of another call, for the stack of an error.
+// hook makes a call of Hook at the position of another call, so that an error's stack points to the import.
 func hook(at *ast.CallExpression, step Step, argument ast.Expression) ast.Expression {
 	return &ast.CallExpression{
 		Callee:          &ast.Identifier{Name: Hook, Idx: at.Idx0()},
@@ -330,7 +341,7 @@ func expressionOf(statement ast.Statement) ast.Expression {
 	return nil
 }
 
-// declared takes apart a var statement with one name.
+// declared returns the name and value of a var statement that declares one name, and "" for any other statement.
 func declared(statement ast.Statement) (name string, value ast.Expression) {
 	if statement, ok := statement.(*ast.VariableStatement); ok && len(statement.List) == 1 {
 		if name := nameOf(statement.List[0].Target); name != "" {

@@ -8,9 +8,11 @@ import (
 	"github.com/dop251/goja/token"
 )
 
-// restoreScope joins the two parts of a script, and undoes the transform's use of var for names that must not be
-// read before their declaration. For a top-level using, the transform puts the statements in a try block, and leaves
-// the functions and exports outside, where they can only see a var. Here those move into the block.
+// restoreScope joins the prologue and the body, and undoes esbuild's use of var for names that must not be read before
+// their declaration (https://tc39.es/ecma262/#sec-let-and-const-declarations).
+//
+// For a top-level using, esbuild puts the statements in a try block and leaves the functions and exports outside it, so
+// it turns every let and const into a var that they can see. Here the functions and exports move into the block.
 func (s *splitter) restoreScope(prologue, body []ast.Statement) (all []ast.Statement, scope *ast.BlockStatement) {
 	guard := s.disposingBlock(body)
 	if guard == nil {
@@ -42,7 +44,8 @@ func isEmptyArray(value ast.Expression) bool {
 	return ok && len(array.Value) == 0
 }
 
-// disposingBlock finds the try block that stands for a top-level using. The script has no "try" at its place.
+// disposingBlock finds the try block that esbuild has written for a top-level using, or returns nil. Unlike one of the
+// script's own, it has no "try" at its position in the source.
 func (s *splitter) disposingBlock(body []ast.Statement) *ast.BlockStatement {
 	for i, statement := range body {
 		try, ok := statement.(*ast.TryStatement)
@@ -62,10 +65,11 @@ func (s *splitter) disposingBlock(body []ast.Statement) *ast.BlockStatement {
 	return nil
 }
 
-// isDisposer allows for the number that the transform adds to a name that is taken.
+// isDisposer recognises the helper that disposes of resources. esbuild adds a number to its name if that is taken.
 func isDisposer(name string) bool { return strings.TrimRight(name, "0123456789") == "__callDispose" }
 
-// firstWords reads the source from the start of a statement, or nothing if only the transform wrote that.
+// firstWords returns a scanner of the source at the start of a statement. The scanner is empty for a statement that
+// esbuild has added.
 func (s *splitter) firstWords(statement ast.Statement) *scanner {
 	if offset, found := s.originOf(statement); found {
 		return &scanner{text: s.source.Text, offset: offset}

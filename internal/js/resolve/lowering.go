@@ -1,6 +1,14 @@
-// Package resolve has the rules of JavaScript's modules that need no VM: what a package.json exports, which files are
-// ES modules, and how a module that was lowered to CommonJS is linked. It also holds the types that jsvm and its
-// transform share, so that neither imports the other.
+// Package resolve has the rules of JavaScript's modules that need no VM. To lower a script is to rewrite it as CommonJS
+// that goja can run, which package typescript does with esbuild.
+//
+// The files are:
+//
+//   - lowering.go has the types that jsvm and the transform share, so that neither imports the other.
+//   - names.go says what a request or a file's name means.
+//   - manifest.go reads a package.json, and manifest_targets.go applies its exports and imports.
+//   - linkage.go splits a lowered ES module into its phases. It uses linkage_scope.go to restore let and const, and
+//     statements.go to read import and export statements in the original source.
+//   - source_maps.go leads from the lowered text back to the source.
 package resolve
 
 import "github.com/sennit/sennit/runtime/script"
@@ -8,7 +16,7 @@ import "github.com/sennit/sennit/runtime/script"
 // Role is how a source is run.
 type Role int
 
-// The roles. All but Module may use await at the top level.
+// The roles. All but RoleModule may use await at the top level.
 const (
 	RoleModule  Role = iota // loaded by require or import
 	RoleEntry               // given to Run
@@ -23,10 +31,12 @@ type Source struct {
 	IsModule bool
 }
 
-// IsKnownModule also goes by the ending, for a source whose package has not been looked at.
+// IsKnownModule reports whether the source must be an ES module. It also goes by the file's ending, since IsModule is
+// not set for a source whose package has not been looked at.
 func (s Source) IsKnownModule() bool { return IsModule(s.Name, func() bool { return s.IsModule }) }
 
-// In lowered code, a call of require stands for an import statement. These variables hold the rest.
+// In lowered code, every call of require comes from an import statement. The script's other ways to load modules are
+// renamed to these variables.
 const (
 	RequireName = "__sennitRequire" // the require that the script itself names
 	MetaName    = "__sennitMeta"    // import.meta
@@ -35,7 +45,7 @@ const (
 	KeptImportsName = "__imports"
 )
 
-// Lowered is the body of a CommonJS module.
+// Lowered is the result of a Transform: the body of a CommonJS module.
 type Lowered struct {
 	Text string
 	// Async says that it must be the body of an async function.

@@ -6,8 +6,7 @@ import (
 	"errors"
 )
 
-// This file reads a package.json, and maps requests through its exports and imports by Node's rules. It opens no
-// files.
+// Nothing here opens a file. The caller reads each package.json, and looks for the paths that it leads to.
 
 // Manifest is what a package.json says about loading.
 type Manifest struct {
@@ -36,7 +35,8 @@ const (
 	objectKind
 )
 
-// ParseManifest skips a name, main or type that is not a string, as Node does. Bad JSON gives a *json.SyntaxError.
+// ParseManifest reads a package.json. It ignores a name, main or type that is not a string, as Node does. Bad JSON
+// gives a *json.SyntaxError.
 func ParseManifest(data []byte) (*Manifest, error) {
 	var fields map[string]json.RawMessage // a struct would match keys in any case
 	if err := json.Unmarshal(data, &fields); err != nil {
@@ -56,7 +56,8 @@ func ParseManifest(data []byte) (*Manifest, error) {
 	}, nil
 }
 
-// readTarget reads JSON that is known to be valid and of bounded depth. It takes no input for null.
+// readTarget reads JSON that is known to be valid and of bounded depth. Empty input, from a missing field, reads as
+// null.
 func readTarget(decoder *json.Decoder) *target {
 	token, _ := decoder.Token()
 	switch token := token.(type) {

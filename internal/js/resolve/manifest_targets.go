@@ -9,6 +9,9 @@ import (
 	"github.com/sennit/sennit/core/fault"
 )
 
+// This file maps requests through a package's exports and imports, by Node's rules:
+// https://nodejs.org/api/esm.html#resolution-algorithm-specification
+
 // ManifestError is a request that a manifest refuses.
 type ManifestError struct {
 	// Code is Node's, such as ERR_PACKAGE_PATH_NOT_EXPORTED.
@@ -21,7 +24,8 @@ func (e *ManifestError) Error() string { return e.Reason }
 
 const invalidTarget = "ERR_INVALID_PACKAGE_TARGET"
 
-// HasExports reports whether the package is reached through Export alone.
+// HasExports reports whether the package.json has exports. If so, other packages can reach its files only through
+// Export.
 func (m *Manifest) HasExports() bool { return m.exports.kind != nullKind }
 
 // Export maps a subpath, "." or "./name", to a path that begins with "./" and stays in the package.
@@ -50,6 +54,7 @@ func (m *Manifest) Import(request string, conditions []string) (string, *Manifes
 	return found, err
 }
 
+// lookup is the state of one search of exports or imports.
 type lookup struct {
 	conditions     []string
 	allowsPackages bool
@@ -57,7 +62,8 @@ type lookup struct {
 	star string
 }
 
-// find prefers an exact key, then the pattern with the most before its *, then the longest.
+// find returns the path for a request, or "" if there is none. It prefers an exact key, then the pattern with the most
+// text before its *, and then the longest pattern.
 func (l lookup) find(table *target, request string) (string, *ManifestError) {
 	var best *target
 	bestPrefix, bestLength := -1, 0
@@ -120,6 +126,7 @@ func (l lookup) choose(t *target) (found string, decided bool, err *ManifestErro
 // maxTargetLength keeps a pattern with many stars from multiplying a long request.
 const maxTargetLength = 32 << 10
 
+// expand fills in a target's stars, and checks that the result stays inside the package.
 func (l lookup) expand(text string) (string, *ManifestError) {
 	inside, isPath := strings.CutPrefix(text, "./")
 	isPackage := l.allowsPackages && text != "" && !strings.ContainsAny(text[:1], `./\#`)
@@ -143,7 +150,7 @@ func (l lookup) expand(text string) (string, *ManifestError) {
 	return text, nil
 }
 
-// unescapeTarget reads a target as the relative URL that it is.
+// unescapeTarget decodes percent escapes, since a target is a relative URL.
 func unescapeTarget(text string) string {
 	if plain, err := url.PathUnescape(text); err == nil {
 		return plain

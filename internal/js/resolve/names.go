@@ -25,12 +25,14 @@ func IsModule(name string, inModulePackage func() bool) bool {
 	return false
 }
 
+// IsPath reports whether a request is a relative or absolute path, and not the name of a package or built-in module.
 func IsPath(request string) bool {
 	first, _, _ := strings.Cut(filepath.ToSlash(request), "/")
 	return first == "." || first == ".." || strings.HasPrefix(request, "/") || filepath.IsAbs(request)
 }
 
-// TypeScriptEndings lets an import name a TypeScript file by the file that tsc would make of it.
+// TypeScriptEndings maps the ending of a file that tsc writes to that of its source. An import may name a TypeScript
+// file by the former.
 var TypeScriptEndings = map[string]string{".js": ".ts", ".mjs": ".mts", ".cjs": ".cts"}
 
 // FileNames lists the files that a request may mean, in the order in which they are tried.
@@ -48,6 +50,7 @@ func FileNames(request string, endings []string) []string {
 	return names
 }
 
+// IndexNames returns the index files that a folder may have, in the order in which they are tried.
 func IndexNames(folder string, endings []string) (names []string) {
 	for _, ending := range endings {
 		names = append(names, folder+"/index"+ending)

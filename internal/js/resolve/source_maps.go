@@ -11,26 +11,30 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 )
 
+// The format of source maps is ECMA-426: https://tc39.es/ecma426/
+
 // A source map writes its numbers as base-64 VLQs: five bits to a digit, and a sixth that says that more follow.
 const (
 	vlqDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 	vlqMore   = 32
 )
 
-// maxIndent is that of a statement in a top-level block of the output.
+// maxIndent is the column of a statement in a top-level block of the output. No statement that matters begins further
+// right.
 const maxIndent = 2
 
 type position struct{ line, column int }
 
-// origins finds where the output's outermost statements begin in the source. The reader of source maps that goja
-// uses will not do: it guesses where there is no entry, and drops those for the source's first character.
+// origins finds where the output's outermost statements begin in the source. The library with which goja reads source
+// maps cannot do this: it guesses where there is no entry, and drops the entries for the source's first character.
 type origins struct {
 	source     string
 	lineStarts []int
-	// places has the origin of each line of the output. Its line is negative if there is none.
+	// outputStarts has the offset of each line of the output, and positions has where each begins in the source. The
+	// line is negative if it has no origin.
 	outputStarts []int
 	positions    []position
-	// last is the latest answer, from which the search goes on if the source is one long line.
+	// last is the latest answer. The next search goes on from it, so that a source of one long line takes linear time.
 	last       position
 	lastOffset int
 }
@@ -46,7 +50,8 @@ func newOrigins(source string, result Lowered) (*origins, error) {
 	o := &origins{source: source}
 	o.lineStarts, o.outputStarts = LineStarts(source), LineStarts(result.Text)
 	wanted := slices.Index(m.Sources, result.Origin)
-	// A segment has the steps in these numbers: the output's column, and the source's index, line and column.
+	// Each segment of a map holds the changes to four numbers: the output's column, and the source's index, line and
+	// column.
 	var sums [4]int
 	latest := position{line: -1}
 	for segments := range strings.SplitSeq(m.Mappings, ";") {
@@ -67,7 +72,7 @@ func newOrigins(source string, result Lowered) (*origins, error) {
 	return o, nil
 }
 
-// addSteps reads base-64 VLQ numbers, and reports whether there was one for each sum.
+// addSteps adds a segment's numbers to the sums, and reports whether it had one for each.
 func addSteps(sums *[4]int, segment string) bool {
 	count, value, shift := 0, 0, 0
 	for i := 0; i < len(segment) && count < len(sums); i++ {
@@ -81,6 +86,7 @@ func addSteps(sums *[4]int, segment string) bool {
 	return count == len(sums)
 }
 
+// find returns the offset in the source of the statement that is at an offset in the output.
 func (o *origins) find(outputOffset int) (offset int, found bool) {
 	next, _ := slices.BinarySearch(o.outputStarts, outputOffset+1)
 	at := o.positions[min(next, len(o.positions))-1]
@@ -111,10 +117,11 @@ func LineStarts(text string) []int {
 	return starts
 }
 
-// GeneratedSuffix ends the file name of a position in code that only the transform wrote.
+// GeneratedSuffix ends the file name of a position in code that the transform has added.
 const GeneratedSuffix = ".generated"
 
-// SourceMap readies a transform's map for goja, which then uses it for an Error's stack too.
+// SourceMap converts a transform's map for goja, which then also uses it for an Error's stack. It returns nil for a map
+// without entries.
 func SourceMap(name string, result Lowered) (*sourcemap.Consumer, error) {
 	var m struct {
 		Version  int      `json:"version"`
@@ -142,11 +149,12 @@ func SourceMap(name string, result Lowered) (*sourcemap.Consumer, error) {
 	return sourcemap.Parse("", encoded)
 }
 
-// countFromOne moves every column up by one, as goja counts from 1 and a map from 0.
-// Columns are stored as steps, so only the first of each run changes.
+// countFromOne adds one to every column, since goja counts columns from 1 and a source map from 0. Each column is
+// stored as a change from the one before. So the output's column needs a change at the start of each line, and the
+// source's column needs only one, which an extra entry makes.
 func countFromOne(mappings string) string {
 	const (
-		farRightStepSource = "ggggBAAC" // at a column past any code, one step in the source
+		farRightStepSource = "ggggBAAC" // an entry at a column past any code, which adds one to the source's column
 		sentinel           = ";AAAA"    // the reader finds nothing after the last entry
 	)
 	lines := strings.Split(mappings, ";")

@@ -65,7 +65,7 @@ func nameLength(text string) int {
 	return len(text)
 }
 
-// unescape leaves the rare name or string with a backslash to goja's parser.
+// unescape decodes the escapes in a name or a string. They are rare, so it leaves that work to goja's parser.
 func unescape(text, quote string) string {
 	if !strings.Contains(text, `\`) {
 		return text
@@ -79,8 +79,8 @@ func unescape(text, quote string) string {
 	return text
 }
 
-// parseRequest reads the statement at an offset, but for its specifier. The transform has checked the syntax, and
-// has dropped any statement that is all types.
+// parseRequest reads the import or export statement at an offset. It leaves the specifier for the caller to fill in.
+// The transform has already checked the syntax, and dropped any statement that imports only types.
 func parseRequest(text string, offset int) (request Request, ok bool) {
 	s := &scanner{text: text, offset: offset}
 	first := s.next()
@@ -113,7 +113,7 @@ func parseRequest(text string, offset int) (request Request, ok bool) {
 	return request, w.isString
 }
 
-// names reads up to the closing brace.
+// names reads a list of names up to its closing brace, and leaves out those marked as types.
 func (s *scanner) names() (names []Name) {
 	var item []word
 	for {
@@ -132,6 +132,7 @@ func (s *scanner) names() (names []Name) {
 	}
 }
 
+// attributes reads a clause such as with { type: "json" }, if one comes next.
 func (s *scanner) attributes() map[string]string {
 	if w := s.next(); !w.is("with") && !w.is("assert") || !s.next().is("{") {
 		return nil

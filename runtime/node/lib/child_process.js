@@ -26,7 +26,7 @@ class Run {
     if (isCommand && typeof options.shell !== "string") options.shell = true;
     this.waits = syscall === "spawnSync";
     if (!this.waits) {
-      // Output always goes to the callback, as text unless the encoding is set to something that is none.
+      // Output always goes to the callback, as text unless the encoding is set to something that is not an encoding.
       options.stdio = undefined;
       if (!("encoding" in options)) options.encoding = "utf8";
       if (!Buffer.isEncoding(options.encoding)) options.encoding = null;
@@ -77,7 +77,7 @@ class Run {
     const code = codeOf(thrown);
     if (!code) throw thrown;
     const error = explain(this.error(code), thrown);
-    // A result would let a missing grant pass unseen.
+    // A missing grant is thrown, since in a result it could pass unseen.
     if (thrown instanceof Error && "code" in thrown && thrown.code === "denied") throw error;
     return { status: null, signal: null, stdout: null, stderr: null, error };
   }
@@ -93,7 +93,7 @@ class Run {
     /** @type {Outcome} */
     let outcome = { status: null, signal: null, stdout: null, stderr: null };
     try {
-      // Only the forms with a callback take an empty cwd for none.
+      // Only the forms with a callback treat an empty cwd as not given.
       if (this.options.cwd === "") outcome.error = this.error("ENOENT");
       else outcome = this.outcome(proc.run(this.words, this.request));
     } catch (thrown) {
@@ -113,7 +113,7 @@ class Run {
     return outcome.stdout;
   }
 
-  /** Starts it, and gives what stands for the child. */
+  /** Starts the program, and gives a stand-in for the ChildProcess. */
   start() {
     const ended = proc.start(this.words, this.request)
       .then(result => this.outcome(result), thrown => this.failedToRun(thrown));

@@ -190,7 +190,7 @@ function randomInt(min, max, callback) {
   if (max <= min) throw outOfRange("max", `greater than the value of "min" (${min})`, max);
   const range = max - min;
   if (range >= randomIntRange) throw outOfRange("max - min", `<= ${randomIntRange - 1}`, range);
-  // A draw past the last whole multiple of the range is repeated, since it would favour the small results.
+  // A number past the last whole multiple of the range is drawn again, since it would favour the small results.
   const limit = randomIntRange - randomIntRange % range, bytes = Buffer.alloc(6);
   for (;;) {
     native.fillRandom(bytes);

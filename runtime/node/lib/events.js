@@ -5,7 +5,7 @@ const { inspect, intrinsic } = require("native/util");
 /** @typedef {((...args: unknown[]) => unknown) & {listener?: Listener}} Listener */
 /** @typedef {Listener[] & {warned?: boolean}} Listeners */
 /**
- * Packages read and write these fields, so they are laid out as in Node: a lone listener has no array around it.
+ * Packages read and write these fields, so they have the same form as in Node: a lone listener has no array around it.
  * @typedef {object} State
  * @property {Record<EventName, Listener | Listeners | undefined> | undefined} _events
  * @property {number} _eventsCount
@@ -30,7 +30,7 @@ const captures = Symbol("kCapture");
 let defaultMaxListeners = 10;
 
 /**
- * This is no class, since older packages inherit with EventEmitter.call(this).
+ * This is a function and not a class, since older packages inherit with EventEmitter.call(this).
  * @this {Emitter}
  * @param {{captureRejections?: boolean}} [options]
  */

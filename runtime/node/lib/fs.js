@@ -23,7 +23,7 @@ const calls = {
 /**
  * Gives the caller one turn of the event loop in which to abort, as it would have in Node.
  * @param {Function} call
- * @param {number} position Where the options stand.
+ * @param {number} position The index of the options among the arguments.
  * @returns {(...args: any[]) => unknown}
  */
 const abortable = (call, position) => (...args) => {
@@ -43,7 +43,7 @@ const abortable = (call, position) => (...args) => {
 const mustExist = call => (path, options) => call(path, { bigint: options?.bigint });
 
 /**
- * What the two later forms call. A result may be a promise.
+ * What the callback and promise forms call. A result may be a promise.
  * @type {Record<string, Function>}
  */
 const laterCalls = {
@@ -52,7 +52,7 @@ const laterCalls = {
 };
 
 /**
- * Node throws for a wrong argument, and does not call back.
+ * Node throws for a wrong argument, instead of passing the error to the callback.
  * @param {unknown} error
  */
 const isWrongArgument = error =>

@@ -22,7 +22,7 @@ const os = {
   arch: () => system.arch,
   endianness: () => (new Uint8Array(Uint16Array.of(1).buffer)[0] ? "LE" : "BE"),
   availableParallelism: () => system.processors,
-  // Scripts count these. What Node knows of each is left out.
+  // Scripts mostly count the processors, so the details of each are left out.
   cpus: () => Array.from({ length: system.processors }, () => ({ model: "unknown" })),
   homedir: () => process.env[onWindows ? "USERPROFILE" : "HOME"] || system.homedir(),
   hostname: () => system.hostname(),

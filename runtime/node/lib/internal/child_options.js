@@ -156,7 +156,7 @@ function requestOf(options, streams) {
     throw codedError(Error, "EACCES", "the option stdio cannot give a program this script's standard input; " +
       'make it ["ignore", "inherit", "inherit"], and pass any input with the option input');
   }
-  // Zero would mean no limit. With a limit of one byte, the caller still sees that there were more than none.
+  // Zero would mean no limit. With a limit of one byte, the caller still sees that there was output.
   const limit = (maxBuffer ?? Infinity) >= 2 ** 31 ? 0 : Math.max(Math.floor(Number(maxBuffer)), 1);
   return {
     cwd: pathOf(cwd ?? "", "options.cwd") || undefined,

@@ -77,7 +77,7 @@ function notAvailable(what) {
 }
 
 /**
- * Adds functions that fail by name, for those that Node has and we lack. Importing one does no harm.
+ * Adds a stub for each function that Node has and we lack. Calling it throws an error that names it.
  * @param {object} exports
  * @param {string} moduleName
  * @param {string[]} names

@@ -3,7 +3,7 @@
 const native = require("native/util");
 
 /**
- * Gives the timers and tasks that are ready their turn, so that a loop of asynchronous calls cannot starve them.
+ * Lets the timers and tasks that are ready run, so that a loop of asynchronous calls cannot starve them.
  * With none ready it takes only a promise job, so a chain of such calls ends within the host's call that began it.
  * @returns {Promise<void>}
  */

@@ -76,7 +76,7 @@ function integerOf(value, name, least = 0, most = Number.MAX_SAFE_INTEGER) {
 }
 
 /**
- * Lays options over their defaults. One whose default is a boolean must be one, so that "false" never means true.
+ * Merges options with their defaults. If a default is a boolean, the value must be too, or "false" would mean true.
  * @template {object} Options
  * @param {unknown} given
  * @param {Options} defaults
@@ -104,7 +104,7 @@ function modeOf(mode) {
  * @param {number} mode
  */
 function isExclusiveCopy(mode) {
-  // COPYFILE_FICLONE allows a plain copy, and this one does not.
+  // COPYFILE_FICLONE allows falling back on a plain copy, but COPYFILE_FICLONE_FORCE does not.
   if (mode & constants.COPYFILE_FICLONE_FORCE) throw notAvailable("the mode COPYFILE_FICLONE_FORCE");
   return (mode & constants.COPYFILE_EXCL) !== 0;
 }

@@ -1,5 +1,5 @@
-// The arguments and errors of cp. The copying is core/files' Merge; only a filter, which may have to be awaited, is
-// asked here.
+// The arguments and errors of cp. The copying is core/files' Merge; only the filter is called here, since its
+// answer may have to be awaited.
 
 const files = require("sennit/files");
 const system = require("native/files");
@@ -23,8 +23,8 @@ const conflicts = {
 };
 
 /**
- * Checks the arguments at once, and gives the steps of the copy. Each yields the filter's answer, and takes it back
- * settled.
+ * Checks the arguments at once, and gives the steps of the copy. Each step yields the filter's answer, and is resumed
+ * with that answer's settled value.
  * @param {PathLike} source
  * @param {PathLike} target
  * @param {unknown} given

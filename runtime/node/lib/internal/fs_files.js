@@ -111,7 +111,7 @@ const writeWith = defaultFlag => (file, data, given) => {
   if (!creates || !(others === O_TRUNC || others === O_APPEND || (others === 0 && exclusive))) {
     throw notAvailable(`the flag ${flag} of fs.writeFile`);
   }
-  // A host's own files take no mode, so none is made up.
+  // A host's own files refuse a mode, so no default one is passed.
   const permissions = mode === undefined || mode === null ? undefined : modeOf(mode);
   const options = { append, exclusive, sync: sync || (bits & O_SYNC) !== 0, mode: permissions };
   return attempt(() => system.write(literal(path), bytes, options), "open", path);

@@ -27,7 +27,7 @@ function mkdir(given, options) {
 }
 
 /**
- * Node's later forms give another code for a dangling link on the way to the folder.
+ * Node's callback and promise forms give another code for a dangling link on the way to the folder.
  * @type {typeof mkdir}
  */
 const mkdirLater = (given, options) => {

@@ -112,7 +112,7 @@ function exists(path) {
 }
 
 /**
- * Goes by the permission bits alone.
+ * Decides by the permission bits alone.
  * @param {PathLike} given
  * @param {unknown} [bits]
  */

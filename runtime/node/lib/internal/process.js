@@ -44,8 +44,8 @@ function makeEmitter(owner, beforeCall) {
 }
 
 /**
- * Refuses a script's listener that would never be called. Packages add such listeners as they load, for what seldom
- * happens, so theirs are accepted. A signal or an uncaught error then still ends the script with a failure.
+ * Refuses a script's listener that would never be called. Packages add such listeners as a precaution when they load,
+ * so theirs are accepted. A signal or an uncaught error then still ends the script with a failure.
  * @param {unknown} event
  */
 function refuseUndeliverable(event) {

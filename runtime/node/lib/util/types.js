@@ -28,7 +28,7 @@ const accepting = (kind, method) => value => {
 const typedArrayName = value => Reflect.get(Uint8Array.prototype, Symbol.toStringTag, Object(value));
 
 /**
- * No value here is of the classes that the engine lacks.
+ * The engine lacks these classes, so no value is an instance of one.
  * @type {Test}
  */
 const ofMissingClass = () => false;
