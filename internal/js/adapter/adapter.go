@@ -4,7 +4,7 @@
 // The files are:
 //
 //   - adapter.go has Binding, and builds each module's object.
-//   - frame.go reads JavaScript values, with a fast path for structs in fields.go. values.go makes them.
+//   - frame.go reads JavaScript values, and values.go makes them.
 //   - function.go calls Go functions, errors.go throws their errors, and object.go shows Go objects as handles.
 //   - record.go has rows, whose fields are made when they are read. key_order.go remembers the order of a map's keys.
 //   - views.go passes a script's writes to a map or slice on to the struct that it was read from.

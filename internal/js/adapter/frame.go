@@ -15,6 +15,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/js/private"
 )
 
 // frame implements bridge.Frame. A runtime has only one, so each call saves the arguments in it and restores them when
@@ -343,4 +344,31 @@ func orUndefined(value goja.Value) goja.Value {
 		return goja.Undefined()
 	}
 	return value
+}
+
+// FieldValues is the fast path for reading a plain object into a Go struct.
+func (f *frame) FieldValues(v bridge.Value, names []string) ([]bridge.Value, bool) {
+	object, ok := v.(*goja.Object)
+	if !ok {
+		return nil, false
+	}
+	fields, ok := private.FieldsOf(object)
+	if !ok {
+		return nil, false
+	}
+	values, found := f.fieldValues[:0], 0
+	for _, name := range names {
+		value, given := fields.Plain(name)
+		if given {
+			found++
+		}
+		if goja.IsUndefined(value) {
+			value = nil
+		}
+		values = append(values, value)
+	}
+	f.fieldValues = values
+	// A getter, an unknown key or a name that is not ASCII leaves the count short, and the caller then takes the slow
+	// path.
+	return values, found == fields.Len()
 }
