@@ -33,13 +33,14 @@ func (g *Guest) unpack(m *Message) ([]*node, error) {
 	return unflatten(m, anyNode)
 }
 
-// request asks the host to perform an operation on what ref names. It returns nil if the reply holds no value.
-func (g *Guest) request(f bridge.Frame, op operation, ref uint64, nodes ...*node) (bridge.Value, error) {
+// send makes a request of the host, and builds the reply's value in the engine. It returns nil if the reply holds no
+// value.
+func (g *Guest) send(f bridge.Frame, r request, nodes ...*node) (bridge.Value, error) {
 	message, err := g.pack(nodes...)
 	if err != nil {
 		return nil, err
 	}
-	if message, err = bridge.RunGo(f.Instance(), func() (*Message, error) { return g.ask(op, ref, message) }); err != nil {
+	if message, err = bridge.RunGo(f.Instance(), func() (*Message, error) { return g.ask(r, message) }); err != nil {
 		return nil, err
 	}
 	results, err := g.unpack(message)
@@ -49,15 +50,15 @@ func (g *Guest) request(f bridge.Frame, op operation, ref uint64, nodes ...*node
 	return g.replay(f, results[0])
 }
 
-// forward makes a function that passes its arguments on, after any nodes given.
-func (g *Guest) forward(owner string, s signature, op operation, ref uint64, before ...*node) *bridge.Function {
+// forward makes a function that passes its arguments on to the host.
+func (g *Guest) forward(owner string, s signature, r request) *bridge.Function {
 	function := &bridge.Function{
 		Name: bridge.NameOf(s.Name), Owner: owner, Params: make([]bridge.Field, s.Params), Variadic: s.Variadic,
-		Method: op == callMethod, ChangesCopy: s.ChangesCopy,
+		Method: r.Op == callMethod, ChangesCopy: s.ChangesCopy,
 	}
 	function.Invoke = func(f bridge.Frame) (bridge.Value, error) {
 		defer runtime.KeepAlive(function)
-		copier, nodes := g.copier(f), before[:len(before):len(before)]
+		copier, nodes := g.copier(f), make([]*node, 0, f.Args())
 		for i := range f.Args() {
 			arg, err := copier.copy(f.Arg(i))
 			if err != nil {
@@ -65,14 +66,14 @@ func (g *Guest) forward(owner string, s signature, op operation, ref uint64, bef
 			}
 			nodes = append(nodes, arg)
 		}
-		return g.request(f, op, ref, nodes...)
+		return g.send(f, r, nodes...)
 	}
 	return function
 }
 
 func (g *Guest) function(n *node) *bridge.Function {
 	s := signature{Name: string(n.data), Params: max(int(n.number), 0), Variadic: n.number < 0}
-	function := g.forward(n.description, s, callFunction, n.ref)
+	function := g.forward(n.description, s, request{Op: callFunction, Ref: n.ref})
 	releaseWith(&g.peer, function, n.ref)
 	return function
 }
@@ -92,7 +93,7 @@ func (o *remoteObject) reference() uint64 { return o.ref }
 type remoteIterator struct{ remoteObject }
 
 func (o *remoteIterator) Close() error {
-	_, err := o.guest.ask(closeObject, o.ref, new(Message))
+	_, err := o.guest.ask(request{Op: closeObject, Ref: o.ref}, new(Message))
 	return err
 }
 
@@ -125,45 +126,31 @@ func (g *Guest) newObject(f bridge.Frame, n *node) *bridge.Object {
 // class makes the proxy of one of the host's classes, whose members all send requests.
 func (g *Guest) class(info classInfo) *bridge.Class {
 	class := &bridge.Class{Name: info.Name, Pairs: info.Pairs, Copied: info.Copied}
-	if info.Call != nil {
-		member := &node{ref: uint64(len(info.Methods) + len(info.Operators))}
-		class.Call = g.forward("", *info.Call, callMethod, info.ID, member)
+	method := func(owner string, s signature, index int) *bridge.Function {
+		return g.forward(owner, s, request{Op: callMethod, Ref: info.ID, Member: uint64(index)})
+	}
+	for i, declared := range info.Methods {
+		class.Methods = append(class.Methods, method(info.Name, declared, i))
 	}
 	for i, declared := range info.Operators {
-		operator := g.forward(info.Name, declared, callMethod, info.ID, &node{ref: uint64(len(info.Methods) + i)})
+		operator := method(info.Name, declared, len(info.Methods)+i)
 		operator.Method = false // the object may be on the right
 		class.Operators = append(class.Operators, operator)
 	}
-	on := func(f bridge.Frame, self any, op operation, nodes ...*node) (bridge.Value, error) {
-		defer runtime.KeepAlive(self)
-		return g.request(f, op, self.(referrer).reference(), nodes...)
-	}
-	for i, method := range info.Methods {
-		class.Methods = append(class.Methods, g.forward(info.Name, method, callMethod, info.ID, &node{ref: uint64(i)}))
+	if info.Call != nil {
+		class.Call = method("", *info.Call, len(info.Methods)+len(info.Operators))
 	}
 	for i, name := range info.Properties {
-		member := &node{ref: uint64(i)}
-		class.Properties = append(class.Properties, &bridge.Property{
-			Name: name,
-			Get:  func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, getProperty, member) },
-			Set: func(f bridge.Frame, self any, v bridge.Value) error {
-				value, err := g.copier(f).copy(v)
-				if err == nil {
-					_, err = on(f, self, setProperty, member, value)
-				}
-				return err
-			},
-		})
-		if info.Editable[i] {
-			g.forwardEdits(class.Properties[i], on, member)
-		}
+		class.Properties = append(class.Properties, g.property(name, uint64(i), info.Editable[i]))
 	}
 	if info.Summarizes {
-		class.Summary = func(f bridge.Frame, self any) (bridge.Value, error) { return on(f, self, summarizeObject) }
+		class.Summary = func(f bridge.Frame, self any) (bridge.Value, error) {
+			return g.sendTo(f, self, request{Op: summarizeObject})
+		}
 	}
 	if info.Iterates {
 		class.Next = func(f bridge.Frame, object *bridge.Object) (bridge.Value, error) {
-			item, err := on(f, object.Self, nextItem)
+			item, err := g.sendTo(f, object.Self, request{Op: nextItem})
 			if item == nil && err == nil {
 				return nil, io.EOF
 			}
@@ -173,12 +160,56 @@ func (g *Guest) class(info classInfo) *bridge.Class {
 	return class
 }
 
+// sendTo is send for a request about the host's object that self stands for. It copies the values.
+func (g *Guest) sendTo(f bridge.Frame, self any, r request, values ...bridge.Value) (_ bridge.Value, err error) {
+	defer runtime.KeepAlive(self)
+	copier, nodes := g.copier(f), make([]*node, len(values))
+	for i, value := range values {
+		if nodes[i], err = copier.copy(value); err != nil {
+			return nil, err
+		}
+	}
+	r.Ref = self.(referrer).reference()
+	return g.send(f, r, nodes...)
+}
+
+// property makes the proxy of a field of the host's struct. An editable one may hold a map or a list.
+func (g *Guest) property(name bridge.Name, index uint64, editable bool) *bridge.Property {
+	property := &bridge.Property{
+		Name: name,
+		Get: func(f bridge.Frame, self any) (bridge.Value, error) {
+			return g.sendTo(f, self, request{Op: getProperty, Member: index})
+		},
+		Set: func(f bridge.Frame, self any, v bridge.Value) error {
+			_, err := g.sendTo(f, self, request{Op: setProperty, Member: index}, v)
+			return err
+		},
+	}
+	if !editable {
+		return property
+	}
+	property.Reread = func(f bridge.Frame, self any, held bool) (bridge.Value, error) {
+		return g.sendTo(f, self, request{Op: rereadProperty, Member: index, Held: held})
+	}
+	property.Edit = func(f bridge.Frame, self any, e bridge.Edit) (bridge.Value, error) {
+		sent, values := &edit{Path: e.Path, Remove: e.Remove}, []bridge.Value{}
+		for _, item := range e.Items {
+			if item.Value != nil {
+				item.From, values = -1, append(values, item.Value)
+			}
+			sent.From = append(sent.From, item.From)
+		}
+		return g.sendTo(f, self, request{Op: editProperty, Member: index, Edit: sent}, values...)
+	}
+	return property
+}
+
 // Serve answers a request of the Host's, which is always to run a callback.
-func (g *Guest) Serve(ctx context.Context, request *Message) (*Message, error) {
+func (g *Guest) Serve(ctx context.Context, m *Message) (*Message, error) {
 	g.callbacksMutex.Lock()
-	callback, ok := g.callbacks.values[request.Ref]
+	callback, ok := g.callbacks.values[m.Request.Ref]
 	g.callbacksMutex.Unlock()
-	args, err := g.unpack(request)
+	args, err := g.unpack(m)
 	if err != nil || !ok {
 		return nil, ErrGarbled
 	}

@@ -129,8 +129,8 @@ func (h *Host) unpack(m *Message) ([]*node, error) {
 }
 
 // Serve answers a request of the Guest's.
-func (h *Host) Serve(request *Message) *Message {
-	result, err := h.serve(request)
+func (h *Host) Serve(m *Message) *Message {
+	result, err := h.serve(m)
 	if err != nil {
 		return h.answer(nil, err)
 	}
@@ -140,63 +140,81 @@ func (h *Host) Serve(request *Message) *Message {
 	return h.answer(h.pack(result.(*node)))
 }
 
-func (h *Host) serve(request *Message) (result bridge.Value, err error) {
+func (h *Host) serve(m *Message) (result bridge.Value, err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
 			err = bridge.Panicked(recovered)
 		}
 	}()
-	size := request.size()
+	size := m.size()
 	if limit := h.frame.instance.MaxHeld(); h.serving > 0 && size > limit-h.serving {
-		h.held.release(request.Released)
+		h.held.release(m.Released)
 		return nil, fault.New(fault.Limit, "the arguments of nested Go calls would take more than %d bytes; pass less, "+
 			"or nest fewer callbacks", limit)
 	}
 	h.serving += size
 	defer func() { h.serving -= size }()
-	target := h.held.values[request.Ref]
-	args, err := h.unpack(request)
+	r := m.Request
+	target := h.held.values[r.Ref]
+	args, err := h.unpack(m)
 	if err != nil {
 		return nil, err
 	}
 	f := &hostFrame{h, h.frame.instance, args, size}
-	if request.Op == awaitAny && len(args) == 1 {
+	if r.Op == awaitAny && len(args) == 1 {
 		return awaitTasks(f, args[0].number)
 	}
-	if request.Op == takeResult {
-		return collectTask(f, request.Ref)
+	if r.Op == takeResult {
+		return collectTask(f, r.Ref)
 	}
-	if function, ok := target.(*bridge.Function); ok && request.Op == callFunction {
+	if function, ok := target.(*bridge.Function); ok && r.Op == callFunction {
 		return function.Call(f)
 	}
-	if class := h.classByID(request.Ref); request.Op == callMethod && class != nil {
+	if class := h.classByID(r.Ref); r.Op == callMethod && class != nil {
 		methods := append(slices.Clip(class.Methods), class.Operators...)
 		if class.Call != nil {
 			methods = append(methods, class.Call)
 		}
-		return pick(methods, f, func(method *bridge.Function) (bridge.Value, error) { return method.Call(f) })
+		if r.Member < uint64(len(methods)) {
+			return methods[r.Member].Call(f)
+		}
 	}
 	object, ok := target.(*bridge.Object)
 	switch {
 	case !ok:
-	case request.Op == getProperty:
-		return pick(object.Class.Properties, f,
-			func(p *bridge.Property) (bridge.Value, error) { return p.Get(f, object.Self) })
-	case request.Op == setProperty:
-		return pick(object.Class.Properties, f, func(p *bridge.Property) (bridge.Value, error) {
-			return nil, p.Set(f, object.Self, f.Arg(0))
-		})
-	case request.Op == rereadProperty || request.Op == editProperty:
-		return serveEdits(f, object, request.Op)
-	case request.Op == nextItem && object.Class.Next != nil:
+	case r.Op == nextItem && object.Class.Next != nil:
 		item, _, err := object.Next(f)
 		return item, err
-	case request.Op == summarizeObject && object.Class.Summary != nil:
+	case r.Op == summarizeObject && object.Class.Summary != nil:
 		return object.Class.Summary(f, object.Self)
-	case request.Op == closeObject:
+	case r.Op == closeObject:
 		return nil, object.Close()
+	case r.Member < uint64(len(object.Class.Properties)):
+		return serveProperty(f, r, object.Class.Properties[r.Member], object.Self)
 	}
 	return nil, ErrGarbled
+}
+
+func serveProperty(f *hostFrame, r request, property *bridge.Property, self any) (bridge.Value, error) {
+	switch {
+	case r.Op == getProperty:
+		return property.Get(f, self)
+	case r.Op == setProperty:
+		return nil, property.Set(f, self, f.Arg(0))
+	case r.Op == rereadProperty && property.Reread != nil:
+		return property.Reread(f, self, r.Held)
+	case r.Op != editProperty || property.Edit == nil || r.Edit == nil || len(r.Edit.Path) == 0:
+		return nil, ErrGarbled
+	}
+	edit, next := bridge.Edit{Path: r.Edit.Path, Remove: r.Edit.Remove}, 0
+	for _, from := range r.Edit.From {
+		item := bridge.Item{From: from}
+		if from < 0 {
+			item.Value, next = f.Arg(next), next+1
+		}
+		edit.Items = append(edit.Items, item)
+	}
+	return property.Edit(f, self, edit)
 }
 
 func (h *Host) classByID(id uint64) *bridge.Class {
@@ -206,14 +224,4 @@ func (h *Host) classByID(id uint64) *bridge.Class {
 		}
 	}
 	return nil
-}
-
-// pick calls use on the member that the frame's first value selects by position, and removes that value.
-func pick[T any](members []T, f *hostFrame, use func(T) (bridge.Value, error)) (bridge.Value, error) {
-	if len(f.args) == 0 || f.args[0].ref >= uint64(len(members)) {
-		return nil, ErrGarbled
-	}
-	member := members[f.args[0].ref]
-	f.args = f.args[1:]
-	return use(member)
 }

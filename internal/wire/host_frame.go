@@ -37,7 +37,7 @@ func (f *hostFrame) Call(function bridge.Value, args []bridge.Value) (bridge.Val
 	defer runtime.KeepAlive(function)
 	message, err := f.host.pack(nodesOf(args)...)
 	if err == nil {
-		message, err = f.host.ask(callScript, function.(*node).ref, message)
+		message, err = f.host.ask(request{Op: callScript, Ref: function.(*node).ref}, message)
 	}
 	if err != nil {
 		return nil, err

@@ -45,9 +45,9 @@ type peer struct {
 }
 
 // ask sends a request, and gives the reply or the error in it.
-func (p *peer) ask(op operation, ref uint64, request *Message) (*Message, error) {
-	request.Op, request.Ref = op, ref
-	reply, err := p.transport(request)
+func (p *peer) ask(r request, values *Message) (*Message, error) {
+	values.Request = r
+	reply, err := p.transport(values)
 	if err == nil && reply.Failure != nil {
 		err = p.Decode(reply.Failure)
 	}

@@ -42,7 +42,7 @@ func collectTask(f *hostFrame, id uint64) (bridge.Value, error) {
 func (g *Guest) promise(f bridge.Frame, id uint64) (bridge.Value, error) {
 	in := f.Instance()
 	task, err := in.AdoptTask(func(f bridge.Frame) (bridge.Value, error) {
-		result, err := g.request(f, takeResult, id)
+		result, err := g.send(f, request{Op: takeResult, Ref: id})
 		if result == nil && err == nil {
 			result = f.Nothing()
 		}
@@ -66,7 +66,7 @@ func (g *Guest) awaitTasks(in *bridge.Instance, until time.Time) error {
 	}
 	message, err := g.pack(wait)
 	if err == nil {
-		message, err = bridge.RunGo(in, func() (*Message, error) { return g.ask(awaitAny, 0, message) })
+		message, err = bridge.RunGo(in, func() (*Message, error) { return g.ask(request{Op: awaitAny}, message) })
 	}
 	if err != nil {
 		return err

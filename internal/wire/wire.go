@@ -10,7 +10,7 @@
 //   - host.go serves the guest's requests, through the frame in host_frame.go.
 //   - guest.go makes the proxies, and builds the host's values in the engine; copy.go copies a script's values.
 //   - references.go keeps a value alive until the other side has dropped its proxy.
-//   - errors.go, edits.go and tasks.go carry errors, writes to a host's struct, and async calls.
+//   - errors.go carries errors, and tasks.go async calls.
 //   - snapshot.go keeps a thrown value for script.Error's Decode. Engines in the host's own process use it too.
 package wire
 
@@ -27,14 +27,34 @@ import (
 // Message is values on their way to the other side. It is plain data, for any encoding of structs.
 type Message struct {
 	_       struct{} `cbor:",toarray"`
-	Op      operation
-	Ref     uint64
+	Request request
 	Tokens  []token
 	Words   [][]byte
 	Classes []classInfo
 	// Released lists the references that the sender has let go of.
 	Released []uint64
 	Failure  *Failure
+	// Bounds has, in an offer, the limit of each function that has one, by "module.function".
+	Bounds map[string]*bridge.Bound
+}
+
+// request says what a message asks for. It is zero in a reply. The values of the message are the arguments.
+type request struct {
+	_  struct{} `cbor:",toarray"`
+	Op operation
+	// Ref names a function or an object, or for callMethod a class. Member is the index of a method or a property.
+	Ref, Member uint64
+	// Held is the argument of rereadProperty, and Edit that of editProperty. Edit's new values are the message's.
+	Held bool
+	Edit *edit
+}
+
+// edit is a bridge.Edit without its values. From has an index for each item that is moved, and -1 for each new one.
+type edit struct {
+	_      struct{} `cbor:",toarray"`
+	Path   []bridge.Step
+	Remove int
+	From   []int
 }
 
 // size estimates the bytes that the values take once they are Go's.
@@ -47,10 +67,10 @@ func (m *Message) size() (bytes int) {
 
 type operation uint8
 
-// What a Message asks of the function or object that Ref names.
+// The operations of a request.
 const (
 	callFunction operation = iota + 1
-	callMethod             // the first value is the method's index in its class
+	callMethod
 	getProperty
 	setProperty
 	nextItem
@@ -92,14 +112,13 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 		return nil, err
 	}
 	offered, named := &node{kind: bridge.KindMap}, &node{kind: bridge.KindMap}
-	bounds := &node{kind: bridge.KindMap}
+	bounds := map[string]*bridge.Bound{}
 	for _, module := range modules {
 		members := &node{kind: bridge.KindMap}
 		for _, function := range module.Functions {
 			members.add(function.Name.Snake, h.frame.NewFunction(function))
-			if bound := function.Bound; bound != nil {
-				bounds.add(module.Name+"."+function.Name.Snake,
-					&node{kind: bridge.KindNumber, number: float64(bound.Bytes), description: bound.Refusal})
+			if function.Bound != nil {
+				bounds[module.Name+"."+function.Name.Snake] = function.Bound
 			}
 		}
 		for _, constant := range module.Constants {
@@ -118,7 +137,11 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 		}
 		named.add(name, value)
 	}
-	return h.pack(offered, named, bounds)
+	offer, err := h.pack(offered, named)
+	if err == nil {
+		offer.Bounds = bounds
+	}
+	return offer, err
 }
 
 // Arguments converts a call's arguments, for Guest.Arguments.
@@ -172,10 +195,7 @@ func (g *Guest) Accept(offer *Message) (mods []bindings.Module, globals map[stri
 		for j, member := range members.items {
 			if member.kind == bridge.KindFunction {
 				function := g.function(member)
-				if at := slices.Index(nodes[2].keys, name+"."+members.keys[j]); at >= 0 {
-					bound := nodes[2].items[at]
-					function.Bound = &bridge.Bound{Bytes: int(bound.number), Refusal: bound.description}
-				}
+				function.Bound = offer.Bounds[name+"."+members.keys[j]]
 				module.Functions = append(module.Functions, function)
 			} else {
 				module.Constants = append(module.Constants,

@@ -113,7 +113,8 @@ func TestAnErrorKeepsItsFieldsAndComesBackAsItself(t *testing.T) {
 func newHost(t *testing.T) *Host {
 	host := NewHost(bridge.NewInstance(&bridge.Dialect{UTF16: true, BigInts: true}),
 		func(*Message) (*Message, error) { return nil, errors.New("the guest has gone") })
-	if _, err := host.Offer(nil, map[string]any{"a": &editable{}, "b": func(...any) {}}); err != nil {
+	globals := map[string]any{"a": &editable{Rows: [][]int{{1}, {2}}}, "b": func(...any) {}}
+	if _, err := host.Offer(nil, globals); err != nil {
 		t.Fatal(err)
 	}
 	return host
@@ -154,29 +155,32 @@ func TestAHostRefusesWhatNoGuestWouldSend(t *testing.T) {
 // FuzzHostServesAnyRequest makes a token of every three bytes, so that the search spends no time on CBOR, which package
 // worker fuzzes.
 func FuzzHostServesAnyRequest(f *testing.F) {
-	list, number := byte(bridge.KindList), byte(bridge.KindNumber)
-	f.Add(byte(callFunction), byte(2), []byte{list, 0, 1, byte(bridge.KindVector), 32, 8})
-	f.Add(byte(callMethod), byte(1), []byte{0, 0, 0, byte(bridge.KindObject), 0, 1, byte(bridge.KindBytes), 3, 4})
-	f.Add(byte(editProperty), byte(1),
-		[]byte{0, 0, 0, list, 0, 1, list, 0, 2, number, 0, 0, number, 0, 0, number, 0, 0, number, 255, 0, list, 0, 0})
-	f.Fuzz(func(t *testing.T, op, ref byte, data []byte) {
-		request := &Message{Op: operation(op), Ref: uint64(ref)}
-		if request.Op == awaitAny {
+	list := byte(bridge.KindList)
+	f.Add(byte(callFunction), byte(2), byte(0), 0, 0, 0, 0, []byte{list, 0, 1, byte(bridge.KindVector), 32, 8})
+	f.Add(byte(callMethod), byte(1), byte(0), 0, 0, 0, 0,
+		[]byte{byte(bridge.KindObject), 0, 1, byte(bridge.KindBytes), 3, 4})
+	f.Add(byte(editProperty), byte(1), byte(0), 0, 2, 1, -1, []byte{list, 0, 0})
+	f.Add(byte(editProperty), byte(1), byte(0), math.MaxInt, math.MaxInt, 0, 1, []byte{})
+	f.Fuzz(func(t *testing.T, op, ref, member byte, index, length, remove, from int, data []byte) {
+		if operation(op) == awaitAny {
 			return // a guest may ask to wait for as long as its call lasts
 		}
+		path := []bridge.Step{{InList: member == 0, Index: index, Length: length}}
+		m := &Message{Request: request{Op: operation(op), Ref: uint64(ref), Member: uint64(member),
+			Edit: &edit{Path: path, Remove: remove, From: []int{from}}}}
 		for ; len(data) >= 3; data = data[3:] {
-			request.Tokens = append(request.Tokens, token{
+			m.Tokens = append(m.Tokens, token{
 				Kind: bridge.Kind(data[0]), Number: float64(int8(data[1])), Ref: uint64(data[2]),
 				Data: data[:min(int(data[2]), len(data))],
 			})
 		}
 		host := newHost(t)
-		if failure := host.Serve(request).Failure; failure != nil && failure.Fault != nil &&
+		if failure := host.Serve(m).Failure; failure != nil && failure.Fault != nil &&
 			failure.Fault.Code == fault.Panic {
 			t.Errorf("%s", failure.Text)
 		}
 		// Nothing recovers from a panic in Decode, so one would fail the test by itself.
-		snapshot := Snapshot{Dialect: host.frame.instance.Dialect, Value: *request}
+		snapshot := Snapshot{Dialect: host.frame.instance.Dialect, Value: *m}
 		_, _ = snapshot.Decode(new(any)), snapshot.Decode(new(struct{ Cause []int }))
 	})
 }
