@@ -41,20 +41,14 @@ type Topic struct {
 }
 
 // Detail is a member or an option.
-type Detail struct{ Name, Type, Doc string }
+type Detail = struct{ Name, Type, Doc string }
 
 // Topics lists the help for the modules, in the order of their declarations.
 func Topics(l Language, mods ...bindings.Module) ([]Topic, error) {
 	modules, err := bridge.Unwrap(mods)
 	var topics []Topic
 	for _, found := range describe.Topics(describe.Language(l), modules) {
-		topic := Topic{
-			Name: found.Name, Module: found.Module, Signature: found.Signature, Doc: found.Doc, Example: found.Example,
-		}
-		for _, detail := range found.Details {
-			topic.Details = append(topic.Details, Detail(detail))
-		}
-		topics = append(topics, topic)
+		topics = append(topics, Topic(found))
 	}
 	return topics, err
 }

@@ -8,12 +8,13 @@ import (
 
 // Topic is the help for a module, function, constant, type or method. stubs.Topic explains the fields.
 type Topic struct {
-	Name, Module, Signature, Doc, Example string
-	Details                               []Detail
+	Name, Module, Signature, Doc string
+	Details                      []Detail
+	Example                      string
 }
 
 // Detail is a member or an option.
-type Detail struct{ Name, Type, Doc string }
+type Detail = struct{ Name, Type, Doc string }
 
 // Topics lists the help for the modules, in the order of their declarations.
 func Topics(l Language, modules []*bridge.Module) (topics []Topic) {
