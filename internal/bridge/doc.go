@@ -26,10 +26,10 @@
 // Values and errors:
 //
 //   - frame.go has the interfaces that an adapter implements.
-//   - scalars.go and containers.go read and write numbers, strings, lists and maps through a frame.
+//   - values.go reads and writes numbers, strings, lists and maps through a frame.
 //   - errors.go has conversion errors and what a script sees of an error; causes.go follows chains of causes.
-//   - views.go, shared_fields.go and buffer_views.go pass a script's writes on to the maps and slices of a host's
-//     struct, as the edits of edits.go.
+//   - views.go turns a script's writes to the maps and slices of a host's struct into edits; shared_fields.go tracks
+//     the fields that the script has read, and says when the edits must be saved.
 //
 // The state of one VM:
 //
