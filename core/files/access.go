@@ -106,11 +106,11 @@ func (a Access) ReadBytes(path string, limit int) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = src.Close() }()
-	return ReadAll(src, path, limit)
+	return readAll(src, path, limit)
 }
 
-// ReadAll is ReadBytes for a file that has been opened but not read. path is for errors.
-func ReadAll(src io.Reader, path string, limit int) (_ []byte, err error) {
+// readAll is ReadBytes for a file that has been opened but not read. path is for errors.
+func readAll(src io.Reader, path string, limit int) (_ []byte, err error) {
 	if limit <= 0 || limit == math.MaxInt {
 		limit = math.MaxInt - 1
 	}
@@ -129,10 +129,11 @@ func ReadAll(src io.Reader, path string, limit int) (_ []byte, err error) {
 	return data.Bytes(), nil
 }
 
-// ReadRange is ReadAll for the bytes from offset start up to stop. A negative stop is the end of the file.
+// ReadRange returns the bytes from offset start up to stop of a file that has been opened but not read. A negative stop
+// is the end of the file. path is for errors, and limit is as for ReadBytes.
 func ReadRange(src io.Reader, path string, start, stop int64, limit int) (_ []byte, err error) {
 	if start == 0 && stop < 0 {
-		return ReadAll(src, path, limit)
+		return readAll(src, path, limit)
 	}
 	// A size of 0 is not trusted, since the files of /proc report that and yet have content.
 	if size := Size(src); size > 0 {
@@ -146,7 +147,7 @@ func ReadRange(src io.Reader, path string, start, stop int64, limit int) (_ []by
 	if stop < 0 {
 		stop = math.MaxInt64
 	}
-	return ReadAll(io.LimitReader(src, stop-start), path, limit)
+	return readAll(io.LimitReader(src, stop-start), path, limit)
 }
 
 // Size gives the size of a file that has been opened but not read, or -1 for a pipe.

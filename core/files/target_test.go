@@ -38,7 +38,7 @@ func TestAFileIsReplacedUnderItsReader(t *testing.T) {
 		check(t, write(access, "file", "old", WriteOptions{}))
 		reader, err := access.Open("file")
 		check(t, err, write(access, "file", "new", WriteOptions{}))
-		before, err := ReadAll(reader, "file", 0)
+		before, err := readAll(reader, "file", 0)
 		check(t, err, reader.Close())
 		after, err := access.ReadBytes("file", 0)
 		left, _ := os.ReadDir(".")

@@ -111,7 +111,7 @@ func (t *codeTable) all() iter.Seq2[uint32, rune] {
 
 // forWriting builds the table for encoding on first use. A character with several codes gets the one of the lowest
 // rank, and among those the lowest code.
-func (t *codeTable) forWriting() *codeTable {
+func (t *codeTable) forWriting() {
 	t.inverted.Do(func() {
 		t.codes, t.astral = new([1 << 16]uint32), map[rune]uint32{}
 		set := t.enc.charset()
@@ -126,7 +126,6 @@ func (t *codeTable) forWriting() *codeTable {
 			}
 		}
 	})
-	return t
 }
 
 // code returns 0 for ASCII, and for a character that the table lacks.

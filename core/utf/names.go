@@ -57,7 +57,7 @@ func Lookup(name string) (Encoding, error) {
 	} else if meant, ok := misspelt(name); ok {
 		unknown.Message += "did you mean " + fault.Quote(meant) + "?"
 	} else {
-		unknown.Advise(fault.EncodingNames, `use a name such as "utf-8", "utf-16le" or "windows-1252"`)
+		return Auto, unknown.Advise(fault.EncodingNames, `use a name such as "utf-8", "utf-16le" or "windows-1252"`)
 	}
 	return Auto, unknown
 }
