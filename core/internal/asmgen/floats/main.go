@@ -9,6 +9,10 @@ package main
 import (
 	"fmt"
 	"math"
+
+	. "github.com/mmcloughlin/avo/build"   //nolint:staticcheck // avo's idiom
+	. "github.com/mmcloughlin/avo/operand" //nolint:staticcheck // avo's idiom
+	. "github.com/mmcloughlin/avo/reg"     //nolint:staticcheck // avo's idiom
 )
 
 // These match the table of powers in core/internal/number.

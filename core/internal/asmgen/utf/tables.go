@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 

@@ -1,5 +1,10 @@
 package main
 
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
 // nibbles is a set of the values 0 to 15.
 type nibbles uint16
 
