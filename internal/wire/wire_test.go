@@ -88,8 +88,8 @@ func TestObjectsStayInTheHostAndCallbacksInTheGuest(t *testing.T) {
 
 func TestAnErrorKeepsItsFieldsAndComesBackAsItself(t *testing.T) {
 	var here, there Errors
-	sent := &fault.Error{Code: fault.IO, Message: "gone", Path: "a.txt", Line: 3, Err: fs.ErrNotExist}
-	sent.Advise(fault.Grant, "; ask")
+	sent := fault.New(fault.IO, "gone").Advise(fault.Grant, "; ask").Because(fs.ErrNotExist)
+	sent.Path, sent.Line = "a.txt", 3
 	arrived := there.Decode(here.Encode(sent))
 	known, ok := arrived.(*fault.Error)
 	if !ok || known == sent || known.Error() != sent.Error() || known.Advice != sent.Advice ||
