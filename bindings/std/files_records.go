@@ -26,7 +26,6 @@ type recordReading struct {
 	reading
 	records.Options
 	header  *bool
-	comment *string
 	onError *errorHandler
 }
 
@@ -44,7 +43,7 @@ var recordsOptions = b.Options("RecordsOptions", append(
 	b.NewField("skip", "How many lines to drop from the top.", b.Optional(b.IntBetween(0, math.MaxInt)),
 		func(o *recordReading) **int { return &o.Skip }),
 	b.NewField("comment", `What begins a comment line; "" for none.`, b.Optional(b.String),
-		func(o *recordReading) **string { return &o.comment }),
+		func(o *recordReading) **string { return &o.Comment }),
 	b.NewField("ragged", "Let rows differ in width.", b.Bool, func(o *recordReading) *bool { return &o.Ragged }),
 	quoteField(func(o *recordReading) **bool { return &o.Quote }),
 	b.NewField("raw", "Leave the apostrophe that keeps a spreadsheet from running a formula.", b.Bool,
@@ -120,9 +119,6 @@ func (s *recordSource) layout() (records.Layout, error) {
 
 func (g *grants) records(caller *b.Instance, path string, o recordReading) (*recordSource, error) {
 	o.Lines, o.MaxBytes, o.NoHeader = o.forFile(caller, path), caller.MaxBytes(), o.header != nil && !*o.header
-	if o.comment != nil {
-		o.Comment, o.NoComments = *o.comment, *o.comment == ""
-	}
 	o.OnError = o.onError.function(caller)
 	source, err := openReader(g, caller, path, records.NewReader, o.Options)
 	source.onError = o.onError

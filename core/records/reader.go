@@ -23,18 +23,17 @@ type Options struct {
 	Lines    lines.Options // MaxLine also bounds a row of several lines
 	Sep      string        // " " means runs of spaces and tabs
 	NoHeader bool
-	Skip     *int   // how many lines to drop from the top, in place of the titles that are found
-	Comment  string // lines that begin with this are dropped
-	// NoComments, with an empty Comment, turns off the default: in a table with numbers, a line that begins with # and
-	// does not fit as a row is skipped as a comment.
-	NoComments bool
-	Ragged     bool // rows may differ in width
-	Numbers    []Column
-	Decimal    byte     // in the Numbers columns: '.' or ','; 0 works it out. It is refused if Numbers is nil
-	Missing    []string // the words that mean NaN there; nil means the usual ones, such as NA. It needs Numbers too
-	MaxBytes   int      // bounds the list of one row's cells; 0 is no limit
-	Quote      *bool    // whether a quote can enclose a cell; if false, it is an ordinary character
-	Raw        bool     // leave the apostrophes that an Encoder puts before formulas
+	Skip     *int // how many lines to drop from the top, in place of the titles that are found
+	// Comment begins the lines to drop, and "" drops none. If it is nil, a line that begins with # is dropped only in a
+	// table with numbers, and only if it does not fit as a row.
+	Comment  *string
+	Ragged   bool // rows may differ in width
+	Numbers  []Column
+	Decimal  byte     // in the Numbers columns: '.' or ','; 0 works it out. It is refused if Numbers is nil
+	Missing  []string // the words that mean NaN there; nil means the usual ones, such as NA. It needs Numbers too
+	MaxBytes int      // bounds the list of one row's cells; 0 is no limit
+	Quote    *bool    // whether a quote can enclose a cell; if false, it is an ordinary character
+	Raw      bool     // leave the apostrophes that an Encoder puts before formulas
 	// OnError, if set, is given the error of each bad row. The reader then goes on, unless OnError returns an error,
 	// which Next returns.
 	OnError func(error) error
@@ -91,10 +90,7 @@ func NewReader(src io.Reader, o Options) (*Reader, error) {
 	text := table.TextOptions{Raw: o.Raw, MaxCells: cmp.Or(o.MaxBytes, math.MaxInt) / cellSize, OnError: o.OnError}
 	text.Options = table.Options{
 		Lines: linereader.Options(o.Lines), Sep: o.Sep, Header: new(!o.NoHeader), Skip: o.Skip, Ragged: o.Ragged,
-		Decimal: o.Decimal, Missing: o.Missing, Quote: o.Quote,
-	}
-	if o.Comment != "" || o.NoComments {
-		text.Comment = &o.Comment
+		Decimal: o.Decimal, Missing: o.Missing, Quote: o.Quote, Comment: o.Comment,
 	}
 	if len(o.Numbers) > 0 {
 		text.Numbers = o.findNumbers

@@ -58,7 +58,7 @@ var readCases = []struct {
 	{text: ""},
 	{text: "\n\n"},
 	{text: strings.Repeat("# note\n", 150) + "a;b\nx;y\n", want: "a~b/x~y"},
-	{text: strings.Repeat("%% note\n", 9000) + "a;b\nx;y\n", options: Options{Comment: "%"}, want: "a~b/x~y"},
+	{text: strings.Repeat("%% note\n", 9000) + "a;b\nx;y\n", options: Options{Comment: new("%")}, want: "a~b/x~y"},
 	{text: strings.Repeat("\n", 30000) + "a;b\nx;y\n", refusal: "set `skip`"},
 	{text: "\n1,2\n", want: "=1~2", options: Options{
 		NoHeader: true, Sep: ",", Skip: new(0), Decimal: '.', Numbers: []Column{{ByPosition: true}},
@@ -89,7 +89,7 @@ var readCases = []struct {
 	{text: "name,town\n\nAda,York\nBob,Hull\n", want: "name~town/Ada~York/Bob~Hull"},
 	{text: "name,town\r\r\nAda,York\r\r\n", want: "name~town/Ada~York"},
 	{text: "x,y\na,b\n1,2\n", options: Options{Skip: new(1)}, want: "a~b/1~2"},
-	{text: "a,b\n# x\n1,2\n", options: Options{Comment: "#"}, want: "a~b/1~2"},
+	{text: "a,b\n# x\n1,2\n", options: Options{Comment: new("#")}, want: "a~b/1~2"},
 	{text: "a,b\n1,2\n", options: Options{NoHeader: true}, want: "a~b/1~2"},
 	{text: "a,b\n1\n1,2,3\n", options: Options{Ragged: true}, want: "a~b/1/1~2~3"},
 	{text: "a\n\nb,c\nd,e\n", options: Options{NoHeader: true, Ragged: true}, want: "a/b~c/d~e"},
