@@ -202,5 +202,6 @@ func IsRoundedID(s []byte, v float64) bool {
 		return false
 	}
 	digits := bytes.TrimLeft(s, "+-0")
-	return isDigits(digits) && strconv.FormatFloat(v, 'f', 0, 64) != string(digits)
+	var exact [320]byte // the largest double has 309 digits
+	return isDigits(digits) && !bytes.Equal(strconv.AppendFloat(exact[:0], v, 'f', 0, 64), digits)
 }
