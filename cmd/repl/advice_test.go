@@ -6,7 +6,7 @@ import (
 )
 
 func TestAdviceNamesOnlyWhatTheCommandLineHas(t *testing.T) {
-	enterSamples(t)
+	t.Chdir(t.TempDir())
 	writeFile(t, "wide.csv", "a,b,c\n1,2,3\n")
 	writeFile(t, "short.csv", "a,b\n1,2\n3,4\n5,6\n7,8\n1,2\n3\n1,1\n")
 	for want, args := range map[string][]string{

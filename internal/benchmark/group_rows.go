@@ -2,13 +2,8 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"os/exec"
 	"path/filepath"
 )
-
-// release is the commit that the JavaScript loop is measured against.
-const release = "3d12f1b"
 
 func groupRowsInLua(b *bench) error {
 	lua, peerErr := installed("lua5.1")
@@ -21,16 +16,14 @@ func groupRowsInLua(b *bench) error {
 }
 
 func groupRowsInJavaScript(b *bench) error {
-	table, err := b.peer("narrow.csv")
-	if err != nil {
+	node, peerErr := installed("node")
+	table, tableErr := b.peer("narrow.csv")
+	if err := cmp.Or(tableErr, peerErr); err != nil {
 		return err
 	}
-	released, err := b.buildRelease()
-	if err != nil {
-		return err
-	}
-	peer := printing("Sennit at "+release, released, b.script("group_rows.js"), table)
-	return groupRows(b, "JavaScript", "group_rows.js", table, peer, atMost(0.5))
+	peer := printing("Node, `readline` and `split`", node,
+		filepath.Join(b.root, "internal", "benchmark", "peers", "group_rows.cjs"), table)
+	return groupRows(b, "JavaScript", "group_rows.js", table, peer, goal{})
 }
 
 func groupRows(b *bench, language, script, table string, peer contender, target goal) error {
@@ -47,18 +40,4 @@ func groupRows(b *bench, language, script, table string, peer contender, target 
 		timeRow(name, peer.name, best[0].wall, best[1].wall, target),
 		memoryRow(name+", peak memory", peer.name, best[0].peak, best[1].peak, 96))
 	return nil
-}
-
-// buildRelease compiles the released command from the repository's history, and returns the program's path.
-func (b *bench) buildRelease() (string, error) {
-	source := filepath.Join(b.scratch, "release")
-	if exec.Command("git", "clone", "--shared", "--no-checkout", b.root, source).Run() != nil ||
-		exec.Command("git", "-C", source, "checkout", release).Run() != nil {
-		return "", missing("git cannot check out " + release + "; use a clone with history")
-	}
-	program, err := (&bench{root: source, scratch: source}).sennit()
-	if err != nil {
-		return "", fmt.Errorf("at %s: %w", release, err)
-	}
-	return program, nil
 }

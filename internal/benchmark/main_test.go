@@ -84,7 +84,10 @@ func TestRatiosAndGoals(t *testing.T) {
 | w | p | 4.00 GB/s | 2.00 GB/s | 2.00 × speed | ≥ 2, met |
 | w | p | 65.0 MiB | ≤ 4.0 MiB |  | < 64 MiB, **missed** |
 `
-	if got := r.markdown(""); !strings.Contains(got, want) {
+	if got := r.markdown("", true); !strings.Contains(got, want) {
+		t.Error(got)
+	}
+	if got := r.markdown("", false); !strings.Contains(got, "| 0.50 × time |\n") || strings.Contains(got, "goal") {
 		t.Error(got)
 	}
 	speeds := []float64{1, 2, 3, 4, 8, 6}
@@ -136,7 +139,7 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 	}
 	for _, want := range []string{"| UTF-16 to UTF-8, portable |", "Skipped means: no `column_means`", "Skipped floats:",
 		"`echo.lua` at 7"} {
-		if table := b.markdown(""); !strings.Contains(table, want) {
+		if table := b.markdown("", true); !strings.Contains(table, want) {
 			t.Errorf("no %q in\n%s", want, table)
 		}
 	}

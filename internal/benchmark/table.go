@@ -76,11 +76,16 @@ func milliseconds(d time.Duration) string {
 	return fmt.Sprintf("%.0f ms", d.Seconds()*1000)
 }
 
-func (r *results) markdown(method string) string {
+// markdown gives the table. Goals are for whoever runs the benchmark, so the manual's copy has none.
+func (r *results) markdown(method string, withGoals bool) string {
 	var out strings.Builder
-	out.WriteString("| work | peer | Sennit | the peer | ratio | goal |\n|---|---|--:|--:|--:|---|\n")
-	for _, row := range r.rows {
-		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s | %s |\n", row.work, row.peer, row.ours, row.theirs, row.ratio, row.goal)
+	head := []row{{"work", "peer", "Sennit", "the peer", "ratio", "goal"}, {"---", "---", "--:", "--:", "--:", "---"}}
+	for _, row := range append(head, r.rows...) {
+		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s |", row.work, row.peer, row.ours, row.theirs, row.ratio)
+		if withGoals {
+			fmt.Fprintf(&out, " %s |", row.goal)
+		}
+		out.WriteString("\n")
 	}
 	fmt.Fprintf(&out, "\n%s\nTimes are of the whole process, by the wall clock unless marked. Speeds are in "+
 		"bytes of UTF-8, in memory,\nand over several files they are geometric means.\n", method)

@@ -30,7 +30,7 @@ var (
 )
 
 // samples holds the files that the declarations' examples read.
-const samples = "../../../cmd/repl/testdata/manual"
+const samples = "../project/testdata/manual"
 
 func TestNoArgumentReachesAPanic(t *testing.T) {
 	for _, l := range languages {
@@ -73,9 +73,9 @@ func TestPlantedPanicsAreFound(t *testing.T) {
 		b.Func1("open", "", open, b.Strings.Arg("names"), b.List(handle)).Example(`["a"]`))
 	for _, l := range languages {
 		found := strings.Join(search(t, l, bridge.ModuleRef(module).Module().Functions[0], module), "\n")
-		for _, place := range []string{"a function", "a method", "a step"} {
-			if !strings.Contains(found, "planted in "+place) {
-				t.Errorf("%s: the panic in %s was missed; found:\n%s", l.engine.Name(), place, found)
+		for _, expression := range []string{"a function", "a method", "a step"} {
+			if !strings.Contains(found, "planted in "+expression) {
+				t.Errorf("%s: the panic in %s was missed; found:\n%s", l.engine.Name(), expression, found)
 			}
 		}
 	}
@@ -156,7 +156,7 @@ func (c *caller) start(extra []b.Module) {
 	must(err)
 }
 
-// sweptArguments gives the example with each misfit and odd value in each place, cut short, and made too long.
+// sweptArguments gives the example with each misfit and odd value in each position, cut short, and made too long.
 func (c *caller) sweptArguments(function *bridge.Function) (calls [][]string) {
 	count := len(scriptParams(function))
 	example := c.arguments(function, false)
@@ -203,34 +203,34 @@ func (c *caller) evaluate(expression string, result *bridge.Shape, depth int) er
 	return err
 }
 
-func (c *caller) findHandles(place string, shape *bridge.Shape, depth int) {
+func (c *caller) findHandles(expression string, shape *bridge.Shape, depth int) {
 	switch shape.Form {
 	case bridge.FormObject:
-		if c.holds(place, shape.Class) {
-			c.useHandle(place, shape.Class, depth+1)
+		if c.holds(expression, shape.Class) {
+			c.useHandle(expression, shape.Class, depth+1)
 		}
 	case bridge.FormOptional, bridge.FormNullable:
-		c.findHandles(place, shape.Item, depth)
+		c.findHandles(expression, shape.Item, depth)
 	case bridge.FormList:
-		c.findHandles(place+c.pick("[1]", "[0]"), shape.Item, depth)
+		c.findHandles(expression+c.pick("[1]", "[0]"), shape.Item, depth)
 	case bridge.FormMap:
-		c.findHandles(fmt.Sprintf(c.pick("select(2, next(%s))", "Object.values(%s)[0]"), place), shape.Item, depth)
+		c.findHandles(fmt.Sprintf(c.pick("select(2, next(%s))", "Object.values(%s)[0]"), expression), shape.Item, depth)
 	case bridge.FormOneOf:
 		for _, choice := range shape.Choices {
-			c.findHandles(place, choice, depth)
+			c.findHandles(expression, choice, depth)
 		}
 	case bridge.FormRecord:
 		for _, field := range shape.Fields {
-			c.findHandles(place+"."+c.spell(field.Name), field.Shape, depth)
+			c.findHandles(expression+"."+c.spell(field.Name), field.Shape, depth)
 		}
 	}
 }
 
 // holds tells whether a handle is there, since a result may be absent, empty or of another choice.
-func (c *caller) holds(place string, class *bridge.Class) bool {
-	test := c.pick("type("+place+") == 'userdata'", "typeof "+place+" === 'object'")
+func (c *caller) holds(expression string, class *bridge.Class) bool {
+	test := c.pick("type("+expression+") == 'userdata'", "typeof "+expression+" === 'object'")
 	for _, method := range class.Methods {
-		test += c.pick(" and ", " && ") + place + "." + c.spell(method.Name) + c.pick(" ~= nil", " !== undefined")
+		test += c.pick(" and ", " && ") + expression + "." + c.spell(method.Name) + c.pick(" ~= nil", " !== undefined")
 	}
 	answer, _ := c.vm.Eval(c.t.Context(), test)
 	return answer == true
@@ -238,18 +238,18 @@ func (c *caller) holds(place string, class *bridge.Class) bool {
 
 // useHandle calls methods and takes steps in a random order, so also after the end and after close.
 // The first handle of each class also gets every method with every misfit.
-func (c *caller) useHandle(place string, class *bridge.Class, depth int) {
-	_ = c.run("made." + class.Name + " = " + place)
+func (c *caller) useHandle(expression string, class *bridge.Class, depth int) {
+	_ = c.run("made." + class.Name + " = " + expression)
 	const deepest = 2
 	if c.swept[class] && depth > deepest {
 		return
 	}
 	callMethod := func(method *bridge.Function, args []string) {
-		_ = c.call(place+c.pick(":", ".")+c.spell(method.Name), args, method.Result, depth)
+		_ = c.call(expression+c.pick(":", ".")+c.spell(method.Name), args, method.Result, depth)
 	}
 	step := func() {
 		if class.Item != nil {
-			_ = c.evaluate(place+c.pick("()", "[Symbol.iterator]().next().value"), class.Item, depth)
+			_ = c.evaluate(expression+c.pick("()", "[Symbol.iterator]().next().value"), class.Item, depth)
 		}
 	}
 	if !c.swept[class] {
@@ -260,7 +260,7 @@ func (c *caller) useHandle(place string, class *bridge.Class, depth int) {
 			for _, args := range c.sweptArguments(method) {
 				callMethod(method, args)
 			}
-			unbound := place + "." + c.spell(method.Name) + c.pick("", ".call")
+			unbound := expression + "." + c.spell(method.Name) + c.pick("", ".call")
 			for _, receiver := range c.misfits {
 				_ = c.call(unbound, append([]string{receiver}, c.arguments(method, false)...), method.Result, depth)
 			}

@@ -260,7 +260,7 @@ func (g *generator) arguments(function *bridge.Function, mutate bool) (args []st
 	return args
 }
 
-// sweep gives values of the shape among which each odd word and number stands in each place, so that finding
+// sweep gives values of the shape among which each odd word and number stands in each position, so that finding
 // a fault that needs only one of them takes no luck. Lists hold it alone, and repeated after another.
 func (g *generator) sweep(shape *bridge.Shape) (values []string) {
 	switch shape.Form {
