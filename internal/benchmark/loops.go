@@ -99,7 +99,7 @@ func geometricMean(values []float64) float64 {
 	return math.Exp(sum / float64(len(values)))
 }
 
-// worstCase returns where our speed is the least share of theirs.
+// worstCase returns the index of the case in which our speed is lowest relative to the peer's.
 func worstCase(ours, theirs []float64) (worst int) {
 	for i := range ours {
 		if ours[i]/theirs[i] < ours[worst]/theirs[worst] {

@@ -34,7 +34,7 @@ type contender struct {
 	run  func() (sample, error)
 }
 
-// race runs the contenders in turn, so that a busy spell falls on all alike,
+// race alternates between the contenders, so that other load on the machine slows them all alike,
 // and returns each one's best. Every run must give the same answer.
 func race(rounds int, contenders ...contender) ([]sample, error) {
 	best := make([]sample, len(contenders))
@@ -57,7 +57,7 @@ func race(rounds int, contenders ...contender) ([]sample, error) {
 	return best, nil
 }
 
-// improve keeps the better times and speeds, but the worse memory, which is a ceiling.
+// improve keeps the better times and speeds, but the greater memory, since that is reported as a peak.
 func (s *sample) improve(other sample) {
 	if other.wall < s.wall {
 		s.wall, s.cpu = other.wall, other.cpu

@@ -35,7 +35,7 @@ func neighbours(b *bench) error {
 	return nil
 }
 
-// contraction takes a run of one product from a run of many, so that starting and reading count for neither side.
+// contraction subtracts the time of one product from that of many, so that starting and reading count for neither side.
 func contraction(b *bench) error {
 	const side, extraProducts = 1024, 20
 	python, peerErr := b.peer("data/bin/python")

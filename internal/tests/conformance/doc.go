@@ -1,3 +1,3 @@
 // Package conformance holds the tests that run one table of cases through both
-// languages. It is the only library package that needs every module and engine.
+// languages. Each case runs in-process and in a worker.
 package conformance

@@ -64,7 +64,7 @@ func TestDotsAfterALinkLeadWhereTheSystemDoes(t *testing.T) {
 		c.do(`files.mkdir("old/in")`, `files.symlink("..", "old/back")`, `files.remove("old/back/old", {recursive = true})`)
 		c.gives(`files.stat("old")`, "<nil>")
 
-		// The source that is the target decides its compression, however it is spelled.
+		// When the source is also the target, by any spelling of its path, the file keeps its compression.
 		list := map[bool]string{false: `{"f", "alias"}`, true: `["f", "alias"]`}[c.js]
 		c.do(`files.write("p.gz", "packed")`, `files.rename("p.gz", "p")`, `files.symlink("p", "alias")`,
 			`files.convert(`+list+`, "p")`)

@@ -73,9 +73,9 @@ func TestPlantedPanicsAreFound(t *testing.T) {
 		b.Func1("open", "", open, b.Strings.Arg("names"), b.List(handle)).Example(`["a"]`))
 	for _, l := range languages {
 		found := strings.Join(search(t, l, bridge.ModuleRef(module).Module().Functions[0], module), "\n")
-		for _, expression := range []string{"a function", "a method", "a step"} {
-			if !strings.Contains(found, "planted in "+expression) {
-				t.Errorf("%s: the panic in %s was missed; found:\n%s", l.engine.Name(), expression, found)
+		for _, where := range []string{"a function", "a method", "a step"} {
+			if !strings.Contains(found, "planted in "+where) {
+				t.Errorf("%s: the panic in %s was missed; found:\n%s", l.engine.Name(), where, found)
 			}
 		}
 	}
@@ -90,7 +90,7 @@ type caller struct {
 	findings map[string]string
 	// swept holds the classes whose methods have had every misfit.
 	swept map[*bridge.Class]bool
-	// history is the calls since the latest of the module's function, which a finding needs to be repeated.
+	// history has the calls made since the module's function was last called. Repeating a finding takes all of them.
 	history []string
 }
 

@@ -260,8 +260,8 @@ func (g *generator) arguments(function *bridge.Function, mutate bool) (args []st
 	return args
 }
 
-// sweep gives values of the shape among which each odd word and number stands in each position, so that finding
-// a fault that needs only one of them takes no luck. Lists hold it alone, and repeated after another.
+// sweep gives values of the shape that put each odd word and number in each position, so that a fault which needs
+// only one of them is found without luck. In a list it is tried alone, and repeated after another item.
 func (g *generator) sweep(shape *bridge.Shape) (values []string) {
 	switch shape.Form {
 	case bridge.FormInteger, bridge.FormInt64, bridge.FormID, bridge.FormPosition:
