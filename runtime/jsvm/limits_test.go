@@ -84,7 +84,7 @@ func TestBuiltInsKeepToMaxBytes(t *testing.T) {
 		.every(result => result.length === items)`, "true")
 }
 
-// Each way to a function gets a new VM, so that no earlier use can have had it wrapped.
+// Wrappers are installed on first use, so each way to a function gets a new VM.
 func TestEveryWayToABuiltInIsBounded(t *testing.T) {
 	for _, source := range []string{
 		`"a".repeat(1e6)`, `"".constructor.raw({raw: Array(4e9)})`, `({}).constructor.keys(text)`, `escape(text)`,

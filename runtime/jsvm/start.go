@@ -62,8 +62,10 @@ type builtins struct {
 // prepareBuiltins repairs and limits the built-in functions. It must be called before any script runs.
 func (m *machine) prepareBuiltins() {
 	repair.Builtins(m.vm)
+	regExp := m.vm.GlobalObject().Get("RegExp").(*goja.Object) // the guard must see only a script read it
 	m.guard = bounds.Install(m.vm, m.binding, m.config.MaxBytes, m.config.MaxDepth)
-	m.regexps = regexps.Install(m.vm, m.guard)
+	m.regexps = regexps.Install(m.vm, regExp, m.guard)
+	m.guard.BeforeRegExp = m.regexps.OfferLastMatch
 	repair.JSONParse(m.vm, m.guard)
 	m.watchEvals()
 	m.watchCoroutines()

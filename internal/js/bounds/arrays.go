@@ -34,8 +34,6 @@ func (g *Guard) boundArrays() {
 	g.wrap(prototype, (*Guard).concatArrays, "concat")
 	g.wrap(prototype, (*Guard).flat, "flat")
 	g.wrap(prototype, (*Guard).join, "join")
-	// goja holds on to this function whatever a script deletes, so its wrapper keeps the guard alive.
-	g.wrap(prototype, (*Guard).nested, "toString")
 	g.array = g.global("Array")
 	g.wrap(g.array, (*Guard).arrayFrom, "from")
 	g.wrap(g.prototype("Function"), spreadsArgument(1), "apply")

@@ -16,6 +16,7 @@
 //     functions of those classes.
 //   - flattening.go replaces flat and join, and sorting.go makes long sorts stoppable.
 //   - operators.go wraps the instructions for operators.
+//   - deferred.go puts off most of the wrapping until a script first uses a function.
 package bounds
 
 import (
@@ -29,6 +30,7 @@ import (
 	"github.com/sennit/sennit/internal/js/adapter"
 	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/repair"
 )
 
 const (
@@ -49,6 +51,9 @@ type wrapper func(g *Guard, stock native, call goja.FunctionCall) goja.Value
 
 // Guard holds the limits of one VM.
 type Guard struct {
+	// BeforeRegExp is called when a script first reads the global RegExp.
+	BeforeRegExp func()
+
 	vm                 *goja.Runtime
 	binding            *adapter.Binding
 	interrupt          private.Interrupt
@@ -58,6 +63,7 @@ type Guard struct {
 	depth int
 	// links and prototypes count the uses of proxies and of Object.create, so that every so often a chain is measured.
 	links, prototypes uint
+	installed         [groupCount]bool
 	// These are the stock Array, JSON.isRawJSON, Reflect.has and new Proxy.
 	array          *goja.Object
 	isRawJSON, has native
@@ -69,26 +75,22 @@ type Guard struct {
 
 // Install wraps the built-in functions of vm. It must be called before any script runs.
 func Install(vm *goja.Runtime, binding *adapter.Binding, maxBytes, maxDepth int) *Guard {
-	g := &Guard{
+	g := &Guard{BeforeRegExp: func() {},
 		vm: vm, binding: binding, interrupt: private.InterruptOf(vm), maker: private.NewMaker(vm),
 		maxBytes: maxBytes, maxDepth: max(maxDepth, maxNativeDepth),
 	}
 	if maxBytes > unlimited {
+		repair.Dates(vm) // with limits, it is one of the groups that are installed at their first use
 		return g
 	}
-	g.register()
+	noteLimit(maxBytes)
 	g.boundArrays()
-	g.boundStrings()
-	g.boundObjects()
-	g.boundBuffers()
-	g.boundBigInts()
-	g.boundProxies()
 	g.boundIterators()
-	g.boundPromises()
 	g.boundJSON()
 	g.wrap(g.prototype("Error"), (*Guard).nested, "toString")
 	g.wrap(g.prototype("RegExp"), (*Guard).nested, "toString")
 	g.wrap(g.global("RegExp"), (*Guard).checkResult, "escape")
+	g.deferGroups()
 	return g
 }
 

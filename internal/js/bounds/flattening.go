@@ -56,6 +56,7 @@ func (g *Guard) elementOf(list *goja.Object, i int) goja.Value {
 	if items := private.Elements(list); i < len(items) && items[i] != nil {
 		return items[i]
 	}
+	g.install(objectGroup)
 	if !g.has(goja.FunctionCall{Arguments: []goja.Value{list, g.vm.ToValue(i)}}).ToBoolean() {
 		return nil
 	}

@@ -4,10 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
-	"runtime"
-	"sync"
 	"sync/atomic"
-	"weak"
 
 	"github.com/dop251/goja"
 
@@ -43,6 +40,12 @@ func Instruction(name string, stock private.Instruction) private.Instruction {
 var lowestLimit atomic.Int64
 
 func init() { lowestLimit.Store(unlimited) }
+
+func noteLimit(maxBytes int) {
+	for lowest := lowestLimit.Load(); int64(maxBytes) < lowest; lowest = lowestLimit.Load() {
+		lowestLimit.CompareAndSwap(lowest, int64(maxBytes))
+	}
+}
 
 // minAnnounced is the smallest allocation that is announced to the memory guard. At this size, the allocation takes far
 // longer than looking up the Guard.
@@ -200,26 +203,4 @@ func (s *suspend) Exec(m *private.Machine) {
 		private.ShortenAsyncStack(m.Runtime(), maxAsyncCallers)
 	}
 	s.stock.Exec(m)
-}
-
-// guards maps each runtime to its guard, both weakly.
-var guards sync.Map
-
-// guardOf returns nil for a runtime that has no limits.
-func guardOf(vm *goja.Runtime) *Guard {
-	found, ok := guards.Load(weak.Make(vm))
-	if !ok {
-		return nil
-	}
-	return found.(weak.Pointer[Guard]).Value()
-}
-
-// register lets the instructions find the guard. The wrapped functions keep the guard alive for as long as its runtime.
-func (g *Guard) register() {
-	key := weak.Make(g.vm)
-	guards.Store(key, weak.Make(g))
-	runtime.AddCleanup(g.vm, func(key weak.Pointer[goja.Runtime]) { guards.Delete(key) }, key)
-	for lowest := lowestLimit.Load(); int64(g.maxBytes) < lowest; lowest = lowestLimit.Load() {
-		lowestLimit.CompareAndSwap(lowest, int64(g.maxBytes))
-	}
 }

@@ -106,6 +106,7 @@ func argumentListOf(trap string) int {
 
 // counted returns a proxy that behaves as object does, and calls step at each use.
 func (g *Guard) counted(object *goja.Object, step func()) *goja.Object {
+	g.install(proxyGroup)
 	handler := realm.HandlerStandIn(g.vm, g.vm.NewObject(), func(string) goja.Value { step(); return nil })
 	return g.newProxy([]goja.Value{object, handler}, nil)
 }

@@ -12,8 +12,8 @@
 //   - interpreter.go, interrupts.go and frames.go reach the promise jobs, the stack, the interrupt flag and stack
 //     frames.
 //   - regexps.go opens a RegExp, and matchers.go stops a match that is running.
-//   - maker.go, ordinary.go and arrays.go exist only for speed, as does the arithmetic in numbers.go. Such code stays
-//     only if it saves a fifth of the time on two different jobs.
+//   - maker.go, template.go, ordinary.go and arrays.go exist only for speed, as does the arithmetic in numbers.go. Such
+//     code stays only if it saves a fifth of the time on two different jobs.
 package private
 
 import (
@@ -31,7 +31,7 @@ var testedVersions = []string{"v0.0.0-20261203221755-2444fb574d84"}
 // checks run in order until one reports a difference, so each may rely on those before it. They share one
 // runtime, since making its built-in objects is most of the cost. A file that reads more of goja adds its check here.
 var checks = []func(vm *goja.Runtime) error{
-	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators,
+	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators, checkTemplates,
 	checkFrames, checkThrows, checkArrays, checkRegExps, checkMaker, checkInstructions, checkStackGrowth, checkNumbers,
 	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs,
 }

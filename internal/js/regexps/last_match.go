@@ -16,20 +16,29 @@ type lastMatch struct {
 	text   goja.String
 	bounds []int
 	// input is text, unless the script has assigned it since.
-	input goja.String
+	input   goja.String
+	offered bool
 }
 
 func (e *Engine) noteMatch(text goja.String, bounds []int) {
 	if len(bounds) == 0 {
 		return
 	}
+	e.OfferLastMatch()
 	e.last.text, e.last.input, e.last.bounds = text, text, append(e.last.bounds[:0], bounds...)
 }
 
-// defineLastMatch adds those properties to RegExp.
+// OfferLastMatch adds those properties to RegExp, unless it has them. Adding them at once would slow the start of
+// every VM, so it is called when a script first reads the global RegExp or makes a match.
+func (e *Engine) OfferLastMatch() {
+	if !e.last.offered {
+		e.defineLastMatch()
+	}
+}
+
 func (e *Engine) defineLastMatch() {
 	last, empty := &e.last, e.vm.ToValue("").(goja.String)
-	*last = lastMatch{text: empty, input: empty, bounds: []int{0, 0}}
+	*last = lastMatch{text: empty, input: empty, bounds: []int{0, 0}, offered: true}
 	named := func(name string, body native) *goja.Object { // goja would name it after its Go symbol
 		function := e.vm.ToValue(body).(*goja.Object)
 		realm.Must(function.DefineDataProperty("name", e.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))

@@ -62,9 +62,8 @@ type Engine struct {
 	running atomic.Pointer[private.Matcher]
 }
 
-// Install replaces the methods of RegExp in vm. It must be called before any script runs.
-func Install(vm *goja.Runtime, limits Limits) *Engine {
-	class := vm.GlobalObject().Get("RegExp").(*goja.Object)
+// Install replaces the methods of class, which is the RegExp of vm. It must be called before any script runs.
+func Install(vm *goja.Runtime, class *goja.Object, limits Limits) *Engine {
 	prototype := class.Get("prototype").(*goja.Object)
 	e := &Engine{vm: vm, limits: limits, interrupt: private.InterruptOf(vm), maker: private.NewMaker(vm), class: class}
 	replace := func(function goja.Value, with func(*Engine, native, goja.FunctionCall) goja.Value) native {
@@ -87,7 +86,6 @@ func Install(vm *goja.Runtime, limits Limits) *Engine {
 		CheckSize(limits, goja.FunctionCall{Arguments: args}.Argument(0))
 		return e.construct(args, newTarget)
 	}
-	e.defineLastMatch()
 	return e
 }
 

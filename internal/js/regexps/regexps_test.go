@@ -23,7 +23,7 @@ func newRuntime(t testing.TB) *goja.Runtime {
 		t.Fatal(err)
 	}
 	vm := goja.New()
-	Install(vm, noLimits{})
+	Install(vm, vm.Get("RegExp").(*goja.Object), noLimits{})
 	return vm
 }
 

@@ -54,12 +54,8 @@ var setters = map[string]int{
 	"FullYear": 3, "Month": 2, "Date": 1, "Hours": 4, "Minutes": 3, "Seconds": 2, "Milliseconds": 1,
 }
 
-// repairDates wraps Date's constructor, Date.parse and the setters of local time.
-func repairDates(vm *goja.Runtime) {
-	// A zone that has never changed its offset, such as UTC, needs no repair, and goja need not build Date yet.
-	if start, end := time.Now().ZoneBounds(); start.IsZero() && end.IsZero() {
-		return
-	}
+// Dates wraps Date's constructor, Date.parse and the setters of local time. It must be called before a script uses them.
+func Dates(vm *goja.Runtime) {
 	class := vm.GlobalObject().Get("Date").(*goja.Object)
 	prototype := class.Get("prototype").(*goja.Object)
 	body := func(owner *goja.Object, name string) *native { return private.BodyOf(owner.Get(name).(*goja.Object)) }

@@ -32,7 +32,6 @@ func Builtins(vm *goja.Runtime) {
 	for _, name := range []string{"find", "findIndex", "findLast", "findLastIndex"} {
 		repairFind(vm, private.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
 	}
-	repairDates(vm)
 	repairIndent(vm, private.BodyOf(member(member(global, "JSON"), "stringify")))
 	repairPow(vm, member(member(global, "Math"), "pow"))
 	// goja uses Go's Log10, which is slightly too small at some powers of ten, so scripts miscount digits.
