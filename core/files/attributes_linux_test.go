@@ -38,7 +38,7 @@ func TestReplacingKeepsWhatWasAttached(t *testing.T) {
 	extended := map[string][]byte{"user.note": {0, 1}, "user.empty": {}, "system.posix_acl_access": acl(7)}
 	for name, value := range extended {
 		if err := syscall.Setxattr("rich", name, value, 0); err != nil {
-			t.Skipf("this file system cannot hold %s: %v", name, err)
+			t.Skipf("this system lacks a file system that holds %s: %v", name, err)
 		}
 	}
 	if os.Getuid() == 0 {

@@ -24,7 +24,7 @@ func TestRenameAcrossDevices(t *testing.T) {
 	all, near := Access{All: true}, t.TempDir()
 	far, err := os.MkdirTemp("/dev/shm", "sennit-test")
 	if err != nil {
-		t.Skip("no second device:", err)
+		t.Skip("this system lacks a second device:", err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(far) })
 	then := time.Unix(1e9, 0)
@@ -35,7 +35,7 @@ func TestRenameAcrossDevices(t *testing.T) {
 		t.Fatal(err)
 	}
 	if err := os.Link(near+"/d/a", far+"/a"); !isAcrossDevices(err) {
-		t.Skip("no second device")
+		t.Skip("this system lacks a second device")
 	}
 
 	ended, cancel := context.WithCancel(t.Context())

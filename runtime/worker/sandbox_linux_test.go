@@ -90,7 +90,7 @@ func exerciseRuntime() (string, error) {
 
 func startWithSystemCalls(t *testing.T, sandbox bool) *script.VM {
 	if err := CanSandbox(); err != nil {
-		t.Skip(err)
+		t.Skip("this system lacks a sandbox:", err)
 	}
 	return startVM(t, Engine(lua, Limits{Sandbox: sandbox}), script.Config{Modules: []bindings.Module{systemCalls()}})
 }

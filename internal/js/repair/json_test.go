@@ -54,7 +54,7 @@ func FuzzParseAgreesWithTheStockEngine(f *testing.F) {
 	ours, stock, surrogate := describer(f, true), describer(f, false), regexp.MustCompile(`\\u[dD][89a-fA-F]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if len(text) > 1000 || surrogate.MatchString(text) {
-			t.Skip("the stock engine is no judge of this")
+			return // the stock engine is no judge of this
 		}
 		if got, want := ours(text), stock(text); got != want {
 			t.Errorf("%q gave %s, want %s", text, got, want)

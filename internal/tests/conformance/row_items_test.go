@@ -2,7 +2,7 @@ package conformance
 
 import "testing"
 
-// Reading one item of a row's field reuses memory, which no script may be able to tell.
+// A row's fields are made when they are first read, which no script may be able to tell.
 func TestReadingAnItemOfARow(t *testing.T) {
 	path := saveTable(t, "kind,name,x,y\na,é,1,2\nb,q,3,4\nc,r,5,6\n")
 	run(t, Case{Source: both(`

@@ -14,12 +14,12 @@ var (
 	readsPrivate  = regexp.MustCompile(`.*(\.FieldByName|\.Unsafe(Pointer|Addr)\(|unsafe\.(Pointer|Add)\(|go:linkname).*`)
 )
 
-// ownCasts are the casts beside an engine that rest on no layout of its own.
+// ownCasts are the casts beside an engine that rest on none of its private fields.
 var ownCasts = map[string]string{
 	"internal/js/adapter/values.go": "unsafe.Pointer(&items[0])", // a Go slice, seen as bytes
 }
 
-func TestOnlyTheLayoutPackagesReadPrivateFields(t *testing.T) {
+func TestOnlyOnePackageForEachEngineReadsPrivateFields(t *testing.T) {
 	project, inside := os.DirFS(root), 0
 	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
@@ -34,12 +34,12 @@ func TestOnlyTheLayoutPackagesReadPrivateFields(t *testing.T) {
 			case folder == "internal/js/private" || folder == "internal/lua/interp":
 				inside++
 			case ownCasts[name] == "" || !strings.Contains(line, ownCasts[name]):
-				t.Errorf("%s: move this to the engine's layout package, with a check:\n%s", name, line)
+				t.Errorf("%s: move this to internal/lua/interp or internal/js/private, with a check:\n%s", name, line)
 			}
 		}
 		return nil
 	})
 	if err != nil || inside == 0 {
-		t.Errorf("the search found %d uses inside the layout packages, and the error %v", inside, err)
+		t.Errorf("the search found %d uses inside those two packages, and the error %v", inside, err)
 	}
 }

@@ -49,7 +49,7 @@ func sweep(t *testing.T, engine script.Engine, sandbox bool) map[string][]string
 
 func TestEveryLibraryFunctionWorksUnderTheFilter(t *testing.T) {
 	if err := worker.CanSandbox(); err != nil {
-		t.Skip(err)
+		t.Skip("this system lacks a sandbox:", err)
 	}
 	samples := map[string][]string{
 		"lua": {"os.clock", "math.random", "files.read", "lfs.attributes"},

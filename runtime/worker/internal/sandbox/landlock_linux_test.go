@@ -17,7 +17,7 @@ func TestLandlockAloneConfinesAnotherThread(t *testing.T) {
 	const asChild = "SENNIT_TEST_LANDLOCK"
 	self, err := os.Executable()
 	if err != nil || !hasLandlock() {
-		t.Skip("this kernel cannot apply Landlock to all threads")
+		t.Skip("this system lacks a kernel that applies Landlock to all threads")
 	}
 	if os.Getenv(asChild) == "" {
 		child := exec.Command(self, "-test.run", t.Name())
