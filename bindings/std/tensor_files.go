@@ -134,9 +134,9 @@ func (g *grants) saveTensors(caller *b.Instance, path string, given tensorOrMap,
 		return b.None{}, err
 	}
 	if given.IsSecond {
-		return finish(writer, arrayfile.SaveAll(tensorContext(caller), writer, path, given.Second, o))
+		return finish(writer, o.SaveAll(tensorContext(caller), writer, path, given.Second))
 	}
-	return finish(writer, arrayfile.Save(tensorContext(caller), writer, path, given.First, o))
+	return finish(writer, o.Save(tensorContext(caller), writer, path, given.First))
 }
 
 // convertArrays closes the input before the output takes effect, since Windows cannot replace an open file.

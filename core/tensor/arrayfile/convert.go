@@ -104,7 +104,7 @@ func (c *conversion) fromText(src io.Reader) error {
 		c.warn("drops the text %s; only the first gives labels", textColumnName(layout, i))
 	}
 	c.warnOfAxes(t.Axes(), c.Names != nil)
-	return Save(c.ctx, c.dst, c.to, t, SaveOptions{})
+	return Save(c.ctx, c.dst, c.to, t)
 }
 
 func (c *conversion) fromArrays(found contents) error {
@@ -200,7 +200,7 @@ func (c *conversion) throughTensor(a array) error {
 		}
 		c.warn("%s %s to %s", verb, a.DType, only)
 	}
-	return Save(c.ctx, c.dst, c.to, t, SaveOptions{})
+	return Save(c.ctx, c.dst, c.to, t)
 }
 
 // copyOf gives an array that is written straight from the input.

@@ -101,7 +101,7 @@ func TestConvertKeepsMetadataNamesAndLabels(t *testing.T) {
 	var out strings.Builder
 	metadata := map[string]string{"format": "pt", "license": "mit"}
 	both := map[string]*tensor.Tensor{"a": words(32), "b": words(64)}
-	must(0, SaveAll(t.Context(), &out, ".safetensors", both, SaveOptions{Metadata: metadata}))
+	must(0, SaveOptions{Metadata: metadata}.SaveAll(t.Context(), &out, ".safetensors", both))
 	if got := convertedInSilence(t, out.String(), ".safetensors"); got != out.String() {
 		t.Errorf("got %q", got)
 	}

@@ -80,7 +80,7 @@ func describeTable(t *tensor.Tensor) string {
 func readsBack(t *testing.T, ending string, original *tensor.Tensor) bool {
 	t.Helper()
 	var content strings.Builder
-	if err := Save(t.Context(), &content, "file"+ending, original, SaveOptions{}); err != nil {
+	if err := Save(t.Context(), &content, "file"+ending, original); err != nil {
 		expectFault(t, err, fault.Argument, "would be read as")
 		return false
 	}

@@ -96,7 +96,7 @@ func TestEveryElementOfANarrowTypeSurvives(t *testing.T) {
 func savedAs(t *testing.T, dtype string, values ...float64) (*tensor.Tensor, error) {
 	var out bytes.Buffer
 	what := must(tensor.New(floats.Vector{F64: values}, tensor.Axis{Name: "N", Size: len(values)}))
-	if err := Save(t.Context(), &out, "file.safetensors", what, (SaveOptions{DType: dtype})); err != nil {
+	if err := (SaveOptions{DType: dtype}).Save(t.Context(), &out, "file.safetensors", what); err != nil {
 		return nil, err
 	}
 	return loadText(t.Context(), out.String(), "")
@@ -168,7 +168,7 @@ func TestATypeRefusesWhatItCannotHold(t *testing.T) {
 }
 
 func TestSaveOptionsAreObeyedOrRefused(t *testing.T) {
-	save := func(path string, o SaveOptions) error { return Save(t.Context(), io.Discard, path, words(64), o) }
+	save := func(path string, o SaveOptions) error { return o.Save(t.Context(), io.Discard, path, words(64)) }
 	expectFault(t, save("a.npy", SaveOptions{DType: "float16"}), fault.Argument, "bf16, bool, f16")
 	expectFault(t, save("a.npy", SaveOptions{DType: "c64"}), fault.Argument, "`dtype`")
 	expectFault(t, save("a.npz", SaveOptions{DType: "bf16"}), fault.Argument, "NumPy has no type bf16")
@@ -181,7 +181,7 @@ func TestSaveOptionsAreObeyedOrRefused(t *testing.T) {
 
 	var out strings.Builder
 	metadata := map[string]string{"format": "pt", "": "<é>\n\x00"}
-	must(0, Save(t.Context(), &out, "a.safetensors", words(64), SaveOptions{Metadata: metadata}))
+	must(0, SaveOptions{Metadata: metadata}.Save(t.Context(), &out, "a.safetensors", words(64)))
 	got := must(Metadata(t.Context(), strings.NewReader(out.String()), ""))
 	if axes := must(loadText(t.Context(), out.String(), "")).Axes(); !maps.Equal(got, metadata) || len(got) != 2 ||
 		!reflect.DeepEqual(axes, words(64).Axes()) {

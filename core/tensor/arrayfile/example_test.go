@@ -18,7 +18,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	var file bytes.Buffer
-	if err := arrayfile.Save(ctx, &file, "words.safetensors", words, arrayfile.SaveOptions{}); err != nil {
+	if err := arrayfile.Save(ctx, &file, "words.safetensors", words); err != nil {
 		log.Fatal(err)
 	}
 	loaded, err := arrayfile.Load(ctx, &file, "words.safetensors", arrayfile.LoadOptions{})

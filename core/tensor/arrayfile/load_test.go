@@ -293,7 +293,7 @@ func TestAnEndedContextStopsEachCall(t *testing.T) {
 	cancel()
 	_, loadErr := loadText(ctx, sample("packed.npz"), "b")
 	_, readErr := ReadTable(ctx, bytes.NewBufferString("1 2\n"), TableOptions{})
-	for _, err := range []error{loadErr, readErr, Save(ctx, io.Discard, "a.npy", words(64), SaveOptions{})} {
+	for _, err := range []error{loadErr, readErr, Save(ctx, io.Discard, "a.npy", words(64))} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}

@@ -59,7 +59,7 @@ func TestPythonReadsWhatIsSaved(t *testing.T) {
 	}
 	for _, name := range []string{"all.npz", "all.safetensors"} {
 		var out bytes.Buffer
-		must(0, SaveAll(t.Context(), &out, name, all, SaveOptions{}))
+		must(0, SaveAll(t.Context(), &out, name, all))
 		write(name, out.Bytes())
 	}
 	got := python(t, dir, `

@@ -77,7 +77,17 @@ type SaveOptions struct {
 // Save writes t, in the type of its DType, in the format that path ends in: .npy, .npz, .safetensors, .bin, .vec or
 // .csv. A further .gz, .zst or .xz is passed over, since compressing is the job of dst. So is dropping the output after
 // an error: a writer from the package files does both.
-func Save(ctx context.Context, dst io.Writer, path string, t *tensor.Tensor, o SaveOptions) (err error) {
+func Save(ctx context.Context, dst io.Writer, path string, t *tensor.Tensor) error {
+	return SaveOptions{}.Save(ctx, dst, path, t)
+}
+
+// SaveAll is Save for tensors by name, which .npz and .safetensors can hold.
+func SaveAll(ctx context.Context, dst io.Writer, path string, tensors map[string]*tensor.Tensor) error {
+	return SaveOptions{}.SaveAll(ctx, dst, path, tensors)
+}
+
+// Save is the function [Save] with these options.
+func (o SaveOptions) Save(ctx context.Context, dst io.Writer, path string, t *tensor.Tensor) (err error) {
 	defer func() { err = inFile(ctx, path, err) }()
 	chosen, err := o.formatOf(path)
 	if err != nil {
@@ -89,8 +99,8 @@ func Save(ctx context.Context, dst io.Writer, path string, t *tensor.Tensor, o S
 	return o.save(ctx, dst, chosen, map[string]*tensor.Tensor{chosen.loneEntry: t})
 }
 
-// SaveAll is Save for tensors by name, which .npz and .safetensors can hold.
-func SaveAll(ctx context.Context, dst io.Writer, path string, all map[string]*tensor.Tensor, o SaveOptions) error {
+// SaveAll is the function [SaveAll] with these options.
+func (o SaveOptions) SaveAll(ctx context.Context, dst io.Writer, path string, all map[string]*tensor.Tensor) error {
 	chosen, err := o.formatOf(path)
 	_, blank := all[""]
 	switch {

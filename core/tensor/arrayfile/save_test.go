@@ -26,7 +26,7 @@ func words(bits int) *tensor.Tensor {
 
 func saved(t testing.TB, ending string, what *tensor.Tensor) string {
 	var out strings.Builder
-	must(0, Save(t.Context(), &out, "file"+ending, what, SaveOptions{}))
+	must(0, Save(t.Context(), &out, "file"+ending, what))
 	return out.String()
 }
 
@@ -80,11 +80,9 @@ func TestStoredText(t *testing.T) {
 
 func TestSaveRefusesWhatAFormatWouldChange(t *testing.T) {
 	cube := must(loadText(t.Context(), sample("plain.npy"), ""))
-	save := func(path string, what *tensor.Tensor) error {
-		return Save(t.Context(), io.Discard, path, what, SaveOptions{})
-	}
+	save := func(path string, what *tensor.Tensor) error { return Save(t.Context(), io.Discard, path, what) }
 	saveAs := func(path, entry string) error {
-		return SaveAll(t.Context(), io.Discard, path, map[string]*tensor.Tensor{entry: cube}, SaveOptions{})
+		return SaveAll(t.Context(), io.Discard, path, map[string]*tensor.Tensor{entry: cube})
 	}
 	expectFault(t, save("a.pt", cube), fault.Argument, ".safetensors")
 	expectFault(t, save("a.csv", cube), fault.Argument, "two axes")
