@@ -12,12 +12,10 @@ require (
 	github.com/hinshun/vt10x v0.0.0-20220301184237-5011da428d02
 	github.com/klauspost/compress v1.21.0
 	github.com/nlnwa/whatwg-url v0.6.2
-	github.com/pkg/xattr v0.4.12
 	github.com/reeflective/readline v1.3.0
 	github.com/rivo/uniseg v0.4.7
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/pflag v1.1.0
-	github.com/tidwall/btree v1.8.2
 	github.com/ulikunitz/xz v0.5.18
 	github.com/x448/float16 v0.8.4
 	github.com/yuin/gopher-lua v1.1.2

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pkg/xattr"
+	"golang.org/x/sys/unix"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -28,18 +28,20 @@ func isSystemLabel(name string) bool {
 }
 
 func readExtended(file *os.File) (map[string][]byte, error) {
-	names, err := xattr.FList(file)
+	fd := int(file.Fd())
+	names, err := readSized(func(into []byte) (int, error) { return unix.Flistxattr(fd, into) })
 	if errors.Is(err, errors.ErrUnsupported) {
 		return nil, nil
 	} else if err != nil {
-		return nil, errors.Unwrap(err) // the error number, without the name of the call
+		return nil, err
 	}
 	extended := map[string][]byte{}
-	for _, name := range names {
-		if slices.Contains(boundToContent, name) {
+	for name := range strings.SplitSeq(string(names), "\x00") {
+		if name == "" || slices.Contains(boundToContent, name) {
 			continue
 		}
-		if value, err := xattr.FGet(file, name); err == nil {
+		value, err := readSized(func(into []byte) (int, error) { return unix.Fgetxattr(fd, name, into) })
+		if err == nil {
 			extended[name] = value
 		} else if !isSystemLabel(name) {
 			return nil, cannotKeep(name, err)
@@ -48,24 +50,41 @@ func readExtended(file *os.File) (map[string][]byte, error) {
 	return extended, nil
 }
 
+// readSized asks for the size and then for the bytes, and again if they have grown in between.
+func readSized(read func(into []byte) (int, error)) ([]byte, error) {
+	for {
+		size, err := read(nil)
+		if err != nil || size == 0 {
+			return nil, err
+		}
+		data := make([]byte, size)
+		size, err = read(data)
+		if err == nil {
+			return data[:size], nil
+		} else if !errors.Is(err, unix.ERANGE) {
+			return nil, err
+		}
+	}
+}
+
 func writeExtended(file *os.File, extended map[string][]byte) error {
+	fd := int(file.Fd())
 	// A new file inherits its folder's default ACL, which the old one may never have had.
-	if _, err := xattr.FGet(file, accessACL); err == nil {
-		if err := xattr.FRemove(file, accessACL); err != nil {
+	if _, err := unix.Fgetxattr(fd, accessACL, nil); err == nil {
+		if err := unix.Fremovexattr(fd, accessACL); err != nil {
 			return cannotKeep(accessACL, err)
 		}
 	}
 	// This order sets "user." before "system.", as an ACL may take away the right to set the others.
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(extended))) {
-		if err := xattr.FSet(file, name, extended[name]); err != nil && !isSystemLabel(name) {
+		if err := unix.Fsetxattr(fd, name, extended[name], 0); err != nil && !isSystemLabel(name) {
 			return cannotKeep(name, err)
 		}
 	}
 	return nil
 }
 
-// cannotKeep unwraps an error of package xattr, whose text would name the temporary file.
-func cannotKeep(name string, err error) error {
+func cannotKeep(name string, cause error) error {
 	return fmt.Errorf("the attribute %s cannot be kept (%w); remove it from the file, or choose another name",
-		fault.Quote(name), errors.Unwrap(err))
+		fault.Quote(name), cause)
 }

@@ -35,9 +35,8 @@ func Length(of *lua.LTable) int {
 func Indexes(of *lua.LTable) (greatest int, hasOtherKeys bool) {
 	t := open(of)
 	hasOtherKeys = len(t.dict)+len(t.strdict) > 0
-	if x := t.irregular(); x != nil && x.far.Len() > 0 {
-		greatest, _, _ = x.far.Max()
-		return greatest, hasOtherKeys
+	if x := t.irregular(); x != nil && x.far.count > 0 {
+		return x.far.last(), hasOtherKeys
 	}
 	return of.Len(), hasOtherKeys
 }
@@ -46,7 +45,7 @@ func Indexes(of *lua.LTable) (greatest int, hasOtherKeys bool) {
 func CountIndexes(of *lua.LTable) int {
 	t := open(of)
 	if x := t.irregular(); x != nil {
-		return t.filled() + x.far.Len()
+		return t.filled() + x.far.count
 	}
 	return t.filled()
 }
@@ -126,7 +125,7 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 		}
 		x = t.makeIrregular()
 	}
-	switch near := index-len(t.array) <= maxPadding && (x.far.Len() == 0 || index < x.far.first()); {
+	switch near := index-len(t.array) <= maxPadding && (x.far.count == 0 || index < x.far.first()); {
 	case near && t.hasRoomFor(index):
 		t.putInArray(index, value)
 		t.takeNearKeys(x)
@@ -134,7 +133,7 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 		t.spill(x)
 		fallthrough
 	default:
-		x.far.Set(index, value)
+		x.far.set(index, value)
 		t.reviewFarKeys(x)
 	}
 	if index == x.length+1 || x.length > 0 && x.length < index && index-x.length <= maxGap {
@@ -160,8 +159,8 @@ func (t *table) removeIndex(L *lua.LState, index int) {
 			t.spill(x)
 		}
 	case x != nil:
-		x.far.Delete(index)
-		x.nextReview = min(x.nextReview, 2*x.far.Len()+denseShare)
+		x.far.remove(index)
+		x.nextReview = min(x.nextReview, 2*x.far.count+denseShare)
 	}
 	if x == nil {
 		return
@@ -248,34 +247,35 @@ func (t *table) spill(x *extension) {
 	}
 	for slot, value := range t.array[kept:] {
 		if !isNil(value) {
-			x.far.Set(kept+slot+1, value)
+			x.far.set(kept+slot+1, value)
 		}
 	}
 	t.array = append([]lua.LValue(nil), t.array[:kept]...)
-	x.nextReview = 2*x.far.Len() + denseShare
+	x.nextReview = 2*x.far.count + denseShare
 }
 
 // takeNearKeys moves into the array the far keys that now lie just past its end.
 func (t *table) takeNearKeys(x *extension) {
-	for x.far.Len() > 0 && x.far.first()-len(t.array) <= denseShare {
+	for x.far.count > 0 && x.far.first()-len(t.array) <= denseShare {
 		t.takeFirstFarKey(x)
 	}
 }
 
 func (t *table) takeFirstFarKey(x *extension) {
-	index, value, _ := x.far.PopMin()
+	index := x.far.first()
 	t.lowerFirstSlot(index)
-	t.putInArray(index, value)
+	t.putInArray(index, x.far.get(index))
+	x.far.remove(index)
 }
 
 // reviewFarKeys runs each time the count of far keys has doubled. It moves as many of them into the array as
 // keep the array dense enough.
 func (t *table) reviewFarKeys(x *extension) {
-	if x.far.Len() < x.nextReview {
+	if x.far.count < x.nextReview {
 		return
 	}
 	seen, dense := 0, 0
-	for index := range x.far.Scan {
+	for index := range x.far.all {
 		seen++
 		if seen*denseShare >= index-len(t.array) {
 			dense = seen
@@ -284,7 +284,7 @@ func (t *table) reviewFarKeys(x *extension) {
 	for range dense {
 		t.takeFirstFarKey(x)
 	}
-	x.nextReview = 2*x.far.Len() + denseShare
+	x.nextReview = 2*x.far.count + denseShare
 }
 
 // nextWithinGap returns the next index that would join a list which ends at end, or zero.
@@ -322,7 +322,7 @@ func (t *table) makeIrregular() *extension {
 }
 
 func (t *table) makeRegularIfPossible(x *extension) {
-	if x.far.Len() == 0 && x.length == len(t.array) {
+	if x.far.count == 0 && x.length == len(t.array) {
 		x.irregular, x.metatable, t.metatable = false, nil, x.metatable
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
+	"weak"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -160,9 +162,28 @@ func TestAQueueKeepsOnlyWhatItHolds(t *testing.T) {
 		SetItem(L, queue, i+10, lua.LTrue)
 		SetItem(L, queue, i, lua.LNil)
 	}
-	if slots, far := cap(open(queue).array), open(queue).extension().far.Len(); slots > 256 || far > 10 {
-		t.Errorf("it has %d slots and %d far keys", slots, far)
+	if slots, runs := cap(open(queue).array), cap(open(queue).extension().far.runs); slots > 256 || runs > 4 {
+		t.Errorf("it has %d slots and %d runs", slots, runs)
 	}
+}
+
+func TestAnOverwrittenValueOfAFarKeyIsCollected(t *testing.T) {
+	L := newState()
+	sparse := L.CreateTable(0, 0)
+	var old []weak.Pointer[lua.LTable]
+	for i := 1; i <= 2000; i++ {
+		value := L.CreateTable(0, 0)
+		old = append(old, weak.Make(value))
+		SetItem(L, sparse, i*1000, value)
+	}
+	for i := 1; i <= 2000; i++ {
+		SetItem(L, sparse, i*1000, lua.LTrue)
+	}
+	runtime.GC()
+	if i := slices.IndexFunc(old, func(p weak.Pointer[lua.LTable]) bool { return p.Value() != nil }); i >= 0 {
+		t.Errorf("value %d is still held", i+1)
+	}
+	runtime.KeepAlive(sparse)
 }
 
 func TestAQueueWithAFarKeyIsNotCopiedAtEachRemoval(t *testing.T) {
