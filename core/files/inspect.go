@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
@@ -74,7 +75,7 @@ func (a Access) List(path string) ([]string, error) {
 	return names, err
 }
 
-// list does not sort the names, so a copy of files on the disk goes through them in the order that Node does.
+// list gives the names in the system's order.
 func (a Access) list(path string) ([]string, error) {
 	// Opening a pipe would wait for a writer.
 	if found, err := a.stat(path, "list", true); err != nil {
@@ -87,6 +88,10 @@ func (a Access) list(path string) ([]string, error) {
 }
 
 func namesWithin(fsys fs.FS, name string) ([]string, error) {
+	// A host's own FS may hide names in its ReadDir, so only one that is known to be the disk is read directly.
+	if dir, local := blocking.Locate(fsys, name); dir != nil {
+		return namesIn(dir, local, 0)
+	}
 	entries, err := fs.ReadDir(fsys, name)
 	names := make([]string, len(entries))
 	for i, entry := range entries {

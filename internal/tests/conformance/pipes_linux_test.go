@@ -49,11 +49,6 @@ func goroutinesAndDescriptors() (int, int) {
 
 func wantTimeoutWithoutLeaks(t *testing.T, engine script.Engine, c script.Config, source string) {
 	t.Helper()
-	wantTimeout(t, engine, c, source, false)
-}
-
-func wantTimeout(t *testing.T, engine script.Engine, c script.Config, source string, opensThroughFS bool) {
-	t.Helper()
 	goroutines, descriptors := goroutinesAndDescriptors()
 	c.Timeout, c.ModuleGlobals = 15*time.Millisecond, true
 	vm, err := script.New(engine, c)
@@ -69,12 +64,6 @@ func wantTimeout(t *testing.T, engine script.Engine, c script.Config, source str
 		t.Errorf("%s: got %v", source, err)
 	}
 	for limit := time.Now().Add(5 * time.Second); ; time.Sleep(time.Millisecond) {
-		if opensThroughFS {
-			// Such an open cannot be canceled, so its goroutine and the file that it gets must go when a writer comes.
-			if writer, err := os.OpenFile("lonely.lua", os.O_WRONLY|syscall.O_NONBLOCK, 0); err == nil {
-				mustSucceed(t, writer.Close())
-			}
-		}
 		g, d := goroutinesAndDescriptors()
 		if g <= goroutines && d <= descriptors {
 			return
@@ -90,17 +79,16 @@ func TestReadingAPipeEndsAtTheDeadline(t *testing.T) {
 	mustSucceed(t, err)
 	lua, js := luavm.Engine(), jsvm.Engine()
 	for _, path := range []string{"lonely.lua", "idle.lua", "-"} {
-		for i, grant := range []std.Option{std.AllFiles(), std.ReadFrom(root.FS()), std.ReadFrom(sub)} {
-			opensThroughFS := i > 0 && path == "lonely.lua"
+		for _, grant := range []std.Option{std.AllFiles(), std.ReadFrom(root.FS()), std.ReadFrom(sub)} {
 			c := script.Config{Modules: std.Modules(grant, std.Stdio(idle, nil))}
-			wantTimeout(t, js, c, fmt.Sprintf("files.read(%q)", path), opensThroughFS)
-			wantTimeout(t, lua, c, fmt.Sprintf("for _ in files.lines(%q) do end", path), opensThroughFS)
-			wantTimeout(t, lua, c, fmt.Sprintf("for _ in files.rows(%q) do end", path), opensThroughFS)
+			wantTimeoutWithoutLeaks(t, js, c, fmt.Sprintf("files.read(%q)", path))
+			wantTimeoutWithoutLeaks(t, lua, c, fmt.Sprintf("for _ in files.lines(%q) do end", path))
+			wantTimeoutWithoutLeaks(t, lua, c, fmt.Sprintf("for _ in files.rows(%q) do end", path))
 		}
 	}
 	for _, c := range []script.Config{{Imports: root.FS()}, {Trusted: true}} {
 		for _, source := range []string{`dofile("lonely.lua")`, `loadfile("idle.lua")`, `pcall(require, "lonely")`} {
-			wantTimeout(t, lua, c, source, c.Imports != nil)
+			wantTimeoutWithoutLeaks(t, lua, c, source)
 		}
 	}
 	for _, source := range []string{`io.read()`, `dofile()`, `io.open("idle.lua"):read("*a")`} {
@@ -236,4 +224,21 @@ func TestGlobNamesAFileThatJavaScriptCannot(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestAReadThatTimedOutTakesNothingFromThePipesNextWriter(t *testing.T) {
+	root, _ := withPipes(t)
+	vm, err := script.New(luavm.Engine(), script.Config{Modules: std.Modules(std.ReadFrom(root.FS())), ModuleGlobals: true})
+	mustSucceed(t, err)
+	defer func() { mustSucceed(t, vm.Close()) }()
+	ctx, cancel := context.WithTimeout(t.Context(), 15*time.Millisecond)
+	defer cancel()
+	if err := vm.Run(ctx, "first", `files.read("lonely.lua")`); !errors.Is(err, context.DeadlineExceeded) {
+		t.Fatalf("got %v", err)
+	}
+	// This open succeeds only while the pipe has a reader, which would take what is written and drop it.
+	writer, err := os.OpenFile("lonely.lua", os.O_WRONLY|syscall.O_NONBLOCK, 0)
+	if !errors.Is(err, syscall.ENXIO) {
+		t.Errorf("the pipe still has a reader: %v, %v", writer, err)
+	}
 }
