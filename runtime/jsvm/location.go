@@ -14,6 +14,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/internal/sys/pathname"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
 // location is where a script or a folder is.
@@ -161,8 +162,7 @@ func (m *machine) read(at location) (text string, err error) {
 	}
 	if len(data) > m.engine.MaxSource {
 		return "", fault.New(fault.Limit,
-			"the module %s is past the limit of %d bytes; split it into smaller files, or raise the engine's WithMaxSource",
-			fault.Quote(at.name), m.engine.MaxSource)
+			"the module %s is past the limit of %d bytes; %s", fault.Quote(at.name), m.engine.MaxSource, vmutil.LargeSourceFix)
 	}
 	return string(data), nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
@@ -161,7 +162,7 @@ func (m *machine) loadFile(L *lua.LState) int {
 	name := L.OptString(1, "-")
 	text, err := m.readScript(L, name)
 	if err != nil {
-		return pushFailure(L, "cannot open "+err.Error())
+		return pushFailure(L, "cannot open "+bridge.Of(m.Instance()).Describe(err).Message)
 	}
 	return m.pushChunk(L, name, text, true)
 }

@@ -24,7 +24,7 @@ func (s *Set) configure(v *version) (script.Config, error) {
 		return c, nil
 	}
 	c.Modules, c.Args = slices.Clone(c.Modules), slices.Clone(c.Args)
-	c.Globals, c.Env = writableCopy(c.Globals), writableCopy(c.Env)
+	c.Globals, c.Env, c.Advice = writableCopy(c.Globals), writableCopy(c.Env), writableCopy(c.Advice)
 	// The host may keep the FS as a grant, and what a script then reads is data, not a reason to reload.
 	files := &trackedFiles{ownFiles: v.own, snapshot: v.files}
 	defer files.stopped.Store(true)
@@ -38,8 +38,8 @@ func (s *Set) configure(v *version) (script.Config, error) {
 	return c, err
 }
 
-func writableCopy[V any](original map[string]V) map[string]V {
-	copied := make(map[string]V, len(original))
+func writableCopy[K comparable, V any](original map[K]V) map[K]V {
+	copied := make(map[K]V, len(original))
 	maps.Copy(copied, original)
 	return copied
 }

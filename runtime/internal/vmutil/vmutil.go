@@ -63,12 +63,14 @@ func ShortenStack(stack []string) []string {
 		stack[len(stack)-shownCalls:]...)
 }
 
+// LargeSourceFix is the advice for a source that is past the engine's limit.
+const LargeSourceFix = "split it into smaller files (a Go host sets the limit with WithMaxSource)"
+
 // PrepareSource drops a BOM and turns a #! line into a comment, so that lines keep their numbers.
 func PrepareSource(name, text, comment string, maxSize int) (string, *script.Error) {
 	if len(text) > maxSize {
 		return "", &script.Error{Code: fault.Limit, File: name,
-			Message: fmt.Sprintf("the source takes %d bytes, past the limit of %d; split it into smaller files, "+
-				"or raise the engine's WithMaxSource", len(text), maxSize)}
+			Message: fmt.Sprintf("the source takes %d bytes, past the limit of %d; %s", len(text), maxSize, LargeSourceFix)}
 	}
 	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 		return "", &script.Error{Code: fault.Encoding, File: name, Message: "the script is saved as UTF-16; save it as UTF-8"}
