@@ -11,8 +11,11 @@ import (
 	"testing"
 )
 
-// .ci/compatible points this flag at the release, whose manual must still hold for this tree.
-var manual = flag.String("manual", root, "the folder that has the README.md, docs and examples to run")
+// .ci/compatible points these flags at the release, whose manual must still hold for this tree.
+var (
+	manual     = flag.String("manual", root, "the folder that has the README.md, docs and examples to run")
+	ownCommand = flag.String("manuals-command", "", "a command whose output counts where the manual shows none")
+)
 
 var samples = must(filepath.Abs("testdata/manual"))
 
@@ -55,9 +58,17 @@ func TestManualsScriptsAndCommandsRun(t *testing.T) {
 	}
 	for page, text := range pages(*manual) {
 		for _, block := range scriptBlock.FindAllStringSubmatch(text, -1) {
-			enterSamples(t)
-			must(0, os.WriteFile("example."+block[1], []byte(block[2]), 0o644))
-			expect(page, block[3], "example."+block[1])
+			name, want := "example."+block[1], block[3]
+			enter := func() {
+				enterSamples(t)
+				must(0, os.WriteFile(name, []byte(block[2]), 0o644))
+			}
+			if want == "" && *ownCommand != "" {
+				enter()
+				want = string(must(exec.Command(*ownCommand, name).CombinedOutput()))
+			}
+			enter()
+			expect(page, want, name)
 		}
 		for _, block := range consoleBlock.FindAllStringSubmatch(text, -1) {
 			enterSamples(t)
@@ -77,16 +88,16 @@ func TestManualsScriptsAndCommandsRun(t *testing.T) {
 }
 
 // A Go snippet cannot run alone, so it must be part of an example that does.
-func TestManualsGoCodeComesFromExamples(t *testing.T) {
+func TestGoCodeInTheDocsComesFromExamples(t *testing.T) {
 	unindent := strings.NewReplacer("\t", "", "\r", "").Replace
 	var code strings.Builder
 	for _, pattern := range []string{"examples/*/*.go", "*/example_test.go", "*/*/example_test.go", "bindings/std/text.go"} {
-		for _, path := range must(filepath.Glob(filepath.Join(*manual, pattern))) {
+		for _, path := range must(filepath.Glob(filepath.Join(root, pattern))) {
 			code.WriteString(unindent(string(must(os.ReadFile(path)))))
 		}
 	}
 	found := 0
-	for page, text := range pages(*manual) {
+	for page, text := range pages(root) {
 		for _, snippet := range goBlock.FindAllStringSubmatch(unindent(text), -1) {
 			if found++; !strings.Contains(code.String(), snippet[1]) {
 				t.Errorf("%s: no example contains:\n%s", page, snippet[1])
