@@ -191,7 +191,8 @@ func (in *Instance) origin(ctx context.Context) CallID {
 	return 0
 }
 
-// Nest runs work for a call, inside the running one, under a context whose end stops only work.
+// Nest runs work on behalf of the call id, while another call is running. If ctx ends, work is stopped and the outer
+// call goes on.
 func (in *Instance) Nest(ctx context.Context, id CallID, work func(context.Context) error) error {
 	return in.supervise(ctx, func(ctx context.Context) error {
 		defer in.Restore(in.ActFor(id, ctx))

@@ -11,8 +11,8 @@ import (
 
 // sharedField is what a VM knows of one field of one struct, once it has read a map or slice from it.
 type sharedField struct {
-	// handle keeps the script's value for object alive, so that the script cannot get a second object for the struct,
-	// whose counts below would start afresh.
+	// handle is the script's value for object. Holding it makes the script get the same value for the struct each time.
+	// With a new one, the counts of edits below would start again from zero.
 	handle   Value
 	object   *Object
 	property *Property

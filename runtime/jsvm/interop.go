@@ -203,7 +203,8 @@ func (m *machine) holderOf(e *edge) *goja.Object {
 	return e.to.views[kind].Object
 }
 
-// bindNames fills the holder of an import now, and if the module has yet to finish, again when it does.
+// bindNames copies the imported values into the object that holderOf gave the importer. In a cycle the imported module
+// has not finished, so they are copied again when it does.
 func (m *machine) bindNames(e *edge) {
 	if e.to.namespace != nil {
 		return

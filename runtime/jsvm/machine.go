@@ -112,8 +112,8 @@ func (m *machine) resume() {
 	}
 }
 
-// finish waits for the timers, and then honours process.exitCode. If the script may not exit, a nonzero code
-// fails the call only when that keeps an unfinished file from replacing a good one.
+// finish waits for the timers, and then honours process.exitCode. Without Config.Exit, a nonzero code is ignored,
+// unless the script has left a writer open. Then the call fails, so that a half-written file replaces nothing.
 func (m *machine) finish(ctx context.Context) error {
 	if err := m.runToExit(ctx); err != nil {
 		return err

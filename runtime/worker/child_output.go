@@ -18,7 +18,8 @@ func (c *child) output(s *settings, to verb, own *os.File) io.Writer {
 	return remoteOutput{child: c, to: to}
 }
 
-// remoteOutput waits for the host only on the first write of a call, since waiting for each would be slow.
+// remoteOutput sends a script's output to the host. Only the first write of a call waits to hear whether it failed,
+// since a round trip for each would be slow.
 type remoteOutput struct {
 	child *child
 	to    verb

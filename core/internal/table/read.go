@@ -188,7 +188,8 @@ func (t *Table) looksLikeCode(c cell, column int) *LineError {
 		fault.Quote(c.text), asNumber, t.column(column), t.asText(column))
 }
 
-// isOverflowingCode leaves out 1e999, which people write for infinity.
+// isOverflowingCode tells whether s, which reads as the infinite v, is more likely a code such as 5E999 than a number.
+// The exception is 1e999 and the like, which people write to mean infinity.
 func isOverflowingCode(s []byte, v float64) bool {
 	return math.IsInf(v, 0) && codeLetter(s) != 0 && !bytes.HasPrefix(bytes.ToLower(s), []byte("1e"))
 }

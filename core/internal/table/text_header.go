@@ -88,9 +88,9 @@ func (d draft) hasUnitsOf(numeric draft, rows []sample) bool {
 	})
 }
 
-// findTextTop returns the index of the first line below the titles, where no numbers show it. A line that could as well
-// be the header or a row is not taken for a title. An ambiguous file is then refused for the width of its rows, and
-// loses no line silently.
+// findTextTop returns the index of the first line below the titles, in a table that has no column of numbers. A line
+// counts as a title only if it cannot be the header or a row. So an ambiguous file is refused for its rows' unequal
+// widths, and no line is dropped silently.
 func (d draft) findTextTop() int {
 	header, first := *d.options.Header, d.firstFilled(d.first)
 	marked := d

@@ -143,7 +143,8 @@ func isFormulaAfter(cut byte, rest string) bool {
 	if strings.ContainsAny(operand, "(|!") && callOrLink().MatchString(operand) {
 		return true
 	}
-	// Beside a space, what looks like a subtraction or a cell's address is a telephone number, a date or a name.
+	// With a space next to the sign, text such as "+ 1-555-0100" or "- A1" is taken for a telephone number or an item of
+	// a list, unless it has another operator.
 	spaced := strings.HasPrefix(strings.TrimLeft(rest, "'"), " ") || strings.HasPrefix(operand, " ")
 	return (!spaced || strings.ContainsAny(operand, "+*/^&")) && arithmetic().MatchString(operand)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // group is a set of wrappers that is installed when a script first uses one of its functions. Wrapping makes
-// goja build each function, and doing so for all of them would double a VM's start-up time.
+// goja build each function, and doing so for all of them would slow every VM's start.
 // docs/performance.md has the figures.
 type group int
 

@@ -23,7 +23,7 @@ var badLineScripts = both(`
 	local files, json = require("sennit.files"), require("sennit.json")
 	local actions = {
 		note = function(e) return e.code .. " " .. e.line end,
-		place = function(e, _, path) return tostring(e.path == path and e:find("not JSON") ~= nil) .. e.column end,
+		position = function(e, _, path) return tostring(e.path == path and e:find("not JSON") ~= nil) .. e.column end,
 		close = function(_, reader) reader:close(); return "closed" end,
 		take = function(_, reader) return "took " .. tostring(reader()) end,
 		raise = function(e) error(e) end,
@@ -45,7 +45,7 @@ var badLineScripts = both(`
 	function read(...) open(...); return rest() end`, `
 	const actions = {
 		note: e => e.code + " " + e.line,
-		place: (e, _, path) => String(e instanceof Error && e.path === path && e.message.includes("not JSON")) + e.column,
+		position: (e, _, path) => String(e instanceof Error && e.path === path && e.message.includes("not JSON")) + e.column,
 		close(_, reader) { reader.close(); return "closed" },
 		take: (_, reader) => "took " + (reader.next().value ?? "nil"),
 		raise(e) { throw e },
@@ -72,7 +72,7 @@ func TestOnErrorIsGivenEachBadLine(t *testing.T) {
 		Case{Source: badLineScripts},
 		gives("1|format 2|encoding 3|encoding 4|number 5|limit 6|7|limit 8|format 9", "read",
 			fileHolding(t, "1\n{\n\"\xff\xfe\"\n\"\\ud800\"\n9007199254740993\n"+long+"\n7\n"+deep+"\n[1"), "note", 4000),
-		gives("1|true2|3|4", "read", oneBad, "place"),
+		gives("1|true2|3|4", "read", oneBad, "position"),
 		gives("1|closed", "read", oneBad, "close"),
 		gives("1|took 3|4", "read", oneBad, "take"),
 		gives("took nil", "read", fileHolding(t, "x\n"), "take"),

@@ -45,7 +45,7 @@ func TestTypedCall(t *testing.T) {
 	})
 }
 
-func TestErrorsHaveTheirPlace(t *testing.T) {
+func TestErrorsHaveTheirPosition(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		vm := start(t, engine, script.Config{})
 		for source, want := range map[string]fault.Code{
