@@ -208,11 +208,13 @@ func (m *machine) resolveName(from location, request string, s search) (location
 			return at, err
 		}
 	}
+	if hasPrefix || slices.Contains(realm.NodeModules, request) {
+		return location{}, notFound(s.how, fault.New(fault.Name, "there is no module %s", fault.Quote(request)).
+			Advise(fault.Grant, "; the host can add Node's modules with the engine option node.Builtins()"))
+	}
 	advice := `install its package with npm, or begin a file's name with "./" or "../"`
 	nearest, isNear := fault.Nearest(request, m.binding.Names())
 	switch {
-	case hasPrefix || slices.Contains(realm.NodeModules, request):
-		advice = "the host can add Node's modules with the engine option node.Builtins()"
 	case isNear:
 		advice = "did you mean " + fault.Quote(nearest) + "?"
 	case name == "sennit":

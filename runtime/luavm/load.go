@@ -161,8 +161,10 @@ func (m *machine) loadPieces(L *lua.LState) int {
 func (m *machine) loadFile(L *lua.LState) int {
 	name := L.OptString(1, "-")
 	text, err := m.readScript(L, name)
-	if err != nil {
-		return pushFailure(L, "cannot open "+bridge.Of(m.Instance()).Describe(err).Message)
+	if hasCode(err, fault.IO) {
+		return pushFailure(L, "cannot open "+err.Error())
+	} else if err != nil {
+		return pushFailure(L, bridge.Of(m.Instance()).Describe(err).Message)
 	}
 	return m.pushChunk(L, name, text, true)
 }
