@@ -41,7 +41,8 @@ func compareWithRows(t *testing.T, content string, src io.Reader) {
 		values, labels = append(values, row.Values.F64...), append(labels, row.Labels[:min(len(row.Labels), 1)]...)
 	}
 	got, err := ReadTable(t.Context(), src, TableOptions{})
-	if err != nil && strings.Contains(err.Error(), "`tensor.load`") {
+	// Only a tensor refuses an array file, and a column of amounts, which rows gives as text.
+	if err != nil && (strings.Contains(err.Error(), "`tensor.load`") || strings.Contains(err.Error(), "would lack those")) {
 		return
 	}
 	if errors.Is(plainErr, io.EOF) != (err == nil) {
@@ -64,7 +65,7 @@ func TestReadTableAgreesWithRows(t *testing.T) {
 }
 
 func FuzzReadTable(f *testing.F) {
-	for _, seed := range []string{"", "x,y\n", "name;x\na;1,5\n", "2 1\na 1\nb 2\n", "a\nb\n", "1 2\n3\n"} {
+	for _, seed := range []string{"", "x,y\n", "name;x\na;1,5\n", "2 1\na 1\nb 2\n", "a\nb\n", "1 2\n3\n", "a 0 0%\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) { compareWithRows(t, content, strings.NewReader(content)) })
