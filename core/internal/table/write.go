@@ -67,7 +67,7 @@ func replaceAtFormulas(text, old, replacement string) string {
 		out, copied = append(out, replacement...), len(old)
 	}
 	for i := range len(text) {
-		if rest := text[i+1:]; isCut(text[i]) && strings.HasPrefix(rest, old) && isFormulaAfter(text[i], rest) {
+		if rest := text[i+1:]; isCut(text[i]) && strings.HasPrefix(rest, old) && isFormulaAt(text, i) {
 			out = append(append(out, text[max(copied, 0):i+1]...), replacement...)
 			copied = i + 1 + len(old)
 		}
@@ -118,14 +118,31 @@ func isFormula(cell string) bool {
 	return sign != 0 && !isSignedNumber(sign, operand)
 }
 
+// isFormulaAt reports whether a formula follows the cut at text[i]. A spreadsheet that splits at a comma may take a tab
+// after it for space, so the cell that follows such a tab can end at either.
+func isFormulaAt(text string, i int) bool {
+	rest := text[i+1:]
+	if isFormulaAfter(text[i], rest) {
+		return true
+	}
+	if text[i] != '\t' || strings.HasPrefix(strings.TrimLeftFunc(rest, isPadding), "\t") {
+		return false
+	}
+	before := strings.TrimRightFunc(text[:i], func(r rune) bool { return r == '\t' || isPadding(r) })
+	return before != "" && isCut(before[len(before)-1]) && isFormulaAfter(before[len(before)-1], rest)
+}
+
+// isPadding tells what can stand between a cut and a formula. Quotes can because they are doubled in the file, and a
+// pair of them is read as nothing.
+func isPadding(r rune) bool {
+	return r == '\'' || r == '"' || isInvisible(r) && (r >= utf8.RuneSelf || !isCut(byte(r)))
+}
+
 // isFormulaAfter reports whether rest would compute something if a spreadsheet split the text before it, at the byte
 // cut. It needs more evidence than isFormula does, because lists and prose are full of signs, and every needless
 // apostrophe is visible to other programs that read the file.
 func isFormulaAfter(cut byte, rest string) bool {
-	// Quotes are passed over because they are doubled in the file, and a pair of them is read as nothing.
-	sign, operand := cutSign(strings.TrimLeftFunc(rest, func(r rune) bool {
-		return r == '\'' || r == '"' || isInvisible(r) && (r >= utf8.RuneSelf || !isCut(byte(r)))
-	}))
+	sign, operand := cutSign(strings.TrimLeftFunc(rest, isPadding))
 	if sign == 0 || sign == '=' {
 		return sign == '='
 	}

@@ -21,7 +21,7 @@ var escapedFormulas = map[string]string{
 	"x\n- a+LOG10 (1)": "x\n'- a+LOG10 (1)", "x;-T (1)": "x;'-T (1)",
 	"x;＠ＳＵＭ\u200b（1）": "x;'＠ＳＵＭ\u200b（1）", "x;-(1)": "x;'-(1)",
 	"x;+cmd|y": "x;'+cmd|y", "x, -'//h/b.xls'!A1": "x,' -'//h/b.xls'!A1", "x;-[b]s!A1": "x;'-[b]s!A1",
-	"x;-": "x;'-", "x;-a&": "x;'-a&", `x, -a< "`: `x,' -a< "`,
+	"x,\t+\tcmd|y": "x,\t'+\tcmd|y", "x;-": "x;'-", "x;-a&": "x;'-a&", `x, -a< "`: `x,' -a< "`,
 }
 
 var ordinaryTexts = []string{

@@ -40,7 +40,7 @@ func compareWithRows(t *testing.T, content string, src io.Reader) {
 	for ; plainErr == nil; row, plainErr = reader.Next() {
 		values, labels = append(values, row.Values.F64...), append(labels, row.Labels[:min(len(row.Labels), 1)]...)
 	}
-	got, err := ReadTable(t.Context(), src, TableOptions{})
+	got, err := ReadTable(t.Context(), src, TableOptions{Raw: true})
 	// Only a tensor refuses an array file, and a column of amounts, which rows gives as text.
 	if err != nil && (strings.Contains(err.Error(), "`tensor.load`") || strings.Contains(err.Error(), "would lack those")) {
 		return
