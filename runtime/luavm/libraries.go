@@ -18,17 +18,19 @@ import (
 // openLibraries gives the script the standard library, as far as it is granted.
 func (m *machine) openLibraries() {
 	L := m.state
-	stdlib.Open(L, stdlib.Options{
+	m.iterators = stdlib.Open(L, stdlib.Options{
 		MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Allocating: m.stopper.Reserve,
 		Stdout: blocking.Output(m.Instance(), m.config.Stdout), Env: m.config.Env, Trusted: m.config.Trusted,
 	})
 	globals, packages := L.G.Global, m.library(lua.LoadLibName)
-	L.SetFuncs(globals, map[string]lua.LGFunction{"pcall": m.pcall, "xpcall": m.xpcall, "error": m.raise})
+	stdlib.SetFunction(L, globals, "pcall", m.pcall)
+	stdlib.SetFunction(L, globals, "xpcall", m.xpcall)
+	stdlib.SetFunction(L, globals, "error", m.raise)
 	m.repairEnvironments(globals)
 	m.repairCoroutines(m.library(lua.CoroutineLibName))
 	m.repairLoading(globals, packages)
 	if m.config.Exit {
-		m.library(lua.OsLibName).RawSetString("exit", L.NewFunction(m.exitScript))
+		stdlib.SetFunction(L, m.library(lua.OsLibName), "exit", m.exitScript)
 	}
 	if m.config.Trusted {
 		m.io = stdlib.OpenIO(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
@@ -37,19 +39,21 @@ func (m *machine) openLibraries() {
 	if m.engine.setups == nil { // a setup's functions would read a lazy row without its metatable, and find it empty
 		m.enableLazyRows()
 	}
-	m.offerModules(packages.RawGetString("preload").(*lua.LTable))
+	m.offerModules(interp.Field(packages, "preload").(*lua.LTable))
 	if m.config.Args != nil {
-		args := L.NewTable()
+		args := interp.NewTable(L, len(m.config.Args), 0)
 		interp.SetItem(L, args, -1, lua.LString(m.interpreterName()))
 		for i, arg := range m.config.Args {
 			interp.SetItem(L, args, i, lua.LString(arg))
 		}
-		globals.RawSetString("arg", args)
+		interp.SetField(L, globals, "arg", args)
 	}
 }
 
 // library returns the table of a standard library that has just been opened.
-func (m *machine) library(name string) *lua.LTable { return m.state.GetGlobal(name).(*lua.LTable) }
+func (m *machine) library(name string) *lua.LTable {
+	return interp.Field(m.state.G.Global, name).(*lua.LTable)
+}
 
 // interpreterName is arg[-1], by which a script starts another. Only a trusted one may learn the program's path.
 func (m *machine) interpreterName() string {
@@ -62,9 +66,9 @@ func (m *machine) interpreterName() string {
 func (m *machine) offerModules(preload *lua.LTable) {
 	L := m.state
 	for _, name := range m.binding.Names() {
-		preload.RawSetString(name, m.binding.Loader(L, name))
+		interp.SetField(L, preload, name, m.binding.Loader(L, name))
 		if _, short, ok := strings.Cut(name, "."); ok && m.config.ModuleGlobals {
-			L.SetGlobal(short, m.binding.Require(L, name))
+			interp.SetField(L, L.G.Global, short, m.binding.Require(L, name))
 		}
 	}
 }
@@ -74,7 +78,7 @@ func (m *machine) offerModules(preload *lua.LTable) {
 func (m *machine) exitScript(L *lua.LState) int {
 	status := 0
 	if succeeded, ok := L.Get(1).(lua.LBool); !ok {
-		status = L.OptInt(1, 0)
+		status = stdlib.IntegerOr(L, 1, 0)
 	} else if !succeeded {
 		status = 1
 	}
@@ -123,9 +127,9 @@ var rawAccessors = map[string][]string{
 func (m *machine) enableLazyRows() {
 	m.binding.EnableLazyRecords(m.state)
 	for libraryName, names := range rawAccessors {
-		library, ok := m.state.GetGlobal(libraryName).(*lua.LTable)
+		library, ok := interp.Field(m.state.G.Global, libraryName).(*lua.LTable)
 		for i := 0; ok && i < len(names); i++ {
-			function := library.RawGetString(names[i]).(*lua.LFunction)
+			function := interp.Field(library, names[i]).(*lua.LFunction)
 			stock, takesMetatable := function.GFunction, names[i] == "setmetatable"
 			function.GFunction = func(L *lua.LState) int {
 				m.binding.Fill(L, L.Get(1))

@@ -49,6 +49,8 @@ type machine struct {
 	loading *lua.LUserData
 	// locals holds the top-level locals of earlier entries at a prompt.
 	locals map[string]*lua.Upvalue
+	// iterators holds the functions that pairs and ipairs return.
+	iterators stdlib.Iterators
 	// io is nil unless the script is trusted.
 	io *stdlib.IO
 

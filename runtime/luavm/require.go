@@ -5,19 +5,19 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/lfs"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
-// require replaces the stock one, whose messages differ from Lua's. It also offers the built-in lfs if no searcher
-// finds a module of that name.
+// require offers the built-in lfs if no searcher finds a module of that name.
 func (m *machine) require(L *lua.LState) int {
-	name := stdlib.Text(L, 1)
-	loaded := L.GetField(L.Get(lua.RegistryIndex), "_LOADED")
+	name, loaded := stdlib.Text(L, 1), stdlib.Loaded(L)
+	key := lua.LString(name)
 	if m.loading == nil {
 		m.loading = L.NewUserData()
 	}
-	switch known := L.GetField(loaded, name); {
+	switch known := interp.Index(L, loaded, key); {
 	case known == m.loading:
 		stdlib.Raise(L, "loop or previous error loading module '%s'", name)
 	case lua.LVAsBool(known):
@@ -25,34 +25,32 @@ func (m *machine) require(L *lua.LState) int {
 		return 1
 	}
 	loader := m.findLoader(L, name)
-	L.SetField(loaded, name, m.loading)
-	result := callWithName(L, loader, name)
-	if L.GetField(loaded, name) == m.loading {
-		if result == lua.LNil {
-			result = lua.LTrue
-		}
-		L.SetField(loaded, name, result)
+	interp.SetIndex(L, loaded, key, m.loading)
+	if result := callWithName(L, loader, name); result != lua.LNil {
+		interp.SetIndex(L, loaded, key, result)
+	} else if interp.Index(L, loaded, key) == m.loading {
+		interp.SetIndex(L, loaded, key, lua.LTrue)
 	}
-	L.Push(L.GetField(loaded, name))
+	L.Push(interp.Index(L, loaded, key))
 	return 1
 }
 
 func callWithName(L *lua.LState, function lua.LValue, name string) lua.LValue {
 	L.Push(function)
-	L.Push(lua.LString(name))
-	L.Call(1, 1)
+	interp.PushString(L, name)
+	interp.Call(L, 1, 1)
 	defer L.Pop(1)
 	return L.Get(-1)
 }
 
 func (m *machine) findLoader(L *lua.LState, name string) *lua.LFunction {
-	searchers, ok := L.GetField(L.Get(lua.RegistryIndex), "_LOADERS").(*lua.LTable)
+	searchers, ok := interp.Index(L, m.packages, lua.LString("loaders")).(*lua.LTable)
 	if !ok {
 		stdlib.Raise(L, "'package.loaders' must be a table")
 	}
 	var tried strings.Builder
-	for i := 1; searchers.RawGetInt(i) != lua.LNil; i++ {
-		switch found := callWithName(L, searchers.RawGetInt(i), name).(type) {
+	for i := 1; interp.Item(searchers, i) != lua.LNil; i++ {
+		switch found := callWithName(L, interp.Item(searchers, i), name).(type) {
 		case *lua.LFunction:
 			return found
 		case lua.LString: // a searcher that was written for Lua begins its own line

@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
@@ -45,14 +46,14 @@ func (l *library) stat(L *lua.LState, path lua.LString, follow bool) (*lua.LTabl
 	return nil, syscall.ENOENT
 }
 
-func fill(attributes, info *lua.LTable) {
+func fill(L *lua.LState, attributes, info *lua.LTable) {
 	for _, pair := range numbers {
-		number := float64(lua.LVAsNumber(info.RawGetString(pair.field)))
-		attributes.RawSetString(pair.attribute, lua.LNumber(math.Floor(number)))
+		number := float64(lua.LVAsNumber(interp.Field(info, pair.field)))
+		interp.SetField(L, attributes, pair.attribute, lua.LNumber(math.Floor(number)))
 	}
-	attributes.RawSetString("mode", lua.LString(modeName(info.RawGetString("type").String())))
-	permissions := fs.FileMode(lua.LVAsNumber(info.RawGetString("mode"))).Perm()
-	attributes.RawSetString("permissions", lua.LString(permissions.String()[1:]))
+	interp.SetField(L, attributes, "mode", lua.LString(modeName(interp.Field(info, "type").String())))
+	permissions := fs.FileMode(lua.LVAsNumber(interp.Field(info, "mode"))).Perm()
+	interp.SetField(L, attributes, "permissions", lua.LString(permissions.String()[1:]))
 }
 
 // attributes returns all of them, in the second argument if that is a table, or else the one that it names.
@@ -73,22 +74,22 @@ func (l *library) attributes(L *lua.LState, follow bool) int {
 	}
 	attributes, ok := L.Get(2).(*lua.LTable)
 	if !ok {
-		attributes = L.CreateTable(0, len(numbers)+2)
+		attributes = interp.NewTable(L, 0, len(numbers)+2)
 	}
-	fill(attributes, info)
+	fill(L, attributes, info)
 	if isNamed {
 		return pushAttribute(L, attributes, name)
 	}
-	if info.RawGetString("type") == lua.LString("link") {
+	if interp.Field(info, "type") == lua.LString("link") {
 		target, _ := l.call(L, "read_link", path) // a link that has gone meanwhile has none
-		attributes.RawSetString("target", target)
+		interp.SetField(L, attributes, "target", target)
 	}
 	L.Push(attributes)
 	return 1
 }
 
 func pushAttribute(L *lua.LState, attributes *lua.LTable, name string) int {
-	value := attributes.RawGetString(name)
+	value := interp.Field(attributes, name)
 	switch {
 	case name == "rdev" || name == "blocks" || name == "blksize":
 		stdlib.Raise(L, "the attribute '%s' is not available in Sennit", name)

@@ -3,6 +3,7 @@ package lfs
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
@@ -13,7 +14,9 @@ type folder struct {
 }
 
 func newFolderType(L *lua.LState) *lua.LTable {
-	methods := L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{"next": nextName, "close": closeFolder})
+	methods := interp.NewTable(L, 0, 2)
+	stdlib.SetFunction(L, methods, "next", nextName)
+	stdlib.SetFunction(L, methods, "close", closeFolder)
 	return option(L, "__index", methods)
 }
 
@@ -25,8 +28,8 @@ func (l *library) dir(L *lua.LState) int {
 	}
 	opened := &folder{unread: []lua.LValue{lua.LString("."), lua.LString("..")}}
 	if names, ok := listed.(*lua.LTable); ok {
-		for i := range names.Len() {
-			opened.unread = append(opened.unread, names.RawGetInt(i+1))
+		for i := range interp.Length(names) {
+			opened.unread = append(opened.unread, interp.Item(names, i+1))
 		}
 	}
 	L.Push(L.NewFunction(nextName))

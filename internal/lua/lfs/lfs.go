@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
@@ -35,33 +36,33 @@ type library struct {
 
 // Fits reports whether a module is the standard files module, and not a host's own of that name.
 func Fits(files *lua.LTable) bool {
-	return !slices.ContainsFunc(needed, func(name string) bool { return files.RawGetString(name) == lua.LNil })
+	return !slices.ContainsFunc(needed, func(name string) bool { return interp.Field(files, name) == lua.LNil })
 }
 
 // Open builds the module. As LuaFileSystem does, it sets the global lfs too, unless that is taken.
 func Open(L *lua.LState, files *lua.LTable, protect Protect) *lua.LTable {
 	l := &library{files: map[string]lua.LValue{}, protect: protect, folderType: newFolderType(L)}
 	for _, name := range needed {
-		l.files[name] = files.RawGetString(name)
+		l.files[name] = interp.Field(files, name)
 	}
-	module := L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
-		"attributes":        func(L *lua.LState) int { return l.attributes(L, true) },
-		"symlinkattributes": func(L *lua.LState) int { return l.attributes(L, false) },
-		"chdir":             l.chdir,
-		"currentdir":        l.currentdir,
-		"dir":               l.dir,
-		"link":              l.link,
-		"mkdir":             l.mkdir,
-		"rmdir":             l.rmdir,
-		"touch":             l.touch,
-		"setmode":           stdlib.SetMode,
-		"lock":              noLocks("lock"),
-		"lock_dir":          noLocks("lock_dir"),
-		"unlock":            noLocks("unlock"),
-	})
-	module.RawSetString("_VERSION", lua.LString("LuaFileSystem 1.8.0"))
-	if L.G.Global.RawGetString(Name) == lua.LNil {
-		L.G.Global.RawSetString(Name, module)
+	module := interp.NewTable(L, 0, 14)
+	set := func(name string, body lua.LGFunction) { stdlib.SetFunction(L, module, name, body) }
+	set("attributes", func(L *lua.LState) int { return l.attributes(L, true) })
+	set("symlinkattributes", func(L *lua.LState) int { return l.attributes(L, false) })
+	set("chdir", l.chdir)
+	set("currentdir", l.currentdir)
+	set("dir", l.dir)
+	set("link", l.link)
+	set("mkdir", l.mkdir)
+	set("rmdir", l.rmdir)
+	set("touch", l.touch)
+	set("setmode", stdlib.SetMode)
+	for _, name := range []string{"lock", "lock_dir", "unlock"} {
+		set(name, noLocks(name))
+	}
+	interp.SetField(L, module, "_VERSION", lua.LString("LuaFileSystem 1.8.0"))
+	if interp.Field(L.G.Global, Name) == lua.LNil {
+		interp.SetField(L, L.G.Global, Name, module)
 	}
 	return module
 }
@@ -101,8 +102,8 @@ func pathArg(L *lua.LState, n int) lua.LString {
 
 // option returns a new table with one field.
 func option(L *lua.LState, name string, value lua.LValue) *lua.LTable {
-	options := L.CreateTable(0, 2)
-	options.RawSetString(name, value)
+	options := interp.NewTable(L, 0, 2)
+	interp.SetField(L, options, name, value)
 	return options
 }
 
@@ -116,7 +117,7 @@ func (l *library) chdir(L *lua.LState) int {
 	if _, err := l.call(L, "chdir", pathArg(L, 1)); err != nil {
 		message, _ := stdlib.Explain(err)
 		L.Push(lua.LNil)
-		L.Push(lua.LString("Unable to change working directory to '" + stdlib.Text(L, 1) + "'\n" + message + "\n"))
+		interp.PushString(L, "Unable to change working directory to '"+stdlib.Text(L, 1)+"'\n"+message+"\n")
 		return 2
 	}
 	L.Push(lua.LTrue)
@@ -141,7 +142,7 @@ func (l *library) link(L *lua.LState) int {
 
 func (l *library) mkdir(L *lua.LState) int {
 	options := option(L, "parents", lua.LFalse)
-	options.RawSetString("mode", lua.LNumber(0o775))
+	interp.SetField(L, options, "mode", lua.LNumber(0o775))
 	return l.perform(L, "mkdir", pathArg(L, 1), options)
 }
 
@@ -149,7 +150,7 @@ func (l *library) mkdir(L *lua.LState) int {
 func (l *library) rmdir(L *lua.LState) int {
 	path := pathArg(L, 1)
 	info, err := l.stat(L, path, false)
-	if err == nil && info.RawGetString("type") != lua.LString("folder") {
+	if err == nil && interp.Field(info, "type") != lua.LString("folder") {
 		err = syscall.ENOTDIR
 	}
 	if err != nil {
@@ -169,6 +170,6 @@ func (l *library) touch(L *lua.LState) int {
 		modified = stdlib.Int64(L, 3)
 	}
 	times := option(L, "accessed", lua.LNumber(accessed))
-	times.RawSetString("modified", lua.LNumber(modified))
+	interp.SetField(L, times, "modified", lua.LNumber(modified))
 	return l.perform(L, "set_times", path, times)
 }

@@ -57,6 +57,32 @@ func checkNumber(L *lua.LState, n int) float64 {
 	return number
 }
 
+// Any reads argument n, from 1, which may be nil but not left out.
+func Any(L *lua.LState, n int) lua.LValue {
+	if n > L.GetTop() {
+		Refuse(L, n, "value expected")
+	}
+	return L.Get(n)
+}
+
+// Table reads argument n, from 1, or raises an error.
+func Table(L *lua.LState, n int) *lua.LTable {
+	table, ok := L.Get(n).(*lua.LTable)
+	if !ok {
+		WrongType(L, n, "table")
+	}
+	return table
+}
+
+// Function reads argument n, from 1, or raises an error.
+func Function(L *lua.LState, n int) *lua.LFunction {
+	function, ok := L.Get(n).(*lua.LFunction)
+	if !ok {
+		WrongType(L, n, "function")
+	}
+	return function
+}
+
 // Text reads argument n, from 1, or raises an error.
 func Text(L *lua.LState, n int) string {
 	text, ok := AsText(L.Get(n))

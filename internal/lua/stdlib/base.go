@@ -15,28 +15,39 @@ import (
 
 // The basic functions: https://www.lua.org/manual/5.1/manual.html#5.1
 
-func (o *Options) repairBase(l library) {
+func (o *Options) openBase(L *lua.LState) Iterators {
+	l := library{L, L.G.Global}
+	iterators := Iterators{Next: L.NewFunction(next), IpairsStep: L.NewFunction(ipairsStep)}
+	interp.SetField(L, Loaded(L), "_G", l.table)
+	l.setValue("_G", l.table)
+	l.setValue("_VERSION", lua.LString(lua.LuaVersion))
+	l.setValue("_GOPHER_LUA_VERSION", lua.LString(lua.PackageName+" "+lua.PackageVersion))
 	l.set("assert", assert)
 	l.set("collectgarbage", newCollector(o.Trusted))
 	l.set("gcinfo", gcinfo)
 	l.set("getmetatable", getmetatable)
-	l.set("ipairs", newIpairs(l.state))
-	l.set("next", next)
-	l.set("pairs", newPairs(l.state))
+	l.set("ipairs", iterators.ipairs)
+	l.set("newproxy", newproxy)
+	l.setValue("next", iterators.Next)
+	l.set("pairs", iterators.pairs)
 	l.set("print", o.print)
+	l.set("rawequal", rawequal)
 	l.set("rawget", rawget)
 	l.set("rawset", rawset)
 	l.set("select", selectArguments)
 	l.set("setmetatable", setmetatable)
 	l.set("tonumber", tonumber)
 	l.set("tostring", tostring)
+	l.set("type", typeName)
 	l.set("unpack", o.unpack)
-	l.table.RawSetString("_printregs", lua.LNil) // the engine's own debugging aid, which writes to the process's stderr
+	return iterators
 }
+
+func typeName(L *lua.LState) int { return pushString(L, Any(L, 1).Type().String()) }
 
 // assert raises a message that is not text, such as a table, unchanged. The stock one loses it.
 func assert(L *lua.LState) int {
-	if lua.LVAsBool(L.CheckAny(1)) {
+	if lua.LVAsBool(Any(L, 1)) {
 		return L.GetTop()
 	}
 	message := L.Get(2)
@@ -88,68 +99,85 @@ func heapBytes() uint64 {
 
 // setmetatable takes only a table. The stock one also changes userdata and whole types.
 func setmetatable(L *lua.LState) int {
-	table, metatable := L.CheckTable(1), checkMetatable(L)
-	if current, ok := table.Metatable.(*lua.LTable); ok && current.RawGetString("__metatable") != lua.LNil {
+	table, metatable := Table(L, 1), checkMetatable(L)
+	if current := interp.MetatableOf(L, table); current != nil && interp.Field(current, "__metatable") != lua.LNil {
 		Raise(L, "cannot change a protected metatable")
 	}
-	interp.SetMetatable(table, metatable)
+	interp.SetMetatableOf(L, table, metatable)
 	L.SetTop(1)
 	return 1
 }
 
 // checkMetatable reads the second argument, which must be a table or an explicit nil.
-func checkMetatable(L *lua.LState) lua.LValue {
-	metatable := L.Get(2)
-	if metatable.Type() != lua.LTTable && (metatable != lua.LNil || L.GetTop() < 2) {
+func checkMetatable(L *lua.LState) *lua.LTable {
+	metatable, ok := L.Get(2).(*lua.LTable)
+	if !ok && (L.Get(2) != lua.LNil || L.GetTop() < 2) {
 		Refuse(L, 2, "nil or table expected")
 	}
 	return metatable
 }
 
-// getmetatable returns the metatable that the script has set. The stock one would show the shadow metatable that
-// package interp gives to a table with scattered integer keys.
 func getmetatable(L *lua.LState) int {
-	table, ok := L.CheckAny(1).(*lua.LTable)
-	switch {
-	case !ok:
-		L.Push(L.GetMetatable(L.Get(1)))
-	case interp.MetaField(L, table, "__metatable") != lua.LNil:
-		L.Push(interp.MetaField(L, table, "__metatable"))
-	default:
-		L.Push(interp.Metatable(table))
+	metatable := interp.MetatableOf(L, Any(L, 1))
+	if metatable == nil {
+		L.Push(lua.LNil)
+	} else if shown := interp.Field(metatable, "__metatable"); shown != lua.LNil {
+		L.Push(shown)
+	} else {
+		L.Push(metatable)
 	}
 	return 1
 }
 
-// seeAll is package.seeall. The stock one would write to a shadow metatable; see getmetatable.
-func seeAll(L *lua.LState) int {
-	module := L.CheckTable(1)
-	metatable, ok := interp.Metatable(module).(*lua.LTable)
-	if !ok {
-		metatable = L.CreateTable(0, 1)
-		interp.SetMetatable(module, metatable)
+// metamethod returns a field of a value's metatable, or LNil.
+func metamethod(L *lua.LState, of lua.LValue, event string) lua.LValue {
+	if metatable := interp.MetatableOf(L, of); metatable != nil {
+		return interp.Field(metatable, event)
 	}
-	metatable.RawSetString("__index", L.Get(lua.GlobalsIndex))
-	return 0
+	return lua.LNil
+}
+
+// proxy is the value of a userdata from newproxy.
+type proxy struct{}
+
+// newproxy is not in Lua's manual, but libraries use it. It shares the metatable only of another proxy, since the
+// methods of any other userdata expect their own kind of value.
+func newproxy(L *lua.LState) int {
+	made := L.NewUserData()
+	made.Value = proxy{}
+	model, isUserData := L.Get(1).(*lua.LUserData)
+	switch {
+	case lua.LVIsFalse(L.Get(1)):
+	case L.Get(1) == lua.LTrue:
+		interp.SetMetatableOf(L, made, interp.NewTable(L, 0, 0))
+	case isUserData && model.Value == made.Value && interp.MetatableOf(L, model) != nil:
+		interp.SetMetatableOf(L, made, interp.MetatableOf(L, model))
+	default:
+		Refuse(L, 1, "boolean or proxy expected")
+	}
+	L.Push(made)
+	return 1
+}
+
+func rawequal(L *lua.LState) int {
+	L.Push(lua.LBool(Any(L, 1) == Any(L, 2)))
+	return 1
 }
 
 // rawset returns its table, where the stock one returns nothing.
 func rawset(L *lua.LState) int {
-	interp.Set(L, L.CheckTable(1), L.CheckAny(2), L.CheckAny(3))
+	interp.Set(L, Table(L, 1), Any(L, 2), Any(L, 3))
 	L.SetTop(1)
 	return 1
 }
 
-// rawget also finds the integer keys that package interp keeps outside a table's array.
 func rawget(L *lua.LState) int {
-	L.Push(interp.Get(L.CheckTable(1), L.CheckAny(2)))
+	L.Push(interp.Get(Table(L, 1), Any(L, 2)))
 	return 1
 }
 
-// next replaces the stock one, which loses its position when keys are removed during a traversal, and misses the
-// integer keys that package interp keeps outside a table's array.
 func next(L *lua.LState) int {
-	key, value := interp.Next(L, L.CheckTable(1), L.Get(2))
+	key, value := interp.Next(L, Table(L, 1), L.Get(2))
 	L.Push(key)
 	if key == lua.LNil {
 		return 1
@@ -158,28 +186,21 @@ func next(L *lua.LState) int {
 	return 2
 }
 
-// newPairs makes a pairs that steps with our next.
-func newPairs(L *lua.LState) lua.LGFunction {
-	step := L.NewFunction(next)
-	return func(L *lua.LState) int {
-		table := L.CheckTable(1)
-		L.Push(step)
-		L.Push(table)
-		L.Push(lua.LNil)
-		return 3
-	}
+func (i Iterators) pairs(L *lua.LState) int {
+	table := Table(L, 1)
+	L.Push(i.Next)
+	L.Push(table)
+	L.Push(lua.LNil)
+	return 3
 }
 
-// newIpairs makes an ipairs that also goes through a vector, and that reads a table through package interp.
-func newIpairs(L *lua.LState) lua.LGFunction {
-	step := L.NewFunction(ipairsStep)
-	return func(L *lua.LState) int {
-		checkList(L)
-		L.Push(step)
-		L.Push(L.Get(1))
-		L.Push(lua.LNumber(0))
-		return 3
-	}
+// ipairs also goes through a vector.
+func (i Iterators) ipairs(L *lua.LState) int {
+	checkList(L)
+	L.Push(i.IpairsStep)
+	L.Push(L.Get(1))
+	interp.PushNumber(L, 0)
+	return 3
 }
 
 func ipairsStep(L *lua.LState) int {
@@ -194,7 +215,7 @@ func ipairsStep(L *lua.LState) int {
 	if value == lua.LNil {
 		return 0
 	}
-	L.Push(lua.LNumber(index))
+	interp.PushNumber(L, float64(index))
 	L.Push(value)
 	return 2
 }
@@ -236,22 +257,21 @@ func (o *Options) unpack(L *lua.LState) int {
 
 // tostring spells numbers as Lua does; the stock one gives "+Inf" and "NaN".
 func tostring(L *lua.LState) int {
-	value := L.CheckAny(1)
-	if method := L.GetMetaField(value, "__tostring"); method != lua.LNil {
+	value := Any(L, 1)
+	if method := metamethod(L, value, "__tostring"); method != lua.LNil {
 		L.Push(method)
 		L.Push(value)
-		L.Call(1, 1)
+		interp.Call(L, 1, 1)
 		return 1
 	}
-	L.Push(lua.LString(PlainText(value)))
-	return 1
+	return pushString(L, PlainText(value))
 }
 
 // tonumber reads exponents, long integers and every base. The stock one gives nil for "3e2":
 // https://github.com/yuin/gopher-lua/issues/472
 // https://github.com/yuin/gopher-lua/issues/491
 func tonumber(L *lua.LState) int {
-	value, base := L.CheckAny(1), IntegerOr(L, 2, 10)
+	value, base := Any(L, 1), IntegerOr(L, 2, 10)
 	var number float64
 	var ok bool
 	if base == 10 {
@@ -259,7 +279,7 @@ func tonumber(L *lua.LState) int {
 	} else {
 		digits, isText := AsText(value)
 		if !isText {
-			L.TypeError(1, lua.LTString)
+			WrongType(L, 1, "string")
 		}
 		if base < 2 || base > 36 {
 			Refuse(L, 2, "base out of range")
@@ -333,9 +353,9 @@ func (o *Options) print(L *lua.LState) int {
 
 // callToString goes through the global tostring, which a script may have replaced, as Lua's print does.
 func callToString(L *lua.LState, value lua.LValue) string {
-	L.Push(L.GetGlobal("tostring"))
+	L.Push(interp.Index(L, L.G.Global, lua.LString("tostring")))
 	L.Push(value)
-	L.Call(1, 1)
+	interp.Call(L, 1, 1)
 	defer L.Pop(1)
 	if !lua.LVCanConvToString(L.Get(-1)) {
 		L.RaiseError("'tostring' must return a string to 'print'")

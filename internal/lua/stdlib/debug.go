@@ -8,17 +8,48 @@ import (
 
 // The debug library: https://www.lua.org/manual/5.1/manual.html#5.9
 
-// OpenDebug opens the debug library and returns its table. The functions that read the call stack are still the
-// engine's, for the caller to replace.
+// OpenDebug opens the debug library and returns its table. The caller adds the functions that read the call stack.
 func OpenDebug(L *lua.LState) *lua.LTable {
-	l := openStock(L, lua.DebugLibName, lua.OpenDebug)
-	l.set("gethook", getHook)
+	l := newLibrary(L, lua.DebugLibName, 14)
+	l.set("getfenv", getEnvironment)
 	l.set("getmetatable", rawMetatable)
 	l.set("getregistry", getRegistry)
+	l.set("getupvalue", getUpvalue)
 	l.set("setfenv", setEnvironment)
-	l.set("sethook", setHook)
 	l.set("setmetatable", setRawMetatable)
+	l.set("setupvalue", setUpvalue)
+	l.setInterimHooks()
 	return l.table
+}
+
+func getUpvalue(L *lua.LState) int {
+	number := Integer(L, 2)
+	name, value := interp.Upvalue(L, Function(L, 1), number)
+	if name == "" {
+		return 0
+	}
+	interp.PushString(L, name)
+	L.Push(value)
+	return 2
+}
+
+func setUpvalue(L *lua.LState) int {
+	value, number := Any(L, 3), Integer(L, 2)
+	name := interp.SetUpvalue(L, Function(L, 1), number, value)
+	if name == "" {
+		return 0
+	}
+	return pushString(L, name)
+}
+
+// getEnvironment is debug.getfenv. A userdata that Go code has made may have no environment.
+func getEnvironment(L *lua.LState) int {
+	if environment, _ := L.GetFEnv(Any(L, 1)).(*lua.LTable); environment != nil {
+		L.Push(environment)
+	} else {
+		L.Push(lua.LNil)
+	}
+	return 1
 }
 
 // getRegistry is debug.getregistry, which the engine lacks.
@@ -42,51 +73,24 @@ func setEnvironment(L *lua.LState) int {
 	return 1
 }
 
-// getHook says that no hook is set. The engine has no hooks, and neither this function nor sethook:
-// https://github.com/yuin/gopher-lua/issues/69
-// https://github.com/yuin/gopher-lua/issues/130
-func getHook(L *lua.LState) int {
-	L.Push(lua.LNil)
-	L.Push(lua.LString(""))
-	L.Push(lua.LNumber(0))
-	return 3
-}
-
-// setHook can only turn hooks off. It refuses one that would never run, since a script may rely on it as a limit.
-func setHook(L *lua.LState) int {
-	hook := L.Get(1)
-	if hook.Type() == lua.LTThread {
-		hook = L.Get(2)
-	}
-	if hook != lua.LNil {
-		Raise(L, "debug hooks are not supported; to limit a script's time, have the host set a timeout")
-	}
-	return 0
-}
-
-// rawMetatable is debug.getmetatable. The stock one obeys __metatable, which this function exists to bypass, and would
-// show a shadow metatable. A script that holds a metatable can change it, so its fast paths are dropped.
+// rawMetatable is debug.getmetatable, which bypasses __metatable. A script that holds a metatable can change it, so
+// its fast paths are dropped.
 func rawMetatable(L *lua.LState) int {
-	switch value := L.CheckAny(1).(type) {
-	case *lua.LTable:
-		L.Push(interp.Metatable(value))
-	case *lua.LUserData:
-		interp.DropFastPaths(value.Metatable)
-		L.Push(value.Metatable)
-	default:
-		L.Push(L.GetMetatable(value))
+	metatable := interp.MetatableOf(L, Any(L, 1))
+	if metatable == nil {
+		L.Push(lua.LNil)
+		return 1
 	}
+	if L.Get(1).Type() == lua.LTUserData {
+		interp.DropFastPaths(metatable)
+	}
+	L.Push(metatable)
 	return 1
 }
 
 // setRawMetatable is debug.setmetatable.
 func setRawMetatable(L *lua.LState) int {
-	metatable := checkMetatable(L)
-	if table, ok := L.Get(1).(*lua.LTable); ok {
-		interp.SetMetatable(table, metatable)
-	} else {
-		L.SetMetatable(L.Get(1), metatable)
-	}
+	interp.SetMetatableOf(L, L.Get(1), checkMetatable(L))
 	L.Push(lua.LTrue)
 	return 1
 }

@@ -12,6 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/internal/sys/blocking"
 )
@@ -46,7 +47,7 @@ func (l *IO) Close() error {
 	return l.files.closeAll()
 }
 
-// OpenIO opens the io library, and replaces os.remove, os.rename, os.execute and os.tmpname. The os library must be
+// OpenIO opens the io library, and adds os.remove, os.rename, os.execute and os.tmpname. The os library must be
 // open. A nil input is empty, and a nil output discards.
 func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder WorkingFolder) *IO {
 	if input.Source == nil {
@@ -59,44 +60,44 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 		stderr = io.Discard
 	}
 	l := &IO{stdin: input.Source, stdout: stdout, stderr: stderr, stop: running{L}, folder: folder}
-	l.methods = L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
-		"close":      func(L *lua.LState) int { return l.close(L, checkFile(L)) },
-		"flush":      func(L *lua.LState) int { return PushOutcome(L, checkFile(L).flush()) },
-		"lines":      func(L *lua.LState) int { return l.pushLines(L, checkFile(L), false) },
-		"read":       func(L *lua.LState) int { return read(L, checkFile(L), 2) },
-		"write":      func(L *lua.LState) int { return l.write(L, checkFile(L), 2) },
-		"seek":       seek,
-		"setvbuf":    setvbuf,
-		"__tostring": describe,
-	})
-	l.methods.RawSetString("__index", l.methods)
+	l.methods = interp.NewTable(L, 0, 9)
+	methods := library{L, l.methods}
+	methods.set("close", func(L *lua.LState) int { return l.close(L, checkFile(L)) })
+	methods.set("flush", func(L *lua.LState) int { return PushOutcome(L, checkFile(L).flush()) })
+	methods.set("lines", func(L *lua.LState) int { return l.pushLines(L, checkFile(L), false) })
+	methods.set("read", func(L *lua.LState) int { return read(L, checkFile(L), 2) })
+	methods.set("write", func(L *lua.LState) int { return l.write(L, checkFile(L), 2) })
+	methods.set("seek", seek)
+	methods.set("setvbuf", setvbuf)
+	methods.set("__tostring", describe)
+	methods.setValue("__index", l.methods)
 
-	module := L.RegisterModule(lua.IoLibName, nil).(*lua.LTable)
-	L.SetFuncs(module, map[string]lua.LGFunction{
-		"close":   l.closeGivenOrOutput,
-		"flush":   func(L *lua.LState) int { return PushOutcome(L, current(L, l.output, "output").flush()) },
-		"input":   func(L *lua.LState) int { return l.choose(L, &l.input, "r") },
-		"output":  func(L *lua.LState) int { return l.choose(L, &l.output, "w") },
-		"read":    func(L *lua.LState) int { return read(L, current(L, l.input, "input"), 1) },
-		"write":   func(L *lua.LState) int { return l.write(L, current(L, l.output, "output"), 1) },
-		"lines":   l.lines,
-		"open":    l.open,
-		"popen":   l.popen,
-		"tmpfile": l.tmpfile,
-		"type":    fileType,
-	})
+	module := newLibrary(L, lua.IoLibName, 14)
+	module.set("close", l.closeGivenOrOutput)
+	module.set("flush", func(L *lua.LState) int { return PushOutcome(L, current(L, l.output, "output").flush()) })
+	module.set("input", func(L *lua.LState) int { return l.choose(L, &l.input, "r") })
+	module.set("output", func(L *lua.LState) int { return l.choose(L, &l.output, "w") })
+	module.set("read", func(L *lua.LState) int { return read(L, current(L, l.input, "input"), 1) })
+	module.set("write", func(L *lua.LState) int { return l.write(L, current(L, l.output, "output"), 1) })
+	module.set("lines", l.lines)
+	module.set("open", l.open)
+	module.set("popen", l.popen)
+	module.set("tmpfile", l.tmpfile)
+	module.set("type", fileType)
 	shared := input.NewReader(l.standardInput(L))
 	standard := &file{source: shared, seeker: shared.Seeker(), textMode: hasTextMode}
 	shared.Unread = standard.giveBack
 	l.input = l.handle(L, standard)
 	l.output = l.handle(L, &file{sink: blocking.Output(l.stop, stdout), buffering: unbuffered, mustWrite: true})
-	module.RawSetString("stdin", l.input)
-	module.RawSetString("stdout", l.output)
-	module.RawSetString("stderr", l.handle(L, &file{sink: blocking.Output(l.stop, stderr), buffering: unbuffered}))
+	module.setValue("stdin", l.input)
+	module.setValue("stdout", l.output)
+	module.setValue("stderr", l.handle(L, &file{sink: blocking.Output(l.stop, stderr), buffering: unbuffered}))
 
-	L.SetFuncs(L.GetGlobal(lua.OsLibName).(*lua.LTable), map[string]lua.LGFunction{
-		"remove": l.remove, "rename": l.rename, "execute": l.execute, "tmpname": tmpname,
-	})
+	system := library{L, interp.Field(L.G.Global, lua.OsLibName).(*lua.LTable)}
+	system.set("execute", l.execute)
+	system.set("remove", l.remove)
+	system.set("rename", l.rename)
+	system.set("tmpname", tmpname)
 	return l
 }
 
@@ -140,7 +141,7 @@ func toFile(value lua.LValue) *file {
 func checkHandle(L *lua.LState) *file {
 	f := toFile(L.Get(1))
 	if f == nil {
-		Refuse(L, 1, "FILE* expected, got "+L.Get(1).Type().String())
+		WrongType(L, 1, "FILE*")
 	}
 	return f
 }
@@ -164,7 +165,7 @@ func current(L *lua.LState, handle *lua.LUserData, role string) *file {
 
 // checkOption reads an argument that must be one of options, and returns its index among them.
 func checkOption(L *lua.LState, position int, fallback string, options ...string) int {
-	given := L.OptString(position, fallback)
+	given := TextOr(L, position, fallback)
 	index := slices.Index(options, given)
 	if index < 0 {
 		Refuse(L, position, "invalid option "+fault.Quote(given)+"; use one of "+strings.Join(options, ", "))
@@ -193,8 +194,8 @@ func PushFailure(L *lua.LState, prefix string, err error) int {
 	}
 	message, errno := Explain(err)
 	L.Push(lua.LNil)
-	L.Push(lua.LString(prefix + message))
-	L.Push(lua.LNumber(errno))
+	interp.PushString(L, prefix+message)
+	interp.PushNumber(L, float64(errno))
 	return 3
 }
 

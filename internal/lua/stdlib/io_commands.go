@@ -125,8 +125,7 @@ func (l *IO) execute(L *lua.LState) int {
 		if shell("exit 0").Run() == nil {
 			available = 1
 		}
-		L.Push(lua.LNumber(available))
-		return 1
+		return pushNumber(L, float64(available))
 	}
 	c := &command{Cmd: l.folder.shell(Text(L, 1))}
 	c.Stdin, c.Stdout, c.Stderr = os.Stdin, os.Stdout, os.Stderr
@@ -135,12 +134,11 @@ func (l *IO) execute(L *lua.LState) int {
 	if l.launch(c) != nil || l.wait(c) != nil {
 		status = 1
 	}
-	L.Push(lua.LNumber(status))
-	return 1
+	return pushNumber(L, float64(status))
 }
 
 func (l *IO) popen(L *lua.LState) int {
-	line, mode := Text(L, 1), L.OptString(2, "r")
+	line, mode := Text(L, 1), TextOr(L, 2, "r")
 	if mode != "r" && mode != "w" {
 		return PushFailure(L, line+": ", syscall.EINVAL)
 	}

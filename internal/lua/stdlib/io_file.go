@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 type buffering int
@@ -146,14 +148,13 @@ func seek(L *lua.LState) int {
 	whence := checkOption(L, 2, "cur", "set", "cur", "end") // in the order of io's constants
 	var offset int64
 	if L.Get(3) != lua.LNil {
-		offset = int64(L.CheckNumber(3))
+		offset = Int64(L, 3)
 	}
 	position, err := f.seek(offset, whence)
 	if err != nil {
 		return PushOutcome(L, err)
 	}
-	L.Push(lua.LNumber(position))
-	return 1
+	return pushNumber(L, float64(position))
 }
 
 // setvbuf leaves the standard streams unbuffered, to keep their order with print.
@@ -178,6 +179,6 @@ func SetMode(L *lua.LState) int {
 	}
 	f.textMode = checkOption(L, 2, "", "binary", "text") == 1 && hasTextMode
 	L.Push(lua.LTrue)
-	L.Push(lua.LString(former))
+	interp.PushString(L, former)
 	return 2
 }

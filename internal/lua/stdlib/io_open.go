@@ -14,6 +14,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
@@ -85,7 +86,7 @@ func (l *IO) openPath(L *lua.LState, path, mode string) (*lua.LUserData, error) 
 
 func (l *IO) open(L *lua.LState) int {
 	path := Text(L, 1)
-	handle, err := l.openPath(L, path, L.OptString(2, "r"))
+	handle, err := l.openPath(L, path, TextOr(L, 2, "r"))
 	if err != nil {
 		return PushFailure(L, path+": ", err)
 	}
@@ -110,7 +111,7 @@ func (l *IO) choose(L *lua.LState, chosen **lua.LUserData, mode string) int {
 		*chosen = l.mustOpen(L, mode)
 	} else if L.Get(1) != lua.LNil {
 		checkFile(L)
-		*chosen = L.CheckUserData(1)
+		*chosen = L.Get(1).(*lua.LUserData)
 	}
 	L.Push(*chosen)
 	return 1
@@ -141,29 +142,29 @@ func (l *IO) closeGivenOrOutput(L *lua.LState) int {
 func (l *IO) close(L *lua.LState, f *file) int {
 	if f.release == nil {
 		L.Push(lua.LNil)
-		L.Push(lua.LString("cannot close standard file"))
+		interp.PushString(L, "cannot close standard file")
 		return 2
 	}
 	return PushOutcome(L, l.files.close(f))
 }
 
 func fileType(L *lua.LState) int {
-	switch f := toFile(L.CheckAny(1)); {
+	switch f := toFile(Any(L, 1)); {
 	case f == nil:
 		L.Push(lua.LNil)
 	case f.closed:
-		L.Push(lua.LString("closed file"))
+		interp.PushString(L, "closed file")
 	default:
-		L.Push(lua.LString("file"))
+		interp.PushString(L, "file")
 	}
 	return 1
 }
 
 func describe(L *lua.LState) int {
 	if f := checkHandle(L); f.closed {
-		L.Push(lua.LString("file (closed)"))
+		interp.PushString(L, "file (closed)")
 	} else {
-		L.Push(lua.LString(fmt.Sprintf("file (%p)", f)))
+		interp.PushString(L, fmt.Sprintf("file (%p)", f))
 	}
 	return 1
 }

@@ -10,12 +10,13 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // read returns one result for each format from the argument first on, up to the first nil.
 func read(L *lua.LState, f *file, first int) int {
 	if L.GetTop() < first {
-		L.Push(lua.LString("*l"))
+		interp.PushString(L, "*l")
 	}
 	reader, err := f.startReading()
 	if err != nil {
@@ -45,7 +46,7 @@ func readFormat(L *lua.LState, reader *bufio.Reader, position int, textMode bool
 		}
 		return readBytes(L, reader, math.MaxInt, textMode)
 	}
-	switch format := L.CheckString(position); {
+	switch format := Text(L, position); {
 	case strings.HasPrefix(format, "*l"):
 		return readLine(L, reader, textMode)
 	case strings.HasPrefix(format, "*n"):

@@ -32,14 +32,16 @@ var mathFunctions = []struct {
 	{"max", extreme(func(x, best float64) bool { return x > best })},
 }
 
-func repairMath(l library) {
+func openMath(L *lua.LState) {
+	l := newLibrary(L, lua.MathLibName, len(mathFunctions)+4)
 	for _, function := range mathFunctions {
 		l.set(function.name, function.body)
 	}
 	generator := new(generator)
 	l.set("random", generator.random)
 	l.set("randomseed", generator.seed)
-	l.table.RawSetString("huge", lua.LNumber(math.Inf(1))) // the stock one is the largest finite number
+	l.setValue("huge", lua.LNumber(math.Inf(1)))
+	l.setValue("pi", lua.LNumber(math.Pi))
 }
 
 func unary(f func(float64) float64) lua.LGFunction {

@@ -13,32 +13,31 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // The os library: https://www.lua.org/manual/5.1/manual.html#5.8
 //
 // OpenIO installs the functions that touch files and commands, since they share its working folder and its buffers.
 
-// untrustedOS is what an untrusted script keeps of the library: the clock and the calendar.
-var untrustedOS = []string{"clock", "date", "difftime", "time"}
-
-func (o *Options) repairOS(l library) {
+// openOS gives an untrusted script only the clock and the calendar.
+func (o *Options) openOS(L *lua.LState) {
+	l := newLibrary(L, lua.OsLibName, 12)
 	l.set("clock", clock)
 	l.set("date", o.date)
 	l.set("difftime", difftime)
-	l.set("setlocale", setlocale)
 	l.set("time", timestamp)
-	if !o.Trusted {
-		l.table.ForEach(func(name, _ lua.LValue) {
-			if !slices.Contains(untrustedOS, name.String()) {
-				l.table.RawSet(name, lua.LNil)
-			}
-		})
-	}
 	if o.Trusted || o.Env != nil {
 		l.set("getenv", o.getenv)
 	}
+	if o.Trusted {
+		l.set("setenv", setenv)
+		l.set("setlocale", setlocale)
+	}
 }
+
+// setenv is not Lua's, but scripts that were written for gopher-lua use it.
+func setenv(L *lua.LState) int { return PushOutcome(L, os.Setenv(Text(L, 1), Text(L, 2))) }
 
 var localeCategories = []string{"all", "collate", "ctype", "monetary", "numeric", "time"}
 
@@ -49,7 +48,7 @@ func setlocale(L *lua.LState) int {
 		Refuse(L, 2, "invalid option '"+category+"'")
 	}
 	if locale == "C" || locale == "POSIX" || locale == "" {
-		L.Push(lua.LString("C"))
+		interp.PushString(L, "C")
 	} else {
 		L.Push(lua.LNil)
 	}
@@ -62,10 +61,10 @@ func timestamp(L *lua.LState) int {
 	if L.Get(1) == lua.LNil {
 		return pushNumber(L, float64(time.Now().Unix()))
 	}
-	table := L.CheckTable(1)
+	table := Table(L, 1)
 	const required = -1
 	field := func(name string, fallback int) int {
-		if number, ok := AsNumber(L.GetField(table, name)); ok {
+		if number, ok := AsNumber(interp.Index(L, table, lua.LString(name))); ok {
 			return int(max(math.MinInt, min(math.MaxInt, truncate(number))))
 		}
 		if fallback == required {
@@ -77,7 +76,7 @@ func timestamp(L *lua.LState) int {
 	day, month, year := field("day", required), field("month", required), field("year", required)
 	moment := time.Date(year, time.Month(month), day, hour, minute, second, 0, time.Local)
 	_, offset := moment.Zone()
-	isDST := L.GetField(table, "isdst")
+	isDST := interp.Index(L, table, lua.LString("isdst"))
 	if isDST != lua.LNil {
 		offset = nearestOffset(moment, lua.LVAsBool(isDST))
 	}
@@ -145,8 +144,7 @@ func (o *Options) date(L *lua.LState) int {
 		}
 		o.checkSize(L, "os.date", len(text))
 	}
-	L.Push(lua.LString(text))
-	return 1
+	return pushString(L, string(text))
 }
 
 var greenwich = time.FixedZone("GMT", 0)
@@ -154,8 +152,8 @@ var greenwich = time.FixedZone("GMT", 0)
 // dateTable is the result of os.date("*t"). The stock one gives 0 as the day of the year:
 // https://github.com/yuin/gopher-lua/pull/244
 func dateTable(L *lua.LState, t time.Time) *lua.LTable {
-	table := L.CreateTable(0, 9)
-	set := func(name string, number int) { table.RawSetString(name, lua.LNumber(number)) }
+	table := interp.NewTable(L, 0, 9)
+	set := func(name string, number int) { interp.SetField(L, table, name, lua.LNumber(number)) }
 	set("year", t.Year())
 	set("month", int(t.Month()))
 	set("day", t.Day())
@@ -164,7 +162,7 @@ func dateTable(L *lua.LState, t time.Time) *lua.LTable {
 	set("sec", t.Second())
 	set("wday", int(t.Weekday())+1)
 	set("yday", t.YearDay())
-	table.RawSetString("isdst", lua.LBool(t.IsDST()))
+	interp.SetField(L, table, "isdst", lua.LBool(t.IsDST()))
 	return table
 }
 
@@ -215,12 +213,12 @@ func appendConversion(text []byte, letter byte, t time.Time) []byte {
 
 // getenv looks in Options.Env first. Only a trusted script sees the process's environment behind that.
 func (o *Options) getenv(L *lua.LState) int {
-	value, ok := o.Env[L.CheckString(1)]
+	value, ok := o.Env[Text(L, 1)]
 	if !ok && o.Trusted {
-		value, ok = os.LookupEnv(L.CheckString(1))
+		value, ok = os.LookupEnv(Text(L, 1))
 	}
 	if ok {
-		L.Push(lua.LString(value))
+		interp.PushString(L, value)
 	} else {
 		L.Push(lua.LNil)
 	}
@@ -247,6 +245,5 @@ func tmpname(L *lua.LState) int {
 	if err != nil || created.Close() != nil {
 		Raise(L, "unable to generate a unique filename")
 	}
-	L.Push(lua.LString(created.Name()))
-	return 1
+	return pushString(L, created.Name())
 }

@@ -1,13 +1,12 @@
-// Package stdlib is Lua 5.1's standard library, https://www.lua.org/manual/5.1/manual.html#5. It opens gopher-lua's own
-// libraries, which comments here call "stock", and replaces each function that gives other answers than Lua 5.1.5, that
-// can allocate without limit, or that cannot be stopped. A replacement's comment says what is wrong with the stock
-// function.
+// Package stdlib is Lua 5.1's standard library, https://www.lua.org/manual/5.1/manual.html#5. It uses none of
+// gopher-lua's own libraries, which comments here call "stock": those cannot read the tables of package interp, and
+// many give other answers than Lua 5.1.5, can allocate without limit, or cannot be stopped.
 //
 // The entry points are [Open], [OpenIO] and [OpenDebug]. Whatever needs the state of a whole VM is in package luavm:
 // pcall, error, coroutines, loading code, os.exit and the debug functions that read the stack.
 //
-//   - base.go, table.go, string.go, math.go, os.go, io.go and debug.go each hold the library of that name. A large one
-//     goes on in files with the same prefix.
+//   - base.go, package.go, table.go, string.go, math.go, os.go, io.go and debug.go each hold the library of that name.
+//     A large one goes on in files with the same prefix.
 //   - arguments.go reads arguments and raises errors as Lua does. Packages luavm and lfs use it too.
 package stdlib
 
@@ -17,6 +16,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // Options says what the library functions of one VM may do.
@@ -37,40 +37,55 @@ type Options struct {
 	Trusted bool
 }
 
-// Open opens every standard library but io and debug, which are only for trusted scripts.
-func Open(L *lua.LState, options Options) {
-	openStock(L, lua.LoadLibName, lua.OpenPackage).set("seeall", seeAll)
-	options.repairBase(openStock(L, lua.BaseLibName, lua.OpenBase))
-	options.repairTable(openStock(L, lua.TabLibName, lua.OpenTable))
-	options.repairString(openStock(L, lua.StringLibName, lua.OpenString))
-	repairMath(openStock(L, lua.MathLibName, lua.OpenMath))
-	openStock(L, lua.CoroutineLibName, lua.OpenCoroutine)
-	options.repairOS(openStock(L, lua.OsLibName, lua.OpenOs))
+// Iterators holds the functions that pairs and ipairs return, so that a for loop can know them and step without a call.
+type Iterators struct {
+	// Next is the global next.
+	Next *lua.LFunction
+	// IpairsStep takes a table or a vector, and the position before the one to read.
+	IpairsStep *lua.LFunction
 }
 
-// library is the table of one standard library.
+// Open opens every standard library but coroutine, which is in package luavm, and io and debug, which are only for
+// trusted scripts.
+func Open(L *lua.LState, options Options) Iterators {
+	openPackage(L)
+	iterators := options.openBase(L)
+	options.openTable(L)
+	options.openString(L)
+	openMath(L)
+	options.openOS(L)
+	openInterim(L)
+	return iterators
+}
+
+// NewLibrary makes the empty table of a standard library, as a global and in package.loaded. It has room for size
+// fields.
+func NewLibrary(L *lua.LState, name string, size int) *lua.LTable {
+	table := interp.NewTable(L, 0, size)
+	interp.SetField(L, L.G.Global, name, table)
+	interp.SetField(L, Loaded(L), name, table)
+	return table
+}
+
+// SetFunction stores a Go function in a table.
+func SetFunction(L *lua.LState, into *lua.LTable, name string, body lua.LGFunction) {
+	interp.SetField(L, into, name, L.NewFunction(body))
+}
+
+// library is a table that is being filled.
 type library struct {
 	state *lua.LState
 	table *lua.LTable
 }
 
-// openStock opens one of the engine's own libraries.
-func openStock(L *lua.LState, name string, open lua.LGFunction) library {
-	L.Push(L.NewFunction(open))
-	L.Push(lua.LString(name))
-	L.Call(1, 1)
-	defer L.Pop(1)
-	return library{L, L.Get(-1).(*lua.LTable)}
+func newLibrary(L *lua.LState, name string, size int) library {
+	return library{L, NewLibrary(L, name, size)}
 }
 
-// set adds or replaces a function. It reuses the stock function object, which belongs to this VM alone, to save an
-// allocation.
-func (l library) set(name string, body lua.LGFunction) {
-	if stock, ok := l.table.RawGetString(name).(*lua.LFunction); ok && stock.IsG {
-		stock.GFunction = body
-		return
-	}
-	l.table.RawSetString(name, l.state.NewFunction(body))
+func (l library) set(name string, body lua.LGFunction) { SetFunction(l.state, l.table, name, body) }
+
+func (l library) setValue(name string, value lua.LValue) {
+	interp.SetField(l.state, l.table, name, value)
 }
 
 // checkSize refuses a result of more than MaxBytes.
@@ -87,7 +102,12 @@ func (o *Options) refuseSize(L *lua.LState, function string) {
 }
 
 func pushNumber(L *lua.LState, number float64) int {
-	L.Push(lua.LNumber(number))
+	interp.PushNumber(L, number)
+	return 1
+}
+
+func pushString(L *lua.LState, text string) int {
+	interp.PushString(L, text)
 	return 1
 }
 

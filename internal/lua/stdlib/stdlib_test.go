@@ -151,6 +151,10 @@ func TestEngineScripts(t *testing.T) {
 		L.Register("print", func(*lua.LState) int { return 0 })
 		path := filepath.Join(strings.TrimSpace(string(folder)), name)
 		t.Chdir(filepath.Dir(path))
+		// math.lua requires this helper, and the searcher for files is in package luavm.
+		if err := L.DoString(`package.preload.checktable = loadfile("checktable.lua")`); err != nil {
+			t.Fatal(err)
+		}
 		if err := L.DoFile(path); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}

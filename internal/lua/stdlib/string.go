@@ -7,7 +7,6 @@ import (
 
 	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/pattern"
-	"github.com/sennit/sennit/internal/rounded"
 )
 
 // The string library: https://www.lua.org/manual/5.1/manual.html#5.4
@@ -20,14 +19,16 @@ type stringLibrary struct {
 	patterns map[string]*pattern.Pattern
 }
 
-func (o *Options) repairString(l library) {
+func (o *Options) openString(L *lua.LState) {
+	l := newLibrary(L, lua.StringLibName, 15)
 	lib := &stringLibrary{options: o}
 	lib.matcher.Stop = func() error { return stopError(lib.searcher) }
 	l.set("byte", byteValues)
 	l.set("char", char)
 	l.set("find", lib.find)
 	l.set("format", lib.format)
-	l.set("gmatch", lib.gmatch) // gfind is the same function object
+	l.set("gmatch", lib.gmatch)
+	l.setValue("gfind", interp.Field(l.table, "gmatch"))
 	l.set("gsub", lib.gsub)
 	l.set("len", length)
 	l.set("lower", lib.lower)
@@ -36,7 +37,9 @@ func (o *Options) repairString(l library) {
 	l.set("reverse", lib.reverse)
 	l.set("sub", sub)
 	l.set("upper", lib.upper)
-	l.state.SetFuncs(l.table, stringArithmetic) // the engine uses the library's table as the metatable of strings
+	metatable := interp.NewTable(L, 0, 1)
+	interp.SetField(L, metatable, "__index", l.table)
+	interp.SetMetatableOf(L, lua.LString(""), metatable)
 }
 
 // chunk is how many bytes are copied between two polls.
@@ -84,8 +87,7 @@ func (r *result) add(text string) {
 }
 
 func (r *result) push() int {
-	r.L.Push(lua.LString(r.text.String()))
-	return 1
+	return pushString(r.L, r.text.String())
 }
 
 // addByte adds one byte, for which the caller has reserved room.
@@ -116,8 +118,7 @@ func slice(text string, first, last int) string {
 }
 
 func sub(L *lua.LState) int {
-	L.Push(lua.LString(slice(Text(L, 1), Integer(L, 2), IntegerOr(L, 3, -1))))
-	return 1
+	return pushString(L, slice(Text(L, 1), Integer(L, 2), IntegerOr(L, 3, -1)))
 }
 
 // byteValues is string.byte. Without a range it gives the first byte, where the stock one gives them all.
@@ -128,7 +129,7 @@ func byteValues(L *lua.LState) int {
 		Raise(L, "stack overflow (string slice too long)")
 	}
 	for i := range len(text) {
-		L.Push(lua.LNumber(text[i]))
+		interp.PushNumber(L, float64(text[i]))
 	}
 	return len(text)
 }
@@ -143,13 +144,11 @@ func char(L *lua.LState) int {
 		}
 		text[i] = byte(value)
 	}
-	L.Push(lua.LString(text))
-	return 1
+	return pushString(L, string(text))
 }
 
 func length(L *lua.LState) int {
-	L.Push(lua.LNumber(len(Text(L, 1))))
-	return 1
+	return pushNumber(L, float64(len(Text(L, 1))))
 }
 
 func (lib *stringLibrary) upper(L *lua.LState) int { return lib.flipCase(L, "upper", 'a') }
@@ -196,40 +195,4 @@ func (lib *stringLibrary) reverse(L *lua.LState) int {
 		out.addByte(text[i])
 	}
 	return out.push()
-}
-
-// stringArithmetic holds metamethods for strings. The engine tries them before it converts a string by Go's rules,
-// under which "010" + 0 is 8 and "1_0" + 0 is 10: https://github.com/yuin/gopher-lua/issues/478
-var stringArithmetic = map[string]lua.LGFunction{
-	"__add": arithmetic("__add", func(a, b float64) float64 { return a + b }),
-	"__sub": arithmetic("__sub", func(a, b float64) float64 { return a - b }),
-	"__mul": arithmetic("__mul", func(a, b float64) float64 { return a * b }),
-	"__div": arithmetic("__div", func(a, b float64) float64 { return a / b }),
-	"__mod": arithmetic("__mod", interp.Modulo),
-	"__pow": arithmetic("__pow", rounded.Pow),
-	"__unm": arithmetic("__unm", func(a, _ float64) float64 { return -a }),
-}
-
-// arithmetic makes one of those metamethods. If an operand is not numeric, the right operand may have a metamethod of
-// its own, which the engine has not tried.
-func arithmetic(event string, operate func(a, b float64) float64) lua.LGFunction {
-	return func(L *lua.LState) int {
-		left, right := L.Get(1), L.Get(max(L.GetTop(), 1))
-		a, leftOK := AsNumber(left)
-		b, rightOK := AsNumber(right)
-		if leftOK && rightOK {
-			L.Push(lua.LNumber(operate(a, b)))
-			return 1
-		}
-		if method := L.GetMetaField(right, event); method != lua.LNil && right.Type() != lua.LTString {
-			L.Insert(method, 1)
-			L.Call(2, 1)
-			return 1
-		}
-		if leftOK {
-			left = right
-		}
-		L.RaiseError("attempt to perform arithmetic on a %s value", left.Type())
-		return 0
-	}
 }

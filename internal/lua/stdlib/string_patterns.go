@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/pattern"
 )
 
@@ -100,8 +101,8 @@ func isPlain(source string) bool {
 }
 
 func pushSpan(L *lua.LState, span pattern.Span) int {
-	L.Push(lua.LNumber(span.Start + 1))
-	L.Push(lua.LNumber(span.End))
+	interp.PushNumber(L, float64(span.Start+1))
+	interp.PushNumber(L, float64(span.End))
 	return 2
 }
 
@@ -177,12 +178,12 @@ func (lib *stringLibrary) gsub(L *lua.LState) int {
 		}
 	}
 	if count == 0 {
-		L.Push(lua.LString(subject))
+		interp.PushString(L, subject)
 	} else {
 		out.add(subject[copied:])
 		out.push()
 	}
-	L.Push(lua.LNumber(count))
+	interp.PushNumber(L, float64(count))
 	return 2
 }
 
@@ -216,10 +217,10 @@ func (s *search) expand(L *lua.LState, template string, out *result) {
 func (s *search) lookUp(L *lua.LState, replacement lua.LValue) string {
 	var value lua.LValue
 	if replacement.Type() == lua.LTTable {
-		value = L.GetTable(replacement, s.captureValue(L, 0))
+		value = interp.Index(L, replacement, s.captureValue(L, 0))
 	} else {
 		L.Push(replacement)
-		L.Call(s.pushCaptures(L, 1), 1)
+		interp.Call(L, s.pushCaptures(L, 1), 1)
 		value = L.Get(-1)
 		L.Pop(1)
 	}

@@ -12,10 +12,12 @@ import (
 
 // The table library: https://www.lua.org/manual/5.1/manual.html#5.5
 
-func (o *Options) repairTable(l library) {
+func (o *Options) openTable(L *lua.LState) {
+	l := newLibrary(L, lua.TabLibName, 10)
 	l.set("concat", o.concat)
 	l.set("foreach", foreach)
 	l.set("foreachi", foreachi)
+	l.set("getn", getn)
 	l.set("insert", insert)
 	l.set("maxn", maxn)
 	l.set("remove", remove)
@@ -36,7 +38,7 @@ func checkList(L *lua.LState) list {
 	}
 	vector, ok := adapter.Vector(value)
 	if !ok {
-		L.TypeError(1, lua.LTTable)
+		WrongType(L, 1, "table")
 	}
 	return list{vector: vector}
 }
@@ -97,14 +99,13 @@ func (o *Options) concat(L *lua.LState) int {
 		o.checkSize(L, "table.concat", joined.Len()+len(text))
 		joined.WriteString(text)
 	}
-	L.Push(lua.LString(joined.String()))
-	return 1
+	return pushString(L, joined.String())
 }
 
 // insert refuses extra arguments, and shifts the items up from a position below 1 as from any other. The stock one does
 // neither.
 func insert(L *lua.LState) int {
-	table := L.CheckTable(1)
+	table := Table(L, 1)
 	switch L.GetTop() {
 	case 2:
 		end := interp.Length(table) + 1
@@ -136,7 +137,7 @@ func insertAt(L *lua.LState, table *lua.LTable, position int, value lua.LValue) 
 // remove goes by the table's length. The stock one goes by its storage, which may
 // end in nils, and takes the last item when the position is out of range.
 func remove(L *lua.LState) int {
-	table := L.CheckTable(1)
+	table := Table(L, 1)
 	length := interp.Length(table)
 	position := IntegerOr(L, 2, length)
 	if position < 1 || position > length {
@@ -153,7 +154,7 @@ func remove(L *lua.LState) int {
 // maxn also sees fractions and large numbers, which are keys of the table's hash part. The stock one looks only at the
 // array.
 func maxn(L *lua.LState) int {
-	table := L.CheckTable(1)
+	table := Table(L, 1)
 	greatest, _ := interp.Indexes(table)
 	largest := lua.LNumber(greatest)
 	start := lua.LNil
@@ -168,14 +169,15 @@ func maxn(L *lua.LState) int {
 			largest = max(largest, number)
 		}
 	}
-	L.Push(largest)
-	return 1
+	return pushNumber(L, float64(largest))
 }
 
-// foreach and foreachi are deprecated, but Lua 5.1 has them and the engine does not.
+// getn, foreach and foreachi are deprecated, but Lua 5.1 has them.
+
+func getn(L *lua.LState) int { return pushNumber(L, float64(interp.Length(Table(L, 1)))) }
 
 func foreach(L *lua.LState) int {
-	table, visitor := L.CheckTable(1), L.CheckFunction(2)
+	table, visitor := Table(L, 1), Function(L, 2)
 	for key, value := interp.Next(L, table, lua.LNil); key != lua.LNil; key, value = interp.Next(L, table, key) {
 		if visit(L, visitor, key, value) {
 			return 1
@@ -185,7 +187,7 @@ func foreach(L *lua.LState) int {
 }
 
 func foreachi(L *lua.LState) int {
-	table, visitor := L.CheckTable(1), L.CheckFunction(2)
+	table, visitor := Table(L, 1), Function(L, 2)
 	for i := range interp.Length(table) {
 		if visit(L, visitor, lua.LNumber(i+1), interp.Item(table, i+1)) {
 			return 1
@@ -200,7 +202,7 @@ func visit(L *lua.LState, visitor *lua.LFunction, key, value lua.LValue) bool {
 	L.Push(visitor)
 	L.Push(key)
 	L.Push(value)
-	L.Call(2, 1)
+	interp.Call(L, 2, 1)
 	if L.Get(-1) != lua.LNil {
 		return true
 	}

@@ -12,10 +12,10 @@ import (
 // sortTable sorts up to the table's length and can be stopped. The stock one also
 // sorts the nils left in its storage, and refuses nil as the order function.
 func sortTable(L *lua.LState) int {
-	table := L.CheckTable(1)
+	table := Table(L, 1)
 	s := sorter{state: L, items: make([]lua.LValue, interp.Length(table))}
 	if L.Get(2) != lua.LNil {
-		s.order = L.CheckFunction(2)
+		s.order = Function(L, 2)
 	}
 	for i := range s.items {
 		s.items[i] = interp.Item(table, i+1)
@@ -43,7 +43,7 @@ func (s *sorter) less(a, b lua.LValue) bool {
 		L.Push(s.order)
 		L.Push(a)
 		L.Push(b)
-		L.Call(2, 1)
+		interp.Call(L, 2, 1)
 		result := L.Get(-1)
 		L.Pop(1)
 		return lua.LVAsBool(result)
@@ -53,7 +53,7 @@ func (s *sorter) less(a, b lua.LValue) bool {
 			return left < right
 		}
 	}
-	return L.LessThan(a, b)
+	return interp.Less(L, a, b)
 }
 
 func (s *sorter) swap(i, j int) { s.items[i], s.items[j] = s.items[j], s.items[i] }
