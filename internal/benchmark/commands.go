@@ -23,11 +23,12 @@ var works = []work{
 	{"means", columnMeans},
 	{"summarize-wide", wideSummary},
 	{"summarize-narrow", narrowSummary},
-	{"group-lua", groupRowsInLua},
+	{"lua-group", groupRowsInLua},
 	{"group-js", groupRowsInJavaScript},
 	{"neighbours", neighbours},
 	{"contraction", contraction},
 	{"growth", growth},
+	{"lua-records", smallRecords},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
 	{"floats", floatParsing},
@@ -35,7 +36,9 @@ var works = []work{
 	{"short-lines", shortLines},
 	{"long-lines", longLines},
 	{"start", startUp},
-	{"lua", luaPrograms},
+	{"lua-programs", luaPrograms},
+	{"lua-libraries", luaLibraries},
+	{"lua-constants", manyConstants},
 }
 
 func workNames() (names []string) {
@@ -43,6 +46,16 @@ func workNames() (names []string) {
 		names = append(names, w.name)
 	}
 	return names
+}
+
+// chosenWorks returns the work of that name, or all whose names have it as their first word. No name chooses every work.
+func chosenWorks(name string) (chosen []work) {
+	for _, w := range works {
+		if name == "" || w.name == name || strings.HasPrefix(w.name, name+"-") {
+			chosen = append(chosen, w)
+		}
+	}
+	return chosen
 }
 
 func columnMeans(b *bench) error {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -43,28 +42,5 @@ func growth(b *bench) error {
 			goal: verdict(fmt.Sprintf("< %v, %d MiB", growthTime, growthMiB), met),
 		})
 	}
-	return nil
-}
-
-func luaPrograms(b *bench) error {
-	lua, peerErr := installed("lua5.1")
-	paths, globErr := b.testScripts("programs")
-	sennit, err := b.sennit()
-	if err := cmp.Or(err, globErr, peerErr); err != nil {
-		return err
-	}
-	var logOurs, logTheirs float64
-	for _, path := range paths {
-		best, err := race(b.rounds, printing("Sennit", sennit, path), printing("lua5.1", lua, path))
-		if err != nil {
-			return err
-		}
-		b.rows = append(b.rows, timeRow("`"+filepath.Base(path)+"`", "lua5.1", best[0].wall, best[1].wall, goal{}))
-		logOurs += math.Log(float64(best[0].wall))
-		logTheirs += math.Log(float64(best[1].wall))
-	}
-	mean := func(logs float64) time.Duration { return time.Duration(math.Exp(logs / float64(len(paths)))) }
-	name := fmt.Sprintf("those %d Lua programs, geometric mean", len(paths))
-	b.rows = append(b.rows, timeRow(name, "lua5.1", mean(logOurs), mean(logTheirs), goal{}))
 	return nil
 }

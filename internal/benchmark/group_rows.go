@@ -12,7 +12,8 @@ func groupRowsInLua(b *bench) error {
 		return err
 	}
 	peer := printing("lua5.1, `io.lines` and a pattern", lua, b.script("group_rows_stock.lua"), table)
-	return groupRows(b, "Lua", "group_rows.lua", table, peer, atMost(1.5))
+	return groupRows(b, table, peer, atMost(0.8),
+		spelling{"Lua, with `row.labels[1]`", "group_rows.lua"}, spelling{"Lua, with `row.label`", "group_rows_label.lua"})
 }
 
 func groupRowsInJavaScript(b *bench) error {
@@ -23,21 +24,31 @@ func groupRowsInJavaScript(b *bench) error {
 	}
 	peer := printing("Node, `readline` and `split`", node,
 		filepath.Join(b.root, "internal", "benchmark", "peers", "group_rows.cjs"), table)
-	return groupRows(b, "JavaScript", "group_rows.js", table, peer, goal{})
+	return groupRows(b, table, peer, goal{}, spelling{"JavaScript", "group_rows.js"})
 }
 
-func groupRows(b *bench, language, script, table string, peer contender, target goal) error {
+// spelling is one way to write the group-by.
+type spelling struct{ name, script string }
+
+func groupRows(b *bench, table string, peer contender, target goal, spellings ...spelling) error {
 	sennit, err := b.sennit()
 	if err != nil {
 		return err
 	}
-	best, err := race(b.rounds, printing("Sennit", sennit, b.script(script), table), peer)
+	contenders := []contender{peer}
+	for _, s := range spellings {
+		contenders = append(contenders, printing(s.script, sennit, b.script(s.script), table))
+	}
+	best, err := race(b.rounds, contenders...)
 	if err != nil {
 		return err
 	}
-	name := "group-by over `files.rows` in " + language
-	b.rows = append(b.rows,
-		timeRow(name, peer.name, best[0].wall, best[1].wall, target),
-		memoryRow(name+", peak memory", peer.name, best[0].peak, best[1].peak, 96))
+	theirs := best[0]
+	for i, ours := range best[1:] {
+		name := "group-by over `files.rows` in " + spellings[i].name
+		b.rows = append(b.rows,
+			timeRow(name, peer.name, ours.wall, theirs.wall, target),
+			memoryRow(name+", peak memory", peer.name, ours.peak, theirs.peak, 96))
+	}
 	return nil
 }

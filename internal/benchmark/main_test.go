@@ -77,12 +77,16 @@ func TestRatiosAndGoals(t *testing.T) {
 		speedRow("w", "p", 3, 4, atLeast(0.9)),
 		speedRow("w", "p", 4, 2, atLeast(2)),
 		memoryRow("w", "p", memory{bytes: 65 << 20}, memory{4 << 20, true}, 64),
+		memoryRatioRow("w", "p", memory{bytes: 6 << 20}, memory{bytes: 5 << 20}, atMost(1.5)),
+		memoryRatioRow("w", "p", memory{bytes: 6 << 20}, memory{5 << 20, true}, atMost(1.5)),
 	}}
 	want := `| w | p | 200 ms | 400 ms | 0.50 × time | ≤ 0.7, met |
 | w | p | 2.0 ms | 4.0 ms | 0.50 × time | ≤ 0.25, **missed** |
 | w | p | 3.00 GB/s | 4.00 GB/s | 0.75 × speed | ≥ 0.9, **missed** |
 | w | p | 4.00 GB/s | 2.00 GB/s | 2.00 × speed | ≥ 2, met |
 | w | p | 65.0 MiB | ≤ 4.0 MiB |  | < 64 MiB, **missed** |
+| w | p | 6.0 MiB | 5.0 MiB | 1.20 × memory | ≤ 1.5, met |
+| w | p | 6.0 MiB | ≤ 5.0 MiB |  |  |
 `
 	if got := r.markdown("", true); !strings.Contains(got, want) {
 		t.Error(got)
@@ -96,6 +100,14 @@ func TestRatiosAndGoals(t *testing.T) {
 	}
 	if worst := worstCase(speeds, []float64{1, 1, 1, 8, 9, 1}); worst != 3 {
 		t.Errorf("the worst case is %d", worst)
+	}
+}
+
+func TestOnlyTakesANameOrItsFirstWord(t *testing.T) {
+	for name, want := range map[string]int{"": len(works), "lua": 5, "lua-records": 1, "lu": 0} {
+		if got := len(chosenWorks(name)); got != want {
+			t.Errorf("%q chose %d works, want %d", name, got, want)
+		}
 	}
 }
 
@@ -130,7 +142,7 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 	save(t, filepath.Join(dir, "growth", "echo.lua"), "-- 7\nprint(arg[1])")
 	save(t, filepath.Join(dir, "programs", "one.lua"), "print(1)")
 	b := bench{root: must(moduleRoot()), testdata: dir, scratch: t.TempDir(), corpus: dir, rounds: 1, convertBytes: 100,
-		shortLines: 160}
+		shortLines: 160, records: 10, constants: 10}
 	for _, w := range works {
 		before := len(b.rows) + len(b.notes)
 		if err := b.measure(w); err != nil || len(b.rows)+len(b.notes) == before {
@@ -155,5 +167,25 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 	if got := must(selfTimed("parse", 1, must(b.kernels("purego")), "parse",
 		numbers).run()).answer; got != "2:3ff0000000000000 " {
 		t.Errorf("parsing gave %q", got)
+	}
+}
+
+func TestALibraryIsComparedOrSaidToBeAbsent(t *testing.T) {
+	if _, err := installed("lua5.1"); err != nil {
+		t.Skip(err)
+	}
+	b := bench{root: must(moduleRoot()), scratch: t.TempDir(), peers: t.TempDir(), rounds: 1}
+	library := save(t, filepath.Join(b.peers, "lua", "markdown.lua"), "return string.upper")
+	if err := luaLibraries(&b); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"| markdown, ", "| those 1 Lua libraries", "Skipped the library uri: no `lua/uri.lua`"} {
+		if table := b.markdown("", true); !strings.Contains(table, want) {
+			t.Errorf("no %q in\n%s", want, table)
+		}
+	}
+	save(t, library, "return function() return arg[-1] end") // the interpreter's own name
+	if err := luaLibraries(&b); err == nil || !strings.Contains(err.Error(), "markdown: the answers disagree") {
+		t.Errorf("different outputs gave %v", err)
 	}
 }

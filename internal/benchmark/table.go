@@ -58,6 +58,18 @@ func memoryRow(work, peer string, ours, theirs memory, limitMiB int64) row {
 	return r
 }
 
+// memoryRatioRow gives a ratio only if both peaks are known exactly.
+func memoryRatioRow(work, peer string, ours, theirs memory, g goal) row {
+	r := row{work: work, peer: peer, ours: ours.String(), theirs: theirs.String()}
+	if ours.exact() && theirs.exact() {
+		ratio := float64(ours.bytes) / float64(theirs.bytes)
+		r.ratio, r.goal = fmt.Sprintf("%.2f × memory", ratio), g.judge(ratio)
+	}
+	return r
+}
+
+func (m memory) exact() bool { return m.bytes > 0 && !m.atMost }
+
 func (m memory) String() string {
 	if m.bytes == 0 {
 		return "not measured"
