@@ -19,6 +19,7 @@ func TestEveryRunawayScriptEnds(t *testing.T) {
 		"coroutine_resume_parent.lua": statusOK, "cyclic_array_join.js": statusOK, "export_sparse_array.js": statusOK,
 		"file_read_huge_count.lua": statusOK, "gsub_many_matches.lua": statusOK, "result_getter_loops.js": statusOK,
 		"channel_huge_buffer.lua": statusFailed, "deep_pattern.lua": statusFailed,
+		"deep_source_not.lua": statusFailed, "deep_source_tables.lua": statusFailed,
 		"channel_receive_blocks.lua": statusFailed, "channel_send_blocks.lua": statusFailed,
 		"thrown_tostring_loops.js": statusFailed, "os_exit.lua": 7, "date_as_key.lua": statusOK,
 	}

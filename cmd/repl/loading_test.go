@@ -55,7 +55,7 @@ func TestFirstLineWithHash(t *testing.T) {
 	writeFile(t, "main.lua", "# note\nprint(require 'm', dofile 'm.lua', loadfile 'm.lua'(), (loadstring '# note'))")
 	check(t,
 		invocation{args: words("main.lua"), stdout: "2\t2\t2\tnil\n"},
-		invocation{args: words("-e", "#arg"), stderr: "syntax error", status: statusFailed},
+		invocation{args: words("-e", "#arg"), stderr: "unexpected symbol near '#'", status: statusFailed},
 	)
 }
 

@@ -1,16 +1,15 @@
 package luavm
 
 import (
-	"fmt"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
-	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/lua/compile"
 	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/syntax"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -73,26 +72,17 @@ func (e *engine) compileEntry(name, text string, change rewrite) (*code, *script
 }
 
 func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
-	chunk, err := parse.Parse(strings.NewReader(text), name)
+	chunk, err := syntax.Parse(text, name)
 	if err == nil {
 		return chunk, nil
 	}
-	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
-	if syntax, ok := err.(*parse.Error); ok && syntax.Pos.Line == parse.EOF {
-		failure.Message, failure.Line = syntax.Message+" near '<eof>'", strings.Count(strings.TrimRight(text, "\r\n"), "\n")+1
-		if syntax.Message != "unterminated string" {
-			failure.Cause = script.ErrIncomplete
-		}
-	} else if ok {
-		failure.Message, failure.Line = fmt.Sprintf("%s near %s", syntax.Message, fault.Quote(syntax.Token)), syntax.Pos.Line
-		// The parser's column is that of the token's last byte, so look back for its start.
-		line := vmutil.SourceLine(text, failure.Line)
-		end := min(syntax.Pos.Column, len(line))
-		if start := strings.LastIndex(line[:end], syntax.Token); start >= 0 && end > 0 {
-			failure.Column = vmutil.SourceColumn(line, start)
-		}
+	failure := &script.Error{Code: script.Syntax, Message: err.Message, File: name, Line: err.Line, Column: err.Column,
+		Source: vmutil.SourceLine(text, err.Line)}
+	if err.TooDeep {
+		failure.Code = fault.Limit
+	} else if err.Incomplete {
+		failure.Cause = script.ErrIncomplete
 	}
-	failure.Source = vmutil.SourceLine(text, failure.Line)
 	return nil, failure
 }
 
