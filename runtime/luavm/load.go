@@ -227,8 +227,8 @@ func (m *machine) searchFiles(L *lua.LState) int {
 			tried = append(tried, "the host offers no such module")
 			break
 		}
-		// The built-in lfs must still be found where loading files is not granted.
-		if hasCode(err, fault.IO) || hasCode(err, fault.Denied) && m.filesForLFS(L, module) != nil {
+		// A built-in library must still be found where loading files is not granted.
+		if hasCode(err, fault.IO) || hasCode(err, fault.Denied) && m.builtInLoader(L, L.CheckString(1)) != nil {
 			tried = append(tried, fmt.Sprintf("no file '%s'", name))
 			continue
 		}

@@ -125,6 +125,7 @@ func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
 var stockFaults = map[string]string{
 	"_glua-tests/coroutine": "8, 17",                 // "can not resume a ... thread"
 	"_glua-tests/issues":    "83, 90, 107, 167, 479", // its own tracebacks and wording; errno 1 for reading a folder
+	"_glua-tests/os":        "9",                     // os.execute gives 1 for any failure
 	"_glua-tests/vm":        "5, 52, 57",             // "__unm undefined"; "cannot perform ... operation"
 	"_glua-tests/strings":   "7",                     // "%c" in a replacement keeps its percent sign
 }

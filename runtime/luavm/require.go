@@ -10,7 +10,7 @@ import (
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
-// require offers the built-in lfs if no searcher finds a module of that name.
+// require offers a built-in library, such as lfs, if no searcher finds a module of that name.
 func (m *machine) require(L *lua.LState) int {
 	name, loaded := stdlib.Text(L, 1), stdlib.Loaded(L)
 	key := lua.LString(name)
@@ -57,9 +57,18 @@ func (m *machine) findLoader(L *lua.LState, name string) *lua.LFunction {
 			tried.WriteString("\n\t" + strings.TrimPrefix(string(found), "\n\t"))
 		}
 	}
+	loader := m.builtInLoader(L, name)
+	if loader == nil {
+		stdlib.Raise(L, "module '%s' not found:%s", name, tried.String())
+	}
+	return loader
+}
+
+// builtInLoader returns the loader of lfs, bit, utf8 or cjson, or nil if the VM has no library of that name.
+func (m *machine) builtInLoader(L *lua.LState, name string) *lua.LFunction {
 	files := m.filesForLFS(L, name)
 	if files == nil {
-		stdlib.Raise(L, "module '%s' not found:%s", name, tried.String())
+		return stdlib.ExtensionLoader(L, name, m.binding, m.callUnlessStopped)
 	}
 	return L.NewFunction(func(L *lua.LState) int {
 		L.Push(lfs.Open(L, files, m.callUnlessStopped))

@@ -36,7 +36,7 @@ func byteSets() (single, escaped [256]set) {
 	escaped = single
 	// The classes of the C locale, as the first and last byte of each range.
 	for letter, ranges := range map[byte]string{
-		'a': "AZaz", 'c': "\x00\x1f\x7f\x7f", 'd': "09", 'l': "az", 'p': "!/:@[`{~",
+		'a': "AZaz", 'c': "\x00\x1f\x7f\x7f", 'd': "09", 'g': "!~", 'l': "az", 'p': "!/:@[`{~",
 		's': "\t\r  ", 'u': "AZ", 'w': "09AZaz", 'x': "09AFaf", 'z': "\x00\x00",
 	} {
 		var class set

@@ -117,8 +117,8 @@ func (l *IO) awaitAbandoned() {
 	_, _ = blocking.Call(ctx, func() (none struct{}, _ error) { l.waits.Wait(); return none, nil })
 }
 
-// execute is os.execute, with the shell that popen has. Its result is 0 for success, and otherwise 1.
-// Without a command it reports whether there is a shell, by 1 or 0.
+// execute is os.execute, with the shell that popen has. Its result is that of C's system, and so -1 if the
+// shell could not be started. Without a command it reports whether there is a shell, by 1 or 0.
 func (l *IO) execute(L *lua.LState) int {
 	if L.Get(1) == lua.LNil {
 		available := 0
@@ -130,11 +130,10 @@ func (l *IO) execute(L *lua.LState) int {
 	c := &command{Cmd: l.folder.shell(Text(L, 1))}
 	c.Stdin, c.Stdout, c.Stderr = os.Stdin, os.Stdout, os.Stderr
 	l.files.flush()
-	status := 0
-	if l.launch(c) != nil || l.wait(c) != nil {
-		status = 1
+	if l.launch(c) != nil || l.wait(c) == errAbandoned || c.ProcessState == nil {
+		return pushNumber(L, -1)
 	}
-	return pushNumber(L, float64(status))
+	return pushNumber(L, float64(systemStatus(c.ProcessState)))
 }
 
 func (l *IO) popen(L *lua.LState) int {

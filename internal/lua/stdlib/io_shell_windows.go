@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"os"
 	"os/exec"
 	"syscall"
 )
@@ -12,3 +13,6 @@ func shell(line string) *exec.Cmd {
 	command.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /s /c "` + line + `"`}
 	return command
 }
+
+// systemStatus is what C's system returns, which on Windows is the exit code itself.
+func systemStatus(ended *os.ProcessState) int { return int(int32(ended.ExitCode())) }

@@ -205,7 +205,7 @@ func TestOnlyBinaryModeKeepsLineEnds(t *testing.T) {
 func TestExecuteKeepsQuotes(t *testing.T) {
 	t.Chdir(t.TempDir())
 	L, _ := open(t, nil, nil)
-	run(t, L, `assert(os.execute('echo "a b"> "c d"') == 0 and os.execute("exit 3") == 1)
+	run(t, L, `assert(os.execute('echo "a b"> "c d"') == 0 and os.execute("exit 3") > 1)
 		local f = assert(io.open("c d")) got = f:read("*a"):gsub("%s+$", "") f:close()`)
 	want := "a b"
 	if runtime.GOOS == "windows" {

@@ -14,15 +14,12 @@ import (
 
 // mathFunctions replaces every stock function, since those read the argument "010" as eight. Many are also several
 // doubles away from C's answers; see package rounded.
-var mathFunctions = []struct {
-	name string
-	body lua.LGFunction
-}{
+var mathFunctions = []namedFunction{
 	{"abs", unary(math.Abs)}, {"ceil", unary(math.Ceil)}, {"floor", unary(math.Floor)},
 	{"sin", unary(rounded.Sin)}, {"cos", unary(rounded.Cos)}, {"tan", unary(rounded.Tan)},
 	{"asin", unary(rounded.Asin)}, {"acos", unary(rounded.Acos)}, {"atan", unary(rounded.Atan)},
 	{"sinh", unary(math.Sinh)}, {"cosh", unary(math.Cosh)}, {"tanh", unary(math.Tanh)},
-	{"exp", unary(rounded.Exp)}, {"log", unary(rounded.Log)}, {"log10", unary(rounded.Log10)},
+	{"exp", unary(rounded.Exp)}, {"log", logarithm}, {"log10", unary(rounded.Log10)},
 	{"sqrt", unary(math.Sqrt)}, {"pow", binary(rounded.Pow)}, {"atan2", binary(rounded.Atan2)},
 	{"deg", unary(func(x float64) float64 { return x / (math.Pi / 180) })},
 	{"rad", unary(func(x float64) float64 { return x * (math.Pi / 180) })},
@@ -34,9 +31,7 @@ var mathFunctions = []struct {
 
 func openMath(L *lua.LState) {
 	l := newLibrary(L, lua.MathLibName, len(mathFunctions)+4)
-	for _, function := range mathFunctions {
-		l.set(function.name, function.body)
-	}
+	l.setAll(mathFunctions)
 	generator := new(generator)
 	l.set("random", generator.random)
 	l.set("randomseed", generator.seed)
@@ -67,6 +62,22 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 		}
 		return pushNumber(L, best)
 	}
+}
+
+// logarithm takes a base. As in Lua 5.2, it is exact for the powers of 2 and of 10, where a quotient would not be.
+func logarithm(L *lua.LState) int {
+	x := checkNumber(L, 1)
+	if L.Get(2) == lua.LNil {
+		return pushNumber(L, rounded.Log(x))
+	}
+	base := checkNumber(L, 2)
+	if base == 10 {
+		return pushNumber(L, rounded.Log10(x))
+	}
+	if fraction, exponent := math.Frexp(x); base == 2 && fraction == 0.5 {
+		return pushNumber(L, float64(exponent-1))
+	}
+	return pushNumber(L, rounded.Log(x)/rounded.Log(base))
 }
 
 func modf(L *lua.LState) int {

@@ -7,6 +7,7 @@
 //
 //   - base.go, package.go, table.go, string.go, math.go, os.go, io.go and debug.go each hold the library of that name.
 //     A large one goes on in files with the same prefix.
+//   - extensions.go offers what Lua 5.1 lacks: bit.go, utf8.go and cjson.go.
 //   - arguments.go reads arguments and raises errors as Lua does. Packages luavm and lfs use it too.
 package stdlib
 
@@ -53,6 +54,7 @@ func Open(L *lua.LState, options Options) Iterators {
 	options.openTable(L)
 	options.openString(L)
 	openMath(L)
+	options.openExtensions(L)
 	options.openOS(L)
 	openInterim(L)
 	return iterators
@@ -84,6 +86,17 @@ func newLibrary(L *lua.LState, name string, size int) library {
 
 func (l library) set(name string, body lua.LGFunction) { SetFunction(l.state, l.table, name, body) }
 
+type namedFunction struct {
+	name string
+	body lua.LGFunction
+}
+
+func (l library) setAll(functions []namedFunction) {
+	for _, function := range functions {
+		l.set(function.name, function.body)
+	}
+}
+
 func (l library) setValue(name string, value lua.LValue) {
 	interp.SetField(l.state, l.table, name, value)
 }
@@ -95,10 +108,12 @@ func (o *Options) checkSize(L *lua.LState, function string, size int) {
 	}
 }
 
-func (o *Options) refuseSize(L *lua.LState, function string) {
-	o.Raise(L, fault.New(fault.Limit,
+func (o *Options) refuseSize(L *lua.LState, function string) { o.Raise(L, o.sizeError(function)) }
+
+func (o *Options) sizeError(function string) error {
+	return fault.New(fault.Limit,
 		"the result of `%s` would pass the limit of %d bytes for one string; work on smaller pieces",
-		function, o.MaxBytes))
+		function, o.MaxBytes)
 }
 
 func pushNumber(L *lua.LState, number float64) int {

@@ -171,16 +171,20 @@ func (lib *stringLibrary) flipCase(L *lua.LState, name string, firstLetter byte)
 
 // rep checks the size first. The stock one allocates whatever it is asked for, and cannot be stopped.
 func (lib *stringLibrary) rep(L *lua.LState) int {
-	text, count, out := Text(L, 1), Integer(L, 2), lib.newResult(L, "rep")
-	if text == "" || count <= 0 {
+	text, count, separator, out := Text(L, 1), Integer(L, 2), TextOr(L, 3, ""), lib.newResult(L, "rep")
+	period := len(text) + len(separator)
+	if period == 0 || count <= 0 {
 		return out.push()
 	}
-	if count > lib.options.MaxBytes/len(text) {
+	if count-1 > (lib.options.MaxBytes-len(text))/period {
 		lib.options.refuseSize(L, "rep")
 	}
-	size := count * len(text)
+	size := (count-1)*period + len(text)
 	out.reserve(size)
 	out.add(text)
+	if count > 1 {
+		out.add(separator)
+	}
 	for out.text.Len() < size {
 		out.add(out.text.String()[:min(out.text.Len(), size-out.text.Len())])
 	}

@@ -57,7 +57,7 @@ func (g callGenerator) pattern(depth int) (source string) {
 			source += "[" + g.join(4, "a", "c", "^", "-", "-", "]", "%", "%a", "%S", "0-9", "\xff") + "]" +
 				g.join(1, "*", "+", "-", "?")
 		default:
-			class := "%" + g.pick(strings.Split("acdlpsuwxzACDLPSUWXZg(.", "")...)
+			class := "%" + g.pick(strings.Split("acdlpsuwxzACDLPSUWXZh(.", "")...)
 			source += g.pick("a", "b", " ", ".", ".", class, class) + g.join(1, "*", "+", "-", "?")
 		}
 	}
@@ -108,10 +108,13 @@ func (g callGenerator) call() string {
 		return subject + ":gsub(" + source + ", " + g.pick(template, template, "replace", "replacements") + g.pick("", "",
 			position()) + ")"
 	case 5:
-		return subject + g.pick(":sub(", ":byte(", ":rep(") + position()[2:] + g.join(1, position()) + ")"
+		return subject + g.pick(":sub(", ":byte(") + position()[2:] + g.join(1, position()) + ")"
 	case 6:
 		name := g.pick("byte", "char", "find", "format", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper")
 		arguments := g.join(4, subject+",", subject+",", "nil,", "true,", "{},", "2,", "-1.5,", "300,", `"2",`, `" 0x3 ",`)
+		if name == "rep" { // Lua 5.1 ignores the third argument, which here is the separator
+			return subject + ":rep(" + g.pick(position()[2:], "", "nil", "{}", "-1.5", `" 0x3 "`) + ")"
+		}
 		return g.pick("string.", subject+":") + name + "(" + strings.TrimSuffix(arguments, ",") + ")"
 	}
 	return g.format()

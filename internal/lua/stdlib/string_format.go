@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // format is string.format, with the conversions of C's printf. The stock one hands the format to Go's fmt, whose verbs
@@ -85,12 +87,28 @@ func (c conversion) write(L *lua.LState, n int, out *result) {
 		}
 		out.add(beforeZero(c.pad("", string([]byte{b}), false)))
 	case "s":
-		out.add(c.text(Text(L, n)))
+		out.add(c.text(anyText(L, n)))
 	case "q":
 		quote(Text(L, n), out)
 	default:
 		Raise(L, "invalid option '%%%s' to 'format'", c.verb)
 	}
+}
+
+// anyText reads argument n for the conversion %s, which as in LuaJIT takes any value.
+func anyText(L *lua.LState, n int) string {
+	value := L.Get(n)
+	if text, ok := AsText(value); ok {
+		return text
+	}
+	if method := metamethod(L, value, "__tostring"); method != lua.LNil {
+		L.Push(method)
+		L.Push(value)
+		interp.Call(L, 1, 1)
+		value = L.Get(-1)
+		L.Pop(1)
+	}
+	return PlainText(value)
 }
 
 // beforeZero cuts text at its first zero byte, as C does.

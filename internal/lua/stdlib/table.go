@@ -20,8 +20,19 @@ func (o *Options) openTable(L *lua.LState) {
 	l.set("getn", getn)
 	l.set("insert", insert)
 	l.set("maxn", maxn)
+	l.set("pack", pack)
 	l.set("remove", remove)
 	l.set("sort", sortTable)
+	l.setValue("unpack", interp.Field(L.G.Global, "unpack"))
+}
+
+// pack is from Lua 5.2.
+func pack(L *lua.LState) int {
+	arguments := interp.Arguments(L)
+	packed := interp.NewList(L, arguments)
+	interp.SetField(L, packed, "n", lua.LNumber(len(arguments)))
+	L.Push(packed)
+	return 1
 }
 
 // list is the first argument of a function that reads either a table or a vector by position.
