@@ -53,6 +53,9 @@ type item struct {
 	capture uint8
 	set     *set
 	text    string
+	// skip holds the bytes of a repeat's set before which the rest of the pattern cannot match, so that the repeat
+	// never tries to end there.
+	skip set
 }
 
 type captureKind uint8
@@ -68,7 +71,7 @@ type Pattern struct {
 	items     []item
 	captures  []captureKind
 	anchored  bool
-	first     *set  // every match starts with one of these bytes; nil when unknown
+	first     *set  // a match starts with one of these bytes, or at the end of the subject; nil if any will do
 	syntaxErr error // what opMalformed reports
 }
 
@@ -92,24 +95,34 @@ func (m *Matcher) Compile(source string) (*Pattern, error) {
 		}
 		p.items = append(p.items, c.next())
 	}
-	p.first = firstBytes(p.items)
+	if first := lookAhead(p.items); first != anyByte && !p.anchored {
+		p.first = &first
+	}
 	return p, m.stopped
 }
 
-// firstBytes returns the bytes that a match can start with, so that Find can skip the others, or nil if it cannot tell.
-func firstBytes(items []item) *set {
-	for _, it := range items {
-		switch it.op {
+// lookAhead fills in the skip of each repeat, and returns the bytes before which the whole pattern could match.
+func lookAhead(items []item) (next set) {
+	next = anyByte
+	for i := len(items) - 1; i >= 0; i-- {
+		switch it := &items[i]; it.op {
 		case opOpen, opClose:
-		case opOne, opPlus:
-			return it.set
+		case opEnd:
+			next = set{}
+		case opOne:
+			next = *it.set
 		case opLiteral, opBalance:
-			return &single[it.text[0]]
+			next = single[it.text[0]]
+		case opPlus:
+			it.skip, next = it.set.without(&next), *it.set
+		case opOptional, opStar, opLazy:
+			it.skip = it.set.without(&next)
+			next.addSet(it.set)
 		default:
-			return nil
+			next = anyByte
 		}
 	}
-	return nil
+	return next
 }
 
 type compiler struct {

@@ -46,7 +46,7 @@ func (m *Matcher) poll() bool {
 func (m *Matcher) Find(p *Pattern, subject string, from int) (match Span, found bool, err error) {
 	m.stopped = nil
 	for start := from; start <= len(subject); start++ {
-		if p.first != nil && !p.anchored {
+		if p.first != nil {
 			start = m.scan(subject, start, p.first, false)
 		}
 		if end := m.matchAt(p, subject, start); end >= 0 && m.stopped == nil {
@@ -125,10 +125,11 @@ func (m *Matcher) matchAt(p *Pattern, subject string, at int) int {
 			}
 			at = m.scan(subject, at, it.set, true)
 			matched = at >= shortest
-			if at > shortest {
+			if at > shortest && it.skip != *it.set {
 				m.choices = append(m.choices, choice{next, at, shortest})
 			}
 		case opLazy:
+			at = m.scan(subject, at, &it.skip, true)
 			m.choices = append(m.choices, choice{next, at, len(subject)})
 		case opOpen:
 			m.captures[it.capture].Start = at
@@ -159,15 +160,18 @@ func (m *Matcher) matchAt(p *Pattern, subject string, at int) int {
 	return -1
 }
 
-// backtrack finds the latest repeat whose end can still move, moves it by one byte, and returns where to go on.
+// backtrack finds the latest repeat whose end can still move, moves it, and returns where to go on.
 func (m *Matcher) backtrack(p *Pattern, subject string) (item, at int, found bool) {
 	for last := len(m.choices) - 1; last >= 0; last-- {
 		c := &m.choices[last]
-		switch {
+		switch it := &p.items[c.item]; {
 		case c.at > c.limit:
 			c.at--
-		case c.at < c.limit && p.items[c.item].set.has(subject[c.at]):
-			c.at++
+			for c.at > c.limit && it.skip.has(subject[c.at]) && m.spend(1) {
+				c.at--
+			}
+		case c.at < c.limit && it.set.has(subject[c.at]):
+			c.at = m.scan(subject, c.at+1, &it.skip, true)
 		default:
 			continue
 		}

@@ -17,6 +17,10 @@ func (s *set) addSet(other *set) {
 	}
 }
 
+func (s *set) without(other *set) set {
+	return set{s[0] &^ other[0], s[1] &^ other[1], s[2] &^ other[2], s[3] &^ other[3]}
+}
+
 func (s *set) invert() {
 	for i := range s {
 		s[i] = ^s[i]

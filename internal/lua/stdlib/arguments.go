@@ -48,9 +48,27 @@ func truncate(number float64) int64 {
 	return int64(max(-largest, min(largest, number)))
 }
 
+// argument returns argument n, from 1, or LNil. Unlike L.Get, it is inlined.
+func argument(L *lua.LState, n int) lua.LValue {
+	if all := interp.Arguments(L); n <= len(all) {
+		return all[n-1]
+	}
+	return lua.LNil
+}
+
+// isAbsent reports whether argument n is nil or left out.
+func isAbsent(L *lua.LState, n int) bool {
+	_, isNil := argument(L, n).(*lua.LNilType)
+	return isNil
+}
+
 // checkNumber reads argument n, from 1, or raises an error.
 func checkNumber(L *lua.LState, n int) float64 {
-	number, ok := AsNumber(L.Get(n))
+	value := argument(L, n)
+	if number, ok := value.(lua.LNumber); ok {
+		return float64(number)
+	}
+	number, ok := AsNumber(value)
 	if !ok {
 		WrongType(L, n, "number")
 	}
@@ -59,15 +77,16 @@ func checkNumber(L *lua.LState, n int) float64 {
 
 // Any reads argument n, from 1, which may be nil but not left out.
 func Any(L *lua.LState, n int) lua.LValue {
-	if n > L.GetTop() {
+	all := interp.Arguments(L)
+	if n > len(all) {
 		Refuse(L, n, "value expected")
 	}
-	return L.Get(n)
+	return all[n-1]
 }
 
 // Table reads argument n, from 1, or raises an error.
 func Table(L *lua.LState, n int) *lua.LTable {
-	table, ok := L.Get(n).(*lua.LTable)
+	table, ok := argument(L, n).(*lua.LTable)
 	if !ok {
 		WrongType(L, n, "table")
 	}
@@ -76,7 +95,7 @@ func Table(L *lua.LState, n int) *lua.LTable {
 
 // Function reads argument n, from 1, or raises an error.
 func Function(L *lua.LState, n int) *lua.LFunction {
-	function, ok := L.Get(n).(*lua.LFunction)
+	function, ok := argument(L, n).(*lua.LFunction)
 	if !ok {
 		WrongType(L, n, "function")
 	}
@@ -85,7 +104,11 @@ func Function(L *lua.LState, n int) *lua.LFunction {
 
 // Text reads argument n, from 1, or raises an error.
 func Text(L *lua.LState, n int) string {
-	text, ok := AsText(L.Get(n))
+	value := argument(L, n)
+	if text, ok := value.(lua.LString); ok {
+		return string(text)
+	}
+	text, ok := AsText(value)
 	if !ok {
 		WrongType(L, n, "string")
 	}
@@ -98,12 +121,15 @@ func Int64(L *lua.LState, n int) int64 { return truncate(checkNumber(L, n)) }
 // Integer reads a count or a position. It clamps the number so that the sum of two fits an int.
 func Integer(L *lua.LState, n int) int {
 	const largest = math.MaxInt / 2
+	if number, ok := argument(L, n).(lua.LNumber); ok && -1<<30 < number && number < 1<<30 {
+		return int(number)
+	}
 	return int(max(-largest, min(largest, Int64(L, n))))
 }
 
 // IntegerOr is Integer for an argument that may be left out.
 func IntegerOr(L *lua.LState, n, absent int) int {
-	if L.Get(n) == lua.LNil {
+	if isAbsent(L, n) {
 		return absent
 	}
 	return Integer(L, n)
@@ -111,7 +137,7 @@ func IntegerOr(L *lua.LState, n, absent int) int {
 
 // TextOr is Text for an argument that may be left out.
 func TextOr(L *lua.LState, n int, absent string) string {
-	if L.Get(n) == lua.LNil {
+	if isAbsent(L, n) {
 		return absent
 	}
 	return Text(L, n)

@@ -43,7 +43,18 @@ func (o *Options) openBase(L *lua.LState) Iterators {
 	return iterators
 }
 
-func typeName(L *lua.LState) int { return pushString(L, Any(L, 1).Type().String()) }
+// typeNames holds the results of type, so that it allocates nothing.
+var typeNames = func() (names [lua.LTChannel + 1]lua.LValue) {
+	for kind := range names {
+		names[kind] = lua.LString(lua.LValueType(kind).String())
+	}
+	return names
+}()
+
+func typeName(L *lua.LState) int {
+	L.Push(typeNames[Any(L, 1).Type()])
+	return 1
+}
 
 // assert raises a message that is not text, such as a table, unchanged. The stock one loses it.
 func assert(L *lua.LState) int {
@@ -223,7 +234,7 @@ func ipairsStep(L *lua.LState) int {
 // selectArguments is select. The stock one refuses a string of digits as the index.
 func selectArguments(L *lua.LState) int {
 	count := L.GetTop() - 1
-	if text, ok := L.Get(1).(lua.LString); ok && strings.HasPrefix(string(text), "#") {
+	if text, ok := argument(L, 1).(lua.LString); ok && strings.HasPrefix(string(text), "#") {
 		return pushNumber(L, float64(count))
 	}
 	index := Integer(L, 1)
@@ -262,6 +273,10 @@ func tostring(L *lua.LState) int {
 		L.Push(method)
 		L.Push(value)
 		interp.Call(L, 1, 1)
+		return 1
+	}
+	if _, ok := value.(lua.LString); ok {
+		L.Push(value)
 		return 1
 	}
 	return pushString(L, PlainText(value))

@@ -199,4 +199,4 @@ func (c *cjson) finishDecoded(L *lua.LState, value lua.LValue, depth int) error 
 }
 
 // wording makes an error in CJSON's own words, which scripts compare, and which begin with a capital.
-func wording(format string, args ...any) error { return errors.New(fmt.Sprintf(format, args...)) }
+func wording(format string, args ...any) error { return fmt.Errorf(format, args...) }

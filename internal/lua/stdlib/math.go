@@ -15,7 +15,7 @@ import (
 // mathFunctions replaces every stock function, since those read the argument "010" as eight. Many are also several
 // doubles away from C's answers; see package rounded.
 var mathFunctions = []namedFunction{
-	{"abs", unary(math.Abs)}, {"ceil", unary(math.Ceil)}, {"floor", unary(math.Floor)},
+	{"abs", unary(math.Abs)}, {"ceil", unary(math.Ceil)}, {"floor", floor},
 	{"sin", unary(rounded.Sin)}, {"cos", unary(rounded.Cos)}, {"tan", unary(rounded.Tan)},
 	{"asin", unary(rounded.Asin)}, {"acos", unary(rounded.Acos)}, {"atan", unary(rounded.Atan)},
 	{"sinh", unary(math.Sinh)}, {"cosh", unary(math.Cosh)}, {"tanh", unary(math.Tanh)},
@@ -43,6 +43,9 @@ func unary(f func(float64) float64) lua.LGFunction {
 	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1))) }
 }
 
+// floor is called too often to go through unary.
+func floor(L *lua.LState) int { return pushNumber(L, math.Floor(checkNumber(L, 1))) }
+
 func binary(f func(x, y float64) float64) lua.LGFunction {
 	return func(L *lua.LState) int { return pushNumber(L, f(checkNumber(L, 1), checkNumber(L, 2))) }
 }
@@ -67,7 +70,7 @@ func extreme(beats func(x, best float64) bool) lua.LGFunction {
 // logarithm takes a base. As in Lua 5.2, it is exact for the powers of 2 and of 10, where a quotient would not be.
 func logarithm(L *lua.LState) int {
 	x := checkNumber(L, 1)
-	if L.Get(2) == lua.LNil {
+	if isAbsent(L, 2) {
 		return pushNumber(L, rounded.Log(x))
 	}
 	base := checkNumber(L, 2)

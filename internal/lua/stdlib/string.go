@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -71,15 +72,28 @@ func (r *result) reserve(size int) {
 }
 
 func (r *result) add(text string) {
-	r.reserve(len(text))
+	if len(text) > min(r.text.Cap(), r.options.MaxBytes)-r.text.Len() {
+		r.reserve(len(text))
+	}
 	for len(text) > chunk {
 		r.text.WriteString(text[:chunk])
 		text = text[chunk:]
 		poll(r.L)
 	}
 	r.text.WriteString(text)
-	// Empty pieces count too, so that no loop which adds can run unchecked.
-	r.work += len(text) + 64
+	r.spend(len(text))
+}
+
+// addBytes is add for a short piece that is not a string yet.
+func (r *result) addBytes(piece []byte) {
+	r.reserve(len(piece))
+	r.text.Write(piece)
+	r.spend(len(piece))
+}
+
+// spend counts empty pieces too, so that no loop which adds can run unchecked.
+func (r *result) spend(size int) {
+	r.work += size + 64
 	if r.work >= chunk {
 		r.work = 0
 		poll(r.L)
@@ -88,14 +102,6 @@ func (r *result) add(text string) {
 
 func (r *result) push() int {
 	return pushString(r.L, r.text.String())
-}
-
-// addByte adds one byte, for which the caller has reserved room.
-func (r *result) addByte(b byte) {
-	r.text.WriteByte(b)
-	if r.text.Len()%chunk == 0 {
-		poll(r.L)
-	}
 }
 
 // maxStack is how many values Lua 5.1 lets a library function hold.
@@ -124,6 +130,9 @@ func sub(L *lua.LState) int {
 // byteValues is string.byte. Without a range it gives the first byte, where the stock one gives them all.
 func byteValues(L *lua.LState) int {
 	text, first := Text(L, 1), IntegerOr(L, 2, 1)
+	if len(interp.Arguments(L)) < 3 && 1 <= first && first <= len(text) {
+		return pushNumber(L, float64(text[first-1]))
+	}
 	text = slice(text, first, IntegerOr(L, 3, first))
 	if len(text)+L.GetTop() > maxStack {
 		Raise(L, "stack overflow (string slice too long)")
@@ -158,13 +167,24 @@ func (lib *stringLibrary) lower(L *lua.LState) int { return lib.flipCase(L, "low
 // rules, and replace bytes that are not UTF-8.
 func (lib *stringLibrary) flipCase(L *lua.LState, name string, firstLetter byte) int {
 	text, out := Text(L, 1), lib.newResult(L, name)
+	same := 0
+	for same < min(len(text), chunk) && text[same]-firstLetter >= 26 {
+		same++
+	}
+	if same == len(text) {
+		return pushString(L, text)
+	}
 	out.reserve(len(text))
-	for i := range len(text) {
-		b := text[i]
-		if b-firstLetter < 26 {
-			b ^= 'a' - 'A'
+	var buffer [128]byte
+	for text != "" {
+		part := buffer[:copy(buffer[:], text)]
+		for i, b := range part {
+			if b-firstLetter < 26 {
+				part[i] = b ^ ('a' - 'A')
+			}
 		}
-		out.addByte(b)
+		out.addBytes(part)
+		text = text[len(part):]
 	}
 	return out.push()
 }
@@ -195,8 +215,13 @@ func (lib *stringLibrary) rep(L *lua.LState) int {
 func (lib *stringLibrary) reverse(L *lua.LState) int {
 	text, out := Text(L, 1), lib.newResult(L, "reverse")
 	out.reserve(len(text))
-	for i := len(text) - 1; i >= 0; i-- {
-		out.addByte(text[i])
+	var buffer [128]byte
+	for text != "" {
+		rest := max(0, len(text)-len(buffer))
+		part := buffer[:copy(buffer[:], text[rest:])]
+		slices.Reverse(part)
+		out.addBytes(part)
+		text = text[:rest]
 	}
 	return out.push()
 }

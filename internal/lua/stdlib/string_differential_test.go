@@ -130,6 +130,8 @@ func TestStringAgainstLua(t *testing.T) {
 		`select("#", ("a"):rep(7997):byte(1, -1))`, `("a"):rep(7998):byte(1, -1)`,
 		`(("a"):rep(65535) .. "bc"):find("abc")`, `("ab"):rep(5000):find(("ab"):rep(4096) .. "?(a)")`,
 		`("%#g|%#.3g|%g"):format(99999.95, 99.95, 999999.5)`,
+		`("  a b  "):match("^%s*(.-)%s*$")`, `(("a"):rep(9000) .. "b"):find(".-b")`, `("b" .. ("a"):rep(9000)):find(".*b")`,
+		`("aB"):rep(99):upper(), ("aB"):rep(99):lower(), ("abc"):rep(99):reverse()`,
 	}
 	for _, c := range stringFaults {
 		calls = append(calls, c.expression)

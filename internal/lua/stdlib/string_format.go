@@ -30,10 +30,33 @@ func (lib *stringLibrary) format(L *lua.LState) int {
 		if n > L.GetTop() {
 			Refuse(L, n, "no value")
 		}
+		if addBare(L, n, rest, &out) {
+			rest = rest[1:]
+			continue
+		}
 		var c conversion
 		c, rest = readConversion(L, rest)
 		c.write(L, n, &out)
 	}
+}
+
+// addBare is a short cut for the commonest conversions: %s of a string and %d of a number, with no flags or width.
+// It reports whether rest begins with one of those.
+func addBare(L *lua.LState, n int, rest string, out *result) bool {
+	switch value := argument(L, n).(type) {
+	case lua.LString:
+		if strings.HasPrefix(rest, "s") {
+			out.add(conversion{precision: -1}.text(string(value)))
+			return true
+		}
+	case lua.LNumber:
+		if strings.HasPrefix(rest, "d") {
+			var digits [20]byte
+			out.addBytes(strconv.AppendInt(digits[:0], int64(integerBits(float64(value), true)), 10))
+			return true
+		}
+	}
+	return false
 }
 
 // conversion is what follows one "%".
@@ -97,7 +120,7 @@ func (c conversion) write(L *lua.LState, n int, out *result) {
 
 // anyText reads argument n for the conversion %s, which as in LuaJIT takes any value.
 func anyText(L *lua.LState, n int) string {
-	value := L.Get(n)
+	value := argument(L, n)
 	if text, ok := AsText(value); ok {
 		return text
 	}
@@ -239,8 +262,11 @@ func (c conversion) floatDigits(size float64) string {
 	if precision < 0 {
 		precision = 6
 	}
-	general := style == 'g'
-	if general {
+	if !c.has('#') {
+		return strconv.FormatFloat(size, style, precision, 64)
+	}
+	// Go has no form that keeps the point and the zeros after it.
+	if style == 'g' {
 		style, precision = 'e', max(precision, 1)-1
 		_, digits, _ := strings.Cut(strconv.FormatFloat(size, 'e', precision, 64), "e")
 		if power, _ := strconv.Atoi(digits); -4 <= power && power <= precision {
@@ -251,11 +277,8 @@ func (c conversion) floatDigits(size float64) string {
 	if at := strings.IndexByte(mantissa, 'e'); at >= 0 {
 		mantissa, exponent = mantissa[:at], mantissa[at:]
 	}
-	switch {
-	case c.has('#') && precision == 0:
+	if precision == 0 {
 		mantissa += "."
-	case !c.has('#') && general && precision > 0:
-		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
 	}
 	return mantissa + exponent
 }

@@ -14,7 +14,7 @@ import (
 // the engine's matcher.
 
 const (
-	cachedPatterns = 128
+	cachedPatterns = 256
 	maxCachedBytes = 256
 )
 
@@ -83,7 +83,11 @@ func (s *search) captureValue(L *lua.LState, index int) lua.LValue {
 func (s *search) pushCaptures(L *lua.LState, atLeast int) int {
 	count := max(atLeast, s.pattern.Captures())
 	for index := range count {
-		L.Push(s.captureValue(L, index))
+		if text, position := s.capture(L, index); position > 0 {
+			interp.PushNumber(L, float64(position))
+		} else {
+			interp.PushString(L, text)
+		}
 	}
 	return count
 }
@@ -96,8 +100,15 @@ func searchArguments(L *lua.LState) (subject, source string, from int) {
 
 // isPlain reports whether a pattern has no special characters. As in Lua 5.1, it looks no further than a zero byte.
 func isPlain(source string) bool {
-	at := strings.IndexAny(source, "\x00^$*+?.([%-")
-	return at < 0 || source[at] == 0
+	for i := range len(source) {
+		switch source[i] {
+		case 0:
+			return true
+		case '^', '$', '*', '+', '?', '.', '(', '[', '%', '-':
+			return false
+		}
+	}
+	return true
 }
 
 func pushSpan(L *lua.LState, span pattern.Span) int {
@@ -108,7 +119,7 @@ func pushSpan(L *lua.LState, span pattern.Span) int {
 
 func (lib *stringLibrary) find(L *lua.LState) int {
 	subject, source, from := searchArguments(L)
-	if lua.LVAsBool(L.Get(4)) || isPlain(source) {
+	if lua.LVAsBool(argument(L, 4)) || isPlain(source) {
 		lib.searcher = L
 		match, found, err := lib.matcher.FindPlain(source, subject, from)
 		check(L, err)
@@ -139,37 +150,48 @@ func (lib *stringLibrary) gmatch(L *lua.LState) int {
 	if strings.HasPrefix(source, "^") {
 		source = "%" + source // in Lua 5.1, gmatch takes a leading ^ as an ordinary character
 	}
-	s, from := search{lib: lib, pattern: lib.compile(L, source), subject: subject}, 0
-	L.Push(L.NewFunction(func(L *lua.LState) int {
-		if from > len(subject) || !s.next(L, from) {
-			return 0
-		}
-		from = max(s.match.End, s.match.Start+1)
-		return s.pushCaptures(L, 1)
-	}))
+	all := &allMatches{search: search{lib: lib, pattern: lib.compile(L, source), subject: subject}}
+	L.Push(L.NewFunction(all.step))
 	return 1
+}
+
+// allMatches is the state of gmatch's iterator.
+type allMatches struct {
+	search
+	from int
+}
+
+func (a *allMatches) step(L *lua.LState) int {
+	if a.from > len(a.subject) || !a.next(L, a.from) {
+		return 0
+	}
+	a.from = max(a.match.End, a.match.Start+1)
+	return a.pushCaptures(L, 1)
 }
 
 // gsub takes linear time. The stock one copies the whole subject for each match, and ignores the deadline meanwhile:
 // https://github.com/yuin/gopher-lua/issues/521
 func (lib *stringLibrary) gsub(L *lua.LState) int {
-	subject, source, replacement := Text(L, 1), Text(L, 2), L.Get(3)
+	subject, source, replacement := Text(L, 1), Text(L, 2), argument(L, 3)
 	most := IntegerOr(L, 4, len(subject)+1)
 	template, isTemplate := AsText(replacement)
 	if kind := replacement.Type(); !isTemplate && kind != lua.LTFunction && kind != lua.LTTable {
 		Refuse(L, 3, "string/function/table expected")
 	}
 	s, out := search{lib: lib, pattern: lib.compile(L, source), subject: subject}, lib.newResult(L, "gsub")
-	count, copied := 0, 0
+	count, copied, isLiteral := 0, 0, isTemplate && !strings.Contains(template, "%")
 	for from := 0; count < most && from <= len(subject) && s.next(L, from); {
 		count++
 		if count == 1 {
 			out.reserve(min(len(subject), lib.options.MaxBytes))
 		}
 		out.add(subject[copied:s.match.Start])
-		if isTemplate {
+		switch {
+		case isLiteral:
+			out.add(template)
+		case isTemplate:
 			s.expand(L, template, &out)
-		} else {
+		default:
 			out.add(s.lookUp(L, replacement))
 		}
 		copied, from = s.match.End, max(s.match.End, s.match.Start+1)

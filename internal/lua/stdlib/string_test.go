@@ -144,7 +144,8 @@ func TestLongWorkStops(t *testing.T) {
 		`long:match("a*")`, `long:match("%d")`, `long:match("%bab")`, `long:match("^(.-)%1b")`,
 		`long:find("ab", 1, true)`, `long:gmatch("b")()`, `long:gsub("", "")`, `("a"):gsub("a", long)`,
 		`("a"):match(long)`, `("a"):match("[" .. long .. "]")`, `long:format()`, `("%q"):format(long)`,
-		`long:upper()`, `long:lower()`, `long:reverse()`, `("a"):rep(2^20)`, `(""):rep(2^20, "a")`,
+		`long:match("^.-b")`, `long:sub(1, 4000):match(".*b")`, `long:upper()`, `long:lower()`, `long:reverse()`,
+		`("a"):rep(2^20)`, `(""):rep(2^20, "a")`,
 		`utf8.len(long)`, `utf8.offset(long, 2^19)`, `utf8.offset(long, -2^19)`, `utf8.codepoint(long, 1, 8000)`,
 	} {
 		L.SetContext(&lateContext{Context: context.Background()})

@@ -43,7 +43,7 @@ type list struct {
 
 // checkList reads the first argument.
 func checkList(L *lua.LState) list {
-	value := L.Get(1)
+	value := argument(L, 1)
 	if table, ok := value.(*lua.LTable); ok {
 		return list{table: table}
 	}
@@ -58,7 +58,7 @@ func checkList(L *lua.LState) list {
 func (l *list) span(L *lua.LState, position int) (first, last int) {
 	first = IntegerOr(L, position, 1)
 	switch {
-	case L.Get(position+1) != lua.LNil:
+	case !isAbsent(L, position+1):
 		return first, Integer(L, position+1)
 	case l.table != nil:
 		return first, interp.Length(l.table)
@@ -117,14 +117,14 @@ func (o *Options) concat(L *lua.LState) int {
 // neither.
 func insert(L *lua.LState) int {
 	table := Table(L, 1)
-	switch L.GetTop() {
+	switch arguments := interp.Arguments(L); len(arguments) {
 	case 2:
-		end := interp.Length(table) + 1
-		if watcher := interp.WatcherOf(table); watcher == nil || !watcher.Set(L, lua.LNumber(end), L.Get(2)) {
-			interp.SetItem(L, table, end, L.Get(2))
+		end, value := interp.Length(table)+1, arguments[1]
+		if watcher := interp.WatcherOf(table); watcher == nil || !watcher.Set(L, lua.LNumber(end), value) {
+			interp.SetItem(L, table, end, value)
 		}
 	case 3:
-		insertAt(L, table, Integer(L, 2), L.Get(3))
+		insertAt(L, table, Integer(L, 2), arguments[2])
 	default:
 		Raise(L, "wrong number of arguments to 'insert'")
 	}

@@ -34,10 +34,19 @@ type sorter struct {
 	state *lua.LState
 	order *lua.LFunction
 	items []lua.LValue
+	// steps counts the comparisons of numbers, which are too short to poll in each.
+	steps int
 }
 
 func (s *sorter) less(a, b lua.LValue) bool {
 	L := s.state
+	if left, ok := a.(lua.LNumber); ok && s.order == nil {
+		if right, ok := b.(lua.LNumber); ok {
+			s.steps++
+			pollAt(L, s.steps)
+			return left < right
+		}
+	}
 	poll(L) // one comparison of long strings is already a long step
 	if s.order != nil {
 		L.Push(s.order)

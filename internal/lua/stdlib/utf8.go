@@ -39,7 +39,7 @@ func exactInteger(L *lua.LState, n int) int {
 
 // bytePosition reads an optional position in text, which may count from the end.
 func bytePosition(L *lua.LState, n int, text string, absent int) int {
-	if L.Get(n) == lua.LNil {
+	if isAbsent(L, n) {
 		return absent
 	}
 	return fromStart(exactInteger(L, n), len(text))
