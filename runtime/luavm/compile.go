@@ -3,7 +3,6 @@ package luavm
 import (
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/sennit/sennit/core/fault"
@@ -14,10 +13,11 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// code is a compiled script. Its text shares an allocation with the name in proto; see joinSource.
+// code is a compiled script.
 type code struct {
-	proto *lua.FunctionProto
-	text  string
+	proto *interp.Proto
+	// added is the length of what compileEntry has put before the text.
+	added int
 }
 
 func (c *code) Check() error { return nil }
@@ -25,7 +25,15 @@ func (c *code) Name() string { return c.proto.SourceName }
 
 // compile compiles the text of a file, whose first line is skipped if it begins with #.
 func (e *engine) compile(name, text string) (*code, *script.Error) {
-	return e.compileWith(name, markFirstLine(text), nil)
+	return e.compileWith(fileChunk(name), markFirstLine(text), nil)
+}
+
+// fileChunk returns the full name of a chunk that has come from a file, or from the host.
+func fileChunk(name string) string {
+	if name == "stdin" || name == "" {
+		return "=" + name
+	}
+	return "@" + name
 }
 
 // markFirstLine turns any first line that begins with # into a #! line, which is then skipped. Lua skips both kinds,
@@ -41,12 +49,13 @@ func markFirstLine(text string) string {
 // rewrite changes a chunk before it is compiled. It may be nil.
 type rewrite func([]ast.Stmt) []ast.Stmt
 
-func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.Error) {
+// compileWith takes the full name of the chunk, as load does.
+func (e *engine) compileWith(fullName, text string, change rewrite) (*code, *script.Error) {
+	name := chunkName(fullName)
 	text, refusal := vmutil.PrepareSource(name, text, "--", e.maxSource)
 	if refusal != nil {
 		return nil, refusal
 	}
-	name, text = joinSource(name, text)
 	chunk, failure := parseChunk(name, text)
 	if failure != nil {
 		return nil, failure
@@ -54,19 +63,24 @@ func (e *engine) compileWith(name, text string, change rewrite) (*code, *script.
 	if change != nil {
 		chunk = change(chunk)
 	}
-	return compileChunk(name, text, chunk)
+	return compileChunk(&interp.Source{Name: name, FullName: fullName, Text: text}, chunk)
 }
 
 // compileEntry compiles what was typed at a prompt or given to Eval, which may be an expression or statements.
 func (e *engine) compileEntry(name, text string, change rewrite) (*code, *script.Error) {
-	expression, expressionErr := e.compileWith(name, "return "+text, change)
+	const prefix = "return "
+	expression, expressionErr := e.compileWith(fileChunk(name), prefix+text, change)
 	if expressionErr == nil {
-		expression.text = strings.TrimPrefix(expression.text, "return ")
+		expression.added = len(prefix)
 		return expression, nil
 	}
-	statements, err := e.compileWith(name, text, change)
+	statements, err := e.compileWith(fileChunk(name), text, change)
 	if err != nil && expressionErr.Cause == script.ErrIncomplete {
 		err.Cause = script.ErrIncomplete
+	} else if err != nil && err.Cause == nil && err.Line == 1 && expressionErr.Line == 1 &&
+		expressionErr.Column-len(prefix) > err.Column { // it reads further as an expression, so it was meant as one
+		expressionErr.Column, expressionErr.Source = expressionErr.Column-len(prefix), err.Source
+		return nil, expressionErr
 	}
 	return statements, err
 }
@@ -86,24 +100,18 @@ func parseChunk(name, text string) ([]ast.Stmt, *script.Error) {
 	return nil, failure
 }
 
-func compileChunk(name, text string, chunk []ast.Stmt) (*code, *script.Error) {
+func compileChunk(source *interp.Source, chunk []ast.Stmt) (*code, *script.Error) {
 	if err := interp.Check(); err != nil {
 		return nil, script.AsError(err)
 	}
-	proto, err := compile.Chunk(chunk, name)
+	proto, err := compile.Chunk(chunk, source)
 	if err == nil {
-		return &code{proto, text}, nil
+		return &code{proto: proto}, nil
 	}
-	failure := &script.Error{Code: script.Syntax, Message: err.Error(), File: name}
-	switch err := err.(type) {
-	case *lua.CompileError:
-		failure.Message, failure.Line = err.Message, err.Line
-	case *compile.Error:
-		failure.Message, failure.Line = err.Message, err.Line
-		if err.TooDeep {
-			failure.Code = fault.Limit
-		}
+	failure := &script.Error{Code: script.Syntax, Message: err.Message, File: source.Name, Line: err.Line,
+		Source: vmutil.SourceLine(source.Text, err.Line)}
+	if err.TooDeep {
+		failure.Code = fault.Limit
 	}
-	failure.Source = vmutil.SourceLine(text, failure.Line)
 	return nil, failure
 }

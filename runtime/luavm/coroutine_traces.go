@@ -1,7 +1,6 @@
 package luavm
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -18,52 +17,21 @@ const keptFailures = 8
 // failedCoroutine records a coroutine that ended with an error.
 type failedCoroutine struct {
 	raised lua.LValue
-	// thread still has its stack, apart from the innermost call, which is top.
-	thread *lua.LState
-	top    call
-	// resumer is nil unless another coroutine resumed it.
-	resumer *lua.LState
+	// thread still has its stack.
+	thread, resumer *lua.LState
 	// inner is the coroutine whose error this one passed on, or nil.
 	inner *failedCoroutine
 }
 
-// firstStep is a coroutine's context until its first instruction. The engine overwrites a thread's Panic hook as it
-// starts the thread, and the first code of ours to run after that is the context's Done. So Done installs our hook, and
-// then puts the real context back.
-type firstStep struct {
-	context.Context
-	thread *lua.LState
-	hook   func(*lua.LState)
-}
-
-func (s *firstStep) Done() <-chan struct{} {
-	s.thread.Panic = s.hook
-	s.thread.SetContext(s.Context)
-	return s.Context.Done()
-}
-
-// unwindCoroutine is a coroutine's Panic hook. It records the innermost call, which the engine is about to take off the
-// stack.
-func (c *coroutines) unwindCoroutine(L *lua.LState) {
-	for call := range c.levels(L) {
-		c.top = call
-		break
+func (m *machine) recordFailure(thread, resumer *lua.LState, raised lua.LValue) {
+	failed := &failedCoroutine{raised: raised, thread: thread, resumer: resumer, inner: m.failedUnder(thread, raised)}
+	if len(m.failed) == keptFailures {
+		m.failed = slices.Delete(m.failed, 0, 1)
 	}
-	abort(reword(L.Get(-1), L))
+	m.failed = append(m.failed, failed)
 }
 
-func (c *coroutines) recordFailure(thread, resumer *lua.LState, raised lua.LValue) {
-	failed := &failedCoroutine{raised: raised, thread: thread, top: c.top, resumer: resumer}
-	c.top = call{}
-	failed.inner = c.failedUnder(thread, raised)
-	if len(c.failed) == keptFailures {
-		c.failed = slices.Delete(c.failed, 0, 1)
-	}
-	c.failed = append(c.failed, failed)
-}
-
-// failedUnder finds the failed coroutine whose error resumer is passing on by raising this value. A nil resumer is the
-// main thread.
+// failedUnder finds the failed coroutine whose error resumer is passing on by raising this value.
 func (m *machine) failedUnder(resumer *lua.LState, raised lua.LValue) *failedCoroutine {
 	for _, failed := range slices.Backward(m.failed) {
 		if failed.resumer == resumer && passesOn(raised, failed.raised) {
@@ -89,11 +57,8 @@ func passesOn(outer, inner lua.LValue) bool {
 
 // withCoroutines puts the calls inside failed coroutines in front of the trace of the error that they led to.
 func (m *machine) withCoroutines(raised lua.LValue, trace []call) []call {
-	for failed := m.failedUnder(nil, raised); failed != nil; failed = failed.inner {
-		calls := m.scriptCalls(failed.thread)
-		if failed.top.line > 0 {
-			calls = slices.Insert(calls, 0, failed.top)
-		}
+	for failed := m.failedUnder(m.state, raised); failed != nil; failed = failed.inner {
+		calls := scriptCalls(failed.thread)
 		if len(calls) == 0 {
 			continue
 		}

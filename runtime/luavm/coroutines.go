@@ -4,116 +4,111 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
-// coroutines is the coroutine library: https://www.lua.org/manual/5.1/manual.html#5.2
-//
-// It wraps the stock one. There, a coroutine keeps the context that it was made under, and so misses later deadlines.
-// Coroutines also nest without bound, and one can be resumed by its own child.
-type coroutines struct {
-	*machine
-	stockResume lua.LGFunction
-	yield       *lua.LFunction
-	// top is the innermost call of a coroutine that is failing.
-	top call
+// The coroutine library: https://www.lua.org/manual/5.1/manual.html#5.2
+
+func (m *machine) openCoroutines() {
+	library := stdlib.NewLibrary(m.state, lua.CoroutineLibName, 6)
+	stdlib.SetFunction(m.state, library, "create", m.create)
+	stdlib.SetFunction(m.state, library, "resume", m.resume)
+	stdlib.SetFunction(m.state, library, "running", running)
+	stdlib.SetFunction(m.state, library, "status", status)
+	stdlib.SetFunction(m.state, library, "wrap", m.wrap)
+	m.yield = m.state.NewFunction(func(*lua.LState) int { return -1 })
+	interp.SetField(m.state, library, "yield", m.yield)
 }
 
-func (m *machine) repairCoroutines(library *lua.LTable) {
-	stockResume := library.RawGetString("resume").(*lua.LFunction).GFunction
-	c := &coroutines{machine: m, stockResume: stockResume, yield: interp.NewYield(m.state)}
-	m.state.SetFuncs(library, map[string]lua.LGFunction{
-		"create": c.create, "resume": c.resume, "wrap": c.wrap, "status": c.status, "running": c.running,
-	})
-	library.RawSetString("yield", c.yield)
-}
-
-func (c *coroutines) create(L *lua.LState) int {
+func (m *machine) create(L *lua.LState) int {
 	function, ok := L.Get(1).(*lua.LFunction)
-	if !ok || function.IsG && function != c.yield {
-		L.ArgError(1, "Lua function expected")
+	if !ok || function.IsG && function != m.yield {
+		stdlib.Refuse(L, 1, "Lua function expected")
 	}
-	c.stopper.check(L)
-	L.Push(interp.NewCoroutine(L, function, c.coroutineOptions))
+	L.Push(m.vm.NewCoroutine(L, function))
 	return 1
 }
 
-func (c *coroutines) statusOf(thread *lua.LState) string {
+func coroutineArgument(L *lua.LState) *lua.LState {
+	thread, ok := L.Get(1).(*lua.LState)
+	if !ok {
+		stdlib.Refuse(L, 1, "coroutine expected")
+	}
+	return thread
+}
+
+func statusOf(L, thread *lua.LState) string {
 	switch {
 	case thread.Dead:
 		return "dead"
-	case thread == c.coroutine:
+	case thread == L:
 		return "running"
-	case thread.Parent != nil:
+	case thread.Parent != nil || thread == L.G.MainThread:
 		return "normal"
 	}
 	return "suspended"
 }
 
-func (c *coroutines) status(L *lua.LState) int {
-	L.Push(lua.LString(c.statusOf(L.CheckThread(1))))
+func status(L *lua.LState) int {
+	interp.PushString(L, statusOf(L, coroutineArgument(L)))
 	return 1
 }
 
-func (c *coroutines) running(L *lua.LState) int {
-	if c.coroutine == nil {
+func running(L *lua.LState) int {
+	if L.Parent == nil {
 		L.Push(lua.LNil)
 	} else {
-		L.Push(c.coroutine)
+		L.Push(L)
 	}
 	return 1
 }
 
-func (c *coroutines) resume(L *lua.LState) int {
-	thread, refusal := L.CheckThread(1), ""
-	if status := c.statusOf(thread); status != "suspended" {
-		refusal = "cannot resume " + status + " coroutine"
-	} else if c.protected+c.resumed >= maxNesting {
-		refusal = "C stack overflow"
+// run resumes a coroutine with the top count values, and counts the values that it pushes in their place. raised is nil
+// unless the coroutine has failed or cannot be resumed.
+func (m *machine) run(L, thread *lua.LState, count int) (results int, raised lua.LValue) {
+	if status := statusOf(L, thread); status != "suspended" {
+		return 0, lua.LString("cannot resume " + status + " coroutine")
+	} else if m.resumed >= interp.MaxNesting {
+		return 0, lua.LString("C stack overflow")
 	}
-	if refusal != "" {
-		L.Push(lua.LFalse)
-		L.Push(lua.LString(refusal))
-		return 2
+	m.resumed++
+	m.contexts.enter(thread)
+	results, failure := interp.Resume(L, thread, count)
+	m.contexts.leave()
+	m.resumed--
+	if failure == nil {
+		return results, nil
 	}
-	outer := c.coroutine
-	c.coroutine = thread
-	c.resumed++
-	c.contexts.enter(thread)
-	if !interp.Started(thread) {
-		interp.SetContext(thread, &firstStep{thread.Context(), thread, c.unwindCoroutine})
-	}
-	defer func() {
-		c.contexts.leave()
-		c.coroutine, L.G.CurrentThread = outer, L
-		c.resumed--
-	}()
-	count := c.stockResume(L)
-	c.stopper.check(L)
-	if count == 2 && L.Get(-2) == lua.LFalse {
-		// A stack that grows on demand never reports itself full, and panics with this instead.
-		if L.Get(-1) == lua.LString("lua callstack overflow") {
-			L.Replace(-1, lua.LString("stack overflow"))
-		}
-		c.recordFailure(thread, outer, L.Get(-1))
-	}
-	return count
+	m.recordFailure(thread, L, failure.Object)
+	m.vm.CheckStop(L)
+	return 0, failure.Object
 }
 
-func (c *coroutines) wrap(L *lua.LState) int {
-	c.create(L)
-	thread := L.Get(-1)
+func (m *machine) resume(L *lua.LState) int {
+	results, raised := m.run(L, coroutineArgument(L), L.GetTop()-1)
+	if raised != nil {
+		L.Push(lua.LFalse)
+		L.Push(raised)
+		return 2
+	}
+	L.Replace(1, lua.LTrue)
+	return 1 + results
+}
+
+func (m *machine) wrap(L *lua.LState) int {
+	m.create(L)
+	thread := L.Get(-1).(*lua.LState)
 	L.Push(L.NewFunction(func(L *lua.LState) int {
-		L.Insert(thread, 1)
-		count := c.resume(L)
-		if L.Get(-count) == lua.LFalse {
-			raised := L.Get(-1)
-			// As in Lua, a message gains the caller's position. An overflow does not, or it would gain one at each level.
-			if message, ok := raised.(lua.LString); ok && !isOverflow(raised) {
-				raised = lua.LString(c.where(L, 1)) + message
-			}
-			L.Error(raised, 0)
+		results, raised := m.run(L, thread, L.GetTop())
+		if raised == nil {
+			return results
 		}
-		return count - 1
+		// As in Lua, a message gains the caller's position. An overflow does not, or it would gain one at each level.
+		if message, ok := raised.(lua.LString); ok && !interp.IsOverflow(raised) {
+			raised = lua.LString(where(L, 1)) + message
+		}
+		interp.Throw(raised)
+		return 0
 	}))
 	return 1
 }

@@ -2,7 +2,6 @@ package luavm
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -16,25 +15,25 @@ type functionInfo struct {
 	what, shortSource         string
 	name, nameKind            string
 	line, firstLine, lastLine int
-	// proto is nil unless a script defined the function.
-	proto *lua.FunctionProto
+	source                    string
+	upvalues                  int
 }
 
-func describeLevel(at level) functionInfo {
-	info := functionInfo{what: "C", shortSource: "[C]", line: -1, firstLine: -1, lastLine: -1}
+func describeLevel(at interp.Frame) functionInfo {
+	info := functionInfo{what: "C", source: "=[C]", shortSource: "[C]", line: -1, firstLine: -1, lastLine: -1}
 	if at.Function == nil {
-		info.what, info.shortSource = "tail", "(tail call)"
+		info.what, info.source, info.shortSource = "tail", "=(tail call)", "(tail call)"
 		return info
 	}
-	if at.Caller.Function != nil && at.TailCalls == 0 {
-		info.name, info.nameKind = interp.CallName(at.Caller)
-	}
-	if !isScriptFunction(at.Function) {
+	if info.name, info.nameKind = at.Name(); at.Function.IsG {
 		return info
 	}
-	info.proto = at.Function.Proto
-	info.what, info.shortSource = "Lua", info.proto.SourceName
-	info.firstLine, info.lastLine = info.proto.LineDefined, info.proto.LastLineDefined
+	proto := at.Function.Proto
+	info.what, info.source, info.shortSource = "Lua", "@"+proto.SourceName, proto.SourceName
+	info.firstLine, info.lastLine, info.upvalues = proto.LineDefined, proto.LastLineDefined, len(proto.DbgUpvalues)
+	if ours := interp.ProtoOf(at.Function); ours != nil {
+		info.source = ours.Source.FullName
+	}
 	if info.firstLine == 0 {
 		info.what, info.lastLine = "main", 0
 	}
@@ -44,71 +43,44 @@ func describeLevel(at level) functionInfo {
 	return info
 }
 
-// isScriptFunction reports whether a script defined the function. That leaves out Go functions, and the stub of one
-// instruction in which interp.NewYield suspends a coroutine.
-func isScriptFunction(function *lua.LFunction) bool {
-	return !function.IsG && !isYieldStub(function.Proto)
-}
-
-func isYieldStub(proto *lua.FunctionProto) bool {
-	return proto.IsVarArg == 0 && slices.Equal(proto.DbgSourcePositions, []int{0})
-}
-
-// levelOf is levelAt for any thread. In Lua, level 0 of a coroutine that has failed is the
-// call to error, which the engine has taken off the stack.
-func (d *debugLibrary) levelOf(thread *lua.LState, number int) (_ level, ok bool) {
-	if top, ok := d.levelAt(thread, 0); ok && isScriptFunction(top.Function) {
-		if number == 0 {
-			caller := interp.Position{Function: top.Function, PC: top.PC}
-			return level{Frame: interp.Frame{Function: &lua.LFunction{IsG: true}, PC: -1, Caller: caller}}, true
-		}
-		number--
-	}
-	return d.levelAt(thread, number)
-}
-
-func (d *debugLibrary) getInfo(L *lua.LState) int {
-	thread, first := d.threadArgument(L)
-	var at level
+func getInfo(L *lua.LState) int {
+	thread, first := threadArgument(L)
+	var at interp.Frame
 	if function, ok := L.Get(first).(*lua.LFunction); ok {
-		at.Function, at.PC = function, -1
+		at.Function = function
 	} else if _, ok := stdlib.AsNumber(L.Get(first)); !ok {
 		stdlib.Refuse(L, first, "function or level expected")
-	} else if found, ok := d.levelOf(thread, stdlib.Integer(L, first)); ok {
+	} else if found, ok := levelAt(thread, stdlib.Integer(L, first)); ok {
 		at = found
 	} else {
 		L.Push(lua.LNil)
 		return 1
 	}
-	info, result := describeLevel(at), L.CreateTable(0, 10)
+	info, result := describeLevel(at), interp.NewTable(L, 0, 8)
 	for _, option := range stdlib.TextOr(L, first+1, "flnSu") {
 		switch option {
 		case 'S':
-			result.RawSetString("source", lua.LString(d.sourceOf(info)))
-			result.RawSetString("short_src", lua.LString(info.shortSource))
-			result.RawSetString("linedefined", lua.LNumber(info.firstLine))
-			result.RawSetString("lastlinedefined", lua.LNumber(info.lastLine))
-			result.RawSetString("what", lua.LString(info.what))
+			interp.SetField(L, result, "source", lua.LString(info.source))
+			interp.SetField(L, result, "short_src", lua.LString(info.shortSource))
+			interp.SetField(L, result, "linedefined", lua.LNumber(info.firstLine))
+			interp.SetField(L, result, "lastlinedefined", lua.LNumber(info.lastLine))
+			interp.SetField(L, result, "what", lua.LString(info.what))
 		case 'l':
-			result.RawSetString("currentline", lua.LNumber(info.line))
+			interp.SetField(L, result, "currentline", lua.LNumber(info.line))
 		case 'u':
-			count := 0
-			if info.proto != nil {
-				count = len(at.Function.Upvalues)
-			}
-			result.RawSetString("nups", lua.LNumber(count))
+			interp.SetField(L, result, "nups", lua.LNumber(info.upvalues))
 		case 'n':
 			if info.name != "" || at.Function == nil {
-				result.RawSetString("name", lua.LString(info.name))
+				interp.SetField(L, result, "name", lua.LString(info.name))
 			}
-			result.RawSetString("namewhat", lua.LString(info.nameKind))
+			interp.SetField(L, result, "namewhat", lua.LString(info.nameKind))
 		case 'L':
-			if info.proto != nil {
-				result.RawSetString("activelines", activeLines(L, info.proto))
+			if at.Function != nil && interp.ProtoOf(at.Function) != nil {
+				interp.SetField(L, result, "activelines", activeLines(L, interp.ProtoOf(at.Function)))
 			}
 		case 'f':
-			if at.Function != nil && (!at.Function.IsG || at.Function.GFunction != nil) {
-				result.RawSetString("func", at.Function)
+			if at.Function != nil {
+				interp.SetField(L, result, "func", at.Function)
 			}
 		default:
 			L.Push(lua.LNil) // as the engine's own tests require, though Lua raises an error
@@ -119,79 +91,54 @@ func (d *debugLibrary) getInfo(L *lua.LState) int {
 	return 1
 }
 
-func (d *debugLibrary) sourceOf(info functionInfo) string {
-	if info.proto == nil {
-		return "=" + info.shortSource
-	}
-	return d.chunks.of(info.proto)
-}
-
-func activeLines(L *lua.LState, proto *lua.FunctionProto) *lua.LTable {
-	lines := L.NewTable()
-	for _, line := range proto.DbgSourcePositions {
-		if line > 0 {
-			interp.SetItem(L, lines, line, lua.LTrue)
-		}
+func activeLines(L *lua.LState, proto *interp.Proto) *lua.LTable {
+	lines := interp.NewTable(L, 0, 0)
+	for line := range proto.Lines() {
+		interp.SetItem(L, lines, line, lua.LTrue)
 	}
 	return lines
 }
 
-// local is a variable of a running function.
-type local struct {
-	thread *lua.LState
-	frame  *lua.Debug
-	index  int
-	name   string
-}
-
-// findLocal reads the arguments that getlocal and setlocal share. The name is empty if there is no such variable. It
-// relies on the engine's record of locals, which can be wrong after a block has ended; that is not repaired.
-func (d *debugLibrary) findLocal(L, thread *lua.LState, first int) local {
-	at, ok := d.levelOf(thread, stdlib.Integer(L, first))
+// localArguments reads the arguments that getlocal and setlocal share, and gives the position of the next one.
+func localArguments(L *lua.LState) (at interp.Frame, number, next int) {
+	thread, first := threadArgument(L)
+	at, ok := levelAt(thread, stdlib.Integer(L, first))
 	if !ok {
 		stdlib.Refuse(L, first, "level out of range")
 	}
-	found := local{thread: at.thread, index: stdlib.Integer(L, first+1)}
-	if at.Line() > 0 && found.index > 0 {
-		found.frame, _ = at.thread.GetStack(at.Level)
-		found.name, _ = at.thread.GetLocal(found.frame, found.index)
-	}
-	return found
+	return at, stdlib.Integer(L, first+1), first + 2
 }
 
-func (d *debugLibrary) getLocal(L *lua.LState) int {
-	thread, first := d.threadArgument(L)
-	found := d.findLocal(L, thread, first)
-	if found.name == "" {
+func getLocal(L *lua.LState) int {
+	at, number, _ := localArguments(L)
+	name, value := at.Local(number)
+	if name == "" {
 		L.Push(lua.LNil)
 		return 1
 	}
-	_, value := found.thread.GetLocal(found.frame, found.index)
-	if value == nil { // a register that was never written
-		value = lua.LNil
-	}
-	L.Push(lua.LString(found.name))
+	interp.PushString(L, name)
 	L.Push(value)
 	return 2
 }
 
-func (d *debugLibrary) setLocal(L *lua.LState) int {
-	thread, first := d.threadArgument(L)
-	found, value := d.findLocal(L, thread, first), L.CheckAny(first+2)
-	if found.name == "" {
+func setLocal(L *lua.LState) int {
+	at, number, next := localArguments(L)
+	switch name, ok := at.SetLocal(number, stdlib.Any(L, next)); {
+	case !ok:
+		stdlib.Refuse(L, next, name+" must keep its type")
+	case name == "":
 		L.Push(lua.LNil)
-		return 1
+	default:
+		interp.PushString(L, name)
 	}
-	found.thread.SetLocal(found.frame, found.index, value)
-	L.Push(lua.LString(found.name))
 	return 1
 }
 
 // A long traceback shows the levels below firstLevels, and the last lastLevels, as Lua's does.
 const firstLevels, lastLevels = 12, 10
 
-func (d *debugLibrary) traceback(L *lua.LState) int {
-	thread, first := d.threadArgument(L)
+func traceback(L *lua.LState) int {
+	thread, first := threadArgument(L)
 	var text strings.Builder
 	if message, ok := stdlib.AsText(L.Get(first)); ok {
 		text.WriteString(message + "\n")
@@ -209,12 +156,12 @@ func (d *debugLibrary) traceback(L *lua.LState) int {
 	for shortened := false; ; number++ {
 		if number >= firstLevels && !shortened {
 			shortened = true
-			if depth := d.depthOf(thread); depth > number+lastLevels+1 {
+			if depth := depthOf(thread); depth > number+lastLevels+1 {
 				text.WriteString("\n\t...")
 				number = depth - lastLevels
 			}
 		}
-		at, ok := d.levelOf(thread, number)
+		at, ok := levelAt(thread, number)
 		if !ok {
 			break
 		}
@@ -224,13 +171,10 @@ func (d *debugLibrary) traceback(L *lua.LState) int {
 	return 1
 }
 
-// depthOf counts the levels that levelOf finds.
-func (d *debugLibrary) depthOf(thread *lua.LState) (depth int) {
-	for frame := range d.frames(thread) {
+// depthOf counts the levels that levelAt finds.
+func depthOf(thread *lua.LState) (depth int) {
+	for frame := range interp.Frames(thread) {
 		depth += 1 + frame.TailCalls
-	}
-	if _, more := d.levelOf(thread, depth); more {
-		depth++
 	}
 	return depth
 }
@@ -245,7 +189,7 @@ func (info functionInfo) tracebackLine() string {
 		return fmt.Sprintf("%s in function '%s'", position, info.name)
 	case info.what == "main":
 		return position + " in main chunk"
-	case info.proto == nil:
+	case info.what != "Lua":
 		return position + " ?"
 	}
 	return fmt.Sprintf("%s in function <%s:%d>", position, info.shortSource, info.firstLine)

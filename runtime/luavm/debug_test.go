@@ -1,9 +1,12 @@
 package luavm
 
 import (
+	"context"
+	"errors"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -23,10 +26,39 @@ func TestDebugPromptRunsLinesUntilCont(t *testing.T) {
 	}
 }
 
-func TestAHookThatWouldNeverRunIsRefused(t *testing.T) {
-	_, err := output(t, "main.lua", `debug.sethook(print, "", 100)`)
-	if err == nil || !strings.Contains(err.Error(), "hooks are not supported") {
-		t.Errorf("got %v", err)
+func TestAHookCannotDefeatALimit(t *testing.T) {
+	for _, source := range []string{
+		`debug.sethook(function() while true do end end, "l")
+		local x = 1`,
+		`debug.sethook(function() pcall(function() while true do end end) end, "", 1) while true do end`,
+		`debug.sethook(function() end, "crl", 1) while true do pcall(function() while true do end end) end`,
+		`debug.sethook(function() debug.sethook() end, "", 1000) while true do end`,
+		`local co = coroutine.create(function() while true do end end)
+		debug.sethook(co, function() error("x") end, "", 1e9) while true do coroutine.resume(co) end`,
+		`while true do xpcall(error, function() while true do end end) end`,
+	} {
+		vm, err := script.New(Engine(), script.Config{Trusted: true, Timeout: 20 * time.Millisecond})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := vm.Run(t.Context(), "main.lua", source); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("%s: got %v", source, err)
+		}
+		_ = vm.Close()
+	}
+}
+
+func TestAProxyIsFinalizedWhenItIsCollectedOrTheVMCloses(t *testing.T) {
+	got, err := output(t, "main.lua", `local function proxy(name)
+			local made = newproxy()
+			debug.setmetatable(made, {__gc = function() print(name) error("ignored", 0) end})
+			return made
+		end
+		first, second = proxy("first"), proxy("second")
+		proxy("dropped")
+		print(pcall(collectgarbage))`)
+	if want := "dropped\nfalse\tignored\nsecond\nfirst\n"; got != want || err != nil {
+		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
 

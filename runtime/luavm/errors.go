@@ -9,6 +9,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/lua/adapter"
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
@@ -19,25 +20,15 @@ import (
 func (m *machine) protect(function lua.LValue, args ...lua.LValue) error {
 	L := m.state
 	L.SetTop(0)
-	L.Push(m.trampoline)
 	L.Push(function)
 	for _, arg := range args {
 		L.Push(arg)
 	}
-	m.trace = nil
-	if err := L.PCall(len(args)+1, lua.MultRet, nil); err != nil {
-		return m.failure(err.(*lua.ApiError))
+	var trace []call
+	if raised := m.vm.CallFromHost(len(args), func() { trace = scriptCalls(L) }); raised != nil {
+		return m.failure(raised, trace)
 	}
 	return nil
-}
-
-// tracingEntry makes the function through which protect calls. It sets a Panic hook, which records the stack before an
-// error unwinds it. A handler given to PCall would see the stack too, but the engine then leaves upvalues open.
-func (m *machine) tracingEntry() *lua.LFunction {
-	return m.entryWith(func(L *lua.LState) {
-		m.trace = m.scriptCalls(L)
-		abort(reword(L.Get(-1), L))
-	})
 }
 
 // positionPrefix matches the "file:line: " that Lua puts before a message. A Lua error is only a string, so there is no
@@ -45,8 +36,8 @@ func (m *machine) tracingEntry() *lua.LFunction {
 var positionPrefix = regexp.MustCompile(`^([^\n]*?):(\d+): `)
 
 // failure converts an error that the script has not caught.
-func (m *machine) failure(raised *lua.ApiError) *script.Error {
-	trace := m.withCoroutines(raised.Object, m.trace)
+func (m *machine) failure(raised *lua.ApiError, trace []call) *script.Error {
+	trace = m.withCoroutines(raised.Object, trace)
 	failure := &script.Error{Code: script.Runtime, Stack: stackLines(trace)}
 	failure.Message = m.describe(raised.Object, "the script raised ")
 	if len(trace) > 0 {
@@ -63,7 +54,7 @@ func (m *machine) failure(raised *lua.ApiError) *script.Error {
 		failure.Code, failure.Cause = script.AsError(cause).Code, cause
 	case raised.Type == lua.ApiErrorPanic:
 		failure.Code = fault.Panic
-	case isOverflow(raised.Object):
+	case interp.IsOverflow(raised.Object):
 		failure.Code = fault.Limit
 	}
 	if raised.Type != lua.ApiErrorPanic {
@@ -84,16 +75,13 @@ func stackLines(trace []call) (lines []string) {
 func (m *machine) describe(raised lua.LValue, preface string) string {
 	L := m.state
 	m.binding.Fill(L, raised)
-	if toString, ok := L.GetMetaField(raised, "__tostring").(*lua.LFunction); ok {
-		L.Push(m.trampoline)
-		L.Push(toString)
-		L.Push(raised)
-		if L.PCall(2, 1, nil) == nil && L.Get(-1).Type() == lua.LTString {
-			return L.Get(-1).String()
+	if toString, ok := interp.MetaField(L, raised, "__tostring").(*lua.LFunction); ok {
+		if text, _ := callOnce(L, toString, []lua.LValue{raised}); text.Type() == lua.LTString {
+			return text.String()
 		}
 	}
 	if table, ok := raised.(*lua.LTable); ok {
-		if message, ok := table.RawGetString("message").(lua.LString); ok {
+		if message, ok := interp.Field(table, "message").(lua.LString); ok {
 			return string(message)
 		}
 	}
@@ -132,7 +120,7 @@ func (causeReader) Next(value lua.LValue) (lua.LValue, bool) {
 	if !ok {
 		return nil, false
 	}
-	cause := table.RawGetString("cause")
+	cause := interp.Field(table, "cause")
 	return cause, lua.LVAsBool(cause)
 }
 

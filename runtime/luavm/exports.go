@@ -25,16 +25,16 @@ func (m *machine) remember(returned *lua.LTable) {
 	const maxIndexChain = 100
 	taken := map[lua.LValue]bool{}
 	for link, owner := 0, returned; owner != nil && link < maxIndexChain; link++ {
-		owner.ForEach(func(key, value lua.LValue) {
+		for key, value := range interp.Pairs(owner) {
 			if function, ok := value.(*lua.LFunction); ok && key.Type() == lua.LTString && !taken[key] {
 				found := export{function: function}
-				if !function.IsG && function.Proto.NumParameters > 0 && function.Proto.DbgLocals[0].Name == "self" {
+				if proto := interp.ProtoOf(function); proto != nil && proto.IsMethod() {
 					found.self = returned
 				}
 				m.exports[key.String()] = found
 			}
 			taken[key] = true
-		})
+		}
 		owner, _ = interp.MetaField(m.state, owner, "__index").(*lua.LTable)
 	}
 }
@@ -58,19 +58,19 @@ func (m *machine) lookUp(path string) lua.LValue {
 		if !ok {
 			return lua.LNil
 		}
-		found = table.RawGetString(name)
+		found = interp.Field(table, name)
 		if found != lua.LNil {
 			continue
 		}
 		if spelling, ok := bridge.Respelled(name, stringKeys(table)); ok {
-			found = table.RawGetString(spelling)
+			found = interp.Field(table, spelling)
 		}
 	}
 	return found
 }
 
 func stringKeys(table *lua.LTable) (keys []string) {
-	for key, _ := table.Next(lua.LNil); key != lua.LNil; key, _ = table.Next(key) {
+	for key := range interp.Pairs(table) {
 		if name, ok := key.(lua.LString); ok {
 			keys = append(keys, string(name))
 		}
@@ -88,7 +88,7 @@ func (m *machine) checkPluginGlobals(chunk *lua.LFunction) error {
 	isUnreachable := len(m.exports) == 0 && !instance.Callbacks
 	globals := m.state.G.Global
 	for _, name := range stringKeys(globals) {
-		function, ok := globals.RawGetString(name).(*lua.LFunction)
+		function, ok := interp.Field(globals, name).(*lua.LFunction)
 		if !ok || function.IsG {
 			continue
 		}

@@ -54,8 +54,8 @@ func (in *inspector) inspect(value lua.LValue) string {
 		if summary := in.summary(value); summary != "" {
 			return summary
 		}
-		if in.thread.GetMetaField(value, "__tostring") != lua.LNil {
-			return printableLines(in.thread.ToStringMeta(value).String())
+		if method := interp.MetaField(in.thread, value, "__tostring"); method.Type() == lua.LTFunction {
+			return printableLines(interp.CallForOne(in.thread, method, value).String())
 		}
 	}
 	switch value := value.(type) {
@@ -146,8 +146,7 @@ func (in *inspector) table(table *lua.LTable) string {
 	defer func() { in.open = in.open[:len(in.open)-1] }()
 	var items []string
 	listed, hidden := 0, 0
-	for key, value := interp.Next(in.thread, table, lua.LNil); key != lua.LNil; key, value = interp.Next(in.thread,
-		table, key) {
+	for key, value := range interp.Pairs(table) {
 		switch name, isText := key.(lua.LString); {
 		case in.cut && len(items) == shownItems:
 			hidden++

@@ -18,23 +18,27 @@ import (
 // openLibraries gives the script the standard library, as far as it is granted.
 func (m *machine) openLibraries() {
 	L := m.state
-	m.iterators = stdlib.Open(L, stdlib.Options{
-		MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Allocating: m.stopper.Reserve,
+	iterators, proxies := stdlib.Open(L, stdlib.Options{
+		MaxBytes: m.config.MaxBytes, Raise: m.binding.Raise, Allocating: m.reserve,
 		Stdout: blocking.Output(m.Instance(), m.config.Stdout), Env: m.config.Env, Trusted: m.config.Trusted,
 	})
+	m.proxies = proxies
+	m.vm.SetIterators(iterators.Next, iterators.IpairsStep)
 	globals, packages := L.G.Global, m.library(lua.LoadLibName)
-	stdlib.SetFunction(L, globals, "pcall", m.pcall)
-	stdlib.SetFunction(L, globals, "xpcall", m.xpcall)
-	stdlib.SetFunction(L, globals, "error", m.raise)
-	m.repairEnvironments(globals)
-	m.repairCoroutines(m.library(lua.CoroutineLibName))
-	m.repairLoading(globals, packages)
+	interp.SetField(L, globals, "pcall", interp.NewPcall(L, false, m.pcall))
+	interp.SetField(L, globals, "xpcall", interp.NewPcall(L, true, m.xpcall))
+	stdlib.SetFunction(L, globals, "error", raise)
+	stdlib.SetFunction(L, globals, "getfenv", getEnvironment)
+	stdlib.SetFunction(L, globals, "setfenv", setEnvironment)
+	stdlib.SetFunction(L, m.library(lua.StringLibName), "dump", m.dump)
+	m.openCoroutines()
+	m.openLoading(globals, packages)
 	if m.config.Exit {
 		stdlib.SetFunction(L, m.library(lua.OsLibName), "exit", m.exitScript)
 	}
 	if m.config.Trusted {
 		m.io = stdlib.OpenIO(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
-		m.repairDebug(stdlib.OpenDebug(L))
+		m.completeDebug(stdlib.OpenDebug(L))
 	}
 	if m.engine.setups == nil { // a setup's functions would read a lazy row without its metatable, and find it empty
 		m.enableLazyRows()
@@ -82,7 +86,7 @@ func (m *machine) exitScript(L *lua.LState) int {
 	} else if !succeeded {
 		status = 1
 	}
-	m.exit = vmutil.Exited(status)
+	m.exit, m.proxies = vmutil.Exited(status), new(stdlib.Proxies) // Lua 5.1 then finalizes nothing
 	m.stop()
 	L.RaiseError("exit")
 	return 0

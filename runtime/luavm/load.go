@@ -13,37 +13,38 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 )
 
-// This file replaces load, loadstring, loadfile, dofile and require's search for files. The stock ones would bypass the
-// repairs of our compiler, and read any file whatever the grants. Modules:
-// https://www.lua.org/manual/5.1/manual.html#5.3
+// This file has load, loadstring, loadfile, dofile and require's search for files, which read only what is granted.
+// Modules: https://www.lua.org/manual/5.1/manual.html#5.3
 
-func (m *machine) repairLoading(globals, packages *lua.LTable) {
+func (m *machine) openLoading(globals, packages *lua.LTable) {
 	L := m.state
-	L.SetFuncs(globals, map[string]lua.LGFunction{
-		"load": m.loadPieces, "loadstring": m.loadString, "loadfile": m.loadFile, "dofile": m.doFile,
-		"require": m.require,
-	})
+	stdlib.SetFunction(L, globals, "load", m.loadChunk)
+	stdlib.SetFunction(L, globals, "loadstring", m.loadChunk)
+	stdlib.SetFunction(L, globals, "loadfile", m.loadFile)
+	stdlib.SetFunction(L, globals, "dofile", m.doFile)
+	stdlib.SetFunction(L, globals, "require", m.require)
 	m.packages = packages
-	packages.RawGetString("loaders").(*lua.LTable).RawSetInt(2, L.NewFunction(m.searchFiles))
+	interp.SetItem(L, interp.Field(packages, "loaders").(*lua.LTable), 2, L.NewFunction(m.searchFiles))
 	search := "./?.lua;./?/init.lua"
 	if given := os.Getenv("LUA_PATH"); given != "" && m.config.Trusted {
 		search = strings.ReplaceAll(given, ";;", ";"+search+";")
 	}
-	packages.RawSetString("path", lua.LString(search))
+	interp.SetField(m.state, packages, "path", lua.LString(search))
 }
 
 // searchBeside lets a script require the files next to it, wherever it is run from. If
 // it is a link, those next to its target are tried last, so that they hide no other module.
 func (m *machine) searchBeside(script string) {
-	search := m.packages.RawGetString("path").String()
+	search := interp.Field(m.packages, "path").String()
 	if beside, isNew := templatesBeside(script, search); isNew {
 		search = beside + ";" + search
-		m.packages.RawSetString("path", lua.LString(search))
+		interp.SetField(m.state, m.packages, "path", lua.LString(search))
 	}
 	if !m.config.Trusted || m.config.Imports != nil {
 		return
@@ -53,7 +54,7 @@ func (m *machine) searchBeside(script string) {
 	}
 	if target, err := filepath.EvalSymlinks(script); err == nil {
 		if beside, isNew := templatesBeside(target, search); isNew {
-			m.packages.RawSetString("path", lua.LString(search+";"+beside))
+			interp.SetField(m.state, m.packages, "path", lua.LString(search+";"+beside))
 		}
 	}
 }
@@ -84,28 +85,58 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 		resolved = stdlib.WorkingFolder(m.workingFolder).Resolve(name)
 	}
 	text, err := access.ReadBytes(resolved, m.engine.maxSource)
-	m.stopper.check(L)
+	m.vm.CheckStop(L)
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Path == resolved {
 		failure.Path = name
 	}
 	return string(text), err
 }
 
+// loading is the mode and the environment, which LuaJIT's load and loadfile take as Lua 5.2's do:
+// https://www.lua.org/manual/5.2/manual.html#pdf-load
+type loading struct {
+	mode        string
+	environment *lua.LTable
+	isFile      bool
+}
+
+func loadingArguments(L *lua.LState, first int) loading {
+	how := loading{mode: stdlib.TextOr(L, first, "bt"), environment: L.Env}
+	if L.Get(first+1) != lua.LNil {
+		how.environment = stdlib.Table(L, first+1)
+	}
+	return how
+}
+
 // pushChunk gives a script a function, or nil and a message.
-func (m *machine) pushChunk(L *lua.LState, name, text string, isFile bool) int {
-	if isFile {
+func (m *machine) pushChunk(L *lua.LState, fullName, text string, how loading) int {
+	if how.isFile {
 		text = markFirstLine(text)
 	}
-	compiled, failure := m.engine.compileWith(name, text, nil)
+	kind := "text"
+	if strings.HasPrefix(text, dumpHeader[:1]) {
+		kind = "binary"
+	}
+	if !strings.Contains(how.mode, kind[:1]) {
+		return pushFailure(L, fmt.Sprintf("attempt to load a %s chunk (mode is '%s')", kind, how.mode))
+	} else if kind == "binary" {
+		proto := m.engine.undump(text)
+		if proto == nil {
+			return pushFailure(L, "bad precompiled chunk: only a whole result of this Lua's string.dump can be loaded; "+
+				"load the source instead")
+		}
+		L.Push(interp.NewFunction(proto, how.environment))
+		return 1
+	}
+	compiled, failure := m.engine.compileWith(fullName, text, nil)
 	if failure != nil {
 		failure.Column = 0 // Lua's messages have none, and scripts match on them
 		return pushFailure(L, failure.Error())
 	}
-	if isFile { // strings often share a name, so an error could show a line of the wrong one
-		m.sources.add(name, compiled.text)
+	if how.isFile { // strings often share a name, so an error could show a line of the wrong one
+		m.sources.add(compiled.proto.Source, 0)
 	}
-	L.Push(L.NewFunctionFromProto(compiled.proto))
-	L.Get(-1).(*lua.LFunction).Env = L.Env
+	L.Push(interp.NewFunction(compiled.proto, how.environment))
 	return 1
 }
 
@@ -131,17 +162,20 @@ func chunkName(given string) string {
 	return `[string "` + given[:end] + `..."]`
 }
 
-func (m *machine) loadString(L *lua.LState) int {
-	text := L.CheckString(1)
-	return m.pushChunk(L, chunkName(L.OptString(2, text)), text, false)
-}
-
-func (m *machine) loadPieces(L *lua.LState) int {
-	reader, name := L.CheckFunction(1), chunkName(L.OptString(2, "=(load)"))
+// loadChunk is both load and loadstring, as in LuaJIT.
+func (m *machine) loadChunk(L *lua.LState) int {
+	how := loadingArguments(L, 3)
+	if text, ok := stdlib.AsText(L.Get(1)); ok {
+		return m.pushChunk(L, stdlib.TextOr(L, 2, text), text, how)
+	}
+	reader, ok := L.Get(1).(*lua.LFunction)
+	if !ok {
+		stdlib.WrongType(L, 1, "string or function")
+	}
+	name := stdlib.TextOr(L, 2, "=(load)")
 	var text strings.Builder
 	for text.Len() <= m.engine.maxSource {
-		piece, failure := m.callOnce(L, reader, nil)
-		m.stopper.check(L)
+		piece, failure := m.callUnlessStopped(L, reader, nil)
 		if failure != nil {
 			L.Push(lua.LNil)
 			L.Push(failure.Object)
@@ -155,18 +189,19 @@ func (m *machine) loadPieces(L *lua.LState) int {
 		}
 		text.WriteString(piece.String())
 	}
-	return m.pushChunk(L, name, text.String(), false)
+	return m.pushChunk(L, name, text.String(), how)
 }
 
 func (m *machine) loadFile(L *lua.LState) int {
-	name := L.OptString(1, "-")
+	name, how := stdlib.TextOr(L, 1, "-"), loadingArguments(L, 2)
 	text, err := m.readScript(L, name)
 	if hasCode(err, fault.IO) {
 		return pushFailure(L, "cannot open "+err.Error())
 	} else if err != nil {
 		return pushFailure(L, bridge.Of(m.Instance()).Describe(err).Message)
 	}
-	return m.pushChunk(L, name, text, true)
+	how.isFile = true
+	return m.pushChunk(L, fileChunk(name), text, how)
 }
 
 func hasCode(err error, code fault.Code) bool {
@@ -181,19 +216,19 @@ func (m *machine) mustLoad(L *lua.LState, name, text string, err error) {
 	} else if err != nil {
 		m.binding.Raise(L, err)
 	}
-	if m.pushChunk(L, name, text, true) == 2 {
-		m.failedSource = strings.Clone(text)
-		m.sources.add(name, m.failedSource)
+	if m.pushChunk(L, fileChunk(name), text, loading{"bt", L.Env, true}) == 2 {
+		m.failedSource = &interp.Source{Name: name, Text: text}
+		m.sources.add(m.failedSource, 0)
 		L.Error(L.Get(-1), 0)
 	}
 }
 
 func (m *machine) doFile(L *lua.LState) int {
-	name := L.OptString(1, "-")
+	name := stdlib.TextOr(L, 1, "-")
 	text, err := m.readScript(L, name)
 	L.SetTop(0)
 	m.mustLoad(L, name, text, err)
-	L.Call(0, lua.MultRet)
+	interp.Call(L, 0, lua.MultRet)
 	return L.GetTop()
 }
 
@@ -205,14 +240,14 @@ func (m *machine) isEntry(text string) bool {
 }
 
 func (m *machine) calledByEntry(L *lua.LState) bool {
-	calls := m.scriptCalls(L)
+	calls := scriptCalls(L)
 	return len(calls) > 0 && calls[0].file == m.entryName
 }
 
 // searchFiles is require's loader for files.
 func (m *machine) searchFiles(L *lua.LState) int {
 	module := strings.ReplaceAll(L.CheckString(1), ".", "/")
-	search, ok := m.packages.RawGetString("path").(lua.LString)
+	search, ok := interp.Field(m.packages, "path").(lua.LString)
 	if !ok {
 		L.RaiseError("'package.path' must be a string")
 	}

@@ -13,12 +13,15 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/runtime/script"
 )
 
 func output(t testing.TB, name, source string) (string, error) {
 	var out strings.Builder
-	vm, err := script.New(Engine(), script.Config{Trusted: true, Stdout: &out, Stderr: &out, Timeout: time.Minute})
+	vm, err := script.New(Engine(), script.Config{
+		Trusted: true, Stdout: &out, Stderr: &out, Timeout: time.Minute, Modules: std.Modules(),
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,9 +62,9 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"coroutines", `assert(coroutine.wrap(function() return coroutine.wrap(function() return 1 end) end)()() == 1)`},
 		{"coroutines", `local f = coroutine.wrap(function() local a, b = coroutine.yield()
 			return type(b) end); f(); assert(f(1) == "nil")`},
-		{"coroutines", `local f = coroutine.wrap(function() for _ in function() coroutine.yield() end do end end)
+		{"coroutines", `local f = coroutine.wrap(function() table.sort({1, 2}, coroutine.yield) end)
 			assert(select(2, pcall(f)):find("yield across"))`},
-		{"error_messages", `local function says(text, f)
+		{"messages", `local function says(text, f)
 				assert(select(2, pcall(f)):find(": attempt to " .. text, 1, true), text)
 			end
 			local t = {}
@@ -72,8 +75,8 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 			says("get length of global 'nope' (a nil value)", function() return #nope end)
 			says("call a table value", function() (t or nope)() end)
 			says("compare two table values", function() return t < {} end)
-			says("index a nil value", coroutine.wrap(function() local x; return x.y end))`},
-		{"stdlib/string", `assert("010" + 0 == 10 and not pcall(function() return "1_0" + 0 end))`},
+			says("index local 'x' (a nil value)", coroutine.wrap(function() local x; return x.y end))`},
+		{"operators", `assert("010" + 0 == 10 and not pcall(function() return "1_0" + 0 end))`},
 		{"load", `local swap = loadstring("local a, b = ...; a, b = b, a; return b"); assert(swap(1, 2) == 1)`},
 	} {
 		if _, err := output(t, "test", c.source); err != nil {
@@ -123,11 +126,11 @@ func TestCoroutinesLastAcrossCallsAndObeyEachDeadline(t *testing.T) {
 
 // stockFaults lists the lines of the engine's own tests that assert what Lua 5.1 does not do.
 var stockFaults = map[string]string{
-	"_glua-tests/coroutine": "8, 17",                 // "can not resume a ... thread"
-	"_glua-tests/issues":    "83, 90, 107, 167, 479", // its own tracebacks and wording; errno 1 for reading a folder
-	"_glua-tests/os":        "9",                     // os.execute gives 1 for any failure
-	"_glua-tests/vm":        "5, 52, 57",             // "__unm undefined"; "cannot perform ... operation"
-	"_glua-tests/strings":   "7",                     // "%c" in a replacement keeps its percent sign
+	"_glua-tests/coroutine": "8, 17",                      // "can not resume a ... thread"
+	"_glua-tests/issues":    "83, 90, 107, 167, 217, 479", // its own tracebacks and wording; errno 1 for reading a folder
+	"_glua-tests/os":        "9",                          // os.execute gives 1 for any failure
+	"_glua-tests/vm":        "5, 33, 40, 47, 52, 57, 129", // its own wording of run-time errors
+	"_glua-tests/strings":   "5, 7",                       // it has no string.dump; "%c" in a replacement keeps its percent sign
 }
 
 // excusing is put before a test's first line. It replaces assert with one that lets only the listed lines fail.

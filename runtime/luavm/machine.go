@@ -1,6 +1,7 @@
 package luavm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,91 +26,68 @@ import (
 type machine struct {
 	engine  *engine
 	config  script.Config
+	vm      *interp.VM
 	state   *lua.LState
 	binding *adapter.Binding
 	exports map[string]export
 	sources sources
 	// entryName names the latest script that the host has run.
 	entryName string
-	// failedSource is the text of the last file that did not compile. No function keeps that text alive, and its error
-	// needs a line of it.
-	failedSource string
+	// failedSource is the last file that did not compile. No function keeps its text alive, and its error needs a line.
+	failedSource *interp.Source
 
-	stopper     stopper
 	contexts    *moduleContexts
 	interrupter *alarm.Interrupter
 	// exit is set once the script has asked to exit.
 	exit *script.Error
 
-	// trampoline is the function through which the host calls, and trace is the stack that it saw at the last error.
-	trampoline *lua.LFunction
-	trace      []call
-	packages   *lua.LTable
+	packages *lua.LTable
 	// loading marks a module in package.loaded while it runs.
 	loading *lua.LUserData
 	// locals holds the top-level locals of earlier entries at a prompt.
-	locals map[string]*lua.Upvalue
-	// iterators holds the functions that pairs and ipairs return.
-	iterators stdlib.Iterators
+	locals  map[string]interp.Variable
+	proxies *stdlib.Proxies
 	// io is nil unless the script is trusted.
 	io *stdlib.IO
 
-	pcallOptions, coroutineOptions lua.Options
-	pcallThreads                   []*pcallThread
-	// protected and resumed count the protected calls and coroutines that are running.
-	protected, resumed int
-	// coroutine is the one that is running, or nil on the main thread.
-	coroutine *lua.LState
+	yield *lua.LFunction
+	// resumed counts the coroutines that are running.
+	resumed int
 	// failed holds the latest coroutines that have failed in this call.
 	failed []*failedCoroutine
 }
-
-const (
-	// The value stack grows by copying, so it starts small and takes large steps.
-	firstStackSlots = 512
-	stackSlotsStep  = 1 << 14
-	maxStackSlots   = 1 << 20
-)
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
 	if err := interp.Check(); err != nil {
 		return nil, err
 	}
-	L := lua.NewState(lua.Options{
-		SkipOpenLibs: true, CallStackSize: c.MaxDepth,
-		RegistrySize: firstStackSlots, RegistryGrowStep: stackSlotsStep, RegistryMaxSize: maxStackSlots,
+	m := &machine{engine: e, config: c, exports: map[string]export{}}
+	m.vm = interp.NewVM(interp.Options{
+		MaxDepth: c.MaxDepth, Reserve: m.reserve, ShortString: min(c.MaxBytes, shortString),
+		StockTables: e.setups != nil, // a setup's functions read tables with the engine's own methods
 	})
+	L := m.vm.State()
 	binding, err := adapter.New(L, c.Modules...)
 	if err != nil {
 		return nil, err
 	}
-	m := &machine{
-		engine: e, config: c, state: L, binding: binding,
-		exports: map[string]export{},
-	}
+	m.state, m.binding, binding.Protect = L, binding, m.callBack
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, vmutil.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = supervisor{m.interrupter, m}
-	m.stopper.binding, binding.Protect = binding, m.callOnce
-	m.pcallOptions, m.coroutineOptions = L.Options, L.Options
-	m.coroutineOptions.MinimizeStackMemory = true // for the threads that a module makes from a coroutine
-	m.coroutineOptions.RegistrySize = firstStackSlots / 4
-	m.trampoline = m.tracingEntry()
-	interp.SetContext(L, &m.stopper)
+	interp.SetContext(L, stopper{m.vm})
 	m.openLibraries()
 	if e.setups != nil {
-		m.contexts = newModuleContexts(&m.stopper)
+		m.contexts = newModuleContexts(binding.Instance())
 		if err := m.setUp(); err != nil {
 			return nil, errors.Join(err, m.Close())
 		}
-	} else { // a setup's functions read tables with the engine's own methods
-		interp.AllowIrregularTables(L)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Globals)) {
 		value, err := binding.ToLua(L, name, c.Globals[name])
 		if err != nil {
 			return nil, err
 		}
-		L.SetGlobal(name, value)
+		interp.SetIndex(L, L.G.Global, lua.LString(name), value)
 	}
 	return m, nil
 }
@@ -121,11 +99,24 @@ func (m *machine) Exports() []string            { return slices.Sorted(maps.Keys
 
 func (m *machine) Close() error {
 	defer m.state.Close()
+	m.finalize()
 	m.contexts.stop()
 	if m.io != nil {
 		return errors.Join(m.Instance().Close(), m.io.Close())
 	}
 	return m.Instance().Close()
+}
+
+// finalize calls the __gc of a trusted script's proxies, as Lua does when it closes. Close has no context, so this takes
+// the default timeout where a call has none.
+func (m *machine) finalize() {
+	if !m.config.Trusted || !m.proxies.Pending() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(max(m.config.Timeout, 0), script.DefaultTimeout))
+	defer cancel()
+	// Lua ignores the errors of these calls too.
+	_ = m.Guard(ctx, func(context.Context) error { return m.protect(m.state.NewFunction(m.proxies.Close)) })
 }
 
 // Guard runs work as one call from the host. It stops the script when ctx ends, turns a panic of the engine into an
@@ -154,7 +145,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		m.contexts.leave()
 		m.clearStop()
 		m.failed = nil
-		m.state.SetTop(0)
+		m.vm.EndCall()
 	}()
 	err = work(ctx)
 	if thrown, ok := err.(*bridge.Thrown); ok && thrown.From == bridge.Of(m.Instance()) {
@@ -172,8 +163,8 @@ func withPosition(stopped *script.Error, err error) *script.Error {
 }
 
 func (m *machine) load(compiled *code) *lua.LFunction {
-	m.sources.add(compiled.Name(), compiled.text)
-	return m.state.NewFunctionFromProto(compiled.proto)
+	m.sources.add(compiled.proto.Source, compiled.added)
+	return interp.NewFunction(compiled.proto, m.state.Env)
 }
 
 func (m *machine) Run(ctx context.Context, c script.Code) error {

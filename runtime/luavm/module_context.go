@@ -8,6 +8,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
@@ -17,20 +18,26 @@ import (
 
 // moduleContexts creates those contexts. It is nil in a VM without setups, and its methods then do nothing.
 type moduleContexts struct {
-	stopper *stopper
+	instance *bindings.Instance
 	// running holds the threads that have been entered and not left.
-	running []*lua.LState
+	running []enteredThread
 	latest  *moduleContext
 
-	// mutex pcallThreads the replacement of untilStop against stop, which any goroutine may call.
+	// mutex guards the replacement of untilStop against stop, which any goroutine may call.
 	mutex sync.Mutex
 	// untilStop outlasts calls, so that a thread which a module has made obeys later deadlines too.
 	untilStop context.Context
 	cancel    context.CancelFunc
 }
 
-func newModuleContexts(s *stopper) *moduleContexts {
-	c := &moduleContexts{stopper: s}
+type enteredThread struct {
+	thread *lua.LState
+	// before is the context that the thread gets back, since a callback runs on the thread that has called for it.
+	before context.Context
+}
+
+func newModuleContexts(instance *bindings.Instance) *moduleContexts {
+	c := &moduleContexts{instance: instance}
 	c.untilStop, c.cancel = context.WithCancel(context.Background())
 	return c
 }
@@ -38,21 +45,28 @@ func newModuleContexts(s *stopper) *moduleContexts {
 // enter is called before a thread runs, and leave afterwards.
 func (c *moduleContexts) enter(thread *lua.LState) {
 	if c != nil {
-		c.running = append(c.running, thread)
-		interp.SetContext(thread, c.contextFor(c.stopper.binding.Instance().Context()))
+		c.running = append(c.running, enteredThread{thread, thread.Context()})
+		interp.SetContext(thread, c.contextFor(c.instance.Context()))
 	}
 }
 
 func (c *moduleContexts) leave() {
-	if c != nil {
-		last := len(c.running) - 1
-		c.running[last], c.running = nil, c.running[:last]
+	if c == nil {
+		return
+	}
+	last := len(c.running) - 1
+	left := c.running[last]
+	c.running[last], c.running = enteredThread{}, c.running[:last]
+	if before, ok := left.before.(*moduleContext); ok && last > 0 {
+		interp.SetContext(left.thread, c.contextFor(before.call))
+	} else if left.before != nil && last > 0 {
+		interp.SetContext(left.thread, left.before)
 	}
 }
 
 func (c *moduleContexts) contextFor(call context.Context) *moduleContext {
 	if c.latest == nil || c.latest.call != call {
-		c.latest = &moduleContext{c.untilStop, c.untilStop.Done(), call, c.stopper}
+		c.latest = &moduleContext{c.untilStop, call}
 	}
 	return c.latest
 }
@@ -74,9 +88,9 @@ func (c *moduleContexts) renew() {
 	defer c.mutex.Unlock()
 	c.untilStop, c.cancel = context.WithCancel(context.Background())
 	c.latest = nil
-	for _, thread := range c.running {
-		if ended, ok := thread.Context().(*moduleContext); ok {
-			interp.SetContext(thread, c.contextFor(ended.call))
+	for _, entered := range c.running {
+		if ended, ok := entered.thread.Context().(*moduleContext); ok {
+			interp.SetContext(entered.thread, c.contextFor(ended.call))
 		}
 	}
 }
@@ -84,15 +98,11 @@ func (c *moduleContexts) renew() {
 // moduleContext has the deadline and the values of a call, and ends when the script is stopped.
 type moduleContext struct {
 	untilStop context.Context
-	// done caches the Done channel of untilStop, because the engine asks for it before each instruction.
-	done    <-chan struct{}
-	call    context.Context
-	stopper *stopper
+	call      context.Context
 }
 
-func (c *moduleContext) Done() <-chan struct{}           { return c.done }
-func (c *moduleContext) Deadline() (time.Time, bool)     { return c.call.Deadline() }
-func (c *moduleContext) Reserve(L *lua.LState, size int) { c.stopper.Reserve(L, size) }
+func (c *moduleContext) Done() <-chan struct{}       { return c.untilStop.Done() }
+func (c *moduleContext) Deadline() (time.Time, bool) { return c.call.Deadline() }
 
 func (c *moduleContext) Err() error {
 	if c.untilStop.Err() == nil {

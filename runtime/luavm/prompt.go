@@ -31,7 +31,7 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 	}
 	L := m.state
 	show := L.NewFunction(func(L *lua.LState) int {
-		L.Call(0, lua.MultRet)
+		interp.Call(L, 0, lua.MultRet)
 		texts := make([]string, L.GetTop())
 		for i := range texts {
 			if text, ok := L.Get(i + 1).(lua.LString); ok && !entry.Prompt {
@@ -41,7 +41,7 @@ func (m *machine) Show(ctx context.Context, entry script.Entry) (shown string, e
 			}
 		}
 		if entry.Prompt && len(texts) > 0 {
-			L.G.Global.RawSetString("_", L.Get(1))
+			interp.SetField(L, L.G.Global, "_", L.Get(1))
 		}
 		shown = strings.Join(texts, "\t")
 		return 0
@@ -56,17 +56,17 @@ func (m *machine) Members(_ context.Context, path []string) (script.Members, err
 		owner := value
 		value = lua.LNil
 		for _, table := range slices.Backward(m.indexedTables(owner)) {
-			if found := table.RawGetString(name); found != lua.LNil {
+			if found := interp.Field(table, name); found != lua.LNil {
 				value = found
 			}
 		}
-		if local := m.locals[name]; local != nil && i == 0 {
+		if local, ok := m.locals[name]; ok && i == 0 {
 			value = local.Value()
 		}
 	}
 	members := script.Members{Found: value != lua.LNil, Names: adapter.Members(value)}
 	if members.Names != nil {
-		members.Type = m.state.GetMetatable(value).String() // a sealed metatable gives its type's name
+		members.Type = interp.MetaField(m.state, value, "__metatable").String() // a sealed metatable gives its type's name
 	}
 	for _, table := range m.indexedTables(value) {
 		members.Names = append(members.Names, stringKeys(table)...)
@@ -135,13 +135,13 @@ func keep(names []string) ast.Stmt {
 }
 
 // withLocals returns the inner function of an entry that sharingLocals has rewritten.
-func (m *machine) withLocals(outer *lua.FunctionProto) *lua.LFunction {
-	entry := m.state.NewFunctionFromProto(outer.FunctionPrototypes[0])
+func (m *machine) withLocals(outer *interp.Proto) *lua.LFunction {
+	entry := interp.NewFunction(outer.FirstChild(), m.state.Env)
 	for i, name := range entry.Proto.DbgUpvalues {
-		entry.Upvalues[i] = m.locals[name]
 		if name == keepUpvalue {
-			entry.Upvalues[i] = new(lua.Upvalue)
-			entry.Upvalues[i].SetValue(m.state.NewFunction(m.keepLocals))
+			interp.NewVariable(m.state.NewFunction(m.keepLocals)).ShareWith(entry, i)
+		} else {
+			m.locals[name].ShareWith(entry, i)
 		}
 	}
 	return entry
@@ -149,11 +149,11 @@ func (m *machine) withLocals(outer *lua.FunctionProto) *lua.LFunction {
 
 func (m *machine) keepLocals(L *lua.LState) int {
 	if m.locals == nil {
-		m.locals = map[string]*lua.Upvalue{}
+		m.locals = map[string]interp.Variable{}
 	}
 	closure := L.CheckFunction(1)
 	for i, name := range closure.Proto.DbgUpvalues {
-		m.locals[name] = closure.Upvalues[i]
+		m.locals[name] = interp.VariableOf(closure, i)
 	}
 	return 0
 }

@@ -87,10 +87,3 @@ func (m *machine) filesForLFS(L *lua.LState, name string) *lua.LTable {
 	}
 	return files
 }
-
-// callUnlessStopped is callOnce, except that it does not catch the error which stops the script.
-func (m *machine) callUnlessStopped(L *lua.LState, function lua.LValue, args []lua.LValue) (lua.LValue, *lua.ApiError) {
-	result, failure := m.callOnce(L, function, args)
-	m.stopper.check(L)
-	return result, failure
-}

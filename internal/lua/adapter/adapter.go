@@ -79,9 +79,9 @@ func (b *Binding) Names() []string {
 // Require returns the table for "sennit" or "sennit.NAME", or nil for any other name.
 func (b *Binding) Require(L *lua.LState, name string) lua.LValue {
 	if name == rootName {
-		root := L.CreateTable(0, len(b.modules))
+		root := interp.NewTable(L, 0, len(b.modules))
 		for _, module := range b.modules {
-			root.RawSetString(module.Name, b.build(L, module))
+			interp.SetField(L, root, module.Name, b.build(L, module))
 		}
 		return root
 	}
@@ -107,16 +107,16 @@ func (b *Binding) build(L *lua.LState, module *bridge.Module) *lua.LTable {
 	if table := b.built[module]; table != nil {
 		return table
 	}
-	table := L.CreateTable(0, len(module.Functions)+len(module.Constants))
+	table := interp.NewTable(L, 0, len(module.Functions)+len(module.Constants))
 	for _, function := range module.Functions {
-		table.RawSetString(function.Name.Snake, b.function(L, function))
+		interp.SetField(L, table, function.Name.Snake, b.function(L, function))
 	}
 	for _, constant := range module.Constants {
 		value, err := constant.Make(b.frame(L))
 		if err != nil {
 			b.Raise(L, err)
 		}
-		table.RawSetString(constant.Name.Snake, luaValue(value))
+		interp.SetField(L, table, constant.Name.Snake, luaValue(value))
 	}
 	if b.built == nil {
 		b.built = map[*bridge.Module]*lua.LTable{}

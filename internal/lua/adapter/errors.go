@@ -15,8 +15,8 @@ type cause struct{ err error }
 // Cause returns the Go error that a raised value stands for, or nil if the script made the value.
 func Cause(raised lua.LValue) error {
 	if table, ok := raised.(*lua.LTable); ok {
-		if metatable, ok := interp.Metatable(table).(*lua.LTable); ok {
-			return payload[cause](metatable.RawGetString(causeKey)).err
+		if metatable := interp.Metatable(table); metatable != nil {
+			return payload[cause](interp.Field(metatable, causeKey)).err
 		}
 	}
 	return nil
@@ -34,21 +34,21 @@ func (f *frame) NewError(err error) bridge.Value { return errorTable(f.thread, f
 
 func errorTable(L *lua.LState, in *bridge.Instance, err error) *lua.LTable {
 	report := in.Describe(err)
-	table := L.CreateTable(0, 4)
-	table.RawSetString("code", lua.LString(report.Code))
-	table.RawSetString("message", lua.LString(report.Message))
+	table := interp.NewTable(L, 0, 4)
+	interp.SetField(L, table, "code", lua.LString(report.Code))
+	interp.SetField(L, table, "message", lua.LString(report.Message))
 	if report.Position.Path != "" {
-		table.RawSetString("path", lua.LString(report.Position.Path))
+		interp.SetField(L, table, "path", lua.LString(report.Position.Path))
 	}
 	for name, number := range report.Numbers {
-		table.RawSetString(name, lua.LNumber(number))
+		interp.SetField(L, table, name, lua.LNumber(number))
 	}
-	metatable := L.CreateTable(0, 4)
-	metatable.RawSetString(causeKey, &lua.LUserData{Value: cause{err}, Env: L.Env, Metatable: lua.LNil})
-	metatable.RawSetString("__tostring", L.NewFunction(errorText))
-	metatable.RawSetString("__concat", L.NewFunction(concatError))
-	metatable.RawSetString("__index", L.NewFunction(stringMethod))
-	table.Metatable = metatable
+	metatable := interp.NewTable(L, 0, 4)
+	interp.SetField(L, metatable, causeKey, &lua.LUserData{Value: cause{err}, Env: L.Env, Metatable: lua.LNil})
+	interp.SetField(L, metatable, "__tostring", L.NewFunction(errorText))
+	interp.SetField(L, metatable, "__concat", L.NewFunction(concatError))
+	interp.SetField(L, metatable, "__index", L.NewFunction(stringMethod))
+	interp.SetMetatableOf(L, table, metatable)
 	return table
 }
 
@@ -68,7 +68,7 @@ func (b *Binding) raiseRecovered(L *lua.LState, recovered any) {
 // messageOf gives an error's message, and any other value as it is.
 func messageOf(value lua.LValue) lua.LValue {
 	if Cause(value) != nil {
-		return lua.LString(value.(*lua.LTable).RawGetString("message").String())
+		return lua.LString(interp.Field(value.(*lua.LTable), "message").String())
 	}
 	return value
 }
@@ -92,8 +92,8 @@ func concatError(L *lua.LState) int {
 // stringMethod lets code written for string errors call err:find(...) or err:match(...).
 func stringMethod(L *lua.LState) int {
 	method := lua.LNil
-	if library, ok := L.GetMetaField(lua.LString(""), "__index").(*lua.LTable); ok {
-		method = library.RawGet(L.Get(2))
+	if library, ok := interp.MetaField(L, lua.LString(""), "__index").(*lua.LTable); ok {
+		method = interp.Get(library, L.Get(2))
 	}
 	if method.Type() != lua.LTFunction {
 		return 0
@@ -101,7 +101,7 @@ func stringMethod(L *lua.LState) int {
 	L.Push(L.NewFunction(func(L *lua.LState) int {
 		L.Replace(1, messageOf(L.Get(1)))
 		L.Insert(method, 1)
-		L.Call(L.GetTop()-1, lua.MultRet)
+		interp.Call(L, L.GetTop()-1, lua.MultRet)
 		return L.GetTop()
 	}))
 	return 1

@@ -68,12 +68,12 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 
 func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
 	f.binding.Fill(f.thread, table)
-	switch greatest, hasOtherKeys := interp.Indexes(table); {
-	case greatest > 0 && (hasOtherKeys || isSparse(table)):
+	switch greatest, otherKeys := interp.Indexes(table); {
+	case greatest > 0 && (otherKeys > 0 || isSparse(table)):
 		return bridge.KindOther
 	case greatest > 0:
 		return bridge.KindList
-	case hasOtherKeys || interp.IsMarkedAsMap(table):
+	case otherKeys > 0 || interp.IsMarkedAsMap(table):
 		return bridge.KindMap
 	}
 	return bridge.KindEmpty
@@ -170,8 +170,7 @@ func (f *frame) Item(list bridge.Value, index int) bridge.Value {
 
 func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
 	table := v.(*lua.LTable)
-	for key, _ := interp.Next(f.thread, table, lua.LNil); key != lua.LNil; key, _ = interp.Next(f.thread, table,
-		key) {
+	for key := range interp.Pairs(table) {
 		name, ok := key.(lua.LString)
 		if !ok {
 			return nil, &bridge.WrongType{Want: "a table whose keys are strings", Got: "a key that is " + f.Describe(key)}
@@ -182,5 +181,5 @@ func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
 }
 
 func (f *frame) Get(table bridge.Value, key string) bridge.Value {
-	return table.(*lua.LTable).RawGetString(key)
+	return interp.Field(table.(*lua.LTable), key)
 }

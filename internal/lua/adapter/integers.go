@@ -36,7 +36,7 @@ func (f *frame) MarkIntegers(container bridge.Value, keys []string, marks []bool
 	note := integerFields{}
 	for i, key := range keys {
 		if marks[i] {
-			note[key] = table.RawGetString(key)
+			note[key] = interp.Field(table, key)
 		} else { // the last value of a repeated key counts
 			delete(note, key)
 		}
@@ -54,7 +54,7 @@ func (f *frame) Integers(container bridge.Value, keys []string) (marks []bool) {
 		marks = make([]bool, len(keys))
 		for i, key := range keys {
 			digits := note[key]
-			marks[i] = digits != nil && digits == table.RawGetString(key)
+			marks[i] = digits != nil && digits == interp.Field(table, key)
 		}
 	case integerItems:
 		integers := make(map[interp.StringIdentity]bool, len(note))

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // loopStep is the fast path of an iterator's __call.
@@ -63,12 +64,12 @@ func (b *Binding) sequenceStep(class *bridge.Class, step, callWithYield lua.LGFu
 		if !class.Pairs || !isPair {
 			return 1
 		}
-		key := pair.RawGetInt(1)
+		key := interp.Item(pair, 1)
 		if key == lua.LNil {
 			key = luaValue(b.frame(L).Null()) // nil would end the loop early
 		}
 		L.Push(key)
-		L.Push(pair.RawGetInt(2))
+		L.Push(interp.Item(pair, 2))
 		return 2
 	}
 }
@@ -108,6 +109,5 @@ func isSuspended(thread *lua.LState) bool {
 	if thread == nil || thread.Dead {
 		return false
 	}
-	_, hasFrames := thread.GetStack(0)
-	return hasFrames
+	return interp.Running(thread).Function != nil
 }

@@ -56,7 +56,7 @@ type metamethod func(f *frame, object *bridge.Object) (bridge.Value, error)
 func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable {
 	metatable := sealedMetatable(L, class.Name)
 	define := func(event string, body metamethod) {
-		metatable.RawSetString(event, L.NewFunction(func(L *lua.LState) int {
+		interp.SetField(L, metatable, event, L.NewFunction(func(L *lua.LState) int {
 			defer b.raisePanic(L)
 			object := payload[*bridge.Object](L.Get(1))
 			if object == nil || object.Class != class {
@@ -70,15 +70,15 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 			return 1
 		}))
 	}
-	methods := L.CreateTable(0, len(class.Methods))
+	methods := interp.NewTable(L, 0, len(class.Methods))
 	for _, method := range class.Methods {
-		methods.RawSetString(method.Name.Snake, b.function(L, method))
+		interp.SetField(L, methods, method.Name.Snake, b.function(L, method))
 	}
-	metatable.RawSetString("__index", methods)
+	interp.SetField(L, metatable, "__index", methods)
 	for _, operator := range class.Operators {
-		metatable.RawSetString("__"+operator.Name.Snake, b.function(L, operator))
+		interp.SetField(L, metatable, "__"+operator.Name.Snake, b.function(L, operator))
 	}
-	metatable.RawSetString("__tostring", constantFunction(L, lua.LString("<"+class.Name+">")))
+	interp.SetField(L, metatable, "__tostring", constantFunction(L, lua.LString("<"+class.Name+">")))
 	define("__newindex", setProperty)
 	if len(class.Properties) > 0 {
 		define("__index", func(f *frame, object *bridge.Object) (bridge.Value, error) {
@@ -86,7 +86,7 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 			if property := class.Property(&dialect, name); property != nil {
 				return object.Read(f, f.thread.Get(1), property)
 			}
-			return methods.RawGetString(name), nil
+			return interp.Field(methods, name), nil
 		})
 	}
 	if class.Next != nil {
@@ -99,7 +99,7 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 		interp.SetFastPaths(metatable, interp.FastPaths{Step: b.loopStep(class)})
 	}
 	if class.Call != nil {
-		step := metatable.RawGetString("__call").(*lua.LFunction)
+		step := interp.Field(metatable, "__call").(*lua.LFunction)
 		step.GFunction = b.sequenceStep(class, step.GFunction, b.function(L, class.Call).GFunction)
 	}
 	return metatable

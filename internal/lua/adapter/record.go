@@ -9,12 +9,12 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// The engine keeps two maps and a list for a table's keys, and building them costs more than reading a row from a file.
-// So a row starts as a lazy record: an empty table whose metatable makes each field when it is read. It is filled in,
-// and loses that metatable, before a script does anything that would show the difference.
+// Making all the fields of a row costs more than reading it from a file, and most scripts use only some. So a row starts
+// as a lazy record: an empty table whose metatable makes each field when it is read. It is filled in, and loses that
+// metatable, before a script does anything that would show the difference.
 
-// lazyRecord is the data behind such a table, in an interp.TableWith. A table is a lazy record for exactly as long as
-// it has the binding's lazy metatable.
+// lazyRecord is the data behind such a table. A table is a lazy record for exactly as long as it has the binding's lazy
+// metatable.
 type lazyRecord struct {
 	keys   []string
 	source bridge.Fields
@@ -33,9 +33,9 @@ const (
 // EnableLazyRecords makes rows cheap. The caller must then call Fill on a table before any library function reads it
 // raw, or gets or sets its metatable.
 func (b *Binding) EnableLazyRecords(L *lua.LState) {
-	b.lazy = L.CreateTable(0, 2)
-	b.lazy.RawSetString("__index", L.NewFunction(b.readLazily))
-	b.lazy.RawSetString("__newindex", L.NewFunction(func(L *lua.LState) int {
+	b.lazy = interp.NewTable(L, 0, 2)
+	interp.SetField(L, b.lazy, "__index", L.NewFunction(b.readLazily))
+	interp.SetField(L, b.lazy, "__newindex", L.NewFunction(func(L *lua.LState) int {
 		b.Fill(L, L.Get(1))
 		interp.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
@@ -44,8 +44,8 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 }
 
 func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
-	if table, ok := value.(*lua.LTable); ok && b.lazy != nil && table.Metatable == lua.LValue(b.lazy) {
-		return &interp.Enclosing[lazyRecord](table).Data
+	if table, ok := value.(*lua.LTable); ok && b.lazy != nil {
+		return interp.DataOf[lazyRecord](table, b.lazy)
 	}
 	return nil
 }
@@ -59,11 +59,11 @@ func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
 	for i := range record.keys {
 		b.field(L, record, i)
 	}
-	filled := L.CreateTable(0, len(record.keys))
+	interp.SetMetatableOf(L, value, nil)
 	for i, key := range record.keys {
-		filled.RawSetString(key, record.values[i])
+		interp.SetField(L, value.(*lua.LTable), key, record.values[i])
 	}
-	*record, *value.(*lua.LTable) = lazyRecord{}, *filled
+	*record = lazyRecord{}
 }
 
 // tryField returns a field's value, which it makes on first use. The value is nil if there is an error.
@@ -122,9 +122,5 @@ func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value 
 	if f.binding.lazy == nil || len(keys) > lazyFields {
 		return nil
 	}
-	record := &interp.TableWith[lazyRecord]{
-		Table: lua.LTable{Metatable: f.binding.lazy},
-		Data:  lazyRecord{keys: keys, source: source},
-	}
-	return &record.Table
+	return interp.NewTableWith(f.binding.lazy, lazyRecord{keys: keys, source: source})
 }

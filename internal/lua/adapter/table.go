@@ -16,26 +16,27 @@ func (f *frame) FieldValues(v bridge.Value, names []string) ([]bridge.Value, boo
 	}
 	b := f.binding
 	b.Fill(f.thread, table)
-	fields, onlyStrings := interp.Fields(table)
-	if !onlyStrings {
+	greatest, count := interp.Indexes(table)
+	if greatest > 0 {
 		return nil, false
 	}
 	values, found := b.fieldValues[:0], 0
 	for _, name := range names {
-		value, given := fields[name]
-		if given {
+		var value bridge.Value
+		if field := interp.Field(table, name); field != lua.LNil {
+			value = field
 			found++
 		}
 		values = append(values, value)
 	}
 	b.fieldValues = values
-	return values, found == len(fields)
+	return values, found == count
 }
 
 // keyOrder is the shape of the records that have one list of keys.
 type keyOrder struct {
 	names []string
-	*interp.Shape
+	interp.Shape
 }
 
 // keyOrderHint is the key under which keyOrders are cached. It is quick to hash, and nearly always tells lists of keys
@@ -61,26 +62,8 @@ func (b *Binding) keyOrderOf(names []string) *keyOrder {
 }
 
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
-	if len(keys) == 0 || slices.ContainsFunc(values, isNil) {
-		return setFields(f.thread.CreateTable(0, len(keys)), keys, values)
+	if len(keys) == 0 {
+		return interp.NewTable(f.thread, 0, 0)
 	}
-	table, fields := f.binding.keyOrderOf(keys).NewRecord()
-	for i, key := range keys {
-		fields[key] = luaValue(values[i])
-	}
-	return table
-}
-
-func isNil(v bridge.Value) bool {
-	_, isLuaNil := v.(*lua.LNilType)
-	return isLuaNil || v == nil
-}
-
-func setFields(table *lua.LTable, keys []string, values []bridge.Value) *lua.LTable {
-	for i, key := range keys {
-		if value := luaValue(values[i]); value != lua.LNil {
-			table.RawSetString(key, value)
-		}
-	}
-	return table
+	return f.binding.keyOrderOf(keys).NewRecord(f.thread, func(i int) lua.LValue { return luaValue(values[i]) })
 }

@@ -30,46 +30,41 @@ func (f *frame) NewFunction(function *bridge.Function) bridge.Value {
 func (f *frame) Null() bridge.Value {
 	if f.binding.null == nil {
 		metatable := sealedMetatable(f.thread, "null")
-		metatable.RawSetString("__tostring", constantFunction(f.thread, lua.LString("null")))
+		interp.SetField(f.thread, metatable, "__tostring", constantFunction(f.thread, lua.LString("null")))
 		f.binding.null = &lua.LUserData{Value: null{}, Env: f.thread.Env, Metatable: metatable}
 	}
 	return f.binding.null
 }
 
 func unitList[U uint16 | uint32](L *lua.LState, units []U) *lua.LTable {
-	list := L.CreateTable(len(units), 0)
-	for i, unit := range units {
-		list.RawSetInt(i+1, lua.LNumber(unit))
-	}
-	return list
+	return interp.MakeNumbers(L, len(units), func(i int) float64 { return float64(units[i]) })
 }
 
 func (f *frame) NewList(items []bridge.Value) bridge.Value {
-	list := f.thread.CreateTable(len(items), 0)
-	for i, item := range items {
-		list.RawSetInt(i+1, luaValue(item))
-	}
-	return list
+	return interp.MakeList(f.thread, len(items), func(i int) lua.LValue { return luaValue(items[i]) })
 }
 
 func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) bridge.Value {
-	var values [bridge.ShortList]lua.LValue
-	for i := range count {
-		values[i] = luaValue(items[i])
-	}
-	return interp.NewShortList(values[:count])
+	return f.NewList(items[:count])
 }
 
 // NewMap marks the table as a map, since an empty one could otherwise not be told from a list when it is read back.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
-	return setFields(interp.NewMap(len(keys)), keys, values), nil
+	table := interp.NewTable(f.thread, 0, len(keys))
+	interp.MarkAsMap(table)
+	for i, key := range keys {
+		if value := luaValue(values[i]); value != lua.LNil {
+			interp.SetField(f.thread, table, key, value)
+		}
+	}
+	return table, nil
 }
 
 // sealedMetatable makes a metatable that getmetatable does not reveal, so that a script cannot call a metamethod on the
 // wrong value.
 func sealedMetatable(L *lua.LState, typeName string) *lua.LTable {
-	metatable := L.CreateTable(0, 6)
-	metatable.RawSetString("__metatable", lua.LString(typeName))
+	metatable := interp.NewTable(L, 0, 6)
+	interp.SetField(L, metatable, "__metatable", lua.LString(typeName))
 	return metatable
 }
 

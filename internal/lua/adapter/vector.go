@@ -40,14 +40,10 @@ func (b *Binding) vectorMetatable(L *lua.LState) *lua.LTable {
 		})
 	}
 	toTable := method(func(L *lua.LState, v *vector) lua.LValue {
-		list := L.CreateTable(v.Len(), 0)
-		for i := range v.Len() {
-			list.RawSetInt(i+1, lua.LNumber(v.At(i)))
-		}
-		return list
+		return interp.MakeNumbers(L, v.Len(), v.At)
 	})
 	metatable := sealedMetatable(L, "vector")
-	metatable.RawSetString("__index", method(func(L *lua.LState, v *vector) lua.LValue {
+	interp.SetField(L, metatable, "__index", method(func(L *lua.LState, v *vector) lua.LValue {
 		key := L.Get(2)
 		if index, ok := v.index(key); ok {
 			return lua.LNumber(v.At(index))
@@ -57,9 +53,9 @@ func (b *Binding) vectorMetatable(L *lua.LState) *lua.LTable {
 		}
 		return lua.LNil
 	}))
-	metatable.RawSetString("__newindex", method(b.setElement))
-	metatable.RawSetString("__len", method(func(_ *lua.LState, v *vector) lua.LValue { return lua.LNumber(v.Len()) }))
-	metatable.RawSetString("__tostring", method(func(_ *lua.LState, v *vector) lua.LValue {
+	interp.SetField(L, metatable, "__newindex", method(b.setElement))
+	interp.SetField(L, metatable, "__len", method(func(_ *lua.LState, v *vector) lua.LValue { return lua.LNumber(v.Len()) }))
+	interp.SetField(L, metatable, "__tostring", method(func(_ *lua.LState, v *vector) lua.LValue {
 		return lua.LString(append(floats.Format([]byte("["), v.Vector, ", ", 0), ']'))
 	}))
 	interp.SetFastPaths(metatable, interp.FastPaths{Index: readElement})

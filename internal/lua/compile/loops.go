@@ -7,118 +7,66 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// Loops and the conditions in them: https://www.lua.org/manual/5.1/manual.html#2.4.4 and
-// https://www.lua.org/manual/5.1/manual.html#2.4.5
+// Loops, and jumps out of them: https://www.lua.org/manual/5.1/manual.html#2.4.4
 
-// threeLoopValues evaluates the list of a generic for into exactly three temporaries. The compiler fits the list to the
-// number of loop variables and not to three, so that for k, v in next, t starts from a stale key:
-// https://github.com/yuin/gopher-lua/issues/514
-// It also overwrites the result of an inner call, as in for x in m().each(y).
-func threeLoopValues(s *ast.GenericForStmt) ast.Stmt {
-	declaration, values := temporaries(s, "loop", 3, s.Exprs...)
-	s.Exprs = values
-	return block(s, declaration, s)
+// loop has body walk a block that a break leaves.
+func (w *walker) loop(body func()) {
+	f, outer := w.function, w.function.afterLoop
+	f.afterLoop = &interp.Site{Scope: f.scope}
+	w.beginBlock()
+	body()
+	w.endBlock()
+	f.afterLoop = outer
 }
 
-// convertBounds converts the bounds of a numeric for that may be strings, as in for i = 1, arg[1]. The engine refuses
-// them.
-func convertBounds(s *ast.NumberForStmt) ast.Stmt {
-	for _, bound := range []*ast.Expr{&s.Init, &s.Limit, &s.Step} {
-		switch (*bound).(type) {
-		case nil, *ast.NumberExpr, *ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr, *ast.UnaryLenOpExpr:
-		default:
-			*bound = callPlaceholder(*bound, boundPlaceholder, single(*bound))
+// forBody walks the body of a for loop, and places the loop.
+func (w *walker) forBody(s ast.Stmt, body []ast.Stmt, names ...string) {
+	line := s.Line()
+	w.loop(func() {
+		for i, name := range names {
+			if i == 3 {
+				place(w, s, interp.Site{Line: line})
+			}
+			w.declare(line, name)
 		}
+		w.statements(body, true)
+		s.SetLastLine(w.newSite(interp.Site{Line: w.line}))
+	})
+}
+
+func (w *walker) numberFor(s *ast.NumberForStmt) ast.Stmt {
+	s.Init, s.Limit = w.expr(s.Init), w.expr(s.Limit)
+	if s.Step == nil {
+		s.Step = w.literal(s.Line(), lua.LNumber(1))
+	} else {
+		s.Step = w.expr(s.Step)
 	}
+	w.forBody(s, s.Stmts, "(for index)", "(for limit)", "(for step)", s.Name)
 	return s
 }
 
-// convertBound returns a numeric string as a number, and any other value unchanged.
-func convertBound(L *lua.LState) int {
-	if text, ok := L.Get(1).(lua.LString); ok {
-		if number, ok := interp.ParseNumber(string(text)); ok {
-			L.Push(lua.LNumber(number))
-		}
-	}
-	return 1
+// genericFor evaluates the list of the loop into exactly three temporaries. The compiler fits the list to the number of
+// loop variables and not to three, so that for k, v in next, t starts from a stale key:
+// https://github.com/yuin/gopher-lua/issues/514
+// It also overwrites the result of an inner call, as in for x in m().each(y).
+func (w *walker) genericFor(s *ast.GenericForStmt) ast.Stmt {
+	w.values(s.Exprs)
+	line, outer := w.line, w.function.scope
+	s.SetLine(line)
+	declaration, names := w.hide(line, 3, s.Exprs...)
+	s.Exprs = []ast.Expr{w.use(line, names[0]), w.use(line, names[1]), w.use(line, names[2])}
+	w.forBody(s, s.Stmts, append([]string{"(for generator)", "(for state)", "(for control)"}, s.Names...)...)
+	return w.enclose(line, outer, declaration, s)
 }
 
-// closeAfterBreak follows a loop with a goto, which closes upvalues. The compiler's break leaves the captured locals of
-// inner blocks open, so that closures later see whatever reuses their registers.
-func closeAfterBreak(loop ast.Stmt, inside contents) ast.Stmt {
-	if inside.functions == 0 || inside.breaks == 0 {
-		return loop
-	}
-	const label = "(after loop)"
-	closing := markLabels([]ast.Stmt{at(loop, &ast.GotoStmt{Label: label}), at(loop, &ast.LabelStmt{Name: label})})
-	return block(loop, loop, block(loop, closing...))
-}
-
-// When a jump lands on another jump, the compiler sends the first straight to the target of the second. It misreads
-// that target if the second jump comes earlier in the code, as one at the start of a loop does:
-// https://github.com/yuin/gopher-lua/issues/540
+// jump puts a filler before a break or goto, which closes the upvalues that the jump leaves. The compiler's break leaves
+// those of inner blocks open, and its goto closes all of its function's.
 //
-// A test of a constant and a break both compile to a bare jump. So the functions below remove the tests of constants,
-// and give a loop that would still begin with a jump another first instruction.
-
-func constantTruth(expr ast.Expr) (truth, known bool) {
-	switch expr.(type) {
-	case *ast.NilExpr, *ast.FalseExpr:
-		return false, true
-	case *ast.TrueExpr, *ast.NumberExpr, *ast.StringExpr:
-		return true, true
-	}
-	return false, false
-}
-
-func foldConstantTest(expr ast.Expr) ast.Expr {
-	switch e := expr.(type) {
-	case *ast.UnaryNotOpExpr:
-		if truth, known := constantTruth(e.Expr); known && truth {
-			return at(e, &ast.FalseExpr{})
-		} else if known {
-			return at(e, &ast.TrueExpr{})
-		}
-	case *ast.LogicalOpExpr:
-		if truth, known := constantTruth(e.Lhs); known && truth == (e.Operator == "or") {
-			return e.Lhs
-		} else if known {
-			return single(e.Rhs)
-		}
-	}
-	return expr
-}
-
-func dropDeadBranch(s *ast.IfStmt) ast.Stmt {
-	switch truth, known := constantTruth(s.Condition); {
-	case !known:
-		return s
-	case truth:
-		return block(s, s.Then...)
-	}
-	return block(s, s.Else...)
-}
-
-func startWithoutJump(loop ast.Stmt, body []ast.Stmt) []ast.Stmt {
-	switch firstWithCode(body).(type) {
-	case nil, *ast.BreakStmt:
-		filler, _ := temporaries(loop, "filler", 1)
-		return append([]ast.Stmt{block(loop, filler)}, body...)
-	}
-	return body
-}
-
-func firstWithCode(stmts []ast.Stmt) ast.Stmt {
-	for _, stmt := range stmts {
-		switch stmt := stmt.(type) {
-		case *ast.LabelStmt:
-		case *ast.DoBlockStmt:
-			if first := firstWithCode(stmt.Stmts); first != nil {
-				return first
-			}
-		default:
-			return stmt
-		}
-	}
-	return nil
+// The filler also keeps any other jump from landing on this one. The compiler sends such a jump straight on, and
+// misreads the target if that is earlier in the code: https://github.com/yuin/gopher-lua/issues/540
+func (w *walker) jump(s ast.Stmt, destination *interp.Site) ast.Stmt {
+	line := s.Line()
+	filler := w.store(line, w.discarded(line), w.discarded(line)).(*ast.AssignStmt)
+	w.siteOf(filler.Rhs[0]).Destination = destination
+	return w.enclose(line, w.function.scope, filler, place(w, s, interp.Site{Line: line, Role: interp.Jump}))
 }

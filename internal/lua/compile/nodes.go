@@ -7,34 +7,82 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/sennit/sennit/internal/lua/interp"
-	"github.com/sennit/sennit/internal/rounded"
 )
 
-// at gives a new node the lines of the one that it replaces, so that errors point at the right line.
-func at[N ast.PositionHolder](origin ast.PositionHolder, node N) N {
-	node.SetLine(origin.Line())
-	node.SetLastLine(max(origin.LastLine(), origin.Line()))
+// anyGlobal is the one name under which all globals and literals are compiled. No local can have it.
+const anyGlobal = "(global)"
+
+// newSite returns the number of a new site in the current scope.
+func (w *walker) newSite(site interp.Site) int {
+	site.Scope, w.line = w.function.scope, max(w.line, site.Line)
+	w.sites = append(w.sites, site)
+	return len(w.sites) - 1
+}
+
+// place gives a node a site in place of its line.
+func place[N ast.PositionHolder](w *walker, node N, site interp.Site) N {
+	node.SetLine(w.newSite(site))
+	node.SetLastLine(0)
 	return node
 }
 
-func block(origin ast.PositionHolder, stmts ...ast.Stmt) ast.Stmt {
-	return at(origin, &ast.DoBlockStmt{Stmts: stmts})
+// siteOf takes a node that has been placed. The pointer is good until the next site is made.
+func (w *walker) siteOf(node ast.PositionHolder) *interp.Site { return &w.sites[node.Line()] }
+
+// at gives a node of the source's kind, which has yet to be walked, its line.
+func at[N ast.PositionHolder](line int, node N) N {
+	node.SetLine(line)
+	return node
 }
 
-func number(origin ast.PositionHolder, value float64) ast.Expr {
-	return at(origin, &ast.NumberExpr{Value: strconv.FormatFloat(value, 'g', -1, 64)})
+func (w *walker) literal(line int, v lua.LValue) ast.Expr {
+	return place(w, &ast.IdentExpr{Value: anyGlobal}, interp.Site{Line: line, Role: interp.Literal, Constant: v})
 }
 
-// temporaries declares count locals that no script can name, and returns their uses.
-func temporaries(origin ast.PositionHolder, role string, count int, values ...ast.Expr) (ast.Stmt, []ast.Expr) {
-	declaration := at(origin, &ast.LocalAssignStmt{Exprs: values})
-	uses := make([]ast.Expr, count)
-	for i := range uses {
-		name := "(" + role + " " + strconv.Itoa(i+1) + ")"
-		declaration.Names = append(declaration.Names, name)
-		uses[i] = at(origin, &ast.IdentExpr{Value: name})
+// literalValue returns nil unless a walked expression is a literal.
+func (w *walker) literalValue(expr ast.Expr) lua.LValue {
+	if site := w.siteOf(expr); site.Role == interp.Literal {
+		return site.Constant
 	}
-	return declaration, uses
+	return nil
+}
+
+// operand marks a walked literal as one that its instruction can hold, and returns it. The compiler does the like for
+// most locals.
+func (w *walker) operand(expr ast.Expr) ast.Expr {
+	if w.literalValue(expr) != nil {
+		w.siteOf(expr).Operand = true
+	}
+	return expr
+}
+
+// lateOperand also marks a local, which is then read when it is used, as in Lua.
+func (w *walker) lateOperand(expr ast.Expr) ast.Expr {
+	if _, isName := expr.(*ast.IdentExpr); isName {
+		w.siteOf(expr).Operand = true
+	}
+	return expr
+}
+
+// hide declares count locals that no script can name, with values that have been walked. It returns their names.
+func (w *walker) hide(line, count int, values ...ast.Expr) (ast.Stmt, []string) {
+	declaration := place(w, &ast.LocalAssignStmt{Exprs: values}, interp.Site{Line: line})
+	for range count {
+		name := "(temporary " + strconv.Itoa(w.function.registers()) + ")"
+		declaration.Names = append(declaration.Names, name)
+		w.declare(line, name).Hidden = true
+	}
+	return declaration, declaration.Names
+}
+
+func (w *walker) use(line int, name string) ast.Expr {
+	return place(w, &ast.IdentExpr{Value: name}, interp.Site{Line: line})
+}
+
+// enclose makes a block of statements, and ends the scope of the hidden locals that they have declared.
+func (w *walker) enclose(line int, outer *interp.Local, stmts ...ast.Stmt) ast.Stmt {
+	w.endScope(outer)
+	return place(w, &ast.DoBlockStmt{Stmts: stmts}, interp.Site{Line: line})
 }
 
 // isOpen reports whether expr gives any number of values at the end of a list.
@@ -46,71 +94,4 @@ func isOpen(expr ast.Expr) bool {
 		return !expr.AdjustRet
 	}
 	return false
-}
-
-// single limits a call or ... to one value, as parentheses do.
-func single(expr ast.Expr) ast.Expr {
-	switch expr := expr.(type) {
-	case *ast.FuncCallExpr:
-		expr.AdjustRet = true
-	case *ast.Comma3Expr:
-		expr.AdjustRet = true
-	}
-	return expr
-}
-
-// A syntax tree cannot hold a Go function. So rewritten code has a placeholder, a string that compiles as a constant,
-// and fillPlaceholders then swaps the constant for the function. A script that spells out such a string can reach only
-// what the operators do anyway.
-const (
-	labelPlaceholder     = "\x00\xff(label)"
-	concatPlaceholder    = "\x00\xff(concat)"
-	moduloPlaceholder    = "\x00\xff(modulo)"
-	powerPlaceholder     = "\x00\xff(power)"
-	boundPlaceholder     = "\x00\xff(bound)"
-	storePlaceholder     = "\x00\xff(store)"
-	refreshPlaceholder   = "\x00\xff(refresh)"
-	finishPlaceholder    = "\x00\xff(finish)"
-	itemPlaceholder      = "\x00\xff(item)"
-	minusZeroPlaceholder = "\x00\xff(negative zero)"
-	joinPlaceholder      = "\x00\xff(constructor)"
-)
-
-// The functions hold no state and scripts cannot change them, so all VMs share them.
-var placeholders = map[lua.LString]lua.LValue{
-	concatPlaceholder:    &lua.LFunction{IsG: true, GFunction: concat},
-	moduloPlaceholder:    &lua.LFunction{IsG: true, GFunction: arithmetic("__mod", interp.Modulo)},
-	powerPlaceholder:     &lua.LFunction{IsG: true, GFunction: arithmetic("__pow", rounded.Pow)},
-	boundPlaceholder:     &lua.LFunction{IsG: true, GFunction: convertBound},
-	storePlaceholder:     &lua.LFunction{IsG: true, GFunction: interp.Store},
-	refreshPlaceholder:   &lua.LFunction{IsG: true, GFunction: refreshGlobals},
-	finishPlaceholder:    &lua.LFunction{IsG: true, GFunction: finishTable},
-	itemPlaceholder:      listItem,
-	minusZeroPlaceholder: &lua.LFunction{IsG: true, GFunction: pushNegativeZero},
-	joinPlaceholder:      &lua.LFunction{IsG: true, GFunction: joinParts},
-}
-
-func placeholder(origin ast.PositionHolder, name string) ast.Expr {
-	return at(origin, &ast.StringExpr{Value: name})
-}
-
-func isPlaceholder(expr ast.Expr, name string) bool {
-	text, ok := expr.(*ast.StringExpr)
-	return ok && text.Value == name
-}
-
-func callPlaceholder(origin ast.PositionHolder, name string, args ...ast.Expr) ast.Expr {
-	return at(origin, &ast.FuncCallExpr{Func: placeholder(origin, name), Args: args, AdjustRet: true})
-}
-
-func fillPlaceholders(proto *lua.FunctionProto) {
-	for i, constant := range proto.Constants {
-		if name, ok := constant.(lua.LString); ok && placeholders[name] != nil {
-			proto.Constants[i] = placeholders[name]
-		}
-	}
-}
-
-func callStatement(origin ast.PositionHolder, name string, args ...ast.Expr) ast.Stmt {
-	return at(origin, &ast.FuncCallStmt{Expr: callPlaceholder(origin, name, args...)})
 }

@@ -3,23 +3,33 @@ package compile
 import (
 	"fmt"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 // maxTreeDepth bounds the nesting of a source. The engine's compiler recurses without a limit, so deep source would
 // overflow the Go stack and end the process. Its time is also quadratic in the depth.
 const maxTreeDepth = 2000
 
-// contents counts some kinds of node. The difference between the counts before and after a statement is what that
-// statement contains.
-type contents struct{ functions, breaks, calls int }
-
-// walker visits the tree depth first, and replaces each node with its repaired form.
+// walker visits the tree in the order of the source, and replaces each node with its rewritten form.
 type walker struct {
-	depth int
-	seen  contents
-	// locals names the variables of the current function that are in scope.
-	locals []string
+	sites    []interp.Site
+	function *function
+	names    map[string]*binding
+	depth    int
+	// line is the greatest so far. Lua gives an instruction the line of the last token that it has read, and coverage
+	// tools expect that.
+	line int
+	// functions counts those of the source so far, and method is the latest that was defined with a colon.
+	functions int
+	method    *ast.FunctionExpr
+}
+
+// newWalker keeps site 0 for line 0, which is where the main function is defined.
+func newWalker() *walker {
+	return &walker{sites: make([]interp.Site, 1, 64), function: new(function), names: map[string]*binding{}}
 }
 
 func (w *walker) enter(node ast.PositionHolder) {
@@ -30,116 +40,132 @@ func (w *walker) enter(node ast.PositionHolder) {
 	}
 }
 
-// block repairs the statements of a block. names are the variables that come into scope at its start, such as
-// parameters.
-func (w *walker) block(stmts []ast.Stmt, names ...string) []ast.Stmt {
-	outer := len(w.locals)
-	w.locals = append(w.locals, names...)
-	defer func() { w.locals = w.locals[:outer] }()
-	return markLabels(endScopeBeforeLastLabels(w.statements(stmts)))
+func lastLine(node ast.PositionHolder) int { return max(node.Line(), node.LastLine()) }
+
+// chunk walks the main function, whose last line the compiler takes to be one past that of its last statement.
+func (w *walker) chunk(stmts []ast.Stmt) []ast.Stmt {
+	if len(stmts) == 0 {
+		return nil
+	}
+	stmts = w.block(stmts)
+	last := stmts[len(stmts)-1]
+	w.sites = append(w.sites, w.sites[max(last.Line(), last.LastLine())], interp.Site{Line: w.line})
+	last.SetLastLine(len(w.sites) - 2)
+	return stmts
 }
 
-func (w *walker) statements(stmts []ast.Stmt) []ast.Stmt {
+func (w *walker) block(stmts []ast.Stmt) []ast.Stmt {
+	w.beginBlock()
+	stmts = w.statements(stmts, true)
+	w.endBlock()
+	return stmts
+}
+
+// statements walks those of a block. endsScope is false if a condition follows that can see their locals.
+func (w *walker) statements(stmts []ast.Stmt, endsScope bool) []ast.Stmt {
+	firstOfLastLabels := len(stmts)
+	for endsScope && firstOfLastLabels > 0 && isLabel(stmts[firstOfLastLabels-1]) {
+		firstOfLastLabels--
+	}
 	for i, stmt := range stmts {
 		w.enter(stmt)
-		before := w.seen
-		w.stmtParts(stmt)
-		inside := contents{w.seen.functions - before.functions, w.seen.breaks - before.breaks, w.seen.calls - before.calls}
-		stmts[i] = repairStmt(stmt, inside, w.locals)
+		if label, ok := stmt.(*ast.LabelStmt); ok {
+			w.label(label, i >= firstOfLastLabels)
+		}
+		stmts[i] = w.statement(stmt)
 		w.depth--
 	}
 	return stmts
 }
 
-func (w *walker) stmtParts(stmt ast.Stmt) {
-	switch s := stmt.(type) {
-	case *ast.AssignStmt:
-		w.values(s.Lhs)
-		w.values(s.Rhs)
-	case *ast.LocalAssignStmt:
-		w.values(s.Exprs)
-		w.locals = append(w.locals, s.Names...)
-	case *ast.FuncCallStmt:
-		w.expr(&s.Expr)
-	case *ast.DoBlockStmt:
-		s.Stmts = w.block(s.Stmts)
-	case *ast.WhileStmt:
-		w.expr(&s.Condition)
-		s.Stmts = w.block(s.Stmts)
-	case *ast.RepeatStmt:
-		outer := len(w.locals)
-		s.Stmts = markLabels(w.statements(s.Stmts)) // its locals last into the condition
-		w.expr(&s.Condition)
-		w.locals = w.locals[:outer]
-	case *ast.IfStmt:
-		w.expr(&s.Condition)
-		s.Then = w.block(s.Then)
-		s.Else = w.block(s.Else)
-	case *ast.NumberForStmt:
-		w.expr(&s.Init, &s.Limit, &s.Step)
-		s.Stmts = w.block(s.Stmts, s.Name)
-	case *ast.GenericForStmt:
-		w.values(s.Exprs)
-		s.Stmts = w.block(s.Stmts, s.Names...)
-	case *ast.FuncDefStmt:
-		w.expr(&s.Name.Func, &s.Name.Receiver)
-		w.exprParts(s.Func)
-	case *ast.ReturnStmt:
-		w.values(s.Exprs)
-	case *ast.BreakStmt:
-		w.seen.breaks++
-	}
+func isLabel(stmt ast.Stmt) bool {
+	_, is := stmt.(*ast.LabelStmt)
+	return is
 }
 
-func (w *walker) expr(slots ...*ast.Expr) {
-	for _, slot := range slots {
-		if *slot != nil {
-			w.enter(*slot)
-			w.exprParts(*slot)
-			*slot = repairExpr(*slot)
-			w.depth--
+func (w *walker) statement(stmt ast.Stmt) ast.Stmt {
+	line, end := stmt.Line(), lastLine(stmt)
+	w.line = max(w.line, line)
+	defer func(last int) { w.line = max(w.line, last) }(end)
+	switch s := stmt.(type) {
+	case *ast.AssignStmt:
+		return w.assign(s)
+	case *ast.FuncDefStmt:
+		defined := w.assign(w.definition(s)).(*ast.AssignStmt)
+		w.siteOf(defined.Lhs[0]).Line = line
+		return defined
+	case *ast.LocalAssignStmt:
+		return w.local(s)
+	case *ast.GenericForStmt:
+		return w.genericFor(s)
+	case *ast.NumberForStmt:
+		return w.numberFor(s)
+	case *ast.WhileStmt:
+		s.Condition = w.condition(s.Condition)
+		w.loop(func() { s.Stmts = w.statements(s.Stmts, true) })
+		end = w.line // the jump back is no line of its own
+	case *ast.RepeatStmt:
+		w.loop(func() {
+			s.Stmts = w.statements(s.Stmts, false)
+			s.Condition = w.condition(s.Condition)
+		})
+		end = w.line
+	case *ast.BreakStmt:
+		if w.function.afterLoop == nil {
+			refuse(line, "no loop to break")
 		}
+		return w.jump(s, w.function.afterLoop)
+	case *ast.GotoStmt:
+		destination := new(interp.Site)
+		w.function.block.follow(s.Label, jump{line, w.function.scope, destination})
+		return w.jump(s, destination)
+	case *ast.FuncCallStmt:
+		s.Expr = w.expr(s.Expr)
+	case *ast.DoBlockStmt:
+		s.Stmts = w.block(s.Stmts)
+		end = w.line
+	case *ast.IfStmt:
+		s.Condition = w.condition(s.Condition)
+		s.Then = w.block(s.Then)
+		line = w.line // that of the jump past the other branch
+		s.Else = w.block(s.Else)
+		end = w.line
+	case *ast.ReturnStmt:
+		w.values(s.Exprs)
+		line = w.line
 	}
+	place(w, stmt, interp.Site{Line: line})
+	if end > line {
+		stmt.SetLastLine(w.newSite(interp.Site{Line: end}))
+	}
+	return stmt
 }
 
 func (w *walker) values(exprs []ast.Expr) {
 	for i := range exprs {
-		w.expr(&exprs[i])
+		exprs[i] = w.expr(exprs[i])
 	}
 }
 
-func (w *walker) exprParts(expr ast.Expr) {
-	switch e := expr.(type) {
-	case *ast.AttrGetExpr:
-		w.expr(&e.Object, &e.Key)
-	case *ast.TableExpr:
-		for _, field := range e.Fields {
-			w.expr(&field.Key)
-			w.expr(&field.Value)
-		}
-	case *ast.FuncCallExpr:
-		w.seen.calls++
-		w.expr(&e.Func, &e.Receiver)
-		w.values(e.Args)
-	case *ast.LogicalOpExpr:
-		w.expr(&e.Lhs, &e.Rhs)
-	case *ast.RelationalOpExpr:
-		w.expr(&e.Lhs, &e.Rhs)
-	case *ast.StringConcatOpExpr:
-		w.expr(&e.Lhs, &e.Rhs)
-	case *ast.ArithmeticOpExpr:
-		w.expr(&e.Lhs, &e.Rhs)
-	case *ast.UnaryMinusOpExpr:
-		w.expr(&e.Expr)
-	case *ast.UnaryNotOpExpr:
-		w.expr(&e.Expr)
-	case *ast.UnaryLenOpExpr:
-		w.expr(&e.Expr)
-	case *ast.FunctionExpr:
-		w.seen.functions++
-		outer := w.locals
-		w.locals = nil
-		e.Stmts = w.block(e.Stmts, e.ParList.Names...)
-		w.locals = outer
+func (w *walker) functionExpr(e *ast.FunctionExpr) ast.Expr {
+	line, end := e.Line(), lastLine(e)
+	site := interp.Site{Line: line, ImpliesSelf: e == w.method}
+	if line > 0 { // a prompt adds functions of its own, which have none
+		w.functions++
+		site.Number = w.functions
 	}
+	w.function = &function{outer: w.function, line: line}
+	w.beginBlock()
+	for _, name := range e.ParList.Names {
+		w.declare(line, name)
+	}
+	if e.ParList.HasVargs && lua.CompatVarArg {
+		w.declare(line, "arg")
+	}
+	e.Stmts = w.statements(e.Stmts, true)
+	last := w.newSite(interp.Site{Line: end})
+	w.endBlock()
+	w.function = w.function.outer
+	place(w, e, site).SetLastLine(last)
+	return e
 }

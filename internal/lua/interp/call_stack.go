@@ -2,14 +2,96 @@ package interp
 
 import (
 	"errors"
+	"math"
 	"reflect"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
+// engineFrame mirrors the engine's record of a call.
+type engineFrame struct {
+	idx    int
+	fn     *function
+	parent *frame
+	// pc is one past the instruction that a Lua function is at. The loop brings it up to date before anything reads it.
+	pc int
+	// base is the slot of the function, which its arguments follow. localBase is the slot of the first register.
+	base, localBase int
+	// returnBase is where the results go, and nRet is how many are wanted, or lua.MultRet.
+	returnBase int
+	nArgs      int
+	nRet       int
+	tailCall   int //nolint:unused // only the engine reads it
+}
+
+// frame is a call that has not returned. A foreign thread's frames have only the first part. Ours are linked once and
+// reused, so that a call sets few fields.
+type frame struct {
+	engineFrame
+	child *frame
+	// level counts the frames below this one.
+	level int
+	callState
+	// traced is one past the last instruction that a hook has seen in this call.
+	traced int32
+	// joining counts the operands that a concatenation has left while its metamethod runs.
+	joining int32
+}
+
+// callState is what each call must reset, small enough to be one store.
+type callState struct {
+	then continuation
+	// catches marks a call of pcall or xpcall whose function is running.
+	catches bool
+	// announced is set once a hook has been told of the call.
+	announced bool
+	// engineRuns marks a frame that the engine's loop has pushed.
+	engineRuns bool
+	// tailCalls counts the calls that this one has replaced. The engine's own count stays zero, since its traces have a
+	// line for each.
+	tailCalls uint32
+}
+
+// isOurs reports whether a frame of one of our threads is that of a Lua function which our loop runs.
+func (f *frame) isOurs() bool { return f.fn.kind == closureKind && !f.engineRuns }
+
+// hiddenIndex is the idx of our frames. It keeps the engine's GetLocal from finding a register, which may hold a value
+// that is not safe for Go code to use.
+const hiddenIndex = math.MaxInt32 - 1
+
+// nextFrame returns the link to the frame that the next call will use.
+func (t *thread) nextFrame() **frame {
+	if t.depth == 0 {
+		return &t.first
+	}
+	return &t.currentFrame.child
+}
+
+// push makes the next frame current. The caller fills it in.
+func (t *thread) push() *frame {
+	if t.depth >= t.maxDepth {
+		t.fail("stack overflow")
+	}
+	link := t.nextFrame()
+	if *link == nil {
+		*link = &frame{engineFrame: engineFrame{idx: hiddenIndex, parent: t.currentFrame}, level: t.depth}
+	}
+	t.currentFrame = *link
+	t.depth++
+	return t.currentFrame
+}
+
+// unwind drops the frames past a depth, and closes the upvalues of their registers.
+func (t *thread) unwind(depth int) {
+	for ; t.depth > depth; t.depth-- {
+		t.close(t.currentFrame.base)
+		t.currentFrame = t.currentFrame.parent
+	}
+}
+
 // callStack mirrors the engine's private interface for a thread's stack of calls. Go sorts the method tables of both
-// interfaces alike, so either side can call a stack that the other has made.
+// interfaces alike, so the engine can call a thread of ours as its stack. It does so only for a module's own calls.
 type callStack interface {
 	At(sp int) *frame
 	FreeAll()
@@ -17,49 +99,40 @@ type callStack interface {
 	IsFull() bool
 	Last() *frame
 	Pop() *frame
-	Push(call frame)
+	Push(call engineFrame)
 	SetSp(sp int)
 	Sp() int
 }
 
-// growingStack is a coroutine's callStack. It takes memory only for the depth that it has reached, where the engine's
-// reserves it in advance. Frames point at each other, so each is allocated by itself and never moves.
-type growingStack struct {
-	frames    []*frame
-	sp, limit int
-	// yieldable counts the frames, from the bottom, that canYield has passed.
-	yieldable int
-}
+func (t *thread) FreeAll()      {}
+func (t *thread) IsEmpty() bool { return t.depth == 0 }
+func (t *thread) IsFull() bool  { return t.depth >= t.maxDepth }
+func (t *thread) Sp() int       { return t.depth }
+func (t *thread) Last() *frame  { return t.At(t.depth - 1) }
+func (t *thread) SetSp(sp int)  { t.unwind(sp) }
 
-func (s *growingStack) At(sp int) *frame { return s.frames[sp] }
-func (s *growingStack) FreeAll()         {}
-func (s *growingStack) IsEmpty() bool    { return s.sp == 0 }
-func (s *growingStack) IsFull() bool     { return false }
-func (s *growingStack) SetSp(sp int)     { s.sp = sp }
-func (s *growingStack) Sp() int          { return s.sp }
-
-func (s *growingStack) Last() *frame {
-	if s.sp == 0 {
-		return nil
+// At searches from the current frame, which the engine leaves in place for a moment after it has called Pop.
+func (t *thread) At(sp int) *frame {
+	f := t.currentFrame
+	for f != nil && f.level > sp {
+		f = f.parent
 	}
-	return s.frames[s.sp-1]
+	return f
 }
 
-func (s *growingStack) Pop() *frame {
-	s.sp--
-	return s.frames[s.sp]
-}
-
-func (s *growingStack) Push(call frame) {
-	if s.sp == len(s.frames) {
-		if s.sp >= s.limit {
-			panic("lua callstack overflow") // as the engine's own growing stack does
-		}
-		s.frames = append(s.frames, new(frame))
+func (t *thread) Pop() *frame {
+	popped := t.Last()
+	t.depth--
+	if popped.parent != nil { // the engine overwrites this one after a tail call
+		popped.parent.idx = hiddenIndex
 	}
-	call.idx, s.yieldable = s.sp, min(s.yieldable, s.sp)
-	*s.frames[s.sp] = call
-	s.sp++
+	return popped
+}
+
+func (t *thread) Push(call engineFrame) {
+	f := t.push()
+	call.idx, call.parent = f.idx, f.parent
+	f.engineFrame, f.callState = call, callState{engineRuns: true}
 }
 
 func checkCallStack(theirs reflect.Type) error {
@@ -67,19 +140,19 @@ func checkCallStack(theirs reflect.Type) error {
 	if ours.NumMethod() != theirs.NumMethod() {
 		return changed
 	}
+	names := strings.NewReplacer("interp.frame", "lua.callFrame", "interp.engineFrame", "lua.callFrame")
 	for i := range ours.NumMethod() {
-		our, their := ours.Method(i), theirs.Method(i)
-		signature := strings.ReplaceAll(our.Type.String(), "interp.frame", "lua.callFrame")
-		if our.Name != their.Name || signature != their.Type.String() {
+		if our, their := ours.Method(i), theirs.Method(i); our.Name != their.Name ||
+			names.Replace(our.Type.String()) != their.Type.String() {
 			return changed
 		}
 	}
-	// Every method must be called here, or the linker drops those of growingStack that only the engine calls.
-	stack := threadOf(lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 2})).stack
+	// Every method must be called here, or the linker drops those of ours that only the engine calls.
+	stack := engineOf(lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 4})).stack
 	defer stack.FreeAll()
-	stack.Push(frame{pc: 1})
-	stack.Push(frame{pc: 2})
-	if !stack.IsFull() || stack.Sp() != 2 || stack.At(0).pc != 1 || stack.Last().idx != 1 || stack.Pop().pc != 2 {
+	stack.Push(engineFrame{pc: 1})
+	stack.Push(engineFrame{pc: 2})
+	if stack.IsFull() || stack.Sp() != 2 || stack.At(0).pc != 1 || stack.Last().idx != 1 || stack.Pop().pc != 2 {
 		return changed
 	}
 	stack.SetSp(0)

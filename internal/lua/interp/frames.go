@@ -2,134 +2,139 @@ package interp
 
 import (
 	"iter"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// frame mirrors the engine's record of a call.
-type frame struct {
-	idx        int
-	fn         *lua.LFunction
-	parent     *frame
-	pc         int
-	base       int
-	localBase  int
-	returnBase int
-	nArgs      int
-	nRet       int
-	tailCall   int
-}
-
-// Position is an instruction of a Lua function.
-type Position struct {
-	Function *lua.LFunction
-	PC       int
-}
-
-// Running returns the instruction that a thread is at, if it is in a Lua function.
-func Running(L *lua.LState) (_ Position, ok bool) { return threadOf(L).currentFrame.position() }
-
-// Calling returns the instruction that has called the running Go function, if a Lua function has.
-func Calling(L *lua.LState) (_ Position, ok bool) {
-	if running := threadOf(L).currentFrame; running != nil {
-		return running.parent.position()
-	}
-	return Position{}, false
-}
-
-func (f *frame) position() (_ Position, ok bool) {
-	if f == nil || f.fn.IsG || f.pc < 1 {
-		return Position{}, false
-	}
-	return Position{f.fn, f.pc - 1}, true
-}
-
-// AsOperator runs work with the running Go function hidden from the call stack. It is for a function that stands in for
-// an operator, which in Lua has no frame. The metamethods that it calls, and the errors that it raises, then count
-// levels as in Lua. work can push and pop values, but cannot read the function's arguments.
-func AsOperator(L *lua.LState, work func()) {
-	t := threadOf(L)
-	own := t.currentFrame
-	if own.parent != nil {
-		t.currentFrame = own.parent
-	}
-	work()
-	t.currentFrame = own
-}
-
 // Frame is a call that has not returned.
 type Frame struct {
 	Function *lua.LFunction
-	// PC is the instruction that a Lua function is at, or -1.
-	PC int
-	// Level is the number by which the engine's GetStack finds the frame.
-	Level int
 	// TailCalls counts the calls that this one has replaced.
 	TailCalls int
-	// Caller has no Function unless a Lua function made the call.
-	Caller Position
-	// Outermost marks the thread's first call.
-	Outermost bool
+
+	frame *frame
+	// thread is nil if the frame is a foreign thread's.
+	thread *thread
 }
 
-// Frames walks a thread's stack from the running function. The engine's GetStack cannot
-// tell a tail call from the outermost frame, and starts from the top for each level.
+// Frames walks a thread's stack from the running function.
 func Frames(L *lua.LState) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		level := 0
-		for f := threadOf(L).currentFrame; f != nil; f = f.parent {
-			found := Frame{Function: f.fn, PC: -1, Level: level, Outermost: f.parent == nil}
-			if !f.fn.IsG {
-				found.PC, found.TailCalls = f.pc-1, f.tailCall
+		t := own(L)
+		for f := engineOf(L).currentFrame; f != nil; f = f.parent {
+			found := Frame{Function: f.fn.public(), frame: f, thread: t}
+			if t != nil {
+				found.TailCalls = int(f.tailCalls)
 			}
-			found.Caller, _ = f.parent.position()
 			if !yield(found) {
 				return
 			}
-			level += 1 + found.TailCalls
 		}
 	}
+}
+
+// Caller returns the frame that has made the call, and reports whether that is a Lua function's.
+func (f Frame) Caller() (_ Frame, isLua bool) {
+	if f.frame == nil || f.frame.parent == nil {
+		return Frame{}, false
+	}
+	caller := f.frame.parent
+	return Frame{Function: caller.fn.public(), frame: caller, thread: f.thread}, !caller.fn.isG
+}
+
+// Running returns the innermost frame. It has no Function if the thread has none.
+func Running(L *lua.LState) Frame {
+	for f := range Frames(L) {
+		return f
+	}
+	return Frame{}
 }
 
 // Line is the line that a Lua function is at, or 0.
 func (f Frame) Line() int {
-	if f.PC < 0 {
+	if f.frame == nil || f.Function.IsG {
 		return 0
 	}
-	return f.Function.Proto.DbgSourcePositions[f.PC]
+	return f.Function.Proto.DbgSourcePositions[max(f.frame.pc-1, 0)]
 }
 
-// CallName tells how the call at a position names its function. The kind is one of Lua's: "global",
-// "local", "upvalue", "field" or "method". Both are empty if the function has no name there.
-func CallName(call Position) (name, kind string) {
-	proto := call.Function.Proto
-	if At(proto, call.PC).Op() == lua.OP_TFORLOOP {
+// proto returns nil unless our loop is running the frame.
+func (f Frame) proto() *Proto {
+	if f.thread == nil || !f.frame.isOurs() {
+		return nil
+	}
+	return f.frame.fn.proto
+}
+
+// Name tells how the caller has named the function. The kind is one of Lua's: "global", "local", "upvalue", "field" or
+// "method". Both are empty if the function has no name there.
+func (f Frame) Name() (name, kind string) {
+	caller, isLua := f.Caller()
+	if !isLua || f.TailCalls > 0 || caller.proto() == nil || f.frame.then != thenResume {
+		return "", ""
+	}
+	switch i := caller.frame.running(); i.op {
+	case opCall, opTailCall:
+		return caller.proto().describe(caller.frame.pc-1, register(i.a))
+	case opForIn:
 		return "(for generator)", "local"
-	}
-	for _, known := range proto.DbgCalls {
-		if known.Pc == call.PC {
-			name = known.Name
-			break
-		}
-	}
-	for pc := call.PC - 1; pc >= 0 && name != ""; pc-- {
-		if At(proto, pc).A() != At(proto, call.PC).A() {
-			continue
-		}
-		switch At(proto, pc).Op() {
-		case lua.OP_SELF:
-			return name, "method"
-		case lua.OP_GETTABLE, lua.OP_GETTABLEKS:
-			return name, "field"
-		case lua.OP_GETGLOBAL:
-			return name, "global"
-		case lua.OP_GETUPVAL:
-			return name, "upvalue"
-		case lua.OP_MOVE, lua.OP_MOVEN:
-			return name, "local"
-		case lua.OP_CALL, lua.OP_CLOSURE, lua.OP_LOADK:
-			return "", ""
-		}
 	}
 	return "", ""
 }
+
+// local finds a variable by its number, from 1. After the named ones come the temporaries.
+func (f Frame) local(number int) (name string, cell *value) {
+	proto := f.proto()
+	if proto == nil || number < 1 {
+		return "", nil
+	}
+	var named []*Local
+	scope, used := proto.scopes[max(f.frame.pc-1, 0)], 0
+	for local := scope; local != nil; local = local.Outer {
+		if used = max(used, local.Register+1); !local.Hidden {
+			named = append(named, local)
+		}
+	}
+	slices.Reverse(named)
+	registers := f.thread.slots()[f.frame.localBase:]
+	if number <= len(named) {
+		return named[number-1].Name, &registers[named[number-1].Register]
+	}
+	// Only the temporaries below a call are known to be in use.
+	index := used + number - len(named) - 1
+	if i := f.frame.running(); f.frame.pc > 0 && (i.op == opCall || i.op == opTailCall) && index < register(i.a) {
+		return temporaryName, &registers[index]
+	}
+	return "", nil
+}
+
+const temporaryName = "(*temporary)"
+
+// Local returns the name and the value of a variable, by its number from 1. The name is empty if there is none.
+func (f Frame) Local(number int) (string, lua.LValue) {
+	name, cell := f.local(number)
+	if cell == nil {
+		return "", lua.LNil
+	}
+	return name, f.thread.vm.mendIterator(*cell).toEngine()
+}
+
+// SetLocal changes a variable, and returns its name as Local does. It reports false, and changes nothing, where the loop
+// relies on the type of the value that is there.
+func (f Frame) SetLocal(number int, to lua.LValue) (name string, ok bool) {
+	name, cell := f.local(number)
+	v := fromEngine(to)
+	switch {
+	case cell == nil:
+	case (name == "(for index)" || name == "(for limit)" || name == "(for step)") && !v.isNumber(),
+		name == temporaryName && cell.is(tableTag): // that may be a constructor's
+		return name, false
+	default:
+		*cell = v
+	}
+	return name, true
+}
+
+// Lines goes through the lines that have code, with repeats.
+func (p *Proto) Lines() iter.Seq[int] { return slices.Values(p.DbgSourcePositions[:len(p.code)]) }

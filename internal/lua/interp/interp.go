@@ -1,13 +1,16 @@
-// Package interp is the only code that knows gopher-lua's private fields and its bytecode, and the only code for Lua
-// that uses package unsafe. It reads a private field by casting to a struct of ours that mirrors the engine's.
+// Package interp runs Lua. It has our instruction loop and our tables, inside gopher-lua's public types, so that Go
+// functions and modules use the engine's API. It is the only code for Lua that uses package unsafe, and reads a private
+// field of the engine by casting to a struct of ours that mirrors the engine's.
 //
-//   - table.go and table_*.go store into tables so that memory and time follow what a table holds. All of our code
-//     reads and writes a script's tables through them.
-//   - frames.go reads a thread's call frames.
-//   - thread.go, call_stack.go and yield.go make coroutines and suspend them.
-//   - dispatch.go is the loop that steps a thread through its instructions.
-//   - fast_paths.go runs the most common reads, stores and loops without a call frame.
-//   - bytecode.go decodes and patches instructions, and tells which chunk a function came from.
+// Read it in this order:
+//
+//   - value.go has values, function.go functions, thread.go and call_stack.go threads, and vm.go what threads share.
+//   - instruction.go lists our instructions. translate.go makes them from the engine's bytecode.go and from site.go.
+//   - loop.go runs them, and step.go does what is not on its fast paths, with calls.go, index.go, operators.go,
+//     iterate.go and metatables.go.
+//   - protect.go catches errors, messages.go words them, and coroutine.go resumes and suspends threads.
+//   - table.go and table_*.go have tables. All other packages use them only through table_api.go.
+//   - frames.go and hooks.go serve the debug library, and foreign.go the modules that were written for the engine.
 //   - numbers.go reads and writes numbers as Lua does, and strings.go refers to the memory of strings.
 //
 // A host's go.mod can select a newer engine, so [Check] compares the mirrors with the engine that was linked in.
@@ -28,7 +31,7 @@ var check = sync.OnceValue(func() error { return mirror.Unsupported(module, test
 func firstDifference() (difference error) {
 	defer mirror.Recover(&difference)
 	// The order matters: a later check may run code that relies on what an earlier one has confirmed.
-	parts := []func() error{checkTables, checkBytecode, checkChunks, checkThreads, checkDispatch}
+	parts := []func() error{checkTables, checkBytecode, checkThreads, checkFunctions, checkGlobal}
 	for _, part := range parts {
 		if difference := part(); difference != nil {
 			return difference

@@ -17,23 +17,21 @@ func ParseNumber(s string) (float64, bool) {
 
 // FormatNumber returns the shortest digits that read back exactly. An exponent is used
 // below 1e-4, as in C, and for what is too large to be a 64-bit integer.
-func FormatNumber(number float64) string {
-	switch size := math.Abs(number); {
-	case math.IsNaN(number):
-		return "nan"
-	case math.IsInf(number, 1):
-		return "inf"
-	case math.IsInf(number, -1):
-		return "-inf"
-	case size >= 1 && size < 1<<63 && number == math.Trunc(number):
-		return strconv.FormatInt(int64(number), 10)
-	case size == 0 || size >= 1e-4 && size < 1<<63:
-		return strconv.FormatFloat(number, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(number, 'e', -1, 64)
-}
+func FormatNumber(number float64) string { return string(AppendNumber(make([]byte, 0, 32), number)) }
 
-// Modulo is Lua 5.1's %, which is defined by floor and not by C's fmod.
-func Modulo(a, b float64) float64 {
-	return a - float64(math.Floor(a/b)*b) // the conversion keeps the product from being fused into the difference
+// AppendNumber appends what FormatNumber returns.
+func AppendNumber(to []byte, number float64) []byte {
+	switch size := math.Abs(number); {
+	case size >= 1 && size < 1<<63 && number == math.Trunc(number):
+		return strconv.AppendInt(to, int64(number), 10)
+	case math.IsNaN(number):
+		return append(to, "nan"...)
+	case math.IsInf(number, 1):
+		return append(to, "inf"...)
+	case math.IsInf(number, -1):
+		return append(to, "-inf"...)
+	case size == 0 || size >= 1e-4 && size < 1<<63:
+		return strconv.AppendFloat(to, number, 'f', -1, 64)
+	}
+	return strconv.AppendFloat(to, number, 'e', -1, 64)
 }

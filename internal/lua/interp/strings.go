@@ -1,9 +1,6 @@
 package interp
 
-import (
-	"unsafe"
-	"weak"
-)
+import "unsafe"
 
 // The functions here refer to the memory of strings. They rely only on Go, and not on the engine's private fields.
 
@@ -20,23 +17,4 @@ type StringIdentity struct {
 // IdentityOf returns the identity of a string, which keeps the string alive.
 func IdentityOf(text string) StringIdentity {
 	return StringIdentity{unsafe.StringData(text), len(text)}
-}
-
-// WeakString refers to a string without keeping it alive.
-type WeakString struct {
-	start  weak.Pointer[byte]
-	length int
-}
-
-// MakeWeak returns a weak reference to a string, which must be on the heap and not empty.
-func MakeWeak(text string) WeakString {
-	return WeakString{weak.Make(unsafe.StringData(text)), len(text)}
-}
-
-// Value returns the string, or "" once it has been collected.
-func (w WeakString) Value() string {
-	if start := w.start.Value(); start != nil {
-		return unsafe.String(start, w.length)
-	}
-	return ""
 }

@@ -1,199 +1,236 @@
 package interp
 
 import (
-	"reflect"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"github.com/sennit/sennit/internal/mirror"
 )
 
-// The engine's tables have two faults. A store pads the array up to any integer key below 2^26, so t[5e7] = 1 takes
-// hundreds of megabytes, and a deleted key is never freed:
+// The engine's table has two maps and a list for its keys, so a record of four fields takes a kilobyte. It also pads its
+// array up to any integer key below 2^26, and never frees a deleted key:
 // https://github.com/yuin/gopher-lua/issues/117
 // https://github.com/yuin/gopher-lua/issues/251
 // https://github.com/yuin/gopher-lua/issues/214
 //
-// So each store whose key is not a constant string is compiled into a call of Store, and the functions here decide
-// where the key goes. Reads stay the engine's own. The code uses these terms:
+// So a *lua.LTable points at one of two layouts. It is a compact table, declared here, in a VM whose Go functions are all
+// ours. It is the engine's own, a stock table, wherever other people's Go code may see it. No method or field of LTable
+// may be used on a compact table; the functions of table_api.go take both kinds. The code uses these terms:
 //
-//   - An index is a whole-number key from 1 up to that limit.
-//   - A far key is an index that is kept outside the array, in a sorted tree.
-//   - A regular table has all of its indexes in its array, which ends at the table's length, as in the stock engine.
-//   - Any other table is irregular. It is given a shadow metatable in place of its own, whose __index finds the far
-//     keys and whose __len gives the length.
-//
-// The stock methods of LTable know nothing of this, so they are right only for string keys, and for tables that Go code
-// has just made. The files are:
-//
-//   - table_list.go has the rule for a table's length, and decides where an index is kept.
-//   - table_far.go has the far keys.
-//   - table_hash.go has all other keys, and the order of a traversal.
-//   - table_records.go makes and reads small tables quickly, and attaches Go data to a table.
-//   - table_shadow.go has the shadow metatables, and Store.
-//   - table_watch.go lets Go code take over the writes to a table.
+//   - An index is a whole-number key from 1 up to 2^26.
+//   - A far key is an index that is kept outside the array, in sorted runs.
+//   - A regular table has all of its indexes in its array, which ends at the table's length.
 
-// table mirrors lua.LTable.
+// table is a compact table.
 type table struct {
-	metatable lua.LValue
-	array     []lua.LValue
-	dict      map[lua.LValue]lua.LValue
-	strdict   map[string]lua.LValue
-	// keys lists every key of the two maps in order of arrival, deleted ones too. k2i has their positions in that list.
-	keys []lua.LValue
-	k2i  map[lua.LValue]int
+	// head has the marks below, and above them the position at which __index was last found. In a stock table this
+	// word is an aligned pointer, and so never has compactMark.
+	head      uintptr
+	metatable *table
+	array     []value
+	// entries holds the keys that are no indexes, in order of arrival.
+	entries []entry
+	// slots is the hash index of entries, which has twice their capacity. A few entries have none.
+	slots *uint32
+	// x is nil in most tables. The loop's fast paths do not write to a table that has one.
+	x *extension
+	// filter has the bit of each key's hash, so that most absent keys need no search.
+	filter uint32
+	// live counts the entries that have not been deleted.
+	live uint32
 }
 
-func checkTables() error { return mirror.Same(reflect.TypeFor[table](), reflect.TypeFor[lua.LTable]()) }
+const (
+	compactMark = 1 << iota
+	mapMark
+	markBits = iota
+)
 
-// open gives access to a table's private fields.
-func open(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
-
-// extension holds what we keep about a table, for which the engine's struct has no field. It is stored as the first
-// entry of keys. No map has it as a key, so the engine takes it for a deleted key and skips it.
+// extension holds what few tables need.
 type extension struct {
-	irregular, isMap bool
-	// While the table is irregular, metatable is the one that the script has set, and length is the result of #.
-	metatable lua.LValue
+	// While the table is irregular, length is the result of #.
+	irregular bool
 	length    int
 	far       farKeys
 	// nextReview is the count of far keys at which to see whether the array would suit them better.
 	nextReview int
-	// The array has only nils before firstSlot, and keys has only deleted keys before firstKey. A traversal starts
-	// there.
+	// The array has only nils before firstSlot, and all entries before firstKey are deleted. A traversal starts there.
 	firstSlot, firstKey int
-	removed             *removedKeys
-	// shadow stands in for this table as the metatable of irregular tables.
-	shadow  *lua.LTable
+	// weak has all the contents of a weak table.
+	weak *weakTable
+	attached
+}
+
+// attached is what Go code has tied to a table of either layout.
+type attached struct {
 	watcher Watcher
+	paths   *FastPaths
 	note    any
 }
 
-func (*extension) String() string       { return "extension" }
-func (*extension) Type() lua.LValueType { return lua.LTUserData }
+func open(t *lua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 
-// extension returns nil if there is none.
-func (t *table) extension() *extension {
-	if len(t.keys) == 0 {
-		return nil
+func (t *table) public() *lua.LTable { return (*lua.LTable)(unsafe.Pointer(t)) }
+
+func (t *table) value() value { return value{tableTag, unsafe.Pointer(t)} }
+
+func (t *table) isStock() bool { return t.head&compactMark == 0 }
+
+// newTable makes a compact table. A small one has its items or its entries in the same allocation.
+func newTable(items, fields int) (t *table) {
+	switch {
+	case fields > fewEntries:
+		t = new(table)
+		t.resize(fields)
+	case fields > 6:
+		made := new(withRoom[table, [fewEntries]entry])
+		t, made.head.entries = &made.head, made.room[:0]
+	case fields > 4:
+		made := new(withRoom[table, [6]entry])
+		t, made.head.entries = &made.head, made.room[:0]
+	case fields > 2:
+		made := new(withRoom[table, [4]entry])
+		t, made.head.entries = &made.head, made.room[:0]
+	case fields > 0:
+		made := new(withRoom[table, [2]entry])
+		t, made.head.entries = &made.head, made.room[:0]
+	case items > 4 || items <= 0:
+		t = new(table)
+	case items > 2:
+		made := new(withRoom[table, [4]value])
+		t, made.head.array = &made.head, made.room[:0]
+	default:
+		made := new(withRoom[table, [2]value])
+		t, made.head.array = &made.head, made.room[:0]
 	}
-	x, _ := t.keys[0].(*extension)
-	return x
+	if items > cap(t.array) {
+		t.array = make([]value, 0, items)
+	}
+	t.head = compactMark
+	return t
+}
+
+func (t *table) extend() *extension {
+	if t.x == nil {
+		t.x = new(extension)
+	}
+	return t.x
 }
 
 // irregular returns nil for a regular table.
 func (t *table) irregular() *extension {
-	if x := t.extension(); x != nil && x.irregular {
-		return x
+	if t.x != nil && t.x.irregular {
+		return t.x
 	}
 	return nil
 }
 
-// extend returns the table's extension, which it adds if there is none.
-func (t *table) extend() *extension {
-	if x := t.extension(); x != nil {
-		return x
+// maxIndex is the engine's default for lua.MaxArrayIndex.
+const maxIndex = 1 << 26
+
+func isIndex(position int) bool { return 1 <= position && position < maxIndex }
+
+func (v value) asIndex() (index int, ok bool) {
+	if !v.isNumber() {
+		return 0, false
 	}
-	x := new(extension)
-	if t.hasMapMark() {
-		x.isMap, t.keys[0] = true, x
-		return x
-	}
-	t.keys = append(append(make([]lua.LValue, 0, len(t.keys)+1), x), t.keys...)
-	if t.k2i == nil {
-		t.k2i = map[lua.LValue]int{}
-	}
-	for key := range t.k2i {
-		t.k2i[key]++
-	}
-	return x
+	index = int(v.number())
+	return index, float64(index) == v.number() && isIndex(index)
 }
 
-// irregularAllowed marks a state that may have irregular tables. It is a key in k2i of the state's registry table, but
-// not in keys, so no traversal finds it.
-var irregularAllowed lua.LValue = new(extension)
+// The methods below take a table of either layout, weak or not.
 
-// AllowIrregularTables lets a state's tables become irregular. Call it only if all of the state's Go functions read
-// tables through this package. Otherwise each table stays as the engine's own methods expect it.
-func AllowIrregularTables(L *lua.LState) {
-	registry := open(L.G.Registry)
-	registry.extend()
-	registry.k2i[irregularAllowed] = 0
-}
-
-// keepsStockTables reports whether a state's tables must stay as the engine expects them. L may be nil if it
-// is unknown.
-func keepsStockTables(L *lua.LState) bool {
-	if L == nil {
-		return true
-	}
-	_, allowed := open(L.G.Registry).k2i[irregularAllowed]
-	return !allowed
-}
-
-func asIndex(number lua.LNumber) (index int, ok bool) {
-	index = int(number)
-	return index, lua.LNumber(index) == number && isIndex(index)
-}
-
-func isIndex(position int) bool { return 1 <= position && position < lua.MaxArrayIndex }
-
-func isNil(value lua.LValue) bool {
-	_, is := value.(*lua.LNilType)
-	return is
-}
-
-// Get is rawget.
-func Get(from *lua.LTable, key lua.LValue) lua.LValue {
-	if number, ok := key.(lua.LNumber); ok {
-		if index, ok := asIndex(number); ok {
-			return open(from).at(index)
+// get is rawget.
+func (t *table) get(key value) value {
+	if t.isStock() {
+		return t.stock().get(key)
+	} else if weak := t.weak(); weak != nil {
+		return weak.get(key)
+	} else if index, ok := key.asIndex(); ok {
+		return t.at(index)
+	} else if t.live > 0 {
+		if position := t.find(key, hashOf(key)); position >= 0 {
+			return t.entries[position].value
 		}
 	}
-	return from.RawGetH(key)
+	return nilValue
 }
 
-// Item is Get for any whole number.
-func Item(from *lua.LTable, position int) lua.LValue {
-	if !isIndex(position) {
-		return from.RawGetH(lua.LNumber(position))
+// field is get for a constant name.
+func (t *table) field(n name) value {
+	if t.isStock() || t.weak() != nil {
+		return t.get(n.value())
+	} else if position := t.findName(n); position >= 0 {
+		return t.entries[position].value
 	}
-	return open(from).at(position)
+	return nilValue
 }
 
-// Set is rawset. It raises an error for a key that is nil or NaN.
-func Set(L *lua.LState, into *lua.LTable, key, value lua.LValue) {
-	if watcher := WatcherOf(into); watcher == nil || !watcher.Set(L, key, value) {
-		SetUnwatched(L, into, key, value)
-	}
-}
-
-// SetUnwatched is Set without asking the table's watcher.
-func SetUnwatched(L *lua.LState, into *lua.LTable, key, value lua.LValue) {
-	t := open(into)
-	switch k := key.(type) {
-	case lua.LNumber:
-		if index, ok := asIndex(k); ok {
-			t.setIndex(L, index, value)
-			return
-		} else if k != k { //nolint:staticcheck // only NaN differs from itself
-			L.RaiseError("table index is NaN")
-		}
-	case lua.LString:
-		t.setString(L, key, string(k), value)
-		return
-	case *lua.LNilType:
-		L.RaiseError("table index is nil")
-	}
-	t.setOther(L, key, value)
-}
-
-// SetItem is SetUnwatched for any whole number.
-func SetItem(L *lua.LState, into *lua.LTable, position int, value lua.LValue) {
-	if isIndex(position) {
-		open(into).setIndex(L, position, value)
+// set stores under a key that is neither nil nor NaN, without asking the table's watcher.
+func (t *table) set(key, v value) {
+	if t.isStock() {
+		t.stock().set(key, v.toEngine())
+	} else if weak := t.weak(); weak != nil {
+		weak.set(key, v)
+	} else if index, ok := key.asIndex(); ok {
+		t.setIndex(index, v)
 	} else {
-		open(into).setOther(L, lua.LNumber(position), value)
+		t.setEntry(key, hashOf(key), v)
 	}
+}
+
+// length is the # operator without __len.
+func (t *table) length() int {
+	switch {
+	case t.isStock():
+		return t.stock().length()
+	case t.x == nil:
+	case t.x.weak != nil:
+		return t.x.weak.swept().length()
+	case t.x.irregular:
+		return t.x.length
+	}
+	return len(t.array)
+}
+
+// next gives the indexes first, in rising order, and then the other keys in order of arrival.
+func (t *table) next(after value) (key, v value) {
+	if t.isStock() {
+		return t.stock().next(after)
+	} else if weak := t.weak(); weak != nil {
+		return weak.next(after)
+	}
+	index, isIndex := after.asIndex()
+	if !isIndex && !after.isNil() {
+		return t.entryAfter(after)
+	}
+	if index, v = t.nextIndex(index); index != 0 {
+		return number(float64(index)), v
+	}
+	return t.firstEntry()
+}
+
+// meta returns the table's metatable, or nil.
+func (t *table) meta() *table {
+	if t.isStock() {
+		metatable, _ := t.stock().metatable.(*lua.LTable)
+		return open(metatable)
+	}
+	return t.metatable
+}
+
+// attachments returns nil if nothing is tied to the table.
+func (t *table) attachments() *attached {
+	if t.isStock() {
+		return t.stock().attachments()
+	} else if t.x != nil {
+		return &t.x.attached
+	}
+	return nil
+}
+
+func (t *table) attach() *attached {
+	if t.isStock() {
+		return &t.stock().extend().attached
+	}
+	return &t.extend().attached
 }

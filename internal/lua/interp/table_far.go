@@ -3,8 +3,6 @@ package interp
 import (
 	"slices"
 	"sort"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 // farKeys holds the indexes past a table's array in rising order, as a walk must give them.
@@ -18,7 +16,7 @@ type run struct {
 	// first repeats indexes[0], so that finding a run reads no other memory.
 	first   int32
 	indexes []int32
-	values  []lua.LValue
+	values  []value
 }
 
 const maxRunLength = 128
@@ -37,19 +35,19 @@ func (f *farKeys) last() int {
 	return int(indexes[len(indexes)-1])
 }
 
-func (f *farKeys) get(index int) lua.LValue {
+func (f *farKeys) get(index int) value {
 	if f.count > 0 {
 		if which, slot, found := f.find(index); found {
 			return f.runs[which].values[slot]
 		}
 	}
-	return lua.LNil
+	return nilValue
 }
 
 // after returns the least index past the given one, or zero.
-func (f *farKeys) after(index int) (int, lua.LValue) {
+func (f *farKeys) after(index int) (int, value) {
 	if f.count == 0 || index >= f.last() {
-		return 0, lua.LNil
+		return 0, nilValue
 	}
 	which, slot, _ := f.find(index + 1)
 	if slot == len(f.runs[which].indexes) {
@@ -80,18 +78,18 @@ func (f *farKeys) all(yield func(index int) bool) {
 	}
 }
 
-func (f *farKeys) set(index int, value lua.LValue) {
+func (f *farKeys) set(index int, v value) {
 	if f.count == 0 {
 		f.runs = append(f.runs, run{})
 	}
 	which, slot, found := f.find(index)
 	r := &f.runs[which]
 	if found {
-		r.values[slot] = value
+		r.values[slot] = v
 		return
 	}
 	f.count++
-	r.indexes, r.values = slices.Insert(r.indexes, slot, int32(index)), slices.Insert(r.values, slot, value)
+	r.indexes, r.values = slices.Insert(r.indexes, slot, int32(index)), slices.Insert(r.values, slot, v)
 	r.first = r.indexes[0]
 	if len(r.indexes) == maxRunLength {
 		const half = maxRunLength / 2

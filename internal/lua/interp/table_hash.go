@@ -1,228 +1,196 @@
 package interp
 
 import (
-	"hash/maphash"
-
-	lua "github.com/yuin/gopher-lua"
+	"math/bits"
+	"unsafe"
 )
 
-// spareKeys is how many deleted keys a table may hold beyond the count of its live ones.
-const spareKeys = 16
-
-// removedKeys lets a traversal go on from a key that was deleted and then dropped by compact. It has only a hash of
-// each key, so that a large string or an object is not kept alive by having been a key.
-type removedKeys struct {
-	// following maps the fingerprint of a removed key to the position, in keys, of the next key that was still live.
-	following map[uint64]int
-	// compactedLength is the length of the table's key list just after it was compacted.
-	compactedLength int
+// entry is a key that is no index, and its value. Deleting it frees both but keeps the hash, by which a traversal goes on
+// from there and the key gets its place back.
+type entry struct {
+	hash  hash
+	key   unsafe.Pointer
+	value value
 }
 
-var fingerprintSeed = maphash.MakeSeed()
+// fewEntries is how many entries are searched one by one.
+const fewEntries = 8
 
-func fingerprint(key lua.LValue) uint64 { return maphash.Comparable(fingerprintSeed, key) }
+// hashIndex returns the slots, in which linear probing finds an entry's position plus one.
+func (t *table) hashIndex() []uint32 { return unsafe.Slice(t.slots, 2*cap(t.entries)) }
 
-func (t *table) setString(L *lua.LState, key lua.LValue, name string, value lua.LValue) {
-	size := len(t.strdict)
-	if isNil(value) {
-		delete(t.strdict, name)
-	} else {
-		if t.strdict == nil {
-			t.strdict = map[string]lua.LValue{}
-		}
-		t.strdict[name] = value
+// find returns the position of a key, or -1.
+func (t *table) find(key value, h hash) int {
+	if t.filter&h.bit() == 0 {
+		return -1
 	}
-	t.noteKey(L, key, len(t.strdict)-size)
-	if len(name) > 2 && name[0] == '_' {
-		t.refreshShadow(name)
-	}
-}
-
-func (t *table) setOther(L *lua.LState, key, value lua.LValue) {
-	size := len(t.dict)
-	if isNil(value) {
-		delete(t.dict, key)
-	} else {
-		if t.dict == nil {
-			t.dict = map[lua.LValue]lua.LValue{}
-		}
-		t.dict[key] = value
-	}
-	t.noteKey(L, key, len(t.dict)-size)
-}
-
-// noteKey keeps the list of keys in step with a map that has grown or shrunk by one.
-func (t *table) noteKey(L *lua.LState, key lua.LValue, growth int) {
-	if growth == 0 {
-		return
-	}
-	if growth > 0 {
-		if t.k2i == nil {
-			t.k2i = map[lua.LValue]int{}
-		}
-		if _, listed := t.k2i[key]; !listed {
-			t.k2i[key], t.keys = len(t.keys), append(t.keys, key)
-		}
-	}
-	live := len(t.dict) + len(t.strdict)
-	due := len(t.keys) > 2*live+spareKeys
-	if x := t.extension(); live == 0 && x != nil && x.removed != nil && len(x.removed.following) > smallArray {
-		due = true
-	}
-	// Where the stock Next may be in use, which cannot continue from a dropped key, compact only when a key is added.
-	// Lua forbids that during a traversal, so none can be under way.
-	if due && (growth > 0 || !keepsStockTables(L)) {
-		t.compact()
-	}
-}
-
-// compact drops the deleted keys, which the engine keeps for ever: https://github.com/yuin/gopher-lua/issues/214
-// It also remakes the maps, since Go's never shrink.
-func (t *table) compact() {
-	x, live := t.extend(), len(t.dict)+len(t.strdict)
-	old, earlier := *t, x.removed
-	t.dict, t.strdict = nil, make(map[string]lua.LValue, len(old.strdict))
-	if len(old.dict) > 0 {
-		t.dict = make(map[lua.LValue]lua.LValue, len(old.dict))
-	}
-	t.keys, t.k2i = append(make([]lua.LValue, 0, live+1+spareKeys), x), make(map[lua.LValue]int, live)
-	x.firstKey, x.removed = 0, nil
-	if _, isRegistry := old.k2i[irregularAllowed]; isRegistry {
-		t.k2i[irregularAllowed] = 0
-	}
-	if live == 0 { // no traversal has a key left to visit
-		return
-	}
-	following := make(map[uint64]int, len(old.keys)-live)
-	newPositions := make([]int, len(old.keys)+1)
-	for position, key := range old.keys {
-		newPositions[position] = len(t.keys)
-		value := old.hashed(key)
-		if isNil(value) {
-			following[fingerprint(key)] = len(t.keys)
-			continue
-		}
-		if name, ok := key.(lua.LString); ok {
-			t.strdict[string(name)] = value
-		} else {
-			t.dict[key] = value
-		}
-		t.k2i[key], t.keys = len(t.keys), append(t.keys, key)
-	}
-	newPositions[len(old.keys)] = len(t.keys)
-	// A traversal may still be at a key that an earlier compaction dropped, so those entries are carried over. That is
-	// needless once a key has been added, since Lua forbids adding one during a traversal.
-	if earlier != nil && earlier.compactedLength == len(old.keys) {
-		for mark, position := range earlier.following {
-			if _, again := following[mark]; !again {
-				following[mark] = newPositions[position]
+	if t.slots == nil {
+		for i := range t.entries {
+			if e := &t.entries[i]; e.hash == h && e.holds(key) {
+				return i
 			}
 		}
+		return -1
 	}
-	x.removed = &removedKeys{following, len(t.keys)}
-}
-
-// hashed returns the value of a key that is no index, or Lua's nil.
-func (t *table) hashed(key lua.LValue) lua.LValue {
-	var value lua.LValue
-	if name, ok := key.(lua.LString); ok {
-		value = t.strdict[string(name)]
-	} else {
-		value = t.dict[key]
-	}
-	if value == nil {
-		return lua.LNil
-	}
-	return value
-}
-
-// Next is Lua's next. It gives the indexes first, in rising order, and then the other keys in order of arrival.
-// L may be nil.
-func Next(L *lua.LState, in *lua.LTable, after lua.LValue) (key, value lua.LValue) {
-	t, index := open(in), 0
-	if number, ok := after.(lua.LNumber); ok {
-		index, ok = asIndex(number)
-		if !ok {
-			return t.nextHashed(after)
+	slots := t.hashIndex()
+	for probe := int(h >> kindBits); ; probe++ {
+		position := int(slots[probe&(len(slots)-1)]) - 1
+		if position < 0 || t.entries[position].hash == h && t.entries[position].holds(key) {
+			return position
 		}
-	} else if !isNil(after) {
-		return t.nextHashed(after)
 	}
-	index, value = t.nextIndex(L, index)
-	if index != 0 {
-		return lua.LNumber(index), value
+}
+
+// findName is find for a constant. The entry takes the constant's address, so that the loop knows it at once next time.
+func (t *table) findName(n name) int {
+	position := t.find(n.value(), n.hash)
+	if position >= 0 && t.entries[position].key != n.key {
+		t.entries[position].key = n.key
 	}
-	return t.firstHashed()
+	return position
+}
+
+// findDeleted returns the position of a deleted entry with this hash, or -1. In a table with slots, it also gives the
+// slot of that entry, or else the free one for the hash.
+func (t *table) findDeleted(h hash) (position int, slot *uint32) {
+	if t.slots == nil {
+		for i := range t.entries {
+			if t.entries[i].hash == h && t.entries[i].key == nil {
+				return i, nil
+			}
+		}
+		return -1, nil
+	}
+	slots := t.hashIndex()
+	for probe := int(h >> kindBits); ; probe++ {
+		slot = &slots[probe&(len(slots)-1)]
+		if position = int(*slot) - 1; position < 0 || t.entries[position].hash == h && t.entries[position].key == nil {
+			return position, slot
+		}
+	}
+}
+
+func (t *table) setEntry(key value, h hash, v value) {
+	switch position := t.find(key, h); {
+	case position < 0 && !v.isNil():
+		t.addEntry(entry{h, packKey(key, h), v})
+	case position < 0:
+	case v.isNil():
+		t.deleteEntry(position)
+	default:
+		t.entries[position].value = v
+	}
+}
+
+// addEntry adds a key that the table does not have. Only this may move entries, since Lua lets a traversal delete keys
+// but not add them.
+func (t *table) addEntry(e entry) {
+	position, slot := t.findDeleted(e.hash)
+	if position >= 0 && (t.x == nil || position >= t.x.firstKey) {
+		t.entries[position] = e
+		t.live++
+		return
+	}
+	if used := len(t.entries); used == cap(t.entries) || used > smallArray && int(t.live) < used/sparseShare {
+		t.resize(int(t.live) + int(t.live)/2 + 1)
+		_, slot = t.findDeleted(e.hash)
+	}
+	t.entries = append(t.entries, e)
+	t.filter |= e.hash.bit()
+	t.live++
+	if slot != nil {
+		*slot = uint32(len(t.entries))
+	}
+}
+
+func (t *table) deleteEntry(position int) {
+	t.entries[position].key, t.entries[position].value = nil, nilValue
+	t.live--
+	if t.live == 0 && len(t.entries) > smallArray { // no traversal has a key left to visit
+		t.resize(0)
+	}
+}
+
+// resize drops the deleted entries, and makes room for a count of entries in all.
+func (t *table) resize(count int) {
+	const firstSize = 4
+	old, size := t.entries, 1<<bits.Len(uint(max(count, firstSize)-1))
+	t.entries, t.slots, t.filter = old[:0], nil, 0
+	if size != cap(old) {
+		t.entries = make([]entry, 0, size)
+	}
+	if size > fewEntries {
+		t.slots = &make([]uint32, 2*size)[0]
+	}
+	for _, e := range old {
+		if e.key == nil {
+			continue
+		}
+		t.entries = append(t.entries, e)
+		t.filter |= e.hash.bit()
+		if t.slots != nil {
+			slots, probe := t.hashIndex(), int(e.hash>>kindBits)
+			for slots[probe&(2*size-1)] != 0 {
+				probe++
+			}
+			slots[probe&(2*size-1)] = uint32(len(t.entries))
+		}
+	}
+	if size == cap(old) {
+		clear(old[len(t.entries):])
+	} else if cap(old) <= fewEntries { // these may be part of the table's own allocation, which lives on
+		clear(old)
+	}
+	if t.x != nil {
+		t.x.firstKey = 0
+	}
 }
 
 // longSkip is how many empty slots or deleted keys at a table's start make it worth remembering where the first live
 // one is. A script that empties a table by calling next(t) again and again would otherwise take quadratic time.
 const longSkip = 32
 
-func (t *table) nextIndex(L *lua.LState, after int) (int, lua.LValue) {
-	slot, x := after, t.extension()
-	if x != nil {
-		slot = max(slot, x.firstSlot)
-	}
-	for slot < len(t.array) && isNil(t.array[slot]) {
-		slot++
-	}
-	if after == 0 && slot > longSkip && !keepsStockTables(L) {
-		t.extend().firstSlot = slot
-	}
-	switch {
-	case slot < len(t.array):
-		return slot + 1, t.array[slot]
-	case x != nil && x.irregular:
-		return x.far.after(after)
-	}
-	return 0, lua.LNil
-}
-
-func (t *table) firstHashed() (key, value lua.LValue) {
-	if len(t.dict)+len(t.strdict) == 0 {
-		return lua.LNil, lua.LNil
-	}
+func (t *table) firstEntry() (key, v value) {
 	start := 0
-	if x := t.extension(); x != nil {
-		start = x.firstKey
+	if t.x != nil {
+		start = t.x.firstKey
 	}
-	position, value := t.liveFrom(start)
-	key = t.keys[position]
-	if position-start > longSkip {
-		x := t.extend()
-		x.firstKey = t.k2i[key]
-		// A key that is added again goes to the end of the list. A traversal that is at such a key continues
-		// from the first live key.
-		for skipped := max(start, 1); skipped < x.firstKey; skipped++ {
-			delete(t.k2i, t.keys[skipped])
-			t.keys[skipped] = x
-		}
+	position := t.liveFrom(start)
+	if position > longSkip {
+		t.extend().firstKey = position
 	}
-	return key, value
+	return t.pairAt(position)
 }
 
-func (t *table) nextHashed(after lua.LValue) (key, value lua.LValue) {
-	position, known := t.k2i[after]
-	position++
-	if x := t.extension(); !known && x != nil && x.removed != nil {
-		position, known = x.removed.following[fingerprint(after)]
+// entryAfter starts again from the first entry if it does not know the key, as after a script has deleted that key and
+// added others.
+func (t *table) entryAfter(after value) (key, v value) {
+	h := hashOf(after)
+	position := t.find(after, h)
+	if position < 0 {
+		position, _ = t.findDeleted(h)
 	}
-	if !known {
-		return t.firstHashed()
+	if position < 0 {
+		return t.firstEntry()
 	}
-	position, value = t.liveFrom(position)
-	if position < len(t.keys) {
-		return t.keys[position], value
-	}
-	return lua.LNil, lua.LNil
+	return t.pairAt(t.liveFrom(position + 1))
 }
 
-func (t *table) liveFrom(position int) (int, lua.LValue) {
-	for ; position < len(t.keys); position++ {
-		if value := t.hashed(t.keys[position]); !isNil(value) {
-			return position, value
-		}
+func (t *table) liveFrom(position int) int {
+	for position < len(t.entries) && t.entries[position].key == nil {
+		position++
 	}
-	return position, lua.LNil
+	return position
+}
+
+func (t *table) pairAt(position int) (key, v value) {
+	if position >= len(t.entries) {
+		return nilValue, nilValue
+	}
+	return t.entries[position].unpackKey(), t.entries[position].value
+}
+
+// findText is find for a string that is not yet a value.
+func (t *table) findText(key string) int {
+	return t.find(value{stringTag, unsafe.Pointer(&key)}, hashString(key))
 }

@@ -3,8 +3,6 @@ package interp
 import (
 	"math/rand/v2"
 	"slices"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 // Lua lets # give any key that is followed by a nil: https://www.lua.org/manual/5.1/manual.html#2.5.5
@@ -23,117 +21,113 @@ const (
 	smallArray = 64
 )
 
-// Length is the # operator without __len.
-func Length(of *lua.LTable) int {
-	if x := open(of).irregular(); x != nil {
-		return x.length
-	}
-	return of.Len()
-}
-
-// Indexes returns the greatest index of a table, and whether it has a key that is no index.
-func Indexes(of *lua.LTable) (greatest int, hasOtherKeys bool) {
-	t := open(of)
-	hasOtherKeys = len(t.dict)+len(t.strdict) > 0
-	if x := t.irregular(); x != nil && x.far.count > 0 {
-		return x.far.last(), hasOtherKeys
-	}
-	return of.Len(), hasOtherKeys
-}
-
-// CountIndexes counts the indexes that have a value.
-func CountIndexes(of *lua.LTable) int {
-	t := open(of)
-	if x := t.irregular(); x != nil {
-		return t.filled() + x.far.count
-	}
-	return t.filled()
-}
-
-// Insert moves up the items from a position in the list, and puts value there.
-func Insert(L *lua.LState, into *lua.LTable, position int, value lua.LValue) {
-	t, length := open(into), Length(into)
-	t.setIndex(L, length+1, t.at(length))
+// openGap moves up the items from a position in the list. The caller stores at that position.
+func (t *table) openGap(position int) {
+	length := t.length()
+	t.setIndex(length+1, t.at(length))
 	if length < len(t.array) {
 		copy(t.array[position:length], t.array[position-1:])
 		t.lowerFirstSlot(position)
-	} else {
-		for i := length; i > position; i-- {
-			t.setIndex(L, i, t.at(i-1))
-		}
+		return
 	}
-	t.setIndex(L, position, value)
+	for i := length; i > position; i-- {
+		t.setIndex(i, t.at(i-1))
+	}
 }
 
-// Remove takes out the item at a position in the list, and moves down those after it.
-func Remove(L *lua.LState, from *lua.LTable, position int) lua.LValue {
-	t, length := open(from), Length(from)
-	removed := t.at(position)
+// closeGap moves down the items after a position in the list.
+func (t *table) closeGap(position int) {
+	length := t.length()
 	switch {
 	case length > len(t.array):
 		for i := position; i < length; i++ {
-			t.setIndex(L, i, t.at(i+1))
+			t.setIndex(i, t.at(i+1))
 		}
 	case position == 1 && length > smallArray && length == len(t.array): // a queue need not be copied each time
-		t.array[0], t.array = nil, t.array[1:]
+		t.array[0], t.array = value{}, t.array[1:]
 		t.lowerFirstSlot(1)
 		if x := t.irregular(); x != nil {
 			x.length--
 		}
-		return removed
+		return
 	default:
 		copy(t.array[position-1:], t.array[position:length])
 		t.lowerFirstSlot(position)
 	}
-	t.setIndex(L, length, lua.LNil)
-	return removed
+	t.setIndex(length, nilValue)
 }
 
-func (t *table) at(index int) lua.LValue {
+// initItem stores a list item of a constructor in a table of either layout. The item belongs to the list whatever nils
+// came before it, as in Lua.
+func (t *table) initItem(index int, v value) {
+	if t.isStock() || t.x != nil || v.isNil() {
+		t.set(number(float64(index)), v)
+	} else {
+		t.putInArray(index, v)
+	}
+}
+
+func (t *table) nextIndex(after int) (int, value) {
+	slot := after
+	if t.x != nil {
+		slot = max(slot, t.x.firstSlot)
+	}
+	for slot < len(t.array) && t.array[slot].isNil() {
+		slot++
+	}
+	if after == 0 && slot > longSkip {
+		t.extend().firstSlot = slot
+	}
+	if slot < len(t.array) {
+		return slot + 1, t.array[slot]
+	} else if x := t.irregular(); x != nil {
+		return x.far.after(after)
+	}
+	return 0, nilValue
+}
+
+func (t *table) at(index int) value {
 	if index <= len(t.array) {
 		return t.array[index-1]
 	}
 	if x := t.irregular(); x != nil {
 		return x.far.get(index)
 	}
-	return lua.LNil
+	return nilValue
 }
 
-func (t *table) setIndex(L *lua.LState, index int, value lua.LValue) {
+func (t *table) setIndex(index int, v value) {
 	switch {
-	case isNil(value):
-		t.removeIndex(L, index)
-	case index <= len(t.array) && !isNil(t.array[index-1]):
-		t.array[index-1] = value
+	case v.isNil():
+		t.removeIndex(index)
+	case index <= len(t.array) && !t.array[index-1].isNil():
+		t.array[index-1] = v
 	default:
-		t.addIndex(L, index, value)
+		t.addIndex(index, v)
 	}
 }
 
-func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
+func (t *table) addIndex(index int, v value) {
 	t.lowerFirstSlot(index)
 	x := t.irregular()
 	if x == nil {
-		if index > len(t.array) {
-			t.trim()
-		}
 		end := len(t.array)
 		joinsList := index <= end+1 || end > 0 && index-end <= maxPadding
-		if joinsList && t.hasRoomFor(index) || keepsStockTables(L) {
-			t.putInArray(index, value)
+		if joinsList && t.hasRoomFor(index) {
+			t.putInArray(index, v)
 			return
 		}
 		x = t.makeIrregular()
 	}
 	switch near := index-len(t.array) <= maxPadding && (x.far.count == 0 || index < x.far.first()); {
 	case near && t.hasRoomFor(index):
-		t.putInArray(index, value)
+		t.putInArray(index, v)
 		t.takeNearKeys(x)
 	case near:
 		t.spill(x)
 		fallthrough
 	default:
-		x.far.set(index, value)
+		x.far.set(index, v)
 		t.reviewFarKeys(x)
 	}
 	if index == x.length+1 || x.length > 0 && x.length < index && index-x.length <= maxGap {
@@ -144,17 +138,16 @@ func (t *table) addIndex(L *lua.LState, index int, value lua.LValue) {
 	t.makeRegularIfPossible(x)
 }
 
-func (t *table) removeIndex(L *lua.LState, index int) {
+func (t *table) removeIndex(index int) {
 	x := t.irregular()
 	switch {
 	case index <= len(t.array):
-		t.array[index-1] = lua.LNil
+		t.array[index-1] = nilValue
 		t.trim()
 		// Counting the filled slots takes time in proportion to the size, so a removal does it only with a chance in
 		// inverse proportion. The amortized cost is then constant.
 		const countsPerPass = 4
-		if size := len(t.array); size > smallArray && rand.IntN(size) < countsPerPass && t.isSparse(size) &&
-			!keepsStockTables(L) {
+		if size := len(t.array); size > smallArray && rand.IntN(size) < countsPerPass && t.isSparse(size) {
 			x = t.makeIrregular()
 			t.spill(x)
 		}
@@ -172,48 +165,57 @@ func (t *table) removeIndex(L *lua.LState, index int) {
 }
 
 func (t *table) lowerFirstSlot(index int) {
-	if x := t.extension(); x != nil {
-		x.firstSlot = min(x.firstSlot, index-1)
+	if t.x != nil {
+		t.x.firstSlot = min(t.x.firstSlot, index-1)
 	}
 }
 
 // putInArray stores a value in the array, and pads the array up to its index if needed.
-func (t *table) putInArray(index int, value lua.LValue) {
+func (t *table) putInArray(index int, v value) {
 	if index <= len(t.array) {
-		t.array[index-1] = value
+		t.array[index-1] = v
 		return
 	}
 	if index > cap(t.array) {
-		const firstSize = 4
-		t.array = slices.Grow(t.array, max(index-len(t.array), firstSize))
+		t.growArray(index)
 	}
 	for len(t.array) < index-1 {
-		t.array = append(t.array, lua.LNil)
+		t.array = append(t.array, nilValue)
 	}
-	t.array = append(t.array, value)
+	t.array = append(t.array, v)
 }
 
-// trim drops the nils at the array's end, which the engine's # would walk over each time, and frees spare room.
+func (t *table) growArray(size int) {
+	const firstSize = 4
+	old := t.array
+	t.array = slices.Grow(old, max(size, firstSize)-len(old))
+	if cap(old) <= firstSize { // it may be part of the table's own allocation, which lives on
+		clear(old)
+	}
+}
+
+// trim drops the nils at the array's end.
 func (t *table) trim() {
 	end := len(t.array)
-	if end == 0 || !isNil(t.array[end-1]) {
-		return
-	}
-	for end > 0 && isNil(t.array[end-1]) {
+	for end > 0 && t.array[end-1].isNil() {
 		end--
 	}
-	t.array = t.array[:end]
-	if cap(t.array) > smallArray && end < cap(t.array)/denseShare {
-		t.array = slices.Clone(t.array[:end:end])
-		if end == 0 {
-			t.array = nil
-		}
+	if end < len(t.array) {
+		t.array = shrunk(t.array[:end])
 	}
+}
+
+// shrunk frees the spare room of an array that is mostly that.
+func shrunk[T any](array []T) []T {
+	if cap(array) > smallArray && len(array) < cap(array)/denseShare {
+		return append([]T(nil), array...)
+	}
+	return array
 }
 
 func (t *table) filled() (count int) {
-	for _, value := range t.array {
-		if !isNil(value) {
+	for _, v := range t.array {
+		if !v.isNil() {
 			count++
 		}
 	}
@@ -223,10 +225,10 @@ func (t *table) filled() (count int) {
 // isSparse reports whether the items in the array would fill less than an eighth of size slots.
 func (t *table) isSparse(size int) bool {
 	wanted := size / sparseShare
-	for _, value := range t.array {
+	for _, v := range t.array {
 		if wanted <= 0 {
 			break
-		} else if !isNil(value) {
+		} else if !v.isNil() {
 			wanted--
 		}
 	}
@@ -241,16 +243,16 @@ func (t *table) hasRoomFor(index int) bool {
 
 // spill keeps the array up to its first nil, and makes far keys of the items after that.
 func (t *table) spill(x *extension) {
-	kept := slices.IndexFunc(t.array, isNil)
+	kept := slices.IndexFunc(t.array, value.isNil)
 	if kept < 0 {
 		return
 	}
-	for slot, value := range t.array[kept:] {
-		if !isNil(value) {
-			x.far.set(kept+slot+1, value)
+	for slot, v := range t.array[kept:] {
+		if !v.isNil() {
+			x.far.set(kept+slot+1, v)
 		}
 	}
-	t.array = append([]lua.LValue(nil), t.array[:kept]...)
+	t.array = append([]value(nil), t.array[:kept]...)
 	x.nextReview = 2*x.far.count + denseShare
 }
 
@@ -290,7 +292,7 @@ func (t *table) reviewFarKeys(x *extension) {
 // nextWithinGap returns the next index that would join a list which ends at end, or zero.
 func (t *table) nextWithinGap(x *extension, end int) int {
 	for index := end + 1; index <= min(end+maxGap, len(t.array)); index++ {
-		if !isNil(t.array[index-1]) {
+		if !t.array[index-1].isNil() {
 			return index
 		}
 	}
@@ -306,7 +308,7 @@ func (t *table) indexBefore(x *extension, limit int) int {
 		return index
 	}
 	index := min(limit-1, len(t.array))
-	for index > 0 && isNil(t.array[index-1]) {
+	for index > 0 && t.array[index-1].isNil() {
 		index--
 	}
 	return index
@@ -315,14 +317,16 @@ func (t *table) indexBefore(x *extension, limit int) int {
 func (t *table) makeIrregular() *extension {
 	x := t.extend()
 	if !x.irregular {
-		t.trim()
-		x.irregular, x.length, x.metatable, t.metatable = true, len(t.array), t.metatable, shadowOf(t.metatable)
+		x.irregular, x.length = true, len(t.array)
 	}
 	return x
 }
 
 func (t *table) makeRegularIfPossible(x *extension) {
 	if x.far.count == 0 && x.length == len(t.array) {
-		x.irregular, x.metatable, t.metatable = false, nil, x.metatable
+		x.irregular = false
+		if x.firstKey == 0 && x.firstSlot == 0 && x.watcher == nil && x.paths == nil && x.note == nil {
+			t.x = nil // so that the loop's fast paths apply again
+		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/sennit/sennit/internal/mirror"
 )
 
-// thread mirrors lua.LState.
-type thread struct {
+// engineThread mirrors lua.LState.
+type engineThread struct {
 	g            *lua.Global
 	parent       *lua.LState
 	env          *lua.LTable
@@ -33,7 +33,8 @@ type thread struct {
 	ctxCancelFn  context.CancelFunc
 }
 
-// registry mirrors a thread's stack of values.
+// registry mirrors a thread's stack of values. The part of a Go function holds the engine's values, and that of a Lua
+// function holds ours. top counts only for a Go function, and after an instruction that gives any number of values.
 type registry struct {
 	array   []lua.LValue
 	top     int
@@ -49,33 +50,162 @@ type interfaceWords struct {
 	value   *lua.LState
 }
 
-func threadOf(L *lua.LState) *thread { return (*thread)(unsafe.Pointer(L)) }
+// thread is one of our threads: the main one, or a coroutine. Its address is that of a lua.LState, on which the
+// engine's methods work. A thread that a module has made with NewThread is foreign, and has only the first part.
+type thread struct {
+	engineThread
+	values registry
+	vm     *VM
+	// compactTag is tableTag if the tables are compact, and otherwise a tag that no value has. The loop's fast paths
+	// test for it, and so never see a stock table.
+	compactTag uintptr
 
-// NewCoroutine returns a thread that will call function when it is resumed, and has the context of L. The engine's own
-// NewThread is costly: it builds a table of globals only to drop it, and sizes the call stack for the deepest
-// recursion.
-func NewCoroutine(L *lua.LState, function *lua.LFunction, options lua.Options) *lua.LState {
-	created := &lua.LState{G: L.G, Env: L.Env, Panic: L.Panic, Options: options}
-	maker, t := threadOf(L), threadOf(created)
-	t.alloc = maker.alloc
-	t.reg = &registry{
-		array:  make([]lua.LValue, options.RegistrySize),
-		growBy: options.RegistryGrowStep, maxSize: options.RegistryMaxSize,
-		alloc: t.alloc, handler: interfaceWords{maker.reg.handler.methods, created},
-	}
-	t.stack = &growingStack{limit: options.CallStackSize}
-	t.stack.Push(frame{fn: function, localBase: 1, nArgs: 0, nRet: lua.MultRet})
-	SetContext(created, maker.ctx)
-	return created
+	// first is the outermost frame. depth counts the frames in use, and maxDepth bounds them.
+	first           *frame
+	depth, maxDepth int
+	// reserved is how many slots of the stack exist and may hold a stale value.
+	reserved int
+	// open lists the upvalues that are still on the stack, from the top down.
+	open *upvalue
+
+	// entries counts the times that Go code has called into Lua on this thread and is waiting. A yield cannot pass
+	// through such code, so it needs exactly the one entry that Resume has made.
+	entries int
+	// leaving tells the loop to return, since the entry's function has returned or yielded.
+	leaving   bool
+	suspended bool
+	hook      *hook
 }
 
-// Started reports whether a coroutine that is not dead has ever been resumed.
-func Started(L *lua.LState) bool { return threadOf(L).currentFrame != nil }
+func (t *thread) state() *lua.LState { return (*lua.LState)(unsafe.Pointer(t)) }
+
+func engineOf(L *lua.LState) *engineThread { return (*engineThread)(unsafe.Pointer(L)) }
+
+// own returns nil for a foreign thread.
+func own(L *lua.LState) *thread {
+	t, _ := engineOf(L).stack.(*thread)
+	return t
+}
+
+const (
+	// A frame has spareSlots past its registers, for the arguments of a metamethod and the results of a Go function.
+	spareSlots = 8
+	maxSlots   = 1 << 20
+	// The engine grows a stack by a fixed step, so that must be large for the time to stay linear.
+	engineGrowStep = 1 << 14
+)
+
+// newThread makes a thread without the engine's NewThread, which builds a table of globals only to drop it, and sizes the
+// stack of calls for the deepest recursion.
+func (vm *VM) newThread(maker *lua.LState, slots int) *thread {
+	model := engineOf(maker)
+	t := &thread{vm: vm, compactTag: vm.compactTag, maxDepth: vm.options.MaxDepth}
+	t.engineThread = engineThread{
+		g: model.g, env: model.env, panic: throwTop, options: model.options, reg: &t.values, stack: t, alloc: model.alloc,
+		mainLoop: calledByEngine, ctx: model.ctx,
+	}
+	t.values = registry{
+		array: make([]lua.LValue, slots), growBy: engineGrowStep, maxSize: maxSlots, alloc: model.alloc,
+		handler: interfaceWords{model.reg.handler.methods, t.state()},
+	}
+	return t
+}
+
+func (t *thread) slots() []value { return *(*[]value)(unsafe.Pointer(&t.values.array)) }
+
+// reserve makes sure that the stack has the slots below end, and some spare. It may move the stack.
+func (t *thread) reserve(end int) {
+	if end+spareSlots > t.reserved {
+		t.grow(end + spareSlots)
+	}
+}
+
+func (t *thread) grow(end int) {
+	if end > t.values.maxSize {
+		t.fail("stack overflow")
+	}
+	if end > len(t.values.array) {
+		grown := make([]lua.LValue, min(2*end, t.values.maxSize))
+		copy(grown, t.values.array)
+		t.values.array = grown
+	}
+	t.reserved = min(end+end/4, len(t.values.array), t.values.maxSize)
+}
+
+// forgetStale clears what calls that have returned left on the stack, so that Go can collect it.
+func (t *thread) forgetStale() {
+	if t.values.top < t.reserved {
+		clear(t.values.array[t.values.top:t.reserved])
+	}
+	if t.depth == 0 {
+		t.reserved = 0
+	}
+	for f := *t.nextFrame(); f != nil && f.fn != nil; f = f.child {
+		f.fn = nil
+	}
+}
+
+// box converts a value for Go code. It takes the memory of a number from a block of them.
+func (t *thread) box(v value) value {
+	if !unboxed || v.pointer != nil {
+		return v
+	}
+	vm := t.vm
+	if vm.nextBox == len(vm.boxes) {
+		vm.boxes, vm.nextBox = make([]uintptr, 32), 0
+	}
+	box := &vm.boxes[vm.nextBox]
+	*box = v.tag
+	vm.nextBox++
+	return value{numberTag, unsafe.Pointer(box)}
+}
+
+func (t *thread) boxAll(values []value) {
+	for i := range values {
+		if values[i].pointer == nil {
+			values[i] = t.box(values[i])
+		}
+	}
+}
+
+func importAll(values []value) {
+	for i := range values {
+		values[i] = values[i].imported()
+	}
+}
+
+// SetContext is the engine's method of that name, except that one of our threads keeps our loop.
+func SetContext(L *lua.LState, ctx context.Context) {
+	if t := own(L); t != nil {
+		t.ctx, t.mainLoop = ctx, calledByEngine
+	} else {
+		L.SetContext(ctx)
+	}
+}
+
+// PushNumber pushes a number.
+func PushNumber(L *lua.LState, n float64) {
+	if t := own(L); t != nil {
+		L.Push(t.box(number(n)).asInterface())
+	} else {
+		L.Push(lua.LNumber(n))
+	}
+}
+
+// PushString pushes a string.
+func PushString(L *lua.LState, text string) { L.Push(stringValue(text).asInterface()) }
+
+// Arguments returns the arguments of the running Go function without a call of L.Get for each. The slice is
+// valid until the next push.
+func Arguments(L *lua.LState) []lua.LValue {
+	t := engineOf(L)
+	return t.reg.array[t.currentFrame.localBase:t.reg.top]
+}
 
 // checkThreads checks the mirrors of a thread, its stack of values, its frames and its stack of calls.
 func checkThreads() error {
 	state := reflect.TypeFor[lua.LState]()
-	if err := mirror.SameFunc(reflect.TypeFor[thread](), state, standsFor); err != nil {
+	if err := mirror.SameFunc(reflect.TypeFor[engineThread](), state, standsFor); err != nil {
 		return err
 	}
 	values, _ := state.FieldByName("reg")
@@ -83,7 +213,7 @@ func checkThreads() error {
 		return err
 	}
 	call, _ := state.FieldByName("currentFrame")
-	if err := mirror.Same(reflect.TypeFor[frame](), call.Type.Elem()); err != nil {
+	if err := mirror.SameFunc(reflect.TypeFor[engineFrame](), call.Type.Elem(), standsFor); err != nil {
 		return err
 	}
 	if loop, _ := state.FieldByName("mainLoop"); loop.Type.String() != "func(*lua.LState, *lua.callFrame)" {
@@ -104,11 +234,4 @@ func standsFor(ours, theirs reflect.Type) bool {
 		return ours.Kind() == theirs.Kind()
 	}
 	return ours == theirs
-}
-
-// Arguments returns the arguments of the running Go function without a call of L.Get for each. The slice is
-// valid until the next push.
-func Arguments(L *lua.LState) []lua.LValue {
-	t := threadOf(L)
-	return t.reg.array[t.currentFrame.localBase:t.reg.top]
 }

@@ -146,11 +146,11 @@ func TextOr(L *lua.LState, n int, absent string) string {
 // Raise raises a formatted message as a Lua error. As in Lua, the message begins with a file and line only if a Lua
 // function made the call, and not if pcall did.
 func Raise(L *lua.LState, format string, args ...any) {
-	level := 0
-	if _, fromLua := interp.Calling(L); fromLua {
-		level = 1
+	message := fmt.Sprintf(format, args...)
+	if caller, _ := interp.Running(L).Caller(); caller.Line() > 0 {
+		message = fmt.Sprintf("%s:%d: %s", caller.Function.Proto.SourceName, caller.Line(), message)
 	}
-	L.Error(lua.LString(fmt.Sprintf(format, args...)), level)
+	L.Error(lua.LString(message), 0)
 }
 
 // WrongType raises the error for an argument that is not what want names.
@@ -176,11 +176,7 @@ func Refuse(L *lua.LState, n int, cause string) {
 
 // callSite tells how the script named the running function.
 func callSite(L *lua.LState) (name string, isMethod bool) {
-	caller, fromLua := interp.Calling(L)
-	if !fromLua {
-		return "?", false
-	}
-	name, kind := interp.CallName(caller)
+	name, kind := interp.Running(L).Name()
 	return cmp.Or(name, "?"), kind == "method"
 }
 

@@ -1,7 +1,6 @@
 package stdlib
 
 import (
-	"runtime"
 	"runtime/metrics"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 
 // The basic functions: https://www.lua.org/manual/5.1/manual.html#5.1
 
-func (o *Options) openBase(L *lua.LState) Iterators {
+func (o *Options) openBase(L *lua.LState, proxies *Proxies) Iterators {
 	l := library{L, L.G.Global}
 	iterators := Iterators{Next: L.NewFunction(next), IpairsStep: L.NewFunction(ipairsStep)}
 	interp.SetField(L, Loaded(L), "_G", l.table)
@@ -23,11 +22,11 @@ func (o *Options) openBase(L *lua.LState) Iterators {
 	l.setValue("_VERSION", lua.LString(lua.LuaVersion))
 	l.setValue("_GOPHER_LUA_VERSION", lua.LString(lua.PackageName+" "+lua.PackageVersion))
 	l.set("assert", assert)
-	l.set("collectgarbage", newCollector(o.Trusted))
+	l.set("collectgarbage", newCollector(o.Trusted, proxies))
 	l.set("gcinfo", gcinfo)
 	l.set("getmetatable", getmetatable)
 	l.set("ipairs", iterators.ipairs)
-	l.set("newproxy", newproxy)
+	l.set("newproxy", proxies.newproxy)
 	l.setValue("next", iterators.Next)
 	l.set("pairs", iterators.pairs)
 	l.set("print", o.print)
@@ -72,7 +71,7 @@ func assert(L *lua.LState) int {
 // newCollector makes collectgarbage. The stock one ignores its option, returns
 // nothing and always collects the host's heap. Go's collector cannot be tuned for
 // one VM, so the settings are only remembered.
-func newCollector(trusted bool) lua.LGFunction {
+func newCollector(trusted bool, proxies *Proxies) lua.LGFunction {
 	pause, multiplier := 200, 200
 	return func(L *lua.LState) int {
 		option, setting := TextOr(L, 1, "collect"), IntegerOr(L, 2, 0)
@@ -82,8 +81,9 @@ func newCollector(trusted bool) lua.LGFunction {
 			return pushNumber(L, float64(heapBytes())/1024)
 		case "collect":
 			if trusted {
-				runtime.GC()
+				interp.Collect(L)
 			}
+			proxies.finalize(L, false)
 		case "step":
 			L.Push(lua.LTrue)
 			return 1
@@ -146,28 +146,6 @@ func metamethod(L *lua.LState, of lua.LValue, event string) lua.LValue {
 		return interp.Field(metatable, event)
 	}
 	return lua.LNil
-}
-
-// proxy is the value of a userdata from newproxy.
-type proxy struct{}
-
-// newproxy is not in Lua's manual, but libraries use it. It shares the metatable only of another proxy, since the
-// methods of any other userdata expect their own kind of value.
-func newproxy(L *lua.LState) int {
-	made := L.NewUserData()
-	made.Value = proxy{}
-	model, isUserData := L.Get(1).(*lua.LUserData)
-	switch {
-	case lua.LVIsFalse(L.Get(1)):
-	case L.Get(1) == lua.LTrue:
-		interp.SetMetatableOf(L, made, interp.NewTable(L, 0, 0))
-	case isUserData && model.Value == made.Value && interp.MetatableOf(L, model) != nil:
-		interp.SetMetatableOf(L, made, interp.MetatableOf(L, model))
-	default:
-		Refuse(L, 1, "boolean or proxy expected")
-	}
-	L.Push(made)
-	return 1
 }
 
 func rawequal(L *lua.LState) int {

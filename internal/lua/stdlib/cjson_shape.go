@@ -159,7 +159,8 @@ func (s *shaper) shapeArray(table *lua.LTable, count int, length float64, depth 
 
 func (s *shaper) shapeObject(table *lua.LTable, count, depth int) (shaped shapedTable, _ error) {
 	L := s.state
-	shaped.table = interp.NewMap(count)
+	shaped.table = interp.NewTable(L, 0, count)
+	interp.MarkAsMap(shaped.table)
 	for key, value := interp.Next(L, table, lua.LNil); key != lua.LNil; key, value = interp.Next(L, table, key) {
 		name, ok := AsText(key)
 		if !ok {

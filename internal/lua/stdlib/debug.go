@@ -18,7 +18,6 @@ func OpenDebug(L *lua.LState) *lua.LTable {
 	l.set("setfenv", setEnvironment)
 	l.set("setmetatable", setRawMetatable)
 	l.set("setupvalue", setUpvalue)
-	l.setInterimHooks()
 	return l.table
 }
 
@@ -90,7 +89,11 @@ func rawMetatable(L *lua.LState) int {
 
 // setRawMetatable is debug.setmetatable.
 func setRawMetatable(L *lua.LState) int {
-	interp.SetMetatableOf(L, L.Get(1), checkMetatable(L))
+	metatable := checkMetatable(L)
+	interp.SetMetatableOf(L, L.Get(1), metatable)
+	if made := proxyOf(L.Get(1)); made != nil {
+		made.metatable = metatable
+	}
 	L.Push(lua.LTrue)
 	return 1
 }

@@ -84,7 +84,7 @@ func declareModule(L *lua.LState) int {
 		interp.SetIndex(L, module, lua.LString("_NAME"), lua.LString(name))
 		interp.SetIndex(L, module, lua.LString("_PACKAGE"), lua.LString(name[:strings.LastIndexByte(name, '.')+1]))
 	}
-	caller, fromLua := interp.Calling(L)
+	caller, fromLua := interp.Running(L).Caller()
 	if !fromLua {
 		Raise(L, "'module' not called from a Lua function")
 	}

@@ -48,16 +48,16 @@ type Iterators struct {
 
 // Open opens every standard library but coroutine, which is in package luavm, and io and debug, which are only for
 // trusted scripts.
-func Open(L *lua.LState, options Options) Iterators {
+func Open(L *lua.LState, options Options) (Iterators, *Proxies) {
 	openPackage(L)
-	iterators := options.openBase(L)
+	proxies := new(Proxies)
+	iterators := options.openBase(L, proxies)
 	options.openTable(L)
 	options.openString(L)
 	openMath(L)
 	options.openExtensions(L)
 	options.openOS(L)
-	openInterim(L)
-	return iterators
+	return iterators, proxies
 }
 
 // NewLibrary makes the empty table of a standard library, as a global and in package.loaded. It has room for size

@@ -12,6 +12,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/lua/interp"
 )
 
 //go:embed testdata/outcome.lua
@@ -27,7 +28,11 @@ func stockState(t testing.TB) *lua.LState {
 }
 
 func repairedState(t testing.TB, maxBytes int) *lua.LState {
-	L := stockState(t)
+	L := interp.NewVM(interp.Options{MaxDepth: 200, StockTables: true, ShortString: math.MaxInt}).State()
+	L.OpenLibs()
+	if err := L.DoString(outcomeScript); err != nil {
+		t.Fatal(err)
+	}
 	Open(L, Options{MaxBytes: maxBytes, Raise: func(L *lua.LState, err error) {
 		var failure *fault.Error
 		if !errors.As(err, &failure) {

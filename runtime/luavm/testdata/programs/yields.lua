@@ -12,25 +12,32 @@ print(co(1, nil))
 for i = 1, 7 do print(co(unpack({"a", "b", "c"}, 1, i % 4))) end
 print((pcall(co)))
 
-local function refused(f)
-  local thread = coroutine.create(function() yield() f() end)
-  coroutine.resume(thread)
+-- The function yields once, and is resumed with "given".
+local function passes(f)
+  local thread = coroutine.create(f)
   local ok, message = coroutine.resume(thread)
-  print(ok, message:match("yield across"))
+  print(ok, not ok and message:match("yield across"), select(2, coroutine.resume(thread, "given")))
 end
-local function indirect() tail() end
+local function indirect() return (tail()) end
 for _, f in ipairs({yield, tail, indirect}) do
-  local t = setmetatable({}, {__index = f, __newindex = f, __add = f, __mod = f, __concat = f, __lt = f})
-  local key = 1
-  refused(function() return t.x end)
-  refused(function() t[key] = 1 end)
-  refused(function() return t + 1 end)
-  refused(function() return t % 1 end)
-  refused(function() return t .. "" end)
-  refused(function() return t < t end)
-  refused(function() for _ in f do end end)
-  refused(function() table.sort({1, 2}, f) end)
-  refused(function() error(select(2, pcall(f))) end)
+  local events = {}
+  for event in ("index newindex add mod unm concat lt eq call"):gmatch("%a+") do events["__" .. event] = f end
+  local t, u = setmetatable({}, events), setmetatable({}, events)
+  passes(function() return t.x, 1 end)
+  passes(function() t[1] = 1 return rawget(t, 1) end)
+  passes(function() return t + 1, 2 end)
+  passes(function() return 1 % t end)
+  passes(function() return -t end)
+  passes(function() return "a" .. "b" .. t .. "c" .. 1 end)
+  passes(function() return t < u end)
+  passes(function() if t <= u then return "yes" end return "no" end)
+  passes(function() return t ~= u end)
+  passes(function() for x in f do return x end end)
+  passes(function() return pcall(f) end)
+  passes(function() return pcall(pcall, t) end)
+  passes(function() return xpcall(function(x) error(f() .. x, 0) end, string.upper, "!") end)
+  passes(function() table.sort({1, 2}, f) end)
+  passes(function() return ("a"):gsub(".", f) end)
 end
 
 local function descend(n) if n > 0 then yield(n) descend(n - 1) yield(n) end end
