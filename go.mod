@@ -34,6 +34,6 @@ require (
 	github.com/dlclark/regexp2/v2 v2.11.0
 	github.com/evanw/esbuild v0.28.2
 	github.com/go-sourcemap/sourcemap v2.1.3+incompatible
-	github.com/google/pprof v0.0.0-20230207041349-798e818bf904 // indirect
+	github.com/google/pprof v0.0.0-20230207041349-798e818bf904
 	golang.org/x/sys v0.51.0
 )

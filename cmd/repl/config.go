@@ -41,22 +41,29 @@ var advice = map[fault.Topic]string{
 }
 
 // needsWorker reports whether the script must run in a worker. A timeout and the prompt need one too, since only
-// a worker can always be stopped.
+// a worker can always be stopped. A profile does without, since its samples would be lost with a worker that is killed.
 func (o *options) needsWorker() bool {
-	return o.timeout > 0 || o.memory > 0 || o.sandbox != nil || o.interactive
+	return o.timeout > 0 && o.profile == "" || o.memory > 0 || o.sandbox != nil || o.interactive
 }
 
 // engineFor picks the language by the file's ending, else by the flag.
 func (o *options) engineFor(path string) script.Engine {
-	for _, engine := range engines {
-		if slices.Contains(engine.Extensions(), strings.ToLower(filepath.Ext(path))) {
-			return o.hosted(engine)
-		}
-	}
-	if o.js {
+	if engine := engineOfFile(path); engine != nil {
+		return o.hosted(engine)
+	} else if o.js {
 		return o.hosted(jsEngine)
 	}
 	return o.hosted(luaEngine)
+}
+
+// engineOfFile returns nil unless the path ends as a script's does.
+func engineOfFile(path string) script.Engine {
+	for _, engine := range engines {
+		if slices.Contains(engine.Extensions(), strings.ToLower(filepath.Ext(path))) {
+			return engine
+		}
+	}
+	return nil
 }
 
 func (o *options) hosted(engine script.Engine) script.Engine {

@@ -70,7 +70,7 @@ func (o *options) runFile(args []string) error {
 	if engine.Name() == jsEngine.Name() && args[0] != "-" {
 		c.Args = append([]string{o.absolutePath(args[0])}, args[1:]...)
 	}
-	return withVM(engine, c, func(ctx context.Context, vm *script.VM) error {
+	return o.runScript(engine, c, func(ctx context.Context, vm *script.VM) error {
 		return vm.Run(ctx, name, string(source))
 	})
 }
@@ -82,7 +82,7 @@ func (o *options) runCode() error {
 	}
 	c := o.config(append([]string{name}, o.args...))
 	c.ModuleGlobals = true
-	return withVM(o.engineFor(""), c, func(ctx context.Context, vm *script.VM) error {
+	return o.runScript(o.engineFor(""), c, func(ctx context.Context, vm *script.VM) error {
 		if !o.print {
 			return vm.Run(ctx, name, keepFirstLine(*o.code))
 		}
@@ -102,7 +102,9 @@ func keepFirstLine(code string) string {
 	return code
 }
 
-func withVM(engine script.Engine, c script.Config, use func(context.Context, *script.VM) error) error {
+type vmUser func(context.Context, *script.VM) error
+
+func withVM(engine script.Engine, c script.Config, use vmUser) error {
 	vm, err := script.New(engine, c)
 	if err != nil {
 		return err

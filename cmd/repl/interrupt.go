@@ -60,5 +60,8 @@ func interruptibly(work func(context.Context) error) error {
 func abandon(reason string, status int) {
 	fmt.Fprintln(os.Stderr, "sennit:", reason)
 	reportDropped(cleanup.RemoveFiles())
+	if finish := finishProfile.Load(); finish != nil {
+		(*finish)()
+	}
 	os.Exit(status)
 }

@@ -9,6 +9,7 @@
 //     runs them, terminal.go and progress.go print for them, and wildcards.go expands their arguments on Windows.
 //   - about.go has the commands help and types, and the version.
 //   - interrupt.go handles signals; stdout.go and closedpipe_*.go notice when the reader of the output has gone.
+//   - profile.go has the option --profile, and samples.go takes the samples and adds them up.
 //   - memory.go tunes the collector, and watches the stack.
 //
 // The interactive prompt is in the package internal/prompt.

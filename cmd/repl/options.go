@@ -24,11 +24,11 @@ const usage = `Sennit runs Lua and JavaScript with fast modules for text, number
   sennit help [NAME]              describe a module or function
   sennit types DIR                write type stubs for editors
 
-Flags:
       --js               use JavaScript, not Lua, where no file ending decides
       --timeout 2s       stop the script after this long
       --memory 256MiB    stop the script if it needs more memory
       --sandbox DIR      grant the files under DIR, and nothing else
+      --profile FILE     write where the time went, for go tool pprof
       --version, --help  or -v, which prints Lua's version and runs any script
 
 Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
@@ -45,6 +45,8 @@ type options struct {
 	timeout time.Duration
 	memory  int64
 	sandbox *os.Root
+	// profile is the file that --profile names.
+	profile string
 	args    []string
 	// input is what the modules read as "-".
 	input io.Reader
@@ -63,6 +65,7 @@ func parseOptions(args []string) (*options, error) {
 	evaluated := flags.StringArrayP("eval", "e", nil, "")
 	printed := flags.StringArrayP("print", "p", nil, "")
 	flags.Func("memory", "", o.setMemory)
+	flags.Func("profile", "", o.setProfile)
 	flags.Func("sandbox", "", func(dir string) (err error) {
 		o.sandbox, err = os.OpenRoot(dir)
 		return err
@@ -78,7 +81,7 @@ func parseOptions(args []string) (*options, error) {
 		return nil, usagef("give -e or -p only once")
 	}
 	o.args = flags.Args()
-	return &o, nil
+	return &o, o.checkProfile()
 }
 
 func (o *options) setMemory(text string) error {

@@ -36,7 +36,7 @@
 //   - instance.go has that state; lifetime.go has the context that ends with the VM.
 //   - calls.go tracks the running calls; caller.go has what a Go function is given of its own call.
 //   - lock.go keeps the engine on one goroutine at a time; callback.go calls a script's function from Go.
-//   - progress.go tells the memory guard whether the script is running or waiting.
+//   - progress.go tells the memory guard whether the script is running or waiting; sampling.go tells a profiler where it is.
 //   - async.go and tasks.go run async functions; queue.go bounds what they hold, as size.go measures it.
 //   - objects.go has the Go objects that scripts hold; identity.go gives a pointer one object.
 //   - resources.go and descriptors_*.go track the objects that are open, and close those that a script has dropped.

@@ -22,7 +22,7 @@
 //     that has outlived its call.
 //   - globals.go, process.go and environment.go define the globals.
 //   - errors.go and thrown.go build errors, and sources.go maps them to the source.
-//   - members.go lists names for completion.
+//   - members.go lists names for completion, and sampling.go serves a profiler.
 //
 // What needs no machine is under internal/js: repair corrects goja's answers, bounds limits its built-in functions and
 // operators, regexps runs regular expressions, resolve has the rules of modules, and adapter binds Go functions.

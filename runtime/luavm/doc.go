@@ -19,7 +19,7 @@
 //   - errors.go builds errors; stack.go, coroutine_traces.go and sources.go supply their stacks
 //     and source lines.
 //   - debug.go and debug_levels.go have the debug functions that read the stack.
-//   - prompt.go and inspect.go serve an interactive prompt.
+//   - prompt.go and inspect.go serve an interactive prompt, and sampling.go a profiler.
 //
 // The rest is under internal/lua. There, compile rewrites the syntax tree; interp has the loop and the tables;
 // adapter converts values and modules; and stdlib, pattern and lfs are the libraries.

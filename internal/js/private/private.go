@@ -10,7 +10,7 @@
 //   - functions.go finds the Go code inside a built-in function, so that it can be wrapped.
 //   - instructions.go replaces instructions in compiled code, and numbers.go does arithmetic for the replacements.
 //   - interpreter.go, interrupts.go and frames.go reach the promise jobs, the stack, the interrupt flag and stack
-//     frames.
+//     frames. sampling.go has the interpreter copy its stack for a profiler.
 //   - regexps.go opens a RegExp, and matchers.go stops a match that is running.
 //   - maker.go, template.go, ordinary.go and arrays.go exist only for speed, as does the arithmetic in numbers.go. Such
 //     code stays only if it saves a fifth of the time on two different jobs.
