@@ -117,6 +117,13 @@ func init() {
 		write: func(f frame, text string) (value, error) { return f.NewText(text) },
 	}
 	Strings = List(String)
+	writeEach := Strings.write
+	Strings.write = func(f frame, texts []string) (value, error) {
+		if quick, ok := f.(bridge.TextListFrame); ok && len(texts) <= bridge.ShortList {
+			return quick.NewTextList(texts), f.Instance().Reserve(len(texts), bridge.ItemSize)
+		}
+		return writeEach(f, texts)
+	}
 	UncheckedString = newType(String.shape, readUnchecked,
 		func(f frame, text UncheckedText) (value, error) { return f.NewText(text.Text) })
 	Bytes = basic(bridge.FormBytes, bridge.ReadBytes, frame.NewBytes)

@@ -121,6 +121,11 @@ type ShortListFrame interface {
 	NewShortList(items [ShortList]Value, count int) Value
 }
 
+// TextListFrame is a frame that makes a list of strings more quickly than item by item.
+type TextListFrame interface {
+	NewTextList(texts []string) Value
+}
+
 // Fields is a record whose values have not been made yet.
 type Fields interface {
 	Field(f Frame, index int) (Value, error)

@@ -40,7 +40,7 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 		interp.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
 	}))
-	interp.SetFastPaths(b.lazy, interp.FastPaths{Index: b.readFastPath})
+	interp.SetFastPaths(b.lazy, interp.FastPaths{Field: b.readFastPath})
 }
 
 func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
@@ -104,13 +104,9 @@ func (b *Binding) readLazily(L *lua.LState) int {
 }
 
 // readFastPath is the fast path of readLazily. It costs no more than a read from a table, so it never fills one in.
-func (b *Binding) readFastPath(L *lua.LState, object, key lua.LValue) lua.LValue {
-	record := b.asLazy(object)
-	name, isName := key.(lua.LString)
-	if record == nil || !isName {
-		return nil
-	}
-	index := slices.Index(record.keys, string(name))
+func (b *Binding) readFastPath(L *lua.LState, object *lua.LTable, name string) lua.LValue {
+	record := interp.DataOf[lazyRecord](object, b.lazy)
+	index := slices.Index(record.keys, name)
 	if index < 0 {
 		return lua.LNil
 	}

@@ -48,6 +48,8 @@ func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) br
 	return f.NewList(items[:count])
 }
 
+func (f *frame) NewTextList(texts []string) bridge.Value { return interp.NewTextList(f.thread, texts) }
+
 // NewMap marks the table as a map, since an empty one could otherwise not be told from a list when it is read back.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
 	table := interp.NewTable(f.thread, 0, len(keys))

@@ -58,18 +58,16 @@ func (b *Binding) vectorMetatable(L *lua.LState) *lua.LTable {
 	interp.SetField(L, metatable, "__tostring", method(func(_ *lua.LState, v *vector) lua.LValue {
 		return lua.LString(append(floats.Format([]byte("["), v.Vector, ", ", 0), ']'))
 	}))
-	interp.SetFastPaths(metatable, interp.FastPaths{Index: readElement})
+	interp.SetFastPaths(metatable, interp.FastPaths{Element: readElement})
 	return metatable
 }
 
 // readElement is the fast path of __index.
-func readElement(_ *lua.LState, object, key lua.LValue) lua.LValue {
-	if v := payload[*vector](object); v != nil {
-		if index, ok := v.index(key); ok {
-			return lua.LNumber(v.At(index))
-		}
+func readElement(object *lua.LUserData, position int) (float64, bool) {
+	if v, ok := object.Value.(*vector); ok && position <= v.Len() {
+		return v.At(position - 1), true
 	}
-	return nil
+	return 0, false
 }
 
 func (v *vector) index(key lua.LValue) (int, bool) {

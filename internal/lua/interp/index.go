@@ -64,13 +64,8 @@ func lookUp(L *lua.LState, object, key value) (found value, handler *function) {
 				return found, nil
 			}
 		}
-		metatable, next := metatableOf(L.G, object), nilValue
-		if paths := metatable.fastPaths(); paths != nil && paths.Index != nil {
-			if quick := paths.Index(L, object.toEngine(), boxFor(L, key)); quick != nil {
-				return fromEngine(quick), nil
-			}
-		}
-		if metatable != nil {
+		next := nilValue
+		if metatable := metatableOf(L.G, object); metatable != nil {
 			next = metatable.indexHandler()
 		}
 		switch {
@@ -88,9 +83,40 @@ func lookUp(L *lua.LState, object, key value) (found value, handler *function) {
 	return nilValue, nil
 }
 
+// readQuickly is object[key] by a fast path, or reports false.
+func (t *thread) readQuickly(object, key value) (_ value, ok bool) {
+	if object.is(t.compactTag) {
+		if m := object.table().metatable; m != nil && m.x != nil && m.x.paths != nil && m.x.paths.Field != nil && key.is(stringTag) {
+			found := m.x.paths.Field(t.state(), object.table().public(), key.text())
+			return fromEngine(found), found != nil
+		}
+	} else if index, isIndex := key.asIndex(); isIndex && object.is(userdataTag) {
+		if paths := fastPathsOf(object); paths != nil && paths.Element != nil {
+			element, ok := paths.Element(object.userdata(), index)
+			return number(element), ok
+		}
+	}
+	return nilValue, false
+}
+
+// method reads an instruction's field into a slot. It finds the method of a userdata without hashing its name.
+func (t *thread) method(object value, i *instruction, to int) {
+	if object.is(userdataTag) && t.compactTag == tableTag {
+		if metatable := metatableOf(t.g, object); metatable != nil && metatable.hintedIndex() != nil {
+			if found, ok := metatable.hintedIndex().inherit(i); ok {
+				t.slots()[to] = found
+				return
+			}
+		}
+	}
+	t.index(object, i.name().value(), to)
+}
+
 // index reads object[key] into a slot.
 func (t *thread) index(object, key value, to int) {
-	if found, handler := lookUp(t.forGo(), object, key); handler != nil {
+	if found, ok := t.readQuickly(object, key); ok {
+		t.slots()[to] = found
+	} else if found, handler := lookUp(t.state(), object, key); handler != nil {
 		t.callHandler(handler.value(), found, key, to, thenResume)
 	} else {
 		t.slots()[to] = found
@@ -186,11 +212,4 @@ func CallForOne(L *lua.LState, called lua.LValue, args ...lua.LValue) lua.LValue
 	Call(L, len(args), 1)
 	defer L.Pop(1)
 	return L.Get(-1)
-}
-
-func boxFor(L *lua.LState, v value) lua.LValue {
-	if t := own(L); t != nil {
-		return t.box(v).asInterface()
-	}
-	return v.toEngine()
 }

@@ -80,7 +80,7 @@ func (t *thread) iterate(state, count int) {
 	slots := t.slots()[state:]
 	iterator := t.vm.mendIterator(slots[0])
 	if count == 1 && iterator.is(userdataTag) {
-		if paths := t.fastPathsOf(iterator); paths != nil && paths.Step != nil {
+		if paths := fastPathsOf(iterator); paths != nil && paths.Step != nil {
 			t.values.top = state + 3
 			if item := paths.Step(t.state(), iterator.userdata()); item != nil {
 				t.slots()[state+3] = fromEngine(item)

@@ -88,11 +88,13 @@ func (vm *VM) stringMethods() *table {
 	return vm.stringMetatable.hintedIndex()
 }
 
-// FastPaths are shortcuts for a metatable's functions, which save the frame of a call. Either may be nil. Each can also
-// return nil, before it has changed anything, to leave the work to the metamethod.
+// FastPaths are shortcuts for a metatable's functions, which save the frame of a call. Any may be nil. Each can also
+// return nil or false, before it has changed anything, to leave the work to the metamethod.
 type FastPaths struct {
-	// Index is the __index function. It must not raise an error, or run Lua code.
-	Index func(L *lua.LState, object, key lua.LValue) lua.LValue
+	// Field is the __index of an empty compact table, for a string. It must not raise an error, or run Lua code.
+	Field func(L *lua.LState, object *lua.LTable, key string) lua.LValue
+	// Element is likewise the __index of a userdata, for an index.
+	Element func(object *lua.LUserData, index int) (float64, bool)
 	// Step is the __call of a userdata that a for loop calls, with one result.
 	Step func(L *lua.LState, object *lua.LUserData) lua.LValue
 }
@@ -107,12 +109,10 @@ func DropFastPaths(metatable *lua.LTable) {
 	}
 }
 
-func (t *thread) fastPathsOf(v value) *FastPaths { return metatableOf(t.g, v).fastPaths() }
-
-// fastPaths takes a metatable or nil.
-func (t *table) fastPaths() *FastPaths {
-	if t != nil {
-		if attached := t.attachments(); attached != nil {
+// fastPathsOf takes a userdata, and returns nil if it has none.
+func fastPathsOf(userdata value) *FastPaths {
+	if metatable, ok := userdata.userdata().Metatable.(*lua.LTable); ok {
+		if attached := open(metatable).attachments(); attached != nil {
 			return attached.paths
 		}
 	}

@@ -20,8 +20,10 @@ func (t *thread) step(i *instruction, r registers) {
 		t.finish(a, t.counted(i, a))
 	case opGetGlobal:
 		t.index(f.fn.env.value(), i.name().value(), a)
-	case opGetField, opSelf:
+	case opGetField:
 		t.index(*r.at(i.b), i.name().value(), a)
+	case opSelf:
+		t.method(*r.at(i.b), i, a)
 	case opGetItem:
 		t.index(*r.at(i.b), i.k, a)
 	case opGetIndex:

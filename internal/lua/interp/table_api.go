@@ -47,6 +47,21 @@ func MakeNumbers(L *lua.LState, count int, item func(int) float64) *lua.LTable {
 	return list.public()
 }
 
+// NewTextList is NewList for strings. A few of them share an allocation for their headers, which would otherwise be one
+// for each.
+func NewTextList(L *lua.LState, texts []string) *lua.LTable {
+	const few = 4
+	if len(texts) > few || !hasCompactTables(L) {
+		return MakeList(L, len(texts), func(i int) lua.LValue { return stringValue(texts[i]).asInterface() })
+	}
+	list, headers := newTable(len(texts), 0), make([]string, len(texts))
+	list.array = list.array[:len(texts)]
+	for i, text := range texts {
+		headers[i], list.array[i] = text, value{stringTag, unsafe.Pointer(&headers[i])}
+	}
+	return list.public()
+}
+
 // Get is rawget.
 func Get(from *lua.LTable, key lua.LValue) lua.LValue {
 	return open(from).get(fromEngine(key)).toEngine()
