@@ -28,7 +28,7 @@ func (m *machine) dump(L *lua.LState) int {
 	text, line, isInner := proto.Source.Text, 1, 0
 	if proto.Number > 0 {
 		text, line = syntax.FunctionText(text, proto.Number)
-		if proto.ImpliesSelf && proto.HasOneParameter() {
+		if proto.ImpliesSelf && proto.Parameters == 1 && !proto.IsVararg {
 			text = "(self" + text[1:]
 		} else if proto.ImpliesSelf {
 			text = "(self," + text[1:]

@@ -19,6 +19,9 @@ func (w *walker) assign(s *ast.AssignStmt) ast.Stmt {
 		target := w.expr(s.Lhs[0])
 		return w.store(line, target, w.expr(s.Rhs[0]))
 	}
+	if len(s.Lhs) > maxLocals {
+		refuse(line, "too many variables in one assignment: it can have %d; split it", maxLocals)
+	}
 	var stmts []ast.Stmt
 	hold := func(part ast.Expr) ast.Expr {
 		if w.isLocal(part) && !slices.ContainsFunc(s.Lhs, sameName(part)) {
@@ -88,31 +91,18 @@ func (w *walker) definition(s *ast.FuncDefStmt) *ast.AssignStmt {
 	return at(line, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{s.Func}})
 }
 
-// local repairs local f = function() ... end. The compiler treats it as local function f, so that a wrapper calls itself
-// and not the outer f. The two forms give the same tree, except that only the second has a last line. The compiler's
-// special case needs exactly one value, so the repair adds a second, which is never loaded.
+// local declares a `local function` before its body, and any other local after its value. The two forms give the same
+// tree, except that only the first has a last line.
 func (w *walker) local(s *ast.LocalAssignStmt) ast.Stmt {
-	line, isFunction := s.Line(), false
-	if len(s.Names) == 1 && len(s.Exprs) == 1 {
-		_, isFunction = s.Exprs[0].(*ast.FunctionExpr)
-	}
-	if isFunction && s.LastLine() != 0 {
+	line, later := s.Line(), s.Names
+	if s.LastLine() != 0 {
 		w.declare(line, s.Names[0])
-		w.values(s.Exprs)
-		return place(w, s, interp.Site{Line: line})
+		later = nil
 	}
 	w.values(s.Exprs)
-	if isFunction {
-		s.Exprs = append(s.Exprs, w.discarded(line))
-	}
 	place(w, s, interp.Site{Line: line})
-	for _, name := range s.Names {
+	for _, name := range later {
 		w.declare(line, name)
 	}
 	return s
-}
-
-// discarded makes an expression that becomes no instruction.
-func (w *walker) discarded(line int) ast.Expr {
-	return place(w, &ast.IdentExpr{Value: anyGlobal}, interp.Site{Line: line, Role: interp.Filler})
 }

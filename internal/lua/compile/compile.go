@@ -6,14 +6,13 @@
 //   - The compiler loses what our loop needs, such as the names of locals, and searches its constants one by one. So
 //     each node gets an [interp.Site], whose number it carries as its line, and its constants stay there.
 //
-// walk.go traverses the tree, scopes.go follows its locals and labels, and nodes.go builds new nodes. expressions.go,
-// constructors.go, assignments.go and loops.go each rewrite that syntax.
+// walk.go traverses the tree, scopes.go follows its locals and labels, and nodes.go builds new nodes. functions.go,
+// expressions.go, constructors.go, assignments.go and loops.go each rewrite that syntax.
 package compile
 
 import (
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/sennit/sennit/internal/lua/interp"
@@ -43,10 +42,6 @@ func Chunk(chunk []ast.Stmt, source *interp.Source) (proto *interp.Proto, failur
 			failure = &Error{Message: fmt.Sprint("the compiler failed: ", recovered)}
 		}
 	}()
-	w := newWalker()
-	compiled, err := lua.Compile(w.chunk(chunk), source.Name)
-	if refusal, ok := err.(*lua.CompileError); ok {
-		return nil, &Error{Line: w.sites[refusal.Line].Line, Message: refusal.Message}
-	}
-	return interp.Translate(compiled, source, w.sites), nil
+	w := &walker{source: source, names: map[string]*binding{}}
+	return w.compile(interp.Definition{IsVararg: true}, nil, chunk), nil
 }

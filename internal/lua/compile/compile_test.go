@@ -54,7 +54,7 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		{"writesEarly", `local x, y = 1, 2; x = (y or y) and x; return x`, "1"},
 		{"writesEarly", `local function less(a, b) return a < b end
 			local inside = true; inside = inside and (less(3, 2) and less(2, 5)); return inside`, "false"},
-		{"local", `local function f() return 1 end; local f = function() return f() + 1 end; return f()`, "2"},
+		{"closure", `local function f() return 1 end; local f = function() return f() + 1 end; return f()`, "2"},
 		{"genericFor", `local t, n = {a = 1, b = 2}, 0; do local _, _, _ = 1, 2, "a" end
 			for k, v in next, t do n = n + 1 end; return n`, "2"},
 		{"genericFor", `local function m() return {each = string.gmatch} end

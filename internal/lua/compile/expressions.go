@@ -31,11 +31,15 @@ func (w *walker) expr(expr ast.Expr) ast.Expr {
 		}
 		return w.literal(site.Line, lua.LNumber(number))
 	case *ast.IdentExpr:
-		if !w.resolve(e.Value) {
+		if found := w.names[e.Value]; found == nil {
 			site.Constant, e.Value = lua.LString(e.Value), anyGlobal
+		} else if found.owner != w.function {
+			site.Role, site.Upvalue, e.Value = interp.UpvalueUse, w.function.upvalue(found), anyGlobal
 		}
+	case *ast.Comma3Expr:
+		w.function.NeedsArg = false
 	case *ast.FunctionExpr:
-		return w.functionExpr(e)
+		return w.closure(e)
 	case *ast.TableExpr:
 		return w.constructor(e)
 	case *ast.FuncCallExpr:

@@ -19,8 +19,21 @@ func (w *walker) loop(body func()) {
 	f.afterLoop = outer
 }
 
+// repeatBody closes the upvalues of the body after the condition, which can see its locals.
+func (w *walker) repeatBody(s *ast.RepeatStmt) {
+	s.Stmts = w.statements(s.Stmts, false)
+	s.Condition = w.expr(s.Condition)
+	if !w.function.hasCaptured() {
+		w.operand(s.Condition)
+		return
+	}
+	declaration, names := w.hide(w.line, 1, s.Condition)
+	s.Stmts = append(s.Stmts, declaration, w.closing(w.line, w.function.afterLoop))
+	s.Condition = w.use(w.line, names[0])
+}
+
 // forBody walks the body of a for loop, and places the loop.
-func (w *walker) forBody(s ast.Stmt, body []ast.Stmt, names ...string) {
+func (w *walker) forBody(s ast.Stmt, body *[]ast.Stmt, names ...string) {
 	line := s.Line()
 	w.loop(func() {
 		for i, name := range names {
@@ -29,7 +42,7 @@ func (w *walker) forBody(s ast.Stmt, body []ast.Stmt, names ...string) {
 			}
 			w.declare(line, name)
 		}
-		w.statements(body, true)
+		*body = w.closed(*body)
 		s.SetLastLine(w.newSite(interp.Site{Line: w.line}))
 	})
 }
@@ -41,7 +54,7 @@ func (w *walker) numberFor(s *ast.NumberForStmt) ast.Stmt {
 	} else {
 		s.Step = w.expr(s.Step)
 	}
-	w.forBody(s, s.Stmts, "(for index)", "(for limit)", "(for step)", s.Name)
+	w.forBody(s, &s.Stmts, "(for index)", "(for limit)", "(for step)", s.Name)
 	return s
 }
 
@@ -55,18 +68,14 @@ func (w *walker) genericFor(s *ast.GenericForStmt) ast.Stmt {
 	s.SetLine(line)
 	declaration, names := w.hide(line, 3, s.Exprs...)
 	s.Exprs = []ast.Expr{w.use(line, names[0]), w.use(line, names[1]), w.use(line, names[2])}
-	w.forBody(s, s.Stmts, append([]string{"(for generator)", "(for state)", "(for control)"}, s.Names...)...)
+	w.forBody(s, &s.Stmts, append([]string{"(for generator)", "(for state)", "(for control)"}, s.Names...)...)
 	return w.enclose(line, outer, declaration, s)
 }
 
-// jump puts a filler before a break or goto, which closes the upvalues that the jump leaves. The compiler's break leaves
-// those of inner blocks open, and its goto closes all of its function's.
-//
-// The filler also keeps any other jump from landing on this one. The compiler sends such a jump straight on, and
-// misreads the target if that is earlier in the code: https://github.com/yuin/gopher-lua/issues/540
+// jump closes the upvalues that a break or goto leaves. That statement also keeps any other jump from landing on this one.
+// The compiler sends such a jump straight on, and misreads the target if that is earlier in the code:
+// https://github.com/yuin/gopher-lua/issues/540
 func (w *walker) jump(s ast.Stmt, destination *interp.Site) ast.Stmt {
 	line := s.Line()
-	filler := w.store(line, w.discarded(line), w.discarded(line)).(*ast.AssignStmt)
-	w.siteOf(filler.Rhs[0]).Destination = destination
-	return w.enclose(line, w.function.scope, filler, place(w, s, interp.Site{Line: line, Role: interp.Jump}))
+	return w.enclose(line, w.function.scope, w.closing(line, destination), place(w, s, interp.Site{Line: line, Role: interp.Jump}))
 }

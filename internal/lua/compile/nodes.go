@@ -9,14 +9,18 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// anyGlobal is the one name under which all globals and literals are compiled. No local can have it.
+// anyGlobal is the one name under which all globals, upvalues, literals and closures are compiled. No local can have it.
 const anyGlobal = "(global)"
 
 // newSite returns the number of a new site in the current scope.
 func (w *walker) newSite(site interp.Site) int {
 	site.Scope, w.line = w.function.scope, max(w.line, site.Line)
-	w.sites = append(w.sites, site)
-	return len(w.sites) - 1
+	if len(w.spare) == 0 { // sites are allocated in blocks, which need not be copied as a slice of them would
+		w.spare = make([]interp.Site, min(len(w.function.sites)+8, 1024))
+	}
+	w.spare[0] = site
+	w.function.sites, w.spare = append(w.function.sites, &w.spare[0]), w.spare[1:]
+	return len(w.function.sites) - 1
 }
 
 // place gives a node a site in place of its line.
@@ -26,8 +30,8 @@ func place[N ast.PositionHolder](w *walker, node N, site interp.Site) N {
 	return node
 }
 
-// siteOf takes a node that has been placed. The pointer is good until the next site is made.
-func (w *walker) siteOf(node ast.PositionHolder) *interp.Site { return &w.sites[node.Line()] }
+// siteOf takes a node that has been placed.
+func (w *walker) siteOf(node ast.PositionHolder) *interp.Site { return w.function.sites[node.Line()] }
 
 // at gives a node of the source's kind, which has yet to be walked, its line.
 func at[N ast.PositionHolder](line int, node N) N {

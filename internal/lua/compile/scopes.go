@@ -6,20 +6,8 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// The limits of the engine's compiler. Lua's are 200 and 60.
-const maxLocals, maxUpvalues = 200, 255
-
-// function is the state of the function that is being walked.
-type function struct {
-	outer *function
-	line  int
-	// scope is the innermost local, whose registers are those that the compiler will choose.
-	scope    *interp.Local
-	upvalues map[*interp.Local]bool
-	block    *block
-	// afterLoop is where a break leads.
-	afterLoop *interp.Site
-}
+// maxLocals is the limit of both Lua and the engine's compiler.
+const maxLocals = 200
 
 func (f *function) registers() int {
 	if f.scope == nil {
@@ -49,20 +37,6 @@ func (w *walker) endScope(outer *interp.Local) {
 	for f := w.function; f.scope != outer; f.scope = f.scope.Outer {
 		w.names[f.scope.Name] = w.names[f.scope.Name].hidden
 	}
-}
-
-// resolve reports whether a name is a local or an upvalue, and notes the use of the latter.
-func (w *walker) resolve(name string) bool {
-	found := w.names[name]
-	for f := w.function; found != nil && f != found.owner && !f.upvalues[found.local]; f = f.outer {
-		if len(f.upvalues) == maxUpvalues {
-			refuse(f.line, "too many upvalues: a function can have %d; keep some in a table", maxUpvalues)
-		} else if f.upvalues == nil {
-			f.upvalues = map[*interp.Local]bool{}
-		}
-		f.upvalues[found.local], found.local.Captured = true, true
-	}
-	return found != nil
 }
 
 // isLocal reports whether an expression is a local of the current function.

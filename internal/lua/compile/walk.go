@@ -3,7 +3,6 @@ package compile
 import (
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/sennit/sennit/internal/lua/interp"
@@ -15,7 +14,9 @@ const maxTreeDepth = 2000
 
 // walker visits the tree in the order of the source, and replaces each node with its rewritten form.
 type walker struct {
-	sites    []interp.Site
+	source *interp.Source
+	// spare is the rest of the block from which sites are taken.
+	spare    []interp.Site
 	function *function
 	names    map[string]*binding
 	depth    int
@@ -25,11 +26,6 @@ type walker struct {
 	// functions counts those of the source so far, and method is the latest that was defined with a colon.
 	functions int
 	method    *ast.FunctionExpr
-}
-
-// newWalker keeps site 0 for line 0, which is where the main function is defined.
-func newWalker() *walker {
-	return &walker{sites: make([]interp.Site, 1, 64), function: new(function), names: map[string]*binding{}}
 }
 
 func (w *walker) enter(node ast.PositionHolder) {
@@ -42,35 +38,20 @@ func (w *walker) enter(node ast.PositionHolder) {
 
 func lastLine(node ast.PositionHolder) int { return max(node.Line(), node.LastLine()) }
 
-// chunk walks the main function, whose last line the compiler takes to be one past that of its last statement.
-func (w *walker) chunk(stmts []ast.Stmt) []ast.Stmt {
-	if len(stmts) == 0 {
-		return nil
-	}
-	stmts = w.block(stmts)
-	last := stmts[len(stmts)-1]
-	w.sites = append(w.sites, w.sites[max(last.Line(), last.LastLine())], interp.Site{Line: w.line})
-	last.SetLastLine(len(w.sites) - 2)
-	return stmts
-}
-
 func (w *walker) block(stmts []ast.Stmt) []ast.Stmt {
 	w.beginBlock()
-	stmts = w.statements(stmts, true)
+	stmts = w.closed(stmts)
 	w.endBlock()
 	return stmts
 }
 
 // statements walks those of a block. endsScope is false if a condition follows that can see their locals.
 func (w *walker) statements(stmts []ast.Stmt, endsScope bool) []ast.Stmt {
-	firstOfLastLabels := len(stmts)
-	for endsScope && firstOfLastLabels > 0 && isLabel(stmts[firstOfLastLabels-1]) {
-		firstOfLastLabels--
-	}
+	lastLabels := firstOfLastLabels(stmts)
 	for i, stmt := range stmts {
 		w.enter(stmt)
 		if label, ok := stmt.(*ast.LabelStmt); ok {
-			w.label(label, i >= firstOfLastLabels)
+			w.label(label, endsScope && i >= lastLabels)
 		}
 		stmts[i] = w.statement(stmt)
 		w.depth--
@@ -78,9 +59,13 @@ func (w *walker) statements(stmts []ast.Stmt, endsScope bool) []ast.Stmt {
 	return stmts
 }
 
-func isLabel(stmt ast.Stmt) bool {
-	_, is := stmt.(*ast.LabelStmt)
-	return is
+func firstOfLastLabels(stmts []ast.Stmt) int {
+	for end := len(stmts); end > 0; end-- {
+		if _, isLabel := stmts[end-1].(*ast.LabelStmt); !isLabel {
+			return end
+		}
+	}
+	return 0
 }
 
 func (w *walker) statement(stmt ast.Stmt) ast.Stmt {
@@ -102,13 +87,10 @@ func (w *walker) statement(stmt ast.Stmt) ast.Stmt {
 		return w.numberFor(s)
 	case *ast.WhileStmt:
 		s.Condition = w.condition(s.Condition)
-		w.loop(func() { s.Stmts = w.statements(s.Stmts, true) })
+		w.loop(func() { s.Stmts = w.closed(s.Stmts) })
 		end = w.line // the jump back is no line of its own
 	case *ast.RepeatStmt:
-		w.loop(func() {
-			s.Stmts = w.statements(s.Stmts, false)
-			s.Condition = w.condition(s.Condition)
-		})
+		w.loop(func() { w.repeatBody(s) })
 		end = w.line
 	case *ast.BreakStmt:
 		if w.function.afterLoop == nil {
@@ -145,27 +127,4 @@ func (w *walker) values(exprs []ast.Expr) {
 	for i := range exprs {
 		exprs[i] = w.expr(exprs[i])
 	}
-}
-
-func (w *walker) functionExpr(e *ast.FunctionExpr) ast.Expr {
-	line, end := e.Line(), lastLine(e)
-	site := interp.Site{Line: line, ImpliesSelf: e == w.method}
-	if line > 0 { // a prompt adds functions of its own, which have none
-		w.functions++
-		site.Number = w.functions
-	}
-	w.function = &function{outer: w.function, line: line}
-	w.beginBlock()
-	for _, name := range e.ParList.Names {
-		w.declare(line, name)
-	}
-	if e.ParList.HasVargs && lua.CompatVarArg {
-		w.declare(line, "arg")
-	}
-	e.Stmts = w.statements(e.Stmts, true)
-	last := w.newSite(interp.Site{Line: end})
-	w.endBlock()
-	w.function = w.function.outer
-	place(w, e, site).SetLastLine(last)
-	return e
 }

@@ -74,20 +74,20 @@ func (t *thread) begin(f *frame, count int) {
 	proto, slots := f.fn.proto, t.slots()
 	first := f.base + 1
 	f.pc, f.localBase = 0, first
-	if proto.isVararg {
+	if proto.IsVararg {
 		f.localBase += count
-		copy(slots[f.localBase:], slots[first:first+min(count, proto.parameters)])
-		slots[f.localBase+proto.parameters] = nilValue
+		copy(slots[f.localBase:], slots[first:first+min(count, proto.Parameters)])
+		slots[f.localBase+proto.Parameters] = nilValue
 	}
-	for missing := count; missing < proto.parameters; missing++ {
+	for missing := count; missing < proto.Parameters; missing++ {
 		slots[f.localBase+missing] = nilValue
 	}
-	if proto.needsArg {
-		extra := slots[first+min(count, proto.parameters) : f.localBase]
+	if proto.NeedsArg {
+		extra := slots[first+min(count, proto.Parameters) : f.localBase]
 		arg := t.newTable(len(extra), 1)
 		arg.initItems(0, extra)
 		arg.set(oneByteStrings['n'], number(float64(len(extra))))
-		slots[f.localBase+proto.parameters] = arg.value()
+		slots[f.localBase+proto.Parameters] = arg.value()
 	}
 }
 

@@ -51,8 +51,8 @@ func adopt(f *function) {
 	case len(f.engineUpvalues) > 0:
 	case unsafe.SliceData(compiled.Code) != unsafe.SliceData(entryCode().Code):
 		source := &Source{Name: compiled.SourceName, FullName: "@" + compiled.SourceName, IsForeign: true}
-		f.kind, f.proto = closureKind, Translate(compiled, source, nil)
-	case len(f.proto.captures) == 0: // a module has called NewFunctionFromProto with one of ours
+		f.kind, f.proto = closureKind, translateForeign(compiled, source, nil)
+	case len(f.proto.Captures) == 0: // a module has called NewFunctionFromProto with one of ours
 		f.kind = closureKind
 	default:
 		Throw(lua.LString("a function that has upvalues cannot be made anew from its Proto"))

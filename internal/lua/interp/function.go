@@ -14,19 +14,11 @@ type Proto struct {
 	// The engine sees a function that takes any arguments, and whose code hands them to our loop; see foreign.go. Its
 	// lines and the names of its calls are those of our instructions, so that the engine's own messages are right.
 	lua.FunctionProto
-	Source *Source
-	// Number counts the functions of the source from 1, as far as this one. It is 0 for the main function.
-	Number int
-	// ImpliesSelf is set for a function that was defined with a colon.
-	ImpliesSelf bool
+	Definition
 
 	code []instruction
 	// size counts the registers.
-	size, parameters int
-	// isVararg is set for a function with ..., and needsArg if it does not use that, and so has the table arg.
-	isVararg, needsArg bool
-	// captures tells where a new closure finds each of its upvalues.
-	captures []capture
+	size     int
 	children []*Proto
 	// scopes has the innermost local at each instruction.
 	scopes []*Local
@@ -35,6 +27,20 @@ type Proto struct {
 		sync.Once
 		code []instruction
 	}
+}
+
+// Definition is what there is to know about a function apart from its code.
+type Definition struct {
+	Source *Source
+	// Number counts the functions of the source from 1, as far as this one. It is 0 for the main function.
+	Number         int
+	Line, LastLine int
+	Parameters     int
+	// ImpliesSelf is set for a function that was defined with a colon.
+	ImpliesSelf bool
+	// IsVararg is set for a function with ..., and NeedsArg if it does not use that, and so has the table arg.
+	IsVararg, NeedsArg bool
+	Captures           []Capture
 }
 
 // Source is the chunk that a function came from.
@@ -46,10 +52,11 @@ type Source struct {
 	IsForeign bool
 }
 
-// capture is a register of the enclosing function, or else one of its upvalues.
-type capture struct {
-	index      uint16
-	isRegister bool
+// Capture tells where a new closure finds an upvalue: in a register of the enclosing function, or among its upvalues.
+type Capture struct {
+	Name       string
+	Index      uint16
+	IsRegister bool
 }
 
 // function mirrors lua.LFunction, and keeps its kind in the padding after isG. A closure's upvalues follow it in the same
@@ -84,11 +91,11 @@ func (f *function) upvalue(index uint16) **upvalue {
 	return (**upvalue)(unsafe.Add(unsafe.Pointer(f), unsafe.Sizeof(*f)+uintptr(index)*unsafe.Sizeof(f)))
 }
 
-// maxUpvalues is the most that the engine's compiler can count.
-const maxUpvalues = 255
+// MaxUpvalues is the most that a function can have, as in the engine.
+const MaxUpvalues = 255
 
 func newClosure(proto *Proto, env *table) (f *function) {
-	switch count := len(proto.captures); {
+	switch count := len(proto.Captures); {
 	case count <= 1:
 		f = &new(withRoom[function, [1]*upvalue]).head
 	case count <= 3:
@@ -100,7 +107,7 @@ func newClosure(proto *Proto, env *table) (f *function) {
 	case count <= 57:
 		f = &new(withRoom[function, [57]*upvalue]).head
 	default:
-		f = &new(withRoom[function, [maxUpvalues]*upvalue]).head
+		f = &new(withRoom[function, [MaxUpvalues]*upvalue]).head
 	}
 	f.kind, f.proto, f.env = closureKind, proto, env
 	return f
@@ -109,7 +116,7 @@ func newClosure(proto *Proto, env *table) (f *function) {
 // NewFunction makes a closure whose upvalues are new, and nil.
 func NewFunction(proto *Proto, env *lua.LTable) *lua.LFunction {
 	f := newClosure(proto, open(env))
-	for i := range proto.captures {
+	for i := range proto.Captures {
 		*f.upvalue(uint16(i)) = &upvalue{closed: nilValue}
 	}
 	return f.public()
@@ -131,15 +138,10 @@ func (p *Proto) FirstChild() *Proto {
 	return p.children[0]
 }
 
-// HasOneParameter counts ... as one.
-func (p *Proto) HasOneParameter() bool {
-	return p.parameters == 1 && !p.isVararg || p.parameters == 0 && p.isVararg
-}
-
 // IsMethod reports whether the first parameter is self.
 func (p *Proto) IsMethod() bool {
 	local := p.scopes[0].at(0)
-	return p.parameters > 0 && local != nil && local.Name == "self"
+	return p.Parameters > 0 && local != nil && local.Name == "self"
 }
 
 // upvalue is a variable that closures share.
@@ -161,11 +163,11 @@ func (u *upvalue) cell() *value {
 func (t *thread) instantiate(proto *Proto) *function {
 	f := t.currentFrame
 	made := newClosure(proto, f.fn.env)
-	for i, from := range proto.captures {
-		if from.isRegister {
-			*made.upvalue(uint16(i)) = t.capture(uintptr(f.localBase + int(from.index)))
+	for i, from := range proto.Captures {
+		if from.IsRegister {
+			*made.upvalue(uint16(i)) = t.capture(uintptr(f.localBase + int(from.Index)))
 		} else {
-			*made.upvalue(uint16(i)) = *f.fn.upvalue(from.index)
+			*made.upvalue(uint16(i)) = *f.fn.upvalue(from.Index)
 		}
 	}
 	return made
@@ -215,7 +217,7 @@ func (v Variable) ShareWith(f *lua.LFunction, index int) {
 // Upvalue returns the name and value of a function's upvalue, which count from 1. The name is empty if there is none.
 func Upvalue(L *lua.LState, f *lua.LFunction, number int) (string, lua.LValue) {
 	proto := ProtoOf(f)
-	if proto == nil || number < 1 || number > len(proto.captures) {
+	if proto == nil || number < 1 || number > len(proto.Captures) {
 		return L.GetUpvalue(f, number)
 	}
 	return proto.DbgUpvalues[number-1], VariableOf(f, number-1).Value()
@@ -224,7 +226,7 @@ func Upvalue(L *lua.LState, f *lua.LFunction, number int) (string, lua.LValue) {
 // SetUpvalue changes an upvalue, and returns its name as Upvalue does.
 func SetUpvalue(L *lua.LState, f *lua.LFunction, number int, v lua.LValue) string {
 	proto := ProtoOf(f)
-	if proto == nil || number < 1 || number > len(proto.captures) {
+	if proto == nil || number < 1 || number > len(proto.Captures) {
 		return L.SetUpvalue(f, number, v)
 	}
 	*VariableOf(f, number-1).shared.cell() = fromEngine(v)

@@ -168,7 +168,9 @@ func rawAssign(L *lua.LState, into *table, key, v value) {
 }
 
 func (t *thread) store(object, key, v value) {
-	if object, handler := assign(t.forGo(), object, key, v); handler != nil {
+	if object.is(t.compactTag) && object.table().metatable == nil && object.table().x == nil && badKey(key) == "" {
+		object.table().set(key, v)
+	} else if object, handler := assign(t.forGo(), object, key, v); handler != nil {
 		slot := t.free()
 		copy(t.slots()[slot:], []value{handler.value(), object, key, v})
 		t.call(slot, 3, slot, 0, thenResume)

@@ -355,7 +355,7 @@ arrive:
 				break
 			}
 			f, proto, base := caller.child, callee.function().proto, caller.localBase+register(i.a)
-			if f == nil || f.level >= t.maxDepth || proto.isVararg || base+1+proto.size+spareSlots > t.reserved {
+			if f == nil || f.level >= t.maxDepth || proto.IsVararg || base+1+proto.size+spareSlots > t.reserved {
 				break
 			}
 			caller.pc = int(i.pc)
@@ -363,7 +363,7 @@ arrive:
 			f.base, f.localBase, f.returnBase, f.nRet = base, base+1, base, int(i.n)
 			t.currentFrame, t.depth = f, f.level+1
 			pc, r = proto.instruction(0), registers{unsafe.Pointer(r.after(i.a, 1))}
-			for missing := int(i.b); missing < proto.parameters; missing++ {
+			for missing := int(i.b); missing < proto.Parameters; missing++ {
 				*r.at(offset(missing)) = nilValue
 			}
 			goto arrive

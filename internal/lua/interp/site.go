@@ -17,29 +17,31 @@ type Site struct {
 	// Items and Fields count the parts of a constructor. In the key of one of its fields, Items counts the list items up
 	// to there.
 	Items, Fields int
-	// Number and ImpliesSelf are those of a function's Proto.
-	Number      int
-	ImpliesSelf bool
-	// Destination is where a break or goto leads. It has only a Scope, which may be set after the jump is seen.
+	// Upvalue is the position of one among its function's, and Closure is the function of a closure.
+	Upvalue int
+	Closure *Proto
+	// Destination is where a break, a goto or the end of a block leads. It has only a Scope, which may be set after the jump is seen.
 	Destination *Site
 }
 
 // Role says what a node stands for, where its instructions do not.
 type Role uint8
 
-// All literals, and all globals, are compiled as one and the same global.
+// All literals, globals, upvalues and closures are compiled as one and the same global.
 const (
 	Plain Role = iota
 	Literal
+	UpvalueUse
+	NewClosure
 	// ItemKey is the key that a constructor's list item has been given.
 	ItemKey
 	// FieldKey is the key in a constructor whose keys are all different names.
 	FieldKey
 	// ComputedKey wraps any other key in a constructor, as the operand of a "not".
 	ComputedKey
-	// Filler is a global that is neither read nor written. With a Destination, it closes the upvalues of a jump.
+	// Filler does nothing, except that with a Destination it closes the upvalues of the locals that are not in scope there.
 	Filler
-	// Jump is a break or goto, for which the compiler closes the wrong upvalues.
+	// Jump is a break or goto, before which the compiler closes the wrong upvalues.
 	Jump
 )
 

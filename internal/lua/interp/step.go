@@ -119,7 +119,7 @@ func (t *table) initItems(before int, items []value) {
 
 func (t *thread) copyVarargs(to, wanted int) {
 	f := t.currentFrame
-	first := min(f.base+1+f.fn.proto.parameters, f.localBase)
+	first := min(f.base+1+f.fn.proto.Parameters, f.localBase)
 	if wanted == lua.MultRet {
 		wanted = f.localBase - first
 		t.reserve(to + wanted)

@@ -6,18 +6,32 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Translate turns the engine's bytecode into our instructions. Its lines are positions in sites. If sites is nil, the
-// engine has compiled the function by itself, and they are lines.
-func Translate(compiled *lua.FunctionProto, source *Source, sites []Site) *Proto {
-	return (&translator{source: source, sites: sites}).function(compiled)
+// Translate turns the engine's bytecode for the body of a function into our instructions. Its lines are positions in
+// sites. If sites is nil, the engine has compiled the function by itself, and they are lines.
+func Translate(compiled *lua.FunctionProto, definition Definition, sites []*Site) *Proto {
+	to := &Proto{FunctionProto: engineView(), Definition: definition}
+	to.SourceName, to.LineDefined, to.LastLineDefined = to.Source.Name, to.Line, to.LastLine
+	for _, upvalue := range to.Captures {
+		to.DbgUpvalues = append(to.DbgUpvalues, upvalue.Name)
+	}
+	to.size = max(int(compiled.NumUsedRegisters), to.Parameters+1)
+	(&translator{sites: sites, from: compiled, to: to}).code()
+	return to
+}
+
+// translateForeign is Translate for a function that the engine has compiled by itself.
+func translateForeign(compiled *lua.FunctionProto, source *Source, captures []Capture) *Proto {
+	return Translate(compiled, Definition{
+		Source: source, Line: compiled.LineDefined, LastLine: compiled.LastLineDefined, Captures: captures,
+		Parameters: int(compiled.NumParameters), IsVararg: compiled.IsVarArg&lua.VarArgIsVarArg != 0,
+		NeedsArg: compiled.IsVarArg&lua.VarArgNeedsArg != 0 && compiled.LineDefined != 0,
+	}, nil)
 }
 
 type translator struct {
-	source *Source
-	sites  []Site
-
-	from *lua.FunctionProto
-	to   *Proto
+	sites []*Site
+	from  *lua.FunctionProto
+	to    *Proto
 	// pc and site are those of the word that is being translated.
 	pc   int
 	site *Site
@@ -38,23 +52,14 @@ func (tr *translator) siteAt(line int) *Site {
 	if tr.sites == nil {
 		return &Site{Line: line}
 	}
-	return &tr.sites[line]
+	return tr.sites[line]
 }
 
-func (tr translator) function(from *lua.FunctionProto) *Proto {
-	to := &Proto{
-		FunctionProto: engineView(), Source: tr.source, parameters: int(from.NumParameters),
-		size:     int(from.NumUsedRegisters),
-		isVararg: from.IsVarArg&lua.VarArgIsVarArg != 0,
-		needsArg: from.IsVarArg&lua.VarArgNeedsArg != 0 && from.LineDefined != 0,
-	}
-	to.SourceName, to.DbgUpvalues = tr.source.Name, slices.Clone(from.DbgUpvalues)
-	defined := tr.siteAt(from.LineDefined)
-	to.LineDefined, to.LastLineDefined = defined.Line, tr.siteAt(from.LastLineDefined).Line
-	to.Number, to.ImpliesSelf = defined.Number, defined.ImpliesSelf
-	to.size = max(to.size, to.parameters+1)
-	tr.from, tr.to, tr.pending, tr.items = from, to, map[int]operand{}, map[int]int{}
-	to.code = make([]instruction, 0, len(from.Code))
+func (tr *translator) code() {
+	from, to := tr.from, tr.to
+	tr.pending, tr.items = map[int]operand{}, map[int]int{}
+	to.code, to.scopes = make([]instruction, 0, len(from.Code)), make([]*Local, 0, len(from.Code))
+	to.DbgSourcePositions = make([]int, 0, len(from.Code))
 
 	// starts has the first instruction for each word. Until they are all known, n is the word that a jump leads to.
 	starts := make([]int32, len(from.Code)+1)
@@ -70,9 +75,8 @@ func (tr translator) function(from *lua.FunctionProto) *Proto {
 		}
 	}
 	for len(to.DbgSourcePositions) < len(to.Code) { // the engine may look up a line while it runs its own code
-		to.DbgSourcePositions = append(to.DbgSourcePositions, to.LastLineDefined)
+		to.DbgSourcePositions = append(to.DbgSourcePositions, to.LastLine)
 	}
-	return to
 }
 
 func (tr *translator) emit(i instruction) {
@@ -168,7 +172,9 @@ func (tr *translator) word(w word) {
 			tr.emit(instruction{op: opJump, n: int32(tr.pc + 2)})
 		}
 	case lua.OP_LOADNIL:
-		tr.emit(instruction{op: opNils, a: tr.use(a), b: tr.use(w.b())})
+		if tr.site.Role != Filler {
+			tr.emit(instruction{op: opNils, a: tr.use(a), b: tr.use(w.b())})
+		}
 	case lua.OP_GETUPVAL:
 		tr.emit(instruction{op: opGetUpvalue, a: tr.use(a), b: uint16(w.b())})
 	case lua.OP_SETUPVAL:
@@ -176,7 +182,9 @@ func (tr *translator) word(w word) {
 	case lua.OP_GETGLOBAL:
 		tr.getGlobal(w)
 	case lua.OP_SETGLOBAL:
-		if tr.site.Role != Filler {
+		if tr.site.Role == UpvalueUse {
+			tr.emit(instruction{op: opSetUpvalue, a: tr.inRegister(a), b: uint16(tr.site.Upvalue)})
+		} else if tr.site.Role != Filler {
 			tr.emit(instruction{op: opSetGlobal, c: tr.inRegister(a), k: tr.named(w.bx())})
 		}
 	case lua.OP_GETTABLE, lua.OP_GETTABLEKS:
@@ -263,7 +271,7 @@ func (tr *translator) control(w word) {
 		tr.use(a + max(w.b()-2, 0))
 		tr.emit(instruction{op: opVararg, a: offset(a), n: int32(w.b() - 1)})
 	case lua.OP_CLOSURE:
-		tr.closure(a)
+		tr.foreignClosure(a, tr.from.FunctionPrototypes[w.bx()])
 	case lua.OP_CLOSE:
 		if tr.site.Role != Jump {
 			tr.emit(instruction{op: opClose, a: offset(a)})
@@ -279,6 +287,10 @@ func (tr *translator) getGlobal(w word) {
 		}
 	case tr.site.Role == Plain:
 		tr.emit(instruction{op: opGetGlobal, a: tr.use(w.a()), k: tr.named(w.bx())})
+	case tr.site.Role == UpvalueUse:
+		tr.emit(instruction{op: opGetUpvalue, a: tr.use(w.a()), b: uint16(tr.site.Upvalue)})
+	case tr.site.Role == NewClosure:
+		tr.closure(w.a(), tr.site.Closure)
 	case tr.site.Operand:
 		tr.pending[w.a()] = loaded
 	default:
@@ -402,16 +414,18 @@ func (tr *translator) ret(w word) {
 	tr.emit(i)
 }
 
-// closure counts the children itself, since the word has too few bits for a very long source.
-func (tr *translator) closure(a int) {
-	from := tr.from.FunctionPrototypes[len(tr.to.children)]
-	child := tr.function(from)
-	for range from.DbgUpvalues {
-		tr.pc++
-		w := word(tr.from.Code[tr.pc])
-		child.captures = append(child.captures, capture{uint16(w.b()), w.op() != lua.OP_GETUPVAL})
-	}
-	tr.site = &Site{Line: child.LastLineDefined, Scope: tr.site.Scope}
+func (tr *translator) closure(a int, child *Proto) {
 	tr.emit(instruction{op: opClosure, a: tr.use(a), n: int32(len(tr.to.children))})
 	tr.to.children = append(tr.to.children, child)
+}
+
+// foreignClosure also takes the word for each upvalue, which follow.
+func (tr *translator) foreignClosure(a int, compiled *lua.FunctionProto) {
+	var captures []Capture
+	for _, name := range compiled.DbgUpvalues {
+		tr.pc++
+		w := word(tr.from.Code[tr.pc])
+		captures = append(captures, Capture{name, uint16(w.b()), w.op() != lua.OP_GETUPVAL})
+	}
+	tr.closure(a, translateForeign(compiled, tr.to.Source, captures))
 }

@@ -112,11 +112,21 @@ func (vm *VM) SetSampler(sampler func(L *lua.LState)) { vm.sampler = sampler }
 // Sample has the loop call the sampler soon. Any goroutine may call it.
 func (vm *VM) Sample() { vm.attention.Or(sampleDue) }
 
+func (t *thread) sampleIfDue() {
+	if t.vm.attention.Load()&sampleDue != 0 {
+		t.vm.attention.And(^uint32(sampleDue))
+		t.vm.sampler(t.state())
+	}
+}
+
 // attend does what attention asks for, before the instruction at pc runs. It returns that instruction, from the code that
 // suits the thread.
 func (t *thread) attend(pc int) *instruction {
 	f, vm := t.currentFrame, t.vm
 	attention := vm.attention.Load()
+	if f.pc == pc && pc > 0 { // the time since the last sample belongs to the instruction that has just ended
+		t.sampleIfDue()
+	}
 	f.pc = pc + 1
 	if attention&stopRequested != 0 {
 		t.fail(stoppedMessage)
@@ -128,10 +138,7 @@ func (t *thread) attend(pc int) *instruction {
 			vm.attention.And(^uint32(contextEnded))
 		}
 	}
-	if attention&sampleDue != 0 {
-		vm.attention.And(^uint32(sampleDue))
-		vm.sampler(t.state())
-	}
+	t.sampleIfDue()
 	if t.hook != nil && !t.hook.running {
 		return &f.fn.proto.tracingCode()[pc]
 	} else if attention&hookSet != 0 && t.hook == nil {
