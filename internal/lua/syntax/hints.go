@@ -32,8 +32,11 @@ var (
 func (r *recogniser) hint(message string) string {
 	source, before, t := r.source, r.before, r.token
 	start := t.start
-	// The first half of //, << or >> is an operator already, so the error comes at the second.
-	if before.kind == t.kind && before.end == start && (t.kind == '/' || t.kind == '<' || t.kind == '>') {
+	// The first half of //, << or >> is an operator already, so the error comes at the second. So it does for += in an
+	// expression, which is how a prompt reads its entry first.
+	doubled := before.kind == t.kind && (t.kind == '/' || t.kind == '<' || t.kind == '>')
+	compound := t.kind == '=' && isBinaryOperator(before.kind)
+	if before.end == start && (doubled || compound) {
 		start = before.start
 	}
 	rest := source[start:]
@@ -43,11 +46,11 @@ func (r *recogniser) hint(message string) string {
 		}
 		return "leave out <close>, and close the value yourself"
 	}
-	if match := compoundAssignment.FindStringSubmatch(rest); match != nil && endsExpression(before.kind) {
+	if match := compoundAssignment.FindStringSubmatch(rest); match != nil && (compound || endsExpression(before.kind)) {
 		return fmt.Sprintf("write a = a %s b for a %[1]s= b", match[1])
 	}
 	switch {
-	case t.kind == notEqual:
+	case t.kind == notEqual || compound:
 		return ""
 	case t.kind == '~' && !endsExpression(before.kind):
 		return "write bit.bnot(a) for ~a"
@@ -59,10 +62,22 @@ func (r *recogniser) hint(message string) string {
 			return operator.advice
 		}
 	}
+	// Since Lua 5.2, and so often before a label, break need not end its block.
+	if before.end == r.breakEnd && beginsStatement(t.kind) {
+		return "write 'do break end' where a statement follows 'break'"
+	}
 	// A lone continue is taken for the start of an assignment.
 	assigning := message == "'=' expected" && source[before.start:before.end] == "continue"
 	if assigning && (endsBlock(t.kind) || t.kind == ';' || t.line > before.line) {
 		return "write 'goto continue', and put '::continue::' at the end of the loop's body"
 	}
 	return ""
+}
+
+func beginsStatement(k kind) bool {
+	switch k {
+	case name, labelMark, localWord, functionWord, ifWord, doWord, forWord, whileWord, repeatWord, returnWord, breakWord:
+		return true
+	}
+	return false
 }

@@ -9,6 +9,8 @@ type recogniser struct {
 	inLoop, vararg bool
 	// fieldName is where the last field of a table that began with a name did so.
 	fieldName int
+	// breakEnd is where the last break ended, with its semicolon.
+	breakEnd int
 }
 
 // recognise returns the first error in a source, or nil.
@@ -22,7 +24,7 @@ func recognise(source string) (failure *Error) {
 			panic(recovered)
 		}
 	}()
-	r := recogniser{scanner: scanner{source: source, line: 1}, vararg: true, fieldName: -1}
+	r := recogniser{scanner: scanner{source: source, line: 1}, vararg: true, fieldName: -1, breakEnd: -1}
 	r.advance()
 	r.statements()
 	r.expect(endOfSource)
@@ -83,16 +85,18 @@ func (r *recogniser) statements() {
 			if !endsBlock(r.token.kind) && r.token.kind != ';' {
 				r.expressions()
 			}
+			r.accept(';')
+			return
 		case r.accept(breakWord):
 			if !r.inLoop {
 				panic(r.misplaced("no loop to break"))
 			}
+			r.accept(';')
+			r.breakEnd = r.before.end
+			return
 		default:
 			r.statement()
-			continue
 		}
-		r.accept(';')
-		return
 	}
 }
 

@@ -73,7 +73,7 @@ func (s *scanner) readQuoted(out *strings.Builder) (k kind, extended bool) {
 		s.at++
 		letter := s.ahead(0)
 		extended = extended || letter == 'x' || letter == 'z' || letter == 'u'
-		continued = letter == 'z' || s.at == len(source)
+		continued = letter == 'z' || isNewline(letter) || s.at == len(source)
 		var room [utf8.UTFMax]byte
 		value, problem := s.escape(room[:0])
 		if problem != "" {
