@@ -169,6 +169,9 @@ func (c *cjson) decode(L *lua.LState, value lua.LValue) (lua.LValue, error) {
 		return nil, fmt.Errorf("bad argument #1 to 'decode' (string expected, got %s)", value.Type())
 	}
 	decoded, err := c.call(L, c.decoder, lua.LString(text), c.decodeInvalidNumbers)
+	if err != nil && strings.Contains(err.Error(), "set `") { // the advice names an option that cjson lacks
+		return nil, fmt.Errorf("%w (with json.decode, since cjson.decode takes no options)", err)
+	}
 	if err == nil && (c.markArrays || c.decodeDepth < deepestJSON) {
 		err = c.finishDecoded(L, decoded, 1)
 	}

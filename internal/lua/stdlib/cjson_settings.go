@@ -29,11 +29,13 @@ type cjsonSettings struct {
 	emptyAsObject        bool
 	escapeSlash          bool
 	markArrays           bool
+	// keepBuffer is only remembered, since it tunes CJSON's use of memory and changes no result.
+	keepBuffer bool
 }
 
 var defaultCJSONSettings = cjsonSettings{
 	encodeDepth: deepestJSON, decodeDepth: deepestJSON, precision: exactPrecision, sparseRatio: 2, sparseSafe: 10,
-	invalidNumbers: lua.LFalse, decodeInvalidNumbers: true, emptyAsObject: true, escapeSlash: true,
+	invalidNumbers: lua.LFalse, decodeInvalidNumbers: true, emptyAsObject: true, escapeSlash: true, keepBuffer: true,
 }
 
 // setting changes one value from argument n, unless that is nil, and returns what the value is now.
@@ -62,7 +64,8 @@ func (s *cjsonSettings) offerSettings(l library) {
 	offer("encode_empty_table_as_object", switchSetting(&s.emptyAsObject))
 	offer("encode_escape_forward_slash", switchSetting(&s.escapeSlash))
 	offer("decode_array_with_array_mt", switchSetting(&s.markArrays))
-	for _, name := range []string{"encode_keep_buffer", "encode_skip_unsupported_value_types", "decode_allow_comment"} {
+	offer("encode_keep_buffer", switchSetting(&s.keepBuffer))
+	for _, name := range []string{"encode_skip_unsupported_value_types", "decode_allow_comment"} {
 		offer(name, alwaysOff(name))
 	}
 }
