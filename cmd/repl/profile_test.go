@@ -89,10 +89,13 @@ func TestAProfileNamesJavaScriptsFunctions(t *testing.T) {
 				spin();
 			});
 			async function deep(n) { await 0; n ? await deep(n - 1) : spin() }
-			deep(200).then(() => setTimeout(function later() { spin() }, 100));`)
+			deep(200).then(() => setTimeout(function later() { spin() }, 100));
+			const arrow = () => { spin() }, o = {};
+			o.run = async function () { arrow() }; o.run();`)
 		check(t, invocation{args: profiled(name)})
 		wantStacks(t, "spin < work ("+name+":2) < "+name, "spin < work ("+name+":3) < "+name,
-			"spin < "+name+":5 < "+name, "spin < deep < deep", "spin < later", "(outside the script)")
+			"spin < "+name+":5 < "+name, "spin < deep < deep", "spin < later", "(outside the script)",
+			"spin < arrow < o.run < "+name)
 	}
 }
 

@@ -1,6 +1,8 @@
 package jsvm
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -16,7 +18,9 @@ type sampler struct {
 	record func([]bridge.Place)
 	// places saves mapping the same frames to their source again at each sample.
 	places map[goja.StackFrame]bridge.Place
-	stack  []bridge.Place
+	// functions does the same for the first frame of each function, whose name may have to be read from its line.
+	functions map[goja.StackFrame]bridge.Place
+	stack     []bridge.Place
 }
 
 // NewSampler implements bridge.Sampled.
@@ -25,7 +29,8 @@ func (m *machine) NewSampler(record func([]bridge.Place)) (bridge.Sampler, error
 	if err != nil {
 		return nil, err
 	}
-	return &sampler{Tracker: tracker, record: record, places: map[goja.StackFrame]bridge.Place{}}, nil
+	return &sampler{Tracker: tracker, record: record,
+		places: map[goja.StackFrame]bridge.Place{}, functions: map[goja.StackFrame]bridge.Place{}}, nil
 }
 
 func (s *sampler) Collect() {
@@ -38,7 +43,7 @@ func (s *sampler) Collect() {
 	for _, frame := range frames {
 		place, known := s.places[frame]
 		if !known {
-			place = placeOf(frame)
+			place = s.placeOf(frame)
 			s.places[frame] = place
 		}
 		if place.Line > 0 {
@@ -55,20 +60,42 @@ func (s *sampler) Collect() {
 }
 
 // placeOf gives no line for code that is in no script's file, so that its time goes to its caller.
-func placeOf(frame goja.StackFrame) bridge.Place {
-	s, found := sourceOf(frame)
+func (s *sampler) placeOf(frame goja.StackFrame) bridge.Place {
+	script, found := sourceOf(frame)
 	if !found || frame.FuncName() == scopeHook {
 		return bridge.Place{}
 	}
-	place := bridge.Place{File: s.name, Line: s.lineOf(frame), FirstLine: s.lineOf(private.StartOf(frame))}
-	if name := frame.FuncName(); name != "<anonymous>" && place.FirstLine > 0 {
-		place.Function = name
+	start := private.StartOf(frame)
+	place, known := s.functions[start]
+	if !known {
+		place = bridge.Place{File: script.name, FirstLine: script.lineOf(start)}
+		if place.FirstLine > 0 {
+			place.Function = script.functionName(start)
+		}
+		s.functions[start] = place
 	}
 	// Code that the transform has added to a function still belongs to it.
-	if place.Line == 0 {
-		place.Line = place.FirstLine
-	}
+	place.Line = cmp.Or(script.lineOf(frame), place.FirstLine)
 	return place
+}
+
+// assignedName matches the text before a function that is assigned to a variable or a property.
+var assignedName = regexp.MustCompile(`([\pL_$][\pL\d_$.]*)\s*=\s*(?:async\s*)?$`)
+
+// functionName takes a function's first frame. The engine names no function after an assignment, as in
+// exports.parse = () => {}, and the transform turns some declarations into assignments.
+func (s source) functionName(start goja.StackFrame) string {
+	if name := start.FuncName(); name != "<anonymous>" {
+		return name
+	}
+	const longest = 200
+	_, column, line := s.locate(start.Position())
+	characters := []rune(line)
+	end := min(max(0, column-1), len(characters))
+	if match := assignedName.FindStringSubmatch(string(characters[max(0, end-longest):end])); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // lineOf returns 0 for a position in the wrapper, or in code that the transform has added.
