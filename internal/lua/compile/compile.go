@@ -7,7 +7,8 @@
 //     each node gets an [interp.Site], whose number it carries as its line, and its constants stay there.
 //
 // walk.go traverses the tree, scopes.go follows its locals and labels, and nodes.go builds new nodes. functions.go,
-// expressions.go, constructors.go, assignments.go and loops.go each rewrite that syntax.
+// expressions.go, constructors.go, assignments.go and loops.go each rewrite that syntax. sizes.go refuses what is too
+// long for the compiler.
 package compile
 
 import (

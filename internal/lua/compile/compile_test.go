@@ -86,3 +86,23 @@ func TestEachRepairIsRightAndStillNeeded(t *testing.T) {
 		}
 	}
 }
+
+func TestALongFunctionRunsRightOrIsRefused(t *testing.T) {
+	const tooLong, branches = "line 2: " + tooLong, "line 2: too many branches in one function; split it"
+	fits, exceeds := strings.Repeat("n = n + 1 ", 65_000), strings.Repeat("n = n + 1 ", 140_000)
+	for _, c := range []struct{ before, body, after, want string }{
+		{"for i = 1, 2 do", fits, "end", "130000"},
+		{"for i = 1, 2 do", exceeds, "end", tooLong},
+		{"repeat", exceeds, "until n > 140000", tooLong},
+		{"::again:: do", exceeds, "if n == 140000 then goto again end end", tooLong},
+		{"(function() if n then", exceeds, "end end)()", tooLong},
+		{"", exceeds, "for i = 1, 2 do n = n + 1 end", "140002"},
+		{"", strings.Repeat("if not n then n = 9 end ", 43_000), "", "0"},
+		{"", strings.Repeat("if not n then n = 9 end ", 44_000), "", branches},
+		{"n = #{", strings.Repeat("n or 1, ", 33_000), "}", branches},
+	} {
+		if got := ours("local n = 0;\n" + c.before + " " + c.body + c.after + " return n"); got != c.want {
+			t.Errorf("%s %.30s... %s gives %s, want %s", c.before, c.body, c.after, got, c.want)
+		}
+	}
+}

@@ -59,8 +59,10 @@ func (w *walker) expr(expr ast.Expr) ast.Expr {
 			return w.literal(site.Line, -number)
 		}
 	case *ast.RelationalOpExpr:
+		w.countLabels(labelsOfComparison)
 		e.Lhs, e.Rhs = w.operand(w.expr(e.Lhs)), w.operand(w.expr(e.Rhs))
 	case *ast.LogicalOpExpr:
+		w.countLabels(labelsOfLogic)
 		e.Lhs, e.Rhs = w.expr(e.Lhs), w.expr(e.Rhs)
 	case *ast.StringConcatOpExpr:
 		e.Lhs, e.Rhs = w.expr(e.Lhs), w.expr(e.Rhs)

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"strings"
+
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
@@ -26,6 +28,9 @@ type function struct {
 	block    *block
 	// afterLoop is where a break leads.
 	afterLoop *interp.Site
+	// labelCount and spans tell whether the compiler can encode the function's jumps.
+	labelCount int
+	spans      []span
 }
 
 func (w *walker) closure(e *ast.FunctionExpr) ast.Expr {
@@ -66,8 +71,9 @@ func (w *walker) compile(definition interp.Definition, locals []string, body []a
 
 	compiled, err := lua.Compile(stmts, w.source.Name)
 	if refusal, ok := err.(*lua.CompileError); ok {
-		refuse(f.sites[refusal.Line].Line, "%s", refusal.Message)
+		refuse(max(f.sites[refusal.Line].Line, 1), "%s", strings.Replace(refusal.Message, engineTooLong, tooLong, 1))
 	}
+	f.checkSpans(compiled)
 	return interp.Translate(compiled, f.Definition, f.sites)
 }
 

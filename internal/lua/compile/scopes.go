@@ -51,20 +51,30 @@ type block struct {
 	outer *block
 	// scope is that at the block's start.
 	scope   *interp.Local
-	labels  map[string]*interp.Site
+	labels  map[string]*label
 	waiting map[string][]jump
 }
 
+// label has the number of the first site after it.
+type label struct {
+	line, site int
+	scope      *interp.Local
+}
+
+// jump is a goto, with the number of the first site after it.
 type jump struct {
-	line int
+	line, site int
 	// scope is where the goto stands in the block, or where the inner block that has it does.
 	scope       *interp.Local
 	destination *interp.Site
 }
 
-func (b *block) follow(label string, j jump) {
+// follow leads a goto back to a label of the current block, or else has it wait there.
+func (f *function) follow(label string, j jump) {
+	b := f.block
 	if found := b.labels[label]; found != nil {
-		j.destination.Scope = found.Scope
+		j.destination.Scope = found.scope
+		f.spans = append(f.spans, span{found.line, found.site, j.site})
 		return
 	} else if b.waiting == nil {
 		b.waiting = map[string][]jump{}
@@ -76,11 +86,11 @@ func (b *block) follow(label string, j jump) {
 func (w *walker) label(s *ast.LabelStmt, isLast bool) {
 	b, scope := w.function.block, w.function.scope
 	if earlier := b.labels[s.Name]; earlier != nil {
-		refuse(s.Line(), "label '%s' already defined on line %d", s.Name, earlier.Line)
+		refuse(s.Line(), "label '%s' already defined on line %d", s.Name, earlier.line)
 	} else if b.labels == nil {
-		b.labels = map[string]*interp.Site{}
+		b.labels = map[string]*label{}
 	}
-	b.labels[s.Name] = &interp.Site{Line: s.Line(), Scope: scope}
+	b.labels[s.Name] = &label{s.Line(), len(w.function.sites), scope}
 	for _, j := range b.waiting[s.Name] {
 		if j.scope != scope && !isLast {
 			refuse(s.Line(), "<goto %s> at line %d jumps into the scope of local '%s'", s.Name, j.line, scope.Name)
@@ -102,7 +112,7 @@ func (w *walker) endBlock() {
 	for label, jumps := range b.waiting {
 		for _, j := range jumps {
 			if j.scope = b.scope; b.outer != nil {
-				b.outer.follow(label, j)
+				w.function.follow(label, j)
 			} else if firstLabel == "" || j.line < firstLine || j.line == firstLine && label < firstLabel {
 				firstLine, firstLabel = j.line, label
 			}

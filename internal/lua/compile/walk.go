@@ -53,7 +53,16 @@ func (w *walker) statements(stmts []ast.Stmt, endsScope bool) []ast.Stmt {
 		if label, ok := stmt.(*ast.LabelStmt); ok {
 			w.label(label, endsScope && i >= lastLabels)
 		}
+		f := w.function
+		line, first := stmt.Line(), len(f.sites)
 		stmts[i] = w.statement(stmt)
+		switch stmt.(type) {
+		case *ast.WhileStmt, *ast.RepeatStmt, *ast.NumberForStmt, *ast.GenericForStmt:
+			f.spans = append(f.spans, span{line, first, len(f.sites)})
+			w.countLabels(labelsOfStatement)
+		case *ast.IfStmt, *ast.LabelStmt:
+			w.countLabels(labelsOfStatement)
+		}
 		w.depth--
 	}
 	return stmts
@@ -98,9 +107,10 @@ func (w *walker) statement(stmt ast.Stmt) ast.Stmt {
 		}
 		return w.jump(s, w.function.afterLoop)
 	case *ast.GotoStmt:
-		destination := new(interp.Site)
-		w.function.block.follow(s.Label, jump{line, w.function.scope, destination})
-		return w.jump(s, destination)
+		f, destination := w.function, new(interp.Site)
+		closed := w.jump(s, destination)
+		f.follow(s.Label, jump{line, len(f.sites), f.scope, destination})
+		return closed
 	case *ast.FuncCallStmt:
 		s.Expr = w.expr(s.Expr)
 	case *ast.DoBlockStmt:
