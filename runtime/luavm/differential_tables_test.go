@@ -3,6 +3,7 @@ package luavm
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -102,4 +103,17 @@ func randomTableProgram(seed int) string {
 
 func TestRandomTableProgramsAgreeWithLua(t *testing.T) {
 	compareWithLua(t, *programCount/3, tablePrelude, randomTableProgram)
+}
+
+func TestRandomTableProgramsAgreeWithLuaUnderASetup(t *testing.T) {
+	// A stock table has a slot for each index below its greatest, so the large ones are made smaller.
+	large := regexp.MustCompile(`2\^26|\b\d{6,}\b`)
+	smaller := func(source string) string {
+		return large.ReplaceAllStringFunc(source, func(numeral string) string {
+			return "(" + numeral + " % 3001 + 3000)"
+		})
+	}
+	compareWithLua(t, *programCount/6, smaller(tablePrelude), func(seed int) string {
+		return smaller(randomTableProgram(seed))
+	}, withStockTables)
 }

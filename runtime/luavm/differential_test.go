@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	lua "github.com/yuin/gopher-lua"
 )
 
 var programCount = flag.Int("programs", 600, "how many random programs to compare with lua5.1")
@@ -28,6 +30,17 @@ function str(v) return type(v) == "string" and #v < 40 and v or "ab 12" end
 function key(v) return (type(v) == "string" or v == true) and v or math.abs(num(v)) % 4 + 1 end
 function many(...) return ... end
 function none() end
+local events = {__index = function(_, k) return k end, __call = function(_, ...) return ... end}
+for _, event in ipairs({"add", "mul", "sub", "unm", "concat", "eq", "lt", "newindex"}) do
+	events["__" .. event] = function(a, b, c) out(event, type(a), type(b), c) return type(a) == "table" and a.v end
+end
+function meta(v) return setmetatable({v = v or false}, events) end
+function locals()
+	for i = 1, 200 do
+		local name, v = debug.getlocal(2, i)
+		if name and name:find("^v") then out(name, v) end
+	end
+end
 `
 
 // generator writes a random program that always ends.
@@ -100,6 +113,8 @@ func (g *generator) expr(depth int) string {
 		"many(O).id(E, L)", "((E) and O or O):id(L)", "#{(E) or 1}", "T[(E) and 1 or 'x']",
 		"str(E):match('(%a*)%s*(%d?)')", "str(E):gsub('%w', '%0%0', 2)", "str(E):find('%f[%d]')",
 		"('%5.1f|%-4s|%x'):format(num(E), str(E):sub(1, 3), 255)",
+		"(meta(E) + (E))", "(2 * meta(E))", "(1 - meta(E))", "(-meta(E))", "(str(E) .. meta('m') .. 1 .. str(V))",
+		"(meta(E) == meta(E))", "(meta(E) <= meta(E))", "(meta(E) > meta(E))", "meta()[key(E)]", "meta()(L)",
 	), depth-1)
 }
 
@@ -145,12 +160,15 @@ func (g *generator) stmt(depth int) string {
 		g.locals = append(g.locals[:len(g.locals):len(g.locals)], name, other)
 		return text
 	case 2, 3:
-		return g.list(1, 3, func() string { return g.fill(g.pick("V", "V", "V", "T.x", "T[key(V)]"), 0) }) + " = " +
-			g.exprs(1, 2)
+		target := func() string { return g.fill(g.pick("V", "V", "V", "T.x", "T[key(V)]", "meta().x"), 0) }
+		return g.list(1, 3, target) + " = " + g.exprs(1, 2)
 	case 4, 5:
 		return g.fill("V = E", 3)
 	case 6, 7:
-		return g.fill("out(V, L)", 2)
+		return g.fill(g.pick("out(V, L)", "out(V, L)", "out(V, L)", "locals()",
+			"print(select(2, pcall(function() local x = V; local _ = "+
+				g.pick("x.a.b.c", "V.a.b()", "T.a.b", "V:a()", "1 + none", "x .. T", "#T[0]", "-O.id", "x < O")+
+				" end)))"), 2)
 	case 8:
 		variable := g.variable()
 		return "F[#F + 1] = function(v) local old = " + variable + "; " + variable + " = v; return old end"
@@ -201,7 +219,14 @@ func TestRandomProgramsAgreeWithLua(t *testing.T) {
 	compareWithLua(t, *programCount, prelude, randomProgram)
 }
 
-func compareWithLua(t *testing.T, count int, prelude string, randomProgram func(seed int) string) {
+// withStockTables relies on any setup giving a VM those, on which the loop takes none of its fast paths.
+var withStockTables = WithSetup(func(*lua.LState) error { return nil })
+
+func TestRandomProgramsAgreeWithLuaUnderASetup(t *testing.T) {
+	compareWithLua(t, *programCount/2, prelude, randomProgram, withStockTables)
+}
+
+func compareWithLua(t *testing.T, count int, prelude string, randomProgram func(seed int) string, options ...Option) {
 	if _, err := exec.LookPath("lua5.1"); err != nil {
 		t.Skip("lua5.1 is not installed")
 	}
@@ -217,7 +242,7 @@ func compareWithLua(t *testing.T, count int, prelude string, randomProgram func(
 		if err != nil {
 			t.Fatalf("lua5.1: %v: %s", err, want[max(len(want)-500, 0):])
 		}
-		got, err := output(t, "random", source)
+		got, err := output(t, "random", source, options...)
 		gotParts, wantParts := strings.Split(got, "program "), strings.Split(string(want), "program ")
 		for i, part := range gotParts {
 			gotLines, wantLines := strings.Split(part, "\n"), strings.Split(wantParts[i], "\n")

@@ -17,9 +17,9 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-func output(t testing.TB, name, source string) (string, error) {
+func output(t testing.TB, name, source string, options ...Option) (string, error) {
 	var out strings.Builder
-	vm, err := script.New(Engine(), script.Config{
+	vm, err := script.New(Engine(options...), script.Config{
 		Trusted: true, Stdout: &out, Stderr: &out, Timeout: time.Minute, Modules: std.Modules(),
 	})
 	if err != nil {
