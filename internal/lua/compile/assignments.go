@@ -85,7 +85,8 @@ func (w *walker) store(line int, target, v ast.Expr) ast.Stmt {
 func (w *walker) definition(s *ast.FuncDefStmt) *ast.AssignStmt {
 	line, target := s.Line(), s.Name.Func
 	if target == nil {
-		target = at(line, &ast.AttrGetExpr{Object: s.Name.Receiver, Key: at(line, &ast.StringExpr{Value: s.Name.Method})})
+		key := at(line, &ast.StringExpr{Value: s.Name.Method})
+		target = at(line, &ast.AttrGetExpr{Object: s.Name.Receiver, Key: key})
 		s.Func.ParList.Names, w.method = slices.Insert(s.Func.ParList.Names, 0, "self"), s.Func
 	}
 	return at(line, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{s.Func}})

@@ -9,9 +9,9 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// The compiler takes 15 KB for each function, and keeps that until the whole chunk is done. So each function is compiled
-// by itself, as a chunk whose first locals are its parameters. The compiler then sees no closure and no upvalue, and
-// so makes none of these mistakes:
+// The compiler takes 15 KB for each function, and keeps that until the whole chunk is done. So each function is
+// compiled by itself, as a chunk whose first locals are its parameters. The compiler then sees no closure and no
+// upvalue, and so makes none of these mistakes:
 //
 //   - It treats local f = function() ... end as local function f, so that a wrapper calls itself and not the outer f.
 //   - Its break leaves the upvalues of inner blocks open, and its goto closes all of its function's.
@@ -48,7 +48,8 @@ func (w *walker) closure(e *ast.FunctionExpr) ast.Expr {
 	}
 	proto := w.compile(definition, locals, e.Stmts)
 	e.Stmts = nil
-	return place(w, &ast.IdentExpr{Value: anyGlobal}, interp.Site{Line: proto.LastLine, Role: interp.NewClosure, Closure: proto})
+	site := interp.Site{Line: proto.LastLine, Role: interp.NewClosure, Closure: proto}
+	return place(w, &ast.IdentExpr{Value: anyGlobal}, site)
 }
 
 func (w *walker) compile(definition interp.Definition, locals []string, body []ast.Stmt) *interp.Proto {
@@ -101,7 +102,8 @@ func (w *walker) closing(line int, destination *interp.Site) ast.Stmt {
 	filler := func(to *interp.Site) ast.Expr {
 		return place(w, &ast.IdentExpr{Value: anyGlobal}, interp.Site{Line: line, Role: interp.Filler, Destination: to})
 	}
-	return place(w, &ast.AssignStmt{Lhs: []ast.Expr{filler(nil)}, Rhs: []ast.Expr{filler(destination)}}, interp.Site{Line: line})
+	assignment := &ast.AssignStmt{Lhs: []ast.Expr{filler(nil)}, Rhs: []ast.Expr{filler(destination)}}
+	return place(w, assignment, interp.Site{Line: line})
 }
 
 // hasCaptured reports whether a closure shares a local of the current block.
@@ -114,8 +116,8 @@ func (f *function) hasCaptured() bool {
 	return false
 }
 
-// closed walks the statements of the current block, and then closes its upvalues. A goto may jump past a declaration only
-// to a label at the end of the block, so the statements before such labels become a block of their own.
+// closed walks the statements of the current block, and then closes its upvalues. A goto may jump past a declaration
+// only to a label at the end of the block, so the statements before such labels become a block of their own.
 func (w *walker) closed(stmts []ast.Stmt) []ast.Stmt {
 	stmts = w.statements(stmts, true)
 	if !w.function.hasCaptured() {

@@ -72,10 +72,11 @@ func (w *walker) genericFor(s *ast.GenericForStmt) ast.Stmt {
 	return w.enclose(line, outer, declaration, s)
 }
 
-// jump closes the upvalues that a break or goto leaves. That statement also keeps any other jump from landing on this one.
-// The compiler sends such a jump straight on, and misreads the target if that is earlier in the code:
+// jump closes the upvalues that a break or goto leaves. That statement also keeps any other jump from landing on this
+// one. The compiler sends such a jump straight on, and misreads the target if that is earlier in the code:
 // https://github.com/yuin/gopher-lua/issues/540
 func (w *walker) jump(s ast.Stmt, destination *interp.Site) ast.Stmt {
 	line := s.Line()
-	return w.enclose(line, w.function.scope, w.closing(line, destination), place(w, s, interp.Site{Line: line, Role: interp.Jump}))
+	return w.enclose(line, w.function.scope, w.closing(line, destination),
+		place(w, s, interp.Site{Line: line, Role: interp.Jump}))
 }

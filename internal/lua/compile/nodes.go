@@ -9,7 +9,8 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// anyGlobal is the one name under which all globals, upvalues, literals and closures are compiled. No local can have it.
+// anyGlobal is the one name under which all globals, upvalues, literals and closures are compiled. No local can have
+// it.
 const anyGlobal = "(global)"
 
 // newSite returns the number of a new site in the current scope.

@@ -86,11 +86,11 @@ func (f Frame) Name() (name, kind string) {
 // local finds a variable by its number, from 1. After the named ones come the temporaries.
 func (f Frame) local(number int) (name string, cell *value) {
 	proto := f.proto()
-	if proto == nil || number < 1 {
+	if proto == nil || number < 1 || f.frame.pc == 0 {
 		return "", nil
 	}
 	var named []*Local
-	scope, used := proto.scopes[max(f.frame.pc-1, 0)], 0
+	scope, used := proto.scopes[f.frame.pc-1], 0
 	for local := scope; local != nil; local = local.Outer {
 		if used = max(used, local.Register+1); !local.Hidden {
 			named = append(named, local)
@@ -103,7 +103,7 @@ func (f Frame) local(number int) (name string, cell *value) {
 	}
 	// Only the temporaries below a call are known to be in use.
 	index := used + number - len(named) - 1
-	if i := f.frame.running(); f.frame.pc > 0 && (i.op == opCall || i.op == opTailCall) && index < register(i.a) {
+	if i := f.frame.running(); (i.op == opCall || i.op == opTailCall) && index < register(i.a) {
 		return temporaryName, &registers[index]
 	}
 	return "", nil
@@ -120,8 +120,8 @@ func (f Frame) Local(number int) (string, lua.LValue) {
 	return name, f.thread.vm.mendIterator(*cell).toEngine()
 }
 
-// SetLocal changes a variable, and returns its name as Local does. It reports false, and changes nothing, where the loop
-// relies on the type of the value that is there.
+// SetLocal changes a variable, and returns its name as Local does. It reports false, and changes nothing, where the
+// loop relies on the type of the value that is there.
 func (f Frame) SetLocal(number int, to lua.LValue) (name string, ok bool) {
 	name, cell := f.local(number)
 	v := fromEngine(to)

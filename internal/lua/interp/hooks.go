@@ -69,7 +69,8 @@ func (p *Proto) tracingCode() []instruction {
 	p.tracing.Do(func() {
 		p.tracing.code = make([]instruction, len(p.code))
 		for pc := range p.code {
-			p.tracing.code[pc] = instruction{op: opTrace, pc: int32(pc + 1), k: value{pointer: unsafe.Pointer(&p.code[pc])}}
+			traced := value{pointer: unsafe.Pointer(&p.code[pc])}
+			p.tracing.code[pc] = instruction{op: opTrace, pc: int32(pc + 1), k: traced}
 		}
 	})
 	return p.tracing.code

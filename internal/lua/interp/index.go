@@ -10,7 +10,8 @@ const maxChain = 100
 
 var indexEvent, newIndexEvent = newName("__index"), newName("__newindex")
 
-// hintedIndex returns a compact metatable's __index if that is a table and is where it was last found, and otherwise nil.
+// hintedIndex returns a compact metatable's __index if that is a table and is where it was last found, and otherwise
+// nil.
 func (t *table) hintedIndex() *table {
 	if hint := t.head >> markBits; hint < uintptr(len(t.entries)) {
 		if e := &t.entries[hint]; e.key == indexEvent.key && e.value.tag == tableTag {
@@ -31,8 +32,8 @@ func (t *table) indexHandler() value {
 	return nilValue
 }
 
-// inherit reads an instruction's field from a compact table, and from the tables that it inherits from. It reports false
-// if that needs anything more, such as a call.
+// inherit reads an instruction's field from a compact table, and from the tables that it inherits from. It reports
+// false if that needs anything more, such as a call.
 func (t *table) inherit(i *instruction) (_ value, ok bool) {
 	n := i.name()
 	for range maxChain {
@@ -86,7 +87,8 @@ func lookUp(L *lua.LState, object, key value) (found value, handler *function) {
 // readQuickly is object[key] by a fast path, or reports false.
 func (t *thread) readQuickly(object, key value) (_ value, ok bool) {
 	if object.is(t.compactTag) {
-		if m := object.table().metatable; m != nil && m.x != nil && m.x.paths != nil && m.x.paths.Field != nil && key.is(stringTag) {
+		if m := object.table().metatable; m != nil && m.x != nil && m.x.paths != nil && m.x.paths.Field != nil &&
+			key.is(stringTag) {
 			found := m.x.paths.Field(t.state(), object.table().public(), key.text())
 			return fromEngine(found), found != nil
 		}
@@ -132,8 +134,8 @@ func Index(L *lua.LState, object, key lua.LValue) lua.LValue {
 	return found.toEngine()
 }
 
-// assign follows the chain of __newindex. It stores the value, or else returns a function to call and the object to pass
-// to it.
+// assign follows the chain of __newindex. It stores the value, or else returns a function to call and the object to
+// pass to it.
 func assign(L *lua.LState, object, key, v value) (_ value, handler *function) {
 	for range maxChain {
 		isTable, next := object.is(tableTag), nilValue

@@ -27,8 +27,8 @@ func (t *thread) prepareLoop(i *instruction, state *[4]value) {
 
 // iterateInPlace takes a step of pairs or ipairs over a compact table without a call, or reports false.
 //
-// To go on from a key without a search, it keeps that key's position in the tag of the iterator. Nothing else reads that
-// register without mending it first; see mendIterator.
+// To go on from a key without a search, it keeps that key's position in the tag of the iterator. Nothing else reads
+// that register without mending it first; see mendIterator.
 func (t *thread) iterateInPlace(r registers, i *instruction) bool {
 	// The state of the loop is its iterator, the table and the last key. Room for at least three variables follows.
 	loop := (*[6]value)(unsafe.Pointer(r.at(i.a)))
@@ -37,7 +37,7 @@ func (t *thread) iterateInPlace(r registers, i *instruction) bool {
 	}
 	over, iterator, last := loop[1].table(), &loop[0], loop[2]
 	switch {
-	case iterator.function() == t.vm.ipairsStep && last.isNumber() && over.x == nil:
+	case iterator.pointsAt(t.vm.ipairsStep) && last.isNumber() && over.x == nil:
 		loop[3] = nilValue
 		if item := over.slot(last.number() + 1); item != nil && !item.isNil() {
 			loop[3], loop[4] = number(last.number()+1), *item
@@ -45,7 +45,7 @@ func (t *thread) iterateInPlace(r registers, i *instruction) bool {
 			return false
 		}
 		return true
-	case iterator.function() != t.vm.next:
+	case !iterator.pointsAt(t.vm.next):
 		return false
 	}
 	position := iterator.tag
@@ -68,8 +68,9 @@ func (t *thread) iterateInPlace(r registers, i *instruction) bool {
 	return true
 }
 
+// mendIterator takes any value, and gives next its tag back.
 func (vm *VM) mendIterator(v value) value {
-	if v.function() == vm.next {
+	if v.pointsAt(vm.next) {
 		v.tag = functionTag
 	}
 	return v

@@ -171,7 +171,8 @@ arrive:
 			}
 		case opInitItem:
 			if a, c := r.at(i.a), r.at(i.c); a.tag == t.compactTag && !c.isNil() {
-				if object = a.table(); object.x == nil && int(i.n) == len(object.array)+1 && int(i.n) <= cap(object.array) {
+				if object = a.table(); object.x == nil && int(i.n) == len(object.array)+1 &&
+					int(i.n) <= cap(object.array) {
 					object.array = object.array[:i.n]
 					object.array[i.n-1] = *c
 					continue

@@ -59,8 +59,8 @@ func (i *instruction) subjects() []uint16 {
 	return nil
 }
 
-// describe tells what a register holds at an instruction. The kind is one of Lua's: "local", "global", "upvalue", "field"
-// or "method". Both are empty if the value has no name.
+// describe tells what a register holds at an instruction. The kind is one of Lua's: "local", "global", "upvalue",
+// "field" or "method". Both are empty if the value has no name.
 func (p *Proto) describe(pc, index int) (name, kind string) {
 	if local := p.scopes[pc].at(index); local != nil && !local.Hidden {
 		return local.Name, "local"
@@ -109,7 +109,8 @@ func (i *instruction) writes(operand uint16) bool {
 		return i.a <= operand
 	case opNils:
 		return i.a <= operand && operand <= i.b
-	case opSetUpvalue, opSetGlobal, opSetField, opSetIndex, opInitField, opInitItem, opInitKey, opInitList, opReturn, opClose:
+	case opSetUpvalue, opSetGlobal, opSetField, opSetIndex, opInitField, opInitItem, opInitKey, opInitList,
+		opReturn, opClose:
 		return false
 	}
 	return i.a == operand && (!i.jumps() || i.op == opTestSet)

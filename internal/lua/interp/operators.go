@@ -77,7 +77,7 @@ func (t *thread) arithmetic(op opcode, left, right value, to int) {
 
 // length obeys the __len of a table too, as gopher-lua and Lua 5.2 do.
 func (t *thread) length(of value, to int) {
-	if handler := t.metamethod(of, lengthEvent); handler.is(functionTag) {
+	if handler := t.metamethod(of, lengthEvent); handler.is(functionTag) || !handler.isNil() && !of.is(tableTag) {
 		t.callUnaryHandler(handler, of, nilValue, to)
 	} else if of.is(tableTag) {
 		t.slots()[to] = number(float64(of.table().length()))
@@ -152,8 +152,8 @@ func Less(L *lua.LState, left, right lua.LValue) bool {
 
 func (v value) isText() bool { return v.isNumber() || v.tag == stringTag }
 
-// concat joins the first count operands of the running instruction. It works from the right, as Lua does, and joins each
-// run of strings and numbers at once.
+// concat joins the first count operands of the running instruction. It works from the right, as Lua does, and joins
+// each run of strings and numbers at once.
 func (t *thread) concat(count int) {
 	f := t.currentFrame
 	i := f.running()

@@ -14,13 +14,14 @@ type Site struct {
 	Operand bool
 	// Constant is the value of a literal, or the name of a global or of a called function.
 	Constant lua.LValue
-	// Items and Fields count the parts of a constructor. In the key of one of its fields, Items counts the list items up
-	// to there.
+	// Items and Fields count the parts of a constructor. In the key of one of its fields, Items counts the list items
+	// up to there.
 	Items, Fields int
 	// Upvalue is the position of one among its function's, and Closure is the function of a closure.
 	Upvalue int
 	Closure *Proto
-	// Destination is where a break, a goto or the end of a block leads. It has only a Scope, which may be set after the jump is seen.
+	// Destination is where a break, a goto or the end of a block leads. It has only a Scope, which may be set after the
+	// jump is seen.
 	Destination *Site
 }
 
@@ -39,7 +40,8 @@ const (
 	FieldKey
 	// ComputedKey wraps any other key in a constructor, as the operand of a "not".
 	ComputedKey
-	// Filler does nothing, except that with a Destination it closes the upvalues of the locals that are not in scope there.
+	// Filler does nothing, except that with a Destination it closes the upvalues of the locals that are not in scope
+	// there.
 	Filler
 	// Jump is a break or goto, before which the compiler closes the wrong upvalues.
 	Jump

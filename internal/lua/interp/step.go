@@ -6,7 +6,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// step runs an instruction that the loop has no quick way for. If that calls a Lua function, step only pushes its frame.
+// step runs an instruction that the loop has no quick way for. If that calls a Lua function, step only pushes its
+// frame.
 func (t *thread) step(i *instruction, r registers) {
 	f := t.currentFrame
 	a := f.localBase + register(i.a)

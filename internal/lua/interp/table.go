@@ -6,15 +6,15 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// The engine's table has two maps and a list for its keys, so a record of four fields takes a kilobyte. It also pads its
-// array up to any integer key below 2^26, and never frees a deleted key:
+// The engine's table has two maps and a list for its keys, so a record of four fields takes a kilobyte. It also pads
+// its array up to any integer key below 2^26, and never frees a deleted key:
 // https://github.com/yuin/gopher-lua/issues/117
 // https://github.com/yuin/gopher-lua/issues/251
 // https://github.com/yuin/gopher-lua/issues/214
 //
-// So a *lua.LTable points at one of two layouts. It is a compact table, declared here, in a VM whose Go functions are all
-// ours. It is the engine's own, a stock table, wherever other people's Go code may see it. No method or field of LTable
-// may be used on a compact table; the functions of table_api.go take both kinds. The code uses these terms:
+// So a *lua.LTable points at one of two layouts. It is a compact table, declared here, in a VM whose Go functions are
+// all ours. It is the engine's own, a stock table, wherever other people's Go code may see it. No method or field of
+// LTable may be used on a compact table; the functions of table_api.go take both kinds. The code uses these terms:
 //
 //   - An index is a whole-number key from 1 up to 2^26.
 //   - A far key is an index that is kept outside the array, in sorted runs.

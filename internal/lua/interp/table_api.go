@@ -147,6 +147,14 @@ func (t *table) contents() *table {
 	return t
 }
 
+// measured is contents as Length last saw them. Another sweep could shorten the list to less than a position in it.
+func (t *table) measured() *table {
+	if weak := t.weak(); weak != nil {
+		return weak.pairs
+	}
+	return t
+}
+
 // Indexes returns the greatest index of a table, and the count of its keys that are no indexes.
 func Indexes(of *lua.LTable) (greatest, otherKeys int) {
 	if open(of).isStock() {
@@ -185,7 +193,7 @@ func Insert(_ *lua.LState, into *lua.LTable, position int, v lua.LValue) {
 		t.stock().setIndex(position, v)
 		return
 	}
-	t.contents().openGap(position)
+	t.measured().openGap(position)
 	t.set(number(float64(position)), fromEngine(v))
 }
 
@@ -193,7 +201,7 @@ func Insert(_ *lua.LState, into *lua.LTable, position int, v lua.LValue) {
 func Remove(_ *lua.LState, from *lua.LTable, position int) lua.LValue {
 	t, removed := open(from), Item(from, position)
 	if !t.isStock() {
-		t.contents().closeGap(position)
+		t.measured().closeGap(position)
 	} else if items := &t.stock().array; position == 1 { // a queue need not be copied each time
 		(*items)[0], *items = nil, (*items)[1:]
 	} else {

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// entry is a key that is no index, and its value. Deleting it frees both but keeps the hash, by which a traversal goes on
-// from there and the key gets its place back.
+// entry is a key that is no index, and its value. Deleting it frees both but keeps the hash, by which a traversal goes
+// on from there and the key gets its place back.
 type entry struct {
 	hash  hash
 	key   unsafe.Pointer
@@ -104,6 +104,13 @@ func (t *table) addEntry(e entry) {
 }
 
 func (t *table) deleteEntry(position int) {
+	// Hashes of 32 bits collide in a large table, and a traversal would then go back to the key that was deleted
+	// before.
+	if !unboxed {
+		if twin, _ := t.findDeleted(t.entries[position].hash); twin >= 0 {
+			t.entries[twin].hash = noKey
+		}
+	}
 	t.entries[position].key, t.entries[position].value = nil, nilValue
 	t.live--
 	if t.live == 0 && len(t.entries) > smallArray { // no traversal has a key left to visit

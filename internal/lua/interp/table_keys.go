@@ -23,10 +23,14 @@ const (
 	booleanKey
 	objectKey
 	kindBits = 4
+	// noKey is a kind that no key has.
+	noKey hash = 1<<kindBits - 1
 )
 
 // objectTags lists the types that Lua collects, and then the tags of weak references to each.
-var objectTags = [...]uintptr{tableTag, functionTag, userdataTag, threadTag, weakTag, weakTag + 1, weakTag + 2, weakTag + 3}
+var objectTags = [...]uintptr{
+	tableTag, functionTag, userdataTag, threadTag, weakTag, weakTag + 1, weakTag + 2, weakTag + 3,
+}
 
 func (h hash) kind() hash  { return h & (1<<kindBits - 1) }
 func (h hash) bit() uint32 { return 1 << (h >> kindBits & 31) }

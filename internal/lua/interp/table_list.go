@@ -189,6 +189,8 @@ func (t *table) growArray(size int) {
 	const firstSize = 4
 	old := t.array
 	t.array = slices.Grow(old, max(size, firstSize)-len(old))
+	// The loop appends wherever there is room, so there must be none past the greatest index.
+	t.array = t.array[:len(old):min(cap(t.array), max(size, maxIndex-1))]
 	if cap(old) <= firstSize { // it may be part of the table's own allocation, which lives on
 		clear(old)
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/sennit/sennit/internal/mirror"
 )
 
-// stockTable mirrors lua.LTable. Its methods leave it as the engine's own expect it, but free what a script has deleted.
+// stockTable mirrors lua.LTable. Its methods leave it as the engine's own expect it, but free what a script has
+// deleted.
 type stockTable struct {
 	metatable lua.LValue
 	array     []lua.LValue

@@ -95,7 +95,8 @@ func TestIndexesAgreeWithAPlainModel(t *testing.T) {
 					want.set(length, lua.LNil)
 				}
 				if Length(got) != want.length {
-					t.Fatalf("seed %d, phase %d, action %d: want the length %d, got %d", seed, phase, action, want.length, Length(got))
+					t.Fatalf("seed %d, phase %d, action %d: want the length %d, got %d",
+						seed, phase, action, want.length, Length(got))
 				}
 			}
 			var walked []int
@@ -126,7 +127,8 @@ func TestATraversalSeesEachKeyOnceWhateverIsDeleted(t *testing.T) {
 		for range 3 {
 			for range random.IntN(400) {
 				n := random.IntN(500)
-				key := []lua.LValue{lua.LString(fmt.Sprint(n)), lua.LNumber(-n), lua.LNumber(n * n),
+				key := []lua.LValue{lua.LString(fmt.Sprint(n)),
+					lua.LNumber(-n), lua.LNumber(n * n),
 					NewTable(L, 0, 0)}[random.IntN(4)]
 				Set(L, got, key, lua.LTrue)
 				keys, live[key] = append(keys, key), true
@@ -241,5 +243,25 @@ func TestKeysThatComeAndGoTakeNoMoreRoom(t *testing.T) {
 	}
 	if room := cap(open(cache).entries); room > 64 {
 		t.Errorf("it has room for %d keys", room)
+	}
+}
+
+// Go may collect between a library function's look at the length and its change to the list.
+func TestAWeakListKeepsItsLengthUntilItIsChanged(*testing.T) {
+	for _, change := range []func(*lua.LTable){
+		func(list *lua.LTable) { Insert(nil, list, 3, lua.LTrue) },
+		func(list *lua.LTable) { Remove(nil, list, 3) },
+	} {
+		list, metatable := newTable(0, 0), newTable(0, 1)
+		metatable.set(modeName.value(), stringValue("v"))
+		new(VM).setMetatable(list, metatable)
+		items := []*table{newTable(0, 0), newTable(0, 0), newTable(0, 0)}
+		for i, item := range items {
+			list.set(number(float64(i+1)), item.value())
+		}
+		runtime.KeepAlive(items)
+		runtime.GC()
+		list.weak().sweptAt--
+		change(list.public()) // it must not panic
 	}
 }

@@ -134,7 +134,9 @@ func (vm *VM) setMetatable(t, metatable *table) {
 
 func (vm *VM) noteWeakTable(w *weakTable) {
 	if len(vm.weakTables) == cap(vm.weakTables) {
-		vm.weakTables = slices.DeleteFunc(vm.weakTables, func(w weak.Pointer[weakTable]) bool { return w.Value() == nil })
+		vm.weakTables = slices.DeleteFunc(vm.weakTables, func(w weak.Pointer[weakTable]) bool {
+			return w.Value() == nil
+		})
 		vm.weakTables = slices.Grow(vm.weakTables, len(vm.weakTables))
 	}
 	vm.weakTables = append(vm.weakTables, weak.Make(w))

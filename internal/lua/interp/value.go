@@ -26,10 +26,14 @@ const valueSize = unsafe.Sizeof(value{})
 
 func words(v lua.LValue) value { return *(*value)(unsafe.Pointer(&v)) }
 
+// booleans gives false and true addresses of their own. In an interface, Go has false at the same address as any small
+// zero, such as the number 0 where that is boxed.
+var booleans = [...]lua.LBool{false, true}
+
 var (
 	nilValue   = words(lua.LNil)
-	falseValue = words(lua.LFalse)
-	trueValue  = words(lua.LTrue)
+	falseValue = value{words(lua.LFalse).tag, unsafe.Pointer(&booleans[0])}
+	trueValue  = value{words(lua.LTrue).tag, unsafe.Pointer(&booleans[1])}
 
 	numberTag   = words(lua.LNumber(0)).tag
 	stringTag   = words(lua.LString("")).tag
@@ -106,6 +110,10 @@ func (v value) text() string { return *(*string)(v.pointer) }
 func (v value) table() *table { return (*table)(v.pointer) }
 
 func (v value) function() *function { return (*function)(v.pointer) }
+
+// pointsAt takes a value of any type. Under -race, converting one that is no function for the comparison would be
+// fatal.
+func (v value) pointsAt(f *function) bool { return v.pointer == unsafe.Pointer(f) }
 
 func (v value) typeName() string {
 	if v.isNumber() {
