@@ -15,7 +15,8 @@ import (
 // proxy is the value of a userdata from newproxy.
 type proxy struct {
 	userdata weak.Pointer[lua.LUserData]
-	// metatable repeats that of the userdata, to outlive it.
+	// metatable repeats that of the userdata, to outlive it. It is nil once it has been found to have no __gc, since it
+	// may well refer to the userdata.
 	metatable *lua.LTable
 }
 
@@ -34,13 +35,12 @@ func proxyOf(value lua.LValue) (found *proxy) {
 // value.
 func (p *Proxies) newproxy(L *lua.LState) int {
 	var metatable *lua.LTable
-	switch model := proxyOf(L.Get(1)); {
-	case lua.LVIsFalse(L.Get(1)):
-	case L.Get(1) == lua.LTrue:
+	if proxyOf(L.Get(1)) != nil {
+		metatable = interp.MetatableOf(L, L.Get(1))
+	} else if L.Get(1) == lua.LTrue {
 		metatable = interp.NewTable(L, 0, 0)
-	case model != nil && model.metatable != nil:
-		metatable = model.metatable
-	default:
+	}
+	if metatable == nil && lua.LVAsBool(L.Get(1)) {
 		Refuse(L, 1, "boolean or proxy expected")
 	}
 	made := newProxy(L, metatable)
@@ -60,10 +60,24 @@ func newProxy(L *lua.LState, metatable *lua.LTable) *lua.LUserData {
 	return made
 }
 
+// review keeps the metatables of only those proxies that have a __gc, and of the newest, which may be about to get one.
+func (p *Proxies) review(L *lua.LState) {
+	const newest = 16
+	for i, made := range p.made {
+		if userdata := made.userdata.Value(); userdata != nil {
+			made.metatable = nil
+			if i >= len(p.made)-newest || interp.MetaField(L, userdata, "__gc") != lua.LNil {
+				made.metatable = interp.MetatableOf(L, userdata)
+			}
+		}
+	}
+}
+
 // finalize calls the __gc of the proxies that Go has collected, or of all of them, newest first. A collected one is
-// passed as a new proxy with its metatable. A Go finalizer could bring back the proxy itself, but would keep alive for
-// ever all that its __gc can reach, if that includes the proxy.
+// passed as a new proxy with its metatable. A Go finalizer could bring back the proxy itself, but would keep the whole
+// VM alive for ever if the __gc can reach the proxy. Here such a proxy lasts only until the VM is closed.
 func (p *Proxies) finalize(L *lua.LState, all bool) {
+	p.review(L)
 	var due []*proxy
 	p.made = slices.DeleteFunc(p.made, func(made *proxy) bool {
 		isDue := all || made.userdata.Value() == nil
