@@ -3,12 +3,13 @@
 // # How a call flows
 //
 // [Engine] compiles source by parsing it with gopher-lua, rewriting the syntax that its compiler gets wrong, and
-// compiling the result for our own instruction loop. Starting a VM opens the libraries that the Config grants, and offers its modules to require.
+// compiling the result for our own instruction loop. Starting a VM opens the libraries that the Config grants, and
+// offers its modules to require.
 //
 // Every call from package script runs inside the machine's Guard method, which arms the deadline. The machine converts
 // the arguments, calls the Lua function under protection, and converts the result. When the context ends, the script
-// fails at its next jump, call or return, in a way that pcall cannot catch. A Lua error becomes a [script.Error] with its
-// position and stack.
+// fails at its next jump, call or return, in a way that pcall cannot catch. A Lua error becomes a [script.Error] with
+// its position and stack.
 //
 // # Files
 //

@@ -107,8 +107,8 @@ func (m *machine) Close() error {
 	return m.Instance().Close()
 }
 
-// finalize calls the __gc of a trusted script's proxies, as Lua does when it closes. Close has no context, so this takes
-// the default timeout where a call has none.
+// finalize calls the __gc of a trusted script's proxies, as Lua does when it closes. Close has no context, so this
+// takes the default timeout where a call has none.
 func (m *machine) finalize() {
 	if !m.config.Trusted || !m.proxies.Pending() {
 		return
@@ -134,6 +134,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		stopped := m.interrupter.Disarm()
 		if stopped {
 			err = withPosition(script.Stopped(ctx), err)
+			interp.SetHook(m.state, interp.Hook{}) // the hook may be what ran away, and would do so in every later call
 		}
 		if m.io != nil {
 			m.io.EndCall(ctx, 0, stopped)

@@ -9,9 +9,9 @@ import (
 	"github.com/sennit/sennit/internal/lua/interp"
 )
 
-// Making all the fields of a row costs more than reading it from a file, and most scripts use only some. So a row starts
-// as a lazy record: an empty table whose metatable makes each field when it is read. It is filled in, and loses that
-// metatable, before a script does anything that would show the difference.
+// Making all the fields of a row costs more than reading it from a file, and most scripts use only some. So a row
+// starts as a lazy record: an empty table whose metatable makes each field when it is read. It is filled in, and loses
+// that metatable, before a script does anything that would show the difference.
 
 // lazyRecord is the data behind such a table. A table is a lazy record for exactly as long as it has the binding's lazy
 // metatable.

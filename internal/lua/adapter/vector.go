@@ -54,7 +54,9 @@ func (b *Binding) vectorMetatable(L *lua.LState) *lua.LTable {
 		return lua.LNil
 	}))
 	interp.SetField(L, metatable, "__newindex", method(b.setElement))
-	interp.SetField(L, metatable, "__len", method(func(_ *lua.LState, v *vector) lua.LValue { return lua.LNumber(v.Len()) }))
+	interp.SetField(L, metatable, "__len", method(func(_ *lua.LState, v *vector) lua.LValue {
+		return lua.LNumber(v.Len())
+	}))
 	interp.SetField(L, metatable, "__tostring", method(func(_ *lua.LState, v *vector) lua.LValue {
 		return lua.LString(append(floats.Format([]byte("["), v.Vector, ", ", 0), ']'))
 	}))

@@ -30,6 +30,8 @@ type engineFrame struct {
 type frame struct {
 	engineFrame
 	child *frame
+	// outerProtected is what the thread's protected was before this frame became that.
+	outerProtected *frame
 	// level counts the frames below this one.
 	level int
 	callState
@@ -42,8 +44,6 @@ type frame struct {
 // callState is what each call must reset, small enough to be one store.
 type callState struct {
 	then continuation
-	// catches marks a call of pcall or xpcall whose function is running.
-	catches bool
 	// announced is set once a hook has been told of the call.
 	announced bool
 	// engineRuns marks a frame that the engine's loop has pushed.
@@ -85,8 +85,12 @@ func (t *thread) push() *frame {
 // unwind drops the frames past a depth, and closes the upvalues of their registers.
 func (t *thread) unwind(depth int) {
 	for ; t.depth > depth; t.depth-- {
-		t.close(t.currentFrame.base)
-		t.currentFrame = t.currentFrame.parent
+		f := t.currentFrame
+		t.close(f.base)
+		t.closeForEngine(f.base)
+		if t.currentFrame = f.parent; f == t.protected {
+			t.protected = f.outerProtected
+		}
 	}
 }
 
@@ -104,12 +108,20 @@ type callStack interface {
 	Sp() int
 }
 
-func (t *thread) FreeAll()      {}
-func (t *thread) IsEmpty() bool { return t.depth == 0 }
-func (t *thread) IsFull() bool  { return t.depth >= t.maxDepth }
-func (t *thread) Sp() int       { return t.depth }
-func (t *thread) Last() *frame  { return t.At(t.depth - 1) }
-func (t *thread) SetSp(sp int)  { t.unwind(sp) }
+func (t *thread) FreeAll()     {}
+func (t *thread) IsFull() bool { return t.depth >= t.maxDepth }
+func (t *thread) Sp() int      { return t.depth }
+func (t *thread) Last() *frame { return t.At(t.depth - 1) }
+func (t *thread) SetSp(sp int) { t.unwind(sp) }
+
+// IsEmpty is the last that the engine asks before it resumes a thread. Its own loop could not go on with our frames, so
+// this takes back the loop that a module's SetContext has replaced.
+func (t *thread) IsEmpty() bool {
+	if t.parent != t.resumer {
+		t.mainLoop = calledByEngine
+	}
+	return t.depth == 0
+}
 
 // At searches from the current frame, which the engine leaves in place for a moment after it has called Pop.
 func (t *thread) At(sp int) *frame {
@@ -121,6 +133,10 @@ func (t *thread) At(sp int) *frame {
 }
 
 func (t *thread) Pop() *frame {
+	if t.parent == nil && t.resumer != nil { // the engine's loop has begun to yield, and ours is waiting below it
+		t.parent, t.g.CurrentThread = t.resumer, t.state()
+		Throw(lua.LString(yieldRefused))
+	}
 	popped := t.Last()
 	t.depth--
 	if popped.parent != nil { // the engine overwrites this one after a tail call

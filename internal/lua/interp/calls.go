@@ -42,13 +42,13 @@ func (t *thread) callable(slot, count int) (*function, int) {
 	return handler.function(), count + 1
 }
 
-// call begins a call of the value in a slot, which a count of arguments follow. A Go function has run to its end, or has
-// yielded, when this returns. A Lua function has only been given its frame.
+// call begins a call of the value in a slot, which a count of arguments follow. A Go function has run to its end, or
+// has yielded, when this returns. A Lua function has only been given its frame.
 func (t *thread) call(slot, count, returnBase, wanted int, then continuation) {
 	fn, count := t.callable(slot, count)
 	t.values.top = slot + 1 + count
 	if !fn.isG && fn.kind != closureKind {
-		adopt(fn)
+		fn = adopt(fn)
 	}
 	if fn.kind == closureKind {
 		t.reserve(t.values.top + fn.proto.size)
@@ -68,8 +68,8 @@ func (t *thread) call(slot, count, returnBase, wanted int, then continuation) {
 	}
 }
 
-// begin puts the arguments of a Lua function where it expects them. The extra ones of a function with ... stay below its
-// registers.
+// begin puts the arguments of a Lua function where it expects them. The extra ones of a function with ... stay below
+// its registers.
 func (t *thread) begin(f *frame, count int) {
 	proto, slots := f.fn.proto, t.slots()
 	first := f.base + 1
@@ -95,6 +95,9 @@ func (t *thread) begin(f *frame, count int) {
 // every tail call hands its results on.
 func (t *thread) tailCall(slot, count int) {
 	fn, count := t.callable(slot, count)
+	if !fn.isG && fn.kind != closureKind {
+		fn = adopt(fn)
+	}
 	if fn.kind != closureKind {
 		t.call(slot, count, slot, lua.MultRet, thenResume)
 		return
@@ -127,9 +130,11 @@ func (t *thread) callGo(f *frame) {
 // returnFromGo ends the call of a Go function, whose results are the values on top of the stack.
 func (t *thread) returnFromGo(count int) {
 	top := t.values.top
+	count = min(count, top-t.currentFrame.localBase) // a module's wrong count must not reach its caller's registers
 	t.reserved = max(t.reserved, top)
 	importAll(t.slots()[top-count : top])
 	if t.hook != nil {
+		t.noteHook() // the function may have run a thread that has none
 		t.callHook(returnEventName, -1)
 	}
 	t.finish(top-count, count)

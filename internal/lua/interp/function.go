@@ -59,8 +59,8 @@ type Capture struct {
 	IsRegister bool
 }
 
-// function mirrors lua.LFunction, and keeps its kind in the padding after isG. A closure's upvalues follow it in the same
-// allocation, where the engine does not see them.
+// function mirrors lua.LFunction, and keeps its kind in the padding after isG. A closure's upvalues follow it in the
+// same allocation, where the engine does not see them.
 type function struct {
 	isG   bool
 	kind  functionKind
@@ -235,9 +235,11 @@ func SetUpvalue(L *lua.LState, f *lua.LFunction, number int, v lua.LValue) strin
 
 // checkFunctions cannot use package mirror, which would count kind as a field.
 func checkFunctions() error {
-	ours, theirs := function{}, lua.LFunction{}
+	var ours function
+	var theirs lua.LFunction
 	if reflect.TypeOf(theirs).NumField() != 5 || unsafe.Sizeof(ours) != unsafe.Sizeof(theirs) ||
-		unsafe.Offsetof(ours.isG) != unsafe.Offsetof(theirs.IsG) || unsafe.Offsetof(ours.env) != unsafe.Offsetof(theirs.Env) ||
+		unsafe.Offsetof(ours.isG) != unsafe.Offsetof(theirs.IsG) ||
+		unsafe.Offsetof(ours.env) != unsafe.Offsetof(theirs.Env) ||
 		unsafe.Offsetof(ours.proto) != unsafe.Offsetof(theirs.Proto) ||
 		unsafe.Offsetof(ours.body) != unsafe.Offsetof(theirs.GFunction) {
 		return errors.New("its functions have other fields")

@@ -7,15 +7,19 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// An error is a Go panic with a *lua.ApiError, as in the engine. It unwinds Go's stack but leaves the frames, so whoever
-// catches it can still read them.
+// An error is a Go panic with a *lua.ApiError, as in the engine. It unwinds Go's stack but leaves the frames, so
+// whoever catches it can still read them.
 
 // Throw raises a value as an error.
 func Throw(raised lua.LValue) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: raised}) }
 
-// throwTop is the Panic hook of our threads, which the engine's own RaiseError and Error call. The stock one also builds
-// a trace.
+// throwTop is the Panic hook of our threads, which the engine's own RaiseError and Error call. The stock one also
+// builds a trace.
 func throwTop(L *lua.LState) { Throw(L.Get(-1)) }
+
+func newError(message string) *lua.ApiError {
+	return &lua.ApiError{Type: lua.ApiErrorRun, Object: lua.LString(message)}
+}
 
 func asError(recovered any) *lua.ApiError {
 	if raised, ok := recovered.(*lua.ApiError); ok {
@@ -30,13 +34,13 @@ func IsOverflow(raised lua.LValue) bool {
 	return strings.HasSuffix(string(message), "stack overflow") || strings.HasSuffix(string(message), "registry overflow")
 }
 
-// enter is how Go code runs Lua. It calls begin, which begins or continues a call, and runs the loop until that is over.
-// An error under a pcall inside that call is caught here.
+// enter is how Go code runs Lua. It calls begin, which begins or continues a call, and runs the loop until that is
+// over. An error under a pcall inside that call is caught here.
 func (t *thread) enter(begin func()) { t.enterAbove(t.depth, begin) }
 
 func (t *thread) enterAbove(depth int, begin func()) {
 	for caught := t.attempt(depth, begin); caught != nil; {
-		caught = t.attempt(depth, func() { t.catch(t.catcher(depth), caught.Object) })
+		caught = t.attempt(depth, func() { t.catch(t.protected, caught.Object) })
 	}
 }
 
@@ -44,9 +48,11 @@ func (t *thread) enterAbove(depth int, begin func()) {
 func (t *thread) attempt(depth int, begin func()) (caught *lua.ApiError) {
 	ended := false
 	t.entries++
+	t.vm.entries++
 	defer func() {
 		t.entries--
-		if !ended && t.catcher(depth) != nil && !t.vm.Stopped() {
+		t.vm.entries--
+		if !ended && t.protected != nil && t.protected.level >= depth && !t.vm.Stopped() {
 			if recovered := recover(); recovered != nil {
 				caught = asError(recovered)
 			}
@@ -55,16 +61,6 @@ func (t *thread) attempt(depth int, begin func()) (caught *lua.ApiError) {
 	begin()
 	t.run()
 	ended = true
-	return nil
-}
-
-// catcher returns the innermost protected call past a depth, or nil.
-func (t *thread) catcher(depth int) *frame {
-	for f := t.currentFrame; f != nil && f.level >= depth; f = f.parent {
-		if f.catches {
-			return f
-		}
-	}
 	return nil
 }
 
@@ -79,12 +75,12 @@ func (t *thread) beginProtected(f *frame, count int) {
 		slots[slot], slots[slot+1] = slots[slot+1], slots[slot]
 		slot, count = slot+1, count-1
 	}
-	f.catches = true
+	f.outerProtected, t.protected = t.protected, f
 	t.call(slot, count-1, slot, lua.MultRet, thenSucceed)
 }
 
 func (t *thread) endProtected(first, count int) {
-	t.currentFrame.catches = false
+	t.protected = t.currentFrame.outerProtected
 	if t.hook != nil {
 		t.callHook(returnEventName, -1)
 	}
@@ -109,7 +105,8 @@ func (t *thread) handle(handler, raised lua.LValue) lua.LValue {
 	const extraFrames, extraSlots, maxAttempts = 50, 1 << 12, 20
 	defer func(depth, slots int) { t.maxDepth, t.values.maxSize = depth, slots }(t.maxDepth, t.values.maxSize)
 	t.maxDepth, t.values.maxSize = t.vm.options.MaxDepth+extraFrames, maxSlots+extraSlots
-	for attempt := 0; attempt < maxAttempts && t.depth < t.maxDepth && t.free()+2*spareSlots < t.values.maxSize; attempt++ {
+	hasRoom := t.depth < t.maxDepth && t.free()+2*spareSlots < t.values.maxSize
+	for attempt := 0; hasRoom && attempt < maxAttempts; attempt++ {
 		t.reserve(t.free())
 		L := t.forGo()
 		L.Push(handler)
@@ -152,8 +149,8 @@ func Protect(L *lua.LState, count, results int, failing func()) (failure *lua.Ap
 	return nil
 }
 
-// CallFromHost is Protect on the main thread, for all results. The call is made from the frame of a Go function, as it is
-// from a C function in Lua's own command. Scripts count on that level to tell whether they are the main one.
+// CallFromHost is Protect on the main thread, for all results. The call is made from the frame of a Go function, as it
+// is from a C function in Lua's own command. Scripts count on that level to tell whether they are the main one.
 func (vm *VM) CallFromHost(count int, failing func()) *lua.ApiError {
 	t := vm.main
 	depth, f := t.depth, t.push()
@@ -162,8 +159,8 @@ func (vm *VM) CallFromHost(count int, failing func()) *lua.ApiError {
 	return Protect(t.state(), count, lua.MultRet, failing)
 }
 
-// NewPcall makes pcall, or xpcall. Our loop does their work itself, so body runs only under the engine's loop, and for a
-// call with too few arguments.
+// NewPcall makes pcall, or xpcall. Our loop does their work itself, so body runs only under the engine's loop, and for
+// a call with too few arguments.
 func NewPcall(L *lua.LState, withHandler bool, body lua.LGFunction) *lua.LFunction {
 	made := openFunction(L.NewFunction(body))
 	if made.kind = pcallKind; withHandler {

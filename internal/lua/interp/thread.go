@@ -26,7 +26,7 @@ type engineThread struct {
 	alloc        unsafe.Pointer
 	currentFrame *frame
 	wrapped      bool
-	uvcache      *lua.Upvalue
+	uvcache      *engineUpvalue
 	hasErrorFunc bool
 	mainLoop     func(*lua.LState, *frame)
 	ctx          context.Context
@@ -67,7 +67,11 @@ type thread struct {
 	reserved int
 	// open lists the upvalues that are still on the stack, from the top down.
 	open *upvalue
+	// protected is the innermost call of pcall or xpcall whose function is running.
+	protected *frame
 
+	// resumer repeats parent, so that we can tell when the engine has changed that.
+	resumer *lua.LState
 	// entries counts the times that Go code has called into Lua on this thread and is waiting. A yield cannot pass
 	// through such code, so it needs exactly the one entry that Resume has made.
 	entries int
@@ -95,8 +99,8 @@ const (
 	engineGrowStep = 1 << 14
 )
 
-// newThread makes a thread without the engine's NewThread, which builds a table of globals only to drop it, and sizes the
-// stack of calls for the deepest recursion.
+// newThread makes a thread without the engine's NewThread, which builds a table of globals only to drop it, and sizes
+// the stack of calls for the deepest recursion.
 func (vm *VM) newThread(maker *lua.LState, slots int) *thread {
 	model := engineOf(maker)
 	t := &thread{vm: vm, compactTag: vm.compactTag, maxDepth: vm.options.MaxDepth}
@@ -202,7 +206,7 @@ func Arguments(L *lua.LState) []lua.LValue {
 	return t.reg.array[t.currentFrame.localBase:t.reg.top]
 }
 
-// checkThreads checks the mirrors of a thread, its stack of values, its frames and its stack of calls.
+// checkThreads checks the mirrors of a thread, its stack of values, its frames, its upvalues and its stack of calls.
 func checkThreads() error {
 	state := reflect.TypeFor[lua.LState]()
 	if err := mirror.SameFunc(reflect.TypeFor[engineThread](), state, standsFor); err != nil {
@@ -214,6 +218,9 @@ func checkThreads() error {
 	}
 	call, _ := state.FieldByName("currentFrame")
 	if err := mirror.SameFunc(reflect.TypeFor[engineFrame](), call.Type.Elem(), standsFor); err != nil {
+		return err
+	}
+	if err := mirror.SameFunc(reflect.TypeFor[engineUpvalue](), reflect.TypeFor[lua.Upvalue](), standsFor); err != nil {
 		return err
 	}
 	if loop, _ := state.FieldByName("mainLoop"); loop.Type.String() != "func(*lua.LState, *lua.callFrame)" {

@@ -28,8 +28,11 @@ type VM struct {
 	nextBox int
 
 	weakTables []weak.Pointer[weakTable]
-	entryDepth int
-	sampler    func(L *lua.LState)
+	// entries is the sum of those of all threads.
+	entries int
+	// foreignDepth counts the coroutines that are running for modules.
+	foreignDepth int
+	sampler      func(L *lua.LState)
 }
 
 // These are the bits of attention.
@@ -37,12 +40,16 @@ const (
 	stopRequested = 1 << iota
 	hookSet
 	sampleDue
-	// contextEnded says that the context of a foreign thread has.
+	// contextEnded says that a context which a module has given to a thread has ended.
 	contextEnded
 )
 
 // MaxNesting bounds coroutines within each other, as Lua does, since each takes some of Go's stack.
 const MaxNesting = 200
+
+// maxEntries is the count of entries past which no coroutine is resumed. Each coroutine may go as deep as MaxDepth, and
+// all of them share one stack of Go's, whose overflow ends the process.
+const maxEntries = 20000
 
 // Options are the settings of a VM.
 type Options struct {
@@ -119,8 +126,8 @@ func (t *thread) sampleIfDue() {
 	}
 }
 
-// attend does what attention asks for, before the instruction at pc runs. It returns that instruction, from the code that
-// suits the thread.
+// attend does what attention asks for, before the instruction at pc runs. It returns that instruction, from the code
+// that suits the thread.
 func (t *thread) attend(pc int) *instruction {
 	f, vm := t.currentFrame, t.vm
 	attention := vm.attention.Load()
@@ -134,7 +141,7 @@ func (t *thread) attend(pc int) *instruction {
 	if attention&contextEnded != 0 {
 		if t.ctx != nil && t.ctx.Err() != nil {
 			t.fail(t.ctx.Err().Error())
-		} else if vm.entryDepth == 0 {
+		} else if vm.foreignDepth == 0 {
 			vm.attention.And(^uint32(contextEnded))
 		}
 	}

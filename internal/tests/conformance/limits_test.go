@@ -172,6 +172,6 @@ func TestStackOverflowInACoroutine(t *testing.T) {
 	const endless = `local function f() return 1 + f() end `
 	run(t,
 		Case{Source: both(endless+`coroutine.wrap(f)()`, ""), Code: fault.Limit, Message: ": stack overflow"},
-		Case{Source: both(endless+`return select(2, coroutine.resume(coroutine.create(f)))`, ""), 
+		Case{Source: both(endless+`return select(2, coroutine.resume(coroutine.create(f)))`, ""),
 			Want: "eval:1: stack overflow"})
 }
