@@ -127,6 +127,31 @@ func (t *thread) callGo(f *frame) {
 	}
 }
 
+// callGoQuickly is call for an opCall with a fixed count of arguments. It does in one function what call, callGo and
+// returnFromGo do in the usual case, which saves a quarter of the time.
+func (t *thread) callGoQuickly(i *instruction, fn *function) {
+	caller := t.currentFrame
+	f, slot := caller.child, caller.localBase+register(i.a)
+	if !fn.isG || fn.kind != engineKind || f == nil || f.level >= t.maxDepth || t.hook != nil {
+		t.call(slot, int(i.b), slot, int(i.n), thenResume)
+		return
+	}
+	f.fn, f.callState = fn, callState{}
+	f.base, f.localBase, f.returnBase, f.nRet = slot, slot+1, slot, int(i.n)
+	t.currentFrame, t.depth, t.values.top = f, f.level+1, slot+1+int(i.b)
+	t.boxAll(t.slots()[slot+1 : t.values.top])
+	switch count := fn.body(t.state()); {
+	case count < 0:
+		t.suspend()
+	case count != 1 || i.n > 1 || t.hook != nil || t.values.top <= slot+1 || t.values.top > t.reserved:
+		t.returnFromGo(count)
+	default:
+		slots := t.slots()
+		slots[slot] = slots[t.values.top-1].imported()
+		t.currentFrame, t.depth, t.values.top = caller, f.level, slot+1
+	}
+}
+
 // returnFromGo ends the call of a Go function, whose results are the values on top of the stack.
 func (t *thread) returnFromGo(count int) {
 	top := t.values.top

@@ -167,7 +167,8 @@ func init() {
 func engineView() lua.FunctionProto {
 	entry := entryCode()
 	return lua.FunctionProto{
-		IsVarArg: lua.VarArgIsVarArg, NumUsedRegisters: entry.NumUsedRegisters, Code: entry.Code, Constants: entry.Constants,
+		IsVarArg: lua.VarArgIsVarArg, NumUsedRegisters: entry.NumUsedRegisters,
+		Code: entry.Code, Constants: entry.Constants,
 	}
 }
 

@@ -95,7 +95,9 @@ func (t *thread) trace(i *instruction) {
 		h.left = h.Count
 		t.callHook("count", -1)
 	}
-	if h.Lines && (previous == 0 || i.pc <= previous || lines[i.pc-1] != lines[previous-1]) {
+	// Lua enters the body of a numeric for by a jump back.
+	isEntry := previous == 0 || i.pc == previous+1 && f.fn.proto.code[previous-1].op == opForPrepare
+	if h.Lines && (isEntry || i.pc <= previous || lines[i.pc-1] != lines[previous-1]) {
 		t.callHook("line", lines[i.pc-1])
 	}
 	if i.op == opReturn {

@@ -352,8 +352,12 @@ arrive:
 
 		case opCall:
 			caller, callee := t.currentFrame, r.at(i.a)
-			if !callee.is(functionTag) || i.flag || callee.function().kind != closureKind {
+			if !callee.is(functionTag) || i.flag {
 				break
+			} else if callee.function().kind != closureKind {
+				caller.pc = int(i.pc)
+				t.callGoQuickly(i, callee.function())
+				goto resume
 			}
 			f, proto, base := caller.child, callee.function().proto, caller.localBase+register(i.a)
 			if f == nil || f.level >= t.maxDepth || proto.IsVararg || base+1+proto.size+spareSlots > t.reserved {

@@ -190,14 +190,24 @@ func SetContext(L *lua.LState, ctx context.Context) {
 // PushNumber pushes a number.
 func PushNumber(L *lua.LState, n float64) {
 	if t := own(L); t != nil {
-		L.Push(t.box(number(n)).asInterface())
+		push(L, t.box(number(n)))
 	} else {
 		L.Push(lua.LNumber(n))
 	}
 }
 
+// push saves a call of the engine while the stack has room.
+func push(L *lua.LState, v value) {
+	if stack := engineOf(L).reg; stack.top < len(stack.array) {
+		stack.array[stack.top] = v.asInterface()
+		stack.top++
+	} else {
+		L.Push(v.asInterface())
+	}
+}
+
 // PushString pushes a string.
-func PushString(L *lua.LState, text string) { L.Push(stringValue(text).asInterface()) }
+func PushString(L *lua.LState, text string) { push(L, stringValue(text)) }
 
 // Arguments returns the arguments of the running Go function without a call of L.Get for each. The slice is
 // valid until the next push.
