@@ -138,8 +138,11 @@ func rawEqual(a, b value) bool {
 
 // oneByteStrings saves an allocation for each character that a script takes out of a string.
 var oneByteStrings = func() (all [256]value) {
+	data, texts := new([256]byte), new([256]string)
 	for i := range all {
-		all[i] = interned(string([]byte{byte(i)}))
+		data[i] = byte(i)
+		texts[i] = unsafe.String(&data[i], 1)
+		all[i] = value{stringTag, unsafe.Pointer(&texts[i])}
 	}
 	return all
 }()
@@ -154,6 +157,9 @@ func stringValue(text string) value {
 // interned returns the one value that all code has for a constant string, so that most names are equal by address. A
 // unique.Handle is a pointer to the string, as the second word of an interface is.
 func interned(text string) value {
+	if len(text) == 1 {
+		return oneByteStrings[text[0]]
+	}
 	handle := unique.Make(text)
 	return value{stringTag, *(*unsafe.Pointer)(unsafe.Pointer(&handle))}
 }
