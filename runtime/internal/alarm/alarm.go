@@ -4,6 +4,7 @@ package alarm
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -12,6 +13,8 @@ import (
 type Deadline struct {
 	context.Context
 	at time.Time
+	// isLong says that the timeout is longer than an Alarm may wait before it watches.
+	isLong bool
 	// Owner is the VM or pool that runs the call, which Inside looks for.
 	Owner any
 
@@ -19,13 +22,13 @@ type Deadline struct {
 	real     context.Context
 	cancel   context.CancelFunc
 	finished bool
-	// timer is that of the Alarm which is watching the deadline, if it does not watch the real context.
-	timer *time.Timer
+	// alarm is the one that has been armed for the call, if any.
+	alarm atomic.Pointer[Alarm]
 }
 
 // After returns a context that ends after timeout, or at Finish.
 func After(parent context.Context, timeout time.Duration) *Deadline {
-	return &Deadline{Context: parent, at: time.Now().Add(timeout)}
+	return &Deadline{Context: parent, at: time.Now().Add(timeout), isLong: timeout > 2*grace}
 }
 
 func (d *Deadline) Deadline() (time.Time, bool) {
@@ -88,20 +91,30 @@ func (d *Deadline) Finish() {
 // Abort cancels the context of a call that is still running. Any goroutine may call it.
 func (d *Deadline) Abort() {
 	d.Finish()
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if d.timer != nil && d.timer.Stop() {
-		d.timer.Reset(0)
+	if a := d.alarm.Load(); a != nil {
+		a.watch()
 	}
 }
 
-// Alarm calls a function when the context of a call ends. One Alarm serves all the calls of a machine, and reuses its
-// timer.
+// grace is how long a call may run before its Alarm watches its deadline.
+const grace = 10 * time.Millisecond
+
+// Alarm calls a function when the context of a call ends. One Alarm serves all the calls of a machine.
+//
+// To set and stop a timer takes longer than a short call does. So one timer is left running across calls, and only the
+// call that it finds under way has its deadline watched.
 type Alarm struct {
 	stop     func()
 	stopDone chan struct{}
-	timer    *time.Timer
-	// ctx is the armed call's. Either disarm is set, or the timer is running.
+	// onTick is tick, and onParent is watch. They are kept so that no call allocates them.
+	onTick, onParent func()
+	// ignoreParent is set while the end of the parent of the call's deadline would start the watching.
+	ignoreParent func() bool
+
+	mutex   sync.Mutex
+	timer   *time.Timer
+	ticking bool
+	// ctx is the armed call's, and disarm is set once it is being watched.
 	ctx    context.Context
 	disarm func() bool
 }
@@ -110,49 +123,67 @@ type Alarm struct {
 func New(stop func()) *Alarm {
 	a := &Alarm{stopDone: make(chan struct{}, 1)}
 	a.stop = func() {
-		<-a.ctx.Done() // the timer may be a moment ahead of it
 		stop()
 		a.stopDone <- struct{}{}
 	}
+	a.onTick, a.onParent = a.tick, a.watch
 	return a
 }
 
 // Arm watches ctx until Disarm.
 func (a *Alarm) Arm(ctx context.Context) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
 	a.ctx = ctx
 	d, ok := ctx.(*Deadline)
-	if !ok || d.Context.Done() != nil {
-		a.disarm = context.AfterFunc(ctx, a.stop)
+	if !ok || !d.isLong {
+		a.watchLocked()
 		return
 	}
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	delay := time.Until(d.at)
-	if d.finished {
-		delay = 0
+	d.alarm.Store(a)
+	if d.Context.Done() != nil {
+		a.ignoreParent = context.AfterFunc(d.Context, a.onParent)
 	}
 	if a.timer == nil {
-		a.timer = time.AfterFunc(delay, a.stop)
-	} else {
-		a.timer.Reset(delay)
+		a.timer = time.AfterFunc(grace, a.onTick)
+	} else if !a.ticking {
+		a.timer.Reset(grace)
 	}
-	d.timer = a.timer
+	a.ticking = true
+}
+
+func (a *Alarm) tick() {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.ticking = false
+	a.watchLocked()
+}
+
+// watch starts to watch the armed call, if there is one. It does no harm if it was meant for an earlier call.
+func (a *Alarm) watch() {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	a.watchLocked()
+}
+
+func (a *Alarm) watchLocked() {
+	if a.ctx != nil && a.disarm == nil {
+		a.disarm = context.AfterFunc(a.ctx, a.stop)
+	}
 }
 
 // Disarm reports whether stop was called. If so, stop has already returned and cannot affect the next call.
 func (a *Alarm) Disarm() (fired bool) {
-	if a.disarm != nil {
-		fired = !a.disarm()
-	} else {
-		d := a.ctx.(*Deadline)
-		d.mutex.Lock()
-		d.timer, fired = nil, !a.timer.Stop()
-		d.mutex.Unlock()
+	a.mutex.Lock()
+	if a.ignoreParent != nil && !a.ignoreParent() {
+		a.watchLocked()
 	}
-	if fired {
+	disarm := a.disarm
+	a.ctx, a.disarm, a.ignoreParent = nil, nil, nil
+	a.mutex.Unlock()
+	if fired = disarm != nil && !disarm(); fired {
 		<-a.stopDone
 	}
-	a.ctx, a.disarm = nil, nil
 	return fired
 }
 
