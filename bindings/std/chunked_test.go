@@ -13,8 +13,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/bindings/luabind"
-	"github.com/sennit/sennit/bindings/std/internal/chunked"
 	"github.com/sennit/sennit/bindings/std/internal/plainjson"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/text"

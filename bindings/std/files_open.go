@@ -6,7 +6,7 @@ import (
 	"io"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std/internal/chunked"
+	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/fileop"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std/internal/chunked"
+	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
 )

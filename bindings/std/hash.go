@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std/internal/chunked"
+	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/sys/digest"
 )

@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 // errTimedOut differs from the context's error, so that a host can tell a program's timeout from the script's.
@@ -57,7 +58,8 @@ var (
 
 	runOptions = b.Options("RunOptions", slices.Concat(startFields, []b.Field[runSettings]{
 		b.NewField("timeout", `Kill it after this many seconds, or after a time such as "500ms".`,
-			b.Derive(b.OneOf(b.Float, b.String), parseTimeout, nil), func(o *runSettings) *time.Duration { return &o.timeout }),
+			b.Derive(b.OneOf(b.Float, b.String), bridge.ParseTimeout, nil),
+			func(o *runSettings) *time.Duration { return &o.timeout }),
 		b.NewField("check", "With false, a status other than 0 is returned and not raised.", b.Optional(b.Bool),
 			func(o *runSettings) **bool { return &o.check }),
 		inheritField,
@@ -92,18 +94,6 @@ func procModule(g *grants) b.Module {
 			"and its children."),
 		b.Async(declare("start", "Is `run` while the script goes on, so that several programs can run at once.")),
 	)
-}
-
-func parseTimeout(given b.Either[float64, string]) (time.Duration, error) {
-	const longest = 1e9
-	timeout := time.Duration(min(given.First, longest) * float64(time.Second))
-	if given.IsSecond {
-		timeout, _ = time.ParseDuration(given.Second) // a failure gives zero, which is refused below
-	}
-	if timeout <= 0 || given.First != given.First { //nolint:staticcheck // only NaN differs from itself
-		return 0, fault.New(fault.Argument, `give a positive number of seconds, or a time such as "500ms"`)
-	}
-	return timeout, nil
 }
 
 func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string,

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std/internal/chunked"
+	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/sys/unitext"

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std/internal/chunked"
+	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/utf"
 )
 
