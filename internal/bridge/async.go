@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"reflect"
+	"runtime"
 	"slices"
 
 	"github.com/sennit/sennit/core/floats"
@@ -103,7 +104,7 @@ func (fn *Function) start(f Frame) (Value, error) {
 	return WriteTask(f, t), nil
 }
 
-// WriteTask gives the script a promise, or else a handle with the method wait.
+// WriteTask gives the script a promise, or else a handle with the methods wait and done.
 func WriteTask(f Frame, t *Task) Value {
 	if f.Instance().Dialect.Promises {
 		return f.(PromiseFrame).NewPromise(t)
@@ -114,21 +115,37 @@ func WriteTask(f Frame, t *Task) Value {
 var taskClass = &Class{Name: "Task"}
 
 func init() {
-	taskClass.Methods = []*Function{
-		{Name: NameOf("wait"), Owner: taskClass.Name, Method: true, Params: make([]Field, 1), Invoke: waitForTask},
-	}
+	taskClass.Methods = []*Function{taskMethod("wait", waitForTask), taskMethod("done", isTaskDone)}
 }
 
-func waitForTask(f Frame) (Value, error) {
-	object := f.Object(f.Arg(0))
-	if object == nil || object.Class != taskClass {
-		return nil, &BadValue{Index: 0}
+func taskMethod(name string, call func(Frame, *Task) (Value, error)) *Function {
+	invoke := func(f Frame) (Value, error) {
+		object := f.Object(f.Arg(0))
+		if object == nil || object.Class != taskClass {
+			return nil, &BadValue{Index: 0}
+		}
+		return call(f, object.Self.(*Task))
 	}
-	t := object.Self.(*Task)
+	return &Function{Name: NameOf(name), Owner: taskClass.Name, Method: true, Params: make([]Field, 1), Invoke: invoke}
+}
+
+func waitForTask(f Frame, t *Task) (Value, error) {
 	if err := t.Wait(f.Instance()); err != nil {
 		return nil, err
 	}
 	return t.Collect(f)
+}
+
+// isTaskDone gives way for a moment, since the task that a script polls may be waiting to run a callback.
+func isTaskDone(f Frame, t *Task) (Value, error) {
+	in := f.Instance()
+	ready, err := RunGo(in, func() (bool, error) {
+		if in.CallbackIsWaiting() {
+			runtime.Gosched()
+		}
+		return t.Ready(), nil
+	})
+	return f.NewBool(ready), err
 }
 
 // Wait returns when a task of this process is ready, or fails when the current context ends.

@@ -110,6 +110,7 @@ func (w *luaWriter) namedType(named namedType) {
 	case bridge.FormTask:
 		w.describe("Work that has been started. The method wait gives its result, or raises its error.")
 		fmt.Fprintf(&w.out, "---@class %s\n---@field wait fun(self: %[1]s): %s\n", named.name, w.resultType(shape.Item))
+		fmt.Fprintf(&w.out, "---@field done fun(self: %s): boolean Tells whether wait would return at once.\n", named.name)
 	default:
 		w.class(named)
 	}

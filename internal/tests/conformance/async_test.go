@@ -94,6 +94,22 @@ func TestAsyncResultsAndFailures(t *testing.T) {
 	)
 }
 
+func TestALuaTaskTellsWhetherItIsDone(t *testing.T) {
+	gate := make(chan int)
+	runGlobals(t, map[string]any{
+		"held":    script.Async(func() int { return <-gate }),
+		"release": func(n int) { gate <- n },
+		"fail":    script.Async(func() error { return errOverdrawn }),
+		"each":    script.Async(func(ctx context.Context, f hostStep) (int, error) { return f(ctx, 1) }),
+	},
+		evaluates(list(false, 7, true), `local t = held(); local before = t:done(); release(7)
+			repeat until t:done(); return {before, t:wait(), t:done()}`, ``),
+		evaluates("host", `local t = fail(); repeat until t:done(); return select(2, pcall(t.wait, t)).code`, ``),
+		evaluates(2, `local t = each(function(n) return n + 1 end); repeat until t:done(); return t:wait()`, ``),
+		raises(fault.Argument, "is a method", `local t = each(math.abs); t:wait(); t.done()`, ``),
+	)
+}
+
 func TestATaskEndsWithItsCall(t *testing.T) {
 	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
 		var reported failures
