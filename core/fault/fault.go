@@ -100,6 +100,7 @@ type Topic string
 // The topics of advice that not every reader of a message can follow.
 const (
 	Grant         Topic = "grant"          // how a Go host grants what was denied
+	HostGrant     Topic = "host grant"     // how a Go host lets the module http reach a server
 	ImportRoot    Topic = "import root"    // that a module lies outside the files which a host lets scripts import
 	EncodingNames Topic = "encoding names" // where to find the name of an encoding
 	AllowDigits   Topic = "allow digits"   // how to accept a dimension name that has a digit

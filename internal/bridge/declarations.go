@@ -20,6 +20,8 @@ type Module struct {
 	// GivesWay marks a standard module that a host's own module of the same name replaces without an error.
 	// Hosts may have used the name before the standard module existed.
 	GivesWay bool
+	// Err says why the module's grant is invalid. No VM starts with such a module.
+	Err error
 }
 
 // Function finds one of the module's functions by its snake_case name, or returns nil.
@@ -48,6 +50,8 @@ func Unwrap[M ~struct{ module *Module }](refs []M) ([]*Module, error) {
 		module := ModuleRef(ref).module
 		if module == nil {
 			return nil, fault.New(fault.Argument, "module %d is empty; make it with bindings.NewModule", i)
+		} else if module.Err != nil {
+			return nil, module.Err
 		}
 		switch earlier := slices.IndexFunc(modules, func(other *Module) bool { return other.Name == module.Name }); {
 		case earlier < 0:

@@ -68,10 +68,20 @@ func TestCoreNeedsOnlySysOfTheRest(t *testing.T) {
 	}
 }
 
+// Package typescript is left out, since esbuild links net/http for its own server.
+func TestAHostThatGrantsNoHTTPLinksNone(t *testing.T) {
+	for _, names := range goList(t, "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./core/...", "./bindings/...", "./runtime/...") {
+		want := names[0] == module+"bindings/web" || names[0] == module+"runtime/typescript"
+		if got := slices.Contains(names, "net/http"); got != want {
+			t.Errorf("%s: linking net/http is %v, want %v", names[0], got, want)
+		}
+	}
+}
+
 func TestPackagesLinkOnlyTheEnginesThatTheyNeed(t *testing.T) {
 	const lua, goja, esbuild = "github.com/yuin/gopher-lua", "github.com/dop251/goja", "github.com/evanw/esbuild"
 	for packages, forbidden := range map[string][]string{
-		"./core/... ./bindings ./bindings/std ./bindings/stubs":                    {lua, goja, esbuild, module + "runtime"},
+		"./core/... ./bindings ./bindings/std ./bindings/stubs ./bindings/web":     {lua, goja, esbuild, module + "runtime"},
 		"./runtime/script ./runtime/scripttest ./runtime/plugins ./runtime/worker": {lua, goja, esbuild},
 		"./runtime/luavm ./bindings/luabind":                                       {goja, esbuild},
 		"./runtime/jsvm ./runtime/node ./bindings/jsbind":                          {lua, esbuild},
