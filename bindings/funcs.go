@@ -24,7 +24,7 @@ func (t *Type[R]) finish(f frame, failure error, call func() (R, error)) (value,
 	}
 	var result R
 	var err error
-	if in := f.Instance(); in.Callbacks {
+	if in := f.Instance(); in.Callbacks || in.Meter != nil {
 		result, err = bridge.RunGo(in, call, bridge.SerialArguments(f, make([]*bridge.Object, 0, 2))...)
 	} else {
 		result, err = call() // RunGo would do the same, but cannot be inlined

@@ -40,6 +40,7 @@ func Modules(opts ...Option) []bindings.Module {
 	for i, module := range modules {
 		declared := bridge.ModuleRef(module).Module()
 		declared.Grants, declared.GivesWay = &granted, i > 0
+		markStandard(module)
 	}
 	all := slices.Concat(grantFree(), modules)
 	markOnce.Do(func() { markHandles(all) })
@@ -126,4 +127,12 @@ func markComputing(functions []*bridge.Function) {
 	for _, function := range functions {
 		function.Computes = true
 	}
+}
+
+// markStandard has MaxCPU count the processor time in a module's functions.
+func markStandard(module bindings.Module) bindings.Module {
+	for _, function := range bridge.ModuleRef(module).Module().Functions {
+		function.Standard = true
+	}
+	return module
 }

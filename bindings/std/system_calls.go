@@ -17,9 +17,9 @@ import (
 // JavaScript engine finds this method through the module's declaration, and no script can reach the calls directly.
 func (g *grants) SystemCalls(module string) b.Module {
 	if module == "proc" {
-		return g.programCalls()
+		return markStandard(g.programCalls())
 	}
-	return g.fileCalls()
+	return markStandard(g.fileCalls())
 }
 
 func flag[S any](name string, in func(*S) *bool) b.Field[S] { return b.NewField(name, "", b.Bool, in) }

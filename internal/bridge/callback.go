@@ -89,7 +89,9 @@ func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, erro
 		waiting = context.Background()
 	}
 	in := c.instance
-	return in.Callback(waiting, run, func() error { return in.runNested(ctx, c.maker, run) })
+	return in.Callback(waiting, run, func() error {
+		return in.meterCallback(func() error { return in.runNested(ctx, c.maker, run) })
+	})
 }
 
 // CallbackFailure is the panic of a callback whose Go type cannot return an error.

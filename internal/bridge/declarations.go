@@ -106,6 +106,8 @@ type Function struct {
 	Invoke      func(Frame) (Value, error)
 	// Computes says that the function never waits, so that its time counts as the script's.
 	Computes bool
+	// Standard says that the function is one of ours, whose processor time counts as the script's though it may wait.
+	Standard bool
 	// Bound, if set, is a lower limit than MaxBytes for the conversion of the arguments.
 	Bound *Bound
 	// Async says that a call goes through Prepare, and gives a promise or task of Result.
@@ -133,6 +135,9 @@ func (fn *Function) Call(f Frame) (Value, error) {
 	}
 	if !fn.Computes {
 		defer in.LeaveGo(in.EnterGo())
+	}
+	if in.Meter != nil {
+		defer in.setFunction(in.setFunction(fn))
 	}
 	if fn.Bound != nil {
 		in.Bound = fn.Bound

@@ -44,6 +44,7 @@ type Instance struct {
 	edits
 	lifetime
 	progress
+	metering
 	callbacks
 
 	// current is the context of the running code, and idle stands for it between calls. Changes take the mutex.

@@ -158,6 +158,13 @@ func (l *EngineLock) runLocked(nested func() error) error {
 // RunGo calls a Go function for a script, letting callbacks in meanwhile. Those that need one of the objects wait
 // until the function has returned.
 func RunGo[R any](in *Instance, call func() (R, error), objects ...*Object) (R, error) {
+	if in.Meter != nil {
+		return runMetered(in, call, objects)
+	}
+	return runUnlocked(in, call, objects)
+}
+
+func runUnlocked[R any](in *Instance, call func() (R, error), objects []*Object) (R, error) {
 	if !in.Callbacks {
 		return call()
 	}

@@ -54,7 +54,7 @@ func (g *Guest) send(f bridge.Frame, r request, nodes ...*node) (bridge.Value, e
 func (g *Guest) forward(owner string, s signature, r request) *bridge.Function {
 	function := &bridge.Function{
 		Name: bridge.NameOf(s.Name), Owner: owner, Params: make([]bridge.Field, s.Params), Variadic: s.Variadic,
-		Method: r.Op == callMethod, ChangesCopy: s.ChangesCopy,
+		Method: r.Op == callMethod, ChangesCopy: s.ChangesCopy, Standard: true,
 	}
 	function.Invoke = func(f bridge.Frame) (bridge.Value, error) {
 		defer runtime.KeepAlive(function)

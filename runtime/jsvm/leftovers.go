@@ -31,7 +31,16 @@ func (m *machine) isLeftover(caller bridge.CallID) bool {
 func (a *allowance) mayStartTimer() bool { return a.spent <= a.total/2 }
 
 // limitLeftover returns the context for a piece of leftover work. Call finish when that has ended.
-func (m *machine) limitLeftover(caller bridge.CallID) (_ context.Context, finish func()) {
+func (m *machine) limitLeftover(caller bridge.CallID) (context.Context, func()) {
+	ctx, finish := m.limitLeftoverTime(caller)
+	if m.instance.Meter == nil || m.inBackground {
+		return ctx, finish
+	}
+	ctx, finishMetering := m.instance.Meter.Leftover(ctx)
+	return ctx, func() { finishMetering(); finish() }
+}
+
+func (m *machine) limitLeftoverTime(caller bridge.CallID) (_ context.Context, finish func()) {
 	ctx, a := m.contextOf(caller), &m.allowance
 	deadline, bounded := ctx.Deadline()
 	if !bounded {

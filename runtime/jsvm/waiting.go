@@ -52,6 +52,9 @@ func (m *machine) awaitEvent(ctx context.Context) error {
 	}
 	if delay := time.Until(due); delay > 0 {
 		defer m.instance.LeaveGo(m.instance.EnterGo())
+		if meter := m.instance.Meter; meter != nil {
+			defer meter.Resume(meter.Pause(false))
+		}
 		select {
 		case <-time.After(delay):
 		case <-ctx.Done():

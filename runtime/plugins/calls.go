@@ -36,7 +36,7 @@ func Emit[R any](ctx context.Context, s *Set, hook string, args ...any) []Result
 	var results []Result[R]
 	for _, v := range versions {
 		if export, ok := v.hooks[hook]; ok {
-			value, err := call[R](ctx, v, export, args)
+			value, err := call[R](ctx, v, hook, export, args)
 			results = append(results, Result[R]{v.name, value, err})
 		}
 	}
@@ -72,7 +72,7 @@ func callIfPresent[R any](ctx context.Context, s *Set, plugin, hook string, args
 	if !ok {
 		return Result[R]{}, false
 	}
-	value, err := call[R](ctx, v, export, args)
+	value, err := call[R](ctx, v, hook, export, args)
 	return Result[R]{plugin, value, err}, true
 }
 
@@ -89,7 +89,7 @@ func Call[R any](ctx context.Context, s *Set, plugin, hook string, args ...any) 
 	if !ok {
 		return zero, v.named(vmutil.NoFunction(hook, slices.Sorted(maps.Values(v.hooks))), "in")
 	}
-	value, err := call[R](ctx, v, export, args)
+	value, err := call[R](ctx, v, hook, export, args)
 	if err != nil {
 		return zero, v.named(err, "in")
 	}
@@ -132,7 +132,7 @@ func Chain[T any](ctx context.Context, s *Set, hook string, value T) (result T, 
 		if !ok {
 			continue
 		}
-		next, err := call[chainResult[T]](ctx, v, export, []any{value})
+		next, err := call[chainResult[T]](ctx, v, hook, export, []any{value})
 		switch {
 		case err != nil:
 			return result, false, v.named(err, "in")
@@ -175,8 +175,8 @@ func (r *chainResult[T]) ReadScript(f bridge.Frame, v bridge.Value) error {
 	return hostvalue.Read(f, v, &r.value)
 }
 
-// call calls a hook. The caller must hold the version.
-func call[R any](ctx context.Context, v *version, export string, args []any) (R, error) {
+// callExport calls a hook by the plugin's own name for it. The caller must hold the version.
+func callExport[R any](ctx context.Context, v *version, export string, args []any) (R, error) {
 	ctx, overflow := v.watchLog(ctx)
 	value, err := script.Call[R](ctx, v.pool, export, args...)
 	// The method, unlike errors.Is, ignores the loss of another VM that a Go function has passed on.

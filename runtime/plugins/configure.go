@@ -118,6 +118,7 @@ func (e pluginEngine) Start(c script.Config) (script.Machine, error) {
 	for _, hook := range e.version.set.config.Hooks {
 		log.instance.Plugin.Hooks = append(log.instance.Plugin.Hooks, hook.declaration().name)
 	}
+	log.instance.CPUKey = e.version.cpuKey()
 	log.instance.SetValue(infoKey{}, e.version.info)
 	return machine, nil
 }

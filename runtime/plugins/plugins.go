@@ -6,7 +6,7 @@
 //
 // # Files
 //
-//   - plugins.go has the set; calls.go and hooks.go call its hooks, by name and with types.
+//   - plugins.go has the set; calls.go and hooks.go call its hooks, by name and with types; oncall.go times them.
 //   - scan.go finds the plugins; folders.go keeps each to its own files; snapshot.go remembers the files that it read.
 //   - load.go and configure.go start one version of a plugin; reload.go and watch.go replace it; events.go reports it.
 //   - log.go, store.go and types.go have a plugin's logger, its store and its editor types.
@@ -49,6 +49,9 @@ type Config struct {
 	// OnChange is told of each Event, in order and one at a time. It runs outside all locks, so it may
 	// call the set. Close waits for it.
 	OnChange func(Event)
+	// OnCall is told of each call of a hook, on the caller's goroutine and before the call returns. The plugin's VM is
+	// free by then, so it may call the set. Calls on several goroutines reach it at once.
+	OnCall func(CallInfo)
 	// Logger takes print and console in place of Script.Stdout and Script.Stderr, with a level and the
 	// attribute "plugin". It also stands in for a nil Script.OnError. A call may log 1 MiB.
 	Logger *slog.Logger

@@ -99,20 +99,11 @@ func (c Config) checkMaxMemory() error {
 	return nil
 }
 
-// cancelable lets the memory guard stop a call that has no timeout.
-type cancelable context.CancelFunc
-
-func (cancel cancelable) Abort() { cancel() }
-
 // dropForMemory frees the machine of a call that the memory guard has stopped. A pool replaces the VM, and a VM
 // on its own starts a new machine at its next call.
 func (vm *VM) dropForMemory(err, guardErr error) error {
-	lost := &Error{Code: fault.Limit, Message: guardErr.Error(), Cause: guardErr, replaced: true}
-	if err != nil {
-		at := AsError(err)
-		lost.File, lost.Line, lost.Column, lost.Source, lost.Stack = at.File, at.Line, at.Column, at.Source, at.Stack
-		lost.Dropped = at.Dropped
-	}
+	lost := stoppedFor(guardErr, err)
+	lost.replaced = true
 	lost.Dropped = slices.Concat(lost.Dropped, bridge.Of(vm.machine.Instance()).TakeDropped())
 	vm.tainted.Store(true)
 	vm.report(vm.free())

@@ -63,6 +63,9 @@ type Config struct {
 
 	// Timeout bounds each call. Zero means DefaultTimeout, and a negative value none.
 	Timeout time.Duration
+	// MaxCPU, if positive, bounds the processor time of each call. Waits do not count, nor do the host's own functions.
+	// Outside Linux it bounds the time that the script spends running.
+	MaxCPU time.Duration
 	// MaxDepth bounds the depth of script calls. Zero means DefaultMaxDepth.
 	MaxDepth int
 	// MaxBytes bounds one string or list built by a module or a string function.

@@ -9,6 +9,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/sys/unitext"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 )
 
 // The codes that an Error has besides those of package fault.
@@ -142,6 +143,9 @@ func (e *Error) excerpt() []string {
 
 // Stopped returns the error for a call whose context has ended.
 func Stopped(ctx context.Context) *Error {
+	if over, ok := context.Cause(ctx).(alarm.OverCPU); ok {
+		return stoppedFor(over, nil)
+	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return &Error{Code: fault.Limit, Message: "the script passed its time limit", Cause: ctx.Err()}
 	}

@@ -26,6 +26,8 @@ type VM struct {
 	machine Machine
 	// watch is nil if the memory guard is off, or the machine is a worker.
 	watch *memguard.Watch
+	// meter is nil unless there is a MaxCPU, or a plugin's host wants to know the processor time.
+	meter *alarm.Meter
 	// lock holds a token while a call has the VM. It is a channel so that a wait for it can end with a context.
 	lock chan struct{}
 	// owner is the VM, or its pool if it has one. A call's context records it, to detect a call that would wait for
@@ -76,6 +78,7 @@ func (vm *VM) startMachine() error {
 	if c.MaxMemory == 0 && !instance.Remote {
 		vm.watch = memguard.NewWatch(instance)
 	}
+	vm.startMeter(instance)
 	instance.Outside = func(ctx context.Context, call func(context.Context) error) error {
 		defer vm.reports.deliver()
 		if err := vm.lockForCallback(ctx, instance); err != nil {
@@ -219,22 +222,28 @@ func (vm *VM) runLocked(ctx context.Context, inspecting bool, work func(context.
 	return err
 }
 
-// withLimits runs work as one call, under the timeout and the memory guard.
+// withLimits runs work as one call, under the timeout, MaxCPU and the memory guard.
 func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) error {
-	var call memguard.Call
+	var call alarm.Call
+	callers := ctx
 	if timeout := vm.config.Timeout; timeout > 0 {
 		deadline := alarm.After(ctx, timeout)
 		deadline.Owner = vm.owner
 		defer deadline.Finish()
 		ctx, call = deadline, deadline
-	} else if vm.watch != nil {
+	} else if vm.watch != nil || vm.meter != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithCancel(ctx)
 		defer cancel()
-		call = cancelable(cancel)
+		call = alarm.AbortFunc(cancel)
 	}
 	vm.watch.Begin(call)
-	err := bridge.Of(vm.machine.Instance()).Do(ctx, work)
+	var err error
+	if vm.meter == nil {
+		err = bridge.Of(vm.machine.Instance()).Do(ctx, work)
+	} else {
+		err = vm.doMetered(callers, ctx, call, work)
+	}
 	guardErr := vm.watch.End()
 	if guardErr != nil {
 		return vm.dropForMemory(err, guardErr)

@@ -15,6 +15,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/wire"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -28,6 +29,9 @@ type child struct {
 	machine  script.Machine
 	instance *bridge.Instance // that of the machine
 	watchdog *watchdog
+	// meter is nil until a call is metered.
+	meter  *alarm.Meter
+	maxCPU time.Duration
 	// awaited says that the next write must wait for the host's reply. unacknowledged says that some output was sent
 	// without waiting.
 	awaited, unacknowledged bool
@@ -124,8 +128,13 @@ func (c *child) keepLeftoverFailure(err error) {
 
 func (c *child) answer(ctx context.Context, request *message) {
 	answer := new(message)
-	err := c.handle(ctx, request, answer)
-	c.watchdog.check(true)
+	var err error
+	if request.Metered {
+		err = c.handleMetered(ctx, request, answer)
+	} else {
+		err = c.handle(ctx, request, answer)
+	}
+	c.unmetered(func() { c.watchdog.check(true) })
 	answer.Failure = encodeFailure(&c.guest.Errors, err)
 	if c.machine != nil && c.instance.Outermost() == 0 {
 		answer.Leftovers, c.leftovers = c.leftovers, nil
@@ -197,7 +206,8 @@ func (c *child) handle(ctx context.Context, request, answer *message) (err error
 				CheckOnly: request.Verb == checkEntry})
 			return err
 		}
-		compiled, err := c.engine.Compile(request.Name, request.Text)
+		var compiled script.Code
+		c.unmetered(func() { compiled, err = c.engine.Compile(request.Name, request.Text) })
 		if err == nil && request.Verb == run {
 			if request.Flag {
 				c.instance.Plugin = &bridge.Plugin{Hooks: request.Names}
@@ -228,7 +238,7 @@ func (c *child) start(s *settings, offer *wire.Message) (err error) {
 		return err
 	}
 	instance := bridge.Of(c.machine.Instance())
-	c.instance = instance
+	c.instance, c.maxCPU = instance, config.MaxCPU
 	instance.MaxBytes, instance.Background, instance.OnError = config.MaxBytes, config.Background, config.OnError
 	instance.Advice = config.Advice
 	instance.Outside = func(ctx context.Context, callback func(context.Context) error) error {

@@ -22,7 +22,7 @@ func TestEveryFieldOfAConfigCrosses(t *testing.T) {
 		Stdin: strings.NewReader(""), Stdout: new(strings.Builder), Stderr: new(strings.Builder),
 		Args: []string{"\xff"}, Env: map[string]string{"A": "b"}, Exit: true, Background: true, Trusted: true,
 		OnError: func(error) {}, Advice: map[fault.Topic]string{fault.Grant: "; ask"},
-		Timeout: time.Second, MaxDepth: 1, MaxBytes: 2, MaxMemory: -1,
+		Timeout: time.Second, MaxCPU: time.Second, MaxDepth: 1, MaxBytes: 2, MaxMemory: -1,
 	}
 	inner := Engine(luavm.Engine(), Limits{}).(*engine)
 	dialect, err := inner.dialect()

@@ -39,5 +39,6 @@
 //     them.
 //   - config.go and zone.go pass on the Config and the time zone.
 //   - file_ops.go and programs.go forward file operations and programs to the host.
-//   - memory.go enforces the memory limit; system_*.go have what differs between operating systems.
+//   - memory.go enforces the memory limit, and metering.go MaxCPU.
+//   - system_*.go have what differs between operating systems.
 package worker

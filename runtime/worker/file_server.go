@@ -34,6 +34,8 @@ type fileServer struct {
 	imports fs.FS
 	stdin   io.Reader
 	host    *wire.Host
+	// passedCPU takes the one request on the side link that is about no file.
+	passedCPU func()
 
 	mutex sync.Mutex
 	last  uint64
@@ -181,6 +183,9 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		}
 	}()
 	switch verb := request.Verb; {
+	case verb == passedCPU:
+		s.passedCPU()
+		return nil
 	case verb == collectCallbacks:
 		answer.Dropped = s.host.Collect()
 		return nil

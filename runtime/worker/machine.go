@@ -102,6 +102,7 @@ func (m *machine) withProcess(ctx context.Context, work func(*process) error) er
 	instance.Unwound, p.unwound, p.leftovers = p.unwound, false, nil
 	if err != nil && p.hasEnded() {
 		m.backoff.deaths.Add(1)
+		defer p.chargeLastCall()
 		return m.retire(script.AsError(err))
 	}
 	p.files.endCall()

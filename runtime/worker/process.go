@@ -35,6 +35,7 @@ type process struct {
 	// calls.
 	waiting, entered atomic.Bool
 
+	metering
 	scopeStack
 	// scope is the number of the outermost scope, for the alarm.
 	scope    atomic.Uint64
@@ -78,7 +79,7 @@ func (m *machine) startProcess(direct [3]*os.File, granted std.Files) (_ *proces
 	p.alarm = alarm.New(p.interrupt)
 	p.memory = newPoller(p.checkMemory)
 	p.host = wire.NewHost(m.instance, p.invoke)
-	p.files = &fileServer{host: p.host, granted: granted, imports: c.Imports, stdin: c.Stdin}
+	p.files = &fileServer{host: p.host, granted: granted, imports: c.Imports, stdin: c.Stdin, passedCPU: p.passedCPU}
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		if err := p.files.serve(p.side); isGarbled(err) {

@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"time"
+
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/internal/stdio"
@@ -61,6 +63,9 @@ type message struct {
 	Unwound bool
 	// Due is when the engine next has work of its own, in nanoseconds since 1970, or zero.
 	Due int64
+	// Metered asks for the processor time of an outermost request, and CPU is that time.
+	Metered bool
+	CPU     time.Duration
 	// Leftovers holds the failures that belong to no caller.
 	Leftovers []*failure
 }
@@ -87,6 +92,7 @@ const (
 	runProgram
 	performFileOp
 	compareInputs
+	passedCPU
 )
 
 // stdinHandle is Config.Stdin, which needs no opening.

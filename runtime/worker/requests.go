@@ -98,7 +98,7 @@ func (p *process) request(m *message) (*message, error) {
 	case p.nesting:
 		m.Scope, m.Position, p.nesting = p.scopes[len(p.scopes)-1].number, p.instance.Position(p.instance.Caller()), false
 	case p.depth == 0:
-		m.Scope = p.scope.Load()
+		m.Scope, m.Metered = p.scope.Load(), m.Verb != start && p.beginMetering()
 		if deadline, bounded := p.scopes[0].ctx.Deadline(); bounded {
 			m.Deadline = deadline.UnixNano()
 		}
@@ -121,6 +121,7 @@ func (p *process) request(m *message) (*message, error) {
 		err = p.main.receive(received)
 		if err == nil && received.Verb == reply {
 			p.leftovers, p.unwound, p.instance.Due = received.Leftovers, received.Unwound, time.Time{}
+			p.charge(received.CPU)
 			if received.Due != 0 {
 				p.instance.Due = time.Unix(0, received.Due)
 			}

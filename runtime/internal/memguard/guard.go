@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 )
 
 // briefly is the time spent in script code below which a call is not the likely cause of a large heap.
@@ -15,7 +16,7 @@ const briefly = 20 * time.Millisecond
 
 // longCall is a call that has outlasted a tick. The guard's mutex guards it.
 type longCall struct {
-	call       Call
+	call       alarm.Call
 	scriptTime time.Duration
 	// waiting is set while the script is in one long Go function, and paused while it waits for a collection.
 	waiting, paused bool

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/runtime/internal/alarm"
 )
 
 const (
@@ -23,9 +24,6 @@ const (
 	waitingTick = time.Second
 )
 
-// Call is a running call, which any goroutine can cancel.
-type Call interface{ Abort() }
-
 // Watch follows the calls of one VM. It has a timer and no goroutine, and a short call does not even reset that.
 // A nil Watch does nothing.
 type Watch struct {
@@ -35,7 +33,7 @@ type Watch struct {
 	timer *time.Timer
 	armed bool
 	// call is nil between calls. seen says that a tick has found it running, and long that two have.
-	call Call
+	call alarm.Call
 	seen bool
 	long *longCall
 	// steps is what the instance's Progress gave at lastTick.
@@ -53,7 +51,7 @@ func NewWatch(instance *bridge.Instance) *Watch {
 }
 
 // Begin watches a call until End.
-func (w *Watch) Begin(call Call) {
+func (w *Watch) Begin(call alarm.Call) {
 	if w == nil {
 		return
 	}
