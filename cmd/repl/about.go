@@ -5,7 +5,6 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
 	"github.com/sennit/sennit/cmd/repl/internal/prompt"
 )
@@ -26,7 +25,7 @@ func writeTypes(args []string) error {
 	if len(args) != 1 || strings.HasPrefix(args[0], "-") {
 		return usagef("give the folder to write to: sennit types DIR")
 	}
-	return stubs.Write(args[0], std.Modules()...)
+	return stubs.Write(args[0], prompt.Modules()...)
 }
 
 func (o *options) showHelp(names []string) error {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/jsvm"
@@ -36,6 +37,7 @@ var (
 // only --sandbox withholds anything from a script.
 var advice = map[fault.Topic]string{
 	fault.Grant:         "; run the script without --sandbox",
+	fault.HostGrant:     "; grant it with --allow-host",
 	fault.ImportRoot:    "outside the folder given to --sandbox",
 	fault.EncodingNames: `use a name such as "utf-8", "utf-16le" or "windows-1252"; "sennit convert -l" lists all`,
 }
@@ -84,13 +86,15 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 		c.Stdout = timedOutput{stdout, os.Stdout}
 	}
 	grants = append(grants, std.Stdio(o.input, c.Stdout))
+	c.Modules = []bindings.Module{o.httpModule()}
 	if o.sandbox != nil {
 		c.Imports, c.Exit = o.sandbox.FS(), true
-		c.Modules = std.Modules(append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox), std.ManageIn(o.sandbox))...)
+		grants = append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox), std.ManageIn(o.sandbox))
+		c.Modules = append(std.Modules(grants...), c.Modules...)
 		return c
 	}
-	c.Modules, c.Trusted, c.Stdin, c.MaxBytes = std.Modules(append(grants, std.AllFiles(), std.AllPrograms())...), true,
-		os.Stdin, largestValue
+	c.Modules = append(std.Modules(append(grants, std.AllFiles(), std.AllPrograms())...), c.Modules...)
+	c.Trusted, c.Stdin, c.MaxBytes = true, os.Stdin, largestValue
 	if o.needsWorker() {
 		c.Stdout = os.Stdout // so that the worker, and what it starts, write there themselves
 	}

@@ -7,6 +7,7 @@
 //   - execute.go picks what to run; config.go gives it an engine and its grants; links.go follows a script's link.
 //   - commands.go declares the bundled commands, such as stats, whose scripts are in the folder scripts. bundled.go
 //     runs them, terminal.go and progress.go print for them, and wildcards.go expands their arguments on Windows.
+//   - http.go grants the module http, and checks --allow-host.
 //   - about.go has the commands help and types, and the version.
 //   - interrupt.go handles signals; stdout.go and closedpipe_*.go notice when the reader of the output has gone.
 //   - profile.go has the option --profile, and samples.go takes the samples and adds them up.

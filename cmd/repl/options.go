@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -13,8 +14,7 @@ import (
 const usage = `Sennit runs Lua and JavaScript with fast modules for text, numbers and files.
 
   sennit [flags] FILE [ARG...]    run a script; its ending gives the language
-  sennit [flags] -e CODE          run code
-  sennit [flags] -p EXPR          print a value
+  sennit [flags] -e CODE          run code; or with -p EXPR, print a value
   sennit [flags]                  start a prompt, or run piped input
   sennit convert [FILE...]        re-encode text
   sennit stats [FILE...]          summarize the columns of a table
@@ -28,6 +28,7 @@ const usage = `Sennit runs Lua and JavaScript with fast modules for text, number
       --timeout 2s       stop the script after this long
       --memory 256MiB    stop the script if it needs more memory
       --sandbox DIR      grant the files under DIR, and nothing else
+      --allow-host HOST  under --sandbox, let http reach HOST; may be repeated
       --profile FILE     write where the time went, for go tool pprof
       --version, --help  or -v, which prints Lua's version and runs any script
 
@@ -45,6 +46,8 @@ type options struct {
 	timeout time.Duration
 	memory  int64
 	sandbox *os.Root
+	// allowedHosts has each --allow-host.
+	allowedHosts []string
 	// profile is the file that --profile names.
 	profile string
 	args    []string
@@ -65,6 +68,7 @@ func parseOptions(args []string) (*options, error) {
 	evaluated := flags.StringArrayP("eval", "e", nil, "")
 	printed := flags.StringArrayP("print", "p", nil, "")
 	flags.Func("memory", "", o.setMemory)
+	flags.StringArrayVar(&o.allowedHosts, "allow-host", nil, "")
 	flags.Func("profile", "", o.setProfile)
 	flags.Func("sandbox", "", func(dir string) (err error) {
 		o.sandbox, err = os.OpenRoot(dir)
@@ -81,7 +85,12 @@ func parseOptions(args []string) (*options, error) {
 		return nil, usagef("give -e or -p only once")
 	}
 	o.args = flags.Args()
-	return &o, o.checkProfile()
+	return &o, cmp.Or(o.checkProfile(), o.checkAllowedHosts())
+}
+
+// namesCommand reports whether the first argument is one of sennit's own commands, and so no script of the user's runs.
+func (o *options) namesCommand() bool {
+	return o.code == nil && len(o.args) > 0 && (o.args[0] == "help" || o.args[0] == "types" || isCommand(o.args[0]))
 }
 
 func (o *options) setMemory(text string) error {

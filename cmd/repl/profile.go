@@ -40,7 +40,7 @@ func (o *options) checkProfile() error {
 		return nil
 	case len(o.args) == 0 && (o.banner || isTerminal(os.Stdin)):
 		return usagef("--profile needs a script, and does not work at the prompt; give a file, -e or -p")
-	case len(o.args) > 0 && (o.args[0] == "help" || o.args[0] == "types" || isCommand(o.args[0])):
+	case o.namesCommand():
 		return usagef("--profile is for your own scripts, not for the command %s; leave it out", o.args[0])
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,7 @@ import (
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
+	"github.com/sennit/sennit/bindings/web"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
@@ -32,9 +34,19 @@ var (
 // samples holds the files that the declarations' examples read.
 const samples = "../project/testdata/manual"
 
+// offlineHTTP dials nothing, whatever the URL.
+var offlineHTTP = web.Module(&http.Client{Transport: echo{}}, "*")
+
+// echo answers a request with its own headers and body, so that odd ones reach the code for responses too.
+type echo struct{}
+
+func (echo) RoundTrip(r *http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: http.StatusOK, Header: r.Header.Clone(), Body: r.Body}, nil
+}
+
 func TestNoArgumentReachesAPanic(t *testing.T) {
 	for _, l := range languages {
-		for _, module := range std.Modules() {
+		for _, module := range append(std.Modules(), offlineHTTP) {
 			for _, function := range bridge.ModuleRef(module).Module().Functions {
 				t.Run(l.engine.Name()+"/"+function.Owner+"."+function.Name.Snake, func(t *testing.T) {
 					t.Parallel()
@@ -137,7 +149,7 @@ func (c *caller) start(extra []b.Module) {
 	modules := std.Modules(std.ReadFrom(root.FS()), std.WriteTo(root), std.ManageIn(root),
 		std.Stdio(strings.NewReader("1 2\n"), io.Discard))
 	c.vm, err = script.New(c.engine, script.Config{
-		Modules: append(modules, extra...), ModuleGlobals: true, MaxBytes: 1 << 20,
+		Modules: append(append(modules, offlineHTTP), extra...), ModuleGlobals: true, MaxBytes: 1 << 20,
 	})
 	must(err)
 	c.t.Cleanup(func() {

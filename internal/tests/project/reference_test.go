@@ -3,14 +3,18 @@ package project
 import (
 	"errors"
 	"flag"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
+	"github.com/sennit/sennit/bindings/web"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/node"
@@ -33,6 +37,19 @@ var engines = [...]script.Engine{
 	stubs.JavaScript: jsvm.Engine(jsvm.WithTransform(typescript.Transform), node.Builtins()),
 }
 
+// modules are the command's, but that http has a stand-in for the network.
+func modules() []bindings.Module {
+	return append(std.Modules(std.AllFiles(), std.AllPrograms()), web.Module(&http.Client{Transport: greeter{}}, "*"))
+}
+
+type greeter struct{}
+
+func (greeter) RoundTrip(*http.Request) (*http.Response, error) {
+	answer := httptest.NewRecorder()
+	_, err := answer.WriteString("Hello")
+	return answer.Result(), err
+}
+
 var temporaryFolder = regexp.MustCompile(`[^\s"']*sennit-[A-Z2-7]{26}`)
 
 // atPrompt gives what the prompt shows for an entry. The working folder and temporary folders have the same names
@@ -40,8 +57,7 @@ var temporaryFolder = regexp.MustCompile(`[^\s"']*sennit-[A-Z2-7]{26}`)
 func atPrompt(t *testing.T, l stubs.Language, entry string) string {
 	enterSamples(t)
 	var printed strings.Builder
-	vm := must(script.New(engines[l], script.Config{Modules: std.Modules(std.AllFiles(), std.AllPrograms()),
-		ModuleGlobals: true, Stdout: &printed}))
+	vm := must(script.New(engines[l], script.Config{Modules: modules(), ModuleGlobals: true, Stdout: &printed}))
 	shown, err := vm.Show(t.Context(), script.Entry{Name: "example", Source: entry, Prompt: true})
 	if err := errors.Join(err, vm.Close()); err != nil {
 		t.Errorf("%s: %v", entry, err)
@@ -53,14 +69,14 @@ func atPrompt(t *testing.T, l stubs.Language, entry string) string {
 
 func TestReferenceIsCurrent(t *testing.T) {
 	run := func(l stubs.Language, example string) string { return atPrompt(t, l, example) }
-	page, path := referenceHead+must(stubs.Markdown(run, std.Modules()...)), filepath.Join(root, "docs/reference.md")
+	page, path := referenceHead+must(stubs.Markdown(run, modules()...)), filepath.Join(root, "docs/reference.md")
 	if *update {
 		must(0, os.WriteFile(path, []byte(page), 0o644))
 	}
 	if string(must(os.ReadFile(path))) != page {
 		t.Error("docs/reference.md is stale; run go test ./internal/tests/project -run Reference -update")
 	}
-	for _, topic := range must(stubs.Topics(stubs.Lua, std.Modules()...)) {
+	for _, topic := range must(stubs.Topics(stubs.Lua, modules()...)) {
 		if topic.Signature != "" && topic.Example == "" {
 			t.Errorf("%s has no example", topic.Name)
 		}

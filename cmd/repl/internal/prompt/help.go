@@ -4,16 +4,21 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
+	"github.com/sennit/sennit/bindings/web"
 	"github.com/sennit/sennit/core/fault"
 )
 
 const width = 79
 
-// HelpTopics lists the help for the standard modules.
+// Modules returns the command's modules with no grants, for help and stubs.
+func Modules() []bindings.Module { return append(std.Modules(), web.Module(nil)) }
+
+// HelpTopics lists the help for the command's modules.
 func HelpTopics(l stubs.Language) []stubs.Topic {
-	topics, _ := stubs.Topics(l, std.Modules()...) // their names are known to differ
+	topics, _ := stubs.Topics(l, Modules()...) // their names are known to differ
 	return topics
 }
 
