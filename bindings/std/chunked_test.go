@@ -15,11 +15,11 @@ import (
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/bindings/luabind"
-	"github.com/sennit/sennit/bindings/std/internal/plainjson"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/plainjson"
 )
 
 var gbk, _ = utf.Lookup("gbk")

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	b "github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/bindings/std/internal/plainjson"
 	"github.com/sennit/sennit/core/records"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/plainjson"
 )
 
 func (g *grants) recordMembers() []b.Member {

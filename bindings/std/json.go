@@ -5,7 +5,7 @@ import (
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/internal/chunked"
-	"github.com/sennit/sennit/bindings/std/internal/plainjson"
+	"github.com/sennit/sennit/internal/plainjson"
 )
 
 type jsonOptions struct {

@@ -12,6 +12,7 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/store"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/node"
@@ -86,7 +87,7 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 		c.Stdout = timedOutput{stdout, os.Stdout}
 	}
 	grants = append(grants, std.Stdio(o.input, c.Stdout))
-	c.Modules = []bindings.Module{o.httpModule()}
+	c.Modules = []bindings.Module{o.httpModule(), store.ForCommand()}
 	if o.sandbox != nil {
 		c.Imports, c.Exit = o.sandbox.FS(), true
 		grants = append(grants, std.ReadFrom(c.Imports), std.WriteTo(o.sandbox), std.ManageIn(o.sandbox))

@@ -4,10 +4,8 @@ import (
 	"context"
 	"iter"
 	"maps"
-	"path"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -28,13 +26,13 @@ type Result[R any] struct {
 // failures. Values convert as in script.Call, and on_event also finds onEvent.
 // After Close the one result has no plugin and the error script.ErrClosed.
 func Emit[R any](ctx context.Context, s *Set, hook string, args ...any) []Result[R] {
-	versions, open := s.hold()
-	if !open {
+	all := s.hold()
+	if all == nil {
 		return []Result[R]{{Err: script.AsError(errClosed)}}
 	}
-	defer s.release(versions...)
+	defer all.release()
 	var results []Result[R]
-	for _, v := range versions {
+	for _, v := range all.versions {
 		if export, ok := v.hooks[hook]; ok {
 			value, err := call[R](ctx, v, hook, export, args)
 			results = append(results, Result[R]{v.name, value, err})
@@ -103,10 +101,12 @@ func (s *Set) noPlugin(plugin string) error {
 		return errClosed
 	}
 	err := fault.New(fault.Name, "no plugin %s is loaded", fault.Quote(plugin))
-	for _, name := range s.Names() {
-		if s.engineFor(name) != nil && strings.TrimSuffix(name, path.Ext(name)) == plugin {
-			err.Message += "; a file's name keeps its ending, as in " + fault.Quote(name)
-			break
+	for _, engine := range s.config.Engines {
+		for _, ending := range engine.Extensions() {
+			if v := s.current(plugin + ending); v != nil && v.own.folder == "" {
+				err.Message += "; a file's name keeps its ending, as in " + fault.Quote(v.name)
+				return err
+			}
 		}
 	}
 	return err
@@ -122,12 +122,12 @@ func Chain[T any](ctx context.Context, s *Set, hook string, value T) (result T, 
 		return result, false, script.AsError(fault.New(fault.Argument,
 			"a chain cannot carry a bool, since false drops the value; put it in a struct, or use Each"))
 	}
-	versions, open := s.hold()
-	if !open {
+	all := s.hold()
+	if all == nil {
 		return result, false, script.AsError(errClosed)
 	}
-	defer s.release(versions...)
-	for _, v := range versions {
+	defer all.release()
+	for _, v := range all.versions {
 		export, ok := v.hooks[hook]
 		if !ok {
 			continue

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sennit/sennit/bindings"
-	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -31,6 +29,8 @@ func (s *Set) configure(v *version) (script.Config, error) {
 	info := v.info
 	info.FS = files
 	var err error
+	s.arranging.Lock()
+	defer s.arranging.Unlock()
 	runHandler(func() { err = s.config.Configure(info, &c) })
 	if len(c.Env) == 0 && s.config.Script.Env == nil {
 		c.Env = nil // even an empty one is a grant
@@ -44,8 +44,8 @@ func writableCopy[K comparable, V any](original map[K]V) map[K]V {
 	return copied
 }
 
-// addSetServices adds what the set itself provides to a plugin: its imports, store, locked streams and error handler.
-func (s *Set) addSetServices(v *version, c *script.Config) {
+// addSetServices adds what the set itself provides to a plugin: its imports, locked streams and error handler.
+func (s *Set) addSetServices(v *version, c *script.Config) importFiles {
 	imports := importFiles{snapshot: v.files, own: v.own, entry: v.info.Entry, shared: s.shared}
 	if s.config.Configure != nil {
 		imports.shared = share(c.Imports)
@@ -53,13 +53,8 @@ func (s *Set) addSetServices(v *version, c *script.Config) {
 	c.Imports = imports
 	c.Stdout, c.Stderr = stdio.Lock(c.Stdout, &s.output), stdio.Lock(c.Stderr, &s.output)
 	c.OnError = v.errorHandler(c.OnError, c.Stderr)
-	isStore := func(m bindings.Module) bool { return m != bindings.Module{} && m.Name() == "store" }
-	if s.config.StoreBytes > 0 && !slices.ContainsFunc(c.Modules, isStore) {
-		if s.stores[v.name] == nil {
-			s.stores[v.name] = &store{limit: s.config.StoreBytes, entries: map[string]storeEntry{}}
-		}
-		c.Modules = append(slices.Clip(c.Modules), newStoreModule(s.stores[v.name]))
-	}
+	v.onError = c.OnError
+	return imports
 }
 
 // errorHandler takes the failures that belong to no caller.
@@ -89,36 +84,4 @@ func (v *version) named(err error, relation string) *script.Error {
 		failure.Message += " (" + relation + " " + v.name + ")"
 	}
 	return &failure
-}
-
-// pluginEngine starts the VMs of one version.
-type pluginEngine struct {
-	script.Engine
-	version *version
-	// These say which streams go to the Logger.
-	logStdout, logStderr bool
-}
-
-// Start ties a new machine to the plugin. It returns the engine's own machine, as a wrapper would hide its optional
-// methods.
-func (e pluginEngine) Start(c script.Config) (script.Machine, error) {
-	log := &vmLog{logger: e.version.logger, flushing: &e.version.set.alive}
-	if e.logStdout {
-		c.Stdout = logWriter{log, stdio.Info}
-	}
-	if e.logStderr {
-		c.Stderr = logWriter{log, stdio.Error}
-	}
-	machine, err := e.Engine.Start(c)
-	if err != nil {
-		return nil, err
-	}
-	log.instance = bridge.Of(machine.Instance())
-	log.instance.Plugin = &bridge.Plugin{}
-	for _, hook := range e.version.set.config.Hooks {
-		log.instance.Plugin.Hooks = append(log.instance.Plugin.Hooks, hook.declaration().name)
-	}
-	log.instance.CPUKey = e.version.cpuKey()
-	log.instance.SetValue(infoKey{}, e.version.info)
-	return machine, nil
 }

@@ -16,7 +16,7 @@ const (
 	Loaded    Kind = "loaded"    // it runs, and did not before
 	Reloaded  Kind = "reloaded"  // a new version has taken the place of the last
 	Restarted Kind = "restarted" // one of its VMs has lost its state, and a new one takes the next call
-	Removed   Kind = "removed"   // its files are gone, or Configure now skips it
+	Removed   Kind = "removed"   // its files are gone, Remove was called, or Configure now skips it
 	Failed    Kind = "failed"    // it did not load; its last good version, if any, stays
 )
 
@@ -91,7 +91,7 @@ func (v *version) reportRestart(err error) {
 	}
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	if s.byName[v.name] == v {
+	if s.current(v.name) == v {
 		s.events.add(Event{s, v.name, Restarted, err})
 		go s.events.deliver()
 	}

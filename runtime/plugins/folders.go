@@ -19,11 +19,15 @@ var fallbackEntryNames = []string{"index.mts", "index.cts"}
 
 // entriesOf returns the entry scripts in a top-level folder, which has none unless it is a plugin.
 func (s *Set) entriesOf(folder string) []string {
-	if !s.config.Folders || strings.HasPrefix(folder, ".") {
+	if !s.config.Folders || s.dir == nil || strings.HasPrefix(folder, ".") {
 		return nil
 	}
+	return entriesIn(s.dir, folder)
+}
+
+func entriesIn(files fs.FS, folder string) []string {
 	isMissing := func(entry string) bool {
-		info, err := fs.Stat(s.dir, folder+"/"+entry)
+		info, err := fs.Stat(files, path.Join(folder, entry))
 		return err != nil || info.IsDir()
 	}
 	if entries := slices.DeleteFunc(slices.Clone(entryNames), isMissing); len(entries) > 0 {
@@ -36,10 +40,8 @@ func (s *Set) entriesOf(folder string) []string {
 // for a folder that is not loaded yet, and for a name in another case where the system ignores case.
 func (s *Set) isPrivate(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
-	s.mutex.RLock()
-	loaded := s.byName[top]
-	s.mutex.RUnlock()
-	return loaded != nil && loaded.own.folder != "" || len(s.entriesOf(top)) > 0
+	loaded := s.current(top)
+	return loaded != nil && loaded.own.folder != "" && loaded.own.upload == nil || len(s.entriesOf(top)) > 0
 }
 
 // ownFiles is the part of the plugins' folder that one plugin may see.
@@ -47,6 +49,16 @@ type ownFiles struct {
 	set *Set
 	// folder is empty for a plugin that is a file.
 	folder string
+	// upload has the files of a plugin from Put, whose name then stands for its folder.
+	upload *upload
+}
+
+// root is the file system in which locate finds paths.
+func (o ownFiles) root() fs.FS {
+	if o.upload != nil {
+		return o.upload
+	}
+	return o.set.dir
 }
 
 var (
@@ -54,9 +66,9 @@ var (
 	errNotStored = errors.New("not a regular file")
 )
 
-// locate returns a name's path in the plugins' folder, if the plugin may see it.
+// locate returns a name's path in the root, if the plugin may see it.
 func (o ownFiles) locate(name string) (string, error) {
-	if !o.set.config.Folders {
+	if !o.set.config.Folders || o.upload != nil {
 		return name, nil
 	}
 	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
@@ -78,7 +90,7 @@ func (o ownFiles) Stat(name string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fs.Stat(o.set.dir, full)
+	return fs.Stat(o.root(), full)
 }
 
 // Open checks the file's type first, since opening a pipe would block.
@@ -87,21 +99,24 @@ func (o ownFiles) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	info, err := fs.Stat(o.set.dir, full)
+	info, err := fs.Stat(o.root(), full)
 	if err != nil {
 		return nil, err
 	}
 	if !info.IsDir() && !blocking.IsStored(info.Mode()) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: errNotStored}
 	}
-	file, err := o.set.dir.Open(full)
-	if dir, ok := file.(fs.ReadDirFile); ok && err == nil && full == "." {
+	file, err := o.root().Open(full)
+	if dir, ok := file.(fs.ReadDirFile); ok && err == nil && full == "." && o.upload == nil {
 		return topFolder{dir, o.set}, nil
 	}
 	return file, err
 }
 
 func (o ownFiles) read(name string) *content {
+	if o.upload != nil {
+		return o.upload.read(name)
+	}
 	full, err := o.locate(name)
 	if err != nil {
 		return &content{err: err}

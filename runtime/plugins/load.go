@@ -1,14 +1,13 @@
 package plugins
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"log/slog"
 	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -27,55 +26,93 @@ type version struct {
 	pool    *script.Pool
 	err     error
 	skipped bool
+	onError func(error)
+	show    func(context.Context, script.Entry) (string, error)
 	// hooks maps either spelling of a hook to the plugin's own.
 	hooks map[string]string
-	// holders counts the set itself and each running call. The last to let go closes the pool.
-	holders atomic.Int64
+	// holders counts the set itself, and each running call and lineup. The last to let go closes the pool.
+	holders holders
 }
 
 // errNoHooks applies only to a reload, since a plugin that never had hooks may do its work as it loads.
 var errNoHooks = fault.New(fault.Argument, "the edited plugin exports no hooks, so its last version stays; "+
-	"return a table of functions (Lua) or export them (JavaScript), or remove the file to turn it off")
+	"return a table of functions (Lua) or export them (JavaScript), or remove the plugin to turn it off")
 
-func (s *Set) load(ctx context.Context, scan *folderScan, found candidate, last *version) *version {
+// load is the making of one version. Its first step is for one goroutine at a time, and its second for many.
+type load struct {
+	*version
+	plugin *plugin
+	found  candidate
+	config script.Config
+	// last is the version in use, if any, and changed has those of its files that have been edited since.
+	last    *version
+	changed map[fileID]*content
+}
+
+func (s *Set) newLoad(p *plugin, found candidate, last *version) *load {
 	v := &version{
 		set: s, name: found.name, own: found.own, hooks: map[string]string{},
-		files: &snapshot{seen: map[fileID]*content{}, scanned: scan.files},
+		files: &snapshot{seen: map[fileID]*content{}},
 	}
-	defer v.files.forgetScan()
+	return &load{version: v, plugin: p, found: found, last: last}
+}
+
+// prepare asks the host for the version's grants, and reports whether there is anything to run.
+func (l *load) prepare(ctx context.Context) bool {
+	s := l.set
 	if ctx.Err() != nil {
-		stopped := script.Stopped(ctx)
-		stopped.File, stopped.Message, v.err = v.name, "the plugin was not loaded: "+ctx.Err().Error(), stopped
-		return v
+		l.err = notLoaded(ctx, l.name)
+		return false
 	}
 	if s.config.Logger != nil {
-		v.logger = s.config.Logger.With("plugin", v.name)
+		l.logger = s.config.Logger.With("plugin", l.name)
 	}
-	entryErr := v.describe(found)
-	c, err := s.configure(v)
-	if errors.Is(err, Skip) {
-		v.skipped = true
-		return v
+	entryErr := l.describe(l.found)
+	var err error
+	if l.own.upload == nil && l.plugin.uploads != nil {
+		err = fault.New(fault.Name, "Put has added a plugin of this name; rename this one, or Remove that one")
+	} else {
+		l.config, err = s.configure(l.version)
 	}
-	if err == nil {
-		err = entryErr
+	l.skipped = errors.Is(err, Skip)
+	if err = cmp.Or(err, entryErr); err != nil && !l.skipped {
+		l.err = l.named(err, "while loading")
 	}
-	if err == nil {
-		err = v.start(ctx, c, scan, last)
+	return err == nil
+}
+
+func notLoaded(ctx context.Context, name string) error {
+	stopped := script.Stopped(ctx)
+	stopped.File, stopped.Message = name, "the plugin was not loaded: "+ctx.Err().Error()
+	return stopped
+}
+
+// run starts the version. If that succeeds, the caller holds it.
+func (l *load) run(ctx context.Context) {
+	if err := l.start(ctx); err != nil {
+		l.err = l.named(err, "while loading")
+		return
 	}
-	if err != nil {
-		v.err = v.named(err, "while loading")
-		return v
-	}
-	s.alive.Add(1)
-	exports := v.pool.Exports()
+	l.holders.Store(1)
+	l.set.alive.Add(1)
+	exports := l.pool.Exports()
 	for _, hook := range exports {
-		v.hooks[bridge.OtherSpelling(hook)] = hook
+		l.hooks[bridge.OtherSpelling(hook)] = hook
 	}
 	for _, hook := range exports {
-		v.hooks[hook] = hook
+		l.hooks[hook] = hook
 	}
-	return v
+}
+
+// event is the outcome of a load that was not skipped.
+func (l *load) event() Event {
+	kind := Loaded
+	if l.err != nil {
+		kind = Failed
+	} else if l.last != nil {
+		kind = Reloaded
+	}
+	return Event{l.set, l.name, kind, l.err}
 }
 
 // describe fills in the Info, even if it fails, so that Configure can still skip the plugin.
@@ -102,62 +139,57 @@ func (v *version) describe(found candidate) error {
 }
 
 // start compiles and runs the plugin, and sets the version's pool if that succeeds.
-func (v *version) start(ctx context.Context, c script.Config, scan *folderScan, last *version) error {
-	s := v.set
-	engine := pluginEngine{
-		Engine: s.engineFor(v.info.Entry), version: v,
-		logStdout: v.logger != nil && c.Stdout == nil, logStderr: v.logger != nil && c.Stderr == nil,
+func (l *load) start(ctx context.Context) (err error) {
+	s, c := l.set, l.config
+	code := &launcher{
+		engine: s.engineFor(l.info.Entry), version: l.version, store: l.plugin.store,
+		logStdout: l.logger != nil && c.Stdout == nil, logStderr: l.logger != nil && c.Stderr == nil,
+		needsHooks: l.last != nil && len(l.last.hooks) > 0,
 	}
-	s.addSetServices(v, &c)
-	program, err := compile(engine, c.Imports, path.Join(v.own.folder, v.info.Entry))
-	if last != nil {
-		helperErr := s.checkHelpers(c.Imports, last.files.changes(scan))
-		if err == nil {
-			err = helperErr
-		}
+	imports := s.addSetServices(l.version, &c)
+	name := path.Join(l.own.folder, l.info.Entry)
+	source := imports.read(name)
+	if source.err != nil {
+		return fault.New(fault.IO, "cannot read the plugin: %v", source.err).Because(source.err)
 	}
-	if err != nil {
+	program, err := script.Compile(launcherEngine{code.engine, code}, name, source.data)
+	if err = cmp.Or(err, l.checkHelpers(ctx, imports)); err != nil {
 		return err
 	}
-	ctx, overflow := v.watchLog(ctx)
-	pool, err := script.NewPool(ctx, program, c, max(s.config.PoolSize, 1))
-	if err != nil {
-		return overflow.apply(err)
-	}
-	err = overflow.apply(checkSpelling(pool.Exports(), s.config.Hooks))
-	if err == nil && last != nil && len(last.hooks) > 0 && len(pool.Exports()) == 0 {
-		err = errNoHooks
-	}
-	if err != nil {
-		return errors.Join(err, pool.Close())
-	}
-	v.pool = pool
-	return nil
+	l.pool, err = script.NewPool(ctx, program, c, max(s.config.PoolSize, 1))
+	return err
 }
 
 // checkHelpers finds a syntax error in an edited helper, which would otherwise go unnoticed until a hook requires that
 // helper.
-func (s *Set) checkHelpers(imports fs.FS, changed map[fileID]*content) (first error) {
-	for id := range changed {
-		engine, name := s.engineFor(id.name), id.name
-		if engine == nil {
+func (l *load) checkHelpers(ctx context.Context, imports importFiles) (first error) {
+	for id := range l.changed {
+		engine, name := l.set.engineFor(id.name), id.name
+		if engine == nil || id == (fileID{l.own, l.info.Entry}) {
 			continue
 		}
 		if own, ok := id.origin.(ownFiles); ok {
 			name = path.Join(own.folder, name)
 		}
-		_, err := compile(engine, imports, name)
-		if first == nil && err != nil && script.AsError(err).Code == script.Syntax {
-			first = err
+		// It is read even after a failure, so that the next edit to it is noticed.
+		if source := imports.read(name); source.err == nil && first == nil {
+			first = l.checkSyntax(ctx, engine, name, source.data)
 		}
 	}
 	return first
 }
 
-func compile(engine script.Engine, files fs.FS, name string) (*script.Program, error) {
-	text, err := fs.ReadFile(files, name)
-	if err != nil {
-		return nil, fault.New(fault.IO, "cannot read the plugin: %v", err).Because(err)
+// checkSyntax takes a seat, since an engine in a worker starts a VM to compile.
+func (l *load) checkSyntax(ctx context.Context, engine script.Engine, name, source string) error {
+	if room := l.set.room; room != nil {
+		seat, err := room.enter(ctx, nil, nil)
+		if err != nil {
+			return err
+		}
+		defer seat.Leave()
 	}
-	return script.Compile(engine, name, string(text))
+	if _, err := script.Compile(engine, name, source); err != nil && script.AsError(err).Code == script.Syntax {
+		return err
+	}
+	return nil
 }

@@ -1,4 +1,4 @@
-// Package plugins runs a folder of scripts as a host's plugins.
+// Package plugins runs a folder of scripts, or uploaded ones, as a host's plugins.
 //
 // Each top-level file that an engine knows is a plugin; files in subfolders are
 // helpers that plugins can require. With Config.Folders a subfolder can be a plugin
@@ -6,9 +6,13 @@
 //
 // # Files
 //
-//   - plugins.go has the set; calls.go and hooks.go call its hooks, by name and with types; oncall.go times them.
+//   - plugins.go has the set, and versions.go the versions in use; calls.go, hooks.go and show.go run code in them,
+//     and oncall.go times the calls.
 //   - scan.go finds the plugins; folders.go keeps each to its own files; snapshot.go remembers the files that it read.
-//   - load.go and configure.go start one version of a plugin; reload.go and watch.go replace it; events.go reports it.
+//   - load.go and configure.go load one version of a plugin; launch.go starts each of its VMs.
+//   - reload.go and watch.go replace versions from the folder, and put.go from an upload, whose files upload.go
+//     copies; events.go reports it.
+//   - room.go counts the open VMs, and eviction.go closes the idle ones.
 //   - log.go, store.go and types.go have a plugin's logger, its store and its editor types.
 package plugins
 
@@ -19,6 +23,8 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -36,13 +42,22 @@ type Config struct {
 	// PoolSize is how many VMs each plugin may have. Zero means one, so that a plugin's state is in one VM, and its
 	// calls run one at a time.
 	PoolSize int
+	// IdleAfter, if positive, closes a VM that has been idle this long. Its plugin keeps its store and its hooks, and
+	// runs its top level again at the next call. A VM is not idle while it has timers or tasks, or Go holds one of its
+	// functions.
+	IdleAfter time.Duration
+	// MaxLive, if positive, is how many VMs may be open at once in the set. The one that has been idle longest is closed
+	// to make room, and if none is idle a call or a load waits. One more opens only to end a deadlock between plugins
+	// that call each other through the host.
+	MaxLive int
 
 	// Folders makes a plugin of each subfolder with an init.lua, index.js, index.ts, index.mts or index.cts,
 	// named as the folder. It requires only from itself and Script.Imports, and no other plugin requires from it.
 	Folders bool
 	// Configure sets one plugin's grants, globals and limits before each load. It gets a copy of Script
 	// with maps and slices of its own. Skip leaves the plugin out, and any other error fails its load.
-	// The values in Globals are not copied. It runs as part of the load, so it must not call Reload.
+	// The values in Globals are not copied. It and Order run one at a time, as part of a load, so they must not call
+	// Reload, Put or Remove.
 	Configure func(Info, *script.Config) error
 	// Order compares two plugins, as for slices.SortFunc. Ties, and all if it is nil, go by name.
 	Order func(a, b Info) int
@@ -55,8 +70,11 @@ type Config struct {
 	// Logger takes print and console in place of Script.Stdout and Script.Stderr, with a level and the
 	// attribute "plugin". It also stands in for a nil Script.OnError. A call may log 1 MiB.
 	Logger *slog.Logger
-	// StoreBytes, if positive, gives each plugin the module store, which holds up to this much.
+	// StoreBytes, if positive, gives each plugin the module store, which holds up to this much in memory. With Store it
+	// bounds the JSON of one value instead, and zero means 1 MiB.
 	StoreBytes int
+	// Store gives each plugin the module store, over the host's own storage.
+	Store Store
 	// Hooks declares the host's hooks. An export that nearly spells one of them fails the load.
 	Hooks []Declared
 }
@@ -64,24 +82,33 @@ type Config struct {
 // Skip is what Config.Configure returns to leave a plugin out.
 var Skip = errors.New("skip this plugin") //nolint:staticcheck // it is a signal, as fs.SkipDir is
 
-// Set is the plugins of one folder. Any goroutine may use it.
+// Set is the plugins of one folder, and those that Put has added. Any goroutine may use it.
 type Set struct {
+	// dir is nil if the set has no folder.
 	dir    fs.FS
 	config Config
 
-	// loading is a lock. It holds a token while a Reload or Close is running.
-	loading chan struct{}
-	// rejected holds the versions that failed to load or were skipped. It and stores are keyed by plugin name,
-	// and guarded by loading.
-	rejected map[string]*version
-	stores   map[string]*store
+	// The locks are taken in the order in which they are listed.
 
-	mutex sync.RWMutex
-	// current is in calling order. It and byName are never changed in place; the holder of loading replaces
-	// them.
-	current []*version
-	byName  map[string]*version
+	// loading holds a token while a Reload or Close is running. It guards inFolder and rejected, which hold the folder's
+	// versions by name: those in use, and those that failed to load or were skipped.
+	loading            chan struct{}
+	inFolder, rejected map[string]*version
 
+	// arranging is held around Config.Configure and Config.Order, and to change ordered.
+	arranging sync.Mutex
+
+	// mutex guards plugins, ordered and failures, and is held to change byName and lineup. A call does not take it,
+	// unless it has to make the lineup.
+	mutex   sync.RWMutex
+	plugins map[string]*plugin
+	// ordered has the versions in use, in calling order. byName maps the name of each to it.
+	ordered []*version
+	byName  sync.Map
+	lineup  atomic.Pointer[lineup]
+
+	// room is nil unless idle VMs are closed.
+	room   *room
 	shared *sharedFiles
 	// output is the lock around the host's writers, which all the plugins share.
 	output sync.Mutex
@@ -90,30 +117,28 @@ type Set struct {
 	// open ends at Close.
 	open  context.Context
 	close context.CancelFunc
-	// alive counts the versions that have not been freed, and failures holds the errors from freeing them.
+	// alive counts the running Puts and the versions that have not been freed. failures has the errors from freeing them.
 	alive    sync.WaitGroup
 	failures []error
 }
 
 // Open loads the plugins in dir. If only some fail to load, it returns a working
-// Set of the others as well as the error, and a later Reload can fix them.
+// Set of the others as well as the error, and a later Reload can fix them. With a nil dir
+// the set starts empty, for Put. Plugins load in parallel.
 //
 // Plugins can require anything in dir, so give it the FS of an os.Root: os.DirFS
 // follows symbolic links out of the folder.
 func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
-	if dir == nil || len(c.Engines) == 0 {
-		return nil, script.AsError(fault.New(fault.Argument,
-			"plugins need a folder, and at least one engine in Config.Engines"))
-	}
-	if slices.Contains(c.Hooks, nil) {
-		return nil, script.AsError(fault.New(fault.Argument, "Config.Hooks holds a nil; make each hook with NewHook"))
+	if err := c.check(); err != nil {
+		return nil, script.AsError(err)
 	}
 	c.Script.Stdin, _, _ = stdio.Share(c.Script.Stdin, nil, nil)
 	s := &Set{
-		dir: dir, config: c, loading: make(chan struct{}, 1), stores: map[string]*store{},
+		dir: dir, config: c, loading: make(chan struct{}, 1), plugins: map[string]*plugin{},
 		shared: share(c.Script.Imports), events: events{handler: c.OnChange},
 	}
 	s.open, s.close = context.WithCancel(context.Background())
+	s.room = newRoom(c, s.open.Done())
 	scan, err := s.scanFolder()
 	if err != nil {
 		return nil, err
@@ -125,20 +150,36 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	return s, s.update(ctx, scan, true)
 }
 
+func (c Config) check() error {
+	switch {
+	case len(c.Engines) == 0:
+		return fault.New(fault.Argument, "plugins need at least one engine in Config.Engines")
+	case slices.Contains(c.Hooks, nil):
+		return fault.New(fault.Argument, "Config.Hooks holds a nil; make each hook with NewHook")
+	case c.IdleAfter < 0:
+		return fault.New(fault.Argument, "Config.IdleAfter is negative; leave it zero to keep idle VMs open")
+	case c.MaxLive < 0:
+		return fault.New(fault.Argument, "Config.MaxLive is negative; leave it zero for no limit")
+	case c.StoreBytes < 0 && c.Store != nil:
+		return fault.New(fault.Argument, "Config.StoreBytes is negative; with a Store, leave it zero for 1 MiB")
+	}
+	return nil
+}
+
 var errClosed = fault.New(fault.Argument, "the plugins are closed").Because(script.ErrClosed)
 
 // Names lists the loaded plugins, in order.
 func (s *Set) Names() []string {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	names := make([]string, len(s.current))
-	for i, v := range s.current {
+	names := make([]string, len(s.ordered))
+	for i, v := range s.ordered {
 		names[i] = v.name
 	}
 	return names
 }
 
-// Close waits for the running calls and for OnChange, ends any Reload or Watch, and frees the plugins.
+// Close waits for the running calls and for OnChange, ends any Put, Reload or Watch, and frees the plugins.
 // In a Go function that a script has called, or in one from Config such as OnChange, it waits for
 // nothing, and each plugin is freed as its calls end.
 func (s *Set) Close() error {
@@ -156,66 +197,17 @@ func (s *Set) Close() error {
 
 func (s *Set) unloadAll() {
 	s.loading <- struct{}{}
-	s.release(s.swap(nil)...)
-	clear(s.stores)
+	s.inFolder, s.rejected = nil, nil
+	s.rearrange(nil, func() (retired []*version) {
+		retired, s.ordered = s.ordered, nil
+		s.byName.Clear()
+		clear(s.plugins)
+		return retired
+	})
 	<-s.loading
 }
 
 func (s *Set) isClosed() bool { return s.open.Err() != nil }
-
-// hold keeps the current versions from being freed until they are released.
-func (s *Set) hold() (versions []*version, open bool) {
-	s.mutex.RLock()
-	defer s.mutex.RUnlock()
-	if s.isClosed() {
-		return nil, false
-	}
-	for _, v := range s.current {
-		v.holders.Add(1)
-	}
-	return s.current, true
-}
-
-// holdOne is hold for one plugin. It returns nil if there is none, or the set is closed.
-func (s *Set) holdOne(name string) *version {
-	s.mutex.RLock()
-	defer s.mutex.RUnlock()
-	v := s.byName[name]
-	if v == nil || s.isClosed() {
-		return nil
-	}
-	v.holders.Add(1)
-	return v
-}
-
-// release frees a version when its last holder lets go, so a reload never waits for a call.
-func (s *Set) release(versions ...*version) {
-	for _, v := range versions {
-		if v.holders.Add(-1) > 0 {
-			continue
-		}
-		if err := v.pool.Close(); err != nil {
-			s.mutex.Lock()
-			s.failures = append(s.failures, err)
-			s.mutex.Unlock()
-		}
-		s.alive.Done()
-	}
-}
-
-// swap replaces the current versions, and returns the old ones. It queues the events under the same lock, so that no
-// event about a new version comes before the one for its load.
-func (s *Set) swap(versions []*version, events ...Event) []*version {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.events.add(events...)
-	s.byName = make(map[string]*version, len(versions))
-	for _, v := range versions {
-		s.byName[v.name] = v
-	}
-	versions, s.current = s.current, versions
-	return versions
-}
 
 func (s *Set) takeFailures() error {
 	s.mutex.Lock()
@@ -227,7 +219,7 @@ func (s *Set) takeFailures() error {
 
 // Info describes a plugin.
 type Info struct {
-	// Name is the file's name, with its ending, or the folder's.
+	// Name is the file's name, with its ending, or the folder's, or the one given to Put.
 	Name string
 	// FS holds the plugin's own files: its folder, or for a file the plugins' folder without the
 	// folder plugins. An edit to a file that Configure or Order has read from it reloads the plugin.

@@ -1,12 +1,12 @@
 package plugins
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"unique"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/sys/blocking"
@@ -18,9 +18,11 @@ const maxFileSize = 64 << 20
 
 // content is the outcome of reading one file.
 type content struct {
-	data []byte
+	data string
 	info fs.FileInfo
 	err  error
+	// interned keeps data the one copy that all plugins have of a shared file.
+	interned unique.Handle[string]
 }
 
 // origin is somewhere that files are read from. Its values can be compared.
@@ -41,7 +43,12 @@ func share(imports fs.FS) *sharedFiles {
 	return &sharedFiles{imports}
 }
 
-func (s *sharedFiles) read(name string) *content { return readFile(s.files, name) }
+func (s *sharedFiles) read(name string) *content {
+	found := readFile(s.files, name)
+	found.interned = unique.Make(found.data)
+	found.data = found.interned.Value()
+	return found
+}
 
 // candidate is a file or folder that is to be loaded as a plugin.
 type candidate struct {
@@ -60,18 +67,21 @@ type folderScan struct {
 
 // scanFolder lists the plugins. It skips editors' hidden files and TypeScript's declaration files.
 func (s *Set) scanFolder() (*folderScan, error) {
+	scan := &folderScan{files: map[fileID]*content{}}
+	if s.dir == nil {
+		return scan, nil
+	}
 	dirEntries, err := fs.ReadDir(s.dir, ".")
 	if err != nil {
 		return nil, script.AsError(fault.New(fault.IO, "cannot list the plugins: %v", err).Because(err))
 	}
-	scan := &folderScan{files: map[fileID]*content{}}
 	for _, item := range dirEntries {
 		name := item.Name()
 		if strings.HasPrefix(name, ".") || isDeclarationFile(name) {
 			continue
 		}
 		if entries := s.entriesOf(name); len(entries) > 0 {
-			scan.plugins = append(scan.plugins, candidate{name, ownFiles{s, name}, entries})
+			scan.plugins = append(scan.plugins, candidate{name, ownFiles{set: s, folder: name}, entries})
 		} else if !item.IsDir() && (s.engineFor(name) != nil || s.isUnbuiltSource(name, dirEntries)) {
 			scan.plugins = append(scan.plugins, candidate{name, ownFiles{set: s}, []string{name}})
 		}
@@ -97,11 +107,11 @@ func readFile(dir fs.FS, name string) *content {
 		return &content{err: &fs.PathError{Op: "open", Path: name, Err: refusal}}
 	}
 	data, err := fs.ReadFile(dir, name)
-	return &content{data, info, err}
+	return &content{data: string(data), info: info, err: err}
 }
 
 func (c *content) equal(other *content) bool {
-	return (c.err == nil) == (other.err == nil) && bytes.Equal(c.data, other.data)
+	return (c.err == nil) == (other.err == nil) && c.data == other.data
 }
 
 // isDeclarationFile reports whether a file holds only TypeScript's types, and so is no plugin.

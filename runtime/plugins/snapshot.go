@@ -1,7 +1,6 @@
 package plugins
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -28,6 +27,9 @@ type snapshot struct {
 const maxSnapshotFiles = 10000
 
 func (s *snapshot) read(id fileID) *content {
+	if own, ok := id.origin.(ownFiles); ok && own.upload != nil { // an upload never changes
+		return own.read(id.name)
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	found := s.seen[id]
@@ -72,7 +74,9 @@ type importFiles struct {
 	shared   *sharedFiles
 }
 
-func (f importFiles) Open(name string) (fs.File, error) {
+func (f importFiles) Open(name string) (fs.File, error) { return f.read(name).open() }
+
+func (f importFiles) read(name string) *content {
 	isOwn := true
 	if f.own.folder != "" {
 		name, isOwn = strings.CutPrefix(name, f.own.folder+"/")
@@ -86,7 +90,7 @@ func (f importFiles) Open(name string) (fs.File, error) {
 	if f.shared != nil && errors.Is(found.err, fs.ErrNotExist) {
 		found = f.snapshot.read(fileID{f.shared, name})
 	}
-	return found.open()
+	return found
 }
 
 // FollowLinks lets a linked package find the packages that lie beside its real folder.
@@ -96,7 +100,7 @@ func (f importFiles) FollowLinks(name string) (target string, inside bool) {
 		within, isOwn = strings.CutPrefix(name, f.own.folder+"/")
 	}
 	if isOwn && f.snapshot.read(fileID{f.own, within}).err == nil {
-		return pathname.FollowLinks(f.own.set.dir, name)
+		return pathname.FollowLinks(f.own.root(), name)
 	}
 	if f.shared == nil {
 		return name, true
@@ -138,7 +142,7 @@ func (c *content) open() (fs.File, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	return &openFile{bytes.NewReader(c.data), c.info}, nil
+	return &openFile{strings.NewReader(c.data), c.info}, nil
 }
 
 type openFile struct {

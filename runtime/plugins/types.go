@@ -9,6 +9,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/describe"
 	"github.com/sennit/sennit/internal/hostvalue"
+	"github.com/sennit/sennit/internal/store"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -44,9 +45,9 @@ func writeTypes(dir string, c Config) error {
 	if err != nil {
 		return err
 	}
-	hasOwnStore := slices.ContainsFunc(modules, func(module *bridge.Module) bool { return module.Name == "store" })
-	if c.StoreBytes > 0 && !hasOwnStore {
-		modules = append(modules, bridge.ModuleRef(newStoreModule(nil)).Module())
+	hasOwnStore := slices.ContainsFunc(modules, func(module *bridge.Module) bool { return module.Name == store.Name })
+	if kept := c.newStore(""); kept != nil && !hasOwnStore {
+		modules = append(modules, bridge.ModuleRef(store.Direct(kept).Module()).Module())
 	}
 	host, err := describeHost(c, modules)
 	if err != nil {

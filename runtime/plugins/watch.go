@@ -79,9 +79,7 @@ func hasEmptyFile(files map[fileID]*content) bool {
 // edits returns the differences between a scan and the versions last tried.
 func (s *Set) edits(scan *folderScan) map[fileID]*content {
 	tried := map[string]*version{}
-	for _, v := range s.current {
-		tried[v.name] = v
-	}
+	maps.Copy(tried, s.inFolder)
 	maps.Copy(tried, s.rejected)
 	edits := map[fileID]*content{}
 	for _, v := range tried {

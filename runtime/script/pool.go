@@ -1,6 +1,7 @@
 package script
 
 import (
+	"container/list"
 	"context"
 	"errors"
 	"slices"
@@ -42,20 +43,47 @@ func Compile(e Engine, name, source string) (*Program, error) {
 // errors.Is finds ErrLost in that call's error.
 type Pool struct {
 	program *Program
+	// manager is nil unless the pool is a plugin's.
+	manager manager
 	config  Config
 	exports []string
 	reports *reports
-	// Each of the pool's slots is in idle, in vacant, or taken by a call.
-	idle    chan *VM
-	vacant  chan struct{}
+	slots   []slot
+
+	// waiting is the length of queue. While it is zero, a call takes a slot and puts it back without the mutex.
+	waiting atomic.Int32
+	mutex   sync.Mutex
+	// queue has a chan *slot for each waiting call, in order of arrival.
+	queue list.List
+	// served is incremented whenever a waiting call gets a slot, and whenever a VM has started.
+	served atomic.Uint64
+	// seeking counts the calls that have a slot and wait for a seat. That wait has a limit of its own.
+	seeking atomic.Int32
+
+	// closing is closed by the Close that sets closed.
+	closed  atomic.Bool
 	closing chan struct{}
-	refuse  func()
 	drained func() error
 	// abandoned is set by a Close that could not wait, so that each call frees its own VM.
 	abandoned atomic.Bool
-	// served is incremented whenever a call gets a slot or a VM.
-	served atomic.Uint64
 }
+
+// slot is the place of one VM. Its other fields belong to whoever has changed its state to taken.
+type slot struct {
+	state atomic.Int32
+	vm    *VM
+	// exports is what the VM's program returned or exported.
+	exports []string
+	// seat is nil unless the manager counts VMs.
+	seat bridge.Seat
+}
+
+// The states of a slot.
+const (
+	vacant = iota
+	idle
+	taken
+)
 
 // NewPool runs the program in a first VM. The others start when calls need them.
 func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error) {
@@ -67,21 +95,17 @@ func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error)
 	}
 	c, reports := c.prepared()
 	defer reports.deliver()
-	pool := &Pool{
-		program: p, config: c, reports: reports,
-		idle: make(chan *VM, size), vacant: make(chan struct{}, size), closing: make(chan struct{}),
-	}
-	pool.refuse = sync.OnceFunc(func() { close(pool.closing) })
+	pool := &Pool{program: p, config: c, reports: reports, slots: make([]slot, size), closing: make(chan struct{})}
 	pool.drained = sync.OnceValue(pool.drain)
-	first, err := pool.start(ctx)
+	if pool.manager, _ = p.code.(manager); pool.manager != nil {
+		pool.manager.Attach(pool.show)
+	}
+	first, err := pool.fill(ctx, pool.claim(vacant))
 	if err != nil {
 		return nil, err
 	}
-	pool.exports = first.machine.Exports()
-	pool.idle <- first
-	for range size - 1 {
-		pool.vacant <- struct{}{}
-	}
+	pool.exports = first.exports
+	pool.put(first)
 	return pool, nil
 }
 
@@ -92,8 +116,10 @@ func (p *Pool) Exports() []string { return slices.Clone(p.exports) }
 // function that a script has called, Close waits for no call, and each VM is freed as its call ends.
 func (p *Pool) Close() error {
 	defer p.reports.deliver()
-	p.refuse()
-	if len(p.idle)+len(p.vacant) == cap(p.idle) || !bridge.InsideCall() {
+	if !p.closed.Swap(true) {
+		close(p.closing)
+	}
+	if !p.isInUse() || !bridge.InsideCall() {
 		return p.drained()
 	}
 	p.abandoned.Store(true)
@@ -106,66 +132,124 @@ func (p *Pool) Close() error {
 	return nil
 }
 
-func (p *Pool) isClosing() bool {
-	select {
-	case <-p.closing:
-		return true
-	default:
-		return false
+func (p *Pool) isInUse() bool {
+	for i := range p.slots {
+		if p.slots[i].state.Load() == taken {
+			return true
+		}
 	}
+	return false
 }
 
+// drain takes every slot for good.
 func (p *Pool) drain() error {
 	var errs []error
-	for range cap(p.idle) {
-		select {
-		case vm := <-p.idle:
-			errs = append(errs, vm.close())
-		case <-p.vacant:
+	for range p.slots {
+		granted, _ := p.enqueue()
+		s := <-granted
+		if s.vm != nil {
+			errs = append(errs, s.vm.close())
 		}
+		s.forget()
 	}
 	return failure(errors.Join(errs...))
 }
 
-func (p *Pool) start(ctx context.Context) (*VM, error) {
-	if ctx.Err() != nil {
-		return nil, Stopped(ctx)
+// claim takes a slot that is in the given state, or returns nil. It prefers the first, so that the VMs which a burst
+// has started fall idle afterwards.
+func (p *Pool) claim(state int32) *slot {
+	for i := range p.slots {
+		if s := &p.slots[i]; s.state.Load() == state && s.state.CompareAndSwap(state, taken) {
+			return s
+		}
 	}
-	vm, err := start(p.program.engine, p.config, p.reports)
-	if err != nil {
-		return nil, err
-	}
-	vm.owner = p
-	run := func(ctx context.Context) error { return vm.machine.Run(ctx, p.program.code) }
-	if err := vm.withLock(ctx, false, run); err != nil {
-		vm.discard()
-		return nil, err
-	}
-	vm.pooled.Store(true)
-	return vm, nil
+	return nil
 }
 
-// take returns a VM for one call, and waits if all of the pool's slots are taken.
-func (p *Pool) take(ctx context.Context) (*VM, error) {
-	if p.isClosing() {
+// take returns a slot with a working VM for one call, and waits if all of the pool's slots are taken.
+func (p *Pool) take(ctx context.Context) (*slot, error) {
+	if p.closed.Load() {
 		return nil, closedError()
 	}
-	select {
-	case vm := <-p.idle:
-		return p.fill(ctx, vm)
-	default:
+	if p.waiting.Load() == 0 {
+		if s := p.claim(idle); s != nil {
+			return p.fill(ctx, s)
+		}
 	}
-	if cap(p.idle) == 1 && alarm.Inside(ctx, p) {
+	if len(p.slots) == 1 && alarm.Inside(ctx, p) {
 		return nil, waitsForItself()
 	}
-	return p.await(ctx)
+	granted, place := p.enqueue()
+	s, err := p.await(ctx, granted)
+	if err != nil {
+		p.withdraw(granted, place)
+		return nil, err
+	}
+	return p.fill(ctx, s)
+}
+
+// put gives a slot back. It looks for waiting calls after it has freed the slot, and enqueue looks for slots after it
+// has counted its call, so one of the two always sees the other.
+func (p *Pool) put(s *slot) {
+	seat := s.seat
+	if s.vm == nil {
+		s.state.Store(vacant)
+	} else {
+		s.state.Store(idle)
+	}
+	if seat != nil {
+		seat.Offer(p.waiting.Load() > 0)
+	}
+	p.serveQueue()
+}
+
+func (p *Pool) enqueue() (granted chan *slot, place *list.Element) {
+	granted = make(chan *slot, 1)
+	p.mutex.Lock()
+	place = p.queue.PushBack(granted)
+	p.waiting.Add(1)
+	p.mutex.Unlock()
+	p.serveQueue()
+	return granted, place
+}
+
+// withdraw takes a call out of the queue, and passes on the slot that it may have been granted meanwhile.
+func (p *Pool) withdraw(granted chan *slot, place *list.Element) {
+	p.mutex.Lock()
+	p.queue.Remove(place)
+	p.waiting.Store(int32(p.queue.Len()))
+	p.mutex.Unlock()
+	if len(granted) > 0 {
+		p.put(<-granted)
+	}
+}
+
+// serveQueue hands the free slots to the calls that have waited longest.
+func (p *Pool) serveQueue() {
+	if p.waiting.Load() == 0 {
+		return
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for p.queue.Len() > 0 {
+		s := p.claim(idle)
+		if s == nil {
+			s = p.claim(vacant)
+		}
+		if s == nil {
+			return
+		}
+		p.queue.Remove(p.queue.Front()).(chan *slot) <- s
+		p.waiting.Add(-1)
+		p.served.Add(1)
+	}
 }
 
 // await waits for a slot for as long as the queue moves. It times out if the queue stalls, since the running
 // calls may be waiting for this one.
-func (p *Pool) await(ctx context.Context) (*VM, error) {
+func (p *Pool) await(ctx context.Context, granted chan *slot) (*slot, error) {
 	var stallCheck <-chan time.Time
-	if p.config.Timeout > 0 {
+	if p.config.Timeout > 0 && len(granted) == 0 {
 		ticker := time.NewTicker(waitTimeout(p.config.Timeout))
 		defer ticker.Stop()
 		stallCheck = ticker.C
@@ -173,16 +257,14 @@ func (p *Pool) await(ctx context.Context) (*VM, error) {
 	for {
 		served := p.served.Load()
 		select {
-		case vm := <-p.idle:
-			return p.fill(ctx, vm)
-		case <-p.vacant:
-			return p.fill(ctx, nil)
+		case s := <-granted:
+			return s, nil
 		case <-p.closing:
 			return nil, closedError()
 		case <-ctx.Done():
 			return nil, stoppedWaiting(ctx)
 		case <-stallCheck:
-			if p.served.Load() == served {
+			if p.served.Load() == served && p.seeking.Load() == 0 {
 				return nil, &Error{Code: fault.Limit,
 					Message: "the call gave up waiting: every VM is in a Go function that has outlasted its time limit",
 					Cause:   context.DeadlineExceeded}
@@ -191,44 +273,95 @@ func (p *Pool) await(ctx context.Context) (*VM, error) {
 	}
 }
 
-// fill returns a working VM for a slot that has been taken, or else frees the slot.
-func (p *Pool) fill(ctx context.Context, vm *VM) (*VM, error) {
-	defer p.served.Add(1)
-	if vm != nil && !vm.tainted.Load() && !vm.machine.Lost() {
-		return vm, nil
-	} else if vm != nil {
-		vm.discard()
+// fill returns a slot with a working VM in exchange for one that has been taken, or else frees that.
+func (p *Pool) fill(ctx context.Context, s *slot) (*slot, error) {
+	if s.vm != nil && !s.vm.isSpent() {
+		return s, nil
 	}
-	p.served.Add(1)
-	vm, err := p.start(ctx)
+	return p.refill(ctx, s)
+}
+
+func (vm *VM) isSpent() bool { return vm.tainted.Load() || vm.machine.Lost() }
+
+func (p *Pool) refill(ctx context.Context, s *slot) (filled *slot, err error) {
+	defer func() {
+		p.served.Add(1)
+		if filled != s {
+			s.discard()
+			p.put(s)
+		}
+	}()
+	s.discard()
+	if ctx.Err() != nil {
+		return nil, Stopped(ctx)
+	}
+	if p.manager != nil {
+		return p.startManaged(ctx, s)
+	}
+	if err := p.start(ctx, s, p.program.engine, p.program.code); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// start runs code in a new VM. It leaves the VM in the slot even if that fails.
+func (p *Pool) start(ctx context.Context, s *slot, engine Engine, code Code) error {
+	vm, err := start(engine, p.config, p.reports)
 	if err != nil {
-		p.vacant <- struct{}{}
+		return err
 	}
-	return vm, err
+	s.vm, vm.owner, vm.seat = vm, p, s.seat
+	err = vm.withLock(ctx, false, func(ctx context.Context) error {
+		err := vm.machine.Run(ctx, code)
+		s.exports = vm.machine.Exports()
+		return err
+	})
+	vm.pooled.Store(err == nil)
+	return err
+}
+
+// discard closes the slot's VM, if it has one.
+func (s *slot) discard() {
+	if s.vm != nil {
+		s.vm.discard()
+	}
+	s.forget()
+}
+
+func (s *slot) forget() {
+	if s.seat != nil {
+		s.seat.Leave()
+	}
+	s.vm, s.exports, s.seat = nil, nil, nil
 }
 
 func (p *Pool) call(ctx context.Context, function string, args []any, result any) error {
+	return p.use(ctx, func(vm *VM) error { return vm.lockAndCall(ctx, function, args, result) })
+}
+
+func (p *Pool) use(ctx context.Context, work func(*VM) error) error {
 	defer p.reports.deliver()
-	err := p.callOnce(ctx, function, args, result)
+	err := p.useOnce(ctx, work)
 	if lostBeforeCall(err) { // nothing has run, so the call is retried, but the loss must still be reported
 		p.config.OnError(err)
-		return p.callOnce(ctx, function, args, result)
+		return p.useOnce(ctx, work)
 	}
 	return err
 }
 
-func (p *Pool) callOnce(ctx context.Context, function string, args []any, result any) error {
-	vm, err := p.take(ctx)
+func (p *Pool) useOnce(ctx context.Context, work func(*VM) error) error {
+	s, err := p.take(ctx)
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if vm.tainted.Load() || p.abandoned.Load() {
-			vm.discard()
-			p.vacant <- struct{}{}
-		} else {
-			p.idle <- vm
-		}
-	}()
-	return vm.lockAndCall(ctx, function, args, result)
+	defer p.finish(s)
+	return work(s.vm)
+}
+
+// finish gives a slot back after its VM has run.
+func (p *Pool) finish(s *slot) {
+	if s.vm.tainted.Load() || p.abandoned.Load() {
+		s.discard()
+	}
+	p.put(s)
 }

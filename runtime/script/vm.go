@@ -35,6 +35,8 @@ type VM struct {
 	owner Caller
 	// pooled is set once the VM has joined a pool, which replaces it when it is tainted.
 	pooled atomic.Bool
+	// seat is nil unless the VM is a plugin's, and is closed when idle.
+	seat bridge.Seat
 	// tainted is set once a call has ended at a point that the script did not choose, so its state may be
 	// inconsistent.
 	tainted atomic.Bool
@@ -213,6 +215,9 @@ func (vm *VM) runLocked(ctx context.Context, inspecting bool, work func(context.
 	}
 	if err == nil {
 		err = vm.withLimits(ctx, work)
+	}
+	if vm.seat != nil {
+		vm.seat.Touch()
 	}
 	if vm.closing.Load() {
 		vm.report(vm.free())

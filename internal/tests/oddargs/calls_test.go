@@ -23,6 +23,7 @@ import (
 	"github.com/sennit/sennit/bindings/web"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/store"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -46,7 +47,7 @@ func (echo) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func TestNoArgumentReachesAPanic(t *testing.T) {
 	for _, l := range languages {
-		for _, module := range append(std.Modules(), offlineHTTP) {
+		for _, module := range append(std.Modules(), offlineHTTP, store.ForCommand()) {
 			for _, function := range bridge.ModuleRef(module).Module().Functions {
 				t.Run(l.engine.Name()+"/"+function.Owner+"."+function.Name.Snake, func(t *testing.T) {
 					t.Parallel()
@@ -149,7 +150,7 @@ func (c *caller) start(extra []b.Module) {
 	modules := std.Modules(std.ReadFrom(root.FS()), std.WriteTo(root), std.ManageIn(root),
 		std.Stdio(strings.NewReader("1 2\n"), io.Discard))
 	c.vm, err = script.New(c.engine, script.Config{
-		Modules: append(append(modules, offlineHTTP), extra...), ModuleGlobals: true, MaxBytes: 1 << 20,
+		Modules: append(append(modules, offlineHTTP, store.ForCommand()), extra...), ModuleGlobals: true, MaxBytes: 1 << 20,
 	})
 	must(err)
 	c.t.Cleanup(func() {

@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"internal/sys"},
 	{"core"},
 	{"internal/bridge", "internal/hostvalue", "internal/describe", "internal/fileop", "internal/stdio"},
-	{"bindings"},
+	{"bindings", "internal/plainjson", "internal/store"},
 	{"runtime/script", "runtime/internal", "internal/wire"},
 	{"internal/lua", "internal/js", "internal/mirror", "internal/rounded"},
 	{"bindings/luabind", "bindings/jsbind", "runtime"},

@@ -15,6 +15,7 @@ import (
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
 	"github.com/sennit/sennit/bindings/web"
+	"github.com/sennit/sennit/internal/store"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/node"
@@ -39,7 +40,8 @@ var engines = [...]script.Engine{
 
 // modules are the command's, but that http has a stand-in for the network.
 func modules() []bindings.Module {
-	return append(std.Modules(std.AllFiles(), std.AllPrograms()), web.Module(&http.Client{Transport: greeter{}}, "*"))
+	return append(std.Modules(std.AllFiles(), std.AllPrograms()), web.Module(&http.Client{Transport: greeter{}}, "*"),
+		store.ForCommand())
 }
 
 type greeter struct{}

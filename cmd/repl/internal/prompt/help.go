@@ -8,13 +8,14 @@ import (
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
 	"github.com/sennit/sennit/bindings/web"
+	"github.com/sennit/sennit/internal/store"
 	"github.com/sennit/sennit/core/fault"
 )
 
 const width = 79
 
 // Modules returns the command's modules with no grants, for help and stubs.
-func Modules() []bindings.Module { return append(std.Modules(), web.Module(nil)) }
+func Modules() []bindings.Module { return append(std.Modules(), web.Module(nil), store.ForCommand()) }
 
 // HelpTopics lists the help for the command's modules.
 func HelpTopics(l stubs.Language) []stubs.Topic {

@@ -17,6 +17,8 @@ import (
 type Style struct {
 	Indent string
 	NaN    bool // write NaN, Infinity and -Infinity
+	// Exponents gives one to each double of 2^53 or more in size, so that it is not read back as a wide integer.
+	Exponents bool
 }
 
 type encoder struct {
@@ -102,6 +104,8 @@ func (e *encoder) writeNumber(number float64) error {
 			return fault.New(fault.Number, "JSON has no %v; put json.null or a string in its place, or set `nan`", number)
 		}
 		e.out.WriteString(nonFiniteWord(number))
+	case math.Abs(number) >= 1<<53 && e.Exponents:
+		e.out.Write(strconv.AppendFloat(e.out.AvailableBuffer(), number, 'e', -1, 64))
 	case math.Abs(number) >= 1<<53:
 		e.out.Write(appendLarge(e.out.AvailableBuffer(), number))
 	case number != 0 && number == math.Trunc(number): // an integer has no negative zero

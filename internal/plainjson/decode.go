@@ -1,6 +1,6 @@
-// Package plainjson reads and writes JSON (https://www.rfc-editor.org/rfc/rfc8259) for the json module. Unlike
-// encoding/json it keeps the order of keys, and refuses what that package would change silently: bad UTF-8, half of a
-// surrogate pair, and an integer that a double would round.
+// Package plainjson reads and writes JSON (https://www.rfc-editor.org/rfc/rfc8259) for the modules json and store.
+// Unlike encoding/json it keeps the order of keys, and refuses what that package would change silently: bad UTF-8, half
+// of a surrogate pair, and an integer that a double would round.
 package plainjson
 
 import (
