@@ -144,15 +144,22 @@ var harmlessHeaders = []string{
 	"User-Agent",
 }
 
+// hasLeftServer reports whether any of the redirects that led to a request went to another server. The client copies
+// the first request's headers anew for each.
+func hasLeftServer(request *http.Request) bool {
+	for ; request.Response != nil; request = request.Response.Request {
+		from, _ := originOf(request.Response.Request.URL) // it has been checked
+		if to, err := originOf(request.URL); err != nil || !from.mayFollow(to) {
+			return true
+		}
+	}
+	return false
+}
+
 // redirectPolicy adds our rules to the host's own, which may be nil.
 func redirectPolicy(own func(*http.Request, []*http.Request) error) func(*http.Request, []*http.Request) error {
 	return func(next *http.Request, via []*http.Request) error {
-		first, _ := originOf(via[0].URL) // it has been checked
-		elsewhere := func(request *http.Request) bool {
-			to, err := originOf(request.URL)
-			return err != nil || !first.mayFollow(to)
-		}
-		if elsewhere(next) || slices.ContainsFunc(via, elsewhere) {
+		if hasLeftServer(next) {
 			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return !slices.Contains(harmlessHeaders, name) })
 		}
 		next.URL.RawQuery = escapeQuery(next.URL.RawQuery)

@@ -19,6 +19,10 @@ import (
 	"github.com/sennit/sennit/core/utf"
 )
 
+// maxUnannouncedBytes bounds a body whose length the server has not given, and which may have no end. A trusted script's
+// MaxBytes can be more than the machine has.
+const maxUnannouncedBytes = 1 << 30
+
 // limits bounds the bytes of one body, and of all that a VM is reading at once.
 type limits struct {
 	one, all int
@@ -26,8 +30,8 @@ type limits struct {
 }
 
 func (l limits) tooLarge() error {
-	return fault.New(fault.Limit, "the body has more than the %d bytes allowed for one value; ask for less, as with the "+
-		`header "Range"`, l.one)
+	return fault.New(fault.Limit, `the body has more than the %d bytes allowed; ask for less, as with the header "Range"`,
+		l.one)
 }
 
 // boundedReader fails once its limits are passed.
@@ -62,6 +66,7 @@ func content(answer *http.Response) (io.Reader, error) {
 	}
 	answer.Header.Del("Content-Encoding")
 	answer.Header.Del("Content-Length")
+	answer.ContentLength = -1
 	return plain, err
 }
 
@@ -73,6 +78,9 @@ func readBody(answer *http.Response, l limits) ([]byte, error) {
 	source, err := content(answer)
 	if err != nil {
 		return nil, err
+	}
+	if answer.ContentLength < 0 {
+		l.one = min(l.one, maxUnannouncedBytes)
 	}
 	bounded := &boundedReader{limits: l, source: source}
 	defer func() { l.arriving.Add(-bounded.count) }()

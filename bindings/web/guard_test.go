@@ -1,0 +1,96 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/sennit/sennit/core/fault"
+)
+
+// relay stands in for every server. It redirects to the query's "to", and else lists the headers that it has got.
+type relay struct{}
+
+func (relay) RoundTrip(r *http.Request) (*http.Response, error) {
+	if to, ok := strings.CutPrefix(r.URL.RawQuery, "to="); ok {
+		return &http.Response{StatusCode: http.StatusFound, Header: http.Header{"Location": {to}}}, nil
+	} else if r.URL.Path == "/fail" {
+		return nil, io.ErrClosedPipe
+	}
+	names := strings.Join(slices.Sorted(maps.Keys(r.Header)), " ")
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(names))}, nil
+}
+
+func TestARedirectTakesNoKeyToAnotherServer(t *testing.T) {
+	const all, harmless = "Accept Authorization Cookie Referer X-Api-Key", "Accept"
+	g := through(t, relay{}, "*.test")
+	for target, want := range map[string]string{
+		"http://a.test?to=/b":                              all,
+		"http://a.test?to=https://a.test":                  all,
+		"https://a.test?to=http://a.test":                  harmless,
+		"http://a.test?to=http://a.test:81":                harmless,
+		"http://a.test?to=http://b.a.test":                 harmless,
+		"http://me:secret@a.test?to=//b.test":              harmless,
+		"http://a.test?to=http://b.test?to=http://a.test":  harmless,
+		"http://a.test?to=https://a.test?to=http://a.test": harmless,
+	} {
+		header := http.Header{"Accept": {"a"}, "Authorization": {"b"}, "Cookie": {"c=d"}, "X-Api-Key": {"e"}}
+		if got, err := fetch(t, g, target, header); got != want {
+			t.Errorf("%s: got %q, %v", target, got, err)
+		}
+	}
+}
+
+func TestTheHostsRedirectPolicyAppliesAndGrantsNothing(t *testing.T) {
+	with := func(policy func(*http.Request, []*http.Request) error) (string, *fault.Error) {
+		g := newGuard(&http.Client{Transport: relay{}, CheckRedirect: policy}, listOf(t, "a.test"))
+		return fetch(t, g, "http://a.test?to=/b", nil)
+	}
+	if got, err := with(func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }); got != "" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := with(func(*http.Request, []*http.Request) error { return io.ErrNoProgress }); err == nil ||
+		!errors.Is(err, io.ErrNoProgress) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := with(func(r *http.Request, _ []*http.Request) error { r.URL.Host = "b.test"; return nil }); !isDenied(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoErrorShowsAPassword(t *testing.T) {
+	g := through(t, relay{}, "a.test")
+	for _, target := range []string{
+		"http://me:secret@a.test/fail?key=secret", "http://secret@b.test", "ftp://me:secret@a.test", "me:secret@a.test",
+		"http://me:secret/x@a.test", "http://me:secret#x@a.test", "http://me:secret@a.test/\n", "http://me:secret@a.test:0",
+		"http://a.test?to=http://me:secret@b.test", "http://a.test?to=http://me:secret/x@a.test",
+		"http://a.test?to=ftp://me:secret@a.test",
+	} {
+		_, err := fetch(t, g, target, nil)
+		if err == nil || strings.Contains(fmt.Sprint(err, err.Err), "secret") {
+			t.Errorf("%q: got %v", target, err)
+		}
+	}
+}
+
+func TestTheBodiesOfOneVMAreBoundedTogether(t *testing.T) {
+	var arriving atomic.Int64
+	read := func(size int) error {
+		body := io.NopCloser(strings.NewReader(strings.Repeat("a", size)))
+		_, err := readBody(&http.Response{ContentLength: -1, Body: body}, limits{one: 10, all: 15, arriving: &arriving})
+		return err
+	}
+	arriving.Store(8) // of a body that is still arriving
+	if err := read(8); err == nil || !strings.Contains(err.Error(), "15 bytes together") {
+		t.Errorf("got %v", err)
+	}
+	if err := read(7); err != nil || arriving.Load() != 8 {
+		t.Errorf("got %v, and %d bytes are counted", err, arriving.Load())
+	}
+}
