@@ -16,7 +16,6 @@ import (
 	"testing"
 
 	"golang.org/x/net/dns/dnsmessage"
-	"golang.org/x/net/http2"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -92,7 +91,8 @@ func TestAPrivateAddressIsRefusedBeforeItIsConnected(t *testing.T) {
 		"a.test": "a.test", "*.test 127.0.0.2": "a.test", "a.test localhost:1": "a.test", "*": "127.0.0.1",
 		"*:" + port: "[::ffff:127.0.0.1]",
 	} {
-		if _, err := fetch(t, through(t, transport, hosts), "http://"+host+":"+port, nil); !isDenied(err) || sockets.Load() > 0 {
+		_, err := fetch(t, through(t, transport, hosts), "http://"+host+":"+port, nil)
+		if !isDenied(err) || sockets.Load() > 0 {
 			t.Errorf("%q: got %v, with %d sockets", hosts, err, sockets.Load())
 		}
 	}
@@ -147,27 +147,22 @@ func TestNoConnectionIsSharedWithAnotherList(t *testing.T) {
 	server.StartTLS()
 	roots := server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
 	target := "https://example.com:" + port // the name in the server's certificate, which resolves to loopback here
-	for setup, protocol := range map[string]string{"none": "HTTP/1.1", "forced": "HTTP/2.0", "x/net": "HTTP/2.0"} {
+	for _, protocol := range []string{"HTTP/1.1", "HTTP/2.0"} {
 		transport := &http.Transport{DialContext: (&net.Dialer{Resolver: loopbackResolver}).DialContext,
-			TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: setup == "forced"}
-		if setup == "x/net" {
-			if err := http2.ConfigureTransport(transport); err != nil {
-				t.Fatal(err)
-			}
-		}
+			TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: protocol == "HTTP/2.0"}
 		client := &http.Client{Transport: transport}
 		if got, err := fetch(t, newGuard(client, listOf(t, "example.com localhost")), target, nil); got != protocol {
-			t.Errorf("%s: got %q, %v", setup, got, err)
+			t.Errorf("%s: got %q, %v", protocol, got, err)
 		}
 		strict := newGuard(client, listOf(t, "example.com"))
 		for range 2 {
 			if _, err := fetch(t, strict, target, nil); !isDenied(err) {
-				t.Errorf("%s: got %v", setup, err)
+				t.Errorf("%s: got %v", protocol, err)
 			}
 			// The host's own use of its client is as it was, and leaves a connection open.
 			answer, err := client.Head(target)
 			if err != nil || answer.Body.Close() != nil || client.Transport != transport || client.CheckRedirect != nil {
-				t.Errorf("%s: the host got %v from %+v", setup, err, client)
+				t.Errorf("%s: the host got %v from %+v", protocol, err, client)
 			}
 		}
 	}

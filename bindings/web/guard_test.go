@@ -52,7 +52,8 @@ func TestTheHostsRedirectPolicyAppliesAndGrantsNothing(t *testing.T) {
 		g := newGuard(&http.Client{Transport: relay{}, CheckRedirect: policy}, listOf(t, "a.test"))
 		return fetch(t, g, "http://a.test?to=/b", nil)
 	}
-	if got, err := with(func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }); got != "" || err != nil {
+	stop := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	if got, err := with(stop); got != "" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
 	if _, err := with(func(*http.Request, []*http.Request) error { return io.ErrNoProgress }); err == nil ||

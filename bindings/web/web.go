@@ -154,7 +154,7 @@ func (o *options) read(caller *b.Instance, arriving *atomic.Int64, answer *http.
 	if err != nil {
 		return r, err
 	}
-	r = response{status: answer.StatusCode, headers: joinHeaders(answer.Header), url: withoutUser(answer.Request.URL).String()}
+	r.status, r.headers, r.url = answer.StatusCode, joinHeaders(answer.Header), withoutUser(answer.Request.URL).String()
 	if o.encoding.binary {
 		r.bytes = body
 	} else {

@@ -61,7 +61,8 @@ func TestHelpAndStubsHaveHTTP(t *testing.T) {
 	}
 	folder := t.TempDir()
 	check(t, invocation{args: words("types", folder)})
-	if stub, err := os.ReadFile(filepath.Join(folder, "sennit", "http.lua")); !strings.Contains(string(stub), "@field done") {
+	stub, err := os.ReadFile(filepath.Join(folder, "sennit", "http.lua"))
+	if !strings.Contains(string(stub), "@field done") {
 		t.Errorf("got %s, %v", stub, err)
 	}
 }

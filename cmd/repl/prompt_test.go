@@ -177,6 +177,7 @@ func TestPromptCompletes(t *testing.T) {
 	s.enter(`local stats = floats.stats(); trap = setmetatable({}, {__index = function() ran = true; return _G end})`, "")
 	s.enter("tostr\t(stats:cou\t())", `"0"`)
 	s.enter("files.read_b\t(\"da\tw\t\")", `"ok"`)
+	s.enter("type(http.req\t)", `"function"`)
 	s.press("text.\t")
 	s.shows("(s: string, delim: string): string[]")
 	s.cancel()
