@@ -74,6 +74,8 @@ func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, erro
 		if err := f.Instance().SaveEdits(); err != nil {
 			return err
 		}
+		loans := &f.Instance().Loans
+		defer loans.close(loans.open())
 		args, err := write(f)
 		if err != nil {
 			return Within(err, "the callback's argument")

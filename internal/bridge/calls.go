@@ -130,7 +130,9 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 	id, succeeded := in.lastCall, false
 	outer := in.ActFor(id, ctx)
 	in.calls = append(in.calls, call{id, in.current})
+	loans := in.Loans.open()
 	defer func() {
+		in.Loans.close(loans)
 		if !succeeded {
 			in.DropTouchedBy(id)
 		}

@@ -89,6 +89,7 @@ type Writer interface {
 	NewUnits32([]uint32) Value
 	NewVector(floats.Vector) Value
 	NewList([]Value) Value
+	// NewMap does not keep values.
 	NewMap(keys []string, values []Value) (Value, error)
 	// NewRecord shares keys, already in the language's spelling, among records. It does not keep values.
 	NewRecord(keys []string, values []Value) Value
@@ -103,6 +104,7 @@ type Writer interface {
 type Frame interface {
 	Reader
 	Writer
+	LoanFrame
 	Instance() *Instance
 	// Args and Arg count a method's receiver as argument 0.
 	Args() int

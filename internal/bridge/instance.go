@@ -40,6 +40,9 @@ type Instance struct {
 	// OnError takes the failures of tasks that nobody has waited for. It may be nil.
 	OnError func(error)
 	Public  State
+	Loans   Loans
+	// Scratch is memory that package hostvalue uses again in each conversion.
+	Scratch any
 	tasks
 	edits
 	lifetime

@@ -150,6 +150,7 @@ func (s *signature) readArguments(f bridge.Frame, args []reflect.Value) ([]refle
 	for index := range count {
 		param := &s.params[min(index, len(s.params)-1)]
 		arg, given := reflect.New(param.Type).Elem(), f.Arg(index)
+		walk.at = place{}
 		err := walk.readAs(given, arg, param.traits)
 		if arg.Kind() == reflect.Func && arg.IsNil() && err == nil {
 			err = bridge.Expected(f, "a function", given)
@@ -165,11 +166,14 @@ func (s *signature) readArguments(f bridge.Frame, args []reflect.Value) ([]refle
 	return args, nil
 }
 
-func writeEach(f bridge.Frame, values []reflect.Value) (written []bridge.Value, err error) {
+func writeEach(f bridge.Frame, values []reflect.Value, lending bool) (written []bridge.Value, err error) {
 	walk := NewWalk(f)
+	walk.lending = lending
 	written = make([]bridge.Value, len(values))
 	for i := 0; i < len(values) && err == nil; i++ {
-		written[i], err = walk.write(values[i])
+		if written[i], err = walk.write(values[i]); lending {
+			walk.instance.Loans.AddArgument(bridge.Argument{Made: written[i], Original: concrete(values[i])})
+		}
 	}
 	return written, err
 }
@@ -210,12 +214,13 @@ func (s *signature) callScript(callback bridge.Callback, args []reflect.Value) [
 		results[i] = reflect.New(s.Out(i)).Elem()
 	}
 	err := callback.CallWith(ctx,
-		func(f bridge.Frame) ([]bridge.Value, error) { return writeEach(f, args) },
+		func(f bridge.Frame) ([]bridge.Value, error) { return writeEach(f, args, true) },
 		func(f bridge.Frame, returned bridge.Value) error {
 			if !s.hasResult || s.hasOK && f.Kind(returned).Absent() {
 				return nil
 			}
 			walk := NewWalk(f)
+			walk.isResult = true
 			err := walk.readAs(returned, results[0], s.result)
 			if s.hasOK {
 				results[1].SetBool(err == nil)

@@ -15,10 +15,16 @@ import (
 )
 
 // Read fills what target points to from a script's value. Everything is copied.
-func Read(f bridge.Frame, v bridge.Value, target any) (err error) {
+func Read(f bridge.Frame, v bridge.Value, target any) error {
 	walk := NewWalk(f)
+	return walk.readInto(v, target)
+}
+
+// readInto has a fast path without reflection for the most common types.
+func (w *Walk) readInto(v bridge.Value, target any) (err error) {
+	f := w.frame
 	switch target := target.(type) {
-	case nil:
+	case nil, *struct{}:
 		return nil
 	case *string:
 		*target, err = bridge.ReadText(f, v)
@@ -26,6 +32,13 @@ func Read(f bridge.Frame, v bridge.Value, target any) (err error) {
 	case *float64:
 		*target, err = bridge.ReadFloat(f, v)
 		return err
+	case *map[string]any:
+		return w.readMapOfAny(v, target)
+	case *[]byte:
+		if shared, ok := f.Bytes(v); ok && len(shared) > 0 {
+			*target, err = copyOf(w, shared)
+			return err
+		}
 	case PortableTarget:
 		return target.ReadScript(f, v)
 	}
@@ -33,7 +46,19 @@ func Read(f bridge.Frame, v bridge.Value, target any) (err error) {
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return fault.New(fault.Argument, "the result needs a pointer to go into, not %T", target)
 	}
-	return walk.read(v, pointer.Elem())
+	return w.read(v, pointer.Elem())
+}
+
+func (w *Walk) readMapOfAny(v bridge.Value, target *map[string]any) (err error) {
+	if own := w.instance.Loans.Find(w.frame.Identity(v)); own != nil && len(own.Keys) > 0 {
+		w.from = origin{own, true}
+		*target, err = w.readGoMap(w.frame, v)
+		return err
+	}
+	read := new(map[string]any) // the caller's target need not escape to the heap
+	err = w.read(v, reflect.ValueOf(read).Elem())
+	*target = *read
+	return err
 }
 
 func (w *Walk) read(v bridge.Value, target reflect.Value) error {
@@ -43,6 +68,15 @@ func (w *Walk) read(v bridge.Value, target reflect.Value) error {
 // readAs is read for a caller that has the type's traits at hand.
 func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 	f := w.frame
+	if w.mayRecall() && (!of.scalar || v == bridge.Unread) {
+		kept, now, err := w.recall(v, target.Type())
+		if err == nil && kept.IsValid() {
+			target.Set(kept)
+		}
+		if v = now; err != nil || kept.IsValid() {
+			return err
+		}
+	}
 	if of.scalar {
 		err := w.readScalar(v, target)
 		if err != nil && w.assignObject(f.Object(v), target) {
@@ -79,7 +113,7 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 		if target.NumMethod() > 0 {
 			return bridge.Expected(f, "a host's "+target.Type().String(), v)
 		}
-		found, err := w.readAny(f, v)
+		found, err := w.readChanged(f, v)
 		if err == nil {
 			target.Set(reflect.ValueOf(found))
 		}
@@ -217,6 +251,7 @@ func (w *Walk) readList(v bridge.Value, target reflect.Value) error {
 		target.SetBytes(data)
 		return err
 	}
+	from := w.from
 	count, item := bridge.Items(f, kind, v)
 	if item == nil {
 		return bridge.Expected(f, "a list", v)
@@ -235,6 +270,7 @@ func (w *Walk) readList(v bridge.Value, target reflect.Value) error {
 	}
 	of := traitsOf(target.Type().Elem())
 	for i := range count {
+		w.at = from.item(i)
 		if err := w.readAs(item(i), target.Index(i), of); err != nil {
 			return bridge.WithinItem(f, err, i)
 		}
@@ -307,10 +343,17 @@ func parseKey(name string, key reflect.Value) error {
 
 func (w *Walk) readStruct(v bridge.Value, target reflect.Value, info *structInfo) error {
 	dialect := w.instance.Dialect
-	if info.distinctNames {
+	if info.distinctNames && w.from.Lent == nil {
 		if values, ok := w.frame.FieldValues(v, info.names(dialect)); ok {
 			return w.readFields(v, values, target, info)
 		}
+	}
+	if own := w.from.Lent; w.from.isOwn && underlying(own.Original).Type() == target.Type() {
+		target.Set(underlying(own.Original)) // for the fields that scripts do not see
+		if ok, err := w.patchStruct(v, own, target); ok {
+			return err
+		}
+		clearVisible(target, info)
 	}
 	return w.eachEntry(w.frame, v, "a record", func(key string, entry bridge.Value) error {
 		field := info.find(dialect, key)
@@ -331,7 +374,7 @@ func (w *Walk) readStruct(v bridge.Value, target reflect.Value, info *structInfo
 // leavesEmbeddedNil reports whether a value is the null that scripts get for a field of a nil embedded struct.
 // Reading it back leaves that struct nil.
 func (w *Walk) leavesEmbeddedNil(v bridge.Value, owner reflect.Value, field *structField) bool {
-	if len(field.index) == 1 || !w.frame.Kind(v).Absent() {
+	if len(field.index) == 1 || v == bridge.Unread || !w.frame.Kind(v).Absent() {
 		return false
 	}
 	_, err := owner.FieldByIndexErr(field.index)
@@ -354,6 +397,7 @@ func (w *Walk) readFields(v bridge.Value, borrowed []bridge.Value, target reflec
 		}
 		slot, err := field.settable(target)
 		if err == nil {
+			w.at = place{}
 			err = w.readAs(value, slot, field.traits)
 		}
 		if err != nil {

@@ -174,7 +174,7 @@ func nextOfSequence(f bridge.Frame, object *bridge.Object) (bridge.Value, error)
 		}
 		item = item[:1]
 	}
-	values, err := writeEach(f, item)
+	values, err := writeEach(f, item, false)
 	switch {
 	case err != nil:
 		return nil, bridge.Within(err, "an item of the sequence")

@@ -22,6 +22,8 @@ type structField struct {
 type structInfo struct {
 	fields       []structField
 	snake, camel []string
+	// flat says that the fields are all immutable and distinct, and that none is inside an embedded struct.
+	flat bool
 	// distinctNames is false if two fields have one name, as a tag can make them.
 	distinctNames bool
 	// class is the struct as scripts hold it by reference.
@@ -43,6 +45,10 @@ func newStructInfo(t reflect.Type) *structInfo {
 		info.camel = append(info.camel, field.name.Camel)
 	}
 	info.distinctNames = areDistinct(info.snake) && areDistinct(info.camel)
+	info.flat = info.distinctNames
+	for _, field := range info.fields {
+		info.flat = info.flat && field.traits.immutable && len(field.index) == 1
+	}
 	methods := methodsOf(reflect.PointerTo(t))
 	info.class = newClass(t, methods, info.fields, false)
 	info.copyClass = sync.OnceValue(func() *bridge.Class { return newClass(t, methods, info.fields, true) })
@@ -188,7 +194,7 @@ func (f *structField) get(frame bridge.Frame, owner any, copied bool) (bridge.Va
 	x, err := self.FieldByIndexErr(f.index)
 	switch {
 	case err != nil || f.traits.scalar:
-		return walk.writeField(self, f)
+		return walk.writeField(self, f, nil, 0)
 	case !isShared(x.Type()):
 		if err := openFieldsOf(frame).publish(); err != nil {
 			return nil, err

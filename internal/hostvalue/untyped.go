@@ -25,8 +25,20 @@ func ReadData(f bridge.Frame, v bridge.Value) (any, error) {
 // untypedCallback is what a script's function becomes when Go asks for no type.
 type untypedCallback = func(ctx context.Context, args ...any) (any, error)
 
-// readAny picks the Go type that fits the script's value.
+// readAny gives an unchanged value the Go type that it was lent with.
 func (w *Walk) readAny(f bridge.Frame, v bridge.Value) (any, error) {
+	if w.mayRecall() {
+		if kept, _, err := w.recall(v, anyType); err != nil {
+			return nil, err
+		} else if kept.IsValid() {
+			return kept.Interface(), nil
+		}
+	}
+	return w.readChanged(f, v)
+}
+
+// readChanged picks the Go type that fits the script's value.
+func (w *Walk) readChanged(f bridge.Frame, v bridge.Value) (any, error) {
 	switch kind := f.Kind(v); kind {
 	case bridge.KindNil, bridge.KindNull:
 		return nil, nil
@@ -62,7 +74,12 @@ func (w *Walk) readAny(f bridge.Frame, v bridge.Value) (any, error) {
 			return nil, err
 		}
 		defer w.Leave()
-		items, err := bridge.ReadList(f, v, "a list", w.readAny)
+		from, position := w.from, 0
+		items, err := bridge.ReadList(f, v, "a list", func(f bridge.Frame, item bridge.Value) (any, error) {
+			w.at = from.item(position)
+			position++
+			return w.readAny(f, item)
+		})
 		if err == nil && w.dataOnly {
 			err = restoreIntegers(f, v, nil, items)
 		}
@@ -115,28 +132,41 @@ func copyOf[T any](w *Walk, shared []T) ([]T, error) {
 }
 
 func (w *Walk) readAnyMap(f bridge.Frame, v bridge.Value) (any, error) {
+	if !w.dataOnly {
+		return w.readGoMap(f, v)
+	}
 	var entries Pairs
 	err := w.eachEntry(f, v, "a map", func(key string, entry bridge.Value) error {
 		item, err := w.readAny(f, entry)
 		entries.Keys, entries.Values = append(entries.Keys, key), append(entries.Values, item)
 		return err
 	})
-	if err == nil && w.dataOnly {
+	if err == nil {
 		err = restoreIntegers(f, v, entries.Keys, entries.Values)
 	}
-	if err != nil || w.dataOnly {
-		return entries, err
+	return entries, err
+}
+
+func (w *Walk) readGoMap(f bridge.Frame, v bridge.Value) (map[string]any, error) {
+	if patched, ok, err := w.patchMap(v); ok {
+		return patched, err
 	}
-	items := make(map[string]any, len(entries.Keys))
-	for i, key := range entries.Keys {
-		items[key] = entries.Values[i]
-	}
-	return items, nil
+	items := map[string]any{}
+	err := w.eachEntry(f, v, "a map", func(key string, entry bridge.Value) (err error) {
+		items[key], err = w.readAny(f, entry)
+		return err
+	})
+	return items, err
 }
 
 // eachEntry visits the entries of a map. It skips undefined ones, as Lua has none and JSON.stringify drops
 // them.
 func (w *Walk) eachEntry(f bridge.Frame, v bridge.Value, want string, visit entryVisitor) error {
+	if w.from.isOwn && w.from.Keys != nil {
+		if ok, err := w.eachOwnKey(v, w.from.Lent, visit); ok {
+			return err
+		}
+	}
 	switch f.Kind(v) {
 	case bridge.KindMap, bridge.KindEmpty:
 		return w.eachKey(f, v, visit)
@@ -154,6 +184,7 @@ type entryVisitor func(key string, entry bridge.Value) error
 func (w *Walk) eachOfMap(
 	f bridge.Frame, v bridge.Value, nameOf func(bridge.Frame, bridge.Entry) (string, error), visit entryVisitor,
 ) error {
+	from := w.from
 	entries, err := f.Entries(v)
 	if err != nil {
 		return err
@@ -165,6 +196,7 @@ func (w *Walk) eachOfMap(
 	for _, entry := range entries {
 		key, err := nameOf(f, entry)
 		if err == nil {
+			w.at = from.field(key, 0)
 			err = w.visitEntry(f, key, entry.Value, visit)
 		}
 		if err != nil {
@@ -175,7 +207,7 @@ func (w *Walk) eachOfMap(
 }
 
 func (w *Walk) visitEntry(f bridge.Frame, key string, entry bridge.Value, visit entryVisitor) error {
-	if err := w.Spend(len(key)); err != nil || f.Kind(entry) == bridge.KindNil {
+	if err := w.Spend(len(key)); err != nil || entry != bridge.Unread && f.Kind(entry) == bridge.KindNil {
 		return err
 	}
 	if err := visit(key, entry); err != nil {
@@ -185,6 +217,7 @@ func (w *Walk) visitEntry(f bridge.Frame, key string, entry bridge.Value, visit 
 }
 
 func (w *Walk) eachKey(f bridge.Frame, v bridge.Value, visit entryVisitor) error {
+	from := w.from
 	keys, err := f.Keys(v)
 	if err != nil {
 		return err
@@ -193,7 +226,8 @@ func (w *Walk) eachKey(f bridge.Frame, v bridge.Value, visit entryVisitor) error
 		return err
 	}
 	defer w.Leave()
-	for _, key := range keys {
+	for i, key := range keys {
+		w.at = from.field(key, i)
 		if err := w.visitEntry(f, key, f.Get(v, key), visit); err != nil {
 			return err
 		}
@@ -219,6 +253,7 @@ func (w *Walk) eachField(f bridge.Frame, object *bridge.Object, visit entryVisit
 		key := f.Instance().Dialect.Spell(property.Name)
 		entry, err := property.Get(f, object.Self)
 		if err == nil && f.Kind(entry) != bridge.KindNil {
+			w.at = place{}
 			err = visit(key, entry)
 		}
 		if err != nil {

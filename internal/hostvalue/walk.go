@@ -5,6 +5,8 @@
 //
 //   - walk.go has the state and the limits of one conversion, and caches what reflection says of a type.
 //   - write.go converts from Go to a script, and read.go the other way; untyped.go reads where Go asks for no type.
+//   - lend.go writes a call's arguments, and recall.go gives back the Go values of those that return unchanged.
+//     clone.go copies Go values for both, and relay.go spares a chain of calls most of those copies.
 //   - structs.go has a struct's fields and methods; funcs.go has functions and callbacks; sequence.go has iterators.
 //   - draft.go applies a script's edit to a copy of a shared struct's field; open_fields.go decides when that copy
 //     replaces the field.
@@ -52,7 +54,8 @@ type Walk struct {
 	near  [3]any
 	far   []any
 	spent int
-	steps int
+	// leeway is what may be spent before the next check.
+	leeway int
 	// spentAtPoll is the value of spent at the last check of the deadline.
 	spentAtPoll int
 	// dataOnly refuses what JSON cannot hold, keeps the order of maps, and tells wide integers from strings.
@@ -61,14 +64,63 @@ type Walk struct {
 	copying bool
 	// inField is set for the value of a shared struct's field, whose parts a script can change.
 	inField bool
+	// lending is set while a call's arguments are written, and inCopy inside a part that has been cloned for the script.
+	lending, inCopy bool
+	// isResult is set while a call's result is read.
+	isResult bool
+	// inPlace says that the result is a flat record of a Relay's own.
+	inPlace bool
+	// at is the place of the value that is about to be read, and from is its origin once recall has looked for that.
+	at   place
+	from origin
+}
+
+// scratch is the memory that a VM's conversions use again.
+type scratch struct {
+	// pairs is a stack of the fields of the containers that are being read.
+	pairs []bridge.Pair
+	// keys holds the sorted keys of recent small maps, by their count, since records mostly have those of the last.
+	keys [17][]string
+	// headers is the unused part of a block of them.
+	headers []string
+}
+
+// shortText is the longest string whose header may be in a block, which keeps a few others alive with it.
+const shortText = 64
+
+// header spares each field of a record the allocation that putting a string in an interface takes.
+func (s *scratch) header(text string) *string {
+	if len(s.headers) == 0 {
+		s.headers = make([]string, 8)
+	}
+	header := &s.headers[0]
+	*header, s.headers = text, s.headers[1:]
+	return header
+}
+
+func scratchOf(in *bridge.Instance) *scratch {
+	if in.Scratch == nil {
+		in.Scratch = new(scratch)
+	}
+	return in.Scratch.(*scratch)
+}
+
+func (s *scratch) release(start int) {
+	const worthKeeping = 64
+	clear(s.pairs[start:])
+	if s.pairs = s.pairs[:start]; start == 0 && cap(s.pairs) > worthKeeping {
+		s.pairs = nil
+	}
 }
 
 // NewWalk starts a conversion.
-func NewWalk(f bridge.Frame) Walk {
-	instance := f.Instance()
-	bound := instance.Bound
-	instance.Bound = nil // the limit must not apply to the calls that a getter makes
-	return Walk{frame: f, instance: instance, bound: bound}
+func NewWalk(f bridge.Frame) (w Walk) {
+	w.frame, w.instance = f, f.Instance()
+	if w.bound = w.instance.Bound; w.bound != nil {
+		w.instance.Bound = nil // the limit must not apply to the calls that a getter makes
+	}
+	w.leeway = w.nextLeeway()
+	return w
 }
 
 // Enter steps into a container of count items. identity is nil if it cannot be part of a cycle.
@@ -103,11 +155,19 @@ func (w *Walk) isInside(identity any) bool {
 
 // Spend counts bytes towards the limit, and checks the deadline at intervals.
 func (w *Walk) Spend(bytes int) error {
-	instance := w.instance
 	w.spent += bytes
-	const bytesPerPoll = 16 << 10
-	w.steps++
-	if w.steps%1024 == 0 || w.spent-w.spentAtPoll >= bytesPerPoll {
+	if w.leeway -= bytes + bytesPerStep; w.leeway >= 0 {
+		return nil
+	}
+	return w.checkLimits()
+}
+
+// The deadline is checked after bytesPerPoll, towards which each call of Spend counts bytesPerStep.
+const bytesPerPoll, bytesPerStep = 16 << 10, 16
+
+func (w *Walk) checkLimits() error {
+	instance := w.instance
+	if w.leeway = w.nextLeeway(); w.leeway == bytesPerPoll || w.spent-w.spentAtPoll >= bytesPerPoll {
 		w.spentAtPoll = w.spent
 		if err := instance.Context().Err(); err != nil {
 			return err
@@ -122,15 +182,31 @@ func (w *Walk) Spend(bytes int) error {
 	return instance.Reserve(w.spent, 1)
 }
 
+// nextLeeway returns how much may be spent before a limit or the deadline needs a look.
+func (w *Walk) nextLeeway() int {
+	leeway := min(bytesPerPoll, w.instance.MaxBytes-w.spent)
+	if w.bound != nil {
+		return min(leeway, w.bound.Bytes-w.spent)
+	}
+	return leeway
+}
+
 // traits is what a conversion needs to know of a type. Reflection takes longer to find it out than to convert a value.
 type traits struct {
 	text bool
 	// scalar is set for a boolean, number or string that has no form of its own in scripts.
 	scalar bool
+	// immutable is set for a type whose values share no memory that could change: a boolean, number, string or time.
+	immutable bool
 	// info is set for a struct. It is worked out on first use, as a struct may refer to itself.
 	info func() *structInfo
 	// declared is set for a struct that scripts know as a module's handle.
 	declared *bridge.ValueType
+}
+
+// isSharedByPointer reports whether scripts hold a pointer to the type by reference, as a struct with methods.
+func (of *traits) isSharedByPointer() bool {
+	return of.info != nil && !of.text && !of.info().builtIn && of.info().sharedByPointer
 }
 
 var knownTraits sync.Map // of reflect.Type to *traits
@@ -143,8 +219,9 @@ func traitsOf(t reflect.Type) *traits {
 	switch kind := t.Kind(); {
 	case kind == reflect.Struct:
 		found.info = sync.OnceValue(func() *structInfo { return newStructInfo(t) })
+		found.immutable = t == reflect.TypeFor[time.Time]()
 	case kind == reflect.String, reflect.Bool <= kind && kind <= reflect.Float64:
-		found.scalar = !found.text && t != reflect.TypeFor[time.Duration]()
+		found.scalar, found.immutable = !found.text && t != reflect.TypeFor[time.Duration](), true
 	}
 	known, _ := knownTraits.LoadOrStore(t, found)
 	return known.(*traits)

@@ -29,13 +29,19 @@ func WriteData(f bridge.Frame, x any) (bridge.Value, error) {
 
 // WriteNamed is Write for a global, whose name a function's errors should give.
 func WriteNamed(f bridge.Frame, name string, x any) (bridge.Value, error) {
+	walk := NewWalk(f)
+	return walk.writeNamed(name, x)
+}
+
+func (w *Walk) writeNamed(name string, x any) (bridge.Value, error) {
+	f := w.frame
 	if async, ok := x.(Async); ok {
 		return async.write(f, name)
 	}
 	if function := reflect.ValueOf(x); function.Kind() == reflect.Func && !function.IsNil() {
 		return writeFunc(f, name, function)
 	}
-	return Write(f, x)
+	return w.writeAny(f, x)
 }
 
 // writeAny has a fast path without reflection for the most common types.
@@ -49,8 +55,14 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 		return f.NewNumber(x), nil
 	case int:
 		return bridge.WriteInt(f, int64(x)), nil
+	case int64:
+		return bridge.WriteInt(f, x), nil
 	case bool:
 		return f.NewBool(x), nil
+	case []byte:
+		return w.writeBytes(x)
+	case map[string]any:
+		return w.writeAnyMap(x)
 	case *big.Int:
 		if x != nil {
 			return f.NewBigInt(new(big.Int).Set(x)), pollAfterDigits(f, x.BitLen()/3)
@@ -69,7 +81,7 @@ func (w *Walk) writeAny(f bridge.Frame, x any) (bridge.Value, error) {
 		return x.WriteScript(f)
 	}
 	if ordered, ok := x.(Pairs); ok {
-		table, err := w.writeEntries(nil, ordered.Keys,
+		table, err := w.writeEntries(reflect.Value{}, ordered.Keys, false, new(unreadFields),
 			func(i int) (bridge.Value, error) { return w.writeAny(f, ordered.Values[i]) })
 		if err == nil && w.dataOnly {
 			markIntegers(f, table, ordered.Keys, ordered.Values[:len(ordered.Keys)])
@@ -132,12 +144,27 @@ func (w *Walk) writeAs(x reflect.Value, of *traits) (bridge.Value, error) {
 // writeText writes a string. Inside a container it counts towards the limit, since Go may share one string
 // many times.
 func (w *Walk) writeText(text string) (bridge.Value, error) {
-	if w.depth > 0 {
-		if err := w.Spend(len(text)); err != nil {
-			return nil, err
-		}
+	if w.depth == 0 {
+		return w.frame.NewText(text)
+	} else if err := w.Spend(len(text)); err != nil {
+		return nil, err
+	} else if !w.lending || len(text) > shortText {
+		return w.frame.NewText(text)
 	}
-	return w.frame.NewText(text)
+	return w.frame.NewTextAt(scratchOf(w.instance).header(text))
+}
+
+// copiesBytes reports whether the frame copies bytes itself, as it does to make a string in a language without typed
+// arrays.
+func (w *Walk) copiesBytes() bool { return !w.instance.Dialect.UTF16 && !w.instance.Remote }
+
+func (w *Walk) writeBytes(data []byte) (_ bridge.Value, err error) {
+	if !w.copiesBytes() {
+		data, err = copyOf(w, data)
+	} else if err = w.Spend(len(data)); err != nil {
+		data = nil
+	}
+	return w.frame.NewBytes(data), err
 }
 
 func (w *Walk) writeScalar(x reflect.Value) (bridge.Value, error) {
@@ -179,6 +206,8 @@ type reference struct {
 	of      reflect.Type
 }
 
+func referenceTo(x reflect.Value) reference { return reference{x.Pointer(), 0, x.Type()} }
+
 func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 	if wide, ok := x.Interface().(*big.Int); ok {
 		return w.writeAny(w.frame, wide)
@@ -187,15 +216,18 @@ func (w *Walk) writePointer(x reflect.Value) (bridge.Value, error) {
 	if pointee.declared != nil {
 		return w.frame.NewObject(&bridge.Object{Class: pointee.declared.Shape.Class, Self: x.Interface()}), nil
 	}
-	isRecord := pointee.info != nil && !pointee.text && !isBuiltIn(x.Type().Elem())
-	if isRecord && !w.copying && pointee.info().sharedByPointer {
+	if !w.copying && pointee.isSharedByPointer() {
 		return share(w.frame, x), nil
 	}
-	if err := w.Enter(reference{x.Pointer(), 0, x.Type()}, 0); err != nil {
+	if err := w.Enter(referenceTo(x), 0); err != nil {
 		return nil, err
 	}
 	defer w.Leave()
-	return w.writeAs(x.Elem(), pointee)
+	made, err := w.writeAs(x.Elem(), pointee)
+	if kind := x.Elem().Kind(); err == nil && kind != reflect.Pointer && kind != reflect.Interface {
+		w.rememberPointer(made, x)
+	}
+	return made, err
 }
 
 // isBuiltIn reports whether a struct type has a form of its own in scripts.
@@ -223,34 +255,55 @@ func (w *Walk) writeStruct(x reflect.Value, info *structInfo) (bridge.Value, err
 	}
 	defer w.Leave()
 	names := info.names(w.instance.Dialect)
-	buffer := fieldBuffers.Get().(*[]bridge.Value)
-	values := slices.Grow(*buffer, len(names))[:len(names)]
+	var values []bridge.Value
+	if w.lending {
+		values = w.room(len(names))
+	} else {
+		buffer := fieldBuffers.Get().(*[]bridge.Value)
+		values = slices.Grow(*buffer, len(names))[:len(names)]
+		defer func() {
+			clear(values)
+			*buffer = values[:0]
+			fieldBuffers.Put(buffer)
+		}()
+	}
+	var later unreadFields
 	for i := range info.fields {
 		var err error
-		if values[i], err = w.writeField(x, &info.fields[i]); err != nil {
+		if values[i], err = w.writeField(x, &info.fields[i], &later, i); err != nil {
 			return nil, bridge.WithinKey(err, names[i])
 		}
 	}
-	record := w.frame.NewRecord(names, values)
-	clear(values)
-	*buffer = values[:0]
-	fieldBuffers.Put(buffer)
-	return record, nil
+	if later.copies != nil {
+		return w.newPartial(x, names, values, &later)
+	}
+	return w.remember(w.frame.NewRecord(names, values), x, keysOrEmpty(names), values, info.flat), nil
 }
 
 var fieldBuffers = sync.Pool{New: func() any { return new([]bridge.Value) }}
 
-// writeField returns nil, not null, for an unset field, so that Lua's `if x.field` works.
-func (w *Walk) writeField(owner reflect.Value, field *structField) (bridge.Value, error) {
+// keysOrEmpty never returns nil, which would mark a list.
+func keysOrEmpty(keys []string) []string {
+	if keys == nil {
+		return []string{}
+	}
+	return keys
+}
+
+// writeField returns nil, not null, for an unset field, so that Lua's `if x.field` works. later and index are those of
+// writePart.
+func (w *Walk) writeField(owner reflect.Value, field *structField, later *unreadFields, index int) (bridge.Value, error) {
 	if field.traits.scalar && len(field.index) == 1 {
-		return w.writeScalar(owner.Field(field.index[0]))
+		if v, err := w.writeScalar(owner.Field(field.index[0])); err == nil {
+			return v, nil
+		}
 	}
 	x, err := owner.FieldByIndexErr(field.index)
 	if kind := x.Kind(); err != nil || (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Func) &&
 		x.IsNil() {
 		return w.frame.NoAnswer(), nil
 	}
-	return w.writeAs(x, field.traits)
+	return w.writePart(later, index, x, field.traits)
 }
 
 func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
@@ -259,8 +312,7 @@ func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
 		identity = reference{x.Pointer(), x.Len(), x.Type()}
 	}
 	if x.Kind() == reflect.Slice && x.Type().Elem().Kind() == reflect.Uint8 {
-		data, err := copyOf(w, x.Bytes())
-		return w.frame.NewBytes(data), err
+		return w.writeBytes(x.Bytes())
 	}
 	if err := w.Enter(identity, x.Len()); err != nil {
 		return nil, err
@@ -273,7 +325,7 @@ func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
 			return nil, bridge.WithinItem(w.frame, err, i)
 		}
 	}
-	return w.frame.NewList(values), nil
+	return w.remember(w.frame.NewList(values), x, nil, values, item.immutable), nil
 }
 
 func (w *Walk) writeMap(x reflect.Value) (bridge.Value, error) {
@@ -290,33 +342,95 @@ func (w *Walk) writeMap(x reflect.Value) (bridge.Value, error) {
 			return nil, unsupported(x.Type())
 		}
 	}
-	keys := slices.Sorted(maps.Keys(items))
-	return w.writeEntries(reference{x.Pointer(), 0, x.Type()}, keys,
-		func(i int) (bridge.Value, error) { return w.write(items[keys[i]]) })
+	keys, item := keysOrEmpty(slices.Sorted(maps.Keys(items))), traitsOf(x.Type().Elem())
+	var later unreadFields
+	return w.writeEntries(x, keys, item.immutable, &later,
+		func(i int) (bridge.Value, error) { return w.writePart(&later, i, items[keys[i]], item) })
 }
 
-func (w *Walk) writeEntries(identity any, keys []string, entry func(int) (bridge.Value, error)) (bridge.Value, error) {
+// writeAnyMap is writeMap without reflection, for the type in which most hosts keep a record.
+func (w *Walk) writeAnyMap(x map[string]any) (bridge.Value, error) {
+	var few [len(scratch{}.keys)]any
+	keys, items := w.sortedEntries(x, few[:0])
+	flat := !slices.ContainsFunc(items, func(item any) bool { return !isImmutable(item) })
+	var later unreadFields
+	return w.writeEntries(reflect.ValueOf(x), keys, flat, &later, func(i int) (bridge.Value, error) {
+		switch item := items[i].(type) {
+		case nil, string, float64, int, bool:
+			if v, err := w.writeAny(w.frame, item); err == nil {
+				return v, nil
+			}
+		}
+		boxed := items[i]
+		return w.writePart(&later, i, reflect.ValueOf(&boxed).Elem(), traitsOf(anyType))
+	})
+}
+
+// sortedEntries appends a map's values in the order of its keys. It first tries the keys of the last map of that size,
+// which is quicker than to list and sort them, and lets an adapter see that it has met them before.
+func (w *Walk) sortedEntries(x map[string]any, items []any) ([]string, []any) {
+	recent := &scratchOf(w.instance).keys
+	var keys []string
+	if len(x) < len(recent) {
+		keys = recent[len(x)]
+	}
+	for _, key := range keys {
+		item, found := x[key]
+		if !found {
+			break
+		}
+		items = append(items, item)
+	}
+	if keys != nil && len(items) == len(x) {
+		return keys, items
+	}
+	keys, items = slices.AppendSeq(make([]string, 0, len(x)), maps.Keys(x)), items[:0]
+	slices.Sort(keys)
+	for _, key := range keys {
+		items = append(items, x[key])
+	}
+	if len(x) < len(recent) {
+		recent[len(x)] = keys
+	}
+	return keys, items
+}
+
+// writeEntries writes the map x, which is the zero Value for Pairs. flat says that its values are immutable, and entry
+// may add to later.
+func (w *Walk) writeEntries(
+	x reflect.Value, keys []string, flat bool, later *unreadFields, entry func(int) (bridge.Value, error),
+) (_ bridge.Value, err error) {
+	var identity any
+	if x.IsValid() && !flat {
+		identity = referenceTo(x)
+	}
 	if err := w.Enter(identity, len(keys)); err != nil {
 		return nil, err
 	}
 	defer w.Leave()
-	values := make([]bridge.Value, len(keys))
+	values := w.room(len(keys))
 	for i, key := range keys {
-		var err error
 		if values[i], err = entry(i); err != nil {
 			return nil, bridge.WithinKey(err, key)
 		}
 	}
-	return w.frame.NewMap(keys, values)
+	if later.copies != nil {
+		return w.newPartial(x, keys, values, later)
+	}
+	made, err := w.frame.NewMap(keys, values)
+	if err != nil || !x.IsValid() {
+		return made, err
+	}
+	return w.remember(made, x, keys, values, flat), nil
 }
 
 // Copy marks a value whose structs all cross as plain data, even those with methods.
 type Copy struct{ Value any }
 
 func (w *Walk) writeCopy(f bridge.Frame, marked Copy) (bridge.Value, error) {
-	outer := w.copying
-	w.copying = true
+	copying, lending := w.copying, w.lending
+	w.copying, w.lending = true, false // what comes back is the plain data, and not the structs that it was taken from
 	written, err := w.writeAny(f, marked.Value)
-	w.copying = outer
+	w.copying, w.lending = copying, lending
 	return written, err
 }

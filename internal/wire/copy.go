@@ -118,7 +118,22 @@ type guestCopier struct {
 
 func (g *Guest) copier(f bridge.Frame) *guestCopier { return &guestCopier{hostvalue.NewWalk(f), g, f} }
 
-func (c *guestCopier) copy(v bridge.Value) (*node, error) {
+// copy gives a container that the host has lent the identity that it has there.
+func (c *guestCopier) copy(v bridge.Value) (n *node, err error) {
+	lent := c.frame.Instance().Loans.Find(c.frame.Identity(v))
+	if lent != nil && lent.IsPartial {
+		n, err = c.copyPartial(v)
+	}
+	if n == nil && err == nil {
+		n, err = c.copyWhole(v)
+	}
+	if lent != nil && err == nil && n.isContainer() {
+		n.number = float64(lent.HostIdentity)
+	}
+	return n, err
+}
+
+func (c *guestCopier) copyWhole(v bridge.Value) (*node, error) {
 	f, g := c.frame, c.guest
 	kind := f.Kind(v)
 	switch kind {

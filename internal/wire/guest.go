@@ -258,13 +258,13 @@ func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
 	case bridge.KindVector:
 		return f.NewVector(n.vector()), nil
 	case bridge.KindList:
-		return n.replayIntegers(f, f.NewList(items)), nil
+		return n.replayIntegers(f, borrow(f, n, f.NewList(items))), nil
 	case bridge.KindMap:
-		table, err := f.NewMap(n.keys, items)
+		table, err := g.replayMap(f, n, items)
 		if err != nil {
 			return nil, err
 		}
-		return n.replayIntegers(f, table), nil
+		return n.replayIntegers(f, borrow(f, n, table)), nil
 	case kindValue:
 		return replayValue(f, n, items[0])
 	case kindError:
@@ -272,7 +272,7 @@ func (g *Guest) replay(f bridge.Frame, n *node) (bridge.Value, error) {
 	case kindTask:
 		return g.promise(f, n.ref)
 	case kindRecord:
-		return f.NewRecord(n.keys, items), nil
+		return borrow(f, n, f.NewRecord(n.keys, items)), nil
 	case bridge.KindFunction:
 		g.arrived++
 		return f.NewFunction(g.function(n)), nil

@@ -28,7 +28,8 @@ const (
 type node struct {
 	kind bridge.Kind
 	// number is also a boolean's truth, a vector's width, a date's milliseconds, a typed
-	// array's kind of element, a function's count of parameters, or markedInteger.
+	// array's kind of element, a function's count of parameters, a container's identity, markedInteger or
+	// markedUnread.
 	number float64
 	// data is also an integer's digits, a function's name or an object's identity.
 	data []byte

@@ -95,6 +95,8 @@ type Host struct {
 	classes map[*bridge.Class]uint64
 	// serving is the size of the requests that have had no reply yet.
 	serving int
+	// identities counts the containers that have been given one.
+	identities uint64
 }
 
 // NewHost returns the host's side of a new process.
@@ -148,9 +150,9 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 func (h *Host) Arguments(args []any) (*Message, error) {
 	nodes := make([]*node, len(args))
 	for i, arg := range args {
-		value, err := hostvalue.WriteNamed(&h.frame, "an argument", arg)
+		value, err := hostvalue.Lend(&h.frame, arg)
 		if err != nil {
-			return nil, bridge.Within(err, "an argument")
+			return nil, err
 		}
 		nodes[i] = value.(*node)
 	}
@@ -163,7 +165,7 @@ func (h *Host) Result(m *Message, target any) error {
 	if err != nil {
 		return err
 	}
-	return bridge.Within(hostvalue.Read(&h.frame, value, target), "the result")
+	return hostvalue.ReadResult(&h.frame, value, target)
 }
 
 // Guest is the side that has the engine.

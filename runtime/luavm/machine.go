@@ -215,7 +215,7 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 			values = append(values, found.self)
 		}
 		for _, arg := range args {
-			value, err := m.binding.ToLua(m.state, "an argument", arg)
+			value, err := m.binding.Lend(m.state, arg)
 			if err != nil {
 				return err
 			}
@@ -224,6 +224,6 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 		if err := m.protect(found.function, values...); err != nil {
 			return err
 		}
-		return m.binding.FromLua(m.state, "the result", m.state.Get(1), result)
+		return m.binding.ReadResult(m.state, m.state.Get(1), result)
 	})
 }

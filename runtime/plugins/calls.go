@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
@@ -118,7 +117,7 @@ func (s *Set) noPlugin(plugin string) error {
 //
 // A chain of bool is refused, since false could mean either.
 func Chain[T any](ctx context.Context, s *Set, hook string, value T) (result T, kept bool, err error) {
-	if isBool(reflect.TypeFor[T]()) || isBool(reflect.TypeOf(value)) {
+	if t := reflect.TypeFor[T](); isBool(t) || t.Kind() == reflect.Interface && isBool(reflect.TypeOf(value)) {
 		return result, false, script.AsError(fault.New(fault.Argument,
 			"a chain cannot carry a bool, since false drops the value; put it in a struct, or use Each"))
 	}
@@ -127,25 +126,30 @@ func Chain[T any](ctx context.Context, s *Set, hook string, value T) (result T, 
 		return result, false, script.AsError(errClosed)
 	}
 	defer all.release()
+	next := &struct {
+		hostvalue.Relay
+		value T
+		args  [1]any
+	}{value: value}
+	next.Value, next.args[0] = &next.value, &next.Relay
 	for _, v := range all.versions {
 		export, ok := v.hooks[hook]
 		if !ok {
 			continue
 		}
-		next, err := call[chainResult[T]](ctx, v, hook, export, []any{value})
+		_, err := call[hostvalue.Relayed](ctx, v, hook, export, next.args[:])
 		switch {
 		case err != nil:
 			return result, false, v.named(err, "in")
-		case next.dropped:
+		case next.Dropped:
 			return result, false, nil
-		case !next.given:
+		case !next.Given:
 			return result, false, v.named(fault.New(fault.Argument,
 				"%s returned no value for the chain; return the next value, or false to drop it",
 				fault.Quote(export)), "in")
 		}
-		value = next.value
 	}
-	return value, true, nil
+	return next.value, true, nil
 }
 
 func isBool(t reflect.Type) bool {
@@ -153,26 +157,6 @@ func isBool(t reflect.Type) bool {
 		t = t.Elem()
 	}
 	return t != nil && t.Kind() == reflect.Bool
-}
-
-// chainResult is a plugin's answer in a chain. Neither flag is set for nothing, nor for true.
-type chainResult[T any] struct {
-	value          T
-	given, dropped bool
-}
-
-// ReadScript makes chainResult a hostvalue.PortableTarget.
-func (r *chainResult[T]) ReadScript(f bridge.Frame, v bridge.Value) error {
-	switch kind := f.Kind(v); {
-	case kind.Absent():
-		return nil
-	case kind == bridge.KindBool:
-		truth, err := bridge.ReadBool(f, v)
-		r.dropped = !truth
-		return err
-	}
-	r.given = true
-	return hostvalue.Read(f, v, &r.value)
 }
 
 // callExport calls a hook by the plugin's own name for it. The caller must hold the version.

@@ -7,6 +7,7 @@
 //   - frame.go reads JavaScript values, and values.go makes them.
 //   - function.go calls Go functions, errors.go throws their errors, and object.go shows Go objects as handles.
 //   - record.go has rows, whose fields are made when they are read. key_order.go remembers the order of a map's keys.
+//   - loans.go has the arguments of a call, whose large fields are made when they are read.
 //   - views.go passes a script's writes to a map or slice on to the struct that it was read from.
 package adapter
 

@@ -237,14 +237,19 @@ func loneSurrogate(s goja.String, text string) error {
 	return nil
 }
 
-func (f *frame) Bytes(v bridge.Value) (data []byte, ok bool) {
+func (f *frame) Bytes(v bridge.Value) ([]byte, bool) {
 	if object, isObject := v.(*goja.Object); isObject {
+		if data, ok := private.BytesOf(object); ok {
+			return data, true
+		}
 		switch f.objectKind(object) {
 		case bridge.KindBytes, bridge.KindUnits16, bridge.KindUnits32, bridge.KindVector:
-			ok = f.vm.ExportTo(object, &data) == nil
+			var data []byte
+			err := f.vm.ExportTo(object, &data)
+			return data, err == nil
 		}
 	}
-	return data, ok
+	return nil, false
 }
 
 // exported returns the Go value inside an object, if that is a T. It tests the type first, since Export would copy the

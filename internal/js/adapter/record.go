@@ -22,6 +22,12 @@ type record struct {
 	storage private.DynamicStorage
 }
 
+// widerRecord keeps a record of a few more fields to one allocation too.
+type widerRecord struct {
+	record
+	more [8]bridge.Value
+}
+
 // NewLazyRecord makes a record that asks source for each field when the script first reads it.
 func (f *frame) NewLazyRecord(keys []string, source bridge.Fields) bridge.Value {
 	r := &record{keys: keys, source: source, frame: f}

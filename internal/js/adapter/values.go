@@ -123,19 +123,32 @@ func (f *frame) NewList(items []bridge.Value) bridge.Value {
 }
 
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
-	object := f.vm.NewObject()
-	for i, key := range keys {
-		if !utf8.ValidString(key) {
-			return nil, bridge.WithinKey(utf.Validate([]byte(key), utf.UTF8), key)
-		}
-		define(object, key, values[i].(goja.Value))
+	if err := checkKeys(keys); err != nil {
+		return nil, err
 	}
+	object := f.maker.Object(keys, func(i int) goja.Value { return values[i].(goja.Value) })
 	f.keyOrders.remember(object, keys)
 	return object, nil
 }
 
+func checkKeys(keys []string) error {
+	for _, key := range keys {
+		if !utf8.ValidString(key) {
+			return bridge.WithinKey(utf.Validate([]byte(key), utf.UTF8), key)
+		}
+	}
+	return nil
+}
+
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
-	r := &record{keys: keys}
-	r.values = append(r.few[:0], values...)
+	var r *record
+	if len(keys) > len(r.few) && len(keys) <= len(widerRecord{}.more) {
+		wider := new(widerRecord)
+		r, wider.values = &wider.record, wider.more[:0]
+	} else {
+		r = new(record)
+		r.values = r.few[:0]
+	}
+	r.keys, r.values = keys, append(r.values, values...)
 	return f.maker.Dynamic(&r.storage, r)
 }

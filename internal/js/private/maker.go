@@ -30,8 +30,8 @@ type Maker struct {
 	vm *goja.Runtime
 	// These are samples that goja made, which new values are modelled on. They are made on first use, and no script
 	// ever sees them.
-	array, dynamic *goja.Object
-	ascii          goja.Value
+	array, dynamic, plain *goja.Object
+	ascii                 goja.Value
 }
 
 // NewMaker returns the Maker for vm.
@@ -108,12 +108,15 @@ func (m *Maker) Dynamic(storage *DynamicStorage, implementation goja.DynamicObje
 }
 
 // ASCII is like vm.ToValue, for a string that is known to be ASCII and so need not be scanned.
-func (m *Maker) ASCII(text string) goja.Value {
+func (m *Maker) ASCII(text string) goja.Value { return m.ASCIIAt(&text) }
+
+// ASCIIAt is ASCII for a string that stays where it is.
+func (m *Maker) ASCIIAt(text *string) goja.Value {
 	if m.ascii == nil {
 		m.ascii = m.vm.ToValue("a")
 	}
 	made := m.ascii
-	wordsOf(&made).data = unsafe.Pointer(&text)
+	wordsOf(&made).data = unsafe.Pointer(text)
 	return made
 }
 

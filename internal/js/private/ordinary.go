@@ -3,6 +3,7 @@ package private
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
@@ -22,7 +23,9 @@ type ordinaryHead struct {
 var (
 	ordinaryType reflect.Type
 	// wrapperType is the type in which goja stores a getter, or a property with attributes such as being read-only.
-	wrapperType reflect.Type
+	// wrapperMethods is its method table.
+	wrapperType    reflect.Type
+	wrapperMethods unsafe.Pointer
 )
 
 // Fields is a view of an ordinary object's named properties, for reading it into a Go struct quickly. goja's own way to
@@ -52,7 +55,7 @@ func (f Fields) Len() int { return len(f.values) }
 // ASCII, since goja stores such names as UTF-16.
 func (f Fields) Plain(name string) (_ goja.Value, found bool) {
 	value, found := f.values[unistring.String(name)]
-	if !found || reflect.TypeOf(value) == wrapperType {
+	if !found || wordsOf(&value).methods == wrapperMethods {
 		return nil, false
 	}
 	return value, true
@@ -64,9 +67,10 @@ func checkOrdinary(vm *goja.Runtime) error {
 	if err := mirror.SameStart(reflect.TypeFor[ordinaryHead](), self.Elem()); err != nil {
 		return err
 	}
-	ordinaryType, wrapperType = self, reflect.TypeOf(storedProperties(sample)["getter"])
+	wrapper := storedProperties(sample)["getter"]
+	ordinaryType, wrapperType, wrapperMethods = self, reflect.TypeOf(wrapper), wordsOf(&wrapper).methods
 	fields, _ := FieldsOf(sample)
-	if _, found := fields.Plain("plain"); !found || fields.Len() != 3 || wrapperType == nil {
+	if _, found := fields.Plain("plain"); !found || fields.Len() != 3 || wrapper == nil {
 		return fmt.Errorf("%s keeps an object literal's properties in another way", self.Elem())
 	}
 	return nil

@@ -33,7 +33,7 @@ var testedVersions = []string{"v0.0.0-20261203221755-2444fb574d84"}
 var checks = []func(vm *goja.Runtime) error{
 	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators, checkTemplates,
 	checkFrames, checkThrows, checkArrays, checkRegExps, checkMaker, checkInstructions, checkStackGrowth, checkNumbers,
-	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs,
+	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs, checkRecords,
 }
 
 // Check returns an error unless the goja in this program has the private fields that this package expects. It does its

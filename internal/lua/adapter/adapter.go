@@ -4,6 +4,7 @@
 //   - adapter.go has [Binding], which builds modules and wraps their functions.
 //   - frame.go reads Lua values for the bridge, and values.go makes them. table.go does both quickly for records.
 //   - record.go has the rows whose fields are made when they are first read.
+//   - loans.go has the arguments of a call, whose large fields are made in that way too.
 //   - vector.go has vectors, object.go the handles of Go objects, and iterator.go the for loops over those.
 //   - views.go passes the writes to a table on to the Go struct that it came from.
 //   - integers.go remembers which strings stand for wide integers.
@@ -40,6 +41,9 @@ type Binding struct {
 	loops       []loop
 	fieldValues []bridge.Value
 	keyOrders   map[keyOrderHint][]*keyOrder
+	lastOrder   *keyOrder
+	// mapOrders has the keys of recent small maps, by their count.
+	mapOrders [17]keyOrder
 	// last is the frame of the thread that called most recently, which the next call is likely to reuse.
 	last *frame
 	// lazy is the metatable of lazy records, or nil if they are not enabled.

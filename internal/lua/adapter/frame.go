@@ -67,8 +67,11 @@ func (f *frame) Kind(v bridge.Value) bridge.Kind {
 }
 
 func (f *frame) tableKind(table *lua.LTable) bridge.Kind {
-	f.binding.Fill(f.thread, table)
-	switch greatest, otherKeys := interp.Indexes(table); {
+	greatest, otherKeys := interp.Indexes(table)
+	if record := f.binding.asLazy(table); record != nil {
+		otherKeys += len(record.keys)
+	}
+	switch {
 	case greatest > 0 && (otherKeys > 0 || isSparse(table)):
 		return bridge.KindOther
 	case greatest > 0:
@@ -170,6 +173,12 @@ func (f *frame) Item(list bridge.Value, index int) bridge.Value {
 
 func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
 	table := v.(*lua.LTable)
+	if err := f.binding.tryFill(f.thread, table); err != nil {
+		return nil, err
+	}
+	if _, count := interp.Indexes(table); count > 0 {
+		keys = make([]string, 0, count)
+	}
 	for key := range interp.Pairs(table) {
 		name, ok := key.(lua.LString)
 		if !ok {
@@ -181,5 +190,6 @@ func (f *frame) Keys(v bridge.Value) (keys []string, err error) {
 }
 
 func (f *frame) Get(table bridge.Value, key string) bridge.Value {
+	f.binding.Fill(f.thread, table.(*lua.LTable))
 	return interp.Field(table.(*lua.LTable), key)
 }

@@ -23,6 +23,12 @@ type lazyRecord struct {
 	reads int
 }
 
+// partial returns nil unless the table has other fields than the record's.
+func (r *lazyRecord) partial() *someFields {
+	fields, _ := r.source.(*someFields)
+	return fields
+}
+
 const (
 	// lazyFields is the most fields that a lazy record can have.
 	lazyFields = 4
@@ -36,7 +42,11 @@ func (b *Binding) EnableLazyRecords(L *lua.LState) {
 	b.lazy = interp.NewTable(L, 0, 2)
 	interp.SetField(L, b.lazy, "__index", L.NewFunction(b.readLazily))
 	interp.SetField(L, b.lazy, "__newindex", L.NewFunction(func(L *lua.LState) int {
-		b.Fill(L, L.Get(1))
+		key, _ := L.Get(2).(lua.LString)
+		record := b.asLazy(L.Get(1))
+		if record != nil && (record.partial() == nil || slices.Contains(record.keys, string(key))) {
+			b.Fill(L, L.Get(1))
+		}
 		interp.Set(L, L.CheckTable(1), L.Get(2), L.Get(3))
 		return 0
 	}))
@@ -52,18 +62,31 @@ func (b *Binding) asLazy(value lua.LValue) *lazyRecord {
 
 // Fill turns a lazy record into the ordinary table that it stands for, and leaves any other value alone.
 func (b *Binding) Fill(L *lua.LState, value lua.LValue) {
+	if err := b.tryFill(L, value); err != nil {
+		b.Raise(L, err)
+	}
+}
+
+// tryFill is Fill, but returns the error.
+func (b *Binding) tryFill(L *lua.LState, value lua.LValue) error {
 	record := b.asLazy(value)
 	if record == nil {
-		return
+		return nil
 	}
 	for i := range record.keys {
-		b.field(L, record, i)
+		if _, err := b.tryField(L, record, i); err != nil {
+			return err
+		}
 	}
 	interp.SetMetatableOf(L, value, nil)
 	for i, key := range record.keys {
 		interp.SetField(L, value.(*lua.LTable), key, record.values[i])
 	}
+	if partial := record.partial(); partial != nil {
+		interp.MoveToFront(value.(*lua.LTable), partial.order)
+	}
 	*record = lazyRecord{}
+	return nil
 }
 
 // tryField returns a field's value, which it makes on first use. The value is nil if there is an error.

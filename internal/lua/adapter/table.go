@@ -15,9 +15,9 @@ func (f *frame) FieldValues(v bridge.Value, names []string) ([]bridge.Value, boo
 		return nil, false
 	}
 	b := f.binding
-	b.Fill(f.thread, table)
+	err := b.tryFill(f.thread, table)
 	greatest, count := interp.Indexes(table)
-	if greatest > 0 {
+	if greatest > 0 || err != nil {
 		return nil, false
 	}
 	values, found := b.fieldValues[:0], 0
@@ -36,7 +36,7 @@ func (f *frame) FieldValues(v bridge.Value, names []string) ([]bridge.Value, boo
 // keyOrder is the shape of the records that have one list of keys.
 type keyOrder struct {
 	names []string
-	interp.Shape
+	*interp.Shape
 }
 
 // keyOrderHint is the key under which keyOrders are cached. It is quick to hash, and nearly always tells lists of keys
@@ -47,6 +47,14 @@ type keyOrderHint struct {
 }
 
 func (b *Binding) keyOrderOf(names []string) *keyOrder {
+	if last := b.lastOrder; last != nil && len(last.names) == len(names) && &last.names[0] == &names[0] {
+		return last
+	}
+	b.lastOrder = b.findKeyOrder(names)
+	return b.lastOrder
+}
+
+func (b *Binding) findKeyOrder(names []string) *keyOrder {
 	hint := keyOrderHint{names[len(names)-1], len(names)}
 	for _, order := range b.keyOrders[hint] {
 		if slices.Equal(order.names, names) {
@@ -61,9 +69,24 @@ func (b *Binding) keyOrderOf(names []string) *keyOrder {
 	return order
 }
 
+// shapeOfMap returns nil unless the last map of that size had this very slice of keys, as those of a stream of records
+// do. A shape takes longer to make than a table.
+func (b *Binding) shapeOfMap(keys []string) *interp.Shape {
+	if len(keys) == 0 || len(keys) >= len(b.mapOrders) {
+		return nil
+	}
+	last := &b.mapOrders[len(keys)]
+	if last.names == nil || &last.names[0] != &keys[0] {
+		*last = keyOrder{names: keys}
+	} else if last.Shape == nil {
+		last.Shape = interp.NewShape(keys)
+	}
+	return last.Shape
+}
+
 func (f *frame) NewRecord(keys []string, values []bridge.Value) bridge.Value {
 	if len(keys) == 0 {
 		return interp.NewTable(f.thread, 0, 0)
 	}
-	return f.binding.keyOrderOf(keys).NewRecord(f.thread, func(i int) lua.LValue { return luaValue(values[i]) })
+	return interp.NewRecord(f.thread, f.binding.keyOrderOf(keys).Shape, values, 0)
 }

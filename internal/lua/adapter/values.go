@@ -15,7 +15,7 @@ type null struct{}
 func (f *frame) Nothing() bridge.Value                 { return nil }
 func (f *frame) NoAnswer() bridge.Value                { return lua.LNil }
 func (f *frame) NewBool(truth bool) bridge.Value       { return lua.LBool(truth) }
-func (f *frame) NewNumber(number float64) bridge.Value { return lua.LNumber(number) }
+func (f *frame) NewNumber(number float64) bridge.Value { return interp.Number(f.thread, number) }
 func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return lua.LString(bridge.FormatWide(wide)) }
 func (f *frame) NewBytes(data []byte) bridge.Value     { return lua.LString(data) }
 
@@ -52,6 +52,11 @@ func (f *frame) NewTextList(texts []string) bridge.Value { return interp.NewText
 
 // NewMap marks the table as a map, since an empty one could otherwise not be told from a list when it is read back.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
+	if shape := f.binding.shapeOfMap(keys); shape != nil {
+		table := interp.NewRecord(f.thread, shape, values, 2) // scripts often add a field or two
+		interp.MarkAsMap(table)
+		return table, nil
+	}
 	table := interp.NewTable(f.thread, 0, len(keys))
 	interp.MarkAsMap(table)
 	for i, key := range keys {

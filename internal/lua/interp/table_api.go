@@ -261,31 +261,6 @@ func Note(t *lua.LTable) any {
 	return nil
 }
 
-// Shape is a list of keys that many records share, hashed once.
-type Shape []name
-
-// NewShape takes the keys in order.
-func NewShape(keys []string) Shape {
-	shape := make(Shape, len(keys))
-	for i, key := range keys {
-		shape[i] = newName(key)
-	}
-	return shape
-}
-
-// NewRecord makes a table from a function that gives the value of each key, by its position. A nil is left out.
-func (s Shape) NewRecord(L *lua.LState, field func(int) lua.LValue) *lua.LTable {
-	record := open(NewTable(L, 0, len(s)))
-	for i, key := range s {
-		if v := fromEngine(field(i)); !v.isNil() && record.isStock() {
-			record.set(key.value(), v)
-		} else if !v.isNil() {
-			record.setEntry(key.value(), key.hash, v)
-		}
-	}
-	return record.public()
-}
-
 // NewTableWith makes an empty compact table with Go data behind it, in the same allocation.
 func NewTableWith[T any](metatable *lua.LTable, data T) *lua.LTable {
 	made := &withRoom[table, T]{table{head: compactMark, metatable: open(metatable)}, data}

@@ -301,7 +301,10 @@ func TestNoCallOfAGoodTenantIsLost(t *testing.T) {
 			})
 		})
 		repeat(func(int) {
-			briefly(func(ctx context.Context) error { _, err := plugins.Call[int](ctx, s.Set, "runaway", "spin"); return err })
+			briefly(func(ctx context.Context) error {
+				_, err := plugins.Call[int](ctx, s.Set, "runaway", "spin")
+				return err
+			})
 		})
 		load.Wait()
 		want := map[string]string{}

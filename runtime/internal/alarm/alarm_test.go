@@ -44,6 +44,20 @@ func TestAnAlarmFiresOnlyForTheCallThatItWatches(t *testing.T) {
 	})
 }
 
+func TestALongTimeoutIsLateByNoMoreThanTheGrace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var stopped atomic.Bool
+		alarm, call := New(func() { stopped.Store(true) }), After(context.Background(), time.Minute)
+		alarm.Arm(call)
+		if sleep(time.Minute - 1); stopped.Load() {
+			t.Error("the call was stopped early")
+		}
+		if sleep(grace + 1); !alarm.Disarm() || call.Err() != context.DeadlineExceeded {
+			t.Errorf("the call was not stopped: %v", call.Err())
+		}
+	})
+}
+
 func TestInsideFindsOnlyARunningCallOfTheOwner(t *testing.T) {
 	type key struct{}
 	call := After(context.WithValue(t.Context(), key{}, 1), time.Hour)

@@ -1,0 +1,144 @@
+package hostvalue
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+)
+
+// Lend is Write for the next argument of the running call. It remembers what each part was made from, for ReadResult,
+// and leaves the large fields of maps and structs until the script reads them.
+func Lend(f bridge.Frame, x any) (v bridge.Value, err error) {
+	walk, original := NewWalk(f), reflect.ValueOf(x)
+	walk.lending = true
+	if relay, ok := x.(*Relay); ok {
+		v, original, err = walk.writeRelay(relay)
+	} else {
+		v, err = walk.writeNamed(argumentName, x)
+	}
+	if err != nil {
+		return nil, bridge.Within(err, argumentName)
+	}
+	walk.instance.Loans.AddArgument(bridge.Argument{Made: v, Original: original})
+	return v, nil
+}
+
+const argumentName = "an argument"
+
+// remember records a new container, and returns it.
+func (w *Walk) remember(made bridge.Value, x reflect.Value, keys []string, values []bridge.Value, flat bool) bridge.Value {
+	if w.lending {
+		lent := w.instance.Loans.Add(made, w.frame.Identity(made))
+		lent.Original, lent.Keys, lent.Values, lent.Flat = x, keys, values, flat
+	}
+	return made
+}
+
+// rememberPointer records that the container which has just been made was reached through a pointer.
+func (w *Walk) rememberPointer(made bridge.Value, pointer reflect.Value) {
+	if last := w.instance.Loans.Last(); w.lending && last != nil && last.Identity == w.frame.Identity(made) {
+		last.Original = pointer
+	}
+}
+
+// room returns memory for the values of a map or struct.
+func (w *Walk) room(count int) []bridge.Value {
+	if w.lending {
+		return w.instance.Loans.Room(count)
+	}
+	return make([]bridge.Value, count)
+}
+
+// unreadFields is the bridge.Fields of a map or struct. It holds copies, since a script may keep the container after
+// the call, when the host is free to change the originals.
+type unreadFields struct {
+	keys   []string
+	values []bridge.Value
+	copies map[int]reflect.Value
+}
+
+// writePart writes a field of a map or struct, or else adds it to later and returns bridge.Unread. Besides a large
+// field it leaves one with text that the language cannot hold, which is no fault unless the script reads it.
+func (w *Walk) writePart(later *unreadFields, index int, x reflect.Value, of *traits) (bridge.Value, error) {
+	if w.lending && !w.instance.Remote && isLarge(x) && w.postpone(later, index, x) {
+		return bridge.Unread, nil
+	}
+	v, err := w.writeAs(x, of)
+	if err != nil && w.lending && isBadText(err) && w.postpone(later, index, x) {
+		return bridge.Unread, nil
+	}
+	return v, err
+}
+
+// isLarge reports whether a value has so many parts that a copy in Go, which is far cheaper, is worth the chance that
+// the script reads it after all. Bytes are only copied in any case.
+func isLarge(x reflect.Value) bool {
+	const many = 8
+	switch x = underlying(x); x.Kind() {
+	case reflect.Slice, reflect.Array:
+		return x.Len() >= many && x.Type().Elem().Kind() != reflect.Uint8
+	case reflect.Map:
+		return x.Len() >= many
+	}
+	return false
+}
+
+// underlying follows an interface and a pointer. It returns the zero Value if it meets a nil.
+func underlying(x reflect.Value) reflect.Value {
+	if x = concrete(x); x.Kind() == reflect.Pointer {
+		return x.Elem()
+	}
+	return x
+}
+
+// concrete is underlying for an interface alone.
+func concrete(x reflect.Value) reflect.Value {
+	if x.Kind() == reflect.Interface {
+		return x.Elem()
+	}
+	return x
+}
+
+func isBadText(err error) bool {
+	failure, ok := errors.AsType[*fault.Error](err)
+	return ok && failure.Code == fault.Encoding
+}
+
+// postpone returns false for a value that cannot be copied. Writing it then finds the fault, if there is one.
+func (w *Walk) postpone(later *unreadFields, index int, x reflect.Value) bool {
+	if !w.inCopy {
+		if x = pointerToCopy(x).Elem(); w.cloneInPlace(x) != nil {
+			return false
+		}
+	}
+	if later.copies == nil {
+		later.copies = map[int]reflect.Value{}
+	}
+	later.copies[index] = x
+	return true
+}
+
+// newPartial makes a container of which writePart has postponed some fields.
+func (w *Walk) newPartial(x reflect.Value, keys []string, values []bridge.Value, later *unreadFields) (bridge.Value, error) {
+	source := &unreadFields{keys, slices.Clone(values), later.copies}
+	made, err := w.frame.NewPartial(keys, values, source)
+	if err != nil {
+		return nil, err
+	}
+	return w.remember(made, x, keys, source.values, false), nil
+}
+
+func (u *unreadFields) Field(f bridge.Frame, index int) (bridge.Value, error) {
+	walk := NewWalk(f)
+	walk.lending, walk.inCopy, walk.depth = true, true, 1
+	v, err := walk.write(u.copies[index])
+	if err != nil {
+		return nil, bridge.Within(bridge.WithinKey(err, u.keys[index]), argumentName)
+	}
+	u.values[index] = v
+	delete(u.copies, index)
+	return v, nil
+}
