@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log"
 	"testing/fstest"
+	"time"
 
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
@@ -113,4 +114,30 @@ func ExampleChainHook() {
 	// Output:
 	// {HELLO} true <nil>
 	// {} false <nil>
+}
+
+func ExampleSet_Put() {
+	ctx := context.Background()
+	files := fstest.MapFS{"init.lua": {Data: []byte(`local store = require("sennit.store")
+		return {on_visit = function() return store.add("visits", 1) end}`)}}
+	set, err := plugins.Open(ctx, nil, plugins.Config{
+		Engines:    []script.Engine{luavm.Engine(), jsvm.Engine()},
+		MaxLive:    100,
+		IdleAfter:  time.Minute,
+		StoreBytes: 64 << 10,
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := set.Put(ctx, "acme", files); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(plugins.Call[int](ctx, set, "acme", "on_visit"))
+	fmt.Println(set.Show(ctx, "acme", `require("sennit.store").get("visits")`))
+	if err := set.Close(); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 1 <nil>
+	// 1 <nil>
 }

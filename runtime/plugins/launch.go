@@ -61,6 +61,13 @@ func (l *launcher) Attach(show func(context.Context, script.Entry) (string, erro
 	l.version.show = show
 }
 
+func (l *launcher) Queued(ctx context.Context) func() {
+	if room := l.version.set.room; room != nil {
+		return room.noteWait(ctx, l)
+	}
+	return func() {}
+}
+
 func (l *launcher) Admit(ctx context.Context, o bridge.Occupant) (bridge.Seat, error) {
 	room := l.version.set.room
 	if room == nil {

@@ -12,7 +12,7 @@
 //   - load.go and configure.go load one version of a plugin; launch.go starts each of its VMs.
 //   - reload.go and watch.go replace versions from the folder, and put.go from an upload, whose files upload.go
 //     copies; events.go reports it.
-//   - room.go counts the open VMs, and eviction.go closes the idle ones.
+//   - room.go counts the open VMs; eviction.go closes the idle ones; deadlock.go frees plugins that wait for each other.
 //   - log.go, store.go and types.go have a plugin's logger, its store and its editor types.
 package plugins
 

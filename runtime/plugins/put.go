@@ -150,7 +150,8 @@ func (s *Set) put(ctx context.Context, p *plugin, files fs.FS) error {
 		s.events.add(l.event())
 		return l.err
 	}
-	return s.install(l)
+	s.install(l)
+	return nil
 }
 
 // receive copies an upload, and finds its entry.
@@ -166,15 +167,12 @@ func (s *Set) receive(ctx context.Context, name string, files fs.FS) (found cand
 	return found, nil
 }
 
-// install puts a loaded upload in use. If the plugin has been removed meanwhile, that counts as coming after the Put,
-// whose writes to the store have been made.
-func (s *Set) install(l *load) (err error) {
+// install puts a loaded upload in use. If the plugin has been removed or the set closed meanwhile, that counts as
+// coming after the Put, whose writes to the store have been made.
+func (s *Set) install(l *load) {
 	var at int
 	s.rearrange(func() { at, _ = slices.BinarySearchFunc(s.ordered, l.version, s.compare) }, func() []*version {
-		if s.isClosed() {
-			err = script.AsError(errClosed)
-		}
-		if err != nil || s.plugins[l.name] != l.plugin {
+		if s.isClosed() || s.plugins[l.name] != l.plugin {
 			return []*version{l.version}
 		}
 		s.ordered = slices.Insert(s.ordered, at, l.version)
@@ -186,7 +184,6 @@ func (s *Set) install(l *load) (err error) {
 		s.ordered = without(s.ordered, l.last)
 		return []*version{l.last}
 	})
-	return err
 }
 
 // Remove drops a plugin that Put has added, and cancels any Put of it that is still loading. Running calls finish. A

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,8 +22,6 @@ const (
 	// turnLength is how long a VM may go on serving its own queue while a call waits for room. Without it busy plugins
 	// would starve the rest, and with none they would spend their time starting.
 	turnLength = 20 * time.Millisecond
-	// suspectedDeadlock is how long a call from a script waits, if its context does not say which VM is waiting for it.
-	suspectedDeadlock = time.Second
 )
 
 // room counts the open VMs of a set. A call to an open VM takes no lock here, unless others are waiting for room.
@@ -46,6 +43,8 @@ type room struct {
 	queue list.List
 	// sharing has the waiting guests of each pool.
 	sharing map[*launcher][]*guest
+	// nestedWaits has the calls from scripts that are waiting, for a seat or in a pool, by the pool that they call.
+	nestedWaits map[*launcher][]*nestedWait
 	// moved is when a seat last changed hands, or the queue began.
 	moved             time.Duration
 	polling, sweeping bool
@@ -74,12 +73,11 @@ type seat struct {
 
 // guest is a call or a load that waits for a seat.
 type guest struct {
-	ctx  context.Context
 	seat *seat
-	// nested says that a script is waiting for this guest, and untraced that ctx does not say which.
-	nested, untraced bool
-	arrived          time.Duration
-	place            *list.Element
+	// nested says that a script is waiting for this guest, or behind it in its pool.
+	nested  bool
+	arrived time.Duration
+	place   *list.Element
 	// answered is closed once the guest has left the queue. It then has its seat, unless err or substituted is set.
 	answered    chan struct{}
 	err         error
@@ -95,7 +93,7 @@ func newRoom(c Config, closed <-chan struct{}) *room {
 	}
 	r := &room{
 		limit: cmp.Or(c.MaxLive, math.MaxInt), idleAfter: c.IdleAfter, closed: closed, opened: time.Now(),
-		sharing: map[*launcher][]*guest{},
+		sharing: map[*launcher][]*guest{}, nestedWaits: map[*launcher][]*nestedWait{},
 	}
 	if c.Script.Timeout >= 0 {
 		r.patience = max(2*cmp.Or(c.Script.Timeout, script.DefaultTimeout), script.DefaultTimeout)
@@ -108,13 +106,12 @@ func (r *room) now() time.Duration { return time.Since(r.opened) }
 
 // enter waits for a seat. It gives none if the occupant has found a substitute.
 func (r *room) enter(ctx context.Context, l *launcher, o bridge.Occupant) (*seat, error) {
-	g := &guest{ctx: ctx, seat: &seat{room: r, launcher: l, occupant: o}, answered: make(chan struct{})}
-	g.nested = ctx.Value(r) != nil
+	g := &guest{seat: &seat{room: r, launcher: l, occupant: o}, answered: make(chan struct{})}
 	r.arrive(g)
 	select {
 	case <-g.answered:
 	default:
-		r.await(g)
+		r.await(ctx, g)
 	}
 	if g.victim != nil {
 		g.victim.evict()
@@ -131,8 +128,8 @@ func (r *room) arrive(g *guest) {
 	if g.arrived = r.now(); r.queue.Len() == 0 {
 		r.moved = g.arrived
 	}
-	if g.place = r.queue.PushBack(g); g.nested {
-		r.queue.MoveToFront(g.place)
+	if g.place = r.queue.PushBack(g); len(r.nestedWaits[g.seat.launcher]) > 0 {
+		r.promote(g)
 	}
 	r.sharing[g.seat.launcher] = append(r.sharing[g.seat.launcher], g)
 	r.crowded.Store(true) // before the search, so that a VM which it misses is offered
@@ -141,22 +138,17 @@ func (r *room) arrive(g *guest) {
 	}
 }
 
-func (r *room) await(g *guest) {
-	if !g.nested && bridge.InstanceIn(g.ctx) == nil && bridge.InsideCall() {
-		r.mutex.Lock()
-		g.nested, g.untraced = true, true
-		r.queue.MoveToFront(g.place)
-		r.mutex.Unlock()
-	}
+func (r *room) await(ctx context.Context, g *guest) {
+	defer r.noteWait(ctx, g.seat.launcher)()
 	var err error
 	select {
 	case <-g.answered:
 		return
 	case <-r.closed:
 		err = errClosed
-	case <-g.ctx.Done():
-		stopped := script.Stopped(g.ctx)
-		stopped.Message = fmt.Sprintf("gave up waiting for one of the %d VMs of MaxLive to be idle: %v", r.limit, g.ctx.Err())
+	case <-ctx.Done():
+		stopped := script.Stopped(ctx)
+		stopped.Message = fmt.Sprintf("gave up waiting for one of the %d VMs of MaxLive to be idle: %v", r.limit, ctx.Err())
 		err = stopped
 	}
 	r.mutex.Lock()
@@ -255,28 +247,16 @@ func (r *room) substitute(l *launcher) bool {
 
 func (r *room) answer(g *guest, err error) {
 	r.queue.Remove(g.place)
-	l := g.seat.launcher
-	if r.sharing[l] = without(r.sharing[l], g); len(r.sharing[l]) == 0 {
-		delete(r.sharing, l)
-	}
+	unlist(r.sharing, g.seat.launcher, g)
 	g.err = err
 	close(g.answered)
 }
 
-// isDeadlocked reports whether no call can end and free a seat, since each is waiting for a guest.
-func (r *room) isDeadlocked() bool {
-	var nested []*guest
-	for e := r.queue.Front(); e != nil && e.Value.(*guest).nested; e = e.Next() {
-		g := e.Value.(*guest)
-		if g.untraced && r.now()-r.moved >= suspectedDeadlock {
-			return true
-		}
-		nested = append(nested, g)
+// unlist removes an item from one of a map's lists, and the list once it is empty.
+func unlist[T comparable](lists map[*launcher][]T, l *launcher, item T) {
+	if lists[l] = without(lists[l], item); len(lists[l]) == 0 {
+		delete(lists, l)
 	}
-	canEnd := func(s *seat) bool {
-		return s.use == bridge.InCall && !slices.ContainsFunc(nested, func(g *guest) bool { return g.ctx.Value(s) != nil })
-	}
-	return len(r.seats) == r.taken && !slices.ContainsFunc(r.seats, canEnd)
 }
 
 // schedule starts the timers that the room's state calls for.

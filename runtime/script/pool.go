@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -104,7 +105,9 @@ func NewPool(ctx context.Context, p *Program, c Config, size int) (*Pool, error)
 	if err != nil {
 		return nil, err
 	}
-	pool.exports = first.exports
+	for _, name := range first.exports {
+		pool.exports = append(pool.exports, strings.Clone(name)) // it may be a piece of the engine's copy of the source
+	}
 	pool.put(first)
 	return pool, nil
 }
@@ -248,8 +251,14 @@ func (p *Pool) serveQueue() {
 // await waits for a slot for as long as the queue moves. It times out if the queue stalls, since the running
 // calls may be waiting for this one.
 func (p *Pool) await(ctx context.Context, granted chan *slot) (*slot, error) {
+	if len(granted) > 0 {
+		return <-granted, nil
+	}
+	if p.manager != nil {
+		defer p.manager.Queued(ctx)()
+	}
 	var stallCheck <-chan time.Time
-	if p.config.Timeout > 0 && len(granted) == 0 {
+	if p.config.Timeout > 0 {
 		ticker := time.NewTicker(waitTimeout(p.config.Timeout))
 		defer ticker.Stop()
 		stallCheck = ticker.C

@@ -10,6 +10,8 @@ import (
 type manager interface {
 	// Attach is given the pool's way to show an entry.
 	Attach(show func(context.Context, Entry) (string, error))
+	// Queued is told of a call that waits for one of the pool's slots. The function that it gives ends the wait.
+	Queued(context.Context) func()
 	// Admit waits until one more VM may open. It gives no seat if VMs are not counted, or after a Substitute.
 	Admit(context.Context, bridge.Occupant) (bridge.Seat, error)
 	// Launch calls start, which runs code in a new VM. An error from Launch closes that VM.

@@ -227,6 +227,16 @@ func TestPluginsThatCallEachOtherDoNotDeadlock(t *testing.T) {
 		vms.awaits(s.folder, "a")
 		s.gets("d", 2)
 		vms.awaits(s.folder, "d")
+
+		// A call from outside is now often ahead of a script's, in the pool of a plugin that has no VM.
+		var calls sync.WaitGroup
+		for range 3 {
+			for name, want := range map[string]int{"a": 3, "b": 2, "c": 1} {
+				calls.Go(func() { s.gets(name, want) })
+			}
+		}
+		calls.Wait()
+		vms.peaked(s.folder, 3)
 	})
 }
 
