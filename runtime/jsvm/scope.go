@@ -27,6 +27,9 @@ func (c *code) scopeFunction(function *ast.FunctionLiteral, returnsValue bool) {
 		if value, ok := statements[last].(*ast.ExpressionStatement); ok && last >= repair.CountDirectives(statements) {
 			statements[last] = returning(value, statements[last+1:])
 			statements = statements[:last+1]
+		} else if ok && (!c.lowered || value.Expression.(*ast.StringLiteral).Value != "use strict") {
+			// A lone string is a directive, and a value too unless the transform has added it.
+			statements = append(statements, returning(value, nil))
 		}
 	}
 	c.scoped = append(lexicalNames(statements), varNames(function.DeclarationList)...)
