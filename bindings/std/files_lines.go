@@ -95,9 +95,10 @@ type itemReader[T any] interface {
 
 // opened is a reader together with the file under it. It is the iterator that a script holds, or is embedded in that.
 type opened[T any, R itemReader[T]] struct {
-	reader R
-	file   io.Closer
-	input  *standardInput
+	reader  R
+	file    io.Closer
+	input   *standardInput
+	watched *watchedFile
 	readProgress
 	// onError is nil without that option.
 	onError *errorHandler
@@ -121,9 +122,32 @@ func (o *opened[T, R]) Close() error {
 	return o.file.Close()
 }
 
+// BufferedBytes estimates the reader's buffers, for MaxMemory. They grow as a file proves long. Those of a table hold
+// its parsed cells too, and the blocks that are read ahead.
+func (o *opened[T, R]) BufferedBytes() int {
+	const mostOfLines = 136 << 10
+	if _, ok := any(o.reader).(*lines.Reader); ok {
+		return int(min(buffersAfter(o.watched.read.Load(), 1), mostOfLines))
+	}
+	return int(buffersAfter(o.watched.read.Load(), tableBuffers))
+}
+
+// tableBuffers is about how many bytes the reader of a table takes for each of the first that it reads.
+const tableBuffers = 16
+
+// buffersAfter estimates a reader's buffers once it has read some bytes.
+func buffersAfter(read, factor int64) int64 {
+	const unread, firstBlocks, most = 1 << 10, 8 << 10, 1 << 20
+	if read == 0 {
+		return unread
+	}
+	return min(firstBlocks+factor*read, most)
+}
+
 func openReader[O, T any, R itemReader[T]](g *grants, caller *b.Instance, path string,
 	newReader func(io.Reader, O) (R, error), options O) (opened[T, R], error) {
-	file, err := g.open(caller, path)
+	watched := &watchedFile{caller: caller}
+	file, err := g.openInto(watched, path)
 	if err != nil {
 		return opened[T, R]{}, err
 	}
@@ -135,7 +159,9 @@ func openReader[O, T any, R itemReader[T]](g *grants, caller *b.Instance, path s
 	if byLine, ok := any(reader).(interface{ Unread() ([]byte, bool, bool) }); ok && input != nil {
 		input.Unread = byLine.Unread
 	}
-	return opened[T, R]{reader: reader, file: file, input: input, readProgress: readProgress{path: path}}, nil
+	return opened[T, R]{
+		reader: reader, file: file, input: input, watched: watched, readProgress: readProgress{path: path},
+	}, nil
 }
 
 type (

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"sync/atomic"
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/internal/chunked"
@@ -64,20 +65,28 @@ func (g *grants) filesFor(caller *b.Instance) Files {
 
 // open gives a file that stops reading once the running call's context has ended.
 func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
+	return g.openInto(&watchedFile{caller: caller}, path)
+}
+
+func (g *grants) openInto(watched *watchedFile, path string) (io.ReadCloser, error) {
+	caller := watched.caller
 	resolved := workingFolderOf(caller).resolve(path)
 	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.filesFor(caller).Open(resolved) })
 	if err != nil {
 		return nil, respell(err, resolved, path)
 	}
+	watched.ReadCloser = file
 	if path == "-" {
-		return g.claimInput(caller, &watchedFile{file, caller})
+		return g.claimInput(caller, watched)
 	}
-	return fileop.KeepSeeker(file, &watchedFile{file, caller}), nil
+	return fileop.KeepSeeker(file, watched), nil
 }
 
 type watchedFile struct {
 	io.ReadCloser
 	caller *b.Instance
+	// read counts bytes, on whichever goroutine reads ahead.
+	read atomic.Int64
 }
 
 func (w *watchedFile) Read(p []byte) (int, error) {
@@ -85,7 +94,10 @@ func (w *watchedFile) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	p = p[:min(len(p), 16*chunked.Size)]
-	return w.ReadCloser.Read(p)
+	n, err := w.ReadCloser.Read(p)
+	read := w.read.Add(int64(n))
+	bridge.Of(w.caller).Grown.Add(buffersAfter(read, tableBuffers) - buffersAfter(read-int64(n), tableBuffers))
+	return n, err
 }
 
 // standardInput is the path "-", opened for one reader.

@@ -7,6 +7,7 @@ import (
 	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 var (
@@ -78,9 +79,15 @@ var statsType = b.Handle("Stats", "Running statistics for each column. NaN is sk
 		column := func(name, doc string, get func(*floats.Stats) floats.Vector) b.Member {
 			return b.Func1(name, doc, b.Pure1(get), self, b.Vector)
 		}
-		add := func(stats *floats.Stats, row floats.Vector) (b.None, error) { return b.None{}, stats.Add(row) }
+		add := func(stats *floats.Stats, row floats.Vector, caller *b.Instance) (b.None, error) {
+			const bytesPerColumn = 80
+			if stats.Count() == 0 {
+				bridge.Of(caller).Grown.Add(bytesPerColumn * int64(row.Len()))
+			}
+			return b.None{}, stats.Add(row)
+		}
 		return []b.Member{
-			b.Func2("add", "Takes in a row.", add, self, b.Vector.Arg("v"), b.Nothing).Example(`[1, 2]`),
+			b.Func3("add", "Takes in a row.", add, self, b.Vector.Arg("v"), b.Caller, b.Nothing).Example(`[1, 2]`),
 			b.Func1("count", "Counts the rows.", b.Pure1((*floats.Stats).Count), self, b.Int),
 			column("sum", "Gives each column's total.", (*floats.Stats).Sum),
 			column("mean", "Gives each column's mean.", (*floats.Stats).Mean),

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
@@ -25,6 +26,12 @@ type Instance struct {
 	// Unwound is set by the engine after a call whose context ended, if the script finished by itself and was never
 	// interrupted. Its state is then consistent, so a pool may keep the VM.
 	Unwound bool
+	// CountsMemory says that the engine counts what its values hold, so they must keep no data that it cannot see.
+	CountsMemory bool
+	// OverMemory is set by the engine once it has stopped its script for Config.MaxMemory. The VM must then be dropped.
+	OverMemory error
+	// Grown adds up the bytes by which handles have grown in place, for an engine that counts its memory.
+	Grown atomic.Int64
 	// Bound is the running function's limit on its arguments. The first conversion that starts takes it, and clears the
 	// field.
 	Bound *Bound

@@ -63,7 +63,7 @@ type unreadFields struct {
 // writePart writes a field of a map or struct, or else adds it to later and returns bridge.Unread. Besides a large
 // field it leaves one with text that the language cannot hold, which is no fault unless the script reads it.
 func (w *Walk) writePart(later *unreadFields, index int, x reflect.Value, of *traits) (bridge.Value, error) {
-	if w.lending && !w.instance.Remote && isLarge(x) && w.postpone(later, index, x) {
+	if w.lending && !w.instance.Remote && !w.instance.CountsMemory && isLarge(x) && w.postpone(later, index, x) {
 		return bridge.Unread, nil
 	}
 	v, err := w.writeAs(x, of)

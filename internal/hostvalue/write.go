@@ -151,6 +151,9 @@ func (w *Walk) writeText(text string) (bridge.Value, error) {
 	} else if !w.lending || len(text) > shortText {
 		return w.frame.NewText(text)
 	}
+	if w.instance.CountsMemory {
+		return w.frame.NewText(text)
+	}
 	return w.frame.NewTextAt(scratchOf(w.instance).header(text))
 }
 

@@ -19,6 +19,9 @@ import (
 )
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
+	if c.MaxMemory > 0 {
+		return nil, vmutil.CannotCount("JavaScript")
+	}
 	vm := goja.New()
 	vm.SetMaxCallStackSize(c.MaxDepth)
 	vm.SetParserOptions(parser.WithDisableSourceMaps)

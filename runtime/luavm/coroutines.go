@@ -98,7 +98,7 @@ func (m *machine) resume(L *lua.LState) int {
 func (m *machine) wrap(L *lua.LState) int {
 	m.create(L)
 	thread := L.Get(-1).(*lua.LState)
-	L.Push(L.NewFunction(func(L *lua.LState) int {
+	L.Push(interp.NewHolder(L, func(L *lua.LState) int {
 		results, raised := m.run(L, thread, L.GetTop())
 		if raised == nil {
 			return results
@@ -109,6 +109,6 @@ func (m *machine) wrap(L *lua.LState) int {
 		}
 		interp.Throw(raised)
 		return 0
-	}))
+	}, thread))
 	return 1
 }

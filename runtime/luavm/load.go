@@ -125,7 +125,7 @@ func (m *machine) pushChunk(L *lua.LState, fullName, text string, how loading) i
 			return pushFailure(L, "bad precompiled chunk: only a whole result of this Lua's string.dump can be loaded; "+
 				"load the source instead")
 		}
-		L.Push(interp.NewFunction(proto, how.environment))
+		L.Push(m.vm.ChargeCode(interp.NewFunction(proto, how.environment)))
 		return 1
 	}
 	compiled, failure := m.engine.compileWith(fullName, text, nil)
@@ -136,7 +136,7 @@ func (m *machine) pushChunk(L *lua.LState, fullName, text string, how loading) i
 	if how.isFile { // strings often share a name, so an error could show a line of the wrong one
 		m.sources.add(compiled.proto.Source, 0)
 	}
-	L.Push(interp.NewFunction(compiled.proto, how.environment))
+	L.Push(m.vm.ChargeCode(interp.NewFunction(compiled.proto, how.environment)))
 	return 1
 }
 

@@ -75,6 +75,9 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, vmutil.Stopped)
 	bridge.Of(binding.Instance()).Supervisor = supervisor{m.interrupter, m}
 	interp.SetContext(L, stopper{m.vm})
+	if err := m.limitMemory(); err != nil {
+		return nil, err
+	}
 	m.openLibraries()
 	if e.setups != nil {
 		m.contexts = newModuleContexts(binding.Instance())
@@ -147,6 +150,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		m.clearStop()
 		m.failed = nil
 		m.vm.EndCall()
+		m.vm.CheckMemory()
 	}()
 	err = work(ctx)
 	if thrown, ok := err.(*bridge.Thrown); ok && thrown.From == bridge.Of(m.Instance()) {
@@ -165,7 +169,7 @@ func withPosition(stopped *script.Error, err error) *script.Error {
 
 func (m *machine) load(compiled *code) *lua.LFunction {
 	m.sources.add(compiled.proto.Source, compiled.added)
-	return interp.NewFunction(compiled.proto, m.state.Env)
+	return m.vm.ChargeCode(interp.NewFunction(compiled.proto, m.state.Env))
 }
 
 func (m *machine) Run(ctx context.Context, c script.Code) error {

@@ -23,9 +23,9 @@ func (m *machine) stop() {
 	m.contexts.stop()
 }
 
-// clearStop undoes stop, unless the script has asked to exit.
+// clearStop undoes stop, unless the script has asked to exit or has passed MaxMemory.
 func (m *machine) clearStop() {
-	if m.exit == nil {
+	if m.exit == nil && bridge.Of(m.Instance()).OverMemory == nil {
 		m.vm.ClearStop()
 		m.contexts.renew()
 	}
@@ -40,6 +40,7 @@ func (m *machine) reserve(L *lua.LState, size int) {
 	if size > instance.MaxBytes {
 		m.binding.Raise(L, instance.Reserve(size, 1))
 	}
+	m.vm.Allocating(L, size)
 	if err := instance.Allocating(size); err != nil {
 		m.binding.Raise(L, err)
 	}

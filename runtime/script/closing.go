@@ -8,7 +8,6 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
-	"github.com/sennit/sennit/runtime/internal/memguard"
 )
 
 // Close waits for the running call, completes the writers that successful calls left open,
@@ -91,23 +90,14 @@ func (vm *VM) report(err error) {
 	}
 }
 
-func (c Config) checkMaxMemory() error {
-	if c.MaxMemory > 0 {
-		return AsError(fault.New(fault.Argument, "Config.MaxMemory cannot cap one VM; use a worker, and its "+
-			"Limits.Memory, or leave it zero for the guard of the whole process"))
-	}
-	return nil
-}
-
-// dropForMemory frees the machine of a call that the memory guard has stopped. A pool replaces the VM, and a VM
-// on its own starts a new machine at its next call.
+// dropForMemory frees the machine of a call that the memory guard or MaxMemory has stopped. A pool replaces the VM,
+// and a VM on its own starts a new machine at its next call.
 func (vm *VM) dropForMemory(err, guardErr error) error {
 	lost := stoppedFor(guardErr, err)
 	lost.replaced = true
 	lost.Dropped = slices.Concat(lost.Dropped, bridge.Of(vm.machine.Instance()).TakeDropped())
 	vm.tainted.Store(true)
 	vm.report(vm.free())
-	memguard.Freed()
 	return lost
 }
 

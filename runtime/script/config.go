@@ -69,10 +69,12 @@ type Config struct {
 	// MaxDepth bounds the depth of script calls. Zero means DefaultMaxDepth.
 	MaxDepth int
 	// MaxBytes bounds one string or list built by a module or a string function.
-	// Zero means DefaultMaxBytes. It does not cap a script's memory; only a worker can.
+	// Zero means DefaultMaxBytes. It does not cap a script's memory, as MaxMemory does.
 	MaxBytes int
-	// MaxMemory, if negative, turns off the memory guard, which stops a script that is about to take the last of
-	// the process's memory. A positive value is refused: a cap on one VM takes a worker.
+	// MaxMemory, if positive, bounds the bytes that one VM may hold, and a VM that passes it is dropped. In-process Lua
+	// counts them to within a factor of two. In a worker it is Limits.Memory, unless that is set lower. In-process
+	// JavaScript cannot count, and refuses it. A negative value turns off the memory guard, which stops a script that is
+	// about to take the last of the process's memory.
 	MaxMemory int64
 }
 

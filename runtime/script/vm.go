@@ -56,9 +56,6 @@ func New(e Engine, c Config) (*VM, error) {
 }
 
 func start(e Engine, c Config, reports *reports) (*VM, error) {
-	if err := c.checkMaxMemory(); err != nil {
-		return nil, err
-	}
 	vm := &VM{engine: e, config: &c, lock: make(chan struct{}, 1), reports: reports}
 	vm.owner = vm
 	if err := vm.startMachine(); err != nil {
@@ -77,7 +74,7 @@ func (vm *VM) startMachine() error {
 	vm.machine = machine
 	instance.MaxBytes, instance.Background, instance.Advice = c.MaxBytes, c.Background, c.Advice
 	instance.OnError = func(err error) { c.OnError(AsError(err)) }
-	if c.MaxMemory == 0 && !instance.Remote {
+	if c.MaxMemory >= 0 && !instance.Remote {
 		vm.watch = memguard.NewWatch(instance)
 	}
 	vm.startMeter(instance)
@@ -251,7 +248,11 @@ func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) 
 	}
 	guardErr := vm.watch.End()
 	if guardErr != nil {
+		defer memguard.Freed()
 		return vm.dropForMemory(err, guardErr)
+	}
+	if over := bridge.Of(vm.machine.Instance()).OverMemory; over != nil {
+		return vm.dropForMemory(err, over)
 	}
 	if err != nil {
 		return vm.addLosses(ctx, *AsError(err))

@@ -234,6 +234,7 @@ func (c *child) start(s *settings, offer *wire.Message) (err error) {
 	if wrapped, ok := c.engine.(*engine); ok {
 		c.engine = wrapped.Engine
 	}
+	config.MaxMemory = 0 // the watchdog enforces it
 	if c.machine, err = c.engine.Start(config); err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func isPlain(t reflect.Type) bool {
 func (m *machine) splitConfig() (*settings, hostSide, error) {
 	c := m.config
 	s := &settings{
-		Engine: m.engine.Name(), Limits: m.engine.limits, Plain: map[string]cbor.RawMessage{},
+		Engine: m.engine.Name(), Limits: m.limits(), Plain: map[string]cbor.RawMessage{},
 		Imports: c.Imports != nil, Muted: [2]bool{c.Stdout == io.Discard, c.Stderr == io.Discard},
 	}
 	var kept hostSide

@@ -69,7 +69,7 @@ func (m *machine) startProcess(direct [3]*os.File, granted std.Files) (_ *proces
 		}
 	}
 	p := &process{
-		limits: m.engine.limits, ended: make(chan struct{}), finished: make(chan struct{}, 1),
+		limits: m.limits(), ended: make(chan struct{}), finished: make(chan struct{}, 1),
 		outputs: [2]io.Writer{blocking.Output(m.Instance(), c.Stdout), blocking.Output(m.Instance(), c.Stderr)},
 		main:    newLink(ours[mainOut], ours[mainIn]), side: newLink(ours[sideOut], ours[sideIn]),
 	}

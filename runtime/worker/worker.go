@@ -35,7 +35,8 @@ const (
 // Limits are a worker's hard limits. Passing one ends the worker, and the call
 // fails with the code limit and script.ErrLost.
 type Limits struct {
-	// Memory bounds the bytes in use, garbage not counted. A negative value means no limit.
+	// Memory bounds the bytes in use, garbage not counted. A negative value means no limit. A VM's
+	// Config.MaxMemory takes its place, unless this is set and is lower.
 	Memory int64
 	// Time bounds each call, besides Config.Timeout and the context. All three are
 	// hard: a script that has not stopped 200 ms after one of them is killed.
@@ -72,7 +73,7 @@ type engine struct {
 // Engine returns an engine that runs e in a child process for each VM. After a VM's
 // worker has died its next call starts another, with no state; a pool runs its program again.
 func Engine(e script.Engine, l Limits) script.Engine {
-	l.Memory, l.Stack = cmp.Or(l.Memory, DefaultMemory), cmp.Or(max(l.Stack, 0), DefaultStack)
+	l.Stack = cmp.Or(max(l.Stack, 0), DefaultStack)
 	return &engine{e, l, sync.OnceValues(func() (*bridge.Dialect, error) {
 		m, err := e.Start(script.Config{MaxDepth: 100, MaxBytes: 1 << 30})
 		if err != nil {
@@ -80,6 +81,16 @@ func Engine(e script.Engine, l Limits) script.Engine {
 		}
 		return bridge.Of(m.Instance()).Dialect, m.Close()
 	})}
+}
+
+// limits returns the limits of this VM.
+func (m *machine) limits() Limits {
+	l, own := m.engine.limits, m.config.MaxMemory
+	if own > 0 && (l.Memory <= 0 || own < l.Memory) {
+		l.Memory = own
+	}
+	l.Memory = cmp.Or(l.Memory, DefaultMemory)
+	return l
 }
 
 // code holds source that has not been compiled, since even compiling it could take the host down.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"strings"
+	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -76,6 +77,9 @@ func (t *thread) push() *frame {
 	link := t.nextFrame()
 	if *link == nil {
 		*link = &frame{engineFrame: engineFrame{idx: hiddenIndex, parent: t.currentFrame}, level: t.depth}
+		if t.budget != nil {
+			t.budget.charge(unsafe.Pointer(*link))
+		}
 	}
 	t.currentFrame = *link
 	t.depth++

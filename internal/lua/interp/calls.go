@@ -143,7 +143,8 @@ func (t *thread) callGoQuickly(i *instruction, fn *function) {
 	switch count := fn.body(t.state()); {
 	case count < 0:
 		t.suspend()
-	case count != 1 || i.n > 1 || t.hook != nil || t.values.top <= slot+1 || t.values.top > t.reserved:
+	case count != 1 || i.n > 1 || t.hook != nil || t.budget != nil || t.values.top <= slot+1 ||
+		t.values.top > t.reserved:
 		t.returnFromGo(count)
 	default:
 		slots := t.slots()
@@ -158,6 +159,9 @@ func (t *thread) returnFromGo(count int) {
 	count = min(count, top-t.currentFrame.localBase) // a module's wrong count must not reach its caller's registers
 	t.reserved = max(t.reserved, top)
 	importAll(t.slots()[top-count : top])
+	if t.budget != nil {
+		t.budget.admit(t.slots()[top-count : top]...)
+	}
 	if t.hook != nil {
 		t.noteHook() // the function may have run a thread that has none
 		t.callHook(returnEventName, -1)
@@ -241,6 +245,9 @@ func Call(L *lua.LState, count, results int) {
 	slot := t.values.top - count - 1
 	t.enter(func() {
 		importAll(t.slots()[slot:t.values.top])
+		if t.budget != nil {
+			t.budget.admit(t.slots()[slot+1 : t.values.top]...)
+		}
 		t.reserve(slot + results)
 		t.call(slot, count, slot, results, thenLeave)
 	})

@@ -59,11 +59,13 @@ type Capture struct {
 	IsRegister bool
 }
 
-// function mirrors lua.LFunction, and keeps its kind in the padding after isG. A closure's upvalues follow it in the
+// function mirrors lua.LFunction, and keeps two fields of its own in the padding after isG. A closure's upvalues follow it in the
 // same allocation, where the engine does not see them.
 type function struct {
-	isG   bool
-	kind  functionKind
+	isG  bool
+	kind functionKind
+	// holds marks a function from NewHolder.
+	holds bool
 	env   *table
 	proto *Proto
 	body  lua.LGFunction
@@ -122,6 +124,17 @@ func NewFunction(proto *Proto, env *lua.LTable) *lua.LFunction {
 	return f.public()
 }
 
+// NewHolder makes a Go function whose body keeps something alive that a Census must count: a Lua value, a pointer to a
+// string, or data for Census.Data.
+func NewHolder(L *lua.LState, body lua.LGFunction, held any) *lua.LFunction {
+	if budgetOf(L) == nil {
+		return L.NewFunction(body)
+	}
+	made := &withRoom[function, any]{*openFunction(L.NewFunction(body)), held}
+	made.head.holds = true
+	return made.head.public()
+}
+
 // ProtoOf returns nil for a Go function, and for one that only the engine's loop has run.
 func ProtoOf(f *lua.LFunction) *Proto {
 	if openFunction(f).kind != closureKind {
@@ -169,6 +182,9 @@ func (t *thread) instantiate(proto *Proto) *function {
 		} else {
 			*made.upvalue(uint16(i)) = *f.fn.upvalue(from.Index)
 		}
+	}
+	if t.budget != nil {
+		t.budget.spend(int64(unsafe.Sizeof(*made)) + int64(len(proto.Captures)+1)*int64(unsafe.Sizeof(upvalue{})+wordSize))
 	}
 	return made
 }

@@ -166,12 +166,20 @@ func rawAssign(L *lua.LState, into *table, key, v value) {
 	} else if refusal := badKey(key); refusal != "" {
 		raise(L, refusal)
 	}
-	into.set(key, v)
+	if b := budgetOf(L); b != nil {
+		b.set(into, key, v)
+	} else {
+		into.set(key, v)
+	}
 }
 
 func (t *thread) store(object, key, v value) {
 	if object.is(t.compactTag) && object.table().metatable == nil && object.table().x == nil && badKey(key) == "" {
-		object.table().set(key, v)
+		if t.budget != nil {
+			t.budget.set(object.table(), key, v)
+		} else {
+			object.table().set(key, v)
+		}
 	} else if object, handler := assign(t.forGo(), object, key, v); handler != nil {
 		slot := t.free()
 		copy(t.slots()[slot:], []value{handler.value(), object, key, v})
@@ -195,6 +203,8 @@ func (t *thread) storeField(object value, i *instruction, v value) {
 		i.setHint(position)
 	case into.metatable != nil && !into.metatable.field(newIndexEvent).isNil():
 		t.store(object, n.value(), v)
+	case t.budget != nil:
+		t.budget.set(into, n.value(), v)
 	case !v.isNil():
 		into.addEntry(entry{n.hash, n.key, v})
 	}

@@ -85,6 +85,9 @@ func (t *thread) iterate(state, count int) {
 			t.values.top = state + 3
 			if item := paths.Step(t.state(), iterator.userdata()); item != nil {
 				t.slots()[state+3] = fromEngine(item)
+				if t.budget != nil {
+					t.budget.admit(t.slots()[state+3])
+				}
 				return
 			}
 		}

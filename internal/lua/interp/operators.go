@@ -204,6 +204,9 @@ func (t *thread) join(pieces []value) value {
 		t.vm.options.Reserve(t.forGo(), size)
 	}
 	joined, rest := newString(size)
+	if t.budget != nil {
+		t.budget.admit(joined)
+	}
 	for _, piece := range pieces {
 		if !piece.isNumber() {
 			rest = rest[copy(rest, piece.text()):]

@@ -95,6 +95,9 @@ func (t *thread) catch(f *frame, raised lua.LValue) {
 	t.unwind(f.level + 1)
 	slots := t.slots()
 	slots[f.localBase], slots[f.localBase+1] = falseValue, fromEngine(raised)
+	if t.budget != nil {
+		t.budget.admit(slots[f.localBase+1])
+	}
 	t.values.top = f.localBase + 2
 	t.endProtected(f.localBase, 2)
 }

@@ -46,6 +46,9 @@ func (t *thread) step(i *instruction, r registers) {
 		}
 	case opInitList:
 		r.at(i.a).table().initItems(int(i.n), t.slots()[a+1:a+1+t.counted(i, a+1)])
+		if t.budget != nil {
+			t.budget.chargeGrowth(r.at(i.a).table(), int64(i.n)*int64(valueSize))
+		}
 	case opAdd, opSubtract, opMultiply, opDivide, opModulo, opPower:
 		t.arithmetic(i.op, *r.at(i.b), *r.at(i.c), a)
 	case opNegate:
@@ -104,7 +107,11 @@ func (t *thread) branch(outcome bool) {
 
 func (t *thread) newTable(items, fields int) *table {
 	if t.compactTag == tableTag {
-		return newTable(items, fields)
+		made := newTable(items, fields)
+		if t.budget != nil {
+			t.budget.chargeTable(made)
+		}
+		return made
 	}
 	return open(t.state().CreateTable(items, max(fields, 1))) // given no size, the engine makes room for 32 fields
 }

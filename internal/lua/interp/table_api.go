@@ -18,8 +18,8 @@ func hasCompactTables(L *lua.LState) bool {
 
 // NewTable makes a table with room for some list items and other keys.
 func NewTable(L *lua.LState, items, fields int) *lua.LTable {
-	if hasCompactTables(L) {
-		return newTable(items, fields).public()
+	if t := own(L); t != nil && t.compactTag == tableTag {
+		return t.newTable(items, fields).public()
 	}
 	return L.CreateTable(items, fields)
 }
@@ -35,7 +35,7 @@ func MakeList(L *lua.LState, count int, item func(int) lua.LValue) *lua.LTable {
 	for i := range count {
 		list.initItem(i+1, fromEngine(item(i)))
 	}
-	return list.public()
+	return admitContents(L, list)
 }
 
 // MakeNumbers is MakeList for numbers, which it need not box.
@@ -54,12 +54,12 @@ func NewTextList(L *lua.LState, texts []string) *lua.LTable {
 	if len(texts) > few || !hasCompactTables(L) {
 		return MakeList(L, len(texts), func(i int) lua.LValue { return stringValue(texts[i]).asInterface() })
 	}
-	list, headers := newTable(len(texts), 0), make([]string, len(texts))
+	list, headers := own(L).newTable(len(texts), 0), make([]string, len(texts))
 	list.array = list.array[:len(texts)]
 	for i, text := range texts {
 		headers[i], list.array[i] = text, value{stringTag, unsafe.Pointer(&headers[i])}
 	}
-	return list.public()
+	return admitContents(L, list)
 }
 
 // Get is rawget.
@@ -97,7 +97,7 @@ func SetUnwatched(L *lua.LState, into *lua.LTable, key, v lua.LValue) {
 	if refusal := badKey(fromEngine(key)); refusal != "" {
 		raise(L, refusal)
 	}
-	open(into).set(fromEngine(key), fromEngine(v))
+	setFromGo(L, open(into), fromEngine(key), fromEngine(v))
 }
 
 // badKey returns the message for a key that no table can have, and otherwise "".
@@ -111,13 +111,13 @@ func badKey(key value) string {
 }
 
 // SetItem is SetUnwatched for a whole number.
-func SetItem(_ *lua.LState, into *lua.LTable, position int, v lua.LValue) {
-	open(into).set(number(float64(position)), fromEngine(v))
+func SetItem(L *lua.LState, into *lua.LTable, position int, v lua.LValue) {
+	setFromGo(L, open(into), number(float64(position)), fromEngine(v))
 }
 
 // SetField is SetUnwatched for a string.
-func SetField(_ *lua.LState, into *lua.LTable, key string, v lua.LValue) {
-	open(into).set(stringValue(key), fromEngine(v))
+func SetField(L *lua.LState, into *lua.LTable, key string, v lua.LValue) {
+	setFromGo(L, open(into), stringValue(key), fromEngine(v))
 }
 
 // Length is the # operator without __len.
@@ -186,12 +186,16 @@ func CountIndexes(of *lua.LTable) (count int) {
 }
 
 // Insert moves up the items from a position in the list, and puts a value there.
-func Insert(_ *lua.LState, into *lua.LTable, position int, v lua.LValue) {
+func Insert(L *lua.LState, into *lua.LTable, position int, v lua.LValue) {
 	t := open(into)
 	if t.isStock() {
 		t.stock().array = slices.Insert(t.stock().array[:t.length()], position-1, lua.LNil)
 		t.stock().setIndex(position, v)
 		return
+	}
+	if b := budgetOf(L); b != nil {
+		b.admit(fromEngine(v))
+		defer b.chargeGrowth(t, t.room())
 	}
 	t.measured().openGap(position)
 	t.set(number(float64(position)), fromEngine(v))

@@ -61,7 +61,7 @@ func NewRecord[V any](L *lua.LState, shape *Shape, values []V, spare int) *lua.L
 			record.setEntry(key.value(), key.hash, v)
 		}
 	}
-	return record.public()
+	return admitContents(L, record)
 }
 
 // Compare returns false unless a table has no index, and its other keys begin with these, in this order. Otherwise it

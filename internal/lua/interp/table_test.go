@@ -249,7 +249,7 @@ func TestKeysThatComeAndGoTakeNoMoreRoom(t *testing.T) {
 // Go may collect between a library function's look at the length and its change to the list.
 func TestAWeakListKeepsItsLengthUntilItIsChanged(*testing.T) {
 	for _, change := range []func(*lua.LTable){
-		func(list *lua.LTable) { Insert(nil, list, 3, lua.LTrue) },
+		func(list *lua.LTable) { Insert(NewVM(Options{}).State(), list, 3, lua.LTrue) },
 		func(list *lua.LTable) { Remove(nil, list, 3) },
 	} {
 		list, metatable := newTable(0, 0), newTable(0, 1)

@@ -79,6 +79,8 @@ type thread struct {
 	leaving   bool
 	suspended bool
 	hook      *hook
+	// budget is the VM's, and is nil unless that has a limit on memory.
+	budget *budget
 }
 
 func (t *thread) state() *lua.LState { return (*lua.LState)(unsafe.Pointer(t)) }
@@ -112,6 +114,9 @@ func (vm *VM) newThread(maker *lua.LState, slots int) *thread {
 		array: make([]lua.LValue, slots), growBy: engineGrowStep, maxSize: maxSlots, alloc: model.alloc,
 		handler: interfaceWords{model.reg.handler.methods, t.state()},
 	}
+	if t.budget = budgetOf(maker); t.budget != nil {
+		t.budget.spend(int64(unsafe.Sizeof(*t)) + int64(slots)*int64(valueSize))
+	}
 	return t
 }
 
@@ -132,17 +137,25 @@ func (t *thread) grow(end int) {
 		grown := make([]lua.LValue, min(2*end, t.values.maxSize))
 		copy(grown, t.values.array)
 		t.values.array = grown
+		if t.budget != nil {
+			t.budget.spend(int64(len(grown)) * int64(valueSize))
+		}
 	}
 	t.reserved = min(end+end/4, len(t.values.array), t.values.maxSize)
 }
 
 // forgetStale clears what calls that have returned left on the stack, so that Go can collect it.
 func (t *thread) forgetStale() {
-	if t.values.top < t.reserved {
-		clear(t.values.array[t.values.top:t.reserved])
-	}
+	t.forgetFrom(t.values.top)
 	if t.depth == 0 {
 		t.reserved = 0
+	}
+}
+
+// forgetFrom is forgetStale, given the first slot that is not in use.
+func (t *thread) forgetFrom(slot int) {
+	if slot < t.reserved {
+		clear(t.values.array[slot:t.reserved])
 	}
 	for f := *t.nextFrame(); f != nil && f.fn != nil; f = f.child {
 		f.fn = nil

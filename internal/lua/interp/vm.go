@@ -42,6 +42,7 @@ const (
 	sampleDue
 	// contextEnded says that a context which a module has given to a thread has ended.
 	contextEnded
+	censusDue
 )
 
 // MaxNesting bounds coroutines within each other, as Lua does, since each takes some of Go's stack.
@@ -135,6 +136,10 @@ func (t *thread) attend(pc int) *instruction {
 		t.sampleIfDue()
 	}
 	f.pc = pc + 1
+	if attention&(censusDue|stopRequested) == censusDue {
+		t.takeCensus(0)
+		attention = vm.attention.Load()
+	}
 	if attention&stopRequested != 0 {
 		t.fail(stoppedMessage)
 	}
@@ -172,10 +177,18 @@ func Collect(L *lua.LState) {
 		}
 		thread = own(thread.parent)
 	}
+	if t == nil {
+		runtime.GC()
+	} else {
+		t.vm.collect()
+	}
+}
+
+func (vm *VM) collect() {
 	runtime.GC()
 	// Each round frees the values whose keys the one before has freed. A long chain of those is left for later.
 	const rounds = 4
-	for round := 0; t != nil && round < rounds && t.vm.sweepWeakTables(); round++ {
+	for round := 0; round < rounds && vm.sweepWeakTables(); round++ {
 		runtime.GC()
 	}
 }

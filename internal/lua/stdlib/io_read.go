@@ -149,7 +149,7 @@ func (l *IO) lines(L *lua.LState) int {
 }
 
 func (l *IO) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
-	L.Push(L.NewFunction(func(L *lua.LState) int {
+	L.Push(interp.NewHolder(L, func(L *lua.LState) int {
 		if f.closed {
 			Raise(L, "file is already closed")
 		}
@@ -170,7 +170,7 @@ func (l *IO) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 		}
 		L.Push(line)
 		return 1
-	}))
+	}, f))
 	return 1
 }
 

@@ -60,9 +60,11 @@ func newProxy(L *lua.LState, metatable *lua.LTable) *lua.LUserData {
 	return made
 }
 
+// newest is how many proxies may be about to get a __gc.
+const newest = 16
+
 // review keeps the metatables of only those proxies that have a __gc, and of the newest, which may be about to get one.
 func (p *Proxies) review(L *lua.LState) {
-	const newest = 16
 	for i, made := range p.made {
 		if userdata := made.userdata.Value(); userdata != nil {
 			made.metatable = nil
@@ -100,6 +102,16 @@ func (p *Proxies) finalize(L *lua.LState, all bool) {
 				poll(L)
 			}
 		}
+	}
+}
+
+// Count counts the metatables that are kept for finalizers. It first lets go of those that have none.
+func (p *Proxies) Count(c *interp.Census) {
+	for i, made := range p.made {
+		if made.metatable != nil && i < len(p.made)-newest && interp.Field(made.metatable, "__gc") == lua.LNil {
+			made.metatable = nil
+		}
+		c.Value(made.metatable)
 	}
 }
 

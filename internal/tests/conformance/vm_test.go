@@ -119,15 +119,3 @@ func TestInstallInAHostsOwnRuntime(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
-
-func TestACapOnOneVMsMemoryIsRefusedByName(t *testing.T) {
-	for _, engine := range everyEngine {
-		if _, err := script.New(engine, script.Config{MaxMemory: 1 << 20}); err == nil ||
-			!strings.Contains(err.Error(), "MaxMemory") {
-			t.Errorf("got %v", err)
-		}
-		if got, err := start(t, engine, script.Config{MaxMemory: -1}).Eval(t.Context(), "1"); got != 1.0 || err != nil {
-			t.Errorf("with the guard off: got %v, %v", got, err)
-		}
-	}
-}

@@ -97,3 +97,9 @@ func SourceLine(text string, number int) string {
 func SourceColumn(line string, offset int) int {
 	return utf8.RuneCountInString(line[:min(max(offset, 0), len(line))]) + 1
 }
+
+// CannotCount returns the error for a Config.MaxMemory that an engine is unable to enforce.
+func CannotCount(what string) error {
+	return fault.New(fault.Argument, "Config.MaxMemory cannot be counted in-process for %s; run the engine in a "+
+		"worker, with worker.Engine, or leave it zero for the guard of the whole process", what)
+}

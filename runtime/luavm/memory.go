@@ -1,0 +1,59 @@
+package luavm
+
+import (
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/lua/stdlib"
+	"github.com/sennit/sennit/runtime/internal/vmutil"
+)
+
+// limitMemory enforces Config.MaxMemory from now on.
+func (m *machine) limitMemory() error {
+	switch {
+	case m.config.MaxMemory <= 0:
+		return nil
+	case m.engine.setups != nil:
+		return vmutil.CannotCount("a Lua VM that has a setup, whose Go code may hold anything")
+	case !interp.CanCount():
+		return vmutil.CannotCount("Lua under this version of Go")
+	}
+	bridge.Of(m.Instance()).CountsMemory = true
+	m.vm.LimitMemory(interp.MemoryLimit{
+		Bytes: m.config.MaxMemory, Roots: m.countRoots, Payload: m.binding.CountPayload,
+		WeakRoots: func(c *interp.Census) {
+			m.binding.CountCallbacks(c)
+			m.proxies.Count(c)
+		},
+		Grown: &bridge.Of(m.Instance()).Grown, Around: m.unmetered, Exceeded: m.stopForMemory,
+	})
+	return nil
+}
+
+func (m *machine) countRoots(c *interp.Census) {
+	m.binding.CountTables(c)
+	c.Value(m.packages)
+	for _, exported := range m.exports {
+		c.Value(exported.function)
+		c.Value(exported.self)
+	}
+	for _, local := range m.locals {
+		c.Variable(local)
+	}
+}
+
+// unmetered keeps a census from counting against MaxCPU. It would fail whichever short call it happened to fall in.
+func (m *machine) unmetered(census func()) {
+	if meter := bridge.Of(m.Instance()).Meter; meter != nil {
+		defer meter.Resume(meter.Pause(false))
+	}
+	census()
+}
+
+// stopForMemory stops the script for good, with no finalizers. Package script then drops the VM.
+func (m *machine) stopForMemory() {
+	bridge.Of(m.Instance()).OverMemory = fault.New(fault.Limit, "the script passed the %d bytes that MaxMemory "+
+		"allows; look for a value that grows without end, or work in smaller pieces", m.config.MaxMemory)
+	m.proxies = new(stdlib.Proxies)
+	m.stop()
+}
