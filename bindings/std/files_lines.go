@@ -10,6 +10,7 @@ import (
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/lines"
+	"github.com/sennit/sennit/core/records"
 	"github.com/sennit/sennit/core/utf"
 )
 
@@ -126,10 +127,14 @@ func (o *opened[T, R]) Close() error {
 // its parsed cells too, and the blocks that are read ahead.
 func (o *opened[T, R]) BufferedBytes() int {
 	const mostOfLines = 136 << 10
-	if _, ok := any(o.reader).(*lines.Reader); ok {
-		return int(min(buffersAfter(o.watched.read.Load(), 1), mostOfLines))
+	read := o.watched.read.Load()
+	switch any(o.reader).(type) {
+	case *lines.Reader:
+		return int(min(buffersAfter(read, 1), mostOfLines))
+	case *records.Reader:
+		return int(buffersAfter(read, tableBuffers/2))
 	}
-	return int(buffersAfter(o.watched.read.Load(), tableBuffers))
+	return int(buffersAfter(read, tableBuffers))
 }
 
 // tableBuffers is about how many bytes the reader of a table takes for each of the first that it reads.

@@ -148,10 +148,7 @@ func (w *Walk) writeText(text string) (bridge.Value, error) {
 		return w.frame.NewText(text)
 	} else if err := w.Spend(len(text)); err != nil {
 		return nil, err
-	} else if !w.lending || len(text) > shortText {
-		return w.frame.NewText(text)
-	}
-	if w.instance.CountsMemory {
+	} else if !w.lending || len(text) > shortText || w.instance.CountsMemory {
 		return w.frame.NewText(text)
 	}
 	return w.frame.NewTextAt(scratchOf(w.instance).header(text))

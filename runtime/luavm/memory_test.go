@@ -155,7 +155,7 @@ func TestMaxMemoryCountsArgumentsThatAreKept(t *testing.T) {
 	for name, argument := range map[string]func() any{
 		"text":       func() any { return strings.Repeat("z", 1e4) },
 		"a field":    func() any { return map[string]any{"id": 1, "body": strings.Repeat("z", 1e4)} },
-		"a long one": func() any { return map[string]any{"id": 1, "list": slices.Repeat([]any{true}, 600)} },
+		"a long one": func() any { return map[string]any{"id": 1, "list": slices.Repeat([]any{0.5}, 600)} },
 	} {
 		vm := countingVM(t, maxMemory, `local kept = {} function keep(x) kept[#kept + 1] = x end`, nil)
 		var err error

@@ -20,7 +20,7 @@ const wordSize = unsafe.Sizeof(uintptr(0))
 // sizeOffset is where the runtime's record of a span has the size of its allocations, or 0 if that was not found. The
 // record is private, so this looks for the one word that is right for allocations of several known sizes.
 var sizeOffset = sync.OnceValue(func() (found uintptr) {
-	const searched = 16 * wordSize // the record is longer than this
+	const searched = 48 + 10*wordSize // the record is longer than this
 	for offset := wordSize; offset < searched; offset += wordSize {
 		matches := true
 		for _, size := range [...]uintptr{64, 1024, 64 << 10} {

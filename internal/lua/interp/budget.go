@@ -49,6 +49,8 @@ const (
 	largeAllocation = 4 << 10
 	// smallChange is the charge for what a store or a Go function may allocate besides its values, such as a key's box.
 	smallChange = 32
+	// itemSize is a value, and where a word has 32 bits, the box of a number too.
+	itemSize = 16
 )
 
 // LimitMemory must be called before any script runs.
@@ -116,7 +118,7 @@ func (t *table) room() int64 {
 	if t.x != nil && t.x.weak != nil {
 		return t.x.weak.pairs.room()
 	}
-	return int64(cap(t.array))*int64(valueSize) + int64(cap(t.entries))*entryWithSlots
+	return int64(cap(t.array))*itemSize + int64(cap(t.entries))*entryWithSlots
 }
 
 func (b *budget) chargeTable(t *table) { b.spend(int64(unsafe.Sizeof(*t)) + t.room()) }

@@ -47,7 +47,7 @@ func (t *thread) step(i *instruction, r registers) {
 	case opInitList:
 		r.at(i.a).table().initItems(int(i.n), t.slots()[a+1:a+1+t.counted(i, a+1)])
 		if t.budget != nil {
-			t.budget.chargeGrowth(r.at(i.a).table(), int64(i.n)*int64(valueSize))
+			t.budget.chargeGrowth(r.at(i.a).table(), int64(i.n)*itemSize)
 		}
 	case opAdd, opSubtract, opMultiply, opDivide, opModulo, opPower:
 		t.arithmetic(i.op, *r.at(i.b), *r.at(i.c), a)
