@@ -14,7 +14,7 @@ import (
 type bench struct {
 	root, testdata, scratch, peers, corpus string
 	rounds, convertBytes, shortLines       int
-	records, constants                     int
+	records, constants, calls              int
 	results
 }
 

@@ -39,6 +39,7 @@ var works = []work{
 	{"lua-programs", luaPrograms},
 	{"lua-libraries", luaLibraries},
 	{"lua-constants", manyConstants},
+	{"calls", calls},
 }
 
 func workNames() (names []string) {

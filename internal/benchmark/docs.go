@@ -64,7 +64,7 @@ func chart(bars []bar) string {
 		fmt.Fprintf(&out, `<g fill="%s"><text x="%d" y="%d" text-anchor="end">%s</text>`, colour, left-10, y+16,
 			html.EscapeString(b.label))
 		fmt.Fprintf(&out, `<rect x="%d" y="%d" width="%d" height="22" rx="2"/>`, left, y, length)
-		fmt.Fprintf(&out, `<text x="%d" y="%d">%s</text></g>`+"\n", left+length+8, y+16, milliseconds(b.time))
+		fmt.Fprintf(&out, `<text x="%d" y="%d">%s</text></g>`+"\n", left+length+8, y+16, showTime(b.time))
 	}
 	return out.String() + "</svg>\n"
 }

@@ -38,7 +38,7 @@ func growth(b *bench) error {
 		met := best[0].cpu < growthTime && best[0].peak.bytes < growthMiB<<20
 		b.rows = append(b.rows, row{
 			work: fmt.Sprintf("`%s` at %s: CPU time, peak memory", filepath.Base(path), size),
-			ours: milliseconds(best[0].cpu) + ", " + best[0].peak.String(),
+			ours: showTime(best[0].cpu) + ", " + best[0].peak.String(),
 			goal: verdict(fmt.Sprintf("< %v, %d MiB", growthTime, growthMiB), met),
 		})
 	}

@@ -74,6 +74,7 @@ func TestRatiosAndGoals(t *testing.T) {
 	r := results{rows: []row{
 		timeRow("w", "p", 200*time.Millisecond, 400*time.Millisecond, atMost(0.7)),
 		timeRow("w", "p", 2*time.Millisecond, 4*time.Millisecond, atMost(0.25)),
+		timeRow("w", "p", 1500*time.Nanosecond, 60*time.Nanosecond, goal{}),
 		speedRow("w", "p", 3, 4, atLeast(0.9)),
 		speedRow("w", "p", 4, 2, atLeast(2)),
 		memoryRow("w", "p", memory{bytes: 65 << 20}, memory{4 << 20, true}, 64),
@@ -82,6 +83,7 @@ func TestRatiosAndGoals(t *testing.T) {
 	}}
 	want := `| w | p | 200 ms | 400 ms | 0.50 × time | ≤ 0.7, met |
 | w | p | 2.0 ms | 4.0 ms | 0.50 × time | ≤ 0.25, **missed** |
+| w | p | 1.50 µs | 0.06 µs | 25.00 × time |  |
 | w | p | 3.00 GB/s | 4.00 GB/s | 0.75 × speed | ≥ 0.9, **missed** |
 | w | p | 4.00 GB/s | 2.00 GB/s | 2.00 × speed | ≥ 2, met |
 | w | p | 65.0 MiB | ≤ 4.0 MiB |  | < 64 MiB, **missed** |
@@ -142,7 +144,7 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 	save(t, filepath.Join(dir, "growth", "echo.lua"), "-- 7\nprint(arg[1])")
 	save(t, filepath.Join(dir, "programs", "one.lua"), "print(1)")
 	b := bench{root: must(moduleRoot()), testdata: dir, scratch: t.TempDir(), corpus: dir, rounds: 1, convertBytes: 100,
-		shortLines: 160, records: 10, constants: 10}
+		shortLines: 160, records: 10, constants: 10, calls: 200}
 	for _, w := range works {
 		before := len(b.rows) + len(b.notes)
 		if err := b.measure(w); err != nil || len(b.rows)+len(b.notes) == before {
@@ -150,7 +152,7 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 		}
 	}
 	for _, want := range []string{"| UTF-16 to UTF-8, portable |", "Skipped means: no `column_means`", "Skipped floats:",
-		"`echo.lua` at 7"} {
+		"`echo.lua` at 7", "| a call of Lua with no arguments in a worker, CPU time |"} {
 		if table := b.markdown("", true); !strings.Contains(table, want) {
 			t.Errorf("no %q in\n%s", want, table)
 		}

@@ -41,7 +41,7 @@ func verdict(goal string, met bool) string {
 
 func timeRow(work, peer string, ours, theirs time.Duration, g goal) row {
 	ratio := ours.Seconds() / theirs.Seconds()
-	return row{work, peer, milliseconds(ours), milliseconds(theirs), fmt.Sprintf("%.2f × time", ratio), g.judge(ratio)}
+	return row{work, peer, showTime(ours), showTime(theirs), fmt.Sprintf("%.2f × time", ratio), g.judge(ratio)}
 }
 
 func speedRow(work, peer string, ours, theirs float64, g goal) row {
@@ -81,7 +81,10 @@ func (m memory) String() string {
 	return size
 }
 
-func milliseconds(d time.Duration) string {
+func showTime(d time.Duration) string {
+	if d < time.Millisecond {
+		return fmt.Sprintf("%.2f µs", d.Seconds()*1e6)
+	}
 	if d < 10*time.Millisecond {
 		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
 	}
