@@ -124,7 +124,7 @@ func (w *Walk) patchMap(v bridge.Value) (patched map[string]any, ok bool, err er
 }
 
 // patchStruct is the fast path of readStruct, for a target that already equals the struct that v was made from.
-func (w *Walk) patchStruct(v bridge.Value, from *bridge.Lent, target reflect.Value) (ok bool, err error) {
+func (w *Walk) patchStruct(v bridge.Value, from *bridge.Lent, target reflect.Value, info *structInfo) (bool, error) {
 	w.inPlace = false
 	return w.eachChange(v, from, func(key string, position int, now bridge.Value) (err error) {
 		isAbsent := w.frame.Kind(now) == bridge.KindNil
@@ -133,7 +133,7 @@ func (w *Walk) patchStruct(v bridge.Value, from *bridge.Lent, target reflect.Val
 		} else if position < 0 {
 			return bridge.WithinKey(bridge.Unknown("field", key, from.Keys), key)
 		}
-		field := &structOf(target.Type()).fields[position]
+		field := &info.fields[position]
 		if slot := target.Field(field.index[0]); isAbsent {
 			slot.SetZero()
 		} else if err := w.readAs(now, slot, field.traits); err != nil {

@@ -122,7 +122,9 @@ func (w *Walk) postpone(later *unreadFields, index int, x reflect.Value) bool {
 }
 
 // newPartial makes a container of which writePart has postponed some fields.
-func (w *Walk) newPartial(x reflect.Value, keys []string, values []bridge.Value, later *unreadFields) (bridge.Value, error) {
+func (w *Walk) newPartial(
+	x reflect.Value, keys []string, values []bridge.Value, later *unreadFields,
+) (bridge.Value, error) {
 	source := &unreadFields{keys, slices.Clone(values), later.copies}
 	made, err := w.frame.NewPartial(keys, values, source)
 	if err != nil {

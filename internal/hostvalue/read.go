@@ -350,7 +350,7 @@ func (w *Walk) readStruct(v bridge.Value, target reflect.Value, info *structInfo
 	}
 	if own := w.from.Lent; w.from.isOwn && underlying(own.Original).Type() == target.Type() {
 		target.Set(underlying(own.Original)) // for the fields that scripts do not see
-		if ok, err := w.patchStruct(v, own, target); ok {
+		if ok, err := w.patchStruct(v, own, target, info); ok {
 			return err
 		}
 		clearVisible(target, info)

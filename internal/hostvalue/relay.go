@@ -17,6 +17,9 @@ type Relay struct {
 	Given, Dropped bool
 
 	isOwn bool
+	// target is what Value points to, and traits is found on first use.
+	target reflect.Value
+	traits *traits
 	// text is the value as a string of Lua's, for as long as it is the same bytes. Those suit any VM.
 	text bridge.Value
 }
@@ -26,7 +29,10 @@ type Relayed struct{}
 
 func (w *Walk) writeRelay(r *Relay) (v bridge.Value, original reflect.Value, err error) {
 	w.instance.Loans.Relay = r
-	original = reflect.ValueOf(r.Value).Elem()
+	if !r.target.IsValid() {
+		r.target = reflect.ValueOf(r.Value).Elem()
+	}
+	original = r.target
 	switch value := r.Value.(type) {
 	case *map[string]any:
 		v, err = w.writeAnyMap(*value)
@@ -41,7 +47,10 @@ func (w *Walk) writeRelay(r *Relay) (v bridge.Value, original reflect.Value, err
 		original = original.Elem()
 		v, err = w.writeNamed(argumentName, *value)
 	default:
-		v, err = w.write(original)
+		if r.traits == nil {
+			r.traits = traitsOf(original.Type())
+		}
+		v, err = w.writeAs(original, r.traits)
 	}
 	return v, concrete(original), err
 }
@@ -66,10 +75,9 @@ func (w *Walk) readRelay(v bridge.Value, r *Relay) (err error) {
 	}
 	r.Given = true
 	defer func() { r.isOwn = true }()
-	// A flat record has no part that was lent, so it is the value itself.
-	target := reflect.ValueOf(r.Value).Elem()
-	if own != nil && own.Flat && own.Keys != nil && own.Original.Type() == target.Type() &&
-		own.Identity == f.Identity(w.instance.Loans.Arguments()[0].Made) {
+	target := r.target
+	if own != nil && own.Flat && own.Keys != nil && own.Original.Kind() == target.Kind() &&
+		f.Same(w.instance.Loans.Arguments()[0].Made, v) {
 		w.inPlace = r.isOwn || target.Kind() == reflect.Struct
 	}
 	switch value := r.Value.(type) {
@@ -90,7 +98,7 @@ func (w *Walk) readRelay(v bridge.Value, r *Relay) (err error) {
 		r.text = nil
 	}
 	if w.inPlace && target.Kind() == reflect.Struct {
-		if ok, err := w.patchStruct(v, own, target); ok {
+		if ok, err := w.patchStruct(v, own, target, r.traits.info()); ok {
 			return err
 		}
 	}

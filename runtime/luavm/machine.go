@@ -24,13 +24,14 @@ import (
 
 // machine is one Lua VM. It implements script.Machine.
 type machine struct {
-	engine  *engine
-	config  script.Config
-	vm      *interp.VM
-	state   *lua.LState
-	binding *adapter.Binding
-	exports map[string]export
-	sources sources
+	engine   *engine
+	config   script.Config
+	vm       *interp.VM
+	state    *lua.LState
+	binding  *adapter.Binding
+	instance *bridge.Instance
+	exports  map[string]export
+	sources  sources
 	// entryName names the latest script that the host has run.
 	entryName string
 	// failedSource is the last file that did not compile. No function keeps its text alive, and its error needs a line.
@@ -73,7 +74,8 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m.state, m.binding, binding.Protect = L, binding, m.callBack
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, vmutil.Stopped)
-	bridge.Of(binding.Instance()).Supervisor = supervisor{m.interrupter, m}
+	m.instance = bridge.Of(binding.Instance())
+	m.instance.Supervisor = supervisor{m.interrupter, m}
 	interp.SetContext(L, stopper{m.vm})
 	if err := m.limitMemory(); err != nil {
 		return nil, err
@@ -132,7 +134,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		if recovered != nil {
 			err = &script.Error{Code: fault.Panic, Message: fmt.Sprint("the Lua engine panicked: ", recovered)}
 		}
-		instance := bridge.Of(m.Instance())
+		instance := m.instance
 		instance.Unwound = m.interrupter.Unwinding() && m.exit == nil && recovered == nil
 		stopped := m.interrupter.Disarm()
 		if stopped {

@@ -25,7 +25,7 @@ func (m *machine) stop() {
 
 // clearStop undoes stop, unless the script has asked to exit or has passed MaxMemory.
 func (m *machine) clearStop() {
-	if m.exit == nil && bridge.Of(m.Instance()).OverMemory == nil {
+	if m.exit == nil && m.instance.OverMemory == nil {
 		m.vm.ClearStop()
 		m.contexts.renew()
 	}

@@ -51,9 +51,9 @@ func (b *background) run() {
 		case <-b.timer.C:
 		case <-b.finished:
 		}
-		b.vm.lock <- struct{}{}
+		b.vm.lock.take()
 		b.runDue()
-		<-b.vm.lock
+		b.vm.lock.release()
 		b.vm.reports.deliver()
 	}
 }
@@ -86,7 +86,7 @@ func isDue(in *bridge.Instance) bool {
 // that call's timeout. The script's own failures go to OnError, so an error here is one that has ended the VM's
 // state, or the caller's context.
 func (vm *VM) runLeftovers(ctx context.Context) error {
-	in := bridge.Of(vm.machine.Instance())
+	in := vm.instance
 	if vm.background != nil || !in.Dialect.Promises || in.RunDue == nil || !isDue(in) {
 		return nil
 	}

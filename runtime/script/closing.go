@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -20,9 +19,7 @@ func (vm *VM) Close() error {
 
 func (vm *VM) close() error {
 	vm.closing.Store(true)
-	select {
-	case vm.lock <- struct{}{}:
-	default:
+	if !vm.lock.try() {
 		if bridge.InsideCall() {
 			go vm.closeWhenFree()
 			return nil
@@ -34,38 +31,29 @@ func (vm *VM) close() error {
 					"that returns"}
 		}
 	}
-	defer func() { <-vm.lock }()
+	defer vm.lock.release()
 	return vm.free()
 }
 
 // awaitLastCall waits for the running call. It has a timeout, since that call may be waiting for this
 // goroutine.
 func (vm *VM) awaitLastCall() bool {
-	var timedOut <-chan time.Time
-	if vm.config.Timeout > 0 {
-		timedOut = time.After(waitTimeout(vm.config.Timeout))
-	}
-	select {
-	case vm.lock <- struct{}{}:
-		return true
-	case <-timedOut:
-		return false
-	}
+	return vm.awaitLock(context.Background()) == nil
 }
 
 // closeWhenFree finishes a Close that came too late for the running call to notice it.
 func (vm *VM) closeWhenFree() {
-	vm.lock <- struct{}{}
+	vm.lock.take()
 	vm.report(vm.free())
-	<-vm.lock
+	vm.lock.release()
 	vm.reports.deliver()
 }
 
 // discard closes a VM that a pool has no more use for. The failure that led here has dropped the writers that it
 // touched, so the others can be completed.
 func (vm *VM) discard() {
-	vm.lock <- struct{}{}
-	defer func() { <-vm.lock }()
+	vm.lock.take()
+	defer vm.lock.release()
 	vm.closing.Store(true)
 	vm.report(vm.free())
 }
@@ -79,7 +67,7 @@ func (vm *VM) free() error {
 	if vm.background != nil {
 		close(vm.background.stopped)
 	}
-	vm.machine, vm.watch, vm.background = nil, nil, nil
+	vm.machine, vm.instance, vm.watch, vm.background = nil, nil, nil, nil
 	defer bridge.Of(machine.Instance()).Release()
 	return failure(errors.Join(machine.Complete(), machine.Close()))
 }
@@ -95,7 +83,7 @@ func (vm *VM) report(err error) {
 func (vm *VM) dropForMemory(err, guardErr error) error {
 	lost := stoppedFor(guardErr, err)
 	lost.replaced = true
-	lost.Dropped = slices.Concat(lost.Dropped, bridge.Of(vm.machine.Instance()).TakeDropped())
+	lost.Dropped = slices.Concat(lost.Dropped, vm.instance.TakeDropped())
 	vm.tainted.Store(true)
 	vm.report(vm.free())
 	return lost

@@ -20,7 +20,7 @@ func (vm *VM) startMeter(instance *bridge.Instance) {
 
 // doMetered is Instance.Do under MaxCPU. ctx is the call's own context, and callers is the one that it was made from.
 func (vm *VM) doMetered(callers, ctx context.Context, call alarm.Call, work func(context.Context) error) (err error) {
-	instance := bridge.Of(vm.machine.Instance())
+	instance := vm.instance
 	vm.meter.Begin(ctx, call)
 	defer func() {
 		used, exceeded := vm.meter.End()

@@ -70,16 +70,14 @@ func (o *occupant) Claim(isRecent func() bool) bridge.Use {
 
 // closeIfUnused marks the VM as closing, unless that would cut something short.
 func (vm *VM) closeIfUnused(isRecent func() bool) (use bridge.Use) {
-	select {
-	case vm.lock <- struct{}{}:
-		defer func() { <-vm.lock }()
-	default:
+	if !vm.lock.try() {
 		return bridge.InCall
 	}
+	defer vm.lock.release()
 	if isRecent() {
 		use = bridge.InCall
 	} else if !vm.isSpent() {
-		use = bridge.Of(vm.machine.Instance()).CurrentUse()
+		use = vm.instance.CurrentUse()
 	}
 	if use == bridge.Unused {
 		vm.closing.Store(true)
@@ -103,8 +101,8 @@ func (o *occupant) RunLeftovers() {
 		defer o.pool.reports.deliver()
 		defer o.pool.finish(o.slot)
 		vm := o.slot.vm
-		vm.lock <- struct{}{}
-		defer func() { <-vm.lock }()
+		vm.lock.take()
+		defer vm.lock.release()
 		if !vm.isSpent() {
 			vm.report(vm.runLeftovers(context.Background()))
 		}

@@ -24,12 +24,14 @@ type VM struct {
 	config *Config
 	// machine is nil once the VM is closed, and after the memory guard has dropped it.
 	machine Machine
+	// instance is the machine's.
+	instance *bridge.Instance
 	// watch is nil if the memory guard is off, or the machine is a worker.
 	watch *memguard.Watch
 	// meter is nil unless there is a MaxCPU, or a plugin's host wants to know the processor time.
 	meter *alarm.Meter
-	// lock holds a token while a call has the VM. It is a channel so that a wait for it can end with a context.
-	lock chan struct{}
+	// lock is held while a call has the VM.
+	lock lock
 	// owner is the VM, or its pool if it has one. A call's context records it, to detect a call that would wait for
 	// itself.
 	owner Caller
@@ -56,7 +58,7 @@ func New(e Engine, c Config) (*VM, error) {
 }
 
 func start(e Engine, c Config, reports *reports) (*VM, error) {
-	vm := &VM{engine: e, config: &c, lock: make(chan struct{}, 1), reports: reports}
+	vm := &VM{engine: e, config: &c, reports: reports}
 	vm.owner = vm
 	if err := vm.startMachine(); err != nil {
 		return nil, err
@@ -71,7 +73,7 @@ func (vm *VM) startMachine() error {
 		return AsError(err)
 	}
 	instance := bridge.Of(machine.Instance())
-	vm.machine = machine
+	vm.machine, vm.instance = machine, instance
 	instance.MaxBytes, instance.Background, instance.Advice = c.MaxBytes, c.Background, c.Advice
 	instance.OnError = func(err error) { c.OnError(AsError(err)) }
 	if c.MaxMemory >= 0 && !instance.Remote {
@@ -83,9 +85,9 @@ func (vm *VM) startMachine() error {
 		if err := vm.lockForCallback(ctx, instance); err != nil {
 			return err
 		}
-		defer func() { <-vm.lock }()
+		defer vm.lock.release()
 		return vm.runLocked(ctx, false, func(ctx context.Context) error {
-			if bridge.Of(vm.machine.Instance()) != instance {
+			if vm.instance != instance {
 				return lostCallback()
 			}
 			return vm.machine.Guard(ctx, call)
@@ -181,14 +183,12 @@ func (vm *VM) do(ctx context.Context, work func(context.Context) error) error {
 // withLock waits for the VM, and runs work as a call. inspecting says that the work runs no script code, and so no
 // leftover work may run.
 func (vm *VM) withLock(ctx context.Context, inspecting bool, work func(context.Context) error) error {
-	select {
-	case vm.lock <- struct{}{}:
-	default:
+	if !vm.lock.try() {
 		if err := vm.awaitLock(ctx); err != nil {
 			return err
 		}
 	}
-	defer func() { <-vm.lock }()
+	defer vm.lock.release()
 	return vm.runLocked(ctx, inspecting, work)
 }
 
@@ -242,7 +242,7 @@ func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) 
 	vm.watch.Begin(call)
 	var err error
 	if vm.meter == nil {
-		err = bridge.Of(vm.machine.Instance()).Do(ctx, work)
+		err = vm.instance.Do(ctx, work)
 	} else {
 		err = vm.doMetered(callers, ctx, call, work)
 	}
@@ -251,7 +251,7 @@ func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) 
 		defer memguard.Freed()
 		return vm.dropForMemory(err, guardErr)
 	}
-	if over := bridge.Of(vm.machine.Instance()).OverMemory; over != nil {
+	if over := vm.instance.OverMemory; over != nil {
 		return vm.dropForMemory(err, over)
 	}
 	if err != nil {
@@ -262,7 +262,7 @@ func (vm *VM) withLimits(ctx context.Context, work func(context.Context) error) 
 
 // addLosses adds to a call's error the files and the state that were lost with the call.
 func (vm *VM) addLosses(ctx context.Context, failed Error) *Error {
-	instance := bridge.Of(vm.machine.Instance())
+	instance := vm.instance
 	failed.Dropped = slices.Concat(failed.Dropped, instance.TakeDropped())
 	interrupted := ctx.Err() != nil && !instance.Unwound
 	if interrupted || failed.Code == fault.Panic || failed.Code == Exit || vm.machine.Lost() || lostBeforeCall(&failed) {
@@ -282,10 +282,8 @@ func lostBeforeCall(err error) bool {
 // lockForCallback takes the lock for a callback that found the VM idle. It gives up with bridge.ErrPaused if another
 // call gets there first and enters a Go function, since that function may be waiting for the callback.
 func (vm *VM) lockForCallback(ctx context.Context, instance *bridge.Instance) error {
-	select {
-	case vm.lock <- struct{}{}:
+	if vm.lock.try() {
 		return nil
-	default:
 	}
 	ctx, stop := instance.UntilPaused(ctx)
 	defer stop()
@@ -306,10 +304,8 @@ func (vm *VM) awaitLock(ctx context.Context) error {
 		ctx, cancel = context.WithTimeout(ctx, waitTimeout(vm.config.Timeout))
 		defer cancel()
 	}
-	select {
-	case vm.lock <- struct{}{}:
-		return nil
-	case <-ctx.Done():
+	if !vm.lock.await(ctx.Done()) {
 		return stoppedWaiting(ctx)
 	}
+	return nil
 }

@@ -1,10 +1,10 @@
 package adapter
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/dop251/goja"
 
@@ -29,7 +29,7 @@ func (b *Binding) ReadResult(value goja.Value, target any) error {
 
 func (f *frame) Identity(v bridge.Value) uint64 {
 	if object, ok := v.(*goja.Object); ok && private.MayHaveParts(object) {
-		return uint64(uintptr(unsafe.Pointer(object)))
+		return uint64(reflect.ValueOf(v).Pointer())
 	}
 	return 0
 }

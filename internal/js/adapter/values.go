@@ -3,6 +3,7 @@ package adapter
 import (
 	"math/big"
 	"reflect"
+	"slices"
 	"unicode/utf8"
 	"unsafe"
 
@@ -57,13 +58,19 @@ func typedArray[T byte | uint16 | uint32 | float32 | float64](b *Binding, which 
 	return private.TypedArrayLike(b.samples[which], data)
 }
 
-func (f *frame) Nothing() bridge.Value                 { return goja.Undefined() }
-func (f *frame) NoAnswer() bridge.Value                { return goja.Null() }
-func (f *frame) Null() bridge.Value                    { return goja.Null() }
-func (f *frame) NewBool(truth bool) bridge.Value       { return f.vm.ToValue(truth) }
-func (f *frame) NewNumber(number float64) bridge.Value { return f.vm.ToValue(number) }
-func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return f.vm.ToValue(wide) }
-func (f *frame) NewBytes(data []byte) bridge.Value     { return typedArray(f.Binding, uint8Array, data) }
+func (f *frame) Nothing() bridge.Value                { return goja.Undefined() }
+func (f *frame) NoAnswer() bridge.Value               { return goja.Null() }
+func (f *frame) Null() bridge.Value                   { return goja.Null() }
+func (f *frame) NewBool(truth bool) bridge.Value      { return f.vm.ToValue(truth) }
+func (f *frame) NewBigInt(wide *big.Int) bridge.Value { return f.vm.ToValue(wide) }
+func (f *frame) NewBytes(data []byte) bridge.Value    { return typedArray(f.Binding, uint8Array, data) }
+
+func (f *frame) NewNumber(number float64) bridge.Value {
+	if made := private.Number(number); made != nil {
+		return made
+	}
+	return f.vm.ToValue(number)
+}
 
 func (f *frame) NewUnits16(units []uint16) bridge.Value {
 	return typedArray(f.Binding, uint16Array, units)
@@ -123,10 +130,18 @@ func (f *frame) NewList(items []bridge.Value) bridge.Value {
 }
 
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
+	value := func(i int) goja.Value { return values[i].(goja.Value) }
+	if len(keys) > 0 && len(keys) == len(f.plainKeys) && &keys[0] == &f.plainKeys[0] {
+		return f.maker.Object(keys, true, value), nil
+	}
 	if err := checkKeys(keys); err != nil {
 		return nil, err
 	}
-	object := f.maker.Object(keys, func(i int) goja.Value { return values[i].(goja.Value) })
+	const few = 16
+	if len(keys) <= few && !slices.ContainsFunc(keys, func(key string) bool { return !isShortASCII(key) || isLikeIndex(key) }) {
+		f.plainKeys = keys
+	}
+	object := f.maker.Object(keys, false, value)
 	f.keyOrders.remember(object, keys)
 	return object, nil
 }

@@ -60,8 +60,20 @@ func (m *Machine) TopIsNumber() bool {
 // SetResult finishes an instruction by replacing its two operands with a number. It does nothing and returns false for
 // a result that the stock instruction might represent differently: -0, NaN, or a magnitude of 2^53 or more.
 func (m *Machine) SetResult(result float64) bool {
-	if !(math.Abs(result) < maxWhole) || result == 0 && math.Signbit(result) {
+	made := Number(result)
+	if made == nil {
 		return false
+	}
+	*m.Operand(1) = made
+	m.sp--
+	m.pc++
+	return true
+}
+
+// Number is vm.ToValue with at most one allocation. It returns nil for the numbers that SetResult refuses.
+func Number(result float64) (made goja.Value) {
+	if !(math.Abs(result) < maxWhole) || result == 0 && math.Signbit(result) {
+		return nil
 	}
 	var boxed any
 	methods := numberTypes.integer
@@ -73,10 +85,8 @@ func (m *Machine) SetResult(result float64) bool {
 	default:
 		boxed = whole
 	}
-	*wordsOf(m.Operand(1)) = words{methods, (*words)(unsafe.Pointer(&boxed)).data}
-	m.sp--
-	m.pc++
-	return true
+	*wordsOf(&made) = words{methods, (*words)(unsafe.Pointer(&boxed)).data}
+	return made
 }
 
 // BigIntOf returns a BigInt's value, which must not be changed, or nil for anything else. Export would copy it.

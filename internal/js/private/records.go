@@ -43,7 +43,7 @@ func (m *Maker) plainSample() *goja.Object {
 
 // Object is like vm.NewObject, with a property for each key, which must be valid UTF-8. Of a repeated key the last
 // value counts.
-func (m *Maker) Object(keys []string, value func(index int) goja.Value) *goja.Object {
+func (m *Maker) Object(keys []string, areASCII bool, value func(index int) goja.Value) *goja.Object {
 	made := &struct {
 		object
 		self  baseObject
@@ -54,7 +54,10 @@ func (m *Maker) Object(keys []string, value func(index int) goja.Value) *goja.Ob
 	self.val = made.like(sample, unsafe.Pointer(self))
 	self.values, self.propNames = make(map[unistring.String]goja.Value, len(keys)), slices.Grow(made.names[:0], len(keys))
 	for i, key := range keys {
-		name := unistring.NewFromString(key)
+		name := unistring.String(key)
+		if !areASCII {
+			name = unistring.NewFromString(key)
+		}
 		if self.values[name] = value(i); len(self.values) > len(self.propNames) {
 			self.propNames = append(self.propNames, name)
 		}
@@ -64,7 +67,7 @@ func (m *Maker) Object(keys []string, value func(index int) goja.Value) *goja.Ob
 
 // Partial is Object for values of which some are nil. It calls field for each of those when the script first uses it.
 func (m *Maker) Partial(keys []string, values []goja.Value, field func(index int) goja.Value) *goja.Object {
-	made := m.Object(keys, func(i int) goja.Value { return values[i] })
+	made := m.Object(keys, false, func(i int) goja.Value { return values[i] })
 	template := &objectTemplate{props: map[unistring.String]propertyFactory{}}
 	self := &templatedObject{*(*baseObject)(open(made).self.data), unsafe.Pointer(template), true}
 	for i, key := range keys {

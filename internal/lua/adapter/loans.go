@@ -2,8 +2,8 @@ package adapter
 
 import (
 	"math"
+	"reflect"
 	"slices"
-	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -24,8 +24,10 @@ func (b *Binding) ReadResult(L *lua.LState, value lua.LValue, target any) error 
 }
 
 func (f *frame) Identity(v bridge.Value) uint64 {
-	table, _ := v.(*lua.LTable)
-	return uint64(uintptr(unsafe.Pointer(table)))
+	if _, ok := v.(*lua.LTable); ok {
+		return uint64(reflect.ValueOf(v).Pointer())
+	}
+	return 0
 }
 
 // Same compares the bits of numbers, so that NaN is the same as itself, and -0 is not 0.

@@ -155,7 +155,13 @@ func (t *thread) forgetStale() {
 // forgetFrom is forgetStale, given the first slot that is not in use.
 func (t *thread) forgetFrom(slot int) {
 	if slot < t.reserved {
-		clear(t.values.array[slot:t.reserved])
+		stale := t.slots()[slot:t.reserved]
+		for i := range stale { // most are empty after a short call, and clear would have the collector look at each
+			if stale[i].pointer != nil {
+				stale[i].pointer = nil
+			}
+			stale[i].tag = 0
+		}
 	}
 	for f := *t.nextFrame(); f != nil && f.fn != nil; f = f.child {
 		f.fn = nil

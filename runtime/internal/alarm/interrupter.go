@@ -18,6 +18,8 @@ type Interrupter struct {
 	// stopped returns the error for work whose context has ended.
 	stopped func(context.Context) error
 	alarm   *Alarm
+	// hasTimers is set once a timer for unwinding has been started, which may still fire after its call.
+	hasTimers bool
 
 	mutex     sync.Mutex
 	outermost scope
@@ -84,6 +86,10 @@ func (i *Interrupter) Unwinding() (unwinding bool) {
 // Disarm reports whether the call's context has ended.
 func (i *Interrupter) Disarm() (ended bool) {
 	ended = i.alarm.Disarm()
+	if !ended && !i.hasTimers { // no other goroutine can be looking
+		i.outermost = scope{}
+		return false
+	}
 	ended = ended || i.outermost.unwinding != nil
 	i.locked(i.outermost.finish)
 	return ended
@@ -165,5 +171,5 @@ func (i *Interrupter) startUnwinding(s *scope) {
 			}
 		})
 	})
-	s.unwinding = timer
+	s.unwinding, i.hasTimers = timer, true
 }
