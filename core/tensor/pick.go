@@ -51,7 +51,11 @@ func (t *Tensor) Slice(ctx context.Context, dim string, first, count int) (*Tens
 	}
 	a.size = count
 	if a.labels != nil {
-		a.labels = newLabelList(a.labels.texts[first : first+count : first+count])
+		texts := a.labels.texts[first : first+count : first+count]
+		if count < len(a.labels.texts)/2 { // a few labels must not keep all the others alive
+			texts = slices.Clone(texts)
+		}
+		a.labels = newLabelList(texts)
 	}
 	axes, strides := replaced(t.axes, at, 1, a), stridesOf(t.axes)
 	var source view

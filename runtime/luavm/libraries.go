@@ -40,7 +40,8 @@ func (m *machine) openLibraries() {
 		m.io = stdlib.OpenIO(L, m.standardInput(), m.config.Stdout, m.config.Stderr, m.workingFolder)
 		m.completeDebug(stdlib.OpenDebug(L))
 	}
-	if m.engine.setups == nil { // a setup's functions would read a lazy row without its metatable, and find it empty
+	// A setup's functions would read a lazy row without its metatable, and find it empty. MaxMemory could not count one.
+	if m.engine.setups == nil && m.config.MaxMemory <= 0 {
 		m.enableLazyRows()
 	}
 	m.offerModules(interp.Field(packages, "preload").(*lua.LTable))

@@ -3,6 +3,7 @@ package luavm
 import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/lua/adapter"
 	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
@@ -15,12 +16,10 @@ func (m *machine) limitMemory() error {
 		return nil
 	case m.engine.setups != nil:
 		return vmutil.CannotCount("a Lua VM that has a setup, whose Go code may hold anything")
-	case !interp.CanCount():
-		return vmutil.CannotCount("Lua under this version of Go")
 	}
 	bridge.Of(m.Instance()).CountsMemory = true
 	m.vm.LimitMemory(interp.MemoryLimit{
-		Bytes: m.config.MaxMemory, Roots: m.countRoots, Payload: m.binding.CountPayload,
+		Bytes: m.config.MaxMemory, Roots: m.countRoots, Payload: adapter.CountPayload,
 		WeakRoots: func(c *interp.Census) {
 			m.binding.CountCallbacks(c)
 			m.proxies.Count(c)

@@ -64,6 +64,7 @@ var shapes = map[string]string{
 	"far lines":    `local r = files.lines("t.csv") for _ = 1, 5e4 do r() end return r`,
 	"far rows":     `local r = files.rows("t.csv") for _ = 1, 5e4 do r() end return r`,
 	"from Go":      `return record(i)`,
+	"some rows":    `rows = rows or files.rows("t.csv") for _ = 1, 5 do rows() end return rows().values`,
 	"weak keys":    `local key = {} cache[key] = long .. i return key`,
 }
 
@@ -136,7 +137,7 @@ func TestMaxMemoryIsWithinAFactorOfTwoOfTheHeap(t *testing.T) {
 			}
 			time.Sleep(25 * time.Millisecond) // a timer keeps the dropped VM for a moment
 			count, before := made, liveHeap()
-			if err := start(0)("keep", count); err != nil {
+			if err := start(1<<40)("keep", count); err != nil { // a VM with no limit shares more of its memory
 				t.Fatal(err)
 			}
 			ratio := float64(liveHeap()-before) / maxMemory
@@ -223,5 +224,38 @@ func TestMaxMemoryCountsOnlyWhatIsHeld(t *testing.T) {
 				t.Errorf("the VM holds %d bytes", held)
 			}
 		})
+	}
+}
+
+// A census sees only a value's own size, so no value may keep the rest of what it was cut from.
+func TestMaxMemoryLetsNoPartKeepItsWhole(t *testing.T) {
+	for name, part := range map[string]string{
+		"sub":            `return long:sub(-9)`,
+		"an empty part":  `return long:sub(9, 1)`,
+		"parts of parts": `while #long > 300 do long = long:sub(#long / 20) end return long`,
+		"captures":       `return {long:match("^(yy)(y?y?)")}`,
+		"find":           `return select(3, long:find("(yy)"))`,
+		"gmatch":         `return long:gmatch("yy")()`,
+		"gsub's capture": `local kept long:gsub("^yy", function(bit) kept = bit end) return kept`,
+		"gsub's key":     `local kept = {} long:gsub("^yy", setmetatable({}, {__index = function(_, k) kept[k] = 1 end})) return kept`,
+		"gsub's result":  `return (long:gsub("y+", ""))`,
+		"a module's":     `return text.trim((" "):rep(1e5) .. "word")`,
+		"a field":        `return text.split(long .. ",word", ",")[2]`,
+		"JSON":           `return json.decode('[{"key": "text"}, "' .. long .. '"]')[1]`,
+		"a host's":       `return tail(long)`,
+		"a host's key":   `return keyed(long)`,
+		"a queue":        `local t = {long:byte(1, 7000)} for _ = 1, 6950 do table.remove(t, 1) end return t`,
+		"labels": `local labels = {N = text.split(("label,"):rep(6000) .. "last", ",")}
+			return tensor.new(floats.parse(("1 "):rep(6001)), {"N"}, {labels = labels}):slice("N", 1, 2)`,
+	} {
+		before := liveHeap()
+		countingVM(t, maxMemory, `local function part(long) `+part+` end
+			kept = {} for i = 1, 60 do kept[i] = part(("y"):rep(1e5) .. i) end`, map[string]any{
+			"tail":  func(text string) string { return text[len(text)-9:] },
+			"keyed": func(text string) map[string]int { return map[string]int{text[:9]: 1} },
+		})
+		if held := liveHeap() - before; held > maxMemory {
+			t.Errorf("%s: the VM holds %d bytes", name, held)
+		}
 	}
 }

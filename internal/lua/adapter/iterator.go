@@ -39,7 +39,7 @@ func (b *Binding) nextItem(L *lua.LState, object *bridge.Object) (lua.LValue, er
 		if !more {
 			return lua.LNil, err
 		}
-		return lua.LString(text), nil
+		return lua.LString(b.detached(text)), nil
 	}
 	item, more, err := object.Next(b.frame(L))
 	if more && item == lua.LNil {

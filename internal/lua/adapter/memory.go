@@ -1,7 +1,7 @@
 package adapter
 
 import (
-	lua "github.com/yuin/gopher-lua"
+	"strings"
 
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/lua/interp"
@@ -21,17 +21,19 @@ func (b *Binding) CountCallbacks(c *interp.Census) {
 	}
 }
 
-// CountPayload counts the Go data behind a handle or a lazy record, and reports false for any other value.
-func (b *Binding) CountPayload(c *interp.Census, value lua.LValue) bool {
-	if record := b.asLazy(value); record != nil {
-		c.Data(record.source)
-		for _, field := range record.values {
-			c.Value(field)
-		}
-		return true
+// detached returns text from Go for a script to keep. A VM that counts its memory gets a copy, since the text may be a
+// small part of a long string, which it would keep alive.
+func (b *Binding) detached(text string) string {
+	if b.instance.CountsMemory {
+		return strings.Clone(text)
 	}
-	object := payload[*bridge.Object](value)
-	if object == nil {
+	return text
+}
+
+// CountPayload counts the Go data behind a handle, and reports false for any other data.
+func CountPayload(c *interp.Census, data any) bool {
+	object, ok := data.(*bridge.Object)
+	if !ok {
 		return false
 	}
 	bytes, data := object.Held()

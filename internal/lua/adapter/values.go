@@ -19,9 +19,12 @@ func (f *frame) NewNumber(number float64) bridge.Value { return interp.Number(f.
 func (f *frame) NewBigInt(wide *big.Int) bridge.Value  { return lua.LString(bridge.FormatWide(wide)) }
 func (f *frame) NewBytes(data []byte) bridge.Value     { return lua.LString(data) }
 
-func (f *frame) NewText(text string) (bridge.Value, error) { return lua.LString(text), nil }
-func (f *frame) NewUnits16(units []uint16) bridge.Value    { return unitList(f.thread, units) }
-func (f *frame) NewUnits32(units []uint32) bridge.Value    { return unitList(f.thread, units) }
+func (f *frame) NewText(text string) (bridge.Value, error) {
+	return lua.LString(f.binding.detached(text)), nil
+}
+
+func (f *frame) NewUnits16(units []uint16) bridge.Value { return unitList(f.thread, units) }
+func (f *frame) NewUnits32(units []uint32) bridge.Value { return unitList(f.thread, units) }
 
 func (f *frame) NewFunction(function *bridge.Function) bridge.Value {
 	return f.binding.function(f.thread, function)
@@ -48,7 +51,14 @@ func (f *frame) NewShortList(items [bridge.ShortList]bridge.Value, count int) br
 	return f.NewList(items[:count])
 }
 
-func (f *frame) NewTextList(texts []string) bridge.Value { return interp.NewTextList(f.thread, texts) }
+func (f *frame) NewTextList(texts []string) bridge.Value {
+	if f.binding.instance.CountsMemory {
+		return interp.MakeList(f.thread, len(texts), func(i int) lua.LValue {
+			return lua.LString(f.binding.detached(texts[i]))
+		})
+	}
+	return interp.NewTextList(f.thread, texts)
+}
 
 // NewMap marks the table as a map, since an empty one could otherwise not be told from a list when it is read back.
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
@@ -61,7 +71,7 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 	interp.MarkAsMap(table)
 	for i, key := range keys {
 		if value := luaValue(values[i]); value != lua.LNil {
-			interp.SetField(f.thread, table, key, value)
+			interp.SetField(f.thread, table, f.binding.detached(key), value)
 		}
 	}
 	return table, nil

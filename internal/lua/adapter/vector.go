@@ -1,6 +1,8 @@
 package adapter
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/core/fault"
@@ -22,6 +24,9 @@ func (f *frame) NewVector(numbers floats.Vector) bridge.Value {
 	b := f.binding
 	if b.vectors == nil {
 		b.vectors = b.vectorMetatable(f.thread)
+	}
+	if b.instance.CountsMemory { // as with text, the numbers may be a small part of their allocation
+		numbers = floats.Vector{F64: slices.Clone(numbers.F64), F32: slices.Clone(numbers.F32)}
 	}
 	v := &vector{Vector: numbers}
 	v.userdata = lua.LUserData{Value: v, Env: f.thread.Env, Metatable: b.vectors}

@@ -1,10 +1,11 @@
 package interp
 
 import (
+	"math/bits"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"unsafe"
-	"weak"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -13,16 +14,16 @@ import (
 // past the limit, it takes a census of what is still in reach. So a census, whose time grows with the limit, comes only
 // after allocations of at least a quarter of the limit. The loop's fast paths allocate nothing, and know nothing of this.
 
-// MemoryLimit bounds what a VM may hold. It needs compact tables, and CanCount.
+// MemoryLimit bounds what a VM may hold. It needs compact tables, and none from NewTableWith.
 type MemoryLimit struct {
 	Bytes int64
 	// Roots counts the values that Go code keeps for the script.
 	Roots func(*Census)
 	// WeakRoots counts those that Go code may have dropped, which only a collection would show.
 	WeakRoots func(*Census)
-	// Payload counts the Go data of a userdata, or of a table from NewTableWith. It reports false for data that it does
-	// not know, which is then given to Census.Data.
-	Payload func(*Census, lua.LValue) bool
+	// Payload counts the Go data of a userdata. It reports false for data that it does not know, which is then given to
+	// Census.Data.
+	Payload func(c *Census, data any) bool
 	// Grown has the bytes by which payloads have grown since it was last emptied. Any goroutine may add to it.
 	Grown *atomic.Int64
 	// Around runs each census.
@@ -37,9 +38,9 @@ type budget struct {
 	vm *VM
 	// held is the result of the last census, and credit is how much may be allocated before the next.
 	held, credit int64
-	// large has the latest large allocations to be charged, so that one which passes through Go code again and again is
-	// charged once.
-	large     [8]weak.Pointer[byte]
+	// large has the latest large strings and slices to be charged, so that one which passes through Go code again and
+	// again is charged once. If one is freed, its charge stands for whatever takes its place.
+	large     [8]extent
 	nextLarge int
 	// arrival is the Census that charges for one value from Go code.
 	arrival Census
@@ -74,17 +75,15 @@ func (b *budget) spend(bytes int64) {
 	}
 }
 
-// charge spends the size of an allocation, and reports false if that has been done before.
-func (b *budget) charge(pointer unsafe.Pointer) bool {
-	found := allocationOf(pointer)
-	if found.size >= largeAllocation {
-		base := (*byte)(unsafe.Add(pointer, -int(uintptr(pointer)-found.base)))
-		if slices.ContainsFunc(b.large[:], func(known weak.Pointer[byte]) bool { return known.Value() == base }) {
+// charge spends the size of some memory, and reports false if that has been done before.
+func (b *budget) charge(pointer unsafe.Pointer, size uintptr) bool {
+	if e := extentOf(pointer, size); size >= largeAllocation {
+		if slices.ContainsFunc(b.large[:], func(known extent) bool { return known.contains(e) }) {
 			return false
 		}
-		b.large[b.nextLarge], b.nextLarge = weak.Make(base), (b.nextLarge+1)%len(b.large)
+		b.large[b.nextLarge], b.nextLarge = e, (b.nextLarge+1)%len(b.large)
 	}
-	b.spend(found.size)
+	b.spend(allocated(size))
 	return true
 }
 
@@ -99,17 +98,42 @@ func (b *budget) admit(values ...value) {
 		case v.pointer == nil:
 		case v.tag == stringTag:
 			b.spend(int64(valueSize))
-			b.charge(unsafe.Pointer(unsafe.StringData(v.text())))
+			b.arrival.text(v.text())
 		case v.tag == userdataTag:
-			b.charge(v.pointer)
-			b.arrival.payload(v)
+			b.spend(int64(unsafe.Sizeof(lua.LUserData{})))
+			b.arrival.payload(v.userdata().Value)
 		case v.tag == functionTag:
 			b.spend(4 * smallChange)
-		case v.tag == tableTag && v.table().hasData():
-			b.charge(v.pointer)
-			b.arrival.payload(v)
 		}
 	}
+}
+
+// A pointer keeps its whole allocation alive, and a census sees only lengths and capacities. So in a VM that counts its
+// memory, no string or list may be much shorter than the allocation that it lies in.
+
+// sameScale reports whether two sizes agree in their three leading bits, and so differ by under a quarter. Unlike a
+// ratio, this also holds for a part of a part.
+func sameScale(a, b int) bool {
+	shift := max(bits.Len(uint(b))-3, 0)
+	return a>>shift == b>>shift
+}
+
+// Part returns text, which lies in a Lua string or a buffer of some size. A VM that counts its memory gets a copy,
+// unless the text is most of that.
+func Part(L *lua.LState, text string, size int) string {
+	if budgetOf(L) == nil {
+		return text
+	}
+	return detached(text, size)
+}
+
+func detached(text string, size int) string {
+	if len(text) == 1 {
+		return oneByteStrings[text[0]].text()
+	} else if sameScale(len(text), size) {
+		return text
+	}
+	return strings.Clone(text)
 }
 
 // room estimates the bytes of a compact table's items and entries, and is quick enough to take around each store.

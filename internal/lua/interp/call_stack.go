@@ -78,7 +78,7 @@ func (t *thread) push() *frame {
 	if *link == nil {
 		*link = &frame{engineFrame: engineFrame{idx: hiddenIndex, parent: t.currentFrame}, level: t.depth}
 		if t.budget != nil {
-			t.budget.charge(unsafe.Pointer(*link))
+			t.budget.spend(int64(unsafe.Sizeof(**link)))
 		}
 	}
 	t.currentFrame = *link

@@ -1,24 +1,25 @@
 package interp
 
 import (
-	"strings"
+	"math/bits"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Census adds up the allocations that a VM can reach, each of them once.
+// Census adds up the memory that a VM can reach, by the sizes of its types and the capacities of its slices. It counts
+// each address once.
 //
 // A budget has one more, with no set of addresses, that only charges for the Go data or the code of a new value.
 type Census struct {
 	budget *budget
 	seen   *addressSet
 	bytes  int64
-	// pending has the values that have been counted, and whose contents have not.
+	// pending has the objects that have been seen, and not yet counted.
 	pending []value
 	weak    []*weakTable
-	// pieces has the strings that are small parts of their allocations.
-	pieces []*string
+	// long has the long strings and slices that may overlap, and are not yet in bytes.
+	long []extent
 }
 
 // countMemory returns what the VM surely holds, and that together with what a collection might free.
@@ -33,16 +34,19 @@ func (t *thread) countMemory() (sure, all int64) {
 	}
 	b.Roots(c)
 	c.finish()
-	sure = c.bytes
+	sure = c.bytes + covered(c.long)
 	b.WeakRoots(c)
 	for c.finish(); len(c.weak) > 0; c.finish() {
 		w := c.weak[len(c.weak)-1]
 		c.weak = c.weak[:len(c.weak)-1]
 		c.weakTable(w)
 	}
-	doubtful := c.bytes - sure
-	c.settlePieces()
-	return c.bytes - doubtful, c.bytes
+	for i, known := range b.large {
+		if known.start != 0 && !c.seen.has(known.start) { // its charge ends with this census
+			b.large[i] = extent{}
+		}
+	}
+	return sure, c.bytes + covered(c.long)
 }
 
 // Add counts memory that the caller has estimated.
@@ -53,23 +57,51 @@ func (c *Census) Add(bytes int) {
 	c.bytes += int64(bytes)
 }
 
-// add counts the allocation that a pointer leads into, and reports whether that is new.
-func (c *Census) add(pointer unsafe.Pointer) bool {
-	if c.seen == nil {
-		return pointer != nil && c.budget.charge(pointer)
-	}
-	return c.addAllocation(allocationOf(pointer))
+// allocated is about the size that Go allocates for an object. Its classes of sizes are an eighth apart, or less.
+func allocated(size uintptr) int64 {
+	step := int64(1) << max(bits.Len(uint(size))-4, 3)
+	step = min(step, pageSize)
+	return (int64(size) + step - 1) &^ (step - 1)
 }
 
-func (c *Census) addAllocation(found allocation) bool {
-	if found.base == 0 || !c.seen.add(found.base) {
+// add counts an object, and reports whether it is new.
+func (c *Census) add(pointer unsafe.Pointer, size uintptr) bool {
+	switch {
+	case pointer == nil || size == 0:
+		return false
+	case c.seen == nil:
+		return c.budget.charge(pointer, size)
+	case !c.seen.add(uintptr(pointer)):
 		return false
 	}
-	c.bytes += found.size
+	c.bytes += allocated(size)
 	return true
 }
 
-func addSlice[T any](c *Census, slice []T) { c.add(unsafe.Pointer(unsafe.SliceData(slice))) }
+// addShared is add for the memory of a string or slice, which others may overlap.
+func (c *Census) addShared(pointer unsafe.Pointer, size uintptr) bool {
+	const long = 256
+	if size < long || c.seen == nil {
+		return c.add(pointer, size)
+	}
+	if e := extentOf(pointer, size); len(c.long) == 0 || !c.long[len(c.long)-1].contains(e) {
+		c.long = append(c.long, e)
+	}
+	return c.seen.add(uintptr(pointer))
+}
+
+func addObject[T any](c *Census, object *T) bool {
+	return c.add(unsafe.Pointer(object), unsafe.Sizeof(*object))
+}
+
+// addSlice counts a slice that shares its array with no other.
+func addSlice[T any](c *Census, slice []T) {
+	c.Add(int(allocated(uintptr(cap(slice)) * unsafe.Sizeof(slice[0]))))
+}
+
+func (c *Census) text(text string) {
+	c.addShared(unsafe.Pointer(unsafe.StringData(text)), uintptr(len(text)))
+}
 
 // Value counts a value, which may be Go's nil, and all that it refers to.
 func (c *Census) Value(v lua.LValue) { c.value(words(v)) }
@@ -81,15 +113,16 @@ func (c *Census) value(v value) {
 	}
 	switch v.tag {
 	case stringTag:
-		c.add(v.pointer)
-		c.text((*string)(v.pointer))
+		if addObject(c, (*string)(v.pointer)) {
+			c.text(v.text())
+		}
 	case tableTag, functionTag, userdataTag, threadTag:
-		if c.add(v.pointer) {
+		if c.seen.add(uintptr(v.pointer)) {
 			c.pending = append(c.pending, v)
 		}
-	default:
+	default: // a weak reference, or a number's box
 		if !v.pointsAt(c.budget.vm.next) { // a loop keeps its position in the tag of that one
-			c.add(v.pointer)
+			c.add(v.pointer, itemSize)
 		}
 	}
 }
@@ -100,39 +133,7 @@ func (c *Census) values(values []value) {
 	}
 }
 
-// text counts the bytes of a string whose header belongs to this VM.
-func (c *Census) text(header *string) {
-	const worthCopying = 64
-	data := unsafe.StringData(*header)
-	switch found := allocationOf(unsafe.Pointer(data)); {
-	case found.size < 2*int64(len(*header))+worthCopying:
-		c.addAllocation(found)
-	case len(*header) == 1 && unsafe.Pointer(header) == oneByteStrings[*data].pointer:
-	case c.seen.add(uintptr(unsafe.Pointer(header)) + wordSize): // no allocation begins at a header's length
-		c.pieces = append(c.pieces, header)
-	}
-}
-
-// settlePieces gives each piece memory of its own, unless the VM uses much of its allocation. So a script neither keeps
-// a long string by a few bytes of it, nor is blamed for the rest of a string of the host's.
-func (c *Census) settlePieces() {
-	of := func(piece *string) allocation { return allocationOf(unsafe.Pointer(unsafe.StringData(*piece))) }
-	used := map[uintptr]int64{}
-	for _, piece := range c.pieces {
-		used[of(piece).base] += int64(len(*piece))
-	}
-	for _, piece := range c.pieces {
-		found := of(piece)
-		if used[found.base] < found.size/2 && !c.seen.has(found.base) {
-			*piece = strings.Clone(*piece)
-			c.bytes += int64(len(*piece))
-		} else {
-			c.addAllocation(found)
-		}
-	}
-}
-
-// finish counts the contents of the pending values. It does not recurse, since a list may be linked a million deep.
+// finish counts the pending values. It does not recurse, since a list may be linked a million deep.
 func (c *Census) finish() {
 	for len(c.pending) > 0 {
 		v := c.pending[len(c.pending)-1]
@@ -145,35 +146,31 @@ func (c *Census) finish() {
 		case threadTag:
 			c.thread(own((*lua.LState)(v.pointer)))
 		default:
+			c.Add(int(unsafe.Sizeof(*v.userdata())))
 			c.Value(v.userdata().Env)
 			c.Value(v.userdata().Metatable)
-			c.payload(v)
+			c.payload(v.userdata().Value)
 		}
 	}
 }
 
-func (c *Census) payload(v value) {
-	if !c.budget.Payload(c, v.asInterface()) && v.tag == userdataTag {
-		c.Data(v.userdata().Value)
+func (c *Census) payload(data any) {
+	if !c.budget.Payload(c, data) {
+		c.Data(data)
 	}
-}
-
-// hasData reports whether a table may be from NewTableWith.
-func (t *table) hasData() bool {
-	return t.metatable != nil && t.metatable.x != nil && t.metatable.x.paths != nil
 }
 
 func (c *Census) table(t *table) {
+	c.Add(int(unsafe.Sizeof(*t)))
 	addSlice(c, t.array)
 	addSlice(c, t.entries)
-	c.add(unsafe.Pointer(t.slots))
+	if t.slots != nil {
+		addSlice(c, t.hashIndex())
+	}
 	c.value(t.metatable.value())
 	c.contents(t)
-	if t.hasData() {
-		c.payload(t.value())
-	}
 	if x := t.x; x != nil {
-		c.add(unsafe.Pointer(x))
+		addObject(c, x)
 		c.Data(x.note)
 		if x.watcher != nil {
 			c.Add(4 * smallChange)
@@ -188,7 +185,7 @@ func (c *Census) contents(t *table) {
 	c.values(t.array)
 	for i := range t.entries {
 		if e := &t.entries[i]; e.key != nil && e.hash.kind() == numberKey {
-			c.add(e.key)
+			c.add(e.key, wordSize)
 			c.value(e.value)
 		} else if e.key != nil {
 			c.value(e.unpackKey())
@@ -207,8 +204,8 @@ func (c *Census) contents(t *table) {
 
 // weakTable counts only the entries that are in use, since a sweep leaves the room of those that were garbage.
 func (c *Census) weakTable(w *weakTable) {
-	c.add(unsafe.Pointer(w))
-	c.add(unsafe.Pointer(w.pairs))
+	addObject(c, w)
+	addObject(c, w.pairs)
 	addSlice(c, w.pairs.array)
 	c.Add(int(w.pairs.live) * 2 * int(unsafe.Sizeof(entry{})))
 	c.contents(w.pairs)
@@ -217,31 +214,24 @@ func (c *Census) weakTable(w *weakTable) {
 func (c *Census) function(f *function) {
 	c.value(f.env.value())
 	if f.kind != closureKind {
-		c.add(*(*unsafe.Pointer)(unsafe.Pointer(&f.body)))
+		c.Add(int(unsafe.Sizeof(*f)) + smallChange) // the body is mostly a closure of Go's
 		if f.holds {
-			c.held((*withRoom[function, any])(unsafe.Pointer(f)).room)
+			c.Add(2 * smallChange)
+			c.Data((*withRoom[function, any])(unsafe.Pointer(f)).room)
 		}
 		return
 	}
+	c.Add(int(unsafe.Sizeof(*f)) + len(f.proto.Captures)*int(wordSize)*3/2) // newClosure leaves some room
 	c.proto(f.proto)
 	for i := range f.proto.Captures {
 		c.Variable(Variable{*f.upvalue(uint16(i))})
 	}
 }
 
-func (c *Census) held(held any) {
-	if header, ok := held.(*string); ok {
-		c.add(unsafe.Pointer(header))
-		c.text(header)
-	} else {
-		c.Data(held)
-	}
-}
-
 // Variable counts an upvalue. One that is still on a stack keeps its whole thread alive.
 func (c *Census) Variable(v Variable) {
 	switch u := v.shared; {
-	case !c.add(unsafe.Pointer(u)):
+	case !addObject(c, u):
 	case u.stack != nil:
 		c.Value(u.stack.handler.value)
 	default:
@@ -250,7 +240,7 @@ func (c *Census) Variable(v Variable) {
 }
 
 func (c *Census) proto(p *Proto) {
-	if !c.add(unsafe.Pointer(p)) {
+	if !addObject(c, p) {
 		return
 	}
 	addSlice(c, p.code)
@@ -260,19 +250,19 @@ func (c *Census) proto(p *Proto) {
 	addSlice(c, p.DbgSourcePositions)
 	addSlice(c, p.DbgCalls)
 	addSlice(c, p.DbgUpvalues)
-	if c.seen != nil && c.add(unsafe.Pointer(p.Source)) || c.seen == nil && p.Number == 0 {
+	if c.seen != nil && addObject(c, p.Source) || c.seen == nil && p.Number == 0 {
 		c.Add(len(p.Source.Text) + len(p.Source.FullName))
 	}
 	var scope *Local
 	for pc := range p.code {
 		if k := p.code[pc].k; k.pointer != nil && k.tag != numberTag && k.tag != nilValue.tag && k.tag != trueValue.tag &&
-			c.add(k.pointer) {
+			addObject(c, (*string)(k.pointer)) {
 			const interning = 128 // package unique's own record of a constant
 			c.Add(interning + len(k.text()))
 		}
 		if p.scopes[pc] != scope {
 			scope = p.scopes[pc]
-			c.add(unsafe.Pointer(scope))
+			addObject(c, scope)
 		}
 	}
 	for _, child := range p.children {
@@ -284,12 +274,13 @@ func (c *Census) proto(p *Proto) {
 func (c *Census) thread(t *thread) {
 	end := min(max(t.values.top, t.free()), len(t.values.array))
 	t.forgetFrom(end)
+	c.Add(int(unsafe.Sizeof(*t)))
 	addSlice(c, t.values.array)
 	c.values(t.slots()[:end])
 	c.Value(t.env)
 	c.Value(t.parent)
 	for f := t.first; f != nil; f = f.child {
-		c.add(unsafe.Pointer(f))
+		addObject(c, f)
 		if f.fn != &t.vm.host {
 			c.value(f.fn.value())
 		}

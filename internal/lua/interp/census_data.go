@@ -15,7 +15,7 @@ import (
 func (c *Census) Data(data any) {
 	v := reflect.ValueOf(data)
 	if v.Kind() == reflect.Pointer && !v.IsNil() && !v.Type().Implements(valueType) {
-		c.add(v.UnsafePointer())
+		c.add(v.UnsafePointer(), v.Type().Elem().Size())
 		v = v.Elem()
 	}
 	c.data(v, 0)
@@ -34,7 +34,7 @@ func (c *Census) data(v reflect.Value, depth int) {
 	}
 	switch v.Kind() {
 	case reflect.String:
-		c.add(v.UnsafePointer())
+		c.text(v.String())
 	case reflect.Interface:
 		c.data(v.Elem(), depth+1)
 	case reflect.Pointer:
@@ -45,7 +45,8 @@ func (c *Census) data(v reflect.Value, depth int) {
 		c.fields(v, depth)
 	case reflect.Slice, reflect.Array:
 		// Short slices may be parts of one allocation, each with items of its own.
-		if v.Kind() == reflect.Slice && !c.add(v.UnsafePointer()) && v.Len() > long {
+		if v.Kind() == reflect.Slice && !c.addShared(v.UnsafePointer(), uintptr(v.Cap())*v.Type().Elem().Size()) &&
+			v.Len() > long {
 			return
 		}
 		for i := 0; i < v.Len() && v.Type().Elem().Kind() > reflect.Complex128; i++ {
@@ -60,7 +61,7 @@ func (c *Census) behind(of reflect.Type, pointer unsafe.Pointer, depth int) {
 	case of == reflect.TypeFor[*lua.LTable](), of == reflect.TypeFor[*lua.LFunction](),
 		of == reflect.TypeFor[*lua.LUserData](), of == reflect.TypeFor[*lua.LState]():
 		c.Value(reflect.NewAt(of.Elem(), pointer).Interface().(lua.LValue))
-	case c.add(pointer) && strings.HasPrefix(of.Elem().PkgPath(), corePath):
+	case c.add(pointer, of.Elem().Size()) && strings.HasPrefix(of.Elem().PkgPath(), corePath):
 		c.data(reflect.NewAt(of.Elem(), pointer).Elem(), depth+1)
 	}
 }

@@ -59,8 +59,8 @@ type Capture struct {
 	IsRegister bool
 }
 
-// function mirrors lua.LFunction, and keeps two fields of its own in the padding after isG. A closure's upvalues follow it in the
-// same allocation, where the engine does not see them.
+// function mirrors lua.LFunction, and keeps two fields of its own in the padding after isG. A closure's upvalues
+// follow it in the same allocation, where the engine does not see them.
 type function struct {
 	isG  bool
 	kind functionKind
@@ -124,8 +124,8 @@ func NewFunction(proto *Proto, env *lua.LTable) *lua.LFunction {
 	return f.public()
 }
 
-// NewHolder makes a Go function whose body keeps something alive that a Census must count: a Lua value, a pointer to a
-// string, or data for Census.Data.
+// NewHolder makes a Go function whose body keeps something alive that a Census must count: a Lua value, or data for
+// Census.Data.
 func NewHolder(L *lua.LState, body lua.LGFunction, held any) *lua.LFunction {
 	if budgetOf(L) == nil {
 		return L.NewFunction(body)

@@ -11,7 +11,7 @@
 //   - protect.go catches errors, messages.go words them, and coroutine.go resumes and suspends threads.
 //   - table.go and table_*.go have tables. All other packages use them only through table_api.go.
 //   - frames.go and hooks.go serve the debug library, and foreign.go the modules that were written for the engine.
-//   - budget.go enforces a limit on memory, for which census.go, census_data.go and allocations.go count it.
+//   - budget.go enforces a limit on memory, for which census.go, census_data.go and addresses.go count it.
 //   - numbers.go reads and writes numbers as Lua does, and strings.go refers to the memory of strings.
 //
 // A host's go.mod can select a newer engine, so [Check] compares the mirrors with the engine that was linked in.

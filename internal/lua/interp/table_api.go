@@ -202,10 +202,16 @@ func Insert(L *lua.LState, into *lua.LTable, position int, v lua.LValue) {
 }
 
 // Remove takes out the item at a position in the list, and moves down those after it.
-func Remove(_ *lua.LState, from *lua.LTable, position int) lua.LValue {
+func Remove(L *lua.LState, from *lua.LTable, position int) lua.LValue {
 	t, removed := open(from), Item(from, position)
 	if !t.isStock() {
-		t.measured().closeGap(position)
+		list := t.measured()
+		room := cap(list.array)
+		list.closeGap(position)
+		// A queue moves along its array, and a census cannot see the part that it has left behind.
+		if budgetOf(L) != nil && cap(list.array) == room-1 && !sameScale(room-1, room) {
+			list.array = append(make([]value, 0, room-1), list.array...)
+		}
 	} else if items := &t.stock().array; position == 1 { // a queue need not be copied each time
 		(*items)[0], *items = nil, (*items)[1:]
 	} else {

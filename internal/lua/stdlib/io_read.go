@@ -58,6 +58,10 @@ func readFormat(L *lua.LState, reader *bufio.Reader, position int, textMode bool
 	return lua.LNil, nil
 }
 
+func built(L *lua.LState, text *strings.Builder) lua.LValue {
+	return lua.LString(interp.Part(L, text.String(), text.Cap()))
+}
+
 // readBytes allocates only for the bytes that arrive. The stock read allocates the whole count first.
 func readBytes(L *lua.LState, reader *bufio.Reader, count int, textMode bool) (lua.LValue, error) {
 	var text strings.Builder
@@ -70,15 +74,15 @@ func readBytes(L *lua.LState, reader *bufio.Reader, count int, textMode bool) (l
 			if err == nil || reader.Buffered() > 0 {
 				continue
 			}
-			return lua.LString(text.String()), err
+			return built(L, &text), err
 		}
 		text.Write(chunk)
 		_, _ = reader.Discard(len(chunk)) // cannot fail within the buffer
 		if err != nil {
-			return lua.LString(text.String()), err
+			return built(L, &text), err
 		}
 	}
-	return lua.LString(text.String()), nil
+	return built(L, &text), nil
 }
 
 // readLine reads a line of any length, and returns it without its end.
@@ -97,9 +101,9 @@ func readLine(L *lua.LState, reader *bufio.Reader, textMode bool) (lua.LValue, e
 		case err != nil && line.Len() == 0:
 			return lua.LNil, err
 		case err == nil && textMode:
-			return lua.LString(strings.TrimSuffix(line.String(), "\r")), nil
+			return lua.LString(interp.Part(L, strings.TrimSuffix(line.String(), "\r"), line.Cap())), nil
 		default:
-			return lua.LString(line.String()), err
+			return built(L, &line), err
 		}
 	}
 }

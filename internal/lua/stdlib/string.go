@@ -101,7 +101,7 @@ func (r *result) spend(size int) {
 }
 
 func (r *result) push() int {
-	return pushString(r.L, r.text.String())
+	return pushString(r.L, interp.Part(r.L, r.text.String(), r.text.Cap()))
 }
 
 // maxStack is how many values Lua 5.1 lets a library function hold.
@@ -124,7 +124,8 @@ func slice(text string, first, last int) string {
 }
 
 func sub(L *lua.LState) int {
-	return pushString(L, slice(Text(L, 1), Integer(L, 2), IntegerOr(L, 3, -1)))
+	text := Text(L, 1)
+	return pushString(L, interp.Part(L, slice(text, Integer(L, 2), IntegerOr(L, 3, -1)), len(text)))
 }
 
 // byteValues is string.byte. Without a range it gives the first byte, where the stock one gives them all.

@@ -77,7 +77,7 @@ func (s *search) captureValue(L *lua.LState, index int) lua.LValue {
 	if position > 0 {
 		return lua.LNumber(position)
 	}
-	return lua.LString(text)
+	return lua.LString(interp.Part(L, text, len(s.subject)))
 }
 
 func (s *search) pushCaptures(L *lua.LState, atLeast int) int {
@@ -86,7 +86,7 @@ func (s *search) pushCaptures(L *lua.LState, atLeast int) int {
 		if text, position := s.capture(L, index); position > 0 {
 			interp.PushNumber(L, float64(position))
 		} else {
-			interp.PushString(L, text)
+			interp.PushString(L, interp.Part(L, text, len(s.subject)))
 		}
 	}
 	return count

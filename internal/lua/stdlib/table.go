@@ -110,7 +110,7 @@ func (o *Options) concat(L *lua.LState) int {
 		o.checkSize(L, "table.concat", joined.Len()+len(text))
 		joined.WriteString(text)
 	}
-	return pushString(L, joined.String())
+	return pushString(L, interp.Part(L, joined.String(), joined.Cap()))
 }
 
 // insert refuses extra arguments, and shifts the items up from a position below 1 as from any other. The stock one does

@@ -11,12 +11,31 @@ import (
 
 var (
 	importsEngine = regexp.MustCompile(`"github\.com/(dop251/goja|yuin/gopher-lua)["/]`)
-	readsPrivate  = regexp.MustCompile(`.*(\.FieldByName|\.Unsafe(Pointer|Addr)\(|unsafe\.(Pointer|Add)\(|go:linkname).*`)
+	readsPrivate  = regexp.MustCompile(`.*(\.FieldByName|\.Unsafe(Pointer|Addr)\(|unsafe\.(Pointer|Add)\().*`)
 )
 
 // ownCasts are the casts beside an engine that rest on none of its private fields.
 var ownCasts = map[string]string{
 	"internal/js/adapter/values.go": "unsafe.Pointer(&items[0])", // a Go slice, seen as bytes
+}
+
+// A directive of this kind would tie the project to the insides of one version of Go.
+func TestNothingLinksToPrivateNames(t *testing.T) {
+	const directive = "go:" + "linkname"
+	project, read := os.DirFS(root), 0
+	err := fs.WalkDir(project, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || path.Ext(name) != ".go" {
+			return err
+		}
+		source, err := fs.ReadFile(project, name)
+		if read++; strings.Contains(string(source), directive) {
+			t.Errorf("%s has %s", name, directive)
+		}
+		return err
+	})
+	if err != nil || read == 0 {
+		t.Errorf("the search read %d files, and gave the error %v", read, err)
+	}
 }
 
 func TestOnlyOnePackageForEachEngineReadsPrivateFields(t *testing.T) {
