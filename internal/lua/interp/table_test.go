@@ -250,7 +250,7 @@ func TestKeysThatComeAndGoTakeNoMoreRoom(t *testing.T) {
 func TestAWeakListKeepsItsLengthUntilItIsChanged(*testing.T) {
 	for _, change := range []func(*lua.LTable){
 		func(list *lua.LTable) { Insert(NewVM(Options{}).State(), list, 3, lua.LTrue) },
-		func(list *lua.LTable) { Remove(nil, list, 3) },
+		func(list *lua.LTable) { Remove(NewVM(Options{}).State(), list, 3) },
 	} {
 		list, metatable := newTable(0, 0), newTable(0, 1)
 		metatable.set(modeName.value(), stringValue("v"))
