@@ -143,7 +143,7 @@ func isTaskDone(f Frame, t *Task) (Value, error) {
 		if in.CallbackIsWaiting() {
 			runtime.Gosched()
 		}
-		return t.Ready(), nil
+		return t.Ready(), in.poll(t)
 	})
 	return f.NewBool(ready), err
 }

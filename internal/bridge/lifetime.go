@@ -65,7 +65,7 @@ func (in *Instance) EndLifetime() {
 				t.orphaned = true
 			}
 		}
-		in.finished = nil
+		in.finished, in.polled, in.stalledSince = nil, nil, time.Time{}
 	})
 	in.unfinished, in.byCaller, in.Due = nil, nil, time.Time{}
 	in.failCanceled()

@@ -10,10 +10,13 @@ import (
 )
 
 const (
-	maxRunningTasks = 64
+	// MaxRunningTasks is how many tasks of one VM run at once.
+	MaxRunningTasks = 64
+	// MaxMessage bounds one message between a worker and its host.
+	MaxMessage = 64 << 20
 	// leastHeldBytes keeps a small MaxBytes from making tasks run one at a time.
 	leastHeldBytes = 64 << 20
-	// stallTime is how long a script waits for room for a task's arguments while no other task finishes.
+	// stallTime is how long a script waits for room, for a task's arguments or its result, while none is made.
 	stallTime = time.Second
 )
 
@@ -29,6 +32,10 @@ type taskQueue struct {
 	// argumentBytes is for the tasks that are queued or running, and resultBytes for the results that the script has
 	// not had.
 	argumentBytes, resultBytes int
+	// polled is the task that was let past the bound on results because the script asked whether it was done, until its
+	// result is taken. stalledSince is when the script first asked in vain, since it last took a result.
+	polled       *Task
+	stalledSince time.Time
 	// taskEvent is closed when a task finishes or a callback has run. Callbacks nest, so several may be waiting.
 	taskEvent chan struct{}
 }
@@ -87,7 +94,7 @@ func (in *Instance) changeQueue(change func()) {
 	in.taskMutex.Lock()
 	defer in.taskMutex.Unlock()
 	change()
-	for in.runningTasks < maxRunningTasks {
+	for in.runningTasks < MaxRunningTasks {
 		t := in.dequeue()
 		if t == nil {
 			break
@@ -110,8 +117,40 @@ func (in *Instance) dequeue() (t *Task) {
 	} else if i := slices.IndexFunc(in.queued, func(t *Task) bool { return t.awaited }); i >= 0 {
 		t = in.queued[i]
 		in.queued = slices.Delete(in.queued, i, i+1)
+	} else {
+		return nil
 	}
+	t.started = true
 	return t
+}
+
+// poll starts a task that is held back by the bound on results, as a wait would. A poll takes no result, so only one
+// task at a time may pass in this way. A script that goes on polling others gets an error, and does not spin.
+func (in *Instance) poll(t *Task) (err error) {
+	in.changeQueue(func() {
+		switch {
+		case t.started || t.awaited || t.Ready() || in.resultBytes <= in.MaxHeld():
+		case in.polled == nil:
+			in.polled, t.awaited = t, true
+		case !in.polled.Ready():
+		case in.stalledSince.IsZero():
+			in.stalledSince = time.Now()
+		case time.Since(in.stalledSince) > stallTime:
+			err = fault.New(fault.Limit, "the task cannot start while the results of others take more than %d bytes; "+
+				"call wait on those that are done", in.MaxHeld())
+		}
+	})
+	return err
+}
+
+// releaseResult makes the room of a task's result free, once the script has had it.
+func (in *Instance) releaseResult(t *Task) {
+	in.changeQueue(func() {
+		in.resultBytes, in.stalledSince = in.resultBytes-t.resultBytes, time.Time{}
+		if in.polled == t {
+			in.polled = nil
+		}
+	})
 }
 
 // runTasks runs its first task, and then the queued ones until none is left.

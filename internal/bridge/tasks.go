@@ -32,6 +32,8 @@ type Task struct {
 	abandoned bool
 	// awaited is set, under taskMutex, once a script waits for this task in particular.
 	awaited bool
+	// started is set, under taskMutex, when the task leaves the queue to run.
+	started bool
 	// orphaned is set, under taskMutex, if the task's engine has gone before it has finished.
 	orphaned      bool
 	argumentBytes int
@@ -113,7 +115,7 @@ func (in *Instance) removeTask(t *Task) {
 	if in.byCaller[t.Caller] == 0 {
 		delete(in.byCaller, t.Caller)
 	}
-	in.changeQueue(func() { in.resultBytes -= t.resultBytes })
+	in.releaseResult(t)
 	if in.Remote && !in.Dialect.Promises {
 		in.kept.add(t, in.MaxHeld())
 	}

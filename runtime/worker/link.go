@@ -11,11 +11,12 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/wire"
 )
 
 // maxMessage bounds one message, and so what a worker can make the host allocate.
-const maxMessage = 64 << 20
+const maxMessage = bridge.MaxMessage
 
 // Go's strings need not be UTF-8, so they travel as bytes.
 var (

@@ -65,6 +65,25 @@ func TestTheResultsOfTasksAreBounded(t *testing.T) {
 	})
 }
 
+func TestPollingStartsATaskThatResultsHoldBack(t *testing.T) {
+	type page struct{ Parts [][]byte }
+	shared := &page{[][]byte{make([]byte, 65<<20)}} // one result fills the bound
+	for _, engine := range []script.Engine{engines[0], workers[0]} {
+		t.Run(engine.Name(), func(t *testing.T) {
+			t.Parallel()
+			vm := start(t, engine, script.Config{MaxBytes: smallMaxBytes, Timeout: 10 * time.Second,
+				Globals: map[string]any{"fetch": script.Async(func() *page { return shared })}})
+			const prelude = `local function finish() local t = fetch(); repeat until t:done(); return t end; finish(); `
+			if _, err := vm.Eval(t.Context(), prelude+`for i = 1, 3 do local t = finish(); pcall(t.wait, t) end`); err != nil {
+				t.Error(err)
+			}
+			if _, err := vm.Eval(t.Context(), prelude+`finish(); finish()`); !isLimit(err, "call wait on those that are done") {
+				t.Errorf("with no result taken: got %v", err)
+			}
+		})
+	}
+}
+
 func TestAHostKeepsOnlyTheLatestResultsOfAWorkersTasks(t *testing.T) {
 	vm := start(t, workers[0], script.Config{MaxBytes: smallMaxBytes, Globals: map[string]any{
 		"fetch": script.Async(func() []byte { return make([]byte, 4<<20) }),
