@@ -4,18 +4,52 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptrace"
 	"net/netip"
 	"net/url"
 	"reflect"
+	"runtime"
+	"sync"
 	"time"
+	"weak"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// transportKey has all that decides which connections a guarded transport may open.
+type transportKey struct {
+	base      *http.Transport
+	addresses string
+}
+
+// transports has a weak.Pointer[http.Transport] for each transportKey. A transport lives while it has a module or a
+// connection.
+var transports sync.Map
+
+// sharedTransport gives one guarded copy of base to all lists that grant the same addresses. Otherwise a host that
+// makes a module for each tenant or each request would keep an idle connection for each, and run out of descriptors.
+func sharedTransport(base *http.Transport, hosts hostList) *http.Transport {
+	addresses := hosts.addresses()
+	key := transportKey{base, fmt.Sprint(addresses)}
+	made := addresses.guardTransport(base)
+	entry := weak.Make(made)
+	for {
+		found, loaded := transports.LoadOrStore(key, entry)
+		if !loaded {
+			runtime.AddCleanup(made, func(key transportKey) { transports.CompareAndDelete(key, entry) }, key)
+			return made
+		} else if shared := found.(weak.Pointer[http.Transport]).Value(); shared != nil {
+			return shared
+		}
+		transports.CompareAndDelete(key, found)
+	}
+}
 
 // guardTransport returns a copy of base that dials only what the list allows. The copy has a pool of its own, since a
 // connection that was opened for another list would not be checked.
@@ -25,10 +59,15 @@ func (l hostList) guardTransport(base *http.Transport) *http.Transport {
 		// A copied hook for HTTP/2 would use the pool of base, and a transport with a dialer sets up none unless forced.
 		t.TLSNextProto, t.ForceAttemptHTTP2 = nil, true
 	}
-	// Nobody closes the copy, and a dial outlives its request, so these must end by themselves. The times are those of
+	// Nobody closes the copy, and a dial outlives its request, so it needs these bounds, which are those of
 	// http.DefaultTransport.
 	t.IdleConnTimeout = cmp.Or(t.IdleConnTimeout, 90*time.Second)
 	t.TLSHandshakeTimeout = cmp.Or(t.TLSHandshakeTimeout, 10*time.Second)
+	t.MaxIdleConns = cmp.Or(t.MaxIdleConns, 100)
+	// With Go's two, nearly every request of a batch would open a connection.
+	t.MaxIdleConnsPerHost = cmp.Or(t.MaxIdleConnsPerHost, bridge.MaxRunningTasks)
+	// Go's 10 MiB is more than many a host's MaxBytes.
+	t.MaxResponseHeaderBytes = cmp.Or(t.MaxResponseHeaderBytes, http.DefaultMaxHeaderBytes)
 	t.Proxy = refuseProxy(t.Proxy)
 
 	dial := dialerOf(t.DialContext, t.Dial) //nolint:staticcheck // a host may still set it

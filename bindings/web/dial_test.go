@@ -10,10 +10,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
+	"weak"
 
 	"golang.org/x/net/dns/dnsmessage"
 
@@ -164,6 +168,54 @@ func TestNoConnectionIsSharedWithAnotherList(t *testing.T) {
 			if err != nil || answer.Body.Close() != nil || client.Transport != transport || client.CheckRedirect != nil {
 				t.Errorf("%s: the host got %v from %+v", protocol, err, client)
 			}
+		}
+	}
+}
+
+func TestModulesThatGrantTheSameAddressesShareConnections(t *testing.T) {
+	const batch = 8
+	var opened atomic.Int64
+	var arrived sync.WaitGroup
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		arrived.Done()
+		arrived.Wait() // so that each request of a batch needs a connection
+	}))
+	t.Cleanup(server.Close)
+	transport := &http.Transport{DialContext: func(_ context.Context, network, _ string) (net.Conn, error) {
+		opened.Add(1)
+		return net.Dial(network, server.Listener.Addr().String())
+	}}
+	for _, hosts := range []string{"a.test localhost", "localhost *.test"} {
+		arrived.Add(batch)
+		var requests sync.WaitGroup
+		for range batch {
+			requests.Go(func() {
+				if _, err := fetch(t, through(t, transport, hosts), "http://a.test", nil); err != nil {
+					t.Error(err)
+					arrived.Done()
+				}
+			})
+		}
+		requests.Wait()
+		runtime.GC() // which must not lose a transport that has connections
+	}
+	if opened.Load() != batch {
+		t.Errorf("opened %d connections", opened.Load())
+	}
+	for _, hosts := range []string{"b.test localhost", "a.test", "a.test localhost:1"} {
+		if _, err := fetch(t, through(t, transport, hosts), "http://a.test", nil); !isDenied(err) {
+			t.Errorf("%q: got %v", hosts, err)
+		}
+	}
+}
+
+func TestAHostsTransportIsNotKeptAlive(t *testing.T) {
+	base := new(http.Transport)
+	sharedTransport(base, nil)
+	kept := weak.Make(base)
+	for deadline := time.Now().Add(10 * time.Second); kept.Value() != nil; runtime.GC() {
+		if time.Now().After(deadline) {
+			t.Fatal("it is still alive")
 		}
 	}
 }

@@ -19,7 +19,7 @@ func failure(target *url.URL, err error) *fault.Error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		located = *known
 	} else if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-		located = *timedOut("%s", foreignText(err.Error()))
+		located = *timedOut("the HTTP client stopped waiting: %s", foreignText(err.Error()))
 	} else {
 		located = *fault.New(fault.IO, "%s", foreignText(err.Error())).Because(err)
 	}

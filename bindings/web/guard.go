@@ -2,18 +2,14 @@ package web
 
 import (
 	"context"
-	"maps"
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/sennit/sennit/core/fault"
 )
-
-const maxRedirects = 10
 
 // guard sends requests to the hosts on a list, and to no others.
 type guard struct {
@@ -29,7 +25,7 @@ func newGuard(given *http.Client, hosts hostList) *guard {
 			client.Transport = http.DefaultTransport
 		}
 		if transport, ok := client.Transport.(*http.Transport); ok {
-			client.Transport = hosts.guardTransport(transport)
+			client.Transport = sharedTransport(transport, hosts)
 		}
 		client.Transport = checkedTransport{client.Transport, hosts}
 		client.CheckRedirect = redirectPolicy(client.CheckRedirect)
@@ -130,47 +126,4 @@ func originOf(target *url.URL) (o origin, err error) {
 	}
 	o.host = canonicalHost(o.host)
 	return o, nil
-}
-
-// mayFollow reports whether what was meant for o may go to next, which is so for the same server, and for its HTTPS.
-func (o origin) mayFollow(next origin) bool {
-	return next == o || o == origin{"http", o.host, 80} && next == origin{"https", o.host, 443}
-}
-
-// harmlessHeaders follow a redirect to another server. The client would pass on all but Authorization and cookies, and
-// even those to a subdomain or another port, but any header can hold a key, as X-Api-Key does.
-var harmlessHeaders = []string{
-	"Accept", "Accept-Encoding", "Accept-Language", "Content-Encoding", "Content-Language", "Content-Type", "Range",
-	"User-Agent",
-}
-
-// hasLeftServer reports whether any of the redirects that led to a request went to another server. The client copies
-// the first request's headers anew for each.
-func hasLeftServer(request *http.Request) bool {
-	for ; request.Response != nil; request = request.Response.Request {
-		from, _ := originOf(request.Response.Request.URL) // it has been checked
-		if to, err := originOf(request.URL); err != nil || !from.mayFollow(to) {
-			return true
-		}
-	}
-	return false
-}
-
-// redirectPolicy adds our rules to the host's own, which may be nil.
-func redirectPolicy(own func(*http.Request, []*http.Request) error) func(*http.Request, []*http.Request) error {
-	return func(next *http.Request, via []*http.Request) error {
-		if hasLeftServer(next) {
-			maps.DeleteFunc(next.Header, func(name string, _ []string) bool { return !slices.Contains(harmlessHeaders, name) })
-		}
-		next.URL.RawQuery = escapeQuery(next.URL.RawQuery)
-		if own != nil {
-			if err := own(next, via); err != nil {
-				return err
-			}
-		}
-		if len(via) > maxRedirects {
-			return fault.New(fault.Limit, "the server redirects more than %d times", maxRedirects)
-		}
-		return nil
-	}
 }

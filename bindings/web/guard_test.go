@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/sennit/sennit/core/fault"
@@ -77,21 +76,5 @@ func TestNoErrorShowsAPassword(t *testing.T) {
 		if err == nil || strings.Contains(fmt.Sprint(err, err.Err), "secret") {
 			t.Errorf("%q: got %v", target, err)
 		}
-	}
-}
-
-func TestTheBodiesOfOneVMAreBoundedTogether(t *testing.T) {
-	var arriving atomic.Int64
-	read := func(size int) error {
-		body := io.NopCloser(strings.NewReader(strings.Repeat("a", size)))
-		_, err := readBody(&http.Response{ContentLength: -1, Body: body}, limits{one: 10, all: 15, arriving: &arriving})
-		return err
-	}
-	arriving.Store(8) // of a body that is still arriving
-	if err := read(8); err == nil || !strings.Contains(err.Error(), "15 bytes together") {
-		t.Errorf("got %v", err)
-	}
-	if err := read(7); err != nil || arriving.Load() != 8 {
-		t.Errorf("got %v, and %d bytes are counted", err, arriving.Load())
 	}
 }

@@ -110,6 +110,11 @@ func (l hostList) hasHost(host string, port uint16) bool {
 	})
 }
 
+// addresses returns the part of the list that checkAddress looks at.
+func (l hostList) addresses() hostList {
+	return slices.DeleteFunc(slices.Clone(l), func(p hostPattern) bool { return p.name != "localhost" && !isAddress(p.name) })
+}
+
 // checkAddress refuses an address that is neither public nor on the list.
 func (l hostList) checkAddress(to netip.AddrPort) error {
 	address := to.Addr().Unmap()

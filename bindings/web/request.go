@@ -27,22 +27,32 @@ type message struct {
 }
 
 func parseURL(text string) (*url.URL, error) {
-	target, err := url.Parse(text)
+	target, err := parseReference(text)
 	if err != nil && strings.Contains(text, "@") { // the reason may quote a part of the password
 		return nil, fault.New(fault.Argument, "this is not a URL; check that its user and password are percent-encoded")
 	} else if err != nil {
 		return nil, fault.New(fault.Argument, "this is not a URL: %s", foreignText(errors.Unwrap(err).Error()))
 	}
-	target.RawQuery = escapeQuery(target.RawQuery)
 	_, err = originOf(target)
 	return target, err
 }
 
-// escapeQuery encodes the bytes that cannot stand in a request line. Package url does that only for the path.
-func escapeQuery(query string) string {
+// parseReference is url.Parse for a URL as people write it. Package url would send the query as it is, even with a
+// space. And if any byte of the path needs an escape, it would encode the path anew, so that %2F became a slash.
+func parseReference(text string) (*url.URL, error) {
+	parsed, err := url.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	parsed.RawPath, parsed.RawQuery = escape(parsed.RawPath, " \"<>\\^`{|}"), escape(parsed.RawQuery, " ")
+	return parsed, nil
+}
+
+// escape percent-encodes the given bytes, and those beyond ASCII.
+func escape(text, unsafe string) string {
 	var escaped []byte
-	for _, c := range []byte(query) {
-		if c <= ' ' || c > '~' {
+	for _, c := range []byte(text) {
+		if c > '~' || strings.IndexByte(unsafe, c) >= 0 {
 			escaped = fmt.Appendf(escaped, "%%%02X", c)
 		} else {
 			escaped = append(escaped, c)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"unicode/utf8"
+	"unsafe"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -17,11 +19,14 @@ import (
 	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // maxUnannouncedBytes bounds a body whose length the server has not given, and which may have no end. A trusted script's
 // MaxBytes can be more than the machine has.
 const maxUnannouncedBytes = 1 << 30
+
+const maxBlockBytes = 1 << 20
 
 // limits bounds the bytes of one body, and of all that a VM is reading at once.
 type limits struct {
@@ -34,30 +39,42 @@ func (l limits) tooLarge() error {
 		l.one)
 }
 
-// boundedReader fails once its limits are passed.
-type boundedReader struct {
-	limits
-	source io.Reader
-	count  int64
-}
-
-func (r *boundedReader) Read(p []byte) (int, error) {
-	n, err := r.source.Read(p)
-	r.count += int64(n)
-	switch all := r.arriving.Add(int64(n)); {
-	case r.count > int64(r.one):
-		return 0, r.tooLarge()
-	case all > int64(r.all):
-		return 0, fault.New(fault.Limit, "the bodies of unfinished requests have more than %d bytes together; start "+
-			"fewer at once", r.all)
+// read takes a body in blocks, and joins them only once it is whole, so one without end costs no more than the limit.
+// io.ReadAll would take two and a half times that. A body of the expected size is not copied.
+func (l limits) read(source io.Reader, expected int) ([]byte, error) {
+	var blocks [][]byte
+	total, held := 0, 0
+	defer func() { l.arriving.Add(-int64(held)) }()
+	for size := expected; ; size = min(total+bytes.MinRead, maxBlockBytes, l.one-total) {
+		held += size
+		if l.arriving.Add(int64(size)) > int64(l.all) {
+			return nil, fault.New(fault.Limit, "the bodies of unfinished requests have more than %d bytes together; start "+
+				"fewer at once", l.all)
+		}
+		// One more byte shows whether the body goes on, and the spare room keeps the buffer from growing.
+		block := bytes.NewBuffer(make([]byte, 0, size+1+bytes.MinRead))
+		_, err := block.ReadFrom(io.LimitReader(source, int64(size)+1))
+		blocks, total = append(blocks, block.Bytes()), total+block.Len()
+		switch {
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, fault.New(fault.IO, "the body is cut off after %d bytes", total).Because(err)
+		case err != nil:
+			return nil, err
+		case total > l.one:
+			return nil, l.tooLarge()
+		case total == expected:
+			return block.Bytes(), nil
+		case block.Len() <= size:
+			return bytes.Join(blocks, nil), nil
+		}
 	}
-	return n, err
 }
 
 // content returns the body without its compression. The transport undoes only the gzip that it has asked for itself,
 // and not what a script has. A part of a compressed body cannot be read alone, and stays as it is.
 func content(answer *http.Response) (io.Reader, error) {
-	if !strings.EqualFold(answer.Header.Get("Content-Encoding"), "gzip") || answer.StatusCode == http.StatusPartialContent {
+	coding := strings.ToLower(answer.Header.Get("Content-Encoding")) // x-gzip is gzip, by RFC 9110, section 8.4.1.3
+	if coding != "gzip" && coding != "x-gzip" || answer.StatusCode == http.StatusPartialContent {
 		return answer.Body, nil
 	}
 	plain, err := gzip.NewReader(answer.Body)
@@ -71,27 +88,23 @@ func content(answer *http.Response) (io.Reader, error) {
 }
 
 func readBody(answer *http.Response, l limits) ([]byte, error) {
-	if answer.ContentLength > int64(l.one) && answer.Request.Method != http.MethodHead &&
-		answer.StatusCode != http.StatusNotModified {
+	if answer.Request.Method == http.MethodHead || answer.StatusCode == http.StatusNoContent ||
+		answer.StatusCode == http.StatusNotModified {
+		return nil, nil // the headers describe a body that is not sent
+	} else if answer.ContentLength > int64(l.one) {
 		return nil, l.tooLarge()
 	}
 	source, err := content(answer)
 	if err != nil {
 		return nil, err
 	}
-	if answer.ContentLength < 0 {
+	if answer.ContentLength <= 0 { // a host's own transport may leave it at 0
 		l.one = min(l.one, maxUnannouncedBytes)
 	}
-	bounded := &boundedReader{limits: l, source: source}
-	defer func() { l.arriving.Add(-bounded.count) }()
-	body, err := io.ReadAll(bounded)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = fault.New(fault.IO, "the body is cut off after %d bytes", len(body)).Because(err)
-	}
-	return body, err
+	return l.read(source, int(min(max(answer.ContentLength, 0), maxUnannouncedBytes)))
 }
 
-// decodeBody turns a body into text, by the named encoding or else by the response's charset.
+// decodeBody turns a body into text, which may share its memory.
 func decodeBody(caller *b.Instance, body []byte, header http.Header, named *utf.Encoding) (string, error) {
 	const advice = "; name the body's `encoding`, or \"binary\" for bytes"
 	if len(body) == 0 {
@@ -103,21 +116,26 @@ func decodeBody(caller *b.Instance, body []byte, header http.Header, named *utf.
 	}
 	encoding := utf.Auto
 	_, parameters, _ := mime.ParseMediaType(header.Get("Content-Type")) // a malformed type names no charset
+	// A byte order mark outranks the charset: https://encoding.spec.whatwg.org/#decode.
+	_, mark := utf.DetectBOM(body, utf.Auto)
+	var err error
 	if charset := parameters["charset"]; named != nil {
 		encoding = *named
-	} else if charset != "" {
-		var err error
+	} else if charset != "" && mark == 0 {
 		if encoding, err = utf.Lookup(charset); err != nil {
 			return "", fault.New(fault.Encoding, "the charset %s is unknown"+advice, fault.Quote(charset))
 		}
 	}
-	text, err := chunked.Recode(caller, body, encoding, utf.UTF8, utf.Options{})
-	if bad, ok := errors.AsType[*fault.Error](err); ok && bad.Code == fault.Encoding {
-		advised := *bad
-		advised.Message += advice
-		err = &advised
+	if found, mark := utf.DetectBOM(body, encoding); found == utf.UTF8 {
+		body, err = body[mark:], utf.Validate(body, utf.UTF8)
+	} else {
+		body, err = chunked.Recode(caller, body, encoding, utf.UTF8, utf.Options{})
 	}
-	return string(text), err
+	if sequence, ok := errors.AsType[textutil.BadSequence](err); ok {
+		bad, _ := errors.AsType[*fault.Error](err)
+		bad.Message = sequence.Problem + advice
+	}
+	return unsafe.String(unsafe.SliceData(body), len(body)), err
 }
 
 // joinHeaders gives each name one value, as RFC 9110, section 5.3 allows for all but Set-Cookie, whose dates have

@@ -2,8 +2,9 @@
 // package std so that a program which grants no HTTP links no net/http.
 //
 // web.go has the declaration. It rests on a guard, which knows nothing of scripts: hosts.go has the list of hosts and
-// the addresses that are not public, dial.go checks each connection, and guard.go each request and redirect.
-// request.go builds a request from a script's values, response.go reads the answer, and errors.go words a failure.
+// the addresses that are not public, dial.go checks each connection, and guard.go each request. redirect.go says what a
+// redirect carries, request.go builds a request from a script's values, response.go reads the answer, and errors.go
+// words a failure.
 package web
 
 import (
@@ -26,9 +27,9 @@ import (
 // below one, or "*" for any, and may end in ":port". With a host in any other form, script.New fails.
 //
 // A loopback, private, link-local or otherwise special address is refused when it is dialled, unless hosts has that
-// address, or has "localhost" and it is a loopback address. For that the module has a copy of the client's transport,
-// with connections of its own, and uses no proxy. A transport that is no *http.Transport is used as it is, and answers
-// for its own dialling.
+// address, or has "localhost" and it is a loopback address. For that the module uses a copy of the client's transport,
+// with no proxy. Modules that grant the same addresses share the copy and its connections. A transport that is no
+// *http.Transport is used as it is, and answers for its own dialling.
 func Module(client *http.Client, hosts ...string) b.Module {
 	list, err := parseHosts(hosts)
 	g := newGuard(cmp.Or(client, http.DefaultClient), list)
@@ -58,12 +59,13 @@ type bodyEncoding struct {
 	binary bool
 }
 
+// response has exported fields, since only those are counted in full towards the bound on the results of tasks.
 type response struct {
-	status  int
-	headers map[string]string
-	text    string
-	bytes   []byte
-	url     string
+	Status  int
+	Headers map[string]string
+	Text    string
+	Bytes   []byte
+	URL     string
 }
 
 var (
@@ -90,18 +92,18 @@ var (
 	).Arg("options")
 
 	responseType = b.OneOf(
-		responseRecord("HttpResponse", b.String, func(r *response) *string { return &r.text }),
-		responseRecord("BinaryHttpResponse", b.Bytes, func(r *response) *[]byte { return &r.bytes }),
+		responseRecord("HttpResponse", b.String, func(r *response) *string { return &r.Text }),
+		responseRecord("BinaryHttpResponse", b.Bytes, func(r *response) *[]byte { return &r.Bytes }),
 	).SecondWhen("encoding", "binary")
 )
 
 func responseRecord[T any](name string, body b.Type[T], in func(*response) *T) b.Type[response] {
 	return b.Record(name,
-		b.NewField("status", "The status code, such as 200.", b.Int, func(r *response) *int { return &r.status }),
+		b.NewField("status", "The status code, such as 200.", b.Int, func(r *response) *int { return &r.Status }),
 		b.NewField("headers", `By name in lower case. Repeated ones are joined with ", ", or for set-cookie a line break.`,
-			b.Map(b.String), func(r *response) *map[string]string { return &r.headers }),
+			b.Map(b.String), func(r *response) *map[string]string { return &r.Headers }),
 		b.NewField("body", "The content, decompressed.", body, in),
-		b.NewField("url", "Where it came from, after any redirects.", b.String, func(r *response) *string { return &r.url }))
+		b.NewField("url", "Where it came from, after any redirects.", b.String, func(r *response) *string { return &r.URL }))
 }
 
 func asList(values b.Either[string, []string]) ([]string, error) {
@@ -142,7 +144,10 @@ func (g *guard) request(caller *b.Instance, arriving *atomic.Int64, target *url.
 	default:
 		err = failure(target, err)
 	}
-	return b.Either[response, response]{First: result, Second: result, IsSecond: o.encoding.binary}, err
+	if o.encoding.binary {
+		return b.Either[response, response]{Second: result, IsSecond: true}, err
+	}
+	return b.Either[response, response]{First: result}, err
 }
 
 func (o *options) read(caller *b.Instance, arriving *atomic.Int64, answer *http.Response) (r response, err error) {
@@ -150,15 +155,20 @@ func (o *options) read(caller *b.Instance, arriving *atomic.Int64, answer *http.
 	if answer.StatusCode >= http.StatusBadRequest && (o.check == nil || *o.check) {
 		return r, statusError(answer)
 	}
-	body, err := readBody(answer, limits{caller.MaxBytes(), bridge.Of(caller).MaxHeld(), arriving})
+	vm := bridge.Of(caller)
+	bounds := limits{vm.MaxBytes, vm.MaxHeld(), arriving}
+	if vm.Remote {
+		bounds.one = min(bounds.one, bridge.MaxMessage)
+	}
+	body, err := readBody(answer, bounds)
 	if err != nil {
 		return r, err
 	}
-	r.status, r.headers, r.url = answer.StatusCode, joinHeaders(answer.Header), withoutUser(answer.Request.URL).String()
+	r.Status, r.Headers, r.URL = answer.StatusCode, joinHeaders(answer.Header), withoutUser(answer.Request.URL).String()
 	if o.encoding.binary {
-		r.bytes = body
+		r.Bytes = body
 	} else {
-		r.text, err = decodeBody(caller, body, answer.Header, o.encoding.named)
+		r.Text, err = decodeBody(caller, body, answer.Header, o.encoding.named)
 	}
 	return r, err
 }

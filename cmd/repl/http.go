@@ -13,8 +13,10 @@ func (o *options) httpModule() bindings.Module {
 	if o.sandbox != nil {
 		return web.Module(nil, o.allowedHosts...)
 	}
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = bridge.MaxRunningTasks
 	// A wrapped transport answers for its own dialling, so it reaches private addresses and uses the user's proxy.
-	return web.Module(&http.Client{Transport: struct{ http.RoundTripper }{http.DefaultTransport}}, "*")
+	return web.Module(&http.Client{Transport: struct{ http.RoundTripper }{transport}}, "*")
 }
 
 // checkAllowedHosts refuses a malformed --allow-host, and one that would have no effect.

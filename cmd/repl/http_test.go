@@ -2,12 +2,15 @@ package main
 
 import (
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 )
 
 func serveText(t *testing.T, text string) (address string) {
@@ -32,6 +35,21 @@ func TestWhichHostsAScriptReaches(t *testing.T) {
 			invocation{args: sandboxed("--allow-host", "*", "-p", get(one)), stderr: "is not public", status: 1},
 			invocation{args: sandboxed("-p", get(one)), stderr: "grant it with --allow-host", status: 1},
 		)
+	}
+}
+
+func TestATrustedScriptKeepsTheConnectionsOfABatch(t *testing.T) {
+	var clients sync.Map
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		clients.Store(r.RemoteAddr, true)
+		time.Sleep(10 * time.Millisecond) // so that the requests overlap
+	}))
+	t.Cleanup(server.Close)
+	check(t, invocation{args: words("-e", `for _ = 1, 5 do local tasks = {}
+		for i = 1, 8 do tasks[i] = http.start("`+server.URL+`") end
+		for i = 1, 8 do tasks[i]:wait() end end`)})
+	if opened := len(maps.Collect(clients.Range)); opened > 16 {
+		t.Errorf("opened %d connections", opened)
 	}
 }
 

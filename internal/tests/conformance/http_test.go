@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -31,6 +32,13 @@ func upstream(t *testing.T) (string, script.Config) {
 		body, _ := io.ReadAll(r.Body)
 		_, _ = fmt.Fprintf(w, "%s %s %q %s", r.Method, r.URL.RawQuery, r.Header["X-Tag"], body)
 	})
+	mux.HandleFunc("/path/", func(w http.ResponseWriter, r *http.Request) { _, _ = io.WriteString(w, r.RequestURI) })
+	mux.HandleFunc("/type", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(w, r.Header.Get("Content-Type"))
+	})
+	mux.HandleFunc("/headers", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("X-Tag", strings.Repeat("a", 2<<20))
+	})
 	// This one answers with the status, the body and the headers that its query names.
 	mux.HandleFunc("/say", func(w http.ResponseWriter, r *http.Request) {
 		query := r.URL.Query()
@@ -46,7 +54,7 @@ func upstream(t *testing.T) (string, script.Config) {
 	})
 	mux.HandleFunc("/gzip/{size}", func(w http.ResponseWriter, r *http.Request) {
 		size, _ := strconv.Atoi(r.PathValue("size"))
-		w.Header().Set("Content-Encoding", "gzip")
+		w.Header().Set("Content-Encoding", cmp.Or(r.URL.RawQuery, "gzip"))
 		packed := gzip.NewWriter(w)
 		_, _ = packed.Write(bytes.Repeat([]byte("a"), size))
 		_ = packed.Close()
@@ -84,6 +92,8 @@ func TestHTTPRequests(t *testing.T) {
 	scripttest.Run(t, everyEngine, c,
 		fetched(200, "/echo", `{}`, ".status"),
 		fetched(`GET q=a%20%C3%A9 [] `, "/echo?q=a é", `{}`, ".body"),
+		fetched("/path/a%2Fb/%C3%A9%20%7C", "/path/a%2Fb/é |", `{}`, ".body"),
+		fetched("/path/a%2Fb/%C3%A9?%20a", "/say?status=302&Location=/path/a%252Fb/é?+a", `{}`, ".body"),
 		fetched(`POST  [] é`, "/echo", `{body = "é"}`, ".body"),
 		fetched(`PUT  ["a" "b"] `, "/echo", `{method = "put", headers = {["x-tag"] = {{"a", "b"}} } }`, ".body"),
 		fetched(`POST  [] ab`, "/echo", `{body = "ab", headers = {["content-length"] = "2"} }`, ".body"),
@@ -100,11 +110,21 @@ func TestHTTPRequests(t *testing.T) {
 		fetched("cafй", latin, `{encoding = "windows-1251"}`, ".body"),
 		fetched("caf\xe9", latin, `{encoding = "binary"}`, ".body"),
 		fetched("{}", "/say?body=%EF%BB%BF{}", `{}`, ".body"),
+		fetched("é", "/say?body=%EF%BB%BFé&Content-Type=text/plain%3Bcharset%3DISO-8859-1", `{}`, ".body"),
+		fetched("a", "/say?body=%FF%FEa%00&Content-Type=text/plain%3Bcharset%3Dutf-8", `{}`, ".body"),
+		fetched("aaa", "/gzip/3?x-gzip", `{}`, ".body"),
 		fetched(strings.Repeat("a", httpMaxBytes), "/gzip/65536", `{}`, ".body"),
 		fetched("aaa", "/gzip/3", `{headers = {["Accept-Encoding"] = "gzip"} }`, ".body"),
 
 		fetched(base+"/echo", "/say?status=302&Location=/echo", `{}`, ".url"),
 		fetched(`GET  ["a"] `, "/say?status=303&Location=/echo", `{body = "x", headers = {["X-Tag"] = "a"} }`, ".body"),
+		fetched(`GET  [] `, "/say?status=302&Location=/echo", `{body = "x"}`, ".body"),
+		fetched(`GET  [] `, "/say?status=303&Location=/echo", `{method = "PUT", body = "x"}`, ".body"),
+		fetched(`DELETE  [] `, "/say?status=302&Location=/echo", `{method = "DELETE"}`, ".body"),
+		fetched(`PUT  [] x`, "/say?status=301&Location=/say?status=307%26Location=/echo", `{method = "PUT", body = "x"}`,
+			".body"),
+		fetched("a/b", "/say?status=301&Location=/type", `{method = "PUT", body = "x", headers = {["Content-Type"] = "a/b"} }`,
+			".body"),
 		fetched(`POST  [] x`, "/say?status=307&Location=/echo", `{body = "x"}`, ".body"),
 		evaluates(base+"/echo", `http.request((base:gsub("//", "//me:secret@")) .. "/echo").url`,
 			`http.request(base.replace("//", "//me:secret@") + "/echo").url`),
@@ -139,7 +159,9 @@ func TestHTTPFailures(t *testing.T) {
 		fails(fault.Limit, "65536 bytes", "/gzip/65537", none),
 		fails(fault.Limit, "65536 bytes", "/gzip/65537", header("Accept-Encoding", "gzip")),
 		fails(fault.Limit, "more than 10 times", "/loop", none),
-		fails(fault.Encoding, `"binary" for bytes`, "/say?body=caf%E9", none),
+		fails(fault.Encoding, "is not UTF-8; name the body's", "/say?body=caf%FF", none),
+		fails(fault.Encoding, "is not ascii; name the body's", "/say?body=é&Content-Type=a/b%3Bcharset%3Dascii", none),
+		fails(fault.IO, "headers exceeded", "/headers", none),
 		fails(fault.Encoding, `charset "klingon"`, "/say?body=a&Content-Type=text/plain%3Bcharset%3Dklingon", none),
 		fails(fault.Format, `compressed as "br"`, "/say?body=a&Content-Encoding=br", none),
 
@@ -178,6 +200,35 @@ func TestARequestsTimeoutDiffersFromTheCallsDeadline(t *testing.T) {
 			t.Errorf("the call's: got %v", err)
 		}
 	})
+}
+
+func TestARequestThatEndsWithItsCallIsNoFailure(t *testing.T) {
+	for _, engine := range []script.Engine{engines[0], workers[0]} {
+		arrived, ended := make(chan bool), make(chan bool)
+		server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			close(arrived)
+			<-r.Context().Done()
+			close(ended)
+		}))
+		t.Cleanup(server.Close)
+		vm := start(t, engine, script.Config{Modules: []bindings.Module{web.Module(nil, "127.0.0.1")}, ModuleGlobals: true,
+			Globals: map[string]any{"base": server.URL, "await": func() { <-arrived }},
+			OnError: func(err error) { t.Errorf("reported: %v", err) }})
+		if _, err := vm.Eval(t.Context(), `task = http.start(base); await()`); err != nil {
+			t.Fatal(err)
+		}
+		<-ended
+		if _, err := vm.Eval(t.Context(), `task:wait()`); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestAWorkersBodyIsRefusedBeforeItIsRead(t *testing.T) {
+	_, c := upstream(t)
+	c.MaxBytes = 0
+	const call = `http.request(base %s "/say?Content-Length=70000000")`
+	scripttest.Run(t, workers, c, raises(fault.Limit, "67108864 bytes", fmt.Sprintf(call, ".."), fmt.Sprintf(call, "+")))
 }
 
 func TestABadHostStartsNoVM(t *testing.T) {
