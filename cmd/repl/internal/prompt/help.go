@@ -8,8 +8,8 @@ import (
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/stubs"
 	"github.com/sennit/sennit/bindings/web"
-	"github.com/sennit/sennit/internal/store"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/store"
 )
 
 const width = 79
