@@ -57,7 +57,8 @@ func filesModule(g *grants) b.Module {
 
 // withDescriptor calls open. If the process has run out of file descriptors, it closes the handles that the script no
 // longer refers to, and tries once more.
-func withDescriptor[T any](caller *b.Instance, open func() (T, error)) (T, error) {
+func withDescriptor[T any](g *grants, caller *b.Instance, open func() (T, error)) (T, error) {
+	defer g.unpin(caller)()
 	opened, err := open()
 	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
 		bridge.Of(caller).Reclaim()
@@ -100,7 +101,7 @@ func (g *grants) readBytes(caller *b.Instance, path string, o byteRange) ([]byte
 func (g *grants) glob(caller *b.Instance, pattern string) ([]string, error) {
 	prefix := filepath.ToSlash(workingFolderOf(caller).prefixFor(pattern))
 	resolved := pathname.QuoteGlob(prefix) + pattern
-	paths, err := withDescriptor(caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), resolved) })
+	paths, err := withDescriptor(g, caller, func() ([]string, error) { return g.backend.Glob(caller.Context(), resolved) })
 	for i, path := range paths {
 		paths[i] = strings.TrimPrefix(path, prefix)
 	}

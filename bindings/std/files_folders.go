@@ -86,7 +86,7 @@ func (g *grants) perform(caller *b.Instance, given fileop.Request) (fileop.Resul
 	if r.Op != fileop.Symlink {
 		r.Source = folder.resolveName(r.Source)
 	}
-	result, err := withDescriptor(caller, func() (fileop.Result, error) { return performer.Perform(caller.Context(), r) })
+	result, err := withDescriptor(g, caller, func() (fileop.Result, error) { return performer.Perform(caller.Context(), r) })
 	return result, respell(respell(err, r.Path, given.Path), r.Source, given.Source)
 }
 

@@ -71,10 +71,11 @@ func (g *grants) open(caller *b.Instance, path string) (io.ReadCloser, error) {
 func (g *grants) openInto(watched *watchedFile, path string) (io.ReadCloser, error) {
 	caller := watched.caller
 	resolved := workingFolderOf(caller).resolve(path)
-	file, err := withDescriptor(caller, func() (io.ReadCloser, error) { return g.filesFor(caller).Open(resolved) })
+	file, err := withDescriptor(g, caller, func() (io.ReadCloser, error) { return g.filesFor(caller).Open(resolved) })
 	if err != nil {
 		return nil, respell(err, resolved, path)
 	}
+	file = g.unpinnedFile(caller, file)
 	watched.ReadCloser = file
 	if path == "-" {
 		return g.claimInput(caller, watched)

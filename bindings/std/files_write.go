@@ -61,8 +61,11 @@ func (g *grants) newWriter(caller *b.Instance, path string, o files.WriteOptions
 	folder := workingFolderOf(caller)
 	resolved := folder.resolve(path)
 	o.Source = folder.resolve(o.Source)
-	writer, err := withDescriptor(caller, func() (Writer, error) { return g.filesFor(caller).Create(resolved, o) })
-	return writer, respell(err, resolved, path)
+	writer, err := withDescriptor(g, caller, func() (Writer, error) { return g.filesFor(caller).Create(resolved, o) })
+	if err != nil {
+		return nil, respell(err, resolved, path)
+	}
+	return g.unpinnedWriter(caller, writer, path), nil
 }
 
 func (o writing) forFile() files.WriteOptions {

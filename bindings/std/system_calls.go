@@ -146,6 +146,7 @@ func (g *grants) programCalls() b.Module {
 
 // hasInput reports whether the host has given the script a standard input. It reads none of it.
 func (g *grants) hasInput(caller *b.Instance) (bool, error) {
+	defer g.unpin(caller)()
 	input, err := g.filesFor(caller).Open("-")
 	if err != nil {
 		return false, nil

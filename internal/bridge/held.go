@@ -5,7 +5,7 @@ import "reflect"
 // Held estimates the bytes that a handle keeps alive. It also returns the Go value if that is one of ours which
 // nothing is changing, and whose bytes the caller must add. The host, or a reader's goroutines, may be changing any other.
 func (o *Object) Held() (bytes int, still any) {
-	const writersBuffer = 64 << 10
+	const writersBuffer, goroutine = 64 << 10, 8 << 10
 	bytes = int(reflect.TypeFor[Object]().Size())
 	if o.Class.Value != nil || o.Class.Serial && o.resource == nil && !o.busy.Load() {
 		return bytes, o.Self
@@ -15,6 +15,8 @@ func (o *Object) Held() (bytes int, still any) {
 	}
 	if task, ok := o.Self.(*Task); ok && task.Ready() {
 		return bytes + task.resultBytes, nil
+	} else if o.Class.Call != nil && !o.hasEnded() { // a host's sequence
+		return bytes + goroutine, nil
 	} else if !o.Class.Serial || o.resource == nil || o.hasEnded() {
 		return bytes, nil
 	} else if reader, ok := o.Self.(interface{ BufferedBytes() int }); ok {

@@ -6,6 +6,8 @@ import "context"
 type Meter interface {
 	// Pause marks the start of a Go function or a wait. Its result goes to Resume.
 	Pause(standard bool) (paused int)
+	// Unpin is Pause for the host's code, and may be called on any goroutine.
+	Unpin() (paused int)
 	Resume(paused int)
 	// Callback runs a callback inside the running call, on any goroutine.
 	Callback(run func() error) error
@@ -22,6 +24,17 @@ type metering struct {
 	CPUKey any
 	// function is the one that the script is calling, or nil. It is kept only for a Meter.
 	function *Function
+}
+
+// Unpin must come before each call of the host's code that is not inside RunGo, such as its Write or Close, and repin
+// after it. A metered call is locked to its thread, which that code must not notice. Any goroutine may call it.
+func (m *metering) Unpin() (repin func()) {
+	meter := m.Meter
+	if meter == nil {
+		return func() {}
+	}
+	paused := meter.Unpin()
+	return func() { meter.Resume(paused) }
 }
 
 func (m *metering) setFunction(fn *Function) (outer *Function) {

@@ -28,6 +28,7 @@ type resource struct {
 	// droppedAs is the name of a draft that was discarded because a call failed.
 	droppedAs atomic.Pointer[string]
 	class     *Class
+	metering  *metering
 	holder    weak.Pointer[Object]
 	// lastUser is the call that opened the object or used it last.
 	lastUser CallID
@@ -43,7 +44,16 @@ func (r *resource) close() error {
 	if r.closed.Swap(true) {
 		return nil
 	}
+	defer r.unpin()()
 	return r.closer.Close()
+}
+
+// unpin is Instance.Unpin, unless the object is one of the standard modules' own.
+func (r *resource) unpin() (repin func()) {
+	if r.class.Serial {
+		return func() {}
+	}
+	return r.metering.Unpin()
 }
 
 func (r *resource) isOpenDraft() bool {
@@ -80,9 +90,9 @@ func (r *Resources) tracked() []*resource {
 }
 
 // Track returns an object that is closed with the VM, or once the script has dropped it.
-func (r *Resources) Track(class *Class, self io.Closer) *Object {
-	object := &Object{Class: class, Self: self}
-	object.resource = &resource{closer: self, class: class, holder: weak.Make(object)}
+func (in *Instance) Track(class *Class, self io.Closer) *Object {
+	r, object := &in.Resources, &Object{Class: class, Self: self}
+	object.resource = &resource{closer: self, class: class, metering: &in.metering, holder: weak.Make(object)}
 	r.openMutex.Lock()
 	r.open = append(r.open, object.resource)
 	sweepDue, tooMany := len(r.open) > r.swept+r.swept/8+sweepInterval, 2*r.survivors+unclosedLimit()
@@ -147,6 +157,7 @@ func (r *Resources) drop(open *resource) bool {
 	if !ok || open.closed.Swap(true) {
 		return false
 	}
+	defer open.unpin()()
 	name := open.class.Name
 	if named, ok := draft.(interface{ Path() string }); ok {
 		name = named.Path()

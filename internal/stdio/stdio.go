@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
@@ -47,6 +48,30 @@ func (w *writer) Write(data []byte) (int, error) {
 	defer w.mutex.Unlock()
 	return w.to.Write(data)
 }
+
+// Unpinned returns a writer that calls w under [bridge.Instance.Unpin], unless w has none of the host's code.
+func Unpinned(instance *bridge.Instance, w io.Writer) io.Writer {
+	switch w.(type) {
+	case nil, *os.File, blocking.Stoppable:
+		return w
+	}
+	if w == io.Discard {
+		return w
+	}
+	return unpinned{instance, w}
+}
+
+type unpinned struct {
+	instance *bridge.Instance
+	to       io.Writer
+}
+
+func (w unpinned) Write(data []byte) (int, error) {
+	defer w.instance.Unpin()()
+	return w.to.Write(data)
+}
+
+func (w unpinned) At(level Level) io.Writer { return unpinned{w.instance, At(w.to, level)} }
 
 // CannotPrint is the error for a failed write to an output stream. A limit that the stream enforces keeps its code.
 func CannotPrint(err error) *fault.Error {

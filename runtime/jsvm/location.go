@@ -135,6 +135,7 @@ func (m *machine) stat(at location) (fs.FileInfo, error) {
 	case at.onDisk:
 		return os.Stat(at.path)
 	case m.config.Imports != nil && fs.ValidPath(at.path):
+		defer m.instance.Unpin()()
 		return fs.Stat(m.config.Imports, at.path)
 	}
 	return nil, fs.ErrNotExist
@@ -150,6 +151,7 @@ func (m *machine) read(at location) (text string, err error) {
 	if at.onDisk {
 		file, err = os.Open(at.path)
 	} else {
+		defer m.instance.Unpin()()
 		file, err = m.config.Imports.Open(at.path)
 	}
 	var data []byte

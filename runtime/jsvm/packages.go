@@ -147,6 +147,7 @@ func (m *machine) findInstalled(packages location, name, subpath string, s searc
 // realFolder follows the links to a package, since pnpm puts its dependencies beside its real folder.
 func (m *machine) realFolder(folder location) location {
 	if !folder.onDisk {
+		defer m.instance.Unpin()()
 		if target, inside := pathname.FollowLinks(m.config.Imports, folder.path); inside {
 			return location{name: target, path: target}
 		}

@@ -30,7 +30,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		return nil, err
 	}
 	m := &machine{
-		engine: e, config: c, vm: vm, binding: binding,
+		engine: e, config: vmutil.Unpinned(bridge.Of(binding.Instance()), c), vm: vm, binding: binding,
 		exports: map[string]export{}, scripts: scripts{published: map[string]goja.Value{}},
 	}
 	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, vmutil.Stopped)

@@ -84,6 +84,7 @@ func (m *machine) readScript(L *lua.LState, name string) (string, error) {
 	if access.All && name != "-" {
 		resolved = stdlib.WorkingFolder(m.workingFolder).Resolve(name)
 	}
+	defer bridge.Of(m.Instance()).Unpin()()
 	text, err := access.ReadBytes(resolved, m.engine.maxSource)
 	m.vm.CheckStop(L)
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Path == resolved {

@@ -56,6 +56,8 @@ type machine struct {
 	resumed int
 	// failed holds the latest coroutines that have failed in this call.
 	failed []*failedCoroutine
+	// hadCensus says that MaxMemory has counted the VM during this call.
+	hadCensus bool
 }
 
 func (e *engine) Start(c script.Config) (script.Machine, error) {
@@ -73,6 +75,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 		return nil, err
 	}
 	m.state, m.binding, binding.Protect = L, binding, m.callBack
+	m.config = vmutil.Unpinned(bridge.Of(binding.Instance()), c)
 	m.interrupter = alarm.NewInterrupter(m.stop, m.clearStop, vmutil.Stopped)
 	m.instance = bridge.Of(binding.Instance())
 	m.instance.Supervisor = supervisor{m.interrupter, m}
@@ -153,6 +156,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) (
 		m.failed = nil
 		m.vm.EndCall()
 		m.vm.CheckMemory()
+		m.hadCensus = false
 	}()
 	err = work(ctx)
 	if thrown, ok := err.(*bridge.Thrown); ok && thrown.From == bridge.Of(m.Instance()) {

@@ -24,7 +24,7 @@ func (m *machine) limitMemory() error {
 			m.binding.CountCallbacks(c)
 			m.proxies.Count(c)
 		},
-		Grown: &bridge.Of(m.Instance()).Grown, Around: m.unmetered, Exceeded: m.stopForMemory,
+		Grown: &bridge.Of(m.Instance()).Grown, Around: m.aroundCensus, Exceeded: m.stopForMemory,
 	})
 	return nil
 }
@@ -41,9 +41,11 @@ func (m *machine) countRoots(c *interp.Census) {
 	}
 }
 
-// unmetered keeps a census from counting against MaxCPU. It would fail whichever short call it happened to fall in.
-func (m *machine) unmetered(census func()) {
-	if meter := bridge.Of(m.Instance()).Meter; meter != nil {
+// aroundCensus keeps a call's first census from counting against MaxCPU, since it would fail whichever short call it
+// happened to fall in. A further one is the call's own doing.
+func (m *machine) aroundCensus(census func()) {
+	if meter := bridge.Of(m.Instance()).Meter; meter != nil && !m.hadCensus {
+		m.hadCensus = true
 		defer meter.Resume(meter.Pause(false))
 	}
 	census()

@@ -1,7 +1,9 @@
 package luavm_test
 
 import (
+	"context"
 	"errors"
+	"iter"
 	"os"
 	"runtime"
 	"slices"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -65,7 +68,10 @@ var shapes = map[string]string{
 	"far rows":     `local r = files.rows("t.csv") for _ = 1, 5e4 do r() end return r`,
 	"from Go":      `return record(i)`,
 	"some rows":    `rows = rows or files.rows("t.csv") for _ = 1, 5 do rows() end return rows().values`,
-	"weak keys":    `local key = {} cache[key] = long .. i return key`,
+	"patterns":     `return ("a"):gmatch(long .. i)`,
+	"emptied weak tables": `local t = setmetatable({}, {__mode = "k"})
+		for j = 1, 99 do t[j + 0.5] = j end for j = 2, 99 do t[j + 0.5] = nil end return t`,
+	"weak keys": `local key = {} cache[key] = long .. i return key`,
 }
 
 var tables = fstest.MapFS{
@@ -211,6 +217,7 @@ func TestMaxMemoryCountsOnlyWhatIsHeld(t *testing.T) {
 		"a bit of the host's string": `t = {} for w in part():gmatch("%a+") do t[#t + 1] = w local _ = ("x"):rep(1e5) end
 			assert(#t == 100 and t[50] == "word")`,
 		"dropped callbacks": `for i = 1, 200 do local s = ("x"):rep(1e5) each(function() return #s end) end`,
+		"weak keys":         `t = setmetatable({}, {__mode = "k"}) for i = 1, 1e5 do t[{}] = i end`,
 		"weak values":       `t = setmetatable({}, {__mode = "v"}) for i = 1, 200 do t[i] = {("x"):rep(1e5)} end`,
 		"stale stacks": `t = {} local function waste() local a, b, c, d, e, f, g, h = 1, 2, 3, 4, 5, 6, 7, ("x"):rep(1e5) end
 			for i = 1, 200 do t[i] = coroutine.wrap(function() waste() coroutine.yield() end) t[i]() end`,
@@ -256,6 +263,56 @@ func TestMaxMemoryLetsNoPartKeepItsWhole(t *testing.T) {
 		})
 		if held := liveHeap() - before; held > maxMemory {
 			t.Errorf("%s: the VM holds %d bytes", name, held)
+		}
+	}
+}
+
+func TestMaxMemoryCountsTheGoroutinesOfSequences(t *testing.T) {
+	vm := countingVM(t, maxMemory, "", map[string]any{"items": func() iter.Seq[int] { return slices.Values([]int{1, 2}) }})
+	err := vm.Run(t.Context(), "main.lua", `local kept = {} for i = 1, 600 do
+		kept[i] = coroutine.wrap(function() for _ in items() do coroutine.yield() end end) kept[i]() end`)
+	if !isOverMemory(err) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// Each census allocates, which tells how many there were.
+func TestMaxMemoryTakesNoCensusForStringsThatOnlyPassThroughGo(t *testing.T) {
+	vm := countingVM(t, maxMemory, `local long = {} for i = 1, 15 do long[i] = ("x"):rep(1e5) end
+		function pass() for i = 1, 600 do assert(long[i % 15 + 1]) end end`, nil)
+	allocations := testing.AllocsPerRun(3, func() {
+		if _, err := script.Call[struct{}](t.Context(), vm, "pass"); err != nil {
+			t.Error(err)
+		}
+	})
+	if allocations > 200 {
+		t.Errorf("a call made %v allocations", allocations)
+	}
+}
+
+// pauses is a bridge.Meter that only counts how often it is paused.
+type pauses struct {
+	bridge.Meter
+	count int
+}
+
+func (p *pauses) Pause(bool) int { p.count++; return 0 }
+func (p *pauses) Resume(int)     {}
+
+func TestOnlyACallsFirstCensusIsUnmetered(t *testing.T) {
+	machine, err := luavm.Engine().Start(script.Config{MaxMemory: maxMemory, MaxDepth: 100, MaxBytes: maxMemory})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = machine.Close() })
+	meter, instance := new(pauses), bridge.Of(machine.Instance())
+	instance.Meter, instance.MaxBytes = meter, maxMemory
+	for calls := 1; calls <= 2; calls++ {
+		err := instance.Do(t.Context(), func(ctx context.Context) error {
+			return machine.Eval(ctx, `for i = 1, 100 do local _ = ("x"):rep(1e5) end`, new(any))
+		})
+		if err != nil || meter.count != calls {
+			t.Errorf("%d calls paused %d times, and gave %v", calls, meter.count, err)
 		}
 	}
 }

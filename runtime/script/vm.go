@@ -75,7 +75,10 @@ func (vm *VM) startMachine() error {
 	instance := bridge.Of(machine.Instance())
 	vm.machine, vm.instance = machine, instance
 	instance.MaxBytes, instance.Background, instance.Advice = c.MaxBytes, c.Background, c.Advice
-	instance.OnError = func(err error) { c.OnError(AsError(err)) }
+	instance.OnError = func(err error) {
+		defer instance.Unpin()()
+		c.OnError(AsError(err))
+	}
 	if c.MaxMemory >= 0 && !instance.Remote {
 		vm.watch = memguard.NewWatch(instance)
 	}

@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"unsafe"
 )
 
@@ -17,16 +18,29 @@ func extentOf(pointer unsafe.Pointer, size uintptr) extent {
 
 func (e extent) contains(other extent) bool { return e.start <= other.start && other.end <= e.end }
 
-// covered returns how many bytes lie in at least one of the extents.
-func covered(extents []extent) (bytes int64) {
+func (e extent) size() uintptr { return e.end - e.start }
+
+// merged sorts extents in place, and joins those that overlap. It also returns the bytes that they cover.
+func merged(extents []extent) (_ []extent, bytes int64) {
 	slices.SortFunc(extents, func(a, b extent) int { return cmp.Compare(a.start, b.start) })
-	var end uintptr
+	joined := extents[:0]
 	for _, e := range extents {
-		if e.end > end {
-			bytes, end = bytes+int64(e.end-max(e.start, end)), e.end
+		if last := len(joined) - 1; last >= 0 && e.start < joined[last].end {
+			joined[last].end = max(joined[last].end, e.end)
+		} else {
+			joined = append(joined, e)
 		}
 	}
-	return bytes
+	for _, e := range joined {
+		bytes += int64(e.size())
+	}
+	return joined, bytes
+}
+
+// within takes extents from merged.
+func (e extent) within(extents []extent) bool {
+	i := sort.Search(len(extents), func(i int) bool { return extents[i].end > e.start })
+	return i < len(extents) && extents[i].contains(e)
 }
 
 // addressSet has a bit for each word of the pages that hold its members.
@@ -43,7 +57,8 @@ const pageSize = 8 << 10
 
 type pageBits [pageSize / wordSize / 64]uint64
 
-func (s *addressSet) bit(address uintptr) (word *uint64, mask uint64) {
+// add reports whether the address is new.
+func (s *addressSet) add(address uintptr) bool {
 	page, index := address/pageSize, address%pageSize/wordSize
 	recent := &s.recent[page%uintptr(len(s.recent))]
 	if recent.page != page {
@@ -52,17 +67,7 @@ func (s *addressSet) bit(address uintptr) (word *uint64, mask uint64) {
 			s.pages[page] = recent.bits
 		}
 	}
-	return &recent.bits[index/64], 1 << (index % 64)
-}
-
-func (s *addressSet) has(address uintptr) bool {
-	word, mask := s.bit(address)
-	return *word&mask != 0
-}
-
-// add reports whether the address is new.
-func (s *addressSet) add(address uintptr) bool {
-	word, mask := s.bit(address)
+	word, mask := &recent.bits[index/64], uint64(1)<<(index%64)
 	isNew := *word&mask == 0
 	*word |= mask
 	return isNew

@@ -38,8 +38,10 @@ type budget struct {
 	vm *VM
 	// held is the result of the last census, and credit is how much may be allocated before the next.
 	held, credit int64
-	// large has the latest large strings and slices to be charged, so that one which passes through Go code again and
-	// again is charged once. If one is freed, its charge stands for whatever takes its place.
+	// counted has the large strings and slices that the last census found, and large the latest to be charged since. So one
+	// that passes through Go code again and again is charged once. If it is freed, its charge stands for whatever takes
+	// its place.
+	counted   []extent
 	large     [8]extent
 	nextLarge int
 	// arrival is the Census that charges for one value from Go code.
@@ -52,6 +54,8 @@ const (
 	smallChange = 32
 	// itemSize is a value, and where a word has 32 bits, the box of a number too.
 	itemSize = 16
+	// entryWithSlots is an entry, and its share of the hash index.
+	entryWithSlots = int64(unsafe.Sizeof(entry{})) + 8
 )
 
 // LimitMemory must be called before any script runs.
@@ -78,7 +82,7 @@ func (b *budget) spend(bytes int64) {
 // charge spends the size of some memory, and reports false if that has been done before.
 func (b *budget) charge(pointer unsafe.Pointer, size uintptr) bool {
 	if e := extentOf(pointer, size); size >= largeAllocation {
-		if slices.ContainsFunc(b.large[:], func(known extent) bool { return known.contains(e) }) {
+		if e.within(b.counted) || slices.ContainsFunc(b.large[:], func(known extent) bool { return known.contains(e) }) {
 			return false
 		}
 		b.large[b.nextLarge], b.nextLarge = e, (b.nextLarge+1)%len(b.large)
@@ -138,7 +142,6 @@ func detached(text string, size int) string {
 
 // room estimates the bytes of a compact table's items and entries, and is quick enough to take around each store.
 func (t *table) room() int64 {
-	const entryWithSlots = int64(unsafe.Sizeof(entry{})) + 8
 	if t.x != nil && t.x.weak != nil {
 		return t.x.weak.pairs.room()
 	}

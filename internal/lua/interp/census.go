@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -18,6 +19,8 @@ type Census struct {
 	// pending has the objects that have been seen, and not yet counted.
 	pending []value
 	weak    []*weakTable
+	// spare is the room of weak tables that is not in use.
+	spare int64
 	// long has the long strings and slices that may overlap, and are not yet in bytes.
 	long []extent
 }
@@ -34,19 +37,20 @@ func (t *thread) countMemory() (sure, all int64) {
 	}
 	b.Roots(c)
 	c.finish()
-	sure = c.bytes + covered(c.long)
+	var long int64
+	c.long, long = merged(c.long)
+	sure = c.bytes + long
 	b.WeakRoots(c)
 	for c.finish(); len(c.weak) > 0; c.finish() {
 		w := c.weak[len(c.weak)-1]
 		c.weak = c.weak[:len(c.weak)-1]
 		c.weakTable(w)
 	}
-	for i, known := range b.large {
-		if known.start != 0 && !c.seen.has(known.start) { // its charge ends with this census
-			b.large[i] = extent{}
-		}
-	}
-	return sure, c.bytes + covered(c.long)
+	c.long, long = merged(c.long)
+	b.counted = slices.Clone(slices.DeleteFunc(c.long, func(e extent) bool { return e.size() < largeAllocation }))
+	clear(b.large[:])
+	// A sweep leaves the room of the entries that were garbage, so some of that is forgiven.
+	return sure, c.bytes + long + max(c.spare-b.Bytes/2, 0)
 }
 
 // Add counts memory that the caller has estimated.
@@ -202,12 +206,12 @@ func (c *Census) contents(t *table) {
 	}
 }
 
-// weakTable counts only the entries that are in use, since a sweep leaves the room of those that were garbage.
 func (c *Census) weakTable(w *weakTable) {
 	addObject(c, w)
 	addObject(c, w.pairs)
 	addSlice(c, w.pairs.array)
-	c.Add(int(w.pairs.live) * 2 * int(unsafe.Sizeof(entry{})))
+	used := int64(w.pairs.live) * entryWithSlots
+	c.bytes, c.spare = c.bytes+used, c.spare+int64(cap(w.pairs.entries))*entryWithSlots-used
 	c.contents(w.pairs)
 }
 
@@ -216,7 +220,6 @@ func (c *Census) function(f *function) {
 	if f.kind != closureKind {
 		c.Add(int(unsafe.Sizeof(*f)) + smallChange) // the body is mostly a closure of Go's
 		if f.holds {
-			c.Add(2 * smallChange)
 			c.Data((*withRoom[function, any])(unsafe.Pointer(f)).room)
 		}
 		return

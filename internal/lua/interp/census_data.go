@@ -11,7 +11,8 @@ import (
 )
 
 // Data counts Go data that nothing is changing, or that is guarded by a mutex at the start of its struct. Past the first
-// pointer, it looks only behind those to the types of package core, since others may lead to the host's own objects.
+// pointer, it looks only behind those to the types of packages core and pattern, since others may lead to the host's own
+// objects.
 func (c *Census) Data(data any) {
 	v := reflect.ValueOf(data)
 	if v.Kind() == reflect.Pointer && !v.IsNil() && !v.Type().Implements(valueType) {
@@ -23,8 +24,10 @@ func (c *Census) Data(data any) {
 
 var (
 	valueType = reflect.TypeFor[lua.LValue]()
+	ownPath   = reflect.TypeFor[Census]().PkgPath()
 	// corePath is the start of the import paths of package core.
-	corePath = strings.TrimSuffix(reflect.TypeFor[Census]().PkgPath(), "internal/lua/interp") + "core/"
+	corePath    = strings.TrimSuffix(ownPath, "internal/lua/interp") + "core/"
+	patternPath = strings.TrimSuffix(ownPath, "interp") + "pattern"
 )
 
 func (c *Census) data(v reflect.Value, depth int) {
@@ -61,7 +64,8 @@ func (c *Census) behind(of reflect.Type, pointer unsafe.Pointer, depth int) {
 	case of == reflect.TypeFor[*lua.LTable](), of == reflect.TypeFor[*lua.LFunction](),
 		of == reflect.TypeFor[*lua.LUserData](), of == reflect.TypeFor[*lua.LState]():
 		c.Value(reflect.NewAt(of.Elem(), pointer).Interface().(lua.LValue))
-	case c.add(pointer, of.Elem().Size()) && strings.HasPrefix(of.Elem().PkgPath(), corePath):
+	case c.add(pointer, of.Elem().Size()) &&
+		(strings.HasPrefix(of.Elem().PkgPath(), corePath) || of.Elem().PkgPath() == patternPath):
 		c.data(reflect.NewAt(of.Elem(), pointer).Elem(), depth+1)
 	}
 }

@@ -151,7 +151,7 @@ func (lib *stringLibrary) gmatch(L *lua.LState) int {
 		source = "%" + source // in Lua 5.1, gmatch takes a leading ^ as an ordinary character
 	}
 	all := &allMatches{search: search{lib: lib, pattern: lib.compile(L, source), subject: subject}}
-	L.Push(interp.NewHolder(L, all.step, &all.subject))
+	L.Push(interp.NewHolder(L, all.step, all))
 	return 1
 }
 

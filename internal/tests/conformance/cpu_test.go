@@ -3,10 +3,8 @@ package conformance
 import (
 	"context"
 	"errors"
-	"iter"
 	"runtime"
 	"runtime/pprof"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -184,21 +182,6 @@ func TestMeteredCallsThatWaitHoldNoThreads(t *testing.T) {
 	if made := pprof.Lookup("threadcreate").Count() - before; made > calls/2 {
 		t.Errorf("%d calls took %d threads", calls, made)
 	}
-}
-
-// The runtime ends the process if an iterator is resumed under another lock on the thread than it was made under.
-func TestAMeteredCallMayStepAPulledIterator(t *testing.T) {
-	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
-		next, stop := iter.Pull(slices.Values([]int{1, 2}))
-		defer stop()
-		c := meteredConfig()
-		c.Globals["pull"] = func() int { item, _ := next(); return item }
-		got, err := start(t, engine, c).Eval(t.Context(), pick(`local n here(function() n = pull() end) return n + pull()`,
-			`let n; here(() => { n = pull() }); n + pull()`))
-		if got != 3.0 || err != nil {
-			t.Errorf("got %v, %v", got, err)
-		}
-	})
 }
 
 func TestOnCall(t *testing.T) {

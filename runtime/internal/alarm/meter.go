@@ -3,6 +3,7 @@ package alarm
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -11,8 +12,8 @@ import (
 )
 
 // Go has no clock for a goroutine, so a metered call keeps to one thread while it runs, and reads that thread's clock.
-// It lets go of the thread in a host's function, which may wait for long, and in which iter.Pull would end the process
-// if the goroutine's lock on its thread had changed since the iterator was made.
+// It lets go of the thread in all of the host's code, which may wait for long, and in which iter.Pull would end the
+// process if the goroutine's lock on its thread had changed since the iterator was made.
 
 const (
 	// maxThreads bounds the threads that metered calls hold. Go ends a process that has 10,000, and containers often
@@ -44,7 +45,7 @@ type AbortFunc func()
 func (abort AbortFunc) Abort() { abort() }
 
 // Meter measures the processor time of one VM's calls, and aborts one that passes the limit. It is a bridge.Meter. Only
-// the goroutine that runs the engine calls its methods, apart from Exceed.
+// the goroutine that runs the engine calls its methods, apart from Exceed and Unpin.
 type Meter struct {
 	// limit is not positive if calls are only measured.
 	limit time.Duration
@@ -56,7 +57,9 @@ type Meter struct {
 	// The work that earlier calls have left has a tally apart from the call's own. charged is one of the two.
 	own, leftover tally
 	charged       *tally
-	span          span
+	// spans has the start of each stretch in which a thread is working for the call. There are several only while a
+	// callback runs on one goroutine and a standard function on another.
+	spans []reading
 	// reading is the latest look at a thread's clock.
 	reading reading
 	// timer is left running from call to call. It is never late for one, since they all have the same limit.
@@ -75,12 +78,6 @@ type tally struct {
 type reading struct {
 	thread  thread
 	at, cpu time.Duration
-}
-
-// span is a stretch in which one thread works for the script.
-type span struct {
-	running bool
-	began   reading
 }
 
 // NewMeter returns the meter of a VM.
@@ -143,17 +140,15 @@ func (m *Meter) start() {
 	if m.remote || m.ctx == nil {
 		return
 	}
-	var own thread
 	if hasThreadClock() {
 		if !awaitThread(m.ctx) {
 			return
 		}
 		runtime.LockOSThread()
-		own = currentThread()
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	m.span = span{true, m.read(own)}
+	m.spans = append(m.spans, m.read(thisThread()))
 	m.watch()
 }
 
@@ -171,19 +166,38 @@ func awaitThread(ctx context.Context) bool {
 	}
 }
 
-// stop ends the span, if there is one.
-func (m *Meter) stop() {
-	if !m.span.running {
-		return
-	}
-	m.mutex.Lock()
-	m.settle()
-	m.span.running = false
-	m.mutex.Unlock()
+// thisThread is the same for all goroutines where they are not locked to threads.
+func thisThread() (t thread) {
 	if hasThreadClock() {
+		return currentThread()
+	}
+	return t
+}
+
+// ownSpan returns the index of this goroutine's span, or -1. The caller must hold the mutex, so that no other goroutine
+// can begin a span on a thread that this one is just leaving.
+func (m *Meter) ownSpan() int {
+	if len(m.spans) == 0 {
+		return -1
+	}
+	own := thisThread()
+	return slices.IndexFunc(m.spans, func(began reading) bool { return began.thread == own })
+}
+
+// stop ends this goroutine's span, and reports whether it had one.
+func (m *Meter) stop() bool {
+	m.mutex.Lock()
+	i := m.ownSpan()
+	if i >= 0 {
+		m.settle()
+		m.spans = slices.Delete(m.spans, i, i+1)
+	}
+	m.mutex.Unlock()
+	if i >= 0 && hasThreadClock() {
 		runtime.UnlockOSThread()
 		<-threads
 	}
+	return i >= 0
 }
 
 // read returns a thread's clock. If that was read a moment ago, the thread is taken to have run since.
@@ -199,18 +213,16 @@ func (m *Meter) read(t thread) reading {
 	return m.reading
 }
 
-// settle charges the span so far. The caller must hold the mutex.
+// settle charges the spans so far. The caller must hold the mutex.
 func (m *Meter) settle() {
-	began := &m.span.began
-	if !m.span.running {
-		return
+	for i, began := range m.spans {
+		end := reading{thread: began.thread, at: now()}
+		if end.cpu = began.cpu + end.at - began.at; end.at-began.at > brief {
+			end = m.read(began.thread)
+		}
+		m.charged.used += max(end.cpu-began.cpu, 0)
+		m.spans[i] = end
 	}
-	end := reading{thread: began.thread, at: now()}
-	if end.cpu = began.cpu + end.at - began.at; end.at-began.at > brief {
-		end = m.read(began.thread)
-	}
-	m.charged.used += max(end.cpu-began.cpu, 0)
-	*began = end
 }
 
 // watch aborts the running work if it is over the limit, and else sets the timer for the soonest that it could be. The
@@ -220,7 +232,7 @@ func (m *Meter) watch() {
 	case m.limit <= 0:
 	case left < 0:
 		m.charged.exceed()
-	case m.ticking || !m.span.running:
+	case m.ticking || len(m.spans) == 0:
 	case m.timer == nil:
 		m.timer, m.ticking = time.AfterFunc(max(left, leastTick), m.tick), true
 	default:
@@ -240,17 +252,25 @@ func (m *Meter) tick() {
 // Pause stops the clock for a Go function or a wait. A standard function goes on being timed, where the thread's clock
 // can tell its work from its waits. The result is for Resume.
 func (m *Meter) Pause(standard bool) (paused int) {
-	if !m.span.running {
-		return wasStopped
-	}
 	if standard && hasThreadClock() {
 		if kept.Add(1) <= maxKept {
 			return keptRunning
 		}
 		kept.Add(-1)
 	}
-	m.stop()
-	return wasRunning
+	if m.stop() {
+		return wasRunning
+	}
+	return wasStopped
+}
+
+// Unpin is Pause for the host's code, on whichever goroutine calls that. It does nothing where the goroutine of a span
+// cannot be told.
+func (m *Meter) Unpin() (paused int) {
+	if !hasThreadClock() {
+		return wasStopped
+	}
+	return m.Pause(false)
 }
 
 // These are the results of Pause.
@@ -273,24 +293,12 @@ func (m *Meter) Resume(paused int) {
 // Callback times a callback inside the running call, which may have come on any goroutine.
 func (m *Meter) Callback(run func() error) error {
 	m.mutex.Lock()
-	outer := m.span
-	if outer.running && (!hasThreadClock() || outer.began.thread == currentThread()) {
-		m.mutex.Unlock()
-		return run()
-	}
-	m.settle()
-	m.span.running = false
+	timed := m.ownSpan() >= 0
 	m.mutex.Unlock()
-	m.start()
-	defer func() {
-		m.stop()
-		if outer.running {
-			m.mutex.Lock()
-			defer m.mutex.Unlock()
-			m.span = span{true, m.read(outer.began.thread)}
-			m.watch()
-		}
-	}()
+	if !timed {
+		m.start()
+		defer m.stop()
+	}
 	return run()
 }
 

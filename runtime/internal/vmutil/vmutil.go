@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -96,6 +97,17 @@ func SourceLine(text string, number int) string {
 // SourceColumn counts characters, from 1, up to a byte offset in line.
 func SourceColumn(line string, offset int) int {
 	return utf8.RuneCountInString(line[:min(max(offset, 0), len(line))]) + 1
+}
+
+// Unpinned returns the Config with its writers and OnError under [bridge.Instance.Unpin].
+func Unpinned(instance *bridge.Instance, c script.Config) script.Config {
+	c.Stdout, c.Stderr = stdio.Unpinned(instance, c.Stdout), stdio.Unpinned(instance, c.Stderr)
+	onError := c.OnError
+	c.OnError = func(err error) {
+		defer instance.Unpin()()
+		onError(err)
+	}
+	return c
 }
 
 // CannotCount returns the error for a Config.MaxMemory that an engine is unable to enforce.
