@@ -84,7 +84,7 @@ func (c Callback) CallWith(ctx context.Context, write func(Frame) ([]Value, erro
 		if err == nil {
 			err = Within(read(f, result), "the callback's result")
 		}
-		return cmp.Or(err, f.Instance().saveAllEdits())
+		return cmp.Or(err, f.Instance().SaveAllEdits())
 	}
 	waiting := ctx
 	if ctx == nil {

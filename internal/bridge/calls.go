@@ -142,7 +142,7 @@ func (in *Instance) asNewCall(ctx context.Context, work func(context.Context) er
 		in.Restore(outer)
 	}()
 	err := work(ctx)
-	if saveErr := in.saveAllEdits(); err == nil {
+	if saveErr := in.SaveAllEdits(); err == nil {
 		err = saveErr
 	}
 	succeeded = err == nil

@@ -19,6 +19,8 @@ type Loans struct {
 	arguments []Argument
 	// firstArgument is where those of the innermost call start.
 	firstArgument int
+	// depth counts the running calls.
+	depth int
 	// room is the memory of the Values of small containers, which the next call uses again.
 	room []Value
 }
@@ -39,6 +41,10 @@ type Lent struct {
 	Values []Value
 	// Flat says that no part can change in place, either in Go or in the script.
 	Flat bool
+	// Size is what making it has counted towards MaxBytes.
+	Size int
+	// depth is that of the call at whose end the loan ends.
+	depth int
 	// A worker has no original. It knows only the host's identity for it, and whether any field could not be made.
 	HostIdentity uint64
 	IsPartial    bool
@@ -50,11 +56,13 @@ type loanMark struct{ lent, arguments, firstArgument, room int }
 func (l *Loans) open() loanMark {
 	mark := loanMark{len(l.lent), len(l.arguments), l.firstArgument, len(l.room)}
 	l.firstArgument = len(l.arguments)
+	l.depth++
 	return mark
 }
 
 func (l *Loans) close(mark loanMark) {
 	l.firstArgument = mark.firstArgument
+	l.depth--
 	if l.arguments = truncated(l.arguments, mark.arguments); mark.arguments == 0 {
 		l.Relay = nil
 	}
@@ -67,7 +75,26 @@ func (l *Loans) close(mark loanMark) {
 	for ; l.indexed > mark.lent; l.indexed-- {
 		delete(l.byIdentity, l.lent[l.indexed-1].Identity)
 	}
-	l.lent, l.room = truncated(l.lent, mark.lent), truncated(l.room, mark.room)
+	left := mark.lent
+	for i := left; i < len(l.lent); i++ {
+		if l.lent[i].depth <= l.depth {
+			l.lent[left] = l.lent[i]
+			left++
+		}
+	}
+	l.lent, l.room = truncated(l.lent, left), truncated(l.room, mark.room)
+}
+
+// Extend runs add, which makes a part of a lent container, perhaps inside a later call than the container's. What it
+// lends lasts as long as the container does, and so must not use Room. For a nil container, it is forgotten at once.
+func (l *Loans) Extend(container *Lent, add func()) {
+	if container == nil {
+		defer l.close(l.open())
+	} else {
+		defer func(depth int) { l.depth = depth }(l.depth)
+		l.depth = container.depth
+	}
+	add()
 }
 
 // truncated lets go of the items past a length, and of the memory that one large call has needed.
@@ -100,7 +127,7 @@ func (l *Loans) Arguments() []Argument { return l.arguments[l.firstArgument:] }
 func (l *Loans) Add(made Value, identity uint64) *Lent {
 	l.lent = slices.Grow(l.lent, 1)[:len(l.lent)+1]
 	added := &l.lent[len(l.lent)-1]
-	added.Made, added.Identity = made, identity
+	added.Made, added.Identity, added.depth = made, identity, l.depth
 	return added
 }
 
@@ -144,7 +171,8 @@ type unread struct{}
 
 // LoanFrame is what a frame needs for the values that a call lends to its script.
 type LoanFrame interface {
-	// Identity tells a table, array or object from every other that is alive. It is 0 for a value that has no parts.
+	// Identity tells a table, array or object from every other that is alive. It is 0 for a value that has no parts,
+	// though it need not be for a handle or a date.
 	Identity(Value) uint64
 	// Same reports whether a value is the string, number or the like that was made. A container is the same only as
 	// itself, whatever has become of its parts.

@@ -302,8 +302,8 @@ func (e *edits) SaveEdits() error {
 	return e.OnSave()
 }
 
-// saveAllEdits is SaveEdits for when the script returns to the host.
-func (e *edits) saveAllEdits() error {
+// SaveAllEdits is SaveEdits for when the script returns to the host.
+func (e *edits) SaveAllEdits() error {
 	if e.OnSave == nil && len(e.buffers.fields) == 0 {
 		return nil
 	}

@@ -57,16 +57,17 @@ func (w *Walk) eachOwnKey(v bridge.Value, from *bridge.Lent, visit entryVisitor)
 func (w *Walk) eachChange(
 	v bridge.Value, from *bridge.Lent, visit func(key string, position int, now bridge.Value) error,
 ) (ok bool, err error) {
-	const most = 64
-	if !from.Flat || len(from.Keys) == 0 || len(from.Keys) > most {
+	if !isPatchable(from) {
 		return false, nil
 	}
 	f, scratch := w.frame, scratchOf(w.instance)
 	changed, count, ok := f.Compare(v, from.Keys, from.Values)
-	if !ok || changed == 0 && count == len(from.Keys) {
-		return ok, nil
+	if !ok {
+		return false, nil
+	} else if changed == 0 && count == len(from.Keys) {
+		return true, w.Spend(from.Size)
 	}
-	start := len(scratch.pairs)
+	start, spent := len(scratch.pairs), w.spent
 	defer scratch.release(start)
 	if count > len(from.Keys) {
 		if scratch.pairs, ok = f.Peek(v, len(from.Keys), scratch.pairs); !ok {
@@ -90,13 +91,21 @@ func (w *Walk) eachChange(
 	for i := 0; i < len(added) && err == nil; i++ {
 		err = visit(added[i].Key, -1, added[i].Value)
 	}
+	if unchanged := from.Size - (w.spent - spent); err == nil && unchanged > 0 {
+		err = w.Spend(unchanged)
+	}
 	return true, err
+}
+
+func isPatchable(from *bridge.Lent) bool {
+	const most = 64 // the bits of what Compare returns
+	return from.Flat && len(from.Keys) > 0 && len(from.Keys) <= most
 }
 
 // patchMap is the fast path of readGoMap. It copies the host's map, and converts only the changes.
 func (w *Walk) patchMap(v bridge.Value) (patched map[string]any, ok bool, err error) {
 	from := w.from
-	if !from.isOwn || !from.Flat || from.Original.Type() != anyMapType || len(from.Keys) == 0 {
+	if !from.isOwn || !isPatchable(from.Lent) || from.Original.Type() != anyMapType {
 		return nil, false, nil
 	}
 	if patched = from.Original.Interface().(map[string]any); len(patched) != len(from.Keys) {

@@ -220,8 +220,10 @@ func (s *signature) callScript(callback bridge.Callback, args []reflect.Value) [
 				return nil
 			}
 			walk := NewWalk(f)
-			walk.isResult = true
-			err := walk.readAs(returned, results[0], s.result)
+			err := walk.startResult()
+			if err == nil {
+				err = walk.readAs(returned, results[0], s.result)
+			}
 			if s.hasOK {
 				results[1].SetBool(err == nil)
 			}

@@ -28,11 +28,13 @@ func Lend(f bridge.Frame, x any) (v bridge.Value, err error) {
 
 const argumentName = "an argument"
 
-// remember records a new container, and returns it.
-func (w *Walk) remember(made bridge.Value, x reflect.Value, keys []string, values []bridge.Value, flat bool) bridge.Value {
+// remember records a new container, and returns it. start is what had been spent before it.
+func (w *Walk) remember(
+	made bridge.Value, x reflect.Value, keys []string, values []bridge.Value, flat bool, start int,
+) bridge.Value {
 	if w.lending {
 		lent := w.instance.Loans.Add(made, w.frame.Identity(made))
-		lent.Original, lent.Keys, lent.Values, lent.Flat = x, keys, values, flat
+		lent.Original, lent.Keys, lent.Values, lent.Flat, lent.Size = x, keys, values, flat, w.spent-start
 	}
 	return made
 }
@@ -46,7 +48,7 @@ func (w *Walk) rememberPointer(made bridge.Value, pointer reflect.Value) {
 
 // room returns memory for the values of a map or struct.
 func (w *Walk) room(count int) []bridge.Value {
-	if w.lending {
+	if w.lending && !w.inCopy {
 		return w.instance.Loans.Room(count)
 	}
 	return make([]bridge.Value, count)
@@ -57,18 +59,39 @@ func (w *Walk) room(count int) []bridge.Value {
 type unreadFields struct {
 	keys   []string
 	values []bridge.Value
-	copies map[int]reflect.Value
+	left   map[int]unreadField
+	// container is the identity of the script's value, once that has been made.
+	container uint64
+}
+
+// unreadField has either a copy of the field, or the reason why it cannot be made.
+type unreadField struct {
+	copied reflect.Value
+	err    error
+}
+
+func (u *unreadFields) add(index int, field unreadField) bridge.Value {
+	if u.left == nil {
+		u.left = map[int]unreadField{}
+	}
+	u.left[index] = field
+	return bridge.Unread
 }
 
 // writePart writes a field of a map or struct, or else adds it to later and returns bridge.Unread. Besides a large
 // field it leaves one with text that the language cannot hold, which is no fault unless the script reads it.
 func (w *Walk) writePart(later *unreadFields, index int, x reflect.Value, of *traits) (bridge.Value, error) {
-	if w.lending && !w.instance.Remote && !w.instance.CountsMemory && isLarge(x) && w.postpone(later, index, x) {
-		return bridge.Unread, nil
+	atOnce := w.atOnce
+	if w.lending && !atOnce && !w.instance.Remote && !w.instance.CountsMemory && isLarge(x) {
+		if copied, ok := w.copyForLater(x); ok {
+			return later.add(index, unreadField{copied: copied}), nil
+		}
+		w.atOnce = true // to try again at each level would take quadratic time
 	}
 	v, err := w.writeAs(x, of)
-	if err != nil && w.lending && isBadText(err) && w.postpone(later, index, x) {
-		return bridge.Unread, nil
+	w.atOnce = atOnce
+	if err != nil && w.lending && isBadText(err) {
+		return later.add(index, unreadField{err: err}), nil
 	}
 	return v, err
 }
@@ -107,40 +130,50 @@ func isBadText(err error) bool {
 	return ok && failure.Code == fault.Encoding
 }
 
-// postpone returns false for a value that cannot be copied. Writing it then finds the fault, if there is one.
-func (w *Walk) postpone(later *unreadFields, index int, x reflect.Value) bool {
-	if !w.inCopy {
-		if x = pointerToCopy(x).Elem(); w.cloneInPlace(x) != nil {
-			return false
-		}
+// copyForLater returns false, and spends nothing, for a value that has to be written at once. That then finds the fault,
+// if there is one.
+func (w *Walk) copyForLater(x reflect.Value) (_ reflect.Value, ok bool) {
+	if w.inCopy {
+		return x, true
 	}
-	if later.copies == nil {
-		later.copies = map[int]reflect.Value{}
+	trial := *w
+	trial.forLater = true
+	x = pointerToCopy(x).Elem()
+	if trial.cloneInPlace(x) != nil {
+		return x, false
 	}
-	later.copies[index] = x
-	return true
+	w.spent, w.leeway, w.spentAtPoll = trial.spent, trial.leeway, trial.spentAtPoll
+	return x, true
 }
 
-// newPartial makes a container of which writePart has postponed some fields.
+// newPartial makes a container of which writePart has left some fields.
 func (w *Walk) newPartial(
 	x reflect.Value, keys []string, values []bridge.Value, later *unreadFields,
 ) (bridge.Value, error) {
-	source := &unreadFields{keys, slices.Clone(values), later.copies}
+	source := &unreadFields{keys: keys, values: slices.Clone(values), left: later.left}
 	made, err := w.frame.NewPartial(keys, values, source)
 	if err != nil {
 		return nil, err
 	}
-	return w.remember(made, x, keys, source.values, false), nil
+	source.container = w.frame.Identity(made)
+	return w.remember(made, x, keys, source.values, false, w.spent), nil
 }
 
-func (u *unreadFields) Field(f bridge.Frame, index int) (bridge.Value, error) {
-	walk := NewWalk(f)
+func (u *unreadFields) Field(f bridge.Frame, index int) (v bridge.Value, err error) {
+	walk, field := NewWalk(f), u.left[index]
 	walk.lending, walk.inCopy, walk.depth = true, true, 1
-	v, err := walk.write(u.copies[index])
+	write := func() { v, err = walk.write(field.copied) }
+	if loans := &walk.instance.Loans; field.err != nil {
+		err = field.err
+	} else if u.container == 0 {
+		write()
+	} else {
+		loans.Extend(loans.Find(u.container), write)
+	}
 	if err != nil {
 		return nil, bridge.Within(bridge.WithinKey(err, u.keys[index]), argumentName)
 	}
 	u.values[index] = v
-	delete(u.copies, index)
+	delete(u.left, index)
 	return v, nil
 }

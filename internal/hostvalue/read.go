@@ -133,7 +133,7 @@ func (w *Walk) readAs(v bridge.Value, target reflect.Value, of *traits) error {
 			target.Set(reflect.ValueOf(floats.Vector{F64: slices.Clone(vector.F64), F32: slices.Clone(vector.F32)}))
 			return w.Spend(vector.Len() * vector.Bits() / 8)
 		}
-		return w.readStruct(v, target, of.info())
+		return w.readStruct(v, target, of)
 	case reflect.Func:
 		if t := target.Type(); isSequence(t) && t.In(0).NumIn() == 1 && f.Kind(v) != bridge.KindFunction {
 			return w.readSequence(v, target)
@@ -341,14 +341,14 @@ func parseKey(name string, key reflect.Value) error {
 	return nil
 }
 
-func (w *Walk) readStruct(v bridge.Value, target reflect.Value, info *structInfo) error {
-	dialect := w.instance.Dialect
+func (w *Walk) readStruct(v bridge.Value, target reflect.Value, of *traits) error {
+	dialect, info := w.instance.Dialect, of.info()
 	if info.distinctNames && w.from.Lent == nil {
 		if values, ok := w.frame.FieldValues(v, info.names(dialect)); ok {
 			return w.readFields(v, values, target, info)
 		}
 	}
-	if own := w.from.Lent; w.from.isOwn && underlying(own.Original).Type() == target.Type() {
+	if own := w.from.Lent; w.from.isOwn && underlying(own.Original).Type() == target.Type() && !of.noCopy {
 		target.Set(underlying(own.Original)) // for the fields that scripts do not see
 		if ok, err := w.patchStruct(v, own, target, info); ok {
 			return err

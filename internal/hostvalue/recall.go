@@ -19,7 +19,9 @@ func ReadResult(f bridge.Frame, v bridge.Value, target any) (err error) {
 		return nil
 	}
 	walk := NewWalk(f)
-	walk.isResult = true
+	if err := walk.startResult(); err != nil {
+		return err
+	}
 	if _, ok := target.(*Relayed); ok {
 		err = walk.readRelay(v, walk.instance.Loans.Relay.(*Relay))
 	} else {
@@ -29,6 +31,12 @@ func ReadResult(f bridge.Frame, v bridge.Value, target any) (err error) {
 		return bridge.Within(err, "the result")
 	}
 	return nil
+}
+
+// startResult saves the script's edits of shared structs, without which one of those would pass for unchanged.
+func (w *Walk) startResult() error {
+	w.isResult = true
+	return w.instance.SaveAllEdits()
 }
 
 // place is where a part of a lent container was. The zero value is nowhere.
@@ -122,15 +130,9 @@ func (w *Walk) recall(v bridge.Value, target reflect.Type) (kept reflect.Value, 
 	f, loans := w.frame, &w.instance.Loans
 	w.from = origin{}
 	if v == bridge.Unread {
-		lent, _ := w.at.find()
-		if !lent.Original.IsValid() {
-			return reflect.Zero(target), nil, nil
-		} else if kept = suited(lent.Original, target); !kept.IsValid() {
-			v, err = w.write(lent.Original)
-			return kept, v, err
+		if kept, v, err = w.recallUnread(target); v == nil || err != nil {
+			return kept, nil, err
 		}
-		kept, err = w.clone(kept)
-		return kept, nil, err
 	}
 	identity := f.Identity(v)
 	if own := loans.Find(identity); own != nil && own.Original.IsValid() {
@@ -146,24 +148,48 @@ func (w *Walk) recall(v bridge.Value, target reflect.Type) (kept reflect.Value, 
 		kept = w.recallByPlace(v, identity != 0, target)
 	}
 	if kept.IsValid() {
-		kept, err = w.clone(kept)
+		if kept, err = w.clone(kept); err == errNoCopy { // as inside an error, whose parts the script has not seen
+			return reflect.Value{}, v, nil
+		}
 	}
 	return kept, v, err
 }
 
+// recallUnread returns either a copy of the field at w.at or, if the target cannot hold that, the field as the script
+// would have got it.
+func (w *Walk) recallUnread(target reflect.Type) (kept reflect.Value, v bridge.Value, err error) {
+	lent, _ := w.at.find()
+	if !lent.Original.IsValid() {
+		return reflect.Zero(target), nil, nil
+	} else if kept = suited(lent.Original, target); kept.IsValid() {
+		if kept, err = w.clone(kept); err != errNoCopy {
+			return kept, nil, err
+		}
+	}
+	if _, err := w.frame.Keys(w.at.in.Made); err != nil { // this makes every field that can be made
+		return reflect.Value{}, nil, err
+	}
+	if lent, _ = w.at.find(); lent.Made == bridge.Unread {
+		lent.Made, err = w.write(lent.Original) // for its error
+	}
+	return reflect.Value{}, lent.Made, err
+}
+
 // recallByPlace is recall for a value that is not itself a lent container.
-func (w *Walk) recallByPlace(v bridge.Value, isContainer bool, target reflect.Type) (kept reflect.Value) {
+func (w *Walk) recallByPlace(v bridge.Value, mayHaveParts bool, target reflect.Type) (kept reflect.Value) {
 	f := w.frame
 	var candidates []bridge.Argument
 	if w.isResult && w.depth == 0 {
+		// The sum of two arguments often equals one of them, and its type must not depend on that. Nor must a result of
+		// nil become an interface that holds a nil pointer.
 		candidates = w.instance.Loans.Arguments()
+		if kind := f.Kind(v); kind.Absent() || kind == bridge.KindNumber && len(candidates) > 1 {
+			return kept
+		}
 	} else if lent, ok := w.at.find(); ok {
 		candidates = []bridge.Argument{lent}
 	}
-	// The sum of two arguments often equals one of them, and its type must not depend on that.
-	if len(candidates) > 1 && f.Kind(v) == bridge.KindNumber {
-		return kept
-	}
+	isContainer := mayHaveParts && len(candidates) > 0 && f.Object(v) == nil
 	for _, lent := range candidates {
 		switch {
 		case lent.Made == bridge.Unread || !lent.Original.IsValid():
@@ -182,7 +208,7 @@ func (w *Walk) recallByPlace(v bridge.Value, isContainer bool, target reflect.Ty
 func suited(x reflect.Value, target reflect.Type) reflect.Value {
 	if x.Type().AssignableTo(target) {
 		return x
-	} else if x.Kind() == reflect.Pointer && x.Type().Elem() == target {
+	} else if x.Kind() == reflect.Pointer && x.Type().Elem() == target && !traitsOf(target).isSharedByPointer() {
 		return x.Elem()
 	}
 	return reflect.Value{}
@@ -208,13 +234,26 @@ func (w *Walk) isSameLeaf(v bridge.Value, lent bridge.Argument) bool {
 		return now != nil && now.Identity() == made.Identity() &&
 			(isShared || reflect.DeepEqual(underlying(reflect.ValueOf(now.Self)).Interface(), x.Interface()))
 	}
-	return f.Same(lent.Made, v)
+	return f.Identity(lent.Made) == 0 && f.Same(lent.Made, v) && canComeBack(x)
+}
+
+// canComeBack is false of what has no copy, and of a function, since a worker can only give a callback for one.
+func canComeBack(x reflect.Value) bool {
+	switch x.Kind() {
+	case reflect.Struct:
+		return !traitsOf(x.Type()).noCopy
+	case reflect.Func:
+		return x.IsNil()
+	}
+	return true
 }
 
 // isUnchanged reports whether a lent container, at any depth, still has the parts that it was made with.
 func (w *Walk) isUnchanged(v bridge.Value, from *bridge.Lent) bool {
 	f := w.frame
-	if w.Spend(0) != nil { // the reading that follows fails too
+	if w.changed[from.Identity] || !canComeBack(underlying(from.Original)) {
+		return false
+	} else if w.Spend(0) != nil { // the reading that follows fails too
 		return false
 	}
 	isSame := func(at place, now bridge.Value) bool {
@@ -224,10 +263,10 @@ func (w *Walk) isUnchanged(v bridge.Value, from *bridge.Lent) bool {
 		} else if from.Flat {
 			return f.Same(made, now)
 		} else if part := w.instance.Loans.Find(f.Identity(made)); part != nil {
-			return part.Identity == f.Identity(now) && w.isUnchanged(now, part)
+			return part.Identity == f.Identity(now) && w.isUnchangedPart(now, part)
 		}
 		lent, _ := at.find()
-		return f.Identity(made) == 0 && w.isSameLeaf(now, lent)
+		return w.isSameLeaf(now, lent)
 	}
 	if from.Keys == nil {
 		same := (f.Kind(v) == bridge.KindList || f.Kind(v) == bridge.KindEmpty) && f.Len(v) == len(from.Values)
@@ -242,4 +281,15 @@ func (w *Walk) isUnchanged(v bridge.Value, from *bridge.Lent) bool {
 		return nil
 	})
 	return peeked && same
+}
+
+// isUnchangedPart notes a change, since reading the part asks again. That would take quadratic time for a deep value.
+func (w *Walk) isUnchangedPart(v bridge.Value, from *bridge.Lent) bool {
+	if w.isUnchanged(v, from) {
+		return true
+	} else if w.changed == nil {
+		w.changed = map[uint64]bool{}
+	}
+	w.changed[from.Identity] = true
+	return false
 }

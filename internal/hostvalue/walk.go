@@ -66,6 +66,8 @@ type Walk struct {
 	inField bool
 	// lending is set while a call's arguments are written, and inCopy inside a part that has been cloned for the script.
 	lending, inCopy bool
+	// forLater is set while such a part is cloned, and atOnce inside one that could not be.
+	forLater, atOnce bool
 	// isResult is set while a call's result is read.
 	isResult bool
 	// inPlace says that the result is a flat record of a Relay's own.
@@ -73,6 +75,8 @@ type Walk struct {
 	// at is the place of the value that is about to be read, and from is its origin once recall has looked for that.
 	at   place
 	from origin
+	// changed has the identities of the lent containers in which isUnchanged has found a change.
+	changed map[uint64]bool
 }
 
 // scratch is the memory that a VM's conversions use again.
@@ -198,6 +202,8 @@ type traits struct {
 	scalar bool
 	// immutable is set for a type whose values share no memory that could change: a boolean, number, string or time.
 	immutable bool
+	// These are the results of the functions of the same names.
+	noCopy, canWait bool
 	// info is set for a struct. It is worked out on first use, as a struct may refer to itself.
 	info func() *structInfo
 	// declared is set for a struct that scripts know as a module's handle.
@@ -207,6 +213,11 @@ type traits struct {
 // isSharedByPointer reports whether scripts hold a pointer to the type by reference, as a struct with methods.
 func (of *traits) isSharedByPointer() bool {
 	return of.info != nil && !of.text && !of.info().builtIn && of.info().sharedByPointer
+}
+
+// isSharedByValue is the same for a value of the type, of which scripts get a shallow copy.
+func (of *traits) isSharedByValue() bool {
+	return of.declared != nil || of.isSharedByPointer() && of.info().sharedByValue
 }
 
 var knownTraits sync.Map // of reflect.Type to *traits
@@ -223,6 +234,8 @@ func traitsOf(t reflect.Type) *traits {
 	case kind == reflect.String, reflect.Bool <= kind && kind <= reflect.Float64:
 		found.scalar, found.immutable = !found.text && t != reflect.TypeFor[time.Duration](), true
 	}
+	found.noCopy = noCopy(t)
+	found.canWait = canWait(t, found)
 	known, _ := knownTraits.LoadOrStore(t, found)
 	return known.(*traits)
 }

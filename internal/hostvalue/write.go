@@ -250,6 +250,7 @@ func (w *Walk) writeStruct(x reflect.Value, info *structInfo) (bridge.Value, err
 	if info.sharedByValue && !w.copying {
 		return w.writePointer(pointerToCopy(x))
 	}
+	start := w.spent
 	if err := w.Enter(nil, len(info.fields)); err != nil {
 		return nil, err
 	}
@@ -274,10 +275,10 @@ func (w *Walk) writeStruct(x reflect.Value, info *structInfo) (bridge.Value, err
 			return nil, bridge.WithinKey(err, names[i])
 		}
 	}
-	if later.copies != nil {
+	if later.left != nil {
 		return w.newPartial(x, names, values, &later)
 	}
-	return w.remember(w.frame.NewRecord(names, values), x, keysOrEmpty(names), values, info.flat), nil
+	return w.remember(w.frame.NewRecord(names, values), x, keysOrEmpty(names), values, info.flat, start), nil
 }
 
 var fieldBuffers = sync.Pool{New: func() any { return new([]bridge.Value) }}
@@ -314,6 +315,7 @@ func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
 	if x.Kind() == reflect.Slice && x.Type().Elem().Kind() == reflect.Uint8 {
 		return w.writeBytes(x.Bytes())
 	}
+	start := w.spent
 	if err := w.Enter(identity, x.Len()); err != nil {
 		return nil, err
 	}
@@ -325,7 +327,7 @@ func (w *Walk) writeList(x reflect.Value) (bridge.Value, error) {
 			return nil, bridge.WithinItem(w.frame, err, i)
 		}
 	}
-	return w.remember(w.frame.NewList(values), x, nil, values, item.immutable), nil
+	return w.remember(w.frame.NewList(values), x, nil, values, item.immutable, start), nil
 }
 
 func (w *Walk) writeMap(x reflect.Value) (bridge.Value, error) {
@@ -404,6 +406,7 @@ func (w *Walk) writeEntries(
 	if x.IsValid() && !flat {
 		identity = referenceTo(x)
 	}
+	start := w.spent
 	if err := w.Enter(identity, len(keys)); err != nil {
 		return nil, err
 	}
@@ -414,14 +417,14 @@ func (w *Walk) writeEntries(
 			return nil, bridge.WithinKey(err, key)
 		}
 	}
-	if later.copies != nil {
+	if later.left != nil {
 		return w.newPartial(x, keys, values, later)
 	}
 	made, err := w.frame.NewMap(keys, values)
 	if err != nil || !x.IsValid() {
 		return made, err
 	}
-	return w.remember(made, x, keys, values, flat), nil
+	return w.remember(made, x, keys, values, flat, start), nil
 }
 
 // Copy marks a value whose structs all cross as plain data, even those with methods.

@@ -229,6 +229,11 @@ func (f *hostFrame) NewList(items []bridge.Value) bridge.Value {
 }
 
 func (f *hostFrame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
+	for _, key := range keys {
+		if f.instance.Dialect.UTF16 && !utf8.ValidString(key) {
+			return nil, bridge.WithinKey(utf.Validate([]byte(key), utf.UTF8), key)
+		}
+	}
 	return &node{kind: bridge.KindMap, keys: keys, items: nodesOf(values)}, nil
 }
 

@@ -40,7 +40,7 @@ type Binding struct {
 	maker    private.Maker
 	handles  bridge.WeakValues[bridge.Identity, goja.Object]
 	watchers bridge.WeakValues[uintptr, watcher]
-	// plainKeys are those of a recent map that needed no care. The next record of a stream has the same slice.
+	// plainKeys are those of a recent map that needed no care. The next record of a stream has the same ones.
 	plainKeys []string
 
 	// These are filled on first use, to keep a new VM cheap.

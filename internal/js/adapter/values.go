@@ -131,7 +131,7 @@ func (f *frame) NewList(items []bridge.Value) bridge.Value {
 
 func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, error) {
 	value := func(i int) goja.Value { return values[i].(goja.Value) }
-	if len(keys) > 0 && len(keys) == len(f.plainKeys) && &keys[0] == &f.plainKeys[0] {
+	if slices.Equal(keys, f.plainKeys) {
 		return f.maker.Object(keys, true, value), nil
 	}
 	if err := checkKeys(keys); err != nil {
@@ -139,7 +139,7 @@ func (f *frame) NewMap(keys []string, values []bridge.Value) (bridge.Value, erro
 	}
 	const few = 16
 	if len(keys) <= few && !slices.ContainsFunc(keys, func(key string) bool { return !isShortASCII(key) || isLikeIndex(key) }) {
-		f.plainKeys = keys
+		f.plainKeys = append(f.plainKeys[:0], keys...)
 	}
 	object := f.maker.Object(keys, false, value)
 	f.keyOrders.remember(object, keys)

@@ -43,7 +43,7 @@ type Binding struct {
 	keyOrders   map[keyOrderHint][]*keyOrder
 	lastOrder   *keyOrder
 	// mapOrders has the keys of recent small maps, by their count.
-	mapOrders [17]keyOrder
+	mapOrders [17]mapOrder
 	// last is the frame of the thread that called most recently, which the next call is likely to reuse.
 	last *frame
 	// lazy is the metatable of lazy records, or nil if they are not enabled.

@@ -69,6 +69,12 @@ func (b *Binding) findKeyOrder(names []string) *keyOrder {
 	return order
 }
 
+// mapOrder knows a slice of keys by its first. It has its own copy of them, since the host may use the slice again.
+type mapOrder struct {
+	first *string
+	keyOrder
+}
+
 // shapeOfMap returns nil unless the last map of that size had this very slice of keys, as those of a stream of records
 // do. A shape takes longer to make than a table.
 func (b *Binding) shapeOfMap(keys []string) *interp.Shape {
@@ -76,10 +82,10 @@ func (b *Binding) shapeOfMap(keys []string) *interp.Shape {
 		return nil
 	}
 	last := &b.mapOrders[len(keys)]
-	if last.names == nil || &last.names[0] != &keys[0] {
-		*last = keyOrder{names: keys}
+	if last.first != &keys[0] || last.Shape != nil && !slices.Equal(last.names, keys) {
+		*last = mapOrder{first: &keys[0]}
 	} else if last.Shape == nil {
-		last.Shape = interp.NewShape(keys)
+		last.names, last.Shape = slices.Clone(keys), interp.NewShape(keys)
 	}
 	return last.Shape
 }

@@ -51,10 +51,9 @@ func (t *thread) iterateInPlace(r registers, i *instruction) bool {
 	position := iterator.tag
 	if position < uintptr(len(over.entries)) && last.pointer != nil && over.entries[position].key == last.pointer {
 		position++
+	} else if last.isNil() && over.metatable != nil && over.metatable.attachments() != nil {
+		return false // next may be one that fills in a lazy record first
 	} else if len(over.array) == 0 && over.x == nil && last.isNil() && len(over.entries) <= longSkip {
-		if over.live == 0 && over.metatable != nil { // next may be one that fills in a lazy record first
-			return false
-		}
 		position = 0
 	} else {
 		loop[3], loop[4] = over.next(last)

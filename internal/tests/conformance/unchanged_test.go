@@ -237,6 +237,9 @@ func TestALargeFieldLooksLikeAnyOther(t *testing.T) {
 		expectResult(t, withFunction(t, engine, "return json.encode(r)", nil), string(want), given)
 		keys := pick("local k = '' for key in pairs(r) do k = k .. key end return k", "return Object.keys(r).join('')")
 		expectResult(t, withFunction(t, engine, "r.y = r.c; "+keys, nil), "abcdefgzy", given)
+		keys = pick("local k = '' for key in next, r do k = k .. key end return k",
+			"let k = ''; for (const key in r) k += key; return k")
+		expectResult(t, withFunction(t, engine, keys, nil), "abcdefgz", given)
 		expectResult(t, withFunction(t, engine, pick("return r.b == rawget(r, 'b') and getmetatable(r) == nil",
 			"return r.b === Object.getOwnPropertyDescriptor(r, 'b').value"), nil), true, given)
 	})
