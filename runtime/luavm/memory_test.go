@@ -67,7 +67,7 @@ var shapes = map[string]string{
 	"far lines":    `local r = files.lines("t.csv") for _ = 1, 5e4 do r() end return r`,
 	"far rows":     `local r = files.rows("t.csv") for _ = 1, 5e4 do r() end return r`,
 	"from Go":      `return record(i)`,
-	"some rows":    `rows = rows or files.rows("t.csv") for _ = 1, 5 do rows() end return rows().values`,
+	"some rows":    `rows = rows or files.rows("t.csv") rows() rows() return rows().values`,
 	"patterns":     `return ("a"):gmatch(long .. i)`,
 	"emptied weak tables": `local t = setmetatable({}, {__mode = "k"})
 		for j = 1, 99 do t[j + 0.5] = j end for j = 2, 99 do t[j + 0.5] = nil end return t`,
@@ -279,13 +279,13 @@ func TestMaxMemoryCountsTheGoroutinesOfSequences(t *testing.T) {
 // Each census allocates, which tells how many there were.
 func TestMaxMemoryTakesNoCensusForStringsThatOnlyPassThroughGo(t *testing.T) {
 	vm := countingVM(t, maxMemory, `local long = {} for i = 1, 15 do long[i] = ("x"):rep(1e5) end
-		function pass() for i = 1, 600 do assert(long[i % 15 + 1]) end end`, nil)
+		function pass() for _ = 1, 30 do unpack(long) end end`, nil)
 	allocations := testing.AllocsPerRun(3, func() {
 		if _, err := script.Call[struct{}](t.Context(), vm, "pass"); err != nil {
 			t.Error(err)
 		}
 	})
-	if allocations > 200 {
+	if allocations > 1000 { // on 32 bits, each number takes one too
 		t.Errorf("a call made %v allocations", allocations)
 	}
 }

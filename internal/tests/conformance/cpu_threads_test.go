@@ -7,6 +7,7 @@ import (
 	"iter"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -133,6 +134,32 @@ func TestHostCodeInAMeteredCallMayStepAPulledIterator(t *testing.T) {
 			})
 		})
 	}
+}
+
+// A callback from the host's own goroutine can run while the call is in a standard function, and so on a second thread.
+func TestACallbackMayRunWhileAMeteredCallReadsTheHostsFiles(t *testing.T) {
+	eachEngine(t, func(t *testing.T, engine script.Engine, pick func(lua, js string) string) {
+		p := newPuller(t)
+		var calling sync.WaitGroup
+		var done atomic.Bool
+		err := start(t, engine, script.Config{
+			MaxCPU: 10 * time.Second, Stdout: p, Modules: std.Modules(std.ReadFrom(pullingFS{p})), ModuleGlobals: true,
+			Globals: map[string]any{"done": done.Load, "often": func(f func() error) {
+				calling.Go(func() {
+					defer done.Store(true)
+					for range 100 {
+						if err := f(); err != nil {
+							t.Error(err)
+						}
+					}
+				})
+			}},
+		}).Run(t.Context(), "main", pick(`often(function() print(files.read("t.csv")) end) repeat files.read("t.csv") until done()`,
+			`often(() => console.log(files.read("t.csv"))); while (!done()) files.read("t.csv")`))
+		if calling.Wait(); err != nil {
+			t.Error(err)
+		}
+	})
 }
 
 // gathering is a writer that waits until all the calls have come to it.

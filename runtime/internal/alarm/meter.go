@@ -60,6 +60,8 @@ type Meter struct {
 	// spans has the start of each stretch in which a thread is working for the call. There are several only while a
 	// callback runs on one goroutine and a standard function on another.
 	spans []reading
+	// callbacks counts those that are running under a span of their own.
+	callbacks int
 	// reading is the latest look at a thread's clock.
 	reading reading
 	// timer is left running from call to call. It is never late for one, since they all have the same limit.
@@ -93,7 +95,7 @@ func (m *Meter) Begin(ctx context.Context, call Call) {
 
 // End returns the time that the call has taken, and whether it was aborted for that.
 func (m *Meter) End() (used time.Duration, exceeded bool) {
-	m.stop()
+	m.stop(true)
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	m.ctx, m.own.call = nil, nil
@@ -184,10 +186,14 @@ func (m *Meter) ownSpan() int {
 	return slices.IndexFunc(m.spans, func(began reading) bool { return began.thread == own })
 }
 
-// stop ends this goroutine's span, and reports whether it had one.
-func (m *Meter) stop() bool {
+// stop ends this goroutine's span, and reports whether it had one. inEngine says that it is the one that runs the engine,
+// which saves a system call unless there are callbacks.
+func (m *Meter) stop(inEngine bool) bool {
 	m.mutex.Lock()
-	i := m.ownSpan()
+	i := len(m.spans) - 1
+	if !inEngine || m.callbacks > 0 {
+		i = m.ownSpan()
+	}
 	if i >= 0 {
 		m.settle()
 		m.spans = slices.Delete(m.spans, i, i+1)
@@ -258,7 +264,7 @@ func (m *Meter) Pause(standard bool) (paused int) {
 		}
 		kept.Add(-1)
 	}
-	if m.stop() {
+	if m.stop(true) {
 		return wasRunning
 	}
 	return wasStopped
@@ -267,10 +273,10 @@ func (m *Meter) Pause(standard bool) (paused int) {
 // Unpin is Pause for the host's code, on whichever goroutine calls that. It does nothing where the goroutine of a span
 // cannot be told.
 func (m *Meter) Unpin() (paused int) {
-	if !hasThreadClock() {
-		return wasStopped
+	if hasThreadClock() && m.stop(false) {
+		return wasRunning
 	}
-	return m.Pause(false)
+	return wasStopped
 }
 
 // These are the results of Pause.
@@ -293,12 +299,19 @@ func (m *Meter) Resume(paused int) {
 // Callback times a callback inside the running call, which may have come on any goroutine.
 func (m *Meter) Callback(run func() error) error {
 	m.mutex.Lock()
-	timed := m.ownSpan() >= 0
-	m.mutex.Unlock()
-	if !timed {
-		m.start()
-		defer m.stop()
+	if m.ownSpan() >= 0 {
+		m.mutex.Unlock()
+		return run()
 	}
+	m.callbacks++
+	m.mutex.Unlock()
+	m.start()
+	defer func() {
+		m.stop(true)
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		m.callbacks--
+	}()
 	return run()
 }
 
