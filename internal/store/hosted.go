@@ -23,8 +23,12 @@ type Storage interface {
 // maxKeyBytes keeps a script from putting in a key what is too large for a value.
 const maxKeyBytes = 1024
 
-// undoTimeout bounds the undoing of a commit, whose own time may have run out.
-const undoTimeout = 5 * time.Second
+const (
+	// commitGrace is how long a commit outlasts its context. An Update that is cut short may or may not have been made.
+	commitGrace = time.Second
+	// undoTimeout bounds the undoing of a commit, whose own time may have run out.
+	undoTimeout = 5 * time.Second
+)
 
 type hosted struct {
 	storage Storage
@@ -118,16 +122,16 @@ type applied struct {
 }
 
 // apply undoes the earlier writes if one fails, since the storage has no transaction over several keys.
-func (h *hosted) apply(c caller, writes []*write) (err error) {
+func (h *hosted) apply(c caller, writes []*write) error {
+	callers := c.Context()
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(callers))
+	defer cancel(nil)
+	defer context.AfterFunc(callers, func() { time.AfterFunc(commitGrace, func() { cancel(callers.Err()) }) })()
+	c = committer{ctx}
 	var done []applied
-	defer func() {
-		if recovered := recover(); recovered != nil {
-			err = bridge.Panicked(recovered)
-		}
-	}()
 	for _, w := range writes {
 		step := applied{write: w}
-		err := h.update(c, w.key, func(old []byte) (_ []byte, err error) {
+		err := h.updateOrRecover(c, w.key, func(old []byte) (_ []byte, err error) {
 			step.before = bytes.Clone(old)
 			step.after, err = h.rewrite(c, w, step.before)
 			return bytes.Clone(step.after), err
@@ -140,6 +144,16 @@ func (h *hosted) apply(c caller, writes []*write) (err error) {
 	return nil
 }
 
+// updateOrRecover is update outside any call of a script, which is what catches a panic elsewhere.
+func (h *hosted) updateOrRecover(c caller, key string, change func(old []byte) ([]byte, error)) (err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = bridge.Panicked(recovered)
+		}
+	}()
+	return h.update(c, key, change)
+}
+
 // rewrite is write.result for stored forms.
 func (h *hosted) rewrite(c caller, w *write, old []byte) (_ []byte, err error) {
 	var before any
@@ -147,6 +161,9 @@ func (h *hosted) rewrite(c caller, w *write, old []byte) (_ []byte, err error) {
 		if before, err = decode(c, w.key, old); err != nil {
 			return nil, err
 		}
+	}
+	if before != nil && !w.adds { // a default gives way, and the host's JSON stays as it is spelled
+		return old, nil
 	}
 	after, err := w.result(before)
 	if err != nil {
@@ -162,7 +179,7 @@ func (h *hosted) undo(c caller, done []applied, failure error) error {
 	c = committer{ctx}
 	var kept []string
 	for _, step := range slices.Backward(done) {
-		err := h.update(c, step.key, func(old []byte) ([]byte, error) {
+		err := h.updateOrRecover(c, step.key, func(old []byte) ([]byte, error) {
 			switch {
 			case bytes.Equal(old, step.after):
 				return step.before, nil
@@ -194,7 +211,7 @@ func checkKey(key string) error {
 
 func storageFailure(c caller, verb, key string, err error) error {
 	code := fault.IO
-	if errors.Is(c.Context().Err(), context.DeadlineExceeded) {
+	if errors.Is(c.Context().Err(), context.DeadlineExceeded) || context.Cause(c.Context()) == context.DeadlineExceeded {
 		code = fault.Limit
 	}
 	return fault.New(code, "the host's store failed to %s %s: %v", verb, fault.Quote(key), err).Because(err)

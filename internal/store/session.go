@@ -33,7 +33,8 @@ const maxHeldBytes = 16 << 20
 // write is what a session is to do to one key.
 type write struct {
 	key string
-	// A write either adds a number to whatever is there by then, or sets a value.
+	// A write either adds a number to whatever is there by then, or sets a value. One that adds and is a default sets
+	// its value if nothing is there.
 	adds   bool
 	number float64
 	value  any
@@ -46,9 +47,11 @@ type write struct {
 // result is the key's value after the write.
 func (w *write) result(before any) (any, error) {
 	switch {
+	case w.isDefault && before == nil:
+		return w.value, nil
 	case w.adds:
 		return sum(w.key, before, w.number)
-	case w.isDefault && before != nil:
+	case w.isDefault:
 		return before, nil
 	}
 	return w.value, nil
@@ -141,6 +144,7 @@ func (s *Session) add(c *b.Instance, key string, number float64) (float64, error
 	next := write{key: key, adds: true}
 	if earlier := s.writes[key]; earlier != nil {
 		next = *earlier
+		next.adds = earlier.adds || earlier.isDefault
 	}
 	next.number += number
 	return total, s.hold(c, next, total)

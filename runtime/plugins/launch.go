@@ -99,8 +99,6 @@ func (l *launcher) Launch(ctx context.Context, seat bridge.Seat,
 	if err != nil || engine.session == nil {
 		return err
 	}
-	// A commit that has begun outlasts its caller, so that it is not left half done.
-	ctx = context.WithoutCancel(ctx)
 	if engine.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, engine.timeout)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -15,7 +17,8 @@ import (
 	"github.com/sennit/sennit/runtime/script"
 )
 
-// storage is a host's store. It tries each change twice, as after a conflict, and fails for the keys "down" and "hung".
+// storage is a host's store. It tries each change twice, as after a conflict, and fails for the keys "down", "hung"
+// and "panics".
 type storage struct {
 	mutex  sync.Mutex
 	values map[string]string
@@ -34,6 +37,8 @@ func (s *storage) Update(ctx context.Context, plugin, key string, change func([]
 	switch key {
 	case "down":
 		return errStorageDown
+	case "panics":
+		panic("the driver has a bug")
 	case "hung":
 		<-ctx.Done()
 		return ctx.Err()
@@ -164,5 +169,95 @@ func TestALoadsWritesCountOnlyIfItSucceeds(t *testing.T) {
 			s.ok(errors.Join(s.Remove("a"), s.putGetter("a", "x = 1", `store.add("n", 0)`)))
 			s.gets("a", map[bool]int{true: 0, false: 111}[kept == nil])
 		}
+	})
+}
+
+func TestALoadsAddCountsWhenItsDefaultGivesWay(t *testing.T) {
+	eachTenancy(t, func(open func(plugins.Config) tenants) {
+		for _, kept := range []plugins.Store{nil, newStorage()} {
+			var s tenants
+			c := withStore(kept, 1000)
+			c.Script.Globals = map[string]any{"meanwhile": func() { s.shows("a", `store.add("n", 100)`, "100") }}
+			s = open(c)
+			s.ok(s.putGetter("a", "x = 1", "0"))
+			s.ok(s.putGetter("a", `store.get("n"); store.set("n", 10); store.add("n", 1); `+
+				`store.get("m"); store.set("m", 10); store.add("m", 2); meanwhile()`, `store.get("n")`))
+			s.gets("a", 101)
+			s.shows("a", `store.get("m")`, "12")
+		}
+	})
+}
+
+func TestADefaultLeavesTheHostsJSONAsItIs(t *testing.T) {
+	eachTenancy(t, func(open func(plugins.Config) tenants) {
+		const price = `{ "price": 0.10000000000000000001 }`
+		kept := newStorage()
+		c := withStore(kept, 0)
+		c.Script.Globals = map[string]any{"meanwhile": func(ctx context.Context) error {
+			return kept.Update(ctx, "a", "k", func([]byte) ([]byte, error) { return []byte(price), nil })
+		}}
+		s := open(c)
+		s.ok(s.putGetter("a", `store.get("k"); store.set("k", 0); meanwhile()`, "0"))
+		kept.holds(s, map[string]string{"a/k": price})
+	})
+}
+
+func TestALoadIsUndoneIfTheStorePanicsOrHangs(t *testing.T) {
+	eachTenancy(t, func(open func(plugins.Config) tenants) {
+		kept := newStorage()
+		c := withStore(kept, 0)
+		c.Script.Timeout = -1
+		s := open(c)
+		s.Parallel()
+		s.refused(s.putGetter("a", `store.set("a", 1); store.set("panics", 1)`, "0"), fault.Panic, "the driver")
+		kept.holds(s, nil)
+
+		failed := make(chan error)
+		go func() { failed <- s.putGetter("a", `store.set("a", 1); store.set("hung", 1)`, "0") }()
+		eventually(s.T, "the commit began", func() bool {
+			value, _ := kept.Get(s.Context(), "a", "a")
+			return value != nil
+		})
+		s.ok(s.Remove("a"))
+		s.refused(<-failed, script.Canceled, "removed")
+		kept.holds(s, nil)
+	})
+}
+
+func TestAStoreInMemoryOutlivesASaveAndASkip(t *testing.T) {
+	eachHosting(t, func(f folder) {
+		write := func(step string) {
+			f.write("a.lua", `return {get = function() return store.add("n", `+step+`) end}`,
+				"b.js", `exports.get = () => store.add("n", `+step+`)`)
+		}
+		remove := func() {
+			f.ok(errors.Join(os.Remove(filepath.Join(f.path, "a.lua")), os.Remove(filepath.Join(f.path, "b.js"))))
+		}
+		write("1")
+		var events changes
+		var verdict error
+		c := withStore(nil, 1000)
+		c.OnChange, c.Configure = events.add, func(plugins.Info, *script.Config) error { return verdict }
+		set := f.mustOpen(c)
+		f.expect(set, "a.lua=1 b.js=1", "get")
+		write("10")
+		for _, verdict = range []error{plugins.Skip, nil} {
+			f.ok(set.Reload(f.Context()))
+		}
+		f.expect(set, "a.lua=11 b.js=11", "get")
+		events.expect(f, "loaded a.lua, loaded b.js, removed a.lua, removed b.js, loaded a.lua, loaded b.js")
+
+		go set.Watch(f.Context(), 5*time.Millisecond, nil)
+		remove()
+		time.Sleep(30 * time.Millisecond)
+		write("100")
+		events.expect(f, "reloaded a.lua, reloaded b.js")
+		f.expect(set, "a.lua=111 b.js=111", "get")
+
+		remove()
+		f.ok(set.Reload(f.Context()))
+		write("1")
+		f.ok(set.Reload(f.Context()))
+		f.expect(set, "a.lua=1 b.js=1", "get")
 	})
 }
