@@ -194,7 +194,7 @@ func TestARunawayHarmsNoOtherTenant(t *testing.T) {
 			own := "tenants/bad-" + l.sample + "/"
 			// Whether the hoarder first runs out of memory or of processor time depends on the machine.
 			for body, want := range map[string]string{l.loop: "processor time", l.hoard: "64 MiB|processor time",
-				fmt.Sprintf(l.request, r.url+"usage"): "not granted"} {
+				fmt.Sprintf(l.request, r.url+"usage"): "not granted.*reach only `upstream`"} {
 				r.expect("PUT", own+l.file, fmt.Sprintf(l.hook, body), "200")
 				r.expect("POST", own+"orders", tea, "502", want)
 			}
@@ -217,12 +217,19 @@ func TestARunawayHarmsNoOtherTenant(t *testing.T) {
 	}
 }
 
-func TestATenantCannotKeepItsVMOpenWithATimer(t *testing.T) {
+func TestTenantsWithTimersKeepNoOtherWaiting(t *testing.T) {
 	r := start(t)
-	for _, timer := range []string{"setTimeout", "setInterval", "setImmediate"} {
-		r.expect("PUT", "tenants/bad/index.js", "exports.onOrder = () => ("+timer+"(() => {}, 1e6), {})", "200")
-		r.expect("POST", "tenants/bad/orders", tea, "502", "TypeError")
+	for i := range new(service).pluginConfig().MaxLive {
+		own := fmt.Sprint("tenants/timer", i, "/")
+		r.expect("PUT", own+"index.js", "exports.onOrder = () => (setInterval(() => {}, 1e6), {})", "200")
+		r.expect("POST", own+"orders", tea, "200")
 	}
+	r.expectReceipt("acme", 1, 500)
+	r.expectReceipt("globex", 1, 599)
+}
+
+func TestATenantGetsNoAdviceForGoHosts(t *testing.T) {
+	start(t).expect("PUT", "tenants/acme/init.lua", `require("sennit.files").read("x")`, "422", `^[^;]*not granted[^;]*$`)
 }
 
 func TestAShutdownAnswersTheRequestsUnderWay(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/bindings/web"
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/plugins"
@@ -23,8 +24,8 @@ func (s *service) pluginConfig() plugins.Config {
 		Engines: []script.Engine{worker.Engine(luavm.Engine(), sandbox), worker.Engine(jsvm.Engine(), sandbox)},
 		Script: script.Config{
 			Modules: append(std.Modules(), web.Module(nil, s.upstream)),
-			// A VM with a timer is never idle, so a few tenants with timers could hold all of MaxLive.
-			Globals: map[string]any{"upstream": "http://" + s.upstream, "setTimeout": nil, "setInterval": nil, "setImmediate": nil},
+			Globals: map[string]any{"upstream": "http://" + s.upstream},
+			Advice:  map[fault.Topic]string{fault.Grant: "", fault.HostGrant: "; a script may reach only `upstream`"},
 			Timeout: 5 * time.Second, MaxCPU: 250 * time.Millisecond, MaxMemory: 64 << 20, MaxBytes: 1 << 20,
 		},
 		Hooks: []plugins.Declared{onOrder}, Logger: s.log, MaxLive: 32, IdleAfter: time.Minute,

@@ -7,6 +7,8 @@ type Occupant interface {
 	// Claim takes the VM from its pool if it is Unused, and then Evict must follow. It never waits. isRecent is asked
 	// once no call can reach the VM, and true counts as InCall.
 	Claim(isRecent func() bool) Use
+	// Seize is Claim for a VM that is in no call, whatever else it has. It queues the reason for the pool's OnError.
+	Seize(reason error) bool
 	// Evict closes a claimed VM.
 	Evict()
 	// RunLeftovers starts the due work of a VM that would otherwise keep it until its next call. It never waits.
@@ -32,7 +34,7 @@ type Use int
 const (
 	Unused Use = iota
 	InCall
-	// HasWork means timers or tasks.
+	// HasWork means timers or tasks, or that one of them or a callback is running.
 	HasWork
 	// HasCallbacks can outlast the host's hold on them, until the next garbage collection.
 	HasCallbacks

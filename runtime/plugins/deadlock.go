@@ -54,6 +54,9 @@ func (r *room) promote(g *guest) {
 
 // isDeadlocked reports whether no call can end and free a seat. It relies on a search that has just found none idle.
 func (r *room) isDeadlocked() bool {
+	if r.canSpill() {
+		return false
+	}
 	if r.now()-r.moved >= suspectedDeadlock && r.anyWait(func(w *nestedWait) bool { return w.ctx == nil }) {
 		return true
 	}

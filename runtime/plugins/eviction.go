@@ -97,11 +97,8 @@ func (r *room) sweep() {
 func (r *room) poll() {
 	r.mutex.Lock()
 	r.serve()
-	if r.taken > r.limit && r.queue.Len() == 0 {
-		if surplus := r.claimOldest(); surplus != nil {
-			go surplus.evict()
-		}
-	}
+	r.spill()
+	r.serve()
 	stalled, collect := r.now()-r.moved, false
 	if r.queue.Len() > 0 {
 		for _, s := range r.seats {
@@ -120,8 +117,8 @@ func (r *room) poll() {
 
 func (r *room) mayCollect() bool { return r.now() >= r.nextCollection }
 
-// finishRound ends a poll or a sweep, and schedules the next. Only a garbage collection can tell that Go code has let go
-// of a callback. One scans the host's whole heap, so those that are forced take a fiftieth of the time at most.
+// finishRound ends a poll, a sweep or a trim, and schedules the next. Only a garbage collection can tell that Go code has
+// let go of a callback. One scans the host's whole heap, so those that are forced take a fiftieth of the time at most.
 func (r *room) finishRound(collect bool, running *bool) {
 	began := r.now()
 	if collect {

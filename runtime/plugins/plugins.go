@@ -12,7 +12,8 @@
 //   - load.go and configure.go load one version of a plugin; launch.go starts each of its VMs.
 //   - reload.go and watch.go replace versions from the folder, and put.go from an upload, whose files upload.go
 //     copies; events.go reports it.
-//   - room.go counts the open VMs; eviction.go closes the idle ones; deadlock.go frees plugins that wait for each other.
+//   - room.go counts the open VMs; eviction.go closes the idle ones; overflow.go gets past those that never are; and
+//     deadlock.go frees plugins that wait for each other.
 //   - log.go, store.go and types.go have a plugin's logger, its store and its editor types.
 package plugins
 
@@ -47,8 +48,9 @@ type Config struct {
 	// functions.
 	IdleAfter time.Duration
 	// MaxLive, if positive, is how many VMs may be open at once in the set. The one that has been idle longest is closed
-	// to make room, and if none is idle a call or a load waits. One more opens only to end a deadlock between plugins
-	// that call each other through the host.
+	// to make room, and if none is idle a call or a load waits. So that VMs with timers, tasks or callbacks cannot keep it
+	// waiting, as many again of those may stay open, and past that the oldest is stopped. One more also opens to end a
+	// deadlock between plugins that call each other through the host.
 	MaxLive int
 
 	// Folders makes a plugin of each subfolder with an init.lua, index.js, index.ts, index.mts or index.cts,
@@ -124,7 +126,8 @@ type Set struct {
 
 // Open loads the plugins in dir. If only some fail to load, it returns a working
 // Set of the others as well as the error, and a later Reload can fix them. With a nil dir
-// the set starts empty, for Put. Plugins load in parallel.
+// the set starts empty, for Put. Plugins load in parallel. If there are none, and no Configure, Open
+// starts each engine once, and fails if one refuses Config.Script.
 //
 // Plugins can require anything in dir, so give it the FS of an os.Root: os.DirFS
 // follows symbolic links out of the folder.
@@ -142,6 +145,11 @@ func Open(ctx context.Context, dir fs.FS, c Config) (*Set, error) {
 	scan, err := s.scanFolder()
 	if err != nil {
 		return nil, err
+	}
+	if len(scan.plugins) == 0 {
+		if err := c.tryEngines(); err != nil {
+			return nil, err
+		}
 	}
 	// A plugin that runs in the background may reach the set before the others have loaded.
 	s.loading <- struct{}{}
@@ -162,6 +170,25 @@ func (c Config) check() error {
 		return fault.New(fault.Argument, "Config.MaxLive is negative; leave it zero for no limit")
 	case c.StoreBytes < 0 && c.Store != nil:
 		return fault.New(fault.Argument, "Config.StoreBytes is negative; with a Store, leave it zero for 1 MiB")
+	}
+	return nil
+}
+
+// tryEngines finds a mistake in Script that would otherwise come back as the failure of a tenant's upload. Any other
+// failure may be a passing one, or that of an engine's setup which needs what the set gives to a plugin.
+func (c Config) tryEngines() error {
+	if c.Configure != nil {
+		return nil
+	}
+	c.Script.Stdin, c.Script.Stdout, c.Script.Stderr = nil, nil, nil
+	for _, engine := range c.Engines {
+		vm, err := script.New(engine, c.Script)
+		if err == nil {
+			err = vm.Close()
+		}
+		if err != nil && script.AsError(err).Code == fault.Argument {
+			return err
+		}
 	}
 	return nil
 }

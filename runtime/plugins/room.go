@@ -32,13 +32,15 @@ type room struct {
 	patience time.Duration
 	closed   <-chan struct{}
 	opened   time.Time
-	// crowded is set while a call waits, or more VMs are open than the limit.
+	// crowded is set while a call waits, or there is an excess.
 	crowded atomic.Bool
 
 	mutex sync.Mutex
 	// taken counts the seats. Those whose VMs are being closed are not in seats.
 	taken int
 	seats byLastUse
+	// overflow has the seats that do not count against the limit, the earliest first.
+	overflow []*seat
 	// queue has each waiting *guest. Those that a script is waiting for come first.
 	queue list.List
 	// sharing has the waiting guests of each pool.
@@ -46,8 +48,8 @@ type room struct {
 	// nestedWaits has the calls from scripts that are waiting, for a seat or in a pool, by the pool that they call.
 	nestedWaits map[*launcher][]*nestedWait
 	// moved is when a seat last changed hands, or the queue began.
-	moved             time.Duration
-	polling, sweeping bool
+	moved                       time.Duration
+	polling, sweeping, trimming bool
 	// nextCollection is the earliest time for a forced garbage collection.
 	nextCollection time.Duration
 }
@@ -69,15 +71,18 @@ type seat struct {
 	inherited bool
 	// collected is the value of listed when a garbage collection was last forced for this VM.
 	collected time.Duration
+	// overflowed is when the seat was moved to the overflow, or zero.
+	overflowed time.Duration
 }
 
 // guest is a call or a load that waits for a seat.
 type guest struct {
 	seat *seat
 	// nested says that a script is waiting for this guest, or behind it in its pool.
-	nested  bool
-	arrived time.Duration
-	place   *list.Element
+	nested bool
+	// spilled is when a VM was last moved to the overflow for this guest.
+	arrived, spilled time.Duration
+	place            *list.Element
 	// answered is closed once the guest has left the queue. It then has its seat, unless err or substituted is set.
 	answered    chan struct{}
 	err         error
@@ -174,7 +179,7 @@ func (s *seat) Offer(queued bool) {
 	var surplus *seat
 	switch first := r.first(); {
 	case r.substitute(s.launcher):
-	case r.taken > r.limit && (first == nil || !first.nested):
+	case r.excess() > 0 && (first == nil || !first.nested):
 		surplus = r.claimOldest()
 	case first != nil && (!queued || r.now()-max(first.arrived, r.moved) >= turnLength):
 		r.serve()
@@ -193,6 +198,7 @@ func (s *seat) Leave() {
 	if s.index >= 0 {
 		heap.Remove(&r.seats, s.index)
 	}
+	r.overflow = without(r.overflow, s)
 	if !s.inherited {
 		r.taken--
 		r.serve()
@@ -225,7 +231,7 @@ func (r *room) makeRoom(g *guest) bool {
 			g.victim.inherited = true
 			return true
 		}
-		if !g.nested || !r.isDeadlocked() {
+		if r.excess() >= 0 && (!g.nested || !r.isDeadlocked()) {
 			return false
 		}
 	}
@@ -261,11 +267,14 @@ func unlist[T comparable](lists map[*launcher][]T, l *launcher, item T) {
 
 // schedule starts the timers that the room's state calls for.
 func (r *room) schedule() {
-	crowded := r.queue.Len() > 0 || r.taken > r.limit
-	r.crowded.Store(crowded)
-	if crowded && !r.polling {
+	r.crowded.Store(r.queue.Len() > 0 || r.excess() > 0)
+	if r.queue.Len() > 0 && !r.polling {
 		r.polling = true
 		time.AfterFunc(pollInterval, r.poll)
+	}
+	if r.taken > r.limit && !r.trimming {
+		r.trimming = true
+		time.AfterFunc(overflowDelay, r.trim)
 	}
 	if r.idleAfter > 0 && len(r.seats) > 0 && !r.sweeping {
 		r.sweeping = true
@@ -276,8 +285,8 @@ func (r *room) schedule() {
 // giveUp fails the waiting calls, once nothing has moved for so long that nothing is likely to.
 func (r *room) giveUp() {
 	for g := r.first(); g != nil; g = r.first() {
-		r.answer(g, fault.New(fault.Limit, "gave up waiting for one of the %d VMs of MaxLive to be idle: each has timers, "+
-			"tasks, held callbacks or a call that does not end; the host can raise MaxLive", r.limit).
+		r.answer(g, fault.New(fault.Limit, "gave up waiting for one of the %d VMs of MaxLive to be idle: each is in a "+
+			"call that does not end; the host can raise MaxLive", r.limit).
 			Because(context.DeadlineExceeded))
 	}
 }

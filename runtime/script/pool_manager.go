@@ -2,6 +2,7 @@ package script
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/sennit/sennit/internal/bridge"
 )
@@ -54,10 +55,15 @@ func (p *Pool) show(ctx context.Context, entry Entry) (shown string, err error) 
 type occupant struct {
 	pool             *Pool
 	slot, substitute *slot
+	// runningLeftovers says that the slot is taken, but not by a call.
+	runningLeftovers atomic.Bool
 }
 
 func (o *occupant) Claim(isRecent func() bool) bridge.Use {
 	if !o.slot.state.CompareAndSwap(idle, taken) {
+		if o.runningLeftovers.Load() {
+			return bridge.HasWork
+		}
 		return bridge.InCall
 	}
 	use := o.slot.vm.closeIfUnused(isRecent)
@@ -71,7 +77,7 @@ func (o *occupant) Claim(isRecent func() bool) bridge.Use {
 // closeIfUnused marks the VM as closing, unless that would cut something short.
 func (vm *VM) closeIfUnused(isRecent func() bool) (use bridge.Use) {
 	if !vm.lock.try() {
-		return bridge.InCall
+		return bridge.HasWork
 	}
 	defer vm.lock.release()
 	if isRecent() {
@@ -83,6 +89,14 @@ func (vm *VM) closeIfUnused(isRecent func() bool) (use bridge.Use) {
 		vm.closing.Store(true)
 	}
 	return use
+}
+
+func (o *occupant) Seize(reason error) bool {
+	if !o.slot.state.CompareAndSwap(idle, taken) {
+		return false
+	}
+	o.slot.vm.report(reason)
+	return true
 }
 
 func (o *occupant) Evict() {
@@ -97,9 +111,11 @@ func (o *occupant) RunLeftovers() {
 	if o.pool.config.Background || !o.slot.state.CompareAndSwap(idle, taken) {
 		return
 	}
+	o.runningLeftovers.Store(true)
 	go func() {
 		defer o.pool.reports.deliver()
 		defer o.pool.finish(o.slot)
+		defer o.runningLeftovers.Store(false)
 		vm := o.slot.vm
 		vm.lock.take()
 		defer vm.lock.release()

@@ -14,6 +14,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/web"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/runtime/plugins"
 	"github.com/sennit/sennit/runtime/script"
@@ -259,4 +261,24 @@ func TestPluginsLoadInParallel(t *testing.T) {
 			f.Errorf("got %v, with %v", everyone.Err(), configured)
 		}
 	})
+}
+
+func TestOpenRefusesAScriptConfigThatNoUploadCouldLoadWith(t *testing.T) {
+	eachHosting(t, func(f folder) {
+		for word, c := range map[string]script.Config{
+			"https://example.com": {Modules: []bindings.Module{web.Module(nil, "https://example.com")}},
+			"channel":             {Globals: map[string]any{"channel": make(chan int)}},
+		} {
+			_, err := plugins.Open(f.Context(), nil, plugins.Config{Engines: f.engines, Script: c})
+			f.refused(err, fault.Argument, word)
+		}
+	})
+	f := folder{T: t}
+	c := plugins.Config{Engines: engines, Script: script.Config{MaxMemory: 1 << 20}}
+	_, err := plugins.Open(t.Context(), nil, c)
+	f.refused(err, fault.Argument, "MaxMemory", "worker")
+	c.Configure = func(_ plugins.Info, c *script.Config) error { c.MaxMemory = 0; return nil }
+	set, err := plugins.Open(t.Context(), nil, c)
+	f.ok(err)
+	f.ok(errors.Join(set.Put(t.Context(), "a", filesOf("index.js", "")), set.Close()))
 }

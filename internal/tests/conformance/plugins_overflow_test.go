@@ -1,0 +1,120 @@
+package conformance
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/runtime/plugins"
+	"github.com/sennit/sennit/runtime/script"
+)
+
+// pin is a hook's expression that keeps its VM from ever being idle.
+type pin struct {
+	name, lua, js string
+	background    bool
+}
+
+var pins = []pin{
+	{"callback", "keep(function() end)", "keep(() => {})", false},
+	{"task", "task() and nil", "void task()", true},
+	{"slow timer", "", "void setInterval(() => {}, 1e6)", false},
+	{"timer that is always running", "", "void setInterval(nap, 0)", false},
+	{"timer that is always running in the background", "", "void setInterval(nap, 0)", true},
+}
+
+// eachPin gives a test a set with a MaxLive of 2, and a way to add a plugin that is never idle.
+func eachPin(t *testing.T, test func(s tenants, vms *census, events chan plugins.Event, hog func(string))) {
+	for _, p := range pins {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			eachTenancy(t, func(open func(plugins.Config) tenants) {
+				var vms census
+				var kept sync.Map
+				events := make(chan plugins.Event, 100)
+				c := plugins.Config{MaxLive: 2, Script: script.Config{Background: p.background}}
+				c.OnChange = func(e plugins.Event) {
+					if e.Kind != plugins.Loaded {
+						events <- e
+					}
+				}
+				s := open(vms.watch(c, map[string]any{
+					"keep": func(f func()) { kept.Store(&f, true) },
+					"task": script.Async(func(ctx context.Context) { <-ctx.Done() }),
+					"nap":  func() { time.Sleep(30 * time.Millisecond) },
+				}))
+				if s.pick(p.lua, p.js) == "" {
+					return
+				}
+				s.Parallel()
+				test(s, &vms, events, func(name string) {
+					s.ok(s.putGetter(name, "born()", s.pick(p.lua, p.js)))
+					s.gets(name, nil)
+				})
+			})
+		})
+	}
+}
+
+func TestVMsThatAreNeverIdleKeepNoCallWaiting(t *testing.T) {
+	eachPin(t, func(s tenants, vms *census, events chan plugins.Event, hog func(string)) {
+		s.ok(s.putGetter("good", "born()", "1"))
+		hog("a")
+		hog("b")
+		vms.peaked(s.folder, 2)
+		var calls sync.WaitGroup
+		for range 5 {
+			calls.Go(func() { s.gets("good", 1) })
+		}
+		calls.Wait()
+		vms.awaits(s.folder, "a b")
+		if vms.peaked(s.folder, 3); len(events) > 0 {
+			s.Errorf("got %v", <-events)
+		}
+	})
+}
+
+func TestPastTwiceMaxLiveAVMIsStopped(t *testing.T) {
+	eachPin(t, func(s tenants, vms *census, events chan plugins.Event, hog func(string)) {
+		s.ok(s.putGetter("good", "born()", "1"))
+		for i := range 4 {
+			hog(fmt.Sprint("hog", i))
+		}
+		s.gets("good", 1)
+		stopped := <-events
+		s.refused(stopped.Err, fault.Limit, "MaxLive", stopped.Plugin)
+		if stopped.Kind != plugins.Restarted || !errors.Is(stopped.Err, script.ErrLost) ||
+			strings.Contains(vms.String(), stopped.Plugin) || !strings.Contains(vms.String(), "hog3") {
+			s.Errorf("got %v, with %v open", stopped, vms)
+		}
+		s.gets(stopped.Plugin, nil)
+		vms.peaked(s.folder, 4)
+	})
+}
+
+func TestCallsFromAPluginKeepToTwiceMaxLive(t *testing.T) {
+	eachTenancy(t, func(open func(plugins.Config) tenants) {
+		var vms census
+		var kept []func()
+		var s tenants
+		s = open(vms.watch(plugins.Config{MaxLive: 2}, map[string]any{
+			"keep": func(f func()) { kept = append(kept, f) },
+			"ask":  func(ctx context.Context) int { return len(plugins.Emit[struct{}](ctx, s.Set, "hold")) },
+		}))
+		s.Parallel()
+		for i := range 5 {
+			s.ok(s.put(fmt.Sprint("hog", i), "born(); return {hold = function() keep(function() end) end}",
+				"born(); exports.hold = () => keep(() => {})"))
+		}
+		s.ok(s.putGetter("asker", "born()", "ask()"))
+		s.gets("asker", 5)
+		if vms.peaked(s.folder, 4); len(kept) != 5 {
+			s.Errorf("%d calls were made", len(kept))
+		}
+	})
+}
