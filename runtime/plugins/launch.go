@@ -17,8 +17,6 @@ import (
 type launcher struct {
 	engine  script.Engine
 	version *version
-	// store is nil if the set gives none.
-	store store.Store
 	// These say which streams go to the Logger.
 	logStdout, logStderr bool
 	// needsHooks says that the version before had some.
@@ -129,8 +127,8 @@ func (e *vmEngine) Start(c script.Config) (script.Machine, error) {
 		c.Stderr = logWriter{log, stdio.Error}
 	}
 	isStore := func(m bindings.Module) bool { return m != bindings.Module{} && m.Name() == store.Name }
-	if l.store != nil && !slices.ContainsFunc(c.Modules, isStore) {
-		e.session, e.timeout = store.Begin(l.store), c.Timeout
+	if v.plugin.store != nil && !slices.ContainsFunc(c.Modules, isStore) {
+		e.session, e.timeout = store.Begin(v.plugin.store), c.Timeout
 		c.Modules = append(slices.Clip(c.Modules), e.session.Module())
 	}
 	machine, err := e.Engine.Start(c)

@@ -17,6 +17,7 @@ import (
 // version is one plugin as its files were at one time.
 type version struct {
 	set    *Set
+	plugin *plugin
 	name   string
 	info   Info
 	own    ownFiles
@@ -41,7 +42,6 @@ var errNoHooks = fault.New(fault.Argument, "the edited plugin exports no hooks, 
 // load is the making of one version. Its first step is for one goroutine at a time, and its second for many.
 type load struct {
 	*version
-	plugin *plugin
 	found  candidate
 	config script.Config
 	// last is the version in use, if any, and changed has those of its files that have been edited since.
@@ -51,10 +51,10 @@ type load struct {
 
 func (s *Set) newLoad(p *plugin, found candidate, last *version) *load {
 	v := &version{
-		set: s, name: found.name, own: found.own, hooks: map[string]string{},
+		set: s, plugin: p, name: found.name, own: found.own, hooks: map[string]string{},
 		files: &snapshot{seen: map[fileID]*content{}},
 	}
-	return &load{version: v, plugin: p, found: found, last: last}
+	return &load{version: v, found: found, last: last}
 }
 
 // prepare asks the host for the version's grants, and reports whether there is anything to run.
@@ -95,6 +95,7 @@ func (l *load) run(ctx context.Context) {
 	}
 	l.holders.Store(1)
 	l.set.alive.Add(1)
+	l.plugin.versions.Add(1)
 	exports := l.pool.Exports()
 	for _, hook := range exports {
 		l.hooks[bridge.OtherSpelling(hook)] = hook
@@ -142,7 +143,7 @@ func (v *version) describe(found candidate) error {
 func (l *load) start(ctx context.Context) (err error) {
 	s, c := l.set, l.config
 	code := &launcher{
-		engine: s.engineFor(l.info.Entry), version: l.version, store: l.plugin.store,
+		engine: s.engineFor(l.info.Entry), version: l.version,
 		logStdout: l.logger != nil && c.Stdout == nil, logStderr: l.logger != nil && c.Stderr == nil,
 		needsHooks: l.last != nil && len(l.last.hooks) > 0,
 	}

@@ -18,7 +18,7 @@ const (
 	// overflowDelay is how long a guest waits before the room passes its limit, and how long a VM may then be idle.
 	overflowDelay = 100 * time.Millisecond
 	// overflowStay is the least time in the overflow, so that a burst of calls with brief tasks waits and loses none.
-	overflowStay = time.Second
+	overflowStay = 500 * time.Millisecond
 )
 
 // isPinned reports whether the last search found the VM in no call, and yet not idle.

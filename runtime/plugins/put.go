@@ -5,15 +5,21 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/script"
 )
 
 // maxNameBytes is what file systems allow for the name of a folder.
 const maxNameBytes = 255
+
+// maxOldVersions is how many replaced versions of one plugin may be finishing their calls. Each keeps a seat, so a tenant
+// that uploads between slow calls could otherwise take all of MaxLive.
+const maxOldVersions = 3
 
 // uploads is the Puts of one name.
 type uploads struct {
@@ -134,6 +140,7 @@ func (s *Set) put(ctx context.Context, p *plugin, files fs.FS) error {
 		select {
 		case p.uploads.turn <- struct{}{}:
 			defer func() { <-p.uploads.turn }()
+			s.awaitOldVersions(ctx, p)
 		case <-ctx.Done():
 		}
 	}
@@ -152,6 +159,18 @@ func (s *Set) put(ctx context.Context, p *plugin, files fs.FS) error {
 	}
 	s.install(l)
 	return nil
+}
+
+// awaitOldVersions waits until the version in use may become an old one. A script or a handler does not wait, since its
+// own call may be what keeps one.
+func (s *Set) awaitOldVersions(ctx context.Context, p *plugin) {
+	for s.config.MaxLive > 0 && p.versions.Load() > maxOldVersions && !bridge.InsideCall() && !insideHandler() {
+		select {
+		case <-time.After(pollInterval):
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // receive copies an upload, and finds its entry.

@@ -16,6 +16,8 @@ type plugin struct {
 	store store.Store
 	// uploads is nil for a plugin of the folder.
 	uploads *uploads
+	// versions counts those that have not been freed.
+	versions atomic.Int32
 }
 
 // holders counts the holders of something that the last of them frees.
@@ -58,6 +60,7 @@ func (s *Set) release(v *version) {
 
 func (s *Set) free(v *version) {
 	defer s.alive.Done()
+	defer v.plugin.versions.Add(-1)
 	switch err := v.pool.Close(); {
 	case err == nil:
 	case v.own.upload != nil && !s.isClosed(): // it is no concern of the next Reload

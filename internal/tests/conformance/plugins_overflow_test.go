@@ -118,3 +118,28 @@ func TestCallsFromAPluginKeepToTwiceMaxLive(t *testing.T) {
 		}
 	})
 }
+
+func TestOneTenantsOldVersionsCannotTakeEveryVM(t *testing.T) {
+	eachTenancy(t, func(open func(plugins.Config) tenants) {
+		var vms census
+		entered, leave := make(chan struct{}), make(chan struct{})
+		s := open(vms.watch(plugins.Config{MaxLive: 5}, map[string]any{
+			"hang": func() int { entered <- struct{}{}; <-leave; return 1 },
+		}))
+		var calls sync.WaitGroup
+		for range 4 {
+			s.ok(s.putGetter("slow", "born()", "hang()"))
+			calls.Go(func() { s.gets("slow", 1) })
+			<-entered
+		}
+		ctx, cancel := context.WithTimeout(s.Context(), 200*time.Millisecond)
+		defer cancel()
+		if err := s.Put(ctx, "slow", s.upload("error()", "throw 1")); !errors.Is(err, context.DeadlineExceeded) {
+			s.Errorf("got %v", err)
+		}
+		s.ok(s.putGetter("good", "born()", "2"))
+		close(leave)
+		s.ok(s.putGetter("slow", "born()", "3"))
+		calls.Wait()
+	})
+}
