@@ -87,9 +87,10 @@ func TestPluginLogJoinsPiecesAndTakesStrayFailures(t *testing.T) {
 		eventually(f.T, "the timer's failure was logged",
 			func() bool { got = append(got, log.take()...); return len(got) >= 2 })
 		f.ok(set.Close())
+		slices.Sort(got) // the two load in parallel
 		got = append(got, log.take()...)
-		if len(got) != 3 || got[0] != "level=INFO msg=abc plugin=a.lua" || got[2] != "level=INFO msg=last plugin=a.lua" ||
-			!strings.HasPrefix(got[1], `level=ERROR msg="b/index.js:1`) || !strings.Contains(got[1], "plugin=b") {
+		if len(got) != 3 || got[1] != "level=INFO msg=abc plugin=a.lua" || got[2] != "level=INFO msg=last plugin=a.lua" ||
+			!strings.HasPrefix(got[0], `level=ERROR msg="b/index.js:1`) || !strings.Contains(got[0], "plugin=b") {
 			f.Errorf("got %q", got)
 		}
 	})
