@@ -20,7 +20,7 @@ type Loans struct {
 	// firstArgument is where those of the innermost call start.
 	firstArgument int
 	// depth counts the running calls.
-	depth int
+	depth int32
 	// room is the memory of the Values of small containers, which the next call uses again.
 	room []Value
 }
@@ -39,15 +39,15 @@ type Lent struct {
 	// Keys is nil for a list. Values are the parts as the script got them, or Unread.
 	Keys   []string
 	Values []Value
-	// Flat says that no part can change in place, either in Go or in the script.
-	Flat bool
 	// Size is what making it has counted towards MaxBytes.
 	Size int
 	// depth is that of the call at whose end the loan ends.
-	depth int
-	// A worker has no original. It knows only the host's identity for it, and whether any field could not be made.
-	HostIdentity uint64
+	depth int32
+	// Flat says that no part can change in place, either in Go or in the script.
+	Flat bool
+	// A worker has no original. It knows only whether any field could not be made, and the host's identity for it.
 	IsPartial    bool
+	HostIdentity uint64
 }
 
 // loanMark is the state to which the end of a call returns.
@@ -91,7 +91,7 @@ func (l *Loans) Extend(container *Lent, add func()) {
 	if container == nil {
 		defer l.close(l.open())
 	} else {
-		defer func(depth int) { l.depth = depth }(l.depth)
+		defer func(depth int32) { l.depth = depth }(l.depth)
 		l.depth = container.depth
 	}
 	add()

@@ -102,7 +102,7 @@ func isPatchable(from *bridge.Lent) bool {
 	return from.Flat && len(from.Keys) > 0 && len(from.Keys) <= most
 }
 
-// patchMap is the fast path of readGoMap. It copies the host's map, and converts only the changes.
+// patchMap is the fast path of readGoMap and readMap. It copies the host's map, and converts only the changes.
 func (w *Walk) patchMap(v bridge.Value) (patched map[string]any, ok bool, err error) {
 	from := w.from
 	if !from.isOwn || !isPatchable(from.Lent) || from.Original.Type() != anyMapType {

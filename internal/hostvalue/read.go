@@ -280,6 +280,12 @@ func (w *Walk) readList(v bridge.Value, target reflect.Value) error {
 
 func (w *Walk) readMap(v bridge.Value, target reflect.Value) error {
 	t := target.Type()
+	if t == anyMapType {
+		if patched, ok, err := w.patchMap(v); ok {
+			target.Set(reflect.ValueOf(patched))
+			return err
+		}
+	}
 	target.Set(reflect.MakeMap(t))
 	of := traitsOf(t.Elem())
 	visit := func(name string, entry bridge.Value) error {

@@ -134,6 +134,9 @@ func (w *Walk) writeAs(x reflect.Value, of *traits) (bridge.Value, error) {
 	case reflect.Slice, reflect.Array:
 		return w.writeList(x)
 	case reflect.Map:
+		if x.Type() == anyMapType {
+			return w.writeAnyMap(x.Interface().(map[string]any))
+		}
 		return w.writeMap(x)
 	case reflect.Func:
 		return writeFunc(f, "function", x)
