@@ -166,11 +166,12 @@ func TestDeepValuesAreVisitedOnce(t *testing.T) {
 		for range 900 {
 			given, want = namedItems{given}, list(want)
 		}
+		visits := 0 // a getter can count them
 		vm := withFunction(t, engine, pick("local t = r while #t == 1 do t = t[1] end t[2] = 2",
-			"let t = r; while (t.length == 1) t = t[0]; t[1] = 2")+"; return r", nil)
-		allocations := testing.AllocsPerRun(1, func() { expectResult(t, vm, want, given) })
-		if allocations > 900*100 {
-			t.Errorf("900 levels took %v allocations", allocations)
+			"let t = r; while (t.length == 1) t = t[0]; Object.defineProperty(t, 1, {get: () => (visit(), 2)})",
+		)+"; return r", record{"visit": func() { visits++ }})
+		if expectResult(t, vm, want, given); visits > 2 {
+			t.Errorf("the innermost item was read %d times", visits)
 		}
 	})
 }
