@@ -14,7 +14,6 @@ import (
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/adapter"
-	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/runtime/internal/alarm"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
@@ -52,11 +51,9 @@ type machine struct {
 	exitCode int
 	// wholeScript is set while the call runs an entry script, which ends with the event exit as a Node process does.
 	wholeScript bool
-	// memory is for the arguments of a call from the host, and after them for the interpreter's stack.
-	memory [fewArguments + 12]goja.Value
+	// arguments is memory for those of a call from the host.
+	arguments [4]goja.Value
 }
-
-const fewArguments = 4
 
 // export is a function that the host can call by name, with its receiver.
 type export struct {
@@ -148,9 +145,8 @@ func (m *machine) Call(ctx context.Context, name string, args []any, result any)
 		if !ok {
 			return vmutil.NoFunction(name, append(m.Exports(), m.vm.GlobalObject().Keys()...))
 		}
-		defer clear(m.memory[:])
-		private.UseStack(m.vm, m.memory[fewArguments:])
-		values := slices.Grow(m.memory[:0:fewArguments], len(args))[:len(args)]
+		defer clear(m.arguments[:])
+		values := slices.Grow(m.arguments[:0], len(args))[:len(args)]
 		for i, arg := range args {
 			var err error
 			if values[i], err = m.binding.Lend(arg); err != nil {

@@ -46,14 +46,6 @@ func RoomForResult(vm *goja.Runtime) {
 	}
 }
 
-// UseStack gives an idle interpreter the memory for its stack. goja drops that after each call, and grows it again in
-// several steps.
-func UseStack(vm *goja.Runtime, memory []goja.Value) {
-	if m := (*Machine)(*interpreterOffset.in(unsafe.Pointer(vm))); m.stack == nil {
-		m.stack = memory[:0]
-	}
-}
-
 // checkStackGrowth relies on checkInstructions, which has compared Machine with goja's interpreter.
 func checkStackGrowth(vm *goja.Runtime) error {
 	interpreterOffset = offsetOf[unsafe.Pointer](reflect.TypeFor[goja.Runtime](), "vm")
