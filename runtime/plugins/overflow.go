@@ -73,6 +73,15 @@ func (r *room) spill() {
 	}
 }
 
+// renewStays is for when the room passes its limit anew. A VM that an earlier crowd has left in the overflow may have
+// finished that work long ago, and have only a brief task now.
+func (r *room) renewStays() {
+	now := r.now()
+	for _, s := range r.overflow {
+		s.overflowed = now
+	}
+}
+
 // stopOldest closes the VM that has been in the overflow longest, of those that are in no call. Its seat stays taken
 // until it has closed, which can mean waiting for a timer that is running.
 func (r *room) stopOldest() bool {

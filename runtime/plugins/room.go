@@ -71,7 +71,7 @@ type seat struct {
 	inherited bool
 	// collected is the value of listed when a garbage collection was last forced for this VM.
 	collected time.Duration
-	// overflowed is when the seat was moved to the overflow, or zero.
+	// overflowed is when the seat's stay in the overflow began, or zero.
 	overflowed time.Duration
 }
 
@@ -233,6 +233,9 @@ func (r *room) makeRoom(g *guest) bool {
 		}
 		if r.excess() >= 0 && (!g.nested || !r.isDeadlocked()) {
 			return false
+		}
+		if r.taken == r.limit {
+			r.renewStays()
 		}
 	}
 	r.taken++

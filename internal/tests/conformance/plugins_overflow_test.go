@@ -143,3 +143,37 @@ func TestOneTenantsOldVersionsCannotTakeEveryVM(t *testing.T) {
 		calls.Wait()
 	})
 }
+
+func TestAnEarlierCrowdDoesNotShortenAVMsGrace(t *testing.T) {
+	const grace = 500 * time.Millisecond
+	eachTenancy(t, func(open func(plugins.Config) tenants) {
+		var vms census
+		finish := make(chan struct{})
+		s := open(vms.watch(plugins.Config{MaxLive: 1, Script: script.Config{Background: true}}, map[string]any{
+			"task": script.Async(func(ctx context.Context) {
+				select {
+				case <-finish:
+				case <-ctx.Done():
+				}
+			}),
+		}))
+		s.Parallel()
+		s.ok(s.putGetter("good", "born()", "1"))
+		for _, name := range []string{"a", "b"} {
+			s.ok(s.putGetter(name, "born()", s.pick("task() and nil", "void task()")))
+		}
+		s.gets("a", nil)
+		s.gets("good", 1)
+		vms.awaits(s.folder, "a")
+		finish <- struct{}{}
+		time.Sleep(grace)
+
+		began := time.Now()
+		s.gets("a", nil)
+		s.gets("b", nil)
+		s.gets("good", 1)
+		if age := time.Since(began); age < grace {
+			s.Errorf("a task was stopped after %v", age)
+		}
+	})
+}
