@@ -54,19 +54,23 @@ func (r *room) promote(g *guest) {
 
 // isDeadlocked reports whether no call can end and free a seat. It relies on a search that has just found none idle.
 func (r *room) isDeadlocked() bool {
-	if r.canSpill() {
-		return false
-	}
 	if r.now()-r.moved >= suspectedDeadlock && r.anyWait(func(w *nestedWait) bool { return w.ctx == nil }) {
 		return true
 	}
+	if r.canSpill() || slices.ContainsFunc(r.stopping, func(s *seat) bool { return !r.isWaiting(s) }) {
+		return false
+	}
 	for _, s := range r.seats {
-		comesFromSeat := func(w *nestedWait) bool { return w.ctx != nil && w.ctx.Value(s) != nil }
-		if s.use == bridge.InCall && !r.anyWait(comesFromSeat) {
+		if s.use == bridge.InCall && !r.isWaiting(s) {
 			return false
 		}
 	}
-	return len(r.seats) == r.taken
+	return len(r.seats)+len(r.stopping) == r.taken
+}
+
+// isWaiting reports whether a call from a seat's VM is waiting.
+func (r *room) isWaiting(s *seat) bool {
+	return r.anyWait(func(w *nestedWait) bool { return w.ctx != nil && w.ctx.Value(s) != nil })
 }
 
 func (r *room) anyWait(matches func(*nestedWait) bool) bool {

@@ -49,8 +49,11 @@ func (r *room) excess() int { return r.taken - len(r.overflow) - r.limit }
 // canSpill reports whether spill will free a seat, now or later.
 func (r *room) canSpill() bool {
 	return slices.ContainsFunc(r.seats, (*seat).canOverflow) &&
-		(len(r.overflow) < r.limit || slices.ContainsFunc(r.overflow, (*seat).isPinned))
+		(len(r.overflow) < r.limit || slices.ContainsFunc(r.overflow, r.canStop))
 }
+
+// canStop leaves out a VM whose timer or callback is waiting for room itself, since it could not close until it had some.
+func (r *room) canStop(s *seat) bool { return s.isPinned() && !r.isWaiting(s) }
 
 // spill moves one pinned VM to the overflow for each guest that has waited long enough. It relies on a search that has
 // just found none idle.
@@ -89,9 +92,9 @@ func (r *room) stopOldest() bool {
 		if r.now()-s.overflowed < overflowStay {
 			break
 		}
-		if s.index >= 0 && s.isPinned() && s.occupant.Seize(r.stoppedError()) {
+		if s.index >= 0 && r.canStop(s) && s.occupant.Seize(r.stoppedError()) {
 			heap.Remove(&r.seats, s.index)
-			r.overflow = without(r.overflow, s)
+			r.overflow, r.stopping = without(r.overflow, s), append(r.stopping, s)
 			go s.evict()
 			return true
 		}

@@ -41,6 +41,8 @@ type room struct {
 	seats byLastUse
 	// overflow has the seats that do not count against the limit, the earliest first.
 	overflow []*seat
+	// stopping has those that were taken from the overflow, until their VMs have closed.
+	stopping []*seat
 	// queue has each waiting *guest. Those that a script is waiting for come first.
 	queue list.List
 	// sharing has the waiting guests of each pool.
@@ -198,7 +200,7 @@ func (s *seat) Leave() {
 	if s.index >= 0 {
 		heap.Remove(&r.seats, s.index)
 	}
-	r.overflow = without(r.overflow, s)
+	r.overflow, r.stopping = without(r.overflow, s), without(r.stopping, s)
 	if !s.inherited {
 		r.taken--
 		r.serve()

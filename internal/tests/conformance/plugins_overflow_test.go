@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -176,4 +177,39 @@ func TestAnEarlierCrowdDoesNotShortenAVMsGrace(t *testing.T) {
 			s.Errorf("a task was stopped after %v", age)
 		}
 	})
+}
+
+func TestTimersThatCallAPluginDoNotDeadlockAFullOverflow(t *testing.T) {
+	for _, background := range []bool{false, true} {
+		eachTenancy(t, func(open func(plugins.Config) tenants) {
+			var s tenants
+			var armed atomic.Bool
+			var arrivals atomic.Int32
+			both, answers := make(chan struct{}), make(chan error, 2)
+			s = open(plugins.Config{MaxLive: 1, Script: script.Config{Background: background, Globals: map[string]any{
+				"armed": armed.Load,
+				"ask": func(ctx context.Context) {
+					if arrivals.Add(1) == 2 {
+						close(both)
+					}
+					<-both
+					_, err := plugins.Call[int](ctx, s.Set, "good", "get")
+					answers <- err
+				},
+			}}})
+			if s.pick("", "timers") == "" {
+				return
+			}
+			s.Parallel()
+			s.ok(s.putGetter("good", "", "1"))
+			for _, name := range []string{"a", "b"} {
+				s.ok(s.putGetter(name, "let timer", "void (timer = setInterval(() => armed() && (clearInterval(timer), ask()), 1))"))
+			}
+			s.gets("a", nil)
+			s.gets("b", nil)
+			armed.Store(true)
+			s.gets("good", 1)
+			s.ok(errors.Join(<-answers, <-answers))
+		})
+	}
 }
