@@ -60,7 +60,7 @@ func (b *bench) build(pkg, tags string) (string, error) {
 func (b *bench) sennit() (string, error) { return b.build("./cmd/repl", "") }
 
 func (b *bench) kernels(tags string) (string, error) {
-	return b.build("./internal/benchmark/kernels", tags)
+	return b.build("./internal/benchmark/embedded", tags)
 }
 
 func (b *bench) script(name string) string {

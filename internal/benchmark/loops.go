@@ -22,7 +22,7 @@ func vectorTranscoding(b *bench) error {
 	const against = "simdutf, AVX2"
 	cases := len(texts) * len(operations)
 	best, err := race(b.rounds,
-		selfTimed("Sennit", cases, slices.Concat([]string{kernels, "transcode"}, texts)...),
+		selfTimed("Sennit", cases, slices.Concat([]string{kernels, "-kernel", "transcode"}, texts)...),
 		selfTimed(against, cases, slices.Concat([]string{peer}, texts)...))
 	if err != nil {
 		return err
@@ -49,8 +49,8 @@ func portableTranscoding(b *bench) error {
 	}
 	cases := len(texts) * len(operations)
 	best, err := race(b.rounds,
-		selfTimed("Sennit", cases, slices.Concat([]string{kernels, "transcode"}, texts)...),
-		selfTimed("Go", cases, slices.Concat([]string{kernels, "transcode-go"}, texts)...))
+		selfTimed("Sennit", cases, slices.Concat([]string{kernels, "-kernel", "transcode"}, texts)...),
+		selfTimed("Go", cases, slices.Concat([]string{kernels, "-kernel", "transcode-go"}, texts)...))
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func floatParsing(b *bench) error {
 	if err := cmp.Or(err, peerErr, corpusErr); err != nil {
 		return err
 	}
-	best, err := race(b.rounds, selfTimed("Sennit", 1, kernels, "parse", numbers[0]),
+	best, err := race(b.rounds, selfTimed("Sennit", 1, kernels, "-kernel", "parse", numbers[0]),
 		selfTimed("fast_float", 1, peer, numbers[0]))
 	if err != nil {
 		return err

@@ -166,7 +166,7 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 		}
 	}
 	numbers := save(t, filepath.Join(dir, "numbers.txt"), "0\n1\n")
-	if got := must(selfTimed("parse", 1, must(b.kernels("purego")), "parse",
+	if got := must(selfTimed("parse", 1, must(b.kernels("purego")), "-kernel", "parse",
 		numbers).run()).answer; got != "2:3ff0000000000000 " {
 		t.Errorf("parsing gave %q", got)
 	}

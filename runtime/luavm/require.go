@@ -6,7 +6,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lua/interp"
-	"github.com/sennit/sennit/internal/lua/lfs"
 	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
@@ -71,18 +70,18 @@ func (m *machine) builtInLoader(L *lua.LState, name string) *lua.LFunction {
 		return stdlib.ExtensionLoader(L, name, m.binding, m.callUnlessStopped)
 	}
 	return L.NewFunction(func(L *lua.LState) int {
-		L.Push(lfs.Open(L, files, m.callUnlessStopped))
+		L.Push(stdlib.OpenLFS(L, files, m.callUnlessStopped))
 		return 1
 	})
 }
 
 // filesForLFS returns the standard files module if name is lfs and the VM has that module, and otherwise nil.
 func (m *machine) filesForLFS(L *lua.LState, name string) *lua.LTable {
-	if name != lfs.Name {
+	if name != stdlib.LFSName {
 		return nil
 	}
 	files, ok := m.binding.Require(L, "sennit.files").(*lua.LTable)
-	if !ok || !lfs.Fits(files) {
+	if !ok || !stdlib.FitsLFS(files) {
 		return nil
 	}
 	return files

@@ -7,7 +7,7 @@
 //
 //   - base.go, package.go, table.go, string.go, math.go, os.go, io.go and debug.go each hold the library of that name.
 //     A large one goes on in files with the same prefix.
-//   - extensions.go offers what Lua 5.1 lacks: bit.go, utf8.go and cjson.go.
+//   - extensions.go offers what Lua 5.1 lacks: bit.go, utf8.go and cjson.go. lfs.go has LuaFileSystem.
 //   - arguments.go reads arguments and raises errors as Lua does. Packages luavm and lfs use it too.
 package stdlib
 

@@ -1,2 +1,3 @@
-// Package oddargs holds only a test: it calls every declared function with odd arguments, and fails on a panic.
+// Package oddargs holds only tests, which call every function with odd arguments. They fail on a panic, and on a
+// result that is different under the kernel's filter.
 package oddargs

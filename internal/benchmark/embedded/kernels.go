@@ -1,15 +1,8 @@
-// Kernels times one inner loop over files held in memory. It is a program of
-// its own so that the benchmark can also build it with the purego tag.
-//
-// Usage: kernels transcode|transcode-go|parse FILE...
-//
-// Like the C++ peers (see ../peers/measure.h), it prints a line for each case:
-// the speed in GB/s of the file, then the length and a checksum of the answer.
 package main
 
 import (
+	"errors"
 	"fmt"
-	"log"
 	"math"
 	"os"
 	"time"
@@ -17,21 +10,23 @@ import (
 	"github.com/sennit/sennit/core/floats"
 )
 
-func main() {
-	log.SetFlags(0)
+// runKernel times one inner loop over files held in memory. Like the C++ peers (see ../peers/measure.h), it prints a
+// line for each case: the speed in GB/s of the file, then the length and a checksum of the answer.
+func runKernel(name string, paths []string) error {
 	jobs := map[string]func(text []byte) error{"transcode": transcode, "transcode-go": transcodeWithGo, "parse": parse}
-	if len(os.Args) < 3 || jobs[os.Args[1]] == nil {
-		log.Fatal("usage: kernels transcode|transcode-go|parse FILE...")
+	if jobs[name] == nil {
+		return errors.New(usage)
 	}
-	for _, path := range os.Args[2:] {
+	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
-			log.Fatal(err)
+			return err
 		}
-		if err := jobs[os.Args[1]](text); err != nil {
-			log.Fatalf("%s: %v", path, err)
+		if err := jobs[name](text); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
+	return nil
 }
 
 // gigabytesPerSecond gives the best of at least ten runs and 20 ms.

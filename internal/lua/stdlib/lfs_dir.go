@@ -1,10 +1,9 @@
-package lfs
+package stdlib
 
 import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lua/interp"
-	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // folder is a listing that a script is going through. It holds nothing open.
@@ -15,16 +14,16 @@ type folder struct {
 
 func newFolderType(L *lua.LState) *lua.LTable {
 	methods := interp.NewTable(L, 0, 2)
-	stdlib.SetFunction(L, methods, "next", nextName)
-	stdlib.SetFunction(L, methods, "close", closeFolder)
+	SetFunction(L, methods, "next", nextName)
+	SetFunction(L, methods, "close", closeFolder)
 	return option(L, "__index", methods)
 }
 
-func (l *library) dir(L *lua.LState) int {
+func (l *lfs) dir(L *lua.LState) int {
 	listed, err := l.call(L, "list", pathArg(L, 1))
 	if err != nil {
-		message, _ := stdlib.Explain(err)
-		stdlib.Raise(L, "cannot open %s: %s", stdlib.Text(L, 1), message)
+		message, _ := Explain(err)
+		Raise(L, "cannot open %s: %s", Text(L, 1), message)
 	}
 	opened := &folder{unread: []lua.LValue{lua.LString("."), lua.LString("..")}}
 	if names, ok := listed.(*lua.LTable); ok {
@@ -43,14 +42,14 @@ func checkFolder(L *lua.LState) *folder {
 			return opened
 		}
 	}
-	stdlib.WrongType(L, 1, "directory metatable")
+	WrongType(L, 1, "directory metatable")
 	return nil
 }
 
 func nextName(L *lua.LState) int {
 	opened := checkFolder(L)
 	if opened.closed {
-		stdlib.Refuse(L, 1, "closed directory")
+		Refuse(L, 1, "closed directory")
 	}
 	if len(opened.unread) == 0 {
 		return closeFolder(L)

@@ -1,4 +1,4 @@
-package lfs
+package stdlib
 
 import (
 	"io/fs"
@@ -8,11 +8,10 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lua/interp"
-	"github.com/sennit/sennit/internal/lua/stdlib"
 )
 
 // numbers pairs each numeric attribute with the field of files.stat that has it.
-var numbers = []struct{ attribute, field string }{
+var numberAttributes = []struct{ attribute, field string }{
 	{"dev", "device"}, {"ino", "inode"}, {"nlink", "links"}, {"uid", "user"}, {"gid", "group"},
 	{"access", "accessed"}, {"modification", "modified"}, {"change", "changed"}, {"size", "size"},
 }
@@ -32,7 +31,7 @@ func modeName(fileType string) string {
 	return fileType
 }
 
-func (l *library) stat(L *lua.LState, path lua.LString, follow bool) (*lua.LTable, error) {
+func (l *lfs) stat(L *lua.LState, path lua.LString, follow bool) (*lua.LTable, error) {
 	if path == "" {
 		return nil, syscall.ENOENT
 	}
@@ -46,8 +45,8 @@ func (l *library) stat(L *lua.LState, path lua.LString, follow bool) (*lua.LTabl
 	return nil, syscall.ENOENT
 }
 
-func fill(L *lua.LState, attributes, info *lua.LTable) {
-	for _, pair := range numbers {
+func fillAttributes(L *lua.LState, attributes, info *lua.LTable) {
+	for _, pair := range numberAttributes {
 		number := float64(lua.LVAsNumber(interp.Field(info, pair.field)))
 		interp.SetField(L, attributes, pair.attribute, lua.LNumber(math.Floor(number)))
 	}
@@ -57,26 +56,26 @@ func fill(L *lua.LState, attributes, info *lua.LTable) {
 }
 
 // attributes returns all of them, in the second argument if that is a table, or else the one that it names.
-func (l *library) attributes(L *lua.LState, follow bool) int {
+func (l *lfs) attributes(L *lua.LState, follow bool) int {
 	path := pathArg(L, 1)
-	name, isNamed := stdlib.AsText(L.Get(2))
+	name, isNamed := AsText(L.Get(2))
 	if name == "target" && !follow {
 		target, err := l.call(L, "read_link", path)
 		if err != nil {
-			return stdlib.PushFailure(L, "could not obtain link target: ", err)
+			return PushFailure(L, "could not obtain link target: ", err)
 		}
 		L.Push(target)
 		return 1
 	}
 	info, err := l.stat(L, path, follow)
 	if err != nil {
-		return stdlib.PushFailure(L, "cannot obtain information from file '"+stdlib.Text(L, 1)+"': ", err)
+		return PushFailure(L, "cannot obtain information from file '"+Text(L, 1)+"': ", err)
 	}
 	attributes, ok := L.Get(2).(*lua.LTable)
 	if !ok {
-		attributes = interp.NewTable(L, 0, len(numbers)+2)
+		attributes = interp.NewTable(L, 0, len(numberAttributes)+2)
 	}
-	fill(L, attributes, info)
+	fillAttributes(L, attributes, info)
 	if isNamed {
 		return pushAttribute(L, attributes, name)
 	}
@@ -92,9 +91,9 @@ func pushAttribute(L *lua.LState, attributes *lua.LTable, name string) int {
 	value := interp.Field(attributes, name)
 	switch {
 	case name == "rdev" || name == "blocks" || name == "blksize":
-		stdlib.Raise(L, "the attribute '%s' is not available in Sennit", name)
+		Raise(L, "the attribute '%s' is not available in Sennit", name)
 	case value == lua.LNil:
-		stdlib.Raise(L, "invalid attribute name '%s'", name)
+		Raise(L, "invalid attribute name '%s'", name)
 	}
 	L.Push(value)
 	return 1
