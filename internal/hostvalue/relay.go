@@ -69,9 +69,9 @@ func (w *Walk) readRelay(v bridge.Value, r *Relay) (err error) {
 				return nil
 			}
 		}
-	}
-	if own == nil && f.Kind(v).Absent() {
-		return nil
+		if f.Kind(v).Absent() {
+			return nil
+		}
 	}
 	r.Given = true
 	defer func() { r.isOwn = true }()

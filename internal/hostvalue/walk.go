@@ -6,7 +6,8 @@
 //   - walk.go has the state and the limits of one conversion, and caches what reflection says of a type.
 //   - write.go converts from Go to a script, and read.go the other way; untyped.go reads where Go asks for no type.
 //   - lend.go writes a call's arguments, and recall.go gives back the Go values of those that return unchanged.
-//     clone.go copies Go values for both, and relay.go spares a chain of calls most of those copies.
+//     changes.go finds what a script has changed in a record. clone.go copies Go values, and relay.go spares a chain of
+//     calls most of those copies.
 //   - structs.go has a struct's fields and methods; funcs.go has functions and callbacks; sequence.go has iterators.
 //   - draft.go applies a script's edit to a copy of a shared struct's field; open_fields.go decides when that copy
 //     replaces the field.

@@ -115,8 +115,8 @@ func Text(L *lua.LState, n int) string {
 	return text
 }
 
-// Int64 reads a whole number that must not depend on the width of int, such as a time.
-func Int64(L *lua.LState, n int) int64 { return truncate(checkNumber(L, n)) }
+// wideInteger reads a whole number that must not depend on the width of int, such as a time.
+func wideInteger(L *lua.LState, n int) int64 { return truncate(checkNumber(L, n)) }
 
 // Integer reads a count or a position. It clamps the number so that the sum of two fits an int.
 func Integer(L *lua.LState, n int) int {
@@ -124,7 +124,7 @@ func Integer(L *lua.LState, n int) int {
 	if number, ok := argument(L, n).(lua.LNumber); ok && -1<<30 < number && number < 1<<30 {
 		return int(number)
 	}
-	return int(max(-largest, min(largest, Int64(L, n))))
+	return int(max(-largest, min(largest, wideInteger(L, n))))
 }
 
 // IntegerOr is Integer for an argument that may be left out.

@@ -73,7 +73,7 @@ func (s *cjsonSettings) offerSettings(l library) {
 func countSetting(count *int, least, most int64) setting {
 	return func(L *lua.LState, n int) lua.LValue {
 		if L.Get(n) != lua.LNil {
-			given := Int64(L, n)
+			given := wideInteger(L, n)
 			if given < least || given > most {
 				Refuse(L, n, fmt.Sprintf("expected integer between %d and %d", least, most))
 			}

@@ -63,7 +63,7 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 	l.methods = interp.NewTable(L, 0, 9)
 	methods := library{L, l.methods}
 	methods.set("close", func(L *lua.LState) int { return l.close(L, checkFile(L)) })
-	methods.set("flush", func(L *lua.LState) int { return PushOutcome(L, checkFile(L).flush()) })
+	methods.set("flush", func(L *lua.LState) int { return pushOutcome(L, checkFile(L).flush()) })
 	methods.set("lines", func(L *lua.LState) int { return l.pushLines(L, checkFile(L), false) })
 	methods.set("read", func(L *lua.LState) int { return read(L, checkFile(L), 2) })
 	methods.set("write", func(L *lua.LState) int { return l.write(L, checkFile(L), 2) })
@@ -74,7 +74,7 @@ func OpenIO(L *lua.LState, input *stdio.Input, stdout, stderr io.Writer, folder 
 
 	module := newLibrary(L, lua.IoLibName, 14)
 	module.set("close", l.closeGivenOrOutput)
-	module.set("flush", func(L *lua.LState) int { return PushOutcome(L, current(L, l.output, "output").flush()) })
+	module.set("flush", func(L *lua.LState) int { return pushOutcome(L, current(L, l.output, "output").flush()) })
 	module.set("input", func(L *lua.LState) int { return l.choose(L, &l.input, "r") })
 	module.set("output", func(L *lua.LState) int { return l.choose(L, &l.output, "w") })
 	module.set("read", func(L *lua.LState) int { return read(L, current(L, l.input, "input"), 1) })
@@ -173,9 +173,9 @@ func checkOption(L *lua.LState, position int, fallback string, options ...string
 	return index
 }
 
-// Explain returns C's wording and errno for an error of the system. A refusal for lack of a grant keeps its own words,
+// explain returns C's wording and errno for an error of the system. A refusal for lack of a grant keeps its own words,
 // which name the grant.
-func Explain(err error) (string, syscall.Errno) {
+func explain(err error) (string, syscall.Errno) {
 	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Denied {
 		return known.Error(), syscall.EACCES
 	}
@@ -187,24 +187,24 @@ func Explain(err error) (string, syscall.Errno) {
 	return strings.ToUpper(message[:1]) + message[1:], errno
 }
 
-// PushFailure returns Lua's three results of a failure: nil, a message and a number.
-func PushFailure(L *lua.LState, prefix string, err error) int {
+// pushFailure returns Lua's three results of a failure: nil, a message and a number.
+func pushFailure(L *lua.LState, prefix string, err error) int {
 	if errors.Is(err, stdio.ErrTaken) { // a script would take nil for the end of its input
 		Raise(L, "%s", stdio.ErrTaken.Message)
 	}
-	message, errno := Explain(err)
+	message, errno := explain(err)
 	L.Push(lua.LNil)
 	interp.PushString(L, prefix+message)
 	interp.PushNumber(L, float64(errno))
 	return 3
 }
 
-// PushOutcome returns true to the script, or the three results of a failure.
-func PushOutcome(L *lua.LState, err error) int { return pushOutcomeFor(L, "", err) }
+// pushOutcome returns true to the script, or the three results of a failure.
+func pushOutcome(L *lua.LState, err error) int { return pushOutcomeFor(L, "", err) }
 
 func pushOutcomeFor(L *lua.LState, prefix string, err error) int {
 	if err != nil {
-		return PushFailure(L, prefix, err)
+		return pushFailure(L, prefix, err)
 	}
 	L.Push(lua.LTrue)
 	return 1

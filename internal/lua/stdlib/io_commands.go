@@ -139,12 +139,12 @@ func (l *IO) execute(L *lua.LState) int {
 func (l *IO) popen(L *lua.LState) int {
 	line, mode := Text(L, 1), TextOr(L, 2, "r")
 	if mode != "r" && mode != "w" {
-		return PushFailure(L, line+": ", syscall.EINVAL)
+		return pushFailure(L, line+": ", syscall.EINVAL)
 	}
 	l.files.flush()
 	f, err := l.start(l.folder.shell(line), mode == "w")
 	if err != nil {
-		return PushFailure(L, line+": ", err)
+		return pushFailure(L, line+": ", err)
 	}
 	L.Push(l.handle(L, f))
 	return 1

@@ -137,10 +137,10 @@ func (l *IO) write(L *lua.LState, f *file, first int) int {
 			L.RaiseError("cannot write to standard output: %v", err)
 		}
 		if err != nil {
-			return PushOutcome(L, err)
+			return pushOutcome(L, err)
 		}
 	}
-	return PushOutcome(L, nil)
+	return pushOutcome(L, nil)
 }
 
 func seek(L *lua.LState) int {
@@ -148,11 +148,11 @@ func seek(L *lua.LState) int {
 	whence := checkOption(L, 2, "cur", "set", "cur", "end") // in the order of io's constants
 	var offset int64
 	if L.Get(3) != lua.LNil {
-		offset = Int64(L, 3)
+		offset = wideInteger(L, 3)
 	}
 	position, err := f.seek(offset, whence)
 	if err != nil {
-		return PushOutcome(L, err)
+		return pushOutcome(L, err)
 	}
 	return pushNumber(L, float64(position))
 }
@@ -164,15 +164,15 @@ func setvbuf(L *lua.LState) int {
 	if f.release != nil {
 		f.buffering = mode
 	}
-	return PushOutcome(L, f.flush())
+	return pushOutcome(L, f.flush())
 }
 
 // hasTextMode says that C translates line ends in a stream that is opened without "b". Here that
 // is done above the buffer, so positions stay exact. Unlike in C, Ctrl-Z does not end a file.
 var hasTextMode = runtime.GOOS == "windows"
 
-// SetMode is lfs.setmode. It returns true and the file's former mode, which is binary wherever there is no other.
-func SetMode(L *lua.LState) int {
+// setMode is lfs.setmode. It returns true and the file's former mode, which is binary wherever there is no other.
+func setMode(L *lua.LState) int {
 	f, former := checkFile(L), "binary"
 	if f.textMode {
 		former = "text"

@@ -88,7 +88,7 @@ func (l *IO) open(L *lua.LState) int {
 	path := Text(L, 1)
 	handle, err := l.openPath(L, path, TextOr(L, 2, "r"))
 	if err != nil {
-		return PushFailure(L, path+": ", err)
+		return pushFailure(L, path+": ", err)
 	}
 	L.Push(handle)
 	return 1
@@ -99,7 +99,7 @@ func (l *IO) mustOpen(L *lua.LState, mode string) *lua.LUserData {
 	path := Text(L, 1)
 	handle, err := l.openPath(L, path, mode)
 	if err != nil {
-		message, _ := Explain(err)
+		message, _ := explain(err)
 		Refuse(L, 1, path+": "+message)
 	}
 	return handle
@@ -120,7 +120,7 @@ func (l *IO) choose(L *lua.LState, chosen **lua.LUserData, mode string) int {
 func (l *IO) tmpfile(L *lua.LState) int {
 	opened, err := os.CreateTemp("", "lua")
 	if err != nil {
-		return PushFailure(L, "", err)
+		return pushFailure(L, "", err)
 	}
 	f := &file{source: opened, sink: opened, seeker: opened, release: opened.Close}
 	// Windows cannot remove a file that is open.
@@ -145,7 +145,7 @@ func (l *IO) close(L *lua.LState, f *file) int {
 		interp.PushString(L, "cannot close standard file")
 		return 2
 	}
-	return PushOutcome(L, l.files.close(f))
+	return pushOutcome(L, l.files.close(f))
 }
 
 func fileType(L *lua.LState) int {

@@ -20,13 +20,13 @@ func read(L *lua.LState, f *file, first int) int {
 	}
 	reader, err := f.startReading()
 	if err != nil {
-		return PushOutcome(L, err)
+		return pushOutcome(L, err)
 	}
 	last := L.GetTop()
 	for i := first; i <= last; i++ {
 		value, err := readFormat(L, reader, i, f.textMode)
 		if err != nil && err != io.EOF {
-			return PushOutcome(L, err)
+			return pushOutcome(L, err)
 		}
 		L.Push(value)
 		if value == lua.LNil {
@@ -166,7 +166,7 @@ func (l *IO) pushLines(L *lua.LState, f *file, closeAtEnd bool) int {
 			err = l.files.close(f)
 		}
 		if err != nil && err != io.EOF {
-			message, _ := Explain(err)
+			message, _ := explain(err)
 			Raise(L, "%s", message)
 		}
 		if line == lua.LNil {

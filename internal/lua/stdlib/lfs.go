@@ -52,7 +52,7 @@ func OpenLFS(L *lua.LState, files *lua.LTable, protect Protect) *lua.LTable {
 	set("mkdir", l.mkdir)
 	set("rmdir", l.rmdir)
 	set("touch", l.touch)
-	set("setmode", SetMode)
+	set("setmode", setMode)
 	for _, name := range []string{"lock", "lock_dir", "unlock"} {
 		set(name, noLocks(name))
 	}
@@ -106,12 +106,12 @@ func option(L *lua.LState, name string, value lua.LValue) *lua.LTable {
 // perform calls a function that has no result, and gives the script true or the failure.
 func (l *lfs) perform(L *lua.LState, name string, args ...lua.LValue) int {
 	_, err := l.call(L, name, args...)
-	return PushOutcome(L, err)
+	return pushOutcome(L, err)
 }
 
 func (l *lfs) chdir(L *lua.LState) int {
 	if _, err := l.call(L, "chdir", pathArg(L, 1)); err != nil {
-		message, _ := Explain(err)
+		message, _ := explain(err)
 		L.Push(lua.LNil)
 		interp.PushString(L, "Unable to change working directory to '"+Text(L, 1)+"'\n"+message+"\n")
 		return 2
@@ -123,7 +123,7 @@ func (l *lfs) chdir(L *lua.LState) int {
 func (l *lfs) currentdir(L *lua.LState) int {
 	folder, err := l.call(L, "cwd")
 	if err != nil {
-		return PushFailure(L, "", err)
+		return pushFailure(L, "", err)
 	}
 	L.Push(folder)
 	return 1
@@ -150,7 +150,7 @@ func (l *lfs) rmdir(L *lua.LState) int {
 		err = syscall.ENOTDIR
 	}
 	if err != nil {
-		return PushFailure(L, "", err)
+		return pushFailure(L, "", err)
 	}
 	return l.perform(L, "remove", path)
 }
@@ -159,11 +159,11 @@ func (l *lfs) touch(L *lua.LState) int {
 	path := pathArg(L, 1)
 	accessed := time.Now().Unix()
 	if L.Get(2) != lua.LNil {
-		accessed = Int64(L, 2)
+		accessed = wideInteger(L, 2)
 	}
 	modified := accessed
 	if L.Get(3) != lua.LNil {
-		modified = Int64(L, 3)
+		modified = wideInteger(L, 3)
 	}
 	times := option(L, "accessed", lua.LNumber(accessed))
 	interp.SetField(L, times, "modified", lua.LNumber(modified))

@@ -62,14 +62,14 @@ func (l *lfs) attributes(L *lua.LState, follow bool) int {
 	if name == "target" && !follow {
 		target, err := l.call(L, "read_link", path)
 		if err != nil {
-			return PushFailure(L, "could not obtain link target: ", err)
+			return pushFailure(L, "could not obtain link target: ", err)
 		}
 		L.Push(target)
 		return 1
 	}
 	info, err := l.stat(L, path, follow)
 	if err != nil {
-		return PushFailure(L, "cannot obtain information from file '"+Text(L, 1)+"': ", err)
+		return pushFailure(L, "cannot obtain information from file '"+Text(L, 1)+"': ", err)
 	}
 	attributes, ok := L.Get(2).(*lua.LTable)
 	if !ok {

@@ -22,7 +22,7 @@ func newFolderType(L *lua.LState) *lua.LTable {
 func (l *lfs) dir(L *lua.LState) int {
 	listed, err := l.call(L, "list", pathArg(L, 1))
 	if err != nil {
-		message, _ := Explain(err)
+		message, _ := explain(err)
 		Raise(L, "cannot open %s: %s", Text(L, 1), message)
 	}
 	opened := &folder{unread: []lua.LValue{lua.LString("."), lua.LString("..")}}

@@ -111,7 +111,7 @@ func (g *generator) start(seed uint64) {
 }
 
 func (g *generator) seed(L *lua.LState) int {
-	g.start(uint64(Int64(L, 1)))
+	g.start(uint64(wideInteger(L, 1)))
 	return 0
 }
 
@@ -125,11 +125,11 @@ func (g *generator) random(L *lua.LState) int {
 		return pushNumber(L, g.numbers.Float64())
 	case 1:
 	case 2:
-		low = Int64(L, 1)
+		low = wideInteger(L, 1)
 	default:
 		Raise(L, "wrong number of arguments")
 	}
-	high := Int64(L, count)
+	high := wideInteger(L, count)
 	if low > high {
 		Refuse(L, count, "interval is empty")
 	}

@@ -37,7 +37,7 @@ func (o *Options) openOS(L *lua.LState) {
 }
 
 // setenv is not Lua's, but scripts that were written for gopher-lua use it.
-func setenv(L *lua.LState) int { return PushOutcome(L, os.Setenv(Text(L, 1), Text(L, 2))) }
+func setenv(L *lua.LState) int { return pushOutcome(L, os.Setenv(Text(L, 1), Text(L, 2))) }
 
 var localeCategories = []string{"all", "collate", "ctype", "monetary", "numeric", "time"}
 
@@ -104,9 +104,9 @@ func nearestOffset(moment time.Time, isDST bool) int {
 }
 
 func difftime(L *lua.LState) int {
-	seconds := Int64(L, 1)
+	seconds := wideInteger(L, 1)
 	if L.Get(2) != lua.LNil {
-		seconds -= Int64(L, 2)
+		seconds -= wideInteger(L, 2)
 	}
 	return pushNumber(L, float64(seconds))
 }
@@ -119,7 +119,7 @@ func (o *Options) date(L *lua.LState) int {
 	format, universal := strings.CutPrefix(TextOr(L, 1, "%c"), "!")
 	seconds := time.Now().Unix()
 	if L.Get(2) != lua.LNil {
-		seconds = Int64(L, 2)
+		seconds = wideInteger(L, 2)
 	}
 	if seconds > 1<<56 || seconds < -1<<56 { // the year would not fit C's int
 		L.Push(lua.LNil)
