@@ -82,6 +82,13 @@ func (f taskFrame) Vector(v Value) (floats.Vector, bool) {
 	return floats.Vector{F64: copyFor(f.task, vector.F64), F32: copyFor(f.task, vector.F32)}, ok
 }
 
+// MarkWaits sets WaitsForEvent on the named async functions of a module.
+func MarkWaits(module *Module, names ...string) {
+	for _, function := range module.Functions {
+		function.WaitsForEvent = function.WaitsForEvent || slices.Contains(names, function.Name.Snake)
+	}
+}
+
 // start reads the arguments of an async function, and queues it as a task.
 func (fn *Function) start(f Frame) (Value, error) {
 	in := f.Instance()

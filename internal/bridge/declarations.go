@@ -113,6 +113,9 @@ type Function struct {
 	// Async says that a call goes through Prepare, and gives a promise or task of Result.
 	Async   bool
 	Prepare func(Frame) (Work, error)
+	// WaitsForEvent is set for an async function that may wait for ever, as on a pipe, and has a small result. Its tasks
+	// bypass the queue, since they could otherwise take every place while the task that would wake them is queued.
+	WaitsForEvent bool
 }
 
 // Bound refuses a value as soon as its conversion has passed Bytes.

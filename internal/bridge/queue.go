@@ -106,7 +106,18 @@ func (in *Instance) changeQueue(change func()) {
 
 func (in *Instance) launch(t *Task) {
 	in.addTask(t)
-	in.changeQueue(func() { in.queued, in.argumentBytes = append(in.queued, t), in.argumentBytes+t.argumentBytes })
+	in.changeQueue(func() {
+		in.argumentBytes += t.argumentBytes
+		if !t.function.WaitsForEvent {
+			in.queued = append(in.queued, t)
+			return
+		}
+		t.started = true
+		go func() {
+			t.run()
+			in.FinishTask(t)
+		}()
+	})
 }
 
 // dequeue returns the next task to run, or nil. While results fill MaxHeld, that can only be one that the script is

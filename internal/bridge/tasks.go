@@ -30,6 +30,8 @@ type Task struct {
 	// endsWith is the call whose end cancels the task. It is zero in the background.
 	endsWith  CallID
 	abandoned bool
+	// unreferenced is set while the task must not keep its call from ending.
+	unreferenced bool
 	// awaited is set, under taskMutex, once a script waits for this task in particular.
 	awaited bool
 	// started is set, under taskMutex, when the task leaves the queue to run.
@@ -53,9 +55,10 @@ type tasks struct {
 	AwaitRemote func(until time.Time) error
 
 	unfinished map[uint64]*Task
-	byCaller   map[CallID]int
-	lastTask   uint64
-	remote     int
+	// byCaller counts only the referenced tasks.
+	byCaller map[CallID]int
+	lastTask uint64
+	remote   int
 	// beforeCall is set during RunDueBeforeCall.
 	beforeCall bool
 
@@ -103,7 +106,40 @@ func (in *Instance) addTask(t *Task) {
 		in.unfinished, in.byCaller = map[uint64]*Task{}, map[CallID]int{}
 	}
 	in.unfinished[t.ID] = t
-	in.byCaller[t.Caller]++
+	in.countReferenced(t, 1)
+}
+
+func (in *Instance) countReferenced(t *Task, change int) {
+	in.byCaller[t.Caller] += change
+	if in.byCaller[t.Caller] == 0 {
+		delete(in.byCaller, t.Caller)
+	}
+}
+
+// LastTask returns the ID of the task that was started last.
+func (in *Instance) LastTask() uint64 { return in.lastTask }
+
+// Reference says whether an unfinished task keeps its call from ending, as each does at first. An unreferenced one is
+// canceled when its call ends, and is settled as usual until then.
+func (in *Instance) Reference(id uint64, referenced bool) {
+	t := in.unfinished[id]
+	if t == nil || t.unreferenced != referenced {
+		return
+	}
+	t.unreferenced = !referenced
+	if referenced {
+		in.countReferenced(t, 1)
+	} else {
+		in.countReferenced(t, -1)
+	}
+}
+
+// Cancel unreferences an unfinished task, and ends its context. A task in another process runs on until its call ends.
+func (in *Instance) Cancel(id uint64) {
+	if t := in.unfinished[id]; t != nil {
+		in.Reference(id, false)
+		t.cancel()
+	}
 }
 
 func (in *Instance) removeTask(t *Task) {
@@ -111,9 +147,8 @@ func (in *Instance) removeTask(t *Task) {
 		return
 	}
 	delete(in.unfinished, t.ID)
-	in.byCaller[t.Caller]--
-	if in.byCaller[t.Caller] == 0 {
-		delete(in.byCaller, t.Caller)
+	if !t.unreferenced {
+		in.countReferenced(t, -1)
 	}
 	in.releaseResult(t)
 	if in.Remote && !in.Dialect.Promises {
@@ -188,7 +223,10 @@ func (in *Instance) Unfinished() int { return len(in.unfinished) }
 // UnfinishedHere counts the unfinished tasks that run in this process.
 func (in *Instance) UnfinishedHere() int { return len(in.unfinished) - in.remote }
 
-// UnfinishedOf counts the unfinished tasks that one call has started.
+// HasReferenced reports whether any call has an unfinished task that is referenced.
+func (in *Instance) HasReferenced() bool { return len(in.byCaller) > 0 }
+
+// UnfinishedOf counts the referenced, unfinished tasks that one call has started.
 func (in *Instance) UnfinishedOf(caller CallID) int { return in.byCaller[caller] }
 
 // UnfinishedTasks yields the unfinished tasks in no particular order.

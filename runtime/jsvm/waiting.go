@@ -213,7 +213,7 @@ func (m *machine) await(ctx context.Context, value goja.Value) (goja.Value, erro
 	m.awaited = promise
 	defer func() { m.awaited = outer }()
 	err := m.runLoop(ctx, func() bool {
-		return promise.State() == goja.PromiseStatePending && len(m.timers.queue)+m.instance.Unfinished() > 0
+		return promise.State() == goja.PromiseStatePending && (len(m.timers.queue) > 0 || m.instance.HasReferenced())
 	})
 	switch {
 	case err != nil:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/inspect"
 	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
@@ -24,6 +25,8 @@ var objectKindNames = [...]string{
 	private.Dynamic: "Handle",
 }
 
+func (l *library) tasks() *bridge.Instance { return bridge.Of(l.Binding.Instance()) }
+
 // utilNatives makes native/util, whose members are described in lib/utilities.d.ts.
 func (l *library) utilNatives() goja.Value {
 	exports := l.nativeFunctions(map[string]func(nativeCall) any{
@@ -38,7 +41,16 @@ func (l *library) utilNatives() goja.Value {
 		},
 		"isCalledByPackage": func(nativeCall) any { return l.isCalledByPackage() },
 		"hasEvents":         func(nativeCall) any { return l.HasEvents() },
-		"intrinsic":         func(c nativeCall) any { return l.Intrinsic(c.text(0)) },
+		"lastTask":          func(nativeCall) any { return l.tasks().LastTask() },
+		"referenceTask": func(c nativeCall) any {
+			l.tasks().Reference(uint64(c.Argument(0).ToInteger()), c.Argument(1).ToBoolean())
+			return goja.Undefined()
+		},
+		"cancelTask": func(c nativeCall) any {
+			l.tasks().Cancel(uint64(c.Argument(0).ToInteger()))
+			return goja.Undefined()
+		},
+		"intrinsic": func(c nativeCall) any { return l.Intrinsic(c.text(0)) },
 		"kindOf": func(c nativeCall) any {
 			if object, ok := c.Argument(0).(*goja.Object); ok && object == l.env {
 				return objectKindNames[private.Plain]

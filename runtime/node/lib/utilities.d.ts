@@ -23,7 +23,7 @@ interface MachineGlobals {
     traceProcessWarnings?: boolean;
     stdout: { isTTY?: boolean };
     stderr: { write(text: string): boolean };
-    nextTick(callback: () => void): void;
+    nextTick<Args extends unknown[]>(callback: (...args: Args) => void, ...args: Args): void;
     emitWarning(warning: string | Error, type?: string, code?: string): void;
   };
 }
@@ -41,6 +41,9 @@ declare module "native/util" {
     setStylize(stylize: (text: string, style: string) => string): void;
     isCalledByPackage(): boolean;
     hasEvents(): boolean;
+    lastTask(): number;
+    referenceTask(task: number, referenced: boolean): void;
+    cancelTask(task: number): void;
     intrinsic<Name extends keyof MachineGlobals>(name: Name): MachineGlobals[Name];
     /** What a value really is, whatever its prototype claims. */
     kindOf(value: unknown):

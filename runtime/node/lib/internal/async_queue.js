@@ -50,8 +50,7 @@ exports.asyncQueue = (release, onBacklog) => {
       return Promise.resolve({ value: undefined, done: true });
     },
     throw: fail,
-    // The engine has no Symbol.asyncIterator, and esbuild's for-await then looks for this one.
-    [Symbol.asyncIterator ?? Symbol.for("Symbol.asyncIterator")]() { return this; },
+    [Symbol.asyncIterator]() { return this; },
   };
   return { push, fail, end, iterator };
 };

@@ -11,4 +11,43 @@ function yieldToEvents() {
   return new Promise(resolve => (native.hasEvents() ? void native.intrinsic("setImmediate")(() => resolve()) : resolve()));
 }
 
-module.exports = { yieldToEvents };
+/**
+ * The async calls that serve one source of events, such as a pipe. They keep the script running until unref is called.
+ */
+class Waits {
+  /** @type {Set<number>} */
+  #tasks = new Set();
+  #referenced = true;
+
+  /**
+   * Runs one async call that is declared in Go. One of the two callbacks is called, unless cancel comes first.
+   * @template Result
+   * @param {() => Promise<Result>} call
+   * @param {(result: Result) => void} succeed
+   * @param {(error: unknown) => void} fail
+   */
+  start(call, succeed, fail) {
+    const promise = call();
+    const task = native.lastTask();
+    this.#tasks.add(task);
+    if (!this.#referenced) native.referenceTask(task, false);
+    // A tick is outside the promise, so what a callback throws is an uncaught error and not a rejection.
+    const { nextTick } = native.intrinsic("process");
+    promise.then(
+      result => nextTick(() => this.#tasks.delete(task) && succeed(result)),
+      error => nextTick(() => this.#tasks.delete(task) && fail(error)));
+  }
+
+  /** @param {boolean} referenced */
+  reference(referenced) {
+    this.#referenced = referenced;
+    for (const task of this.#tasks) native.referenceTask(task, referenced);
+  }
+
+  cancel() {
+    for (const task of this.#tasks) native.cancelTask(task);
+    this.#tasks.clear();
+  }
+}
+
+module.exports = { yieldToEvents, Waits };
