@@ -2,46 +2,10 @@
 
 const system = require("native/system");
 const { absent, invalidArgType, notAvailable, outOfRange } = require("internal/errors");
+const { lazily, listening, makeEmitter } = require("internal/lazy_members");
 
 /** The version of Node whose modules these follow. Packages choose their code by it. */
 const followedVersion = "20.20.0";
-
-/**
- * Makes a member when it is first read, so that a script which wants only argv pays for nothing else.
- * @param {object} owner
- * @param {string} name
- * @param {() => unknown} make
- */
-function lazily(owner, name, make) {
-  const set = (/** @type {unknown} */ value) =>
-    void Object.defineProperty(owner, name, { value, writable: true, configurable: true, enumerable: true });
-  const get = () => {
-    const value = make();
-    set(value);
-    return value;
-  };
-  Object.defineProperty(owner, name, { get, set, configurable: true });
-}
-
-const listening = ["on", "once", "addListener", "prependListener", "prependOnceListener"];
-const emitterMethods = [
-  ...listening, "off", "removeListener", "removeAllListeners", "emit", "listeners", "rawListeners", "listenerCount",
-  "eventNames", "setMaxListeners", "getMaxListeners",
-];
-
-/**
- * Gives an object the methods of an EventEmitter, which is loaded when one is first called.
- * @param {Record<string, unknown>} owner
- * @param {(method: string, args: unknown[]) => void} beforeCall
- */
-function makeEmitter(owner, beforeCall) {
-  for (const name of emitterMethods) {
-    owner[name] = (/** @type {unknown[]} */ ...args) => {
-      beforeCall(name, args);
-      return Reflect.apply(Reflect.get(require("events").prototype, name), owner, args);
-    };
-  }
-}
 
 /**
  * Refuses a script's listener that would never be called. Packages add such listeners as a precaution when they load,
@@ -104,11 +68,6 @@ module.exports = own => {
   if (system.uid >= 0) Object.assign(own, { getuid: () => system.uid, getgid: () => system.gid });
   Object.defineProperty(own, Symbol.toStringTag, { value: "process", configurable: true, writable: true });
   lazily(own, "execPath", () => (system.trusted ? system.executable() : "sennit"));
-  lazily(own, "stdin", () => {
-    const stdin = { fd: 0, isTTY: require("tty").isatty(0) || undefined };
-    absent(stdin, "process.stdin", ["on", "once", "read", "resume", "pause", "pipe", "setEncoding", "setRawMode"]);
-    return Object.assign(stdin, { [Symbol.asyncIterator ?? Symbol.for("Symbol.asyncIterator")]() { throw notAvailable("iterating process.stdin"); } });
-  });
   absent(own, "process", ["kill", "abort", "umask", "memoryUsage", "cpuUsage", "resourceUsage", "binding", "dlopen"]);
   makeEmitter(own, (method, [event]) => {
     // In Node a listener prints the warnings, and scripts remove it to be rid of them.
@@ -117,9 +76,6 @@ module.exports = own => {
     refuseUndeliverable(event);
     awaited.add(event);
   });
-  [own.stdout, own.stderr].forEach((stream, i) => {
-    makeEmitter(Object.assign(stream, { fd: i + 1 }), () => {});
-    lazily(stream, "isTTY", () => require("tty").isatty(i + 1) || undefined);
-  });
+  require("internal/process_stdio")(own);
   return raise;
 };
