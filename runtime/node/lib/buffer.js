@@ -318,7 +318,8 @@ for (const name of ["utf8", "ucs2", "latin1", "ascii", "hex", "base64", "base64u
 }
 
 /** @param {string} message */
-const invalidCharacter = message => Object.assign(new Error(message), { name: "InvalidCharacterError", code: 5 });
+const invalidCharacter = message =>
+  new (require("internal/dom_exception").DOMException)(message, "InvalidCharacterError");
 
 /** @param {unknown[]} args */
 function onlyArgument(args) {

@@ -150,13 +150,23 @@ const methods = {
   /** @this {Emitter} @param {EventName} name @param {unknown[]} args @returns {boolean} */
   emit(name, ...args) {
     if (name === "error" && this._events?.[errorMonitor]) this.emit(errorMonitor, ...args);
-    const list = listenersOf(this, name).slice();
-    if (name === "error" && list.length === 0) throw unhandled(args[0]);
+    const stored = this._events?.[name];
+    // Streams emit for every chunk and line, mostly to one listener.
+    if (typeof stored === "function") {
+      const result = stored.apply(this, args);
+      if (result !== undefined && this[captures]) captureRejection(this, result, name, args);
+      return true;
+    }
+    if (stored === undefined) {
+      if (name === "error") throw unhandled(args[0]);
+      return false;
+    }
+    const list = stored.slice();
     for (let i = 0; i < list.length; i++) {
       const result = Reflect.apply(list[i], this, args);
       if (result !== undefined && this[captures]) captureRejection(this, result, name, args);
     }
-    return list.length > 0;
+    return true;
   },
   /** @this {Emitter} @param {EventName} name @param {Listener} listener @returns {unknown} */
   on(name, listener) { return add(this, name, listener, false); },
@@ -215,6 +225,14 @@ const prototype = Object.assign(EventEmitter.prototype, {
 Object.defineProperty(prototype, captures, { value: false, writable: true });
 
 /**
+ * Gives the listeners and the limit of an EventTarget, or undefined for anything else.
+ * @param {object} target
+ * @returns {import("./internal/event_target").TargetState | undefined}
+ */
+const targetState = target =>
+  ("addEventListener" in Object(target) ? Reflect.get(target, require("internal/event_target").state) : undefined);
+
+/**
  * Listens until the returned function is called. An error event or an aborted signal goes to fail.
  * @param {Emitter} emitter
  * @param {[EventName, Listener][]} listeners
@@ -222,13 +240,17 @@ Object.defineProperty(prototype, captures, { value: false, writable: true });
  * @param {Listener} fail
  */
 function subscribe(emitter, listeners, signal, fail) {
-  if (typeof emitter?.on !== "function") throw invalidArgType("emitter", "EventEmitter", emitter);
+  const isEmitter = typeof emitter?.on === "function", source = Object(emitter);
+  if (!isEmitter && typeof source.addEventListener !== "function") {
+    throw invalidArgType("emitter", "an instance of EventEmitter", emitter);
+  }
   const release = signal === undefined ? undefined : require("internal/abort").onAbort(signal, fail);
-  if (listeners[0][0] !== "error") listeners.push(["error", fail]);
-  for (const [name, listener] of listeners) emitter.on(name, listener);
+  if (isEmitter && listeners[0][0] !== "error") listeners.push(["error", fail]);
+  for (const [name, listener] of listeners) source[isEmitter ? "on" : "addEventListener"](name, listener);
   return () => {
     release?.();
-    for (const [name, listener] of listeners) emitter.removeListener(name, listener);
+    const remove = isEmitter ? "removeListener" : "removeEventListener";
+    for (const [name, listener] of listeners) source[remove](name, listener);
   };
 }
 
@@ -280,16 +302,31 @@ function on(emitter, name, given) {
 module.exports = Object.assign(EventEmitter, {
   EventEmitter, once, on, errorMonitor, captureRejectionSymbol, usingDomains: false, init: EventEmitter,
   /** @param {Emitter} emitter @param {EventName} name */
-  getEventListeners: (emitter, name) => emitter.listeners(name),
+  getEventListeners: (emitter, name) => {
+    if (typeof emitter?.listeners === "function") return emitter.listeners(name);
+    const target = targetState(emitter);
+    if (!target) throw invalidArgType("emitter", "an instance of EventEmitter or EventTarget", emitter);
+    return target.listeners.get(String(name))?.map(each => each.callback) ?? [];
+  },
+  /** @param {Signal} signal @param {() => void} listener */
+  addAbortListener: (signal, listener) => require("internal/abort").addAbortListener(signal, listener),
   /** @param {Emitter} emitter */
-  getMaxListeners: emitter => emitter.getMaxListeners(),
+  getMaxListeners: emitter => {
+    const target = targetState(emitter);
+    return target ? target.maxListeners ?? defaultMaxListeners : emitter.getMaxListeners();
+  },
   /** @param {Emitter} emitter @param {EventName} name */
   listenerCount: (emitter, name) => listenersOf(emitter, name).length,
   /** @param {Emitter[]} emitters */
   setMaxListeners(limit = defaultMaxListeners, ...emitters) {
     checkLimit("setMaxListeners", limit);
     if (emitters.length === 0) defaultMaxListeners = limit;
-    for (const emitter of emitters) emitter.setMaxListeners(limit);
+    for (const emitter of emitters) {
+      const target = targetState(emitter);
+      if (target) target.maxListeners = limit;
+      else if (typeof emitter?.setMaxListeners === "function") emitter.setMaxListeners(limit);
+      else throw invalidArgType("eventTargets", "an instance of EventEmitter or EventTarget", emitter);
+    }
   },
 });
 Object.defineProperties(EventEmitter, {
@@ -304,4 +341,4 @@ Object.defineProperties(EventEmitter, {
     set(flag) { prototype[captures] = checkFlag("EventEmitter.captureRejections", flag); },
   },
 });
-absent(EventEmitter, "events", ["EventEmitterAsyncResource", "addAbortListener"]);
+absent(EventEmitter, "events", ["EventEmitterAsyncResource"]);

@@ -31,7 +31,8 @@ function timeOf(moment) {
   if (typeof moment === "number") return checkTime(moment);
   const mark = entries.findLast(entry => entry.entryType === "mark" && entry.name === moment);
   if (mark) return mark.startTime;
-  throw Object.assign(new SyntaxError(`The "${moment}" performance mark has not been set`), { code: 12 });
+  const { DOMException } = require("internal/dom_exception");
+  throw new DOMException(`The "${moment}" performance mark has not been set`, "SyntaxError");
 }
 
 const getEntries = () => entries.toSorted((a, b) => a.startTime - b.startTime);

@@ -181,6 +181,7 @@ for (const [name, load] of Object.entries({
   parseArgs: () => require("internal/parse_args").parseArgs,
   styleText: () => require("internal/styles").styleText,
   stripVTControlCharacters: () => require("internal/styles").stripVTControlCharacters,
+  aborted: () => require("internal/abort").aborted,
   TextEncoder: () => native.intrinsic("TextEncoder"),
   TextDecoder: () => native.intrinsic("TextDecoder"),
 })) {
@@ -189,7 +190,7 @@ for (const [name, load] of Object.entries({
   Object.defineProperty(util, name, { get: load, set, enumerable: true, configurable: true });
 }
 absent(util, "util", [
-  "MIMEParams", "MIMEType", "aborted", "getSystemErrorMap", "getSystemErrorName", "log", "parseEnv",
+  "MIMEParams", "MIMEType", "getSystemErrorMap", "getSystemErrorName", "log", "parseEnv",
   "transferableAbortController", "transferableAbortSignal",
 ]);
 module.exports = util;

@@ -4,7 +4,7 @@ const { kindOf, inspect, detach } = require("native/util");
 const errorClasses = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 
 /** @param {string} message */
-const cloneError = message => Object.assign(new Error(message), { name: "DataCloneError", code: 25 });
+const cloneError = message => new (require("internal/dom_exception").DOMException)(message, "DataCloneError");
 
 /** @param {object} object @param {string} key @param {unknown} value @param {boolean} enumerable */
 const define = (object, key, value, enumerable) =>
