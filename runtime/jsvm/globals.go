@@ -82,6 +82,7 @@ func (m *machine) startLibrary() {
 			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
 			HasEvents: m.hasEvents,
 		})
+		m.guard.Locales.Library = m.library
 	}
 }
 

@@ -14,7 +14,7 @@
 //   - bounds.go has the Guard and its checks. lengths.go learns a list's length without the script noticing.
 //   - arrays.go, strings.go, objects.go, buffers.go, bigints.go, json.go, iterators.go and proxies.go each wrap the
 //     functions of those classes.
-//   - flattening.go replaces flat and join, and sorting.go makes long sorts stoppable.
+//   - flattening.go replaces flat and join, locales.go the toLocaleString of lists, and sorting.go makes long sorts stoppable.
 //   - operators.go wraps the instructions for operators.
 //   - deferred.go puts off most of the wrapping until a script first uses a function.
 package bounds
@@ -53,6 +53,8 @@ type wrapper func(g *Guard, stock native, call goja.FunctionCall) goja.Value
 type Guard struct {
 	// BeforeRegExp is called when a script first reads the global RegExp.
 	BeforeRegExp func()
+	// Locales is installed with the wrappers of each class.
+	Locales repair.Locales
 
 	vm                 *goja.Runtime
 	binding            *adapter.Binding
@@ -75,12 +77,12 @@ type Guard struct {
 
 // Install wraps the built-in functions of vm. It must be called before any script runs.
 func Install(vm *goja.Runtime, binding *adapter.Binding, maxBytes, maxDepth int) *Guard {
-	g := &Guard{BeforeRegExp: func() {},
+	g := &Guard{BeforeRegExp: func() {}, Locales: repair.Locales{VM: vm, Binding: binding},
 		vm: vm, binding: binding, interrupt: private.InterruptOf(vm), maker: private.NewMaker(vm),
 		maxBytes: maxBytes, maxDepth: max(maxDepth, maxNativeDepth),
 	}
 	if maxBytes > unlimited {
-		repair.Dates(vm) // with limits, it is one of the groups that are installed at their first use
+		g.repairWithoutLimits()
 		return g
 	}
 	noteLimit(maxBytes)

@@ -29,8 +29,8 @@ func (g *Guard) boundBuffers() {
 		return stock(call)
 	}, "from")
 	methods := typedArray.Get("prototype").(*goja.Object)
-	g.wrap(methods, joinNumbers(true), "join")
-	g.wrap(methods, joinNumbers(false), "toLocaleString")
+	g.wrap(methods, (*Guard).joinNumbers, "join")
+	g.wrap(methods, (*Guard).joinNumbersInLocale, "toLocaleString")
 	g.wrap(methods, sortNumbers(nil), "sort")
 	g.wrap(methods, sortNumbers(*bodyOf(methods.Get("toReversed"))), "toSorted")
 	g.wrap(g.prototype("Uint8Array"), encodesEachByteAs(2), "toHex")
@@ -78,29 +78,27 @@ func (g *Guard) newTypedArray(
 	return made.(*goja.Object)
 }
 
-// joinNumbers makes the wrapper for a typed array's join or toLocaleString.
-func joinNumbers(takesSeparator bool) wrapper {
-	return func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
-		length, _ := private.TypedLength(call.This)
-		if length == 0 || g.isDetached(call.This) {
-			return stock(call)
-		}
-		reserve := func(separator goja.Value) goja.Value {
-			text := g.text(separator)
-			g.Reserve(float64(length-1) * float64(1+text.Length()))
-			return text
-		}
-		if separator := call.Argument(0); !takesSeparator || goja.IsUndefined(separator) {
-			reserve(comma)
-		} else if _, isObject := separator.(*goja.Object); !isObject {
-			reserve(separator)
-		} else { // converting it may detach the buffer, so the engine must be the one to ask
-			standIn := g.vm.CreateObject(nil)
-			realm.Must(standIn.Set("toString", func(goja.FunctionCall) goja.Value { return reserve(separator) }))
-			call.Arguments = []goja.Value{standIn}
-		}
-		return g.checked(stock(call))
+// joinNumbers is the wrapper for a typed array's join.
+func (g *Guard) joinNumbers(stock native, call goja.FunctionCall) goja.Value {
+	length, _ := private.TypedLength(call.This)
+	if length == 0 || g.isDetached(call.This) {
+		return stock(call)
 	}
+	reserve := func(separator goja.Value) goja.Value {
+		text := g.text(separator)
+		g.Reserve(float64(length-1) * float64(1+text.Length()))
+		return text
+	}
+	if separator := call.Argument(0); goja.IsUndefined(separator) {
+		reserve(comma)
+	} else if _, isObject := separator.(*goja.Object); !isObject {
+		reserve(separator)
+	} else { // converting it may detach the buffer, so the engine must be the one to ask
+		standIn := g.vm.CreateObject(nil)
+		realm.Must(standIn.Set("toString", func(goja.FunctionCall) goja.Value { return reserve(separator) }))
+		call.Arguments = []goja.Value{standIn}
+	}
+	return g.checked(stock(call))
 }
 
 // encodesEachByteAs makes the wrapper for a method that writes each byte as that many characters.

@@ -25,6 +25,7 @@ const (
 	bigIntGroup
 	proxyGroup
 	dateGroup
+	numberGroup
 	regExpGroup
 	groupCount
 )
@@ -52,10 +53,12 @@ var (
 	}
 	stringWatch = prototypeWatch(stringGroup, stringPrototype, func(string) bool { return true })
 	objectWatch = prototypeWatch(objectGroup, objectPrototype, func(name string) bool { return name == "constructor" })
+	numberWatch = prototypeWatch(numberGroup, numberPrototype, func(name string) bool { return name == "toLocaleString" })
 	bigIntWatch = prototypeWatch(bigIntGroup, bigIntPrototype, func(string) bool { return true })
 )
 
 func stringPrototype(vm *goja.Runtime) *goja.Object { return vm.ToValue("").ToObject(vm).Prototype() }
+func numberPrototype(vm *goja.Runtime) *goja.Object { return vm.ToValue(0).ToObject(vm).Prototype() }
 func objectPrototype(vm *goja.Runtime) *goja.Object { return vm.NewObject().Prototype() }
 func bigIntPrototype(vm *goja.Runtime) *goja.Object {
 	return vm.ToValue(new(big.Int)).ToObject(vm).Prototype()
@@ -89,6 +92,7 @@ func (g *Guard) deferGroups() {
 	globalWatch.Attach(g.vm.GlobalObject())
 	stringWatch.Attach(stringPrototype(g.vm))
 	objectWatch.Attach(objectPrototype(g.vm))
+	numberWatch.Attach(numberPrototype(g.vm))
 	bigIntWatch.Attach(bigIntPrototype(g.vm))
 }
 
@@ -100,6 +104,14 @@ func (g *Guard) install(which group) {
 	[groupCount]func(*Guard){
 		stringGroup: (*Guard).boundStrings, objectGroup: (*Guard).boundObjects, bufferGroup: (*Guard).boundBuffers,
 		promiseGroup: (*Guard).boundPromises, bigIntGroup: (*Guard).boundBigInts, proxyGroup: (*Guard).boundProxies,
-		dateGroup: func(g *Guard) { repair.Dates(g.vm) }, regExpGroup: func(g *Guard) { g.BeforeRegExp() },
+		dateGroup: (*Guard).repairDates, numberGroup: (*Guard).repairNumbers,
+		regExpGroup: func(g *Guard) { g.BeforeRegExp() },
 	}[which](g)
 }
+
+func (g *Guard) repairDates() {
+	repair.Dates(g.vm)
+	g.Locales.Dates(g.prototype("Date"))
+}
+
+func (g *Guard) repairNumbers() { g.Locales.Numbers(numberPrototype(g.vm)) }

@@ -91,8 +91,12 @@ func (g *Guard) speciesOf(list *goja.Object) *goja.Object {
 // https://tc39.es/ecma262/#sec-array.prototype.join. Like goja's own (https://github.com/dop251/goja/pull/695), it
 // gives "" for an array that contains itself.
 func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
+	return g.joinAs(call.This, call.Argument(0), g.text)
+}
+
+func (g *Guard) joinAs(this, between goja.Value, textOf func(goja.Value) goja.String) goja.Value {
 	var out goja.StringBuilder
-	list := call.This.ToObject(g.vm)
+	list := this.ToObject(g.vm)
 	if slices.Contains(g.joining, list) {
 		return out.String()
 	}
@@ -101,8 +105,8 @@ func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
 	defer func() { g.joining = slices.Delete(g.joining, len(g.joining)-1, len(g.joining)) }()
 
 	length, separator := toLength(list.Get("length")), comma
-	if !goja.IsUndefined(call.Argument(0)) {
-		separator = g.text(call.Argument(0))
+	if !goja.IsUndefined(between) {
+		separator = g.text(between)
 	}
 	g.checkScan(length)
 	size := (length - 1) * float64(separator.Length())
@@ -114,7 +118,7 @@ func (g *Guard) join(_ native, call goja.FunctionCall) goja.Value {
 		g.Poll()
 		var piece goja.String
 		if item := list.GetIdx(i); !isNullish(item) {
-			piece = g.text(item)
+			piece = textOf(item)
 			size += float64(piece.Length())
 			g.Check(size)
 		}

@@ -15,6 +15,7 @@ import (
 
 func (g *Guard) boundStrings() {
 	prototype := g.prototype("String")
+	g.Locales.Strings(prototype)
 	wrap := func(with wrapper, names ...string) {
 		g.wrap(prototype, func(g *Guard, stock native, call goja.FunctionCall) goja.Value {
 			if isNullish(call.This) {

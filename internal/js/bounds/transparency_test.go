@@ -51,8 +51,8 @@ func TestWrappersRunGettersAndTrapsAsTheStockFunctionsDo(t *testing.T) {
 		() => { const {proxy, revoke} = Proxy.revocable([], {}); revoke(); return proxy },
 	]
 	const callback = (...args) => { log.push(args.at(-1) === list); return [args.length] }
-	const uses = [
-		...Object.getOwnPropertyNames(Array.prototype).filter(name => !/length|constructor/.test(name)).flatMap(name => [
+	const uses = [ // toLocaleString differs on purpose, since it passes its arguments on
+		...Object.getOwnPropertyNames(Array.prototype).filter(name => !/length|constructor|Locale/.test(name)).flatMap(name => [
 			[name, () => [][name].call(list)], [name, () => [][name].call(list, callback)],
 			[name, () => [][name].call(list, noisy("first", 1), noisy("second", 2))]]),
 		...[

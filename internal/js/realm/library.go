@@ -41,6 +41,13 @@ type Library interface {
 	ExtendProcess(process *goja.Object)
 	// Emit calls the listeners of one of process's events, and reports whether there were any.
 	Emit(event string, args ...goja.Value) (heard bool, err error)
+
+	// These serve the toLocale methods and localeCompare, which have checked their receiver. A number may be a BigInt,
+	// and which is "any", "date" or "time". ChangeCase returns nil if the locale has no rules of its own.
+	FormatNumber(number, locales, options goja.Value) goja.Value
+	FormatDate(date goja.Value, which string, locales, options goja.Value) goja.Value
+	Compare(a, b goja.String, locales, options goja.Value) goja.Value
+	ChangeCase(text goja.String, upper bool, locales goja.Value) goja.Value
 }
 
 // NodeModules names all the built-in modules of Node 20, whether or not a library provides them.

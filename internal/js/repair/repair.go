@@ -3,6 +3,7 @@
 // The files are:
 //
 //   - repair.go wraps single built-in functions, and dates.go corrects Date's local times.
+//   - locales.go replaces the methods that take a locale.
 //   - json.go and json_parser.go replace JSON.parse.
 //   - arithmetic.go replaces the instructions for some operators.
 //   - tree.go checks and changes a syntax tree before it is compiled. It uses hoisting.go and hoisting_rewrite.go for

@@ -1,0 +1,33 @@
+// The global Intl. Each class loads when a script first reads it.
+
+const { canonicalLocales } = require("internal/intl_locale");
+
+const intl = {};
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+function define(name, value) {
+  Reflect.defineProperty(intl, name, { value, writable: true, configurable: true });
+  return value;
+}
+
+/** @type {Record<string, string>} */
+const files = {
+  DateTimeFormat: "intl_date_time",
+  RelativeTimeFormat: "intl_relative_time",
+};
+
+for (const [name, file] of Object.entries(files)) {
+  Object.defineProperty(intl, name, {
+    get: () => define(name, /** @type {Record<string, unknown>} */ (require(`internal/${file}`))[name]),
+    set: value => void define(name, value),
+    configurable: true,
+  });
+}
+
+define("getCanonicalLocales", canonicalLocales);
+Object.defineProperty(intl, Symbol.toStringTag, { value: "Intl", configurable: true });
+
+module.exports = intl;
