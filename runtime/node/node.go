@@ -12,6 +12,7 @@ package node
 
 import (
 	"embed"
+	"errors"
 	"io/fs"
 	"slices"
 	"strings"
@@ -72,9 +73,8 @@ func (l *library) Has(request string) bool {
 
 func (l *library) Require(request string) goja.Value {
 	name := strings.TrimPrefix(request, "node:")
-	if _, err := fs.Stat(sources, "lib/"+name+".js"); err != nil || !slices.Contains(realm.NodeModules, name) {
-		l.Binding.Throw(fault.New(fault.Name, "Node's module %s is not available in Sennit; the manual lists those that are",
-			fault.Quote(name)))
+	if !isModule(request) {
+		l.Binding.Throw(fault.New(fault.Name, "Node has no module %s; the manual lists those that it has", fault.Quote(name)))
 	}
 	return l.load(name)
 }
@@ -118,6 +118,7 @@ func (l *library) load(name string) goja.Value {
 		realm.Must(module.Set("exports", natives[native](l)))
 	} else {
 		l.run(name, module)
+		l.addAbsent(name, module.Get("exports"))
 	}
 	finished = true
 	return module.Get("exports")
@@ -154,7 +155,7 @@ func compile(name string) (*goja.Program, error) {
 		return known.(*goja.Program), nil
 	}
 	source, err := sources.ReadFile("lib/" + name + ".js")
-	if err != nil {
+	if isAbsent := errors.Is(err, fs.ErrNotExist) && lacking[name] != ""; err != nil && !isAbsent {
 		return nil, err
 	}
 	program, err := goja.Compile("node:"+name, "(function (exports, require, module) {"+string(source)+"\n})", true)

@@ -46,7 +46,7 @@ func NewConsole(vm *goja.Runtime, b *adapter.Binding, stdout, stderr io.Writer) 
 			})))
 		}
 	}
-	add(func(call goja.FunctionCall) { c.print(stdout, "", call.Arguments) }, "log", "info")
+	add(func(call goja.FunctionCall) { c.print(stdout, "", call.Arguments) }, "log", "info", "dirxml")
 	add(func(call goja.FunctionCall) { c.print(stdio.At(stdout, stdio.Debug), "", call.Arguments) }, "debug")
 	add(func(call goja.FunctionCall) { c.print(stdio.At(stderr, stdio.Warn), "", call.Arguments) }, "warn")
 	add(func(call goja.FunctionCall) { c.print(stderr, "", call.Arguments) }, "error")

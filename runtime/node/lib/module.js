@@ -1,16 +1,14 @@
 const native = require("native/module");
 
-const names = native.names.split(" ");
-
 /** @type {string[]} */
-exports.builtinModules = [...names];
+exports.builtinModules = native.names.split(" ");
 
 /**
  * @param {string} name
  * @returns {boolean}
  */
 exports.isBuiltin = function isBuiltin(name) {
-  return typeof name === "string" && names.includes(name.replace(/^node:/, ""));
+  return typeof name === "string" && native.isModule(name);
 };
 
 /**

@@ -1,6 +1,5 @@
 const system = require("native/system");
 const { absent } = require("internal/errors");
-const { codes } = require("internal/system_errors");
 
 const onWindows = system.platform === "win32";
 
@@ -13,10 +12,7 @@ let ownTemporary;
 const os = {
   EOL: onWindows ? "\r\n" : "\n",
   devNull: onWindows ? "\\\\.\\nul" : "/dev/null",
-  constants: {
-    signals: require("internal/signals"),
-    errno: Object.fromEntries(Object.entries(codes).map(([code, [number]]) => [code, number])),
-  },
+  constants: require("internal/os_constants"),
   platform: () => system.platform,
   type: () => types[system.platform] ?? system.platform,
   arch: () => system.arch,

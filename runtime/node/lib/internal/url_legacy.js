@@ -1,7 +1,7 @@
 // The calls that Node had before the URL standard. They take relative references, which URL refuses.
 const native = require("native/url");
 const { codedError, invalidArgType } = require("internal/errors");
-const { URLSearchParams } = require("internal/url_search_params");
+const querystring = require("querystring");
 
 /** @typedef {Partial<Record<Exclude<UrlPart, "username" | "password"> | "auth" | "path" | "href", Text>>} Texts */
 /** @typedef {string | null} Text */
@@ -22,18 +22,6 @@ class Url {
 
   /** @param {string} reference */
   resolve(reference) { return resolve(this.format(), reference); }
-}
-
-/** @param {string} search */
-function queryObject(search) {
-  /** @type {Record<string, string | string[]>} */
-  const query = Object.create(null);
-  for (const [name, value] of new URLSearchParams(search)) {
-    const known = query[name];
-    if (Array.isArray(known)) known.push(value);
-    else query[name] = known === undefined ? value : [known, value];
-  }
-  return query;
 }
 
 /**
@@ -78,19 +66,11 @@ function parse(text, parseQuery, slashesDenoteHost) {
   const [, pathname, search, hash] = /^([^?#]*)(\?[^#]*)?(#[^]*)?$/.exec(rest) ?? [];
   url.hash = hash ?? null;
   url.search = search ?? null;
-  url.query = parseQuery ? queryObject(search ?? "") : search?.slice(1) ?? null;
+  url.query = parseQuery ? querystring.parse(search?.slice(1)) : search?.slice(1) ?? null;
   url.pathname = pathname || (url.hostname && needsSlashes.test(protocol) ? "/" : null);
   url.path = (url.pathname ?? "") + (search ?? "") || null;
   url.href = format(url);
   return url;
-}
-
-/** @param {Record<string, unknown>} query */
-function queryText(query) {
-  /** @param {unknown} value */
-  const text = value => (value === undefined || typeof value === "object" ? "" : encodeURIComponent(String(value)));
-  return Object.entries(query).flatMap(([name, values]) =>
-    [values].flat().map(value => `${text(name)}=${text(value)}`)).join("&");
 }
 
 /** @type {(prefix: string, text: Text | undefined) => string} */
@@ -104,7 +84,7 @@ function format(url) {
   if (host && url.auth) host = `${encodeURIComponent(url.auth).replaceAll("%3A", ":")}@${host}`;
   if (url.slashes || (host && needsSlashes.test(protocol))) [host, pathname] = [`//${host}`, prefixed("/", pathname)];
   else if (protocol === "file:") host = "//";
-  const search = url.search || (url.query && typeof url.query === "object" ? queryText(url.query) : "");
+  const search = url.search || (url.query && typeof url.query === "object" ? querystring.stringify(url.query) : "");
   return protocol + host + pathname + prefixed("?", search.replaceAll("#", "%23")) + prefixed("#", url.hash);
 }
 

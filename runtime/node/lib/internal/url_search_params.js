@@ -13,8 +13,11 @@ function wellFormed(value) {
 }
 
 /** @param {string} text */
-const decode = text => text.replaceAll("+", " ").replace(/(?:%[0-9a-fA-F]{2})+/g, run =>
+const percentDecode = text => text.replace(/(?:%[0-9a-fA-F]{2})+/g, run =>
   native.decode(native.encode(run.replaceAll("%", ""), "hex"), "utf8", 0, run.length));
+
+/** @param {string} text */
+const decode = text => percentDecode(text.replaceAll("+", " "));
 
 /** @param {string} text */
 const encode = text => encodeURIComponent(text).replace(/[!'()~]|%20/g, found =>
@@ -156,4 +159,4 @@ Object.defineProperty(URLSearchParams.prototype, Symbol.toStringTag, { value: "U
 /** @type {typeof attach} */
 const attachParams = (params, query, onChange) => attach(params, query, onChange);
 
-module.exports = { URLSearchParams, attachParams };
+module.exports = { percentDecode, URLSearchParams, attachParams };

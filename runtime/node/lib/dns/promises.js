@@ -1,0 +1,1 @@
+Object.assign(exports, require("internal/dns_codes"));

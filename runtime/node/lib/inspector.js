@@ -1,0 +1,2 @@
+// No debugger is ever attached, which packages ask by this function.
+exports.url = () => undefined;

@@ -1,0 +1,1 @@
+exports.url = require("inspector").url;
