@@ -72,10 +72,12 @@ func (m *machine) limitLeftoverTime(caller bridge.CallID) (_ context.Context, fi
 	}
 }
 
+func (m *machine) runTimer(t *timer) error { return m.offerException(m.timers.fire(t)) }
+
 // fire runs a timer, or puts a leftover one off until a later call.
 func (m *machine) fire(t *timer) error {
 	if t.caller == m.instance.Outermost() {
-		return m.timers.fire(t)
+		return m.runTimer(t)
 	}
 	if !m.allowance.mayStartTimer() {
 		if !m.needsLeftovers() {
@@ -84,7 +86,7 @@ func (m *machine) fire(t *timer) error {
 		}
 		m.allowance = allowance{}
 	}
-	stopped, err := m.runLeftover(t.caller, func() error { return m.timers.fire(t) })
+	stopped, err := m.runLeftover(t.caller, func() error { return m.runTimer(t) })
 	if stopped { // otherwise an interval would take its share of every call
 		m.timers.stop(t)
 	}
@@ -137,7 +139,7 @@ func (m *machine) runTask(t task) {
 	if m.isLeftover(t.caller) {
 		_, err := m.runLeftover(t.caller, func() error {
 			_, err := t.call(nil, t.args...)
-			return err
+			return m.offerException(err)
 		})
 		if err != nil {
 			m.abort(err)
@@ -148,6 +150,7 @@ func (m *machine) runTask(t task) {
 		defer m.instance.Restore(m.instance.ActFor(t.caller, m.contextOf(t.caller)))
 	}
 	_, err := t.call(nil, t.args...)
+	err = m.offerException(err)
 	if _, interrupted := err.(*goja.InterruptedError); interrupted || err != nil && t.caller == m.instance.Outermost() {
 		m.abort(err)
 	} else if err != nil {

@@ -56,6 +56,8 @@ type rejection struct {
 type thrown struct {
 	value goja.Value
 	stack []goja.StackFrame
+	// offered is set once the listeners of uncaughtException have had their chance.
+	offered bool
 }
 
 func (*thrown) Error() string { return "a promise was rejected" }
@@ -174,7 +176,7 @@ func (m *machine) pendingFailure() error {
 	}
 	for m.aborted == nil && len(m.rejections) > 0 {
 		first := m.rejections[0]
-		failure := &thrown{first.promise.Result(), first.stack}
+		var failure error = &thrown{value: first.promise.Result(), stack: first.stack}
 		m.rejections = m.rejections[1:]
 		if first.promise != m.awaited {
 			heard, err := m.emitRejection(first.promise)
@@ -182,6 +184,11 @@ func (m *machine) pendingFailure() error {
 				return err
 			} else if heard {
 				continue
+			}
+			if failure = m.offerRejection(failure.(*thrown)); failure == nil {
+				continue
+			} else if m.callHasEnded() {
+				return failure
 			}
 		}
 		if first.caller == m.instance.Outermost() || first.promise == m.awaited {

@@ -47,11 +47,16 @@ func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value,
 		}
 		var value goja.Value
 		err := m.turn(func() (err error) {
-			value, err = m.executeRoot(c, at, module)
+			if value, err = m.executeRoot(c, at, module); c.entry {
+				return m.offerException(err)
+			}
 			return err
 		})
 		if err == nil && (c.async || !c.entry) {
 			value, err = m.await(ctx, value)
+		}
+		if rejected, ok := err.(*thrown); ok && c.entry {
+			err = m.offerRejection(rejected)
 		}
 		if err != nil {
 			return err

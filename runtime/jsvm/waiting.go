@@ -193,7 +193,7 @@ func (m *machine) runInBackground(ctx context.Context) error {
 		if next == nil || m.instance.HasFinished() {
 			return nil // Guard settles the tasks
 		}
-		err := m.turn(func() error { return m.timers.fire(next) })
+		err := m.turn(func() error { return m.runTimer(next) })
 		if ctx.Err() != nil { // otherwise an interval would hold the VM forever
 			m.timers.stop(next)
 		}

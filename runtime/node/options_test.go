@@ -28,10 +28,8 @@ func TestWhatCannotBeObeyedIsRefusedByName(t *testing.T) {
 		`require("crypto").createHash("md5", {outputLength: 4})`:                        "outputLength",
 		`process.throwDeprecation = true; require("util").deprecate(() => {}, "old")()`: "DeprecationWarning: old",
 		`process.on("SIGINT", () => {})`:                                                "the event SIGINT",
-		`process.once("uncaughtException", () => {})`:                                   "the event uncaughtException",
-		`process.on("uncaughtExceptionMonitor", () => {})`:                              "uncaughtExceptionMonitor",
 		`process.on("rejectionHandled", () => {})`:                                      "the event rejectionHandled",
-		`require("hooks")("uncaughtException"); throw new Error("still fatal")`:         "still fatal",
+		`require("hooks")("uncaughtExceptionMonitor"); throw new Error("still fatal")`:  "still fatal",
 	} {
 		if _, err := runWithPackage(t, source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v; want an error with %q", source, err, want)

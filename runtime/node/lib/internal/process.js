@@ -1,23 +1,11 @@
 // Adds Node's members to the process object that every script has.
 
 const system = require("native/system");
-const { absent, invalidArgType, notAvailable, outOfRange } = require("internal/errors");
-const { lazily, listening, makeEmitter } = require("internal/lazy_members");
+const { absent, invalidArgType, outOfRange } = require("internal/errors");
+const { lazily } = require("internal/lazy_members");
 
 /** The version of Node whose modules these follow. Packages choose their code by it. */
 const followedVersion = "20.20.0";
-
-/**
- * Refuses a script's listener that would never be called. Packages add such listeners as a precaution when they load,
- * so theirs are accepted. A signal or an uncaught error then still ends the script with a failure.
- * @param {unknown} event
- */
-function refuseUndeliverable(event) {
-  const undeliverable = /^(SIG[A-Z0-9]+|uncaughtException(Monitor)?|rejectionHandled|multipleResolves)$/;
-  if (typeof event === "string" && undeliverable.test(event) && !require("native/util").isCalledByPackage()) {
-    throw notAvailable(`the event ${event} of process`);
-  }
-}
 
 /** @param {[number, number]} [since] */
 function hrtime(since = [0, 0]) {
@@ -47,35 +35,15 @@ function chdir(folder) {
  * @returns {(event: string, ...args: unknown[]) => boolean} what the machine calls to raise an event
  */
 module.exports = own => {
-  /** @type {Set<unknown>} */
-  const awaited = new Set();
-  /** @type {(event: string, ...args: unknown[]) => boolean} */
-  function raise(event, ...args) {
-    // A listener of exit may call process.exit itself, and is not called again for that.
-    const wanted = event === "exit" ? awaited.delete(event) : awaited.has(event);
-    return wanted && Reflect.apply(Reflect.get(require("events").prototype, "emit"), own, [event, ...args]);
-  }
-  let printsWarnings = true;
-  /** @param {unknown[]} args */
-  function emitWarning(...args) {
-    require("internal/warnings").warn(args, printsWarnings, warning => raise("warning", warning));
-  }
   Object.assign(own, {
     title: "sennit", argv0: "sennit", execArgv: [], version: "v" + followedVersion, versions: { node: followedVersion },
     release: { name: "sennit" }, platform: system.platform, arch: system.arch, pid: system.pid,
-    cwd, chdir, hrtime, emitWarning, uptime: () => system.nanoseconds() / 1e9,
+    cwd, chdir, hrtime, uptime: () => system.nanoseconds() / 1e9,
   });
   if (system.uid >= 0) Object.assign(own, { getuid: () => system.uid, getgid: () => system.gid });
   Object.defineProperty(own, Symbol.toStringTag, { value: "process", configurable: true, writable: true });
   lazily(own, "execPath", () => (system.trusted ? system.executable() : "sennit"));
   absent(own, "process", ["kill", "abort", "umask", "memoryUsage", "cpuUsage", "resourceUsage", "binding", "dlopen"]);
-  makeEmitter(own, (method, [event]) => {
-    // In Node a listener prints the warnings, and scripts remove it to be rid of them.
-    if (method === "removeAllListeners" && (event ?? "warning") === "warning") printsWarnings = false;
-    if (!listening.includes(method)) return;
-    refuseUndeliverable(event);
-    awaited.add(event);
-  });
   require("internal/process_stdio")(own);
-  return raise;
+  return require("internal/process_events")(own);
 };
