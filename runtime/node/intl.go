@@ -5,8 +5,6 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
-
-	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // This file joins Intl to the VM. The classes are in lib/internal/intl*.js, and the other intl_*.go files do their work.
@@ -19,6 +17,8 @@ func init() {
 type intlCache struct {
 	// tags holds parsed tags by their spelling.
 	tags map[string]*localeTag
+	// dateFormats holds formats by what they were made from.
+	dateFormats map[dateRequest]*dateFormat
 }
 
 func (l *library) cache() *intlCache {
@@ -26,11 +26,6 @@ func (l *library) cache() *intlCache {
 		l.intl = &intlCache{tags: map[string]*localeTag{}}
 	}
 	return l.intl
-}
-
-func (l *library) FormatDate(date goja.Value, which string, locales, options goja.Value) goja.Value {
-	toLocale := exportOf("internal/intl_date_time", "toLocale")(l)
-	return realm.Realm{VM: l.VM}.Call(toLocale, goja.Undefined(), date, l.VM.ToValue(which), locales, options)
 }
 
 func (l *library) FormatNumber(number, locales, options goja.Value) goja.Value {

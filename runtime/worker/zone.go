@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // zoneVariable in a child's environment describes the host's time zone. Passing TZ on would not do,
@@ -16,6 +18,9 @@ const zoneFormat = "%q %q %d"
 
 func describeZone() string {
 	now, name := time.Now(), time.Local.String()
+	if path := pathname.LocalZone(); filepath.IsAbs(path) {
+		name = path // Intl takes the zone's name from it, and a sandboxed child cannot follow the system's link
+	}
 	if start, end := now.ZoneBounds(); start.IsZero() && end.IsZero() {
 		name = ""
 	}

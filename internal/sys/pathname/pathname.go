@@ -1,5 +1,6 @@
 // Package pathname splits and joins paths for the system that it runs on, by the rules of Node's path module
-// (https://nodejs.org/api/path.html). It also follows the links in an fs.FS, and quotes a path for use in a glob.
+// (https://nodejs.org/api/path.html). It also follows the links in an fs.FS, quotes a path for use in a glob, and finds
+// the local time zone's name.
 package pathname
 
 import (

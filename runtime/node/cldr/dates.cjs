@@ -1,7 +1,7 @@
 // Writes the tables in the folder dates from the Unicode CLDR, whose licence is in LICENSE. Run it with the Node that
-// the tests compare with, and give it the packages of the release in process.versions.cldr:
+// the tests compare with, and give it the packages of the release that its ICU has:
 //
-//   npm install --prefix /tmp/cldr cldr-core@48.0.0 cldr-dates-full@48.0.0 cldr-bcp47@48
+//   npm install --prefix /tmp/cldr cldr-core@48.1.0 cldr-dates-full@48.1.0 cldr-bcp47@48
 //   NODE_PATH=/tmp/cldr/node_modules node dates.cjs
 //
 // A locale's table maps keys to text. It holds only what differs from the table that its key "base" names.
@@ -107,15 +107,23 @@ function addNames(table, calendar, language) {
   }
 }
 
+// Pairs of a skeleton and its pattern. A locale's own come before those that it inherits, since the first of two equal
+// matches wins. No option asks for quarters or weeks.
+function skeletons(locale) {
+  const formatsOf = name => dates(name, "ca-gregorian").calendars.gregorian.dateTimeFormats.availableFormats;
+  const parentOf = name => supplemental("parentLocales").parentLocale[name] ?? (name.replace(/-?[^-]*$/, "") || "und");
+  const formats = formatsOf(locale);
+  const depth = (key, name = locale) =>
+    name !== "und" && formatsOf(parentOf(name))[key] === formats[key] ? 1 + depth(key, parentOf(name)) : 0;
+  const keys = Object.keys(formats).filter(key => !/[-QwW]/.test(key)).sort().sort((a, b) => depth(a) - depth(b));
+  return keys.flatMap(key => [key, formats[key]]).join("|");
+}
+
 function addPatterns(table, calendar, fields) {
   for (const style of ["full", "long", "medium", "short"]) {
     table[`date/${style}`] = calendar.dateFormats[style];
     table[`time/${style}`] = calendar.timeFormats[style];
     table[`join/${style}`] = calendar["dateTimeFormats-atTime"].standard[style];
-  }
-  // No option asks for quarters or weeks.
-  for (const [skeleton, pattern] of Object.entries(calendar.dateTimeFormats.availableFormats)) {
-    if (!/[-QwW]/.test(skeleton)) table[`skeleton/${skeleton}`] = pattern;
   }
   const items = {
     era: "Era", year: "Year", month: "Month", weekday: "Day-Of-Week", day: "Day", hour: "Hour", minute: "Minute",
@@ -174,6 +182,7 @@ function localeTable(locale, zones) {
     region,
     hourCycle: hours._preferred === "h" ? "h12" : "h23",
     decimal: (1.5).toLocaleString(locale)[1],
+    skeletons: skeletons(locale),
   };
   addNames(table, calendar, language);
   addPatterns(table, calendar, fields);
