@@ -1,0 +1,20 @@
+const { finished, isStream, isIterable, isWebWritable } = require("internal/stream_finished");
+
+/** @param {unknown[]} stages */
+exports.pipeline = (...stages) => new Promise((resolve, reject) => {
+  const last = stages.at(-1);
+  const isOptions = typeof last === "object" && last !== null && !isStream(last) && !isIterable(last) &&
+    !isWebWritable(last) && !("writable" in last);
+  if (isOptions) stages.pop();
+  require("internal/stream_pipeline")
+    .runPipeline(stages, isOptions ? last : {}, (error, value) => (error ? reject(error) : resolve(value)));
+});
+
+/** @type {(stream: unknown, options?: import("../internal/stream_finished").Watching & {cleanup?: boolean}) => Promise<void>} */
+exports.finished = (stream, options) => new Promise((resolve, reject) => {
+  const stop = finished(stream, options ?? {}, error => {
+    if (options?.cleanup) stop();
+    if (error) reject(error);
+    else resolve();
+  });
+});
