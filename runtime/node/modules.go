@@ -81,18 +81,9 @@ var lacking = map[string]string{
 		setgroups setuid sourceMapsEnabled`,
 	"punycode":    "decode() encode()",
 	"querystring": "unescapeBuffer()",
-	"readline": `Interface() clearLine() clearScreenDown() createInterface() cursorTo() emitKeypressEvents()
-		moveCursor() promises`,
-	"readline/promises": "Interface() Readline() createInterface()",
 	"repl": `REPLServer() REPL_MODE_SLOPPY REPL_MODE_STRICT Recoverable() builtinModules isValidSyntax() start()
 		writer()`,
 	"sea": "getAsset() getAssetAsBlob() getRawAsset() isSea()",
-	"stream": `Duplex() PassThrough() Readable() Stream() Transform() Writable() _isArrayBufferView() _isUint8Array()
-		_uint8ArrayToBuffer() addAbortSignal() compose() destroy() duplexPair() finished() getDefaultHighWaterMark()
-		isDestroyed() isDisturbed() isErrored() isReadable() isWritable() pipeline() promises
-		setDefaultHighWaterMark()`,
-	"stream/consumers": "arrayBuffer() blob() buffer() json() text()",
-	"stream/promises":  "finished() pipeline()",
 	"stream/web": `ByteLengthQueuingStrategy() CompressionStream() CountQueuingStrategy() DecompressionStream()
 		ReadableByteStreamController() ReadableStream() ReadableStreamBYOBReader() ReadableStreamBYOBRequest()
 		ReadableStreamDefaultController() ReadableStreamDefaultReader() TextDecoderStream() TextEncoderStream()

@@ -9,6 +9,7 @@ import (
 	"github.com/sennit/sennit/internal/js/inspect"
 	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
 func init() {
@@ -63,6 +64,10 @@ func (l *library) utilNatives() goja.Value {
 		"detach": func(c nativeCall) any {
 			buffer, ok := c.Argument(0).Export().(goja.ArrayBuffer)
 			return ok && buffer.Detach()
+		},
+		"width": func(c nativeCall) any {
+			columns, _ := unitext.Width(c.text(0), nil)
+			return columns
 		},
 		"now": func(nativeCall) any { return float64(time.Since(l.started)) / float64(time.Millisecond) },
 	})

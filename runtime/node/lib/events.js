@@ -291,7 +291,7 @@ function on(emitter, name, given) {
     if (paused ? count >= low : count <= high) return;
     paused = !paused;
     Object(emitter)[paused ? "pause" : "resume"]();
-  });
+  }, low);
   /** @type {[EventName, Listener][]} */
   const listeners = [[name, (...args) => queue.push(args)]];
   for (const closing of options.close ?? []) listeners.push([closing, queue.end]);

@@ -51,6 +51,8 @@ declare module "native/util" {
       | "Promise" | "Proxy" | "Function" | "Error" | "Date" | "RegExp" | "Box" | "Arguments" | "Handle";
     /** The own keys of an array or typed array, without its indexes. */
     namedKeys(list: object): string[];
+    /** The columns that a text takes on a terminal. */
+    width(text: string): number;
     detach(buffer: ArrayBuffer): boolean;
     /** The milliseconds since the VM started, which was at timeOrigin. */
     now(): number;

@@ -1,11 +1,13 @@
 /**
  * Turns pushed values into an async iterator. Values that came before an end or a failure are still delivered.
  * @param {() => void} release is called once, when no more values are wanted
- * @param {(count: number) => void} [onBacklog] is told how many values wait, after each has come or gone
+ * @param {(count: number) => void} [onBacklog] is told how many values wait, after some have come or the last has gone
+ * @param {number} [low] It is also told when fewer than this many are left.
  */
-exports.asyncQueue = (release, onBacklog) => {
-  /** @type {unknown[]} */
-  const values = [];
+exports.asyncQueue = (release, onBacklog, low = 1) => {
+  /** @type {unknown[]} Those before the index first have been taken. */
+  let values = [];
+  let first = 0;
   /** @type {((result: Promise<IteratorResult<unknown>>) => void)[]} */
   const waiting = [];
   /** @type {unknown[]} */
@@ -14,9 +16,9 @@ exports.asyncQueue = (release, onBacklog) => {
 
   /** @returns {Promise<IteratorResult<unknown>>} */
   function next() {
-    if (values.length > 0) {
-      const value = values.shift();
-      onBacklog?.(values.length);
+    if (first < values.length) {
+      const value = values[first++], left = values.length - first;
+      if (left < low) onBacklog?.(left);
       return Promise.resolve({ value, done: false });
     }
     if (failures.length > 0) return Promise.reject(failures.pop());
@@ -36,11 +38,13 @@ exports.asyncQueue = (release, onBacklog) => {
     end();
   }
 
-  /** @param {unknown} value */
-  function push(value) {
-    values.push(value);
-    if (waiting.length > 0) waiting.shift()?.(next());
-    else onBacklog?.(values.length);
+  /** @param {unknown[]} more The queue may keep this array. */
+  function pushAll(more) {
+    if (first === values.length) [values, first] = [more, 0];
+    else if (first * 2 > values.length) [values, first] = [values.slice(first).concat(more), 0];
+    else for (const value of more) values.push(value);
+    while (waiting.length > 0 && first < values.length) waiting.shift()?.(next());
+    onBacklog?.(values.length - first);
   }
 
   const iterator = {
@@ -52,5 +56,5 @@ exports.asyncQueue = (release, onBacklog) => {
     throw: fail,
     [Symbol.asyncIterator]() { return this; },
   };
-  return { push, fail, end, iterator };
+  return { push: (/** @type {unknown} */ value) => pushAll([value]), pushAll, fail, end, iterator };
 };
