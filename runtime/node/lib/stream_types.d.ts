@@ -98,7 +98,6 @@ declare namespace Streams {
     pendingcb: number;
     /** The writes that have finished at once and have one callback, and so share a tick. */
     completed: { count: number; callback: Callback } | null;
-    tickPending: boolean;
     needDrain: boolean;
     ending: boolean;
     finalCalled: boolean;

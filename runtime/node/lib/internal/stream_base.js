@@ -139,7 +139,7 @@ function setUpStream(stream, options, methods, start) {
     if (states[0].constructed) return fail(stream, error ?? streamError("ERR_MULTIPLE_CALLBACK"));
     mark(stream, "constructed");
     if (states[0].destroyed) return states[0].destroyLater?.(/** @type {Error} */ (error));
-    return error ? fail(stream, error, true) : nextTick(start);
+    return error ? fail(stream, error, true) : start();
   };
   nextTick(() => {
     try {

@@ -21,9 +21,8 @@ function unsubscribe(subscriptions) {
  * @param {Streams.Readable} source
  * @param {To} destination
  * @param {{end?: boolean} | undefined} options
- * @param {(source: Streams.Readable) => void} flow
  */
-function pipe(source, destination, options, flow) {
+function pipe(source, destination, options) {
   const state = source._readableState;
   /** @type {Subscriptions} */
   const subscriptions = [];
@@ -36,10 +35,7 @@ function pipe(source, destination, options, flow) {
   const detach = () => void source.unpipe(destination);
   const drained = () => {
     state.awaitDrainWriters?.delete(destination);
-    if (!state.awaitDrainWriters?.size && source.listenerCount("data") > 0) {
-      state.flowing = true;
-      flow(source);
-    }
+    if (!state.awaitDrainWriters?.size && source.listenerCount("data") > 0) source.resume();
   };
   const holdBack = () => {
     if (subscriptions.length === 0) return;

@@ -63,13 +63,18 @@ class Pipeline {
    * @returns {Streams.Callback}
    */
   #expect() {
-    let called = false;
     this.#unfinished++;
-    return error => {
-      if (!called) this.#unfinished--;
-      called = true;
-      this.#stop(error);
-    };
+    return error => this.#report(error);
+  }
+
+  /**
+   * An error, or an early close, is reported besides the end that it causes. So after a failure the callback may come
+   * before every stream has closed, as in Node, and a source that cannot be interrupted does not hold it back.
+   * @type {Streams.Callback}
+   */
+  #report(error) {
+    this.#unfinished--;
+    this.#stop(error);
   }
 
   /** @type {Streams.Callback} */
@@ -110,7 +115,7 @@ class Pipeline {
   #own(stream, index, isLast, ends) {
     /** @type {Streams.Callback} */
     const failed = error => {
-      if (error && error.name !== "AbortError" && !isPremature(error)) this.#stop(error);
+      if (error && error.name !== "AbortError" && !isPremature(error)) this.#report(error);
     };
     if (ends) {
       let isOver = false;

@@ -287,7 +287,7 @@ const members = {
   },
   isPaused() { return this._readableState.paused === true || this._readableState.flowing === false; },
 
-  pipe(destination, options) { return require("internal/stream_pipe").pipe(this, destination, options, flow); },
+  pipe(destination, options) { return require("internal/stream_pipe").pipe(this, destination, options); },
   unpipe(destination) { return require("internal/stream_pipe").unpipe(this, destination); },
   wrap(old) { return require("internal/stream_pipe").wrap(this, old); },
   iterator(options) { return require("internal/stream_iteration").iterate(this, options); },

@@ -14,7 +14,7 @@ const ignore = () => {};
 function writableState(stream, options, isDuplex) {
   return Object.assign(newState(options, "writable", isDuplex), {
     buffered: [], bufferedIndex: 0, bufferProcessing: false, decodeStrings: options.decodeStrings !== false, corked: 0,
-    writing: false, writelen: 0, writecb: null, pendingcb: 0, completed: null, tickPending: false, needDrain: false,
+    writing: false, writelen: 0, writecb: null, pendingcb: 0, completed: null, needDrain: false,
     ending: false, finalCalled: false, prefinished: false, finished: false, endCallbacks: [],
     /** @type {Streams.Callback} */
     onwrite: error => written(stream, error),
@@ -50,8 +50,6 @@ function accept(stream, given, givenEncoding, done) {
   const size = state.objectMode ? 1 : chunk.length;
   state.pendingcb++;
   state.length += size;
-  const hasRoom = state.length < state.highWaterMark;
-  if (!hasRoom) state.needDrain = true;
   if (state.writing || state.corked || state.errored || !state.constructed) {
     state.buffered.push({ chunk, encoding, callback });
   } else {
@@ -59,6 +57,8 @@ function accept(stream, given, givenEncoding, done) {
     stream._write(chunk, encoding, state.onwrite);
     state.sync = false;
   }
+  const hasRoom = state.length < state.highWaterMark || state.length === 0;
+  if (!hasRoom) state.needDrain = true;
   return hasRoom && !state.errored && !state.destroyed;
 }
 
@@ -92,31 +92,30 @@ function written(stream, error) {
 }
 
 /**
- * Many writes that finish at once share a tick, and need none if nobody waits for them, so that a loop of them holds no
- * memory.
+ * Many writes that finish at once share a tick, so that a loop of them holds no memory. One that nothing waits for
+ * needs none.
  * @type {(stream: Streams.Writable, state: Streams.WritableState, callback: Streams.Callback) => void}
  */
 function reportLater(stream, state, callback) {
-  if (callback === ignore && (state.tickPending || !(state.destroyed || (state.needDrain && state.length === 0)))) {
+  if (callback === ignore && !state.objectMode && !state.destroyed && !(state.needDrain && state.length === 0)) {
     state.pendingcb--;
-    if (state.ending) finishIfDone(stream, true);
+    finishIfDone(stream, true);
+    return;
   } else if (state.completed?.callback === callback) {
     state.completed.count++;
-  } else {
-    const completed = { count: 1, callback };
-    if (callback !== ignore) state.completed = completed;
-    state.tickPending = true;
-    nextTick(() => {
-      if (callback !== ignore) state.completed = null;
-      report(stream, completed.count, callback);
-    });
+    return;
   }
+  const completed = { count: 1, callback };
+  state.completed = completed;
+  nextTick(() => {
+    state.completed = null;
+    report(stream, completed.count, callback);
+  });
 }
 
 /** @type {(stream: Streams.Writable, count: number, callback: Streams.Callback) => void} */
 function report(stream, count, callback) {
   const state = stream._writableState;
-  state.tickPending = false;
   if (state.needDrain && state.length === 0 && !state.ending && !state.destroyed) {
     state.needDrain = false;
     stream.emit("drain");
@@ -273,7 +272,7 @@ const writableMembers = {
       state.corked = 1;
       this.uncork();
     }
-    if (!error && !state.errored && !state.ending && !state.destroyed) {
+    if (!error && !state.errored && !state.ending) {
       state.ending = true;
       finishIfDone(this, true);
       state.ended = true;

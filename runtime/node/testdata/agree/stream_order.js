@@ -1,5 +1,6 @@
 // Seeded programs of random calls on streams. Each prints its events, with a dot for every tick that has passed.
 const { Readable, Writable, Transform, PassThrough, finished, pipeline } = require("stream");
+require("events").defaultMaxListeners = 0;
 
 function program(seed) {
   let state = seed * 2654435761 % 2 ** 32 || 1;
