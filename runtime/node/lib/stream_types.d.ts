@@ -182,14 +182,12 @@ declare namespace Streams {
     setDefaultEncoding(encoding: string): this;
   }
 
-  interface Duplex extends Writable {
+  interface Duplex extends Readable, Writable {
     _readableState: ReadableState;
     _writableState: WritableState;
-  }
-  class Duplex extends Readable {
-    static from(source: unknown): Duplex;
     allowHalfOpen: boolean;
   }
+  const Duplex: { new (options?: Options): Duplex; prototype: Duplex; from(source: unknown): Duplex };
 
   class Transform extends Duplex {
     _transform(chunk: Chunk, encoding: string, done: Transformed): void;
@@ -197,7 +195,10 @@ declare namespace Streams {
   }
 
   /** Any stream: ours, a package's copy of an older Node's, or an emitter that only acts as one. */
-  type Any = Stream & Partial<Duplex>;
+  type Any = Stream & Partial<Omit<Duplex, keyof Stream | Chained>> & {
+    [Name in Chained]?: (...args: Parameters<Duplex[Name]>) => unknown;
+  };
+  type Chained = "destroy" | "end" | "pause" | "resume" | "setDefaultEncoding" | "setEncoding" | "unpipe" | "wrap";
 
   /** The members that a prototype is given. */
   type Members<Class> = Partial<Class> & ThisType<Class>;

@@ -1,7 +1,7 @@
 // Edits a line on a terminal in raw mode. All text is shown through the interface, so a script can hide a password.
 
 const { width } = require("native/util");
-const { stripVTControlCharacters } = require("util");
+const { stripVTControlCharacters } = require("internal/styles");
 const { sequences } = require("internal/readline_cursor");
 
 /** @typedef {import("./readline_interface").Interface} Interface */
@@ -58,7 +58,7 @@ class Editor {
   #historyIndex = -1;
   #lastKey = "";
 
-  /** @type {(owner: Interface, give: (line: string) => void) => void} */
+  /** @param {Interface} owner @param {(line: string) => void} give */
   constructor(owner, give) {
     this.#owner = owner;
     this.#give = give;

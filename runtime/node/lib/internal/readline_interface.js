@@ -48,7 +48,7 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
   #question;
   /** @type {import("./readline_editor").Editor | undefined} */
   #editor;
-  /** @type {{listener: (line: string) => void, addAll: (lines: string[]) => void, steps: AsyncIterator<string>} | undefined} */
+  /** @type {ReturnType<typeof import("./async_queue").asyncQueue> | undefined} */
   #iterator;
   /** @type {(() => void)[]} */
   #releases = [];
@@ -117,8 +117,8 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
     const rest = lines.pop();
     if (lines.length > 0 && this.#pieces.length > 0) lines[0] = this.#pieces.splice(0).join("") + lines[0];
     if (rest) this.#pieces.push(rest);
-    if (this.#iterator && this._events.line === this.#iterator.listener && !this.#question) {
-      this.#iterator.addAll(lines);
+    if (this.#iterator && this._events.line === this.#iterator.push && !this.#question) {
+      this.#iterator.pushAll(lines);
       return;
     }
     const emitsPlainly = this.emit === EventEmitter.prototype.emit;
@@ -223,9 +223,8 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
     this.emit("close");
   }
 
-  /** @returns {AsyncIterator<string>} */
   [Symbol.asyncIterator]() {
-    if (this.#iterator) return this.#iterator.steps;
+    if (this.#iterator) return this.#iterator.iterator;
     let holdsBack = false;
     const queue = require("internal/async_queue").asyncQueue(() => {
       this.off("line", queue.push).off("close", queue.end).off("error", queue.fail);
@@ -236,8 +235,8 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
     });
     this.on("line", queue.push).on("close", queue.end).on("error", queue.fail);
     if (this.closed) queue.end();
-    this.#iterator = { listener: queue.push, addAll: queue.pushAll, steps: /** @type {AsyncIterator<string>} */ (queue.iterator) };
-    return this.#iterator.steps;
+    this.#iterator = queue;
+    return queue.iterator;
   }
 }
 

@@ -30,8 +30,12 @@ const isIterable = value => typeof (Object(value)[Symbol.asyncIterator] ?? Objec
 const isDestroyed = stream =>
   (isStream(stream) ? Boolean(stream.destroyed || stream._readableState?.destroyed || stream._writableState?.destroyed) : null);
 
-/** @param {Streams.Any} stream */
-const errorOf = stream => stream?._writableState?.errored || stream?._readableState?.errored;
+/**
+ * Some copies of Node's streams keep only a flag in place of the error.
+ * @param {Streams.Any} stream
+ */
+const errorOf = stream =>
+  [stream?._writableState?.errored, stream?._readableState?.errored].find(error => error && typeof error !== "boolean");
 
 /** @param {Streams.Any} stream */
 function inputIsOver(stream) {
@@ -82,7 +86,7 @@ function watch(stream, options, callback) {
     release();
     callback.apply(stream, error);
   };
-  const answerWithError = () => (typeof errorOf(stream) === "object" && errorOf(stream) ? answer(errorOf(stream)) : answer());
+  const answerWithError = () => (errorOf(stream) ? answer(errorOf(stream)) : answer());
   const sideIsOver = () => {
     awaitsClose &&= !stream.destroyed;
     if (!awaitsClose && (!readable || hasEnded) && (!writable || hasFinished)) answer();
@@ -90,7 +94,7 @@ function watch(stream, options, callback) {
   const closed = () => {
     const isCutOff = (readable && !hasEnded && hasMethods(stream, "pause", "resume") && !inputIsOver(stream)) ||
       (writable && !hasFinished && !outputIsOver(stream));
-    if (isCutOff && typeof errorOf(stream) !== "object" || isCutOff && !errorOf(stream)) answer(streamError("ERR_STREAM_PREMATURE_CLOSE"));
+    if (isCutOff && !errorOf(stream)) answer(streamError("ERR_STREAM_PREMATURE_CLOSE"));
     else answerWithError();
   };
   const finished = () => {
@@ -101,11 +105,12 @@ function watch(stream, options, callback) {
     hasEnded = true;
     sideIsOver();
   };
-  /** @type {[string, Streams.Listener][]} */
-  const listeners = [["end", ended], ["finish", finished], ["close", closed]];
-  if (options.error !== false) listeners.push(["error", answer]);
   // A stream from before the event finish only stops being writable.
-  if (writable && !output) listeners.unshift(...["end", "close"].map(name => /** @type {[string, () => void]} */ ([name, () => stream.writable || finished()])));
+  const checkWritable = () => stream.writable || finished();
+  /** @type {[string, Streams.Listener][]} */
+  const listeners = writable && !output ? [["end", checkWritable], ["close", checkWritable]] : [];
+  listeners.push(["end", ended], ["finish", finished], ["close", closed]);
+  if (options.error !== false) listeners.push(["error", answer]);
   for (const [name, listener] of listeners) stream.on(name, listener);
   const stop = () => {
     answered = true;

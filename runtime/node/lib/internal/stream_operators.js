@@ -12,7 +12,8 @@ const { addAbortSignal, isIterable } = require("internal/stream_finished");
 /** @type {(stream: Streams.Readable, options?: Options) => Steps} */
 function stepsOf(stream, options) {
   const { signal } = optionsOf(options);
-  return (signal === undefined ? stream : addAbortSignal(signal, stream))[Symbol.asyncIterator]();
+  if (signal !== undefined) addAbortSignal(signal, stream);
+  return stream[Symbol.asyncIterator]();
 }
 
 /** @type {(name: string, count: number, least: number) => number} */

@@ -46,7 +46,7 @@ class Pipeline {
   #release = () => {};
   #callback;
 
-  /** @type {(stages: unknown[], options: Options, callback: Callback) => void} */
+  /** @param {unknown[]} stages @param {Options} options @param {Callback} callback */
   constructor(stages, options, callback) {
     this.#callback = callback;
     if (options.signal !== undefined) this.#release = whenAborted(options.signal, error => this.#stop(error));

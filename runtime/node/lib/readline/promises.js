@@ -15,7 +15,7 @@ class Readline {
   #commitsEach;
   #pending = "";
 
-  /** @type {(stream: Streams.Writable, options?: {autoCommit?: boolean}) => void} */
+  /** @param {Streams.Writable} stream @param {{autoCommit?: boolean}} [options] */
   constructor(stream, options) {
     if (typeof stream?.write !== "function") throw invalidArgType("stream", "an instance of Writable", stream);
     this.#stream = stream;

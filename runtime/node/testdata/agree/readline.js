@@ -43,7 +43,7 @@ const cases = {
     await asker.question("?", { signal: controller.signal });
   },
   signal: () => events(new PassThrough(), { signal: AbortSignal.abort() }),
-  editing: () => events(bytes("helo\x1b[Dl\r\n", "one two\x17three\r", "\x1b[A\x1b[A\x01>\x05<\n", "ab😀\x7f\x02\x0b\r", "x\x15ap\t", "\x03"),
+  editing: () => events(bytes(..."helo\x1b[Dl\r\none two\x17three\r\x1b[A\x1b[A\x01>\x05<\nab😀\x7f\x02\x0b\rx\x15ap\t\x03"),
     { output: screen(), terminal: true }),
   async completion() {
     const input = new PassThrough();

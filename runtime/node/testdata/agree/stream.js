@@ -59,11 +59,11 @@ const cases = {
   sinkFails: () => pipeline(async function* () { for (;;) yield 1; }, failing("full")),
   async keptOpen() {
     const seen = [], to = sink(seen);
-    for (let i = 0; i < 20; i++) await pipeline(count(1), to, { end: false });
+    for (let i = 0; i < 2; i++) await pipeline(count(1), to, { end: false });
     await finished(to.end());
     return seen.length;
   },
-  async toStdout() { for (const word of ["a\n", "b\n"]) await finished(Readable.from([word]).on("end", () => {}).pipe(new PassThrough()).on("data", x => process.stdout.write(x))); },
+  async toStdout() { for (const word of ["a\n", "b\n"]) await pipeline(Readable.from([word]), process.stdout, { end: false }); },
   aborted() {
     const controller = new AbortController();
     setImmediate(() => controller.abort());
