@@ -1,39 +1,69 @@
 package node
 
 import (
+	"slices"
+
 	"github.com/dop251/goja"
 	"golang.org/x/text/cases"
-	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // This file joins Intl to the VM. The classes are in lib/internal/intl*.js, and the other intl_*.go files do their work.
 
 func init() {
+	natives["intl"] = intlNatives
 	globals["Intl"] = func(l *library) goja.Value { return l.load("internal/intl") }
 }
 
-// intlCache holds what one VM reuses between calls.
-type intlCache struct {
-	// tags holds parsed tags by their spelling.
-	tags map[string]*localeTag
-	// dateFormats holds formats by what they were made from.
-	dateFormats map[dateRequest]*dateFormat
-}
-
-func (l *library) cache() *intlCache {
-	if l.intl == nil {
-		l.intl = &intlCache{tags: map[string]*localeTag{}}
+func intlNatives(l *library) goja.Value {
+	supported := func(has func(*localeTag) bool) func(nativeCall) any {
+		return func(c nativeCall) any { return l.supportedLocales(c.Argument(0), c.Argument(1), has) }
 	}
-	return l.intl
+	return l.nativeFunctions(map[string]func(nativeCall) any{
+		"numberFormat": newNumberFormat, "numberLocales": supported(hasNumbers),
+		"pluralRules": newPluralRules, "pluralLocales": supported(hasPlurals),
+		"collator": newCollator, "collatorLocales": supported(hasCollation),
+		"segments": newSegments, "localeParts": localeParts,
+		"isLanguage": func(c nativeCall) any { return hasPlurals(l.tag(c.text(0))) },
+		"numberData": func(c nativeCall) any { return cldrTable("numbers", c.text(0))[c.text(1)] },
+		"hasNumbers": func(c nativeCall) any { return hasCLDR("numbers", c.text(0)) },
+	})
 }
 
-func (l *library) FormatNumber(number, locales, options goja.Value) goja.Value {
-	panic(l.lacks("Intl", "class", "NumberFormat", ""))
+// intlCache holds what one VM reuses between calls, so that a toLocale method costs little more than a kept formatter.
+type intlCache struct {
+	tags          map[string]*localeTag
+	supported     map[[2]string]bool
+	plurals       map[string]*plurals
+	numberFormats map[numberOptions]*numberFormat
+	dateFormats   map[dateRequest]*dateFormat
+	collators     map[collatorOptions]*collator
+	alphabets     map[string]*alphabet
 }
 
-func (l *library) Compare(a, b goja.String, locales, options goja.Value) goja.Value {
-	return l.VM.ToValue(collate.New(language.Und).CompareString(a.String(), b.String()))
+// remembered returns a cache's value for a key, and makes it if there is none. A full cache starts again.
+func remembered[K comparable, V any](cache *map[K]V, key K, build func() V) V {
+	const most = 256
+	value, ok := (*cache)[key]
+	if !ok {
+		value = build()
+		if *cache == nil || len(*cache) >= most {
+			*cache = map[K]V{}
+		}
+		(*cache)[key] = value
+	}
+	return value
+}
+
+// record makes an object of names and values, in that order.
+func (l *library) record(members ...any) *goja.Object {
+	object := l.VM.NewObject()
+	for pair := range slices.Chunk(members, 2) {
+		realm.Must(object.DefineDataProperty(pair[0].(string), l.VM.ToValue(pair[1]), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+	}
+	return object
 }
 
 // ChangeCase knows all locales, since only these four languages have rules of their own.

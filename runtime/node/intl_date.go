@@ -19,9 +19,6 @@ import (
 
 const dateService = "Intl.DateTimeFormat"
 
-// maxDateFormats bounds the formats that a VM remembers.
-const maxDateFormats = 200
-
 var dateKeywords = map[string][]string{"ca": {"gregory"}, "nu": {"latn"}, "hc": slices.Sorted(maps.Keys(hourLetters))}
 
 // dateRequest holds all that decides a format, so it is also the key of the VM's cache.
@@ -194,10 +191,10 @@ func (l *library) checkStyles(r *dateRequest, required fieldSet) {
 }
 
 func (l *library) dateFormat(r dateRequest) *dateFormat {
-	cache := l.cache()
-	if known := cache.dateFormats[r]; known != nil {
-		return known
-	}
+	return remembered(&l.intl.dateFormats, r, func() *dateFormat { return l.newDateFormat(r) })
+}
+
+func (l *library) newDateFormat(r dateRequest) *dateFormat {
 	f := &dateFormat{dateRequest: r, locale: dateLocaleFor(r.tag.base), zone: r.namedZone, location: time.Local}
 	if f.zone != nil {
 		var err error
@@ -216,10 +213,6 @@ func (l *library) dateFormat(r dateRequest) *dateFormat {
 	if f.fields[yearField].letter == 'Y' {
 		panic(l.lacks(dateService, "era with a weekday and a numeric month in", r.tag.base, "leave one of them out"))
 	}
-	if cache.dateFormats == nil || len(cache.dateFormats) >= maxDateFormats {
-		cache.dateFormats = map[dateRequest]*dateFormat{}
-	}
-	cache.dateFormats[r] = f
 	return f
 }
 
@@ -234,15 +227,6 @@ func (l *library) dateParts(f *dateFormat, moment time.Time) *goja.Object {
 		parts[i] = l.record("type", kind, "value", string(f.appendToken(nil, i, moment)))
 	}
 	return l.VM.NewArray(parts...)
-}
-
-// record makes an object of names and values, in that order.
-func (l *library) record(members ...any) *goja.Object {
-	object := l.VM.NewObject()
-	for pair := range slices.Chunk(members, 2) {
-		realm.Must(object.DefineDataProperty(pair[0].(string), l.VM.ToValue(pair[1]), goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
-	}
-	return object
 }
 
 func (l *library) resolvedDateOptions(f *dateFormat) *goja.Object {

@@ -18,7 +18,7 @@ import (
 // defaultLocale does not follow the environment, so that a script prints the same everywhere.
 var defaultLocale = &localeTag{full: "en-US", base: "en-US", language: "en", region: "US", isLanguage: true}
 
-// maxLocales bounds a list of locales, and the tags that a VM remembers.
+// maxLocales bounds a list of locales.
 const maxLocales = 1000
 
 func init() { natives["intl_locale"] = localeNatives }
@@ -65,6 +65,16 @@ func localeNatives(l *library) goja.Value {
 	})
 }
 
+// localeParts takes a tag, for Intl.Locale.
+func localeParts(c nativeCall) any {
+	tag, keywords := c.tag(c.text(0)), c.VM.CreateObject(nil)
+	for key, value := range tag.keywords {
+		realm.Must(keywords.Set(key, value))
+	}
+	return c.record("full", tag.full, "base", tag.base, "language", tag.language, "script", tag.script,
+		"region", tag.region, "keywords", keywords)
+}
+
 func (l *library) newError(class, format string, args ...any) *goja.Object {
 	thrown, err := l.VM.New(realm.Realm{VM: l.VM}.Builtin(class), l.VM.ToValue(fmt.Sprintf(format, args...)))
 	realm.Must(err)
@@ -81,19 +91,14 @@ func (l *library) lacks(service, kind, name, fix string) *goja.Object {
 
 // tag parses a language tag, or throws.
 func (l *library) tag(text string) *localeTag {
-	tags := l.cache().tags
-	if tags[text] == nil {
+	return remembered(&l.intl.tags, text, func() *localeTag {
 		tag := parseTag(text)
 		if tag == nil {
 			panic(l.newError("RangeError", "Incorrect locale information provided: %s is not a language tag such as \"en-US\"",
 				fault.Quote(text)))
 		}
-		if len(tags) >= maxLocales {
-			clear(tags)
-		}
-		tags[text] = tag
-	}
-	return tags[text]
+		return tag
+	})
 }
 
 // localeList follows https://tc39.es/ecma402/#sec-canonicalizelocalelist.
@@ -149,7 +154,7 @@ func (l *library) resolveLocale(service string, locales goja.Value, has func(*lo
 		return defaultLocale
 	}
 	tag := tags[max(index, 0)]
-	if !has(tag) {
+	if !remembered(&l.intl.supported, [2]string{service, tag.base}, func() bool { return has(tag) }) {
 		panic(l.lacks(service, "locale", tag.base, ""))
 	}
 	if tag.keywords != nil {
@@ -203,11 +208,27 @@ func (o intlOptions) get(name string) goja.Value {
 }
 
 func (o intlOptions) choice(name, fallback string, allowed ...string) string {
-	value := o.get(name)
-	if value == nil {
-		return fallback
+	if text, given := o.text(name); given {
+		return o.among(name, text, allowed...)
 	}
-	text := realm.Text(o.VM, value).String()
+	return fallback
+}
+
+func (o intlOptions) text(name string) (text string, given bool) {
+	if value := o.get(name); value != nil {
+		return realm.Text(o.VM, value).String(), true
+	}
+	return "", false
+}
+
+func (o intlOptions) flag(name string, fallback bool) bool {
+	if value := o.get(name); value != nil {
+		return value.ToBoolean()
+	}
+	return fallback
+}
+
+func (o intlOptions) among(name, text string, allowed ...string) string {
 	if !slices.Contains(allowed, text) {
 		panic(o.newError("RangeError", "Value %s out of range for %s options property %s", text, o.service, name))
 	}

@@ -56,8 +56,10 @@ func parseTag(text string) *localeTag {
 }
 
 func (t *localeTag) replaceAliases() {
-	const aliases = language.Deprecated | language.Legacy | language.Macro | language.CLDR // the last keeps "no" apart from "nb"
-	if known, err := aliases.Parse(t.language); err == nil && len(t.language) <= 3 {
+	const aliases = language.Deprecated | language.Legacy | language.Macro
+	if t.language == "no" || t.language == "nb" { // CLDR has since made these two distinct
+		t.isLanguage = true
+	} else if known, err := aliases.Parse(t.language); err == nil && len(t.language) <= 3 {
 		base, script, _ := known.Raw()
 		t.language, t.isLanguage = base.String(), known != language.Und
 		if script != (language.Script{}) {

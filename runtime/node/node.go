@@ -56,9 +56,8 @@ type library struct {
 	// emit raises one of process's events. It is nil until the script has read process.
 	emit goja.Callable
 	// env is process.env. It is written in Go, but util.types must take it for a plain object.
-	env goja.Value
-	// intl is nil until a script uses a locale.
-	intl *intlCache
+	env  goja.Value
+	intl intlCache
 }
 
 func start(m *realm.Machine) realm.Library {

@@ -3,24 +3,8 @@
 //
 //   npm install --prefix /tmp/cldr cldr-core@48.1.0 cldr-dates-full@48.1.0 cldr-bcp47@48
 //   NODE_PATH=/tmp/cldr/node_modules node dates.cjs
-//
-// A locale's table maps keys to text. It holds only what differs from the table that its key "base" names.
 
-const fs = require("node:fs");
-const zlib = require("node:zlib");
-
-// Each locale, after the one whose table it builds on.
-const families = [
-  "en en-GB en-CA", "en-GB en-AU en-IE en-IN en-NZ en-SG en-ZA", "de de-AT de-CH", "fr fr-BE fr-CA fr-CH",
-  "es es-419", "es-419 es-MX es-US", "sv", "ja", "zh", "zh-Hant", "it", "pt pt-PT", "nl nl-BE", "ru", "pl", "ko",
-];
-
-// CLDR has no data under these tags, since they mean the same as another.
-const synonyms = {
-  "en-US": "en", "de-DE": "de", "fr-FR": "fr", "es-ES": "es", "sv-SE": "sv", "ja-JP": "ja", "zh-CN": "zh",
-  "zh-Hans": "zh", "zh-Hans-CN": "zh", "zh-TW": "zh-Hant", "zh-Hant-TW": "zh-Hant", "it-IT": "it", "pt-BR": "pt",
-  "nl-NL": "nl", "ru-RU": "ru", "pl-PL": "pl", "ko-KR": "ko",
-};
+const { write, writeLocales } = require("./tables.cjs");
 
 // ICU knows these names of zones from Java, and IANA does not.
 const javaZones = "ACT AET AGT ART AST BET BST CAT CNT CST CTT EAT ECT IET IST JST MIT NET NST PLT PNT PRT PST SST VST";
@@ -191,20 +175,6 @@ function localeTable(locale, zones) {
   return table;
 }
 
-function write(name, table) {
-  fs.writeFileSync(`${__dirname}/dates/${name}.json.gz`, zlib.gzipSync(JSON.stringify(table), { level: 9 }));
-}
-
-fs.rmSync(`${__dirname}/dates`, { recursive: true, force: true });
-fs.mkdirSync(`${__dirname}/dates`);
-const zones = zoneTable(), tables = {};
-write("time_zones", zones);
-for (const [base, ...locales] of families.map(family => family.split(" "))) {
-  if (!tables[base]) write(base, (tables[base] = localeTable(base, zones.zones)));
-  for (const locale of locales) {
-    const table = (tables[locale] = localeTable(locale, zones.zones));
-    const changed = Object.keys({ ...tables[base], ...table }).filter(key => table[key] !== tables[base][key]);
-    write(locale, { base, ...Object.fromEntries(changed.map(key => [key, table[key] ?? ""])) });
-  }
-}
-for (const [locale, base] of Object.entries(synonyms)) write(locale, { base });
+const zones = zoneTable();
+writeLocales("dates", locale => localeTable(locale, zones.zones));
+write("dates", "time_zones", zones);

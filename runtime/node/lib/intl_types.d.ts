@@ -19,3 +19,33 @@ declare module "native/intl_locale" {
   /** Reads a whole number that is not negative. */
   function numberOption(options: unknown, name: string, least: number, most: number): number | undefined;
 }
+
+declare module "native/intl" {
+  function numberFormat(locales: unknown, options: unknown): {
+    format(value: unknown): string,
+    formatToParts(value: unknown): { type: string, value: string }[],
+    resolvedOptions(): object,
+  };
+  function pluralRules(locales: unknown, options: unknown): {
+    select(value: number): string,
+    selectRange(start: number, end: number): string,
+    resolvedOptions(): object,
+  };
+  function collator(locales: unknown, options: unknown): {
+    compare(a: unknown, b: unknown): number,
+    resolvedOptions(): object,
+  };
+  function numberLocales(locales: unknown, options: unknown): string[];
+  function pluralLocales(locales: unknown, options: unknown): string[];
+  function collatorLocales(locales: unknown, options: unknown): string[];
+  /** The result takes an index that is inside the text. */
+  function segments(text: string, granularity: string): (index: number) => { segment: string, index: number };
+  function isLanguage(base: string): boolean;
+  function hasNumbers(base: string): boolean;
+  /** Reads a table that cldr/numbers.cjs has written. */
+  function numberData(base: string, key: string): string;
+  /** A part that the tag lacks is empty. */
+  function localeParts(tag: string): Record<"full" | "base" | "language" | "script" | "region", string> & {
+    keywords: Record<string, string | undefined>,
+  };
+}

@@ -16,7 +16,13 @@ function define(name, value) {
 /** @type {Record<string, string>} */
 const files = {
   DateTimeFormat: "intl_date_time",
+  NumberFormat: "intl_number",
+  Collator: "intl_collator",
+  PluralRules: "intl_plural",
   RelativeTimeFormat: "intl_relative_time",
+  ListFormat: "intl_list",
+  Locale: "intl_locale_class",
+  Segmenter: "intl_segmenter",
 };
 
 for (const [name, file] of Object.entries(files)) {

@@ -6,7 +6,7 @@ const { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption, 
 
 /**
  * Gives a class its tag, and lets a script call it without new, as the older classes of Intl allow.
- * @template {new (locales?: unknown, options?: unknown) => object} Class
+ * @template {new (locales: unknown, options?: unknown) => object} Class
  * @param {Class} Class
  * @param {{callable?: boolean}} [options]
  * @returns {Class}

@@ -1,0 +1,82 @@
+// Writes the tables in the folder collation, which bring the order of golang.org/x/text/collate up to date. CLDR's
+// packages do not have its collation, so run this with the Node that the tests compare with, which is asked for it.
+//
+// The key "replace" has pairs of a text and what it sorts as. An order is a list of characters. A NUL stands for
+// those between its neighbours, and U+0001 makes the next one equal to the last.
+
+const { locales, write, empty, changes } = require("./tables.cjs");
+
+// These sort accents backwards, or sort more than the ideographs that we list.
+const lacking = /^(fr-CA|ko|zh-Hant|zh-TW)/;
+
+// The scripts that a language puts first, each as its first letter and that of the next script.
+const latin = "aα", han = "一\u0378";
+const scripts = { ja: `${latin}あㄅ${han}`, zh: `${han}ㄅꀀ`, ru: "аⰰ" };
+
+const between = (first, last) => Array.from({ length: last - first + 1 }, (_, i) => String.fromCodePoint(first + i));
+const primary = locale => new Intl.Collator(locale, { sensitivity: "base" }).compare;
+
+function order(characters, compare) {
+  const follows = i => characters[i]?.codePointAt(0) === characters[i - 1]?.codePointAt(0) + 1 && !equals(i);
+  const equals = i => i > 0 && compare(characters[i - 1], characters[i]) === 0;
+  const text = characters.map((character, i) => {
+    if (follows(i) && follows(i + 1)) return "\0";
+    return equals(i) ? `\x01${character}` : character;
+  });
+  return text.join("").replaceAll(RegExp(`${"\0"}+`, "g"), "\0");
+}
+
+// All that comes before the letters, except what sorts as several characters. U+FFFF comes after everything.
+function symbols() {
+  const compare = primary("en");
+  const sorted = between(0, 0x1ffff)
+    .filter(c => /\p{Assigned}/u.test(c) && compare(c, "") > 0 && compare(c, "9") <= 0)
+    .sort(compare);
+  let last;
+  return sorted.filter(c => (!last || compare(c, last) === 0 || compare(c, `${last}\uffff`) > 0) && (last = c));
+}
+
+// In Japanese, the mark of a long sound sorts as the vowel before it.
+function longVowels() {
+  const compare = primary("ja");
+  return [...between(0x3041, 0x30fa), ...between(0xff66, 0xff9d)].flatMap(kana => [..."ーｰ"].flatMap(mark => {
+    const vowel = [..."ァィゥェォン"].find(vowel => compare(kana + mark, kana + vowel) === 0);
+    return vowel ? [kana + mark, kana + vowel] : [];
+  }));
+}
+
+// A symbol that differs from an earlier one as an accent would, as curly quotes do from straight ones, is given one.
+function accentedSymbols(symbols) {
+  const { compare } = new Intl.Collator("en", { sensitivity: "accent" }), sameBase = primary("en");
+  const marks = between(0x300, 0x30c).sort(compare), sorted = symbols.toSorted(compare);
+  let base, accents;
+  return sorted.flatMap((symbol, i) => {
+    if (i === 0 || sameBase(symbol, base) !== 0) [base, accents] = [symbol, 0];
+    else if (compare(symbol, sorted[i - 1]) !== 0) accents++;
+    return accents > 0 && /\p{P}/u.test(symbol) ? [symbol, base + marks[accents - 1]] : [];
+  });
+}
+
+const ideographs = locale => order(between(0x4e00, 0x9fff).sort(primary(locale)), primary(locale));
+const all = symbols(), { compare: withoutPunctuation } = new Intl.Collator("en", { ignorePunctuation: true });
+const root = {
+  symbols: order(all, primary("en")),
+  lastPunctuation: all.findLast(c => withoutPunctuation(c, "") === 0),
+  ideographs: ideographs("en"),
+  replace: accentedSymbols(all).join(" "),
+};
+
+empty("collation");
+write("collation", "root", root);
+const tables = { root };
+for (const locale of locales.filter(locale => !lacking.test(locale))) {
+  const [language] = locale.split("-"), base = tables[language] ? language : "root";
+  tables[locale] = {
+    ...root,
+    locale: new Intl.Collator(locale).resolvedOptions().locale,
+    ideographs: ideographs(locale),
+    scripts: scripts[language],
+    replace: [root.replace, ...(language === "ja" ? longVowels() : [])].join(" "),
+  };
+  write("collation", locale, changes(base, tables[base], tables[locale]));
+}
