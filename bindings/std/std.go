@@ -40,6 +40,9 @@ func Modules(opts ...Option) []bindings.Module {
 	for i, module := range modules {
 		declared := bridge.ModuleRef(module).Module()
 		declared.Grants, declared.GivesWay = &granted, i > 0
+		declared.SystemCalls = func() []*bridge.Function {
+			return bridge.ModuleRef(granted.SystemCalls(declared.Name)).Module().Functions
+		}
 		markStandard(module)
 	}
 	all := slices.Concat(grantFree(), modules)

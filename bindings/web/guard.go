@@ -52,7 +52,7 @@ type checkedTransport struct {
 func (t checkedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err := t.check(request); err != nil {
 		if request.Body != nil {
-			_ = request.Body.Close() // it is in memory
+			_ = request.Body.Close() // it is in memory, or a pipe
 		}
 		return nil, err
 	}
@@ -87,12 +87,11 @@ func (t checkedTransport) check(request *http.Request) error {
 }
 
 func checkResponse(answer *http.Response) error {
-	switch answer.StatusCode {
-	case http.StatusSwitchingProtocols:
+	switch {
+	case answer.StatusCode == http.StatusSwitchingProtocols:
 		// Its body is the bare connection, which no deadline would end.
 		return fault.New(fault.IO, "the server switched to another protocol, and only HTTP is spoken here")
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect,
-		http.StatusPermanentRedirect:
+	case isRedirect(answer.StatusCode):
 		// The client's own error would quote the header, with any password in it.
 		if _, err := url.Parse(answer.Header.Get("Location")); err != nil {
 			return fault.New(fault.IO, "the server redirects to something that is not a URL")

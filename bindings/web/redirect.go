@@ -11,6 +11,11 @@ import (
 
 const maxRedirects = 10
 
+func isRedirect(status int) bool {
+	return slices.Contains([]int{http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther,
+		http.StatusTemporaryRedirect, http.StatusPermanentRedirect}, status)
+}
+
 // mayFollow reports whether what was meant for o may go to next, which is so for the same server, and for its HTTPS.
 func (o origin) mayFollow(next origin) bool {
 	return next == o || o == origin{"http", o.host, 80} && next == origin{"https", o.host, 443}

@@ -24,6 +24,8 @@ type message struct {
 	method string
 	header http.Header
 	body   *[]byte
+	// stream takes the place of body.
+	stream io.ReadCloser
 }
 
 func parseURL(text string) (*url.URL, error) {
@@ -116,6 +118,9 @@ func (m message) newRequest(ctx context.Context, target *url.URL) (*http.Request
 		return nil, err
 	}
 	maps.Copy(request.Header, m.header)
+	if m.stream != nil {
+		return request, streamBody(request, m.stream)
+	}
 	for _, length := range m.header["Content-Length"] {
 		if length != strconv.FormatInt(request.ContentLength, 10) {
 			return nil, fault.New(fault.Argument, `the header "Content-Length" is %s, but the body has %d bytes; leave the `+

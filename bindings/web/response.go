@@ -57,7 +57,7 @@ func (l limits) read(source io.Reader, expected int) ([]byte, error) {
 		blocks, total = append(blocks, block.Bytes()), total+block.Len()
 		switch {
 		case errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, fault.New(fault.IO, "the body is cut off after %d bytes", total).Because(err)
+			return nil, cutOff(int64(total), err)
 		case err != nil:
 			return nil, err
 		case total > l.one:
@@ -87,10 +87,19 @@ func content(answer *http.Response) (io.Reader, error) {
 	return plain, err
 }
 
+func cutOff(total int64, cause error) error {
+	return fault.New(fault.IO, "the body is cut off after %d bytes", total).Because(cause)
+}
+
+// lacksBody reports whether the headers describe a body that is not sent.
+func lacksBody(answer *http.Response) bool {
+	return answer.Request.Method == http.MethodHead || answer.StatusCode == http.StatusNoContent ||
+		answer.StatusCode == http.StatusNotModified
+}
+
 func readBody(answer *http.Response, l limits) ([]byte, error) {
-	if answer.Request.Method == http.MethodHead || answer.StatusCode == http.StatusNoContent ||
-		answer.StatusCode == http.StatusNotModified {
-		return nil, nil // the headers describe a body that is not sent
+	if lacksBody(answer) {
+		return nil, nil
 	} else if answer.ContentLength > int64(l.one) {
 		return nil, l.tooLarge()
 	}
@@ -147,13 +156,22 @@ func joinHeaders(header http.Header) map[string]string {
 		if name == "set-cookie" {
 			separator = "\n"
 		}
-		value := strings.Join(values, separator)
-		if !utf8.ValidString(value) {
-			value, _ = charmap.ISO8859_1.NewDecoder().String(value) // HTTP's older charset, in which any byte is text
-		}
-		joined[name] = value
+		joined[name] = validText(strings.Join(values, separator))
 	}
 	return joined
+}
+
+func validText(raw string) string {
+	if utf8.ValidString(raw) {
+		return raw
+	}
+	return latin1(raw)
+}
+
+// latin1 decodes HTTP's older charset, in which any byte is text.
+func latin1(raw string) string {
+	text, _ := charmap.ISO8859_1.NewDecoder().String(raw)
+	return text
 }
 
 // statusError reads only the start of the body, which often says what is wrong.

@@ -5,6 +5,9 @@
 // the addresses that are not public, dial.go checks each connection, and guard.go each request. redirect.go says what a
 // redirect carries, request.go builds a request from a script's values, response.go reads the answer, and errors.go
 // words a failure.
+//
+// JavaScript's fetch uses the same guard. fetch.go declares its calls, exchange.go streams the bodies of one request, and
+// exchanges.go bounds what all of a VM's hold.
 package web
 
 import (
@@ -42,7 +45,8 @@ func Module(client *http.Client, hosts ...string) b.Module {
 			"more is an error."),
 		b.Async(declare("start", "Is `request` while the script goes on, so that several requests can run at once.")),
 	)
-	bridge.ModuleRef(module).Module().Err = err
+	declared := bridge.ModuleRef(module).Module()
+	declared.Err, declared.SystemCalls = err, g.fetchCalls
 	return module
 }
 

@@ -17,6 +17,9 @@ type Module struct {
 	Constants []*Constant
 	// Grants is what package std has built the module with.
 	Grants any
+	// SystemCalls, if set, gives the functions on which Node's modules are built, and which no script sees. They cross to
+	// a worker with a module that stays in the host.
+	SystemCalls func() []*Function
 	// GivesWay marks a standard module that a host's own module of the same name replaces without an error.
 	// Hosts may have used the name before the standard module existed.
 	GivesWay bool

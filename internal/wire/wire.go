@@ -114,6 +114,7 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 		return nil, err
 	}
 	offered, named := &node{kind: bridge.KindMap}, &node{kind: bridge.KindMap}
+	hidden := &node{kind: bridge.KindMap}
 	bounds := map[string]*bridge.Bound{}
 	for _, module := range modules {
 		members := &node{kind: bridge.KindMap}
@@ -131,6 +132,13 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 			members.add(constant.Name.Snake, value)
 		}
 		offered.add(module.Name, members)
+		if module.SystemCalls != nil {
+			calls := &node{kind: bridge.KindMap}
+			for _, function := range module.SystemCalls() {
+				calls.add(function.Name.Snake, h.frame.NewFunction(function))
+			}
+			hidden.add(module.Name, calls)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(globals)) {
 		value, err := hostvalue.WriteNamed(&h.frame, name, globals[name])
@@ -139,7 +147,7 @@ func (h *Host) Offer(mods []bindings.Module, globals map[string]any) (*Message, 
 		}
 		named.add(name, value)
 	}
-	offer, err := h.pack(offered, named)
+	offer, err := h.pack(offered, named, hidden)
 	if err == nil {
 		offer.Bounds = bounds
 	}
@@ -203,6 +211,13 @@ func (g *Guest) Accept(offer *Message) (mods []bindings.Module, globals map[stri
 				module.Constants = append(module.Constants,
 					&bridge.Constant{Name: bridge.NameOf(members.keys[j]), Make: portable{g, member}.WriteScript})
 			}
+		}
+		if at := slices.Index(nodes[2].keys, name); at >= 0 {
+			var calls []*bridge.Function
+			for _, call := range nodes[2].items[at].items {
+				calls = append(calls, g.function(call))
+			}
+			module.SystemCalls = func() []*bridge.Function { return calls }
 		}
 		mods = append(mods, bindings.Module(module.Ref()))
 	}

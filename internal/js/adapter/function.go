@@ -3,7 +3,6 @@ package adapter
 import (
 	"github.com/dop251/goja"
 
-	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
@@ -77,13 +76,13 @@ func (f *frame) NewPromise(task *bridge.Task) bridge.Value {
 	return b.vm.ToValue(promise)
 }
 
-// SystemCalls returns the functions on which Node's modules are built, under the grants of the standard module files or
-// proc. It returns nil if that module is not bound.
+// SystemCalls returns the functions on which Node's modules are built, under the grants of the module files, proc or
+// http. It returns nil if that module is not bound.
 func (b *Binding) SystemCalls(name string) *goja.Object {
 	for _, module := range b.modules {
-		if granted, ok := module.Grants.(interface{ SystemCalls(string) bindings.Module }); ok && module.Name == name {
+		if module.SystemCalls != nil && module.Name == name {
 			object := b.vm.NewObject()
-			for _, function := range bridge.ModuleRef(granted.SystemCalls(name)).Module().Functions {
+			for _, function := range module.SystemCalls() {
 				define(object, function.Name.Camel, b.function(function))
 			}
 			return object

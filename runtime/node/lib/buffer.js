@@ -361,5 +361,10 @@ const buffer = {
   constants: { MAX_LENGTH: kMaxLength, MAX_STRING_LENGTH: kStringMaxLength },
   INSPECT_MAX_BYTES: 50,
 };
-absent(buffer, "buffer", ["Blob", "File", "resolveObjectURL", "transcode"]);
+for (const name of /** @type {const} */ (["Blob", "File"])) {
+  const set = (/** @type {unknown} */ value) => void Object.defineProperty(buffer, name, { value, writable: true });
+  const get = () => require("internal/blob")[name];
+  Object.defineProperty(buffer, name, { get, set, enumerable: true, configurable: true });
+}
+absent(buffer, "buffer", ["resolveObjectURL", "transcode"]);
 module.exports = buffer;

@@ -17,7 +17,7 @@ function checkSignal(name, signal) {
   if (typeof signal?.aborted !== "boolean") throw invalidArgType(name, "an instance of AbortSignal", signal);
 }
 
-/** @param {Signal} signal */
+/** @param {{reason: unknown}} signal */
 function abortError(signal) {
   const error = codedError(Error, "ABORT_ERR", "The operation was aborted");
   return Object.assign(error, { name: "AbortError", cause: signal.reason });
@@ -53,3 +53,4 @@ exports.aborted = async (signal, resource) => {
 };
 
 exports.abortError = abortError;
+exports.checkSignal = checkSignal;

@@ -42,6 +42,7 @@ function emptyCopy(value, copies) {
     case "Error":
       return new (errorClasses.find(Class => Class.name === source.name) ?? Error)();
     case "Object":
+      if (/^(Blob|File)$/.test(String(source[Symbol.toStringTag]))) return source.slice(0, source.size, source.type);
       if (!/ Iterator$|^Generator$|^WeakRef$/.test(String(source[Symbol.toStringTag]))) return {};
   }
   const name = typeof value === "function" ? String(value) : `#<${source.constructor?.name ?? "Object"}>`;

@@ -1,4 +1,5 @@
 const { codedError, invalidArgType } = require("internal/errors");
+const { requireArguments } = require("internal/webidl");
 const native = require("native/buffer");
 
 /** @typedef {[name: string, value: string]} Pair */
@@ -52,10 +53,7 @@ function toPair(item) {
  * @param {string[]} names
  */
 function texts(args, ...names) {
-  if (args.length < names.length) {
-    const subject = `"${names.join('" and "')}" argument${names.length > 1 ? "s" : ""}`;
-    throw codedError(TypeError, "ERR_MISSING_ARGS", `The ${subject} must be specified`);
-  }
+  requireArguments(args.length, ...names);
   return names.map((_, i) => wellFormed(args[i]));
 }
 

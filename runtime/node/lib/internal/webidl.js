@@ -1,6 +1,8 @@
 // What the classes of the web's standards have in common: https://webidl.spec.whatwg.org/
 
-const { codedError } = require("internal/errors");
+const { codedError, invalidArgType } = require("internal/errors");
+
+const custom = Symbol.for("nodejs.util.inspect.custom");
 
 /**
  * Gives a class its tag and enumerable members. Packages recognise these classes by the tag.
@@ -19,8 +21,33 @@ function defineInterface({ name, prototype }, shown) {
     const members = Object.fromEntries(shown?.map(key => [key, this[key]]) ?? []);
     return `${this.constructor.name} ${inspect(members, { ...options, depth })}`;
   }
-  const custom = Symbol.for("nodejs.util.inspect.custom");
   Object.defineProperty(prototype, custom, { value, writable: true, configurable: true });
+}
+
+/**
+ * Gives a class of names and values the other ways to iterate, and a form for util.inspect.
+ * @param {{name: string, prototype: {entries(): Iterable<[string, unknown]>}}} Class
+ */
+function defineIterable({ name, prototype }) {
+  /** @type {ThisType<typeof prototype> & Record<string | symbol, unknown>} */
+  const methods = {
+    *keys() { for (const entry of this.entries()) yield entry[0]; },
+    *values() { for (const entry of this.entries()) yield entry[1]; },
+    /** @param {(value: unknown, key: string, owner: unknown) => void} callback @param {unknown} [self] */
+    forEach(callback, self) {
+      if (typeof callback !== "function") throw invalidArgType("callback", "function", callback);
+      for (const [key, value] of this.entries()) callback.call(self, value, key, this);
+    },
+    [Symbol.iterator]: prototype.entries,
+    /** @param {number} depth @param {object} options @param {UrlInspect} inspect */
+    [custom](depth, options, inspect) {
+      /** @type {Map<string, unknown>} */
+      const shown = new Map();
+      for (const [key, value] of this.entries()) shown.set(key, shown.has(key) ? [shown.get(key), value].flat() : value);
+      return depth < 0 ? `[${name}]` : `${name} ${inspect(Object.fromEntries(shown), { ...options, depth })}`;
+    },
+  };
+  Object.assign(prototype, methods);
 }
 
 /** @param {{prototype: object}} Class @param {Record<string, number>} constants */
@@ -45,4 +72,4 @@ function checkInternal(key) {
   if (key !== internal) throw codedError(TypeError, "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor");
 }
 
-module.exports = { defineInterface, defineConstants, requireArguments, internal, checkInternal };
+module.exports = { defineInterface, defineIterable, defineConstants, requireArguments, internal, checkInternal };

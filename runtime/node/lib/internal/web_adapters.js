@@ -1,0 +1,134 @@
+// Converts between Node's streams and web streams. Each passes on back-pressure, the end, and a failure both ways.
+
+const { invalidArgType, optionsOf } = require("internal/errors");
+const { ignore } = require("internal/web_queue");
+const { ReadableStream } = require("internal/web_readable");
+const { WritableStream } = require("internal/web_writable");
+const { finished, Readable, Writable } = /** @type {Record<string, any>} */ (require("stream"));
+
+/** @typedef {(error?: unknown) => void} Callback */
+/**
+ * The part of one of Node's streams that is used here.
+ * @typedef {object} NodeStream
+ * @property {(name: string, listener: (value: unknown) => void) => unknown} on
+ * @property {(error?: unknown) => unknown} destroy
+ * @property {() => unknown} pause
+ * @property {() => unknown} resume
+ * @property {(chunk: unknown) => boolean} push
+ * @property {(chunk: unknown) => boolean} write
+ * @property {() => unknown} end
+ * @property {boolean} readableObjectMode
+ * @property {boolean} writableObjectMode
+ * @property {number} readableHighWaterMark
+ * @property {number} writableHighWaterMark
+ */
+
+/** @param {unknown} reason which may be anything, while a stream takes nothing for success */
+const asFailure = reason => reason || require("internal/abort").abortError({ reason });
+
+/** @param {NodeStream} stream @param {object} sides @param {Callback} callback */
+function whenFinished(stream, sides, callback) {
+  stream.on("error", ignore); // the web stream reports it
+  finished(stream, sides, (/** @type {Error & {code?: string}} */ error) =>
+    callback(error?.code === "ERR_STREAM_PREMATURE_CLOSE" ? require("internal/abort").abortError({ reason: error }) : error));
+}
+
+/** @param {Promise<unknown>} work @param {Callback} callback */
+function callBack(work, callback) {
+  // A tick is outside the promise, so what a listener throws is an uncaught error and not a rejection.
+  const { nextTick } = require("native/util").intrinsic("process");
+  work.then(() => nextTick(callback), error => nextTick(callback, asFailure(error)));
+}
+
+/** @param {InstanceType<typeof ReadableStream>} web @param {Record<string, unknown>} [options] */
+exports.readableFromWeb = (web, options) => {
+  if (typeof web?.getReader !== "function") throw invalidArgType("readableStream", "an instance of ReadableStream", web);
+  const { highWaterMark, encoding, objectMode, signal } = optionsOf(options), reader = web.getReader();
+  /** @type {NodeStream} */
+  const stream = new Readable({
+    highWaterMark, encoding, objectMode, signal,
+    read() {
+      reader.read().then(({ done, value }) => stream.push(done ? null : value)).catch(fail);
+    },
+    /** @param {unknown} error @param {Callback} callback */
+    destroy: (error, callback) => callBack(reader.cancel(error).catch(ignore), () => callback(error)),
+  });
+  /** @param {unknown} error */
+  const fail = error => void stream.destroy(asFailure(error));
+  reader.closed.catch(fail);
+  return stream;
+};
+
+/** @param {NodeStream} stream @param {{strategy?: import("./web_queue").Strategy}} [options] */
+exports.readableToWeb = (stream, options) => {
+  if (typeof stream?.resume !== "function") throw invalidArgType("streamReadable", "an instance of stream.Readable", stream);
+  const ofObjects = stream.readableObjectMode;
+  const size = ofObjects ? undefined : (/** @type {unknown} */ chunk) => Object(chunk).length;
+  let canceled = false;
+  return new ReadableStream({
+    start(controller) {
+      stream.pause();
+      whenFinished(stream, { writable: false }, error => canceled || (error ? controller.error(error) : controller.close()));
+      stream.on("data", chunk => {
+        if (canceled) return;
+        controller.enqueue(!ofObjects && chunk instanceof Uint8Array ? new Uint8Array(chunk) : chunk);
+        if (Number(controller.desiredSize) <= 0) stream.pause();
+      });
+    },
+    pull: () => void stream.resume(),
+    cancel(reason) {
+      canceled = true;
+      stream.destroy(asFailure(reason));
+    },
+  }, optionsOf(options).strategy ?? { highWaterMark: stream.readableHighWaterMark, size });
+};
+
+/** @param {InstanceType<typeof WritableStream>} web @param {Record<string, unknown>} [options] */
+exports.writableFromWeb = (web, options) => {
+  if (typeof web?.getWriter !== "function") throw invalidArgType("writableStream", "an instance of WritableStream", web);
+  const { highWaterMark, decodeStrings, objectMode, signal } = optionsOf(options), writer = web.getWriter();
+  /** @type {NodeStream} */
+  const stream = new Writable({
+    highWaterMark, decodeStrings, objectMode, signal,
+    /** @param {unknown} chunk @param {string} _encoding @param {Callback} callback */
+    write: (chunk, _encoding, callback) => callBack(writer.write(chunk), callback),
+    /** @param {Callback} callback */
+    final: callback => callBack(writer.close(), callback),
+    /** @param {unknown} error @param {Callback} callback */
+    destroy: (error, callback) => callBack((error ? writer.abort(error) : writer.close()).catch(ignore), () => callback(error)),
+  });
+  writer.closed.catch(error => stream.destroy(asFailure(error)));
+  return stream;
+};
+
+/** @param {NodeStream} stream */
+exports.writableToWeb = stream => {
+  if (typeof stream?.write !== "function") throw invalidArgType("streamWritable", "an instance of stream.Writable", stream);
+  /** @type {PromiseWithResolvers<void>} */
+  const ended = Promise.withResolvers();
+  /** @type {PromiseWithResolvers<void> | undefined} */
+  let drained;
+  ended.promise.catch(ignore);
+  stream.on("drain", () => drained?.resolve());
+  const size = stream.writableObjectMode ? undefined : (/** @type {unknown} */ chunk) => Object(chunk).length ?? 1;
+  return new WritableStream({
+    start(controller) {
+      whenFinished(stream, { readable: false }, error => {
+        if (error) ended.reject(error);
+        else ended.resolve();
+        drained?.resolve(ended.promise);
+        controller.error(asFailure(error)); // without an error, it counts only if close was not called
+      });
+    },
+    write(chunk) {
+      if (stream.write(chunk)) return undefined;
+      drained = Promise.withResolvers();
+      return drained.promise;
+    },
+    close() {
+      stream.end();
+      return ended.promise;
+    },
+    abort: reason => void stream.destroy(asFailure(reason)),
+  }, { highWaterMark: stream.writableHighWaterMark, size });
+};
