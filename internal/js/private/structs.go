@@ -84,7 +84,7 @@ func sameFields(ours, theirs reflect.Type) bool {
 		return theirs.Kind() == reflect.Pointer
 	case ours == reflect.TypeFor[map[struct{}]struct{}](): // stands for a map that stays nil
 		return theirs.Kind() == reflect.Map
-	case ours.Kind() == reflect.Pointer && theirs.Kind() == reflect.Pointer:
+	case ours.Kind() == theirs.Kind() && (ours.Kind() == reflect.Pointer || ours.Kind() == reflect.Slice):
 		return sameFields(ours.Elem(), theirs.Elem())
 	case ours.Kind() != reflect.Struct || theirs.Kind() != reflect.Struct || ours.NumField() != theirs.NumField():
 		return false

@@ -62,9 +62,7 @@ declare namespace Streams {
 
   interface ReadableState extends State {
     readable?: boolean;
-    /** The chunks, of which those before bufferIndex have been read. */
     buffer: Chunk[];
-    bufferIndex: number;
     flowing: boolean | null;
     paused: boolean | null;
     reading: boolean;
@@ -84,9 +82,7 @@ declare namespace Streams {
 
   interface WritableState extends State {
     writable?: boolean;
-    /** The writes that wait, of which those before bufferedIndex have begun. */
     buffered: Write[];
-    bufferedIndex: number;
     bufferProcessing: boolean;
     decodeStrings: boolean;
     corked: number;
@@ -202,4 +198,9 @@ declare namespace Streams {
 
   /** The members that a prototype is given. */
   type Members<Class> = Partial<Class> & ThisType<Class>;
+}
+
+declare module "native/yielded" {
+  function yielded<Value>(value: Value): Promise<IteratorResult<Value>>;
+  export = yielded;
 }

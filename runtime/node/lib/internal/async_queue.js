@@ -1,3 +1,5 @@
+const yielded = require("native/yielded");
+
 /**
  * Turns pushed values into an async iterator. Values that came before an end or a failure are still delivered.
  * @param {() => void} release is called once, when no more values are wanted
@@ -5,9 +7,9 @@
  * @param {number} [low] It is also told when fewer than this many are left.
  */
 exports.asyncQueue = (release, onBacklog, low = 1) => {
-  /** @type {unknown[]} Those before the index first have been taken. */
+  /** @type {unknown[]} Only those from the index first up to size are still to be taken. */
   let values = [];
-  let first = 0;
+  let first = 0, size = 0;
   /** @type {((result: Promise<IteratorResult<unknown>>) => void)[]} */
   const waiting = [];
   /** @type {unknown[]} */
@@ -16,10 +18,11 @@ exports.asyncQueue = (release, onBacklog, low = 1) => {
 
   /** @returns {Promise<IteratorResult<unknown>>} */
   function next() {
-    if (first < values.length) {
-      const value = values[first++], left = values.length - first;
-      if (left < low) onBacklog?.(left);
-      return Promise.resolve({ value, done: false });
+    if (first + low < size) return yielded(values[first++]);
+    if (first < size) {
+      const value = values[first++];
+      onBacklog?.(size - first);
+      return yielded(value);
     }
     if (failures.length > 0) return Promise.reject(failures.pop());
     if (ended) return Promise.resolve({ value: undefined, done: true });
@@ -40,11 +43,12 @@ exports.asyncQueue = (release, onBacklog, low = 1) => {
 
   /** @param {unknown[]} more The queue may keep this array. */
   function pushAll(more) {
-    if (first === values.length) [values, first] = [more, 0];
-    else if (first * 2 > values.length) [values, first] = [values.slice(first).concat(more), 0];
+    if (first === size) [values, first] = [more, 0];
+    else if (first * 2 > size) [values, first] = [values.slice(first).concat(more), 0];
     else for (const value of more) values.push(value);
-    while (waiting.length > 0 && first < values.length) waiting.shift()?.(next());
-    onBacklog?.(values.length - first);
+    size = values.length;
+    while (waiting.length > 0 && first < size) waiting.shift()?.(next());
+    onBacklog?.(size - first);
   }
 
   const iterator = {

@@ -4,7 +4,8 @@ const { intrinsic } = require("native/util");
 const { codedError, invalidArgType, invalidArgValue } = require("internal/errors");
 
 /** @type {(count: number, forward: string, backward: string) => string} */
-const step = (count, forward, backward) => (count > 0 ? `\x1b[${count}${forward}` : count < 0 ? `\x1b[${-count}${backward}` : "");
+const step = (count, forward, backward) =>
+  (count > 0 ? `\x1b[${count}${forward}` : count < 0 ? `\x1b[${-count}${backward}` : "");
 
 const sequences = {
   /** @type {(x?: number, y?: number) => string} */

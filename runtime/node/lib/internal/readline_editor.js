@@ -16,7 +16,8 @@ function positionAfter(owner, text) {
   let cols = 0, rows = -1;
   for (const line of stripVTControlCharacters(owner.getPrompt() + text).split("\n")) {
     const [first, ...afterTabs] = line.split("\t");
-    const length = afterTabs.reduce((sum, part) => sum - (sum % owner.tabSize) + owner.tabSize + width(part), width(first));
+    let length = width(first);
+    for (const part of afterTabs) length += owner.tabSize - (length % owner.tabSize) + width(part);
     rows += 1 + Math.floor(length / columns);
     cols = length % columns;
   }
@@ -133,10 +134,7 @@ class Editor {
   async #complete(completer, listsAll) {
     const owner = this.#owner, before = owner.line.slice(0, owner.cursor);
     /** @type {[string[], string]} */
-    const [all, typed] = await new Promise((resolve, reject) => {
-      if (completer.length < 2) resolve(completer(before));
-      else completer(before, (/** @type {unknown} */ error, /** @type {never} */ found) => (error ? reject(error) : resolve(found)));
-    });
+    const [all, typed] = await (completer.length < 2 ? completer : require("util").promisify(completer))(before);
     const found = all.filter(Boolean);
     let shared = found[0] ?? "";
     while (!found.every(each => each.startsWith(shared))) shared = shared.slice(0, -1);
@@ -153,7 +151,8 @@ class Editor {
   press(text, key) {
     const owner = this.#owner, { line, cursor } = owner, last = this.#lastKey;
     const pressed = (key?.ctrl ? "ctrl+" : key?.meta ? "meta+" : "") + key?.name, name = aliases[pressed] ?? pressed;
-    const measure = moves[deletions[name] ?? name], distance = measure?.(line.slice(0, cursor), line.slice(cursor)) ?? 0;
+    const measure = moves[deletions[name] ?? name];
+    const distance = measure?.(line.slice(0, cursor), line.slice(cursor)) ?? 0;
     this.#lastKey = name;
     if (name === "ctrl+c" && owner.listenerCount("SIGINT") > 0) owner.emit("SIGINT");
     else if (name === "ctrl+c" || (pressed === "ctrl+d" && line === "")) owner.close();

@@ -5,7 +5,7 @@ const { StringDecoder } = require("string_decoder");
 const { codedError, invalidArgType, invalidArgValue } = require("internal/errors");
 
 /**
- * @typedef {Streams.Any & {isTTY?: boolean, isRaw?: boolean, columns?: number, setRawMode?(on: boolean): unknown}} Terminal
+ * @typedef {Streams.Any & {isTTY?: boolean, columns?: number, setRawMode?(on: boolean): unknown}} Terminal
  * @typedef {object} Options
  * @property {Terminal} input
  * @property {Terminal | null} [output]
@@ -61,7 +61,8 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
    */
   constructor(first, output, completer, terminal) {
     super();
-    const options = /** @type {Options} */ (Object(first).input ? first : { input: first, output, completer, terminal });
+    /** @type {Options} */
+    const options = Object(first).input ? Object(first) : { input: first, output, completer, terminal };
     checkOptions(options);
     this.input = options.input;
     this.output = options.output;

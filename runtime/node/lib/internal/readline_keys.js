@@ -12,9 +12,9 @@ const names = {
 
 /** @type {Record<string, string | undefined>} These go by a sequence's last letter, or by its number before a tilde. */
 const sequenceNames = {
-  A: "up", B: "down", C: "right", D: "left", E: "clear", F: "end", H: "home", Z: "tab", P: "f1", Q: "f2", R: "f3", S: "f4",
-  1: "home", 2: "insert", 3: "delete", 4: "end", 5: "pageup", 6: "pagedown", 7: "home", 8: "end", 11: "f1", 12: "f2",
-  13: "f3", 14: "f4", 15: "f5", 17: "f6", 18: "f7", 19: "f8", 20: "f9", 21: "f10", 23: "f11", 24: "f12",
+  A: "up", B: "down", C: "right", D: "left", E: "clear", F: "end", H: "home", Z: "tab", P: "f1", Q: "f2", R: "f3",
+  S: "f4", 1: "home", 2: "insert", 3: "delete", 4: "end", 5: "pageup", 6: "pagedown", 7: "home", 8: "end", 11: "f1",
+  12: "f2", 13: "f3", 14: "f4", 15: "f5", 17: "f6", 18: "f7", 19: "f8", 20: "f9", 21: "f10", 23: "f11", 24: "f12",
   200: "paste-start", 201: "paste-end",
 };
 
@@ -32,7 +32,8 @@ function keyOf([sequence, opener, number, modifiers, last]) {
   if (opener) {
     const flags = Number(modifiers ?? 1) - 1, code = opener + (last === "~" ? number : "") + last;
     const name = sequenceNames[last === "~" ? number : last] ?? "undefined";
-    return { ...key, name, ctrl: (flags & 4) > 0, meta: (flags & 10) > 0, shift: (flags & 1) > 0 || last === "Z", code };
+    const shift = (flags & 1) > 0 || last === "Z";
+    return { ...key, name, ctrl: (flags & 4) > 0, meta: (flags & 10) > 0, shift, code };
   }
   const character = Array.from(sequence).at(-1) ?? "";
   key.meta = sequence[0] === "\x1b";
@@ -40,7 +41,8 @@ function keyOf([sequence, opener, number, modifiers, last]) {
   if (!key.name && character <= "\x1a") {
     return { ...key, name: String.fromCharCode(character.charCodeAt(0) + 96), ctrl: true };
   }
-  return /^[0-9A-Za-z]$/.test(character) ? { ...key, name: character.toLowerCase(), shift: /[A-Z]/.test(character) } : key;
+  if (!/^[0-9A-Za-z]$/.test(character)) return key;
+  return { ...key, name: character.toLowerCase(), shift: /[A-Z]/.test(character) };
 }
 
 /** @type {WeakSet<object>} */
@@ -80,7 +82,8 @@ exports.emitKeypressEvents = (stream, options) => {
     emitKeys(text.slice(0, text.length - held.length));
   };
   /** @param {unknown} name */
-  const awaitListener = name => name === "keypress" && stream.removeListener("newListener", awaitListener).on("data", take);
+  const awaitListener = name =>
+    name === "keypress" && stream.removeListener("newListener", awaitListener).on("data", take);
   if (stream.listenerCount("keypress") > 0) stream.on("data", take);
   else stream.on("newListener", awaitListener);
 };

@@ -29,7 +29,8 @@ const wrongChunk = chunk =>
   invalidArgType("chunk", "of type string or an instance of Buffer, TypedArray, or DataView", chunk);
 
 /** The error of a stream that its reader has left, which has no signal to give a cause. */
-const abandoned = () => Object.assign(codedError(Error, "ABORT_ERR", "The operation was aborted"), { name: "AbortError" });
+const abandoned = () =>
+  Object.assign(codedError(Error, "ABORT_ERR", "The operation was aborted"), { name: "AbortError" });
 
 /**
  * Makes a class that can also be called, with or without an object to set up.
@@ -87,7 +88,9 @@ function newState(options, side, isDuplex) {
   const markName = isDuplex && (options.highWaterMark ?? null) === null ? /** @type {const} */ (`${side}HighWaterMark`)
     : "highWaterMark";
   const highWaterMark = options[markName] ?? getDefaultHighWaterMark(objectMode);
-  if (!Number.isInteger(highWaterMark) || highWaterMark < 0) throw invalidArgValue(`options.${markName}`, highWaterMark);
+  if (!Number.isInteger(highWaterMark) || highWaterMark < 0) {
+    throw invalidArgValue(`options.${markName}`, highWaterMark);
+  }
   const defaultEncoding = options.defaultEncoding ?? "utf8";
   if (defaultEncoding !== "utf8") requireEncoding(defaultEncoding);
   return {
@@ -100,7 +103,10 @@ function newState(options, side, isDuplex) {
 /** @type {(stream: Streams.Stream) => Streams.State[]} */
 const statesOf = stream => [stream._writableState, stream._readableState].filter(state => state !== undefined);
 
-/** @type {(stream: Streams.Stream, flag: "constructed" | "destroyed" | "closed" | "errorEmitted" | "closeEmitted") => void} */
+/**
+ * @param {Streams.Stream} stream
+ * @param {"constructed" | "destroyed" | "closed" | "errorEmitted" | "closeEmitted"} flag
+ */
 function mark(stream, flag) {
   for (const state of statesOf(stream)) state[flag] = true;
 }
@@ -209,9 +215,9 @@ const destroyable = {
   _undestroy() {
     const { _readableState: input, _writableState: output } = this;
     const open = { constructed: true, destroyed: false, closed: false, errored: null, errorEmitted: false };
-    for (const state of statesOf(this)) Object.assign(state, open, { closeEmitted: false });
-    if (input) Object.assign(input, { reading: false, ended: false, endEmitted: false });
-    if (output) Object.assign(output, { ending: false, ended: false, finalCalled: false, prefinished: false, finished: false });
+    for (const state of statesOf(this)) Object.assign(state, open, { closeEmitted: false, ended: false });
+    if (input) Object.assign(input, { reading: false, endEmitted: false });
+    if (output) Object.assign(output, { ending: false, finalCalled: false, prefinished: false, finished: false });
   },
   get destroyed() { return (this._readableState ?? this._writableState)?.destroyed ?? false; },
   // Packages that were written before streams had this property assign their own.
@@ -228,7 +234,8 @@ Object.assign(destroyable, {
     const error = this.destroyed || (this.readableEnded ?? this.writableFinished) ? null : abandoned();
     this.destroy(error);
     return new Promise((resolve, reject) => {
-      require("internal/stream_finished").finished(this, failure => (failure && failure !== error ? reject(failure) : resolve(null)));
+      require("internal/stream_finished")
+        .finished(this, failure => (failure && failure !== error ? reject(failure) : resolve(null)));
     });
   },
 });

@@ -2,22 +2,11 @@
 
 const { Buffer } = require("buffer");
 
-/** @param {Streams.ReadableState} state */
-function dropFirst(state) {
-  const { buffer } = state;
-  buffer[state.bufferIndex++] = null;
-  // Moving the rest down at each read would take quadratic time.
-  if (state.bufferIndex * 2 < buffer.length) return;
-  state.buffer = state.bufferIndex === buffer.length ? [] : buffer.slice(state.bufferIndex);
-  state.bufferIndex = 0;
-}
-
 /** @type {(state: Streams.ReadableState, chunk: Streams.Chunk, atFront: boolean) => void} */
 function store(state, chunk, atFront) {
   state.length += state.objectMode ? 1 : chunk.length;
-  if (!atFront) state.buffer.push(chunk);
-  else if (state.bufferIndex > 0) state.buffer[--state.bufferIndex] = chunk;
-  else state.buffer.unshift(chunk);
+  if (atFront) state.buffer.unshift(chunk);
+  else state.buffer.push(chunk);
 }
 
 /**
@@ -27,7 +16,7 @@ function store(state, chunk, atFront) {
 function available(state, size) {
   if (size <= 0 || (state.length === 0 && state.ended)) return 0;
   if (state.objectMode) return 1;
-  if (size !== size) return state.flowing && state.length > 0 ? state.buffer[state.bufferIndex].length : state.length;
+  if (size !== size) return state.flowing && state.length > 0 ? state.buffer[0].length : state.length;
   return size <= state.length ? size : state.ended ? state.length : 0;
 }
 
@@ -36,18 +25,14 @@ function available(state, size) {
  * @type {(state: Streams.ReadableState, size: number) => Streams.Chunk}
  */
 function take(state, size) {
+  const { buffer } = state;
   state.length -= size;
-  const first = state.buffer[state.bufferIndex];
-  if (state.objectMode || first.length === size) {
-    dropFirst(state);
-    return first;
-  }
+  if (state.objectMode || buffer[0].length === size) return buffer.shift();
   const pieces = [];
   for (let left = size; left > 0;) {
-    const chunk = state.buffer[state.bufferIndex];
-    pieces.push(chunk.length <= left ? chunk : chunk.slice(0, left));
-    if (chunk.length <= left) dropFirst(state);
-    else state.buffer[state.bufferIndex] = chunk.slice(left);
+    const chunk = buffer[0];
+    pieces.push(chunk.length <= left ? buffer.shift() : chunk.slice(0, left));
+    if (chunk.length > left) buffer[0] = chunk.slice(left);
     left -= chunk.length;
   }
   return pieces.length === 1 ? pieces[0] : state.decoder ? pieces.join("") : Buffer.concat(pieces);

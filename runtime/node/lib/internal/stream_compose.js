@@ -3,6 +3,7 @@
 const { codedError, invalidArgType, invalidArgValue } = require("internal/errors");
 const { abandoned, destroyAny, nextTick } = require("internal/stream_base");
 const { Readable } = require("internal/stream_readable");
+const { runPipeline, wrongResult } = require("internal/stream_pipeline");
 const { Duplex, PassThrough } = require("internal/stream_duplex");
 const {
   hasInput, hasOutput, isStream, isWebReadable, isWebWritable, isIterable, watch,
@@ -28,8 +29,11 @@ function join(writable, readable, work) {
   const fail = error => void (error && duplex.destroy(error));
   work?.catch(error => nextTick(fail, error));
   if (writable) {
-    const finished = new Promise(resolve => watch(writable, { readable: false }, error => (error ? fail(error) : resolve(null))));
-    duplex._write = (chunk, encoding, done) => void (writable.write?.(chunk, encoding) ? done() : writable.once("drain", done));
+    const finished = new Promise(resolve => {
+      watch(writable, { readable: false }, error => (error ? fail(error) : resolve(null)));
+    });
+    duplex._write = (chunk, encoding, done) =>
+      void (writable.write?.(chunk, encoding) ? done() : writable.once("drain", done));
     duplex._final = done => {
       writable.end?.();
       Promise.all([finished, work]).then(() => nextTick(done), fail);
@@ -53,10 +57,10 @@ function fromFunction(consume) {
   const controller = new (require("internal/abort_controller").AbortController)();
   const result = consume(input[Symbol.asyncIterator](), { signal: controller.signal });
   if (!isIterable(result) && typeof result?.then !== "function") {
-    throw codedError(TypeError, "ERR_INVALID_RETURN_VALUE",
-      `Expected Iterable, AsyncIterable or AsyncFunction to be returned from the "body" function but got ${typeof result}.`);
+    throw wrongResult("Iterable, AsyncIterable or AsyncFunction", "body", result);
   }
-  const duplex = isIterable(result) ? join(input, Readable.from(result)) : join(input, undefined, Promise.resolve(result));
+  const duplex = isIterable(result) ? join(input, Readable.from(result))
+    : join(input, undefined, Promise.resolve(result));
   return duplex.on("close", () => controller.abort());
 }
 
@@ -92,13 +96,14 @@ function compose(...stages) {
   if (stages.length === 1) return duplexFrom(stages[0]);
   const streams = stages.map((stage, index) => {
     const stream = isStream(stage) ? stage : duplexFrom(stage);
-    if (index < stages.length - 1 && !hasInput(stream)) throw invalidArgValue(`streams[${index}]`, stage, "must be readable");
-    if (index > 0 && !hasOutput(stream)) throw invalidArgValue(`streams[${index}]`, stage, "must be writable");
+    const name = `streams[${index}]`;
+    if (index < stages.length - 1 && !hasInput(stream)) throw invalidArgValue(name, stage, "must be readable");
+    if (index > 0 && !hasOutput(stream)) throw invalidArgValue(name, stage, "must be writable");
     return stream;
   });
   const first = streams[0], last = streams[streams.length - 1];
   const work = new Promise((resolve, reject) => {
-    require("internal/stream_pipeline").runPipeline(streams, {}, error => (error ? reject(error) : resolve(null)));
+    runPipeline(streams, {}, error => (error ? reject(error) : resolve(null)));
   });
   if (!hasOutput(first) && !hasInput(last)) work.then(() => composed.destroy(), () => {});
   const composed = join(hasOutput(first) ? first : undefined, hasInput(last) ? last : undefined, work);

@@ -9,7 +9,9 @@ function setUpDuplex(self, options, methods) {
   self._readableState = readableState(options, true);
   self._writableState = writableState(self, options, true);
   self.allowHalfOpen = options.allowHalfOpen !== false;
-  if (options.readable === false) Object.assign(self._readableState, { readable: false, ended: true, endEmitted: true });
+  if (options.readable === false) {
+    Object.assign(self._readableState, { readable: false, ended: true, endEmitted: true });
+  }
   if (options.writable === false) {
     Object.assign(self._writableState, { writable: false, ending: true, ended: true, finished: true });
   }
@@ -46,7 +48,9 @@ function flush(done) {
 function setUpTransform(self, options) {
   // With no room for output, room for input would hide the back-pressure.
   const isUnbuffered = (options.highWaterMark ?? options.readableHighWaterMark) === 0;
-  const marks = { highWaterMark: undefined, readableHighWaterMark: 0, writableHighWaterMark: options.writableHighWaterMark || 0 };
+  const marks = {
+    highWaterMark: undefined, readableHighWaterMark: 0, writableHighWaterMark: options.writableHighWaterMark || 0,
+  };
   setUpDuplex(self, isUnbuffered ? { ...options, ...marks } : options, ["transform", "flush"]);
   self._readableState.sync = false;
   self[heldWrite] = null;
@@ -80,8 +84,9 @@ const transformMembers = {
 const Transform = defineClass("Transform", Duplex, setUpTransform, transformMembers);
 
 /** @type {typeof Streams.Transform} */
-const PassThrough = defineClass("PassThrough", Transform, setUpTransform, /** @type {Streams.Members<Streams.Transform>} */ ({
+const PassThrough = defineClass("PassThrough", Transform, setUpTransform, {
+  /** @type {Streams.Transform["_transform"]} */
   _transform(chunk, _encoding, done) { done(null, chunk); },
-}));
+});
 
 module.exports = { Duplex, Transform, PassThrough };

@@ -24,11 +24,12 @@ const isWebReadable = value => hasMethods(value, "getReader", "cancel");
 const isWebWritable = value => hasMethods(value, "getWriter", "abort");
 
 /** @param {unknown} value */
-const isIterable = value => typeof (Object(value)[Symbol.asyncIterator] ?? Object(value)[Symbol.iterator]) === "function";
+const isIterable = value =>
+  typeof (Object(value)[Symbol.asyncIterator] ?? Object(value)[Symbol.iterator]) === "function";
 
 /** @param {Streams.Any} stream */
 const isDestroyed = stream =>
-  (isStream(stream) ? Boolean(stream.destroyed || stream._readableState?.destroyed || stream._writableState?.destroyed) : null);
+  (isStream(stream) ? Boolean(stream.destroyed || (stream._readableState ?? stream._writableState)?.destroyed) : null);
 
 /**
  * Some copies of Node's streams keep only a flag in place of the error.
@@ -46,7 +47,8 @@ function inputIsOver(stream) {
 /** @param {Streams.Any} stream */
 function outputIsOver(stream) {
   const state = stream._writableState;
-  return stream.writableFinished || (state && !state.errored && (state.finished || (state.ended && state.length === 0)));
+  return stream.writableFinished ||
+    (state && !state.errored && (state.finished || (state.ended && state.length === 0)));
 }
 
 /** @param {Streams.Any} stream */
@@ -121,7 +123,8 @@ function watch(stream, options, callback) {
   if (input?.closed || output?.closed || (!state && stream.destroyed)) nextTick(closed);
   else if (input?.errorEmitted || output?.errorEmitted) {
     if (!awaitsClose) nextTick(answerWithError);
-  } else if (!readable && (!awaitsClose || isReadable(stream)) && (hasFinished || isWritable(stream) === false) && !output?.pendingcb) {
+  } else if (!readable && (!awaitsClose || isReadable(stream)) && (hasFinished || isWritable(stream) === false) &&
+    !output?.pendingcb) {
     nextTick(answerWithError);
   } else if (!writable && (!awaitsClose || isWritable(stream)) && (hasEnded || isReadable(stream) === false)) {
     nextTick(answerWithError);

@@ -1,5 +1,6 @@
 // Turns a readable stream into an async iterator, and an iterable into a readable stream.
 
+const yielded = require("native/yielded");
 const { invalidArgType, optionsOf } = require("internal/errors");
 const { nextTick, nullError, destroyAny } = require("internal/stream_base");
 const { watch } = require("internal/stream_finished");
@@ -46,7 +47,7 @@ function asyncIterator(advance, release) {
   return {
     next() {
       const result = waiting > 0 ? last.then(step) : step();
-      return result instanceof Promise ? hold(result) : Promise.resolve(result);
+      return result instanceof Promise ? hold(result) : yielded(result.value);
     },
     return: value => hold(waiting > 0 ? last.then(() => leave(value)) : leave(value)),
     throw: error => hold(waiting > 0 ? last.then(() => fail(error)) : fail(error)),
@@ -87,7 +88,8 @@ function iterate(given, options) {
     return poll() ?? awaitStep();
   }, error => {
     if (!stop) return;
-    if ((error || destroyOnReturn !== false) && ((outcome === undefined && !error) || stream._readableState?.autoDestroy)) {
+    const isLeftEarly = outcome === undefined && !error;
+    if ((error || destroyOnReturn !== false) && (isLeftEarly || stream._readableState?.autoDestroy)) {
       destroyAny(stream, null);
     } else {
       stream.removeListener("readable", readable);

@@ -91,7 +91,10 @@ function expanded(steps, expand, count = Infinity) {
   }, () => Promise.all([items?.return?.(), steps.return?.()])));
 }
 
-/** @type {(stream: Streams.Readable, mapper: Mapper, options: Options | undefined, wanted: boolean) => Promise<unknown[]>} */
+/**
+ * Gives a list of the first chunk whose result is as wanted, or an empty one.
+ * @type {(stream: Streams.Readable, mapper: Mapper, options?: Options, wanted?: boolean) => Promise<unknown[]>}
+ */
 async function search(stream, mapper, options, wanted) {
   for await (const [chunk, result] of results(stream, mapper, options)) if (Boolean(result) === wanted) return [chunk];
   return [];
@@ -133,7 +136,7 @@ module.exports = {
     for await (const chunk of stepsOf(stream, options)) chunks.push(chunk);
     return chunks;
   },
-  /** @type {(stream: Streams.Readable, reducer: Function, ...rest: [initial?: unknown, options?: Options]) => Promise<unknown>} */
+  /** @type {(stream: Streams.Readable, reducer: Function, ...rest: [unknown?, Options?]) => Promise<unknown>} */
   async reduce(stream, reducer, ...rest) {
     if (typeof reducer !== "function") throw invalidArgType("reducer", "function", reducer);
     const signal = rest[1]?.signal ?? new (require("internal/abort_controller").AbortController)().signal;
@@ -142,7 +145,7 @@ module.exports = {
       total = hasTotal ? await reducer(total, chunk, { signal }) : chunk;
       hasTotal = true;
     }
-    if (!hasTotal) throw codedError(TypeError, "ERR_MISSING_ARGS", "Reduce of an empty stream requires an initial value");
-    return total;
+    if (hasTotal) return total;
+    throw codedError(TypeError, "ERR_MISSING_ARGS", "Reduce of an empty stream requires an initial value");
   },
 };

@@ -112,7 +112,9 @@ function pipeEvents(source, destination, options) {
     [source, "end", passOn("end")], [source, "close", passOn("destroy")], [destination, "close", stop],
     [source, "error", failed], [destination, "error", failed],
   ];
-  for (const [stream, name, listener] of subscriptions) stream[name === "error" ? "prependListener" : "on"](name, listener);
+  for (const [stream, name, listener] of subscriptions) {
+    stream[name === "error" ? "prependListener" : "on"](name, listener);
+  }
   destination.emit("pipe", source);
   return destination;
 }

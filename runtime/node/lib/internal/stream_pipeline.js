@@ -15,7 +15,8 @@ const isPremature = error => error?.code === "ERR_STREAM_PREMATURE_CLOSE";
 
 /** @type {(expected: string, stage: string, value: unknown) => Error} */
 const wrongResult = (expected, stage, value) => codedError(TypeError, "ERR_INVALID_RETURN_VALUE",
-  `Expected ${expected} to be returned from the "${stage}" function but got ${value === undefined ? value : `type ${typeof value}`}.`);
+  `Expected ${expected} to be returned from the "${stage}" function ` +
+  `but got ${value === undefined ? value : `type ${typeof value}`}.`);
 
 /**
  * @param {unknown} source
@@ -121,11 +122,14 @@ class Pipeline {
       let isOver = false;
       const stop = watch(stream, { readable: !isLast, writable: index > 0 }, error => void (isOver = !error));
       stream.on("close", () => (isOver = true));
-      this.#destroyers.push(error => isOver || destroyAny(stream, error || streamError("ERR_STREAM_DESTROYED", "pipe")));
+      this.#destroyers.push(error =>
+        isOver || destroyAny(stream, error || streamError("ERR_STREAM_DESTROYED", "pipe")));
       if (isLast && isReadable(stream)) this.#listenersOnLast.push(stop);
     }
     stream.on("error", failed);
-    if (isLast && (isReadable(stream) || !ends)) this.#listenersOnLast.push(() => stream.removeListener("error", failed));
+    if (isLast && (isReadable(stream) || !ends)) {
+      this.#listenersOnLast.push(() => stream.removeListener("error", failed));
+    }
   }
 
   /** @type {(source: Streams.Any, destination: Streams.Writable, isLast: boolean, ends: boolean) => void} */
@@ -224,8 +228,10 @@ class Pipeline {
  * Joins the stages, which may also be given as one array, and returns the last.
  * @type {(stages: unknown[], options: Options, callback: Callback) => unknown}
  */
-exports.runPipeline = (stages, options, callback) => {
+function runPipeline(stages, options, callback) {
   const list = stages.length === 1 && Array.isArray(stages[0]) ? stages[0] : stages;
   if (list.length < 2) throw codedError(TypeError, "ERR_MISSING_ARGS", 'The "streams" argument must be specified');
   return new Pipeline(list, options, callback).last;
-};
+}
+
+module.exports = { runPipeline, wrongResult };

@@ -13,7 +13,7 @@ const largestRead = 2 ** 30;
 function readableState(options, isDuplex) {
   const encoding = options.encoding || null;
   return Object.assign(newState(options, "readable", isDuplex), {
-    buffer: [], bufferIndex: 0, flowing: null, paused: null, reading: false, readingMore: false, needReadable: false,
+    buffer: [], flowing: null, paused: null, reading: false, readingMore: false, needReadable: false,
     emittedReadable: false, readableListening: false, resumeScheduled: false, dataEmitted: false, endEmitted: false,
     pipes: [], awaitDrainWriters: null, decoder: encoding ? newDecoder(encoding) : null, encoding,
   });
@@ -22,8 +22,8 @@ function readableState(options, isDuplex) {
 /** @param {string} [encoding] */
 const newDecoder = encoding => new (require("string_decoder").StringDecoder)(encoding);
 
-/** @type {(stream: Streams.Readable, given: Streams.Chunk, encoding: string | undefined, atFront: boolean) => boolean} */
-function add(stream, given, encoding, atFront) {
+/** @type {(stream: Streams.Readable, given: Streams.Chunk, encoding?: string, atFront?: boolean) => boolean} */
+function add(stream, given, encoding, atFront = false) {
   const state = stream._readableState;
   if (given === null) {
     state.reading = false;
@@ -197,7 +197,7 @@ function startFlowing(stream) {
 /** @type {Streams.Members<Streams.Readable>} */
 const members = {
   _read() { throw streamError("ERR_METHOD_NOT_IMPLEMENTED", "_read()"); },
-  push(chunk, encoding) { return add(this, chunk, encoding, false); },
+  push(chunk, encoding) { return add(this, chunk, encoding); },
   unshift(chunk, encoding) { return add(this, chunk, encoding, true); },
 
   read(given) {
@@ -236,8 +236,8 @@ const members = {
 
   setEncoding(encoding) {
     const state = this._readableState, decoder = newDecoder(encoding);
-    const held = this.readableBuffer.map(chunk => decoder.write(chunk)).join("");
-    Object.assign(state, { decoder, encoding: decoder.encoding, buffer: [], bufferIndex: 0, length: 0 });
+    const held = state.buffer.map(chunk => decoder.write(chunk)).join("");
+    Object.assign(state, { decoder, encoding: decoder.encoding, buffer: [], length: 0 });
     if (held) store(state, held, false);
     return this;
   },
@@ -308,14 +308,14 @@ const members = {
   get readableEnded() { return this._readableState?.endEmitted ?? false; },
   get readableEncoding() { return this._readableState?.encoding ?? null; },
   get readableLength() { return this._readableState.length; },
-  get readableBuffer() { return this._readableState?.buffer.slice(this._readableState.bufferIndex); },
+  get readableBuffer() { return this._readableState?.buffer; },
   get readableHighWaterMark() { return this._readableState.highWaterMark; },
   get readableObjectMode() { return this._readableState?.objectMode ?? false; },
 };
 
 const operators = Object.fromEntries([
-  "map", "filter", "flatMap", "drop", "take", "asIndexedPairs", "compose", "forEach", "toArray", "some", "every", "find",
-  "reduce",
+  "map", "filter", "flatMap", "drop", "take", "asIndexedPairs", "compose", "forEach", "toArray", "some", "every",
+  "find", "reduce",
 ].map(name => [name, /** @type {(this: unknown, ...args: unknown[]) => unknown} */ (function (...args) {
   return Reflect.get(require("internal/stream_operators"), name)(this, ...args);
 })]));

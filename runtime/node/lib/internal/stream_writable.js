@@ -13,7 +13,7 @@ const ignore = () => {};
 /** @type {(stream: Streams.Writable, options: Streams.Options, isDuplex: boolean) => Streams.WritableState} */
 function writableState(stream, options, isDuplex) {
   return Object.assign(newState(options, "writable", isDuplex), {
-    buffered: [], bufferedIndex: 0, bufferProcessing: false, decodeStrings: options.decodeStrings !== false, corked: 0,
+    buffered: [], bufferProcessing: false, decodeStrings: options.decodeStrings !== false, corked: 0,
     writing: false, writelen: 0, writecb: null, pendingcb: 0, completed: null, needDrain: false,
     ending: false, finalCalled: false, prefinished: false, finished: false, endCallbacks: [],
     /** @type {Streams.Callback} */
@@ -30,7 +30,7 @@ function accept(stream, given, givenEncoding, done) {
   const last = typeof givenEncoding === "function" ? givenEncoding : done;
   const callback = typeof last === "function" ? /** @type {Streams.Callback} */ (last) : ignore;
   let chunk = given;
-  let encoding = givenEncoding && givenEncoding !== last ? /** @type {string} */ (givenEncoding) : state.defaultEncoding;
+  let encoding = givenEncoding && givenEncoding !== last ? String(givenEncoding) : state.defaultEncoding;
   if (chunk === null) throw nullError();
   if (!state.objectMode) {
     if (encoding !== "utf8" && encoding !== "buffer") requireEncoding(encoding);
@@ -137,17 +137,9 @@ function reportFailure(stream, error, callback) {
 }
 
 /** @param {Streams.WritableState} state */
-function takeQueued(state) {
-  const writes = state.buffered.slice(state.bufferedIndex);
-  state.buffered = [];
-  state.bufferedIndex = 0;
-  return writes;
-}
-
-/** @param {Streams.WritableState} state */
 function failQueued(state) {
   if (state.writing) return;
-  for (const { chunk, callback } of takeQueued(state)) {
+  for (const { chunk, callback } of state.buffered.splice(0)) {
     state.length -= state.objectMode ? 1 : chunk.length;
     if (callback !== ignore) callback(state.errored ?? streamError("ERR_STREAM_DESTROYED", "write"));
   }
@@ -159,24 +151,23 @@ function failQueued(state) {
 /** @param {Streams.Writable} stream */
 function writeQueued(stream) {
   const state = stream._writableState;
-  const count = state.buffered.length - state.bufferedIndex;
+  const count = state.buffered.length;
   if (count === 0 || state.corked || state.bufferProcessing || state.destroyed || !state.constructed) return;
   state.bufferProcessing = true;
   if (count > 1 && stream._writev) {
-    const writes = takeQueued(state), waiting = writes.filter(write => write.callback !== ignore);
+    const writes = state.buffered.splice(0), waiting = writes.filter(write => write.callback !== ignore);
     state.pendingcb -= count - 1;
     begin(state, state.length, waiting.length > 0 ? error => waiting.forEach(write => write.callback(error)) : ignore);
     stream._writev(writes, state.onwrite);
     state.sync = false;
   } else {
     do {
-      const { chunk, encoding, callback } = state.buffered[state.bufferedIndex++];
+      const { chunk, encoding, callback } = /** @type {Streams.Write} */ (state.buffered.shift());
       begin(state, state.objectMode ? 1 : chunk.length, callback);
       if (state.destroyed) state.onwrite(streamError("ERR_STREAM_DESTROYED", "write"));
       else stream._write(chunk, encoding, state.onwrite);
       state.sync = false;
-    } while (state.bufferedIndex < state.buffered.length && !state.writing);
-    if (state.bufferedIndex * 2 >= state.buffered.length) state.buffered = takeQueued(state);
+    } while (state.buffered.length > 0 && !state.writing);
   }
   state.bufferProcessing = false;
 }
@@ -320,7 +311,7 @@ const writableMembers = {
   get writableFinished() { return this._writableState?.finished ?? false; },
   get writableCorked() { return this._writableState?.corked ?? 0; },
   get writableLength() { return this._writableState?.length; },
-  get writableBuffer() { return this._writableState?.buffered.slice(this._writableState.bufferedIndex); },
+  get writableBuffer() { return this._writableState?.buffered; },
   get writableHighWaterMark() { return this._writableState?.highWaterMark; },
   get writableObjectMode() { return this._writableState?.objectMode ?? false; },
 };

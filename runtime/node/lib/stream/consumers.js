@@ -12,7 +12,9 @@ async function buffer(stream) {
 /** @param {Source} stream */
 async function text(stream) {
   const decoder = new TextDecoder(), pieces = [];
-  for await (const chunk of stream) pieces.push(typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true }));
+  for await (const chunk of stream) {
+    pieces.push(typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true }));
+  }
   return pieces.join("") + decoder.decode();
 }
 

@@ -10,7 +10,11 @@ exports.pipeline = (...stages) => new Promise((resolve, reject) => {
     .runPipeline(stages, isOptions ? last : {}, (error, value) => (error ? reject(error) : resolve(value)));
 });
 
-/** @type {(stream: unknown, options?: import("../internal/stream_finished").Watching & {cleanup?: boolean}) => Promise<void>} */
+/**
+ * @param {unknown} stream
+ * @param {import("../internal/stream_finished").Watching & {cleanup?: boolean}} [options]
+ * @returns {Promise<void>}
+ */
 exports.finished = (stream, options) => new Promise((resolve, reject) => {
   const stop = finished(stream, options ?? {}, error => {
     if (options?.cleanup) stop();
