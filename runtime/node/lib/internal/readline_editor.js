@@ -1,6 +1,7 @@
 // Edits a line on a terminal in raw mode. All text is shown through the interface, so a script can hide a password.
 
 const { width } = require("native/util");
+const { promisify } = require("util");
 const { stripVTControlCharacters } = require("internal/styles");
 const { sequences } = require("internal/readline_cursor");
 
@@ -134,7 +135,7 @@ class Editor {
   async #complete(completer, listsAll) {
     const owner = this.#owner, before = owner.line.slice(0, owner.cursor);
     /** @type {[string[], string]} */
-    const [all, typed] = await (completer.length < 2 ? completer : require("util").promisify(completer))(before);
+    const [all, typed] = await (completer.length < 2 ? completer : promisify(Object(completer)))(before);
     const found = all.filter(Boolean);
     let shared = found[0] ?? "";
     while (!found.every(each => each.startsWith(shared))) shared = shared.slice(0, -1);
