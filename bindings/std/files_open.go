@@ -117,13 +117,18 @@ type inputSharer interface {
 
 var separateInputKey bridge.StateKey
 
-func (g *grants) claimInput(caller *b.Instance, file io.ReadCloser) (io.ReadCloser, error) {
+// sharedInput returns what the VM's readers of "-" share.
+func (g *grants) sharedInput(caller *b.Instance) *stdio.Input {
 	instance := bridge.Of(caller)
 	input := stdio.InputOf(instance)
 	if sharer, ok := g.backend.(inputSharer); input.Source != nil && (!ok || !sharer.SharesInput(input.Source)) {
 		input = bridge.StateOf[stdio.Input](instance, &separateInputKey)
 	}
-	in := &standardInput{Reader: input.NewReader(file), file: file}
+	return input
+}
+
+func (g *grants) claimInput(caller *b.Instance, file io.ReadCloser) (io.ReadCloser, error) {
+	in := &standardInput{Reader: g.sharedInput(caller).NewReader(file), file: file}
 	in.Unread = func() ([]byte, bool, bool) { return nil, false, !in.holdsRows }
 	if err := in.Claim(); err != nil {
 		_ = file.Close() // nothing was read

@@ -2,10 +2,13 @@ package std
 
 import (
 	"io/fs"
+	"slices"
+	"sync"
 	"time"
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/fileop"
 )
 
@@ -32,6 +35,12 @@ func (g *grants) fileCalls() b.Module {
 		flag("parents", func(r *request) *bool { return &r.Parents }),
 		flag("replace", func(r *request) *bool { return &r.Replace }),
 	).Arg("request")
+	writing := b.Options("Write",
+		flag("append", func(o *files.WriteOptions) *bool { return &o.Append }),
+		flag("exclusive", func(o *files.WriteOptions) *bool { return &o.Exclusive }),
+		flag("sync", func(o *files.WriteOptions) *bool { return &o.Sync }),
+		b.NewField("mode", "", b.Optional(modeType), func(o *files.WriteOptions) **fs.FileMode { return &o.Mode }),
+	).Arg("options")
 	perform := func(caller *b.Instance, op fileop.Op, path string, r request) (fileop.Result, error) {
 		r.Op, r.Path, r.POSIX = op, path, true
 		return g.perform(caller, r)
@@ -42,14 +51,14 @@ func (g *grants) fileCalls() b.Module {
 			return b.None{}, err
 		}, b.Caller, pathArg, options, b.Nothing)
 	}
-	return b.NewModule("files", "",
+	module := b.NewModule("files", "", append(slices.Concat(g.descriptorCalls(), g.inputCalls()),
 		change("mkdir", fileop.Mkdir), change("rename", fileop.Rename), change("copy_file", fileop.Copy),
 		change("unlink", fileop.Unlink), change("rmdir", fileop.Rmdir), change("truncate", fileop.Truncate),
 		change("symlink", fileop.Symlink), change("link", fileop.HardLink),
 		b.Func3("stat", "", func(caller *b.Instance, path string, r request) (*files.Info, error) {
 			result, err := perform(caller, fileop.Stat, path, r)
 			return result.Info, err
-		}, b.Caller, pathArg, options, b.Optional(statType)),
+		}, b.Caller, pathArg, options, b.Optional(exactStatType())),
 		b.Func4("merge", "", func(caller *b.Instance, from, to string, o files.MergeOptions) (files.Merged, error) {
 			o.Home, _ = g.cwd(workingFolderOf(caller)) // without one, no relative path leads anywhere
 			result, err := perform(caller, fileop.Merge, to, request{Source: from, Merging: o})
@@ -61,14 +70,19 @@ func (g *grants) fileCalls() b.Module {
 		b.Func4("write", "", func(caller *b.Instance, path string, data []byte, o files.WriteOptions) (b.None, error) {
 			o.Raw, o.POSIX = true, true
 			return g.writeWhole(caller, path, data, o)
-		}, b.Caller, pathArg, dataArg, b.Options("Write",
-			flag("append", func(o *files.WriteOptions) *bool { return &o.Append }),
-			flag("exclusive", func(o *files.WriteOptions) *bool { return &o.Exclusive }),
-			flag("sync", func(o *files.WriteOptions) *bool { return &o.Sync }),
-			b.NewField("mode", "", b.Optional(modeType), func(o *files.WriteOptions) **fs.FileMode { return &o.Mode }),
-		).Arg("options"), b.Nothing),
+		}, b.Caller, pathArg, dataArg, writing, b.Nothing),
+		b.Func3("create", "", func(caller *b.Instance, path string, o files.WriteOptions) (*scriptWriter, error) {
+			o.Raw, o.POSIX = true, true
+			writer, err := g.newWriter(caller, path, o)
+			if err != nil {
+				return nil, err
+			}
+			return newScriptWriter(writer, path), nil
+		}, b.Caller, pathArg, writing, writerType),
 		b.Func2("pause", "", pause, b.Caller, milliseconds().Arg("milliseconds"), b.Nothing),
-	)
+	)...)
+	bridge.MarkWaits(bridge.ModuleRef(module).Module(), "open_later", "read_later", "write_later", "await_input")
+	return module
 }
 
 func mergeOptions() b.Type[files.MergeOptions] {
@@ -95,6 +109,36 @@ func mergedType() b.Type[files.Merged] {
 		b.NewField("mode", "", b.Optional(b.Derive(b.Int, nil, permissionBits)),
 			func(m *files.Merged) **fs.FileMode { return &m.Mode }))
 }
+
+// exactStatType is all that Node's Stats holds. A number that a double cannot hold is a BigInt, and each time is a pair of
+// seconds and nanoseconds.
+var exactStatType = sync.OnceValue(func() b.Type[files.Info] {
+	type info = files.Info
+	unsigned := b.Derive(b.Int64, nil, func(number uint64) int64 { return int64(number) })
+	id := plainNumber[uint32]()
+	moment := b.Derive(b.List(b.Int64), nil, func(t time.Time) []int64 {
+		if t.IsZero() { // as in an embedded file system
+			return []int64{0, 0}
+		}
+		return []int64{t.Unix(), int64(t.Nanosecond())}
+	})
+	return b.Record("Stats",
+		b.NewField("type", "", b.Derive(b.String, nil, typeOf), fileMode),
+		b.NewField("mode", "", b.Derive(b.Int, nil, permissionBits), fileMode),
+		b.NewField("size", "", b.Int64, func(i *info) *int64 { return &i.Size }),
+		b.NewField("device", "", unsigned, func(i *info) *uint64 { return &i.Device }),
+		b.NewField("inode", "", unsigned, func(i *info) *uint64 { return &i.Inode }),
+		b.NewField("links", "", unsigned, func(i *info) *uint64 { return &i.Links }),
+		b.NewField("represents", "", unsigned, func(i *info) *uint64 { return &i.Represents }),
+		b.NewField("user", "", id, func(i *info) *uint32 { return &i.User }),
+		b.NewField("group", "", id, func(i *info) *uint32 { return &i.Group }),
+		b.NewField("blocks", "", b.Int64, func(i *info) *int64 { return &i.Blocks }),
+		b.NewField("block_size", "", b.Int64, func(i *info) *int64 { return &i.BlockSize }),
+		b.NewField("accessed", "", moment, func(i *info) *time.Time { return &i.Accessed }),
+		b.NewField("modified", "", moment, func(i *info) *time.Time { return &i.Modified }),
+		b.NewField("changed", "", moment, func(i *info) *time.Time { return &i.Changed }),
+		b.NewField("born", "", moment, func(i *info) *time.Time { return &i.Born }))
+})
 
 func milliseconds() b.Type[time.Duration] {
 	const longest = 1e12

@@ -3,8 +3,9 @@
 //
 // For those who read the source: access.go and inspect.go read files, and glob.go searches for them. writer.go,
 // compress.go and target.go write, by way of a temporary file. copy.go, merge.go, rename.go, remove.go, links.go and
-// manage.go each have the operations that they are named for. confine.go and folder.go keep a path inside its granted
-// folder, identity.go tells whether two paths are one file, and errors.go words the errors.
+// manage.go each have the operations that they are named for. open.go and file.go have the [File], which is changed in
+// place. confine.go and folder.go keep a path inside its granted folder, identity.go tells whether two paths are one
+// file, and errors.go words the errors.
 package files
 
 import (

@@ -12,5 +12,6 @@ func addSystemFields(info *Info, found fs.FileInfo) {
 		info.Accessed, info.Changed = time.Unix(stat.Atim.Unix()), time.Unix(stat.Ctim.Unix())
 		info.Device, info.Inode, info.Links = uint64(stat.Dev), stat.Ino, uint64(stat.Nlink)
 		info.User, info.Group = stat.Uid, stat.Gid
+		info.Represents, info.Blocks, info.BlockSize = uint64(stat.Rdev), int64(stat.Blocks), int64(stat.Blksize)
 	}
 }

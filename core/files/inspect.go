@@ -21,6 +21,12 @@ type Info struct {
 	Modified, Accessed, Changed time.Time
 	Device, Inode, Links        uint64
 	User, Group                 uint32
+	// Born is when the file was made. On Linux that takes a further call, which only POSIX and File.Stat make.
+	Born time.Time
+	// Represents is the number of the device that a special file stands for.
+	Represents uint64
+	// Blocks is the room that it takes, in units of 512 bytes. BlockSize is the best size for a read or write.
+	Blocks, BlockSize int64
 }
 
 // inspect is queryPath for a path that a script has given: it checks the grant first, and words the error.
@@ -46,7 +52,11 @@ func (a Access) Stat(path string, follow bool) (*Info, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return describe(found), nil
+	info := describe(found)
+	if a.POSIX {
+		a.addBirthAt(info, path)
+	}
+	return info, nil
 }
 
 func (a Access) stat(path, verb string, follow bool) (fs.FileInfo, error) {
@@ -63,7 +73,7 @@ func (a Access) stat(path, verb string, follow bool) (fs.FileInfo, error) {
 
 func describe(found fs.FileInfo) *Info {
 	info := &Info{Mode: found.Mode(), Size: found.Size(), Modified: found.ModTime(), Links: 1}
-	info.Accessed, info.Changed = info.Modified, info.Modified
+	info.Accessed, info.Changed, info.Born = info.Modified, info.Modified, info.Modified
 	addSystemFields(info, found)
 	return info
 }

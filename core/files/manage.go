@@ -127,11 +127,18 @@ func (a Access) SetMode(path string, mode fs.FileMode) error {
 	if err := a.checkMode(path, mode); err != nil {
 		return err
 	}
+	if err := a.checkNotTop(path, dir, name); err != nil {
+		return err
+	}
+	return wrap(path, verb, dir.Chmod(name, mode))
+}
+
+func (a Access) checkNotTop(path string, dir folder, name string) error {
 	if !a.All && isSameFile(dir, name, ".") {
 		return about(path, fault.New(fault.Denied,
 			"the mode of the granted folder itself is the host's to set; make a folder inside it"))
 	}
-	return wrap(path, verb, dir.Chmod(name, mode))
+	return nil
 }
 
 // setID is the bits that run a file as its owner or group.

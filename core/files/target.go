@@ -128,13 +128,19 @@ func isTaken(dir folder, name string) bool {
 	return err == nil
 }
 
-// openDirect opens what cannot be replaced. A descriptor of this process is not opened again: a
-// second handle would have an offset of its own, and later output would overwrite what it wrote.
-func (a Access) openDirect(dir folder, name string, info fs.FileInfo) (*os.File, error) {
+// ownDescriptor gives a file to write to if name stands for a descriptor of this process, or else nil. That is not opened
+// again: a second handle would have an offset of its own, and later output would overwrite what it wrote.
+func ownDescriptor(dir folder, name string) *os.File {
 	if fd, own, _ := descriptorAt(name); own && dir == (everywhere{}) {
-		if file := duplicate(fd, name); file != nil {
-			return file, nil
-		}
+		return duplicate(fd, name)
+	}
+	return nil
+}
+
+// openDirect opens what cannot be replaced.
+func (a Access) openDirect(dir folder, name string, info fs.FileInfo) (*os.File, error) {
+	if file := ownDescriptor(dir, name); file != nil {
+		return file, nil
 	}
 	flag := os.O_WRONLY
 	if blocking.IsStored(info.Mode()) {

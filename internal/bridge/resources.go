@@ -71,6 +71,9 @@ const (
 
 var unclosedLimit = sync.OnceValue(func() int { return descriptorLimit(4*maxUnclosed) / 4 })
 
+// MaxOpenFiles is how many files one VM may hold on to, so that its host has descriptors left.
+func MaxOpenFiles() int { return unclosedLimit() }
+
 // Resources tracks the open objects of a VM.
 type Resources struct {
 	// openMutex guards the next three fields. It is never held while an object is closed, as that can run a callback.

@@ -34,6 +34,8 @@ const (
 	Rmdir
 	Truncate
 	SameFile
+	// Sync is only for a Descriptor.
+	Sync
 )
 
 // Request is a call.
@@ -61,9 +63,11 @@ type Result struct {
 	Cleanup func() error `cbor:"-"`
 }
 
-// Performer is a std.Files that can also carry out a Request, and that obeys every field of files.WriteOptions.
+// Performer is a std.Files that can also carry out a Request and open a Descriptor, and that obeys every field of
+// files.WriteOptions.
 type Performer interface {
 	Perform(ctx context.Context, r Request) (Result, error)
+	OpenFile(stop Stop, path string, o files.OpenOptions) (Descriptor, error)
 }
 
 // For returns granted, which is a std.Files, as a Performer. If it is not one, the error refuses the call on path.

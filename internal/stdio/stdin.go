@@ -23,6 +23,7 @@ type Input struct {
 	last     *Reader
 	returned []byte
 	afterCR  bool
+	waiting  *wait
 }
 
 var key bridge.StateKey
@@ -66,6 +67,7 @@ func (in *Input) takeBack() error {
 func (r *Reader) Claim() error {
 	r.input.mutex.Lock()
 	defer r.input.mutex.Unlock()
+	r.input.stopWaiting()
 	if r.input.last != r {
 		if err := r.input.takeBack(); err != nil {
 			return err

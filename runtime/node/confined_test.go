@@ -20,6 +20,7 @@ const calls = {
   realpath: p => [p + "/secret"], mkdir: p => [p + "/made"], mkdtemp: p => [p + "/t"], rmdir: p => [p + "/sub"],
   rm: p => [p + "/secret"], unlink: p => [p + "/secret"], chmod: p => [p + "/secret", 0o600],
   utimes: p => [p + "/secret", 1, 1], rename: p => [p + "/secret", "taken"], copyFile: p => [p + "/secret", "taken"],
+  open: p => [p + "/secret", "r+"], opendir: p => [p + "/sub"],
   cp: p => ["own/secret", p + "/given"], symlink: p => ["secret", p + "/link"],
 };
 async function check() {

@@ -26,6 +26,7 @@ var errnoNames = []struct {
 	{syscall.ENOSPC, "ENOSPC"}, {syscall.EROFS, "EROFS"}, {syscall.EMFILE, "EMFILE"}, {syscall.EBUSY, "EBUSY"},
 	{syscall.EPIPE, "EPIPE"}, {syscall.ETIMEDOUT, "ETIMEDOUT"}, {syscall.ENOEXEC, "ENOEXEC"}, {syscall.E2BIG, "E2BIG"},
 	{syscall.ENFILE, "ENFILE"}, {syscall.EFBIG, "EFBIG"}, {syscall.EMLINK, "EMLINK"}, {syscall.ETXTBSY, "ETXTBSY"},
+	{syscall.EBADF, "EBADF"}, {syscall.ESPIPE, "ESPIPE"}, {syscall.ENXIO, "ENXIO"}, {syscall.EAGAIN, "EAGAIN"},
 }
 
 // codeOf returns Node's code for an error of Sennit's modules, or "" for an error that is not about the system.
@@ -47,6 +48,8 @@ func codeOf(thrown goja.Value) string {
 		return "EACCES"
 	case errors.Is(err, fs.ErrNotExist):
 		return "ENOENT"
+	case errors.Is(err, fs.ErrClosed):
+		return "EBADF"
 	case errors.Is(err, fs.ErrExist):
 		return "EEXIST"
 	case known.Code == fault.IO:

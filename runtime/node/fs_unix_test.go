@@ -69,18 +69,17 @@ for (const filter of [undefined, () => true]) {
 func TestAnOptionThatCannotBeObeyedIsNamed(t *testing.T) {
 	runWith(t, `
 fs.writeFileSync("f", "old");
-const { COPYFILE_FICLONE_FORCE, O_WRONLY, O_CREAT, O_TRUNC, O_NOFOLLOW } = fs.constants;
+const { COPYFILE_FICLONE_FORCE, O_DIRECT } = fs.constants;
 for (const [message, call] of [
   [/FICLONE_FORCE/, () => fs.copyFileSync("f", "g", COPYFILE_FICLONE_FORCE)],
   [/FICLONE_FORCE/, () => fs.cpSync("f", "g", { mode: COPYFILE_FICLONE_FORCE })],
-  [/flag r\+/, () => fs.writeFileSync("f", "", { flag: "r+" })],
-  [/flag/, () => fs.writeFileSync("f", "", { flag: O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW })],
-  [/flag w\+/, () => fs.readFileSync("f", { flag: "w+" })],
-  [/flush/, () => fs.writeFileSync(1, "", { flush: true })],
+  [/O_DIRECT/, () => fs.openSync("f", O_DIRECT)],
+  [/flag 0o20000000/, () => fs.openSync("f", 0o20000000)],
+  [/position/, () => fs.readSync(0, Buffer.alloc(1), 0, 1, 0)],
+  [/descriptor 7/, () => new (require("tty").ReadStream)(7)],
+  [/fsync/, () => fs.writeFileSync(1, "", { flush: true })],
   [/position/, () => fs.writeSync(1, Buffer.from("x"), { position: 0 })],
   [/position/, () => fs.writeSync(1, "x", 3)],
-  [/bigint/, () => fs.statSync("f", { bigint: true })],
-  [/blocks/, () => fs.statSync("f").blocks],
   [/uid/, () => programs.spawnSync("true", { uid: 0 })],
   [/gid/, () => programs.execSync("true", { gid: 0 })],
   [/detached/, () => programs.spawnSync("true", { detached: true })],

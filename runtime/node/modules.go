@@ -50,7 +50,7 @@ var lacking = map[string]string{
 		resolve6() resolveAny() resolveCaa() resolveCname() resolveMx() resolveNaptr() resolveNs() resolvePtr()
 		resolveSoa() resolveSrv() resolveTxt() reverse() setDefaultResultOrder() setServers()`,
 	"domain":      "Domain() _stack active create() createDomain()",
-	"fs":          "Dir FileReadStream FileWriteStream _toUnixTimestamp lchmod lchmodSync openAsBlob",
+	"fs":          "_toUnixTimestamp lchmod lchmodSync openAsBlob",
 	"fs/promises": "lchmod",
 	"http": `ClientRequest() IncomingMessage() OutgoingMessage() Server() ServerResponse() _connectionListener()
 		createServer() get() request() setMaxIdleHTTPParsers()`,

@@ -5,11 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/dop251/goja"
-	"golang.org/x/term"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/sys/pathname"
@@ -76,24 +74,4 @@ func init() {
 			},
 		})
 	}
-}
-
-func init() {
-	natives["tty"] = func(l *library) goja.Value {
-		return l.Binding.Native("isatty", func(call goja.FunctionCall) goja.Value {
-			streams := map[float64]any{0: l.Config.Stdin, 1: l.Config.Stdout, 2: l.Config.Stderr}
-			fd := call.Argument(0)
-			return l.VM.ToValue(l.Config.Trusted && goja.IsNumber(fd) && isTerminal(streams[fd.ToFloat()]))
-		})
-	}
-}
-
-// isTerminal asks through syscall.Conn, since File.Fd would take a pipe out of non-blocking mode.
-func isTerminal(stream any) (answer bool) {
-	if file, ok := stream.(syscall.Conn); ok {
-		if raw, err := file.SyscallConn(); err == nil {
-			_ = raw.Control(func(fd uintptr) { answer = term.IsTerminal(int(fd)) })
-		}
-	}
-	return answer
 }

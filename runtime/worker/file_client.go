@@ -25,6 +25,8 @@ type fileClient struct {
 	link        *link
 	errors      *wire.Errors
 	beforeWrite func()
+	// pipeWaits has a token for each request that waits for a pipe or a device.
+	pipeWaits chan struct{}
 	// sandboxed says that the worker cannot open a file itself.
 	sandboxed bool
 	// programs has a token for each program that is running.

@@ -18,7 +18,7 @@ type fileOpMessage struct {
 func (m *fileOpMessage) times() []*time.Time {
 	times := []*time.Time{&m.Request.Accessed, &m.Request.Modified}
 	if info := m.Result.Info; info != nil {
-		times = append(times, &info.Accessed, &info.Modified, &info.Changed)
+		times = append(times, &info.Accessed, &info.Modified, &info.Changed, &info.Born)
 	}
 	return times
 }
@@ -42,7 +42,12 @@ func (m *fileOpMessage) unpack() *fileOpMessage {
 
 // Perform has the host make the call.
 func (c *fileClient) Perform(_ context.Context, r fileop.Request) (fileop.Result, error) {
-	answer, err := c.ask(&sideMessage{Verb: performFileOp, FileOp: (&fileOpMessage{Request: r}).pack()})
+	return c.perform(&sideMessage{Verb: performFileOp}, r)
+}
+
+func (c *fileClient) perform(request *sideMessage, r fileop.Request) (fileop.Result, error) {
+	request.FileOp = (&fileOpMessage{Request: r}).pack()
+	answer, err := c.ask(request)
 	if err != nil || answer.FileOp == nil {
 		return fileop.Result{}, err
 	}

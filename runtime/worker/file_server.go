@@ -208,7 +208,11 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		return s.runProgram(request, answer)
 	case s.granted == nil:
 	case verb == openFile:
-		return s.openReader(request.Path, answer)
+		return s.openReader(ctx, request.Path, answer)
+	case verb == openDescriptor && request.Opening != nil:
+		return s.openDescriptor(ctx, request.Path, *request.Opening, answer)
+	case verb == readDescriptor || verb == writeDescriptor || verb == performOnDescriptor:
+		return s.useDescriptor(ctx, request, answer)
 	case verb == createFile && request.Writing != nil:
 		return s.create(ctx, request.Path, *request.Writing, answer)
 	case verb == performFileOp && request.FileOp != nil:
@@ -277,8 +281,8 @@ func (s *fileServer) create(ctx context.Context, path string, o files.WriteOptio
 	return err
 }
 
-func (s *fileServer) openReader(path string, answer *sideMessage) error {
-	reader, err := s.granted.Open(path)
+func (s *fileServer) openReader(ctx context.Context, path string, answer *sideMessage) error {
+	reader, err := until(ctx, s.granted).Open(path)
 	if err != nil {
 		return err
 	}

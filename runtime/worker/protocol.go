@@ -86,6 +86,10 @@ const (
 	writeFile
 	closeFile
 	discardFile
+	openDescriptor
+	readDescriptor
+	writeDescriptor
+	performOnDescriptor
 	collectCallbacks
 	homeFolder
 	prepareProgram
@@ -105,6 +109,9 @@ type sideMessage struct {
 	ID     uint64
 	Handle uint64
 	Path   string
+	// Opening and Position are as for a fileop.Descriptor.
+	Opening  *files.OpenOptions
+	Position int64
 	// Number is a count or an offset, and Whence is as for io.Seeker.
 	Number  int64
 	Whence  int

@@ -29,6 +29,9 @@ func RegisterFile(path string, remove func()) *File {
 	return file
 }
 
+// Register notes some other change that undo takes back, such as a terminal's mode. RemoveFiles calls it too.
+func Register(undo func()) *File { return RegisterFile("", undo) }
+
 // Forget unregisters a file that has been renamed into place or removed.
 func (f *File) Forget() {
 	mutex.Lock()
@@ -42,7 +45,9 @@ func RemoveFiles() (paths []string) {
 	defer mutex.Unlock()
 	for file := range open {
 		file.remove()
-		paths = append(paths, file.path)
+		if file.path != "" {
+			paths = append(paths, file.path)
+		}
 	}
 	clear(open)
 	slices.Sort(paths)

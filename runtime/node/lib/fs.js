@@ -1,23 +1,29 @@
 // Each call is written once, in its blocking form. The other two forms do the work at once and deliver its result
-// later, unless they have something to wait for: a signal, a filter or an iterable.
+// later, unless they have something to wait for: a signal, a filter, an iterable, a pipe or a device.
 
 const constants = require("internal/fs_constants");
 const { absent, invalidArgType } = require("internal/errors");
 const { abortError } = require("internal/abort");
 const { yieldToEvents } = require("internal/event_loop");
+const { lazily } = require("internal/lazy_members");
 const { optionsOf } = require("internal/fs_arguments");
 const { Stats, Dirent, exists, access, stat, lstat } = require("internal/fs_stats");
-const { bytesOf, readFile, write, writeFile, appendFile, truncate, copyFile } = require("internal/fs_files");
+const {
+  readFile, readFileLater, writeFile, writeFileLater, appendFile, appendFileLater, writeOptionsOf, truncate, copyFile,
+} = require("internal/fs_files");
 const { mkdir, mkdirLater, mkdtemp, readdir, rmdir, rm } = require("internal/fs_folders");
 const {
   rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes,
 } = require("internal/fs_entries");
 const { cp, cpSync } = require("internal/fs_cp");
 
+const promisified = Symbol.for("nodejs.util.promisify.custom");
+
 /** @type {Record<string, Function>} */
 const calls = {
-  access, stat, lstat, readFile, write, writeFile, appendFile, truncate, copyFile, cp: cpSync,
+  access, stat, lstat, readFile, writeFile, appendFile, truncate, copyFile, cp: cpSync,
   mkdir, mkdtemp, readdir, rmdir, rm, rename, unlink, symlink, link, readlink, realpath, chmod, utimes,
+  opendir: (/** @type {string} */ path, /** @type {{}} */ options) => require("internal/fs_dir").opendir(path, options),
 };
 
 /**
@@ -48,7 +54,8 @@ const mustExist = call => (path, options) => call(path, { bigint: options?.bigin
  */
 const laterCalls = {
   ...calls, cp, mkdir: mkdirLater, stat: mustExist(stat), lstat: mustExist(lstat),
-  readFile: abortable(readFile, 1), writeFile: abortable(writeFile, 2), appendFile: abortable(appendFile, 2),
+  readFile: abortable(readFileLater, 1), writeFile: abortable(writeFileLater, 2),
+  appendFile: abortable(appendFileLater, 2),
 };
 
 /**
@@ -60,19 +67,17 @@ const isWrongArgument = error =>
 
 /**
  * @param {Function} call
+ * @param {(result: any, args: unknown[]) => unknown[]} valuesOf gives what follows the error in the callback's arguments
  * @returns {(...args: unknown[]) => void}
  */
-const withCallback = call => (...args) => {
-  while (args.length > 0 && args.at(-1) === undefined) args.pop();
-  const callback = args.pop();
+const withCallback = (call, valuesOf = result => (result === undefined ? [] : [result])) => (...args) => {
+  let callback = args.pop();
+  while (callback === undefined && args.length > 0) callback = args.pop();
   if (typeof callback !== "function") throw invalidArgType("cb", "function", callback);
   /** @param {unknown} error */
   const fail = error => void setImmediate(() => callback(error));
   /** @param {unknown} result */
-  const succeed = result => {
-    const values = call === write ? [result, args[1]] : result === undefined ? [] : [result];
-    setImmediate(() => callback(null, ...values));
-  };
+  const succeed = result => void setImmediate(() => callback(null, ...valuesOf(result, args)));
   try {
     const result = call(...args);
     if (result instanceof Promise) result.then(succeed, fail);
@@ -96,20 +101,16 @@ const withPromise = call => async (...args) => {
 };
 
 /**
- * The form with promises also takes its data in pieces, from an iterable.
- * @param {Function} call
- * @returns {(file: unknown, data: any, options?: import("internal/fs_arguments").Encoded) => Promise<unknown>}
+ * The forms with promises also take a FileHandle, and data that comes in pieces from an iterable.
+ * @param {string} name
+ * @returns {(file: any, ...args: any[]) => unknown}
  */
-const takingPieces = call => async (file, data, options) => {
-  const isIterable = data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator];
-  if (!isIterable || typeof data === "string" || ArrayBuffer.isView(data)) return call(file, data, options);
-  const { encoding, signal } = optionsOf(options);
-  const iterator = isIterable === data[Symbol.iterator] ? data[Symbol.iterator]() : data[Symbol.asyncIterator]();
-  const pieces = [];
-  for (let step = await iterator.next(); !step.done && !signal?.aborted; step = await iterator.next()) {
-    pieces.push(bytesOf(await step.value, encoding).slice()); // the iterator may use its buffer again
-  }
-  return call(file, require("buffer").Buffer.concat(pieces), options);
+const withMoreArguments = name => (file, ...args) => {
+  if (typeof file?.fd === "number" && typeof file[name] === "function") return file[name](...args);
+  const [data, options] = args;
+  const isIterable = name !== "readFile" && (data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator]);
+  if (!isIterable || typeof data === "string" || ArrayBuffer.isView(data)) return laterCalls[name](file, ...args);
+  return require("internal/fs_contents").writePieces(file, data, writeOptionsOf(options, name === "writeFile" ? "w" : "a"));
 };
 
 /** @type {Record<string, unknown>} */
@@ -121,10 +122,9 @@ const fs = { constants, promises, Stats, Dirent, existsSync: exists, F_OK: 0, X_
 for (const [name, call] of Object.entries(laterCalls)) {
   fs[name + "Sync"] = calls[name];
   fs[name] = withCallback(call);
-  const promised = name === "realpath" ? systemRealpath : call;
-  if (name === "writeFile" || name === "appendFile") promises[name] = withPromise(takingPieces(call));
-  else if (name !== "write") promises[name] = withPromise(promised);
+  promises[name] = withPromise(name === "realpath" ? systemRealpath : call);
 }
+for (const name of ["readFile", "writeFile", "appendFile"]) promises[name] = withPromise(withMoreArguments(name));
 Object.assign(realpath, { native: systemRealpath });
 Object.assign(/** @type {Function} */ (fs.realpath), { native: withCallback(systemRealpath) });
 
@@ -134,16 +134,46 @@ const existsLater = (path, callback) => {
   setImmediate(callback, exists(path));
 };
 fs.exists = Object.assign(existsLater, {
-  [Symbol.for("nodejs.util.promisify.custom")]: async (/** @type {string} */ path) => exists(path),
+  [promisified]: async (/** @type {string} */ path) => exists(path),
 });
 
-const lacking = ["open", "opendir", "chown", "lchown", "lutimes", "statfs"];
-const ofDescriptors = [
-  "close", "read", "readv", "writev", "fstat", "fsync", "fdatasync", "ftruncate", "fchmod", "fchown", "futimes",
-];
-absent(fs, "fs", [...lacking, ...ofDescriptors].flatMap(name => [name, name + "Sync"]));
-absent(fs, "fs", ["createReadStream", "createWriteStream", "ReadStream", "WriteStream"]);
-absent(fs, "fs", ["watch", "watchFile", "unwatchFile", "openAsBlob", "Dir"]);
+/** @type {(name: string) => (...args: unknown[]) => unknown} */
+const onDescriptor = name => (...args) => Reflect.get(require("internal/fs_descriptors"), name)(...args);
+
+for (const name of ["open", "close", "fstat", "fsync", "fdatasync", "ftruncate", "fchmod", "futimes"]) {
+  fs[name + "Sync"] = onDescriptor(name);
+  fs[name] = withCallback(onDescriptor(name === "open" ? "openLater" : name));
+}
+
+const closeLater = withCallback(onDescriptor("close"));
+fs.close = (/** @type {number} */ fd, callback = (/** @type {unknown} */ error) => { if (error) throw error; }) =>
+  closeLater(fd, callback);
+
+// These give their callbacks a count and a buffer, and util.promisify makes an object of the two.
+for (const name of ["read", "readv", "write", "writev"]) {
+  const later = name === "read" ? withCallback(onDescriptor("readWithBuffer"), values => values)
+    : withCallback(onDescriptor(name + "Later"), (count, args) => [count, args[1]]);
+  const countKey = name.startsWith("read") ? "bytesRead" : "bytesWritten", dataKey = name.endsWith("v") ? "buffers" : "buffer";
+  /** @param {unknown[]} args */
+  const promised = (...args) => new Promise((resolve, reject) => later(...args,
+    /** @type {(error: unknown, count: number, data: unknown) => void} */
+    (error, count, data) => (error ? reject(error) : resolve({ [countKey]: count, [dataKey]: data }))));
+  fs[name + "Sync"] = onDescriptor(name);
+  fs[name] = Object.defineProperty(later, promisified, { value: promised });
+}
+
+promises.open = withPromise(async (/** @type {unknown[]} */ ...args) =>
+  new (require("internal/fs_file_handle").FileHandle)(Number(await onDescriptor("openLater")(...args))));
+
+lazily(fs, "Dir", () => require("internal/fs_dir").Dir, true);
+for (const name of /** @type {const} */ (["ReadStream", "WriteStream"])) {
+  for (const key of [name, "File" + name]) lazily(fs, key, () => require("internal/fs_streams")[name], true);
+  fs["create" + name] = (/** @type {unknown[]} */ ...args) => Reflect.construct(require("internal/fs_streams")[name], args);
+}
+
+const lacking = ["chown", "lchown", "lutimes", "statfs"];
+absent(fs, "fs", [...lacking, "fchown"].flatMap(name => [name, name + "Sync"]));
+absent(fs, "fs", ["watch", "watchFile", "unwatchFile", "openAsBlob"]);
 absent(promises, "fs.promises", [...lacking, "lchmod", "watch"]);
 
 module.exports = fs;

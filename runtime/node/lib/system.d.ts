@@ -35,12 +35,13 @@ declare module "native/files" {
     | "recursive" | "force" | "errorOnExist" | "exclusive" | "dereference" | "preserveTimestamps" | "verbatimSymlinks"
     | "async" | "shallow";
   const files: Record<"mkdir" | "rename" | "copyFile" | "unlink" | "rmdir" | "truncate" | "symlink" | "link", Change> & {
-    stat(path: string, request: Request): NonNullable<ReturnType<typeof import("sennit/files").stat>>;
+    stat(path: string, request: Request): ExactStat;
     merge(from: string, to: string, options: Partial<Record<MergeOption, boolean>> & { depth: number }):
       { conflict: string; from: string; to: string; names: string[]; mode: number | null };
     write(path: string, data: Uint8Array, options: Writing): void;
+    create(path: string, options: Writing): ReturnType<typeof import("sennit/files").create>;
     pause(milliseconds: number): void;
-  };
+  } & Descriptors.Calls;
   export = files;
 }
 

@@ -1,4 +1,4 @@
-// The parts of events, util, assert, timers and tty that come from Go.
+// The parts of events, util, assert and timers that come from Go.
 
 type TimerCallback = (...args: unknown[]) => void;
 type TimerHandle = { unref(): unknown };
@@ -26,11 +26,6 @@ interface MachineGlobals {
     nextTick<Args extends unknown[]>(callback: (...args: Args) => void, ...args: Args): void;
     emitWarning(warning: string | Error, type?: string, code?: string): void;
   };
-}
-
-declare module "native/tty" {
-  function isatty(fd: unknown): boolean;
-  export = isatty;
 }
 
 declare module "native/util" {

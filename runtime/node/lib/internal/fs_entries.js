@@ -108,4 +108,4 @@ function utimes(given, accessed, modified) {
   attempt(() => files.setTimes(path, times), "utime", path);
 }
 
-module.exports = { rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes };
+module.exports = { rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes, secondsOf };

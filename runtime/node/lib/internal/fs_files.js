@@ -7,7 +7,7 @@ const { attempt, systemError } = require("internal/system_errors");
 const {
   pathOf, literal, optionsOf, booleanOf, integerOf, modeOf, isExclusiveCopy, bitsOf,
 } = require("internal/fs_arguments");
-const { invalidArgType, invalidArgValue, outOfRange, notAvailable } = require("internal/errors");
+const { invalidArgType, invalidArgValue } = require("internal/errors");
 
 /** @typedef {import("./fs_arguments.js").PathLike} PathLike */
 /** @typedef {import("./fs_arguments.js").Encoded & {flag?: unknown, mode?: unknown, flush?: unknown}} FileOptions */
@@ -28,7 +28,7 @@ function bytesOf(data, encoding, name = "data") {
 
 /** @type {Record<string, number>} */
 const flagLetters = {
-  r: 0, w: O_WRONLY | O_CREAT | O_TRUNC, a: O_WRONLY | O_CREAT | O_APPEND, x: O_EXCL, s: O_SYNC, "+": O_RDWR,
+  r: 0, w: O_WRONLY | O_CREAT | O_TRUNC, a: O_WRONLY | O_CREAT | O_APPEND, x: O_EXCL, s: O_SYNC,
 };
 
 /** @param {unknown} flag */
@@ -37,7 +37,17 @@ function flagBits(flag) {
   if (typeof flag !== "string" || !/^([rwa]|[ra]s|s[ra]|[wa]x|x[wa])\+?$/.test(flag)) {
     throw invalidArgValue("flags", flag);
   }
-  return [...flag].reduce((bits, letter) => bits | flagLetters[letter], 0);
+  const bits = [...flag].reduce((sum, letter) => sum | (flagLetters[letter] ?? 0), 0);
+  return flag.endsWith("+") ? (bits & ~O_WRONLY) | O_RDWR : bits;
+}
+
+/**
+ * @param {Uint8Array} bytes
+ * @param {string | null | undefined} encoding
+ */
+function contentOf(bytes, encoding) {
+  const buffer = require("buffer").Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  return encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
 }
 
 /**
@@ -45,84 +55,74 @@ function flagBits(flag) {
  * @param {FileOptions | string | null} [given]
  */
 function readFile(file, given) {
-  const { encoding, flag } = optionsOf(given);
-  if (flagBits(flag ?? "r") & ~(O_RDWR | O_SYNC)) throw notAvailable(`the flag ${flag} of fs.readFile`);
-  if (typeof file === "number" && file !== 0) throw systemError("EBADF", "fstat");
+  const options = optionsOf(given);
+  if (file !== 0 && (typeof file === "number" || flagBits(options.flag ?? "r") & ~O_SYNC)) {
+    return require("internal/fs_contents").read(file, options);
+  }
   const path = file === 0 ? "-" : pathOf(file);
-  let bytes;
   try {
-    bytes = attempt(() => files.readBytes(file === 0 ? path : literal(path)), "open", path);
+    return contentOf(attempt(() => files.readBytes(file === 0 ? path : literal(path)), "open", path), options.encoding);
   } catch (error) {
     throw error instanceof Error && "code" in error && error.code === "EISDIR" ? systemError("EISDIR", "read") : error;
   }
-  const buffer = require("buffer").Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  return encoding && encoding !== "buffer" ? buffer.toString(encoding) : buffer;
 }
 
 /**
- * Reads the arguments that follow a buffer in a call of write.
- * @param {Uint8Array} bytes
- * @param {unknown[]} rest
+ * Tells whether the callback and promise forms must go through a descriptor, so as not to block the event loop.
+ * @param {unknown} file
  */
-function pieceOf(bytes, rest) {
-  const [first] = rest;
-  const given = typeof first === "object" ? Object(first) : { offset: first, length: rest[1], position: rest[2] };
-  const offset = integerOf(given.offset ?? 0, "offset");
-  if (offset > bytes.length) throw outOfRange("offset", `<= ${bytes.length}`, offset);
-  const left = bytes.length - offset;
-  const length = typeof given.length === "number" ? integerOf(given.length, "length", 0, left) : left;
-  return { bytes: bytes.subarray(offset, offset + length), position: given.position };
-}
+const mayWait = file => typeof file === "number" || system.mayWait(pathOf(file));
+
+/** @type {(file: PathLike | number, given?: FileOptions | string | null) => unknown} */
+const readFileLater = (file, given) =>
+  (mayWait(file) ? require("internal/fs_contents").readLater(file, optionsOf(given)) : readFile(file, given));
 
 /**
- * Writes to standard output or error, which are the only descriptors there are.
- * @param {unknown} descriptor
- * @param {unknown} data
- * @param {unknown[]} rest
+ * Gives the options for core/files if the call only replaces a file or adds to it, which that can do all or nothing.
+ * Any other call gets null, and needs a descriptor.
+ * @param {PathLike | number} file
+ * @param {FileOptions} options
+ * @param {boolean} later Whether this is for the callback and promise forms.
  */
-function write(descriptor, data, ...rest) {
-  integerOf(descriptor, "fd", 0, 2 ** 31 - 1);
-  const { bytes, position } = typeof data === "string"
-    ? { bytes: bytesOf(data, typeof rest[1] === "string" ? rest[1] : null), position: rest[0] }
-    : pieceOf(bytesOf(data, null, "buffer"), rest);
-  if (descriptor !== 1 && descriptor !== 2) throw systemError("EBADF", "write");
-  if (typeof position === "number" && position >= 0) throw notAvailable("the position of fs.write");
-  (descriptor === 1 ? process.stdout : process.stderr).write(bytes);
-  return bytes.length;
+function wholeWriteOf(file, { flag, mode, flush }, later) {
+  const bits = flagBits(flag), sync = booleanOf(flush ?? false, "options.flush") || (bits & O_SYNC) !== 0;
+  const [append, exclusive] = [(bits & O_APPEND) !== 0, (bits & O_EXCL) !== 0];
+  const creates = bits & (O_WRONLY | O_RDWR) && bits & O_CREAT;
+  const others = bits & ~(O_WRONLY | O_RDWR | O_CREAT | O_EXCL | O_SYNC);
+  const isWhole = creates && (others === O_TRUNC || others === O_APPEND || (others === 0 && exclusive));
+  if (!isWhole || typeof file === "number" || (later && mayWait(file))) return null;
+  // A host's own files refuse a mode, so no default one is passed.
+  return { append, exclusive, sync, mode: mode === undefined || mode === null ? undefined : modeOf(mode) };
+}
+
+/** @type {(given: FileOptions | string | null | undefined, defaultFlag: string) => FileOptions} */
+function writeOptionsOf(given, defaultFlag) {
+  const { encoding, signal, flag, mode, flush } = optionsOf(given);
+  return { encoding, signal, flag: flag || defaultFlag, mode, flush };
 }
 
 /**
  * @param {string} defaultFlag
- * @returns {(file: PathLike | number, data: unknown, given?: FileOptions | string | null) => void}
+ * @param {boolean} later Whether this is for the callback and promise forms, and so may return a promise.
+ * @returns {(file: PathLike | number, data: unknown, given?: FileOptions | string | null) => unknown}
  */
-const writeWith = defaultFlag => (file, data, given) => {
-  const { encoding, flag, mode, flush } = optionsOf(given);
-  const sync = booleanOf(flush ?? false, "options.flush");
-  const bytes = bytesOf(data, encoding);
-  if (typeof file === "number") {
-    if (sync) throw notAvailable("the option flush of fs.writeFile for a descriptor");
-    return void write(file, bytes);
-  }
+const writeWith = (defaultFlag, later) => (file, data, given) => {
+  const options = writeOptionsOf(given, defaultFlag), bytes = bytesOf(data, options.encoding);
+  const whole = wholeWriteOf(file, options, later);
+  if (!whole) return require("internal/fs_contents")[later ? "writeLater" : "write"](file, bytes, options);
   const path = pathOf(file);
-  const bits = flagBits(flag || defaultFlag);
-  const [append, exclusive] = [(bits & O_APPEND) !== 0, (bits & O_EXCL) !== 0];
-  const creates = bits & (O_WRONLY | O_RDWR) && bits & O_CREAT;
-  const others = bits & ~(O_WRONLY | O_RDWR | O_CREAT | O_EXCL | O_SYNC);
-  if (!creates || !(others === O_TRUNC || others === O_APPEND || (others === 0 && exclusive))) {
-    throw notAvailable(`the flag ${flag} of fs.writeFile`);
-  }
-  // A host's own files refuse a mode, so no default one is passed.
-  const permissions = mode === undefined || mode === null ? undefined : modeOf(mode);
-  const options = { append, exclusive, sync: sync || (bits & O_SYNC) !== 0, mode: permissions };
-  return attempt(() => system.write(literal(path), bytes, options), "open", path);
+  return attempt(() => system.write(literal(path), bytes, whole), "open", path);
 };
+
+/** @param {unknown} length */
+const sizeOf = (length = 0) => Math.max(integerOf(length, "len", Number.MIN_SAFE_INTEGER), 0);
 
 /**
  * @param {PathLike} given
  * @param {unknown} [length]
  */
-function truncate(given, length = 0) {
-  const [path, size] = [pathOf(given), Math.max(integerOf(length, "len", Number.MIN_SAFE_INTEGER), 0)];
+function truncate(given, length) {
+  const [path, size] = [pathOf(given), sizeOf(length)];
   attempt(() => system.truncate(path, { size }), "open", path);
 }
 
@@ -138,5 +138,7 @@ function copyFile(source, target, mode) {
 }
 
 module.exports = {
-  bytesOf, readFile, write, writeFile: writeWith("w"), appendFile: writeWith("a"), truncate, copyFile,
+  bytesOf, flagBits, contentOf, sizeOf, wholeWriteOf, writeOptionsOf, readFile, readFileLater, truncate, copyFile,
+  writeFile: writeWith("w", false), writeFileLater: writeWith("w", true),
+  appendFile: writeWith("a", false), appendFileLater: writeWith("a", true),
 };

@@ -70,14 +70,14 @@ function leadsToFolder(path) {
  * @param {PathLike} given
  * @param {{encoding?: string | null, withFileTypes?: unknown, recursive?: unknown} | string | null} [wanted]
  */
-function readdir(given, wanted) {
+function list(given, wanted, syscall = "scandir") {
   const [options, top] = [optionsOf(wanted), pathOf(given)];
   const recursive = booleanOf(options.recursive ?? false, "options.recursive");
   const entries = [];
   const folders = [""];
   for (const inner of folders) {
     const folder = inner ? joinNames(top, inner) : top;
-    for (const name of attempt(() => files.list(folder), "scandir", folder)) {
+    for (const name of attempt(() => files.list(folder), syscall, folder)) {
       const path = inner ? inner + sep + name : name;
       const type = options.withFileTypes ? find(folder + sep + name, false, "lstat")?.type : undefined;
       if (!options.withFileTypes) entries.push(encodeName(path, options));
@@ -89,6 +89,9 @@ function readdir(given, wanted) {
   }
   return entries;
 }
+
+/** @type {(path: PathLike, options?: Parameters<typeof list>[1]) => ReturnType<typeof list>} */
+const readdir = (path, options) => list(path, options);
 
 /**
  * Joins as Node does, but keeps a ".." that follows a name, since that name may be a link.
@@ -138,7 +141,7 @@ function remove(path, { recursive, maxRetries, retryDelay }, syscall) {
  */
 function rmdir(given, wanted) {
   const [path, options] = [pathOf(given), removalOf(wanted, {})];
-  if (options.recursive && mustFind(path, false, "lstat").kind === "folder") remove(path, options, "rmdir");
+  if (options.recursive && mustFind(path, false, "lstat").type === "folder") remove(path, options, "rmdir");
   else attempt(() => system.rmdir(path), "rmdir", path);
 }
 
@@ -150,7 +153,7 @@ function rm(given, wanted) {
   const [path, options] = [pathOf(given), removalOf(wanted, { force: false })];
   let kind;
   try {
-    kind = mustFind(path, false, "lstat").kind;
+    kind = mustFind(path, false, "lstat").type;
   } catch (error) {
     if (options.force && codeOf(error) === "ENOENT") return;
     throw error;
@@ -162,4 +165,4 @@ function rm(given, wanted) {
   remove(path, options, "rm");
 }
 
-module.exports = { mkdir, mkdirLater, mkdtemp, readdir, rmdir, rm, joinNames };
+module.exports = { mkdir, mkdirLater, mkdtemp, list, readdir, rmdir, rm, joinNames };

@@ -2,9 +2,7 @@ const files = require("sennit/files");
 const system = require("native/files");
 const { attempt, systemError } = require("internal/system_errors");
 const { pathOf, bitsOf } = require("internal/fs_arguments");
-const { notAvailable } = require("internal/errors");
 
-/** @typedef {NonNullable<ReturnType<typeof system.stat>>} Found */
 /** @typedef {import("./fs_arguments.js").PathLike} PathLike */
 
 const typeMask = 0o170000;
@@ -29,34 +27,63 @@ class Typed {
   isCharacterDevice() { return this[typeOf]() === typeBits.character; }
 }
 
-/** @param {number} seconds */
-const milliseconds = seconds => Math.round(seconds * 1e6) / 1e3;
+/** @param {[number, number]} time */
+const milliseconds = time => time[0] * 1e3 + time[1] / 1e6;
 
-class Stats extends Typed {
-  /** @param {Found} found */
+/** @param {number | bigint} bits The bits of an unsigned number, which Go gives as a signed one. */
+const unsigned = bits => BigInt.asUintN(64, BigInt(bits));
+
+/** @param {number | bigint} bits */
+const rounded = bits => (typeof bits === "number" && bits >= 0 ? bits : Number(unsigned(bits)));
+
+/**
+ * @param {ExactStat} found
+ * @param {(bits: number | bigint) => number | bigint} convert
+ */
+const numbersOf = (found, convert) => ({
+  dev: convert(found.device), mode: convert((typeBits[found.type] ?? 0) | found.mode), nlink: convert(found.links),
+  uid: convert(found.user), gid: convert(found.group), rdev: convert(found.represents),
+  blksize: convert(found.blockSize), ino: convert(found.inode), size: convert(found.size), blocks: convert(found.blocks),
+});
+
+class AnyStats extends Typed {
+  [typeOf]() { return Number(Reflect.get(this, "mode")) & typeMask; }
+}
+
+class Stats extends AnyStats {
+  /** @param {ExactStat} found */
   constructor(found) {
     super();
-    this.dev = Number(found.device);
-    this.mode = (typeBits[found.type] ?? 0) | found.mode;
-    this.nlink = Number(found.links);
-    this.uid = Number(found.user);
-    this.gid = Number(found.group);
-    this.ino = Number(found.inode);
-    this.size = Number(found.size);
+    Object.assign(this, numbersOf(found, rounded));
     this.atimeMs = milliseconds(found.accessed);
     this.mtimeMs = milliseconds(found.modified);
     this.ctimeMs = milliseconds(found.changed);
+    this.birthtimeMs = milliseconds(found.born);
     this.atime = new Date(Math.round(this.atimeMs));
     this.mtime = new Date(Math.round(this.mtimeMs));
     this.ctime = new Date(Math.round(this.ctimeMs));
+    this.birthtime = new Date(Math.round(this.birthtimeMs));
   }
-
-  [typeOf]() { return this.mode & typeMask; }
 }
 
-for (const name of ["birthtime", "birthtimeMs", "rdev", "blksize", "blocks"]) {
-  Object.defineProperty(Stats.prototype, name, { get() { throw notAvailable(`Stats.${name}`); }, configurable: true });
+class BigIntStats extends AnyStats {
+  /** @param {ExactStat} found */
+  constructor(found) {
+    super();
+    Object.assign(this, numbersOf(found, unsigned));
+    const times = Object.entries({ a: found.accessed, m: found.modified, c: found.changed, birth: found.born })
+      .map(([name, time]) => ({ name: name + "time", count: BigInt(time[0]) * 1000000000n + BigInt(time[1]) }));
+    for (const { name, count } of times) Reflect.set(this, name + "Ms", count / 1000000n);
+    for (const { name, count } of times) Reflect.set(this, name + "Ns", count);
+    for (const { name, count } of times) Reflect.set(this, name, new Date(Number(count / 1000000n)));
+  }
 }
+
+/**
+ * @param {ExactStat} found
+ * @param {{bigint?: boolean} | null} [options]
+ */
+const statsOf = (found, options) => (options?.bigint ? new BigIntStats(found) : new Stats(found));
 
 class Dirent extends Typed {
   #bits;
@@ -94,12 +121,13 @@ const find = (path, follow, syscall) => attempt(() => files.stat(path, { follow 
 
 /**
  * @param {boolean} follow
- * @returns {(path: PathLike, options?: {throwIfNoEntry?: boolean, bigint?: boolean}) => Stats | undefined}
+ * @returns {(path: PathLike, options?: {throwIfNoEntry?: boolean, bigint?: boolean}) => AnyStats | undefined}
  */
-const statWith = follow => (path, options) => {
-  if (options?.bigint) throw notAvailable("the option bigint of fs.stat");
-  const found = (options?.throwIfNoEntry === false ? find : mustFind)(pathOf(path), follow, follow ? "stat" : "lstat");
-  return found ? new Stats(found) : undefined;
+const statWith = follow => (given, options) => {
+  const [path, syscall] = [pathOf(given), follow ? "stat" : "lstat"];
+  // Asking first is quicker than making an error, and a missing file is what such a caller expects.
+  if (options?.throwIfNoEntry === false && !find(path, follow, syscall)) return undefined;
+  return statsOf(mustFind(path, follow, syscall), options);
 };
 
 /** @param {PathLike} path */
@@ -121,9 +149,11 @@ function access(given, bits) {
   const { mode, user, group } = mustFind(path, true, "access");
   const { uid, gid } = require("native/system");
   const anyone = (mode | (mode >> 3) | (mode >> 6)) & 7;
-  const own = Number(user) === uid ? mode >> 6 : Number(group) === gid ? mode >> 3 : mode;
+  const own = user === uid ? mode >> 6 : group === gid ? mode >> 3 : mode;
   const allowed = uid < 0 ? anyone : uid === 0 ? 6 | anyone : own;
   if (wanted & ~allowed) throw systemError("EACCES", "access", path);
 }
 
-module.exports = { Stats, Dirent, find, mustFind, exists, access, stat: statWith(true), lstat: statWith(false) };
+module.exports = {
+  Stats, Dirent, statsOf, find, mustFind, exists, access, stat: statWith(true), lstat: statWith(false),
+};

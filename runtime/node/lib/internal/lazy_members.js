@@ -6,7 +6,7 @@
  * @param {string} name
  * @param {() => unknown} make
  */
-function lazily(owner, name, make) {
+function lazily(owner, name, make, enumerable = false) {
   const set = (/** @type {unknown} */ value) =>
     void Object.defineProperty(owner, name, { value, writable: true, configurable: true, enumerable: true });
   const get = () => {
@@ -14,7 +14,7 @@ function lazily(owner, name, make) {
     set(value);
     return value;
   };
-  Object.defineProperty(owner, name, { get, set, configurable: true });
+  Object.defineProperty(owner, name, { get, set, configurable: true, enumerable });
 }
 
 const listening = ["on", "once", "addListener", "prependListener", "prependOnceListener"];

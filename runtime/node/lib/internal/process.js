@@ -44,6 +44,6 @@ module.exports = own => {
   Object.defineProperty(own, Symbol.toStringTag, { value: "process", configurable: true, writable: true });
   lazily(own, "execPath", () => (system.trusted ? system.executable() : "sennit"));
   absent(own, "process", ["kill", "abort", "umask", "memoryUsage", "cpuUsage", "resourceUsage", "binding", "dlopen"]);
-  require("internal/process_stdio")(own);
+  require("internal/process_stdio").addStreams(own);
   return require("internal/process_events")(own);
 };

@@ -15,7 +15,8 @@ const codes = {
   ENAMETOOLONG: [36, "name too long"], ENOTEMPTY: [39, "directory not empty"],
   ELOOP: [40, "too many symbolic links encountered"], ENOBUFS: [105, "no buffer space available"],
   ETIMEDOUT: [110, "connection timed out"], ENFILE: [23, "file table overflow"], ETXTBSY: [26, "text file is busy"],
-  EFBIG: [27, "file too large"], EMLINK: [31, "too many links"],
+  EFBIG: [27, "file too large"], EMLINK: [31, "too many links"], ESPIPE: [29, "invalid seek"],
+  ENXIO: [6, "no such device or address"], EAGAIN: [11, "resource temporarily unavailable"],
 };
 
 /** @typedef {Error & {errno: number, code: string, syscall: string, path?: string, dest?: string}} SystemError */
@@ -36,7 +37,7 @@ function systemError(code, syscall, path, dest) {
 
 /** @param {SystemError} error */
 const isOwnRefusal = ({ code, syscall }) =>
-  code === "EIO" || (code === "EINVAL" && ["rename", "rm", "cp"].includes(syscall));
+  code === "EIO" || code === "EMFILE" || (code === "EINVAL" && ["rename", "rm", "cp"].includes(syscall));
 
 /**
  * Adds Sennit's own message where Node's would not name the cause, as for a missing grant.
@@ -48,6 +49,18 @@ function explain(error, thrown) {
     error.message += ` (${thrown.message})`;
   }
   return error;
+}
+
+/**
+ * Gives the failure of one of Sennit's calls as Node would.
+ * @param {unknown} thrown
+ * @param {string} syscall
+ * @param {string} [path]
+ * @param {string} [dest]
+ */
+function translate(thrown, syscall, path, dest) {
+  const code = codeOf(thrown);
+  return code ? explain(systemError(code, syscall, path, dest), thrown) : thrown;
 }
 
 /**
@@ -63,9 +76,8 @@ function attempt(work, syscall, path, dest) {
   try {
     return work();
   } catch (thrown) {
-    const code = codeOf(thrown);
-    throw code ? explain(systemError(code, syscall, path, dest), thrown) : thrown;
+    throw translate(thrown, syscall, path, dest);
   }
 }
 
-module.exports = { codes, systemError, explain, attempt };
+module.exports = { codes, systemError, explain, translate, attempt };
