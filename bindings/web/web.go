@@ -6,8 +6,8 @@
 // redirect carries, request.go builds a request from a script's values, response.go reads the answer, and errors.go
 // words a failure.
 //
-// JavaScript's fetch uses the same guard. fetch.go declares its calls, exchange.go streams the bodies of one request, and
-// exchanges.go bounds what all of a VM's hold.
+// JavaScript's fetch uses the same guard. fetch.go declares its calls, exchange.go streams the bodies of one request,
+// and exchanges.go bounds what all of a VM's hold.
 package web
 
 import (

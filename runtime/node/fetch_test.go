@@ -150,7 +150,8 @@ const refused = (promise, code, words) => assert.rejects(promise, error => {
 async function check(granted, other) {
   assert.equal((await fetch(granted + "/echo")).status, 200);
   await refused(fetch(other + "/echo"), "EACCES", /is not granted; the host can grant it with web.Module/);
-  await refused(fetch(other, { method: "PUT", body: new Blob(["a"]).stream(), duplex: "half" }), "EACCES", /not granted/);
+  const upload = { method: "PUT", body: new Blob(["a"]).stream(), duplex: "half" };
+  await refused(fetch(other, upload), "EACCES", /not granted/);
   await refused(fetch(granted + "/redirect?status=307&to=" + other), "EACCES", /redirects to .* not granted/);
   await refused(fetch(granted + "/redirect?status=302&to=data:,a"), "EACCES", /no request can go/);
   for (const name of ["Host", "Transfer-Encoding", "Upgrade"]) {
@@ -217,7 +218,7 @@ func TestAnUnreadBodyEndsWithItsVM(t *testing.T) {
 		s := newSite(t)
 		vm := fetchVM(t, e, script.Config{Args: []string{"try.js", s.URL}}, s.host())
 		succeed(t, vm.Run(t.Context(), "try.js", `Promise.all(["/stall", "/bytes?count=2000000000"].map(path =>
-			fetch(process.argv[2] + path))).then(all => { globalThis.kept = all; return new Promise(r => setTimeout(r, 100)) })`))
+			fetch(process.argv[2] + path))).then(all => setTimeout(() => { globalThis.kept = all }, 100))`))
 		if written := s.written.Load(); written > 50<<20 {
 			t.Errorf("the server could write %d bytes that nobody read", written)
 		}
@@ -238,7 +239,8 @@ func TestFetchEndsAtTheDeadline(t *testing.T) {
 				cancel()
 			}()
 			vm := fetchVM(t, e, script.Config{}, s.host())
-			if err := vm.Run(ctx, "try.js", fmt.Sprintf("fetch(%q).then(r => r.text())", s.URL+path)); !errors.Is(err, context.Canceled) {
+			err := vm.Run(ctx, "try.js", fmt.Sprintf("fetch(%q).then(r => r.text())", s.URL+path))
+			if !errors.Is(err, context.Canceled) {
 				t.Errorf("%s: got %v", path, err)
 			}
 			succeed(t, vm.Close())

@@ -83,12 +83,7 @@ var lacking = map[string]string{
 	"querystring": "unescapeBuffer()",
 	"repl": `REPLServer() REPL_MODE_SLOPPY REPL_MODE_STRICT Recoverable() builtinModules isValidSyntax() start()
 		writer()`,
-	"sea": "getAsset() getAssetAsBlob() getRawAsset() isSea()",
-	"stream/web": `ByteLengthQueuingStrategy() CompressionStream() CountQueuingStrategy() DecompressionStream()
-		ReadableByteStreamController() ReadableStream() ReadableStreamBYOBReader() ReadableStreamBYOBRequest()
-		ReadableStreamDefaultController() ReadableStreamDefaultReader() TextDecoderStream() TextEncoderStream()
-		TransformStream() TransformStreamDefaultController() WritableStream() WritableStreamDefaultController()
-		WritableStreamDefaultWriter()`,
+	"sea":            "getAsset() getAssetAsBlob() getRawAsset() isSea()",
 	"sys":            "_errnoException _exceptionWithHostPort",
 	"test":           `after() afterEach() before() beforeEach() describe() it() mock only() run() skip() suite() test() todo()`,
 	"test/reporters": "dot() junit() lcov spec() tap()",

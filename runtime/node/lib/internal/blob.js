@@ -58,7 +58,9 @@ class Blob {
 
   /** @param {Iterable<unknown>} [parts] @param {{type?: string, endings?: string}} [options] */
   constructor(parts = [], options) {
-    if (typeof parts !== "object" || !parts?.[Symbol.iterator]) throw invalidArgType("sources", "of type sequence", parts);
+    if (typeof parts !== "object" || !parts?.[Symbol.iterator]) {
+      throw invalidArgType("sources", "of type sequence", parts);
+    }
     const { type = "", endings = "transparent" } = optionsOf(options);
     if (endings !== "transparent" && endings !== "native") throw invalidArgValue("options.endings", endings);
     /** @param {string} text */

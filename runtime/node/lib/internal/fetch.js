@@ -32,7 +32,8 @@ class Exchange {
 
   /** @param {import("./abort").Signal | undefined} signal */
   constructor(signal) {
-    this.#stopListening = signal && require("internal/event_target").listenForAbort(signal, () => this.#fail(signal.reason));
+    const abort = () => this.#fail(signal?.reason);
+    this.#stopListening = signal && require("internal/event_target").listenForAbort(signal, abort);
   }
 
   /** @param {(error: unknown) => void} listener */
@@ -158,9 +159,10 @@ function fetchData(url) {
     throw fetchFailed(cause);
   }
   if (type.startsWith(";")) type = `text/plain${type}`;
-  type = /^[^/;]+\/[^/;]/.test(type) ? type.replace(/^[^;]*/, name => name.toLowerCase()) : "text/plain;charset=US-ASCII";
+  if (!/^[^/;]+\/[^/;]/.test(type)) type = "text/plain;charset=US-ASCII";
+  const headers = new Headers({ "content-type": type.replace(/^[^;]*/, name => name.toLowerCase()) });
   return sealed({
-    status: 200, statusText: "OK", url, redirected: false, type: "basic", headers: new Headers({ "content-type": type }),
+    status: 200, statusText: "OK", url, redirected: false, type: "basic", headers,
     content: new Content({ data: new Uint8Array(encode(text, "latin1")) }),
   });
 }

@@ -1,4 +1,4 @@
-// https://fetch.spec.whatwg.org/#body-mixin. Most bodies are read whole, so a stream is made only when one is asked for.
+// https://fetch.spec.whatwg.org/#body-mixin. Most bodies are read whole, so a stream is made only on demand.
 
 const { Blob, bytes, decode, encode, join, streamOf, viewOf } = require("internal/blob");
 const { core, ignore } = require("internal/web_queue");
@@ -39,16 +39,7 @@ class Content {
   get stream() {
     if (this.#stream) return this.#stream;
     const incoming = this.#consumed ? undefined : this.#incoming;
-    this.#stream = !incoming ? streamOf(this.data ?? new Uint8Array()) : new (require("internal/web_readable").ReadableStream)({
-      type: "bytes",
-      start: controller => incoming.onFailure(error => controller.error(error)),
-      async pull(controller) {
-        const { done, value } = await incoming.read();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: () => incoming.cancel(),
-    });
+    this.#stream = incoming ? streamOfIncoming(incoming) : streamOf(this.data ?? new Uint8Array());
     if (this.#consumed) this.#stream.getReader();
     return this.#stream;
   }
@@ -98,6 +89,20 @@ class Content {
   }
 }
 
+/** @param {Incoming} incoming @returns {Stream} */
+function streamOfIncoming(incoming) {
+  return new (require("internal/web_readable").ReadableStream)({
+    type: "bytes",
+    start: controller => incoming.onFailure(error => controller.error(error)),
+    async pull(controller) {
+      const { done, value } = await incoming.read();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => incoming.cancel(),
+  });
+}
+
 /** @param {object} iterable @returns {Stream} */
 function streamOfPieces(iterable) {
   const { ReadableStream } = require("internal/web_readable");
@@ -129,7 +134,9 @@ function extract(given) {
   if (view) return { data: view.slice() };
   if (given instanceof Blob) return { data: given[bytes], type: given.type };
   if (tag === "Blob" || tag === "File") return { stream: streamOfPieces(object.stream()), type: object.type };
-  if (tag === "URLSearchParams") return { data: encode(`${given}`), type: "application/x-www-form-urlencoded;charset=UTF-8" };
+  if (tag === "URLSearchParams") {
+    return { data: encode(`${given}`), type: "application/x-www-form-urlencoded;charset=UTF-8" };
+  }
   if (tag === "FormData" && typeof object.entries === "function") {
     const { FormData, encodeForm } = require("internal/form_data"), form = new FormData();
     for (const [name, value] of object.entries()) form.append(name, value); // it may be a package's own

@@ -51,7 +51,9 @@ function checkMethod(method) {
 function checkURL(input) {
   const url = parseURL(input);
   // Node quotes the URL here, with its password.
-  if (url.username || url.password) throw new TypeError("Request cannot be constructed from a URL that includes credentials");
+  if (url.username || url.password) {
+    throw new TypeError("Request cannot be constructed from a URL that includes credentials");
+  }
   return url.href;
 }
 
@@ -73,7 +75,8 @@ class Request extends Body {
     for (const [name, words] of Object.entries(choices)) {
       const word = Reflect.get(init, name);
       if (word !== undefined && !words.includes(word)) {
-        throw new TypeError(`Request constructor: ${word} is not an accepted type. Expected one of ${words.join(", ")}.`);
+        const expected = words.join(", ");
+        throw new TypeError(`Request constructor: ${word} is not an accepted type. Expected one of ${expected}.`);
       }
       settings[name] = word ?? settings[name] ?? words[0];
     }
@@ -92,7 +95,9 @@ class Request extends Body {
     if (Object(init.body)[Symbol.asyncIterator] && init.duplex === undefined) {
       throw new TypeError("RequestInit: duplex option is required when sending a body.");
     }
-    if (inherited?.unusable) throw new TypeError("Cannot construct a Request with a Request object that has already been used.");
+    if (inherited?.unusable) {
+      throw new TypeError("Cannot construct a Request with a Request object that has already been used.");
+    }
     super(headers, hasBody ? contentOf(init.body, headers) : inherited?.take() ?? null);
     this.#settings = settings;
     this.#signal = signal;

@@ -15,7 +15,8 @@ const lacksBody = status => [101, 204, 205, 304].includes(status);
 /** @param {unknown} body @param {ResponseInit} [init] @returns {Parts} */
 function partsOf(body, init) {
   const { status: givenStatus = 200, statusText = "", headers: givenHeaders } = optionsOf(init);
-  const status = Math.trunc(givenStatus), headers = new Headers(givenHeaders), hasBody = body !== null && body !== undefined;
+  const status = Math.trunc(givenStatus), headers = new Headers(givenHeaders);
+  const hasBody = body !== null && body !== undefined;
   if (!(status >= 200 && status <= 599)) {
     throw new RangeError('init["status"] must be in the range of 200 to 599, inclusive.');
   }
@@ -33,7 +34,8 @@ class Response extends Body {
 
   /** @param {unknown} [body] or the key internal, before Parts @param {ResponseInit | Parts} [init] */
   constructor(body, init) {
-    const { headers, content: own, ...head } = body === internal ? /** @type {Parts} */ (init) : partsOf(body, Object(init));
+    const parts = body === internal ? /** @type {Parts} */ (init) : partsOf(body, Object(init));
+    const { headers, content: own, ...head } = parts;
     super(headers, own);
     this.#head = head;
   }
@@ -66,7 +68,8 @@ class Response extends Body {
 
   clone() {
     if (this[content]?.unusable) throw new TypeError("Response.clone: Body has already been consumed.");
-    return new Response(internal, { ...this.#head, headers: copyHeaders(this.headers), content: this[content]?.clone() ?? null });
+    const headers = copyHeaders(this.headers);
+    return new Response(internal, { ...this.#head, headers, content: this[content]?.clone() ?? null });
   }
 }
 defineInterface(Response, ["status", "statusText", "headers", "bodyUsed", "ok", "redirected", "type", "url"]);

@@ -27,7 +27,9 @@ class FormData {
 
   /** @param {undefined} [form] */
   constructor(form) {
-    if (form !== undefined) throw new TypeError("FormData constructor: Argument 1 could not be converted to: undefined.");
+    if (form !== undefined) {
+      throw new TypeError("FormData constructor: Argument 1 could not be converted to: undefined.");
+    }
   }
 
   /** @param {unknown[]} args */
@@ -72,7 +74,8 @@ function encodeForm(form) {
     const start = `--${boundary}\r\nContent-Disposition: form-data; name=${quote(withCRLF(name))}`;
     if (typeof value === "string") return [encode(`${start}\r\n\r\n${withCRLF(value)}\r\n`)];
     const type = value.type || "application/octet-stream";
-    return [encode(`${start}; filename=${quote(value.name)}\r\nContent-Type: ${type}\r\n\r\n`), value[bytes], encode("\r\n")];
+    const head = `${start}; filename=${quote(value.name)}\r\nContent-Type: ${type}\r\n\r\n`;
+    return [encode(head), value[bytes], encode("\r\n")];
   });
   return { data: join([...pieces, encode(`--${boundary}--\r\n`)]), type: `multipart/form-data; boundary=${boundary}` };
 }

@@ -1,5 +1,6 @@
 // Converts between Node's streams and web streams. Each passes on back-pressure, the end, and a failure both ways.
 
+const { abortError } = require("internal/abort");
 const { invalidArgType, optionsOf } = require("internal/errors");
 const { ignore } = require("internal/web_queue");
 const { ReadableStream } = require("internal/web_readable");
@@ -24,13 +25,13 @@ const { finished, Readable, Writable } = /** @type {Record<string, any>} */ (req
  */
 
 /** @param {unknown} reason which may be anything, while a stream takes nothing for success */
-const asFailure = reason => reason || require("internal/abort").abortError({ reason });
+const asFailure = reason => reason || abortError({ reason });
 
 /** @param {NodeStream} stream @param {object} sides @param {Callback} callback */
 function whenFinished(stream, sides, callback) {
   stream.on("error", ignore); // the web stream reports it
   finished(stream, sides, (/** @type {Error & {code?: string}} */ error) =>
-    callback(error?.code === "ERR_STREAM_PREMATURE_CLOSE" ? require("internal/abort").abortError({ reason: error }) : error));
+    callback(error?.code === "ERR_STREAM_PREMATURE_CLOSE" ? abortError({ reason: error }) : error));
 }
 
 /** @param {Promise<unknown>} work @param {Callback} callback */
@@ -42,7 +43,9 @@ function callBack(work, callback) {
 
 /** @param {InstanceType<typeof ReadableStream>} web @param {Record<string, unknown>} [options] */
 exports.readableFromWeb = (web, options) => {
-  if (typeof web?.getReader !== "function") throw invalidArgType("readableStream", "an instance of ReadableStream", web);
+  if (typeof web?.getReader !== "function") {
+    throw invalidArgType("readableStream", "an instance of ReadableStream", web);
+  }
   const { highWaterMark, encoding, objectMode, signal } = optionsOf(options), reader = web.getReader();
   /** @type {NodeStream} */
   const stream = new Readable({
@@ -61,14 +64,19 @@ exports.readableFromWeb = (web, options) => {
 
 /** @param {NodeStream} stream @param {{strategy?: import("./web_queue").Strategy}} [options] */
 exports.readableToWeb = (stream, options) => {
-  if (typeof stream?.resume !== "function") throw invalidArgType("streamReadable", "an instance of stream.Readable", stream);
+  if (typeof stream?.resume !== "function") {
+    throw invalidArgType("streamReadable", "an instance of stream.Readable", stream);
+  }
   const ofObjects = stream.readableObjectMode;
   const size = ofObjects ? undefined : (/** @type {unknown} */ chunk) => Object(chunk).length;
   let canceled = false;
   return new ReadableStream({
     start(controller) {
       stream.pause();
-      whenFinished(stream, { writable: false }, error => canceled || (error ? controller.error(error) : controller.close()));
+      whenFinished(stream, { writable: false }, error => {
+        if (error) controller.error(error);
+        else if (!canceled) controller.close();
+      });
       stream.on("data", chunk => {
         if (canceled) return;
         controller.enqueue(!ofObjects && chunk instanceof Uint8Array ? new Uint8Array(chunk) : chunk);
@@ -85,7 +93,9 @@ exports.readableToWeb = (stream, options) => {
 
 /** @param {InstanceType<typeof WritableStream>} web @param {Record<string, unknown>} [options] */
 exports.writableFromWeb = (web, options) => {
-  if (typeof web?.getWriter !== "function") throw invalidArgType("writableStream", "an instance of WritableStream", web);
+  if (typeof web?.getWriter !== "function") {
+    throw invalidArgType("writableStream", "an instance of WritableStream", web);
+  }
   const { highWaterMark, decodeStrings, objectMode, signal } = optionsOf(options), writer = web.getWriter();
   /** @type {NodeStream} */
   const stream = new Writable({
@@ -94,8 +104,12 @@ exports.writableFromWeb = (web, options) => {
     write: (chunk, _encoding, callback) => callBack(writer.write(chunk), callback),
     /** @param {Callback} callback */
     final: callback => callBack(writer.close(), callback),
-    /** @param {unknown} error @param {Callback} callback */
-    destroy: (error, callback) => callBack((error ? writer.abort(error) : writer.close()).catch(ignore), () => callback(error)),
+    /**
+     * Node closes the writer if there is no error, so that a stream which is cut off would seem whole.
+     * @param {unknown} error
+     * @param {Callback} callback
+     */
+    destroy: (error, callback) => callBack(writer.abort(asFailure(error)).catch(ignore), () => callback(error)),
   });
   writer.closed.catch(error => stream.destroy(asFailure(error)));
   return stream;
@@ -103,7 +117,9 @@ exports.writableFromWeb = (web, options) => {
 
 /** @param {NodeStream} stream */
 exports.writableToWeb = stream => {
-  if (typeof stream?.write !== "function") throw invalidArgType("streamWritable", "an instance of stream.Writable", stream);
+  if (typeof stream?.write !== "function") {
+    throw invalidArgType("streamWritable", "an instance of stream.Writable", stream);
+  }
   /** @type {PromiseWithResolvers<void>} */
   const ended = Promise.withResolvers();
   /** @type {PromiseWithResolvers<void> | undefined} */

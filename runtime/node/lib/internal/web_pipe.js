@@ -59,7 +59,8 @@ exports.pipe = (source, destination, options) => {
   const cancelSource = error => !preventCancel && source.state === "readable" && source.cancel(error);
   /** @param {unknown} error */
   const sinkFailed = error => stop(() => cancelSource(error), error);
-  const onAbort = () => void stop(() => Promise.all([abortSink, cancelSource].map(end => end(signal?.reason))), signal?.reason);
+  const endBoth = () => Promise.all([abortSink(signal?.reason), cancelSource(signal?.reason)]);
+  const onAbort = () => void stop(endBoth, signal?.reason);
 
   async function closeSink() {
     if (sink.state === "errored") throw sink.error;
@@ -81,7 +82,9 @@ exports.pipe = (source, destination, options) => {
   // These two hear of every failure that copy and the writes meet.
   sourceClosed.catch(error => stop(() => abortSink(error), error));
   lock.closed.promise.catch(sinkFailed);
-  if (sink.closing && source.state === "readable") void sinkFailed(invalidState("Destination WritableStream is closed"));
+  if (sink.closing && source.state === "readable") {
+    void sinkFailed(invalidState("Destination WritableStream is closed"));
+  }
   copy().catch(ignore);
   return outcome.promise;
 };

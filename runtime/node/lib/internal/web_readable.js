@@ -15,7 +15,9 @@ class ReadableStream {
   static from(iterable) {
     const iterateAsync = Object(iterable)[Symbol.asyncIterator];
     const iterate = iterateAsync ?? Object(iterable)[Symbol.iterator];
-    if (typeof iterate !== "function") throw codedError(TypeError, "ERR_ARG_NOT_ITERABLE", `${iterable} must be iterable`);
+    if (typeof iterate !== "function") {
+      throw codedError(TypeError, "ERR_ARG_NOT_ITERABLE", `${iterable} must be iterable`);
+    }
     /** @type {AsyncIterator<unknown>} */
     const iterator = iterate.call(iterable);
     return new ReadableStream({

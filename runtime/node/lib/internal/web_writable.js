@@ -115,7 +115,8 @@ class Sink {
       this.lock?.closed.reject(this.error);
     };
     if (aborting && !aborting.tooLate) {
-      promiseOf(() => this.#methods.abort?.(aborting.reason)).then(() => aborting.resolve(), aborting.reject).then(settle);
+      const aborted = promiseOf(() => this.#methods.abort?.(aborting.reason));
+      aborted.then(() => aborting.resolve(), aborting.reject).then(settle);
     } else {
       aborting?.reject(this.error);
       settle();

@@ -43,7 +43,9 @@ function defineIterable({ name, prototype }) {
     [custom](depth, options, inspect) {
       /** @type {Map<string, unknown>} */
       const shown = new Map();
-      for (const [key, value] of this.entries()) shown.set(key, shown.has(key) ? [shown.get(key), value].flat() : value);
+      for (const [key, value] of this.entries()) {
+        shown.set(key, shown.has(key) ? [shown.get(key), value].flat() : value);
+      }
       return depth < 0 ? `[${name}]` : `${name} ${inspect(Object.fromEntries(shown), { ...options, depth })}`;
     },
   };
