@@ -12,6 +12,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/js/bounds"
 	"github.com/sennit/sennit/internal/js/private"
+	"github.com/sennit/sennit/internal/js/regexps"
 	"github.com/sennit/sennit/internal/js/repair"
 	"github.com/sennit/sennit/internal/js/resolve"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
@@ -122,6 +123,9 @@ func (c *code) compilePlain(role resolve.Role, canLower bool) *script.Error {
 	if err != nil {
 		return c.syntaxError(err)
 	}
+	if found.Invalid != nil {
+		return c.syntaxError(found.Invalid)
+	}
 	if found.Await && canLower {
 		// goja reads a top-level await (x) as a call of a function named await. Failing here sends it to the transform.
 		return &script.Error{Code: script.Syntax, File: c.name, Message: "SyntaxError: await is outside an async function"}
@@ -143,7 +147,8 @@ func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.
 	}
 	text := start + "\n" + result.Text + wrapperEnd
 	tree, err := parse(c.name+resolve.GeneratedSuffix, text)
-	if found := repair.ScanTree(tree, err, text); found.ExceededLimit != "" {
+	found := repair.ScanTree(tree, err, text)
+	if found.ExceededLimit != "" {
 		return &script.Error{Code: fault.Limit, File: c.name, Message: found.ExceededLimit}
 	}
 	positions, mapErr := resolve.SourceMap(c.name, result)
@@ -157,6 +162,9 @@ func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.
 		return c.syntaxError(err)
 	}
 	tree.File.SetSourceMap(positions)
+	if found.Invalid != nil {
+		return c.syntaxError(found.Invalid)
+	}
 	function, base := wrappedFunction(tree), file.Idx(tree.File.Base()+len(start)+len("\n"))
 	var scope *ast.BlockStatement
 	if c.linkage, scope, err = resolve.Split(function, base, s, result); err != nil {
@@ -199,6 +207,7 @@ func rewriteCode(program *goja.Program) {
 		if name == "callEval" || name == "callEvalStrict" {
 			return &directEval{stock, private.OperandCount(stock), name == "callEvalStrict"}
 		}
+		regexps.RestoreLiteral(name, stock)
 		return bounds.Instruction(name, repair.Instruction(name, stock))
 	})
 }

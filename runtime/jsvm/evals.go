@@ -167,6 +167,9 @@ func (m *machine) checkSource(before string, source goja.String, after string, s
 	if err != nil {
 		return source, nil
 	}
+	if found.Invalid != nil {
+		panic(realm.Realm{VM: m.vm}.NewError("SyntaxError", found.Invalid.Message))
+	}
 	if edited, changed := found.Edit(tree, text, len(before), len(text)-len(after), strict); changed {
 		source = m.vm.ToValue(edited).(goja.String)
 	}

@@ -34,6 +34,7 @@ var checks = []func(vm *goja.Runtime) error{
 	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators, checkTemplates,
 	checkFrames, checkThrows, checkArrays, checkRegExps, checkMaker, checkInstructions, checkStackGrowth, checkNumbers,
 	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs, checkRecords,
+	checkRegExpLiterals,
 }
 
 // Check returns an error unless the goja in this program has the private fields that this package expects. It does its

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 
 	"github.com/sennit/sennit/internal/mirror"
 )
@@ -24,7 +25,7 @@ type RegExpObject struct {
 
 // Pattern mirrors goja's regexpPattern.
 type Pattern struct {
-	// Src is the text that goja gave regexp2.
+	// Src is the text that goja gave regexp2. After that, goja only copies it.
 	Src                                                    string
 	Global, IgnoreCase, Multiline, DotAll, Sticky, Unicode bool
 
@@ -92,6 +93,29 @@ func (m *Maker) MatchArray(captures []goja.Value, index, input, groups goja.Valu
 	return array
 }
 
+// literalPattern and literalSource are set by checkRegExpLiterals.
+var (
+	literalPattern offset[unsafe.Pointer]
+	literalSource  offset[goja.String]
+)
+
+// LiteralOf opens an instruction named newRegexp. Each RegExp that it makes has that source.
+func LiteralOf(instruction Instruction) (compiled *Pattern, source *goja.String) {
+	fields := reflect.ValueOf(instruction).UnsafePointer()
+	return (*Pattern)(*literalPattern.in(fields)), literalSource.in(fields)
+}
+
+// StepByCodePoint makes an iterator from matchAll step over a whole code point after an empty match.
+func StepByCodePoint(iterator *goja.Object) {
+	*privateField[bool](implementation(iterator), "fullUnicode") = true
+}
+
+// GetterOf returns the getter of one of RegExp.prototype's properties. No script may have run yet.
+func GetterOf(prototype *goja.Object, name unistring.String) *goja.Object {
+	held := storedProperties(prototype)[name]
+	return (*valueProperty)(wordsOf(&held).data).getterFunc
+}
+
 // Construct is the Go code that runs when a native constructor is called with new.
 type Construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object
 
@@ -123,8 +147,34 @@ func checkRegExps(vm *goja.Runtime) error {
 		!regExp.IsStandard() || RegExpOf(evaluate(vm, `new class extends RegExp {}`)).IsStandard() {
 		return errors.New("a regular expression keeps its state in another way")
 	}
+	if reflect.TypeOf(storedProperties(sample.Prototype())["flags"]) != wrapperType ||
+		GetterOf(sample.Prototype(), "flags") == nil {
+		return errors.New("RegExp.prototype keeps its getters in another way")
+	}
+	iterator := implementation(evaluate(vm, `/a/g[Symbol.matchAll]("")`))
+	if err := mirror.HasField[bool](iterator.Type(), "fullUnicode"); err != nil {
+		return err
+	}
 	if evaluate(vm, `Object.assign(RegExp.prototype, {exec: RegExp.prototype.exec})`); regExp.IsStandard() {
 		return errors.New("it notices a change to RegExp.prototype in another way")
 	}
 	return nil
+}
+
+func checkRegExpLiterals(vm *goja.Runtime) error {
+	program := goja.MustCompile("", "/a/", false)
+	Rewrite(program, func(name string, stock Instruction) Instruction {
+		if name == "newRegexp" {
+			kind := reflect.TypeOf(stock).Elem()
+			literalPattern, literalSource = offsetOf[unsafe.Pointer](kind, "pattern"), offsetOf[goja.String](kind, "src")
+			compiled, source := LiteralOf(stock)
+			compiled.Src, *source = "b", vm.ToValue("c").(goja.String)
+		}
+		return stock
+	})
+	made, err := vm.RunProgram(program)
+	if err == nil && (RegExpOf(made).Pattern.Src != "b" || RegExpOf(made).Source.String() != "c") {
+		return errors.New("it makes a regular expression from a literal in another way")
+	}
+	return err
 }

@@ -91,10 +91,16 @@ func (r Realm) TypedArrayName(value goja.Value) string {
 	return r.Call(get, goja.Undefined(), r.TypedArrayPrototype(), goja.SymToStringTag, value).String()
 }
 
+// NewError makes an error of a built-in class.
+func (r Realm) NewError(class, message string) *goja.Object {
+	made, err := r.VM.New(r.Builtin(class), r.VM.ToValue(message))
+	Must(err)
+	return made
+}
+
 // Throw throws an error of a built-in class, with the code that Node gives it.
 func (r Realm) Throw(class, code, message string) {
-	thrown, err := r.VM.New(r.Builtin(class), r.VM.ToValue(message))
-	Must(err)
+	thrown := r.NewError(class, message)
 	Must(thrown.Set("code", code))
 	panic(thrown)
 }

@@ -39,14 +39,9 @@ func (e *Engine) OfferLastMatch() {
 func (e *Engine) defineLastMatch() {
 	last, empty := &e.last, e.vm.ToValue("").(goja.String)
 	*last = lastMatch{text: empty, input: empty, bounds: []int{0, 0}, offered: true}
-	named := func(name string, body native) *goja.Object { // goja would name it after its Go symbol
-		function := e.vm.ToValue(body).(*goja.Object)
-		realm.Must(function.DefineDataProperty("name", e.vm.ToValue(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-		return function
-	}
-	ignore := named("", func(goja.FunctionCall) goja.Value { return goja.Undefined() })
+	ignore := e.function("", func(goja.FunctionCall) goja.Value { return goja.Undefined() })
 	define := func(get func() goja.Value, set goja.Value, names ...string) {
-		getter := named("get "+names[0], func(goja.FunctionCall) goja.Value { return get() })
+		getter := e.function("get "+names[0], func(goja.FunctionCall) goja.Value { return get() })
 		for _, name := range names {
 			_ = e.class.DefineAccessorProperty(name, getter, set, goja.FLAG_TRUE, goja.FLAG_FALSE) // it may be frozen
 		}
@@ -57,7 +52,7 @@ func (e *Engine) defineLastMatch() {
 		}
 		return last.text.Substring(last.bounds[2*number], last.bounds[2*number+1])
 	}
-	define(func() goja.Value { return last.input }, named("set input", func(call goja.FunctionCall) goja.Value {
+	define(func() goja.Value { return last.input }, e.function("set input", func(call goja.FunctionCall) goja.Value {
 		last.input = realm.Text(e.vm, call.Argument(0))
 		return goja.Undefined()
 	}), "input", "$_")

@@ -63,7 +63,29 @@ func (e *Engine) builtinExec(regExp *private.RegExpObject, text goja.String) goj
 		return goja.Null()
 	}
 	captures := appendCaptures(make([]goja.Value, 0, 8), text, bounds)
-	return e.maker.MatchArray(captures, e.vm.ToValue(bounds[0]), text, namedGroups(e.vm, p.names, captures))
+	match := e.maker.MatchArray(captures, e.vm.ToValue(bounds[0]), text, namedGroups(e.vm, p.names, captures))
+	if p.hasIndices {
+		define(match, "indices", e.indices(p, bounds))
+	}
+	return match
+}
+
+// indices is https://tc39.es/ecma262/#sec-makematchindicesindexpairarray.
+func (e *Engine) indices(p *pattern, bounds []int) *goja.Object {
+	pairs := make([]goja.Value, p.groups)
+	for i := range pairs {
+		if pairs[i] = goja.Undefined(); bounds[2*i] >= 0 {
+			pairs[i] = e.maker.ShortArray([]goja.Value{e.vm.ToValue(bounds[2*i]), e.vm.ToValue(bounds[2*i+1])})
+		}
+	}
+	indices := e.maker.ShortArray(pairs)
+	define(indices, "groups", namedGroups(e.vm, p.names, pairs))
+	return indices
+}
+
+// define adds a property to a new object, without running a setter that it inherits.
+func define(object *goja.Object, name string, value goja.Value) {
+	realm.Must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
 }
 
 func (e *Engine) execMethod(stock native, call goja.FunctionCall) goja.Value {
@@ -104,6 +126,7 @@ func (e *Engine) add(items []goja.Value, item goja.Value) []goja.Value {
 func (e *Engine) match(stock native, call goja.FunctionCall) goja.Value {
 	regExp, text := e.operands(&call)
 	if regExp == nil {
+		call.This = e.forGeneralCode(call.This)
 		result := stock(call)
 		e.limits.Check(float64(len(private.Elements(result))) * slotSize)
 		return result
@@ -123,6 +146,15 @@ func (e *Engine) match(stock native, call goja.FunctionCall) goja.Value {
 	return e.maker.ShortArray(items)
 }
 
+// matchAll is goja's, whose iterator steps over a whole code point only under the flag u.
+func (e *Engine) matchAll(stock native, call goja.FunctionCall) goja.Value {
+	iterator := stock(call).(*goja.Object)
+	if regExp := private.RegExpOf(call.This); regExp != nil && hasNoted(regExp.Pattern, "v") {
+		private.StepByCodePoint(iterator)
+	}
+	return iterator
+}
+
 func (e *Engine) replace(stock native, call goja.FunctionCall) goja.Value {
 	regExp, text := e.operands(&call)
 	var r replacer
@@ -133,6 +165,7 @@ func (e *Engine) replace(stock native, call goja.FunctionCall) goja.Value {
 		}
 	}
 	if regExp == nil {
+		call.This = e.forGeneralCode(call.This)
 		result := stock(call)
 		e.limits.Check(float64(result.(goja.String).Length()))
 		return result
@@ -159,7 +192,7 @@ func (e *Engine) split(stock native, call goja.FunctionCall) goja.Value {
 	regExp := private.RegExpOf(splitter)
 	if species := e.speciesOf(splitter); species != e.class || regExp == nil || !regExp.IsStandard() {
 		flags := e.text(realm.OrUndefined(splitter.Get("flags"))).String()
-		byCodePoint = strings.Contains(flags, "u")
+		byCodePoint = strings.ContainsAny(flags, "uv")
 		if !strings.Contains(flags, "y") {
 			flags += "y"
 		}

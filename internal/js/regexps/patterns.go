@@ -28,7 +28,8 @@ const (
 type pattern struct {
 	program     *regexp2.Regexp
 	sourceBytes int
-	byCodePoint bool
+	// byCodePoint is the flag u or v, and hasIndices the flag d.
+	byCodePoint, hasIndices bool
 	// groups counts the whole match as one. names is nil unless a group has a name.
 	groups int
 	names  []string
@@ -45,6 +46,7 @@ func (e *Engine) patternOf(regExp *private.RegExpObject) *pattern {
 		return p
 	}
 	p := &pattern{program: e.repairedProgram(regExp), sourceBytes: len(regExp.Pattern.Src), byCodePoint: regExp.Pattern.Unicode}
+	p.hasIndices = hasNoted(regExp.Pattern, "d")
 	p.groups = len(p.program.GetGroupNumbers())
 	for i := 1; i < p.groups; i++ {
 		if name := p.program.GroupNameFromNumber(i); name != "" {
@@ -76,7 +78,7 @@ func (e *Engine) patternOf(regExp *private.RegExpObject) *pattern {
 func (e *Engine) repairedProgram(regExp *private.RegExpObject) *regexp2.Regexp {
 	compiled := regExp.Pattern
 	source := compiled.Src
-	if compiled.Unicode {
+	if compiled.Unicode && !hasNoted(compiled, "v") { // a translation has them apart already
 		if spelled := withLoneSurrogatesApart(regExp.Source); spelled != nil {
 			source = private.RegExpOf(e.construct([]goja.Value{spelled, e.vm.ToValue("u")}, nil)).Pattern.Src
 		}

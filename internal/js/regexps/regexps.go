@@ -8,6 +8,9 @@
 // The files are:
 //
 //   - regexps.go installs the methods, which are in methods.go. replacing.go builds the result of replace.
+//   - constructor.go compiles a pattern, and properties.go has the getters of its source and flags.
+//   - flags.go adds the flags d and v, which goja lacks. For v, translate.go and classes.go read the pattern, sets.go
+//     writes its classes for regexp2, and emoji.go has the properties of strings.
 //   - patterns.go runs a compiled pattern, and subjects.go decodes the text that it searches.
 //   - surrogates.go rewrites a pattern for regexp2, and size.go refuses one that would take too long to compile.
 //   - last_match.go has RegExp.$1 and the like.
@@ -78,21 +81,18 @@ func Install(vm *goja.Runtime, class *goja.Object, limits Limits) *Engine {
 	replace(prototype.GetSymbol(goja.SymMatch), (*Engine).match)
 	replace(prototype.GetSymbol(goja.SymReplace), (*Engine).replace)
 	replace(prototype.GetSymbol(goja.SymSplit), (*Engine).split)
+	replace(prototype.GetSymbol(goja.SymMatchAll), (*Engine).matchAll)
+	replace(prototype.Get("toString"), (*Engine).toString)
+	replace(private.GetterOf(prototype, "source"), (*Engine).source)
+	replace(private.GetterOf(prototype, "flags"), (*Engine).flags)
+	replace(private.GetterOf(prototype, "unicode"), (*Engine).unicode)
+	e.defineFlag(prototype, "hasIndices", "d")
+	e.defineFlag(prototype, "unicodeSets", "v")
 	replace(prototype.Get("compile"), (*Engine).compile)
-	replace(class, (*Engine).compile)
+	replace(class, (*Engine).callRegExp)
 	construct := private.ConstructOf(class)
-	e.construct = *construct
-	*construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
-		CheckSize(limits, goja.FunctionCall{Arguments: args}.Argument(0))
-		return e.construct(args, newTarget)
-	}
+	e.construct, *construct = *construct, e.newRegExp
 	return e
-}
-
-// compile wraps the two functions that compile a pattern: RegExp without new, and the method compile.
-func (e *Engine) compile(stock native, call goja.FunctionCall) goja.Value {
-	CheckSize(e.limits, call.Argument(0))
-	return stock(call)
 }
 
 // Stop ends the match that is running, if any. It may be called on any goroutine, after the runtime's Interrupt. It

@@ -14,6 +14,17 @@ const (
 	maxQuantifiers = 100_000
 )
 
+// TooLarge is the error for a pattern that is past a limit.
+type TooLarge string
+
+func (t TooLarge) Error() string { return string(t) }
+
+func tooLarge(reason string) string {
+	return "the regular expression is too large, as it " + reason + "; split it into several, or search for plain text"
+}
+
+var nestedTooDeeply = tooLarge(fmt.Sprint("is nested more than ", maxDepth, " deep"))
+
 // CheckSize refuses a string that is too large to be compiled as a pattern. It ignores any other value.
 func CheckSize(limits Limits, source goja.Value) {
 	if text, ok := source.(goja.String); ok && text.Length() > maxDepth {
@@ -25,7 +36,6 @@ func CheckSize(limits Limits, source goja.Value) {
 
 // ExceededLimit returns a message that says which limit a pattern is past, or "" if it is within them all.
 func ExceededLimit(source string) string {
-	const message = "the regular expression is too large, as it %s; split it into several, or search for plain text"
 	length, depth, quantifiers := 0, 0, 0
 	escaped, inClass, previous := false, false, rune(0)
 	for _, c := range source {
@@ -49,11 +59,11 @@ func ExceededLimit(source string) string {
 		}
 		switch {
 		case length > maxLength:
-			return fmt.Sprintf(message, fmt.Sprint("has more than ", maxLength, " characters"))
+			return tooLarge(fmt.Sprint("has more than ", maxLength, " characters"))
 		case depth > maxDepth:
-			return fmt.Sprintf(message, fmt.Sprint("is nested more than ", maxDepth, " deep"))
+			return nestedTooDeeply
 		case quantifiers > maxQuantifiers:
-			return fmt.Sprintf(message, fmt.Sprint("has more than ", maxQuantifiers, " quantifiers"))
+			return tooLarge(fmt.Sprint("has more than ", maxQuantifiers, " quantifiers"))
 		}
 	}
 	return ""

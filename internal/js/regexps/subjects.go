@@ -17,7 +17,7 @@ import (
 type subject struct {
 	text  goja.String
 	runes []rune
-	// byCodePoint is the u flag.
+	// byCodePoint is the flag u or v.
 	byCodePoint bool
 	// offsets has the position in text of each rune, and of the end. It is nil if each rune is one code unit.
 	offsets []int

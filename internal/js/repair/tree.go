@@ -1,12 +1,14 @@
 package repair
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/dop251/goja"
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/parser"
@@ -26,21 +28,34 @@ var tooDeepMessage = fmt.Sprintf("the source is nested more than %d deep; split 
 type Scan struct {
 	// ExceededLimit is a message that says which limit the source is past, or "" if it is safe to compile.
 	ExceededLimit string
+	// Invalid is the error of a regular expression with a flag that goja lacks, and so cannot check.
+	Invalid *goja.CompilerSyntaxError
 	// Await says that the source uses await as a name. goja reads a top-level await (x) as a call of a function.
 	Await bool
 	// unfolded holds the literals that unfold has hidden from goja's constant folding.
 	unfolded []*ast.NumberLiteral
+	// lowered holds the regular expressions that have been rewritten without such a flag.
+	lowered []edit
 	hoister
+}
+
+// edit replaces some bytes of a source, or none, with a text.
+type edit struct {
+	at      file.Idx
+	removed int
+	text    string
 }
 
 // NeedsScan is a quick test that is true of every source in which ScanTree would find something.
 func NeedsScan(text string) bool {
 	return len(text) > MaxNesting || strings.Contains(text, "await") || strings.Contains(text, "function") ||
-		strings.Contains(text, "**") || strings.Contains(text, "<<") || strings.Contains(text, ">>")
+		strings.Contains(text, "**") || strings.Contains(text, "<<") || strings.Contains(text, ">>") ||
+		regexps.MayHaveAddedFlag(text)
 }
 
 // ScanTree takes the results of parsing text, and looks for await, for functions in blocks, and for anything whose
-// compilation could not be stopped. It changes the tree so that goja folds no dangerous or inexact constants.
+// compilation could not be stopped. It changes the tree so that goja folds no dangerous or inexact constants,
+// and meets no flag of a regular expression that it lacks.
 func ScanTree(tree *ast.Program, err error, text string) (found Scan) {
 	if list, ok := err.(parser.ErrorList); ok {
 		for _, each := range list {
@@ -52,6 +67,10 @@ func ScanTree(tree *ast.Program, err error, text string) (found Scan) {
 	if tree != nil && NeedsScan(text) {
 		if found.walk(reflect.ValueOf(tree.Body), 0); found.ExceededLimit == "" {
 			found.hoister.visit(tree)
+		}
+		if found.Invalid != nil {
+			found.Invalid.File = tree.File
+			found.Invalid.Offset -= tree.File.Base()
 		}
 	}
 	return found
@@ -100,11 +119,27 @@ func (s *Scan) visit(node any) {
 		if s.ExceededLimit == "" {
 			s.ExceededLimit = regexps.ExceededLimit(node.Pattern)
 		}
+		if s.ExceededLimit == "" && s.Invalid == nil && regexps.HasAddedFlag(node.Flags) {
+			s.lower(node)
+		}
 	case *ast.BinaryExpression:
 		grows := node.Operator == token.EXPONENT || node.Operator == token.SHIFT_LEFT || node.Operator == token.SHIFT_RIGHT
 		if grows && s.ExceededLimit == "" && (!isSmallBigInt(node.Left) || !isSmallBigInt(node.Right)) {
 			s.unfold(&node.Right, node.Operator == token.EXPONENT && !isExactPower(node))
 		}
+	}
+}
+
+func (s *Scan) lower(literal *ast.RegExpLiteral) {
+	pattern, flags, err := regexps.LowerLiteral(literal.Pattern, literal.Flags)
+	if _, tooLarge := errors.AsType[regexps.TooLarge](err); tooLarge {
+		s.ExceededLimit = err.Error()
+	} else if err != nil {
+		s.Invalid = &goja.CompilerSyntaxError{CompilerError: goja.CompilerError{Message: err.Error(), Offset: int(literal.Idx)}}
+	} else {
+		length := len("//") + len(literal.Pattern) + len(literal.Flags)
+		s.lowered = append(s.lowered, edit{literal.Idx, length, "/" + pattern + "/" + flags})
+		literal.Pattern, literal.Flags = pattern, flags
 	}
 }
 
@@ -170,29 +205,25 @@ func AppendBound(names []string, target ast.Node) []string {
 
 // Edit applies the repairs to text[start:end], for source that goja will parse again by itself.
 func (s *Scan) Edit(tree *ast.Program, text string, start, end int, strict bool) (edited string, changed bool) {
-	type insertion struct {
-		at   file.Idx
-		text string
-	}
-	var insertions []insertion
+	var edits []edit
 	for _, literal := range s.unfolded {
-		insertions = append(insertions, insertion{literal.Idx, "(0,"}, insertion{literal.Idx1(), ")"})
+		edits = append(edits, edit{literal.Idx, 0, "(0,"}, edit{literal.Idx1(), 0, ")"})
 	}
 	if !strict {
 		for at, text := range s.insertions {
-			insertions = append(insertions, insertion{at, text})
+			edits = append(edits, edit{at, 0, text})
 		}
 	}
-	if len(insertions) == 0 {
+	if edits = append(edits, s.lowered...); len(edits) == 0 {
 		return "", false
 	}
-	slices.SortStableFunc(insertions, func(a, b insertion) int { return int(a.at - b.at) })
+	slices.SortStableFunc(edits, func(a, b edit) int { return int(a.at - b.at) })
 	var out strings.Builder
 	copied := start
-	for _, each := range insertions {
+	for _, each := range edits {
 		if at := int(each.at) - tree.File.Base(); at >= start {
 			out.WriteString(text[copied:at] + each.text)
-			copied = at
+			copied = at + each.removed
 		}
 	}
 	out.WriteString(text[copied:end])
