@@ -1,5 +1,6 @@
 // Package compression recognises compressed files and archives by their first bytes or their names. It reads gzip,
 // zstd, xz and bzip2, and writes the first three. The other formats are known only so that errors can name them.
+// A Codec deflates or inflates input that arrives in pieces.
 //
 // The checks of xz's footer follow https://tukaani.org/xz/xz-file-format.txt.
 package compression
