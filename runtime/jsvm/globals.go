@@ -80,7 +80,7 @@ func (m *machine) startLibrary() {
 	if m.engine.StartLibrary != nil {
 		m.library = m.engine.StartLibrary(&realm.Machine{
 			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
-			HasEvents: m.hasEvents,
+			HasEvents: m.hasEvents, AsyncContext: &m.asyncContext, OnIdle: m.setOnIdle,
 		})
 		m.guard.Locales.Library = m.library
 	}

@@ -24,6 +24,14 @@ type jobs struct {
 	endLimit func(error) error
 	// lastJob is the call that the previous job belonged to. It is set only between jobs.
 	lastJob bridge.CallID
+	// lastJobContext is the async context of that job.
+	lastJobContext goja.Value
+}
+
+// jobOrigin is what a promise job keeps if there is an async context. Otherwise it keeps only the call, which is cheaper.
+type jobOrigin struct {
+	caller       bridge.CallID
+	asyncContext goja.Value
 }
 
 // jobTracker runs each promise job on behalf of the call that registered it. goja calls Grab when a handler is
@@ -32,11 +40,18 @@ type jobTracker struct{ *machine }
 
 func (t jobTracker) Grab() any {
 	t.handlers++
+	if t.asyncContext != nil {
+		return &jobOrigin{t.instance.Caller(), t.asyncContext}
+	}
 	return t.instance.Caller()
 }
 
 func (t jobTracker) Resumed(grabbed any) {
 	caller, _ := grabbed.(bridge.CallID)
+	t.asyncContext = nil
+	if origin, ok := grabbed.(*jobOrigin); ok {
+		caller, t.asyncContext = origin.caller, origin.asyncContext
+	}
 	t.handlers--
 	t.lastJob = 0
 	if caller == t.instance.Caller() {
@@ -56,7 +71,7 @@ func (t jobTracker) Resumed(grabbed any) {
 }
 
 func (t jobTracker) Exited() {
-	t.lastJob = t.instance.Caller()
+	t.lastJob, t.lastJobContext = t.instance.Caller(), t.swapAsyncContext(nil)
 	_ = t.leaveJob(nil) // a job that ends by itself has its failure in its promise
 }
 

@@ -72,7 +72,10 @@ func (m *machine) limitLeftoverTime(caller bridge.CallID) (_ context.Context, fi
 	}
 }
 
-func (m *machine) runTimer(t *timer) error { return m.offerException(m.timers.fire(t)) }
+func (m *machine) runTimer(t *timer) error {
+	defer m.swapAsyncContext(m.swapAsyncContext(t.asyncContext))
+	return m.offerException(m.timers.fire(t))
+}
 
 // fire runs a timer, or puts a leftover one off until a later call.
 func (m *machine) fire(t *timer) error {
@@ -136,6 +139,7 @@ func (m *machine) contextOf(caller bridge.CallID) context.Context {
 
 // runTask runs a tick or a microtask for the call that asked for it.
 func (m *machine) runTask(t task) {
+	defer m.swapAsyncContext(m.swapAsyncContext(t.asyncContext))
 	if m.isLeftover(t.caller) {
 		_, err := m.runLeftover(t.caller, func() error {
 			_, err := t.call(nil, t.args...)

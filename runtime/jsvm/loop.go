@@ -35,6 +35,15 @@ type loop struct {
 	runTurn goja.Callable
 	runWork goja.Value
 	work    func() error
+	// asyncContext is the value that follows the running code into the work that it defers, or nil.
+	asyncContext goja.Value
+	// onIdle is what realm.Machine.OnIdle has set during this call.
+	onIdle goja.Callable
+}
+
+func (l *loop) swapAsyncContext(next goja.Value) (previous goja.Value) {
+	previous, l.asyncContext = l.asyncContext, next
+	return previous
 }
 
 // task is a script's callback that is waiting to run, with its arguments.
@@ -42,14 +51,16 @@ type task struct {
 	call goja.Callable
 	args []goja.Value
 	// caller is the call that queued the task.
-	caller bridge.CallID
+	caller       bridge.CallID
+	asyncContext goja.Value
 }
 
 // rejection is a rejected promise that has no handler yet.
 type rejection struct {
-	promise *goja.Promise
-	stack   []goja.StackFrame
-	caller  bridge.CallID
+	promise      *goja.Promise
+	stack        []goja.StackFrame
+	caller       bridge.CallID
+	asyncContext goja.Value
 }
 
 // thrown is the error for a value that was thrown or rejected. The stack is used if the value has none of its own.
@@ -65,9 +76,9 @@ func (*thrown) Error() string { return "a promise was rejected" }
 // trackRejection is called by goja when a promise without a handler is rejected, and again if it gets one.
 func (m *machine) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
 	if operation == goja.PromiseRejectionReject {
-		rejected := rejection{promise, m.vm.CaptureCallStack(0, nil), m.instance.Caller()}
+		rejected := rejection{promise, m.vm.CaptureCallStack(0, nil), m.instance.Caller(), m.asyncContext}
 		if m.lastJob != 0 { // the engine rejects a job's promise after the job has returned
-			rejected.caller = m.lastJob
+			rejected.caller, rejected.asyncContext = m.lastJob, m.lastJobContext
 		}
 		m.rejections = append(m.rejections, rejected)
 		return
@@ -164,7 +175,8 @@ func (m *machine) task(name string, call goja.FunctionCall, rest int) task {
 	if !ok {
 		panic(m.vm.NewTypeError("the first argument of %s must be a function", name))
 	}
-	return task{callback, slices.Clone(call.Arguments[min(rest, len(call.Arguments)):]), m.instance.Caller()}
+	args := slices.Clone(call.Arguments[min(rest, len(call.Arguments)):])
+	return task{callback, args, m.instance.Caller(), m.asyncContext}
 }
 
 // pendingFailure returns the error that ends a call between turns, if there is one. Rejections that belong to
@@ -179,13 +191,15 @@ func (m *machine) pendingFailure() error {
 		var failure error = &thrown{value: first.promise.Result(), stack: first.stack}
 		m.rejections = m.rejections[1:]
 		if first.promise != m.awaited {
-			heard, err := m.emitRejection(first.promise)
+			heard, err := m.emitRejection(first)
 			if err != nil {
 				return err
 			} else if heard {
 				continue
 			}
-			if failure = m.offerRejection(failure.(*thrown)); failure == nil {
+			outer := m.swapAsyncContext(first.asyncContext)
+			failure = m.offerRejection(failure.(*thrown))
+			if m.asyncContext = outer; failure == nil {
 				continue
 			} else if m.callHasEnded() {
 				return failure

@@ -76,6 +76,9 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		if err := work(ctx); err != nil {
 			return err
 		}
+		if m.onIdle != nil {
+			return m.runToIdle(ctx, false)
+		}
 		return m.settleReadyTasks()
 	})
 	err = m.leaveJob(err)
@@ -100,6 +103,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 	m.vm.ClearInterrupt()
 	m.running, m.lastJob, m.instance.Due = "", 0, time.Time{}
 	m.allowance, m.wholeScript = allowance{}, false
+	m.asyncContext, m.lastJobContext, m.onIdle = nil, nil, nil
 	m.timers.resume()
 	if len(m.timers.queue) > 0 {
 		m.instance.Due = m.timers.queue[0].due

@@ -161,12 +161,13 @@ func (m *machine) exitAfter(ctx context.Context, failure *script.Error) *script.
 }
 
 // emitRejection runs in a turn of its own, since rejections are judged between turns.
-func (m *machine) emitRejection(promise *goja.Promise) (heard bool, err error) {
+func (m *machine) emitRejection(r rejection) (heard bool, err error) {
 	if m.library == nil || m.intrinsics["process"] == nil {
 		return false, nil
 	}
 	err = m.turn(func() (err error) {
-		heard, err = m.emit("unhandledRejection", promise.Result(), m.vm.ToValue(promise))
+		defer m.swapAsyncContext(m.swapAsyncContext(r.asyncContext))
+		heard, err = m.emit("unhandledRejection", r.promise.Result(), m.vm.ToValue(r.promise))
 		return err
 	})
 	if m.aborted != nil {
@@ -179,8 +180,14 @@ func (m *machine) emitRejection(promise *goja.Promise) (heard bool, err error) {
 // if a listener has started more work.
 func (m *machine) runToExit(ctx context.Context) error {
 	for {
+		if err := m.runToIdle(ctx, m.config.Exit); err != nil {
+			return err
+		}
 		if err := m.runToEnd(ctx); err != nil || !m.config.Exit || m.intrinsics["process"] == nil {
 			return err
+		}
+		if m.onIdle != nil { // a timer has set it
+			continue
 		}
 		heard := false
 		err := m.turn(func() (err error) {

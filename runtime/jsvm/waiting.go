@@ -1,6 +1,7 @@
 package jsvm
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -163,6 +164,31 @@ func (m *machine) runToEnd(ctx context.Context) error {
 	return m.runLoop(ctx, func() bool {
 		return m.hasOwnWork() || len(m.timers.queue) > 0 && !m.timers.queue[0].due.After(last)
 	})
+}
+
+// runToIdle serves realm.Machine.OnIdle. It waits for the call's own work even in a VM that is in the background.
+func (m *machine) runToIdle(ctx context.Context, willExit bool) error {
+	for m.onIdle != nil {
+		if err := m.runLoop(ctx, m.hasOwnWork); err != nil {
+			return err
+		}
+		err := m.turn(func() error {
+			again, err := m.onIdle(nil, m.vm.ToValue(willExit))
+			if err != nil || !again.ToBoolean() {
+				m.onIdle = nil
+			}
+			return err
+		})
+		if err = cmp.Or(m.aborted, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *machine) setOnIdle(callback goja.Callable) (wasSet bool) {
+	wasSet, m.onIdle = m.onIdle != nil, callback
+	return wasSet
 }
 
 func (m *machine) runDueTimers(ctx context.Context) error {

@@ -35,7 +35,7 @@ func isModule(request string) bool {
 // needs no file. Packages extend, promisify or test these names as they load, so each can be imported: one that ends in
 // () is a function that throws when it is called, and any other is undefined. Importing an unknown name is an error.
 var lacking = map[string]string{
-	"async_hooks": `AsyncLocalStorage() asyncWrapProviders createHook() executionAsyncId() executionAsyncResource()
+	"async_hooks": `asyncWrapProviders createHook() executionAsyncId() executionAsyncResource()
 		triggerAsyncId()`,
 	"child_process": "_forkChild",
 	"cluster": `Worker() _events _eventsCount _maxListeners disconnect() fork() schedulingPolicy setupMaster()
@@ -85,7 +85,7 @@ var lacking = map[string]string{
 		writer()`,
 	"sea":            "getAsset() getAssetAsBlob() getRawAsset() isSea()",
 	"sys":            "_errnoException _exceptionWithHostPort",
-	"test":           `after() afterEach() before() beforeEach() describe() it() mock only() run() skip() suite() test() todo()`,
+	"test":           "run()",
 	"test/reporters": "dot() junit() lcov spec() tap()",
 	"timers":         "_unrefActive active enroll unenroll",
 	"tls": `CLIENT_RENEG_LIMIT CLIENT_RENEG_WINDOW DEFAULT_CIPHERS DEFAULT_ECDH_CURVE DEFAULT_MAX_VERSION
@@ -103,12 +103,8 @@ var lacking = map[string]string{
 	"worker_threads": `BroadcastChannel() MessageChannel() MessagePort() SHARE_ENV Worker() getEnvironmentData()
 		markAsUntransferable() moveMessagePortToContext() postMessageToThread() receiveMessageOnPort()
 		setEnvironmentData()`,
-	"zlib": `BrotliCompress() BrotliDecompress() Deflate() DeflateRaw() Gunzip() Gzip() Inflate() InflateRaw()
-		Unzip() brotliCompress() brotliCompressSync() brotliDecompress() brotliDecompressSync() codes constants
-		crc32() createBrotliCompress() createBrotliDecompress() createDeflate() createDeflateRaw() createGunzip()
-		createGzip() createInflate() createInflateRaw() createUnzip() deflate() deflateRaw() deflateRawSync()
-		deflateSync() gunzip() gunzipSync() gzip() gzipSync() inflate() inflateRaw() inflateRawSync() inflateSync()
-		unzip() unzipSync()`,
+	"zlib": `BrotliCompress() BrotliDecompress() brotliCompress() brotliCompressSync() brotliDecompress()
+		brotliDecompressSync() createBrotliCompress() createBrotliDecompress()`,
 }
 
 func (l *library) Lacks(request, name string) bool {

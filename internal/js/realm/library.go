@@ -22,6 +22,11 @@ type Machine struct {
 	Intrinsic func(name string) goja.Value
 	// HasEvents reports whether a timer is due, or an async call may have finished.
 	HasEvents func() bool
+	// AsyncContext is a value that follows the running code into its promise jobs, ticks and timers, or nil.
+	AsyncContext *goja.Value
+	// OnIdle makes the running call wait until it has no timers or tasks, and then run callback, for as long as that
+	// returns true. What it throws fails the call. Its argument says whether process.exitCode will count.
+	OnIdle func(callback goja.Callable) (wasSet bool)
 	// RequireFrom makes the require of a script at an absolute path or a file URL. For other text it gives undefined.
 	RequireFrom func(pathOrURL string) goja.Value
 }
