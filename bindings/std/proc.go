@@ -1,7 +1,6 @@
 package std
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,23 +13,19 @@ import (
 	"github.com/sennit/sennit/core/proc"
 	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/fileop"
 )
 
 // errTimedOut differs from the context's error, so that a host can tell a program's timeout from the script's.
 const errTimedOut = syscall.ETIMEDOUT
 
-// programRunner is a Files that can also run programs. The folder of a command is a path as the files module takes
-// them.
-type programRunner interface {
-	Run(ctx context.Context, c proc.Command) (proc.Result, error)
-}
-
 type runSettings struct {
 	proc.Command
 	reading
-	timeout time.Duration
-	check   *bool
-	inherit []string
+	timeout   time.Duration
+	check     *bool
+	inherit   []string
+	redirects []fileop.Redirect
 }
 
 type runResult struct {
@@ -53,8 +48,6 @@ var (
 		b.NewField("input", "What the program reads from standard input; nothing by default.", b.Bytes,
 			func(o *runSettings) *[]byte { return &o.Input }),
 	}
-	inheritField = b.NewField("inherit", "The streams that it shares with this process, in place of pipes.",
-		b.List(b.Word(streamNames...)), func(o *runSettings) *[]string { return &o.inherit })
 
 	runOptions = b.Options("RunOptions", slices.Concat(startFields, []b.Field[runSettings]{
 		b.NewField("timeout", `Kill it after this many seconds, or after a time such as "500ms".`,
@@ -62,7 +55,8 @@ var (
 			func(o *runSettings) *time.Duration { return &o.timeout }),
 		b.NewField("check", "With false, a status other than 0 is returned and not raised.", b.Optional(b.Bool),
 			func(o *runSettings) **bool { return &o.check }),
-		inheritField,
+		b.NewField("inherit", "The streams that it shares with this process, in place of pipes.",
+			b.List(b.Word(streamNames...)), func(o *runSettings) *[]string { return &o.inherit }),
 	}, decodingFields(func(o *runSettings) *reading { return &o.reading }))...)
 
 	runResultType = b.OneOf(runResultRecord("RunResult", b.String,
@@ -112,7 +106,7 @@ func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string,
 	case err != nil:
 		return result, err
 	case ended.Status != 0 && (o.check == nil || *o.check):
-		return result, failedProgram(words[0], ended)
+		return result, failedProgram(words[0], ended.Result)
 	}
 	record := runResult{status: ended.Status}
 	if ended.Signal != 0 {
@@ -123,21 +117,6 @@ func (g *grants) run(caller *b.Instance, folder *workingFolder, words []string,
 		record.stderr, err = o.decode(caller, "the error output of "+words[0], ended.Stderr)
 	}
 	return b.Either[runResult, runResult]{First: record, Second: record, IsSecond: o.source.binary}, err
-}
-
-func (g *grants) runProgram(ctx context.Context, caller *b.Instance, folder *workingFolder, words []string,
-	o runSettings,
-) (proc.Result, error) {
-	runner, ok := g.backend.(programRunner)
-	if !ok {
-		runner = new(localFiles) // with no grant, it refuses every program
-	}
-	command := o.Command
-	command.Words, command.Dir, command.MaxOutput = words, folder.resolveName(cmp.Or(o.Dir, ".")), caller.MaxBytes()
-	for i, name := range streamNames {
-		command.Inherit[i] = slices.Contains(o.inherit, name)
-	}
-	return runner.Run(ctx, command)
 }
 
 func (o *runSettings) decode(caller *b.Instance, name string, output []byte) (b.Either[string, []byte], error) {

@@ -3,7 +3,7 @@
 //
 // The work is done in the packages under core. Each module is declared in the file of its name, and the larger ones go
 // on in files with that prefix. files_open.go and files_cwd.go are the way from a script's path to the granted files,
-// summaries.go has what a prompt shows for a handle, and system_calls.go has the calls behind Node's modules.
+// summaries.go has what a prompt shows for a handle, and system_*.go have the calls behind Node's modules.
 package std
 
 import (

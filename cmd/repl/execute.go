@@ -75,14 +75,27 @@ func (o *options) runFile(args []string) error {
 	})
 }
 
+// nodeModuleGlobals makes Node's modules globals, as node -e does.
+const nodeModuleGlobals = `require("module").builtinModules.filter(name => !(name in globalThis)).forEach(name => {
+  const set = value => void Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+  Object.defineProperty(globalThis, name, { get: () => require(name), set, configurable: true });
+});`
+
 func (o *options) runCode() error {
 	name := "-e"
 	if o.print {
 		name = "-p"
 	}
 	c := o.config(append([]string{name}, o.args...))
-	c.ModuleGlobals = true
+	if c.ModuleGlobals = !o.asNode; o.asNode {
+		c.Args = o.args
+	}
 	return o.runScript(o.engineFor(""), c, func(ctx context.Context, vm *script.VM) error {
+		if o.asNode {
+			if err := vm.Run(ctx, name, nodeModuleGlobals); err != nil {
+				return err
+			}
+		}
 		if !o.print {
 			return vm.Run(ctx, name, keepFirstLine(*o.code))
 		}

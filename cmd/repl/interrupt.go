@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
+	"github.com/sennit/sennit/internal/fileop"
 	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
@@ -17,43 +20,138 @@ import (
 // for input, or is deep inside the engine, cannot.
 const stopTimeout = 500 * time.Millisecond
 
-var stopSignals = map[os.Signal]int32{
-	os.Interrupt: statusInterrupted, syscall.SIGTERM: statusTerminated, syscall.SIGHUP: statusHungUp,
-}
+var stopSignals = []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}
 
 // signalStatus is the exit status for the signal that has stopped the script, if one has.
 var signalStatus atomic.Int32
 
 func stopStatus() int { return int(cmp.Or(signalStatus.Load(), statusInterrupted)) }
 
+// signalRelay passes a signal to the script if that listens for it, and otherwise stops the script. It is a
+// fileop.SignalSource.
+type signalRelay struct {
+	received chan os.Signal
+	cancel   context.CancelFunc
+	finished chan struct{}
+	// ignored has the signals that were ignored at the start, since nohup must keep its effect.
+	ignored []syscall.Signal
+	// forScript has the signals that the script is yet to take.
+	forScript chan int
+
+	mutex    sync.Mutex
+	listened map[syscall.Signal]bool
+	// unhandledSince is when the script was passed a request to stop, until its listeners have returned.
+	unhandledSince time.Time
+}
+
 // interruptibly runs work with a context that Ctrl-C, or a request to end, cancels.
 func interruptibly(work func(context.Context) error) error {
-	signals := make(chan os.Signal, 1)
-	for stop := range stopSignals {
-		if stop == os.Interrupt || !signal.Ignored(stop) { // nohup must keep its effect
-			signal.Notify(signals, stop)
-		}
-	}
-	defer signal.Stop(signals)
+	const backlog = 64
 	ctx, cancel := context.WithCancel(stdout.open)
 	defer cancel()
-	finished := make(chan struct{})
-	defer close(finished)
+	r := &signalRelay{
+		received: make(chan os.Signal, backlog), forScript: make(chan int, backlog), cancel: cancel,
+		finished: make(chan struct{}), listened: map[syscall.Signal]bool{},
+	}
+	defer close(r.finished)
+	for _, stop := range stopSignals {
+		if stop != syscall.SIGINT && signal.Ignored(stop) {
+			r.ignored = append(r.ignored, stop)
+		} else {
+			signal.Notify(r.received, stop)
+		}
+	}
+	defer signal.Stop(r.received)
+	fileop.Signals.Store(new(fileop.SignalSource(r)))
+	defer fileop.Signals.Store(nil)
+	go r.relay()
+	return work(ctx)
+}
+
+func (r *signalRelay) relay() {
+	for {
+		select {
+		case <-r.finished:
+			return
+		case received := <-r.received:
+			if number := received.(syscall.Signal); !r.pass(number) && endsProcess(number) {
+				r.stop(number)
+			}
+		}
+	}
+}
+
+// pass gives a signal to the script's listeners. A script that is stuck never calls them, so it is not given a second
+// request to stop while it has left the first for stopTimeout. Programs such as npm send one twice in quick succession.
+func (r *signalRelay) pass(number syscall.Signal) bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	switch {
+	case !r.listened[number]:
+		return false
+	case !slices.Contains(stopSignals, number):
+	case r.unhandledSince.IsZero():
+		r.unhandledSince = time.Now()
+	case time.Since(r.unhandledSince) > stopTimeout:
+		return false
+	}
+	select {
+	case r.forScript <- int(number):
+	default: // the system also merges the signals that are waiting
+	}
+	return true
+}
+
+func (r *signalRelay) stop(by syscall.Signal) {
+	const firstSignalStatus = 128
+	if !signalStatus.CompareAndSwap(0, firstSignalStatus+int32(by)) {
+		return
+	}
+	r.cancel()
 	go func() {
 		select {
-		case <-finished:
-			return
-		case received := <-signals:
-			signalStatus.Store(stopSignals[received])
-			cancel()
-		}
-		select {
-		case <-finished:
+		case <-r.finished:
 		case <-time.After(stopTimeout):
 			abandon("the script was interrupted", stopStatus())
 		}
 	}()
-	return work(ctx)
+}
+
+func (r *signalRelay) Listen(number int, on bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	wanted := syscall.Signal(number)
+	r.listened[wanted] = on
+	if on && !slices.Contains(r.ignored, wanted) {
+		signal.Notify(r.received, wanted)
+	} else if !on && suspendsProcess(wanted) {
+		signal.Reset(wanted)
+	}
+}
+
+func (r *signalRelay) Next() int {
+	r.mutex.Lock()
+	if len(r.forScript) == 0 {
+		r.unhandledSince = time.Time{}
+	}
+	r.mutex.Unlock()
+	select {
+	case number := <-r.forScript:
+		return number
+	case <-r.finished:
+		return 0
+	}
+}
+
+func (r *signalRelay) StopBy(number int) bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	by := syscall.Signal(number)
+	stops := by != 0 && by != syscall.SIGKILL && endsProcess(by) && !r.listened[by] && !slices.Contains(r.ignored, by)
+	if stops {
+		r.stop(by)
+	}
+	return stops
 }
 
 // abandon ends the process when its script cannot be stopped.

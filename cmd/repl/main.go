@@ -9,7 +9,8 @@
 //     runs them, terminal.go and progress.go print for them, and wildcards.go expands their arguments on Windows.
 //   - http.go grants the module http, and checks --allow-host.
 //   - about.go has the commands help and types, and the version.
-//   - interrupt.go handles signals; stdout.go and closedpipe_*.go notice when the reader of the output has gone.
+//   - interrupt.go and signals_*.go handle signals; stdout.go and closedpipe_*.go notice when the reader of the output
+//     has gone.
 //   - profile.go has the option --profile, and samples.go takes the samples and adds them up.
 //   - memory.go tunes the collector, and watches the stack.
 //
@@ -25,6 +26,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
+	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/worker"
@@ -37,11 +39,12 @@ const (
 	statusUsage       = 2
 	statusLimit       = 3
 	statusInterrupted = 130
-	// A shell gives these for a program that SIGHUP, SIGPIPE or SIGTERM has ended.
-	statusHungUp     = 129
+	// A shell gives these for a program that SIGPIPE or SIGTERM has ended.
 	statusClosedPipe = 141
 	statusTerminated = 143
 )
+
+func init() { realm.InCommand = true }
 
 func main() {
 	worker.Main(worker.Setup{Engines: engines})

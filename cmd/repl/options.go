@@ -9,6 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
+
+	"github.com/sennit/sennit/internal/js/realm"
 )
 
 const usage = `Sennit runs Lua and JavaScript with fast modules for text, numbers and files.
@@ -38,6 +40,8 @@ Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
 
 type options struct {
 	js, help, version, interactive bool
+	// asNode is set when a script has started the command as process.execPath.
+	asNode bool
 	// banner is -v, which as in lua prints the version before any script.
 	banner bool
 	// code is set by -e and -p, and print by -p.
@@ -77,6 +81,8 @@ func parseOptions(args []string) (*options, error) {
 	if err := flags.Parse(args); err != nil {
 		return nil, usageError{error: err}
 	}
+	o.asNode = realm.IsExecPath(os.Args[0])
+	o.js = o.js || o.asNode
 	switch code := append(*evaluated, *printed...); len(code) {
 	case 0:
 	case 1:

@@ -38,6 +38,8 @@ type Command struct {
 	Env      map[string]string
 	ClearEnv bool
 	Input    []byte
+	// LiveInput makes standard input a pipe even without Input, for [Process.Input].
+	LiveInput bool
 	// Inherit says which of standard input, output and error are this process's own.
 	Inherit [3]bool
 	// Discard says which of standard output and error, unless it is inherited, goes to the null device.
@@ -48,6 +50,8 @@ type Command struct {
 	Name *string
 	// HideWindow keeps the program from showing a console window on Windows.
 	HideWindow bool
+	// Detached gives the program a session of its own, and lets it outlive the context and [Process.Close].
+	Detached bool
 	// Cutoff ends the program early, without an error.
 	Cutoff Cutoff
 }
@@ -63,6 +67,7 @@ type Cutoff struct {
 
 // Result is how a program ended.
 type Result struct {
+	Pid int
 	// Status is the exit status. For a program that a signal has ended, it is 128 plus Signal, as in a shell.
 	Status, Signal int
 	Stdout, Stderr []byte
@@ -72,28 +77,40 @@ type Result struct {
 
 // Run runs a program to its end. A status other than 0 is no error. When ctx
 // ends, the program and its children are killed, and the error is the context's.
-func (g Grant) Run(ctx context.Context, c Command) (_ Result, err error) {
-	if err := g.allow(c); err != nil {
+func (g Grant) Run(ctx context.Context, c Command) (Result, error) {
+	if err := ctx.Err(); err != nil {
 		return Result{}, err
+	}
+	p, err := g.Start(c, [3]*os.File{})
+	if err != nil {
+		return Result{}, err
+	}
+	return p.Finish(ctx)
+}
+
+// Start starts a program. Each of files that is not nil becomes that standard stream of the program.
+func (g Grant) Start(c Command, files [3]*os.File) (_ *Process, err error) {
+	if err := g.allow(c); err != nil {
+		return nil, err
 	}
 	if c.Dir != "" {
 		if c.Dir, err = realFolder(c.Dir); err != nil {
-			return Result{}, err
+			return nil, err
 		}
 	}
 	program, err := g.find(c)
 	if err != nil {
-		return Result{}, cannotRun(c.Words[0], err)
+		return nil, cannotRun(c.Words[0], err)
 	}
 	if err := checkWords(program, c.Words); err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	command := &exec.Cmd{Path: program, Args: c.Words, Dir: c.Dir}
 	if c.Name != nil {
 		command.Args = append([]string{*c.Name}, c.Words[1:]...)
 	}
 	command.Env = g.environment(command, c)
-	return run(ctx, command, c, g.All)
+	return launch(command, c, files, g.All)
 }
 
 func (g Grant) allow(c Command) error {
@@ -111,6 +128,9 @@ func (g Grant) allow(c Command) error {
 			Advise(fault.Grant, "; the host can grant it with std.AllPrograms")
 	case !g.All && c.Name != nil: // one file may be many programs, which it tells apart by that name
 		return fault.New(fault.Denied, "giving a program another name is not granted").
+			Advise(fault.Grant, "; the host can grant it with std.AllPrograms")
+	case !g.All && c.Detached:
+		return fault.New(fault.Denied, "letting a program outlive the script is not granted").
 			Advise(fault.Grant, "; the host can grant it with std.AllPrograms")
 	case c.Inherit[0] && c.Input != nil:
 		return fault.New(fault.Argument, "the program cannot both inherit standard input and get `input`; give one of them")

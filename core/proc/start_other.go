@@ -2,10 +2,15 @@
 
 package proc
 
-import "os/exec"
+import (
+	"os"
+	"os/exec"
+)
+
+func signalOne(process *os.Process, _ int) error { return process.Kill() }
 
 func checkWords(string, []string) error { return nil }
 
-func start(command *exec.Cmd, _ Command, _ bool) (send func(signal int), err error) {
+func start(command *exec.Cmd, _ Command, _ bool) (signalTree func(signal int), err error) {
 	return func(int) { _ = command.Process.Kill() }, command.Start()
 }

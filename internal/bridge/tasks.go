@@ -164,8 +164,8 @@ func (t *Task) run() {
 		t.work = nil
 		t.cancel()
 	}()
-	t.err = t.ctx.Err()
-	if t.err == nil {
+	// A function that waits for an event always runs, since it may have to release the source of that event.
+	if t.err = t.ctx.Err(); t.err == nil || t.function.WaitsForEvent {
 		t.outcome, t.resultBytes, t.err = t.work()
 	}
 }

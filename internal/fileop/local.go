@@ -2,8 +2,8 @@ package fileop
 
 import (
 	"cmp"
-	"context"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,15 +64,15 @@ func (l *Local) Home() (string, error) {
 	return pathname.Sandbox, nil
 }
 
-// Run runs a granted program.
-func (l *Local) Run(ctx context.Context, c proc.Command) (_ proc.Result, err error) {
+// start starts a granted program. The folder of the command is a path as the files module takes them.
+func (l *Local) start(c proc.Command, files [3]*os.File) (_ *proc.Process, err error) {
 	if l.Programs.All || len(c.Words) > 0 && slices.Contains(l.Programs.Names, c.Words[0]) {
 		c.Dir, err = l.systemFolder(c.Dir)
 	}
 	if err != nil {
-		return proc.Result{}, err
+		return nil, err
 	}
-	return l.Programs.Run(ctx, c)
+	return l.Programs.Start(c, files)
 }
 
 // systemFolder gives the system's own path for a folder that the script has named.

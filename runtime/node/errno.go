@@ -27,6 +27,7 @@ var errnoNames = []struct {
 	{syscall.EPIPE, "EPIPE"}, {syscall.ETIMEDOUT, "ETIMEDOUT"}, {syscall.ENOEXEC, "ENOEXEC"}, {syscall.E2BIG, "E2BIG"},
 	{syscall.ENFILE, "ENFILE"}, {syscall.EFBIG, "EFBIG"}, {syscall.EMLINK, "EMLINK"}, {syscall.ETXTBSY, "ETXTBSY"},
 	{syscall.EBADF, "EBADF"}, {syscall.ESPIPE, "ESPIPE"}, {syscall.ENXIO, "ENXIO"}, {syscall.EAGAIN, "EAGAIN"},
+	{syscall.ESRCH, "ESRCH"},
 }
 
 // codeOf returns Node's code for an error of Sennit's modules, or "" for an error that is not about the system.

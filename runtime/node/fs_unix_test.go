@@ -82,10 +82,9 @@ for (const [message, call] of [
   [/position/, () => fs.writeSync(1, "x", 3)],
   [/uid/, () => programs.spawnSync("true", { uid: 0 })],
   [/gid/, () => programs.execSync("true", { gid: 0 })],
-  [/detached/, () => programs.spawnSync("true", { detached: true })],
-  [/signal/, () => programs.exec("true", { signal: { aborted: false } })],
+  [/ipc/, () => programs.spawn("true", { stdio: ["pipe", "pipe", "pipe", "ipc"] })],
+  [/signal/, () => programs.execSync("true", { signal: { aborted: false } })],
   [/stdio/, () => programs.spawnSync("true", { stdio: ["pipe", "pipe", "pipe", "pipe"] })],
-  [/stdio/, () => programs.spawnSync("true", { stdio: [0, 2, 2] })],
 ]) assert.throws(call, { code: "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", message });
 assert.deepEqual([fs.readdirSync("."), read("f")], [["f"], "old"]);`, everything)
 }

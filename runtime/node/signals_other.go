@@ -2,16 +2,10 @@
 
 package node
 
-// signalNames are the signals with which Node ends a program on Windows.
-var signalNames = map[int]string{2: "SIGINT", 3: "SIGQUIT", 9: "SIGKILL", 15: "SIGTERM"}
-
-func signalNumber(name string) int {
-	for number, known := range signalNames {
-		if known == name {
-			return number
-		}
-	}
-	return 0
+// signalNames are the signals that Node has on Windows.
+var signalNames = map[int]string{
+	1: "SIGHUP", 2: "SIGINT", 3: "SIGQUIT", 4: "SIGILL", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 15: "SIGTERM",
+	22: "SIGABRT",
 }
 
 func signalName(number int) string { return signalNames[number] }

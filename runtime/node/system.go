@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
@@ -26,16 +27,28 @@ var (
 	architectures = map[string]string{"amd64": "x64", "386": "ia32", "ppc64le": "ppc64"}
 )
 
+// usualUmask is what an untrusted script is told, in place of the real one.
+const usualUmask = 0o022
+
 // newSystem makes native/system. It tells an untrusted script nothing that identifies the machine or its user.
 func newSystem(l *library) goja.Value {
 	started, trusted := time.Now(), l.Config.Trusted
 	_, hasRealStreams := l.Config.Stderr.(*os.File)
+	needTrust := func(name string) {
+		if !trusted {
+			l.Binding.Throw(fault.New(fault.Denied, "%s is not granted", name).
+				Advise(fault.Grant, "; the host can set Config.Trusted"))
+		}
+	}
+	measured := func(name string, measure func() []float64) func() []float64 {
+		return func() []float64 {
+			needTrust(name)
+			return measure()
+		}
+	}
 	private := func(name string, find func() (string, error)) func() string {
 		return func() string {
-			if !trusted {
-				l.Binding.Throw(fault.New(fault.Denied, "%s is not granted", name).
-					Advise(fault.Grant, "; the host can set Config.Trusted"))
-			}
+			needTrust(name)
 			found, err := find()
 			if err != nil {
 				l.Binding.Throw(fault.New(fault.IO, "%s: %v", name, err).Because(err))
@@ -47,16 +60,19 @@ func newSystem(l *library) goja.Value {
 		"platform": cmp.Or(platforms[runtime.GOOS], runtime.GOOS),
 		"arch":     cmp.Or(architectures[runtime.GOARCH], runtime.GOARCH),
 		"trusted":  trusted, "sharesStreams": trusted && hasRealStreams, "processors": runtime.GOMAXPROCS(0),
-		"signalNumber": signalNumber, "signalName": signalName,
-		"pid": 1, "uid": -1, "gid": -1,
+		"signalName": signalName, "inCommand": realm.InCommand, "maxBytes": l.Config.MaxBytes,
+		"pid": 1, "ppid": 0, "umask": func() int { return usualUmask },
+		"uid": -1, "gid": -1,
 		"nanoseconds": func() float64 { return float64(time.Since(started)) },
 		"homedir":     private("os.homedir", os.UserHomeDir),
 		"hostname":    private("os.hostname", os.Hostname),
-		"executable":  private("process.execPath", os.Executable),
-		"tempdir":     private("os.tmpdir", func() (string, error) { return os.TempDir(), nil }),
+		"executable":  realm.ExecPath,
+		"cpuTimes":    measured("process.cpuUsage", cpuTimes), "memory": measured("process.memoryUsage", memoryInUse),
+		"tempdir": private("os.tmpdir", func() (string, error) { return os.TempDir(), nil }),
 	}
 	if trusted {
 		members["pid"], members["uid"], members["gid"] = os.Getpid(), os.Getuid(), os.Getgid()
+		members["ppid"], members["umask"] = os.Getppid(), umask
 	}
 	return l.object(members)
 }

@@ -47,11 +47,10 @@ func serveHost(setup Setup, marker string) (status int) {
 		fmt.Fprintln(os.Stderr, err)
 		return 2
 	}
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C is for the host to act on
+	signal.Notify(leftToHost, os.Interrupt) // Ctrl-C is for the host to act on
 	c := &child{setup: setup, main: newLink(passed[mainIn], passed[mainOut])}
 	c.side = &fileClient{link: newLink(passed[sideIn], passed[sideOut]), beforeWrite: c.syncOutput}
 	c.side.pipeWaits = make(chan struct{}, maxPipeWaits)
-	c.side.programs = make(chan struct{}, maxPrograms)
 	c.guest = wire.NewGuest(func(values *wire.Message) (*wire.Message, error) {
 		return c.request(&message{Verb: invoke, Values: values, Flag: c.instance.Position(c.instance.Caller()) < 0})
 	})

@@ -29,8 +29,6 @@ type fileClient struct {
 	pipeWaits chan struct{}
 	// sandboxed says that the worker cannot open a file itself.
 	sandboxed bool
-	// programs has a token for each program that is running.
-	programs chan struct{}
 
 	mutex   sync.Mutex
 	last    uint64

@@ -49,6 +49,9 @@ type remoteDescriptor struct {
 	stream *blocking.Reader
 }
 
+// HostHandle is for fileop.Redirect.
+func (d *remoteDescriptor) HostHandle() int { return int(d.handle) }
+
 func (d *remoteDescriptor) MayWait() bool { return d.stream != nil }
 
 func (d *remoteDescriptor) readRequest(count int, position int64) *sideMessage {

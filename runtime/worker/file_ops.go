@@ -59,8 +59,8 @@ func (s *fileServer) perform(ctx context.Context, r fileop.Request, answer *side
 	if err != nil {
 		return err
 	}
-	s.programs.RLock()
-	defer s.programs.RUnlock()
+	s.copying.RLock()
+	defer s.copying.RUnlock()
 	if err := ctx.Err(); err != nil {
 		return err
 	}

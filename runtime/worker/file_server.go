@@ -43,8 +43,9 @@ type fileServer struct {
 	ended bool
 	// cleanups remove the temporary folders, which must go even if the worker is killed.
 	cleanups []func() error
-	// programs is read-locked by each request that runs a program, or that may have a partial copy to remove.
-	programs sync.RWMutex
+	// copying is read-locked by each request that may have a partial copy to remove.
+	copying  sync.RWMutex
+	programs fileop.Programs
 }
 
 // servedFile takes one write at a time. A read may block, so it must not keep the file from closing.
@@ -76,14 +77,19 @@ func (s *fileServer) serve(l *link) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer func() {
 		cancel()
-		s.programs.Lock() // the programs of a worker that has ended are killed before its call returns
-		defer s.programs.Unlock()
+		_ = s.programs.Close() // that cannot fail, and they are killed before the call of a worker that has ended returns
+		s.copying.Lock()
+		defer s.copying.Unlock()
 	}()
-	running := make(chan struct{}, maxRequests)
+	forFiles, forPrograms := make(chan struct{}, maxRequests), make(chan struct{}, maxProgramRequests)
 	for {
 		request := new(sideMessage)
 		if err := l.receive(request); err != nil {
 			return err
+		}
+		running := forFiles
+		if request.Verb == controlProgram {
+			running = forPrograms
 		}
 		select {
 		case running <- struct{}{}:
@@ -202,10 +208,8 @@ func (s *fileServer) handle(ctx context.Context, request, answer *sideMessage) (
 		return nil
 	case verb == homeFolder:
 		return s.home(answer)
-	case verb == prepareProgram:
-		return s.prepareProgram(ctx, answer)
-	case verb == runProgram:
-		return s.runProgram(request, answer)
+	case verb == controlProgram && request.Program != nil:
+		return s.controlProgram(request, answer)
 	case s.granted == nil:
 	case verb == openFile:
 		return s.openReader(ctx, request.Path, answer)

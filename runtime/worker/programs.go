@@ -2,91 +2,60 @@ package worker
 
 import (
 	"cmp"
-	"context"
-	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
 
-	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/proc"
+	"github.com/sennit/sennit/internal/fileop"
 	"github.com/sennit/sennit/internal/sys/pathname"
 )
 
 // The host runs a script's programs, under its own grant, since a sandboxed worker can start none.
 
-// maxPrograms bounds the programs that one worker runs at once. It is well under maxRequests, since each program may
-// need a second request to kill it, and files need requests too.
-const maxPrograms = maxRequests / 4
+// maxProgramRequests is apart from maxRequests, since these may wait for ever. A script waits for a program and for
+// each of its pipes, and each wait may need a second request to end it.
+const maxProgramRequests = 10 * fileop.MaxPrograms
 
-// Run has the host run a program, and kill it when ctx ends.
-func (c *fileClient) Run(ctx context.Context, command proc.Command) (proc.Result, error) {
-	select {
-	case c.programs <- struct{}{}:
-		defer func() { <-c.programs }()
-	case <-ctx.Done():
-		return proc.Result{}, ctx.Err()
+// ControlProgram has the host perform the request.
+func (c *fileClient) ControlProgram(r fileop.ProgramRequest) (fileop.ProgramResult, error) {
+	answer, err := c.ask(&sideMessage{Verb: controlProgram, Program: &r})
+	if err != nil || answer.Controlled == nil {
+		return fileop.ProgramResult{}, err
 	}
-	command.MaxOutput = min(cmp.Or(command.MaxOutput, maxMessage), maxMessage/2-chunkSize)
-	prepared, err := c.ask(&sideMessage{Verb: prepareProgram})
-	if err != nil {
-		return proc.Result{}, err
+	if r.Op == fileop.Listen && r.Flag && answer.Controlled.Flag {
+		// A signal for the whole group must not end the worker before the host has passed it on.
+		signal.Notify(leftToHost, syscall.Signal(r.Signal))
 	}
-	release := func() { _, _ = c.ask(&sideMessage{Verb: closeFile, Handle: prepared.Handle}) } // that cannot fail
-	defer release()
-	defer context.AfterFunc(ctx, release)()
-	answer, err := c.ask(&sideMessage{Verb: runProgram, Handle: prepared.Handle, Command: &command})
-	if err != nil || answer.Ran == nil {
-		return proc.Result{}, cmp.Or(ctx.Err(), err)
+	return *answer.Controlled, nil
+}
+
+// leftToHost takes the signals that only the host acts on. Nothing reads it.
+var leftToHost = make(chan os.Signal, 1)
+
+func (s *fileServer) controlProgram(request, answer *sideMessage) (err error) {
+	r := *request.Program
+	*request = sideMessage{ID: request.ID} // a request that waits must hold no more than it needs
+	if r.Op != fileop.StartProgram {
+		r.Command = nil
+	} else if r.Command != nil {
+		const largest = maxMessage/2 - chunkSize
+		r.Command.MaxOutput = min(cmp.Or(max(r.Command.MaxOutput, 0), largest), largest)
 	}
-	return *answer.Ran, nil
+	for i, redirect := range r.Redirects {
+		if redirect.Kind == fileop.ToFile {
+			descriptor, _ := s.descriptor(&sideMessage{Handle: uint64(redirect.Number)}) // without one, the start fails
+			r.Redirects[i].Open(descriptor)
+		}
+	}
+	answer.Controlled = new(fileop.ProgramResult)
+	*answer.Controlled, err = s.programs.Do(s.granted, r)
+	return err
 }
 
 // Home returns the path from which the host takes relative ones.
 func (c *fileClient) Home() (string, error) {
 	answer, err := c.ask(&sideMessage{Verb: homeFolder})
 	return answer.Path, err
-}
-
-// programSlot is held among the open files, so that closing it kills the program.
-type programSlot struct {
-	ctx    context.Context
-	cancel context.CancelFunc
-}
-
-func (*programSlot) Read([]byte) (int, error) { return 0, fs.ErrInvalid }
-
-func (p *programSlot) Close() error {
-	p.cancel()
-	return nil
-}
-
-func (s *fileServer) prepareProgram(ctx context.Context, answer *sideMessage) (err error) {
-	slot := new(programSlot)
-	slot.ctx, slot.cancel = context.WithCancel(ctx)
-	answer.Handle, err = s.keep(&servedFile{reader: slot})
-	return err
-}
-
-func (s *fileServer) runProgram(request, answer *sideMessage) (err error) {
-	file := s.find(request)
-	if file == nil || request.Command == nil {
-		return context.Canceled
-	}
-	slot, ok := file.reader.(*programSlot)
-	if !ok {
-		return fault.New(fault.Argument, "the handle is not a program's")
-	}
-	runner, ok := s.granted.(interface {
-		Run(context.Context, proc.Command) (proc.Result, error)
-	})
-	if !ok {
-		runner = proc.Grant{}
-	}
-	command := *request.Command
-	command.MaxOutput = min(max(command.MaxOutput, 1), maxMessage/2)
-	s.programs.RLock()
-	defer s.programs.RUnlock()
-	answer.Ran = new(proc.Result)
-	*answer.Ran, err = runner.Run(slot.ctx, command)
-	return err
 }
 
 func (s *fileServer) home(answer *sideMessage) (err error) {

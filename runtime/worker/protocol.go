@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/files"
-	"github.com/sennit/sennit/core/proc"
+	"github.com/sennit/sennit/internal/fileop"
 	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
@@ -92,8 +92,7 @@ const (
 	performOnDescriptor
 	collectCallbacks
 	homeFolder
-	prepareProgram
-	runProgram
+	controlProgram
 	performFileOp
 	compareInputs
 	passedCPU
@@ -113,15 +112,15 @@ type sideMessage struct {
 	Opening  *files.OpenOptions
 	Position int64
 	// Number is a count or an offset, and Whence is as for io.Seeker.
-	Number  int64
-	Whence  int
-	Data    []byte
-	Paths   []string
-	Dropped []uint64
-	Writing *files.WriteOptions
-	Command *proc.Command
-	Ran     *proc.Result
-	FileOp  *fileOpMessage
+	Number     int64
+	Whence     int
+	Data       []byte
+	Paths      []string
+	Dropped    []uint64
+	Writing    *files.WriteOptions
+	Program    *fileop.ProgramRequest
+	Controlled *fileop.ProgramResult
+	FileOp     *fileOpMessage
 	// In a reply, Flag says that a file can seek, that a read met the end, that an import is a folder,
 	// or that a writer holds nothing back.
 	Flag     bool

@@ -18,6 +18,9 @@ func KillTree(process *os.Process) {
 	}
 }
 
+// Signal sends a signal to a process, or for a negative pid, to a group.
+func Signal(pid int, signal syscall.Signal) error { return syscall.Kill(pid, signal) }
+
 // SignalTree sends a signal to a process and its descendants, including those that have left its process group. It
 // stops each process before it lists the children, so that none can start another meanwhile.
 func SignalTree(pid int, signal syscall.Signal) {

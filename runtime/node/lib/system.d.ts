@@ -17,8 +17,14 @@ declare module "native/system" {
     hostname(): string;
     executable(): string;
     tempdir(): string;
-    /** These give 0 and "" for a signal that this system lacks. */
-    signalNumber(name: string): number;
+    inCommand: boolean;
+    maxBytes: number;
+    ppid: number;
+    umask(): number;
+    /** The user and system time in microseconds, and the bytes of the process, of its heap and of the heap's objects. */
+    cpuTimes(): number[];
+    memory(): number[];
+    /** Gives "" for a signal that this system lacks. */
     signalName(number: number): string;
   };
   export = system;
@@ -43,18 +49,6 @@ declare module "native/files" {
     pause(milliseconds: number): void;
   } & Descriptors.Calls;
   export = files;
-}
-
-declare module "native/proc" {
-  type Ran = { status: number; signal: number; stdout: Uint8Array; stderr: Uint8Array; cutOff: string };
-  type Request = {
-    cwd?: string; env: Record<string, string>; clearEnv: boolean; input?: Uint8Array; inherit: string[]; name?: string;
-    hideWindow: boolean; signal: number; timeout: number; maxStdout: number; maxStderr: number;
-    discardStdout: boolean; discardStderr: boolean;
-  };
-  function hasInput(): boolean;
-  function run(words: string[], request: Request): Ran;
-  function start(words: string[], request: Request): Promise<Ran>;
 }
 
 declare module "native/errno" {

@@ -1,9 +1,24 @@
 // The arguments of child_process, checked as Node checks them.
 
-const proc = require("native/proc");
+const { codeOf } = require("native/errno");
 const system = require("native/system");
-const { codedError, invalidArgType, invalidArgValue, outOfRange, notAvailable } = require("internal/errors");
+const { routesOf } = require("internal/child_stdio");
+const { invalidArgType, invalidArgValue, outOfRange, notAvailable } = require("internal/errors");
 const { pathOf, checkObject, booleanOf } = require("internal/fs_arguments");
+const { numberOf } = require("internal/signals");
+const { bareError, explain } = require("internal/system_errors");
+
+/** @typedef {string | Uint8Array | null} Output */
+/** @typedef {import("./child_stdio.js").Route} Route */
+/**
+ * @typedef {object} Program
+ * @property {string[]} words
+ * @property {string} line The command, as errors show it.
+ * @property {Options} options
+ * @property {unknown} callback
+ * @property {Route[]} routes
+ * @property {import("native/proc").Start} request
+ */
 
 /**
  * @typedef {object} Options
@@ -19,7 +34,7 @@ const { pathOf, checkObject, booleanOf } = require("internal/fs_arguments");
  * @property {unknown} [stdio]
  * @property {unknown} [uid]
  * @property {unknown} [gid]
- * @property {unknown} [signal]
+ * @property {import("./abort.js").Signal | null} [signal]
  * @property {unknown} [detached]
  * @property {unknown} [windowsHide]
  * @property {unknown} [windowsVerbatimArguments]
@@ -82,42 +97,12 @@ function checkOptions(options) {
   if (has("maxBuffer") && !(typeof maxBuffer === "number" && maxBuffer >= 0)) {
     throw outOfRange("options.maxBuffer", "a positive number", maxBuffer);
   }
-  if (options.signal) throw refuse("signal");
-  if (options.detached) throw refuse("detached");
+  if (has("signal") && typeof options.signal?.aborted !== "boolean") {
+    throw invalidArgType("options.signal", "an instance of AbortSignal", options.signal);
+  }
   if (options.windowsVerbatimArguments && system.platform === "win32" && !shell) {
     throw refuse("windowsVerbatimArguments");
   }
-}
-
-/** @param {unknown} signal */
-function signalOf(signal) {
-  if (typeof signal !== "string" && typeof signal !== "number") {
-    throw invalidArgType("options.killSignal", "one of type string or number", signal);
-  }
-  const number = system.signalNumber(typeof signal === "string" ? signal.toUpperCase() : system.signalName(signal));
-  if (!number) throw codedError(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`);
-  return number;
-}
-
-/**
- * Gives "pipe", "ignore" or "inherit" for each of the three standard streams.
- * @param {unknown} stdio
- */
-function streamsOf(stdio) {
-  if (!Array.isArray(stdio) && !["pipe", "overlapped", "ignore", "inherit"].includes(/** @type {string} */ (stdio))) {
-    throw invalidArgValue("stdio", stdio);
-  }
-  const uses = Array.isArray(stdio) ? stdio : [stdio, stdio, stdio];
-  if (uses.slice(3).some(use => (use ?? "ignore") !== "ignore")) {
-    throw notAvailable("a fourth stream in the option stdio of child_process");
-  }
-  return [0, 1, 2].map(descriptor => {
-    const use = uses[descriptor] ?? "pipe";
-    if (use === "pipe" || use === "overlapped") return "pipe";
-    if (use === "ignore" || use === "inherit") return use;
-    if (use === descriptor || use.fd === descriptor) return "inherit";
-    throw notAvailable(`the value ${String(use)} in the option stdio of child_process`);
-  });
 }
 
 /**
@@ -144,36 +129,83 @@ function inputOf({ input, encoding }) {
 }
 
 /**
- * Gives the request for native/proc.
- * @param {Options} options
- * @param {string[]} streams
- * @returns {import("native/proc").Request}
+ * @param {unknown} shell
+ * @param {string} line
  */
-function requestOf(options, streams) {
-  const { cwd, env, argv0, timeout, maxBuffer, killSignal } = options;
-  const input = inputOf(options);
-  if (streams[0] === "inherit" && !input && !system.sharesStreams && proc.hasInput()) {
-    throw codedError(Error, "EACCES", "the option stdio cannot give a program this script's standard input; " +
-      'make it ["ignore", "inherit", "inherit"], and pass any input with the option input');
+function shellWords(shell, line) {
+  const onWindows = system.platform === "win32";
+  const program = typeof shell === "string" ? textOf(shell, "options.shell") : onWindows ? "cmd.exe" : "/bin/sh";
+  return onWindows && /(^|\\)cmd(\.exe)?$/i.test(program) ? [program, "/d", "/s", "/c", line] : [program, "-c", line];
+}
+
+/**
+ * @param {Options} options
+ * @param {Route[]} routes
+ * @returns {import("native/proc").Start}
+ */
+function requestOf({ cwd, env, argv0, killSignal, windowsHide, detached }, routes) {
+  const signal = killSignal ?? "SIGTERM";
+  if (typeof signal !== "string" && typeof signal !== "number") {
+    throw invalidArgType("options.killSignal", "one of type string or number", signal);
   }
-  // Zero would mean no limit. With a limit of one byte, the caller still sees that there was output.
-  const limit = (maxBuffer ?? Infinity) >= 2 ** 31 ? 0 : Math.max(Math.floor(Number(maxBuffer)), 1);
   return {
     cwd: pathOf(cwd ?? "", "options.cwd") || undefined,
     env: variablesOf(env || process.env),
     clearEnv: system.trusted || Boolean(env),
-    input,
-    inherit: ["stdin", "stdout", "stderr"]
-      .filter((_, i) => system.sharesStreams && streams[i] === "inherit" && (i > 0 || !input)),
-    discardStdout: streams[1] === "ignore",
-    discardStderr: streams[2] === "ignore",
+    redirects: routes.map(route => (route.use === "redirect" ? route.to : {})),
+    discardStdout: routes[1].use === "ignore",
+    discardStderr: routes[2].use === "ignore",
     name: argv0 === undefined || argv0 === null ? undefined : textOf(argv0, "options.argv0"),
-    hideWindow: Boolean(options.windowsHide),
-    signal: signalOf(killSignal ?? "SIGTERM"),
-    timeout: timeout ?? 0,
-    maxStdout: streams[1] === "pipe" ? limit : 0,
-    maxStderr: streams[2] === "pipe" ? limit : 0,
+    hideWindow: Boolean(windowsHide),
+    detached: Boolean(detached),
+    signal: numberOf(signal),
   };
 }
 
-module.exports = { textOf, sortArguments, checkOptions, streamsOf, requestOf };
+/**
+ * Reads the arguments of one of child_process's functions.
+ * @param {"spawn" | "exec" | "execFile" | "spawnSync" | "execSync" | "execFileSync"} form
+ * @param {unknown} file
+ * @param {unknown[]} rest The arguments, the options and the callback, each of which may be left out.
+ * @returns {Program}
+ */
+function programOf(form, file, rest) {
+  const isCommand = form === "exec" || form === "execSync";
+  const name = textOf(file, isCommand ? "command" : "file");
+  if (name === "") throw invalidArgValue("file", file, "cannot be empty");
+  const { args, options, callback } = sortArguments(isCommand ? [[], ...rest] : rest);
+  if (isCommand && typeof options.shell !== "string") options.shell = true;
+  // Node's spawn has neither of these, and packages pass it their own options of the same names.
+  if (form === "spawn") options.maxBuffer = options.input = undefined;
+  if (form === "exec" || form === "execFile") options.stdio = undefined; // the output is for the callback
+  checkOptions(options);
+  const line = [name, ...args].join(" ");
+  const words = options.shell ? shellWords(options.shell, line) : [name, ...args];
+  const routes = routesOf(options.stdio || "pipe", Boolean(options.input));
+  const request = requestOf(options, routes);
+  // The command knows by its name that it was started as process.execPath.
+  if (request.name !== undefined && system.trusted && words[0] === system.executable()) words.splice(1, 0, "--js");
+  return { words, line, options, callback, routes, request };
+}
+
+/**
+ * @param {string} code
+ * @param {string} call
+ * @param {string[]} words
+ */
+const errorOf = (code, call, [path, ...spawnargs]) =>
+  Object.assign(bareError(code, `${call} ${path}`), { path, spawnargs });
+
+/**
+ * Gives Node's error for a program that could not start, and throws anything else again.
+ * @param {unknown} thrown
+ * @param {string} call
+ * @param {string[]} words
+ */
+function failureOf(thrown, call, words) {
+  const code = codeOf(thrown);
+  if (!code) throw thrown;
+  return explain(errorOf(code, call, words), thrown);
+}
+
+module.exports = { programOf, inputOf, errorOf, failureOf };

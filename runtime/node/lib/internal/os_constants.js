@@ -11,7 +11,7 @@ const errno = {
   EMSGSIZE: 90, EMULTIHOP: 72, ENETDOWN: 100, ENETRESET: 102, ENETUNREACH: 101, ENODATA: 61, ENODEV: 19, ENOLCK: 37,
   ENOLINK: 67, ENOMEM: 12, ENOMSG: 42, ENOPROTOOPT: 92, ENOSR: 63, ENOSTR: 60, ENOSYS: 38, ENOTCONN: 107, ENOTSOCK: 88,
   ENOTSUP: 95, ENOTTY: 25, ENXIO: 6, EOPNOTSUPP: 95, EOVERFLOW: 75, EPROTO: 71, EPROTONOSUPPORT: 93, EPROTOTYPE: 91,
-  ERANGE: 34, ESPIPE: 29, ESRCH: 3, ESTALE: 116, ETIME: 62, EWOULDBLOCK: 11,
+  ERANGE: 34, ESPIPE: 29, ESTALE: 116, ETIME: 62, EWOULDBLOCK: 11,
 };
 for (const [code, [number]] of Object.entries(codes)) errno[code] = number;
 
@@ -20,4 +20,4 @@ const priority = {
   PRIORITY_HIGHEST: -20,
 };
 
-module.exports = { errno, signals: require("internal/signals"), priority };
+module.exports = { errno, signals: require("internal/signals").numbers, priority };

@@ -16,6 +16,11 @@ function hrtime(since = [0, 0]) {
 }
 hrtime.bigint = () => BigInt(system.nanoseconds());
 
+const usage = () => require("internal/process_usage");
+
+/** @type {(pid: number, signal?: string | number) => boolean} */
+const kill = (pid, signal) => require("internal/process_signals").kill(pid, signal);
+
 function cwd() {
   try {
     return require("sennit/files").cwd();
@@ -37,13 +42,19 @@ function chdir(folder) {
 module.exports = own => {
   Object.assign(own, {
     title: "sennit", argv0: "sennit", execArgv: [], version: "v" + followedVersion, versions: { node: followedVersion },
-    release: { name: "sennit" }, platform: system.platform, arch: system.arch, pid: system.pid,
-    cwd, chdir, hrtime, uptime: () => system.nanoseconds() / 1e9,
+    release: { name: "sennit" }, platform: system.platform, arch: system.arch,
+    features: { inspector: false, tls: false, ipv6: false, debug: false }, config: { variables: {} },
+    cwd, chdir, hrtime, kill, uptime: () => system.nanoseconds() / 1e9,
   });
   if (system.uid >= 0) Object.assign(own, { getuid: () => system.uid, getgid: () => system.gid });
   Object.defineProperty(own, Symbol.toStringTag, { value: "process", configurable: true, writable: true });
   lazily(own, "execPath", () => (system.trusted ? system.executable() : "sennit"));
-  absent(own, "process", ["kill", "abort", "umask", "memoryUsage", "cpuUsage", "resourceUsage", "binding", "dlopen"]);
+  lazily(own, "pid", () => usage().identity().pid);
+  lazily(own, "ppid", () => usage().identity().parent);
+  lazily(own, "memoryUsage", () => Object.assign(usage().memoryUsage, { rss: () => usage().memoryUsage().rss }));
+  lazily(own, "cpuUsage", () => usage().cpuUsage);
+  lazily(own, "umask", () => usage().umask);
+  absent(own, "process", ["abort", "resourceUsage", "binding", "dlopen"]);
   require("internal/process_stdio").addStreams(own);
   return require("internal/process_events")(own);
 };

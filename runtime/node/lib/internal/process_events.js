@@ -1,7 +1,10 @@
 // The events of process: which of them can be listened for, and how the machine raises one.
 
+const system = require("native/system");
 const { notAvailable } = require("internal/errors");
 const { listening, makeEmitter } = require("internal/lazy_members");
+
+const hasSignals = system.trusted && system.inCommand;
 
 /**
  * Refuses a script's listener that would never be called. Packages add such listeners as a precaution when they load,
@@ -25,7 +28,10 @@ module.exports = own => {
     // In Node a listener prints the warnings, and scripts remove it to be rid of them.
     if (method === "removeAllListeners" && (event ?? "warning") === "warning") printsWarnings = false;
     if (typeof event !== "string" || !listening.includes(method)) return;
-    if (/^(SIG[A-Z0-9]+|rejectionHandled|multipleResolves)$/.test(event)) refuse(event);
+    if (/^SIG[A-Z0-9]+$/.test(event) && !(hasSignals && require("internal/process_signals").listen(event))) {
+      refuse(event);
+    }
+    if (event === "rejectionHandled" || event === "multipleResolves") refuse(event);
     if (!exit && /^uncaughtException(Monitor)?$/.test(event)) refuse(event);
     awaited.add(event);
   });
@@ -42,7 +48,7 @@ module.exports = own => {
   /** @type {(event: string, ...args: unknown[]) => boolean} */
   function raise(event, ...args) {
     const wanted = event === "exit" ? takeExit() : awaited.has(event) || own.emit !== ownEmit;
-    return wanted && Reflect.apply(own.emit, own, [event, ...args]);
+    return wanted && Reflect.apply(/** @type {Function} */ (own.emit), own, [event, ...args]);
   }
 
   own.emitWarning = (/** @type {unknown[]} */ ...args) =>

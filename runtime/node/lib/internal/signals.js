@@ -1,7 +1,27 @@
-// The signals whose numbers are the same on every system.
+// The signals of this system.
+
+const system = require("native/system");
+const { codedError } = require("internal/errors");
+
+/** @type {Record<string, string>} */
+const aliases = system.platform === "linux" ? { SIGABRT: "SIGIOT", SIGIO: "SIGPOLL" } : { SIGABRT: "SIGIOT" };
 
 /** @type {Record<string, number>} */
-module.exports = {
-  SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGILL: 4, SIGTRAP: 5, SIGABRT: 6, SIGFPE: 8,
-  SIGKILL: 9, SIGSEGV: 11, SIGPIPE: 13, SIGALRM: 14, SIGTERM: 15,
-};
+const numbers = Object.create(null);
+for (let number = 1; number < 32; number++) {
+  const name = system.signalName(number);
+  if (name) numbers[name] = number;
+  if (name in aliases) numbers[aliases[name]] = number;
+}
+
+/** @param {unknown} signal a name or a number */
+function numberOf(signal) {
+  const number = numbers[typeof signal === "number" ? system.signalName(signal) : String(signal).toUpperCase()];
+  if (!number) throw codedError(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`);
+  return number;
+}
+
+/** @param {number} number 0 for none */
+const nameOf = number => (number ? system.signalName(number) || `SIG${number}` : null);
+
+module.exports = { numbers: Object.freeze(numbers), numberOf, nameOf };

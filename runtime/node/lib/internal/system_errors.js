@@ -17,6 +17,7 @@ const codes = {
   ETIMEDOUT: [110, "connection timed out"], ENFILE: [23, "file table overflow"], ETXTBSY: [26, "text file is busy"],
   EFBIG: [27, "file too large"], EMLINK: [31, "too many links"], ESPIPE: [29, "invalid seek"],
   ENXIO: [6, "no such device or address"], EAGAIN: [11, "resource temporarily unavailable"],
+  ESRCH: [3, "no such process"],
 };
 
 /** @typedef {Error & {errno: number, code: string, syscall: string, path?: string, dest?: string}} SystemError */
@@ -80,4 +81,23 @@ function attempt(work, syscall, path, dest) {
   }
 }
 
-module.exports = { codes, systemError, explain, translate, attempt };
+/**
+ * Makes the error that Node gives for a pipe or a process, whose message is only the call and the code.
+ * @param {string} code
+ * @param {string} syscall
+ * @returns {SystemError}
+ */
+const bareError = (code, syscall) =>
+  Object.assign(new Error(`${syscall} ${code}`), { errno: -codes[code][0], code, syscall });
+
+/**
+ * Gives the bare error for a failure of Sennit's modules. One that is not about the system stays as it is.
+ * @param {unknown} thrown
+ * @param {string} syscall
+ */
+function asBareError(thrown, syscall) {
+  const code = codeOf(thrown);
+  return code ? explain(bareError(code, syscall), thrown) : /** @type {Error} */ (thrown);
+}
+
+module.exports = { codes, bareError, asBareError, systemError, explain, translate, attempt };
