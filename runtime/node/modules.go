@@ -35,14 +35,21 @@ func isModule(request string) bool {
 // needs no file. Packages extend, promisify or test these names as they load, so each can be imported: one that ends in
 // () is a function that throws when it is called, and any other is undefined. Importing an unknown name is an error.
 var lacking = map[string]string{
-	"async_hooks": `asyncWrapProviders createHook() executionAsyncId() executionAsyncResource()
-		triggerAsyncId()`,
+	"async_hooks":   `asyncWrapProviders createHook() executionAsyncId() executionAsyncResource() triggerAsyncId()`,
+	"buffer":        "resolveObjectURL() transcode()",
 	"child_process": "_forkChild",
 	"cluster": `Worker() _events _eventsCount _maxListeners disconnect() fork() schedulingPolicy setupMaster()
 		setupPrimary()`,
 	"console": "context() createTask() profile() profileEnd() timeStamp()",
-	"crypto":  "constants",
-	"dgram":   "Socket() _createSocketHandle() createSocket()",
+	"crypto": `Certificate() Cipher() Cipheriv() Decipher() Decipheriv() DiffieHellman() DiffieHellmanGroup() ECDH()
+		KeyObject() Sign() Verify() X509Certificate() checkPrime() checkPrimeSync() constants createCipher()
+		createCipheriv() createDecipher() createDecipheriv() createDiffieHellman() createDiffieHellmanGroup()
+		createECDH() createPrivateKey() createPublicKey() createSecretKey() createSign() createVerify()
+		diffieHellman() generateKey() generateKeyPair() generateKeyPairSync() generateKeySync() generatePrime()
+		generatePrimeSync() getCipherInfo() getCiphers() getCurves() getDiffieHellman() getFips() hkdf() hkdfSync()
+		pbkdf2() pbkdf2Sync() privateDecrypt() privateEncrypt() publicDecrypt() publicEncrypt() scrypt() scryptSync()
+		secureHeapUsed() setEngine() setFips() sign() verify()`,
+	"dgram": "Socket() _createSocketHandle() createSocket()",
 	"dns": `Resolver() getDefaultResultOrder() getServers() lookup() lookupService() resolve() resolve4() resolve6()
 		resolveAny() resolveCaa() resolveCname() resolveMx() resolveNaptr() resolveNs() resolvePtr() resolveSoa()
 		resolveSrv() resolveTxt() reverse() setDefaultResultOrder() setServers()`,
@@ -50,7 +57,8 @@ var lacking = map[string]string{
 		resolve6() resolveAny() resolveCaa() resolveCname() resolveMx() resolveNaptr() resolveNs() resolvePtr()
 		resolveSoa() resolveSrv() resolveTxt() reverse() setDefaultResultOrder() setServers()`,
 	"domain":      "Domain() _stack active create() createDomain()",
-	"fs":          "_toUnixTimestamp lchmod lchmodSync openAsBlob",
+	"events":      "EventEmitterAsyncResource()",
+	"fs":          "_toUnixTimestamp lchmod lchmodSync openAsBlob() unwatchFile() watch() watchFile()",
 	"fs/promises": "lchmod",
 	"http": `ClientRequest() IncomingMessage() OutgoingMessage() Server() ServerResponse() _connectionListener()
 		createServer() get() request() setMaxIdleHTTPParsers()`,
@@ -66,11 +74,13 @@ var lacking = map[string]string{
 		_setSimultaneousAccepts() connect() createConnection() createServer() getDefaultAutoSelectFamily()
 		getDefaultAutoSelectFamilyAttemptTimeout() setDefaultAutoSelectFamily()
 		setDefaultAutoSelectFamilyAttemptTimeout()`,
+	"os": `freemem() getPriority() loadavg() machine() networkInterfaces() release() setPriority() totalmem()
+		uptime() userInfo() version()`,
 	"path":       "_makeLong matchesGlob",
 	"path/posix": "_makeLong matchesGlob",
 	"path/win32": "_makeLong matchesGlob",
-	"perf_hooks": `Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserverEntryList
-		PerformanceResourceTiming constants`,
+	"perf_hooks": `Performance PerformanceEntry PerformanceMark PerformanceMeasure PerformanceObserver()
+		PerformanceObserverEntryList PerformanceResourceTiming constants createHistogram() monitorEventLoopDelay()`,
 	// A script that may not exit lacks process.exit, and a confined one lacks the functions for users and groups.
 	"process": `_debugEnd _debugProcess _events _eventsCount _exiting _fatalException _getActiveHandles
 		_getActiveRequests _kill _linkedBinding _maxListeners _preload_modules _rawDebug _startProfilerIdleNotifier
@@ -83,7 +93,9 @@ var lacking = map[string]string{
 	"querystring": "unescapeBuffer()",
 	"repl": `REPLServer() REPL_MODE_SLOPPY REPL_MODE_STRICT Recoverable() builtinModules isValidSyntax() start()
 		writer()`,
-	"sea":            "getAsset() getAssetAsBlob() getRawAsset() isSea()",
+	"sea": "getAsset() getAssetAsBlob() getRawAsset() isSea()",
+	"stream/web": `CompressionStream() DecompressionStream() ReadableByteStreamController()
+		ReadableStreamBYOBReader() ReadableStreamBYOBRequest()`,
 	"sys":            "_errnoException _exceptionWithHostPort",
 	"test":           "run()",
 	"test/reporters": "dot() junit() lcov spec() tap()",
@@ -92,7 +104,9 @@ var lacking = map[string]string{
 		DEFAULT_MIN_VERSION SecureContext() Server() TLSSocket() checkServerIdentity() connect()
 		convertALPNProtocols() createSecureContext() createSecurePair() createServer() getCiphers() rootCertificates`,
 	"trace_events": "createTracing() getEnabledCategories()",
-	"util":         "_errnoException _exceptionWithHostPort",
+	"url":          "resolveObject() urlToHttpOptions()",
+	"util": `MIMEParams() MIMEType() _errnoException _exceptionWithHostPort getSystemErrorMap() getSystemErrorName()
+		log() parseEnv() transferableAbortController() transferableAbortSignal()`,
 	"v8": `DefaultDeserializer() DefaultSerializer() Deserializer() GCProfiler() Serializer() cachedDataVersionTag()
 		deserialize() getHeapCodeStatistics() getHeapSnapshot() getHeapSpaceStatistics() getHeapStatistics()
 		promiseHooks queryObjects() serialize() setFlagsFromString() setHeapSnapshotNearHeapLimit() startupSnapshot

@@ -1,5 +1,5 @@
 const native = require("native/buffer");
-const { absent, codedError, invalidArgType, invalidArgValue, outOfRange } = require("internal/errors");
+const { codedError, invalidArgType, invalidArgValue, outOfRange } = require("internal/errors");
 const { findEncoding, requireEncoding } = require("internal/encodings");
 
 const kMaxLength = 2 ** 32, kStringMaxLength = 536870888;
@@ -366,5 +366,4 @@ for (const name of /** @type {const} */ (["Blob", "File"])) {
   const get = () => require("internal/blob")[name];
   Object.defineProperty(buffer, name, { get, set, enumerable: true, configurable: true });
 }
-absent(buffer, "buffer", ["resolveObjectURL", "transcode"]);
 module.exports = buffer;

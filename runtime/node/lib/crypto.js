@@ -257,11 +257,4 @@ const crypto = {
   subtle,
   webcrypto: { subtle, getRandomValues, randomUUID: () => randomUUID(), [Symbol.toStringTag]: "Crypto" },
 };
-absent(crypto, "crypto", `Certificate Cipher Cipheriv Decipher Decipheriv DiffieHellman DiffieHellmanGroup ECDH
-  KeyObject Sign Verify X509Certificate checkPrime checkPrimeSync createCipher createCipheriv createDecipher
-  createDecipheriv createDiffieHellman createDiffieHellmanGroup createECDH createPrivateKey createPublicKey
-  createSecretKey createSign createVerify diffieHellman generateKey generateKeyPair generateKeyPairSync generateKeySync
-  generatePrime generatePrimeSync getCipherInfo getCiphers getCurves getDiffieHellman getFips hkdf hkdfSync pbkdf2
-  pbkdf2Sync privateDecrypt privateEncrypt publicDecrypt publicEncrypt scrypt scryptSync secureHeapUsed setEngine
-  setFips sign verify`.split(/\s+/));
 module.exports = crypto;

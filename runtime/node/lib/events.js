@@ -1,4 +1,4 @@
-const { absent, codedError, invalidArgType, optionsOf, outOfRange } = require("internal/errors");
+const { codedError, invalidArgType, optionsOf, outOfRange } = require("internal/errors");
 const { inspect, intrinsic } = require("native/util");
 
 /** @typedef {string | symbol} EventName */
@@ -341,4 +341,3 @@ Object.defineProperties(EventEmitter, {
     set(flag) { prototype[captures] = checkFlag("EventEmitter.captureRejections", flag); },
   },
 });
-absent(EventEmitter, "events", ["EventEmitterAsyncResource"]);

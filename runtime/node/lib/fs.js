@@ -173,7 +173,6 @@ for (const name of /** @type {const} */ (["ReadStream", "WriteStream"])) {
 
 const lacking = ["chown", "lchown", "lutimes", "statfs"];
 absent(fs, "fs", [...lacking, "fchown"].flatMap(name => [name, name + "Sync"]));
-absent(fs, "fs", ["watch", "watchFile", "unwatchFile", "openAsBlob"]);
 absent(promises, "fs.promises", [...lacking, "lchmod", "watch"]);
 
 module.exports = fs;

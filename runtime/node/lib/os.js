@@ -1,5 +1,4 @@
 const system = require("native/system");
-const { absent } = require("internal/errors");
 
 const onWindows = system.platform === "win32";
 
@@ -30,9 +29,5 @@ const os = {
     return require("path").resolve((onWindows ? TEMP || TMP : TMPDIR || TMP || TEMP) || system.tempdir());
   },
 };
-
-absent(os, "os", [
-  "freemem", "totalmem", "loadavg", "uptime", "release", "version", "machine", "userInfo", "networkInterfaces", "getPriority", "setPriority",
-]);
 
 module.exports = os;

@@ -17,6 +17,22 @@ const resolve = (...parts) => native.resolve(parts.map((part, i) => checked(part
 
 /** @typedef {{root: string, dir: string, base: string, ext: string, name: string}} Parsed */
 
+/** @type {(root: string, given: string, inOwnRules: string) => Parsed} */
+function parseAfter(root, given, inOwnRules) {
+  const [base, ext] = [native.basename(inOwnRules), native.ext(inOwnRules)];
+  const start = base ? given.lastIndexOf(base) : 0, name = base.slice(0, base.length - ext.length);
+  return { root, dir: start > root.length ? given.slice(0, start - 1) : root, base, ext, name };
+}
+
+/**
+ * The package tar finds the root of each entry by Windows' rules on every system, to make it relative.
+ * @param {string} given
+ */
+function parseAsWindows(given) {
+  const root = /^([\\/]{2}[^\\/]+[\\/]+[^\\/]+|[a-z]:)?[\\/]?/i.exec(checked(given))?.[0] ?? "";
+  return parseAfter(root, given, given.slice(root.length).replaceAll("\\", "/"));
+}
+
 const path = {
   sep: native.sep,
   delimiter: native.delimiter,
@@ -52,10 +68,7 @@ const path = {
    */
   parse(given) {
     const volume = native.volume(checked(given));
-    const root = given.slice(0, volume.length + Number(native.isRooted(given)));
-    const [base, ext] = [native.basename(given), native.ext(given)];
-    const start = base ? given.lastIndexOf(base) : 0;
-    return { root, dir: start > root.length ? given.slice(0, start - 1) : root, base, ext, name: base.slice(0, base.length - ext.length) };
+    return parseAfter(given.slice(0, volume.length + Number(native.isRooted(given))), given, given);
   },
 
   /** @param {Partial<Parsed>} parsed */
@@ -79,6 +92,7 @@ for (const [name, member] of Object.entries(path)) {
     other[name] = (/** @type {unknown[]} */ ...args) => String(Reflect.apply(member, path, args)).replaceAll("\\", "/");
   }
 }
+if (native.sep === "/") other.parse = parseAsWindows;
 other.isAbsolute = (/** @type {string} */ given) => (native.sep === "/" ? /^([a-z]:)?[\\/]/i : /^\//).test(checked(given));
 
 const flavours = native.sep === "/" ? { posix: path, win32: other } : { posix: other, win32: path };

@@ -77,4 +77,3 @@ exports.performance = {
   clearMeasures: name => clear("measure", name),
 };
 absent(exports.performance, "performance", ["timerify", "eventLoopUtilization"]);
-absent(exports, "perf_hooks", ["PerformanceObserver", "createHistogram", "monitorEventLoopDelay"]);

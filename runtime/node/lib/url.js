@@ -1,5 +1,5 @@
 const native = require("native/url");
-const { absent, codedError, invalidArgType, notAvailable, optionsOf } = require("internal/errors");
+const { codedError, invalidArgType, notAvailable, optionsOf } = require("internal/errors");
 const { URL } = require("internal/url");
 const { URLSearchParams } = require("internal/url_search_params");
 const legacy = require("internal/url_legacy");
@@ -67,5 +67,4 @@ const { Url, parse, resolve } = legacy;
 const url = {
   URL, URLSearchParams, fileURLToPath, pathToFileURL, domainToASCII, domainToUnicode, format, Url, parse, resolve,
 };
-absent(url, "url", ["resolveObject", "urlToHttpOptions"]);
 module.exports = url;

@@ -1,4 +1,4 @@
-const { absent, codedError, invalidArgType } = require("internal/errors");
+const { codedError, invalidArgType } = require("internal/errors");
 const native = require("native/util");
 
 /** @typedef {(this: unknown, ...args: unknown[]) => unknown} Callable */
@@ -189,8 +189,4 @@ for (const [name, load] of Object.entries({
   const set = value => void Object.defineProperty(util, name, { value, writable: true });
   Object.defineProperty(util, name, { get: load, set, enumerable: true, configurable: true });
 }
-absent(util, "util", [
-  "MIMEParams", "MIMEType", "getSystemErrorMap", "getSystemErrorName", "log", "parseEnv",
-  "transferableAbortController", "transferableAbortSignal",
-]);
 module.exports = util;

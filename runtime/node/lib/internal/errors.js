@@ -77,7 +77,8 @@ function notAvailable(what) {
 }
 
 /**
- * Adds a stub for each function that Node has and we lack. Calling it throws an error that names it.
+ * Adds a stub for each function that Node has and we lack. Calling it throws an error that names it. The loader calls
+ * this for a module's own exports, which the table in modules.go lists.
  * @param {object} exports
  * @param {string} moduleName
  * @param {string[]} names

@@ -1,4 +1,3 @@
-const { absent } = require("internal/errors");
 const { CountQueuingStrategy, ByteLengthQueuingStrategy } = require("internal/web_queue");
 const { ReadableStream } = require("internal/web_readable");
 const { ReadableStreamDefaultController, ReadableStreamDefaultReader } = require("internal/web_source");
@@ -11,8 +10,4 @@ const web = {
   WritableStreamDefaultController, WritableStreamDefaultWriter, CountQueuingStrategy, ByteLengthQueuingStrategy,
   ...require("internal/web_transform"),
 };
-absent(web, "stream/web", [
-  "ReadableByteStreamController", "ReadableStreamBYOBReader", "ReadableStreamBYOBRequest", "CompressionStream",
-  "DecompressionStream",
-]);
 module.exports = web;

@@ -10,3 +10,6 @@ for (const wrong of [() => path.join("a", 1), () => path.resolve("a", undefined)
 console.log(os.EOL, os.platform(), os.type(), os.arch(), os.tmpdir(), os.homedir(), os.hostname(), os.endianness(), os.constants.signals.SIGTERM);
 console.log(process.platform, process.arch, process.versions.node.split(".")[0], typeof process.hrtime.bigint(), process.hrtime(process.hrtime())[0],
   Object.prototype.toString.call(process), process.stdout.isTTY, process.getuid());
+for (const given of ["", "a", "/", "//", "//a", "//a/", "//a/b", "\\\\a\\b\\c.d", "//?/C:/a", "///a/b", "C:", "c:a.b", "C:\\a/b\\.c\\", "1:/a", "../a.b/.."]) {
+  console.log(JSON.stringify(path.win32.parse(given)));
+}
