@@ -110,7 +110,7 @@ func options(s resolve.Source) api.TransformOptions {
 		LegalComments: api.LegalCommentsNone, TreeShaking: api.TreeShakingFalse, IgnoreAnnotations: true,
 		KeepNames: s.Role != resolve.RoleSnippet, // the calls that it adds would become a snippet's value
 		Supported: map[string]bool{
-			"async-generator": false, "using": false, "decorators": false,
+			"async-generator": false, "for-await": false, "using": false, "decorators": false,
 			"dynamic-import": false, "import-attributes": false, "import-assertions": false, "import-meta": false,
 		},
 		Define: map[string]string{"import.meta": resolve.MetaName, "require": resolve.RequireName},
