@@ -145,7 +145,7 @@ func (a *alphabet) corrected(weight uint32) uint32 {
 const notSimple = 1 << 31
 
 // simpleWeight takes a code unit. A mark, a modifier letter, the dot of "l·", and the vowels that Thai and Lao write
-// before their consonant can all join a neighbour.
+// before their consonant can all join a neighbour, and a format character may be ignored.
 func (a *alphabet) simpleWeight(unit uint16) uint32 {
 	page := &a.simple[unit>>8]
 	if *page == nil {
@@ -155,7 +155,8 @@ func (a *alphabet) simpleWeight(unit uint16) uint32 {
 	if *known == 0 {
 		*known = notSimple
 		r := rune(unit)
-		joins := r == '·' || r == '\u0387' || unicode.In(r, unicode.M, unicode.Lm, unicode.Cs, unicode.Logical_Order_Exception)
+		joins := r == '·' || r == '\u0387' ||
+			unicode.In(r, unicode.M, unicode.Lm, unicode.Cf, unicode.Cs, unicode.Logical_Order_Exception)
 		if weight := a.single(r); weight != 0 && !joins {
 			*known = a.corrected(weight)
 		}

@@ -57,13 +57,17 @@ function accentedSymbols(symbols) {
   });
 }
 
+// These are to be ignored, as U+0001 is. x/text does not know the newer ones, such as the isolates of direction.
+const { compare: compareFully } = new Intl.Collator("en");
+const invisible = between(0x80, 0xffff).filter(c => /\p{Cf}/u.test(c) && compareFully(c, "") === 0);
+
 const ideographs = locale => order(between(0x4e00, 0x9fff).sort(primary(locale)), primary(locale));
 const all = symbols(), { compare: withoutPunctuation } = new Intl.Collator("en", { ignorePunctuation: true });
 const root = {
   symbols: order(all, primary("en")),
   lastPunctuation: all.findLast(c => withoutPunctuation(c, "") === 0),
   ideographs: ideographs("en"),
-  replace: accentedSymbols(all).join(" "),
+  replace: [...accentedSymbols(all), ...invisible.flatMap(c => [c, "\x01"])].join(" "),
 };
 
 empty("collation");

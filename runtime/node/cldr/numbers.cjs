@@ -1,7 +1,7 @@
 // Writes the tables in the folder numbers from the Unicode CLDR, whose licence is in LICENSE. Run it with the Node that
-// the tests compare with, and give it the packages of the release in process.versions.cldr:
+// the tests compare with, and give it the packages of the release that its ICU has:
 //
-//   npm install --prefix /tmp/cldr cldr-{core,numbers-full,units-full,misc-full}@48.0.0
+//   npm install --prefix /tmp/cldr --legacy-peer-deps cldr-{core,numbers-full,misc-full}@48.1.0 cldr-units-full@48
 //   NODE_PATH=/tmp/cldr/node_modules node numbers.cjs
 //
 // Text that depends on a count has a key for "other", and for each further count whose text differs.
