@@ -2,6 +2,7 @@ package node
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 	"golang.org/x/text/cases"
@@ -34,13 +35,14 @@ func intlNatives(l *library) goja.Value {
 
 // intlCache holds what one VM reuses between calls, so that a toLocale method costs little more than a kept formatter.
 type intlCache struct {
-	tags          map[string]*localeTag
-	supported     map[[2]string]bool
-	plurals       map[string]*plurals
-	numberFormats map[numberOptions]*numberFormat
-	dateFormats   map[dateRequest]*dateFormat
-	collators     map[collatorOptions]*collator
-	alphabets     map[string]*alphabet
+	tags            map[string]*localeTag
+	supported       map[[2]string]bool
+	plurals         map[string]*plurals
+	numberFormats   map[numberOptions]*numberFormat
+	dateFormats     map[dateRequest]*dateFormat
+	collators       map[collatorOptions]*collator
+	defaultCollator *collator
+	alphabets       map[string]*alphabet
 }
 
 // remembered returns a cache's value for a key, and makes it if there is none. A full cache starts again.
@@ -75,8 +77,12 @@ func (l *library) ChangeCase(text goja.String, upper bool, locales goja.Value) g
 	switch name := tags[0].language; {
 	case name != "az" && name != "el" && name != "lt" && name != "tr":
 		return nil
+	case upper && name == "el": // x/text lacks ICU's rules for a lone ή and for adding a diaeresis
+		panic(l.lacks("toLocaleUpperCase", "locale", tags[0].base, "use toUpperCase, which keeps the accents"))
 	case upper:
 		return l.VM.ToValue(cases.Upper(language.Make(name)).String(text.String()))
+	case name == "lt": // x/text gives İ a second dot
+		return l.VM.ToValue(cases.Lower(language.Lithuanian).String(strings.ReplaceAll(text.String(), "İ", "i\u0307")))
 	default:
 		return l.VM.ToValue(cases.Lower(language.Make(name)).String(text.String()))
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/sennit/sennit/internal/js/realm"
@@ -55,7 +56,13 @@ func (l *library) collator(locales, options goja.Value) *collator {
 }
 
 func (l *library) Compare(a, b goja.String, locales, options goja.Value) goja.Value {
-	return l.compareWith(l.collator(locales, options), a, b)
+	if !goja.IsUndefined(locales) || !goja.IsUndefined(options) {
+		return l.compareWith(l.collator(locales, options), a, b)
+	}
+	if l.intl.defaultCollator == nil {
+		l.intl.defaultCollator = l.collator(locales, options)
+	}
+	return l.compareWith(l.intl.defaultCollator, a, b)
 }
 
 func (l *library) compareWith(c *collator, a, b goja.String) goja.Value {
@@ -77,14 +84,7 @@ func newCollator(call nativeCall) any {
 			return call.compareWith(c, realm.Text(call.VM, call.Argument(0)), realm.Text(call.VM, call.Argument(1)))
 		},
 		"resolvedOptions": func(call nativeCall) any {
-			var obeyed []string
-			if c.numeric == (c.tag.keywords["kn"] == "true") {
-				obeyed = append(obeyed, "kn")
-			}
-			if c.caseFirst == c.tag.keywords["kf"] {
-				obeyed = append(obeyed, "kf")
-			}
-			locale := cldrTable("collation", c.tag.base)["locale"] + strings.TrimPrefix(c.tag.with(obeyed...), c.tag.base)
+			locale := cldrTable("collation", c.tag.base)["locale"] + strings.TrimPrefix(c.tag.with("kf", "kn"), c.tag.base)
 			return call.record("locale", locale, "usage", c.usage, "sensitivity", c.sensitivity,
 				"ignorePunctuation", c.ignorePunctuation, "collation", "default", "numeric", c.numeric, "caseFirst", c.caseFirst)
 		},
@@ -93,7 +93,16 @@ func newCollator(call nativeCall) any {
 
 // compareStarts settles most comparisons without making keys. It returns 0 if it cannot tell.
 func (c *collator) compareStarts(a, b goja.String) int {
-	x, y := cursor{c, a, 0}, cursor{c, b, 0}
+	same := 0
+	for length := min(a.Length(), b.Length()); same < length && a.CharAt(same) == b.CharAt(same); {
+		same++
+	}
+	for ; same > 0; same-- { // back to where neither a number nor a sequence of characters is cut
+		if weight := c.simpleWeight(a.CharAt(same - 1)); weight != notSimple && c.digit(weight) < 0 {
+			break
+		}
+	}
+	x, y := cursor{c, a, same}, cursor{c, b, same}
 	for {
 		first, second := x.next(), y.next()
 		if first != second || first == 0 || first == notSimple {
@@ -223,6 +232,9 @@ func (c *collator) weigh(text string) weights {
 func (c *collator) lastLevel(w weights, text string) []byte {
 	if c.sensitivity == "variant" && c.caseFirst == "false" {
 		return w.tertiary
+	}
+	if c.sensitivity == "case" { // the weights do not always tell an accent from a letter
+		w = c.weigh(runes.Remove(runes.In(unicode.Mn)).String(text))
 	}
 	var level []byte
 	hasWide := strings.ContainsFunc(text, func(r rune) bool { return r == 0x3000 || r>>8 == 0xff })

@@ -12,7 +12,7 @@ import (
 	"github.com/sennit/sennit/runtime/worker"
 )
 
-func evalDate(t *testing.T, e script.Engine, source string) string {
+func evalOrError(t *testing.T, e script.Engine, source string) string {
 	vm, err := script.New(e, script.Config{})
 	if err != nil {
 		t.Fatal(err)
@@ -36,7 +36,7 @@ func TestDatesRefuseWhatTheyLackByName(t *testing.T) {
 		`"de-CH", {era: "short", year: "numeric", month: "numeric", day: "numeric", weekday: "short"}`: `"de-CH"`,
 	} {
 		for _, call := range []string{"new Date(0).toLocaleDateString", "new Intl.DateTimeFormat"} {
-			if got := evalDate(t, engine, call+"("+arguments+")"); !strings.HasPrefix(got, "RangeError") || !strings.Contains(got, name) {
+			if got := evalOrError(t, engine, call+"("+arguments+")"); !strings.HasPrefix(got, "RangeError") || !strings.Contains(got, name) {
 				t.Errorf("%s(%s) gave %s", call, arguments, got)
 			}
 		}
@@ -48,7 +48,7 @@ func TestDatesKnowTheLocalZoneAndOthersInASandbox(t *testing.T) {
 	const wantVariable = "SENNIT_TEST_WANTED_ZONE"
 	if want := os.Getenv(wantVariable); want != "" {
 		for _, e := range []script.Engine{engine, worker.Engine(engine, worker.Limits{Sandbox: true})} {
-			got := evalDate(t, e, `const short = {timeStyle: "long"}, date = new Date(0);
+			got := evalOrError(t, e, `const short = {timeStyle: "long"}, date = new Date(0);
 				[Intl.DateTimeFormat().resolvedOptions().timeZone, date.toLocaleString("en-GB", short),
 					date.toLocaleString("en-GB", {...short, timeZone: "asia/tokyo"})].join()`)
 			if got != want+",09:00:00 GMT+9" {

@@ -91,7 +91,7 @@ func (t *localeTag) readKeywords(text string) (sorted string) {
 	for _, keyword := range groupSubtags(text, 2) {
 		key, value, _ := strings.Cut(keyword[1:], "-")
 		if len(key) > 2 { // attributes come before the first key
-			sorted = keyword + sorted
+			sorted = strings.Join(slices.Compact(slices.Sorted(strings.SplitSeq(keyword, "-"))), "-") + sorted
 		} else if t.keywords[key] == "" {
 			t.keywords[key] = cmp.Or(value, "true")
 			sorted += keywordText(key, t.keywords[key])

@@ -3,6 +3,7 @@ package project
 import (
 	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +76,26 @@ func TestAHostThatGrantsNoHTTPLinksNone(t *testing.T) {
 		if got := slices.Contains(names, "net/http"); got != want {
 			t.Errorf("%s: linking net/http is %v, want %v", names[0], got, want)
 		}
+	}
+}
+
+// Intl's tables are in package node. goja itself links those of x/text for collation and case.
+func TestAHostWithoutNodesModulesLinksNoLocaleDataButGojas(t *testing.T) {
+	gojas := slices.Concat(goList(t, "-deps", "github.com/dop251/goja")...)
+	data := regexp.MustCompile(`/runtime/node$|/uax29/|^time/tzdata$|/x/text/(collate|currency|date|feature|language|message|number)`)
+	linksData := func(packages string) (found []string) {
+		for _, names := range goList(t, strings.Fields("-deps "+packages)...) {
+			if data.MatchString(names[0]) && !slices.Contains(gojas, names[0]) {
+				found = append(found, names[0])
+			}
+		}
+		return found
+	}
+	if found := linksData("./runtime/jsvm ./runtime/luavm ./runtime/plugins ./runtime/worker ./runtime/typescript ./bindings/..."); found != nil {
+		t.Errorf("such a host links %v", found)
+	}
+	if linksData("./runtime/node") == nil {
+		t.Error("the pattern does not find the data where it is")
 	}
 }
 

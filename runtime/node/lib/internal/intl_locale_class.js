@@ -73,4 +73,11 @@ class Locale {
   minimize() { throw lacks(service, "method", "minimize"); }
 }
 
+for (const name of ["calendars", "collations", "hourCycles", "numberingSystems", "textInfo", "timeZones", "weekInfo"]) {
+  Object.defineProperty(Locale.prototype, name, {
+    get() { throw lacks(service, "property", name); },
+    configurable: true,
+  });
+}
+
 module.exports = { Locale: intlClass(Locale) };
