@@ -185,8 +185,15 @@ func (o intlOptions) checkIncrement(d digitOptions) {
 	}
 }
 
-// round also returns how many digits of the fraction to show.
-func (o digitOptions) round(d decimal) (result decimal, places int) {
+// shownNumber is a number as it is shown: with at least minPlaces after the point, and then perhaps a power of ten.
+type shownNumber struct {
+	decimal
+	minPlaces, exponent int
+}
+
+func (n shownNumber) places() int { return max(n.minPlaces, len(n.digits)-n.point, 0) }
+
+func (o digitOptions) round(d decimal) shownNumber {
 	power, bySignificant := -o.maxFraction, o.maxFraction < 0
 	if o.priority != "auto" {
 		bySignificant = (d.point-o.maxSignificant <= power) == (o.priority == "morePrecision")
@@ -194,15 +201,15 @@ func (o digitOptions) round(d decimal) (result decimal, places int) {
 	if bySignificant {
 		power = d.point - o.maxSignificant
 	}
-	result, places = d.rounded(power, o.increment, o.mode), o.minFraction
-	if bySignificant {
-		places = o.minSignificant - result.point
+	shown := shownNumber{decimal: d.rounded(power, o.increment, o.mode)}
+	switch {
+	case shown.places() == 0 && o.trailingZeros == "stripIfInteger":
+	case bySignificant:
+		shown.minPlaces = o.minSignificant - shown.point
+	default:
+		shown.minPlaces = o.minFraction
 	}
-	needed := max(len(result.digits)-result.point, 0)
-	if needed == 0 && o.trailingZeros == "stripIfInteger" {
-		return result, 0
-	}
-	return result, max(places, needed)
+	return shown
 }
 
 // resolved gives the names and values for resolvedOptions.

@@ -107,14 +107,15 @@ func (f *numberFormat) show(number decimal) shownNumber {
 		return shownNumber{decimal: number}
 	}
 	exponent := f.exponent(number.magnitude())
-	rounded, places := f.round(number.scaled(-exponent))
+	rounded := f.round(number.scaled(-exponent))
 	if !rounded.isZero() && rounded.magnitude()+exponent > number.magnitude() { // as when 999,999 becomes 1M
 		if next := f.exponent(number.magnitude() + 1); next != exponent {
-			rounded, places = f.round(rounded.scaled(exponent - next))
+			rounded = f.round(rounded.scaled(exponent - next))
 			exponent = next
 		}
 	}
-	return shownNumber{rounded, places, exponent}
+	rounded.exponent = exponent
+	return rounded
 }
 
 func (f *numberFormat) exponent(magnitude int) int {
@@ -229,8 +230,8 @@ func (f *numberFormat) appendNumber(parts []numberPart, shown shownNumber, hasPr
 		parts = append(parts, space)
 	}
 	parts = f.appendWhole(parts, shown.span(max(shown.point, f.minInteger), 0))
-	if shown.places > 0 {
-		parts = append(parts, numberPart{"decimal", f.point}, numberPart{"fraction", shown.span(0, -shown.places)})
+	if places := shown.places(); places > 0 {
+		parts = append(parts, numberPart{"decimal", f.point}, numberPart{"fraction", shown.span(0, -places)})
 	}
 	if f.notation == "scientific" || f.notation == "engineering" {
 		parts = append(parts, numberPart{"exponentSeparator", f.table["exponential"]})

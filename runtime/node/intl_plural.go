@@ -57,16 +57,11 @@ func (l *library) pluralsOf(tag *localeTag) *plurals {
 	})
 }
 
-// shownNumber is a number as it is shown: with so many places after the point, and then perhaps a power of ten.
-type shownNumber struct {
-	decimal
-	places, exponent int
-}
-
 // operand returns a negative value for an n that is not whole, which is in no range.
 func (n shownNumber) operand(name string) int64 {
 	const most = 18 // the digits that an int64 holds; no modulus is near it
-	full, places := n.scaled(n.exponent), max(n.places-n.exponent, 0)
+	full := shownNumber{decimal: n.scaled(n.exponent), minPlaces: n.minPlaces}
+	places := full.places()
 	fraction := full.span(0, -min(places, most))
 	var digits string
 	switch name {
@@ -117,8 +112,7 @@ func newPluralRules(c nativeCall) any {
 		rules = all.Ordinal
 	}
 	category := func(value goja.Value) string {
-		rounded, places := digits.round(decimalOfFloat(value.ToFloat()))
-		return rules.category(shownNumber{rounded, places, 0})
+		return rules.category(digits.round(decimalOfFloat(value.ToFloat())))
 	}
 	return c.nativeFunctions(map[string]func(nativeCall) any{
 		"select": func(c nativeCall) any { return category(c.Argument(0)) },

@@ -4,12 +4,12 @@
 //
 // They grant nothing: fs and child_process work through the modules of package std, and fetch through
 // that of package web, as far as those are granted.
-// There are no streams, sockets or Intl. Using something that is absent throws an error that names it.
+// There are no streams or sockets. Using something that is absent throws an error that names it.
 //
 // The modules are written in JavaScript, in the folder lib. node.go loads them, and modules.go knows which names exist.
 // The other files are the parts that are written in Go, with their helpers in natives.go: buffer.go, crypto.go, url.go
 // and util.go for those modules, system.go and errno.go for fs, os and process, events.go and fetch.go for the
-// web's classes, and stacks.go for stack traces.
+// web's classes, cldr.go and intl*.go for Intl, and stacks.go for stack traces.
 package node
 
 import (
