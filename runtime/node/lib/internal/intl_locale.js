@@ -6,10 +6,10 @@ const { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption, 
 
 /**
  * Gives a class its tag, and lets a script call it without new, as the older classes of Intl allow.
- * @template {new (locales: unknown, options?: unknown) => object} Class
- * @param {Class} Class
+ * @template {new (locales: unknown, options?: unknown) => object} T
+ * @param {T} Class
  * @param {{callable?: boolean}} [options]
- * @returns {Class}
+ * @returns {T}
  */
 function intlClass(Class, { callable = false } = {}) {
   Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: `Intl.${Class.name}`, configurable: true });
@@ -19,7 +19,7 @@ function intlClass(Class, { callable = false } = {}) {
     return Reflect.construct(Class, args, new.target ?? Class);
   }
   Object.defineProperty(Class.prototype, "constructor", { value: construct });
-  return /** @type {Class} */ (
+  return /** @type {T} */ (
     /** @type {unknown} */ (Object.defineProperties(construct, Object.getOwnPropertyDescriptors(Class)))
   );
 }

@@ -44,7 +44,9 @@ class Segmenter {
     stringOption(service, options, "localeMatcher", ["lookup", "best fit"]);
     this.#granularity = stringOption(service, options, "granularity", ["grapheme", "word", "sentence"]) ?? "grapheme";
     // These two have rules of their own.
-    if (this.#granularity !== "grapheme" && /^el\b|-posix/.test(this.#locale)) throw lacks(service, "locale", this.#locale);
+    if (this.#granularity !== "grapheme" && /^el\b|-posix/.test(this.#locale)) {
+      throw lacks(service, "locale", this.#locale);
+    }
   }
 
   /**
