@@ -134,19 +134,20 @@ func (g *grants) programCalls() b.Module {
 			return answer, err
 		}, b.Caller, ownProgramsState, requests, results)
 	}
-	waiting := func(name string, op fileop.ProgramOp) b.Member {
+	waiting := func(name string, op fileop.ProgramOp, results b.Type[result]) b.Member {
 		return b.Async(b.Func3(name, "", func(caller *b.Instance, own *ownPrograms, r request) (result, error) {
 			r.Op = op
 			return g.await(caller.Context(), &own.Programs, r)
 		}, b.Caller, ownProgramsState, requests, results))
 	}
+	data := b.Derive(b.Bytes, nil, func(r result) []byte { return r.Data })
 	module := b.NewModule("proc", "",
 		b.Func4("run", "", g.spawnAndWait, b.Caller, descriptorsState, words, options, results),
 		b.Func5("spawn", "", g.spawn, b.Caller, ownProgramsState, descriptorsState, words, options, results),
-		waiting("read", fileop.ReadPipe), waiting("write", fileop.WritePipe), waiting("wait", fileop.AwaitProgram),
+		waiting("read", fileop.ReadPipe, data), waiting("write", fileop.WritePipe, data),
+		waiting("wait", fileop.AwaitProgram, results), waiting("next_signal", fileop.NextSignal, results),
 		immediate("signal", fileop.SignalProgram), immediate("close_pipe", fileop.ClosePipe), immediate("close", fileop.CloseProgram),
-		immediate("kill", fileop.Kill), immediate("listen", fileop.Listen), waiting("next_signal", fileop.NextSignal),
-		immediate("identify", fileop.Identify),
+		immediate("kill", fileop.Kill), immediate("listen", fileop.Listen), immediate("identify", fileop.Identify),
 		b.Func1("has_input", "", g.hasInput, b.Caller, b.Bool))
 	bridge.MarkWaits(bridge.ModuleRef(module).Module(), "read", "write", "wait", "next_signal")
 	return module
@@ -189,7 +190,6 @@ func programResultType() b.Type[fileop.ProgramResult] {
 		flag("flag", func(r *result) *bool { return &r.Flag }),
 		b.NewField("stdout", "", b.Bytes, func(r *result) *[]byte { return &r.Stdout }),
 		b.NewField("stderr", "", b.Bytes, func(r *result) *[]byte { return &r.Stderr }),
-		b.NewField("data", "", b.Bytes, func(r *result) *[]byte { return &r.Data }),
 		b.NewField("cut_off", "", b.String, func(r *result) *string { return &r.CutOff }))
 }
 

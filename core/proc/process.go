@@ -17,8 +17,8 @@ import (
 const (
 	errNoProgram = syscall.ENOENT
 	killSignal   = 9
-	// pipeSize is what a pipe holds on Linux.
-	pipeSize = 64 << 10
+	// A read asks for at least smallRead, and at most what a pipe holds on Linux.
+	smallRead, pipeSize = 4 << 10, 64 << 10
 	// signalGrace is how long Close leaves a program to act on a signal that it has just been sent.
 	signalGrace = 300 * time.Millisecond
 	// killPatience bounds the wait for a program that cannot be killed, such as another user's.
@@ -47,7 +47,8 @@ type pipe struct {
 	file    *os.File
 	open    atomic.Bool
 	reading sync.Mutex
-	buffer  []byte
+	// nextSize follows the last read, so that the many pipes that carry little hold little.
+	nextSize int
 }
 
 func launch(command *exec.Cmd, c Command, files [3]*os.File, mayUseTerminal bool) (_ *Process, err error) {
@@ -111,15 +112,17 @@ func (p *Process) Read(stream int) ([]byte, error) {
 	if !from.open.Load() {
 		return nil, nil
 	}
-	if from.buffer == nil {
-		from.buffer = make([]byte, pipeSize)
-	}
-	count, err := from.file.Read(from.buffer)
+	buffer := make([]byte, max(from.nextSize, smallRead))
+	count, err := from.file.Read(buffer)
+	from.nextSize = min(16*count, pipeSize)
 	if errors.Is(err, io.EOF) || errors.Is(err, os.ErrClosed) {
 		p.ClosePipe(stream)
 		err = nil
 	}
-	return bytes.Clone(from.buffer[:count]), err
+	if count < len(buffer)/2 {
+		return bytes.Clone(buffer[:count]), err
+	}
+	return buffer[:count:count], err
 }
 
 // ClosePipe closes our end of a stream, which ends any wait for it.

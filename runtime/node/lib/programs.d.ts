@@ -9,14 +9,14 @@ declare module "native/proc" {
   type Request = { handle?: number; stream?: number; pid?: number; signal?: number; flag?: boolean; data?: Uint8Array };
   type Result = {
     handle: number; pid: number; parent: number; status: number; signal: number; flag: boolean; cutOff: string;
-    stdout: Uint8Array; stderr: Uint8Array; data: Uint8Array;
+    stdout: Uint8Array; stderr: Uint8Array;
   };
   function hasInput(): boolean;
   function run(words: string[], options: Start): Result;
   function spawn(words: string[], options: Start): Result;
   /** Gives no data at the end. */
-  function read(request: Request): Promise<Result>;
-  function write(request: Request): Promise<Result>;
+  function read(request: Request): Promise<Uint8Array>;
+  function write(request: Request): Promise<Uint8Array>;
   function wait(request: Request): Promise<Result>;
   function signal(request: Request): Result;
   function closePipe(request: Request): Result;

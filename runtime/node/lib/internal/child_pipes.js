@@ -36,7 +36,7 @@ class Pipe {
       this.onProgress();
     };
     this.busy = true;
-    this.waits.start(() => proc[call]({ ...this.request, data }), result => settle(null, result.data),
+    this.waits.start(() => proc[call]({ ...this.request, data }), received => settle(null, received),
       thrown => settle(asBareError(thrown, call)));
   }
 
