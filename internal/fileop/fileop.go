@@ -1,5 +1,5 @@
-// Package fileop represents operations on files and folders as plain values, so that one method can perform
-// them all and a worker can send them to its host.
+// Package fileop represents operations on files, folders and programs as plain values, so that one method can
+// perform them all and a worker can send them to its host.
 package fileop
 
 import (

@@ -21,7 +21,8 @@
 //   - loop.go, jobs.go, waiting.go, timers.go and timer_handles.go are the event loop. leftovers.go limits the work
 //     that has outlived its call.
 //   - globals.go, process.go and environment.go define the globals.
-//   - errors.go and thrown.go build errors, and sources.go maps them to the source.
+//   - errors.go and thrown.go build errors, and sources.go maps them to the source. uncaught.go offers them to the
+//     script's listeners.
 //   - members.go lists names for completion, and sampling.go serves a profiler.
 //
 // What needs no machine is under internal/js: repair corrects goja's answers, bounds limits its built-in functions and

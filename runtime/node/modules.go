@@ -84,10 +84,10 @@ var lacking = map[string]string{
 	// A script that may not exit lacks process.exit, and a confined one lacks the functions for users and groups.
 	"process": `_debugEnd _debugProcess _events _eventsCount _exiting _fatalException _getActiveHandles
 		_getActiveRequests _kill _linkedBinding _maxListeners _preload_modules _rawDebug _startProfilerIdleNotifier
-		_stopProfilerIdleNotifier _tickCallback allowedNodeEnvironmentFlags assert availableMemory config
-		constrainedMemory debugPort domain exit features getActiveResourcesInfo getBuiltinModule getegid geteuid
+		_stopProfilerIdleNotifier _tickCallback allowedNodeEnvironmentFlags assert availableMemory
+		constrainedMemory debugPort domain exit getActiveResourcesInfo getBuiltinModule getegid geteuid
 		getgid getgroups getuid hasUncaughtExceptionCaptureCallback initgroups loadEnvFile moduleLoadList openStdin
-		ppid reallyExit report setSourceMapsEnabled setUncaughtExceptionCaptureCallback setegid seteuid setgid
+		reallyExit report setSourceMapsEnabled setUncaughtExceptionCaptureCallback setegid seteuid setgid
 		setgroups setuid sourceMapsEnabled`,
 	"punycode":    "decode() encode()",
 	"querystring": "unescapeBuffer()",
