@@ -54,6 +54,11 @@ func TestTopLevelAwaitGivesNodesAnswers(t *testing.T) {
 		{`console.log((await (() => 1))(), new (await Array)(2).length, await "a" + "b", await 1 === 1)`, "1 2 ab true"},
 		{"console.log('!~~~~~', !~-~~~1, String.raw`é\u2028await `.length, await 1)", "!~~~~~ false 8 1"},
 		{`async function* g() { yield 1; yield 2 } a: for await (const n of g()) { console.log(n); continue a }`, "1 2"},
+		{`for await (const a of [1, 2]) for await (const b of [3, 4]) console.log(a, b, "$000: for (")`,
+			"1 3 $000: for ( 1 4 $000: for ( 2 3 $000: for ( 2 4 $000: for ("},
+		{`for (const n of [1, 0]) try { for await (const x of [n]) if (x) throw x; console.log("ok") } catch {}`, "ok"},
+		{`async function* g() { for (const n of [1, 0]) try { for await (const x of [n]) if (x) throw x; yield "ok" } catch {} }
+			for await (const x of g()) console.log(x)`, "ok"},
 		{`{ await using r = {async [Symbol.asyncDispose]() { console.log("freed") }}; console.log("used") }`,
 			"used freed"},
 		{`if (false) await 1; class A { [await "k"] = 1 } const {k = await 2} = new A; console.log(k, A.name)`, "1 A"},

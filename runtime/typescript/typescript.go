@@ -43,8 +43,15 @@ func Transform(s resolve.Source) (resolve.Lowered, *script.Error) {
 	return result, nil
 }
 
-// lower rewrites a script as CommonJS. Most scripts take one pass of esbuild.
+// lower rewrites a script as CommonJS.
 func lower(s resolve.Source) (resolve.Lowered, *script.Error) {
+	lowered, failure := runPasses(s)
+	lowered.Text = clearLoopErrors(lowered.Text)
+	return lowered, failure
+}
+
+// runPasses runs esbuild, which for most scripts takes one pass.
+func runPasses(s resolve.Source) (resolve.Lowered, *script.Error) {
 	// TypeScript also has import() among its types, which must be gone before the calls are disguised.
 	hasTypes := resolve.IsTypeScript(s.Name) && importCalls(s.Text) != nil
 	text, o := s.Text, options(s)
@@ -110,7 +117,7 @@ func options(s resolve.Source) api.TransformOptions {
 		LegalComments: api.LegalCommentsNone, TreeShaking: api.TreeShakingFalse, IgnoreAnnotations: true,
 		KeepNames: s.Role != resolve.RoleSnippet, // the calls that it adds would become a snippet's value
 		Supported: map[string]bool{
-			"async-generator": false, "for-await": false, "using": false, "decorators": false,
+			"async-generator": false, "using": false, "decorators": false,
 			"dynamic-import": false, "import-attributes": false, "import-assertions": false, "import-meta": false,
 		},
 		Define: map[string]string{"import.meta": resolve.MetaName, "require": resolve.RequireName},
