@@ -5,32 +5,17 @@ const { invalidArgType, optionsOf } = require("internal/errors");
 const { ignore } = require("internal/web_queue");
 const { ReadableStream } = require("internal/web_readable");
 const { WritableStream } = require("internal/web_writable");
-const { finished, Readable, Writable } = /** @type {Record<string, any>} */ (require("stream"));
+const { finished, Readable, Writable } = require("stream");
 
-/** @typedef {(error?: unknown) => void} Callback */
-/**
- * The part of one of Node's streams that is used here.
- * @typedef {object} NodeStream
- * @property {(name: string, listener: (value: unknown) => void) => unknown} on
- * @property {(error?: unknown) => unknown} destroy
- * @property {() => unknown} pause
- * @property {() => unknown} resume
- * @property {(chunk: unknown) => boolean} push
- * @property {(chunk: unknown) => boolean} write
- * @property {() => unknown} end
- * @property {boolean} readableObjectMode
- * @property {boolean} writableObjectMode
- * @property {number} readableHighWaterMark
- * @property {number} writableHighWaterMark
- */
+/** @typedef {Streams.Callback} Callback */
 
 /** @param {unknown} reason which may be anything, while a stream takes nothing for success */
-const asFailure = reason => reason || abortError({ reason });
+const asFailure = reason => /** @type {Streams.Failure} */ (reason || abortError({ reason }));
 
-/** @param {NodeStream} stream @param {object} sides @param {Callback} callback */
+/** @param {Streams.Any} stream @param {object} sides @param {Callback} callback */
 function whenFinished(stream, sides, callback) {
   stream.on("error", ignore); // the web stream reports it
-  finished(stream, sides, (/** @type {Error & {code?: string}} */ error) =>
+  finished(stream, sides, error =>
     callback(error?.code === "ERR_STREAM_PREMATURE_CLOSE" ? abortError({ reason: error }) : error));
 }
 
@@ -41,19 +26,19 @@ function callBack(work, callback) {
   work.then(() => nextTick(callback), error => nextTick(callback, asFailure(error)));
 }
 
-/** @param {InstanceType<typeof ReadableStream>} web @param {Record<string, unknown>} [options] */
-exports.readableFromWeb = (web, options) => {
+/** @param {unknown} given @param {Streams.Options} [options] */
+exports.readableFromWeb = (given, options) => {
+  const web = /** @type {InstanceType<typeof ReadableStream>} */ (given);
   if (typeof web?.getReader !== "function") {
     throw invalidArgType("readableStream", "an instance of ReadableStream", web);
   }
   const { highWaterMark, encoding, objectMode, signal } = optionsOf(options), reader = web.getReader();
-  /** @type {NodeStream} */
+  /** @type {Streams.Readable} */
   const stream = new Readable({
     highWaterMark, encoding, objectMode, signal,
     read() {
       reader.read().then(({ done, value }) => stream.push(done ? null : value)).catch(fail);
     },
-    /** @param {unknown} error @param {Callback} callback */
     destroy: (error, callback) => callBack(reader.cancel(error).catch(ignore), () => callback(error)),
   });
   /** @param {unknown} error */
@@ -62,7 +47,7 @@ exports.readableFromWeb = (web, options) => {
   return stream;
 };
 
-/** @param {NodeStream} stream @param {{strategy?: import("./web_queue").Strategy}} [options] */
+/** @param {Streams.Readable} stream @param {{strategy?: import("./web_queue").Strategy}} [options] */
 exports.readableToWeb = (stream, options) => {
   if (typeof stream?.resume !== "function") {
     throw invalidArgType("streamReadable", "an instance of stream.Readable", stream);
@@ -91,31 +76,26 @@ exports.readableToWeb = (stream, options) => {
   }, optionsOf(options).strategy ?? { highWaterMark: stream.readableHighWaterMark, size });
 };
 
-/** @param {InstanceType<typeof WritableStream>} web @param {Record<string, unknown>} [options] */
-exports.writableFromWeb = (web, options) => {
+/** @param {unknown} given @param {Streams.Options} [options] */
+exports.writableFromWeb = (given, options) => {
+  const web = /** @type {InstanceType<typeof WritableStream>} */ (given);
   if (typeof web?.getWriter !== "function") {
     throw invalidArgType("writableStream", "an instance of WritableStream", web);
   }
   const { highWaterMark, decodeStrings, objectMode, signal } = optionsOf(options), writer = web.getWriter();
-  /** @type {NodeStream} */
+  /** @type {Streams.Writable} */
   const stream = new Writable({
     highWaterMark, decodeStrings, objectMode, signal,
-    /** @param {unknown} chunk @param {string} _encoding @param {Callback} callback */
     write: (chunk, _encoding, callback) => callBack(writer.write(chunk), callback),
-    /** @param {Callback} callback */
     final: callback => callBack(writer.close(), callback),
-    /**
-     * Node closes the writer if there is no error, so that a stream which is cut off would seem whole.
-     * @param {unknown} error
-     * @param {Callback} callback
-     */
+    // Node closes the writer if there is no error, so that a stream which is cut off would seem whole.
     destroy: (error, callback) => callBack(writer.abort(asFailure(error)).catch(ignore), () => callback(error)),
   });
   writer.closed.catch(error => stream.destroy(asFailure(error)));
   return stream;
 };
 
-/** @param {NodeStream} stream */
+/** @param {Streams.Writable} stream */
 exports.writableToWeb = stream => {
   if (typeof stream?.write !== "function") {
     throw invalidArgType("streamWritable", "an instance of stream.Writable", stream);

@@ -25,5 +25,5 @@ module.exports = {
   /** @param {Source} stream */
   arrayBuffer: async stream => new Uint8Array(await buffer(stream)).buffer,
   /** @param {Source} stream */
-  blob: async stream => new (require("buffer").Blob)([await buffer(stream)]),
+  blob: async stream => new (require("internal/blob").Blob)([await buffer(stream)]),
 };
