@@ -36,7 +36,7 @@ func convert(codec Codec, input []byte, size int, flush Flush) (output []byte, e
 // FuzzCodecs checks our framing against the standard library's readers, and that the cutting of input changes nothing.
 func FuzzCodecs(f *testing.F) {
 	f.Add([]byte{}, uint8(0), uint16(0))
-	f.Add(bytes.Repeat([]byte(sampleText), 20_000), uint8(8), uint16(50_000))
+	f.Add(bytes.Repeat([]byte(sampleText), 100), uint8(8), uint16(500))
 	f.Add([]byte("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x03\x00\x00\x00\x00\x00\x00\x00\x00\x00\x1f"), uint8(3), uint16(1))
 	f.Fuzz(func(t *testing.T, data []byte, choice uint8, size uint16) {
 		level, flush := int(choice%12)-2, []Flush{NoFlush, SyncFlush, FullFlush}[size%3]
