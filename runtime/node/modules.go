@@ -37,7 +37,7 @@ func isModule(request string) bool {
 var lacking = map[string]string{
 	"async_hooks":   `asyncWrapProviders createHook() executionAsyncId() executionAsyncResource() triggerAsyncId()`,
 	"buffer":        "resolveObjectURL() transcode()",
-	"child_process": "_forkChild",
+	"child_process": "_forkChild fork()",
 	"cluster": `Worker() _events _eventsCount _maxListeners disconnect() fork() schedulingPolicy setupMaster()
 		setupPrimary()`,
 	"console": "context() createTask() profile() profileEnd() timeStamp()",

@@ -9,7 +9,8 @@
 // The modules are written in JavaScript, in the folder lib. node.go loads them, and modules.go knows which names exist.
 // The other files are the parts that are written in Go, with their helpers in natives.go: buffer.go, crypto.go, url.go
 // and util.go for those modules, system.go, usage*.go and errno.go for fs, os and process, events.go and fetch.go for the
-// web's classes, cldr.go and intl*.go for Intl, and stacks.go for stack traces.
+// web's classes, cldr.go and intl*.go for Intl, async.go for async_hooks and test, console.go, net.go and zlib.go for
+// those modules, and stacks.go for stack traces.
 package node
 
 import (

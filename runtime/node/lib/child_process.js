@@ -1,7 +1,6 @@
 // Each form is in a file of its own, so that a script which only waits for its programs loads no streams.
 
 const { programOf } = require("internal/child_options");
-const { absent } = require("internal/errors");
 const { lazily } = require("internal/lazy_members");
 
 /** @typedef {import("./internal/child_options.js").Output} Output */
@@ -39,4 +38,3 @@ module.exports = {
 };
 lazily(module.exports, "ChildProcess", () => require("internal/child_spawn").ChildProcess);
 Object.defineProperty(module.exports, "ChildProcess", { enumerable: true });
-absent(module.exports, "child_process", ["fork"]);
