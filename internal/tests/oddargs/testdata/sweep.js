@@ -11,7 +11,7 @@ async function attempt(call) {
 }
 
 // These would end the sweep, wait, or leave work behind.
-const skipped = /^(exit|reallyExit|abort|kill|exec|execFile|spawn|sweep|constructor|caller|arguments|once|race|any|__.*|setTimeout|setInterval)$/;
+const skipped = /^(exit|reallyExit|abort|destroy|kill|exec|execFile|spawn|sweep|constructor|caller|arguments|once|race|any|__.*|setTimeout|setInterval)$/;
 
 exports.sweep = async (modules) => {
   const outcomes = {};
