@@ -20,7 +20,7 @@
 //   - graph.go links and runs ES modules, namespaces.go matches their names, and interop.go lets them import CommonJS.
 //   - loop.go, jobs.go, waiting.go, timers.go and timer_handles.go are the event loop. leftovers.go limits the work
 //     that has outlived its call.
-//   - globals.go, process.go and environment.go define the globals.
+//   - globals.go, process.go, environment.go and weak_refs.go define the globals.
 //   - errors.go and thrown.go build errors, and sources.go maps them to the source. uncaught.go offers them to the
 //     script's listeners.
 //   - members.go lists names for completion, and sampling.go serves a profiler.

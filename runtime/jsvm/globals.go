@@ -32,6 +32,8 @@ var globals = []global{
 	{"require", func(m *machine) goja.Value { return m.newRequire(m.entryLocation(evalName), nil) }},
 	{"global", func(m *machine) goja.Value { return m.vm.GlobalObject() }},
 	{"process", (*machine).newProcess},
+	weakClass("WeakRef", weakRefMaker),
+	weakClass("FinalizationRegistry", registryMaker),
 	function("setTimeout", (*machine).setTimeout),
 	function("setInterval", (*machine).setInterval),
 	function("setImmediate", (*machine).setImmediate),

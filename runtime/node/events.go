@@ -7,5 +7,7 @@ func init() {
 	for _, name := range []string{"AbortController", "AbortSignal"} {
 		globals[name] = exportOf("internal/abort_controller", name)
 	}
+	// There are no threads, but undici, and so cheerio, reads this class as it loads.
+	globals["MessagePort"] = exportOf("worker_threads", "MessagePort")
 	globals["DOMException"] = exportOf("internal/dom_exception", "DOMException")
 }
