@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
 )
 
 // This file gives the weights of https://unicode.org/reports/tr10/ for one language. They come from x/text, whose tables
@@ -118,7 +119,7 @@ func (a *alphabet) split(text string, primary []uint32) weights {
 // single gives the primary weight that x/text has for a character, or 0 unless it has just one.
 func (a *alphabet) single(r rune) uint32 {
 	a.buffer.Reset()
-	if primary := a.split(string(r), make([]uint32, 0, 4)).primary; len(primary) == 1 {
+	if primary := a.split(norm.NFD.String(string(r)), make([]uint32, 0, 4)).primary; len(primary) == 1 {
 		return primary[0]
 	}
 	return 0

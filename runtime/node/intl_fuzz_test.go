@@ -42,6 +42,7 @@ func FuzzTheQuickComparisonAgreesWithTheKeys(f *testing.F) {
 	f.Add("file-010a", "file-9b", uint8(1), true, true)
 	f.Add("a\u0308z", "äa", uint8(2), false, false)
 	f.Add("カー", "カイ", uint8(3), false, false)
+	f.Add("\u1e4f", "\u1e70", uint8(2), false, false)
 	var alphabets []*alphabet
 	for _, name := range []string{"en", "es", "sv", "ja", "zh", "ru"} {
 		alphabets = append(alphabets, newAlphabet(name))

@@ -6,7 +6,7 @@ const { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption, 
 
 /**
  * Gives a class its tag, and lets a script call it without new, as the older classes of Intl allow.
- * @template {new (locales: unknown, options?: unknown) => object} T
+ * @template {new (...args: never[]) => object} T
  * @param {T} Class
  * @param {{callable?: boolean}} [options]
  * @returns {T}
@@ -14,7 +14,7 @@ const { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption, 
 function intlClass(Class, { callable = false } = {}) {
   Object.defineProperty(Class.prototype, Symbol.toStringTag, { value: `Intl.${Class.name}`, configurable: true });
   if (!callable) return Class;
-  /** @param {[unknown?, unknown?]} args */
+  /** @param {never[]} args */
   function construct(...args) {
     return Reflect.construct(Class, args, new.target ?? Class);
   }
