@@ -14,12 +14,12 @@ class RelativeTimeFormat {
   #numbers;
   #plurals;
 
-  /** @param {[locales?: unknown, options?: {numberingSystem?: unknown}]} args */
+  /** @param {[locales?: unknown, options?: unknown]} args */
   constructor(...args) {
     const [locales, options] = args;
     const { base, locale } = resolveLocale(service, locales, has, { nu: ["latn"] });
     stringOption(service, options, "localeMatcher", ["lookup", "best fit"]);
-    const { numberingSystem = "latn" } = options ?? {};
+    const { numberingSystem = "latn" } = /** @type {{numberingSystem?: unknown}} */ (options ?? {});
     if (`${numberingSystem}` !== "latn") throw lacks(service, "numberingSystem", `${numberingSystem}`);
     const style = stringOption(service, options, "style", ["long", "short", "narrow"]) ?? "long";
     const numeric = stringOption(service, options, "numeric", ["always", "auto"]) ?? "always";
