@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"sync"
+
+	"github.com/sennit/sennit/core/fault"
 )
 
 // This file lets an event loop read standard input without blocking: it calls Take, and when that gives nothing, runs
@@ -62,12 +64,12 @@ func (in *Input) Await(ctx context.Context, source io.ReadCloser) (ended bool, e
 		data = append([]byte(nil), data...) // a script that keeps a short line must not keep the whole buffer
 	}
 	switch {
-	case count > 0 || reading.Err() != nil:
+	case count > 0 || reading.Err() != nil || ctx.Err() != nil:
 		return false, ctx.Err()
-	case err == io.EOF:
-		return true, nil
+	case err == nil || err == io.EOF:
+		return err != nil, nil
 	}
-	return false, err
+	return false, fault.New(fault.IO, "cannot read standard input: %v", err).Because(err)
 }
 
 // beginWait returns the wait that now runs, or nil if there may be something to take already.

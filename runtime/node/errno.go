@@ -8,12 +8,13 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/adapter"
 )
 
 func init() {
 	natives["errno"] = func(l *library) goja.Value {
-		return l.object(map[string]any{"codeOf": codeOf})
+		return l.object(map[string]any{"codeOf": codeOf, "isAbandoned": isAbandoned})
 	}
 }
 
@@ -29,6 +30,9 @@ var errnoNames = []struct {
 	{syscall.EBADF, "EBADF"}, {syscall.ESPIPE, "ESPIPE"}, {syscall.ENXIO, "ENXIO"}, {syscall.EAGAIN, "EAGAIN"},
 	{syscall.ESRCH, "ESRCH"},
 }
+
+// isAbandoned reports whether a task has failed only because the host's call that began it has ended.
+func isAbandoned(thrown goja.Value) bool { return errors.Is(adapter.Cause(thrown), bridge.ErrAbandoned) }
 
 // codeOf returns Node's code for an error of Sennit's modules, or "" for an error that is not about the system.
 func codeOf(thrown goja.Value) string {

@@ -11,6 +11,7 @@
 // and util.go for those modules, system.go, usage*.go and errno.go for fs, os and process, events.go and fetch.go for the
 // web's classes, cldr.go and intl*.go for Intl, async.go for async_hooks and test, console.go, net.go and zlib.go for
 // those modules, and stacks.go for stack traces.
+// terminal.go is behind tty.
 package node
 
 import (

@@ -38,6 +38,7 @@
 //   - link.go frames messages, and protocol.go defines them. Package internal/wire converts the values and errors in
 //     them.
 //   - config.go and zone.go pass on the Config and the time zone.
+//   - file_descriptors.go forwards the calls on a file that is open as a descriptor.
 //   - file_ops.go and programs.go forward file operations and programs to the host.
 //   - memory.go enforces the memory limit, and metering.go MaxCPU.
 //   - system_*.go have what differs between operating systems.

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -119,6 +120,9 @@ func (servedDescriptor) Read([]byte) (int, error) { return 0, io.ErrNoProgress }
 
 func (s *fileServer) openDescriptor(ctx context.Context, path string, o files.OpenOptions, answer *sideMessage) error {
 	performer, err := fileop.For(s.granted, path)
+	s.mutex.Lock()
+	err = cmp.Or(err, s.checkRoom()) // first, since opening may create or empty the file
+	s.mutex.Unlock()
 	if err != nil {
 		return err
 	}

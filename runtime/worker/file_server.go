@@ -153,13 +153,21 @@ func (s *fileServer) hasWriters() bool {
 	return false
 }
 
+// checkRoom refuses one more open file. The caller must hold the mutex.
+func (s *fileServer) checkRoom() error {
+	if s.ended || len(s.open) >= maxOpenFiles {
+		return fault.New(fault.Limit, "a worker may have at most %d files open; close some",
+			maxOpenFiles).Because(syscall.EMFILE)
+	}
+	return nil
+}
+
 func (s *fileServer) keep(file *servedFile) (handle uint64, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.ended || len(s.open) >= maxOpenFiles {
+	if err := s.checkRoom(); err != nil {
 		_ = file.close(false) // nothing was read or written
-		return 0, fault.New(fault.Limit, "a worker may have at most %d files open; close some",
-			maxOpenFiles).Because(syscall.EMFILE)
+		return 0, err
 	}
 	s.last++
 	if s.open == nil {

@@ -22,6 +22,9 @@ func OpenFile(stop Stop, dir Folder, name string, flag int, perm fs.FileMode) (*
 		if !mustWait {
 			return file, err
 		}
+		if errors.Is(err, unix.ENXIO) { // a file that takes the pipe's place meanwhile must not be made or emptied
+			flag &^= os.O_CREATE | os.O_TRUNC
+		}
 		if err := stopped(stop); err != nil {
 			return nil, err
 		}

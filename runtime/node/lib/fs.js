@@ -67,7 +67,7 @@ const isWrongArgument = error =>
 
 /**
  * @param {Function} call
- * @param {(result: any, args: unknown[]) => unknown[]} valuesOf gives what follows the error in the callback's arguments
+ * @param {(result: any, args: unknown[]) => unknown[]} valuesOf gives the callback's arguments after the error
  * @returns {(...args: unknown[]) => void}
  */
 const withCallback = (call, valuesOf = result => (result === undefined ? [] : [result])) => (...args) => {
@@ -110,7 +110,8 @@ const withMoreArguments = name => (file, ...args) => {
   const [data, options] = args;
   const isIterable = name !== "readFile" && (data?.[Symbol.iterator] ?? data?.[Symbol.asyncIterator]);
   if (!isIterable || typeof data === "string" || ArrayBuffer.isView(data)) return laterCalls[name](file, ...args);
-  return require("internal/fs_contents").writePieces(file, data, writeOptionsOf(options, name === "writeFile" ? "w" : "a"));
+  const defaultFlag = name === "writeFile" ? "w" : "a";
+  return require("internal/fs_contents").writePieces(file, data, writeOptionsOf(options, defaultFlag));
 };
 
 /** @type {Record<string, unknown>} */
@@ -137,8 +138,12 @@ fs.exists = Object.assign(existsLater, {
   [promisified]: async (/** @type {string} */ path) => exists(path),
 });
 
+/** @type {object | undefined} */
+let descriptors;
+
 /** @type {(name: string) => (...args: unknown[]) => unknown} */
-const onDescriptor = name => (...args) => Reflect.get(require("internal/fs_descriptors"), name)(...args);
+const onDescriptor = name => (first, second, third, fourth, fifth) =>
+  Reflect.get(descriptors ??= require("internal/fs_descriptors"), name)(first, second, third, fourth, fifth);
 
 for (const name of ["open", "close", "fstat", "fsync", "fdatasync", "ftruncate", "fchmod", "futimes"]) {
   fs[name + "Sync"] = onDescriptor(name);
@@ -153,7 +158,8 @@ fs.close = (/** @type {number} */ fd, callback = (/** @type {unknown} */ error) 
 for (const name of ["read", "readv", "write", "writev"]) {
   const later = name === "read" ? withCallback(onDescriptor("readWithBuffer"), values => values)
     : withCallback(onDescriptor(name + "Later"), (count, args) => [count, args[1]]);
-  const countKey = name.startsWith("read") ? "bytesRead" : "bytesWritten", dataKey = name.endsWith("v") ? "buffers" : "buffer";
+  const countKey = name.startsWith("read") ? "bytesRead" : "bytesWritten";
+  const dataKey = name.endsWith("v") ? "buffers" : "buffer";
   /** @param {unknown[]} args */
   const promised = (...args) => new Promise((resolve, reject) => later(...args,
     /** @type {(error: unknown, count: number, data: unknown) => void} */
@@ -168,7 +174,8 @@ promises.open = withPromise(async (/** @type {unknown[]} */ ...args) =>
 lazily(fs, "Dir", () => require("internal/fs_dir").Dir, true);
 for (const name of /** @type {const} */ (["ReadStream", "WriteStream"])) {
   for (const key of [name, "File" + name]) lazily(fs, key, () => require("internal/fs_streams")[name], true);
-  fs["create" + name] = (/** @type {unknown[]} */ ...args) => Reflect.construct(require("internal/fs_streams")[name], args);
+  fs["create" + name] = (/** @type {unknown[]} */ ...args) =>
+    Reflect.construct(require("internal/fs_streams")[name], args);
 }
 
 const lacking = ["chown", "lchown", "lutimes", "statfs"];

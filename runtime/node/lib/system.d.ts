@@ -53,6 +53,7 @@ declare module "native/files" {
 
 declare module "native/errno" {
   function codeOf(thrown: unknown): string;
+  function isAbandoned(thrown: unknown): boolean;
 }
 
 declare module "native/path" {

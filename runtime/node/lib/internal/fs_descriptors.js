@@ -157,7 +157,8 @@ function reading(fd, buffer, givenOffset, givenLength, position) {
   if (length < 0) throw outOfRange("length", ">= 0", length);
   if (length > 0 && length > left) throw outOfRange("length", `<= ${left}`, length);
   return {
-    fd: descriptorOf(fd), bytes: pieceOf(bytes, length > 0 ? offset : 0, length), position: readPosition(position ?? -1),
+    fd: descriptorOf(fd), bytes: pieceOf(bytes, length > 0 ? offset : 0, length),
+    position: readPosition(position ?? -1),
   };
 }
 
@@ -208,8 +209,10 @@ const scatterWith = move => (fd, buffers, position) => {
 };
 
 /** @type {typeof scatterWith} */
-const gatherWith = move => (fd, buffers, position) =>
-  move({ fd: descriptorOf(fd), bytes: require("buffer").Buffer.concat(viewsOf(buffers)), position: writePosition(position) });
+const gatherWith = move => (fd, buffers, position) => {
+  const bytes = require("buffer").Buffer.concat(viewsOf(buffers));
+  return move({ fd: descriptorOf(fd), bytes, position: writePosition(position) });
+};
 
 /**
  * This is read with a callback or a promise, which gives the buffer too, and makes one if the caller has none.

@@ -43,7 +43,8 @@ const rounded = bits => (typeof bits === "number" && bits >= 0 ? bits : Number(u
 const numbersOf = (found, convert) => ({
   dev: convert(found.device), mode: convert((typeBits[found.type] ?? 0) | found.mode), nlink: convert(found.links),
   uid: convert(found.user), gid: convert(found.group), rdev: convert(found.represents),
-  blksize: convert(found.blockSize), ino: convert(found.inode), size: convert(found.size), blocks: convert(found.blocks),
+  blksize: convert(found.blockSize), ino: convert(found.inode), size: convert(found.size),
+  blocks: convert(found.blocks),
 });
 
 class AnyStats extends Typed {

@@ -1,5 +1,5 @@
-// fs.ReadStream and fs.WriteStream. They are functions that can be applied to an object, and make their calls through the
-// module's own members, since graceful-fs and others inherit from them and patch those.
+// fs.ReadStream and fs.WriteStream. They are functions that can be applied to an object, and make their calls through
+// the module's own members, since graceful-fs and others inherit from them and patch those.
 
 const { Buffer } = require("buffer");
 const { Readable } = require("internal/stream_readable");
@@ -9,6 +9,7 @@ const { pathOf, optionsOf, integerOf, booleanOf } = require("internal/fs_argumen
 const { codedError, invalidArgType, outOfRange } = require("internal/errors");
 
 /** @typedef {import("./fs_file_handle.js").FileHandle} FileHandle */
+/** @typedef {(error: Error | null, result: number) => unknown} Counted */
 /** @typedef {Record<"open" | "close" | "read" | "write" | "writev" | "fsync", Function>} Calls */
 /**
  * @typedef {Streams.Options & {
@@ -104,13 +105,13 @@ const shared = {
   _construct(done) {
     if (typeof this.fd === "number") return done();
     if (this.open === shared.open) {
-      return this[hidden].calls.open(this.path, this.flags, this.mode, (/** @type {Error} */ error, /** @type {number} */ fd) => {
+      return this[hidden].calls.open(this.path, this.flags, this.mode, /** @type {Counted} */ ((error, fd) => {
         if (error) return done(error);
         this.fd = fd;
         done();
         this.emit("open", fd);
         return this.emit("ready");
-      });
+      }));
     }
     const { emit } = this;
     this.emit = (name, ...args) => {
@@ -154,7 +155,7 @@ const reading = {
     if (size <= 0) return void this.push(null);
     const buffer = file.spare?.length === size ? file.spare : Buffer.allocUnsafeSlow(size);
     file.isBusy = true;
-    return file.calls.read(this.fd, buffer, 0, size, this.pos, (/** @type {Error} */ error, /** @type {number} */ count) => {
+    return file.calls.read(this.fd, buffer, 0, size, this.pos, /** @type {Counted} */ ((error, count) => {
       file.spare = count < size && count > 0 ? buffer : undefined;
       if (!endCall(this)) return;
       if (error) return fail(this, error);
@@ -162,7 +163,7 @@ const reading = {
       this.bytesRead += count;
       // A short chunk is copied, so that a script which keeps it does not keep the whole buffer.
       return this.push(count === size ? buffer : count > 0 ? Buffer.from(buffer.subarray(0, count)) : null);
-    });
+    }));
   },
 
   close(done) {
@@ -204,7 +205,9 @@ function writeAll(self, chunks, done, stalls = 0) {
     self.bytesWritten += count;
     if (self.pos !== undefined) self.pos += count;
     if (count === size) return done();
-    if (count === 0 && stalls === maxStalls) return done(error ?? codedError(Error, "ERR_SYSTEM_ERROR", "write failed"));
+    if (count === 0 && stalls === maxStalls) {
+      return done(error ?? codedError(Error, "ERR_SYSTEM_ERROR", "write failed"));
+    }
     return writeAll(self, [Buffer.concat(chunks).subarray(count)], done, count > 0 ? 0 : stalls + 1);
   };
   file.isBusy = true;
@@ -226,10 +229,14 @@ const writing = {
   destroySoon: Writable.prototype.end,
 };
 
-for (const [Class, Base, members] of /** @type {const} */ ([[ReadStream, Readable, reading], [WriteStream, Writable, writing]])) {
+/** @type {(Class: Function, Base: Function, members: object) => void} */
+function inherit(Class, Base, members) {
   Object.setPrototypeOf(Class, Base);
   Object.setPrototypeOf(Class.prototype, Base.prototype);
   for (const set of [shared, members]) Object.defineProperties(Class.prototype, Object.getOwnPropertyDescriptors(set));
 }
+
+inherit(ReadStream, Readable, reading);
+inherit(WriteStream, Writable, writing);
 
 module.exports = { ReadStream, WriteStream };

@@ -12,7 +12,7 @@ const writers = [];
 const isTerminal = fd => require("native/tty").isatty(fd);
 
 /** Scripts look for these to learn whether they have a terminal, which must not load a module if they have none. */
-const terminalMembers = ["isTTY", "columns", "rows", "getColorDepth", "hasColors"];
+const terminalMembers = ["columns", "rows", "getColorDepth", "hasColors"];
 
 /**
  * Leaves the machine's object, whose write is in Go, as it is until the script looks for a member that it lacks. Only
@@ -33,7 +33,8 @@ function becomeWritableOnUse(stream, fd) {
   Object.setPrototypeOf(stream, new Proxy({}, {
     get(_, name, receiver) {
       if (name === "isTTY") return isTerminal(fd) || undefined;
-      return terminalMembers.includes(String(name)) && !isTerminal(fd) ? undefined : Reflect.get(become(), name, receiver);
+      if (terminalMembers.includes(String(name)) && !isTerminal(fd)) return undefined;
+      return Reflect.get(become(), name, receiver);
     },
     has: (_, name) => name in become(),
     getPrototypeOf: become,

@@ -1,4 +1,5 @@
 const native = require("native/files");
+const { isAbandoned } = require("native/errno");
 const { Waits } = require("internal/event_loop");
 const { attempt, translate } = require("internal/system_errors");
 
@@ -13,7 +14,8 @@ class InputReader extends Waits {
   get isWaiting() { return this.#onFailure !== null; }
 
   /**
-   * Calls one of the callbacks, perhaps at once. An empty result is the end of the input.
+   * Calls one of the callbacks, perhaps at once, unless the host's call ends first. An empty result is the
+   * end of the input.
    * @param {number} limit
    * @param {(bytes: Uint8Array) => void} succeed
    * @param {(error: unknown) => void} fail
@@ -29,7 +31,7 @@ class InputReader extends Waits {
     if (bytes.length > 0 || hasEnded) return succeed(bytes);
     this.#onFailure = fail;
     return this.start(native.awaitInput, ended => this.read(limit, succeed, fail, ended),
-      thrown => this.fail(translate(thrown, "read")));
+      thrown => (isAbandoned(thrown) ? this.cancel() : this.fail(translate(thrown, "read"))));
   }
 
   cancel() {

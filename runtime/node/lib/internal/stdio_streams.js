@@ -21,7 +21,12 @@ class StandardInput extends Readable {
 
   constructor() {
     super({ highWaterMark: chunkSize });
-    for (const event of ["pause", "resume"]) super.on(event, () => nextTick(() => this.#update()));
+  }
+
+  /** A wait ends with the host's call that began it, so a script that asks for input again needs one of its own. */
+  #restart() {
+    this.#reader.cancel();
+    nextTick(() => this.#update());
   }
 
   #update() {
@@ -61,12 +66,18 @@ class StandardInput extends Readable {
 
   pause() {
     this.#isAsked = false;
+    this.#restart();
     return super.pause();
+  }
+
+  resume() {
+    this.#restart();
+    return super.resume();
   }
 
   /** @type {(name: string | symbol, listener: Streams.Listener) => this} */
   on(name, listener) {
-    if (name === "readable") nextTick(() => this.#update());
+    if (name === "readable") this.#restart();
     return super.on(name, listener);
   }
 
@@ -75,6 +86,7 @@ class StandardInput extends Readable {
 
   ref() {
     this.#reader.reference(true);
+    this.#restart();
     return this;
   }
 
@@ -85,8 +97,8 @@ class StandardInput extends Readable {
 }
 
 /**
- * It holds nothing back, which keeps it in order with console.log. It has no fields, since process.stdout is made before
- * this class is loaded, and becomes an instance later.
+ * It holds nothing back, which keeps it in order with console.log. It has no fields, since process.stdout is made
+ * before this class is loaded, and becomes an instance later.
  */
 class StandardOutput extends Writable {
   /** @type {Streams.Writable["_write"]} */

@@ -42,7 +42,8 @@ class ReadStream extends StandardInput {
 function colorDepth({ FORCE_COLOR, NO_COLOR, NODE_DISABLE_COLORS, TERM = "", COLORTERM, TMUX, TERM_PROGRAM }) {
   if (FORCE_COLOR !== undefined) return { "": 4, 1: 4, true: 4, 2: 8, 3: 24 }[FORCE_COLOR] ?? 1;
   if (NO_COLOR !== undefined || NODE_DISABLE_COLORS !== undefined || TERM === "dumb") return 1;
-  if (require("native/system").platform === "win32" || TMUX || COLORTERM === "truecolor" || COLORTERM === "24bit") return 24;
+  if (TMUX || COLORTERM === "truecolor" || COLORTERM === "24bit") return 24;
+  if (require("native/system").platform === "win32") return 24;
   if (TERM.startsWith("xterm-256") || TERM_PROGRAM === "Apple_Terminal") return 8;
   return COLORTERM || /ansi|color|linux|cygwin|^(con|rxvt|screen|tmux|vt100|xterm)/i.test(TERM) ? 4 : 1;
 }
