@@ -3,7 +3,6 @@ package std
 import (
 	"io/fs"
 	"slices"
-	"sync"
 	"time"
 
 	b "github.com/sennit/sennit/bindings"
@@ -109,36 +108,6 @@ func mergedType() b.Type[files.Merged] {
 		b.NewField("mode", "", b.Optional(b.Derive(b.Int, nil, permissionBits)),
 			func(m *files.Merged) **fs.FileMode { return &m.Mode }))
 }
-
-// exactStatType is all that Node's Stats holds. A number that a double cannot hold is a BigInt, and each time is a pair of
-// seconds and nanoseconds.
-var exactStatType = sync.OnceValue(func() b.Type[files.Info] {
-	type info = files.Info
-	unsigned := b.Derive(b.Int64, nil, func(number uint64) int64 { return int64(number) })
-	id := plainNumber[uint32]()
-	moment := b.Derive(b.List(b.Int64), nil, func(t time.Time) []int64 {
-		if t.IsZero() { // as in an embedded file system
-			return []int64{0, 0}
-		}
-		return []int64{t.Unix(), int64(t.Nanosecond())}
-	})
-	return b.Record("Stats",
-		b.NewField("type", "", b.Derive(b.String, nil, typeOf), fileMode),
-		b.NewField("mode", "", b.Derive(b.Int, nil, permissionBits), fileMode),
-		b.NewField("size", "", b.Int64, func(i *info) *int64 { return &i.Size }),
-		b.NewField("device", "", unsigned, func(i *info) *uint64 { return &i.Device }),
-		b.NewField("inode", "", unsigned, func(i *info) *uint64 { return &i.Inode }),
-		b.NewField("links", "", unsigned, func(i *info) *uint64 { return &i.Links }),
-		b.NewField("represents", "", unsigned, func(i *info) *uint64 { return &i.Represents }),
-		b.NewField("user", "", id, func(i *info) *uint32 { return &i.User }),
-		b.NewField("group", "", id, func(i *info) *uint32 { return &i.Group }),
-		b.NewField("blocks", "", b.Int64, func(i *info) *int64 { return &i.Blocks }),
-		b.NewField("block_size", "", b.Int64, func(i *info) *int64 { return &i.BlockSize }),
-		b.NewField("accessed", "", moment, func(i *info) *time.Time { return &i.Accessed }),
-		b.NewField("modified", "", moment, func(i *info) *time.Time { return &i.Modified }),
-		b.NewField("changed", "", moment, func(i *info) *time.Time { return &i.Changed }),
-		b.NewField("born", "", moment, func(i *info) *time.Time { return &i.Born }))
-})
 
 func milliseconds() b.Type[time.Duration] {
 	const longest = 1e12

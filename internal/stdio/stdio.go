@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"syscall"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
@@ -72,6 +73,14 @@ func (w unpinned) Write(data []byte) (int, error) {
 }
 
 func (w unpinned) At(level Level) io.Writer { return unpinned{w.instance, At(w.to, level)} }
+
+// SyscallConn lets a script see whether the writer is a terminal.
+func (w unpinned) SyscallConn() (syscall.RawConn, error) {
+	if file, ok := w.to.(syscall.Conn); ok {
+		return file.SyscallConn()
+	}
+	return nil, errors.ErrUnsupported
+}
 
 // CannotPrint is the error for a failed write to an output stream. A limit that the stream enforces keeps its code.
 func CannotPrint(err error) *fault.Error {

@@ -10,8 +10,7 @@
 // The other files are the parts that are written in Go, with their helpers in natives.go: buffer.go, crypto.go, url.go
 // and util.go for those modules, system.go, usage*.go and errno.go for fs, os and process, events.go and fetch.go for the
 // web's classes, cldr.go and intl*.go for Intl, async.go for async_hooks and test, console.go, net.go and zlib.go for
-// those modules, and stacks.go for stack traces.
-// terminal.go is behind tty.
+// those modules, terminal*.go for tty, and stacks.go for stack traces.
 package node
 
 import (

@@ -55,7 +55,7 @@ func printedWithInput(t *testing.T, e script.Engine, source string) string {
 	return out.printed.String()
 }
 
-const stdinPrelude = `const fs = require("fs"), { stdin } = process, { log } = console, show = x => log(JSON.stringify(x && String(x)));`
+const stdinPrelude = `const fs = require("fs"), { log } = console, show = x => log(JSON.stringify(x && String(x)));`
 
 // The input stays open unless a script closes it, so most of these end only because they have let go of it.
 func TestStandardInputAgreesWithNode(t *testing.T) {
@@ -81,10 +81,12 @@ func TestStandardInputAgreesWithNode(t *testing.T) {
 				show(bytes.subarray(0, count)); log("close"); fs.readFile(0, "utf8", (error, rest) => show(rest)) });
 			setTimeout(log, 5, "more abcd")`,
 	} {
+		if name != "by descriptor" { // in Node, reading process.stdin makes fs.read fail with EAGAIN
+			source = "const { stdin } = process;" + source
+		}
 		t.Run(name, func(t *testing.T) {
 			from, to := pipe(t)
 			want := &feeder{input: to}
-			succeed(t, unix.SetNonblock(int(from.Fd()), false)) // as a shell's pipe is
 			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 			defer cancel()
 			reference := exec.CommandContext(ctx, "node", "-e", "{"+stdinPrelude+source+"}")
@@ -100,14 +102,15 @@ func TestStandardInputAgreesWithNode(t *testing.T) {
 // Node reads on after such a pause, and so never ends if the pipe stays open.
 func TestPausingStandardInputInItsListenerLetsAScriptEnd(t *testing.T) {
 	inBothPlaces(t, func(t *testing.T, e script.Engine) {
-		const source = stdinPrelude + `stdin.on("data", data => (show(data), stdin.pause())); log("more a")`
+		const source = stdinPrelude + `const { stdin } = process;
+stdin.on("data", data => (show(data), stdin.pause())); log("more a")`
 		compare(t, printedWithInput(t, e, source), "more a\n"+`"a\n"`+"\n")
 	})
 }
 
 func TestTheReadersOfStandardInputLoseNothing(t *testing.T) {
 	const source = stdinPrelude + `
-const files = require("sennit/files"), byte = Buffer.alloc(1), got = [];
+const files = require("sennit/files"), { stdin } = process, byte = Buffer.alloc(1), got = [];
 stdin.on("data", data => { got.push(String(data)); log("close"); }).on("end", () => log(JSON.stringify(got)));
 setTimeout(() => { // the stream is waiting by now
   log("more abc|two|three");
@@ -169,9 +172,13 @@ func TestATerminalIsMeasuredAndRestored(t *testing.T) {
 			succeed(t, err)
 			return *found
 		}
-		before := settings()
+		before, screen := settings(), io.Writer(terminal)
+		if strings.HasSuffix(t.Name(), "in-process") {
+			screen = struct{ *os.File }{terminal} // the command's output is such a wrapper
+		}
 		vm, err := script.New(e, script.Config{
-			Modules: std.Modules(std.AllFiles(), std.Stdio(terminal, terminal)), Trusted: true, Stdin: terminal, Stdout: terminal,
+			Modules: std.Modules(std.AllFiles(), std.Stdio(terminal, screen)),
+			Trusted: true, Stdin: terminal, Stdout: screen,
 		})
 		succeed(t, err)
 		succeed(t, vm.Run(t.Context(), "raw.js", fsPrelude+`const { stdin, stdout } = process, tty = require("tty");

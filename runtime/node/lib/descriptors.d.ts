@@ -1,10 +1,11 @@
 // The parts of fs's descriptors and of the standard streams that come from Go.
 
-/** A number is a BigInt if a double cannot hold it. A time is seconds and nanoseconds. */
+/** A number is a BigInt if a double cannot hold it. */
 type ExactStat =
-  & { type: string; mode: number; user: number; group: number }
-  & Record<"size" | "device" | "inode" | "links" | "represents" | "blocks" | "blockSize", number | bigint>
-  & Record<"accessed" | "modified" | "changed" | "born", [number, number]>;
+  & Record<"mode" | "user" | "group" | "links" | "represents" | "blocks" | "blockSize", number>
+  & Record<"size" | "device" | "inode", number | bigint>
+  /** The times are the seconds and nanoseconds of the last access, modification and change, and of birth. */
+  & { type: string; times: Float64Array };
 
 /** These are members of native/files. A position of -1 is the file's own offset. */
 declare namespace Descriptors {

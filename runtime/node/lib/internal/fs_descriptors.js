@@ -234,11 +234,9 @@ function fstat(given, options) {
   if (fd > 2) return statsOf(attempt(() => native.fstat(fd), "fstat"), options);
   const real = require("native/system").platform === "win32" ? -1 : require("native/tty").systemDescriptor(fd);
   if (real >= 0) return statsOf(mustFind(`/dev/fd/${real}`, true, "fstat"), options);
-  const never = /** @type {[number, number]} */ ([0, 0]);
   return statsOf({
     type: require("native/tty").isatty(fd) ? "character" : "pipe", mode: 0o600, user: 0, group: 0, size: 0, device: 0,
-    inode: 0, links: 1, represents: 0, blocks: 0, blockSize: 4096,
-    accessed: never, modified: never, changed: never, born: never,
+    inode: 0, links: 1, represents: 0, blocks: 0, blockSize: 4096, times: new Float64Array(8),
   }, options);
 }
 

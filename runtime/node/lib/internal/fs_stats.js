@@ -27,25 +27,8 @@ class Typed {
   isCharacterDevice() { return this[typeOf]() === typeBits.character; }
 }
 
-/** @param {[number, number]} time */
-const milliseconds = time => time[0] * 1e3 + time[1] / 1e6;
-
 /** @param {number | bigint} bits The bits of an unsigned number, which Go gives as a signed one. */
 const unsigned = bits => BigInt.asUintN(64, BigInt(bits));
-
-/** @param {number | bigint} bits */
-const rounded = bits => (typeof bits === "number" && bits >= 0 ? bits : Number(unsigned(bits)));
-
-/**
- * @param {ExactStat} found
- * @param {(bits: number | bigint) => number | bigint} convert
- */
-const numbersOf = (found, convert) => ({
-  dev: convert(found.device), mode: convert((typeBits[found.type] ?? 0) | found.mode), nlink: convert(found.links),
-  uid: convert(found.user), gid: convert(found.group), rdev: convert(found.represents),
-  blksize: convert(found.blockSize), ino: convert(found.inode), size: convert(found.size),
-  blocks: convert(found.blocks),
-});
 
 class AnyStats extends Typed {
   [typeOf]() { return Number(Reflect.get(this, "mode")) & typeMask; }
@@ -55,11 +38,21 @@ class Stats extends AnyStats {
   /** @param {ExactStat} found */
   constructor(found) {
     super();
-    Object.assign(this, numbersOf(found, rounded));
-    this.atimeMs = milliseconds(found.accessed);
-    this.mtimeMs = milliseconds(found.modified);
-    this.ctimeMs = milliseconds(found.changed);
-    this.birthtimeMs = milliseconds(found.born);
+    const { device, inode, times } = found;
+    this.dev = Number(device < 0 ? unsigned(device) : device);
+    this.mode = (typeBits[found.type] ?? 0) | found.mode;
+    this.nlink = found.links;
+    this.uid = found.user;
+    this.gid = found.group;
+    this.rdev = found.represents;
+    this.blksize = found.blockSize;
+    this.ino = Number(inode < 0 ? unsigned(inode) : inode);
+    this.size = Number(found.size);
+    this.blocks = found.blocks;
+    this.atimeMs = times[0] * 1e3 + times[1] / 1e6;
+    this.mtimeMs = times[2] * 1e3 + times[3] / 1e6;
+    this.ctimeMs = times[4] * 1e3 + times[5] / 1e6;
+    this.birthtimeMs = times[6] * 1e3 + times[7] / 1e6;
     this.atime = new Date(Math.round(this.atimeMs));
     this.mtime = new Date(Math.round(this.mtimeMs));
     this.ctime = new Date(Math.round(this.ctimeMs));
@@ -71,9 +64,12 @@ class BigIntStats extends AnyStats {
   /** @param {ExactStat} found */
   constructor(found) {
     super();
-    Object.assign(this, numbersOf(found, unsigned));
-    const times = Object.entries({ a: found.accessed, m: found.modified, c: found.changed, birth: found.born })
-      .map(([name, time]) => ({ name: name + "time", count: BigInt(time[0]) * 1000000000n + BigInt(time[1]) }));
+    const exact = { ...new Stats(found), dev: found.device, ino: found.inode, size: found.size };
+    for (const [name, value] of Object.entries(exact)) {
+      if (!name.includes("time")) Reflect.set(this, name, unsigned(/** @type {number} */ (value)));
+    }
+    const times = ["atime", "mtime", "ctime", "birthtime"].map((name, i) =>
+      ({ name, count: BigInt(found.times[2 * i]) * 1000000000n + BigInt(found.times[2 * i + 1]) }));
     for (const { name, count } of times) Reflect.set(this, name + "Ms", count / 1000000n);
     for (const { name, count } of times) Reflect.set(this, name + "Ns", count);
     for (const { name, count } of times) Reflect.set(this, name, new Date(Number(count / 1000000n)));
