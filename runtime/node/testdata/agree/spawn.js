@@ -1,4 +1,4 @@
-// spawn, with the order of a child's events. Whether a stream ends before the exit is a race in Node, so it is left out.
+// spawn, with the order of a child's events. Whether a stream ends before the exit is a race, and is left out.
 const cp = require("child_process"), { once } = require("events"), { promisify } = require("util");
 const { pipeline } = require("stream/promises"), { Readable } = require("stream");
 const { text } = require("stream/consumers");
@@ -118,7 +118,8 @@ const steps = {
     const child = cp.spawn("cat", { stdio: ["pipe", "ignore", "ignore"] });
     child.on("exit", () => console.log("the script waited")).unref();
     const { pid, output } = cp.spawnSync("no-such-program");
-    console.log(pid, output, cp.spawnSync("true").pid > 0, Object.entries(require("os").constants.signals).sort().join(" "));
+    console.log(pid, output, cp.spawnSync("true").pid > 0);
+    console.log(Object.entries(require("os").constants.signals).sort().join(" "));
   },
 };
 (async () => {
