@@ -74,7 +74,7 @@ func TestAnUnfinishedZlibStreamIsReleased(t *testing.T) {
 
 func TestZlibRefusesAnOptionThatItCannotObey(t *testing.T) {
 	for option, name := range map[string]string{
-		"windowBits: 9": "windowBits", "memLevel: 1": "memLevel", "strategy: 3": "strategy", "dictionary: Buffer.of(1)": "dictionary",
+		"windowBits: 9": "windowBits", "dictionary: Buffer.of(1)": "dictionary",
 	} {
 		err := newVM(t, script.Config{}).Run(t.Context(), "main.js", `require("zlib").createGzip({`+option+`})`)
 		if err == nil || !strings.Contains(err.Error(), name) {

@@ -44,9 +44,11 @@ function numberIn(name, value, least, most, otherwise) {
   throw outOfRange(name, most === Infinity ? `>= ${least}` : `>= ${least} and <= ${most}`, value);
 }
 
-/** @type {(level: number, strategy: number) => number} */
+/**
+ * A strategy, like memLevel, only tunes zlib's own compressor, and any decoder reads the output of any.
+ * @type {(level: number, strategy: number) => number}
+ */
 function nativeLevel(level, strategy) {
-  if (strategy !== 0 && strategy !== Z_HUFFMAN_ONLY) throw notAvailable(`the strategy ${strategy} of zlib`);
   if (strategy === Z_HUFFMAN_ONLY && level !== 0) return -2;
   return level < 0 ? 6 : level;
 }
@@ -82,12 +84,12 @@ class Engine {
     // The largest window decodes all data, and 0 asks for the one that the header names.
     const leastBits = compresses && framing === "gzip" ? 9 : 8;
     const windowBits = !compresses && !options.windowBits ? 15 : option("windowBits", leastBits, 15, 15);
-    const level = option("level", -1, 9, -1), memLevel = option("memLevel", 1, 9, 8);
+    const level = option("level", -1, 9, -1);
+    option("memLevel", 1, 9, 8);
     const strategy = option("strategy", 0, 4, 0), { dictionary = new Uint8Array() } = options;
     if (!isBytes(dictionary)) throw invalidArgType("options.dictionary", byteSources, dictionary);
     if (framing === "gzip" && dictionary.byteLength > 0) throw notAvailable("the option dictionary of gzip");
     if (compresses && windowBits !== 15) throw notAvailable("the option windowBits of zlib, other than 15,");
-    if (compresses && memLevel !== 8) throw notAvailable("the option memLevel of zlib, other than 8,");
     if (compresses) this.#level = nativeLevel(level, strategy);
     this.#dictionary = dictionary;
     this.#open();

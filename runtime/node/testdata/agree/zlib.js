@@ -22,6 +22,9 @@ for (const options of [-1, 0, 1, 2, 5, 6, 7, 9].map(level => ({ level })).concat
   const packed = zlib.gzipSync(long, options), header = zlib.deflateSync("a", options).toString("hex", 0, 2);
   console.log(options, packed.toString("hex", 0, 10), header, packed.length < long.length, zlib.gunzipSync(packed).equals(long));
 }
+for (const options of [{ strategy: 1 }, { strategy: 3 }, { strategy: 4 }, { memLevel: 1 }, { memLevel: 9 }]) {
+  console.log(options, zlib.inflateSync(zlib.deflateSync(long, options)).equals(long));
+}
 
 for (const name of ["gunzip", "unzip", "inflate"]) {
   for (const input of ["", "x", [0x1f], "xx", "junk junk junk", gzip, deflate]) show(name, () => zlib[`${name}Sync`](join(input)));
