@@ -51,3 +51,11 @@ func TestWarningsShowTheirCodeAndDetail(t *testing.T) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
+
+func TestASyncProgramRefusesAnAbortedSignal(t *testing.T) {
+	err := newVM(t, script.Config{}).Run(t.Context(), "main.js",
+		`require("child_process").spawnSync("echo", { signal: AbortSignal.abort() })`)
+	if err == nil || !strings.Contains(err.Error(), "aborted signal") {
+		t.Errorf("got %v", err)
+	}
+}

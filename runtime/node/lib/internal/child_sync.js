@@ -43,7 +43,8 @@ function outcomeOf({ words, routes, options: { encoding } }, ended, limit) {
  */
 function run(program) {
   const { words, routes, request, options } = program;
-  if (options.signal) throw notAvailable("the option signal of child_process's Sync forms");
+  // No script runs during the call, so a signal that is not aborted yet stays so.
+  if (options.signal?.aborted) throw notAvailable("an aborted signal in child_process's Sync forms");
   if (routes[0].use === "relay") throw notAvailable("another program's output in the option stdio of a Sync form");
   const limit = options.maxBuffer || Infinity; // as in Node, 0 is no limit
   const [maxStdout, maxStderr] =
