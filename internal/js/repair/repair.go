@@ -11,6 +11,7 @@
 package repair
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -34,6 +35,7 @@ func Builtins(vm *goja.Runtime) {
 		repairFind(vm, private.BodyOf(member(member(member(global, "Array"), "prototype"), name)))
 	}
 	repairIndent(vm, private.BodyOf(member(member(global, "JSON"), "stringify")))
+	repairInstanceOf(vm)
 	repairPow(vm, member(member(global, "Math"), "pow"))
 	// goja uses Go's Log10, which is slightly too small at some powers of ten, so scripts miscount digits.
 	*private.BodyOf(member(member(global, "Math"), "log10")) = func(call goja.FunctionCall) goja.Value {
@@ -117,4 +119,26 @@ func repairQueues(arrayPrototype *goja.Object) {
 	}
 	tryFirst("shift", private.ShiftDense)
 	tryFirst("pop", private.PopDense)
+}
+
+// repairInstanceOf lets a proxy of a function stand on the right of instanceof, where goja throws. See
+// https://tc39.es/ecma262/#sec-ordinaryhasinstance.
+func repairInstanceOf(vm *goja.Runtime) {
+	builtins := realm.Realm{VM: vm}
+	hasInstance := private.BodyOf(builtins.Builtin("Function", "prototype").GetSymbol(goja.SymHasInstance).(*goja.Object))
+	stock := *hasInstance
+	*hasInstance = func(call goja.FunctionCall) goja.Value {
+		class, ok := call.This.(*goja.Object)
+		if !ok || class.ExportType() != reflect.TypeFor[goja.Proxy]() {
+			return stock(call)
+		}
+		if _, isCallable := goja.AssertFunction(class); !isCallable || !isObject(call.Argument(0)) {
+			return vm.ToValue(false)
+		}
+		prototype := class.Get("prototype")
+		if !isObject(prototype) {
+			panic(vm.NewTypeError("prototype is not an object"))
+		}
+		return builtins.Method("Object", "isPrototypeOf", prototype, call.Argument(0))
+	}
 }
