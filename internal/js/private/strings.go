@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/dop251/goja"
@@ -37,6 +38,17 @@ func Contents(text goja.String) (ascii string, units []uint16) {
 		return held.String(), nil
 	}
 	return "", unsafe.Slice((*uint16)(held.UnsafePointer()), held.Len())[1:]
+}
+
+// EndsWith compares the memory of two strings. It is false if only one of them is ASCII.
+func EndsWith(text, end goja.String) bool {
+	ascii, units := Contents(text)
+	endASCII, endUnits := Contents(end)
+	if units == nil || endUnits == nil {
+		return endUnits == nil && strings.HasSuffix(ascii, endASCII)
+	}
+	memory := func(units []uint16) string { return unsafe.String((*byte)(unsafe.Pointer(&units[0])), 2*len(units)) }
+	return strings.HasSuffix(memory(units), memory(endUnits))
 }
 
 // PutProperty defines or replaces a property of a new, ordinary object. Unlike goja's API, it takes a key with a

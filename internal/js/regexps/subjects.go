@@ -94,6 +94,19 @@ func (r *recentSubjects) find(text goja.String, byCodePoint bool) *subject {
 	return s
 }
 
+// findEnd returns the subject for a text with which the last long one ends, or nil. Scanners match against the rest of their
+// input for each token, and comparing that is far quicker than decoding it.
+func (r *recentSubjects) findEnd(text goja.String, byCodePoint bool) *subject {
+	if text.Length() <= maxKeptLength {
+		return nil
+	}
+	whole := r.long.Value()
+	if whole == nil || whole.byCodePoint != byCodePoint || whole.offsets != nil || !private.EndsWith(whole.text, text) {
+		return nil
+	}
+	return &subject{text: text, runes: whole.runes[len(whole.runes)-text.Length():], byCodePoint: byCodePoint}
+}
+
 func (r *recentSubjects) keep(s *subject) {
 	if s.text.Length() > maxKeptLength {
 		r.long = weak.Make(s)
@@ -109,9 +122,11 @@ func (e *Engine) subjectFor(p *pattern, text goja.String) *subject {
 	}
 	s := e.recent.find(text, p.byCodePoint)
 	if s == nil {
-		const runeSize = 4
-		e.limits.Announce(runeSize * float64(text.Length()))
-		s = decode(text, p.byCodePoint)
+		if s = e.recent.findEnd(text, p.byCodePoint); s == nil {
+			const runeSize = 4
+			e.limits.Announce(runeSize * float64(text.Length()))
+			s = decode(text, p.byCodePoint)
+		}
 		e.recent.keep(s)
 	}
 	p.recent.keep(s)
