@@ -12,6 +12,7 @@ import (
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/adapter"
 	"github.com/sennit/sennit/internal/js/inspect"
+	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/runtime/internal/vmutil"
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -110,8 +111,8 @@ func (m *machine) thrownMessage(value goja.Value) string {
 	switch {
 	case adapter.Cause(value) != nil:
 		return value.(*goja.Object).Get("message").String()
-	case isError(value):
-		return value.String()
+	case isError(value): // as in Node, its own toString is not asked, since that may say something else
+		return realm.Realm{VM: m.vm}.Method("Error", "toString", value).String()
 	}
 	return inspect.Value(m.vm, value, inspect.Style{Cut: true})
 }
