@@ -174,7 +174,11 @@ func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.
 		c.scopeFunction(&ast.FunctionLiteral{Body: scope, DeclarationList: function.DeclarationList},
 			s.Role == resolve.RoleSnippet)
 	}
-	return c.finish(tree, s.Role)
+	failure := c.finish(tree, s.Role)
+	if failure == nil && strings.Contains(result.Text, resolve.AsyncGeneratorsName) {
+		adoptAsyncGenerators(c.program)
+	}
+	return failure
 }
 
 // finish turns the tree into a program, with the code that hands over its top-level names.

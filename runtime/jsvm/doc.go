@@ -15,7 +15,7 @@
 //
 //   - engine.go has the options, start.go starts a VM, machine.go has its calls, and run.go runs scripts.
 //   - compile.go compiles source, and evals.go treats the source of eval and Function likewise. scope.go keeps
-//     top-level names between runs.
+//     top-level names between runs, and async_generators.go gives lowered async generators their classes.
 //   - require.go and imports.go load modules; resolve.go, packages.go and location.go find them.
 //   - graph.go links and runs ES modules, namespaces.go matches their names, and interop.go lets them import CommonJS.
 //   - loop.go, jobs.go, waiting.go, timers.go and timer_handles.go are the event loop. leftovers.go limits the work

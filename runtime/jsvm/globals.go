@@ -9,6 +9,7 @@ import (
 	"github.com/sennit/sennit/internal/js/codec"
 	"github.com/sennit/sennit/internal/js/inspect"
 	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/js/resolve"
 )
 
 // global is a global that is made when a script first reads it.
@@ -41,6 +42,7 @@ var globals = []global{
 	function("clearInterval", (*machine).clearTimer),
 	function("clearImmediate", (*machine).clearTimer),
 	function("queueMicrotask", (*machine).queueMicrotask),
+	{resolve.AsyncGeneratorsName, (*machine).newAsyncGenerators},
 	function(scopeHook, (*machine).takeScope),
 	function(rewriteHook, (*machine).rewriteCaller),
 }
@@ -82,7 +84,7 @@ func (m *machine) startLibrary() {
 	if m.engine.StartLibrary != nil {
 		m.library = m.engine.StartLibrary(&realm.Machine{
 			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
-			HasEvents: m.hasEvents, AsyncContext: &m.asyncContext, OnIdle: m.setOnIdle,
+			HasEvents: m.hasEvents, AsyncContext: &m.asyncContext, OnIdle: m.setOnIdle, Filename: m.filenameOf,
 		})
 		m.guard.Locales.Library = m.library
 	}

@@ -1,6 +1,7 @@
 package jsvm
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -81,6 +82,14 @@ func (m *machine) filename(at location) string {
 		return at.absolute()
 	}
 	return at.path
+}
+
+// filenameOf returns the filename of the script that has this name in errors, or else the name.
+func (m *machine) filenameOf(name string) string {
+	if m.main != nil && name == m.mainAt.name {
+		return m.filename(m.mainAt)
+	}
+	return cmp.Or(m.filenames[name], name)
 }
 
 // dirname is the folder of filename.

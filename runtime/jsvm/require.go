@@ -49,7 +49,27 @@ func (m *machine) newModule(at location, parent goja.Value) *goja.Object {
 	realm.Must(module.Set("loaded", false))
 	hide(module, "path", m.vm.ToValue(m.dirname(at)))
 	hide(module, "parent", parent)
+	m.addChildren(module)
 	return module
+}
+
+// addChildren defines module.children, from which packages that reload a file remove it. The list is made from the cache
+// at each read, so that it keeps no deleted module alive.
+func (m *machine) addChildren(module *goja.Object) {
+	get := m.vm.ToValue(func(goja.FunctionCall) goja.Value {
+		var children []any
+		for _, name := range m.cache().Keys() {
+			if child, ok := m.cache().Get(name).(*goja.Object); ok && child.Get("parent") == goja.Value(module) {
+				children = append(children, child)
+			}
+		}
+		return m.vm.NewArray(children...)
+	})
+	set := m.vm.ToValue(func(call goja.FunctionCall) goja.Value {
+		hide(module, "children", call.Argument(0))
+		return goja.Undefined()
+	})
+	realm.Must(module.DefineAccessorProperty("children", get, set, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 // hide gives owner a property that is not enumerable.
@@ -184,6 +204,10 @@ func (m *machine) compileFile(at location) *code {
 	if failure != nil {
 		m.throwSyntax(failure)
 	}
+	if m.filenames == nil {
+		m.filenames = map[string]string{}
+	}
+	m.filenames[at.name] = m.filename(at)
 	return compiled
 }
 
@@ -207,7 +231,8 @@ func (m *machine) throwSyntax(failure *script.Error) {
 // one.
 func (m *machine) orStandIn(parent *goja.Object) *goja.Object {
 	if parent == nil {
-		return m.vm.NewObject()
+		parent = m.vm.NewObject()
+		m.addChildren(parent)
 	}
 	return parent
 }

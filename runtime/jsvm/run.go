@@ -25,6 +25,8 @@ type scripts struct {
 	modules, main *goja.Object
 	mainAt        location
 	resolved      map[resolution]location
+	// filenames has the filename of each module, by its name in errors.
+	filenames map[string]string
 	// scopes holds the package that each folder lies in, or nil for none.
 	scopes map[location]*packageFolder
 	// running names the entry or snippet under way, and scope is what it gave to the scope hook.

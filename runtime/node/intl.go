@@ -43,6 +43,7 @@ type intlCache struct {
 	collators       map[collatorOptions]*collator
 	defaultCollator *collator
 	alphabets       map[string]*alphabet
+	localZone       *timeZone
 }
 
 // remembered returns a cache's value for a key, and makes it if there is none. A full cache starts again.

@@ -16,6 +16,13 @@ const (
 	genericName
 )
 
+func (l *library) ZoneName(moment time.Time) string {
+	if l.intl.localZone == nil {
+		l.intl.localZone = localZone()
+	}
+	return dateLocaleFor("en").zoneName(l.intl.localZone, dateSymbol{'z', longWidth}, moment)
+}
+
 // zoneName gives the offset where the locale has no name of the kind that the symbol asks for.
 func (d *dateLocale) zoneName(zone *timeZone, symbol dateSymbol, moment time.Time) (name string) {
 	length := "short/"

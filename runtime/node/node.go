@@ -61,6 +61,8 @@ type library struct {
 	// env is process.env. It is written in Go, but util.types must take it for a plain object.
 	env  goja.Value
 	intl intlCache
+	// isPreparingStack says that Error.prepareStackTrace is running.
+	isPreparingStack bool
 }
 
 func start(m *realm.Machine) realm.Library {

@@ -2,6 +2,7 @@ package node
 
 import (
 	"bytes"
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/js/inspect"
+	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
@@ -24,6 +26,33 @@ func (l *library) extendError() {
 	})
 	realm.Must(class.DefineDataProperty("captureStackTrace", capture, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	realm.Must(class.Set("stackTraceLimit", defaultStackTraceLimit))
+
+	// Packages find their caller by setting prepareStackTrace, and reading the stack of a new Error.
+	body, construct := private.BodyOf(class), private.ConstructOf(class)
+	stockBody, stockConstruct := *body, *construct
+	*body = func(call goja.FunctionCall) goja.Value {
+		made := stockBody(call)
+		if l.stackPreparer(class) != nil {
+			l.captureStackTrace(class, made, nil)
+		}
+		return made
+	}
+	*construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
+		made := stockConstruct(args, newTarget)
+		if l.stackPreparer(class) != nil {
+			l.captureStackTrace(class, made, cmp.Or(newTarget, class))
+		}
+		return made
+	}
+}
+
+// stackPreparer returns Error.prepareStackTrace, or nil. As in V8, that is not called for an error that it makes itself.
+func (l *library) stackPreparer(class *goja.Object) goja.Value {
+	prepare := class.Get("prepareStackTrace")
+	if _, ok := goja.AssertFunction(prepare); !ok || l.isPreparingStack {
+		return nil
+	}
+	return prepare
 }
 
 // captureStackTrace sets the stack of value. If above is a function, the trace begins at its caller.
@@ -33,18 +62,20 @@ func (l *library) captureStackTrace(class *goja.Object, value, above goja.Value)
 		panic(l.VM.NewTypeError("Invalid argument %s", inspect.Plain(l.VM, value)))
 	}
 	frames := l.VM.CaptureCallStack(0, nil)
-	frames = frames[min(1, len(frames)):] // the first is this function's own
+	if len(frames) > 0 && frames[0].SrcName() == "<native>" { // a call has a frame of its own, and new has none
+		frames = frames[1:]
+	}
 	if function, ok := above.(*goja.Object); ok {
-		// A frame knows its function only by name.
-		name := realm.TextOf(function.Get("name"))
-		frames = frames[1+slices.IndexFunc(frames, func(frame goja.StackFrame) bool { return frame.FuncName() == name }):]
+		frames = frames[1+slices.IndexFunc(frames, func(frame goja.StackFrame) bool { return private.IsRunning(frame, function) }):]
 	}
 	limit := realm.OrUndefined(class.Get("stackTraceLimit")).ToInteger()
 	frames = frames[:max(0, min(limit, int64(len(frames))))]
 
 	builtins := realm.Realm{VM: l.VM}
 	var stack goja.Value
-	if prepare, ok := class.Get("prepareStackTrace").(*goja.Object); ok {
+	if prepare := l.stackPreparer(class); prepare != nil {
+		l.isPreparingStack = true
+		defer func() { l.isPreparingStack = false }()
 		sites := make([]any, len(frames))
 		for i, frame := range frames {
 			sites[i] = l.callSite(frame)
@@ -75,20 +106,25 @@ func framesText(frames ...goja.StackFrame) string {
 	return inspect.StackText(text.String())
 }
 
-// callSite has those methods of V8's CallSite that a frame of this engine can answer.
+// callSite has the methods of V8's CallSite. A frame of this engine does not know its receiver, so each is described as
+// a plain call in strict code. The methods are on a prototype, from where source-map-support copies them.
 func (l *library) callSite(frame goja.StackFrame) *goja.Object {
-	var function any
+	var function, file any
 	if name := frame.FuncName(); name != "<anonymous>" {
 		function = name
 	}
-	position, site := frame.Position(), l.VM.NewObject()
+	position, methods := frame.Position(), l.VM.NewObject()
+	if position.Filename != "" {
+		file = l.Filename(position.Filename)
+	}
 	for method, answer := range map[string]any{
-		"getFileName": position.Filename, "getLineNumber": position.Line, "getColumnNumber": position.Column,
+		"getFileName": file, "getScriptNameOrSourceURL": file, "getLineNumber": position.Line, "getColumnNumber": position.Column,
 		"getFunctionName": function, "isNative": frame.SrcName() == "<native>", "isEval": frame.SrcName() == "<eval>",
-		"getThis": goja.Undefined(), "getFunction": goja.Undefined(), // as V8 answers in strict code
+		"getThis": goja.Undefined(), "getFunction": goja.Undefined(), "getEvalOrigin": goja.Undefined(),
+		"getTypeName": nil, "getMethodName": nil, "isToplevel": true, "isConstructor": false, "isAsync": false,
 		"toString": framesText(frame)[len("\n    at "):],
 	} {
-		realm.Must(site.Set(method, func(goja.FunctionCall) goja.Value { return l.VM.ToValue(answer) }))
+		realm.Must(methods.Set(method, func(goja.FunctionCall) goja.Value { return l.VM.ToValue(answer) }))
 	}
-	return site
+	return l.VM.CreateObject(methods)
 }

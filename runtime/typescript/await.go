@@ -123,3 +123,13 @@ func clearLoopErrors(code string) string {
 	}
 	return loopRethrow().ReplaceAllString(code, "$1[$2[0], $2 = null][0];")
 }
+
+var generatorResult = textutil.LazyRegexp(`(\.apply\(__this\d*, __arguments\d*\), .*\("return"\), )(it\d*);`)
+
+// adoptGenerators has esbuild's helper pass each async generator that it makes to jsvm, which gives it its class.
+func adoptGenerators(code string) string {
+	if !strings.Contains(code, "__asyncGenerator") {
+		return code
+	}
+	return generatorResult().ReplaceAllString(code, "${1}"+resolve.AsyncGeneratorsName+".adoptObject($2);")
+}

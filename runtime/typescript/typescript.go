@@ -46,7 +46,7 @@ func Transform(s resolve.Source) (resolve.Lowered, *script.Error) {
 // lower rewrites a script as CommonJS.
 func lower(s resolve.Source) (resolve.Lowered, *script.Error) {
 	lowered, failure := runPasses(s)
-	lowered.Text = clearLoopErrors(lowered.Text)
+	lowered.Text = adoptGenerators(clearLoopErrors(lowered.Text))
 	return lowered, failure
 }
 

@@ -26,6 +26,12 @@ func SourceOf(program *goja.Program) *file.File {
 	return (*file.File)(reflect.ValueOf(program).Elem().FieldByName("src").UnsafePointer())
 }
 
+// IsRunning reports whether a frame runs the code of a function that is written in JavaScript.
+func IsRunning(frame goja.StackFrame, function *goja.Object) bool {
+	program := ProgramOf(function)
+	return program != nil && program == programOfFrame(frame)
+}
+
 func programOfFrame(frame goja.StackFrame) *goja.Program {
 	return (*goja.Program)(reflect.ValueOf(frame).FieldByName("prg").UnsafePointer())
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -97,6 +98,11 @@ func OperandCount(stock Instruction) int {
 	return int(reflect.ValueOf(stock).Convert(reflect.TypeFor[int64]()).Int())
 }
 
+// FunctionSource returns the source of the function that the instruction newFunc or newMethod makes.
+func FunctionSource(stock Instruction) string {
+	return fieldNamed(reflect.ValueOf(stock).Elem(), "source").String()
+}
+
 // ProgramOf returns the code of a function that is written in JavaScript, and nil for any other object.
 func ProgramOf(function *goja.Object) *goja.Program {
 	if field := fieldNamed(implementation(function), "prg"); field.IsValid() {
@@ -150,7 +156,7 @@ func checkInstructions(vm *goja.Runtime) error {
 
 	program := goja.MustCompile("", "(a, b) => [() => [a++, a * b, a ** b, a << b, a >> b, {...a}, `${a}${b}`,"+
 		"eval(a), () => { for (const k in a) { const {...c} = b } }, class { c = eval(a) },"+
-		"async () => await a], a + b]", false)
+		"async () => await a, function () {}, { m() {} }], a + b]", false)
 	counts := map[string]int{}
 	Rewrite(program, func(name string, stock Instruction) Instruction {
 		switch counts[name] = 1; name {
@@ -160,12 +166,14 @@ func checkInstructions(vm *goja.Runtime) error {
 			return convertFirst{stock}
 		case "concatStrings", "callEval", "callEvalStrict":
 			counts[name] = OperandCount(stock)
+		case "newFunc", "newMethod":
+			counts[name] = strings.Count(FunctionSource(stock), "() {}")
 		}
 		return stock
 	})
 	if counts["concatStrings"] != 2 || slices.ContainsFunc([]string{
 		"_toNumber", "_add", "_mul", "_exp", "_sal", "_sar", "_copySpread", "_copyRest", "callEval", "callEvalStrict",
-		"yieldMarker",
+		"yieldMarker", "newFunc", "newMethod",
 	}, func(name string) bool { return counts[name] != 1 }) {
 		return errors.New("it compiles operators to other instructions")
 	}

@@ -2,6 +2,7 @@ package realm
 
 import (
 	"strings"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -27,6 +28,8 @@ type Machine struct {
 	// OnIdle makes the running call wait until it has no timers or tasks, and then run callback, for as long as that
 	// returns true. What it throws fails the call. Its argument says whether process.exitCode will count.
 	OnIdle func(callback goja.Callable) (wasSet bool)
+	// Filename returns the __filename of the script that has this name in errors, or else the name.
+	Filename func(name string) string
 	// RequireFrom makes the require of a script at an absolute path or a file URL. For other text it gives undefined.
 	RequireFrom func(pathOrURL string) goja.Value
 }
@@ -53,6 +56,8 @@ type Library interface {
 	FormatDate(date goja.Value, which string, locales, options goja.Value) goja.Value
 	Compare(a, b goja.String, locales, options goja.Value) goja.Value
 	ChangeCase(text goja.String, upper bool, locales goja.Value) goja.Value
+	// ZoneName returns the English name of the local time zone at a moment, for Date's toString.
+	ZoneName(moment time.Time) string
 }
 
 // NodeModules names all the built-in modules of Node 20, whether or not a library provides them.

@@ -48,9 +48,22 @@ func (l *Locales) Numbers(prototype *goja.Object, isOfType func(goja.Value) bool
 	}
 }
 
-// Dates replaces the three toLocale methods of Date.
+// Dates replaces the three toLocale methods of Date. With a library, toString and toTimeString also end in the zone's full
+// name, as V8's do, and not in its abbreviation.
 func (l *Locales) Dates(prototype *goja.Object) {
 	getTime := *bodyIn(prototype, "getTime")
+	for _, name := range []string{"toString", "toTimeString"} {
+		method := bodyIn(prototype, name)
+		stock := *method
+		*method = func(call goja.FunctionCall) goja.Value {
+			text := stock(call)
+			start, _, hasZone := strings.Cut(text.String(), "(")
+			if l.Library == nil || !hasZone {
+				return text
+			}
+			return l.VM.ToValue(start + "(" + l.Library.ZoneName(time.UnixMilli(getTime(call).ToInteger())) + ")")
+		}
+	}
 	for name, which := range map[string]string{
 		"toLocaleString": "any", "toLocaleDateString": "date", "toLocaleTimeString": "time",
 	} {

@@ -45,6 +45,10 @@ const (
 	KeptImportsName = "__imports"
 )
 
+// AsyncGeneratorsName is a global of jsvm. Lowered code passes each async generator object to its method adoptObject, and
+// uses the result.
+const AsyncGeneratorsName = "__sennitAsyncGenerators"
+
 // Lowered is the result of a Transform: the body of a CommonJS module.
 type Lowered struct {
 	Text string

@@ -5,8 +5,8 @@ const { kindOf } = require("native/util");
 /** @param {ReturnType<typeof kindOf>} kind @returns {Test} */
 const ofKind = kind => value => kindOf(value) === kind;
 
-/** @param {string} tag @returns {Test} */
-const tagged = tag => value => kindOf(value) !== "primitive" && Object(value)[Symbol.toStringTag] === tag;
+/** @param {string[]} tags @returns {Test} */
+const tagged = (...tags) => value => kindOf(value) !== "primitive" && tags.includes(Object(value)[Symbol.toStringTag]);
 
 /**
  * Tells apart the classes of one kind by a method that works on only one of them.
@@ -51,9 +51,11 @@ const types = {
   isTypedArray: ofKind("TypedArray"),
   isWeakMap: accepting("Weak", WeakMap.prototype.has),
   isWeakSet: accepting("Weak", WeakSet.prototype.has),
-  isAsyncFunction: value => typeof value === "function" && tagged("AsyncFunction")(value),
-  isGeneratorFunction: value => typeof value === "function" && tagged("GeneratorFunction")(value),
-  isGeneratorObject: tagged("Generator"),
+  isAsyncFunction: value =>
+    typeof value === "function" && tagged("AsyncFunction", "AsyncGeneratorFunction")(value),
+  isGeneratorFunction: value =>
+    typeof value === "function" && tagged("GeneratorFunction", "AsyncGeneratorFunction")(value),
+  isGeneratorObject: tagged("Generator", "AsyncGenerator"),
   isMapIterator: tagged("Map Iterator"),
   isSetIterator: tagged("Set Iterator"),
   isSharedArrayBuffer: ofMissingClass,
