@@ -5,6 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -53,7 +54,7 @@ func TestWarningsShowTheirCodeAndDetail(t *testing.T) {
 }
 
 func TestASyncProgramRefusesAnAbortedSignal(t *testing.T) {
-	err := newVM(t, script.Config{}).Run(t.Context(), "main.js",
+	err := newVM(t, script.Config{Modules: std.Modules(std.AllPrograms())}).Run(t.Context(), "main.js",
 		`require("child_process").spawnSync("echo", { signal: AbortSignal.abort() })`)
 	if err == nil || !strings.Contains(err.Error(), "aborted signal") {
 		t.Errorf("got %v", err)
