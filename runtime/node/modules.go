@@ -67,8 +67,8 @@ var lacking = map[string]string{
 	"https":              "Server() createServer() get() request()",
 	"inspector":          "Network Session() close() console open() waitForDebugger()",
 	"inspector/promises": "Network Session() close() console open() waitForDebugger()",
-	"module": `Module SourceMap _cache _debug _extensions _findPath _initPaths _load _nodeModulePaths _pathCache
-		_preloadModules _resolveFilename _resolveLookupPaths findSourceMap globalPaths register runMain
+	"module": `Module SourceMap _cache _debug _extensions _findPath _initPaths _load _pathCache
+		_preloadModules _resolveLookupPaths findSourceMap globalPaths register runMain
 		syncBuiltinESMExports`,
 	"net": `BlockList() Server() Socket() SocketAddress() Stream() _createServerHandle() _normalizeArgs()
 		_setSimultaneousAccepts() connect() createConnection() createServer() getDefaultAutoSelectFamily()

@@ -6,5 +6,9 @@ declare module "native/module" {
   /** The names of Node's modules, with spaces between them. */
   const names: string;
   function isModule(request: string): boolean;
-  function requireFrom(pathOrURL: string): ((request: string) => unknown) | undefined;
+  interface Require {
+    (request: string): unknown;
+    resolve(request: string, options?: object): string;
+  }
+  function requireFrom(pathOrURL: string): Require | undefined;
 }
