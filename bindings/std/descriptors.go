@@ -16,8 +16,8 @@ import (
 // reaching its parent gets an error, and not a file of its own.
 const firstDescriptor = 20
 
-// descriptors is the files that one VM has opened through Node's fs. Their numbers are the VM's own, and mean nothing to
-// the system. None is used twice, so a late call cannot reach another file.
+// descriptors is the files that one VM has opened through Node's fs. Their numbers are the VM's own, and mean nothing
+// to the system. None is used twice, so a late call cannot reach another file.
 type descriptors struct {
 	mutex  sync.Mutex
 	open   map[int]fileop.Descriptor

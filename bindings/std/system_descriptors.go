@@ -28,9 +28,12 @@ func (g *grants) descriptorCalls() []b.Member {
 	result := b.Record("Opened",
 		b.NewField("fd", "", b.Int, func(o *newDescriptor) *int { return &o.number }),
 		flag("may_wait", func(o *newDescriptor) *bool { return &o.mayWait }))
-	open := func(caller *b.Instance, d *descriptors, folder *workingFolder, path string, o files.OpenOptions) (newDescriptor, error) {
+	open := func(caller *b.Instance, d *descriptors, folder *workingFolder, path string,
+		o files.OpenOptions) (newDescriptor, error) {
 		d.closeWith(caller)
-		return withDescriptor(g, caller, func() (newDescriptor, error) { return g.openDescriptor(caller, d, folder, path, o) })
+		return withDescriptor(g, caller, func() (newDescriptor, error) {
+			return g.openDescriptor(caller, d, folder, path, o)
+		})
 	}
 	opening := make(chan struct{}, maxWaitingOpens)
 	openLater := func(caller *b.Instance, d *descriptors, folder *workingFolder, path string,
@@ -69,7 +72,8 @@ func (g *grants) descriptorCalls() []b.Member {
 	return []b.Member{
 		b.Func3("may_wait", "", g.mayWait, b.Caller, descriptorsState, pathArg, b.Bool),
 		b.Func5("open", "", open, b.Caller, descriptorsState, workingFolderState, pathArg, options, result),
-		b.Async(b.Func5("open_later", "", openLater, b.Caller, descriptorsState, workingFolderState, pathArg, options, result)),
+		b.Async(b.Func5("open_later", "", openLater,
+			b.Caller, descriptorsState, workingFolderState, pathArg, options, result)),
 		b.Func5("read_into", "", g.readDescriptor, b.Caller, descriptorsState, number, dataArg, position, b.Int),
 		b.Async(b.Func5("read_later", "", readLater, b.Caller, descriptorsState, number, size, position, b.Bytes)),
 		b.Func5("write_from", "", g.writeDescriptor, b.Caller, descriptorsState, number, dataArg, position, b.Int),

@@ -11,8 +11,8 @@ import (
 	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
-// File is an open file, as a descriptor is in C. Unlike a [Writer], it changes the file in place and holds nothing back.
-// Any goroutine may call its methods, and Close ends a read or write that waits.
+// File is an open file, as a descriptor is in C. Unlike a [Writer], it changes the file in place and holds nothing
+// back. Any goroutine may call its methods, and Close ends a read or write that waits.
 type File struct {
 	path    string
 	access  Access
@@ -131,7 +131,8 @@ func (f *File) SetTimes(accessed, modified time.Time) error {
 	if f.timesRefusal != nil {
 		return f.timesRefusal
 	}
-	return wrap(f.path, "set the times", control(f.disk, func(fd uintptr) error { return setTimes(fd, accessed, modified) }))
+	err := control(f.disk, func(fd uintptr) error { return setTimes(fd, accessed, modified) })
+	return wrap(f.path, "set the times", err)
 }
 
 // Close closes the file. Some file systems report only now that a write has failed.

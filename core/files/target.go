@@ -128,8 +128,8 @@ func isTaken(dir folder, name string) bool {
 	return err == nil
 }
 
-// ownDescriptor gives a file to write to if name stands for a descriptor of this process, or else nil. That is not opened
-// again: a second handle would have an offset of its own, and later output would overwrite what it wrote.
+// ownDescriptor gives a file to write to if name stands for a descriptor of this process, or else nil. That is not
+// opened again: a second handle would have an offset of its own, and later output would overwrite what it wrote.
 func ownDescriptor(dir folder, name string) *os.File {
 	if fd, own, _ := descriptorAt(name); own && dir == (everywhere{}) {
 		return duplicate(fd, name)

@@ -63,15 +63,18 @@ const expect = (...want) => assert.deepEqual(["r", "a", "r+", fs.constants.O_TRU
 			`expect("refused", "write truncate", "refused", "refused")`},
 		"both": {func(r *os.Root) options { return options{std.ReadFrom(r.FS()), std.WriteTo(r)} },
 			`expect("read stat", "write stat truncate", "read write stat truncate", "read stat")`},
-		"writing elsewhere": {func(r *os.Root) options { return options{std.ReadFrom(r.FS()), std.WriteTo(other(r))} }, apart},
-		"a host's view":     {func(r *os.Root) options { return options{std.ReadFrom(wrappedFS{r.FS()}), std.WriteTo(r)} }, apart},
+		"writing elsewhere": {func(r *os.Root) options { return options{std.ReadFrom(r.FS()), std.WriteTo(other(r))} },
+			apart},
+		"a host's view": {func(r *os.Root) options { return options{std.ReadFrom(wrappedFS{r.FS()}), std.WriteTo(r)} },
+			apart},
 		"managing elsewhere": {func(r *os.Root) options { return options{std.ReadFrom(r.FS()), std.ManageIn(other(r))} },
 			readOnly},
 		"files in memory": {func(r *os.Root) options {
 			return options{std.ReadFrom(fstest.MapFS{"f": {Data: []byte("text")}}), std.ManageIn(r)}
 		}, readOnly},
-		"a host's own files": {func(*os.Root) options { return options{std.WithFiles(onlyReplaces{files.Access{All: true}})} },
-			`expect("refused", "refused", "refused", "refused")`},
+		"a host's own files": {func(*os.Root) options {
+			return options{std.WithFiles(onlyReplaces{files.Access{All: true}})}
+		}, `expect("refused", "refused", "refused", "refused")`},
 		"the whole folder": {wholeFolder, `
 assert.equal(allowed("r"), "read stat chmod times");
 assert.equal(allowed("r+"), "read write stat truncate chmod times");
@@ -82,7 +85,9 @@ fs.symlinkSync("f", "link");
 assert.throws(() => fs.openSync("link", fs.constants.O_NOFOLLOW), { code: "ELOOP" });
 assert.throws(() => fs.openSync("link", fs.constants.O_NOFOLLOW | fs.constants.O_WRONLY), { code: "ELOOP" });
 assert.equal(fs.statSync("link").birthtimeMs, fs.fstatSync(fs.openSync("f")).birthtimeMs);
-for (const path of ["/dev/fd/1", "/proc/self/fd/1", "../f"]) assert.equal(allowed("w", path) + allowed("r", path), "refusedrefused");`},
+for (const path of ["/dev/fd/1", "/proc/self/fd/1", "../f"]) {
+  for (const flag of ["r", "w"]) assert.equal(allowed(flag, path), "refused");
+}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			runWith(t, tryAll+c.check, func(root *os.Root) options {
@@ -96,13 +101,15 @@ for (const path of ["/dev/fd/1", "/proc/self/fd/1", "../f"]) assert.equal(allowe
 func TestANumberThatWasNotGivenReachesNothing(t *testing.T) {
 	runWith(t, `
 for (let fd = 3; fd < 40; fd++) {
-  for (const [call, ...args] of [["write", "x"], ["read", Buffer.alloc(1)], ["fstat"], ["fchmod", 0], ["readFile"], ["close"]]) {
+  const calls = [["write", "x"], ["read", Buffer.alloc(1)], ["fstat"], ["fchmod", 0], ["readFile"], ["close"]];
+  for (const [call, ...args] of calls) {
     assert.throws(() => fs[call + "Sync"](fd, ...args), { code: "EBADF" });
   }
 }
 assert.throws(() => fs.readSync(0, Buffer.alloc(1)), { code: "EACCES" });
 assert.rejects(process.stdin.toArray(), { code: "EACCES" });
-assert.throws(() => new (require("tty").ReadStream)(0).setRawMode(true), /setRawMode needs a trusted script/);`, everything)
+assert.throws(() => new (require("tty").ReadStream)(0).setRawMode(true), /setRawMode needs a trusted script/);`,
+		everything)
 }
 
 func openIn(folder string) (count int) {
@@ -124,7 +131,8 @@ func TestDescriptorsAreBoundedAndClosedWithTheVM(t *testing.T) {
 		succeed(t, vm.Run(t.Context(), "case.js", fsPrelude+`
 fs.writeFileSync("kept", "precious");
 const first = fs.openSync("f", "w");
-assert.throws(() => { for (let i = 0; i < 3000; i++) fs.openSync("f"); }, { code: "EMFILE", message: /at most \d+ files/ });
+assert.throws(() => { for (let i = 0; i < 3000; i++) fs.openSync("f"); },
+  { code: "EMFILE", message: /at most \d+ files/ });
 assert.throws(() => fs.openSync("kept", "w"), { code: "EMFILE" });
 fs.closeSync(first);
 assert.equal(read("kept"), "precious");`))
@@ -152,7 +160,8 @@ async function check() {
   const [chunks] = await Promise.all([fs.createReadStream("pipe").toArray(), once(writer, "close")]);
   assert(Buffer.concat(chunks).equals(large));
 
-  const [bytes] = await Promise.all([fs.promises.readFile("pipe"), sleep(20).then(() => fs.promises.writeFile("pipe", large))]);
+  const [bytes] = await Promise.all([fs.promises.readFile("pipe"),
+    sleep(20).then(() => fs.promises.writeFile("pipe", large))]);
   assert(bytes.equals(large));
 
   const idle = fs.createReadStream("pipe").resume();
@@ -179,7 +188,8 @@ func TestAWaitForANamedPipeEndsAtTheDeadline(t *testing.T) {
 			`fs.writeSync(fs.openSync("pipe", "r+"), Buffer.alloc(1 << 20))`,
 		} {
 			ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-			if err := vm.Run(ctx, "case.js", `globalThis.fs ??= require("fs");`+source); !errors.Is(err, context.DeadlineExceeded) {
+			err := vm.Run(ctx, "case.js", `globalThis.fs ??= require("fs");`+source)
+			if !errors.Is(err, context.DeadlineExceeded) {
 				t.Errorf("%s gave %v", source, err)
 			}
 			cancel()

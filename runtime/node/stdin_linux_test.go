@@ -61,7 +61,8 @@ const stdinPrelude = `const fs = require("fs"), { log } = console, show = x => l
 func TestStandardInputAgreesWithNode(t *testing.T) {
 	needNode(t)
 	for name, source := range map[string]string{
-		"untouched": `log(stdin.fd, stdin.isTTY, stdin.readableFlowing, stdin.setRawMode, stdin instanceof require("stream").Readable)`,
+		"untouched": `log(stdin.fd, stdin.isTTY, stdin.readableFlowing, stdin.setRawMode,
+			stdin instanceof require("stream").Readable)`,
 		"to its end": `stdin.setEncoding("utf8").on("data", text => (show(text), log("close"))).on("end", () => log("end"));
 			setTimeout(log, 5, "more é")`,
 		"paused":    `stdin.on("data", data => (show(data), setImmediate(() => stdin.pause()))); log("more a")`,
@@ -73,10 +74,12 @@ func TestStandardInputAgreesWithNode(t *testing.T) {
 		"readable after a pause": `stdin.resume(); setTimeout(() => { stdin.pause(); setTimeout(() => {
 			stdin.once("readable", () => (show(stdin.read()), stdin.destroy())); log("more a") }, 5) }, 5)`,
 		"polled": `stdin.pause(); log("more a");
-			const timer = setInterval(() => { const got = stdin.read(); if (got) clearInterval(timer), show(got), stdin.destroy() }, 1)`,
+			const timer = setInterval(() => { const got = stdin.read();
+				if (got) clearInterval(timer), show(got), stdin.destroy() }, 1)`,
 		"questions": `const lines = require("readline").createInterface({ input: stdin }); log("more a");
 			lines.question("", a => { lines.question("", b => (log(a, b), setImmediate(() => lines.close()))); log("more b") })`,
-		"piped": `stdin.on("end", () => log("end")).once("data", () => setTimeout(log, 1, "close")).pipe(process.stdout); log("more a")`,
+		"piped": `stdin.on("end", () => log("end")).once("data", () => setTimeout(log, 1, "close")).pipe(process.stdout);
+			log("more a")`,
 		"by descriptor": `fs.read(0, Buffer.alloc(9), 0, 2, null, (error, count, bytes) => {
 				show(bytes.subarray(0, count)); log("close"); fs.readFile(0, "utf8", (error, rest) => show(rest)) });
 			setTimeout(log, 5, "more abcd")`,
@@ -141,7 +144,8 @@ func TestAWaitForStandardInputEndsWithItsCall(t *testing.T) {
 		})
 		succeed(t, err)
 		succeed(t, vm.Run(t.Context(), "first.js",
-			`process.stdin.on("data", data => console.log(String(data).trim(), process.stdin.pause().fd)).unref(); setTimeout(Number, 20)`),
+			`process.stdin.on("data", data => console.log(String(data).trim(), process.stdin.pause().fd)).unref();
+			setTimeout(Number, 20)`),
 			vm.Run(t.Context(), "second.js", `process.stdin.ref(); console.log("more a")`))
 		compare(t, out.printed.String(), "more a\na 0\n")
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
@@ -182,7 +186,8 @@ func TestATerminalIsMeasuredAndRestored(t *testing.T) {
 		})
 		succeed(t, err)
 		succeed(t, vm.Run(t.Context(), "raw.js", fsPrelude+`const { stdin, stdout } = process, tty = require("tty");
-assert.deepEqual([stdout.isTTY, stdout.columns, stdout.rows, stdin.isTTY, stdin.setRawMode(true).isRaw], [true, 77, 11, true, true]);
+assert.deepEqual([stdout.isTTY, stdout.columns, stdout.rows, stdin.isTTY, stdin.setRawMode(true).isRaw],
+  [true, 77, 11, true, true]);
 assert(stdout instanceof tty.WriteStream && stdin instanceof tty.ReadStream);
 assert(stdout.hasColors(256, { TERM: "xterm-256color" }) && !stdout.hasColors({ TERM: "xterm", NO_COLOR: "1" }));`))
 		_, err = keyboard.WriteString("k") // without raw mode, this would wait for the end of its line

@@ -41,8 +41,8 @@ func (l *library) ttyNatives() goja.Value {
 	})
 }
 
-// systemDescriptor gives the system's number for one of a trusted script's standard streams, or else -1. It asks through
-// syscall.Conn, since File.Fd would take a pipe out of non-blocking mode.
+// systemDescriptor gives the system's number for one of a trusted script's standard streams, or else -1. It asks
+// through syscall.Conn, since File.Fd would take a pipe out of non-blocking mode.
 func (l *library) systemDescriptor(fd goja.Value) int {
 	number, streams := -1, map[float64]any{0: l.Config.Stdin, 1: l.Config.Stdout, 2: l.Config.Stderr}
 	if !l.Config.Trusted || !goja.IsNumber(fd) {
