@@ -4,6 +4,7 @@ const { width } = require("native/util");
 const { promisify } = require("util");
 const { stripVTControlCharacters } = require("internal/styles");
 const { sequences } = require("internal/readline_cursor");
+const { pastedTabs } = require("internal/readline_keys");
 
 /** @typedef {import("./readline_interface").Interface} Interface */
 /** @typedef {import("./readline_keys").Key} Key */
@@ -55,15 +56,19 @@ const deletions = {
 class Editor {
   #owner;
   #give;
+  #interrupt;
   /** The row of the cursor, counted from the prompt's first. */
   #row = 0;
   #historyIndex = -1;
   #lastKey = "";
+  /** What Ctrl+U or Ctrl+K deleted last, which Ctrl+Y puts back. */
+  #cut = "";
 
-  /** @param {Interface} owner @param {(line: string) => void} give */
-  constructor(owner, give) {
+  /** @param {Interface} owner @param {(line: string) => void} give @param {(key: string) => void} interrupt */
+  constructor(owner, give, interrupt) {
     this.#owner = owner;
     this.#give = give;
+    this.#interrupt = interrupt;
   }
 
   /** @param {string} sequence */
@@ -152,16 +157,20 @@ class Editor {
   press(text, key) {
     const owner = this.#owner, { line, cursor } = owner, last = this.#lastKey;
     const pressed = (key?.ctrl ? "ctrl+" : key?.meta ? "meta+" : "") + key?.name, name = aliases[pressed] ?? pressed;
+    const completer = key && pastedTabs.has(key) ? undefined : owner.completer;
     const measure = moves[deletions[name] ?? name];
     const distance = measure?.(line.slice(0, cursor), line.slice(cursor)) ?? 0;
     this.#lastKey = name;
+    if (name === "ctrl+u" || name === "ctrl+k") this.#cut = line.substring(cursor, cursor + distance);
     if (name === "ctrl+c" && owner.listenerCount("SIGINT") > 0) owner.emit("SIGINT");
-    else if (name === "ctrl+c" || (pressed === "ctrl+d" && line === "")) owner.close();
+    else if (name === "ctrl+c") this.#interrupt("Ctrl+C");
+    else if (pressed === "ctrl+d" && line === "") this.#interrupt("Ctrl+D");
+    else if (name === "ctrl+y") this.#replace(cursor, cursor, this.#cut);
     else if (name === "ctrl+z") owner.emit("SIGTSTP");
     else if (deletions[name]) this.#replace(cursor + Math.min(distance, 0), cursor + Math.max(distance, 0), "");
     else if (measure) this.#move(distance);
     else if (name === "up" || name === "down") this.#recall(name === "up" ? 1 : -1);
-    else if (name === "tab" && owner.completer) void this.#complete(owner.completer, last === "tab");
+    else if (name === "tab" && completer) void this.#complete(completer, last === "tab");
     else if (text && !key?.ctrl && !key?.meta && !(name === "enter" && last === "return")) this.#type(text);
     else if (name === "return" || (name === "enter" && last !== "return")) this.#enter();
   }

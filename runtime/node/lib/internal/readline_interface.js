@@ -25,6 +25,8 @@ const { codedError, invalidArgType, invalidArgValue } = require("internal/errors
 /** How many lines an iterator holds before it pauses the input, as in Node. */
 const backlog = 1024;
 
+const useAfterClose = () => codedError(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
+
 /** @param {Options} options */
 function checkOptions({ input, completer, history = [], historySize = 0, escapeCodeTimeout = 0, tabSize = 8 }) {
   if (typeof input?.on !== "function") throw invalidArgType("input", "an instance of Readable", input);
@@ -44,7 +46,7 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
   #pieces = [];
   /** When a carriage return last ended the input so far, or 0. A line feed that follows soon belongs to it. */
   #returnedAt = 0;
-  /** @type {{answer: (line: string) => void, oldPrompt: string} | undefined} */
+  /** @type {{answer: (line: string) => void, fail: (error: Error) => void, oldPrompt: string} | undefined} */
   #question;
   /** @type {import("./readline_editor").Editor | undefined} */
   #editor;
@@ -100,7 +102,11 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
   }
 
   #startEditing() {
-    const editor = new (require("internal/readline_editor").Editor)(this, line => this.#give(line));
+    const editor = new (require("internal/readline_editor").Editor)(this, line => this.#give(line), key => {
+      const question = this.#endQuestion();
+      this.close();
+      question?.fail(Object.assign(codedError(Error, "ABORT_ERR", `Aborted with ${key}`), { name: "AbortError" }));
+    });
     this.#editor = editor;
     require("internal/readline_keys").emitKeypressEvents(this.input, this);
     this.#listen("keypress", (text, key) => editor.press(text, key));
@@ -146,12 +152,12 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
   }
 
   /**
-   * Shows a query, and passes the next line to a callback. If the signal fires first, fail is called in its place.
+   * Shows a query, and passes the next line to a callback. A signal, Ctrl+C or Ctrl+D calls fail in its place.
    * @type {(self: Interface, query: string, signal: Streams.Signal | undefined, answer: (line: string) => void,
    *   fail: (error: Error) => void) => void}
    */
   static ask = (self, query, signal, answer, fail) => {
-    if (self.closed) throw codedError(Error, "ERR_USE_AFTER_CLOSE", "readline was closed");
+    if (self.closed) throw useAfterClose();
     if (!self.#question) {
       const release = require("internal/abort").onAbort(signal, error => {
         self.#endQuestion();
@@ -163,6 +169,10 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
         answer(line) {
           release();
           answer(line);
+        },
+        fail(error) {
+          release();
+          fail(error);
         },
       };
       self.setPrompt(query);
@@ -226,16 +236,25 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
 
   [Symbol.asyncIterator]() {
     if (this.#iterator) return this.#iterator.iterator;
+    // The lines have gone by, and a loop over none would pass for one over an empty input.
+    if (this.closed) throw useAfterClose();
     let holdsBack = false;
+    // In Node, a loop whose input is destroyed before its end waits for ever, and the script exits in silence.
+    const checkEnd = () => {
+      const { streamError } = require("internal/stream_base"), { readableAborted, errored } = this.input;
+      if (readableAborted) queue.fail(errored ?? streamError("ERR_STREAM_PREMATURE_CLOSE"));
+    };
     const queue = require("internal/async_queue").asyncQueue(() => {
       this.off("line", queue.push).off("close", queue.end).off("error", queue.fail);
+      this.input.removeListener("close", checkEnd);
     }, count => {
       if (this.closed || holdsBack === (holdsBack ? count > 0 : count > backlog)) return;
       holdsBack = !holdsBack;
       this[holdsBack ? "pause" : "resume"]();
     });
     this.on("line", queue.push).on("close", queue.end).on("error", queue.fail);
-    if (this.closed) queue.end();
+    this.input.on("close", checkEnd);
+    if (this.input._readableState?.closeEmitted) checkEnd();
     this.#iterator = queue;
     return queue.iterator;
   }

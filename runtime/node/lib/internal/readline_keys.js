@@ -19,7 +19,7 @@ const sequenceNames = {
 };
 
 /* oxlint-disable no-control-regex -- Escape begins every sequence. */
-const keyPattern = /\x1b{1,2}([[O])(\d{0,3})(?:;(\d{1,2}))?([~A-Za-z])|\x1b{0,2}[^]/gu;
+const keyPattern = /\x1b{1,2}(\[\[(?=[A-E])|[[O])(\d{0,3})(?:;(\d{1,2}))?([~A-Za-z])|\x1b{0,2}[^]/gu;
 const unfinishedPattern = /\x1b{1,2}(?:[[O][\d;]{0,6})?$/;
 /* oxlint-enable no-control-regex */
 
@@ -31,7 +31,8 @@ function keyOf([sequence, opener, number, modifiers, last]) {
   const key = { sequence, name: /** @type {string | undefined} */ (undefined), ctrl: false, meta: false, shift: false };
   if (opener) {
     const flags = Number(modifiers ?? 1) - 1, code = opener + (last === "~" ? number : "") + last;
-    const name = sequenceNames[last === "~" ? number : last] ?? "undefined";
+    const name = opener === "[[" ? `f${" ABCDE".indexOf(last)}`
+      : sequenceNames[last === "~" ? number : last] ?? "undefined";
     const shift = (flags & 1) > 0 || last === "Z";
     return { ...key, name, ctrl: (flags & 4) > 0, meta: (flags & 10) > 0, shift, code };
   }
@@ -48,6 +49,10 @@ function keyOf([sequence, opener, number, modifiers, last]) {
 /** @type {WeakSet<object>} */
 const decoded = new WeakSet();
 
+/** @type {WeakSet<Key>} The tabs that came with more text behind them, and so were pasted and not pressed. */
+const pastedTabs = new WeakSet();
+exports.pastedTabs = pastedTabs;
+
 /** @type {(stream: Streams.Stream, options?: {escapeCodeTimeout?: number}) => void} */
 exports.emitKeypressEvents = (stream, options) => {
   if (decoded.has(stream)) return;
@@ -59,7 +64,9 @@ exports.emitKeypressEvents = (stream, options) => {
   /** @param {string} text */
   const emitKeys = text => {
     for (const match of text.matchAll(keyPattern)) {
-      stream.emit("keypress", match[0][0] === "\x1b" ? undefined : match[0], keyOf(match));
+      const key = keyOf(match);
+      if (match[0] === "\t" && match.index + 1 < text.length) pastedTabs.add(key);
+      stream.emit("keypress", match[0][0] === "\x1b" ? undefined : match[0], key);
     }
   };
   /** @param {string | Uint8Array} chunk */

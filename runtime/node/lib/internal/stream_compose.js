@@ -27,7 +27,7 @@ function join(writable, readable, work) {
   });
   /** @param {unknown} error */
   const fail = error => void (error && duplex.destroy(error));
-  work?.catch(error => nextTick(fail, error));
+  work?.catch(error => nextTick(fail, error || abandoned()));
   if (writable) {
     const finished = new Promise(resolve => {
       watch(writable, { readable: false }, error => (error ? fail(error) : resolve(null)));
@@ -59,8 +59,11 @@ function fromFunction(consume) {
   if (!isIterable(result) && typeof result?.then !== "function") {
     throw wrongResult("Iterable, AsyncIterable or AsyncFunction", "body", result);
   }
-  const duplex = isIterable(result) ? join(input, Readable.from(result))
-    : join(input, undefined, Promise.resolve(result));
+  const output = isIterable(result) ? Readable.from(result) : undefined;
+  const duplex = join(input, output, output ? undefined : Promise.resolve(result));
+  const over = output ? new Promise(resolve => void output.on("close", resolve)) : Promise.allSettled([result]);
+  // A function that throws in its loop abandons the input first, and that must not hide the function's own error.
+  input._destroy = (error, done) => void (duplex.destroyed ? done(error) : over.then(() => nextTick(done, error)));
   return duplex.on("close", () => controller.abort());
 }
 

@@ -1,6 +1,6 @@
 // Duplex, Transform and PassThrough.
 
-const { streamError, defineClass, setUpStream } = require("internal/stream_base");
+const { nextTick, streamError, defineClass, setUpStream } = require("internal/stream_base");
 const { Readable, readableState, startReading } = require("internal/stream_readable");
 const { writableState, writableMembers, startWriting } = require("internal/stream_writable");
 
@@ -68,6 +68,8 @@ const transformMembers = {
     this._transform(chunk, encoding, (error, result) => {
       if (error) return done(error);
       if (result !== undefined && result !== null) this.push(result);
+      // The output has been ended early, and a source that never waits would keep that from being seen.
+      if (output.ended) return nextTick(done);
       if (input.ended || output.length === before || output.length < output.highWaterMark) return done();
       this[heldWrite] = done;
       return undefined;

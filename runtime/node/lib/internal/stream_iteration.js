@@ -138,8 +138,8 @@ function readableFrom(Class, source, options) {
 
   /** @param {unknown} error */
   async function release(error) {
-    if (error && iterator.throw && (await iterator.throw(error)).done) return;
-    await (await iterator.return?.())?.value;
+    const thrown = error ? await iterator.throw?.(error) : undefined;
+    await (thrown?.done ? thrown : await iterator.return?.())?.value;
   }
 
   stream._read = () => {

@@ -3,7 +3,7 @@
 const { codedError, invalidArgType, optionsOf, outOfRange } = require("internal/errors");
 const { Readable } = require("internal/stream_readable");
 const { asyncIterator } = require("internal/stream_iteration");
-const { addAbortSignal, isIterable } = require("internal/stream_finished");
+const { addAbortSignal, isIterable, whenAborted } = require("internal/stream_finished");
 
 /** @typedef {{signal?: Streams.Signal, concurrency?: number, highWaterMark?: number}} Options */
 /** @typedef {(chunk: Streams.Chunk, options: {signal: Streams.Signal}) => unknown} Mapper */
@@ -32,6 +32,7 @@ function results(stream, mapper, options) {
   const room = concurrency + checkCount("options.highWaterMark", options?.highWaterMark ?? concurrency - 1, 0);
   const source = stepsOf(stream, options);
   const controller = new (require("internal/abort_controller").AbortController)();
+  const signal = options?.signal, release = signal && whenAborted(signal, () => controller.abort(signal.reason));
   /** @type {Promise<IteratorResult<unknown>>[]} */
   const queue = [];
   let running = 0, isReading = false, isOver = false;
@@ -65,6 +66,7 @@ function results(stream, mapper, options) {
     return queue[0].finally(() => queue.shift());
   }, () => {
     isOver = true;
+    release?.();
     controller.abort();
     stream.destroy();
   });

@@ -49,7 +49,7 @@ function pipe(source, destination, options) {
     detach();
     destination.removeListener("error", failed);
     if (destination.listenerCount("error") > 0) return;
-    if (destination._writableState?.errorEmitted === false) fail(destination, error);
+    if ((destination._writableState ?? destination._readableState)?.errorEmitted === false) fail(destination, error);
     else destination.emit("error", error);
   };
 

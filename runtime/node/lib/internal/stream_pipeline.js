@@ -28,6 +28,19 @@ function asIterable(source) {
   throw invalidArgType("val", "an instance of Readable, Iterable, or AsyncIterable", source);
 }
 
+/**
+ * A web stream may carry any values, and has its own buffer, so its chunks are passed on one by one as they are.
+ * @param {unknown} stage
+ * @returns {Streams.Any}
+ */
+function asStream(stage) {
+  if (isStream(stage)) return stage;
+  const { Readable, Writable, Duplex } = require("stream"), options = { objectMode: true, highWaterMark: 1 };
+  if (isWebReadable(stage)) return Readable.fromWeb(stage, options);
+  if (isWebWritable(stage)) return Writable.fromWeb(stage, options);
+  return isWebReadable(Object(stage).readable) ? Duplex.fromWeb(Object(stage), options) : Duplex.from(stage);
+}
+
 class Pipeline {
   /** @type {Streams.Failure | undefined} */
   #error;
@@ -102,8 +115,7 @@ class Pipeline {
     if (isStream(stage) && index > 0 && stage._writableState?.destroyed && !isStandard(stage)) {
       throw codedError(Error, "ERR_STREAM_UNABLE_TO_PIPE", "Cannot pipe to a closed or destroyed stream");
     }
-    const stream = isStream(stage) ? stage : isWebWritable(stage) ? require("stream").Writable.fromWeb(stage)
-      : require("internal/stream_compose").duplexFrom(stage);
+    const stream = asStream(stage);
     this.#own(stream, index, isLast, ends);
     if (index === 0) return stream;
     const source = this.last, destination = /** @type {Streams.Writable} */ (stream);
@@ -152,7 +164,9 @@ class Pipeline {
         source.once("end", sourceDone).once("error", sourceDone);
         return;
       }
-      sourceDone(error);
+      // One that is destroyed just before its end never emits that, and may have dropped its last chunks.
+      const isCutOff = !error && state?.closeEmitted && !state.endEmitted;
+      sourceDone(isCutOff ? streamError("ERR_STREAM_PREMATURE_CLOSE") : error);
       if (!ends) destinationDone();
     });
     if (!ends) this.#destroyers.push(() => source.unpipe?.(destination));
@@ -206,8 +220,7 @@ class Pipeline {
     }
     // The caller gets a stream in any case.
     const output = new (require("internal/stream_duplex").PassThrough)({ objectMode: true });
-    output.on("error", () => {});
-    this.#destroyers.push(error => error && output.destroy(error));
+    this.#destroyers.push(error => error && output.on("error", () => {}).destroy(error));
     if (typeof result?.then === "function") {
       const done = this.#expect();
       result.then((/** @type {unknown} */ value) => {

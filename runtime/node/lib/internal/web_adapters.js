@@ -2,6 +2,7 @@
 
 const { abortError } = require("internal/abort");
 const { invalidArgType, optionsOf } = require("internal/errors");
+const { nullError } = require("internal/stream_base");
 const { ignore } = require("internal/web_queue");
 const { ReadableStream } = require("internal/web_readable");
 const { WritableStream } = require("internal/web_writable");
@@ -37,7 +38,9 @@ exports.readableFromWeb = (given, options) => {
   const stream = new Readable({
     highWaterMark, encoding, objectMode, signal,
     read() {
-      reader.read().then(({ done, value }) => stream.push(done ? null : value)).catch(fail);
+      // A chunk that is null would pass for the end.
+      reader.read().then(({ done, value }) => (value === null ? fail(nullError()) : stream.push(done ? null : value)))
+        .catch(fail);
     },
     destroy: (error, callback) => callBack(reader.cancel(error).catch(ignore), () => callback(error)),
   });

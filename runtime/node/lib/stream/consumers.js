@@ -3,11 +3,14 @@ const { Buffer } = require("buffer");
 /** @typedef {AsyncIterable<string | Uint8Array>} Source */
 
 /** @param {Source} stream */
-async function buffer(stream) {
+async function blob(stream) {
   const chunks = [];
-  for await (const chunk of stream) chunks.push(chunk instanceof Uint8Array ? chunk : Buffer.from(chunk));
-  return Buffer.concat(chunks);
+  for await (const chunk of stream) chunks.push(chunk);
+  return new (require("internal/blob").Blob)(chunks);
 }
+
+/** @param {Source} stream */
+const arrayBuffer = async stream => (await blob(stream)).arrayBuffer();
 
 /** @param {Source} stream */
 async function text(stream) {
@@ -19,11 +22,9 @@ async function text(stream) {
 }
 
 module.exports = {
-  buffer, text,
+  blob, arrayBuffer, text,
   /** @param {Source} stream */
   json: async stream => JSON.parse(await text(stream)),
   /** @param {Source} stream */
-  arrayBuffer: async stream => new Uint8Array(await buffer(stream)).buffer,
-  /** @param {Source} stream */
-  blob: async stream => new (require("internal/blob").Blob)([await buffer(stream)]),
+  buffer: async stream => Buffer.from(await arrayBuffer(stream)),
 };

@@ -6,8 +6,10 @@ exports.pipeline = (...stages) => new Promise((resolve, reject) => {
   const isOptions = typeof last === "object" && last !== null && !isStream(last) && !isIterable(last) &&
     !isWebWritable(last) && !("writable" in last);
   if (isOptions) stages.pop();
-  require("internal/stream_pipeline")
+  const output = require("internal/stream_pipeline")
     .runPipeline(stages, isOptions ? last : {}, (error, value) => (error ? reject(error) : resolve(value)));
+  // Nothing else can read what a last function yields, and the pipeline would stall once that had filled a buffer.
+  if (typeof (stages.length === 1 ? stages.flat() : stages).at(-1) === "function") Object(output).resume();
 });
 
 /**
