@@ -29,7 +29,9 @@ func zlibNatives(l *library) goja.Value {
 			return l.codec(deflater, deflater.SetLevel)
 		},
 		"inflater": func(c nativeCall) any {
-			return l.codec(compression.NewInflater(compression.Framing(c.text(0)), bytes.Clone(c.memory(1))), func(int) {})
+			inflater := compression.NewInflater(compression.Framing(c.text(0)), bytes.Clone(c.memory(1)))
+			inflater.HandOver = bridge.Of(l.Binding.Instance()).Unpin // MaxCPU then counts the inflater's goroutine
+			return l.codec(inflater, func(int) {})
 		},
 		"crc32": func(c nativeCall) any {
 			return crc32.Update(uint32(c.Argument(1).ToInteger()), crc32.IEEETable, c.memory(0))

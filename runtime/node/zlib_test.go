@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/runtime/script"
+	"github.com/sennit/sennit/runtime/worker"
 )
 
 func newVM(t *testing.T, config script.Config) *script.VM {
@@ -39,6 +40,18 @@ func TestADeadlineStopsZlib(t *testing.T) {
 		err := newVM(t, script.Config{Timeout: 200 * time.Millisecond}).Run(t.Context(), "main.js", bomb+use)
 		if !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: got %v", use, err)
+		}
+	}
+}
+
+func TestMaxCPUCountsAZlibStream(t *testing.T) {
+	// Empty blocks give no output, so nearly all the work is the decoder's.
+	const source = `const blocks = Buffer.alloc(5 << 20, "0208208000", "hex"), stream = require("zlib").createInflateRaw();
+		for (let i = 0; i < 50; i++) stream.write(blocks)`
+	for _, e := range []script.Engine{engine, worker.Engine(engine, worker.Limits{})} {
+		_, err := runTests(t, e, script.Config{MaxCPU: 400 * time.Millisecond}, source)
+		if err == nil || !strings.Contains(err.Error(), "MaxCPU") {
+			t.Errorf("got %v", err)
 		}
 	}
 }

@@ -20,6 +20,10 @@ var scratches = sync.Pool{New: func() any { return new([pieceSize]byte) }}
 // The library's decoders pull their input. So unless all of it comes at once, the decoder has a goroutine, which runs
 // only while Next waits for it, and which Close ends. iter.Pull cannot serve, as the caller may be locked to its thread.
 type Inflater struct {
+	// HandOver is called by the caller of Next or by the goroutine as it passes control to the other, which then
+	// calls the result. So a clock of processor time can follow the work from thread to thread.
+	HandOver func() (takeOver func())
+
 	framing    Framing
 	dictionary []byte
 	input      []byte
@@ -35,12 +39,12 @@ type Inflater struct {
 	size int
 	stop func() error
 	// resume and paused pass control to the goroutine and back. They are nil if there is none.
-	resume, paused chan struct{}
+	resume, paused chan func()
 }
 
 // NewInflater returns an Inflater, which must be closed.
 func NewInflater(framing Framing, dictionary []byte) *Inflater {
-	return &Inflater{framing: framing, dictionary: dictionary}
+	return &Inflater{framing: framing, dictionary: dictionary, HandOver: func() func() { return func() {} }}
 }
 
 // Give implements Codec.
@@ -72,28 +76,34 @@ func (f *Inflater) run() {
 		f.buffered = bufio.NewReaderSize((*inflaterInput)(f), min(len(f.input), pieceSize))
 	} else if f.buffered == nil {
 		f.buffered = bufio.NewReaderSize((*inflaterInput)(f), pieceSize)
-		f.resume, f.paused = make(chan struct{}), make(chan struct{})
+		f.resume, f.paused = make(chan func()), make(chan func())
 		go f.serve()
 	}
 	if f.resume == nil {
 		f.fill()
 		return
 	}
-	f.resume <- struct{}{}
-	<-f.paused
+	f.resume <- f.HandOver()
+	(<-f.paused)()
 }
 
 func (f *Inflater) serve() {
 	defer close(f.paused)
-	for _, isOpen := <-f.resume; isOpen; isOpen = f.err == nil && f.pause() {
+	for f.err == nil && f.await() {
 		f.fill()
+		f.pause()
 	}
 }
 
-// pause lets Next return. It reports whether Next was called again, and not Close.
-func (f *Inflater) pause() bool {
-	f.paused <- struct{}{}
-	_, isOpen := <-f.resume
+// pause lets Next return.
+func (f *Inflater) pause() { f.paused <- f.HandOver() }
+
+// await reports whether Next was called, and not Close.
+func (f *Inflater) await() bool {
+	takeOver, isOpen := <-f.resume
+	if isOpen {
+		takeOver()
+	}
 	return isOpen
 }
 
@@ -172,7 +182,9 @@ func (in *inflaterInput) Read(p []byte) (int, error) {
 	for len(in.input) == 0 {
 		if in.isLast || in.resume == nil {
 			return 0, io.EOF
-		} else if !(*Inflater)(in).pause() {
+		}
+		(*Inflater)(in).pause()
+		if !(*Inflater)(in).await() {
 			return 0, fs.ErrClosed
 		}
 	}
