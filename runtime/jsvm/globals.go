@@ -26,7 +26,14 @@ func function(name string, body func(*machine, goja.FunctionCall) goja.Value) gl
 
 var globals = []global{
 	{"console", func(m *machine) goja.Value {
-		return inspect.NewConsole(m.vm, m.binding, m.output(m.config.Stdout), m.output(m.config.Stderr))
+		console := inspect.NewConsole(m.vm, m.binding, m.output(m.config.Stdout), m.output(m.config.Stderr))
+		if m.library != nil { // loading Node's module puts the class in this getter's place
+			class := m.binding.Native("Console", func(goja.FunctionCall) goja.Value {
+				return m.library.Require("console").ToObject(m.vm).Get("Console")
+			})
+			realm.Must(console.ToObject(m.vm).DefineAccessorProperty("Console", class, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		}
+		return console
 	}},
 	{"TextEncoder", func(m *machine) goja.Value { return codec.TextEncoder(m.vm, m.binding) }},
 	{"TextDecoder", func(m *machine) goja.Value { return codec.TextDecoder(m.vm, m.binding) }},

@@ -56,10 +56,9 @@ var lacking = map[string]string{
 	"dns/promises": `Resolver() getDefaultResultOrder() getServers() lookup() lookupService() resolve() resolve4()
 		resolve6() resolveAny() resolveCaa() resolveCname() resolveMx() resolveNaptr() resolveNs() resolvePtr()
 		resolveSoa() resolveSrv() resolveTxt() reverse() setDefaultResultOrder() setServers()`,
-	"domain":      "Domain() _stack active create() createDomain()",
-	"events":      "EventEmitterAsyncResource()",
-	"fs":          "_toUnixTimestamp lchmod lchmodSync openAsBlob() unwatchFile() watch() watchFile()",
-	"fs/promises": "lchmod",
+	"domain": "Domain() _stack active create() createDomain()",
+	"events": "EventEmitterAsyncResource()",
+	"fs":     "_toUnixTimestamp lchmod lchmodSync openAsBlob() unwatchFile() watch() watchFile()",
 	"http": `ClientRequest() IncomingMessage() OutgoingMessage() Server() ServerResponse() _connectionListener()
 		createServer() get() request() setMaxIdleHTTPParsers()`,
 	"http2": `Http2ServerRequest() Http2ServerResponse() connect() createSecureServer() createServer()

@@ -45,4 +45,4 @@ for (const name of methods) {
   });
 }
 
-module.exports = Object.assign(native.own, { Console });
+module.exports = Object.defineProperty(native.own, "Console", { value: Console, writable: true, enumerable: true });

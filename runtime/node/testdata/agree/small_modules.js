@@ -1,4 +1,5 @@
 // What packages do with Node's smaller modules, and with the absent ones as they load.
+console.log(typeof console.Console); // before anything has loaded the module console
 const { inherits, promisify } = require("util");
 const http = require("http"), https = require("https"), net = require("net"), dns = require("dns");
 const show = work => { try { console.log(work()); } catch (error) { console.log(error.name, error.code, error.message); } };
