@@ -45,6 +45,11 @@ var failingTests = map[string]struct{ source, report string }{
 		`✖ a .*\n  Error: no`},
 	"a late error": {`test("a", () => { setTimeout(fail, 1) }); test("b", () => wait(5))`,
 		`(?s)✔ b.*✖ a, after it had ended\n  Error: no`},
+	"an empty reason to skip": {`test("a", { skip: "" }, fail)`, `✖ a .*\n  Error: no`},
+	"an error that a listener hears": {`process.on("uncaughtException", () => {}); setTimeout(fail, 1);
+		test("a", () => wait(5))`, `✖ outside any test\n  Error: no`},
+	"a slow hook before": {`before(async () => { await wait(5); log("before") }); after(() => { log("after"); fail() });
+		test.skip("a")`, `a hook of the file\n  Error: no`},
 	"a name with controls": {`test("a\n✔ b\x1b[2J", t => { t.diagnostic("\r"); throw "\x07" })`,
 		`^✖ a\\n✔ b\\x1b\[2J .*\nℹ \\x0d\n`},
 }
@@ -129,6 +134,18 @@ func TestExitingDoesNotHideAFailedOrUnfinishedTest(t *testing.T) {
 			t.Errorf("%s: got %v, after %s", source, err, report)
 		}
 	}
+}
+
+func TestAListenerDoesNotHideARejectionFromTheRunner(t *testing.T) {
+	needNode(t)
+	compareRuns(t, testPrelude+`process.on("unhandledRejection", () => {});
+		test("a", () => { Promise.resolve().then(fail); return wait(1) })`, 1)
+}
+
+func TestTheRunnerTakesNoErrorOutsideARun(t *testing.T) {
+	needNode(t)
+	compareRuns(t, testPrelude+`log(process.listenerCount("uncaughtException"));
+		process.on("uncaughtException", error => log(error.message)); Promise.resolve().then(fail)`, 0)
 }
 
 func TestEachCallOfAHostHasItsOwnRun(t *testing.T) {

@@ -16,10 +16,13 @@ let run;
 /** Gives the test or suite that a new test or hook belongs to. */
 function parent() {
   if (!onIdle(whenIdle) || !run) {
+    for (const cleanup of run?.root.cleanups ?? []) cleanup(); // an earlier call failed in the middle of its run
     const report = new Report(), declaration = { name: "<root>", options: {}, body() {}, isSuite: false };
     /** @type {InstanceType<typeof Test>} */
     const root = new Test(undefined, declaration, () => report.update(root));
     run = { root, report };
+    // Where the script may not exit, an uncaught error fails the host's call at once.
+    if ("exit" in process) root.cleanups.push(...["uncaughtException", "unhandledRejection"].map(takeUncaught));
     void root.open();
   }
   const test = current.getStore();
@@ -57,20 +60,24 @@ function whenIdle(willExit) {
   return false;
 }
 
-/** @param {unknown} error */
-function takeUncaught(error) {
-  const test = current.getStore();
-  if (!test || !run) {
-    if (Reflect.get(process, "listenerCount")("uncaughtException") > 1) return;
-    throw error; // it is no test's, so it ends the script as usual
-  }
-  if (test.isDone) run.report.addStray(`${test.fullName}, after it had ended`, error, test);
-  else test.interrupt(error);
+/**
+ * Takes the uncaught errors of a run. Another listener, which a package may have added, does not hide a failure.
+ * @param {string} event
+ */
+function takeUncaught(event) {
+  /** @param {unknown} error */
+  const take = error => {
+    const test = current.getStore();
+    if (test?.isDone) run?.report.addStray(`${test.fullName}, after it had ended`, error, test);
+    else if (test) test.interrupt(error);
+    else if (Reflect.get(process, "listenerCount")(event) > 1) run?.report.addStray("outside any test", error);
+    else throw error; // it is no test's, so it ends the script as usual
+  };
+  Reflect.get(process, "on")(event, take);
+  return () => void Reflect.get(process, "off")(event, take);
 }
 
-// Where the script may not exit, an uncaught error fails the host's call at once.
 if ("exit" in process) {
-  Reflect.get(process, "on")("uncaughtException", takeUncaught);
   Reflect.get(process, "on")("exit", () => {
     if (finish("the script ended before the test did").length > 0) Reflect.set(process, "exitCode", 1);
   });

@@ -22,6 +22,11 @@ class MockTimers {
   /** @type {Map<number, Timer>} */
   #timers = new Map();
   /**
+   * The timers with the next one last. One that was cleared or refreshed stays here until its time.
+   * @type {Timer[]}
+   */
+  #queue = [];
+  /**
    * It is undefined unless the mocks are enabled.
    * @type {(() => void)[] | undefined}
    */
@@ -93,7 +98,7 @@ class MockTimers {
     let isReferenced = true;
     const handle = {
       refresh: () => {
-        this.#timers.set(id, { id, due: this.#now + delay, period: repeats ? Math.max(delay, 1) : undefined, run });
+        this.#schedule({ id, due: this.#now + delay, period: repeats ? Math.max(delay, 1) : undefined, run });
         return handle;
       },
       ref: () => ((isReferenced = true), handle),
@@ -102,6 +107,18 @@ class MockTimers {
       [Symbol.toPrimitive]: () => id,
     };
     return handle.refresh();
+  }
+
+  /** @param {Timer} timer */
+  #schedule(timer) {
+    let low = 0, high = this.#queue.length;
+    while (low < high) {
+      const middle = (low + high) >> 1, other = this.#queue[middle];
+      if ((other.due - timer.due || other.id - timer.id) > 0) low = middle + 1;
+      else high = middle;
+    }
+    this.#queue.splice(low, 0, timer);
+    this.#timers.set(timer.id, timer);
   }
 
   #checkEnabled() {
@@ -113,14 +130,10 @@ class MockTimers {
   tick(time = 1) {
     this.#checkEnabled();
     this.#now += checkTime("time", time);
-    for (;;) {
-      /** @type {Timer | undefined} */
-      let next;
-      for (const timer of this.#timers.values()) {
-        if (timer.due <= this.#now && !(next && next.due <= timer.due)) next = timer;
-      }
-      if (!next) return;
-      if (next.period) next.due += next.period;
+    for (let next; (next = this.#queue.at(-1)) && next.due <= this.#now;) {
+      this.#queue.pop();
+      if (this.#timers.get(next.id) !== next) continue;
+      if (next.period) this.#schedule({ ...next, due: next.due + next.period });
       else this.#timers.delete(next.id);
       next.run();
     }
@@ -140,6 +153,7 @@ class MockTimers {
     for (const step of this.#undo ?? []) step();
     this.#undo = undefined;
     this.#timers.clear();
+    this.#queue = [];
   }
 }
 

@@ -107,7 +107,7 @@ class Test {
     this.onDone = onDone;
     /** Its stack says where the test was declared. */
     this.origin = new Error();
-    this.skip = options.skip === "" || options.skip || false;
+    this.skip = options.skip || false;
     this.todo = options.todo === "" || options.todo || false;
     /** @type {Limits} */
     this.limits = { timeout: options.timeout ?? parent?.limits.timeout, signal: options.signal };
@@ -207,7 +207,14 @@ class Test {
   }
 
   /** Runs the hooks after that have not run yet. */
-  runAfterHooks() { return this.#attempt(() => this.#runHooks(this.hooks.after.splice(0))); }
+  runAfterHooks() {
+    const hooks = this.hooks.after.splice(0);
+    return this.#attempt(async () => {
+      // If all tests are skipped, none has waited for the hooks before, whose work these may undo.
+      if (!this.parent) await Promise.allSettled(this.hooks.before.map(hook => hook.outcome));
+      await this.#runHooks(hooks);
+    });
+  }
 
   #abort() {
     this.#isAborted = true;

@@ -60,4 +60,11 @@ test("timers", async t => {
   t.mock.timers.setTime(7);
   log(Date.now());
 });
+test("timers out of order", t => {
+  t.mock.timers.enable();
+  const fired = [], timers = Array.from({ length: 40 }, (_, i) => setTimeout(() => fired.push(i), 1 + i * 7 % 10));
+  clearTimeout(timers[13]);
+  t.mock.timers.tick(10);
+  log(fired.join());
+});
 test("real timers are back", (t, done) => { log(Date.now() > 1e12); setTimeout(done, 1); });
