@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/js/realm"
 )
 
@@ -58,6 +59,15 @@ func remembered[K comparable, V any](cache *map[K]V, key K, build func() V) V {
 		(*cache)[key] = value
 	}
 	return value
+}
+
+// checkLength bounds the work that cannot be stopped at a deadline, since a library does it in one call.
+func (l *library) checkLength(service string, length int, what string) {
+	const most = 1_000_000
+	if length > most {
+		panic(l.Binding.ErrorOfClass("RangeError", fault.New(fault.Limit,
+			"%s takes at most %d %s; shorten the value first", service, most, what)))
+	}
 }
 
 // record makes an object of names and values, in that order.

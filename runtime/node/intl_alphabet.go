@@ -25,6 +25,16 @@ const (
 // firstIdeograph is the weight that x/text gives U+4E00 by default. All of its larger weights are made from code points.
 const firstIdeograph = 0x14e00
 
+// firstUnplaced is above the ranks of all listed ideographs. A weight from here on, whatever its tier, is that of a
+// character that neither x/text nor the lists know.
+const firstUnplaced = 0x20000
+
+// numberStart has the rank just before that of zero.
+const numberStart = "\ufdd0"
+
+func isUnplaced(weight uint32) bool { return untiered(weight) >= firstUnplaced }
+func untiered(weight uint32) uint32 { return weight & (1<<tierShift - 1) }
+
 // alphabet belongs to one VM, since x/text's collator has state.
 type alphabet struct {
 	*orders
@@ -158,7 +168,8 @@ func (a *alphabet) simpleWeight(unit uint16) uint32 {
 		r := rune(unit)
 		joins := r == '·' || r == '\u0387' ||
 			unicode.In(r, unicode.M, unicode.Lm, unicode.Cf, unicode.Cs, unicode.Logical_Order_Exception)
-		if weight := a.single(r); weight != 0 && !joins {
+		isReplaced := a.replacer.Replace(string(r)) != string(r)
+		if weight := a.single(r); weight != 0 && !joins && !isReplaced && !isUnplaced(a.corrected(weight)) {
 			*known = a.corrected(weight)
 		}
 	}

@@ -3,6 +3,7 @@ package node
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -68,11 +69,16 @@ func (l *library) Compare(a, b goja.String, locales, options goja.Value) goja.Va
 func (l *library) compareWith(c *collator, a, b goja.String) goja.Value {
 	order := c.compareStarts(a, b)
 	if order == 0 && !a.SameAs(b) {
+		l.checkLength(collatorService, max(a.Length(), b.Length()), "characters")
 		const bytesPerCharacter = 8
 		if err := l.Binding.Instance().Reserve(max(a.Length(), b.Length()), bytesPerCharacter); err != nil {
 			l.Binding.Throw(err)
 		}
-		order = c.compareWhole(a.String(), b.String())
+		var unplaced rune
+		if order, unplaced = c.compareWhole(a.String(), b.String()); unplaced != 0 {
+			panic(l.lacks(collatorService, "order of the character", fmt.Sprintf("%#U", unplaced),
+				"remove it, or compare the texts with < and >"))
+		}
 	}
 	return l.VM.ToValue(order)
 }
@@ -160,7 +166,8 @@ func (r *cursor) number() (value int64, ok bool) {
 	return value, r.peek() != notSimple
 }
 
-func (c *collator) compareWhole(a, b string) int {
+// compareWhole also returns the character on which the order depends, if the tables lack it.
+func (c *collator) compareWhole(a, b string) (order int, unplaced rune) {
 	a, b = c.prepared(a), c.prepared(b)
 	c.buffer.Reset()
 	x, y := c.weigh(a), c.weigh(b)
@@ -168,18 +175,41 @@ func (c *collator) compareWhole(a, b string) int {
 		isPunctuation := func(weight uint32) bool { return weight <= c.lastPunctuation }
 		x.primary, y.primary = slices.DeleteFunc(x.primary, isPunctuation), slices.DeleteFunc(y.primary, isPunctuation)
 	}
-	order := slices.Compare(x.primary, y.primary)
-	if order == 0 && (c.sensitivity == "accent" || c.sensitivity == "variant") {
+	x.primary, y.primary = append(x.primary, 0), append(y.primary, 0)
+	for i, first := range x.primary {
+		if second := y.primary[i]; first != second {
+			return cmp.Compare(first, second), cmp.Or(c.unplaced(a, first, second), c.unplaced(b, second, first))
+		}
+	}
+	if c.sensitivity == "accent" || c.sensitivity == "variant" {
 		order = bytes.Compare(x.secondary, y.secondary)
 	}
 	if order == 0 && (c.sensitivity == "case" || c.sensitivity == "variant") {
 		order = bytes.Compare(c.lastLevel(x, a), c.lastLevel(y, b))
 	}
-	return order
+	return order, 0
 }
 
-// prepared removes what the options ignore. For numeric order, it puts each number's length before it, in digits that
-// sort as lengths do: a 9 for each digit after the first, and then a 0.
+// unplaced finds the character of a text that has a weight, unless it is known how that sorts against the other weight.
+func (c *collator) unplaced(text string, weight, other uint32) rune {
+	if !isUnplaced(weight) {
+		return 0
+	}
+	for _, r := range text {
+		if c.weightOf(r) != weight {
+			continue
+		}
+		// ICU too puts these last, by code point. The ideographs of the second plane are in the right script.
+		if unicode.In(r, unicode.Co, unicode.Noncharacter_Code_Point) || r>>16 == 2 && untiered(other) < firstIdeograph {
+			return 0
+		}
+		return r
+	}
+	return 0
+}
+
+// prepared removes what the options ignore. For numeric order, it puts numberStart and each number's length before it,
+// in digits that sort as lengths do: a 9 for each digit after the first, and then a 0.
 func (c *collator) prepared(text string) string {
 	text = norm.NFD.String(c.replacer.Replace(norm.NFC.String(text)))
 	if !c.numeric && !c.ignorePunctuation {
@@ -189,7 +219,7 @@ func (c *collator) prepared(text string) string {
 	endNumber := func() {
 		if len(number) > 0 {
 			digits := number[len(number)-max(len(bytes.TrimLeft(number, "0")), 1):]
-			out = append(append(append(out, strings.Repeat("9", len(digits)-1)...), '0'), digits...)
+			out = append(append(append(out, numberStart+strings.Repeat("9", len(digits)-1)...), '0'), digits...)
 			number = number[:0]
 		}
 	}

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/dop251/goja"
-
-	"github.com/sennit/sennit/internal/js/realm"
 )
 
 // This file reads the options of Intl.DateTimeFormat and of Date's toLocale methods, as
@@ -96,8 +94,7 @@ func (l *library) dateRequest(locales, options goja.Value, caller dateCaller) (r
 	o.requireOnly("calendar", "gregory")
 	o.requireOnly("numberingSystem", "latn")
 	cycle, isChosen := o.hourCycle(cmp.Or(r.tag.keywords["hc"], dateLocaleFor(r.tag.base).table["hourCycle"]))
-	if name := o.get("timeZone"); name != nil {
-		text := realm.Text(l.VM, name).String()
+	if text, given := o.text("timeZone"); given {
 		if r.namedZone = zoneNamed(text); r.namedZone == nil {
 			panic(l.newError("RangeError", "Invalid time zone specified: %s", text))
 		}
@@ -119,15 +116,6 @@ func (l *library) dateRequest(locales, options goja.Value, caller dateCaller) (r
 	}
 	r.overridesCycle = isChosen && r.cycle != r.tag.keywords["hc"]
 	return r
-}
-
-// requireOnly refuses all values of an option but one.
-func (o intlOptions) requireOnly(name, only string) {
-	if value := o.get(name); value != nil {
-		if text := realm.Text(o.VM, value).String(); !strings.EqualFold(text, only) {
-			panic(o.lacks(o.service, name, text, `it has only "`+only+`"`))
-		}
-	}
 }
 
 // hourCycle applies the options to the locale's usual cycle. As in Node 20, hour12 keeps whether that counts from 0,

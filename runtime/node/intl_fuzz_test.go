@@ -52,8 +52,9 @@ func FuzzTheQuickComparisonAgreesWithTheKeys(f *testing.F) {
 		options := collatorOptions{sensitivity: "case", numeric: numeric, ignorePunctuation: ignorePunctuation}
 		c := &collator{options, alphabets[int(which)%len(alphabets)]}
 		a, b = string([]rune(a)), string([]rune(b))
-		quick, whole := c.compareStarts(vm.ToValue(a).(goja.String), vm.ToValue(b).(goja.String)), c.compareWhole(a, b)
-		if quick != 0 && quick != whole {
+		whole, unplaced := c.compareWhole(a, b)
+		quick := c.compareStarts(vm.ToValue(a).(goja.String), vm.ToValue(b).(goja.String))
+		if quick != 0 && (quick != whole || unplaced != 0) {
 			t.Errorf("%+q and %+q gave %d, and their keys %d", a, b, quick, whole)
 		}
 	})

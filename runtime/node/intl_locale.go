@@ -39,25 +39,13 @@ func localeNatives(l *library) goja.Value {
 			var keys map[string][]string
 			realm.Must(l.VM.ExportTo(c.Argument(3), &keys))
 			tag := l.resolveLocale(c.text(0), c.Argument(1), has(c, 2), keys)
-			keywords := l.VM.CreateObject(nil)
-			for key := range keys {
-				if value := tag.keywords[key]; value != "" {
-					realm.Must(keywords.Set(key, value))
-				}
-			}
-			return l.object(map[string]any{"base": tag.base, "locale": tag.with(keywords.Keys()...), "keywords": keywords})
+			return l.record("base", tag.base, "locale", tag.with(slices.Collect(maps.Keys(keys))...))
 		},
 		"lacks": func(c nativeCall) any { return l.lacks(c.text(0), c.text(1), c.text(2), realm.TextOf(c.Argument(3))) },
 		"stringOption": func(c nativeCall) any {
 			var allowed []string
 			realm.Must(l.VM.ExportTo(c.Argument(3), &allowed))
 			if value := l.options(c.text(0), c.Argument(1)).choice(c.text(2), "", allowed...); value != "" {
-				return value
-			}
-			return goja.Undefined()
-		},
-		"numberOption": func(c nativeCall) any {
-			if value := l.options("", c.Argument(0)).integer(c.text(1), c.integer(2), c.integer(3), -1); value >= 0 {
 				return value
 			}
 			return goja.Undefined()
@@ -158,7 +146,7 @@ func (l *library) resolveLocale(service string, locales goja.Value, has func(*lo
 		panic(l.lacks(service, "locale", tag.base, ""))
 	}
 	if tag.keywords != nil {
-		for _, key := range slices.Sorted(maps.Keys(keys)) {
+		for _, key := range append(slices.Sorted(maps.Keys(keys)), "va") { // a variant is another locale, for every service
 			if value := tag.keywords[key]; value != "" && !slices.Contains(keys[key], value) {
 				panic(l.lacks(service, "locale extension", "u-"+key+"-"+value, ""))
 			}
@@ -233,6 +221,13 @@ func (o intlOptions) among(name, text string, allowed ...string) string {
 		panic(o.newError("RangeError", "Value %s out of range for %s options property %s", text, o.service, name))
 	}
 	return text
+}
+
+// requireOnly refuses all values of an option but one.
+func (o intlOptions) requireOnly(name, only string) {
+	if text, given := o.text(name); given && !strings.EqualFold(text, only) {
+		panic(o.lacks(o.service, name, text, `it has only "`+only+`"`))
+	}
 }
 
 func (o intlOptions) checkMatcher() { o.choice("localeMatcher", "", "lookup", "best fit") }

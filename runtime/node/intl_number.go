@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
 	"github.com/sennit/sennit/internal/sys/textutil"
 )
@@ -37,9 +38,7 @@ func (l *library) numberFormat(locales, options goja.Value) *numberFormat {
 	n := numberOptions{tag: l.resolveLocale(numberService, locales, hasNumbers, numberKeys)}
 	o := l.options(numberService, options)
 	o.checkMatcher()
-	if system, given := o.text("numberingSystem"); given && system != "latn" {
-		panic(l.lacks(numberService, "numberingSystem", system, ""))
-	}
+	o.requireOnly("numberingSystem", "latn")
 	n.readStyle(o)
 	n.notation = o.choice("notation", "standard", "standard", "scientific", "engineering", "compact")
 	minFraction, maxFraction := 0, 3
@@ -137,6 +136,11 @@ func (l *library) FormatNumber(number, locales, options goja.Value) goja.Value {
 func (l *library) decimalOf(value goja.Value) decimal {
 	if object, ok := value.(*goja.Object); ok {
 		value = l.primitive(object)
+	}
+	if goja.IsBigInt(value) {
+		l.checkLength(numberService, int(float64(private.BigIntOf(value).BitLen())*math.Log10(2)), "digits")
+	} else if text, ok := value.(goja.String); ok {
+		l.checkLength(numberService, text.Length(), "digits")
 	}
 	number := decimalOf(value)
 	nativeCall{library: l}.reserve(2 * max(number.point, 0))

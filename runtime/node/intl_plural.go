@@ -59,10 +59,9 @@ func (l *library) pluralsOf(tag *localeTag) *plurals {
 
 // operand returns a negative value for an n that is not whole, which is in no range.
 func (n shownNumber) operand(name string) int64 {
-	const most = 18 // the digits that an int64 holds; no modulus is near it
 	full := shownNumber{decimal: n.scaled(n.exponent), minPlaces: n.minPlaces}
 	places := full.places()
-	fraction := full.span(0, -min(places, most))
+	fraction := full.span(0, -places)
 	var digits string
 	switch name {
 	case "v":
@@ -77,10 +76,11 @@ func (n shownNumber) operand(name string) int64 {
 		if name == "n" && len(full.digits) > full.point {
 			return -1
 		}
-		digits = full.span(min(max(full.point, 0), most), 0)
-		if full.point > most {
-			digits = "1" + digits
-		}
+		digits = full.span(max(full.point, 0), 0)
+	}
+	// An int64 holds 18 digits. No modulus or range is near that, so a 1 can stand for all those before them.
+	if digits = strings.TrimLeft(digits, "0"); len(digits) > 18 {
+		digits = "1" + digits[len(digits)-18:]
 	}
 	value, _ := strconv.ParseInt("0"+digits, 10, 64)
 	return value

@@ -30,7 +30,7 @@ func (g *Guard) maxBits() float64 {
 }
 
 func (g *Guard) boundBigInts() {
-	g.Locales.Numbers(g.prototype("BigInt"), goja.IsBigInt)
+	g.Locales.Numbers(g.prototype("BigInt"))
 	g.wrapFunction(g.global("BigInt"), (*Guard).parseBigInt)
 	g.wrap(g.global("BigInt"), (*Guard).truncateBigInt, "asIntN", "asUintN")
 	g.wrap(g.prototype("BigInt"), (*Guard).formatBigInt, "toString")

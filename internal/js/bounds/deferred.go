@@ -114,4 +114,4 @@ func (g *Guard) repairDates() {
 	g.Locales.Dates(g.prototype("Date"))
 }
 
-func (g *Guard) repairNumbers() { g.Locales.Numbers(numberPrototype(g.vm), goja.IsNumber) }
+func (g *Guard) repairNumbers() { g.Locales.Numbers(numberPrototype(g.vm)) }

@@ -30,7 +30,7 @@ func (g *Guard) joinNumbersInLocale(stock native, call goja.FunctionCall) goja.V
 func (g *Guard) repairWithoutLimits() {
 	g.repairDates()
 	g.repairNumbers()
-	g.Locales.Numbers(g.prototype("BigInt"), goja.IsBigInt)
+	g.Locales.Numbers(g.prototype("BigInt"))
 	g.Locales.Strings(g.prototype("String"))
 	g.wrap(g.prototype("Array"), (*Guard).joinInLocale, "toLocaleString")
 	g.wrap(g.prototype("Uint8Array").Prototype(), (*Guard).joinNumbersInLocale, "toLocaleString")

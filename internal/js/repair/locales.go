@@ -28,18 +28,11 @@ type Locales struct {
 	Library realm.Library
 }
 
-// Numbers replaces toLocaleString in the prototype of Number or of BigInt, given the test for that type.
-func (l *Locales) Numbers(prototype *goja.Object, isOfType func(goja.Value) bool) {
-	method := bodyIn(prototype, "toLocaleString")
-	toString := *method
-	*method = func(call goja.FunctionCall) goja.Value {
-		number := call.This
-		if boxed, ok := number.(*goja.Object); ok || !isOfType(number) {
-			toString(goja.FunctionCall{This: number}) // which refuses other types
-			if ok {
-				number = l.VM.ToValue(boxed.Export())
-			}
-		}
+// Numbers replaces toLocaleString in the prototype of Number or of BigInt.
+func (l *Locales) Numbers(prototype *goja.Object) {
+	valueOf := *bodyIn(prototype, "valueOf")
+	*bodyIn(prototype, "toLocaleString") = func(call goja.FunctionCall) goja.Value {
+		number := valueOf(call) // which refuses other types
 		if l.Library != nil {
 			return l.Library.FormatNumber(number, call.Argument(0), call.Argument(1))
 		}

@@ -26,6 +26,9 @@ function order(characters, compare) {
   return text.join("").replaceAll(RegExp(`${"\0"}+`, "g"), "\0");
 }
 
+// The option numeric puts this before each number, since numbers sort before digits such as "²", which are not part of one.
+const numberStart = "\ufdd0";
+
 // All that comes before the letters, except what sorts as several characters. U+FFFF comes after everything.
 function symbols() {
   const compare = primary("en");
@@ -33,7 +36,8 @@ function symbols() {
     .filter(c => /\p{Assigned}/u.test(c) && compare(c, "") > 0 && compare(c, "9") <= 0)
     .sort(compare);
   let last;
-  return sorted.filter(c => (!last || compare(c, last) === 0 || compare(c, `${last}\uffff`) > 0) && (last = c));
+  const list = sorted.filter(c => (!last || compare(c, last) === 0 || compare(c, `${last}\uffff`) > 0) && (last = c));
+  return list.toSpliced(list.findIndex(c => compare(c, "0") === 0), 0, numberStart);
 }
 
 // In Japanese, the mark of a long sound sorts as the vowel before it.
@@ -44,6 +48,21 @@ function longVowels() {
     return vowel ? [kana + mark, kana + vowel] : [];
   }));
 }
+
+// In Japanese, a mark of iteration sorts as the kana before it.
+function repeatedKana() {
+  const { compare } = new Intl.Collator("ja", { sensitivity: "accent" }), all = between(0x3041, 0x30fa);
+  return all.flatMap(kana => [..."ゝゞヽヾ"].flatMap(mark => {
+    const same = all.find(other => compare(kana + mark, kana + other) === 0);
+    return same ? [kana + mark, kana + same] : [];
+  }));
+}
+
+// x/text takes Cyrillic letters such as "ї" and "ў" for letters of their own. U+0001 keeps the accent apart.
+const accentedCyrillic = between(0x400, 0x4ff).flatMap(letter => {
+  const [base, accent] = letter.normalize("NFD");
+  return accent && primary("en")(letter, base) === 0 ? [letter, `${base}\x01${accent}`] : [];
+});
 
 // A symbol that differs from an earlier one as an accent would, as curly quotes do from straight ones, is given one.
 function accentedSymbols(symbols) {
@@ -61,13 +80,21 @@ function accentedSymbols(symbols) {
 const { compare: compareFully } = new Intl.Collator("en");
 const invisible = between(0x80, 0xffff).filter(c => /\p{Cf}/u.test(c) && compareFully(c, "") === 0);
 
-const ideographs = locale => order(between(0x4e00, 0x9fff).sort(primary(locale)), primary(locale));
+// x/text tells the digits of other scripts from ours, as if they had accents.
+const otherDigits = between(0x80, 0x1ffff).filter(c => /\p{Nd}/u.test(c)).flatMap(c => {
+  const digit = between(0x30, 0x39).find(digit => compareFully(c, digit) === 0);
+  return digit ? [c, digit] : [];
+});
+
+const unified = between(0, 0xffff).filter(c => /\p{Unified_Ideograph}/u.test(c));
+const ideographs = locale => order(unified.toSorted(primary(locale)), primary(locale));
 const all = symbols(), { compare: withoutPunctuation } = new Intl.Collator("en", { ignorePunctuation: true });
 const root = {
   symbols: order(all, primary("en")),
   lastPunctuation: all.findLast(c => withoutPunctuation(c, "") === 0),
   ideographs: ideographs("en"),
-  replace: [...accentedSymbols(all), ...invisible.flatMap(c => [c, "\x01"])].join(" "),
+  replace: [...accentedSymbols(all), ...invisible.flatMap(c => [c, "\x01"]), ...accentedCyrillic, ...otherDigits]
+    .join(" "),
 };
 
 empty("collation");
@@ -80,7 +107,7 @@ for (const locale of locales.filter(locale => !lacking.test(locale))) {
     locale: new Intl.Collator(locale).resolvedOptions().locale,
     ideographs: ideographs(locale),
     scripts: scripts[language],
-    replace: [root.replace, ...(language === "ja" ? longVowels() : [])].join(" "),
+    replace: [root.replace, ...(language === "ja" ? [...longVowels(), ...repeatedKana()] : [])].join(" "),
   };
   write("collation", locale, changes(base, tables[base], tables[locale]));
 }

@@ -10,14 +10,12 @@ declare module "native/intl_locale" {
    */
   function resolveLocale(
     service: string, locales: unknown, has: (base: string) => boolean, keys: Record<string, string[]>,
-  ): { base: string, locale: string, keywords: Record<string, string | undefined> };
+  ): { base: string, locale: string };
   /** Makes the error for what Node has and we lack, as in `lacks("Intl.DateTimeFormat", "calendar", "hebrew")`. */
   function lacks(service: string, kind: string, name: string, fix?: string): RangeError;
   function stringOption<Value extends string>(
     service: string, options: unknown, name: string, allowed: readonly Value[],
   ): Value | undefined;
-  /** Reads a whole number that is not negative. */
-  function numberOption(options: unknown, name: string, least: number, most: number): number | undefined;
 }
 
 declare module "native/intl" {

@@ -1,6 +1,6 @@
 // The global Intl. Each class loads when a script first reads it.
 
-const { canonicalLocales } = require("internal/intl_locale");
+const { canonicalLocales, lacks } = require("internal/intl_locale");
 
 const intl = {};
 
@@ -34,6 +34,13 @@ for (const [name, file] of Object.entries(files)) {
 }
 
 define("getCanonicalLocales", canonicalLocales);
+define("supportedValuesOf", function supportedValuesOf() {
+  throw lacks("Intl", "function", "supportedValuesOf");
+});
+function DisplayNames() {
+  throw lacks("Intl", "class", "DisplayNames");
+}
+define("DisplayNames", Object.assign(DisplayNames, { supportedLocalesOf: () => [] }));
 Object.defineProperty(intl, Symbol.toStringTag, { value: "Intl", configurable: true });
 
 module.exports = intl;

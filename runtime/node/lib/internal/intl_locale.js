@@ -1,8 +1,7 @@
 // What Intl's classes share. The choice of a locale and the reading of options are in Go, where the toLocale methods
 // need them too; intl_types.d.ts describes those functions.
 
-const { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption, numberOption } =
-  require("native/intl_locale");
+const { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption } = require("native/intl_locale");
 
 /**
  * Gives a class its tag, and lets a script call it without new, as the older classes of Intl allow.
@@ -24,4 +23,4 @@ function intlClass(Class, { callable = false } = {}) {
   );
 }
 
-module.exports = { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption, numberOption, intlClass };
+module.exports = { canonicalLocales, supportedLocales, resolveLocale, lacks, stringOption, intlClass };
