@@ -13,6 +13,7 @@
 //     has gone.
 //   - profile.go has the option --profile, and samples.go takes the samples and adds them up.
 //   - memory.go tunes the collector, and watches the stack.
+//   - zone.go reads a TZ that is an offset.
 //
 // The interactive prompt is in the package internal/prompt.
 package main
@@ -49,6 +50,7 @@ func init() { realm.InCommand = true }
 func main() {
 	worker.Main(worker.Setup{Engines: engines})
 	defer runtime.KeepAlive(ballast())
+	adoptFixedZone()
 	paceCollector()
 	go watchStack()
 	os.Exit(run(os.Args[1:]))
