@@ -200,7 +200,16 @@ declare namespace Streams {
   type Members<Class> = Partial<Class> & ThisType<Class>;
 }
 
-declare module "native/yielded" {
-  function yielded<Value>(value: Value): Promise<IteratorResult<Value>>;
-  export = yielded;
+declare module "native/iteration" {
+  type Step = Promise<IteratorResult<any>>;
+  /** Gives what an async iterator's next returns for a value that is ready. */
+  function yielded(value: unknown): Step;
+  /** Makes a queue whose next yields its first value. whenLow is called if fewer than low are then left. */
+  function newQueue(whenEmpty: () => Step, whenLow: () => void, low: number):
+    { next(): Step; add(values: unknown[]): void; size(): number };
+  /**
+   * Passes values, from an index on, to an event's lone listener, while that stays and no question is asked. It returns
+   * the index of the first value that it has not passed.
+   */
+  function emitEach(emitter: object, name: string, values: unknown[], from: number, mode: { question: unknown }): number;
 }

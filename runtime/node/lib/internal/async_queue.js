@@ -1,4 +1,4 @@
-const yielded = require("native/yielded");
+const { newQueue } = require("native/iteration");
 
 /**
  * Turns pushed values into an async iterator. Values that came before an end or a failure are still delivered.
@@ -7,23 +7,15 @@ const yielded = require("native/yielded");
  * @param {number} [low] It is also told when fewer than this many are left.
  */
 exports.asyncQueue = (release, onBacklog, low = 1) => {
-  /** @type {unknown[]} Only those from the index first up to size are still to be taken. */
-  let values = [];
-  let first = 0, size = 0;
   /** @type {((result: Promise<IteratorResult<unknown>>) => void)[]} */
   const waiting = [];
   /** @type {unknown[]} */
   const failures = [];
   let ended = false;
+  const { next, add, size } = newQueue(whenEmpty, () => onBacklog?.(size()), low);
 
   /** @returns {Promise<IteratorResult<unknown>>} */
-  function next() {
-    if (first + low < size) return yielded(values[first++]);
-    if (first < size) {
-      const value = values[first++];
-      onBacklog?.(size - first);
-      return yielded(value);
-    }
+  function whenEmpty() {
     if (failures.length > 0) return Promise.reject(failures.pop());
     if (ended) return Promise.resolve({ value: undefined, done: true });
     return new Promise(resolve => void waiting.push(resolve));
@@ -41,14 +33,11 @@ exports.asyncQueue = (release, onBacklog, low = 1) => {
     end();
   }
 
-  /** @param {unknown[]} more The queue may keep this array. */
-  function pushAll(more) {
-    if (first === size) [values, first] = [more, 0];
-    else if (first * 2 > size) [values, first] = [values.slice(first).concat(more), 0];
-    else for (const value of more) values.push(value);
-    size = values.length;
-    while (waiting.length > 0 && first < size) waiting.shift()?.(next());
-    onBacklog?.(size - first);
+  /** @param {unknown[]} values */
+  function pushAll(values) {
+    add(values);
+    while (waiting.length > 0 && size() > 0) waiting.shift()?.(next());
+    onBacklog?.(size());
   }
 
   const iterator = {

@@ -2,6 +2,7 @@
 
 const EventEmitter = require("events");
 const { StringDecoder } = require("string_decoder");
+const { emitEach } = require("native/iteration");
 const { codedError, invalidArgType, invalidArgValue } = require("internal/errors");
 
 /**
@@ -46,8 +47,8 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
   #pieces = [];
   /** When a carriage return last ended the input so far, or 0. A line feed that follows soon belongs to it. */
   #returnedAt = 0;
-  /** @type {{answer: (line: string) => void, fail: (error: Error) => void, oldPrompt: string} | undefined} */
-  #question;
+  /** @type {{question: {answer(line: string): void, fail(error: Error): void, oldPrompt: string} | undefined}} */
+  #mode = { question: undefined };
   /** @type {import("./readline_editor").Editor | undefined} */
   #editor;
   /** @type {ReturnType<typeof import("./async_queue").asyncQueue> | undefined} */
@@ -124,16 +125,14 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
     const rest = lines.pop();
     if (lines.length > 0 && this.#pieces.length > 0) lines[0] = this.#pieces.splice(0).join("") + lines[0];
     if (rest) this.#pieces.push(rest);
-    if (this.#iterator && this._events.line === this.#iterator.push && !this.#question) {
+    if (this.#iterator && this._events.line === this.#iterator.push && !this.#mode.question) {
       this.#iterator.pushAll(lines);
       return;
     }
     const emitsPlainly = this.emit === EventEmitter.prototype.emit;
-    for (let i = 0, count = lines.length; i < count; i++) {
-      // Calling a lone listener directly halves the time that a short one takes for each line.
-      const listener = this._events.line;
-      if (emitsPlainly && typeof listener === "function" && !this.#question) listener.call(this, lines[i]);
-      else this.#give(lines[i]);
+    for (let i = 0; i < lines.length; i++) {
+      if (emitsPlainly) i = emitEach(this, "line", lines, i, this.#mode);
+      if (i < lines.length) this.#give(lines[i]);
     }
   }
 
@@ -145,8 +144,8 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
   }
 
   #endQuestion() {
-    const question = this.#question;
-    this.#question = undefined;
+    const question = this.#mode.question;
+    this.#mode.question = undefined;
     if (question) this.setPrompt(question.oldPrompt);
     return question;
   }
@@ -158,13 +157,13 @@ class Interface extends /** @type {typeof Streams.Stream} */ (/** @type {unknown
    */
   static ask = (self, query, signal, answer, fail) => {
     if (self.closed) throw useAfterClose();
-    if (!self.#question) {
+    if (!self.#mode.question) {
       const release = require("internal/abort").onAbort(signal, error => {
         self.#endQuestion();
         self.#editor?.finishLine();
         fail(error);
       });
-      self.#question = {
+      self.#mode.question = {
         oldPrompt: self._prompt,
         answer(line) {
           release();

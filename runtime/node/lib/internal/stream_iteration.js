@@ -1,6 +1,6 @@
 // Turns a readable stream into an async iterator, and an iterable into a readable stream.
 
-const yielded = require("native/yielded");
+const { yielded } = require("native/iteration");
 const { invalidArgType, optionsOf } = require("internal/errors");
 const { nextTick, nullError, destroyAny } = require("internal/stream_base");
 const { watch } = require("internal/stream_finished");
