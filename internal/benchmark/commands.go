@@ -35,6 +35,7 @@ var works = []work{
 	{"convert", conversion},
 	{"short-lines", shortLines},
 	{"long-lines", longLines},
+	{"streams", nodeStreams},
 	{"start", startUp},
 	{"lua-programs", luaPrograms},
 	{"lua-libraries", luaLibraries},

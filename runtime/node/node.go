@@ -2,15 +2,17 @@
 //
 //	jsvm.Engine(jsvm.WithTransform(typescript.Transform), node.Builtins())
 //
-// They grant nothing: fs and child_process work through the modules of package std, and fetch through
-// that of package web, as far as those are granted.
-// There are no streams or sockets. Using something that is absent throws an error that names it.
+// They grant nothing: fs and child_process work through the modules of package std, and fetch through that of package
+// web, as far as those are granted. There are no servers, sockets or threads. Using something that is absent throws an
+// error that names it.
 //
 // The modules are written in JavaScript, in the folder lib. node.go loads them, and modules.go knows which names exist.
-// The other files are the parts that are written in Go, with their helpers in natives.go: buffer.go, crypto.go, url.go
-// and util.go for those modules, system.go, usage*.go and errno.go for fs, os and process, events.go and fetch.go for the
-// web's classes, cldr.go and intl*.go for Intl, async.go for async_hooks and test, console.go, net.go and zlib.go for
-// those modules, terminal*.go for tty, and stacks.go for stack traces.
+// The other files are the parts that are written in Go, with their helpers in natives.go:
+//
+//   - buffer.go, console.go, crypto.go, events.go, fetch.go, net.go, url.go, util.go and zlib.go serve their namesakes.
+//   - system.go, usage*.go and errno.go serve fs, os and process, and terminal*.go serves tty.
+//   - iteration.go serves readline and streams, and async.go serves async_hooks and test.
+//   - cldr.go and intl*.go are Intl, and stacks.go has the stack traces.
 package node
 
 import (
