@@ -12,13 +12,13 @@ import (
 // goja lacks the two classes of https://tc39.es/ecma262/#sec-managing-memory.
 
 // weakRefMaker is the JavaScript that makes WeakRef. A target that has been seen stays alive until the running code has
-// ended, so that two calls of deref agree.
+// ended, so that two calls of deref agree. Each new target queues a release, since a stopped call loses its jobs.
 var weakRefMaker = sync.OnceValue(func() *goja.Program {
 	return goja.MustCompile("", `(check, weakly) => {
 		const kept = new Set()
 		const release = async () => { await 0; kept.clear() }
 		const keep = target => {
-			if (kept.size === 0) release()
+			if (!kept.has(target)) release()
 			kept.add(target)
 			return target
 		}

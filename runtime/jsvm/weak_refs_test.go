@@ -15,3 +15,10 @@ func TestAWeakRefLosesOnlyWhatNothingElseHolds(t *testing.T) {
 	evaluates(t, vm, `collect(); [refs[0].deref() === held, ...refs.map(ref => typeof ref.deref())].join()`,
 		"true,object,symbol,undefined")
 }
+
+func TestAWeakRefIsStillWeakAfterACallWasStopped(t *testing.T) {
+	vm := start(t, script.Config{Globals: map[string]any{"collect": runtime.GC}})
+	stops(t, vm, `new WeakRef({}); for (;;);`)
+	run(t, vm, `globalThis.ref = new WeakRef({})`)
+	evaluates(t, vm, `collect(); typeof ref.deref()`, "undefined")
+}

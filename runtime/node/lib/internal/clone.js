@@ -43,7 +43,7 @@ function emptyCopy(value, copies) {
       return new (errorClasses.find(Class => Class.name === source.name) ?? Error)();
     case "Object":
       if (/^(Blob|File)$/.test(String(source[Symbol.toStringTag]))) return source.slice(0, source.size, source.type);
-      if (!/ Iterator$|^Generator$|^WeakRef$/.test(String(source[Symbol.toStringTag]))) return {};
+      if (!/ Iterator$|^(Generator|WeakRef|FinalizationRegistry)$/.test(String(source[Symbol.toStringTag]))) return {};
   }
   const name = typeof value === "function" ? String(value) : `#<${source.constructor?.name ?? "Object"}>`;
   throw cloneError(`${name} could not be cloned.`);
