@@ -100,17 +100,34 @@ func rewritten(function *goja.Object) *goja.Object {
 	return function
 }
 
-// checkFunction takes the parameters and the body of a new function, and returns them as strings with the body
-// repaired.
+// checkFunction takes the parameters and the body of a new function, and returns them as strings, repaired.
 func (m *machine) checkFunction(keywords string, args []goja.Value) []goja.Value {
+	if len(args) == 0 {
+		return args
+	}
 	args = slices.Clone(args)
+	texts := make([]string, len(args))
 	for i, arg := range args {
 		args[i] = realm.Text(m.vm, arg)
+		texts[i] = m.checkedText(args[i].(goja.String))
 	}
-	if last := len(args) - 1; last >= 0 {
-		if body := args[last].(goja.String); repair.NeedsScan(m.checkedText(body)) {
-			args[last], _ = m.checkSource("("+keywords+"("+parameterList(args[:last])+"\n){", body, "\n})", false)
-		}
+	const opening, closing = "\n){", "\n})"
+	start, last := "("+keywords+"(", len(args)-1
+	parameters := strings.Join(texts[:last], ",")
+	if !repair.NeedsScan(parameters + opening + texts[last]) {
+		return args
+	}
+	head := start + parameters + opening
+	text := head + texts[last] + closing
+	found, tree := m.checkSource(text)
+	if tree == nil {
+		return args // which goja refuses in its own words
+	}
+	if body, changed := found.Edit(tree, text, len(head), len(text)-len(closing), false); changed {
+		args[last] = m.vm.ToValue(body)
+	}
+	if edited, changed := found.Edit(tree, text, len(start), len(start)+len(parameters), false); changed {
+		return []goja.Value{m.vm.ToValue(edited), args[last]}
 	}
 	return args
 }
@@ -123,9 +140,12 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 		!strings.Contains(text, "async") && !repair.NeedsScan(text) {
 		return source
 	}
-	source, tree := m.checkSource("", source, "", strict)
+	found, tree := m.checkSource(text)
 	if tree == nil {
 		return source // which goja refuses in its own words
+	}
+	if edited, changed := found.Edit(tree, text, 0, len(text), strict); changed {
+		source = m.vm.ToValue(edited).(goja.String)
 	}
 	start := rewriteCall
 	if strings.HasPrefix(text, "#!") {
@@ -137,43 +157,29 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	return m.vm.ToValue(start).(goja.String).Concat(source)
 }
 
-// checkedText refuses a source that is too long, and returns its text.
+// checkedText refuses a source that is too long. It returns the text that goja would parse, in which a lone surrogate is
+// an escape.
 func (m *machine) checkedText(source goja.String) string {
 	if source.Length() > max(m.engine.MaxSource, repair.MaxNesting) {
 		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.MaxSource)
 	}
-	return source.String()
+	return realm.EscapeLoneSurrogates(source, `\u%04x`).String()
 }
 
-func parameterList(parameters []goja.Value) string {
-	var list strings.Builder
-	for _, parameter := range parameters {
-		list.WriteString("," + parameter.String())
-	}
-	return strings.TrimPrefix(list.String(), ",")
-}
-
-// checkSource parses a source between the texts before and after, and refuses it if it is past a limit. It returns the
-// source with the repairs of repair.Scan applied. The tree is nil if there is a syntax error.
-func (m *machine) checkSource(before string, source goja.String, after string, strict bool) (
-	goja.String, *ast.Program,
-) {
-	text := before + source.String() + after
+// checkSource parses a source, and refuses it if it is past a limit. The tree is nil if there is a syntax error.
+func (m *machine) checkSource(text string) (*repair.Scan, *ast.Program) {
 	tree, err := parse("", text)
 	found := repair.ScanTree(tree, err, text)
 	if found.ExceededLimit != "" {
 		m.guard.Refuse("%s", found.ExceededLimit)
 	}
 	if err != nil {
-		return source, nil
+		return nil, nil
 	}
 	if found.Invalid != nil {
 		panic(realm.Realm{VM: m.vm}.NewError("SyntaxError", found.Invalid.Message))
 	}
-	if edited, changed := found.Edit(tree, text, len(before), len(text)-len(after), strict); changed {
-		source = m.vm.ToValue(edited).(goja.String)
-	}
-	return source, tree
+	return &found, tree
 }
 
 // rewriteCaller is the function behind rewriteHook.

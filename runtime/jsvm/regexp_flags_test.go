@@ -66,3 +66,17 @@ func TestATranslatedPatternKeepsToTheLimits(t *testing.T) {
 	fails(t, vm, `RegExp("[".repeat(6e3), "v")`, fault.Limit, "nested more than 5000 deep")
 	stops(t, vm, `/^[\q{a|aa}]+$/dv.test("a".repeat(80) + "!")`)
 }
+
+func TestTheParametersOfFunctionAreCheckedAndRepaired(t *testing.T) {
+	vm := start(t, script.Config{})
+	evaluates(t, vm, `Function("a = /a/d", "b = /[b--c]/v", "return [a, b, /c/d].join()")()`, "/a/d,/[b--c]/v,/c/d")
+	evaluates(t, vm, `Function("a = /a/d", "return a.flags")()`, "d")
+	throwsLimit(t, vm, `Function("a = /" + "(".repeat(6e3) + ")".repeat(6e3) + "/", "")`)
+	throwsLimit(t, vm, `Function("a = 1" + "+1".repeat(1e4), "")`)
+}
+
+func TestARepairedSourceKeepsItsLoneSurrogates(t *testing.T) {
+	vm := start(t, script.Config{})
+	evaluates(t, vm, `escape(eval("/a/d, '\ud800😀\udc00'"))`, "%uD800%uD83D%uDE00%uDC00")
+	evaluates(t, vm, `["d", "v"].map(flag => Function("return /\ud800/" + flag)().test("\ufffd")).join()`, "false,false")
+}

@@ -3,6 +3,9 @@
 package realm
 
 import (
+	"fmt"
+	"unicode/utf16"
+
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/js/private"
@@ -138,6 +141,27 @@ func SetTag(vm *goja.Runtime, object *goja.Object, tag string) {
 // IsPair reports whether a surrogate pair begins at index i.
 func IsPair(text goja.String, i int) bool {
 	return text.CharAt(i)&0xFC00 == 0xD800 && i+1 < text.Length() && text.CharAt(i+1)&0xFC00 == 0xDC00
+}
+
+// EscapeLoneSurrogates writes each lone surrogate of a text in a format of package fmt.
+func EscapeLoneSurrogates(text goja.String, format string) goja.String {
+	_, units := private.Contents(text)
+	var out goja.StringBuilder
+	copied := 0
+	for i := 0; i < len(units); i++ {
+		if IsPair(text, i) {
+			i++
+		} else if utf16.IsSurrogate(rune(units[i])) {
+			out.WriteSubstring(text, copied, i)
+			out.WriteUTF8String(fmt.Sprintf(format, units[i]))
+			copied = i + 1
+		}
+	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteSubstring(text, copied, len(units))
+	return out.String()
 }
 
 // Must rethrows a script's exception as a panic, which is how goja expects native code to throw.

@@ -2,9 +2,7 @@ package regexps
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
@@ -79,7 +77,9 @@ func (e *Engine) repairedProgram(regExp *private.RegExpObject) *regexp2.Regexp {
 	compiled := regExp.Pattern
 	source := compiled.Src
 	if compiled.Unicode && !hasNoted(compiled, "v") { // a translation has them apart already
-		if spelled := withLoneSurrogatesApart(regExp.Source); spelled != nil {
+		// goja writes a lone surrogate as \uXXXX, and then takes it and an escape beside it for a pair. See
+		// https://tc39.es/ecma262/#sec-parsepattern.
+		if spelled := realm.EscapeLoneSurrogates(regExp.Source, `\u{%x}`); spelled.Length() > regExp.Source.Length() {
 			source = private.RegExpOf(e.construct([]goja.Value{spelled, e.vm.ToValue("u")}, nil)).Pattern.Src
 		}
 	}
@@ -94,29 +94,6 @@ func (e *Engine) repairedProgram(regExp *private.RegExpObject) *regexp2.Regexp {
 		panic(e.vm.NewTypeError("cannot match the surrogates in this regular expression: %v", err))
 	}
 	return program
-}
-
-// withLoneSurrogatesApart writes each lone surrogate of a pattern as \u{…}, and returns nil if there is none. Under the
-// flag u, goja writes one as \uXXXX, and then takes it and an escape beside it for a pair. See
-// https://tc39.es/ecma262/#sec-parsepattern.
-func withLoneSurrogatesApart(source goja.String) goja.String {
-	_, units := private.Contents(source)
-	var out goja.StringBuilder
-	copied := 0
-	for i := 0; i < len(units); i++ {
-		if realm.IsPair(source, i) {
-			i++
-		} else if utf16.IsSurrogate(rune(units[i])) {
-			out.WriteSubstring(source, copied, i)
-			out.WriteUTF8String(fmt.Sprintf(`\u{%x}`, units[i]))
-			copied = i + 1
-		}
-	}
-	if copied == 0 {
-		return nil
-	}
-	out.WriteSubstring(source, copied, len(units))
-	return out.String()
 }
 
 // find appends the bounds of up to count matches. The first begins at or after position, or exactly there if sticky is

@@ -214,17 +214,20 @@ func (s *Scan) Edit(tree *ast.Program, text string, start, end int, strict bool)
 			edits = append(edits, edit{at, 0, text})
 		}
 	}
-	if edits = append(edits, s.lowered...); len(edits) == 0 {
+	base := tree.File.Base()
+	edits = slices.DeleteFunc(append(edits, s.lowered...), func(e edit) bool {
+		return int(e.at)-base < start || int(e.at)-base > end
+	})
+	if len(edits) == 0 {
 		return "", false
 	}
 	slices.SortStableFunc(edits, func(a, b edit) int { return int(a.at - b.at) })
 	var out strings.Builder
 	copied := start
 	for _, each := range edits {
-		if at := int(each.at) - tree.File.Base(); at >= start {
-			out.WriteString(text[copied:at] + each.text)
-			copied = at + each.removed
-		}
+		at := int(each.at) - base
+		out.WriteString(text[copied:at] + each.text)
+		copied = at + each.removed
 	}
 	out.WriteString(text[copied:end])
 	return out.String(), true
