@@ -33,6 +33,11 @@ func stops(t *testing.T, vm *script.VM, source string) {
 	evaluates(t, vm, `[globalThis.caught, /(a+)+$/.test("aa")].join()`, ",true")
 }
 
+// Compiling cannot be stopped, and regexp2 v2.11.0 took 20 ms or more to fold the case of each of these classes.
+func TestWideClassesDoNotHoldUpAStop(t *testing.T) {
+	stops(t, start(t, script.Config{}), `RegExp("[\\D]\\S[^\\W_]".repeat(1e3), "i"); for (;;);`)
+}
+
 func TestBacktrackingStopsWhenTheCallIsCanceled(t *testing.T) {
 	for _, config := range []script.Config{{}, {MaxBytes: math.MaxInt}} {
 		vm := start(t, config)

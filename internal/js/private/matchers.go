@@ -21,6 +21,7 @@ type matcherOffsets struct {
 	owner            offset[*regexp2.Regexp]
 	ignoreTimeout    offset[bool]
 	stack            offset[[]int]
+	findStart        offset[func(*regexp2.Runner) bool]
 }
 
 // matcherFields is set by checkMatchers.
@@ -42,9 +43,7 @@ func NewMatcher(program *regexp2.Regexp, anchored bool, maxStack int) *Matcher {
 	l, m := &matcherFields, &Matcher{Regexp: *program}
 	own, runner := unsafe.Pointer(&m.Regexp), unsafe.Pointer(&m.runner)
 	if anchored {
-		code := **l.code.in(own)
-		code.Anchors |= syntax.AnchorStart
-		*l.code.in(own) = &code
+		*l.findStart.in(own) = onlyAtStart
 	}
 	m.MatchTimeout = noTimeout
 	l.options.in(own).MaxBacktrackingStackSize = maxStack
@@ -52,6 +51,15 @@ func NewMatcher(program *regexp2.Regexp, anchored bool, maxStack int) *Matcher {
 	m.pool.New = func() any { return &m.runner }
 	*l.pool.in(own) = &m.pool
 	return m
+}
+
+// onlyAtStart replaces regexp2's search for the next position at which a match could begin.
+func onlyAtStart(r *regexp2.Runner) bool {
+	if r.Runtextpos > r.Runtextstart {
+		r.Runtextpos = r.Runtextend
+		return false
+	}
+	return true
 }
 
 const noTimeout = 1<<63 - 1
@@ -81,6 +89,7 @@ func checkMatchers(*goja.Runtime) error {
 		runnerCode:    offsetOf[*syntax.Code](runner, "code"),
 		ignoreTimeout: offsetOf[bool](runner, "ignoreTimeout"),
 		stack:         offsetOf[[]int](runner, "runtrack"),
+		findStart:     offsetOf[func(*regexp2.Runner) bool](program, "findFirstChar"),
 	}
 	compiled, err := regexp2.Compile("b+", regexp2.ECMAScript)
 	if err != nil {
