@@ -157,8 +157,8 @@ func (m *machine) checkEval(source goja.String, strict bool) goja.String {
 	return m.vm.ToValue(start).(goja.String).Concat(source)
 }
 
-// checkedText refuses a source that is too long. It returns the text that goja would parse, in which a lone surrogate is
-// an escape.
+// checkedText refuses a source that is too long. It returns the text that goja would parse, in which a lone surrogate
+// is an escape.
 func (m *machine) checkedText(source goja.String) string {
 	if source.Length() > max(m.engine.MaxSource, repair.MaxNesting) {
 		m.guard.Refuse("the source to evaluate is past the limit of %d bytes", m.engine.MaxSource)
