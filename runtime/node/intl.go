@@ -61,9 +61,10 @@ func remembered[K comparable, V any](cache *map[K]V, key K, build func() V) V {
 	return value
 }
 
-// checkLength bounds the work that cannot be stopped at a deadline, since a library does it in one call.
+// checkLength bounds the work that cannot be stopped at a deadline, since a library does it in one call. The key
+// for one character can take hundreds of bytes.
 func (l *library) checkLength(service string, length int, what string) {
-	const most = 1_000_000
+	const most = 100_000
 	if length > most {
 		panic(l.Binding.ErrorOfClass("RangeError", fault.New(fault.Limit,
 			"%s takes at most %d %s; shorten the value first", service, most, what)))

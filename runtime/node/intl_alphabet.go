@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
@@ -168,8 +169,8 @@ func (a *alphabet) simpleWeight(unit uint16) uint32 {
 		r := rune(unit)
 		joins := r == '·' || r == '\u0387' ||
 			unicode.In(r, unicode.M, unicode.Lm, unicode.Cf, unicode.Cs, unicode.Logical_Order_Exception)
-		isReplaced := a.replacer.Replace(string(r)) != string(r)
-		if weight := a.single(r); weight != 0 && !joins && !isReplaced && !isUnplaced(a.corrected(weight)) {
+		r, _ = utf8.DecodeRuneInString(a.replacer.Replace(string(r))) // only accents can follow
+		if weight := a.single(r); weight != 0 && !joins && !isUnplaced(a.corrected(weight)) {
 			*known = a.corrected(weight)
 		}
 	}
