@@ -33,7 +33,7 @@ func fetch(t *testing.T, g *guard, text string, header http.Header) (string, *fa
 	}
 	answer, err := g.send(t.Context(), target, message{header: header})
 	if err != nil {
-		return "", failure(target, err)
+		return "", failure(shownURL(target), err)
 	}
 	body, err := io.ReadAll(answer.Body)
 	if err := errors.Join(err, answer.Body.Close()); err != nil {

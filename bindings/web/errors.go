@@ -11,7 +11,7 @@ import (
 )
 
 // failure gives an error of a request its code, and the URL as its path.
-func failure(target *url.URL, err error) *fault.Error {
+func failure(shownURL string, err error) *fault.Error {
 	if wrapped, ok := err.(*url.Error); ok {
 		err = wrapped.Err // the wrapper quotes a URL, at times with its password
 	}
@@ -23,9 +23,13 @@ func failure(target *url.URL, err error) *fault.Error {
 	} else {
 		located = *fault.New(fault.IO, "%s", foreignText(err.Error())).Because(err)
 	}
-	// A query often holds a key.
-	located.Path = shorten((&url.URL{Scheme: target.Scheme, Host: target.Host, Path: target.Path}).String())
+	located.Path = shownURL
 	return &located
+}
+
+// shownURL leaves out the user and the query, which often holds a key.
+func shownURL(target *url.URL) string {
+	return shorten((&url.URL{Scheme: target.Scheme, Host: target.Host, Path: target.Path}).String())
 }
 
 // timedOut has a cause that differs from a context's error, so that a host can tell it from the script's own deadline.

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"bytes"
 	"compress/zlib"
 	"context"
 	"errors"
@@ -9,17 +8,18 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 )
 
-// A body is read ahead of the script by this many blocks, so that a small one gives its connection back unasked, and
-// a large one crosses to the script in few calls.
+// A body is read ahead of the script by about aheadBytes, so that a small one gives its connection back unasked, and a
+// large one crosses to the script in few calls.
 const (
-	blockBytes  = 32 << 10
-	blocksAhead = 8
+	aheadBytes = 256 << 10
+	blockBytes = 32 << 10
 )
 
 var errClosed = fault.New(fault.IO, "the request has been canceled")
@@ -28,7 +28,7 @@ var errClosed = fault.New(fault.IO, "the request has been canceled")
 type exchange struct {
 	guard *guard
 	all   *exchanges
-	// maxHeld bounds the bytes of the VM's whole bodies that wait to be read.
+	// maxHeld bounds the bytes of the VM's connections, and those of its whole responses that wait to be read.
 	maxHeld int
 	// ctx ends with the first failure as its cause.
 	ctx  context.Context
@@ -36,15 +36,20 @@ type exchange struct {
 	// The script writes a streamed body to upload, and the transport reads it from uploaded.
 	upload   *io.PipeWriter
 	uploaded *io.PipeReader
-	target   *url.URL
-	// blocks is closed at the end of the response's body, after ending has been set to io.EOF or to a failure.
-	blocks chan []byte
+	// shownURL is for errors. The whole URL is not kept, since it may be large.
+	shownURL string
+
+	// changed is signalled when ctx ends, or a field below changes. Its lock guards those.
+	changed *sync.Cond
+	// ahead is the part of the response's body that has come and is unread.
+	ahead []byte
+	// ending is io.EOF or a failure, once no more will come.
 	ending error
 }
 
-func newExchange(caller *b.Instance, g *guard, all *exchanges) *exchange {
-	x := &exchange{guard: g, all: all, maxHeld: bridge.Of(caller).MaxHeld(), blocks: make(chan []byte, blocksAhead)}
-	x.ctx, x.stop = context.WithCancelCause(context.WithoutCancel(caller.Context()))
+func newExchange(ctx context.Context, g *guard, all *exchanges, maxHeld int) *exchange {
+	x := &exchange{guard: g, all: all, maxHeld: maxHeld, changed: sync.NewCond(new(sync.Mutex))}
+	x.ctx, x.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	x.uploaded, x.upload = io.Pipe()
 	return x
 }
@@ -54,6 +59,10 @@ func (x *exchange) fail(err error) {
 	x.stop(err)
 	_ = x.upload.CloseWithError(errClosed) // it always succeeds
 	x.all.remove(x)
+	x.changed.L.Lock()
+	defer x.changed.L.Unlock()
+	x.ahead = nil // the script may keep the exchange, which no longer counts
+	x.changed.Broadcast()
 }
 
 func (x *exchange) Close() error {
@@ -73,28 +82,41 @@ func (x *exchange) failed(caller *b.Instance, err error) error {
 	if err := caller.Context().Err(); err != nil {
 		return err
 	}
-	return failure(x.target, context.Cause(x.ctx))
+	return failure(x.shownURL, context.Cause(x.ctx))
 }
 
 // send waits for the head of the response.
 func (x *exchange) send(caller *b.Instance, target *url.URL, r fetchRequest) (head, error) {
 	defer x.during(caller)()
-	x.target = target
+	x.shownURL = shownURL(target)
 	if r.streamed {
 		r.stream = x.uploaded
 	}
-	if err := x.all.admit(x); err != nil {
+	size := len(target.String()) + headerBytes(r.header)
+	if r.body != nil {
+		size += len(*r.body)
+	}
+	if err := x.all.admit(x, size); err != nil {
 		return head{}, x.failed(caller, err)
 	}
 	answer, err := x.guard.sendFetch(x.ctx, target, r)
 	if err != nil {
 		return head{}, x.failed(caller, err)
 	}
-	x.target = answer.Request.URL
+	x.shownURL = shownURL(answer.Request.URL)
 	result := headOf(answer)
 	x.all.setIdle(x, true)
 	go x.readAhead(answer)
 	return result, nil
+}
+
+func headerBytes(header http.Header) (size int) {
+	for name, values := range header {
+		for _, value := range values {
+			size += len(name) + len(value)
+		}
+	}
+	return size
 }
 
 // write sends a part of a streamed body, or its end for nil, and reports whether more is wanted. If not, send or read
@@ -109,32 +131,51 @@ func (x *exchange) write(caller *b.Instance, data *[]byte) (bool, error) {
 }
 
 func (x *exchange) readAhead(answer *http.Response) {
-	defer close(x.blocks)
-	defer answer.Body.Close() //nolint:errcheck // a failure to read is reported by the read
+	err := x.receive(answer)
+	x.changed.L.Lock()
+	defer x.changed.L.Unlock()
+	x.ending = err
+	x.all.arrived(x, headerBytes(answer.Header)+cap(x.ahead))
+	x.changed.Broadcast()
+}
+
+// receive passes on the whole body, and gives io.EOF or a failure.
+func (x *exchange) receive(answer *http.Response) (err error) {
 	defer func() {
 		if recovered := recover(); recovered != nil { // the body may be one of the host's own transport
-			x.ending = bridge.Panicked(recovered)
+			err = bridge.Panicked(recovered)
 		}
 	}()
+	defer answer.Body.Close() //nolint:errcheck // a failure to read is reported by the read
 	source, err := decompressed(answer)
 	buffer, total := make([]byte, blockBytes), int64(0)
 	for err == nil {
 		var count int
-		if count, err = source.Read(buffer); count == 0 {
-			continue
-		}
+		count, err = source.Read(buffer)
 		total += int64(count)
-		select {
-		case x.blocks <- bytes.Clone(buffer[:count]):
-		case <-x.ctx.Done():
-			err = x.ctx.Err()
+		if count > 0 && !x.add(buffer[:count]) {
+			return errClosed
 		}
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = cutOff(total, err)
+		return cutOff(total, err)
 	}
-	x.ending = err
-	x.all.arrived(x, int(min(total, blocksAhead*blockBytes)))
+	return err
+}
+
+// add waits for room for a block, and reports whether the exchange still goes on.
+func (x *exchange) add(block []byte) bool {
+	x.changed.L.Lock()
+	defer x.changed.L.Unlock()
+	for len(x.ahead) >= aheadBytes { // fail empties it
+		x.changed.Wait()
+	}
+	if x.ctx.Err() != nil {
+		return false
+	}
+	x.ahead = append(x.ahead, block...)
+	x.changed.Broadcast()
+	return true
 }
 
 // decompressed undoes the codings that fetch asks for. As in Node, one that is unknown is taken for no coding.
@@ -156,35 +197,23 @@ func (x *exchange) read(caller *b.Instance) (piece, error) {
 	defer x.during(caller)()
 	x.all.setIdle(x, false)
 	defer x.all.setIdle(x, true)
-	var blocks [][]byte
-	for len(blocks) < blocksAhead {
-		block, open := x.nextBlock(len(blocks) == 0)
-		switch {
-		case x.ctx.Err() != nil:
-			return piece{}, x.failed(caller, errClosed)
-		case !open && x.ending != io.EOF && len(blocks) == 0:
-			return piece{}, x.failed(caller, x.ending)
-		case block == nil:
-			return piece{bytes.Join(blocks, nil), !open && x.ending == io.EOF}, nil
-		}
-		blocks = append(blocks, block)
+	data, ending := x.take()
+	switch {
+	case x.ctx.Err() != nil:
+		return piece{}, x.failed(caller, errClosed)
+	case len(data) == 0 && ending != io.EOF:
+		return piece{}, x.failed(caller, ending)
 	}
-	return piece{Data: bytes.Join(blocks, nil)}, nil
+	return piece{data, ending == io.EOF}, nil
 }
 
-// nextBlock gives nil if there is none yet, or if the body has ended.
-func (x *exchange) nextBlock(wait bool) (block []byte, open bool) {
-	if wait {
-		select {
-		case block, open = <-x.blocks:
-			return block, open
-		case <-x.ctx.Done():
-		}
+func (x *exchange) take() (data []byte, ending error) {
+	x.changed.L.Lock()
+	defer x.changed.L.Unlock()
+	for len(x.ahead) == 0 && x.ending == nil && x.ctx.Err() == nil {
+		x.changed.Wait()
 	}
-	select {
-	case block, open = <-x.blocks:
-		return block, open
-	default:
-		return nil, true
-	}
+	data, x.ahead = x.ahead, nil
+	x.changed.Broadcast()
+	return data, x.ending
 }

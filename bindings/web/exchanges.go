@@ -5,21 +5,15 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/bridge"
 )
 
-// maxConnections bounds the exchanges of one VM that hold a connection. Further ones wait.
-const maxConnections = 256
-
-// exchangeBytes estimates what an exchange holds besides its body.
+// exchangeBytes estimates what an exchange holds besides its messages.
 const exchangeBytes = 4 << 10
 
-// Scripts often look only at a status, and leave the body. These are variables for the sake of tests.
-var (
-	// maxIdleTime is how long a body that has not all come may go unread. Node waits as long for a silent server.
-	maxIdleTime = 5 * time.Minute
-	// maxStallTime is how long a request waits while no connection comes free, before it takes that of an unread body.
-	maxStallTime = 5 * time.Second
-)
+// maxStallTime is how long a request waits while no connection comes free, before it takes that of an unread body.
+// Scripts often look only at a status, and leave the body. It is a variable for the sake of tests.
+var maxStallTime = 5 * time.Second
 
 // exchanges bounds what the exchanges of one VM hold.
 type exchanges struct {
@@ -28,9 +22,10 @@ type exchanges struct {
 	freed chan struct{}
 	once  sync.Once
 
-	mutex     sync.Mutex
-	connected map[*exchange]*connection
-	// whole has the sizes of the bodies that have all come, and wholeBytes their sum.
+	mutex          sync.Mutex
+	connected      map[*exchange]*connection
+	connectedBytes int
+	// whole has the sizes of the responses that have all come, and wholeBytes their sum.
 	whole      map[*exchange]int
 	wholeBytes int
 	// lastFreed is when a connection last came free without being taken away.
@@ -38,13 +33,14 @@ type exchanges struct {
 }
 
 type connection struct {
-	// idleSince is zero while the script waits for the server. Otherwise expiry is running.
+	// bytes is for the request, which the transport keeps until the response has come, and for reading ahead.
+	bytes int
+	// idleSince is zero while the script waits for the server.
 	idleSince time.Time
-	expiry    *time.Timer
 }
 
 // admit waits until x may have a connection.
-func (e *exchanges) admit(x *exchange) error {
+func (e *exchanges) admit(x *exchange, requestBytes int) error {
 	e.once.Do(func() { e.turn, e.freed = make(chan struct{}, 1), make(chan struct{}, 1) })
 	select {
 	case e.turn <- struct{}{}:
@@ -52,12 +48,12 @@ func (e *exchanges) admit(x *exchange) error {
 	case <-x.ctx.Done():
 	}
 	for x.ctx.Err() == nil {
-		admitted, unread := e.tryAdmit(x)
+		admitted, unread := e.tryAdmit(x, requestBytes+aheadBytes)
 		if admitted {
 			return nil
 		} else if unread != nil {
-			unread.fail(fault.New(fault.Limit, "the body was dropped, since %d responses were unread and another request "+
-				"needed a connection; read or cancel each body sooner", maxConnections))
+			unread.fail(fault.New(fault.Limit, "the body was dropped, since too many responses were unread and another "+
+				"request needed a connection; read or cancel each body sooner"))
 			continue
 		}
 		select {
@@ -70,7 +66,7 @@ func (e *exchanges) admit(x *exchange) error {
 }
 
 // tryAdmit gives x a connection if one is free. Otherwise it may take one from an exchange, which the caller must end.
-func (e *exchanges) tryAdmit(x *exchange) (admitted bool, unread *exchange) {
+func (e *exchanges) tryAdmit(x *exchange, bytes int) (admitted bool, unread *exchange) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.connected == nil {
@@ -78,8 +74,8 @@ func (e *exchanges) tryAdmit(x *exchange) (admitted bool, unread *exchange) {
 	}
 	if x.ctx.Err() != nil { // remove has been called, or is about to be
 		return false, nil
-	} else if len(e.connected) < maxConnections {
-		e.connected[x] = new(connection)
+	} else if n := len(e.connected); n == 0 || n < bridge.MaxOpenFiles() && bytes <= x.maxHeld-e.connectedBytes {
+		e.connected[x], e.connectedBytes = &connection{bytes: bytes}, e.connectedBytes+bytes
 		return true, nil
 	}
 	oldest := time.Now().Add(-maxStallTime)
@@ -99,21 +95,14 @@ func (e *exchanges) tryAdmit(x *exchange) (admitted bool, unread *exchange) {
 func (e *exchanges) setIdle(x *exchange, idle bool) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	c := e.connected[x]
-	if c == nil {
-		return
-	} else if c.expiry != nil {
-		c.expiry.Stop()
-	}
-	*c = connection{}
-	if limit := maxIdleTime; idle {
-		c.idleSince, c.expiry = time.Now(), time.AfterFunc(limit, func() {
-			x.fail(fault.New(fault.Limit, "the body was dropped, since it went unread for %v; read it sooner", limit))
-		})
+	if c := e.connected[x]; c != nil && idle {
+		c.idleSince = time.Now()
+	} else if c != nil {
+		c.idleSince = time.Time{}
 	}
 }
 
-// arrived counts a body that has all come by its size, and no longer as a connection, if there is room for it.
+// arrived counts a response that has all come by its size, and no longer as a connection, if there is room for it.
 func (e *exchanges) arrived(x *exchange, size int) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
@@ -137,9 +126,8 @@ func (e *exchanges) disconnect(x *exchange) bool {
 	c := e.connected[x]
 	if c == nil {
 		return false
-	} else if c.expiry != nil {
-		c.expiry.Stop()
 	}
+	e.connectedBytes -= c.bytes
 	delete(e.connected, x)
 	select {
 	case e.freed <- struct{}{}:

@@ -23,7 +23,7 @@ import (
 // in pieces. No script can reach these calls directly.
 func (g *guard) fetchCalls() []*bridge.Function {
 	open := b.Func2("open", "", func(caller *b.Instance, all *exchanges) (*exchange, error) {
-		return newExchange(caller, g, all), nil
+		return newExchange(caller.Context(), g, all, bridge.Of(caller).MaxHeld()), nil
 	}, b.Caller, exchangesOfVM, exchangeType)
 	return append(bridge.ModuleRef(b.NewModule("fetch", "", open)).Module().Functions, exchangeCalls...)
 }

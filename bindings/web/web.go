@@ -144,9 +144,9 @@ func (g *guard) request(caller *b.Instance, arriving *atomic.Int64, target *url.
 	case caller.Err() != nil:
 		err = caller.Err()
 	case ctx.Err() != nil:
-		err = failure(target, timedOut("the server did not finish within the `timeout` of %v", o.timeout))
+		err = failure(shownURL(target), timedOut("the server did not finish within the `timeout` of %v", o.timeout))
 	default:
-		err = failure(target, err)
+		err = failure(shownURL(target), err)
 	}
 	if o.encoding.binary {
 		return b.Either[response, response]{Second: result, IsSecond: true}, err

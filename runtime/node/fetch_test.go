@@ -20,6 +20,7 @@ import (
 
 	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/bindings/web"
+	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/runtime/plugins"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/worker"
@@ -34,7 +35,7 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
-	s := &site{left: make(chan struct{}, 100)}
+	s := &site{left: make(chan struct{}, 1000)}
 	s.Server = httptest.NewServer(s)
 	t.Cleanup(s.Close)
 	return s
@@ -89,6 +90,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		panic(http.ErrAbortHandler)
 	case "/stall":
+		io.Copy(io.Discard, r.Body)
 		if !query.Has("silent") {
 			io.WriteString(w, "start")
 			w.(http.Flusher).Flush()
@@ -225,6 +227,32 @@ func TestAnUnreadBodyEndsWithItsVM(t *testing.T) {
 		succeed(t, vm.Close())
 		s.awaitLeaving(t)
 	}
+}
+
+func TestHundredsOfBodiesCanWaitToBeRead(t *testing.T) {
+	if bridge.MaxOpenFiles() < 300 {
+		t.Skip("the limit on descriptors is too low")
+	}
+	for _, e := range fetchEngines() {
+		s := newSite(t)
+		vm := fetchVM(t, e, script.Config{Args: []string{"try.js", s.URL}}, s.host())
+		succeed(t, vm.Run(t.Context(), "try.js", `
+			Promise.all(Array.from({ length: 300 }, () => fetch(process.argv[2] + "/stall")))
+				.then(all => Promise.all(all.map(response => response.body.getReader().read())))`))
+	}
+}
+
+func TestARequestCountsUntilItsResponseHasCome(t *testing.T) {
+	s := newSite(t)
+	vm := fetchVM(t, engine, script.Config{MaxBytes: 64 << 20, Args: []string{"try.js", s.URL}}, s.host())
+	succeed(t, vm.Run(t.Context(), "try.js", `
+		const body = new Uint8Array(33 << 20), put = signal => fetch(process.argv[2] + "/stall", { method: "PUT", body, signal });
+		(async () => {
+			const first = await put();
+			await require("assert").rejects(put(AbortSignal.timeout(1000)), { name: "TimeoutError" });
+			await first.body.cancel();
+			await put();
+		})()`))
 }
 
 func TestFetchEndsAtTheDeadline(t *testing.T) {
