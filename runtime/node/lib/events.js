@@ -306,7 +306,7 @@ module.exports = Object.assign(EventEmitter, {
     if (typeof emitter?.listeners === "function") return emitter.listeners(name);
     const target = targetState(emitter);
     if (!target) throw invalidArgType("emitter", "an instance of EventEmitter or EventTarget", emitter);
-    return target.listeners.get(String(name))?.map(each => each.callback) ?? [];
+    return Array.from(target.listeners.get(String(name))?.values() ?? [], each => each.callback);
   },
   /** @param {Signal} signal @param {() => void} listener */
   addAbortListener: (signal, listener) => require("internal/abort").addAbortListener(signal, listener),

@@ -10,13 +10,18 @@ const { intrinsic, now } = require("native/util");
 /**
  * @typedef {object} Registration
  * @property {Callback} callback
- * @property {boolean} capture
+ * @property {object} key
  * @property {boolean} once
  * @property {boolean} insistent whether stopImmediatePropagation leaves it to be called
  * @property {boolean} removed
  * @property {() => void} [release]
  */
-/** @typedef {{listeners: Map<string, Registration[]>, maxListeners?: number, warned?: boolean}} TargetState */
+/**
+ * @typedef {object} TargetState
+ * @property {Map<string, Map<object, Registration>>} listeners by type and keyOf, as thousands may share one signal
+ * @property {number} [maxListeners]
+ * @property {boolean} [warned]
+ */
 
 const state = Symbol("state");
 /** An option of addEventListener for our own clean-up, which no other listener may prevent. */
@@ -83,19 +88,34 @@ function call(target, callback, event) {
   }
 }
 
+/** @type {WeakMap<Callback, object>} */
+const captureKeys = new WeakMap();
+
+/**
+ * One callback can be added twice, if it is to capture only once.
+ * @param {Callback} callback
+ * @param {boolean} capture
+ */
+function keyOf(callback, capture) {
+  if (capture && !captureKeys.has(callback)) captureKeys.set(callback, {});
+  return capture && captureKeys.get(callback) || callback;
+}
+
 /** @param {TargetState} own @param {string} type @param {Registration} registration */
 function remove(own, type, registration) {
   registration.removed = true;
   registration.release?.();
-  const rest = own.listeners.get(type)?.filter(each => each !== registration) ?? [];
-  if (rest.length > 0) own.listeners.set(type, rest);
-  else own.listeners.delete(type);
+  const list = own.listeners.get(type);
+  list?.delete(registration.key);
+  if (list?.size === 0) own.listeners.delete(type);
 }
 
-/** @param {EventTarget} target @param {string} type @param {number} count */
-function warnOfLeak(target, type, count) {
+/** @param {EventTarget} target @param {string} type @param {Map<object, Registration>} list */
+function warnOfLeak(target, type, list) {
   const own = target[state], limit = own.maxListeners ?? Number(Reflect.get(require("events"), "defaultMaxListeners"));
-  if (own.warned || limit === 0 || count <= limit) return;
+  if (own.warned || limit === 0 || list.size <= limit) return;
+  const count = [...list.values()].filter(each => !each.insistent).length;
+  if (count <= limit) return;
   own.warned = true;
   const message = `Possible EventTarget memory leak detected. ${count} ${type} listeners added to ` +
     `[${target.constructor.name}]. MaxListeners is ${limit}. Use events.setMaxListeners() to increase limit`;
@@ -119,22 +139,22 @@ class EventTarget {
     }
     if (callback === null || callback === undefined || signal?.aborted) return;
     if (Object(callback) !== callback) throw invalidArgType("listener", "an instance of EventListener", callback);
-    const own = this[state], name = `${type}`, list = own.listeners.get(name) ?? [], capture = !!options.capture;
-    if (list.some(each => each.callback === callback && each.capture === capture)) return;
+    const own = this[state], name = `${type}`, key = keyOf(callback, !!options.capture);
+    const list = own.listeners.get(name) ?? new Map();
+    if (list.has(key)) return;
     /** @type {Registration} */
-    const added = { callback, capture, once: !!options.once, insistent: insistent in options, removed: false };
+    const added = { callback, key, once: !!options.once, insistent: insistent in options, removed: false };
     if (signal) added.release = listenForAbort(signal, () => remove(own, name, added));
-    list.push(added);
-    own.listeners.set(name, list);
-    if (list.length > 1 && !added.insistent) warnOfLeak(this, name, list.filter(each => !each.insistent).length);
+    own.listeners.set(name, list.set(key, added));
+    if (list.size > 1 && !added.insistent) warnOfLeak(this, name, list);
   }
 
   /** @param {string} type @param {Callback | null} callback @param {boolean | Options} [options] */
   removeEventListener(type, callback, options) {
     requireArguments(arguments.length, "type", "listener");
     const capture = typeof options === "boolean" ? options : !!options?.capture;
-    const list = this[state].listeners.get(`${type}`);
-    const found = list?.find(each => each.callback === callback && each.capture === capture);
+    if (!callback || Object(callback) !== callback) return;
+    const found = this[state].listeners.get(`${type}`)?.get(keyOf(callback, capture));
     if (found) remove(this[state], `${type}`, found);
   }
 
@@ -148,7 +168,7 @@ class EventTarget {
     }
     flags.target = this;
     flags.dispatching = true;
-    for (const each of this[state].listeners.get(flags.type)?.slice() ?? []) {
+    for (const each of Array.from(this[state].listeners.get(flags.type)?.values() ?? [])) {
       if (each.removed || flags.silenced && !each.insistent) continue;
       if (each.once) remove(this[state], flags.type, each);
       call(this, each.callback, event);

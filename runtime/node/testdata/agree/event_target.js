@@ -32,6 +32,10 @@ async function main() {
   target.dispatchEvent(new Event("c"));
   target.addEventListener("d", each => attempt(() => target.dispatchEvent(each)));
   target.dispatchEvent(new Event("d"));
+  for (const capture of [true, false, true]) target.addEventListener("f", twice, capture);
+  log(events.getEventListeners(target, "f").length);
+  target.removeEventListener("f", twice, { capture: true });
+  target.dispatchEvent(new Event("f"));
   for (const run of [
     () => new Event(), () => target.dispatchEvent({}), () => target.addEventListener("a", 1), () => new AbortSignal(),
     () => AbortSignal.timeout(-1), () => AbortSignal.any([1]), () => AbortSignal.abort().throwIfAborted(),
