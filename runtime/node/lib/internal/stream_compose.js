@@ -40,7 +40,13 @@ function join(writable, readable, work) {
     };
   }
   if (readable) {
-    watch(readable, { writable: false }, error => (error ? fail(error) : duplex.push(null)));
+    watch(readable, { writable: false }, error => {
+      // A loop that reads to the end destroys the stream, which must have heard by then that its input has finished.
+      const isFinishing = writable?.writableFinished && duplex.writableEnded && !duplex.writableFinished;
+      if (error) fail(error);
+      else if (isFinishing) duplex.once("finish", () => duplex.push(null));
+      else duplex.push(null);
+    });
     readable.pause?.();
     readable.on("data", chunk => duplex.push(chunk) || readable.pause?.());
     duplex._read = () => void readable.resume?.();

@@ -1,4 +1,4 @@
-const { Readable, Writable } = require("node:stream");
+const { Duplex, Readable, Writable } = require("node:stream");
 const { pipeline } = require("node:stream/promises");
 
 const log = console.log, turn = () => new Promise(resolve => setImmediate(resolve));
@@ -52,5 +52,14 @@ async function main() {
   const got = [], webSink = write => new WritableStream({ write, close: () => got.push("closed") });
   log(await outcome(pipeline(Readable.from(pieces()), Writable.fromWeb(webSink(chunk => got.push(chunk.length))))), got);
   log(await outcome(pipeline(Readable.from([bytes("a")]), Writable.fromWeb(webSink(() => Promise.reject(new Error("sink")))))));
+
+  const values = [], doubled = new TransformStream({ transform: (value, out) => out.enqueue([value, value]) });
+  await pipeline(ReadableStream.from([{ a: 1 }, ""]), doubled, new WritableStream({ write: value => values.push(value) }));
+  for (const stage of [new TextDecoderStream(), Duplex.fromWeb(new TransformStream())]) {
+    await pipeline(Readable.from([bytes("ab")]), stage, async chunks => {
+      for await (const chunk of chunks) values.push(chunk);
+    });
+  }
+  log(values);
 }
 main();
