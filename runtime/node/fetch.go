@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime"
 	"mime/multipart"
+	"strings"
 
 	"github.com/dop251/goja"
 
@@ -64,7 +65,8 @@ func formParts(c nativeCall) any {
 		}
 		data, err := io.ReadAll(part)
 		// Part.FileName would drop the folders of a name, and cannot tell an empty name from none.
-		_, names, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+		// A form escapes with percent signs, and its backslashes stand for themselves.
+		_, names, _ := mime.ParseMediaType(strings.ReplaceAll(part.Header.Get("Content-Disposition"), `\`, `\\`))
 		if _, named := names["name"]; err != nil || !named {
 			return nil
 		}

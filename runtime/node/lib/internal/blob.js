@@ -67,7 +67,6 @@ class Blob {
     const ended = text => (endings === "native" ? text.replace(/\r?\n/g, require("os").EOL) : text);
     /** @type {Uint8Array} */
     this[bytes] = join(Array.from(parts, part => Object(part)[bytes] ?? viewOf(part) ?? encode(ended(`${part}`))));
-    Object.defineProperty(this, bytes, { enumerable: false });
     this.#type = /[^ -~]/.test(type) ? "" : `${type}`.toLowerCase();
   }
 

@@ -58,10 +58,10 @@ class Exchange {
     this.#handle.close();
   }
 
-  /** @param {unknown} thrown one of Sennit's errors, whose message has our advice @param {string} [url] */
-  #cause(thrown, url) {
+  /** @param {unknown} thrown one of Sennit's errors, whose message has our advice */
+  #cause(thrown) {
     const code = this.#http.code(this.#handle), cause = Object(thrown);
-    if (url && (code === "ECONNREFUSED" || code === "ENOTFOUND")) {
+    if (code === "ECONNREFUSED" || code === "ENOTFOUND") {
       cause.message = `${code === "ENOTFOUND" ? "getaddrinfo" : "connect"} ${code} (${cause.message})`;
     }
     return Object.assign(cause, code ? { code } : {});
@@ -78,7 +78,7 @@ class Exchange {
       if (this.#failure) throw this.#failure[0];
       return head;
     } catch (thrown) {
-      throw this.#failure ? this.#failure[0] : this.#fail(fetchFailed(this.#cause(thrown, url)));
+      throw this.#failure ? this.#failure[0] : this.#fail(fetchFailed(this.#cause(thrown)));
     }
   }
 
@@ -145,25 +145,26 @@ async function fetchHTTP(request, url) {
 
 /**
  * https://fetch.spec.whatwg.org/#data-urls
+ * @param {Sent} request
  * @param {string} url
  */
-function fetchData(url) {
-  const comma = url.indexOf(",");
-  const { encode } = require("native/buffer"), given = tidyType(url.slice("data:".length, comma));
+function fetchData(request, url) {
+  const comma = url.indexOf(","), given = url.slice("data:".length, comma).trim();
+  const type = given.replace(/; *base64$/i, "");
   // A parsed URL is ASCII, so each character here stands for one byte.
-  let text = url.slice(comma + 1).replace(/%[0-9a-f]{2}/gi, unescape), type = given.replace(/;base64$/i, "");
+  let text = url.slice(comma + 1).replace(/%[0-9a-f]{2}/gi, unescape);
   try {
     if (comma < 0) throw new Error("failed to fetch the data URL");
     if (type !== given) text = require("buffer").atob(text);
   } catch (cause) {
     throw fetchFailed(cause);
   }
-  if (type.startsWith(";")) type = `text/plain${type}`;
-  if (!/^[^/;]+\/[^/;]/.test(type)) type = "text/plain;charset=US-ASCII";
-  const headers = new Headers({ "content-type": type.replace(/^[^;]*/, name => name.toLowerCase()) });
+  const tidied = tidyType(type.startsWith(";") ? `text/plain${type}` : type);
+  const headers = new Headers({ "content-type": tidied || "text/plain;charset=US-ASCII" });
+  const data = new Uint8Array(require("native/buffer").encode(text, "latin1"));
   return sealed({
     status: 200, statusText: "OK", url, redirected: false, type: "basic", headers,
-    content: new Content({ data: new Uint8Array(encode(text, "latin1")) }),
+    content: request.method === "HEAD" ? null : new Content({ data }),
   });
 }
 
@@ -176,7 +177,7 @@ exports.fetch = async function fetch(input, init) {
     throw notAvailable("the option referrer of fetch, for which the header Referer can stand in,");
   }
   if (signal?.aborted) throw signal.reason;
-  if (url.startsWith("data:")) return fetchData(url);
+  if (url.startsWith("data:")) return fetchData(request, url);
   if (!/^https?:/.test(url)) throw fetchFailed(new Error("unknown scheme; fetch takes http:, https: and data: URLs"));
   return await fetchHTTP(request, url);
 };

@@ -1,6 +1,7 @@
 // https://fetch.spec.whatwg.org/#body-mixin. Most bodies are read whole, so a stream is made only on demand.
 
 const { Blob, bytes, decode, encode, join, streamOf, viewOf } = require("internal/blob");
+const { token } = require("internal/fetch_headers");
 const { core, ignore } = require("internal/web_queue");
 const { reserve } = require("native/body");
 
@@ -149,8 +150,22 @@ function extract(given) {
   return { stream: object[core] ? object : streamOfPieces(object) };
 }
 
-/** @param {string} type a media type, which this writes without spaces around its parameters */
-const tidyType = type => type.split(";").map(part => part.trim()).join(";");
+/**
+ * Gives a media type in its usual form, or "" if it is none: https://mimesniff.spec.whatwg.org/#parse-a-mime-type.
+ * @param {string} text
+ */
+function tidyType(text) {
+  const essence = text.split(";", 1)[0].trim().toLowerCase(), halves = essence.split("/");
+  if (halves.length !== 2 || !halves.every(half => token.test(half))) return "";
+  /** @type {Map<string, string>} */
+  const parameters = new Map();
+  for (const [, given, quoted, plain] of text.matchAll(/;\s*([^;=]*)(?:=(?:"((?:\\.?|[^"\\])*)[^;]*|([^;]*)))?/g)) {
+    const name = given.toLowerCase(), value = quoted?.replace(/\\(.)/g, "$1") ?? (plain?.trimEnd() || undefined);
+    if (value === undefined || !token.test(name) || parameters.has(name)) continue;
+    parameters.set(name, `;${name}=${token.test(value) ? value : `"${value.replace(/["\\]/g, "\\$&")}"`}`);
+  }
+  return essence + [...parameters.values()].join("");
+}
 
 /** The key of the content of a Request or a Response, which is null if it has no body. */
 const content = Symbol("content");

@@ -29,6 +29,7 @@ async function main() {
   const form = new FormData();
   for (const [name, value] of [["a", 1], ["b\n", "l1\nl2"], ["a", blob], ["f", file], ["gone", ""]]) form.append(name, value);
   form.append("named", blob, "n.txt");
+  form.append("end\\", blob, 'C:\\\\"a');
   form.set("a", "é");
   form.delete("gone");
   log(await show(form), form.get("none"), form.has("f"), form.getAll("a"));
@@ -68,10 +69,16 @@ async function main() {
     () => new Headers({ "a b": "1" }), () => new Headers({ a: "1\n2" }), () => new Headers({ a: "€" }),
     () => new Headers([["a"]]), () => form.append("a", "b", "name"),
     () => fetch("ftp://localhost/"), () => fetch("nowhere"), () => fetch("data:;base64,*"), () => fetch("data:a"),
+    () => fetch("data:,a", { method: "HEAD" }).then(response => response.body),
+    () => new Response("a", { headers: { "content-type": 'Text/HTML; Charset="UTF-8"' } }).blob(),
+    () => require("util").isDeepStrictEqual(new Blob(["a"]), new Blob(["bb"])),
     () => fetch("data:,a", { signal: AbortSignal.abort() }),
   ]) await attempt(run);
 
-  for (const data of [",a%20b%C3%A9%zz#f", "Text/HTML; charset=utf-8;base64,YW Jj", ";charset=x,é", "a,b,c", ";base64,YQ"]) {
+  for (const data of [
+    ",a%20b%C3%A9%zz#f", "Text/HTML; charset=utf-8;base64,YW Jj", ";charset=x,é", "a,b,c", ";base64,YQ", "a b/c,x",
+    'a/b;c="d; \\"e" f;g="h",x', "A/B;C=D;c=e;f=;g,x", ";base64;a,YQ", "a/b; base64 ,YQ", "text/plain;utf8,a",
+  ]) {
     const response = await fetch(`data:${data}`);
     log(response.status, response.statusText, response.url, [...response.headers], await response.text());
   }
