@@ -89,6 +89,10 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			w.(http.Flusher).Flush()
 		}
 		panic(http.ErrAbortHandler)
+	case "/early":
+		w.Header().Set("Connection", "close")
+		http.NewResponseController(w).EnableFullDuplex()
+		io.WriteString(w, "enough")
 	case "/stall":
 		io.Copy(io.Discard, r.Body)
 		if !query.Has("silent") {
@@ -253,6 +257,16 @@ func TestARequestCountsUntilItsResponseHasCome(t *testing.T) {
 			await first.body.cancel();
 			await put();
 		})()`))
+}
+
+func TestTheEndOfAResponseCancelsAnUnfinishedUpload(t *testing.T) {
+	s := newSite(t)
+	vm := fetchVM(t, engine, script.Config{Args: []string{"try.js", s.URL}}, s.host())
+	succeed(t, vm.Run(t.Context(), "try.js", `
+		let canceled = false;
+		const body = new ReadableStream({ start: out => out.enqueue(new Uint8Array(1)), cancel() { canceled = true } });
+		fetch(process.argv[2] + "/early", { method: "PUT", body, duplex: "half" })
+			.then(response => response.text()).then(() => require("assert")(canceled))`))
 }
 
 func TestFetchEndsAtTheDeadline(t *testing.T) {

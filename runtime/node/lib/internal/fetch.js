@@ -28,6 +28,8 @@ class Exchange {
   /** @type {((error: unknown) => void)[]} */
   #listeners = [];
   #stopListening;
+  /** @type {((reason?: unknown) => void) | undefined} */
+  #stopUpload;
   length = 0;
 
   /** @param {import("./abort").Signal | undefined} signal */
@@ -56,6 +58,7 @@ class Exchange {
     this.#ended = true;
     this.#stopListening?.();
     this.#handle.close();
+    this.#stopUpload?.(this.#failure?.[0]); // a server may answer before it has had the whole body
   }
 
   /** @param {unknown} thrown one of Sennit's errors, whose message has our advice */
@@ -84,15 +87,13 @@ class Exchange {
 
   /** @param {ReturnType<import("./fetch_body").Stream["getReader"]>} reader */
   async #upload(reader) {
-    /** @param {unknown} [reason] */
-    const stop = reason => reader.cancel(reason).catch(() => {});
-    this.onFailure(stop);
+    this.#stopUpload = reason => void reader.cancel(reason).catch(() => {});
     try {
       for (let step = await reader.read(); !step.done; step = await reader.read()) {
         const data = typeof step.value === "string" ? require("internal/blob").encode(step.value) : step.value;
         if (!(data instanceof Uint8Array)) throw new TypeError("Received non-Uint8Array chunk");
         for (let at = 0; at < data.length; at += uploadBytes) {
-          if (!await this.#http.write(this.#handle, data.subarray(at, at + uploadBytes))) return void await stop();
+          if (!await this.#http.write(this.#handle, data.subarray(at, at + uploadBytes))) return this.#stopUpload();
         }
       }
       await this.#http.write(this.#handle);
