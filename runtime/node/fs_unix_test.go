@@ -83,7 +83,7 @@ for (const [message, call] of [
   [/uid/, () => programs.spawnSync("true", { uid: 0 })],
   [/gid/, () => programs.execSync("true", { gid: 0 })],
   [/ipc/, () => programs.spawn("true", { stdio: ["pipe", "pipe", "pipe", "ipc"] })],
-  [/signal/, () => programs.execSync("true", { signal: { aborted: false } })],
+  [/signal/, () => programs.execSync("true", { signal: AbortSignal.abort() })],
   [/stdio/, () => programs.spawnSync("true", { stdio: ["pipe", "pipe", "pipe", "pipe"] })],
 ]) assert.throws(call, { code: "ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", message });
 assert.deepEqual([fs.readdirSync("."), read("f")], [["f"], "old"]);`, everything)

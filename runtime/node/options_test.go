@@ -5,7 +5,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/runtime/script"
 )
 
@@ -50,13 +49,5 @@ func TestWarningsShowTheirCodeAndDetail(t *testing.T) {
 		process.removeAllListeners("warning"); process.emitWarning("hushed")`)
 	if want := "[C1] Kind: a\nmore\n"; got != want || err != nil {
 		t.Errorf("got %q, %v; want %q", got, err, want)
-	}
-}
-
-func TestASyncProgramRefusesAnAbortedSignal(t *testing.T) {
-	err := newVM(t, script.Config{Modules: std.Modules(std.AllPrograms())}).Run(t.Context(), "main.js",
-		`require("child_process").spawnSync("echo", { signal: AbortSignal.abort() })`)
-	if err == nil || !strings.Contains(err.Error(), "aborted signal") {
-		t.Errorf("got %v", err)
 	}
 }
