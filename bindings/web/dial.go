@@ -68,6 +68,9 @@ func (l hostList) guardTransport(base *http.Transport) *http.Transport {
 	t.MaxIdleConnsPerHost = cmp.Or(t.MaxIdleConnsPerHost, bridge.MaxRunningTasks)
 	// Go's 10 MiB is more than many a host's MaxBytes.
 	t.MaxResponseHeaderBytes = cmp.Or(t.MaxResponseHeaderBytes, http.DefaultMaxHeaderBytes)
+	// What an unread response of HTTP/2 has received lies in the host's heap, and Go allows each 4 MiB.
+	t.HTTP2 = cmp.Or(t.HTTP2, new(http.HTTP2Config))
+	t.HTTP2.MaxReceiveBufferPerStream = cmp.Or(t.HTTP2.MaxReceiveBufferPerStream, 1<<20)
 	t.Proxy = refuseProxy(t.Proxy)
 
 	dial := dialerOf(t.DialContext, t.Dial) //nolint:staticcheck // a host may still set it

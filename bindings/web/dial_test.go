@@ -233,6 +233,32 @@ func TestTheCopyOfAPlainTransportSpeaksHTTP2(t *testing.T) {
 	}
 }
 
+func TestAnUnreadResponseOfHTTP2HoldsLittle(t *testing.T) {
+	accepted := make(chan int)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		total := 0
+		for block := make([]byte, 64<<10); ; total += len(block) {
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(time.Second))
+			if _, err := w.Write(block); err != nil {
+				break
+			}
+		}
+		accepted <- total
+	}))
+	t.Cleanup(server.Close)
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	copied := listOf(t, "localhost").guardTransport(server.Client().Transport.(*http.Transport))
+	answer, err := (&http.Client{Transport: copied}).Get(server.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer answer.Body.Close() //nolint:errcheck // it is never read
+	if total := <-accepted; answer.ProtoMajor != 2 || total > 1<<20 {
+		t.Errorf("%s took %d bytes", answer.Proto, total)
+	}
+}
+
 func TestAProxyHidesNoAddress(t *testing.T) {
 	proxy, port, requests := countingServer(t)
 	proxy.Start()

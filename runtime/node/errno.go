@@ -32,7 +32,9 @@ var errnoNames = []struct {
 }
 
 // isAbandoned reports whether a task has failed only because the host's call that began it has ended.
-func isAbandoned(thrown goja.Value) bool { return errors.Is(adapter.Cause(thrown), bridge.ErrAbandoned) }
+func isAbandoned(thrown goja.Value) bool {
+	return errors.Is(adapter.Cause(thrown), bridge.ErrAbandoned)
+}
 
 // codeOf returns Node's code for an error of Sennit's modules, or "" for an error that is not about the system.
 func codeOf(thrown goja.Value) string {
