@@ -168,7 +168,8 @@ func (m *machine) emitRejection(r rejection) (heard bool, err error) {
 	err = m.turn(func() (err error) {
 		defer m.swapAsyncContext(m.swapAsyncContext(r.asyncContext))
 		heard, err = m.emit("unhandledRejection", r.promise.Result(), m.vm.ToValue(r.promise))
-		return err
+		heard = heard || err != nil
+		return m.offerException(err)
 	})
 	if m.aborted != nil {
 		return false, m.aborted
@@ -192,7 +193,8 @@ func (m *machine) runToExit(ctx context.Context) error {
 		heard := false
 		err := m.turn(func() (err error) {
 			heard, err = m.emit("beforeExit", m.vm.ToValue(m.exitCode))
-			return err
+			heard = heard || err != nil
+			return m.offerException(err)
 		})
 		if err = cmp.Or(m.aborted, err); err != nil || !heard {
 			return err

@@ -17,6 +17,12 @@ const steps = [
     });
     Promise.reject(1);
   },
+  () => {
+    process.once("unhandledRejection", reason => { throw reason; });
+    Promise.reject(new Error("thrown again by a listener"));
+  },
+  () => process.once("beforeExit", () => { throw new Error("before the exit"); }),
+  () => console.log("the last step"),
 ];
 const next = () => setTimeout(() => steps.shift()?.());
 const text = error => error.code ?? error.message ?? error;
