@@ -146,7 +146,8 @@ func (g *grants) programCalls() b.Module {
 		b.Func5("spawn", "", g.spawn, b.Caller, ownProgramsState, descriptorsState, words, options, results),
 		waiting("read", fileop.ReadPipe, data), waiting("write", fileop.WritePipe, data),
 		waiting("wait", fileop.AwaitProgram, results), waiting("next_signal", fileop.NextSignal, results),
-		immediate("signal", fileop.SignalProgram), immediate("close_pipe", fileop.ClosePipe), immediate("close", fileop.CloseProgram),
+		immediate("signal", fileop.SignalProgram), immediate("spare", fileop.SpareProgram),
+		immediate("close_pipe", fileop.ClosePipe), immediate("close", fileop.CloseProgram),
 		immediate("kill", fileop.Kill), immediate("listen", fileop.Listen), immediate("identify", fileop.Identify),
 		b.Func1("has_input", "", g.hasInput, b.Caller, b.Bool))
 	bridge.MarkWaits(bridge.ModuleRef(module).Module(), "read", "write", "wait", "next_signal")

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/signal"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -22,10 +20,26 @@ const stopTimeout = 500 * time.Millisecond
 
 var stopSignals = []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP}
 
-// signalStatus is the exit status for the signal that has stopped the script, if one has.
-var signalStatus atomic.Int32
+// stopStatus is the exit status of a script that has been stopped.
+func stopStatus() int {
+	const firstSignalStatus = 128
+	if by := cleanup.StopSignal.Load(); by != 0 {
+		return firstSignalStatus + int(by)
+	}
+	return statusInterrupted
+}
 
-func stopStatus() int { return int(cmp.Or(signalStatus.Load(), statusInterrupted)) }
+// endBySignal ends the process by the signal that has stopped its script, since a script that runs process.execPath
+// tells that from an exit status. It returns if there is none, or if Go's runtime would not end by it.
+func endBySignal(dropped []string) {
+	by := syscall.Signal(cleanup.StopSignal.Load())
+	if self, err := os.FindProcess(os.Getpid()); err == nil && slices.Contains(stopSignals, by) {
+		reportDropped(dropped)
+		if signal.Reset(by); self.Signal(by) == nil {
+			time.Sleep(stopTimeout) // another thread may take the signal
+		}
+	}
+}
 
 // signalRelay passes a signal to the script if that listens for it, and otherwise stops the script. It is a
 // fileop.SignalSource.
@@ -54,7 +68,7 @@ func interruptibly(work func(context.Context) error) error {
 		finished: make(chan struct{}), listened: map[syscall.Signal]bool{},
 	}
 	defer close(r.finished)
-	for _, stop := range stopSignals {
+	for _, stop := range slices.Concat(stopSignals, droppedByGo) {
 		if stop != syscall.SIGINT && signal.Ignored(stop) {
 			r.ignored = append(r.ignored, stop)
 		} else {
@@ -103,8 +117,7 @@ func (r *signalRelay) pass(number syscall.Signal) bool {
 }
 
 func (r *signalRelay) stop(by syscall.Signal) {
-	const firstSignalStatus = 128
-	if !signalStatus.CompareAndSwap(0, firstSignalStatus+int32(by)) {
+	if !cleanup.StopSignal.CompareAndSwap(0, int32(by)) {
 		return
 	}
 	r.cancel()
@@ -146,8 +159,10 @@ func (r *signalRelay) Next() int {
 func (r *signalRelay) StopBy(number int) bool {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	const lastSignal = 64
 	by := syscall.Signal(number)
-	stops := by != 0 && by != syscall.SIGKILL && endsProcess(by) && !r.listened[by] && !slices.Contains(r.ignored, by)
+	stops := by > 0 && by <= lastSignal && by != syscall.SIGKILL && endsProcess(by) &&
+		!r.listened[by] && !slices.Contains(r.ignored, by)
 	if stops {
 		r.stop(by)
 	}

@@ -67,7 +67,11 @@ func run(args []string) (status int) {
 	if err != nil {
 		return report(err)
 	}
-	return report(options.execute())
+	err = options.execute()
+	if options.asNode && err != nil {
+		endBySignal(script.AsError(err).Dropped)
+	}
+	return report(err)
 }
 
 // usageError is a mistake in the command line.

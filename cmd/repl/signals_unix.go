@@ -7,6 +7,9 @@ import (
 	"syscall"
 )
 
+// droppedByGo are the signals with which programs end one another, and which Go's runtime would ignore.
+var droppedByGo = []syscall.Signal{syscall.SIGUSR2, syscall.SIGALRM}
+
 func suspendsProcess(s syscall.Signal) bool {
 	return slices.Contains([]syscall.Signal{syscall.SIGSTOP, syscall.SIGTSTP, syscall.SIGTTIN, syscall.SIGTTOU}, s)
 }

@@ -55,6 +55,7 @@ func TestAScriptListensForSignals(t *testing.T) {
 				signal: syscall.SIGINT, status: statusInterrupted},
 			{code: `process.on("SIGINT", console.log);` + ready + `for (;;);`,
 				signal: syscall.SIGINT, repeat: true, status: statusInterrupted},
+			{code: ready, signal: syscall.SIGUSR2, status: 128 + int(syscall.SIGUSR2)},
 			{code: `process.once("SIGUSR2", name => { console.log(name); process.kill(process.pid, name); console.log(1) });` +
 				ready, signal: syscall.SIGUSR2, want: "SIGUSR2\n", status: 128 + int(syscall.SIGUSR2)},
 		} {
@@ -64,12 +65,30 @@ func TestAScriptListensForSignals(t *testing.T) {
 		}
 		check(t,
 			invocation{args: append(way, "--js", "-e", `process.on("SIGINT", console.log)`)},
+			invocation{args: append(way, "--js", "-e", `process.kill(process.pid, 99)`), stderr: "EINVAL", status: statusFailed},
 			invocation{args: append(way, "--js", "-e", `const alive = setInterval(() => {}, 1000)
 				process.on("SIGWINCH", name => { console.log(name); clearInterval(alive) })
 				require("child_process").execSync("kill -WINCH " + process.pid)`), stdout: "SIGWINCH\n"})
 	}
 	check(t, invocation{args: words("--sandbox", t.TempDir(), "--js", "-e", `process.on("SIGINT", console.log)`),
 		stderr: "the event SIGINT", status: statusFailed})
+}
+
+func TestAStoppedScriptLetsItsProgramsCleanUp(t *testing.T) {
+	const line = `"trap 'echo cleaned; exit' TERM; echo ready; while :; do sleep 1; done", { stdio: "inherit", shell: true }`
+	for _, form := range []string{"spawn", "spawnSync"} {
+		got, status := signalled(t, nil, `require("child_process").`+form+`(`+line+`)`, syscall.SIGTERM, false)
+		if got != "cleaned\n" || status != statusTerminated {
+			t.Errorf("%s: got %q and status %d", form, got, status)
+		}
+	}
+}
+
+func TestExecPathEndsByItsSignal(t *testing.T) {
+	check(t, invocation{args: words("--js", "-e", `const code = "console.log(); setInterval(() => {}, 1000)";
+		const child = require("child_process").execFile(process.argv[0], ["-e", code],
+			(error, _, stderr) => console.log(error.code, error.signal, [stderr]));
+		child.stdout.once("data", () => child.kill())`), stdout: "null SIGTERM [ '' ]\n"})
 }
 
 func TestExecPathRunsJavaScript(t *testing.T) {

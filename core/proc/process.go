@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
 const (
@@ -36,6 +37,7 @@ type Process struct {
 	// it, still holds them, and cannot be found to be killed.
 	pipes       [3]pipe
 	lastSignal  atomic.Pointer[time.Time]
+	spared      atomic.Bool
 	closing     sync.Once
 	closed      chan struct{}
 	ended       chan struct{}
@@ -186,10 +188,17 @@ func (p *Process) Wait() (Result, error) {
 	return result, nil
 }
 
-// Close kills the program and its children, unless it is detached, or has ended and its output has been closed.
+// Spare says whether Close leaves the program running, as it always does a detached one.
+func (p *Process) Spare(spared bool) { p.spared.Store(spared) }
+
+// Close kills the program and its children, unless it is spared, or has ended and its output has been closed.
 func (p *Process) Close() {
 	p.closing.Do(func() {
-		if !p.asked.Detached && (!p.hasEnded() || p.pipes[1].open.Load() || p.pipes[2].open.Load()) {
+		spared := p.asked.Detached || p.spared.Load()
+		if !spared && (!p.hasEnded() || p.pipes[1].open.Load() || p.pipes[2].open.Load()) {
+			if by := cleanup.StopSignal.Load(); by != 0 { // so that it can remove its lock files and the like
+				_ = p.Signal(int(by), true) // that cannot fail for a tree
+			}
 			if sent := p.lastSignal.Load(); sent != nil {
 				p.waitAtMost(signalGrace - time.Since(*sent))
 			}

@@ -19,6 +19,9 @@ func start(command *exec.Cmd, c Command, mayUseTerminal bool) (signalTree func(s
 	ownGroup := c.Detached || !mayUseTerminal || !hasTerminal()
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: ownGroup && !c.Detached, Setsid: c.Detached}
 	return func(signal int) {
+		if !ownGroup && signal == int(syscall.SIGINT) && signal == int(cleanup.StopSignal.Load()) {
+			return // the terminal has sent Ctrl-C to our whole group, and many programs give up at a second one
+		}
 		pid := command.Process.Pid
 		reaped := errors.Is(signalOne(command.Process, 0), os.ErrProcessDone)
 		if !reaped && (!ownGroup || signal == killSignal) { // any other signal must not arrive twice

@@ -36,6 +36,7 @@ const (
 	WritePipe
 	AwaitProgram
 	SignalProgram
+	SpareProgram
 	ClosePipe
 	CloseProgram
 	Kill
@@ -48,7 +49,8 @@ const (
 type ProgramRequest struct {
 	Op                          ProgramOp
 	Handle, Stream, Pid, Signal int
-	// Flag extends SignalProgram to the program's children, lets Kill reach any process, and turns Listen on.
+	// Flag extends SignalProgram to the program's children, lets Kill reach any process, and turns Listen and
+	// SpareProgram on.
 	Flag bool
 	Data []byte
 	// Command and Redirects are for StartProgram.
@@ -121,7 +123,7 @@ func (ps *Programs) Do(files any, r ProgramRequest) (result ProgramResult, err e
 	}
 	p := ps.find(r.Handle)
 	switch {
-	case p == nil && (r.Op == CloseProgram || r.Op == ClosePipe):
+	case p == nil && (r.Op == CloseProgram || r.Op == ClosePipe || r.Op == SpareProgram):
 	case p == nil && r.Op == SignalProgram:
 		err = cannotSignal(syscall.ESRCH)
 	case p == nil:
@@ -141,6 +143,8 @@ func (ps *Programs) Do(files any, r ProgramRequest) (result ProgramResult, err e
 		result.Result, err = p.Wait()
 	case r.Op == SignalProgram:
 		err = cannotSignal(p.Signal(r.Signal, r.Flag))
+	case r.Op == SpareProgram: // it takes the same grant as a detached program
+		p.Spare(r.Flag && granted.Programs.All)
 	case r.Op == ClosePipe:
 		p.ClosePipe(r.Stream)
 	case r.Op == CloseProgram:
@@ -221,7 +225,7 @@ func (ps *Programs) forget(handle int) {
 	delete(ps.running, handle)
 }
 
-// Close ends every program that is not detached, and lets no other start.
+// Close ends every program that is neither detached nor spared, and lets no other start.
 func (ps *Programs) Close() error {
 	ps.mutex.Lock()
 	ps.closed = true

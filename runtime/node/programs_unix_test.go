@@ -89,23 +89,30 @@ func isRunning(pid int) bool { return !errors.Is(syscall.Kill(pid, 0), syscall.E
 
 func TestAChildEndsWithItsCallOrItsVM(t *testing.T) {
 	const start = `const start = options => require("child_process").spawn("sleep", ["1000"], options);`
+	const unreference = `const c = start({stdio: "ignore"}); c.unref(); console.log(c.pid);`
 	for name, c := range map[string]struct {
 		source               string
 		background, survives bool
+		grant                std.Option
 	}{
-		"deadline":     {source: `console.log(start().pid)`},
-		"busy":         {source: `console.log(start().pid); for (;;);`},
-		"error":        {source: `console.log(start().pid); throw 1`},
-		"unreferenced": {source: `const c = start({stdio: "ignore"}); c.unref(); console.log(c.pid)`},
-		"background":   {source: `console.log(start().pid)`, background: true},
-		"detached":     {source: `console.log(start({detached: true}).pid); throw 1`, survives: true},
+		"deadline":         {source: `console.log(start().pid)`},
+		"busy":             {source: `console.log(start().pid); for (;;);`},
+		"error":            {source: `console.log(start().pid); throw 1`},
+		"unreferenced":     {source: unreference, survives: true},
+		"named":            {source: unreference, grant: std.RunPrograms("sleep")},
+		"referenced again": {source: unreference + `c.ref(); throw 1`},
+		"background":       {source: `console.log(start().pid)`, background: true},
+		"detached":         {source: `console.log(start({detached: true}).pid); throw 1`, survives: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if c.grant == nil {
+				c.grant = std.AllPrograms()
+			}
 			inBothPlaces(t, func(t *testing.T, e script.Engine) {
 				printed := make(lineChannel, 1)
 				vm, err := script.New(e, script.Config{
-					Modules: std.Modules(std.AllPrograms()), Stdout: printed, Timeout: 2 * time.Second, Background: c.background,
+					Modules: std.Modules(c.grant), Stdout: printed, Timeout: 2 * time.Second, Background: c.background,
 				})
 				succeed(t, err)
 				if err = vm.Run(t.Context(), "main.js", start+c.source); len(printed) == 0 {

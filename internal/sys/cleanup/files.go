@@ -6,7 +6,11 @@ package cleanup
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
+
+// StopSignal is the signal that has stopped the sennit command's script, or 0. The script's programs get it too.
+var StopSignal atomic.Int32
 
 // File is a registered temporary file.
 type File struct {

@@ -19,6 +19,7 @@ declare module "native/proc" {
   function write(request: Request): Promise<Uint8Array>;
   function wait(request: Request): Promise<Result>;
   function signal(request: Request): Result;
+  function spare(request: Request): Result;
   function closePipe(request: Request): Result;
   function close(request: Request): Result;
   function kill(request: Request): Result;

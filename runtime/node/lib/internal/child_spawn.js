@@ -63,11 +63,17 @@ class ChildProcess extends /** @type {typeof Streams.Stream} */ (/** @type {unkn
   }
 
   ref() {
-    for (const waits of [this.#waits, ...this.#relays]) waits.reference(true);
+    this.#reference(true);
   }
 
   unref() {
-    for (const waits of [this.#waits, ...this.#relays]) waits.reference(false);
+    this.#reference(false);
+  }
+
+  /** A script that does not wait for a program means it to go on. @param {boolean} referenced */
+  #reference(referenced) {
+    for (const waits of [this.#waits, ...this.#relays]) waits.reference(referenced);
+    proc.spare({ handle: this.#handle, flag: !referenced });
   }
 
   [Symbol.dispose ?? Symbol.for("Symbol.dispose")]() {
