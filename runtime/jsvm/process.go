@@ -21,6 +21,9 @@ import (
 func (m *machine) newProcess() goja.Value {
 	process := m.vm.NewObject()
 	argv := []any{"sennit"}
+	if m.config.Trusted && realm.InCommand { // scripts run it as they do process.execPath
+		argv[0] = realm.ExecPath()
+	}
 	for _, arg := range m.config.Args {
 		argv = append(argv, arg)
 	}

@@ -18,9 +18,9 @@ var InCommand bool
 
 // ExecPath returns process.execPath for a trusted script. In another host, that is the sennit on the PATH.
 func ExecPath() string {
-	path, err := exec.LookPath("sennit")
-	if InCommand {
-		path, err = os.Executable()
+	path, err := os.Executable()
+	if !InCommand {
+		path, err = exec.LookPath("sennit")
 	}
 	if err != nil {
 		return "sennit"
