@@ -212,7 +212,7 @@ func rewriteCode(program *goja.Program) {
 			return &directEval{stock, private.OperandCount(stock), name == "callEvalStrict"}
 		}
 		regexps.RestoreLiteral(name, stock)
-		return bounds.Instruction(name, repair.Instruction(name, stock))
+		return private.QuickAwait(name, bounds.Instruction(name, repair.Instruction(name, stock)))
 	})
 }
 

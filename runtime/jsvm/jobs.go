@@ -75,6 +75,8 @@ func (t jobTracker) Exited() {
 	_ = t.leaveJob(nil) // a job that ends by itself has its failure in its promise
 }
 
+func (t jobTracker) IsRunningLastJob() bool { return t.draining && len(t.taken) == 0 }
+
 // leaveJob restores the state from before a promise job. It is also needed after an interrupt, which ends a
 // job without notifying the tracker.
 func (m *machine) leaveJob(err error) error {

@@ -13,6 +13,8 @@ import (
 func init() {
 	natives["iteration"] = func(l *library) goja.Value {
 		steps := &steps{library: l, maker: private.NewMaker(l.VM), notDone: l.VM.ToValue(false)}
+		steps.spare = steps.result(goja.Undefined())
+		steps.sparePromise = steps.fulfilled(steps.spare)
 		return l.nativeFunctions(map[string]func(nativeCall) any{
 			"yielded":  func(c nativeCall) any { return steps.yielded(c.Argument(0)) },
 			"newQueue": steps.newQueue,
@@ -26,13 +28,29 @@ type steps struct {
 	*library
 	maker   private.Maker
 	notDone goja.Value
+	// spare is a result that no script has seen, and sparePromise has been fulfilled with it.
+	spare, sparePromise *goja.Object
 }
 
 var stepKeys = []string{"value", "done"}
 
 func (s *steps) yielded(value goja.Value) goja.Value {
+	if private.IsReadAtOnce(s.VM, s.sparePromise) {
+		realm.Must(s.spare.Set("value", value))
+		return s.sparePromise
+	}
+	return s.fulfilled(s.result(value))
+}
+
+func (s *steps) fulfilled(result *goja.Object) *goja.Object {
+	promise, resolve, _ := s.VM.NewPromise()
+	realm.Must(resolve(result))
+	return s.VM.ToValue(promise).(*goja.Object)
+}
+
+func (s *steps) result(value goja.Value) *goja.Object {
 	values := [...]goja.Value{value, s.notDone}
-	return s.maker.Fulfilled(s.maker.Object(stepKeys, true, func(i int) goja.Value { return values[i] }))
+	return s.maker.Object(stepKeys, true, func(i int) goja.Value { return values[i] })
 }
 
 func (s *steps) newQueue(c nativeCall) any {

@@ -15,7 +15,7 @@ import (
 // Machine mirrors the first fields of goja's interpreter, the struct vm.
 type Machine struct {
 	r     *goja.Runtime
-	_     *goja.Program
+	prg   *goja.Program
 	pc    int
 	stack []goja.Value
 	sp    int
@@ -146,8 +146,7 @@ func checkInstructions(vm *goja.Runtime) error {
 	ours := reflect.TypeFor[Machine]()
 	for i := range ours.NumField() {
 		our, their := ours.Field(i), machine.Type.Elem().Field(i)
-		if our.Name != their.Name && our.Name != "_" || our.Offset != their.Offset ||
-			!their.Type.AssignableTo(our.Type) {
+		if our.Name != their.Name || our.Offset != their.Offset || !their.Type.AssignableTo(our.Type) {
 			return fmt.Errorf("%s has no field %s of the type %s", machine.Type.Elem(), our.Name, our.Type)
 		}
 	}

@@ -30,8 +30,8 @@ type Maker struct {
 	vm *goja.Runtime
 	// These are samples that goja made, which new values are modelled on. They are made on first use, and no script
 	// ever sees them.
-	array, dynamic, plain, promise *goja.Object
-	ascii                          goja.Value
+	array, dynamic, plain *goja.Object
+	ascii                 goja.Value
 }
 
 // NewMaker returns the Maker for vm.
@@ -59,33 +59,6 @@ func (m *Maker) ShortArray(items []goja.Value) *goja.Object {
 	made.names[0] = "length"
 	self.baseObject.values["length"], self.propNames = length, made.names[:]
 	return array
-}
-
-// promiseObject mirrors goja.Promise.
-type promiseObject struct {
-	baseObject
-	state            goja.PromiseState
-	result           goja.Value
-	fulfillReactions []unsafe.Pointer
-	rejectReactions  []unsafe.Pointer
-	handled          bool
-}
-
-// Fulfilled makes a promise that has its result, which is not looked at for a method then. Every way that goja has to
-// make a promise also makes the two functions that settle it.
-func (m *Maker) Fulfilled(result goja.Value) *goja.Object {
-	if m.promise == nil {
-		promise, _, _ := m.vm.NewPromise()
-		m.promise = m.vm.ToValue(promise).(*goja.Object)
-	}
-	sample := (*promiseObject)(open(m.promise).self.data)
-	made := &struct {
-		object
-		self promiseObject
-	}{}
-	made.self.init(made.like(m.promise, unsafe.Pointer(&made.self)), sample.class, sample.prototype)
-	made.self.state, made.self.result = goja.PromiseStateFulfilled, result
-	return made.self.val
 }
 
 // IsPlainTypedArray reports whether an object is a typed array of one of the built-in classes, and not of a subclass.
@@ -165,7 +138,6 @@ func checkMaker(vm *goja.Runtime) error {
 	typed := evaluate(vm, "new Float64Array(1)")
 	for ours, theirs := range map[reflect.Type]reflect.Type{
 		reflect.TypeFor[object]():            reflect.TypeFor[goja.Object](),
-		reflect.TypeFor[promiseObject]():     reflect.TypeFor[goja.Promise](),
 		reflect.TypeFor[arrayObject]():       implementation(vm.NewArray()).Type(),
 		reflect.TypeFor[typedArrayObject]():  implementation(typed).Type(),
 		reflect.TypeFor[arrayBufferObject](): implementation(typed.Get("buffer").(*goja.Object)).Type(),

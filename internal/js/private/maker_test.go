@@ -21,20 +21,6 @@ func sameAsGojas(t *testing.T, vm *goja.Runtime, ours, theirs func() goja.Value,
 	}
 }
 
-func TestAFulfilledPromiseIsAPromise(t *testing.T) {
-	vm := goja.New()
-	maker := NewMaker(vm)
-	sameAsGojas(t, vm,
-		func() goja.Value { return maker.Fulfilled(vm.ToValue(7)) },
-		func() goja.Value { return evaluate(vm, "Promise.resolve(7)") },
-		"Promise.resolve(v) === v", "v.name = 1", "String(v)", "v.then(x => x) instanceof Promise")
-	await, _ := goja.AssertFunction(evaluate(vm, "async v => await v + await v"))
-	sum, err := await(nil, maker.Fulfilled(vm.ToValue(7)))
-	if err != nil || sum.Export().(*goja.Promise).Result().ToInteger() != 14 {
-		t.Errorf("awaiting it twice gave %v, %v", sum, err)
-	}
-}
-
 func TestAShortArrayIsAnArray(t *testing.T) {
 	vm := goja.New()
 	maker := NewMaker(vm)
