@@ -13,6 +13,8 @@ import (
 // just goes on. This file exists only for speed; docs/performance.md has the figures.
 
 // callFrame mirrors goja's struct context, which is one entry of the call stack.
+//
+//nolint:unused // the other fields give it goja's layout
 type callFrame struct {
 	prg               *goja.Program
 	stash, privEnv    unsafe.Pointer
