@@ -124,15 +124,10 @@ func (g *grants) programCalls() b.Module {
 		flag("flag", func(r *request) *bool { return &r.Flag }),
 		b.NewField("data", "", b.Bytes, func(r *request) *[]byte { return &r.Data })).Arg("request")
 	immediate := func(name string, op fileop.ProgramOp) b.Member {
-		return b.Func3(name, "", func(caller *b.Instance, own *ownPrograms, r request) (result, error) {
+		return b.Func2(name, "", func(own *ownPrograms, r request) (result, error) {
 			r.Op = op
-			answer, err := g.control(&own.Programs, r)
-			if op == fileop.Kill && answer.Flag { // the script has ended itself, and must do nothing more
-				<-caller.Context().Done()
-				err = caller.Err()
-			}
-			return answer, err
-		}, b.Caller, ownProgramsState, requests, results)
+			return g.control(&own.Programs, r)
+		}, ownProgramsState, requests, results)
 	}
 	waiting := func(name string, op fileop.ProgramOp, results b.Type[result]) b.Member {
 		return b.Async(b.Func3(name, "", func(caller *b.Instance, own *ownPrograms, r request) (result, error) {

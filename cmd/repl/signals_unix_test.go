@@ -65,6 +65,9 @@ func TestAScriptListensForSignals(t *testing.T) {
 		}
 		check(t,
 			invocation{args: append(way, "--js", "-e", `process.on("SIGINT", console.log)`)},
+			invocation{args: append(way, "--js", "-e", `try { process.kill(process.pid) } finally { console.log("alive") }`),
+				stderr: "interrupted", status: statusTerminated},
+			invocation{args: append(way, "--js", "-e", `process.kill(process.pid, 1.5)`), stderr: "Unknown signal", status: statusFailed},
 			invocation{args: append(way, "--js", "-e", `process.kill(process.pid, 99)`), stderr: "EINVAL", status: statusFailed},
 			invocation{args: append(way, "--js", "-e", `const alive = setInterval(() => {}, 1000)
 				process.on("SIGWINCH", name => { console.log(name); clearInterval(alive) })

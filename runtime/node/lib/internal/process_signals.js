@@ -80,7 +80,9 @@ function kill(pid, signal) {
   if (!system.trusted && Number(pid) === own.pid && number === 0) return true;
   releaseUnheard();
   try {
-    proc.kill({ pid: Number(pid), signal: number, flag: system.trusted });
+    const { flag: stopped } = proc.kill({ pid: Number(pid), signal: number, flag: system.trusted });
+    // A script that has ended itself must do nothing more. It could catch an error, but not the coming interrupt.
+    if (stopped) for (;;);
   } catch (thrown) {
     throw asBareError(thrown, "kill");
   }

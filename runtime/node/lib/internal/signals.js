@@ -16,7 +16,7 @@ for (let number = 1; number < 32; number++) {
 
 /** @param {unknown} signal a name or a number */
 function numberOf(signal) {
-  const number = numbers[typeof signal === "number" ? system.signalName(signal) : String(signal).toUpperCase()];
+  const number = numbers[Number.isInteger(signal) ? system.signalName(Number(signal)) : String(signal).toUpperCase()];
   if (!number) throw codedError(TypeError, "ERR_UNKNOWN_SIGNAL", `Unknown signal: ${signal}`);
   return number;
 }
