@@ -189,6 +189,21 @@ function programOf(form, file, rest) {
 }
 
 /**
+ * Starts a program with a function of native/proc. As execvp does, this leaves a script with no "#!" line to the shell.
+ * @param {typeof import("native/proc").run} call
+ * @param {string[]} words
+ * @param {import("native/proc").Start} request
+ */
+function launch(call, words, request) {
+  try {
+    return call(words, request);
+  } catch (thrown) {
+    if (codeOf(thrown) !== "ENOEXEC" || !system.trusted || system.platform !== "linux") throw thrown;
+    return call(["/bin/sh", "-c", 'exec "$0" "$@"', ...words], { ...request, name: undefined });
+  }
+}
+
+/**
  * @param {string} code
  * @param {string} call
  * @param {string[]} words
@@ -205,7 +220,8 @@ const errorOf = (code, call, [path, ...spawnargs]) =>
 function failureOf(thrown, call, words) {
   const code = codeOf(thrown);
   if (!code) throw thrown;
-  return explain(errorOf(code, call, words), thrown);
+  // Go reports a folder before it asks the system, which would give EACCES.
+  return explain(errorOf(code === "EISDIR" ? "EACCES" : code, call, words), thrown);
 }
 
-module.exports = { programOf, inputOf, errorOf, failureOf };
+module.exports = { programOf, inputOf, launch, errorOf, failureOf };

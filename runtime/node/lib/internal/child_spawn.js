@@ -4,7 +4,7 @@ const proc = require("native/proc");
 const { intrinsic } = require("native/util");
 const EventEmitter = require("events");
 const { abortError, addAbortListener } = require("internal/abort");
-const { failureOf } = require("internal/child_options");
+const { launch, failureOf } = require("internal/child_options");
 const { pipes } = require("internal/child_stdio");
 const { Waits } = require("internal/event_loop");
 const { numberOf, nameOf } = require("internal/signals");
@@ -112,7 +112,8 @@ class ChildProcess extends /** @type {typeof Streams.Stream} */ (/** @type {unkn
     this.spawnfile = words[0];
     this.spawnargs = [request.name ?? words[0], ...words.slice(1)];
     try {
-      ({ handle: this.#handle, pid: this.pid } = proc.spawn(words, { ...request, liveInput: hasPipe(routes[0]) }));
+      const liveInput = hasPipe(routes[0]);
+      ({ handle: this.#handle, pid: this.pid } = launch(proc.spawn, words, { ...request, liveInput }));
       // Only this wait ends the program with the script's call, so nothing that can fail comes before it.
       this.#waits.start(() => proc.wait({ handle: this.#handle }), ended => this.#exitAfterOutput(ended),
         thrown => this.#finish(() => this.emit("error", thrown)));

@@ -2,7 +2,7 @@
 
 const proc = require("native/proc");
 const { Buffer } = require("buffer");
-const { inputOf, errorOf, failureOf } = require("internal/child_options");
+const { inputOf, launch, errorOf, failureOf } = require("internal/child_options");
 const { notAvailable } = require("internal/errors");
 const { nameOf } = require("internal/signals");
 
@@ -56,7 +56,7 @@ function run(program) {
   if (options.cwd === "") return notRun(errorOf("ENOENT", "spawnSync", words));
   let ended;
   try {
-    ended = proc.run(words, whole);
+    ended = launch(proc.run, words, whole);
   } catch (thrown) {
     const error = failureOf(thrown, "spawnSync", words);
     // A missing grant is thrown, since in a result it could pass unseen.
