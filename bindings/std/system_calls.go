@@ -23,6 +23,14 @@ func (g *grants) SystemCalls(module string) b.Module {
 
 func flag[S any](name string, in func(*S) *bool) b.Field[S] { return b.NewField(name, "", b.Bool, in) }
 
+func userField() b.Field[fileop.Request] {
+	return b.NewField("user", "", b.Int, func(r *fileop.Request) *int { return &r.User })
+}
+
+func groupField() b.Field[fileop.Request] {
+	return b.NewField("group", "", b.Int, func(r *fileop.Request) *int { return &r.Group })
+}
+
 func (g *grants) fileCalls() b.Module {
 	type request = fileop.Request
 	options := b.Options("Request",
@@ -30,6 +38,7 @@ func (g *grants) fileCalls() b.Module {
 		b.NewField("mode", "", modeType, func(r *request) *fs.FileMode { return &r.Mode }),
 		b.NewField("size", "", b.Derive(b.Float, func(size float64) (int64, error) { return int64(size), nil }, nil),
 			func(r *request) *int64 { return &r.Size }),
+		userField(), groupField(),
 		flag("follow", func(r *request) *bool { return &r.Follow }),
 		flag("parents", func(r *request) *bool { return &r.Parents }),
 		flag("replace", func(r *request) *bool { return &r.Replace }),
@@ -53,7 +62,7 @@ func (g *grants) fileCalls() b.Module {
 	module := b.NewModule("files", "", append(slices.Concat(g.descriptorCalls(), g.inputCalls()),
 		change("mkdir", fileop.Mkdir), change("rename", fileop.Rename), change("copy_file", fileop.Copy),
 		change("unlink", fileop.Unlink), change("rmdir", fileop.Rmdir), change("truncate", fileop.Truncate),
-		change("symlink", fileop.Symlink), change("link", fileop.HardLink),
+		change("symlink", fileop.Symlink), change("link", fileop.HardLink), change("chown", fileop.SetOwner),
 		b.Func3("stat", "", func(caller *b.Instance, path string, r request) (*files.Info, error) {
 			result, err := perform(caller, fileop.Stat, path, r)
 			return result.Info, err

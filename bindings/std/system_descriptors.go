@@ -56,6 +56,7 @@ func (g *grants) descriptorCalls() []b.Member {
 		b.NewField("mode", "", modeType, func(r *fileop.Request) *fs.FileMode { return &r.Mode }),
 		b.NewField("accessed", "", timeType, func(r *fileop.Request) *time.Time { return &r.Accessed }),
 		b.NewField("modified", "", timeType, func(r *fileop.Request) *time.Time { return &r.Modified }),
+		userField(), groupField(),
 	).Arg("change")
 	perform := func(name string, op fileop.Op) b.Member {
 		return b.Func4(name, "", func(caller *b.Instance, d *descriptors, number int, r fileop.Request) (*files.Info, error) {
@@ -79,7 +80,7 @@ func (g *grants) descriptorCalls() []b.Member {
 		b.Func5("write_from", "", g.writeDescriptor, b.Caller, descriptorsState, number, dataArg, position, b.Int),
 		b.Async(b.Func5("write_later", "", g.writeDescriptor, b.Caller, descriptorsState, number, dataArg, position, b.Int)),
 		perform("fstat", fileop.Stat), perform("fsync", fileop.Sync), perform("ftruncate", fileop.Truncate),
-		perform("fchmod", fileop.SetMode), perform("futimes", fileop.SetTimes),
+		perform("fchmod", fileop.SetMode), perform("futimes", fileop.SetTimes), perform("fchown", fileop.SetOwner),
 		b.Func3("close", "", g.closeDescriptor, b.Caller, descriptorsState, number, b.Nothing),
 	}
 }

@@ -126,6 +126,14 @@ func (f *File) SetMode(mode fs.FileMode) error {
 	return wrap(f.path, "set the mode", f.disk.Chmod(mode))
 }
 
+// SetOwner is as [Access.SetOwner], and needs the same grant.
+func (f *File) SetOwner(user, group int) error {
+	if err := f.access.checkOwner(f.path); err != nil {
+		return err
+	}
+	return wrap(f.path, "set the owner", f.disk.Chown(user, group))
+}
+
 // SetTimes sets both times, and needs the same grant as [Access.SetTimes].
 func (f *File) SetTimes(accessed, modified time.Time) error {
 	if f.timesRefusal != nil {

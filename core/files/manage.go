@@ -133,6 +133,26 @@ func (a Access) SetMode(path string, mode fs.FileMode) error {
 	return wrap(path, verb, dir.Chmod(name, mode))
 }
 
+// SetOwner sets the user and group of a file, or with follow of the file that a link leads to. A number that is -1 is left
+// as it is. It needs All, since no granted folder lets a script give a file away.
+func (a Access) SetOwner(path string, user, group int, follow bool) error {
+	if err := a.checkOwner(path); err != nil {
+		return err
+	}
+	chown := os.Lchown
+	if follow {
+		chown = os.Chown
+	}
+	return wrap(path, "set the owner", chown(path, user, group))
+}
+
+func (a Access) checkOwner(path string) error {
+	if !a.All {
+		return about(path, fault.New(fault.Denied, "setting an owner is not granted; it needs access to all files"))
+	}
+	return nil
+}
+
 func (a Access) checkNotTop(path string, dir folder, name string) error {
 	if !a.All && isSameFile(dir, name, ".") {
 		return about(path, fault.New(fault.Denied,

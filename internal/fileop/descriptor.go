@@ -12,7 +12,7 @@ type Stop = interface{ Err() error }
 type Descriptor interface {
 	Read(stop Stop, into []byte, position int64) (int, error)
 	Write(stop Stop, data []byte, position int64) (int, error)
-	// Perform takes the operations Stat, Sync, Truncate, SetMode and SetTimes, without a path.
+	// Perform takes the operations Stat, Sync, Truncate, SetMode, SetOwner and SetTimes, without a path.
 	Perform(r Request) (Result, error)
 	MayWait() bool
 	Close() error
@@ -32,6 +32,8 @@ func (d LocalDescriptor) Perform(r Request) (result Result, err error) {
 		err = d.Truncate(r.Size)
 	case SetMode:
 		err = d.SetMode(r.Mode)
+	case SetOwner:
+		err = d.SetOwner(r.User, r.Group)
 	case SetTimes:
 		err = d.SetTimes(r.Accessed, r.Modified)
 	default:

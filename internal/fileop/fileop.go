@@ -29,6 +29,7 @@ const (
 	HardLink
 	SetTimes
 	SetMode
+	SetOwner
 	Merge
 	Unlink
 	Rmdir
@@ -47,6 +48,7 @@ type Request struct {
 	Mode                                fs.FileMode
 	Accessed, Modified                  time.Time
 	Size                                int64
+	User, Group                         int
 	Merging                             files.MergeOptions
 	// POSIX is as in files.Access.
 	POSIX bool
@@ -121,6 +123,8 @@ func (l *Local) Perform(ctx context.Context, r Request) (result Result, err erro
 		err = a.SetTimes(r.Path, r.Accessed, r.Modified)
 	case SetMode:
 		err = a.SetMode(r.Path, r.Mode)
+	case SetOwner:
+		err = a.SetOwner(r.Path, r.User, r.Group, r.Follow)
 	case Merge:
 		result.Merged, err = a.Merge(ctx, r.Source, r.Path, r.Merging)
 	case Unlink, Rmdir:

@@ -42,9 +42,9 @@ var lacking = map[string]string{
 		setupPrimary()`,
 	"console": "context() createTask() profile() profileEnd() timeStamp()",
 	"crypto": `Certificate() Cipher() Cipheriv() Decipher() Decipheriv() DiffieHellman() DiffieHellmanGroup() ECDH()
-		KeyObject() Sign() Verify() X509Certificate() checkPrime() checkPrimeSync() constants createCipher()
+		Sign() Verify() X509Certificate() checkPrime() checkPrimeSync() constants createCipher()
 		createCipheriv() createDecipher() createDecipheriv() createDiffieHellman() createDiffieHellmanGroup()
-		createECDH() createPrivateKey() createPublicKey() createSecretKey() createSign() createVerify()
+		createECDH() createPrivateKey() createPublicKey() createSign() createVerify()
 		diffieHellman() generateKey() generateKeyPair() generateKeyPairSync() generateKeySync() generatePrime()
 		generatePrimeSync() getCipherInfo() getCiphers() getCurves() getDiffieHellman() getFips() hkdf() hkdfSync()
 		pbkdf2() pbkdf2Sync() privateDecrypt() privateEncrypt() publicDecrypt() publicEncrypt() scrypt() scryptSync()
@@ -73,8 +73,8 @@ var lacking = map[string]string{
 		_setSimultaneousAccepts() connect() createConnection() createServer() getDefaultAutoSelectFamily()
 		getDefaultAutoSelectFamilyAttemptTimeout() setDefaultAutoSelectFamily()
 		setDefaultAutoSelectFamilyAttemptTimeout()`,
-	"os": `freemem() getPriority() loadavg() machine() networkInterfaces() release() setPriority() totalmem()
-		uptime() userInfo() version()`,
+	"os": `freemem() getPriority() loadavg() machine() networkInterfaces() setPriority() totalmem() uptime()
+		version()`,
 	"path":       "_makeLong matchesGlob",
 	"path/posix": "_makeLong matchesGlob",
 	"path/win32": "_makeLong matchesGlob",

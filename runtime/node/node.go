@@ -9,7 +9,8 @@
 // The modules are written in JavaScript, in the folder lib. node.go loads them, and modules.go knows which names exist.
 // The other files are the parts that are written in Go, with their helpers in natives.go:
 //
-//   - buffer.go, console.go, crypto.go, events.go, fetch.go, net.go, url.go, util.go and zlib.go serve their namesakes.
+//   - buffer.go, console.go, crypto.go, events.go, fetch.go, net.go, os*.go, url.go, util.go and zlib.go serve their
+//     namesakes.
 //   - system.go, usage*.go and errno.go serve fs, os and process, and terminal*.go serves tty.
 //   - iteration.go serves readline and streams, and async.go serves async_hooks and test.
 //   - cldr.go and intl*.go are Intl, and stacks.go has the stack traces.

@@ -30,25 +30,26 @@ var (
 // usualUmask is what an untrusted script is told, in place of the real one.
 const usualUmask = 0o022
 
+func (l *library) needTrust(name string) {
+	if !l.Config.Trusted {
+		l.Binding.Throw(fault.New(fault.Denied, "%s is not granted", name).
+			Advise(fault.Grant, "; the host can set Config.Trusted"))
+	}
+}
+
 // newSystem makes native/system. It tells an untrusted script nothing that identifies the machine or its user.
 func newSystem(l *library) goja.Value {
 	started, trusted := time.Now(), l.Config.Trusted
 	_, hasRealStreams := l.Config.Stderr.(*os.File)
-	needTrust := func(name string) {
-		if !trusted {
-			l.Binding.Throw(fault.New(fault.Denied, "%s is not granted", name).
-				Advise(fault.Grant, "; the host can set Config.Trusted"))
-		}
-	}
 	measured := func(name string, measure func() []float64) func() []float64 {
 		return func() []float64 {
-			needTrust(name)
+			l.needTrust(name)
 			return measure()
 		}
 	}
 	private := func(name string, find func() (string, error)) func() string {
 		return func() string {
-			needTrust(name)
+			l.needTrust(name)
 			found, err := find()
 			if err != nil {
 				l.Binding.Throw(fault.New(fault.IO, "%s: %v", name, err).Because(err))

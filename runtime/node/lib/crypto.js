@@ -1,8 +1,11 @@
 const native = require("native/crypto");
 const { Buffer } = require("buffer");
-const { absent, codedError, invalidArgType, invalidArgValue, optionsOf, outOfRange } = require("internal/errors");
+const {
+  absent, codedError, invalidArgType, invalidArgValue, notAvailable, optionsOf, outOfRange,
+} = require("internal/errors");
 const { findEncoding } = require("internal/encodings");
 const { yieldToEvents } = require("internal/event_loop");
+const { KeyObject, newSecretKey, secretOf } = require("internal/secret_key");
 
 const maxSize = 2 ** 31 - 1, randomIntRange = 2 ** 48;
 
@@ -99,6 +102,21 @@ class Hash {
   copy(options) { return new Hash(this, options); }
 }
 
+/** @type {(key: unknown, encoding?: string) => Uint8Array} */
+const keyBytes = (key, encoding) => (typeof key === "string" ? Buffer.from(key, encoding) : bytesOf("key", key));
+
+/**
+ * Packages such as jsonwebtoken try createPublicKey first, and take what that refuses for a secret. It refuses all here,
+ * so a public key would become an HMAC's secret, with which anyone could sign:
+ * https://www.rfc-editor.org/rfc/rfc8725#section-2.1
+ * @type {(key: unknown, encoding?: string) => InstanceType<typeof KeyObject>}
+ */
+function createSecretKey(key, encoding) {
+  const bytes = keyBytes(key, encoding);
+  if (Buffer.from(bytes).includes("-----BEGIN ")) throw notAvailable("a key in PEM form");
+  return newSecretKey(bytes);
+}
+
 class Hmac {
   /** @type {HashState | undefined} */
   #state;
@@ -109,8 +127,7 @@ class Hmac {
    * @param {{encoding?: string}} [options]
    */
   constructor(algorithm, key, options) {
-    const secret = typeof key === "string" ? Buffer.from(key, options?.encoding) : bytesOf("key", key);
-    this.#state = startHash("hmac", algorithm, secret);
+    this.#state = startHash("hmac", algorithm, secretOf(key) ?? keyBytes(key, options?.encoding));
   }
 
   /** @type {(data: unknown, encoding?: string) => Hmac} */
@@ -252,6 +269,7 @@ const crypto = {
   createHash: (algorithm, options) => new Hash(algorithm, options),
   /** @type {(algorithm: string, key: unknown, options?: {encoding?: string}) => Hmac} */
   createHmac: (algorithm, key, options) => new Hmac(algorithm, key, options),
+  KeyObject, createSecretKey,
   getHashes: () => native.hashNames(),
   pseudoRandomBytes: randomBytes,
   subtle,

@@ -13,8 +13,8 @@ declare namespace Descriptors {
     | "read" | "write" | "create" | "exclusive" | "truncate" | "append" | "sync" | "noFollow" | "folder" | "noWait";
   type Opening = Record<Flag, boolean> & { mode: number };
   type Opened = { fd: number; mayWait: boolean };
-  type Change = { size?: number; mode?: number; accessed?: number; modified?: number };
-  type Calls = Record<"fsync" | "ftruncate" | "fchmod" | "futimes", (fd: number, change: Change) => null> & {
+  type Change = { size?: number; mode?: number; accessed?: number; modified?: number; user?: number; group?: number };
+  type Calls = Record<"fsync" | "ftruncate" | "fchmod" | "fchown" | "futimes", (fd: number, change: Change) => null> & {
     open(path: string, options: Opening): Opened;
     mayWait(path: string): boolean;
     /** mayWait must have said yes for the path. */

@@ -13,7 +13,7 @@ const {
 } = require("internal/fs_files");
 const { mkdir, mkdirLater, mkdtemp, readdir, rmdir, rm } = require("internal/fs_folders");
 const {
-  rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes,
+  rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, chown, lchown, utimes,
 } = require("internal/fs_entries");
 const { cp, cpSync } = require("internal/fs_cp");
 
@@ -22,7 +22,7 @@ const promisified = Symbol.for("nodejs.util.promisify.custom");
 /** @type {Record<string, Function>} */
 const calls = {
   access, stat, lstat, readFile, writeFile, appendFile, truncate, copyFile, cp: cpSync,
-  mkdir, mkdtemp, readdir, rmdir, rm, rename, unlink, symlink, link, readlink, realpath, chmod, utimes,
+  mkdir, mkdtemp, readdir, rmdir, rm, rename, unlink, symlink, link, readlink, realpath, chmod, chown, lchown, utimes,
   opendir: (/** @type {string} */ path, /** @type {{}} */ options) => require("internal/fs_dir").opendir(path, options),
 };
 
@@ -145,7 +145,7 @@ let descriptors;
 const onDescriptor = name => (first, second, third, fourth, fifth) =>
   Reflect.get(descriptors ??= require("internal/fs_descriptors"), name)(first, second, third, fourth, fifth);
 
-for (const name of ["open", "close", "fstat", "fsync", "fdatasync", "ftruncate", "fchmod", "futimes"]) {
+for (const name of ["open", "close", "fstat", "fsync", "fdatasync", "ftruncate", "fchmod", "fchown", "futimes"]) {
   fs[name + "Sync"] = onDescriptor(name);
   fs[name] = withCallback(onDescriptor(name === "open" ? "openLater" : name));
 }
@@ -178,8 +178,8 @@ for (const name of /** @type {const} */ (["ReadStream", "WriteStream"])) {
     Reflect.construct(require("internal/fs_streams")[name], args);
 }
 
-const lacking = ["chown", "lchown", "lutimes", "statfs"];
-absent(fs, "fs", [...lacking, "fchown"].flatMap(name => [name, name + "Sync"]));
+const lacking = ["lutimes", "statfs"];
+absent(fs, "fs", lacking.flatMap(name => [name, name + "Sync"]));
 absent(promises, "fs.promises", [...lacking, "lchmod", "watch"]);
 
 module.exports = fs;

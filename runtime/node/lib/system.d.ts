@@ -34,6 +34,7 @@ declare module "native/system" {
 declare module "native/files" {
   type Request = {
     source?: string; mode?: number; size?: number; follow?: boolean; parents?: boolean; replace?: boolean;
+    user?: number; group?: number;
   };
   type Writing = { append: boolean; exclusive: boolean; sync: boolean; mode?: number };
   type Change = (path: string, request?: Request) => void;
@@ -41,6 +42,7 @@ declare module "native/files" {
     | "recursive" | "force" | "errorOnExist" | "exclusive" | "dereference" | "preserveTimestamps" | "verbatimSymlinks"
     | "async" | "shallow";
   const files: Record<"mkdir" | "rename" | "copyFile" | "unlink" | "rmdir" | "truncate" | "symlink" | "link", Change> & {
+    chown: Change;
     stat(path: string, request: Request): ExactStat;
     merge(from: string, to: string, options: Partial<Record<MergeOption, boolean>> & { depth: number }):
       { conflict: string; from: string; to: string; names: string[]; mode: number | null };

@@ -7,7 +7,7 @@ const { attempt, translate, systemError } = require("internal/system_errors");
 const { pathOf, integerOf, modeOf } = require("internal/fs_arguments");
 const { bytesOf, flagBits, sizeOf } = require("internal/fs_files");
 const { statsOf, mustFind } = require("internal/fs_stats");
-const { secondsOf } = require("internal/fs_entries");
+const { secondsOf, ownerOf } = require("internal/fs_entries");
 const { invalidArgType, invalidArgValue, outOfRange, notAvailable } = require("internal/errors");
 
 /** @typedef {import("./fs_arguments.js").PathLike} PathLike */
@@ -241,7 +241,7 @@ function fstat(given, options) {
 }
 
 /**
- * @param {"fsync" | "ftruncate" | "fchmod" | "futimes"} call
+ * @param {"fsync" | "ftruncate" | "fchmod" | "fchown" | "futimes"} call
  * @param {unknown} given
  * @param {Parameters<typeof native.fsync>[1]} request
  * @param {string} [syscall]
@@ -274,6 +274,8 @@ module.exports = {
   ftruncate: (fd, length) => change("ftruncate", fd, { size: sizeOf(length) }),
   /** @type {(fd: unknown, mode: unknown) => void} */
   fchmod: (fd, mode) => change("fchmod", fd, { mode: modeOf(mode) }),
+  /** @type {(fd: unknown, uid: number, gid: number) => void} */
+  fchown: (fd, uid, gid) => change("fchown", fd, ownerOf(uid, gid)),
   /** @type {(fd: unknown, accessed: Time, modified: Time) => void} */
   futimes: (fd, accessed, modified) =>
     change("futimes", fd, { accessed: secondsOf(accessed), modified: secondsOf(modified) }, "futime"),

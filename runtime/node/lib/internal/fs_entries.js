@@ -3,7 +3,7 @@
 const files = require("sennit/files");
 const system = require("native/files");
 const { attempt } = require("internal/system_errors");
-const { pathOf, optionsOf, modeOf, encodeName } = require("internal/fs_arguments");
+const { pathOf, optionsOf, modeOf, integerOf, encodeName } = require("internal/fs_arguments");
 const { find } = require("internal/fs_stats");
 const { codedError, invalidArgType, notAvailable } = require("internal/errors");
 
@@ -90,6 +90,19 @@ function chmod(given, mode) {
   attempt(() => files.setMode(path, modeOf(mode)), "chmod", path);
 }
 
+/**
+ * The system takes the highest number for -1, which leaves the user or group as it is.
+ * @type {(uid: unknown, gid: unknown) => {user: number, group: number}}
+ */
+const ownerOf = (uid, gid) =>
+  ({ user: integerOf(uid, "uid", -1, 2 ** 32 - 1) | 0, group: integerOf(gid, "gid", -1, 2 ** 32 - 1) | 0 });
+
+/** @type {(syscall: "chown" | "lchown") => (path: PathLike, uid: number, gid: number) => void} */
+const settingOwner = syscall => (given, uid, gid) => {
+  const path = pathOf(given), request = { ...ownerOf(uid, gid), follow: syscall === "chown" };
+  attempt(() => system.chown(path, request), syscall, path);
+};
+
 /** @param {Date | number | string} time */
 function secondsOf(time) {
   const seconds = time instanceof Date ? time.getTime() / 1000 : typeof time === "string" ? Number(time) : time;
@@ -108,4 +121,7 @@ function utimes(given, accessed, modified) {
   attempt(() => files.setTimes(path, times), "utime", path);
 }
 
-module.exports = { rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes, secondsOf };
+module.exports = {
+  rename, unlink, symlink, link, readlink, realpath, systemRealpath, chmod, utimes, secondsOf, ownerOf,
+  chown: settingOwner("chown"), lchown: settingOwner("lchown"),
+};

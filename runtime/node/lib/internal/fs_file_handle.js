@@ -101,6 +101,9 @@ class FileHandle extends Emitter {
   /** @param {number | string} mode */
   chmod(mode) { return this.#use("fchmod", fd => descriptors.fchmod(fd, mode)); }
 
+  /** @type {(uid: number, gid: number) => Promise<void>} */
+  chown(uid, gid) { return this.#use("fchown", fd => descriptors.fchown(fd, uid, gid)); }
+
   /** @type {(accessed: Date | number | string, modified: Date | number | string) => Promise<void>} */
   utimes(accessed, modified) { return this.#use("futimes", fd => descriptors.futimes(fd, accessed, modified)); }
 
@@ -135,6 +138,6 @@ class FileHandle extends Emitter {
   [Symbol.for("Symbol.asyncDispose")]() { return this.close(); }
 }
 
-absent(FileHandle.prototype, "FileHandle", ["chown", "readableWebStream"]);
+absent(FileHandle.prototype, "FileHandle", ["readableWebStream"]);
 
 module.exports = { FileHandle };

@@ -60,7 +60,7 @@ const types = {
   isSetIterator: tagged("Set Iterator"),
   isSharedArrayBuffer: ofMissingClass,
   isExternal: ofMissingClass,
-  isKeyObject: ofMissingClass,
+  isKeyObject: (/** @type {unknown} */ value) => require("internal/secret_key").secretOf(value) !== undefined,
   isCryptoKey: ofMissingClass,
 };
 for (const Class of [Number, String, Boolean, BigInt, Symbol]) {
