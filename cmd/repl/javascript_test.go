@@ -30,7 +30,7 @@ func TestJavaScriptModules(t *testing.T) {
 		invocation{args: words("cycle.js"), stdout: "[ 1, false ] true\n"},
 		invocation{args: words("plain.mjs"), stdout: "d 4 x 1 true undefined\n"},
 		invocation{args: words("waits.mjs"), stdout: "1\n2\nfreed\nd 1 late x 4 1 true\n"},
-		invocation{args: words("imports.mjs"), stderr: "waits.mjs:2:24: SyntaxError: only the entry file", status: 1},
+		invocation{args: words("imports.mjs"), stdout: "1\n2\nfreed\nd 1 late x 4 1 false\n"},
 		invocation{args: words("--js", "-p", `await (Promise.resolve(2))`), stdout: "2\n"},
 		invocation{args: words("--js", "-p", `const a = await 1; a`), stdout: "1\n"},
 		invocation{args: words("--js", "-p", `require("./data").k`), stdout: "1\n"},

@@ -325,9 +325,6 @@ func TestTopLevelUsingKeepsDeclarations(t *testing.T) {
 
 func TestMissingSyntaxIsNamed(t *testing.T) {
 	checkPrograms(t,
-		program{name: "await", beyondNode: true,
-			stderr: "a.mjs:1:1: SyntaxError: only the entry file may use await at the top",
-			files:  tree{"main.mjs": `console.log(1); import "./a.mjs"`, "a.mjs": `await 0`}},
 		program{name: "super", beyondNode: true, stderr: "super in an async generator", files: tree{
 			"main.js": `class A { f() { return 1 } }; class B extends A { async *g() { yield super.f() } }
 				new B().g().next().then(r => console.log(r.value))`}},

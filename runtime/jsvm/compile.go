@@ -34,8 +34,9 @@ const (
 type code struct {
 	source
 	program *goja.Program
-	// async says that the script awaits at the top level, and entry that it was compiled for Run.
-	async, entry bool
+	// async says that the script awaits at the top level, and entry that it was compiled for Run. imported says
+	// that it was compiled for an import or require.
+	async, entry, imported bool
 	// linkage is set for lowered code with import or export statements.
 	linkage               *resolve.Module
 	usesMeta, callsImport bool
@@ -183,7 +184,7 @@ func (c *code) compileLowered(s resolve.Source, result resolve.Lowered) *script.
 
 // finish turns the tree into a program, with the code that hands over its top-level names.
 func (c *code) finish(tree *ast.Program, role resolve.Role) *script.Error {
-	c.entry = role == resolve.RoleEntry
+	c.entry, c.imported = role == resolve.RoleEntry, role == resolve.RoleModule
 	statements := tree.Body
 	if !c.wrapped {
 		c.scopeSnippet(tree)

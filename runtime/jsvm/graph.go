@@ -49,6 +49,7 @@ type record struct {
 	providers map[string][]*record
 	// awaited has the CommonJS modules behind an "export *" that had not run when providers was made.
 	awaited []*record
+	suspension
 
 	// These are for a module that has no namespace field. exports is module.exports as it was at the module's end.
 	exports goja.Value
@@ -130,16 +131,14 @@ func (m *machine) stage(r *record) {
 		r.module = m.newModule(r.at, m.orStandIn(r.parent))
 		started, err := m.execute(r.code, r)
 		realm.Must(err)
-		generator := started.(*goja.Object)
-		next, ok := goja.AssertFunction(generator.Get("next"))
-		if !ok {
-			panic(m.vm.NewTypeError("modules cannot load, since the method next of generators has been replaced"))
+		if r.code.async {
+			r.resume = m.asyncBody(r, started)
+		} else {
+			next := m.stepperOf(started)
+			_, err = next()
+			realm.Must(err)
+			r.resume = func() error { return m.runBody(r, next) }
 		}
-		r.resume = func() error {
-			_, err := next(generator)
-			return err
-		}
-		realm.Must(r.resume())
 	}
 	m.stagedOrder = append(m.stagedOrder, r)
 }
@@ -158,7 +157,15 @@ func (m *machine) newLinkHook(r *record) goja.Value {
 			e := m.loadEdge(r, r.code.linkage.Requests[len(r.imports)])
 			r.imports = append(r.imports, e)
 			return e.names
+		case resolve.Wait:
+			if r.importsDone == nil {
+				r.importsDone = m.whenFinished(r.imports...)
+			}
+			return realm.OrUndefined(r.importsDone)
 		case resolve.Link:
+			if r.code.async && r.code.imported {
+				return m.holdBody(r)
+			}
 			m.stagedOrder = append(m.stagedOrder, r)
 			m.link()
 			m.push(r)
@@ -249,9 +256,6 @@ func (m *machine) track(r *record, body func() error) (err error) {
 	if wasStopped = err != nil && !hasThrown; wasStopped {
 		return err
 	}
-	if r.module != nil && r.hasStatements() {
-		_ = r.module.Set("loaded", !hasThrown) // a script may have frozen it
-	}
 	ended := []*record{r}
 	switch {
 	case !r.hasStatements():
@@ -266,23 +270,37 @@ func (m *machine) track(r *record, body func() error) (err error) {
 			member.failure, member.whenSettled = thrown.Value(), nil
 		}
 	}
+	if !r.isWaiting {
+		r.settle(!hasThrown)
+	}
+	return err
+}
+
+// settle marks the end of a module's body.
+func (r *record) settle(isLoaded bool) {
+	if r.module != nil && r.hasStatements() {
+		_ = r.module.Set("loaded", isLoaded) // a script may have frozen it
+	}
 	waiting := r.whenSettled
 	r.whenSettled = nil
 	for _, notify := range waiting {
 		notify()
 	}
-	return err
 }
 
 // forgetUnfinished drops the modules that had not finished when a deadline or a stack overflow ended the call. That is
 // no fault of theirs, so a later call may load them again.
 func (m *machine) forgetUnfinished(height int) {
 	m.stack = slices.Delete(m.stack, min(height, len(m.stack)), len(m.stack))
+	m.forget(func(r *record) bool { return r.state != evaluated })
+}
+
+func (m *machine) forget(isDropped func(*record) bool) {
 	maps.DeleteFunc(m.records, func(key recordKey, r *record) bool {
-		if r.state != evaluated && r.hasStatements() && !r.code.entry {
+		if isDropped(r) && r.hasStatements() && !r.code.entry {
 			_ = m.cache().Delete(key.name) // a script may have frozen the cache
 		}
-		return r.state != evaluated
+		return isDropped(r)
 	})
 }
 
@@ -302,7 +320,9 @@ func (m *machine) executeRoot(c *code, at location, module *goja.Object) (value 
 	m.startLoading()
 	m.staged[r.key] = r
 	err = m.track(r, func() (err error) {
-		value, err = m.execute(c, r)
+		if value, err = m.execute(c, r); err == nil && !c.async {
+			value, err = m.runGenerator(r, m.stepperOf(value))
+		}
 		return err
 	})
 	return value, err

@@ -103,8 +103,14 @@ func (m *machine) newImportCall(from *record) goja.Value {
 			e := m.loadEdge(from, request)
 			m.link()
 			m.evaluate(e.to)
-			m.bindNames(e)
-			return e.names
+			names := func() goja.Value {
+				m.bindNames(e)
+				return e.names
+			}
+			if finished := m.whenFinished(e); finished != nil {
+				return m.after(finished, names, nil)
+			}
+			return names()
 		})
 	})
 	maker, err := m.vm.RunProgram(importCallMaker())

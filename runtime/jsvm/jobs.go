@@ -131,6 +131,20 @@ func (m *machine) runEachJob(goja.FunctionCall) goja.Value {
 	}
 }
 
+// runAtOnce runs the promise jobs that cause adds, ahead of all others. It may be called from within a job.
+func (m *machine) runAtOnce(cause func()) {
+	outer, asyncContext := m.jobs, m.asyncContext
+	m.beforeJob, m.endLimit, m.draining = nil, nil, false
+	defer func() {
+		_ = m.leaveJob(nil) // only an interrupt leaves anything to do, and that goes on up the stack
+		m.beforeJob, m.endLimit, m.draining = outer.beforeJob, outer.endLimit, outer.draining
+		m.lastJob, m.lastJobContext, m.asyncContext = outer.lastJob, outer.lastJobContext, asyncContext
+	}()
+	for _, job := range private.DivertJobs(m.vm, cause) {
+		job()
+	}
+}
+
 // withJobs runs a host's call of a script's function. It uses a whole turn of the event loop only if the function could
 // set off a job that an earlier call has left. Otherwise goja may run the jobs itself, which is cheaper.
 func (m *machine) withJobs(call func() error) error {

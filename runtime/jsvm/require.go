@@ -191,6 +191,7 @@ func (m *machine) load(at location, parent *goja.Object) *goja.Object {
 		m.stage(r)
 		m.link()
 	}
+	m.refuseWaiting(r)
 	m.evaluate(r)
 	return r.module
 }

@@ -72,7 +72,7 @@ func runPasses(s resolve.Source) (resolve.Lowered, *script.Error) {
 	switch {
 	case len(output.Errors) == 0:
 		return resolve.Lowered{Text: string(output.Code), Map: output.Map, Origin: origin}, nil
-	case s.Role != resolve.RoleModule && slices.ContainsFunc(output.Errors, isTopLevelAwait):
+	case slices.ContainsFunc(output.Errors, isTopLevelAwait):
 		return lowerAsync(s)
 	case hasTypes:
 		// The position of the error must refer to the script's own text, and not to the output of the first pass.
@@ -141,10 +141,6 @@ func isTopLevelAwait(message api.Message) bool {
 
 func syntaxError(s resolve.Source, message api.Message) *script.Error {
 	failure := &script.Error{Code: script.Syntax, File: s.Name, Message: "SyntaxError: " + message.Text}
-	if isTopLevelAwait(message) {
-		failure.Message = "SyntaxError: only the entry file may use await at the top level; " +
-			"export an async function or a promise from this module, and await it there"
-	}
 	if strings.Contains(message.Text, "end of file") {
 		failure.Cause = script.ErrIncomplete
 	}

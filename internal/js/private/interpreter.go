@@ -19,6 +19,14 @@ func TakeJobs(vm *goja.Runtime) (jobs []func()) {
 	return jobs
 }
 
+// DivertJobs returns the promise jobs that cause adds, and leaves the queue as it was.
+func DivertJobs(vm *goja.Runtime, cause func()) []func() {
+	earlier := TakeJobs(vm)
+	defer func() { *jobQueue.in(unsafe.Pointer(vm)) = earlier }()
+	cause()
+	return TakeJobs(vm)
+}
+
 func checkJobs(vm *goja.Runtime) error {
 	jobQueue = offsetOf[[]func()](reflect.TypeFor[goja.Runtime](), "jobQueue")
 	taken := 0

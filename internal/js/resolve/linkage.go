@@ -23,12 +23,14 @@ const Hook = "__sennitLink"
 // Step is what the code asks of Hook. The steps come in this order.
 type Step int64
 
-// The steps. An imported module is compiled as a generator, and yields instead of calling Link.
+// The steps. A module that has no top-level await is compiled as a generator, so that it can pause between them. An
+// imported one yields instead of calling Link.
 const (
 	Export Step = iota // takes an object with a getter for each export
 	Load               // takes the index of a request, and returns the object that holds its names
-	Link               // says that the graph is loaded
+	Link               // says that the graph is loaded; an imported module awaits the result before it goes on
 	Run                // takes the index of a request, whose module must run now
+	Wait               // returns a promise if some of the imports are still waiting, and the same one when it is called again
 )
 
 // Module is what a file's import and export statements say.
@@ -106,13 +108,15 @@ func Split(function *ast.FunctionLiteral, base file.Idx, source Source, result L
 		return nil, nil, err
 	}
 	directives := s.sort(function.Body.List)
-	if len(s.module.Requests) > 0 || s.hasExports || source.IsKnownModule() {
+	if len(s.module.Requests) > 0 || s.hasExports || source.IsKnownModule() ||
+		result.Async && source.Role == RoleModule {
 		module = &s.module
 		s.readExports()
 		s.markTypes()
 		strict := &ast.StringLiteral{Idx: base, Literal: `"use strict"`, Value: "use strict"}
 		directives = slices.Insert(directives, 0, ast.Statement(&ast.ExpressionStatement{Expression: strict}))
-		s.prologue = append(append(s.prologue, s.pause()), s.runs...)
+		s.prologue = slices.Concat(s.prologue, []ast.Statement{s.pause()}, s.runs, s.awaitImports())
+		function.Generator = !function.Async
 	}
 	function.Body.List, scope = s.restoreScope(s.prologue, s.body)
 	function.Body.List = append(directives, function.Body.List...)
@@ -256,12 +260,34 @@ func (s *splitter) takeRequest(statement ast.Statement) bool {
 // pause returns the statement at which the module waits for the rest of its graph. Nothing imports an entry before it
 // runs, so an entry links its graph there and goes straight on.
 func (s *splitter) pause() ast.Statement {
-	if s.source.Role == RoleModule {
-		s.function.Generator = true
-		return &ast.ExpressionStatement{Expression: &ast.YieldExpression{Yield: s.base}}
+	switch {
+	case s.source.Role != RoleModule:
+		return &ast.ExpressionStatement{Expression: s.step(Link)}
+	case s.function.Async:
+		return s.suspend(s.step(Link))
 	}
+	return s.suspend(nil)
+}
+
+// awaitImports returns the statement that holds the body back while an import waits at a top-level await.
+func (s *splitter) awaitImports() []ast.Statement {
+	if s.runs == nil {
+		return nil
+	}
+	return []ast.Statement{&ast.IfStatement{If: s.base, Test: s.step(Wait), Consequent: s.suspend(s.step(Wait))}}
+}
+
+func (s *splitter) suspend(value ast.Expression) ast.Statement {
+	if s.function.Async {
+		return &ast.ExpressionStatement{Expression: &ast.AwaitExpression{Await: s.base, Argument: value}}
+	}
+	return &ast.ExpressionStatement{Expression: &ast.YieldExpression{Yield: s.base, Argument: value}}
+}
+
+// step makes a call of Hook that belongs to no statement of the source.
+func (s *splitter) step(step Step) ast.Expression {
 	at := &ast.CallExpression{Callee: &ast.Identifier{Idx: s.base}, LeftParenthesis: s.base, RightParenthesis: s.base}
-	return &ast.ExpressionStatement{Expression: hook(at, Link, number(s.base, 0))}
+	return hook(at, step, number(s.base, 0))
 }
 
 // readExports finds what each export refers to, from the getter that esbuild has written for it.

@@ -16,7 +16,7 @@ import "github.com/sennit/sennit/runtime/script"
 // Role is how a source is run.
 type Role int
 
-// The roles. All but RoleModule may use await at the top level.
+// The roles.
 const (
 	RoleModule  Role = iota // loaded by require or import
 	RoleEntry               // given to Run
