@@ -18,6 +18,7 @@
 //     top-level names between runs, and async_generators.go gives lowered async generators their classes.
 //   - require.go and imports.go load modules; resolve.go, packages.go and location.go find them.
 //   - graph.go links and runs ES modules, namespaces.go matches their names, and interop.go lets them import CommonJS.
+//     async_modules.go runs those that await at the top level.
 //   - loop.go, jobs.go, waiting.go, timers.go and timer_handles.go are the event loop. leftovers.go limits the work
 //     that has outlived its call.
 //   - globals.go, process.go, environment.go and weak_refs.go define the globals.

@@ -15,21 +15,21 @@ func TestAModuleWhoseWaitWasCutShortLoadsAgain(t *testing.T) {
 	defer cancel()
 	vm, err := script.New(jsvm.Engine(jsvm.WithTransform(typescript.Transform)), script.Config{
 		Stdout: cancelingWriter(cancel),
-		Scripts: fstest.MapFS{
+		Imports: fstest.MapFS{
 			"above.mjs": {Data: []byte(`export {tries} from "./slow.mjs"`)},
 			"slow.mjs": {Data: []byte(`export const tries = globalThis.tries = (globalThis.tries ?? 0) + 1
 				await new Promise(end => tries > 1 ? end() : (setTimeout(end, 1e6), setTimeout(console.log, 1, "stop")))`)},
 		},
 	})
 	succeed(t, err)
-	const source = `import {tries} from "./above.mjs"; tries`
-	var tries int
-	if vm.Eval(ctx, source, &tries) == nil {
+	const source = `import {tries} from "./above.mjs"; tries === 2`
+	if _, err := vm.Eval(ctx, source); err == nil {
 		t.Fatal("the canceled call has succeeded")
 	}
-	succeed(t, vm.Eval(t.Context(), source, &tries), vm.Close())
-	if tries != 2 {
-		t.Errorf("the module has run %d times, want 2", tries)
+	tries, err := vm.Eval(t.Context(), source)
+	succeed(t, err, vm.Close())
+	if tries != true {
+		t.Error("the module has not run again")
 	}
 }
 

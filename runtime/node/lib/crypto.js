@@ -106,8 +106,8 @@ class Hash {
 const keyBytes = (key, encoding) => (typeof key === "string" ? Buffer.from(key, encoding) : bytesOf("key", key));
 
 /**
- * Packages such as jsonwebtoken try createPublicKey first, and take what that refuses for a secret. It refuses all here,
- * so a public key would become an HMAC's secret, with which anyone could sign:
+ * Packages such as jsonwebtoken try createPublicKey first, and take what that refuses for a secret. It refuses all
+ * here, so a public key would become an HMAC's secret, with which anyone could sign:
  * https://www.rfc-editor.org/rfc/rfc8725#section-2.1
  * @type {(key: unknown, encoding?: string) => InstanceType<typeof KeyObject>}
  */
