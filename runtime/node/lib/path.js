@@ -1,4 +1,5 @@
 const native = require("native/path");
+const { lazily } = require("internal/lazy_members");
 const { absent, invalidArgType } = require("internal/errors");
 
 /**
@@ -12,89 +13,86 @@ function checked(path, name = "path") {
 
 const workingFolder = () => /** @type {typeof process & {cwd(): string}} */ (process).cwd();
 
-/** @param {string[]} parts */
-const resolve = (...parts) => native.resolve(parts.map((part, i) => checked(part, `paths[${i}]`)), workingFolder);
-
 /** @typedef {{root: string, dir: string, base: string, ext: string, name: string}} Parsed */
 
-/** @type {(root: string, given: string, inOwnRules: string) => Parsed} */
-function parseAfter(root, given, inOwnRules) {
-  const [base, ext] = [native.basename(inOwnRules), native.ext(inOwnRules)];
-  const start = base ? given.lastIndexOf(base) : 0, name = base.slice(0, base.length - ext.length);
-  return { root, dir: start > root.length ? given.slice(0, start - 1) : root, base, ext, name };
-}
-
-/**
- * The package tar finds the root of each entry by Windows' rules on every system, to make it relative.
- * @param {string} given
- */
-function parseAsWindows(given) {
-  const root = /^([\\/]{2}[^\\/]+[\\/]+[^\\/]+|[a-z]:)?[\\/]?/i.exec(checked(given))?.[0] ?? "";
-  return parseAfter(root, given, given.slice(root.length).replaceAll("\\", "/"));
-}
-
-const path = {
-  sep: native.sep,
-  delimiter: native.delimiter,
-  resolve,
+/** @param {PathRules} rules */
+function moduleOf(rules) {
   /** @param {string[]} parts */
-  join: (...parts) => native.join(parts.map(part => checked(part))),
-  /** @param {string} given */
-  normalize: given => native.join([checked(given)]),
-  /** @param {string} given */
-  isAbsolute: given => native.isRooted(checked(given)),
-  /** @param {string} given */
-  dirname: given => native.dirname(checked(given)),
-  /** @param {string} given */
-  extname: given => native.ext(checked(given)),
-  /** @type {(from: string, to: string) => string} */
-  relative: (from, to) => native.relative(resolve(checked(from, "from")), resolve(checked(to, "to"))),
-  /** @param {string} given */
-  toNamespacedPath: given => given,
+  const resolve = (...parts) => rules.resolve(parts.map((part, i) => checked(part, `paths[${i}]`)), workingFolder);
+  return {
+    sep: rules.sep,
+    delimiter: rules.delimiter,
+    resolve,
+    /** @param {string[]} parts */
+    join: (...parts) => rules.join(parts.map(part => checked(part))),
+    /** @param {string} given */
+    normalize: given => rules.normalize(checked(given)),
+    /** @param {string} given */
+    isAbsolute: given => rules.isRooted(checked(given)),
+    /** @param {string} given */
+    dirname: given => rules.dirname(checked(given)),
+    /** @param {string} given */
+    extname: given => rules.ext(checked(given)),
+    /** @type {(from: string, to: string) => string} */
+    relative: (from, to) => rules.relative(resolve(checked(from, "from")), resolve(checked(to, "to"))),
+    /** @param {string} given */
+    toNamespacedPath: given => (typeof given === "string" && given && rules.namespaced?.(resolve(given))) || given,
 
-  /**
-   * @param {string} given
-   * @param {string} [suffix]
-   */
-  basename(given, suffix = "") {
-    const name = native.basename(checked(given));
-    if (checked(suffix, "suffix") === given) return "";
-    return suffix && name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
-  },
+    /**
+     * @param {string} given
+     * @param {string} [suffix]
+     */
+    basename(given, suffix = "") {
+      const name = rules.basename(checked(given));
+      if (checked(suffix, "suffix") === given) return "";
+      return suffix && name !== suffix && name.endsWith(suffix) ? name.slice(0, -suffix.length) : name;
+    },
 
-  /**
-   * @param {string} given
-   * @returns {Parsed}
-   */
-  parse(given) {
-    const volume = native.volume(checked(given));
-    return parseAfter(given.slice(0, volume.length + Number(native.isRooted(given))), given, given);
-  },
+    /**
+     * @param {string} given
+     * @returns {Parsed}
+     */
+    parse(given) {
+      const [root, rest] = rules.splitRoot(checked(given)), [base, ext] = [native.basename(rest), native.ext(rest)];
+      const start = base ? given.lastIndexOf(base) : 0, name = base.slice(0, base.length - ext.length);
+      return { root, dir: start > root.length ? given.slice(0, start - 1) : root, base, ext, name };
+    },
 
-  /** @param {Partial<Parsed>} parsed */
-  format(parsed) {
-    if (typeof parsed !== "object" || parsed === null) throw invalidArgType("pathObject", "object", parsed);
-    const { root = "", ext = "" } = parsed;
-    const dir = parsed.dir || root;
-    const base = parsed.base || (parsed.name ?? "") + (ext && ext[0] !== "." ? "." + ext : ext);
-    return dir === root ? dir + base : dir + native.sep + base;
-  },
-};
-
-// Only this system's rules are here. On Windows, those of the other differ for most paths in the separator alone.
-/** @type {Record<string, unknown>} */
-const other = native.sep === "/" ? { sep: "\\", delimiter: ";" } : { sep: "/", delimiter: ":" };
-for (const [name, member] of Object.entries(path)) {
-  if (typeof member !== "function") continue;
-  if (native.sep === "/" || name === "parse" || name === "format") {
-    absent(other, native.sep === "/" ? "path.win32" : "path.posix", [name]);
-  } else {
-    other[name] = (/** @type {unknown[]} */ ...args) => String(Reflect.apply(member, path, args)).replaceAll("\\", "/");
-  }
+    /** @param {Partial<Parsed>} parsed */
+    format(parsed) {
+      if (typeof parsed !== "object" || parsed === null) throw invalidArgType("pathObject", "object", parsed);
+      const { root = "", ext = "" } = parsed;
+      const dir = parsed.dir || root;
+      const base = parsed.base || (parsed.name ?? "") + (ext && ext[0] !== "." ? "." + ext : ext);
+      return dir === root ? dir + base : dir + rules.sep + base;
+    },
+  };
 }
-if (native.sep === "/") other.parse = parseAsWindows;
-other.isAbsolute = (/** @type {string} */ given) => (native.sep === "/" ? /^([a-z]:)?[\\/]/i : /^\//).test(checked(given));
 
-const flavours = native.sep === "/" ? { posix: path, win32: other } : { posix: other, win32: path };
-Object.assign(other, flavours);
-module.exports = Object.assign(path, flavours);
+const path = moduleOf({
+  ...native,
+  normalize: given => native.join([given]),
+  splitRoot: given => [given.slice(0, native.volume(given).length + Number(native.isRooted(given))), given],
+});
+
+/** On Windows, the rules of other systems differ for most paths in the separator alone. */
+function posixOnWindows() {
+  /** @type {Record<string, unknown>} */
+  const posix = { sep: "/", delimiter: ":", toNamespacedPath: path.toNamespacedPath };
+  posix.isAbsolute = (/** @type {string} */ given) => checked(given).startsWith("/");
+  absent(posix, "path.posix", ["parse", "format"]);
+  for (const name of ["resolve", "join", "normalize", "dirname", "extname", "relative", "basename"]) {
+    const member = Reflect.get(path, name);
+    posix[name] = (/** @type {unknown[]} */ ...args) => String(Reflect.apply(member, path, args)).replaceAll("\\", "/");
+  }
+  return posix;
+}
+
+const [own, other] = native.sep === "/" ? ["posix", "win32"] : ["win32", "posix"];
+Reflect.set(path, own, path);
+lazily(path, other, () => {
+  const made = other === "win32" ? moduleOf(require("internal/path_win32")) : posixOnWindows();
+  return Object.assign(made, { [own]: path, [other]: made });
+}, true);
+
+module.exports = /** @type {typeof path & Record<"posix" | "win32", typeof path>} */ (path);

@@ -58,6 +58,14 @@ declare module "native/errno" {
   function isAbandoned(thrown: unknown): boolean;
 }
 
+/** One system's rules for paths. */
+interface PathRules extends Omit<typeof import("native/path"), "sandbox" | "volume"> {
+  normalize(path: string): string;
+  /** Gives the root, and a path with the same last name by the rules of the system that this runs on. */
+  splitRoot(path: string): [string, string];
+  namespaced?(resolved: string): string | undefined;
+}
+
 declare module "native/path" {
   const path: {
     sep: string;
