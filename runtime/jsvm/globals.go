@@ -26,7 +26,8 @@ func function(name string, body func(*machine, goja.FunctionCall) goja.Value) gl
 
 var globals = []global{
 	{"console", func(m *machine) goja.Value {
-		console := inspect.NewConsole(m.vm, m.binding, m.output(m.config.Stdout), m.output(m.config.Stderr))
+		console := inspect.NewConsole(m.vm, m.binding, consoleOutput{m, &m.stdout, m.output(m.config.Stdout)},
+			consoleOutput{m, &m.stderr, m.output(m.config.Stderr)})
 		if m.library != nil { // loading Node's module puts the class in this getter's place
 			class := m.binding.Native("Console", func(goja.FunctionCall) goja.Value {
 				return m.library.Require("console").ToObject(m.vm).Get("Console")

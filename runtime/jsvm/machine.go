@@ -36,6 +36,8 @@ type machine struct {
 	intrinsics map[string]goja.Value
 	// made holds the lazy globals that have been read.
 	made map[string]goja.Value
+	// stdout and stderr are set when process is made.
+	stdout, stderr standardStream
 
 	builtins
 	scripts

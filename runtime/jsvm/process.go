@@ -29,8 +29,9 @@ func (m *machine) newProcess() goja.Value {
 	}
 	realm.Must(process.Set("argv", m.vm.NewArray(argv...)))
 	realm.Must(process.Set("env", m.newEnvironment()))
-	realm.Must(process.Set("stdout", m.stream(m.output(m.config.Stdout))))
-	realm.Must(process.Set("stderr", m.stream(m.output(m.config.Stderr))))
+	m.stdout, m.stderr = m.stream(m.output(m.config.Stdout)), m.stream(m.output(m.config.Stderr))
+	realm.Must(process.Set("stdout", m.stdout.object))
+	realm.Must(process.Set("stderr", m.stderr.object))
 	realm.Must(process.Set("nextTick", m.binding.Native("nextTick", m.nextTick)))
 	if m.config.Exit {
 		realm.Must(process.Set("exit", m.binding.Native("exit", func(call goja.FunctionCall) goja.Value {
@@ -81,8 +82,37 @@ func (m *machine) setExitCode(status goja.Value) {
 
 func (m *machine) output(to io.Writer) io.Writer { return blocking.Output(m.binding.Instance(), to) }
 
-// stream makes process.stdout or process.stderr.
-func (m *machine) stream(out io.Writer) *goja.Object {
+// standardStream is process.stdout or process.stderr, and the write that it began with.
+type standardStream struct {
+	object *goja.Object
+	write  goja.Value
+}
+
+// consoleOutput goes through a write that the script has put in a standard stream, as Node's console does. Scripts do
+// that to copy or silence all their output.
+type consoleOutput struct {
+	machine *machine
+	stream  *standardStream
+	direct  io.Writer
+}
+
+func (c consoleOutput) Write(data []byte) (int, error) {
+	if c.stream.object != nil {
+		if write := c.stream.object.Get("write"); !c.stream.write.SameAs(write) {
+			vm := c.machine.vm
+			realm.Realm{VM: vm}.Call(write, c.stream.object, vm.ToValue(string(data)))
+			return len(data), nil
+		}
+	}
+	return c.direct.Write(data)
+}
+
+func (c consoleOutput) At(level stdio.Level) io.Writer {
+	c.direct = stdio.At(c.direct, level)
+	return c
+}
+
+func (m *machine) stream(out io.Writer) standardStream {
 	stream := m.vm.NewObject()
 	realm.Must(stream.Set("write", m.binding.Native("write", func(call goja.FunctionCall) goja.Value {
 		var data []byte
@@ -102,7 +132,7 @@ func (m *machine) stream(out io.Writer) *goja.Object {
 		}
 		return m.vm.ToValue(true)
 	})))
-	return stream
+	return standardStream{stream, stream.Get("write")}
 }
 
 // encode converts a string to bytes in one of Node's encodings. If encoding is not a string it uses UTF-8, since that
