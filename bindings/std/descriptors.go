@@ -33,7 +33,7 @@ func (d *descriptors) closeWith(caller *b.Instance) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.tracked == nil {
-		d.open, d.tracked = map[int]fileop.Descriptor{}, bridge.Of(caller).Track(new(bridge.Class), d)
+		d.open, d.tracked = map[int]fileop.Descriptor{}, bridge.Of(caller).Track(&bridge.Class{Lasting: true}, d)
 	}
 }
 

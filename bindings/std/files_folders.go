@@ -173,7 +173,7 @@ func (g *grants) temp(caller *b.Instance) (string, error) {
 		folders.mutex.Lock()
 		defer folders.mutex.Unlock()
 		if folders.tracked == nil {
-			folders.tracked = instance.Track(new(bridge.Class), folders)
+			folders.tracked = instance.Track(&bridge.Class{Lasting: true}, folders)
 		}
 		folders.cleanups = append(folders.cleanups, result.Cleanup)
 	}

@@ -26,7 +26,7 @@ type ownPrograms struct {
 
 var (
 	ownProgramsState = b.State[ownPrograms]()
-	ownProgramsClass = &bridge.Class{Name: "Programs", Serial: true}
+	ownProgramsClass = &bridge.Class{Name: "Programs", Serial: true, Lasting: true}
 )
 
 func (g *grants) control(programs *fileop.Programs, r fileop.ProgramRequest) (fileop.ProgramResult, error) {

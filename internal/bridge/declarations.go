@@ -236,6 +236,8 @@ type Class struct {
 	// Serial says that an object takes one Go call at a time, and that those calls run a callback only
 	// through [Object.Lend].
 	Serial bool
+	// Lasting says that the VM itself holds the object, so that no garbage collection can release it.
+	Lasting bool
 	// Copied says that an object is a copy of a struct in a field's map or slice, which a change must replace.
 	Copied bool
 	// Value is set if the class's objects never change, so that hosts may pass them as plain values.

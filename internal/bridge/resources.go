@@ -121,7 +121,9 @@ func (r *Resources) remove(unwanted func(*resource) bool) (left int) {
 
 // Reclaim closes the readers that the script can no longer reach.
 func (r *Resources) Reclaim() {
-	runtime.GC()
+	if slices.ContainsFunc(r.tracked(), func(open *resource) bool { return !open.class.Lasting }) {
+		runtime.GC()
+	}
 	left := r.sweep()
 	r.openMutex.Lock()
 	defer r.openMutex.Unlock()

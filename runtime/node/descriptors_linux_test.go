@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -202,6 +203,55 @@ func TestAFileIsReplacedOnlyIfAllOfItsPiecesCome(t *testing.T) {
 	runWith(t, `
 fs.writeFileSync("f", "old");
 const broken = require("stream").Readable.from((function* () { yield "new"; throw new Error("cut off"); })());
+const locked = new ReadableStream();
+locked.getReader();
 assert.rejects(fs.promises.writeFile("f", broken), /cut off/)
+  .then(() => assert.rejects(fs.promises.writeFile("f", locked), /locked/))
   .then(() => assert.deepEqual([read("f"), fs.readdirSync(".")], ["old", ["f"]]));`, wholeFolder)
+}
+
+func TestAFailedFlushLeavesNoFileOpen(t *testing.T) {
+	runWith(t, `
+const next = fs.openSync("/dev/null") + 1;
+assert.rejects(fs.promises.writeFile("/dev/null", ["x"], { flush: true }), { code: "EINVAL" })
+  .then(() => assert.throws(() => fs.fstatSync(next), { code: "EBADF" }));`, everything)
+}
+
+func TestWriteFileKeepsAFileThatIsOpenForWriting(t *testing.T) {
+	runWith(t, `
+const log = fs.openSync("log", "a"), reader = fs.openSync("log");
+fs.writeFileSync("log", "head ");
+fs.writeSync(log, "body");
+assert.equal(read("log"), "head body");
+fs.closeSync(log);
+fs.writeFileSync("log", "replaced");
+assert.equal(fs.readFileSync(reader, "utf8"), "head body");`, wholeFolder)
+}
+
+func TestAFullTableOfDescriptorsForcesNoCollection(t *testing.T) {
+	t.Chdir(t.TempDir())
+	vm, err := script.New(engine, script.Config{Modules: std.Modules(std.AllFiles())})
+	succeed(t, err)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	succeed(t, vm.Run(t.Context(), "case.js", fsPrelude+`
+for (let i = 0; i < 20; i++) assert.throws(() => { for (;;) fs.openSync("."); }, { code: "EMFILE" });`), vm.Close())
+	runtime.ReadMemStats(&after)
+	if forced := after.NumForcedGC - before.NumForcedGC; forced >= 20 {
+		t.Errorf("%d collections were forced", forced)
+	}
+}
+
+func TestTheStandardDescriptorsNeedNoGrantForFiles(t *testing.T) {
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	succeed(t, err)
+	empty, err := os.Open(os.DevNull)
+	succeed(t, err)
+	vm, err := script.New(engine, script.Config{
+		Trusted: true, Stdin: empty, Stdout: full, Modules: std.Modules(std.Stdio(empty, nil)),
+	})
+	succeed(t, err)
+	succeed(t, vm.Run(t.Context(), "case.js", fsPrelude+`
+assert.throws(() => fs.writeSync(1, "x"), { code: "ENOSPC", syscall: "write" });
+fs.readFile(0, assert.ifError);`), vm.Close(), full.Close(), empty.Close())
 }

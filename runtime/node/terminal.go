@@ -78,7 +78,7 @@ func (m *rawMode) begin(instance *bridge.Instance, fd int) error {
 		return term.Restore(fd, before)
 	}
 	if m.tracked == nil {
-		m.tracked = instance.Track(new(bridge.Class), m)
+		m.tracked = instance.Track(&bridge.Class{Lasting: true}, m)
 	}
 	return keepLineEnds(fd)
 }

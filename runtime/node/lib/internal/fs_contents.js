@@ -94,8 +94,11 @@ async function descriptorSink(file, { flag, mode, flush }) {
   return {
     write: bytes => runLater(writing(later, fd, bytes, {}), {}),
     close() {
-      if (flush) descriptors.fsync(fd);
-      discard();
+      try {
+        if (flush) descriptors.fsync(fd);
+      } finally {
+        discard();
+      }
     },
     discard,
   };
@@ -121,8 +124,9 @@ async function writePieces(file, pieces, options) {
   await (signal && new Promise(resolve => void setImmediate(resolve, null))); // the caller's turn to abort
   checkSignal();
   const sink = whole ? wholeSink(pathOf(file), whole) : await descriptorSink(file, options);
-  const iterator = (pieces[Symbol.asyncIterator] ?? pieces[Symbol.iterator]).call(pieces);
+  let iterator;
   try {
+    iterator = (pieces[Symbol.asyncIterator] ?? pieces[Symbol.iterator]).call(pieces);
     for (let step = await iterator.next(); !step.done; step = await iterator.next()) {
       checkSignal();
       await sink.write(bytesOf(await step.value, encoding));
@@ -130,7 +134,7 @@ async function writePieces(file, pieces, options) {
     checkSignal();
   } catch (error) {
     sink.discard();
-    await iterator.return?.();
+    await iterator?.return?.();
     throw error;
   }
   sink.close();

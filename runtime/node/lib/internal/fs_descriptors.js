@@ -5,8 +5,8 @@ const native = require("native/files");
 const flags = require("internal/fs_constants");
 const { attempt, translate, systemError } = require("internal/system_errors");
 const { pathOf, integerOf, modeOf } = require("internal/fs_arguments");
-const { bytesOf, flagBits, sizeOf } = require("internal/fs_files");
-const { statsOf, mustFind } = require("internal/fs_stats");
+const { bytesOf, flagBits, sizeOf, openForWriting } = require("internal/fs_files");
+const { statsOf, mustFind, exists } = require("internal/fs_stats");
 const { secondsOf, ownerOf } = require("internal/fs_entries");
 const { invalidArgType, invalidArgValue, outOfRange, notAvailable } = require("internal/errors");
 
@@ -44,23 +44,25 @@ function opening(given, flag, mode) {
   }];
 }
 
-/** @param {ReturnType<typeof native.open>} opened */
-function noteOpened({ fd, mayWait }) {
+/** @type {(opened: ReturnType<typeof native.open>, options: Parameters<typeof native.open>[1]) => number} */
+function noteOpened({ fd, mayWait }, options) {
   if (mayWait) waiting.set(fd, newTurns());
+  else if (options?.write) openForWriting.set(fd, undefined);
   return fd;
 }
 
 /** @type {(path: PathLike, flag?: unknown, mode?: unknown) => number} */
 function open(given, flag, mode) {
   const [path, options] = opening(given, flag, mode);
-  return noteOpened(attempt(() => native.open(path, options), "open", path));
+  return noteOpened(attempt(() => native.open(path, options), "open", path), options);
 }
 
 /** @type {(path: PathLike, flag?: unknown, mode?: unknown) => number | Promise<number>} */
 function openLater(given, flag, mode) {
   if (!native.mayWait(pathOf(given))) return open(given, flag, mode);
   const [path, options] = opening(given, flag, mode);
-  return native.openLater(path, options).then(noteOpened, thrown => Promise.reject(translate(thrown, "open", path)));
+  return native.openLater(path, options)
+    .then(opened => noteOpened(opened, options), thrown => Promise.reject(translate(thrown, "open", path)));
 }
 
 /**
@@ -72,6 +74,7 @@ function close(given) {
   if (fd === 0) input?.fail(systemError("EBADF", "read"));
   if (fd <= 2) return;
   waiting.delete(fd);
+  openForWriting.delete(fd);
   attempt(() => native.close(fd), "close");
 }
 
@@ -85,7 +88,7 @@ function readNow({ fd, bytes, position }) {
 function writeNow({ fd, bytes, position }) {
   if (fd !== 1 && fd !== 2) return attempt(() => native.writeFrom(fd, bytes, Number(position)), "write");
   if (position >= 0) throw notAvailable("the position of fs.write for a standard stream");
-  require("internal/process_stdio").writerOf(fd)(bytes);
+  attempt(() => require("internal/process_stdio").writerOf(fd)(bytes), "write");
   return bytes.length;
 }
 
@@ -233,7 +236,7 @@ function fstat(given, options) {
   const fd = descriptorOf(given);
   if (fd > 2) return statsOf(attempt(() => native.fstat(fd), "fstat"), options);
   const real = require("native/system").platform === "win32" ? -1 : require("native/tty").systemDescriptor(fd);
-  if (real >= 0) return statsOf(mustFind(`/dev/fd/${real}`, true, "fstat"), options);
+  if (real >= 0 && exists(`/dev/fd/${real}`)) return statsOf(mustFind(`/dev/fd/${real}`, true, "fstat"), options);
   return statsOf({
     type: require("native/tty").isatty(fd) ? "character" : "pipe", mode: 0o600, user: 0, group: 0, size: 0, device: 0,
     inode: 0, links: 1, represents: 0, blocks: 0, blockSize: 4096, times: new Float64Array(8),

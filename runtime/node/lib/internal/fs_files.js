@@ -78,6 +78,33 @@ const readFileLater = (file, given) =>
   (mayWait(file) ? require("internal/fs_contents").readLater(file, optionsOf(given)) : readFile(file, given));
 
 /**
+ * The descriptors that write to stored files, each with its file's identity once that has been needed.
+ * @type {Map<number, string | undefined>}
+ */
+const openForWriting = new Map();
+
+/** @param {Pick<ExactStat, "device" | "inode">} found */
+const identityOf = ({ device, inode }) => `${device} ${inode}`;
+
+/**
+ * Such a file must not be replaced, or what the descriptor writes later would go to a file that has no name.
+ * @param {string} path
+ */
+function isOpenForWriting(path) {
+  if (openForWriting.size === 0) return false;
+  try {
+    const found = system.stat(path, { follow: true }), identity = identityOf(found);
+    for (const [fd, known] of openForWriting) {
+      if (!known) openForWriting.set(fd, identityOf(system.fstat(fd)));
+      if (found.inode && openForWriting.get(fd) === identity) return true;
+    }
+  } catch {
+    // The file is new, or the script may not examine files.
+  }
+  return false;
+}
+
+/**
  * Gives the options for core/files if the call only replaces a file or adds to it, which that can do all or nothing.
  * Any other call gets null, and needs a descriptor.
  * @param {PathLike | number} file
@@ -91,6 +118,7 @@ function wholeWriteOf(file, { flag, mode, flush }, later) {
   const others = bits & ~(O_WRONLY | O_RDWR | O_CREAT | O_EXCL | O_SYNC);
   const isWhole = creates && (others === O_TRUNC || others === O_APPEND || (others === 0 && exclusive));
   if (!isWhole || typeof file === "number" || (later && mayWait(file))) return null;
+  if (!append && isOpenForWriting(pathOf(file))) return null;
   // A host's own files refuse a mode, so no default one is passed.
   return { append, exclusive, sync, mode: mode === undefined || mode === null ? undefined : modeOf(mode) };
 }
@@ -139,6 +167,6 @@ function copyFile(source, target, mode) {
 
 module.exports = {
   bytesOf, flagBits, contentOf, sizeOf, wholeWriteOf, writeOptionsOf, readFile, readFileLater, truncate, copyFile,
-  writeFile: writeWith("w", false), writeFileLater: writeWith("w", true),
+  openForWriting, writeFile: writeWith("w", false), writeFileLater: writeWith("w", true),
   appendFile: writeWith("a", false), appendFileLater: writeWith("a", true),
 };
