@@ -264,9 +264,9 @@ func (s *splitter) pause() ast.Statement {
 	case s.source.Role != RoleModule:
 		return &ast.ExpressionStatement{Expression: s.step(Link)}
 	case s.function.Async:
-		return s.suspend(s.step(Link))
+		return s.suspend(s.base, s.step(Link))
 	}
-	return s.suspend(nil)
+	return s.suspend(s.base, nil)
 }
 
 // awaitImports returns the statement that holds the body back while an import waits at a top-level await.
@@ -274,14 +274,17 @@ func (s *splitter) awaitImports() []ast.Statement {
 	if s.runs == nil {
 		return nil
 	}
-	return []ast.Statement{&ast.IfStatement{If: s.base, Test: s.step(Wait), Consequent: s.suspend(s.step(Wait))}}
+	// The body's first instructions may have no position of their own, and then take that of the last import.
+	last := expressionOf(s.runs[len(s.runs)-1]).(*ast.CallExpression)
+	wait := func() ast.Expression { return hook(last, Wait, number(last.Idx0(), 0)) }
+	return []ast.Statement{&ast.IfStatement{If: last.Idx0(), Test: wait(), Consequent: s.suspend(last.Idx0(), wait())}}
 }
 
-func (s *splitter) suspend(value ast.Expression) ast.Statement {
+func (s *splitter) suspend(at file.Idx, value ast.Expression) ast.Statement {
 	if s.function.Async {
-		return &ast.ExpressionStatement{Expression: &ast.AwaitExpression{Await: s.base, Argument: value}}
+		return &ast.ExpressionStatement{Expression: &ast.AwaitExpression{Await: at, Argument: value}}
 	}
-	return &ast.ExpressionStatement{Expression: &ast.YieldExpression{Yield: s.base, Argument: value}}
+	return &ast.ExpressionStatement{Expression: &ast.YieldExpression{Yield: at, Argument: value}}
 }
 
 // step makes a call of Hook that belongs to no statement of the source.
