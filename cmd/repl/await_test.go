@@ -34,6 +34,21 @@ func TestImportedModulesMayAwait(t *testing.T) {
 			"a.mjs":    `import {b} from "./b.mjs"; export function f() { return "f" }; await 0; console.log("a", b)`,
 			"b.mjs":    `import {f} from "./a.mjs"; export const b = await 1; console.log("b", f())`,
 		}},
+		program{name: "siblings", stdout: "slow\ndone\nuser\ndeep\nbeside\nmain\njob\n", files: with(tree{
+			"main.mjs":   `import "./deep.mjs"; import "./beside.mjs"; console.log("main")`,
+			"deep.mjs":   `import "./user.mjs"; console.log("deep"); Promise.resolve("job").then(console.log)`,
+			"beside.mjs": `import "./slow.mjs"; console.log("beside")`,
+		})},
+		program{name: "whole cycle", stdout: "b\na\noutside\n", files: tree{
+			"main.mjs":    `import "./a.mjs"; import "./outside.mjs"`,
+			"a.mjs":       `import "./b.mjs"; await new Promise(r => setTimeout(r, 1)); console.log("a")`,
+			"b.mjs":       `import "./a.mjs"; await 0; console.log("b")`,
+			"outside.mjs": `import "./b.mjs"; console.log("outside")`,
+		}},
+		program{name: "failed cycle", stdout: "a fails\na fails\n", files: tree{
+			"main.mjs": `for (const name of "ab") await import("./" + name + ".mjs").catch(e => console.log(e.message))`,
+			"a.mjs":    `import "./b.mjs"; await 0; throw new Error("a fails")`, "b.mjs": `import "./a.mjs"`,
+		}},
 		program{name: "failure", stderr: "late failure", files: with(tree{
 			"main.mjs": `import "./bad.mjs"; console.log("main")`,
 		})},
@@ -51,4 +66,10 @@ func TestImportedModulesMayAwait(t *testing.T) {
 			"main.mjs": `import "./a.mjs"; console.log("main")`, "a.mjs": `await new Promise(() => {})`,
 		}},
 	)
+}
+
+func TestATimeoutStraightAfterTheImportsHasALine(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "main.mjs", "\nimport 'sennit/files'; for (;;);")
+	check(t, invocation{args: words("--timeout", "300ms", "main.mjs"), stderr: "main.mjs:2:", status: statusLimit})
 }

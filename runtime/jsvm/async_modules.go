@@ -1,6 +1,8 @@
 package jsvm
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/dop251/goja"
@@ -18,13 +20,35 @@ type suspension struct {
 	// isWaiting says that the body has begun and has yet to end. startedBy is the host's call in which it began.
 	isWaiting bool
 	startedBy bridge.CallID
+	// wasStopped says that it has failed after its call had ended, which is no fault of its own.
+	wasStopped bool
+	// cycleRoot is the module of its cycle that ends last. It is set once the whole cycle has begun.
+	cycleRoot *record
+	// ended is the promise of the body.
+	ended *goja.Promise
 	// importsDone is the promise that the body waits for, or nil if none of its imports waited.
 	importsDone goja.Value
 	// release lets an async module go on after its graph is linked.
 	release func(any) error
-	// importers has the functions to call when the wait is over.
-	importers []func()
+	// waiters has those that wait for it to end.
+	waiters []*waiter
 }
+
+// waiter is a module that waits for its imports, or a call of import().
+type waiter struct {
+	// importer is nil for import().
+	importer *record
+	// order tells which waiter began first, and left is the number of modules that it still waits for.
+	order, left     int
+	failure         goja.Value
+	resolve, reject func(any) error
+}
+
+// root returns the module that stands for r to importers outside its cycle.
+func (r *record) root() *record { return cmp.Or(r.cycleRoot, r) }
+
+// cycleFailure returns what r or its cycle has thrown, or nil.
+func (r *record) cycleFailure() goja.Value { return cmp.Or(r.failure, r.root().failure) }
 
 func promiseOf(value goja.Value) *goja.Promise {
 	if object, ok := value.(*goja.Object); ok && object.ExportType() == promiseType {
@@ -126,48 +150,80 @@ func (m *machine) asyncBody(r *record, ended goja.Value) func() error {
 
 // watch ends a module's wait when the promise of its body settles.
 func (m *machine) watch(r *record, ended goja.Value) {
-	finish := func(failure goja.Value) {
-		if !r.isWaiting {
-			return
-		}
-		if r.isWaiting = false; failure != nil {
-			r.failure, r.whenSettled = failure, nil
-		}
-		r.settle(failure == nil)
-		for _, notify := range r.importers {
-			notify()
-		}
-		r.importers = nil
-	}
+	r.ended = promiseOf(ended)
 	m.after(ended, func() goja.Value {
-		finish(nil)
+		m.wakeImporters(r)
 		return goja.Undefined()
-	}, finish)
+	}, func(goja.Value) { m.wakeImporters(r) })
+}
+
+// wakeImporters runs all that a module's end has made ready, in the order of the imports and ahead of any promise job:
+// https://tc39.es/ecma262/#sec-async-module-execution-fulfilled
+func (m *machine) wakeImporters(r *record) {
+	for ready := m.endWait(r, nil); len(ready) > 0; {
+		w := ready[0]
+		if ready = ready[1:]; w.importer != nil {
+			w.failure = cmp.Or(w.failure, w.importer.cycleFailure())
+		}
+		m.runAtOnce(func() {
+			if w.failure != nil {
+				realm.Must(w.reject(w.failure))
+			} else {
+				realm.Must(w.resolve(nil))
+			}
+		})
+		if w.importer != nil {
+			ready = m.endWait(w.importer, ready)
+		}
+	}
+}
+
+// endWait records the end of a module's body, if that has come. It adds the waiters that can now go on to ready, which
+// is sorted.
+func (m *machine) endWait(r *record, ready []*waiter) []*waiter {
+	if !r.isWaiting || r.ended.State() == goja.PromiseStatePending {
+		return ready
+	}
+	if r.isWaiting = false; r.ended.State() == goja.PromiseStateRejected {
+		r.failure, r.whenSettled, r.wasStopped = r.ended.Result(), nil, m.callHasEnded()
+	}
+	r.settle(r.failure == nil)
+	for _, w := range r.waiters {
+		if w.failure != nil { // another import has failed, and has woken it
+			continue
+		}
+		if w.left, w.failure = w.left-1, r.failure; w.left == 0 || w.failure != nil {
+			at, _ := slices.BinarySearchFunc(ready, w, func(a, b *waiter) int { return a.order - b.order })
+			ready = slices.Insert(ready, at, w)
+		}
+	}
+	r.waiters = nil
+	return ready
 }
 
 // whenFinished returns a promise that the modules of these imports have ended, or nil if none of them waits.
-func (m *machine) whenFinished(imports ...*edge) goja.Value {
-	var waiting []*record
+func (m *machine) whenFinished(importer *record, imports ...*edge) goja.Value {
+	m.waitersMade++
+	w := &waiter{importer: importer, order: m.waitersMade}
 	for _, e := range imports {
-		if e.to.isWaiting {
-			waiting = append(waiting, e.to)
+		if root := e.to.root(); root.isWaiting {
+			root.waiters = append(root.waiters, w)
+			w.left++
 		}
 	}
-	if waiting == nil {
+	if w.left == 0 {
 		return nil
 	}
-	promise, resolve, reject := m.vm.NewPromise()
-	left := len(waiting)
-	for _, r := range waiting {
-		r.importers = append(r.importers, func() {
-			if left--; r.failure != nil {
-				realm.Must(reject(r.failure))
-			} else if left == 0 {
-				realm.Must(resolve(nil))
-			}
-		})
-	}
+	var promise *goja.Promise
+	promise, w.resolve, w.reject = m.vm.NewPromise()
 	return m.vm.ToValue(promise)
+}
+
+// forgetCutShort drops the modules whose wait has ended with the call, so that a later call may load them again. Those
+// that have yet to run go too, since they may be linked to one.
+func (m *machine) forgetCutShort(call bridge.CallID) {
+	isCutShort := func(r *record) bool { return r.wasStopped || r.isWaiting && r.startedBy == call }
+	m.forget(func(r *record) bool { return isCutShort(r) || isCutShort(r.root()) || r.state == linked })
 }
 
 // refuseWaiting throws if require would have to wait for a module. It does so before any of the graph has run.
@@ -175,7 +231,7 @@ func (m *machine) refuseWaiting(required *record) {
 	seen := map[*record]bool{}
 	var visit func(r *record)
 	visit = func(r *record) {
-		if r.isWaiting || r.state == linked && r.hasStatements() && r.code.async {
+		if r.root().isWaiting || r.state == linked && r.hasStatements() && r.code.async {
 			m.throwTypeError("ERR_REQUIRE_ASYNC_MODULE", "require cannot wait for the top-level await of %s; use import",
 				fault.Quote(r.at.name))
 		}

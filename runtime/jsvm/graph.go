@@ -80,6 +80,8 @@ type graph struct {
 	stagedOrder []*record
 	// stack has the modules that are running, or that wait for the rest of their cycle.
 	stack []*record
+	// waitersMade numbers the waiters.
+	waitersMade int
 }
 
 // hasStatements reports whether the module has import or export statements.
@@ -159,7 +161,7 @@ func (m *machine) newLinkHook(r *record) goja.Value {
 			return e.names
 		case resolve.Wait:
 			if r.importsDone == nil {
-				r.importsDone = m.whenFinished(r.imports...)
+				r.importsDone = m.whenFinished(r, r.imports...)
 			}
 			return realm.OrUndefined(r.importsDone)
 		case resolve.Link:
@@ -226,8 +228,8 @@ func (m *machine) evaluate(r *record) {
 			return nil
 		}))
 	}
-	if r.failure != nil {
-		panic(r.failure)
+	if failure := r.cycleFailure(); failure != nil {
+		panic(failure)
 	}
 }
 
@@ -265,7 +267,7 @@ func (m *machine) track(r *record, body func() error) (err error) {
 		ended = nil
 	}
 	for _, member := range ended {
-		member.state, member.resume = evaluated, nil
+		member.state, member.resume, member.cycleRoot = evaluated, nil, r
 		if hasThrown {
 			member.failure, member.whenSettled = thrown.Value(), nil
 		}

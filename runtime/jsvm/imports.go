@@ -107,7 +107,7 @@ func (m *machine) newImportCall(from *record) goja.Value {
 				m.bindNames(e)
 				return e.names
 			}
-			if finished := m.whenFinished(e); finished != nil {
+			if finished := m.whenFinished(nil, e); finished != nil {
 				return m.after(finished, names, nil)
 			}
 			return names()

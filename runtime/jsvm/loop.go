@@ -222,4 +222,5 @@ func (m *machine) dropWork() {
 	m.timers.removeAllOf(own)
 	m.rejections = slices.DeleteFunc(m.rejections, func(r rejection) bool { return r.caller == own })
 	m.ticks, m.aborted = nil, nil
+	m.forgetCutShort(own)
 }

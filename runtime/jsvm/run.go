@@ -8,7 +8,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/inspect"
 	"github.com/sennit/sennit/internal/js/resolve"
 	"github.com/sennit/sennit/runtime/script"
@@ -37,9 +36,8 @@ type scripts struct {
 
 // enter runs an entry or a snippet, gives its value to use, and publishes its names, even after a failure.
 func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value, module *goja.Object) error) error {
-	var caller bridge.CallID
 	err := m.Guard(ctx, func(ctx context.Context) error {
-		m.running, m.wholeScript, caller = c.name, c.entry, m.instance.Caller()
+		m.running, m.wholeScript = c.name, c.entry
 		var at location
 		var module *goja.Object
 		if c.wrapped {
@@ -67,9 +65,6 @@ func (m *machine) enter(ctx context.Context, c *code, use func(value goja.Value,
 		}
 		return use(value, module)
 	})
-	if err != nil { // the call's timers and tasks are gone, so these modules would wait for ever
-		m.forget(func(r *record) bool { return r.isWaiting && r.startedBy == caller })
-	}
 	m.publish(c)
 	return err
 }

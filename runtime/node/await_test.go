@@ -33,6 +33,31 @@ func TestAModuleWhoseWaitWasCutShortLoadsAgain(t *testing.T) {
 	}
 }
 
+func TestAModuleThatAFailedCallLeftWaitingLoadsAgain(t *testing.T) {
+	for _, wait := range []string{`new Promise(() => setTimeout(() => { throw 1 }))`, `stop()`} {
+		ctx, cancel := context.WithCancel(t.Context())
+		stop := func(ctx context.Context) error {
+			cancel()
+			<-ctx.Done()
+			return ctx.Err()
+		}
+		vm, err := script.New(jsvm.Engine(jsvm.WithTransform(typescript.Transform)), script.Config{
+			Globals: map[string]any{"stop": stop},
+			Imports: fstest.MapFS{"slow.mjs": {Data: []byte(`export const tries = globalThis.tries = (globalThis.tries ?? 0) + 1
+				await 0; if (tries === 1) await ` + wait)}},
+		})
+		succeed(t, err)
+		succeed(t, vm.Run(t.Context(), "main.js", `exports.load = async () => (await import("./slow.mjs")).tries`))
+		if _, err := script.Call[int](ctx, vm, "load"); err == nil {
+			t.Errorf("%s: the first call has succeeded", wait)
+		}
+		if tries, err := script.Call[int](t.Context(), vm, "load"); tries != 2 {
+			t.Errorf("%s: got %d, %v", wait, tries, err)
+		}
+		succeed(t, vm.Close())
+	}
+}
+
 // cancelingWriter lets a script end its own call.
 type cancelingWriter context.CancelFunc
 
