@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"io"
+	"os"
 	"syscall"
 	"testing"
 	"time"
@@ -84,6 +85,26 @@ func TestAStoppedScriptLetsItsProgramsCleanUp(t *testing.T) {
 		if got != "cleaned\n" || status != statusTerminated {
 			t.Errorf("%s: got %q and status %d", form, got, status)
 		}
+	}
+}
+
+func TestAStoppedScriptCatchesNothing(t *testing.T) {
+	const ready = `"echo ready; exec sleep 60", { stdio: "inherit", shell: true }`
+	for _, way := range [][]string{nil, words("--memory", "1GiB")} {
+		for _, wait := range []string{
+			`require("child_process").execSync(` + ready + `)`,
+			`await require("events").once(require("child_process").spawn(` + ready + `), "exit")`,
+		} {
+			code := `try { ` + wait + ` } catch {} require("fs").writeFileSync("late", "")`
+			t.Chdir(t.TempDir())
+			_, status := signalled(t, way, code, syscall.SIGINT, false)
+			if _, err := os.Stat("late"); err == nil || status != statusInterrupted {
+				t.Errorf("%q %s: got %v and status %d", way, wait, err, status)
+			}
+		}
+		check(t, invocation{args: append(way, "--timeout", "1s", "--js", "-e", `const { execSync } = require("child_process")
+			try { execSync("exec sleep 60") } finally { console.log("a deadline leaves time") }`),
+			stdout: "a deadline leaves time\n", stderr: "time limit", status: statusLimit})
 	}
 }
 

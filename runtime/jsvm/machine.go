@@ -53,6 +53,8 @@ type machine struct {
 	exitCode int
 	// wholeScript is set while the call runs an entry script, which ends with the event exit as a Node process does.
 	wholeScript bool
+	// listenerHasThrown is set once a listener for uncaughtException has thrown in this call.
+	listenerHasThrown bool
 	// arguments is memory for those of a call from the host.
 	arguments [4]goja.Value
 }
@@ -104,7 +106,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 	m.interrupter.Disarm()
 	m.vm.ClearInterrupt()
 	m.running, m.lastJob, m.instance.Due = "", 0, time.Time{}
-	m.allowance, m.wholeScript = allowance{}, false
+	m.allowance, m.wholeScript, m.listenerHasThrown = allowance{}, false, false
 	m.asyncContext, m.lastJobContext, m.onIdle = nil, nil, nil
 	m.timers.resume()
 	if len(m.timers.queue) > 0 {
@@ -206,4 +208,22 @@ func (m *machine) find(name string) (function export, ok bool) {
 func (m *machine) interrupt() {
 	m.vm.Interrupt(nil)
 	m.regexps.Stop()
+}
+
+// supervisor is the machine's bridge.Supervisor.
+type supervisor struct {
+	*alarm.Interrupter
+	m *machine
+}
+
+// AllowUnwinding gives no time to a script of the command that a signal has stopped. In Node it would end there, so its
+// catch blocks take any error for an ordinary failure, and go on.
+func (s supervisor) AllowUnwinding() {
+	deadline, bounded := s.Context().Deadline() // in a worker, the error does not tell a timeout from a signal
+	isLate := bounded && !time.Now().Before(deadline)
+	if realm.InCommand && s.m.wholeScript && s.Context().Err() != nil && !isLate {
+		s.m.interrupt() // the alarm may not have fired yet
+		return
+	}
+	s.Interrupter.AllowUnwinding()
 }

@@ -175,6 +175,11 @@ func (m *machine) exitAfter(ctx context.Context, failure *script.Error) *script.
 		ctx.Err() != nil {
 		return failure
 	}
+	chosen := *failure
+	if m.listenerHasThrown { // Node emits no exit then
+		chosen.Status = statusListenerThrew
+		return &chosen
+	}
 	m.exitCode = 1
 	m.vm.ClearInterrupt()
 	err := m.try(func() error { return m.turn(m.emitExit) })
@@ -186,7 +191,6 @@ func (m *machine) exitAfter(ctx context.Context, failure *script.Error) *script.
 		}
 	}
 	if m.exitCode > 1 || m.exitCode < 0 {
-		chosen := *failure
 		chosen.Status = m.exitCode
 		return &chosen
 	}

@@ -35,7 +35,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m.interrupter = alarm.NewInterrupter(m.interrupt, m.resume, vmutil.Stopped)
 	m.instance = bridge.Of(binding.Instance())
-	m.instance.Supervisor, m.instance.RunDue = m.interrupter, m.runDue
+	m.instance.Supervisor, m.instance.RunDue = supervisor{m.interrupter, m}, m.runDue
 	vm.SetAsyncContextTracker(jobTracker{m})
 	binding.Await, m.instance.AroundCallback = m.awaitCallback, m.withJobs
 	vm.SetPromiseRejectionTracker(m.trackRejection)

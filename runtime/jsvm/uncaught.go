@@ -15,6 +15,9 @@ import (
 // A script that may exit can listen for process's event uncaughtException, and then goes on after an error in its top
 // level, a timer, a tick or a promise. What a function throws to the host that called it is not uncaught.
 
+// statusListenerThrew is Node's exit status after such a listener has thrown: https://nodejs.org/api/process.html#exit-codes
+const statusListenerThrew = 7
+
 // offerException returns nil if err is an exception that a listener has taken. It must run inside a turn.
 func (m *machine) offerException(err error) error {
 	exception, ok := err.(*goja.Exception)
@@ -47,7 +50,12 @@ func (m *machine) mayOffer(value goja.Value) bool {
 }
 
 // offer returns unheard if there is no listener, and a listener's own error, which is not offered again.
-func (m *machine) offer(value goja.Value, origin string, unheard error) error {
+func (m *machine) offer(value goja.Value, origin string, unheard error) (err error) {
+	defer func() {
+		if _, hasThrown := err.(*goja.Exception); hasThrown && err != unheard {
+			m.listenerHasThrown = true
+		}
+	}()
 	if _, err := m.emit("uncaughtExceptionMonitor", value, m.vm.ToValue(origin)); err != nil {
 		return err
 	}

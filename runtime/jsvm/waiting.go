@@ -121,7 +121,7 @@ func (m *machine) stopWaiting(ctx context.Context) error {
 	}
 	own := m.instance.Outermost()
 	if m.instance.UnfinishedOf(own) > 0 && m.awaited != nil {
-		m.interrupter.AllowUnwinding()
+		m.instance.Supervisor.AllowUnwinding()
 		err := m.turn(func() error {
 			for t := range m.instance.UnfinishedTasks {
 				if t.Caller == own {

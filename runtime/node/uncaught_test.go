@@ -40,3 +40,16 @@ func TestAScriptThatMayNotExitCannotListenForUncaughtErrors(t *testing.T) {
 	}
 	succeed(t, vm.Close())
 }
+
+func TestAListenerForUncaughtErrorsThatThrowsGivesNodesStatus(t *testing.T) {
+	for _, failure := range []string{`throw 1`, `Promise.reject(1)`, `setTimeout(() => { throw 1 })`} {
+		var printed strings.Builder
+		vm, err := script.New(engine, script.Config{Exit: true, Stdout: &printed})
+		succeed(t, err)
+		err = vm.Run(t.Context(), "main.js", `process.on("exit", console.log).on("uncaughtException", () => { throw 2 });`+failure)
+		if err == nil || script.AsError(err).Status != 7 || printed.Len() > 0 {
+			t.Errorf("%s: printed %q, and then %#v", failure, &printed, err)
+		}
+		succeed(t, vm.Close())
+	}
+}
