@@ -39,6 +39,8 @@ type loop struct {
 	asyncContext goja.Value
 	// onIdle is what realm.Machine.OnIdle has set during this call.
 	onIdle goja.Callable
+	// onCallEnd is realm.Machine.OnCallEnd.
+	onCallEnd goja.Callable
 }
 
 func (l *loop) swapAsyncContext(next goja.Value) (previous goja.Value) {

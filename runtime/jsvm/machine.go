@@ -80,10 +80,14 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		if err := work(ctx); err != nil {
 			return err
 		}
+		settle := m.settleReadyTasks
 		if m.onIdle != nil {
-			return m.runToIdle(ctx, false)
+			settle = func() error { return m.runToIdle(ctx, false) }
 		}
-		return m.settleReadyTasks()
+		if err := settle(); err != nil {
+			return err
+		}
+		return m.runOwed()
 	})
 	err = m.leaveJob(err)
 	if err == nil || m.aborted != nil {
@@ -97,6 +101,7 @@ func (m *machine) Guard(ctx context.Context, work func(context.Context) error) e
 		}
 		failure := m.failure(ctx, err)
 		m.dropWork()
+		m.runOwedAfter(ctx, failure)
 		err = m.exitAfter(ctx, failure)
 		m.exitCode = 0
 	} else if m.instance.Unwound {

@@ -22,5 +22,9 @@ func asyncNatives(l *library) goja.Value {
 			callback, _ := goja.AssertFunction(c.Argument(0))
 			return l.OnIdle(callback)
 		},
+		"onCallEnd": func(c nativeCall) any {
+			*l.OnCallEnd, _ = goja.AssertFunction(c.Argument(0))
+			return goja.Undefined()
+		},
 	})
 }

@@ -12,4 +12,6 @@ declare module "native/async" {
    * It reports whether this call had a callback already.
    */
   function onIdle(callback: (willExit: boolean) => boolean): boolean;
+  /** Runs callback once, as a host's call ends. It may ask for itself again, and then runs in this call or the next. */
+  function onCallEnd(callback: () => void): void;
 }

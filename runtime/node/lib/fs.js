@@ -4,7 +4,7 @@
 const constants = require("internal/fs_constants");
 const { absent, invalidArgType } = require("internal/errors");
 const { abortError } = require("internal/abort");
-const { yieldToEvents } = require("internal/event_loop");
+const { yieldToEvents, deferWith } = require("internal/event_loop");
 const { lazily } = require("internal/lazy_members");
 const { optionsOf } = require("internal/fs_arguments");
 const { Stats, Dirent, exists, access, stat, lstat } = require("internal/fs_stats");
@@ -74,10 +74,11 @@ const withCallback = (call, valuesOf = result => (result === undefined ? [] : [r
   let callback = args.pop();
   while (callback === undefined && args.length > 0) callback = args.pop();
   if (typeof callback !== "function") throw invalidArgType("cb", "function", callback);
+  const defer = Reflect.get(callback, deferWith) ?? setImmediate;
   /** @param {unknown} error */
-  const fail = error => void setImmediate(() => callback(error));
+  const fail = error => void defer(() => callback(error));
   /** @param {unknown} result */
-  const succeed = result => void setImmediate(() => callback(null, ...valuesOf(result, args)));
+  const succeed = result => void defer(() => callback(null, ...valuesOf(result, args)));
   try {
     const result = call(...args);
     if (result instanceof Promise) result.then(succeed, fail);

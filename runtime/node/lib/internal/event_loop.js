@@ -50,4 +50,7 @@ class Waits {
   }
 }
 
-module.exports = { yieldToEvents, Waits };
+/** A stream or a callback can have under this key the function that defers its step, in place of the usual one. */
+const deferWith = Symbol("deferWith");
+
+module.exports = { yieldToEvents, Waits, deferWith };

@@ -5,6 +5,8 @@ const { Buffer } = require("buffer");
 const { Readable } = require("internal/stream_readable");
 const { Writable } = require("internal/stream_writable");
 const { fail, streamError } = require("internal/stream_base");
+const { deferWith } = require("internal/event_loop");
+const { owedTick, owedImmediate } = require("internal/owed_steps");
 const { pathOf, optionsOf, integerOf, booleanOf } = require("internal/fs_arguments");
 const { codedError, invalidArgType, outOfRange } = require("internal/errors");
 
@@ -105,13 +107,16 @@ const shared = {
   _construct(done) {
     if (typeof this.fd === "number") return done();
     if (this.open === shared.open) {
-      return this[hidden].calls.open(this.path, this.flags, this.mode, /** @type {Counted} */ ((error, fd) => {
+      /** @type {Counted} */
+      const opened = (error, fd) => {
         if (error) return done(error);
         this.fd = fd;
         done();
         this.emit("open", fd);
         return this.emit("ready");
-      }));
+      };
+      if (this instanceof WriteStream) Reflect.set(opened, deferWith, owedImmediate);
+      return this[hidden].calls.open(this.path, this.flags, this.mode, opened);
     }
     const { emit } = this;
     this.emit = (name, ...args) => {
@@ -210,6 +215,7 @@ function writeAll(self, chunks, done, stalls = 0) {
     }
     return writeAll(self, [Buffer.concat(chunks).subarray(count)], done, count > 0 ? 0 : stalls + 1);
   };
+  Reflect.set(written, deferWith, owedImmediate);
   file.isBusy = true;
   if (chunks.length === 1 && write) write.call(file.calls, self.fd, chunks[0], 0, size, self.pos, written);
   else writev.call(file.calls, self.fd, chunks, self.pos, written);
@@ -238,5 +244,6 @@ function inherit(Class, Base, members) {
 
 inherit(ReadStream, Readable, reading);
 inherit(WriteStream, Writable, writing);
+Object.defineProperty(WriteStream.prototype, deferWith, { value: owedTick });
 
 module.exports = { ReadStream, WriteStream };

@@ -3,6 +3,7 @@
 const EventEmitter = require("events");
 const { intrinsic } = require("native/util");
 const { codedError, invalidArgType, invalidArgValue, outOfRange } = require("internal/errors");
+const { deferWith } = require("internal/event_loop");
 const { requireEncoding } = require("internal/encodings");
 
 const { nextTick } = intrinsic("process");
@@ -147,7 +148,7 @@ function setUpStream(stream, options, methods, start) {
     if (states[0].destroyed) return states[0].destroyLater?.(/** @type {Error} */ (error));
     return error ? fail(stream, error, true) : start();
   };
-  nextTick(() => {
+  (Reflect.get(stream, deferWith) ?? nextTick)(() => {
     try {
       stream._construct?.(error => nextTick(constructed, error));
     } catch (error) {
