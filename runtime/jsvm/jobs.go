@@ -117,12 +117,16 @@ func (m *machine) runJobs() {
 	}
 }
 
-func (m *machine) runEachJob(goja.FunctionCall) goja.Value {
+func (m *machine) runEachJob(call goja.FunctionCall) goja.Value {
 	for {
 		if len(m.taken) == 0 {
 			m.taken = private.TakeJobs(m.vm)
 		}
-		if len(m.taken) == 0 {
+		if len(m.taken) == 0 && len(m.ticks) > 0 && m.aborted == nil { // as in Node, a job's ticks wait for all jobs
+			m.lastJob = 0
+			m.runTicks(call)
+			continue
+		} else if len(m.taken) == 0 {
 			return goja.Undefined()
 		}
 		job := m.taken[0]

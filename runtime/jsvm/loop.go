@@ -143,8 +143,8 @@ func (m *machine) runTicks(goja.FunctionCall) goja.Value {
 
 func (m *machine) nextTick(call goja.FunctionCall) goja.Value {
 	m.ticks = append(m.ticks, m.task("nextTick", call, 1))
-	if len(m.ticks) == 1 {
-		m.enqueue(m.runTicks) // for a tick asked for outside a turn
+	if len(m.ticks) == 1 && m.work == nil && !m.draining { // outside a turn, nothing else would run it
+		m.enqueue(m.runTicks)
 	}
 	return goja.Undefined()
 }
