@@ -93,7 +93,7 @@ func (m *machine) startLibrary() {
 		m.library = m.engine.StartLibrary(&realm.Machine{
 			VM: m.vm, Binding: m.binding, Config: &m.config, Intrinsic: m.intrinsic, RequireFrom: m.requireFrom,
 			HasEvents: m.hasEvents, AsyncContext: &m.asyncContext, OnIdle: m.setOnIdle, Filename: m.filenameOf,
-			OnCallEnd: &m.onCallEnd,
+			Owe: m.owe, TakeOwed: m.takeOwed,
 		})
 		m.guard.Locales.Library = m.library
 	}

@@ -39,8 +39,9 @@ type loop struct {
 	asyncContext goja.Value
 	// onIdle is what realm.Machine.OnIdle has set during this call.
 	onIdle goja.Callable
-	// onCallEnd is realm.Machine.OnCallEnd.
-	onCallEnd goja.Callable
+	// owed has the steps of realm.Machine.Owe that are yet to run, and lastOwed is the latest one's number.
+	owed     map[int64]task
+	lastOwed int64
 }
 
 func (l *loop) swapAsyncContext(next goja.Value) (previous goja.Value) {

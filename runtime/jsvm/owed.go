@@ -3,6 +3,10 @@ package jsvm
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
+
+	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/runtime/script"
 )
@@ -11,14 +15,31 @@ import (
 // would keep a call waiting for a pipeline that it has left to run in the background.
 const owedTurns = 4
 
-// runOwed serves realm.Machine.OnCallEnd.
+func (m *machine) owe(call goja.FunctionCall) int64 {
+	if m.owed == nil {
+		m.owed = map[int64]task{}
+	}
+	m.lastOwed++
+	m.owed[m.lastOwed] = m.task("owe", call, 1)
+	return m.lastOwed
+}
+
+func (m *machine) takeOwed(id int64) bool {
+	_, isOwed := m.owed[id]
+	delete(m.owed, id)
+	return isOwed
+}
+
+// runOwed serves realm.Machine.Owe. A step that another one owes is for the next turn.
 func (m *machine) runOwed() error {
-	for i := 0; i < owedTurns && m.onCallEnd != nil && m.aborted == nil; i++ {
-		owed := m.onCallEnd
-		m.onCallEnd = nil
+	for i := 0; i < owedTurns && len(m.owed) > 0 && m.aborted == nil; i++ {
 		if err := m.turn(func() error {
-			_, err := owed(nil)
-			return m.offerException(err)
+			for _, id := range slices.Sorted(maps.Keys(m.owed)) {
+				if step := m.owed[id]; !m.callHasEnded() && m.takeOwed(id) {
+					m.runTask(step)
+				}
+			}
+			return nil
 		}); err != nil {
 			return err
 		}
@@ -29,7 +50,7 @@ func (m *machine) runOwed() error {
 // runOwedAfter is runOwed for a call that has failed and dropped its work. A whole script ends there, as a Node process
 // does, and a call that was stopped has no time left, so those leave the work to the next call.
 func (m *machine) runOwedAfter(ctx context.Context, failure *script.Error) {
-	if m.onCallEnd == nil || m.wholeScript || failure.Code == script.Exit || ctx.Err() != nil {
+	if len(m.owed) == 0 || m.wholeScript || failure.Code == script.Exit || ctx.Err() != nil {
 		return
 	}
 	m.vm.ClearInterrupt()

@@ -22,9 +22,7 @@ func asyncNatives(l *library) goja.Value {
 			callback, _ := goja.AssertFunction(c.Argument(0))
 			return l.OnIdle(callback)
 		},
-		"onCallEnd": func(c nativeCall) any {
-			*l.OnCallEnd, _ = goja.AssertFunction(c.Argument(0))
-			return goja.Undefined()
-		},
+		"owe":      func(c nativeCall) any { return l.Owe(c.FunctionCall) },
+		"takeOwed": func(c nativeCall) any { return l.TakeOwed(c.Argument(0).ToInteger()) },
 	})
 }

@@ -3,8 +3,10 @@
 package node_test
 
 import (
+	"context"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/sennit/sennit/bindings/std"
@@ -50,6 +52,46 @@ func TestACallWritesOutItsStreamsEvenIfItFails(t *testing.T) {
 				t.Errorf("a stream that cannot open gave %v", err)
 			}
 			succeed(t, ended, returned, vm.Close())
+		}
+	})
+}
+
+// chainer writes from each write's callback, for longer than one call writes out, and then throws.
+const chainer = `
+const store = new (require("async_hooks").AsyncLocalStorage)(), seen = new Set();
+exports.begin = () => store.run("kept", () => {
+  const log = require("fs").createWriteStream("log.txt");
+  const next = left => log.write("x", () => {
+    seen.add(store.getStore()).add(isLater());
+    if (left === 0) throw new Error("planned");
+    next(left - 1);
+  });
+  next(8);
+});
+exports.seen = () => [...seen].join();
+`
+
+func TestAStreamThatOutlivesItsCallIsLeftoverWork(t *testing.T) {
+	type later struct{}
+	inBothPlaces(t, func(t *testing.T, e script.Engine) {
+		t.Chdir(t.TempDir())
+		var reported atomic.Int32
+		vm, err := script.New(e, script.Config{
+			Modules: std.Modules(std.AllFiles()), OnError: func(error) { reported.Add(1) },
+			Globals: map[string]any{"isLater": func(ctx context.Context) bool { return ctx.Value(later{}) != nil }},
+		})
+		succeed(t, err)
+		succeed(t, vm.Run(t.Context(), "chainer.js", chainer))
+		_, err = script.Call[any](t.Context(), vm, "begin")
+		succeed(t, err)
+		for range 9 {
+			if seen, err := script.Call[string](context.WithValue(t.Context(), later{}, true), vm, "seen"); seen != "kept,false" {
+				t.Fatalf("got %q, %v", seen, err)
+			}
+		}
+		succeed(t, vm.Close())
+		if reported.Load() != 1 {
+			t.Errorf("OnError got %d errors", reported.Load())
 		}
 	})
 }

@@ -28,8 +28,10 @@ type Machine struct {
 	// OnIdle makes the running call wait until it has no timers or tasks, and then run callback, for as long as that
 	// returns true. What it throws fails the call. Its argument says whether process.exitCode will count.
 	OnIdle func(callback goja.Callable) (wasSet bool)
-	// OnCallEnd is cleared and run as a call ends, even a failed one. If it is set again it runs again, a few times.
-	OnCallEnd *goja.Callable
+	// Owe has a step run as a call ends, even a failed one, on behalf of the call that asks now. TakeOwed withdraws it,
+	// and reports whether it had yet to run.
+	Owe      func(step goja.FunctionCall) (id int64)
+	TakeOwed func(id int64) bool
 	// Filename returns the __filename of the script that has this name in errors, or else the name.
 	Filename func(name string) string
 	// RequireFrom makes the require of a script at an absolute path or a file URL. For other text it gives undefined.

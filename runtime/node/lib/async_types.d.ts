@@ -12,6 +12,8 @@ declare module "native/async" {
    * It reports whether this call had a callback already.
    */
   function onIdle(callback: (willExit: boolean) => boolean): boolean;
-  /** Runs callback once, as a host's call ends. It may ask for itself again, and then runs in this call or the next. */
-  function onCallEnd(callback: () => void): void;
+  /** Has step run as a host's call ends, on behalf of the call that asks now. It gives a number for takeOwed. */
+  function owe(step: () => void): number;
+  /** Withdraws a step, and reports whether it had yet to run. */
+  function takeOwed(id: number): boolean;
 }

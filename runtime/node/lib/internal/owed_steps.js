@@ -2,25 +2,12 @@
 // lose what it has queued, or stall for good. So its steps are owed: those that are left run as the call ends.
 
 const { intrinsic } = require("native/util");
-const { onCallEnd } = require("native/async");
-
-/** @type {Set<() => void>} */
-const owed = new Set();
-
-function runOwed() {
-  try {
-    for (const run of Array.from(owed)) run(); // a step may owe another, which is for the next turn
-  } finally {
-    if (owed.size > 0) onCallEnd(runOwed);
-  }
-}
+const native = require("native/async");
 
 /** @type {(step: () => void) => () => void} Gives a function that runs the step unless it has run. */
 function owe(step) {
-  const run = () => void (owed.delete(run) && step());
-  owed.add(run);
-  onCallEnd(runOwed);
-  return run;
+  const id = native.owe(step);
+  return () => void (native.takeOwed(id) && step());
 }
 
 /** @type {(step: () => void) => void} */
