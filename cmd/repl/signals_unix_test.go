@@ -79,7 +79,9 @@ func TestAScriptListensForSignals(t *testing.T) {
 }
 
 func TestAStoppedScriptLetsItsProgramsCleanUp(t *testing.T) {
-	const line = `"trap 'echo cleaned; exit' TERM; echo ready; while :; do sleep 1; done", { stdio: "inherit", shell: true }`
+	// A trap waits for a command in the foreground, and one that is just starting may miss the signal.
+	const line = `"trap 'echo cleaned; exit' TERM; echo ready; while :; do sleep 0.02; done",
+		{ stdio: "inherit", shell: true }`
 	for _, form := range []string{"spawn", "spawnSync"} {
 		got, status := signalled(t, nil, `require("child_process").`+form+`(`+line+`)`, syscall.SIGTERM, false)
 		if got != "cleaned\n" || status != statusTerminated {
