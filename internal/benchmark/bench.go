@@ -15,6 +15,8 @@ type bench struct {
 	root, testdata, scratch, peers, corpus string
 	rounds, convertBytes, shortLines       int
 	records, constants, calls              int
+	// jobSize, if set, replaces the size of every job's inputs, so that a test is quick.
+	jobSize int
 	results
 }
 

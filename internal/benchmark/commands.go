@@ -29,6 +29,7 @@ var works = []work{
 	{"contraction", contraction},
 	{"growth", growth},
 	{"lua-records", smallRecords},
+	{"jobs-output", jobs(outputJobs...)},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
 	{"floats", floatParsing},

@@ -144,10 +144,10 @@ func TestEveryWorkRunsOrSaysWhatItLacks(t *testing.T) {
 	save(t, filepath.Join(dir, "growth", "echo.lua"), "-- 7\nprint(arg[1])")
 	save(t, filepath.Join(dir, "programs", "one.lua"), "print(1)")
 	b := bench{root: must(moduleRoot()), testdata: dir, scratch: t.TempDir(), corpus: dir, rounds: 1, convertBytes: 100,
-		shortLines: 160, records: 10, constants: 10, calls: 200}
+		shortLines: 160, records: 10, constants: 10, calls: 200, jobSize: 10}
 	for _, w := range works {
-		before := len(b.rows) + len(b.notes)
-		if err := b.measure(w); err != nil || len(b.rows)+len(b.notes) == before {
+		before := len(b.rows) + len(b.jobRows) + len(b.notes)
+		if err := b.measure(w); err != nil || len(b.rows)+len(b.jobRows)+len(b.notes) == before {
 			t.Errorf("%s gave no row and no note: %v", w.name, err)
 		}
 	}

@@ -9,9 +9,10 @@ import (
 )
 
 type results struct {
-	rows  []row
-	notes []string
-	bars  []bar
+	rows    []row
+	jobRows []jobRow
+	notes   []string
+	bars    []bar
 }
 
 type row struct{ work, peer, ours, theirs, ratio, goal string }
@@ -101,6 +102,9 @@ func (r *results) markdown(method string, withGoals bool) string {
 			fmt.Fprintf(&out, " %s |", row.goal)
 		}
 		out.WriteString("\n")
+	}
+	if len(r.jobRows) > 0 {
+		out.WriteString("\n" + jobTable(r.jobRows, withGoals))
 	}
 	fmt.Fprintf(&out, "\n%s\nTimes are of the whole process, by the wall clock unless marked. Speeds are in "+
 		"bytes of UTF-8, in memory,\nand over several files they are geometric means.\n", method)
