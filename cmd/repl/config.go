@@ -13,6 +13,7 @@ import (
 	"github.com/sennit/sennit/bindings/std"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/store"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/runtime/jsvm"
 	"github.com/sennit/sennit/runtime/luavm"
 	"github.com/sennit/sennit/runtime/node"
@@ -82,9 +83,14 @@ func (o *options) hosted(engine script.Engine) script.Engine {
 func (o *options) config(args []string, grants ...std.Option) script.Config {
 	c := script.Config{Stdout: stdout, Stderr: os.Stderr, Args: args, Timeout: cmp.Or(o.timeout, -1),
 		MaxDepth: maxCallDepth, Advice: advice}
-	c.OnError = func(err error) { fmt.Fprintln(os.Stderr, script.AsError(err).Report()) }
+	c.OnError = func(err error) {
+		blocking.FlushOutput()
+		fmt.Fprintln(os.Stderr, script.AsError(err).Report())
+	}
 	if o.timeout > 0 {
 		c.Stdout = timedOutput{stdout, os.Stdout}
+	} else if o.runsScript && !isTerminal(os.Stdout) && (o.sandbox != nil || !o.needsWorker()) {
+		c.Stdout = heldOutput{blocking.HoldOutput(stdout)}
 	}
 	grants = append(grants, std.Stdio(o.input, c.Stdout))
 	c.Modules = []bindings.Module{o.httpModule(), store.ForCommand()}

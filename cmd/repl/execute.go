@@ -62,6 +62,7 @@ func (o *options) runFile(args []string) error {
 	if err != nil {
 		return usageError{error: err}
 	}
+	o.runsScript = true
 	name, c := o.scriptName(args[0]), o.config(args)
 	if o.sandbox != nil {
 		name, c.Imports = o.throughLink(args[0], name)
@@ -86,6 +87,7 @@ func (o *options) runCode() error {
 	if o.print {
 		name = "-p"
 	}
+	o.runsScript = true
 	c := o.config(append([]string{name}, o.args...))
 	if c.ModuleGlobals = !o.asNode; o.asNode {
 		c.Args = o.args
@@ -124,6 +126,9 @@ func withVM(engine script.Engine, c script.Config, use vmUser) error {
 	}
 	err = interruptibly(func(ctx context.Context) error { return use(ctx, vm) })
 	closeErr := vm.Close()
+	if printErr := releaseOutput(); closeErr == nil {
+		closeErr = printErr
+	}
 	if exit, ok := err.(*script.Error); ok && exit.Code == script.Exit && exit.Status == statusOK {
 		err = nil
 	}

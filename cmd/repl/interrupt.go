@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/internal/fileop"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
@@ -171,6 +172,10 @@ func (r *signalRelay) StopBy(number int) bool {
 
 // abandon ends the process when its script cannot be stopped.
 func abandon(reason string, status int) {
+	const patience = 100 * time.Millisecond // the script may be stuck because nobody reads its output
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	_, _ = blocking.Call(ctx, func() (bool, error) { return true, blocking.ReleaseOutput() })
+	cancel()
 	fmt.Fprintln(os.Stderr, "sennit:", reason)
 	reportDropped(cleanup.RemoveFiles())
 	if finish := finishProfile.Load(); finish != nil {

@@ -28,6 +28,7 @@ import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/internal/wire"
 	"github.com/sennit/sennit/runtime/script"
 	"github.com/sennit/sennit/runtime/worker"
@@ -59,6 +60,7 @@ func main() {
 func run(args []string) (status int) {
 	defer func() {
 		if recovered := recover(); recovered != nil {
+			blocking.FlushOutput()
 			status = report(fmt.Errorf("internal error: %v", recovered))
 		}
 	}()

@@ -40,6 +40,8 @@ Exit status: 0, 1 for a script error, 2 for wrong usage, 3 for a limit,
 
 type options struct {
 	js, help, version, interactive bool
+	// runsScript is set for a user's file or code, as against the prompt or a bundled command.
+	runsScript bool
 	// asNode is set when a script has started the command as process.execPath.
 	asNode bool
 	// banner is -v, which as in lua prints the version before any script.

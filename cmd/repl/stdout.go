@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/stdio"
 	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
@@ -54,6 +55,19 @@ func (t timedOutput) Write(data []byte) (int, error) { return t.writeTo(t.sink, 
 
 func (t timedOutput) Until(stop blocking.Stop) io.Writer {
 	return timedOutput{t.output, blocking.Output(stop, os.Stdout)}
+}
+
+// heldOutput is standard output for a script that prints to a file or a pipe.
+type heldOutput struct{ *blocking.Held }
+
+func (heldOutput) SyscallConn() (syscall.RawConn, error) { return stdout.SyscallConn() }
+
+// releaseOutput writes what is held. A closed pipe is no error here, since report looks for that itself.
+func releaseOutput() error {
+	if err := blocking.ReleaseOutput(); err != nil && !isClosedPipe(err) {
+		return stdio.CannotPrint(err)
+	}
+	return nil
 }
 
 // SyscallConn lets a script see whether its output is a terminal.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/sys/blocking"
 	"github.com/sennit/sennit/internal/sys/cleanup"
 )
 
@@ -54,6 +55,7 @@ type pipe struct {
 }
 
 func launch(command *exec.Cmd, c Command, files [3]*os.File, mayUseTerminal bool) (_ *Process, err error) {
+	blocking.FlushOutput()
 	p := &Process{asked: c, command: command, closed: make(chan struct{}), ended: make(chan struct{})}
 	wantsPipe := [3]bool{c.LiveInput || len(c.Input) > 0, !c.Discard[0], !c.Discard[1]}
 	for i, own := range []*os.File{os.Stdin, os.Stdout, os.Stderr} {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sennit/sennit/core/fault"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // maxUnfinishedTasks bounds the async calls of one VM. A task is unfinished until its script has had the result.
@@ -281,6 +282,9 @@ func (in *Instance) AwaitTasks(until time.Time) error {
 	in.taskMutex.Unlock()
 	if ready {
 		return ctx.Err()
+	}
+	if until.IsZero() || time.Until(until) > 0 {
+		blocking.FlushOutput()
 	}
 	if in.remote > 0 {
 		// The other process cannot see the tasks that run here, so its wait is cut short to poll them.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/proc"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // A script's programs run in the process that holds the grants, so each thing that it does with one is a value too.
@@ -111,6 +112,9 @@ func (l *Local) programGrant() *Local { return l }
 // Do performs a request under the grant of files, which allows no program unless it is a Local. An operation that waits
 // is ended by CloseProgram.
 func (ps *Programs) Do(files any, r ProgramRequest) (result ProgramResult, err error) {
+	if r.Op != ReadPipe { // the program may answer on standard output, and a signal may end this process
+		blocking.FlushOutput()
+	}
 	granted := new(Local)
 	if granter, ok := files.(programGranter); ok {
 		granted = granter.programGrant()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/internal/lua/interp"
 	"github.com/sennit/sennit/internal/lua/stdlib"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // This file and debug_levels.go have the debug functions that read the stack, and debug.debug. Package stdlib has the
@@ -92,7 +93,7 @@ func (m *machine) newPrompt() lua.LGFunction {
 }
 
 func (m *machine) writeStderr(text string) {
-	if m.config.Stderr != nil {
+	if blocking.FlushOutput(); m.config.Stderr != nil {
 		_, _ = fmt.Fprint(m.config.Stderr, text) // there is nowhere else to report a failure
 	}
 }

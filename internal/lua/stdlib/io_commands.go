@@ -177,6 +177,7 @@ func (l *IO) start(shell *exec.Cmd, writing bool) (*file, error) {
 	c.holdsOutput = c.Stdout == &heldOutput || c.Stderr == &heldErrors
 	f.release = func() error {
 		c.pipe = nil
+		blocking.FlushOutput()
 		closeErr, waitErr := pipe.Close(), l.wait(c)
 		if waitErr == errAbandoned { // the command may still be writing to the buffers
 			return nil

@@ -11,6 +11,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/sennit/sennit/internal/lua/interp"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 type buffering int
@@ -97,6 +98,9 @@ func (f *file) write(text string) error {
 }
 
 func (f *file) flush() error {
+	if f.mustWrite {
+		return blocking.SyncOutput()
+	}
 	if f.writer == nil {
 		return nil
 	}
@@ -157,12 +161,14 @@ func seek(L *lua.LState) int {
 	return pushNumber(L, float64(position))
 }
 
-// setvbuf leaves the standard streams unbuffered, to keep their order with print.
+// setvbuf gives the standard streams no buffer of their own, to keep their order with print.
 func setvbuf(L *lua.LState) int {
 	f := checkFile(L)
 	mode := buffering(checkOption(L, 2, "", "full", "line", "no"))
 	if f.release != nil {
 		f.buffering = mode
+	} else if f.mustWrite && mode != fullyBuffered {
+		return pushOutcome(L, blocking.ReleaseOutput())
 	}
 	return pushOutcome(L, f.flush())
 }

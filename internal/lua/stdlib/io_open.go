@@ -210,6 +210,7 @@ func (o *openFiles) add(f *file) {
 // flush writes out every buffer. It runs before a file is opened or a command is started, so that those see all that
 // the script has written.
 func (o *openFiles) flush() {
+	blocking.FlushOutput()
 	// A failure stays in the file's buffer, and closing reports it.
 	maps.DeleteFunc(o.unflushed, func(f *file, _ struct{}) bool { return f.flush() == nil })
 }

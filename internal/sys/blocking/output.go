@@ -15,9 +15,14 @@ func Output(stop Stop, sink io.Writer) io.Writer {
 	case Stoppable:
 		return sink.Until(stop)
 	case *os.File:
+		var wrapped io.Writer = sink
 		if info, err := sink.Stat(); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0 {
-			return output{sink, pipeIdentity(sink, info), stop}
+			wrapped = output{sink, pipeIdentity(sink, info), stop}
 		}
+		if sink == os.Stderr && held.Load() != nil {
+			return afterHeld{wrapped}
+		}
+		return wrapped
 	}
 	return sink
 }

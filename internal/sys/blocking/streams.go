@@ -32,6 +32,7 @@ func NewReader(source io.Reader) *Reader {
 	case *Reader:
 		return source
 	case *os.File:
+		noticeUse(source)
 		r.immediate = !mayBlock(source.Stat())
 	case *strings.Reader, *bytes.Reader, *bytes.Buffer:
 		r.immediate = true
@@ -60,6 +61,7 @@ func (r *Reader) read(stop Stop, into []byte) (int, error) {
 	if r.immediate {
 		return r.source.Read(into)
 	}
+	FlushOutput()
 	if file, ok := r.source.(*os.File); ok {
 		return r.readFile(stop, file, into)
 	}
@@ -129,8 +131,10 @@ func Writer(stop Stop, sink io.Writer) io.Writer {
 	if wrapper, ok := sink.(Stoppable); ok && stop != nil {
 		return wrapper.Until(stop)
 	}
-	if file, ok := sink.(*os.File); ok && stop != nil && mayBlock(file.Stat()) {
-		return fileWriter{file, stop}
+	if file, ok := sink.(*os.File); ok {
+		if noticeUse(file); stop != nil && mayBlock(file.Stat()) {
+			return fileWriter{file, stop}
+		}
 	}
 	return sink
 }
@@ -140,7 +144,10 @@ type fileWriter struct {
 	stop Stop
 }
 
-func (w fileWriter) Write(data []byte) (int, error) { return writeFile(w.stop, w.file, data) }
+func (w fileWriter) Write(data []byte) (int, error) {
+	FlushOutput()
+	return writeFile(w.stop, w.file, data)
+}
 
 // Keyboard wraps a terminal so that each read ends with the context that current returns at its start. A plain read
 // would keep waiting, and take keys that were meant for the next reader. Any other input is returned unchanged.
@@ -168,6 +175,7 @@ type terminal struct {
 func (t terminal) Source() io.Reader { return t.file }
 
 func (t terminal) Read(into []byte) (int, error) {
+	FlushOutput()
 	for ctx := t.current(); ; {
 		ready := awaitKeys(t.fd)
 		if err := ctx.Err(); err != nil {
