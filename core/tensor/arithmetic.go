@@ -3,43 +3,29 @@ package tensor
 import (
 	"context"
 	"math"
+
+	"github.com/sennit/sennit/core/floats"
 )
 
 // Add returns t + other, with the axes that [Pair] gives. It is 32 bits wide only if both are. [Scalar] makes an
 // operand of a number.
 func (t *Tensor) Add(ctx context.Context, other *Tensor) (*Tensor, error) {
-	return t.combine(ctx, "add", other, func(a, b []float64) {
-		for i := range a {
-			a[i] += b[i]
-		}
-	})
+	return t.arithmetic(ctx, "add", other, opAdd)
 }
 
 // Sub returns t - other; see [Tensor.Add].
 func (t *Tensor) Sub(ctx context.Context, other *Tensor) (*Tensor, error) {
-	return t.combine(ctx, "subtract", other, func(a, b []float64) {
-		for i := range a {
-			a[i] -= b[i]
-		}
-	})
+	return t.arithmetic(ctx, "subtract", other, opSub)
 }
 
 // Mul returns t times other, value by value; see [Tensor.Add].
 func (t *Tensor) Mul(ctx context.Context, other *Tensor) (*Tensor, error) {
-	return t.combine(ctx, "multiply", other, func(a, b []float64) {
-		for i := range a {
-			a[i] *= b[i]
-		}
-	})
+	return t.arithmetic(ctx, "multiply", other, opMul)
 }
 
 // Div returns t divided by other; see [Tensor.Add].
 func (t *Tensor) Div(ctx context.Context, other *Tensor) (*Tensor, error) {
-	return t.combine(ctx, "divide", other, func(a, b []float64) {
-		for i := range a {
-			a[i] /= b[i]
-		}
-	})
+	return t.arithmetic(ctx, "divide", other, opDiv)
 }
 
 // Pow returns t to the power of other; see [Tensor.Add].
@@ -52,23 +38,44 @@ func (t *Tensor) Pow(ctx context.Context, other *Tensor) (*Tensor, error) {
 }
 
 // Neg returns each value with the opposite sign.
-func (t *Tensor) Neg(ctx context.Context) (*Tensor, error) {
-	return t.apply(ctx, func(x float64) float64 { return -x })
-}
+func (t *Tensor) Neg(ctx context.Context) (*Tensor, error) { return t.unary(ctx, opNeg) }
 
 // Exp returns e to the power of each value.
-func (t *Tensor) Exp(ctx context.Context) (*Tensor, error) { return t.apply(ctx, math.Exp) }
+func (t *Tensor) Exp(ctx context.Context) (*Tensor, error) {
+	return t.mapRuns(ctx, exponentiate[float32], exponentiate[float64])
+}
 
 // Log returns the natural logarithm of each value.
 func (t *Tensor) Log(ctx context.Context) (*Tensor, error) { return t.apply(ctx, math.Log) }
 
 // Sqrt returns the square root of each value.
-func (t *Tensor) Sqrt(ctx context.Context) (*Tensor, error) { return t.apply(ctx, math.Sqrt) }
+func (t *Tensor) Sqrt(ctx context.Context) (*Tensor, error) { return t.unary(ctx, opSqrt) }
 
 // Abs returns the magnitude of each value.
-func (t *Tensor) Abs(ctx context.Context) (*Tensor, error) { return t.apply(ctx, math.Abs) }
+func (t *Tensor) Abs(ctx context.Context) (*Tensor, error) { return t.unary(ctx, opAbs) }
+
+func (t *Tensor) unary(ctx context.Context, op operator) (*Tensor, error) {
+	return t.mapRuns(ctx,
+		func(out, values []float32) { operate(op, out, values, values) },
+		func(out, values []float64) { operate(op, out, values, values) })
+}
 
 func (t *Tensor) apply(ctx context.Context, function func(float64) float64) (*Tensor, error) {
+	return t.mapRuns(ctx, eachValue[float32](function), eachValue[float64](function))
+}
+
+func eachValue[T float](function func(float64) float64) func(out, values []T) {
+	return func(out, values []T) {
+		for i, x := range values {
+			out[i] = T(function(float64(x)))
+		}
+	}
+}
+
+// mapRuns has the function for t's width fill each run of the result from that run of t.
+func (t *Tensor) mapRuns(
+	ctx context.Context, narrow func(out, values []float32), wide func(out, values []float64),
+) (*Tensor, error) {
 	out, err := allocate(ctx, t.Bits(), t.axes)
 	if err != nil {
 		return nil, err
@@ -78,8 +85,10 @@ func (t *Tensor) apply(ctx context.Context, function func(float64) float64) (*Te
 		return nil, err
 	}
 	err = inParallel(ctx, out.Len(), 1, func(from, to int) {
-		for i := from; i < to; i++ {
-			out.Set(i, function(values.At(i)))
+		if out.F32 != nil {
+			narrow(out.F32[from:to], values.F32[from:to])
+		} else {
+			wide(out.F64[from:to], values.F64[from:to])
 		}
 	})
 	if err != nil {
@@ -88,10 +97,52 @@ func (t *Tensor) apply(ctx context.Context, function func(float64) float64) (*Te
 	return newTensor(t.axes, out), nil
 }
 
-// combine has operate replace each block of left values with the result. It works in 64 bits at either width:
-// a sum, product or quotient of 32-bit values still rounds as it would in 32 bits.
+func (t *Tensor) arithmetic(ctx context.Context, verb string, other *Tensor, op operator) (*Tensor, error) {
+	return t.pairRuns(ctx, verb, other, func(all pairedViews, left, right, out floats.Vector, from, to int) {
+		if out.F32 != nil {
+			operateOnRun(op, all, left, right, out.F32[:to], from)
+		} else {
+			operateOnRun(op, all, left, right, out.F64[:to], from)
+		}
+	})
+}
+
+func operateOnRun[T float](op operator, all pairedViews, left, right floats.Vector, out []T, from int) {
+	var a, b [2 * blockSize]T
+	var x, y []T
+	for ; from < len(out); from += len(a) {
+		count := min(len(a), len(out)-from)
+		// A single number fills its block just once.
+		if x == nil || left.Len() > 1 {
+			x = borrow(all.left, a[:count], left, from)
+		}
+		if y == nil || right.Len() > 1 {
+			y = borrow(all.right, b[:count], right, from)
+		}
+		operate(op, out[from:][:count], x, y)
+	}
+}
+
+// combine has replace turn each block of left values into the result. It works in 64 bits at either width.
 func (t *Tensor) combine(
-	ctx context.Context, verb string, other *Tensor, operate func(a, b []float64),
+	ctx context.Context, verb string, other *Tensor, replace func(a, b []float64),
+) (*Tensor, error) {
+	return t.pairRuns(ctx, verb, other, func(all pairedViews, left, right, out floats.Vector, from, to int) {
+		var a, b [blockSize]float64
+		for ; from < to; from += blockSize {
+			count := min(blockSize, to-from)
+			all.left.read(a[:count], left, 0, from)
+			all.right.read(b[:count], right, 0, from)
+			replace(a[:count], b[:count])
+			all.out.write(a[:count], out, 0, from)
+		}
+	})
+}
+
+// pairRuns pairs the axes of two operands, and has fill work out each run of the result.
+func (t *Tensor) pairRuns(
+	ctx context.Context, verb string, other *Tensor,
+	fill func(all pairedViews, left, right, out floats.Vector, from, to int),
 ) (*Tensor, error) {
 	p, err := pair(verb, t.axes, other.axes, nil)
 	if err != nil {
@@ -111,16 +162,7 @@ func (t *Tensor) combine(
 		return nil, err
 	}
 	all := p.views(func(pairedAxis) bool { return true })
-	err = inParallel(ctx, out.Len(), 1, func(from, to int) {
-		var a, b [blockSize]float64
-		for ; from < to; from += blockSize {
-			count := min(blockSize, to-from)
-			all.left.read(a[:count], left, 0, from)
-			all.right.read(b[:count], right, 0, from)
-			operate(a[:count], b[:count])
-			all.out.write(a[:count], out, 0, from)
-		}
-	})
+	err = inParallel(ctx, out.Len(), 1, func(from, to int) { fill(all, left, right, out, from, to) })
 	if err != nil {
 		return nil, err
 	}

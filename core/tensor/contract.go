@@ -8,7 +8,8 @@ import (
 )
 
 // Contract returns the product of t and other, summed over dims, without building the product. The axes are those
-// that [Pair] gives. It adds up in 64 bits, and rounds the result to 32 only if both operands are so wide.
+// that [Pair] gives. The result is 32 bits wide only if both operands are. It adds up in 64 bits, except that a
+// product of 32-bit matrices first adds up each 256 terms in 32.
 func (t *Tensor) Contract(ctx context.Context, other *Tensor, dims ...string) (*Tensor, error) {
 	p, err := pair("contract", t.axes, other.axes, dims)
 	if err != nil {
@@ -62,7 +63,10 @@ func contract(ctx context.Context, p *pairing, left, right *storage, out floats.
 	}
 	const thinnestTile = 4
 	if min(rows, columns) >= thinnestTile {
-		return c.multiplyTiles(ctx)
+		if out.F32 != nil {
+			return multiplyTiles[float32](ctx, &c)
+		}
+		return multiplyTiles[float64](ctx, &c)
 	}
 	return c.multiplyLanes(ctx, p.views(func(a pairedAxis) bool { return !a.summed }))
 }

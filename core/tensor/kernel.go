@@ -1,6 +1,9 @@
 package tensor
 
-import "math"
+import (
+	"math"
+	"runtime"
+)
 
 // These are the portable versions of the kernels in kernel_amd64.s. Both add in the same order and fuse each product
 // with its addition, so every processor gives the same bits.
@@ -45,18 +48,46 @@ func plainSquareRows(sums []float64, rows []float32, width int) {
 	}
 }
 
-// plainMultiplyPatch adds the product of two panels to a patch of sums, whose rows are stride apart.
-func plainMultiplyPatch(sums []float64, stride int, left, right []float64, depth int) {
+// plainMultiplyPatch adds the product of two panels to a patch of sums, whose rows are stride apart. In 32 bits it adds
+// up the terms at that width first.
+func plainMultiplyPatch[T float](sums []float64, stride int, left, right []T, depth int) {
+	columns := patchColumns[T]()
 	for i := range patchRows {
-		for j := 0; j < patchColumns; j += 4 {
+		row := left[i*tileDepth:][:depth]
+		for j := 0; j < columns; j += 4 {
 			s := sums[i*stride+j:][:4]
+			if isNarrow[T]() {
+				var s0, s1, s2, s3 float32
+				for k, x := range row {
+					x, y := float32(x), right[k*columns+j:][:4]
+					s0, s1 = fma32(x, float32(y[0]), s0), fma32(x, float32(y[1]), s1)
+					s2, s3 = fma32(x, float32(y[2]), s2), fma32(x, float32(y[3]), s3)
+				}
+				s[0], s[1], s[2], s[3] = s[0]+float64(s0), s[1]+float64(s1), s[2]+float64(s2), s[3]+float64(s3)
+				continue
+			}
 			s0, s1, s2, s3 := s[0], s[1], s[2], s[3]
-			for k := range depth {
-				x, y := left[k*patchRows+i], right[k*patchColumns+j:][:4]
-				s0, s1 = math.FMA(x, y[0], s0), math.FMA(x, y[1], s1)
-				s2, s3 = math.FMA(x, y[2], s2), math.FMA(x, y[3], s3)
+			for k, x := range row {
+				x, y := float64(x), right[k*columns+j:][:4]
+				s0, s1 = math.FMA(x, float64(y[0]), s0), math.FMA(x, float64(y[1]), s1)
+				s2, s3 = math.FMA(x, float64(y[2]), s2), math.FMA(x, float64(y[3]), s3)
 			}
 			s[0], s[1], s[2], s[3] = s0, s1, s2, s3
 		}
 	}
+}
+
+// fma32 is math.FMA in 32 bits.
+func fma32(x, y, z float32) float32 {
+	if runtime.GOARCH == "arm64" {
+		return x*y + z // The compiler fuses these.
+	}
+	// The product is exact in 64 bits. An inexact sum is made odd, so that rounding it again does no harm; see Boldo and
+	// Melquiond, "Emulation of FMA and correctly rounded sums".
+	sum, lost := addExactly(float64(x)*float64(y), 0, float64(z))
+	bits := math.Float64bits(sum)
+	if math.Abs(lost) > 0 {
+		bits = (bits - (bits^math.Float64bits(lost))>>63) | 1
+	}
+	return float32(math.Float64frombits(bits))
 }

@@ -2,7 +2,11 @@
 
 package tensor
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 //go:generate go run -C ../internal/asmgen ./tensor -out ../../tensor/kernel_amd64.s
 
@@ -23,7 +27,34 @@ func dotDividedRowsAVX2(sums *float64, rows *float32, query *float64, divisors *
 func squareRowsAVX2(sums *float64, rows *float32, count, width int)
 
 //go:noescape
-func multiplyPatchAVX2(sums *float64, stride int, left, right *float64, depth int)
+func multiplyPatch32AVX2(sums *float64, stride int, left, right *byte, depth int)
+
+//go:noescape
+func multiplyPatch64AVX2(sums *float64, stride int, left, right *byte, depth int)
+
+//go:noescape
+func operate32AVX2(op operator, out, a, b *byte, count int)
+
+//go:noescape
+func operate64AVX2(op operator, out, a, b *byte, count int)
+
+//go:noescape
+func convertTo32AVX2(out, values *byte, count int)
+
+//go:noescape
+func convertTo64AVX2(out, values *byte, count int)
+
+//go:noescape
+func exp32AVX2(out, values, constants *byte, count int)
+
+//go:noescape
+func exp64AVX2(out, values, constants *byte, count int)
+
+//go:noescape
+func fold32AVX2(op fold, totals, lost, centres *float64, values *byte, stride, rows, columns int)
+
+//go:noescape
+func fold64AVX2(op fold, totals, lost, centres *float64, values *byte, stride, rows, columns int)
 
 func dotRows32(sums []float64, rows []float32, query []float64) {
 	if !hasKernels {
@@ -61,11 +92,90 @@ func squareRows(sums []float64, rows []float32, width int) {
 	squareRowsAVX2(&sums[0], &rows[0], len(sums), width)
 }
 
-func multiplyPatch(sums []float64, stride int, left, right []float64, depth int) {
+// addressOf returns the address of the first of count values, having checked that there are so many.
+func addressOf[T float](values []T, count int) *byte {
+	_ = values[count-1]
+	return (*byte)(unsafe.Pointer(&values[0]))
+}
+
+// wholeVectors returns how many of count values the kernels can take.
+func wholeVectors(count int) int {
 	if !hasKernels {
+		return 0
+	}
+	return count &^ 7
+}
+
+func multiplyPatch[T float](sums []float64, stride int, left, right []T, depth int) {
+	_ = sums[(patchRows-1)*stride+patchColumns[T]()-1]
+	a, b := addressOf(left, (patchRows-1)*tileDepth+depth), addressOf(right, depth*patchColumns[T]())
+	switch {
+	case !hasKernels:
 		plainMultiplyPatch(sums, stride, left, right, depth)
+	case isNarrow[T]():
+		multiplyPatch32AVX2(&sums[0], stride, a, b, depth)
+	default:
+		multiplyPatch64AVX2(&sums[0], stride, a, b, depth)
+	}
+}
+
+// operateVectors does the start of operate's work, and returns how many values that was.
+func operateVectors[T float](op operator, out, a, b []T) int {
+	count := wholeVectors(len(out))
+	switch {
+	case count == 0:
+	case isNarrow[T]():
+		operate32AVX2(op, addressOf(out, count), addressOf(a, count), addressOf(b, count), count)
+	default:
+		operate64AVX2(op, addressOf(out, count), addressOf(a, count), addressOf(b, count), count)
+	}
+	return count
+}
+
+// convertVectors is operateVectors for convert, between different widths.
+func convertVectors[To, From float](to []To, from []From) int {
+	count := wholeVectors(len(to))
+	switch {
+	case count == 0:
+	case isNarrow[To]():
+		convertTo32AVX2(addressOf(to, count), addressOf(from, count), count)
+	default:
+		convertTo64AVX2(addressOf(to, count), addressOf(from, count), count)
+	}
+	return count
+}
+
+// foldStrips is operateVectors for foldRows, and returns a number of columns.
+func foldStrips[T float](op fold, s *foldSpace, values []T, stride, rows, columns int) int {
+	if columns = wholeVectors(columns) &^ (stripWidth - 1); columns == 0 {
+		return 0
+	}
+	_ = s.totals[columns-1]
+	if table := addressOf(values, (rows-1)*stride+columns); isNarrow[T]() {
+		fold32AVX2(op, &s.totals[0], &s.lost[0], &s.centres[0], table, stride, rows, columns)
+	} else {
+		fold64AVX2(op, &s.totals[0], &s.lost[0], &s.centres[0], table, stride, rows, columns)
+	}
+	return columns
+}
+
+func exponentiate[T float](out, values []T) {
+	if !hasKernels {
+		plainExp(out, values)
 		return
 	}
-	_, _, _ = sums[(patchRows-1)*stride+patchColumns-1], left[depth*patchRows-1], right[depth*patchColumns-1]
-	multiplyPatchAVX2(&sums[0], stride, &left[0], &right[0], depth)
+	count := wholeVectors(len(out))
+	switch {
+	case count == 0:
+	case isNarrow[T]():
+		exp32AVX2(addressOf(out, count), addressOf(values, count), (*byte)(unsafe.Pointer(&exp32)), count)
+	default:
+		exp64AVX2(addressOf(out, count), addressOf(values, count), (*byte)(unsafe.Pointer(exp64())), count)
+	}
+	if count < len(out) { // One more vector is quicker than the plain version of the last few.
+		var last [8]T
+		copy(last[:], values[count:len(out)])
+		exponentiate(last[:], last[:])
+		copy(out[count:], last[:])
+	}
 }

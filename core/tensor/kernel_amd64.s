@@ -247,56 +247,600 @@ store:
 	VZEROUPPER
 	RET
 
-// func multiplyPatchAVX2(sums *float64, stride int, left *float64, right *float64, depth int)
+// func multiplyPatch32AVX2(sums *float64, stride int, left *byte, right *byte, depth int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·multiplyPatch32AVX2(SB), NOSPLIT, $0-40
+	MOVQ       sums+0(FP), AX
+	MOVQ       stride+8(FP), CX
+	MOVQ       left+16(FP), DX
+	MOVQ       right+24(FP), BX
+	MOVQ       depth+32(FP), SI
+	MOVQ       AX, DI
+	VXORPS     Y0, Y0, Y0
+	PREFETCHT0 (DI)
+	VXORPS     Y1, Y1, Y1
+	PREFETCHT0 64(DI)
+	LEAQ       (DI)(CX*8), DI
+	VXORPS     Y2, Y2, Y2
+	PREFETCHT0 (DI)
+	VXORPS     Y3, Y3, Y3
+	PREFETCHT0 64(DI)
+	LEAQ       (DI)(CX*8), DI
+	VXORPS     Y4, Y4, Y4
+	PREFETCHT0 (DI)
+	VXORPS     Y5, Y5, Y5
+	PREFETCHT0 64(DI)
+	LEAQ       (DI)(CX*8), DI
+	VXORPS     Y6, Y6, Y6
+	PREFETCHT0 (DI)
+	VXORPS     Y7, Y7, Y7
+	PREFETCHT0 64(DI)
+	LEAQ       (DI)(CX*8), DI
+	VXORPS     Y8, Y8, Y8
+	PREFETCHT0 (DI)
+	VXORPS     Y9, Y9, Y9
+	PREFETCHT0 64(DI)
+	LEAQ       (DI)(CX*8), DI
+	VXORPS     Y10, Y10, Y10
+	PREFETCHT0 (DI)
+	VXORPS     Y11, Y11, Y11
+	PREFETCHT0 64(DI)
+	LEAQ       (DI)(CX*8), DI
+
+term:
+	VMOVUPS      (BX), Y12
+	VMOVUPS      32(BX), Y13
+	VBROADCASTSS (DX), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS 1024(DX), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS 2048(DX), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS 3072(DX), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS 4096(DX), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS 5120(DX), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         $0x04, DX
+	ADDQ         $0x40, BX
+	DECQ         SI
+	JNZ          term
+	VCVTPS2PD    X0, Y12
+	VEXTRACTF128 $0x01, Y0, X0
+	VCVTPS2PD    X0, Y0
+	VADDPD       (AX), Y12, Y12
+	VMOVUPD      Y12, (AX)
+	VADDPD       32(AX), Y0, Y0
+	VMOVUPD      Y0, 32(AX)
+	VCVTPS2PD    X1, Y0
+	VEXTRACTF128 $0x01, Y1, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       64(AX), Y0, Y0
+	VMOVUPD      Y0, 64(AX)
+	VADDPD       96(AX), Y1, Y1
+	VMOVUPD      Y1, 96(AX)
+	LEAQ         (AX)(CX*8), AX
+	VCVTPS2PD    X2, Y0
+	VEXTRACTF128 $0x01, Y2, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       (AX), Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VADDPD       32(AX), Y1, Y1
+	VMOVUPD      Y1, 32(AX)
+	VCVTPS2PD    X3, Y0
+	VEXTRACTF128 $0x01, Y3, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       64(AX), Y0, Y0
+	VMOVUPD      Y0, 64(AX)
+	VADDPD       96(AX), Y1, Y1
+	VMOVUPD      Y1, 96(AX)
+	LEAQ         (AX)(CX*8), AX
+	VCVTPS2PD    X4, Y0
+	VEXTRACTF128 $0x01, Y4, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       (AX), Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VADDPD       32(AX), Y1, Y1
+	VMOVUPD      Y1, 32(AX)
+	VCVTPS2PD    X5, Y0
+	VEXTRACTF128 $0x01, Y5, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       64(AX), Y0, Y0
+	VMOVUPD      Y0, 64(AX)
+	VADDPD       96(AX), Y1, Y1
+	VMOVUPD      Y1, 96(AX)
+	LEAQ         (AX)(CX*8), AX
+	VCVTPS2PD    X6, Y0
+	VEXTRACTF128 $0x01, Y6, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       (AX), Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VADDPD       32(AX), Y1, Y1
+	VMOVUPD      Y1, 32(AX)
+	VCVTPS2PD    X7, Y0
+	VEXTRACTF128 $0x01, Y7, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       64(AX), Y0, Y0
+	VMOVUPD      Y0, 64(AX)
+	VADDPD       96(AX), Y1, Y1
+	VMOVUPD      Y1, 96(AX)
+	LEAQ         (AX)(CX*8), AX
+	VCVTPS2PD    X8, Y0
+	VEXTRACTF128 $0x01, Y8, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       (AX), Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VADDPD       32(AX), Y1, Y1
+	VMOVUPD      Y1, 32(AX)
+	VCVTPS2PD    X9, Y0
+	VEXTRACTF128 $0x01, Y9, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       64(AX), Y0, Y0
+	VMOVUPD      Y0, 64(AX)
+	VADDPD       96(AX), Y1, Y1
+	VMOVUPD      Y1, 96(AX)
+	LEAQ         (AX)(CX*8), AX
+	VCVTPS2PD    X10, Y0
+	VEXTRACTF128 $0x01, Y10, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       (AX), Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VADDPD       32(AX), Y1, Y1
+	VMOVUPD      Y1, 32(AX)
+	VCVTPS2PD    X11, Y0
+	VEXTRACTF128 $0x01, Y11, X1
+	VCVTPS2PD    X1, Y1
+	VADDPD       64(AX), Y0, Y0
+	VMOVUPD      Y0, 64(AX)
+	VADDPD       96(AX), Y1, Y1
+	VMOVUPD      Y1, 96(AX)
+	LEAQ         (AX)(CX*8), AX
+	VZEROUPPER
+	RET
+
+// func operate32AVX2(op int, out *byte, a *byte, b *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·operate32AVX2(SB), NOSPLIT, $0-40
+	MOVQ     out+8(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     b+24(FP), DX
+	MOVQ     count+32(FP), BX
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLD   $0x1f, Y0, Y0
+	MOVQ     op+0(FP), SI
+	CMPQ     SI, $0x00
+	JNE      op0_not
+	XORQ     SI, SI
+
+op0:
+	VMOVUPS (CX)(SI*4), Y0
+	VADDPS  (DX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     op0
+	VZEROUPPER
+	RET
+
+op0_not:
+	CMPQ SI, $0x01
+	JNE  op1_not
+	XORQ SI, SI
+
+op1:
+	VMOVUPS (CX)(SI*4), Y0
+	VSUBPS  (DX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     op1
+	VZEROUPPER
+	RET
+
+op1_not:
+	CMPQ SI, $0x02
+	JNE  op2_not
+	XORQ SI, SI
+
+op2:
+	VMOVUPS (CX)(SI*4), Y0
+	VMULPS  (DX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     op2
+	VZEROUPPER
+	RET
+
+op2_not:
+	CMPQ SI, $0x03
+	JNE  op3_not
+	XORQ SI, SI
+
+op3:
+	VMOVUPS (CX)(SI*4), Y0
+	VDIVPS  (DX)(SI*4), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     op3
+	VZEROUPPER
+	RET
+
+op3_not:
+	CMPQ SI, $0x04
+	JNE  op4_not
+	XORQ DX, DX
+
+op4:
+	VMOVUPS (CX)(DX*4), Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLT     op4
+	VZEROUPPER
+	RET
+
+op4_not:
+	CMPQ SI, $0x05
+	JNE  op5_not
+	XORQ DX, DX
+
+op5:
+	VMOVUPS (CX)(DX*4), Y1
+	VANDNPS Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLT     op5
+	VZEROUPPER
+	RET
+
+op5_not:
+	XORQ DX, DX
+
+op6:
+	VMOVUPS (CX)(DX*4), Y0
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, (AX)(DX*4)
+	ADDQ    $0x08, DX
+	CMPQ    DX, BX
+	JLT     op6
+	VZEROUPPER
+	RET
+
+// func convertTo32AVX2(out *byte, values *byte, count int)
+// Requires: AVX
+TEXT ·convertTo32AVX2(SB), NOSPLIT, $0-24
+	MOVQ out+0(FP), AX
+	MOVQ values+8(FP), CX
+	MOVQ count+16(FP), DX
+	XORQ BX, BX
+
+next:
+	VCVTPD2PSY (CX)(BX*8), X0
+	VMOVUPS    X0, (AX)(BX*4)
+	ADDQ       $0x04, BX
+	CMPQ       BX, DX
+	JLT        next
+	VZEROUPPER
+	RET
+
+// func exp32AVX2(out *byte, values *byte, constants *byte, count int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exp32AVX2(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         values+8(FP), CX
+	MOVQ         constants+16(FP), DX
+	VBROADCASTSS (DX), Y0
+	VBROADCASTSS 4(DX), Y1
+	VBROADCASTSS 8(DX), Y2
+	VBROADCASTSS 12(DX), Y3
+	VBROADCASTSS 16(DX), Y4
+	VBROADCASTSS 20(DX), Y5
+	MOVQ         count+24(FP), BX
+	XORQ         SI, SI
+
+next:
+	VMAXPS       (CX)(SI*4), Y0, Y6
+	VMINPS       Y6, Y1, Y6
+	VMOVUPS      Y3, Y8
+	VFMADD231PS  Y2, Y6, Y8
+	VSUBPS       Y3, Y8, Y7
+	VFMADD231PS  Y4, Y7, Y6
+	VFMADD231PS  Y5, Y7, Y6
+	VBROADCASTSS 24(DX), Y7
+	VBROADCASTSS 28(DX), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS 32(DX), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS 36(DX), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS 40(DX), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS 44(DX), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS 48(DX), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VBROADCASTSS 52(DX), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VPSRLD       $0x01, Y8, Y6
+	VPSUBD       Y6, Y8, Y8
+	VPSLLD       $0x17, Y6, Y6
+	VMULPS       Y6, Y7, Y7
+	VPSLLD       $0x17, Y8, Y8
+	VMULPS       Y8, Y7, Y7
+	VMOVUPS      Y7, (AX)(SI*4)
+	ADDQ         $0x08, SI
+	CMPQ         SI, BX
+	JLT          next
+	VZEROUPPER
+	RET
+
+// func fold32AVX2(op int, totals *float64, lost *float64, centres *float64, values *byte, stride int, rows int, columns int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·fold32AVX2(SB), NOSPLIT, $0-64
+	MOVQ totals+8(FP), AX
+	MOVQ lost+16(FP), CX
+	MOVQ centres+24(FP), DX
+	MOVQ values+32(FP), BX
+	MOVQ stride+40(FP), SI
+	MOVQ rows+48(FP), DI
+	MOVQ columns+56(FP), R8
+	MOVQ op+0(FP), R9
+	CMPQ R9, $0x00
+	JNE  op0_not
+	XORQ DX, DX
+
+op0:
+	VMOVUPS (AX)(DX*8), Y0
+	VMOVUPS (CX)(DX*8), Y1
+	VMOVUPS 32(AX)(DX*8), Y2
+	VMOVUPS 32(CX)(DX*8), Y3
+	VMOVUPS 64(AX)(DX*8), Y4
+	VMOVUPS 64(CX)(DX*8), Y5
+	VMOVUPS 96(AX)(DX*8), Y6
+	VMOVUPS 96(CX)(DX*8), Y7
+	LEAQ    (BX)(DX*4), R9
+	XORQ    R10, R10
+
+op0_row:
+	PREFETCHT0 1024(R9)
+	VCVTPS2PD  (R9), Y8
+	VADDPD     Y8, Y0, Y0
+	VCVTPS2PD  16(R9), Y8
+	VADDPD     Y8, Y2, Y2
+	VCVTPS2PD  32(R9), Y8
+	VADDPD     Y8, Y4, Y4
+	VCVTPS2PD  48(R9), Y8
+	VADDPD     Y8, Y6, Y6
+	LEAQ       (R9)(SI*4), R9
+	ADDQ       $0x01, R10
+	CMPQ       R10, DI
+	JLT        op0_row
+	VMOVUPD    Y0, (AX)(DX*8)
+	VMOVUPD    Y1, (CX)(DX*8)
+	VMOVUPD    Y2, 32(AX)(DX*8)
+	VMOVUPD    Y3, 32(CX)(DX*8)
+	VMOVUPD    Y4, 64(AX)(DX*8)
+	VMOVUPD    Y5, 64(CX)(DX*8)
+	VMOVUPD    Y6, 96(AX)(DX*8)
+	VMOVUPD    Y7, 96(CX)(DX*8)
+	ADDQ       $0x10, DX
+	CMPQ       DX, R8
+	JLT        op0
+	VZEROUPPER
+	RET
+
+op0_not:
+	CMPQ R9, $0x01
+	JNE  op1_not
+	XORQ R9, R9
+
+op1:
+	VMOVUPS (AX)(R9*8), Y0
+	VMOVUPS (CX)(R9*8), Y1
+	VMOVUPS 32(AX)(R9*8), Y2
+	VMOVUPS 32(CX)(R9*8), Y3
+	VMOVUPS 64(AX)(R9*8), Y4
+	VMOVUPS 64(CX)(R9*8), Y5
+	VMOVUPS 96(AX)(R9*8), Y6
+	VMOVUPS 96(CX)(R9*8), Y7
+	LEAQ    (BX)(R9*4), R10
+	XORQ    R11, R11
+
+op1_row:
+	PREFETCHT0 1024(R10)
+	VCVTPS2PD  (R10), Y8
+	VSUBPD     (DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VADDPD     Y8, Y0, Y0
+	VCVTPS2PD  16(R10), Y8
+	VSUBPD     32(DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VADDPD     Y8, Y2, Y2
+	VCVTPS2PD  32(R10), Y8
+	VSUBPD     64(DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VADDPD     Y8, Y4, Y4
+	VCVTPS2PD  48(R10), Y8
+	VSUBPD     96(DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VADDPD     Y8, Y6, Y6
+	LEAQ       (R10)(SI*4), R10
+	ADDQ       $0x01, R11
+	CMPQ       R11, DI
+	JLT        op1_row
+	VMOVUPD    Y0, (AX)(R9*8)
+	VMOVUPD    Y1, (CX)(R9*8)
+	VMOVUPD    Y2, 32(AX)(R9*8)
+	VMOVUPD    Y3, 32(CX)(R9*8)
+	VMOVUPD    Y4, 64(AX)(R9*8)
+	VMOVUPD    Y5, 64(CX)(R9*8)
+	VMOVUPD    Y6, 96(AX)(R9*8)
+	VMOVUPD    Y7, 96(CX)(R9*8)
+	ADDQ       $0x10, R9
+	CMPQ       R9, R8
+	JLT        op1
+	VZEROUPPER
+	RET
+
+op1_not:
+	CMPQ R9, $0x02
+	JNE  op2_not
+	XORQ CX, CX
+
+op2:
+	VPCMPEQD    Y0, Y0, Y0
+	VPSLLD      $0x1f, Y0, Y0
+	VCVTPD2PSY  (AX)(CX*8), X1
+	VCVTPD2PSY  32(AX)(CX*8), X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+	VCVTPD2PSY  64(AX)(CX*8), X2
+	VCVTPD2PSY  96(AX)(CX*8), X0
+	VINSERTF128 $0x01, X0, Y2, Y2
+	LEAQ        (BX)(CX*4), DX
+	XORQ        R9, R9
+
+op2_row:
+	PREFETCHT0   1024(DX)
+	VMOVUPS      (DX), Y0
+	VMINPS       Y0, Y1, Y3
+	VMINPS       Y1, Y0, Y0
+	VORPS        Y0, Y3, Y1
+	VMOVUPS      32(DX), Y0
+	VMINPS       Y0, Y2, Y3
+	VMINPS       Y2, Y0, Y0
+	VORPS        Y0, Y3, Y2
+	LEAQ         (DX)(SI*4), DX
+	ADDQ         $0x01, R9
+	CMPQ         R9, DI
+	JLT          op2_row
+	VCVTPS2PD    X1, Y0
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X3, Y3
+	VMOVUPD      Y0, (AX)(CX*8)
+	VMOVUPD      Y3, 32(AX)(CX*8)
+	VCVTPS2PD    X2, Y0
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X3, Y3
+	VMOVUPD      Y0, 64(AX)(CX*8)
+	VMOVUPD      Y3, 96(AX)(CX*8)
+	ADDQ         $0x10, CX
+	CMPQ         CX, R8
+	JLT          op2
+	VZEROUPPER
+	RET
+
+op2_not:
+	XORQ CX, CX
+
+op3:
+	VPCMPEQD    Y0, Y0, Y0
+	VPSLLD      $0x1f, Y0, Y0
+	VCVTPD2PSY  (AX)(CX*8), X1
+	VCVTPD2PSY  32(AX)(CX*8), X2
+	VINSERTF128 $0x01, X2, Y1, Y1
+	VXORPS      Y0, Y1, Y1
+	VCVTPD2PSY  64(AX)(CX*8), X2
+	VCVTPD2PSY  96(AX)(CX*8), X3
+	VINSERTF128 $0x01, X3, Y2, Y2
+	VXORPS      Y0, Y2, Y2
+	LEAQ        (BX)(CX*4), DX
+	XORQ        R9, R9
+
+op3_row:
+	PREFETCHT0   1024(DX)
+	VMOVUPS      (DX), Y3
+	VXORPS       Y0, Y3, Y3
+	VMINPS       Y3, Y1, Y4
+	VMINPS       Y1, Y3, Y3
+	VORPS        Y3, Y4, Y1
+	VMOVUPS      32(DX), Y3
+	VXORPS       Y0, Y3, Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y2, Y3, Y3
+	VORPS        Y3, Y4, Y2
+	LEAQ         (DX)(SI*4), DX
+	ADDQ         $0x01, R9
+	CMPQ         R9, DI
+	JLT          op3_row
+	VXORPS       Y0, Y1, Y1
+	VCVTPS2PD    X1, Y3
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X4, Y4
+	VMOVUPD      Y3, (AX)(CX*8)
+	VMOVUPD      Y4, 32(AX)(CX*8)
+	VXORPS       Y0, Y2, Y2
+	VCVTPS2PD    X2, Y0
+	VEXTRACTF128 $0x01, Y2, X3
+	VCVTPS2PD    X3, Y3
+	VMOVUPD      Y0, 64(AX)(CX*8)
+	VMOVUPD      Y3, 96(AX)(CX*8)
+	ADDQ         $0x10, CX
+	CMPQ         CX, R8
+	JLT          op3
+	VZEROUPPER
+	RET
+
+// func multiplyPatch64AVX2(sums *float64, stride int, left *byte, right *byte, depth int)
 // Requires: AVX, FMA3
-TEXT ·multiplyPatchAVX2(SB), NOSPLIT, $0-40
+TEXT ·multiplyPatch64AVX2(SB), NOSPLIT, $0-40
 	MOVQ    sums+0(FP), AX
 	MOVQ    stride+8(FP), CX
 	MOVQ    left+16(FP), DX
 	MOVQ    right+24(FP), BX
 	MOVQ    depth+32(FP), SI
 	MOVQ    AX, DI
-	VMOVUPD (DI), Y0
-	VMOVUPD 32(DI), Y1
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
 	LEAQ    (DI)(CX*8), DI
-	VMOVUPD (DI), Y2
-	VMOVUPD 32(DI), Y3
+	VMOVUPS (DI), Y2
+	VMOVUPS 32(DI), Y3
 	LEAQ    (DI)(CX*8), DI
-	VMOVUPD (DI), Y4
-	VMOVUPD 32(DI), Y5
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
 	LEAQ    (DI)(CX*8), DI
-	VMOVUPD (DI), Y6
-	VMOVUPD 32(DI), Y7
+	VMOVUPS (DI), Y6
+	VMOVUPS 32(DI), Y7
 	LEAQ    (DI)(CX*8), DI
-	VMOVUPD (DI), Y8
-	VMOVUPD 32(DI), Y9
+	VMOVUPS (DI), Y8
+	VMOVUPS 32(DI), Y9
 	LEAQ    (DI)(CX*8), DI
-	VMOVUPD (DI), Y10
-	VMOVUPD 32(DI), Y11
+	VMOVUPS (DI), Y10
+	VMOVUPS 32(DI), Y11
 	LEAQ    (DI)(CX*8), DI
 
 term:
-	VMOVUPD      (BX), Y12
-	VMOVUPD      32(BX), Y13
+	VMOVUPS      (BX), Y12
+	VMOVUPS      32(BX), Y13
 	VBROADCASTSD (DX), Y14
 	VFMADD231PD  Y12, Y14, Y0
 	VFMADD231PD  Y13, Y14, Y1
-	VBROADCASTSD 8(DX), Y14
+	VBROADCASTSD 2048(DX), Y14
 	VFMADD231PD  Y12, Y14, Y2
 	VFMADD231PD  Y13, Y14, Y3
-	VBROADCASTSD 16(DX), Y14
+	VBROADCASTSD 4096(DX), Y14
 	VFMADD231PD  Y12, Y14, Y4
 	VFMADD231PD  Y13, Y14, Y5
-	VBROADCASTSD 24(DX), Y14
+	VBROADCASTSD 6144(DX), Y14
 	VFMADD231PD  Y12, Y14, Y6
 	VFMADD231PD  Y13, Y14, Y7
-	VBROADCASTSD 32(DX), Y14
+	VBROADCASTSD 8192(DX), Y14
 	VFMADD231PD  Y12, Y14, Y8
 	VFMADD231PD  Y13, Y14, Y9
-	VBROADCASTSD 40(DX), Y14
+	VBROADCASTSD 10240(DX), Y14
 	VFMADD231PD  Y12, Y14, Y10
 	VFMADD231PD  Y13, Y14, Y11
-	ADDQ         $0x30, DX
+	ADDQ         $0x08, DX
 	ADDQ         $0x40, BX
 	DECQ         SI
 	JNZ          term
@@ -318,5 +862,464 @@ term:
 	VMOVUPD      Y10, (AX)
 	VMOVUPD      Y11, 32(AX)
 	LEAQ         (AX)(CX*8), AX
+	VZEROUPPER
+	RET
+
+// func operate64AVX2(op int, out *byte, a *byte, b *byte, count int)
+// Requires: AVX, AVX2
+TEXT ·operate64AVX2(SB), NOSPLIT, $0-40
+	MOVQ     out+8(FP), AX
+	MOVQ     a+16(FP), CX
+	MOVQ     b+24(FP), DX
+	MOVQ     count+32(FP), BX
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x3f, Y0, Y0
+	MOVQ     op+0(FP), SI
+	CMPQ     SI, $0x00
+	JNE      op0_not
+	XORQ     SI, SI
+
+op0:
+	VMOVUPS (CX)(SI*8), Y0
+	VADDPD  (DX)(SI*8), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JLT     op0
+	VZEROUPPER
+	RET
+
+op0_not:
+	CMPQ SI, $0x01
+	JNE  op1_not
+	XORQ SI, SI
+
+op1:
+	VMOVUPS (CX)(SI*8), Y0
+	VSUBPD  (DX)(SI*8), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JLT     op1
+	VZEROUPPER
+	RET
+
+op1_not:
+	CMPQ SI, $0x02
+	JNE  op2_not
+	XORQ SI, SI
+
+op2:
+	VMOVUPS (CX)(SI*8), Y0
+	VMULPD  (DX)(SI*8), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JLT     op2
+	VZEROUPPER
+	RET
+
+op2_not:
+	CMPQ SI, $0x03
+	JNE  op3_not
+	XORQ SI, SI
+
+op3:
+	VMOVUPS (CX)(SI*8), Y0
+	VDIVPD  (DX)(SI*8), Y0, Y0
+	VMOVUPS Y0, (AX)(SI*8)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JLT     op3
+	VZEROUPPER
+	RET
+
+op3_not:
+	CMPQ SI, $0x04
+	JNE  op4_not
+	XORQ DX, DX
+
+op4:
+	VMOVUPS (CX)(DX*8), Y1
+	VXORPS  Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(DX*8)
+	ADDQ    $0x04, DX
+	CMPQ    DX, BX
+	JLT     op4
+	VZEROUPPER
+	RET
+
+op4_not:
+	CMPQ SI, $0x05
+	JNE  op5_not
+	XORQ DX, DX
+
+op5:
+	VMOVUPS (CX)(DX*8), Y1
+	VANDNPS Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(DX*8)
+	ADDQ    $0x04, DX
+	CMPQ    DX, BX
+	JLT     op5
+	VZEROUPPER
+	RET
+
+op5_not:
+	XORQ DX, DX
+
+op6:
+	VMOVUPS (CX)(DX*8), Y0
+	VSQRTPD Y0, Y0
+	VMOVUPS Y0, (AX)(DX*8)
+	ADDQ    $0x04, DX
+	CMPQ    DX, BX
+	JLT     op6
+	VZEROUPPER
+	RET
+
+// func convertTo64AVX2(out *byte, values *byte, count int)
+// Requires: AVX
+TEXT ·convertTo64AVX2(SB), NOSPLIT, $0-24
+	MOVQ out+0(FP), AX
+	MOVQ values+8(FP), CX
+	MOVQ count+16(FP), DX
+	XORQ BX, BX
+
+next:
+	VCVTPS2PD (CX)(BX*4), Y0
+	VMOVUPS   Y0, (AX)(BX*8)
+	ADDQ      $0x04, BX
+	CMPQ      BX, DX
+	JLT       next
+	VZEROUPPER
+	RET
+
+// func exp64AVX2(out *byte, values *byte, constants *byte, count int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exp64AVX2(SB), NOSPLIT, $0-32
+	MOVQ         out+0(FP), AX
+	MOVQ         values+8(FP), CX
+	MOVQ         constants+16(FP), DX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 8(DX), Y1
+	VBROADCASTSD 16(DX), Y2
+	VBROADCASTSD 24(DX), Y3
+	VBROADCASTSD 32(DX), Y4
+	VBROADCASTSD 40(DX), Y5
+	MOVQ         count+24(FP), BX
+	XORQ         SI, SI
+
+next:
+	VMAXPD       (CX)(SI*8), Y0, Y6
+	VMINPD       Y6, Y1, Y6
+	VMOVUPS      Y3, Y7
+	VFMADD231PD  Y2, Y6, Y7
+	VSUBPD       Y3, Y7, Y8
+	VFMADD231PD  Y4, Y8, Y6
+	VFMADD231PD  Y5, Y8, Y6
+	VBROADCASTSD 56(DX), Y8
+	VBROADCASTSD 64(DX), Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VBROADCASTSD 72(DX), Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VBROADCASTSD 80(DX), Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VBROADCASTSD 88(DX), Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VBROADCASTSD 96(DX), Y9
+	VFMADD213PD  Y9, Y6, Y8
+	VPSLLQ       $0x39, Y7, Y9
+	VPSRLQ       $0x39, Y9, Y9
+	VPSRLQ       $0x07, Y7, Y7
+	VPXOR        Y14, Y14, Y14
+	VPCMPEQD     Y13, Y13, Y13
+	VGATHERQPD   Y13, 112(DX)(Y9*8), Y14
+	VPXOR        Y12, Y12, Y12
+	VPCMPEQD     Y13, Y13, Y13
+	VGATHERQPD   Y13, 1136(DX)(Y9*8), Y12
+	VFMADD213PD  Y12, Y6, Y8
+	VFMADD213PD  Y14, Y14, Y8
+	VPSRLQ       $0x01, Y7, Y6
+	VPSUBQ       Y6, Y7, Y7
+	VPSLLQ       $0x34, Y6, Y6
+	VMULPD       Y6, Y8, Y8
+	VPSLLQ       $0x34, Y7, Y7
+	VMULPD       Y7, Y8, Y8
+	VMOVUPS      Y8, (AX)(SI*8)
+	ADDQ         $0x04, SI
+	CMPQ         SI, BX
+	JLT          next
+	VZEROUPPER
+	RET
+
+// func fold64AVX2(op int, totals *float64, lost *float64, centres *float64, values *byte, stride int, rows int, columns int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·fold64AVX2(SB), NOSPLIT, $0-64
+	MOVQ totals+8(FP), AX
+	MOVQ lost+16(FP), CX
+	MOVQ centres+24(FP), DX
+	MOVQ values+32(FP), BX
+	MOVQ stride+40(FP), SI
+	MOVQ rows+48(FP), DI
+	MOVQ columns+56(FP), R8
+	MOVQ op+0(FP), R9
+	CMPQ R9, $0x00
+	JNE  op0_not
+	XORQ DX, DX
+
+op0:
+	VMOVUPS (AX)(DX*8), Y0
+	VMOVUPS (CX)(DX*8), Y1
+	VMOVUPS 32(AX)(DX*8), Y2
+	VMOVUPS 32(CX)(DX*8), Y3
+	VMOVUPS 64(AX)(DX*8), Y4
+	VMOVUPS 64(CX)(DX*8), Y5
+	VMOVUPS 96(AX)(DX*8), Y6
+	VMOVUPS 96(CX)(DX*8), Y7
+	LEAQ    (BX)(DX*8), R9
+	XORQ    R10, R10
+
+op0_row:
+	PREFETCHT0 1024(R9)
+	PREFETCHT0 1088(R9)
+	VMOVUPD    (R9), Y8
+	VMOVUPS    Y0, Y9
+	VADDPD     Y8, Y9, Y0
+	VSUBPD     Y9, Y0, Y10
+	VSUBPD     Y10, Y0, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y1, Y1
+	VMOVUPD    32(R9), Y8
+	VMOVUPS    Y2, Y9
+	VADDPD     Y8, Y9, Y2
+	VSUBPD     Y9, Y2, Y10
+	VSUBPD     Y10, Y2, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y3, Y3
+	VMOVUPD    64(R9), Y8
+	VMOVUPS    Y4, Y9
+	VADDPD     Y8, Y9, Y4
+	VSUBPD     Y9, Y4, Y10
+	VSUBPD     Y10, Y4, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y5, Y5
+	VMOVUPD    96(R9), Y8
+	VMOVUPS    Y6, Y9
+	VADDPD     Y8, Y9, Y6
+	VSUBPD     Y9, Y6, Y10
+	VSUBPD     Y10, Y6, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y7, Y7
+	LEAQ       (R9)(SI*8), R9
+	ADDQ       $0x01, R10
+	CMPQ       R10, DI
+	JLT        op0_row
+	VMOVUPD    Y0, (AX)(DX*8)
+	VMOVUPD    Y1, (CX)(DX*8)
+	VMOVUPD    Y2, 32(AX)(DX*8)
+	VMOVUPD    Y3, 32(CX)(DX*8)
+	VMOVUPD    Y4, 64(AX)(DX*8)
+	VMOVUPD    Y5, 64(CX)(DX*8)
+	VMOVUPD    Y6, 96(AX)(DX*8)
+	VMOVUPD    Y7, 96(CX)(DX*8)
+	ADDQ       $0x10, DX
+	CMPQ       DX, R8
+	JLT        op0
+	VZEROUPPER
+	RET
+
+op0_not:
+	CMPQ R9, $0x01
+	JNE  op1_not
+	XORQ R9, R9
+
+op1:
+	VMOVUPS (AX)(R9*8), Y0
+	VMOVUPS (CX)(R9*8), Y1
+	VMOVUPS 32(AX)(R9*8), Y2
+	VMOVUPS 32(CX)(R9*8), Y3
+	VMOVUPS 64(AX)(R9*8), Y4
+	VMOVUPS 64(CX)(R9*8), Y5
+	VMOVUPS 96(AX)(R9*8), Y6
+	VMOVUPS 96(CX)(R9*8), Y7
+	LEAQ    (BX)(R9*8), R10
+	XORQ    R11, R11
+
+op1_row:
+	PREFETCHT0 1024(R10)
+	PREFETCHT0 1088(R10)
+	VMOVUPD    (R10), Y8
+	VSUBPD     (DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VMOVUPS    Y0, Y9
+	VADDPD     Y8, Y9, Y0
+	VSUBPD     Y9, Y0, Y10
+	VSUBPD     Y10, Y0, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y1, Y1
+	VMOVUPD    32(R10), Y8
+	VSUBPD     32(DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VMOVUPS    Y2, Y9
+	VADDPD     Y8, Y9, Y2
+	VSUBPD     Y9, Y2, Y10
+	VSUBPD     Y10, Y2, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y3, Y3
+	VMOVUPD    64(R10), Y8
+	VSUBPD     64(DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VMOVUPS    Y4, Y9
+	VADDPD     Y8, Y9, Y4
+	VSUBPD     Y9, Y4, Y10
+	VSUBPD     Y10, Y4, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y5, Y5
+	VMOVUPD    96(R10), Y8
+	VSUBPD     96(DX)(R9*8), Y8, Y8
+	VMULPD     Y8, Y8, Y8
+	VMOVUPS    Y6, Y9
+	VADDPD     Y8, Y9, Y6
+	VSUBPD     Y9, Y6, Y10
+	VSUBPD     Y10, Y6, Y11
+	VSUBPD     Y11, Y9, Y9
+	VSUBPD     Y10, Y8, Y8
+	VADDPD     Y8, Y9, Y8
+	VADDPD     Y8, Y7, Y7
+	LEAQ       (R10)(SI*8), R10
+	ADDQ       $0x01, R11
+	CMPQ       R11, DI
+	JLT        op1_row
+	VMOVUPD    Y0, (AX)(R9*8)
+	VMOVUPD    Y1, (CX)(R9*8)
+	VMOVUPD    Y2, 32(AX)(R9*8)
+	VMOVUPD    Y3, 32(CX)(R9*8)
+	VMOVUPD    Y4, 64(AX)(R9*8)
+	VMOVUPD    Y5, 64(CX)(R9*8)
+	VMOVUPD    Y6, 96(AX)(R9*8)
+	VMOVUPD    Y7, 96(CX)(R9*8)
+	ADDQ       $0x10, R9
+	CMPQ       R9, R8
+	JLT        op1
+	VZEROUPPER
+	RET
+
+op1_not:
+	CMPQ R9, $0x02
+	JNE  op2_not
+	XORQ CX, CX
+
+op2:
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x3f, Y0, Y0
+	VMOVUPS  (AX)(CX*8), Y0
+	VMOVUPS  32(AX)(CX*8), Y1
+	VMOVUPS  64(AX)(CX*8), Y2
+	VMOVUPS  96(AX)(CX*8), Y3
+	LEAQ     (BX)(CX*8), DX
+	XORQ     R9, R9
+
+op2_row:
+	PREFETCHT0 1024(DX)
+	PREFETCHT0 1088(DX)
+	VMOVUPS    (DX), Y4
+	VMINPD     Y4, Y0, Y5
+	VMINPD     Y0, Y4, Y4
+	VORPS      Y4, Y5, Y0
+	VMOVUPS    32(DX), Y4
+	VMINPD     Y4, Y1, Y5
+	VMINPD     Y1, Y4, Y4
+	VORPS      Y4, Y5, Y1
+	VMOVUPS    64(DX), Y4
+	VMINPD     Y4, Y2, Y5
+	VMINPD     Y2, Y4, Y4
+	VORPS      Y4, Y5, Y2
+	VMOVUPS    96(DX), Y4
+	VMINPD     Y4, Y3, Y5
+	VMINPD     Y3, Y4, Y4
+	VORPS      Y4, Y5, Y3
+	LEAQ       (DX)(SI*8), DX
+	ADDQ       $0x01, R9
+	CMPQ       R9, DI
+	JLT        op2_row
+	VMOVUPD    Y0, (AX)(CX*8)
+	VMOVUPD    Y1, 32(AX)(CX*8)
+	VMOVUPD    Y2, 64(AX)(CX*8)
+	VMOVUPD    Y3, 96(AX)(CX*8)
+	ADDQ       $0x10, CX
+	CMPQ       CX, R8
+	JLT        op2
+	VZEROUPPER
+	RET
+
+op2_not:
+	XORQ CX, CX
+
+op3:
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x3f, Y0, Y0
+	VMOVUPS  (AX)(CX*8), Y1
+	VXORPS   Y0, Y1, Y1
+	VMOVUPS  32(AX)(CX*8), Y2
+	VXORPS   Y0, Y2, Y2
+	VMOVUPS  64(AX)(CX*8), Y3
+	VXORPS   Y0, Y3, Y3
+	VMOVUPS  96(AX)(CX*8), Y4
+	VXORPS   Y0, Y4, Y4
+	LEAQ     (BX)(CX*8), DX
+	XORQ     R9, R9
+
+op3_row:
+	PREFETCHT0 1024(DX)
+	PREFETCHT0 1088(DX)
+	VMOVUPS    (DX), Y5
+	VXORPS     Y0, Y5, Y5
+	VMINPD     Y5, Y1, Y6
+	VMINPD     Y1, Y5, Y5
+	VORPS      Y5, Y6, Y1
+	VMOVUPS    32(DX), Y5
+	VXORPS     Y0, Y5, Y5
+	VMINPD     Y5, Y2, Y6
+	VMINPD     Y2, Y5, Y5
+	VORPS      Y5, Y6, Y2
+	VMOVUPS    64(DX), Y5
+	VXORPS     Y0, Y5, Y5
+	VMINPD     Y5, Y3, Y6
+	VMINPD     Y3, Y5, Y5
+	VORPS      Y5, Y6, Y3
+	VMOVUPS    96(DX), Y5
+	VXORPS     Y0, Y5, Y5
+	VMINPD     Y5, Y4, Y6
+	VMINPD     Y4, Y5, Y5
+	VORPS      Y5, Y6, Y4
+	LEAQ       (DX)(SI*8), DX
+	ADDQ       $0x01, R9
+	CMPQ       R9, DI
+	JLT        op3_row
+	VXORPS     Y0, Y1, Y1
+	VMOVUPD    Y1, (AX)(CX*8)
+	VXORPS     Y0, Y2, Y2
+	VMOVUPD    Y2, 32(AX)(CX*8)
+	VXORPS     Y0, Y3, Y3
+	VMOVUPD    Y3, 64(AX)(CX*8)
+	VXORPS     Y0, Y4, Y4
+	VMOVUPD    Y4, 96(AX)(CX*8)
+	ADDQ       $0x10, CX
+	CMPQ       CX, R8
+	JLT        op3
 	VZEROUPPER
 	RET

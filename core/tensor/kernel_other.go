@@ -12,6 +12,14 @@ func dotDividedRows(sums []float64, rows []float32, query []float64, divisors []
 
 func squareRows(sums []float64, rows []float32, width int) { plainSquareRows(sums, rows, width) }
 
-func multiplyPatch(sums []float64, stride int, left, right []float64, depth int) {
+func multiplyPatch[T float](sums []float64, stride int, left, right []T, depth int) {
 	plainMultiplyPatch(sums, stride, left, right, depth)
 }
+
+func operateVectors[T float](_ operator, _, _, _ []T) int { return 0 }
+
+func convertVectors[To, From float]([]To, []From) int { return 0 }
+
+func foldStrips[T float](_ fold, _ *foldSpace, _ []T, _, _, _ int) int { return 0 }
+
+func exponentiate[T float](out, values []T) { plainExp(out, values) }

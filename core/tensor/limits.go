@@ -23,7 +23,10 @@ func allocate(ctx context.Context, bits int, axes []axis) (floats.Vector, error)
 	if err != nil {
 		return floats.Vector{}, err
 	}
-	return floats.Make(bits, count, count), nil
+	values := floats.Make(bits, count, count)
+	preferHugePages(values.F32)
+	preferHugePages(values.F64)
+	return values, nil
 }
 
 // reserveList is number.Reserve for a list of things other than values.

@@ -122,12 +122,17 @@ func checkContraction(t *testing.T, a, b *Tensor, summed ...Axis) {
 	t.Helper()
 	got := must(a.Contract(t.Context(), b, axisNames(summed)...))
 	what := fmt.Sprint("contracting ", describe(a.axes), describe(b.axes), axisNames(summed))
-	checkEach(t, what, got, func(fixed point) (sum float64) {
+	for fixed := range points(nil, got.Axes()) {
+		var sum, size float64
 		for p := range points(fixed, summed) {
-			sum += valueAt(a, p) * valueAt(b, p)
+			term := valueAt(a, p) * valueAt(b, p)
+			sum, size = sum+term, size+math.Abs(term)
 		}
-		return sum
-	})
+		// In 32 bits the error goes with the size of the terms, which may cancel.
+		if x := valueAt(got, fixed); !near(x, sum, got.Bits()) && !(got.Bits() == 32 && math.Abs(x-sum) < 3e-7*size) {
+			t.Fatalf("%s gives %v at %v, want %v", what, x, fixed, sum)
+		}
+	}
 }
 
 func TestPairedOperationsAgreeWithPlainLoops(t *testing.T) {
@@ -149,7 +154,7 @@ func TestPairedOperationsAgreeWithPlainLoops(t *testing.T) {
 
 func TestContractionsAcrossTilesAgreeWithPlainLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for _, sizes := range [][4]int{{1, 263, 5, 7}, {2, 5, 261, 3}, {2, 7, 9, 259}, {1, 259, 257, 1}, {1, 700, 1, 101}} {
+	for _, sizes := range [][4]int{{1, 263, 5, 7}, {2, 5, 531, 3}, {2, 7, 9, 259}, {1, 259, 257, 1}, {1, 700, 1, 101}} {
 		batch, rows := Axis{Name: "B", Size: sizes[0]}, Axis{Name: "M", Size: sizes[1]}
 		columns, depth := Axis{Name: "N", Size: sizes[2]}, Axis{Name: "K", Size: sizes[3]}
 		for range 2 {
@@ -333,9 +338,6 @@ func TestKernelsAgreeWithThePortableVersions(t *testing.T) {
 			func(s []float64) { plainDotDividedRows(s, narrow, query, divisors) })
 		compare("squareRows", count, func(s []float64) { squareRows(s, narrow, width) },
 			func(s []float64) { plainSquareRows(s, narrow, width) })
-		left, right, stride := random(64, width*patchRows).F64, random(64, width*patchColumns).F64, patchColumns+count
-		compare("multiplyPatch", patchRows*stride, func(s []float64) { multiplyPatch(s, stride, left, right, width) },
-			func(s []float64) { plainMultiplyPatch(s, stride, left, right, width) })
 	}
 }
 

@@ -20,36 +20,38 @@ const (
 // Sum adds up the values along dims, or along every axis if none is given, and drops those axes. Like the other
 // reductions it works in 64 bits, and rounds the result to t's width.
 func (t *Tensor) Sum(ctx context.Context, nan NaNPolicy, dims ...string) (*Tensor, error) {
-	return t.reduce(ctx, nan, dims, addToSum, (*tally).sum)
+	return t.reduce(ctx, nan, dims, sumOf, addToSum, (*tally).sum)
 }
 
 // Mean is [Tensor.Sum] for the mean, which is NaN for no values.
 func (t *Tensor) Mean(ctx context.Context, nan NaNPolicy, dims ...string) (*Tensor, error) {
-	return t.reduce(ctx, nan, dims, addToSum, (*tally).average)
+	return t.reduce(ctx, nan, dims, meanOf, addToSum, (*tally).average)
 }
 
 // Std is [Tensor.Sum] for the sample standard deviation, which is NaN for fewer than two values.
 func (t *Tensor) Std(ctx context.Context, nan NaNPolicy, dims ...string) (*Tensor, error) {
-	return t.reduce(ctx, nan, dims, addToSpread, (*tally).deviation)
+	return t.reduce(ctx, nan, dims, deviationOf, addToSpread, (*tally).deviation)
 }
 
 // Min is [Tensor.Sum] for the least value, which is NaN for no values.
 func (t *Tensor) Min(ctx context.Context, nan NaNPolicy, dims ...string) (*Tensor, error) {
-	return t.reduce(ctx, nan, dims, addToLeast, (*tally).extremeValue)
+	return t.reduce(ctx, nan, dims, leastOf, addToLeast, (*tally).extremeValue)
 }
 
 // Max is [Tensor.Sum] for the greatest value, which is NaN for no values.
 func (t *Tensor) Max(ctx context.Context, nan NaNPolicy, dims ...string) (*Tensor, error) {
-	return t.reduce(ctx, nan, dims, addToGreatest, (*tally).extremeValue)
+	return t.reduce(ctx, nan, dims, greatestOf, addToGreatest, (*tally).extremeValue)
 }
 
 // Norm is [Tensor.Sum] for the Euclidean length.
 func (t *Tensor) Norm(ctx context.Context, nan NaNPolicy, dims ...string) (*Tensor, error) {
-	return t.reduce(ctx, nan, dims, addToLength, (*tally).length)
+	return t.reduce(ctx, nan, dims, lengthOf, addToLength, (*tally).length)
 }
 
+// reduce lets the kernels try first. A lane that they cannot take, or for which they give NaN, is tallied.
 func (t *Tensor) reduce(
-	ctx context.Context, nan NaNPolicy, dims []string, add func(*tally, []float64), result func(*tally) float64,
+	ctx context.Context, nan NaNPolicy, dims []string,
+	what statistic, add func(*tally, []float64), result func(*tally) float64,
 ) (*Tensor, error) {
 	positions, err := t.findAll(dims)
 	if err != nil {
@@ -63,9 +65,22 @@ func (t *Tensor) reduce(
 	if l.values, err = t.data.dense(ctx); err != nil {
 		return nil, err
 	}
+	if l.areSlabs() {
+		if out.F32 != nil {
+			err = reduceSlabs(ctx, l, what, out.F32)
+		} else {
+			err = reduceSlabs(ctx, l, what, out.F64)
+		}
+		if err != nil {
+			return nil, err
+		}
+		l.isDone = func(lane int) bool { return !math.IsNaN(out.At(lane)) }
+	}
 	err = l.tally(ctx, nan, add, func(first int, tallies []tally, _ []float64) {
 		for i := range tallies {
-			out.Set(first+i, result(&tallies[i]))
+			if !l.areDone(first+i, 1) {
+				out.Set(first+i, result(&tallies[i]))
+			}
 		}
 	})
 	if err != nil {
@@ -79,6 +94,17 @@ type lanes struct {
 	values floats.Vector
 	starts view // visits the first value of each lane
 	along  view // visits a lane, relative to its start
+
+	isDone func(lane int) bool // If set, it lets tally skip the tasks that need no more work.
+}
+
+func (l lanes) areDone(first, count int) bool {
+	for lane := first; lane < first+count; lane++ {
+		if l.isDone == nil || !l.isDone(lane) {
+			return false
+		}
+	}
+	return true
 }
 
 // laneGroup is how many lanes advance together, so that the columns of a table share each line of the cache.
@@ -102,6 +128,9 @@ func (l lanes) tally(
 ) error {
 	count := l.starts.count()
 	return inParallel(ctx, pieces(count, laneGroup), min(l.along.count()+1, taskCost)*laneGroup, func(from, to int) {
+		if l.areDone(from*laneGroup, min((to-from)*laneGroup, count-from*laneGroup)) {
+			return
+		}
 		space, buffer := make([]tally, laneGroup), make([]float64, blockSize)
 		for group := from; group < to; group++ {
 			first := group * laneGroup

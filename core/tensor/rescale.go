@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync/atomic"
 
+	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/internal/number"
 )
 
@@ -14,10 +15,11 @@ func (t *Tensor) Softmax(ctx context.Context, dim string) (*Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.rescale(ctx, at, addToExponentials, func(lane *tally, block []float64) {
-		for i, x := range block {
-			block[i] = math.Exp(x-lane.extreme) / lane.total
+	return t.rescale(ctx, at, func(l lanes, out floats.Vector) error {
+		if out.F32 != nil {
+			return softmaxSlabs(ctx, l, out.F32)
 		}
+		return softmaxSlabs(ctx, l, out.F64)
 	})
 }
 
@@ -35,12 +37,17 @@ func (t *Tensor) Normalize(ctx context.Context, dim string) (*Tensor, error) {
 			return result, err
 		}
 	}
-	return t.rescale(ctx, at, addToLength, func(lane *tally, block []float64) {
-		if length := lane.length(); length != 0 {
-			for i := range block {
-				block[i] /= length
-			}
-		}
+	return t.rescale(ctx, at, func(l lanes, out floats.Vector) error {
+		return l.tally(ctx, SpreadNaN, addToLength, func(first int, tallies []tally, buffer []float64) {
+			l.eachBlock(ctx, first, len(tallies), buffer, func(i, from int, block []float64) {
+				if length := tallies[i].length(); length != 0 {
+					for k := range block {
+						block[k] /= length
+					}
+				}
+				l.along.write(block, out, l.starts.offset(first+i), from)
+			})
+		})
 	})
 }
 
@@ -80,8 +87,8 @@ func (t *Tensor) normalizeRows(ctx context.Context, width int) (*Tensor, error) 
 	return &Tensor{axes: t.axes, data: &storage{contents: contents{values, divisors, width}}}, nil
 }
 
-// rescale tallies each lane along an axis, and then has scale change its values.
-func (t *Tensor) rescale(ctx context.Context, at int, add, scale func(*tally, []float64)) (*Tensor, error) {
+// rescale has fill work out a result of t's shape from the lanes along an axis, unless that is empty.
+func (t *Tensor) rescale(ctx context.Context, at int, fill func(lanes, floats.Vector) error) (*Tensor, error) {
 	out, err := allocate(ctx, t.Bits(), t.axes)
 	if err != nil {
 		return nil, err
@@ -93,13 +100,7 @@ func (t *Tensor) rescale(ctx context.Context, at int, add, scale func(*tally, []
 	if l.values, err = t.data.dense(ctx); err != nil {
 		return nil, err
 	}
-	err = l.tally(ctx, SpreadNaN, add, func(first int, tallies []tally, buffer []float64) {
-		l.eachBlock(ctx, first, len(tallies), buffer, func(i, from int, block []float64) {
-			scale(&tallies[i], block)
-			l.along.write(block, out, l.starts.offset(first+i), from)
-		})
-	})
-	if err != nil {
+	if err := fill(l, out); err != nil {
 		return nil, err
 	}
 	return newTensor(t.axes, out), nil

@@ -18,10 +18,7 @@ type tally struct {
 func addToSum(t *tally, block []float64) {
 	total, lost := t.total, t.lost
 	for _, x := range block {
-		next := total + x
-		taken := next - total
-		lost += (total - (next - taken)) + (x - taken)
-		total = next
+		total, lost = addExactly(total, lost, x)
 	}
 	t.total, t.lost = total, lost
 }
@@ -101,18 +98,3 @@ func addToLength(t *tally, block []float64) {
 }
 
 func (t *tally) length() float64 { return t.total }
-
-// addToExponentials keeps the sum of exp(x - greatest), in which no term can overflow.
-func addToExponentials(t *tally, block []float64) {
-	before := t.extreme
-	addToGreatest(t, block)
-	if math.IsInf(t.extreme, -1) { // All values so far are masked, and add nothing.
-		return
-	}
-	if t.count > 0 {
-		t.total *= math.Exp(before - t.extreme)
-	}
-	for _, x := range block {
-		t.total += math.Exp(x - t.extreme)
-	}
-}

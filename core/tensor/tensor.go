@@ -9,8 +9,8 @@
 //
 // For those who read the source: storage.go holds the values, view.go visits them in any order, and limits.go spreads
 // work over the cores. pair.go lines up the axes of two operands for arithmetic.go, concat.go and contract.go, which
-// uses tiles.go and the kernels. reduce.go and rescale.go use statistics.go. pick.go, reshape.go and top.go select and
-// rearrange.
+// uses tiles.go. reduce.go and rescale.go use slabs.go, or else statistics.go. kernel.go, elementwise.go, exp.go and
+// fold.go have the plain versions of the vector kernels. pick.go, reshape.go and top.go select and rearrange.
 package tensor
 
 import (

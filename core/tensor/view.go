@@ -81,6 +81,21 @@ func (v view) run(visit, most int) (offset, stride, count int) {
 
 // read fills block with the values of the visits that start at from, with base added to their offsets.
 func (v view) read(block []float64, values floats.Vector, base, from int) {
+	readAs(v, block, values, base, from)
+}
+
+// borrow is read without a base. Where the values are stored in that order and width, it returns them and not block.
+func borrow[T float](v view, block []T, values floats.Vector, from int) []T {
+	offset, stride, count := v.run(from, len(block))
+	if stored := valuesAs[T](values); stored != nil && stride == 1 && count == len(block) {
+		return stored[offset:][:count]
+	}
+	readAs(v, block, values, 0, from)
+	return block
+}
+
+// readAs is read at either width.
+func readAs[T float](v view, block []T, values floats.Vector, base, from int) {
 	for done := 0; done < len(block); {
 		offset, stride, count := v.run(from+done, len(block)-done)
 		if values.F32 != nil {
@@ -105,13 +120,28 @@ func (v view) write(block []float64, values floats.Vector, base, from int) {
 	}
 }
 
+// longRun is the fewest values for which a copy in bulk is quicker than a loop.
+const longRun = 16
+
 func gather[To, From float](to []To, from []From, stride int) {
-	for i := range to {
-		to[i] = To(from[i*stride])
+	switch {
+	case len(to) < longRun || stride > 1:
+		for i := range to {
+			to[i] = To(from[i*stride])
+		}
+	case stride == 1:
+		convert(to, from)
+	default:
+		gather(to[:longRun/2], from, 0)
+		repeat(to, longRun/2)
 	}
 }
 
 func scatter[To, From float](to []To, from []From, stride int) {
+	if stride == 1 && len(from) >= longRun {
+		convert(to[:len(from)], from)
+		return
+	}
 	for i, x := range from {
 		to[i*stride] = To(x)
 	}

@@ -1,5 +1,5 @@
-// Command tensor writes core/tensor/kernel_amd64.s. The portable versions in core/tensor/kernel.go say what each kernel
-// does.
+// Command tensor writes core/tensor/kernel_amd64.s. The portable versions in core/tensor, whose names start with
+// "plain", say what each kernel does.
 package main
 
 import (
@@ -13,6 +13,7 @@ const (
 	lanes      = 4 // 64-bit values in a vector
 
 	patchRows, patchVectors = 6, 2
+	tileDepth               = 256
 
 	// The processor's own prefetching stops at the end of each page.
 	prefetchDistance = 2048
@@ -27,7 +28,13 @@ func main() {
 		size: 4, divides: true,
 	}.generate()
 	rowKernel{name: "squareRowsAVX2", parameters: "rows *float32", size: 4, squares: true}.generate()
-	multiplyPatch()
+	for _, w := range []width{narrow, wide} {
+		w.multiplyPatch()
+		w.operate()
+		w.convert()
+		w.exp()
+		w.fold()
+	}
 	build.Generate()
 }
 
@@ -100,8 +107,7 @@ func (k rowKernel) generate() {
 	build.LEAQ(k.value(), k.row)
 	build.DECQ(count)
 	build.JNZ(operand.LabelRef("row"))
-	build.VZEROUPPER()
-	build.RET()
+	finish()
 }
 
 func (k rowKernel) value() operand.Mem {
@@ -158,8 +164,9 @@ func (k rowKernel) addOne(sum reg.Register) {
 	build.INCQ(k.column)
 }
 
-func multiplyPatch() {
-	build.TEXT("multiplyPatchAVX2", build.NOSPLIT, "func(sums *float64, stride int, left, right *float64, depth int)")
+// multiplyPatch goes on from the stored sums in 64 bits. In 32 it starts from 0, and adds its sums to them at the end.
+func (w width) multiplyPatch() {
+	w.begin("multiplyPatch", "sums *float64, stride int, left, right *byte, depth int")
 	first, stride := parameter("sums"), parameter("stride")
 	left, right, depth := parameter("left"), parameter("right"), parameter("depth")
 	var sums [patchRows][patchVectors]reg.VecVirtual
@@ -168,35 +175,46 @@ func multiplyPatch() {
 		build.MOVQ(first, row)
 		for i := range patchRows {
 			for j := range patchVectors {
-				move(i, j, operand.Mem{Base: row, Disp: j * vectorSize})
+				move(i, j, operand.Mem{Base: row, Disp: j * vectorSize * wide.size / w.size})
 			}
 			build.LEAQ(operand.Mem{Base: row, Index: stride, Scale: 8}, row)
 		}
 	}
 	eachSum(func(i, j int, stored operand.Mem) {
+		if w.size == wide.size {
+			sums[i][j] = load(stored)
+			return
+		}
 		sums[i][j] = build.YMM()
-		build.VMOVUPD(stored, sums[i][j])
+		build.VXORPS(sums[i][j], sums[i][j], sums[i][j])
+		build.PREFETCHT0(stored)
 	})
 
 	build.Label("term")
 	var columns [patchVectors]reg.VecVirtual
 	for j := range columns {
-		columns[j] = build.YMM()
-		build.VMOVUPD(operand.Mem{Base: right, Disp: j * vectorSize}, columns[j])
+		columns[j] = load(operand.Mem{Base: right, Disp: j * vectorSize})
 	}
 	for i := range patchRows {
-		x := build.YMM()
-		build.VBROADCASTSD(operand.Mem{Base: left, Disp: i * 8}, x)
+		x := w.repeated(left, i*tileDepth)
 		for j, y := range columns {
-			build.VFMADD231PD(y, x, sums[i][j])
+			w.fma231(y, x, sums[i][j])
 		}
 	}
-	build.ADDQ(operand.U8(patchRows*8), left)
+	build.ADDQ(operand.U8(w.size), left)
 	build.ADDQ(operand.U8(patchVectors*vectorSize), right)
 	build.DECQ(depth)
 	build.JNZ(operand.LabelRef("term"))
 
-	eachSum(func(i, j int, stored operand.Mem) { build.VMOVUPD(sums[i][j], stored) })
-	build.VZEROUPPER()
-	build.RET()
+	eachSum(func(i, j int, stored operand.Mem) {
+		if w.size == wide.size {
+			build.VMOVUPD(sums[i][j], stored)
+			return
+		}
+		for half, x := range widen(sums[i][j]) {
+			build.VADDPD(stored.Offset(half*vectorSize), x, x)
+			build.VMOVUPD(x, stored.Offset(half*vectorSize))
+		}
+	})
+	finish()
 }

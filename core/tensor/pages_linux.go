@@ -1,0 +1,22 @@
+package tensor
+
+import (
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// preferHugePages asks for large values to be mapped in huge pages, as NumPy does. Otherwise the faults of a new
+// result's small pages take several times as long as the arithmetic.
+func preferHugePages[T float](values []T) {
+	const least = 4 << 20
+	size, page := len(values)*int(unsafe.Sizeof(T(0))), os.Getpagesize()
+	if size < least {
+		return
+	}
+	start := unsafe.Pointer(&values[0])
+	skipped := int(-uintptr(start) % uintptr(page))
+	// This is only advice, which a kernel without huge pages refuses.
+	_ = unix.Madvise(unsafe.Slice((*byte)(start), size)[skipped:][:(size-skipped)/page*page], unix.MADV_HUGEPAGE)
+}
