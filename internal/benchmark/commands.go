@@ -30,6 +30,8 @@ var works = []work{
 	{"growth", growth},
 	{"lua-records", smallRecords},
 	{"jobs-output", jobs(outputJobs...)},
+	{"jobs-words", jobs(wordJobs...)},
+	{"jobs-tables", jobs(tableJobs...)},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
 	{"floats", floatParsing},

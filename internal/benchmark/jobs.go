@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
+	"math/rand/v2"
+	"os"
 	"slices"
 )
 
@@ -114,4 +118,18 @@ func jobTable(rows []jobRow, withGoals bool) (table string) {
 		table += "|\n"
 	}
 	return table
+}
+
+// writeLines makes an input of random lines, the same on each run. It holds one at a time: see peakMemory.
+func writeLines(path, head string, count int, line func(*rand.Rand) string) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	out, random := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 2))
+	_, _ = out.WriteString(head) // Flush reports the error
+	for range count {
+		_, _ = out.WriteString(line(random) + "\n")
+	}
+	return errors.Join(out.Flush(), file.Sync(), file.Close())
 }
