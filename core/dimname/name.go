@@ -5,7 +5,6 @@ package dimname
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/sennit/sennit/core/fault"
 )
@@ -104,16 +103,19 @@ type Rules struct {
 }
 
 // IsIdentifier reports whether s can be a normal name or a tag.
-func (r Rules) IsIdentifier(s string) bool {
+func (r Rules) IsIdentifier(s string) bool { return s != "" && r.identifierLength(s) == len(s) }
+
+// identifierLength measures the identifier that s begins with.
+func (r Rules) identifierLength(s string) int {
 	for i := range len(s) {
 		switch c := s[i]; {
 		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', c == '_':
 		case '0' <= c && c <= '9' && r.AllowDigits && i > 0:
 		default:
-			return false
+			return i
 		}
 	}
-	return s != ""
+	return len(s)
 }
 
 // Valid reports whether Parse accepts s.
@@ -144,6 +146,6 @@ func (r Rules) parse(s string) (Name, bool) {
 	if s == "*" {
 		return Name{}, true
 	}
-	untagged, tag, tagged := strings.Cut(s, ".")
-	return Name{s, len(untagged)}, r.IsIdentifier(untagged) && (!tagged || r.IsIdentifier(tag))
+	n := r.identifierLength(s)
+	return Name{s, n}, n > 0 && (n == len(s) || s[n] == '.' && r.IsIdentifier(s[n+1:]))
 }

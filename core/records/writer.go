@@ -28,11 +28,13 @@ type Encoder struct {
 	options   WriteOptions
 	columns   []string
 	positions map[string]int
-	special   string // the characters that put a row's cell in quotes
-	names     []byte // the header, without its line end
+	special   string    // the characters that put a row's cell in quotes
+	inSpecial [256]bool // the bytes of special
+	names     []byte    // the header, without its line end
 	rows      int
 	firstRow  []byte
 	line      []byte
+	cells     []Cell // WriteMap's list, which it uses again
 }
 
 const blanks = " \t"
@@ -54,6 +56,9 @@ func NewEncoder(columns []string, o WriteOptions) (*Encoder, error) {
 		e.special += anySeparator // no separator in the header shows which one is meant
 	} else if o.Sep == table.Spaces {
 		e.special += blanks
+	}
+	for i := range len(e.special) {
+		e.inSpecial[e.special[i]] = true
 	}
 	for i, name := range columns {
 		if _, repeated := e.positions[name]; repeated {
@@ -147,11 +152,11 @@ func (e *Encoder) misleads() bool {
 
 // WriteMap writes cells by the names of their columns, and leaves the other columns empty.
 func (e *Encoder) WriteMap(out io.Writer, cells map[string]Cell) error {
-	list := make([]Cell, len(e.columns))
+	e.cells = append(e.cells[:0], make([]Cell, len(e.columns))...)
 	var unknown []string
 	for name, c := range cells {
 		if i, known := e.positions[name]; known {
-			list[i] = c
+			e.cells[i] = c
 		} else {
 			unknown = append(unknown, name)
 		}
@@ -159,7 +164,7 @@ func (e *Encoder) WriteMap(out io.Writer, cells map[string]Cell) error {
 	if len(unknown) > 0 {
 		return e.refusal(noColumn(slices.Min(unknown), e.columns))
 	}
-	return e.WriteList(out, list)
+	return e.WriteList(out, e.cells)
 }
 
 func (e *Encoder) refusal(err *fault.Error) error {
@@ -171,7 +176,15 @@ func (e *Encoder) needsQuotes(text string) bool {
 	if text == "" {
 		return e.options.Sep == table.Spaces
 	}
-	return strings.ContainsAny(text, e.special) || len(strings.Trim(text, blanks)) < len(text)
+	if first, last := text[0], text[len(text)-1]; first == ' ' || first == '\t' || last == ' ' || last == '\t' {
+		return true
+	}
+	for i := range len(text) {
+		if e.inSpecial[text[i]] { // a byte of a longer character may belong to another one
+			return text[i] < utf8.RuneSelf || strings.ContainsAny(text, e.special)
+		}
+	}
+	return false
 }
 
 func formatNumber(number float64) string {

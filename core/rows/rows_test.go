@@ -346,7 +346,7 @@ func TestSurprisesAfterTheHead(t *testing.T) {
 func TestScanAgreesWithParse(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
 	pieces := []string{"1", "2.5", "-3e2", "1,5", "1.234", "nan", "NA", "a", "#", "\"", " ", "\t", "", "9007199254740993",
-		"1e30", "-inf", "0.12345678901234567"}
+		"1e30", "-inf", "0.12345678901234567", `"a,b"`, `"a""b"`, `""""`, `"a\""`, `""`}
 	accepted := 0
 	for range 300000 {
 		tb := &rowFormat{Table: table.Table{

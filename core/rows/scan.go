@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -173,16 +172,16 @@ func (f *fields) bareCell() (text []byte, taken bool) {
 	return text, true
 }
 
-// quotedCell takes the next field if it is in quotes, has none inside, and ends with the closing one.
+// quotedCell takes the next field if it is in quotes, and ends with the closing one.
 func (f *fields) quotedCell() (text []byte, taken bool) {
 	if f.spaced || f.at >= f.end || f.text[f.at] != '"' {
 		return nil, false
 	}
-	length := bytes.IndexByte(f.text[f.at+1:f.end], '"')
+	text, length := table.CutQuoted(f.text[f.at+1 : f.end])
 	after := f.at + length + 2
 	if length < 0 || after < f.end && f.text[after] != f.sep {
 		return nil, false
 	}
-	text, f.at = f.text[f.at+1:after-1], after+1
+	f.at = after + 1
 	return text, true
 }

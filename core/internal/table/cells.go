@@ -186,6 +186,16 @@ func (t *Table) endsCell(line []byte, i int) (after int, ends bool) {
 	return i, i >= len(line) || bytes.HasPrefix(line[i:], []byte(t.Sep))
 }
 
+// CutQuoted gives the text of the cell whose opening quote stands before rest, and the index of its closing one, or -1.
+func CutQuoted(rest []byte) (text []byte, closing int) {
+	closing = bytes.IndexByte(rest, '"')
+	if closing >= 0 && (closing+1 == len(rest) || rest[closing+1] != '"') {
+		return rest[:closing], closing
+	}
+	closing = closingQuote(rest, doubled)
+	return unescape(rest[:max(closing, 0)], doubled), closing
+}
+
 // closingQuote gives the index of the first quote that is not escaped, or -1.
 func closingQuote(inside []byte, quotes quoting) int {
 	for i := 0; ; i += len(`""`) {

@@ -67,7 +67,7 @@ func replaceAtFormulas(text, old, replacement string) string {
 		out, copied = append(out, replacement...), len(old)
 	}
 	for i := range len(text) {
-		if rest := text[i+1:]; isCut(text[i]) && strings.HasPrefix(rest, old) && isFormulaAt(text, i) {
+		if isCut(text[i]) && strings.HasPrefix(text[i+1:], old) && isFormulaAt(text, i) {
 			out = append(append(out, text[max(copied, 0):i+1]...), replacement...)
 			copied = i + 1 + len(old)
 		}
@@ -88,6 +88,7 @@ func (f *OpenFormula) Add(cell string) (needsQuotes bool) {
 	mayCall, afterSign := false, f.signed
 	for i := range len(cell) {
 		switch c := cell[i]; {
+		case 'A' <= c && c <= 'z':
 		case c == '(' || c == '|':
 			mayCall = true
 		case c == '+' || c == '-' || c == '@':
@@ -105,10 +106,15 @@ func isCut(c byte) bool { return c <= ';' && (c == ',' || c == ';' || c == '\t' 
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
+// isPlainlyText is a quick test for text that is empty, or begins with a letter or a digit.
+func isPlainlyText(text string) bool {
+	return text == "" || '0' <= text[0] && text[0] <= '9' || 'A' <= text[0] && text[0] <= 'z'
+}
+
 // isFormula reports whether a whole cell would be run, were it not for its apostrophes.
 func isFormula(cell string) bool {
 	cell = strings.TrimLeft(cell, "'")
-	if cell == "" || '0' <= cell[0] && cell[0] <= '9' || 'A' <= cell[0] && cell[0] <= 'z' {
+	if isPlainlyText(cell) {
 		return false
 	}
 	if cell[0] == '\t' || cell[0] == '\r' {
@@ -122,7 +128,9 @@ func isFormula(cell string) bool {
 // after it for space, so the cell that follows such a tab can end at either.
 func isFormulaAt(text string, i int) bool {
 	rest := text[i+1:]
-	if isFormulaAfter(text[i], rest) {
+	if isPlainlyText(strings.TrimPrefix(rest, " ")) {
+		return false
+	} else if isFormulaAfter(text[i], rest) {
 		return true
 	}
 	if text[i] != '\t' || strings.HasPrefix(strings.TrimLeftFunc(rest, isPadding), "\t") {
