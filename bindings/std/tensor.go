@@ -38,6 +38,8 @@ var tensorFunctions = []b.Member{
 		newTensor, b.Caller, b.Of[nestedNumbers]().Arg("values"), axisNamesType.Arg("names"),
 		tensorOptions.Arg("options"), tensorType,
 	).Example(`[[1, 2], [3, 4]], ["N", "C"], {"labels": {"C": ["x", "y"]}}`),
+	b.Func3("range", "Gives the positions along a new axis, for masks and one-hot codes.", rangeTensor,
+		b.Caller, nameType.Arg("name"), countType.Arg("size"), tensorType).Example(`"N", 3`),
 	b.Func3("concat", "Joins tensors along an axis. Their other axes must agree, in any order.", concatTensors,
 		b.Caller, b.List(tensorType).Arg("list"), dimArg, tensorType,
 	).Example(`[{"tensor.new": [[1, 2], ["N"]]}, {"tensor.new": [[3], ["N"]]}], "N"`),
@@ -45,8 +47,9 @@ var tensorFunctions = []b.Member{
 
 var tensorType = b.Handle("Tensor", "An array of 32-bit or 64-bit floats with named axes. It never changes.",
 	func(self tensorParam) []b.Member {
-		return slices.Concat(tensorAccessors(self), tensorArithmetic(self), tensorReductions(self),
-			tensorSelections(self), tensorReshapes(self), []b.Member{b.Summary(self, (*tensor.Tensor).String)})
+		return slices.Concat(tensorAccessors(self), tensorArithmetic(self), tensorComparisons(self),
+			tensorReductions(self), tensorSelections(self), tensorReshapes(self),
+			[]b.Member{b.Summary(self, (*tensor.Tensor).String)})
 	})
 
 func tensorAccessors(self tensorParam) []b.Member {
@@ -88,6 +91,7 @@ func tensorArithmetic(self tensorParam) []b.Member {
 		b.Operator(unary("unm", "Changes the sign of each number.", (*tensor.Tensor).Neg)),
 		unary("exp", "Gives e to the power of each number.", (*tensor.Tensor).Exp),
 		unary("log", "Gives the natural logarithm of each number.", (*tensor.Tensor).Log),
+		unary("tanh", "Gives the hyperbolic tangent of each number.", (*tensor.Tensor).Tanh),
 		unary("sqrt", "Gives the square root of each number.", (*tensor.Tensor).Sqrt),
 		unary("abs", "Gives the magnitude of each number.", (*tensor.Tensor).Abs),
 		b.Func4("contract", "Multiplies by other and sums over dims, without building the product.", contractTensors,
@@ -111,6 +115,9 @@ func tensorReductions(self tensorParam) []b.Member {
 		reduce("min", "Takes the least number", (*tensor.Tensor).Min),
 		reduce("max", "Takes the greatest number", (*tensor.Tensor).Max),
 		reduce("norm", "Takes the Euclidean length", (*tensor.Tensor).Norm),
+		b.Func4("quantile", "Takes the quantile q, from 0 to 1, along an axis, and drops that axis. "+
+			"It interpolates linearly, as NumPy does by default.", quantileOfTensor,
+			b.Caller, self, dimArg, b.Float.Arg("q"), self.Type()).Example(`"N", 0.5`),
 		rescale("softmax", "Gives the exponentials, scaled to add up to 1 along an axis.", (*tensor.Tensor).Softmax),
 		rescale("normalize", "Scales the vectors along an axis to length 1. One of zeros stays as it is.",
 			(*tensor.Tensor).Normalize),
@@ -128,11 +135,12 @@ func tensorSelections(self tensorParam) []b.Member {
 	result := self.Type()
 	return []b.Member{
 		b.Func3("get", "Picks a position or a label of each axis in the map, and drops those axes.", getFromTensor,
-			b.Caller, self, b.Map(axisKeyType).Arg("map"), result).Example(`{"C": "y"}`),
+			b.Caller, self, b.Map(b.OneOf(result, axisKeyType)).Arg("map"), result).Example(`{"C": "y"}`),
 		b.Func5("slice", "Keeps count positions of an axis, from first on.", sliceTensor,
 			b.Caller, self, dimArg, b.Position.Arg("first"), countType.Arg("count"), result).Example(`"N", 1, 1`),
 		b.Func4("take", "Keeps the listed positions or labels of an axis, in that order. They may repeat.", takeFromTensor,
-			b.Caller, self, dimArg, b.List(axisKeyType).Arg("list"), result).Example(`"C", ["y", "x", "y"]`),
+			b.Caller, self, dimArg, b.OneOf(result, b.List(axisKeyType)).Arg("list"), result,
+		).Example(`"C", ["y", "x", "y"]`),
 		b.Func4("shuffle", "Puts an axis in a random order. "+
 			"That depends only on the seed and the size, in both languages and every release.", shuffleTensor,
 			b.Caller, self, dimArg, b.Int64.Arg("seed"), result).Example(`"C", 7`),

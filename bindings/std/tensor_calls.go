@@ -100,6 +100,10 @@ func (op reduction) method(caller *b.Instance, t *tensor.Tensor, dims []string, 
 	return op(t, tensorContext(caller), tensor.NaNPolicy(skip.on), dims...)
 }
 
+func quantileOfTensor(caller *b.Instance, t *tensor.Tensor, dim string, q float64) (*tensor.Tensor, error) {
+	return t.Quantile(tensorContext(caller), dim, q)
+}
+
 func concatTensors(caller *b.Instance, list []*tensor.Tensor, dim string) (*tensor.Tensor, error) {
 	return tensor.Concat(tensorContext(caller), dim, list...)
 }
@@ -108,16 +112,8 @@ func contractTensors(caller *b.Instance, t, other *tensor.Tensor, dims []string)
 	return t.Contract(tensorContext(caller), other, dims...)
 }
 
-func getFromTensor(caller *b.Instance, t *tensor.Tensor, keys map[string]tensor.Key) (*tensor.Tensor, error) {
-	return t.Get(tensorContext(caller), keys)
-}
-
 func sliceTensor(caller *b.Instance, t *tensor.Tensor, dim string, first, count int) (*tensor.Tensor, error) {
 	return t.Slice(tensorContext(caller), dim, first, count)
-}
-
-func takeFromTensor(caller *b.Instance, t *tensor.Tensor, dim string, keys []tensor.Key) (*tensor.Tensor, error) {
-	return t.Take(tensorContext(caller), dim, keys...)
 }
 
 func shuffleTensor(caller *b.Instance, t *tensor.Tensor, dim string, seed int64) (*tensor.Tensor, error) {

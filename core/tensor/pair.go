@@ -14,7 +14,8 @@ import (
 //
 // Equal names pair. A bare C pairs with the one C.x that it refers to, under the left operand's name, while T.q and
 // T.k are different axes. The result has the left operand's axes, then the right one's others. Paired axes must
-// agree in size, and in labels where both have them. Every axis needs a name, and each summed one must be a pair.
+// agree in size, and in labels where both have them. Every axis needs a name, unless the other operand has no
+// axes, and each summed one must be a pair.
 func Pair(left, right []Axis, summed ...string) ([]Axis, error) {
 	a, err := parseAxes(left)
 	if err != nil {
@@ -86,8 +87,12 @@ func (p *pairing) fail(code fault.Code, format string, args ...any) error {
 		p.verb, describe(p.left), describe(p.right), fmt.Sprintf(format, args...))
 }
 
-// checkNames refuses an axis that has no name, or whose name refers to several of the others.
+// checkNames refuses an axis that has no name, or whose name refers to several of the others. Beside a plain number
+// there is nothing to pair, and so no name is needed.
 func (p *pairing) checkNames(axes, others []axis) error {
+	if len(others) == 0 {
+		return nil
+	}
 	for _, a := range axes {
 		if a.name.Kind() == dimname.Wildcard {
 			return p.fail(fault.Name, "axes pair by name, and * has none; name it with `refine`")

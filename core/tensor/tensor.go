@@ -11,6 +11,7 @@
 // work over the cores. pair.go lines up the axes of two operands for arithmetic.go, concat.go and contract.go, which
 // uses tiles.go. reduce.go and rescale.go use slabs.go, or else statistics.go. kernel.go, elementwise.go, exp.go and
 // fold.go have the plain versions of the vector kernels. pick.go, reshape.go and top.go select and rearrange.
+// compare.go and where.go make and apply masks, and positions.go gives positions as values.
 package tensor
 
 import (

@@ -131,7 +131,7 @@ func TestErrors(t *testing.T) {
 		"too large":                       {fault.Limit, errorOf(number.Reserve(ctx, 32, 0, math.MaxInt, 2))},
 		"must be 32 or 64":                {fault.Argument, errorOf(number.Reserve(ctx, 16))},
 		"D has size 3 in the first and 1": {fault.Mismatch, errorOf(table.Add(ctx, zeros("D=1")))},
-		"`refine`":                        {fault.Name, errorOf(zeros("*=2").Add(ctx, Scalar(1, 64)))},
+		"`refine`":                        {fault.Name, errorOf(zeros("*=2").Add(ctx, list(1, 2)))},
 		"C.in or C.out":                   {fault.Name, errorOf(zeros("C.in=1 C.out=1").Mul(ctx, zeros("C=1")))},
 		"2nd label of x":                  {fault.Mismatch, errorOf(words.Add(ctx, labelled("king", "man", "king")))},
 		"second has no axis N":            {fault.Name, errorOf(table.Contract(ctx, zeros("D=3"), "N"))},

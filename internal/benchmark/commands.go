@@ -32,6 +32,7 @@ var works = []work{
 	{"jobs-output", jobs(outputJobs...)},
 	{"jobs-words", jobs(wordJobs...)},
 	{"jobs-tables", jobs(tableJobs...)},
+	{"jobs-masks", jobs(maskJobs...)},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
 	{"floats", floatParsing},

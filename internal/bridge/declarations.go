@@ -244,6 +244,9 @@ type Class struct {
 	Value *ValueType
 }
 
+// PrintsSummary reports whether printing an object shows its summary. It does for a value, which is its contents.
+func (c *Class) PrintsSummary() bool { return c.Value != nil && c.Summary != nil }
+
 // Operators holds Lua's arithmetic operators, by the names of their metamethods without the underscores.
 var Operators = map[string]struct {
 	Symbol   string

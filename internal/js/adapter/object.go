@@ -103,6 +103,9 @@ func (b *Binding) prototype(class *bridge.Class) *goja.Object {
 		defineMethod(prototype, method.Name.Camel, b.function(method))
 	}
 	b.makeDisposable(prototype, class)
+	if class.PrintsSummary() {
+		b.makePrintable(prototype, class)
+	}
 	if class.Next != nil {
 		b.makeIterable(prototype, class)
 	}
@@ -183,6 +186,31 @@ func (b *Binding) fastStep(class *bridge.Class, iterator *goja.Object) private.S
 	}
 }
 
+// makePrintable has console.log and String give the summary. Any other conversion throws, since an operator would
+// silently give NaN or a string.
+func (b *Binding) makePrintable(prototype *goja.Object, class *bridge.Class) {
+	define := func(key *goja.Symbol, name string, method func(goja.FunctionCall) goja.Value) {
+		must(prototype.DefineDataPropertySymbol(key, b.Native(name, method), goja.FLAG_TRUE, goja.FLAG_TRUE,
+			goja.FLAG_FALSE))
+	}
+	show := func(call goja.FunctionCall) goja.Value {
+		if summary := b.Summary(call.This); summary != "" {
+			return b.vm.ToValue(summary)
+		}
+		return b.vm.ToValue("[object " + class.Name + "]") // It is the prototype, or merely inherits from it.
+	}
+	if key := b.registeredSymbol("nodejs.util.inspect.custom"); key != nil {
+		define(key, "[nodejs.util.inspect.custom]", show)
+	}
+	define(goja.SymToPrimitive, "[Symbol.toPrimitive]", func(call goja.FunctionCall) goja.Value {
+		if call.Argument(0).String() != "string" {
+			b.Throw(fault.New(fault.Argument, "JavaScript's operators do not work on a %s; call a method, such as `mul`, "+
+				"`add` or `gt`, or `item` for its one number, or String() for its text", class.Name))
+		}
+		return show(call)
+	})
+}
+
 // makeDisposable lets `using` end a handle. It prefers abort to close, since a block is also left by an exception, and
 // an unfinished file must not be kept.
 func (b *Binding) makeDisposable(prototype *goja.Object, class *bridge.Class) {
@@ -206,11 +234,20 @@ func (b *Binding) disposeSymbol() *goja.Symbol {
 	if own, ok := symbols.Get("dispose").(*goja.Symbol); ok {
 		return own
 	}
+	return b.registeredSymbol("Symbol.dispose")
+}
+
+// registeredSymbol returns Symbol.for(name), or nil if a script has taken that function away.
+func (b *Binding) registeredSymbol(name string) *goja.Symbol {
+	symbols, ok := b.vm.GlobalObject().Get("Symbol").(*goja.Object)
+	if !ok {
+		return nil
+	}
 	lookUp, ok := goja.AssertFunction(symbols.Get("for"))
 	if !ok {
 		return nil
 	}
-	registered, err := lookUp(symbols, b.vm.ToValue("Symbol.dispose"))
+	registered, err := lookUp(symbols, b.vm.ToValue(name))
 	must(err)
 	key, _ := registered.(*goja.Symbol)
 	return key

@@ -79,6 +79,11 @@ func (b *Binding) classMetatable(L *lua.LState, class *bridge.Class) *lua.LTable
 		interp.SetField(L, metatable, "__"+operator.Name.Snake, b.function(L, operator))
 	}
 	interp.SetField(L, metatable, "__tostring", constantFunction(L, lua.LString("<"+class.Name+">")))
+	if class.PrintsSummary() {
+		define("__tostring", func(f *frame, object *bridge.Object) (bridge.Value, error) {
+			return class.Summary(f, object.Self)
+		})
+	}
 	define("__newindex", setProperty)
 	if len(class.Properties) > 0 {
 		define("__index", func(f *frame, object *bridge.Object) (bridge.Value, error) {

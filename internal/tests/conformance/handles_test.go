@@ -72,7 +72,11 @@ func TestOnlyAPromptSummarizesHandles(t *testing.T) {
 			if got := show(pick(c.lua, c.js), true); got != c.summary {
 				t.Errorf("a prompt shows %q, want %q", got, c.summary)
 			}
-			if got, want := show("_", false), pick("<"+c.class+">", c.class+" {}"); got != want {
+			want := pick("<"+c.class+">", c.class+" {}")
+			if c.class == "Tensor" { // A value is printed as a prompt shows it.
+				want = c.summary
+			}
+			if got := show("_", false); got != want {
 				t.Errorf("-p shows %q, want %q", got, want)
 			}
 			firstLine, _, _ := strings.Cut(c.summary, "\n")

@@ -12,7 +12,7 @@ import (
 func TestExamplesAgreeWithNumPy(t *testing.T) {
 	sennit, wants := buildCommand(t), must(filepath.Abs("testdata/tensors"))
 	t.Chdir(filepath.Join(root, "examples/tensors"))
-	for _, script := range []string{"analogies.lua", "split.js", "attention.lua"} {
+	for _, script := range []string{"analogies.lua", "split.js", "attention.lua", "kmeans.lua"} {
 		want, err := os.ReadFile(filepath.Join(wants, strings.TrimSuffix(script, filepath.Ext(script))+".want"))
 		if err != nil {
 			t.Fatal(err)

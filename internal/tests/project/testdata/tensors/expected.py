@@ -50,5 +50,14 @@ def attention() -> list[str]:
     return ["T.q E\t" + spell(numpy.einsum("hqk,hkv->qhv", weights, v))]
 
 
-for example in (analogies, split, attention):
+def kmeans() -> list[str]:
+    points = numpy.loadtxt(examples / "ropes.csv", delimiter=",", skiprows=1, usecols=(1, 2, 3))
+    centers = points[shuffled(len(points), 7)[:3]]
+    for _ in range(20):
+        nearest = numpy.linalg.norm(points[:, None] - centers, axis=2).argmin(axis=1)
+        centers = numpy.array([points[nearest == k].mean(axis=0) for k in range(3)])
+    return [spell(centers)]
+
+
+for example in (analogies, split, attention, kmeans):
     (here / f"{example.__name__}.want").write_text("\n".join(example()) + "\n", newline="\n")
