@@ -1,6 +1,10 @@
 """Repeats a step on the points in a file, and prints the sum of the last result. Usage: masks.py WAY FILE COUNT"""
+import os
 import sys
-import numpy
+
+# OpenBLAS's threads spin while they wait, which would count against NumPy's CPU time.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+import numpy  # noqa: E402
 
 way, points = sys.argv[1], numpy.load(sys.argv[2])
 result = points[:8]
