@@ -89,7 +89,8 @@ func (o *options) config(args []string, grants ...std.Option) script.Config {
 	}
 	if o.timeout > 0 {
 		c.Stdout = timedOutput{stdout, os.Stdout}
-	} else if o.runsScript && !isTerminal(os.Stdout) && (o.sandbox != nil || !o.needsWorker()) {
+	} else if o.runsScript && !isTerminal(os.Stdout) && !o.needsWorker() {
+		// A worker reads its input ahead, so we could not tell when its script waits for the answer to what it printed.
 		c.Stdout = heldOutput{blocking.HoldOutput(stdout)}
 	}
 	grants = append(grants, std.Stdio(o.input, c.Stdout))

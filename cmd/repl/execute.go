@@ -124,7 +124,10 @@ func withVM(engine script.Engine, c script.Config, use vmUser) error {
 	if err != nil {
 		return err
 	}
-	err = interruptibly(func(ctx context.Context) error { return use(ctx, vm) })
+	err = interruptibly(func(ctx context.Context) error {
+		defer blocking.FlushOutput() // here, a signal still ends a wait for a reader that never reads
+		return use(ctx, vm)
+	})
 	closeErr := vm.Close()
 	if printErr := releaseOutput(); closeErr == nil {
 		closeErr = printErr

@@ -6,7 +6,9 @@ import (
 	"io"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 )
 
 func TestHeldOutputKeepsItsOrder(t *testing.T) {
@@ -41,9 +43,14 @@ func TestHeldOutputKeepsItsOrder(t *testing.T) {
 }
 
 func TestAScriptReadsWhatItHasPrinted(t *testing.T) {
+	const js = `const fs = require("fs"), assert = require("assert"); console.log(1);`
 	for _, args := range [][]string{
 		{"-e", `print(1) assert(io.open("out"):read("*a") == "1\n")`},
-		{"--js", "-e", `console.log(1); require("assert").equal(require("fs").readFileSync("out", "utf8"), "1\n")`},
+		{"--js", "-e", js + `assert.equal(fs.readFileSync("out", "utf8"), "1\n")`},
+		{"-e", `local files = require("sennit.files") print(1) assert(files.read("out") == "1\n")`},
+		{"-e", `local files = require("sennit.files") print(1) assert(files.stat("out").size == 2)`},
+		{"--js", "-e", js + `fs.copyFileSync("out", "copy"); assert.equal(fs.statSync("copy").size, 2)`},
+		{"--js", "-e", js + `assert.equal(fs.fstatSync(1).size, 2)`},
 	} {
 		t.Chdir(t.TempDir())
 		file, err := os.Create("out")
@@ -95,5 +102,69 @@ func TestOutputThatCannotBeWrittenFailsOnce(t *testing.T) {
 		if fmt.Sprint(err) != "exit status 1" || strings.Count(said.String(), "no space left") != 1 {
 			t.Errorf("%q gave %v: %s", args, err, &said)
 		}
+	}
+}
+
+func TestScriptsThatShareAPipeKeepTheirLinesWhole(t *testing.T) {
+	const scripts, lines = 3, 100000
+	out, in, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer out.Close() //nolint:errcheck // it is only read
+	for range scripts {
+		cmd := command(t, "-e", fmt.Sprintf(`local line = ("x"):rep(98) for _ = 1, %d do print(line) end`, lines))
+		cmd.Stdout = in
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		defer cmd.Wait() //nolint:errcheck // its lines are counted
+	}
+	_ = in.Close()
+	whole := 0
+	for printed := bufio.NewScanner(out); printed.Scan(); {
+		if len(printed.Bytes()) == 98 {
+			whole++
+		}
+	}
+	if whole != scripts*lines {
+		t.Errorf("%d lines of %d are whole", whole, scripts*lines)
+	}
+}
+
+func TestASignalEndsAScriptWhoseHeldOutputNobodyReads(t *testing.T) {
+	t.Chdir(t.TempDir())
+	out, in, err := os.Pipe()
+	if err != nil || os.WriteFile("starting", nil, 0o600) != nil {
+		t.Fatal("cannot make a pipe and a file:", err)
+	}
+	defer out.Close() //nolint:errcheck // it is never read
+	_ = in.SetWriteDeadline(time.Now().Add(200 * time.Millisecond))
+	_, _ = in.Write(make([]byte, 4<<20)) // this fills the pipe
+	cmd := command(t, "-e", `print(1) os.remove("starting") while true do end`)
+	cmd.Stdout = in
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	_ = in.Close()
+	defer time.AfterFunc(20*time.Second, func() { _ = cmd.Process.Kill() }).Stop()
+	for began := time.Now(); err == nil && time.Since(began) < 20*time.Second; time.Sleep(time.Millisecond) {
+		_, err = os.Stat("starting")
+	}
+	_ = cmd.Process.Signal(syscall.SIGTERM)
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != statusTerminated {
+		t.Errorf("it ended with %v", err)
+	}
+}
+
+func TestAWorkersOutputIsNotHeld(t *testing.T) {
+	o, err := parseOptions([]string{"--sandbox", t.TempDir(), "-e", ""})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer o.sandbox.Close() //nolint:errcheck // nothing was written
+	o.runsScript = true
+	if _, held := o.config(nil).Stdout.(heldOutput); held {
+		t.Error("each reply to a request on standard input would wait for the timer")
 	}
 }

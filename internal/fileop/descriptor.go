@@ -3,6 +3,7 @@ package fileop
 import (
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // Stop ends a wait, as in files.Access.
@@ -23,6 +24,7 @@ type LocalDescriptor struct{ *files.File }
 
 // Perform makes a call on the open file.
 func (d LocalDescriptor) Perform(r Request) (result Result, err error) {
+	blocking.FlushOutput() // the file may be the one that output goes to
 	switch r.Op {
 	case Stat:
 		result.Info, err = d.Stat()

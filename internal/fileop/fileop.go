@@ -9,6 +9,7 @@ import (
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
+	"github.com/sennit/sennit/internal/sys/blocking"
 )
 
 // Op names a method of files.Access.
@@ -94,6 +95,7 @@ func CheckOptions(granted any, path string, o files.WriteOptions) (err error) {
 
 // Perform makes a call under the host's grants.
 func (l *Local) Perform(ctx context.Context, r Request) (result Result, err error) {
+	blocking.FlushOutput() // the file may be the one that output goes to
 	a := l.Access
 	a.POSIX = r.POSIX
 	switch r.Op {

@@ -10,10 +10,12 @@ import (
 	"time"
 )
 
-// Held output is written when it reaches heldBytes, or has waited for heldTime.
+// Held output is written when it reaches its limit, or has waited for heldTime. A pipe's limit is Linux's PIPE_BUF,
+// since a longer write may be split by another process's, which would tear the lines of both.
 const (
-	heldBytes = 64 << 10
-	heldTime  = 5 * time.Millisecond
+	heldForFile = 64 << 10
+	heldForPipe = 4 << 10
+	heldTime    = 5 * time.Millisecond
 )
 
 // Held collects small writes to the process's standard output. It belongs to the process and not to a VM, since
@@ -22,6 +24,7 @@ const (
 type Held struct {
 	// streams are standard output and error, for telling when a script has opened one under another name.
 	streams [2]fs.FileInfo
+	limit   int
 
 	mutex   sync.Mutex
 	sink    io.Writer
@@ -36,10 +39,13 @@ var held atomic.Pointer[Held]
 
 // HoldOutput returns the buffer for sink, which writes to standard output. The caller must end with ReleaseOutput.
 func HoldOutput(sink io.Writer) *Held {
-	h := &Held{sink: sink}
+	h := &Held{sink: sink, limit: heldForPipe}
 	h.timer = time.AfterFunc(heldTime, FlushOutput)
 	for i, stream := range []*os.File{os.Stdout, os.Stderr} {
 		h.streams[i], _ = stream.Stat() // nil is the same as no file
+	}
+	if h.streams[0] != nil && IsStored(h.streams[0].Mode()) {
+		h.limit = heldForFile
 	}
 	held.Store(h)
 	return h
@@ -53,14 +59,14 @@ func (h *Held) WriteString(text string) (int, error) { return hold(h, text) }
 func hold[Text string | []byte](h *Held, text Text) (int, error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if len(h.pending)+len(text) > heldBytes {
+	if len(h.pending)+len(text) > h.limit {
 		h.flush()
 	}
 	switch {
 	case h.failure != nil:
 		h.reported = true
 		return 0, h.failure
-	case h.released || len(text) > heldBytes:
+	case h.released || len(text) > h.limit:
 		return h.sink.Write([]byte(text))
 	case len(h.pending) == 0:
 		h.timer.Reset(heldTime)

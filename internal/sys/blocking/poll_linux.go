@@ -14,6 +14,7 @@ import (
 // OpenFile opens a file of dir, which is to be used through a Reader or a Writer. It does not wait for a named pipe to
 // get a writer. Reader does that waiting, whereas a plain read of the file would report EOF at once.
 func OpenFile(stop Stop, dir Folder, name string, flag int, perm fs.FileMode) (*os.File, error) {
+	FlushOutput() // the file may be the one that output goes to
 	for {
 		file, err := dir.OpenFile(name, flag|unix.O_NONBLOCK, perm)
 		// EWOULDBLOCK means that a file server must first give up its lease on the file, and ENXIO that a pipe which is

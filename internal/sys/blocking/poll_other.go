@@ -10,6 +10,7 @@ import (
 
 // OpenFile opens a file of dir, which is to be used through a Reader or a Writer.
 func OpenFile(stop Stop, dir Folder, name string, flag int, perm fs.FileMode) (*os.File, error) {
+	FlushOutput() // the file may be the one that output goes to
 	open := func() (*os.File, error) { return dir.OpenFile(name, flag, perm) }
 	if stop == nil || !mayBlock(dir.Stat(name)) {
 		return open()
