@@ -50,15 +50,20 @@ func Validate(src []byte, enc Encoding) error {
 
 func validate(src []byte, enc Encoding, noOptions bool) error {
 	d := newDecoder(enc)
-	var scratch []byte // UTF-16 and UTF-32 are checked by copying them
-	if enc.UnitSize() > 1 && len(src) > 64 {
-		scratch = make([]byte, min(len(src), 4<<10))
+	var scratch []byte // all but UTF-8 is checked by converting it
+	var fast bulk
+	if enc != UTF8 && len(src) > 64 {
+		to := enc
+		if enc >= firstLegacy {
+			to = UTF8
+		}
+		scratch, fast = make([]byte, min(len(src), 4<<10)), bulkFor(&d, &encoder{enc: to})
 	}
 	for i := 0; i < len(src); {
 		if enc == UTF8 {
 			i += validUTF8(piece(src[i:]))
 		} else if scratch != nil {
-			read, _ := convertUnicode(scratch, src[i:], enc, enc)
+			read, _ := fast.convert(scratch, src[i:])
 			i += read
 		}
 		if i == len(src) {

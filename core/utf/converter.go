@@ -99,7 +99,7 @@ func (c *Converter) SourceLength(src []byte, outputLength int) int {
 	if c.scratch == nil {
 		c.scratch = make([]byte, 4<<10)
 	}
-	read, fast := 0, bulkFor(enc, UTF8)
+	read, fast := 0, bulkFor(&c.measurer, &encoder{enc: UTF8})
 	for outputLength > 0 && read < len(src) {
 		if taken, written := fast.convert(c.scratch[:min(len(c.scratch), outputLength)], src[read:]); taken > 0 {
 			read, outputLength = read+taken, outputLength-written
@@ -155,7 +155,7 @@ func (c *Converter) start(dst, src []byte) (out, rest []byte) {
 // It grows dst only once a character does not fit, and then for all the rest.
 func (c *Converter) run(dst, src []byte, final bool) (out, rest []byte) {
 	from, to := c.decoder.enc, c.encoder.enc
-	fast := bulkFor(from, to)
+	fast := bulkFor(&c.decoder, &c.encoder)
 	end := c.offset + int64(len(src))
 	for len(src) > 0 {
 		read, written := fast.convert(dst[len(dst):cap(dst)], src)

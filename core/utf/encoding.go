@@ -5,8 +5,9 @@
 //
 // For those who read the source: converter.go alternates between a kernel, which converts valid text in bulk, and
 // character.go or legacy.go, which take one character at a time and find the errors. The kernels are in kernels.go,
-// widen.go and narrow.go, with AVX2 versions behind vector_amd64.go, and in singlebyte.go and multibyte.go. charsets.go
-// lists the legacy encodings, which codepages.go, corrections.go and stateful.go add to.
+// widen.go and narrow.go, with AVX2 versions behind vector_amd64.go, and in singlebyte.go, multibyte_kernels.go and
+// iso2022.go; bulk.go chooses one. charsets.go lists the legacy encodings, which codepages.go, corrections.go,
+// multibyte.go and stateful.go add to.
 package utf
 
 import "bytes"

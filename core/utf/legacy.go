@@ -19,8 +19,9 @@ type decoder struct {
 type multibyte struct {
 	transform.Transformer
 	in, out [16]byte
-	roman   bool // ISO-2022-JP is in its Roman set
-	inPairs bool // the last character took two bytes, so a stateful encoding is in a set of pairs
+	set     jisSet // x/text's state in ISO-2022-JP, which it does not show
+	roman   bool   // ISO-2022-JP is in its Roman set
+	inPairs bool   // the last character took two bytes, so a stateful encoding is in a set of pairs
 }
 
 // longestSequence bounds a character or an escape sequence in any encoding.
@@ -83,7 +84,7 @@ func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int)
 			continue
 		}
 		if written == 0 {
-			m.roman = string(m.in[:read]) == toRoman
+			m.set, m.roman = setAfter(m.in[:read]), string(m.in[:read]) == toRoman
 			return escape, 0, read
 		}
 		r, size = utf8.DecodeRune(m.out[:written])
@@ -94,6 +95,9 @@ func (d *decoder) nextMultibyte(src []byte, final bool) (r, mark rune, size int)
 			mark, _ = utf8.DecodeRune(m.out[size:written])
 		}
 		m.inPairs = read == 2 && r >= utf8.RuneSelf
+		if r == '\n' {
+			m.set = asciiSet
+		}
 		if m.roman {
 			r = asRoman(r)
 		} else if d.enc.charset().jis {

@@ -150,30 +150,3 @@ func (t *codeTable) next(src []byte) (r rune, size int) {
 	r = t.singles[lead-0x80]
 	return r, count(r != 0)
 }
-
-// decode is the kernel to UTF-8.
-func (t *codeTable) decode(dst, src []byte) (i, n int) {
-	for i < len(src) && n+utf8.UTFMax <= len(dst) {
-		r, size := t.next(src[i:])
-		if size == 0 {
-			break
-		}
-		i, n = i+size, n+utf8.EncodeRune(dst[n:], r)
-	}
-	return i, n
-}
-
-// encode is the kernel from UTF-8.
-func (t *codeTable) encode(dst, src []byte) (i, n int) {
-	for i < len(src) && n+longestSequence <= len(dst) {
-		r, size := utf8.DecodeRune(src[i:])
-		code := uint32(r)
-		if r >= utf8.RuneSelf {
-			if code = t.code(r); code == 0 { // no table has U+FFFD, so bad input ends the run too
-				break
-			}
-		}
-		i, n = i+size, len(appendCode(dst[:n], code))
-	}
-	return i, n
-}

@@ -59,7 +59,6 @@ func TestWhatEncodesDecodesToItself(t *testing.T) {
 		if !bytes.Equal(inPieces(t, random, encoded, enc, UTF8), text) {
 			t.Errorf("%s: the text does not come back in pieces", enc)
 		}
-		// UTF-16 has no kernel with a legacy encoding, so this takes the plain path both ways.
 		wide, _ := Convert(nil, encoded, enc, UTF16LE)
 		if again, err := Convert(nil, wide, UTF16LE, enc); !bytes.Equal(again, encoded) {
 			t.Errorf("%s: the bytes do not come back through UTF-16: %v", enc, err)

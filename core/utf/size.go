@@ -9,6 +9,9 @@ import (
 // Unicode forms, and otherwise as a guess.
 func outputSize(src []byte, from, to Encoding) int {
 	size := from.UnitSize()
+	if to == UTF8 && from >= firstLegacy && from.charset().codec != nil {
+		return len(src) + len(src)/2 // most codes of two bytes become three
+	}
 	if from >= firstLegacy || to >= firstLegacy || size == to.UnitSize() {
 		return len(src) / size * to.UnitSize()
 	}

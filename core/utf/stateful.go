@@ -7,6 +7,7 @@ import "unicode/utf8"
 const (
 	toRoman = "\x1b(J"
 	toASCII = "\x1b(B"
+	toKanji = "\x1b$B"
 )
 
 // asRoman returns the character that the Roman set has where ASCII has r.
@@ -46,6 +47,9 @@ func (e *encoder) putStateful(dst []byte, r rune) (out []byte, ok bool) {
 		}
 	}
 	written, ok := m.encode(r)
+	if len(written) >= len(toASCII) && written[0] == 0x1B {
+		m.set = setAfter(written[:len(toASCII)])
+	}
 	if m.roman && len(written) > 0 {
 		m.roman = false
 		if written[0] != 0x1B {
@@ -59,7 +63,7 @@ func (e *encoder) putStateful(dst []byte, r rune) (out []byte, ok bool) {
 func (m *multibyte) putRoman(dst []byte, b byte) []byte {
 	if !m.roman {
 		m.Reset()
-		dst, m.roman = append(dst, toRoman...), true
+		dst, m.set, m.roman = append(dst, toRoman...), asciiSet, true
 	}
 	return append(dst, b)
 }
