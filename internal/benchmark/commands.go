@@ -29,6 +29,7 @@ var works = []work{
 	{"contraction", contraction},
 	{"growth", growth},
 	{"lua-records", smallRecords},
+	{"jobs-encodings", jobs(encodingJobs...)},
 	{"jobs-output", jobs(outputJobs...)},
 	{"jobs-words", jobs(wordJobs...)},
 	{"jobs-tables", jobs(tableJobs...)},
