@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	b "github.com/sennit/sennit/bindings"
+	"github.com/sennit/sennit/bindings/internal/chunked"
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/files"
 	"github.com/sennit/sennit/core/lines"
@@ -74,7 +75,7 @@ func (g *grants) read(caller *b.Instance, path string, o reading) (content b.Eit
 	if o.source.binary {
 		return b.Either[string, []byte]{Second: data, IsSecond: true}, err
 	}
-	return b.Either[string, []byte]{First: string(data)}, err
+	return b.Either[string, []byte]{First: chunked.TakeString(data)}, err
 }
 
 type byteRange struct {

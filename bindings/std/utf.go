@@ -83,7 +83,7 @@ func allocating[From, To any](convert func([]To, []From) ([]To, error)) func(*b.
 
 func decode(caller *b.Instance, src []byte, from utf.Encoding, o utf.Options) (string, error) {
 	out, err := chunked.Recode(caller, src, from, utf.UTF8, o)
-	return string(out), err
+	return chunked.TakeString(out), err
 }
 
 func encode(caller *b.Instance, s b.UncheckedText, to utf.Encoding, o utf.Options) ([]byte, error) {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/hex"
 	"hash"
+	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -17,6 +18,7 @@ import (
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/text"
 	"github.com/sennit/sennit/core/utf"
+	"github.com/sennit/sennit/internal/sys/textutil"
 	"github.com/sennit/sennit/internal/sys/unitext"
 )
 
@@ -30,6 +32,15 @@ func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data),
 
 // AsBytes shares memory with s, so the result must not be changed.
 func AsBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+// TakeString returns data as a string, and nothing may change data afterwards. It makes a copy only if the string would
+// otherwise keep much unused memory alive.
+func TakeString(data []byte) string {
+	if cap(data)-len(data) > len(data)/2 {
+		return string(data)
+	}
+	return unsafe.String(unsafe.SliceData(data), len(data))
+}
 
 // checkLimits checks the deadline, and that a result of count items of size bytes each is within the caller's limit.
 func checkLimits(caller *b.Instance, count, size int) error {
@@ -84,8 +95,8 @@ func Recode(caller *b.Instance, src []byte, from, to utf.Encoding, o utf.Options
 		return out, caller.Reserve(len(out), 1)
 	}
 	converter := utf.NewConverter(from, to, o)
-	out = make([]byte, 0, min(len(src)/from.UnitSize()*to.UnitSize(), caller.MaxBytes())+Size)
-	for len(src) > 0 {
+	for total := int64(len(src)); len(src) > 0; {
+		out = textutil.GrowForRest(out, total-int64(len(src)), total, min(caller.MaxBytes(), math.MaxInt-Size), Size)
 		end := min(Size, len(src))
 		if out, err = converter.Convert(out, src[:end], end == len(src)); err == nil {
 			err = checkLimits(caller, len(out), 1)

@@ -240,6 +240,7 @@ func ReadAll(src io.Reader, o Options, limit int) ([]byte, error) {
 	defer r.Close()
 	r.noOffsets = true
 	for r.stop == nil {
+		r.growForFile(limit)
 		if r.fill(); limit > 0 && r.ready > limit {
 			return nil, Failure(o.Path, fault.New(fault.Limit,
 				"the text has more than the %d bytes that can be read at once; read it in pieces with `lines`", limit))

@@ -3,12 +3,14 @@ package linereader
 import (
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/utf"
 	"github.com/sennit/sennit/internal/sys/compression"
+	"github.com/sennit/sennit/internal/sys/textutil"
 )
 
 // Reads start small, so that a reader dropped after one line is cheap.
@@ -106,6 +108,33 @@ func (t *window) fill() {
 	if n == t.block && n < largestBlock {
 		t.block *= 2
 	}
+}
+
+// growForFile makes room for all of a large file, by its size, when the window is full. It stays within 16 times what
+// has been read, since a file may be bad long before its end.
+func (t *window) growForFile(limit int) {
+	file, ok := t.src.(io.Seeker)
+	if !ok || t.block < largestBlock || cap(t.buf)-len(t.buf) >= 2*t.block || t.decompressor != nil ||
+		t.options.Range != nil {
+		return
+	}
+	done, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return
+	}
+	total, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return
+	}
+	if _, err := file.Seek(done, io.SeekStart); err != nil {
+		t.in.refuse(err)
+		return
+	}
+	most := 16 * min(len(t.buf), math.MaxInt/32)
+	if limit > 0 {
+		most = min(most, limit)
+	}
+	t.buf = textutil.GrowForRest(t.buf, done, total, most, 2*t.block)
 }
 
 // stopAt ends the text at a bad sequence, unless bad is nil.
