@@ -27,16 +27,16 @@ func setAfter(sequence []byte) jisSet {
 // kanjiTable records what the decoder and the encoder do with JIS X 0208. An index or a code has its first byte low.
 type kanjiTable struct {
 	read, written sync.Once
-	characters    *[1 << 15]uint16 // by code; 0 if there is none
+	characters    *[1 << 16]uint16 // by code; 0 if there is none
 	codes         *[1 << 16]uint16 // by character, likewise
 }
 
 var kanjiTables [len(charsets)]kanjiTable
 
-func (e Encoding) kanjiCharacters() *[1 << 15]uint16 {
+func (e Encoding) kanjiCharacters() *[1 << 16]uint16 {
 	t := &kanjiTables[e-firstLegacy]
 	t.read.Do(func() {
-		t.characters = new([1 << 15]uint16)
+		t.characters = new([1 << 16]uint16)
 		d := newDecoder(e)
 		d.next([]byte(toKanji), false)
 		for i := range 94 * 94 {
@@ -82,17 +82,14 @@ func (m *multibyte) decodeISO2022(dst, src []byte, enc Encoding) (i, n int) {
 	}
 	characters, set, roman := enc.kanjiCharacters(), m.set, m.roman
 	for lastIn, lastOut := len(src)-16, len(dst)-16; i <= lastIn && n <= lastOut; {
-		w, out := wordAt(src, i), bytesAt(dst, n)
-		if set == kanjiSet && w&0x8000 == 0 {
-			if r := uint32(characters[w&0x7FFF]); r >= 0x800 {
-				le.PutUint32(out[:], encodeTriple(r))
-				i, n = i+2, n+3
-				continue
-			} else if r != 0 {
-				le.PutUint16(out[:], encodePair(r))
-				i, n = i+2, n+2
-				continue
+		w := wordAt(src, i)
+		if set == kanjiSet && byte(w) != 0x1B {
+			read, written := decodeKanji(dst[n:], src[i:], characters)
+			if read == 0 {
+				break
 			}
+			i, n = i+read, n+written
+			continue
 		}
 		if byte(w) == 0x1B {
 			sequence := bytesAt(src, i)[:len(toASCII)]
@@ -108,16 +105,33 @@ func (m *multibyte) decodeISO2022(dst, src []byte, enc Encoding) (i, n int) {
 			marks |= marksOf(w, '\\') | marksOf(w, '~')
 		}
 		size := bytesBefore(marks)
-		if size == 0 || set != asciiSet {
+		if size == 0 {
 			break
 		}
-		le.PutUint64(out[:], w)
+		le.PutUint64(dst[n:], w)
 		i, n = i+size, n+size
 	}
 	if i > 0 {
 		m.set, m.roman, m.inPairs = set, roman, false
 		if m.Reset(); set == kanjiSet {
 			_, _, _ = m.Transform(m.out[:], append(m.in[:0], toKanji...), false) // a whole escape sequence cannot fail
+		}
+	}
+	return i, n
+}
+
+// decodeKanji takes a run of JIS X 0208. It is a function of its own so that its variables stay in registers.
+func decodeKanji(dst, src []byte, characters *[1 << 16]uint16) (i, n int) {
+	for lastIn, lastOut := len(src)-16, len(dst)-16; i <= lastIn && n <= lastOut; i += 2 {
+		switch r := uint32(characters[uint16(wordAt(src, i))]); {
+		case r >= 0x800:
+			le.PutUint32(bytesAt(dst, n)[:], encodeTriple(r))
+			n += 3
+		case r != 0:
+			le.PutUint16(bytesAt(dst, n)[:], encodePair(r))
+			n += 2
+		default:
+			return i, n
 		}
 	}
 	return i, n
