@@ -76,7 +76,7 @@ func eachValue[T float](function func(float64) float64) func(out, values []T) {
 func (t *Tensor) mapRuns(
 	ctx context.Context, narrow func(out, values []float32), wide func(out, values []float64),
 ) (*Tensor, error) {
-	out, err := allocate(ctx, t.Bits(), t.axes)
+	out, err := allocateUncleared(ctx, t.Bits(), t.axes)
 	if err != nil {
 		return nil, err
 	}
@@ -139,17 +139,17 @@ func (t *Tensor) combine(
 	})
 }
 
-// pairRuns pairs the axes of two operands, and has fill work out each run of the result.
+// pairRuns pairs the axes of two operands, and has work fill each run of the result.
 func (t *Tensor) pairRuns(
 	ctx context.Context, verb string, other *Tensor,
-	fill func(all pairedViews, left, right, out floats.Vector, from, to int),
+	work func(all pairedViews, left, right, out floats.Vector, from, to int),
 ) (*Tensor, error) {
 	p, err := pair(verb, t.axes, other.axes, nil)
 	if err != nil {
 		return nil, err
 	}
 	axes := p.result()
-	out, err := allocate(ctx, max(t.Bits(), other.Bits()), axes)
+	out, err := allocateUncleared(ctx, max(t.Bits(), other.Bits()), axes)
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func (t *Tensor) pairRuns(
 		return nil, err
 	}
 	all := p.views(func(pairedAxis) bool { return true })
-	err = inParallel(ctx, out.Len(), 1, func(from, to int) { fill(all, left, right, out, from, to) })
+	err = inParallel(ctx, out.Len(), 1, func(from, to int) { work(all, left, right, out, from, to) })
 	if err != nil {
 		return nil, err
 	}

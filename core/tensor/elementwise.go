@@ -82,6 +82,26 @@ func convert[To, From float](to []To, from []From) {
 	}
 }
 
+func fill[T float](values []T, x T) {
+	for ; len(values) >= 4; values = values[4:] {
+		values[0], values[1], values[2], values[3] = x, x, x, x
+	}
+	for i := range values {
+		values[i] = x
+	}
+}
+
+// stretch fills to with each value of from so many times over, but for the first few copies, which it skips.
+func stretch[To, From float](to []To, from []From, skipped, times int) {
+	const head = 64 // Past this many, copying is quicker.
+	for i, count := 0, times-skipped; len(to) > 0; i, count = i+1, times {
+		run := to[:min(count, len(to))]
+		fill(run[:min(head, len(run))], To(from[i]))
+		repeat(run, head)
+		to = to[len(run):]
+	}
+}
+
 // repeat fills values with copies of the first count.
 func repeat[T float](values []T, count int) {
 	for ; count < len(values); count *= 2 {

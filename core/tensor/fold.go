@@ -36,23 +36,24 @@ func (s *foldSpace) reset(op fold, columns int) {
 	if op == foldGreatest {
 		start = -start
 	}
-	for i := range columns {
-		s.totals[i] = start
+	fill(s.totals[:columns], start)
+}
+
+// grid is the layout of a table, whose rows start stride apart and whose columns step apart.
+type grid struct{ rows, stride, columns, step int }
+
+// foldTable adds the values of a table to the state of their columns.
+func foldTable[T float](op fold, s *foldSpace, values []T, g grid) {
+	if done := foldVectors(op, s, values, g); done < g.columns {
+		plainFold(op, s, values, g, done)
 	}
 }
 
-// foldRows adds some rows, which start stride apart, to the state of their columns.
-func foldRows[T float](op fold, s *foldSpace, values []T, stride, rows, columns int) {
-	if done := foldStrips(op, s, values, stride, rows, columns); done < columns {
-		plainFoldRows(op, s, values, stride, rows, span{done, columns - done})
-	}
-}
-
-func plainFoldRows[T float](op fold, s *foldSpace, values []T, stride, rows int, columns span) {
-	for j := columns.first; j < columns.first+columns.count; j++ {
+func plainFold[T float](op fold, s *foldSpace, values []T, g grid, firstColumn int) {
+	for j := firstColumn; j < g.columns; j++ {
 		total, lost, centre := s.totals[j], s.lost[j], s.centres[j]
-		for i := range rows {
-			x := float64(values[i*stride+j])
+		for i := range g.rows {
+			x := float64(values[i*g.stride+j*g.step])
 			if op == foldSquares {
 				x = float64((x - centre) * (x - centre)) // The conversion forbids fusing.
 			}

@@ -56,6 +56,12 @@ func fold32AVX2(op fold, totals, lost, centres *float64, values *byte, stride, r
 //go:noescape
 func fold64AVX2(op fold, totals, lost, centres *float64, values *byte, stride, rows, columns int)
 
+//go:noescape
+func foldLanes32AVX2(op fold, totals, lost, centres *float64, values *byte, stride, rows, columns int)
+
+//go:noescape
+func foldLanes64AVX2(op fold, totals, lost, centres *float64, values *byte, stride, rows, columns int)
+
 func dotRows32(sums []float64, rows []float32, query []float64) {
 	if !hasKernels {
 		plainDotRows(sums, rows, query)
@@ -145,16 +151,28 @@ func convertVectors[To, From float](to []To, from []From) int {
 	return count
 }
 
-// foldStrips is operateVectors for foldRows, and returns a number of columns.
-func foldStrips[T float](op fold, s *foldSpace, values []T, stride, rows, columns int) int {
-	if columns = wholeVectors(columns) &^ (stripWidth - 1); columns == 0 {
+// foldVectors is operateVectors for foldTable, and returns a number of columns.
+func foldVectors[T float](op fold, s *foldSpace, values []T, g grid) int {
+	columns := wholeVectors(g.columns)
+	if g.step == 1 {
+		columns &^= stripWidth - 1
+	} else if g.stride != 1 {
+		return 0
+	}
+	if columns == 0 {
 		return 0
 	}
 	_ = s.totals[columns-1]
-	if table := addressOf(values, (rows-1)*stride+columns); isNarrow[T]() {
-		fold32AVX2(op, &s.totals[0], &s.lost[0], &s.centres[0], table, stride, rows, columns)
-	} else {
-		fold64AVX2(op, &s.totals[0], &s.lost[0], &s.centres[0], table, stride, rows, columns)
+	totals, lost, centres := &s.totals[0], &s.lost[0], &s.centres[0]
+	switch table := addressOf(values, (g.rows-1)*g.stride+(columns-1)*g.step+1); {
+	case g.step == 1 && isNarrow[T]():
+		fold32AVX2(op, totals, lost, centres, table, g.stride, g.rows, columns)
+	case g.step == 1:
+		fold64AVX2(op, totals, lost, centres, table, g.stride, g.rows, columns)
+	case isNarrow[T]():
+		foldLanes32AVX2(op, totals, lost, centres, table, g.step, g.rows, columns)
+	default:
+		foldLanes64AVX2(op, totals, lost, centres, table, g.step, g.rows, columns)
 	}
 	return columns
 }

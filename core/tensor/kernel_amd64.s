@@ -699,40 +699,38 @@ op1_not:
 	XORQ CX, CX
 
 op2:
-	VPCMPEQD    Y0, Y0, Y0
-	VPSLLD      $0x1f, Y0, Y0
-	VCVTPD2PSY  (AX)(CX*8), X1
-	VCVTPD2PSY  32(AX)(CX*8), X0
-	VINSERTF128 $0x01, X0, Y1, Y1
-	VCVTPD2PSY  64(AX)(CX*8), X2
-	VCVTPD2PSY  96(AX)(CX*8), X0
-	VINSERTF128 $0x01, X0, Y2, Y2
+	VCVTPD2PSY  (AX)(CX*8), X0
+	VCVTPD2PSY  32(AX)(CX*8), X1
+	VINSERTF128 $0x01, X1, Y0, Y0
+	VCVTPD2PSY  64(AX)(CX*8), X1
+	VCVTPD2PSY  96(AX)(CX*8), X2
+	VINSERTF128 $0x01, X2, Y1, Y1
 	LEAQ        (BX)(CX*4), DX
 	XORQ        R9, R9
 
 op2_row:
 	PREFETCHT0   1024(DX)
-	VMOVUPS      (DX), Y0
-	VMINPS       Y0, Y1, Y3
-	VMINPS       Y1, Y0, Y0
-	VORPS        Y0, Y3, Y1
-	VMOVUPS      32(DX), Y0
-	VMINPS       Y0, Y2, Y3
-	VMINPS       Y2, Y0, Y0
-	VORPS        Y0, Y3, Y2
+	VMOVUPS      (DX), Y2
+	VMINPS       Y2, Y0, Y3
+	VMINPS       Y0, Y2, Y2
+	VORPS        Y2, Y3, Y0
+	VMOVUPS      32(DX), Y2
+	VMINPS       Y2, Y1, Y3
+	VMINPS       Y1, Y2, Y2
+	VORPS        Y2, Y3, Y1
 	LEAQ         (DX)(SI*4), DX
 	ADDQ         $0x01, R9
 	CMPQ         R9, DI
 	JLT          op2_row
-	VCVTPS2PD    X1, Y0
+	VCVTPS2PD    X0, Y2
+	VEXTRACTF128 $0x01, Y0, X3
+	VCVTPS2PD    X3, Y3
+	VMOVUPD      Y2, (AX)(CX*8)
+	VMOVUPD      Y3, 32(AX)(CX*8)
+	VCVTPS2PD    X1, Y2
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X3, Y3
-	VMOVUPD      Y0, (AX)(CX*8)
-	VMOVUPD      Y3, 32(AX)(CX*8)
-	VCVTPS2PD    X2, Y0
-	VEXTRACTF128 $0x01, Y2, X3
-	VCVTPS2PD    X3, Y3
-	VMOVUPD      Y0, 64(AX)(CX*8)
+	VMOVUPD      Y2, 64(AX)(CX*8)
 	VMOVUPD      Y3, 96(AX)(CX*8)
 	ADDQ         $0x10, CX
 	CMPQ         CX, R8
@@ -791,33 +789,315 @@ op3_row:
 	VZEROUPPER
 	RET
 
+// func foldLanes32AVX2(op int, totals *float64, lost *float64, centres *float64, values *byte, stride int, rows int, columns int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·foldLanes32AVX2(SB), NOSPLIT, $0-64
+	MOVQ totals+8(FP), AX
+	MOVQ lost+16(FP), CX
+	MOVQ centres+24(FP), DX
+	MOVQ values+32(FP), BX
+	MOVQ stride+40(FP), SI
+	MOVQ rows+48(FP), DI
+	MOVQ columns+56(FP), R8
+	MOVQ op+0(FP), R9
+	CMPQ R9, $0x00
+	JNE  op0_not
+	XORQ DX, DX
+
+op0:
+	VMOVUPS (AX)(DX*8), Y0
+	VMOVUPS (CX)(DX*8), Y1
+	VMOVUPS 32(AX)(DX*8), Y2
+	VMOVUPS 32(CX)(DX*8), Y3
+	MOVQ    BX, R9
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R10
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R11
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R12
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    2048(BX), R13
+
+op0_row:
+	PREFETCHT0   (R13)
+	ADDQ         $0x20, R13
+	VBROADCASTSS (R9), Y4
+	VBROADCASTSS (R9)(SI*4), Y5
+	VBLENDPS     $0x02, Y5, Y4, Y4
+	VBROADCASTSS (R10), Y5
+	VBLENDPS     $0x04, Y5, Y4, Y4
+	VBROADCASTSS (R10)(SI*4), Y5
+	VBLENDPS     $0x08, Y5, Y4, Y4
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y4, Y0, Y0
+	VBROADCASTSS (R11), Y4
+	VBROADCASTSS (R11)(SI*4), Y5
+	VBLENDPS     $0x02, Y5, Y4, Y4
+	VBROADCASTSS (R12), Y5
+	VBLENDPS     $0x04, Y5, Y4, Y4
+	VBROADCASTSS (R12)(SI*4), Y5
+	VBLENDPS     $0x08, Y5, Y4, Y4
+	VCVTPS2PD    X4, Y4
+	VADDPD       Y4, Y2, Y2
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	ADDQ         $0x04, R11
+	ADDQ         $0x04, R12
+	DECQ         DI
+	JNZ          op0_row
+	MOVQ         rows+48(FP), DI
+	VMOVUPD      Y0, (AX)(DX*8)
+	VMOVUPD      Y1, (CX)(DX*8)
+	VMOVUPD      Y2, 32(AX)(DX*8)
+	VMOVUPD      Y3, 32(CX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, R8
+	JLT          op0
+	VZEROUPPER
+	RET
+
+op0_not:
+	CMPQ R9, $0x01
+	JNE  op1_not
+	XORQ R9, R9
+
+op1:
+	VMOVUPS (AX)(R9*8), Y0
+	VMOVUPS (CX)(R9*8), Y1
+	VMOVUPS 32(AX)(R9*8), Y2
+	VMOVUPS 32(CX)(R9*8), Y3
+	MOVQ    BX, R10
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R11
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R12
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R13
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    2048(BX), R14
+
+op1_row:
+	PREFETCHT0   (R14)
+	ADDQ         $0x20, R14
+	VBROADCASTSS (R10), Y4
+	VBROADCASTSS (R10)(SI*4), Y5
+	VBLENDPS     $0x02, Y5, Y4, Y4
+	VBROADCASTSS (R11), Y5
+	VBLENDPS     $0x04, Y5, Y4, Y4
+	VBROADCASTSS (R11)(SI*4), Y5
+	VBLENDPS     $0x08, Y5, Y4, Y4
+	VCVTPS2PD    X4, Y4
+	VSUBPD       (DX)(R9*8), Y4, Y4
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	VBROADCASTSS (R12), Y4
+	VBROADCASTSS (R12)(SI*4), Y5
+	VBLENDPS     $0x02, Y5, Y4, Y4
+	VBROADCASTSS (R13), Y5
+	VBLENDPS     $0x04, Y5, Y4, Y4
+	VBROADCASTSS (R13)(SI*4), Y5
+	VBLENDPS     $0x08, Y5, Y4, Y4
+	VCVTPS2PD    X4, Y4
+	VSUBPD       32(DX)(R9*8), Y4, Y4
+	VMULPD       Y4, Y4, Y4
+	VADDPD       Y4, Y2, Y2
+	ADDQ         $0x04, R10
+	ADDQ         $0x04, R11
+	ADDQ         $0x04, R12
+	ADDQ         $0x04, R13
+	DECQ         DI
+	JNZ          op1_row
+	MOVQ         rows+48(FP), DI
+	VMOVUPD      Y0, (AX)(R9*8)
+	VMOVUPD      Y1, (CX)(R9*8)
+	VMOVUPD      Y2, 32(AX)(R9*8)
+	VMOVUPD      Y3, 32(CX)(R9*8)
+	ADDQ         $0x08, R9
+	CMPQ         R9, R8
+	JLT          op1
+	VZEROUPPER
+	RET
+
+op1_not:
+	CMPQ R9, $0x02
+	JNE  op2_not
+	XORQ DX, DX
+
+op2:
+	VMOVUPS (AX)(DX*8), Y0
+	VMOVUPS (CX)(DX*8), Y1
+	VMOVUPS 32(AX)(DX*8), Y2
+	VMOVUPS 32(CX)(DX*8), Y3
+	MOVQ    BX, R9
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R10
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R11
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	MOVQ    BX, R12
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    (BX)(SI*4), BX
+	LEAQ    2048(BX), R13
+
+op2_row:
+	PREFETCHT0   (R13)
+	ADDQ         $0x20, R13
+	VBROADCASTSS (R9), Y4
+	VBROADCASTSS (R9)(SI*4), Y5
+	VBLENDPS     $0x02, Y5, Y4, Y4
+	VBROADCASTSS (R10), Y5
+	VBLENDPS     $0x04, Y5, Y4, Y4
+	VBROADCASTSS (R10)(SI*4), Y5
+	VBLENDPS     $0x08, Y5, Y4, Y4
+	VCVTPS2PD    X4, Y4
+	VMINPD       Y4, Y0, Y5
+	VMINPD       Y0, Y4, Y4
+	VORPS        Y4, Y5, Y0
+	VBROADCASTSS (R11), Y4
+	VBROADCASTSS (R11)(SI*4), Y5
+	VBLENDPS     $0x02, Y5, Y4, Y4
+	VBROADCASTSS (R12), Y5
+	VBLENDPS     $0x04, Y5, Y4, Y4
+	VBROADCASTSS (R12)(SI*4), Y5
+	VBLENDPS     $0x08, Y5, Y4, Y4
+	VCVTPS2PD    X4, Y4
+	VMINPD       Y4, Y2, Y5
+	VMINPD       Y2, Y4, Y4
+	VORPS        Y4, Y5, Y2
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	ADDQ         $0x04, R11
+	ADDQ         $0x04, R12
+	DECQ         DI
+	JNZ          op2_row
+	MOVQ         rows+48(FP), DI
+	VMOVUPD      Y0, (AX)(DX*8)
+	VMOVUPD      Y1, (CX)(DX*8)
+	VMOVUPD      Y2, 32(AX)(DX*8)
+	VMOVUPD      Y3, 32(CX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, R8
+	JLT          op2
+	VZEROUPPER
+	RET
+
+op2_not:
+	XORQ DX, DX
+
+op3:
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x3f, Y0, Y0
+	VMOVUPS  (AX)(DX*8), Y1
+	VXORPS   Y0, Y1, Y1
+	VMOVUPS  (CX)(DX*8), Y2
+	VMOVUPS  32(AX)(DX*8), Y3
+	VXORPS   Y0, Y3, Y3
+	VMOVUPS  32(CX)(DX*8), Y4
+	MOVQ     BX, R9
+	LEAQ     (BX)(SI*4), BX
+	LEAQ     (BX)(SI*4), BX
+	MOVQ     BX, R10
+	LEAQ     (BX)(SI*4), BX
+	LEAQ     (BX)(SI*4), BX
+	MOVQ     BX, R11
+	LEAQ     (BX)(SI*4), BX
+	LEAQ     (BX)(SI*4), BX
+	MOVQ     BX, R12
+	LEAQ     (BX)(SI*4), BX
+	LEAQ     (BX)(SI*4), BX
+	LEAQ     2048(BX), R13
+
+op3_row:
+	PREFETCHT0   (R13)
+	ADDQ         $0x20, R13
+	VBROADCASTSS (R9), Y5
+	VBROADCASTSS (R9)(SI*4), Y6
+	VBLENDPS     $0x02, Y6, Y5, Y5
+	VBROADCASTSS (R10), Y6
+	VBLENDPS     $0x04, Y6, Y5, Y5
+	VBROADCASTSS (R10)(SI*4), Y6
+	VBLENDPS     $0x08, Y6, Y5, Y5
+	VCVTPS2PD    X5, Y5
+	VXORPS       Y0, Y5, Y5
+	VMINPD       Y5, Y1, Y6
+	VMINPD       Y1, Y5, Y5
+	VORPS        Y5, Y6, Y1
+	VBROADCASTSS (R11), Y5
+	VBROADCASTSS (R11)(SI*4), Y6
+	VBLENDPS     $0x02, Y6, Y5, Y5
+	VBROADCASTSS (R12), Y6
+	VBLENDPS     $0x04, Y6, Y5, Y5
+	VBROADCASTSS (R12)(SI*4), Y6
+	VBLENDPS     $0x08, Y6, Y5, Y5
+	VCVTPS2PD    X5, Y5
+	VXORPS       Y0, Y5, Y5
+	VMINPD       Y5, Y3, Y6
+	VMINPD       Y3, Y5, Y5
+	VORPS        Y5, Y6, Y3
+	ADDQ         $0x04, R9
+	ADDQ         $0x04, R10
+	ADDQ         $0x04, R11
+	ADDQ         $0x04, R12
+	DECQ         DI
+	JNZ          op3_row
+	MOVQ         rows+48(FP), DI
+	VXORPS       Y0, Y1, Y1
+	VMOVUPD      Y1, (AX)(DX*8)
+	VMOVUPD      Y2, (CX)(DX*8)
+	VXORPS       Y0, Y3, Y3
+	VMOVUPD      Y3, 32(AX)(DX*8)
+	VMOVUPD      Y4, 32(CX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, R8
+	JLT          op3
+	VZEROUPPER
+	RET
+
 // func multiplyPatch64AVX2(sums *float64, stride int, left *byte, right *byte, depth int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·multiplyPatch64AVX2(SB), NOSPLIT, $0-40
-	MOVQ    sums+0(FP), AX
-	MOVQ    stride+8(FP), CX
-	MOVQ    left+16(FP), DX
-	MOVQ    right+24(FP), BX
-	MOVQ    depth+32(FP), SI
-	MOVQ    AX, DI
-	VMOVUPS (DI), Y0
-	VMOVUPS 32(DI), Y1
-	LEAQ    (DI)(CX*8), DI
-	VMOVUPS (DI), Y2
-	VMOVUPS 32(DI), Y3
-	LEAQ    (DI)(CX*8), DI
-	VMOVUPS (DI), Y4
-	VMOVUPS 32(DI), Y5
-	LEAQ    (DI)(CX*8), DI
-	VMOVUPS (DI), Y6
-	VMOVUPS 32(DI), Y7
-	LEAQ    (DI)(CX*8), DI
-	VMOVUPS (DI), Y8
-	VMOVUPS 32(DI), Y9
-	LEAQ    (DI)(CX*8), DI
-	VMOVUPS (DI), Y10
-	VMOVUPS 32(DI), Y11
-	LEAQ    (DI)(CX*8), DI
+	MOVQ       sums+0(FP), AX
+	MOVQ       stride+8(FP), CX
+	MOVQ       left+16(FP), DX
+	MOVQ       right+24(FP), BX
+	MOVQ       depth+32(FP), SI
+	MOVQ       AX, DI
+	VMOVUPS    (DI), Y0
+	PREFETCHT0 64(DI)
+	VMOVUPS    32(DI), Y1
+	LEAQ       (DI)(CX*8), DI
+	VMOVUPS    (DI), Y2
+	PREFETCHT0 64(DI)
+	VMOVUPS    32(DI), Y3
+	LEAQ       (DI)(CX*8), DI
+	VMOVUPS    (DI), Y4
+	PREFETCHT0 64(DI)
+	VMOVUPS    32(DI), Y5
+	LEAQ       (DI)(CX*8), DI
+	VMOVUPS    (DI), Y6
+	PREFETCHT0 64(DI)
+	VMOVUPS    32(DI), Y7
+	LEAQ       (DI)(CX*8), DI
+	VMOVUPS    (DI), Y8
+	PREFETCHT0 64(DI)
+	VMOVUPS    32(DI), Y9
+	LEAQ       (DI)(CX*8), DI
+	VMOVUPS    (DI), Y10
+	PREFETCHT0 64(DI)
+	VMOVUPS    32(DI), Y11
+	LEAQ       (DI)(CX*8), DI
 
 term:
 	VMOVUPS      (BX), Y12
@@ -1224,14 +1504,12 @@ op1_not:
 	XORQ CX, CX
 
 op2:
-	VPCMPEQD Y0, Y0, Y0
-	VPSLLQ   $0x3f, Y0, Y0
-	VMOVUPS  (AX)(CX*8), Y0
-	VMOVUPS  32(AX)(CX*8), Y1
-	VMOVUPS  64(AX)(CX*8), Y2
-	VMOVUPS  96(AX)(CX*8), Y3
-	LEAQ     (BX)(CX*8), DX
-	XORQ     R9, R9
+	VMOVUPS (AX)(CX*8), Y0
+	VMOVUPS 32(AX)(CX*8), Y1
+	VMOVUPS 64(AX)(CX*8), Y2
+	VMOVUPS 96(AX)(CX*8), Y3
+	LEAQ    (BX)(CX*8), DX
+	XORQ    R9, R9
 
 op2_row:
 	PREFETCHT0 1024(DX)
@@ -1321,5 +1599,301 @@ op3_row:
 	ADDQ       $0x10, CX
 	CMPQ       CX, R8
 	JLT        op3
+	VZEROUPPER
+	RET
+
+// func foldLanes64AVX2(op int, totals *float64, lost *float64, centres *float64, values *byte, stride int, rows int, columns int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·foldLanes64AVX2(SB), NOSPLIT, $0-64
+	MOVQ totals+8(FP), AX
+	MOVQ lost+16(FP), CX
+	MOVQ centres+24(FP), DX
+	MOVQ values+32(FP), BX
+	MOVQ stride+40(FP), SI
+	MOVQ rows+48(FP), DI
+	MOVQ columns+56(FP), R8
+	MOVQ op+0(FP), R9
+	CMPQ R9, $0x00
+	JNE  op0_not
+	XORQ DX, DX
+
+op0:
+	VMOVUPS (AX)(DX*8), Y0
+	VMOVUPS (CX)(DX*8), Y1
+	VMOVUPS 32(AX)(DX*8), Y2
+	VMOVUPS 32(CX)(DX*8), Y3
+	MOVQ    BX, R9
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R10
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R11
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R12
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    2048(BX), R13
+
+op0_row:
+	PREFETCHT0   (R13)
+	ADDQ         $0x40, R13
+	VBROADCASTSD (R9), Y4
+	VBROADCASTSD (R9)(SI*8), Y5
+	VBLENDPS     $0x0c, Y5, Y4, Y4
+	VBROADCASTSD (R10), Y5
+	VBLENDPS     $0x30, Y5, Y4, Y4
+	VBROADCASTSD (R10)(SI*8), Y5
+	VBLENDPS     $0xc0, Y5, Y4, Y4
+	VMOVUPS      Y0, Y5
+	VADDPD       Y4, Y5, Y0
+	VSUBPD       Y5, Y0, Y6
+	VSUBPD       Y6, Y0, Y7
+	VSUBPD       Y7, Y5, Y5
+	VSUBPD       Y6, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y4, Y1, Y1
+	VBROADCASTSD (R11), Y4
+	VBROADCASTSD (R11)(SI*8), Y5
+	VBLENDPS     $0x0c, Y5, Y4, Y4
+	VBROADCASTSD (R12), Y5
+	VBLENDPS     $0x30, Y5, Y4, Y4
+	VBROADCASTSD (R12)(SI*8), Y5
+	VBLENDPS     $0xc0, Y5, Y4, Y4
+	VMOVUPS      Y2, Y5
+	VADDPD       Y4, Y5, Y2
+	VSUBPD       Y5, Y2, Y6
+	VSUBPD       Y6, Y2, Y7
+	VSUBPD       Y7, Y5, Y5
+	VSUBPD       Y6, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R10
+	ADDQ         $0x08, R11
+	ADDQ         $0x08, R12
+	DECQ         DI
+	JNZ          op0_row
+	MOVQ         rows+48(FP), DI
+	VMOVUPD      Y0, (AX)(DX*8)
+	VMOVUPD      Y1, (CX)(DX*8)
+	VMOVUPD      Y2, 32(AX)(DX*8)
+	VMOVUPD      Y3, 32(CX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, R8
+	JLT          op0
+	VZEROUPPER
+	RET
+
+op0_not:
+	CMPQ R9, $0x01
+	JNE  op1_not
+	XORQ R9, R9
+
+op1:
+	VMOVUPS (AX)(R9*8), Y0
+	VMOVUPS (CX)(R9*8), Y1
+	VMOVUPS 32(AX)(R9*8), Y2
+	VMOVUPS 32(CX)(R9*8), Y3
+	MOVQ    BX, R10
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R11
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R12
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R13
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    2048(BX), R14
+
+op1_row:
+	PREFETCHT0   (R14)
+	ADDQ         $0x40, R14
+	VBROADCASTSD (R10), Y4
+	VBROADCASTSD (R10)(SI*8), Y5
+	VBLENDPS     $0x0c, Y5, Y4, Y4
+	VBROADCASTSD (R11), Y5
+	VBLENDPS     $0x30, Y5, Y4, Y4
+	VBROADCASTSD (R11)(SI*8), Y5
+	VBLENDPS     $0xc0, Y5, Y4, Y4
+	VSUBPD       (DX)(R9*8), Y4, Y4
+	VMULPD       Y4, Y4, Y4
+	VMOVUPS      Y0, Y5
+	VADDPD       Y4, Y5, Y0
+	VSUBPD       Y5, Y0, Y6
+	VSUBPD       Y6, Y0, Y7
+	VSUBPD       Y7, Y5, Y5
+	VSUBPD       Y6, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y4, Y1, Y1
+	VBROADCASTSD (R12), Y4
+	VBROADCASTSD (R12)(SI*8), Y5
+	VBLENDPS     $0x0c, Y5, Y4, Y4
+	VBROADCASTSD (R13), Y5
+	VBLENDPS     $0x30, Y5, Y4, Y4
+	VBROADCASTSD (R13)(SI*8), Y5
+	VBLENDPS     $0xc0, Y5, Y4, Y4
+	VSUBPD       32(DX)(R9*8), Y4, Y4
+	VMULPD       Y4, Y4, Y4
+	VMOVUPS      Y2, Y5
+	VADDPD       Y4, Y5, Y2
+	VSUBPD       Y5, Y2, Y6
+	VSUBPD       Y6, Y2, Y7
+	VSUBPD       Y7, Y5, Y5
+	VSUBPD       Y6, Y4, Y4
+	VADDPD       Y4, Y5, Y4
+	VADDPD       Y4, Y3, Y3
+	ADDQ         $0x08, R10
+	ADDQ         $0x08, R11
+	ADDQ         $0x08, R12
+	ADDQ         $0x08, R13
+	DECQ         DI
+	JNZ          op1_row
+	MOVQ         rows+48(FP), DI
+	VMOVUPD      Y0, (AX)(R9*8)
+	VMOVUPD      Y1, (CX)(R9*8)
+	VMOVUPD      Y2, 32(AX)(R9*8)
+	VMOVUPD      Y3, 32(CX)(R9*8)
+	ADDQ         $0x08, R9
+	CMPQ         R9, R8
+	JLT          op1
+	VZEROUPPER
+	RET
+
+op1_not:
+	CMPQ R9, $0x02
+	JNE  op2_not
+	XORQ DX, DX
+
+op2:
+	VMOVUPS (AX)(DX*8), Y0
+	VMOVUPS (CX)(DX*8), Y1
+	VMOVUPS 32(AX)(DX*8), Y2
+	VMOVUPS 32(CX)(DX*8), Y3
+	MOVQ    BX, R9
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R10
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R11
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	MOVQ    BX, R12
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    (BX)(SI*8), BX
+	LEAQ    2048(BX), R13
+
+op2_row:
+	PREFETCHT0   (R13)
+	ADDQ         $0x40, R13
+	VBROADCASTSD (R9), Y4
+	VBROADCASTSD (R9)(SI*8), Y5
+	VBLENDPS     $0x0c, Y5, Y4, Y4
+	VBROADCASTSD (R10), Y5
+	VBLENDPS     $0x30, Y5, Y4, Y4
+	VBROADCASTSD (R10)(SI*8), Y5
+	VBLENDPS     $0xc0, Y5, Y4, Y4
+	VMINPD       Y4, Y0, Y5
+	VMINPD       Y0, Y4, Y4
+	VORPS        Y4, Y5, Y0
+	VBROADCASTSD (R11), Y4
+	VBROADCASTSD (R11)(SI*8), Y5
+	VBLENDPS     $0x0c, Y5, Y4, Y4
+	VBROADCASTSD (R12), Y5
+	VBLENDPS     $0x30, Y5, Y4, Y4
+	VBROADCASTSD (R12)(SI*8), Y5
+	VBLENDPS     $0xc0, Y5, Y4, Y4
+	VMINPD       Y4, Y2, Y5
+	VMINPD       Y2, Y4, Y4
+	VORPS        Y4, Y5, Y2
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R10
+	ADDQ         $0x08, R11
+	ADDQ         $0x08, R12
+	DECQ         DI
+	JNZ          op2_row
+	MOVQ         rows+48(FP), DI
+	VMOVUPD      Y0, (AX)(DX*8)
+	VMOVUPD      Y1, (CX)(DX*8)
+	VMOVUPD      Y2, 32(AX)(DX*8)
+	VMOVUPD      Y3, 32(CX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, R8
+	JLT          op2
+	VZEROUPPER
+	RET
+
+op2_not:
+	XORQ DX, DX
+
+op3:
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLQ   $0x3f, Y0, Y0
+	VMOVUPS  (AX)(DX*8), Y1
+	VXORPS   Y0, Y1, Y1
+	VMOVUPS  (CX)(DX*8), Y2
+	VMOVUPS  32(AX)(DX*8), Y3
+	VXORPS   Y0, Y3, Y3
+	VMOVUPS  32(CX)(DX*8), Y4
+	MOVQ     BX, R9
+	LEAQ     (BX)(SI*8), BX
+	LEAQ     (BX)(SI*8), BX
+	MOVQ     BX, R10
+	LEAQ     (BX)(SI*8), BX
+	LEAQ     (BX)(SI*8), BX
+	MOVQ     BX, R11
+	LEAQ     (BX)(SI*8), BX
+	LEAQ     (BX)(SI*8), BX
+	MOVQ     BX, R12
+	LEAQ     (BX)(SI*8), BX
+	LEAQ     (BX)(SI*8), BX
+	LEAQ     2048(BX), R13
+
+op3_row:
+	PREFETCHT0   (R13)
+	ADDQ         $0x40, R13
+	VBROADCASTSD (R9), Y5
+	VBROADCASTSD (R9)(SI*8), Y6
+	VBLENDPS     $0x0c, Y6, Y5, Y5
+	VBROADCASTSD (R10), Y6
+	VBLENDPS     $0x30, Y6, Y5, Y5
+	VBROADCASTSD (R10)(SI*8), Y6
+	VBLENDPS     $0xc0, Y6, Y5, Y5
+	VXORPS       Y0, Y5, Y5
+	VMINPD       Y5, Y1, Y6
+	VMINPD       Y1, Y5, Y5
+	VORPS        Y5, Y6, Y1
+	VBROADCASTSD (R11), Y5
+	VBROADCASTSD (R11)(SI*8), Y6
+	VBLENDPS     $0x0c, Y6, Y5, Y5
+	VBROADCASTSD (R12), Y6
+	VBLENDPS     $0x30, Y6, Y5, Y5
+	VBROADCASTSD (R12)(SI*8), Y6
+	VBLENDPS     $0xc0, Y6, Y5, Y5
+	VXORPS       Y0, Y5, Y5
+	VMINPD       Y5, Y3, Y6
+	VMINPD       Y3, Y5, Y5
+	VORPS        Y5, Y6, Y3
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R10
+	ADDQ         $0x08, R11
+	ADDQ         $0x08, R12
+	DECQ         DI
+	JNZ          op3_row
+	MOVQ         rows+48(FP), DI
+	VXORPS       Y0, Y1, Y1
+	VMOVUPD      Y1, (AX)(DX*8)
+	VMOVUPD      Y2, (CX)(DX*8)
+	VXORPS       Y0, Y3, Y3
+	VMOVUPD      Y3, 32(AX)(DX*8)
+	VMOVUPD      Y4, 32(CX)(DX*8)
+	ADDQ         $0x08, DX
+	CMPQ         DX, R8
+	JLT          op3
 	VZEROUPPER
 	RET

@@ -20,6 +20,6 @@ func operateVectors[T float](_ operator, _, _, _ []T) int { return 0 }
 
 func convertVectors[To, From float]([]To, []From) int { return 0 }
 
-func foldStrips[T float](_ fold, _ *foldSpace, _ []T, _, _, _ int) int { return 0 }
+func foldVectors[T float](fold, *foldSpace, []T, grid) int { return 0 }
 
 func exponentiate[T float](out, values []T) { plainExp(out, values) }

@@ -65,15 +65,18 @@ func checkTwins[T, Other float](t *testing.T) {
 		}
 		checkSame(t, "convert", got, want)
 
-		rows, stride := 1+r.IntN(9), count+r.IntN(3)
+		g := grid{1 + r.IntN(9), count + r.IntN(3), count, 1}
+		if r.IntN(2) == 0 {
+			g.stride, g.step = 1, g.rows
+		}
 		copy(fast.centres[:], mixedValues[float64](r, count, 100))
 		for op := range foldGreatest + 1 {
 			fast.reset(op, count)
 			*plain = *fast
 			for range 2 {
-				table := mixedValues[T](r, rows*stride, rarity)
-				foldRows(op, fast, table, stride, rows, count)
-				plainFoldRows(op, plain, table, stride, rows, span{0, count})
+				table := mixedValues[T](r, g.rows*(count+2), rarity)
+				foldTable(op, fast, table, g)
+				plainFold(op, plain, table, g, 0)
 			}
 			checkSame(t, fmt.Sprint("fold ", op), fast.totals[:], plain.totals[:])
 			checkSame(t, fmt.Sprint("the loss of fold ", op), fast.lost[:], plain.lost[:])
@@ -149,7 +152,8 @@ func TestExpIsAccurate(t *testing.T) {
 func TestSlabsAgreeWithTallies(t *testing.T) {
 	r, ctx := rand.New(rand.NewPCG(13, 13)), t.Context()
 	for _, sizes := range [][3]int{
-		{3, 1000, 1}, {1, 20011, 1}, {2, 333, 3}, {2, 35, 129}, {2, 35, 130}, {2, 19, foldWidth + 21}, {40, 31, 1}, {3, 1, 5},
+		{3, 1000, 1}, {1, 20011, 1}, {2, 333, 3}, {2, 35, 129}, {2, 35, 130}, {2, 19, foldWidth + 21}, {3, 1, 5},
+		{3001, 3, 1}, {43, 511, 1}, {1, 40, 1},
 	} {
 		for round := range 4 {
 			along := Axis{Name: "b", Size: sizes[1]}

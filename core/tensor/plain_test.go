@@ -154,7 +154,7 @@ func TestPairedOperationsAgreeWithPlainLoops(t *testing.T) {
 
 func TestContractionsAcrossTilesAgreeWithPlainLoops(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for _, sizes := range [][4]int{{1, 263, 5, 7}, {2, 5, 531, 3}, {2, 7, 9, 259}, {1, 259, 257, 1}, {1, 700, 1, 101}} {
+	for _, sizes := range [][4]int{{1, 277, 5, 7}, {2, 5, 531, 3}, {2, 7, 9, 259}, {1, 259, 257, 1}, {1, 700, 1, 101}} {
 		batch, rows := Axis{Name: "B", Size: sizes[0]}, Axis{Name: "M", Size: sizes[1]}
 		columns, depth := Axis{Name: "N", Size: sizes[2]}, Axis{Name: "K", Size: sizes[3]}
 		for range 2 {

@@ -87,9 +87,9 @@ func (t *Tensor) normalizeRows(ctx context.Context, width int) (*Tensor, error) 
 	return &Tensor{axes: t.axes, data: &storage{contents: contents{values, divisors, width}}}, nil
 }
 
-// rescale has fill work out a result of t's shape from the lanes along an axis, unless that is empty.
-func (t *Tensor) rescale(ctx context.Context, at int, fill func(lanes, floats.Vector) error) (*Tensor, error) {
-	out, err := allocate(ctx, t.Bits(), t.axes)
+// rescale has work fill a result of t's shape from the lanes along an axis, unless that is empty.
+func (t *Tensor) rescale(ctx context.Context, at int, work func(lanes, floats.Vector) error) (*Tensor, error) {
+	out, err := allocateUncleared(ctx, t.Bits(), t.axes)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +100,7 @@ func (t *Tensor) rescale(ctx context.Context, at int, fill func(lanes, floats.Ve
 	if l.values, err = t.data.dense(ctx); err != nil {
 		return nil, err
 	}
-	if err := fill(l, out); err != nil {
+	if err := work(l, out); err != nil {
 		return nil, err
 	}
 	return newTensor(t.axes, out), nil

@@ -6,12 +6,15 @@ import (
 )
 
 // slab is neighbouring lanes, seen as the columns of a table. The kernels take lanes in this form, which they have
-// whenever the reduced axes are next to each other. A lane along the last axis is a slab of one column.
+// whenever the reduced axes are next to each other.
 type slab struct {
 	*foldSpace
-	lane, offset          int // of the first column, and of its first value
-	rows, columns, stride int
+	lane, offset int // of the first column, and of its first value
+	grid
 }
+
+// shortLane bounds the lanes along the last axis that are folded side by side. A longer one is a slab by itself.
+const shortLane = 512
 
 // areSlabs reports whether eachSlab can visit the lanes.
 func (l lanes) areSlabs() bool { return len(l.along) <= 1 && l.values.Len() > 0 }
@@ -22,18 +25,21 @@ func (l lanes) eachSlab(ctx context.Context, begin func() func(*slab)) error {
 	if len(l.along) == 1 {
 		rows, stride = l.along[0].size, l.along[0].stride
 	}
-	across := pieces(stride, foldWidth)
-	return inParallel(ctx, l.starts.count()/stride*across, rows*min(stride, foldWidth), func(from, to int) {
-		s, use := &slab{foldSpace: foldSpaces.Get().(*foldSpace), rows: rows, stride: stride}, begin()
+	// The values are a series of tables, each of which is cut into slabs.
+	count := l.starts.count()
+	width, most, step := stride, foldWidth, 1
+	if stride == 1 && rows < shortLane {
+		width, most, step = count, min(foldWidth, stripWidth*shortLane/rows)&^(stripWidth-1), rows
+	}
+	across := pieces(width, most)
+	return inParallel(ctx, count/width*across, rows*min(width, most), func(from, to int) {
+		s, use := &slab{foldSpace: foldSpaces.Get().(*foldSpace)}, begin()
 		defer foldSpaces.Put(s.foldSpace)
-		table, column := from/across, from%across*foldWidth
-		for range to - from {
-			s.lane, s.offset = table*stride+column, table*rows*stride+column
-			s.columns = min(foldWidth, stride-column)
+		for i := from; i < to; i++ {
+			table, column := i/across, i%across*most
+			s.lane, s.offset = table*width+column, table*rows*width+column*step
+			s.grid = grid{rows, stride, min(most, width-column), step}
 			use(s)
-			if column += foldWidth; column >= stride {
-				table, column = table+1, 0
-			}
 		}
 	})
 }
@@ -41,26 +47,27 @@ func (l lanes) eachSlab(ctx context.Context, begin func() func(*slab)) error {
 // foldSlab leaves the result for each column in the slab's state.
 func foldSlab[T float](ctx context.Context, op fold, s *slab, values []T) {
 	values = values[s.offset:]
-	rows, columns, stride, rest := s.rows, s.columns, s.stride, 0
-	if stride*stripWidth <= foldWidth && rows >= 2*stripWidth {
+	g, rest := s.grid, 0
+	if g.step == 1 && g.stride*stripWidth <= foldWidth && g.rows >= 2*stripWidth {
 		// Short rows are joined end to end, to fill whole strips.
-		rows, rest = rows/stripWidth, rows%stripWidth*stride
-		columns, stride = stride*stripWidth, stride*stripWidth
+		g, rest = grid{g.rows / stripWidth, g.stride * stripWidth, g.stride * stripWidth, 1}, g.rows%stripWidth*g.stride
 	}
+	rows, columns := g.rows, g.columns
 	s.reset(op, columns)
 	if op == foldSquares {
 		repeat(s.centres[:columns], s.columns)
 	}
 	// The kernel goes down one strip after another, and the processor can read ahead in only a few rows at once.
 	band := 8
-	if columns <= stripWidth {
+	if columns <= stripWidth || g.step > 1 {
 		band = 1024
 	}
 	for row := 0; row < rows && (row == 0 || !ended(ctx, row)); row += band {
-		foldRows(op, s.foldSpace, values[row*stride:], stride, min(band, rows-row), columns)
+		g.rows = min(band, rows-row)
+		foldTable(op, s.foldSpace, values[row*g.stride:], g)
 	}
 	if rest > 0 {
-		foldRows(op, s.foldSpace, values[rows*stride:], 0, 1, rest)
+		foldTable(op, s.foldSpace, values[rows*g.stride:], grid{1, 0, rest, 1})
 	}
 	if columns > s.columns {
 		s.merge(op, s.columns, columns)
@@ -132,16 +139,23 @@ func softmaxSlabs[T float](ctx context.Context, l lanes, out []T) error {
 		var operands []T
 		// withTotals combines each value with the total of its column.
 		withTotals := func(s *slab, op operator, from []T) {
-			length, step, end := s.columns, s.stride, s.offset+(s.rows-1)*s.stride+s.columns
-			if s.columns == s.stride {
+			// The operands serve for a run of values, and again for each that is a step further on.
+			length, step, end := s.columns, s.stride, s.offset+(s.rows-1)*s.stride+(s.columns-1)*s.step+1
+			if s.step > 1 {
+				length, step = end-s.offset, end-s.offset
+			} else if s.columns == s.stride {
 				length *= min(s.rows, pieces(2*blockSize, s.columns))
 				step = length
 			}
 			if len(operands) < length {
 				operands = make([]T, length)
 			}
-			convert(operands[:s.columns], s.totals[:])
-			repeat(operands[:length], s.columns)
+			if s.step > 1 {
+				stretch(operands[:length], s.totals[:], 0, s.step)
+			} else {
+				convert(operands[:s.columns], s.totals[:])
+				repeat(operands[:length], s.columns)
+			}
 			for i, at := 1, s.offset; at < end && !ended(ctx, i); i, at = i+1, at+step {
 				run := out[at:min(at+length, end)]
 				if operate(op, run, from[at:], operands); op == opSub {

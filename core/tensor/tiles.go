@@ -9,19 +9,20 @@ import (
 )
 
 // A matrix product is cut into tiles, which fit the cache and are each one task. A tile is cut into patches, whose
-// sums fit the registers. Every sum takes its terms in order, so only tileDepth has an effect on the result, in 32 bits.
+// sums fit the registers. Every sum takes its terms in order, so only tileDepth affects the result, and in 32 bits.
 const (
 	patchRows, patchBytes = 6, 64
-	tileRows, tileColumns = 43 * patchRows, 512
+	tileRows, tileColumns = 3 * bandRows, 512
 	tileDepth             = 256
+	bandRows              = 15 * patchRows // Only so many rows are packed at once, which stay in the second-level cache.
 )
 
 func patchColumns[T float]() int { return patchBytes / int(unsafe.Sizeof(T(0))) }
 
 // tileSpace is the memory in which one tile is worked out.
 type tileSpace[T float] struct {
-	left  [tileRows * tileDepth]T
-	right [tileColumns * tileDepth]T
+	left  [bandRows * tileDepth]T
+	right [tileColumns * (tileDepth + 1)]T
 	sums  [tileRows * tileColumns]float64
 }
 
@@ -58,14 +59,16 @@ func (space *tileSpace[T]) multiply(ctx context.Context, c *contraction, batch i
 	depth := c.summed.left.count()
 	for at := 0; at < depth && ctx.Err() == nil; at += tileDepth {
 		terms := span{at, min(tileDepth, depth-at)}
-		left := panelSource{c.left, c.batch.left.offset(batch), c.rows.left, c.summed.left, rows, terms}
-		right := panelSource{c.right, c.batch.right.offset(batch), c.columns.right, c.summed.right, columns, terms}
-		packRows(space.left[:], left)
-		packColumns(space.right[:], right)
-		for j := 0; j < columns.count; j += step {
-			for i := 0; i < rows.count; i += patchRows {
-				multiplyPatch(sums[i*width+j:], width, space.left[i*tileDepth:], space.right[j*terms.count:],
-					terms.count)
+		packColumns(space.right[:],
+			panelSource{c.right, c.batch.right.offset(batch), c.columns.right, c.summed.right, columns, terms})
+		for row := 0; row < rows.count; row += bandRows {
+			band := span{rows.first + row, min(bandRows, rows.count-row)}
+			packRows(space.left[:], panelSource{c.left, c.batch.left.offset(batch), c.rows.left, c.summed.left, band, terms})
+			for j := 0; j < columns.count; j += step {
+				for i := 0; i < band.count; i += patchRows {
+					multiplyPatch(sums[(row+i)*width+j:], width, space.left[i*tileDepth:],
+						space.right[j*(terms.count+1):], terms.count)
+				}
 			}
 		}
 	}
@@ -99,25 +102,26 @@ func packRows[T float](panels []T, s panelSource) {
 	}
 }
 
-// packColumns makes panels that have the first term of each line, then the second, and so on.
+// packColumns makes panels that have the first term of each line, then the second, and so on. Each has room for
+// one more term, or else they would all start in the same set of the cache.
 func packColumns[T float](panels []T, s panelSource) {
-	width := patchColumns[T]()
+	width, room := patchColumns[T](), s.terms.count+1
 	if values := valuesAs[T](s.values); values != nil && s.across.isContiguous() {
 		const piece = 8
 		whole := s.lines.count / width * width
 		for k := range s.terms.count {
 			term := values[s.start(0)+s.along.offset(s.terms.first+k):][:whole]
 			for line := 0; line < whole; line += width {
-				to := panels[line*s.terms.count+k*width:]
+				to := panels[line*room+k*width:]
 				for i := 0; i < width; i += piece {
 					held := [piece]T(term[line+i:]) // Through a variable, this is a few moves and not a call.
 					*(*[piece]T)(to[i:]) = held
 				}
 			}
 		}
-		panels, s.lines = panels[whole*s.terms.count:], span{s.lines.first + whole, s.lines.count - whole}
+		panels, s.lines = panels[whole*room:], span{s.lines.first + whole, s.lines.count - whole}
 	}
-	pack(panels, s, width, width*s.terms.count, 1, width)
+	pack(panels, s, width, width*room, 1, width)
 }
 
 // pack makes panels of width lines, from any layout. The strides are those of the panels.

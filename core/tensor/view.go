@@ -90,7 +90,17 @@ func borrow[T float](v view, block []T, values floats.Vector, from int) []T {
 	if stored := valuesAs[T](values); stored != nil && stride == 1 && count == len(block) {
 		return stored[offset:][:count]
 	}
-	readAs(v, block, values, 0, from)
+	switch {
+	case len(v) == 2 && v[0].stride == 0 && v[1].size < len(block): // A short row repeats.
+		readAs(v, block[:v[1].size], values, 0, from)
+		repeat(block, v[1].size)
+	case len(v) == 2 && v[0].stride == 1 && stride == 0 && values.F32 != nil: // Each value of a column repeats.
+		stretch(block, values.F32[offset:], from%v[1].size, v[1].size)
+	case len(v) == 2 && v[0].stride == 1 && stride == 0:
+		stretch(block, values.F64[offset:], from%v[1].size, v[1].size)
+	default:
+		readAs(v, block, values, 0, from)
+	}
 	return block
 }
 
@@ -132,8 +142,7 @@ func gather[To, From float](to []To, from []From, stride int) {
 	case stride == 1:
 		convert(to, from)
 	default:
-		gather(to[:longRun/2], from, 0)
-		repeat(to, longRun/2)
+		stretch(to, from, 0, len(to))
 	}
 }
 

@@ -34,6 +34,7 @@ var works = []work{
 	{"jobs-words", jobs(wordJobs...)},
 	{"jobs-tables", jobs(tableJobs...)},
 	{"jobs-masks", jobs(maskJobs...)},
+	{"jobs-tensors", jobs(tensorJobs()...)},
 	{"simdutf", vectorTranscoding},
 	{"portable", portableTranscoding},
 	{"floats", floatParsing},

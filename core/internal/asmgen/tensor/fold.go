@@ -25,22 +25,91 @@ type folder struct {
 	column                                      reg.Register
 }
 
-func (w width) fold() {
-	w.begin("fold", "op int, totals, lost, centres *float64, values *byte, stride, rows, columns int")
+// eachFold generates a kernel that has body fold so many columns at a time.
+func (w width) eachFold(name string, step int, body func(f folder, label string)) {
+	w.begin(name, "op int, totals, lost, centres *float64, values *byte, stride, rows, columns int")
 	f := folder{
 		width: w, totals: parameter("totals"), lost: parameter("lost"), centres: parameter("centres"),
 		values: parameter("values"), stride: parameter("stride"), rows: parameter("rows"),
 	}
 	columns := parameter("columns")
 	choose(parameter("op"), folds, func(op int, label string) {
-		eachStep(label, columns, stripWidth, func(column reg.Register) {
-			if f.op, f.column = op, column; op < foldLeast {
-				f.addStrip(label + "_row")
-			} else {
-				f.compareStrip(label + "_row")
-			}
+		eachStep(label, columns, step, func(column reg.Register) {
+			f.op, f.column = op, column
+			body(f, label+"_row")
 		})
 	})
+}
+
+func (w width) fold() {
+	w.eachFold("fold", stripWidth, func(f folder, label string) {
+		if f.op < foldLeast {
+			f.addStrip(label)
+		} else {
+			f.compareStrip(label)
+		}
+	})
+}
+
+// foldLanes is for a table that is stored by columns, which are stride apart. It takes eight at a time, as two vectors
+// that do not wait for each other.
+func (w width) foldLanes() {
+	const vectors = 2
+	w.eachFold("foldLanes", vectors*lanes, func(f folder, label string) {
+		orient := wide.orienter(f.op)
+		var totals, lost [vectors]reg.VecVirtual
+		for v := range totals {
+			totals[v], lost[v] = orient(load(f.state(f.totals, v))), load(f.state(f.lost, v))
+		}
+		// A register serves two columns, since there are too few for one each.
+		var pairs [vectors * lanes / 2]reg.Register
+		for i := range pairs {
+			pairs[i] = build.GP64()
+			build.MOVQ(f.values, pairs[i])
+			build.LEAQ(f.at(f.values, f.stride), f.values)
+			build.LEAQ(f.at(f.values, f.stride), f.values)
+		}
+		ahead := build.GP64()
+		build.LEAQ(operand.Mem{Base: f.values, Disp: prefetchDistance}, ahead)
+		build.Label(label)
+		build.PREFETCHT0(operand.Mem{Base: ahead})
+		build.ADDQ(operand.U8(vectors*lanes*f.size), ahead)
+		for v, total := range totals {
+			if x := f.loadAcross(pairs[2*v], pairs[2*v+1]); f.op < foldLeast {
+				f.addTo(total, lost[v], x, f.state(f.centres, v))
+			} else {
+				wide.lower(total, orient(x))
+			}
+		}
+		for _, pair := range pairs {
+			build.ADDQ(operand.U8(f.size), pair)
+		}
+		build.DECQ(f.rows)
+		build.JNZ(operand.LabelRef(label))
+		build.Load(build.Param("rows"), f.rows)
+		for v := range totals {
+			build.VMOVUPD(orient(totals[v]), f.state(f.totals, v))
+			build.VMOVUPD(lost[v], f.state(f.lost, v))
+		}
+	})
+}
+
+// loadAcross returns a value of each column of two pairs, in 64 bits.
+func (f folder) loadAcross(first, second reg.Register) reg.VecVirtual {
+	sources := []operand.Mem{{Base: first}, f.at(first, f.stride), {Base: second}, f.at(second, f.stride)}
+	x := build.YMM()
+	f.broadcast(sources[0], x)
+	for i := 1; i < lanes; i++ {
+		y, mask := build.YMM(), 1<<i
+		if f.broadcast(sources[i], y); f.size == wide.size {
+			mask = 3 << (2 * i)
+		}
+		build.VBLENDPS(operand.U8(mask), y, x, x)
+	}
+	if f.size == narrow.size {
+		build.VCVTPS2PD(x.AsX(), x)
+	}
+	return x
 }
 
 func (f folder) state(list reg.Register, vector int) operand.Mem {
@@ -72,22 +141,7 @@ func (f folder) addStrip(label string) {
 			} else {
 				build.VMOVUPD(row.Offset(v*lanes*f.size), x)
 			}
-			if f.op == foldSquares {
-				build.VSUBPD(f.state(f.centres, v), x, x)
-				build.VMULPD(x, x, x)
-			}
-			if f.size == narrow.size {
-				build.VADDPD(x, total, total)
-				continue
-			}
-			before, taken, kept := load(total), build.YMM(), build.YMM()
-			build.VADDPD(x, before, total)
-			build.VSUBPD(before, total, taken)
-			build.VSUBPD(taken, total, kept)
-			build.VSUBPD(kept, before, before)
-			build.VSUBPD(taken, x, x)
-			build.VADDPD(x, before, x)
-			build.VADDPD(x, lost[v], lost[v])
+			f.addTo(total, lost[v], x, f.state(f.centres, v))
 		}
 	})
 	for v := range totals {
@@ -96,16 +150,49 @@ func (f folder) addStrip(label string) {
 	}
 }
 
-// compareStrip finds the greatest value as the least of the negated ones. The processor's minimum gives one fixed
-// operand for a NaN or two zeros, so it is taken both ways round, and the bits are joined.
-func (f folder) compareStrip(label string) {
-	sign := f.signBits()
-	orient := func(x reg.VecVirtual) reg.VecVirtual {
-		if f.op == foldGreatest {
-			build.VXORPS(sign, x, x)
-		}
+// addTo follows plainFold for a sum, and spoils x.
+func (f folder) addTo(total, lost, x reg.VecVirtual, centre operand.Op) {
+	if f.op == foldSquares {
+		build.VSUBPD(centre, x, x)
+		build.VMULPD(x, x, x)
+	}
+	if f.size == narrow.size {
+		build.VADDPD(x, total, total)
+		return
+	}
+	before, taken, kept := load(total), build.YMM(), build.YMM()
+	build.VADDPD(x, before, total)
+	build.VSUBPD(before, total, taken)
+	build.VSUBPD(taken, total, kept)
+	build.VSUBPD(kept, before, before)
+	build.VSUBPD(taken, x, x)
+	build.VADDPD(x, before, x)
+	build.VADDPD(x, lost, lost)
+}
+
+// lower sets least to the lesser of it and x, and spoils x. The processor's minimum gives one fixed operand for a NaN
+// or two zeros, so it is taken both ways round, and the bits are joined.
+func (w width) lower(least, x reg.VecVirtual) {
+	other := build.YMM()
+	w.min(x, least, other)
+	w.min(least, x, x)
+	build.VORPS(x, other, least)
+}
+
+// orienter returns what negates a vector if the greatest value is wanted, which is the least of the negated ones.
+func (w width) orienter(op int) func(reg.VecVirtual) reg.VecVirtual {
+	if op != foldGreatest {
+		return func(x reg.VecVirtual) reg.VecVirtual { return x }
+	}
+	sign := w.signBits()
+	return func(x reg.VecVirtual) reg.VecVirtual {
+		build.VXORPS(sign, x, x)
 		return x
 	}
+}
+
+func (f folder) compareStrip(label string) {
+	orient := f.orienter(f.op)
 	least := make([]reg.VecVirtual, stripWidth*f.size/vectorSize)
 	for v := range least {
 		if f.size == wide.size {
@@ -120,10 +207,7 @@ func (f folder) compareStrip(label string) {
 	}
 	f.eachRow(label, func(row operand.Mem) {
 		for v, y := range least {
-			x, other := orient(load(row.Offset(v*vectorSize))), build.YMM()
-			f.min(x, y, other)
-			f.min(y, x, x)
-			build.VORPS(x, other, y)
+			f.lower(y, orient(load(row.Offset(v*vectorSize))))
 		}
 	})
 	for v, y := range least {

@@ -34,6 +34,7 @@ func main() {
 		w.convert()
 		w.exp()
 		w.fold()
+		w.foldLanes()
 	}
 	build.Generate()
 }
@@ -183,6 +184,9 @@ func (w width) multiplyPatch() {
 	eachSum(func(i, j int, stored operand.Mem) {
 		if w.size == wide.size {
 			sums[i][j] = load(stored)
+			if j == 0 {
+				build.PREFETCHT0(stored.Offset(patchVectors * vectorSize))
+			}
 			return
 		}
 		sums[i][j] = build.YMM()
