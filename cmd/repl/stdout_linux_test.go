@@ -94,6 +94,7 @@ func TestOutputThatCannotBeWrittenFailsOnce(t *testing.T) {
 	for _, args := range [][]string{
 		{"-e", `print(1)`}, {"-e", `io.write(1) io.flush() os.exit(0)`}, {"-e", `while true do io.write(1) end`},
 		{"--js", "-e", `console.log(1); process.exit()`}, {"--js", "-e", `for (;;) console.log(1)`},
+		{"-e", `require("sennit.files").write("-", "1") os.exit(7)`},
 	} {
 		var said strings.Builder
 		cmd := command(t, args...)

@@ -160,6 +160,8 @@ func (w *Writer) Close() error {
 	}
 	if err == nil && w.target != nil {
 		err = w.target.complete()
+	} else if err == nil && w.path == stdio {
+		err = blocking.ConfirmOutput() // a script may go on to remove what it has copied
 	}
 	if err != nil {
 		return w.fail(err)

@@ -89,6 +89,15 @@ func FlushOutput() { _ = SyncOutput() }
 // SyncOutput is FlushOutput for a caller that reports whether all output so far has been written.
 func SyncOutput() error { return settle(false) }
 
+// ConfirmOutput is SyncOutput for a caller that raises the failure, which then counts as reported.
+func ConfirmOutput() error {
+	err := SyncOutput()
+	if err != nil {
+		_, err = held.Load().Write(nil)
+	}
+	return err
+}
+
 // ReleaseOutput is SyncOutput, after which no write is held. It leaves out a failure that has been reported.
 func ReleaseOutput() error { return settle(true) }
 
