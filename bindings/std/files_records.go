@@ -144,9 +144,10 @@ type jsonlSource = opened[any, *records.JSONReader[any]]
 
 func (g *grants) jsonl(caller *b.Instance, path string, o jsonlReading) (*jsonlSource, error) {
 	o.decoding.Replace = o.replace
+	limit := jsonLimit(caller)
 	source, err := openReader(g, caller, path, records.NewJSONReader[any], records.JSONOptions[any]{
 		Lines:   o.forFile(caller, path),
-		Decode:  func(line []byte) (any, error) { return decodeJSON(caller, line, o.decoding) },
+		Decode:  func(line []byte) (any, error) { return plainjson.Parse(line, o.decoding, limit) },
 		OnError: o.onError.function(caller),
 	})
 	source.onError = o.onError

@@ -1,6 +1,7 @@
 package std
 
 import (
+	"cmp"
 	"strings"
 
 	b "github.com/sennit/sennit/bindings"
@@ -36,17 +37,23 @@ func jsonModule() b.Module {
 		b.Func3("decode", "Reads one JSON value. Nulls are json.null, so they keep their position in Lua.", decodeJSON,
 			b.Caller, b.Bytes.Arg("s"), decodeOptions.Arg("options"), b.Data).Example(`"{\"a\": [1, null]}"`),
 		b.Func3("encode", "Writes JSON. An empty Lua table is [] unless it was decoded from an object.", encodeJSON,
-			b.Caller, b.Data.Arg("value"), b.Options("JsonOptions", indent, nan).Arg("options"), b.String).
-			Example(`{"a": [1, true]}`),
+			b.Caller, b.Of[plainjson.Input]().Arg("value"), b.Options("JsonOptions", indent, nan).Arg("options"),
+			b.String).Example(`{"a": [1, true]}`),
 		b.Const("null", "JSON's null.", b.Data, nil),
 	)
 }
 
-func encodeJSON(caller *b.Instance, value any, o jsonOptions) (string, error) {
+func encodeJSON(caller *b.Instance, value plainjson.Input, o jsonOptions) (string, error) {
 	indent := strings.Repeat(" ", o.indent.First) + o.indent.Second
-	return plainjson.Encode(value, plainjson.Style{Indent: indent, NaN: o.nan}, chunked.StepCheck(caller))
+	return value.Encode(plainjson.Style{Indent: indent, NaN: o.nan}, chunked.StepCheck(caller))
 }
 
 func decodeJSON(caller *b.Instance, text []byte, o plainjson.Options) (any, error) {
-	return plainjson.Decode(text, o, chunked.StepCheck(caller))
+	return plainjson.Parse(text, o, jsonLimit(caller))
+}
+
+func jsonLimit(caller *b.Instance) plainjson.Limit {
+	return plainjson.Limit{Bytes: caller.MaxBytes(), Check: func(count, size int) error {
+		return cmp.Or(caller.Err(), caller.Reserve(count, size))
+	}}
 }

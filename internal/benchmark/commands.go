@@ -30,6 +30,7 @@ var works = []work{
 	{"growth", growth},
 	{"lua-records", smallRecords},
 	{"jobs-encodings", jobs(encodingJobs...)},
+	{"jobs-json", jobs(jsonJobs...)},
 	{"jobs-output", jobs(outputJobs...)},
 	{"jobs-words", jobs(wordJobs...)},
 	{"jobs-tables", jobs(tableJobs...)},

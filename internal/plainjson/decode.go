@@ -1,6 +1,12 @@
 // Package plainjson reads and writes JSON (https://www.rfc-editor.org/rfc/rfc8259) for the modules json and store.
 // Unlike encoding/json it keeps the order of keys, and refuses what that package would change silently: bad UTF-8, half
 // of a surrogate pair, and an integer that a double would round.
+//
+//   - decode.go has the entry points for reading, and their errors. parser.go and parser_numbers.go turn text into
+//     tokens, keys.go shares the keys of like maps, and document.go makes an engine's values from the tokens.
+//   - writer.go writes plain data straight from an engine. encode.go writes anything else from a Go tree, and has the
+//     errors. scalars.go formats strings and numbers for both.
+//   - limit.go counts sizes.
 package plainjson
 
 import (
@@ -23,40 +29,65 @@ type Options struct {
 	Replace bool // put U+FFFD for bad UTF-8 and for half of a surrogate pair
 }
 
-// Decode reads one value, in the form that bindings.Data describes. reserve is called with the size of the value so
-// far, and ends the decoding by returning an error.
-func Decode(text []byte, o Options, reserve func(count, size int) error) (any, error) {
+// Decode reads one value, in the form that bindings.Data describes.
+func Decode(text []byte, o Options, limit Limit) (any, error) {
+	document, err := Parse(text, o, limit)
+	if err != nil {
+		return nil, err
+	}
+	return document.Build(tree{}, func() error { return nil })
+}
+
+// TryParse is Parse for JSON.parse, which rounds any number and takes no byte order mark. It returns nil for any error.
+func TryParse(text []byte, limit Limit) *Document {
+	p := parser{meter: newMeter(limit), rounds: true}
+	if utf.Validate(text, utf.UTF8) != nil {
+		return nil
+	}
+	if p.parse(text) != nil || p.loneSurrogate != nil {
+		p.release()
+		return nil
+	}
+	return p.Document
+}
+
+// Parse reads one value.
+func Parse(text []byte, o Options, limit Limit) (*Document, error) {
 	if o.Replace && !utf8.Valid(text) {
 		text, _ = utf.Recode(nil, text, utf.UTF8, utf.UTF8, utf.Options{Replace: true}) // it refuses nothing
 	}
-	value, err := decode(text, o, reserve)
+	document, err := parse(text, o, limit)
 	if located, ok := errors.AsType[*fault.Error](err); ok && located.HasOffset {
 		before := text[:located.Offset]
 		located.Line = bytes.Count(before, []byte("\n")) + 1
 		located.Column = utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1
 	}
-	return value, err
+	return document, err
 }
 
-func decode(text []byte, o Options, reserve func(count, size int) error) (any, error) {
+func parse(text []byte, o Options, limit Limit) (*Document, error) {
 	if err := utf.Validate(text, utf.UTF8); err != nil {
 		return nil, err
 	}
 	if rest, ok := bytes.CutPrefix(text, []byte("\ufeff")); ok {
 		text = append([]byte("   "), rest...) // spaces in place of the mark keep offsets true
 	}
-	p := &parser{Options: o, text: text, reserve: reserve}
-	value, err := p.document()
+	p := parser{Options: o, meter: newMeter(limit)}
+	err := p.parse(text)
 	if err != nil && err != p.refusal {
 		if o.NaN {
 			text = maskNonFinite(text)
 		}
-		return nil, cmp.Or(syntaxError(text), err)
+		err = cmp.Or(syntaxError(text), err)
 	}
 	if err == nil && !o.Replace {
 		err = p.loneSurrogate
 	}
-	return value, err
+	if err != nil {
+		p.release()
+		return nil, err
+	}
+	return p.Document, nil
 }
 
 // syntaxError asks encoding/json where and why the text is not JSON, since our parser only finds that it is not.

@@ -21,6 +21,13 @@ type Style struct {
 	Exponents bool
 }
 
+func (s Style) check() error {
+	if strings.Trim(s.Indent, " \t") != "" || len(s.Indent) > 16 {
+		return fault.New(fault.Argument, "`indent` must be at most 16 spaces or tabs, not %s", fault.Quote(s.Indent))
+	}
+	return nil
+}
+
 type encoder struct {
 	Style
 	out     bytes.Buffer
@@ -32,8 +39,8 @@ type encoder struct {
 // Encode writes a value of the form that bindings.Data describes. reserve is called with the size of the output so far,
 // and ends the encoding by returning an error.
 func Encode(value any, style Style, reserve func(count, size int) error) (string, error) {
-	if indent := style.Indent; strings.Trim(indent, " \t") != "" || len(indent) > 16 {
-		return "", fault.New(fault.Argument, "`indent` must be at most 16 spaces or tabs, not %s", fault.Quote(indent))
+	if err := style.check(); err != nil {
+		return "", err
 	}
 	e := &encoder{Style: style, reserve: reserve}
 	e.scalars = json.NewEncoder(&e.out)
@@ -69,16 +76,12 @@ func (e *encoder) write(value any) error {
 }
 
 func (e *encoder) writeString(text string) error {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			if err := utf.Validate([]byte(text), utf.UTF8); err != nil {
-				return err
-			}
-			return e.writeScalar(text)
-		}
+	e.out.Grow(len(text) + len(`""`))
+	quoted, ok := appendEscaped(append(e.out.AvailableBuffer(), '"'), text, true)
+	if !ok {
+		return utf.Validate([]byte(text), utf.UTF8)
 	}
-	e.out.WriteByte('"')
-	e.out.WriteString(text)
+	e.out.Write(quoted)
 	return e.out.WriteByte('"')
 }
 
@@ -108,10 +111,8 @@ func (e *encoder) writeNumber(number float64) error {
 		e.out.Write(strconv.AppendFloat(e.out.AvailableBuffer(), number, 'e', -1, 64))
 	case math.Abs(number) >= 1<<53:
 		e.out.Write(appendLarge(e.out.AvailableBuffer(), number))
-	case number != 0 && number == math.Trunc(number): // an integer has no negative zero
-		e.out.Write(strconv.AppendInt(e.out.AvailableBuffer(), int64(number), 10))
 	default:
-		return e.writeScalar(number)
+		e.out.Write(appendShortest(e.out.AvailableBuffer(), number))
 	}
 	return nil
 }

@@ -1,41 +1,41 @@
 package plainjson
 
 import (
-	"bytes"
-	"math"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/fault"
-	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/internal/bridge"
 	"github.com/sennit/sennit/internal/hostvalue"
 )
 
-// parser reads valid UTF-8 in one pass. Using the tokens of encoding/json instead takes several times as long.
+// parser reads valid UTF-8 in one pass, and adds its tokens to a Document.
 type parser struct {
 	Options
-	text    []byte
-	at      int
-	reserve func(count, size int) error
+	*Document
+	meter
+	at, depth int
+	// rounds takes any number as the nearest double, as JSON.parse does.
+	rounds bool
 	// refusal is the error of a limit, after which the rest of the text must not be looked at.
 	refusal error
 	// loneSurrogate is the error about the first unpaired surrogate. The parser replaces each with U+FFFD and goes on.
 	loneSurrogate error
-	size, depth   int
 }
 
-func (p *parser) document() (any, error) {
-	value, err := p.value()
-	if p.skipSpace(); err == nil && p.at < len(p.text) {
-		return nil, p.notJSON()
+func (p *parser) parse(text []byte) error {
+	p.Document = documents.Get().(*Document)
+	if p.text = text; p.keys.root == nil {
+		p.keys.reset()
 	}
-	return value, err
+	err := p.value(p.keys.root)
+	if p.skipSpace(); err == nil && p.at < len(text) {
+		return p.notJSON()
+	}
+	return err
 }
 
 func (p *parser) notJSON() error { return fault.New(fault.Format, "this is not JSON").At(int64(p.at)) }
@@ -43,8 +43,7 @@ func (p *parser) notJSON() error { return fault.New(fault.Format, "this is not J
 // spend counts the bytes that the value will take once it is handed to a script. A value that is too large is then
 // refused here, as an error about its line, and a reader of JSON Lines can go on after it.
 func (p *parser) spend(bytes int) error {
-	p.size += bytes
-	p.refusal = p.reserve(p.size, 1)
+	p.refusal = p.meter.spend(bytes)
 	return p.refusal
 }
 
@@ -65,128 +64,167 @@ func (p *parser) take(c byte) bool {
 }
 
 func (p *parser) skipSpace() {
-	for c := p.next(); c == ' ' || c == '\n' || c == '\t' || c == '\r'; c = p.next() {
-		p.at++
+	const spaces uint64 = 1<<' ' | 1<<'\n' | 1<<'\t' | 1<<'\r'
+	text, at := p.text, p.at
+	for at < len(text) && text[at] <= ' ' && spaces>>text[at]&1 != 0 {
+		at++
 	}
+	p.at = at
 }
 
-func (p *parser) value() (any, error) {
+// value reads a value that lies under a key, which helps to foresee the keys inside it.
+func (p *parser) value(under *keyNode) error {
 	switch p.skipSpace(); p.next() {
 	case '"':
-		text, err := p.string()
-		if err == nil && p.depth > 0 {
-			err = p.spend(len(text))
+		kind, start, length := p.string()
+		if kind == nullToken {
+			return p.notJSON()
 		}
-		return text, err
+		if p.add(kind, length, uint64(start)); p.depth == 0 {
+			return nil
+		}
+		return p.spend(length)
 	case '[':
-		return p.list()
+		return p.list(under)
 	case '{':
-		return p.object()
+		return p.object(under)
 	case 't':
-		return true, p.word("true")
+		return p.word("true", trueToken)
 	case 'f':
-		return false, p.word("false")
+		return p.word("false", falseToken)
 	case 'n':
-		return nil, p.word("null")
+		return p.word("null", nullToken)
 	}
 	if p.NaN {
 		if length, number := nonFiniteAt(p.text, int64(p.at)); length > 0 {
 			p.at += length
-			return number, nil
+			return p.addNumber(number)
 		}
 	}
 	return p.number()
 }
 
-func (p *parser) word(word string) error {
-	if !bytes.HasPrefix(p.text[p.at:], []byte(word)) {
+func (p *parser) word(word string, kind tokenKind) error {
+	if rest := p.text[p.at:]; len(rest) < len(word) || string(rest[:len(word)]) != word {
 		return p.notJSON()
 	}
 	p.at += len(word)
+	p.add(kind, 0, 0)
 	return nil
 }
 
-func (p *parser) list() (any, error) {
-	list := []any{}
-	err := p.items(']', func() error {
-		item, err := p.value()
-		list = appendItem(list, item)
-		return err
-	})
-	return list, err
-}
-
-func (p *parser) object() (any, error) {
-	var pairs bindings.Pairs
-	err := p.items('}', func() error {
-		p.skipSpace()
-		key, err := p.string()
-		if err != nil {
-			return err
-		}
-		if p.skipSpace(); !p.take(':') {
-			return p.notJSON()
-		}
-		item, err := p.value()
-		pairs.Keys, pairs.Values = appendItem(pairs.Keys, key), appendItem(pairs.Values, item)
-		return err
-	})
-	return pairs, err
-}
-
-// appendItem starts a container with room for four items, which saves a short one two reallocations.
-func appendItem[T any](items []T, item T) []T {
-	if cap(items) == 0 {
-		items = slices.Grow(items, 4)
-	}
-	return append(items, item)
-}
-
-// items reads a container from its opening bracket on.
-func (p *parser) items(closing byte, item func() error) error {
+// enter takes an opening bracket.
+func (p *parser) enter() error {
 	if p.depth++; p.depth > hostvalue.MaxDepth {
 		p.refusal = fault.New(fault.Limit, "the value is nested more than %d deep", hostvalue.MaxDepth).At(int64(p.at))
 		return p.refusal
 	}
 	p.at++
-	err := p.spend(hostvalue.ContainerSize)
-	for first := true; err == nil; first = false {
-		if p.skipSpace(); p.take(closing) {
-			break
-		}
-		if !first && !p.take(',') {
-			return p.notJSON()
-		}
-		if err = p.spend(bridge.ItemSize); err == nil {
-			err = item()
-		}
+	p.Depth = max(p.Depth, p.depth)
+	return p.spend(hostvalue.ContainerSize)
+}
+
+// more takes what follows count items of a container, which is a comma or its closing bracket.
+func (p *parser) more(closing byte, count int) (bool, error) {
+	if p.skipSpace(); p.take(closing) {
+		p.depth--
+		return false, nil
 	}
-	p.depth--
+	if count > 0 && !p.take(',') {
+		return false, p.notJSON()
+	}
+	err := p.spend(bridge.ItemSize)
+	return err == nil, err
+}
+
+func (p *parser) list(under *keyNode) error {
+	err := p.enter()
+	for count := 0; err == nil; count++ {
+		if more, err := p.more(']', count); !more {
+			p.add(listToken, count, 0)
+			return err
+		}
+		err = p.value(under)
+	}
 	return err
 }
 
-func (p *parser) string() (string, error) {
-	if !p.take('"') {
-		return "", p.notJSON()
-	}
-	var unescaped []byte
-	for {
-		start := p.at
-		for c := p.next(); c >= ' ' && c != '"' && c != '\\'; c = p.next() {
-			p.at++
+func (p *parser) object(under *keyNode) error {
+	// node is nil once the keys have left the tree.
+	node, foreseen, first := p.keys.root, &under.inner, len(p.openKeys)
+	err := p.enter()
+	for count := 0; err == nil; count++ {
+		if more, err := p.more('}', count); !more {
+			p.add(mapToken, count, 0)
+			p.keySets = append(p.keySets, node.keySet(p.openKeys[first:]))
+			p.openKeys = slices.Delete(p.openKeys, first, len(p.openKeys))
+			return err
 		}
-		plain := p.text[start:p.at]
-		if p.take('"') {
-			if unescaped != nil {
-				plain = append(unescaped, plain...)
+		var ok bool
+		if node, ok = p.key(node, *foreseen, count); !ok {
+			return p.notJSON()
+		}
+		if node != nil {
+			if *foreseen != node {
+				*foreseen = node
 			}
-			return string(plain), nil
+			foreseen, under = &node.next, node
+		}
+		err = p.value(under)
+	}
+	return err
+}
+
+// key reads a key and its colon, after count keys that have led to a node. It returns the next node.
+func (p *parser) key(from, foreseen *keyNode, count int) (node *keyNode, ok bool) {
+	var name string
+	if p.skipSpace(); from != nil && foreseen.isAt(p.text[p.at:]) {
+		node, name = foreseen, foreseen.key
+		p.at += len(name) + len(`""`)
+	} else {
+		kind, start, length := p.string()
+		source := p.text
+		switch kind {
+		case nullToken:
+			return nil, false
+		case unescapedToken:
+			source, p.unescaped = p.unescaped, p.unescaped[:start]
+		}
+		if key := source[start:][:length]; from == nil || count >= mostSharedKeys || length > longestSharedKey {
+			name = string(key)
+		} else {
+			node = p.keys.step(from, key)
+			name = node.key
+		}
+	}
+	p.openKeys = append(p.openKeys, name)
+	p.skipSpace()
+	return node, p.take(':')
+}
+
+// string says where the contents of the next string lie. Its kind is nullToken if there is no good string.
+func (p *parser) string() (kind tokenKind, start, length int) {
+	if !p.take('"') {
+		return nullToken, 0, 0
+	}
+	start = p.at
+	length, isASCII := plainRun(p.text[start:])
+	if p.at += length; p.take('"') {
+		if isASCII {
+			return asciiToken, start, length
+		}
+		return textToken, start, length
+	}
+	for start = len(p.unescaped); ; p.at += length {
+		if p.unescaped = append(p.unescaped, p.text[p.at-length:p.at]...); p.take('"') {
+			return unescapedToken, start, len(p.unescaped) - start
 		}
 		r, ok := p.escape()
 		if !ok {
-			return "", p.notJSON()
+			return nullToken, 0, 0
 		}
-		unescaped = utf8.AppendRune(append(unescaped, plain...), r)
+		p.unescaped = utf8.AppendRune(p.unescaped, r)
+		length, _ = plainRun(p.text[p.at:])
 	}
 }
 
@@ -224,54 +262,4 @@ func unitAt(text []byte) (unit rune, ok bool) {
 	}
 	value, err := strconv.ParseUint(string(text[2:6]), 16, 16)
 	return rune(value), err == nil
-}
-
-func (p *parser) digits() bool {
-	start := p.at
-	for p.next()-'0' <= 9 {
-		p.at++
-	}
-	return p.at > start
-}
-
-func (p *parser) number() (any, error) {
-	start := p.at
-	p.take('-')
-	ok := p.take('0') || p.digits()
-	integerEnd := p.at
-	if ok && p.take('.') {
-		ok = p.digits()
-	}
-	if ok && (p.take('e') || p.take('E')) {
-		_ = p.take('+') || p.take('-')
-		ok = p.digits()
-	}
-	if !ok {
-		return nil, p.notJSON()
-	}
-	spelled := p.text[start:p.at]
-	number, _ := floats.Prefix64(spelled)
-	if math.Abs(number) >= 1<<53 && p.at == integerEnd {
-		return p.largeInteger(string(spelled), number, int64(start))
-	}
-	if math.IsInf(number, 0) {
-		return nil, fault.New(fault.Number, "%s is too large for a double; put it in quotes",
-			fault.Quote(string(spelled))).At(int64(start))
-	}
-	return number, nil
-}
-
-func (p *parser) largeInteger(digits string, nearest float64, offset int64) (any, error) {
-	if len(strings.TrimPrefix(digits, "-")) > mostDigits {
-		return nil, tooManyDigits().At(offset)
-	}
-	exact, _ := bridge.ParseWide(digits)
-	if p.BigInts {
-		return exact, nil
-	}
-	if _, accuracy := exact.Float64(); accuracy != big.Exact {
-		return nil, fault.New(fault.Number, "a double would round the integer %.40s; put it in quotes, or set `big_ints`",
-			digits).At(offset)
-	}
-	return nearest, nil
 }

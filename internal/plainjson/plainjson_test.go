@@ -3,12 +3,13 @@ package plainjson
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
 )
 
-func unlimited(int, int) error { return nil }
+var unlimited = Limit{math.MaxInt, func(int, int) error { return nil }}
 
 func FuzzWhatDecodesIsWrittenBackUnchanged(f *testing.F) {
 	f.Add([]byte(`{"a": [1e300, -0, null, "\ud83d\ude00\\"], "b": {}, "c": 9007199254740992}`))
@@ -18,7 +19,7 @@ func FuzzWhatDecodesIsWrittenBackUnchanged(f *testing.F) {
 		if err != nil {
 			return
 		}
-		written, err := Encode(value, Style{}, unlimited)
+		written, err := Encode(value, Style{}, unlimited.Check)
 		if _, again := Decode([]byte(written), Options{}, unlimited); err != nil || again != nil {
 			t.Fatalf("%q became %q: %v, %v", text, written, err, again)
 		}

@@ -244,7 +244,7 @@ func decode(c caller, key string, stored []byte) (any, error) {
 	if stored == nil {
 		return nil, nil
 	}
-	value, err := plainjson.Decode(stored, plainjson.Options{BigInts: true}, c.Reserve)
+	value, err := plainjson.Decode(stored, plainjson.Options{BigInts: true}, plainjson.Limit{Check: c.Reserve})
 	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code != fault.Limit {
 		return nil, fault.New(fault.Format, "the host's store holds bad JSON under %s, at byte %d; `set` or `delete` it",
 			fault.Quote(key), failure.Offset).Because(err)

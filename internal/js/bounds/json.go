@@ -2,13 +2,17 @@ package bounds
 
 import (
 	"encoding/json"
+	"errors"
+	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/dop251/goja"
 
 	"github.com/sennit/sennit/internal/js/private"
 	"github.com/sennit/sennit/internal/js/realm"
+	"github.com/sennit/sennit/internal/plainjson"
 )
 
 func (g *Guard) boundJSON() {
@@ -25,6 +29,9 @@ func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 			g.reserveQuoted(text)
 		}
 		return g.checked(stock(call))
+	}
+	if text := g.stringifyPlain(call); text != nil {
+		return g.checked(text)
 	}
 	replacer, size, indent := realm.AsNative(call.Argument(1)), 0, 0
 	if keys, ok := call.Argument(1).(*goja.Object); ok && (isArray(keys) || behindProxies(keys) == nil) {
@@ -63,6 +70,59 @@ func (g *Guard) stringify(stock native, call goja.FunctionCall) goja.Value {
 		return value
 	}))
 	return g.checked(stock(call))
+}
+
+// stringifyPlain is the fast path for plain data without a replacer. It runs no script code, and returns nil for
+// anything else.
+func (g *Guard) stringifyPlain(call goja.FunctionCall) goja.Value {
+	object, isObject := call.Argument(0).(*goja.Object)
+	if !isObject || !isNullish(call.Argument(1)) {
+		return nil
+	}
+	const longestGap = 10
+	gap := ""
+	if text, ok := call.Argument(2).(goja.String); ok && text.Length() <= longestGap {
+		gap = text.String()
+	} else if space := call.Argument(2); goja.IsNumber(space) && math.Abs(space.ToFloat()) <= longestGap {
+		gap = strings.Repeat(" ", max(int(space.ToFloat()), 0))
+	} else if !isNullish(space) {
+		return nil
+	}
+	if strings.Trim(gap, " \t") != "" {
+		return nil
+	}
+	limit := g.jsonLimit()
+	text, ok := g.binding.StringifyJSON(object, limit, g.maxDepth)
+	if !ok {
+		return nil
+	}
+	text, err := plainjson.Indent(text, gap, limit.Check)
+	if err != nil {
+		return nil
+	}
+	return g.vm.ToValue(text)
+}
+
+// ParsePlainJSON is the fast path of JSON.parse. It returns nil for any text that needs more care.
+func (g *Guard) ParsePlainJSON(source goja.String) goja.Value {
+	return g.binding.ParseJSON(source, g.jsonLimit(), g.maxDepth)
+}
+
+// jsonLimit only ends a fast path at the size limit, since the plain one counts in its own way.
+func (g *Guard) jsonLimit() plainjson.Limit {
+	announced := minAnnounced
+	return plainjson.Limit{Bytes: g.maxBytes, Check: func(count, size int) error {
+		g.Poll()
+		bytes := count * size
+		if bytes > g.maxBytes {
+			return errors.ErrUnsupported
+		}
+		if bytes/2 > announced {
+			announced = bytes
+			g.Announce(2 * float64(bytes)) // it may double before the next announcement
+		}
+		return nil
+	}}
 }
 
 // reserveQuoted returns a lower bound on the length of a string in JSON. For a long string it counts the escapes, whose

@@ -37,12 +37,16 @@ type Maker struct {
 // NewMaker returns the Maker for vm.
 func NewMaker(vm *goja.Runtime) Maker { return Maker{vm: vm} }
 
-// ShortArray is like vm.NewArray, and is cheapest for up to four items. It copies the slice.
-func (m *Maker) ShortArray(items []goja.Value) *goja.Object {
+func (m *Maker) arraySample() *goja.Object {
 	if m.array == nil {
 		m.array = m.vm.NewArray()
 	}
-	sample := (*arrayObject)(open(m.array).self.data)
+	return m.array
+}
+
+// ShortArray is like vm.NewArray, and is cheapest for up to four items. It copies the slice.
+func (m *Maker) ShortArray(items []goja.Value) *goja.Object {
+	sample := (*arrayObject)(open(m.arraySample()).self.data)
 	made := &struct {
 		object
 		self  arrayObject

@@ -12,8 +12,8 @@
 //   - interpreter.go, interrupts.go and frames.go reach the promise jobs, the stack, the interrupt flag and stack
 //     frames. sampling.go has the interpreter copy its stack for a profiler.
 //   - regexps.go opens a RegExp, and matchers.go stops a match that is running.
-//   - maker.go, template.go, ordinary.go, arrays.go and awaits.go exist only for speed, as does the arithmetic in
-//     numbers.go. Such code stays only if it saves a fifth of the time on two different jobs.
+//   - maker.go, template.go, ordinary.go, arrays.go, awaits.go and plain_data.go exist only for speed, as does the
+//     arithmetic in numbers.go. Such code stays only if it saves a fifth of the time on two different jobs.
 package private
 
 import (
@@ -34,7 +34,7 @@ var checks = []func(vm *goja.Runtime) error{
 	checkObject, checkKinds, checkProperties, checkOrdinary, checkBodies, checkIterators, checkTemplates,
 	checkFrames, checkThrows, checkArrays, checkRegExps, checkMaker, checkInstructions, checkStackGrowth, checkNumbers,
 	checkLengths, checkInterrupts, checkMatchers, checkStrings, checkCollectionIterators, checkJobs, checkRecords,
-	checkRegExpLiterals, checkAwaits,
+	checkRegExpLiterals, checkAwaits, checkPlainData,
 }
 
 // Check returns an error unless the goja in this program has the private fields that this package expects. It does its

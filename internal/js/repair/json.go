@@ -18,6 +18,8 @@ type JSONLimits interface {
 	Check(bytes float64)
 	CheckDepth(depth int)
 	Poll()
+	// ParsePlainJSON returns nil unless the text is valid, usual and well within the limits.
+	ParsePlainJSON(goja.String) goja.Value
 }
 
 // maxRereadLength is the longest invalid text that is passed on to the stock parse, for the sake of its error message.
@@ -27,9 +29,7 @@ const maxRereadLength = 1 << 16
 func JSONParse(vm *goja.Runtime, limits JSONLimits) {
 	body := private.BodyOf(vm.GlobalObject().Get("JSON").(*goja.Object).Get("parse").(*goja.Object))
 	stock, maker := *body, private.NewMaker(vm)
-	*body = func(call goja.FunctionCall) goja.Value {
-		source := private.Flatten(realm.Text(vm, call.Argument(0)))
-		var value goja.Value
+	parseAny := func(source goja.String) (value goja.Value) {
 		var end int
 		if ascii, units := private.Contents(source); units == nil {
 			value, end = parse(vm, &maker, limits, []byte(ascii))
@@ -41,6 +41,14 @@ func JSONParse(vm *goja.Runtime, limits JSONLimits) {
 				stock(goja.FunctionCall{Arguments: []goja.Value{source}})
 			}
 			panic(syntaxError(vm, source, end))
+		}
+		return value
+	}
+	*body = func(call goja.FunctionCall) goja.Value {
+		source := realm.Text(vm, call.Argument(0))
+		value := limits.ParsePlainJSON(source)
+		if value == nil {
+			value = parseAny(private.Flatten(source))
 		}
 		if reviver := realm.AsNative(call.Argument(1)); reviver != nil {
 			return revive(vm, stock, value, reviver)

@@ -16,6 +16,8 @@ func (noLimits) Check(float64)  {}
 func (noLimits) CheckDepth(int) {}
 func (noLimits) Poll()          {}
 
+func (noLimits) ParsePlainJSON(goja.String) goja.Value { return nil }
+
 // describer returns a function that says what JSON.parse makes of a text.
 func describer(t testing.TB, install bool) func(text string) string {
 	if err := private.Check(); err != nil {

@@ -8,6 +8,7 @@
 //   - vector.go has vectors, object.go the handles of Go objects, and iterator.go the for loops over those.
 //   - views.go passes the writes to a table on to the Go struct that it came from.
 //   - integers.go remembers which strings stand for wide integers.
+//   - json.go makes tables straight from JSON, and writes it straight from them.
 //   - errors.go raises Go errors as Lua tables.
 package adapter
 

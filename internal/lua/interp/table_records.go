@@ -133,3 +133,22 @@ func Number(L *lua.LState, n float64) lua.LValue {
 	}
 	return lua.LNumber(n)
 }
+
+// NewListOf is NewList for items in any interface type.
+func NewListOf[V any](L *lua.LState, items []V) *lua.LTable {
+	list := open(NewTable(L, len(items), 0))
+	for i, item := range items {
+		list.initItem(i+1, valueIn(item))
+	}
+	return admitContents(L, list)
+}
+
+// CopyString makes a string of the bytes, in one allocation if it is short.
+func CopyString(text []byte) lua.LValue {
+	if len(text) == 0 {
+		return lua.LString("")
+	}
+	made, data := newString(len(text))
+	copy(data, text)
+	return made.asInterface()
+}
