@@ -1,6 +1,9 @@
 package std
 
 import (
+	"math"
+	"slices"
+
 	b "github.com/sennit/sennit/bindings"
 	"github.com/sennit/sennit/core/floats"
 	"github.com/sennit/sennit/core/tensor"
@@ -14,7 +17,7 @@ func init() {
 	holder := b.NewModule("holder", "", b.Const("tensor", "", tensorType, nil))
 	bridge.DeclareValueType[tensor.Tensor](&bridge.ValueType{
 		Module: tensorModuleName, Shape: bridge.ModuleRef(holder).Module().Constants[0].Shape,
-		Size: tensorSize, ToPlain: tensorToPlain, FromPlain: tensorFromPlain,
+		Size: tensorSize, Equal: tensorsEqual, ToPlain: tensorToPlain, FromPlain: tensorFromPlain,
 	})
 }
 
@@ -25,6 +28,24 @@ func tensorSize(self any) int {
 		size *= axis.Size
 	}
 	return size
+}
+
+// tensorsEqual compares the axes, the width and the numbers. NaN equals NaN, so that a tensor equals its copy.
+func tensorsEqual(self, other any) bool {
+	left, right := self.(*tensor.Tensor), other.(*tensor.Tensor)
+	sameAxis := func(x, y tensor.Axis) bool {
+		return x.Name == y.Name && x.Size == y.Size && slices.Equal(x.Labels, y.Labels)
+	}
+	if left.Bits() != right.Bits() || !slices.EqualFunc(left.Axes(), right.Axes(), sameAxis) {
+		return false
+	}
+	xs, ys := left.Values(), right.Values()
+	for i := range xs.Len() {
+		if x, y := xs.At(i), ys.At(i); x != y && (!math.IsNaN(x) || !math.IsNaN(y)) {
+			return false
+		}
+	}
+	return true
 }
 
 // tensorToPlain gives a list of the values, the axes and the stored type.

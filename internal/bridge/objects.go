@@ -165,6 +165,8 @@ type ValueType struct {
 	Shape  *Shape
 	// Size gives the bytes that an object holds.
 	Size func(self any) int
+	// Equal reports whether two objects hold the same.
+	Equal func(self, other any) bool
 	// ToPlain gives the object as data with no handle in it, and FromPlain makes an object from a script's copy of that.
 	ToPlain   func(self any) any
 	FromPlain func(f Frame, plain Value) (self any, err error)

@@ -32,6 +32,10 @@ func (l *library) tasks() *bridge.Instance { return bridge.Of(l.Binding.Instance
 func (l *library) utilNatives() goja.Value {
 	exports := l.nativeFunctions(map[string]func(nativeCall) any{
 		"inspect": func(c nativeCall) any { return inspect.WithOptions(l.VM, c.Argument(0), c.Argument(1)) },
+		"inspectWithValues": func(c nativeCall) any {
+			return inspect.WithSummaries(l.VM, c.Argument(0), c.Argument(1), l.Binding.ValueSummary)
+		},
+		"handlesDiffer": func(c nativeCall) any { return l.Binding.HandlesDiffer(c.Argument(0), c.Argument(1)) },
 		"format": func(c nativeCall) any {
 			return inspect.Format(l.VM, c.Argument(0), c.Arguments[min(1, len(c.Arguments)):])
 		},

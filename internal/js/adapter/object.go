@@ -80,6 +80,25 @@ func (b *Binding) Summary(value goja.Value) string {
 	return summary
 }
 
+// ValueSummary is Summary for a handle that is a value, such as a tensor. It gives "" for anything else.
+func (b *Binding) ValueSummary(value goja.Value) string {
+	if object := b.frame.Object(value); object == nil || !object.Class.PrintsSummary() {
+		return ""
+	}
+	return b.Summary(value)
+}
+
+// HandlesDiffer reports whether two distinct objects differ in a way that their properties cannot show. A handle with
+// no properties hides all that it holds, so it equals no other unless its class can compare them.
+func (b *Binding) HandlesDiffer(first, second goja.Value) bool {
+	x, y := b.frame.Object(first), b.frame.Object(second)
+	hides := func(object *bridge.Object) bool { return object != nil && len(object.Class.Properties) == 0 }
+	if !hides(x) && !hides(y) {
+		return false
+	}
+	return x == nil || y == nil || x.Class != y.Class || x.Class.Value == nil || !x.Class.Value.Equal(x.Self, y.Self)
+}
+
 // handleKey is where a function that stands for a Go object keeps its handle.
 var handleKey = goja.NewSymbol("sennit.handle")
 
@@ -194,11 +213,12 @@ func (b *Binding) makePrintable(prototype *goja.Object, class *bridge.Class) {
 			goja.FLAG_FALSE))
 	}
 	show := func(call goja.FunctionCall) goja.Value {
-		if summary := b.Summary(call.This); summary != "" {
+		if summary := b.ValueSummary(call.This); summary != "" {
 			return b.vm.ToValue(summary)
 		}
 		return b.vm.ToValue("[object " + class.Name + "]") // It is the prototype, or merely inherits from it.
 	}
+	defineMethod(prototype, "toString", b.Native("toString", show))
 	if key := b.registeredSymbol("nodejs.util.inspect.custom"); key != nil {
 		define(key, "[nodejs.util.inspect.custom]", show)
 	}

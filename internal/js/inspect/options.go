@@ -58,7 +58,13 @@ func SetStylize(vm *goja.Runtime, stylize goja.Value) {
 
 // WithOptions shows a value under a script's options for util.inspect.
 func WithOptions(vm *goja.Runtime, value, options goja.Value) string {
+	return WithSummaries(vm, value, options, nil)
+}
+
+// WithSummaries is WithOptions with the Summary of a [Style].
+func WithSummaries(vm *goja.Runtime, value, options goja.Value, summary func(goja.Value) string) string {
 	in := newInspector(vm)
+	in.summary = summary
 	in.applyOptions(options)
 	return in.value(value, 0)
 }

@@ -33,6 +33,7 @@ func TestTensorMasksAndPositions(t *testing.T) {
 		yields(list(0, 0, 0, 1, 1, 1), `(2 * t:rename{N = "*", C = "*"}):gt(6):values()`,
 			`t.rename({N: "*", C: "*"}).mul(2).gt(6).values()`),
 		yields(shown, `tostring(t:sum())`, "`${t.sum()}`"),
+		yields(shown, "", `t.sum().toString()`),
 
 		fails(fault.Argument, "`mul`", "", `t * 2`),
 		fails(fault.Argument, "`mul`", "", `t + 2`),

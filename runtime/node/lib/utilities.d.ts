@@ -31,6 +31,10 @@ interface MachineGlobals {
 declare module "native/util" {
   const natives: {
     inspect(value: unknown, options?: object): string;
+    /** Like inspect, but shows the contents of a value such as a tensor even without customInspect. */
+    inspectWithValues(value: unknown, options: object): string;
+    /** Whether two distinct objects differ in what a handle holds out of a script's sight. */
+    handlesDiffer(a: object, b: object): boolean;
     format(options: object | undefined, ...args: unknown[]): string;
     defaultOptions(): object;
     setStylize(stylize: (text: string, style: string) => string): void;

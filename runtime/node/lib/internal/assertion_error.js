@@ -1,11 +1,11 @@
 const { invalidArgType } = require("internal/errors");
-const { inspect, kindOf } = require("native/util");
+const { inspectWithValues, kindOf } = require("native/util");
 
 const maxShownLines = 50;
 const contextLines = 3;
 
 /** @param {unknown} value */
-const show = value => inspect(value, {
+const show = value => inspectWithValues(value, {
   compact: false, customInspect: false, depth: 1000, maxArrayLength: Infinity, sorted: true, getters: true,
 });
 
@@ -74,6 +74,9 @@ function generateMessage(operator, actual, expected) {
       return unequalMessage(objects ? 'Expected "actual" to be reference-equal to "expected":'
         : "Expected values to be strictly equal:", actual, expected);
     case "deepStrictEqual":
+      if (kindOf(actual) === "Handle" && show(actual) === show(expected)) {
+        return `Values differ in what is not shown:\n\n${brief(actual)}\n`;
+      }
       return unequalMessage("Expected values to be strictly deep-equal:", actual, expected);
     case "notStrictEqual":
       return equalMessage(objects ? 'Expected "actual" not to be reference-equal to "expected":'

@@ -1,4 +1,4 @@
-const { kindOf, namedKeys } = require("native/util");
+const { handlesDiffer, kindOf, namedKeys } = require("native/util");
 
 /** @param {unknown} value @returns {value is object} */
 const isObject = value => typeof value === "object" && value !== null;
@@ -78,7 +78,9 @@ class Comparison {
     if (Array.isArray(a)) return sameAtAll("length");
     if (a instanceof Error || b instanceof Error) return sameAtAll("message", "name", "cause", "errors");
     const kind = kindOf(a);
-    if (kind !== kindOf(b)) return kind === "Proxy" || kindOf(b) === "Proxy";
+    const otherKind = kindOf(b);
+    if ((kind === "Handle" || otherKind === "Handle") && handlesDiffer(a, b)) return false;
+    if (kind !== otherKind) return kind === "Proxy" || otherKind === "Proxy";
     const [first, second] = [Object(a), Object(b)];
     switch (kind) {
       case "Date":
