@@ -76,7 +76,7 @@ func eachValue[T float](function func(float64) float64) func(out, values []T) {
 func (t *Tensor) mapRuns(
 	ctx context.Context, narrow func(out, values []float32), wide func(out, values []float64),
 ) (*Tensor, error) {
-	out, err := allocateUncleared(ctx, t.Bits(), t.axes)
+	out, err := allocate(ctx, t.Bits(), t.axes)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func (t *Tensor) pairRuns(
 		return nil, err
 	}
 	axes := p.result()
-	out, err := allocateUncleared(ctx, max(t.Bits(), other.Bits()), axes)
+	out, err := allocate(ctx, max(t.Bits(), other.Bits()), axes)
 	if err != nil {
 		return nil, err
 	}

@@ -2,12 +2,9 @@ package tensor
 
 import (
 	"context"
-	"math"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/sennit/sennit/core/fault"
 	"github.com/sennit/sennit/core/floats"
@@ -26,33 +23,10 @@ func allocate(ctx context.Context, bits int, axes []axis) (floats.Vector, error)
 	if err != nil {
 		return floats.Vector{}, err
 	}
-	return withHugePages(floats.Make(bits, count, count)), nil
-}
-
-// allocateUncleared is allocate for a caller that sets every value, or else drops them all. Clearing a large result
-// takes as long as adding two.
-func allocateUncleared(ctx context.Context, bits int, axes []axis) (floats.Vector, error) {
-	const least, skipped = 32 << 10, 64
-	count, err := number.Reserve(ctx, bits, shapeOf(axes)...)
-	if err != nil || count < least/(bits/8) || count > (math.MaxInt-skipped)/8 {
-		return allocate(ctx, bits, axes)
-	}
-	// Only a Builder gets memory from the runtime without having it cleared. The values lie past the one byte that is
-	// written, so no string changes, and are aligned because so large a block starts a page.
-	var memory strings.Builder
-	memory.Grow(skipped + count*(bits/8))
-	memory.WriteByte(0)
-	start := unsafe.Add(unsafe.Pointer(unsafe.StringData(memory.String())), skipped)
-	if bits == 32 {
-		return withHugePages(floats.Vector{F32: unsafe.Slice((*float32)(start), count)}), nil
-	}
-	return withHugePages(floats.Vector{F64: unsafe.Slice((*float64)(start), count)}), nil
-}
-
-func withHugePages(values floats.Vector) floats.Vector {
+	values := floats.Make(bits, count, count)
 	preferHugePages(values.F32)
 	preferHugePages(values.F64)
-	return values
+	return values, nil
 }
 
 // reserveList is number.Reserve for a list of things other than values.

@@ -89,7 +89,7 @@ func (t *Tensor) normalizeRows(ctx context.Context, width int) (*Tensor, error) 
 
 // rescale has work fill a result of t's shape from the lanes along an axis, unless that is empty.
 func (t *Tensor) rescale(ctx context.Context, at int, work func(lanes, floats.Vector) error) (*Tensor, error) {
-	out, err := allocateUncleared(ctx, t.Bits(), t.axes)
+	out, err := allocate(ctx, t.Bits(), t.axes)
 	if err != nil {
 		return nil, err
 	}
