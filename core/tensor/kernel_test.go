@@ -94,7 +94,8 @@ func checkTwins[T, Other float](t *testing.T) {
 
 func TestFMA32RoundsOnce(t *testing.T) {
 	// The product is half way between two 32-bit values, and the addend too small to show in 64 bits.
-	const x = 1 + 0x1p-12
+	// The factor comes from a call, since on arm64 the compiler rounds a product of constants before it fuses.
+	x := math.Nextafter32(1+0x1p-12-0x1p-23, 2)
 	got := []float32{fma32(x, x, 0x1p-80), fma32(x, x, -0x1p-80), fma32(-x, x, -0x1p-80), fma32(x, x, 0)}
 	checkSame(t, "fma32", got, []float32{1 + 0x1p-11 + 0x1p-23, 1 + 0x1p-11, -1 - 0x1p-11 - 0x1p-23, 1 + 0x1p-11})
 }
