@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +33,22 @@ func newCaller(t *testing.T) *b.Instance {
 		t.Fatal(err)
 	}
 	return caller
+}
+
+func TestAnUnusualStartDoesNotSizeARecodedText(t *testing.T) {
+	caller := newCaller(t)
+	// A bad byte gives three, and a letter gives one.
+	for _, c := range []struct{ bad, letters, most int }{{chunked.Size, 16 << 20, 2}, {2 << 20, 8 << 20, 4}} {
+		src := []byte(strings.Repeat("\xff", c.bad) + strings.Repeat("a", c.letters))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		out, err := chunked.Recode(caller, src, gbk, utf.UTF8, utf.Options{Replace: true})
+		runtime.ReadMemStats(&after)
+		used := int(after.TotalAlloc - before.TotalAlloc)
+		if len(out) != 3*c.bad+c.letters || cap(out) > len(out)*3/2 || used > c.most*len(out) {
+			t.Errorf("%+v: allocated %d bytes and kept %d for %d, %v", c, used, cap(out), len(out), err)
+		}
+	}
 }
 
 func TestChunksAgreeWithTheWhole(t *testing.T) {

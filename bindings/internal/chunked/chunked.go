@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"encoding/hex"
 	"hash"
-	"math"
 	"slices"
 	"strings"
 	"unsafe"
@@ -33,14 +32,16 @@ func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data),
 // AsBytes shares memory with s, so the result must not be changed.
 func AsBytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) }
 
-// TakeString returns data as a string, and nothing may change data afterwards. It makes a copy only if the string would
-// otherwise keep much unused memory alive.
+// TakeString returns data as a string, and nothing may change data afterwards.
 func TakeString(data []byte) string {
-	if cap(data)-len(data) > len(data)/2 {
+	if isWasteful(data) {
 		return string(data)
 	}
-	return unsafe.String(unsafe.SliceData(data), len(data))
+	return asString(data)
 }
+
+// isWasteful reports whether data keeps so much unused memory alive that it is worth a copy.
+func isWasteful(data []byte) bool { return cap(data)-len(data) > len(data)/2 }
 
 // checkLimits checks the deadline, and that a result of count items of size bytes each is within the caller's limit.
 func checkLimits(caller *b.Instance, count, size int) error {
@@ -95,8 +96,9 @@ func Recode(caller *b.Instance, src []byte, from, to utf.Encoding, o utf.Options
 		return out, caller.Reserve(len(out), 1)
 	}
 	converter := utf.NewConverter(from, to, o)
+	spare := Size * max(2, to.UnitSize()) // what a chunk gives, for nearly all text
 	for total := int64(len(src)); len(src) > 0; {
-		out = textutil.GrowForRest(out, total-int64(len(src)), total, min(caller.MaxBytes(), math.MaxInt-Size), Size)
+		out = textutil.GrowForRest(out, total-int64(len(src)), total, caller.MaxBytes(), spare)
 		end := min(Size, len(src))
 		if out, err = converter.Convert(out, src[:end], end == len(src)); err == nil {
 			err = checkLimits(caller, len(out), 1)
@@ -105,6 +107,9 @@ func Recode(caller *b.Instance, src []byte, from, to utf.Encoding, o utf.Options
 			return nil, err
 		}
 		src = src[end:]
+	}
+	if isWasteful(out) {
+		out = bytes.Clone(out)
 	}
 	return out, nil
 }

@@ -110,8 +110,7 @@ func (t *window) fill() {
 	}
 }
 
-// growForFile makes room for all of a large file, by its size, when the window is full. It stays within 16 times what
-// has been read, since a file may be bad long before its end.
+// growForFile makes room for all of a large file, by its size, when the window is full.
 func (t *window) growForFile(limit int) {
 	file, ok := t.src.(io.Seeker)
 	if !ok || t.block < largestBlock || cap(t.buf)-len(t.buf) >= 2*t.block || t.decompressor != nil ||
@@ -130,11 +129,10 @@ func (t *window) growForFile(limit int) {
 		t.in.refuse(err)
 		return
 	}
-	most := 16 * min(len(t.buf), math.MaxInt/32)
-	if limit > 0 {
-		most = min(most, limit)
+	if limit <= 0 {
+		limit = math.MaxInt
 	}
-	t.buf = textutil.GrowForRest(t.buf, done, total, most, 2*t.block)
+	t.buf = textutil.GrowForRest(t.buf, done, total, limit, 2*t.block)
 }
 
 // stopAt ends the text at a bad sequence, unless bad is nil.
@@ -220,7 +218,7 @@ func (d *decoder) forget(n int, all bool) {
 func (t *window) decode() (n int, bad error) {
 	d := t.decoder
 	if t.noOffsets {
-		d.raw = d.raw[:0]
+		d.raw = slices.Grow(d.raw[:0], t.block) // only a full read lets the block grow
 	}
 	kept := len(d.raw)
 	if cap(d.raw)-kept < firstBlock {

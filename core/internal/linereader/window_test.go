@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,21 @@ func TestALargeFileIsReadWholeAsAPipeIs(t *testing.T) {
 			if err == nil || err.Error() != want.Error() {
 				t.Errorf("%s, limit %d: got %v, want %v", name, limit, err, want)
 			}
+		}
+	}
+}
+
+func TestALargeFileTakesLittleMoreMemoryThanItsText(t *testing.T) {
+	text := bytes.Repeat([]byte("表表 1\n"), 1<<20)
+	for _, name := range []string{"utf-8", "gbk", "utf-16le"} {
+		encoding, _ := utf.Lookup(name)
+		data, _ := utf.Convert(nil, text, utf.UTF8, encoding)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		got, err := ReadAll(bytes.NewReader(data), Options{Encoding: encoding}, 0)
+		runtime.ReadMemStats(&after)
+		if used := int(after.TotalAlloc - before.TotalAlloc); !bytes.Equal(got, text) || used > len(text)*8/5 {
+			t.Errorf("%s: allocated %d bytes to read %d of %d, %v", name, used, len(got), len(text), err)
 		}
 	}
 }
