@@ -124,7 +124,7 @@ func TestDecodeAcceptsExactlyJSON(t *testing.T) {
 }
 
 func TestLongCallsWatchTheContext(t *testing.T) {
-	caller, s := newCaller(t), strings.Repeat("1 ", chunked.Size)
+	caller, s, list := newCaller(t), strings.Repeat("1 ", chunked.Size), make([]any, chunked.Size)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	second := func(_ any, err error) error { return err }
@@ -141,7 +141,7 @@ func TestLongCallsWatchTheContext(t *testing.T) {
 			"valid":        second(chunked.Valid(caller, []byte(s), gbk)),
 			"recode":       second(chunked.Recode(caller, []byte(s), utf.UTF8, utf.UTF16, utf.Options{})),
 			"decode":       second(decodeJSON(caller, []byte("["+strings.Repeat("1,", chunked.Size)+"1]"), plainjson.Options{})),
-			"encode":       second(encodeJSON(caller, make([]any, chunked.Size), jsonOptions{})),
+			"encode":       second(plainjson.Encode(list, plainjson.Style{}, chunked.StepCheck(caller))),
 		} {
 			if !errors.Is(err, context.Canceled) {
 				t.Errorf("%s: %v", name, err)
