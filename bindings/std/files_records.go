@@ -147,7 +147,7 @@ func (g *grants) jsonl(caller *b.Instance, path string, o jsonlReading) (*jsonlS
 	limit := jsonLimit(caller)
 	source, err := openReader(g, caller, path, records.NewJSONReader[any], records.JSONOptions[any]{
 		Lines:   o.forFile(caller, path),
-		Decode:  func(line []byte) (any, error) { return plainjson.Parse(line, o.decoding, limit) },
+		Decode:  func(line []byte) (any, error) { return plainjson.ParseBorrowed(line, o.decoding, limit) },
 		OnError: o.onError.function(caller),
 	})
 	source.onError = o.onError

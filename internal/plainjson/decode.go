@@ -65,6 +65,17 @@ func Parse(text []byte, o Options, limit Limit) (*Document, error) {
 	return document, err
 }
 
+// ParseBorrowed is Parse for a text whose memory may be reused before the document is built. A reader's line is such a
+// text, since a callback can get the VM first, and read on or close the reader.
+func ParseBorrowed(text []byte, o Options, limit Limit) (*Document, error) {
+	document, err := Parse(text, o, limit)
+	if err == nil {
+		document.textCopy = append(document.textCopy, document.text...)
+		document.text = document.textCopy
+	}
+	return document, err
+}
+
 func parse(text []byte, o Options, limit Limit) (*Document, error) {
 	if err := utf.Validate(text, utf.UTF8); err != nil {
 		return nil, err

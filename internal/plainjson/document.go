@@ -30,6 +30,7 @@ type Document struct {
 	keys     keyTree
 	openKeys []string
 	stack    []bridge.Value
+	textCopy []byte
 }
 
 type tokenKind uint8
@@ -64,7 +65,7 @@ func (d *Document) add(kind tokenKind, length int, word uint64) {
 func (d *Document) release() {
 	d.text, d.blocks, d.tokens, d.integers, d.Depth = nil, nil, d.tokens[:0], nil, 0
 	d.unescaped, d.keySets = emptied(d.unescaped), emptied(d.keySets)
-	d.openKeys, d.stack = emptied(d.openKeys), emptied(d.stack)
+	d.openKeys, d.stack, d.textCopy = emptied(d.openKeys), emptied(d.stack), emptied(d.textCopy)
 	documents.Put(d)
 }
 
