@@ -8,6 +8,8 @@ type progress struct {
 	OnWake func()
 	// OnAllocation, if set, is called before a large allocation, and may refuse it.
 	OnAllocation func(bytes int) error
+	// OnGrowth, if set, is called before a large list moves to more memory, and may stop the call.
+	OnGrowth func(bytes int) error
 
 	// steps counts, in its upper bits, the changes between script and Go code. Its lowest bit is set in Go code.
 	steps     uint32

@@ -66,7 +66,7 @@ func (e *engine) Start(c script.Config) (script.Machine, error) {
 	}
 	m := &machine{engine: e, config: c, exports: map[string]export{}}
 	m.vm = interp.NewVM(interp.Options{
-		MaxDepth: c.MaxDepth, Reserve: m.reserve, ShortString: min(c.MaxBytes, shortString),
+		MaxDepth: c.MaxDepth, Reserve: m.reserve, Growing: m.growing, ShortString: min(c.MaxBytes, shortString),
 		StockTables: e.setups != nil, // a setup's functions read tables with the engine's own methods
 	})
 	L := m.vm.State()

@@ -46,6 +46,14 @@ func (m *machine) reserve(L *lua.LState, size int) {
 	}
 }
 
+func (m *machine) growing(L *lua.LState, size int) {
+	if onGrowth := bridge.Of(m.Instance()).OnGrowth; onGrowth != nil {
+		if err := onGrowth(size); err != nil {
+			m.binding.Raise(L, err)
+		}
+	}
+}
+
 // stopper is the context of every thread in a VM without setups, through which library functions learn of a stop. It
 // lasts as long as the VM, and so costs a call nothing. Its Done is nil until the script must stop.
 type stopper struct{ vm *interp.VM }

@@ -175,6 +175,9 @@ func rawAssign(L *lua.LState, into *table, key, v value) {
 
 func (t *thread) store(object, key, v value) {
 	if object.is(t.compactTag) && object.table().metatable == nil && object.table().x == nil && badKey(key) == "" {
+		if object.table().isLongAndFull() {
+			t.vm.announceGrowth(t.forGo(), object.table(), key)
+		}
 		if t.budget != nil {
 			t.budget.set(object.table(), key, v)
 		} else {

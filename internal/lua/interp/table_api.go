@@ -115,6 +115,13 @@ func SetItem(L *lua.LState, into *lua.LTable, position int, v lua.LValue) {
 	setFromGo(L, open(into), number(float64(position)), fromEngine(v))
 }
 
+// AnnounceItem is called before a script adds an item at the end of a list. It may raise an error.
+func AnnounceItem(L *lua.LState, into *lua.LTable) {
+	if list := open(into); list.isLongAndFull() && own(L) != nil {
+		own(L).vm.announceGrowth(L, list, number(float64(len(list.array)+1)))
+	}
+}
+
 // SetField is SetUnwatched for a string.
 func SetField(L *lua.LState, into *lua.LTable, key string, v lua.LValue) {
 	setFromGo(L, open(into), stringValue(key), fromEngine(v))

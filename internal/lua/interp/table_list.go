@@ -3,6 +3,8 @@ package interp
 import (
 	"math/rand/v2"
 	"slices"
+
+	lua "github.com/yuin/gopher-lua"
 )
 
 // Lua lets # give any key that is followed by a nil: https://www.lua.org/manual/5.1/manual.html#2.5.5
@@ -183,6 +185,17 @@ func (t *table) putInArray(index int, v value) {
 		t.array = append(t.array, nilValue)
 	}
 	t.array = append(t.array, v)
+}
+
+// isLongAndFull reports whether the array is worth announcing before it grows.
+func (t *table) isLongAndFull() bool { return len(t.array) >= 1<<16 && len(t.array) == cap(t.array) }
+
+// announceGrowth tells the VM's owner if storing at key would move a full array. Go then takes a quarter more.
+func (vm *VM) announceGrowth(L *lua.LState, into *table, key value) {
+	if end := float64(len(into.array)); vm.options.Growing != nil && key.isNumber() &&
+		key.number() > end && key.number() <= end+maxPadding {
+		vm.options.Growing(L, len(into.array)/4*5*int(valueSize))
+	}
 }
 
 func (t *table) growArray(size int) {

@@ -60,6 +60,8 @@ type Options struct {
 	StockTables bool
 	// Reserve is told the size of a long result of .. before the memory is taken. It may raise an error.
 	Reserve func(L *lua.LState, size int)
+	// Growing, if set, is told the new size of a long list before the memory is taken. It may raise an error.
+	Growing func(L *lua.LState, size int)
 	// ShortString is the greatest size that Reserve need not be told.
 	ShortString int
 }

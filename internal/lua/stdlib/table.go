@@ -117,6 +117,7 @@ func (o *Options) concat(L *lua.LState) int {
 // neither.
 func insert(L *lua.LState) int {
 	table := Table(L, 1)
+	interp.AnnounceItem(L, table)
 	switch arguments := interp.Arguments(L); len(arguments) {
 	case 2:
 		end, value := interp.Length(table)+1, arguments[1]

@@ -78,6 +78,7 @@ func wasStopped(err error) bool {
 func TestAHostOutlivesAGrowingPlugin(t *testing.T) {
 	for name, body := range map[string]string{
 		"list.lua":    `local t, i = {}, 1; while i < 10 do t[#t + 1] = i end`,
+		"insert.lua":  `local t = {}; while true do pcall(table.insert, t, 1) end`,
 		"records.lua": `kept = {}; keep(function() end); while true do pcall(function() kept[#kept + 1] = {id = 1} end) end`,
 		"strings.lua": `local t = {}; while true do t[#t + 1] = ("x"):rep(5e7) end`,
 		"list.js":     `const list = []; for (let i = 0; i < 10;) list.push(i)`,

@@ -46,7 +46,7 @@ type Watch struct {
 // NewWatch returns the watch of the VM that has the instance.
 func NewWatch(instance *bridge.Instance) *Watch {
 	w := &Watch{instance: instance}
-	instance.OnWake, instance.OnAllocation = w.wake, w.allocating
+	instance.OnWake, instance.OnAllocation, instance.OnGrowth = w.wake, w.allocating, w.growing
 	return w
 }
 
@@ -117,6 +117,23 @@ func (w *Watch) allocating(bytes int) error {
 		return nil
 	}
 	return process.admit(long, int64(bytes))
+}
+
+// growing is allocating for the next step of a list, which a sample could come too late for on a busy machine. A call
+// that has no room for it is stopped, since it is the call that has filled the memory.
+func (w *Watch) growing(bytes int) error {
+	if w.allocating(bytes) == nil {
+		return nil
+	}
+	w.mutex.Lock()
+	long := w.long
+	w.mutex.Unlock()
+	process.mutex.Lock()
+	defer process.mutex.Unlock()
+	if long.stopErr == nil {
+		process.stop(long, process.last)
+	}
+	return long.stopErr
 }
 
 // onTick samples the running call, on the timer's goroutine.
