@@ -24,22 +24,14 @@ func maskJob(title, way string) job {
 	const columns = 32
 	return job{title: title, peer: numPy, goals: [2]float64{1.5, 1.5}, small: 1e3, large: 1e5,
 		prepare: func(b *bench, sennit string, rows int) (trial, error) {
-			python, err := b.peer("data/bin/python")
+			path, steps := filepath.Join(b.scratch, "points.npy"), min(rows/2, 5e5/rows+5)
+			t, err := b.besidePython(sennit, "masks", way, path, strconv.Itoa(steps))
 			if err != nil {
 				return trial{}, err
 			}
-			path := filepath.Join(b.scratch, "points.npy")
-			sides := func(steps int) []contender {
-				count := strconv.Itoa(steps)
-				return []contender{
-					printing("Lua", sennit, b.script("masks.lua"), way, path, count),
-					printing("JavaScript", sennit, b.script("masks.js"), way, path, count),
-					printing(numPy, python, b.pythonScript("masks.py"), way, path, count),
-				}
-			}
-			steps := min(rows/2, 5e5/rows+5)
-			return trial{input: fmt.Sprintf("%d by %d, %d times", rows, columns, steps), sides: sides(steps), idle: sides(0)},
-				savePoints(path, rows, columns)
+			idle, _ := b.besidePython(sennit, "masks", way, path, "0") // Python has been found
+			t.input, t.idle = fmt.Sprintf("%d by %d, %d times", rows, columns, steps), idle.sides
+			return t, savePoints(path, rows, columns)
 		}}
 }
 

@@ -34,21 +34,14 @@ func tensorJob(title, work string, bits, large, repeats int) job {
 	return job{title: fmt.Sprintf("tensor %s, %d bits", title, bits), peer: numPy, goals: [2]float64{1, 1},
 		small: small, large: large,
 		prepare: func(b *bench, sennit string, side int) (trial, error) {
-			python, err := b.peer("data/bin/python")
 			path, times := filepath.Join(b.scratch, "matrix.npy"), repeats
 			if side == small {
 				times *= 100
 			}
-			sides := func(times int) []contender {
-				count := strconv.Itoa(times)
-				return []contender{
-					printing("Lua", sennit, b.script("tensor_work.lua"), path, work, count),
-					printing("JavaScript", sennit, b.script("tensor_work.js"), path, work, count),
-					printing(numPy, python, b.pythonScript("tensor_work.py"), path, work, count),
-				}
-			}
-			return trial{fmt.Sprintf("%d by %[1]d, %d times", side, times), sides(1 + times), sides(1)},
-				cmp.Or(err, writeMatrix(path, bits, side))
+			t, err := b.besidePython(sennit, "tensor_work", path, work, strconv.Itoa(1+times))
+			idle, _ := b.besidePython(sennit, "tensor_work", path, work, "1") // it fails only if that has
+			t.input, t.idle = fmt.Sprintf("%d by %[1]d, %d times", side, times), idle.sides
+			return t, cmp.Or(err, writeMatrix(path, bits, side))
 		}}
 }
 
